@@ -1,0 +1,6 @@
+# In order: a stage may use those before it, never those after.
+foreach(stage base source cpu image isa flow match model advice analysis diff run render cli)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${stage}/CMakeLists.txt)
+    add_subdirectory(${stage})
+  endif()
+endforeach()

@@ -1,0 +1,1 @@
+loopcorr_stage(base Threads::Threads m)

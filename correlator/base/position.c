@@ -1,0 +1,42 @@
+#include "base/position.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+int lc_position_compare(struct lc_position a, struct lc_position b) {
+  return a.line != b.line ? LC_COMPARE(a.line, b.line) : LC_COMPARE(a.column, b.column);
+}
+
+bool lc_position_equal(struct lc_position a, struct lc_position b) {
+  return lc_position_compare(a, b) == 0 && lc_text_equal(a.file, b.file);
+}
+
+char *lc_path_resolve(struct lc_arena *arena, const char *folder, const char *path) {
+  LC_SCRATCH(scratch);
+  char *rest = folder && *folder && *path != '/' ? lc_arena_printf(&scratch, "%s/%s", folder, path)
+                                                 : lc_arena_strdup(&scratch, path);
+  bool absolute = *rest == '/';
+  struct lc_strings kept = {0};
+  for (const char *name; (name = strsep(&rest, "/"));) {
+    bool climbs = strcmp(name, "..") == 0;
+    if (climbs && kept.count && strcmp(LC_LAST(kept), "..") != 0)
+      kept.count--;
+    else if (*name && strcmp(name, ".") != 0 && !(climbs && absolute))
+      LC_PUSH(&scratch, &kept, name);
+  }
+  const char *prefix = absolute ? "/" : kept.count ? "" : ".";
+  return lc_arena_printf(arena, "%s%s", prefix, lc_strings_join(&scratch, &kept, "/"));
+}
+
+const char *lc_path_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+bool lc_path_ends_with(const char *path, const char *tail) {
+  if (!lc_text_ends_with(path, tail))
+    return false;
+  size_t skipped = strlen(path) - strlen(tail);
+  return skipped == 0 || path[skipped - 1] == '/';
+}

@@ -1,0 +1,65 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+bool lc_text_equal(const char *a, const char *b) {
+  return a == b || (a && b && strcmp(a, b) == 0);
+}
+
+bool lc_text_starts_with(const char *text, const char *prefix) {
+  return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool lc_text_ends_with(const char *text, const char *suffix) {
+  size_t length = strlen(text), suffix_length = strlen(suffix);
+  return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
+bool lc_strings_contain(const struct lc_strings *strings, const char *text) {
+  LC_EACH (string, *strings)
+    if (lc_text_equal(*string, text))
+      return true;
+  return false;
+}
+
+char *lc_strings_join(struct lc_arena *arena, const struct lc_strings *strings,
+                      const char *separator) {
+  size_t size = 1;
+  LC_EACH (string, *strings)
+    size += strlen(*string) + strlen(separator);
+  char *joined = LC_NEW(arena, char, size), *end = joined;
+  LC_EACH (string, *strings)
+    end = stpcpy(stpcpy(end, string == strings->items ? "" : separator), *string);
+  return joined;
+}
+
+static size_t edit_distance(const char *a, const char *b) {
+  LC_SCRATCH(scratch);
+  size_t length = strlen(b), *row = LC_NEW(&scratch, size_t, length + 1);
+  for (size_t at = 0; at <= length; at++)
+    row[at] = at;
+  for (; *a; a++) {
+    size_t diagonal = row[0]++;
+    for (size_t at = 1; at <= length; at++) {
+      bool differs = tolower((unsigned char)*a) != tolower((unsigned char)b[at - 1]);
+      size_t replaced = diagonal + differs, skipped = LC_MIN(row[at], row[at - 1]) + 1;
+      diagonal = row[at];
+      row[at] = LC_MIN(replaced, skipped);
+    }
+  }
+  return row[length];
+}
+
+const char *lc_strings_closest(const struct lc_strings *strings, const char *typed) {
+  const char *closest = NULL;
+  size_t least = SIZE_MAX;
+  LC_EACH (string, *strings) {
+    size_t distance = edit_distance(*string, typed);
+    if (distance < least) {
+      least = distance;
+      closest = *string;
+    }
+  }
+  return closest;
+}

@@ -1,0 +1,17 @@
+// Small questions about strings.
+#pragma once
+
+#include "base/array.h"
+
+#include <stdbool.h>
+
+// NULL equals only NULL.
+bool lc_text_equal(const char *a, const char *b);
+bool lc_text_starts_with(const char *text, const char *prefix);
+bool lc_text_ends_with(const char *text, const char *suffix);
+
+bool lc_strings_contain(const struct lc_strings *strings, const char *text);
+char *lc_strings_join(struct lc_arena *arena, const struct lc_strings *strings,
+                      const char *separator);
+// The string that the fewest edits turn `typed` into, ignoring case; NULL if there are none.
+const char *lc_strings_closest(const struct lc_strings *strings, const char *typed);

@@ -1,0 +1,23 @@
+// What DWARF says about one translation unit. image/ fills it in, and source/ finds the unit's
+// loops by it.
+#pragma once
+
+#include "base/array.h"
+
+#include <stdbool.h>
+
+enum lc_language { LC_LANGUAGE_OTHER, LC_LANGUAGE_C, LC_LANGUAGE_CXX, LC_LANGUAGE_FORTRAN };
+
+struct lc_unit_file {
+  const char *path;
+  bool has_md5;
+  uint8_t md5[16];
+};
+
+struct lc_unit {
+  const char *path;     // of the main source file, resolved against `folder`
+  const char *folder;   // where the compiler ran, or NULL
+  const char *producer; // the compiler, with its flags if it recorded them; or NULL
+  enum lc_language language;
+  LC_ARRAY(struct lc_unit_file) files; // of its line table
+};

@@ -1,0 +1,20 @@
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+find_program(LOOPCORR_LIT lit HINTS ${LOOPCORR_LLVM_BINDIR} REQUIRED)
+get_property(stages GLOBAL PROPERTY LOOPCORR_STAGES)
+
+# unit/STAGE/NAME_test.c is one cmocka program; the other C files beside it are its fixtures.
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*/*_test.c)
+foreach(source ${unit_tests})
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME stage)
+  cmake_path(GET source STEM name)
+  file(GLOB fixtures CONFIGURE_DEPENDS ${folder}/*.c)
+  list(FILTER fixtures EXCLUDE REGEX "_test\\.c$")
+  add_executable(${stage}_${name} ${source} ${fixtures})
+  target_include_directories(${stage}_${name} PRIVATE unit)
+  target_link_libraries(${stage}_${name} PRIVATE ${stages} PkgConfig::cmocka)
+  add_test(NAME unit/${stage}/${name} COMMAND ${stage}_${name})
+endforeach()
+
+configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
+add_test(NAME lit COMMAND ${LOOPCORR_LIT} --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR}/lit)
