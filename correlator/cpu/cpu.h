@@ -1,0 +1,26 @@
+// A CPU: LLVM's scheduling tables, corrected and completed by a file from uarch-models/.
+#pragma once
+
+#include "base/error.h"
+#include "base/target.h"
+
+#include <stdbool.h>
+
+struct lc_cpu {
+  const char *name;  // LLVM's, such as "znver3"
+  const char *title; // "AMD Zen 3"; the name if there is no model file
+  enum lc_arch arch;
+  bool has_model_file;  // else every figure is LLVM's
+  unsigned vector_bits; // its widest vector register, and SVE's length
+  struct lc_strings port_names;
+};
+
+// `name` is one of LLVM's CPU names or the path of a model file. An open CPU never changes.
+LC_MUST_CHECK struct lc_error *lc_cpu_open(const char *name, enum lc_arch arch,
+                                           struct lc_cpu **out);
+void lc_cpu_close(struct lc_cpu *cpu);
+
+// The host's name for lc_cpu_open, or NULL if it is not of this architecture.
+const char *lc_cpu_host_name(enum lc_arch arch, struct lc_arena *arena);
+// `extension` is one of LLVM's feature names.
+bool lc_cpu_has_extension(const struct lc_cpu *cpu, const char *extension);

@@ -1,0 +1,50 @@
+// A function's blocks, dominators and loop forest. They come from outlines alone, so that the light
+// pass and the full analysis see the same loops.
+#pragma once
+
+#include "image/image.h"
+#include "isa/isa.h"
+
+#define LC_NO_INDEX UINT32_MAX
+
+struct lc_block {
+  struct lc_range range;
+  uint64_t last;           // the address of its last instruction
+  enum lc_control control; // of that instruction; a call that never returns is a trap
+  // Without repeats. A branch has its target first and its fall-through second, where they differ
+  // and both are within the function.
+  struct lc_indices successors, predecessors;
+  bool is_landing_pad;
+  uint32_t dominator; // the immediate one; LC_NO_INDEX for the entry
+  uint32_t loop;      // the innermost, or LC_NO_INDEX
+};
+
+struct lc_loop {
+  uint32_t header;
+  uint32_t parent; // or LC_NO_INDEX
+  uint32_t depth;  // 1 for an outermost loop
+  bool is_irreducible;
+  struct lc_indices blocks;   // ascending, so the header is first; its children's included
+  struct lc_indices children; // by header address
+};
+
+struct lc_cfg {
+  const struct lc_function *function;
+  // The reachable blocks, in an order where only an edge to the header of a loop around its source
+  // goes backwards. The entry is first, and has predecessors if a loop starts there.
+  LC_ARRAY(struct lc_block) blocks;
+  LC_ARRAY(struct lc_loop) loops; // by header address
+  bool is_incomplete; // it has undecodable bytes, or an indirect jump whose targets are a guess
+};
+
+// In constant time. A block dominates itself.
+bool lc_cfg_dominates(const struct lc_cfg *cfg, uint32_t dominator, uint32_t block);
+// Whether the block is in the loop or one of its children. LC_NO_INDEX is the whole function.
+bool lc_cfg_loop_holds(const struct lc_cfg *cfg, uint32_t loop, uint32_t block);
+
+struct lc_ranges {
+  LC_ARRAY_FIELDS(struct lc_range);
+};
+// The loop's addresses, children included: ascending, with neighbours joined.
+struct lc_ranges lc_cfg_loop_ranges(const struct lc_cfg *cfg, uint32_t loop,
+                                    struct lc_arena *arena);

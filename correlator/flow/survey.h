@@ -1,0 +1,27 @@
+// The light pass. It finds which functions never return, then every loop of the module, and numbers
+// the loops by header address. The result never changes, and any thread may read it.
+#pragma once
+
+#include "flow/cfg.h"
+
+struct lc_loop_entry {
+  uint64_t header;
+  uint32_t function; // an index into lc_image_functions
+  uint32_t loop;     // an index into that function's loops
+};
+
+struct lc_survey {
+  const struct lc_image *image;
+  LC_ARRAY(struct lc_loop_entry) loops; // a loop's id is its index here
+  struct lc_indices *loop_ids;          // for each function, the id of each of its loops
+  bool *never_returns;                  // for each function
+  struct lc_arena arena;
+};
+
+LC_MUST_CHECK struct lc_error *lc_survey_init(struct lc_survey *survey,
+                                              const struct lc_image *image, struct lc_notes *notes);
+void lc_survey_deinit(struct lc_survey *survey);
+
+// Builds one function's control flow again, with the loops that the survey numbered.
+struct lc_cfg lc_survey_cfg(const struct lc_survey *survey, uint32_t function,
+                            struct lc_decoder *decoder, struct lc_arena *arena);

@@ -1,0 +1,40 @@
+// A trace is a run of instructions in the order that they execute, with what is known of their
+// addresses: one way through a loop's body, or a stretch of straight-line code. It is all that the
+// model sees of a function.
+#pragma once
+
+#include "base/array.h"
+#include "isa/insn.h"
+
+// How an address moves from one iteration of the binary loop to the next.
+enum lc_motion {
+  LC_MOTION_UNKNOWN,
+  LC_MOTION_CONSTANT, // by `advance` bytes, which may be 0 or negative
+  LC_MOTION_VARIABLE, // by an amount that is fixed while the loop runs
+  LC_MOTION_INDIRECT, // it depends on a value that the loop loads
+};
+
+struct lc_address {
+  // In one iteration, accesses with the same base lie exactly their offsets apart. Nothing is known
+  // about accesses with different bases. Bases count from 1; 0 is for a step with no access.
+  uint32_t base;
+  int64_t offset;
+  // Accesses to one array share a stream, even where their distance is not a constant, as with
+  // a[index[i]] and a[index[i + 1]]. Streams count from 1.
+  uint32_t stream;
+  enum lc_motion motion;
+  int64_t advance;
+  bool on_stack; // a slot of the function's frame, at a fixed place
+};
+
+struct lc_step {
+  const struct lc_insn *insn;
+  struct lc_address address;
+  bool jumps;         // control does not go on to the next instruction in memory
+  bool controls_loop; // a branch that can leave the loop, its compare, or a step of its counter
+  const char *callee; // of a call, if known
+};
+
+struct lc_trace {
+  LC_ARRAY_FIELDS(struct lc_step);
+};

@@ -1,0 +1,38 @@
+// Bytes into instructions. Each architecture is one table of functions behind a decoder.
+#pragma once
+
+#include "base/error.h"
+#include "base/target.h"
+#include "isa/insn.h"
+
+// One thread's own.
+struct lc_decoder;
+
+// The System V calling convention.
+struct lc_abi {
+  lc_reg stack_pointer, frame_pointer;
+  struct lc_regs call_clobbered;
+};
+
+// `vector_bits` is the length of SVE's vectors: sizes, lanes and what cntd, incw or addvl add are
+// constants for it. Outlines do not depend on it.
+LC_MUST_CHECK struct lc_error *lc_decoder_create(enum lc_arch arch, unsigned vector_bits,
+                                                 struct lc_decoder **out);
+void lc_decoder_destroy(struct lc_decoder *decoder);
+
+const struct lc_abi *lc_decoder_abi(const struct lc_decoder *decoder);
+
+// Both return false if the bytes are no instruction. An outline is several times cheaper.
+bool lc_decode_outline(struct lc_decoder *decoder, const uint8_t *bytes, size_t size,
+                       uint64_t address, struct lc_outline *outline);
+bool lc_decode(struct lc_decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address,
+               struct lc_insn *insn);
+
+// Assembly text, for people only. Branch targets are printed as if it stood at `shown_address`.
+const char *lc_insn_text(struct lc_decoder *decoder, const struct lc_insn *insn,
+                         uint64_t shown_address, struct lc_arena *arena);
+// The name of `bits` of a register, such as "ymm3"; a static string.
+const char *lc_reg_name(enum lc_arch arch, lc_reg reg, unsigned bits);
+// The extension that the instruction needs, by LLVM's feature name ("avx512f", "sve"); NULL if
+// every CPU of the architecture has it.
+const char *lc_insn_extension(struct lc_decoder *decoder, const struct lc_insn *insn);

@@ -1,0 +1,39 @@
+// The catalog knows a module's source loops. It asks the plugin's record first. For a unit with no
+// record it runs the front pass, if the sources are at hand, and reads the compiler's remark files.
+// Each unit is loaded on first use and never changes afterwards; any thread may ask.
+#pragma once
+
+#include "base/error.h"
+#include "base/target.h"
+#include "base/unit.h"
+#include "source/loop.h"
+
+struct lc_catalog;
+
+struct lc_catalog_options {
+  const char *module_path;
+  enum lc_arch arch;
+  const uint8_t *record; // the .loopcorr section, or NULL; it must outlive the catalog
+  size_t record_size;
+  struct lc_strings source_maps;  // each "OLD=NEW"
+  struct lc_strings remark_paths; // files and folders to read besides those that it finds
+  const char *build_folder;       // holds compile_commands.json, or NULL to look for it
+  bool no_scan;                   // never run the front pass
+};
+
+LC_MUST_CHECK struct lc_error *lc_catalog_create(const struct lc_catalog_options *options,
+                                                 struct lc_notes *notes, struct lc_catalog **out);
+void lc_catalog_destroy(struct lc_catalog *catalog);
+
+// NULL if nothing is known of the unit's loops. Files are named as `unit` names them.
+const struct lc_source_unit *lc_catalog_unit(struct lc_catalog *catalog,
+                                             const struct lc_unit *unit);
+
+// Decisions from remark files for a loop that DWARF alone knows, such as one in Fortran: those
+// made at the line of `at`.
+struct lc_decisions lc_catalog_decisions_at(struct lc_catalog *catalog, const struct lc_unit *unit,
+                                            struct lc_position at, struct lc_arena *arena);
+
+// One line of a source file, without its line break; NULL if the file is gone or has changed.
+const char *lc_catalog_line_text(struct lc_catalog *catalog, const struct lc_unit *unit,
+                                 struct lc_position at, struct lc_arena *arena);

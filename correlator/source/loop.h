@@ -1,0 +1,122 @@
+// Source loops: what the front pass saw in a loop statement, and what the optimizer said of it.
+#pragma once
+
+#include "base/array.h"
+#include "base/position.h"
+
+enum lc_answer { LC_UNKNOWN, LC_NO, LC_YES };
+
+struct lc_constant {
+  bool known;
+  int64_t value;
+};
+
+enum lc_statement { LC_STATEMENT_FOR, LC_STATEMENT_WHILE, LC_STATEMENT_DO, LC_STATEMENT_RANGE_FOR };
+
+// How an address moves from one source iteration to the next.
+enum lc_source_stride {
+  LC_SOURCE_STRIDE_UNKNOWN,
+  LC_SOURCE_STRIDE_CONSTANT, // by `stride_bytes`, which may be 0 or negative
+  LC_SOURCE_STRIDE_VARIABLE, // by a loop-invariant amount, such as a[i * s]
+  LC_SOURCE_STRIDE_INDIRECT, // it depends on a value that the loop loads
+};
+
+// A read or write of an array element in the loop's own body, nested loops excluded. `a[i] += x`
+// is two accesses.
+struct lc_source_access {
+  struct lc_position at;
+  const char *array; // as the user named it, or NULL
+  bool is_store;
+  bool is_conditional;    // some iterations skip it
+  uint32_t element_bytes; // 0 if unknown, as in a template
+  enum lc_source_stride stride;
+  int64_t stride_bytes;
+};
+
+struct lc_pragma {
+  const char *text; // "#pragma unroll 4", however it was spelled
+  uint32_t line;
+};
+
+enum lc_decision_kind {
+  LC_DECISION_OTHER,
+  LC_DECISION_VECTORIZED,     // `width` and `interleave`; a width of 1 is interleaving alone
+  LC_DECISION_NOT_VECTORIZED, // the message says why
+  LC_DECISION_UNROLLED,       // by `count`
+  LC_DECISION_FULLY_UNROLLED, // `count` iterations
+  LC_DECISION_PEELED,         // `count` iterations
+  LC_DECISION_VERSIONED,
+  LC_DECISION_UNSWITCHED,
+  LC_DECISION_INTERCHANGED,
+  LC_DECISION_DISTRIBUTED,
+  LC_DECISION_FUSED,
+  LC_DECISION_LIBCALL,
+  LC_DECISION_DELETED,
+  LC_DECISION_PRAGMA_FAILED,
+  LC_DECISION_SLP,
+  LC_DECISION_GVN,
+  LC_DECISION_LICM,
+  LC_DECISION_INLINER,
+};
+
+struct lc_decision {
+  enum lc_decision_kind kind;
+  const char *pass, *name, *message;
+  struct lc_position at;
+  const char *function; // the linkage name of the function that was being optimized, or NULL
+  bool applied;         // false for a missed optimization and its analysis
+  bool scalable;        // `width` is per 128 bits of vector length
+  bool runtime_remainder;
+  uint32_t width, interleave, count; // 0 if not stated
+};
+
+struct lc_decisions {
+  LC_ARRAY_FIELDS(struct lc_decision);
+};
+
+struct lc_source_loop {
+  struct lc_position at;    // the keyword, or the use of the macro that wrote it
+  struct lc_position start; // the first pragma, if any; else `at`
+  struct lc_position body;  // where the body starts
+  struct lc_position end;   // the statement's last character
+  enum lc_statement statement;
+  const char *function; // as written, or NULL
+  const char *text;     // the line of `at`, so that it can be shown when the source is gone
+  const struct lc_source_loop *parent; // within the same function, or NULL
+  bool in_system_header;
+  bool has_early_exit;
+  bool is_shared_out; // an OpenMP directive deals its iterations out, through loops of its own
+
+  const char *counter;     // the variable that the condition tests and every iteration steps
+  struct lc_constant step; // of the counter, in its own units: elements for a pointer
+  struct lc_constant first, limit, trip_count;
+
+  LC_ARRAY(struct lc_source_access) accesses;
+  LC_ARRAY(struct lc_pragma) pragmas;
+  struct lc_decisions decisions; // for every function that holds a copy of the loop
+};
+
+enum lc_source_origin { LC_SOURCE_FROM_RECORD, LC_SOURCE_FROM_SCAN };
+
+// The loops of one translation unit, headers included, ordered by file and position.
+struct lc_source_unit {
+  enum lc_source_origin origin;
+  const char *path;
+  const char *compiler; // "clang 19.1.7", or NULL
+  const char *cpu;      // what it was built for, or NULL
+  LC_ARRAY(struct lc_source_loop) loops;
+};
+
+// The innermost loop that spans `at`, its pragmas included, or NULL. Column 0 stands for any.
+const struct lc_source_loop *lc_source_unit_loop_at(const struct lc_source_unit *unit,
+                                                    struct lc_position at);
+
+// What the machine code shows of one instance of a loop; 0 where it does not tell.
+struct lc_outcome {
+  uint32_t factor, vector_width;
+  bool fully_unrolled;
+};
+
+// Whether the compiler did as a pragma asked, by one instance's decisions and machine code.
+enum lc_answer lc_pragma_honored(const struct lc_pragma *pragma,
+                                 const struct lc_decisions *decisions, struct lc_outcome outcome);
