@@ -1,0 +1,44 @@
+#include "cli/command.h"
+
+#include <string.h>
+
+enum { OPTION_JSON = 0x100 };
+
+struct parse {
+  struct lc_invocation *invocation;
+  void *options;
+};
+
+// NOLINTNEXTLINE(readability-non-const-parameter): argp fixes the signature
+static error_t take_option(int key, char *value, struct argp_state *state) {
+  struct parse *parse = state->input;
+  if (key == ARGP_KEY_INIT)
+    state->child_inputs[0] = parse->options;
+  else if (key == ARGP_KEY_ARG)
+    LC_PUSH(&parse->invocation->arena, &parse->invocation->operands, value);
+  else if (key == OPTION_JSON)
+    parse->invocation->json = true;
+  else
+    return ARGP_ERR_UNKNOWN;
+  return 0;
+}
+
+struct lc_error *lc_invocation_parse(struct lc_invocation *invocation, const struct argp *parser,
+                                     void *options, size_t least, size_t most) {
+  static const struct argp_option shared[] = {
+      {.name = "json", .key = OPTION_JSON, .doc = "Print JSON instead of text"}, {0}};
+  const struct argp_child children[] = {{.argp = parser}, {0}};
+  const struct argp whole = {.options = shared, .parser = take_option, .children = children};
+  struct parse parse = {invocation, options};
+  error_t failure = argp_parse(&whole, invocation->argc, invocation->argv, 0, NULL, &parse);
+  if (failure)
+    return lc_error_format("cannot read the command line: %s", strerror(failure));
+
+  const char *command = invocation->argv[0];
+  if (invocation->operands.count < least)
+    return lc_error_format("expected %s; `%s --help` has examples", parser->args_doc, command);
+  if (invocation->operands.count > most)
+    return lc_error_format("unexpected argument '%s'; `%s --help` has examples",
+                           invocation->operands.items[most], command);
+  return NULL;
+}

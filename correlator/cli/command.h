@@ -1,0 +1,33 @@
+// What every command is given. A command is one file: an argp parser whose help ends with examples,
+// and a function that calls the stages and hands their result to a renderer.
+#pragma once
+
+#include "base/error.h"
+#include "render/page.h"
+
+#include <argp.h>
+
+struct lc_invocation {
+  int argc;
+  char **argv; // the first is "loopcorr COMMAND"
+
+  struct lc_strings operands; // these two are set by lc_invocation_parse
+  bool json;
+
+  struct lc_page page;   // stdout
+  struct lc_notes notes; // printed on stderr when the command returns
+  struct lc_arena arena; // lives as long as the command
+};
+
+// Takes --json and the operands, and leaves the other options to `parser`, whose input is
+// `options`. Exits after --help or an unknown option. Fails unless there are `least` to `most`
+// operands.
+LC_MUST_CHECK struct lc_error *lc_invocation_parse(struct lc_invocation *invocation,
+                                                   const struct argp *parser, void *options,
+                                                   size_t least, size_t most);
+
+// An error is printed on stderr, and makes the exit status 2.
+struct lc_command {
+  const char *name, *summary;
+  struct lc_error *(*run)(struct lc_invocation *invocation);
+};

@@ -1,0 +1,92 @@
+// Picks the command, then reports its notes and its error.
+#include "base/text.h"
+#include "cli/command.h"
+#include "render/table.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <string.h>
+
+enum { EXIT_BAD_INPUT = 2 };
+
+#define COMMAND(name) extern const struct lc_command lc_##name##_command;
+#include "cli/commands.def"
+#undef COMMAND
+
+static const struct lc_command *const commands[] = {
+#define COMMAND(name) &lc_##name##_command,
+#include "cli/commands.def"
+#undef COMMAND
+    NULL};
+
+static void print_help(struct lc_invocation *invocation) {
+  fputs("Usage: loopcorr COMMAND [OPTION...]\n"
+        "Says what the compiler made of a source loop, and what limits it on a CPU.\n\n",
+        stdout);
+  struct lc_table table = {.arena = &invocation->arena, .alignment = "ll", .indent = 2};
+  for (const struct lc_command *const *command = commands; *command; command++) {
+    lc_table_row(&table, LC_PLAIN);
+    lc_table_cell(&table, "%s", (*command)->name);
+    lc_table_cell(&table, "%s", (*command)->summary);
+  }
+  lc_table_print(&table, &invocation->page);
+  fputs("\nExamples:\n"
+        "  clang -O3 -g -fplugin=loopcorr.so solver.c -o solver\n"
+        "  loopcorr loops solver\n"
+        "  loopcorr explain solver:solver.c:42\n"
+        "  loopcorr diff solver.old solver --cpu znver3\n\n"
+        "`loopcorr COMMAND --help` lists a command's options.\n",
+        stdout);
+}
+
+static struct lc_error *run_command(struct lc_invocation *invocation) {
+  const char *name = invocation->argv[0];
+  struct lc_strings names = {0};
+  for (const struct lc_command *const *command = commands; *command; command++) {
+    if (lc_text_equal(name, (*command)->name)) {
+      invocation->argv[0] = lc_arena_printf(&invocation->arena, "loopcorr %s", name);
+      return (*command)->run(invocation);
+    }
+    LC_PUSH(&invocation->arena, &names, (*command)->name);
+  }
+  return lc_error_format("unknown command '%s'; the closest is '%s', and --help lists them all",
+                         name, lc_strings_closest(&names, name));
+}
+
+static struct lc_error *run(struct lc_invocation *invocation) {
+  if (invocation->argc < 1)
+    return lc_error_format("expected a command; `loopcorr --help` lists them");
+  const char *first = invocation->argv[0];
+  if (lc_text_equal(first, "--help") || lc_text_equal(first, "-h") || lc_text_equal(first, "help"))
+    print_help(invocation);
+  else if (lc_text_equal(first, "--version"))
+    puts("loopcorr " LOOPCORR_VERSION);
+  else
+    LC_TRY(run_command(invocation));
+  if (fflush(stdout) != 0 || ferror(stdout))
+    return lc_error_format("cannot write the output: %s", strerror(errno));
+  return NULL;
+}
+
+int main(int argc, char **argv) {
+  setlocale(LC_CTYPE, "C.UTF-8");
+  argp_err_exit_status = EXIT_BAD_INPUT;
+  struct lc_invocation invocation = {
+      .argc = argc - 1, .argv = argv + 1, .page = lc_page_for(stdout)};
+  lc_notes_init(&invocation.notes);
+
+  struct lc_error *error = run(&invocation);
+  struct lc_page messages = lc_page_for(stderr);
+  // An error stands alone: notes qualify an answer, and there is none.
+  if (error)
+    lc_page_line(&messages, LC_PLAIN, "loopcorr: %s", error->message);
+  else
+    LC_EACH (note, invocation.notes.messages)
+      lc_page_line(&messages, LC_PLAIN, "loopcorr: note: %s", *note);
+  int status = error ? EXIT_BAD_INPUT : EXIT_SUCCESS;
+
+  lc_error_destroy(error);
+  lc_notes_deinit(&invocation.notes);
+  lc_arena_deinit(&invocation.arena);
+  return status;
+}

@@ -1,0 +1,17 @@
+// JSON values as every command writes them: what is not known is null.
+#pragma once
+
+#include "base/position.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+// Each returns a new reference, ready for json_pack's "o".
+json_t *lc_json_text(const char *text); // null for NULL
+json_t *lc_json_number(double number);  // to four decimals; null for NaN
+json_t *lc_json_count(uint64_t count);  // null for 0
+json_t *lc_json_address(uint64_t address);
+json_t *lc_json_position(struct lc_position position); // {file, line, column}; null with no file
+
+// Prints the members of `document` after "schema", and releases it.
+void lc_json_print(FILE *file, json_t *document);
