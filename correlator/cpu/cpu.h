@@ -13,9 +13,13 @@ struct lc_cpu {
   bool has_model_file;  // else every figure is LLVM's
   unsigned vector_bits; // its widest vector register, and SVE's length
   struct lc_strings port_names;
+
+  struct lc_mc *mc;
+  struct lc_arena arena;
 };
 
-// `name` is one of LLVM's CPU names or the path of a model file. An open CPU never changes.
+// `name` is one of LLVM's CPU names, "native" or the path of a model file. An open CPU never
+// changes.
 LC_MUST_CHECK struct lc_error *lc_cpu_open(const char *name, enum lc_arch arch,
                                            struct lc_cpu **out);
 void lc_cpu_close(struct lc_cpu *cpu);

@@ -1,0 +1,7 @@
+loopcorr_stage(cpu lc_base llvm::LLVM PkgConfig::yaml-0.1)
+
+# The layout of LLVM's scheduling tables depends on NDEBUG, so the adapter must agree with it.
+execute_process(COMMAND ${LOOPCORR_LLVM_CONFIG} --assertion-mode OUTPUT_VARIABLE has_assertions
+  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+set_source_files_properties(mc/mc.cpp PROPERTIES
+  COMPILE_OPTIONS "-fno-rtti;-Wno-shadow;$<IF:$<BOOL:${has_assertions}>,-UNDEBUG,-DNDEBUG>")

@@ -1,0 +1,215 @@
+// Translates between LLVM's C++ classes and the plain structs of mc.h.
+#include "cpu/mc/mc.h"
+
+extern "C" {
+#include "cpu/demangle.h"
+}
+
+#include <llvm/Config/llvm-config.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/MC/MCAsmInfo.h>
+#include <llvm/MC/MCContext.h>
+#include <llvm/MC/MCDisassembler/MCDisassembler.h>
+#include <llvm/MC/MCInst.h>
+#include <llvm/MC/MCInstPrinter.h>
+#include <llvm/MC/MCInstrInfo.h>
+#include <llvm/MC/MCRegisterInfo.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/MCTargetOptions.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+
+#include <mutex>
+
+using namespace llvm;
+
+struct lc_mc {
+  MCTargetOptions options;
+  std::unique_ptr<MCRegisterInfo> registers;
+  std::unique_ptr<MCAsmInfo> syntax;
+  std::unique_ptr<MCInstrInfo> opcodes;
+  std::unique_ptr<MCSubtargetInfo> cpu, every_extension;
+  std::unique_ptr<MCContext> context;
+  std::unique_ptr<MCDisassembler> disassembler;
+  std::unique_ptr<MCInstPrinter> printer;
+  MCInst last;
+  uint64_t last_length = 0;
+};
+
+static void register_targets() {
+  LLVMInitializeX86TargetInfo();
+  LLVMInitializeX86TargetMC();
+  LLVMInitializeX86Disassembler();
+  LLVMInitializeAArch64TargetInfo();
+  LLVMInitializeAArch64TargetMC();
+  LLVMInitializeAArch64Disassembler();
+}
+
+lc_mc *lc_mc_create(lc_arch arch, const char *cpu) {
+  static std::once_flag registered;
+  std::call_once(registered, register_targets);
+
+  bool is_x86 = arch == LC_ARCH_X86_64;
+  Triple triple(is_x86 ? "x86_64-unknown-linux-gnu" : "aarch64-unknown-linux-gnu");
+#if LLVM_VERSION_MAJOR >= 22
+  const Triple &name = triple;
+#else
+  const std::string &name = triple.str();
+#endif
+  std::string error;
+  const Target *target = TargetRegistry::lookupTarget(name, error);
+
+  auto *mc = new lc_mc;
+  mc->registers.reset(target->createMCRegInfo(name));
+  mc->syntax.reset(target->createMCAsmInfo(*mc->registers, name, mc->options));
+  mc->opcodes.reset(target->createMCInstrInfo());
+  mc->cpu.reset(target->createMCSubtargetInfo(name, cpu ? cpu : "", ""));
+  mc->every_extension.reset(target->createMCSubtargetInfo(name, "", is_x86 ? "" : "+all"));
+  mc->context = std::make_unique<MCContext>(triple, mc->syntax.get(), mc->registers.get(),
+                                            mc->every_extension.get());
+  mc->disassembler.reset(target->createMCDisassembler(*mc->every_extension, *mc->context));
+  mc->printer.reset(
+      target->createMCInstPrinter(triple, 0, *mc->syntax, *mc->opcodes, *mc->registers));
+  mc->printer->setPrintBranchImmAsAddress(true);
+  mc->printer->setPrintImmHex(true);
+  return mc;
+}
+
+void lc_mc_destroy(lc_mc *mc) {
+  delete mc;
+}
+
+static lc_mc_operand translate_operand(const MCInst &inst, const MCInstrDesc &desc, unsigned at) {
+  lc_mc_operand operand = {};
+  const MCOperand &source = inst.getOperand(at);
+  if (source.isReg()) {
+    operand.kind = LC_MC_OPERAND_REGISTER;
+    operand.reg = source.getReg();
+  } else if (source.isImm()) {
+    operand.kind = LC_MC_OPERAND_IMMEDIATE;
+    operand.value = source.getImm();
+  }
+  operand.tied_to = desc.getOperandConstraint(at, MCOI::TIED_TO);
+  if (at < desc.getNumOperands()) {
+    operand.is_address = desc.operands()[at].OperandType == MCOI::OPERAND_MEMORY;
+    operand.is_pc_relative = desc.operands()[at].OperandType == MCOI::OPERAND_PCREL;
+  }
+  return operand;
+}
+
+static void translate_registers(ArrayRef<MCPhysReg> source, lc_mc_registers *registers) {
+  registers->count = 0;
+  for (MCPhysReg reg : source.take_front(LC_MC_MAX_IMPLICIT))
+    registers->items[registers->count++] = reg;
+}
+
+bool lc_mc_decode(lc_mc *mc, const uint8_t *bytes, size_t size, lc_mc_insn *insn) {
+  mc->last.clear();
+  mc->last.setFlags(0);
+  if (mc->disassembler->getInstruction(mc->last, mc->last_length, {bytes, size}, 0, nulls()) ==
+      MCDisassembler::Fail)
+    return false;
+  const MCInstrDesc &desc = mc->opcodes->get(mc->last.getOpcode());
+  insn->opcode = mc->last.getOpcode();
+  insn->length = mc->last_length;
+  insn->operand_count = std::min<unsigned>(mc->last.getNumOperands(), LC_MC_MAX_OPERANDS);
+  insn->def_count = desc.getNumDefs();
+  for (unsigned at = 0; at < insn->operand_count; at++)
+    insn->operands[at] = translate_operand(mc->last, desc, at);
+  translate_registers(desc.implicit_uses(), &insn->implicit_uses);
+  translate_registers(desc.implicit_defs(), &insn->implicit_defs);
+  insn->may_load = desc.mayLoad();
+  insn->may_store = desc.mayStore();
+  return true;
+}
+
+const char *lc_mc_text(lc_mc *mc, uint64_t address, lc_arena *arena) {
+  // x86 counts a branch's displacement from the end of the instruction.
+  if (mc->cpu->getTargetTriple().isX86())
+    address += mc->last_length;
+  std::string text;
+  raw_string_ostream stream(text);
+  mc->printer->printInst(&mc->last, address, "", *mc->every_extension, stream);
+  return lc_arena_strdup(arena, text.c_str());
+}
+
+unsigned lc_mc_opcode_count(const lc_mc *mc) {
+  return mc->opcodes->getNumOpcodes();
+}
+
+const char *lc_mc_opcode_name(const lc_mc *mc, unsigned opcode) {
+  return mc->opcodes->getName(opcode).data();
+}
+
+unsigned lc_mc_register_count(const lc_mc *mc) {
+  return mc->registers->getNumRegs();
+}
+
+const char *lc_mc_register_name(const lc_mc *mc, unsigned reg) {
+  return mc->registers->getName(reg);
+}
+
+lc_strings lc_mc_cpu_names(const lc_mc *mc, lc_arena *arena) {
+  ArrayRef<SubtargetSubTypeKV> cpus = mc->cpu->getAllProcessorDescriptions();
+  lc_strings names = {LC_NEW(arena, const char *, cpus.size()), 0, cpus.size()};
+  for (const SubtargetSubTypeKV &cpu : cpus)
+    names.items[names.count++] = cpu.Key;
+  return names;
+}
+
+bool lc_mc_has_feature(const lc_mc *mc, const char *feature) {
+  ArrayRef<SubtargetFeatureKV> features = mc->cpu->getAllProcessorFeatures();
+  const SubtargetFeatureKV *found = lower_bound(features, StringRef(feature));
+  return found != features.end() && StringRef(found->Key) == feature &&
+         mc->cpu->hasFeature(found->Value);
+}
+
+struct lc_mc_machine lc_mc_machine(const lc_mc *mc) {
+  const MCSchedModel &model = mc->cpu->getSchedModel();
+  return {model.hasInstrSchedModel(), model.IssueWidth,        model.MicroOpBufferSize,
+          model.LoadLatency,          model.MispredictPenalty, model.NumProcResourceKinds};
+}
+
+struct lc_mc_resource lc_mc_resource(const lc_mc *mc, unsigned resource) {
+  const MCProcResourceDesc &desc = *mc->cpu->getSchedModel().getProcResource(resource);
+  return {desc.Name, desc.NumUnits, desc.SuperIdx, desc.SubUnitsIdxBegin, desc.BufferSize};
+}
+
+static void translate_schedule(const MCSubtargetInfo &cpu, const MCSchedClassDesc &desc,
+                               struct lc_mc_schedule *schedule) {
+  schedule->micro_ops = desc.NumMicroOps;
+  schedule->use_count = schedule->write_count = schedule->advance_count = 0;
+  ArrayRef uses(cpu.getWriteProcResBegin(&desc), cpu.getWriteProcResEnd(&desc));
+  for (const MCWriteProcResEntry &use : uses.take_front(LC_MC_MAX_ENTRIES))
+    schedule->uses[schedule->use_count++] = {use.ProcResourceIdx,
+                                             unsigned(use.ReleaseAtCycle - use.AcquireAtCycle)};
+  for (unsigned at = 0; at < desc.NumWriteLatencyEntries && at < LC_MC_MAX_ENTRIES; at++) {
+    const MCWriteLatencyEntry &write = *cpu.getWriteLatencyEntry(&desc, at);
+    schedule->writes[schedule->write_count++] = {write.Cycles, write.WriteResourceID};
+  }
+  for (const MCReadAdvanceEntry &advance :
+       cpu.getReadAdvanceEntries(desc).take_front(LC_MC_MAX_ENTRIES))
+    schedule->advances[schedule->advance_count++] = {advance.UseIdx, advance.WriteResourceID,
+                                                     advance.Cycles};
+}
+
+bool lc_mc_schedule(lc_mc *mc, struct lc_mc_schedule *schedule) {
+  const MCSchedModel &model = mc->cpu->getSchedModel();
+  if (!model.hasInstrSchedModel())
+    return false;
+  unsigned id = mc->opcodes->get(mc->last.getOpcode()).getSchedClass();
+  while (id && model.getSchedClassDesc(id)->isVariant())
+    id = mc->cpu->resolveVariantSchedClass(id, &mc->last, mc->opcodes.get(), model.ProcID);
+  if (!id || !model.getSchedClassDesc(id)->isValid())
+    return false;
+  schedule->class_id = id;
+  translate_schedule(*mc->cpu, *model.getSchedClassDesc(id), schedule);
+  return true;
+}
+
+const char *lc_demangle(const char *symbol, lc_arena *arena) {
+  std::string text;
+  if (!symbol || !nonMicrosoftDemangle(symbol, text))
+    return symbol;
+  return lc_arena_strdup(arena, text.c_str());
+}
