@@ -1,0 +1,58 @@
+// What an architecture supplies to the decoder, and the small builders that all of them use.
+#pragma once
+
+#include "isa/isa.h"
+
+struct lc_backend {
+  // The state is zeroed memory of this size, handed to each function below.
+  size_t state_size;
+  void (*init)(void *state, unsigned vector_bits);
+  void (*deinit)(void *state); // may be NULL
+
+  bool (*outline)(void *state, const uint8_t *bytes, size_t size, uint64_t address,
+                  struct lc_outline *outline);
+  // `insn` comes zeroed, but for its address and bytes.
+  bool (*decode)(void *state, size_t size, struct lc_insn *insn);
+  const char *(*extension)(void *state, const struct lc_insn *insn);
+  const char *(*reg_name)(lc_reg reg, unsigned bits);
+  struct lc_abi (*abi)(void);
+};
+
+extern const struct lc_backend lc_x86_backend;
+
+static inline void lc_regs_add_range(struct lc_regs *regs, lc_reg first, unsigned count) {
+  for (unsigned at = 0; at < count; at++)
+    lc_regs_add(regs, (lc_reg)(first + at));
+}
+
+static inline int64_t lc_sign_extend(uint64_t value, unsigned bits) {
+  return (int64_t)(value << (64 - bits)) >> (64 - bits);
+}
+
+static inline struct lc_operand lc_register(lc_reg reg, unsigned bits) {
+  return (struct lc_operand){.kind = LC_OPERAND_REGISTER, .reg = reg, .bits = (uint8_t)bits};
+}
+
+static inline struct lc_operand lc_immediate(int64_t value) {
+  return (struct lc_operand){
+      .kind = LC_OPERAND_IMMEDIATE, .bits = 64, .is_signed = true, .value = value};
+}
+
+static inline struct lc_operand lc_memory(unsigned bits, int64_t offset) {
+  return (struct lc_operand){.kind = LC_OPERAND_MEMORY, .bits = (uint8_t)bits, .value = offset};
+}
+
+static inline struct lc_operand lc_signed(struct lc_operand operand) {
+  operand.is_signed = true;
+  return operand;
+}
+
+// These drop an effect with a source of no kind: one that the terms of insn.h cannot express.
+void lc_add_effect(struct lc_insn *insn, enum lc_effect_kind kind, struct lc_operand to,
+                   struct lc_operand a, struct lc_operand b);
+void lc_add_copy(struct lc_insn *insn, struct lc_operand to, struct lc_operand from);
+void lc_add_compare(struct lc_insn *insn, struct lc_operand a, struct lc_operand b);
+
+// Notes that the old contents of `reg` survive. It is the `merges` unless it is a source too, so
+// call this after the sources are in.
+void lc_add_merge(struct lc_insn *insn, lc_reg reg);

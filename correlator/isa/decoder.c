@@ -1,0 +1,92 @@
+// A decoder is an architecture's table of functions, and their state. Text comes from LLVM's
+// printers on every architecture.
+#include "cpu/mc/mc.h"
+#include "isa/backend.h"
+
+#include <string.h>
+
+struct lc_decoder {
+  const struct lc_backend *backend;
+  struct lc_abi abi;
+  void *state;
+  enum lc_arch arch;
+  struct lc_mc *printer; // made on first use
+};
+
+static const struct lc_backend *backend_of(enum lc_arch arch) {
+  return arch == LC_ARCH_X86_64 ? &lc_x86_backend : NULL;
+}
+
+struct lc_error *lc_decoder_create(enum lc_arch arch, unsigned vector_bits,
+                                   struct lc_decoder **out) {
+  const struct lc_backend *backend = backend_of(arch);
+  if (!backend)
+    return lc_error_format("only x86-64 code can be decoded");
+  struct lc_decoder *decoder = lc_check_allocation(malloc(sizeof *decoder));
+  *decoder = (struct lc_decoder){.backend = backend,
+                                 .abi = backend->abi(),
+                                 .arch = arch,
+                                 .state = lc_check_allocation(calloc(1, backend->state_size))};
+  backend->init(decoder->state, vector_bits);
+  *out = decoder;
+  return NULL;
+}
+
+void lc_decoder_destroy(struct lc_decoder *decoder) {
+  if (!decoder)
+    return;
+  if (decoder->backend->deinit)
+    decoder->backend->deinit(decoder->state);
+  if (decoder->printer)
+    lc_mc_destroy(decoder->printer);
+  free(decoder->state);
+  free(decoder);
+}
+
+const struct lc_abi *lc_decoder_abi(const struct lc_decoder *decoder) {
+  return &decoder->abi;
+}
+
+bool lc_decode_outline(struct lc_decoder *decoder, const uint8_t *bytes, size_t size,
+                       uint64_t address, struct lc_outline *outline) {
+  return decoder->backend->outline(decoder->state, bytes, size, address, outline);
+}
+
+bool lc_decode(struct lc_decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address,
+               struct lc_insn *insn) {
+  *insn = (struct lc_insn){.address = address, .bytes = bytes};
+  return decoder->backend->decode(decoder->state, size, insn);
+}
+
+static const char *append_words(const char *text, const char *words, struct lc_arena *arena) {
+  const char *spaces = " \t\n";
+  while (*(words += strspn(words, spaces))) {
+    int length = (int)strcspn(words, spaces);
+    text = lc_arena_printf(arena, "%s%s%.*s", text, *text ? " " : "", length, words);
+    words += length;
+  }
+  return text;
+}
+
+const char *lc_insn_text(struct lc_decoder *decoder, const struct lc_insn *insn,
+                         uint64_t shown_address, struct lc_arena *arena) {
+  if (!decoder->printer)
+    decoder->printer = lc_mc_create(decoder->arch, NULL);
+  // LLVM may take an x86 prefix for an instruction of its own.
+  const char *text = "";
+  struct lc_mc_insn part;
+  for (unsigned at = 0; at < insn->outline.length; at += part.length) {
+    if (!lc_mc_decode(decoder->printer, insn->bytes + at, insn->outline.length - at, &part))
+      return lc_arena_strdup(arena, insn->mnemonic);
+    text = append_words(text, lc_mc_text(decoder->printer, shown_address + at, arena), arena);
+  }
+  return text;
+}
+
+const char *lc_reg_name(enum lc_arch arch, lc_reg reg, unsigned bits) {
+  return backend_of(arch)->reg_name(reg, bits);
+}
+
+const char *lc_insn_extension(struct lc_decoder *decoder, const struct lc_insn *insn) {
+  return decoder->backend->extension(decoder->state, insn);
+}

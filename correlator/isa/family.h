@@ -1,0 +1,15 @@
+// Instructions are sorted into families by name. An architecture lists its families in a table of
+// shell patterns, and remembers the answer for each opcode.
+#pragma once
+
+#include "isa/insn.h"
+
+struct lc_family {
+  const char *patterns; // separated by spaces
+  enum lc_operation operation;
+  unsigned traits; // bits that the architecture defines
+};
+
+bool lc_name_matches(const char *name, const char *patterns);
+// The first that matches. A table ends with "*".
+const struct lc_family *lc_family_find(const struct lc_family *table, const char *name);

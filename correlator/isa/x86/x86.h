@@ -1,0 +1,67 @@
+// What the files of the x86-64 decoder share: Zydis's view of one instruction.
+#pragma once
+
+#include "isa/backend.h"
+#include "isa/family.h"
+
+#include <Zydis/Zydis.h>
+
+enum {
+  LC_X86_RAX = LC_REG_GENERAL,
+  LC_X86_RCX,
+  LC_X86_RDX,
+  LC_X86_RBX,
+  LC_X86_RSP,
+  LC_X86_RBP,
+  LC_X86_RSI,
+};
+
+// The traits of a family.
+enum {
+  LC_X86_TYPELESS = 1 << 0,
+  LC_X86_WHOLE = 1 << 1,     // works on all of its widest register, whatever the other operands
+  LC_X86_SINGLE = 1 << 2,    // moves one element
+  LC_X86_MERGES = 1 << 3,    // a scalar operation that passes the upper elements through
+  LC_X86_CANCELS = 1 << 4,   // gives zero when both sources are one register
+  LC_X86_FILLS = 1 << 5,     // gives all ones when both sources are one register
+  LC_X86_COPIES = 1 << 6,    // between registers, it copies all of one
+  LC_X86_ALIGNED = 1 << 7,   // in every encoding
+  LC_X86_UNALIGNED = 1 << 8, // even in its SSE encoding
+  LC_X86_BROADCASTS = 1 << 9,
+  LC_X86_MASKED = 1 << 10,   // by a vector register
+  LC_X86_MAY_KEEP = 1 << 11, // leaves its destination alone for some inputs
+  // The size of its elements in bytes, where Zydis has that of an operand instead.
+  LC_X86_BYTE = 1 << 12,
+  LC_X86_WORD = 2 * LC_X86_BYTE,
+  LC_X86_DWORD = 4 * LC_X86_BYTE,
+  LC_X86_QWORD = 8 * LC_X86_BYTE,
+};
+
+struct lc_x86_insn {
+  ZydisDecodedInstruction info;
+  ZydisDecodedOperand all[ZYDIS_MAX_OPERAND_COUNT];
+  // Those that are written in assembly, destination first, without AVX-512's write mask.
+  const ZydisDecodedOperand *operands[ZYDIS_MAX_OPERAND_COUNT];
+  unsigned operand_count;
+  const struct lc_family *family;
+};
+
+static inline bool lc_x86_has(const struct lc_x86_insn *x86, unsigned traits) {
+  return x86->family->traits & traits;
+}
+
+static inline bool lc_x86_is_masked(const struct lc_x86_insn *x86) {
+  return x86->info.avx.mask.reg > ZYDIS_REGISTER_K0;
+}
+
+// LC_REG_NONE for one that loopcorr does not follow, such as rip or a segment.
+lc_reg lc_x86_reg(ZydisRegister reg);
+// LC_REG_NONE if it is no register.
+lc_reg lc_x86_operand_reg(const ZydisDecodedOperand *operand);
+const struct lc_family *lc_x86_family(ZydisMnemonic mnemonic);
+
+// Each fills in its part of `insn`, and may use what those before it did.
+void lc_x86_describe_elements(const struct lc_x86_insn *x86, struct lc_insn *insn);
+void lc_x86_describe_access(const struct lc_x86_insn *x86, struct lc_insn *insn);
+void lc_x86_describe_registers(const struct lc_x86_insn *x86, struct lc_insn *insn);
+void lc_x86_describe_effects(const struct lc_x86_insn *x86, struct lc_insn *insn);
