@@ -15,6 +15,8 @@ struct lc_image_options {
   struct lc_strings debug_folders; // searched for detached debug info before the system's
 };
 
+// The names may come from a detached debug file. What decides control flow, and so loop ids, must
+// ask lc_image_callee instead, which knows only the module's own symbols.
 struct lc_function {
   const char *symbol;        // as linked, or NULL if only the unwind table knows the function
   struct lc_strings aliases; // other symbols at this address, as after identical code folding

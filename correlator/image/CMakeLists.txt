@@ -1,0 +1,2 @@
+pkg_check_modules(libzstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
+loopcorr_stage(image lc_base PkgConfig::libdw PkgConfig::libelf PkgConfig::zlib PkgConfig::libzstd)

@@ -1,0 +1,169 @@
+// Looks for detached debug info where GDB does: by build id, then by the name in .gnu_debuglink.
+// A file counts only if its build id, or failing that its checksum, is the one that the module
+// expects. libdwfl's search is used for debuginfod alone, because it cannot say that a file was
+// stale, and goes to the network unasked.
+#include "image/debug_file.h"
+
+#include "base/position.h"
+#include "image/cursor.h"
+
+#include <elfutils/libdwelf.h>
+#include <elfutils/libdwfl.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#define SYSTEM_FOLDER "/usr/lib/debug"
+
+struct search {
+  struct lc_image *image;
+  struct lc_bytes build_id;
+  bool has_checksum;
+  GElf_Word checksum;
+  struct lc_elf *found;
+  struct lc_error *trouble; // with the first file that was there
+};
+
+bool lc_elf_has_dwarf(const struct lc_elf *file) {
+  return lc_elf_section(file, ".debug_info") || lc_elf_section(file, ".zdebug_info");
+}
+
+static bool is_wanted(const struct search *search, const struct lc_elf *file) {
+  struct lc_bytes wanted = search->build_id, id = lc_elf_build_id(file);
+  if (wanted.size && id.size)
+    return id.size == wanted.size && memcmp(id.data, wanted.data, id.size) == 0;
+  size_t size;
+  const Bytef *contents = (const Bytef *)elf_rawfile(file->handle, &size);
+  return search->has_checksum && crc32_z(0, contents, size) == search->checksum;
+}
+
+static void try_file(struct search *search, const char *path) {
+  if (search->found || access(path, F_OK) != 0)
+    return;
+  struct lc_elf *file;
+  struct lc_error *error = lc_elf_open(&search->image->pool, path, &file);
+  if (!error && !is_wanted(search, file))
+    error = lc_error_format("%s is from another build than %s; make it again from this build", path,
+                            search->image->path);
+  // A link may have the name of the stripped module itself.
+  if (!error && !lc_elf_section(file, ".gnu_debuglink"))
+    search->found = file;
+  if (search->trouble)
+    lc_error_destroy(error);
+  else
+    search->trouble = error;
+}
+
+static struct lc_strings debug_folders(const struct lc_image *image, struct lc_arena *arena) {
+  struct lc_strings folders = {0};
+  LC_EACH (folder, image->options.debug_folders)
+    LC_PUSH(arena, &folders, *folder);
+  LC_PUSH(arena, &folders, SYSTEM_FOLDER);
+  return folders;
+}
+
+static void try_build_id(struct search *search) {
+  enum { LONGEST_ID = 64 };
+  LC_SCRATCH(scratch);
+  struct lc_bytes id = search->build_id;
+  if (id.size < 2 || id.size > LONGEST_ID)
+    return;
+  const char *name = lc_arena_printf(&scratch, "%02x/", id.data[0]);
+  for (size_t at = 1; at < id.size; at++)
+    name = lc_arena_printf(&scratch, "%s%02x", name, id.data[at]);
+  struct lc_strings folders = debug_folders(search->image, &scratch);
+  LC_EACH (folder, folders)
+    try_file(search, lc_arena_printf(&scratch, "%s/.build-id/%s.debug", *folder, name));
+}
+
+static const char *real_folder(const char *path, struct lc_arena *arena) {
+  char *real = realpath(path, NULL);
+  const char *folder = lc_path_resolve(arena, real ? real : path, "..");
+  free(real);
+  return folder;
+}
+
+struct lc_strings lc_debug_file_places(const struct lc_image *image, const struct lc_elf *file,
+                                       const char *path, struct lc_arena *arena) {
+  const char *home = real_folder(file->member ? image->path : file->path, arena);
+  const char *name = lc_path_name(path);
+  struct lc_strings places = {0}, folders = debug_folders(image, arena);
+  LC_PUSH(arena, &places, lc_path_resolve(arena, home, path));
+  LC_PUSH(arena, &places, lc_arena_printf(arena, "%s/%s", home, name));
+  LC_PUSH(arena, &places, lc_arena_printf(arena, "%s/.debug/%s", home, name));
+  LC_EACH (folder, folders) {
+    LC_PUSH(arena, &places, lc_arena_printf(arena, "%s/%s", *folder, name));
+    LC_PUSH(arena, &places, lc_arena_printf(arena, "%s%s/%s", *folder, home, name));
+  }
+  return places;
+}
+
+static void try_name(struct search *search, const struct lc_elf *file, const char *name) {
+  LC_SCRATCH(scratch);
+  struct lc_strings places = lc_debug_file_places(search->image, file, name, &scratch);
+  LC_EACH (place, places)
+    try_file(search, *place);
+}
+
+// libdwfl leaves the download in debuginfod's cache.
+static void try_debuginfod(struct search *search) {
+  static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo};
+  if (search->found || !search->image->options.use_debuginfod || !search->build_id.size)
+    return;
+  Dwfl *session = lc_check_allocation(dwfl_begin(&callbacks));
+  Dwfl_Module *module = dwfl_report_module(session, "", 0, 1);
+  char *path = NULL;
+  int descriptor = -1;
+  if (dwfl_module_report_build_id(module, search->build_id.data, search->build_id.size, 0) == 0)
+    descriptor = dwfl_standard_find_debuginfo(module, NULL, "", 0, NULL, NULL, 0, &path);
+  if (descriptor >= 0) {
+    LC_SCRATCH(scratch);
+    try_file(search, lc_arena_printf(&scratch, "/proc/self/fd/%d", descriptor));
+    close(descriptor);
+  } else if (!search->trouble) {
+    search->trouble = lc_error_format("debuginfod has no debug info for %s; check DEBUGINFOD_URLS, "
+                                      "or build with -g",
+                                      search->image->path);
+  }
+  free(path);
+  dwfl_end(session);
+}
+
+// `name` is NULL if the module gives only its build id.
+static struct lc_error *run_search(struct search *search, const struct lc_elf *file,
+                                   const char *name) {
+  try_build_id(search);
+  if (name)
+    try_name(search, file, name);
+  try_debuginfod(search);
+  if (search->found) {
+    lc_error_destroy(search->trouble);
+    return NULL;
+  }
+  if (search->trouble || !name)
+    return search->trouble;
+  return lc_error_format("%s was stripped, and its debug file %s is missing; put that beside it, "
+                         "install its debug package, or build with -g",
+                         search->image->path, name);
+}
+
+void lc_image_find_debug_file(struct lc_image *image) {
+  const struct lc_elf *file = image->files.items[0];
+  if (file->is_object || lc_elf_has_dwarf(file))
+    return;
+  struct search search = {.image = image, .build_id = lc_elf_build_id(file)};
+  const char *name = dwelf_elf_gnu_debuglink(file->handle, &search.checksum);
+  search.has_checksum = name != NULL;
+  image->debug_trouble = run_search(&search, file, name);
+  image->debug_file = search.found;
+}
+
+struct lc_error *lc_image_find_shared_debug_file(struct lc_image *image, const struct lc_elf *file,
+                                                 struct lc_elf **out) {
+  struct lc_cursor link =
+      lc_cursor_at(lc_section_bytes(lc_elf_section(file, ".gnu_debugaltlink")), 0);
+  const char *name = lc_cursor_string(&link);
+  struct search search = {.image = image, .build_id = {link.at, link.left}};
+  struct lc_error *error = link.failed ? NULL : run_search(&search, file, name);
+  *out = search.found;
+  return error;
+}

@@ -1,0 +1,154 @@
+// Divides each section of code into functions. Every address with a symbol or an unwind entry is a
+// candidate. One with a size covers the candidates within it; one without, as assembly often has,
+// runs to the next function. A detached debug file only adds names, so that finding it changes no
+// function and no loop id.
+#include "base/text.h"
+#include "image/internal.h"
+
+#include <string.h>
+
+struct candidate {
+  struct lc_range range; // empty if the size is unknown
+  bool has_symbol;
+  bool is_plain_label; // local and untyped: a function only if it is called
+};
+
+struct addresses {
+  LC_ARRAY_FIELDS(uint64_t);
+};
+
+struct sweep {
+  struct lc_image *image;
+  const struct lc_span *section;
+  struct candidate open; // the last function
+  bool is_open;
+  struct addresses call_targets; // found on first use
+  bool has_call_targets;
+  struct lc_arena *scratch;
+};
+
+static struct candidate describe(const struct lc_image *image, uint64_t start, uint64_t limit) {
+  struct lc_labels labels = lc_labels_at(&image->labels, start);
+  const struct lc_frame *frame = lc_image_frame(image, start);
+  struct candidate candidate = {.has_symbol = labels.count, .is_plain_label = true};
+  uint64_t size = 0;
+  LC_EACH (label, labels) {
+    size = LC_MAX(size, label->size);
+    candidate.is_plain_label &= label->type == STT_NOTYPE && label->binding == STB_LOCAL;
+  }
+  if (!size && frame)
+    size = frame->range.end - start;
+  candidate.is_plain_label &= !size;
+  candidate.range = (struct lc_range){start, start + LC_MIN(size, limit - start)};
+  return candidate;
+}
+
+static bool is_called(struct sweep *sweep, uint64_t address) {
+  if (!sweep->has_call_targets) {
+    struct lc_range code = sweep->section->range;
+    for (uint64_t target; lc_image_next_transfer(sweep->image, &code, LC_TRANSFER_CALL, &target);)
+      LC_PUSH(sweep->scratch, &sweep->call_targets, target);
+    LC_SORT(sweep->call_targets, lc_address_compare);
+    sweep->has_call_targets = true;
+  }
+  size_t rank = LC_RANK(sweep->call_targets, address);
+  return rank && sweep->call_targets.items[rank - 1] == address;
+}
+
+static bool is_sized(const struct candidate *candidate) {
+  return candidate->range.start < candidate->range.end;
+}
+
+static bool starts_function(struct sweep *sweep, const struct candidate *next) {
+  const struct candidate *open = &sweep->open;
+  if (!sweep->is_open)
+    return true;
+  if (!is_sized(open))
+    return !next->is_plain_label || is_called(sweep, next->range.start);
+  if (next->range.start >= open->range.end)
+    return true;
+  return is_sized(next) && next->has_symbol &&
+         (!open->has_symbol || next->range.end > open->range.end);
+}
+
+static void close_function(struct sweep *sweep, uint64_t limit) {
+  if (!sweep->is_open)
+    return;
+  const struct lc_region *region = sweep->section->value;
+  struct lc_range range = sweep->open.range;
+  range.end = is_sized(&sweep->open) ? LC_MIN(range.end, limit) : limit;
+  struct lc_function function = {.member = region->section->file->member};
+  LC_PUSH(&sweep->image->arena, &function.parts, range);
+  LC_PUSH(&sweep->image->arena, &sweep->image->functions, function);
+}
+
+// The first candidate after `address`.
+static uint64_t next_start(const struct lc_image *image, uint64_t address) {
+  size_t label = LC_RANK(image->labels, address), frame = LC_RANK(image->frames, address);
+  uint64_t start = label < image->labels.count ? image->labels.items[label].address : UINT64_MAX;
+  return frame < image->frames.count ? LC_MIN(start, image->frames.items[frame].range.start)
+                                     : start;
+}
+
+static void divide_section(struct lc_image *image, const struct lc_span *section) {
+  LC_SCRATCH(scratch);
+  struct sweep sweep = {.image = image, .section = section, .scratch = &scratch};
+  struct lc_range range = section->range;
+  for (uint64_t start = range.start; start < range.end; start = next_start(image, start)) {
+    struct candidate next = describe(image, start, range.end);
+    if ((next.has_symbol || is_sized(&next)) && starts_function(&sweep, &next)) {
+      close_function(&sweep, start);
+      sweep.open = next;
+      sweep.is_open = true;
+    }
+  }
+  close_function(&sweep, range.end);
+}
+
+static void add_names(struct lc_function *function, const struct lc_labels *all,
+                      struct lc_arena *arena) {
+  enum { MOST_ALIASES = 256 }; // code folding can pile up thousands
+  struct lc_labels labels = lc_labels_at(all, function->parts.items[0].start);
+  LC_EACH (label, labels)
+    if (!function->symbol)
+      function->symbol = label->name;
+    else if (function->aliases.count < MOST_ALIASES && strcmp(label->name, function->symbol) != 0 &&
+             !lc_strings_contain(&function->aliases, label->name))
+      LC_PUSH(arena, &function->aliases, label->name);
+}
+
+static void note_unclaimed_code(const struct lc_image *image, uint64_t code_size) {
+  uint64_t claimed = 0;
+  LC_EACH (span, image->function_map)
+    claimed += span->range.end - span->range.start;
+  bool is_stripped = !image->files.items[0]->symbols.count;
+  // Start-up code and padding make up most of a tiny program.
+  enum { USUALLY_UNCLAIMED = 256 };
+  if (is_stripped && code_size - claimed > claimed / 2 + USUALLY_UNCLAIMED)
+    lc_notes_add(image->notes,
+                 "much of the code in %s has neither symbols nor unwind tables, so its loops are "
+                 "not found; pass the file as it was before it was stripped",
+                 image->path);
+}
+
+void lc_image_find_functions(struct lc_image *image) {
+  uint64_t code_size = 0;
+  LC_EACH (section, image->regions)
+    if (lc_image_is_code(image, section->range.start)) {
+      divide_section(image, section);
+      code_size += section->range.end - section->range.start;
+    }
+  lc_image_join_cold_parts(image);
+
+  LC_SCRATCH(scratch);
+  struct lc_labels debug_labels = lc_labels_of_debug_file(image, &image->arena);
+  struct lc_address_map parts = {0};
+  LC_EACH (function, image->functions) {
+    add_names(function, &image->labels, &image->arena);
+    add_names(function, &debug_labels, &image->arena);
+    LC_EACH (part, function->parts)
+      lc_address_map_add(&parts, *part, function, &scratch);
+  }
+  image->function_map = lc_address_map_seal(&parts, &image->arena);
+  note_unclaimed_code(image, code_size);
+}

@@ -1,0 +1,95 @@
+// What the files that build an image share. lc_image_open runs the steps in the order below.
+#pragma once
+
+#include "image/address_map.h"
+#include "image/elf_file.h"
+
+// A loaded section.
+struct lc_region {
+  const struct lc_section *section;
+  struct lc_bytes bytes; // empty for .bss
+  bool is_code, is_plt;
+};
+
+// A pointer that the loader fills in, such as a GOT slot; or the stand-in for an undefined symbol.
+struct lc_slot {
+  uint64_t address;
+  uint64_t value;   // 0 if it points into another module
+  const char *name; // of the symbol, or NULL
+};
+
+// A symbol in code.
+struct lc_label {
+  uint64_t address, size;
+  const char *name; // without its version
+  unsigned char type, binding;
+  uint32_t source; // which source file a local symbol is from; 0 if that is not known
+};
+
+struct lc_labels {
+  LC_ARRAY_FIELDS(struct lc_label);
+};
+
+// An entry of the unwind table.
+struct lc_frame {
+  struct lc_range range;
+  uint64_t follows;       // the start of the entry before it in the table
+  uint64_t handler_table; // the LSDA, or 0
+  bool starts_mid_frame;  // the stack is not as a call leaves it
+};
+
+struct lc_image {
+  struct lc_file_pool pool;
+  struct lc_arena arena;
+  struct lc_notes *notes;
+  const char *path;
+  struct lc_image_options options;
+
+  LC_ARRAY(struct lc_elf *) files; // one, unless it is an archive
+  struct lc_elf *debug_file;       // detached, or NULL
+  struct lc_error *debug_trouble;  // why the debug file that the module names was not used
+
+  struct lc_address_map regions;
+  LC_ARRAY(struct lc_slot) slots;   // by address
+  struct lc_labels labels;          // by address, the best name first
+  LC_ARRAY(struct lc_frame) frames; // by address
+  struct lc_functions functions;
+  struct lc_address_map function_map;
+  struct lc_bytes record;
+  struct lc_debug *debug;
+};
+
+// archive.c
+LC_MUST_CHECK struct lc_error *lc_image_read_files(struct lc_image *image);
+
+// link.c: gives the sections of objects their addresses, and relocates the loaded ones.
+LC_MUST_CHECK struct lc_error *lc_image_link(struct lc_image *image);
+void lc_section_relocate_debug(const struct lc_section *section, struct lc_bytes contents);
+
+// labels.c
+void lc_image_read_labels(struct lc_image *image);
+struct lc_labels lc_labels_of_debug_file(const struct lc_image *image, struct lc_arena *arena);
+struct lc_labels lc_labels_at(const struct lc_labels *labels, uint64_t address);
+
+// imports.c
+void lc_image_read_dynamic_relocations(struct lc_image *image);
+const struct lc_slot *lc_image_slot(const struct lc_image *image, uint64_t address);
+
+// unwind.c
+void lc_image_read_frames(struct lc_image *image);
+const struct lc_frame *lc_image_frame(const struct lc_image *image, uint64_t start);
+
+// functions.c
+void lc_image_find_functions(struct lc_image *image);
+
+// cold_parts.c: moves the image's functions that are parts of others into those.
+void lc_image_join_cold_parts(struct lc_image *image);
+
+// transfers.c: finds direct calls and far jumps without decoding, so it may see a few too many.
+enum lc_transfer { LC_TRANSFER_CALL, LC_TRANSFER_JUMP };
+// Advances the start of `code` past the next one; false if there is none.
+bool lc_image_next_transfer(const struct lc_image *image, struct lc_range *code,
+                            enum lc_transfer kind, uint64_t *target);
+
+// Whether the address is in a section of code other than the PLT.
+bool lc_image_is_code(const struct lc_image *image, uint64_t address);

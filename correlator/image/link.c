@@ -1,0 +1,179 @@
+// Links objects in memory, far enough that code reads as it would in a program. The address space
+// holds, in order: the code, a GOT slot for each symbol, the data, stand-ins for undefined symbols,
+// and the .bss. A symbol is resolved within its own object first, then among the other members.
+#include "image/internal.h"
+#include "image/relocation.h"
+
+#include <uthash.h>
+
+enum {
+  FIRST_ADDRESS = 0x10000, // not zero, which marks discarded code in DWARF
+  SLOT_SIZE = 8,
+  LARGEST_ALIGNMENT = 1 << 16,
+  // An undefined array's size is unknown, so stand-ins lie far apart, within reach of 32 bits.
+  STAND_IN_SPACE = 1 << 30,
+};
+
+struct global {
+  const char *name;
+  const struct lc_elf_symbol *definition; // or NULL
+  uint64_t stand_in, slot;
+  UT_hash_handle hh;
+};
+
+struct linker {
+  struct lc_image *image;
+  struct global *globals;
+  uint64_t next_address, next_slot;
+  struct lc_arena *scratch;
+};
+
+enum contents { CODE, DATA, ZEROS };
+
+static enum contents contents_of(const GElf_Shdr *header) {
+  return header->sh_type == SHT_NOBITS ? ZEROS : header->sh_flags & SHF_EXECINSTR ? CODE : DATA;
+}
+
+static uint64_t reserve(struct linker *linker, uint64_t size, uint64_t alignment) {
+  alignment = LC_MIN(LC_MAX(alignment, SLOT_SIZE), LARGEST_ALIGNMENT);
+  uint64_t start = (linker->next_address + alignment - 1) / alignment * alignment;
+  // The gap keeps code that runs off a section's end out of the next.
+  linker->next_address = start + LC_MIN(size, (uint64_t)1 << 40) + 1;
+  return start;
+}
+
+static void place_sections(struct linker *linker, enum contents contents) {
+  LC_EACH (file, linker->image->files)
+    LC_EACH (section, (*file)->sections) {
+      GElf_Shdr *header = &section->header;
+      if (!(header->sh_flags & SHF_ALLOC))
+        header->sh_addr = 0;
+      else if (contents_of(header) == contents)
+        header->sh_addr = reserve(linker, header->sh_size, header->sh_addralign);
+    }
+}
+
+static struct global *global_named(struct linker *linker, const char *name) {
+  struct global *global;
+  HASH_FIND_STR(linker->globals, name, global);
+  if (!global) {
+    global = LC_NEW(linker->scratch, struct global, 1);
+    global->name = name;
+    HASH_ADD_KEYPTR(hh, linker->globals, name, strlen(name), global);
+  }
+  return global;
+}
+
+static void collect_globals(struct linker *linker, const struct lc_elf *file) {
+  LC_EACH (symbol, file->symbols) {
+    if (GELF_ST_BIND(symbol->entry.st_info) == STB_LOCAL)
+      continue;
+    struct global *global = global_named(linker, symbol->name);
+    const struct lc_elf_symbol *known = global->definition;
+    if (symbol->section && (!known || GELF_ST_BIND(known->entry.st_info) == STB_WEAK))
+      global->definition = symbol;
+  }
+}
+
+static void add_slot(struct linker *linker, struct lc_slot slot) {
+  LC_PUSH(&linker->image->arena, &linker->image->slots, slot);
+}
+
+static void place_stand_ins(struct linker *linker) {
+  size_t count = 1;
+  for (struct global *global = linker->globals; global; global = global->hh.next)
+    count += !global->definition;
+  for (struct global *global = linker->globals; global; global = global->hh.next)
+    if (!global->definition && strcmp(global->name, "_GLOBAL_OFFSET_TABLE_") != 0) {
+      global->stand_in = reserve(linker, STAND_IN_SPACE / count, 64);
+      add_slot(linker, (struct lc_slot){.address = global->stand_in, .name = global->name});
+    }
+}
+
+static uint64_t own_address(const struct lc_elf_symbol *symbol) {
+  return (symbol->section ? symbol->section->header.sh_addr : 0) + symbol->entry.st_value;
+}
+
+// `own_slot` remembers the slot of a symbol that its object defines.
+static uint64_t resolve(struct linker *linker, const struct lc_elf_symbol *symbol,
+                        enum lc_referent referent, uint64_t *own_slot) {
+  uint64_t address = own_address(symbol), *slot = own_slot;
+  bool needs_slot = referent == LC_REFERENT_SLOT;
+  if (!symbol->section && symbol->entry.st_shndx != SHN_ABS && *symbol->name) {
+    struct global *global = global_named(linker, symbol->name);
+    address = global->definition ? own_address(global->definition) : global->stand_in;
+    needs_slot |= referent == LC_REFERENT_CALLEE && !global->definition;
+    slot = &global->slot;
+  }
+  if (needs_slot && !*slot) {
+    *slot = linker->next_slot;
+    linker->next_slot += SLOT_SIZE;
+    add_slot(linker, (struct lc_slot){*slot, address, *symbol->name ? symbol->name : NULL});
+  }
+  return needs_slot ? *slot : address;
+}
+
+// Without a linker, only the object's own symbols are resolved.
+static void relocate(struct linker *linker, const struct lc_section *entries,
+                     struct lc_bytes contents, uint64_t *own_slots) {
+  const struct lc_elf *file = entries->file;
+  uint64_t base = file->sections.items[entries->header.sh_info].header.sh_addr;
+  GElf_Rela entry;
+  for (size_t at = 0; lc_section_relocation(entries, at, &entry); at++) {
+    const struct lc_relocation_rule *rule =
+        lc_relocation_rule(file->arch, GELF_R_TYPE(entry.r_info));
+    size_t index = GELF_R_SYM(entry.r_info);
+    if (!rule || index >= file->symbols.count)
+      continue;
+    const struct lc_elf_symbol *symbol = &file->symbols.items[index];
+    uint64_t referent =
+        linker ? resolve(linker, symbol, rule->referent, &own_slots[index]) : own_address(symbol);
+    lc_relocation_apply(rule, &entry, referent, contents, base);
+  }
+}
+
+static struct lc_error *relocate_loaded_sections(struct linker *linker, const struct lc_elf *file) {
+  enum { SECTION_TYPE_CREL = 0x40000014 };
+  uint64_t *own_slots = LC_NEW(linker->scratch, uint64_t, file->symbols.count);
+  LC_EACH (entries, file->sections) {
+    if (entries->header.sh_type == SECTION_TYPE_CREL)
+      return lc_error_format("%s has compact relocations; pass the linked program, or compile "
+                             "without -Wa,--crel",
+                             file->path);
+    if (entries->header.sh_type != SHT_RELA || entries->header.sh_info >= file->sections.count)
+      continue;
+    const struct lc_section *target = &file->sections.items[entries->header.sh_info];
+    if (target->header.sh_flags & SHF_ALLOC)
+      relocate(linker, entries, lc_section_bytes(target), own_slots);
+  }
+  return NULL;
+}
+
+struct lc_error *lc_image_link(struct lc_image *image) {
+  LC_SCRATCH(scratch);
+  struct linker linker = {.image = image, .next_address = FIRST_ADDRESS, .scratch = &scratch};
+  size_t symbol_count = 0;
+  LC_EACH (file, image->files) {
+    collect_globals(&linker, *file);
+    symbol_count += (*file)->symbols.count;
+  }
+  place_sections(&linker, CODE);
+  linker.next_slot = reserve(&linker, SLOT_SIZE * symbol_count, SLOT_SIZE);
+  place_sections(&linker, DATA);
+  place_stand_ins(&linker);
+  place_sections(&linker, ZEROS);
+
+  struct lc_error *error = NULL;
+  for (size_t at = 0; at < image->files.count && !error; at++)
+    error = relocate_loaded_sections(&linker, image->files.items[at]);
+  HASH_CLEAR(hh, linker.globals);
+  LC_SORT(image->slots, lc_address_compare);
+  return error;
+}
+
+void lc_section_relocate_debug(const struct lc_section *section, struct lc_bytes contents) {
+  const struct lc_elf *file = section->file;
+  LC_EACH (entries, file->sections)
+    if (file->is_object && entries->header.sh_info == section - file->sections.items)
+      relocate(NULL, entries, contents, NULL);
+}
