@@ -16,7 +16,8 @@ struct lc_scope {
   const char *name;              // NULL if DWARF has lines only
   const char *linkage_name;      // `name` where the language does not mangle
   struct lc_position declared;
-  bool is_artificial; // the compiler wrote it, or it is an intrinsic's wrapper
+  // The compiler wrote it, or it is an intrinsic's wrapper. Never a lambda or an OpenMP region.
+  bool is_artificial;
   // The unit that its source was compiled in. Under LTO that may differ from its caller's.
   const struct lc_unit *unit;
 };

@@ -84,6 +84,7 @@ struct lc_error *lc_image_open(const char *path, const struct lc_image_options *
                                struct lc_notes *notes, struct lc_image **out) {
   struct lc_image *image = lc_check_allocation(calloc(1, sizeof *image));
   image->notes = notes;
+  image->debug = lc_debug_create(image);
   image->path = lc_arena_strdup(&image->arena, path);
   if (options) {
     image->options.use_debuginfod = options->use_debuginfod;
@@ -101,6 +102,7 @@ struct lc_error *lc_image_open(const char *path, const struct lc_image_options *
 void lc_image_close(struct lc_image *image) {
   if (!image)
     return;
+  lc_debug_destroy(image->debug);
   lc_error_destroy(image->debug_trouble);
   lc_file_pool_deinit(&image->pool);
   lc_arena_deinit(&image->arena);

@@ -91,5 +91,9 @@ enum lc_transfer { LC_TRANSFER_CALL, LC_TRANSFER_JUMP };
 bool lc_image_next_transfer(const struct lc_image *image, struct lc_range *code,
                             enum lc_transfer kind, uint64_t *target);
 
+// debug.c: reads nothing until lc_image_debug is called.
+struct lc_debug *lc_debug_create(struct lc_image *image);
+void lc_debug_destroy(struct lc_debug *debug);
+
 // Whether the address is in a section of code other than the PLT.
 bool lc_image_is_code(const struct lc_image *image, uint64_t address);

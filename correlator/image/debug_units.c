@@ -1,0 +1,207 @@
+// Opens the DWARF of each of the image's files and indexes its units by address. The index comes
+// from the units' own ranges, because clang writes no .debug_aranges.
+#include "base/text.h"
+#include "image/debug_file.h"
+#include "image/debug_internal.h"
+
+#include <dwarf.h>
+#include <uthash.h>
+
+struct lc_unit_key {
+  Dwarf_CU *handle;
+  struct lc_debug_unit *unit;
+  UT_hash_handle hh;
+};
+
+static void remember(struct lc_debug *debug, Dwarf_CU *handle, struct lc_debug_unit *unit) {
+  struct lc_unit_key *key = LC_NEW(&debug->arena, struct lc_unit_key, 1);
+  *key = (struct lc_unit_key){.handle = handle, .unit = unit};
+  HASH_ADD_PTR(debug->units_by_handle, handle, key);
+}
+
+void lc_debug_forget_units(struct lc_debug *debug) {
+  HASH_CLEAR(hh, debug->units_by_handle);
+}
+
+struct lc_debug_unit *lc_debug_unit_of(struct lc_debug *debug, Dwarf_CU *handle) {
+  struct lc_unit_key *key;
+  HASH_FIND_PTR(debug->units_by_handle, &handle, key);
+  if (key)
+    lc_debug_describe(debug, key->unit);
+  return key ? key->unit : NULL;
+}
+
+// Linkers point discarded code at 0, 1, -1 or -2, where no section of code is.
+bool lc_debug_map_ranges(const struct lc_debug *debug, Dwarf_Die *die, uint64_t base, void *value,
+                         struct lc_address_map *map, struct lc_arena *arena) {
+  size_t count = map->count;
+  Dwarf_Addr list_base, start, end;
+  for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &list_base, &start, &end)) > 0;)
+    if (lc_image_is_code(debug->image, base + start))
+      lc_address_map_add(map, (struct lc_range){base + start, base + end}, value, arena);
+  return map->count > count;
+}
+
+struct lc_error *lc_debug_begin(struct lc_debug *debug, struct lc_dwarf *dwarf) {
+  LC_TRY(lc_dwarf_begin(dwarf, &debug->image->pool));
+  LC_PUSH(&debug->arena, &debug->handles, dwarf->handle);
+  return NULL;
+}
+
+static void note_damage(const struct lc_debug *debug, const struct lc_dwarf *dwarf) {
+  lc_notes_add(debug->image->notes,
+               "the debug info in %s is damaged, so some source lines are missing; build it again",
+               dwarf->file->path);
+}
+
+static void add_units(struct lc_debug *debug, const struct lc_dwarf *dwarf) {
+  Dwarf_CU *handle = NULL;
+  Dwarf_Die root;
+  int status;
+  while ((status = dwarf_get_units(dwarf->handle, handle, &handle, NULL, NULL, &root, NULL)) == 0) {
+    int tag = root.addr ? dwarf_tag(&root) : DW_TAG_invalid;
+    if (tag != DW_TAG_compile_unit && tag != DW_TAG_skeleton_unit && tag != DW_TAG_partial_unit)
+      continue;
+    struct lc_debug_unit *unit = LC_NEW(&debug->arena, struct lc_debug_unit, 1);
+    unit->dwarf = dwarf;
+    unit->root = unit->entries = root;
+    unit->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    remember(debug, handle, unit);
+    if (tag != DW_TAG_partial_unit)
+      LC_PUSH(&debug->arena, &debug->units, unit);
+  }
+  if (status < 0)
+    note_damage(debug, dwarf);
+}
+
+static struct lc_error *attach_shared_file(struct lc_debug *debug, struct lc_dwarf *dwarf) {
+  struct lc_elf *file;
+  LC_TRY(lc_image_find_shared_debug_file(debug->image, dwarf->file, &file));
+  if (!file)
+    return NULL;
+  struct lc_dwarf *shared = LC_NEW(&debug->arena, struct lc_dwarf, 1);
+  LC_TRY(lc_dwarf_read_sections(shared, file, "", &debug->image->pool));
+  // libdw refuses a file that shares nothing but strings, unless it seems to have lines.
+  if (!shared->sections[LC_DWARF_LINE].size)
+    shared->sections[LC_DWARF_LINE] = (struct lc_bytes){(const uint8_t *)"", 1};
+  LC_TRY(lc_debug_begin(debug, shared));
+  dwarf_setalt(dwarf->handle, shared->handle);
+  dwarf->shared = shared;
+  if (shared->sections[LC_DWARF_INFO].size)
+    add_units(debug, shared);
+  return NULL;
+}
+
+static struct lc_error *load_file(struct lc_debug *debug, const struct lc_elf *file) {
+  if (!lc_elf_has_dwarf(file))
+    return NULL;
+  struct lc_dwarf *dwarf = LC_NEW(&debug->arena, struct lc_dwarf, 1);
+  LC_TRY(lc_dwarf_read_sections(dwarf, file, "", &debug->image->pool));
+  LC_TRY(lc_debug_begin(debug, dwarf));
+  lc_notes_absorb(debug->image->notes, attach_shared_file(debug, dwarf));
+  add_units(debug, dwarf);
+  return NULL;
+}
+
+static void note_absence(const struct lc_image *image) {
+  const struct lc_elf *file = image->files.items[0];
+  if (image->debug_trouble)
+    lc_notes_add(image->notes, "%s", image->debug_trouble->message);
+  else
+    lc_notes_add(image->notes, "%s %s; building with -g%s gives source lines and roles",
+                 image->path, file->symbols.count ? "has no debug info" : "was stripped",
+                 file->symbols.count ? "" : " and not stripping");
+}
+
+void lc_debug_load(struct lc_debug *debug) {
+  const struct lc_image *image = debug->image;
+  struct lc_error *first_error = NULL;
+  LC_EACH (file, image->files) {
+    struct lc_error *error = load_file(debug, image->debug_file ? image->debug_file : *file);
+    if (first_error)
+      lc_error_destroy(error);
+    else
+      first_error = error;
+  }
+  LC_SCRATCH(scratch);
+  struct lc_address_map ranges = {0};
+  LC_EACH (unit, debug->units)
+    lc_debug_map_ranges(debug, &(*unit)->root, 0, *unit, &ranges, &scratch);
+  debug->unit_map = lc_address_map_seal(&ranges, &debug->arena);
+  debug->nameless_scopes = LC_NEW(&debug->arena, struct lc_scope *, image->functions.count);
+  if (!ranges.count && !first_error)
+    note_absence(image);
+  lc_notes_absorb(image->notes, first_error);
+}
+
+static enum lc_language language_of(uint64_t code) {
+  enum { CXX_17 = 0x2a, CXX_20, C_17, FORTRAN_18, CXX_23 = 0x3a, C_23 = 0x3e, FORTRAN_23 };
+  switch (code) {
+  case DW_LANG_C89:
+  case DW_LANG_C:
+  case DW_LANG_C99:
+  case DW_LANG_C11:
+  case C_17:
+  case C_23:
+    return LC_LANGUAGE_C;
+  case DW_LANG_C_plus_plus:
+  case DW_LANG_C_plus_plus_03:
+  case DW_LANG_C_plus_plus_11:
+  case DW_LANG_C_plus_plus_14:
+  case CXX_17:
+  case CXX_20:
+  case CXX_23:
+    return LC_LANGUAGE_CXX;
+  case DW_LANG_Fortran77:
+  case DW_LANG_Fortran90:
+  case DW_LANG_Fortran95:
+  case DW_LANG_Fortran03:
+  case DW_LANG_Fortran08:
+  case FORTRAN_18:
+  case FORTRAN_23:
+    return LC_LANGUAGE_FORTRAN;
+  default:
+    return LC_LANGUAGE_OTHER;
+  }
+}
+
+static void join_split_unit(struct lc_debug *debug, struct lc_debug_unit *unit) {
+  struct lc_error *error = lc_debug_join_split_unit(debug, unit);
+  if (unit->entries.cu != unit->root.cu)
+    remember(debug, unit->entries.cu, unit);
+  // A build folder that is gone takes every unit's file with it: one note says enough.
+  if (error && !debug->has_noted_split_trouble) {
+    lc_notes_add(debug->image->notes, "%s", error->message);
+    debug->has_noted_split_trouble = true;
+  }
+  lc_error_destroy(error);
+}
+
+void lc_debug_describe(struct lc_debug *debug, struct lc_debug_unit *unit) {
+  if (unit->is_described)
+    return;
+  unit->is_described = true;
+  struct lc_unit *description = &unit->description;
+  const char *folder = lc_die_string(&unit->root, DW_AT_comp_dir);
+  description->folder = folder && *folder ? lc_path_resolve(&debug->arena, NULL, folder) : NULL;
+  uint64_t lines = lc_die_number(&unit->root, DW_AT_stmt_list, UINT64_MAX);
+  if (lines != UINT64_MAX &&
+      !lc_line_program_read(&unit->lines, unit->dwarf, lines, description, &debug->arena))
+    note_damage(debug, unit->dwarf);
+  join_split_unit(debug, unit);
+
+  const char *name = lc_die_string(&unit->entries, DW_AT_name);
+  unit->has_source =
+      dwarf_tag(&unit->root) != DW_TAG_partial_unit && !lc_text_equal(name, "<artificial>");
+  if (name)
+    description->path = lc_path_resolve(&debug->arena, description->folder, name);
+  else
+    description->path = description->files.count ? description->files.items[0].path : "";
+  description->producer = lc_die_string(&unit->entries, DW_AT_producer);
+  description->language = language_of(lc_die_number(&unit->entries, DW_AT_language, 0));
+}
+
+const char *lc_unit_file_path(const struct lc_debug_unit *unit, uint64_t number) {
+  uint64_t index = number - unit->lines.first_file;
+  return index < unit->description.files.count ? unit->description.files.items[index].path : NULL;
+}

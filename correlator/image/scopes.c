@@ -1,0 +1,177 @@
+// Builds a unit's inline tree in one walk over its entries. A function's names may be spread over
+// a chain of entries (the copy, its abstract origin, its declaration), which under link-time
+// optimization crosses units; so each file number is resolved in the unit of its own entry.
+#include "base/text.h"
+#include "image/debug_internal.h"
+
+#include <dwarf.h>
+
+enum { DEEPEST_ENTRY = 2000, LONGEST_CHAIN = 16 };
+
+struct walk {
+  struct lc_debug *debug;
+  struct lc_debug_unit *unit;
+  struct lc_address_map ranges; // callees before their callers
+  const void *last_entry;
+  struct lc_arena *scratch;
+};
+
+// One pass over an entry's attributes, since looking each up would decode the entry again.
+struct reading {
+  struct lc_scope *scope;
+  const struct lc_debug_unit *unit; // of the entry
+  bool has_next;
+  Dwarf_Die next;
+};
+
+static void read_number(Dwarf_Attribute *attribute, uint32_t *field) {
+  Dwarf_Word value;
+  if (!*field && dwarf_formudata(attribute, &value) == 0)
+    *field = value;
+}
+
+static void read_file(const struct reading *reading, Dwarf_Attribute *attribute,
+                      const char **field) {
+  Dwarf_Word number;
+  if (!*field && reading->unit && dwarf_formudata(attribute, &number) == 0)
+    *field = lc_unit_file_path(reading->unit, number);
+}
+
+static void read_string(Dwarf_Attribute *attribute, const char **field) {
+  if (!*field)
+    *field = dwarf_formstring(attribute);
+}
+
+static int read_attribute(Dwarf_Attribute *attribute, void *context) {
+  struct reading *reading = context;
+  struct lc_scope *scope = reading->scope;
+  switch (dwarf_whatattr(attribute)) {
+  case DW_AT_name:
+    read_string(attribute, &scope->name);
+    break;
+  case DW_AT_linkage_name:
+  case DW_AT_MIPS_linkage_name:
+    read_string(attribute, &scope->linkage_name);
+    break;
+  case DW_AT_decl_file:
+    read_file(reading, attribute, &scope->declared.file);
+    break;
+  case DW_AT_decl_line:
+    read_number(attribute, &scope->declared.line);
+    break;
+  case DW_AT_decl_column:
+    read_number(attribute, &scope->declared.column);
+    break;
+  case DW_AT_call_file:
+    read_file(reading, attribute, &scope->call.file);
+    break;
+  case DW_AT_call_line:
+    read_number(attribute, &scope->call.line);
+    break;
+  case DW_AT_call_column:
+    read_number(attribute, &scope->call.column);
+    break;
+  case DW_AT_artificial:
+    dwarf_formflag(attribute, &scope->is_artificial);
+    break;
+  case DW_AT_abstract_origin:
+  case DW_AT_specification:
+    reading->has_next = dwarf_formref_die(attribute, &reading->next) != NULL;
+    break;
+  default:
+    break;
+  }
+  return DWARF_CB_OK;
+}
+
+// Compilers call these artificial, but their bodies are the user's own statements.
+static bool wraps_user_code(const char *name) {
+  return name && (lc_text_starts_with(name, "operator()") || strstr(name, "omp_outlined") ||
+                  strstr(name, "omp_task_entry") || strstr(name, "._omp_fn."));
+}
+
+// For a function that link-time optimization made up, or whose origin dwz moved.
+static const struct lc_unit *guess_unit(const struct walk *walk, const struct lc_scope *around) {
+  return around ? around->unit : &walk->unit->description;
+}
+
+static void describe_scope(struct walk *walk, struct lc_scope *scope, Dwarf_Die die,
+                           const struct lc_scope *around) {
+  struct reading reading = {.scope = scope, .has_next = true, .next = die};
+  for (int link = 0; link < LONGEST_CHAIN && reading.has_next; link++) {
+    die = reading.next;
+    reading.has_next = false;
+    reading.unit = lc_debug_unit_of(walk->debug, die.cu);
+    if (reading.unit && reading.unit->has_source)
+      scope->unit = &reading.unit->description;
+    dwarf_getattrs(&die, read_attribute, &reading, 0);
+  }
+  if (!scope->unit)
+    scope->unit = guess_unit(walk, around);
+  if (!scope->linkage_name)
+    scope->linkage_name = scope->name;
+  scope->is_artificial &= !wraps_user_code(scope->name);
+}
+
+static void walk_children(struct walk *walk, Dwarf_Die *parent, const struct lc_scope *around,
+                          unsigned depth);
+
+static void walk_function(struct walk *walk, Dwarf_Die *die, bool is_inlined,
+                          const struct lc_scope *around, unsigned depth) {
+  struct lc_debug_unit *unit = walk->unit;
+  struct lc_address_map own = {0};
+  // What was inlined into a discarded function may seem to lie in live code.
+  if ((is_inlined && !around) ||
+      !lc_debug_map_ranges(walk->debug, die, unit->base, NULL, &own, walk->scratch)) {
+    walk_children(walk, die, NULL, depth);
+    return;
+  }
+  struct lc_scope *scope = LC_NEW(&unit->arena, struct lc_scope, 1);
+  scope->caller = is_inlined ? around : NULL;
+  describe_scope(walk, scope, *die, around);
+  walk_children(walk, die, scope, depth);
+  LC_EACH (span, own)
+    lc_address_map_add(&walk->ranges, span->range, scope, walk->scratch);
+}
+
+// Functions lie within namespaces, modules, classes, blocks and other functions.
+static void walk_children(struct walk *walk, Dwarf_Die *parent, const struct lc_scope *around,
+                          unsigned depth) {
+  Dwarf_Die die;
+  if (depth > DEEPEST_ENTRY || dwarf_child(parent, &die) != 0)
+    return;
+  do {
+    if (die.addr <= walk->last_entry) // a damaged link to a sibling
+      return;
+    walk->last_entry = die.addr;
+    int tag = dwarf_tag(&die);
+    if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine)
+      walk_function(walk, &die, tag == DW_TAG_inlined_subroutine, around, depth + 1);
+    else if (tag != DW_TAG_enumeration_type && tag != DW_TAG_call_site)
+      walk_children(walk, &die, around, depth + 1);
+  } while (dwarf_siblingof(&die, &die) == 0);
+}
+
+// With -gline-tables-only, clang describes just the functions that something was inlined into.
+static void add_nameless_scopes(struct walk *walk, const struct lc_sequence *sequence) {
+  struct lc_debug *debug = walk->debug;
+  struct lc_address_map parts = lc_address_map_slice(&debug->image->function_map, sequence->range);
+  LC_EACH (part, parts) {
+    const struct lc_function *function = part->value;
+    struct lc_scope **scope = &debug->nameless_scopes[function - debug->image->functions.items];
+    if (!*scope) {
+      *scope = LC_NEW(&debug->arena, struct lc_scope, 1);
+      (*scope)->unit = &walk->unit->description;
+    }
+    lc_address_map_add(&walk->ranges, part->range, *scope, walk->scratch);
+  }
+}
+
+void lc_debug_read_scopes(struct lc_debug *debug, struct lc_debug_unit *unit) {
+  LC_SCRATCH(scratch);
+  struct walk walk = {.debug = debug, .unit = unit, .scratch = &scratch};
+  walk_children(&walk, &unit->entries, NULL, 0);
+  LC_EACH (sequence, unit->tables.sequences)
+    add_nameless_scopes(&walk, sequence);
+  unit->tables.scope_map = lc_address_map_seal(&walk.ranges, &unit->arena);
+}

@@ -1,0 +1,194 @@
+// Split DWARF leaves a skeleton in the module, with the lines and the addresses, and the entries in
+// a .dwo file or in the package MODULE.dwp. Here the two halves are put together as the sections of
+// one ordinary unit.
+#include "image/debug_file.h"
+#include "image/debug_internal.h"
+
+#include <dwarf.h>
+#include <unistd.h>
+#include <uthash.h>
+
+// Each is opened once: all units share a package, and under LTO a .dwo file.
+struct lc_split_file {
+  const char *path;
+  struct lc_dwarf dwarf;
+  struct lc_bytes index; // of a package
+  struct lc_error *error;
+  UT_hash_handle hh;
+};
+
+static struct lc_error *read_split_file(struct lc_split_file *split, struct lc_file_pool *pool) {
+  struct lc_elf *file;
+  LC_TRY(lc_elf_open(pool, split->path, &file));
+  struct lc_section *index = lc_elf_section(file, ".debug_cu_index");
+  if (index)
+    LC_TRY(lc_section_inflate(index, pool, &split->index));
+  return lc_dwarf_read_sections(&split->dwarf, file, ".dwo", pool);
+}
+
+static const struct lc_split_file *split_file_at(struct lc_debug *debug, const char *path) {
+  struct lc_split_file *split;
+  HASH_FIND_STR(debug->split_files, path, split);
+  if (!split && access(path, F_OK) == 0) {
+    split = LC_NEW(&debug->arena, struct lc_split_file, 1);
+    split->path = lc_arena_strdup(&debug->arena, path);
+    split->error = read_split_file(split, &debug->image->pool);
+    HASH_ADD_KEYPTR(hh, debug->split_files, split->path, strlen(path), split);
+  }
+  return split;
+}
+
+void lc_debug_forget_split_files(struct lc_debug *debug) {
+  for (struct lc_split_file *split = debug->split_files; split; split = split->hh.next)
+    lc_error_destroy(split->error);
+  HASH_CLEAR(hh, debug->split_files);
+}
+
+static uint64_t table_item(struct lc_cursor table, uint64_t index, unsigned size) {
+  lc_cursor_take(&table, index * size);
+  return lc_cursor_fixed(&table, size);
+}
+
+// The index starts with a hash table from unit ids to rows, which count from 1.
+static uint64_t package_row(struct lc_cursor *index, uint64_t slot_count, uint64_t id) {
+  struct lc_cursor ids = lc_cursor_take(index, 8 * slot_count);
+  struct lc_cursor rows = lc_cursor_take(index, 4 * slot_count);
+  for (uint64_t probe = 0; probe < slot_count && !index->failed; probe++) {
+    uint64_t slot = (id + probe * (id >> 32 | 1)) & (slot_count - 1);
+    uint64_t row = table_item(rows, slot, 4);
+    if (!row || table_item(ids, slot, 8) == id)
+      return row;
+  }
+  return 0;
+}
+
+static struct lc_bytes *package_column(struct lc_dwarf *dwarf, unsigned version, uint64_t column) {
+  if (column == DW_SECT_INFO)
+    return &dwarf->sections[LC_DWARF_INFO];
+  if (column == DW_SECT_ABBREV)
+    return &dwarf->sections[LC_DWARF_ABBREV];
+  if (column == DW_SECT_STR_OFFSETS)
+    return &dwarf->sections[LC_DWARF_STR_OFFSETS];
+  return column == DW_SECT_RNGLISTS && version == 5 ? &dwarf->sections[LC_DWARF_RNGLISTS] : NULL;
+}
+
+// Narrows a package's sections to what one unit put in.
+static bool take_share(struct lc_dwarf *dwarf, struct lc_bytes index_bytes, uint64_t id) {
+  struct lc_cursor index = lc_cursor_at(index_bytes, 0);
+  uint16_t version = lc_cursor_fixed(&index, 4);
+  uint64_t column_count = lc_cursor_fixed(&index, 4), row_count = lc_cursor_fixed(&index, 4);
+  uint64_t row = package_row(&index, lc_cursor_fixed(&index, 4), id);
+  struct lc_cursor columns = lc_cursor_take(&index, 4 * column_count);
+  struct lc_cursor offsets = lc_cursor_take(&index, 4 * column_count * row_count), sizes = index;
+  if (!row || index.failed)
+    return false;
+  for (uint64_t cell = (row - 1) * column_count; columns.left; cell++) {
+    struct lc_bytes *section = package_column(dwarf, version, lc_cursor_fixed(&columns, 4));
+    if (!section)
+      continue;
+    struct lc_cursor rest = lc_cursor_at(*section, table_item(offsets, cell, 4));
+    struct lc_cursor share = lc_cursor_take(&rest, table_item(sizes, cell, 4));
+    *section = (struct lc_bytes){share.at, share.left};
+  }
+  return true;
+}
+
+// Range lists count from the skeleton's first address, which libdw will take to be zero; so the
+// table of addresses is made to count from there too.
+static void add_skeleton_share(struct lc_debug *debug, struct lc_debug_unit *skeleton,
+                               struct lc_dwarf *dwarf) {
+  const struct lc_bytes *sections = skeleton->dwarf->sections;
+  Dwarf_Die *root = &skeleton->root;
+  struct lc_cursor ranges =
+      lc_cursor_at(sections[LC_DWARF_RANGES], lc_die_number(root, DW_AT_GNU_ranges_base, 0));
+  dwarf->sections[LC_DWARF_RANGES] = (struct lc_bytes){ranges.at, ranges.left};
+
+  uint64_t start = lc_die_number(root, DW_AT_addr_base, UINT64_MAX);
+  struct lc_cursor table;
+  if (start == UINT64_MAX) {
+    table = lc_cursor_at(sections[LC_DWARF_ADDR], lc_die_number(root, DW_AT_GNU_addr_base, 0));
+  } else { // DWARF 5 gives the length, just before the version and two sizes
+    struct lc_cursor header = lc_cursor_at(sections[LC_DWARF_ADDR], start - 8);
+    uint64_t length = lc_cursor_fixed(&header, 4);
+    lc_cursor_take(&header, 4);
+    table = lc_cursor_take(&header, LC_MIN(length - 4, header.left));
+  }
+  dwarf->sections[LC_DWARF_ADDR] = (struct lc_bytes){table.at, table.left};
+  if (dwarf_lowpc(root, &skeleton->base) != 0 || !skeleton->base)
+    return;
+  uint64_t *addresses = LC_NEW(&debug->arena, uint64_t, table.left / 8 + 1);
+  dwarf->sections[LC_DWARF_ADDR].data = (const uint8_t *)addresses;
+  while (table.left)
+    *addresses++ = lc_cursor_fixed(&table, 8) - skeleton->base;
+}
+
+static uint64_t unit_id(Dwarf_CU *handle) {
+  uint64_t id = 0;
+  dwarf_cu_info(handle, NULL, NULL, NULL, NULL, &id, NULL, NULL);
+  return id;
+}
+
+static struct lc_error *join(struct lc_debug *debug, struct lc_debug_unit *skeleton,
+                             const struct lc_split_file *split) {
+  if (split->error)
+    return lc_error_format("%s", split->error->message);
+  uint64_t id = unit_id(skeleton->root.cu);
+  struct lc_dwarf dwarf = split->dwarf;
+  if (!split->index.size || take_share(&dwarf, split->index, id)) {
+    add_skeleton_share(debug, skeleton, &dwarf);
+    LC_TRY(lc_debug_begin(debug, &dwarf));
+    Dwarf_Die root;
+    for (Dwarf_CU *handle = NULL;
+         dwarf_get_units(dwarf.handle, handle, &handle, NULL, NULL, &root, NULL) == 0;)
+      if (root.addr && unit_id(handle) == id) {
+        skeleton->entries = root;
+        return NULL;
+      }
+  }
+  return lc_error_format("%s is from another build than %s, so inlined functions are unknown; "
+                         "build both again",
+                         split->path, debug->image->path);
+}
+
+static struct lc_strings places_to_look(const struct lc_debug *debug,
+                                        const struct lc_debug_unit *skeleton, const char *name,
+                                        struct lc_arena *arena) {
+  const struct lc_image *image = debug->image;
+  const struct lc_elf *module = image->files.items[0];
+  const char *package = lc_arena_printf(arena, "%s.dwp", image->path);
+  const char *names[] = {lc_path_name(package),
+                         lc_path_resolve(arena, skeleton->description.folder, name), name};
+  struct lc_strings places = {0};
+  LC_PUSH(arena, &places, package);
+  for (size_t at = 0; at < LC_COUNT_OF(names); at++) {
+    struct lc_strings more = lc_debug_file_places(image, module, names[at], arena);
+    LC_EACH (place, more)
+      LC_PUSH(arena, &places, *place);
+  }
+  return places;
+}
+
+struct lc_error *lc_debug_join_split_unit(struct lc_debug *debug, struct lc_debug_unit *skeleton) {
+  const char *name = lc_die_string(&skeleton->root, DW_AT_dwo_name);
+  if (!name)
+    name = lc_die_string(&skeleton->root, DW_AT_GNU_dwo_name);
+  if (!name)
+    return NULL;
+  LC_SCRATCH(scratch);
+  struct lc_strings places = places_to_look(debug, skeleton, name, &scratch);
+  struct lc_error *trouble = NULL;
+  LC_EACH (place, places) {
+    const struct lc_split_file *split = split_file_at(debug, *place);
+    if (!split)
+      continue;
+    lc_error_destroy(trouble);
+    trouble = join(debug, skeleton, split);
+    if (!trouble)
+      return NULL;
+  }
+  skeleton->base = 0;
+  return trouble ? trouble
+                 : lc_error_format("the split DWARF file %s is missing, so inlined functions are "
+                                   "unknown; put the .dwo files or %s.dwp beside the module",
+                                   name, lc_path_name(debug->image->path));
+}
