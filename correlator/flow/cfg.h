@@ -12,11 +12,17 @@ struct lc_block {
   uint64_t last;           // the address of its last instruction
   enum lc_control control; // of that instruction; a call that never returns is a trap
   // Without repeats. A branch has its target first and its fall-through second, where they differ
-  // and both are within the function.
+  // and both are within the function. A call ends a block only if it never returns or has a landing
+  // pad, which comes last. Of several indirect jumps with the same targets, as in a threaded
+  // interpreter, one has them as successors and the others have that one.
   struct lc_indices successors, predecessors;
   bool is_landing_pad;
-  uint32_t dominator; // the immediate one; LC_NO_INDEX for the entry
-  uint32_t loop;      // the innermost, or LC_NO_INDEX
+  bool meets_undecodable; // bytes that are no instruction were skipped on the way out of it
+  bool guesses_targets;   // it ends in an indirect jump whose table was not found
+  uint32_t dominator;     // the immediate one; LC_NO_INDEX for the entry
+  uint32_t loop;          // the innermost, or LC_NO_INDEX
+  // The blocks that it dominates have the ranks [rank, rank + dominated).
+  uint32_t rank, dominated;
 };
 
 struct lc_loop {
@@ -24,14 +30,15 @@ struct lc_loop {
   uint32_t parent; // or LC_NO_INDEX
   uint32_t depth;  // 1 for an outermost loop
   bool is_irreducible;
-  struct lc_indices blocks;   // ascending, so the header is first; its children's included
+  struct lc_indices blocks;   // consecutive, from the header on; its children's included
   struct lc_indices children; // by header address
 };
 
 struct lc_cfg {
   const struct lc_function *function;
   // The reachable blocks, in an order where only an edge to the header of a loop around its source
-  // goes backwards. The entry is first, and has predecessors if a loop starts there.
+  // goes backwards. The entry is first, and has predecessors if a loop starts there. There
+  // are none if the function has no instruction at all.
   LC_ARRAY(struct lc_block) blocks;
   LC_ARRAY(struct lc_loop) loops; // by header address
   bool is_incomplete; // it has undecodable bytes, or an indirect jump whose targets are a guess

@@ -15,6 +15,8 @@ struct lc_survey {
   LC_ARRAY(struct lc_loop_entry) loops; // a loop's id is its index here
   struct lc_indices *loop_ids;          // for each function, the id of each of its loops
   bool *never_returns;                  // for each function
+  // The stubs and slots of other modules' functions that never return, ascending.
+  LC_ARRAY(uint64_t) fatal_imports;
   struct lc_arena arena;
 };
 

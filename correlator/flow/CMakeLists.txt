@@ -1,0 +1,1 @@
+loopcorr_stage(flow lc_image lc_isa)

@@ -1,0 +1,212 @@
+// Decodes each part from its first byte to its last. Compilers put no data among instructions, but
+// assembly programmers do, after a jump or a return. There the sweep is not sure of its footing, so
+// it gives way to the targets of the branches that it is sure of.
+#include "flow/sweep.h"
+
+// Offsets must fit 32 bits, with room to spare for arithmetic.
+enum { LARGEST_FUNCTION = 1 << 30 };
+
+struct sweeper {
+  struct lc_sweep sweep;
+  struct lc_decoder *decoder;
+  struct lc_bits sure_targets;
+  struct lc_arena *scratch;
+};
+
+const struct lc_span *lc_sweep_span_at(const struct lc_sweep *sweep, uint64_t address) {
+  for (size_t low = 0, high = sweep->spans.count; low < high;) {
+    size_t middle = (low + high) / 2;
+    const struct lc_span *span = &sweep->spans.items[middle];
+    if (address < span->address)
+      high = middle;
+    else if (address - span->address >= span->end - span->start)
+      low = middle + 1;
+    else
+      return span;
+  }
+  return NULL;
+}
+
+static uint32_t offset_of(const struct lc_span *span, uint64_t address) {
+  return span->start + (uint32_t)(address - span->address);
+}
+
+uint32_t lc_sweep_instruction_at(const struct lc_sweep *sweep, uint64_t address) {
+  const struct lc_span *span = lc_sweep_span_at(sweep, address);
+  return span && lc_bits_have(sweep->starts, offset_of(span, address)) ? offset_of(span, address)
+                                                                       : LC_NO_INDEX;
+}
+
+struct lc_arrival lc_sweep_arrive(const struct lc_sweep *sweep, uint64_t address) {
+  const struct lc_span *span = lc_sweep_span_at(sweep, address);
+  if (!span)
+    return (struct lc_arrival){.offset = LC_NO_INDEX};
+  uint32_t offset = offset_of(span, address);
+  if (lc_bits_have(sweep->starts, offset))
+    return (struct lc_arrival){span, offset, false};
+  // One byte into an instruction, as glibc jumps over a lock prefix when it has one thread.
+  if (offset > span->start && lc_bits_have(sweep->starts, offset - 1))
+    return (struct lc_arrival){span, offset - 1, false};
+  offset = lc_bits_next(sweep->starts, offset, span->end);
+  return (struct lc_arrival){span, offset < span->end ? offset : LC_NO_INDEX, true};
+}
+
+static int compare_spans(const void *a, const void *b) {
+  return LC_COMPARE(((const struct lc_span *)a)->address, ((const struct lc_span *)b)->address);
+}
+
+static void lay_out_spans(struct lc_sweep *sweep, struct lc_arena *arena) {
+  LC_EACH (part, sweep->function->parts) {
+    struct lc_bytes bytes = lc_image_bytes(sweep->image, part->start);
+    uint64_t size = LC_MIN(part->end - part->start, bytes.size);
+    if (size && size <= LARGEST_FUNCTION - sweep->size) {
+      LC_PUSH(arena, &sweep->spans, (struct lc_span){part->start, 0, (uint32_t)size, bytes.data});
+      sweep->size += (uint32_t)size;
+    }
+  }
+  LC_SORT(sweep->spans, compare_spans);
+  uint32_t start = 0;
+  LC_EACH (span, sweep->spans) {
+    span->start = start;
+    start = span->end += start;
+  }
+}
+
+static void add_transfer(struct sweeper *sweeper, uint32_t offset, const struct lc_outline *outline,
+                         bool is_sure) {
+  LC_PUSH(sweeper->scratch, &sweeper->sweep.transfers,
+          (struct lc_transfer){.target = outline->target,
+                               .offset = offset,
+                               .pad = LC_NO_INDEX,
+                               .callee = LC_NO_INDEX,
+                               .length = outline->length,
+                               .control = outline->control});
+  if (!is_sure || !lc_control_is_direct_jump(outline->control))
+    return;
+  const struct lc_span *span = lc_sweep_span_at(&sweeper->sweep, outline->target);
+  if (span)
+    lc_bits_add(sweeper->sure_targets, offset_of(span, outline->target));
+}
+
+static void add_padding(struct lc_sweep *sweep, const struct lc_span *span, uint32_t offset,
+                        uint8_t length) {
+  struct lc_transfer *last = sweep->transfers.count ? &LC_LAST(sweep->transfers) : NULL;
+  if (last && last->offset >= span->start &&
+      last->offset + last->length + last->padding == offset && last->padding < UINT16_MAX - length)
+    last->padding += length;
+}
+
+static void sweep_span(struct sweeper *sweeper, const struct lc_span *span) {
+  struct lc_sweep *sweep = &sweeper->sweep;
+  unsigned alignment = lc_image_arch(sweep->image) == LC_ARCH_AARCH64 ? 4 : 1;
+  bool is_sure = true, was_decoded = true;
+  for (uint32_t offset = span->start; offset < span->end;) {
+    struct lc_outline outline;
+    bool is_decoded =
+        lc_decode_outline(sweeper->decoder, span->bytes + (offset - span->start),
+                          span->end - offset, lc_span_address(span, offset), &outline);
+    uint32_t end = offset + (is_decoded ? outline.length : alignment);
+    is_sure = is_decoded && (is_sure || lc_bits_have(sweeper->sure_targets, offset));
+    if (is_decoded && !is_sure && alignment == 1) {
+      uint32_t target = lc_bits_next(sweeper->sure_targets, offset + 1, end);
+      is_decoded = target == end;
+      end = target;
+    }
+    if (is_decoded != was_decoded)
+      lc_bits_add(sweep->labels, offset);
+    if (is_decoded) {
+      lc_bits_add(sweep->starts, offset);
+      if (outline.control != LC_CONTROL_NEXT)
+        add_transfer(sweeper, offset, &outline, is_sure);
+      else if (outline.is_padding)
+        add_padding(sweep, span, offset, outline.length);
+      is_sure = is_sure && lc_control_falls_through(outline.control);
+    }
+    was_decoded = is_decoded;
+    offset = end;
+  }
+}
+
+static uint32_t function_entered_at(const struct lc_image *image, uint64_t address) {
+  const struct lc_function *function = lc_image_function_at(image, address);
+  return function && function->parts.items[0].start == address
+             ? (uint32_t)(function - lc_image_functions(image)->items)
+             : LC_NO_INDEX;
+}
+
+static void follow_targets(struct lc_sweep *sweep) {
+  LC_EACH (transfer, sweep->transfers) {
+    bool jumps = lc_control_is_direct_jump(transfer->control);
+    struct lc_arrival arrival = {.offset = LC_NO_INDEX};
+    if (jumps)
+      arrival = lc_sweep_arrive(sweep, transfer->target);
+    if (arrival.offset != LC_NO_INDEX)
+      lc_bits_add(sweep->labels, arrival.offset);
+    else if (jumps || transfer->control == LC_CONTROL_CALL)
+      transfer->callee = function_entered_at(sweep->image, transfer->target);
+  }
+}
+
+static int compare_pads(const void *a, const void *b) {
+  return LC_COMPARE(((const struct lc_landing_pad *)a)->calls.start,
+                    ((const struct lc_landing_pad *)b)->calls.start);
+}
+
+// Gives each call its landing pad and its sequel.
+static void describe_calls(struct lc_sweep *sweep, struct lc_arena *scratch) {
+  struct lc_landing_pads pads = lc_image_landing_pads(sweep->image, sweep->function, scratch);
+  LC_SORT(pads, compare_pads);
+  struct lc_bits pad_starts = lc_bits_create(scratch, sweep->size);
+  LC_EACH (pad, pads) {
+    uint32_t offset = lc_sweep_instruction_at(sweep, pad->pad);
+    if (offset != LC_NO_INDEX) {
+      lc_bits_add(pad_starts, offset);
+      lc_bits_add(sweep->labels, offset);
+    }
+  }
+
+  const struct lc_span *span = sweep->spans.items;
+  size_t next_pad = 0;
+  LC_EACH (call, sweep->transfers) {
+    if (!lc_control_is_call(call->control))
+      continue;
+    while (call->offset >= span->end)
+      span++;
+    // The unwinder looks up the call's last byte.
+    uint32_t end = call->offset + call->length, resumes = end + call->padding;
+    uint64_t address = lc_span_address(span, end - 1);
+    while (next_pad < pads.count && pads.items[next_pad].calls.end <= address)
+      next_pad++;
+    if (next_pad < pads.count && pads.items[next_pad].calls.start <= address)
+      call->pad = lc_sweep_instruction_at(sweep, pads.items[next_pad].pad);
+
+    if (resumes == span->end || lc_bits_next(pad_starts, end, resumes + 1) <= resumes)
+      call->sequel = LC_SEQUEL_NONE;
+    else if (lc_bits_next(sweep->labels, end, resumes + 1) <= resumes)
+      call->sequel = LC_SEQUEL_LABEL;
+  }
+}
+
+struct lc_sweep lc_sweep_function(const struct lc_image *image, uint32_t function,
+                                  struct lc_decoder *decoder, struct lc_arena *arena) {
+  LC_SCRATCH(scratch);
+  struct sweeper sweeper = {
+      .sweep = {.image = image, .function = &lc_image_functions(image)->items[function]},
+      .decoder = decoder,
+      .scratch = &scratch,
+  };
+  struct lc_sweep *sweep = &sweeper.sweep;
+  lay_out_spans(sweep, arena);
+  sweep->starts = lc_bits_create(arena, sweep->size);
+  sweep->labels = lc_bits_create(arena, sweep->size);
+  sweeper.sure_targets = lc_bits_create(&scratch, sweep->size);
+  LC_EACH (span, sweep->spans)
+    sweep_span(&sweeper, span);
+  follow_targets(sweep);
+  describe_calls(sweep, &scratch);
+
+  sweep->transfers.capacity = sweep->transfers.count;
+  sweep->transfers.items = lc_arena_copy(arena, sweep->transfers.items, sweep->transfers.count,
+                                         sizeof *sweep->transfers.items);
+  return *sweep;
+}

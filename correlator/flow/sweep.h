@@ -1,0 +1,75 @@
+// One pass over a function's bytes that keeps only what control flow depends on: where instructions
+// start, and those that transfer control. It is small enough to keep for a whole module, so the
+// survey decodes each function once.
+//
+// Places are offsets into the function's parts, laid end to end in the order of their addresses.
+#pragma once
+
+#include "base/bits.h"
+#include "flow/cfg.h"
+
+// What stands after an instruction, padding aside.
+enum lc_sequel {
+  LC_SEQUEL_OWN,   // code that no branch goes to
+  LC_SEQUEL_LABEL, // a branch's target
+  LC_SEQUEL_NONE,  // the end of the part or a landing pad, which nothing falls into
+};
+
+struct lc_transfer {
+  uint64_t target; // as in its outline
+  uint32_t offset;
+  uint32_t pad;     // of a call, or LC_NO_INDEX
+  uint32_t callee;  // the function whose entry `target` is, or LC_NO_INDEX
+  uint16_t padding; // bytes of it that follow
+  uint8_t length;
+  enum lc_control control : 4;
+  enum lc_sequel sequel : 4; // of a call
+};
+
+struct lc_span {
+  uint64_t address;
+  uint32_t start, end;
+  const uint8_t *bytes;
+};
+
+struct lc_sweep {
+  const struct lc_image *image;
+  const struct lc_function *function;
+  LC_ARRAY(struct lc_span) spans;
+  uint32_t size;
+  struct lc_bits starts; // of instructions
+  struct lc_bits labels; // branch targets, landing pads, and both ends of undecodable bytes
+  LC_ARRAY(struct lc_transfer) transfers;
+};
+
+struct lc_sweep lc_sweep_function(const struct lc_image *image, uint32_t function,
+                                  struct lc_decoder *decoder, struct lc_arena *arena);
+
+// NULL if the address is outside the function.
+const struct lc_span *lc_sweep_span_at(const struct lc_sweep *sweep, uint64_t address);
+// The instruction that starts exactly there, or LC_NO_INDEX.
+uint32_t lc_sweep_instruction_at(const struct lc_sweep *sweep, uint64_t address);
+
+// Where a jump to some address goes on.
+struct lc_arrival {
+  const struct lc_span *span; // NULL if it leaves the function
+  uint32_t offset;            // LC_NO_INDEX if no instruction is left in the span
+  bool skips_bytes;
+};
+struct lc_arrival lc_sweep_arrive(const struct lc_sweep *sweep, uint64_t address);
+
+static inline uint64_t lc_span_address(const struct lc_span *span, uint32_t offset) {
+  return span->address + (offset - span->start);
+}
+
+static inline bool lc_control_is_call(enum lc_control control) {
+  return control == LC_CONTROL_CALL || control == LC_CONTROL_INDIRECT_CALL;
+}
+
+static inline bool lc_control_is_direct_jump(enum lc_control control) {
+  return control == LC_CONTROL_JUMP || control == LC_CONTROL_BRANCH;
+}
+
+static inline bool lc_control_falls_through(enum lc_control control) {
+  return control == LC_CONTROL_NEXT || control == LC_CONTROL_BRANCH || lc_control_is_call(control);
+}
