@@ -74,8 +74,9 @@ void lc_x86_describe_elements(const struct lc_x86_insn *x86, struct lc_insn *ins
     describe_scalar(x86, insn);
     return;
   }
-  if (x86->family->traits >= LC_X86_BYTE)
-    insn->element_bits = (uint8_t)(x86->family->traits / LC_X86_BYTE * 8);
+  insn->is_float |= lc_x86_has(x86, LC_X86_MERGES);
+  if (x86->family.traits >= LC_X86_BYTE)
+    insn->element_bits = (uint8_t)(x86->family.traits / LC_X86_BYTE * 8);
   if (lc_x86_has(x86, LC_X86_SINGLE))
     insn->lanes = 1;
   else if (lc_x86_has(x86, LC_X86_WHOLE))

@@ -11,15 +11,8 @@ static const struct lc_family families[] = {
      LC_X86_TYPELESS | LC_X86_WHOLE | LC_X86_COPIES | LC_X86_ALIGNED},
     {"movup? movdqu* lddqu", LC_OP_MOVE,
      LC_X86_TYPELESS | LC_X86_WHOLE | LC_X86_COPIES | LC_X86_UNALIGNED},
-    // Compilers use these for 64 bits of any type.
-    {"movq mov[lh]p[sd]", LC_OP_MOVE, LC_X86_SINGLE | LC_X86_QWORD},
-    {"movhlps movlhps pinsrq pextrq", LC_OP_SHUFFLE, LC_X86_SINGLE | LC_X86_QWORD},
-    {"movd movss", LC_OP_MOVE, LC_X86_SINGLE | LC_X86_DWORD},
-    {"insertps extractps pinsrd pextrd", LC_OP_SHUFFLE, LC_X86_SINGLE | LC_X86_DWORD},
-    {"pinsrw pextrw", LC_OP_SHUFFLE, LC_X86_SINGLE | LC_X86_WORD},
-    {"pinsrb pextrb", LC_OP_SHUFFLE, LC_X86_SINGLE | LC_X86_BYTE},
-    {"movddup", LC_OP_SHUFFLE, LC_X86_WHOLE | LC_X86_BROADCASTS | LC_X86_QWORD},
-    {"*broadcast*", LC_OP_SHUFFLE, LC_X86_WHOLE | LC_X86_BROADCASTS},
+    {"movhlps movlhps pinsr? pextr?", LC_OP_SHUFFLE, 0},
+    {"movddup *broadcast*", LC_OP_SHUFFLE, LC_X86_WHOLE | LC_X86_BROADCASTS},
     {"*movmsk* pmov?2m pmovm2?", LC_OP_MOVE, LC_X86_WHOLE},
     {"movs[lh]dup", LC_OP_SHUFFLE, LC_X86_WHOLE},
     {"*maskmov*", LC_OP_MOVE, LC_X86_MASKED | LC_X86_UNALIGNED},
@@ -39,6 +32,7 @@ static const struct lc_family families[] = {
      "psign? *psadbw kadd? fadd* fsub* fiadd fisub*",
      LC_OP_ADD_SUB, 0},
     {"fmadd* fmsub* fnmadd* fnmsub* fcmadd* dpp? dpbf16ps pmadd* pdp*", LC_OP_FMA, 0},
+    {"pmultishiftqb", LC_OP_SHIFT, 0},
     {"mul* imul pmul* pclmul* fmul* fcmul* fimul scalef*", LC_OP_MUL, 0},
     {"div* idiv fdiv* fidiv* fprem*", LC_OP_DIV, 0},
     {"sqrts?", LC_OP_SQRT, LC_X86_MERGES},
@@ -69,7 +63,28 @@ static const struct lc_family families[] = {
     {"*", LC_OP_OTHER, 0},
 };
 
-const struct lc_family *lc_x86_family(ZydisMnemonic mnemonic) {
+// Zydis sizes some elements by the operand that holds them: every integer of SSE has 32 bits, and
+// a scalar of AVX-512 fills its register. The name knows better.
+static const struct lc_family shapes[] = {
+    // Compilers use these for 64 bits of any type.
+    {"movq mov[lh]p[sd] movhlps movlhps pinsrq pextrq", .traits = LC_X86_SINGLE | LC_X86_QWORD},
+    {"movd insertps extractps pinsrd pextrd", .traits = LC_X86_SINGLE | LC_X86_DWORD},
+    {"pinsrw pextrw", .traits = LC_X86_SINGLE | LC_X86_WORD},
+    {"pinsrb pextrb", .traits = LC_X86_SINGLE | LC_X86_BYTE},
+    {"pmov[sz]x?? pmov[qdw][dwb] pmov*s[qdw][dwb] pack* pand* pgather* pscatter* broadcast*",
+     .traits = 0},
+    {"punpck?bw psadbw p*b pmovb2m", .traits = LC_X86_WHOLE | LC_X86_BYTE},
+    {"punpck?wd p*w pmovw2m", .traits = LC_X86_WHOLE | LC_X86_WORD},
+    {"punpck?dq p*[!p]d pmovd2m", .traits = LC_X86_WHOLE | LC_X86_DWORD},
+    {"movddup p*q pmovq2m", .traits = LC_X86_WHOLE | LC_X86_QWORD},
+    {"[!p]*s[sdh] cvt*s[sdh]2*", .traits = LC_X86_SINGLE},
+    {"*", .traits = 0},
+};
+
+struct lc_family lc_x86_family(ZydisMnemonic mnemonic) {
   const char *name = ZydisMnemonicGetString(mnemonic);
-  return lc_family_find(families, name + (*name == 'v'));
+  name += *name == 'v';
+  struct lc_family family = *lc_family_find(families, name);
+  family.traits |= lc_family_find(shapes, name)->traits;
+  return family;
 }

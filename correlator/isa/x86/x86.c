@@ -7,7 +7,7 @@
 struct state {
   ZydisDecoder minimal, full;
   // Filled on first use.
-  const struct lc_family *families[ZYDIS_MNEMONIC_MAX_VALUE + 1];
+  struct lc_family families[ZYDIS_MNEMONIC_MAX_VALUE + 1];
   const char *features[ZYDIS_ISA_SET_MAX_VALUE + 1]; // "" for none
 };
 
@@ -104,7 +104,7 @@ static bool decode(void *opaque, size_t size, struct lc_insn *insn) {
   for (unsigned at = 0; at < x86.info.operand_count_visible; at++)
     if (x86.all[at].encoding != ZYDIS_OPERAND_ENCODING_MASK)
       x86.operands[x86.operand_count++] = &x86.all[at];
-  if (!state->families[x86.info.mnemonic])
+  if (!state->families[x86.info.mnemonic].patterns)
     state->families[x86.info.mnemonic] = lc_x86_family(x86.info.mnemonic);
   // movsd and cmpsd also name string instructions, which run for as long as a register says.
   x86.family = x86.info.meta.category == ZYDIS_CATEGORY_STRINGOP
@@ -113,7 +113,7 @@ static bool decode(void *opaque, size_t size, struct lc_insn *insn) {
 
   insn->outline = outline_of(&x86.info, insn->address);
   insn->mnemonic = ZydisMnemonicGetString(x86.info.mnemonic);
-  insn->operation = x86.family->operation;
+  insn->operation = x86.family.operation;
   describe_condition(&x86.info, insn);
   lc_x86_describe_elements(&x86, insn);
   lc_x86_describe_access(&x86, insn);

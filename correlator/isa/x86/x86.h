@@ -20,7 +20,7 @@ enum {
 enum {
   LC_X86_TYPELESS = 1 << 0,
   LC_X86_WHOLE = 1 << 1,     // works on all of its widest register, whatever the other operands
-  LC_X86_SINGLE = 1 << 2,    // moves one element
+  LC_X86_SINGLE = 1 << 2,    // works on one element
   LC_X86_MERGES = 1 << 3,    // a scalar operation that passes the upper elements through
   LC_X86_CANCELS = 1 << 4,   // gives zero when both sources are one register
   LC_X86_FILLS = 1 << 5,     // gives all ones when both sources are one register
@@ -30,7 +30,7 @@ enum {
   LC_X86_BROADCASTS = 1 << 9,
   LC_X86_MASKED = 1 << 10,   // by a vector register
   LC_X86_MAY_KEEP = 1 << 11, // leaves its destination alone for some inputs
-  // The size of its elements in bytes, where Zydis has that of an operand instead.
+  // The size of its elements in bytes.
   LC_X86_BYTE = 1 << 12,
   LC_X86_WORD = 2 * LC_X86_BYTE,
   LC_X86_DWORD = 4 * LC_X86_BYTE,
@@ -43,11 +43,11 @@ struct lc_x86_insn {
   // Those that are written in assembly, destination first, without AVX-512's write mask.
   const ZydisDecodedOperand *operands[ZYDIS_MAX_OPERAND_COUNT];
   unsigned operand_count;
-  const struct lc_family *family;
+  struct lc_family family;
 };
 
 static inline bool lc_x86_has(const struct lc_x86_insn *x86, unsigned traits) {
-  return x86->family->traits & traits;
+  return x86->family.traits & traits;
 }
 
 static inline bool lc_x86_is_masked(const struct lc_x86_insn *x86) {
@@ -58,7 +58,7 @@ static inline bool lc_x86_is_masked(const struct lc_x86_insn *x86) {
 lc_reg lc_x86_reg(ZydisRegister reg);
 // LC_REG_NONE if it is no register.
 lc_reg lc_x86_operand_reg(const ZydisDecodedOperand *operand);
-const struct lc_family *lc_x86_family(ZydisMnemonic mnemonic);
+struct lc_family lc_x86_family(ZydisMnemonic mnemonic);
 
 // Each fills in its part of `insn`, and may use what those before it did.
 void lc_x86_describe_elements(const struct lc_x86_insn *x86, struct lc_insn *insn);
