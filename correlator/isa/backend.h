@@ -3,6 +3,8 @@
 
 #include "isa/isa.h"
 
+enum { LC_PREFETCH_BYTES = 64 }; // a cache line
+
 struct lc_backend {
   // The state is zeroed memory of this size, handed to each function below.
   size_t state_size;
@@ -18,7 +20,7 @@ struct lc_backend {
   struct lc_abi (*abi)(void);
 };
 
-extern const struct lc_backend lc_x86_backend;
+extern const struct lc_backend lc_x86_backend, lc_aarch64_backend;
 
 static inline void lc_regs_add_range(struct lc_regs *regs, lc_reg first, unsigned count) {
   for (unsigned at = 0; at < count; at++)

@@ -14,14 +14,16 @@ struct lc_decoder {
 };
 
 static const struct lc_backend *backend_of(enum lc_arch arch) {
-  return arch == LC_ARCH_X86_64 ? &lc_x86_backend : NULL;
+  return arch == LC_ARCH_X86_64 ? &lc_x86_backend : &lc_aarch64_backend;
 }
 
 struct lc_error *lc_decoder_create(enum lc_arch arch, unsigned vector_bits,
                                    struct lc_decoder **out) {
   const struct lc_backend *backend = backend_of(arch);
-  if (!backend)
-    return lc_error_format("only x86-64 code can be decoded");
+  bool is_sve_length = vector_bits >= 128 && vector_bits <= 2048 && vector_bits % 128 == 0;
+  if (arch == LC_ARCH_AARCH64 && vector_bits && !is_sve_length)
+    return lc_error_format("an SVE vector cannot have %u bits; give a multiple of 128, up to 2048",
+                           vector_bits);
   struct lc_decoder *decoder = lc_check_allocation(malloc(sizeof *decoder));
   *decoder = (struct lc_decoder){.backend = backend,
                                  .abi = backend->abi(),

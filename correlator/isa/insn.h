@@ -124,6 +124,8 @@ struct lc_access {
   bool is_thread_local;
   lc_reg base, index;
   uint8_t scale;
+  // AArch64 can take the low 32 bits of a general index register, and extend them.
+  bool index_is_32_bits, index_is_signed;
   uint16_t bytes; // moved in all, with every lane active
   int64_t displacement;
 };
@@ -159,7 +161,8 @@ enum lc_effect_kind {
   LC_EFFECT_OR,
   LC_EFFECT_XOR,
   LC_EFFECT_SELECT,  // a if the instruction's condition holds, else b
-  LC_EFFECT_COMPARE, // sets the flags as a - b does
+  LC_EFFECT_COMPARE, // sets the flags as a - b does; for ccmp, only if its condition holds
+  LC_EFFECT_INSERT,  // a, with the `b.bits` bits from bit `b.shift` up replaced by b
 };
 
 // One piece of scalar integer arithmetic: enough to follow counters and pointers. An instruction's

@@ -15,7 +15,7 @@ struct lc_abi {
 };
 
 // `vector_bits` is the length of SVE's vectors: sizes, lanes and what cntd, incw or addvl add are
-// constants for it. Outlines do not depend on it.
+// constants for it. Outlines do not depend on it; 0 stands for the shortest.
 LC_MUST_CHECK struct lc_error *lc_decoder_create(enum lc_arch arch, unsigned vector_bits,
                                                  struct lc_decoder **out);
 void lc_decoder_destroy(struct lc_decoder *decoder);

@@ -3,7 +3,6 @@
 #include "isa/x86/x86.h"
 
 enum {
-  CACHE_LINE_BYTES = 64,
   STATUS_FLAGS =
       ZYDIS_CPUFLAG_PF | ZYDIS_CPUFLAG_AF | ZYDIS_CPUFLAG_ZF | ZYDIS_CPUFLAG_SF | ZYDIS_CPUFLAG_OF,
 };
@@ -90,7 +89,7 @@ void lc_x86_describe_access(const struct lc_x86_insn *x86, struct lc_insn *insn)
   access->is_gather = memory->mem.type == ZYDIS_MEMOP_TYPE_VSIB;
   access->bytes = memory->size / 8 * (access->is_gather ? insn->lanes : 1);
   if (access->prefetches)
-    access->bytes = CACHE_LINE_BYTES;
+    access->bytes = LC_PREFETCH_BYTES;
   access->is_masked = lc_x86_is_masked(x86) || access->is_gather || lc_x86_has(x86, LC_X86_MASKED);
   access->is_broadcast = x86->info.avx.broadcast.mode != ZYDIS_BROADCAST_MODE_INVALID ||
                          (lc_x86_has(x86, LC_X86_BROADCASTS) && memory->size < insn->register_bits);

@@ -1,0 +1,269 @@
+// The AArch64 decoder, with NEON and SVE. What LLVM's names for opcodes and registers mean is
+// worked out when each is first met. This file has registers and elements; its neighbours have the
+// rest.
+#include "isa/aarch64/aarch64.h"
+
+#include "base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+struct state {
+  unsigned vector_bits;
+  struct lc_arena arena;
+  struct lc_mc *mc; // made on first use, since outlines do without
+  // By LLVM's numbers.
+  struct lc_a64_opcode **opcodes;
+  struct lc_a64_register *registers;
+};
+
+static void init(void *opaque, unsigned vector_bits) {
+  struct state *state = opaque;
+  state->vector_bits = vector_bits ? vector_bits : 128;
+}
+
+static void deinit(void *opaque) {
+  struct state *state = opaque;
+  if (state->mc)
+    lc_mc_destroy(state->mc);
+  lc_arena_deinit(&state->arena);
+}
+
+static uint32_t word_at(const uint8_t *bytes) {
+  return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+static bool decode_outline(void *opaque, const uint8_t *bytes, size_t size, uint64_t address,
+                           struct lc_outline *outline) {
+  (void)opaque;
+  if (size < 4)
+    return false;
+  *outline = lc_a64_outline(word_at(bytes), address);
+  return true;
+}
+
+// `name` is one member of a list, such as the "Q1" of "Q0_Q1".
+static lc_reg member_named(const char *name, unsigned vector_bits, uint16_t *bits) {
+  if (lc_name_matches(name, "SP WSP LR FP")) {
+    *bits = *name == 'W' ? 32 : 64;
+    return *name == 'F' ? LC_A64_FP : *name == 'L' ? LC_A64_LR : LC_A64_SP;
+  }
+  if (lc_text_equal(name, "NZCV"))
+    return LC_REG_FLAGS;
+  *bits = *name == 'Z' ? vector_bits : *name == 'P' ? vector_bits / 8 : lc_a64_letter_bits(*name);
+  const char *number = name + 1 + lc_text_starts_with(name, "PN");
+  if (!isdigit((unsigned char)*number))
+    return LC_REG_NONE;
+  lc_reg file = strchr("WX", *name) ? LC_REG_GENERAL : *name == 'P' ? LC_REG_MASK : LC_REG_VECTOR;
+  return (lc_reg)(file + strtoul(number, NULL, 10));
+}
+
+static struct lc_a64_register register_of(struct state *state, unsigned number) {
+  struct lc_a64_register *reg = &state->registers[number];
+  if (reg->count || !number)
+    return *reg;
+  char *rest = lc_arena_strdup(&state->arena, lc_mc_register_name(state->mc, number));
+  for (const char *name; (name = strsep(&rest, "_"));) {
+    lc_reg member = member_named(name, state->vector_bits, &reg->bits);
+    lc_regs_add(&reg->members, member);
+    if (!reg->count++)
+      reg->first = member;
+  }
+  return *reg;
+}
+
+static bool load(struct state *state, const uint8_t *bytes, size_t size, struct lc_a64_insn *a64) {
+  if (!state->mc) {
+    state->mc = lc_mc_create(LC_ARCH_AARCH64, NULL);
+    state->opcodes = LC_NEW(&state->arena, struct lc_a64_opcode *, lc_mc_opcode_count(state->mc));
+    state->registers =
+        LC_NEW(&state->arena, struct lc_a64_register, lc_mc_register_count(state->mc));
+  }
+  if (size < 4 || !lc_mc_decode(state->mc, bytes, 4, &a64->mc))
+    return false;
+  struct lc_a64_opcode **opcode = &state->opcodes[a64->mc.opcode];
+  if (!*opcode) {
+    *opcode = LC_NEW(&state->arena, struct lc_a64_opcode, 1);
+    **opcode = lc_a64_opcode_named(lc_mc_opcode_name(state->mc, a64->mc.opcode));
+  }
+  a64->opcode = *opcode;
+  a64->word = word_at(bytes);
+  a64->vector_bits = state->vector_bits;
+  for (unsigned at = 0; at < a64->mc.operand_count; at++) {
+    const struct lc_mc_operand *operand = &a64->mc.operands[at];
+    a64->registers[at] =
+        register_of(state, operand->kind == LC_MC_OPERAND_REGISTER ? operand->reg : 0);
+  }
+  return true;
+}
+
+// Only the printer knows which alias of an opcode people use. This is for showing, and nothing
+// else.
+static const char *mnemonic_of(struct state *state, const struct lc_a64_insn *a64) {
+  LC_SCRATCH(scratch);
+  const char *text = lc_mc_text(state->mc, 0, &scratch);
+  text += strspn(text, " \t");
+  const char *mnemonic = lc_arena_strndup(&scratch, text, strcspn(text, " \t"));
+  struct lc_strings *known = &state->opcodes[a64->mc.opcode]->mnemonics;
+  LC_EACH (candidate, *known)
+    if (lc_text_equal(*candidate, mnemonic))
+      return *candidate;
+  LC_PUSH(&state->arena, known, lc_arena_strdup(&state->arena, mnemonic));
+  return LC_LAST(*known);
+}
+
+static enum lc_condition condition_of(const struct lc_a64_insn *a64,
+                                      const struct lc_outline *outline) {
+  // eq, hs, mi, vs, hi, ge, gt, al. The lowest bit of a code negates it.
+  static const enum lc_condition conditions[] = {
+      LC_CONDITION_EQUAL, LC_CONDITION_ABOVE_EQUAL,   LC_CONDITION_LESS,    LC_CONDITION_OTHER,
+      LC_CONDITION_ABOVE, LC_CONDITION_GREATER_EQUAL, LC_CONDITION_GREATER, LC_CONDITION_OTHER};
+  bool tests_flags = outline->control == LC_CONTROL_BRANCH && a64->word >> 24 == 0x54;
+  if (!tests_flags && !lc_a64_has(a64, LC_A64_CONDITIONAL))
+    return LC_CONDITION_OTHER;
+  unsigned code = tests_flags ? lc_a64_field(a64->word, 3, 0) : lc_a64_field(a64->word, 15, 12);
+  return code & 1 ? lc_condition_negate(conditions[code / 2]) : conditions[code / 2];
+}
+
+static void describe_elements(const struct lc_a64_insn *a64, struct lc_insn *insn) {
+  unsigned data_bits = 0; // of the widest register that holds elements
+  for (unsigned at = 0; at < a64->mc.operand_count; at++) {
+    const struct lc_a64_register *reg = &a64->registers[at];
+    insn->is_simd |= reg->first >= LC_REG_VECTOR && reg->first < LC_REG_FLAGS;
+    insn->register_bits = LC_MAX(insn->register_bits, reg->bits);
+    if (lc_reg_is_vector(reg->first) || insn->operation == LC_OP_CONVERT)
+      data_bits = LC_MAX(data_bits, reg->bits);
+  }
+  if (a64->opcode->transfer && a64->mc.operand_count) // not its address's
+    insn->register_bits = data_bits ? data_bits : insn->register_bits;
+
+  unsigned bits = a64->opcode->element_bits;
+  unsigned lanes = a64->opcode->lanes;
+  if (!insn->is_simd) {
+    bits = insn->register_bits ? insn->register_bits : 64;
+    lanes = 1;
+  } else if (!bits) {
+    bits = data_bits ? data_bits : 64;
+    lanes = bits / LC_MIN(bits, 64);
+  } else if (!lanes) {
+    lanes = a64->vector_bits / LC_MIN(bits, 64);
+  }
+  insn->element_bits = (uint8_t)LC_MIN(bits, 64);
+  insn->lanes = lc_a64_has(a64, LC_A64_SINGLE) ? 1 : (uint8_t)LC_MIN(lanes, UINT8_MAX);
+  insn->is_float = a64->opcode->is_float && insn->is_simd;
+  insn->is_typeless = lc_a64_has(a64, LC_A64_TYPELESS);
+}
+
+static void add_all(struct lc_regs *regs, struct lc_regs more) {
+  regs->bits[0] |= more.bits[0];
+  regs->bits[1] |= more.bits[1];
+}
+
+// SVE's `fsqrt z0.d, p0/m, z1.d` lists z0 again before the predicate, for its inactive lanes. An
+// instruction that computes with its destination lists it after.
+static lc_reg merged_register(const struct lc_a64_insn *a64, const struct lc_insn *insn) {
+  bool merges = a64->mc.operand_count > 3 && a64->mc.operands[1].tied_to == 0 &&
+                lc_reg_is_vector(a64->registers[1].first) &&
+                a64->registers[2].first >= LC_REG_MASK && insn->operation != LC_OP_SELECT;
+  return merges ? a64->registers[1].first : LC_REG_NONE;
+}
+
+static void describe_operands(const struct lc_a64_insn *a64, struct lc_insn *insn) {
+  // The address comes last, and its registers belong to the access.
+  lc_reg base = insn->access.base;
+  lc_reg index = insn->access.index;
+  lc_reg merged = merged_register(a64, insn);
+  for (unsigned at = a64->mc.operand_count; at-- > 0;) {
+    const struct lc_a64_register *reg = &a64->registers[at];
+    if (at < a64->mc.def_count)
+      add_all(&insn->writes, reg->members);
+    else if (index && reg->first == index)
+      index = LC_REG_NONE;
+    else if (base && reg->first == base)
+      base = LC_REG_NONE;
+    else if (at != 1 || !merged)
+      add_all(&insn->reads, reg->members);
+  }
+  lc_add_merge(insn, merged);
+}
+
+static void describe_implicit(struct state *state, const struct lc_a64_insn *a64,
+                              struct lc_insn *insn) {
+  for (unsigned at = 0; at < a64->mc.implicit_defs.count; at++)
+    add_all(&insn->writes, register_of(state, a64->mc.implicit_defs.items[at]).members);
+  for (unsigned at = 0; at < a64->mc.implicit_uses.count; at++)
+    if (register_of(state, a64->mc.implicit_uses.items[at]).first == LC_REG_FLAGS)
+      lc_regs_add(&insn->reads, LC_REG_FLAGS);
+}
+
+static void recognize_vector_move(const struct lc_a64_insn *a64, struct lc_insn *insn) {
+  lc_reg source = lc_regs_next(insn->reads, LC_REG_NONE);
+  if (lc_a64_has(a64, LC_A64_COPIES) && !lc_regs_next(insn->reads, source)) {
+    insn->operation = LC_OP_MOVE;
+    insn->is_register_move = true;
+  }
+  insn->is_zero_idiom |= lc_text_starts_with(a64->opcode->name, "MOVI") &&
+                         a64->mc.operands[1].value == 0 && !strstr(a64->opcode->name, "msl");
+}
+
+static bool decode(void *opaque, size_t size, struct lc_insn *insn) {
+  struct state *state = opaque;
+  struct lc_a64_insn a64;
+  if (!load(state, insn->bytes, size, &a64))
+    return false;
+  insn->outline = lc_a64_outline(a64.word, insn->address);
+  insn->mnemonic = mnemonic_of(state, &a64);
+  insn->operation = a64.opcode->family->operation;
+  insn->condition = condition_of(&a64, &insn->outline);
+  describe_elements(&a64, insn);
+  lc_a64_describe_access(&a64, insn);
+  describe_operands(&a64, insn);
+  describe_implicit(state, &a64, insn);
+  if (a64.opcode->arithmetic)
+    a64.opcode->arithmetic(&a64, insn);
+  recognize_vector_move(&a64, insn);
+  return true;
+}
+
+static const char *extension(void *opaque, const struct lc_insn *insn) {
+  struct lc_a64_insn a64;
+  return load(opaque, insn->bytes, 4, &a64) ? lc_a64_extension(a64.opcode, a64.word) : NULL;
+}
+
+#define TEN(stem)                                                                                  \
+  stem "0", stem "1", stem "2", stem "3", stem "4", stem "5", stem "6", stem "7", stem "8", stem "9"
+#define NAMES(letter, last) {TEN(letter), TEN(letter "1"), TEN(letter "2"), letter "30", last}
+
+// A vector of 128 bits may be SVE's too, but is called by its NEON name.
+static const char *reg_name(lc_reg reg, unsigned bits) {
+  static const char *const general[][32] = {NAMES("w", "wsp"), NAMES("x", "sp")};
+  static const char *const vector[][32] = {NAMES("b", "b31"), NAMES("h", "h31"), NAMES("s", "s31"),
+                                           NAMES("d", "d31"), NAMES("v", "v31"), NAMES("z", "z31")};
+  static const char *const predicates[] = {TEN("p"), TEN("p1")};
+  if (lc_reg_is_general(reg))
+    return general[bits > 32 || !bits][reg - LC_REG_GENERAL];
+  if (lc_reg_is_vector(reg))
+    return vector[(bits > 8) + (bits > 16) + (bits > 32) + (bits > 64) + (bits > 128)]
+                 [reg - LC_REG_VECTOR];
+  if (reg >= LC_REG_MASK && reg < LC_REG_FLAGS)
+    return predicates[reg - LC_REG_MASK];
+  return reg == LC_REG_FLAGS ? "flags" : "none";
+}
+
+static struct lc_abi abi(void) {
+  struct lc_abi result = {.stack_pointer = LC_A64_SP, .frame_pointer = LC_A64_FP};
+  lc_regs_add_range(&result.call_clobbered, LC_REG_GENERAL, 19);
+  lc_regs_add(&result.call_clobbered, LC_A64_LR);
+  lc_regs_add_range(&result.call_clobbered, LC_REG_VECTOR, 8); // d8 to d15 survive
+  lc_regs_add_range(&result.call_clobbered, LC_REG_VECTOR + 16, LC_REG_COUNT - LC_REG_VECTOR - 16);
+  return result;
+}
+
+const struct lc_backend lc_aarch64_backend = {.state_size = sizeof(struct state),
+                                              .init = init,
+                                              .deinit = deinit,
+                                              .outline = decode_outline,
+                                              .decode = decode,
+                                              .extension = extension,
+                                              .reg_name = reg_name,
+                                              .abi = abi};
