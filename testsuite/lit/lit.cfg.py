@@ -1,6 +1,5 @@
 """End-to-end tests: each file shows its source, its commands and what they must print."""
 
-# ruff: noqa: F821 (lit defines `config`)
 import os
 
 import lit.formats
