@@ -15,7 +15,7 @@ struct lc_scope {
   struct lc_position call;       // where `caller` calls it
   const char *name;              // NULL if DWARF has lines only
   const char *linkage_name;      // `name` where the language does not mangle
-  struct lc_position declared;
+  struct lc_position declared;   // unknown for GCC's lambdas, and with clang's line tables only
   // The compiler wrote it, or it is an intrinsic's wrapper. Never a lambda or an OpenMP region.
   bool is_artificial;
   // The unit that its source was compiled in. Under LTO that may differ from its caller's.

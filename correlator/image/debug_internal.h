@@ -41,7 +41,8 @@ struct lc_debug {
   LC_ARRAY(Dwarf *) handles;
   LC_ARRAY(struct lc_debug_unit *) units; // compilation units, without dwz's partial ones
   struct lc_address_map unit_map;
-  struct lc_unit_key *units_by_handle;
+  const char *link_folder; // where GCC's link-time optimization ran, or NULL
+  struct lc_unit_key *units_by_handle, *units_by_file;
   struct lc_split_file *split_files;
   bool has_noted_split_trouble;
   struct lc_scope **nameless_scopes; // for each function
@@ -49,12 +50,25 @@ struct lc_debug {
   bool *is_folded; // for each function
 };
 
+// debug.c: each takes the locks that it needs.
+void lc_debug_run_once(struct lc_debug *debug, atomic_bool *is_done,
+                       void (*step)(struct lc_debug *));
+const struct lc_unit *lc_debug_description(struct lc_debug *debug, struct lc_debug_unit *unit);
+const struct lc_unit_tables *lc_debug_tables(struct lc_debug *debug, struct lc_debug_unit *unit);
+// Of a described unit.
+struct lc_sequences lc_debug_live_sequences(const struct lc_debug *debug,
+                                            const struct lc_debug_unit *unit,
+                                            struct lc_arena *arena);
+struct lc_position lc_row_position(const struct lc_debug_unit *unit, const struct lc_row *row);
+
 // debug_units.c; the caller holds the debug's lock.
 void lc_debug_load(struct lc_debug *debug);
 LC_MUST_CHECK struct lc_error *lc_debug_begin(struct lc_debug *debug, struct lc_dwarf *dwarf);
 void lc_debug_describe(struct lc_debug *debug, struct lc_debug_unit *unit);
 // The described unit behind a handle of libdw's, or NULL.
 struct lc_debug_unit *lc_debug_unit_of(struct lc_debug *debug, Dwarf_CU *handle);
+// The unit whose main file is `path`, else the first that includes it, else NULL.
+const struct lc_unit *lc_debug_unit_compiling(struct lc_debug *debug, const char *path);
 void lc_debug_forget_units(struct lc_debug *debug);
 // The file with that number in the unit's line table, or NULL.
 const char *lc_unit_file_path(const struct lc_debug_unit *unit, uint64_t number);

@@ -21,6 +21,7 @@ static void remember(struct lc_debug *debug, Dwarf_CU *handle, struct lc_debug_u
 
 void lc_debug_forget_units(struct lc_debug *debug) {
   HASH_CLEAR(hh, debug->units_by_handle);
+  HASH_CLEAR(hh, debug->units_by_file);
 }
 
 struct lc_debug_unit *lc_debug_unit_of(struct lc_debug *debug, Dwarf_CU *handle) {
@@ -29,6 +30,34 @@ struct lc_debug_unit *lc_debug_unit_of(struct lc_debug *debug, Dwarf_CU *handle)
   if (key)
     lc_debug_describe(debug, key->unit);
   return key ? key->unit : NULL;
+}
+
+static void remember_file(struct lc_debug *debug, const char *path, struct lc_debug_unit *unit) {
+  struct lc_unit_key *key;
+  HASH_FIND_STR(debug->units_by_file, path, key);
+  if (key || !unit->has_source)
+    return;
+  key = LC_NEW(&debug->arena, struct lc_unit_key, 1);
+  key->unit = unit;
+  HASH_ADD_KEYPTR(hh, debug->units_by_file, path, strlen(path), key);
+}
+
+static void index_files(struct lc_debug *debug) {
+  LC_EACH (unit, debug->units) {
+    lc_debug_describe(debug, *unit);
+    remember_file(debug, (*unit)->description.path, *unit);
+  }
+  LC_EACH (unit, debug->units)
+    LC_EACH (file, (*unit)->description.files)
+      remember_file(debug, file->path, *unit);
+}
+
+const struct lc_unit *lc_debug_unit_compiling(struct lc_debug *debug, const char *path) {
+  if (!debug->units_by_file)
+    index_files(debug);
+  struct lc_unit_key *key;
+  HASH_FIND_STR(debug->units_by_file, path, key);
+  return key ? &key->unit->description : NULL;
 }
 
 // Linkers point discarded code at 0, 1, -1 or -2, where no section of code is.
@@ -54,6 +83,10 @@ static void note_damage(const struct lc_debug *debug, const struct lc_dwarf *dwa
                dwarf->file->path);
 }
 
+static bool is_from_gcc_lto(Dwarf_Die *root) {
+  return lc_text_equal(lc_die_string(root, DW_AT_name), "<artificial>");
+}
+
 static void add_units(struct lc_debug *debug, const struct lc_dwarf *dwarf) {
   Dwarf_CU *handle = NULL;
   Dwarf_Die root;
@@ -67,6 +100,8 @@ static void add_units(struct lc_debug *debug, const struct lc_dwarf *dwarf) {
     unit->root = unit->entries = root;
     unit->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     remember(debug, handle, unit);
+    if (!debug->link_folder && is_from_gcc_lto(&root))
+      debug->link_folder = lc_die_string(&root, DW_AT_comp_dir);
     if (tag != DW_TAG_partial_unit)
       LC_PUSH(&debug->arena, &debug->units, unit);
   }
@@ -177,13 +212,23 @@ static void join_split_unit(struct lc_debug *debug, struct lc_debug_unit *unit) 
   lc_error_destroy(error);
 }
 
+// -ffile-prefix-map is often given to the compiler but not to the link. Under GCC's LTO, the lines
+// then name a file by its full path and the entries by the mapped one, unless the map is undone.
+static const char *folder_of(struct lc_debug *debug, struct lc_debug_unit *unit) {
+  const char *folder = lc_die_string(&unit->root, DW_AT_comp_dir), *link = debug->link_folder;
+  if (!folder || !*folder)
+    return NULL;
+  folder = lc_path_resolve(&debug->arena, NULL, folder);
+  bool is_link_folder = link && (lc_text_equal(folder, ".") || lc_path_ends_with(link, folder));
+  return is_link_folder ? lc_path_resolve(&debug->arena, NULL, link) : folder;
+}
+
 void lc_debug_describe(struct lc_debug *debug, struct lc_debug_unit *unit) {
   if (unit->is_described)
     return;
   unit->is_described = true;
   struct lc_unit *description = &unit->description;
-  const char *folder = lc_die_string(&unit->root, DW_AT_comp_dir);
-  description->folder = folder && *folder ? lc_path_resolve(&debug->arena, NULL, folder) : NULL;
+  description->folder = folder_of(debug, unit);
   uint64_t lines = lc_die_number(&unit->root, DW_AT_stmt_list, UINT64_MAX);
   if (lines != UINT64_MAX &&
       !lc_line_program_read(&unit->lines, unit->dwarf, lines, description, &debug->arena))
@@ -191,8 +236,7 @@ void lc_debug_describe(struct lc_debug *debug, struct lc_debug_unit *unit) {
   join_split_unit(debug, unit);
 
   const char *name = lc_die_string(&unit->entries, DW_AT_name);
-  unit->has_source =
-      dwarf_tag(&unit->root) != DW_TAG_partial_unit && !lc_text_equal(name, "<artificial>");
+  unit->has_source = dwarf_tag(&unit->root) != DW_TAG_partial_unit && !is_from_gcc_lto(&unit->root);
   if (name)
     description->path = lc_path_resolve(&debug->arena, description->folder, name);
   else

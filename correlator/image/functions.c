@@ -102,6 +102,11 @@ static void divide_section(struct lc_image *image, const struct lc_span *section
       sweep.is_open = true;
     }
   }
+  // A snippet of assembly may have no symbol at all.
+  if (!sweep.is_open && image->files.items[0]->is_object) {
+    sweep.open.range = range;
+    sweep.is_open = true;
+  }
   close_function(&sweep, range.end);
 }
 

@@ -18,7 +18,7 @@ struct lc_image_options {
 // The names may come from a detached debug file. What decides control flow, and so loop ids, must
 // ask lc_image_callee instead, which knows only the module's own symbols.
 struct lc_function {
-  const char *symbol;        // as linked, or NULL if only the unwind table knows the function
+  const char *symbol;        // as linked, or NULL if it has none, as in a stripped file
   struct lc_strings aliases; // other symbols at this address, as after identical code folding
   const char *member;        // of the archive, or NULL
   // The first starts at the entry point; the others are parts split off from it, such as `.cold`.

@@ -30,8 +30,8 @@ static void add_file(struct header *header, struct entry entry) {
   const char *base = header->folders.count ? header->folders.items[0] : NULL, *path = entry.path;
   if (entry.folder && entry.folder < header->folders.count)
     path = lc_path_resolve(&scratch, header->folders.items[entry.folder], path);
-  if (base && *base != '/' && header->unit->folder && *header->unit->folder == '/')
-    base = lc_path_resolve(&scratch, header->unit->folder, base);
+  if (header->unit->folder && (!base || *base != '/'))
+    base = header->unit->folder;
   struct lc_unit_file file = {.path = lc_path_resolve(header->arena, base, path)};
   // Zeros stand for a file without a checksum among files that have one.
   if (entry.md5 && memcmp(entry.md5, file.md5, sizeof file.md5) != 0) {

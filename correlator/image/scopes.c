@@ -90,9 +90,12 @@ static bool wraps_user_code(const char *name) {
                   strstr(name, "omp_task_entry") || strstr(name, "._omp_fn."));
 }
 
-// For a function that link-time optimization made up, or whose origin dwz moved.
-static const struct lc_unit *guess_unit(const struct walk *walk, const struct lc_scope *around) {
-  return around ? around->unit : &walk->unit->description;
+// For a function with no origin in a unit of source: link-time optimization made it up, or dwz
+// moved its origin. `file` is where it is written, or NULL.
+static const struct lc_unit *unit_without_origin(const struct walk *walk, const char *file) {
+  const struct lc_unit *unit =
+      file && !walk->unit->has_source ? lc_debug_unit_compiling(walk->debug, file) : NULL;
+  return unit ? unit : &walk->unit->description;
 }
 
 static void describe_scope(struct walk *walk, struct lc_scope *scope, Dwarf_Die die,
@@ -107,7 +110,8 @@ static void describe_scope(struct walk *walk, struct lc_scope *scope, Dwarf_Die 
     dwarf_getattrs(&die, read_attribute, &reading, 0);
   }
   if (!scope->unit)
-    scope->unit = guess_unit(walk, around);
+    scope->unit = around && !scope->declared.file ? around->unit
+                                                  : unit_without_origin(walk, scope->declared.file);
   if (!scope->linkage_name)
     scope->linkage_name = scope->name;
   scope->is_artificial &= !wraps_user_code(scope->name);
@@ -153,15 +157,21 @@ static void walk_children(struct walk *walk, Dwarf_Die *parent, const struct lc_
 }
 
 // With -gline-tables-only, clang describes just the functions that something was inlined into.
-static void add_nameless_scopes(struct walk *walk, const struct lc_sequence *sequence) {
+static void add_nameless_scopes(struct walk *walk, const struct lc_address_map *named,
+                                const struct lc_sequence *sequence) {
   struct lc_debug *debug = walk->debug;
   struct lc_address_map parts = lc_address_map_slice(&debug->image->function_map, sequence->range);
   LC_EACH (part, parts) {
+    if (lc_address_map_find(named, part->range.start) &&
+        lc_address_map_find(named, part->range.end - 1))
+      continue;
     const struct lc_function *function = part->value;
     struct lc_scope **scope = &debug->nameless_scopes[function - debug->image->functions.items];
     if (!*scope) {
+      size_t rank = LC_RANK(*sequence, part->range.start);
+      const struct lc_row *row = &sequence->items[rank ? rank - 1 : 0];
       *scope = LC_NEW(&debug->arena, struct lc_scope, 1);
-      (*scope)->unit = &walk->unit->description;
+      (*scope)->unit = unit_without_origin(walk, lc_row_position(walk->unit, row).file);
     }
     lc_address_map_add(&walk->ranges, part->range, *scope, walk->scratch);
   }
@@ -171,7 +181,10 @@ void lc_debug_read_scopes(struct lc_debug *debug, struct lc_debug_unit *unit) {
   LC_SCRATCH(scratch);
   struct walk walk = {.debug = debug, .unit = unit, .scratch = &scratch};
   walk_children(&walk, &unit->entries, NULL, 0);
+  struct lc_address_map named = lc_address_map_seal(&walk.ranges, &unit->arena);
+  size_t named_count = walk.ranges.count;
   LC_EACH (sequence, unit->tables.sequences)
-    add_nameless_scopes(&walk, sequence);
-  unit->tables.scope_map = lc_address_map_seal(&walk.ranges, &unit->arena);
+    add_nameless_scopes(&walk, &named, sequence);
+  unit->tables.scope_map =
+      walk.ranges.count == named_count ? named : lc_address_map_seal(&walk.ranges, &unit->arena);
 }

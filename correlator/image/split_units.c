@@ -93,26 +93,33 @@ static bool take_share(struct lc_dwarf *dwarf, struct lc_bytes index_bytes, uint
   return true;
 }
 
+static uint64_t address_table_start(Dwarf_Die *root) {
+  return lc_die_number(root, DW_AT_addr_base, lc_die_number(root, DW_AT_GNU_addr_base, 0));
+}
+
+// It ends where the next unit's begins: before DWARF 5, nothing else says where.
+static struct lc_cursor address_table(struct lc_debug_unit *skeleton) {
+  uint64_t start = address_table_start(&skeleton->root), end = 0;
+  Dwarf_CU *next;
+  Dwarf_Die root;
+  if (dwarf_get_units(skeleton->dwarf->handle, skeleton->root.cu, &next, NULL, NULL, &root, NULL) ==
+          0 &&
+      root.addr)
+    end = address_table_start(&root);
+  struct lc_cursor rest = lc_cursor_at(skeleton->dwarf->sections[LC_DWARF_ADDR], start);
+  return end > start ? lc_cursor_take(&rest, end - start) : rest;
+}
+
 // Range lists count from the skeleton's first address, which libdw will take to be zero; so the
 // table of addresses is made to count from there too.
 static void add_skeleton_share(struct lc_debug *debug, struct lc_debug_unit *skeleton,
                                struct lc_dwarf *dwarf) {
-  const struct lc_bytes *sections = skeleton->dwarf->sections;
   Dwarf_Die *root = &skeleton->root;
-  struct lc_cursor ranges =
-      lc_cursor_at(sections[LC_DWARF_RANGES], lc_die_number(root, DW_AT_GNU_ranges_base, 0));
+  struct lc_cursor ranges = lc_cursor_at(skeleton->dwarf->sections[LC_DWARF_RANGES],
+                                         lc_die_number(root, DW_AT_GNU_ranges_base, 0));
   dwarf->sections[LC_DWARF_RANGES] = (struct lc_bytes){ranges.at, ranges.left};
 
-  uint64_t start = lc_die_number(root, DW_AT_addr_base, UINT64_MAX);
-  struct lc_cursor table;
-  if (start == UINT64_MAX) {
-    table = lc_cursor_at(sections[LC_DWARF_ADDR], lc_die_number(root, DW_AT_GNU_addr_base, 0));
-  } else { // DWARF 5 gives the length, just before the version and two sizes
-    struct lc_cursor header = lc_cursor_at(sections[LC_DWARF_ADDR], start - 8);
-    uint64_t length = lc_cursor_fixed(&header, 4);
-    lc_cursor_take(&header, 4);
-    table = lc_cursor_take(&header, LC_MIN(length - 4, header.left));
-  }
+  struct lc_cursor table = address_table(skeleton);
   dwarf->sections[LC_DWARF_ADDR] = (struct lc_bytes){table.at, table.left};
   if (dwarf_lowpc(root, &skeleton->base) != 0 || !skeleton->base)
     return;

@@ -1,0 +1,250 @@
+#include "workshop.h"
+
+#include "base/parallel.h"
+#include "base/text.h"
+
+#include <string.h>
+
+// When the linker drops `unused`, its rows at address 0 reach over the live code.
+static void write_program(void) {
+  workshop_write("bump.h", "extern volatile int sink;\n"
+                           "static inline __attribute__((always_inline)) void bump(int by) {\n"
+                           "  sink += by;\n"
+                           "}\n");
+  workshop_write("work.c", "#include \"bump.h\"\n"
+                           "#define TEN(x) x x x x x x x x x x\n"
+                           "__attribute__((noinline)) void work(int n) {\n"
+                           "  for (int i = 0; i < n; i++)\n"
+                           "    bump(i);\n"
+                           "}\n"
+                           "void unused(void) { TEN(TEN(TEN(bump(1);))) }\n");
+  workshop_write("main.c", "volatile int sink; void work(int);\n"
+                           "int main(int count, char **words) { work(count); }\n");
+}
+
+static bool is_at(struct lc_position at, const char *file, uint32_t line) {
+  return at.file && at.line == line && lc_path_ends_with(at.file, file);
+}
+
+// The first location in the function with that line, or an empty one.
+static struct lc_location locate_line(struct workshop *shop, const char *symbol, const char *file,
+                                      uint32_t line) {
+  struct lc_range code = workshop_code(shop, symbol);
+  for (uint64_t address = code.start; address < code.end; address++) {
+    struct lc_location location = lc_debug_locate(lc_image_debug(shop->image), address);
+    if (is_at(location.at, file, line))
+      return location;
+  }
+  return (struct lc_location){0};
+}
+
+static bool knows_inlined_call(struct workshop *shop) {
+  const struct lc_scope *scope = locate_line(shop, "work", "bump.h", 3).scope;
+  return scope && lc_text_equal(scope->name, "bump") && is_at(scope->call, "work.c", 5) &&
+         scope->caller && lc_text_equal(scope->caller->name, "work") && !scope->caller->caller &&
+         lc_path_ends_with(scope->unit->path, "work.c") &&
+         lc_text_equal(scope->unit->path, scope->call.file) &&
+         scope->unit->language == LC_LANGUAGE_C && !locate_line(shop, "work", "work.c", 7).scope;
+}
+
+#define LINK " main.c work.c -o k"
+#define COLLECT " -ffunction-sections -Wl,--gc-sections"
+#define SPLIT " -gsplit-dwarf -c main.c work.c && gcc main.o work.o -o k"
+#define DETACH " && objcopy --only-keep-debug k k.debug && objcopy -g "
+#define BY_BUILD_ID "$(readelf -n k | sed -n 's|.*Build ID: \\(..\\)|\\1/|p')"
+
+static void every_format_gives_the_inline_tree(void **state) {
+  static const char *const builds[] = {
+      "gcc -gdwarf-2" LINK,
+      "gcc -g1" LINK,
+      "gcc -g -gdwarf64" LINK,
+      "gcc -g" COLLECT LINK,
+      "gcc -g -gz=zlib-gnu" LINK,
+      "gcc -g -flto" LINK,
+      "gcc -g -flto -ffile-prefix-map=\"$PWD\"=. -c main.c work.c && gcc -g main.o work.o -o k",
+      "gcc -gdwarf-4" SPLIT,
+      "gcc -gdwarf-4" SPLIT " && dwp -e k && rm *.dwo",
+      "gcc -g -gz -c main.c work.c && ar rc k main.o work.o",
+      "gcc -g" LINK DETACH "--add-gnu-debuglink=k.debug k",
+      "gcc -g -Wl,--build-id=none" LINK DETACH "--add-gnu-debuglink=k.debug k",
+      "gcc -g" LINK DETACH "k && install -D k.debug store/.build-id/" BY_BUILD_ID ".debug",
+      "gcc -g" LINK " && cp k twin && dwz -m shared.debug k twin",
+      "clang-19 -gline-tables-only" LINK,
+      "clang-19 -gdwarf-4 -fuse-ld=gold" COLLECT LINK,
+      "clang-19 -g -fuse-ld=lld -z dead-reloc-in-nonalloc='.debug_*=0xffffffffffffffff'" COLLECT
+          LINK,
+      "clang-19 -g -flto=thin -fuse-ld=lld" LINK,
+      "clang-19 -g" LINK " && objcopy --compress-debug-sections=zstd k",
+      "clang-19 -g" SPLIT,
+      "clang-19 -g" SPLIT " && llvm-dwp-19 -e k -o k.dwp && rm *.dwo",
+      "clang-19 -g --target=aarch64-linux-gnu -ffunction-sections -c work.c -o k",
+  };
+  struct workshop *shop = *state;
+  LC_PUSH(&shop->arena, &shop->options.debug_folders, "store");
+  write_program();
+  for (size_t at = 0; at < LC_COUNT_OF(builds); at++) {
+    workshop_run("rm -rf k k.* *.dwo store && %s", builds[at]);
+    workshop_open(shop, "k");
+    if (!knows_inlined_call(shop) || shop->notes.messages.count)
+      fail_msg("wrong after: %s", builds[at]);
+  }
+}
+
+static void missing_information_leaves_a_note(void **state) {
+  static const struct {
+    const char *build, *note;
+    bool has_lines;
+  } cases[] = {
+      {"gcc" LINK, "building with -g gives source lines and roles", false},
+      {"gcc -g" LINK DETACH "--add-gnu-debuglink=k.debug k && rm k.debug", "k.debug is missing",
+       false},
+      {"gcc -g" LINK DETACH "--add-gnu-debuglink=k.debug k && gcc -gdwarf-4" LINK ".debug",
+       "k.debug is from another build", false},
+      {"clang-19 -g" SPLIT " && rm *.dwo", "work.dwo is missing", true},
+      {"clang-19 -g" SPLIT " && cp main.dwo work.dwo", "work.dwo is from another build", true},
+  };
+  struct workshop *shop = *state;
+  write_program();
+  for (size_t at = 0; at < LC_COUNT_OF(cases); at++) {
+    workshop_run("%s", cases[at].build);
+    struct lc_debug *debug = lc_image_debug(workshop_open(shop, "k"));
+    assert_int_equal(lc_debug_is_present(debug), cases[at].has_lines);
+    assert_int_equal(locate_line(shop, "work", "bump.h", 3).scope != NULL, cases[at].has_lines);
+    if (!workshop_has_note(shop, cases[at].note))
+      fail_msg("no note says: %s", cases[at].note);
+  }
+}
+
+static void debuginfod_is_used_only_when_asked(void **state) {
+  struct workshop *shop = *state;
+  write_program();
+  workshop_run("gcc -g" LINK DETACH "k && install -D k.debug "
+               "server/buildid/$(echo " BY_BUILD_ID " | tr -d /)/debuginfo");
+  setenv("DEBUGINFOD_URLS", lc_arena_printf(&shop->arena, "file://%s/server", shop->folder), 1);
+  setenv("DEBUGINFOD_CACHE_PATH", lc_arena_printf(&shop->arena, "%s/cache", shop->folder), 1);
+  assert_false(lc_debug_is_present(lc_image_debug(workshop_open(shop, "k"))));
+  shop->options.use_debuginfod = true;
+  workshop_open(shop, "k");
+  assert_true(knows_inlined_call(shop));
+}
+
+static void only_the_last_row_at_an_address_covers_it(void **state) {
+  struct workshop *shop = *state;
+  workshop_write("k.s", ".file 1 \"k.c\"; .globl f\n"
+                        "f: .loc 1 10 2; .loc 1 11 3 is_stmt 0 discriminator 7; nop\n"
+                        ".loc 1 12 4; ret\n");
+  workshop_run("gcc -c k.s");
+  struct lc_debug *debug = lc_image_debug(workshop_open(shop, "k.o"));
+  struct lc_range code = workshop_code(shop, "f");
+  struct lc_location first = lc_debug_locate(debug, code.start);
+  assert_true(is_at(first.at, "k.c", 11) && first.at.column == 3 && !first.is_statement);
+  assert_int_equal(first.discriminator, 7);
+  struct lc_line_rows rows = lc_debug_rows(debug, code, &shop->arena);
+  assert_int_equal(rows.count, 3);
+  assert_true(rows.items[0].at.line == 10 && rows.items[0].range.end == code.start);
+  assert_int_equal(rows.items[2].range.end, code.end);
+}
+
+static void folded_functions_keep_one_function_s_lines(void **state) {
+  static const char *const linkers[] = {"lld", "gold"};
+  struct workshop *shop = *state;
+  workshop_write("k.c", "int first(int x) { return 7 * x; }\n"
+                        "int second(int x) { return 7 * x; }\n"
+                        "int main(void) { return 0; }\n"
+                        "int synonym(void) __attribute__((alias(\"main\")));\n");
+  for (size_t at = 0; at < LC_COUNT_OF(linkers); at++) {
+    workshop_run("clang-19 -O1 -g -ffunction-sections -fuse-ld=%s -Wl,--icf=all k.c -o k",
+                 linkers[at]);
+    struct lc_debug *debug = lc_image_debug(workshop_open(shop, "k"));
+    assert_true(lc_debug_is_folded(debug, workshop_find(shop, "first")));
+    assert_false(lc_debug_is_folded(debug, workshop_find(shop, "main")));
+    struct lc_location location = lc_debug_locate(debug, workshop_code(shop, "first").start);
+    assert_int_equal(location.at.line, location.scope->declared.line);
+  }
+}
+
+static void nested_functions_have_no_caller(void **state) {
+  struct workshop *shop = *state;
+  workshop_write("k.f90", "module m\ncontains\nsubroutine outer(x)\ncall inner()\ncontains\n"
+                          "subroutine inner()\nx = 2 * x\nend subroutine\nend subroutine\nend\n");
+  workshop_run("gfortran -g -c k.f90");
+  workshop_open(shop, "k.o");
+  const struct lc_scope *scope = locate_line(shop, "inner.0", "k.f90", 7).scope;
+  assert_true(scope && !scope->caller && scope->unit->language == LC_LANGUAGE_FORTRAN &&
+              lc_text_equal(scope->name, "inner"));
+
+  workshop_write("k.cpp", "extern \"C\" void f(int *p, int n) {\n"
+                          "  auto clear = [p](int i) __attribute__((always_inline)) {\n"
+                          "    p[i] = 0; };\n"
+                          "#pragma omp parallel for\n"
+                          "  for (int i = 0; i < n; i++) clear(i);\n"
+                          "}\n");
+  workshop_run("g++ -g -fopenmp -c k.cpp");
+  workshop_open(shop, "k.o");
+  scope = locate_line(shop, "f._omp_fn.0", "k.cpp", 3).scope;
+  assert_true(scope && !scope->is_artificial && is_at(scope->call, "k.cpp", 5) &&
+              !scope->caller->is_artificial && !scope->caller->caller);
+}
+
+static void the_source_leads_to_units_and_functions(void **state) {
+  struct workshop *shop = *state;
+  write_program();
+  workshop_run("clang-19 -g" LINK);
+  struct lc_debug *debug = lc_image_debug(workshop_open(shop, "k"));
+  struct lc_units units = lc_debug_units_naming(debug, "bump.h", &shop->arena);
+  assert_int_equal(units.count, 1);
+  assert_string_equal(units.items[0]->folder, shop->folder);
+  assert_non_null(strstr(units.items[0]->producer, "clang"));
+  const struct lc_unit_file *header = &LC_LAST(units.items[0]->files);
+  assert_true(header->has_md5);
+  workshop_run("md5sum '%s' | grep -q '^%02x.*%02x '", header->path, header->md5[0],
+               header->md5[15]);
+
+  struct lc_indices found = lc_debug_functions_at(debug, "work.c", 4, 5, &shop->arena);
+  assert_int_equal(found.count, 1);
+  assert_string_equal(lc_image_functions(shop->image)->items[found.items[0]].symbol, "work");
+  assert_int_equal(lc_debug_functions_inlining(debug, "bump", &shop->arena).count, 2);
+  assert_int_equal(lc_debug_functions_inlining(debug, "work", &shop->arena).count, 0);
+}
+
+struct survey {
+  struct lc_image *image;
+  uint64_t start;
+  struct lc_location found[4096];
+};
+
+static void locate_one(void *context, size_t item, unsigned worker) {
+  (void)worker;
+  struct survey *survey = context;
+  survey->found[item] = lc_debug_locate(lc_image_debug(survey->image), survey->start + item);
+}
+
+static void threads_see_the_same_tables(void **state) {
+  struct workshop *shop = *state;
+  write_program();
+  workshop_run("gcc -g" LINK);
+  struct survey *survey = LC_NEW(&shop->arena, struct survey, 1);
+  survey->image = workshop_open(shop, "k");
+  survey->start = workshop_code(shop, "main").start;
+  lc_parallel_for(LC_COUNT_OF(survey->found), 8, locate_one, survey);
+  for (size_t at = 0; at < LC_COUNT_OF(survey->found); at++) {
+    struct lc_location alone = lc_debug_locate(lc_image_debug(shop->image), survey->start + at);
+    assert_non_null(alone.scope);
+    assert_ptr_equal(alone.scope, survey->found[at].scope);
+    assert_true(lc_position_equal(alone.at, survey->found[at].at));
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      WORKSHOP_TEST(every_format_gives_the_inline_tree),
+      WORKSHOP_TEST(missing_information_leaves_a_note),
+      WORKSHOP_TEST(debuginfod_is_used_only_when_asked),
+      WORKSHOP_TEST(only_the_last_row_at_an_address_covers_it),
+      WORKSHOP_TEST(folded_functions_keep_one_function_s_lines),
+      WORKSHOP_TEST(nested_functions_have_no_caller),
+      WORKSHOP_TEST(the_source_leads_to_units_and_functions),
+      WORKSHOP_TEST(threads_see_the_same_tables),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
