@@ -3,18 +3,30 @@
 
 #include "base/error.h"
 #include "base/target.h"
+#include "cpu/machine.h"
 
 #include <stdbool.h>
+
+// All zeros if it is not known.
+struct lc_cache {
+  unsigned bytes, ways, line_bytes;
+};
 
 struct lc_cpu {
   const char *name;  // LLVM's, such as "znver3"
   const char *title; // "AMD Zen 3"; the name if there is no model file
   enum lc_arch arch;
   bool has_model_file;  // else every figure is LLVM's
+  const char *checked;  // how the model was checked against hardware; NULL if it was not
   unsigned vector_bits; // its widest vector register, and SVE's length
   struct lc_strings port_names;
 
-  struct lc_mc *mc;
+  double peak_flop;           // per cycle in double precision, an FMA counting twice; 0 if unknown
+  double branch_miss_penalty; // cycles
+  struct lc_cache l1;         // for data
+
+  struct lc_machine machine;
+  struct lc_tables *tables;
   struct lc_arena arena;
 };
 
@@ -28,3 +40,10 @@ void lc_cpu_close(struct lc_cpu *cpu);
 const char *lc_cpu_host_name(enum lc_arch arch, struct lc_arena *arena);
 // `extension` is one of LLVM's feature names.
 bool lc_cpu_has_extension(const struct lc_cpu *cpu, const char *extension);
+
+// Every name that lc_cpu_open takes, sorted.
+struct lc_strings lc_cpu_names(enum lc_arch arch, struct lc_arena *arena);
+// Whether a model file of this name is built in.
+bool lc_cpu_has_builtin_model(const char *name);
+// "x86-64" or "aarch64", as model files spell it.
+const char *lc_arch_name(enum lc_arch arch);

@@ -22,7 +22,17 @@ struct lc_step_timing {
   double micro_ops, latency;
   double *port_cycles; // for each of the CPU's ports
   bool on_critical_chain;
-  bool is_unknown; // the model has no figures for it, so they are a guess
+  bool is_unknown;    // the model has no figures for it, so they are a guess; true of any call
+  bool is_blocked;    // a load that a recent store cannot be forwarded to
+  bool is_misaligned; // it lies a fraction of its size from other accesses to its array
+};
+
+// What a recurrence passes through. One that passes through several has the last kind among them.
+enum lc_chain {
+  LC_CHAIN_REGISTER,
+  LC_CHAIN_MEMORY,
+  LC_CHAIN_FALSE_DEPENDENCY, // a register that an instruction waits for, but need not
+  LC_CHAIN_FAILED_FORWARDING,
 };
 
 struct lc_timing {
@@ -37,6 +47,27 @@ struct lc_timing {
   // memory). Meaningless if the dependency bound is 0.
   uint32_t chain_step;
   lc_reg chain_reg;
+  enum lc_chain chain_kind;
+  // The step that makes it that kind: the load, or the instruction that waits in vain.
+  uint32_t chain_kind_step;
+
+  // The part of `cycles` above the largest bound, and what was full meanwhile: "reorder buffer",
+  // "FP scheduler", ... NULL if no cycles are lost. The text lives as long as the model.
+  double stall_cycles;
+  const char *stall_resource;
+  bool has_unknown; // some step is unknown
+};
+
+// Straight-line code that runs once.
+struct lc_once {
+  double cycles;  // what it adds where it overlaps with other work: its largest throughput bound
+  double latency; // from its inputs to its last result, and never less than `cycles`
+  bool has_unknown;
+};
+
+struct lc_model_options {
+  bool skips_simulation;    // `cycles` is the largest bound
+  bool has_free_iterations; // no iteration waits for another, except for its counters
 };
 
 LC_MUST_CHECK struct lc_error *lc_model_create(const struct lc_cpu *cpu, struct lc_model **out);
@@ -45,6 +76,10 @@ void lc_model_destroy(struct lc_model *model);
 // The steady state of a trace that repeats.
 struct lc_timing lc_model_loop(struct lc_model *model, const struct lc_trace *trace,
                                struct lc_arena *arena);
+struct lc_timing lc_model_loop_with(struct lc_model *model, const struct lc_trace *trace,
+                                    struct lc_model_options options, struct lc_arena *arena);
+struct lc_once lc_model_once(struct lc_model *model, const struct lc_trace *trace,
+                             struct lc_arena *arena);
 
 // "front-end", "load", ...
 const char *lc_bottleneck_name(enum lc_bottleneck bottleneck);

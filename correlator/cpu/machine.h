@@ -1,0 +1,92 @@
+// The figures of a core, as the port model uses them. docs/cpu-models.md says what each means.
+#pragma once
+
+#include "base/array.h"
+
+#include <stdbool.h>
+
+enum { LC_MAX_PORTS = 64, LC_MAX_USES = 8, LC_MAX_SCHEDULERS = 8 };
+
+// A bit for each of the CPU's ports.
+typedef uint64_t lc_ports;
+
+// So many cycles of work, which any of these ports can do.
+struct lc_use {
+  lc_ports ports;
+  double cycles;
+};
+
+struct lc_uses {
+  unsigned count;
+  struct lc_use items[LC_MAX_USES];
+};
+
+// Adds to the use of the same ports, if there is one.
+void lc_uses_add(struct lc_uses *uses, lc_ports ports, double cycles);
+
+// Structures whose entries are taken at dispatch and given back at retirement.
+enum lc_window {
+  LC_WINDOW_REORDER_BUFFER,
+  LC_WINDOW_GENERAL_REGISTERS,
+  LC_WINDOW_VECTOR_REGISTERS,
+  LC_WINDOW_LOADS,
+  LC_WINDOW_STORES,
+  LC_WINDOW_COUNT,
+};
+
+// Holds operations for its ports until they issue.
+struct lc_scheduler {
+  const char *name;
+  lc_ports ports;
+  unsigned size;
+  unsigned queue; // entries before it, where operations wait in order
+};
+
+enum lc_access_class { LC_ACCESS_GENERAL, LC_ACCESS_VECTOR, LC_ACCESS_WIDE, LC_ACCESS_COUNT };
+
+// The load or store part of an instruction. With no uses, it is what LLVM says.
+struct lc_access_figures {
+  double latency;
+  struct lc_uses uses;
+};
+
+// Cycles from a store's data to a load of it.
+struct lc_forwarding {
+  double renamed; // the same 4 or 8 bytes, between general registers
+  double general, vector;
+  double failed; // the store holds only part of what is loaded
+};
+
+// What a model file says of a class of instructions.
+struct lc_rule {
+  // An instruction is in the class if it meets each condition that is not empty.
+  struct lc_strings mnemonics, opcodes; // shell patterns
+  struct lc_indices bits, element_bits, lanes;
+
+  // These describe the computation, without its load or store. NaN if the rule does not say.
+  double latency, throughput, micro_ops;
+  bool has_uses, has_false_dependency;
+  struct lc_uses uses;
+};
+
+struct lc_machine {
+  unsigned dispatch_width, vector_dispatch_width, retire_width;
+  double taken_branch_cycles, call_cycles;
+  struct lc_strings fuses_with_branch; // mnemonics
+  bool fuses_memory, splits_indexed;
+  bool eliminates_general_moves, eliminates_vector_moves, eliminates_zeroing;
+
+  bool is_in_order;
+  unsigned windows[LC_WINDOW_COUNT]; // entries; 0 for no limit
+  LC_ARRAY(struct lc_scheduler) schedulers;
+
+  struct lc_access_figures loads[LC_ACCESS_COUNT], stores[LC_ACCESS_COUNT];
+  double scaled_index_latency;
+  unsigned store_split_bytes;
+  lc_ports store_commit;
+  struct lc_forwarding forwarding;
+
+  // How wide the vector units are, and how wide LLVM's tables take them to be; 0 for any width.
+  unsigned datapath_bits, llvm_datapath_bits;
+  LC_ARRAY(struct lc_rule) rules; // for each figure, the first that gives it wins
+};

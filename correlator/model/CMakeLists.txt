@@ -1,0 +1,1 @@
+loopcorr_stage(model lc_base lc_cpu lc_isa)

@@ -1,0 +1,202 @@
+// An instruction becomes up to four operations: load, computation, store, and the advance of its
+// base register. A register's reader waits for its last writer; if there is none before it in the
+// trace, that is the trace's last writer, one iteration earlier.
+#include "model/graph.h"
+
+#include <math.h>
+
+struct builder {
+  struct lc_graph *graph;
+  const struct lc_cost *costs;    // for each step
+  uint32_t writers[LC_REG_COUNT]; // operations
+};
+
+static bool is_call(const struct lc_insn *insn) {
+  return insn->outline.control == LC_CONTROL_CALL ||
+         insn->outline.control == LC_CONTROL_INDIRECT_CALL;
+}
+
+// Operations
+
+static uint32_t add_op(struct lc_graph *graph, uint32_t step, enum lc_op_kind kind,
+                       const struct lc_uses *uses, double latency) {
+  struct lc_op *op = &graph->ops.items[graph->ops.count];
+  *op = (struct lc_op){.step = step, .kind = kind, .uses = *uses, .latency = latency};
+  graph->bundles[step].op_count++;
+  return graph->ops.count++;
+}
+
+static bool computes(const struct lc_insn *insn, const struct lc_cost *cost) {
+  if (cost->compute.count || insn->access.loads == insn->access.stores)
+    return true;
+  // A load that also reads a register merges the two.
+  return insn->access.loads && lc_regs_next(insn->reads, LC_REG_NONE);
+}
+
+static void add_ops(struct lc_graph *graph, uint32_t step, const struct lc_cost *cost) {
+  const struct lc_insn *insn = graph->trace->items[step].insn;
+  struct lc_bundle *bundle = &graph->bundles[step];
+  *bundle = (struct lc_bundle){.first_op = graph->ops.count, .load = LC_NO_OP, .store = LC_NO_OP};
+  bool divides = insn->operation == LC_OP_DIV || insn->operation == LC_OP_SQRT;
+  if (insn->access.loads || insn->access.prefetches)
+    bundle->load = add_op(graph, step, LC_OP_KIND_LOAD, &cost->load, cost->load_latency);
+  if (computes(insn, cost))
+    add_op(graph, step, divides ? LC_OP_KIND_DIVIDE : LC_OP_KIND_COMPUTE, &cost->compute,
+           cost->latency);
+  if (insn->access.stores)
+    bundle->store = add_op(graph, step, LC_OP_KIND_STORE, &cost->store, 0);
+  // x86 advances only the stack pointer, which its front end tracks for free.
+  if (insn->writes_back)
+    add_op(graph, step, LC_OP_KIND_ADVANCE, &(struct lc_uses){0},
+           graph->cpu->arch != LC_ARCH_X86_64);
+}
+
+// Dispatch
+
+static uint8_t windows_of(const struct lc_insn *insn, const struct lc_cost *cost) {
+  uint8_t windows = insn->access.loads << LC_WINDOW_LOADS | insn->access.stores << LC_WINDOW_STORES;
+  if (!cost->compute.count && !insn->access.loads)
+    return windows;
+  for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->writes, reg));)
+    windows |= lc_reg_is_general(reg) << LC_WINDOW_GENERAL_REGISTERS |
+               lc_reg_is_vector(reg) << LC_WINDOW_VECTOR_REGISTERS;
+  return windows;
+}
+
+static void describe_dispatch(struct lc_graph *graph, uint32_t step, const struct lc_cost *cost) {
+  const struct lc_machine *machine = &graph->cpu->machine;
+  const struct lc_insn *insn = graph->trace->items[step].insn;
+  struct lc_bundle *bundle = &graph->bundles[step];
+  bundle->slots = (unsigned)lround(cost->slots);
+  bundle->vector_slots = insn->is_simd && !insn->access.is_gather ? bundle->slots : 0;
+  bundle->windows = windows_of(insn, cost);
+  bundle->is_unknown = cost->is_unknown || is_call(insn);
+  if (is_call(insn))
+    bundle->branch_cycles = machine->call_cycles;
+  else if (graph->trace->items[step].jumps)
+    bundle->branch_cycles = machine->taken_branch_cycles;
+}
+
+static bool fuses(const struct lc_insn *first, const struct lc_cost *cost,
+                  const struct lc_insn *branch) {
+  return cost->fuses_with_branch && !first->is_simd && !first->access.stores &&
+         branch->outline.control == LC_CONTROL_BRANCH &&
+         (lc_regs_have(branch->reads, LC_REG_FLAGS) || lc_regs_have(branch->reads, LC_REG_CARRY));
+}
+
+// The pair takes one slot, and runs where the branch does.
+static void fuse(struct lc_graph *graph, uint32_t branch_step) {
+  struct lc_bundle *branch = &graph->bundles[branch_step];
+  struct lc_op *jump = &graph->ops.items[branch->first_op];
+  struct lc_op *compare = jump - 1;
+  compare->uses = jump->uses;
+  jump->uses.count = 0;
+  jump->latency = 0;
+  branch->slots = 0;
+}
+
+// Dependencies
+
+static void wait_for(struct builder *builder, uint32_t to, lc_reg reg, enum lc_chain kind) {
+  uint32_t from = builder->writers[reg];
+  if (reg == LC_REG_NONE || from == LC_NO_OP)
+    return;
+  struct lc_op *op = &builder->graph->ops.items[to];
+  const struct lc_op *writer = &builder->graph->ops.items[from];
+  struct lc_edge edge = {from, writer->step >= op->step, writer->latency, kind, reg};
+  const struct lc_cost *cost = &builder->costs[op->step];
+  if (reg == cost->accumulator && builder->costs[writer->step].accumulator)
+    edge.latency = fmax(1, edge.latency - cost->accumulator_lead);
+  LC_PUSH(builder->graph->arena, &op->edges, edge);
+}
+
+static void wait_for_inputs(struct builder *builder, uint32_t op, const struct lc_insn *insn,
+                            const struct lc_cost *cost) {
+  for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->reads, reg));)
+    wait_for(builder, op, reg, reg == insn->merges ? LC_CHAIN_FALSE_DEPENDENCY : LC_CHAIN_REGISTER);
+  lc_reg result = lc_regs_next(insn->writes, LC_REG_NONE);
+  if (cost->has_false_dependency && !lc_regs_have(insn->reads, result))
+    wait_for(builder, op, result, LC_CHAIN_FALSE_DEPENDENCY);
+}
+
+static void connect(struct builder *builder, uint32_t at) {
+  struct lc_graph *graph = builder->graph;
+  struct lc_op *op = &graph->ops.items[at];
+  const struct lc_insn *insn = graph->trace->items[op->step].insn;
+  const struct lc_access *access = &insn->access;
+  bool is_first = at == graph->bundles[op->step].first_op;
+  bool is_compute = op->kind == LC_OP_KIND_COMPUTE || op->kind == LC_OP_KIND_DIVIDE;
+  if (!is_first && op->kind != LC_OP_KIND_ADVANCE)
+    LC_PUSH(graph->arena, &op->edges, (struct lc_edge){.from = at - 1, .latency = op[-1].latency});
+  if (!is_compute || insn->operation == LC_OP_ADDRESS) {
+    wait_for(builder, at, access->base, LC_CHAIN_REGISTER);
+    wait_for(builder, at, access->index, LC_CHAIN_REGISTER);
+  }
+  if (is_compute || (op->kind == LC_OP_KIND_STORE && is_first))
+    wait_for_inputs(builder, at, insn, &builder->costs[op->step]);
+}
+
+static void note_writes(struct builder *builder, uint32_t step) {
+  const struct lc_graph *graph = builder->graph;
+  const struct lc_insn *insn = graph->trace->items[step].insn;
+  const struct lc_bundle *bundle = &graph->bundles[step];
+  uint32_t last = bundle->first_op + bundle->op_count - 1, result = last;
+  while (result > bundle->first_op && graph->ops.items[result].kind >= LC_OP_KIND_STORE)
+    result--;
+  for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->writes, reg));)
+    builder->writers[reg] = reg == insn->writes_back ? last : result;
+}
+
+static void connect_registers(struct lc_graph *graph, const struct lc_cost *costs) {
+  struct builder builder = {.graph = graph, .costs = costs};
+  for (unsigned reg = 0; reg < LC_REG_COUNT; reg++)
+    builder.writers[reg] = LC_NO_OP;
+  for (uint32_t step = 0; step < graph->trace->count; step++)
+    note_writes(&builder, step);
+  for (uint32_t step = 0; step < graph->trace->count; step++) {
+    for (uint32_t op = 0; op < graph->bundles[step].op_count; op++)
+      connect(&builder, graph->bundles[step].first_op + op);
+    note_writes(&builder, step);
+  }
+}
+
+struct lc_graph lc_graph_build(struct lc_costs *costs, const struct lc_trace *trace,
+                               struct lc_arena *arena) {
+  struct lc_graph graph = {.cpu = costs->cpu,
+                           .trace = trace,
+                           .bundles = LC_NEW(arena, struct lc_bundle, trace->count),
+                           .arena = arena};
+  LC_EACH (step, *trace)
+    graph.ops.capacity += 1 + (step->insn->access.loads || step->insn->access.prefetches) +
+                          step->insn->access.stores + (step->insn->writes_back != LC_REG_NONE);
+  graph.ops.items = LC_NEW(arena, struct lc_op, graph.ops.capacity);
+  struct lc_cost *cost = LC_NEW(arena, struct lc_cost, trace->count);
+  for (uint32_t step = 0; step < trace->count; step++) {
+    cost[step] = lc_cost_of(costs, trace->items[step].insn);
+    add_ops(&graph, step, &cost[step]);
+    describe_dispatch(&graph, step, &cost[step]);
+    if (step && fuses(trace->items[step - 1].insn, &cost[step - 1], trace->items[step].insn))
+      fuse(&graph, step);
+  }
+  connect_registers(&graph, cost);
+  return graph;
+}
+
+// It steps a register by a constant, or is part of the loop's control.
+static bool is_counter(const struct lc_graph *graph, const struct lc_op *op) {
+  const struct lc_step *step = &graph->trace->items[op->step];
+  const struct lc_effect *effect = &step->insn->effects[0];
+  return step->controls_loop || op->kind == LC_OP_KIND_ADVANCE ||
+         (step->insn->effect_count && effect->b.kind == LC_OPERAND_IMMEDIATE &&
+          (effect->kind == LC_EFFECT_ADD || effect->kind == LC_EFFECT_SUB));
+}
+
+void lc_graph_free_iterations(struct lc_graph *graph) {
+  LC_EACH (op, graph->ops) {
+    size_t kept = 0;
+    LC_EACH (edge, op->edges)
+      if (!edge->distance || (edge->reg && is_counter(graph, &graph->ops.items[edge->from])))
+        op->edges.items[kept++] = *edge;
+    op->edges.count = kept;
+  }
+}

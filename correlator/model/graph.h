@@ -1,0 +1,58 @@
+// A trace as the core sees it: operations, the ports that they need, and what they wait for.
+#pragma once
+
+#include "model/cost.h"
+#include "model/model.h"
+
+enum lc_op_kind {
+  LC_OP_KIND_LOAD,
+  LC_OP_KIND_COMPUTE,
+  LC_OP_KIND_DIVIDE,
+  LC_OP_KIND_STORE,
+  LC_OP_KIND_ADVANCE, // of a base register, by a push or a post-increment
+};
+
+// The operation cannot issue until `latency` after `from` did, `distance` iterations earlier.
+struct lc_edge {
+  uint32_t from, distance;
+  double latency;
+  enum lc_chain kind;
+  lc_reg reg;
+};
+
+struct lc_op {
+  uint32_t step;
+  enum lc_op_kind kind;
+  struct lc_uses uses;
+  double latency;
+  LC_ARRAY(struct lc_edge) edges;
+};
+
+// What is dispatched and retired as a whole: one for each step of the trace.
+struct lc_bundle {
+  uint32_t first_op, op_count;
+  uint32_t load, store; // its operations of these kinds, or LC_NO_OP
+  unsigned slots;       // 0 if it is fused with the one before
+  unsigned vector_slots;
+  double branch_cycles;
+  uint8_t windows; // a bit for each, apart from the reorder buffer, in which it takes an entry
+  bool is_unknown, is_blocked, is_misaligned;
+};
+
+static const uint32_t LC_NO_OP = UINT32_MAX;
+
+struct lc_graph {
+  const struct lc_cpu *cpu;
+  const struct lc_trace *trace;
+  struct lc_bundle *bundles;
+  LC_ARRAY(struct lc_op) ops; // in program order
+  struct lc_arena *arena;
+};
+
+// With the dependencies through registers, as if the trace repeated.
+struct lc_graph lc_graph_build(struct lc_costs *costs, const struct lc_trace *trace,
+                               struct lc_arena *arena);
+// Adds what follows from addresses: dependencies through memory, and the cost of split accesses.
+void lc_graph_add_memory(struct lc_graph *graph);
+// Drops the dependencies between iterations, except those of counters.
+void lc_graph_free_iterations(struct lc_graph *graph);

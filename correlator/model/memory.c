@@ -1,0 +1,206 @@
+// What addresses add to the graph. A load waits for the latest store that overlaps it, in this
+// iteration or an earlier one. If that store holds only part of the load, it cannot be forwarded:
+// the load waits until the store has left the core, and so for every blocked load before the store.
+//
+// Alignment is not known, so each array is taken to be aligned for most of its accesses. The
+// others then cross a boundary in some iterations.
+#include "model/graph.h"
+
+// Older stores have reached the cache. This also bounds the search.
+enum { STORES_IN_FLIGHT = 64, NEIGHBOURS = 16, LINE_BYTES = 64 };
+
+// A store, as seen from a load.
+struct source {
+  uint32_t step, distance;
+  int64_t offset; // of the load's first byte within the store
+  uint64_t age;   // stores between the two
+};
+
+static bool has_plain_address(const struct lc_step *step) {
+  const struct lc_access *access = &step->insn->access;
+  return step->address.base && access->bytes && !access->is_gather;
+}
+
+// How far apart two accesses are, if that is known and not huge.
+static bool find_gap(const struct lc_step *from, const struct lc_step *to, int64_t *gap) {
+  return has_plain_address(from) && has_plain_address(to) &&
+         from->address.base == to->address.base &&
+         !__builtin_sub_overflow(to->address.offset, from->address.offset, gap) &&
+         *gap > INT32_MIN && *gap < INT32_MAX;
+}
+
+// Dependencies
+
+// Raises `source->distance` to the first at which the two overlap, if they ever do.
+static bool find_overlap(const struct lc_step *store, const struct lc_step *load,
+                         struct source *source) {
+  int64_t gap, advance = load->address.advance;
+  bool is_regular =
+      load->address.motion == LC_MOTION_CONSTANT && advance > INT32_MIN && advance < INT32_MAX;
+  if (!find_gap(store, load, &gap) || (source->distance && !is_regular))
+    return false;
+  int64_t lowest = 1 - load->insn->access.bytes, highest = store->insn->access.bytes - 1;
+  int64_t distance = source->distance;
+  if (is_regular && advance) {
+    int64_t to_go = advance > 0 ? lowest - gap : gap - highest;
+    distance = LC_MAX(distance, (to_go + llabs(advance) - 1) / llabs(advance));
+  }
+  if (distance > STORES_IN_FLIGHT)
+    return false;
+  source->distance = (uint32_t)distance;
+  source->offset = gap + (distance ? distance * advance : 0);
+  return source->offset >= lowest && source->offset <= highest;
+}
+
+// `before` of the trace's stores come before the load.
+static bool find_source(const struct lc_trace *trace, const struct lc_indices *stores,
+                        size_t before, uint32_t load, struct source *latest) {
+  latest->age = STORES_IN_FLIGHT;
+  for (size_t back = 0; back < stores->count && back < latest->age; back++) {
+    size_t at = (before + stores->count - 1 - back) % stores->count;
+    struct source source = {.step = stores->items[at], .distance = at >= before};
+    if (!find_overlap(&trace->items[source.step], &trace->items[load], &source))
+      continue;
+    source.age = source.distance * stores->count + before - 1 - at;
+    if (source.age < latest->age)
+      *latest = source;
+  }
+  return latest->age < STORES_IN_FLIGHT;
+}
+
+static bool can_forward(const struct lc_insn *store, const struct lc_insn *load, int64_t offset) {
+  return offset >= 0 && offset + load->access.bytes <= store->access.bytes;
+}
+
+static double forwarding_latency(const struct lc_forwarding *forwarding,
+                                 const struct lc_insn *store, const struct lc_insn *load) {
+  if (store->is_simd || load->is_simd)
+    return forwarding->vector;
+  bool is_whole = store->access.bytes == load->access.bytes && load->access.bytes >= 4;
+  return is_whole ? forwarding->renamed : forwarding->general;
+}
+
+static void wait_for_store(struct lc_graph *graph, uint32_t step, const struct source *source) {
+  const struct lc_forwarding *forwarding = &graph->cpu->machine.forwarding;
+  const struct lc_insn *store = graph->trace->items[source->step].insn;
+  const struct lc_insn *load = graph->trace->items[step].insn;
+  struct lc_bundle *bundle = &graph->bundles[step];
+  struct lc_op *op = &graph->ops.items[bundle->load];
+  bundle->is_blocked = !can_forward(store, load, source->offset);
+  double latency =
+      bundle->is_blocked ? forwarding->failed : forwarding_latency(forwarding, store, load);
+  LC_PUSH(
+      graph->arena, &op->edges,
+      (struct lc_edge){.from = graph->bundles[source->step].store,
+                       .distance = source->distance,
+                       .latency = latency - op->latency,
+                       .kind = bundle->is_blocked ? LC_CHAIN_FAILED_FORWARDING : LC_CHAIN_MEMORY});
+}
+
+static void chain_blocked_loads(struct lc_graph *graph, const struct source *sources) {
+  size_t count = graph->trace->count;
+  uint32_t *last_blocked = LC_NEW(graph->arena, uint32_t, count), last = LC_NO_OP;
+  for (size_t step = 0; step < count; step++)
+    last_blocked[step] = last = graph->bundles[step].is_blocked ? graph->bundles[step].load : last;
+  for (size_t step = 0; step < count; step++) {
+    if (!graph->bundles[step].is_blocked)
+      continue;
+    uint32_t earlier = last_blocked[sources[step].step];
+    LC_PUSH(graph->arena, &graph->ops.items[graph->bundles[step].load].edges,
+            (struct lc_edge){.from = earlier == LC_NO_OP ? last : earlier,
+                             .distance = sources[step].distance + (earlier == LC_NO_OP),
+                             .latency = graph->cpu->machine.forwarding.failed,
+                             .kind = LC_CHAIN_FAILED_FORWARDING});
+  }
+}
+
+static void connect_loads(struct lc_graph *graph, const struct lc_indices *stores) {
+  const struct lc_trace *trace = graph->trace;
+  struct source *sources = LC_NEW(graph->arena, struct source, trace->count);
+  size_t before = 0;
+  for (uint32_t step = 0; step < trace->count; step++) {
+    const struct lc_access *access = &trace->items[step].insn->access;
+    if (access->loads && find_source(trace, stores, before, step, &sources[step]))
+      wait_for_store(graph, step, &sources[step]);
+    before += access->stores;
+  }
+  chain_blocked_loads(graph, sources);
+}
+
+// Alignment
+
+// Whether more of the like accesses nearby share some other alignment than share this one's.
+static bool is_misaligned(const struct lc_trace *trace, size_t at) {
+  const struct lc_step *step = &trace->items[at];
+  int64_t bytes = step->insn->access.bytes, gap;
+  if (bytes < 16 || bytes > LINE_BYTES || step->insn->access.needs_alignment)
+    return false;
+  unsigned votes[LINE_BYTES] = {0};
+  int64_t best = -1;
+  size_t end = LC_MIN(trace->count, at + NEIGHBOURS + 1);
+  for (size_t other = at > NEIGHBOURS ? at - NEIGHBOURS : 0; other < end; other++) {
+    const struct lc_step *like = &trace->items[other];
+    if (like->insn->access.bytes != bytes || !find_gap(step, like, &gap))
+      continue;
+    int64_t residue = (gap % bytes + bytes) % bytes;
+    votes[residue]++;
+    // On a tie, the offset that is a multiple of the size is the aligned one.
+    if (best < 0 || votes[residue] > votes[best] ||
+        (votes[residue] == votes[best] && like->address.offset % bytes == 0))
+      best = residue;
+  }
+  return best > 0;
+}
+
+static void repeat_partly(struct lc_op *op, double bytes, double boundary) {
+  LC_EACH (use, op->uses)
+    use->cycles *= 1 + LC_MIN(bytes / boundary, 1);
+}
+
+static void split_misaligned(struct lc_graph *graph) {
+  unsigned store_boundary = graph->cpu->machine.store_split_bytes;
+  for (size_t step = 0; step < graph->trace->count; step++) {
+    struct lc_bundle *bundle = &graph->bundles[step];
+    bundle->is_misaligned = is_misaligned(graph->trace, step);
+    double bytes = graph->trace->items[step].insn->access.bytes;
+    if (bundle->is_misaligned && bundle->load != LC_NO_OP)
+      repeat_partly(&graph->ops.items[bundle->load], bytes, LINE_BYTES);
+    if (bundle->is_misaligned && bundle->store != LC_NO_OP)
+      repeat_partly(&graph->ops.items[bundle->store], bytes,
+                    store_boundary ? store_boundary : LINE_BYTES);
+  }
+}
+
+// Commits
+
+static bool may_share_line(const struct lc_step *first, const struct lc_step *second, bool wraps) {
+  if (first->address.motion != LC_MOTION_CONSTANT || second->address.motion != LC_MOTION_CONSTANT)
+    return true;
+  int64_t gap;
+  if (!find_gap(first, second, &gap))
+    return false;
+  double distance = (double)gap + (wraps ? (double)second->address.advance : 0);
+  return distance > -LINE_BYTES && distance < LINE_BYTES;
+}
+
+// Two stores in a row reach the cache in one cycle only if they are to the same line.
+static void add_commits(struct lc_graph *graph, const struct lc_indices *stores) {
+  const struct lc_step *steps = graph->trace->items;
+  for (size_t at = 0; at < stores->count; at++) {
+    uint32_t step = stores->items[at], previous = stores->items[(at ? at : stores->count) - 1];
+    lc_uses_add(&graph->ops.items[graph->bundles[step].store].uses,
+                graph->cpu->machine.store_commit,
+                may_share_line(&steps[previous], &steps[step], at == 0) ? 0.5 : 1);
+  }
+}
+
+void lc_graph_add_memory(struct lc_graph *graph) {
+  struct lc_indices stores = {0};
+  for (uint32_t step = 0; step < graph->trace->count; step++)
+    if (graph->bundles[step].store != LC_NO_OP)
+      LC_PUSH(graph->arena, &stores, step);
+  if (stores.count)
+    connect_loads(graph, &stores);
+  add_commits(graph, &stores);
+  split_misaligned(graph);
+}

@@ -1,0 +1,213 @@
+#include "model/listing.h"
+#include "unit.h"
+
+#include <string.h>
+
+#define assert_cycles(actual, expected) assert_float_equal((actual), (expected), 0.01)
+#define X86(name, cpu) LISTING(name, LC_ARCH_X86_64, cpu)
+#define LOOP(body) "1: " body "; sub $1, %rdi; jne 1b"
+
+static double port_cycles(const struct listing *listing, const double *cycles, const char *port) {
+  LC_EACH (name, listing->cpu->port_names)
+    if (strcmp(*name, port) == 0)
+      return cycles[name - listing->cpu->port_names.items];
+  fail_msg("no port %s", port);
+  return 0;
+}
+
+static void a_reduction_waits_for_the_add_but_not_for_its_load(void **state) {
+  (void)state;
+  X86(zen, "znver3");
+  struct lc_timing timing = listing_loop(&zen, LOOP("vaddsd (%rsi), %xmm2, %xmm2; add $8, %rsi"));
+  assert_cycles(timing.cycles, 3);
+  assert_int_equal(timing.bottleneck, LC_BOTTLENECK_DEPENDENCY);
+  assert_int_equal(timing.chain_kind, LC_CHAIN_REGISTER);
+  assert_int_equal(timing.chain_step, 0);
+  assert_int_equal(timing.chain_reg, LC_REG_VECTOR + 2);
+  assert_true(timing.steps[0].on_critical_chain);
+  assert_false(timing.steps[1].on_critical_chain);
+  assert_cycles(listing_loop(&zen, LOOP("mov (%rsi), %rsi")).cycles, 4);
+}
+
+static void a_recurrence_may_span_iterations(void **state) {
+  (void)state;
+  X86(zen, "znver3");
+  const char *rotation = LOOP("imul %rax, %rax; imul %rax, %rax; imul %rax, %rax;"
+                              "mov %rax, %rdx; mov %rbx, %rax; mov %rdx, %rbx");
+  assert_cycles(listing_loop(&zen, rotation).bounds[LC_BOTTLENECK_DEPENDENCY], 4.5);
+}
+
+static void flexible_work_leaves_a_scarce_port_alone(void **state) {
+  (void)state;
+  X86(zen, "znver3");
+  struct lc_timing timing = listing_loop(
+      &zen,
+      LOOP("imul $3, %rsi, %rax; imul $3, %rsi, %rbx; imul $3, %rsi, %rcx; rorx $1, %rsi, %r8"));
+  assert_cycles(timing.cycles, 3);
+  assert_int_equal(timing.bottleneck, LC_BOTTLENECK_PORTS);
+  assert_cycles(port_cycles(&zen, timing.port_cycles, "ALU1"), 3);
+  assert_cycles(port_cycles(&zen, timing.steps[3].port_cycles, "ALU2"), 1);
+}
+
+static void fused_and_eliminated_instructions_take_less(void **state) {
+  (void)state;
+  X86(intel, "skylake-avx512");
+  struct lc_timing timing = listing_loop(
+      &intel, LOOP("xor %eax, %eax; add (%rsi), %eax; mov %rax, %rbx; mov %rbx, (%rdx)"));
+  assert_cycles(timing.micro_ops, 5);
+  assert_cycles(timing.steps[2].latency, 0);
+  assert_cycles(timing.bounds[LC_BOTTLENECK_FRONT_END], 1.25);
+  assert_cycles(listing_loop(&intel, LOOP("vaddpd (%rsi,%rax), %ymm1, %ymm0")).micro_ops, 3);
+}
+
+static void a_divider_is_not_pipelined(void **state) {
+  (void)state;
+  X86(zen, "znver4");
+  struct lc_timing timing = listing_loop(&zen, LOOP("vdivpd %ymm1, %ymm2, %ymm0"));
+  assert_cycles(timing.cycles, 4.5);
+  assert_int_equal(timing.bottleneck, LC_BOTTLENECK_DIVIDER);
+  assert_cycles(listing_loop(&zen, LOOP("vdivpd %zmm1, %zmm2, %zmm0")).cycles, 9);
+}
+
+static void a_false_dependency_is_named(void **state) {
+  (void)state;
+  X86(zen, "znver4");
+  struct lc_timing timing = listing_loop(&zen, LOOP("cvtsi2sd %rdi, %xmm0; divsd %xmm1, %xmm0"));
+  assert_true(timing.cycles >= 16);
+  assert_int_equal(timing.chain_kind, LC_CHAIN_FALSE_DEPENDENCY);
+  assert_int_equal(timing.chain_kind_step, 0);
+  assert_int_equal(timing.chain_step, 1);
+  timing = listing_loop(&zen, LOOP("pxor %xmm0, %xmm0; cvtsi2sd %rdi, %xmm0; divsd %xmm1, %xmm0"));
+  assert_cycles(timing.cycles, 4.5);
+}
+
+static void a_store_feeds_a_later_iteration(void **state) {
+  (void)state;
+  X86(zen, "znver4");
+  struct lc_timing timing = listing_loop(
+      &zen, LOOP("vaddsd -16(%rsi), %xmm1, %xmm0; vmovsd %xmm0, (%rsi); add $8, %rsi"));
+  assert_cycles(timing.cycles, (9 + 3) / 2.0);
+  assert_int_equal(timing.chain_kind, LC_CHAIN_MEMORY);
+  timing =
+      listing_loop(&zen, LOOP("vaddsd 8(%rsi), %xmm1, %xmm0; vmovsd %xmm0, (%rsi); sub $8, %rsi"));
+  assert_cycles(timing.cycles, 9 + 3);
+  timing =
+      listing_loop(&zen, LOOP("vaddsd 8(%rsi), %xmm1, %xmm0; vmovsd %xmm0, (%rsi); add $8, %rsi"));
+  assert_cycles(timing.bounds[LC_BOTTLENECK_DEPENDENCY], 1);
+}
+
+static void a_load_wider_than_its_store_is_blocked(void **state) {
+  (void)state;
+  X86(zen, "znver4");
+  struct lc_timing timing = listing_loop(&zen, LOOP("mov %ebx, (%rsi); mov (%rsi), %rax"));
+  assert_cycles(timing.cycles, 19);
+  assert_int_equal(timing.chain_kind, LC_CHAIN_FAILED_FORWARDING);
+  assert_true(timing.steps[1].is_blocked);
+  assert_false(listing_loop(&zen, LOOP("mov %rbx, (%rsi); mov 4(%rsi), %eax")).steps[1].is_blocked);
+}
+
+static void neighbours_in_a_stencil_cross_cache_lines(void **state) {
+  (void)state;
+  X86(zen, "znver4");
+  struct lc_timing timing = listing_loop(
+      &zen, LOOP("vmovupd -8(%rsi), %ymm0; vmovupd (%rsi), %ymm1; vmovupd 8(%rsi), %ymm2"));
+  assert_cycles(timing.bounds[LC_BOTTLENECK_LOAD], 2);
+  assert_true(timing.steps[0].is_misaligned);
+  assert_false(timing.steps[1].is_misaligned);
+}
+
+#define INTEGER_WORK ".rept 16; add $1, %r8; add $1, %r9; add $1, %r10; add $1, %r11; .endr;"
+#define FLOAT_WORK "vdivsd %xmm1, %xmm2, %xmm3; .rept 5; vaddsd %xmm3, %xmm0, %xmm0; .endr;"
+
+static void work_that_is_too_far_apart_does_not_overlap(void **state) {
+  (void)state;
+  X86(zen, "znver3");
+  struct lc_timing mixed = listing_loop(&zen, LOOP(".rept 50;" INTEGER_WORK FLOAT_WORK ".endr"));
+  struct lc_timing apart =
+      listing_loop(&zen, LOOP(".rept 50;" INTEGER_WORK ".endr; .rept 50;" FLOAT_WORK ".endr"));
+  assert_memory_equal(mixed.bounds, apart.bounds, sizeof mixed.bounds);
+  assert_true(mixed.stall_cycles < 0.1 * mixed.cycles);
+  assert_true(apart.cycles > 1.3 * mixed.cycles);
+  assert_cycles(apart.cycles - apart.stall_cycles, apart.bounds[apart.bottleneck]);
+  assert_non_null(strstr(apart.stall_resource, " scheduler"));
+}
+
+static void calls_and_missing_instructions_are_unknown(void **state) {
+  (void)state;
+  X86(haswell, "haswell");
+  struct lc_timing timing =
+      listing_loop(&haswell, LOOP("call *%rax; add %rax, %rbx; rdtsc; cpuid"));
+  assert_true(timing.has_unknown);
+  assert_true(timing.steps[0].is_unknown);
+  assert_false(timing.steps[1].is_unknown);
+}
+
+static void an_accumulator_may_arrive_late(void **state) {
+  (void)state;
+  LISTING(neoverse, LC_ARCH_AARCH64, "neoverse-v2");
+  assert_cycles(listing_loop(&neoverse, "1: fmadd d0, d1, d2, d0\n cbnz x0, 1b").cycles, 2);
+  assert_cycles(listing_loop(&neoverse, "1: fmadd d0, d0, d2, d1\n cbnz x0, 1b").cycles, 4);
+  assert_cycles(listing_loop(&neoverse, "1: ldr q0, [x0], 16\n cbnz x1, 1b").cycles, 1);
+}
+
+static void code_that_runs_once_has_a_cost_and_a_latency(void **state) {
+  (void)state;
+  X86(zen, "znver3");
+  struct lc_trace trace = listing_trace(
+      &zen, "vaddpd %ymm1, %ymm0, %ymm0; vaddpd %ymm3, %ymm2, %ymm2; vaddpd %ymm2, %ymm0, %ymm0");
+  struct lc_once once = lc_model_once(zen.model, &trace, &zen.arena);
+  assert_cycles(once.cycles, 1.5);
+  assert_cycles(once.latency, 6);
+  assert_cycles(lc_model_once(zen.model, &(struct lc_trace){0}, &zen.arena).latency, 0);
+  assert_cycles(lc_model_loop(zen.model, &(struct lc_trace){0}, &zen.arena).cycles, 0);
+}
+
+static void free_iterations_keep_only_the_counters(void **state) {
+  (void)state;
+  X86(zen, "znver3");
+  struct lc_trace trace = listing_trace(&zen, LOOP("vmulsd %xmm1, %xmm0, %xmm0"));
+  struct lc_model_options options = {.has_free_iterations = true};
+  struct lc_timing timing = lc_model_loop_with(zen.model, &trace, options, &zen.arena);
+  assert_cycles(timing.bounds[LC_BOTTLENECK_DEPENDENCY], 1);
+}
+
+static void check_every_cpu(enum lc_arch arch, const char *three_dependent_multiplies) {
+  LISTING(generic, arch, "generic");
+  struct lc_trace trace = listing_trace(&generic, three_dependent_multiplies);
+  struct lc_strings names = lc_cpu_names(arch, &generic.arena);
+  LC_EACH (name, names) {
+    LISTING(listing, arch, *name);
+    struct lc_timing timing = lc_model_loop(listing.model, &trace, &listing.arena);
+    if (!(timing.cycles >= (timing.has_unknown ? 3 : 6) && timing.cycles <= 60 &&
+          timing.bounds[LC_BOTTLENECK_LOAD] > 0))
+      fail_msg("%s takes %g cycles", *name, timing.cycles);
+  }
+}
+
+static void every_cpu_that_llvm_knows_has_a_model(void **state) {
+  (void)state;
+  check_every_cpu(LC_ARCH_X86_64, LOOP("mov (%rsi), %ebx; .rept 3; imul %ebx, %eax; .endr"));
+  check_every_cpu(LC_ARCH_AARCH64,
+                  "1: ldr d1, [x1]\n .rept 3\n fmul d0, d0, d1\n .endr\n cbnz x0, 1b");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_reduction_waits_for_the_add_but_not_for_its_load),
+      cmocka_unit_test(a_recurrence_may_span_iterations),
+      cmocka_unit_test(flexible_work_leaves_a_scarce_port_alone),
+      cmocka_unit_test(fused_and_eliminated_instructions_take_less),
+      cmocka_unit_test(a_divider_is_not_pipelined),
+      cmocka_unit_test(a_false_dependency_is_named),
+      cmocka_unit_test(a_store_feeds_a_later_iteration),
+      cmocka_unit_test(a_load_wider_than_its_store_is_blocked),
+      cmocka_unit_test(neighbours_in_a_stencil_cross_cache_lines),
+      cmocka_unit_test(work_that_is_too_far_apart_does_not_overlap),
+      cmocka_unit_test(calls_and_missing_instructions_are_unknown),
+      cmocka_unit_test(an_accumulator_may_arrive_late),
+      cmocka_unit_test(code_that_runs_once_has_a_cost_and_a_latency),
+      cmocka_unit_test(free_iterations_keep_only_the_counters),
+      cmocka_unit_test(every_cpu_that_llvm_knows_has_a_model),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,41 @@
+# Intel Ice Lake-SP. Instruction figures are LLVM's.
+#
+# A comment gives the source of the figures on its line, or of all those indented under it:
+#   LLVM      its scheduling model for this CPU
+#   assumed   commonly cited for this core; neither timed nor checked against Intel's manual
+format: 1
+name: icelake-server
+title: Intel Ice Lake-SP
+
+peak_flop: 32 # LLVM: two 512-bit FMAs per cycle
+l1: {bytes: 49152, ways: 12, line_bytes: 64} # assumed
+
+# LLVM. ST is the writing of stores to the cache.
+ports: p0 p1 p2 p3 p4 p5 p6 p7 p8 p9 ST IDIV FDIV
+llvm:
+  resources:
+    {Port0: p0, Port1: p1, Port2: p2, Port3: p3, Port4: p4, Port5: p5, Port6: p6, Port7: p7,
+     Port8: p8, Port9: p9, Divider: IDIV, FPDivider: FDIV}
+
+front_end: # assumed
+  dispatch_width: 5
+  retire_width: 8
+  fuses_with_branch: cmp test add sub inc dec and
+  splits_indexed: true
+  eliminates_general_moves: false # turned off by microcode
+  eliminates_vector_moves: true
+  eliminates_zeroing: true
+
+windows: {general_registers: 248, vector_registers: 192, loads: 128, stores: 72} # assumed
+schedulers: # assumed
+  - {name: arithmetic, ports: p0 p1 p5 p6, size: 80}
+  - {name: memory, ports: p2 p3 p4 p7 p8 p9, size: 80}
+
+memory: # assumed
+  wide_store: {uses: {p7 p8: 1, p4 p9: 2}}
+  store_commit: ST
+  forwarding: {renamed: 5, general: 5, vector: 7, failed: 19}
+
+instructions: # assumed: LLVM has Skylake's much slower integer divider
+  - {mnemonics: div idiv, bits: 64, latency: 15, micro_ops: 4, uses: {p1: 3, IDIV: 10}}
+  - {mnemonics: div idiv, latency: 12, micro_ops: 4, uses: {p1: 3, IDIV: 6}}

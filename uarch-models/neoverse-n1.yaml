@@ -1,0 +1,21 @@
+# Arm Neoverse N1. Instruction figures are LLVM's.
+#
+# A comment gives the source of the figures on its line, or of all those indented under it:
+#   LLVM      its scheduling model for this CPU, which follows Arm's optimization guide
+#   assumed   commonly cited for this core; neither timed nor checked against Arm's guide
+format: 1
+name: neoverse-n1
+title: Arm Neoverse N1
+
+peak_flop: 8 # LLVM: two 128-bit FMAs per cycle
+l1: {bytes: 65536, ways: 4, line_bytes: 64} # assumed
+
+ports: B S0 S1 M L0 L1 D0 D1 V0 V1 # LLVM
+llvm:
+  resources:
+    {B: B, S: S0 S1, M: M, L: L0 L1, D: D0 D1, V0: V0, V1: V1}
+
+front_end: # assumed
+  dispatch_width: 4
+  fuses_with_branch: cmp cmn tst adds subs ands
+  fuses_memory: true

@@ -1,0 +1,66 @@
+# Intel Sapphire Rapids. Instruction figures are LLVM's, with the dividers that it lacks.
+#
+# A comment gives the source of the figures on its line, or of all those indented under it:
+#   LLVM      its scheduling model for this CPU
+#   assumed   commonly cited for this core; neither timed nor checked against Intel's manual
+format: 1
+name: sapphirerapids
+title: Intel Sapphire Rapids
+
+peak_flop: 32 # assumed: two 512-bit FMAs per cycle
+l1: {bytes: 49152, ways: 12, line_bytes: 64} # assumed
+
+# LLVM. LD0 and LD1 deliver 512-bit loads, and ST is the writing of stores to the cache.
+ports: p0 p1 p2 p3 p4 p5 p6 p7 p8 p9 p10 p11 LD0 LD1 ST IDIV FDIV
+groups: # LLVM
+  alu: p0 p1 p5 p6 p11
+  load: p2 p3 p10
+  store_address: p7 p8
+  store_data: p4 p9
+llvm:
+  resources:
+    {Port00: p0, Port01: p1, Port02: p2, Port03: p3, Port04: p4, Port05: p5, Port06: p6,
+     Port07: p7, Port08: p8, Port09: p9, Port10: p10, Port11: p11, PortInvalid: [],
+     # Older releases have ports 10 and 11 the other way round.
+     Port00_01_05_06_10: alu, Port01_05_10: p1 p5 p11, Port02_03_11: load}
+
+front_end: # assumed
+  dispatch_width: 6
+  retire_width: 8
+  fuses_with_branch: cmp test add sub inc dec and
+  splits_indexed: true
+  eliminates_general_moves: true
+  eliminates_vector_moves: true
+  eliminates_zeroing: true
+
+windows: {general_registers: 248, vector_registers: 220, loads: 192, stores: 112} # assumed
+schedulers: # LLVM
+  - {name: arithmetic, ports: alu, size: 112}
+  - {name: address, ports: load store_address, size: 72}
+  - {name: store, ports: store_data, size: 48}
+
+memory: # assumed
+  wide_load: {uses: {load: 1, LD0 LD1: 1}}
+  wide_store: {uses: {store_address: 1, store_data: 2}}
+  store_commit: ST
+  forwarding: {renamed: 0, general: 5, vector: 7, failed: 19}
+
+instructions:
+  # LLVM's model of Ice Lake-SP, whose dividers this core is assumed to share
+  - {mnemonics: divsd, uses: {p0: 1, FDIV: 4}}
+  - {mnemonics: divpd, bits: 128, uses: {p0: 1, FDIV: 4}}
+  - {mnemonics: divpd, bits: 256, uses: {p0: 1, FDIV: 8}}
+  - {mnemonics: divpd, bits: 512, uses: {p0: 2, p0 p5: 1, FDIV: 16}}
+  - {mnemonics: "div[ps]s sqrt[ps]s", bits: 128, uses: {p0: 1, FDIV: 3}}
+  - {mnemonics: divps, bits: 256, uses: {p0: 1, FDIV: 5}}
+  - {mnemonics: divps, bits: 512, uses: {p0: 2, p0 p5: 1, FDIV: 10}}
+  - {mnemonics: sqrtps, bits: 256, uses: {p0: 1, FDIV: 6}}
+  - {mnemonics: sqrtps, bits: 512, uses: {p0: 2, p0 p5: 1, FDIV: 12}}
+  - {mnemonics: "sqrt[ps]d", bits: 128, uses: {p0: 1, FDIV: 6}}
+  - {mnemonics: sqrtpd, bits: 256, uses: {p0: 1, FDIV: 12}}
+  - {mnemonics: sqrtpd, bits: 512, uses: {p0: 2, p0 p5: 1, FDIV: 24}}
+  # assumed
+  - {mnemonics: div idiv, bits: 64, uses: {p1: 3, IDIV: 10}}
+  - {mnemonics: div idiv, uses: {p1: 3, IDIV: 6}}
+  - {mnemonics: "mulp[sd] fmadd* fmsub* fnmadd* fnmsub*", bits: 512, uses: {p0 p5: 1}}
+  - {mnemonics: "add[ps][sd] sub[ps][sd]", bits: [128, 256], latency: 2}

@@ -1,0 +1,36 @@
+# Intel Skylake-SP, with two 512-bit FMA units. Instruction figures are LLVM's.
+#
+# A comment gives the source of the figures on its line, or of all those indented under it:
+#   LLVM      its scheduling model for this CPU
+#   assumed   commonly cited for this core; neither timed nor checked against Intel's manual
+format: 1
+name: skylake-avx512
+title: Intel Skylake-SP
+
+peak_flop: 32 # LLVM: two 512-bit FMAs per cycle
+l1: {bytes: 32768, ways: 8, line_bytes: 64} # assumed
+
+ports: p0 p1 p2 p3 p4 p5 p6 p7 IDIV FDIV # LLVM
+llvm:
+  resources:
+    {Port0: p0, Port1: p1, Port2: p2, Port3: p3, Port4: p4, Port5: p5, Port6: p6, Port7: p7,
+     Divider: IDIV, FPDivider: FDIV}
+
+front_end: # assumed
+  dispatch_width: 4
+  retire_width: 4
+  fuses_with_branch: cmp test add sub inc dec and
+  splits_indexed: true
+  eliminates_general_moves: true
+  eliminates_vector_moves: true
+  eliminates_zeroing: true
+
+windows: {general_registers: 148, vector_registers: 136, loads: 72, stores: 56} # assumed
+schedulers: # assumed
+  - {name: unified, ports: p0 p1 p2 p3 p4 p5 p6 p7, size: 97}
+
+memory: # assumed
+  forwarding: {renamed: 4.5, general: 5, vector: 6, failed: 15}
+
+instructions: # assumed
+  - {mnemonics: popcnt, false_dependency: true}

@@ -1,0 +1,209 @@
+# AMD Zen 4. The files for Zen 3 and Zen 5 start from this one.
+#
+# A comment gives the source of the figures on its line, or of all those indented under it:
+#   measured  timed on an EPYC of family 25, model 17, against a chain of dependent adds
+#   LLVM      X86ScheduleZnver3.td or X86ScheduleZnver4.td, which quote AMD's optimization guide
+#   assumed   not confirmed
+format: 1
+name: znver4
+title: AMD Zen 4
+checked: instructions and loops timed on an EPYC
+
+vector_bits: 512
+datapath_bits: 256 # measured: 512-bit instructions have half the throughput
+peak_flop: 16 # measured: two 256-bit FMAs per cycle
+branch_miss_penalty: 13 # LLVM
+l1: {bytes: 32768, ways: 8, line_bytes: 64} # measured: CPUID
+
+# LLVM. LS0 to LS2 are the cache's pipes, LD0 and LD1 those that deliver vector loads, ST the
+# writing of stores to the cache, and IDIV and FDIV the dividers.
+ports: ALU0 ALU1 ALU2 ALU3 BR AGU0 AGU1 AGU2 FP0 FP1 FP2 FP3 FP4 FP5 LS0 LS1 LS2 LD0 LD1 ST IDIV FDIV
+
+groups:
+  # LLVM
+  alu: ALU0 ALU1 ALU2 ALU3
+  branch: ALU0 BR
+  select: ALU0 ALU3
+  shift: ALU1 ALU2
+  multiply: ALU1
+  agu: AGU0 AGU1 AGU2
+  cache: LS0 LS1 LS2
+  vector_load: LD0 LD1
+  vector_store: FP4
+  to_integer: FP4 FP5
+  fp: FP0 FP1 FP2 FP3
+  fp_multiply: FP0 FP1
+  fp_add: FP2 FP3
+  # measured, by which of the above each competes with
+  fp_compare: FP2 FP3
+  vector_multiply: FP0 FP1
+  vector_shift: FP2 FP3
+  simple_shuffle: FP1 FP2 FP3
+  shuffle: FP1 FP2
+
+llvm:
+  datapath_bits: 256
+  resources:
+    {ALU0: ALU0, ALU1: ALU1, ALU2: ALU2, ALU3: ALU3, BRU1: BR, AGU0: AGU0, AGU1: AGU1, AGU2: AGU2,
+     ALU0123: alu, BRU01: branch, ALU03: select, ALU12: shift, AGU012: agu,
+     FP0: FP0, FP1: FP1, FP2: FP2, FP3: FP3, FP45: to_integer, FPSt: vector_store,
+     LSU: cache, Load: [], Store: []}
+
+front_end:
+  dispatch_width: 6 # measured
+  retire_width: 8 # LLVM
+  taken_branch_cycles: 1.5 # measured
+  call_cycles: 4 # measured
+  fuses_with_branch: cmp test add sub inc dec and or xor # measured
+  eliminates_general_moves: true # measured
+  eliminates_vector_moves: true # measured
+  eliminates_zeroing: true # LLVM
+
+windows: # LLVM; the register files less the registers that hold the committed state
+  reorder_buffer: 320
+  general_registers: 192
+  vector_registers: 160
+  stores: 64
+
+schedulers: # LLVM
+  - {name: integer, ports: alu branch agu, size: 96}
+  - {name: FP, ports: fp to_integer, size: 64, queue: 64}
+
+memory: # measured
+  general_load: {latency: 4, uses: {agu: 1, cache: 1.1}}
+  vector_load: {latency: 7, uses: {agu: 1, cache: 1.1, vector_load: 1}}
+  wide_load: {latency: 8, uses: {agu: 1, cache: 2.2, vector_load: 2}}
+  general_store: {uses: {agu: 1, cache: 1}}
+  vector_store: {uses: {agu: 1, cache: 1, vector_store: 1}}
+  wide_store: {uses: {agu: 1, cache: 2, vector_store: 2}}
+  scaled_index_latency: 1
+  store_split_bytes: 32
+  store_commit: ST
+  forwarding: {renamed: 0, general: 6, vector: 9, failed: 19}
+
+instructions: # measured
+  # Loads and stores that need no other unit
+  - opcodes: MOV[SZ]X*rm* MOV*mi* MOV[HL]P[SD]*mr BROADCASTS[SD]*m PBROADCAST[DQ]*m BROADCAST[FI]*m
+      MOVDDUP*rm MOVDI2PDI*rm MOVQI2PQI*rm MOVPDI2DI*mr MOVPQI2QI*mr PUSH64r POP64r
+    latency: 0
+    micro_ops: 1
+    uses: {}
+  - {opcodes: EXTRACT*mr* PEXTR*mr*, latency: 1, micro_ops: 2, uses: {shuffle: 1}}
+  - {opcodes: "MOV[HL]P[SD]*rm PINSR*rm*", latency: 1, micro_ops: 1, uses: {simple_shuffle: 1}}
+  - {opcodes: "MASKMOVP[SD]*rm PMASKMOV*rm", latency: 1, micro_ops: 1, uses: {fp_multiply: 1}}
+  - {opcodes: "MASKMOVP[SD]*mr", lanes: 4, micro_ops: 37}
+  - {opcodes: "MASKMOVP[SD]*mr", lanes: 8, micro_ops: 75}
+
+  # Integer
+  - {opcodes: "MOV*ri* MOV[SZ]X*rr*", latency: 1, micro_ops: 1, uses: {alu: 1}}
+  - mnemonics: add sub and or xor not neg inc dec cmp test andn bswap popcnt lzcnt tzcnt blsr
+    latency: 1
+    micro_ops: 1
+    uses: {alu: 1}
+  - mnemonics: shl shr sar rol ror shlx shrx sarx rorx
+    latency: 1
+    micro_ops: 1
+    uses: {shift: 1}
+  - {mnemonics: cmov*, latency: 1, micro_ops: 1, uses: {select: 1}}
+  - {mnemonics: adc sbb, latency: 1, micro_ops: 1, uses: {alu: 3}}
+  - {opcodes: "IMUL*rr* IMUL*rm*", latency: 3, micro_ops: 1, uses: {multiply: 1}}
+  - {mnemonics: mul imul mulx, latency: 4, micro_ops: 2, uses: {multiply: 1, alu: 1}}
+  # The time of a division grows with its quotient; these are for one of 14 bits.
+  - {mnemonics: div idiv, bits: 64, latency: 10, micro_ops: 2, uses: {ALU0: 1, IDIV: 7}}
+  - {mnemonics: div idiv, latency: 10, micro_ops: 2, uses: {ALU0: 1, IDIV: 6}}
+
+  # Floating point
+  - {mnemonics: "add[ps][sd] sub[ps][sd] addsubp?", latency: 3, micro_ops: 1, uses: {fp_add: 1}}
+  - {mnemonics: "mul[ps][sd]", latency: 3, micro_ops: 1, uses: {fp_multiply: 1}}
+  - {mnemonics: fmadd* fmsub* fnmadd* fnmsub*, latency: 4, micro_ops: 1, uses: {fp_multiply: 1}}
+  - {opcodes: "CMPP[SD]Z*", latency: 4}
+  - mnemonics: min[ps][sd] max[ps][sd] cmp[ps][sd]
+    latency: 2
+    micro_ops: 1
+    uses: {fp_compare: 1}
+  - {mnemonics: "div[ps]s", latency: 10.5, micro_ops: 1, uses: {FP1: 1, FDIV: 3}}
+  - {mnemonics: "div[ps]d", latency: 13, micro_ops: 1, uses: {FP1: 1, FDIV: 4.5}}
+  - {mnemonics: "sqrt[ps]s", latency: 14.5, micro_ops: 1, uses: {FP1: 1, FDIV: 5}}
+  - {mnemonics: "sqrt[ps]d", latency: 20.5, micro_ops: 1, uses: {FP1: 1, FDIV: 8.5}}
+  - {mnemonics: "rcp[ps]s rsqrt[ps]s", latency: 4, micro_ops: 1, uses: {fp_multiply: 1}}
+  - {mnemonics: rcp14* rsqrt14*, latency: 5, micro_ops: 1, uses: {fp_multiply: 1}}
+  - {mnemonics: "hadd* hsub*", latency: 4.5, micro_ops: 4, uses: {shuffle: 2, fp_add: 4}}
+  - {mnemonics: "*comis?", latency: 6, micro_ops: 2, uses: {fp_add: 1, to_integer: 2}}
+
+  # Conversions, and moves between register files
+  - {opcodes: "CVT*SI*2S[SD]*rr*", latency: 4, micro_ops: 2, uses: {fp_add: 1, FP3: 1}}
+  - {opcodes: "CVT*SI*2S[SD]*rm*", latency: 3, micro_ops: 1, uses: {fp_add: 1}}
+  - {mnemonics: "cvt*s[sd]2*si", latency: 8, micro_ops: 2, uses: {fp_add: 1, to_integer: 2}}
+  - mnemonics: cvtdq2pd cvtps2pd
+    bits: 256
+    latency: 4
+    micro_ops: 2
+    uses: {fp_add: 1, shuffle: 1}
+  - mnemonics: cvtpd2ps cvt*pd2dq
+    bits: 256
+    latency: 6
+    micro_ops: 2
+    uses: {fp_add: 1, shuffle: 1}
+  - mnemonics: cvtdq2pd cvtps2pd cvtpd2ps cvt*pd2dq
+    bits: 512
+    latency: 6
+    micro_ops: 2
+    uses: {fp_add: 2, shuffle: 2}
+  - {mnemonics: cvt* round* rndscale*, latency: 3, micro_ops: 1, uses: {fp_add: 1}}
+  - {opcodes: "MOVDI2PDI*rr MOV64toPQI*rr", latency: 1, micro_ops: 1, uses: {FP3: 1}}
+  - {opcodes: "MOVPDI2DI*rr MOVPQIto64*rr *MOVMSK*", latency: 5, micro_ops: 1, uses: {to_integer: 2}}
+  - {opcodes: PEXTR*rr*, latency: 6, micro_ops: 2, uses: {shuffle: 1, to_integer: 2}}
+  - {opcodes: "PINSR*rr* PBROADCAST?r*", latency: 1.5, micro_ops: 2, uses: {FP3: 1, shuffle: 1}}
+
+  # Vector integer and logic
+  - {opcodes: "PCMP*Z* PTEST*M*", latency: 4, micro_ops: 1, uses: {fp_multiply: 1}}
+  - mnemonics: pmin?q pmax?q pcmpgtq pcmpeqq pabs? padds? paddus? psubs? psubus? popcnt?
+    latency: 2
+    micro_ops: 1
+    uses: {fp_multiply: 1}
+  - mnemonics: padd? psub? pmin?? pmax?? pcmpeq? pcmpgt? pand* por* pxor* pternlog? andp? andnp?
+      orp? xorp? pblendd pblendw blendm* pblendm*
+    latency: 1
+    micro_ops: 1
+    uses: {fp: 1}
+  - {opcodes: "MOVS[SD]*rr*", latency: 1, micro_ops: 1, uses: {fp: 1}}
+  - {mnemonics: pavg?, latency: 2, micro_ops: 1, uses: {fp: 1}}
+  - {mnemonics: "blendp? blendvp?", latency: 1, micro_ops: 1, uses: {fp_multiply: 1}}
+  - {mnemonics: pblendvb, latency: 1, micro_ops: 1, uses: {shuffle: 1}}
+  - {mnemonics: pmul* pmadd* psadbw, latency: 3, micro_ops: 1, uses: {vector_multiply: 1}}
+  - {mnemonics: pdp*, latency: 4, micro_ops: 1, uses: {vector_multiply: 1}}
+  - {mnemonics: prol* pror*, latency: 2, micro_ops: 1, uses: {vector_shift: 1}}
+  - mnemonics: ps[lr][la][wdq] ps[lr][la]v?
+    latency: 1
+    micro_ops: 1
+    uses: {vector_shift: 1}
+
+  # Shuffles
+  - {opcodes: "PERMILP?*[rm]i*", latency: 1, micro_ops: 1, uses: {simple_shuffle: 1}}
+  - mnemonics: pshufd pshuf[lh]w shufp? unpck* punpck* movddup movs[lh]dup movhlps movlhps insertps
+    latency: 1
+    micro_ops: 1
+    uses: {simple_shuffle: 1}
+  - {mnemonics: "pmov[sz]x*", bits: 512, latency: 4, micro_ops: 1, uses: {shuffle: 2}}
+  - mnemonics: pshufb permilp? palignr pack* ps[lr]ldq pmov[sz]x*
+    latency: 2
+    micro_ops: 1
+    uses: {shuffle: 1}
+  - {mnemonics: "insert[fi]* *broadcast*", latency: 1, micro_ops: 1, uses: {shuffle: 1}}
+  - {mnemonics: "perm2?128 extract[fi]*", latency: 3, micro_ops: 1, uses: {shuffle: 1}}
+  - {mnemonics: perm*, bits: 512, latency: 5, micro_ops: 1, uses: {shuffle: 2}}
+  - mnemonics: perm* shuf[fi]* align? pmov[wdq][bwd]
+    latency: 4
+    micro_ops: 1
+    uses: {shuffle: 1}
+
+  # Gathers and scatters run from microcode, which keeps dispatch to itself for the whole time.
+  - {mnemonics: "*gather*", lanes: 2, latency: 6, micro_ops: 24, uses: {fp: 4}}
+  - {mnemonics: "*gather*", lanes: 4, latency: 9, micro_ops: 31, uses: {fp: 8}}
+  - {mnemonics: "*gather*", lanes: 8, bits: 512, latency: 16, micro_ops: 73, uses: {fp: 16}}
+  - {mnemonics: "*gather*", lanes: 8, latency: 13, micro_ops: 58, uses: {fp: 16}}
+  - {mnemonics: "*gather*", lanes: 16, latency: 25, micro_ops: 120, uses: {fp: 32}}
+  - {mnemonics: "*scatter*", lanes: 2, latency: 1, micro_ops: 24, uses: {fp: 2}}
+  - {mnemonics: "*scatter*", lanes: 4, latency: 1, micro_ops: 43, uses: {fp: 4}}
+  - {mnemonics: "*scatter*", lanes: 8, latency: 1, micro_ops: 73, uses: {fp: 8}}
+  - {mnemonics: "*scatter*", lanes: 16, latency: 1, micro_ops: 152, uses: {fp: 16}}
