@@ -44,7 +44,8 @@ static inline uint64_t lc_cursor_fixed(struct lc_cursor *cursor, size_t size) {
 
 // `bits` is from 1 to 64.
 static inline int64_t lc_sign_extend(uint64_t value, unsigned bits) {
-  return (int64_t)(value << (64 - bits)) >> (64 - bits);
+  unsigned unused = (64 - bits) % 64;
+  return (int64_t)(value << unused) >> unused;
 }
 
 static inline uint64_t lc_cursor_leb128(struct lc_cursor *cursor, bool is_signed) {

@@ -4,6 +4,7 @@
 
 #include "image/internal.h"
 
+#include <dwarf.h>
 #include <string.h>
 
 static const char *const section_names[LC_DWARF_SECTION_COUNT] = {
@@ -79,4 +80,12 @@ uint64_t lc_die_number(Dwarf_Die *die, unsigned name, uint64_t absent) {
 const char *lc_die_string(Dwarf_Die *die, unsigned name) {
   Dwarf_Attribute attribute;
   return dwarf_formstring(dwarf_attr(die, name, &attribute));
+}
+
+bool lc_die_follow(Dwarf_Attribute *reference, Dwarf_Die *out) {
+  // libdw 0.188 would look for this one in the wrong file. It is encoded like its GNU forerunner.
+  Dwarf_Attribute known = *reference;
+  if (known.form == DW_FORM_ref_sup4)
+    known.form = DW_FORM_GNU_ref_alt;
+  return dwarf_formref_die(&known, out) != NULL;
 }

@@ -37,3 +37,5 @@ LC_MUST_CHECK struct lc_error *lc_dwarf_begin(struct lc_dwarf *dwarf, struct lc_
 // An attribute of the entry itself; `absent` or NULL if it has none.
 uint64_t lc_die_number(Dwarf_Die *die, unsigned name, uint64_t absent);
 const char *lc_die_string(Dwarf_Die *die, unsigned name);
+// Finds the entry that an attribute refers to.
+bool lc_die_follow(Dwarf_Attribute *reference, Dwarf_Die *out);

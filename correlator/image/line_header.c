@@ -71,6 +71,7 @@ static struct entry read_value(struct header *header, uint64_t form) {
     return (struct entry){.path = read_string_offset(header, header->dwarf, LC_DWARF_LINE_STR)};
   case DW_FORM_strp:
     return (struct entry){.path = read_string_offset(header, header->dwarf, LC_DWARF_STR)};
+  case DW_FORM_strp_sup:
   case DW_FORM_GNU_strp_alt:
     return (struct entry){.path = read_string_offset(header, header->dwarf->shared, LC_DWARF_STR)};
   case DW_FORM_udata:

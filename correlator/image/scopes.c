@@ -76,7 +76,7 @@ static int read_attribute(Dwarf_Attribute *attribute, void *context) {
     break;
   case DW_AT_abstract_origin:
   case DW_AT_specification:
-    reading->has_next = dwarf_formref_die(attribute, &reading->next) != NULL;
+    reading->has_next = lc_die_follow(attribute, &reading->next);
     break;
   default:
     break;

@@ -69,6 +69,7 @@ static void every_format_gives_the_inline_tree(void **state) {
       "gcc -g -Wl,--build-id=none" LINK DETACH "--add-gnu-debuglink=k.debug k",
       "gcc -g" LINK DETACH "k && install -D k.debug store/.build-id/" BY_BUILD_ID ".debug",
       "gcc -g" LINK " && cp k twin && dwz -m shared.debug k twin",
+      "gcc -g" LINK " && cp k twin && dwz -5 -m supplement.debug k twin",
       "clang-19 -gline-tables-only" LINK,
       "clang-19 -gdwarf-4 -fuse-ld=gold" COLLECT LINK,
       "clang-19 -g -fuse-ld=lld -z dead-reloc-in-nonalloc='.debug_*=0xffffffffffffffff'" COLLECT
