@@ -24,6 +24,10 @@ static inline void lc_bits_add(struct lc_bits bits, uint32_t number) {
   bits.words[number / 64] |= UINT64_C(1) << number % 64;
 }
 
+static inline void lc_bits_remove(struct lc_bits bits, uint32_t number) {
+  bits.words[number / 64] &= ~(UINT64_C(1) << number % 64);
+}
+
 static inline bool lc_bits_have(struct lc_bits bits, uint32_t number) {
   return bits.words[number / 64] >> number % 64 & 1;
 }

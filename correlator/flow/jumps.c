@@ -7,17 +7,18 @@
 #include "flow/jumps.h"
 
 #include "flow/orphans.h"
+#include "flow/returns.h"
 #include "flow/table.h"
 
-enum { MAX_ROUNDS = 8, LONGEST_UNGUARDED_TABLE = 1 << 16 };
+enum { MAX_ROUNDS = 8 };
 
 struct jump {
   uint32_t offset;
+  uint64_t from_entry; // wraps around, so that a cold part before the entry comes last
   bool has_table;
   struct lc_jump_table table;
-  bool may_lack_targets;
-  struct lc_indices targets; // offsets, ascending
-  const struct jump *hub;    // another jump that stands for this one, or NULL
+  struct lc_jump_targets targets;
+  const struct jump *hub; // another jump that stands for this one, or NULL
 };
 
 struct resolver {
@@ -31,65 +32,6 @@ struct resolver {
   struct lc_arena *arena;
 };
 
-static bool read_target(const struct lc_image *image, const struct lc_jump_table *table,
-                        uint32_t index, uint64_t *target) {
-  uint64_t entry, sign = UINT64_C(1) << (8 * table->entry_bytes - 1);
-  if (!lc_image_read(image, table->address + (uint64_t)index * table->entry_bytes,
-                     table->entry_bytes, &entry))
-    return false;
-  *target = table->origin + ((table->is_signed ? (entry ^ sign) - sign : entry) << table->shift);
-  return true;
-}
-
-static bool starts_block(const struct lc_draft *draft, uint32_t offset, uint64_t address) {
-  return draft->blocks.items[draft->block_at[offset]].range.start == address;
-}
-
-// Whether an entry shows that a table of unknown length has ended before it.
-static bool is_past_table(const struct resolver *resolver, const struct lc_jump_table *table,
-                          uint64_t target) {
-  const struct lc_sweep *sweep = resolver->sweep;
-  // Other data does not hold this function's addresses by chance.
-  if (!table->origin)
-    return !table->limit && !lc_image_function_at(sweep->image, target) &&
-           !lc_sweep_span_at(sweep, target - 1);
-  // A case that cannot happen points just past the function.
-  if (!lc_sweep_span_at(sweep, target))
-    return !lc_sweep_span_at(sweep, target - 1);
-  // Nearly any byte points at an instruction, so more is asked of narrow entries.
-  uint32_t offset = lc_sweep_instruction_at(sweep, target);
-  return offset == LC_NO_INDEX ||
-         (table->entry_bytes < 4 && !starts_block(&resolver->draft, offset, target));
-}
-
-static int compare_offsets(const void *a, const void *b) {
-  return LC_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
-// `room` is how many bytes there are before the function's next table.
-static void read_table(const struct resolver *resolver, struct jump *jump, uint64_t room) {
-  const struct lc_sweep *sweep = resolver->sweep;
-  const struct lc_jump_table *table = &jump->table;
-  uint64_t count = table->limit ? table->limit : LONGEST_UNGUARDED_TABLE, target;
-  if (!table->is_guarded)
-    count = LC_MIN(count, room / table->entry_bytes);
-  jump->may_lack_targets = !table->is_guarded && table->entry_bytes < 4;
-  struct lc_indices all = {0};
-  for (uint32_t i = 0; i < count && read_target(sweep->image, table, i, &target); i++) {
-    if (!table->is_guarded && is_past_table(resolver, table, target))
-      break;
-    // A table that holds the entry point is one of functions, and the jump a tail call.
-    uint32_t offset = lc_sweep_instruction_at(sweep, target);
-    if (offset != LC_NO_INDEX && (table->origin || target != sweep->function->parts.items[0].start))
-      LC_PUSH(resolver->arena, &all, offset);
-  }
-  LC_SORT(all, compare_offsets);
-  jump->targets = (struct lc_indices){.items = all.items};
-  LC_EACH (offset, all)
-    if (!jump->targets.count || *offset != LC_LAST(jump->targets))
-      jump->targets.items[jump->targets.count++] = *offset;
-}
-
 static int compare_tables(const struct lc_jump_table *a, const struct lc_jump_table *b) {
   if (a->address != b->address)
     return LC_COMPARE(a->address, b->address);
@@ -102,7 +44,24 @@ static int compare_jumps(const void *a, const void *b) {
   const struct jump *first = *(const struct jump *const *)a,
                     *second = *(const struct jump *const *)b;
   int order = compare_tables(&first->table, &second->table);
-  return order ? order : LC_COMPARE(first->offset, second->offset);
+  return order ? order : LC_COMPARE(first->from_entry, second->from_entry);
+}
+
+// The instructions that neither a branch nor the one before leads to.
+static struct lc_bits find_unclaimed(const struct resolver *resolver) {
+  const struct lc_sweep *sweep = resolver->sweep;
+  struct lc_bits unclaimed = lc_bits_create(resolver->arena, sweep->size);
+  LC_EACH (transfer, sweep->transfers) {
+    if (lc_control_is_call(transfer->control)
+            ? !lc_transfer_never_returns(resolver->survey, transfer)
+            : lc_control_falls_through(transfer->control))
+      continue;
+    uint32_t end = transfer->offset + transfer->length;
+    for (uint32_t offset = end; offset <= end + transfer->padding; offset++)
+      if (!lc_bits_have(sweep->labels, offset))
+        lc_bits_add(unclaimed, offset);
+  }
+  return unclaimed;
 }
 
 // Reads each table once, and labels its targets.
@@ -114,17 +73,16 @@ static void read_tables(struct resolver *resolver) {
   LC_SORT(sorted, compare_jumps);
 
   resolver->labels = lc_bits_copy(resolver->arena, resolver->sweep->labels, resolver->sweep->size);
+  struct lc_known_targets known = {resolver->labels, find_unclaimed(resolver)};
   for (size_t i = 0, next_table = 0; i < sorted.count;) {
     struct jump *hub = sorted.items[i++];
     uint64_t address = hub->table.address;
     while (next_table < sorted.count && sorted.items[next_table]->table.address <= address)
       next_table++;
     hub->hub = NULL;
-    read_table(resolver, hub,
-               next_table < sorted.count ? sorted.items[next_table]->table.address - address
-                                         : UINT64_MAX);
-    LC_EACH (target, hub->targets)
-      lc_bits_add(resolver->labels, *target);
+    uint64_t room =
+        next_table < sorted.count ? sorted.items[next_table]->table.address - address : UINT64_MAX;
+    hub->targets = lc_jump_table_read(&hub->table, room, resolver->sweep, known, resolver->arena);
     for (; i < sorted.count && !compare_tables(&hub->table, &sorted.items[i]->table); i++) {
       sorted.items[i]->hub = hub;
       lc_bits_add(resolver->labels, hub->offset);
@@ -158,8 +116,9 @@ static bool find_tables(struct resolver *resolver) {
     // However many steps the jumps before it took, each may look at its surroundings.
     slicer.steps_left = LC_MAX(slicer.steps_left, 1000);
     uint32_t block = resolver->draft.indirect_jumps.items[i];
-    jump->offset =
-        lc_sweep_instruction_at(resolver->sweep, resolver->draft.blocks.items[block].last);
+    uint64_t address = resolver->draft.blocks.items[block].last;
+    jump->offset = lc_sweep_instruction_at(resolver->sweep, address);
+    jump->from_entry = address - resolver->sweep->function->parts.items[0].start;
     jump->has_table = lc_jump_table_find(&slicer, block, &jump->table);
     found |= jump->has_table;
   }
@@ -186,7 +145,7 @@ struct lc_draft lc_draft_create(const struct lc_survey *survey, const struct lc_
   struct lc_indices open = {0};
   for (size_t i = 0; i < resolver.jump_count; i++) {
     const struct jump *jump = &resolver.jumps[i];
-    if (!jump->hub && (!jump->targets.count || jump->may_lack_targets))
+    if (!jump->hub && (!jump->targets.count || jump->targets.may_lack_some))
       LC_PUSH(arena, &open, draft->indirect_jumps.items[i]);
   }
   lc_draft_guess_targets(draft, open, decoder, arena);

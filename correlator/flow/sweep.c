@@ -3,6 +3,8 @@
 // it gives way to the targets of the branches that it is sure of.
 #include "flow/sweep.h"
 
+#include <string.h>
+
 // Offsets must fit 32 bits, with room to spare for arithmetic.
 enum { LARGEST_FUNCTION = 1 << 30 };
 
@@ -134,8 +136,26 @@ static uint32_t function_entered_at(const struct lc_image *image, uint64_t addre
              : LC_NO_INDEX;
 }
 
-static void follow_targets(struct lc_sweep *sweep) {
+// To avoid errata of the Cortex-A53, a linker moves single instructions out to stubs that jump
+// straight back. The jump to one is taken to go on to the next instruction.
+static void bypass_veneer(struct sweeper *sweeper, struct lc_transfer *jump) {
+  const struct lc_sweep *sweep = &sweeper->sweep;
+  uint64_t second = jump->target + jump->length;
+  struct lc_bytes bytes = lc_image_bytes(sweep->image, second);
+  struct lc_outline back;
+  if (lc_decode_outline(sweeper->decoder, bytes.data, bytes.size, second, &back) &&
+      back.control == LC_CONTROL_JUMP &&
+      lc_sweep_instruction_at(sweep, back.target) == jump->offset + jump->length)
+    jump->target = back.target;
+}
+
+static void follow_targets(struct sweeper *sweeper) {
+  struct lc_sweep *sweep = &sweeper->sweep;
+  bool may_have_veneers = lc_image_arch(sweep->image) == LC_ARCH_AARCH64;
   LC_EACH (transfer, sweep->transfers) {
+    if (may_have_veneers && transfer->control == LC_CONTROL_JUMP &&
+        !lc_sweep_span_at(sweep, transfer->target))
+      bypass_veneer(sweeper, transfer);
     bool jumps = lc_control_is_direct_jump(transfer->control);
     struct lc_arrival arrival = {.offset = LC_NO_INDEX};
     if (jumps)
@@ -152,10 +172,41 @@ static int compare_pads(const void *a, const void *b) {
                     ((const struct lc_landing_pad *)b)->calls.start);
 }
 
-// Gives each call its landing pad and its sequel.
+static bool calls_thrower(const struct lc_sweep *sweep, const struct lc_transfer *call) {
+  const char *name = lc_image_callee(sweep->image, call->target);
+  return name && (strstr(name, "_throw") || strstr(name, "_rethrow"));
+}
+
+// A compiler joins the ranges of calls that share a pad, across any calls between them that cannot
+// throw. Those may even belong to the pad's own cleanup, and their edges would make false loops. So
+// of the calls in a range, the first and the last get the pad, and any other that plainly throws.
+static void assign_pads(struct lc_sweep *sweep, struct lc_landing_pads pads) {
+  const struct lc_span *span = sweep->spans.items;
+  struct lc_transfer *doubtful = NULL; // the latest call, which keeps its pad if it is the last
+  size_t range = 0, latest_range = SIZE_MAX;
+  LC_EACH (call, sweep->transfers) {
+    if (!lc_control_is_call(call->control))
+      continue;
+    while (call->offset >= span->end)
+      span++;
+    // The unwinder looks up the call's last byte.
+    uint64_t address = lc_span_address(span, call->offset + call->length - 1);
+    while (range < pads.count && pads.items[range].calls.end <= address)
+      range++;
+    if (range == pads.count || address < pads.items[range].calls.start)
+      continue;
+    call->pad = lc_sweep_instruction_at(sweep, pads.items[range].pad);
+    if (doubtful && range == latest_range)
+      doubtful->pad = LC_NO_INDEX;
+    doubtful = range == latest_range && !calls_thrower(sweep, call) ? call : NULL;
+    latest_range = range;
+  }
+}
+
 static void describe_calls(struct lc_sweep *sweep, struct lc_arena *scratch) {
   struct lc_landing_pads pads = lc_image_landing_pads(sweep->image, sweep->function, scratch);
   LC_SORT(pads, compare_pads);
+  assign_pads(sweep, pads);
   struct lc_bits pad_starts = lc_bits_create(scratch, sweep->size);
   LC_EACH (pad, pads) {
     uint32_t offset = lc_sweep_instruction_at(sweep, pad->pad);
@@ -166,20 +217,12 @@ static void describe_calls(struct lc_sweep *sweep, struct lc_arena *scratch) {
   }
 
   const struct lc_span *span = sweep->spans.items;
-  size_t next_pad = 0;
   LC_EACH (call, sweep->transfers) {
     if (!lc_control_is_call(call->control))
       continue;
     while (call->offset >= span->end)
       span++;
-    // The unwinder looks up the call's last byte.
     uint32_t end = call->offset + call->length, resumes = end + call->padding;
-    uint64_t address = lc_span_address(span, end - 1);
-    while (next_pad < pads.count && pads.items[next_pad].calls.end <= address)
-      next_pad++;
-    if (next_pad < pads.count && pads.items[next_pad].calls.start <= address)
-      call->pad = lc_sweep_instruction_at(sweep, pads.items[next_pad].pad);
-
     if (resumes == span->end || lc_bits_next(pad_starts, end, resumes + 1) <= resumes)
       call->sequel = LC_SEQUEL_NONE;
     else if (lc_bits_next(sweep->labels, end, resumes + 1) <= resumes)
@@ -202,7 +245,7 @@ struct lc_sweep lc_sweep_function(const struct lc_image *image, uint32_t functio
   sweeper.sure_targets = lc_bits_create(&scratch, sweep->size);
   LC_EACH (span, sweep->spans)
     sweep_span(&sweeper, span);
-  follow_targets(sweep);
+  follow_targets(&sweeper);
   describe_calls(sweep, &scratch);
 
   sweep->transfers.capacity = sweep->transfers.count;

@@ -50,6 +50,8 @@ static bool trace_index(const struct tracer *tracer, struct trail *trail,
   bool by_immediate = effect->b.kind == LC_OPERAND_IMMEDIATE;
   if (effect->kind == LC_EFFECT_AND && by_immediate)
     narrow(trail, low_bits((uint64_t)effect->b.value, effect->to.bits));
+  if (effect->kind == LC_EFFECT_SHIFT_RIGHT && by_immediate && !effect->a.is_signed)
+    narrow(trail, low_bits(UINT64_MAX, effect->a.bits) >> (effect->b.value & 63));
   // Unoptimized code scales the index in an instruction of its own.
   const struct lc_access *access = &insn->access;
   if (effect->kind == LC_EFFECT_COPY && effect->a.kind == LC_OPERAND_ADDRESS) {
