@@ -16,5 +16,13 @@ foreach(source ${unit_tests})
   add_test(NAME unit/${stage}/${name} COMMAND ${stage}_${name})
 endforeach()
 
+# tools/NAME.c shows lit tests what one stage makes of its input.
+file(GLOB tools CONFIGURE_DEPENDS tools/*.c)
+foreach(source ${tools})
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE ${stages})
+endforeach()
+
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${LOOPCORR_LIT} --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR}/lit)

@@ -5,7 +5,7 @@
 #include "flow/table.h"
 
 // A guard stands close to its jump.
-enum { MAX_STEPS = 300, MAX_GUARDS = 4, LONGEST_TABLE = 1 << 20 };
+enum { MAX_STEPS = 300, MAX_GUARDS = 4, LONGEST_TABLE = 1 << 17 };
 
 struct guard {
   struct lc_place place;

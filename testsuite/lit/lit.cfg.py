@@ -17,5 +17,6 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.substitutions += [
     ("%plugin", os.path.join(config.build_dir, "loopcorr.so")),
+    ("%tools", os.path.join(config.build_dir, "testsuite")),
     ("%root", config.source_dir),
 ]

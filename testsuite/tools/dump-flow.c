@@ -1,0 +1,94 @@
+// Prints the shape of each function's control flow on one line, then the survey's notes:
+//
+//   parse: loops (()[]) jumps 8 3? pads 2 never-returns
+//
+// A loop is a pair of brackets around its children, square if it is irreducible. Each indirect jump
+// is its number of successors, with a question mark if they are a guess.
+#include "flow/survey.h"
+
+#include <stdio.h>
+
+static void print_loop(const struct lc_cfg *cfg, const struct lc_loop *loop) {
+  putchar(loop->is_irreducible ? '[' : '(');
+  LC_EACH (child, loop->children)
+    print_loop(cfg, &cfg->loops.items[*child]);
+  putchar(loop->is_irreducible ? ']' : ')');
+}
+
+static int compare_blocks(const void *a, const void *b) {
+  return LC_COMPARE(((const struct lc_block *)a)->last, ((const struct lc_block *)b)->last);
+}
+
+// Puts the blocks in the order of their addresses.
+static void print_blocks(struct lc_cfg *cfg) {
+  LC_SORT(cfg->blocks, compare_blocks);
+  size_t jumps = 0, pads = 0;
+  LC_EACH (block, cfg->blocks) {
+    pads += block->is_landing_pad;
+    if (block->control == LC_CONTROL_INDIRECT_JUMP)
+      printf("%s %zu%s", jumps++ ? "" : " jumps", block->successors.count,
+             block->guesses_targets ? "?" : "");
+  }
+  if (pads)
+    printf(" pads %zu", pads);
+}
+
+// The ids must name the same loops as the control flow that is built again.
+static bool ids_agree(const struct lc_survey *survey, uint32_t function, const struct lc_cfg *cfg) {
+  struct lc_indices ids = survey->loop_ids[function];
+  bool agree = ids.count == cfg->loops.count;
+  for (size_t i = 0; agree && i < ids.count; i++) {
+    const struct lc_loop_entry *entry = &survey->loops.items[ids.items[i]];
+    agree = entry->function == function && entry->loop == i &&
+            entry->header == cfg->blocks.items[cfg->loops.items[i].header].range.start &&
+            (entry == survey->loops.items || entry[-1].header < entry->header);
+  }
+  return agree;
+}
+
+static struct lc_error *print_function(const struct lc_survey *survey, uint32_t function,
+                                       struct lc_decoder *decoder) {
+  LC_SCRATCH(scratch);
+  struct lc_cfg cfg = lc_survey_cfg(survey, function, decoder, &scratch);
+  const char *name = cfg.function->symbol ? cfg.function->symbol : "?";
+  if (!ids_agree(survey, function, &cfg))
+    return lc_error_format("the survey numbered other loops in %s", name);
+  printf("%s:%s", name, cfg.loops.count ? " loops " : "");
+  LC_EACH (loop, cfg.loops)
+    if (loop->parent == LC_NO_INDEX)
+      print_loop(&cfg, loop);
+  print_blocks(&cfg);
+  printf("%s%s\n", survey->never_returns[function] ? " never-returns" : "",
+         cfg.is_incomplete ? " incomplete" : "");
+  return NULL;
+}
+
+static struct lc_error *print_image(const struct lc_image *image, struct lc_notes *notes) {
+  LC_CLEANUP(lc_survey_deinit) struct lc_survey survey = {0};
+  LC_TRY(lc_survey_init(&survey, image, notes));
+  struct lc_decoder *decoder;
+  LC_TRY(lc_decoder_create(lc_image_arch(image), 256, &decoder));
+  struct lc_error *error = NULL;
+  for (uint32_t function = 0; !error && function < lc_image_functions(image)->count; function++)
+    error = print_function(&survey, function, decoder);
+  lc_decoder_destroy(decoder);
+  return error;
+}
+
+int main(int argc, char **argv) {
+  LC_CLEANUP(lc_notes_deinit) struct lc_notes notes;
+  lc_notes_init(&notes);
+  struct lc_image *image = NULL;
+  struct lc_error *error =
+      argc == 2 ? lc_image_open(argv[1], &(struct lc_image_options){0}, &notes, &image)
+                : lc_error_format("usage: dump-flow MODULE");
+  if (!error) {
+    error = print_image(image, &notes);
+    lc_image_close(image);
+  }
+  int status = error ? 2 : 0;
+  lc_notes_absorb(&notes, error);
+  LC_EACH (message, notes.messages)
+    printf("note: %s\n", *message);
+  return status;
+}
