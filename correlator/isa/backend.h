@@ -5,6 +5,8 @@
 
 enum { LC_PREFETCH_BYTES = 64 }; // a cache line
 
+enum { LC_MAX_INSN_BYTES = 15 };
+
 struct lc_backend {
   // The state is zeroed memory of this size, handed to each function below.
   size_t state_size;
@@ -16,6 +18,8 @@ struct lc_backend {
   // `insn` comes zeroed, but for its address and bytes.
   bool (*decode)(void *state, size_t size, struct lc_insn *insn);
   const char *(*extension)(void *state, const struct lc_insn *insn);
+  // Returns the length, or 0 if there is no such instruction.
+  size_t (*encode)(struct lc_sketch sketch, uint8_t bytes[LC_MAX_INSN_BYTES]);
   const char *(*reg_name)(lc_reg reg, unsigned bits);
   struct lc_abi (*abi)(void);
 };

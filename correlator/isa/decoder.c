@@ -92,3 +92,14 @@ const char *lc_reg_name(enum lc_arch arch, lc_reg reg, unsigned bits) {
 const char *lc_insn_extension(struct lc_decoder *decoder, const struct lc_insn *insn) {
   return decoder->backend->extension(decoder->state, insn);
 }
+
+const struct lc_insn *lc_insn_from_sketch(struct lc_decoder *decoder, struct lc_sketch sketch,
+                                          struct lc_arena *arena) {
+  unsigned bits = sketch.element_bits;
+  if (bits != 8 && bits != 16 && bits != 32 && bits != 64)
+    return NULL;
+  uint8_t *bytes = LC_NEW(arena, uint8_t, LC_MAX_INSN_BYTES);
+  struct lc_insn *insn = LC_NEW(arena, struct lc_insn, 1);
+  size_t length = decoder->backend->encode(sketch, bytes);
+  return length && lc_decode(decoder, bytes, length, 0, insn) ? insn : NULL;
+}

@@ -32,6 +32,22 @@ static inline void lc_regs_add(struct lc_regs *regs, lc_reg reg) {
     regs->bits[reg / 64] |= UINT64_C(1) << reg % 64;
 }
 
+static inline void lc_regs_remove(struct lc_regs *regs, lc_reg reg) {
+  regs->bits[reg / 64] &= ~(UINT64_C(1) << reg % 64);
+}
+
+static inline struct lc_regs lc_regs_union(struct lc_regs a, struct lc_regs b) {
+  return (struct lc_regs){{a.bits[0] | b.bits[0], a.bits[1] | b.bits[1]}};
+}
+
+static inline struct lc_regs lc_regs_common(struct lc_regs a, struct lc_regs b) {
+  return (struct lc_regs){{a.bits[0] & b.bits[0], a.bits[1] & b.bits[1]}};
+}
+
+static inline struct lc_regs lc_regs_without(struct lc_regs a, struct lc_regs b) {
+  return (struct lc_regs){{a.bits[0] & ~b.bits[0], a.bits[1] & ~b.bits[1]}};
+}
+
 // The lowest member above `after`, or LC_REG_NONE. Start a walk from LC_REG_NONE.
 static inline lc_reg lc_regs_next(struct lc_regs regs, lc_reg after) {
   for (unsigned from = after + 1U; from < 128; from = (from / 64 + 1) * 64) {
@@ -201,6 +217,7 @@ struct lc_insn {
   lc_reg merges;
   // The base register that the access advances: push, pop, post-increment. Also in `writes`.
   lc_reg writes_back;
+  lc_reg addend;         // of an FMA, if that is a register
   bool is_zero_idiom;    // its result does not depend on its inputs, so `reads` is empty
   bool is_register_move; // copies a whole register, which a renamer may do for free
 

@@ -36,3 +36,16 @@ const char *lc_reg_name(enum lc_arch arch, lc_reg reg, unsigned bits);
 // The extension that the instruction needs, by LLVM's feature name ("avx512f", "sve"); NULL if
 // every CPU of the architecture has it.
 const char *lc_insn_extension(struct lc_decoder *decoder, const struct lc_insn *insn);
+
+// The kind of a vector instruction, for asking what a loop would cost if it had one.
+struct lc_sketch {
+  enum lc_operation operation;
+  bool is_float;
+  unsigned element_bits, lanes;
+  bool loads, stores; // only a move can store
+};
+
+// A typical instruction of that kind, on arbitrary registers; NULL if the architecture has none.
+// Except for a move, it fills at least 128 bits.
+const struct lc_insn *lc_insn_from_sketch(struct lc_decoder *decoder, struct lc_sketch sketch,
+                                          struct lc_arena *arena);

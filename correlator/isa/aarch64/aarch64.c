@@ -154,11 +154,6 @@ static void describe_elements(const struct lc_a64_insn *a64, struct lc_insn *ins
   insn->is_typeless = lc_a64_has(a64, LC_A64_TYPELESS);
 }
 
-static void add_all(struct lc_regs *regs, struct lc_regs more) {
-  regs->bits[0] |= more.bits[0];
-  regs->bits[1] |= more.bits[1];
-}
-
 // SVE's `fsqrt z0.d, p0/m, z1.d` lists z0 again before the predicate, for its inactive lanes. An
 // instruction that computes with its destination lists it after.
 static lc_reg merged_register(const struct lc_a64_insn *a64, const struct lc_insn *insn) {
@@ -176,13 +171,13 @@ static void describe_operands(const struct lc_a64_insn *a64, struct lc_insn *ins
   for (unsigned at = a64->mc.operand_count; at-- > 0;) {
     const struct lc_a64_register *reg = &a64->registers[at];
     if (at < a64->mc.def_count)
-      add_all(&insn->writes, reg->members);
+      insn->writes = lc_regs_union(insn->writes, reg->members);
     else if (index && reg->first == index)
       index = LC_REG_NONE;
     else if (base && reg->first == base)
       base = LC_REG_NONE;
     else if (at != 1 || !merged)
-      add_all(&insn->reads, reg->members);
+      insn->reads = lc_regs_union(insn->reads, reg->members);
   }
   lc_add_merge(insn, merged);
 }
@@ -190,7 +185,8 @@ static void describe_operands(const struct lc_a64_insn *a64, struct lc_insn *ins
 static void describe_implicit(struct state *state, const struct lc_a64_insn *a64,
                               struct lc_insn *insn) {
   for (unsigned at = 0; at < a64->mc.implicit_defs.count; at++)
-    add_all(&insn->writes, register_of(state, a64->mc.implicit_defs.items[at]).members);
+    insn->writes =
+        lc_regs_union(insn->writes, register_of(state, a64->mc.implicit_defs.items[at]).members);
   for (unsigned at = 0; at < a64->mc.implicit_uses.count; at++)
     if (register_of(state, a64->mc.implicit_uses.items[at]).first == LC_REG_FLAGS)
       lc_regs_add(&insn->reads, LC_REG_FLAGS);
@@ -204,6 +200,14 @@ static void recognize_vector_move(const struct lc_a64_insn *a64, struct lc_insn 
   }
   insn->is_zero_idiom |= lc_text_starts_with(a64->opcode->name, "MOVI") &&
                          a64->mc.operands[1].value == 0 && !strstr(a64->opcode->name, "msl");
+}
+
+// The scalar forms and SVE's mad name it last. The others accumulate in their destination.
+static lc_reg addend_of(const struct lc_a64_insn *a64) {
+  if (lc_name_matches(a64->opcode->name, "*rrr *MAD_ZP* *MSB_ZP*"))
+    return a64->registers[a64->mc.operand_count - 1].first;
+  return lc_name_matches(a64->opcode->name, "FRECPS* FRSQRTS*") ? LC_REG_NONE
+                                                                : a64->registers[0].first;
 }
 
 static bool decode(void *opaque, size_t size, struct lc_insn *insn) {
@@ -222,6 +226,8 @@ static bool decode(void *opaque, size_t size, struct lc_insn *insn) {
   if (a64.opcode->arithmetic)
     a64.opcode->arithmetic(&a64, insn);
   recognize_vector_move(&a64, insn);
+  if (insn->operation == LC_OP_FMA)
+    insn->addend = addend_of(&a64);
   return true;
 }
 
@@ -265,5 +271,6 @@ const struct lc_backend lc_aarch64_backend = {.state_size = sizeof(struct state)
                                               .outline = decode_outline,
                                               .decode = decode,
                                               .extension = extension,
+                                              .encode = lc_a64_encode,
                                               .reg_name = reg_name,
                                               .abi = abi};

@@ -2,6 +2,8 @@
 // a write that may not happen, or that leaves part of a register, also reads it.
 #include "isa/x86/x86.h"
 
+#include <string.h>
+
 enum {
   STATUS_FLAGS =
       ZYDIS_CPUFLAG_PF | ZYDIS_CPUFLAG_AF | ZYDIS_CPUFLAG_ZF | ZYDIS_CPUFLAG_SF | ZYDIS_CPUFLAG_OF,
@@ -166,6 +168,20 @@ static bool copies_register(const struct lc_x86_insn *x86) {
          x86->operands[0]->size >= 32;
 }
 
+// The last digit in the name of an FMA says which operand is added. FMA4 adds its fourth, and dot
+// products that accumulate add their destination.
+static lc_reg addend_of(const struct lc_x86_insn *x86, const struct lc_insn *insn) {
+  const char *digits = strpbrk(insn->mnemonic, "12");
+  unsigned at = 0;
+  if (x86->info.meta.category == ZYDIS_CATEGORY_VFMA && digits)
+    at = (unsigned)(digits[2] - '1');
+  else if (x86->info.meta.category == ZYDIS_CATEGORY_FMA4)
+    at = 3;
+  else if (!lc_name_matches(insn->mnemonic, "vpdp* vdpbf* vpmadd52*"))
+    return LC_REG_NONE;
+  return at < x86->operand_count ? lc_x86_operand_reg(x86->operands[at]) : LC_REG_NONE;
+}
+
 void lc_x86_describe_registers(const struct lc_x86_insn *x86, struct lc_insn *insn) {
   if (insn->operation == LC_OP_NOP)
     return;
@@ -185,5 +201,7 @@ void lc_x86_describe_registers(const struct lc_x86_insn *x86, struct lc_insn *in
     insn->reads = (struct lc_regs){0};
     insn->operation = LC_OP_MOVE;
   }
+  if (insn->operation == LC_OP_FMA)
+    insn->addend = addend_of(x86, insn);
   insn->is_register_move = copies_register(x86);
 }

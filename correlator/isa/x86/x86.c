@@ -195,10 +195,7 @@ static const char *reg_name(lc_reg reg, unsigned bits) {
   if (reg >= LC_REG_MASK)
     named = ZYDIS_REGISTER_K0 + reg - LC_REG_MASK;
   else if (reg >= LC_REG_VECTOR)
-    named = reg - LC_REG_VECTOR +
-            (bits > 256   ? ZYDIS_REGISTER_ZMM0
-             : bits > 128 ? ZYDIS_REGISTER_YMM0
-                          : ZYDIS_REGISTER_XMM0);
+    named = lc_x86_vector_register(reg - LC_REG_VECTOR, bits);
   else if (bits == 8)
     named = reg < LC_X86_RSP ? ZYDIS_REGISTER_AL + reg - LC_X86_RAX
                              : ZYDIS_REGISTER_SPL + reg - LC_X86_RSP;
@@ -223,5 +220,6 @@ const struct lc_backend lc_x86_backend = {.state_size = sizeof(struct state),
                                           .outline = decode_outline,
                                           .decode = decode,
                                           .extension = extension,
+                                          .encode = lc_x86_encode,
                                           .reg_name = reg_name,
                                           .abi = abi};

@@ -54,11 +54,18 @@ static inline bool lc_x86_is_masked(const struct lc_x86_insn *x86) {
   return x86->info.avx.mask.reg > ZYDIS_REGISTER_K0;
 }
 
+static inline int lc_x86_vector_register(int number, unsigned bits) {
+  return number + (bits > 256   ? ZYDIS_REGISTER_ZMM0
+                   : bits > 128 ? ZYDIS_REGISTER_YMM0
+                                : ZYDIS_REGISTER_XMM0);
+}
+
 // LC_REG_NONE for one that loopcorr does not follow, such as rip or a segment.
 lc_reg lc_x86_reg(ZydisRegister reg);
 // LC_REG_NONE if it is no register.
 lc_reg lc_x86_operand_reg(const ZydisDecodedOperand *operand);
 struct lc_family lc_x86_family(ZydisMnemonic mnemonic);
+size_t lc_x86_encode(struct lc_sketch sketch, uint8_t bytes[LC_MAX_INSN_BYTES]);
 
 // Each fills in its part of `insn`, and may use what those before it did.
 void lc_x86_describe_elements(const struct lc_x86_insn *x86, struct lc_insn *insn);

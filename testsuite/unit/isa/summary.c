@@ -105,6 +105,7 @@ const char *summarize(enum lc_arch arch, const struct lc_insn *insn, struct lc_a
   put_regs(&line, " r:", insn->reads);
   put_regs(&line, " w:", insn->writes);
   put_reg(&line, " merges:", insn->merges);
+  put_reg(&line, " adds:", insn->addend);
   put_reg(&line, " back:", insn->writes_back);
   put_if(&line, insn->outline.is_padding, "padding");
   put_if(&line, insn->is_zero_idiom, "zero");

@@ -98,7 +98,7 @@ static const struct golden vectors[] = {
     {"0f5907", "mulps (%rdi), %xmm0", "mul 4xf32 r:xmm0 w:xmm0 load 16[rdi] aligned"},
     {"c5f358c2", "vaddsd %xmm2, %xmm1, %xmm0", "add 1xf64 r:xmm1,xmm2 w:xmm0"},
     {"62f2f558b807", "vfmadd231pd (%rdi){1to8}, %zmm1, %zmm0",
-     "fma 8xf64 r:xmm0,xmm1 w:xmm0 load 8[rdi] broadcast"},
+     "fma 8xf64 r:xmm0,xmm1 w:xmm0 adds:xmm0 load 8[rdi] broadcast"},
     {"62f1744958c2", "vaddps %zmm2, %zmm1, %zmm0 {%k1}", "add 16xf32 r:xmm0,xmm1,xmm2,k1 w:xmm0"},
     {"62f174c958c2", "vaddps %zmm2, %zmm1, %zmm0 {%k1} {z}", "add 16xf32 r:xmm1,xmm2,k1 w:xmm0"},
     {"62f1744858c2", "vaddps %zmm2, %zmm1, %zmm0", "add 16xf32 r:xmm1,xmm2 w:xmm0"},

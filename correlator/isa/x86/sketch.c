@@ -1,0 +1,77 @@
+// A typical AVX or AVX-512 instruction for each operation. Where an operation has many forms, as
+// comparing and selecting do, one of like cost stands for them.
+#include "isa/x86/x86.h"
+
+#define FLOATS(stem) {0, 0, ZYDIS_MNEMONIC_##stem##PS, ZYDIS_MNEMONIC_##stem##PD}
+#define INTEGERS(stem)                                                                             \
+  {ZYDIS_MNEMONIC_##stem##B, ZYDIS_MNEMONIC_##stem##W, ZYDIS_MNEMONIC_##stem##D,                   \
+   ZYDIS_MNEMONIC_##stem##Q}
+#define ANY(name)                                                                                  \
+  {ZYDIS_MNEMONIC_##name, ZYDIS_MNEMONIC_##name, ZYDIS_MNEMONIC_##name, ZYDIS_MNEMONIC_##name}
+
+static const struct {
+  unsigned sources;
+  ZydisMnemonic floats[4], integers[4]; // for elements of 8, 16, 32 and 64 bits
+} typical[LC_OP_CONTROL + 1] = {
+    [LC_OP_MOVE] = {1, ANY(VMOVUPS), ANY(VMOVUPS)},
+    [LC_OP_ADD_SUB] = {2, FLOATS(VADD), INTEGERS(VPADD)},
+    [LC_OP_MUL] = {2,
+                   FLOATS(VMUL),
+                   {0, ZYDIS_MNEMONIC_VPMULLW, ZYDIS_MNEMONIC_VPMULLD, ZYDIS_MNEMONIC_VPMULLQ}},
+    [LC_OP_FMA] = {2, FLOATS(VFMADD231), ANY(VPMADDWD)},
+    [LC_OP_DIV] = {2, FLOATS(VDIV), {0}},
+    [LC_OP_SQRT] = {1, FLOATS(VSQRT), {0}},
+    [LC_OP_RECIPROCAL] = {1, FLOATS(VRCP14), {0}},
+    [LC_OP_RECIPROCAL_SQRT] = {1, FLOATS(VRSQRT14), {0}},
+    [LC_OP_MIN_MAX] = {2, FLOATS(VMAX), ANY(VPMAXSD)},
+    [LC_OP_COMPARE] = {2, FLOATS(VMAX), ANY(VPMAXSD)},
+    [LC_OP_LOGIC] = {2, ANY(VANDPS), ANY(VANDPS)},
+    [LC_OP_SHIFT] = {2, {0}, ANY(VPSLLVD)},
+    [LC_OP_SELECT] = {2, ANY(VANDPS), ANY(VANDPS)},
+    [LC_OP_SHUFFLE] = {2, ANY(VUNPCKLPS), ANY(VUNPCKLPS)},
+    [LC_OP_CONVERT] = {1, ANY(VCVTDQ2PS), {0}},
+};
+
+static ZydisMnemonic mnemonic_of(struct lc_sketch sketch) {
+  unsigned bits = sketch.element_bits * sketch.lanes;
+  if (sketch.operation == LC_OP_MOVE && bits < 128 && (sketch.loads || sketch.stores))
+    return bits == 64 ? ZYDIS_MNEMONIC_VMOVSD : ZYDIS_MNEMONIC_VMOVSS;
+  if (sketch.operation == LC_OP_RECIPROCAL && bits < 512)
+    return ZYDIS_MNEMONIC_VRCPPS;
+  if (sketch.operation == LC_OP_RECIPROCAL_SQRT && bits < 512)
+    return ZYDIS_MNEMONIC_VRSQRTPS;
+  unsigned size = (unsigned)__builtin_ctz(sketch.element_bits / 8);
+  return sketch.is_float ? typical[sketch.operation].floats[size]
+                         : typical[sketch.operation].integers[size];
+}
+
+static void add_register(ZydisEncoderRequest *request, int reg) {
+  request->operands[request->operand_count++] =
+      (ZydisEncoderOperand){.type = ZYDIS_OPERAND_TYPE_REGISTER, .reg.value = (ZydisRegister)reg};
+}
+
+size_t lc_x86_encode(struct lc_sketch sketch, uint8_t bytes[LC_MAX_INSN_BYTES]) {
+  unsigned bits = sketch.element_bits * sketch.lanes;
+  int first = lc_x86_vector_register(0, bits);
+  ZydisEncoderRequest request = {.machine_mode = ZYDIS_MACHINE_MODE_LONG_64,
+                                 .mnemonic = mnemonic_of(sketch)};
+  add_register(&request, first);
+  if (bits > 256)
+    add_register(&request, ZYDIS_REGISTER_K0);
+  for (unsigned source = 1; source <= typical[sketch.operation].sources; source++)
+    add_register(&request, first + (int)source);
+  if (sketch.loads || sketch.stores) {
+    unsigned size = request.mnemonic == ZYDIS_MNEMONIC_VMOVSS   ? 4
+                    : request.mnemonic == ZYDIS_MNEMONIC_VMOVSD ? 8
+                    : bits > 256                                ? 64
+                    : bits > 128                                ? 32
+                                                                : 16;
+    request.operands[sketch.stores ? 0 : request.operand_count - 1] =
+        (ZydisEncoderOperand){.type = ZYDIS_OPERAND_TYPE_MEMORY,
+                              .mem = {.base = ZYDIS_REGISTER_RDI, .size = (ZyanU16)size}};
+  }
+  ZyanUSize length = LC_MAX_INSN_BYTES;
+  return request.mnemonic && ZYAN_SUCCESS(ZydisEncoderEncodeInstruction(&request, bytes, &length))
+             ? length
+             : 0;
+}
