@@ -1,0 +1,77 @@
+// All work in vector registers is packable. Work in general registers is too, unless it is a lea,
+// control flow, the loop's compare, or writes a register that an address or that compare uses.
+#include "model/packing.h"
+
+bool lc_insn_is_fp_arithmetic(const struct lc_insn *insn) {
+  return insn->is_float && insn->operation >= LC_OP_ADD_SUB && insn->operation <= LC_OP_MIN_MAX;
+}
+
+// Not so a no-op, a fence or vzeroupper.
+static bool touches_data(const struct lc_insn *insn) {
+  return lc_regs_next(insn->writes, LC_REG_NONE) || insn->access.stores;
+}
+
+bool lc_step_is_scalar_integer(const struct lc_step *step) {
+  const struct lc_insn *insn = step->insn;
+  return !insn->is_simd && !step->controls_loop && insn->operation != LC_OP_CONTROL &&
+         touches_data(insn);
+}
+
+static struct lc_regs steering_registers(const struct lc_trace *trace) {
+  struct lc_regs steering = {0};
+  LC_EACH (step, *trace) {
+    lc_regs_add(&steering, step->insn->access.base);
+    lc_regs_add(&steering, step->insn->access.index);
+    if (step->controls_loop)
+      steering = lc_regs_union(steering, step->insn->reads);
+  }
+  return steering;
+}
+
+static bool has_member(struct lc_regs regs, bool (*is_wanted)(lc_reg)) {
+  for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(regs, reg));)
+    if (is_wanted(reg))
+      return true;
+  return false;
+}
+
+static bool is_packable(const struct lc_step *step, struct lc_regs steering) {
+  const struct lc_insn *insn = step->insn;
+  if (insn->is_simd) { // but not if it only works on masks
+    struct lc_regs used = lc_regs_union(insn->reads, insn->writes);
+    return has_member(used, lc_reg_is_vector) || lc_regs_have(used, LC_REG_X87);
+  }
+  return lc_step_is_scalar_integer(step) && insn->operation != LC_OP_ADDRESS &&
+         !has_member(lc_regs_common(insn->writes, steering), lc_reg_is_general);
+}
+
+// Scalar code copies, clears and negates with whole-register instructions too.
+static bool proves_vectors(const struct lc_step *step) {
+  const struct lc_insn *insn = step->insn;
+  if (insn->lanes < 2 || !insn->is_typeless)
+    return insn->lanes > 1 && !insn->is_zero_idiom;
+  bool stays = step->address.motion == LC_MOTION_CONSTANT && step->address.advance == 0;
+  return (insn->access.loads || insn->access.stores) && !stays;
+}
+
+struct lc_packing *lc_packing_of(const struct lc_trace *trace, struct lc_arena *arena) {
+  struct lc_regs steering = steering_registers(trace);
+  bool has_vectors = false;
+  unsigned scalar_bits = 0;
+  LC_EACH (step, *trace) {
+    has_vectors |= proves_vectors(step);
+    if (step->insn->is_float && !step->insn->is_typeless)
+      scalar_bits = LC_MAX(scalar_bits, step->insn->element_bits);
+  }
+
+  struct lc_packing *packings = LC_NEW(arena, struct lc_packing, trace->count);
+  LC_EACH (step, *trace) {
+    const struct lc_insn *insn = step->insn;
+    bool holds_scalar = insn->is_typeless && !has_vectors && scalar_bits;
+    packings[step - trace->items] =
+        (struct lc_packing){.is_packable = is_packable(step, steering),
+                            .lanes = holds_scalar ? 1 : insn->lanes,
+                            .element_bits = holds_scalar ? scalar_bits : insn->element_bits};
+  }
+  return packings;
+}

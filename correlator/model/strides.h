@@ -1,0 +1,26 @@
+// How a loop walks through each of its arrays.
+#pragma once
+
+#include "flow/trace.h"
+
+// From best to worst.
+enum lc_stride {
+  LC_STRIDE_ZERO,     // stays in place
+  LC_STRIDE_UNIT,     // touches every byte that it passes, in either direction
+  LC_STRIDE_CONSTANT, // leaves gaps of a known size
+  LC_STRIDE_UNKNOWN,
+  LC_STRIDE_INDIRECT,
+  LC_STRIDE_COUNT,
+};
+
+struct lc_strides {
+  enum lc_stride *of_step; // that of its stream; zero for a stack slot, and with no access
+  unsigned streams[LC_STRIDE_COUNT];
+  unsigned stack_slots;
+};
+
+struct lc_strides lc_strides_of(const struct lc_trace *trace, struct lc_arena *arena);
+
+static inline bool lc_step_moves_data(const struct lc_step *step) {
+  return step->insn->access.loads || step->insn->access.stores;
+}
