@@ -1,0 +1,38 @@
+// What a loop would cost if something about it were different. docs/metrics.md defines each case.
+#pragma once
+
+#include "isa/isa.h"
+#include "model/model.h"
+
+enum lc_whatif {
+  LC_WHATIF_NO_SCALAR_INTEGER,
+  LC_WHATIF_FP_VECTORIZED,
+  LC_WHATIF_FULLY_VECTORIZED,
+  LC_WHATIF_ONLY_FP_ARITHMETIC,
+  LC_WHATIF_NO_DEPENDENCY,
+  LC_WHATIF_NEXT_BOTTLENECK,
+  LC_WHATIF_COUNT,
+};
+
+struct lc_whatif_name {
+  const char *key;   // in JSON
+  const char *label; // completes "if ..."
+};
+
+extern const struct lc_whatif_name lc_whatif_names[LC_WHATIF_COUNT];
+
+// One path of a loop, and the thread's tools for its CPU.
+struct lc_whatif_subject {
+  const struct lc_cpu *cpu;
+  struct lc_model *model;
+  struct lc_decoder *decoder;
+  const struct lc_trace *trace;
+  const struct lc_timing *timing; // what lc_model_loop gave for the trace
+};
+
+// Cycles for the work of one iteration of the trace, never more than it takes now. NaN if the case
+// does not apply, or if the trace has a call, whose cost is not known.
+double lc_whatif_cycles(const struct lc_whatif_subject *subject, enum lc_whatif whatif);
+
+// Whether this is one of the resources that limit the loop: its bound is within 1% of the largest.
+bool lc_timing_is_limited_by(const struct lc_timing *timing, enum lc_bottleneck bottleneck);

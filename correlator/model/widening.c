@@ -1,0 +1,194 @@
+// Several iterations become one. Each step meets one of three fates: it is replaced by a real
+// vector instruction of its kind, so that the model prices that on this CPU; it is repeated for
+// each iteration, if no vector instruction can do it; or it runs once, if it only steers the loop.
+#include "model/widening.h"
+
+#include "model/packing.h"
+#include "model/strides.h"
+
+enum fate { ONCE, REPEATED, WIDENED };
+
+struct widener {
+  const struct lc_trace *original;
+  enum lc_widening_scope scope;
+  const struct lc_cpu *cpu;
+  struct lc_decoder *decoder;
+  struct lc_arena *arena;
+  const struct lc_packing *packings;
+  const enum lc_stride *strides;
+  enum fate *fates;
+  uint32_t last_base;
+  struct lc_widened result;
+};
+
+static bool is_scattered(const struct widener *widener, size_t at) {
+  return widener->strides[at] > LC_STRIDE_UNIT;
+}
+
+// The steps that compute the addresses of scattered elements must do so for each of them.
+static void repeat_addressing(struct widener *widener) {
+  struct lc_regs wanted = {0};
+  for (unsigned lap = 0; lap < 2; lap++) { // an address may be made an iteration ahead
+    for (size_t at = widener->original->count; at--;) {
+      const struct lc_step *step = &widener->original->items[at];
+      struct lc_regs made = lc_regs_common(wanted, step->insn->writes);
+      bool makes_address = lc_regs_next(made, LC_REG_NONE) && !step->controls_loop;
+      wanted = lc_regs_without(wanted, made);
+      if (makes_address) {
+        widener->fates[at] = REPEATED;
+        wanted = lc_regs_union(wanted, step->insn->reads);
+      }
+      if (is_scattered(widener, at) || (makes_address && !step->insn->access.loads)) {
+        lc_regs_add(&wanted, step->insn->access.base);
+        lc_regs_add(&wanted, step->insn->access.index);
+      }
+    }
+  }
+}
+
+// Inserts, extracts and gathers fill a vector piece by piece, and a wider one has more pieces.
+static bool works_in_pieces(const struct widener *widener, size_t at) {
+  const struct lc_insn *insn = widener->original->items[at].insn;
+  bool is_part = insn->lanes * insn->element_bits < insn->register_bits;
+  if (insn->access.is_gather || (insn->operation == LC_OP_SHUFFLE && is_part))
+    return true;
+  return is_scattered(widener, at) && widener->packings[at].lanes > 1;
+}
+
+static enum fate fate_of(const struct widener *widener, size_t at, bool has_vectors) {
+  const struct lc_insn *insn = widener->original->items[at].insn;
+  if (widener->scope == LC_WIDEN_FP_ARITHMETIC)
+    return lc_insn_is_fp_arithmetic(insn) && insn->element_bits <= 64 ? WIDENED : REPEATED;
+  if (!widener->packings[at].is_packable)
+    return is_scattered(widener, at) ? REPEATED : ONCE;
+  // What the compiler left scalar beside vectors is there to take them apart or put them together.
+  bool is_left_over = has_vectors && widener->packings[at].lanes == 1;
+  return is_left_over || works_in_pieces(widener, at) || insn->element_bits > 64 ? REPEATED
+                                                                                 : WIDENED;
+}
+
+// The widest step that is to be widened decides how many iterations fit.
+static unsigned decide_fates(struct widener *widener) {
+  size_t count = widener->original->count;
+  bool has_vectors = false;
+  for (size_t at = 0; at < count; at++)
+    has_vectors |= widener->packings[at].is_packable && widener->packings[at].lanes > 1;
+  for (size_t at = 0; at < count; at++)
+    widener->fates[at] = fate_of(widener, at, has_vectors);
+  if (widener->scope == LC_WIDEN_ALL)
+    repeat_addressing(widener);
+  unsigned widest = 0;
+  for (size_t at = 0; at < count; at++)
+    if (widener->fates[at] == WIDENED)
+      widest = LC_MAX(widest, widener->packings[at].lanes * widener->packings[at].element_bits);
+  return widest ? LC_MAX(widener->cpu->vector_bits / widest, 1) : 1;
+}
+
+// x86's sketches are all AVX's, and stand for SSE's too at 128 bits.
+static const struct lc_insn *sketched(const struct widener *widener, struct lc_sketch sketch) {
+  const struct lc_insn *insn = lc_insn_from_sketch(widener->decoder, sketch, widener->arena);
+  const char *extension =
+      insn && insn->register_bits > 128 ? lc_insn_extension(widener->decoder, insn) : NULL;
+  return !extension || lc_cpu_has_extension(widener->cpu, extension) ? insn : NULL;
+}
+
+static void emit(struct widener *widener, const struct lc_insn *insn, struct lc_address address) {
+  if (insn)
+    LC_PUSH(widener->arena, &widener->result.trace,
+            (struct lc_step){.insn = insn, .address = address});
+}
+
+// As the step would access memory in the given one of the merged iterations.
+static struct lc_address address_in(const struct widener *widener, const struct lc_step *step,
+                                    unsigned iteration) {
+  struct lc_address address = step->address;
+  address.offset = (int64_t)((uint64_t)address.offset + iteration * (uint64_t)address.advance);
+  address.advance = (int64_t)(widener->result.factor * (uint64_t)address.advance);
+  return address;
+}
+
+// Neighbours such as a[i] and a[i + 1] stay so, and one of them misaligned. Unrolled copies do not.
+static struct lc_address wide_address(struct widener *widener, const struct lc_step *step) {
+  struct lc_address address = address_in(widener, step, 0);
+  int64_t bytes = step->insn->access.bytes;
+  if (step->address.advance != bytes && step->address.advance != -bytes) {
+    address.base = ++widener->last_base;
+    address.offset = 0;
+  }
+  return address;
+}
+
+static void emit_copies(struct widener *widener, const struct lc_step *step,
+                        const struct lc_insn *insn) {
+  for (unsigned iteration = 0; insn && iteration < widener->result.factor; iteration++) {
+    struct lc_step copy = *step;
+    copy.insn = insn;
+    copy.address = address_in(widener, step, iteration);
+    LC_PUSH(widener->arena, &widener->result.trace, copy);
+  }
+}
+
+// `wide` is a move, with its `loads` or `stores` set.
+static void emit_access(struct widener *widener, size_t at, struct lc_sketch wide) {
+  const struct lc_step *step = &widener->original->items[at];
+  if (widener->scope == LC_WIDEN_ALL && !is_scattered(widener, at)) {
+    emit(widener, sketched(widener, wide), wide_address(widener, step));
+    return;
+  }
+  struct lc_sketch narrow = wide;
+  narrow.lanes /= widener->result.factor;
+  emit_copies(widener, step, sketched(widener, narrow));
+  struct lc_sketch shuffle = {LC_OP_SHUFFLE, false, 32, 4, false, false};
+  const struct lc_insn *insert = widener->scope == LC_WIDEN_ALL ? sketched(widener, shuffle) : NULL;
+  for (unsigned piece = 1; piece < widener->result.factor; piece++)
+    emit(widener, insert, (struct lc_address){0});
+}
+
+static void emit_widened(struct widener *widener, size_t at) {
+  const struct lc_step *step = &widener->original->items[at];
+  const struct lc_access *access = &step->insn->access;
+  bool only_moves = step->insn->operation == LC_OP_MOVE ||
+                    (access->is_broadcast && step->insn->operation == LC_OP_SHUFFLE);
+  unsigned lanes = widener->packings[at].lanes * widener->result.factor;
+  unsigned bits = widener->packings[at].element_bits;
+  bool folds = access->loads && widener->scope == LC_WIDEN_ALL && !is_scattered(widener, at);
+  const struct lc_insn *insn =
+      sketched(widener, (struct lc_sketch){only_moves ? LC_OP_MOVE : step->insn->operation,
+                                           step->insn->is_float, bits, lanes, folds, false});
+  if (!insn) {
+    emit_copies(widener, step, step->insn);
+    return;
+  }
+  if (access->loads && !folds)
+    emit_access(widener, at, (struct lc_sketch){LC_OP_MOVE, false, bits, lanes, true, false});
+  if (folds || !only_moves || !lc_step_moves_data(step))
+    emit(widener, insn, folds ? wide_address(widener, step) : (struct lc_address){0});
+  if (access->stores)
+    emit_access(widener, at, (struct lc_sketch){LC_OP_MOVE, false, bits, lanes, false, true});
+}
+
+struct lc_widened lc_widen(const struct lc_trace *trace, enum lc_widening_scope scope,
+                           const struct lc_cpu *cpu, struct lc_decoder *decoder,
+                           struct lc_arena *arena) {
+  struct widener widener = {.original = trace,
+                            .scope = scope,
+                            .cpu = cpu,
+                            .decoder = decoder,
+                            .arena = arena,
+                            .packings = lc_packing_of(trace, arena),
+                            .strides = lc_strides_of(trace, arena).of_step,
+                            .fates = LC_NEW(arena, enum fate, trace->count)};
+  LC_EACH (step, *trace)
+    widener.last_base = LC_MAX(widener.last_base, step->address.base);
+  widener.result.factor = decide_fates(&widener);
+  for (size_t at = 0; widener.result.factor > 1 && at < trace->count; at++) {
+    const struct lc_step *step = &trace->items[at];
+    if (widener.fates[at] == WIDENED)
+      emit_widened(&widener, at);
+    else if (widener.fates[at] == REPEATED)
+      emit_copies(&widener, step, step->insn);
+    else
+      LC_PUSH(arena, &widener.result.trace, *step);
+  }
+  return widener.result;
+}

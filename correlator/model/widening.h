@@ -1,0 +1,19 @@
+// The instructions that a loop would run if it used the CPU's widest vectors.
+#pragma once
+
+#include "cpu/cpu.h"
+#include "flow/trace.h"
+#include "isa/isa.h"
+
+enum lc_widening_scope { LC_WIDEN_FP_ARITHMETIC, LC_WIDEN_ALL };
+
+struct lc_widened {
+  // Does the work of so many iterations. 1 if nothing can be widened; the trace is then empty.
+  unsigned factor;
+  // Has the right demands on the front end and the ports, but its dependencies mean nothing.
+  struct lc_trace trace;
+};
+
+struct lc_widened lc_widen(const struct lc_trace *trace, enum lc_widening_scope scope,
+                           const struct lc_cpu *cpu, struct lc_decoder *decoder,
+                           struct lc_arena *arena);
