@@ -16,6 +16,26 @@ bool lc_text_ends_with(const char *text, const char *suffix) {
   return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
 }
 
+bool lc_words_contain(const char *words, const char *word, size_t length) {
+  for (size_t size; *words; words += size + (words[size] == ' ')) {
+    size = strcspn(words, " ");
+    if (size == length && memcmp(words, word, length) == 0)
+      return true;
+  }
+  return false;
+}
+
+char *lc_line_copy(struct lc_arena *arena, const char *text, size_t limit) {
+  static const char byte_order_mark[] = "\xef\xbb\xbf";
+  if (limit >= strlen(byte_order_mark) && lc_text_starts_with(text, byte_order_mark)) {
+    text += strlen(byte_order_mark);
+    limit -= strlen(byte_order_mark);
+  }
+  char *line = lc_arena_strndup(arena, text, limit);
+  line[strcspn(line, "\r\n")] = '\0';
+  return line;
+}
+
 bool lc_strings_contain(const struct lc_strings *strings, const char *text) {
   LC_EACH (string, *strings)
     if (lc_text_equal(*string, text))

@@ -94,7 +94,22 @@ struct lc_source_loop {
   LC_ARRAY(struct lc_source_access) accesses;
   LC_ARRAY(struct lc_pragma) pragmas;
   struct lc_decisions decisions; // for every function that holds a copy of the loop
+
+  const struct lc_source_loop *enclosing; // in the text: unlike `parent`, also around a lambda
+  // Of a template, those that say more than the pattern; see lc_source_loop_instantiated.
+  LC_ARRAY(struct lc_source_loop) instantiations;
+  uint32_t linkage_hash; // of an instantiation's function
 };
+
+// A template's loop states only what holds for every type. This is the loop with the step, bounds
+// and accesses that it has in the function `linkage_name`, where those are known; else a copy.
+struct lc_source_loop lc_source_loop_instantiated(const struct lc_source_loop *loop,
+                                                  const char *linkage_name);
+uint32_t lc_linkage_hash(const char *linkage_name);
+// Whether two loops have the same step, bounds and accesses.
+bool lc_source_loop_agrees(const struct lc_source_loop *a, const struct lc_source_loop *b);
+// Leaves only what the loop's place in the text tells.
+void lc_source_loop_forget(struct lc_source_loop *loop);
 
 enum lc_source_origin { LC_SOURCE_FROM_RECORD, LC_SOURCE_FROM_SCAN };
 
@@ -105,7 +120,17 @@ struct lc_source_unit {
   const char *compiler; // "clang 19.1.7", or NULL
   const char *cpu;      // what it was built for, or NULL
   LC_ARRAY(struct lc_source_loop) loops;
+  // Scanned without the build's -D flags, so a macro may have given the compiler other types.
+  bool flags_guessed;
 };
+
+// Puts the loops in order and links them. With `keep`, drops those whose entry is false.
+void lc_source_unit_arrange(struct lc_source_unit *unit, const bool *keep, struct lc_arena *arena);
+
+// Gives every position's file the name that `rename` returns for it, and arranges the loops.
+typedef const char *lc_file_renamer(void *context, const char *file);
+void lc_source_unit_rename(struct lc_source_unit *unit, lc_file_renamer *rename, void *context,
+                           struct lc_arena *arena);
 
 // The innermost loop that spans `at`, its pragmas included, or NULL. Column 0 stands for any.
 const struct lc_source_loop *lc_source_unit_loop_at(const struct lc_source_unit *unit,

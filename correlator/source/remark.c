@@ -1,0 +1,194 @@
+// LLVM's remarks are told apart by pass and name. Their figures are read from the message, which
+// is the one form that both the plugin and the remark files have.
+#include "source/remark.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum { MAX_DETAILS = 3, MAX_DECISIONS = 512, MAX_MESSAGE_LENGTH = 400 };
+
+// The first row that fits counts. NULL fits any name; a remark that fits no row is dropped.
+static const struct rule {
+  const char *pass, *names;
+  enum lc_decision_kind applied, missed;
+} rules[] = {
+    {"loop-vectorize", "Vectorized Interleaved", LC_DECISION_VECTORIZED, LC_DECISION_OTHER},
+    {"loop-vectorize", NULL, LC_DECISION_OTHER, LC_DECISION_NOT_VECTORIZED},
+    {"loop-unroll", "FullyUnrolled", LC_DECISION_FULLY_UNROLLED, LC_DECISION_OTHER},
+    {"loop-unroll", "PartialUnrolled", LC_DECISION_UNROLLED, LC_DECISION_OTHER},
+    {"loop-unroll", "Peeled", LC_DECISION_PEELED, LC_DECISION_OTHER},
+    {"loop-unroll", NULL, LC_DECISION_OTHER, LC_DECISION_OTHER},
+    {"loop-unroll-and-jam", NULL, LC_DECISION_OTHER, LC_DECISION_OTHER},
+    {"loop-flatten", NULL, LC_DECISION_OTHER, LC_DECISION_OTHER},
+    {"loop-interchange", "Interchanged", LC_DECISION_INTERCHANGED, LC_DECISION_OTHER},
+    {"loop-distribute", NULL, LC_DECISION_DISTRIBUTED, LC_DECISION_OTHER},
+    {"loop-fusion", "FuseCounter", LC_DECISION_FUSED, LC_DECISION_OTHER},
+    {"loop-versioning", NULL, LC_DECISION_VERSIONED, LC_DECISION_OTHER},
+    {"loop-versioning-licm", "IsLegalForVersioning", LC_DECISION_VERSIONED, LC_DECISION_OTHER},
+    {"simple-loop-unswitch", NULL, LC_DECISION_UNSWITCHED, LC_DECISION_OTHER},
+    {"loop-idiom", NULL, LC_DECISION_LIBCALL, LC_DECISION_OTHER},
+    {"loop-delete", NULL, LC_DECISION_DELETED, LC_DECISION_OTHER},
+    {"transform-warning", NULL, LC_DECISION_PRAGMA_FAILED, LC_DECISION_PRAGMA_FAILED},
+    {"slp-vectorizer", "StoresVectorized VectorizedList VectorizedHorizontalReduction",
+     LC_DECISION_SLP, LC_DECISION_SLP},
+    {"gvn", "LoadElim LoadPRE", LC_DECISION_GVN, LC_DECISION_GVN},
+    {"licm", NULL, LC_DECISION_LICM, LC_DECISION_LICM},
+    {"inline", NULL, LC_DECISION_INLINER, LC_DECISION_INLINER},
+};
+
+bool lc_llvm_pass_matters(const char *pass, size_t length) {
+  for (const struct rule *rule = rules; rule < rules + LC_COUNT_OF(rules); rule++)
+    if (lc_words_contain(rule->pass, pass, length))
+      return true;
+  return length == 0;
+}
+
+static const struct rule *rule_for(const struct lc_decision *remark) {
+  for (const struct rule *rule = rules; rule < rules + LC_COUNT_OF(rules); rule++)
+    if (strcmp(rule->pass, remark->pass) == 0 &&
+        (!rule->names || lc_words_contain(rule->names, remark->name, strlen(remark->name))))
+      return rule;
+  return NULL;
+}
+
+static uint32_t number_after(const char *message, const char *words) {
+  const char *found = strstr(message, words);
+  return found ? strtoul(found + strcspn(found, "0123456789"), NULL, 10) : 0;
+}
+
+static void read_figures(struct lc_decision *decision) {
+  const char *message = decision->message;
+  if (decision->kind == LC_DECISION_VECTORIZED) {
+    decision->width = LC_MAX(number_after(message, "width:"), 1);
+    decision->interleave = number_after(message, "count:");
+    decision->scalable = strstr(message, "vscale");
+  } else if (decision->kind >= LC_DECISION_UNROLLED && decision->kind <= LC_DECISION_PEELED) {
+    decision->count = number_after(message, "loop");
+    decision->runtime_remainder = strstr(message, "run-time trip count");
+  }
+}
+
+// What happens in every loop and explains nothing.
+static bool is_routine(const struct lc_decision *remark) {
+  const char *message = remark->message;
+  if (remark->kind == LC_DECISION_LICM && remark->applied)
+    return !strstr(message, "load") && !strstr(message, "memory") && !strstr(message, "fdiv") &&
+           !strstr(message, "call");
+  if (remark->kind == LC_DECISION_INLINER && remark->applied)
+    return lc_text_starts_with(message, "'_ZNSt") || lc_text_starts_with(message, "'_ZNKSt") ||
+           lc_text_starts_with(message, "'_ZSt") || strstr(message, "9__gnu_cxx");
+  return lc_text_starts_with(remark->name, "Interleaving") ||
+         (strcmp(remark->pass, "loop-distribute") == 0 && !remark->applied &&
+          strcmp(remark->name, "NotDistributed") == 0);
+}
+
+// The inliner's messages name the caller, which the decision has, and then list call sites.
+static char *shorten(const struct lc_decision *remark, struct lc_arena *arena) {
+  const char *message = remark->message + strspn(remark->message, " ");
+  const char *into = remark->kind == LC_DECISION_INLINER ? strstr(message, " into ") : NULL;
+  const char *reason = into ? strstr(into, " because ") : NULL;
+  char *text =
+      into ? lc_arena_printf(arena, "%.*s%s", (int)(into - message), message, reason ? reason : "")
+           : lc_arena_strndup(arena, message, strnlen(message, MAX_MESSAGE_LENGTH));
+  for (char *newline = text; (newline = strchr(newline, '\n'));)
+    *newline = ' ';
+  return text;
+}
+
+// The vectorizer gives its reasons at the instruction at fault, which may lie in an inlined
+// function, and then says "loop not vectorized" at the loop. The reasons replace that remark.
+static bool move_reasons(struct lc_decisions *decisions, const struct lc_decision *summary) {
+  size_t moved = 0;
+  for (size_t i = decisions->count; i-- > 0; moved++) {
+    struct lc_decision *reason = &decisions->items[i];
+    if (reason->kind != LC_DECISION_NOT_VECTORIZED || reason->count ||
+        !lc_text_equal(reason->function, summary->function))
+      break;
+    reason->at = summary->at;
+    reason->count = 1;
+  }
+  return moved;
+}
+
+void lc_decisions_add_llvm(struct lc_decisions *decisions, struct lc_decision remark,
+                           struct lc_arena *arena) {
+  if (!*remark.pass) // LLVM's mark for a remark that a pragma makes it print
+    remark.pass = strstr(remark.message, "distribut") ? "loop-distribute" : "loop-vectorize";
+  const struct rule *rule = rule_for(&remark);
+  if (!rule)
+    return;
+  remark.kind = remark.applied ? rule->applied : rule->missed;
+  if (is_routine(&remark))
+    return;
+  remark.at.file = lc_arena_strdup(arena, remark.at.file);
+  if (remark.kind == LC_DECISION_NOT_VECTORIZED) {
+    bool is_summary = strcmp(remark.name, "MissedDetails") == 0;
+    bool is_verdict = is_summary || !lc_text_starts_with(remark.message, "loop not vectorized:");
+    if (is_summary && move_reasons(decisions, &remark))
+      return;
+    if (is_verdict && !strstr(remark.message, "not vectorized") &&
+        !strstr(remark.message, "vectorization is not beneficial"))
+      remark.kind = LC_DECISION_OTHER;
+    remark.count = is_verdict; // until it is attached: whether it stands at its loop
+  }
+  read_figures(&remark);
+  const struct lc_decision *latest = decisions->count ? &LC_LAST(*decisions) : NULL;
+  remark.pass = rule->pass;
+  remark.name = lc_arena_strdup(arena, remark.name);
+  remark.message = shorten(&remark, arena);
+
+  remark.function = latest && lc_text_equal(latest->function, remark.function)
+                        ? latest->function
+                        : lc_arena_strdup(arena, remark.function);
+  LC_PUSH(arena, decisions, remark);
+}
+
+// Whether a decision is about a statement in the loop rather than about the loop.
+static bool is_detail(const struct lc_decision *decision) {
+  return decision->kind >= LC_DECISION_SLP;
+}
+
+void lc_decisions_add_new(struct lc_decisions *decisions, const struct lc_decision *decision,
+                          struct lc_arena *arena) {
+  unsigned alike = 0;
+  LC_EACH (other, *decisions) {
+    if (!lc_text_equal(other->function, decision->function))
+      continue;
+    // What is deleted then is the empty shell, or an empty copy, and not the loop's work.
+    if (decision->kind == LC_DECISION_DELETED &&
+        (other->kind == LC_DECISION_LIBCALL || other->kind == LC_DECISION_UNSWITCHED))
+      return;
+    if (other->kind != decision->kind || other->applied != decision->applied)
+      continue;
+    if (strcmp(other->message, decision->message) == 0 ||
+        (is_detail(decision) && ++alike == MAX_DETAILS))
+      return;
+  }
+  if (decisions->count >= (is_detail(decision) ? MAX_DECISIONS / 8 : MAX_DECISIONS))
+    return;
+  LC_PUSH(arena, decisions, *decision);
+  if (decision->kind == LC_DECISION_NOT_VECTORIZED)
+    LC_LAST(*decisions).count = 0;
+}
+
+// A remark about a whole loop that stands in the body of an outer loop is about some loop that
+// the source does not show, such as an array's initialization.
+static bool is_about(const struct lc_source_unit *unit, const struct lc_source_loop *loop,
+                     const struct lc_decision *decision) {
+  if (is_detail(decision))
+    return !loop->in_system_header && lc_position_compare(decision->at, loop->at) >= 0;
+  bool has_children = loop < &LC_LAST(unit->loops) && loop[1].parent == loop;
+  bool in_header = lc_position_compare(decision->at, loop->body) <= 0 ||
+                   (loop->statement == LC_STATEMENT_DO && decision->at.line == loop->end.line);
+  return in_header || !has_children || decision->kind == LC_DECISION_LIBCALL;
+}
+
+void lc_source_unit_attach(struct lc_source_unit *unit, struct lc_decisions decisions,
+                           struct lc_arena *arena) {
+  LC_EACH (decision, decisions) {
+    const struct lc_source_loop *loop = lc_source_unit_loop_at(unit, decision->at);
+    if (loop && is_about(unit, loop, decision))
+      lc_decisions_add_new(&unit->loops.items[loop - unit->loops.items].decisions, decision, arena);
+  }
+}

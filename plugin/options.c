@@ -1,0 +1,133 @@
+// The front pass must see the source as the compiler does, so it gets the compiler's own arguments,
+// less those that name the action, write a file, load code or turn OpenMP on.
+#include "options.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+static const char code_actions[] = "-emit-obj -S -emit-llvm -emit-llvm-bc";
+
+// The options that are left out: with the argument after them, and by their beginning.
+static const char dropped_with_value[] =
+    "-o -load -plugin -add-plugin -mllvm -MT -dependency-file -dependency-dot -header-include-file "
+    "-module-dependency-dir -serialize-diagnostic-file -diagnostic-log-file -opt-record-file "
+    "-opt-record-passes -opt-record-format -ferror-limit -fopenmp-host-ir-file-path";
+static const char *const dropped_prefixes[] = {"-fopenmp",
+                                               "-fnoopenmp",
+                                               "-fno-openmp",
+                                               "-fpass-plugin",
+                                               "-W",
+                                               "-R",
+                                               "-ftime-",
+                                               "-stats-file",
+                                               "-print-stats",
+                                               "-verify",
+                                               "-H",
+                                               "--show-includes",
+                                               "-sys-header-deps",
+                                               "-MP",
+                                               "-disable-free",
+                                               "-clear-ast-before-backend"};
+
+static bool is_among(const char *argument, const char *words) {
+  return lc_words_contain(words, argument, strlen(argument));
+}
+
+// How many arguments, from this one on, the front pass must not get.
+static size_t count_dropped(const char *argument) {
+  if (is_among(argument, dropped_with_value) || lc_text_starts_with(argument, "-plugin-arg-"))
+    return 2;
+  for (size_t i = 0; i < LC_COUNT_OF(dropped_prefixes); i++)
+    if (lc_text_starts_with(argument, dropped_prefixes[i]))
+      return 1;
+  return is_among(argument, code_actions) || is_among(argument, "-v");
+}
+
+static const char *value_after(const char *argument, const char *prefix) {
+  return lc_text_starts_with(argument, prefix) ? argument + strlen(prefix) : NULL;
+}
+
+static void note_argument(struct lc_options *options, const char *previous, const char *argument,
+                          struct lc_arena *arena) {
+  const char *value;
+  options->makes_code |= is_among(argument, code_actions);
+  options->dialect.openmp |= is_among(argument, "-fopenmp");
+  options->dialect.openmp_simd |= is_among(argument, "-fopenmp-simd");
+  if (is_among(previous, "-triple"))
+    options->triple = argument;
+  else if (is_among(previous, "-target-cpu"))
+    options->cpu = argument;
+  else if ((value = value_after(argument, "-fdebug-compilation-dir=")))
+    options->folder = value;
+  else if ((value = value_after(argument, "-fdebug-prefix-map=")))
+    LC_PUSH(arena, &options->prefix_maps, value);
+}
+
+// libclang takes a driver's flags. These keep the driver from adding defaults of its own.
+static struct lc_strings driver_flags(const struct lc_options *options, const char *language,
+                                      const char *predefines, struct lc_arena *arena) {
+  const char *fixed[] = {"-nostdinc", "-fno-exceptions",  "-fno-pic", "-fsigned-char",
+                         "-target",   options->triple,    "-x",       language,
+                         "-Xclang",   "-fno-validate-pch"};
+  struct lc_strings flags = {0};
+  for (size_t i = 0; i < LC_COUNT_OF(fixed); i++)
+    LC_PUSH(arena, &flags, fixed[i]);
+  static const char definition[] = "#define _OPENMP ";
+  const char *version = strstr(predefines, definition);
+  if (version)
+    LC_PUSH(
+        arena, &flags,
+        lc_arena_printf(arena, "-D_OPENMP=%ld", strtol(version + strlen(definition), NULL, 10)));
+  return flags;
+}
+
+struct lc_options lc_options_read(const struct lc_compilation *compilation,
+                                  struct lc_arena *arena) {
+  struct lc_options options = {.triple = ""};
+  struct lc_strings kept = {0};
+  const char *previous = "", *language = "c";
+  for (size_t i = 0, dropping = 0; i < compilation->argument_count; i++) {
+    const char *argument = lc_arena_strdup(arena, compilation->arguments[i]);
+    if (!dropping) {
+      note_argument(&options, previous, argument, arena);
+      dropping = is_among(argument, "-x") ? 3 : count_dropped(argument); // the input follows -x
+    } else if (is_among(previous, "-x")) {
+      language = argument;
+    }
+    if (dropping)
+      dropping--;
+    else
+      LC_PUSH(arena, &kept, argument);
+    previous = argument;
+  }
+  options.front = (struct lc_front_input){
+      .path =
+          is_among(compilation->path, "-") ? "<stdin>" : lc_arena_strdup(arena, compilation->path),
+      .flags = driver_flags(&options, language, compilation->predefines, arena),
+      .text = compilation->text,
+      .text_size = compilation->text_size,
+      .openmp = options.dialect.openmp};
+  LC_EACH (argument, kept) {
+    LC_PUSH(arena, &options.front.flags, "-Xclang");
+    LC_PUSH(arena, &options.front.flags, *argument);
+  }
+  return options;
+}
+
+static const char *remap(const struct lc_options *options, const char *path,
+                         struct lc_arena *arena) {
+  for (size_t i = options->prefix_maps.count; path && i-- > 0;) {
+    const char *map = options->prefix_maps.items[i];
+    size_t length = strcspn(map, "=");
+    if (map[length] && strncmp(path, map, length) == 0)
+      return lc_arena_printf(arena, "%s%s", map + length + 1, path + length);
+  }
+  return path;
+}
+
+const char *lc_options_debug_path(const struct lc_options *options, const char *path,
+                                  struct lc_arena *arena) {
+  return lc_path_resolve(arena, remap(options, options->folder, arena),
+                         remap(options, path, arena));
+}

@@ -1,0 +1,254 @@
+// While clang parses and optimizes, the front pass runs on a second thread and remarks are
+// collected on clang's. After the last pass the two are joined into the unit's record. Whatever
+// goes wrong here is printed as a warning that -Werror does not see.
+#include "recorder.h"
+
+#include "base/text.h"
+#include "ir.h"
+#include "options.h"
+#include "source/record.h"
+#include "source/remark.h"
+
+#include <llvm-c/Core.h>
+#include <llvm/Config/llvm-config.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { FRONT_STACK_BYTES = 64 << 20 };
+
+struct lc_recorder {
+  struct lc_arena arena;
+  struct lc_options options;
+  bool is_finished;
+
+  pthread_t thread; // owns the next three until it is joined
+  struct lc_arena front_arena;
+  struct lc_front_result front;
+  struct lc_error *front_error;
+
+  LC_ARRAY(struct lc_position) emitted; // the loops that clang made code for
+  struct lc_indices emitters;           // lc_linkage_hash of the functions that held them
+  struct lc_decisions decisions;
+  LLVMValueRef unswitched_function;
+  LLVMMetadataRef unswitched_loop;
+  const char *latest_file, *latest_debug_path;
+};
+
+LC_PRINTF(2, 3) static void warn(const char *path, const char *format, ...) {
+  LC_SCRATCH(scratch);
+  va_list values;
+  va_start(values, format);
+  fprintf(stderr, "loopcorr: warning: %s: %s\n", path, lc_arena_vprintf(&scratch, format, values));
+  va_end(values);
+}
+
+static void *run_front_pass(void *data) {
+  struct lc_recorder *recorder = data;
+  recorder->front_error =
+      lc_front_run(&recorder->options.front, &recorder->front_arena, &recorder->front);
+  return NULL;
+}
+
+static bool start_front_pass(struct lc_recorder *recorder) {
+  const char *triple = recorder->options.triple, *path = recorder->options.front.path;
+  if (!(lc_text_starts_with(triple, "x86_64-") || lc_text_starts_with(triple, "aarch64-")) ||
+      strstr(triple, "-apple-") || strstr(triple, "-windows") || strstr(triple, "-uefi")) {
+    warn(path, "nothing is recorded for %s: loopcorr reads ELF for x86-64 and AArch64", triple);
+    return false;
+  }
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, FRONT_STACK_BYTES);
+  int failure = pthread_create(&recorder->thread, &attributes, run_front_pass, recorder);
+  pthread_attr_destroy(&attributes);
+  if (failure)
+    warn(path, "nothing is recorded: cannot start a thread: %s", strerror(failure));
+  return !failure;
+}
+
+static void release(struct lc_recorder *recorder) {
+  lc_error_destroy(recorder->front_error);
+  lc_arena_deinit(&recorder->front_arena);
+  lc_arena_deinit(&recorder->arena);
+  free(recorder);
+}
+
+struct lc_recorder *lc_recorder_create(const struct lc_compilation *compilation) {
+  struct lc_recorder *recorder = lc_check_allocation(calloc(1, sizeof *recorder));
+  recorder->options = lc_options_read(compilation, &recorder->arena);
+  if (recorder->options.makes_code && start_front_pass(recorder))
+    return recorder;
+  release(recorder);
+  return NULL;
+}
+
+void lc_recorder_destroy(struct lc_recorder *recorder, bool compilation_failed) {
+  if (!recorder)
+    return;
+  if (!recorder->is_finished) {
+    pthread_join(recorder->thread, NULL);
+    if (!compilation_failed)
+      warn(recorder->options.front.path,
+           "nothing is recorded, because the optimizer did not run in this step. Build without "
+           "-save-temps, -disable-llvm-passes and -flegacy-pass-manager");
+  }
+  release(recorder);
+}
+
+static const char *name_of(LLVMValueRef function) {
+  return LLVMGetValueName2(function, &(size_t){0});
+}
+
+void lc_recorder_see_unoptimized(struct lc_recorder *recorder, LLVMModuleRef module) {
+  struct lc_arena *arena = &recorder->arena;
+  for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+       function = LLVMGetNextFunction(function)) {
+    struct lc_latches latches = lc_ir_latches(function, arena);
+    if (latches.count)
+      LC_PUSH(arena, &recorder->emitters, lc_linkage_hash(name_of(function)));
+    LC_EACH (latch, latches)
+      LC_PUSH(arena, &recorder->emitted,
+              lc_ir_loop_start(LLVMGetModuleContext(module), latch->loop_id, arena));
+  }
+}
+
+bool lc_recorder_wants(const struct lc_recorder *recorder, const char *pass, size_t length) {
+  return !recorder->is_finished && lc_llvm_pass_matters(pass, length);
+}
+
+void lc_recorder_add_remark(struct lc_recorder *recorder, const struct lc_remark *remark) {
+  LC_SCRATCH(scratch);
+  struct lc_decision decision = {
+      .pass = remark->pass,
+      .name = remark->name,
+      .message = remark->message,
+      .at = {lc_path_resolve(&scratch, NULL, remark->file), remark->line, remark->column},
+      .function = remark->function,
+      .applied = remark->applied};
+  lc_decisions_add_llvm(&recorder->decisions, decision, &recorder->arena);
+}
+
+// Adds a decision that LLVM made without a remark.
+static void add_silent(struct lc_recorder *recorder, LLVMValueRef function, LLVMMetadataRef loop_id,
+                       struct lc_decision decision) {
+  LC_SCRATCH(scratch);
+  decision.at = lc_ir_loop_start(LLVMGetTypeContext(LLVMTypeOf(function)), loop_id, &scratch);
+  decision.function = name_of(function);
+  decision.applied = true;
+  if (decision.at.file)
+    lc_decisions_add_llvm(&recorder->decisions, decision, &recorder->arena);
+}
+
+void lc_recorder_before_unswitch(struct lc_recorder *recorder, LLVMValueRef function,
+                                 LLVMMetadataRef loop_id) {
+  recorder->unswitched_function = function;
+  recorder->unswitched_loop = loop_id;
+}
+
+// The pass also moves invariant exits out of a loop, which makes no second copy.
+void lc_recorder_after_unswitch(struct lc_recorder *recorder) {
+  if (!recorder->unswitched_loop || recorder->is_finished)
+    return;
+  LC_SCRATCH(scratch);
+  LLVMValueRef function = recorder->unswitched_function;
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+  LLVMMetadataRef start = lc_ir_loop_location(context, recorder->unswitched_loop);
+  struct lc_latches latches = lc_ir_latches(function, &scratch);
+  unsigned copies = 0;
+  LC_EACH (latch, latches)
+    copies += lc_ir_loop_location(context, latch->loop_id) == start;
+  if (copies > 1)
+    add_silent(recorder, function, recorder->unswitched_loop,
+               (struct lc_decision){.pass = "simple-loop-unswitch",
+                                    .name = "Unswitched",
+                                    .message = "made a copy of the loop for each outcome of a "
+                                               "loop-invariant condition"});
+}
+
+static void read_optimized_loops(struct lc_recorder *recorder, LLVMModuleRef module,
+                                 struct lc_record *record) {
+  struct lc_arena *arena = &recorder->arena;
+  for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+       function = LLVMGetNextFunction(function)) {
+    struct lc_latches latches = lc_ir_latches(function, arena);
+    if (latches.count)
+      LC_PUSH(arena, &record->symbols, lc_linkage_hash(name_of(function)));
+    LC_EACH (latch, latches)
+      if (lc_ir_loop_is_versioned(latch))
+        add_silent(
+            recorder, function, latch->loop_id,
+            (struct lc_decision){
+                .pass = "loop-versioning",
+                .name = "Versioned",
+                .message =
+                    "made two versions of the loop, chosen by a run-time check of its addresses"});
+  }
+}
+
+static const char *debug_path(void *context, const char *file) {
+  struct lc_recorder *recorder = context;
+  if (!lc_text_equal(file, recorder->latest_file)) {
+    recorder->latest_file = file;
+    recorder->latest_debug_path = lc_options_debug_path(&recorder->options, file, &recorder->arena);
+  }
+  return recorder->latest_debug_path;
+}
+
+static int compare_hashes(const void *a, const void *b) {
+  return LC_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+static void drop_unused_instantiations(const struct lc_indices *emitters,
+                                       struct lc_source_loop *loop) {
+  size_t kept = 0;
+  LC_EACH (instantiation, loop->instantiations)
+    if (emitters->count && bsearch(&instantiation->linkage_hash, emitters->items, emitters->count,
+                                   sizeof(uint32_t), compare_hashes))
+      loop->instantiations.items[kept++] = *instantiation;
+  loop->instantiations.count = kept;
+}
+
+// Headers hold far more loops than a unit uses.
+static void drop_unused_loops(struct lc_recorder *recorder, struct lc_source_unit *unit) {
+  bool *keep = LC_NEW(&recorder->arena, bool, unit->loops.count);
+  LC_SORT(recorder->emitters, compare_hashes);
+  LC_EACH (loop, unit->loops) {
+    keep[loop - unit->loops.items] = lc_text_equal(loop->at.file, unit->path);
+    drop_unused_instantiations(&recorder->emitters, loop);
+  }
+  LC_EACH (at, recorder->emitted)
+    for (const struct lc_source_loop *loop = lc_source_unit_loop_at(unit, *at); loop;
+         loop = loop->enclosing)
+      keep[loop - unit->loops.items] = true;
+  lc_source_unit_arrange(unit, keep, &recorder->arena);
+}
+
+void lc_recorder_see_optimized(struct lc_recorder *recorder, LLVMModuleRef module) {
+  if (recorder->is_finished) // a fat LTO object runs the optimizer twice
+    return;
+  recorder->is_finished = true;
+  pthread_join(recorder->thread, NULL);
+  const char *path = recorder->options.front.path, *producer = "";
+  if (recorder->front_error) {
+    warn(path, "nothing is recorded: %s", recorder->front_error->message);
+    return;
+  }
+  if (recorder->front.first_error)
+    warn(path, "the record may lack loops: libclang reports %s", recorder->front.first_error);
+
+  struct lc_arena *arena = &recorder->arena;
+  struct lc_record record = {.unit = recorder->front.unit};
+  struct lc_source_unit *unit = &record.unit;
+  if (!lc_ir_unit(module, arena, &unit->path, &producer))
+    unit->path = debug_path(recorder, path);
+  unit->compiler = "clang " LLVM_VERSION_STRING;
+  unit->cpu = recorder->options.cpu;
+  record.producer_hash = lc_record_hash(producer);
+  lc_source_unit_rename(unit, debug_path, recorder, arena);
+  drop_unused_loops(recorder, unit);
+  read_optimized_loops(recorder, module, &record);
+  lc_source_unit_attach(unit, recorder->decisions, arena);
+  lc_source_unit_note_ignored(unit, recorder->options.dialect, arena);
+  struct lc_buffer frame = lc_record_write(&record, arena);
+  lc_ir_append_record(module, frame.items, frame.count);
+}

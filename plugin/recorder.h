@@ -1,0 +1,40 @@
+// Gathers one translation unit's record while clang compiles it. hooks.cpp makes these calls, in
+// this order, on clang's thread.
+#pragma once
+
+#include "compilation.h"
+
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct lc_recorder;
+
+struct lc_remark {
+  const char *pass, *name, *message, *function, *file;
+  unsigned line, column;
+  bool applied;
+};
+
+// Starts the front pass on a thread of its own. NULL if this compilation gets no record.
+struct lc_recorder *lc_recorder_create(const struct lc_compilation *compilation);
+void lc_recorder_see_unoptimized(struct lc_recorder *recorder, LLVMModuleRef module);
+
+bool lc_recorder_wants(const struct lc_recorder *recorder, const char *pass, size_t length);
+void lc_recorder_add_remark(struct lc_recorder *recorder, const struct lc_remark *remark);
+// The unswitching pass makes no remarks. It starts on the loop with this id, and then changed it.
+void lc_recorder_before_unswitch(struct lc_recorder *recorder, LLVMValueRef function,
+                                 LLVMMetadataRef loop_id);
+void lc_recorder_after_unswitch(struct lc_recorder *recorder);
+
+// Waits for the front pass, and appends the record to the module.
+void lc_recorder_see_optimized(struct lc_recorder *recorder, LLVMModuleRef module);
+void lc_recorder_destroy(struct lc_recorder *recorder, bool compilation_failed);
+
+#ifdef __cplusplus
+}
+#endif
