@@ -9,7 +9,7 @@
 enum { LARGEST_FUNCTION = 1 << 30 };
 
 struct sweeper {
-  struct lc_sweep sweep;
+  struct lc_sweep *sweep;
   struct lc_decoder *decoder;
   struct lc_bits sure_targets;
   struct lc_arena *scratch;
@@ -76,7 +76,7 @@ static void lay_out_spans(struct lc_sweep *sweep, struct lc_arena *arena) {
 
 static void add_transfer(struct sweeper *sweeper, uint32_t offset, const struct lc_outline *outline,
                          bool is_sure) {
-  LC_PUSH(sweeper->scratch, &sweeper->sweep.transfers,
+  LC_PUSH(sweeper->scratch, &sweeper->sweep->transfers,
           (struct lc_transfer){.target = outline->target,
                                .offset = offset,
                                .pad = LC_NO_INDEX,
@@ -85,7 +85,7 @@ static void add_transfer(struct sweeper *sweeper, uint32_t offset, const struct 
                                .control = outline->control});
   if (!is_sure || !lc_control_is_direct_jump(outline->control))
     return;
-  const struct lc_span *span = lc_sweep_span_at(&sweeper->sweep, outline->target);
+  const struct lc_span *span = lc_sweep_span_at(sweeper->sweep, outline->target);
   if (span)
     lc_bits_add(sweeper->sure_targets, offset_of(span, outline->target));
 }
@@ -99,7 +99,7 @@ static void add_padding(struct lc_sweep *sweep, const struct lc_span *span, uint
 }
 
 static void sweep_span(struct sweeper *sweeper, const struct lc_span *span) {
-  struct lc_sweep *sweep = &sweeper->sweep;
+  struct lc_sweep *sweep = sweeper->sweep;
   unsigned alignment = lc_image_arch(sweep->image) == LC_ARCH_AARCH64 ? 4 : 1;
   bool is_sure = true, was_decoded = true;
   for (uint32_t offset = span->start; offset < span->end;) {
@@ -139,7 +139,7 @@ static uint32_t function_entered_at(const struct lc_image *image, uint64_t addre
 // To avoid errata of the Cortex-A53, a linker moves single instructions out to stubs that jump
 // straight back. The jump to one is taken to go on to the next instruction.
 static void bypass_veneer(struct sweeper *sweeper, struct lc_transfer *jump) {
-  const struct lc_sweep *sweep = &sweeper->sweep;
+  const struct lc_sweep *sweep = sweeper->sweep;
   uint64_t second = jump->target + jump->length;
   struct lc_bytes bytes = lc_image_bytes(sweep->image, second);
   struct lc_outline back;
@@ -150,7 +150,7 @@ static void bypass_veneer(struct sweeper *sweeper, struct lc_transfer *jump) {
 }
 
 static void follow_targets(struct sweeper *sweeper) {
-  struct lc_sweep *sweep = &sweeper->sweep;
+  struct lc_sweep *sweep = sweeper->sweep;
   bool may_have_veneers = lc_image_arch(sweep->image) == LC_ARCH_AARCH64;
   LC_EACH (transfer, sweep->transfers) {
     if (may_have_veneers && transfer->control == LC_CONTROL_JUMP &&
@@ -233,23 +233,19 @@ static void describe_calls(struct lc_sweep *sweep, struct lc_arena *scratch) {
 struct lc_sweep lc_sweep_function(const struct lc_image *image, uint32_t function,
                                   struct lc_decoder *decoder, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  struct sweeper sweeper = {
-      .sweep = {.image = image, .function = &lc_image_functions(image)->items[function]},
-      .decoder = decoder,
-      .scratch = &scratch,
-  };
-  struct lc_sweep *sweep = &sweeper.sweep;
-  lay_out_spans(sweep, arena);
-  sweep->starts = lc_bits_create(arena, sweep->size);
-  sweep->labels = lc_bits_create(arena, sweep->size);
-  sweeper.sure_targets = lc_bits_create(&scratch, sweep->size);
-  LC_EACH (span, sweep->spans)
+  struct lc_sweep sweep = {.image = image, .function = &lc_image_functions(image)->items[function]};
+  lay_out_spans(&sweep, arena);
+  sweep.starts = lc_bits_create(arena, sweep.size);
+  sweep.labels = lc_bits_create(arena, sweep.size);
+  struct sweeper sweeper = {&sweep, decoder, lc_bits_create(&scratch, sweep.size), &scratch};
+  LC_EACH (span, sweep.spans)
     sweep_span(&sweeper, span);
   follow_targets(&sweeper);
-  describe_calls(sweep, &scratch);
+  describe_calls(&sweep, &scratch);
 
-  sweep->transfers.capacity = sweep->transfers.count;
-  sweep->transfers.items = lc_arena_copy(arena, sweep->transfers.items, sweep->transfers.count,
-                                         sizeof *sweep->transfers.items);
-  return *sweep;
+  // They grew in the scratch arena, so that only their final size is kept.
+  sweep.transfers.capacity = sweep.transfers.count;
+  sweep.transfers.items = lc_arena_copy(arena, sweep.transfers.items, sweep.transfers.count,
+                                        sizeof *sweep.transfers.items);
+  return sweep;
 }

@@ -87,7 +87,8 @@ static void note_comparison(struct trail *trail, const struct lc_insn *insn) {
   trail->condition = LC_CONDITION_OTHER;
   if (condition != LC_CONDITION_BELOW && condition != LC_CONDITION_BELOW_EQUAL)
     return;
-  for (size_t i = 0; i < insn->effect_count && trail->guard_count < MAX_GUARDS; i++) {
+  for (size_t i = 0;
+       i < LC_MIN(insn->effect_count, LC_MAX_EFFECTS) && trail->guard_count < MAX_GUARDS; i++) {
     const struct lc_effect *effect = &insn->effects[i];
     if ((effect->kind != LC_EFFECT_COMPARE && effect->kind != LC_EFFECT_SUB) ||
         !is_place(&effect->a) || effect->b.kind != LC_OPERAND_IMMEDIATE)

@@ -1,16 +1,9 @@
 # Ways in and out of a function that are not plain branches.
 #
-# RUN: gcc -shared -nostdlib %s -o %t
+# RUN: gcc -shared -nostdlib -I %S/Inputs %s -o %t
 # RUN: %tools/dump-flow %t | FileCheck %s --match-full-lines
 
-.macro function name
-  .type \name, @function
-\name:
-.endm
-
-.macro end name
-  .size \name, . - \name
-.endm
+.include "function.s"
 
 # CHECK: tail_recursive: loops ()
 function tail_recursive

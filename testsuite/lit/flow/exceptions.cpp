@@ -21,7 +21,7 @@ int retries() {
   for (;;) {
     try {
       return work(work(work(0)));
-    } catch (int) { // NOLINT(bugprone-empty-catch): trying again is the point
+    } catch (int) {
     }
   }
 }

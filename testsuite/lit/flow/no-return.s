@@ -1,18 +1,11 @@
 # In each `after_` function, a call is followed by code that jumps back before it. That makes a loop
 # only if the call returns.
 #
-# DEFINE: %{check} = %s -o %t && %tools/dump-flow %t | FileCheck %s --match-full-lines
+# DEFINE: %{check} = -I %S/Inputs %s -o %t && %tools/dump-flow %t | FileCheck %s --match-full-lines
 # RUN: gcc -c %{check}
 # RUN: gcc -shared -nostdlib %{check}
 
-.macro function name
-  .type \name, @function
-\name:
-.endm
-
-.macro end name
-  .size \name, . - \name
-.endm
+.include "function.s"
 
 .macro after name, call:vararg
 function after_\name
