@@ -126,6 +126,8 @@ static unsigned sve_bytes(const struct lc_a64_insn *a64, const struct lc_insn *i
 // After the predicate come the base, and an index or an immediate.
 static void describe_sve(const struct lc_a64_insn *a64, struct lc_insn *insn) {
   struct lc_access *access = &insn->access;
+  if (a64->mc.operand_count < 2)
+    return;
   unsigned last = a64->mc.operand_count - 1;
   unsigned element_bytes = sve_element_bytes(a64);
   access->bytes = (uint16_t)sve_bytes(a64, insn);
