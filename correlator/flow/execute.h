@@ -1,0 +1,16 @@
+// What one instruction does to the symbolic state. Only evaluate.c uses this.
+#pragma once
+
+#include "flow/evaluate.h"
+
+struct lc_machine {
+  struct lc_dataflow *flow;
+  struct lc_value **state; // the registers by their numbers, then the frame's slots
+  bool follows_slots;
+  int64_t calls; // so far; each may have changed any memory
+};
+
+// Flags the variables that an instruction may change.
+void lc_machine_mark_written(const struct lc_machine *machine, uint32_t insn, bool *written);
+// Updates the state, and records the instruction's address, result and test in the data flow.
+void lc_machine_execute(struct lc_machine *machine, uint32_t insn);
