@@ -5,6 +5,7 @@
 #include "base/array.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 enum lc_language { LC_LANGUAGE_OTHER, LC_LANGUAGE_C, LC_LANGUAGE_CXX, LC_LANGUAGE_FORTRAN };
 
@@ -21,3 +22,11 @@ struct lc_unit {
   enum lc_language language;
   LC_ARRAY(struct lc_unit_file) files; // of its line table
 };
+
+static inline bool lc_unit_is_clang(const struct lc_unit *unit) {
+  return unit->producer && strstr(unit->producer, "clang version");
+}
+
+static inline bool lc_unit_is_gcc(const struct lc_unit *unit) {
+  return unit->producer && strncmp(unit->producer, "GNU ", strlen("GNU ")) == 0;
+}

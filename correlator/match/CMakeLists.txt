@@ -1,0 +1,1 @@
+loopcorr_stage(match lc_flow lc_source)

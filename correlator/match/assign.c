@@ -1,0 +1,205 @@
+// The instructions that count and test a binary loop vote for the instances that they come from. A
+// vote passes outwards until it meets an instance that can account for the whole loop, so a fully
+// unrolled inner loop or an inlined iterator cannot win. Inner loops are decided first.
+#include "match/steps.h"
+
+// Votes from a loop's header count this many times more than those from its body.
+enum { HEADER_WEIGHT = 3, COUNTER_WEIGHT = 4, BACK_EDGE_WEIGHT = 2 };
+
+struct candidate {
+  struct lc_instance *instance;
+  uint32_t insns; // of the binary loop that come from within it
+  uint32_t votes, header_votes, counter_votes;
+  bool has_own_insn; // one comes from its own function, not from one inlined there
+};
+
+struct election {
+  struct lc_match *match;
+  uint32_t loop;
+  LC_ARRAY(struct candidate) candidates;
+  uint32_t nested_insns, located_insns;
+  struct lc_arena *arena;
+};
+
+static struct candidate *candidate_for(struct election *election, struct lc_instance *instance) {
+  // Neighbouring instructions tend to share their instance.
+  for (size_t at = election->candidates.count; at-- > 0;)
+    if (election->candidates.items[at].instance == instance)
+      return &election->candidates.items[at];
+  LC_PUSH(election->arena, &election->candidates, {.instance = instance});
+  return &LC_LAST(election->candidates);
+}
+
+static void count_insns(struct election *election) {
+  const struct lc_code *code = election->match->code;
+  LC_EACH (block, code->cfg->loops.items[election->loop].blocks)
+    LC_EACH_INSN (at, code, *block) {
+      struct lc_instance *instance = election->match->instance_of[at];
+      election->located_insns += code->locations[at].at.line != 0;
+      election->nested_insns += instance != NULL;
+      for (; instance; instance = instance->parent) {
+        struct candidate *candidate = candidate_for(election, instance);
+        candidate->insns++;
+        candidate->has_own_insn |= code->locations[at].scope == instance->scope;
+      }
+    }
+}
+
+static bool holds_children(const struct election *election, const struct lc_instance *instance) {
+  const struct lc_match *match = election->match;
+  LC_EACH (child, match->code->cfg->loops.items[election->loop].children) {
+    const struct lc_instance *inner = match->copies[*child].instance;
+    if (inner && !inner->is_from_lines && !lc_instance_holds(instance, inner))
+      return false;
+  }
+  return true;
+}
+
+static bool accounts_for_loop(const struct election *election, const struct candidate *candidate) {
+  return 2 * candidate->insns > election->nested_insns &&
+         holds_children(election, candidate->instance);
+}
+
+static void vote(struct election *election, const struct lc_insn *insn, uint32_t weight) {
+  struct lc_match *match = election->match;
+  struct lc_instance *instance = match->instance_of[lc_code_index(match->code, insn)];
+  for (; instance; instance = instance->parent) {
+    struct candidate *candidate = candidate_for(election, instance);
+    struct lc_position at = lc_instance_position(instance, lc_match_location(match, insn));
+    bool in_header = lc_source_loop_controls_at(instance->source, at);
+    candidate->counter_votes += in_header && weight == COUNTER_WEIGHT;
+    if (accounts_for_loop(election, candidate)) {
+      candidate->votes += in_header ? HEADER_WEIGHT * weight : weight;
+      candidate->header_votes += in_header;
+      return;
+    }
+  }
+}
+
+static void collect_votes(struct election *election) {
+  const struct lc_code *code = election->match->code;
+  const struct lc_body *body = &election->match->copies[election->loop].body;
+  uint32_t header = code->cfg->loops.items[election->loop].header;
+  LC_EACH (step, body->trace) {
+    uint32_t block = code->block_of[lc_code_index(code, step->insn)];
+    bool steps_counter = step->controls_loop && !lc_loop_exits_at(code->cfg, election->loop, block);
+    if (step->controls_loop)
+      vote(election, step->insn,
+           block == body->counter.block || steps_counter ? COUNTER_WEIGHT : 1);
+    if (step->jumps && step->insn->outline.target == code->cfg->blocks.items[header].range.start)
+      vote(election, step->insn, BACK_EDGE_WEIGHT);
+  }
+}
+
+// The most votes; else, of those that hold the same code, the innermost.
+static const struct candidate *winner(const struct election *election) {
+  const struct candidate *best = NULL;
+  LC_EACH (candidate, election->candidates) {
+    if (!accounts_for_loop(election, candidate))
+      continue;
+    if (!best || candidate->votes > best->votes ||
+        (candidate->votes == best->votes && lc_instance_holds(best->instance, candidate->instance)))
+      best = candidate;
+  }
+  return best;
+}
+
+// After an interchange the outer binary loop counts by the header of the inner statement.
+static struct lc_instance *interchanged_instance(const struct election *election,
+                                                 const struct candidate *best) {
+  const struct lc_match *match = election->match;
+  if (best->counter_votes)
+    return NULL;
+  LC_EACH (child, match->code->cfg->loops.items[election->loop].children) {
+    struct lc_instance *outer = match->copies[*child].instance;
+    LC_EACH (candidate, election->candidates)
+      if (outer && candidate->counter_votes >= 2 && candidate->instance != outer &&
+          candidate->instance->scope == outer->scope &&
+          lc_instance_holds(outer, candidate->instance)) {
+        outer->transformations |= LC_INTERCHANGED;
+        candidate->instance->transformations |= LC_INTERCHANGED;
+        return candidate->instance;
+      }
+  }
+  return NULL;
+}
+
+// Returns whether the loop's header had a say.
+static bool elect(struct lc_match *match, uint32_t loop) {
+  LC_SCRATCH(scratch);
+  struct election election = {.match = match, .loop = loop, .arena = &scratch};
+  count_insns(&election);
+  collect_votes(&election);
+  const struct candidate *best = winner(&election);
+  if (!best ||
+      (!best->header_votes && (!best->has_own_insn || 2 * best->insns < election.located_insns)))
+    return false;
+
+  struct lc_copy *copy = &match->copies[loop];
+  copy->instance = interchanged_instance(&election, best);
+  if (copy->instance) {
+    lc_copy_argue(match, copy, LC_CONFIDENCE_MEDIUM,
+                  "source: it counts by line %u, although a loop inside it counts by an outer "
+                  "statement: they were interchanged",
+                  copy->instance->source->at.line);
+    return true;
+  }
+  copy->instance = best->instance;
+  bool is_clear = best->header_votes || 10 * best->insns >= 9 * election.located_insns;
+  lc_copy_argue(match, copy, is_clear ? LC_CONFIDENCE_HIGH : LC_CONFIDENCE_MEDIUM,
+                "source: %u of its %u located instructions come from the statement at line %u%s",
+                best->insns, election.located_insns, best->instance->source->at.line,
+                best->header_votes ? ", and its exit or back edge from that statement's header"
+                                   : "");
+  return best->header_votes;
+}
+
+// The loops, each before those inside it and those that run after it.
+static struct lc_indices loops_in_order(const struct lc_cfg *cfg, struct lc_arena *arena) {
+  struct lc_indices loops = {0};
+  for (uint32_t block = 0; block < cfg->blocks.count; block++) {
+    uint32_t loop = cfg->blocks.items[block].loop;
+    if (loop != LC_NO_INDEX && cfg->loops.items[loop].header == block)
+      LC_PUSH(arena, &loops, loop);
+  }
+  return loops;
+}
+
+// Two nested binary loops may both be copies of one statement, as when OpenMP deals out chunks. But
+// if only the outer one runs the statement's header, the inner is something else in its body: a
+// goto, or a loop that the compiler wrote.
+static void settle_nesting(struct lc_match *match, uint32_t loop, const bool *by_header) {
+  struct lc_copy *copy = &match->copies[loop];
+  uint32_t parent = match->code->cfg->loops.items[loop].parent;
+  if (!copy->instance || parent == LC_NO_INDEX || match->copies[parent].instance != copy->instance)
+    return;
+  if (by_header[parent] && !by_header[loop] && !copy->instance->source->is_shared_out &&
+      copy->body.counter.gap) {
+    copy->instance = NULL;
+    copy->evidence.count = 0;
+  }
+}
+
+void lc_match_assign(struct lc_match *match) {
+  LC_SCRATCH(scratch);
+  const struct lc_cfg *cfg = match->code->cfg;
+  struct lc_indices order = loops_in_order(cfg, &scratch);
+  bool *by_header = LC_NEW(&scratch, bool, cfg->loops.count);
+  for (size_t at = order.count; at-- > 0;)
+    by_header[order.items[at]] = elect(match, order.items[at]);
+  LC_EACH (loop, order)
+    settle_nesting(match, *loop, by_header);
+  for (size_t at = order.count; at-- > 0;)
+    if (!match->copies[order.items[at]].instance)
+      lc_match_assign_by_lines(match, order.items[at]);
+
+  LC_EACH (loop, order) {
+    struct lc_instance *instance = match->copies[*loop].instance;
+    if (!instance)
+      continue;
+    LC_PUSH(match->arena, &instance->loops, *loop);
+    for (uint32_t outer = cfg->loops.items[*loop].parent; outer != LC_NO_INDEX;
+         outer = cfg->loops.items[outer].parent)
+      match->copies[outer].wraps_copy |= match->copies[outer].instance == instance;
+  }
+}

@@ -1,0 +1,145 @@
+// Counts the ballots on the factors of an instance's loops. The clearest result then serves as a
+// witness for the other copies, and each factor is split into width, interleave and unroll.
+#include "base/text.h"
+#include "match/ballot.h"
+#include "match/steps.h"
+#include "match/work.h"
+
+// A winner needs this much weight, and this much more than the next.
+static const double least_weight = 1.9, least_lead = 0.5;
+// To be sure, it needs this much from two witnesses, and twice the next.
+static const double sure_weight = 4;
+
+struct tally {
+  uint32_t factor, rival;
+  double weight, rival_weight;
+  unsigned witnesses;
+};
+
+static struct tally count_votes(const struct lc_ballot *ballot) {
+  struct tally tally = {0};
+  LC_EACH (vote, *ballot) {
+    struct tally own = {.factor = vote->factor};
+    LC_EACH (other, *ballot)
+      if (other->factor == vote->factor) {
+        own.weight += other->weight;
+        own.witnesses++;
+      }
+    if (own.weight > tally.weight) {
+      own.rival = tally.factor;
+      own.rival_weight = tally.weight;
+      tally = own;
+    } else if (own.factor != tally.factor && own.weight > tally.rival_weight) {
+      tally.rival = own.factor;
+      tally.rival_weight = own.weight;
+    }
+  }
+  return tally;
+}
+
+static double lead_of(struct tally tally) {
+  return tally.weight - tally.rival_weight;
+}
+
+static bool is_decided(struct tally tally) {
+  return tally.weight >= least_weight && lead_of(tally) >= least_lead;
+}
+
+static bool is_sure(struct tally tally) {
+  return tally.weight >= sure_weight && tally.weight >= 2 * tally.rival_weight &&
+         (tally.witnesses > 1 || !tally.rival);
+}
+
+static const char *reasons_for(struct lc_match *match, const struct lc_ballot *ballot,
+                               uint32_t factor) {
+  struct lc_strings reasons = {0};
+  LC_EACH (vote, *ballot)
+    if (vote->factor == factor)
+      LC_PUSH(match->arena, &reasons, vote->reason);
+  return lc_strings_join(match->arena, &reasons, "; ");
+}
+
+static void announce(struct lc_match *match, struct lc_copy *copy, const struct lc_ballot *ballot) {
+  struct tally tally = count_votes(ballot);
+  copy->shape.factor = is_decided(tally) ? tally.factor : 0;
+  if (!is_decided(tally))
+    lc_copy_argue(match, copy, LC_CONFIDENCE_MEDIUM, "factor unknown: %s",
+                  tally.rival ? "the evidence conflicts" : "there is too little evidence");
+  if (tally.factor)
+    lc_copy_argue(match, copy, is_sure(tally) ? LC_CONFIDENCE_HIGH : LC_CONFIDENCE_MEDIUM,
+                  "%s %u: %s", is_decided(tally) ? "factor" : "for", tally.factor,
+                  reasons_for(match, ballot, tally.factor));
+  if (tally.rival && !is_sure(tally))
+    lc_copy_argue(match, copy, LC_CONFIDENCE_MEDIUM, "for %u instead: %s", tally.rival,
+                  reasons_for(match, ballot, tally.rival));
+}
+
+// Whether the vectorizer's remark describes this copy rather than its epilogue or its fallback.
+static bool describes(const struct lc_decision *decision, const struct lc_shape *shape,
+                      uint32_t lanes) {
+  uint32_t product = decision->width * decision->interleave;
+  return decision->kind == LC_DECISION_VECTORIZED && !decision->scalable && product &&
+         (decision->width > 1) == shape->is_packed && shape->factor % product == 0 &&
+         (shape->factor == product || !lanes || decision->width == lanes);
+}
+
+static void split(const struct lc_match *match, struct lc_copy *copy) {
+  struct lc_shape *shape = &copy->shape;
+  uint32_t lanes = lc_copy_lanes(match, copy);
+  shape->vector_width = shape->is_packed ? 0 : 1;
+  if (!shape->factor)
+    return;
+  bool was_interleaved = false;
+  LC_EACH (decision, copy->instance->decisions) {
+    was_interleaved |= decision->kind == LC_DECISION_VECTORIZED && decision->width == 1;
+    if (describes(decision, shape, lanes)) {
+      shape->vector_width = decision->width;
+      shape->interleave = decision->interleave;
+      shape->unroll = shape->factor / (decision->width * decision->interleave);
+      return;
+    }
+  }
+  // Lanes may also hold different statements of one iteration.
+  while (lanes > 1 && shape->factor % lanes)
+    lanes = lanes % 2 ? 1 : lanes / 2;
+  shape->vector_width = lanes;
+  // GCC never interleaves. Clang's remarks would have said so, where there are any.
+  const struct lc_unit *unit = copy->instance->scope->unit;
+  bool cannot_be_interleaved =
+      (unit && lc_unit_is_gcc(unit)) ||
+      (copy->instance->decisions.count && !shape->is_packed && !was_interleaved);
+  if (lanes && (shape->factor == lanes || cannot_be_interleaved)) {
+    shape->interleave = 1;
+    shape->unroll = shape->factor / lanes;
+  }
+}
+
+void lc_match_factors(struct lc_match *match, const struct lc_instance *instance) {
+  struct lc_ballot *ballots = LC_NEW(match->arena, struct lc_ballot, instance->loops.count);
+  struct lc_copy *clearest = NULL;
+  struct tally best = {0};
+  for (size_t at = 0; at < instance->loops.count; at++) {
+    struct lc_copy *copy = &match->copies[instance->loops.items[at]];
+    copy->shape.is_packed = lc_copy_lanes(match, copy) != 1;
+    if (!copy->wraps_copy)
+      ballots[at] = lc_ballot_open(match, copy);
+    struct tally tally = count_votes(&ballots[at]);
+    if (is_decided(tally) && lead_of(tally) > lead_of(best)) {
+      best = tally;
+      clearest = copy;
+      clearest->shape.factor = tally.factor;
+    }
+  }
+  for (size_t at = 0; at < instance->loops.count; at++) {
+    struct lc_copy *copy = &match->copies[instance->loops.items[at]];
+    if (copy->wraps_copy) {
+      lc_copy_argue(match, copy, LC_CONFIDENCE_MEDIUM,
+                    "factor unknown: a loop inside it runs the same statement's iterations");
+      continue;
+    }
+    if (clearest && copy != clearest && !is_sure(count_votes(&ballots[at])))
+      lc_ballot_hear_sibling(&ballots[at], match, copy, clearest);
+    announce(match, copy, &ballots[at]);
+    split(match, copy);
+  }
+}

@@ -1,0 +1,71 @@
+#include "match/family.h"
+
+#include "match/steps.h"
+#include "match/work.h"
+
+static uint32_t header_of(const struct lc_family *family, size_t member) {
+  return family->match->code->cfg->loops.items[family->members[member]->body.loop].header;
+}
+
+lc_members lc_family_reached_from(const struct lc_family *family, uint32_t block) {
+  bool is_within = block >= family->first_block && block <= family->last_block;
+  return is_within ? family->leads_to[block - family->first_block] : 0;
+}
+
+bool lc_family_follows(const struct lc_family *family, size_t earlier, size_t later) {
+  lc_members reached = lc_family_reached_from(family, header_of(family, earlier));
+  return earlier != later && lc_members_have(reached & family->alike[earlier], later);
+}
+
+static void find_reach(struct lc_family *family, struct lc_arena *arena) {
+  const struct lc_cfg *cfg = family->match->code->cfg;
+  family->first_block = header_of(family, 0);
+  family->last_block = header_of(family, family->count - 1);
+  for (size_t member = 1; member < family->count; member++)
+    while (!lc_cfg_dominates(cfg, family->first_block, header_of(family, member)))
+      family->first_block = cfg->blocks.items[family->first_block].dominator;
+
+  family->leads_to = LC_NEW(arena, lc_members, family->last_block - family->first_block + 1);
+  for (size_t member = 0; member < family->count; member++)
+    family->leads_to[header_of(family, member) - family->first_block] = (lc_members)1 << member;
+  for (uint32_t block = family->last_block; block-- > family->first_block;)
+    LC_EACH (to, cfg->blocks.items[block].successors)
+      if (*to > block)
+        family->leads_to[block - family->first_block] |= lc_family_reached_from(family, *to);
+}
+
+// A bit for each line of the body, modulo 64, whose data the loop stores or computes on.
+static uint64_t worked_lines(const struct lc_match *match, const struct lc_copy *copy) {
+  uint64_t lines = 0;
+  LC_EACH (step, copy->body.trace) {
+    struct lc_position at =
+        lc_instance_position(copy->instance, lc_match_location(match, step->insn));
+    bool computes = step->insn->is_float && step->insn->operation >= LC_OP_ADD_SUB &&
+                    step->insn->operation <= LC_OP_MIN_MAX;
+    if (at.line && (computes || (lc_step_moves(step) && step->insn->access.stores)) &&
+        !lc_source_loop_controls_at(copy->instance->source, at))
+      lines |= UINT64_C(1) << at.line % 64;
+  }
+  return lines;
+}
+
+bool lc_family_init(struct lc_family *family, struct lc_match *match,
+                    const struct lc_instance *instance, struct lc_arena *arena) {
+  *family = (struct lc_family){.match = match};
+  uint64_t lines[LC_LARGEST_FAMILY];
+  LC_EACH (loop, instance->loops) {
+    if (match->copies[*loop].wraps_copy)
+      continue;
+    if (family->count == LC_LARGEST_FAMILY)
+      return false;
+    lines[family->count] = worked_lines(match, &match->copies[*loop]);
+    family->members[family->count++] = &match->copies[*loop];
+  }
+  for (size_t a = 0; a < family->count; a++)
+    for (size_t b = 0; b < family->count; b++)
+      if (!lines[a] || !lines[b] || lines[a] & lines[b])
+        family->alike[a] |= (lc_members)1 << b;
+  if (family->count)
+    find_reach(family, arena);
+  return true;
+}

@@ -1,0 +1,18 @@
+// What a branch in front of two copies of a loop asks, when it picks one of them.
+#pragma once
+
+#include "match/match.h"
+
+// The values that one pair of copies depends on.
+struct lc_guard_context {
+  struct lc_dataflow *flow;
+  struct lc_value_set count, strides, pointers;
+  bool strides_differ; // the better copy has constant strides where the other has not
+  bool is_wider;       // the better copy is packed, and the other is not
+};
+
+struct lc_guard_context lc_guard_context_of(struct lc_dataflow *flow, const struct lc_copy *better,
+                                            const struct lc_copy *other, struct lc_arena *arena);
+enum lc_check_kind lc_guard_classify(const struct lc_guard_context *context, uint32_t block);
+// Streams whose stride is fixed while the loop runs, but not a constant.
+size_t lc_copy_variable_streams(const struct lc_copy *copy);

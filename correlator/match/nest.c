@@ -1,0 +1,100 @@
+// An instruction's location is a stack of positions, one for each function that it was inlined
+// through. Each position may lie in loop statements. Together those form a tree of instances, in
+// which every instruction has its place.
+#include "base/text.h"
+#include "match/steps.h"
+
+#include <string.h>
+#include <uthash.h>
+
+struct instance_key {
+  const struct lc_scope *scope;
+  const struct lc_source_loop *source;
+};
+
+struct known_instance {
+  struct instance_key key;
+  struct lc_instance instance;
+  UT_hash_handle hh;
+};
+
+struct nest {
+  struct lc_match *match;
+  struct lc_catalog *catalog;
+  struct known_instance *known;
+  const struct lc_unit *last_unit; // a function's instructions are nearly all of one unit
+  const struct lc_source_unit *last_loops;
+};
+
+// A loop's text may hold a lambda or an OpenMP region, whose code is in a function of its own.
+static bool belongs_to(const struct lc_source_loop *loop, const struct lc_scope *scope) {
+  if (!scope->declared.file || !scope->declared.line)
+    return true;
+  if (lc_text_equal(scope->declared.file, loop->at.file))
+    return scope->declared.line <= loop->at.line;
+  return scope->name && loop->function && lc_text_starts_with(scope->name, loop->function);
+}
+
+static const struct lc_source_loop *statement_at(struct nest *nest, const struct lc_scope *scope,
+                                                 struct lc_position at) {
+  if (!scope->unit || !at.file || !at.line)
+    return NULL;
+  if (scope->unit != nest->last_unit) {
+    nest->last_unit = scope->unit;
+    nest->last_loops = lc_catalog_unit(nest->catalog, scope->unit);
+  }
+  const struct lc_source_loop *loop =
+      nest->last_loops ? lc_source_unit_loop_at(nest->last_loops, at) : NULL;
+  return loop && belongs_to(loop, scope) ? loop : NULL;
+}
+
+static struct lc_instance *instance_at(struct nest *nest, const struct lc_scope *scope,
+                                       struct lc_position at);
+
+static struct lc_instance *instance_of(struct nest *nest, const struct lc_scope *scope,
+                                       const struct lc_source_loop *source) {
+  struct instance_key key;
+  memset(&key, 0, sizeof key);
+  key.scope = scope;
+  key.source = source;
+  struct known_instance *known;
+  HASH_FIND(hh, nest->known, &key, sizeof key, known);
+  if (known)
+    return &known->instance;
+
+  struct lc_instance *parent = source->parent && belongs_to(source->parent, scope)
+                                   ? instance_of(nest, scope, source->parent)
+                                   : instance_at(nest, scope->caller, scope->call);
+  known = LC_NEW(nest->match->arena, struct known_instance, 1);
+  known->key = key;
+  known->instance = (struct lc_instance){.source = source, .scope = scope, .parent = parent};
+  HASH_ADD(hh, nest->known, key, sizeof key, known);
+  LC_PUSH(nest->match->arena, &nest->match->instances, &known->instance);
+  return &known->instance;
+}
+
+static struct lc_instance *instance_at(struct nest *nest, const struct lc_scope *scope,
+                                       struct lc_position at) {
+  for (; scope; at = scope->call, scope = scope->caller) {
+    const struct lc_source_loop *source = statement_at(nest, scope, at);
+    if (source)
+      return instance_of(nest, scope, source);
+  }
+  return NULL;
+}
+
+void lc_match_nest(struct lc_match *match, struct lc_catalog *catalog) {
+  const struct lc_code *code = match->code;
+  struct nest nest = {.match = match, .catalog = catalog};
+  match->instance_of = LC_NEW(match->arena, struct lc_instance *, code->insns.count);
+  for (uint32_t at = 0; at < code->insns.count; at++) {
+    const struct lc_location *location = &code->locations[at];
+    if (!location->at.line || code->insns.items[at].operation == LC_OP_NOP)
+      continue;
+    struct lc_instance *instance = instance_at(&nest, location->scope, location->at);
+    match->instance_of[at] = instance;
+    if (instance)
+      LC_PUSH(match->arena, &instance->insns, at);
+  }
+  HASH_CLEAR(hh, nest.known);
+}

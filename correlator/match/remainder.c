@@ -1,0 +1,146 @@
+// A remainder need not be a loop: GCC unrolls short tails completely, and masks let one vector
+// iteration do a partial one's work. Such code repeats the main loop's loads or stores, from the
+// same source positions, right before or after it.
+#include "match/steps.h"
+#include "match/work.h"
+
+// A remainder's blocks lie within this many of their loop's.
+enum { REACH_BLOCKS = 256 };
+
+struct search {
+  struct lc_match *match;
+  struct lc_instance *instance;
+  const struct lc_copy *main;
+  struct lc_works works;
+  struct lc_arena *scratch;
+};
+
+static const struct lc_work *repeated_work(const struct search *search, uint32_t at) {
+  const struct lc_insn *insn = &search->match->code->insns.items[at];
+  if (!lc_insn_moves_data(insn) || search->match->flow->frame.slot_of[at] != LC_NO_INDEX ||
+      insn->access.base == LC_REG_NONE)
+    return NULL;
+  return lc_works_find(&search->works, search->match->code->locations[at],
+                       insn->access.stores ? LC_DOES_STORE : LC_DOES_LOAD, LC_OP_OTHER);
+}
+
+// Whether a walk from the main loop may pass a block: it stops at the next main loop.
+static bool can_pass(const struct search *search, uint32_t block) {
+  const struct lc_cfg *cfg = search->match->code->cfg;
+  uint32_t loop = cfg->blocks.items[block].loop;
+  if (loop == cfg->loops.items[search->main->body.loop].parent || loop == search->main->body.loop)
+    return true;
+  return loop != LC_NO_INDEX && search->match->copies[loop].instance == search->instance &&
+         !(search->match->copies[loop].roles & LC_ROLE_MAIN);
+}
+
+// Flags the blocks that come after, or before, the main loop's header; index 0 is the header.
+static bool *blocks_beside(const struct search *search, bool after) {
+  const struct lc_cfg *cfg = search->match->code->cfg;
+  uint32_t header = cfg->loops.items[search->main->body.loop].header;
+  bool *beside = LC_NEW(search->scratch, bool, REACH_BLOCKS);
+  beside[0] = true;
+  for (uint32_t distance = 0; distance < REACH_BLOCKS; distance++) {
+    if (!beside[distance])
+      continue;
+    const struct lc_block *block =
+        &cfg->blocks.items[after ? header + distance : header - distance];
+    const struct lc_indices *neighbours = after ? &block->successors : &block->predecessors;
+    LC_EACH (next, *neighbours) {
+      uint32_t further = after ? *next - header : header - *next;
+      if (further > distance && further < REACH_BLOCKS && can_pass(search, *next))
+        beside[further] = true;
+    }
+  }
+  return beside;
+}
+
+// The instructions of a block that come from the statement's body, if it repeats the loop's work.
+static void take_block(const struct search *search, uint32_t block, struct lc_remainder *remainder,
+                       uint32_t *bytes) {
+  const struct lc_code *code = search->match->code;
+  bool repeats = false;
+  LC_EACH_INSN (at, code, block) {
+    const struct lc_work *work = repeated_work(search, at);
+    if (work) {
+      repeats = true;
+      bytes[work - search->works.items] += code->insns.items[at].access.bytes;
+      remainder->is_masked |= code->insns.items[at].access.is_masked;
+    }
+  }
+  LC_EACH_INSN (at, code, block)
+    if (repeats && (search->instance->is_from_lines || !code->locations[at].at.line ||
+                    lc_instance_holds(search->instance, search->match->instance_of[at])))
+      LC_PUSH(search->match->arena, &remainder->insns, at);
+}
+
+// The iterations that so many bytes of each piece of work stand for. A load alone may just have
+// been hoisted, so where the loop stores, the stores decide.
+static uint32_t iterations_in(const struct search *search, const uint32_t *bytes) {
+  uint32_t by_loads = 0, by_stores = 0;
+  bool stores = false;
+  LC_EACH (work, search->works) {
+    if (!work->bytes)
+      continue;
+    uint32_t iterations =
+        bytes[work - search->works.items] * search->main->shape.factor / work->bytes;
+    uint32_t *most = work->kind == LC_DOES_STORE ? &by_stores : &by_loads;
+    *most = LC_MAX(*most, iterations);
+    stores |= work->kind == LC_DOES_STORE;
+  }
+  return stores ? by_stores : by_loads;
+}
+
+static void find_remainder(const struct search *search, enum lc_role role) {
+  const struct lc_cfg *cfg = search->match->code->cfg;
+  const struct lc_loop *loop = &cfg->loops.items[search->main->body.loop];
+  const bool *beside = blocks_beside(search, role == LC_ROLE_TAIL);
+  uint32_t *bytes = LC_NEW(search->scratch, uint32_t, search->works.count);
+  struct lc_remainder remainder = {.role = role, .loop = search->main->body.loop};
+  for (uint32_t at = 1; at < REACH_BLOCKS; at++) {
+    uint32_t distance = role == LC_ROLE_TAIL ? at : REACH_BLOCKS - at;
+    uint32_t block = role == LC_ROLE_TAIL ? loop->header + distance : loop->header - distance;
+    if (beside[distance] && cfg->blocks.items[block].loop == loop->parent)
+      take_block(search, block, &remainder, bytes);
+  }
+  remainder.most_iterations = iterations_in(search, bytes);
+  // One load ahead of a scalar loop is the first of a rotated or pipelined one.
+  bool is_preload = role == LC_ROLE_PEEL && search->main->shape.factor == 1;
+  if (remainder.most_iterations && !is_preload)
+    LC_PUSH(search->match->arena, &search->instance->remainders, remainder);
+}
+
+// A loop that computes its own mask from its counter ends with a partial iteration.
+static bool masks_last_iteration(const struct lc_copy *copy) {
+  struct lc_regs masks = {0};
+  LC_EACH (step, copy->body.trace)
+    for (lc_reg reg = LC_REG_MASK; reg < LC_REG_FLAGS; reg++)
+      if (step->controls_loop && lc_regs_have(step->insn->writes, reg))
+        lc_regs_add(&masks, reg);
+  LC_EACH (step, copy->body.trace)
+    if (step->insn->access.is_masked &&
+        (step->insn->reads.bits[0] & masks.bits[0] || step->insn->reads.bits[1] & masks.bits[1]))
+      return true;
+  return false;
+}
+
+void lc_match_remainders(struct lc_match *match, struct lc_instance *instance) {
+  LC_EACH (loop, instance->loops) {
+    const struct lc_copy *copy = &match->copies[*loop];
+    if (!(copy->roles & LC_ROLE_MAIN) || !copy->shape.factor)
+      continue;
+    if (masks_last_iteration(copy)) {
+      LC_PUSH(match->arena, &instance->remainders,
+              {.role = LC_ROLE_TAIL,
+               .loop = *loop,
+               .is_masked = true,
+               .most_iterations = copy->shape.factor - 1});
+      continue;
+    }
+    LC_SCRATCH(scratch);
+    struct search search = {match, instance, copy, lc_copy_work(match, copy, &scratch), &scratch};
+    find_remainder(&search, LC_ROLE_PEEL);
+    if (copy->shape.factor > 1)
+      find_remainder(&search, LC_ROLE_TAIL);
+  }
+}
