@@ -1,1 +1,1 @@
-loopcorr_stage(model lc_base lc_cpu lc_isa)
+loopcorr_stage(model lc_cpu lc_match)

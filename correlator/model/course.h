@@ -1,0 +1,43 @@
+// A course is all that one entry to a source loop runs when the run-time checks pass: guards, peel,
+// main loop, tails and the final reduction. Its cost at a trip count is that of entries that follow
+// each other closely and do not depend on each other, as the rows of a matrix do.
+#pragma once
+
+#include "model/timed_loop.h"
+
+struct lc_piece {
+  uint32_t loop;
+  uint32_t factor;
+  bool is_main;
+  const struct lc_trace *body; // its typical path
+  double body_cycles;          // of that path
+  double cycles;               // the mean over its paths
+};
+
+struct lc_course {
+  const struct lc_match *match;
+  const struct lc_instance *instance;
+  LC_ARRAY(struct lc_piece) pieces; // in the order that they run; none if some factor is unknown
+  LC_ARRAY(const struct lc_remainder *) remainders;
+  uint32_t around;                  // the binary loop around it, or LC_NO_INDEX
+  uint32_t first_block, last_block; // its code lies within these
+};
+
+struct lc_course_run {
+  uint64_t trip_count;
+  double cycles;       // per entry; NaN if the course is not known
+  uint64_t main_trips; // source iterations that the main loop takes
+};
+
+// `timed` has an entry for each of the function's loops.
+struct lc_course lc_course_of(const struct lc_match *match, const struct lc_copy *main,
+                              const struct lc_timed_loop *timed, struct lc_arena *arena);
+// The same course with only the loops whose factor is at most `factor`; the largest becomes main.
+struct lc_course lc_course_narrowed(const struct lc_course *course, uint32_t factor,
+                                    struct lc_arena *arena);
+struct lc_course_run lc_course_run(struct lc_model *model, const struct lc_course *course,
+                                   uint64_t trip_count);
+
+// The cycles of one entry to a fully unrolled instance.
+double lc_unrolled_cycles(struct lc_model *model, const struct lc_match *match,
+                          const struct lc_instance *instance);
