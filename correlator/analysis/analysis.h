@@ -1,0 +1,13 @@
+// Drives the earlier stages over a module, or over just the functions that a selector needs.
+#pragma once
+
+#include "analysis/result.h"
+
+// Every loop: binary ones by id, source ones by position.
+LC_MUST_CHECK struct lc_error *lc_analyse_module(const struct lc_module *module,
+                                                 struct lc_result *result);
+
+// The loops that a selector names, then the other loops of their instances, all in detail. A
+// selector is a loop id, FILE:LINE, a function or an address.
+LC_MUST_CHECK struct lc_error *lc_analyse_selection(const struct lc_module *module,
+                                                    const char *selector, struct lc_result *result);

@@ -1,0 +1,130 @@
+// Picks the CPU when the user names none. The choice rests on all the module's loops, so that every
+// command makes the same one.
+#include "analysis/module.h"
+#include "base/text.h"
+#include "image/debug.h"
+
+#include <string.h>
+
+enum { ANY_VECTOR_BITS = 128 };
+
+struct need {
+  const char *extension;
+  uint32_t function; // the first to use it
+};
+
+struct needs {
+  LC_ARRAY_FIELDS(struct need);
+};
+
+static void add_need(struct needs *needs, struct need need, struct lc_arena *arena) {
+  LC_EACH (known, *needs)
+    if (lc_text_equal(known->extension, need.extension))
+      return;
+  LC_PUSH(arena, needs, need);
+}
+
+static void find_needs(const struct lc_module *module, uint32_t function,
+                       struct lc_decoder *decoder, struct needs *needs, struct lc_arena *arena) {
+  LC_SCRATCH(scratch);
+  struct lc_cfg cfg = lc_survey_cfg(&module->survey, function, decoder, &scratch);
+  LC_EACH (block, cfg.blocks) {
+    struct lc_insn insn;
+    for (uint64_t at = block->range.start; block->loop != LC_NO_INDEX && at < block->range.end;
+         at += insn.outline.length) {
+      struct lc_bytes bytes = lc_image_bytes(module->image, at);
+      if (!lc_decode(decoder, bytes.data, bytes.size, at, &insn))
+        break;
+      const char *extension = lc_insn_extension(decoder, &insn);
+      if (extension)
+        add_need(needs, (struct need){extension, function}, arena);
+    }
+  }
+}
+
+// The first need that a CPU does not meet, or NULL. A function with no debug info in a module that
+// has some is a static library's, and those check the CPU before they use an extension.
+static const struct need *unmet_need(const struct lc_module *module, const struct lc_cpu *cpu,
+                                     const struct needs *needs) {
+  bool has_debug_info = lc_debug_is_present(lc_image_debug(module->image));
+  LC_EACH (need, *needs)
+    if (!lc_cpu_has_extension(cpu, need->extension) &&
+        (!has_debug_info || lc_module_unit_of(module, need->function)))
+      return need;
+  return NULL;
+}
+
+static const char *built_for(const struct lc_module *module, uint32_t function,
+                             struct lc_arena *arena) {
+  const struct lc_unit *unit = lc_module_unit_of(module, function);
+  if (!unit)
+    return NULL;
+  static const char *const flags[] = {" -mcpu=", " -march="};
+  for (size_t at = 0; unit->producer && at < LC_COUNT_OF(flags); at++) {
+    const char *flag = strstr(unit->producer, flags[at]);
+    const char *name = flag ? flag + strlen(flags[at]) : NULL;
+    // A path is no CPU's name, and must not make us read a model file.
+    if (name && !lc_text_starts_with(name, "native"))
+      return lc_arena_strndup(arena, name, strcspn(name, " +/."));
+  }
+  const struct lc_source_unit *sources = lc_catalog_unit(module->catalog, unit);
+  return sources && sources->cpu && !strpbrk(sources->cpu, "/.") ? sources->cpu : NULL;
+}
+
+// Takes the CPU if it can run the module. If not, `culprit` becomes a function that it cannot run.
+static bool try_cpu(struct lc_module *module, const char *name, enum lc_cpu_choice choice,
+                    const struct needs *needs, uint32_t *culprit) {
+  struct lc_cpu *cpu = NULL;
+  struct lc_error *error = name ? lc_cpu_open(name, lc_image_arch(module->image), &cpu) : NULL;
+  lc_error_destroy(error);
+  if (!name || error)
+    return false;
+  const struct need *unmet = unmet_need(module, cpu, needs);
+  if (unmet) {
+    *culprit = unmet->function;
+    lc_cpu_close(cpu);
+    return false;
+  }
+  module->cpu = cpu;
+  module->cpu_choice = choice;
+  return true;
+}
+
+struct lc_error *lc_module_choose_cpu(struct lc_module *module) {
+  // From older to newer; the last serves if none can run everything.
+  static const char *const capable[][3] = {
+      [LC_ARCH_X86_64] = {"skylake-avx512", "znver5", "sapphirerapids"},
+      [LC_ARCH_AARCH64] = {"neoverse-n1", "neoverse-v1", "neoverse-v2"}};
+  LC_SCRATCH(scratch);
+  enum lc_arch arch = lc_image_arch(module->image);
+  struct lc_decoder *decoder;
+  LC_TRY(lc_decoder_create(arch, ANY_VECTOR_BITS, &decoder));
+  struct needs needs = {0};
+  uint32_t culprit = LC_NO_INDEX;
+  for (uint32_t function = 0; function < lc_image_functions(module->image)->count; function++)
+    if (module->survey.loop_ids[function].count) {
+      find_needs(module, function, decoder, &needs, &scratch);
+      if (culprit == LC_NO_INDEX && lc_module_unit_of(module, function))
+        culprit = function;
+    }
+  lc_decoder_destroy(decoder);
+
+  if (try_cpu(module, lc_cpu_host_name(arch, &scratch), LC_CPU_HOST, &needs, &culprit))
+    return NULL;
+  const char *target = culprit == LC_NO_INDEX ? NULL : built_for(module, culprit, &scratch);
+  if (!lc_text_equal(target, "generic") &&
+      try_cpu(module, target, LC_CPU_BUILT_FOR, &needs, &culprit))
+    return NULL;
+  for (size_t at = 0; at < LC_COUNT_OF(capable[arch]); at++)
+    if (try_cpu(module, capable[arch][at], LC_CPU_CAPABLE, &needs, &culprit))
+      return NULL;
+  module->cpu_choice = LC_CPU_CAPABLE;
+  return lc_cpu_open(capable[arch][LC_COUNT_OF(capable[arch]) - 1], arch, &module->cpu);
+}
+
+struct lc_error *lc_module_adopt_cpu(struct lc_module *module, const struct lc_module *other) {
+  lc_cpu_close(module->cpu);
+  module->cpu = NULL;
+  module->cpu_choice = other->cpu_choice;
+  return lc_cpu_open(other->cpu->name, other->cpu->arch, &module->cpu);
+}

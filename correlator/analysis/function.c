@@ -1,0 +1,146 @@
+#include "analysis/function.h"
+
+#include "analysis/cost.h"
+#include "analysis/source_loop.h"
+#include "cpu/demangle.h"
+
+struct study {
+  const struct lc_analyst *analyst;
+  const struct lc_request *request;
+  struct lc_match match;
+  const char *name;
+  struct lc_loop_result **loops; // for each of the function's loops; NULL if it is not wanted
+  struct lc_timed_loop *timed;
+};
+
+void lc_ranges_extend(struct lc_ranges *ranges, const struct lc_image *image,
+                      const struct lc_insn *insn, struct lc_arena *arena) {
+  uint64_t start = lc_image_shown_address(image, insn->address);
+  if (!ranges->count || LC_LAST(*ranges).end != start)
+    LC_PUSH(arena, ranges, {start, start});
+  LC_LAST(*ranges).end += insn->outline.length;
+}
+
+static bool is_listed(const struct lc_indices *indices, uint32_t index) {
+  LC_EACH (listed, *indices)
+    if (*listed == index)
+      return true;
+  return false;
+}
+
+static void describe_structure(const struct study *study, uint32_t index,
+                               struct lc_loop_result *result) {
+  const struct lc_module *module = study->analyst->module;
+  const struct lc_cfg *cfg = study->match.code->cfg;
+  const struct lc_loop *loop = &cfg->loops.items[index];
+  const uint32_t *ids = module->survey.loop_ids[study->request->function].items;
+  *result = (struct lc_loop_result){
+      .id = ids[index],
+      .parent = loop->parent == LC_NO_INDEX ? LC_NO_ID : ids[loop->parent],
+      .depth = loop->depth,
+      .is_innermost = loop->children.count == 0,
+      .is_irreducible = loop->is_irreducible,
+      .function = study->name,
+      .member = cfg->function->member,
+      .header = lc_image_shown_address(module->image, cfg->blocks.items[loop->header].range.start),
+      .ranges = lc_cfg_loop_ranges(cfg, index, study->analyst->results)};
+  LC_EACH (range, result->ranges) {
+    uint64_t start = lc_image_shown_address(module->image, range->start);
+    *range = (struct lc_range){start, start + range->end - range->start};
+  }
+}
+
+static void describe_loop(struct study *study, uint32_t index, struct lc_result *found) {
+  const struct lc_analyst *analyst = study->analyst;
+  const struct lc_copy *copy = &study->match.copies[index];
+  struct lc_loop_result *loop = LC_NEW(analyst->results, struct lc_loop_result, 1);
+  describe_structure(study, index, loop);
+  loop->roles = copy->roles;
+  loop->shape = copy->shape;
+  LC_EACH (check, copy->checks)
+    LC_PUSH(analyst->results, &loop->checks,
+            {check->kind, lc_image_shown_address(analyst->module->image, check->branch->address)});
+  loop->confidence = loop->match_confidence = copy->confidence;
+
+  if (study->request->effort != LC_EFFORT_MATCH) {
+    study->timed[index] = lc_time_loop(analyst->model, &study->match, copy, study->match.arena);
+    loop->cost = lc_cost_loop(analyst, &study->timed[index], copy);
+    if (loop->cost.unmodelled.count)
+      loop->confidence = LC_MIN(loop->confidence, LC_CONFIDENCE_MEDIUM);
+  }
+  study->loops[index] = loop;
+  LC_PUSH(analyst->results, &found->loops, loop);
+}
+
+static void describe_instance(struct study *study, uint32_t index, struct lc_result *found) {
+  const struct lc_analyst *analyst = study->analyst;
+  const struct lc_instance *instance = study->match.instances.items[index];
+  struct lc_source_loop_result *source_loop =
+      lc_describe_instance(analyst, &study->match, instance, study->request->function);
+  source_loop->function = study->name ? study->name : source_loop->written_in;
+  source_loop->instance_index = index;
+  LC_EACH (loop, instance->loops) {
+    describe_loop(study, *loop, found);
+    study->loops[*loop]->source_loop = source_loop;
+    LC_PUSH(analyst->results, &source_loop->loops, study->loops[*loop]);
+  }
+  lc_judge_pragmas(source_loop, instance->source, analyst->results);
+  if (study->request->effort != LC_EFFORT_MATCH)
+    lc_cost_source_loop(analyst, &study->match, instance, study->timed, source_loop);
+  if (study->request->effort == LC_EFFORT_DETAIL)
+    lc_cost_by_trip_count(analyst, &study->match, instance, study->timed, source_loop);
+  LC_PUSH(analyst->results, &found->source_loops, source_loop);
+}
+
+static void describe_all(struct study *study, struct lc_result *found) {
+  const struct lc_request *request = study->request;
+  const struct lc_indices *ids = &study->analyst->module->survey.loop_ids[request->function];
+  bool in_detail = request->effort == LC_EFFORT_DETAIL;
+  for (uint32_t index = 0; index < study->match.instances.count; index++)
+    if (!in_detail || is_listed(&request->instances, index))
+      describe_instance(study, index, found);
+  for (uint32_t index = 0; index < ids->count; index++) {
+    if (!study->loops[index] && (!in_detail || is_listed(&request->loop_ids, ids->items[index])))
+      describe_loop(study, index, found);
+    if (study->loops[index] && in_detail)
+      study->loops[index]->detail = lc_detail_of(study->analyst, &study->match,
+                                                 &study->match.copies[index], &study->timed[index]);
+  }
+}
+
+// A function with no binary loop matters only for source loops that vanished in it.
+static bool is_worth_decoding(const struct lc_module *module, uint32_t function) {
+  if (module->survey.loop_ids[function].count)
+    return true;
+  const struct lc_unit *unit = lc_module_unit_of(module, function);
+  return unit && lc_catalog_unit(module->catalog, unit);
+}
+
+static void doubt_folded_lines(struct lc_match *match) {
+  for (size_t loop = 0; loop < match->code->cfg->loops.count; loop++) {
+    match->copies[loop].confidence = LC_CONFIDENCE_LOW;
+    LC_PUSH(match->arena, &match->copies[loop].evidence,
+            "source: the linker folded identical functions into this one, and these are the "
+            "lines of just one of them");
+  }
+}
+
+void lc_analyse_function(const struct lc_analyst *analyst, const struct lc_request *request,
+                         struct lc_result *found) {
+  const struct lc_module *module = analyst->module;
+  if (!is_worth_decoding(module, request->function))
+    return;
+  LC_SCRATCH(scratch);
+  struct lc_cfg cfg = lc_survey_cfg(&module->survey, request->function, analyst->decoder, &scratch);
+  struct lc_code code = lc_code_decode(module->image, &cfg, analyst->decoder, &scratch);
+  const char *symbol = cfg.function->symbol;
+  struct study study = {.analyst = analyst,
+                        .request = request,
+                        .match = lc_match_function(&code, module->catalog, &scratch),
+                        .name = symbol ? lc_demangle(symbol, analyst->results) : NULL,
+                        .loops = LC_NEW(&scratch, struct lc_loop_result *, cfg.loops.count),
+                        .timed = LC_NEW(&scratch, struct lc_timed_loop, cfg.loops.count)};
+  if (cfg.loops.count && lc_debug_is_folded(lc_image_debug(module->image), cfg.function))
+    doubt_folded_lines(&study.match);
+  describe_all(&study, found);
+}

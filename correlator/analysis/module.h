@@ -1,0 +1,42 @@
+// A module opened for analysis: its code, its loops' ids, its source loops and the CPU to model.
+#pragma once
+
+#include "cpu/cpu.h"
+#include "flow/survey.h"
+#include "source/catalog.h"
+
+struct lc_module_options {
+  const char *cpu;     // a name or a model file; NULL to choose one
+  uint64_t trip_count; // for loops whose count is not a constant; 0 for the steady state
+  struct lc_image_options image;
+  struct lc_catalog_options sources; // the module fills in what it knows itself
+};
+
+// Why a module is modelled for its CPU.
+enum lc_cpu_choice { LC_CPU_NAMED, LC_CPU_HOST, LC_CPU_BUILT_FOR, LC_CPU_CAPABLE };
+
+struct lc_module {
+  const char *path;
+  uint64_t trip_count;
+  struct lc_image *image;
+  struct lc_survey survey;
+  struct lc_catalog *catalog;
+  struct lc_cpu *cpu;
+  enum lc_cpu_choice cpu_choice;
+  struct lc_notes *notes;
+};
+
+// Whether or not this fails, the module must be deinitialized.
+LC_MUST_CHECK struct lc_error *lc_module_init(struct lc_module *module, const char *path,
+                                              const struct lc_module_options *options,
+                                              struct lc_notes *notes);
+void lc_module_deinit(struct lc_module *module);
+
+// The unit that a function was compiled in, or NULL.
+const struct lc_unit *lc_module_unit_of(const struct lc_module *module, uint32_t function);
+// The host if it can run the module's loops; else the CPU that they were built for; else one that
+// can.
+LC_MUST_CHECK struct lc_error *lc_module_choose_cpu(struct lc_module *module);
+// Replaces the chosen CPU with the one chosen for another module.
+LC_MUST_CHECK struct lc_error *lc_module_adopt_cpu(struct lc_module *module,
+                                                   const struct lc_module *other);

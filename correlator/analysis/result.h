@@ -1,0 +1,145 @@
+// What an analysis found: plain data that every renderer reads. It borrows from its module, which
+// must stay open. Addresses are as objdump shows them, and a figure that is not known is NaN.
+#pragma once
+
+#include "analysis/module.h"
+#include "match/terms.h"
+#include "model/course.h"
+#include "model/metrics.h"
+#include "model/whatif.h"
+
+#define LC_NO_ID UINT32_MAX
+#define LC_NEVER UINT64_MAX
+
+struct lc_path_result {
+  double cycles;
+  enum lc_bottleneck bottleneck;
+  const char *limit; // the bottleneck in detail, such as "dependency: vaddsd on xmm0"
+
+  struct lc_ranges ranges; // in the order that they run
+  struct lc_metrics metrics;
+};
+
+// Per binary iteration.
+struct lc_cost {
+  double cycles; // the mean over the paths
+  double least_cycles, most_cycles;
+  enum lc_bottleneck bottleneck; // of the path nearest to the mean, as is `limit`
+  const char *limit;
+  size_t path_count;
+  bool paths_are_sample;
+  struct lc_strings unmodelled; // calls, and instructions that the CPU's model lacks
+};
+
+struct lc_listed_insn {
+  uint64_t address;
+  const char *text;
+  struct lc_position at;
+  struct lc_step_timing timing;
+};
+
+// Only `explain` works this out.
+struct lc_loop_detail {
+  LC_ARRAY(struct lc_path_result) paths;
+  struct lc_timing timing;   // of the path nearest to the mean; without its steps
+  struct lc_metrics metrics; // over all its own instructions; those per cycle are of that path
+  double whatif_cycles[LC_WHATIF_COUNT]; // the mean over the paths
+  LC_ARRAY(struct lc_listed_insn) listing;
+  struct lc_strings evidence;
+};
+
+struct lc_check_result {
+  enum lc_check_kind kind;
+  uint64_t address;
+};
+
+struct lc_loop_result {
+  uint32_t id, parent; // LC_NO_ID for an outermost loop
+  uint32_t depth;
+  bool is_innermost, is_irreducible;
+  const char *function; // demangled; NULL if it has no symbol
+  const char *member;   // of an archive, or NULL
+  uint64_t header;
+  struct lc_ranges ranges;
+
+  struct lc_source_loop_result *source_loop; // or NULL
+  unsigned roles;                            // of enum lc_role
+  struct lc_shape shape;
+  LC_ARRAY(struct lc_check_result) checks;
+  enum lc_confidence match_confidence;
+  enum lc_confidence confidence; // also lowered by what the model lacks
+
+  struct lc_cost cost;
+  struct lc_loop_detail *detail; // or NULL
+  bool is_selected;              // the user asked for it, not just for another copy
+};
+
+struct lc_loop_results {
+  LC_ARRAY_FIELDS(struct lc_loop_result *);
+};
+
+struct lc_call_site {
+  struct lc_position at;
+  const char *callee;
+};
+
+struct lc_pragma_result {
+  struct lc_pragma pragma;
+  enum lc_answer honored;
+};
+
+struct lc_remainder_result {
+  enum lc_role role;
+  uint32_t loop_id;
+  bool is_masked;
+  uint32_t most_iterations;
+  struct lc_ranges ranges; // none if the loop masks its own last iteration
+};
+
+// One instance of a source loop.
+struct lc_source_loop_result {
+  struct lc_position at;
+  uint32_t first_line, last_line;
+  bool is_statement; // else it is known from the line table alone
+  bool in_system_header;
+  const char *text;     // its first line, or NULL
+  const char *function; // that holds the code; or, if none is left, that it was written in
+  const char *written_in;
+  LC_ARRAY(struct lc_call_site) inlined_at; // from the innermost call outwards
+
+  enum lc_fate fate;
+  const char *library_call;
+  unsigned transformations; // of enum lc_transformation
+  bool is_multi_versioned;
+  struct lc_loop_results loops; // in the order that they run
+  LC_ARRAY(struct lc_remainder_result) remainders;
+  LC_ARRAY(struct lc_pragma_result) pragmas;
+  struct lc_decisions decisions;
+
+  // Over its own instructions, nested loops excluded: at `trip_count`, or if that is 0, in the
+  // steady state.
+  double cycles_per_iteration;
+  uint64_t trip_count;
+  bool has_constant_trip_count;
+  // Only `explain` works these out, and for the widest main loop.
+  LC_ARRAY(struct lc_course_run) by_trip_count;
+  uint64_t
+      break_even; // from which trip count it beats its scalar tail alone; LC_NEVER; 0 if unknown
+
+  uint32_t function_index, instance_index; // where the analysis finds it again
+};
+
+struct lc_source_loop_results {
+  LC_ARRAY_FIELDS(struct lc_source_loop_result *);
+};
+
+// All zeros is empty.
+struct lc_result {
+  const struct lc_module *module;
+  struct lc_source_loop_results source_loops;
+  struct lc_loop_results loops;
+  LC_ARRAY(struct lc_arena *) arenas; // one for each thread that worked on it
+  struct lc_arena arena;
+};
+
+void lc_result_deinit(struct lc_result *result);

@@ -1,0 +1,166 @@
+#include "analysis/source_loop.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+static struct lc_source_loop_result *describe_statement(const struct lc_source_loop *source,
+                                                        const struct lc_decisions *decisions,
+                                                        struct lc_arena *arena) {
+  struct lc_source_loop_result *result = LC_NEW(arena, struct lc_source_loop_result, 1);
+  *result = (struct lc_source_loop_result){.at = source->at,
+                                           .first_line = source->start.line,
+                                           .last_line = source->end.line,
+                                           .is_statement = true,
+                                           .in_system_header = source->in_system_header,
+                                           .text = source->text,
+                                           .function = source->function,
+                                           .written_in = source->function,
+                                           .cycles_per_iteration = NAN,
+                                           .function_index = LC_NO_INDEX};
+  LC_EACH (decision, *decisions) {
+    LC_PUSH(arena, &result->decisions, *decision);
+    LC_LAST(result->decisions).message = lc_arena_strdup(arena, decision->message);
+  }
+  return result;
+}
+
+// With no statement to say where the loop ends, its code must.
+static void describe_by_lines(const struct lc_analyst *analyst, const struct lc_match *match,
+                              const struct lc_instance *instance,
+                              struct lc_source_loop_result *result) {
+  result->is_statement = false;
+  if (instance->scope->unit)
+    result->text = lc_catalog_line_text(analyst->module->catalog, instance->scope->unit, result->at,
+                                        analyst->results);
+  LC_EACH (loop, instance->loops)
+    LC_EACH (step, match->copies[*loop].body.trace) {
+      struct lc_location location = match->code->locations[lc_code_index(match->code, step->insn)];
+      result->last_line = LC_MAX(result->last_line, lc_instance_position(instance, location).line);
+    }
+}
+
+// For target_clones, both compilers name the copies FUNCTION.TARGET and add FUNCTION.resolver.
+static bool is_target_clone(const struct lc_image *image, const struct lc_function *function) {
+  static const char *const suffixes[] = {".default", ".arch_", ".avx",    ".sse", ".ssse",
+                                         ".fma",     ".bmi",   ".popcnt", "._M"};
+  for (size_t at = 0; function->symbol && at < LC_COUNT_OF(suffixes); at++) {
+    const char *suffix = strstr(function->symbol, suffixes[at]);
+    if (!suffix)
+      continue;
+    LC_SCRATCH(scratch);
+    const char *resolver = lc_arena_printf(&scratch, "%.*s.resolver",
+                                           (int)(suffix - function->symbol), function->symbol);
+    LC_EACH (other, *lc_image_functions(image))
+      if (lc_text_equal(other->symbol, resolver) || lc_strings_contain(&other->aliases, resolver))
+        return true;
+  }
+  return false;
+}
+
+struct lc_source_loop_result *lc_describe_instance(const struct lc_analyst *analyst,
+                                                   const struct lc_match *match,
+                                                   const struct lc_instance *instance,
+                                                   uint32_t function) {
+  const struct lc_module *module = analyst->module;
+  struct lc_arena *arena = analyst->results;
+  struct lc_source_loop_result *result =
+      describe_statement(instance->source, &instance->decisions, arena);
+  result->function_index = function;
+  result->written_in = result->written_in ? result->written_in : instance->scope->name;
+  result->fate = instance->fate;
+  result->library_call = instance->library_call;
+  bool is_cloned = is_target_clone(module->image, match->code->cfg->function);
+  result->transformations = instance->transformations | (is_cloned ? LC_CLONED : 0);
+  result->is_multi_versioned = instance->is_multi_versioned || is_cloned;
+  if (instance->is_from_lines)
+    describe_by_lines(analyst, match, instance, result);
+  for (const struct lc_scope *scope = instance->scope; scope->caller; scope = scope->caller)
+    if (!scope->is_artificial)
+      LC_PUSH(arena, &result->inlined_at, {scope->call, scope->name});
+
+  LC_EACH (remainder, instance->remainders) {
+    LC_PUSH(arena, &result->remainders,
+            {remainder->role, module->survey.loop_ids[function].items[remainder->loop],
+             remainder->is_masked, remainder->most_iterations, .ranges = {0}});
+    LC_EACH (at, remainder->insns)
+      lc_ranges_extend(&LC_LAST(result->remainders).ranges, module->image,
+                       &match->code->insns.items[*at], arena);
+  }
+  return result;
+}
+
+void lc_judge_pragmas(struct lc_source_loop_result *result, const struct lc_source_loop *source,
+                      struct lc_arena *arena) {
+  struct lc_outcome outcome = {.fully_unrolled = result->fate == LC_FATE_UNROLLED};
+  LC_EACH (loop, result->loops)
+    if ((*loop)->roles & LC_ROLE_MAIN && (*loop)->shape.factor > outcome.factor) {
+      outcome.factor = (*loop)->shape.factor;
+      outcome.vector_width = (*loop)->shape.vector_width;
+    }
+  LC_EACH (pragma, source->pragmas)
+    LC_PUSH(arena, &result->pragmas,
+            {*pragma, lc_pragma_honored(pragma, &result->decisions, outcome)});
+}
+
+static int compare_positions(const void *left, const void *right) {
+  const struct lc_position *a = left, *b = right;
+  int order = strcmp(a->file, b->file);
+  return order ? order : lc_position_compare(*a, *b);
+}
+
+int lc_source_loop_result_compare(const void *left, const void *right) {
+  const struct lc_source_loop_result *a = *(struct lc_source_loop_result *const *)left;
+  const struct lc_source_loop_result *b = *(struct lc_source_loop_result *const *)right;
+  int order = compare_positions(&a->at, &b->at);
+  return order ? order
+         : a->function_index != b->function_index
+             ? LC_COMPARE(a->function_index, b->function_index)
+             : LC_COMPARE(a->instance_index, b->instance_index);
+}
+
+struct sighting {
+  struct lc_position at;               // first, so that sightings compare as positions
+  const struct lc_source_loop *source; // NULL for an instance that left code
+};
+
+// A header's loop that the optimizer never saw was simply not used.
+static bool was_compiled(const struct lc_source_loop *source, const struct lc_unit *unit) {
+  return !source->in_system_header &&
+         (source->decisions.count || lc_text_equal(source->at.file, unit->path));
+}
+
+static void add_vanished(struct lc_result *result, const struct lc_source_loop *source) {
+  struct lc_source_loop_result *vanished =
+      describe_statement(source, &source->decisions, &result->arena);
+  enum lc_fate fate = lc_fate_by_decisions(&source->decisions);
+  vanished->fate = fate == LC_FATE_UNKNOWN ? LC_FATE_DELETED : fate;
+  lc_judge_pragmas(vanished, source, &result->arena);
+  LC_PUSH(&result->arena, &result->source_loops, vanished);
+}
+
+void lc_add_vanished_loops(struct lc_result *result, const struct lc_units *units) {
+  LC_SCRATCH(scratch);
+  LC_ARRAY(struct sighting) sightings = {0};
+  LC_EACH (known, result->source_loops)
+    LC_PUSH(&scratch, &sightings, {(*known)->at, NULL});
+  LC_EACH (unit, *units) {
+    const struct lc_source_unit *sources = lc_catalog_unit(result->module->catalog, *unit);
+    for (size_t at = 0; sources && at < sources->loops.count; at++)
+      if (was_compiled(&sources->loops.items[at], *unit))
+        LC_PUSH(&scratch, &sightings, {sources->loops.items[at].at, &sources->loops.items[at]});
+  }
+  LC_SORT(sightings, compare_positions);
+  for (size_t first = 0, end = 0; first < sightings.count; first = end) {
+    const struct lc_position *at = &sightings.items[first].at;
+    // One that the line table alone placed has no column, and so comes just before.
+    const struct sighting *before = first ? &sightings.items[first - 1] : NULL;
+    bool left_code = before && !before->at.column && before->at.line == at->line &&
+                     lc_text_equal(before->at.file, at->file);
+    for (; end < sightings.count && compare_positions(at, &sightings.items[end].at) == 0; end++)
+      left_code |= !sightings.items[end].source;
+    if (!left_code)
+      add_vanished(result, sightings.items[first].source);
+  }
+}

@@ -1,0 +1,18 @@
+// Source loops as results.
+#pragma once
+
+#include "analysis/function.h"
+
+// All but its loops, pragmas and cycles.
+struct lc_source_loop_result *lc_describe_instance(const struct lc_analyst *analyst,
+                                                   const struct lc_match *match,
+                                                   const struct lc_instance *instance,
+                                                   uint32_t function);
+// Once its loops are known.
+void lc_judge_pragmas(struct lc_source_loop_result *result, const struct lc_source_loop *source,
+                      struct lc_arena *arena);
+
+// Adds the statements of `units` that left no code in any function that `result` has seen.
+void lc_add_vanished_loops(struct lc_result *result, const struct lc_units *units);
+
+int lc_source_loop_result_compare(const void *left, const void *right);

@@ -1,0 +1,57 @@
+// loopcorr explain MODULE:SELECTOR
+#include "analysis/analysis.h"
+#include "cli/module_options.h"
+#include "render/explain_text.h"
+#include "render/result_json.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const struct argp parser = {
+    .options = (const struct argp_option[]){{"verbose", LC_OPTION_MORE, NULL, 0,
+                                             "Add the evidence, all metrics and the assembly", 0},
+                                            {0}},
+    .parser = lc_take_command_option,
+    .children = lc_module_parsers,
+    .args_doc = "MODULE:SELECTOR",
+    .doc = "Says what became of a loop, what limits it and what would help. SELECTOR is a loop id "
+           "(never a line), FILE:LINE, a function or an address.\v"
+           "Examples:\n"
+           "  loopcorr explain solver:377\n"
+           "  loopcorr explain solver:relax.c:42 --trip-count 27\n"
+           "  loopcorr explain solver:relax --cpu znver5\n"
+           "  loopcorr explain solver:0x42f870 --verbose"};
+
+// Both the path and the selector may hold colons, so the module ends where a file does. NULL if
+// there is no colon at all.
+static const char *end_of_module(const char *target, struct lc_arena *arena) {
+  for (const char *colon = target; (colon = strchr(colon, ':')); colon++)
+    if (access(lc_arena_strndup(arena, target, (size_t)(colon - target)), F_OK) == 0)
+      return colon;
+  return strchr(target, ':');
+}
+
+static struct lc_error *run(struct lc_invocation *invocation) {
+  struct lc_module_arguments arguments = {.arena = &invocation->arena};
+  LC_TRY(lc_invocation_parse(invocation, &parser, &arguments, 1, 1));
+  const char *target = invocation->operands.items[0];
+  const char *colon = end_of_module(target, &invocation->arena);
+  if (!colon || !colon[1] || colon == target)
+    return lc_error_format("'%s' is not MODULE:SELECTOR, such as solver:377 or solver:relax.c:42; "
+                           "`loopcorr loops MODULE` lists the loops",
+                           target);
+
+  const char *path = lc_arena_strndup(&invocation->arena, target, (size_t)(colon - target));
+  LC_CLEANUP(lc_module_deinit) struct lc_module module;
+  LC_TRY(lc_module_init(&module, path, &arguments.options, &invocation->notes));
+  LC_CLEANUP(lc_result_deinit) struct lc_result result = {0};
+  LC_TRY(lc_analyse_selection(&module, colon + 1, &result));
+  if (invocation->json)
+    lc_json_print(invocation->page.file, lc_json_result(&result));
+  else
+    lc_print_explanation(&invocation->page, &result, arguments.shows_more);
+  return NULL;
+}
+
+const struct lc_command lc_explain_command = {"explain",
+                                              "Say what became of a loop, and what limits it", run};

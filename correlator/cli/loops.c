@@ -1,0 +1,35 @@
+// loopcorr loops MODULE
+#include "analysis/analysis.h"
+#include "cli/module_options.h"
+#include "render/loops_text.h"
+#include "render/result_json.h"
+
+static const struct argp parser = {
+    .parser = lc_take_command_option,
+    .children = lc_module_parsers,
+    .args_doc = "MODULE",
+    .doc =
+        "Lists every binary loop of an executable, library, object or archive, grouped by source "
+        "loop, with its role, factor and cycles.\v"
+        "Examples:\n"
+        "  loopcorr loops solver\n"
+        "  loopcorr loops libkernels.so --cpu sapphirerapids --json\n"
+        "  loopcorr loops solver --source-map /build/src=$HOME/solver/src"};
+
+static struct lc_error *run(struct lc_invocation *invocation) {
+  struct lc_module_arguments arguments = {.arena = &invocation->arena};
+  LC_TRY(lc_invocation_parse(invocation, &parser, &arguments, 1, 1));
+  LC_CLEANUP(lc_module_deinit) struct lc_module module;
+  LC_TRY(lc_module_init(&module, invocation->operands.items[0], &arguments.options,
+                        &invocation->notes));
+  LC_CLEANUP(lc_result_deinit) struct lc_result result = {0};
+  LC_TRY(lc_analyse_module(&module, &result));
+  if (invocation->json)
+    lc_json_print(invocation->page.file, lc_json_result(&result));
+  else
+    lc_print_loops(&invocation->page, &result);
+  return NULL;
+}
+
+const struct lc_command lc_loops_command = {"loops",
+                                            "List every binary loop, grouped by source loop", run};

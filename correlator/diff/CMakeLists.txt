@@ -1,0 +1,1 @@
+loopcorr_stage(diff lc_analysis)

@@ -1,0 +1,15 @@
+// The JSON of `loops` and `explain`.
+#pragma once
+
+#include "analysis/result.h"
+#include "render/json.h"
+
+json_t *lc_json_result(const struct lc_result *result);
+json_t *lc_json_loop(const struct lc_module *module, const struct lc_loop_result *loop);
+json_t *lc_json_source_loop(const struct lc_source_loop_result *source_loop);
+json_t *lc_json_ranges(const struct lc_ranges *ranges);
+json_t *lc_json_strings(const struct lc_strings *strings);
+
+// Adds the members that only `explain` has.
+void lc_json_add_detail(json_t *object, const struct lc_module *module,
+                        const struct lc_loop_result *loop);
