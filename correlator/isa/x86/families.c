@@ -23,7 +23,7 @@ static const struct lc_family families[] = {
     {"insert* extract* pmov* kunpck* bswap", LC_OP_SHUFFLE, 0},
     {"shuf* pshuf* perm* unpck* punpck* pack* palignr align? ps[lr]ldq *compress* *expand*",
      LC_OP_SHUFFLE, LC_X86_WHOLE},
-    {"cmov* fcmov* set[a-z] set[a-z][a-z] setn[bl]e blend* pblend*", LC_OP_SELECT, 0},
+    {"cmov* fcmov* set[a-z] set[a-z][a-z] setn[bl]e blend* pblend* pcmov", LC_OP_SELECT, 0},
     {"cvtsi2s? cvtusi2s? cvts[sdh]2s[sdh] rounds? rndscales?", LC_OP_CONVERT, LC_X86_MERGES},
     {"cvt* round* rndscale* fild fist* frndint", LC_OP_CONVERT, 0},
 
@@ -76,7 +76,7 @@ static const struct lc_family shapes[] = {
     {"punpck?bw psadbw p*b pmovb2m", .traits = LC_X86_WHOLE | LC_X86_BYTE},
     {"punpck?wd p*w pmovw2m", .traits = LC_X86_WHOLE | LC_X86_WORD},
     {"punpck?dq p*[!p]d pmovd2m", .traits = LC_X86_WHOLE | LC_X86_DWORD},
-    {"movddup p*q pmovq2m", .traits = LC_X86_WHOLE | LC_X86_QWORD},
+    {"movddup p*q pmovq2m pcmov", .traits = LC_X86_WHOLE | LC_X86_QWORD},
     {"[!p]*s[sdh] cvt*s[sdh]2*", .traits = LC_X86_SINGLE},
     {"*", .traits = 0},
 };

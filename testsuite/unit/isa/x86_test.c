@@ -182,6 +182,7 @@ static void sizes_come_from_the_name_where_zydis_has_the_operands(void **state) 
   static const struct golden goldens[] = {
       {"660ffcc1", "paddb %xmm1, %xmm0", "add 16xv8 r:xmm0,xmm1 w:xmm0"},
       {"660fd4c1", "paddq %xmm1, %xmm0", "add 2xv64 r:xmm0,xmm1 w:xmm0"},
+      {"8fe870a2c230", "vpcmov %xmm3, %xmm2, %xmm1, %xmm0", "select 2xv64 r:xmm1,xmm2,xmm3 w:xmm0"},
       {"62e1f70858c2", "vaddsd %xmm2, %xmm1, %xmm16", "add 1xf64 r:xmm1,xmm2 w:xmm16"},
   };
   check_goldens(LC_ARCH_X86_64, goldens, LC_COUNT_OF(goldens));
