@@ -98,7 +98,8 @@ struct lc_cost lc_cost_loop(const struct lc_analyst *analyst, const struct lc_ti
   const char *extension = missing_extension(analyst, copy);
   if (extension) {
     lc_notes_add(module->notes,
-                 "loops that use %s have no cycles, as %s lacks it; name another --cpu", extension,
+                 "some loops have no cycles, as they use instructions that %s lacks; name another "
+                 "--cpu for those",
                  module->cpu->name);
     add_unmodelled(analyst, &cost, extension);
     return cost;

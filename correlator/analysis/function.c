@@ -4,6 +4,8 @@
 #include "analysis/source_loop.h"
 #include "cpu/demangle.h"
 
+#include <math.h>
+
 struct study {
   const struct lc_analyst *analyst;
   const struct lc_request *request;
@@ -92,6 +94,22 @@ static void describe_instance(struct study *study, uint32_t index, struct lc_res
   LC_PUSH(analyst->results, &found->source_loops, source_loop);
 }
 
+static void add_detail(const struct study *study, uint32_t index) {
+  const struct lc_analyst *analyst = study->analyst;
+  struct lc_loop_result *loop = study->loops[index];
+  const struct lc_copy *copy = &study->match.copies[index];
+  loop->detail = lc_detail_of(analyst, &study->match, copy, &study->timed[index]);
+  struct lc_subject subject = {analyst->module->cpu,
+                               analyst->model,
+                               analyst->decoder,
+                               &study->match,
+                               copy,
+                               study->timed,
+                               loop->source_loop ? loop->source_loop->trip_count : 0};
+  if (!isnan(loop->cost.cycles))
+    loop->detail->findings = lc_advise(&subject, analyst->results);
+}
+
 static void describe_all(struct study *study, struct lc_result *found) {
   const struct lc_request *request = study->request;
   const struct lc_indices *ids = &study->analyst->module->survey.loop_ids[request->function];
@@ -103,8 +121,7 @@ static void describe_all(struct study *study, struct lc_result *found) {
     if (!study->loops[index] && (!in_detail || is_listed(&request->loop_ids, ids->items[index])))
       describe_loop(study, index, found);
     if (study->loops[index] && in_detail)
-      study->loops[index]->detail = lc_detail_of(study->analyst, &study->match,
-                                                 &study->match.copies[index], &study->timed[index]);
+      add_detail(study, index);
   }
 }
 

@@ -2,6 +2,7 @@
 // must stay open. Addresses are as objdump shows them, and a figure that is not known is NaN.
 #pragma once
 
+#include "advice/advice.h"
 #include "analysis/module.h"
 #include "match/terms.h"
 #include "model/course.h"
@@ -46,6 +47,7 @@ struct lc_loop_detail {
   double whatif_cycles[LC_WHATIF_COUNT]; // the mean over the paths
   LC_ARRAY(struct lc_listed_insn) listing;
   struct lc_strings evidence;
+  struct lc_findings findings;
 };
 
 struct lc_check_result {

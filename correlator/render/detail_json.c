@@ -1,4 +1,5 @@
 // The members of a loop's JSON that only `explain` has.
+#include "render/findings_output.h"
 #include "render/result_json.h"
 
 #include <math.h>
@@ -84,6 +85,7 @@ void lc_json_add_detail(json_t *object, const struct lc_module *module,
   json_t *metrics = json_metrics(&detail->metrics);
   json_object_update_new(metrics, json_timing(module->cpu, loop));
   json_object_set_new(object, "metrics", metrics);
+  json_object_set_new(object, "findings", lc_json_findings(&detail->findings));
   json_object_update_new(object,
                          json_pack("{sb so so so}", "selected", loop->is_selected, "evidence",
                                    lc_json_strings(&detail->evidence), "paths", json_paths(detail),

@@ -2,6 +2,7 @@
 
 #include "analysis/selector.h"
 #include "base/text.h"
+#include "render/findings_output.h"
 #include "render/phrase.h"
 
 #include <inttypes.h>
@@ -195,6 +196,7 @@ static void print_instance(const struct lc_page *page, const struct lc_module *m
   add_instance_facts(&facts, source_loop, &scratch);
   print_facts(page, &facts);
   lc_print_decisions(page, source_loop, verbose);
+  lc_print_findings(page, &source_loop->loops, verbose);
   if (verbose)
     print_details(page, module, &source_loop->loops);
 }
@@ -209,6 +211,7 @@ static void print_unmatched(const struct lc_page *page, const struct lc_module *
   struct lc_strings facts = {0};
   add_loop_facts(&facts, &alone, &scratch);
   print_facts(page, &facts);
+  lc_print_findings(page, &alone, verbose);
   if (verbose)
     print_details(page, module, &alone);
 }

@@ -1,0 +1,1 @@
+loopcorr_stage(advice lc_model)
