@@ -117,6 +117,28 @@ static struct lc_value *choose(const struct step *step, struct lc_value *a, stru
   return selected;
 }
 
+// A conditional comparison may leave the outcome of the one before it instead.
+static struct lc_value *compare(const struct step *step, struct lc_value *a, struct lc_value *b) {
+  struct lc_value *flags = lc_value_combine(step->values, LC_VALUE_COMPARED, a, b);
+  if (!lc_regs_have(step->insn->reads, LC_REG_FLAGS))
+    return flags;
+  struct lc_value *either = lc_value_fresh(step->values, LC_VALUE_COMPUTED, step->block);
+  lc_value_add_input(step->values, either, flags);
+  lc_value_add_input(step->values, either, read_flags(step));
+  return either;
+}
+
+// Builds a wide constant piece by piece.
+static struct lc_value *insert(const struct step *step, const struct lc_value *into,
+                               const struct lc_operand *piece) {
+  if (!lc_value_is_constant(into) || piece->kind != LC_OPERAND_IMMEDIATE || piece->bits >= 64)
+    return NULL;
+  uint64_t mask = ((UINT64_C(1) << piece->bits) - 1) << piece->shift;
+  return lc_value_constant(step->values,
+                           (int64_t)(((uint64_t)into->constant & ~mask) |
+                                     ((uint64_t)piece->value << piece->shift & mask)));
+}
+
 // NULL if the result has no exact expression.
 static struct lc_value *compute(const struct step *step, const struct lc_effect *effect) {
   struct lc_values *values = step->values;
@@ -154,8 +176,10 @@ static struct lc_value *compute(const struct step *step, const struct lc_effect 
     return lc_value_is(b, -1) ? lc_value_add(values, b, -1, a) : NULL;
   case LC_EFFECT_SELECT:
     return choose(step, a, b);
+  case LC_EFFECT_INSERT:
+    return insert(step, a, &effect->b);
   default:
-    return lc_value_combine(values, LC_VALUE_COMPARED, a, b);
+    return compare(step, a, b);
   }
 }
 

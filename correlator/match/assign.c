@@ -189,9 +189,7 @@ void lc_match_assign(struct lc_match *match) {
     by_header[order.items[at]] = elect(match, order.items[at]);
   LC_EACH (loop, order)
     settle_nesting(match, *loop, by_header);
-  for (size_t at = order.count; at-- > 0;)
-    if (!match->copies[order.items[at]].instance)
-      lc_match_assign_by_lines(match, order.items[at]);
+  lc_match_assign_by_lines(match, order);
 
   LC_EACH (loop, order) {
     struct lc_instance *instance = match->copies[*loop].instance;

@@ -1,9 +1,51 @@
-// A test is known by what it is computed from. One that reads a stream's stride checks that stride;
-// one that orders addresses checks for aliasing; one that reads only what the trip count is made of
-// checks that count, or with a huge constant, that it does not overflow.
+// A branch may test several comparisons at once. Each is known by what it compares: a stride, the
+// distance between two streams, or what the trip count is made of. The branch is the most telling
+// of them.
 #include "match/guard.h"
 
-enum { LARGEST_COUNT_LIMIT = 1 << 16, SMALLEST_OVERFLOW_SHIFT = 16 };
+enum {
+  LARGEST_COUNT_LIMIT = 1 << 16,
+  SMALLEST_OVERFLOW_SHIFT = 16,
+  MOST_STREAMS = 32,
+  MOST_ORIGINS = 32,
+  MOST_TEST_PARTS = 512,
+  SMALLEST_GLOBAL_ADDRESS = 4096,
+};
+
+// The values that an address is a sum of, each once and with a scale of 1 or -1.
+struct origins {
+  struct lc_term items[MOST_ORIGINS];
+  size_t count;
+  int64_t constant;
+  unsigned budget;
+};
+
+// An outer loop's pointer, or one that came by several ways, stands for where it came from too.
+static void add_origins(struct origins *origins, struct lc_value *value, int64_t sign) {
+  struct lc_sum sum = lc_value_as_sum(value);
+  origins->constant =
+      (int64_t)((uint64_t)origins->constant + (uint64_t)sign * (uint64_t)sum.constant);
+  LC_EACH (term, sum) {
+    if (lc_magnitude(term->scale) != 1 || !origins->budget)
+      continue;
+    origins->budget--;
+    const struct lc_value *part = term->value;
+    size_t inputs = part->kind == LC_VALUE_CARRIED    ? 1
+                    : part->kind == LC_VALUE_SELECTED ? 2
+                    : part->kind == LC_VALUE_JOINED   ? part->terms.count
+                                                      : 0;
+    for (size_t at = 0; at < inputs; at++)
+      add_origins(origins, lc_value_input(part, at), sign * term->scale);
+    if (!inputs && lc_value_is_root(part) && origins->count < MOST_ORIGINS)
+      origins->items[origins->count++] = (struct lc_term){term->value, sign * term->scale};
+  }
+}
+
+static struct origins origins_of(struct lc_value *value) {
+  struct origins origins = {.budget = 4 * MOST_ORIGINS};
+  add_origins(&origins, value, 1);
+  return origins;
+}
 
 size_t lc_copy_variable_streams(const struct lc_copy *copy) {
   size_t count = 0;
@@ -12,96 +54,166 @@ size_t lc_copy_variable_streams(const struct lc_copy *copy) {
   return count;
 }
 
+static bool have_same_array(struct lc_value *a, struct lc_value *b) {
+  struct origins first = origins_of(a), second = origins_of(b);
+  if (first.count && second.count)
+    return first.items[0].value == second.items[0].value;
+  return !first.count && !second.count;
+}
+
+// A load that was hoisted out of the better copy is a stream of the other alone, so both count.
+static void add_streams(struct lc_guard_context *context, const struct lc_copy *copy,
+                        struct lc_arena *arena) {
+  struct lc_value_set starts = {0};
+  LC_EACH (stream, copy->body.streams) {
+    if (stream->on_stack || !stream->change.step || starts.count == MOST_STREAMS)
+      continue;
+    struct origins origins = origins_of(stream->start);
+    LC_EACH (origin, origins)
+      if (origin->scale > 0 && !lc_value_set_has(&context->arrays, origin->value))
+        LC_PUSH(arena, &context->arrays, origin->value);
+    LC_EACH (other, starts)
+      if (have_same_array(*other, stream->start)) {
+        lc_value_slice(lc_value_add(&context->flow->values, stream->start, -1, *other),
+                       &context->shifts, arena);
+        break;
+      }
+    LC_PUSH(arena, &starts, stream->start);
+  }
+}
+
 struct lc_guard_context lc_guard_context_of(struct lc_dataflow *flow, const struct lc_copy *better,
                                             const struct lc_copy *other, struct lc_arena *arena) {
   struct lc_guard_context context = {
-      .flow = flow,
-      .strides_differ = lc_copy_variable_streams(better) < lc_copy_variable_streams(other),
-      .is_wider = better->shape.is_packed && !other->shape.is_packed};
+      .flow = flow, .is_wider = better->shape.is_packed && !other->shape.is_packed};
   if (better->body.counter.span)
     lc_value_slice(better->body.counter.span, &context.count, arena);
+  if (other->body.counter.span) {
+    struct origins ends = origins_of(other->body.counter.span);
+    LC_EACH (end, ends)
+      if (lc_value_set_has(&context.count, end->value))
+        LC_PUSH(arena, &context.ends, end->value);
+  }
   LC_EACH (stream, other->body.streams)
-    if (stream->change.motion == LC_MOTION_VARIABLE)
+    if (stream->change.motion == LC_MOTION_VARIABLE && context.strides.count < MOST_STREAMS &&
+        lc_copy_variable_streams(better) < lc_copy_variable_streams(other))
       lc_value_slice(stream->change.step, &context.strides, arena);
-  // A load that was hoisted out of the better copy is a stream of the other alone.
-  const struct lc_copy *copies[] = {better, other};
-  for (size_t at = 0; at < LC_COUNT_OF(copies); at++)
-    LC_EACH (stream, copies[at]->body.streams)
-      if (!stream->on_stack && stream->change.step &&
-          context.pointers.count < LARGEST_COUNT_LIMIT / 32)
-        lc_value_slice(stream->start, &context.pointers, arena);
+  add_streams(&context, better, arena);
+  add_streams(&context, other, arena);
   return context;
 }
 
-struct reading {
-  size_t roots, of_count, of_strides, of_pointers; // pointers that the count does not use
-  bool has_huge_constant;
+// Whether a gap is between two arrays. A global one is a constant address.
+static bool separates_arrays(const struct lc_guard_context *context, struct lc_value *gap) {
+  struct origins origins = origins_of(gap);
+  bool has_global = lc_magnitude(origins.constant) >= SMALLEST_GLOBAL_ADDRESS;
+  LC_EACH (a, origins) {
+    if (!lc_value_set_has(&context->arrays, a->value))
+      continue;
+    bool ends_count = lc_value_set_has(&context->ends, a->value);
+    if (has_global && !ends_count && (origins.constant < 0) == (a->scale > 0))
+      return true;
+    LC_EACH (b, origins)
+      if (b->value != a->value && b->scale != a->scale &&
+          lc_value_set_has(&context->arrays, b->value) &&
+          !(ends_count && lc_value_set_has(&context->ends, b->value)))
+        return true;
+  }
+  return false;
+}
+
+// How many of a value's roots there are, and how many are in each of the context's sets.
+struct roots {
+  size_t all, of_count, of_strides, of_shifts, of_arrays;
+  bool is_shifted_far; // it takes the high bits of something
 };
 
-static bool is_huge(const struct lc_value *value) {
-  if (value->kind == LC_VALUE_SHIFTED && lc_value_is_constant(lc_value_input(value, 1)))
-    return lc_value_input(value, 1)->constant >= SMALLEST_OVERFLOW_SHIFT;
-  if (value->kind != LC_VALUE_COMPARED)
-    return false;
-  int64_t limit = lc_value_as_sum(lc_value_input(value, 1)).constant;
-  int64_t bias = lc_value_as_sum(lc_value_input(value, 0)).constant;
-  return lc_magnitude(limit) > LARGEST_COUNT_LIMIT || lc_magnitude(bias) > LARGEST_COUNT_LIMIT;
-}
-
-static struct reading read_test(const struct lc_guard_context *context, struct lc_value *test) {
+static struct roots roots_of(const struct lc_guard_context *context, struct lc_value *value) {
   LC_SCRATCH(scratch);
   struct lc_value_set slice = {0};
-  struct reading reading = {.has_huge_constant = is_huge(test)};
-  // What both sides have in common cancels, as the array does in `a + i < a + n`.
-  if (test->kind == LC_VALUE_COMPARED)
-    test =
-        lc_value_add(&context->flow->values, lc_value_input(test, 0), -1, lc_value_input(test, 1));
-  lc_value_slice(test, &slice, &scratch);
-  LC_EACH (value, slice) {
-    bool is_counted = lc_value_set_has(&context->count, *value);
-    reading.has_huge_constant |= !is_counted && is_huge(*value);
-    if (!lc_value_is_root(*value))
+  struct roots roots = {0};
+  lc_value_slice(value, &slice, &scratch);
+  LC_EACH (part, slice) {
+    bool is_counted = lc_value_set_has(&context->count, *part);
+    if ((*part)->kind == LC_VALUE_SHIFTED && !is_counted)
+      roots.is_shifted_far |=
+          lc_value_as_sum(lc_value_input(*part, 1)).constant >= SMALLEST_OVERFLOW_SHIFT;
+    // An outer loop's counter says nothing: strength reduction gives every use its own.
+    if (!lc_value_is_root(*part) || (*part)->kind == LC_VALUE_CARRIED)
       continue;
-    reading.roots++;
-    reading.of_count += is_counted;
-    reading.of_strides += !is_counted && lc_value_set_has(&context->strides, *value);
-    reading.of_pointers += !is_counted && lc_value_set_has(&context->pointers, *value);
+    roots.all++;
+    roots.of_count += is_counted;
+    roots.of_strides += !is_counted && lc_value_set_has(&context->strides, *part);
+    roots.of_shifts += !is_counted && lc_value_set_has(&context->shifts, *part);
+    roots.of_arrays += !is_counted && lc_value_set_has(&context->arrays, *part);
   }
-  return reading;
+  return roots;
 }
 
-// A comparison with a constant, of something that is not itself made of comparisons.
-static bool is_plain_equality(const struct lc_insn *branch, struct lc_value *test) {
-  if ((branch->condition & ~1U) != LC_CONDITION_EQUAL || test->kind != LC_VALUE_COMPARED)
-    return false;
-  struct lc_sum sum = lc_value_as_sum(lc_value_input(test, 0));
-  LC_EACH (term, sum)
-    if (!lc_value_is_root(term->value))
-      return false;
-  return true;
+static enum lc_check_kind classify_comparison(const struct lc_guard_context *context,
+                                              const struct lc_value *comparison) {
+  struct lc_value *left = lc_value_input(comparison, 0), *right = lc_value_input(comparison, 1);
+  // What both sides have in common cancels, as the array does in `a + i < a + n`.
+  struct lc_value *gap = lc_value_add(&context->flow->values, left, -1, right);
+  if (separates_arrays(context, gap))
+    return LC_CHECK_ALIAS;
+  struct roots roots = roots_of(context, gap);
+  if (roots.of_strides || (lc_value_is(right, 1) && lc_value_set_has(&context->strides, left)))
+    return LC_CHECK_STRIDE;
+  if (roots.of_shifts && context->is_wider && !lc_value_is(right, 0))
+    return LC_CHECK_ALIAS;
+  if (roots.of_count < roots.all)
+    return LC_CHECK_OTHER;
+  bool is_huge = lc_magnitude(lc_value_as_sum(gap).constant) > LARGEST_COUNT_LIMIT;
+  return is_huge || roots.is_shifted_far ? LC_CHECK_OVERFLOW : LC_CHECK_COUNT;
 }
 
-static bool is_signed_order(const struct lc_insn *branch) {
-  return branch->condition >= LC_CONDITION_LESS && branch->condition <= LC_CONDITION_LESS_EQUAL;
+// Whether a value may be the outcome of comparisons, rather than a number.
+static bool is_outcome(const struct lc_value *value) {
+  return value->kind == LC_VALUE_COMPUTED || value->kind == LC_VALUE_OR ||
+         value->kind == LC_VALUE_JOINED ||
+         (value->kind == LC_VALUE_AND && (!lc_value_is_constant(lc_value_input(value, 1)) ||
+                                          lc_value_input(value, 1)->constant & 1)) ||
+         (value->kind == LC_VALUE_SELECTED && lc_value_is_constant(lc_value_input(value, 0)) &&
+          lc_value_is_constant(lc_value_input(value, 1)));
+}
+
+struct search {
+  const struct lc_guard_context *context;
+  struct lc_value_set seen;
+  enum lc_check_kind kind;
+
+  struct lc_arena *arena;
+};
+
+// Classifies the comparisons that an outcome is made of.
+static void visit(struct search *search, struct lc_value *value) {
+  if (search->seen.count == MOST_TEST_PARTS || lc_value_set_has(&search->seen, value))
+    return;
+  LC_PUSH(search->arena, &search->seen, value);
+  if (value->kind == LC_VALUE_COMPARED) {
+    enum lc_check_kind kind = classify_comparison(search->context, value);
+    search->kind = LC_MAX(search->kind, kind);
+  }
+  bool tests_outcome =
+      value->kind == LC_VALUE_COMPARED && lc_value_is_constant(lc_value_input(value, 1));
+  LC_EACH (term, value->terms)
+    if ((tests_outcome || is_outcome(value)) &&
+        (term->value->kind == LC_VALUE_COMPARED || is_outcome(term->value)))
+      visit(search, term->value);
 }
 
 enum lc_check_kind lc_guard_classify(const struct lc_guard_context *context, uint32_t block) {
   struct lc_value *test = context->flow->tests[block];
   if (!test)
     return LC_CHECK_OTHER;
-  const struct lc_insn *branch = lc_code_branch(context->flow->code, block);
-  struct reading reading = read_test(context, test);
-  bool is_equality = is_plain_equality(branch, test);
-  if (context->strides_differ &&
-      (reading.of_strides || (is_equality && lc_value_is(lc_value_input(test, 1), 1) &&
-                              lc_value_set_has(&context->strides, lc_value_input(test, 0)))))
-    return LC_CHECK_STRIDE;
-  // Addresses are ordered without sign; a signed test of one value is the source's own condition.
-  bool orders_addresses = !is_equality && (!is_signed_order(branch) || reading.of_pointers > 1);
-  if (reading.of_pointers && orders_addresses &&
-      (reading.of_pointers > 1 || context->is_wider || reading.has_huge_constant))
+  LC_SCRATCH(scratch);
+  struct search search = {.context = context, .arena = &scratch};
+  visit(&search, test);
+  // Many alias checks at once are themselves vectorized, and leave no comparison to be seen.
+  bool is_opaque = test->kind != LC_VALUE_COMPARED || is_outcome(lc_value_input(test, 0));
+  if (search.kind < LC_CHECK_STRIDE && is_opaque && context->is_wider &&
+      roots_of(context, test).of_arrays > 1)
     return LC_CHECK_ALIAS;
-  if (reading.of_count == 0 || reading.of_count + reading.of_pointers < reading.roots)
-    return LC_CHECK_OTHER;
-  return reading.has_huge_constant ? LC_CHECK_OVERFLOW : LC_CHECK_COUNT;
+  return search.kind;
 }

@@ -6,9 +6,12 @@
 // The values that one pair of copies depends on.
 struct lc_guard_context {
   struct lc_dataflow *flow;
-  struct lc_value_set count, strides, pointers;
-  bool strides_differ; // the better copy has constant strides where the other has not
-  bool is_wider;       // the better copy is packed, and the other is not
+  struct lc_value_set count;   // all that the better copy's trip count is computed from
+  struct lc_value_set strides; // likewise, the strides that only the other copy has as variables
+  struct lc_value_set arrays;  // the pointers that streams start from
+  struct lc_value_set ends;    // the values whose difference is the trip count
+  struct lc_value_set shifts;  // all that the distances between streams of one array come from
+  bool is_wider;               // the better copy is packed, and the other is not
 };
 
 struct lc_guard_context lc_guard_context_of(struct lc_dataflow *flow, const struct lc_copy *better,

@@ -3,6 +3,9 @@
 // code. There, a loop's header comes before its body, so the first line that controls it names it.
 #include "base/text.h"
 #include "match/steps.h"
+#include "match/work.h"
+
+enum { SIBLING_REACH = 16, MOST_GUARDS = 6 };
 
 static bool scope_holds(const struct lc_scope *outer, const struct lc_scope *inner) {
   while (inner && inner != outer)
@@ -59,70 +62,133 @@ static struct lc_position position_in(const struct lc_scope *scope, struct lc_lo
   return (struct lc_position){0};
 }
 
-// Whether a position can be the header of a loop in `scope`, and comes before the best so far.
-static bool is_earlier(struct lc_position at, struct lc_position best,
-                       const struct lc_scope *scope) {
-  bool is_declaration =
-      lc_text_equal(at.file, scope->declared.file) && at.line < scope->declared.line;
-  return at.line && !is_declaration && lc_text_equal(at.file, best.file) && at.line < best.line;
+// A loop's name so far, and the lines on which it does its work.
+struct naming {
+  uint32_t loop;
+  const struct lc_scope *scope; // NULL if it has no line
+  struct lc_position header;
+  uint64_t worked_lines; // a bit for each, modulo 64
+  bool is_in_body;       // its control merely inherited the position of some work
+};
+
+// Whether a position can be the header of the loop, and comes before the best so far.
+static bool is_earlier(struct lc_position at, const struct naming *naming) {
+  const struct lc_position *declared = &naming->scope->declared;
+  bool is_declaration = lc_text_equal(at.file, declared->file) && at.line <= declared->line;
+  return at.line && !is_declaration && lc_text_equal(at.file, naming->header.file) &&
+         at.line < naming->header.line;
 }
 
-static struct lc_position header_position(const struct lc_match *match, uint32_t loop,
-                                          const struct lc_scope *scope,
-                                          const struct lc_insn *anchor) {
-  const struct lc_body *body = &match->copies[loop].body;
-  struct lc_position header = position_in(scope, lc_match_location(match, anchor));
-  // Clang puts a loop's back edge at its keyword.
-  if (scope->unit && lc_unit_is_clang(scope->unit) && body->counter.gap)
-    return header;
-  LC_EACH (step, body->trace) {
-    struct lc_position at = position_in(scope, lc_match_location(match, step->insn));
-    bool steps_or_tests = is_control(step, header_address(match, loop));
-    if (steps_or_tests && is_earlier(at, header, scope))
-      header = at;
+static void find_work(const struct lc_match *match, struct naming *naming) {
+  LC_EACH (step, match->copies[naming->loop].body.trace) {
+    struct lc_position at = position_in(naming->scope, lc_match_location(match, step->insn));
+    bool is_work = (lc_step_moves(step) && step->insn->access.stores) || step->insn->is_simd;
+    if (!at.line || !is_work)
+      continue;
+    // A vector counter's step is at the header, like the scalar one's.
+    if (lc_step_moves(step) || step->insn->is_float)
+      naming->is_in_body |= at.line == naming->header.line && at.column <= naming->header.column;
+    naming->worked_lines |= UINT64_C(1) << at.line % 64;
   }
-  return header;
 }
 
-static struct lc_instance *instance_for(struct lc_match *match, const struct lc_scope *scope,
-                                        struct lc_position at) {
-  // The copies of a loop are decided one soon after the other.
+static struct naming name_by_control(const struct lc_match *match, uint32_t loop) {
+  const struct lc_insn *anchor = anchor_of(match, loop);
+  if (!anchor)
+    return (struct naming){.loop = loop};
+  const struct lc_scope *scope = lc_match_location(match, anchor).scope;
+  while (scope->caller && !holds_bulk(match, loop, scope))
+    scope = scope->caller;
+  struct naming naming = {loop, scope, position_in(scope, lc_match_location(match, anchor)), 0,
+                          false};
+  if (!naming.header.file || !naming.header.line)
+    return (struct naming){.loop = loop};
+  LC_EACH (step, match->copies[loop].body.trace) {
+    struct lc_position at = position_in(scope, lc_match_location(match, step->insn));
+    if (is_control(step, header_address(match, loop)) && is_earlier(at, &naming))
+      naming.header = at;
+  }
+  find_work(match, &naming);
+  return naming;
+}
+
+// Another copy of the same work may have kept its header's position.
+static bool name_by_sibling(const struct lc_cfg *cfg, struct naming *naming,
+                            const struct naming *all, size_t count) {
+  size_t own = (size_t)(naming - all);
+  for (size_t at = own > SIBLING_REACH ? own - SIBLING_REACH : 0;
+       at < LC_MIN(count, own + SIBLING_REACH); at++) {
+    const struct naming *other = &all[at];
+    if (other->scope == naming->scope && !other->is_in_body &&
+        other->worked_lines & naming->worked_lines &&
+        (is_earlier(other->header, naming) || other->header.line == naming->header.line) &&
+        !lc_cfg_loop_holds(cfg, other->loop, cfg->loops.items[naming->loop].header) &&
+        !lc_cfg_loop_holds(cfg, naming->loop, cfg->loops.items[other->loop].header)) {
+      naming->header = other->header;
+      return true;
+    }
+  }
+  return false;
+}
+
+// Or the test before it, of whether it runs at all.
+static void name_by_guard(const struct lc_match *match, struct naming *naming) {
+  const struct lc_cfg *cfg = match->code->cfg;
+  const struct lc_loop *loop = &cfg->loops.items[naming->loop];
+  uint32_t block = cfg->blocks.items[loop->header].dominator;
+  for (int tried = 0;
+       tried < MOST_GUARDS && block != LC_NO_INDEX && cfg->blocks.items[block].loop == loop->parent;
+       tried++, block = cfg->blocks.items[block].dominator) {
+    const struct lc_insn *branch = lc_code_branch(match->code, block);
+    struct lc_position at = branch ? position_in(naming->scope, lc_match_location(match, branch))
+                                   : (struct lc_position){0};
+    if (is_earlier(at, naming) && !(naming->worked_lines >> at.line % 64 & 1))
+      naming->header = at;
+    if (at.line)
+      return;
+  }
+}
+
+static struct lc_instance *instance_for(struct lc_match *match, const struct naming *naming) {
+  struct lc_position at = {naming->header.file, naming->header.line,
+                           0}; // no keyword's column is known
   for (size_t known = match->instances.count; known-- > 0;) {
     struct lc_instance *instance = match->instances.items[known];
     if (!instance->is_from_lines)
       break;
-    if (instance->scope == scope && instance->source->at.line == at.line &&
-        lc_text_equal(instance->source->at.file, at.file))
+    if (instance->scope == naming->scope && lc_position_equal(instance->source->at, at))
       return instance;
   }
   struct lc_source_loop *source = LC_NEW(match->arena, struct lc_source_loop, 1);
-  // The column is some token's of the header, not the keyword's.
-  at.column = 0;
   *source = (struct lc_source_loop){.at = at, .start = at, .body = at, .end = at};
   struct lc_instance *instance = LC_NEW(match->arena, struct lc_instance, 1);
-  *instance = (struct lc_instance){.source = source, .is_from_lines = true, .scope = scope};
+  *instance = (struct lc_instance){.source = source, .is_from_lines = true, .scope = naming->scope};
   LC_PUSH(match->arena, &match->instances, instance);
   return instance;
 }
 
-void lc_match_assign_by_lines(struct lc_match *match, uint32_t loop) {
-  struct lc_copy *copy = &match->copies[loop];
-  const struct lc_insn *anchor = anchor_of(match, loop);
-  if (!anchor) {
-    lc_copy_argue(match, copy, LC_CONFIDENCE_LOW, "source: the debug info has no line for it");
-    return;
+void lc_match_assign_by_lines(struct lc_match *match, struct lc_indices loops) {
+  LC_SCRATCH(scratch);
+  LC_ARRAY(struct naming) namings = {0};
+  LC_EACH (loop, loops)
+    if (!match->copies[*loop].instance)
+      LC_PUSH(&scratch, &namings, name_by_control(match, *loop));
+  LC_EACH (naming, namings) {
+    struct lc_copy *copy = &match->copies[naming->loop];
+    if (!naming->scope) {
+      lc_copy_argue(match, copy, LC_CONFIDENCE_LOW, "source: the debug info has no line for it");
+      continue;
+    }
+    bool is_doubtful = !copy->body.counter.gap;
+    if (naming->is_in_body &&
+        !name_by_sibling(match->code->cfg, naming, namings.items, namings.count)) {
+      name_by_guard(match, naming);
+      is_doubtful = true;
+    }
+    copy->instance = instance_for(match, naming);
+    lc_copy_argue(match, copy, is_doubtful ? LC_CONFIDENCE_LOW : LC_CONFIDENCE_MEDIUM,
+                  "source: no loop statement is known here; line %u is where the line table puts "
+                  "its control",
+                  naming->header.line);
   }
-  const struct lc_scope *scope = lc_match_location(match, anchor).scope;
-  while (scope->caller && !holds_bulk(match, loop, scope))
-    scope = scope->caller;
-  struct lc_position header = header_position(match, loop, scope, anchor);
-  if (!header.file || !header.line) {
-    lc_copy_argue(match, copy, LC_CONFIDENCE_LOW, "source: the debug info has no line for it");
-    return;
-  }
-  copy->instance = instance_for(match, scope, header);
-  lc_copy_argue(match, copy, copy->body.counter.gap ? LC_CONFIDENCE_MEDIUM : LC_CONFIDENCE_LOW,
-                "source: no loop statement is known here; line %u is where the line table puts "
-                "its control",
-                header.line);
 }

@@ -15,6 +15,7 @@ struct instance_key {
 struct known_instance {
   struct instance_key key;
   struct lc_instance instance;
+  struct lc_source_loop source; // with the types of this instance, if it is in a template
   UT_hash_handle hh;
 };
 
@@ -67,7 +68,9 @@ static struct lc_instance *instance_of(struct nest *nest, const struct lc_scope 
                                    : instance_at(nest, scope->caller, scope->call);
   known = LC_NEW(nest->match->arena, struct known_instance, 1);
   known->key = key;
-  known->instance = (struct lc_instance){.source = source, .scope = scope, .parent = parent};
+  known->source = lc_source_loop_instantiated(source, scope->linkage_name);
+  known->instance =
+      (struct lc_instance){.source = &known->source, .scope = scope, .parent = parent};
   HASH_ADD(hh, nest->known, key, sizeof key, known);
   LC_PUSH(nest->match->arena, &nest->match->instances, &known->instance);
   return &known->instance;

@@ -7,8 +7,8 @@
 void lc_match_nest(struct lc_match *match, struct lc_catalog *catalog);
 // assign.c: each binary loop's instance.
 void lc_match_assign(struct lc_match *match);
-// lines.c: the same for one loop that has no known statement.
-void lc_match_assign_by_lines(struct lc_match *match, uint32_t loop);
+// lines.c: the same for those of `loops` that are left, having no known statement.
+void lc_match_assign_by_lines(struct lc_match *match, struct lc_indices loops);
 // factor.c: the shapes of an instance's loops.
 void lc_match_factors(struct lc_match *match, const struct lc_instance *instance);
 // role.c: their roles, and whether the instance is multi-versioned.

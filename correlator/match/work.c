@@ -50,10 +50,13 @@ static uint32_t arithmetic_element_bytes(const struct lc_copy *copy) {
 uint32_t lc_copy_element_bytes(const struct lc_match *match, const struct lc_copy *copy,
                                const struct lc_step *step) {
   const struct lc_insn *insn = step->insn;
-  if (insn->access.is_broadcast || !is_packed(insn))
+  if (insn->access.is_broadcast)
     return insn->access.bytes;
-  if (!insn->is_typeless && insn->operation != LC_OP_SHUFFLE)
-    return insn->access.bytes / insn->lanes;
+  // An extending load reads less than its elements' size, and a pair of registers more.
+  if (!is_packed(insn) || (!insn->is_typeless && insn->operation != LC_OP_SHUFFLE)) {
+    uint32_t share = insn->access.bytes / LC_MAX(insn->lanes, 1U);
+    return insn->element_bits ? LC_MIN(share, insn->element_bits / 8U) : share;
+  }
   uint32_t line = lc_instance_position(copy->instance, lc_match_location(match, insn)).line;
   uint32_t bytes = source_element_bytes(copy->instance->source, line);
   return bytes ? bytes : arithmetic_element_bytes(copy);
