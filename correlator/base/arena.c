@@ -30,6 +30,15 @@ void lc_arena_deinit(struct lc_arena *arena) {
   *arena = (struct lc_arena){0};
 }
 
+void lc_arena_adopt(struct lc_arena *arena, struct lc_arena *other) {
+  struct lc_chunk **end = &other->chunks;
+  while (*end)
+    end = &(*end)->next;
+  *end = arena->chunks;
+  arena->chunks = other->chunks;
+  *other = (struct lc_arena){0};
+}
+
 static char *add_chunk(struct lc_arena *arena, size_t size) {
   struct lc_chunk *chunk = lc_check_allocation(calloc(1, sizeof *chunk + size));
   chunk->next = arena->chunks;

@@ -23,6 +23,8 @@ struct lc_arena {
 #define LC_NEW(arena, type, count) ((type *)lc_arena_alloc((arena), (count), sizeof(type)))
 
 void lc_arena_deinit(struct lc_arena *arena);
+// Takes over the memory of `other`, which becomes empty.
+void lc_arena_adopt(struct lc_arena *arena, struct lc_arena *other);
 
 __attribute__((returns_nonnull)) void *lc_arena_alloc(struct lc_arena *arena, size_t count,
                                                       size_t size);

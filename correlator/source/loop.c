@@ -49,6 +49,14 @@ void lc_source_unit_arrange(struct lc_source_unit *unit, const bool *keep, struc
   unit->loops.count = unit->loops.capacity = order.count;
 }
 
+void lc_source_unit_link(struct lc_source_unit *unit, struct lc_indices parents,
+                         struct lc_arena *arena) {
+  for (size_t i = 0; i < parents.count; i++)
+    unit->loops.items[i].parent =
+        parents.items[i] ? &unit->loops.items[i - parents.items[i]] : NULL;
+  lc_source_unit_arrange(unit, NULL, arena);
+}
+
 static void rename_loop(struct lc_source_loop *loop, lc_file_renamer *rename, void *context) {
   loop->at.file = rename(context, loop->at.file);
   loop->start.file = loop->body.file = loop->end.file = loop->at.file;

@@ -120,12 +120,16 @@ struct lc_source_unit {
   const char *compiler; // "clang 19.1.7", or NULL
   const char *cpu;      // what it was built for, or NULL
   LC_ARRAY(struct lc_source_loop) loops;
-  // Scanned without the build's -D flags, so a macro may have given the compiler other types.
+  // Scanned without the build's flags. What a macro that the sources test could change is unknown.
   bool flags_guessed;
 };
 
 // Puts the loops in order and links them. With `keep`, drops those whose entry is false.
 void lc_source_unit_arrange(struct lc_source_unit *unit, const bool *keep, struct lc_arena *arena);
+
+// Sets each loop's parent, given as how many places back it stands or 0, and arranges the loops.
+void lc_source_unit_link(struct lc_source_unit *unit, struct lc_indices parents,
+                         struct lc_arena *arena);
 
 // Gives every position's file the name that `rename` returns for it, and arranges the loops.
 typedef const char *lc_file_renamer(void *context, const char *file);

@@ -278,9 +278,6 @@ bool lc_rows_read(struct lc_buffer rows, struct lc_arena *arena, struct lc_recor
   }
   if (codec.damaged || !out->unit.path)
     return false;
-  for (size_t i = 0; i < parents.count; i++)
-    if (parents.items[i])
-      out->unit.loops.items[i].parent = &out->unit.loops.items[i - parents.items[i]];
-  lc_source_unit_arrange(&out->unit, NULL, arena);
+  lc_source_unit_link(&out->unit, parents, arena);
   return true;
 }

@@ -3,6 +3,8 @@
 // that libclang leads to instantiations, and with them to the sizes of a template's types.
 #include "source/front/front.h"
 
+#include "base/text.h"
+#include "source/front/doubts.h"
 #include "source/front/loops.h"
 #include "source/front/tokens.h"
 
@@ -128,33 +130,33 @@ static void collect_errors(struct walk *walk, struct lc_front_result *result) {
   }
 }
 
-struct file_list {
-  struct lc_arena *arena;
-  struct lc_strings *files;
-};
+bool lc_path_is_installed(const char *path) {
+  return (lc_text_starts_with(path, "/usr/") && strstr(path, "/include/")) ||
+         strstr(path, "/include/c++/") || strstr(path, "/lib/clang/");
+}
 
 // NOLINTNEXTLINE(readability-non-const-parameter): libclang fixes the signature
 static void visit_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data) {
   (void)stack, (void)depth;
-  const struct file_list *list = data;
-  LC_PUSH(list->arena, list->files, lc_string_keep(list->arena, clang_getFileName(file)));
+  struct lc_parse *parse = data;
+  CXString name = clang_getFileName(file);
+  if (!lc_path_is_installed(clang_getCString(name)))
+    lc_doubts_add_file(parse, file);
+  clang_disposeString(name);
 }
 
 static void describe_unit(struct walk *walk, struct lc_front_result *result) {
   struct lc_parse *parse = &walk->parse;
   CXCursor root = clang_getTranslationUnitCursor(parse->unit);
   collect_errors(walk, result);
-  clang_getInclusions(parse->unit, visit_file, &(struct file_list){parse->arena, &result->files});
   clang_visitChildren(root, visit_macro, parse);
+  if (result->unit.flags_guessed)
+    clang_getInclusions(parse->unit, visit_file, parse);
   clang_visitChildren(root, visit_written, walk);
 
-  struct lc_found_loops *found = &walk->found;
-  for (size_t i = 0; i < found->count; i++)
-    if (found->parents.items[i])
-      found->items[i].parent = &found->items[i - found->parents.items[i]];
-  result->unit.loops.items = found->items;
-  result->unit.loops.count = found->count;
-  lc_source_unit_arrange(&result->unit, NULL, parse->arena);
+  result->unit.loops.items = walk->found.items;
+  result->unit.loops.count = walk->found.count;
+  lc_source_unit_link(&result->unit, walk->found.parents, parse->arena);
   if (walk->has_templates)
     follow_calls(walk, &result->unit);
 }
@@ -168,15 +170,19 @@ static enum CXErrorCode parse_input(CXIndex index, const struct lc_front_input *
   LC_PUSH(&scratch, &flags, "-w");
   LC_PUSH(&scratch, &flags, "-ferror-limit=0");
   LC_PUSH(&scratch, &flags, "-fno-spell-checking"); // or clang guesses what a missing name meant
-  struct CXUnsavedFile text = {input->path, input->text, input->text_size};
+  struct CXUnsavedFile files[] = {
+      {input->path, input->text, input->text_size},
+      {input->extra_path, input->extra_text, input->extra_text ? strlen(input->extra_text) : 0}};
   return clang_parseTranslationUnit2(
-      index, input->path, flags.items, flags.count, &text, input->text != NULL,
+      index, input->path, flags.items, flags.count, files, input->extra_text ? 2 : 1,
       CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing, unit);
 }
 
 struct lc_error *lc_front_run(const struct lc_front_input *input, struct lc_arena *arena,
                               struct lc_front_result *out) {
-  *out = (struct lc_front_result){.unit = {.origin = LC_SOURCE_FROM_SCAN, .path = input->path}};
+  *out = (struct lc_front_result){.unit = {.origin = LC_SOURCE_FROM_SCAN,
+                                           .path = input->path,
+                                           .flags_guessed = input->flags_guessed}};
   struct walk walk = {.parse = {.arena = arena, .openmp = input->openmp}};
   CXIndex index = clang_createIndex(false, false);
   enum CXErrorCode status = parse_input(index, input, &walk.parse.unit);

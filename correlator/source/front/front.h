@@ -8,16 +8,20 @@ struct lc_front_input {
   const char *path;
   // For clang's driver. Never -fopenmp: libclang does not look inside OpenMP directives.
   struct lc_strings flags;
-  const char *text; // stands in for the file's content, or NULL
+  const char *text; // the file's content
   size_t text_size;
-  bool openmp; // the compiler obeyed `#pragma omp`
+  const char *extra_path, *extra_text; // a header that is not on disk, or NULL
+  bool flags_guessed;                  // the compiler may have had further -D flags
+  bool openmp;                         // the compiler obeyed `#pragma omp`
 };
 
 struct lc_front_result {
   struct lc_source_unit unit; // files are named as the preprocessor names them
-  struct lc_strings files;    // all that it read
   const char *first_error;    // outside the system's headers, or NULL
 };
+
+// Whether a header is the system's, for when there are no -isystem flags to tell.
+bool lc_path_is_installed(const char *path);
 
 // Errors in the source do not fail the pass: a loop that they may have touched keeps its place and
 // its pragmas, and loses the rest.

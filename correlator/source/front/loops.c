@@ -3,7 +3,7 @@
 #include "source/front/loops.h"
 
 #include "base/text.h"
-#include "source/front/body.h"
+#include "source/front/doubts.h"
 #include "source/front/tokens.h"
 #include "source/pragma.h"
 
@@ -59,14 +59,39 @@ static struct lc_source_loop place_loop(const struct lc_body *body) {
   return loop;
 }
 
+static bool is_invalid(void *context, CXCursor declaration) {
+  (void)context;
+  return clang_isInvalidDeclaration(declaration);
+}
+
+// To carry on after an error, clang takes an unknown type for int.
 static bool uses_made_up_types(const struct lc_body *body) {
   for (uint32_t i = body->loop->index; i < body->loop->end; i++) {
     const struct lc_node *node = body->tree->nodes.items[i];
-    if (lc_type_is_made_up(clang_getCursorType(node->cursor)) ||
+    if (lc_type_depends_on(clang_getCursorType(node->cursor), is_invalid, NULL) ||
         (node->variable && clang_isInvalidDeclaration(node->variable->cursor)))
       return true;
   }
   return false;
+}
+
+// `i++` stays, and so does the kind of an access that has no constant stride.
+static void drop_doubtful(const struct lc_body *body, struct lc_source_loop *loop) {
+  struct lc_doubts doubts = lc_doubts_about(body);
+  if (doubts.constants) {
+    const struct lc_node *increment = body->increment ? lc_node_bare(body->increment) : NULL;
+    loop->step.known &= body->range || (increment && increment->op >= LC_OP_INCREMENT);
+    loop->first.known = loop->limit.known = false;
+  }
+  if (!doubts.constants && !doubts.types)
+    return;
+  loop->trip_count.known &= !doubts.constants && !body->range;
+  LC_EACH (access, loop->accesses) {
+    access->element_bytes = 0;
+    if (access->stride_bytes)
+      access->stride = LC_SOURCE_STRIDE_UNKNOWN;
+    access->stride_bytes = 0;
+  }
 }
 
 static void describe_motion(const struct lc_body *body, struct lc_source_loop *loop) {
@@ -74,6 +99,7 @@ static void describe_motion(const struct lc_body *body, struct lc_source_loop *l
     return;
   lc_body_describe_counter(body, loop);
   lc_body_describe_accesses(body, loop);
+  drop_doubtful(body, loop);
 }
 
 static const char *function_name(struct lc_parse *parse, CXCursor function) {

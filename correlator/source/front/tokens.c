@@ -40,6 +40,11 @@ void lc_macros_define(struct lc_parse *parse, CXCursor definition) {
   macro->definition = definition;
 }
 
+CXCursor lc_macros_find(struct lc_parse *parse, const char *name) {
+  const struct lc_macro *macro = find_macro(parse, name);
+  return macro ? macro->definition : clang_getNullCursor();
+}
+
 void lc_macros_clear(struct lc_parse *parse) {
   HASH_CLEAR(hh, parse->macros);
 }

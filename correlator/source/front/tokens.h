@@ -15,6 +15,8 @@ struct lc_tokens {
 };
 
 void lc_macros_define(struct lc_parse *parse, CXCursor definition);
+// The latest definition, or a null cursor.
+CXCursor lc_macros_find(struct lc_parse *parse, const char *name);
 void lc_macros_clear(struct lc_parse *parse);
 
 // The tokens that start within [from, to), without comments.

@@ -74,6 +74,16 @@ struct lc_tree {
   UT_hash_handle hh;
 };
 
+struct lc_offset {
+  CXFile file;
+  unsigned offset;
+};
+
+struct lc_span {
+  struct lc_offset start;
+  unsigned end;
+};
+
 // One run of the front pass.
 struct lc_parse {
   CXTranslationUnit unit;
@@ -81,7 +91,8 @@ struct lc_parse {
   struct lc_arena scratch; // for trees
   struct lc_tree *trees;
   struct lc_macro *macros;
-  const char *latest_file; // so that positions share their file's name
+  const char *latest_file;           // so that positions share their file's name
+  LC_ARRAY(struct lc_span) doubtful; // see doubts.c
   bool has_errors, openmp;
 };
 
@@ -127,14 +138,11 @@ enum lc_shape lc_type_shape(CXType type);
 enum lc_shape lc_node_shape(const struct lc_node *node);
 CXType lc_type_element(CXType type);
 bool lc_type_is_reference(CXType type);
-// Whether clang made the type up, or part of it, to carry on after an error.
-bool lc_type_is_made_up(CXType type);
+// Whether `test` holds for a declaration that the type is built from, such as a typedef.
+bool lc_type_depends_on(CXType type, bool (*test)(void *context, CXCursor declaration),
+                        void *context);
 
 // places.c
-struct lc_offset {
-  CXFile file;
-  unsigned offset;
-};
 // These three give a place within a macro as that of the macro's use, as DWARF does.
 struct lc_offset lc_location_offset(CXSourceLocation location);
 struct lc_position lc_location_position(struct lc_parse *parse, CXSourceLocation location);

@@ -83,10 +83,11 @@ CXType lc_type_element(CXType type) {
   return wraps ? lc_type_element(argument) : argument;
 }
 
-bool lc_type_is_made_up(CXType type) {
+bool lc_type_depends_on(CXType type, bool (*test)(void *context, CXCursor declaration),
+                        void *context) {
   for (unsigned depth = 0; type.kind != CXType_Invalid && depth < MAX_TYPE_DEPTH; depth++) {
     CXCursor declaration = clang_getTypeDeclaration(type);
-    if (clang_isInvalidDeclaration(declaration))
+    if (test(context, declaration))
       return true;
     if (declaration.kind == CXCursor_TypedefDecl || declaration.kind == CXCursor_TypeAliasDecl)
       type = clang_getTypedefDeclUnderlyingType(declaration);

@@ -1,0 +1,94 @@
+// A table of loops under each file's name, nested loops indented; the JSON adds their accesses.
+#include "render/scan.h"
+
+#include "base/text.h"
+#include "render/json.h"
+#include "render/table.h"
+
+#include <inttypes.h>
+
+static const char *const statement_names[] = {"for", "while", "do", "range-for"};
+static const char *const stride_names[] = {"unknown", "constant", "variable", "indirect"};
+
+static unsigned depth_of(const struct lc_source_loop *loop) {
+  unsigned depth = 0;
+  for (; loop; loop = loop->parent)
+    depth++;
+  return depth;
+}
+
+static void add_constant(struct lc_table *table, struct lc_constant constant) {
+  if (constant.known)
+    lc_table_cell(table, "%" PRId64, constant.value);
+  else
+    lc_table_cell(table, "-");
+}
+
+static void add_row(struct lc_table *table, const struct lc_source_loop *loop) {
+  struct lc_strings pragmas = {0};
+  LC_EACH (pragma, loop->pragmas)
+    LC_PUSH(table->arena, &pragmas, pragma->text);
+  lc_table_row(table, LC_PLAIN);
+  lc_table_cell(table, "%" PRIu32 ":%" PRIu32, loop->at.line, loop->at.column);
+  lc_table_cell(table, "%*s%s", 2 * ((int)depth_of(loop) - 1), "",
+                statement_names[loop->statement]);
+  lc_table_cell(table, "%s", loop->function);
+  lc_table_cell(table, "%s", loop->counter ? loop->counter : "-");
+  add_constant(table, loop->step);
+  add_constant(table, loop->trip_count);
+  lc_table_cell(table, "%s", lc_strings_join(table->arena, &pragmas, "; "));
+}
+
+void lc_render_scan_text(const struct lc_page *page, const struct lc_source_unit *loops) {
+  LC_SCRATCH(scratch);
+  struct lc_table table = {.arena = &scratch, .alignment = "llllrrl", .indent = 2};
+  const char *file = NULL;
+  LC_EACH (loop, loops->loops) {
+    if (!lc_text_equal(file, loop->at.file)) {
+      lc_table_caption(&table, LC_STRONG, file = loop->at.file);
+      lc_table_titles(&table, "line|loop|function|counter|step|trips|pragmas");
+    }
+    add_row(&table, loop);
+  }
+  lc_table_print(&table, page);
+  lc_page_line(page, LC_PLAIN, "%zu loop%s", loops->loops.count,
+               loops->loops.count == 1 ? "" : "s");
+}
+
+static json_t *constant_json(struct lc_constant constant) {
+  return constant.known ? json_integer(constant.value) : json_null();
+}
+
+static json_t *access_json(const struct lc_source_access *access) {
+  struct lc_constant bytes = {access->stride == LC_SOURCE_STRIDE_CONSTANT, access->stride_bytes};
+  return json_pack("{so si si sb sb so ss so}", "array", lc_json_text(access->array), "line",
+                   access->at.line, "column", access->at.column, "store", access->is_store,
+                   "conditional", access->is_conditional, "element_bytes",
+                   lc_json_count(access->element_bytes), "stride", stride_names[access->stride],
+                   "stride_bytes", constant_json(bytes));
+}
+
+static json_t *loop_json(const struct lc_source_loop *loop) {
+  json_t *pragmas = json_array(), *accesses = json_array();
+  LC_EACH (pragma, loop->pragmas)
+    json_array_append_new(
+        pragmas, json_pack("{so si}", "text", lc_json_text(pragma->text), "line", pragma->line));
+  LC_EACH (access, loop->accesses)
+    json_array_append_new(accesses, access_json(access));
+  return json_pack("{so so ss so si so so so so so so sb so so}", "source",
+                   lc_json_position(loop->at), "end", lc_json_position(loop->end), "statement",
+                   statement_names[loop->statement], "function", lc_json_text(loop->function),
+                   "depth", depth_of(loop), "parent",
+                   loop->parent ? lc_json_position(loop->parent->at) : json_null(), "counter",
+                   lc_json_text(loop->counter), "step", constant_json(loop->step), "first",
+                   constant_json(loop->first), "limit", constant_json(loop->limit), "trip_count",
+                   constant_json(loop->trip_count), "early_exit", loop->has_early_exit, "pragmas",
+                   pragmas, "accesses", accesses);
+}
+
+void lc_render_scan_json(FILE *file, const struct lc_source_unit *loops) {
+  json_t *list = json_array();
+  LC_EACH (loop, loops->loops)
+    json_array_append_new(list, loop_json(loop));
+  lc_json_print(file, json_pack("{so}", "source_loops", list));
+}

@@ -1,0 +1,9 @@
+// The loops that the front pass found, for `loopcorr scan`.
+#pragma once
+
+#include "render/page.h"
+#include "source/loop.h"
+
+// The loops of all units, each once, ordered by file and position.
+void lc_render_scan_text(const struct lc_page *page, const struct lc_source_unit *loops);
+void lc_render_scan_json(FILE *file, const struct lc_source_unit *loops);

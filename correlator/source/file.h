@@ -1,0 +1,22 @@
+// Files that a binary or a build names, which may be anything: only regular ones are read.
+#pragma once
+
+#include "base/error.h"
+
+#include <stdbool.h>
+
+struct lc_text {
+  const char *bytes; // ends with a zero byte
+  size_t size;
+};
+
+LC_MUST_CHECK struct lc_error *lc_file_read(const char *path, struct lc_arena *arena,
+                                            struct lc_text *out);
+// When it was last written, in seconds; 0 if there is no such regular file.
+double lc_file_time(const char *path);
+bool lc_is_folder(const char *path);
+// Resolved against the current folder.
+char *lc_path_absolute(struct lc_arena *arena, const char *path);
+char *lc_path_folder(struct lc_arena *arena, const char *path);
+// The last component, less its last extension.
+char *lc_path_stem(struct lc_arena *arena, const char *path);

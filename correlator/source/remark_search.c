@@ -1,0 +1,267 @@
+// Compilers name a remark file after the object, or after the source and the program when they
+// link in the same step; linkers name theirs after the module. Nothing in such a file says which
+// build wrote it, so it is trusted only if its time fits: after the source, and before the module.
+#include "source/remark_search.h"
+
+#include "base/text.h"
+#include "source/remark_files.h"
+
+#include <fts.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <uthash.h>
+
+// A compiler closes an object and its remarks in either order, and GCC then runs the assembler.
+static const double closing_seconds = 0.05, assembling_seconds = 30, linking_seconds = 600;
+
+struct lc_remark_folder {
+  struct lc_strings paths;
+  LC_ARRAY(double) program_times; // of the executables and libraries in it
+  UT_hash_handle hh;
+};
+
+struct lc_remark_file {
+  pthread_mutex_t lock;
+  bool is_read;
+  struct lc_arena arena;
+  struct lc_decisions decisions;
+  UT_hash_handle hh;
+};
+
+struct query {
+  struct lc_remark_search *search;
+  const struct lc_unit *unit;
+  struct lc_strings stems; // that the compile step's file may have
+  struct lc_strings found;
+  struct lc_arena *arena;
+};
+
+static bool is_from_gcc(const char *path) {
+  return lc_text_ends_with(path, ".json.gz");
+}
+
+static bool is_remark_file(const char *name) {
+  return lc_text_ends_with(name, ".opt-record.json.gz") ||
+         (strstr(name, ".opt.") &&
+          (lc_text_ends_with(name, ".yaml") || lc_text_ends_with(name, ".bitstream")));
+}
+
+struct lc_error *lc_remark_search_init(struct lc_remark_search *search, const char *module_path,
+                                       struct lc_strings paths, struct lc_sources *sources) {
+  *search = (struct lc_remark_search){.sources = sources, .lock = PTHREAD_MUTEX_INITIALIZER};
+  struct lc_arena *arena = &search->arena;
+  search->module_path = lc_arena_strdup(arena, module_path);
+  LC_EACH (path, paths) {
+    if (!lc_is_folder(*path) && !lc_file_time(*path))
+      return lc_error_format("there is no file or folder of remarks named %s", *path);
+    LC_PUSH(arena, lc_is_folder(*path) ? &search->given_folders : &search->given_files,
+            lc_path_absolute(arena, *path));
+  }
+  return NULL;
+}
+
+void lc_remark_search_deinit(struct lc_remark_search *search) {
+  for (struct lc_remark_file *file = search->files; file; file = file->hh.next)
+    lc_arena_deinit(&file->arena);
+  HASH_CLEAR(hh, search->files);
+  HASH_CLEAR(hh, search->folders);
+  lc_arena_deinit(&search->arena);
+}
+
+static int compare_entries(const FTSENT **a, const FTSENT **b) {
+  return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static void list_folder(const char *path, bool deeply, struct lc_arena *arena,
+                        struct lc_remark_folder *folder) {
+  FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR,
+                       compare_entries);
+  if (!walk)
+    return;
+  for (FTSENT *entry; (entry = fts_read(walk));) {
+    if (entry->fts_info == FTS_D && entry->fts_level > 0 && !deeply)
+      fts_set(walk, entry, FTS_SKIP);
+    else if (is_remark_file(entry->fts_name) && lc_file_time(entry->fts_path))
+      LC_PUSH(arena, &folder->paths, lc_arena_strdup(arena, entry->fts_path));
+    else if (entry->fts_info == FTS_F && entry->fts_statp->st_mode & S_IXUSR)
+      LC_PUSH(arena, &folder->program_times, lc_file_time(entry->fts_path));
+  }
+  fts_close(walk);
+}
+
+static const struct lc_remark_folder *folder_at(struct lc_remark_search *search, const char *path) {
+  pthread_mutex_lock(&search->lock);
+  struct lc_remark_folder *folder;
+  HASH_FIND_STR(search->folders, path, folder);
+  if (!folder) {
+    folder = LC_NEW(&search->arena, struct lc_remark_folder, 1);
+    path = lc_arena_strdup(&search->arena, path);
+    list_folder(path, lc_strings_contain(&search->given_folders, path), &search->arena, folder);
+    HASH_ADD_KEYPTR(hh, search->folders, path, strlen(path), folder);
+  }
+  pthread_mutex_unlock(&search->lock);
+  return folder;
+}
+
+static struct lc_decisions decisions_in(struct lc_remark_search *search, const char *path) {
+  pthread_mutex_lock(&search->lock);
+  struct lc_remark_file *file;
+  HASH_FIND_STR(search->files, path, file);
+  if (!file) {
+    file = LC_NEW(&search->arena, struct lc_remark_file, 1);
+    *file = (struct lc_remark_file){.lock = PTHREAD_MUTEX_INITIALIZER};
+    HASH_ADD_KEYPTR(hh, search->files, path, strlen(path), file);
+  }
+  pthread_mutex_unlock(&search->lock);
+  pthread_mutex_lock(&file->lock);
+  if (!file->is_read)
+    lc_notes_absorb(search->sources->notes,
+                    (is_from_gcc(path) ? lc_gcc_remarks_read : lc_llvm_remarks_read)(
+                        path, &file->arena, &file->decisions));
+  file->is_read = true;
+  pthread_mutex_unlock(&file->lock);
+  return file->decisions;
+}
+
+// What follows `stem` in the file's name, or "".
+static const char *after_stem(const char *path, const char *stem) {
+  const char *name = lc_path_name(path);
+  return lc_text_starts_with(name, stem) ? name + strlen(stem) : "";
+}
+
+static bool is_from_linker(const struct query *query, const char *path) {
+  const char *rest = after_stem(path, lc_path_name(query->search->module_path));
+  return lc_text_starts_with(rest, ".opt.ld.") || lc_text_starts_with(rest, ".ltrans") ||
+         lc_text_starts_with(rest, ".wpa.");
+}
+
+// The stem that names the compile step's file, or NULL. GCC adds the source's extension to it.
+static const char *compile_stem(const struct query *query, const char *path) {
+  const char *extension = strrchr(lc_path_name(query->unit->path), '.');
+  LC_EACH (stem, query->stems) {
+    const char *rest = after_stem(path, *stem);
+    if (extension && is_from_gcc(path) && lc_text_starts_with(rest, extension))
+      rest += strlen(extension);
+    if (lc_words_contain(".opt.yaml .opt.bitstream .opt-record.json.gz", rest, strlen(rest)))
+      return *stem;
+  }
+  return NULL;
+}
+
+// A step that compiles and links leaves no object. Its remarks belong to the next program made.
+static bool is_next_program(const struct query *query, double time) {
+  const struct lc_sources *sources = query->search->sources;
+  const struct lc_remark_folder *folder = folder_at(query->search, sources->module_folder);
+  LC_EACH (other, folder->program_times)
+    if (time <= *other && *other < sources->module_time)
+      return false;
+  return time > sources->module_time - linking_seconds;
+}
+
+static bool is_fresh(const struct query *query, const char *path, const char *stem) {
+  const struct lc_sources *sources = query->search->sources;
+  struct lc_arena *arena = query->arena;
+  double time = lc_file_time(path);
+  double object_time =
+      stem ? lc_file_time(lc_arena_printf(arena, "%s/%s.o", lc_path_folder(arena, path), stem)) : 0;
+  if (time < lc_file_time(lc_sources_locate(sources, query->unit->path, arena)) ||
+      time > sources->module_time + (object_time == sources->module_time ? closing_seconds : 0))
+    return false;
+  if (object_time)
+    return object_time <= time + (is_from_gcc(path) ? assembling_seconds : closing_seconds);
+  bool names_module = !stem || lc_text_starts_with(stem, lc_path_name(query->search->module_path));
+  return names_module ? time > sources->module_time - linking_seconds
+                      : is_next_program(query, time);
+}
+
+static void search_folder(struct query *query, const char *folder) {
+  struct lc_strings paths = folder_at(query->search, folder)->paths;
+  LC_EACH (path, paths) {
+    const char *stem = compile_stem(query, *path);
+    if (is_from_gcc(*path) != lc_unit_is_from_gcc(query->unit) ||
+        (!stem && !is_from_linker(query, *path)) || lc_strings_contain(&query->found, *path))
+      continue;
+    if (is_fresh(query, *path, stem))
+      LC_PUSH(query->arena, &query->found, *path);
+    else
+      lc_notes_add(query->search->sources->notes,
+                   "%s was not used: by its time, another build wrote it. Name it with --remarks "
+                   "to use it anyway",
+                   *path);
+  }
+}
+
+// A compiler that records its flags tells whether it wrote remarks at all.
+static bool may_have_remarks(const struct lc_unit *unit) {
+  return !unit->producer || !strstr(unit->producer, " -g") ||
+         strstr(unit->producer, "optimization-record");
+}
+
+static void add_stems(struct query *query, struct lc_compile_commands commands) {
+  struct lc_arena *arena = query->arena;
+  const char *module = query->search->module_path, *stem = lc_path_stem(arena, query->unit->path);
+  LC_PUSH(arena, &query->stems, stem);
+  LC_PUSH(arena, &query->stems, lc_path_name(query->unit->path));
+  LC_PUSH(arena, &query->stems, lc_path_stem(arena, module));
+  LC_PUSH(arena, &query->stems, lc_arena_printf(arena, "%s-%s", lc_path_name(module), stem));
+  LC_PUSH(arena, &query->stems, lc_arena_printf(arena, "%s-%s", lc_path_stem(arena, module), stem));
+  if (commands.count == 1 && commands.items[0].output)
+    LC_PUSH(arena, &query->stems, lc_path_stem(arena, commands.items[0].output));
+}
+
+static void find_files(struct query *query, struct lc_compile_commands commands) {
+  const struct lc_sources *sources = query->search->sources;
+  const struct lc_unit *unit = query->unit;
+  struct lc_arena *arena = query->arena;
+  LC_EACH (path, query->search->given_files)
+    LC_PUSH(arena, &query->found, *path);
+  LC_EACH (folder, query->search->given_folders)
+    search_folder(query, *folder);
+  search_folder(query, sources->module_folder);
+  if (commands.count == 1 && commands.items[0].output)
+    search_folder(
+        query, lc_sources_locate(sources, lc_path_folder(arena, commands.items[0].output), arena));
+  if (unit->folder)
+    search_folder(query, lc_sources_locate(sources, unit->folder, arena));
+  search_folder(query, lc_sources_locate(sources, lc_path_folder(arena, unit->path), arena));
+}
+
+// LLVM names a file from the folder that it shares with the build's, which need not be the latter.
+static const char *name_in_unit(const struct lc_unit *unit, const char *file) {
+  LC_SCRATCH(scratch);
+  const char *resolved = lc_path_resolve(&scratch, unit->folder, file), *found = NULL;
+  const char *tail = lc_path_resolve(&scratch, NULL, file);
+  LC_EACH (known, unit->files) {
+    if (lc_text_equal(known->path, resolved))
+      return known->path;
+    if (lc_path_ends_with(known->path, tail) && unit->folder &&
+        strncmp(known->path, unit->folder, strlen(known->path) - strlen(tail)) == 0)
+      found = known->path;
+  }
+  return found;
+}
+
+struct lc_decisions lc_remark_search_unit(struct lc_remark_search *search,
+                                          const struct lc_unit *unit,
+                                          struct lc_compile_commands commands, bool linker_only,
+                                          struct lc_arena *arena) {
+  LC_SCRATCH(scratch);
+  struct query query = {.search = search, .unit = unit, .arena = &scratch};
+  if (!linker_only && may_have_remarks(unit))
+    add_stems(&query, commands);
+  find_files(&query, commands);
+  struct lc_decisions result = {0};
+  const char *latest_file = NULL, *name = NULL;
+  LC_EACH (path, query.found) {
+    struct lc_decisions decisions = decisions_in(search, *path);
+    LC_EACH (decision, decisions) {
+      if (!lc_text_equal(decision->at.file, latest_file))
+        name = name_in_unit(unit, latest_file = decision->at.file);
+      if (!name)
+        continue;
+      LC_PUSH(arena, &result, *decision);
+      LC_LAST(result).at.file = name;
+    }
+  }
+  return result;
+}

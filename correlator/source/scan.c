@@ -1,0 +1,238 @@
+// A unit's flags come from compile_commands.json, or else from DW_AT_producer. That has them all
+// only under clang's -grecord-command-line; otherwise the folders of the unit's files stand in for
+// its -I flags, and the front pass is told that macros may be missing.
+#include "source/scan.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum { FOLDER_LEVELS = 3, MAX_FOLDERS = 256 };
+
+// The compiler that built the unit had its own omp.h, which this libclang may lack.
+static const char openmp_header[] = "int omp_get_thread_num(void), omp_get_num_threads(void);\n"
+                                    "int omp_get_max_threads(void), omp_get_num_procs(void);\n"
+                                    "int omp_in_parallel(void);\n"
+                                    "void omp_set_num_threads(int), omp_set_dynamic(int);\n"
+                                    "double omp_get_wtime(void);\n";
+
+static struct lc_strings driver_flags(const struct lc_parse_flags *flags, bool with_machine,
+                                      struct lc_arena *arena) {
+  struct lc_strings all = {0};
+  LC_PUSH(arena, &all, "-resource-dir=" CLANG_RESOURCE_DIR);
+  LC_PUSH(arena, &all, "-Wno-everything"); // what GCC allows, clang may reject by default
+  if (flags->target)
+    LC_PUSH(arena, &all, lc_arena_printf(arena, "--target=%s", flags->target));
+  if (flags->dialect.openmp)
+    LC_PUSH(arena, &all, flags->dialect.is_gcc ? "-D_OPENMP=201511" : "-D_OPENMP=202011");
+  LC_EACH (flag, flags->general)
+    LC_PUSH(arena, &all, *flag);
+  if (with_machine)
+    LC_EACH (flag, flags->machine)
+      LC_PUSH(arena, &all, *flag);
+  LC_PUSH(arena, &all, "-idirafter" CLANG_RESOURCE_DIR);
+  return all;
+}
+
+struct lc_error *lc_scan_file(const char *path, const struct lc_parse_flags *flags,
+                              bool flags_guessed, struct lc_arena *arena,
+                              struct lc_front_result *out) {
+  LC_SCRATCH(scratch);
+  struct lc_text text;
+  LC_TRY(lc_file_read(path, &scratch, &text));
+  if (memchr(text.bytes, 0, text.size))
+    return lc_error_format("%s is not source text in UTF-8: it holds zero bytes", path);
+  struct lc_front_input input = {.path = lc_path_absolute(arena, path),
+                                 .flags = driver_flags(flags, true, &scratch),
+                                 .text = text.bytes,
+                                 .text_size = text.size,
+                                 .extra_path = CLANG_RESOURCE_DIR "/omp.h",
+                                 .extra_text = openmp_header,
+                                 .openmp = flags->dialect.openmp,
+                                 .flags_guessed = flags_guessed};
+  struct lc_error *error = lc_front_run(&input, arena, out);
+  if (error && flags->machine.count) {
+    lc_error_destroy(error);
+    input.flags = driver_flags(flags, false, &scratch);
+    error = lc_front_run(&input, arena, out);
+  }
+  out->unit.cpu = lc_arena_strdup(arena, flags->cpu);
+  return error;
+}
+
+bool lc_unit_is_from_gcc(const struct lc_unit *unit) {
+  return unit->producer && lc_text_starts_with(unit->producer, "GNU ");
+}
+
+// "GNU C17 12.2.0 -O3" and "Debian clang version 19.1.7 (3)" give "gcc 12.2.0" and "clang 19.1.7".
+static const char *compiler_of(const struct lc_unit *unit, struct lc_strings words,
+                               struct lc_arena *arena) {
+  if (lc_unit_is_from_gcc(unit) && words.count > 2)
+    return lc_arena_printf(arena, "gcc %s", words.items[2]);
+  for (size_t i = 2; i < words.count; i++)
+    if (lc_text_equal(words.items[i - 2], "clang") && lc_text_equal(words.items[i - 1], "version"))
+      return lc_arena_printf(arena, "clang %s", words.items[i]);
+  return NULL;
+}
+
+static void add_search_folders(const struct lc_unit *unit, const struct lc_sources *sources,
+                               struct lc_parse_flags *flags, struct lc_arena *arena) {
+  struct lc_strings folders = {0};
+  for (unsigned level = 1; level <= FOLDER_LEVELS; level++)
+    LC_EACH (file, unit->files) {
+      const char *folder = lc_sources_locate(sources, file->path, arena);
+      for (unsigned i = 0; i < level; i++)
+        folder = lc_path_folder(arena, folder);
+      // A compiler's own headers suit that compiler only, and libclang finds the system's itself.
+      bool is_toolchain = strstr(file->path, "/lib/gcc") || strstr(file->path, "/lib/clang/") ||
+                          strstr(file->path, "/include/c++/") || strstr(file->path, "/bits/");
+      if (!is_toolchain && folders.count < MAX_FOLDERS && !lc_strings_contain(&folders, folder))
+        LC_PUSH(arena, &folders, folder);
+    }
+  LC_EACH (folder, folders) {
+    if (!lc_text_starts_with(*folder, "/usr/include"))
+      LC_PUSH(arena, &flags->general, lc_arena_printf(arena, "-iquote%s", *folder));
+    LC_PUSH(arena, &flags->general, lc_arena_printf(arena, "-idirafter%s", *folder));
+  }
+}
+
+// NULL unless all commands that ran in the unit's folder parse alike.
+static const struct lc_compile_command *command_for(const struct lc_unit *unit,
+                                                    const struct lc_scan_context *context,
+                                                    struct lc_arena *arena) {
+  const struct lc_compile_command *chosen = NULL;
+  const char *chosen_flags = NULL;
+  const char *folder = unit->folder && *unit->folder == '/' ? unit->folder : NULL;
+  LC_EACH (command, context->commands) {
+    if (folder && !lc_text_equal(command->folder, lc_path_resolve(arena, NULL, folder)) &&
+        !lc_text_equal(command->folder, lc_sources_locate(context->sources, folder, arena)))
+      continue;
+    struct lc_parse_flags flags =
+        lc_parse_flags_pick(command->arguments, command->folder, NULL, arena);
+    const char *joined = lc_strings_join(arena, &flags.general, " ");
+    if (chosen && !lc_text_equal(joined, chosen_flags))
+      return NULL;
+    chosen = command;
+    chosen_flags = joined;
+  }
+  return chosen;
+}
+
+// Returns whether the flags are all that the compiler had.
+static bool find_flags(const struct lc_unit *unit, const struct lc_scan_context *context,
+                       struct lc_strings producer, struct lc_arena *arena,
+                       struct lc_parse_flags *flags) {
+  bool is_gcc = lc_unit_is_from_gcc(unit);
+  const struct lc_compile_command *command = command_for(unit, context, arena);
+  *flags = lc_parse_flags_pick(command ? command->arguments : producer,
+                               command ? command->folder : unit->folder, context->sources, arena);
+  bool is_complete = command;
+  LC_EACH (word, producer)
+    is_complete |= !is_gcc && lc_text_starts_with(*word, "-g");
+  flags->dialect.is_gcc = is_gcc;
+  flags->dialect.openmp |= !is_complete && !is_gcc && context->module_uses_openmp;
+  if (!flags->target)
+    flags->target = context->arch == LC_ARCH_AARCH64 ? "aarch64-linux-gnu" : "x86_64-linux-gnu";
+  LC_PUSH(arena, &flags->general, unit->language == LC_LANGUAGE_CXX ? "-xc++" : "-xc");
+  if (!is_complete && !is_gcc && unit->language == LC_LANGUAGE_CXX)
+    LC_PUSH(arena, &flags->general, "-std=gnu++20"); // accepts nearly all earlier code
+  // Even a full command lacks the folders that a wrapper such as mpicc adds.
+  add_search_folders(unit, context->sources, flags, arena);
+  return is_complete;
+}
+
+static bool sources_are_current(const struct lc_unit *unit, struct lc_sources *sources) {
+  struct lc_unit_file main_file = {.path = unit->path};
+  LC_EACH (file, unit->files)
+    if (lc_text_equal(file->path, unit->path))
+      main_file = *file;
+  enum lc_source_state state = lc_sources_check(sources, &main_file);
+  if (state == LC_SOURCE_MISSING)
+    lc_notes_add(sources->notes,
+                 "some sources are not where the debug info says, so their loops "
+                 "are known from line numbers alone; --source-map OLD=NEW finds them");
+  LC_EACH (file, unit->files)
+    if (state == LC_SOURCE_CURRENT && lc_sources_check(sources, file) == LC_SOURCE_CHANGED)
+      state = LC_SOURCE_CHANGED;
+  return state == LC_SOURCE_CURRENT;
+}
+
+struct renamer {
+  const struct lc_unit *unit;
+  struct lc_strings located; // each of the unit's files, with links followed
+  const char *latest_file, *latest_name;
+};
+
+static const char *real_path(const char *path, struct lc_arena *arena) {
+  char *real = realpath(path, NULL);
+  path = lc_arena_strdup(arena, real ? real : path);
+  free(real);
+  return path;
+}
+
+// A file that the line table lacks has no code. Its loops get an empty name, and are dropped.
+static const char *name_in_unit(void *context, const char *file) {
+  struct renamer *renamer = context;
+  if (lc_text_equal(file, renamer->latest_file))
+    return renamer->latest_name;
+  LC_SCRATCH(scratch);
+  const char *real = real_path(lc_path_absolute(&scratch, file), &scratch);
+  const char *written = lc_path_resolve(&scratch, renamer->unit->folder, file); // by #line
+  renamer->latest_file = file;
+  renamer->latest_name = "";
+  for (size_t i = 0; i < renamer->located.count && !*renamer->latest_name; i++) {
+    const char *name = renamer->unit->files.items[i].path;
+    if (lc_text_equal(real, renamer->located.items[i]) || lc_text_equal(written, name))
+      renamer->latest_name = name;
+  }
+  return renamer->latest_name;
+}
+
+static void adopt_names(const struct lc_unit *unit, const struct lc_sources *sources,
+                        struct lc_source_unit *loops, struct lc_arena *arena) {
+  LC_SCRATCH(scratch);
+  struct renamer renamer = {.unit = unit};
+  LC_EACH (file, unit->files)
+    LC_PUSH(&scratch, &renamer.located,
+            real_path(lc_sources_locate(sources, file->path, &scratch), &scratch));
+  lc_source_unit_rename(loops, name_in_unit, &renamer, arena);
+  bool *keep = LC_NEW(&scratch, bool, loops->loops.count);
+  LC_EACH (loop, loops->loops) {
+    keep[loop - loops->loops.items] = *loop->at.file;
+    loop->in_system_header &= !loops->flags_guessed || lc_path_is_installed(loop->at.file);
+  }
+  lc_source_unit_arrange(loops, keep, arena);
+  loops->path = unit->path;
+}
+
+struct lc_source_unit *lc_scan_unit(const struct lc_unit *unit,
+                                    const struct lc_scan_context *context, struct lc_arena *arena) {
+  struct lc_sources *sources = context->sources;
+  if (!sources_are_current(unit, sources))
+    return NULL;
+  LC_SCRATCH(scratch);
+  struct lc_strings producer =
+      lc_command_line_split(unit->producer ? unit->producer : "", &scratch);
+  struct lc_parse_flags flags;
+  bool is_complete = find_flags(unit, context, producer, &scratch, &flags);
+  struct lc_front_result *result = LC_NEW(arena, struct lc_front_result, 1);
+  struct lc_error *error = lc_scan_file(lc_sources_locate(sources, unit->path, &scratch), &flags,
+                                        !is_complete, arena, result);
+  if (error) {
+    lc_notes_absorb(sources->notes, error);
+    return NULL;
+  }
+  if (result->first_error && is_complete)
+    lc_notes_add(sources->notes, "some loops may be missing or lack their steps: %s",
+                 result->first_error);
+  else if (result->first_error)
+    lc_notes_add(sources->notes,
+                 "some sources do not parse without the build's flags, so loops may "
+                 "lack their steps; a compile_commands.json gives the flags");
+  struct lc_source_unit *loops = &result->unit;
+  loops->compiler = compiler_of(unit, producer, arena);
+  adopt_names(unit, sources, loops, arena);
+  if (is_complete || flags.dialect.is_gcc)
+    lc_source_unit_note_ignored(loops, flags.dialect, arena);
+  return loops;
+}

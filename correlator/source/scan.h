@@ -1,0 +1,24 @@
+// The front pass on demand, for a source that was not compiled with the plugin.
+#pragma once
+
+#include "base/target.h"
+#include "source/commands.h"
+#include "source/flags.h"
+#include "source/front/front.h"
+
+LC_MUST_CHECK struct lc_error *lc_scan_file(const char *path, const struct lc_parse_flags *flags,
+                                            bool flags_guessed, struct lc_arena *arena,
+                                            struct lc_front_result *out);
+
+// What is known of the build around a unit.
+struct lc_scan_context {
+  struct lc_sources *sources;
+  struct lc_compile_commands commands; // for this unit's source
+  enum lc_arch arch;
+  bool module_uses_openmp;
+};
+
+// Files are named as `unit` names them. NULL, with a note, if the sources are gone or changed.
+struct lc_source_unit *lc_scan_unit(const struct lc_unit *unit,
+                                    const struct lc_scan_context *context, struct lc_arena *arena);
+bool lc_unit_is_from_gcc(const struct lc_unit *unit);
