@@ -145,22 +145,34 @@ static uint64_t common_step(const struct hearing *hearing) {
 static void hear_counter(const struct hearing *hearing) {
   const struct lc_copy *copy = hearing->copy;
   uint64_t step = lc_magnitude(copy->body.counter.step);
+  // GCC may count a vector loop's own iterations, and not the source's.
+  uint32_t lanes = lc_copy_lanes(hearing->match, copy);
+  const struct lc_unit *unit = copy->instance->scope->unit;
+  if (lanes > 1 && unit && lc_unit_is_gcc(unit) && !advances_of(copy).count)
+    cast(hearing, LC_WITNESS_COUNTER, step * lanes, 1.75,
+         "its counter steps by %" PRIu64 " vectors of %u", step, lanes);
   if (common_step(hearing) == 1) {
-    // GCC may count a vector loop's own iterations.
     cast(hearing, LC_WITNESS_COUNTER, 1, copy->shape.is_packed ? 1 : 4, "a counter steps by 1");
     return;
   }
-  LC_EACH (access, copy->body.trace)
+  bool has_streams = false;
+  LC_EACH (access, copy->body.trace) {
+    has_streams |= lc_step_moves(access);
     if (lc_step_moves(access) && lc_magnitude(access->address.advance) == step &&
         lc_copy_element_bytes(hearing->match, copy, access) != 1)
       return; // it counts bytes
+  }
+  // With no address to serve, strength reduction has little reason to rescale it.
+  bool is_unscaled = !has_streams && !copy->shape.is_packed &&
+                     !hearing->match->code->cfg->loops.items[copy->body.loop].children.count;
   const struct lc_constant *source_step = &hearing->source->step;
-  uint64_t unit = source_step->known ? lc_magnitude(source_step->value) : 1;
-  if (unit && step % unit == 0)
-    cast(hearing, LC_WITNESS_COUNTER, step / unit, source_step->known ? 1.75 : 1.25,
+  uint64_t pace = source_step->known ? lc_magnitude(source_step->value) : 1;
+  if (pace && step % pace == 0)
+    cast(hearing, LC_WITNESS_COUNTER, step / pace,
+         (source_step->known ? 1.75 : 1.25) + (is_unscaled ? 1.25 : 0),
          "its counter steps by %" PRIu64 "%s", step,
          source_step->known
-             ? lc_arena_printf(hearing->match->arena, ", and by %" PRIu64 " in the source", unit)
+             ? lc_arena_printf(hearing->match->arena, ", and by %" PRIu64 " in the source", pace)
              : "");
 }
 

@@ -83,6 +83,21 @@ static bool describes(const struct lc_decision *decision, const struct lc_shape 
          (shape->factor == product || !lanes || decision->width == lanes);
 }
 
+// Lanes may also hold different statements of one iteration, as after SLP vectorization. Then an
+// operation takes more instructions than its lanes would need.
+static uint32_t iterations_per_vector(const struct lc_match *match, const struct lc_copy *copy,
+                                      uint32_t lanes) {
+  LC_SCRATCH(scratch);
+  struct lc_works works = lc_copy_work(match, copy, &scratch);
+  uint32_t most = 0;
+  LC_EACH (work, works)
+    if (work->is_packed)
+      most = LC_MAX(most, (copy->shape.factor + work->instructions - 1) / work->instructions);
+  while (lanes > 1 && (copy->shape.factor % lanes || (most && lanes >= 2 * most)))
+    lanes = lanes % 2 ? 1 : lanes / 2;
+  return lanes;
+}
+
 static void split(const struct lc_match *match, struct lc_copy *copy) {
   struct lc_shape *shape = &copy->shape;
   uint32_t lanes = lc_copy_lanes(match, copy);
@@ -99,9 +114,7 @@ static void split(const struct lc_match *match, struct lc_copy *copy) {
       return;
     }
   }
-  // Lanes may also hold different statements of one iteration.
-  while (lanes > 1 && shape->factor % lanes)
-    lanes = lanes % 2 ? 1 : lanes / 2;
+  lanes = iterations_per_vector(match, copy, lanes);
   shape->vector_width = lanes;
   // GCC never interleaves. Clang's remarks would have said so, where there are any.
   const struct lc_unit *unit = copy->instance->scope->unit;

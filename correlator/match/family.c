@@ -34,15 +34,13 @@ static void find_reach(struct lc_family *family, struct lc_arena *arena) {
         family->leads_to[block - family->first_block] |= lc_family_reached_from(family, *to);
 }
 
-// A bit for each line of the body, modulo 64, whose data the loop stores or computes on.
+// A bit for each line of the body, modulo 64, whose data the loop moves or computes on.
 static uint64_t worked_lines(const struct lc_match *match, const struct lc_copy *copy) {
   uint64_t lines = 0;
   LC_EACH (step, copy->body.trace) {
     struct lc_position at =
         lc_instance_position(copy->instance, lc_match_location(match, step->insn));
-    bool computes = step->insn->is_float && step->insn->operation >= LC_OP_ADD_SUB &&
-                    step->insn->operation <= LC_OP_MIN_MAX;
-    if (at.line && (computes || (lc_step_moves(step) && step->insn->access.stores)) &&
+    if (at.line && (step->insn->is_simd || lc_step_moves(step)) &&
         !lc_source_loop_controls_at(copy->instance->source, at))
       lines |= UINT64_C(1) << at.line % 64;
   }

@@ -76,9 +76,11 @@ static struct remains examine(const struct lc_match *match, const struct lc_inst
 // The line table and the inline tree can disagree about a stray instruction.
 static bool is_in_its_function(const struct lc_instance *instance) {
   const char *written = instance->source->function, *compiled = instance->scope->name;
-  if (!written || !compiled || lc_text_starts_with(compiled, "operator") ||
-      strstr(compiled, "omp_"))
+  if (!written || !compiled)
     return true;
+  // A lambda or an OpenMP region that does not say where it starts may lie inside the loop.
+  if (lc_text_starts_with(compiled, "operator") || strstr(compiled, "omp_"))
+    return instance->scope->declared.line || instance->decisions.count;
   const char *qualifier = strrchr(written, ':');
   return lc_text_starts_with(compiled, qualifier ? qualifier + 1 : written);
 }

@@ -160,7 +160,8 @@ static enum lc_check_kind classify_comparison(const struct lc_guard_context *con
   struct roots roots = roots_of(context, gap);
   if (roots.of_strides || (lc_value_is(right, 1) && lc_value_set_has(&context->strides, left)))
     return LC_CHECK_STRIDE;
-  if (roots.of_shifts && context->is_wider && !lc_value_is(right, 0))
+  bool tests_sign_or_null = lc_value_is(right, 0) && left->kind != LC_VALUE_AND;
+  if (roots.of_shifts && context->is_wider && !tests_sign_or_null)
     return LC_CHECK_ALIAS;
   if (roots.of_count < roots.all)
     return LC_CHECK_OTHER;

@@ -49,6 +49,17 @@ static const struct lc_source_loop *statement_at(struct nest *nest, const struct
   return loop && belongs_to(loop, scope) ? loop : NULL;
 }
 
+// GCC does not say where a lambda is declared, but a loop that holds a call to it is not its own.
+static bool is_around_call(const struct lc_source_loop *loop, const struct lc_scope *scope) {
+  for (const struct lc_scope *callee = scope; callee->caller && !scope->declared.line;
+       callee = callee->caller)
+    if (lc_text_equal(callee->call.file, loop->at.file) &&
+        lc_position_compare(loop->start, callee->call) <= 0 &&
+        lc_position_compare(callee->call, loop->end) <= 0)
+      return true;
+  return false;
+}
+
 static struct lc_instance *instance_at(struct nest *nest, const struct lc_scope *scope,
                                        struct lc_position at);
 
@@ -63,9 +74,10 @@ static struct lc_instance *instance_of(struct nest *nest, const struct lc_scope 
   if (known)
     return &known->instance;
 
-  struct lc_instance *parent = source->parent && belongs_to(source->parent, scope)
-                                   ? instance_of(nest, scope, source->parent)
-                                   : instance_at(nest, scope->caller, scope->call);
+  struct lc_instance *parent =
+      source->parent && belongs_to(source->parent, scope) && !is_around_call(source->parent, scope)
+          ? instance_of(nest, scope, source->parent)
+          : instance_at(nest, scope->caller, scope->call);
   known = LC_NEW(nest->match->arena, struct known_instance, 1);
   known->key = key;
   known->source = lc_source_loop_instantiated(source, scope->linkage_name);
@@ -80,7 +92,7 @@ static struct lc_instance *instance_at(struct nest *nest, const struct lc_scope 
                                        struct lc_position at) {
   for (; scope; at = scope->call, scope = scope->caller) {
     const struct lc_source_loop *source = statement_at(nest, scope, at);
-    if (source)
+    if (source && !is_around_call(source, scope))
       return instance_of(nest, scope, source);
   }
   return NULL;

@@ -75,7 +75,10 @@ static const struct lc_copy *faster_before(const struct lc_family *family, size_
 // The unrolled loop that a bounded member prepares for, or NULL.
 static struct lc_copy *faster_after(const struct lc_family *family, size_t member) {
   const struct lc_copy *copy = family->members[member], *before = faster_before(family, member);
-  bool is_epilogue = before && before->shape.is_packed == copy->shape.is_packed;
+  bool is_epilogue =
+      before && before->shape.is_packed == copy->shape.is_packed &&
+      (!before->shape.factor ||
+       before->shape.factor > copy->body.counter.most_iterations * copy->shape.factor);
   for (size_t later = member + 1; later < family->count && !is_epilogue; later++)
     if (lc_family_follows(family, member, later) && !is_bounded(family->members[later]))
       return is_faster(family->members[later], copy) ? family->members[later] : NULL;

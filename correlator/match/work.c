@@ -97,6 +97,8 @@ static void add_work(struct lc_works *works, struct lc_work work, struct lc_aren
   struct lc_work *total = &works->items[known - works->items];
   total->elements = total->elements && work.elements ? total->elements + work.elements : 0;
   total->bytes += work.bytes;
+  total->instructions++;
+  total->is_packed |= work.is_packed;
 }
 
 // Arithmetic on counters and addresses is shared between unrolled copies, so it does not count.
@@ -116,17 +118,21 @@ static void add_step(struct lc_works *works, const struct lc_match *match,
   const struct lc_insn *insn = step->insn;
   struct lc_location location = lc_match_location(match, insn);
   if (lc_insn_is_call(insn)) {
-    add_work(works, (struct lc_work){location, LC_DOES_CALL, LC_OP_OTHER, 1, 0}, arena);
+    add_work(works, (struct lc_work){location, LC_DOES_CALL, LC_OP_OTHER, 1, 0, 1, false}, arena);
     return;
   }
   if (lc_step_moves(step)) {
     uint32_t size = lc_copy_element_bytes(match, copy, step), bytes = insn->access.bytes;
     enum lc_work_kind kind = insn->access.stores ? LC_DOES_STORE : LC_DOES_LOAD;
-    add_work(works, (struct lc_work){location, kind, LC_OP_OTHER, size ? bytes / size : 0, bytes},
+    add_work(works,
+             (struct lc_work){location, kind, LC_OP_OTHER, size ? bytes / size : 0, bytes, 1,
+                              is_packed(insn)},
              arena);
   }
   if (computes_data(match, copy, step))
-    add_work(works, (struct lc_work){location, LC_DOES_COMPUTE, insn->operation, insn->lanes, 0},
+    add_work(works,
+             (struct lc_work){location, LC_DOES_COMPUTE, insn->operation, insn->lanes, 0, 1,
+                              is_packed(insn)},
              arena);
 }
 

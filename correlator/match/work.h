@@ -12,6 +12,8 @@ struct lc_work {
   enum lc_operation operation;
   uint32_t elements; // 0 if some of its instructions' elements have no known size
   uint32_t bytes;    // loaded or stored
+  uint32_t instructions;
+  bool is_packed;
 };
 
 struct lc_works {
