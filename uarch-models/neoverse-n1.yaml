@@ -19,3 +19,6 @@ front_end: # assumed
   dispatch_width: 4
   fuses_with_branch: cmp cmn tst adds subs ands
   fuses_memory: true
+
+instructions: # assumed: LLVM counts the micro-ops that these are split into after dispatch
+  - {mnemonics: ldr* ldur* str* stur* ldp* stp*, micro_ops: 1}

@@ -23,3 +23,6 @@ front_end: # assumed
   fuses_memory: true
   eliminates_general_moves: true
   eliminates_zeroing: true
+
+instructions: # assumed: LLVM counts the micro-ops that these are split into after dispatch
+  - {mnemonics: ldr* ldur* str* stur* ldp* stp*, micro_ops: 1}

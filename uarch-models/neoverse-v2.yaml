@@ -24,3 +24,6 @@ front_end: # assumed
   eliminates_general_moves: true
   eliminates_zeroing: true
   eliminates_vector_moves: true
+
+instructions: # assumed: LLVM counts the micro-ops that these are split into after dispatch
+  - {mnemonics: ldr* ldur* str* stur* ldp* stp*, micro_ops: 1}

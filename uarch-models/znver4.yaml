@@ -3,16 +3,16 @@
 # A comment gives the source of the figures on its line, or of all those indented under it:
 #   measured  timed on an EPYC of family 25, model 17, against a chain of dependent adds
 #   LLVM      X86ScheduleZnver3.td or X86ScheduleZnver4.td, which quote AMD's optimization guide
+#   fitted    chosen so that the model agrees with loops timed on that CPU
 #   assumed   not confirmed
 format: 1
 name: znver4
 title: AMD Zen 4
-checked: instructions and loops timed on an EPYC
+checked: instructions and loops timed
 
 vector_bits: 512
 datapath_bits: 256 # measured: 512-bit instructions have half the throughput
 peak_flop: 16 # measured: two 256-bit FMAs per cycle
-branch_miss_penalty: 13 # LLVM
 l1: {bytes: 32768, ways: 8, line_bytes: 64} # measured: CPUID
 
 # LLVM. LS0 to LS2 are the cache's pipes, LD0 and LD1 those that deliver vector loads, ST the
@@ -52,49 +52,58 @@ llvm:
 front_end:
   dispatch_width: 6 # measured
   retire_width: 8 # LLVM
-  taken_branch_cycles: 1.5 # measured
+  taken_branch_cycles: 1 # measured
+  fetch_bytes: 64 # measured
   call_cycles: 4 # measured
   fuses_with_branch: cmp test add sub inc dec and or xor # measured
   eliminates_general_moves: true # measured
   eliminates_vector_moves: true # measured
   eliminates_zeroing: true # LLVM
 
-windows: # LLVM; the register files less the registers that hold the committed state
-  reorder_buffer: 320
-  general_registers: 192
-  vector_registers: 160
-  stores: 64
+windows: # the reorder buffer is LLVM's
+  general_registers: 192 # LLVM's 224, less an assumed 32 that hold the committed state
+  vector_registers: 160 # assumed
+  flags: 126 # assumed
+  stores: 64 # LLVM
+  register_linger: 20 # fitted
 
-schedulers: # LLVM
-  - {name: integer, ports: alu branch agu, size: 96}
-  - {name: FP, ports: fp to_integer, size: 64, queue: 64}
+schedulers: # LLVM; linger is fitted
+  - {name: integer, ports: alu branch agu, size: 96, linger: 2}
+  - {name: FP, ports: fp to_integer, size: 64, queue: 64, linger: 6}
 
 memory: # measured
-  general_load: {latency: 4, uses: {agu: 1, cache: 1.1}}
-  vector_load: {latency: 7, uses: {agu: 1, cache: 1.1, vector_load: 1}}
-  wide_load: {latency: 8, uses: {agu: 1, cache: 2.2, vector_load: 2}}
-  general_store: {uses: {agu: 1, cache: 1}}
+  general_load: {latency: 4, uses: {agu: 1, cache: 1}}
+  vector_load: {latency: 7, uses: {agu: 1, cache: 1, vector_load: 1}}
+  wide_load: {latency: 7, uses: {agu: 1, cache: 2, vector_load: 2}} # the latency is assumed
+  general_store: {uses: {agu: 1, cache: 1, alu: 1.5}} # one ALU cycle; the half is fitted
   vector_store: {uses: {agu: 1, cache: 1, vector_store: 1}}
   wide_store: {uses: {agu: 1, cache: 2, vector_store: 2}}
+  bank_conflicts: {cache: 0.15} # fitted
   scaled_index_latency: 1
   store_split_bytes: 32
   store_commit: ST
   forwarding: {renamed: 0, general: 6, vector: 9, failed: 19}
 
+# Latencies and throughputs were measured on one or a few instructions of each class. Where an
+# instruction uses several groups, how its work is split between them is assumed.
 instructions: # measured
   # Loads and stores that need no other unit
-  - opcodes: MOV[SZ]X*rm* MOV*mi* MOV[HL]P[SD]*mr BROADCASTS[SD]*m PBROADCAST[DQ]*m BROADCAST[FI]*m
+  - opcodes: MOVZX*rm* MOV*mi* MOVLP[SD]*mr BROADCASTS[SD]*m PBROADCAST[DQ]*m BROADCAST[FI]*m
       MOVDDUP*rm MOVDI2PDI*rm MOVQI2PQI*rm MOVPDI2DI*mr MOVPQI2QI*mr PUSH64r POP64r
     latency: 0
     micro_ops: 1
     uses: {}
-  - {opcodes: EXTRACT*mr* PEXTR*mr*, latency: 1, micro_ops: 2, uses: {shuffle: 1}}
+  - {opcodes: EXTRACT*mr* PEXTR*mr* MOVHP?*mr, latency: 1, micro_ops: 2, uses: {shuffle: 1}}
   - {opcodes: "MOV[HL]P[SD]*rm PINSR*rm*", latency: 1, micro_ops: 1, uses: {simple_shuffle: 1}}
   - {opcodes: "MASKMOVP[SD]*rm PMASKMOV*rm", latency: 1, micro_ops: 1, uses: {fp_multiply: 1}}
   - {opcodes: "MASKMOVP[SD]*mr", lanes: 4, micro_ops: 37}
   - {opcodes: "MASKMOVP[SD]*mr", lanes: 8, micro_ops: 75}
 
-  # Integer
+  # Integer. The core picks an operation's ALU at dispatch, before it knows which will be free. The
+  # `alu` cycles of shifts and wide multiplies, and the half cycle of MOVSX, are fitted to that loss.
+  - {opcodes: "ADD*[0-9]m[ri]* SUB*[0-9]m[ri]* INC*m DEC*m AND*[0-9]m[ri]* OR*[0-9]m[ri]* XOR*[0-9]m[ri]*", micro_ops: 2}
+  - {opcodes: MOVSX*rm*, latency: 1, micro_ops: 1, uses: {alu: 1.5}}
+  - {mnemonics: lea, address_terms: [1, 2], latency: 1, micro_ops: 1, uses: {alu: 1}}
   - {opcodes: "MOV*ri* MOV[SZ]X*rr*", latency: 1, micro_ops: 1, uses: {alu: 1}}
   - mnemonics: add sub and or xor not neg inc dec cmp test andn bswap popcnt lzcnt tzcnt blsr
     latency: 1
@@ -103,12 +112,12 @@ instructions: # measured
   - mnemonics: shl shr sar rol ror shlx shrx sarx rorx
     latency: 1
     micro_ops: 1
-    uses: {shift: 1}
+    uses: {shift: 1, alu: 0.5}
   - {mnemonics: cmov*, latency: 1, micro_ops: 1, uses: {select: 1}}
   - {mnemonics: adc sbb, latency: 1, micro_ops: 1, uses: {alu: 3}}
   - {opcodes: "IMUL*rr* IMUL*rm*", latency: 3, micro_ops: 1, uses: {multiply: 1}}
-  - {mnemonics: mul imul mulx, latency: 4, micro_ops: 2, uses: {multiply: 1, alu: 1}}
-  # The time of a division grows with its quotient; these are for one of 14 bits.
+  - {mnemonics: mul imul mulx, latency: 4, micro_ops: 2, uses: {multiply: 1, alu: 2}}
+  # A division takes longer as its quotient grows; these are for one of 14 bits.
   - {mnemonics: div idiv, bits: 64, latency: 10, micro_ops: 2, uses: {ALU0: 1, IDIV: 7}}
   - {mnemonics: div idiv, latency: 10, micro_ops: 2, uses: {ALU0: 1, IDIV: 6}}
 
@@ -134,6 +143,7 @@ instructions: # measured
   - {opcodes: "CVT*SI*2S[SD]*rr*", latency: 4, micro_ops: 2, uses: {fp_add: 1, FP3: 1}}
   - {opcodes: "CVT*SI*2S[SD]*rm*", latency: 3, micro_ops: 1, uses: {fp_add: 1}}
   - {mnemonics: "cvt*s[sd]2*si", latency: 8, micro_ops: 2, uses: {fp_add: 1, to_integer: 2}}
+  - {opcodes: CVTDQ2PDYrm CVTPS2PDYrm, latency: 4, micro_ops: 1, uses: {fp_add: 1}}
   - mnemonics: cvtdq2pd cvtps2pd
     bits: 256
     latency: 4
@@ -167,6 +177,7 @@ instructions: # measured
     micro_ops: 1
     uses: {fp: 1}
   - {opcodes: "MOVS[SD]*rr*", latency: 1, micro_ops: 1, uses: {fp: 1}}
+  - {mnemonics: phadd* phsub*, latency: 2, micro_ops: 4, uses: {shuffle: 4, fp: 1}}
   - {mnemonics: pavg?, latency: 2, micro_ops: 1, uses: {fp: 1}}
   - {mnemonics: "blendp? blendvp?", latency: 1, micro_ops: 1, uses: {fp_multiply: 1}}
   - {mnemonics: pblendvb, latency: 1, micro_ops: 1, uses: {shuffle: 1}}
@@ -184,26 +195,27 @@ instructions: # measured
     latency: 1
     micro_ops: 1
     uses: {simple_shuffle: 1}
-  - {mnemonics: "pmov[sz]x*", bits: 512, latency: 4, micro_ops: 1, uses: {shuffle: 2}}
+  - {mnemonics: "pmov[sz]x*", bits: 512, latency: 4}
   - mnemonics: pshufb permilp? palignr pack* ps[lr]ldq pmov[sz]x*
     latency: 2
     micro_ops: 1
     uses: {shuffle: 1}
   - {mnemonics: "insert[fi]* *broadcast*", latency: 1, micro_ops: 1, uses: {shuffle: 1}}
   - {mnemonics: "perm2?128 extract[fi]*", latency: 3, micro_ops: 1, uses: {shuffle: 1}}
-  - {mnemonics: perm*, bits: 512, latency: 5, micro_ops: 1, uses: {shuffle: 2}}
+  - {mnemonics: perm*, bits: 512, latency: 5}
   - mnemonics: perm* shuf[fi]* align? pmov[wdq][bwd]
     latency: 4
     micro_ops: 1
     uses: {shuffle: 1}
 
-  # Gathers and scatters run from microcode, which keeps dispatch to itself for the whole time.
-  - {mnemonics: "*gather*", lanes: 2, latency: 6, micro_ops: 24, uses: {fp: 4}}
-  - {mnemonics: "*gather*", lanes: 4, latency: 9, micro_ops: 31, uses: {fp: 8}}
-  - {mnemonics: "*gather*", lanes: 8, bits: 512, latency: 16, micro_ops: 73, uses: {fp: 16}}
-  - {mnemonics: "*gather*", lanes: 8, latency: 13, micro_ops: 58, uses: {fp: 16}}
-  - {mnemonics: "*gather*", lanes: 16, latency: 25, micro_ops: 120, uses: {fp: 32}}
-  - {mnemonics: "*scatter*", lanes: 2, latency: 1, micro_ops: 24, uses: {fp: 2}}
-  - {mnemonics: "*scatter*", lanes: 4, latency: 1, micro_ops: 43, uses: {fp: 4}}
-  - {mnemonics: "*scatter*", lanes: 8, latency: 1, micro_ops: 73, uses: {fp: 8}}
-  - {mnemonics: "*scatter*", lanes: 16, latency: 1, micro_ops: 152, uses: {fp: 16}}
+  # Gathers and scatters run from microcode, which keeps dispatch to itself for the whole time. Their
+  # micro_ops are that time in dispatch slots; their latencies are fitted.
+  - {mnemonics: "*gather*", lanes: 2, latency: 6, micro_ops: 22, uses: {fp: 4}}
+  - {mnemonics: "*gather*", lanes: 4, latency: 8, micro_ops: 28, uses: {fp: 8}}
+  - {mnemonics: "*gather*", lanes: 8, bits: 512, latency: 12, micro_ops: 55, uses: {fp: 16}}
+  - {mnemonics: "*gather*", lanes: 8, latency: 11, micro_ops: 46, uses: {fp: 16}}
+  - {mnemonics: "*gather*", lanes: 16, latency: 20, micro_ops: 100, uses: {fp: 32}}
+  - {mnemonics: "*scatter*", lanes: 2, latency: 1, micro_ops: 22, uses: {fp: 2}}
+  - {mnemonics: "*scatter*", lanes: 4, latency: 1, micro_ops: 37, uses: {fp: 4}}
+  - {mnemonics: "*scatter*", lanes: 8, latency: 1, micro_ops: 52, uses: {fp: 8}}
+  - {mnemonics: "*scatter*", lanes: 16, latency: 1, micro_ops: 130, uses: {fp: 16}}

@@ -26,63 +26,91 @@ bool lc_cpu_has_builtin_model(const char *name) {
   return lc_builtin_text(name);
 }
 
-// Why `name` is no CPU of this architecture, or NULL if it is one.
-static const char *name_problem(const char *name, enum lc_arch arch, struct lc_arena *arena) {
-  struct lc_strings names = lc_cpu_names(arch, arena);
-  if (lc_strings_contain(&names, name))
-    return NULL;
-  enum lc_arch other = arch == LC_ARCH_X86_64 ? LC_ARCH_AARCH64 : LC_ARCH_X86_64;
-  struct lc_strings other_names = lc_cpu_names(other, arena);
-  if (lc_strings_contain(&other_names, name))
-    return lc_arena_printf(arena,
-                           "%s is an %s CPU, and this code is for %s; `loopcorr cpus` lists both",
-                           name, lc_arch_name(other), lc_arch_name(arch));
-  return lc_arena_printf(arena, "unknown CPU '%s'; did you mean %s? `loopcorr cpus` lists them",
-                         name, lc_strings_closest(&names, name));
+// The names of both architectures' CPUs, and the architecture that the caller needs, if any.
+struct search {
+  struct lc_strings names[LC_ARCH_AARCH64 + 1];
+  const enum lc_arch *wanted;
+};
+
+// Sets the CPU's name and architecture. A name that both have goes to the wanted one.
+static bool identify(const struct search *search, const char *name, struct lc_cpu *cpu) {
+  cpu->title = cpu->name = name;
+  cpu->arch = search->wanted ? *search->wanted : LC_ARCH_X86_64;
+  if (!lc_strings_contain(&search->names[cpu->arch], name))
+    cpu->arch = cpu->arch == LC_ARCH_X86_64 ? LC_ARCH_AARCH64 : LC_ARCH_X86_64;
+  return lc_strings_contain(&search->names[cpu->arch], name);
 }
 
-static struct lc_error *load_file(struct lc_cpu *cpu, const char *file) {
+static const char *unknown_name(const struct search *search, const char *name,
+                                struct lc_arena *arena) {
+  struct lc_strings candidates = {0};
+  for (size_t arch = 0; arch < LC_COUNT_OF(search->names); arch++)
+    if (!search->wanted || arch == *search->wanted)
+      LC_EACH (candidate, search->names[arch])
+        LC_PUSH(arena, &candidates, *candidate);
+  return lc_arena_printf(arena, "unknown CPU '%s'; did you mean %s? `loopcorr cpus` lists them",
+                         name, lc_strings_closest(&candidates, name));
+}
+
+static struct lc_error *load_file(const struct search *search, const char *file,
+                                  struct lc_cpu *cpu) {
   struct lc_node root;
   LC_TRY(lc_layers_read(file, &cpu->arena, &root));
   const struct lc_node *name = lc_node_find(&root, "name");
   if (!name)
     return lc_node_error(&root, "name: missing; give LLVM's name for the CPU, or a `base` model");
-  const char *problem = name_problem(name->text, cpu->arch, &cpu->arena);
-  if (problem)
-    return lc_node_error(name, "%s", problem);
-  cpu->title = cpu->name = name->text;
+  if (!identify(search, name->text, cpu))
+    return lc_node_error(name, "%s", unknown_name(search, name->text, &cpu->arena));
+  cpu->title = file;
   cpu->has_model_file = true;
   lc_tables_open(cpu);
   return lc_figures_read(&root, cpu);
 }
 
-static struct lc_error *load(struct lc_cpu *cpu, const char *name) {
-  const char *problem = name_problem(name, cpu->arch, &cpu->arena);
-  if (!problem && !lc_builtin_text(name)) {
-    cpu->title = cpu->name = name;
+static struct lc_error *load(const char *name, const enum lc_arch *wanted, struct lc_cpu *cpu) {
+  struct search search = {.wanted = wanted};
+  for (size_t arch = 0; arch < LC_COUNT_OF(search.names); arch++)
+    search.names[arch] = lc_cpu_names(arch, &cpu->arena);
+  bool is_known = identify(&search, name, cpu);
+  if (is_known && !lc_builtin_text(name))
     lc_tables_open(cpu);
-    return NULL;
-  }
-  bool is_path = strpbrk(name, "/.") || access(name, F_OK) == 0;
-  return problem && !is_path ? lc_error_format("%s", problem) : load_file(cpu, name);
+  else if (is_known || strpbrk(name, "/.") || access(name, F_OK) == 0)
+    LC_TRY(load_file(&search, name, cpu));
+  else
+    return lc_error_format("%s", unknown_name(&search, name, &cpu->arena));
+  if (wanted && cpu->arch != *wanted)
+    return lc_error_format("%s is an %s CPU, and this code is for %s; `loopcorr cpus` lists both",
+                           name, lc_arch_name(cpu->arch), lc_arch_name(*wanted));
+  lc_tables_assign_ports(cpu);
+  return NULL;
+}
+
+static const char *host_name(struct lc_arena *arena) {
+  char *name = LLVMGetHostCPUName();
+  const char *copy = lc_arena_strdup(arena, name);
+  LLVMDisposeMessage(name);
+  return copy;
+}
+
+static struct lc_error *open_cpu(const char *name, const enum lc_arch *wanted,
+                                 struct lc_cpu **out) {
+  struct lc_cpu *cpu = lc_check_allocation(calloc(1, sizeof *cpu));
+  name =
+      lc_text_equal(name, "native") ? host_name(&cpu->arena) : lc_arena_strdup(&cpu->arena, name);
+  struct lc_error *error = load(name, wanted, cpu);
+  if (error)
+    lc_cpu_close(cpu);
+  else
+    *out = cpu;
+  return error;
 }
 
 struct lc_error *lc_cpu_open(const char *name, enum lc_arch arch, struct lc_cpu **out) {
-  LC_SCRATCH(scratch);
-  const char *wanted = lc_text_equal(name, "native") ? lc_cpu_host_name(arch, &scratch) : name;
-  if (!wanted)
-    return lc_error_format("this host is not an %s CPU; name one from `loopcorr cpus`",
-                           lc_arch_name(arch));
-  struct lc_cpu *cpu = lc_check_allocation(calloc(1, sizeof *cpu));
-  cpu->arch = arch;
-  struct lc_error *error = load(cpu, lc_arena_strdup(&cpu->arena, wanted));
-  if (error) {
-    lc_cpu_close(cpu);
-    return error;
-  }
-  lc_tables_assign_ports(cpu);
-  *out = cpu;
-  return NULL;
+  return open_cpu(name, &arch, out);
+}
+
+struct lc_error *lc_cpu_open_any(const char *name, struct lc_cpu **out) {
+  return open_cpu(name, NULL, out);
 }
 
 void lc_cpu_close(struct lc_cpu *cpu) {
@@ -102,12 +130,7 @@ const char *lc_cpu_host_name(enum lc_arch arch, struct lc_arena *arena) {
 #else
   bool is_host = false;
 #endif
-  if (!is_host)
-    return NULL;
-  char *name = LLVMGetHostCPUName();
-  const char *copy = lc_arena_strdup(arena, name);
-  LLVMDisposeMessage(name);
-  return copy;
+  return is_host ? host_name(arena) : NULL;
 }
 
 bool lc_cpu_has_extension(const struct lc_cpu *cpu, const char *extension) {

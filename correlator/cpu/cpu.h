@@ -34,6 +34,8 @@ struct lc_cpu {
 // changes.
 LC_MUST_CHECK struct lc_error *lc_cpu_open(const char *name, enum lc_arch arch,
                                            struct lc_cpu **out);
+// The same, of whichever architecture it is.
+LC_MUST_CHECK struct lc_error *lc_cpu_open_any(const char *name, struct lc_cpu **out);
 void lc_cpu_close(struct lc_cpu *cpu);
 
 // The host's name for lc_cpu_open, or NULL if it is not of this architecture.
@@ -45,5 +47,5 @@ bool lc_cpu_has_extension(const struct lc_cpu *cpu, const char *extension);
 struct lc_strings lc_cpu_names(enum lc_arch arch, struct lc_arena *arena);
 // Whether a model file of this name is built in.
 bool lc_cpu_has_builtin_model(const char *name);
-// "x86-64" or "aarch64", as model files spell it.
+// "x86-64" or "aarch64".
 const char *lc_arch_name(enum lc_arch arch);

@@ -36,14 +36,21 @@ struct lc_error *lc_node_error(const struct lc_node *node, const char *format, .
   return lc_error_format("%s:%zu: %s: %s", node->file, node->line, node->key, problem);
 }
 
+// Names a likely cause that the user cannot see.
+static const char *hint(const struct reader *reader) {
+  if (strstr(reader->bytes, "\xc2\xa0"))
+    return "; the file has no-break spaces, which YAML does not take for spaces";
+  return strstr(reader->bytes, "\n\t") ? "; indent with spaces, not tabs" : "";
+}
+
 static struct lc_error *advance(struct reader *reader) {
   const yaml_parser_t *parser = &reader->parser;
   yaml_event_delete(&reader->event);
   if (yaml_parser_parse(&reader->parser, &reader->event))
     return NULL;
   if (parser->error != YAML_READER_ERROR)
-    return lc_error_format("%s:%zu: not valid YAML: %s", reader->name,
-                           parser->problem_mark.line + 1, parser->problem);
+    return lc_error_format("%s:%zu: not valid YAML: %s%s", reader->name,
+                           parser->problem_mark.line + 1, parser->problem, hint(reader));
   size_t line = 1;
   for (size_t at = 0; at < parser->problem_offset; at++)
     line += reader->bytes[at] == '\n';
@@ -103,7 +110,8 @@ static struct lc_error *read_root(struct reader *reader, struct lc_node *root) {
   while (reader->event.type == YAML_STREAM_START_EVENT ||
          reader->event.type == YAML_DOCUMENT_START_EVENT);
   if (reader->event.type != YAML_MAPPING_START_EVENT)
-    return lc_node_error(root, "not a CPU model: expected keys such as `format: 1`");
+    return lc_node_error(root, "not a CPU model: expected keys such as `format: 1`%s",
+                         hint(reader));
   LC_TRY(read_node(reader, 0, root));
   do
     LC_TRY(advance(reader));

@@ -28,8 +28,7 @@ struct field {
 };
 
 static struct lc_error *expect(const struct lc_node *node, enum lc_node_kind kind) {
-  static const char *const names[] = {[LC_NODE_TEXT] = "a single value",
-                                      [LC_NODE_LIST] = "a list",
+  static const char *const names[] = {[LC_NODE_LIST] = "a list",
                                       [LC_NODE_MAP] = "keys with values"};
   return node->kind == kind ? NULL : lc_node_error(node, "expected %s", names[kind]);
 }
@@ -95,7 +94,7 @@ static struct lc_error *read_text(const struct context *context, const struct fi
                                   const struct lc_node *node, void *to) {
   (void)context, (void)field;
   *(const char **)to = node->text;
-  return expect(node, LC_NODE_TEXT);
+  return *node->text ? NULL : lc_node_error(node, "expected text");
 }
 
 // Words are separated by spaces, or are the items of a list.
@@ -283,6 +282,8 @@ static const struct field front_end_fields[] = {
     {"retire_width", WIDTH, AT(lc_machine, retire_width)},
     {"taken_branch_cycles", CYCLES, AT(lc_machine, taken_branch_cycles)},
     {"call_cycles", CYCLES, AT(lc_machine, call_cycles)},
+    {"fetch_width", read_count, AT(lc_machine, fetch_width), .most = MAX_WIDTH},
+    {"fetch_bytes", read_count, AT(lc_machine, fetch_bytes), .most = MAX_ENTRIES},
     {"fuses_with_branch", read_words, AT(lc_machine, fuses_with_branch)},
     {"fuses_memory", read_flag, AT(lc_machine, fuses_memory)},
     {"splits_indexed", read_flag, AT(lc_machine, splits_indexed)},
@@ -295,8 +296,10 @@ static const struct field window_fields[] = {
     {"reorder_buffer", ENTRIES, AT(lc_machine, windows[LC_WINDOW_REORDER_BUFFER])},
     {"general_registers", ENTRIES, AT(lc_machine, windows[LC_WINDOW_GENERAL_REGISTERS])},
     {"vector_registers", ENTRIES, AT(lc_machine, windows[LC_WINDOW_VECTOR_REGISTERS])},
+    {"flags", ENTRIES, AT(lc_machine, windows[LC_WINDOW_FLAGS])},
     {"loads", ENTRIES, AT(lc_machine, windows[LC_WINDOW_LOADS])},
     {"stores", ENTRIES, AT(lc_machine, windows[LC_WINDOW_STORES])},
+    {"register_linger", read_count, AT(lc_machine, register_linger), .most = MAX_CYCLES},
     {0}};
 
 static const struct field scheduler_fields[] = {
@@ -304,6 +307,7 @@ static const struct field scheduler_fields[] = {
     {"ports", read_ports, AT(lc_scheduler, ports)},
     {"size", ENTRIES, AT(lc_scheduler, size)},
     {"queue", read_count, AT(lc_scheduler, queue), .most = MAX_ENTRIES},
+    {"linger", read_count, AT(lc_scheduler, linger), .most = MAX_CYCLES},
     {0}};
 
 static const struct field load_fields[] = {{"latency", CYCLES, AT(lc_access_figures, latency)},
@@ -325,6 +329,7 @@ static const struct field memory_fields[] = {
     {"general_store", SECTION(store_fields), AT(lc_machine, stores[LC_ACCESS_GENERAL])},
     {"vector_store", SECTION(store_fields), AT(lc_machine, stores[LC_ACCESS_VECTOR])},
     {"wide_store", SECTION(store_fields), AT(lc_machine, stores[LC_ACCESS_WIDE])},
+    {"bank_conflicts", read_uses, AT(lc_machine, bank_conflicts)},
     {"scaled_index_latency", CYCLES, AT(lc_machine, scaled_index_latency)},
     {"store_split_bytes", read_power_of_two, AT(lc_machine, store_split_bytes), .least = 16,
      .most = 1024},
@@ -343,6 +348,7 @@ static const struct field rule_fields[] = {
     {"bits", read_counts, AT(lc_rule, bits), .most = MAX_BITS},
     {"element_bits", read_counts, AT(lc_rule, element_bits), .most = MAX_BITS},
     {"lanes", read_counts, AT(lc_rule, lanes), .most = MAX_BITS},
+    {"address_terms", read_counts, AT(lc_rule, address_terms), .most = 3},
     {"latency", CYCLES, AT(lc_rule, latency)},
     {"throughput", CYCLES, AT(lc_rule, throughput), .least = 0.01},
     {"micro_ops", CYCLES, AT(lc_rule, micro_ops), .least = 1},

@@ -47,7 +47,8 @@ static void inherit(struct lc_arena *arena, struct lc_node *map, const struct lc
     struct lc_node *own = lc_node_find(map, inherited->key);
     if (!own)
       LC_PUSH(arena, map, *inherited);
-    else if (own->kind != inherited->kind || lc_text_equal(own->key, "uses"))
+    else if (own->kind != inherited->kind || lc_text_equal(own->key, "uses") ||
+             lc_text_equal(own->key, "bank_conflicts"))
       continue;
     else if (own->kind == LC_NODE_MAP)
       inherit(arena, own, inherited);
@@ -55,6 +56,12 @@ static void inherit(struct lc_arena *arena, struct lc_node *map, const struct lc
       LC_EACH (rule, *inherited)
         LC_PUSH(arena, own, *rule);
   }
+}
+
+static void remove_key(struct lc_node *map, const char *key) {
+  struct lc_node *entry = lc_node_find(map, key);
+  if (entry)
+    *entry = map->items[--map->count];
 }
 
 static struct lc_error *unknown_base(const struct lc_node *base, struct lc_arena *arena) {
@@ -75,10 +82,9 @@ struct lc_error *lc_layers_read(const char *name, struct lc_arena *arena, struct
     return unknown_base(base_name, arena);
   struct lc_node base;
   LC_TRY(lc_layers_read(base_name->text, arena, &base));
-  // What was found of the base on hardware says nothing of this model.
-  struct lc_node *checked = lc_node_find(&base, "checked");
-  if (checked)
-    *checked = base.items[--base.count];
+  // This model must not pass for its base.
+  remove_key(&base, "title");
+  remove_key(&base, "checked");
   inherit(arena, root, &base);
   return NULL;
 }

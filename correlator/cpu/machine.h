@@ -29,6 +29,7 @@ enum lc_window {
   LC_WINDOW_REORDER_BUFFER,
   LC_WINDOW_GENERAL_REGISTERS,
   LC_WINDOW_VECTOR_REGISTERS,
+  LC_WINDOW_FLAGS,
   LC_WINDOW_LOADS,
   LC_WINDOW_STORES,
   LC_WINDOW_COUNT,
@@ -39,7 +40,8 @@ struct lc_scheduler {
   const char *name;
   lc_ports ports;
   unsigned size;
-  unsigned queue; // entries before it, where operations wait in order
+  unsigned queue;  // entries before it, where operations wait in order
+  unsigned linger; // cycles for which an entry stays taken after it issues
 };
 
 enum lc_access_class { LC_ACCESS_GENERAL, LC_ACCESS_VECTOR, LC_ACCESS_WIDE, LC_ACCESS_COUNT };
@@ -61,7 +63,7 @@ struct lc_forwarding {
 struct lc_rule {
   // An instruction is in the class if it meets each condition that is not empty.
   struct lc_strings mnemonics, opcodes; // shell patterns
-  struct lc_indices bits, element_bits, lanes;
+  struct lc_indices bits, element_bits, lanes, address_terms;
 
   // These describe the computation, without its load or store. NaN if the rule does not say.
   double latency, throughput, micro_ops;
@@ -72,15 +74,19 @@ struct lc_rule {
 struct lc_machine {
   unsigned dispatch_width, vector_dispatch_width, retire_width;
   double taken_branch_cycles, call_cycles;
+  // A cycle fetches so many instructions, from one aligned block of this size; 0 for no limit.
+  unsigned fetch_width, fetch_bytes;
   struct lc_strings fuses_with_branch; // mnemonics
   bool fuses_memory, splits_indexed;
   bool eliminates_general_moves, eliminates_vector_moves, eliminates_zeroing;
 
   bool is_in_order;
   unsigned windows[LC_WINDOW_COUNT]; // entries; 0 for no limit
+  unsigned register_linger;          // cycles for which a register stays taken after retirement
   LC_ARRAY(struct lc_scheduler) schedulers;
 
   struct lc_access_figures loads[LC_ACCESS_COUNT], stores[LC_ACCESS_COUNT];
+  struct lc_uses bank_conflicts; // added to an access that is wide, or whose address is irregular
   double scaled_index_latency;
   unsigned store_split_bytes;
   lc_ports store_commit;

@@ -8,13 +8,12 @@
 
 #include <fnmatch.h>
 #include <math.h>
+#include <string.h>
 #include <uthash.h>
-
-enum { WIDE_BYTES = 64 };
 
 // A caller may widen an instruction without changing its bytes, so its shape is part of the key.
 struct key {
-  uint32_t opcode, schedule;
+  uint32_t opcode, schedule, address_terms;
   uint16_t register_bits, bytes, element_bits, lanes;
 };
 
@@ -37,11 +36,17 @@ void lc_costs_deinit(struct lc_costs *costs) {
 
 // Rules
 
+// Most patterns differ in their first letters, which is far cheaper to see than to call fnmatch.
+static bool matches(const char *pattern, const char *name) {
+  size_t plain = strcspn(pattern, "*?[\\");
+  return strncmp(pattern, name, plain) == 0 && fnmatch(pattern + plain, name + plain, 0) == 0;
+}
+
 // A pattern stands for x86's VEX form too, which has a V in front.
 static bool matches_name(const struct lc_cpu *cpu, struct lc_strings patterns, const char *name) {
   bool is_vex = cpu->arch == LC_ARCH_X86_64 && (name[0] == 'v' || name[0] == 'V');
   LC_EACH (pattern, patterns)
-    if (fnmatch(*pattern, name, 0) == 0 || (is_vex && fnmatch(*pattern, name + 1, 0) == 0))
+    if (matches(*pattern, name) || (is_vex && matches(*pattern, name + 1)))
       return true;
   return !patterns.count;
 }
@@ -53,11 +58,17 @@ static bool matches_number(struct lc_indices numbers, unsigned number) {
   return !numbers.count;
 }
 
+static unsigned address_terms(const struct lc_access *access) {
+  return (access->base != LC_REG_NONE) + (access->index != LC_REG_NONE) +
+         (access->displacement != 0);
+}
+
 static bool applies(const struct lc_cpu *cpu, const struct lc_rule *rule,
                     const struct lc_insn *insn, const char *opcode) {
   return matches_number(rule->bits, insn->register_bits) &&
          matches_number(rule->element_bits, insn->element_bits) &&
          matches_number(rule->lanes, insn->lanes) &&
+         matches_number(rule->address_terms, address_terms(&insn->access)) &&
          matches_name(cpu, rule->mnemonics, insn->mnemonic) &&
          matches_name(cpu, rule->opcodes, opcode);
 }
@@ -110,18 +121,30 @@ static bool apply_rules(const struct lc_cpu *cpu, const struct lc_insn *insn, co
 
 // Memory
 
-static enum lc_access_class access_class(const struct lc_insn *insn) {
+static enum lc_access_class access_class(const struct lc_cpu *cpu, const struct lc_insn *insn) {
   if (!insn->is_simd)
     return LC_ACCESS_GENERAL;
-  return insn->access.bytes >= WIDE_BYTES && !insn->access.is_gather ? LC_ACCESS_WIDE
-                                                                     : LC_ACCESS_VECTOR;
+  bool is_wide = insn->access.bytes * 8U >= cpu->vector_bits && !insn->access.is_gather;
+  return is_wide ? LC_ACCESS_WIDE : LC_ACCESS_VECTOR;
+}
+
+// An instruction that loads and stores looks its address up once.
+static struct lc_uses not_among(const struct lc_uses *uses, const struct lc_uses *others) {
+  struct lc_uses rest = {0};
+  LC_EACH (use, *uses) {
+    bool is_shared = false;
+    LC_EACH (other, *others)
+      is_shared |= other->ports == use->ports;
+    lc_uses_add(&rest, use->ports, is_shared ? 0 : use->cycles);
+  }
+  return rest;
 }
 
 static void apply_memory(const struct lc_cpu *cpu, const struct lc_insn *insn,
                          struct lc_cost *cost) {
   const struct lc_access *access = &insn->access;
-  const struct lc_access_figures *load = &cpu->machine.loads[access_class(insn)];
-  const struct lc_access_figures *store = &cpu->machine.stores[access_class(insn)];
+  const struct lc_access_figures *load = &cpu->machine.loads[access_class(cpu, insn)];
+  const struct lc_access_figures *store = &cpu->machine.stores[access_class(cpu, insn)];
   double count = access->is_gather ? insn->lanes : 1;
   if ((access->loads || access->prefetches) && load->uses.count) {
     cost->load = scaled(load->uses, count);
@@ -131,20 +154,20 @@ static void apply_memory(const struct lc_cpu *cpu, const struct lc_insn *insn,
     cost->load_latency = load->latency;
   if (access->stores && store->uses.count)
     cost->store = scaled(store->uses, count);
+  if (access->loads && access->stores && store->uses.count)
+    cost->store = not_among(&cost->store, &cost->load);
 }
 
-// Many of LLVM's tables give a gather or scatter the figures of a plain load or store.
-static bool guess_gather(const struct lc_insn *insn, struct lc_cost *cost) {
-  struct lc_uses *uses = insn->access.loads ? &cost->load : &cost->store;
-  double most = 0;
-  LC_EACH (use, *uses)
-    most = fmax(most, use->cycles);
-  if (most > 1 || insn->lanes < 2)
-    return false;
-  *uses = scaled(*uses, insn->lanes);
-  cost->slots = fmax(cost->slots, 2.0 * insn->lanes);
-  cost->latency = fmax(cost->latency, insn->lanes);
-  return true;
+// Many of LLVM's tables give a gather or scatter the figures of a plain access, or none.
+static bool lacks_gather(const struct lc_insn *insn, const struct lc_llvm_figures *llvm) {
+  return insn->access.is_gather && (llvm->micro_ops <= 2 || llvm->is_placeholder);
+}
+
+static void guess_gather(const struct lc_insn *insn, struct lc_cost *cost) {
+  cost->load = scaled(cost->load, insn->lanes);
+  cost->store = scaled(cost->store, insn->lanes);
+  cost->slots = 2.0 * insn->lanes;
+  cost->latency = insn->lanes;
 }
 
 // Figures by opcode
@@ -173,16 +196,22 @@ static void work_out(const struct lc_costs *costs, const struct lc_insn *insn,
                      const struct lc_mc_insn *decoded, const struct lc_mc_schedule *schedule,
                      struct lc_known_cost *known) {
   const struct lc_cpu *cpu = costs->cpu;
-  struct lc_llvm_figures llvm =
-      schedule ? lc_tables_translate(cpu->tables, decoded, schedule, insn->is_simd)
-               : lc_tables_guess(cpu->tables, insn->access.loads, insn->access.stores);
+  struct lc_llvm_figures llvm = {0};
+  if (schedule)
+    llvm = lc_tables_translate(cpu->tables, decoded, schedule, insn->is_simd);
+  bool is_missing = !schedule || lacks_gather(insn, &llvm);
+  bool is_guess = is_missing || llvm.is_placeholder;
+  if (is_missing)
+    llvm = lc_tables_guess(cpu->tables, insn->access.loads, insn->access.stores);
   struct lc_cost *cost = &known->cost;
   *cost = translate(cpu, insn, &llvm);
-  bool is_guess = !schedule || llvm.is_placeholder;
-  is_guess |= insn->access.is_gather && guess_gather(insn, cost);
-  bool has_rule = apply_rules(cpu, insn, lc_mc_opcode_name(costs->mc, decoded->opcode), cost);
+  if (is_missing && insn->access.is_gather)
+    guess_gather(insn, cost);
+  bool has_rule = decoded->length &&
+                  apply_rules(cpu, insn, lc_mc_opcode_name(costs->mc, decoded->opcode), cost);
   apply_memory(cpu, insn, cost);
-  cost->is_unknown = is_guess && !has_rule;
+  bool is_locked = insn->access.stores && lc_text_equal(insn->mnemonic, "xchg");
+  cost->is_unknown = (is_guess && !has_rule) || is_locked;
   cost->fuses_with_branch = lc_strings_contain(&cpu->machine.fuses_with_branch, insn->mnemonic);
   known->accumulator = llvm.accumulator;
 }
@@ -190,13 +219,19 @@ static void work_out(const struct lc_costs *costs, const struct lc_insn *insn,
 static const struct lc_known_cost *look_up(struct lc_costs *costs, const struct lc_insn *insn,
                                            struct lc_mc_insn *decoded) {
   struct lc_mc_schedule schedule;
-  bool is_decoded = lc_mc_decode(costs->mc, insn->bytes, insn->outline.length, decoded);
+  // LLVM takes some prefixes, such as lock, for instructions of their own.
+  bool is_decoded = lc_mc_decode(costs->mc, insn->bytes, insn->outline.length, decoded) &&
+                    decoded->length == insn->outline.length;
   bool has_schedule = is_decoded && lc_mc_schedule(costs->mc, &schedule);
   if (!is_decoded)
     *decoded = (struct lc_mc_insn){0};
-  struct key key = {decoded->opcode,     has_schedule ? schedule.class_id : 0,
-                    insn->register_bits, insn->access.bytes,
-                    insn->element_bits,  insn->lanes};
+  struct key key = {decoded->opcode,
+                    has_schedule ? schedule.class_id : 0,
+                    address_terms(&insn->access),
+                    insn->register_bits,
+                    insn->access.bytes,
+                    insn->element_bits,
+                    insn->lanes};
   struct lc_known_cost *known;
   HASH_FIND(hh, costs->known, &key, sizeof key, known);
   if (known)

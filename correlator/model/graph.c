@@ -59,22 +59,19 @@ static uint8_t windows_of(const struct lc_insn *insn, const struct lc_cost *cost
     return windows;
   for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->writes, reg));)
     windows |= lc_reg_is_general(reg) << LC_WINDOW_GENERAL_REGISTERS |
-               lc_reg_is_vector(reg) << LC_WINDOW_VECTOR_REGISTERS;
+               lc_reg_is_vector(reg) << LC_WINDOW_VECTOR_REGISTERS |
+               (reg == LC_REG_FLAGS) << LC_WINDOW_FLAGS;
   return windows;
 }
 
 static void describe_dispatch(struct lc_graph *graph, uint32_t step, const struct lc_cost *cost) {
-  const struct lc_machine *machine = &graph->cpu->machine;
   const struct lc_insn *insn = graph->trace->items[step].insn;
   struct lc_bundle *bundle = &graph->bundles[step];
   bundle->slots = (unsigned)lround(cost->slots);
   bundle->vector_slots = insn->is_simd && !insn->access.is_gather ? bundle->slots : 0;
   bundle->windows = windows_of(insn, cost);
-  bundle->is_unknown = cost->is_unknown || is_call(insn);
-  if (is_call(insn))
-    bundle->branch_cycles = machine->call_cycles;
-  else if (graph->trace->items[step].jumps)
-    bundle->branch_cycles = machine->taken_branch_cycles;
+  bundle->is_call = is_call(insn);
+  bundle->is_unknown = cost->is_unknown || bundle->is_call;
 }
 
 static bool fuses(const struct lc_insn *first, const struct lc_cost *cost,

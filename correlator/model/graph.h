@@ -34,9 +34,8 @@ struct lc_bundle {
   uint32_t load, store; // its operations of these kinds, or LC_NO_OP
   unsigned slots;       // 0 if it is fused with the one before
   unsigned vector_slots;
-  double branch_cycles;
   uint8_t windows; // a bit for each, apart from the reorder buffer, in which it takes an entry
-  bool is_unknown, is_blocked, is_misaligned;
+  bool is_call, is_unknown, is_blocked, is_misaligned;
 };
 
 static const uint32_t LC_NO_OP = UINT32_MAX;

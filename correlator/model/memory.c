@@ -173,11 +173,9 @@ static void split_misaligned(struct lc_graph *graph) {
 
 // Commits
 
-static bool may_share_line(const struct lc_step *first, const struct lc_step *second, bool wraps) {
-  if (first->address.motion != LC_MOTION_CONSTANT || second->address.motion != LC_MOTION_CONSTANT)
-    return true;
+static bool are_neighbours(const struct lc_step *first, const struct lc_step *second, bool wraps) {
   int64_t gap;
-  if (!find_gap(first, second, &gap))
+  if (!find_gap(first, second, &gap) || (wraps && second->address.motion != LC_MOTION_CONSTANT))
     return false;
   double distance = (double)gap + (wraps ? (double)second->address.advance : 0);
   return distance > -LINE_BYTES && distance < LINE_BYTES;
@@ -190,7 +188,21 @@ static void add_commits(struct lc_graph *graph, const struct lc_indices *stores)
     uint32_t step = stores->items[at], previous = stores->items[(at ? at : stores->count) - 1];
     lc_uses_add(&graph->ops.items[graph->bundles[step].store].uses,
                 graph->cpu->machine.store_commit,
-                may_share_line(&steps[previous], &steps[step], at == 0) ? 0.5 : 1);
+                are_neighbours(&steps[previous], &steps[step], at == 0) ? 0.5 : 1);
+  }
+}
+
+// Banks
+
+// Small neighbouring accesses fall in different banks of the cache. Others collide now and then.
+static void add_bank_conflicts(struct lc_graph *graph) {
+  LC_EACH (step, *graph->trace) {
+    const struct lc_access *access = &step->insn->access;
+    const struct lc_bundle *bundle = &graph->bundles[step - graph->trace->items];
+    uint32_t op = bundle->load != LC_NO_OP ? bundle->load : bundle->store;
+    if (op != LC_NO_OP && (access->bytes >= 16 || step->address.motion == LC_MOTION_INDIRECT))
+      LC_EACH (use, graph->cpu->machine.bank_conflicts)
+        lc_uses_add(&graph->ops.items[op].uses, use->ports, use->cycles);
   }
 }
 
@@ -203,4 +215,5 @@ void lc_graph_add_memory(struct lc_graph *graph) {
     connect_loads(graph, &stores);
   add_commits(graph, &stores);
   split_misaligned(graph);
+  add_bank_conflicts(graph);
 }

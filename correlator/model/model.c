@@ -3,6 +3,7 @@
 // enough ahead to keep that resource busy.
 #include "model/model.h"
 
+#include "model/front_end.h"
 #include "model/ports.h"
 #include "model/recurrence.h"
 #include "model/simulation.h"
@@ -30,20 +31,6 @@ void lc_model_destroy(struct lc_model *model) {
   if (model)
     lc_costs_deinit(&model->costs);
   free(model);
-}
-
-static double front_end_bound(const struct lc_graph *graph) {
-  const struct lc_machine *machine = &graph->cpu->machine;
-  double slots = 0, vector_slots = 0, branch_cycles = 0;
-  for (size_t step = 0; step < graph->trace->count; step++) {
-    slots += graph->bundles[step].slots;
-    vector_slots += graph->bundles[step].vector_slots;
-    branch_cycles += graph->bundles[step].branch_cycles;
-  }
-  double bound = fmax(slots / machine->dispatch_width, branch_cycles);
-  if (machine->vector_dispatch_width)
-    bound = fmax(bound, vector_slots / machine->vector_dispatch_width);
-  return bound;
 }
 
 // Of equal bounds, the one that says the most about the loop.
@@ -78,6 +65,7 @@ static const char *stall_resource(const struct lc_model *model,
   static const char *const window_names[] = {[LC_WINDOW_REORDER_BUFFER] = "reorder buffer",
                                              [LC_WINDOW_GENERAL_REGISTERS] = "general registers",
                                              [LC_WINDOW_VECTOR_REGISTERS] = "vector registers",
+                                             [LC_WINDOW_FLAGS] = "flag registers",
                                              [LC_WINDOW_LOADS] = "load queue",
                                              [LC_WINDOW_STORES] = "store queue",
                                              [LC_WINDOW_COUNT] = "pipeline"};
@@ -88,7 +76,7 @@ static const char *stall_resource(const struct lc_model *model,
 
 static void add_stalls(const struct lc_model *model, const struct lc_graph *graph,
                        struct lc_timing *timing) {
-  struct lc_simulation simulation = lc_simulate(graph, timing->port_cycles);
+  struct lc_simulation simulation = lc_simulate(graph, timing->cycles);
   if (simulation.cycles <= timing->cycles * (1 + LEAST_STALL_SHARE))
     return;
   timing->stall_cycles = simulation.cycles - timing->cycles;
@@ -106,7 +94,9 @@ struct lc_timing lc_model_loop_with(struct lc_model *model, const struct lc_trac
 
   struct lc_timing timing = {.steps = LC_NEW(arena, struct lc_step_timing, trace->count)};
   describe_steps(&graph, &timing);
-  timing.bounds[LC_BOTTLENECK_FRONT_END] = front_end_bound(&graph);
+  timing.bounds[LC_BOTTLENECK_FRONT_END] = lc_front_end_bound(&graph, true);
+  timing.alignment_cycles =
+      timing.bounds[LC_BOTTLENECK_FRONT_END] - lc_front_end_bound(&graph, false);
   lc_ports_assign(&graph, &timing, arena);
   lc_recurrence_find(&graph, &timing);
   timing.bottleneck = largest_bound(timing.bounds);
@@ -126,7 +116,8 @@ struct lc_once lc_model_once(struct lc_model *model, const struct lc_trace *trac
                              struct lc_arena *arena) {
   struct lc_graph graph = lc_graph_build(&model->costs, trace, arena);
   lc_graph_add_memory(&graph);
-  double bounds[LC_BOTTLENECK_COUNT] = {[LC_BOTTLENECK_FRONT_END] = front_end_bound(&graph)};
+  double bounds[LC_BOTTLENECK_COUNT] = {[LC_BOTTLENECK_FRONT_END] =
+                                            lc_front_end_bound(&graph, false)};
   lc_ports_bound(&graph, bounds);
   struct lc_once once = {.cycles = bounds[largest_bound(bounds)]};
   once.latency = fmax(once.cycles, lc_longest_chain(&graph));

@@ -55,6 +55,8 @@ struct lc_timing {
   // "FP scheduler", ... NULL if no cycles are lost. The text lives as long as the model.
   double stall_cycles;
   const char *stall_resource;
+  // The part of the front end's bound that is due to where the code lies, across cache lines.
+  double alignment_cycles;
   bool has_unknown; // some step is unknown
 };
 

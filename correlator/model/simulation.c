@@ -2,6 +2,9 @@
 // before it. The simulation therefore takes them in program order, with no clock to step: it finds
 // when each is dispatched, when its inputs are ready, and the first cycle after that with a free
 // port, which it books. Dispatch waits while a scheduler or a window is full.
+//
+// Iterations start no faster than the bounds allow. A loop that keeps that pace then reaches its
+// steady state at once, without first filling the windows, and the run ends early.
 #include "model/simulation.h"
 
 #include <math.h>
@@ -10,6 +13,7 @@
 // The run is long enough to fill the largest window a few times. The limit on cycles bounds the
 // work on a trace of very slow instructions.
 enum { WINDOWS_TO_RUN = 5, LEAST_ITERATIONS = 6, MAX_CYCLES = 1 << 18, DEFAULT_WINDOW = 64 };
+enum { LEAST_CYCLES = 16 };
 
 struct cycle {
   lc_ports busy;
@@ -43,27 +47,32 @@ struct runner {
 struct core {
   const struct lc_graph *graph;
   const struct lc_machine *machine;
-  const double *port_cycles;
-  struct runner *runners; // for each operation
+  double demand[LC_MAX_PORTS]; // if every use were spread evenly over its ports
+  struct runner *runners;      // for each operation
   unsigned history, iteration;
   LC_ARRAY(struct cycle) cycles;
 
-  double front, vector_front, branch_front, retired;
+  double front, vector_front, retired;
   int dispatched;
   struct ring windows[LC_WINDOW_COUNT];
   int window_stalls[LC_WINDOW_COUNT];
   struct queue queues[LC_MAX_SCHEDULERS];
 };
 
-static struct cycle *cycle_at(struct core *core, int time) {
+static void add_cycles(struct core *core, int time) {
   while ((size_t)time >= core->cycles.capacity) {
-    size_t capacity = LC_MAX(2 * core->cycles.capacity, 1024);
+    size_t capacity = LC_MAX(2 * core->cycles.capacity, 256);
     struct cycle *cycles = LC_NEW(core->graph->arena, struct cycle, capacity);
     if (core->cycles.capacity)
       memcpy(cycles, core->cycles.items, core->cycles.capacity * sizeof *cycles);
     core->cycles.items = cycles;
     core->cycles.capacity = capacity;
   }
+}
+
+static inline struct cycle *cycle_at(struct core *core, int time) {
+  if ((size_t)time >= core->cycles.capacity)
+    add_cycles(core, time);
   return &core->cycles.items[time];
 }
 
@@ -99,7 +108,7 @@ static void stall_until(struct core *core, int time, int *stalls) {
 static lc_ports least_wanted(const struct core *core, lc_ports ports) {
   unsigned best = __builtin_ctzll(ports);
   for (lc_ports rest = ports & (ports - 1); rest; rest &= rest - 1)
-    if (core->port_cycles[__builtin_ctzll(rest)] < core->port_cycles[best])
+    if (core->demand[__builtin_ctzll(rest)] < core->demand[best])
       best = __builtin_ctzll(rest);
   return (lc_ports)1 << best;
 }
@@ -160,7 +169,7 @@ static int run_op(struct core *core, uint32_t at) {
     issue = LC_MAX(issue, start);
   }
   if (runner->scheduler >= 0) {
-    int leaves = issue + 1;
+    int leaves = issue + 1 + (int)core->machine->schedulers.items[runner->scheduler].linger;
     while (cycle_at(core, leaves)->issued[runner->scheduler] == UINT8_MAX)
       leaves++;
     core->cycles.items[leaves].issued[runner->scheduler]++;
@@ -177,6 +186,11 @@ static unsigned entries(const struct lc_bundle *bundle, enum lc_window window) {
   return window == LC_WINDOW_REORDER_BUFFER ? bundle->slots : bundle->windows >> window & 1;
 }
 
+static int free_at(const struct core *core, enum lc_window window) {
+  bool is_register = window == LC_WINDOW_GENERAL_REGISTERS || window == LC_WINDOW_VECTOR_REGISTERS;
+  return (int)core->retired + 1 + (int)(is_register ? core->machine->register_linger : 0);
+}
+
 // Moves a stage of the front end on. It cannot save up the cycles in which it stood still.
 static void occupy(const struct core *core, double *front, double cycles) {
   *front = LC_MAX(*front, core->dispatched) + cycles;
@@ -185,7 +199,6 @@ static void occupy(const struct core *core, double *front, double cycles) {
 static void run_bundle(struct core *core, const struct lc_bundle *bundle) {
   const struct lc_machine *machine = core->machine;
   double front = LC_MAX(core->front, bundle->vector_slots ? core->vector_front : 0);
-  front = LC_MAX(front, bundle->branch_cycles > 0 ? core->branch_front : 0);
   core->dispatched = LC_MAX(core->dispatched, (int)(front + 1e-6));
   for (int window = 0; window < LC_WINDOW_COUNT; window++)
     stall_until(core, ring_free_at(&core->windows[window], entries(bundle, window)),
@@ -200,11 +213,10 @@ static void run_bundle(struct core *core, const struct lc_bundle *bundle) {
   if (machine->vector_dispatch_width)
     occupy(core, &core->vector_front,
            (double)bundle->vector_slots / machine->vector_dispatch_width);
-  occupy(core, &core->branch_front, bundle->branch_cycles);
 
   core->retired = LC_MAX(core->retired, done + 1);
   for (int window = 0; window < LC_WINDOW_COUNT; window++)
-    ring_take(&core->windows[window], entries(bundle, window), (int)core->retired + 1);
+    ring_take(&core->windows[window], entries(bundle, window), free_at(core, window));
   if (machine->retire_width)
     core->retired += (double)bundle->slots / machine->retire_width;
 }
@@ -220,6 +232,13 @@ static int scheduler_of(const struct lc_machine *machine, const struct lc_op *op
   while (at >= 0 && !(machine->schedulers.items[at].ports & ports))
     at--;
   return at;
+}
+
+static void find_demand(struct core *core) {
+  LC_EACH (op, core->graph->ops)
+    LC_EACH (use, op->uses)
+      for (lc_ports rest = use->ports; rest; rest &= rest - 1)
+        core->demand[__builtin_ctzll(rest)] += use->cycles / __builtin_popcountll(use->ports);
 }
 
 static void prepare(struct core *core) {
@@ -273,17 +292,35 @@ static void blame(const struct core *core, struct lc_simulation *simulation) {
     }
 }
 
-struct lc_simulation lc_simulate(const struct lc_graph *graph, const double *port_cycles) {
-  struct core core = {.graph = graph, .machine = &graph->cpu->machine, .port_cycles = port_cycles};
+// Whether iterations have been ending on time for twice as long as one is in flight.
+static bool keeps_pace(const double *ends, unsigned last, double bound) {
+  double in_flight = ends[last] - last * bound;
+  unsigned half = last / 2;
+  return half && last * bound >= 2 * in_flight + LEAST_CYCLES &&
+         ends[last] - ends[half] <= (last - half) * bound + 0.5;
+}
+
+// False if it ran out of cycles.
+static bool run_iteration(struct core *core, double start) {
+  if (start >= MAX_CYCLES)
+    return false;
+  core->front = LC_MAX(core->front, start);
+  for (size_t step = 0; step < core->graph->trace->count && core->retired < MAX_CYCLES; step++)
+    run_bundle(core, &core->graph->bundles[step]);
+  return core->retired < MAX_CYCLES;
+}
+
+struct lc_simulation lc_simulate(const struct lc_graph *graph, double bound) {
+  struct core core = {.graph = graph, .machine = &graph->cpu->machine};
   prepare(&core);
+  find_demand(&core);
   unsigned iterations = iterations_to_run(graph);
   double *ends = LC_NEW(graph->arena, double, iterations);
-  for (; core.iteration < iterations; core.iteration++) {
-    for (size_t step = 0; step < graph->trace->count && core.retired < MAX_CYCLES; step++)
-      run_bundle(&core, &graph->bundles[step]);
-    if (core.retired >= MAX_CYCLES)
-      break;
+  for (; core.iteration < iterations && run_iteration(&core, core.iteration * bound);
+       core.iteration++) {
     ends[core.iteration] = core.retired;
+    if (keeps_pace(ends, core.iteration, bound))
+      return (struct lc_simulation){.cycles = bound, .window = LC_WINDOW_COUNT};
   }
   struct lc_simulation simulation = {.cycles = steady_slope(ends, core.iteration)};
   blame(&core, &simulation);

@@ -11,5 +11,5 @@ struct lc_simulation {
   enum lc_window window;
 };
 
-// `port_cycles` is the best assignment, which tells the ports in demand from the idle ones.
-struct lc_simulation lc_simulate(const struct lc_graph *graph, const double *port_cycles);
+// `bound` is the fewest cycles that an iteration can take.
+struct lc_simulation lc_simulate(const struct lc_graph *graph, double bound);

@@ -1,0 +1,47 @@
+// Fetch delivers one group of instructions in a cycle. A group ends when it is full, at a taken
+// branch, and at the end of an aligned block of code. A queue then evens the flow out, so dispatch
+// is limited only by its width.
+#include "model/front_end.h"
+
+#include <math.h>
+
+// Whether the step ends in another block than the one that fetch was in.
+static bool enters_block(const struct lc_trace *trace, size_t step, unsigned block_bytes) {
+  const struct lc_insn *insn = trace->items[step].insn;
+  uint64_t from = step && !trace->items[step - 1].jumps ? insn->address - 1 : insn->address;
+  return block_bytes &&
+         from / block_bytes != (insn->address + insn->outline.length - 1) / block_bytes;
+}
+
+static double fetch_cycles(const struct lc_graph *graph, unsigned block_bytes) {
+  const struct lc_machine *machine = &graph->cpu->machine;
+  double cycles = 0;
+  unsigned in_group = 0;
+  for (size_t step = 0; step < graph->trace->count; step++) {
+    const struct lc_bundle *bundle = &graph->bundles[step];
+    bool is_full = machine->fetch_width && in_group == machine->fetch_width && bundle->slots;
+    if (is_full || enters_block(graph->trace, step, block_bytes)) {
+      cycles++;
+      in_group = 0;
+    }
+    in_group += bundle->slots > 0;
+    if (bundle->is_call || graph->trace->items[step].jumps) {
+      cycles += bundle->is_call ? machine->call_cycles : machine->taken_branch_cycles;
+      in_group = 0;
+    }
+  }
+  return cycles;
+}
+
+double lc_front_end_bound(const struct lc_graph *graph, bool is_placed) {
+  const struct lc_machine *machine = &graph->cpu->machine;
+  double slots = 0, vector_slots = 0;
+  for (size_t step = 0; step < graph->trace->count; step++) {
+    slots += graph->bundles[step].slots;
+    vector_slots += graph->bundles[step].vector_slots;
+  }
+  double bound = slots / machine->dispatch_width;
+  if (machine->vector_dispatch_width)
+    bound = fmax(bound, vector_slots / machine->vector_dispatch_width);
+  return fmax(bound, fetch_cycles(graph, is_placed ? machine->fetch_bytes : 0));
+}
