@@ -1,0 +1,54 @@
+// loopcorr cpus [NAME|FILE...]
+#include "cli/command.h"
+#include "render/cpus_output.h"
+
+static const struct argp parser = {
+    .args_doc = "[NAME|FILE...]",
+    .doc = "Lists the CPUs that --cpu takes, and whether each model was checked against hardware. "
+           "Given names or model files, checks and lists only those.\v"
+           "Examples:\n"
+           "  loopcorr cpus\n"
+           "  loopcorr cpus native --json\n"
+           "  loopcorr cpus my-cpu.yaml"};
+
+static void close_models(struct lc_cpu_list *list) {
+  LC_EACH (cpu, list->models)
+    lc_cpu_close(*cpu);
+}
+
+static struct lc_error *add_model(struct lc_cpu_list *list, const char *name,
+                                  struct lc_arena *arena) {
+  struct lc_cpu *cpu;
+  LC_TRY(lc_cpu_open_any(name, &cpu));
+  LC_PUSH(arena, &list->models, cpu);
+  return NULL;
+}
+
+static struct lc_error *add_all(struct lc_cpu_list *list, struct lc_arena *arena) {
+  for (size_t arch = 0; arch < LC_COUNT_OF(list->others); arch++) {
+    struct lc_strings names = lc_cpu_names(arch, arena);
+    LC_EACH (name, names)
+      if (lc_cpu_has_builtin_model(*name))
+        LC_TRY(add_model(list, *name, arena));
+      else
+        LC_PUSH(arena, &list->others[arch], *name);
+    list->host = list->host ? list->host : lc_cpu_host_name(arch, arena);
+  }
+  return NULL;
+}
+
+static struct lc_error *run(struct lc_invocation *invocation) {
+  LC_TRY(lc_invocation_parse(invocation, &parser, NULL, 0, SIZE_MAX));
+  LC_CLEANUP(close_models) struct lc_cpu_list list = {0};
+  LC_EACH (name, invocation->operands)
+    LC_TRY(add_model(&list, *name, &invocation->arena));
+  if (!invocation->operands.count)
+    LC_TRY(add_all(&list, &invocation->arena));
+  if (invocation->json)
+    lc_json_print(invocation->page.file, lc_json_cpus(&list));
+  else
+    lc_print_cpus(&invocation->page, &list);
+  return NULL;
+}
+
+const struct lc_command lc_cpus_command = {"cpus", "List the CPU models", run};

@@ -1,0 +1,15 @@
+// The output of `cpus`: the CPUs with a model file, then those that only LLVM knows.
+#pragma once
+
+#include "cpu/cpu.h"
+#include "render/json.h"
+#include "render/page.h"
+
+struct lc_cpu_list {
+  LC_ARRAY(struct lc_cpu *) models;
+  struct lc_strings others[LC_ARCH_AARCH64 + 1]; // for each architecture
+  const char *host;                              // NULL if it is of neither
+};
+
+void lc_print_cpus(const struct lc_page *page, const struct lc_cpu_list *list);
+json_t *lc_json_cpus(const struct lc_cpu_list *list);
