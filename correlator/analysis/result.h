@@ -114,6 +114,10 @@ struct lc_source_loop_result {
   unsigned transformations; // of enum lc_transformation
   bool is_multi_versioned;
   struct lc_loop_results loops; // in the order that they run
+  // If it was fused or collapsed and has none: the statement whose binary loops run it, and their
+  // ids.
+  struct lc_position host;
+  struct lc_indices host_loop_ids;
   LC_ARRAY(struct lc_remainder_result) remainders;
   LC_ARRAY(struct lc_pragma_result) pragmas;
   struct lc_decisions decisions;

@@ -77,9 +77,14 @@ struct lc_source_loop_result *lc_describe_instance(const struct lc_analyst *anal
   if (instance->is_from_lines)
     describe_by_lines(analyst, match, instance, result);
   for (const struct lc_scope *scope = instance->scope; scope->caller; scope = scope->caller)
-    if (!scope->is_artificial)
+    if (!scope->is_artificial && !(scope->name && strstr(scope->name, "omp_outlined")))
       LC_PUSH(arena, &result->inlined_at, {scope->call, scope->name});
 
+  if (instance->host) {
+    result->host = instance->host->source->at;
+    LC_EACH (loop, instance->host->loops)
+      LC_PUSH(arena, &result->host_loop_ids, module->survey.loop_ids[function].items[*loop]);
+  }
   LC_EACH (remainder, instance->remainders) {
     LC_PUSH(arena, &result->remainders,
             {remainder->role, module->survey.loop_ids[function].items[remainder->loop],
@@ -131,11 +136,21 @@ static bool was_compiled(const struct lc_source_loop *source, const struct lc_un
          (source->decisions.count || lc_text_equal(source->at.file, unit->path));
 }
 
+// Whether code from the body may be left, though too little to tell what became of the loop.
+static bool has_line_rows(const struct lc_module *module, const struct lc_source_loop *source) {
+  LC_SCRATCH(scratch);
+  uint32_t first = LC_MAX(source->body.line, LC_MIN(source->at.line + 1, source->end.line));
+  return lc_debug_functions_at(lc_image_debug(module->image), source->at.file, first,
+                               source->end.line, &scratch)
+      .count;
+}
+
 static void add_vanished(struct lc_result *result, const struct lc_source_loop *source) {
   struct lc_source_loop_result *vanished =
       describe_statement(source, &source->decisions, &result->arena);
   enum lc_fate fate = lc_fate_by_decisions(&source->decisions);
-  vanished->fate = fate == LC_FATE_UNKNOWN ? LC_FATE_DELETED : fate;
+  vanished->fate =
+      fate == LC_FATE_UNKNOWN && !has_line_rows(result->module, source) ? LC_FATE_DELETED : fate;
   lc_judge_pragmas(vanished, source, &result->arena);
   LC_PUSH(&result->arena, &result->source_loops, vanished);
 }

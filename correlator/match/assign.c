@@ -2,6 +2,7 @@
 // vote passes outwards until it meets an instance that can account for the whole loop, so a fully
 // unrolled inner loop or an inlined iterator cannot win. Inner loops are decided first.
 #include "match/steps.h"
+#include "match/work.h"
 
 // Votes from a loop's header count this many times more than those from its body.
 enum { HEADER_WEIGHT = 3, COUNTER_WEIGHT = 4, BACK_EDGE_WEIGHT = 2 };
@@ -165,16 +166,57 @@ static struct lc_indices loops_in_order(const struct lc_cfg *cfg, struct lc_aren
   return loops;
 }
 
-// Two nested binary loops may both be copies of one statement, as when OpenMP deals out chunks. But
-// if only the outer one runs the statement's header, the inner is something else in its body: a
-// goto, or a loop that the compiler wrote.
-static void settle_nesting(struct lc_match *match, uint32_t loop, const bool *by_header) {
+// The statement directly inside a loop's own from which all its moving accesses come, or NULL.
+static struct lc_instance *inner_statement_run_by(const struct lc_match *match,
+                                                  const struct lc_copy *copy) {
+  struct lc_instance *inner = NULL;
+  LC_EACH (step, copy->body.trace) {
+    struct lc_instance *from = match->instance_of[lc_code_index(match->code, step->insn)];
+    if (!from || !lc_step_moves(step))
+      continue;
+    if (from->parent != copy->instance || from->scope != copy->instance->scope ||
+        (inner && inner != from))
+      return NULL;
+    inner = from;
+  }
+  return inner;
+}
+
+static void reassign(struct lc_match *match, uint32_t loop, struct lc_instance *instance) {
   struct lc_copy *copy = &match->copies[loop];
-  uint32_t parent = match->code->cfg->loops.items[loop].parent;
-  if (!copy->instance || parent == LC_NO_INDEX || match->copies[parent].instance != copy->instance)
+  copy->instance = instance;
+  copy->evidence.count = 0;
+  lc_copy_argue(match, copy, LC_CONFIDENCE_MEDIUM,
+                "source: its control has the line of a loop inside it; the statement at line %u is "
+                "the one of the nest that has no other loop",
+                instance->source->at.line);
+}
+
+// Two nested binary loops may both be copies of one statement, as when OpenMP deals out chunks. But
+// GCC gives no line to the control of a loop that it wrote anew, which then inherits an inner
+// one's. And if only the outer loop runs the statement's header, the inner is something else in its
+// body.
+static void settle_nesting(struct lc_match *match, uint32_t loop, const bool *by_header) {
+  const struct lc_loop *loops = match->code->cfg->loops.items;
+  struct lc_copy *copy = &match->copies[loop];
+  struct lc_instance *instance = copy->instance;
+  uint32_t parent = loops[loop].parent;
+  if (!instance || parent == LC_NO_INDEX || match->copies[parent].instance != instance)
     return;
-  if (by_header[parent] && !by_header[loop] && !copy->instance->source->is_shared_out &&
-      copy->body.counter.gap) {
+  struct lc_instance *around = instance->parent, *inner = inner_statement_run_by(match, copy);
+  bool around_is_free = around && around->scope == instance->scope &&
+                        (loops[parent].parent == LC_NO_INDEX ||
+                         match->copies[loops[parent].parent].instance != around);
+  bool both_count = copy->body.counter.gap && match->copies[parent].body.counter.gap &&
+                    !instance->source->is_shared_out;
+  if (around_is_free && (around->source->is_shared_out || both_count)) {
+    reassign(match, parent, around);
+  } else if (inner && both_count && !loops[loop].children.count) {
+    reassign(match, parent, inner);
+    instance->transformations |= LC_INTERCHANGED;
+    inner->transformations |= LC_INTERCHANGED;
+  } else if (by_header[parent] && !by_header[loop] && !instance->source->is_shared_out &&
+             copy->body.counter.gap) {
     copy->instance = NULL;
     copy->evidence.count = 0;
   }

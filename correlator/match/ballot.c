@@ -119,7 +119,11 @@ static void hear_repeats(const struct hearing *hearing) {
         weight += work_weight(work);
         operations++;
       }
-    cast(hearing, LC_WITNESS_REPEATS, *count, (total > 1 ? 3.5 : 2) * weight / total,
+    cast(hearing, LC_WITNESS_REPEATS, *count,
+         (total <= 1                        ? 2
+          : counts.count == 1 && total >= 3 ? 4
+                                            : 3.5) *
+             weight / total,
          "%u of %zu source operations run on %" PRIu64 " element%s", operations, works.count,
          *count, *count == 1 ? "" : "s");
   }
@@ -207,6 +211,22 @@ static void hear_trip_count(const struct hearing *hearing) {
          "it runs %" PRIu64 " times, and the source %" PRId64, iterations, trips->value);
 }
 
+// Unrolling a loop repeats the loops inside it. Only unroll-and-jam does not.
+static void hear_children(const struct hearing *hearing) {
+  const struct lc_match *match = hearing->match;
+  const struct lc_indices *children =
+      &match->code->cfg->loops.items[hearing->copy->body.loop].children;
+  for (size_t later = 0; later < LC_MIN(children->count, MOST_DISTINCT_SIZES); later++)
+    for (size_t earlier = 0; earlier < later; earlier++) {
+      const struct lc_copy *a = &match->copies[children->items[earlier]],
+                           *b = &match->copies[children->items[later]];
+      if (a->instance == b->instance && a->roles == b->roles && a->shape.factor == b->shape.factor)
+        return;
+    }
+  if (children->count)
+    cast(hearing, LC_WITNESS_CHILDREN, 1, 2, "no loop inside it is repeated");
+}
+
 // A remark does not say which copy it means, so it can only second a motion.
 static void hear_remarks(const struct hearing *hearing) {
   LC_EACH (decision, hearing->copy->instance->decisions) {
@@ -229,6 +249,7 @@ struct lc_ballot lc_ballot_open(const struct lc_match *match, const struct lc_co
   hear_counter(&hearing);
   hear_elements(&hearing);
   hear_trip_count(&hearing);
+  hear_children(&hearing);
   hear_remarks(&hearing);
   return ballot;
 }

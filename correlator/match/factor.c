@@ -7,7 +7,7 @@
 
 // A winner needs this much weight, and this much more than the next.
 static const double least_weight = 1.9, least_lead = 0.5;
-// To be sure, it needs this much from two witnesses, and twice the next.
+// To be sure, it needs this much, and twice the next; from a lone witness, three times the next.
 static const double sure_weight = 4;
 
 struct tally {
@@ -47,7 +47,7 @@ static bool is_decided(struct tally tally) {
 
 static bool is_sure(struct tally tally) {
   return tally.weight >= sure_weight && tally.weight >= 2 * tally.rival_weight &&
-         (tally.witnesses > 1 || !tally.rival);
+         (tally.witnesses > 1 || tally.weight >= 3 * tally.rival_weight);
 }
 
 static const char *reasons_for(struct lc_match *match, const struct lc_ballot *ballot,

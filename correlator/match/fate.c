@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { MOST_LANES = 64 };
+
 static bool was_decided(const struct lc_decisions *decisions, enum lc_decision_kind kind) {
   LC_EACH (decision, *decisions)
     if (decision->kind == kind && decision->applied)
@@ -32,32 +34,43 @@ static const char *idiom_called(const struct lc_code *code, const struct lc_insn
 
 // What is left of the statement, nested ones included.
 struct remains {
-  size_t body_insns, accesses, looping_accesses;
+  size_t effects;         // its body's accesses and calls
+  size_t foreign_effects; // those in a neighbouring statement's binary loop
   const char *idiom;
-  bool holds_loop;          // a statement within it has a binary loop
-  struct lc_instance *host; // a neighbouring statement in whose binary loop its accesses run
+  struct lc_instance *neighbour; // that statement
+  struct lc_instance *closes;    // the outer statement whose binary loop it branches back to
+  struct lc_instance *inner;     // a statement directly within it that has a binary loop
 };
+
+static bool branches_back(const struct lc_code *code, uint32_t insn, uint32_t loop) {
+  const struct lc_block *header = &code->cfg->blocks.items[code->cfg->loops.items[loop].header];
+  size_t latches = 0;
+  LC_EACH (from, header->predecessors)
+    latches += lc_cfg_loop_holds(code->cfg, loop, *from);
+  return latches > 1 && code->insns.items[insn].outline.target == header->range.start;
+}
 
 static void examine_insn(const struct lc_match *match, const struct lc_instance *instance,
                          uint32_t at, struct remains *remains) {
   const struct lc_code *code = match->code;
   const struct lc_insn *insn = &code->insns.items[at];
-  struct lc_position position = lc_instance_position(instance, code->locations[at]);
-  if (match->instance_of[at] == instance && !remains->idiom)
-    remains->idiom = idiom_called(code, insn);
-  if (lc_source_loop_controls_at(instance->source, position) &&
-      lc_position_compare(instance->source->body, instance->source->at) > 0)
-    return;
-  remains->body_insns++;
-  if (!lc_insn_moves_data(insn))
-    return;
-  remains->accesses++;
   uint32_t loop = code->cfg->blocks.items[code->block_of[at]].loop;
   struct lc_instance *host = loop == LC_NO_INDEX ? NULL : match->copies[loop].instance;
-  if (host && host != instance && host->parent == instance->parent &&
-      host->scope == instance->scope) {
-    remains->host = host;
-    remains->looping_accesses++;
+  if (match->instance_of[at] == instance && !remains->idiom)
+    remains->idiom = idiom_called(code, insn);
+  if (host && lc_instance_holds(host, instance) && branches_back(code, at, loop))
+    remains->closes = host;
+  if (lc_source_loop_controls_at(instance->source,
+                                 lc_instance_position(instance, code->locations[at])) &&
+      lc_position_compare(instance->source->body, instance->source->at) > 0)
+    return;
+
+  if (!lc_insn_moves_data(insn) && !lc_insn_is_call(insn))
+    return;
+  remains->effects++;
+  if (host && !lc_instance_holds(host, instance) && !lc_instance_holds(instance, host)) {
+    remains->neighbour = host;
+    remains->foreign_effects++;
   }
 }
 
@@ -66,7 +79,8 @@ static struct remains examine(const struct lc_match *match, const struct lc_inst
   LC_EACH (inner, match->instances) {
     if (!lc_instance_holds(instance, *inner))
       continue;
-    remains.holds_loop |= (*inner)->loops.count != 0;
+    if ((*inner)->loops.count && (*inner)->parent == instance)
+      remains.inner = *inner;
     LC_EACH (at, (*inner)->insns)
       examine_insn(match, instance, *at, &remains);
   }
@@ -80,7 +94,8 @@ static bool is_in_its_function(const struct lc_instance *instance) {
     return true;
   // A lambda or an OpenMP region that does not say where it starts may lie inside the loop.
   if (lc_text_starts_with(compiled, "operator") || strstr(compiled, "omp_"))
-    return instance->scope->declared.line || instance->decisions.count;
+    return instance->scope->declared.line || instance->source->is_shared_out ||
+           (instance->parent && instance->parent->loops.count);
   const char *qualifier = strrchr(written, ':');
   return lc_text_starts_with(compiled, qualifier ? qualifier + 1 : written);
 }
@@ -94,6 +109,51 @@ static void note_transformations(struct lc_instance *instance) {
     instance->transformations |= LC_FUSED;
 }
 
+static bool merge(struct lc_instance *instance, struct lc_instance *host,
+                  enum lc_transformation how) {
+  if (!host || !host->loops.count)
+    return false;
+  instance->fate = LC_FATE_LOOP;
+  instance->host = host;
+  instance->transformations |= how;
+  host->transformations |= how;
+  return true;
+}
+
+static bool is_shared_out(const struct lc_instance *instance) {
+  return instance && instance->source->is_shared_out;
+}
+
+// Its iterations may run in another statement's binary loops.
+static bool find_host(struct lc_instance *instance, const struct remains *remains) {
+  if (is_shared_out(instance) &&
+      (merge(instance, is_shared_out(remains->inner) ? remains->inner : NULL, LC_COLLAPSED) ||
+       merge(instance, is_shared_out(instance->parent) ? instance->parent : NULL, LC_COLLAPSED)))
+    return true;
+  const struct lc_instance *neighbour = remains->neighbour;
+  if (neighbour && neighbour->parent == instance->parent && neighbour->scope == instance->scope &&
+      2 * remains->foreign_effects >= remains->effects && remains->foreign_effects > 1)
+    return merge(instance, remains->neighbour, LC_FUSED);
+  return !instance->source->trip_count.known && merge(instance, remains->closes, LC_COLLAPSED);
+}
+
+// A call that the source makes itself, in a loop that was unrolled, comes with other work.
+static bool became_call(const struct lc_instance *instance, const struct remains *remains) {
+  const struct lc_constant *trips = &instance->source->trip_count;
+  return remains->idiom && instance->fate != LC_FATE_UNROLLED &&
+         (instance->fate == LC_FATE_LIBCALL || !trips->known ||
+          remains->effects < (size_t)trips->value);
+}
+
+// Whether so little code can be all of the iterations. Two loops with the same code, in the arms of
+// a condition, may share one copy, which leaves the other a few stray instructions.
+static bool could_be_unrolled(const struct lc_instance *instance, const struct remains *remains) {
+  const struct lc_constant *trips = &instance->source->trip_count;
+  return remains->effects && !remains->foreign_effects && !instance->source->is_shared_out &&
+         (trips->known ? (uint64_t)trips->value <= MOST_LANES * remains->effects
+                       : remains->effects > 1);
+}
+
 bool lc_match_fate(struct lc_match *match, struct lc_instance *instance) {
   note_transformations(instance);
   if (instance->loops.count) {
@@ -101,22 +161,16 @@ bool lc_match_fate(struct lc_match *match, struct lc_instance *instance) {
     return true;
   }
   struct remains remains = examine(match, instance);
-  instance->fate = lc_fate_by_decisions(&instance->decisions);
-  if (remains.idiom && (instance->fate == LC_FATE_LIBCALL || !instance->source->trip_count.known ||
-                        remains.accesses < (size_t)instance->source->trip_count.value)) {
-    instance->fate = instance->fate == LC_FATE_UNROLLED ? LC_FATE_UNROLLED : LC_FATE_LIBCALL;
-    instance->library_call = instance->fate == LC_FATE_LIBCALL ? remains.idiom : NULL;
-  }
   // The function that starts an OpenMP region has the directive's line, but not the loop.
-  if (!is_in_its_function(instance) || (instance->source->is_shared_out && !remains.accesses))
+  if (!is_in_its_function(instance) || (instance->source->is_shared_out && !remains.effects))
     return false;
-  if (instance->fate != LC_FATE_UNKNOWN)
-    return true;
-  if (remains.host && 2 * remains.looping_accesses >= remains.accesses) {
-    instance->transformations |= LC_FUSED;
-    remains.host->transformations |= LC_FUSED;
-  } else if (instance->source->trip_count.known && remains.accesses && !remains.holds_loop) {
-    instance->fate = LC_FATE_UNROLLED;
+  instance->fate = lc_fate_by_decisions(&instance->decisions);
+  if (became_call(instance, &remains)) {
+    instance->fate = LC_FATE_LIBCALL;
+    instance->library_call = remains.idiom;
   }
-  return remains.body_insns > 0;
+  if (instance->fate == LC_FATE_UNKNOWN && !find_host(instance, &remains) &&
+      could_be_unrolled(instance, &remains))
+    instance->fate = LC_FATE_UNROLLED;
+  return instance->fate != LC_FATE_UNKNOWN || remains.effects;
 }

@@ -109,16 +109,18 @@ struct lc_match lc_match_function(const struct lc_code *code, struct lc_catalog 
   describe_bodies(&match);
   lc_match_nest(&match, catalog);
   lc_match_assign(&match);
-  LC_EACH (instance, match.instances) {
-    select_decisions(&match, *instance, catalog);
-    lc_match_factors(&match, *instance);
-    lc_match_roles(&match, *instance);
-    lc_match_remainders(&match, *instance);
+  // Inner instances come later in the list, and bear on the factors of the outer ones.
+  for (size_t at = match.instances.count; at-- > 0;) {
+    struct lc_instance *instance = match.instances.items[at];
+    select_decisions(&match, instance, catalog);
+    lc_match_factors(&match, instance);
+    lc_match_roles(&match, instance);
+    lc_match_remainders(&match, instance);
   }
-  size_t kept = 0;
+  __typeof__(match.instances) kept = {0};
   LC_EACH (instance, match.instances)
     if (lc_match_fate(&match, *instance))
-      match.instances.items[kept++] = *instance;
-  match.instances.count = kept;
+      LC_PUSH(arena, &kept, *instance);
+  match.instances = kept;
   return match;
 }

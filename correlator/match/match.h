@@ -28,7 +28,8 @@ struct lc_instance {
   enum lc_fate fate;
   unsigned transformations; // of enum lc_transformation
   bool is_multi_versioned;
-  const char *library_call; // that replaced it
+  const char *library_call;       // that replaced it
+  const struct lc_instance *host; // whose binary loops run it, if it was fused or collapsed
   LC_ARRAY(struct lc_remainder) remainders;
 };
 

@@ -156,6 +156,8 @@ static void cast_unbounded(struct casting *casting, size_t member) {
   if (copy->checks.count) {
     copy->roles |= LC_ROLE_FALLBACK;
     const struct lc_check *check = copy->checks.items;
+    LC_EACH (other, copy->checks)
+      check = other->kind > check->kind ? other : check;
     lc_copy_argue(match, copy,
                   check->kind == LC_CHECK_OVERFLOW ? LC_CONFIDENCE_MEDIUM : LC_CONFIDENCE_HIGH,
                   "fallback: the %s check at 0x%" PRIx64 " leads here, past a faster copy",

@@ -16,8 +16,8 @@ const char *lc_fate_name(enum lc_fate fate) {
 }
 
 const char *lc_transformation_name(enum lc_transformation transformation) {
-  static const char *const names[] = {"interchanged", "distributed", "fused", "unswitched",
-                                      "cloned"};
+  static const char *const names[] = {"interchanged", "distributed", "fused",
+                                      "unswitched",   "cloned",      "collapsed"};
   return names[__builtin_ctz(transformation)];
 }
 

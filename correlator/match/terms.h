@@ -20,7 +20,8 @@ enum lc_transformation {
   LC_DISTRIBUTED = 2,
   LC_FUSED = 4,
   LC_UNSWITCHED = 8,
-  LC_CLONED = 16, // its function has a copy for each of several targets
+  LC_CLONED = 16,    // its function has a copy for each of several targets
+  LC_COLLAPSED = 32, // one binary loop runs two statements of a nest
 };
 
 enum lc_check_kind {

@@ -55,6 +55,11 @@ static void print_trip_count(const struct lc_page *page,
   lc_page_print(page, LC_PLAIN, "With %s%" PRIu64 " iteration%s per entry, each takes %.2f cycles",
                 source_loop->has_constant_trip_count ? "its " : "", source_loop->trip_count,
                 source_loop->trip_count == 1 ? "" : "s", source_loop->cycles_per_iteration);
+  bool holds_loops = source_loop->loops.count > 0;
+  LC_EACH (loop, source_loop->loops)
+    holds_loops &= !(*loop)->is_innermost;
+  if (holds_loops)
+    lc_page_print(page, LC_PLAIN, " besides its inner loops");
   LC_EACH (run, source_loop->by_trip_count)
     if (run->trip_count == source_loop->trip_count && run->main_trips < run->trip_count)
       lc_page_print(page, LC_PLAIN, "; the main loop leaves %" PRIu64 " of them over",
@@ -151,8 +156,10 @@ static void add_instance_facts(struct lc_strings *facts,
       "It was distributed: its main loops each do a part of the body.",
       "It was fused with a neighbouring loop.",
       "It has several main loops; a condition that does not change while it runs picks one.",
-      "Its function has a clone for each of several targets; the CPU picks one at load time."};
-  for (unsigned flags = source_loop->transformations; flags; flags &= flags - 1)
+      "Its function has a clone for each of several targets; the CPU picks one at load time.",
+      "Its binary loops also run the iterations of another loop of its nest."};
+  for (unsigned flags = source_loop->host.file ? 0 : source_loop->transformations; flags;
+       flags &= flags - 1)
     LC_PUSH(arena, facts, transformations[__builtin_ctz(flags)]);
   LC_EACH (remainder, source_loop->remainders)
     LC_PUSH(arena, facts,

@@ -65,9 +65,12 @@ const char *lc_phrase_fate(const struct lc_source_loop_result *source_loop,
                : "became a library routine";
   case LC_FATE_DELETED:
     return "was deleted: no code is left of its body";
+  case LC_FATE_LOOP:
+    return lc_arena_printf(arena, "was %s with the loop at %s, and runs in its binary loops",
+                           source_loop->transformations & LC_FUSED ? "fused" : "collapsed",
+                           lc_phrase_position(source_loop->host, arena));
   default:
-    return source_loop->transformations & LC_FUSED ? "was fused into a neighbouring loop"
-                                                   : "left code, but no binary loop of its own";
+    return "has no binary loop of its own, and what became of it is unknown";
   }
 }
 

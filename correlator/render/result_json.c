@@ -141,6 +141,8 @@ json_t *lc_json_source_loop(const struct lc_source_loop_result *source_loop) {
   json_t *object = json_object(), *ids = json_array();
   LC_EACH (loop, source_loop->loops)
     json_array_append_new(ids, json_integer((*loop)->id));
+  LC_EACH (id, source_loop->host_loop_ids)
+    json_array_append_new(ids, json_integer(*id));
   set(object, "source", lc_json_position(source_loop->at));
   set(object, "known_by", json_string(source_loop->is_statement ? "statement" : "line-table"));
   set(object, "text", lc_json_text(source_loop->text));
@@ -149,6 +151,7 @@ json_t *lc_json_source_loop(const struct lc_source_loop_result *source_loop) {
   set(object, "fate", json_string(lc_fate_name(source_loop->fate)));
   set(object, "library_call", lc_json_text(source_loop->library_call));
   set(object, "loop_ids", ids);
+  set(object, "merged_into", lc_json_position(source_loop->host));
   set(object, "multi_versioned", json_boolean(source_loop->is_multi_versioned));
   set(object, "transformations", json_transformations(source_loop->transformations));
   set(object, "remainders", json_remainders(source_loop));
