@@ -233,6 +233,7 @@ static const struct lc_known_cost *look_up(struct lc_costs *costs, const struct 
                     insn->element_bits,
                     insn->lanes};
   struct lc_known_cost *known;
+  // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the key has no padding
   HASH_FIND(hh, costs->known, &key, sizeof key, known);
   if (known)
     return known;

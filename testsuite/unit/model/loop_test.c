@@ -213,6 +213,23 @@ static void work_that_is_too_far_apart_does_not_overlap(void **state) {
   assert_non_null(apart.stall_resource);
 }
 
+// Tests of divisibility that pick a divisor, unrolled, with every division sunk to the end.
+static const char sunk_divisions[] =
+    LOOP(".rept 20; mov (%rsi), %rbx; mov %rbx, %rax; imul %rdx, %rax; add %rcx, %rax;"
+         "cmp %r8, %rax; ja 1b; imul %r9, %rbx; xor %eax, %eax; add %r10, %rbx; cmp %r8, %rbx;"
+         "setb %al; vmovss (%r11,%rax,4), %xmm2; .endr;"
+         ".rept 20; vdivss %xmm2, %xmm0, %xmm3; vaddss %xmm3, %xmm1, %xmm1; .endr");
+
+static void sunk_divisions_stall_a_small_core_but_not_a_large_one(void **state) {
+  (void)state;
+  X86(small, "znver3");
+  X86(large, "znver5");
+  struct lc_timing timing = listing_loop(&small, sunk_divisions);
+  assert_cycles(timing.bounds[timing.bottleneck], 60);
+  assert_in_range(timing.cycles, 75, 92);
+  assert_cycles(listing_loop(&large, sunk_divisions).cycles, 60);
+}
+
 static void calls_and_missing_instructions_are_unknown(void **state) {
   (void)state;
   X86(haswell, "haswell");
@@ -289,6 +306,7 @@ int main(void) {
       cmocka_unit_test(a_load_wider_than_its_store_is_blocked),
       cmocka_unit_test(neighbours_in_a_stencil_cross_cache_lines),
       cmocka_unit_test(work_that_is_too_far_apart_does_not_overlap),
+      cmocka_unit_test(sunk_divisions_stall_a_small_core_but_not_a_large_one),
       cmocka_unit_test(calls_and_missing_instructions_are_unknown),
       cmocka_unit_test(an_accumulator_may_arrive_late),
       cmocka_unit_test(code_that_runs_once_has_a_cost_and_a_latency),
