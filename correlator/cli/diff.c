@@ -51,7 +51,9 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   LC_TRY(analyse(&base, &base_result));
   LC_TRY(analyse(&new, &new_result));
 
-  struct lc_diff diff = lc_diff_results(&base_result, &new_result, &invocation->arena);
+  struct lc_diff diff;
+  LC_TRY(lc_diff_results(&base_result, &new_result, &(struct lc_diff_options){0},
+                         &invocation->arena, &diff));
   if (invocation->json)
     lc_json_print(invocation->page.file, lc_json_diff(&diff));
   else

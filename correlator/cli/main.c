@@ -83,7 +83,7 @@ int main(int argc, char **argv) {
   else
     LC_EACH (note, invocation.notes.messages)
       lc_page_line(&messages, LC_PLAIN, "loopcorr: note: %s", *note);
-  int status = error ? EXIT_BAD_INPUT : EXIT_SUCCESS;
+  int status = error ? EXIT_BAD_INPUT : invocation.exit_status;
 
   lc_error_destroy(error);
   lc_notes_deinit(&invocation.notes);

@@ -14,7 +14,7 @@ const char *lc_verdict_name(enum lc_verdict verdict) {
   return names[verdict];
 }
 
-static enum lc_verdict verdict_of(double ratio) {
+enum lc_verdict lc_verdict_of(double ratio) {
   return isnan(ratio)              ? LC_VERDICT_UNKNOWN
          : ratio > 1 + same_within ? LC_VERDICT_SLOWER
          : ratio < 1 - same_within ? LC_VERDICT_FASTER
@@ -63,8 +63,8 @@ static bool lack_the_same(const struct lc_cost *base, const struct lc_cost *new)
 static bool paths_agree(const struct lc_pair *pair, const struct lc_cost *base,
                         const struct lc_cost *new) {
   double scale = pair->ratio / (new->cycles / base->cycles);
-  return verdict_of(scale * new->least_cycles / base->least_cycles) == pair->verdict &&
-         verdict_of(scale * new->most_cycles / base->most_cycles) == pair->verdict;
+  return lc_verdict_of(scale * new->least_cycles / base->least_cycles) == pair->verdict &&
+         lc_verdict_of(scale * new->most_cycles / base->most_cycles) == pair->verdict;
 }
 
 static const char *find_doubt(const struct lc_pair *pair) {
@@ -100,7 +100,7 @@ static void judge(struct lc_pair *pair, struct lc_arena *arena) {
   bool both_deleted = pair->base->fate == LC_FATE_DELETED && pair->new->fate == LC_FATE_DELETED;
   pair->ratio =
       both_deleted ? 1 : pair->new->cycles_per_iteration / pair->base->cycles_per_iteration;
-  pair->verdict = verdict_of(pair->ratio);
+  pair->verdict = lc_verdict_of(pair->ratio);
   pair->doubt = find_doubt(pair);
   if (pair->doubt)
     pair->verdict = LC_VERDICT_UNKNOWN;
@@ -117,12 +117,30 @@ static int compare_pairs(const void *left, const void *right) {
   return lc_source_loop_result_compare(&a_loop, &b_loop);
 }
 
-struct lc_diff lc_diff_results(const struct lc_result *base, const struct lc_result *new,
-                               struct lc_arena *arena) {
-  struct lc_diff diff = {.base = base, .new = new};
-  lc_diff_pair_instances(&diff, arena);
-  LC_EACH (pair, diff.pairs)
+struct lc_error *lc_diff_results(const struct lc_result *base, const struct lc_result *new,
+                                 const struct lc_diff_options *options, struct lc_arena *arena,
+                                 struct lc_diff *diff) {
+  *diff = (struct lc_diff){.base = base, .new = new};
+  lc_diff_pair_instances(diff, arena);
+  LC_EACH (pair, diff->pairs) {
     judge(pair, arena);
-  LC_SORT(diff.pairs, compare_pairs);
-  return diff;
+    pair->seconds_lost = pair->coverage = NAN;
+    pair->measured = options->measure && pair->base && pair->new
+                         ? options->measure(options->context, pair)
+                         : (struct lc_measurement){NAN, LC_VERDICT_UNKNOWN};
+    if (pair->measured.verdict != LC_VERDICT_UNKNOWN)
+      pair->verdict = pair->measured.verdict;
+  }
+  LC_SORT(diff->pairs, compare_pairs);
+  return NULL;
+}
+
+bool lc_diff_exceeds(const struct lc_diff *diff, double percent) {
+  LC_EACH (pair, diff->pairs) {
+    double ratio =
+        pair->measured.verdict == LC_VERDICT_UNKNOWN ? pair->ratio : pair->measured.ratio;
+    if (pair->verdict != LC_VERDICT_UNKNOWN && !pair->never_ran && ratio > 1 + percent / 100)
+      return true;
+  }
+  return false;
 }

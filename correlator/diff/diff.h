@@ -1,32 +1,116 @@
-// Two builds side by side: their source loops in pairs, with the modelled cost of each side.
+// Two builds side by side: their source loops in pairs, what each side costs, and why they differ.
+// Nothing is run. A caller that has timed the builds passes its measurements in, and fills in the
+// fields that say so afterwards.
 #pragma once
 
 #include "analysis/result.h"
+#include "diff/experiment.h"
 
 enum lc_verdict { LC_VERDICT_SLOWER, LC_VERDICT_UNKNOWN, LC_VERDICT_FASTER, LC_VERDICT_SAME };
+
+struct lc_cause {
+  enum lc_cause_kind kind;
+  // The part of the gap that goes with it, from 0 to 1; NaN if the model cannot see it. Causes
+  // overlap, so shares may add up to more than 1.
+  double share;
+  const char *evidence;           // a sentence with figures
+  struct lc_strings instructions; // of the slower side, that are involved
+  struct lc_experiments experiments;
+
+  // For the caller that runs the experiments.
+  enum lc_answer confirmed;
+  const char *proof; // a sentence on the experiment that decided, or NULL
+};
+
+struct lc_causes {
+  LC_ARRAY_FIELDS(struct lc_cause);
+};
+
+// Of times, new / base.
+struct lc_measurement {
+  double ratio; // NaN if there is none
+  // Unknown leaves the verdict to the model, as for another CPU than the one that ran.
+  enum lc_verdict verdict;
+};
+
+// What a closer look at one side found.
+struct lc_pair_side {
+  double cycles; // per source iteration, as compared
+  struct lc_traits traits;
+  struct lc_strings hot_path; // its assembly
+  struct lc_strings remarks;  // that only this side has
+};
 
 struct lc_pair {
   // One is NULL if the other build has no such instance.
   const struct lc_source_loop_result *base, *new;
-  double ratio; // of cycles per source iteration, new / base; NaN if unknown
+  double ratio; // modelled, of cycles per source iteration, new / base; NaN if unknown
   enum lc_verdict verdict;
-  const char *doubt;         // why the verdict is unknown, or NULL
-  struct lc_strings changes; // in the loop's shape: "factor 1 -> 25"
+  const char *doubt;  // why the verdict is unknown, or NULL
+  const char *to_run; // what would settle it, or NULL
+  // The loop in the same nest whose entry tells of this one's code too, or NULL.
+  const struct lc_source_loop_result *judged_with;
+
+  uint64_t trip_count; // that `ratio` is for; 0 for the steady state
+  // In the steady state: at this trip count, and at none above that was tried, the verdict is
+  // `flipped_verdict`. 0 if it never is another.
+  uint64_t flip_trip_count;
+  enum lc_verdict flipped_verdict;
+
+  struct lc_strings changes;       // in the loop's shape: "factor 1 -> 25"
+  struct lc_strings build_changes; // in its unit's compiler and flags: "+-march=znver3"
+  struct lc_causes causes;         // root cause first; with an unknown verdict, suspects
+  struct lc_pair_side *sides;      // for each side; NULL if the pair needed no closer look
+
+  // With profiles; else NaN and false.
+  double seconds_lost, coverage; // the second is the larger side's, in percent
+  bool never_ran;
+
+  struct lc_measurement measured;
 };
 
-// Worst first.
+// Worst first, and last those that never ran.
 struct lc_diff {
   const struct lc_result *base, *new;
   LC_ARRAY(struct lc_pair) pairs;
+  const char *producers[LC_SIDE_COUNT]; // each side's compiler, or NULL
 };
 
-struct lc_diff lc_diff_results(const struct lc_result *base, const struct lc_result *new,
-                               struct lc_arena *arena);
+// All zeros is the default.
+struct lc_diff_options {
+  // Shell patterns. If there are any, a pair is kept if one fits its function, file or FILE:LINE.
+  struct lc_strings only;
+  double least_coverage; // percent
+  bool studies_all;      // also pairs that seem unchanged, so that all have `sides`
+  // "CC FLAGS" of each side, where the caller knows more than the debug info; or NULL.
+  const char *commands[LC_SIDE_COUNT];
 
+  // If set, it is asked about each pair that has both sides. Causes are then sought for what was
+  // measured, among them those that the model cannot see.
+  struct lc_measurement (*measure)(void *context, const struct lc_pair *pair);
+  void *context;
+};
+
+// Both results are of lc_analyse_module, for one CPU. The diff borrows from them.
+LC_MUST_CHECK struct lc_error *lc_diff_results(const struct lc_result *base,
+                                               const struct lc_result *new,
+                                               const struct lc_diff_options *options,
+                                               struct lc_arena *arena, struct lc_diff *diff);
+
+// Whether some pair is slower by more than so many percent: as measured, if that gave the verdict.
+bool lc_diff_exceeds(const struct lc_diff *diff, double percent);
+
+// Within 5% is the same.
+enum lc_verdict lc_verdict_of(double ratio);
 const char *lc_verdict_name(enum lc_verdict verdict);
 
 static inline const struct lc_source_loop_result *lc_pair_either(const struct lc_pair *pair) {
   return pair->new ? pair->new : pair->base;
+}
+
+static inline const struct lc_source_loop_result *lc_pair_loop(const struct lc_pair *pair,
+                                                               enum lc_side side) {
+  return side == LC_SIDE_BASE ? pair->base : pair->new;
 }
 
 // pairing.c: fills in `base` and `new` of each pair.

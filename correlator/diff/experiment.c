@@ -1,0 +1,123 @@
+// A table of recipes. Each belongs to a cause, fits some compilers, and pushes one trait one way.
+// It is proposed for whichever side that would bring nearer to the other.
+#include "diff/experiment.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+// What stands for "{}" in a recipe.
+enum number { NO_NUMBER, OTHER_UNROLL, OTHER_WIDTH, HALF_WIDTH };
+enum compilers { CLANG = 1 << LC_COMPILER_CLANG, GCC = 1 << LC_COMPILER_GCC, BOTH = CLANG | GCC };
+enum direction { FALLS, RISES };
+enum caveat { X86_ONLY = 1, CHANGES_RESULTS = 2, FOR_SLOWER = 4, FOR_FASTER = 8 };
+
+struct recipe {
+  enum lc_cause_kind kind;
+  enum lc_trait trait;
+  enum direction direction;
+  enum compilers compilers;
+  const char *text;
+  enum number number;
+  unsigned caveats;
+  unsigned since; // the first major version that has it
+};
+
+#define RECIPE(cause, trait_name, way, who, ...)                                                   \
+  {.kind = LC_CAUSE_##cause,                                                                       \
+   .trait = LC_TRAIT_##trait_name,                                                                 \
+   .direction = (way),                                                                             \
+   .compilers = (who),                                                                             \
+   .text = __VA_ARGS__},
+
+static const struct recipe recipes[] = {
+#include "diff/experiments.def"
+};
+
+// A trait has moved if it changed by more than this part of its larger value.
+static const double least_move = 0.1;
+
+static bool has_moved(double before, double after, bool rises) {
+  return (rises ? after - before : before - after) > least_move * fmax(before, after);
+}
+
+bool lc_experiment_took_effect(const struct lc_experiment *experiment,
+                               const struct lc_traits *before, const struct lc_traits *after) {
+  return has_moved(before->of[experiment->trait], after->of[experiment->trait],
+                   experiment->trait_rises);
+}
+
+struct lc_compiler lc_compiler_of(const char *producer) {
+  static const char clang[] = "clang version ";
+  const char *version = producer ? strstr(producer, clang) : NULL;
+  if (version)
+    return (struct lc_compiler){LC_COMPILER_CLANG,
+                                (unsigned)strtoul(version + strlen(clang), NULL, 10)};
+  if (!producer || !lc_text_starts_with(producer, "GNU "))
+    return (struct lc_compiler){0};
+  version = strchr(producer + strlen("GNU "), ' '); // after the language
+  return (struct lc_compiler){LC_COMPILER_GCC, version ? (unsigned)strtoul(version, NULL, 10) : 0};
+}
+
+static bool fits(const struct recipe *recipe, const struct lc_situation *situation,
+                 enum lc_side side) {
+  struct lc_compiler compiler = situation->compilers[side];
+  if (!(recipe->compilers & 1U << compiler.family) || compiler.major < recipe->since ||
+      (recipe->caveats & X86_ONLY && !situation->is_x86))
+    return false;
+  if (recipe->caveats & (FOR_SLOWER | FOR_FASTER))
+    return !!(recipe->caveats & FOR_SLOWER) == (side == situation->slower);
+  return has_moved(situation->traits[side].of[recipe->trait],
+                   situation->traits[lc_side_other(side)].of[recipe->trait], recipe->direction);
+}
+
+static double number_for(enum number number, const struct lc_situation *situation,
+                         enum lc_side side) {
+  const double *own = situation->traits[side].of;
+  const double *other = situation->traits[lc_side_other(side)].of;
+  switch (number) {
+  case OTHER_UNROLL:
+    return round(other[LC_TRAIT_UNROLL]);
+  case OTHER_WIDTH:
+    return exp2(round(log2(other[LC_TRAIT_VECTOR_WIDTH])));
+
+  default:
+    return floor(own[LC_TRAIT_VECTOR_WIDTH] / 2);
+  }
+}
+
+// NULL if the number is not known.
+static const char *text_for(const struct recipe *recipe, const struct lc_situation *situation,
+                            enum lc_side side, struct lc_arena *arena) {
+  const char *gap = strstr(recipe->text, "{}");
+  if (!gap)
+    return recipe->text;
+  double number = number_for(recipe->number, situation, side);
+  return number >= 1 ? lc_arena_printf(arena, "%.*s%.0f%s", (int)(gap - recipe->text), recipe->text,
+                                       number, gap + strlen("{}"))
+                     : NULL;
+}
+
+struct lc_experiments lc_experiments_for(enum lc_cause_kind kind,
+                                         const struct lc_situation *situation,
+                                         struct lc_arena *arena) {
+  struct lc_experiments experiments = {0};
+  const enum lc_side sides[] = {situation->slower, lc_side_other(situation->slower)};
+  for (const enum lc_side *side = sides; side < sides + LC_COUNT_OF(sides); side++)
+    for (const struct recipe *recipe = recipes; recipe < recipes + LC_COUNT_OF(recipes); recipe++) {
+      const char *text = recipe->kind == kind && fits(recipe, situation, *side)
+                             ? text_for(recipe, situation, *side, arena)
+                             : NULL;
+      if (text)
+        LC_PUSH(arena, &experiments,
+                {.side = *side,
+                 .is_remedy = side == sides,
+                 .flags = *text == '#' ? NULL : text,
+                 .pragma = *text == '#' ? text : NULL,
+                 .changes_results = recipe->caveats & CHANGES_RESULTS,
+                 .trait = recipe->trait,
+                 .trait_rises = recipe->direction == RISES});
+    }
+  return experiments;
+}
