@@ -11,7 +11,8 @@ struct candidate {
   struct lc_instance *instance;
   uint32_t insns; // of the binary loop that come from within it
   uint32_t votes, header_votes, counter_votes;
-  bool has_own_insn; // one comes from its own function, not from one inlined there
+  bool is_outflanked; // the loop also stores on behalf of a statement around it
+  bool has_own_insn;  // one comes from its own function, not from one inlined there
 };
 
 struct election {
@@ -46,6 +47,17 @@ static void count_insns(struct election *election) {
     }
 }
 
+static void find_outflanked(struct election *election) {
+  const struct lc_match *match = election->match;
+  LC_EACH (step, match->copies[election->loop].body.trace) {
+    const struct lc_instance *storer = match->instance_of[lc_code_index(match->code, step->insn)];
+    if (storer && lc_step_moves(step) && step->insn->access.stores)
+      LC_EACH (candidate, election->candidates)
+        candidate->is_outflanked |=
+            candidate->instance != storer && lc_instance_holds(storer, candidate->instance);
+  }
+}
+
 static bool holds_children(const struct election *election, const struct lc_instance *instance) {
   const struct lc_match *match = election->match;
   LC_EACH (child, match->code->cfg->loops.items[election->loop].children) {
@@ -69,7 +81,7 @@ static void vote(struct election *election, const struct lc_insn *insn, uint32_t
     struct lc_position at = lc_instance_position(instance, lc_match_location(match, insn));
     bool in_header = lc_source_loop_controls_at(instance->source, at);
     candidate->counter_votes += in_header && weight == COUNTER_WEIGHT;
-    if (accounts_for_loop(election, candidate)) {
+    if (accounts_for_loop(election, candidate) && (in_header || !candidate->is_outflanked)) {
       candidate->votes += in_header ? HEADER_WEIGHT * weight : weight;
       candidate->header_votes += in_header;
       return;
@@ -96,7 +108,7 @@ static void collect_votes(struct election *election) {
 static const struct candidate *winner(const struct election *election) {
   const struct candidate *best = NULL;
   LC_EACH (candidate, election->candidates) {
-    if (!accounts_for_loop(election, candidate))
+    if (!accounts_for_loop(election, candidate) || (candidate->is_outflanked && !candidate->votes))
       continue;
     if (!best || candidate->votes > best->votes ||
         (candidate->votes == best->votes && lc_instance_holds(best->instance, candidate->instance)))
@@ -130,6 +142,7 @@ static bool elect(struct lc_match *match, uint32_t loop) {
   LC_SCRATCH(scratch);
   struct election election = {.match = match, .loop = loop, .arena = &scratch};
   count_insns(&election);
+  find_outflanked(&election);
   collect_votes(&election);
   const struct candidate *best = winner(&election);
   if (!best ||

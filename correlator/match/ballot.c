@@ -1,5 +1,6 @@
 #include "match/ballot.h"
 
+#include "match/guard.h"
 #include "match/work.h"
 
 #include <inttypes.h>
@@ -68,12 +69,23 @@ static size_t strides_explained(const struct sizes *strides, const struct sizes 
   return explained;
 }
 
+// Compilers version a loop with variable strides for the case that they are 1.
+static bool is_unit_stride_version(const struct hearing *hearing) {
+  LC_EACH (loop, hearing->copy->instance->loops)
+    if (lc_copy_variable_streams(&hearing->match->copies[*loop]))
+      return !lc_copy_variable_streams(hearing->copy);
+  return false;
+}
+
 // The bytes that streams advance in the binary, against those that the source's accesses advance.
 static void hear_strides(const struct hearing *hearing) {
   struct sizes advances = advances_of(hearing->copy), strides = {0}, best = {0};
-  LC_EACH (access, hearing->source->accesses)
+  LC_EACH (access, hearing->source->accesses) {
     if (access->stride == LC_SOURCE_STRIDE_CONSTANT)
       add_size(&strides, lc_magnitude(access->stride_bytes));
+    if (access->stride == LC_SOURCE_STRIDE_VARIABLE && is_unit_stride_version(hearing))
+      add_size(&strides, access->element_bytes);
+  }
   size_t most = 1;
   LC_EACH (advance, advances)
     LC_EACH (stride, strides) {
@@ -91,15 +103,28 @@ static void hear_strides(const struct hearing *hearing) {
     const uint64_t *stride = strides.items;
     while (!has_size(&advances, *stride * *factor))
       stride++;
-    cast(hearing, LC_WITNESS_STRIDES, *factor, is_whole && best.count == 1 ? 5 : 2,
+    cast(hearing, LC_WITNESS_STRIDES, *factor, is_whole && best.count == 1 ? 6.5 : 2,
          "a stream advances %" PRIu64 " bytes, and %" PRIu64 " in the source", *stride * *factor,
          *stride);
   }
 }
 
+static uint64_t source_pace(const struct hearing *hearing) {
+  return hearing->source->step.known ? lc_magnitude(hearing->source->step.value) : 1;
+}
+
+// The source iterations that one piece of work covers; 0 if it does not tell. A loop that steps by
+// several elements, as with intrinsics, fills its lanes within one iteration.
+static uint32_t iterations_of(const struct hearing *hearing, const struct lc_work *work) {
+  uint64_t share = work->per_iteration, pace = source_pace(hearing);
+  if (work->is_packed && pace && pace <= MOST_LANES && work->elements % (share * pace) == 0)
+    share *= pace;
+  return work->elements % share ? 0 : (uint32_t)(work->elements / share);
+}
+
 // Stores are neither shared between iterations nor moved to other lines, as loads and sums can be.
 static double work_weight(const struct lc_work *work) {
-  return !work->elements ? 0 : work->kind == LC_DOES_STORE || work->kind == LC_DOES_CALL ? 3 : 1;
+  return work->kind == LC_DOES_STORE || work->kind == LC_DOES_CALL ? 3 : 1;
 }
 
 static void hear_repeats(const struct hearing *hearing) {
@@ -108,24 +133,21 @@ static void hear_repeats(const struct hearing *hearing) {
   struct sizes counts = {0};
   double total = 0;
   LC_EACH (work, works) {
-    add_size(&counts, work->elements);
-    total += work_weight(work);
+    add_size(&counts, iterations_of(hearing, work));
+    total += iterations_of(hearing, work) ? work_weight(work) : 0;
   }
+  double voice = total < 3 ? 1.5 + total / 2 : counts.count == 1 ? 4 : 3.5;
   LC_EACH (count, counts) {
     double weight = 0;
     unsigned operations = 0;
     LC_EACH (work, works)
-      if (work->elements == *count) {
+      if (iterations_of(hearing, work) == *count) {
         weight += work_weight(work);
         operations++;
       }
-    cast(hearing, LC_WITNESS_REPEATS, *count,
-         (total <= 1                        ? 2
-          : counts.count == 1 && total >= 3 ? 4
-                                            : 3.5) *
-             weight / total,
-         "%u of %zu source operations run on %" PRIu64 " element%s", operations, works.count,
-         *count, *count == 1 ? "" : "s");
+    cast(hearing, LC_WITNESS_REPEATS, *count, voice * weight / total,
+         "%u of %zu source operations are done for %" PRIu64 " iteration%s", operations,
+         works.count, *count, *count == 1 ? "" : "s");
   }
 }
 
@@ -170,7 +192,7 @@ static void hear_counter(const struct hearing *hearing) {
   bool is_unscaled = !has_streams && !copy->shape.is_packed &&
                      !hearing->match->code->cfg->loops.items[copy->body.loop].children.count;
   const struct lc_constant *source_step = &hearing->source->step;
-  uint64_t pace = source_step->known ? lc_magnitude(source_step->value) : 1;
+  uint64_t pace = source_pace(hearing);
   if (pace && step % pace == 0)
     cast(hearing, LC_WITNESS_COUNTER, step / pace,
          (source_step->known ? 1.75 : 1.25) + (is_unscaled ? 1.25 : 0),
@@ -180,7 +202,7 @@ static void hear_counter(const struct hearing *hearing) {
              : "");
 }
 
-// Most loops have some stream that moves one element in each iteration.
+// Most loops have some stream that moves by as many elements as their counter steps.
 static void hear_elements(const struct hearing *hearing) {
   uint64_t fewest = UINT64_MAX, size = 0;
   LC_EACH (step, hearing->copy->body.trace) {
@@ -193,7 +215,9 @@ static void hear_elements(const struct hearing *hearing) {
   }
   // Anything less would be a part of an element.
   bool is_certain = fewest == 1 && !hearing->copy->shape.is_packed;
-  cast(hearing, LC_WITNESS_ELEMENTS, fewest, is_certain ? 3 : 1.25,
+  uint64_t pace = source_pace(hearing);
+  cast(hearing, LC_WITNESS_ELEMENTS, pace && fewest % pace == 0 ? fewest / pace : fewest,
+       is_certain ? 3 : 1.25,
        "its slowest stream advances %" PRIu64 " element%s of %" PRIu64 " bytes", fewest,
        fewest == 1 ? "" : "s", size);
 }

@@ -92,7 +92,8 @@ static uint32_t iterations_per_vector(const struct lc_match *match, const struct
   uint32_t most = 0;
   LC_EACH (work, works)
     if (work->is_packed)
-      most = LC_MAX(most, (copy->shape.factor + work->instructions - 1) / work->instructions);
+      most = LC_MAX(most, (copy->shape.factor * work->per_iteration + work->instructions - 1) /
+                              work->instructions);
   while (lanes > 1 && (copy->shape.factor % lanes || (most && lanes >= 2 * most)))
     lanes = lanes % 2 ? 1 : lanes / 2;
   return lanes;

@@ -14,7 +14,11 @@ lc_members lc_family_reached_from(const struct lc_family *family, uint32_t block
 
 bool lc_family_follows(const struct lc_family *family, size_t earlier, size_t later) {
   lc_members reached = lc_family_reached_from(family, header_of(family, earlier));
-  return earlier != later && lc_members_have(reached & family->alike[earlier], later);
+  const struct lc_loop *loops = family->match->code->cfg->loops.items;
+  return earlier != later &&
+         loops[family->members[earlier]->body.loop].parent ==
+             loops[family->members[later]->body.loop].parent &&
+         lc_members_have(reached & family->alike[earlier], later);
 }
 
 static void find_reach(struct lc_family *family, struct lc_arena *arena) {

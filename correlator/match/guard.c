@@ -96,7 +96,7 @@ struct lc_guard_context lc_guard_context_of(struct lc_dataflow *flow, const stru
   }
   LC_EACH (stream, other->body.streams)
     if (stream->change.motion == LC_MOTION_VARIABLE && context.strides.count < MOST_STREAMS &&
-        lc_copy_variable_streams(better) < lc_copy_variable_streams(other))
+        (context.is_wider || lc_copy_variable_streams(better) < lc_copy_variable_streams(other)))
       lc_value_slice(stream->change.step, &context.strides, arena);
   add_streams(&context, better, arena);
   add_streams(&context, other, arena);

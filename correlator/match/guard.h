@@ -7,7 +7,7 @@
 struct lc_guard_context {
   struct lc_dataflow *flow;
   struct lc_value_set count;   // all that the better copy's trip count is computed from
-  struct lc_value_set strides; // likewise, the strides that only the other copy has as variables
+  struct lc_value_set strides; // likewise, the variable strides that may keep the other copy slow
   struct lc_value_set arrays;  // the pointers that streams start from
   struct lc_value_set ends;    // the values whose difference is the trip count
   struct lc_value_set shifts;  // all that the distances between streams of one array come from

@@ -52,7 +52,9 @@ static bool is_faster(const struct lc_copy *a, const struct lc_copy *b) {
 static bool gains_by_check(const struct lc_copy *a, const struct lc_copy *b) {
   if (lc_copy_variable_streams(a) != lc_copy_variable_streams(b))
     return lc_copy_variable_streams(a) < lc_copy_variable_streams(b) || is_faster(a, b);
-  return is_faster(a, b) || (!is_faster(b, a) && loads_of(a) < loads_of(b));
+  if (is_faster(a, b) || is_faster(b, a))
+    return is_faster(a, b);
+  return a->shape.is_packed != b->shape.is_packed ? a->shape.is_packed : loads_of(a) < loads_of(b);
 }
 
 // A loop with a constant trip count that would fill an iteration of `faster` is not its remainder,
@@ -63,12 +65,28 @@ static bool can_be_remainder(const struct lc_copy *copy, const struct lc_copy *f
           copy->body.counter.iterations * copy->shape.factor <= faster->shape.factor);
 }
 
+// An unrolled loop has its remainder on one side only. Where the loop around it was unrolled too,
+// the next remainder is the next copy's.
+static bool has_peel(const struct lc_family *family, size_t member) {
+  const struct lc_copy *copy = family->members[member],
+                       *previous = member ? family->members[member - 1] : NULL;
+  return previous && previous->roles & LC_ROLE_PEEL &&
+         lc_family_follows(family, member - 1, member) &&
+         (previous->body.counter.most_iterations + 1) * previous->shape.factor ==
+             copy->shape.factor &&
+         previous->shape.is_packed == copy->shape.is_packed;
+}
+
 // The nearest faster copy before a member, or NULL.
 static const struct lc_copy *faster_before(const struct lc_family *family, size_t member) {
   for (size_t earlier = member; earlier-- > 0;)
     if (lc_family_follows(family, earlier, member) &&
         can_be_remainder(family->members[member], family->members[earlier]))
-      return family->members[earlier];
+      return is_bounded(family->members[member]) && has_peel(family, earlier) &&
+                     family->members[member]->shape.is_packed ==
+                         family->members[earlier]->shape.is_packed
+                 ? NULL
+                 : family->members[earlier];
   return NULL;
 }
 

@@ -3,7 +3,7 @@
 #include "match/steps.h"
 
 // A search for an equal position looks this far back, which keeps huge bodies linear.
-enum { MOST_CANDIDATES = 256 };
+enum { MOST_CANDIDATES = 256, SMALLEST_VECTOR_BYTES = 16, MOST_NESTED_TRIPS = 4096 };
 
 static bool is_arithmetic(const struct lc_insn *insn) {
   switch (insn->operation) {
@@ -47,19 +47,39 @@ static uint32_t arithmetic_element_bytes(const struct lc_copy *copy) {
   return bits / 8;
 }
 
+// The statement whose text an instruction comes from, as far as that is known.
+static const struct lc_instance *origin_of(const struct lc_match *match, const struct lc_copy *copy,
+                                           const struct lc_insn *insn) {
+  const struct lc_instance *origin = match->instance_of[lc_code_index(match->code, insn)];
+  return origin && !copy->instance->is_from_lines ? origin : copy->instance;
+}
+
 uint32_t lc_copy_element_bytes(const struct lc_match *match, const struct lc_copy *copy,
                                const struct lc_step *step) {
   const struct lc_insn *insn = step->insn;
   if (insn->access.is_broadcast)
     return insn->access.bytes;
+  const struct lc_instance *origin = origin_of(match, copy, insn);
+  uint32_t line = lc_instance_position(origin, lc_match_location(match, insn)).line;
+  uint32_t written = source_element_bytes(origin->source, line);
+  // A move's name says little: movhpd carries two floats as well as a double.
+  if (insn->is_simd && written && insn->access.bytes % written == 0 &&
+      (!is_arithmetic(insn) || written == insn->access.bytes))
+    return written;
+  if (is_packed(insn) && (insn->is_typeless || insn->operation == LC_OP_SHUFFLE))
+    return written ? written : arithmetic_element_bytes(copy);
   // An extending load reads less than its elements' size, and a pair of registers more.
-  if (!is_packed(insn) || (!insn->is_typeless && insn->operation != LC_OP_SHUFFLE)) {
-    uint32_t share = insn->access.bytes / LC_MAX(insn->lanes, 1U);
-    return insn->element_bits ? LC_MIN(share, insn->element_bits / 8U) : share;
-  }
-  uint32_t line = lc_instance_position(copy->instance, lc_match_location(match, insn)).line;
-  uint32_t bytes = source_element_bytes(copy->instance->source, line);
-  return bytes ? bytes : arithmetic_element_bytes(copy);
+  uint32_t share = insn->access.bytes / LC_MAX(insn->lanes, 1U);
+  return insn->element_bits ? LC_MIN(share, insn->element_bits / 8U) : share;
+}
+
+// A value of a vector type in the source is one element, however many lanes it has.
+static uint32_t elements_computed(const struct lc_instance *origin, const struct lc_insn *insn) {
+  LC_EACH (access, origin->source->accesses)
+    if (access->element_bytes >= SMALLEST_VECTOR_BYTES &&
+        access->element_bytes * 8 == insn->register_bits)
+      return 1;
+  return insn->lanes;
 }
 
 uint32_t lc_copy_lanes(const struct lc_match *match, const struct lc_copy *copy) {
@@ -112,28 +132,55 @@ static bool computes_data(const struct lc_match *match, const struct lc_copy *co
   return !result || !lc_loop_change(match->flow, copy->body.loop, result).step;
 }
 
+// 0 if an instruction is not from the instance, or from loops within it whose trip counts are
+// known.
+static uint32_t times_per_iteration(const struct lc_match *match, const struct lc_copy *copy,
+                                    uint32_t insn) {
+  if (copy->instance->is_from_lines || copy->instance->transformations & LC_INTERCHANGED)
+    return 1;
+  uint64_t times = 1;
+  for (const struct lc_instance *inner = match->instance_of[insn]; inner != copy->instance;
+       inner = inner->parent) {
+    if (!inner || inner->loops.count || inner->source->has_early_exit ||
+        !inner->source->trip_count.known ||
+        (uint64_t)inner->source->trip_count.value > MOST_NESTED_TRIPS || times > MOST_NESTED_TRIPS)
+      return 0;
+    times *= (uint64_t)inner->source->trip_count.value;
+  }
+  return (uint32_t)times;
+}
+
 static void add_step(struct lc_works *works, const struct lc_match *match,
                      const struct lc_copy *copy, const struct lc_step *step,
                      struct lc_arena *arena) {
   const struct lc_insn *insn = step->insn;
-  struct lc_location location = lc_match_location(match, insn);
+  struct lc_work work = {.location = lc_match_location(match, insn),
+                         .kind = LC_DOES_CALL,
+                         .elements = 1,
+                         .instructions = 1,
+                         .per_iteration =
+                             times_per_iteration(match, copy, lc_code_index(match->code, insn)),
+                         .is_packed = is_packed(insn)};
+  if (!work.per_iteration || !work.location.at.line)
+    return;
   if (lc_insn_is_call(insn)) {
-    add_work(works, (struct lc_work){location, LC_DOES_CALL, LC_OP_OTHER, 1, 0, 1, false}, arena);
+    add_work(works, work, arena);
     return;
   }
   if (lc_step_moves(step)) {
-    uint32_t size = lc_copy_element_bytes(match, copy, step), bytes = insn->access.bytes;
-    enum lc_work_kind kind = insn->access.stores ? LC_DOES_STORE : LC_DOES_LOAD;
-    add_work(works,
-             (struct lc_work){location, kind, LC_OP_OTHER, size ? bytes / size : 0, bytes, 1,
-                              is_packed(insn)},
-             arena);
+    uint32_t size = lc_copy_element_bytes(match, copy, step);
+    work.kind = insn->access.stores ? LC_DOES_STORE : LC_DOES_LOAD;
+    work.bytes = insn->access.bytes;
+    work.elements = size ? work.bytes / size : 0;
+    add_work(works, work, arena);
   }
-  if (computes_data(match, copy, step))
-    add_work(works,
-             (struct lc_work){location, LC_DOES_COMPUTE, insn->operation, insn->lanes, 0, 1,
-                              is_packed(insn)},
-             arena);
+  if (computes_data(match, copy, step)) {
+    work.kind = LC_DOES_COMPUTE;
+    work.operation = insn->operation;
+    work.bytes = 0;
+    work.elements = elements_computed(origin_of(match, copy, insn), insn);
+    add_work(works, work, arena);
+  }
 }
 
 struct lc_works lc_copy_work(const struct lc_match *match, const struct lc_copy *copy,
@@ -143,15 +190,9 @@ struct lc_works lc_copy_work(const struct lc_match *match, const struct lc_copy 
   uint32_t header = cfg->loops.items[copy->body.loop].header, latch = header;
   LC_EACH (from, cfg->blocks.items[header].predecessors)
     latch = LC_MAX(latch, *from);
-  // Code from a fully unrolled inner statement is repeated for a reason of its own.
-  bool takes_all =
-      copy->instance->is_from_lines || copy->instance->transformations & LC_INTERCHANGED;
   struct lc_works works = {0};
-  LC_EACH (step, copy->body.trace) {
-    uint32_t at = lc_code_index(code, step->insn);
-    if (code->locations[at].at.line && lc_cfg_dominates(cfg, code->block_of[at], latch) &&
-        (takes_all || match->instance_of[at] == copy->instance))
+  LC_EACH (step, copy->body.trace)
+    if (lc_cfg_dominates(cfg, code->block_of[lc_code_index(code, step->insn)], latch))
       add_step(&works, match, copy, step, arena);
-  }
   return works;
 }

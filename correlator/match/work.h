@@ -13,6 +13,8 @@ struct lc_work {
   uint32_t elements; // 0 if some of its instructions' elements have no known size
   uint32_t bytes;    // loaded or stored
   uint32_t instructions;
+  uint32_t
+      per_iteration; // how often the source does it: the trips of unrolled statements around it
   bool is_packed;
 };
 
