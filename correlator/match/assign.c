@@ -69,7 +69,10 @@ static bool holds_children(const struct election *election, const struct lc_inst
 }
 
 static bool accounts_for_loop(const struct election *election, const struct candidate *candidate) {
-  return 2 * candidate->insns > election->nested_insns &&
+  // GCC leaves some instructions the line of whatever came before them, so a statement whose header
+  // clearly does the counting needs less of a majority.
+  uint32_t share = candidate->counter_votes >= 2 ? 4 : 2;
+  return share * candidate->insns > election->nested_insns &&
          holds_children(election, candidate->instance);
 }
 
@@ -145,8 +148,8 @@ static bool elect(struct lc_match *match, uint32_t loop) {
   find_outflanked(&election);
   collect_votes(&election);
   const struct candidate *best = winner(&election);
-  if (!best ||
-      (!best->header_votes && (!best->has_own_insn || 2 * best->insns < election.located_insns)))
+  if (!best || (best->counter_votes < 2 && 2 * best->insns < election.located_insns) ||
+      (!best->header_votes && !best->has_own_insn))
     return false;
 
   struct lc_copy *copy = &match->copies[loop];

@@ -127,9 +127,29 @@ static double work_weight(const struct lc_work *work) {
   return work->kind == LC_DOES_STORE || work->kind == LC_DOES_CALL ? 3 : 1;
 }
 
+// Where positions are whole lines, one may hold several operations of a kind. The rarest is likely
+// to be alone.
+static void hear_rarest(const struct hearing *hearing, const struct lc_works *works) {
+  const struct lc_work *rarest = NULL;
+  LC_EACH (work, *works)
+    if (iterations_of(hearing, work) &&
+        (!rarest || work_weight(work) > work_weight(rarest) ||
+         (work_weight(work) == work_weight(rarest) &&
+          iterations_of(hearing, work) < iterations_of(hearing, rarest))))
+      rarest = work;
+  if (rarest)
+    cast(hearing, LC_WITNESS_REPEATS, iterations_of(hearing, rarest), 3,
+         "the rarest operation of line %u is done for %u iterations", rarest->location.at.line,
+         iterations_of(hearing, rarest));
+}
+
 static void hear_repeats(const struct hearing *hearing) {
   LC_SCRATCH(scratch);
   struct lc_works works = lc_copy_work(hearing->match, hearing->copy, &scratch);
+  if (works.count && !works.items[0].location.at.column) {
+    hear_rarest(hearing, &works);
+    return;
+  }
   struct sizes counts = {0};
   double total = 0;
   LC_EACH (work, works) {

@@ -5,7 +5,7 @@
 #include "match/steps.h"
 #include "match/work.h"
 
-enum { SIBLING_REACH = 16, MOST_GUARDS = 6 };
+enum { SIBLING_REACH = 16, GUARD_REACH = 16, MOST_LINES_BEFORE_WORK = 4 };
 
 static bool scope_holds(const struct lc_scope *outer, const struct lc_scope *inner) {
   while (inner && inner != outer)
@@ -68,7 +68,8 @@ struct naming {
   const struct lc_scope *scope; // NULL if it has no line
   struct lc_position header;
   uint64_t worked_lines; // a bit for each, modulo 64
-  bool is_in_body;       // its control merely inherited the position of some work
+  uint32_t first_worked_line;
+  bool is_in_body; // its control merely inherited the position of some work
 };
 
 // Whether a position can be the header of the loop, and comes before the best so far.
@@ -86,8 +87,10 @@ static void find_work(const struct lc_match *match, struct naming *naming) {
     if (!at.line || !is_work)
       continue;
     // A vector counter's step is at the header, like the scalar one's.
-    if (lc_step_moves(step) || step->insn->is_float)
+    if (lc_step_moves(step) || step->insn->is_float) {
       naming->is_in_body |= at.line == naming->header.line && at.column <= naming->header.column;
+      naming->first_worked_line = LC_MIN(naming->first_worked_line, at.line);
+    }
     naming->worked_lines |= UINT64_C(1) << at.line % 64;
   }
 }
@@ -99,8 +102,8 @@ static struct naming name_by_control(const struct lc_match *match, uint32_t loop
   const struct lc_scope *scope = lc_match_location(match, anchor).scope;
   while (scope->caller && !holds_bulk(match, loop, scope))
     scope = scope->caller;
-  struct naming naming = {loop, scope, position_in(scope, lc_match_location(match, anchor)), 0,
-                          false};
+  struct naming naming = {loop, scope, position_in(scope, lc_match_location(match, anchor)),
+                          .first_worked_line = UINT32_MAX};
   if (!naming.header.file || !naming.header.line)
     return (struct naming){.loop = loop};
   LC_EACH (step, match->copies[loop].body.trace) {
@@ -131,22 +134,39 @@ static bool name_by_sibling(const struct lc_cfg *cfg, struct naming *naming,
   return false;
 }
 
-// Or the test before it, of whether it runs at all.
+static bool names_loop_around(const struct lc_match *match, const struct naming *naming,
+                              uint32_t line) {
+  const struct lc_loop *loops = match->code->cfg->loops.items;
+  for (uint32_t outer = loops[naming->loop].parent; outer != LC_NO_INDEX;
+       outer = loops[outer].parent) {
+    const struct lc_instance *instance = match->copies[outer].instance;
+    if (instance && instance->scope == naming->scope && instance->source->at.line >= line)
+      return true;
+  }
+  return false;
+}
+
+// Or the tests around it, of whether it or its remainder runs at all: of those, the last line that
+// is before its work.
 static void name_by_guard(const struct lc_match *match, struct naming *naming) {
   const struct lc_cfg *cfg = match->code->cfg;
   const struct lc_loop *loop = &cfg->loops.items[naming->loop];
-  uint32_t block = cfg->blocks.items[loop->header].dominator;
-  for (int tried = 0;
-       tried < MOST_GUARDS && block != LC_NO_INDEX && cfg->blocks.items[block].loop == loop->parent;
-       tried++, block = cfg->blocks.items[block].dominator) {
+  if (match->copies[naming->loop].body.counter.gap)
+    naming->header.line = LC_MIN(naming->header.line, naming->first_worked_line);
+  struct lc_position best = {0};
+  uint32_t first = loop->header > GUARD_REACH ? loop->header - GUARD_REACH : 0;
+  for (uint32_t block = first;
+       block < LC_MIN(cfg->blocks.count, LC_LAST(loop->blocks) + GUARD_REACH); block++) {
     const struct lc_insn *branch = lc_code_branch(match->code, block);
-    struct lc_position at = branch ? position_in(naming->scope, lc_match_location(match, branch))
-                                   : (struct lc_position){0};
-    if (is_earlier(at, naming) && !(naming->worked_lines >> at.line % 64 & 1))
-      naming->header = at;
-    if (at.line)
-      return;
+    if (!branch || cfg->blocks.items[block].loop != loop->parent)
+      continue;
+    struct lc_position at = position_in(naming->scope, lc_match_location(match, branch));
+    if (is_earlier(at, naming) && at.line > best.line && !names_loop_around(match, naming, at.line))
+      best = at;
   }
+  if (best.line && match->copies[naming->loop].body.counter.gap &&
+      naming->header.line - best.line <= MOST_LINES_BEFORE_WORK)
+    naming->header = best;
 }
 
 static struct lc_instance *instance_for(struct lc_match *match, const struct naming *naming) {

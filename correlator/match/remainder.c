@@ -20,7 +20,7 @@ static const struct lc_work *repeated_work(const struct search *search, uint32_t
   if (!lc_insn_moves_data(insn) || search->match->flow->frame.slot_of[at] != LC_NO_INDEX ||
       insn->access.base == LC_REG_NONE)
     return NULL;
-  return lc_works_find(&search->works, search->match->code->locations[at],
+  return lc_works_find(&search->works, lc_work_location(search->match, insn),
                        insn->access.stores ? LC_DOES_STORE : LC_DOES_LOAD, LC_OP_OTHER);
 }
 
@@ -103,44 +103,38 @@ static void find_remainder(const struct search *search, enum lc_role role) {
     if (beside[distance] && cfg->blocks.items[block].loop == loop->parent)
       take_block(search, block, &remainder, bytes);
   }
-  remainder.most_iterations = iterations_in(search, bytes);
-  // One load ahead of a scalar loop is the first of a rotated or pipelined one.
-  bool is_preload = role == LC_ROLE_PEEL && search->main->shape.factor == 1;
-  if (remainder.most_iterations && !is_preload)
+  // Its alternatives, such as a vector and a scalar version of it, count twice.
+  remainder.most_iterations = LC_MIN(iterations_in(search, bytes), search->main->shape.factor - 1);
+  if (remainder.most_iterations)
     LC_PUSH(search->match->arena, &search->instance->remainders, remainder);
 }
 
-// A loop that computes its own mask from its counter ends with a partial iteration.
+// With no tail anywhere, a loop whose accesses are all masked ends with a partial iteration.
 static bool masks_last_iteration(const struct lc_copy *copy) {
-  struct lc_regs masks = {0};
-  LC_EACH (step, copy->body.trace)
-    for (lc_reg reg = LC_REG_MASK; reg < LC_REG_FLAGS; reg++)
-      if (step->controls_loop && lc_regs_have(step->insn->writes, reg))
-        lc_regs_add(&masks, reg);
-  LC_EACH (step, copy->body.trace)
-    if (step->insn->access.is_masked &&
-        (step->insn->reads.bits[0] & masks.bits[0] || step->insn->reads.bits[1] & masks.bits[1]))
-      return true;
-  return false;
+  size_t masked = 0;
+  LC_EACH (step, copy->body.trace) {
+    if (lc_step_moves(step) && !step->insn->access.is_masked)
+      return false;
+    masked += lc_step_moves(step);
+  }
+  return masked && !copy->helpers.count && !copy->body.counter.iterations;
 }
 
 void lc_match_remainders(struct lc_match *match, struct lc_instance *instance) {
   LC_EACH (loop, instance->loops) {
     const struct lc_copy *copy = &match->copies[*loop];
-    if (!(copy->roles & LC_ROLE_MAIN) || !copy->shape.factor)
+    if (!(copy->roles & LC_ROLE_MAIN) || copy->shape.factor < 2)
       continue;
-    if (masks_last_iteration(copy)) {
+    LC_SCRATCH(scratch);
+    struct search search = {match, instance, copy, lc_copy_work(match, copy, &scratch), &scratch};
+    find_remainder(&search, LC_ROLE_PEEL);
+    size_t known = instance->remainders.count;
+    find_remainder(&search, LC_ROLE_TAIL);
+    if (instance->remainders.count == known && masks_last_iteration(copy))
       LC_PUSH(match->arena, &instance->remainders,
               {.role = LC_ROLE_TAIL,
                .loop = *loop,
                .is_masked = true,
                .most_iterations = copy->shape.factor - 1});
-      continue;
-    }
-    LC_SCRATCH(scratch);
-    struct search search = {match, instance, copy, lc_copy_work(match, copy, &scratch), &scratch};
-    find_remainder(&search, LC_ROLE_PEEL);
-    if (copy->shape.factor > 1)
-      find_remainder(&search, LC_ROLE_TAIL);
   }
 }

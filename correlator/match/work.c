@@ -97,6 +97,14 @@ uint32_t lc_copy_lanes(const struct lc_match *match, const struct lc_copy *copy)
   return computed ? computed : moved;
 }
 
+struct lc_location lc_work_location(const struct lc_match *match, const struct lc_insn *insn) {
+  struct lc_location location = lc_match_location(match, insn);
+  if (location.scope && location.scope->unit &&
+      location.scope->unit->language == LC_LANGUAGE_FORTRAN)
+    location.at.column = 0;
+  return location;
+}
+
 const struct lc_work *lc_works_find(const struct lc_works *works, struct lc_location location,
                                     enum lc_work_kind kind, enum lc_operation operation) {
   for (size_t at = works->count; at-- > 0 && works->count - at <= MOST_CANDIDATES;) {
@@ -154,7 +162,7 @@ static void add_step(struct lc_works *works, const struct lc_match *match,
                      const struct lc_copy *copy, const struct lc_step *step,
                      struct lc_arena *arena) {
   const struct lc_insn *insn = step->insn;
-  struct lc_work work = {.location = lc_match_location(match, insn),
+  struct lc_work work = {.location = lc_work_location(match, insn),
                          .kind = LC_DOES_CALL,
                          .elements = 1,
                          .instructions = 1,

@@ -25,6 +25,8 @@ struct lc_works {
 // What every iteration of a loop does for its instance, counting and addressing aside.
 struct lc_works lc_copy_work(const struct lc_match *match, const struct lc_copy *copy,
                              struct lc_arena *arena);
+// An instruction's location, without a column where that does not tell operations apart.
+struct lc_location lc_work_location(const struct lc_match *match, const struct lc_insn *insn);
 const struct lc_work *lc_works_find(const struct lc_works *works, struct lc_location location,
                                     enum lc_work_kind kind, enum lc_operation operation);
 
