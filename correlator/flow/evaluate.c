@@ -120,7 +120,7 @@ static bool close_loop(struct evaluation *run, uint32_t loop) {
 
 // Returns whether another pass would see more.
 static bool run_pass(struct evaluation *run, struct lc_arena *scratch) {
-  run->flow->values.interned = NULL;
+  run->flow->values = (struct lc_values){.arena = run->flow->values.arena};
   for (uint32_t block = 0; block < run->cfg->blocks.count; block++) {
     enter_block(run, block, scratch);
     LC_EACH_INSN (at, run->flow->code, block)

@@ -233,14 +233,28 @@ static void write_result(const struct step *step, const struct lc_operand *to,
   }
 }
 
+static bool is_flag(lc_reg reg) {
+  return reg == LC_REG_FLAGS || reg == LC_REG_CARRY;
+}
+
+static bool has_exact_result(const struct step *step, struct lc_value *const *results, lc_reg reg) {
+  for (size_t effect = 0; effect < step->insn->effect_count; effect++)
+    if (results[effect] && step->insn->effects[effect].to.reg == reg && reg != LC_REG_FLAGS)
+      return true;
+  return false;
+}
+
 static void write_all(const struct step *step, uint32_t at, struct lc_value *const *results) {
   const struct lc_insn *insn = step->insn;
-  struct lc_value **state = step->machine->state, *rough = compute_roughly(step);
-  for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->writes, reg));) {
-    struct lc_value *flags =
-        reg == LC_REG_FLAGS || reg == LC_REG_CARRY ? flags_after(step, results) : NULL;
-    state[reg] = flags ? flags : rough;
-  }
+  bool writes_flags =
+      lc_regs_have(insn->writes, LC_REG_FLAGS) || lc_regs_have(insn->writes, LC_REG_CARRY);
+  struct lc_value *flags = writes_flags ? flags_after(step, results) : NULL;
+  bool is_exact = !(insn->access.stores && step->slot != LC_NO_INDEX);
+  for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->writes, reg));)
+    is_exact &= is_flag(reg) ? flags != NULL : has_exact_result(step, results, reg);
+  struct lc_value **state = step->machine->state, *rough = is_exact ? NULL : compute_roughly(step);
+  for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->writes, reg));)
+    state[reg] = is_flag(reg) && flags ? flags : rough;
   struct slot_range stored = slots_stored(step->machine, at);
   for (uint32_t slot = stored.first; slot < stored.end; slot++) {
     // Each slot gets a value of its own: the lanes of a stored vector are not equal.

@@ -3,9 +3,19 @@
 // The table lives and dies with the arena.
 #define uthash_malloc(size) lc_arena_alloc(values->arena, 1, size)
 #define uthash_free(memory, size) ((void)0)
+#define HASH_FUNCTION(key, size, hash)                                                             \
+  ((hash) = hash_words((const int64_t *)(key), (size) / sizeof(int64_t)))
 #include <uthash.h>
 
 enum { MOST_SLICE_VALUES = 256 };
+
+// Keys are a few whole words, for which uthash's own function is needlessly slow.
+static unsigned hash_words(const int64_t *words, size_t count) {
+  uint64_t hash = 0;
+  for (size_t at = 0; at < count; at++)
+    hash = (hash + (uint64_t)words[at]) * UINT64_C(0x9e3779b97f4a7c15);
+  return (unsigned)(hash >> 32);
+}
 
 struct lc_interned {
   struct lc_value *value;
@@ -47,7 +57,10 @@ static struct lc_value *intern(struct lc_values *values, enum lc_value_kind kind
 }
 
 struct lc_value *lc_value_constant(struct lc_values *values, int64_t constant) {
-  return intern(values, LC_VALUE_SUM, &(struct lc_sum){.constant = constant});
+  struct lc_value **recent = &values->recent_constants[(uint64_t)constant % LC_RECENT_CONSTANTS];
+  if (!*recent || (*recent)->constant != constant)
+    *recent = intern(values, LC_VALUE_SUM, &(struct lc_sum){.constant = constant});
+  return *recent;
 }
 
 struct lc_sum lc_value_as_sum(struct lc_value *value) {
@@ -66,6 +79,10 @@ static int64_t wrapping_add(int64_t a, int64_t scale, int64_t b) {
 
 struct lc_value *lc_value_add(struct lc_values *values, struct lc_value *a, int64_t scale,
                               struct lc_value *b) {
+  if (lc_value_is(b, 0))
+    return a;
+  if (lc_value_is(a, 0) && scale == 1)
+    return b;
   struct lc_sum left = lc_value_as_sum(a), right = lc_value_as_sum(b);
   struct lc_sum sum = {.constant = wrapping_add(left.constant, scale, right.constant)};
   // Terms are ordered by id, so adding is merging.

@@ -46,11 +46,14 @@ struct lc_value {
   struct lc_change change;
 };
 
+enum { LC_RECENT_CONSTANTS = 61 };
+
 // All zeros but `arena` is an empty table.
 struct lc_values {
   struct lc_arena *arena;
   struct lc_interned *interned;
   uint32_t count;
+  struct lc_value *recent_constants[LC_RECENT_CONSTANTS]; // spares most look-ups
 };
 
 // A value that equals no other.

@@ -74,17 +74,15 @@ static void examine_insn(const struct lc_match *match, const struct lc_instance 
   }
 }
 
-static struct remains examine(const struct lc_match *match, const struct lc_instance *instance) {
-  struct remains remains = {0};
-  LC_EACH (inner, match->instances) {
-    if (!lc_instance_holds(instance, *inner))
-      continue;
-    if ((*inner)->loops.count && (*inner)->parent == instance)
-      remains.inner = *inner;
-    LC_EACH (at, (*inner)->insns)
-      examine_insn(match, instance, *at, &remains);
+static void examine(const struct lc_match *match, const struct lc_instance *instance,
+                    const struct lc_instance *part, struct remains *remains) {
+  LC_EACH (at, part->insns)
+    examine_insn(match, instance, *at, remains);
+  LC_EACH (child, part->children) {
+    if ((*child)->loops.count && part == instance)
+      remains->inner = *child;
+    examine(match, instance, *child, remains);
   }
-  return remains;
 }
 
 // The line table and the inline tree can disagree about a stray instruction.
@@ -160,7 +158,8 @@ bool lc_match_fate(struct lc_match *match, struct lc_instance *instance) {
     instance->fate = LC_FATE_LOOP;
     return true;
   }
-  struct remains remains = examine(match, instance);
+  struct remains remains = {0};
+  examine(match, instance, instance, &remains);
   // The function that starts an OpenMP region has the directive's line, but not the loop.
   if (!is_in_its_function(instance) || (instance->source->is_shared_out && !remains.effects))
     return false;

@@ -5,7 +5,12 @@
 #include "match/steps.h"
 #include "match/work.h"
 
-enum { SIBLING_REACH = 16, GUARD_REACH = 16, MOST_LINES_BEFORE_WORK = 4 };
+enum {
+  SIBLING_REACH = 16,
+  MOST_RECENT_INSTANCES = 256,
+  GUARD_REACH = 16,
+  MOST_LINES_BEFORE_WORK = 4
+};
 
 static bool scope_holds(const struct lc_scope *outer, const struct lc_scope *inner) {
   while (inner && inner != outer)
@@ -174,7 +179,7 @@ static struct lc_instance *instance_for(struct lc_match *match, const struct nam
                            0}; // no keyword's column is known
   for (size_t known = match->instances.count; known-- > 0;) {
     struct lc_instance *instance = match->instances.items[known];
-    if (!instance->is_from_lines)
+    if (!instance->is_from_lines || match->instances.count - known > MOST_RECENT_INSTANCES)
       break;
     if (instance->scope == naming->scope && lc_position_equal(instance->source->at, at))
       return instance;

@@ -83,6 +83,8 @@ static struct lc_instance *instance_of(struct nest *nest, const struct lc_scope 
   known->source = lc_source_loop_instantiated(source, scope->linkage_name);
   known->instance =
       (struct lc_instance){.source = &known->source, .scope = scope, .parent = parent};
+  if (parent)
+    LC_PUSH(nest->match->arena, &parent->children, &known->instance);
   HASH_ADD(hh, nest->known, key, sizeof key, known);
   LC_PUSH(nest->match->arena, &nest->match->instances, &known->instance);
   return &known->instance;
