@@ -64,11 +64,18 @@ static void note_argument(struct lc_options *options, const char *previous, cons
     LC_PUSH(arena, &options->prefix_maps, value);
 }
 
+// libclang refuses a file that the driver would not preprocess.
+static const char *driver_language(const char *language) {
+  return is_among(language, "cpp-output c-cpp-output") ? "c"
+         : is_among(language, "c++-cpp-output")        ? "c++"
+                                                       : language;
+}
+
 // libclang takes a driver's flags. These keep the driver from adding defaults of its own.
 static struct lc_strings driver_flags(const struct lc_options *options, const char *language,
                                       const char *predefines, struct lc_arena *arena) {
   const char *fixed[] = {"-nostdinc", "-fno-exceptions",  "-fno-pic", "-fsigned-char",
-                         "-target",   options->triple,    "-x",       language,
+                         "-target",   options->triple,    "-x",       driver_language(language),
                          "-Xclang",   "-fno-validate-pch"};
   struct lc_strings flags = {0};
   for (size_t i = 0; i < LC_COUNT_OF(fixed); i++)

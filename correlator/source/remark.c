@@ -78,7 +78,9 @@ static bool is_routine(const struct lc_decision *remark) {
   if (remark->kind == LC_DECISION_INLINER && remark->applied)
     return lc_text_starts_with(message, "'_ZNSt") || lc_text_starts_with(message, "'_ZNKSt") ||
            lc_text_starts_with(message, "'_ZSt") || strstr(message, "9__gnu_cxx");
-  return lc_text_starts_with(remark->name, "Interleaving") ||
+  // LICM finds every load conditional until the loop has been rotated.
+  return lc_text_ends_with(remark->name, "CondExecuted") ||
+         lc_text_starts_with(remark->name, "Interleaving") ||
          (strcmp(remark->pass, "loop-distribute") == 0 && !remark->applied &&
           strcmp(remark->name, "NotDistributed") == 0);
 }

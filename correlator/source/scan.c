@@ -9,12 +9,8 @@
 
 enum { FOLDER_LEVELS = 3, MAX_FOLDERS = 256 };
 
-// The compiler that built the unit had its own omp.h, which this libclang may lack.
-static const char openmp_header[] = "int omp_get_thread_num(void), omp_get_num_threads(void);\n"
-                                    "int omp_get_max_threads(void), omp_get_num_procs(void);\n"
-                                    "int omp_in_parallel(void);\n"
-                                    "void omp_set_num_threads(int), omp_set_dynamic(int);\n"
-                                    "double omp_get_wtime(void);\n";
+// libclang may have no omp.h of its own; that of the compiler that built loopcorr stands in.
+static const char openmp_header[] = "#include \"" OPENMP_HEADER "\"\n";
 
 static struct lc_strings driver_flags(const struct lc_parse_flags *flags, bool with_machine,
                                       struct lc_arena *arena) {
