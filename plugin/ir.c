@@ -82,22 +82,44 @@ static bool has_checked_accesses(LLVMBasicBlockRef block) {
   return false;
 }
 
+static LLVMContextRef context_of(const struct lc_latch *latch) {
+  return LLVMGetTypeContext(LLVMTypeOf(LLVMBasicBlockAsValue(latch->block)));
+}
+
 static bool has_property(const struct lc_latch *latch, const char *prefix) {
   LC_SCRATCH(scratch);
-  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(LLVMBasicBlockAsValue(latch->block)));
-  LLVMValueRef id = LLVMMetadataAsValue(context, latch->loop_id), part;
+  LLVMValueRef id = LLVMMetadataAsValue(context_of(latch), latch->loop_id), part;
   for (unsigned i = 1; (part = operand(id, i)); i++)
     if (lc_text_starts_with(string_of(operand(part, 0), &scratch), prefix))
       return true;
   return false;
 }
 
+static bool has_vectors(LLVMBasicBlockRef block) {
+  for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
+       instruction = LLVMGetNextInstruction(instruction)) {
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(instruction));
+    if (kind == LLVMVectorTypeKind || kind == LLVMScalableVectorTypeKind)
+      return true;
+  }
+  return false;
+}
+
+// The vectorizer's own loop comes just before the scalar one and that loop's remainder. It has no
+// vectors if it was only interleaved.
+static bool follows_vector_copy(const struct lc_latches *latches, const struct lc_latch *latch) {
+  for (const struct lc_latch *copy = latch; copy > latches->items && latch - copy < 2;)
+    if (has_property(--copy, "llvm.loop.isvectorized"))
+      return has_vectors(copy->block);
+  return false;
+}
+
 // Newer vectorizers have cheaper checks that leave no scopes. They forbid unrolling the vector
 // loop, and the scalar one too unless a failed check may send all the work there.
-bool lc_ir_loop_is_versioned(const struct lc_latch *latch) {
+bool lc_ir_loop_is_versioned(const struct lc_latches *latches, const struct lc_latch *latch) {
   return has_checked_accesses(latch->block) ||
          (LLVM_VERSION_MAJOR >= 17 && has_property(latch, "llvm.loop.isvectorized") &&
-          !has_property(latch, "llvm.loop.unroll."));
+          !has_property(latch, "llvm.loop.unroll.") && follows_vector_copy(latches, latch));
 }
 
 bool lc_ir_unit(LLVMModuleRef module, struct lc_arena *arena, const char **path,

@@ -23,7 +23,7 @@ LLVMMetadataRef lc_ir_loop_location(LLVMContextRef context, LLVMMetadataRef loop
 struct lc_position lc_ir_loop_start(LLVMContextRef context, LLVMMetadataRef loop_id,
                                     struct lc_arena *arena);
 // Whether a run-time check chooses between this copy of the loop and another.
-bool lc_ir_loop_is_versioned(const struct lc_latch *latch);
+bool lc_ir_loop_is_versioned(const struct lc_latches *latches, const struct lc_latch *latch);
 
 // DW_AT_name, resolved, and DW_AT_producer, as they will be. False without debug info.
 bool lc_ir_unit(LLVMModuleRef module, struct lc_arena *arena, const char **path,

@@ -50,7 +50,8 @@ static const char *value_after(const char *argument, const char *prefix) {
 
 static void note_argument(struct lc_options *options, const char *previous, const char *argument,
                           struct lc_arena *arena) {
-  const char *value;
+  const char *folder = value_after(argument, "-fdebug-compilation-dir=");
+  const char *map = value_after(argument, "-fdebug-prefix-map=");
   options->makes_code |= is_among(argument, code_actions);
   options->dialect.openmp |= is_among(argument, "-fopenmp");
   options->dialect.openmp_simd |= is_among(argument, "-fopenmp-simd");
@@ -58,10 +59,10 @@ static void note_argument(struct lc_options *options, const char *previous, cons
     options->triple = argument;
   else if (is_among(previous, "-target-cpu"))
     options->cpu = argument;
-  else if ((value = value_after(argument, "-fdebug-compilation-dir=")))
-    options->folder = value;
-  else if ((value = value_after(argument, "-fdebug-prefix-map=")))
-    LC_PUSH(arena, &options->prefix_maps, value);
+  else if (folder)
+    options->folder = folder;
+  else if (map)
+    LC_PUSH(arena, &options->prefix_maps, map);
 }
 
 // libclang refuses a file that the driver would not preprocess.

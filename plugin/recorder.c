@@ -174,7 +174,7 @@ static void read_optimized_loops(struct lc_recorder *recorder, LLVMModuleRef mod
     if (latches.count)
       LC_PUSH(arena, &record->symbols, lc_linkage_hash(name_of(function)));
     LC_EACH (latch, latches)
-      if (lc_ir_loop_is_versioned(latch))
+      if (lc_ir_loop_is_versioned(&latches, latch))
         add_silent(
             recorder, function, latch->loop_id,
             (struct lc_decision){

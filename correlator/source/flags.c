@@ -69,14 +69,13 @@ static void add_header(struct picker *picker, const char *name, const char *valu
 }
 
 static void pick_valued(struct picker *picker, const struct option *option, const char *value) {
-  if (option->value == TEXT && !strpbrk(value, "\r\n"))
+  if ((option->value == TEXT && !strpbrk(value, "\r\n")) ||
+      (option->value == LANGUAGE && lc_words_contain("c c++", value, strlen(value))))
     add(picker, option->name, value);
   else if (option->value == FOLDER)
     add(picker, option->name, locate(picker, value));
   else if (option->value == HEADER)
     add_header(picker, option->name, value);
-  else if (option->value == LANGUAGE && lc_words_contain("c c++", value, strlen(value)))
-    add(picker, option->name, value);
   else if (option->value == TARGET && is_name(value))
     picker->flags.target = value;
 }

@@ -135,14 +135,13 @@ void lc_decisions_add_llvm(struct lc_decisions *decisions, struct lc_decision re
     remark.count = is_verdict; // until it is attached: whether it stands at its loop
   }
   read_figures(&remark);
-  const struct lc_decision *latest = decisions->count ? &LC_LAST(*decisions) : NULL;
+  const char *latest = decisions->count ? LC_LAST(*decisions).function : NULL;
   remark.pass = rule->pass;
   remark.name = lc_arena_strdup(arena, remark.name);
   remark.message = shorten(&remark, arena);
 
-  remark.function = latest && lc_text_equal(latest->function, remark.function)
-                        ? latest->function
-                        : lc_arena_strdup(arena, remark.function);
+  remark.function =
+      lc_text_equal(latest, remark.function) ? latest : lc_arena_strdup(arena, remark.function);
   LC_PUSH(arena, decisions, remark);
 }
 

@@ -32,8 +32,10 @@ static const char *array_name(const struct lc_body *body, const struct lc_node *
   bool is_indexed = false;
   for (; node; node = node->op == LC_OP_CALL ? lc_call_object(node) : node->first) {
     node = lc_node_bare(node);
-    if (node->variable && body->element && node->variable == body->element->variable)
-      node = lc_node_bare(body->range), is_indexed = true;
+    if (body->element && node->variable == body->element->variable) {
+      node = lc_node_bare(body->range);
+      is_indexed = true;
+    }
     if (node->kind == CXCursor_DeclRefExpr || (node->op == LC_OP_MEMBER && is_indexed))
       return lc_string_keep(body->parse->arena, clang_getCursorSpelling(node->cursor));
     is_indexed |= node->op != LC_OP_MEMBER;
@@ -105,7 +107,7 @@ void lc_body_describe_accesses(const struct lc_body *body, struct lc_source_loop
     add_element_copy(body, loop);
   for (uint32_t i = body->loop->index + 1; i < body->loop->end;) {
     const struct lc_node *node = body->tree->nodes.items[i];
-    bool is_foreign = node == body->init || node == body->element ||
+    bool is_foreign = !lc_body_repeats(body, node) || lc_node_contains(body->element, node) ||
                       node->kind == CXCursor_LambdaExpr || node->kind == CXCursor_UnaryExpr ||
                       (lc_cursor_is_loop(node->cursor) && !lc_node_runs_once(node));
     if (!is_foreign && is_element(body, node))

@@ -63,9 +63,12 @@ void lc_doubts_add_file(struct lc_parse *parse, CXFile file) {
         tests_unsettled(parse, word + word_length(word), at)) {
       open_depth = depth;
       start = at.offset;
-    } else if (strncmp(word, "endif", 5) == 0 && depth && depth-- == open_depth) {
-      LC_PUSH(&parse->scratch, &parse->doubtful, {{file, start}, at.offset});
-      open_depth = 0;
+    } else if (strncmp(word, "endif", 5) == 0 && depth) {
+      if (depth == open_depth) {
+        LC_PUSH(&parse->scratch, &parse->doubtful, {{file, start}, at.offset});
+        open_depth = 0;
+      }
+      depth--;
     }
   }
 }
@@ -89,7 +92,8 @@ struct search {
 static bool uses_doubtful_macro(struct search *search, CXCursor cursor, unsigned depth) {
   struct lc_parse *parse = search->body->parse;
   struct lc_offset start = start_of(cursor);
-  struct lc_offset end = lc_node_finish(parse, &(struct lc_node){.cursor = cursor});
+  struct lc_offset end =
+      lc_node_finish(parse, &(struct lc_node){.cursor = cursor, .kind = cursor.kind});
   if (!clang_File_isEqual(start.file, end.file) || depth > MAX_DEPTH)
     return false;
   const char *text = lc_offset_text(parse, start);

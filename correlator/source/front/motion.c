@@ -259,7 +259,12 @@ static struct lc_motion variable_value(const struct frame *frame, const struct l
                                                        : mix(steps, still);
   }
   const struct lc_node *definition = definition_for(body, node);
-  return definition ? value_of(frame, definition) : unknown;
+  if (!definition)
+    return unknown;
+  const struct lc_node *link = lc_node_bare(definition);
+  bool follows_links = link->op == LC_OP_MEMBER && link->first && names(link->first, variable) &&
+                       lc_node_shape(link) == LC_SHAPE_POINTER;
+  return follows_links ? indirect : value_of(frame, definition);
 }
 
 // Evaluates the expression that the callee ends by returning.

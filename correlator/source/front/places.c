@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-#include <ctype.h>
+#include <string.h>
 
 char *lc_string_keep(struct lc_arena *arena, CXString string) {
   const char *text = clang_getCString(string);
@@ -53,13 +53,13 @@ const char *lc_offset_text(struct lc_parse *parse, struct lc_offset at) {
 }
 
 const char *lc_skip_blanks(const char *text) {
-  for (const char *close;;) {
-    if (isspace((unsigned char)*text) || *text == '\\')
-      text++;
-    else if (text[0] == '/' && text[1] == '/')
-      text += strcspn(text, "\r\n");
-    else if (text[0] == '/' && text[1] == '*' && (close = strstr(text + 2, "*/")))
+  for (;;) {
+    text += strspn(text, " \t\r\n\v\f\\");
+    const char *close = lc_text_starts_with(text, "/*") ? strstr(text + 2, "*/") : NULL;
+    if (close)
       text = close + 2;
+    else if (lc_text_starts_with(text, "//"))
+      text += strcspn(text, "\r\n");
     else
       return text;
   }
