@@ -156,13 +156,14 @@ struct Action : clang::PluginASTAction {
                                                         StringRef path) override {
     BumpPtrAllocator memory;
     StringSaver saver(memory);
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the saver ends what it saves
+    auto keep = [&](const Twine &text) { return saver.save(text).data(); };
     SmallVector<const char *> arguments;
-    compiler.getInvocation().generateCC1CommandLine(
-        arguments, [&](const Twine &argument) { return saver.save(argument).data(); });
+    compiler.getInvocation().generateCC1CommandLine(arguments, keep);
     const clang::SourceManager &sources = compiler.getSourceManager();
     StringRef text = sources.getBufferData(sources.getMainFileID());
     lc_compilation compilation = {
-        arguments.data(), arguments.size(), saver.save(path).data(),
+        arguments.data(), arguments.size(), keep(path),
         text.data(),      text.size(),      compiler.getPreprocessor().getPredefines().c_str()};
     lc_recorder *recorder = lc_recorder_create(&compilation);
     if (recorder)

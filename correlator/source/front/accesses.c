@@ -105,10 +105,12 @@ static void add_element_copy(const struct lc_body *body, struct lc_source_loop *
 void lc_body_describe_accesses(const struct lc_body *body, struct lc_source_loop *loop) {
   if (body->element)
     add_element_copy(body, loop);
-  for (uint32_t i = body->loop->index + 1; i < body->loop->end;) {
+  // A range-for's header holds only what the compiler wrote.
+  for (uint32_t i = body->range ? body->statement->index : body->loop->index + 1;
+       i < body->loop->end;) {
     const struct lc_node *node = body->tree->nodes.items[i];
-    bool is_foreign = !lc_body_repeats(body, node) || lc_node_contains(body->element, node) ||
-                      node->kind == CXCursor_LambdaExpr || node->kind == CXCursor_UnaryExpr ||
+    bool is_foreign = !lc_body_repeats(body, node) || node->kind == CXCursor_LambdaExpr ||
+                      node->kind == CXCursor_UnaryExpr ||
                       (lc_cursor_is_loop(node->cursor) && !lc_node_runs_once(node));
     if (!is_foreign && is_element(body, node))
       add_accesses(body, node, loop);

@@ -1,7 +1,7 @@
 // C++: containers, iterators, accessors, lambdas and templates. A header's loops are recorded only
 // if the unit has code for them.
 // RUN: for version in 14 22; do \
-// RUN:   clang++-$version -g -fplugin=%plugin -c %s -o %t.o && \
+// RUN:   clang++-$version -std=c++17 -g -fplugin=%plugin -c %s -o %t.o && \
 // RUN:   %tools/dump-catalog %t.o containers.cpp > %t.txt && \
 // RUN:   FileCheck %s --match-full-lines < %t.txt && \
 // RUN:   FileCheck %s --check-prefix=HEADER --implicit-check-not='loop stl_' < %t.txt || exit 1; done
@@ -25,6 +25,14 @@ void library(std::vector<double> &a, const std::vector<float> &b, std::array<int
   // CHECK-NEXT: loop containers.cpp:[[@LINE+1]] step=1 trips=64 c[4] =c[4]
   for (int &element : c)
     element *= 2;
+}
+
+int bindings(const std::vector<std::pair<int, int>> &pairs) {
+  int sum = 0;
+  // CHECK-NEXT: loop containers.cpp:[[@LINE+1]] step=1
+  for (auto [key, value] : pairs)
+    sum += key * value;
+  return sum;
 }
 
 // CHECK-NEXT: loop containers.cpp:[[@LINE+4]] step=1 a[unknown] =a[unknown]
