@@ -1,16 +1,37 @@
-// Findings about one binary loop: what costs it time, and the edit that would help.
+// What is wrong with one binary loop. Its issues are all the blemishes that it has, whether or not
+// they cost time. Its findings are the edits that would make its source loop faster.
 #pragma once
 
 #include "model/timed_loop.h"
+
+struct lc_issue {
+  const char *kind;  // such as "indirect-access"; a static string, as are the next two
+  const char *title; // "indirect accesses"
+  const char *group; // "computation", "control flow" or "data access"
+  unsigned count;    // of the instructions, streams or paths; 1 if there is nothing to count
+  unsigned points;   // for all of them: roughly, how much they stand in the way of tuning
+};
+
+// The most points first.
+struct lc_issues {
+  LC_ARRAY_FIELDS(struct lc_issue);
+};
 
 struct lc_finding {
   const char *kind;   // such as "not-vectorized"; a static string
   const char *reason; // what is wrong, with its figures
   const char *action; // the pragma, flag or edit, for the compiler that built this code
-  double gain;        // the modelled speedup of the source loop; NaN if the model cannot tell
+  const char *caveat; // what the user must check or accept first, or NULL
+  // The modelled speedup of the whole source loop, all its copies together and nested loops
+  // excluded; NaN if the model cannot tell. The gains of several findings do not multiply.
+  double gain;
+  bool is_upper_bound; // the action is an aim rather than an exact edit, and may reach less
+  bool changes_rounding;
+  bool saves_memory_time; // the gain is in cache misses, which the loop's cycles leave out
 };
 
-// The largest gain first.
+// Those with an exact edit first, then those with an upper bound, each by falling gain; last those
+// with no gain known.
 struct lc_findings {
   LC_ARRAY_FIELDS(struct lc_finding);
 };
@@ -26,4 +47,6 @@ struct lc_subject {
   uint64_t trip_count; // of the source loop; 0 if unknown
 };
 
+struct lc_issues lc_issues_of(const struct lc_subject *subject, struct lc_arena *arena);
+// A finding about the source loop as a whole belongs to its main loop.
 struct lc_findings lc_advise(const struct lc_subject *subject, struct lc_arena *arena);

@@ -106,6 +106,7 @@ static void add_detail(const struct study *study, uint32_t index) {
                                copy,
                                study->timed,
                                loop->source_loop ? loop->source_loop->trip_count : 0};
+  loop->detail->issues = lc_issues_of(&subject, analyst->results);
   if (!isnan(loop->cost.cycles))
     loop->detail->findings = lc_advise(&subject, analyst->results);
 }

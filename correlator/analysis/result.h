@@ -47,6 +47,7 @@ struct lc_loop_detail {
   double whatif_cycles[LC_WHATIF_COUNT]; // the mean over the paths
   LC_ARRAY(struct lc_listed_insn) listing;
   struct lc_strings evidence;
+  struct lc_issues issues;
   struct lc_findings findings;
 };
 
