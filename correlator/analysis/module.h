@@ -3,17 +3,19 @@
 
 #include "cpu/cpu.h"
 #include "flow/survey.h"
+#include "profile/profile.h"
 #include "source/catalog.h"
 
 struct lc_module_options {
   const char *cpu;     // a name or a model file; NULL to choose one
   uint64_t trip_count; // for loops whose count is not a constant; 0 for the steady state
+  const struct lc_profile *profile; // or NULL; it must outlive the module
   struct lc_image_options image;
   struct lc_catalog_options sources; // the module fills in what it knows itself
 };
 
 // Why a module is modelled for its CPU.
-enum lc_cpu_choice { LC_CPU_NAMED, LC_CPU_HOST, LC_CPU_BUILT_FOR, LC_CPU_CAPABLE };
+enum lc_cpu_choice { LC_CPU_NAMED, LC_CPU_HOST, LC_CPU_BUILT_FOR, LC_CPU_CAPABLE, LC_CPU_PROFILED };
 
 struct lc_module {
   const char *path;
@@ -23,6 +25,8 @@ struct lc_module {
   struct lc_catalog *catalog;
   struct lc_cpu *cpu;
   enum lc_cpu_choice cpu_choice;
+  const struct lc_profile *profile;         // or NULL
+  const struct lc_profile_module *profiled; // its part of that, which may be empty; or NULL
   struct lc_notes *notes;
 };
 

@@ -14,6 +14,7 @@
 
 struct lc_path_result {
   double cycles;
+  double weight; // its share of the iterations, by the profile
   enum lc_bottleneck bottleneck;
   const char *limit; // the bottleneck in detail, such as "dependency: vaddsd on xmm0"
 
@@ -23,7 +24,8 @@ struct lc_path_result {
 
 // Per binary iteration.
 struct lc_cost {
-  double cycles; // the mean over the paths
+  double cycles; // the mean over the paths, as the profile weighs them if `is_weighed`
+  bool is_weighed;
   double least_cycles, most_cycles;
   enum lc_bottleneck bottleneck; // of the path nearest to the mean, as is `limit`
   const char *limit;
@@ -37,6 +39,7 @@ struct lc_listed_insn {
   const char *text;
   struct lc_position at;
   struct lc_step_timing timing;
+  uint64_t samples; // a sample tends to land just after the instruction that was slow
 };
 
 // Only `explain` works this out.
@@ -56,6 +59,25 @@ struct lc_check_result {
   uint64_t address;
 };
 
+// What the profile says of a binary loop, children excluded. All zeros without a profile.
+struct lc_loop_profile {
+  double coverage; // percent of all samples
+  struct lc_loop_activity activity;
+  double measured_cycles; // per binary iteration, at the profile's clock rate
+};
+
+// And of a source loop, nested loops excluded.
+struct lc_source_loop_profile {
+  double coverage, seconds; // of its binary loops; if it has none, of its instructions
+  uint64_t samples;
+  // Those seconds by role. A loop that is both tail and fallback counts as what it ran as.
+  double main_seconds, peel_seconds, tail_seconds, fallback_seconds;
+  double glue_seconds;   // in its guards and remainders, which count for the loop around it
+  double callee_seconds; // in other modules, such as the memset that replaced it
+  struct lc_trips trips;
+  double measured_cycles; // per source iteration, glue included
+};
+
 struct lc_loop_result {
   uint32_t id, parent; // LC_NO_ID for an outermost loop
   uint32_t depth;
@@ -73,6 +95,7 @@ struct lc_loop_result {
   enum lc_confidence confidence; // also lowered by what the model lacks
 
   struct lc_cost cost;
+  struct lc_loop_profile profile;
   struct lc_loop_detail *detail; // or NULL
   bool is_selected;              // the user asked for it, not just for another copy
 };
@@ -124,7 +147,8 @@ struct lc_source_loop_result {
   struct lc_decisions decisions;
 
   // Over its own instructions, nested loops excluded: at `trip_count`, or if that is 0, in the
-  // steady state.
+  // steady state. With a profile: over its trip counts, of which `trip_count` is the rounded mean,
+  // and for the versions that ran.
   double cycles_per_iteration;
   uint64_t trip_count;
   bool has_constant_trip_count;
@@ -132,6 +156,8 @@ struct lc_source_loop_result {
   LC_ARRAY(struct lc_course_run) by_trip_count;
   uint64_t
       break_even; // from which trip count it beats its scalar tail alone; LC_NEVER; 0 if unknown
+
+  struct lc_source_loop_profile profile;
 
   uint32_t function_index, instance_index; // where the analysis finds it again
 };

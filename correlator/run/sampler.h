@@ -1,0 +1,40 @@
+// Runs a command and writes its profile. The command is never stopped, traced or changed.
+#pragma once
+
+#include "base/error.h"
+
+#include <stdbool.h>
+
+// How much of a core goes into measuring trip counts and branches.
+enum lc_sampler_depth {
+  LC_DEPTH_LIGHT,    // about 1% of the command's CPU time
+  LC_DEPTH_THOROUGH, // up to a quarter, and more samples: for short runs and short phases
+  LC_DEPTH_NONE,     // samples only
+};
+
+// All zeros but `command` and `output` is what `record` does by default.
+struct lc_sampler_options {
+  const char *const *command; // ends with NULL; the first is looked for in PATH
+  const char *output;         // the profile's path
+  enum lc_sampler_depth depth;
+  unsigned frequency; // samples per CPU second; 0 for the depth's own
+
+  const char *folder;                                 // to run in; NULL for the current one
+  const char *stdin_path, *stdout_path, *stderr_path; // NULL to pass ours on
+  // Seconds of wall time; 0 for none. With a limit the command gets a process group of its own, all
+  // of which is killed at the limit.
+  double time_limit;
+};
+
+struct lc_sampler_outcome {
+  int wait_status; // as waitpid gives it
+  bool timed_out;
+  bool could_not_start; // comes with an error
+  uint64_t sample_count;
+  double wall_seconds;
+};
+
+// A command that fails, crashes or times out is no error, and leaves a profile.
+LC_MUST_CHECK struct lc_error *lc_sample_command(const struct lc_sampler_options *options,
+                                                 struct lc_notes *notes,
+                                                 struct lc_sampler_outcome *outcome);
