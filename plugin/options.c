@@ -65,6 +65,44 @@ static void note_argument(struct lc_options *options, const char *previous, cons
     LC_PUSH(arena, &options->prefix_maps, map);
 }
 
+// NULL for one that does not steer the optimizer.
+static const char *driver_spelling(const char *argument, struct lc_arena *arena) {
+  static const char *const kept_prefixes[] = {
+      "-O", "-ffp-contract=", "-fveclib=", "-flto=", "-mprefer-vector-width="};
+  for (size_t i = 0; i < LC_COUNT_OF(kept_prefixes); i++)
+    if (lc_text_starts_with(argument, kept_prefixes[i]))
+      return argument;
+  if (is_among(argument, "-ffast-math -ffinite-math-only -freciprocal-math -fopenmp -fopenmp-simd "
+                         "-fno-unroll-loops"))
+    return argument;
+  if (is_among(argument, "+avx +avx2 +avx512f +fma -avx -avx2 -avx512f -fma"))
+    return lc_arena_printf(arena, "-m%s%s", *argument == '-' ? "no-" : "", argument + 1);
+  return is_among(argument, "-mreassociate") ? "-fassociative-math" : NULL;
+}
+
+static const char *optimizer_flags(const struct lc_compilation *compilation,
+                                   const struct lc_options *options, struct lc_arena *arena) {
+  struct lc_strings flags = {0};
+  if (options->cpu)
+    LC_PUSH(arena, &flags,
+            lc_arena_printf(arena, "-m%s=%s",
+                            lc_text_starts_with(options->triple, "x86") ? "arch" : "cpu",
+                            options->cpu));
+  bool sets_errno = false, vectorizes = false;
+  for (size_t i = 0; i < compilation->argument_count; i++) {
+    const char *flag = driver_spelling(compilation->arguments[i], arena);
+    if (flag)
+      LC_PUSH(arena, &flags, flag);
+    sets_errno |= is_among(compilation->arguments[i], "-fmath-errno");
+    vectorizes |= is_among(compilation->arguments[i], "-vectorize-loops");
+  }
+  if (!sets_errno)
+    LC_PUSH(arena, &flags, "-fno-math-errno");
+  if (!vectorizes)
+    LC_PUSH(arena, &flags, "-fno-vectorize");
+  return lc_strings_join(arena, &flags, " ");
+}
+
 // libclang refuses a file that the driver would not preprocess.
 static const char *driver_language(const char *language) {
   return is_among(language, "cpp-output c-cpp-output") ? "c"
@@ -109,6 +147,7 @@ struct lc_options lc_options_read(const struct lc_compilation *compilation,
       LC_PUSH(arena, &kept, argument);
     previous = argument;
   }
+  options.flags = optimizer_flags(compilation, &options, arena);
   options.front = (struct lc_front_input){
       .path =
           is_among(compilation->path, "-") ? "<stdin>" : lc_arena_strdup(arena, compilation->path),

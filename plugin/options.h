@@ -8,6 +8,7 @@
 struct lc_options {
   bool makes_code; // not -fsyntax-only, a precompiled header or the like
   const char *triple, *cpu, *folder;
+  const char *flags;             // those that steer the optimizer, as the driver spells them
   struct lc_strings prefix_maps; // each "OLD=NEW"; the last that fits applies
   struct lc_dialect dialect;
   struct lc_front_input front;

@@ -243,6 +243,7 @@ void lc_recorder_see_optimized(struct lc_recorder *recorder, LLVMModuleRef modul
     unit->path = debug_path(recorder, path);
   unit->compiler = "clang " LLVM_VERSION_STRING;
   unit->cpu = recorder->options.cpu;
+  unit->flags = recorder->options.flags;
   record.producer_hash = lc_record_hash(producer);
   lc_source_unit_rename(unit, debug_path, recorder, arena);
   drop_unused_loops(recorder, unit);

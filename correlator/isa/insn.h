@@ -218,6 +218,7 @@ struct lc_insn {
   // The base register that the access advances: push, pop, post-increment. Also in `writes`.
   lc_reg writes_back;
   lc_reg addend;         // of an FMA, if that is a register
+  lc_reg divisor;        // of a division, likewise
   bool is_zero_idiom;    // its result does not depend on its inputs, so `reads` is empty
   bool is_register_move; // copies a whole register, which a renamer may do for free
 

@@ -5,7 +5,6 @@
 
 #include "model/packing.h"
 #include "model/reductions.h"
-#include "model/widening.h"
 
 #include <math.h>
 
@@ -106,8 +105,7 @@ static const struct lc_insn *without_merge(const struct lc_insn *insn, struct lc
   return copy;
 }
 
-// The longest recurrence that is no counter or reduction. Vectors do nothing for it.
-static double serial_recurrence(const struct lc_whatif_subject *subject, struct lc_arena *arena) {
+double lc_serial_recurrence(const struct lc_whatif_subject *subject, struct lc_arena *arena) {
   struct lc_reductions reductions = lc_reductions_of(subject->trace, arena);
   struct lc_trace cut = {0};
   LC_PUSH(arena, &cut, fresh_values(any_instruction(subject, arena), reductions.registers, arena));
@@ -124,18 +122,27 @@ static double serial_recurrence(const struct lc_whatif_subject *subject, struct 
   return bounds_of(subject, &cut, arena).bounds[LC_BOTTLENECK_DEPENDENCY];
 }
 
-static double vectorized(const struct lc_whatif_subject *subject, enum lc_widening_scope scope) {
+struct lc_wide_bounds lc_whatif_widened(const struct lc_whatif_subject *subject,
+                                        struct lc_widening how) {
   LC_SCRATCH(arena);
-  struct lc_widened wide = lc_widen(subject->trace, scope, subject->cpu, subject->decoder, &arena);
-  if (wide.factor == 1)
-    return largest_bound(subject->timing, 0);
-  if (wide.trace.count > MAX_WIDENED_STEPS)
-    return NAN;
+  struct lc_widened wide = lc_widen(subject->trace, how, subject->cpu, subject->decoder, &arena);
+  struct lc_wide_bounds bounds = {.factor = wide.factor, .throughput = NAN, .serial = NAN};
+  if (wide.factor == 1 || wide.trace.count > MAX_WIDENED_STEPS)
+    return bounds;
   struct lc_timing timing = bounds_of(subject, &wide.trace, &arena);
+  bounds.throughput = largest_bound(&timing, 1U << LC_BOTTLENECK_DEPENDENCY) / wide.factor;
+  bounds.serial = lc_serial_recurrence(subject, &arena);
+  return bounds;
+}
+
+static double vectorized(const struct lc_whatif_subject *subject, enum lc_widening_scope scope) {
+  struct lc_wide_bounds wide = lc_whatif_widened(
+      subject, (struct lc_widening){.scope = scope, .bits = subject->cpu->vector_bits});
+  if (isnan(wide.throughput))
+    return wide.factor == 1 ? largest_bound(subject->timing, 0) : NAN;
   // A reduction's chain is as long as before, for more work.
-  double cycles = fmax(largest_bound(&timing, 1U << LC_BOTTLENECK_DEPENDENCY),
-                       subject->timing->bounds[LC_BOTTLENECK_DEPENDENCY]);
-  return fmax(cycles / wide.factor, serial_recurrence(subject, &arena));
+  double reduction = subject->timing->bounds[LC_BOTTLENECK_DEPENDENCY] / wide.factor;
+  return fmax(fmax(wide.throughput, reduction), wide.serial);
 }
 
 static double next_bound(const struct lc_timing *timing) {

@@ -1,8 +1,8 @@
 // What a loop would cost if something about it were different. docs/metrics.md defines each case.
 #pragma once
 
-#include "isa/isa.h"
 #include "model/model.h"
+#include "model/widening.h"
 
 enum lc_whatif {
   LC_WHATIF_NO_SCALAR_INTEGER,
@@ -33,6 +33,20 @@ struct lc_whatif_subject {
 // Cycles for the work of one iteration of the trace, never more than it takes now. NaN if the case
 // does not apply, or if the trace has a call, whose cost is not known.
 double lc_whatif_cycles(const struct lc_whatif_subject *subject, enum lc_whatif whatif);
+
+// The cycles of the longest recurrence that is no counter or reduction. Vectors do nothing for it.
+double lc_serial_recurrence(const struct lc_whatif_subject *subject, struct lc_arena *arena);
+
+// What limits a path with wider vectors, in cycles for the work of one iteration as it is now. Both
+// are NaN if nothing can be widened.
+struct lc_wide_bounds {
+  unsigned factor;   // so many iterations become one
+  double throughput; // of the front end and the ports
+  double serial;     // lc_serial_recurrence
+};
+
+struct lc_wide_bounds lc_whatif_widened(const struct lc_whatif_subject *subject,
+                                        struct lc_widening how);
 
 // Whether this is one of the resources that limit the loop: its bound is within 1% of the largest.
 bool lc_timing_is_limited_by(const struct lc_timing *timing, enum lc_bottleneck bottleneck);

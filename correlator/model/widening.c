@@ -10,7 +10,7 @@ enum fate { ONCE, REPEATED, WIDENED };
 
 struct widener {
   const struct lc_trace *original;
-  enum lc_widening_scope scope;
+  struct lc_widening how;
   const struct lc_cpu *cpu;
   struct lc_decoder *decoder;
   struct lc_arena *arena;
@@ -22,7 +22,7 @@ struct widener {
 };
 
 static bool is_scattered(const struct widener *widener, size_t at) {
-  return widener->strides[at] > LC_STRIDE_UNIT;
+  return widener->strides[at] > LC_STRIDE_UNIT && !widener->how.packs_arrays;
 }
 
 // The steps that compute the addresses of scattered elements must do so for each of them.
@@ -57,7 +57,7 @@ static bool works_in_pieces(const struct widener *widener, size_t at) {
 
 static enum fate fate_of(const struct widener *widener, size_t at, bool has_vectors) {
   const struct lc_insn *insn = widener->original->items[at].insn;
-  if (widener->scope == LC_WIDEN_FP_ARITHMETIC)
+  if (widener->how.scope == LC_WIDEN_FP_ARITHMETIC)
     return lc_insn_is_fp_arithmetic(insn) && insn->element_bits <= 64 ? WIDENED : REPEATED;
   if (!widener->packings[at].is_packable)
     return is_scattered(widener, at) ? REPEATED : ONCE;
@@ -75,13 +75,13 @@ static unsigned decide_fates(struct widener *widener) {
     has_vectors |= widener->packings[at].is_packable && widener->packings[at].lanes > 1;
   for (size_t at = 0; at < count; at++)
     widener->fates[at] = fate_of(widener, at, has_vectors);
-  if (widener->scope == LC_WIDEN_ALL)
+  if (widener->how.scope == LC_WIDEN_ALL)
     repeat_addressing(widener);
   unsigned widest = 0;
   for (size_t at = 0; at < count; at++)
     if (widener->fates[at] == WIDENED)
       widest = LC_MAX(widest, widener->packings[at].lanes * widener->packings[at].element_bits);
-  return widest ? LC_MAX(widener->cpu->vector_bits / widest, 1) : 1;
+  return widest ? LC_MAX(widener->how.bits / widest, 1) : 1;
 }
 
 // x86's sketches are all AVX's, and stand for SSE's too at 128 bits.
@@ -131,7 +131,7 @@ static void emit_copies(struct widener *widener, const struct lc_step *step,
 // `wide` is a move, with its `loads` or `stores` set.
 static void emit_access(struct widener *widener, size_t at, struct lc_sketch wide) {
   const struct lc_step *step = &widener->original->items[at];
-  if (widener->scope == LC_WIDEN_ALL && !is_scattered(widener, at)) {
+  if (widener->how.scope == LC_WIDEN_ALL && !is_scattered(widener, at)) {
     emit(widener, sketched(widener, wide), wide_address(widener, step));
     return;
   }
@@ -139,7 +139,8 @@ static void emit_access(struct widener *widener, size_t at, struct lc_sketch wid
   narrow.lanes /= widener->result.factor;
   emit_copies(widener, step, sketched(widener, narrow));
   struct lc_sketch shuffle = {LC_OP_SHUFFLE, false, 32, 4, false, false};
-  const struct lc_insn *insert = widener->scope == LC_WIDEN_ALL ? sketched(widener, shuffle) : NULL;
+  const struct lc_insn *insert =
+      widener->how.scope == LC_WIDEN_ALL ? sketched(widener, shuffle) : NULL;
   for (unsigned piece = 1; piece < widener->result.factor; piece++)
     emit(widener, insert, (struct lc_address){0});
 }
@@ -151,7 +152,7 @@ static void emit_widened(struct widener *widener, size_t at) {
                     (access->is_broadcast && step->insn->operation == LC_OP_SHUFFLE);
   unsigned lanes = widener->packings[at].lanes * widener->result.factor;
   unsigned bits = widener->packings[at].element_bits;
-  bool folds = access->loads && widener->scope == LC_WIDEN_ALL && !is_scattered(widener, at);
+  bool folds = access->loads && widener->how.scope == LC_WIDEN_ALL && !is_scattered(widener, at);
   const struct lc_insn *insn =
       sketched(widener, (struct lc_sketch){only_moves ? LC_OP_MOVE : step->insn->operation,
                                            step->insn->is_float, bits, lanes, folds, false});
@@ -167,11 +168,11 @@ static void emit_widened(struct widener *widener, size_t at) {
     emit_access(widener, at, (struct lc_sketch){LC_OP_MOVE, false, bits, lanes, false, true});
 }
 
-struct lc_widened lc_widen(const struct lc_trace *trace, enum lc_widening_scope scope,
+struct lc_widened lc_widen(const struct lc_trace *trace, struct lc_widening how,
                            const struct lc_cpu *cpu, struct lc_decoder *decoder,
                            struct lc_arena *arena) {
   struct widener widener = {.original = trace,
-                            .scope = scope,
+                            .how = how,
                             .cpu = cpu,
                             .decoder = decoder,
                             .arena = arena,

@@ -119,6 +119,9 @@ struct lc_source_unit {
   const char *path;
   const char *compiler; // "clang 19.1.7", or NULL
   const char *cpu;      // what it was built for, or NULL
+  // As the driver takes them, separated by spaces: at least those that steer the optimizer. NULL if
+  // neither the record nor a compilation database gave them.
+  const char *flags;
   LC_ARRAY(struct lc_source_loop) loops;
   // Scanned without the build's flags. What a macro that the sources test could change is unknown.
   bool flags_guessed;

@@ -117,6 +117,8 @@ static void merge(struct lc_source_unit *unit, const struct lc_source_unit *twin
     loop->parent = loop->enclosing;
   if (!lc_text_equal(unit->cpu, twin->cpu))
     unit->cpu = NULL;
+  if (!lc_text_equal(unit->flags, twin->flags))
+    unit->flags = NULL;
 }
 
 struct lc_source_unit *lc_recorded_unit(const struct lc_frames *index, const struct lc_unit *unit,

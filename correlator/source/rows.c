@@ -116,6 +116,7 @@ static void unit_fields(struct codec *codec, struct lc_record *record) {
   record->unit.compiler = string(codec, record->unit.compiler);
   record->unit.cpu = string(codec, record->unit.cpu);
   record->producer_hash = number(codec, record->producer_hash);
+  record->unit.flags = string(codec, record->unit.flags);
 }
 
 static void counter_fields(struct codec *codec, struct lc_source_loop *loop) {

@@ -227,6 +227,8 @@ struct lc_source_unit *lc_scan_unit(const struct lc_unit *unit,
                  "lack their steps; a compile_commands.json gives the flags");
   struct lc_source_unit *loops = &result->unit;
   loops->compiler = compiler_of(unit, producer, arena);
+  const struct lc_compile_command *command = command_for(unit, context, &scratch);
+  loops->flags = command ? lc_strings_join(arena, &command->arguments, " ") : NULL;
   adopt_names(unit, sources, loops, arena);
   if (is_complete || flags.dialect.is_gcc)
     lc_source_unit_note_ignored(loops, flags.dialect, arena);

@@ -228,6 +228,9 @@ static bool decode(void *opaque, size_t size, struct lc_insn *insn) {
   recognize_vector_move(&a64, insn);
   if (insn->operation == LC_OP_FMA)
     insn->addend = addend_of(&a64);
+  if (insn->operation == LC_OP_DIV) // SVE's reversed forms divide by their destination
+    insn->divisor =
+        a64.registers[strstr(a64.opcode->name, "DIVR") ? 0 : a64.mc.operand_count - 1].first;
   return true;
 }
 

@@ -203,5 +203,7 @@ void lc_x86_describe_registers(const struct lc_x86_insn *x86, struct lc_insn *in
   }
   if (insn->operation == LC_OP_FMA)
     insn->addend = addend_of(x86, insn);
+  if (insn->operation == LC_OP_DIV && x86->operand_count)
+    insn->divisor = lc_x86_operand_reg(x86->operands[x86->operand_count - 1]);
   insn->is_register_move = copies_register(x86);
 }
