@@ -29,8 +29,9 @@ static struct slot_range slots_stored(const struct lc_machine *machine, uint32_t
   const struct lc_frame *frame = &machine->flow->frame;
   const struct lc_slot *slots = frame->slots.items, *own = &slots[slot];
   struct slot_range range = {slot, slot + 1};
-  for (uint32_t below = slot; below-- > 0 && slots[below].anchor == own->anchor &&
-                              own->offset - slots[below].offset < WIDEST_SLOT_BYTES;)
+  for (uint32_t below = slot - 1; below < slot && slots[below].anchor == own->anchor &&
+                                  own->offset - slots[below].offset < WIDEST_SLOT_BYTES;
+       below--)
     if (slots[below].offset + slots[below].bytes > own->offset)
       range.first = below;
   while (range.end < frame->slots.count && slots[range.end].anchor == own->anchor &&

@@ -130,17 +130,20 @@ static double work_weight(const struct lc_work *work) {
 // Where positions are whole lines, one may hold several operations of a kind. The rarest is likely
 // to be alone.
 static void hear_rarest(const struct hearing *hearing, const struct lc_works *works) {
-  const struct lc_work *rarest = NULL;
-  LC_EACH (work, *works)
-    if (iterations_of(hearing, work) &&
-        (!rarest || work_weight(work) > work_weight(rarest) ||
-         (work_weight(work) == work_weight(rarest) &&
-          iterations_of(hearing, work) < iterations_of(hearing, rarest))))
-      rarest = work;
-  if (rarest)
-    cast(hearing, LC_WITNESS_REPEATS, iterations_of(hearing, rarest), 3,
-         "the rarest operation of line %u is done for %u iterations", rarest->location.at.line,
-         iterations_of(hearing, rarest));
+  uint32_t fewest = 0, line = 0;
+  double weight = 0;
+  LC_EACH (work, *works) {
+    uint32_t iterations = iterations_of(hearing, work);
+    if (iterations &&
+        (work_weight(work) > weight || (work_weight(work) == weight && iterations < fewest))) {
+      fewest = iterations;
+      weight = work_weight(work);
+      line = work->location.at.line;
+    }
+  }
+  if (fewest)
+    cast(hearing, LC_WITNESS_REPEATS, fewest, 3,
+         "the rarest operation of line %u is done for %u iterations", line, fewest);
 }
 
 static void hear_repeats(const struct hearing *hearing) {

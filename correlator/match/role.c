@@ -205,7 +205,7 @@ static void cast_bounded(struct casting *casting, size_t member) {
     copy->roles |= LC_ROLE_PEEL;
   if (before && !(after && !after->roles))
     copy->roles |= LC_ROLE_TAIL;
-  if (copy->roles)
+  if (copy->roles && (before || after))
     lc_copy_argue(casting->match, copy, LC_CONFIDENCE_HIGH,
                   "remainder: a mask limits it to %" PRIu64
                   " iterations, %s the copy at 0x%" PRIx64,

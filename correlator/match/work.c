@@ -107,8 +107,8 @@ struct lc_location lc_work_location(const struct lc_match *match, const struct l
 
 const struct lc_work *lc_works_find(const struct lc_works *works, struct lc_location location,
                                     enum lc_work_kind kind, enum lc_operation operation) {
-  for (size_t at = works->count; at-- > 0 && works->count - at <= MOST_CANDIDATES;) {
-    const struct lc_work *work = &works->items[at];
+  for (size_t back = 1; back <= LC_MIN(works->count, MOST_CANDIDATES); back++) {
+    const struct lc_work *work = &works->items[works->count - back];
     if (work->kind == kind && work->operation == operation &&
         work->location.scope == location.scope && lc_position_equal(work->location.at, location.at))
       return work;

@@ -213,7 +213,7 @@ static void append_remainders(struct assembly *assembly, uint64_t left) {
     uint64_t taken = LC_MIN(left, remainder->most_iterations);
     struct lc_indices insns = remainder->insns;
     if (!taken || !remainder->is_masked)
-      insns.count = insns.count * taken / remainder->most_iterations;
+      insns.count = insns.count * taken / LC_MAX(remainder->most_iterations, 1);
     struct lc_trace trace = lc_trace_of(match->code, match->flow, insns, assembly->arena);
     append(assembly, &trace, 1);
     left -= taken;

@@ -140,7 +140,7 @@ static void load(struct lc_catalog *catalog, struct entry *entry) {
   if (!is_recorded && !catalog->options.no_scan &&
       (unit->language == LC_LANGUAGE_C || unit->language == LC_LANGUAGE_CXX)) {
     context.module_uses_openmp =
-        !context.commands.count && !lc_unit_is_from_gcc(unit) && uses_openmp(catalog);
+        !context.commands.count && !lc_unit_is_gcc(unit) && uses_openmp(catalog);
     entry->loops = lc_scan_unit(unit, &context, arena);
   }
   entry->remarks =

@@ -178,7 +178,7 @@ static void search_folder(struct query *query, const char *folder) {
   struct lc_strings paths = folder_at(query->search, folder)->paths;
   LC_EACH (path, paths) {
     const char *stem = compile_stem(query, *path);
-    if (is_from_gcc(*path) != lc_unit_is_from_gcc(query->unit) ||
+    if (is_from_gcc(*path) != lc_unit_is_gcc(query->unit) ||
         (!stem && !is_from_linker(query, *path)) || lc_strings_contain(&query->found, *path))
       continue;
     if (is_fresh(query, *path, stem))

@@ -56,14 +56,10 @@ struct lc_error *lc_scan_file(const char *path, const struct lc_parse_flags *fla
   return error;
 }
 
-bool lc_unit_is_from_gcc(const struct lc_unit *unit) {
-  return unit->producer && lc_text_starts_with(unit->producer, "GNU ");
-}
-
 // "GNU C17 12.2.0 -O3" and "Debian clang version 19.1.7 (3)" give "gcc 12.2.0" and "clang 19.1.7".
 static const char *compiler_of(const struct lc_unit *unit, struct lc_strings words,
                                struct lc_arena *arena) {
-  if (lc_unit_is_from_gcc(unit) && words.count > 2)
+  if (lc_unit_is_gcc(unit) && words.count > 2)
     return lc_arena_printf(arena, "gcc %s", words.items[2]);
   for (size_t i = 2; i < words.count; i++)
     if (lc_text_equal(words.items[i - 2], "clang") && lc_text_equal(words.items[i - 1], "version"))
@@ -118,7 +114,7 @@ static const struct lc_compile_command *command_for(const struct lc_unit *unit,
 static bool find_flags(const struct lc_unit *unit, const struct lc_scan_context *context,
                        struct lc_strings producer, struct lc_arena *arena,
                        struct lc_parse_flags *flags) {
-  bool is_gcc = lc_unit_is_from_gcc(unit);
+  bool is_gcc = lc_unit_is_gcc(unit);
   const struct lc_compile_command *command = command_for(unit, context, arena);
   *flags = lc_parse_flags_pick(command ? command->arguments : producer,
                                command ? command->folder : unit->folder, context->sources, arena);

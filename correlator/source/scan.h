@@ -21,4 +21,3 @@ struct lc_scan_context {
 // Files are named as `unit` names them. NULL, with a note, if the sources are gone or changed.
 struct lc_source_unit *lc_scan_unit(const struct lc_unit *unit,
                                     const struct lc_scan_context *context, struct lc_arena *arena);
-bool lc_unit_is_from_gcc(const struct lc_unit *unit);

@@ -105,6 +105,7 @@ static void translate_registers(ArrayRef<MCPhysReg> source, lc_mc_registers *reg
 
 bool lc_mc_decode(lc_mc *mc, const uint8_t *bytes, size_t size, lc_mc_insn *insn) {
   mc->last.clear();
+  mc->last.setOpcode(0); // after a failure, LLVM 19 patches up whatever opcode is there
   mc->last.setFlags(0);
   if (mc->disassembler->getInstruction(mc->last, mc->last_length, {bytes, size}, 0, nulls()) ==
       MCDisassembler::Fail)

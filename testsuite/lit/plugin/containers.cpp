@@ -12,7 +12,9 @@
 struct Matrix {
   double *cells;
   long columns;
-  double &operator()(long row, long column) const { return cells[row * columns + column]; }
+  double &operator()(long row, long column) const {
+    return cells[row * columns + column];
+  }
 };
 
 void library(std::vector<double> &a, const std::vector<float> &b, std::array<int, 64> &c) {

@@ -37,13 +37,15 @@ void spellings(int n) {
 }
 
 void openmp(float *a, int n) {
-  // CHECK: loop pragmas.c:[[@LINE+7]] shared
+  // CHECK: loop pragmas.c:[[@LINE+9]] shared
   // CHECK-NEXT: #pragma omp parallel for simd simdlen(8): yes
   // CHECK: loop-vectorize Vectorized in {{.*}}omp_outlined{{.*}} (8
   // SERIAL: #pragma omp parallel for simd simdlen(8): no
   // SERIAL: was ignored: the unit was built without -fopenmp
+  // clang-format off
 #pragma omp parallel for simd \
     simdlen(8)
+  // clang-format on
   for (int i = 0; i < n; i++)
     a[i] *= 2;
 #ifdef _OPENMP

@@ -26,7 +26,8 @@ class Call:
     blocks: list[int]
 
     def iterations(self, loop: Loop) -> int:
-        return max(Counter(block for block in self.blocks if holds(loop, block)).values(), default=0)
+        visits = Counter(block for block in self.blocks if holds(loop, block))
+        return max(visits.values(), default=0)
 
     def start(self, loop: Loop) -> int:
         return next(at for at, block in enumerate(self.blocks) if holds(loop, block))
@@ -110,7 +111,8 @@ def main(source: Path, program: Path, compiler: list[str]) -> bool:
     results = []
     for at, (kernel, line) in enumerate(lines.items()):
         loops = [loop for loop in reported if loop["function"] == kernel and loop["innermost"]]
-        results += [(kernel, verdict) for verdict in verdicts(line, loops, calls[4 * at:4 * at + 4])]
+        own_calls = calls[4 * at:4 * at + 4]
+        results += [(kernel, verdict) for verdict in verdicts(line, loops, own_calls)]
     wrong = [f"{kernel}: {verdict}" for kernel, verdict in results if verdict]
     print(*wrong, f"{len(results) - len(wrong)} of {len(results)} loops right", sep="\n")
     return not wrong
