@@ -1,5 +1,6 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
-find_program(LOOPCORR_LIT lit HINTS ${LOOPCORR_LLVM_BINDIR} REQUIRED)
+find_program(LOOPCORR_LIT NAMES lit lit.py
+  HINTS ${LOOPCORR_LLVM_BINDIR} ${LOOPCORR_LLVM_BINDIR}/../build/utils/lit REQUIRED)
 get_property(stages GLOBAL PROPERTY LOOPCORR_STAGES)
 
 # unit/STAGE/NAME_test.c is one cmocka program; the other C files beside it are its fixtures.
@@ -22,6 +23,19 @@ foreach(source ${tools})
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE ${stages})
+endforeach()
+
+# fuzz/NAME.c feeds one reader. Every build compiles them; one with libFuzzer also links them.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.c)
+foreach(source ${fuzzers})
+  cmake_path(GET source STEM name)
+  if(LOOPCORR_SANITIZE MATCHES fuzzer)
+    add_executable(fuzz-${name} ${source})
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz-${name} OBJECT ${source})
+  endif()
+  target_link_libraries(fuzz-${name} PRIVATE ${stages})
 endforeach()
 
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)

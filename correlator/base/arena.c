@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <sanitizer/asan_interface.h>
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -8,6 +9,13 @@
 
 // Chunks double in size, so that a small arena is cheap and a large one makes few calls.
 enum { FIRST_CHUNK_SIZE = 4096, LARGEST_CHUNK_SIZE = 1 << 20 };
+
+// AddressSanitizer sees an overrun only if something that it knows to be unused follows.
+#ifdef LOOPCORR_SANITIZED
+enum { GAP = 16 };
+#else
+enum { GAP = 0 };
+#endif
 
 struct lc_chunk {
   struct lc_chunk *next;
@@ -43,14 +51,11 @@ static char *add_chunk(struct lc_arena *arena, size_t size) {
   struct lc_chunk *chunk = lc_check_allocation(calloc(1, sizeof *chunk + size));
   chunk->next = arena->chunks;
   arena->chunks = chunk;
+  ASAN_POISON_MEMORY_REGION(chunk->memory, size);
   return chunk->memory;
 }
 
-void *lc_arena_alloc(struct lc_arena *arena, size_t count, size_t size) {
-  size_t bytes;
-  if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
-    return lc_check_allocation(NULL);
-  bytes = (bytes + alignof(max_align_t) - 1) & -alignof(max_align_t);
+static void *take(struct lc_arena *arena, size_t bytes) {
   if (bytes > arena->free_size || !arena->free_space) {
     size_t chunk_size = arena->next_chunk_size ? arena->next_chunk_size : FIRST_CHUNK_SIZE;
     if (bytes > chunk_size / 2)
@@ -62,6 +67,15 @@ void *lc_arena_alloc(struct lc_arena *arena, size_t count, size_t size) {
   void *memory = arena->free_space;
   arena->free_space += bytes;
   arena->free_size -= bytes;
+  return memory;
+}
+
+void *lc_arena_alloc(struct lc_arena *arena, size_t count, size_t size) {
+  size_t bytes;
+  if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
+    return lc_check_allocation(NULL);
+  void *memory = take(arena, (bytes + GAP + alignof(max_align_t) - 1) & -alignof(max_align_t));
+  ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
   return memory;
 }
 
