@@ -3,6 +3,8 @@ project(loopcorr VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LOOPCORR_WERROR "Treat compiler warnings as errors" OFF)
 option(LOOPCORR_PLUGIN "Build the clang plugin" ON)
+set(LOOPCORR_SANITIZE "" CACHE STRING
+  "What to pass to -fsanitize=; with fuzzer-no-link among them, the fuzzers are built")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
@@ -13,8 +15,14 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # LLVM may be in any prefix
 add_compile_definitions(_GNU_SOURCE LOOPCORR_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${LOOPCORR_WERROR}>:-Werror>)
+if(LOOPCORR_SANITIZE)
+  add_compile_definitions(LOOPCORR_SANITIZED)
+  add_compile_options(-fsanitize=${LOOPCORR_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${LOOPCORR_SANITIZE})
+endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Stage.cmake)
@@ -27,3 +35,4 @@ endif()
 if(BUILD_TESTING)
   add_subdirectory(testsuite)
 endif()
+include(cmake/Install.cmake)

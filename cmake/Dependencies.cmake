@@ -17,7 +17,8 @@ foreach(query version includedir libdir bindir)
   execute_process(COMMAND ${LOOPCORR_LLVM_CONFIG} --${query} OUTPUT_VARIABLE LOOPCORR_LLVM_${name}
     OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
-if(LOOPCORR_LLVM_VERSION VERSION_LESS 19)
+string(REGEX MATCH "^[0-9]+" LOOPCORR_LLVM_MAJOR ${LOOPCORR_LLVM_VERSION})
+if(LOOPCORR_LLVM_MAJOR LESS 19)
   message(FATAL_ERROR "${LOOPCORR_LLVM_CONFIG} is LLVM ${LOOPCORR_LLVM_VERSION}; loopcorr needs 19 "
     "or later. Run scripts/install-packages, or set LOOPCORR_LLVM_CONFIG.")
 endif()

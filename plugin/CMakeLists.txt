@@ -52,6 +52,7 @@ function(add_clang_module prefix)
   set_target_properties(plugin-${name} PROPERTIES
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/loopcorr-modules)
   add_dependencies(plugin plugin-${name})
+  install(TARGETS plugin-${name} DESTINATION lib/loopcorr-modules)
 endfunction()
 
 # The adapter is a few calls under many headers: optimizing it would only slow the build.
