@@ -42,3 +42,13 @@ struct lc_error *lc_invocation_parse(struct lc_invocation *invocation, const str
                            invocation->operands.items[most], command);
   return NULL;
 }
+
+double lc_parse_number(const char *text, const char *option, double least, double most,
+                       struct argp_state *state) {
+  char *end;
+  double number = strtod(text, &end);
+  if (end == text || *end || !(number >= least && number <= most))
+    argp_failure(state, argp_err_exit_status, 0, "%s takes a number from %.15g to %.15g", option,
+                 least, most);
+  return number;
+}

@@ -32,3 +32,7 @@ struct lc_command {
   const char *name, *summary;
   struct lc_error *(*run)(struct lc_invocation *invocation);
 };
+
+// The value of a numeric option. Exits with a message unless it lies from `least` to `most`.
+double lc_parse_number(const char *text, const char *option, double least, double most,
+                       struct argp_state *state);

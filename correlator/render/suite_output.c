@@ -1,0 +1,148 @@
+// The standings come first, then what to triage, then every benchmark.
+#include "render/suite_output.h"
+
+#include "render/table.h"
+
+#include <math.h>
+
+static const char *ratio_text(double ratio, struct lc_arena *arena) {
+  return isnan(ratio) ? "-" : lc_arena_printf(arena, "%.3f", ratio);
+}
+
+static const char *title_of(const struct lc_benchmark *benchmark, struct lc_arena *arena) {
+  return benchmark->unit ? lc_arena_printf(arena, "%s (%s)", benchmark->name, benchmark->unit)
+                         : benchmark->name;
+}
+
+// Harnesses round their own figures, but for hyperfine's seconds.
+static const char *value_text(double value, struct lc_arena *arena) {
+  return value ? lc_arena_printf(arena, value < 1e6 ? "%.6g" : "%.0f", value) : "-";
+}
+
+static void print_standings(const struct lc_page *page, const struct lc_suite *suite) {
+  LC_SCRATCH(scratch);
+  struct lc_table table = {.arena = &scratch, .alignment = "l", .indent = 2};
+  lc_table_titles(&table, "build|geometric mean|wins|losses|same|unknown");
+  for (size_t build = 0; build < suite->builds.count; build++) {
+    const struct lc_standing *standing = &suite->standings[build];
+    if (build == suite->base)
+      continue;
+    lc_table_row(&table, LC_PLAIN);
+    lc_table_cell(&table, "%s", suite->builds.items[build]);
+    lc_table_cell(&table, "%s", ratio_text(standing->geometric_mean, &scratch));
+    lc_table_cell(&table, "%zu", standing->verdicts[LC_VERDICT_FASTER]);
+    lc_table_cell(&table, "%zu", standing->verdicts[LC_VERDICT_SLOWER]);
+    lc_table_cell(&table, "%zu", standing->verdicts[LC_VERDICT_SAME]);
+    lc_table_cell(&table, "%zu", standing->verdicts[LC_VERDICT_UNKNOWN]);
+  }
+  lc_table_print(&table, page);
+}
+
+static void print_regressions(const struct lc_page *page, const struct lc_suite *suite) {
+  LC_SCRATCH(scratch);
+  if (!suite->regressions.count) {
+    lc_page_line(page, LC_GOOD, "Nothing is clearly slower by more than %g%%.", suite->threshold);
+    return;
+  }
+  lc_page_line(page, LC_STRONG, "Worth a triage");
+  struct lc_table table = {.arena = &scratch, .alignment = "rlll", .indent = 2};
+  LC_EACH (regression, suite->regressions) {
+    const struct lc_score *scores = regression->benchmark->scores;
+    lc_table_row(&table, LC_BAD);
+    lc_table_cell(&table, "%.2fx slower", scores[regression->build].ratio);
+    lc_table_cell(&table, "%s", suite->builds.items[regression->build]);
+    lc_table_cell(&table, "%s -> %s", value_text(scores[suite->base].value, &scratch),
+                  value_text(scores[regression->build].value, &scratch));
+    lc_table_cell(&table, "%s", title_of(regression->benchmark, &scratch));
+  }
+  lc_table_print(&table, page);
+}
+
+static void print_benchmarks(const struct lc_page *page, const struct lc_suite *suite) {
+  static const char marks[] = {[LC_VERDICT_SLOWER] = '-',
+                               [LC_VERDICT_UNKNOWN] = '?',
+                               [LC_VERDICT_FASTER] = '+',
+                               [LC_VERDICT_SAME] = ' '};
+  LC_SCRATCH(scratch);
+  char *alignment = LC_NEW(&scratch, char, suite->builds.count + 2);
+  struct lc_table table = {.arena = &scratch, .alignment = alignment, .indent = 2};
+  lc_table_row(&table, LC_FAINT);
+  lc_table_cell(&table, "%s", suite->builds.items[suite->base]);
+  for (size_t build = 0; build < suite->builds.count; build++) {
+    alignment[build] = 'r';
+    if (build != suite->base)
+      lc_table_cell(&table, "%s", suite->builds.items[build]);
+  }
+  alignment[suite->builds.count] = 'l';
+  lc_table_cell(&table, "benchmark");
+  LC_EACH (benchmark, suite->benchmarks) {
+    const struct lc_score *scores = (*benchmark)->scores;
+    lc_table_row(&table, LC_PLAIN);
+    lc_table_cell(&table, "%s", value_text(scores[suite->base].value, &scratch));
+    for (size_t build = 0; build < suite->builds.count; build++)
+      if (isnan(scores[build].ratio) && build != suite->base)
+        lc_table_cell(&table, "n/a  ");
+      else if (build != suite->base)
+        lc_table_cell(&table, "%.3f %c", scores[build].ratio, marks[scores[build].verdict]);
+    lc_table_cell(&table, "%s", title_of(*benchmark, &scratch));
+  }
+  lc_table_print(&table, page);
+}
+
+void lc_print_suite(const struct lc_page *page, const struct lc_suite *suite) {
+  lc_page_line(page, LC_STRONG, "Time against %s, over %zu benchmark%s; above 1 is slower",
+               suite->builds.items[suite->base], suite->benchmarks.count,
+               suite->benchmarks.count == 1 ? "" : "s");
+  lc_page_end_line(page);
+  print_standings(page, suite);
+  lc_page_end_line(page);
+  print_regressions(page, suite);
+  lc_page_end_line(page);
+  print_benchmarks(page, suite);
+  lc_page_end_line(page);
+  lc_page_line(page, LC_FAINT, "+ wins and - loses by more than %g%%; ? is within the noise.",
+               suite->threshold);
+}
+
+static json_t *json_score(const struct lc_suite *suite, const struct lc_benchmark *benchmark,
+                          size_t build) {
+  const struct lc_score *score = &benchmark->scores[build];
+  return json_pack("{so so so ss}", "build", lc_json_text(suite->builds.items[build]), "value",
+                   score->value ? json_real(score->value) : json_null(), "ratio",
+                   lc_json_number(score->ratio), "verdict", lc_verdict_name(score->verdict));
+}
+
+static json_t *json_benchmark(const struct lc_suite *suite, const struct lc_benchmark *benchmark) {
+  json_t *results = json_array();
+  for (size_t build = 0; build < suite->builds.count; build++)
+    json_array_append_new(results, json_score(suite, benchmark, build));
+  return json_pack("{so so sb so}", "name", lc_json_text(benchmark->name), "unit",
+                   lc_json_text(benchmark->unit), "higher_is_better", benchmark->higher_is_better,
+                   "results", results);
+}
+
+static json_t *json_standing(const char *build, const struct lc_standing *standing) {
+  const size_t *verdicts = standing->verdicts;
+  return json_pack("{so so si si si si}", "name", lc_json_text(build), "geometric_mean",
+                   lc_json_number(standing->geometric_mean), "wins",
+                   (int)verdicts[LC_VERDICT_FASTER], "losses", (int)verdicts[LC_VERDICT_SLOWER],
+                   "same", (int)verdicts[LC_VERDICT_SAME], "unknown",
+                   (int)verdicts[LC_VERDICT_UNKNOWN]);
+}
+
+json_t *lc_json_suite(const struct lc_suite *suite) {
+  json_t *builds = json_array(), *benchmarks = json_array(), *regressions = json_array();
+  for (size_t build = 0; build < suite->builds.count; build++)
+    json_array_append_new(builds,
+                          json_standing(suite->builds.items[build], &suite->standings[build]));
+  LC_EACH (benchmark, suite->benchmarks)
+    json_array_append_new(benchmarks, json_benchmark(suite, *benchmark));
+  LC_EACH (regression, suite->regressions) {
+    json_t *entry = json_score(suite, regression->benchmark, regression->build);
+    json_object_set_new(entry, "benchmark", lc_json_text(regression->benchmark->name));
+    json_array_append_new(regressions, entry);
+  }
+  return json_pack("{so so so so so}", "base", lc_json_text(suite->builds.items[suite->base]),
+                   "threshold", lc_json_number(suite->threshold), "builds", builds, "regressions",
+                   regressions, "benchmarks", benchmarks);
+}
