@@ -5,14 +5,14 @@
 void unseen(int);
 
 void may_overlap(float *a, const float *b, long n) {
-  // CHECK-LABEL: loop decisions.c:[[@LINE+2]]
+  // CHECK-LABEL: loop decisions.c:10
   // CHECK-DAG: loop-vectorize Vectorized in may_overlap (8 4 0)
   for (long i = 0; i < n; i++) // CHECK-DAG: loop-versioning Versioned
     a[i] = b[i] + 1;
 }
 
 void apart(float *restrict a, const float *b, long n) {
-  // CHECK-LABEL: loop decisions.c:[[@LINE+2]]
+  // CHECK-LABEL: loop decisions.c:17
   // CHECK-NOT: Versioned
   for (long i = 0; i < n; i++)
     a[i] = b[i] + 1;
@@ -23,25 +23,25 @@ static void report(int i) {
 }
 
 void calls(int n) {
-  // CHECK-LABEL: loop decisions.c:[[@LINE+2]]
+  // CHECK-LABEL: loop decisions.c:28
   // CHECK-DAG: inline Inlined in calls {{.*}}'report' inlined
   for (int i = 0; i < n; i++) // CHECK-DAG: loop not vectorized: call instruction
     report(i);
 }
 
 void vanishing(int *a, int n) {
-  // CHECK-LABEL: loop decisions.c:[[@LINE+2]]
+  // CHECK-LABEL: loop decisions.c:35
   // CHECK-NEXT: loop-idiom {{.*}}memset
   for (int i = 0; i < n; i++) // CHECK-NOT: loop-delete
     a[i] = 0;
-  // CHECK-LABEL: loop decisions.c:[[@LINE+2]]
+  // CHECK-LABEL: loop decisions.c:39
   // CHECK: loop-unroll FullyUnrolled in vanishing (0 0 3)
   for (int i = 0; i < 3; i++)
     unseen(i);
 }
 
 void unswitched(float *restrict a, long n, int mode) {
-  // CHECK-LABEL: loop decisions.c:[[@LINE+2]]
+  // CHECK-LABEL: loop decisions.c:46
   // CHECK: simple-loop-unswitch Unswitched
   for (long i = 0; i < n; i++)
     if (mode)
