@@ -2,6 +2,11 @@
 
 #include "image/debug.h"
 
+static bool has_code(void *image, const char *file, uint32_t first_line, uint32_t last_line) {
+  LC_SCRATCH(scratch);
+  return lc_debug_functions_at(lc_image_debug(image), file, first_line, last_line, &scratch).count;
+}
+
 struct lc_error *lc_module_init(struct lc_module *module, const char *path,
                                 const struct lc_module_options *options, struct lc_notes *notes) {
   *module = (struct lc_module){.path = path, .trip_count = options->trip_count, .notes = notes};
@@ -14,6 +19,7 @@ struct lc_error *lc_module_init(struct lc_module *module, const char *path,
   struct lc_catalog_options sources = options->sources;
   sources.module_path = path;
   sources.arch = arch;
+  sources.witness = (struct lc_code_witness){has_code, module->image};
   sources.record = record.data;
   sources.record_size = record.size;
   LC_TRY(lc_catalog_create(&sources, notes, &module->catalog));

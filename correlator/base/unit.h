@@ -23,6 +23,12 @@ struct lc_unit {
   LC_ARRAY(struct lc_unit_file) files; // of its line table
 };
 
+// Asks the line table whether any code came from the lines [first_line, last_line] of a file.
+struct lc_code_witness {
+  bool (*has_code)(void *context, const char *file, uint32_t first_line, uint32_t last_line);
+  void *context;
+};
+
 static inline bool lc_unit_is_clang(const struct lc_unit *unit) {
   return unit->producer && strstr(unit->producer, "clang version");
 }

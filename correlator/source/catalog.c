@@ -134,7 +134,9 @@ static void load(struct lc_catalog *catalog, struct entry *entry) {
   struct lc_arena *arena = &entry->arena;
   entry->loops = lc_recorded_unit(&catalog->frames, unit, catalog->notes, arena);
   bool is_recorded = entry->loops;
-  struct lc_scan_context context = {.sources = &catalog->sources, .arch = catalog->options.arch};
+  struct lc_scan_context context = {.sources = &catalog->sources,
+                                    .arch = catalog->options.arch,
+                                    .witness = catalog->options.witness};
   if (!is_recorded)
     context.commands = commands_for(catalog, unit);
   if (!is_recorded && !catalog->options.no_scan &&

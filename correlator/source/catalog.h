@@ -19,6 +19,7 @@ struct lc_catalog_options {
   struct lc_strings remark_paths; // files and folders to read besides those that it finds
   const char *build_folder;       // holds compile_commands.json, or NULL to look for it
   bool no_scan;                   // never run the front pass
+  struct lc_code_witness witness; // all zeros if there is none
 };
 
 LC_MUST_CHECK struct lc_error *lc_catalog_create(const struct lc_catalog_options *options,

@@ -1,13 +1,14 @@
 // A unit's flags come from compile_commands.json, or else from DW_AT_producer. That has them all
 // only under clang's -grecord-command-line; otherwise the folders of the unit's files stand in for
-// its -I flags, and the front pass is told that macros may be missing.
+// its -I flags, and the front pass is told that macros may be missing. Code from lines that the
+// preprocessor skipped shows which.
 #include "source/scan.h"
 
 #include "base/text.h"
 
 #include <string.h>
 
-enum { FOLDER_LEVELS = 3, MAX_FOLDERS = 256 };
+enum { FOLDER_LEVELS = 3, MAX_FOLDERS = 256, MOST_PARSES = 3 };
 
 // libclang may have no omp.h of its own; that of the compiler that built loopcorr stands in.
 static const char openmp_header[] = "#include \"" OPENMP_HEADER "\"\n";
@@ -139,7 +140,8 @@ static bool sources_are_current(const struct lc_unit *unit, struct lc_sources *s
     if (lc_text_equal(file->path, unit->path))
       main_file = *file;
   enum lc_source_state state = lc_sources_check(sources, &main_file);
-  if (state == LC_SOURCE_MISSING)
+  // The compiler's start-up code comes with debug info, but nobody has its sources.
+  if (state == LC_SOURCE_MISSING && !strstr(unit->path, "/libgcc/"))
     lc_notes_add(sources->notes,
                  "some sources are not where the debug info says, so their loops "
                  "are known from line numbers alone; --source-map OLD=NEW finds them");
@@ -168,7 +170,8 @@ static const char *name_in_unit(void *context, const char *file) {
   if (lc_text_equal(file, renamer->latest_file))
     return renamer->latest_name;
   LC_SCRATCH(scratch);
-  const char *real = real_path(lc_path_absolute(&scratch, file), &scratch);
+  // libclang names headers like /lib/gcc/../../include, where /lib is a link: ".." needs the disk.
+  const char *real = real_path(lc_path_absolute(&scratch, real_path(file, &scratch)), &scratch);
   const char *written = lc_path_resolve(&scratch, renamer->unit->folder, file); // by #line
   renamer->latest_file = file;
   renamer->latest_name = "";
@@ -180,21 +183,43 @@ static const char *name_in_unit(void *context, const char *file) {
   return renamer->latest_name;
 }
 
-static void adopt_names(const struct lc_unit *unit, const struct lc_sources *sources,
-                        struct lc_source_unit *loops, struct lc_arena *arena) {
-  LC_SCRATCH(scratch);
+static struct renamer renamer_for(const struct lc_unit *unit, const struct lc_sources *sources,
+                                  struct lc_arena *arena) {
   struct renamer renamer = {.unit = unit};
   LC_EACH (file, unit->files)
-    LC_PUSH(&scratch, &renamer.located,
-            real_path(lc_sources_locate(sources, file->path, &scratch), &scratch));
-  lc_source_unit_rename(loops, name_in_unit, &renamer, arena);
+    LC_PUSH(arena, &renamer.located,
+            real_path(lc_sources_locate(sources, file->path, arena), arena));
+  return renamer;
+}
+
+// Defines the macros without which some of the unit's code could not exist. Returns whether any
+// did.
+static bool infer_macros(const struct lc_front_result *result, struct renamer *renamer,
+                         struct lc_code_witness witness, struct lc_parse_flags *flags,
+                         struct lc_arena *arena) {
+  size_t known = flags->general.count;
+  LC_EACH (skipped, result->skipped) {
+    const char *file = name_in_unit(renamer, skipped->first.file);
+    if (!*file || !witness.has_code ||
+        !witness.has_code(witness.context, file, skipped->first.line, skipped->last_line))
+      continue;
+    LC_EACH (macro, skipped->macros)
+      LC_PUSH(arena, &flags->general, lc_arena_printf(arena, "-D%s", *macro));
+  }
+  return flags->general.count > known;
+}
+
+static void adopt_names(struct renamer *renamer, struct lc_source_unit *loops,
+                        struct lc_arena *arena) {
+  LC_SCRATCH(scratch);
+  lc_source_unit_rename(loops, name_in_unit, renamer, arena);
   bool *keep = LC_NEW(&scratch, bool, loops->loops.count);
   LC_EACH (loop, loops->loops) {
     keep[loop - loops->loops.items] = *loop->at.file;
     loop->in_system_header &= !loops->flags_guessed || lc_path_is_installed(loop->at.file);
   }
   lc_source_unit_arrange(loops, keep, arena);
-  loops->path = unit->path;
+  loops->path = renamer->unit->path;
 }
 
 struct lc_source_unit *lc_scan_unit(const struct lc_unit *unit,
@@ -208,11 +233,16 @@ struct lc_source_unit *lc_scan_unit(const struct lc_unit *unit,
   struct lc_parse_flags flags;
   bool is_complete = find_flags(unit, context, producer, &scratch, &flags);
   struct lc_front_result *result = LC_NEW(arena, struct lc_front_result, 1);
-  struct lc_error *error = lc_scan_file(lc_sources_locate(sources, unit->path, &scratch), &flags,
-                                        !is_complete, arena, result);
-  if (error) {
-    lc_notes_absorb(sources->notes, error);
-    return NULL;
+  struct renamer renamer = renamer_for(unit, sources, &scratch);
+  for (int parses = 0; parses < MOST_PARSES; parses++) {
+    struct lc_error *error = lc_scan_file(lc_sources_locate(sources, unit->path, &scratch), &flags,
+                                          !is_complete, arena, result);
+    if (error) {
+      lc_notes_absorb(sources->notes, error);
+      return NULL;
+    }
+    if (!infer_macros(result, &renamer, context->witness, &flags, &scratch))
+      break;
   }
   if (result->first_error && is_complete)
     lc_notes_add(sources->notes, "some loops may be missing or lack their steps: %s",
@@ -225,7 +255,7 @@ struct lc_source_unit *lc_scan_unit(const struct lc_unit *unit,
   loops->compiler = compiler_of(unit, producer, arena);
   const struct lc_compile_command *command = command_for(unit, context, &scratch);
   loops->flags = command ? lc_strings_join(arena, &command->arguments, " ") : NULL;
-  adopt_names(unit, sources, loops, arena);
+  adopt_names(&renamer, loops, arena);
   if (is_complete || flags.dialect.is_gcc)
     lc_source_unit_note_ignored(loops, flags.dialect, arena);
   return loops;

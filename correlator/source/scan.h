@@ -16,6 +16,7 @@ struct lc_scan_context {
   struct lc_compile_commands commands; // for this unit's source
   enum lc_arch arch;
   bool module_uses_openmp;
+  struct lc_code_witness witness;
 };
 
 // Files are named as `unit` names them. NULL, with a note, if the sources are gone or changed.

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "source/front/doubts.h"
 #include "source/front/loops.h"
+#include "source/front/skipped.h"
 #include "source/front/tokens.h"
 
 struct reached {
@@ -150,8 +151,10 @@ static void describe_unit(struct walk *walk, struct lc_front_result *result) {
   CXCursor root = clang_getTranslationUnitCursor(parse->unit);
   collect_errors(walk, result);
   clang_visitChildren(root, visit_macro, parse);
-  if (result->unit.flags_guessed)
+  if (result->unit.flags_guessed) {
     clang_getInclusions(parse->unit, visit_file, parse);
+    lc_skipped_collect(parse, result);
+  }
   clang_visitChildren(root, visit_written, walk);
 
   result->unit.loops.items = walk->found.items;

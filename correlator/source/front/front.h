@@ -15,9 +15,17 @@ struct lc_front_input {
   bool openmp;                         // the compiler obeyed `#pragma omp`
 };
 
+// Lines that would have been compiled, had these macros been defined.
+struct lc_skipped {
+  struct lc_position first;
+  uint32_t last_line;
+  struct lc_strings macros;
+};
+
 struct lc_front_result {
-  struct lc_source_unit unit; // files are named as the preprocessor names them
-  const char *first_error;    // outside the system's headers, or NULL
+  LC_ARRAY(struct lc_skipped) skipped; // only where the flags are guessed
+  struct lc_source_unit unit;          // files are named as the preprocessor names them
+  const char *first_error;             // outside the system's headers, or NULL
 };
 
 // Whether a header is the system's, for when there are no -isystem flags to tell.
