@@ -59,6 +59,14 @@ static const char *reasons_for(struct lc_match *match, const struct lc_ballot *b
   return lc_strings_join(match->arena, &reasons, "; ");
 }
 
+// With nothing known of the statement's step and types, as after a parse error, every witness takes
+// a lane for an iteration: they would all err alike on an array of pairs.
+static bool rests_on_lanes(const struct lc_copy *copy, uint32_t factor) {
+  const struct lc_source_loop *source = copy->instance->source;
+  return factor > 1 && !source->step.known && !source->accesses.count &&
+         !copy->instance->decisions.count;
+}
+
 static void announce(struct lc_match *match, struct lc_copy *copy, const struct lc_ballot *ballot) {
   struct tally tally = count_votes(ballot);
   copy->shape.factor = is_decided(tally) ? tally.factor : 0;
@@ -66,7 +74,9 @@ static void announce(struct lc_match *match, struct lc_copy *copy, const struct 
     lc_copy_argue(match, copy, LC_CONFIDENCE_MEDIUM, "factor unknown: %s",
                   tally.rival ? "the evidence conflicts" : "there is too little evidence");
   if (tally.factor)
-    lc_copy_argue(match, copy, is_sure(tally) ? LC_CONFIDENCE_HIGH : LC_CONFIDENCE_MEDIUM,
+    lc_copy_argue(match, copy,
+                  is_sure(tally) && !rests_on_lanes(copy, tally.factor) ? LC_CONFIDENCE_HIGH
+                                                                        : LC_CONFIDENCE_MEDIUM,
                   "%s %u: %s", is_decided(tally) ? "factor" : "for", tally.factor,
                   reasons_for(match, ballot, tally.factor));
   if (tally.rival && !is_sure(tally))
