@@ -25,7 +25,7 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   LC_CLEANUP(lc_result_deinit) struct lc_result result = {0};
   LC_TRY(lc_analyse_module(&module, &result));
   if (invocation->json)
-    lc_json_print(invocation->page.file, lc_json_result(&result));
+    lc_json_print_result(invocation->page.file, &result);
   else
     lc_print_loops(&invocation->page, &result);
   return NULL;

@@ -15,3 +15,15 @@ json_t *lc_json_position(struct lc_position position); // {file, line, column}; 
 
 // Prints the members of `document` after "schema", and releases it.
 void lc_json_print(FILE *file, json_t *document);
+
+// A member whose items are made and printed one at a time: a module may have a million.
+struct lc_json_list {
+  const char *key;
+  size_t count;
+  json_t *(*make_item)(const void *context, size_t at);
+  const void *context;
+};
+
+// The lists come last, and replace members of the same names.
+void lc_json_print_with(FILE *file, json_t *document, const struct lc_json_list *lists,
+                        size_t list_count);

@@ -175,3 +175,21 @@ json_t *lc_json_result(const struct lc_result *result) {
                    lc_json_text(cpu->name), "cpu_model", cpu->has_model_file ? "file" : "llvm",
                    "source_loops", source_loops, "loops", loops);
 }
+
+static json_t *make_source_loop(const void *context, size_t at) {
+  const struct lc_result *result = context;
+  return lc_json_source_loop(result->source_loops.items[at]);
+}
+
+static json_t *make_loop(const void *context, size_t at) {
+  const struct lc_result *result = context;
+  return lc_json_loop(result->module, result->loops.items[at]);
+}
+
+void lc_json_print_result(FILE *file, const struct lc_result *result) {
+  const struct lc_json_list lists[] = {
+      {"source_loops", result->source_loops.count, make_source_loop, result},
+      {"loops", result->loops.count, make_loop, result}};
+  lc_json_print_with(file, lc_json_result(&(struct lc_result){.module = result->module}), lists,
+                     LC_COUNT_OF(lists));
+}

@@ -1,0 +1,150 @@
+#!/usr/bin/python3
+"""Times loopcorr and its plugin beside other tools, and prints the ratios.
+
+Needs Debian's python3.11-dbg and llvm-22. Each time is the best of several interleaved runs.
+"""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+PYTHON = Path("/usr/bin/python3.11")
+LLVM = Path("/usr/lib/llvm-22/lib/libLLVM.so")
+Command = list[object]
+
+
+@dataclass
+class Cost:
+    wall: float
+    cpu: float
+    megabytes: float
+
+
+def run_once(command: Command) -> Cost:
+    start = time.perf_counter()
+    child = subprocess.Popen(
+        [str(word) for word in command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode:
+        raise SystemExit(f"failed: {' '.join(map(str, command))}")
+    wall = time.perf_counter() - start
+    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def race(rounds: int, *commands: Command) -> list[Cost]:
+    runs = [[run_once(command) for command in commands] for _ in range(rounds)]
+    return [min(costs, key=lambda cost: cost.wall) for costs in zip(*runs)]
+
+
+def output(*command: object) -> str:
+    words = [str(word) for word in command]
+    return subprocess.run(words, check=True, text=True, capture_output=True).stdout
+
+
+def section_bytes(path: Path, pattern: str) -> int:
+    rows = re.findall(r"^(\S+) +(\d+) ", output("size", "-A", path), re.M)
+    return sum(int(size) for name, size in rows if re.fullmatch(pattern, name))
+
+
+def show(what: str, figure: float, unit: str) -> None:
+    print(f"{what:52} {figure:8.2f} {unit}", flush=True)
+
+
+def against_objdump(loopcorr: Path, _: Path) -> None:
+    count = len(json.loads(output(loopcorr, "loops", PYTHON, "--json"))["loops"])
+    picks = [count * eighths // 8 for eighths in (1, 3, 5, 7)]
+    objdump, loops, *explains = race(
+        3,
+        ["objdump", "-dl", PYTHON],
+        [loopcorr, "loops", PYTHON, "--json"],
+        *([loopcorr, "explain", f"{PYTHON}:{pick}"] for pick in picks),
+    )
+    show(f"loops --json, {count} loops", loops.wall / objdump.wall, "of objdump -dl")
+    show("  its memory", loops.megabytes, "MB")
+    slowest = max(cost.wall for cost in explains)
+    show("explain, the slowest of four loops", slowest / objdump.wall, "of objdump -dl")
+
+
+def against_mca(loopcorr: Path, folder: Path) -> None:
+    for listing in sorted((ROOT / "testsuite/lit/model/Inputs").glob("znver?.s")):
+        library, regions = folder / "loops.so", folder / "regions.s"
+        output("clang-22", "-shared", "-nostdlib", listing, "-o", library)
+        bodies = re.findall(r"^\w+:\n(1:\n.*?)\tretq", listing.read_text(), re.M | re.S)
+        regions.write_text("".join(f"# LLVM-MCA-BEGIN\n{b}# LLVM-MCA-END\n" for b in bodies))
+        mca, ours = race(
+            5,
+            ["llvm-mca-22", f"-mcpu={listing.stem}", "-iterations=300", "-all-views=false",
+             "-summary-view", regions],
+            [loopcorr, "loops", library, "--cpu", listing.stem, "--json"],
+        )
+        show(f"{len(bodies)} loops for {listing.stem}", mca.wall / ours.wall,
+             "times faster than llvm-mca")
+
+
+def plugin_cost(loopcorr: Path, folder: Path) -> None:
+    units = [
+        ("clang-19", "testsuite/lit/roles/Inputs/shapes.c"),
+        ("clang-19", "correlator/model/simulation.c"),
+        ("clang++-19", "testsuite/lit/roles/Inputs/abstractions.cpp"),
+        ("clang++-19", "correlator/cpu/mc/mc.cpp"),
+    ]
+    result = folder / "unit.o"
+    for compiler, unit in units:
+        plain: Command = [compiler, "-O3", "-g", "-march=x86-64-v3", "-D_GNU_SOURCE", "-w",
+                          f"-I{ROOT}/correlator", "-isystem/usr/lib/llvm-22/include",
+                          "-c", ROOT / unit, "-o", result]
+        without, recorded = race(5, plain, [*plain, f"-fplugin={loopcorr}.so"])
+        show(f"plugin on {Path(unit).name}", recorded.wall / without.wall, "of the wall time")
+        show("", recorded.cpu / without.cpu, "of the CPU time")
+        share = section_bytes(result, r"\.loopcorr") / section_bytes(result, r"\.debug_.*")
+        show("", 100 * share, "% of the debug info")
+
+
+def function_of_loops(count: int, folder: Path) -> Path:
+    source, library = folder / f"loops{count}.c", folder / f"loops{count}.so"
+    loops = "".join(f"  for (long i = 0; i < n[{at}]; i++)\n    a[i] += b[i] * {at};\n"
+                    for at in range(count))
+    source.write_text(f"void huge(const long *n, double *a, const double *b) {{\n{loops}}}\n")
+    output("gcc", "-O0", "-g", "-shared", source, "-o", library)
+    return library
+
+
+def show_growth(what: str, small: Cost, large: Cost, size_ratio: float) -> None:
+    show(f"{what}, {size_ratio:.0f} times the size", large.cpu / small.cpu, "times the CPU time")
+    show("", large.megabytes / small.megabytes, "times the memory")
+
+
+def growth(loopcorr: Path, folder: Path) -> None:
+    def loops(module: Path) -> Command:
+        return [loopcorr, "loops", module, "--json"]
+
+    few, many = race(3, *(loops(function_of_loops(count, folder)) for count in (1000, 10000)))
+    show_growth("10,000 loops in a function against 1,000", few, many, 10)
+    python, llvm = race(1, loops(PYTHON), loops(LLVM))
+    code = section_bytes(LLVM, r"\.text") / section_bytes(PYTHON, r"\.text")
+    show_growth("libLLVM against python3.11", python, llvm, code)
+
+
+def main() -> None:
+    parts = {"objdump": against_objdump, "mca": against_mca, "plugin": plugin_cost,
+             "growth": growth}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--loopcorr", type=Path, default=ROOT / "build/loopcorr")
+    parser.add_argument("--only", choices=parts, action="append")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        for name in options.only or parts:
+            parts[name](options.loopcorr.resolve(), Path(folder))
+
+
+if __name__ == "__main__":
+    main()
