@@ -148,8 +148,8 @@ static void print_listing(const struct lc_page *page, const struct lc_cpu *cpu,
   lc_table_print(&table, page);
 }
 
-void lc_print_detail(const struct lc_page *page, const struct lc_module *module,
-                     const struct lc_loop_result *loop) {
+void lc_print_figures(const struct lc_page *page, const struct lc_module *module,
+                      const struct lc_loop_result *loop) {
   LC_SCRATCH(scratch);
   print_evidence(page, loop, &scratch);
   if (!isnan(loop->cost.cycles)) {
@@ -158,5 +158,11 @@ void lc_print_detail(const struct lc_page *page, const struct lc_module *module,
     print_whatifs(page, loop, &scratch);
   }
   print_metrics(page, loop, &scratch);
+}
+
+void lc_print_detail(const struct lc_page *page, const struct lc_module *module,
+                     const struct lc_loop_result *loop) {
+  LC_SCRATCH(scratch);
+  lc_print_figures(page, module, loop);
   print_listing(page, module->cpu, loop, &scratch);
 }

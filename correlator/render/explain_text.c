@@ -190,8 +190,8 @@ static void print_details(const struct lc_page *page, const struct lc_module *mo
       lc_print_detail(page, module, *loop);
 }
 
-static void print_instance(const struct lc_page *page, const struct lc_module *module,
-                           const struct lc_source_loop_result *source_loop, bool verbose) {
+void lc_print_instance(const struct lc_page *page, const struct lc_module *module,
+                       const struct lc_source_loop_result *source_loop, bool verbose) {
   LC_SCRATCH(scratch);
   print_answer(page, source_loop, &scratch);
   print_trip_count(page, source_loop);
@@ -208,8 +208,8 @@ static void print_instance(const struct lc_page *page, const struct lc_module *m
     print_details(page, module, &source_loop->loops);
 }
 
-static void print_unmatched(const struct lc_page *page, const struct lc_module *module,
-                            struct lc_loop_result *loop, bool verbose) {
+void lc_print_unmatched(const struct lc_page *page, const struct lc_module *module,
+                        struct lc_loop_result *loop, bool verbose) {
   LC_SCRATCH(scratch);
   const struct lc_loop_results alone = {&loop, 1, 1};
   lc_page_line(page, LC_STRONG, "Loop %u is at 0x%" PRIx64 " in %s; its source is unknown",
@@ -227,12 +227,12 @@ void lc_print_explanation(const struct lc_page *page, const struct lc_result *re
                           bool verbose) {
   LC_SCRATCH(scratch);
   LC_EACH (source_loop, result->source_loops) {
-    print_instance(page, result->module, *source_loop, verbose);
+    lc_print_instance(page, result->module, *source_loop, verbose);
     lc_page_end_line(page);
   }
   LC_EACH (loop, result->loops)
     if (!(*loop)->source_loop) {
-      print_unmatched(page, result->module, *loop, verbose);
+      lc_print_unmatched(page, result->module, *loop, verbose);
       lc_page_end_line(page);
     }
   lc_page_line(page, LC_FAINT, "Cycles are for %s, with data in L1 and branches predicted.",
