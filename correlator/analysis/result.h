@@ -160,6 +160,7 @@ struct lc_source_loop_result {
   struct lc_source_loop_profile profile;
 
   uint32_t function_index, instance_index; // where the analysis finds it again
+  uint32_t parent_index; // the instance_index of the statement around it, or LC_NO_INDEX
 };
 
 struct lc_source_loop_results {

@@ -18,7 +18,8 @@ static struct lc_source_loop_result *describe_statement(const struct lc_source_l
                                            .function = source->function,
                                            .written_in = source->function,
                                            .cycles_per_iteration = NAN,
-                                           .function_index = LC_NO_INDEX};
+                                           .function_index = LC_NO_INDEX,
+                                           .parent_index = LC_NO_INDEX};
   LC_EACH (decision, *decisions) {
     LC_PUSH(arena, &result->decisions, *decision);
     LC_LAST(result->decisions).message = lc_arena_strdup(arena, decision->message);
@@ -68,6 +69,7 @@ struct lc_source_loop_result *lc_describe_instance(const struct lc_analyst *anal
   struct lc_source_loop_result *result =
       describe_statement(instance->source, &instance->decisions, arena);
   result->function_index = function;
+  result->parent_index = instance->parent ? instance->parent->index : LC_NO_INDEX;
   result->written_in = result->written_in ? result->written_in : instance->scope->name;
   result->fate = instance->fate;
   result->library_call = instance->library_call;

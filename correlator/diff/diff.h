@@ -64,6 +64,9 @@ struct lc_pair {
 
   // With profiles; else NaN and false.
   double seconds_lost, coverage; // the second is the larger side's, in percent
+  // What it took on each side, with the loops that are judged with it and what it calls. Set before
+  // `measure` is asked.
+  double seconds[LC_SIDE_COUNT];
   bool never_ran;
 
   struct lc_measurement measured;

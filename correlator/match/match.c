@@ -118,9 +118,11 @@ struct lc_match lc_match_function(const struct lc_code *code, struct lc_catalog 
     lc_match_remainders(&match, instance);
   }
   __typeof__(match.instances) kept = {0};
-  LC_EACH (instance, match.instances)
-    if (lc_match_fate(&match, *instance))
+  LC_EACH (instance, match.instances) {
+    (*instance)->index = lc_match_fate(&match, *instance) ? (uint32_t)kept.count : LC_NO_INDEX;
+    if ((*instance)->index != LC_NO_INDEX)
       LC_PUSH(arena, &kept, *instance);
+  }
   match.instances = kept;
   return match;
 }

@@ -21,6 +21,7 @@ struct lc_instance {
   bool is_from_lines; // no statement is known, so `source` is just a position from the line table
   const struct lc_scope *scope;
   struct lc_instance *parent;
+  uint32_t index; // among the match's instances; LC_NO_INDEX if too little is left to be one
   LC_ARRAY(struct lc_instance *) children;
   struct lc_indices insns; // those from its own text, nested loops excluded
   struct lc_indices loops; // its binary loops, in the order that they run
