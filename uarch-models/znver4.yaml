@@ -13,7 +13,7 @@ checked: instructions and loops timed
 vector_bits: 512
 datapath_bits: 256 # measured: 512-bit instructions have half the throughput
 peak_flop: 16 # measured: two 256-bit FMAs per cycle
-l1: {bytes: 32768, ways: 8, line_bytes: 64} # measured: CPUID
+l1: {bytes: 32768, ways: 8, line_bytes: 64, miss_latency: 14, fill_cycles: 2} # measured
 
 # LLVM. LS0 to LS2 are the cache's pipes, LD0 and LD1 those that deliver vector loads, ST the
 # writing of stores to the cache, and IDIV and FDIV the dividers.

@@ -1,6 +1,109 @@
-#include "advice/advice.h"
+// The table of rules. docs/findings.md says what each looks for, and how to add one.
+#include "advice/rules.h"
+
+#include <math.h>
+
+// The model is off by about 5%, and a bound is seldom reached.
+static const double LEAST_GAIN = 1.1, LEAST_BOUND = 1.25;
+
+enum reach {
+  INNERMOST = 0,
+  OUTER_TOO = 1,
+  CALLS_TOO = 2, // the time in a callee is not known, so no gain beside one is either
+};
+
+static const struct rule {
+  const char *kind;
+  lc_advisor *advise;
+  unsigned reach;
+} rules[] = {
+    {"ignored-pragma", lc_advise_ignored_pragma, OUTER_TOO | CALLS_TOO},
+    {"not-vectorized", lc_advise_not_vectorized, INNERMOST},
+    {"narrow-vectors", lc_advise_narrow_vectors, INNERMOST},
+    {"short-trip-count", lc_advise_short_trip_count, INNERMOST},
+    {"alias-check", lc_advise_alias_check, INNERMOST},
+    {"loop-overhead", lc_advise_loop_overhead, INNERMOST},
+    {"dependency-chain", lc_advise_dependency_chain, INNERMOST},
+    {"false-dependency", lc_advise_false_dependency, INNERMOST},
+    {"store-forwarding", lc_advise_store_forwarding, INNERMOST},
+    {"expensive-fp", lc_advise_expensive_fp, OUTER_TOO},
+    {"integer-division", lc_advise_integer_division, OUTER_TOO},
+    {"few-fmas", lc_advise_few_fmas, INNERMOST},
+    {"conversions", lc_advise_conversions, INNERMOST},
+    {"scalar-integer", lc_advise_scalar_integer, INNERMOST},
+    {"cache-sets", lc_advise_cache_sets, INNERMOST},
+    {"non-unit-stride", lc_advise_non_unit_stride, INNERMOST},
+    {"indirect-access", lc_advise_indirect_access, INNERMOST},
+    {"shuffles", lc_advise_shuffles, INNERMOST},
+    {"unaligned-access", lc_advise_unaligned_access, INNERMOST},
+    {"spills", lc_advise_spills, OUTER_TOO},
+    {"reload", lc_advise_reload, INNERMOST},
+    {"call", lc_advise_call, CALLS_TOO},
+    {"many-paths", lc_advise_many_paths, INNERMOST},
+};
+
+// Before all others, and instead of them.
+static const struct rule unoptimized = {"unoptimized", lc_advise_unoptimized,
+                                        OUTER_TOO | CALLS_TOO};
+
+// The other parts of a distributed loop stay as they are.
+static double gain_of_whole(const struct lc_inquiry *inquiry, double gain) {
+  if (!inquiry->instance || !(inquiry->instance->transformations & LC_DISTRIBUTED))
+    return gain;
+  double own = inquiry->timed->cycles / inquiry->factor, total = 0;
+  LC_EACH (loop, inquiry->instance->loops) {
+    const struct lc_copy *part = &inquiry->subject->match->copies[*loop];
+    if (part->roles & LC_ROLE_MAIN)
+      total += inquiry->all_timed[*loop].cycles / LC_MAX(part->shape.factor, 1);
+  }
+  return total / (total - own + own / gain);
+}
+
+static void allow_for_memory(const struct lc_inquiry *inquiry, struct lc_finding *finding) {
+  double limit = lc_gain_limit(inquiry);
+  if (!(finding->gain > limit))
+    return;
+  finding->gain = limit;
+  finding->reason =
+      LC_SAY(inquiry, "%s Its arrays do not fit in L1, which limits the gain.", finding->reason);
+}
+
+static void apply(const struct rule *rule, const struct lc_inquiry *inquiry,
+                  struct lc_findings *findings, struct lc_arena *arena) {
+  unsigned needs =
+      (inquiry->is_innermost ? 0 : OUTER_TOO) | (inquiry->metrics.calls > 0 ? CALLS_TOO : 0);
+  struct lc_finding finding = needs & ~rule->reach ? LC_NO_FINDING : rule->advise(inquiry);
+  if (finding.action && !finding.saves_memory_time && inquiry->metrics.calls == 0)
+    allow_for_memory(inquiry, &finding);
+  finding.gain = gain_of_whole(inquiry, finding.gain);
+  if (!finding.action || isinf(finding.gain) ||
+      finding.gain < (finding.is_upper_bound ? LEAST_BOUND : LEAST_GAIN))
+    return;
+  finding.kind = rule->kind;
+  finding.action = lc_arena_strdup(arena, finding.action);
+  finding.reason = lc_arena_strdup(arena, finding.reason);
+  finding.caveat = lc_arena_strdup(arena, finding.caveat);
+  LC_PUSH(arena, findings, finding);
+}
+
+int lc_finding_compare(const void *left, const void *right) {
+  const struct lc_finding *a = left, *b = right;
+  int order = LC_COMPARE(fmax(b->gain, 0), fmax(a->gain, 0));
+  return order ? order : strcmp(a->kind, b->kind);
+}
 
 struct lc_findings lc_advise(const struct lc_subject *subject, struct lc_arena *arena) {
-  (void)subject, (void)arena;
-  return (struct lc_findings){0};
+  const struct lc_copy *copy = subject->copy;
+  struct lc_findings findings = {0};
+  if (copy->wraps_copy || (copy->roles && !(copy->roles & LC_ROLE_MAIN)))
+    return findings;
+  LC_SCRATCH(scratch);
+  struct lc_inquiry inquiry = lc_inquiry_of(subject, &scratch);
+  apply(&unoptimized, &inquiry, &findings, arena);
+  if (findings.count)
+    return findings;
+  for (const struct rule *rule = rules; rule < rules + LC_COUNT_OF(rules); rule++)
+    apply(rule, &inquiry, &findings, arena);
+  LC_SORT(findings, lc_finding_compare);
+  return findings;
 }

@@ -19,7 +19,7 @@ struct lc_issues {
 
 struct lc_finding {
   const char *kind;   // such as "not-vectorized"; a static string
-  const char *reason; // what is wrong, with its figures
+  const char *reason; // what is wrong, with its figures: whole sentences, as is the caveat
   const char *action; // the pragma, flag or edit, for the compiler that built this code
   const char *caveat; // what the user must check or accept first, or NULL
   // The modelled speedup of the whole source loop, all its copies together and nested loops
@@ -30,8 +30,7 @@ struct lc_finding {
   bool saves_memory_time; // the gain is in cache misses, which the loop's cycles leave out
 };
 
-// Those with an exact edit first, then those with an upper bound, each by falling gain; last those
-// with no gain known.
+// The largest gain first, and last those with no gain known.
 struct lc_findings {
   LC_ARRAY_FIELDS(struct lc_finding);
 };
@@ -44,9 +43,15 @@ struct lc_subject {
   const struct lc_copy *copy;
   // For each of the function's loops; filled in for this one and the others of its instance.
   const struct lc_timed_loop *timed;
-  uint64_t trip_count; // of the source loop; 0 if unknown
+  uint64_t trip_count;          // of the source loop; 0 if unknown
+  const struct lc_trips *trips; // their distribution in a profile, or NULL
+  double fallback_share;        // of the source loop's time in that profile; NaN without one
+  struct lc_debug *debug;
+  struct lc_catalog *catalog;
 };
 
 struct lc_issues lc_issues_of(const struct lc_subject *subject, struct lc_arena *arena);
 // A finding about the source loop as a whole belongs to its main loop.
 struct lc_findings lc_advise(const struct lc_subject *subject, struct lc_arena *arena);
+// For qsort: the order of lc_findings.
+int lc_finding_compare(const void *left, const void *right);

@@ -94,18 +94,31 @@ static void describe_instance(struct study *study, uint32_t index, struct lc_res
   LC_PUSH(analyst->results, &found->source_loops, source_loop);
 }
 
+static struct lc_subject subject_of(const struct study *study, uint32_t index) {
+  const struct lc_module *module = study->analyst->module;
+  const struct lc_source_loop_result *source_loop = study->loops[index]->source_loop;
+  const struct lc_source_loop_profile *profile = source_loop ? &source_loop->profile : NULL;
+  return (struct lc_subject){.cpu = module->cpu,
+                             .model = study->analyst->model,
+                             .decoder = study->analyst->decoder,
+                             .match = &study->match,
+                             .copy = &study->match.copies[index],
+                             .timed = study->timed,
+                             .trip_count = source_loop ? source_loop->trip_count : 0,
+                             .trips = profile && !module->trip_count ? &profile->trips : NULL,
+                             .fallback_share = profile && profile->seconds > 0
+                                                   ? profile->fallback_seconds / profile->seconds
+                                                   : NAN,
+                             .debug = lc_image_debug(module->image),
+                             .catalog = module->catalog};
+}
+
 static void add_detail(const struct study *study, uint32_t index) {
   const struct lc_analyst *analyst = study->analyst;
   struct lc_loop_result *loop = study->loops[index];
   const struct lc_copy *copy = &study->match.copies[index];
   loop->detail = lc_detail_of(analyst, &study->match, copy, &study->timed[index]);
-  struct lc_subject subject = {analyst->module->cpu,
-                               analyst->model,
-                               analyst->decoder,
-                               &study->match,
-                               copy,
-                               study->timed,
-                               loop->source_loop ? loop->source_loop->trip_count : 0};
+  struct lc_subject subject = subject_of(study, index);
   loop->detail->issues = lc_issues_of(&subject, analyst->results);
   if (!isnan(loop->cost.cycles))
     loop->detail->findings = lc_advise(&subject, analyst->results);

@@ -10,6 +10,8 @@
 // All zeros if it is not known.
 struct lc_cache {
   unsigned bytes, ways, line_bytes;
+  // Cycles of a load that misses it and hits the next level, and between lines when many do.
+  double miss_latency, fill_cycles;
 };
 
 struct lc_cpu {

@@ -274,6 +274,8 @@ static const struct field cache_fields[] = {
     {"bytes", read_count, AT(lc_cache, bytes), .least = 1024, .most = 1 << 24},
     {"ways", WIDTH, AT(lc_cache, ways)},
     {"line_bytes", read_power_of_two, AT(lc_cache, line_bytes), .least = 16, .most = 1024},
+    {"miss_latency", CYCLES, AT(lc_cache, miss_latency)},
+    {"fill_cycles", CYCLES, AT(lc_cache, fill_cycles)},
     {0}};
 
 static const struct field front_end_fields[] = {

@@ -24,7 +24,8 @@ struct lc_address {
   uint32_t stream;
   enum lc_motion motion;
   int64_t advance;
-  bool on_stack; // a slot of the function's frame, at a fixed place
+  bool on_stack;      // a slot of the function's frame, at a fixed place
+  bool is_misaligned; // a what-if supposes so
 };
 
 struct lc_step {

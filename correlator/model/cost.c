@@ -276,6 +276,8 @@ static bool is_split(const struct lc_machine *machine, const struct lc_insn *ins
 }
 
 struct lc_cost lc_cost_of(struct lc_costs *costs, const struct lc_insn *insn) {
+  if (insn->is_virtual)
+    return (struct lc_cost){0};
   const struct lc_machine *machine = &costs->cpu->machine;
   struct lc_mc_insn decoded;
   const struct lc_known_cost *known = look_up(costs, insn, &decoded);

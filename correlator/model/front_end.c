@@ -9,7 +9,8 @@
 static bool enters_block(const struct lc_trace *trace, size_t step, unsigned block_bytes) {
   const struct lc_insn *insn = trace->items[step].insn;
   uint64_t from = step && !trace->items[step - 1].jumps ? insn->address - 1 : insn->address;
-  return block_bytes &&
+  // A sketched instruction lies nowhere.
+  return block_bytes && insn->address &&
          from / block_bytes != (insn->address + insn->outline.length - 1) / block_bytes;
 }
 

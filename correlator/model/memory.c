@@ -161,7 +161,8 @@ static void split_misaligned(struct lc_graph *graph) {
   unsigned store_boundary = graph->cpu->machine.store_split_bytes;
   for (size_t step = 0; step < graph->trace->count; step++) {
     struct lc_bundle *bundle = &graph->bundles[step];
-    bundle->is_misaligned = is_misaligned(graph->trace, step);
+    bundle->is_misaligned =
+        graph->trace->items[step].address.is_misaligned || is_misaligned(graph->trace, step);
     double bytes = graph->trace->items[step].insn->access.bytes;
     if (bundle->is_misaligned && bundle->load != LC_NO_OP)
       repeat_partly(&graph->ops.items[bundle->load], bytes, LINE_BYTES);

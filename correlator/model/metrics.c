@@ -58,14 +58,6 @@ static void count_access(const struct lc_step *step, struct lc_metrics *metrics)
       moves_vector && !access->needs_alignment && !step->address.on_stack;
 }
 
-// A load that broadcasts takes no shuffle unit; one into a single lane does.
-static bool is_shuffle(const struct lc_insn *insn) {
-  if (insn->operation == LC_OP_SHUFFLE)
-    return insn->is_simd && !insn->access.is_broadcast;
-  return insn->operation == LC_OP_MOVE && insn->access.loads && insn->lanes == 1 &&
-         !insn->access.is_masked && lc_reg_is_vector(lc_regs_next(insn->reads, LC_REG_VECTOR - 1));
-}
-
 static void count_kinds(const struct lc_step *step, struct lc_metrics *metrics) {
   const struct lc_insn *insn = step->insn;
   enum lc_control control = insn->outline.control;
@@ -75,7 +67,7 @@ static void count_kinds(const struct lc_step *step, struct lc_metrics *metrics) 
   metrics->branches +=
       (control == LC_CONTROL_BRANCH || control == LC_CONTROL_INDIRECT_JUMP) && !step->controls_loop;
   metrics->calls += control == LC_CONTROL_CALL || control == LC_CONTROL_INDIRECT_CALL;
-  metrics->shuffles += is_shuffle(insn);
+  metrics->shuffles += lc_insn_is_shuffle(insn);
   metrics->conversions += insn->operation == LC_OP_CONVERT;
   metrics->expensive_fp += takes_divider && insn->is_float;
   metrics->integer_divisions += takes_divider && !insn->is_float;

@@ -94,7 +94,7 @@ struct lc_timing lc_model_loop_with(struct lc_model *model, const struct lc_trac
 
   struct lc_timing timing = {.steps = LC_NEW(arena, struct lc_step_timing, trace->count)};
   describe_steps(&graph, &timing);
-  timing.bounds[LC_BOTTLENECK_FRONT_END] = lc_front_end_bound(&graph, true);
+  timing.bounds[LC_BOTTLENECK_FRONT_END] = lc_front_end_bound(&graph, !options.ignores_placement);
   timing.alignment_cycles =
       timing.bounds[LC_BOTTLENECK_FRONT_END] - lc_front_end_bound(&graph, false);
   lc_ports_assign(&graph, &timing, arena);

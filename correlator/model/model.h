@@ -69,6 +69,7 @@ struct lc_once {
 
 struct lc_model_options {
   bool skips_simulation;    // `cycles` is the largest bound
+  bool ignores_placement;   // of the code across cache lines
   bool has_free_iterations; // no iteration waits for another, except for its counters
 };
 

@@ -6,6 +6,14 @@ bool lc_insn_is_fp_arithmetic(const struct lc_insn *insn) {
   return insn->is_float && insn->operation >= LC_OP_ADD_SUB && insn->operation <= LC_OP_MIN_MAX;
 }
 
+// A load that broadcasts takes no shuffle unit; one into a single lane does.
+bool lc_insn_is_shuffle(const struct lc_insn *insn) {
+  if (insn->operation == LC_OP_SHUFFLE)
+    return insn->is_simd && !insn->access.is_broadcast;
+  return insn->operation == LC_OP_MOVE && insn->access.loads && insn->lanes == 1 &&
+         !insn->access.is_masked && lc_reg_is_vector(lc_regs_next(insn->reads, LC_REG_VECTOR - 1));
+}
+
 // Not so a no-op, a fence or vzeroupper.
 static bool touches_data(const struct lc_insn *insn) {
   return lc_regs_next(insn->writes, LC_REG_NONE) || insn->access.stores;
@@ -15,6 +23,15 @@ bool lc_step_is_scalar_integer(const struct lc_step *step) {
   const struct lc_insn *insn = step->insn;
   return !insn->is_simd && !step->controls_loop && insn->operation != LC_OP_CONTROL &&
          touches_data(insn);
+}
+
+bool lc_step_only_counts(const struct lc_step *step) {
+  const struct lc_insn *insn = step->insn;
+  const struct lc_effect *effect = &insn->effects[0];
+  return step->controls_loop ||
+         (insn->effect_count == 1 && !insn->access.loads && !insn->access.stores &&
+          (effect->kind == LC_EFFECT_ADD || effect->kind == LC_EFFECT_SUB) &&
+          effect->b.kind == LC_OPERAND_IMMEDIATE && effect->a.reg == effect->to.reg);
 }
 
 static struct lc_regs steering_registers(const struct lc_trace *trace) {

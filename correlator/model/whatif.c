@@ -35,8 +35,9 @@ bool lc_timing_is_limited_by(const struct lc_timing *timing, enum lc_bottleneck 
 
 static struct lc_timing bounds_of(const struct lc_whatif_subject *subject,
                                   const struct lc_trace *trace, struct lc_arena *arena) {
-  return lc_model_loop_with(subject->model, trace,
-                            (struct lc_model_options){.skips_simulation = true}, arena);
+  return lc_model_loop_with(
+      subject->model, trace,
+      (struct lc_model_options){.skips_simulation = true, .ignores_placement = true}, arena);
 }
 
 // A step that gives registers fresh values, so that no chain runs through them.

@@ -123,6 +123,7 @@ static void emit_copies(struct widener *widener, const struct lc_step *step,
   for (unsigned iteration = 0; insn && iteration < widener->result.factor; iteration++) {
     struct lc_step copy = *step;
     copy.insn = insn;
+    copy.jumps &= !step->controls_loop || iteration + 1 == widener->result.factor;
     copy.address = address_in(widener, step, iteration);
     LC_PUSH(widener->arena, &widener->result.trace, copy);
   }

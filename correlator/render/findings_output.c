@@ -1,20 +1,78 @@
 #include "render/findings_output.h"
 
+#include "base/text.h"
+
+#include <math.h>
+
+enum { MOST_BRIEF_FINDINGS = 4 };
+
+struct lc_findings lc_findings_of_loops(const struct lc_loop_results *loops,
+                                        struct lc_arena *arena) {
+  struct lc_findings all = {0}, distinct = {0};
+  LC_EACH (loop, *loops)
+    if ((*loop)->detail)
+      LC_EACH (finding, (*loop)->detail->findings)
+        LC_PUSH(arena, &all, *finding);
+  LC_SORT(all, lc_finding_compare);
+  struct lc_strings kinds = {0};
+  for (int rank = 0; rank < 3; rank++)
+    LC_EACH (finding, all)
+      if (rank == (isnan(finding->gain) ? 2 : finding->is_upper_bound) &&
+          !lc_strings_contain(&kinds, finding->kind)) {
+        LC_PUSH(arena, &kinds, finding->kind);
+        LC_PUSH(arena, &distinct, *finding);
+      }
+  return distinct;
+}
+
+const char *lc_phrase_gain(const struct lc_finding *finding, struct lc_arena *arena) {
+  if (isnan(finding->gain))
+    return "?";
+  return lc_arena_printf(arena, "%s%.*fx", finding->is_upper_bound ? "up to " : "",
+                         finding->gain < 9.95, finding->gain);
+}
+
+const char *lc_phrase_grounds(const struct lc_finding *finding, struct lc_arena *arena) {
+  return lc_arena_printf(arena, "%s%s%s%s", finding->reason, finding->caveat ? " " : "",
+                         finding->caveat ? finding->caveat : "",
+                         finding->changes_rounding ? " This changes rounding." : "");
+}
+
 void lc_print_findings(const struct lc_page *page, const struct lc_loop_results *loops,
                        bool verbose) {
-  (void)verbose;
+  LC_SCRATCH(scratch);
+  struct lc_findings findings = lc_findings_of_loops(loops, &scratch);
+  if (!findings.count)
+    return;
+  size_t hidden = verbose ? 0 : findings.count - LC_MIN(findings.count, MOST_BRIEF_FINDINGS);
+  findings.count -= hidden;
+  bool is_outer = true;
   LC_EACH (loop, *loops)
-    LC_EACH (finding, (*loop)->detail->findings)
-      lc_page_line(page, LC_PLAIN, "  %.1fx  %s   %s", finding->gain, finding->action,
-                   finding->reason);
+    is_outer &= !(*loop)->is_innermost;
+  int width = 0;
+  LC_EACH (finding, findings)
+    width = LC_MAX(width, (int)strlen(lc_phrase_gain(finding, &scratch)));
+
+  lc_page_end_line(page);
+  lc_page_line(page, LC_STRONG, "What would help%s", is_outer ? ", its inner loops aside" : "");
+  LC_EACH (finding, findings) {
+    lc_page_print(page, LC_GOOD, "  %*s", width, lc_phrase_gain(finding, &scratch));
+    lc_page_line(page, LC_PLAIN, "  %s", finding->action);
+    lc_page_paragraph(page, lc_arena_printf(&scratch, "%*s", width + 6, ""),
+                      lc_phrase_grounds(finding, &scratch));
+  }
+  if (hidden)
+    lc_page_line(page, LC_FAINT, "  --verbose shows %zu more.", hidden);
 }
 
 json_t *lc_json_findings(const struct lc_findings *findings) {
   json_t *array = json_array();
   LC_EACH (finding, *findings)
-    json_array_append_new(array, json_pack("{ss so so so}", "kind", finding->kind, "gain",
-                                           lc_json_number(finding->gain), "reason",
-                                           lc_json_text(finding->reason), "action",
-                                           lc_json_text(finding->action)));
+    json_array_append_new(
+        array,
+        json_pack("{ss so sb so so so sb}", "kind", finding->kind, "gain",
+                  lc_json_number(finding->gain), "upper_bound", finding->is_upper_bound, "action",
+                  lc_json_text(finding->action), "reason", lc_json_text(finding->reason), "caveat",
+                  lc_json_text(finding->caveat), "changes_rounding", finding->changes_rounding));
   return array;
 }

@@ -1,0 +1,129 @@
+// Loads and stores that are needless, or cost double.
+#include "advice/obstacle.h"
+#include "advice/rules.h"
+
+#include <math.h>
+
+// No static array lies in the first page.
+enum { MALLOC_ALIGNMENT = 16, PAGE_BYTES = 4096 };
+
+static bool is_spill(const struct lc_step *step) {
+  return step->address.on_stack && lc_step_moves_data(step);
+}
+
+void lc_edit_use_registers(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
+  LC_EACH (step, *trace)
+    if (is_spill(step))
+      lc_step_unload(inquiry, step);
+}
+
+static bool is_vector_spill(const struct lc_step *step) {
+  return is_spill(step) && step->insn->is_simd;
+}
+
+static const char *relieve_registers(const struct lc_inquiry *inquiry) {
+  const struct lc_build *build = &inquiry->build;
+  const struct lc_shape *shape = &inquiry->copy->shape;
+  if (shape->vector_width && shape->factor > shape->vector_width &&
+      inquiry->metrics.stack_stores > 0)
+    return shape->interleave > 1 ? lc_spell_interleave(build, 1, inquiry->arena)
+                                 : lc_spell_unroll(build, 1, inquiry->arena);
+  if (build->arch == LC_ARCH_X86_64 && build->widest_bits < 512 &&
+      inquiry->cpu->vector_bits == 512 &&
+      2 * lc_inquiry_count(inquiry, is_vector_spill) > lc_inquiry_count(inquiry, is_spill))
+    return "-march=x86-64-v4, for 32 vector registers instead of 16";
+  return "split it into loops that each use fewer arrays and values";
+}
+
+struct lc_finding lc_advise_spills(const struct lc_inquiry *inquiry) {
+  const struct lc_metrics *metrics = &inquiry->metrics;
+  // An outer loop spills to make room for the inner ones, which is right unless its own time shows.
+  if (!lc_inquiry_count(inquiry, is_spill) ||
+      (!inquiry->is_innermost && !inquiry->timed->activity.samples))
+    return LC_NO_FINDING;
+  return (struct lc_finding){
+      .action = relieve_registers(inquiry),
+      .reason = LC_SAY(
+          inquiry, "It is short of registers: %.0f of its %s and %.0f of its %s use the stack.",
+          metrics->stack_loads, lc_inquiry_counted(inquiry, metrics->loads, "load"),
+          metrics->stack_stores, lc_inquiry_counted(inquiry, metrics->stores, "store")),
+      .gain = lc_gain_by_edit(inquiry, lc_edit_use_registers),
+      .is_upper_bound = true};
+}
+
+static void hoist_accesses(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
+  LC_EACH (step, *trace)
+    if (lc_step_revisits_memory(step))
+      lc_step_unload(inquiry, step);
+}
+
+struct lc_finding lc_advise_reload(const struct lc_inquiry *inquiry) {
+  unsigned count = lc_inquiry_count(inquiry, lc_step_revisits_memory);
+  if (!count || inquiry->metrics.stores == inquiry->metrics.stack_stores)
+    return LC_NO_FINDING;
+  return (struct lc_finding){
+      .action = "copy what it reaches through pointers into local variables while it runs",
+      .reason = LC_SAY(inquiry,
+                       "It has %s to the same place in every iteration, as its stores might "
+                       "overlap that place.",
+                       lc_inquiry_counted(inquiry, count, "access")),
+      .caveat = "Only if they do not.",
+      .gain = lc_gain_by_edit(inquiry, hoist_accesses),
+      .is_upper_bound = true};
+}
+
+// Whether a wide access is aligned: the address of a static array tells, and that of a pointer does
+// not.
+static enum lc_answer is_aligned(const struct lc_inquiry *inquiry, const struct lc_step *step) {
+  const struct lc_access *access = &step->insn->access;
+  if (!lc_step_moves_data(step) || access->bytes <= MALLOC_ALIGNMENT || access->needs_alignment ||
+      access->is_gather || !step->address.advance || !step->address.stream ||
+      step->address.stream > inquiry->copy->body.streams.count)
+    return LC_YES;
+  const struct lc_stream *stream = &inquiry->copy->body.streams.items[step->address.stream - 1];
+  bool is_static = stream->start->kind == LC_VALUE_SUM && stream->start->constant >= PAGE_BYTES;
+  if (!is_static || stream->start->terms.count) // of rows that start anywhere, nothing can be said
+    return is_static ? LC_YES : LC_UNKNOWN;
+  uint64_t address =
+      (uint64_t)stream->start->constant + (uint64_t)step->address.offset - (uint64_t)stream->offset;
+  return address % access->bytes ? LC_NO : LC_YES;
+}
+
+static double misaligned_cycles(const struct lc_inquiry *inquiry, enum lc_answer alignment,
+                                unsigned *count) {
+  struct lc_trace trace = {0};
+  LC_EACH (step, *inquiry->trace) {
+    LC_PUSH(inquiry->arena, &trace, *step);
+    LC_LAST(trace).address.is_misaligned = is_aligned(inquiry, step) == alignment;
+    *count += LC_LAST(trace).address.is_misaligned;
+  }
+  return *count ? inquiry->timed->cycles * lc_unplaced_cycles(inquiry, &trace) /
+                      lc_unplaced_cycles(inquiry, inquiry->trace)
+                : inquiry->timed->cycles;
+}
+
+// The model takes arrays to be aligned, so the gain is what it would lose if they were not.
+struct lc_finding lc_advise_unaligned_access(const struct lc_inquiry *inquiry) {
+  unsigned bytes = inquiry->vector_bits / 8, known = 0, doubtful = 0;
+  double gain = 1 / lc_gain_by_cycles(inquiry, misaligned_cycles(inquiry, LC_NO, &known));
+  if (known)
+    return (struct lc_finding){
+        .action = LC_SAY(inquiry,
+                         "align its arrays, and the element that it starts at, to %u bytes", bytes),
+        .reason = LC_SAY(inquiry, "It has %s that cross cache lines.",
+                         lc_inquiry_counted(inquiry, known, "vector access")),
+        .gain = gain,
+        .is_upper_bound = true};
+  double loss = 1 / lc_gain_by_cycles(inquiry, misaligned_cycles(inquiry, LC_UNKNOWN, &doubtful));
+  if (!(fmin(loss, lc_gain_limit(inquiry)) >= 1.25))
+    return LC_NO_FINDING;
+  return (struct lc_finding){
+      .action = inquiry->build.language == LC_LANGUAGE_FORTRAN
+                    ? LC_SAY(inquiry, "start its arrays on a multiple of %u bytes", bytes)
+                    : LC_SAY(inquiry, "allocate its arrays with aligned_alloc(%u, ...)", bytes),
+      .reason = LC_SAY(inquiry,
+                       "Its cycles assume aligned arrays. With the %d bytes that malloc "
+                       "promises, it may be %.1fx slower.",
+                       MALLOC_ALIGNMENT, loss),
+      .gain = NAN};
+}

@@ -1,0 +1,146 @@
+// Calls and branches in a loop's body.
+#include "advice/rules.h"
+#include "base/text.h"
+#include "cpu/demangle.h"
+
+#include <math.h>
+
+enum { MANY_PATHS = 3 };
+
+// Those of glibc's libmvec that both compilers know.
+static bool has_vector_form(const char *callee) {
+  return lc_words_contain("sin cos exp log pow sinf cosf expf logf powf", callee, strlen(callee));
+}
+
+static bool calls_other_than_math(const struct lc_step *step) {
+  return lc_insn_is_call(step->insn) && !(step->callee && has_vector_form(step->callee));
+}
+
+// NULL if the flags are on, or the compiler has no such library.
+static const char *spell_vector_library(const struct lc_inquiry *inquiry) {
+  const struct lc_build *build = &inquiry->build;
+  if (build->compiler == LC_COMPILER_GCC)
+    return build->arch == LC_ARCH_X86_64 &&
+                   !lc_build_has(build, "-ffast-math -Ofast", "-fno-fast-math")
+               ? "-ffast-math"
+               : NULL;
+  if (build->compiler != LC_COMPILER_CLANG ||
+      (build->arch == LC_ARCH_AARCH64 && build->version < 17))
+    return NULL;
+  const char *errno_flag = lc_build_missing(build, "-fno-math-errno", inquiry->arena);
+  if (lc_build_value(build, "-fveclib="))
+    return errno_flag;
+  return LC_SAY(inquiry, "-fveclib=%s%s%s", build->arch == LC_ARCH_X86_64 ? "libmvec" : "ArmPL",
+                errno_flag ? " " : "", errno_flag ? errno_flag : "");
+}
+
+static struct lc_finding vector_math(const struct lc_inquiry *inquiry, const char *callee) {
+  const char *flags = spell_vector_library(inquiry),
+             *vectorizer = lc_build_vectorizer_flag(&inquiry->build);
+  if (!flags || inquiry->vector_bits || inquiry->copy->body.exits > inquiry->factor ||
+      lc_inquiry_count(inquiry, calls_other_than_math))
+    return LC_NO_FINDING;
+  unsigned lanes = inquiry->build.usual_bits / (lc_text_ends_with(callee, "f") ? 32 : 64);
+  return (struct lc_finding){
+      .action = vectorizer ? LC_SAY(inquiry, "%s %s", vectorizer, flags) : flags,
+      .reason = LC_SAY(inquiry, "It calls %s for one element at a time; the vector form takes %u.",
+                       callee, lanes),
+      .gain = lanes,
+      .is_upper_bound = true,
+      .changes_rounding = true};
+}
+
+// The callee's name, if it is a function of the module's own that a compiler could inline.
+static const char *inlinable_callee(const struct lc_inquiry *inquiry, const struct lc_step *step) {
+  const struct lc_code *code = inquiry->subject->match->code;
+  const struct lc_function *callee = lc_image_function_at(code->image, step->insn->outline.target);
+  if (step->insn->outline.control != LC_CONTROL_CALL || !step->callee || !callee ||
+      callee == code->cfg->function || !lc_text_equal(callee->symbol, step->callee))
+    return NULL;
+  enum { MOST_INLINED_BYTES = 256 };
+  struct lc_range range = callee->parts.items[0];
+  return range.end - range.start <= MOST_INLINED_BYTES ? lc_demangle(step->callee, inquiry->arena)
+                                                       : NULL;
+}
+
+static struct lc_finding inlining(const struct lc_inquiry *inquiry, const struct lc_step *call,
+                                  const char *name) {
+
+  const struct lc_scope *scope =
+      lc_debug_locate(inquiry->subject->debug, call->insn->outline.target).scope;
+  bool is_elsewhere = !scope || scope->unit != inquiry->build.unit;
+  bool has_lto =
+      lc_build_value(&inquiry->build, "-flto") || lc_build_value(&inquiry->build, "-fltrans");
+  const char *force =
+      inquiry->build.language == LC_LANGUAGE_FORTRAN
+          ? "-finline-limit=1000"
+          : LC_SAY(inquiry, "declare %s `static inline __attribute__((always_inline))`", name);
+  return (struct lc_finding){
+      .action = is_elsewhere && !has_lto ? "-flto" : force,
+      .reason = LC_SAY(inquiry,
+                       "It calls %s, which is small%s. The call and its return take %.0f cycles, "
+                       "and keep the loop scalar.",
+                       name, is_elsewhere ? " but in another file" : "",
+                       inquiry->cpu->machine.call_cycles),
+      .gain = NAN};
+}
+
+struct lc_finding lc_advise_call(const struct lc_inquiry *inquiry) {
+  LC_EACH (step, *inquiry->trace) {
+    if (!lc_insn_is_call(step->insn))
+      continue;
+    if (step->callee && has_vector_form(step->callee))
+      return vector_math(inquiry, step->callee);
+    const char *name = inlinable_callee(inquiry, step);
+    if (name && inquiry->metrics.calls <= inquiry->factor)
+      return inlining(inquiry, step, name);
+    if (step->insn->outline.control == LC_CONTROL_INDIRECT_CALL && !step->callee)
+      return (struct lc_finding){
+          .action =
+              "choose the function outside the loop, as with a template or a switch around it",
+          .reason =
+              "It calls through a pointer, which cannot be inlined and keeps the loop scalar.",
+          .gain = NAN};
+  }
+  return LC_NO_FINDING;
+}
+
+static void drop_tests(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
+  LC_EACH (step, *trace) {
+    if (step->insn->operation != LC_OP_CONTROL || step->controls_loop || step == &LC_LAST(*trace))
+      continue;
+    struct lc_step *test = lc_regs_have(step->insn->reads, LC_REG_FLAGS)
+                               ? lc_trace_writer(trace, step, LC_REG_FLAGS)
+                               : NULL;
+    if (test && test->insn->operation == LC_OP_COMPARE && !test->controls_loop)
+      lc_step_drop(inquiry, test);
+    lc_step_drop(inquiry, step);
+  }
+}
+
+// With a profile, what the branches lose to mispredictions is known, and counts too.
+struct lc_finding lc_advise_many_paths(const struct lc_inquiry *inquiry) {
+  const struct lc_timed_loop *timed = inquiry->timed;
+  double penalty = inquiry->cpu->branch_miss_penalty, misses = fmax(timed->activity.misses, 0);
+  if (inquiry->sets_errno || inquiry->metrics.branches == 0 ||
+      (timed->paths.count < MANY_PATHS && misses * penalty < 0.25 * timed->cycles))
+    return LC_NO_FINDING;
+  const char *count =
+      LC_SAY(inquiry, "%s%zu", timed->paths.is_sample ? "over " : "", timed->paths.count);
+  return (struct lc_finding){
+      .action = "group the elements by the way that they go and loop over each group, or select "
+                "with ?: instead",
+      .reason =
+          misses > 0
+              ? LC_SAY(
+                    inquiry,
+                    "It has %s paths, and about %.2f mispredictions of %.0f cycles per iteration.",
+                    count, misses / inquiry->factor, penalty)
+              : LC_SAY(inquiry,
+                       "It has %s paths. The gain is that of their tests alone; each "
+                       "misprediction costs %.0f cycles more.",
+                       count, penalty),
+      .gain = lc_gain_by_edit(inquiry, drop_tests) /
+              lc_gain_by_cycles(inquiry, timed->cycles + misses * penalty),
+      .is_upper_bound = true};
+}

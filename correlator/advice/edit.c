@@ -1,0 +1,151 @@
+#include "advice/edit.h"
+
+#include "base/text.h"
+
+struct lc_insn *lc_step_own(const struct lc_inquiry *inquiry, struct lc_step *step) {
+  struct lc_insn *insn = lc_arena_copy(inquiry->arena, step->insn, 1, sizeof *insn);
+  step->insn = insn;
+  return insn;
+}
+
+// A dropped step is marked by having no bytes. It keeps its registers until it is swept out.
+static bool is_dropped(const struct lc_step *step) {
+  return !step->insn->bytes;
+}
+
+void lc_step_drop(const struct lc_inquiry *inquiry, struct lc_step *step) {
+  lc_step_own(inquiry, step)->bytes = NULL;
+}
+
+void lc_step_bypass(const struct lc_inquiry *inquiry, struct lc_step *step) {
+  struct lc_insn *insn = lc_step_own(inquiry, step);
+  insn->is_virtual = true;
+  insn->access = (struct lc_access){0};
+  step->address = (struct lc_address){0};
+}
+
+void lc_trace_drop_if(const struct lc_inquiry *inquiry, struct lc_trace *trace,
+                      bool (*test)(const struct lc_step *)) {
+  LC_EACH (step, *trace)
+    if (test(step))
+      lc_step_drop(inquiry, step);
+}
+
+void lc_step_unload(const struct lc_inquiry *inquiry, struct lc_step *step) {
+  if (step->insn->operation == LC_OP_MOVE || step->insn->access.is_broadcast)
+    lc_step_drop(inquiry, step);
+  lc_step_own(inquiry, step)->access = (struct lc_access){0};
+  step->address = (struct lc_address){0};
+}
+
+struct lc_insn *lc_step_become(const struct lc_inquiry *inquiry, struct lc_step *step,
+                               enum lc_operation operation, unsigned element_bits, unsigned lanes) {
+  const struct lc_insn *old = step->insn;
+  struct lc_sketch sketch = {operation, operation != LC_OP_MOVE, element_bits,
+                             lanes,     old->access.loads,       old->access.stores};
+  const struct lc_insn *model =
+      lc_insn_from_sketch(inquiry->subject->decoder, sketch, inquiry->arena);
+  if (!model)
+    return lc_step_own(inquiry, step);
+  step->insn = model;
+  struct lc_insn *insn = lc_step_own(inquiry, step);
+  bool is_plain_load = operation == LC_OP_MOVE && old->access.loads;
+  insn->reads = is_plain_load ? (struct lc_regs){0} : old->reads;
+  insn->writes = old->writes;
+  insn->writes_back = old->writes_back;
+  insn->access.base = old->access.base;
+  insn->access.index = old->access.index;
+  if (operation != LC_OP_MOVE)
+    insn->access.bytes = old->access.bytes;
+  return insn;
+}
+
+static bool are_alike(const struct lc_insn *a, const struct lc_insn *b) {
+  return a->access.loads == b->access.loads && a->access.stores == b->access.stores &&
+         a->register_bits == b->register_bits && lc_text_equal(a->mnemonic, b->mnemonic);
+}
+
+void lc_trace_thin(const struct lc_inquiry *inquiry, struct lc_trace *trace,
+                   bool (*test)(const struct lc_step *), unsigned kept, unsigned among) {
+  bool *is_done = LC_NEW(inquiry->arena, bool, trace->count);
+  for (size_t first = 0; first < trace->count; first++) {
+    struct lc_indices alike = {0};
+    for (size_t at = first; !is_done[first] && at < trace->count; at++)
+      if (are_alike(trace->items[first].insn, trace->items[at].insn) && test(&trace->items[at]))
+        LC_PUSH(inquiry->arena, &alike, at);
+    for (size_t rank = 0; rank < alike.count; rank++) {
+      is_done[alike.items[rank]] = true;
+      if (rank * among >= alike.count * kept)
+        lc_step_drop(inquiry, &trace->items[alike.items[rank]]);
+    }
+  }
+}
+
+struct lc_step *lc_trace_writer(const struct lc_trace *trace, const struct lc_step *step,
+                                lc_reg reg) {
+  size_t from = (size_t)(step - trace->items) + trace->count;
+  for (size_t back = 1; reg && back <= trace->count; back++)
+    if (lc_regs_have(trace->items[(from - back) % trace->count].insn->writes, reg))
+      return &trace->items[(from - back) % trace->count];
+  return NULL;
+}
+
+// Otherwise a reader would wait for some earlier writer of the register, and might form a
+// recurrence.
+static void cut_inputs(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
+  struct lc_regs cut = {0};
+  for (int lap = 0; lap < 2; lap++)
+    LC_EACH (step, *trace) {
+      if (is_dropped(step)) {
+        cut = lc_regs_union(cut, lc_regs_without(step->insn->writes, step->insn->reads));
+        continue;
+      }
+      if (lap) {
+        struct lc_insn *insn = lc_step_own(inquiry, step);
+        insn->reads = lc_regs_without(insn->reads, cut);
+        insn->access.base = lc_regs_have(cut, insn->access.base) ? LC_REG_NONE : insn->access.base;
+        insn->access.index =
+            lc_regs_have(cut, insn->access.index) ? LC_REG_NONE : insn->access.index;
+      }
+      cut = lc_regs_without(cut, step->insn->writes);
+    }
+}
+
+// For each step, whether a later one reads its result. Given `was_read`, one that no longer
+// is read goes, if it made an integer.
+static bool *find_readers(const struct lc_inquiry *inquiry, struct lc_trace *trace,
+                          const bool *was_read) {
+  bool *is_read = LC_NEW(inquiry->arena, bool, trace->count);
+  struct lc_regs wanted = {0};
+  for (int lap = 0; lap < 2; lap++)
+    for (size_t at = trace->count; at--;) {
+      struct lc_step *step = &trace->items[at];
+      const struct lc_insn *insn = step->insn;
+      is_read[at] = lc_regs_next(lc_regs_common(wanted, insn->writes), LC_REG_NONE);
+      if (lap && was_read && was_read[at] && !is_read[at] && !insn->access.stores &&
+          lc_reg_is_general(lc_regs_next(insn->writes, LC_REG_NONE)) && !step->controls_loop)
+        lc_step_drop(inquiry, step);
+      if (is_dropped(step))
+        continue;
+      wanted = lc_regs_union(lc_regs_without(wanted, insn->writes), insn->reads);
+      lc_regs_add(&wanted, insn->access.base);
+      lc_regs_add(&wanted, insn->access.index);
+    }
+  return is_read;
+}
+
+struct lc_trace lc_edit_apply(const struct lc_inquiry *inquiry, lc_edit *edit,
+                              const struct lc_trace *trace) {
+  struct lc_trace draft = {
+      lc_arena_copy(inquiry->arena, trace->items, trace->count, sizeof *trace->items), trace->count,
+      trace->count};
+  const bool *was_read = find_readers(inquiry, &draft, NULL);
+  edit(inquiry, &draft);
+  cut_inputs(inquiry, &draft);
+  find_readers(inquiry, &draft, was_read);
+  struct lc_trace edited = {0};
+  LC_EACH (step, draft)
+    if (!is_dropped(step))
+      LC_PUSH(inquiry->arena, &edited, *step);
+  return edited;
+}

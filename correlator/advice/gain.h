@@ -1,0 +1,37 @@
+// The speedup that a change to a loop would bring its source loop: at its trip counts, with guards
+// and tails, or if those are not known, in the steady state. Each is NaN if the model cannot tell.
+#pragma once
+
+#include "advice/edit.h"
+
+// The edit is made to each of the loop's paths, and to its peel and tail loops.
+double lc_gain_by_edit(const struct lc_inquiry *inquiry, lc_edit *edit);
+// If one iteration of the main loop took `cycles`, and nothing else changed.
+double lc_gain_by_cycles(const struct lc_inquiry *inquiry, double cycles);
+
+// A main loop to put before the present loops, which take what it leaves over.
+struct lc_new_main {
+  unsigned factor;
+  unsigned lanes;      // of a scalar loop that is vectorized
+  double cycles;       // per source iteration
+  double entry_cycles; // that its guards and its final reduction add
+};
+
+double lc_gain_by_new_main(const struct lc_inquiry *inquiry, struct lc_new_main main);
+
+// The main loop with other vectors. Its `cycles` are NaN if nothing can be widened.
+struct lc_new_main lc_widened_main(const struct lc_inquiry *inquiry, struct lc_widening how,
+                                   bool is_independent);
+// The main loop with so many copies of its body, which have their own accumulators if
+// `splits_sums`.
+struct lc_new_main lc_unrolled_main(const struct lc_inquiry *inquiry, unsigned copies,
+                                    bool splits_sums);
+
+// The most that any edit to its instructions can bring a loop whose arrays have to stream through
+// L1, as they do not fit there; infinite if they do fit, or if that is not known.
+double lc_gain_limit(const struct lc_inquiry *inquiry);
+
+// The cycles of a path, wherever its code may lie.
+double lc_unplaced_cycles(const struct lc_inquiry *inquiry, const struct lc_trace *trace);
+// The longest recurrence of the typical path that is no counter or reduction.
+double lc_serial_cycles(const struct lc_inquiry *inquiry);

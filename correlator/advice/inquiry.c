@@ -1,0 +1,183 @@
+#include "advice/inquiry.h"
+
+#include "base/text.h"
+#include "model/packing.h"
+
+#include <math.h>
+
+// A compiler inlines sqrt, and calls the library only for a negative argument.
+static bool is_errno_path(const struct lc_trace *path, const struct lc_trace *body) {
+  bool calls = false, is_inlined = false;
+  LC_EACH (step, *path)
+    calls |= step->callee && lc_words_contain("sqrt sqrtf", step->callee, strlen(step->callee));
+  LC_EACH (step, *body)
+    is_inlined |= step->insn->operation == LC_OP_SQRT;
+  return calls && is_inlined;
+}
+
+static bool forget_errno_paths(struct lc_timed_loop *timed, const struct lc_trace *body,
+                               struct lc_arena *arena) {
+  double *weights = LC_NEW(arena, double, timed->paths.count), total = 0, cycles = 0;
+  bool has_any = false;
+  size_t heaviest = 0;
+  for (size_t path = 0; path < timed->paths.count; path++) {
+    bool is_errno = is_errno_path(&timed->paths.items[path].trace, body);
+    has_any |= is_errno;
+    weights[path] = is_errno ? 0 : timed->weights[path];
+    total += weights[path];
+    cycles += weights[path] * timed->timings[path].cycles;
+    heaviest = weights[path] > weights[heaviest] ? path : heaviest;
+  }
+  if (!has_any || total == 0)
+    return false;
+  for (size_t path = 0; path < timed->paths.count; path++)
+    weights[path] /= total;
+  timed->weights = weights;
+  timed->cycles = cycles / total;
+  timed->typical = heaviest;
+  return true;
+}
+
+static void choose_paths(struct lc_inquiry *inquiry) {
+  const struct lc_match *match = inquiry->subject->match;
+  struct lc_timed_loop *timed = lc_arena_copy(inquiry->arena, inquiry->subject->timed,
+                                              match->code->cfg->loops.count, sizeof *timed);
+  uint32_t own = inquiry->copy->body.loop;
+  inquiry->sets_errno = forget_errno_paths(&timed[own], &inquiry->copy->body.trace, inquiry->arena);
+  LC_EACH (helper, inquiry->copy->helpers)
+    forget_errno_paths(&timed[*helper], &match->copies[*helper].body.trace, inquiry->arena);
+  inquiry->all_timed = timed;
+  inquiry->timed = &timed[own];
+  inquiry->trace = &timed[own].paths.items[timed[own].typical].trace;
+  inquiry->timing = &timed[own].timings[timed[own].typical];
+}
+
+static struct lc_trace body_of(const struct lc_inquiry *inquiry) {
+  const struct lc_code *code = inquiry->subject->match->code;
+  const struct lc_trace *all = &inquiry->copy->body.trace;
+  if (!inquiry->sets_errno)
+    return *all;
+  bool *runs = LC_NEW(inquiry->arena, bool, code->insns.count);
+  LC_EACH (path, inquiry->timed->paths)
+    if (!is_errno_path(&path->trace, all))
+      LC_EACH (step, path->trace)
+        runs[lc_code_index(code, step->insn)] = true;
+  struct lc_trace body = {0};
+  LC_EACH (step, *all)
+    if (runs[lc_code_index(code, step->insn)])
+      LC_PUSH(inquiry->arena, &body, *step);
+  return body;
+}
+
+// A few packed instructions from the SLP vectorizer do not make it a vector loop.
+static unsigned vector_bits_of(const struct lc_inquiry *inquiry) {
+  if (inquiry->copy->shape.vector_width <= 1 &&
+      !(inquiry->metrics.vectorization_ratio[LC_WORK_ALL] >= 50))
+    return 0;
+  const struct lc_packing *packings = lc_packing_of(&inquiry->body, inquiry->arena);
+  unsigned bits = 0;
+  for (size_t at = 0; at < inquiry->body.count; at++)
+    if (packings[at].is_packable && packings[at].lanes > 1)
+      bits = LC_MAX(bits, packings[at].lanes * packings[at].element_bits);
+  return bits;
+}
+
+double lc_inquiry_entry_cycles(const struct lc_inquiry *inquiry, const struct lc_course *course) {
+  double cycles = inquiry->trips.count ? 0 : NAN;
+  LC_EACH (trips, inquiry->trips)
+    cycles +=
+        trips->share * lc_course_run(inquiry->subject->model, course, trips->trip_count).cycles;
+  return cycles;
+}
+
+static void choose_trips(struct lc_inquiry *inquiry) {
+  const struct lc_subject *subject = inquiry->subject;
+  struct lc_trips *trips = &inquiry->trips;
+  if (subject->trips)
+    LC_EACH (seen, *subject->trips)
+      if (seen->trip_count)
+        LC_PUSH(inquiry->arena, trips, *seen);
+  if (!trips->count && subject->trip_count)
+    LC_PUSH(inquiry->arena, trips, {subject->trip_count, 1});
+  double total = 0;
+  LC_EACH (seen, *trips)
+    total += seen->share;
+  LC_EACH (seen, *trips) {
+    seen->share /= total;
+    trips->mean += seen->share * (double)seen->trip_count;
+  }
+  inquiry->entry_cycles =
+      inquiry->course.pieces.count ? lc_inquiry_entry_cycles(inquiry, &inquiry->course) : NAN;
+  if (isnan(inquiry->entry_cycles))
+    trips->count = 0;
+}
+
+struct lc_inquiry lc_inquiry_of(const struct lc_subject *subject, struct lc_arena *arena) {
+  const struct lc_copy *copy = subject->copy;
+  struct lc_inquiry inquiry = {
+      .subject = subject,
+      .cpu = subject->cpu,
+      .copy = copy,
+      .instance = copy->instance,
+      .build = lc_build_of(subject, arena),
+      .is_innermost = !subject->match->code->cfg->loops.items[copy->body.loop].children.count,
+      .factor = LC_MAX(copy->shape.factor, 1),
+      .arena = arena};
+  choose_paths(&inquiry);
+  inquiry.body = body_of(&inquiry);
+  inquiry.metrics = lc_metrics_of(&inquiry.body, subject->cpu);
+  inquiry.vector_bits = vector_bits_of(&inquiry);
+  if (copy->instance)
+    inquiry.course = lc_course_of(subject->match, copy, inquiry.all_timed, arena);
+  choose_trips(&inquiry);
+  return inquiry;
+}
+
+unsigned lc_inquiry_count(const struct lc_inquiry *inquiry, bool (*test)(const struct lc_step *)) {
+  unsigned count = 0;
+  LC_EACH (step, inquiry->body)
+    count += test(step);
+  return count;
+}
+
+bool lc_is_written_with_intrinsics(const struct lc_inquiry *inquiry) {
+  const struct lc_code *code = inquiry->subject->match->code;
+  LC_EACH (step, inquiry->body) {
+    const char *file = code->locations[lc_code_index(code, step->insn)].at.file;
+    if (file &&
+        (lc_text_ends_with(file, "intrin.h") || lc_text_starts_with(lc_path_name(file), "arm_")))
+      return true;
+  }
+  // clang's intrinsics leave no lines of their own, but there a source iteration is a whole vector.
+  return inquiry->vector_bits && inquiry->instance && !inquiry->instance->is_from_lines &&
+         inquiry->copy->shape.vector_width == 1 && !inquiry->instance->source->accesses.count;
+}
+
+bool lc_inquiry_has_pragma(const struct lc_inquiry *inquiry, const char *words) {
+  if (inquiry->instance)
+    LC_EACH (pragma, inquiry->instance->source->pragmas)
+      if (strstr(pragma->text, words))
+        return true;
+  return false;
+}
+
+const char *lc_inquiry_arrays(const struct lc_inquiry *inquiry,
+                              bool (*test)(const struct lc_source_access *)) {
+  enum { MOST_NAMES = 4 };
+  struct lc_strings names = {0};
+  if (inquiry->instance)
+    LC_EACH (access, inquiry->instance->source->accesses)
+      if (access->array && test(access) && !lc_strings_contain(&names, access->array))
+        LC_PUSH(inquiry->arena, &names, access->array);
+  if (names.count <= 1)
+    return names.count ? names.items[0] : NULL;
+  const char *last = names.count > MOST_NAMES ? "others" : LC_LAST(names);
+  names.count = LC_MIN(names.count, MOST_NAMES) - 1;
+  return lc_arena_printf(inquiry->arena, "%s and %s", lc_strings_join(inquiry->arena, &names, ", "),
+                         last);
+}
+
+const char *lc_inquiry_counted(const struct lc_inquiry *inquiry, double count, const char *noun) {
+  const char *ending = count == 1 ? "" : lc_text_ends_with(noun, "s") ? "es" : "s";
+  return lc_arena_printf(inquiry->arena, "%.0f %s%s", count, noun, ending);
+}

@@ -1,0 +1,284 @@
+// Arrays that are laid out or walked badly.
+#include "advice/obstacle.h"
+#include "advice/rules.h"
+#include "model/packing.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+// The accesses of one kind of stride become consecutive. In a vector loop one wide access then does
+// for all those of its lanes, and nothing is left to shuffle.
+static void make_consecutive(const struct lc_inquiry *inquiry, struct lc_trace *trace,
+                             enum lc_stride least, enum lc_stride most) {
+  const enum lc_stride *strides = lc_strides_of(trace, inquiry->arena).of_step;
+  const struct lc_packing *packings = lc_packing_of(trace, inquiry->arena);
+  unsigned vector_bytes = 0, pending[2] = {0};
+  for (size_t at = 0; inquiry->vector_bits && at < trace->count; at++)
+    if (packings[at].lanes > 1)
+      vector_bytes = LC_MAX(vector_bytes, packings[at].lanes * packings[at].element_bits / 8);
+  LC_EACH (step, *trace) {
+    const struct lc_access access = step->insn->access;
+    enum lc_stride stride = strides[step - trace->items];
+    if (stride < least || stride > most) {
+      if (vector_bytes && lc_insn_is_shuffle(step->insn) && !lc_step_moves_data(step))
+        lc_step_bypass(inquiry, step);
+      continue;
+    }
+    step->address = (struct lc_address){0};
+    if (vector_bytes && step->insn->is_simd && (access.is_gather || access.bytes < vector_bytes)) {
+      if (pending[access.stores] == 0)
+        lc_step_become(inquiry, step, LC_OP_MOVE, 32, vector_bytes / 4);
+      else
+        lc_step_drop(inquiry, step);
+      pending[access.stores] =
+          access.is_gather ? 0 : (pending[access.stores] + access.bytes) % vector_bytes;
+    }
+    struct lc_insn *insn = lc_step_own(inquiry, step);
+    insn->access.base = insn->access.index = LC_REG_NONE;
+  }
+}
+
+static void drop_gaps(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
+  make_consecutive(inquiry, trace, LC_STRIDE_CONSTANT, LC_STRIDE_UNKNOWN);
+}
+
+static void drop_indices(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
+  make_consecutive(inquiry, trace, LC_STRIDE_INDIRECT, LC_STRIDE_INDIRECT);
+}
+
+// A scalar loop may then be vectorized as well, if its strides were all that stood in the way.
+static double consecutive_gain(const struct lc_inquiry *inquiry, lc_edit *edit, unsigned removed) {
+  double gain = lc_gain_by_edit(inquiry, edit);
+  removed |= LC_OBSTACLE_COST | LC_OBSTACLE_OVERLAP | LC_OBSTACLE_OTHER;
+  if (inquiry->vector_bits || lc_obstacles_of(inquiry).all & ~removed)
+    return gain;
+  struct lc_widening how = {LC_WIDEN_ALL, inquiry->build.usual_bits, .packs_arrays = true};
+  return fmax(gain, lc_gain_by_new_main(
+                        inquiry, lc_widened_main(inquiry, how, removed & LC_OBSTACLE_RECURRENCE)));
+}
+
+// Whether the loop around this one moves the access on by less than a cache line.
+static bool is_revisited(const struct lc_inquiry *inquiry, const struct lc_step *step) {
+  enum { LINE_BYTES = 64 };
+  const struct lc_match *match = inquiry->subject->match;
+  uint32_t around = match->code->cfg->loops.items[inquiry->copy->body.loop].parent;
+  if (around == LC_NO_INDEX || !step->address.stream)
+    return false;
+  struct lc_value *start = inquiry->copy->body.streams.items[step->address.stream - 1].start;
+  struct lc_change change = lc_loop_change(match->flow, around, start);
+  if (change.motion != LC_MOTION_CONSTANT)
+    return false;
+  uint64_t moved = lc_magnitude(change.step->constant);
+  uint64_t stride = lc_magnitude(step->address.advance) / inquiry->factor;
+  // In a triangular nest it also starts one row further on.
+  moved -= stride > LINE_BYTES && moved >= stride && inquiry->copy->body.counter.iterations == 0
+               ? stride
+               : 0;
+  return moved && moved < LINE_BYTES;
+}
+
+// What a walk down the columns costs beyond the model's cycles, which assume hits in L1.
+struct conflict {
+  uint64_t stride;              // bytes per source iteration; 0 if there is no conflict
+  unsigned sets, lines;         // that such a stride can use
+  double cycles, padded_cycles; // of a binary iteration; NaN if the CPU's model lacks the figures
+};
+
+static unsigned sets_reached(const struct lc_cache *cache, uint64_t stride) {
+  uint64_t way_bytes = cache->bytes / cache->ways, common = stride & -stride;
+  return (unsigned)(way_bytes / LC_MIN(LC_MAX(common, cache->line_bytes), way_bytes));
+}
+
+// Misses in one set wait for each other. A line that is written also has to be written back.
+static struct conflict find_conflict(const struct lc_inquiry *inquiry) {
+  const struct lc_cache *cache = &inquiry->cpu->l1;
+  struct conflict conflict = {0};
+  double trips = (double)inquiry->subject->trip_count, streams = 0, transfers = 0, cycles = 0;
+  unsigned *counted = LC_NEW(inquiry->arena, unsigned, inquiry->copy->body.streams.count + 1);
+  LC_EACH (step, inquiry->body) {
+    uint64_t stride = lc_magnitude(step->address.advance) / inquiry->factor;
+    if (!cache->ways || !lc_step_moves_data(step) || stride < 4 * (uint64_t)cache->line_bytes)
+      continue;
+    unsigned sets = sets_reached(cache, stride), *seen = &counted[step->address.stream];
+    if (4 * sets > sets_reached(cache, 1) || (trips > 0 && trips <= sets * cache->ways) ||
+        !is_revisited(inquiry, step))
+      continue;
+    unsigned added = LC_MAX(*seen, 1U + step->insn->access.stores) - *seen;
+    streams += *seen == 0;
+    *seen += added;
+    transfers += added;
+    cycles += added * fmax(cache->fill_cycles, cache->miss_latency / sets);
+    if (!conflict.stride || sets < conflict.sets)
+      conflict = (struct conflict){stride, sets, sets * cache->ways, 0, 0};
+  }
+  bool fits = streams * trips * cache->line_bytes <= cache->bytes;
+  double now = cache->miss_latency > 0 ? inquiry->timed->cycles : NAN;
+  conflict.cycles = now * fmax(1, cycles * inquiry->factor / now);
+  conflict.padded_cycles =
+      now * fmax(1, fits ? 0 : transfers * cache->fill_cycles * inquiry->factor / now);
+  return conflict;
+}
+
+static bool has_gaps(const struct lc_source_access *access) {
+  return access->stride == LC_SOURCE_STRIDE_VARIABLE ||
+         (access->stride == LC_SOURCE_STRIDE_CONSTANT && access->element_bytes &&
+          lc_magnitude(access->stride_bytes) > access->element_bytes);
+}
+
+static const char *named(const struct lc_inquiry *inquiry,
+                         bool (*test)(const struct lc_source_access *), double streams) {
+  const char *names = lc_inquiry_arrays(inquiry, test);
+  return names ? names : streams == 1 ? "an array" : LC_SAY(inquiry, "%.0f arrays", streams);
+}
+
+struct lc_finding lc_advise_cache_sets(const struct lc_inquiry *inquiry) {
+  struct conflict conflict = find_conflict(inquiry);
+  if (!conflict.stride)
+    return LC_NO_FINDING;
+  const struct lc_cache *cache = &inquiry->cpu->l1;
+  const char *names = lc_inquiry_arrays(inquiry, has_gaps);
+  uint64_t trips = inquiry->subject->trip_count;
+  return (struct lc_finding){
+      .action = LC_SAY(inquiry, "pad each %s%s%s by %u bytes",
+                       inquiry->build.language == LC_LANGUAGE_FORTRAN ? "column" : "row",
+                       names ? " of " : "", names ? names : "", cache->line_bytes),
+      .reason = LC_SAY(inquiry,
+                       "A stride of %" PRIu64
+                       " bytes reaches %u of the %u sets of L1, which hold %u lines%s, "
+                       "so each is evicted before the loop around comes back to it.",
+                       conflict.stride, conflict.sets, sets_reached(cache, 1), conflict.lines,
+                       trips ? LC_SAY(inquiry, " of the %" PRIu64 " that it walks", trips) : ""),
+      .caveat = trips ? NULL
+                      : LC_SAY(inquiry, "Only if it runs more than %u iterations.", conflict.lines),
+      .gain = conflict.cycles / conflict.padded_cycles,
+      .is_upper_bound = !trips,
+      .saves_memory_time = true};
+}
+
+// Of the body's accesses.
+struct walk {
+  unsigned consecutive, gapped, revisited;
+  uint64_t stride; // the largest that is constant, in bytes per source iteration
+  double bytes;    // of the gapped ones' elements, per source iteration; those stored count twice
+};
+
+static struct walk walk_of(const struct lc_inquiry *inquiry) {
+  const enum lc_stride *strides = lc_strides_of(&inquiry->body, inquiry->arena).of_step;
+  struct walk walk = {0};
+  LC_EACH (step, inquiry->body) {
+    enum lc_stride stride = strides[step - inquiry->body.items];
+    walk.consecutive += stride == LC_STRIDE_UNIT;
+    if (stride == LC_STRIDE_CONSTANT || step->address.motion == LC_MOTION_VARIABLE) {
+      walk.gapped++;
+      walk.revisited += is_revisited(inquiry, step);
+      walk.stride = LC_MAX(walk.stride, lc_magnitude(step->address.advance) / inquiry->factor);
+      walk.bytes += (1.0 + step->insn->access.stores) * step->insn->access.bytes / inquiry->factor;
+    }
+  }
+  return walk;
+}
+
+// Without its conflict misses, the loop still has to bring each line in once.
+static void add_misses(const struct lc_inquiry *inquiry, struct walk walk,
+                       struct lc_finding *finding) {
+  const struct lc_cache *cache = &inquiry->cpu->l1;
+  struct conflict conflict = find_conflict(inquiry);
+  if (!conflict.stride || !inquiry->subject->trip_count ||
+      !(conflict.cycles > inquiry->timed->cycles))
+    return;
+  double streaming = inquiry->factor * walk.bytes / cache->line_bytes * cache->fill_cycles;
+  finding->gain = conflict.cycles / fmax(inquiry->timed->cycles / finding->gain, streaming);
+  finding->saves_memory_time = true;
+}
+
+struct lc_finding lc_advise_non_unit_stride(const struct lc_inquiry *inquiry) {
+  const double *streams = inquiry->metrics.streams;
+  struct walk walk = walk_of(inquiry);
+  if (!walk.gapped || streams[LC_STRIDE_INDIRECT] > 0)
+    return LC_NO_FINDING;
+  const char *arrays =
+      named(inquiry, has_gaps, streams[LC_STRIDE_CONSTANT] + streams[LC_STRIDE_UNKNOWN]);
+  struct lc_finding finding = {
+      .action = walk.revisited
+                    ? LC_SAY(inquiry, "store %s transposed", arrays)
+                    : "store the elements that it uses side by side, as in a structure of arrays",
+      .reason = LC_SAY(inquiry, "It steps through %s %s%s.", arrays,
+                       walk.stride ? LC_SAY(inquiry, "%" PRIu64 " bytes at a time", walk.stride)
+                                   : "with a variable stride",
+                       walk.revisited ? ", where the loop around it goes to the next element" : ""),
+      .is_upper_bound = true};
+  unsigned removed = 0;
+  if (walk.revisited > walk.consecutive) {
+    finding.action = "interchange it with the loop around it";
+    finding.caveat = "Only if the dependencies of the nest allow it.";
+    removed =
+        LC_OBSTACLE_RECURRENCE | LC_OBSTACLE_IN_PLACE | LC_OBSTACLE_ORDER | LC_OBSTACLE_RELOAD;
+  }
+  finding.gain = consecutive_gain(inquiry, drop_gaps, removed);
+  add_misses(inquiry, walk, &finding);
+  return finding;
+}
+
+static bool is_indexed(const struct lc_source_access *access) {
+  return access->stride == LC_SOURCE_STRIDE_INDIRECT;
+}
+
+// With no array of indices it follows links, or reloads a pointer; other rules are about those.
+struct lc_finding lc_advise_indirect_access(const struct lc_inquiry *inquiry) {
+  const struct lc_metrics *metrics = &inquiry->metrics;
+  if (metrics->streams[LC_STRIDE_INDIRECT] == 0 || metrics->streams[LC_STRIDE_UNIT] == 0)
+    return LC_NO_FINDING;
+  return (struct lc_finding){
+      .action = "order the data so that runs of it are consecutive, and index by run or block",
+      .reason = LC_SAY(inquiry, "It reaches %s through indices, %s.",
+                       named(inquiry, is_indexed, metrics->streams[LC_STRIDE_INDIRECT]),
+                       metrics->gathers + metrics->scatters > 0 ? "with gathers or scatters"
+                                                                : "one element at a time"),
+      .gain = consecutive_gain(inquiry, drop_indices, LC_OBSTACLE_SCATTER),
+      .is_upper_bound = true};
+}
+
+static void drop_shuffles(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
+  LC_EACH (step, *trace)
+    if (lc_insn_is_shuffle(step->insn) && step->insn->access.loads)
+      lc_step_become(inquiry, step, LC_OP_MOVE, 32, step->insn->access.bytes / 4);
+    else if (lc_insn_is_shuffle(step->insn) && !step->insn->access.stores)
+      lc_step_bypass(inquiry, step);
+}
+
+static bool walks_backwards(const struct lc_step *step) {
+  return lc_step_moves_data(step) && step->address.advance < 0;
+}
+
+// NULL if the source shows no such cause, as when a value is carried over to the next lane.
+static const char *spare_shuffles(const struct lc_inquiry *inquiry) {
+  static const char separate[] = "give each field its own array";
+  static const char equalize[] = "give its arrays elements of one size";
+  if (lc_inquiry_count(inquiry, walks_backwards))
+    return "walk all its arrays upwards";
+  const struct lc_source_loop *source = inquiry->instance ? inquiry->instance->source : NULL;
+  if (!source || !source->accesses.count)
+    return LC_SAY(inquiry, "%s, and %s", separate, equalize);
+  LC_EACH (access, source->accesses)
+    if (has_gaps(access))
+      return separate;
+  LC_EACH (access, source->accesses)
+    if (access->element_bytes != source->accesses.items[0].element_bytes)
+      return equalize;
+  return NULL;
+}
+
+// Shuffles that serve a stride, an index, a conversion or an ordered sum are told under those.
+struct lc_finding lc_advise_shuffles(const struct lc_inquiry *inquiry) {
+  const struct lc_metrics *metrics = &inquiry->metrics;
+  if (!inquiry->vector_bits || metrics->shuffles == 0 || metrics->conversions > 0 ||
+      metrics->array_access_efficiency < 100 ||
+      lc_timing_is_limited_by(inquiry->timing, LC_BOTTLENECK_DEPENDENCY))
+    return LC_NO_FINDING;
+  return (struct lc_finding){
+      .action = spare_shuffles(inquiry),
+      .reason = LC_SAY(inquiry, "%.0f of its %zu instructions only move elements between lanes.",
+                       metrics->shuffles, inquiry->body.count),
+      .gain = lc_gain_by_edit(inquiry, drop_shuffles),
+      .is_upper_bound = true};
+}

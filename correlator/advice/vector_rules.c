@@ -1,0 +1,216 @@
+// Loops that are scalar, or whose vectors are narrower than the CPU's.
+#include "advice/obstacle.h"
+#include "advice/rules.h"
+#include "base/text.h"
+
+#include <math.h>
+
+// Wider vectors bring longer tails and may lower the clock, so they must earn their place.
+static const double LEAST_STEP_UP = 1.15;
+
+static const char INDEPENDENT[] = "Only if no iteration reads what another one writes.";
+
+// An obstacle that only a rewrite removes; the first that applies is told.
+static const struct rewrite {
+  enum lc_obstacle obstacle;
+  const char *reason, *action;
+} rewrites[] = {
+    {LC_OBSTACLE_EXIT, "it can end at any iteration",
+     "give it one exit with a known count; to search, test a block of elements at a time"},
+    {LC_OBSTACLE_RECURRENCE, "an iteration needs a value from an earlier one",
+     "reorder its statements, or move the one that carries a value into a loop of its own"},
+    {LC_OBSTACLE_IN_PLACE, "it may read what an earlier iteration wrote",
+     "read from one array and write to another, or split the range where reads meet writes"},
+    {LC_OBSTACLE_BRANCHES, "of its branches",
+     "compute both sides and select, as in x = test ? a : b"},
+    {LC_OBSTACLE_RELOAD, "a store may change its bound, its pointers or its sum",
+     "keep those in local variables while it runs"},
+};
+
+// The compiler's words less their preamble, and less its advice, which the action replaces.
+static const char *quoted(const struct lc_inquiry *inquiry, const char *remark) {
+  const char *preamble = strstr(remark, "not vectorized: ");
+  const char *start = preamble ? preamble + strlen("not vectorized: ") : remark;
+  const char *stop = strstr(start, ". ");
+  size_t length = stop ? (size_t)(stop - start) : strlen(start) - lc_text_ends_with(start, ".");
+  return LC_SAY(inquiry, "It is scalar; the compiler says \"%.*s\".", (int)length, start);
+}
+
+struct cure {
+  struct lc_strings steps;
+  const char *reason; // completes "It is scalar because"
+  struct lc_finding finding;
+};
+
+static void prescribe(const struct lc_inquiry *inquiry, struct cure *cure, const char *step,
+                      const char *reason) {
+  if (step && !lc_strings_contain(&cure->steps, step))
+    LC_PUSH(inquiry->arena, &cure->steps, step);
+  cure->reason = cure->reason ? cure->reason : reason;
+}
+
+// Any clang pragma that forces vectorization also allows a sum to be reordered.
+static const char *allow_reordering(const struct lc_inquiry *inquiry, unsigned obstacles) {
+  const struct lc_build *build = &inquiry->build;
+  if (build->compiler == LC_COMPILER_CLANG && !build->is_shared_out)
+    return obstacles & (LC_OBSTACLE_OVERLAP | LC_OBSTACLE_COST)
+               ? NULL
+               : lc_spell_vectorize(build, 0, inquiry->arena);
+  return lc_build_missing(build, "-fassociative-math -fno-signed-zeros -fno-trapping-math",
+                          inquiry->arena);
+}
+
+static void cure_by_request(const struct lc_inquiry *inquiry, unsigned obstacles, unsigned lanes,
+                            struct cure *cure) {
+  const struct lc_build *build = &inquiry->build;
+  struct lc_finding *finding = &cure->finding;
+  if (obstacles & LC_OBSTACLE_FORBIDDEN)
+    prescribe(inquiry, cure, "remove the pragma that forbids vectorization", "a pragma says so");
+  if (obstacles & LC_OBSTACLE_OFF)
+    prescribe(inquiry, cure, lc_build_vectorizer_flag(build), "the flags hold the vectorizer back");
+  if (obstacles & LC_OBSTACLE_ERRNO) {
+    prescribe(inquiry, cure, "-fno-math-errno", "sqrt may have to set errno");
+    finding->caveat = "Math functions then leave errno alone.";
+  }
+  if (obstacles & LC_OBSTACLE_EXTREME) {
+    prescribe(inquiry, cure,
+              lc_build_missing(build, "-ffinite-math-only -fno-signed-zeros", inquiry->arena),
+              "a NaN would make its minimum or maximum depend on the order");
+    finding->caveat = "Only if no value in the file is ever NaN or infinite.";
+  }
+  if (obstacles & LC_OBSTACLE_CONDITIONAL_SUM) {
+    prescribe(inquiry, cure, "add in every iteration, as in sum += test ? x : 0", NULL);
+    finding->is_upper_bound = true;
+  }
+  if (obstacles & (LC_OBSTACLE_ORDER | LC_OBSTACLE_CONDITIONAL_SUM)) {
+    prescribe(inquiry, cure, allow_reordering(inquiry, obstacles),
+              "its FP operations must stay in order");
+    finding->changes_rounding = true;
+  }
+  if (obstacles & LC_OBSTACLE_OVERLAP) {
+    prescribe(inquiry, cure, lc_spell_independent(build), "its arrays may overlap");
+    finding->caveat = INDEPENDENT;
+  } else if (obstacles & LC_OBSTACLE_COST) {
+    prescribe(inquiry, cure, lc_spell_vectorize(build, lanes, inquiry->arena), NULL);
+    finding->is_upper_bound = true;
+    finding->caveat =
+        build->compiler == LC_COMPILER_CLANG && !build->is_shared_out ? NULL : INDEPENDENT;
+  }
+}
+
+static bool asks_for_vectors(const struct lc_inquiry *inquiry) {
+  return lc_inquiry_has_pragma(inquiry, "simd") || lc_inquiry_has_pragma(inquiry, "ivdep") ||
+         lc_inquiry_has_pragma(inquiry, "vectorize(enable)") ||
+         lc_inquiry_has_pragma(inquiry, "assume_safety");
+}
+
+static struct lc_finding vectorizing(const struct lc_inquiry *inquiry,
+                                     struct lc_obstacles obstacles) {
+  struct lc_widening how = {.scope = LC_WIDEN_ALL, .bits = inquiry->build.usual_bits};
+  struct lc_new_main main = lc_widened_main(inquiry, how, false);
+  struct cure cure = {
+      .finding = {.gain = lc_gain_by_new_main(inquiry, main),
+                  .is_upper_bound = inquiry->metrics.branches >
+                                    inquiry->metrics.expensive_fp * inquiry->sets_errno}};
+  for (const struct rewrite *row = rewrites; row < rewrites + LC_COUNT_OF(rewrites); row++)
+    if (obstacles.all & row->obstacle && !cure.reason) {
+      prescribe(inquiry, &cure, row->action, row->reason);
+      cure.finding.is_upper_bound = true;
+    }
+  cure_by_request(inquiry, obstacles.all, main.lanes, &cure);
+  if (!cure.steps.count && !(inquiry->instance && inquiry->instance->decisions.count)) {
+    prescribe(inquiry, &cure,
+              "rebuild with the flags of `loopcorr cflags`, to learn why it is scalar", NULL);
+    cure.finding.is_upper_bound = true;
+  }
+  if (!cure.steps.count || isnan(cure.finding.gain))
+    return LC_NO_FINDING;
+  cure.finding.action = lc_strings_join(inquiry->arena, &cure.steps, ", and ");
+  cure.finding.reason =
+      LC_SAY(inquiry, "%s A %u-bit vector would take %u elements.",
+             obstacles.remark ? quoted(inquiry, obstacles.remark)
+             : cure.reason    ? LC_SAY(inquiry, "It is scalar because %s.", cure.reason)
+                              : "It is scalar.",
+             how.bits, main.lanes);
+  return cure.finding;
+}
+
+// Then this loop is what runs when that code does not, and the vector code was unrolled away.
+static bool has_vector_version(const struct lc_inquiry *inquiry) {
+  if (inquiry->instance)
+    LC_EACH (decision, inquiry->instance->decisions)
+      if (decision->kind == LC_DECISION_VECTORIZED && decision->width != 1)
+        return true;
+  return false;
+}
+
+// A loop that stores nothing is all about the value that it carries; one with no array has no
+// lanes.
+static bool is_hopeless(const struct lc_inquiry *inquiry, unsigned obstacles) {
+  const struct lc_metrics *metrics = &inquiry->metrics;
+  return obstacles & (LC_OBSTACLE_OTHER | LC_OBSTACLE_CALL | LC_OBSTACLE_SCATTER) ||
+         metrics->x87_instructions > 0 ||
+         (obstacles & LC_OBSTACLE_RECURRENCE && metrics->stores == metrics->stack_stores) ||
+         (obstacles & LC_OBSTACLE_EXIT && metrics->streams[LC_STRIDE_UNIT] == 0);
+}
+
+struct lc_finding lc_advise_not_vectorized(const struct lc_inquiry *inquiry) {
+  if (inquiry->vector_bits || lc_skipped_vector_pragma(inquiry))
+    return LC_NO_FINDING;
+  struct lc_obstacles obstacles = lc_obstacles_of(inquiry);
+  if (asks_for_vectors(inquiry)) // in vain, so asking again cannot help
+    obstacles.all &= ~(LC_OBSTACLE_COST | LC_OBSTACLE_OVERLAP |
+                       (inquiry->build.compiler == LC_COMPILER_CLANG ? LC_OBSTACLE_ORDER : 0));
+  if (is_hopeless(inquiry, obstacles.all) || (!obstacles.remark && has_vector_version(inquiry)))
+    return LC_NO_FINDING;
+  return vectorizing(inquiry, obstacles);
+}
+
+static struct lc_finding widening(const struct lc_inquiry *inquiry, unsigned bits) {
+  const struct lc_build *build = &inquiry->build;
+  struct lc_new_main main =
+      lc_widened_main(inquiry, (struct lc_widening){.scope = LC_WIDEN_ALL, .bits = bits}, false);
+  struct lc_finding finding = {
+      .action = lc_spell_vector_bits(build, inquiry->cpu, bits, inquiry->arena),
+      .reason = LC_SAY(inquiry, "It uses %u-bit vectors, where this CPU can take %u bits.",
+                       inquiry->vector_bits, bits),
+      .gain = lc_gain_by_new_main(inquiry, main),
+      .is_upper_bound = inquiry->copy->shape.vector_width <= 1 || inquiry->metrics.shuffles > 0,
+      .changes_rounding =
+          lc_reduces_floats(inquiry) ||
+          (!build->has_fma && inquiry->metrics.flop_mul > 0 && inquiry->metrics.flop_add_sub > 0)};
+  if (bits == 512 && build->widest_bits < 512 && inquiry->metrics.masked_accesses > 0) {
+    finding.reason =
+        LC_SAY(inquiry, "%s AVX-512 also masks its accesses more cheaply.", finding.reason);
+    finding.is_upper_bound = true;
+  }
+  if (bits > build->widest_bits)
+    finding.caveat = "The program then needs a CPU with those vectors.";
+  // The compiler had them and chose not to, as is its right unless it is told.
+  if (!finding.action && build->compiler == LC_COMPILER_CLANG && !build->is_shared_out &&
+      build->arch == LC_ARCH_X86_64 && inquiry->copy->shape.vector_width > 1) {
+    finding.action = lc_spell_vectorize(
+        build, inquiry->copy->shape.vector_width * bits / inquiry->vector_bits, inquiry->arena);
+    finding.is_upper_bound = true;
+  }
+  return isnan(finding.gain) ? LC_NO_FINDING : finding;
+}
+
+struct lc_finding lc_advise_narrow_vectors(const struct lc_inquiry *inquiry) {
+  struct lc_finding best = {.gain = 1 / LEAST_STEP_UP};
+  if (!inquiry->vector_bits || lc_inquiry_has_pragma(inquiry, "safelen") ||
+      lc_is_written_with_intrinsics(inquiry))
+    return LC_NO_FINDING;
+  for (unsigned bits = 128; bits <= inquiry->cpu->vector_bits; bits *= 2) {
+    struct lc_finding finding =
+        bits > inquiry->vector_bits ? widening(inquiry, bits) : LC_NO_FINDING;
+    if (finding.action && finding.gain > best.gain * LEAST_STEP_UP)
+      best = finding;
+  }
+  if (best.action && (lc_inquiry_has_pragma(inquiry, "vectorize_width") ||
+                      lc_inquiry_has_pragma(inquiry, "simdlen")))
+    best.action = lc_text_starts_with(best.action, "-")
+                      ? LC_SAY(inquiry, "%s, and take the width out of its pragma", best.action)
+                      : "take the width out of its pragma";
+  return best;
+}
