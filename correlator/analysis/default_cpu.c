@@ -1,57 +1,87 @@
 // Picks the CPU when the user names none. The choice rests on all the module's loops, so that every
 // command makes the same one.
 #include "analysis/module.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "image/debug.h"
 
 #include <string.h>
 
-enum { ANY_VECTOR_BITS = 128 };
+enum { ANY_VECTOR_BITS = 128, FUNCTIONS_PER_WORKER = 64 };
 
-struct need {
-  const char *extension;
-  uint32_t function; // the first to use it
+struct worker {
+  struct lc_decoder *decoder;
+  struct lc_arena arena;
 };
 
+// The extensions that each function's loops use.
 struct needs {
-  LC_ARRAY_FIELDS(struct need);
+  const struct lc_module *module;
+  struct lc_strings *of_function;
+  LC_ARRAY(struct worker) workers;
 };
 
-static void add_need(struct needs *needs, struct need need, struct lc_arena *arena) {
-  LC_EACH (known, *needs)
-    if (lc_text_equal(known->extension, need.extension))
-      return;
-  LC_PUSH(arena, needs, need);
+static void needs_deinit(struct needs *needs) {
+  LC_EACH (worker, needs->workers) {
+    lc_decoder_destroy(worker->decoder);
+    lc_arena_deinit(&worker->arena);
+  }
 }
 
-static void find_needs(const struct lc_module *module, uint32_t function,
-                       struct lc_decoder *decoder, struct needs *needs, struct lc_arena *arena) {
+static void find_needs_of(void *context, size_t function, unsigned worker_index) {
+  struct needs *needs = context;
+  const struct lc_module *module = needs->module;
+  struct worker *worker = &needs->workers.items[worker_index];
+  if (!module->survey.loop_ids[function].count)
+    return;
   LC_SCRATCH(scratch);
-  struct lc_cfg cfg = lc_survey_cfg(&module->survey, function, decoder, &scratch);
+  struct lc_cfg cfg = lc_survey_cfg(&module->survey, (uint32_t)function, worker->decoder, &scratch);
   LC_EACH (block, cfg.blocks) {
     struct lc_insn insn;
     for (uint64_t at = block->range.start; block->loop != LC_NO_INDEX && at < block->range.end;
          at += insn.outline.length) {
       struct lc_bytes bytes = lc_image_bytes(module->image, at);
-      if (!lc_decode(decoder, bytes.data, bytes.size, at, &insn))
+      if (!lc_decode(worker->decoder, bytes.data, bytes.size, at, &insn))
         break;
-      const char *extension = lc_insn_extension(decoder, &insn);
-      if (extension)
-        add_need(needs, (struct need){extension, function}, arena);
+      const char *extension = lc_insn_extension(worker->decoder, &insn);
+      if (extension && !lc_strings_contain(&needs->of_function[function], extension))
+        LC_PUSH(&worker->arena, &needs->of_function[function], extension);
     }
   }
 }
 
-// The first need that a CPU does not meet, or NULL. A function with no debug info in a module that
-// has some is a static library's, and those check the CPU before they use an extension.
-static const struct need *unmet_need(const struct lc_module *module, const struct lc_cpu *cpu,
-                                     const struct needs *needs) {
-  bool has_debug_info = lc_debug_is_present(lc_image_debug(module->image));
-  LC_EACH (need, *needs)
-    if (!lc_cpu_has_extension(cpu, need->extension) &&
-        (!has_debug_info || lc_module_unit_of(module, need->function)))
-      return need;
+static struct lc_error *find_needs(struct needs *needs, struct lc_arena *arena) {
+  const struct lc_image *image = needs->module->image;
+  size_t count = lc_image_functions(image)->count;
+  needs->of_function = LC_NEW(arena, struct lc_strings, count);
+  size_t workers = LC_MIN(lc_parallel_workers(), count / FUNCTIONS_PER_WORKER + 1);
+  while (needs->workers.count < workers) {
+    struct worker worker = {0};
+    LC_TRY(lc_decoder_create(lc_image_arch(image), ANY_VECTOR_BITS, &worker.decoder));
+    LC_PUSH(arena, &needs->workers, worker);
+  }
+  lc_parallel_for(count, (unsigned)workers, find_needs_of, needs);
   return NULL;
+}
+
+// The first function that a CPU cannot run, or LC_NO_INDEX. A function with no debug info in a
+// module that has some is a static library's, and those check the CPU before they use an extension.
+static uint32_t first_unrunnable(const struct lc_cpu *cpu, const struct needs *needs) {
+  const struct lc_module *module = needs->module;
+  bool has_debug_info = lc_debug_is_present(lc_image_debug(module->image));
+  for (uint32_t function = 0; function < lc_image_functions(module->image)->count; function++)
+    LC_EACH (extension, needs->of_function[function])
+      if (!lc_cpu_has_extension(cpu, *extension) &&
+          (!has_debug_info || lc_module_unit_of(module, function)))
+        return function;
+  return LC_NO_INDEX;
+}
+
+static uint32_t first_with_source(const struct lc_module *module) {
+  for (uint32_t function = 0; function < lc_image_functions(module->image)->count; function++)
+    if (module->survey.loop_ids[function].count && lc_module_unit_of(module, function))
+      return function;
+  return LC_NO_INDEX;
 }
 
 static const char *built_for(const struct lc_module *module, uint32_t function,
@@ -79,9 +109,9 @@ static bool try_cpu(struct lc_module *module, const char *name, enum lc_cpu_choi
   lc_error_destroy(error);
   if (!name || error)
     return false;
-  const struct need *unmet = unmet_need(module, cpu, needs);
-  if (unmet) {
-    *culprit = unmet->function;
+  uint32_t unrunnable = first_unrunnable(cpu, needs);
+  if (unrunnable != LC_NO_INDEX) {
+    *culprit = unrunnable;
     lc_cpu_close(cpu);
     return false;
   }
@@ -97,17 +127,9 @@ struct lc_error *lc_module_choose_cpu(struct lc_module *module) {
       [LC_ARCH_AARCH64] = {"neoverse-n1", "neoverse-v1", "neoverse-v2"}};
   LC_SCRATCH(scratch);
   enum lc_arch arch = lc_image_arch(module->image);
-  struct lc_decoder *decoder;
-  LC_TRY(lc_decoder_create(arch, ANY_VECTOR_BITS, &decoder));
-  struct needs needs = {0};
-  uint32_t culprit = LC_NO_INDEX;
-  for (uint32_t function = 0; function < lc_image_functions(module->image)->count; function++)
-    if (module->survey.loop_ids[function].count) {
-      find_needs(module, function, decoder, &needs, &scratch);
-      if (culprit == LC_NO_INDEX && lc_module_unit_of(module, function))
-        culprit = function;
-    }
-  lc_decoder_destroy(decoder);
+  LC_CLEANUP(needs_deinit) struct needs needs = {.module = module};
+  LC_TRY(find_needs(&needs, &scratch));
+  uint32_t culprit = first_with_source(module);
 
   if (try_cpu(module, lc_cpu_host_name(arch, &scratch), LC_CPU_HOST, &needs, &culprit))
     return NULL;

@@ -20,7 +20,7 @@ LLVM = Path("/usr/lib/llvm-22/lib/libLLVM.so")
 Command = list[object]
 
 
-@dataclass
+@dataclass(order=True)
 class Cost:
     wall: float
     cpu: float
@@ -42,7 +42,7 @@ def run_once(command: Command) -> Cost:
 
 def race(rounds: int, *commands: Command) -> list[Cost]:
     runs = [[run_once(command) for command in commands] for _ in range(rounds)]
-    return [min(costs, key=lambda cost: cost.wall) for costs in zip(*runs)]
+    return [min(run[at] for run in runs) for at in range(len(commands))]
 
 
 def output(*command: object) -> str:

@@ -71,7 +71,7 @@ def execute(program: Path, kernels: list[str], is_arm: bool) -> list[Call]:
 
 def observe(loop: Loop, others: list[Loop], calls: list[Call]) -> tuple[str, int | None] | None:
     """The role in which a loop first iterated, and its factor if it ran the bulk."""
-    for role, short, long in ("main", *calls[:2]), ("fallback", *calls[2:]):
+    for role, (short, long) in ("main", calls[:2]), ("fallback", calls[2:]):
         growth = long.iterations(loop) - short.iterations(loop)
         if growth > 1:
             return role, round(EXTRA_TRIPS / growth)
