@@ -1,146 +1,285 @@
-// Judges each pair by its cycles per source iteration. A verdict needs figures that mean the same
-// on both sides; where they may not, it is unknown, with the reason.
+// Pairs the loops and groups them in nests. Nests that may differ are studied side by side, a
+// function at a time; each is then judged, and its other members follow its lead.
 #include "diff/diff.h"
 
+#include "analysis/selector.h"
 #include "analysis/source_loop.h"
+#include "base/parallel.h"
 #include "base/text.h"
+#include "diff/study.h"
 
+#include <fnmatch.h>
 #include <math.h>
 
-static const double same_within = 0.05;
-
-const char *lc_verdict_name(enum lc_verdict verdict) {
-  static const char *const names[] = {"slower", "unknown", "faster", "same"};
-  return names[verdict];
+static const struct lc_result *result_of(const struct lc_diff *diff, enum lc_side side) {
+  return side == LC_SIDE_BASE ? diff->base : diff->new;
 }
 
-enum lc_verdict lc_verdict_of(double ratio) {
-  return isnan(ratio)              ? LC_VERDICT_UNKNOWN
-         : ratio > 1 + same_within ? LC_VERDICT_SLOWER
-         : ratio < 1 - same_within ? LC_VERDICT_FASTER
-                                   : LC_VERDICT_SAME;
+// Which nests to study
+
+static bool cost_the_same(const struct lc_loop_result *a, const struct lc_loop_result *b) {
+  return a->shape.factor == b->shape.factor && a->roles == b->roles &&
+         a->cost.cycles == b->cost.cycles && a->cost.least_cycles == b->cost.least_cycles &&
+         a->cost.most_cycles == b->cost.most_cycles && a->is_innermost == b->is_innermost &&
+         !a->cost.unmodelled.count && !b->cost.unmodelled.count;
 }
 
-// The main loop with the largest factor, or NULL.
-static const struct lc_loop_result *main_of(const struct lc_source_loop_result *source_loop) {
-  const struct lc_loop_result *main = NULL;
-  LC_EACH (loop, source_loop->loops)
-    if ((*loop)->roles & LC_ROLE_MAIN && (!main || (*loop)->shape.factor > main->shape.factor))
-      main = *loop;
-  return main;
-}
-
-static void note_number(struct lc_pair *pair, const char *what, size_t base, size_t new,
-                        struct lc_arena *arena) {
-  if (base && new && base != new)
-    LC_PUSH(arena, &pair->changes, lc_arena_printf(arena, "%s %zu -> %zu", what, base, new));
-}
-
-static void find_changes(struct lc_pair *pair, struct lc_arena *arena) {
-  if (pair->base->fate != pair->new->fate)
-    LC_PUSH(arena, &pair->changes,
-            lc_arena_printf(arena, "fate %s -> %s", lc_fate_name(pair->base->fate),
-                            lc_fate_name(pair->new->fate)));
-  const struct lc_loop_result *base = main_of(pair->base), *new = main_of(pair->new);
-  if (!base || !new)
-    return;
-  note_number(pair, "factor", base->shape.factor, new->shape.factor, arena);
-  note_number(pair, "vector width", base->shape.vector_width, new->shape.vector_width, arena);
-  note_number(pair, "binary loops", pair->base->loops.count, pair->new->loops.count, arena);
-  if (pair->base->is_multi_versioned != pair->new->is_multi_versioned)
-    LC_PUSH(arena, &pair->changes,
-            pair->new->is_multi_versioned ? "now multi-versioned" : "no longer multi-versioned");
-}
-
-static bool lack_the_same(const struct lc_cost *base, const struct lc_cost *new) {
-  LC_EACH (name, base->unmodelled)
-    if (!lc_strings_contain(&new->unmodelled, *name))
+static bool seems_unchanged(const struct lc_pair *pair) {
+  const struct lc_source_loop_result *base = pair->base, *new = pair->new;
+  if (!base || !new || base->fate != new->fate || base->loops.count != new->loops.count)
+    return false;
+  for (size_t at = 0; at < base->loops.count; at++)
+    if (!cost_the_same(base->loops.items[at], new->loops.items[at]))
       return false;
-  return base->unmodelled.count == new->unmodelled.count;
+  return base->cycles_per_iteration == new->cycles_per_iteration || base->fate == LC_FATE_DELETED;
 }
 
-// The cheapest paths of both sides, and the dearest, must tell the same story as the means.
-static bool paths_agree(const struct lc_pair *pair, const struct lc_cost *base,
-                        const struct lc_cost *new) {
-  double scale = pair->ratio / (new->cycles / base->cycles);
-  return lc_verdict_of(scale * new->least_cycles / base->least_cycles) == pair->verdict &&
-         lc_verdict_of(scale * new->most_cycles / base->most_cycles) == pair->verdict;
+static bool needs_study(const struct lc_nest *nest, const struct lc_diff_options *options) {
+  const struct lc_pair *lead = nest->lead->pair;
+  if (!lead->base || !lead->new)
+    return false;
+  bool has_changed = nest->is_reordered;
+  LC_EACH (member, nest->members)
+    has_changed |= !seems_unchanged((*member)->pair);
+  bool is_gone = lead->base->fate == LC_FATE_DELETED && lead->new->fate == LC_FATE_DELETED;
+  return has_changed ||
+         (!is_gone && (options->studies_all || options->measure || lead->coverage > 0));
 }
 
-static const char *find_doubt(const struct lc_pair *pair) {
-  if (isnan(pair->ratio))
-    return "a side has no cycles per source iteration";
-  if (pair->base->trip_count != pair->new->trip_count &&
-      (pair->base->trip_count && pair->new->trip_count))
-    return "the trip counts differ";
-  const struct lc_loop_result *base = main_of(pair->base), *new = main_of(pair->new);
-  if (!base || !new)
-    return NULL;
-  if (base->is_innermost != new->is_innermost)
-    return "only one side has loops inside it, and their cycles are not counted";
-  if (!lack_the_same(&base->cost, &new->cost))
-    return "the sides differ in calls or instructions that the model lacks";
-  if (pair->verdict == LC_VERDICT_SAME && base->cost.least_cycles == new->cost.least_cycles &&
-      base->cost.most_cycles == new->cost.most_cycles)
-    return NULL;
-  if (base->cost.paths_are_sample || new->cost.paths_are_sample)
-    return "it has too many paths to compare";
-  return paths_agree(pair, &base->cost, &new->cost) ? NULL
-                                                    : "it depends on which path the data takes";
+static bool fits(const struct lc_source_loop_result *loop, const char *pattern) {
+  LC_SCRATCH(scratch);
+  const char *file = loop->at.file, *name = lc_path_name(file);
+  const char *texts[] = {loop->function,
+                         loop->function ? lc_function_stem(loop->function, &scratch) : NULL,
+                         loop->written_in,
+                         file,
+                         name,
+                         lc_arena_printf(&scratch, "%s:%u", file, loop->at.line),
+                         lc_arena_printf(&scratch, "%s:%u", name, loop->at.line)};
+  for (size_t at = 0; at < LC_COUNT_OF(texts); at++)
+    if (texts[at] && fnmatch(pattern, texts[at], 0) == 0)
+      return true;
+  return false;
 }
 
-static void judge(struct lc_pair *pair, struct lc_arena *arena) {
-  if (!pair->base || !pair->new) {
-    *pair = (struct lc_pair){pair->base, pair->new, NAN, LC_VERDICT_UNKNOWN,
-                             .doubt = pair->new ? "only the new build has it"
-                                                : "only the base build has it"};
-    return;
+// A nest is kept or dropped whole.
+static bool is_selected(const struct lc_nest *nest, const struct lc_diff_options *options) {
+  if (nest->lead->pair->coverage < options->least_coverage)
+    return false;
+  LC_EACH (pattern, options->only)
+    LC_EACH (member, nest->members)
+      LC_EACH_SIDE (side)
+        if (lc_member_loop(*member, side) && fits(lc_member_loop(*member, side), *pattern))
+          return true;
+  return !options->only.count;
+}
+
+// Studying
+
+struct worker {
+  struct lc_reader readers[LC_SIDE_COUNT];
+  struct lc_arena readings[LC_SIDE_COUNT], studies;
+};
+
+struct work {
+  struct lc_nests nests;    // by function
+  struct lc_indices starts; // of each function's nests, then their end
+  struct worker *workers;
+};
+
+static uint32_t function_of(const struct lc_nest *nest) {
+  return nest->lead->pair->new->function_index;
+}
+
+static int compare_functions(const void *left, const void *right) {
+  const struct lc_nest *a = *(struct lc_nest *const *)left, *b = *(struct lc_nest *const *)right;
+  return function_of(a) != function_of(b) ? LC_COMPARE(function_of(a), function_of(b))
+                                          : LC_COMPARE(a->lead->pair, b->lead->pair);
+}
+
+static void study_function(void *context, size_t item, unsigned index) {
+  const struct work *work = context;
+  struct worker *worker = &work->workers[index];
+  for (uint32_t at = work->starts.items[item]; at < work->starts.items[item + 1]; at++)
+    lc_nest_study(work->nests.items[at], worker->readers, &worker->studies);
+  LC_EACH_SIDE (side)
+    lc_reader_clear(&worker->readers[side]);
+}
+
+static struct lc_error *study_nests(const struct lc_diff *diff, struct lc_nests nests,
+                                    struct lc_arena *arena) {
+  LC_SCRATCH(scratch);
+  LC_SORT(nests, compare_functions);
+  struct work work = {.nests = nests};
+  for (uint32_t at = 0; at <= nests.count; at++)
+    if (!at || at == nests.count ||
+        function_of(nests.items[at]) != function_of(nests.items[at - 1]))
+      LC_PUSH(&scratch, &work.starts, at);
+  unsigned count = (unsigned)LC_MIN(lc_parallel_workers(), work.starts.count - 1);
+  work.workers = LC_NEW(&scratch, struct worker, count);
+  struct lc_error *error = NULL;
+  for (struct worker *worker = work.workers; worker < work.workers + count; worker++)
+    LC_EACH_SIDE (side)
+      error = error ? error
+                    : lc_reader_init(&worker->readers[side], result_of(diff, side)->module,
+                                     &worker->readings[side]);
+  if (!error && count)
+    lc_parallel_for(work.starts.count - 1, count, study_function, &work);
+  for (struct worker *worker = work.workers; worker < work.workers + count; worker++) {
+    lc_arena_adopt(arena, &worker->studies);
+    LC_EACH_SIDE (side)
+      lc_reader_deinit(&worker->readers[side]);
   }
-  find_changes(pair, arena);
-  bool both_deleted = pair->base->fate == LC_FATE_DELETED && pair->new->fate == LC_FATE_DELETED;
-  pair->ratio =
-      both_deleted ? 1 : pair->new->cycles_per_iteration / pair->base->cycles_per_iteration;
-  pair->verdict = lc_verdict_of(pair->ratio);
-  pair->doubt = find_doubt(pair);
-  if (pair->doubt)
-    pair->verdict = LC_VERDICT_UNKNOWN;
+  return error;
 }
 
+// Judging
+
+static void show_sides(const struct lc_nest *nest, struct lc_arena *arena) {
+  struct lc_pair *pair = nest->lead->pair;
+  pair->sides = LC_NEW(arena, struct lc_pair_side, LC_SIDE_COUNT);
+  LC_EACH_SIDE (side) {
+    const struct lc_portrait *portrait = &nest->study->sides[side];
+    pair->sides[side].traits = portrait->traits;
+    LC_EACH (insn, portrait->listing)
+      LC_PUSH(arena, &pair->sides[side].hot_path, insn->text);
+  }
+  lc_nest_note_remarks(nest, arena);
+}
+
+static void model_lead(const struct lc_nest *nest, const struct lc_diff *diff,
+                       struct lc_arena *arena) {
+  struct lc_pair *pair = nest->lead->pair;
+  pair->trip_count = lc_member_trip_count(nest->lead, LC_SIDE_NEW);
+  if (nest->study) {
+    show_sides(nest, arena);
+    lc_nest_judge(nest, diff, arena);
+  } else if (pair->base && pair->new) {
+    pair->ratio = 1;
+    pair->verdict = LC_VERDICT_SAME;
+  } else {
+    pair->doubt = pair->new ? "only the new build has it" : "only the base build has it";
+  }
+}
+
+static void explain_lead(const struct lc_nest *nest, const struct lc_diff *diff,
+                         const struct lc_diff_options *options, struct lc_arena *arena) {
+  struct lc_pair *pair = nest->lead->pair;
+  struct lc_situation situation = {.is_x86 = diff->new->module->cpu->arch == LC_ARCH_X86_64};
+  struct lc_build builds[LC_SIDE_COUNT];
+  LC_EACH_SIDE (side) {
+    builds[side] = lc_build_of(result_of(diff, side), lc_pair_loop(pair, side),
+                               options->commands[side], arena);
+    situation.compilers[side] = lc_compiler_of(builds[side].compiler);
+  }
+  pair->build_changes = lc_build_changes(&builds[LC_SIDE_BASE], &builds[LC_SIDE_NEW], arena);
+  lc_nest_diagnose(nest, situation, arena);
+}
+
+static void follow_lead(struct lc_pair *pair, const struct lc_pair *lead) {
+  pair->judged_with = lc_pair_either(lead);
+  pair->ratio = lead->ratio;
+  pair->verdict = lead->verdict;
+  pair->doubt = lead->doubt;
+  pair->to_run = lead->to_run;
+  pair->measured = lead->measured;
+  pair->sides = lead->sides;
+  pair->never_ran = lead->never_ran;
+  pair->coverage = lead->coverage;
+  pair->seconds_lost = lead->seconds_lost;
+  memcpy(pair->seconds, lead->seconds, sizeof pair->seconds);
+}
+
+static void judge(const struct lc_nest *nest, const struct lc_diff *diff,
+                  const struct lc_diff_options *options, struct lc_arena *arena) {
+  struct lc_pair *pair = nest->lead->pair;
+  lc_nest_note_time(nest, diff);
+  model_lead(nest, diff, arena);
+  if (options->measure && pair->base && pair->new)
+    pair->measured = options->measure(options->context, pair);
+  if (pair->measured.verdict != LC_VERDICT_UNKNOWN) {
+    pair->verdict = pair->measured.verdict;
+    pair->doubt = pair->to_run = NULL;
+  }
+  if (nest->study)
+    explain_lead(nest, diff, options, arena);
+  LC_EACH (member, nest->members) {
+    if ((*member)->pair->base && (*member)->pair->new)
+      lc_pair_note_changes((*member)->pair, arena);
+    if (*member != nest->lead)
+      follow_lead((*member)->pair, pair);
+  }
+}
+
+// The order
+
+static double ratio_that_counts(const struct lc_pair *pair) {
+  return pair->measured.verdict == LC_VERDICT_UNKNOWN ? pair->ratio : pair->measured.ratio;
+}
+
+static int compare_figures(double a, double b) {
+  return LC_COMPARE(isnan(b) ? 0 : b, isnan(a) ? 0 : a);
+}
+
+// Of gains, too, the largest comes first.
 static int compare_pairs(const void *left, const void *right) {
   const struct lc_pair *a = left, *b = right;
-  if (a->verdict != b->verdict)
-    return LC_COMPARE(a->verdict, b->verdict);
-  double a_ratio = isnan(a->ratio) ? 0 : a->ratio, b_ratio = isnan(b->ratio) ? 0 : b->ratio;
-  if (a_ratio != b_ratio)
-    return LC_COMPARE(b_ratio, a_ratio);
+  int sign = a->verdict == LC_VERDICT_FASTER ? -1 : 1;
+  const int orders[] = {LC_COMPARE(a->never_ran, b->never_ran), LC_COMPARE(a->verdict, b->verdict),
+                        sign * compare_figures(a->seconds_lost, b->seconds_lost),
+                        sign * compare_figures(ratio_that_counts(a), ratio_that_counts(b)),
+                        LC_COMPARE(!!a->judged_with, !!b->judged_with)};
+  for (size_t at = 0; at < LC_COUNT_OF(orders); at++)
+    if (orders[at])
+      return orders[at];
   const struct lc_source_loop_result *a_loop = lc_pair_either(a), *b_loop = lc_pair_either(b);
-  return lc_source_loop_result_compare(&a_loop, &b_loop);
+  int order = lc_source_loop_result_compare(&a_loop, &b_loop);
+  return order || !a->base || !b->base ? order : lc_source_loop_result_compare(&a->base, &b->base);
+}
+
+static void find_producers(struct lc_diff *diff, struct lc_arena *arena) {
+  LC_EACH_SIDE (side)
+    LC_EACH (pair, diff->pairs)
+      if (!diff->producers[side] && lc_pair_loop(pair, side))
+        diff->producers[side] =
+            lc_build_of(result_of(diff, side), lc_pair_loop(pair, side), NULL, arena).compiler;
 }
 
 struct lc_error *lc_diff_results(const struct lc_result *base, const struct lc_result *new,
                                  const struct lc_diff_options *options, struct lc_arena *arena,
                                  struct lc_diff *diff) {
+  LC_SCRATCH(scratch);
   *diff = (struct lc_diff){.base = base, .new = new};
-  lc_diff_pair_instances(diff, arena);
+  lc_diff_pair_instances(diff, &scratch);
   LC_EACH (pair, diff->pairs) {
-    judge(pair, arena);
-    pair->seconds_lost = pair->coverage = NAN;
-    pair->measured = options->measure && pair->base && pair->new
-                         ? options->measure(options->context, pair)
-                         : (struct lc_measurement){NAN, LC_VERDICT_UNKNOWN};
-    if (pair->measured.verdict != LC_VERDICT_UNKNOWN)
-      pair->verdict = pair->measured.verdict;
+    pair->ratio = pair->measured.ratio = NAN;
+    pair->verdict = pair->measured.verdict = LC_VERDICT_UNKNOWN;
+  }
+  struct lc_nests all = lc_nests_of(diff, &scratch), selected = {0}, changed = {0};
+  LC_EACH (nest, all) {
+    lc_nest_note_time(*nest, diff);
+    if (!is_selected(*nest, options))
+      continue;
+    LC_PUSH(&scratch, &selected, *nest);
+    if (needs_study(*nest, options))
+      LC_PUSH(&scratch, &changed, *nest);
+  }
+  diff->pairs = (__typeof__(diff->pairs)){0};
+  LC_TRY(study_nests(diff, changed, arena));
+  LC_EACH (nest, selected) {
+    judge(*nest, diff, options, arena);
+    LC_EACH (member, (*nest)->members)
+      LC_PUSH(arena, &diff->pairs, *(*member)->pair);
   }
   LC_SORT(diff->pairs, compare_pairs);
+  find_producers(diff, arena);
   return NULL;
 }
 
 bool lc_diff_exceeds(const struct lc_diff *diff, double percent) {
-  LC_EACH (pair, diff->pairs) {
-    double ratio =
-        pair->measured.verdict == LC_VERDICT_UNKNOWN ? pair->ratio : pair->measured.ratio;
-    if (pair->verdict != LC_VERDICT_UNKNOWN && !pair->never_ran && ratio > 1 + percent / 100)
+  LC_EACH (pair, diff->pairs)
+    if (pair->verdict != LC_VERDICT_UNKNOWN && !pair->never_ran &&
+        ratio_that_counts(pair) > 1 + percent / 100)
       return true;
-  }
   return false;
 }

@@ -44,6 +44,8 @@ struct lc_pair_side {
 struct lc_pair {
   // One is NULL if the other build has no such instance.
   const struct lc_source_loop_result *base, *new;
+  // That side's instance is another pair's too: the function that the other side inlined here.
+  bool borrows[LC_SIDE_COUNT];
   double ratio; // modelled, of cycles per source iteration, new / base; NaN if unknown
   enum lc_verdict verdict;
   const char *doubt;  // why the verdict is unknown, or NULL
@@ -58,7 +60,7 @@ struct lc_pair {
   enum lc_verdict flipped_verdict;
 
   struct lc_strings changes;       // in the loop's shape: "factor 1 -> 25"
-  struct lc_strings build_changes; // in its unit's compiler and flags: "+-march=znver3"
+  struct lc_strings build_changes; // in its unit's compiler and flags: "with -march=znver3"
   struct lc_causes causes;         // root cause first; with an unknown verdict, suspects
   struct lc_pair_side *sides;      // for each side; NULL if the pair needed no closer look
 
@@ -77,6 +79,7 @@ struct lc_diff {
   const struct lc_result *base, *new;
   LC_ARRAY(struct lc_pair) pairs;
   const char *producers[LC_SIDE_COUNT]; // each side's compiler, or NULL
+  const char *command;                  // that repeats the comparison, if the caller sets it
 };
 
 // All zeros is the default.

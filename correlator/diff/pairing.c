@@ -1,12 +1,23 @@
 // Instances pair up in rounds, by keys that say less and less: first the same line inlined through
-// the same calls into the same function, at last just the same line. Folders
-// never count, since two builds seldom share them.
+// the same calls into the same function, at last just the same place among a function's loops.
+// Folders never count, since two builds seldom share them.
+//
+// What is then left of a statement that the other side has too was inlined on one side only. It
+// borrows the other side's busiest instance.
 #include "analysis/selector.h"
 #include "diff/diff.h"
 
 #include <string.h>
 
-enum round { BY_CALLS, BY_TEXT_IN_FUNCTION, BY_LINE_IN_FUNCTION, BY_LINE, ROUND_COUNT };
+enum round {
+  BY_CALLS,
+  BY_TEXT_IN_FUNCTION,
+  BY_LINE_IN_FUNCTION,
+  BY_LINE,
+  BY_TEXT,  // in the function that it was written in, whatever the file is called
+  BY_ORDER, // in a function that has as many loops left on both sides
+  ROUND_COUNT,
+};
 
 struct entry {
   const struct lc_source_loop_result *loop;
@@ -15,78 +26,154 @@ struct entry {
   bool is_paired;
 };
 
-struct side {
+struct entries {
   LC_ARRAY_FIELDS(struct entry);
 };
 
-static const char *key_of(const struct lc_source_loop_result *loop, enum round round,
-                          bool with_text, struct lc_arena *arena) {
-  const char *file = lc_path_name(loop->at.file);
-  const char *function = loop->function ? lc_function_stem(loop->function, arena) : "";
-  const char *text = with_text && loop->text ? loop->text + strspn(loop->text, " \t") : "";
-  if (round == BY_LINE)
-    return lc_arena_printf(arena, "%s\n%u\n%s", file, loop->at.line, text);
-  if (round == BY_TEXT_IN_FUNCTION && *text)
-    return lc_arena_printf(arena, "%s\n%s\n%s", file, function, text);
-  const char *key = lc_arena_printf(arena, "%s\n%s\n%u", file, function, loop->at.line);
-  if (round != BY_CALLS)
-    return key;
-  key = lc_arena_printf(arena, "%s\n%s\n%s", key, loop->function ? loop->function : "", text);
+struct pairer {
+  struct lc_diff *diff;
+  struct entries all[LC_SIDE_COUNT];
+  bool with_text;
+  struct lc_arena *arena, *scratch;
+};
+
+// GCC and clang name the body of an OpenMP region, and their clones, each in its own way.
+static const char *stem_of(const char *function, struct lc_arena *arena) {
+  const char *stem = function ? lc_function_stem(function, arena) : "";
+  return lc_arena_strndup(arena, stem, *stem ? strcspn(stem + 1, ".") + 1 : 0);
+}
+
+static const char *calls_key(const struct lc_source_loop_result *loop, const char *start,
+                             struct lc_arena *arena) {
+  const char *key = lc_arena_printf(arena, "%s\n%u\n%s", start, loop->at.line,
+                                    loop->function ? loop->function : "");
   LC_EACH (call, loop->inlined_at)
     key = lc_arena_printf(arena, "%s\n%u", key, call->at.line);
   return key;
 }
 
+// NULL if the loop takes no part in this round.
+static const char *key_of(const struct pairer *pairer, const struct lc_source_loop_result *loop,
+                          enum round round) {
+  struct lc_arena *arena = pairer->scratch;
+  const char *file = lc_path_name(loop->at.file), *function = stem_of(loop->function, arena);
+  const char *text = pairer->with_text && loop->text ? loop->text + strspn(loop->text, " \t") : "";
+  switch (round) {
+  case BY_CALLS:
+    return calls_key(loop, lc_arena_printf(arena, "%s\n%s", file, text), arena);
+  case BY_TEXT_IN_FUNCTION:
+    return *text ? lc_arena_printf(arena, "%s\n%s\n%s", file, function, text) : NULL;
+  case BY_LINE_IN_FUNCTION:
+    return lc_arena_printf(arena, "%s\n%s\n%u", file, function, loop->at.line);
+  case BY_LINE:
+    return lc_arena_printf(arena, "%s\n%u\n%s", file, loop->at.line, text);
+  case BY_TEXT:
+    return *text && loop->written_in
+               ? lc_arena_printf(arena, "%s\n%s", stem_of(loop->written_in, arena), text)
+               : NULL;
+  default:
+    return *function && loop->loops.count && !loop->inlined_at.count ? function : NULL;
+  }
+}
+
+// Of several with one key, the busiest pair up; else they do in their order.
 static int compare_entries(const void *left, const void *right) {
   const struct entry *a = left, *b = right;
   int order = strcmp(a->key, b->key);
+  if (!order && lc_position_equal(a->loop->at, b->loop->at))
+    order = LC_COMPARE(b->loop->profile.samples, a->loop->profile.samples);
   return order ? order : LC_COMPARE(a->order, b->order);
 }
 
-static void prepare(struct side *side, enum round round, bool with_text, struct lc_arena *arena) {
-  size_t kept = 0;
-  LC_EACH (entry, *side)
-    if (!entry->is_paired) {
-      entry->key = key_of(entry->loop, round, with_text, arena);
-      side->items[kept++] = *entry;
-    }
-  side->count = kept;
-  LC_SORT(*side, compare_entries);
+static struct entries keyed(const struct pairer *pairer, const struct entries *all,
+                            enum round round, bool are_paired) {
+  struct entries entries = {0};
+  LC_EACH (entry, *all) {
+    const char *key = entry->is_paired == are_paired ? key_of(pairer, entry->loop, round) : NULL;
+    if (key)
+      LC_PUSH(pairer->scratch, &entries, {entry->loop, entry->order, key, are_paired});
+  }
+  LC_SORT(entries, compare_entries);
+  return entries;
 }
 
-static struct side side_of(const struct lc_result *result, bool *has_text, struct lc_arena *arena) {
-  struct side side = {0};
-  bool any_text = false;
-  LC_EACH (loop, result->source_loops) {
-    LC_PUSH(arena, &side, {.loop = *loop, .order = side.count});
-    any_text |= (*loop)->text != NULL;
+// How many entries from `first` on have this key.
+static size_t run_of(const struct entries *entries, size_t first, const char *key) {
+  size_t end = first;
+  while (end < entries->count && strcmp(entries->items[end].key, key) == 0)
+    end++;
+  return end - first;
+}
+
+static void pair_up(struct pairer *pairer, const struct entry *base, const struct entry *new) {
+  LC_PUSH(pairer->arena, &pairer->diff->pairs, {.base = base->loop, .new = new->loop});
+  pairer->all[LC_SIDE_BASE].items[base->order].is_paired = true;
+  pairer->all[LC_SIDE_NEW].items[new->order].is_paired = true;
+}
+
+static void play_round(struct pairer *pairer, enum round round) {
+  struct entries base = keyed(pairer, &pairer->all[LC_SIDE_BASE], round, false);
+  struct entries new = keyed(pairer, &pairer->all[LC_SIDE_NEW], round, false);
+  for (size_t b = 0, n = 0; b < base.count && n < new.count;) {
+    const char *base_key = base.items[b].key, *new_key = new.items[n].key;
+    const char *key = strcmp(base_key, new_key) < 0 ? base_key : new_key;
+    size_t in_base = run_of(&base, b, key), in_new = run_of(&new, n, key);
+    for (size_t at = 0; at < LC_MIN(in_base, in_new) && (round != BY_ORDER || in_base == in_new);
+         at++)
+      pair_up(pairer, &base.items[b + at], &new.items[n + at]);
+    b += in_base;
+    n += in_new;
   }
-  *has_text &= any_text;
-  return side;
+}
+
+static int compare_keys(const void *left, const void *right) {
+  return strcmp(((const struct entry *)left)->key, ((const struct entry *)right)->key);
+}
+
+// An instance that was not inlined, with the same key; NULL if there is none.
+static const struct lc_source_loop_result *find_lender(const struct entries *lenders,
+                                                       const struct entry *borrower) {
+  const struct entry *found = lenders->count ? bsearch(borrower, lenders->items, lenders->count,
+                                                       sizeof *found, compare_keys)
+                                             : NULL;
+  while (found && found > lenders->items && compare_keys(found - 1, borrower) == 0)
+    found--;
+  for (; found && found <= &LC_LAST(*lenders) && compare_keys(found, borrower) == 0; found++)
+    if (found->loop->inlined_at.count < borrower->loop->inlined_at.count)
+      return found->loop;
+  return NULL;
+}
+
+static void add_rest(struct pairer *pairer, enum lc_side side) {
+  enum lc_side other = lc_side_other(side);
+  struct entries lenders = keyed(pairer, &pairer->all[other], BY_LINE, true);
+  struct entries rest = keyed(pairer, &pairer->all[side], BY_LINE, false);
+  LC_EACH (entry, rest) {
+    const struct lc_source_loop_result *loops[LC_SIDE_COUNT];
+    loops[side] = entry->loop;
+    loops[other] = find_lender(&lenders, entry);
+    LC_PUSH(pairer->arena, &pairer->diff->pairs,
+            {.base = loops[LC_SIDE_BASE], .new = loops[LC_SIDE_NEW]});
+    LC_LAST(pairer->diff->pairs).borrows[other] = loops[other] != NULL;
+  }
+}
+
+static void enter(struct pairer *pairer, enum lc_side side, const struct lc_result *result) {
+  bool has_text = false;
+  LC_EACH (loop, result->source_loops) {
+    LC_PUSH(pairer->scratch, &pairer->all[side], {.loop = *loop, .order = pairer->all[side].count});
+    has_text |= (*loop)->text != NULL;
+  }
+  pairer->with_text &= has_text;
 }
 
 void lc_diff_pair_instances(struct lc_diff *diff, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  bool with_text = true;
-  struct side base = side_of(diff->base, &with_text, &scratch),
-              new = side_of(diff->new, &with_text, &scratch);
-  for (enum round round = 0; round < ROUND_COUNT; round++) {
-    prepare(&base, round, with_text, &scratch);
-    prepare(&new, round, with_text, &scratch);
-    for (size_t b = 0, n = 0; b < base.count && n < new.count;) {
-      int order = strcmp(base.items[b].key, new.items[n].key);
-      if (order == 0) {
-        LC_PUSH(arena, &diff->pairs, {.base = base.items[b].loop, .new = new.items[n].loop});
-        base.items[b].is_paired = new.items[n].is_paired = true;
-      }
-      b += order <= 0;
-      n += order >= 0;
-    }
-  }
-  LC_EACH (entry, base)
-    if (!entry->is_paired)
-      LC_PUSH(arena, &diff->pairs, {.base = entry->loop});
-  LC_EACH (entry, new)
-    if (!entry->is_paired)
-      LC_PUSH(arena, &diff->pairs, {.new = entry->loop});
+  struct pairer pairer = {.diff = diff, .with_text = true, .arena = arena, .scratch = &scratch};
+  enter(&pairer, LC_SIDE_BASE, diff->base);
+  enter(&pairer, LC_SIDE_NEW, diff->new);
+  for (enum round round = 0; round < ROUND_COUNT; round++)
+    play_round(&pairer, round);
+  add_rest(&pairer, LC_SIDE_BASE);
+  add_rest(&pairer, LC_SIDE_NEW);
 }

@@ -157,6 +157,7 @@ json_t *lc_json_source_loop(const struct lc_source_loop_result *source_loop) {
   set(object, "remainders", json_remainders(source_loop));
   set(object, "cycles_per_source_iteration", lc_json_number(source_loop->cycles_per_iteration));
   set(object, "modelled_trip_count", lc_json_count(source_loop->trip_count));
+  set(object, "constant_trip_count", json_boolean(source_loop->has_constant_trip_count));
   if (source_loop->by_trip_count.count)
     add_by_trip_count(object, source_loop);
   set(object, "pragmas", json_pragmas(source_loop));

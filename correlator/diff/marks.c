@@ -1,0 +1,161 @@
+#include "diff/marks.h"
+
+#include <math.h>
+
+enum { LINE_BYTES = 64, REUSE_STEPS = 256, REUSE_ITERATIONS = 4 };
+
+// A side of a branch that is taken less often than this is predicted well.
+static const double least_weight = 0.03;
+
+static bool is_on_stack(const struct lc_part *part, const struct lc_step *step) {
+  return step->address.on_stack ||
+         (step->insn->access.base == part->reading->code.abi->stack_pointer &&
+          !step->insn->access.index);
+}
+
+// Whether the load's value was in a register a moment ago, in this iteration or a recent one.
+static bool repeats_access(const struct lc_step *load, const struct lc_step *other) {
+  if (!lc_insn_moves_data(other->insn) || other->address.base != load->address.base ||
+      other->insn->access.bytes != load->insn->access.bytes || other->insn->access.is_gather)
+    return false;
+  int64_t gap = (int64_t)((uint64_t)other->address.offset - (uint64_t)load->address.offset);
+  for (int64_t back = 1; back <= REUSE_ITERATIONS && load->address.advance; back++)
+    if ((uint64_t)gap == (uint64_t)back * (uint64_t)load->address.advance)
+      return true;
+  return gap == 0 && other < load;
+}
+
+static bool is_reload(const struct lc_trace *trace, size_t at) {
+  const struct lc_step *step = &trace->items[at];
+  if (!step->address.base || step->insn->access.is_gather)
+    return false;
+  if (step->address.motion == LC_MOTION_CONSTANT && !step->address.advance)
+    return true;
+  size_t end = step->insn->access.loads ? LC_MIN(trace->count, at + REUSE_STEPS) : 0;
+  for (size_t other = at > REUSE_STEPS ? at - REUSE_STEPS : 0; other < end; other++)
+    if (repeats_access(step, &trace->items[other]))
+      return true;
+  return false;
+}
+
+static bool is_strided(const struct lc_part *part, const struct lc_step *step) {
+  return step->address.motion == LC_MOTION_VARIABLE ||
+         (double)lc_magnitude(step->address.advance) >= LINE_BYTES * part->factor;
+}
+
+// The address of a global array is known, and so is its alignment.
+static bool starts_misaligned(const struct lc_part *part, const struct lc_step *step) {
+  struct lc_dataflow *flow = part->reading->match.flow;
+  uint16_t bytes = step->insn->access.bytes;
+  if (!part->copy || bytes < 16 || step->address.motion != LC_MOTION_CONSTANT ||
+      step->address.advance % bytes || !step->address.advance)
+    return false;
+  const struct lc_value *first = lc_loop_first_value(
+      flow, part->copy->body.loop, flow->addresses[lc_code_index(flow->code, step->insn)]);
+  return first && lc_value_is_constant(first) && first->constant % bytes;
+}
+
+static uint32_t access_marks(const struct lc_part *part, size_t at) {
+  const struct lc_step *step = &part->trace->items[at];
+  const struct lc_step_timing *timing = &part->timing->steps[at];
+  if (!lc_insn_moves_data(step->insn) || lc_step_calls(step))
+    return 0;
+  uint32_t marks = timing->is_blocked ? LC_MARK(BLOCKED_LOADS) : 0;
+  if (is_on_stack(part, step))
+    return marks | LC_MARK(STACK_ACCESSES);
+  return marks | (step->insn->access.is_gather ? LC_MARK(GATHERS) : 0) |
+         (is_reload(part->trace, at) ? LC_MARK(RELOADS) : 0) |
+         (is_strided(part, step) ? LC_MARK(STRIDED_ACCESSES) : 0) |
+         (timing->is_misaligned || starts_misaligned(part, step) ? LC_MARK(MISALIGNED_ACCESSES)
+                                                                 : 0);
+}
+
+// Whether it moves lanes between a vector register and a general one.
+static bool crosses_register_files(const struct lc_insn *insn) {
+  lc_reg from = lc_regs_next(insn->reads, LC_REG_NONE),
+         to = lc_regs_next(insn->writes, LC_REG_NONE);
+  return (lc_reg_is_general(from) && lc_reg_is_vector(to)) ||
+         (lc_reg_is_vector(from) && lc_reg_is_general(to));
+}
+
+static uint32_t operation_marks(const struct lc_step *step) {
+  const struct lc_insn *insn = step->insn;
+  switch (insn->operation) {
+  case LC_OP_NOP:
+  case LC_OP_CONTROL:
+    return 0;
+  case LC_OP_MOVE:
+    return crosses_register_files(insn) && !lc_insn_moves_data(insn) ? LC_MARK(SHUFFLES) : 0;
+  case LC_OP_SHUFFLE:
+    return insn->access.is_broadcast ? 0 : LC_MARK(SHUFFLES);
+  case LC_OP_DIV:
+  case LC_OP_SQRT:
+    return LC_MARK(DIVISIONS) | LC_MARK(ARITHMETIC);
+  default:
+    return step->controls_loop || insn->is_zero_idiom ? 0 : LC_MARK(ARITHMETIC);
+  }
+}
+
+// The weight of the paths that go from `block` to the block after it on the part's own path, as a
+// share of those that reach `block`.
+static double share_going_on(const struct lc_part *part, uint32_t block) {
+  const struct lc_timed_loop *timed = &part->reading->timed[part->copy->body.loop];
+  uint32_t *nexts[LC_MOST_PATHS] = {0};
+  LC_EACH (path, timed->paths)
+    LC_EACH (at, path->blocks)
+      if (*at == block)
+        nexts[path - timed->paths.items] =
+            at == &LC_LAST(path->blocks) ? path->blocks.items : at + 1;
+  double same = 0, all = 0;
+  for (size_t path = 0; path < timed->paths.count && nexts[part->path]; path++)
+    if (nexts[path]) {
+      all += timed->weights[path];
+      same += *nexts[path] == *nexts[part->path] ? timed->weights[path] : 0;
+    }
+  return all > 0 ? same / all : 1;
+}
+
+// A branch on a counter, or on what the loop does not change, has a pattern that cores learn.
+static bool branches_on_data(const struct lc_part *part, const struct lc_step *step) {
+  enum lc_control control = step->insn->outline.control;
+  if ((control != LC_CONTROL_BRANCH && control != LC_CONTROL_INDIRECT_JUMP) ||
+      !lc_reading_owns(part->reading, step->insn) || step->controls_loop)
+    return false;
+  if (!part->copy)
+    return true;
+  struct lc_dataflow *flow = part->reading->match.flow;
+  uint32_t block = flow->code->block_of[lc_code_index(flow->code, step->insn)];
+  const struct lc_value *test = flow->tests[block];
+  bool has_pattern = test && test->kind == LC_VALUE_COMPARED;
+  for (size_t at = 0; has_pattern && at < test->terms.count; at++)
+    has_pattern = lc_loop_change(flow, part->copy->body.loop, lc_value_input(test, at)).step;
+  bool is_sample = part->reading->timed[part->copy->body.loop].paths.is_sample;
+  return !has_pattern && (is_sample || share_going_on(part, block) < 1 - least_weight);
+}
+
+uint32_t *lc_marks_of(const struct lc_part *part, struct lc_arena *arena) {
+  uint32_t *marks = LC_NEW(arena, uint32_t, part->trace->count);
+  const struct lc_timing *timing = part->timing;
+  for (size_t at = 0; at < part->trace->count; at++) {
+    const struct lc_step *step = &part->trace->items[at];
+    marks[at] = access_marks(part, at) | operation_marks(step) |
+                (lc_step_calls(step) ? LC_MARK(CALLS) : 0) |
+                (branches_on_data(part, step) ? LC_MARK(BRANCHES) : 0) |
+                (timing->steps[at].on_critical_chain ? LC_MARK(CHAIN) : 0);
+  }
+  if (timing->bounds[LC_BOTTLENECK_DEPENDENCY] > 0 &&
+      timing->chain_kind == LC_CHAIN_FALSE_DEPENDENCY)
+    marks[timing->chain_kind_step] |= LC_MARK(FALSE_CHAIN);
+  return marks;
+}
+
+double lc_part_misses(const struct lc_part *part, const uint32_t *marks) {
+  const struct lc_timed_loop *timed =
+      part->copy ? &part->reading->timed[part->copy->body.loop] : NULL;
+  if (timed && timed->activity.forks.count && !isnan(timed->activity.misses))
+    return timed->activity.misses;
+  double misses = 0;
+  for (size_t at = 0; at < part->trace->count; at++)
+    misses += marks[at] & LC_MARK(BRANCHES) ? 0.5 : 0;
+  return misses;
+}

@@ -1,0 +1,62 @@
+// A nest is the pairs that must be judged together, because on some side they share machine code: a
+// loop and those that were unrolled into it, replaced by a call in it, fused or interchanged with
+// it. Most nests are one pair.
+#pragma once
+
+#include "diff/diff.h"
+
+#define LC_EACH_SIDE(side) for (enum lc_side side = LC_SIDE_BASE; (side) < LC_SIDE_COUNT; (side)++)
+
+// Stands for a trip count that nothing tells.
+enum { LC_MANY_TRIPS = 1000 };
+
+struct lc_members {
+  LC_ARRAY_FIELDS(struct lc_member *);
+};
+
+struct lc_member {
+  struct lc_pair *pair;
+  struct lc_nest *nest;
+  // On each side: the statement around it, the member whose binary loop is around its own, and the
+  // members that it is around in that sense.
+  struct lc_member *parent[LC_SIDE_COUNT], *around[LC_SIDE_COUNT];
+  struct lc_members inside[LC_SIDE_COUNT];
+};
+
+struct lc_nest {
+  struct lc_members members;
+  struct lc_member *lead; // whose entry tells the story; costs are per iteration of it
+  bool is_reordered;      // its binary loops nest in another order on the two sides
+  struct lc_study *study; // NULL if it needed no closer look
+};
+
+struct lc_nests {
+  LC_ARRAY_FIELDS(struct lc_nest *);
+};
+
+// The pairs must stay where they are for as long as the nests are used.
+struct lc_nests lc_nests_of(struct lc_diff *diff, struct lc_arena *arena);
+
+static inline const struct lc_source_loop_result *lc_member_loop(const struct lc_member *member,
+                                                                 enum lc_side side) {
+  return lc_pair_loop(member->pair, side);
+}
+
+// Whether it has binary loops of its own.
+static inline bool lc_member_runs(const struct lc_member *member, enum lc_side side) {
+  return lc_member_loop(member, side) && lc_member_loop(member, side)->loops.count;
+}
+
+// Whether `outer` is a statement around `inner`.
+bool lc_member_holds(const struct lc_member *outer, const struct lc_member *inner);
+// Whether, on this side, `inner` is entered once for each iteration of `outer`.
+bool lc_member_repeats(const struct lc_member *outer, const struct lc_member *inner,
+                       enum lc_side side);
+
+// The trip count to compare it at, which may be known from the other side only; 0 if unknown.
+uint64_t lc_member_trip_count(const struct lc_member *member, enum lc_side side);
+// The same, with LC_MANY_TRIPS for an unknown one.
+double lc_member_trips(const struct lc_member *member, enum lc_side side);
+
+// Of a source loop's main loops, the one with the largest factor; NULL if it has none.
+const struct lc_loop_result *lc_widest_main(const struct lc_source_loop_result *source_loop);

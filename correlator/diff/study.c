@@ -1,0 +1,170 @@
+// Costs both sides of a nest, and adds what lies around their instructions: inner loops, library
+// routines, the program's floating-point mode, and other trip counts.
+#include "diff/study.h"
+
+#include "base/text.h"
+#include "diff/workload.h"
+
+#include <math.h>
+
+static double inner_cycles(const struct lc_member *member, enum lc_side side, bool *is_guess) {
+  double cycles = 0;
+  LC_EACH (inner, member->inside[side]) {
+    if ((*inner)->nest == member->nest)
+      continue;
+    double own = lc_member_loop(*inner, side)->cycles_per_iteration;
+    *is_guess |= !lc_member_trip_count(*inner, side) || isnan(own);
+    cycles += lc_member_trips(*inner, side) *
+              ((isnan(own) ? 1 : own) + inner_cycles(*inner, side, is_guess));
+  }
+  return cycles;
+}
+
+static double iterations_of(const struct lc_member *member, enum lc_side side) {
+  return lc_member_entries(member, side) * lc_member_trips(member, side);
+}
+
+// Interchange does not change how often the body runs.
+static double unit_of(const struct lc_nest *nest, enum lc_side side) {
+  double unit = iterations_of(nest->lead, side);
+  LC_EACH (member, nest->members)
+    if (nest->is_reordered)
+      unit = fmax(unit, iterations_of(*member, side));
+  return unit;
+}
+
+// The bytes that one iteration moves, by the statement; 0 if unknown.
+static double bytes_per_iteration(const struct lc_instance *instance) {
+  double bytes = 0;
+  LC_EACH (access, instance->source->accesses)
+    bytes = fmax(bytes, access->element_bytes);
+  return bytes;
+}
+
+// The C library's memset and its kin start within a few cycles, and then move a vector in one or
+// two.
+static void bound_library_call(struct lc_portrait *portrait, const struct lc_instance *instance,
+                               double trips, const struct lc_cpu *cpu) {
+  double bytes = bytes_per_iteration(instance), vector_bytes = cpu->vector_bits / 8.0;
+  if (bytes > 0 && portrait->hidden_callees.count == 1)
+    portrait->hidden = (struct lc_span){4 / trips + bytes / vector_bytes / 2,
+                                        16 / trips + bytes / fmin(vector_bytes, 32) * 2};
+}
+
+// -ffast-math links in this constructor, on both compilers.
+static bool flushes_denormals(const struct lc_image *image) {
+  LC_EACH (function, *lc_image_functions(image))
+    if (lc_text_equal(function->symbol, "set_fast_math"))
+      return true;
+  return false;
+}
+
+static void add_surroundings(struct lc_portrait *portrait, struct lc_reader *reader,
+                             const struct lc_nest *nest, enum lc_side side) {
+  double unit = unit_of(nest, side), fallbacks = 0;
+  LC_EACH (member, nest->members) {
+    portrait->inner_cycles +=
+        iterations_of(*member, side) * inner_cycles(*member, side, &portrait->guesses_inner) / unit;
+    if (lc_member_runs(*member, side))
+      LC_EACH (loop, lc_member_loop(*member, side)->loops)
+        fallbacks += !!((*loop)->roles & LC_ROLE_FALLBACK);
+  }
+  portrait->traits.of[LC_TRAIT_FALLBACKS] = fallbacks;
+  const struct lc_source_loop_result *lead = lc_member_loop(nest->lead, side);
+  portrait->is_straight = lead->fate == LC_FATE_UNROLLED;
+  struct lc_reading *reading;
+  const struct lc_instance *instance = lc_member_instance(reader, nest->lead, side, &reading);
+  if (instance && lead->fate == LC_FATE_LIBCALL)
+    bound_library_call(portrait, instance, lc_member_trips(nest->lead, side),
+                       reader->analyst.module->cpu);
+  if (reader->analyst.module->image && portrait->has_float_arithmetic)
+    portrait->traits.of[LC_TRAIT_FLUSHES_DENORMALS] =
+        flushes_denormals(reader->analyst.module->image);
+}
+
+// The widest arithmetic among an unrolled loop's instructions.
+static unsigned lanes_of(struct lc_reader *reader, const struct lc_member *member,
+                         enum lc_side side) {
+  struct lc_reading *reading;
+  const struct lc_instance *instance = lc_member_instance(reader, member, side, &reading);
+  unsigned lanes = 0;
+  if (instance)
+    LC_EACH (at, instance->insns) {
+      const struct lc_insn *insn = &reading->code.insns.items[*at];
+      if (insn->operation >= LC_OP_ADD_SUB && insn->operation <= LC_OP_SQRT)
+        lanes = LC_MAX(lanes, insn->lanes);
+    }
+  return lanes;
+}
+
+// If the loop around was left as it was, and one that is unrolled on both sides was packed
+// otherwise, the change is that one's.
+static void reconsider_lead(struct lc_nest *nest, struct lc_reader *readers) {
+  const struct lc_loop_result *base = lc_widest_main(nest->lead->pair->base);
+  const struct lc_loop_result *new = lc_widest_main(nest->lead->pair->new);
+  if (!base || !new || base->shape.vector_width > 1 || new->shape.vector_width > 1)
+    return;
+  LC_EACH (member, nest->members) {
+    if (lc_member_runs(*member, LC_SIDE_BASE) || lc_member_runs(*member, LC_SIDE_NEW))
+      continue;
+    unsigned before = lanes_of(&readers[LC_SIDE_BASE], *member, LC_SIDE_BASE);
+    unsigned after = lanes_of(&readers[LC_SIDE_NEW], *member, LC_SIDE_NEW);
+    if (before && after && (before == 1) != (after == 1))
+      nest->lead = *member;
+  }
+}
+
+// The worst trip counts for a wide loop are just short of a multiple of its factor.
+static void find_flip(struct lc_study *study, const struct lc_nest *nest,
+                      struct lc_reader *readers) {
+  const struct lc_portrait *base = &study->sides[LC_SIDE_BASE], *new = &study->sides[LC_SIDE_NEW];
+  if (nest->members.count > 1 &&
+      !(lc_member_runs(nest->lead, LC_SIDE_BASE) && lc_member_runs(nest->lead, LC_SIDE_NEW)))
+    return;
+  if (lc_member_trip_count(nest->lead, LC_SIDE_NEW) || base->loop_factor == new->loop_factor ||
+      base->inner_cycles + new->inner_cycles + base->hidden.most + new->hidden.most > 0)
+    return;
+  enum lc_verdict steady = lc_verdict_of(new->cycles / base->cycles);
+  uint64_t factor = LC_MAX(base->loop_factor, new->loop_factor);
+  for (uint64_t limit = 8 * factor; limit > 2; limit /= 2) {
+    double cycles[LC_SIDE_COUNT];
+    LC_EACH_SIDE (side)
+      cycles[side] = lc_workload_of(&readers[side], nest, side, limit - 1).cycles;
+    // Short courses are modelled less exactly than the steady state.
+    enum lc_verdict verdict = lc_verdict_of(cbrt(cycles[LC_SIDE_NEW] / cycles[LC_SIDE_BASE]));
+    if (verdict != steady && (verdict == LC_VERDICT_SLOWER || verdict == LC_VERDICT_FASTER)) {
+      study->flip_trip_count = limit - 1;
+      study->flipped_verdict = verdict;
+      return;
+    }
+  }
+}
+
+static bool has_code(const struct lc_reader *readers) {
+  return readers[LC_SIDE_BASE].analyst.module->image && readers[LC_SIDE_NEW].analyst.module->image;
+}
+
+void lc_nest_study(struct lc_nest *nest, struct lc_reader *readers, struct lc_arena *arena) {
+  struct lc_study *study = nest->study = LC_NEW(arena, struct lc_study, 1);
+  struct lc_workload workloads[LC_SIDE_COUNT] = {0};
+  double units[LC_SIDE_COUNT];
+  if (has_code(readers))
+    reconsider_lead(nest, readers);
+  LC_EACH_SIDE (side) {
+    struct lc_portrait *portrait = &study->sides[side];
+    units[side] = unit_of(nest, side);
+    // Both sides must be costed in the same way.
+    if (has_code(readers))
+      workloads[side] = lc_workload_of(&readers[side], nest, side, 0);
+    *portrait =
+        workloads[side].cycles > 0
+            ? lc_portrait_of(&readers[side], nest, side, &workloads[side], units[side], arena)
+            : lc_portrait_from_result(nest, side, units[side], arena);
+    add_surroundings(portrait, &readers[side], nest, side);
+    study->best_case[side] = study->worst_case[side] = portrait->cycles;
+  }
+  if (workloads[LC_SIDE_BASE].cycles > 0 && workloads[LC_SIDE_NEW].cycles > 0) {
+    lc_study_paths(study, workloads, units);
+    find_flip(study, nest, readers);
+  }
+}

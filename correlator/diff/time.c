@@ -1,0 +1,38 @@
+// What two profiles say of a nest: the seconds of its members' instructions, of their guards, and
+// of the functions that they call.
+#include "diff/study.h"
+
+#include <math.h>
+
+// A loop's guards lie in the binary loop around it, whose samples they are.
+static double seconds_of(const struct lc_member *member, enum lc_side side) {
+  const struct lc_source_loop_result *loop = lc_member_loop(member, side);
+  if (!loop)
+    return 0;
+  const struct lc_source_loop_profile *profile = &loop->profile;
+  double seconds = profile->callee_seconds;
+  if (!loop->loops.count) {
+    LC_EACH (outer, member->nest->members)
+      if (lc_member_holds(*outer, member) && lc_member_runs(*outer, side))
+        return 0;
+    return seconds + profile->seconds;
+  }
+  LC_EACH (inner, member->inside[side])
+    seconds -= lc_member_loop(*inner, side)->profile.glue_seconds;
+  return fmax(0, seconds + profile->seconds + profile->glue_seconds);
+}
+
+void lc_nest_note_time(const struct lc_nest *nest, const struct lc_diff *diff) {
+  const struct lc_profile *profiles[] = {diff->base->module->profile, diff->new->module->profile};
+  struct lc_pair *pair = nest->lead->pair;
+  pair->coverage = NAN;
+  LC_EACH_SIDE (side) {
+    pair->seconds[side] = profiles[side] ? 0 : NAN;
+    LC_EACH (member, nest->members)
+      pair->seconds[side] += seconds_of(*member, side);
+    if (profiles[side] && profiles[side]->seconds > 0)
+      pair->coverage = fmax(pair->coverage, 100 * pair->seconds[side] / profiles[side]->seconds);
+  }
+  pair->seconds_lost = pair->seconds[LC_SIDE_NEW] - pair->seconds[LC_SIDE_BASE];
+  pair->never_ran = pair->coverage == 0;
+}

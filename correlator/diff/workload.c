@@ -1,0 +1,267 @@
+// Each member's iterations are shared among its versions, and each version's are dealt to its main
+// loop and tails. Code that was unrolled into a member's loop is part of that loop's traces.
+#include "diff/workload.h"
+
+#include "model/course.h"
+
+#include <math.h>
+
+struct builder {
+  struct lc_workload *workload;
+  struct lc_reader *reader;
+  enum lc_side side;
+  struct lc_arena *arena;
+
+  // The member at hand.
+  const struct lc_member *member;
+  struct lc_reading *reading;
+  struct lc_trips trips; // without items in the steady state
+  double iterations, left_over, in_fallbacks;
+};
+
+double lc_member_entries(const struct lc_member *member, enum lc_side side) {
+  double entries = 1;
+  LC_EACH (outer, member->nest->members)
+    if (*outer != member && lc_member_repeats(*outer, member, side))
+      entries *= lc_member_trips(*outer, side);
+  return entries;
+}
+
+const struct lc_instance *lc_member_instance(struct lc_reader *reader,
+                                             const struct lc_member *member, enum lc_side side,
+                                             struct lc_reading **reading) {
+  const struct lc_source_loop_result *loop = lc_member_loop(member, side);
+  if (!loop || loop->function_index == LC_NO_INDEX || !reader->analyst.module->image)
+    return NULL;
+  *reading = lc_reader_read(reader, loop->function_index);
+  return (*reading)->match.instances.items[loop->instance_index];
+}
+
+// Both sides are costed over the same counts, those of the profile that saw more entries.
+static struct lc_trips trips_of(const struct lc_member *member, enum lc_side side, uint64_t forced,
+                                struct lc_arena *arena) {
+  const struct lc_trips *best = NULL;
+  bool is_fixed = forced;
+  LC_EACH_SIDE (each) {
+    const struct lc_source_loop_result *loop = lc_member_loop(member, each);
+    is_fixed |= loop && loop->has_constant_trip_count;
+    if (loop && loop->profile.trips.count &&
+        (!best || loop->profile.trips.entries_seen > best->entries_seen))
+      best = &loop->profile.trips;
+  }
+  if (best && !is_fixed && best->mean > 0)
+    return *best;
+  uint64_t count = forced ? forced : lc_member_trip_count(member, side);
+  struct lc_trips trips = {.mean = (double)count};
+  if (count)
+    LC_PUSH(arena, &trips, {count, 1});
+  return trips;
+}
+
+static void add_loop(struct builder *builder, uint32_t loop, double iterations, double factor,
+                     bool is_helper) {
+  const struct lc_timed_loop *timed = &builder->reading->timed[loop];
+  for (size_t path = 0; path < timed->paths.count; path++)
+    if (timed->weights[path] > 0 && iterations > 0)
+      LC_PUSH(builder->arena, &builder->workload->parts,
+              {builder->member, builder->reading, &builder->reading->match.copies[loop], path,
+               &timed->paths.items[path].trace, &timed->timings[path],
+               timed->weights[path] * iterations / factor, factor, is_helper});
+}
+
+// Adds to the iterations that each piece takes. Returns those that no vector piece took.
+static double deal(const struct lc_course *course, struct lc_course_run run, double share,
+                   double *taken) {
+  uint64_t left = run.trip_count - run.main_trips, scalar = left;
+  for (uint32_t below = UINT32_MAX;;) {
+    const struct lc_piece *next = NULL;
+    LC_EACH (piece, course->pieces)
+      if (!piece->is_main && piece->factor < below && (!next || piece->factor >= next->factor))
+        next = piece;
+    if (!next)
+      break;
+    uint64_t count = left / next->factor * next->factor;
+    taken[next - course->pieces.items] += share * (double)count;
+    scalar -= course->match->copies[next->loop].shape.vector_width > 1 ? count : 0;
+    left -= count;
+    below = next->factor;
+  }
+  LC_EACH (piece, course->pieces)
+    taken[piece - course->pieces.items] += piece->is_main ? share * (double)run.main_trips : 0;
+  return share * (double)scalar;
+}
+
+// NaN if some trip count has no known course.
+static double add_course(struct builder *builder, const struct lc_copy *main, double iterations) {
+  struct lc_reading *reading = builder->reading;
+  struct lc_course course = lc_course_of(&reading->match, main, reading->timed, builder->arena);
+  double *taken = LC_NEW(builder->arena, double, course.pieces.count);
+  double cycles = 0, trips = 0, left_over = 0;
+  LC_EACH (trip, builder->trips) {
+    if (!trip->trip_count)
+      continue;
+    struct lc_course_run run =
+        lc_course_run(builder->reader->analyst.model, &course, trip->trip_count);
+    cycles += trip->share * run.cycles;
+    trips += trip->share * (double)trip->trip_count;
+    left_over += deal(&course, run, trip->share, taken);
+  }
+  if (!(cycles > 0))
+    return NAN;
+  double entries = iterations / trips;
+  LC_EACH (piece, course.pieces)
+    add_loop(builder, piece->loop, entries * taken[piece - course.pieces.items], piece->factor,
+             !piece->is_main);
+  builder->left_over += entries * left_over;
+  return entries * cycles;
+}
+
+static void add_version(struct builder *builder, const struct lc_copy *copy, double share) {
+  struct lc_workload *workload = builder->workload;
+  uint32_t loop = copy->body.loop;
+  double iterations = share * builder->iterations;
+  double factor = copy->shape.factor ? copy->shape.factor : NAN;
+  double steady = iterations * builder->reading->timed[loop].cycles / factor;
+  bool is_innermost = !builder->reading->cfg.loops.items[loop].children.count;
+  double cycles =
+      is_innermost && builder->trips.count ? add_course(builder, copy, iterations) : NAN;
+  if (isnan(cycles) && copy->shape.factor)
+    add_loop(builder, loop, iterations, factor, false);
+  workload->cycles += isnan(cycles) ? steady : cycles;
+  workload->steady_cycles += steady;
+  builder->in_fallbacks += copy->roles & LC_ROLE_MAIN ? 0 : iterations;
+}
+
+// A copy in the tail of an outer loop is main too, but runs little.
+static bool runs_bulk(const struct lc_reading *reading, const struct lc_copy *copy) {
+  uint32_t around = reading->cfg.loops.items[copy->body.loop].parent;
+  unsigned roles = around == LC_NO_INDEX ? 0 : reading->match.copies[around].roles;
+  return !roles || roles & LC_ROLE_MAIN;
+}
+
+// The iterations that a version took, in any unit; 0 if the profile cannot tell.
+static double profiled_weight(const struct builder *builder, const struct lc_copy *copy) {
+  const struct lc_source_loop_profile *profile =
+      &lc_member_loop(builder->member, builder->side)->profile;
+  const struct lc_timed_loop *timed = &builder->reading->timed[copy->body.loop];
+  double seconds = timed->activity.seconds;
+  if (!(copy->roles & LC_ROLE_MAIN))
+    seconds = copy->roles & LC_ROLE_FALLBACK ? fmin(seconds, profile->fallback_seconds) : 0;
+  return seconds > 0 ? seconds * copy->shape.factor / timed->cycles : 0;
+}
+
+// Without a profile, the run-time checks pass and the main versions are equally likely.
+static double *weigh_versions(const struct builder *builder, const struct lc_instance *instance) {
+  double *weights = LC_NEW(builder->arena, double, instance->loops.count), total = 0;
+  for (int round = 0; round < 3 && total == 0; round++)
+    LC_EACH (loop, instance->loops) {
+      const struct lc_copy *copy = &builder->reading->match.copies[*loop];
+      double weight = round == 0 ? profiled_weight(builder, copy)
+                                 : copy->roles & LC_ROLE_MAIN &&
+                                       (round == 2 || runs_bulk(builder->reading, copy));
+      total += weights[loop - instance->loops.items] = copy->wraps_copy ? 0 : weight;
+    }
+  // Each part of a distributed loop takes every iteration.
+  for (size_t at = 0; at < instance->loops.count && total > 0; at++)
+    if (instance->transformations & LC_DISTRIBUTED)
+      weights[at] = builder->reading->match.copies[instance->loops.items[at]].roles & LC_ROLE_MAIN;
+    else
+      weights[at] /= total;
+  return total > 0 ? weights : NULL;
+}
+
+static void add_versions(struct builder *builder, const struct lc_instance *instance) {
+  lc_reading_time(builder->reader, builder->reading, instance);
+  const double *weights = weigh_versions(builder, instance);
+  if (!weights)
+    builder->workload->cycles = NAN;
+  for (size_t at = 0; weights && at < instance->loops.count; at++)
+    if (weights[at] > 0)
+      add_version(builder, &builder->reading->match.copies[instance->loops.items[at]], weights[at]);
+}
+
+// Its instructions, and those between them that belong to no statement, as spills and shuffles may.
+static struct lc_indices straight_code(const struct lc_match *match,
+                                       const struct lc_instance *instance, struct lc_arena *arena) {
+  struct lc_indices insns = {0};
+  size_t own = 0;
+  for (uint32_t at = 0; at < match->code->insns.count; at++) {
+    bool is_own = lc_instance_holds(instance, match->instance_of[at]);
+    uint32_t block = match->code->block_of[at];
+    uint32_t loop = match->code->cfg->blocks.items[block].loop;
+    if (loop != LC_NO_INDEX && lc_instance_holds(instance, match->copies[loop].instance))
+      continue;
+    if (is_own ||
+        (own && !match->instance_of[at] && block == match->code->block_of[insns.items[own - 1]]))
+      LC_PUSH(arena, &insns, at);
+    own = is_own ? insns.count : own;
+  }
+  insns.count = own;
+  return insns;
+}
+
+static void add_straight(struct builder *builder, const struct lc_instance *instance) {
+  const struct lc_match *match = &builder->reading->match;
+  struct lc_arena *arena = builder->arena;
+  struct lc_dataflow *flow = match->flow ? match->flow : lc_dataflow_evaluate(match->code, arena);
+  struct lc_trace own =
+      lc_trace_of(match->code, flow, straight_code(match, instance, arena), arena);
+  struct lc_trace *trace = LC_NEW(arena, struct lc_trace, 1);
+  *trace = lc_reader_splice(builder->reader, &own);
+  if (!trace->count)
+    return;
+  struct lc_timing *timing = LC_NEW(arena, struct lc_timing, 1);
+  *timing = lc_model_loop_with(builder->reader->analyst.model, trace,
+                               (struct lc_model_options){.has_free_iterations = true}, arena);
+  double entries = lc_member_entries(builder->member, builder->side);
+  LC_PUSH(arena, &builder->workload->parts,
+          {builder->member, builder->reading, .trace = trace, .timing = timing, .runs = entries,
+           .factor = builder->iterations / entries});
+  builder->workload->cycles += entries * timing->cycles;
+  builder->workload->steady_cycles += entries * timing->cycles;
+}
+
+// Whether some other member's traces have this one's instructions.
+static bool is_hosted(const struct lc_member *member, enum lc_side side) {
+  LC_EACH (outer, member->nest->members)
+    if (lc_member_holds(*outer, member) && lc_member_loop(*outer, side) &&
+        lc_member_loop(*outer, side)->function_index != LC_NO_INDEX)
+      return true;
+  return lc_member_loop(member, side)->host_loop_ids.count;
+}
+
+static void add_member(struct builder *builder, uint64_t trip_count) {
+  const struct lc_member *member = builder->member;
+  const struct lc_instance *instance =
+      lc_member_instance(builder->reader, member, builder->side, &builder->reading);
+  if (!instance)
+    return;
+  builder->trips = trips_of(member, builder->side, trip_count, builder->arena);
+  builder->iterations =
+      lc_member_entries(member, builder->side) * lc_member_trips(member, builder->side);
+  if (instance->loops.count)
+    add_versions(builder, instance);
+  else if (!is_hosted(member, builder->side))
+    add_straight(builder, instance);
+}
+
+struct lc_workload lc_workload_of(struct lc_reader *reader, const struct lc_nest *nest,
+                                  enum lc_side side, uint64_t trip_count) {
+  struct lc_arena *arena = reader->analyst.results;
+  struct lc_workload workload = {.member_cycles = LC_NEW(arena, double, nest->members.count)};
+  double most = 0;
+  LC_EACH (member, nest->members) {
+    struct builder builder = {&workload, reader, side, arena, .member = *member};
+    double before = workload.cycles;
+    add_member(&builder, *member == nest->lead ? trip_count : 0);
+    double cycles = workload.member_cycles[member - nest->members.items] = workload.cycles - before;
+    if (cycles > most) {
+      most = cycles;
+      workload.left_over = builder.left_over / builder.iterations;
+      workload.in_fallbacks = builder.in_fallbacks / builder.iterations;
+    }
+  }
+  if (!workload.parts.count)
+    workload.cycles = NAN;
+  return workload;
+}
