@@ -75,11 +75,11 @@ static const char *compiler_of(const char *producer, struct lc_arena *arena) {
   return end ? lc_arena_strndup(arena, producer, (size_t)(end - producer)) : producer;
 }
 
-struct lc_build lc_build_of(const struct lc_result *result,
-                            const struct lc_source_loop_result *loop, const char *command,
-                            struct lc_arena *arena) {
+struct lc_origin lc_origin_of(const struct lc_result *result,
+                              const struct lc_source_loop_result *loop, const char *command,
+                              struct lc_arena *arena) {
   const struct lc_unit *unit = unit_of(result, loop);
-  struct lc_build build = {0};
+  struct lc_origin build = {0};
   if (!unit || !unit->producer)
     return build;
   build.compiler = compiler_of(unit->producer, arena);
@@ -101,8 +101,8 @@ static void add_missing(struct lc_strings *changes, const char *sign, const stru
       LC_PUSH(arena, changes, lc_arena_printf(arena, "%s%s", sign, *word));
 }
 
-struct lc_strings lc_build_changes(const struct lc_build *base, const struct lc_build *new,
-                                   struct lc_arena *arena) {
+struct lc_strings lc_origin_changes(const struct lc_origin *base, const struct lc_origin *new,
+                                    struct lc_arena *arena) {
   struct lc_strings changes = {0};
   if (base->compiler && new->compiler && !lc_text_equal(base->compiler, new->compiler))
     LC_PUSH(arena, &changes, lc_arena_printf(arena, "%s -> %s", base->compiler, new->compiler));
