@@ -3,7 +3,10 @@
 cmake_path(GET CPACK_LOOPCORR_PROGRAM PARENT_PATH build)
 set(folder ${build}/_CPack_Packages/depends)
 file(WRITE ${folder}/debian/control "")
-execute_process(COMMAND dpkg-shlibdeps -O ${CPACK_LOOPCORR_PROGRAM} WORKING_DIRECTORY ${folder}
+# The run path leads to links that belong to LLVM's development packages.
+file(COPY ${CPACK_LOOPCORR_PROGRAM} DESTINATION ${folder})
+file(RPATH_REMOVE FILE ${folder}/loopcorr)
+execute_process(COMMAND dpkg-shlibdeps -O loopcorr WORKING_DIRECTORY ${folder}
   OUTPUT_VARIABLE libraries OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 string(REPLACE "shlibs:Depends=" "" libraries "${libraries}")
 

@@ -23,6 +23,8 @@ function(_loopcorr_flags language out)
 endfunction()
 
 function(loopcorr_enable)
+  # Without the plugin, this is where loopcorr finds the flags and the remark files.
+  set_property(TARGET ${ARGN} PROPERTY EXPORT_COMPILE_COMMANDS ON)
   foreach(language C CXX Fortran)
     if(NOT CMAKE_${language}_COMPILER_LOADED)
       continue()

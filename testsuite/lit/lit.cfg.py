@@ -19,4 +19,7 @@ config.substitutions += [
     ("%plugin", os.path.join(config.build_dir, "loopcorr.so")),
     ("%tools", os.path.join(config.build_dir, "testsuite")),
     ("%root", config.source_dir),
+    ("%build", config.build_dir),
 ]
+if config.has_plugin:
+    config.available_features.add("plugin-built")
