@@ -72,6 +72,17 @@ struct lc_finding lc_advise_reload(const struct lc_inquiry *inquiry) {
       .is_upper_bound = true};
 }
 
+static bool starts_in_static_array(const struct lc_inquiry *inquiry,
+                                   const struct lc_stream *stream) {
+  const struct lc_match *match = inquiry->subject->match;
+  const struct lc_loop *loops = match->code->cfg->loops.items;
+  struct lc_value *start = stream->start;
+  for (uint32_t loop = loops[inquiry->copy->body.loop].parent; loop != LC_NO_INDEX;
+       loop = loops[loop].parent)
+    start = lc_loop_first_value(match->flow, loop, start);
+  return start->kind == LC_VALUE_SUM && start->constant >= PAGE_BYTES;
+}
+
 // Whether a wide access is aligned: the address of a static array tells, and that of a pointer does
 // not.
 static enum lc_answer is_aligned(const struct lc_inquiry *inquiry, const struct lc_step *step) {
@@ -81,8 +92,9 @@ static enum lc_answer is_aligned(const struct lc_inquiry *inquiry, const struct 
       step->address.stream > inquiry->copy->body.streams.count)
     return LC_YES;
   const struct lc_stream *stream = &inquiry->copy->body.streams.items[step->address.stream - 1];
-  bool is_static = stream->start->kind == LC_VALUE_SUM && stream->start->constant >= PAGE_BYTES;
-  if (!is_static || stream->start->terms.count) // of rows that start anywhere, nothing can be said
+  bool is_static = starts_in_static_array(inquiry, stream);
+  if (!is_static || stream->start->kind != LC_VALUE_SUM ||
+      stream->start->terms.count) // of rows that start anywhere, nothing can be said
     return is_static ? LC_YES : LC_UNKNOWN;
   uint64_t address =
       (uint64_t)stream->start->constant + (uint64_t)step->address.offset - (uint64_t)stream->offset;

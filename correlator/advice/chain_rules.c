@@ -38,6 +38,12 @@ static void add_lanes_at_once(const struct lc_inquiry *inquiry, struct lc_trace 
   lc_trace_thin(inquiry, trace, is_scalar_arithmetic, 1,
                 LC_MAX(inquiry->copy->shape.vector_width, 1));
   lc_trace_drop_if(inquiry, trace, is_shuffle);
+  if (inquiry->build.has_fma &&
+      inquiry->metrics.flop_mul > 0) // and is then fused, as in a dot product
+    LC_EACH (step, *trace)
+      if (is_scalar_arithmetic(step))
+        lc_step_become(inquiry, step, LC_OP_FMA, step->insn->element_bits,
+                       128 / step->insn->element_bits);
 }
 
 static struct lc_finding ordered_sum(const struct lc_inquiry *inquiry) {
@@ -122,14 +128,10 @@ struct lc_finding lc_advise_false_dependency(const struct lc_inquiry *inquiry) {
   const struct lc_insn *insn = chain_insn(inquiry, inquiry->timing->chain_kind_step);
   const char *level = lc_build_value(&inquiry->build, "-O");
   bool saves_space = level && (*level == 's' || *level == 'z');
-  const char *tuning = lc_build_value(&inquiry->build, "-mtune=");
-  tuning = tuning ? tuning : lc_build_value(&inquiry->build, "-march=");
   return (struct lc_finding){
-      .action = saves_space ? "-O2"
-                : tuning && strcmp(tuning, inquiry->cpu->name) == 0
-                    ? "clear its destination first in inline assembly, and report it to the "
-                      "compiler's makers"
-                    : LC_SAY(inquiry, "-mtune=%s", inquiry->cpu->name),
+      .action = saves_space
+                    ? "-O2"
+                    : "zero that destination first, with an intrinsic or a compiler that does",
       .reason =
           LC_SAY(inquiry, "%s waits for the old value of its destination, which it does not need.",
                  insn->mnemonic),

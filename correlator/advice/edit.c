@@ -45,7 +45,7 @@ struct lc_insn *lc_step_become(const struct lc_inquiry *inquiry, struct lc_step 
                              lanes,     old->access.loads,       old->access.stores};
   const struct lc_insn *model =
       lc_insn_from_sketch(inquiry->subject->decoder, sketch, inquiry->arena);
-  if (!model)
+  if (!model || is_dropped(step))
     return lc_step_own(inquiry, step);
   step->insn = model;
   struct lc_insn *insn = lc_step_own(inquiry, step);

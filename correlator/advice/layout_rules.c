@@ -89,7 +89,8 @@ static unsigned sets_reached(const struct lc_cache *cache, uint64_t stride) {
   return (unsigned)(way_bytes / LC_MIN(LC_MAX(common, cache->line_bytes), way_bytes));
 }
 
-// Misses in one set wait for each other. A line that is written also has to be written back.
+// Misses in one set wait for each other. A line that is written also has to be written back, and a
+// load that misses waits for that once more.
 static struct conflict find_conflict(const struct lc_inquiry *inquiry) {
   const struct lc_cache *cache = &inquiry->cpu->l1;
   struct conflict conflict = {0};
@@ -107,12 +108,17 @@ static struct conflict find_conflict(const struct lc_inquiry *inquiry) {
     streams += *seen == 0;
     *seen += added;
     transfers += added;
-    cycles += added * fmax(cache->fill_cycles, cache->miss_latency / sets);
+    bool delays_load =
+        added && step->insn->access.stores && inquiry->metrics.loads > inquiry->metrics.stack_loads;
+    cycles += (added + delays_load) * fmax(cache->fill_cycles, cache->miss_latency / sets);
     if (!conflict.stride || sets < conflict.sets)
       conflict = (struct conflict){stride, sets, sets * cache->ways, 0, 0};
   }
   bool fits = streams * trips * cache->line_bytes <= cache->bytes;
-  double now = cache->miss_latency > 0 ? inquiry->timed->cycles : NAN;
+  double now = inquiry->trips.count ? inquiry->factor * inquiry->entry_cycles / inquiry->trips.mean
+                                    : inquiry->timed->cycles;
+  if (cache->miss_latency == 0)
+    now = NAN;
   conflict.cycles = now * fmax(1, cycles * inquiry->factor / now);
   conflict.padded_cycles =
       now * fmax(1, fits ? 0 : transfers * cache->fill_cycles * inquiry->factor / now);

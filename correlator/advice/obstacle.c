@@ -36,8 +36,11 @@ static const struct {
     {"worthwhile", LC_OBSTACLE_COST},
 };
 
+// GCC puts what it says of an outer loop at the inner one's line.
 static bool gives_no_reason(const char *message) {
-  return lc_text_equal(message, "loop not vectorized") ||
+  return strstr(message, "nested loops") || strstr(message, "inner loops") ||
+         strstr(message, "inner-loop") || strstr(message, "outer-loop") ||
+         lc_text_equal(message, "loop not vectorized") ||
          lc_text_starts_with(message, "couldn't vectorize loop") ||
          lc_text_starts_with(message, "loop not vectorized (Force");
 }
@@ -54,7 +57,16 @@ static void read_remarks(const struct lc_decisions *decisions, struct lc_obstacl
   }
 }
 
-// LC_OBSTACLE_ORDER and LC_OBSTACLE_EXTREME, whatever the flags.
+// x = c - x looks like a counter, but is none.
+static bool may_alternate(const struct lc_inquiry *inquiry, const struct lc_insn *insn) {
+  for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->reads, reg));)
+    if (!lc_trace_writer(inquiry->trace, inquiry->trace->items, reg))
+      return insn->operation == LC_OP_ADD_SUB && strstr(insn->mnemonic, "sub") &&
+             inquiry->metrics.stores > 0;
+  return false;
+}
+
+// The obstacles that its FP reductions are, unless flags allow them to be regrouped.
 static unsigned float_reductions(const struct lc_inquiry *inquiry) {
   struct lc_reductions reductions = lc_reductions_of(inquiry->trace, inquiry->arena);
   unsigned kinds = 0;
@@ -65,7 +77,9 @@ static unsigned float_reductions(const struct lc_inquiry *inquiry) {
         lc_regs_next(lc_regs_common(insn->writes, reductions.registers), LC_REG_NONE) ||
         lc_regs_next(lc_regs_common(insn->reads, reductions.registers), LC_REG_VECTOR - 1);
     if (carries && lc_insn_is_fp_arithmetic(insn))
-      kinds |= insn->operation == LC_OP_MIN_MAX ? LC_OBSTACLE_EXTREME : LC_OBSTACLE_ORDER;
+      kinds |= insn->operation == LC_OP_MIN_MAX ? LC_OBSTACLE_EXTREME
+               : may_alternate(inquiry, insn)   ? LC_OBSTACLE_RECURRENCE
+                                                : LC_OBSTACLE_ORDER;
   }
   return kinds;
 }
@@ -141,6 +155,9 @@ struct lc_obstacles lc_obstacles_of(const struct lc_inquiry *inquiry) {
   if (inquiry->instance)
     read_remarks(&inquiry->instance->decisions, &obstacles);
   unsigned seen = seen_in_code(inquiry);
+  if (obstacles.all == LC_OBSTACLE_BRANCHES && inquiry->metrics.branches == 0 &&
+      inquiry->build.compiler == LC_COMPILER_GCC && !(seen & LC_OBSTACLE_EXIT))
+    obstacles = (struct lc_obstacles){0}; // that too was said of a loop around it
   obstacles.all = (obstacles.all & ~explained_by(seen)) | seen;
   if (lc_inquiry_has_pragma(inquiry, "vectorize(disable)") ||
       lc_inquiry_has_pragma(inquiry, "vectorize_width(1)") ||
@@ -148,9 +165,7 @@ struct lc_obstacles lc_obstacles_of(const struct lc_inquiry *inquiry) {
     obstacles.all |= LC_OBSTACLE_FORBIDDEN;
   // A vectorizer that is held back blames the cost, or gives no telling reason.
   if (lc_build_vectorizer_flag(&inquiry->build)) {
-    obstacles.all =
-        (obstacles.all & ~(LC_OBSTACLE_COST | LC_OBSTACLE_OTHER | LC_OBSTACLE_OVERLAP)) |
-        LC_OBSTACLE_OFF;
+    obstacles.all = seen | (obstacles.all & LC_OBSTACLE_FORBIDDEN) | LC_OBSTACLE_OFF;
     obstacles.remark = NULL;
   }
   return obstacles;

@@ -23,8 +23,8 @@ static const struct rewrite {
      "read from one array and write to another, or split the range where reads meet writes"},
     {LC_OBSTACLE_BRANCHES, "of its branches",
      "compute both sides and select, as in x = test ? a : b"},
-    {LC_OBSTACLE_RELOAD, "a store may change its bound, its pointers or its sum",
-     "keep those in local variables while it runs"},
+    {LC_OBSTACLE_RELOAD, "it keeps them in memory, where a store may change them",
+     "keep its bound, pointers and sums in local variables"},
 };
 
 // The compiler's words less their preamble, and less its advice, which the action replaces.
@@ -104,33 +104,37 @@ static bool asks_for_vectors(const struct lc_inquiry *inquiry) {
          lc_inquiry_has_pragma(inquiry, "assume_safety");
 }
 
+static struct lc_finding unexplained(const struct lc_inquiry *inquiry, double gain) {
+  if (!(gain >= 2) || (inquiry->instance && inquiry->instance->decisions.count))
+    return LC_NO_FINDING;
+  return (struct lc_finding){
+      .action = "rebuild with the flags of `loopcorr cflags`, to learn why it is scalar",
+      .reason = LC_SAY(inquiry, "If it can be vectorized, it would be up to %.1fx faster.", gain),
+      .gain = NAN};
+}
+
 static struct lc_finding vectorizing(const struct lc_inquiry *inquiry,
                                      struct lc_obstacles obstacles) {
   struct lc_widening how = {.scope = LC_WIDEN_ALL, .bits = inquiry->build.usual_bits};
   struct lc_new_main main = lc_widened_main(inquiry, how, false);
+  double gain = lc_gain_by_new_main(inquiry, main);
+  // The masks and blends that would replace its branches are not modelled.
   struct cure cure = {
-      .finding = {.gain = lc_gain_by_new_main(inquiry, main),
-                  .is_upper_bound = inquiry->metrics.branches >
-                                    inquiry->metrics.expensive_fp * inquiry->sets_errno}};
+      .finding = {.gain = gain,
+                  .is_upper_bound = inquiry->metrics.branches > 0 && !inquiry->sets_errno}};
   for (const struct rewrite *row = rewrites; row < rewrites + LC_COUNT_OF(rewrites); row++)
     if (obstacles.all & row->obstacle && !cure.reason) {
       prescribe(inquiry, &cure, row->action, row->reason);
       cure.finding.is_upper_bound = true;
     }
   cure_by_request(inquiry, obstacles.all, main.lanes, &cure);
-  if (!cure.steps.count && !(inquiry->instance && inquiry->instance->decisions.count)) {
-    prescribe(inquiry, &cure,
-              "rebuild with the flags of `loopcorr cflags`, to learn why it is scalar", NULL);
-    cure.finding.is_upper_bound = true;
-  }
-  if (!cure.steps.count || isnan(cure.finding.gain))
-    return LC_NO_FINDING;
+  if (!cure.steps.count || isnan(gain))
+    return unexplained(inquiry, fmin(gain, isnan(gain) ? 0 : lc_gain_limit(inquiry)));
   cure.finding.action = lc_strings_join(inquiry->arena, &cure.steps, ", and ");
   cure.finding.reason =
       LC_SAY(inquiry, "%s A %u-bit vector would take %u elements.",
              obstacles.remark ? quoted(inquiry, obstacles.remark)
-             : cure.reason    ? LC_SAY(inquiry, "It is scalar because %s.", cure.reason)
-                              : "It is scalar.",
+                              : LC_SAY(inquiry, "It is scalar because %s.", cure.reason),
              how.bits, main.lanes);
   return cure.finding;
 }

@@ -55,6 +55,23 @@ static bool *blocks_beside(const struct search *search, bool after) {
   return beside;
 }
 
+// GCC may give a vector load the column of the arithmetic that uses it. The scalar iterations after
+// a vector tail then repeat only the lines of the loop's loads.
+static bool continues_tail(const struct search *search, uint32_t block) {
+  const struct lc_code *code = search->match->code;
+  LC_EACH_INSN (at, code, block) {
+    const struct lc_insn *insn = &code->insns.items[at];
+    if (!insn->access.loads || !insn->is_simd || insn->access.base == LC_REG_NONE ||
+        search->match->flow->frame.slot_of[at] != LC_NO_INDEX ||
+        search->match->instance_of[at] != search->instance)
+      continue;
+    LC_EACH (work, search->works)
+      if (work->kind == LC_DOES_LOAD && work->location.at.line == code->locations[at].at.line)
+        return true;
+  }
+  return false;
+}
+
 // The instructions of a block that come from the statement's body, if it repeats the loop's work.
 static void take_block(const struct search *search, uint32_t block, struct lc_remainder *remainder,
                        uint32_t *bytes) {
@@ -67,6 +84,11 @@ static void take_block(const struct search *search, uint32_t block, struct lc_re
       bytes[work - search->works.items] += code->insns.items[at].access.bytes;
       remainder->is_masked |= code->insns.items[at].access.is_masked;
     }
+  }
+  if (!repeats && remainder->role == LC_ROLE_TAIL && remainder->insns.count &&
+      !search->main->helpers.count && continues_tail(search, block)) {
+    repeats = true;
+    remainder->most_iterations = search->main->shape.factor - 1;
   }
   LC_EACH_INSN (at, code, block)
     if (repeats && (search->instance->is_from_lines || !code->locations[at].at.line ||
@@ -104,7 +126,9 @@ static void find_remainder(const struct search *search, enum lc_role role) {
       take_block(search, block, &remainder, bytes);
   }
   // Its alternatives, such as a vector and a scalar version of it, count twice.
-  remainder.most_iterations = LC_MIN(iterations_in(search, bytes), search->main->shape.factor - 1);
+  if (!remainder.most_iterations)
+    remainder.most_iterations =
+        LC_MIN(iterations_in(search, bytes), search->main->shape.factor - 1);
   if (remainder.most_iterations)
     LC_PUSH(search->match->arena, &search->instance->remainders, remainder);
 }
