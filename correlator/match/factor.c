@@ -59,12 +59,15 @@ static const char *reasons_for(struct lc_match *match, const struct lc_ballot *b
   return lc_strings_join(match->arena, &reasons, "; ");
 }
 
-// With nothing known of the statement's step and types, as after a parse error, every witness takes
+// With nothing known of the statement's types, as after a parse error, most witnesses take
 // a lane for an iteration: they would all err alike on an array of pairs.
-static bool rests_on_lanes(const struct lc_copy *copy, uint32_t factor) {
+static bool rests_on_lanes(const struct lc_copy *copy, const struct lc_ballot *ballot,
+                           uint32_t factor) {
   const struct lc_source_loop *source = copy->instance->source;
-  return factor > 1 && !source->step.known && !source->accesses.count &&
-         !copy->instance->decisions.count;
+  LC_EACH (vote, *ballot)
+    if (vote->factor == factor && vote->witness == LC_WITNESS_COUNTER && source->step.known)
+      return false;
+  return factor > 1 && !source->accesses.count && !copy->instance->decisions.count;
 }
 
 static void announce(struct lc_match *match, struct lc_copy *copy, const struct lc_ballot *ballot) {
@@ -75,8 +78,9 @@ static void announce(struct lc_match *match, struct lc_copy *copy, const struct 
                   tally.rival ? "the evidence conflicts" : "there is too little evidence");
   if (tally.factor)
     lc_copy_argue(match, copy,
-                  is_sure(tally) && !rests_on_lanes(copy, tally.factor) ? LC_CONFIDENCE_HIGH
-                                                                        : LC_CONFIDENCE_MEDIUM,
+                  is_sure(tally) && !rests_on_lanes(copy, ballot, tally.factor)
+                      ? LC_CONFIDENCE_HIGH
+                      : LC_CONFIDENCE_MEDIUM,
                   "%s %u: %s", is_decided(tally) ? "factor" : "for", tally.factor,
                   reasons_for(match, ballot, tally.factor));
   if (tally.rival && !is_sure(tally))

@@ -156,6 +156,8 @@ static void describe_unit(struct walk *walk, struct lc_front_result *result) {
     lc_skipped_collect(parse, result);
   }
   clang_visitChildren(root, visit_written, walk);
+  if (parse->has_errors)
+    lc_file_find_unparsed_loops(parse, clang_getFile(parse->unit, result->unit.path), &walk->found);
 
   result->unit.loops.items = walk->found.items;
   result->unit.loops.count = walk->found.count;

@@ -43,9 +43,8 @@ static bool is_skipped(struct lc_parse *parse, struct lc_offset at) {
   return skipped;
 }
 
-// Leaves out what #if left out and all directives, but for a pragma in the form of an operator.
-static struct lc_tokens preprocess(struct lc_parse *parse, struct lc_tokens tokens,
-                                   struct lc_arena *arena) {
+struct lc_tokens lc_tokens_preprocess(struct lc_parse *parse, struct lc_tokens tokens,
+                                      struct lc_arena *arena) {
   struct lc_tokens kept = {0};
   bool skipping = false;
   for (size_t i = 0; i < tokens.count;) {
@@ -72,8 +71,8 @@ static struct lc_tokens preprocess(struct lc_parse *parse, struct lc_tokens toke
   return lc_tokens_expand(parse, kept, arena);
 }
 
-static void add_pragma(struct lc_parse *parse, struct lc_token string,
-                       struct lc_source_loop *loop) {
+void lc_loop_add_pragma(struct lc_parse *parse, struct lc_token string,
+                        struct lc_source_loop *loop) {
   const char *words = lc_skip_blanks(string.text + 1);
   const char *text = lc_arena_printf(parse->arena, "#pragma %.*s", (int)strlen(words) - 1, words);
   if (!lc_pragma_concerns_loop(text))
@@ -100,10 +99,11 @@ void lc_node_describe_pragmas(struct lc_parse *parse, const struct lc_node *node
                               struct lc_source_loop *loop) {
   LC_SCRATCH(scratch);
   struct lc_offset keyword = lc_location_offset(lc_node_start(node));
-  struct lc_tokens tokens = preprocess(parse,
-                                       lc_tokens_read(parse, gap_start(parse, node, keyword),
-                                                      use_end(parse, node, keyword), &scratch),
-                                       &scratch);
+  struct lc_tokens tokens =
+      lc_tokens_preprocess(parse,
+                           lc_tokens_read(parse, gap_start(parse, node, keyword),
+                                          use_end(parse, node, keyword), &scratch),
+                           &scratch);
   struct lc_tokens strings = {0};
   for (size_t i = 0; i < tokens.count; i++) {
     const struct lc_token *token = &tokens.items[i];
@@ -113,7 +113,7 @@ void lc_node_describe_pragmas(struct lc_parse *parse, const struct lc_node *node
     } else if (token->at.offset >= keyword.offset && strcmp(token->text, keyword_of(node)) == 0 &&
                earlier-- == 0) {
       LC_EACH (string, strings)
-        add_pragma(parse, *string, loop);
+        lc_loop_add_pragma(parse, *string, loop);
       return;
     } else {
       strings.count = 0;
