@@ -108,6 +108,10 @@ static bool calls_more(const struct lc_contrast *contrast) {
   return SLOW(CALLS) > 1.2 * FAST(CALLS);
 }
 
+bool lc_contrast_is_chained(const struct lc_contrast *contrast) {
+  return SLOW(CHAIN) > 1.05 * FAST(CHAIN) && SLOW(CHAIN) > 0.7 * contrast->slow->steady_cycles;
+}
+
 static bool strides_more(const struct lc_contrast *contrast) {
   return contrast->nest->is_reordered && AILS(STRIDED_ACCESSES);
 }
@@ -128,17 +132,20 @@ static void offer_removals(struct candidates *candidates, const struct lc_contra
     bool applies;
   } rows[] = {
       {LC_CAUSE_DEPENDENCY_CHAIN,
-       (SLOW(CHAIN) > 1.05 * FAST(CHAIN) && SLOW(CHAIN) > 0.7 * contrast->slow->steady_cycles) ||
-           AILS(STALLS) || is_newly_limited_by(contrast, " on ")},
+       lc_contrast_is_chained(contrast) ||
+           SLOW(STALLS) - FAST(STALLS) >
+               0.5 * fabs(contrast->slow->cycles - contrast->fast->cycles) +
+                   0.03 * contrast->slow->cycles ||
+           is_newly_limited_by(contrast, " on ")},
       {LC_CAUSE_FALSE_DEPENDENCY, AILS(FALSE_CHAIN) || is_newly_limited_by(contrast, "false")},
       {LC_CAUSE_STORE_FORWARDING, AILS(BLOCKED_LOADS) || is_newly_limited_by(contrast, "forward")},
       {LC_CAUSE_RELOAD, AILS(RELOADS)},
       {LC_CAUSE_GATHER_SCATTER, AILS(GATHERS)},
       {LC_CAUSE_SHUFFLE_OVERHEAD, AILS(SHUFFLES)},
-      {LC_CAUSE_DIVISION, AILS(DIVISIONS) || is_newly_limited_by(contrast, "divider") ||
-                              (SLOW(DIVISIONS) > 0 && !is_narrower(contrast) &&
-                               share_without(contrast, LC_CAUSE_DIVISION) > 0.5 &&
-                               share_without(contrast, LC_CAUSE_DEPENDENCY_CHAIN) < 0.5)},
+      {LC_CAUSE_DIVISION,
+       AILS(DIVISIONS) || is_newly_limited_by(contrast, "divider") ||
+           (SLOW(DIVISIONS) > 0 && !is_narrower(contrast) &&
+            share_without(contrast, LC_CAUSE_DIVISION) > 0.5 && !lc_contrast_is_chained(contrast))},
       {LC_CAUSE_SPILLS, AILS(STACK_ACCESSES)},
       {LC_CAUSE_ALIGNMENT, AILS(MISALIGNED_ACCESSES) || SLOW(CODE_LINES) > FAST(CODE_LINES)},
   };
@@ -261,7 +268,10 @@ struct diagnosis {
 static void list(struct diagnosis *diagnosis, enum lc_cause_kind kind, bool applies, double share) {
   if (!applies || diagnosis->listed >> kind & 1)
     return;
-  diagnosis->listed |= UINT32_C(1) << kind;
+  // What a cause looks like to the core is no second cause.
+  diagnosis->listed |=
+      UINT32_C(1) << kind |
+      (isnan(share) ? 0 : brought_by(kind, diagnosis->contrast) & (symptoms | KIND(ALIGNMENT)));
   LC_PUSH(diagnosis->arena, &diagnosis->pair->causes, {.kind = kind, .share = share});
 }
 
@@ -352,6 +362,8 @@ void lc_nest_diagnose(const struct lc_nest *nest, struct lc_situation situation,
   situation.slower = pair->verdict == LC_VERDICT_FASTER ? LC_SIDE_BASE : LC_SIDE_NEW;
   struct lc_traits traits[] = {pair->sides[LC_SIDE_BASE].traits, pair->sides[LC_SIDE_NEW].traits};
   situation.traits = traits;
+  LC_EACH_SIDE (side)
+    situation.has_fma[side] = nest->study->sides[side].has_fma;
   struct lc_contrast contrast = contrast_of(nest, situation.slower);
   list_causes(&(struct diagnosis){&contrast, pair, .arena = arena});
   LC_EACH (cause, pair->causes) {

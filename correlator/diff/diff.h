@@ -44,7 +44,7 @@ struct lc_pair_side {
 struct lc_pair {
   // One is NULL if the other build has no such instance.
   const struct lc_source_loop_result *base, *new;
-  // That side's instance is another pair's too: the function that the other side inlined here.
+  // That side's instance is another pair's too: the other side inlined or cloned its function.
   bool borrows[LC_SIDE_COUNT];
   double ratio; // modelled, of cycles per source iteration, new / base; NaN if unknown
   enum lc_verdict verdict;

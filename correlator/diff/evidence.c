@@ -113,7 +113,7 @@ static const char *of_fallback(const struct lc_contrast *contrast, struct lc_are
 }
 
 static const char *of_chain(const struct lc_contrast *contrast, struct lc_arena *arena) {
-  if (SLOW(STALLS) - FAST(STALLS) > fmax(0, SLOW(CHAIN) - FAST(CHAIN)))
+  if (!lc_contrast_is_chained(contrast))
     return and_limit(contrast,
                      compare(contrast, LC_TRAIT_STALLS, "cycles of waiting for results", arena),
                      arena);

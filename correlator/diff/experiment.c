@@ -11,7 +11,17 @@
 enum number { NO_NUMBER, OTHER_UNROLL, OTHER_WIDTH, HALF_WIDTH };
 enum compilers { CLANG = 1 << LC_COMPILER_CLANG, GCC = 1 << LC_COMPILER_GCC, BOTH = CLANG | GCC };
 enum direction { FALLS, RISES };
-enum caveat { X86_ONLY = 1, CHANGES_RESULTS = 2, FOR_SLOWER = 4, FOR_FASTER = 8 };
+enum caveat {
+  X86_ONLY = 1,
+  CHANGES_RESULTS = 2,
+  FOR_SLOWER = 4,
+  FOR_FASTER = 8,
+  // Of the side to change.
+  IF_UNROLLED = 16,
+  IF_VECTORIZED = 32, // by the loop vectorizer
+  IF_NOT_VECTORIZED = 64,
+  IF_FMA = 128,
+};
 
 struct recipe {
   enum lc_cause_kind kind;
@@ -60,11 +70,20 @@ struct lc_compiler lc_compiler_of(const char *producer) {
   return (struct lc_compiler){LC_COMPILER_GCC, version ? (unsigned)strtoul(version, NULL, 10) : 0};
 }
 
+// The caveats that a side does not meet.
+static unsigned unmet_by(const struct lc_situation *situation, enum lc_side side) {
+  const double *traits = situation->traits[side].of;
+  bool is_vectorized = traits[LC_TRAIT_FACTOR] > traits[LC_TRAIT_UNROLL];
+  return (situation->is_x86 ? 0 : X86_ONLY) | (traits[LC_TRAIT_UNROLL] > 1 ? 0 : IF_UNROLLED) |
+         (is_vectorized ? IF_NOT_VECTORIZED : IF_VECTORIZED) |
+         (situation->has_fma[side] ? 0 : IF_FMA);
+}
+
 static bool fits(const struct recipe *recipe, const struct lc_situation *situation,
                  enum lc_side side) {
   struct lc_compiler compiler = situation->compilers[side];
   if (!(recipe->compilers & 1U << compiler.family) || compiler.major < recipe->since ||
-      (recipe->caveats & X86_ONLY && !situation->is_x86))
+      recipe->caveats & unmet_by(situation, side))
     return false;
   if (recipe->caveats & (FOR_SLOWER | FOR_FASTER))
     return !!(recipe->caveats & FOR_SLOWER) == (side == situation->slower);

@@ -45,6 +45,7 @@ struct lc_situation {
   const struct lc_traits *traits; // for each side
 
   bool is_x86;
+  bool has_fma[LC_SIDE_COUNT];
 };
 
 struct lc_experiments lc_experiments_for(enum lc_cause_kind kind,

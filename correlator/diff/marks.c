@@ -40,7 +40,8 @@ static bool is_reload(const struct lc_trace *trace, size_t at) {
 
 static bool is_strided(const struct lc_part *part, const struct lc_step *step) {
   return step->address.motion == LC_MOTION_VARIABLE ||
-         (double)lc_magnitude(step->address.advance) >= LINE_BYTES * part->factor;
+         (part->copy &&
+          lc_magnitude(step->address.advance) >= (uint64_t)LINE_BYTES * part->copy->shape.factor);
 }
 
 // The address of a global array is known, and so is its alignment.
@@ -66,8 +67,9 @@ static uint32_t access_marks(const struct lc_part *part, size_t at) {
   return marks | (step->insn->access.is_gather ? LC_MARK(GATHERS) : 0) |
          (is_reload(part->trace, at) ? LC_MARK(RELOADS) : 0) |
          (is_strided(part, step) ? LC_MARK(STRIDED_ACCESSES) : 0) |
-         (timing->is_misaligned || starts_misaligned(part, step) ? LC_MARK(MISALIGNED_ACCESSES)
-                                                                 : 0);
+         (!marks && (timing->is_misaligned || starts_misaligned(part, step))
+              ? LC_MARK(MISALIGNED_ACCESSES)
+              : 0);
 }
 
 // Whether it moves lanes between a vector register and a general one.

@@ -46,11 +46,26 @@ static struct lc_member *owner_of(const struct index *index, uint32_t loop_id) {
   return loop_id < index->id_count ? index->by_loop_id[loop_id] : NULL;
 }
 
+// A member that borrows an instance is linked to the one that borrows `owner`'s along with it.
+static struct lc_member *fellow_of(const struct lc_member *member, struct lc_member *owner,
+                                   enum lc_side side) {
+  if (!member->pair->borrows[side] || !owner)
+    return owner;
+  enum lc_side other = lc_side_other(side);
+  for (struct lc_member *up = member->parent[other]; up; up = up->parent[other])
+    if (lc_member_loop(up, side) == lc_member_loop(owner, side))
+      return up;
+  for (struct lc_member *up = member->around[other]; up; up = up->around[other])
+    if (lc_member_loop(up, side) == lc_member_loop(owner, side))
+      return up;
+  return NULL;
+}
+
 static void link_member(struct lc_member *member, const struct index *index,
                         struct lc_arena *arena) {
   enum lc_side side = index->side;
   const struct lc_source_loop_result *loop = lc_member_loop(member, side);
-  if (!loop || member->pair->borrows[side])
+  if (!loop)
     return;
   const struct entry *parent =
       loop->parent_index == LC_NO_INDEX || !index->by_instance.count
@@ -58,9 +73,9 @@ static void link_member(struct lc_member *member, const struct index *index,
           : bsearch(&(struct entry){loop->function_index, loop->parent_index, NULL},
                     index->by_instance.items, index->by_instance.count, sizeof *parent,
                     compare_entries);
-  member->parent[side] = parent ? parent->member : NULL;
+  member->parent[side] = fellow_of(member, parent ? parent->member : NULL, side);
   LC_EACH (copy, loop->loops) {
-    struct lc_member *around = owner_of(index, (*copy)->parent);
+    struct lc_member *around = fellow_of(member, owner_of(index, (*copy)->parent), side);
     if (around != member && !member->around[side])
       member->around[side] = around;
   }
@@ -146,14 +161,22 @@ static struct lc_member *host_of(const struct lc_member *member, const struct in
   return member->parent[other] ? member->parent[other] : member->around[other];
 }
 
+// Whether one side has it inlined in a loop, where the other calls its function.
+static bool is_called(const struct lc_member *member, enum lc_side side) {
+  const struct lc_source_loop_result *own = lc_member_loop(member, side);
+  const struct lc_source_loop_result *other = lc_member_loop(member, lc_side_other(side));
+  return own && other && own->inlined_at.count < other->inlined_at.count &&
+         member->parent[lc_side_other(side)] && !member->parent[side];
+}
+
 static void join_hosts(struct lc_member *member, const struct index *index,
                        struct lc_arena *arena) {
   enum lc_side side = index->side, other = lc_side_other(side);
   if (!lc_member_runs(member, side))
     join(member, host_of(member, index), arena);
   uint64_t trip_count = lc_member_trip_count(member, side);
-  if (member->pair->borrows[side] && trip_count && trip_count <= MOST_TRIPS_OF_A_HELPER)
-    join(member, member->parent[other] ? member->parent[other] : member->around[other], arena);
+  if (is_called(member, side) && trip_count && trip_count <= MOST_TRIPS_OF_A_HELPER)
+    join(member, member->parent[other], arena);
   for (struct lc_member *outer = member->around[side]; outer; outer = outer->around[side])
     if (is_around(member, outer, other)) {
       join(member, outer, arena);
@@ -163,22 +186,26 @@ static void join_hosts(struct lc_member *member, const struct index *index,
 
 static bool changed_fate(const struct lc_member *member) {
   const struct lc_pair *pair = member->pair;
-  if (pair->borrows[LC_SIDE_BASE] || pair->borrows[LC_SIDE_NEW])
-    return false; // then the call is the change
+
   return lc_member_runs(member, LC_SIDE_BASE) != lc_member_runs(member, LC_SIDE_NEW) ||
          (pair->base && pair->new &&
           (pair->base->fate == LC_FATE_LIBCALL || pair->new->fate == LC_FATE_LIBCALL));
 }
 
-// First a loop whose fate changed, then a binary loop; of those, the one that iterates most.
+// First a loop whose fate changed, then a binary loop; of those, the one that iterates most. Where
+// a function is no longer inlined, the change is the caller's.
 static void choose_lead(struct lc_nest *nest) {
   double best = -1;
   int best_claim = -1;
   LC_EACH (member, nest->members) {
     const struct lc_pair *pair = (*member)->pair;
-    bool runs = lc_member_runs(*member, LC_SIDE_BASE) && lc_member_runs(*member, LC_SIDE_NEW) &&
-                !pair->borrows[LC_SIDE_BASE] && !pair->borrows[LC_SIDE_NEW];
-    int claim = !pair->base || !pair->new ? 0 : changed_fate(*member) ? 3 : runs ? 2 : 1;
+    bool runs = lc_member_runs(*member, LC_SIDE_BASE) && lc_member_runs(*member, LC_SIDE_NEW);
+    bool is_helper = is_called(*member, LC_SIDE_BASE) || is_called(*member, LC_SIDE_NEW);
+    int claim = !pair->base || !pair->new ? 0
+                : is_helper               ? 1
+                : changed_fate(*member)   ? 3
+                : runs                    ? 2
+                                          : 1;
     double iterations = lc_member_trips(*member, LC_SIDE_NEW);
     LC_EACH (outer, nest->members)
       if (lc_member_holds(*outer, *member))
@@ -203,9 +230,11 @@ struct lc_nests lc_nests_of(struct lc_diff *diff, struct lc_arena *arena) {
   }
   struct index indices[] = {index_of(&members, diff->base, LC_SIDE_BASE, arena),
                             index_of(&members, diff->new, LC_SIDE_NEW, arena)};
-  LC_EACH_SIDE (side)
-    LC_EACH (member, members)
-      link_member(*member, &indices[side], arena);
+  for (int borrows = 0; borrows <= 1; borrows++)
+    LC_EACH_SIDE (side)
+      LC_EACH (member, members)
+        if ((*member)->pair->borrows[side] == borrows)
+          link_member(*member, &indices[side], arena);
   LC_EACH_SIDE (side)
     LC_EACH (member, members)
       join_hosts(*member, &indices[side], arena);

@@ -44,7 +44,7 @@ static void describe_main(struct lc_portrait *portrait, const struct lc_loop_res
       LC_PUSH(arena, &portrait->unmodelled, *name);
   portrait->hidden_callees = portrait->callees;
   traits[LC_TRAIT_CALLS] = runs * (double)portrait->callees.count;
-  portrait->hidden = (struct lc_span){0, 100 * traits[LC_TRAIT_CALLS]};
+  portrait->hidden = (struct lc_cycle_span){0, 100 * traits[LC_TRAIT_CALLS]};
 }
 
 struct lc_portrait lc_portrait_from_result(const struct lc_nest *nest, enum lc_side side,

@@ -2,9 +2,10 @@
 // the same calls into the same function, at last just the same place among a function's loops.
 // Folders never count, since two builds seldom share them.
 //
-// What is then left of a statement that the other side has too was inlined on one side only. It
-// borrows the other side's busiest instance.
+// What is then left of a statement that the other side has too was inlined or cloned on one side
+// only. It borrows the other side's instance.
 #include "analysis/selector.h"
+#include "base/text.h"
 #include "diff/diff.h"
 
 #include <string.h>
@@ -33,7 +34,7 @@ struct entries {
 struct pairer {
   struct lc_diff *diff;
   struct entries all[LC_SIDE_COUNT];
-  bool with_text;
+  bool with_text, only_busy;
   struct lc_arena *arena, *scratch;
 };
 
@@ -89,7 +90,9 @@ static struct entries keyed(const struct pairer *pairer, const struct entries *a
                             enum round round, bool are_paired) {
   struct entries entries = {0};
   LC_EACH (entry, *all) {
-    const char *key = entry->is_paired == are_paired ? key_of(pairer, entry->loop, round) : NULL;
+    bool takes_part =
+        entry->is_paired == are_paired && (entry->loop->profile.samples || !pairer->only_busy);
+    const char *key = takes_part ? key_of(pairer, entry->loop, round) : NULL;
     if (key)
       LC_PUSH(pairer->scratch, &entries, {entry->loop, entry->order, key, are_paired});
   }
@@ -130,16 +133,19 @@ static int compare_keys(const void *left, const void *right) {
   return strcmp(((const struct entry *)left)->key, ((const struct entry *)right)->key);
 }
 
-// An instance that was not inlined, with the same key; NULL if there is none.
-static const struct lc_source_loop_result *find_lender(const struct entries *lenders,
-                                                       const struct entry *borrower) {
+// An instance with the same key that was inlined less, or is in the function that was cloned; NULL
+// if there is none.
+static const struct lc_source_loop_result *
+find_lender(const struct entries *lenders, const struct entry *borrower, struct lc_arena *arena) {
   const struct entry *found = lenders->count ? bsearch(borrower, lenders->items, lenders->count,
                                                        sizeof *found, compare_keys)
                                              : NULL;
   while (found && found > lenders->items && compare_keys(found - 1, borrower) == 0)
     found--;
   for (; found && found <= &LC_LAST(*lenders) && compare_keys(found, borrower) == 0; found++)
-    if (found->loop->inlined_at.count < borrower->loop->inlined_at.count)
+    if (found->loop->inlined_at.count < borrower->loop->inlined_at.count ||
+        (!found->loop->inlined_at.count && lc_text_equal(stem_of(found->loop->function, arena),
+                                                         stem_of(borrower->loop->function, arena))))
       return found->loop;
   return NULL;
 }
@@ -151,7 +157,7 @@ static void add_rest(struct pairer *pairer, enum lc_side side) {
   LC_EACH (entry, rest) {
     const struct lc_source_loop_result *loops[LC_SIDE_COUNT];
     loops[side] = entry->loop;
-    loops[other] = find_lender(&lenders, entry);
+    loops[other] = find_lender(&lenders, entry, pairer->scratch);
     LC_PUSH(pairer->arena, &pairer->diff->pairs,
             {.base = loops[LC_SIDE_BASE], .new = loops[LC_SIDE_NEW]});
     LC_LAST(pairer->diff->pairs).borrows[other] = loops[other] != NULL;
@@ -172,6 +178,11 @@ void lc_diff_pair_instances(struct lc_diff *diff, struct lc_arena *arena) {
   struct pairer pairer = {.diff = diff, .with_text = true, .arena = arena, .scratch = &scratch};
   enter(&pairer, LC_SIDE_BASE, diff->base);
   enter(&pairer, LC_SIDE_NEW, diff->new);
+  // Of a function and its clone, or of two inlined copies, another may run on each side.
+  pairer.only_busy = true;
+  play_round(&pairer, BY_CALLS);
+  play_round(&pairer, BY_LINE);
+  pairer.only_busy = false;
   for (enum round round = 0; round < ROUND_COUNT; round++)
     play_round(&pairer, round);
   add_rest(&pairer, LC_SIDE_BASE);

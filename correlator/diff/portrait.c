@@ -11,7 +11,7 @@
 enum { LINE_BYTES = 64 };
 
 // The cycles of a callee that the model does not see, beyond those of the call.
-static const struct lc_span unseen_callee = {2, 100};
+static const struct lc_cycle_span unseen_callee = {2, 100};
 
 struct painter {
   struct lc_portrait *portrait;
@@ -68,7 +68,8 @@ static void add_call(struct painter *painter, const struct lc_step *call, double
     return;
   add_name(painter, &portrait->hidden_callees, name);
   portrait->hidden.least += callee ? 0 : runs * unseen_callee.least;
-  portrait->hidden.most += runs * unseen_callee.most;
+  portrait->hidden.most +=
+      runs * (callee && callee->cfg.loops.count ? 2 * LC_MANY_TRIPS : unseen_callee.most);
 }
 
 static void add_counts(struct painter *painter, const struct lc_part *part, const uint32_t *marks) {
@@ -166,12 +167,13 @@ static void describe_step(struct painter *painter, const struct lc_part *part,
     portrait->branch = part->reading->code.locations[lc_code_index(&part->reading->code, insn)].at;
   if (marks & LC_MARK(STRIDED_ACCESSES))
     portrait->stride_bytes =
-        LC_MAX(portrait->stride_bytes,
-               (uint64_t)((double)lc_magnitude(step->address.advance) / part->factor));
+        LC_MAX(portrait->stride_bytes, lc_magnitude(step->address.advance) /
+                                           LC_MAX(part->copy ? part->copy->shape.factor : 1, 1));
   portrait->has_float_arithmetic |=
       insn->is_float && insn->operation >= LC_OP_ADD_SUB && insn->operation <= LC_OP_SQRT;
   portrait->has_wide_unaligned_access |= lc_insn_moves_data(insn) && insn->access.bytes >= 16 &&
                                          step->address.advance && !insn->access.needs_alignment;
+  portrait->has_fma |= insn->operation == LC_OP_FMA;
   portrait->has_prefetch |= insn->access.prefetches;
 }
 
@@ -218,6 +220,12 @@ static void describe_shape(struct painter *painter, const struct lc_part *hottes
   }
   portrait->loop_factor = part.copy ? part.copy->shape.factor : 1;
   portrait->loop_width = part.copy ? LC_MAX(part.copy->shape.vector_width, 1) : 1;
+  portrait->is_jammed = part.copy && part.factor > part.copy->shape.factor;
+  if (portrait->is_jammed) {
+    uint32_t around = part.reading->cfg.loops.items[part.copy->body.loop].parent;
+    portrait->loop_width =
+        LC_MAX(portrait->loop_width, part.reading->match.copies[around].shape.vector_width);
+  }
   describe_vectors(portrait, &part, lc_marks_of(&part, painter->reader->analyst.results));
   double *traits = portrait->traits.of;
   traits[LC_TRAIT_FACTOR] = lead_factor(painter, &part);

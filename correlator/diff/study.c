@@ -47,8 +47,8 @@ static void bound_library_call(struct lc_portrait *portrait, const struct lc_ins
                                double trips, const struct lc_cpu *cpu) {
   double bytes = bytes_per_iteration(instance), vector_bytes = cpu->vector_bits / 8.0;
   if (bytes > 0 && portrait->hidden_callees.count == 1)
-    portrait->hidden = (struct lc_span){4 / trips + bytes / vector_bytes / 2,
-                                        16 / trips + bytes / fmin(vector_bytes, 32) * 2};
+    portrait->hidden = (struct lc_cycle_span){4 / trips + bytes / vector_bytes / 2,
+                                              16 / trips + bytes / fmin(vector_bytes, 32) * 2};
 }
 
 // -ffast-math links in this constructor, on both compilers.
@@ -124,14 +124,17 @@ static void find_flip(struct lc_study *study, const struct lc_nest *nest,
   if (lc_member_trip_count(nest->lead, LC_SIDE_NEW) || base->loop_factor == new->loop_factor ||
       base->inner_cycles + new->inner_cycles + base->hidden.most + new->hidden.most > 0)
     return;
+  // Entries are taken to overlap, but loads that wait for stores do not.
+  if (base->traits.of[LC_TRAIT_BLOCKED_LOADS] + new->traits.of[LC_TRAIT_BLOCKED_LOADS] > 0)
+    return;
   enum lc_verdict steady = lc_verdict_of(new->cycles / base->cycles);
   uint64_t factor = LC_MAX(base->loop_factor, new->loop_factor);
   for (uint64_t limit = 8 * factor; limit > 2; limit /= 2) {
     double cycles[LC_SIDE_COUNT];
     LC_EACH_SIDE (side)
       cycles[side] = lc_workload_of(&readers[side], nest, side, limit - 1).cycles;
-    // Short courses are modelled less exactly than the steady state.
-    enum lc_verdict verdict = lc_verdict_of(cbrt(cycles[LC_SIDE_NEW] / cycles[LC_SIDE_BASE]));
+    // Short courses are modelled less exactly than the steady state, so it takes some 20%.
+    enum lc_verdict verdict = lc_verdict_of(pow(cycles[LC_SIDE_NEW] / cycles[LC_SIDE_BASE], 0.25));
     if (verdict != steady && (verdict == LC_VERDICT_SLOWER || verdict == LC_VERDICT_FASTER)) {
       study->flip_trip_count = limit - 1;
       study->flipped_verdict = verdict;

@@ -11,17 +11,17 @@ struct lc_marked_insn {
 };
 
 // From the least to the most that something can plausibly cost.
-struct lc_span {
+struct lc_cycle_span {
   double least, most;
 };
 
 // One side of a nest. What is not known is NaN or NULL.
 struct lc_portrait {
-  double cycles;         // of the instructions that the model sees
-  double steady_cycles;  // without guards and tails
-  double inner_cycles;   // of loops inside it that are judged by themselves
-  bool guesses_inner;    // the trip count of one of those is not known
-  struct lc_span hidden; // in callees that the model does not see
+  double cycles;               // of the instructions that the model sees
+  double steady_cycles;        // without guards and tails
+  double inner_cycles;         // of loops inside it that are judged by themselves
+  bool guesses_inner;          // the trip count of one of those is not known
+  struct lc_cycle_span hidden; // in callees that the model does not see
   struct lc_strings callees, hidden_callees, unmodelled;
 
   struct lc_traits traits;
@@ -41,7 +41,8 @@ struct lc_portrait {
   unsigned vector_bits;      // 0 if it is scalar
   uint64_t stride_bytes;     // the largest per source iteration; 0 if it is variable
   struct lc_position branch; // the first on data
-  bool has_float_arithmetic, has_wide_unaligned_access, has_prefetch;
+  bool has_fma, has_float_arithmetic, has_wide_unaligned_access, has_prefetch;
+  bool is_jammed;   // an outer loop was vectorized or unrolled around it
   bool is_straight; // the lead was fully unrolled
   bool is_weighed;  // a profile chose among its paths
 };
@@ -83,6 +84,8 @@ struct lc_contrast {
   const struct lc_portrait *slow, *fast;
 };
 
+// diagnosis.c: whether a recurrence limits the slower side, and is longer than the other's.
+bool lc_contrast_is_chained(const struct lc_contrast *contrast);
 // evidence.c: fills in the cause's evidence and instructions.
 void lc_cause_describe(struct lc_cause *cause, const struct lc_contrast *contrast,
                        struct lc_arena *arena);

@@ -84,9 +84,9 @@ static bool call_the_same(const struct lc_portrait *a, const struct lc_portrait 
          are_variants(&b->hidden_callees, &a->hidden_callees);
 }
 
-static struct lc_span hidden_cycles(const struct lc_portrait *own,
-                                    const struct lc_portrait *other) {
-  struct lc_span span = own->hidden;
+static struct lc_cycle_span hidden_cycles(const struct lc_portrait *own,
+                                          const struct lc_portrait *other) {
+  struct lc_cycle_span span = own->hidden;
   if (call_the_same(own, other))
     span.least = fmax(span.least, least_common_share * span.most);
   return span;
@@ -95,8 +95,8 @@ static struct lc_span hidden_cycles(const struct lc_portrait *own,
 // Callees that the sides share cost the same on both. Others may be cheap on one, dear on the
 // other.
 static bool doubts_callees(struct judge *judge) {
-  struct lc_span base = hidden_cycles(judge->base, judge->new);
-  struct lc_span new = hidden_cycles(judge->new, judge->base);
+  struct lc_cycle_span base = hidden_cycles(judge->base, judge->new);
+  struct lc_cycle_span new = hidden_cycles(judge->new, judge->base);
   double base_more = base.most - base.least, new_more = new.most - new.least;
   if (call_the_same(judge->base, judge->new)
           ? survives(judge, base_more, new_more)

@@ -17,6 +17,7 @@ struct builder {
   struct lc_reading *reading;
   struct lc_trips trips; // without items in the steady state
   double iterations, left_over, in_fallbacks;
+  double jam;
 };
 
 double lc_member_entries(const struct lc_member *member, enum lc_side side) {
@@ -66,7 +67,7 @@ static void add_loop(struct builder *builder, uint32_t loop, double iterations, 
       LC_PUSH(builder->arena, &builder->workload->parts,
               {builder->member, builder->reading, &builder->reading->match.copies[loop], path,
                &timed->paths.items[path].trace, &timed->timings[path],
-               timed->weights[path] * iterations / factor, factor, is_helper});
+               timed->weights[path] * iterations / factor, factor * builder->jam, is_helper});
 }
 
 // Adds to the iterations that each piece takes. Returns those that no vector piece took.
@@ -112,14 +113,28 @@ static double add_course(struct builder *builder, const struct lc_copy *main, do
   LC_EACH (piece, course.pieces)
     add_loop(builder, piece->loop, entries * taken[piece - course.pieces.items], piece->factor,
              !piece->is_main);
-  builder->left_over += entries * left_over;
+  builder->left_over += entries * left_over * builder->jam;
   return entries * cycles;
+}
+
+// An outer loop that was vectorized or unrolled around one copy of an inner loop makes each
+// iteration of that copy do the work of several entries.
+static double jam_of(const struct lc_reading *reading, const struct lc_copy *copy) {
+  const struct lc_loop *loops = reading->cfg.loops.items;
+  uint32_t around = loops[copy->body.loop].parent;
+  if (around == LC_NO_INDEX || reading->match.copies[around].instance == copy->instance)
+    return 1;
+  double siblings = 0;
+  LC_EACH (loop, copy->instance->loops)
+    siblings += loops[*loop].parent == around && reading->match.copies[*loop].roles & LC_ROLE_MAIN;
+  return fmax(1, floor(reading->match.copies[around].shape.factor / fmax(siblings, 1)));
 }
 
 static void add_version(struct builder *builder, const struct lc_copy *copy, double share) {
   struct lc_workload *workload = builder->workload;
   uint32_t loop = copy->body.loop;
-  double iterations = share * builder->iterations;
+  builder->jam = jam_of(builder->reading, copy);
+  double iterations = share * builder->iterations / builder->jam;
   double factor = copy->shape.factor ? copy->shape.factor : NAN;
   double steady = iterations * builder->reading->timed[loop].cycles / factor;
   bool is_innermost = !builder->reading->cfg.loops.items[loop].children.count;
@@ -129,7 +144,7 @@ static void add_version(struct builder *builder, const struct lc_copy *copy, dou
     add_loop(builder, loop, iterations, factor, false);
   workload->cycles += isnan(cycles) ? steady : cycles;
   workload->steady_cycles += steady;
-  builder->in_fallbacks += copy->roles & LC_ROLE_MAIN ? 0 : iterations;
+  builder->in_fallbacks += copy->roles & LC_ROLE_MAIN ? 0 : share * builder->iterations;
 }
 
 // A copy in the tail of an outer loop is main too, but runs little.
@@ -224,7 +239,7 @@ static void add_straight(struct builder *builder, const struct lc_instance *inst
 // Whether some other member's traces have this one's instructions.
 static bool is_hosted(const struct lc_member *member, enum lc_side side) {
   LC_EACH (outer, member->nest->members)
-    if (lc_member_holds(*outer, member) && lc_member_loop(*outer, side) &&
+    if (*outer != member && lc_member_holds(*outer, member) && lc_member_loop(*outer, side) &&
         lc_member_loop(*outer, side)->function_index != LC_NO_INDEX)
       return true;
   return lc_member_loop(member, side)->host_loop_ids.count;
