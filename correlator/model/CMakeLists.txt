@@ -1,1 +1,1 @@
-loopcorr_stage(model lc_cpu lc_match)
+loopcorr_stage(model lc_cpu lc_profile)

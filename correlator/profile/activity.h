@@ -26,7 +26,11 @@ struct lc_trips {
   LC_ARRAY_FIELDS(struct lc_trip_share); // ascending; of many, neighbours are joined
   uint64_t entries_seen;
   double entries, iterations; // over the whole run; NaN if unknown
+  // Of the iterations of loops that are both tail and fallback, the share that ran as the latter.
+  double as_fallback;
 };
+
+extern const struct lc_trips lc_unknown_trips;
 
 // A conditional branch that chooses between paths.
 struct lc_fork {
@@ -53,6 +57,15 @@ struct lc_loop_activity {
   double misses;         // of its forks, per binary iteration; NaN if unknown
 };
 
+// The samples in some of a function's instructions, and those in the modules that they call.
+struct lc_time {
+  uint64_t samples;
+  double seconds, callee_seconds;
+};
+
+void lc_time_add_insn(struct lc_time *time, const struct lc_profile_module *profile,
+                      const struct lc_insn *insn);
+
 struct lc_loop_activity lc_loop_activity_of(const struct lc_profile_module *profile,
                                             const struct lc_match *match, uint32_t loop,
                                             struct lc_arena *arena);
@@ -60,6 +73,17 @@ struct lc_loop_activity lc_loop_activity_of(const struct lc_profile_module *prof
 struct lc_trips lc_trips_of(const struct lc_profile_module *profile, const struct lc_match *match,
                             const struct lc_instance *instance, struct lc_arena *arena);
 
+// For a loop whose trip count is a constant, which is better than any measurement.
+void lc_trips_fix(struct lc_trips *trips, uint64_t trip_count, struct lc_arena *arena);
+
+// For each of the function's blocks, how likely its first successor is to come next; NaN where the
+// profile cannot tell. Only the loop's own blocks are filled in.
+double *lc_fork_odds(const struct lc_profile_module *profile, const struct lc_match *match,
+                     uint32_t loop, struct lc_arena *arena);
+// Those of the loop's forks that were observed, and their misses per iteration.
+void lc_activity_add_forks(struct lc_loop_activity *activity,
+                           const struct lc_profile_module *profile, const struct lc_match *match,
+                           uint32_t loop, struct lc_arena *arena);
 // The share of the iterations that takes each path; NULL if the profile cannot tell.
-double *lc_path_weights(const struct lc_profile_module *profile, const struct lc_match *match,
-                        uint32_t loop, const struct lc_paths *paths, struct lc_arena *arena);
+double *lc_path_weights(const double *odds, const struct lc_match *match, uint32_t loop,
+                        const struct lc_paths *paths, struct lc_arena *arena);

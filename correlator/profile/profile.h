@@ -1,6 +1,6 @@
 // A profile: where one or several runs spent their time, and how their loops ran. It is plain data,
 // merged from any number of files, ours or perf's. Addresses are those of the module's ELF file,
-// and a figure that is not known is NaN. docs/profiling.md has the format.
+// and a figure that is not known is NaN. docs/profile.md has the format.
 #pragma once
 
 #include "base/error.h"
@@ -45,12 +45,21 @@ enum lc_passage_kind {
 
 // One way through a function or through one iteration of a loop, at the level of its child loops.
 struct lc_passage {
-  uint64_t owner; // the loop's header, or the function's entry
+  uint64_t owner; // the function's entry, or lc_loop_owner of the loop's header
   enum lc_passage_kind kind;
   LC_ARRAY(struct lc_stop) stops;
   double weight; // in proportion to how often it ran, among those of its function
-  double runs;   // how often it ran in all; NaN if its function's pace was not measured
+  double runs;   // how often it ran during its function's `paced` time
   uint64_t seen; // how often it was observed
+};
+
+// A function may start with a loop's header, so the two are told apart by a byte.
+static inline uint64_t lc_loop_owner(uint64_t header) {
+  return header + 1;
+}
+
+struct lc_passages {
+  LC_ARRAY_FIELDS(struct lc_passage);
 };
 
 // Observed outcomes of a conditional branch.
@@ -69,13 +78,15 @@ struct lc_branches {
 struct lc_profile_module {
   const char *path;
   const char *build_id; // in hex; if the file has none, "crc32:" and a checksum of it; or NULL
+  bool is_unplaced; // the file was gone or changed when it was needed, so addresses mean nothing
   uint64_t sample_count;
   double seconds;
   struct lc_samples samples;
   // Time in other modules, by the return address of the call that left this one. It comes from call
   // chains, which miss callers that have no frame pointer.
   struct lc_samples calls;
-  LC_ARRAY(struct lc_passage) passages; // by owner
+  struct lc_passages passages; // by owner
+  struct lc_samples paced;     // by function entry: its time in the runs that measured its speed
   struct lc_branches branches;
 };
 

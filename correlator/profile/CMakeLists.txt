@@ -1,0 +1,1 @@
+loopcorr_stage(profile lc_match PkgConfig::jansson m)

@@ -1,0 +1,51 @@
+// A binary loop's time comes from the samples in its blocks, and its iterations from the passages
+// of what is around it.
+#include "profile/activity.h"
+
+#include "profile/passage.h"
+
+#include <math.h>
+
+void lc_time_add_insn(struct lc_time *time, const struct lc_profile_module *profile,
+                      const struct lc_insn *insn) {
+  uint64_t end = insn->address + insn->outline.length;
+  struct lc_sample within = lc_samples_within(&profile->samples, insn->address, end);
+  time->samples += within.count;
+  time->seconds += within.seconds;
+  if (lc_insn_is_call(insn))
+    time->callee_seconds += lc_samples_within(&profile->calls, end, end + 1).seconds;
+}
+
+static void count_iterations(struct lc_loop_activity *activity,
+                             const struct lc_profile_module *profile, const struct lc_cfg *cfg,
+                             uint32_t loop) {
+  struct lc_passages passages = lc_passages_of(profile, cfg, cfg->loops.items[loop].parent);
+  double entries = 0, in_entries = 0, iterations = 0;
+  LC_EACH (passage, passages)
+    LC_EACH (stop, passage->stops) {
+      if (!stop->iterations || stop->address != lc_header_address(cfg, loop))
+        continue;
+      // A bound says nothing of how many there were.
+      iterations +=
+          passage->kind == LC_PASSAGE_BOUND ? NAN : passage->runs * (double)stop->iterations;
+      if (passage->kind == LC_PASSAGE_WHOLE) {
+        entries += passage->weight;
+        in_entries += passage->weight * (double)stop->iterations;
+      }
+    }
+  activity->trip_count = entries > 0 ? in_entries / entries : NAN;
+  activity->iterations = iterations > 0 ? iterations * lc_runs_scale(profile, cfg) : NAN;
+}
+
+struct lc_loop_activity lc_loop_activity_of(const struct lc_profile_module *profile,
+                                            const struct lc_match *match, uint32_t loop,
+                                            struct lc_arena *arena) {
+  struct lc_time time = {0};
+  LC_EACH (step, match->copies[loop].body.trace)
+    lc_time_add_insn(&time, profile, step->insn);
+  struct lc_loop_activity activity = {time.samples, time.seconds, time.callee_seconds,
+                                      .misses = NAN};
+  count_iterations(&activity, profile, match->code->cfg, loop);
+  lc_activity_add_forks(&activity, profile, match, loop, arena);
+  return activity;
+}

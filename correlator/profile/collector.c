@@ -1,0 +1,282 @@
+#include "profile/collector.h"
+
+#include "base/text.h"
+#include "source/file.h"
+
+// The tables live and die with the arena.
+#define uthash_malloc(size) lc_arena_alloc(collector->arena, 1, size)
+#define uthash_free(memory, size) ((void)0)
+#include <uthash.h>
+
+// The kernel allows 65,530 by default, of code and data together.
+enum { MOST_MAPPINGS = 8192 };
+
+struct lc_file_entry {
+  struct lc_mapped_file *file; // the latest build at this path
+  const char *expected_build_id;
+  UT_hash_handle hh;
+};
+
+struct lc_process_entry {
+  uint32_t pid;
+  struct lc_sampled_process *process; // the latest with this id
+  UT_hash_handle hh;
+};
+
+struct tally_key {
+  const struct lc_sampled_process *process; // NULL for a call
+  uint32_t tid, file;
+  uint64_t address;
+};
+
+struct lc_tally {
+  struct tally_key key;
+  uint64_t count;
+  double period;
+  UT_hash_handle hh;
+};
+
+static struct lc_file_entry *entry_for(struct lc_collector *collector, const char *path) {
+  struct lc_file_entry *entry;
+  HASH_FIND_STR(collector->files_by_path, path, entry);
+  if (!entry) {
+    entry = LC_NEW(collector->arena, struct lc_file_entry, 1);
+    const char *key = lc_arena_strdup(collector->arena, path);
+    HASH_ADD_KEYPTR(hh, collector->files_by_path, key, strlen(key), entry);
+  }
+  return entry;
+}
+
+void lc_collector_expect(struct lc_collector *collector, const char *path,
+                         struct lc_bytes build_id) {
+  entry_for(collector, path)->expected_build_id = lc_build_id_text(build_id, collector->arena);
+}
+
+// A script may build and run several programs under one name.
+static bool is_outdated(const struct lc_collector *collector, const struct lc_file_entry *entry) {
+  const struct lc_mapped_file *file = entry->file;
+  if (entry->expected_build_id)
+    return !lc_text_equal(entry->expected_build_id, file->module.build_id);
+  return file->mapped_at < collector->now && *file->module.path == '/' &&
+         lc_file_time(file->module.path) > file->mapped_at;
+}
+
+static struct lc_mapped_file *file_named(struct lc_collector *collector, const char *path) {
+  struct lc_file_entry *entry = entry_for(collector, path);
+  if (!entry->file || is_outdated(collector, entry)) {
+    entry->file = LC_NEW(collector->arena, struct lc_mapped_file, 1);
+    entry->file->module.path = entry->hh.key;
+    entry->file->module.build_id = entry->expected_build_id;
+    entry->file->mapped_at = collector->now;
+  }
+  return entry->file;
+}
+
+static void read_file(struct lc_collector *collector, struct lc_mapped_file *file) {
+  struct lc_profile_module *module = &file->module;
+  file->is_read = true;
+  file->index = (uint32_t)collector->files.count;
+  LC_PUSH(collector->arena, &collector->files, file);
+  if (*module->path != '/')
+    return;
+  struct lc_binary binary = lc_binary_read(module->path, collector->arena);
+  module->is_unplaced = module->build_id
+                            ? !lc_text_equal(module->build_id, binary.build_id)
+                            : !binary.build_id || lc_file_time(module->path) > file->mapped_at;
+  if (!module->is_unplaced) {
+    module->build_id = binary.build_id;
+    file->binary = binary;
+  }
+}
+
+static struct lc_code_place place_in(struct lc_collector *collector, struct lc_mapped_file *file,
+                                     uint64_t offset) {
+  if (!file->is_read)
+    read_file(collector, file);
+  uint64_t address;
+  return (struct lc_code_place){file,
+                                lc_binary_place(&file->binary, offset, &address) ? address : 0};
+}
+
+const struct lc_mapping *lc_mapping_at(const struct lc_sampled_process *process, uint64_t address) {
+  for (size_t at = process->mappings.count; at-- > 0;) {
+    const struct lc_mapping *mapping = &process->mappings.items[at];
+    if (mapping->range.start <= address && address < mapping->range.end)
+      return mapping;
+  }
+  return NULL;
+}
+
+struct lc_code_place lc_collector_place(struct lc_collector *collector,
+                                        const struct lc_sampled_process *process,
+                                        uint64_t address) {
+  const struct lc_mapping *mapping = lc_mapping_at(process, address);
+  return mapping
+             ? place_in(collector, mapping->file, address - mapping->range.start + mapping->offset)
+             : place_in(collector, file_named(collector, "[unknown]"), 0);
+}
+
+static struct lc_sampled_process *start_process(struct lc_collector *collector, uint32_t pid) {
+  struct lc_process_entry *entry;
+  HASH_FIND(hh, collector->processes, &pid, sizeof pid, entry);
+  if (!entry) {
+    entry = LC_NEW(collector->arena, struct lc_process_entry, 1);
+    entry->pid = pid;
+    HASH_ADD(hh, collector->processes, pid, sizeof pid, entry);
+  }
+  entry->process = LC_NEW(collector->arena, struct lc_sampled_process, 1);
+  *entry->process = (struct lc_sampled_process){.pid = pid, .rank = LC_NO_RANK};
+  return entry->process;
+}
+
+struct lc_sampled_process *lc_collector_process(struct lc_collector *collector, uint32_t pid) {
+  struct lc_process_entry *entry;
+  HASH_FIND(hh, collector->processes, &pid, sizeof pid, entry);
+  return entry ? entry->process : start_process(collector, pid);
+}
+
+// A forked child gets no events for what it inherits. It shares its parent's list until it adds to
+// it, which a full array does by moving.
+static void take_fork(struct lc_collector *collector, const struct lc_perf_event *event) {
+  const struct lc_sampled_process *parent = lc_collector_process(collector, event->parent_pid);
+  struct lc_sampled_process *child = start_process(collector, event->pid);
+  child->name = parent->name;
+  child->mappings = parent->mappings;
+  child->mappings.capacity = child->mappings.count;
+}
+
+static void take_name(struct lc_collector *collector, const struct lc_perf_event *event) {
+  struct lc_sampled_process *process = lc_collector_process(collector, event->pid);
+  bool is_exec = event->misc & PERF_RECORD_MISC_COMM_EXEC;
+  if (is_exec || !process->name)
+    process->name = lc_arena_strdup(collector->arena, event->name);
+  if (is_exec) {
+    process->mappings = (__typeof__(process->mappings)){0};
+    process->has_samples = false;
+  }
+}
+
+static void take_mapping(struct lc_collector *collector, const struct lc_perf_event *event) {
+  struct lc_sampled_process *process = lc_collector_process(collector, event->pid);
+  bool is_anonymous = lc_text_starts_with(event->name, "//") ||
+                      lc_text_starts_with(event->name, "/memfd:") || !*event->name;
+  if (event->build_id.size)
+    lc_collector_expect(collector, event->name, event->build_id);
+  struct lc_mapping mapping = {event->range, event->offset,
+                               file_named(collector, is_anonymous ? "[anonymous]" : event->name)};
+  // Generated code comes and goes in many small pieces.
+  const struct lc_mapping *known = lc_mapping_at(process, event->range.start);
+  if (is_anonymous && known && known->file == mapping.file && known->range.end >= event->range.end)
+    return;
+  if (event->range.start < event->range.end && process->mappings.count < MOST_MAPPINGS)
+    LC_PUSH(collector->arena, &process->mappings, mapping);
+}
+
+static void count(struct lc_collector *collector, struct tally_key key, uint64_t period) {
+  struct lc_tally *tally;
+  HASH_FIND(hh, collector->tallies, &key, sizeof key, tally);
+  if (!tally) {
+    tally = LC_NEW(collector->arena, struct lc_tally, 1);
+    tally->key = key;
+    HASH_ADD(hh, collector->tallies, key, sizeof key, tally);
+  }
+  tally->count++;
+  tally->period += (double)period;
+}
+
+// Counts the first return address that lies in another file than the sample.
+static bool count_call(struct lc_collector *collector, const struct lc_sampled_process *process,
+                       const struct lc_perf_event *event, const struct lc_mapped_file *sampled,
+                       struct lc_cursor addresses) {
+  while (addresses.left >= 8) {
+    uint64_t address = lc_cursor_fixed(&addresses, 8);
+    const struct lc_mapping *mapping = lc_mapping_at(process, address);
+    if (!mapping || mapping->file == sampled)
+      continue;
+    struct lc_code_place place = lc_collector_place(collector, process, address);
+    if (place.address)
+      count(collector, (struct tally_key){NULL, 0, place.file->index, place.address},
+            event->period);
+    return true;
+  }
+  return false;
+}
+
+static void take_sample(struct lc_collector *collector, const struct lc_perf_event *event) {
+  struct lc_sampled_process *process = lc_collector_process(collector, event->pid);
+  bool is_user = lc_perf_event_is_in_user_code(event);
+  struct lc_code_place place = is_user ? lc_collector_place(collector, process, event->ip)
+                                       : place_in(collector, file_named(collector, "[kernel]"), 0);
+  count(collector, (struct tally_key){process, event->tid, place.file->index, place.address},
+        event->period);
+  process->has_samples = true;
+  collector->sample_count++;
+  collector->total_period += (double)event->period;
+  collector->has_call_chains |= event->chain.left > 0;
+  if (!is_user || !place.address || place.file == process->mappings.items[0].file)
+    return;
+  // A leaf such as memcpy has no frame, so a chain skips its caller, which is on top of the stack.
+  struct lc_cursor top = {event->stack.at, LC_MIN(event->stack.left, 8), false};
+  if (!count_call(collector, process, event, place.file, top))
+    count_call(collector, process, event, place.file, event->chain);
+}
+
+void lc_collector_take(struct lc_collector *collector, const struct lc_perf_event *event) {
+  if (event->type == PERF_RECORD_SAMPLE)
+    take_sample(collector, event);
+  else if (event->type == PERF_RECORD_MMAP || event->type == PERF_RECORD_MMAP2)
+    take_mapping(collector, event);
+  else if (event->type == PERF_RECORD_COMM)
+    take_name(collector, event);
+  else if (event->type == PERF_RECORD_FORK && event->pid != event->parent_pid)
+    take_fork(collector, event);
+  collector->lost_samples += event->lost;
+}
+
+static int compare_tallies(const void *left, const void *right) {
+  const struct tally_key *a = &(*(struct lc_tally *const *)left)->key;
+  const struct tally_key *b = &(*(struct lc_tally *const *)right)->key;
+  uint64_t a_thread = a->process ? (uint64_t)a->process->pid << 32 | a->tid : UINT64_MAX;
+  uint64_t b_thread = b->process ? (uint64_t)b->process->pid << 32 | b->tid : UINT64_MAX;
+  if (a_thread != b_thread)
+    return LC_COMPARE(a_thread, b_thread);
+  return a->file != b->file ? LC_COMPARE(a->file, b->file) : LC_COMPARE(a->address, b->address);
+}
+
+// Processes that had the same id, one after the other, become one.
+static void add_to_thread(struct lc_recording *recording, const struct tally_key *key,
+                          struct lc_sample sample, struct lc_arena *arena) {
+  if (!recording->threads.count || LC_LAST(recording->threads).pid != key->process->pid ||
+      LC_LAST(recording->threads).tid != key->tid)
+    LC_PUSH(arena, &recording->threads,
+            {key->process->pid, key->tid, key->process->rank, .name = key->process->name});
+  struct lc_recorded_thread *thread = &LC_LAST(recording->threads);
+  if (!thread->samples.count || LC_LAST(thread->samples).module != key->file ||
+      LC_LAST(thread->samples).sample.address != key->address)
+    LC_PUSH(arena, &thread->samples, {key->file, {.address = key->address}});
+  LC_LAST(thread->samples).sample.count += sample.count;
+  LC_LAST(thread->samples).sample.seconds += sample.seconds;
+}
+
+void lc_collector_finish(const struct lc_collector *collector, double seconds_per_period,
+                         struct lc_recording *recording) {
+  struct lc_arena *arena = collector->arena;
+  recording->lost_samples = collector->lost_samples;
+  recording->has_call_chains = collector->has_call_chains;
+  LC_EACH (file, collector->files)
+    LC_PUSH(arena, &recording->modules, (*file)->module);
+  LC_SCRATCH(scratch);
+  LC_ARRAY(struct lc_tally *) tallies = {0};
+  for (struct lc_tally *tally = collector->tallies; tally; tally = tally->hh.next)
+    LC_PUSH(&scratch, &tallies, tally);
+  LC_SORT(tallies, compare_tallies);
+  LC_EACH (tally, tallies) {
+    const struct tally_key *key = &(*tally)->key;
+    struct lc_sample sample = {key->address, (*tally)->count,
+                               (*tally)->period * seconds_per_period};
+    if (key->process)
+      add_to_thread(recording, key, sample, arena);
+    else
+      LC_PUSH(arena, &recording->modules.items[key->file].calls, sample);
+  }
+}

@@ -1,0 +1,221 @@
+// One entry to a source loop runs some of a crew: a main loop with its peels, tails, fallbacks and
+// straight-line remainders. Their iterations in one passage, each times its factor, add up to the
+// entry's trip count. Where the loop around it was unrolled, an instance has several crews.
+#include "profile/entries.h"
+
+#include "match/work.h"
+#include "profile/passage.h"
+
+#include <math.h>
+
+enum { MOST_GUARDS = 4 };
+
+// A block of a remainder.
+struct leftover {
+  uint64_t address;
+  double iterations;
+  bool is_rough;
+};
+
+struct crew {
+  const struct lc_match *match;
+  const struct lc_instance *instance;
+  uint32_t around;            // the binary loop that it lies in, or LC_NO_INDEX
+  const struct lc_copy *lead; // its widest main loop, or any if it has none
+  LC_ARRAY(const struct lc_copy *) members;
+  LC_ARRAY(struct leftover) leftovers;
+  uint64_t guard; // a block that even an entry with no iterations runs; 0 if none is known
+  struct lc_arena *arena;
+};
+
+static bool helps(const struct lc_copy *helper, const struct lc_copy *copy) {
+  LC_EACH (loop, copy->helpers)
+    if (*loop == helper->body.loop)
+      return true;
+  return false;
+}
+
+static bool has_member(const struct crew *crew, uint32_t loop) {
+  LC_EACH (member, crew->members)
+    if ((*member)->body.loop == loop)
+      return true;
+  return false;
+}
+
+static void gather(struct crew *crew, const struct lc_copy *copy, bool *is_taken) {
+  const struct lc_indices *loops = &crew->instance->loops;
+  LC_PUSH(crew->arena, &crew->members, copy);
+  if (!crew->lead ||
+      (copy->roles & LC_ROLE_MAIN &&
+       (!(crew->lead->roles & LC_ROLE_MAIN) || copy->shape.factor > crew->lead->shape.factor)))
+    crew->lead = copy;
+  for (size_t at = 0; at < loops->count; at++) {
+    const struct lc_copy *other = &crew->match->copies[loops->items[at]];
+    if (!is_taken[at] && (helps(other, copy) || helps(copy, other)) &&
+        crew->match->code->cfg->loops.items[other->body.loop].parent == crew->around) {
+      is_taken[at] = true;
+      gather(crew, other, is_taken);
+    }
+  }
+}
+
+// The bytes that an instruction moves for the loop, if it is of the kind that is counted.
+static double bytes_of(const struct lc_match *match, const struct lc_works *works, uint32_t at,
+                       enum lc_work_kind kind) {
+  const struct lc_insn *insn = &match->code->insns.items[at];
+  if (!(kind == LC_DOES_STORE ? insn->access.stores : insn->access.loads) ||
+      insn->access.base == LC_REG_NONE || match->flow->frame.slot_of[at] != LC_NO_INDEX)
+    return 0;
+  LC_EACH (work, *works)
+    if (work->kind == kind && work->location.at.line == lc_work_location(match, insn).at.line)
+      return insn->access.bytes;
+  return 0;
+}
+
+// A block stands for as many iterations as its stores do, or its loads if the loop has no stores.
+static void add_leftovers(struct crew *crew, const struct lc_remainder *remainder) {
+  const struct lc_match *match = crew->match;
+  const struct lc_copy *main = &match->copies[remainder->loop];
+  struct lc_works works = lc_copy_work(match, main, crew->arena);
+  double bytes[LC_DOES_CALL + 1] = {0};
+  LC_EACH (work, works)
+    bytes[work->kind] += work->bytes;
+  enum lc_work_kind kind = bytes[LC_DOES_STORE] > 0 ? LC_DOES_STORE : LC_DOES_LOAD;
+  LC_EACH (at, remainder->insns) {
+    double moved = bytes_of(match, &works, *at, kind);
+    if (!moved)
+      continue;
+    uint64_t address = match->code->cfg->blocks.items[match->code->block_of[*at]].range.start;
+    if (!crew->leftovers.count || LC_LAST(crew->leftovers).address != address)
+      LC_PUSH(crew->arena, &crew->leftovers,
+              {.address = address, .is_rough = remainder->is_masked});
+    LC_LAST(crew->leftovers).iterations +=
+        moved * main->shape.factor / bytes[kind] / (remainder->is_masked ? 2 : 1);
+  }
+}
+
+// The topmost of the statement's own branches that every way into the crew passes.
+static uint64_t guard_of(const struct crew *crew) {
+  const struct lc_code *code = crew->match->code;
+  const struct lc_cfg *cfg = code->cfg;
+  uint32_t block = cfg->loops.items[crew->lead->body.loop].header;
+  uint64_t guard = 0;
+  for (int strangers = 0; strangers < MOST_GUARDS;) {
+    block = cfg->blocks.items[block].dominator;
+    if (block == LC_NO_INDEX || !lc_cfg_loop_holds(cfg, crew->around, block))
+      break;
+    if (has_member(crew, cfg->blocks.items[block].loop))
+      continue;
+    if (cfg->blocks.items[block].loop != crew->around)
+      break;
+    const struct lc_insn *branch = lc_code_branch(code, block);
+    uint32_t at = branch ? lc_code_index(code, branch) : 0;
+    if (branch && crew->match->instance_of[at] == crew->instance)
+      guard = cfg->blocks.items[block].range.start;
+    else if (branch && code->locations[at].at.line)
+      break;
+    else
+      strangers++;
+  }
+  return guard;
+}
+
+static bool masks_itself(const struct crew *crew, const struct lc_copy *copy) {
+  LC_EACH (remainder, crew->instance->remainders)
+    if (remainder->loop == copy->body.loop && !remainder->insns.count)
+      return true;
+  return false;
+}
+
+// What one passage ran of a crew.
+struct shift {
+  struct lc_entry entry;
+  double in_leftovers, in_standbys; // a standby is both tail and fallback
+  bool is_entered, ran_main, passed_check;
+};
+
+static void take_loop(const struct crew *crew, const struct lc_copy *copy, uint64_t iterations,
+                      struct shift *shift) {
+  double factor = copy->shape.factor ? (double)copy->shape.factor : NAN;
+  double count = (double)iterations * factor;
+  if (factor > 1 &&
+      (masks_itself(crew, copy) || (copy->body.exits > 1 && crew->members.count == 1))) {
+    count -= (factor - 1) / 2;
+    shift->entry.is_rough = true;
+  }
+  shift->entry.iterations += count;
+  shift->is_entered = true;
+  shift->ran_main |= (copy->roles & LC_ROLE_MAIN) != 0;
+  if (copy->roles & LC_ROLE_TAIL && copy->roles & LC_ROLE_FALLBACK)
+    shift->in_standbys += count;
+}
+
+static void take_stop(const struct crew *crew, const struct lc_stop *stop, struct shift *shift) {
+  const struct lc_code *code = crew->match->code;
+  LC_EACH (member, crew->members) {
+    if (stop->iterations && stop->address == lc_header_address(code->cfg, (*member)->body.loop))
+      take_loop(crew, *member, stop->iterations, shift);
+    LC_EACH (check, (*member)->checks)
+      shift->passed_check |=
+          stop->address ==
+          code->cfg->blocks.items[code->block_of[lc_code_index(code, check->branch)]].range.start;
+  }
+  LC_EACH (leftover, crew->leftovers)
+    if (leftover->address == stop->address) {
+      shift->in_leftovers += leftover->iterations;
+      shift->entry.is_rough |= leftover->is_rough;
+      shift->is_entered = true;
+    }
+  shift->is_entered |= stop->address == crew->guard;
+}
+
+static void add_entry(const struct crew *crew, const struct lc_passage *passage,
+                      struct lc_entries *entries) {
+  struct shift shift = {.entry = {.passage = passage}};
+  LC_EACH (stop, passage->stops)
+    take_stop(crew, stop, &shift);
+  if (!shift.is_entered)
+    return;
+  shift.entry.iterations += round(shift.in_leftovers);
+  bool fell_back = !shift.ran_main && shift.in_standbys >= crew->lead->shape.factor &&
+                   (shift.passed_check || !lc_passage_is_complete(passage));
+  *(fell_back ? &shift.entry.as_fallback : &shift.entry.as_tail) = shift.in_standbys;
+  LC_PUSH(crew->arena, entries, shift.entry);
+}
+
+static void add_entries(struct crew *crew, struct lc_passages passages,
+                        struct lc_entries *entries) {
+  LC_EACH (remainder, crew->instance->remainders)
+    if (has_member(crew, remainder->loop))
+      add_leftovers(crew, remainder);
+  // A guard that leads to several crews cannot tell whose entry it was.
+  bool is_alone = true;
+  LC_EACH (loop, crew->instance->loops)
+    is_alone &= has_member(crew, *loop) ||
+                crew->match->code->cfg->loops.items[*loop].parent != crew->around;
+  crew->guard = is_alone && !crew->instance->is_from_lines ? guard_of(crew) : 0;
+  LC_EACH (passage, passages)
+    add_entry(crew, passage, entries);
+}
+
+struct lc_entries lc_entries_of(const struct lc_profile_module *profile,
+                                const struct lc_match *match, const struct lc_instance *instance,
+                                struct lc_arena *arena) {
+  const struct lc_cfg *cfg = match->code->cfg;
+  struct lc_entries entries = {0};
+  bool *is_taken = LC_NEW(arena, bool, instance->loops.count);
+  for (size_t at = 0; at < instance->loops.count; at++) {
+    const struct lc_copy *copy = &match->copies[instance->loops.items[at]];
+    struct crew crew = {match, instance, cfg->loops.items[copy->body.loop].parent, .arena = arena};
+    struct lc_passages passages = lc_passages_of(profile, cfg, crew.around);
+    if (is_taken[at] || copy->wraps_copy || !passages.count)
+      continue;
+    is_taken[at] = true;
+    gather(&crew, copy, is_taken);
+    add_entries(&crew, passages, &entries);
+    // The other parts run the same iterations again.
+    if (instance->transformations & LC_DISTRIBUTED && entries.count)
+      break;
+  }
+  return entries;
+}

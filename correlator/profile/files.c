@@ -1,0 +1,66 @@
+#include "profile/files.h"
+
+#include "base/position.h"
+#include "base/text.h"
+#include "source/file.h"
+
+#include <dirent.h>
+#include <string.h>
+#include <unistd.h>
+
+char *lc_rank_path(const char *path, int32_t rank, struct lc_arena *arena) {
+  return lc_arena_printf(arena, "%s.%d", path, rank);
+}
+
+static bool is_rank_of(const char *name, const char *stem) {
+  if (!lc_text_starts_with(name, stem))
+    return false;
+  const char *suffix = name + strlen(stem);
+  return *suffix == '.' && suffix[1] && !suffix[1 + strspn(suffix + 1, "0123456789")];
+}
+
+// `prefix` is empty or ends with a slash. Without a stem, all files count but hidden ones and
+// drafts.
+static struct lc_strings list_folder(const char *prefix, const char *stem, struct lc_arena *arena) {
+  struct lc_strings paths = {0};
+  struct dirent **entries = NULL;
+  int count = scandir(*prefix ? prefix : ".", &entries, NULL, versionsort);
+  for (int at = 0; at < count; at++) {
+    const char *name = entries[at]->d_name;
+    if (stem ? is_rank_of(name, stem) : *name != '.' && !lc_text_ends_with(name, ".draft")) {
+      const char *path = lc_arena_printf(arena, "%s%s", prefix, name);
+      if (lc_file_time(path))
+        LC_PUSH(arena, &paths, path);
+    }
+    free(entries[at]);
+  }
+  free((void *)entries);
+  return paths;
+}
+
+// Of a file and the rank files of the same name, the younger is meant.
+static struct lc_strings rank_files(const char *path, struct lc_arena *arena) {
+  if (lc_file_time(path) > lc_file_time(lc_rank_path(path, 0, arena)))
+    return (struct lc_strings){0};
+  const char *stem = lc_path_name(path);
+  return list_folder(lc_arena_strndup(arena, path, (size_t)(stem - path)), stem, arena);
+}
+
+struct lc_error *lc_profile_files(const char *path, struct lc_arena *arena,
+                                  struct lc_strings *files, bool *are_ranks) {
+  bool is_folder = lc_is_folder(path);
+  struct lc_strings found =
+      is_folder ? list_folder(
+                      lc_arena_printf(arena, "%s%s", path, lc_text_ends_with(path, "/") ? "" : "/"),
+                      NULL, arena)
+                : rank_files(path, arena);
+  *are_ranks = !is_folder && found.count;
+  if (!found.count && (is_folder || access(path, F_OK) != 0))
+    return lc_error_format("there is no profile %s %s; `loopcorr record -- COMMAND` writes one",
+                           is_folder ? "in" : "named", path);
+  if (!found.count)
+    LC_PUSH(arena, files, lc_arena_strdup(arena, path));
+  LC_EACH (file, found)
+    LC_PUSH(arena, files, *file);
+  return NULL;
+}

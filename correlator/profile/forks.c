@@ -1,0 +1,204 @@
+// Which way a loop's branches go. Observed outcomes tell it best. Where there are none, as in
+// perf.data, samples can still show that one side never runs.
+#include "profile/activity.h"
+
+#include "image/address_map.h"
+
+#include <math.h>
+
+// A side counts as never taken if it has no samples where it would have had this many.
+enum { TELLING_SAMPLES = 8 };
+// Paths stay unweighed if more of the iterations than this meet a fork whose odds are not known.
+static const double most_guessed = 0.25;
+
+static bool is_fork(const struct lc_code *code, uint32_t loop, uint32_t block) {
+  const struct lc_indices *sides = &code->cfg->blocks.items[block].successors;
+  return code->cfg->blocks.items[block].loop == loop && lc_code_branch(code, block) &&
+         sides->count == 2 && lc_cfg_loop_holds(code->cfg, loop, sides->items[0]) &&
+         lc_cfg_loop_holds(code->cfg, loop, sides->items[1]);
+}
+
+// NULL if it was not observed.
+static const struct lc_branch *outcomes_of(const struct lc_profile_module *profile,
+                                           const struct lc_block *block) {
+  size_t rank = LC_RANK(profile->branches, block->last);
+  const struct lc_branch *branch = rank ? &profile->branches.items[rank - 1] : NULL;
+  return branch && branch->address == block->last && branch->taken + branch->not_taken ? branch
+                                                                                       : NULL;
+}
+
+struct region {
+  double samples, insns;
+};
+
+// The part of the loop that only `top` leads to.
+static struct region region_under(const struct lc_profile_module *profile,
+                                  const struct lc_code *code, uint32_t loop, uint32_t top) {
+  struct region region = {0};
+  LC_EACH (block, code->cfg->loops.items[loop].blocks)
+    if (lc_cfg_dominates(code->cfg, top, *block)) {
+      struct lc_range range = code->cfg->blocks.items[*block].range;
+      region.samples += (double)lc_samples_within(&profile->samples, range.start, range.end).count;
+      region.insns += code->block_starts[*block + 1] - code->block_starts[*block];
+    }
+  return region;
+}
+
+static double odds_by_samples(const struct lc_profile_module *profile, const struct lc_code *code,
+                              uint32_t loop, uint32_t block) {
+  const struct lc_cfg *cfg = code->cfg;
+  struct region all = region_under(profile, code, loop, block);
+  for (size_t side = 0; side < 2 && all.samples >= TELLING_SAMPLES; side++) {
+    uint32_t top = cfg->blocks.items[block].successors.items[side];
+    if (top <= block || cfg->blocks.items[top].dominator != block ||
+        (cfg->blocks.items[top].predecessors.count > 1 && cfg->blocks.items[top].loop == loop))
+      continue;
+    struct region only = region_under(profile, code, loop, top);
+    // A sample lands after the slow instruction, so the first of a region do not earn any.
+    if (!only.samples && all.samples * (only.insns - 2) / all.insns >= TELLING_SAMPLES)
+      return (double)side;
+  }
+  return NAN;
+}
+
+double *lc_fork_odds(const struct lc_profile_module *profile, const struct lc_match *match,
+                     uint32_t loop, struct lc_arena *arena) {
+  const struct lc_cfg *cfg = match->code->cfg;
+  double *odds = LC_NEW(arena, double, cfg->blocks.count);
+  LC_EACH (block, cfg->loops.items[loop].blocks) {
+    const struct lc_branch *seen = outcomes_of(profile, &cfg->blocks.items[*block]);
+    odds[*block] = !is_fork(match->code, loop, *block) ? NAN
+                   : seen ? (double)seen->taken / (double)(seen->taken + seen->not_taken)
+                          : odds_by_samples(profile, match->code, loop, *block);
+  }
+  return odds;
+}
+
+static size_t sides_within(const struct lc_cfg *cfg, uint32_t loop, uint32_t block) {
+  size_t count = 0;
+  LC_EACH (to, cfg->blocks.items[block].successors)
+    count += lc_cfg_loop_holds(cfg, loop, *to) && !cfg->blocks.items[*to].is_landing_pad;
+  return count;
+}
+
+// How often each of the loop's blocks runs per iteration, counting from its header. A child loop
+// counts as running once.
+static double *block_frequencies(const double *odds, const struct lc_cfg *cfg, uint32_t loop,
+                                 struct lc_arena *arena) {
+  const struct lc_loop *own = &cfg->loops.items[loop];
+  double *frequencies = LC_NEW(arena, double, own->blocks.count);
+  frequencies[0] = 1;
+  LC_EACH (block, own->blocks) {
+    const struct lc_indices *sides = &cfg->blocks.items[*block].successors;
+    double onward = 0;
+    LC_EACH (to, *sides)
+      onward += lc_cfg_loop_holds(cfg, loop, *to) && !cfg->blocks.items[*to].is_landing_pad &&
+                (*to > *block || *to == own->header);
+    LC_EACH (to, *sides)
+      if (*to > *block && lc_cfg_loop_holds(cfg, loop, *to) &&
+          !cfg->blocks.items[*to].is_landing_pad)
+        frequencies[*to - own->header] +=
+            frequencies[*block - own->header] * (isnan(odds[*block])  ? 1 / onward
+                                                 : to == sides->items ? odds[*block]
+                                                                      : 1 - odds[*block]);
+  }
+  return frequencies;
+}
+
+// The share of the iterations that meets a choice whose odds are not known.
+static double guessed_share(const double *odds, const double *frequencies, const struct lc_cfg *cfg,
+                            uint32_t loop) {
+  double guessed = 0;
+  LC_EACH (block, cfg->loops.items[loop].blocks)
+    if (cfg->blocks.items[*block].loop == loop && isnan(odds[*block]) &&
+        sides_within(cfg, loop, *block) > 1)
+      guessed += frequencies[*block - cfg->loops.items[loop].header];
+  return guessed;
+}
+
+void lc_activity_add_forks(struct lc_loop_activity *activity,
+                           const struct lc_profile_module *profile, const struct lc_match *match,
+                           uint32_t loop, struct lc_arena *arena) {
+  const struct lc_code *code = match->code;
+  const struct lc_loop *own = &code->cfg->loops.items[loop];
+  LC_EACH (block, own->blocks) {
+    const struct lc_branch *seen = outcomes_of(profile, &code->cfg->blocks.items[*block]);
+    if (!seen || !is_fork(code, loop, *block))
+      continue;
+    const struct lc_insn *insn = lc_code_branch(code, *block);
+    uint64_t count = seen->taken + seen->not_taken;
+    LC_PUSH(arena, &activity->forks,
+            {insn, insn->address, code->locations[lc_code_index(code, insn)].at, count,
+             (double)seen->taken / (double)count, (double)seen->missed / (double)count});
+  }
+  if (!activity->samples && !activity->forks.count)
+    return;
+  LC_SCRATCH(scratch);
+  const double *odds = lc_fork_odds(profile, match, loop, &scratch);
+  const double *frequencies = block_frequencies(odds, code->cfg, loop, &scratch);
+  if (guessed_share(odds, frequencies, code->cfg, loop) > most_guessed)
+    return;
+  activity->misses = 0;
+  LC_EACH (fork, activity->forks)
+    activity->misses +=
+        fork->missed * frequencies[code->block_of[lc_code_index(code, fork->insn)] - own->header];
+}
+
+// Whether the path goes on from its block at `at` to `side`, directly or through a child loop.
+static bool goes_to(const struct lc_cfg *cfg, uint32_t loop, const struct lc_path *path, size_t at,
+                    uint32_t side) {
+  uint32_t next = path->blocks.items[(at + 1) % path->blocks.count];
+  if (cfg->blocks.items[side].loop == loop)
+    return side == next;
+  LC_EACH (other, cfg->blocks.items[path->blocks.items[at]].successors)
+    if (*other == next)
+      return false;
+  return true;
+}
+
+// How many of the path's branches are copies of the one that ends `block`.
+static double copies_on(const struct lc_code *code, const struct lc_path *path, uint32_t block) {
+  const struct lc_insn *branch = lc_code_branch(code, block);
+  const struct lc_location *own = &code->locations[lc_code_index(code, branch)];
+  double copies = 0;
+  LC_EACH (other, path->blocks) {
+    const struct lc_insn *copy = lc_code_branch(code, *other);
+    const struct lc_location *at = copy ? &code->locations[lc_code_index(code, copy)] : NULL;
+    copies += copy == branch || (at && own->at.line && at->scope == own->scope &&
+                                 lc_position_compare(at->at, own->at) == 0);
+  }
+  return copies;
+}
+
+// The copies of a source branch in an unrolled loop make one choice between them.
+static double chance_of(const double *odds, const struct lc_match *match, uint32_t loop,
+                        const struct lc_path *path) {
+  const struct lc_cfg *cfg = match->code->cfg;
+  double chance = 1;
+  for (size_t at = 0; at < path->blocks.count; at++) {
+    uint32_t block = path->blocks.items[at];
+    if (isnan(odds[block])) {
+      chance /= (double)LC_MAX(sides_within(cfg, loop, block), 1);
+      continue;
+    }
+    bool is_first = goes_to(cfg, loop, path, at, cfg->blocks.items[block].successors.items[0]);
+    double copies = match->copies[loop].shape.factor == 1 ? 1 : copies_on(match->code, path, block);
+    chance *= pow(is_first ? odds[block] : 1 - odds[block], 1 / copies);
+  }
+  return chance;
+}
+
+// A sample of paths was drawn by the odds, so its paths weigh alike.
+double *lc_path_weights(const double *odds, const struct lc_match *match, uint32_t loop,
+                        const struct lc_paths *paths, struct lc_arena *arena) {
+  LC_SCRATCH(scratch);
+  const struct lc_cfg *cfg = match->code->cfg;
+  if (guessed_share(odds, block_frequencies(odds, cfg, loop, &scratch), cfg, loop) > most_guessed)
+    return NULL;
+  double *weights = LC_NEW(arena, double, paths->count), total = 0;
+  for (size_t at = 0; at < paths->count; at++)
+    total += weights[at] = paths->is_sample ? 1 : chance_of(odds, match, loop, &paths->items[at]);
+  for (size_t at = 0; at < paths->count; at++)
+    weights[at] /= total;
+  return total > 0 ? weights : NULL;
+}

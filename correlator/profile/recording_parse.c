@@ -1,0 +1,245 @@
+// Reads our own profile format. Every value is checked as it is taken; the first that is wrong
+// names the damage.
+#include "base/text.h"
+#include "image/elf_file.h"
+#include "profile/recording.h"
+#include "source/file.h"
+
+#include <jansson.h>
+#include <math.h>
+
+enum { MOST_BYTES = 256 << 20 };
+// Far above any run, and low enough that sums over all files and products with factors fit.
+static const uint64_t most_count = UINT64_C(1) << 40;
+static const double most_figure = 1e18;
+
+struct reader {
+  struct lc_arena *arena;
+  double seconds_per_sample;
+  size_t module_count;
+  const char *key;    // the latest to be looked up
+  const char *damage; // the first key with a wrong value
+};
+
+static bool expect(struct reader *reader, bool holds) {
+  if (!holds && !reader->damage)
+    reader->damage = reader->key;
+  return holds;
+}
+
+static json_t *member(struct reader *reader, const json_t *object, const char *key) {
+  reader->key = key;
+  return json_object_get(object, key);
+}
+
+static json_t *list(struct reader *reader, const json_t *object, const char *key) {
+  json_t *array = member(reader, object, key);
+  expect(reader, json_is_array(array));
+  return array;
+}
+
+static uint64_t whole(struct reader *reader, const json_t *value, uint64_t most) {
+  uint64_t number = (uint64_t)json_integer_value(value);
+  return expect(reader, json_is_integer(value) && number <= most) ? number : 0;
+}
+
+static uint64_t whole_at(struct reader *reader, const json_t *array, size_t at, uint64_t most) {
+  return whole(reader, json_array_get(array, at), most);
+}
+
+static uint64_t whole_of(struct reader *reader, const json_t *object, const char *key,
+                         uint64_t most) {
+  return whole(reader, member(reader, object, key), most);
+}
+
+static int32_t rank_of(struct reader *reader, const json_t *object) {
+  const json_t *rank = member(reader, object, "rank");
+  return json_integer_value(rank) == LC_NO_RANK ? LC_NO_RANK
+                                                : (int32_t)whole(reader, rank, INT32_MAX);
+}
+
+static double figure_of(struct reader *reader, const json_t *object, const char *key) {
+  const json_t *value = member(reader, object, key);
+  double figure = json_number_value(value);
+  return expect(reader, json_is_number(value) && figure >= 0 && figure < most_figure) ? figure : 0;
+}
+
+static const char *text(struct reader *reader, const json_t *value) {
+  if (!json_is_array(value)) {
+    expect(reader, json_is_string(value) || json_is_null(value));
+    return lc_arena_strdup(reader->arena, json_string_value(value));
+  }
+  char *bytes = LC_NEW(reader->arena, char, json_array_size(value) + 1);
+  for (size_t at = 0; at < json_array_size(value); at++)
+    bytes[at] = (char)whole_at(reader, value, at, UINT8_MAX);
+  return bytes;
+}
+
+static const char *text_of(struct reader *reader, const json_t *object, const char *key) {
+  return text(reader, member(reader, object, key));
+}
+
+static struct lc_sample sample_at(struct reader *reader, const json_t *row, size_t first) {
+  uint64_t count = whole_at(reader, row, first + 1, most_count);
+  return (struct lc_sample){whole_at(reader, row, first, INT64_MAX), count,
+                            (double)count * reader->seconds_per_sample};
+}
+
+static struct lc_samples samples_of(struct reader *reader, const json_t *object, const char *key) {
+  struct lc_samples samples = {0};
+  const json_t *rows = list(reader, object, key);
+  for (size_t at = 0; at < json_array_size(rows); at++)
+    LC_PUSH(reader->arena, &samples, sample_at(reader, json_array_get(rows, at), 0));
+  return samples;
+}
+
+static struct lc_passage read_passage(struct reader *reader, const json_t *object) {
+  struct lc_passage passage = {0};
+  const char *kind = json_string_value(member(reader, object, "kind"));
+  while (passage.kind < LC_PASSAGE_CUT && !lc_text_equal(kind, lc_passage_kind_names[passage.kind]))
+    passage.kind++;
+  expect(reader, lc_text_equal(kind, lc_passage_kind_names[passage.kind]));
+  passage.owner = whole_of(reader, object, "owner", INT64_MAX);
+  passage.weight = figure_of(reader, object, "weight");
+  passage.runs = figure_of(reader, object, "runs");
+  passage.seen = whole_of(reader, object, "seen", most_count);
+  const json_t *rows = list(reader, object, "stops");
+  for (size_t at = 0; at < json_array_size(rows); at++) {
+    const json_t *row = json_array_get(rows, at);
+    LC_PUSH(reader->arena, &passage.stops,
+            {whole_at(reader, row, 0, INT64_MAX), whole_at(reader, row, 1, most_count)});
+  }
+  return passage;
+}
+
+static struct lc_profile_module read_module(struct reader *reader, const json_t *object) {
+  struct lc_profile_module module = {.path = text_of(reader, object, "path")};
+  expect(reader, module.path);
+  module.build_id = text_of(reader, object, "build_id");
+  module.is_unplaced = json_is_true(json_object_get(object, "unplaced"));
+  module.calls = samples_of(reader, object, "calls");
+  module.paced = samples_of(reader, object, "paced");
+  const json_t *rows = list(reader, object, "branches");
+  for (size_t at = 0; at < json_array_size(rows); at++) {
+    const json_t *row = json_array_get(rows, at);
+    uint64_t taken = whole_at(reader, row, 1, most_count);
+    uint64_t not_taken = whole_at(reader, row, 2, most_count);
+    LC_PUSH(reader->arena, &module.branches,
+            {whole_at(reader, row, 0, INT64_MAX), taken, not_taken,
+             whole_at(reader, row, 3, taken + not_taken)});
+  }
+  rows = list(reader, object, "passages");
+  for (size_t at = 0; at < json_array_size(rows); at++)
+    LC_PUSH(reader->arena, &module.passages, read_passage(reader, json_array_get(rows, at)));
+  return module;
+}
+
+static bool follows(const struct lc_recorded_sample *a, const struct lc_recorded_sample *b) {
+  return a->module != b->module ? a->module > b->module : a->sample.address > b->sample.address;
+}
+
+static struct lc_recorded_thread read_thread(struct reader *reader, const json_t *object) {
+  struct lc_recorded_thread thread = {.rank = rank_of(reader, object)};
+  thread.pid = (uint32_t)whole_of(reader, object, "pid", INT32_MAX);
+  thread.tid = (uint32_t)whole_of(reader, object, "tid", INT32_MAX);
+  thread.name = text_of(reader, object, "name");
+  const json_t *rows = list(reader, object, "samples");
+  for (size_t at = 0; at < json_array_size(rows); at++) {
+    const json_t *row = json_array_get(rows, at);
+    struct lc_recorded_sample next = {(uint32_t)whole_at(reader, row, 0, INT32_MAX),
+                                      sample_at(reader, row, 1)};
+    expect(reader,
+           next.module < reader->module_count && (!at || follows(&next, &LC_LAST(thread.samples))));
+    LC_PUSH(reader->arena, &thread.samples, next);
+  }
+  return thread;
+}
+
+static struct lc_profile_machine read_machine(struct reader *reader, const json_t *object) {
+  struct lc_profile_machine machine = {.host = text_of(reader, object, "host"), .hertz = NAN};
+  machine.kernel = text_of(reader, object, "kernel");
+  machine.architecture = text_of(reader, object, "architecture");
+  machine.cpu = text_of(reader, object, "cpu");
+  machine.cpu_title = text_of(reader, object, "cpu_title");
+  machine.cores = (uint32_t)whole_of(reader, object, "cores", INT32_MAX);
+  if (!json_is_null(json_object_get(object, "hertz")))
+    machine.hertz = figure_of(reader, object, "hertz");
+  return machine;
+}
+
+static void read_run(struct reader *reader, const json_t *document, struct lc_recording *out) {
+  out->machine = read_machine(reader, member(reader, document, "machine"));
+  const json_t *words = list(reader, document, "command");
+  for (size_t at = 0; at < json_array_size(words); at++) {
+    LC_PUSH(reader->arena, &out->command, text(reader, json_array_get(words, at)));
+    expect(reader, LC_LAST(out->command));
+  }
+  out->started = (int64_t)whole_of(reader, document, "started", most_count);
+  out->rank = rank_of(reader, document);
+  out->rank_count = (int32_t)whole_of(reader, document, "ranks", INT32_MAX);
+  out->exit_status = (int)whole_of(reader, document, "exit_status", UINT8_MAX);
+  out->wall_seconds = figure_of(reader, document, "wall_seconds");
+  out->user_seconds = figure_of(reader, document, "user_seconds");
+  out->system_seconds = figure_of(reader, document, "system_seconds");
+  out->lost_samples = whole_of(reader, document, "lost_samples", most_count);
+  out->has_call_chains = json_is_true(json_object_get(document, "call_chains"));
+  out->has_trip_counts = json_is_true(json_object_get(document, "trip_counts"));
+  out->seconds_per_sample = figure_of(reader, document, "seconds_per_sample");
+  expect(reader, out->seconds_per_sample > 0);
+}
+
+static struct lc_error *read_document(const char *path, const json_t *document,
+                                      struct lc_arena *arena, struct lc_recording *out) {
+  if (!lc_text_equal(json_string_value(json_object_get(document, "format")), LC_PROFILE_FORMAT))
+    return lc_error_format("%s is JSON but no profile; `loopcorr record` writes one", path);
+  struct reader reader = {.arena = arena};
+  uint64_t version = whole_of(&reader, document, "version", INT32_MAX);
+  if (version > LC_PROFILE_VERSION)
+    return lc_error_format("%s has format version %u, from a newer loopcorr; this one reads %d, so "
+                           "upgrade it or record again",
+                           path, (unsigned)version, LC_PROFILE_VERSION);
+  read_run(&reader, document, out);
+  reader.seconds_per_sample = out->seconds_per_sample;
+  const json_t *modules = list(&reader, document, "modules");
+  reader.module_count = json_array_size(modules);
+  for (size_t at = 0; at < reader.module_count; at++)
+    LC_PUSH(arena, &out->modules, read_module(&reader, json_array_get(modules, at)));
+  const json_t *threads = list(&reader, document, "threads");
+  for (size_t at = 0; at < json_array_size(threads); at++)
+    LC_PUSH(arena, &out->threads, read_thread(&reader, json_array_get(threads, at)));
+  return reader.damage
+             ? lc_error_format("%s is damaged: \"%s\" is missing or wrong; record it again", path,
+                               reader.damage)
+             : NULL;
+}
+
+struct lc_error *lc_recording_parse(const char *path, struct lc_bytes bytes, struct lc_arena *arena,
+                                    struct lc_recording *out) {
+  *out = (struct lc_recording){0};
+  if (lc_bytes_start_with(bytes, "\xef\xbb\xbf"))
+    bytes = (struct lc_bytes){bytes.data + 3, bytes.size - 3};
+  if (!lc_bytes_start_with(bytes, "{"))
+    return lc_error_format("%s is no profile; pass what `loopcorr record` or `perf record` wrote",
+                           path);
+  if (bytes.size > MOST_BYTES)
+    return lc_error_format("%s is larger than a profile can be, 256 MiB; record a shorter run",
+                           path);
+  json_error_t trouble;
+  json_t *document = json_loadb((const char *)bytes.data, bytes.size, 0, &trouble);
+  if (!document)
+    return lc_error_format("%s is damaged or cut short at byte %d; record it again", path,
+                           trouble.position);
+  struct lc_error *error = read_document(path, document, arena, out);
+  json_decref(document);
+  return error;
+}
+
+struct lc_error *lc_recording_read(const char *path, struct lc_arena *arena,
+                                   struct lc_recording *out) {
+  LC_CLEANUP(lc_file_pool_deinit) struct lc_file_pool pool = {0};
+  struct lc_bytes bytes;
+  LC_TRY(lc_file_pool_map(&pool, path, &bytes));
+  return lc_bytes_start_with(bytes, "PERFILE2")
+             ? lc_perf_data_parse(path, bytes, lc_file_time(path), arena, out)
+             : lc_recording_parse(path, bytes, arena, out);
+}

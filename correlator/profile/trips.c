@@ -1,0 +1,135 @@
+// A source loop's trip counts, from the entries that were followed whole. A loop that is entered
+// once and runs for seconds is only ever met under way, and its count is estimated from what was
+// left of it.
+#include "profile/activity.h"
+
+#include "profile/entries.h"
+#include "profile/passage.h"
+
+#include <math.h>
+
+enum { MOST_SHARES = 32 };
+// Whole entries stand for all, unless they hold less than this share of the iterations.
+static const double least_followed = 0.1;
+// The share of the iterations that may be in doubt in a count that is called exact.
+static const double most_doubted = 0.05;
+
+const struct lc_trips lc_unknown_trips = {
+    .mean = NAN, .entries = NAN, .iterations = NAN, .as_fallback = NAN};
+
+void lc_trips_fix(struct lc_trips *trips, uint64_t trip_count, struct lc_arena *arena) {
+  trips->basis = LC_TRIPS_CONSTANT;
+  trips->mean = (double)trip_count;
+  trips->entries = trips->iterations / trips->mean;
+  trips->count = 0;
+  LC_PUSH(arena, trips, {trip_count, 1});
+}
+
+static int compare_entries(const void *left, const void *right) {
+  const struct lc_entry *a = left, *b = right;
+  return LC_COMPARE(a->iterations, b->iterations);
+}
+
+static double work_of(const struct lc_entry *entry) {
+  return entry->passage->weight * entry->iterations;
+}
+
+// The share in the middle stands for a group: a mean would lose how counts fall against factors.
+static struct lc_trip_share join(const struct lc_trip_share *first,
+                                 const struct lc_trip_share *end) {
+  double share = 0;
+  for (const struct lc_trip_share *at = first; at < end; at++)
+    share += at->share;
+  for (double before = 0; first + 1 < end && before + first->share < share / 2; first++)
+    before += first->share;
+  return (struct lc_trip_share){first->trip_count, share};
+}
+
+// Groups are alike in entries and iterations together, so that rare long entries stay apart.
+static void thin(struct lc_trips *trips) {
+  const struct lc_trip_share *first = trips->items, *end = first + trips->count;
+  trips->count = 0;
+  while (first < end) {
+    const struct lc_trip_share *next = first;
+    for (double size = 0; next < end; next++) {
+      size += next->share * (1 + (double)next->trip_count / trips->mean);
+      if (next > first && size > 2.5 / MOST_SHARES)
+        break;
+    }
+    trips->items[trips->count++] = join(first, next);
+    first = next;
+  }
+}
+
+static void count_whole(struct lc_trips *trips, const struct lc_entries *entries,
+                        struct lc_arena *arena) {
+  double weight = 0, work = 0, bound = 0, rough = 0;
+  LC_EACH (entry, *entries) {
+    if (!lc_passage_is_complete(entry->passage) || entry->passage->weight <= 0)
+      continue;
+    uint64_t trip_count = (uint64_t)round(fmin(entry->iterations, 0x1p52));
+    if (!trips->count || LC_LAST(*trips).trip_count != trip_count)
+      LC_PUSH(arena, trips, {trip_count, 0});
+    LC_LAST(*trips).share += entry->passage->weight;
+    trips->entries_seen += entry->passage->seen;
+    weight += entry->passage->weight;
+    work += work_of(entry);
+    bound += entry->passage->kind == LC_PASSAGE_BOUND ? work_of(entry) : 0;
+    rough += entry->is_rough ? entry->passage->weight / 2 : 0;
+  }
+  LC_EACH (share, *trips)
+    share->share /= weight;
+  trips->mean = work / weight;
+  trips->basis = bound > most_doubted * work   ? LC_TRIPS_AT_MOST
+                 : rough > most_doubted * work ? LC_TRIPS_ESTIMATED
+                                               : LC_TRIPS_COUNTED;
+  if (trips->count > MOST_SHARES)
+    thin(trips);
+}
+
+// A sample leaves half of an entry to run, on average. If all entries are alike, the most that was
+// ever left is a far better guide.
+static void estimate_from_rests(struct lc_trips *trips, const struct lc_entries *entries,
+                                struct lc_arena *arena) {
+  double time = 0, left = 0, most = 0, seen = 0;
+  LC_EACH (entry, *entries)
+    if (entry->passage->kind == LC_PASSAGE_REST) {
+      time += work_of(entry);
+      left += work_of(entry) * entry->iterations;
+      most = fmax(most, entry->iterations);
+      seen += (double)entry->passage->seen;
+    }
+  if (seen < 2 || time <= 0)
+    return;
+  bool are_alike = 2 * left / time > most * (1 - 2 / sqrt(3 * seen));
+  trips->basis = LC_TRIPS_ESTIMATED;
+  trips->mean = round(fmin(are_alike ? most * (seen + 1) / seen : 2 * left / time, 0x1p52));
+  LC_PUSH(arena, trips, {(uint64_t)trips->mean, 1});
+}
+
+struct lc_trips lc_trips_of(const struct lc_profile_module *profile, const struct lc_match *match,
+                            const struct lc_instance *instance, struct lc_arena *arena) {
+  LC_SCRATCH(scratch);
+  struct lc_trips trips = lc_unknown_trips;
+  struct lc_entries entries = lc_entries_of(profile, match, instance, &scratch);
+  double followed = 0, work = 0, runs = 0, as_tail = 0, as_fallback = 0;
+  LC_EACH (entry, entries) {
+    followed += lc_passage_is_complete(entry->passage) ? work_of(entry) : 0;
+    work += work_of(entry);
+    runs += entry->passage->runs * entry->iterations;
+    as_tail += entry->passage->weight * entry->as_tail;
+    as_fallback += entry->passage->weight * entry->as_fallback;
+  }
+  if (!(work > 0)) // also where a factor is not known
+    return trips;
+  LC_SORT(entries, compare_entries);
+  if (followed >= least_followed * work)
+    count_whole(&trips, &entries, arena);
+  else
+    estimate_from_rests(&trips, &entries, arena);
+  trips.as_fallback = as_fallback / (as_tail + as_fallback);
+  if (runs > 0 && trips.basis != LC_TRIPS_AT_MOST)
+    trips.iterations = runs * lc_runs_scale(profile, match->code->cfg);
+  trips.entries = trips.iterations / trips.mean;
+  return trips;
+}
