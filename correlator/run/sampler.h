@@ -17,7 +17,8 @@ struct lc_sampler_options {
   const char *const *command; // ends with NULL; the first is looked for in PATH
   const char *output;         // the profile's path
   enum lc_sampler_depth depth;
-  unsigned frequency; // samples per CPU second; 0 for the depth's own
+  bool names_file_by_rank; // under a launcher such as mpirun, it is OUTPUT.RANK
+  unsigned frequency;      // samples per CPU second; 0 for the depth's own
 
   const char *folder;                                 // to run in; NULL for the current one
   const char *stdin_path, *stdout_path, *stderr_path; // NULL to pass ours on
@@ -29,7 +30,9 @@ struct lc_sampler_options {
 struct lc_sampler_outcome {
   int wait_status; // as waitpid gives it
   bool timed_out;
+  int interrupted_by;   // SIGINT, SIGTERM or SIGHUP if this process got one meanwhile; else 0
   bool could_not_start; // comes with an error
+  int32_t rank;         // that the file is named by, or -1
   uint64_t sample_count;
   double wall_seconds;
 };

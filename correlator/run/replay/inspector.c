@@ -1,0 +1,233 @@
+#include "run/replay/inspector.h"
+
+#include "run/replay/logbook.h"
+#include "run/replay/watch.h"
+
+#include <errno.h>
+#include <math.h>
+#include <time.h>
+
+// x86-64 has four debug registers.
+enum { MOST_WATCHES = 4 };
+// Between the two samples of a pace, in nanoseconds: long against the interrupt, short against a
+// loop's entry.
+enum { SHORTEST_PAIR = 200000, LONGEST_PAIR = 700000, FAILED_PACES_TO_SPARE = 4 };
+// What a breakpoint costs the program under a hypervisor; on hardware it is less.
+static const double seconds_per_hit = 8e-6;
+
+struct budget {
+  double allowance, share; // seconds at the start, and per second of the program's
+  uint32_t effort;
+  unsigned patience;
+  unsigned replays_per_sample; // a stratum waits for one more sample after every so many replays
+  size_t hits, watches_per_replay;
+};
+
+static const struct budget light = {0.008, 0.008, 4000, 1, 1, 48, 2};
+static const struct budget thorough = {0.05, 0.25, 16000, 0, 4, 192, MOST_WATCHES};
+
+struct lc_inspector {
+  const struct budget *budget;
+  struct lc_replayer replayer;
+  struct lc_logbook logbook;
+  struct lc_watch watches[MOST_WATCHES];
+  double spent;
+  struct lc_notes *notes;
+};
+
+struct candidate {
+  struct lc_routine *routine;
+  struct lc_stratum *stratum;
+  uint64_t bias;
+  const struct lc_perf_event *sample;
+  const struct lc_perf_event *earlier, *later; // a pair that starts in the stratum, or NULL
+};
+
+struct candidates {
+  LC_ARRAY_FIELDS(struct candidate);
+};
+
+struct lc_inspector *lc_inspector_create(struct lc_collector *collector, bool is_thorough,
+                                         struct lc_notes *notes) {
+#ifdef __x86_64__
+  struct lc_routines *routines = lc_routines_create(collector->arena);
+#else
+  struct lc_routines *routines = NULL;
+#endif
+  if (!routines)
+    return NULL;
+  struct lc_inspector *inspector = LC_NEW(collector->arena, struct lc_inspector, 1);
+  inspector->budget = is_thorough ? &thorough : &light;
+  inspector->logbook.arena = collector->arena;
+  inspector->notes = notes;
+  lc_replayer_init(&inspector->replayer, collector, routines, inspector->budget->effort);
+  return inspector;
+}
+
+void lc_inspector_destroy(struct lc_inspector *inspector) {
+  if (inspector)
+    lc_routines_destroy(inspector->replayer.routines);
+}
+
+static double own_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static const struct lc_perf_event *partner_of(const struct lc_perf_event *sample,
+                                              const struct lc_perf_events *events) {
+  for (const struct lc_perf_event *next = sample + 1;
+       next < events->items + events->count && next->time - sample->time <= LONGEST_PAIR; next++)
+    if (next->type == PERF_RECORD_SAMPLE && next->tid == sample->tid)
+      return next->time - sample->time >= SHORTEST_PAIR && lc_perf_event_is_in_user_code(next)
+                 ? next
+                 : NULL;
+  return NULL;
+}
+
+// Keeps the latest sample of each stratum, as the program's memory is nearest to that.
+static void nominate(struct lc_inspector *inspector, const struct lc_perf_event *sample,
+                     const struct lc_perf_events *events, struct candidates *candidates,
+                     struct lc_arena *arena) {
+  struct lc_collector *collector = inspector->replayer.collector;
+  struct lc_code_place place =
+      lc_collector_place(collector, lc_collector_process(collector, sample->pid), sample->ip);
+  struct lc_routine *routine =
+      lc_routine_sampled(inspector->replayer.routines, place, inspector->budget->patience);
+  uint32_t block = routine ? lc_routine_block_at(routine, place.address) : LC_NO_INDEX;
+  if (block == LC_NO_INDEX || !routine->cfg.loops.count)
+    return;
+  routine->samples[block]++;
+  struct lc_stratum *stratum = lc_logbook_stratum(&inspector->logbook, routine, block);
+  stratum->waiting++;
+  size_t at = 0;
+  while (at < candidates->count && candidates->items[at].stratum != stratum)
+    at++;
+  if (at == candidates->count)
+    LC_PUSH(arena, candidates, {.routine = routine, .stratum = stratum});
+  struct candidate *candidate = &candidates->items[at];
+  candidate->sample = sample;
+  candidate->bias = sample->ip - place.address;
+  const struct lc_perf_event *partner = partner_of(sample, events);
+  if (partner) {
+    candidate->earlier = sample;
+    candidate->later = partner;
+  }
+}
+
+static void finish_watches(struct lc_inspector *inspector, bool all) {
+  for (struct lc_watch *watch = inspector->watches; watch < inspector->watches + MOST_WATCHES;
+       watch++)
+    if (watch->branch && (all || lc_watch_is_done(watch))) {
+      struct lc_branch seen = lc_watch_finish(watch);
+      inspector->spent -=
+          seconds_per_hit * ((double)watch->hits - (double)(seen.taken + seen.not_taken));
+      lc_logbook_add_branch(&inspector->logbook, watch->file, seen);
+    }
+}
+
+// Of the branches that the replay could not decide, the one that was watched least.
+static struct lc_op *neediest_branch(const struct lc_sighting *sighting) {
+  struct lc_outcomes *best = NULL;
+  LC_EACH (fork, sighting->forks)
+    if ((*fork)->was_undecided && (!best || (*fork)->branch->watches < best->branch->watches))
+      best = *fork;
+  if (best)
+    best->was_undecided = false;
+  return best ? best->branch : NULL;
+}
+
+static void start_watches(struct lc_inspector *inspector, const struct candidate *candidate,
+                          const struct lc_sighting *sighting) {
+  const struct budget *budget = inspector->budget;
+  for (size_t at = 0, started = 0; at < MOST_WATCHES && started < budget->watches_per_replay;
+       at++) {
+    struct lc_watch *watch = &inspector->watches[at];
+    struct lc_op *branch = watch->branch ? NULL : neediest_branch(sighting);
+    if (branch && lc_watch_start(watch, branch, candidate->sample->tid,
+                                 branch->insn.address + candidate->bias, budget->hits)) {
+      watch->file = candidate->routine->file;
+      branch->watches++;
+      inspector->spent += seconds_per_hit * (double)budget->hits;
+      started++;
+    }
+  }
+}
+
+static double measure_pace(struct lc_inspector *inspector, const struct candidate *candidate) {
+  struct lc_stratum *stratum = candidate->stratum;
+  if (!candidate->later ||
+      (stratum->failed_paces >= FAILED_PACES_TO_SPARE && stratum->replays % FAILED_PACES_TO_SPARE))
+    return NAN;
+  double pace = lc_replay_pace(&inspector->replayer, candidate->earlier, candidate->later);
+  stratum->failed_paces = isnan(pace) ? stratum->failed_paces + 1 : 0;
+  return pace;
+}
+
+static void inspect(struct lc_inspector *inspector, const struct candidate *candidate) {
+  LC_SCRATCH(scratch);
+  struct lc_sighting sighting = lc_replay(&inspector->replayer, candidate->sample, &scratch);
+  int trouble = lc_memory_trouble(inspector->replayer.memory);
+  if (trouble == EPERM || trouble == ENOSYS)
+    lc_notes_add(inspector->notes,
+                 "some trip counts are missing, as the program's memory may not be read; allow "
+                 "process_vm_readv (kernel.yama.ptrace_scope=1 does), or pass --no-trip-counts");
+  LC_EACH (fork, sighting.forks)
+    if ((*fork)->count)
+      lc_logbook_add_branch(&inspector->logbook, candidate->routine->file,
+                            lc_outcomes_tally(*fork));
+  start_watches(inspector, candidate, &sighting);
+  lc_logbook_add(&inspector->logbook, candidate->stratum, sighting.passages,
+                 measure_pace(inspector, candidate));
+}
+
+// Replays grow with the root of a stratum's samples, so that small ones get some.
+static double need_of(const struct candidate *candidate) {
+  return (double)candidate->stratum->waiting / (candidate->stratum->replays + 0.1);
+}
+
+static int compare_needs(const void *left, const void *right) {
+  return LC_COMPARE(need_of(right), need_of(left));
+}
+
+// A stratum's first replay needs only some credit. Others leave a reserve for first ones, and wait
+// a while for a pair of samples.
+static bool deserves(const struct budget *budget, const struct candidate *candidate,
+                     double credit) {
+  const struct lc_stratum *stratum = candidate->stratum;
+  if (!stratum->replays)
+    return credit > 0;
+  if (candidate->later && !stratum->paced && stratum->failed_paces < FAILED_PACES_TO_SPARE)
+    return credit > 0;
+  bool awaits_pair = !candidate->later && stratum->failed_paces < FAILED_PACES_TO_SPARE;
+  return credit > budget->allowance / 3 &&
+         need_of(candidate) * budget->replays_per_sample > (awaits_pair ? 3 : 1);
+}
+
+void lc_inspector_take(struct lc_inspector *inspector, const struct lc_perf_events *events,
+                       double seconds) {
+  LC_SCRATCH(scratch);
+  double began = own_seconds();
+  finish_watches(inspector, false);
+  struct candidates candidates = {0};
+  LC_EACH (event, *events)
+    if (event->type == PERF_RECORD_SAMPLE && lc_perf_event_is_in_user_code(event))
+      nominate(inspector, event, events, &candidates, &scratch);
+  LC_SORT(candidates, compare_needs);
+  const struct budget *budget = inspector->budget;
+  double earned = budget->allowance + budget->share * seconds;
+  LC_EACH (candidate, candidates)
+    if (deserves(budget, candidate, earned - inspector->spent - (own_seconds() - began)))
+      inspect(inspector, candidate);
+  inspector->spent += own_seconds() - began;
+}
+
+void lc_inspector_stop(struct lc_inspector *inspector) {
+  finish_watches(inspector, true);
+}
+
+void lc_inspector_finish(const struct lc_inspector *inspector, struct lc_recording *recording) {
+  lc_logbook_close(&inspector->logbook, recording);
+  recording->has_trip_counts = true;
+}

@@ -1,0 +1,137 @@
+// Samples fall by time, so the entry that a sample interrupts tends to be a long one. A replay
+// therefore counts the passages that follow it, per instruction run: where entries are short it
+// gets many per instruction, where they are long few, and over all samples each entry counts once.
+#include "run/replay/rerun.h"
+
+#include <math.h>
+
+enum { HURRY_PER_EFFORT = 5, MOST_DOUBTS = 16, MOST_PERIOD = 32 };
+
+// No core runs faster, so a loop with this much left is still in the same entry a moment later.
+static const double most_pace = 20e9;
+static const double least_pace = 5e6;
+// A skipped call takes unknown time; with fewer than this per instruction it is overlooked.
+static const double most_skipped_calls = 1e-3;
+
+void lc_replayer_init(struct lc_replayer *replayer, struct lc_collector *collector,
+                      struct lc_routines *routines, uint32_t effort) {
+  *replayer =
+      (struct lc_replayer){.collector = collector,
+                           .routines = routines,
+                           .memory = lc_memory_create(collector->arena),
+                           .levels = LC_NEW(collector->arena, struct lc_level, LC_MOST_LEVELS),
+                           .effort = effort};
+}
+
+static bool can_go_on(const struct lc_rerun *run) {
+  return !run->is_over && run->emulator.steps < (1 + HURRY_PER_EFFORT) * run->replayer->effort;
+}
+
+static bool awaits_passage(const struct lc_rerun *run) {
+  for (const struct lc_level *level = run->replayer->levels; level <= run->top; level++)
+    if (level->is_counted)
+      return true;
+  return run->owners[0].counted + run->owners[0].spoilt < 2;
+}
+
+// The instructions during which an owner's passages were counted. If the one under way was longer
+// than all that followed, that is where its time goes.
+static double span_of(const struct lc_owner *owner, double window) {
+  return fmax(fmax(owner->last_end, window) - owner->first_end, fmax(owner->first_end, 1));
+}
+
+static void weigh_passages(struct lc_rerun *run, double window) {
+  LC_EACH (seen, run->passages) {
+    const struct lc_owner *owner = seen->owner;
+    if (seen->passage.kind == LC_PASSAGE_REST && owner->counted)
+      continue;
+    seen->passage.weight =
+        seen->passage.kind >= LC_PASSAGE_REST
+            ? 1 / fmax(fmax(seen->end, window), 1)
+            : (1 + (double)owner->spoilt / owner->counted) / span_of(owner, window);
+    LC_PUSH(run->arena, &run->sighting.passages, seen->passage);
+  }
+}
+
+struct lc_sighting lc_replay(struct lc_replayer *replayer, const struct lc_perf_event *sample,
+                             struct lc_arena *arena) {
+  struct lc_rerun run = {.replayer = replayer, .arena = arena};
+  if (!lc_rerun_start(&run, sample))
+    return run.sighting;
+  while (can_go_on(&run) && run.emulator.steps < replayer->effort && run.doubts < MOST_DOUBTS)
+    lc_rerun_advance(&run);
+  double window = run.clock.at_home;
+  run.hurries = true;
+  while (can_go_on(&run) && awaits_passage(&run))
+    lc_rerun_advance(&run);
+  lc_rerun_abandon(&run);
+  weigh_passages(&run, window);
+  return run.sighting;
+}
+
+static bool is_same_loop(const struct lc_reading *a, const struct lc_reading *b) {
+  return a->routine == b->routine && a->loop == b->loop;
+}
+
+// Hurries out of the loops around the sample until it has left `loop`, or if that is NULL, one that
+// had `length` instructions left. Returns its reading, or NULL.
+static const struct lc_reading *climb(struct lc_rerun *run, const struct lc_perf_event *sample,
+                                      const struct lc_reading *loop, double length) {
+  if (!lc_rerun_start(run, sample))
+    return NULL;
+  for (size_t seen = 0; can_go_on(run) && !run->is_unclocked;) {
+    lc_rerun_advance(run);
+    for (; seen < run->readings.count && !run->is_unclocked; seen++) {
+      const struct lc_reading *reading = &run->readings.items[seen];
+      if (loop ? is_same_loop(loop, reading) : reading->end.all >= length)
+        return reading;
+    }
+  }
+  return NULL;
+}
+
+// The loops' counters work as an odometer: what was left at one sample, less what was left at the
+// next, is what ran in between.
+double lc_replay_pace(struct lc_replayer *replayer, const struct lc_perf_event *earlier,
+                      const struct lc_perf_event *later) {
+  LC_SCRATCH(scratch);
+  double seconds = (double)(later->time - earlier->time) * 1e-9;
+  struct lc_rerun first = {.replayer = replayer, .hurries = true, .arena = &scratch},
+                  second = first;
+  const struct lc_reading *a = climb(&first, earlier, NULL, most_pace * seconds);
+  if (!a || a->end.at_home < a->end.all / 2 ||
+      a->end.skipped_calls > most_skipped_calls * a->end.all)
+    return NAN;
+  const struct lc_reading *b = climb(&second, later, a, 0);
+  if (!b)
+    return NAN;
+  for (; a->iterations_left == b->iterations_left && a > first.readings.items &&
+         b > second.readings.items && is_same_loop(a - 1, b - 1);
+       a--, b--) {
+  }
+  double typical = b->typical.all ? (a->typical.all + b->typical.all) / 2 : a->typical.all;
+  double pace = (a->first_arrival.all - b->first_arrival.all +
+                 ((double)a->iterations_left - (double)b->iterations_left) * typical) /
+                seconds;
+  return pace > least_pace && pace < most_pace ? pace : NAN;
+}
+
+// The predictor is the better of two: the commoner side, or the outcome of some period ago. Over so
+// many periods one is always a little better by chance, so it has to halve the misses.
+struct lc_branch lc_outcomes_tally(const struct lc_outcomes *outcomes) {
+  struct lc_branch branch = {.address = outcomes->branch->insn.address};
+  size_t count = outcomes->count;
+  for (size_t at = 0; at < count; at++)
+    branch.taken += outcomes->taken[at];
+  branch.not_taken = count - branch.taken;
+  uint64_t by_side = branch.missed = LC_MIN(branch.taken, branch.not_taken);
+  for (size_t period = 1; period <= MOST_PERIOD && 3 * period <= count && branch.missed; period++) {
+    uint64_t missed = 0;
+    for (size_t at = period; at < count; at++)
+      missed += outcomes->taken[at] != outcomes->taken[at - period];
+    missed = missed * count / (count - period);
+    if (2 * missed < by_side)
+      branch.missed = LC_MIN(branch.missed, missed);
+  }
+  return branch;
+}

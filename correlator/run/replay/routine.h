@@ -1,0 +1,50 @@
+// The functions that replays run through, each decoded when it is first reached. Only the ELF file
+// is read: neither DWARF nor the rest of the module.
+#pragma once
+
+#include "flow/cfg.h"
+#include "image/address_map.h"
+#include "profile/collector.h"
+
+// An instruction, with what replays have learnt about it.
+struct lc_op {
+  struct lc_insn insn;
+  uint64_t last_address;    // that it accessed
+  struct lc_branch watched; // its outcomes, as breakpoints saw them
+  uint32_t watches;
+  uint32_t replay; // the latest that met it as a fork
+  uint32_t fork;   // its place in that replay's list
+};
+
+struct lc_ops {
+  LC_ARRAY_FIELDS(struct lc_op);
+};
+
+struct lc_routine {
+  struct lc_mapped_file *file;
+  uint64_t entry;
+  struct lc_cfg cfg;
+  struct lc_address_map blocks; // to struct lc_block
+  struct lc_ops *ops;           // for each block; see lc_routine_ops
+  uint64_t *samples;            // for each block, since it was decoded
+  struct lc_stratum *strata;    // the logbook's
+};
+
+struct lc_routines;
+
+// NULL where replays are not possible.
+struct lc_routines *lc_routines_create(struct lc_arena *arena);
+void lc_routines_destroy(struct lc_routines *routines);
+
+// NULL if no function is there.
+struct lc_routine *lc_routine_at(struct lc_routines *routines, struct lc_code_place place);
+// The same for a sample, but NULL too until samples have shown the place to be worth decoding.
+struct lc_routine *lc_routine_sampled(struct lc_routines *routines, struct lc_code_place place,
+                                      unsigned patience);
+// The address of the slot that the PLT stub at `place` jumps through, or 0.
+uint64_t lc_stub_slot(struct lc_routines *routines, struct lc_code_place place);
+
+// LC_NO_INDEX if none holds the address.
+uint32_t lc_routine_block_at(const struct lc_routine *routine, uint64_t address);
+const struct lc_ops *lc_routine_ops(struct lc_routines *routines, struct lc_routine *routine,
+                                    uint32_t block);

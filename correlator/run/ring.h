@@ -1,0 +1,28 @@
+// A perf event, and the ring buffer that the kernel writes its records to.
+#pragma once
+
+#include "profile/perf_event.h"
+
+struct lc_ring {
+  int event;
+  struct perf_event_mmap_page *header; // NULL if it is not mapped
+  size_t mapped_size;
+};
+
+struct lc_perf_events {
+  LC_ARRAY_FIELDS(struct lc_perf_event);
+};
+
+// A descriptor, or -1 and errno.
+int lc_event_open(struct perf_event_attr *attributes, int tid, int cpu);
+// Nanoseconds on the clock that stamps the events.
+uint64_t lc_event_now(void);
+
+// Takes over the event. `pages` is a power of two. Whether or not this fails, the ring must be
+// deinitialized.
+bool lc_ring_init(struct lc_ring *ring, int event, size_t pages);
+void lc_ring_deinit(struct lc_ring *ring);
+size_t lc_ring_filled(const struct lc_ring *ring);
+// Moves the records that are no later than `until` into the arena.
+void lc_ring_drain(struct lc_ring *ring, const struct perf_event_attr *attributes, uint64_t until,
+                   struct lc_perf_events *events, struct lc_arena *arena);

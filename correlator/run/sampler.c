@@ -1,0 +1,173 @@
+// Sleeps while the command runs, and wakes every few milliseconds to empty the rings. Replays read
+// the program's memory, so they have to follow their samples closely.
+#include "run/sampler.h"
+
+#include "base/output.h"
+#include "profile/files.h"
+#include "run/clocks.h"
+#include "run/host.h"
+#include "run/replay/inspector.h"
+#include "run/ward.h"
+
+#include <poll.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { LIGHT_FREQUENCY = 600, THOROUGH_FREQUENCY = 2000 };
+// In milliseconds. A light sampler starts brisk too, in case the run is short.
+enum { BRISK_NAP = 4, LIGHT_NAP = 25, BRISK_SAMPLES = 32, IDLE_NAP = 250 };
+
+struct sampler {
+  const struct lc_sampler_options *options;
+  struct lc_ward *ward;
+  struct lc_clocks clocks;
+  struct lc_collector collector;
+  struct lc_inspector *inspector; // or NULL
+  struct lc_arena arena;
+};
+
+static void sampler_deinit(struct sampler *sampler) {
+  lc_inspector_destroy(sampler->inspector);
+  lc_clocks_deinit(&sampler->clocks);
+  lc_arena_deinit(&sampler->arena);
+}
+
+static double seconds_since(uint64_t began) {
+  return (double)(lc_event_now() - began) * 1e-9;
+}
+
+static double time_of_day(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static void collect(struct sampler *sampler) {
+  LC_SCRATCH(scratch);
+  struct lc_collector *collector = &sampler->collector;
+  struct lc_perf_events events = lc_clocks_drain(&sampler->clocks, &scratch);
+  double epoch = time_of_day() - seconds_since(0);
+  LC_EACH (event, events) {
+    if (event->type == PERF_RECORD_SAMPLE) {
+      struct lc_sampled_process *process = lc_collector_process(collector, event->pid);
+      if (!process->has_samples && process->rank == LC_NO_RANK)
+        process->rank = lc_rank_of_process((int)event->pid).rank;
+    }
+    event->period = 1;
+    collector->now = epoch + (double)event->time * 1e-9;
+    lc_collector_take(collector, event);
+  }
+  if (sampler->inspector && sampler->ward->pid)
+    lc_inspector_take(sampler->inspector, &events,
+                      (double)collector->sample_count * sampler->clocks.seconds_per_sample);
+}
+
+static int nap_of(const struct sampler *sampler, double seconds) {
+  if (!sampler->inspector)
+    return seconds < 1 ? LIGHT_NAP : IDLE_NAP;
+  bool is_early = seconds < 1 && sampler->collector.sample_count < BRISK_SAMPLES;
+  return is_early || sampler->options->depth == LC_DEPTH_THOROUGH ? BRISK_NAP : LIGHT_NAP;
+}
+
+// A ring that is half full ends the nap.
+static void follow(struct sampler *sampler, struct lc_sampler_outcome *outcome) {
+  LC_ARRAY(struct pollfd) waits = {0};
+  LC_PUSH(&sampler->arena, &waits, {sampler->ward->signals, POLLIN, 0});
+  LC_EACH (ring, sampler->clocks.rings)
+    LC_PUSH(&sampler->arena, &waits, {ring->event, POLLIN, 0});
+  uint64_t began = lc_event_now();
+  while (sampler->ward->pid) {
+    poll(waits.items, waits.count, nap_of(sampler, outcome->wall_seconds));
+    LC_EACH (wait, waits)
+      if (wait->revents & POLLHUP)
+        wait->fd = -1;
+    if (waits.items[0].revents)
+      lc_ward_tend(sampler->ward);
+    outcome->wall_seconds = seconds_since(began);
+    double limit = sampler->options->time_limit;
+    if (sampler->ward->pid && limit && outcome->wall_seconds > limit) {
+      outcome->timed_out = true;
+      lc_ward_signal(sampler->ward, SIGKILL);
+    }
+    collect(sampler);
+  }
+  outcome->wait_status = sampler->ward->wait_status;
+  outcome->interrupted_by = sampler->ward->interrupted_by;
+  outcome->sample_count = sampler->collector.sample_count;
+}
+
+static double seconds_of(struct timeval time) {
+  return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
+}
+
+static struct lc_recording recording_of(struct sampler *sampler, struct lc_rank rank,
+                                        const struct lc_sampler_outcome *outcome) {
+  int status = outcome->wait_status;
+  struct lc_recording recording = {.machine = lc_host_describe(&sampler->arena),
+                                   .started = (int64_t)(time_of_day() - outcome->wall_seconds),
+                                   .rank = rank.rank,
+                                   .rank_count = rank.count,
+                                   .exit_status = WIFSIGNALED(status) ? 128 + WTERMSIG(status)
+                                                                      : WEXITSTATUS(status),
+                                   .wall_seconds = outcome->wall_seconds,
+                                   .user_seconds = seconds_of(sampler->ward->usage.ru_utime),
+                                   .system_seconds = seconds_of(sampler->ward->usage.ru_stime),
+                                   .seconds_per_sample = sampler->clocks.seconds_per_sample};
+  for (const char *const *word = sampler->options->command; *word; word++)
+    LC_PUSH(&sampler->arena, &recording.command, *word);
+  if (sampler->inspector)
+    lc_inspector_stop(sampler->inspector);
+  lc_collector_finish(&sampler->collector, recording.seconds_per_sample, &recording);
+  if (sampler->inspector)
+    lc_inspector_finish(sampler->inspector, &recording);
+  LC_EACH (thread, recording.threads)
+    if (rank.rank != LC_NO_RANK)
+      thread->rank = rank.rank;
+  return recording;
+}
+
+// A path that cannot be written should fail before a long run, yet no draft should lie about
+// during it.
+static struct lc_error *try_output(struct lc_output *output, const char *path) {
+  LC_TRY(lc_output_init(output, path));
+  if (output->draft_path)
+    lc_output_deinit(output);
+  return NULL;
+}
+
+static unsigned frequency_of(const struct lc_sampler_options *options) {
+  if (options->frequency)
+    return options->frequency;
+  return options->depth == LC_DEPTH_THOROUGH ? THOROUGH_FREQUENCY : LIGHT_FREQUENCY;
+}
+
+struct lc_error *lc_sample_command(const struct lc_sampler_options *options, struct lc_notes *notes,
+                                   struct lc_sampler_outcome *outcome) {
+  struct lc_rank rank =
+      options->names_file_by_rank ? lc_rank_of_process(getpid()) : (struct lc_rank){LC_NO_RANK, 0};
+  *outcome = (struct lc_sampler_outcome){.rank = rank.rank};
+  LC_CLEANUP(lc_ward_deinit) struct lc_ward ward;
+  LC_TRY(lc_ward_init(&ward, options));
+  LC_CLEANUP(sampler_deinit) struct sampler sampler = {.options = options, .ward = &ward};
+  sampler.collector.arena = &sampler.arena;
+  const char *path = rank.rank == LC_NO_RANK
+                         ? options->output
+                         : lc_rank_path(options->output, rank.rank, &sampler.arena);
+  LC_CLEANUP(lc_output_deinit) struct lc_output output;
+  LC_TRY(try_output(&output, path));
+  if (options->depth != LC_DEPTH_NONE)
+    sampler.inspector =
+        lc_inspector_create(&sampler.collector, options->depth == LC_DEPTH_THOROUGH, notes);
+  LC_TRY(lc_clocks_init(&sampler.clocks, ward.pid, frequency_of(options), sampler.inspector));
+
+  struct lc_error *error = lc_ward_start(&ward);
+  outcome->could_not_start = error != NULL;
+  LC_TRY(error);
+  follow(&sampler, outcome);
+  struct lc_recording recording = recording_of(&sampler, rank, outcome);
+  if (!output.file)
+    LC_TRY(lc_output_init(&output, path));
+  lc_recording_print(&recording, output.file);
+  return lc_output_commit(&output);
+}
