@@ -105,6 +105,7 @@ struct lc_cost lc_cost_loop(const struct lc_analyst *analyst, const struct lc_ti
     return cost;
   }
   cost.cycles = timed->cycles;
+  cost.is_weighed = timed->is_weighed;
   cost.bottleneck = timed->timings[timed->typical].bottleneck;
   cost.limit = lc_limit_of(analyst, timed, timed->typical);
   for (size_t path = 0; path < timed->paths.count; path++) {

@@ -120,7 +120,23 @@ static bool try_cpu(struct lc_module *module, const char *name, enum lc_cpu_choi
   return true;
 }
 
+// It ran the code, so there is nothing to check. A name from a file must not lead to another file.
+static bool try_profiled_cpu(struct lc_module *module) {
+  const char *name = module->profile ? module->profile->machine.cpu : NULL;
+  if (!name || strpbrk(name, "/.") || lc_text_equal(name, "native"))
+    return false;
+  struct lc_error *error = lc_cpu_open(name, lc_image_arch(module->image), &module->cpu);
+  lc_error_destroy(error);
+  if (error)
+    lc_notes_add(module->notes, "there is no model of the profile's CPU, %s; name one with --cpu",
+                 name);
+  module->cpu_choice = LC_CPU_PROFILED;
+  return !error;
+}
+
 struct lc_error *lc_module_choose_cpu(struct lc_module *module) {
+  if (try_profiled_cpu(module))
+    return NULL;
   // From older to newer; the last serves if none can run everything.
   static const char *const capable[][3] = {
       [LC_ARCH_X86_64] = {"skylake-avx512", "znver5", "sapphirerapids"},

@@ -12,6 +12,7 @@ static struct lc_path_result describe_path(const struct lc_analyst *analyst,
                                            const struct lc_timed_loop *timed, size_t path) {
   const struct lc_trace *trace = &timed->paths.items[path].trace;
   struct lc_path_result result = {.cycles = timed->timings[path].cycles,
+                                  .weight = timed->is_weighed ? timed->weights[path] : NAN,
                                   .bottleneck = timed->timings[path].bottleneck,
                                   .limit = lc_limit_of(analyst, timed, path),
                                   .metrics = lc_metrics_of(trace, analyst->module->cpu)};
@@ -45,6 +46,10 @@ static struct lc_listed_insn list_insn(const struct lc_analyst *analyst,
       .address = address,
       .text = lc_insn_text(analyst->decoder, insn, address, analyst->results),
       .at = match->code->locations[lc_code_index(match->code, insn)].at};
+  if (analyst->module->profiled)
+    listed.samples = lc_samples_within(&analyst->module->profiled->samples, insn->address,
+                                       insn->address + insn->outline.length)
+                         .count;
   bool is_typical = false;
   const struct lc_step_timing *timing = timing_of(timed, insn, &is_typical);
   if (timing) {
@@ -65,9 +70,9 @@ static double whatif_cycles(const struct lc_analyst *analyst, const struct lc_ti
                                         &timed->paths.items[path].trace, &timed->timings[path]};
     double cycles = lc_whatif_cycles(&subject, whatif);
     applies |= !isnan(cycles);
-    total += isnan(cycles) ? timed->timings[path].cycles : cycles;
+    total += timed->weights[path] * (isnan(cycles) ? timed->timings[path].cycles : cycles);
   }
-  return applies ? total / (double)timed->paths.count : NAN;
+  return applies ? total : NAN;
 }
 
 static void measure(const struct lc_analyst *analyst, const struct lc_copy *copy,

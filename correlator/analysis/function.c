@@ -1,6 +1,7 @@
 #include "analysis/function.h"
 
 #include "analysis/cost.h"
+#include "analysis/profiled.h"
 #include "analysis/source_loop.h"
 #include "cpu/demangle.h"
 
@@ -65,10 +66,13 @@ static void describe_loop(struct study *study, uint32_t index, struct lc_result 
   loop->confidence = loop->match_confidence = copy->confidence;
 
   if (study->request->effort != LC_EFFORT_MATCH) {
-    study->timed[index] = lc_time_loop(analyst->model, &study->match, copy, study->match.arena);
+    study->timed[index] = lc_time_loop(analyst->model, &study->match, copy,
+                                       analyst->module->profiled, study->match.arena);
     loop->cost = lc_cost_loop(analyst, &study->timed[index], copy);
     if (loop->cost.unmodelled.count)
       loop->confidence = LC_MIN(loop->confidence, LC_CONFIDENCE_MEDIUM);
+    if (analyst->module->profile)
+      loop->profile = lc_profile_of_loop(analyst, &study->timed[index].activity);
   }
   study->loops[index] = loop;
   LC_PUSH(analyst->results, &found->loops, loop);
@@ -87,6 +91,8 @@ static void describe_instance(struct study *study, uint32_t index, struct lc_res
     LC_PUSH(analyst->results, &source_loop->loops, study->loops[*loop]);
   }
   lc_judge_pragmas(source_loop, instance->source, analyst->results);
+  if (study->request->effort != LC_EFFORT_MATCH && analyst->module->profile)
+    source_loop->profile = lc_profile_of_instance(analyst, &study->match, instance, source_loop);
   if (study->request->effort != LC_EFFORT_MATCH)
     lc_cost_source_loop(analyst, &study->match, instance, study->timed, source_loop);
   if (study->request->effort == LC_EFFORT_DETAIL)

@@ -7,10 +7,26 @@ static bool has_code(void *image, const char *file, uint32_t first_line, uint32_
   return lc_debug_functions_at(lc_image_debug(image), file, first_line, last_line, &scratch).count;
 }
 
+// A module that never ran is no error: its loops just have no samples.
+static struct lc_error *join_profile(struct lc_module *module, const struct lc_profile *profile) {
+  static const struct lc_profile_module never_ran = {0};
+  module->profile = profile;
+  LC_TRY(lc_profile_find_module(profile, module->path, &module->profiled));
+  if (!module->profiled) {
+    module->profiled = &never_ran;
+    lc_notes_add(module->notes, "the profile has no samples in %s%s%s", module->path,
+                 profile->modules.count ? "; most of them are in " : "",
+                 profile->modules.count ? profile->modules.items[0].path : "");
+  }
+  return NULL;
+}
+
 struct lc_error *lc_module_init(struct lc_module *module, const char *path,
                                 const struct lc_module_options *options, struct lc_notes *notes) {
   *module = (struct lc_module){.path = path, .trip_count = options->trip_count, .notes = notes};
   LC_TRY(lc_image_open(path, &options->image, notes, &module->image));
+  if (options->profile)
+    LC_TRY(join_profile(module, options->profile));
   enum lc_arch arch = lc_image_arch(module->image);
   if (options->cpu)
     LC_TRY(lc_cpu_open(options->cpu, arch, &module->cpu));

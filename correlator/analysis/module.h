@@ -38,8 +38,8 @@ void lc_module_deinit(struct lc_module *module);
 
 // The unit that a function was compiled in, or NULL.
 const struct lc_unit *lc_module_unit_of(const struct lc_module *module, uint32_t function);
-// The host if it can run the module's loops; else the CPU that they were built for; else one that
-// can.
+// The profile's; else the host if it can run the module's loops; else the CPU that they were built
+// for; else one that can.
 LC_MUST_CHECK struct lc_error *lc_module_choose_cpu(struct lc_module *module);
 // Replaces the chosen CPU with the one chosen for another module.
 LC_MUST_CHECK struct lc_error *lc_module_adopt_cpu(struct lc_module *module,

@@ -68,6 +68,7 @@ struct lc_loop_profile {
 
 // And of a source loop, nested loops excluded.
 struct lc_source_loop_profile {
+  bool is_present;
   double coverage, seconds; // of its binary loops; if it has none, of its instructions
   uint64_t samples;
   // Those seconds by role. A loop that is both tail and fallback counts as what it ran as.

@@ -34,17 +34,60 @@ static bool holds_open_loop(const struct lc_match *match, const struct lc_instan
   return false;
 }
 
+// Over the trip counts, or in the steady state if there are none.
 static double cycles_per_iteration(const struct lc_analyst *analyst, const struct lc_match *match,
-                                   const struct lc_copy *main, const struct lc_timed_loop *timed,
-                                   uint64_t trip_count) {
-  if (!trip_count)
-    return main->shape.factor ? timed[main->body.loop].cycles / main->shape.factor : NAN;
+                                   const struct lc_copy *version, const struct lc_timed_loop *timed,
+                                   const struct lc_trips *trips) {
+  if (!trips->count)
+    return version->shape.factor ? timed[version->body.loop].cycles / version->shape.factor : NAN;
   LC_SCRATCH(scratch);
-  struct lc_course course = lc_course_of(match, main, timed, &scratch);
-  return lc_course_run(analyst->model, &course, trip_count).cycles / (double)trip_count;
+  struct lc_course course = lc_course_of(match, version, timed, &scratch);
+  double cycles = 0, iterations = 0;
+  LC_EACH (seen, *trips)
+    if (seen->trip_count) {
+      cycles += seen->share * lc_course_run(analyst->model, &course, seen->trip_count).cycles;
+      iterations += seen->share * (double)seen->trip_count;
+    }
+  return cycles / iterations;
 }
 
-// The parts of a distributed loop add up. Other main loops are alternatives, and count alike.
+// The time that a main or fallback loop ran the bulk, with that of its peels and tails.
+static double seconds_of_version(const struct lc_match *match, const struct lc_copy *version,
+                                 const struct lc_timed_loop *timed,
+                                 const struct lc_source_loop_profile *profile) {
+  double seconds = timed[version->body.loop].activity.seconds;
+  if (!(version->roles & LC_ROLE_MAIN))
+    return version->roles & LC_ROLE_FALLBACK ? fmin(seconds, profile->fallback_seconds) : 0;
+  // Entries that are too short for any main loop reach a tail that several of them share.
+  if (seconds > 0 ||
+      (version == lc_instance_main(match, version->instance) && !profile->main_seconds))
+    seconds += profile->peel_seconds + profile->tail_seconds;
+  return seconds;
+}
+
+// The parts of a distributed loop add up. Other versions are alternatives: they count by the
+// iterations that a profile shows they took, and without one the main loops count alike.
+static double cycles_of_versions(const struct lc_analyst *analyst, const struct lc_match *match,
+                                 const struct lc_instance *instance,
+                                 const struct lc_timed_loop *timed, const struct lc_trips *trips,
+                                 const struct lc_source_loop_profile *profile) {
+  bool is_distributed = instance->transformations & LC_DISTRIBUTED;
+  bool ran = profile->seconds > 0 && instance->is_multi_versioned && !is_distributed;
+  double total = 0, weights = 0;
+  LC_EACH (loop, instance->loops) {
+    const struct lc_copy *copy = &match->copies[*loop];
+    double share =
+        ran ? seconds_of_version(match, copy, timed, profile) : (copy->roles & LC_ROLE_MAIN) != 0;
+    if (copy->wraps_copy || !share)
+      continue;
+    double cycles = cycles_per_iteration(analyst, match, copy, timed, trips);
+    double weight = ran ? share / cycles : 1;
+    total += weight * cycles;
+    weights += weight;
+  }
+  return !weights ? NAN : is_distributed ? total : total / weights;
+}
+
 void lc_cost_source_loop(const struct lc_analyst *analyst, const struct lc_match *match,
                          const struct lc_instance *instance, const struct lc_timed_loop *timed,
                          struct lc_source_loop_result *result) {
@@ -53,24 +96,24 @@ void lc_cost_source_loop(const struct lc_analyst *analyst, const struct lc_match
   if (instance->fate == LC_FATE_UNROLLED && result->trip_count)
     result->cycles_per_iteration =
         lc_unrolled_cycles(analyst->model, match, instance) / (double)result->trip_count;
+  if (result->trip_count && analyst->module->profile)
+    lc_trips_fix(&result->profile.trips, result->trip_count, analyst->results);
   if (!instance->loops.count)
     return;
   if (!result->trip_count && !holds_open_loop(match, instance))
     result->trip_count = analyst->module->trip_count;
 
-  double total = 0, mains = 0;
-  for (size_t at = 0; at < instance->loops.count; at++) {
-    const struct lc_copy *copy = &match->copies[instance->loops.items[at]];
-    if (isnan(result->loops.items[at]->cost.cycles))
-      return;
-    if (copy->roles & LC_ROLE_MAIN && !copy->wraps_copy) {
-      total += cycles_per_iteration(analyst, match, copy, timed, result->trip_count);
-      mains++;
-    }
+  struct lc_trips trips = {.items = &(struct lc_trip_share){result->trip_count, 1},
+                           .count = result->trip_count != 0};
+  if (!result->trip_count && result->profile.trips.mean > 0) {
+    trips = result->profile.trips;
+    result->trip_count = (uint64_t)fmax(1, round(trips.mean));
   }
-  if (mains)
-    result->cycles_per_iteration =
-        instance->transformations & LC_DISTRIBUTED ? total : total / mains;
+  LC_EACH (loop, result->loops)
+    if (isnan((*loop)->cost.cycles))
+      return;
+  result->cycles_per_iteration =
+      cycles_of_versions(analyst, match, instance, timed, &trips, &result->profile);
 }
 
 static int compare_counts(const void *left, const void *right) {

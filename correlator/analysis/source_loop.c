@@ -9,17 +9,19 @@ static struct lc_source_loop_result *describe_statement(const struct lc_source_l
                                                         const struct lc_decisions *decisions,
                                                         struct lc_arena *arena) {
   struct lc_source_loop_result *result = LC_NEW(arena, struct lc_source_loop_result, 1);
-  *result = (struct lc_source_loop_result){.at = source->at,
-                                           .first_line = source->start.line,
-                                           .last_line = source->end.line,
-                                           .is_statement = true,
-                                           .in_system_header = source->in_system_header,
-                                           .text = source->text,
-                                           .function = source->function,
-                                           .written_in = source->function,
-                                           .cycles_per_iteration = NAN,
-                                           .function_index = LC_NO_INDEX,
-                                           .parent_index = LC_NO_INDEX};
+  *result =
+      (struct lc_source_loop_result){.at = source->at,
+                                     .first_line = source->start.line,
+                                     .last_line = source->end.line,
+                                     .is_statement = true,
+                                     .in_system_header = source->in_system_header,
+                                     .text = source->text,
+                                     .function = source->function,
+                                     .written_in = source->function,
+                                     .cycles_per_iteration = NAN,
+                                     .profile = {.trips = lc_unknown_trips, .measured_cycles = NAN},
+                                     .function_index = LC_NO_INDEX,
+                                     .parent_index = LC_NO_INDEX};
   LC_EACH (decision, *decisions) {
     LC_PUSH(arena, &result->decisions, *decision);
     LC_LAST(result->decisions).message = lc_arena_strdup(arena, decision->message);
@@ -153,6 +155,7 @@ static void add_vanished(struct lc_result *result, const struct lc_source_loop *
   enum lc_fate fate = lc_fate_by_decisions(&source->decisions);
   vanished->fate =
       fate == LC_FATE_UNKNOWN && !has_line_rows(result->module, source) ? LC_FATE_DELETED : fate;
+  vanished->profile.is_present = result->module->profile;
   lc_judge_pragmas(vanished, source, &result->arena);
   LC_PUSH(&result->arena, &result->source_loops, vanished);
 }

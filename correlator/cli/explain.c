@@ -19,6 +19,7 @@ static const struct argp parser = {
            "Examples:\n"
            "  loopcorr explain solver:377\n"
            "  loopcorr explain solver:relax.c:42 --trip-count 27\n"
+           "  loopcorr explain solver:relax.c:42 --profile loopcorr.profile\n"
            "  loopcorr explain solver:relax --cpu znver5\n"
            "  loopcorr explain solver:0x42f870 --verbose"};
 
@@ -42,6 +43,8 @@ static struct lc_error *run(struct lc_invocation *invocation) {
                            target);
 
   const char *path = lc_arena_strndup(&invocation->arena, target, (size_t)(colon - target));
+  LC_CLEANUP(lc_profile_deinit) struct lc_profile profile;
+  LC_TRY(lc_module_arguments_read_profile(&arguments, &profile, &invocation->notes));
   LC_CLEANUP(lc_module_deinit) struct lc_module module;
   LC_TRY(lc_module_init(&module, path, &arguments.options, &invocation->notes));
   LC_CLEANUP(lc_result_deinit) struct lc_result result = {0};

@@ -14,11 +14,14 @@ static const struct argp parser = {
         "Examples:\n"
         "  loopcorr loops solver\n"
         "  loopcorr loops libkernels.so --cpu sapphirerapids --json\n"
+        "  loopcorr loops solver --profile loopcorr.profile\n"
         "  loopcorr loops solver --source-map /build/src=$HOME/solver/src"};
 
 static struct lc_error *run(struct lc_invocation *invocation) {
   struct lc_module_arguments arguments = {.arena = &invocation->arena};
   LC_TRY(lc_invocation_parse(invocation, &parser, &arguments, 1, 1));
+  LC_CLEANUP(lc_profile_deinit) struct lc_profile profile;
+  LC_TRY(lc_module_arguments_read_profile(&arguments, &profile, &invocation->notes));
   LC_CLEANUP(lc_module_deinit) struct lc_module module;
   LC_TRY(lc_module_init(&module, invocation->operands.items[0], &arguments.options,
                         &invocation->notes));

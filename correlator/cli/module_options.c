@@ -5,6 +5,7 @@
 enum {
   OPTION_CPU = 0x200,
   OPTION_TRIP_COUNT,
+  OPTION_PROFILE,
   OPTION_SOURCE_MAP,
   OPTION_NO_SCAN,
   OPTION_REMARKS,
@@ -16,10 +17,14 @@ static const uint64_t most_trips = 1000000000000;
 
 static const struct argp_option options[] = {
     {"cpu", OPTION_CPU, "NAME|FILE", 0,
-     "The CPU to model (default: the host if it can run the code, else the one it was built for)",
+     "The CPU to model (default: the profile's; else the host if it can run the code; else the one "
+     "it was built for)",
      0},
     {"trip-count", OPTION_TRIP_COUNT, "N", 0,
      "Iterations per entry of innermost loops whose count is not a constant (default: very many)",
+     0},
+    {"profile", OPTION_PROFILE, "FILE", 0,
+     "What `loopcorr record` or `perf record` wrote, or a folder of such files; may be repeated",
      0},
     {.doc = "For code built without the plugin:", .group = 1},
     {"build-dir", 'p', "DIR", 0, "The folder of compile_commands.json", 0},
@@ -52,6 +57,9 @@ static error_t take_option(int key, char *value, struct argp_state *state) {
     return 0;
   case OPTION_TRIP_COUNT:
     chosen->trip_count = parse_trip_count(value, state);
+    return 0;
+  case OPTION_PROFILE:
+    LC_PUSH(arguments->arena, &arguments->profile_paths, value);
     return 0;
   case 'p':
     chosen->sources.build_folder = value;
@@ -91,4 +99,14 @@ error_t lc_take_command_option(int key, char *value, struct argp_state *state) {
   else
     return ARGP_ERR_UNKNOWN;
   return 0;
+}
+
+struct lc_error *lc_module_arguments_read_profile(struct lc_module_arguments *arguments,
+                                                  struct lc_profile *profile,
+                                                  struct lc_notes *notes) {
+  *profile = (struct lc_profile){0};
+  if (!arguments->profile_paths.count)
+    return NULL;
+  arguments->options.profile = profile;
+  return lc_profile_read(profile, &arguments->profile_paths, notes);
 }

@@ -199,7 +199,8 @@ static struct lc_timed_loop time_loop(struct lc_reader *reader, const struct lc_
                                       const struct lc_copy *copy) {
   const struct lc_analyst *analyst = &reader->analyst;
   struct lc_arena *arena = analyst->results;
-  struct lc_timed_loop timed = lc_time_loop(analyst->model, match, copy, arena);
+  struct lc_timed_loop timed =
+      lc_time_loop(analyst->model, match, copy, analyst->module->profiled, arena);
 
   if (!timed.is_weighed)
     drop_error_paths(&timed);

@@ -22,6 +22,7 @@ struct walker {
   const struct lc_cfg *cfg;
   uint32_t loop;
   bool is_unrolled;
+  const double *odds; // or NULL
   LC_ARRAY(struct choice) choices;
   size_t made;     // choices made in this walk; further ones are the odometer's setting
   uint64_t random; // 0 while the odometer turns
@@ -97,7 +98,9 @@ static struct lc_indices walk(struct walker *walker) {
       LC_PUSH(walker->arena, &blocks, block);
     struct lc_indices options = options_after(walker, block);
     uint32_t taken = 0;
-    if (options.count > 1) {
+    if (options.count == 2 && walker->odds && walker->odds[block] >= 0) {
+      taken = next_random(walker) >= walker->odds[block] * (1U << 31);
+    } else if (options.count > 1) {
       struct signature signature = signature_of(walker, block);
       taken = choose(walker, signature, (uint32_t)options.count);
       // A copy may be laid out with the opposite condition.
@@ -137,7 +140,7 @@ static struct lc_path make_path(const struct lc_body *body, const struct lc_code
 }
 
 struct lc_paths lc_body_paths(const struct lc_body *body, const struct lc_dataflow *flow,
-                              bool is_unrolled, struct lc_arena *arena) {
+                              bool is_unrolled, const double *odds, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
   struct walker walker = {.flow = flow,
                           .cfg = flow->code->cfg,
@@ -152,6 +155,7 @@ struct lc_paths lc_body_paths(const struct lc_body *body, const struct lc_datafl
     paths.is_sample = turn_odometer(&walker);
   } while (paths.is_sample && count < LC_MOST_PATHS);
 
+  walker.odds = odds;
   if (paths.is_sample)
     for (count = 0, walker.random = 1; count < SAMPLED_PATHS; count++) {
       walker.choices.count = 0;

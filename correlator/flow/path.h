@@ -15,6 +15,7 @@ struct lc_paths {
   bool is_sample; // there are more than LC_MOST_PATHS, and these are a repeatable sample
 };
 
-// If the body `is_unrolled`, the copies of one source branch all take the same side.
+// If the body `is_unrolled`, the copies of one source branch all take the same side. A sample
+// follows `odds`, if that is not NULL: for each block, the chance of its first successor, or NaN.
 struct lc_paths lc_body_paths(const struct lc_body *body, const struct lc_dataflow *flow,
-                              bool is_unrolled, struct lc_arena *arena);
+                              bool is_unrolled, const double *odds, struct lc_arena *arena);

@@ -16,9 +16,7 @@ struct lc_timed_loop {
   struct lc_loop_activity activity; // all zeros without a profile
 };
 
+// With a profile, which may be NULL, the paths weigh as they ran.
 struct lc_timed_loop lc_time_loop(struct lc_model *model, const struct lc_match *match,
-                                  const struct lc_copy *copy, struct lc_arena *arena);
-// Weighs the paths as they ran, and sets `activity`.
-void lc_timed_loop_weigh(struct lc_timed_loop *timed, const struct lc_profile_module *profile,
-                         const struct lc_match *match, const struct lc_copy *copy,
-                         struct lc_arena *arena);
+                                  const struct lc_copy *copy,
+                                  const struct lc_profile_module *profile, struct lc_arena *arena);

@@ -56,25 +56,28 @@ static json_t *json_paths(const struct lc_loop_detail *detail) {
   json_t *array = json_array();
   LC_EACH (path, detail->paths)
     json_array_append_new(
-        array, json_pack("{so ss so so so}", "cycles", lc_json_number(path->cycles), "bottleneck",
-                         lc_bottleneck_name(path->bottleneck), "limited_by",
-                         lc_json_text(path->limit), "metrics", json_metrics(&path->metrics),
-                         "ranges", lc_json_ranges(&path->ranges)));
+        array,
+        json_pack("{so so ss so so so}", "cycles", lc_json_number(path->cycles), "weight",
+                  lc_json_number(path->weight), "bottleneck", lc_bottleneck_name(path->bottleneck),
+                  "limited_by", lc_json_text(path->limit), "metrics", json_metrics(&path->metrics),
+                  "ranges", lc_json_ranges(&path->ranges)));
   return array;
 }
 
-static json_t *json_assembly(const struct lc_cpu *cpu, const struct lc_loop_detail *detail) {
+static json_t *json_assembly(const struct lc_module *module, const struct lc_loop_detail *detail) {
+  const struct lc_cpu *cpu = module->cpu;
   json_t *array = json_array();
   LC_EACH (insn, detail->listing) {
     bool is_timed = insn->timing.port_cycles != NULL;
     json_array_append_new(
         array,
-        json_pack("{so so so so so so sb}", "address", lc_json_address(insn->address), "text",
+        json_pack("{so so so so so so sb so*}", "address", lc_json_address(insn->address), "text",
                   lc_json_text(insn->text), "source", lc_json_position(insn->at), "micro_ops",
                   is_timed ? lc_json_number(insn->timing.micro_ops) : json_null(), "latency",
                   is_timed ? lc_json_number(insn->timing.latency) : json_null(), "port_cycles",
                   json_port_cycles(cpu, insn->timing.port_cycles), "critical",
-                  insn->timing.on_critical_chain));
+                  insn->timing.on_critical_chain, "samples",
+                  module->profile ? json_integer((json_int_t)insn->samples) : NULL));
   }
   return array;
 }
@@ -89,5 +92,5 @@ void lc_json_add_detail(json_t *object, const struct lc_module *module,
   json_object_update_new(object,
                          json_pack("{sb so so so}", "selected", loop->is_selected, "evidence",
                                    lc_json_strings(&detail->evidence), "paths", json_paths(detail),
-                                   "assembly", json_assembly(module->cpu, detail)));
+                                   "assembly", json_assembly(module, detail)));
 }

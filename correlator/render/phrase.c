@@ -90,6 +90,7 @@ const char *lc_phrase_cpu(const struct lc_module *module, struct lc_arena *arena
       [LC_CPU_HOST] = ", the host",
       [LC_CPU_BUILT_FOR] = ", which it was built for",
       [LC_CPU_CAPABLE] = ", as the host cannot run it",
+      [LC_CPU_PROFILED] = ", which the profile was recorded on",
   };
   const struct lc_cpu *cpu = module->cpu;
   return lc_arena_printf(arena, "%s (%s)%s", cpu->name,

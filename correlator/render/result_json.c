@@ -1,5 +1,7 @@
 #include "render/result_json.h"
 
+#include "render/profile_output.h"
+
 #include <math.h>
 
 json_t *lc_json_ranges(const struct lc_ranges *ranges) {
@@ -79,6 +81,8 @@ json_t *lc_json_loop(const struct lc_module *module, const struct lc_loop_result
   set(object, "confidence", json_string(lc_confidence_name(loop->confidence)));
   set(object, "match_confidence", json_string(lc_confidence_name(loop->match_confidence)));
   add_cost(object, &loop->cost);
+  if (module->profile)
+    json_object_update_new(object, lc_json_loop_profile(loop));
   if (loop->detail)
     lc_json_add_detail(object, module, loop);
   return object;
@@ -160,6 +164,8 @@ json_t *lc_json_source_loop(const struct lc_source_loop_result *source_loop) {
   set(object, "constant_trip_count", json_boolean(source_loop->has_constant_trip_count));
   if (source_loop->by_trip_count.count)
     add_by_trip_count(object, source_loop);
+  if (source_loop->profile.is_present)
+    json_object_update_new(object, lc_json_source_loop_profile(&source_loop->profile));
   set(object, "pragmas", json_pragmas(source_loop));
   set(object, "decisions", json_decisions(&source_loop->decisions));
   return object;

@@ -1,0 +1,100 @@
+#include "analysis/profiled.h"
+
+#include <math.h>
+
+enum { FEWEST_SAMPLES = 20 };
+// A tail runs a few iterations for each pass through the guards, which then take more than this.
+static const double most_glue_of_fallback = 0.03;
+
+static double coverage_of(const struct lc_profile *profile, double seconds) {
+  return profile->seconds > 0 ? 100 * seconds / profile->seconds : 0;
+}
+
+static double cycles_each(const struct lc_profile *profile, double seconds, double iterations) {
+  return seconds > 0 ? seconds * profile->machine.hertz / iterations : NAN;
+}
+
+struct lc_loop_profile lc_profile_of_loop(const struct lc_analyst *analyst,
+                                          const struct lc_loop_activity *activity) {
+  const struct lc_profile *profile = analyst->module->profile;
+  struct lc_loop_profile result = {coverage_of(profile, activity->seconds), *activity,
+                                   cycles_each(profile, activity->seconds, activity->iterations)};
+  result.activity.forks = (struct lc_forks){0};
+  LC_EACH (fork, activity->forks) {
+    LC_PUSH(analyst->results, &result.activity.forks, *fork);
+    LC_LAST(result.activity.forks).insn = NULL;
+  }
+  return result;
+}
+
+static bool lies_in_own_loop(const struct lc_match *match, const struct lc_instance *instance,
+                             uint32_t insn) {
+  LC_EACH (loop, instance->loops)
+    if (lc_cfg_loop_holds(match->code->cfg, *loop, match->code->block_of[insn]))
+      return true;
+  return false;
+}
+
+static struct lc_time time_outside_loops(const struct lc_profile_module *profiled,
+                                         const struct lc_match *match,
+                                         const struct lc_instance *instance) {
+  struct lc_time time = {0};
+  LC_EACH (at, instance->insns)
+    if (!lies_in_own_loop(match, instance, *at))
+      lc_time_add_insn(&time, profiled, &match->code->insns.items[*at]);
+  return time;
+}
+
+// Where no entry was followed, long runs with no main loop can only be a fallback's.
+static double share_as_fallback(const struct lc_source_loop_profile *profile) {
+  if (!isnan(profile->trips.as_fallback))
+    return profile->trips.as_fallback;
+  return !profile->main_seconds && profile->samples >= FEWEST_SAMPLES &&
+         profile->glue_seconds < most_glue_of_fallback * profile->seconds;
+}
+
+static void split_by_role(struct lc_source_loop_profile *profile,
+                          const struct lc_loop_results *loops) {
+  double either = 0;
+  LC_EACH (loop, *loops) {
+    unsigned roles = (*loop)->roles;
+    double *seconds = roles & LC_ROLE_TAIL && roles & LC_ROLE_FALLBACK ? &either
+                      : roles & LC_ROLE_MAIN                           ? &profile->main_seconds
+                      : roles & LC_ROLE_FALLBACK                       ? &profile->fallback_seconds
+                      : roles & LC_ROLE_TAIL                           ? &profile->tail_seconds
+                      : roles & LC_ROLE_PEEL                           ? &profile->peel_seconds
+                                                                       : NULL;
+    if (seconds)
+      *seconds += (*loop)->profile.activity.seconds;
+  }
+  profile->fallback_seconds += either * share_as_fallback(profile);
+  profile->tail_seconds += either * (1 - share_as_fallback(profile));
+}
+
+struct lc_source_loop_profile
+lc_profile_of_instance(const struct lc_analyst *analyst, const struct lc_match *match,
+                       const struct lc_instance *instance,
+                       const struct lc_source_loop_result *described) {
+  const struct lc_module *module = analyst->module;
+  struct lc_time outside = time_outside_loops(module->profiled, match, instance);
+  struct lc_source_loop_profile profile = {
+      .is_present = true,
+      .callee_seconds = outside.callee_seconds,
+      .trips = lc_trips_of(module->profiled, match, instance, analyst->results)};
+  if (instance->loops.count) {
+    profile.glue_seconds = outside.seconds;
+  } else {
+    profile.samples = outside.samples;
+    profile.seconds = outside.seconds;
+  }
+  LC_EACH (loop, described->loops) {
+    profile.samples += (*loop)->profile.activity.samples;
+    profile.seconds += (*loop)->profile.activity.seconds;
+    profile.callee_seconds += (*loop)->profile.activity.callee_seconds;
+  }
+  split_by_role(&profile, &described->loops);
+  profile.coverage = coverage_of(module->profile, profile.seconds);
+  profile.measured_cycles = cycles_each(module->profile, profile.seconds + profile.glue_seconds,
+                                        profile.trips.iterations);
+  return profile;
+}
