@@ -1,5 +1,6 @@
 #include "analysis/module.h"
 
+#include "base/parallel.h"
 #include "image/debug.h"
 
 static bool has_code(void *image, const char *file, uint32_t first_line, uint32_t last_line) {
@@ -21,6 +22,22 @@ static struct lc_error *join_profile(struct lc_module *module, const struct lc_p
   return NULL;
 }
 
+struct opening {
+  struct lc_module *module;
+  struct lc_error *error;
+};
+
+// Inflating debug info keeps one core busy, so the search for loops runs beside it.
+static void open_part(void *context, size_t part, unsigned worker) {
+  (void)worker;
+  struct opening *opening = context;
+  struct lc_module *module = opening->module;
+  if (part == 0)
+    opening->error = lc_survey_init(&module->survey, module->image, module->notes);
+  else
+    lc_image_debug(module->image); // says so if there is none, even where there is no loop
+}
+
 struct lc_error *lc_module_init(struct lc_module *module, const char *path,
                                 const struct lc_module_options *options, struct lc_notes *notes) {
   *module = (struct lc_module){.path = path, .trip_count = options->trip_count, .notes = notes};
@@ -39,8 +56,9 @@ struct lc_error *lc_module_init(struct lc_module *module, const char *path,
   sources.record = record.data;
   sources.record_size = record.size;
   LC_TRY(lc_catalog_create(&sources, notes, &module->catalog));
-  LC_TRY(lc_survey_init(&module->survey, module->image, notes));
-  lc_image_debug(module->image); // says so if there is none, even where there is no loop
+  struct opening opening = {.module = module};
+  lc_parallel_for(2, lc_parallel_workers(), open_part, &opening);
+  LC_TRY(opening.error);
   return module->cpu ? NULL : lc_module_choose_cpu(module);
 }
 

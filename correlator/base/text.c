@@ -43,6 +43,14 @@ bool lc_strings_contain(const struct lc_strings *strings, const char *text) {
   return false;
 }
 
+static int compare_strings(const void *left, const void *right) {
+  return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+void lc_strings_sort(struct lc_strings *strings) {
+  LC_SORT(*strings, compare_strings);
+}
+
 char *lc_strings_join(struct lc_arena *arena, const struct lc_strings *strings,
                       const char *separator) {
   size_t size = 1;

@@ -15,6 +15,7 @@ bool lc_words_contain(const char *words, const char *word, size_t length);
 char *lc_line_copy(struct lc_arena *arena, const char *text, size_t limit);
 
 bool lc_strings_contain(const struct lc_strings *strings, const char *text);
+void lc_strings_sort(struct lc_strings *strings);
 char *lc_strings_join(struct lc_arena *arena, const struct lc_strings *strings,
                       const char *separator);
 // The string that the fewest edits turn `typed` into, ignoring case; NULL if there are none.

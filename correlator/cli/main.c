@@ -77,6 +77,7 @@ int main(int argc, char **argv) {
 
   struct lc_error *error = run(&invocation);
   struct lc_page messages = lc_page_for(stderr);
+  lc_strings_sort(&invocation.notes.messages); // threads add them in any order
   // An error stands alone: notes qualify an answer, and there is none.
   if (error)
     lc_page_line(&messages, LC_PLAIN, "loopcorr: %s", error->message);
