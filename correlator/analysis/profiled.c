@@ -17,7 +17,7 @@ static double cycles_each(const struct lc_profile *profile, double seconds, doub
 struct lc_loop_profile lc_profile_of_loop(const struct lc_analyst *analyst,
                                           const struct lc_loop_activity *activity) {
   const struct lc_profile *profile = analyst->module->profile;
-  struct lc_loop_profile result = {coverage_of(profile, activity->seconds), *activity,
+  struct lc_loop_profile result = {true, coverage_of(profile, activity->seconds), *activity,
                                    cycles_each(profile, activity->seconds, activity->iterations)};
   result.activity.forks = (struct lc_forks){0};
   LC_EACH (fork, activity->forks) {
@@ -79,6 +79,7 @@ lc_profile_of_instance(const struct lc_analyst *analyst, const struct lc_match *
   struct lc_time outside = time_outside_loops(module->profiled, match, instance);
   struct lc_source_loop_profile profile = {
       .is_present = true,
+      .counts_trips = module->profile->has_trip_counts,
       .callee_seconds = outside.callee_seconds,
       .trips = lc_trips_of(module->profiled, match, instance, analyst->results)};
   if (instance->loops.count) {

@@ -61,6 +61,7 @@ struct lc_check_result {
 
 // What the profile says of a binary loop, children excluded. All zeros without a profile.
 struct lc_loop_profile {
+  bool is_present;
   double coverage; // percent of all samples
   struct lc_loop_activity activity;
   double measured_cycles; // per binary iteration, at the profile's clock rate
@@ -75,6 +76,7 @@ struct lc_source_loop_profile {
   double main_seconds, peel_seconds, tail_seconds, fallback_seconds;
   double glue_seconds;   // in its guards and remainders, which count for the loop around it
   double callee_seconds; // in other modules, such as the memset that replaced it
+  bool counts_trips;     // the profile was recorded with trip counts, unlike perf's
   struct lc_trips trips;
   double measured_cycles; // per source iteration, glue included
 };
@@ -152,7 +154,7 @@ struct lc_source_loop_result {
   // and for the versions that ran.
   double cycles_per_iteration;
   uint64_t trip_count;
-  bool has_constant_trip_count;
+  bool has_constant_trip_count, has_measured_trip_count;
   // Only `explain` works these out, and for the widest main loop.
   LC_ARRAY(struct lc_course_run) by_trip_count;
   uint64_t

@@ -107,6 +107,7 @@ void lc_cost_source_loop(const struct lc_analyst *analyst, const struct lc_match
                            .count = result->trip_count != 0};
   if (!result->trip_count && result->profile.trips.mean > 0) {
     trips = result->profile.trips;
+    result->has_measured_trip_count = true;
     result->trip_count = (uint64_t)fmax(1, round(trips.mean));
   }
   LC_EACH (loop, result->loops)

@@ -39,10 +39,14 @@ static void print_paths(const struct lc_page *page, const struct lc_loop_result 
   if (loop->detail->paths.count < 2)
     return;
   print_heading(page, loop, loop->cost.paths_are_sample ? "a sample of its many paths" : "paths");
-  struct lc_table table = {.arena = arena, .alignment = "rrll", .indent = 2};
-  lc_table_titles(&table, "cycles|instructions|limited by|addresses");
+  struct lc_table table = {.arena = arena, .alignment = "rrrll", .indent = 2};
+  lc_table_titles(&table, lc_arena_printf(arena, "%s|cycles|instructions|limited by|addresses",
+                                          loop->cost.is_weighed ? "weight" : ""));
   LC_EACH (path, loop->detail->paths) {
     lc_table_row(&table, LC_PLAIN);
+    lc_table_cell(&table, "%s",
+                  loop->cost.is_weighed ? lc_arena_printf(arena, "%.0f%%", 100 * path->weight)
+                                        : "");
     lc_table_cell(&table, "%.2f", path->cycles);
     lc_table_cell(&table, "%g", path->metrics.instructions);
     lc_table_cell(&table, "%s", path->limit);
@@ -130,11 +134,14 @@ static void print_metrics(const struct lc_page *page, const struct lc_loop_resul
 static void print_listing(const struct lc_page *page, const struct lc_cpu *cpu,
                           const struct lc_loop_result *loop, struct lc_arena *arena) {
   print_heading(page, loop, "assembly (* is on the longest dependency chain)");
-  struct lc_table table = {.arena = arena, .alignment = "lrllrrl"};
-  lc_table_titles(&table, " |address|source|instruction|uops|latency|cycles on ports");
+  struct lc_table table = {.arena = arena, .alignment = "lrrllrrl"};
+  lc_table_titles(
+      &table, lc_arena_printf(arena, " |%s|address|source|instruction|uops|latency|cycles on ports",
+                              loop->profile.activity.samples ? "samples" : ""));
   LC_EACH (insn, loop->detail->listing) {
     lc_table_row(&table, insn->timing.on_critical_chain ? LC_STRONG : LC_PLAIN);
     lc_table_cell(&table, insn->timing.on_critical_chain ? "*" : " ");
+    lc_table_cell(&table, "%.0" PRIu64, insn->samples); // blank for 0
     lc_table_cell(&table, "%" PRIx64, insn->address);
     lc_table_cell(&table, "%s", insn->at.line ? lc_phrase_position(insn->at, arena) : "");
     lc_table_cell(&table, "%s", insn->text);

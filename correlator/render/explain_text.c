@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "render/findings_output.h"
 #include "render/phrase.h"
+#include "render/profile_output.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -52,16 +53,22 @@ static void print_trip_count(const struct lc_page *page,
                              const struct lc_source_loop_result *source_loop) {
   if (!source_loop->trip_count || isnan(source_loop->cycles_per_iteration))
     return;
-  lc_page_print(page, LC_PLAIN, "With %s%" PRIu64 " iteration%s per entry, each takes %.2f cycles",
-                source_loop->has_constant_trip_count ? "its " : "", source_loop->trip_count,
-                source_loop->trip_count == 1 ? "" : "s", source_loop->cycles_per_iteration);
+  if (source_loop->has_measured_trip_count)
+    lc_page_print(page, LC_PLAIN, "By the model, each takes %.2f cycles",
+                  source_loop->cycles_per_iteration);
+  else
+    lc_page_print(page, LC_PLAIN,
+                  "With %s%" PRIu64 " iteration%s per entry, each takes %.2f cycles",
+                  source_loop->has_constant_trip_count ? "its " : "", source_loop->trip_count,
+                  source_loop->trip_count == 1 ? "" : "s", source_loop->cycles_per_iteration);
   bool holds_loops = source_loop->loops.count > 0;
   LC_EACH (loop, source_loop->loops)
     holds_loops &= !(*loop)->is_innermost;
   if (holds_loops)
     lc_page_print(page, LC_PLAIN, " besides its inner loops");
   LC_EACH (run, source_loop->by_trip_count)
-    if (run->trip_count == source_loop->trip_count && run->main_trips < run->trip_count)
+    if ((!source_loop->has_measured_trip_count || source_loop->profile.trips.count == 1) &&
+        run->trip_count == source_loop->trip_count && run->main_trips < run->trip_count)
       lc_page_print(page, LC_PLAIN, "; the main loop leaves %" PRIu64 " of them over",
                     run->trip_count - run->main_trips);
   lc_page_end_line(page);
@@ -194,10 +201,13 @@ void lc_print_instance(const struct lc_page *page, const struct lc_module *modul
                        const struct lc_source_loop_result *source_loop, bool verbose) {
   LC_SCRATCH(scratch);
   print_answer(page, source_loop, &scratch);
+  if (source_loop->profile.is_present)
+    lc_print_share(page, source_loop, only_selected(&source_loop->loops));
   print_trip_count(page, source_loop);
   print_source(page, source_loop, &scratch);
   print_table(page, &source_loop->loops, &scratch);
   print_by_trip_count(page, source_loop, verbose, &scratch);
+  lc_print_measurements(page, source_loop, &source_loop->loops);
   struct lc_strings facts = {0};
   add_loop_facts(&facts, &source_loop->loops, &scratch);
   add_instance_facts(&facts, source_loop, &scratch);
@@ -215,6 +225,7 @@ void lc_print_unmatched(const struct lc_page *page, const struct lc_module *modu
   lc_page_line(page, LC_STRONG, "Loop %u is at 0x%" PRIx64 " in %s; its source is unknown",
                loop->id, loop->header, lc_phrase_function(loop->function, &scratch));
   print_table(page, &alone, &scratch);
+  lc_print_measurements(page, NULL, &alone);
   struct lc_strings facts = {0};
   add_loop_facts(&facts, &alone, &scratch);
   print_facts(page, &facts);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "render/phrase.h"
+#include "render/profile_output.h"
 
 static const char *caption_of(const struct lc_source_loop_result *source_loop,
                               struct lc_arena *arena) {
@@ -9,6 +10,12 @@ static const char *caption_of(const struct lc_source_loop_result *source_loop,
   if (!source_loop->loops.count)
     return lc_arena_printf(arena, "%s %s", place, lc_phrase_fate(source_loop, arena));
   struct lc_strings traits = {0};
+  const struct lc_source_loop_profile *profile = &source_loop->profile;
+  if (profile->samples)
+    LC_PUSH(arena, &traits,
+            lc_arena_printf(arena, "%s of the run", lc_phrase_coverage(profile->coverage, arena)));
+  if (profile->samples && profile->trips.basis != LC_TRIPS_UNKNOWN)
+    LC_PUSH(arena, &traits, lc_phrase_trips(&profile->trips, arena));
   if (source_loop->is_multi_versioned)
     LC_PUSH(arena, &traits, "multi-versioned");
   for (unsigned flags = source_loop->transformations; flags; flags &= flags - 1)
@@ -22,6 +29,26 @@ static const char *caption_of(const struct lc_source_loop_result *source_loop,
                          lc_strings_join(arena, &traits, ", "));
 }
 
+static int compare_heat(const void *left, const void *right) {
+  const struct lc_source_loop_result *a = *(struct lc_source_loop_result *const *)left;
+  const struct lc_source_loop_result *b = *(struct lc_source_loop_result *const *)right;
+  return LC_COMPARE(b->profile.seconds, a->profile.seconds);
+}
+
+// Those with samples come first, and the others stay in their order.
+static struct lc_source_loop_results hottest_first(const struct lc_source_loop_results *all,
+                                                   struct lc_arena *arena) {
+  struct lc_source_loop_results ordered = {0};
+  LC_EACH (source_loop, *all)
+    if ((*source_loop)->profile.samples)
+      LC_PUSH(arena, &ordered, *source_loop);
+  LC_SORT(ordered, compare_heat);
+  LC_EACH (source_loop, *all)
+    if (!(*source_loop)->profile.samples)
+      LC_PUSH(arena, &ordered, *source_loop);
+  return ordered;
+}
+
 void lc_print_loops(const struct lc_page *page, const struct lc_result *result) {
   LC_SCRATCH(scratch);
   lc_page_line(page, LC_STRONG, "%s has %zu binary loop%s; cycles are for %s", result->module->path,
@@ -32,7 +59,8 @@ void lc_print_loops(const struct lc_page *page, const struct lc_result *result) 
   lc_page_end_line(page);
 
   struct lc_table table = lc_loop_table(&scratch);
-  LC_EACH (source_loop, result->source_loops) {
+  struct lc_source_loop_results ordered = hottest_first(&result->source_loops, &scratch);
+  LC_EACH (source_loop, ordered) {
     lc_table_caption(&table, (*source_loop)->loops.count ? LC_STRONG : LC_FAINT,
                      caption_of(*source_loop, &scratch));
     LC_EACH (loop, (*source_loop)->loops)

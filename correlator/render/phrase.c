@@ -2,11 +2,12 @@
 
 #include "analysis/selector.h"
 #include "base/text.h"
+#include "render/profile_output.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 60 };
+enum { LONGEST_NAME = 60, TIME_COLUMN = 3 };
 
 const char *lc_phrase_position(struct lc_position at, struct lc_arena *arena) {
   return at.file ? lc_arena_printf(arena, "%s:%u", lc_path_name(at.file), at.line) : "?";
@@ -106,8 +107,8 @@ const char *lc_phrase_list(const struct lc_strings *items, struct lc_arena *aren
 }
 
 struct lc_table lc_loop_table(struct lc_arena *arena) {
-  struct lc_table table = {.arena = arena, .alignment = "lrllrrll"};
-  lc_table_titles(&table, " |id|role|factor|cycles|per source iteration|limited by");
+  struct lc_table table = {.arena = arena, .alignment = "lrlrlrrll"};
+  lc_table_titles(&table, " |id|role||factor|cycles|per source iteration|limited by");
   return table;
 }
 
@@ -116,9 +117,10 @@ static const char *caveats_of(const struct lc_loop_result *loop, struct lc_arena
   struct lc_strings caveats = {0};
   if (cost->path_count > 1 && !isnan(cost->cycles))
     LC_PUSH(arena, &caveats,
-            lc_arena_printf(arena, "%.2f to %.2f over %zu %spaths", cost->least_cycles,
+            lc_arena_printf(arena, "%.2f to %.2f over %zu %spaths%s", cost->least_cycles,
                             cost->most_cycles, cost->path_count,
-                            cost->paths_are_sample ? "sampled " : ""));
+                            cost->paths_are_sample ? "sampled " : "",
+                            cost->is_weighed ? ", weighed as they ran" : ""));
   if (!loop->is_innermost)
     LC_PUSH(arena, &caveats, "inner loops not counted");
   if (loop->source_loop && loop->confidence != LC_CONFIDENCE_HIGH)
@@ -136,6 +138,10 @@ void lc_loop_table_add(struct lc_table *table, const char *mark,
   lc_table_cell(table, "%s", mark);
   lc_table_cell(table, "%u", loop->id);
   lc_table_cell(table, "%s", lc_phrase_roles(loop->roles, arena));
+  if (loop->profile.is_present)
+    table->rows.items[0].cells.items[TIME_COLUMN] = "time";
+  lc_table_cell(table, "%s",
+                loop->profile.is_present ? lc_phrase_coverage(loop->profile.coverage, arena) : "");
   lc_table_cell(table, "%s", lc_phrase_shape(&loop->shape, arena));
   lc_table_cell(table, "%s", lc_phrase_cycles(cost->cycles, arena));
   lc_table_cell(

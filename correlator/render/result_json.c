@@ -81,7 +81,7 @@ json_t *lc_json_loop(const struct lc_module *module, const struct lc_loop_result
   set(object, "confidence", json_string(lc_confidence_name(loop->confidence)));
   set(object, "match_confidence", json_string(lc_confidence_name(loop->match_confidence)));
   add_cost(object, &loop->cost);
-  if (module->profile)
+  if (loop->profile.is_present)
     json_object_update_new(object, lc_json_loop_profile(loop));
   if (loop->detail)
     lc_json_add_detail(object, module, loop);
