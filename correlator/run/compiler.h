@@ -1,0 +1,18 @@
+// Asks a compiler what it is, and which flag makes it record its decisions.
+#pragma once
+
+#include "base/error.h"
+
+#include <stdbool.h>
+
+struct lc_recording {
+  const char *flag; // loads the plugin, or else asks for optimization records
+  bool is_clang, has_plugin;
+};
+
+// The flag that loads loopcorr.so; NULL if that is not where it belongs.
+const char *lc_plugin_flag(struct lc_arena *arena);
+// `compiler` is a shell command, such as "ccache gcc". False unless it runs as a clang or a GCC.
+bool lc_recording_for(const char *compiler, struct lc_arena *arena, struct lc_recording *recording);
+// The first line of its --version, or NULL.
+const char *lc_compiler_version(const char *compiler, struct lc_arena *arena);
