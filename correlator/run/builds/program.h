@@ -1,0 +1,38 @@
+// One build of the user's program, in a folder of its own, and all that is learnt about it.
+#pragma once
+
+#include "run/builds/transcript.h"
+#include "run/builds/tweak.h"
+#include "run/timing/timesheet.h"
+
+struct lc_program {
+  const char *name; // "base", "new", "experiment-1", ...
+  enum lc_side side;
+  const char *folder;
+  const char *tree;    // the copy of the project, or NULL
+  const char *path;    // of the module
+  const char *command; // "CC FLAGS", with the change
+  struct lc_transcript transcript;
+
+  // Set by lc_program_study.
+  struct lc_profile profile;
+  struct lc_module module;
+  struct lc_result result;
+  struct lc_timesheet sheet;
+
+  LC_ARRAY(struct lc_lap) laps; // of the latest race
+};
+
+// Compiles a side with a change. The user's files are only read. Whether or not this fails, the
+// build must be deinitialized.
+LC_MUST_CHECK struct lc_error *lc_program_build(struct lc_program *build, struct lc_bench *bench,
+                                                const char *name, enum lc_side side,
+                                                const struct lc_tweak *change);
+void lc_program_deinit(struct lc_program *build);
+
+// Analyses it for the CPU of the setup, or else the host's, with its profile if it has one.
+LC_MUST_CHECK struct lc_error *lc_program_analyse(struct lc_program *build, struct lc_bench *bench,
+                                                  struct lc_notes *notes);
+// Whether the functions of the two have the same bytes. The first must have been analysed.
+LC_MUST_CHECK struct lc_error *lc_programs_are_alike(const struct lc_program *a,
+                                                     const struct lc_program *b, bool *are_alike);

@@ -1,0 +1,45 @@
+// Books each run's samples to a build's source loops, without analysing the build again.
+#pragma once
+
+#include "analysis/result.h"
+
+struct lc_account {
+  const struct lc_source_loop_result *loop;
+  const struct lc_account *parent; // of the source loop around it, or NULL
+};
+
+struct lc_timesheet {
+  const struct lc_module *module;
+  LC_ARRAY(struct lc_account) accounts; // by function
+};
+
+// Time that belongs to no loop: in a function of the module, or in another module.
+struct lc_overhead {
+  const char *name;
+  bool is_module;
+  double seconds;
+};
+
+struct lc_overheads {
+  LC_ARRAY_FIELDS(struct lc_overhead);
+};
+
+struct lc_lap {
+  double seconds, wall_seconds; // the first is CPU time
+  double sample_seconds;        // what one sample stands for; 0 if it was not sampled
+  double *loop_seconds;         // for each account, nested loops excluded
+  struct lc_overheads overheads;
+};
+
+void lc_timesheet_init(struct lc_timesheet *sheet, const struct lc_result *result,
+                       struct lc_arena *arena);
+// Its index; the loop must be of the sheet's result.
+size_t lc_timesheet_find(const struct lc_timesheet *sheet,
+                         const struct lc_source_loop_result *loop);
+// Fills in all but `seconds`.
+LC_MUST_CHECK struct lc_error *lc_timesheet_book(const struct lc_timesheet *sheet,
+                                                 const struct lc_profile *profile,
+                                                 struct lc_arena *arena, struct lc_lap *lap);
+// Adds the time to the place with that name, which it returns.
+struct lc_overhead *lc_overheads_add(struct lc_overheads *overheads, struct lc_overhead overhead,
+                                     struct lc_arena *arena);
