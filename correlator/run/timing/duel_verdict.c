@@ -1,0 +1,118 @@
+// What a duel's times say. Samples near a loop's edge often land next door, so a loop's change
+// counts only if it matters to the loop as a whole, and is not made up for by its neighbours in the
+// nest.
+#include "run/timing/duel.h"
+
+#include <math.h>
+
+enum { LEAST_SAMPLES = 100 }; // on the busier side, over all rounds
+
+static const double hot_share = 0.05;
+
+static double *whole_seconds(const struct lc_duel *duel, enum lc_side side,
+                             struct lc_arena *arena) {
+  double *seconds = LC_NEW(arena, double, duel->rounds);
+  for (size_t round = 0; round < duel->rounds; round++)
+    seconds[round] = duel->builds[side]->laps.items[round].seconds;
+  return seconds;
+}
+
+struct lc_estimate lc_duel_whole(const struct lc_duel *duel) {
+  LC_SCRATCH(scratch);
+  return lc_estimate_ratio(whole_seconds(duel, LC_SIDE_BASE, &scratch),
+                           whole_seconds(duel, LC_SIDE_NEW, &scratch), duel->rounds);
+}
+
+struct lc_estimate lc_duel_wall(const struct lc_duel *duel) {
+  LC_SCRATCH(scratch);
+  double *seconds[LC_SIDE_COUNT];
+  LC_EACH_SIDE (side) {
+    seconds[side] = LC_NEW(&scratch, double, duel->rounds);
+    for (size_t round = 0; round < duel->rounds; round++)
+      seconds[side][round] = duel->builds[side]->laps.items[round].wall_seconds;
+  }
+  return lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], duel->rounds);
+}
+
+// False if there are too few samples. A round with none counts as half of one.
+static bool group_seconds(const struct lc_duel *duel, const struct lc_group *group,
+                          struct lc_arena *arena, double *seconds[LC_SIDE_COUNT]) {
+  double sample = 0, most = 0;
+  LC_EACH_SIDE (side)
+    LC_EACH (lap, duel->builds[side]->laps)
+      sample = fmax(sample, lap->sample_seconds);
+  LC_EACH_SIDE (side) {
+    if (!group->seconds[side])
+      return false;
+    double sum = 0;
+    seconds[side] = LC_NEW(arena, double, duel->rounds);
+    for (size_t round = 0; round < duel->rounds; round++) {
+      seconds[side][round] = fmax(group->seconds[side][round], sample / 2);
+      sum += group->seconds[side][round];
+    }
+    most = fmax(most, sum);
+  }
+  return most >= LEAST_SAMPLES * sample;
+}
+
+// The part of its loss or gain that the loops next to it do not make up for.
+static double net_change(const struct lc_group *group) {
+  double sign = copysign(1, group->lost);
+  double around = group->parent ? sign * group->parent->lost : 0;
+  return sign * fmax(fabs(group->lost) + fmin(around, 0) + fmin(sign * group->lost_inside, 0), 0);
+}
+
+static struct lc_loop_timing time_group(const struct lc_duel *duel, const struct lc_group *group) {
+  LC_SCRATCH(scratch);
+  double *seconds[LC_SIDE_COUNT];
+  if (!group_seconds(duel, group, &scratch, seconds))
+    return (struct lc_loop_timing){
+        {NAN, NAN, NAN, NAN, {NAN, NAN}}, LC_VERDICT_UNKNOWN, "it ran too briefly to be timed"};
+  struct lc_loop_timing timing = {
+      .estimate = lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], duel->rounds)};
+  timing.verdict = lc_estimate_verdict(&timing.estimate);
+  if (lc_verdict_of(1 + group->lost / group->nest_seconds) == LC_VERDICT_SAME &&
+      group->nest_seconds > 2 * timing.estimate.seconds[LC_SIDE_BASE]) {
+    timing.verdict = LC_VERDICT_SAME;
+  } else if (timing.verdict == LC_VERDICT_UNKNOWN) {
+    timing.doubt = "its runs vary too much";
+  } else if (timing.verdict != LC_VERDICT_SAME && fabs(net_change(group)) < fabs(group->lost) / 4) {
+    timing.verdict = LC_VERDICT_UNKNOWN;
+    timing.doubt = "its time only moved to or from another loop of its nest";
+  }
+  return timing;
+}
+
+static const struct lc_group *find_group(const struct lc_duel *duel, enum lc_side side,
+                                         const struct lc_source_loop_result *loop) {
+  return duel->groups[side][lc_timesheet_find(&duel->builds[side]->sheet, loop)].leader;
+}
+
+struct lc_loop_timing lc_duel_loop(const struct lc_duel *duel, enum lc_side side,
+                                   const struct lc_source_loop_result *loop) {
+  return time_group(duel, find_group(duel, side, loop));
+}
+
+double *lc_duel_ratios(const struct lc_duel *duel, enum lc_side side,
+                       const struct lc_source_loop_result *loop, struct lc_arena *arena) {
+  double *seconds[LC_SIDE_COUNT];
+  if (!group_seconds(duel, find_group(duel, side, loop), arena, seconds))
+    LC_EACH_SIDE (each)
+      seconds[each] = whole_seconds(duel, each, arena);
+  for (size_t round = 0; round < duel->rounds; round++)
+    seconds[LC_SIDE_NEW][round] /= seconds[LC_SIDE_BASE][round];
+  return seconds[LC_SIDE_NEW];
+}
+
+bool lc_duel_is_settled(const struct lc_duel *duel) {
+  struct lc_estimate whole = lc_duel_whole(duel);
+  if (!lc_estimate_is_settled(&whole))
+    return false;
+  for (size_t i = 0; i < duel->builds[LC_SIDE_BASE]->sheet.accounts.count; i++) {
+    struct lc_estimate loop = time_group(duel, duel->groups[LC_SIDE_BASE][i].leader).estimate;
+    if (loop.seconds[LC_SIDE_NEW] > hot_share * whole.seconds[LC_SIDE_NEW] &&
+        !lc_estimate_is_settled(&loop))
+      return false;
+  }
+  return true;
+}
