@@ -1,0 +1,163 @@
+// Chooses the trials. The worst loops' causes are tested in order until one is confirmed; then the
+// search goes on for a workaround, if the proof was none.
+#include "run/triage/triage.h"
+
+#include "base/text.h"
+
+#include <math.h>
+
+enum { MOST_LOOPS = 3, BUILDS_PER_TIMED_TRIAL = 4 };
+
+// A loop that lost less than this part of what the worst one did is not looked into.
+static const double lesser_loss = 0.1;
+
+static bool has_budget(const struct lc_triage *triage, const struct lc_pair *pair) {
+  unsigned built = 0, timed = 0, most = triage->bench.setup->most_experiments;
+  LC_EACH (trial, triage->trials) {
+    built += trial->pair == pair;
+    timed += trial->pair == pair && !isnan(trial->ratio_after);
+  }
+  return timed < most && built < BUILDS_PER_TIMED_TRIAL * most;
+}
+
+static struct lc_error *run_trial(struct lc_triage *triage, struct lc_trial trial) {
+  struct lc_arena *arena = triage->bench.arena;
+  trial.name = lc_arena_printf(arena, "experiment-%zu", triage->trials.count + 1);
+  trial.change.at = lc_pair_loop(trial.pair, trial.side)->at;
+  lc_bench_tell(&triage->bench, "trying %s with %s", lc_side_name(trial.side),
+                lc_tweak_text(&trial.change, arena));
+  const struct lc_contest contest = {
+      &triage->bench, {&triage->builds[LC_SIDE_BASE], &triage->builds[LC_SIDE_NEW]}, triage->basis};
+  LC_TRY(lc_trial_run(&trial, &contest));
+  LC_PUSH(arena, &triage->trials, trial);
+  return NULL;
+}
+
+// A change that the user can make without a second thought.
+static bool is_harmless(const struct lc_trial *trial) {
+  return !trial->changes_output && !(trial->experiment && trial->experiment->changes_results);
+}
+
+// Lower is better: harmless, then for one loop only.
+static int cost_of(const struct lc_trial *trial) {
+  return 2 * !is_harmless(trial) + !trial->change.pragma;
+}
+
+const struct lc_trial *lc_triage_workaround(const struct lc_triage *triage,
+                                            const struct lc_pair *pair) {
+  const struct lc_trial *best = NULL;
+  LC_EACH (trial, triage->trials)
+    if (trial->pair == pair && trial->side == LC_SIDE_NEW &&
+        trial->outcome >= LC_TRIAL_MOVES_BOTH && (!best || cost_of(trial) < cost_of(best)))
+      best = trial;
+  return best;
+}
+
+static bool wants_workaround(const struct lc_triage *triage, const struct lc_pair *pair) {
+  const struct lc_trial *found = lc_triage_workaround(triage, pair);
+  return !found || !is_harmless(found);
+}
+
+static const char *proof_of(const struct lc_triage *triage, const struct lc_trial *trial) {
+  struct lc_arena *arena = triage->bench.arena;
+  const char *control =
+      isnan(trial->ratio_both)
+          ? ""
+          : lc_arena_printf(arena, " (%.2f with both builds changed)", trial->ratio_both);
+  return lc_arena_printf(arena,
+                         "With %s in the %s build, %s goes from %.3g to %.3g, and the %s ratio "
+                         "from %.2f to %.2f%s.",
+                         lc_tweak_text(&trial->change, arena), lc_side_name(trial->side),
+                         lc_trait_name(trial->experiment->trait), trial->trait_before,
+                         trial->trait_after,
+                         triage->basis == LC_BASIS_MODEL ? "modelled" : "measured",
+                         trial->ratio_before, trial->ratio_after, control);
+}
+
+static bool was_tried(const struct lc_triage *triage, const struct lc_pair *pair,
+                      const struct lc_experiment *experiment) {
+  LC_EACH (trial, triage->trials)
+    if (trial->pair == pair && trial->side == experiment->side &&
+        lc_text_equal(trial->change.flags, experiment->flags) &&
+        lc_text_equal(trial->change.pragma, experiment->pragma) &&
+        (trial->outcome != LC_TRIAL_NO_EFFECT || isnan(trial->trait_after)))
+      return true;
+  return false;
+}
+
+// A cause is refuted if it was taken out or brought in to no avail, and no trial says otherwise.
+static struct lc_error *test_cause(struct lc_triage *triage, const struct lc_pair *pair,
+                                   struct lc_cause *cause, bool is_explained) {
+  bool has_hope = false;
+  LC_EACH (experiment, cause->experiments) {
+    bool is_wanted = !(is_explained || cause->confirmed == LC_YES) ||
+                     (experiment->is_remedy && wants_workaround(triage, pair));
+    if (!is_wanted || !has_budget(triage, pair) || was_tried(triage, pair, experiment))
+      continue;
+    LC_TRY(run_trial(triage, (struct lc_trial){pair,
+                                               experiment->side,
+                                               {experiment->flags, .pragma = experiment->pragma},
+                                               experiment,
+                                               .cause = lc_cause_name(cause->kind)}));
+    struct lc_trial *trial = &LC_LAST(triage->trials);
+    has_hope |= trial->outcome == LC_TRIAL_UNCLEAR;
+    if (cause->confirmed == LC_YES)
+      continue;
+    if (trial->outcome == LC_TRIAL_GAP_CLOSED || trial->outcome == LC_TRIAL_GAP_STAYS) {
+      cause->confirmed = trial->outcome == LC_TRIAL_GAP_CLOSED ? LC_YES : LC_NO;
+      cause->proof = trial->proof = proof_of(triage, trial);
+    }
+  }
+  if (has_hope && cause->confirmed == LC_NO) {
+    cause->confirmed = LC_UNKNOWN;
+    cause->proof = NULL;
+  }
+  return NULL;
+}
+
+// With one difference, undoing it only gives the base build back.
+static struct lc_error *try_flags(struct lc_triage *triage, const struct lc_pair *pair) {
+  const struct lc_toolchain *base = &triage->bench.toolchains[LC_SIDE_BASE];
+  const struct lc_toolchain *new = &triage->bench.toolchains[LC_SIDE_NEW];
+  struct lc_tweaks changes = lc_tweaks_towards(&new->flags, &base->flags, triage->bench.arena);
+  if (changes.count == 1 && lc_text_equal(base->compiler, new->compiler))
+    return NULL;
+  LC_EACH (change, changes)
+    if (wants_workaround(triage, pair) && has_budget(triage, pair))
+      LC_TRY(run_trial(triage, (struct lc_trial){pair, LC_SIDE_NEW, .change = *change}));
+  return NULL;
+}
+
+// A confirmed cause passes those before it that were refuted, or that the model only suspected.
+static void promote_confirmed(struct lc_causes *causes) {
+  for (size_t i = 1; i < causes->count; i++)
+    for (size_t at = i; at && causes->items[at].confirmed == LC_YES; at--) {
+      struct lc_cause before = causes->items[at - 1];
+      if (before.confirmed == LC_YES || (before.confirmed == LC_UNKNOWN && !isnan(before.share)))
+        break;
+      causes->items[at - 1] = causes->items[at];
+      causes->items[at] = before;
+    }
+}
+
+static struct lc_error *look_into(struct lc_triage *triage, struct lc_pair *pair) {
+  bool is_explained = false;
+  LC_EACH (cause, pair->causes) {
+    LC_TRY(test_cause(triage, pair, cause, is_explained));
+    is_explained |= cause->confirmed == LC_YES;
+  }
+  promote_confirmed(&pair->causes);
+  return try_flags(triage, pair);
+}
+
+struct lc_error *lc_triage_inquire(struct lc_triage *triage) {
+  const struct lc_pair *worst = triage->diff.pairs.items;
+  unsigned looked_into = 0;
+  LC_EACH (pair, triage->diff.pairs) {
+    bool is_minor = pair != worst && pair->seconds_lost < lesser_loss * worst->seconds_lost;
+    if (pair->verdict == LC_VERDICT_SLOWER && !pair->never_ran && !pair->judged_with &&
+        pair->sides && !is_minor && looked_into++ < MOST_LOOPS)
+      LC_TRY(look_into(triage, pair));
+  }
+  return NULL;
+}
