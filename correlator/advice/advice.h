@@ -27,7 +27,8 @@ struct lc_finding {
   double gain;
   bool is_upper_bound; // the action is an aim rather than an exact edit, and may reach less
   bool changes_rounding;
-  bool saves_memory_time; // the gain is in cache misses, which the loop's cycles leave out
+  bool saves_memory_time;    // the gain is in cache misses, which the loop's cycles leave out
+  bool saves_mispredictions; // it is on the loop's cycles and the profile's mispredictions together
 };
 
 // The largest gain first, and last those with no gain known.

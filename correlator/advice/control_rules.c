@@ -142,5 +142,6 @@ struct lc_finding lc_advise_many_paths(const struct lc_inquiry *inquiry) {
                        count, penalty),
       .gain = lc_gain_by_edit(inquiry, drop_tests) /
               lc_gain_by_cycles(inquiry, timed->cycles + misses * penalty),
-      .is_upper_bound = true};
+      .is_upper_bound = true,
+      .saves_mispredictions = misses > 0};
 }

@@ -107,6 +107,11 @@ struct lc_loop_results {
   LC_ARRAY_FIELDS(struct lc_loop_result *);
 };
 
+// The findings of one instance's loops, each kind once: exact edits first, then bounds, then the
+// rest.
+struct lc_findings lc_findings_of_loops(const struct lc_loop_results *loops,
+                                        struct lc_arena *arena);
+
 struct lc_call_site {
   struct lc_position at;
   const char *callee;

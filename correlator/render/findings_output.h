@@ -5,9 +5,6 @@
 #include "render/json.h"
 #include "render/page.h"
 
-// Those of one instance's loops, each kind once: exact edits first, then bounds, then the rest.
-struct lc_findings lc_findings_of_loops(const struct lc_loop_results *loops,
-                                        struct lc_arena *arena);
 // "1.4x", "up to 2.0x" or "?"
 const char *lc_phrase_gain(const struct lc_finding *finding, struct lc_arena *arena);
 // Its reason, then all that the user must know before taking it.

@@ -1,0 +1,24 @@
+#include "analysis/result.h"
+
+#include "base/text.h"
+
+#include <math.h>
+
+struct lc_findings lc_findings_of_loops(const struct lc_loop_results *loops,
+                                        struct lc_arena *arena) {
+  struct lc_findings all = {0}, distinct = {0};
+  LC_EACH (loop, *loops)
+    if ((*loop)->detail)
+      LC_EACH (finding, (*loop)->detail->findings)
+        LC_PUSH(arena, &all, *finding);
+  LC_SORT(all, lc_finding_compare);
+  struct lc_strings kinds = {0};
+  for (int rank = 0; rank < 3; rank++)
+    LC_EACH (finding, all)
+      if (rank == (isnan(finding->gain) ? 2 : finding->is_upper_bound) &&
+          !lc_strings_contain(&kinds, finding->kind)) {
+        LC_PUSH(arena, &kinds, finding->kind);
+        LC_PUSH(arena, &distinct, *finding);
+      }
+  return distinct;
+}

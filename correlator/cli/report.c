@@ -1,0 +1,123 @@
+// loopcorr report [FILE...]
+#include "base/output.h"
+#include "base/text.h"
+#include "cli/module_options.h"
+#include "render/report/output.h"
+
+#include <ctype.h>
+
+enum { OPTION_HTML = 0x300, OPTION_CSV, OPTION_TOP, OPTION_MODULE };
+
+struct arguments {
+  struct lc_module_arguments module;
+  struct lc_strings moved;
+  const char *html, *csv;
+  size_t top;
+};
+
+static size_t parse_top(const char *text, struct argp_state *state) {
+  char *end;
+  size_t count = strtoull(text, &end, 10);
+  if (!isdigit((unsigned char)*text) || *end || !count)
+    argp_failure(state, argp_err_exit_status, 0, "--top takes a whole number from 1 up");
+  return count;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): argp fixes the signature
+static error_t take_option(int key, char *value, struct argp_state *state) {
+  struct arguments *arguments = state->input;
+  if (key == ARGP_KEY_INIT)
+    state->child_inputs[0] = &arguments->module;
+  else if (key == OPTION_HTML)
+    arguments->html = value;
+  else if (key == OPTION_CSV)
+    arguments->csv = value;
+  else if (key == OPTION_TOP)
+    arguments->top = parse_top(value, state);
+  else if (key == OPTION_MODULE)
+    LC_PUSH(arguments->module.arena, &arguments->moved, value);
+  else if (key == LC_OPTION_MORE)
+    arguments->module.shows_more = true;
+  else
+    return ARGP_ERR_UNKNOWN;
+  return 0;
+}
+
+static const struct argp parser = {
+    .options =
+        (const struct argp_option[]){
+            {"html", OPTION_HTML, "OUT", 0,
+             "Write the report to OUT as one web page, instead of text", 0},
+            {"csv", OPTION_CSV, "TABLE", 0,
+             "Print one table as CSV instead of text: hot_loops, functions, actions, threads, ...",
+             0},
+            {"top", OPTION_TOP, "N", 0,
+             "Rows in each table of the text, and loops to explain (default: 10)", 0},
+            {"verbose", LC_OPTION_MORE, NULL, 0,
+             "Add each hot loop's metrics and assembly to the text", 0},
+            {"module", OPTION_MODULE, "PATH", 0,
+             "A program or library that has moved since the run; may be repeated", 0},
+            {0}},
+    .parser = take_option,
+    .children = lc_module_parsers,
+    .args_doc = "[FILE...]",
+    .doc =
+        "Says where a run spent its time and what is most worth doing about it. Each FILE is a "
+        "profile (default: " LC_DEFAULT_PROFILE "), a folder of them or perf's perf.data; several "
+        "are merged.\v"
+        "Examples:\n"
+        "  loopcorr record -- ./solver && loopcorr report\n"
+        "  loopcorr report --html report.html\n"
+        "  loopcorr report perf.data --csv functions\n"
+        "  loopcorr report ranks/ --module build/solver --json"};
+
+static struct lc_error *check_formats(const struct lc_invocation *invocation,
+                                      const struct arguments *arguments) {
+  if (arguments->csv && invocation->json)
+    return lc_error_format("--csv and --json would both print; choose one");
+  if (!arguments->csv || lc_report_sheet_named(arguments->csv))
+    return NULL;
+  LC_SCRATCH(scratch);
+  struct lc_strings names = lc_report_sheet_names(&scratch);
+  return lc_error_format("there is no table '%s'; --csv takes one of %s", arguments->csv,
+                         lc_strings_join(&scratch, &names, ", "));
+}
+
+static struct lc_error *write_html(const char *path, const struct lc_report *report) {
+  LC_CLEANUP(lc_output_deinit) struct lc_output output;
+  LC_TRY(lc_output_init(&output, path));
+  lc_write_html_report(output.file, report);
+  return lc_output_commit(&output);
+}
+
+static struct lc_error *show(struct lc_invocation *invocation, const struct arguments *arguments,
+                             const struct lc_report *report) {
+  if (arguments->html)
+    LC_TRY(write_html(arguments->html, report));
+  if (arguments->csv) {
+    struct lc_sheet sheet = lc_report_sheet_named(arguments->csv)(report, &invocation->arena);
+    lc_print_csv(invocation->page.file, &sheet);
+  } else if (invocation->json)
+    lc_json_print_report(invocation->page.file, report);
+  else if (!arguments->html)
+    lc_print_report(&invocation->page, report, arguments->top, arguments->module.shows_more);
+  return NULL;
+}
+
+static struct lc_error *run(struct lc_invocation *invocation) {
+  struct arguments arguments = {.module.arena = &invocation->arena, .top = 10};
+  LC_TRY(lc_invocation_parse(invocation, &parser, &arguments, 0, SIZE_MAX));
+  LC_TRY(check_formats(invocation, &arguments));
+  if (!invocation->operands.count)
+    LC_PUSH(&invocation->arena, &invocation->operands, LC_DEFAULT_PROFILE);
+
+  LC_CLEANUP(lc_profile_deinit) struct lc_profile profile;
+  LC_TRY(lc_profile_read(&profile, &invocation->operands, &invocation->notes));
+  arguments.module.options.profile = &profile;
+  LC_CLEANUP(lc_report_deinit) struct lc_report report;
+  LC_TRY(lc_report_init(&report, &arguments.module.options, &arguments.moved, &invocation->notes));
+  return show(invocation, &arguments, &report);
+}
+
+const struct lc_command lc_report_command = {
+    "report", "Say where a run spent its time, and what would pay", run};
