@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "source/file.h"
 
+#include <math.h>
+
 // The tables live and die with the arena.
 #define uthash_malloc(size) lc_arena_alloc(collector->arena, 1, size)
 #define uthash_free(memory, size) ((void)0)
@@ -20,6 +22,12 @@ struct lc_file_entry {
 struct lc_process_entry {
   uint32_t pid;
   struct lc_sampled_process *process; // the latest with this id
+  UT_hash_handle hh;
+};
+
+// The CPU of a thread's latest sample.
+struct lc_seat {
+  uint32_t tid, cpu;
   UT_hash_handle hh;
 };
 
@@ -202,6 +210,18 @@ static bool count_call(struct lc_collector *collector, const struct lc_sampled_p
   return false;
 }
 
+static void take_seat(struct lc_collector *collector, const struct lc_perf_event *event) {
+  struct lc_seat *seat;
+  HASH_FIND(hh, collector->seats, &event->tid, sizeof event->tid, seat);
+  if (!seat) {
+    seat = LC_NEW(collector->arena, struct lc_seat, 1);
+    *seat = (struct lc_seat){.tid = event->tid, .cpu = event->cpu};
+    HASH_ADD(hh, collector->seats, tid, sizeof event->tid, seat);
+  }
+  collector->moves += seat->cpu != event->cpu;
+  seat->cpu = event->cpu;
+}
+
 static void take_sample(struct lc_collector *collector, const struct lc_perf_event *event) {
   struct lc_sampled_process *process = lc_collector_process(collector, event->pid);
   bool is_user = lc_perf_event_is_in_user_code(event);
@@ -211,6 +231,8 @@ static void take_sample(struct lc_collector *collector, const struct lc_perf_eve
         event->period);
   process->has_samples = true;
   collector->sample_count++;
+  if (event->cpu)
+    take_seat(collector, event);
   collector->total_period += (double)event->period;
   collector->has_call_chains |= event->chain.left > 0;
   if (!is_user || !place.address || place.file == process->mappings.items[0].file)
@@ -262,6 +284,7 @@ void lc_collector_finish(const struct lc_collector *collector, double seconds_pe
                          struct lc_recording *recording) {
   struct lc_arena *arena = collector->arena;
   recording->lost_samples = collector->lost_samples;
+  recording->moves = collector->seats ? (double)collector->moves : NAN;
   recording->has_call_chains = collector->has_call_chains;
   LC_EACH (file, collector->files)
     LC_PUSH(arena, &recording->modules, (*file)->module);

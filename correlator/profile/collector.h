@@ -39,11 +39,13 @@ struct lc_collector {
   struct lc_arena *arena;
   double now; // seconds since 1970: no earlier than the events that come next
   uint64_t sample_count, lost_samples;
+  uint64_t moves;
   double total_period;
   bool has_call_chains;
   LC_ARRAY(struct lc_mapped_file *) files; // those that were read
   struct lc_file_entry *files_by_path;
   struct lc_process_entry *processes;
+  struct lc_seat *seats;
   struct lc_tally *tallies;
 };
 

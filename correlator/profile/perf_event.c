@@ -48,7 +48,8 @@ static void parse_sample(const struct perf_event_attr *attributes, struct lc_cur
   word_if(cursor, fields & PERF_SAMPLE_ADDR);
   event->id |= word_if(cursor, fields & PERF_SAMPLE_ID);
   word_if(cursor, fields & PERF_SAMPLE_STREAM_ID);
-  word_if(cursor, fields & PERF_SAMPLE_CPU);
+  if (fields & PERF_SAMPLE_CPU)
+    event->cpu = (uint32_t)lc_cursor_fixed(cursor, 8) + 1;
   event->period =
       fields & PERF_SAMPLE_PERIOD ? lc_cursor_fixed(cursor, 8) : attributes->sample_period;
   if (fields & PERF_SAMPLE_READ)

@@ -13,6 +13,7 @@ struct lc_perf_event {
 
   // A sample.
   uint64_t ip, period;
+  uint32_t cpu;               // counted from 1; 0 if it was not recorded
   struct lc_cursor chain;     // 64-bit return addresses and context marks
   struct lc_cursor registers; // 64 bits each, as the attributes select them
   struct lc_cursor stack;     // from the stack pointer up

@@ -142,6 +142,7 @@ static void add_run(struct merger *merger, const struct lc_recording *recording)
   profile->user_seconds += recording->user_seconds;
   profile->system_seconds += recording->system_seconds;
   profile->lost_samples += recording->lost_samples;
+  profile->moves += recording->moves;
   profile->has_call_chains |= recording->has_call_chains;
   profile->has_trip_counts |= recording->has_trip_counts;
   if (recording->machine.hertz > 0) {

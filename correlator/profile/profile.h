@@ -16,6 +16,7 @@ struct lc_profile_machine {
   const char *cpu;       // LLVM's name, such as "znver4"
   const char *cpu_title; // the vendor's
   uint32_t cores;        // logical; 0 if unknown
+  uint32_t l2_kib;       // the size of one L2 cache; likewise
   double hertz;          // measured; the mean over the files
 };
 
@@ -109,6 +110,7 @@ struct lc_profile {
   double user_seconds, system_seconds; // by the kernel's accounts, over all files
   double seconds;                      // sampled, over all files: coverage is a share of this
   uint64_t sample_count, lost_samples;
+  double moves; // samples on another CPU than their thread's sample before
   bool has_call_chains, has_trip_counts;
   uint32_t host_count, rank_count, thread_count;
   LC_ARRAY(struct lc_profile_process) processes;

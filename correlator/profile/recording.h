@@ -27,6 +27,7 @@ struct lc_recording {
   double wall_seconds, user_seconds, system_seconds;
   double seconds_per_sample; // 0 where it varies
   uint64_t lost_samples;
+  double moves;
   bool has_call_chains, has_trip_counts;
   LC_ARRAY(struct lc_profile_module) modules;  // their samples are with the threads
   LC_ARRAY(struct lc_recorded_thread) threads; // by process

@@ -162,6 +162,8 @@ static struct lc_profile_machine read_machine(struct reader *reader, const json_
   machine.cpu = text_of(reader, object, "cpu");
   machine.cpu_title = text_of(reader, object, "cpu_title");
   machine.cores = (uint32_t)whole_of(reader, object, "cores", INT32_MAX);
+  if (json_object_get(object, "l2_kib"))
+    machine.l2_kib = (uint32_t)whole_of(reader, object, "l2_kib", INT32_MAX);
   if (!json_is_null(json_object_get(object, "hertz")))
     machine.hertz = figure_of(reader, object, "hertz");
   return machine;
@@ -182,6 +184,9 @@ static void read_run(struct reader *reader, const json_t *document, struct lc_re
   out->user_seconds = figure_of(reader, document, "user_seconds");
   out->system_seconds = figure_of(reader, document, "system_seconds");
   out->lost_samples = whole_of(reader, document, "lost_samples", most_count);
+  out->moves = json_is_number(json_object_get(document, "moves"))
+                   ? figure_of(reader, document, "moves")
+                   : NAN;
   out->has_call_chains = json_is_true(json_object_get(document, "call_chains"));
   out->has_trip_counts = json_is_true(json_object_get(document, "trip_counts"));
   out->seconds_per_sample = figure_of(reader, document, "seconds_per_sample");

@@ -59,10 +59,11 @@ static json_t *json_thread(const struct lc_recorded_thread *thread) {
 }
 
 static json_t *json_machine(const struct lc_profile_machine *machine) {
-  return json_pack("{so so so so so si so}", "host", json_text(machine->host), "kernel",
+  return json_pack("{so so so so so si si so}", "host", json_text(machine->host), "kernel",
                    json_text(machine->kernel), "architecture", json_text(machine->architecture),
                    "cpu", json_text(machine->cpu), "cpu_title", json_text(machine->cpu_title),
-                   "cores", machine->cores, "hertz", json_figure(machine->hertz));
+                   "cores", machine->cores, "l2_kib", machine->l2_kib, "hertz",
+                   json_figure(machine->hertz));
 }
 
 void lc_recording_print(const struct lc_recording *recording, FILE *file) {
@@ -73,15 +74,16 @@ void lc_recording_print(const struct lc_recording *recording, FILE *file) {
     json_array_append_new(modules, json_module(module));
   LC_EACH (thread, recording->threads)
     json_array_append_new(threads, json_thread(thread));
-  json_t *document =
-      json_pack("{ss si so so sI si si si sf sf sf sf sI sb sb so so}", "format", LC_PROFILE_FORMAT,
-                "version", LC_PROFILE_VERSION, "machine", json_machine(&recording->machine),
-                "command", command, "started", recording->started, "rank", recording->rank, "ranks",
-                recording->rank_count, "exit_status", recording->exit_status, "wall_seconds",
-                recording->wall_seconds, "user_seconds", recording->user_seconds, "system_seconds",
-                recording->system_seconds, "seconds_per_sample", recording->seconds_per_sample,
-                "lost_samples", recording->lost_samples, "call_chains", recording->has_call_chains,
-                "trip_counts", recording->has_trip_counts, "modules", modules, "threads", threads);
+  json_t *document = json_pack(
+      "{ss si so so sI si si si sf sf sf sf sI so sb sb so so}", "format", LC_PROFILE_FORMAT,
+      "version", LC_PROFILE_VERSION, "machine", json_machine(&recording->machine), "command",
+      command, "started", recording->started, "rank", recording->rank, "ranks",
+      recording->rank_count, "exit_status", recording->exit_status, "wall_seconds",
+      recording->wall_seconds, "user_seconds", recording->user_seconds, "system_seconds",
+      recording->system_seconds, "seconds_per_sample", recording->seconds_per_sample,
+      "lost_samples", recording->lost_samples, "moves", json_figure(recording->moves),
+      "call_chains", recording->has_call_chains, "trip_counts", recording->has_trip_counts,
+      "modules", modules, "threads", threads);
   json_dumpf(lc_check_allocation(document), file, JSON_COMPACT | JSON_REAL_PRECISION(7));
   fputc('\n', file);
   json_decref(document);

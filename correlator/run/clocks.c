@@ -20,8 +20,9 @@ static struct perf_event_attr attributes_for(unsigned frequency, bool for_replay
       .type = PERF_TYPE_SOFTWARE,
       .config = PERF_COUNT_SW_CPU_CLOCK,
       .sample_period = (uint64_t)(1e9 / (first_clock_share * frequency)),
-      .sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CALLCHAIN |
-                     PERF_SAMPLE_STACK_USER | (for_replays ? PERF_SAMPLE_REGS_USER : 0),
+      .sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU |
+                     PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER |
+                     (for_replays ? PERF_SAMPLE_REGS_USER : 0),
       .sample_regs_user = for_replays ? lc_sampled_registers : 0,
       .sample_stack_user = for_replays ? REPLAYED_STACK_BYTES : sizeof(uint64_t),
       .sample_max_stack = LONGEST_CHAIN,

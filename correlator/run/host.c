@@ -58,7 +58,8 @@ struct lc_profile_machine lc_host_describe(struct lc_arena *arena) {
                                      .architecture = lc_arena_strdup(arena, names.machine),
                                      .cpu = lc_cpu_host_name(arch, arena),
                                      .cpu_title = cpu_title(arena),
-                                     .cores = (uint32_t)sysconf(_SC_NPROCESSORS_ONLN)};
+                                     .cores = (uint32_t)sysconf(_SC_NPROCESSORS_ONLN),
+                                     .l2_kib = (uint32_t)(sysconf(_SC_LEVEL2_CACHE_SIZE) / 1024)};
 }
 
 // -1 if it is missing or no count.

@@ -107,15 +107,21 @@ static bool has_better_rival(const struct candidates *findings, const struct can
   return false;
 }
 
+static struct candidate *with_same_edit(const struct candidates *candidates,
+                                        const struct candidate *finding) {
+  for (size_t at = 0; at < candidates->count; at++)
+    if (share_edit(&candidates->items[at], finding))
+      return &candidates->items[at];
+  return NULL;
+}
+
 // Statements that need the same edit make one action, as far as it can name them.
 static void add_findings(struct candidates *candidates) {
   const struct candidates findings = findings_of(candidates->report);
   LC_EACH (finding, findings) {
     if (has_better_rival(&findings, finding))
       continue;
-    struct candidate *alike = NULL;
-    LC_EACH (known, *candidates)
-      alike = share_edit(known, finding) ? known : alike;
+    struct candidate *alike = with_same_edit(candidates, finding);
     if (!alike) {
       LC_PUSH(candidates->arena, candidates, *finding);
     } else if (alike->action.loops.count < LC_MOST_NAMED_LOOPS &&

@@ -131,6 +131,7 @@ struct lc_error *lc_report_add_balance(struct lc_report *report) {
   balance->speedup_if_also_balanced = threads.most_seconds / threads.mean_work;
   double wall_seconds = report->profile->wall_seconds;
   balance->activity = wall_seconds > 0 ? fmin(100, 100 * threads.mean_seconds / wall_seconds) : NAN;
+  balance->affinity = 100 * (1 - report->profile->moves / (double)report->profile->sample_count);
   balance->serial_share = serial_share(report);
   return NULL;
 }

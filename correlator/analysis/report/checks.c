@@ -163,6 +163,11 @@ static void check_threads(struct lc_report *report) {
   const struct limit limits[] = {
       {"activity", balance->activity, 90, 100, "of the wall time, the working threads ran",
        "They sleep, wait for input and output, or share their cores.", NULL},
+      {"affinity", balance->affinity, 90, 100,
+       "of the samples found their thread on the CPU where it was before",
+       "Threads that move lose their caches: pin them, as with `OMP_PROC_BIND=true` or the "
+       "launcher's binding.",
+       NULL},
       {"idle_threads",
        balance->team_size > 1 ? 100 * (1 - balance->mean_work / balance->most_seconds) : NAN, 0, 10,
        "of their time goes to waiting for each other, or to the runtimes", "See the load balance.",

@@ -137,6 +137,7 @@ struct lc_balance {
   double process_imbalance;          // likewise; NaN for one process
   double speedup_without_runtime, speedup_if_also_balanced;
   double activity;     // percent of the wall time that the team ran
+  double affinity;     // percent of the samples on the same CPU as their thread's sample before
   double serial_share; // percent of the busiest thread's time in functions that few threads run
 };
 

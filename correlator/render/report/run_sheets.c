@@ -52,6 +52,7 @@ struct lc_sheet lc_experiment_record(const struct lc_report *report, struct lc_a
   add_text(&record, "architecture", "architecture", machine->architecture);
   add_text(&record, "processor", "processor", machine->cpu_title);
   add_figure(&record, "cores", "logical cores", LC_CELL_COUNT, unless_zero(machine->cores));
+  add_figure(&record, "l2_kib", "L2 cache, KiB", LC_CELL_COUNT, unless_zero(machine->l2_kib));
   add_figure(&record, "gigahertz", "clock, GHz", LC_CELL_NUMBER, unless_zero(machine->hertz / 1e9));
   add_text(&record, NULL, "modelled as",
            report->program ? lc_phrase_cpu(report->program, arena) : NULL);
@@ -87,6 +88,7 @@ struct lc_sheet lc_metrics_record(const struct lc_report *report, struct lc_aren
       {{"active_threads", "threads running, on average", LC_CELL_NUMBER},
        profile->seconds / profile->wall_seconds},
       {{"activity", "activity of the working threads", LC_CELL_PERCENT}, report->balance.activity},
+      {{"affinity", "affinity stability", LC_CELL_PERCENT}, report->balance.affinity},
       {{"user_coverage", "in user code", LC_CELL_PERCENT}, report->categories[LC_CATEGORY_USER]},
       {{"loop_coverage", "in loops", LC_CELL_PERCENT}, report->loop_coverage},
       {{"innermost_coverage", "in innermost loops", LC_CELL_PERCENT}, report->innermost_coverage},
