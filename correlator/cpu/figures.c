@@ -251,7 +251,8 @@ static struct lc_error *read_rules(const struct context *context, const struct f
   struct lc_machine *machine = to;
   LC_TRY(expect(node, LC_NODE_LIST));
   LC_EACH (entry, *node) {
-    struct lc_rule rule = {.latency = NAN, .throughput = NAN, .micro_ops = NAN};
+    struct lc_rule rule = {
+        .latency = NAN, .throughput = NAN, .micro_ops = NAN, .bypass = NAN, .flags_delay = NAN};
     LC_TRY(read_section(context, field, entry, &rule));
     if (!rule.mnemonics.count && !rule.opcodes.count)
       return lc_node_error(entry, "each needs `mnemonics` or `opcodes`");
@@ -286,6 +287,8 @@ static const struct field front_end_fields[] = {
     {"call_cycles", CYCLES, AT(lc_machine, call_cycles)},
     {"fetch_width", read_count, AT(lc_machine, fetch_width), .most = MAX_WIDTH},
     {"fetch_bytes", read_count, AT(lc_machine, fetch_bytes), .most = MAX_ENTRIES},
+    {"fetch_span", read_count, AT(lc_machine, fetch_span), .most = MAX_WIDTH},
+    {"full_block_cycles", CYCLES, AT(lc_machine, full_block_cycles)},
     {"fuses_with_branch", read_words, AT(lc_machine, fuses_with_branch)},
     {"fuses_memory", read_flag, AT(lc_machine, fuses_memory)},
     {"splits_indexed", read_flag, AT(lc_machine, splits_indexed)},
@@ -312,11 +315,16 @@ static const struct field scheduler_fields[] = {
     {"linger", read_count, AT(lc_scheduler, linger), .most = MAX_CYCLES},
     {0}};
 
-static const struct field load_fields[] = {{"latency", CYCLES, AT(lc_access_figures, latency)},
-                                           {"uses", read_uses, AT(lc_access_figures, uses)},
-                                           {0}};
+static const struct field load_fields[] = {
+    {"latency", CYCLES, AT(lc_access_figures, latency)},
+    {"throughput", CYCLES, AT(lc_access_figures, throughput), .least = 0.01},
+    {"uses", read_uses, AT(lc_access_figures, uses)},
+    {0}};
 
-static const struct field store_fields[] = {{"uses", read_uses, AT(lc_access_figures, uses)}, {0}};
+static const struct field store_fields[] = {
+    {"throughput", CYCLES, AT(lc_access_figures, throughput), .least = 0.01},
+    {"uses", read_uses, AT(lc_access_figures, uses)},
+    {0}};
 
 static const struct field forwarding_fields[] = {{"renamed", CYCLES, AT(lc_forwarding, renamed)},
                                                  {"general", CYCLES, AT(lc_forwarding, general)},
@@ -353,6 +361,8 @@ static const struct field rule_fields[] = {
     {"address_terms", read_counts, AT(lc_rule, address_terms), .most = 3},
     {"latency", CYCLES, AT(lc_rule, latency)},
     {"throughput", CYCLES, AT(lc_rule, throughput), .least = 0.01},
+    {"bypass", CYCLES, AT(lc_rule, bypass)},
+    {"flags_delay", CYCLES, AT(lc_rule, flags_delay)},
     {"micro_ops", CYCLES, AT(lc_rule, micro_ops), .least = 1},
     {"uses", read_uses, AT(lc_rule, uses)},
     {"false_dependency", read_flag, AT(lc_rule, has_false_dependency)},

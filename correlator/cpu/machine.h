@@ -48,7 +48,7 @@ enum lc_access_class { LC_ACCESS_GENERAL, LC_ACCESS_VECTOR, LC_ACCESS_WIDE, LC_A
 
 // The load or store part of an instruction. With no uses, it is what LLVM says.
 struct lc_access_figures {
-  double latency;
+  double latency, throughput; // 0 if the file does not say
   struct lc_uses uses;
 };
 
@@ -67,6 +67,8 @@ struct lc_rule {
 
   // These describe the computation, without its load or store. NaN if the rule does not say.
   double latency, throughput, micro_ops;
+  double bypass;      // added to the latency for a reader that has no such figure itself
+  double flags_delay; // added to the latency of what sets the flags that it reads
   bool has_uses, has_false_dependency;
   struct lc_uses uses;
 };
@@ -76,6 +78,8 @@ struct lc_machine {
   double taken_branch_cycles, call_cycles;
   // A cycle fetches so many instructions, from one aligned block of this size; 0 for no limit.
   unsigned fetch_width, fetch_bytes;
+  unsigned fetch_span;      // so many instructions after a branch may still lie in two blocks
+  double full_block_cycles; // lost if the block at a branch's target needs a second group
   struct lc_strings fuses_with_branch; // mnemonics
   bool fuses_memory, splits_indexed;
   bool eliminates_general_moves, eliminates_vector_moves, eliminates_zeroing;

@@ -83,15 +83,29 @@ static struct lc_uses scaled(struct lc_uses uses, double factor) {
   return uses;
 }
 
-// Makes the busiest use take exactly `throughput`, and no other take longer.
-static void fit_throughput(struct lc_uses *uses, double throughput) {
+// Cycles per port of the set of uses that is busiest together. `set` gets a bit for each of them.
+static double find_busiest(const struct lc_uses *uses, unsigned *set) {
   double busiest = 0;
-  LC_EACH (use, *uses)
-    busiest = fmax(busiest, use->cycles / __builtin_popcountll(use->ports));
-  LC_EACH (use, *uses) {
-    double width = __builtin_popcountll(use->ports);
-    if (use->cycles / width >= fmin(busiest, throughput))
-      use->cycles = throughput * width;
+  for (unsigned tried = 1; tried < 1U << uses->count; tried++) {
+    struct lc_use all = {0};
+    for (unsigned at = 0; at < uses->count; at++)
+      if (tried >> at & 1)
+        all =
+            (struct lc_use){all.ports | uses->items[at].ports, all.cycles + uses->items[at].cycles};
+    if (all.ports && all.cycles / __builtin_popcountll(all.ports) > busiest) {
+      busiest = all.cycles / __builtin_popcountll(all.ports);
+      *set = tried;
+    }
+  }
+  return busiest;
+}
+
+// Makes the busiest uses take exactly `throughput`, and no others take longer.
+static void fit_throughput(struct lc_uses *uses, double throughput) {
+  for (unsigned round = 0, set = 0; round < uses->count; round++) {
+    double busiest = find_busiest(uses, &set);
+    for (unsigned at = 0; at < uses->count; at++)
+      uses->items[at].cycles *= set >> at & 1 ? throughput / busiest : 1;
   }
 }
 
@@ -107,10 +121,16 @@ static bool apply_rules(const struct lc_cpu *cpu, const struct lc_insn *insn, co
     double factor = names_size ? 1 : passes(insn, cpu->machine.datapath_bits);
     if (rule->has_uses)
       cost->compute = scaled(rule->uses, factor);
-    if (!isnan(rule->throughput))
+    if (!isnan(rule->throughput)) {
       fit_throughput(&cost->compute, rule->throughput * factor);
+      cost->slots = fmin(cost->slots, rule->throughput * factor * cpu->machine.dispatch_width);
+    }
     if (!isnan(rule->latency))
       cost->latency = rule->latency;
+    if (!isnan(rule->bypass))
+      cost->bypass = rule->bypass;
+    if (!isnan(rule->flags_delay))
+      cost->flags_delay = rule->flags_delay;
     if (!isnan(rule->micro_ops))
       cost->slots = rule->micro_ops;
     cost->has_false_dependency |= rule->has_false_dependency;
@@ -154,6 +174,10 @@ static void apply_memory(const struct lc_cpu *cpu, const struct lc_insn *insn,
     cost->load_latency = load->latency;
   if (access->stores && store->uses.count)
     cost->store = scaled(store->uses, count);
+  if (access->loads && !access->is_gather && load->throughput > 0)
+    fit_throughput(&cost->load, load->throughput);
+  if (access->stores && !access->is_gather && store->throughput > 0)
+    fit_throughput(&cost->store, store->throughput);
   if (access->loads && access->stores && store->uses.count)
     cost->store = not_among(&cost->store, &cost->load);
 }

@@ -7,6 +7,7 @@
 struct lc_cost {
   struct lc_uses load, compute, store;
   double load_latency, latency; // the second is the computation's
+  double bypass, flags_delay;   // as in struct lc_rule
   double slots;                 // of dispatch
   lc_reg accumulator;           // an input that a like instruction may supply late
   double accumulator_lead;

@@ -18,17 +18,22 @@ static double fetch_cycles(const struct lc_graph *graph, unsigned block_bytes) {
   const struct lc_machine *machine = &graph->cpu->machine;
   double cycles = 0;
   unsigned in_group = 0;
+  bool is_at_target = true; // still in the block that the last branch went to
   for (size_t step = 0; step < graph->trace->count; step++) {
     const struct lc_bundle *bundle = &graph->bundles[step];
     bool is_full = machine->fetch_width && in_group == machine->fetch_width && bundle->slots;
-    if (is_full || enters_block(graph->trace, step, block_bytes)) {
-      cycles++;
+    bool crosses = enters_block(graph->trace, step, block_bytes);
+    bool spans = is_at_target && machine->fetch_span && in_group <= machine->fetch_span;
+    if (is_full || (crosses && !spans)) {
+      cycles += 1 + (is_at_target && block_bytes && !crosses ? machine->full_block_cycles : 0);
       in_group = 0;
     }
+    is_at_target &= !is_full && !crosses;
     in_group += bundle->slots > 0;
     if (bundle->is_call || graph->trace->items[step].jumps) {
       cycles += bundle->is_call ? machine->call_cycles : machine->taken_branch_cycles;
       in_group = 0;
+      is_at_target = true;
     }
   }
   return cycles;

@@ -104,6 +104,10 @@ static void wait_for(struct builder *builder, uint32_t to, lc_reg reg, enum lc_c
   const struct lc_cost *cost = &builder->costs[op->step];
   if (reg == cost->accumulator && builder->costs[writer->step].accumulator)
     edge.latency = fmax(1, edge.latency - cost->accumulator_lead);
+  if (!cost->bypass && op->latency > 0 && writer->kind == LC_OP_KIND_COMPUTE)
+    edge.latency += builder->costs[writer->step].bypass;
+  if (reg == LC_REG_FLAGS || reg == LC_REG_CARRY)
+    edge.latency += cost->flags_delay;
   LC_PUSH(builder->graph->arena, &op->edges, edge);
 }
 

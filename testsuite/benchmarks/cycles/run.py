@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Times the loops of kernels.c on this x86-64 host, and scores loopcorr and llvm-mca on them."""
+"""Times small loops on this x86-64 host, and scores loopcorr and llvm-mca on them."""
 
 import argparse
 import json
@@ -45,9 +45,9 @@ def mca_cycles(library: Path, first: int, last: int, cpu: str) -> float:
     return int(re.findall(r"Total Cycles:\s+(\d+)", report)[0]) / 300
 
 
-def time_build(build: str, loopcorr: Path, cpu: str, folder: Path) -> Iterator[Loop]:
+def time_build(source: Path, build: str, loopcorr: Path, cpu: str, folder: Path) -> Iterator[Loop]:
     """The loops that run straight through and time steadily."""
-    source, library = HERE / "kernels.c", folder / "kernels.so"
+    library = folder / "kernels.so"
     output(*build.split(), "-g", "-fno-math-errno", "-shared", "-fPIC", source, "-o", library)
     result = json.loads(output(loopcorr, "loops", library, "--cpu", cpu, "--json"))
     by_range = {int(loop["ranges"][0][0], 16): loop for loop in result["loops"]}
@@ -64,14 +64,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("loopcorr", type=Path)
     parser.add_argument("--cpu", default="native", help="the model to score")
+    parser.add_argument("--source", type=Path, default=HERE / "held_out.c", help="the kernels")
     options = parser.parse_args()
+    loopcorr = options.loopcorr.resolve()
     loops: list[Loop] = []
     with tempfile.TemporaryDirectory() as folder:
         timer = Path(folder) / "timer"
         output("gcc", "-O2", "-D_GNU_SOURCE", "-mno-red-zone", HERE / "timer.c", "-o", timer, "-lm")
         print("measured  loopcorr  llvm-mca")
         for build in BUILDS:
-            for loop in time_build(build, options.loopcorr.resolve(), options.cpu, Path(folder)):
+            for loop in time_build(options.source, build, loopcorr, options.cpu, Path(folder)):
                 print(f"{loop.measured:8.2f}  {loop.loopcorr:8.2f}  {loop.mca:8.2f}  {loop.name}")
                 loops.append(loop)
     ours = statistics.mean(abs(loop.loopcorr / loop.measured - 1) for loop in loops)

@@ -92,6 +92,37 @@ static void a_loop_across_two_lines_is_fetched_in_two_cycles(void **state) {
   assert_int_equal(timing.bottleneck, LC_BOTTLENECK_FRONT_END);
 }
 
+// Cycles of so many three-byte instructions and a branch, `before` of them before a line's end.
+static double fetched_in(struct listing *listing, int count, int before) {
+  const char *loop = lc_arena_printf(&listing->arena, "count = %d; %s", count,
+                                     LOOP(".rept count; mov %rbx, %rax; .endr"));
+  struct lc_trace trace = listing_trace(listing, loop);
+  LC_EACH (step, trace)
+    ((struct lc_insn *)step->insn)->address += 128 - 3 * before;
+  return lc_model_loop(listing->model, &trace, &listing->arena).cycles;
+}
+
+static void zen_5_fetches_across_an_early_line_end_but_not_a_full_line(void **state) {
+  (void)state;
+  X86(zen, "znver5");
+  assert_cycles(fetched_in(&zen, 11, 6), 1.5);
+  assert_cycles(fetched_in(&zen, 11, 7), 2);
+  assert_cycles(fetched_in(&zen, 11, 0), 1.5);
+  assert_cycles(fetched_in(&zen, 12, 0), 3);
+}
+
+static void latency_may_depend_on_the_reader(void **state) {
+  (void)state;
+  X86(zen, "znver5");
+  assert_cycles(listing_loop(&zen, LOOP("addss %xmm1, %xmm0; subss %xmm2, %xmm0")).cycles, 4);
+  assert_cycles(listing_loop(&zen, LOOP("addss %xmm1, %xmm0; mulss %xmm2, %xmm0")).cycles, 6);
+  assert_cycles(listing_loop(&zen, LOOP("vaddss %xmm1, %xmm0, %xmm2; movaps %xmm2, %xmm0")).cycles,
+                2);
+  assert_cycles(listing_loop(&zen, LOOP("cmp %edx, %eax; cmovl %edx, %eax")).cycles, 3);
+  assert_cycles(
+      listing_loop(&zen, LOOP("imul %edx, %eax; cmp %edx, %ecx; cmovl %edx, %eax")).cycles, 4);
+}
+
 static void a_gather_costs_at_least_its_loads(void **state) {
   (void)state;
   static const char *const cpus[] = {"znver2", "znver4", "sapphirerapids"};
@@ -227,7 +258,7 @@ static void sunk_divisions_stall_a_small_core_but_not_a_large_one(void **state) 
   struct lc_timing timing = listing_loop(&small, sunk_divisions);
   assert_cycles(timing.bounds[timing.bottleneck], 60);
   assert_in_range(timing.cycles, 75, 92);
-  assert_cycles(listing_loop(&large, sunk_divisions).cycles, 60);
+  assert_cycles(listing_loop(&large, sunk_divisions).stall_cycles, 0);
 }
 
 static void calls_and_missing_instructions_are_unknown(void **state) {
@@ -295,6 +326,8 @@ int main(void) {
       cmocka_unit_test(a_recurrence_may_span_iterations),
       cmocka_unit_test(the_dependency_bound_is_that_of_a_core_without_limits),
       cmocka_unit_test(a_loop_across_two_lines_is_fetched_in_two_cycles),
+      cmocka_unit_test(zen_5_fetches_across_an_early_line_end_but_not_a_full_line),
+      cmocka_unit_test(latency_may_depend_on_the_reader),
       cmocka_unit_test(a_gather_costs_at_least_its_loads),
       cmocka_unit_test(stores_to_one_line_commit_in_pairs),
       cmocka_unit_test(a_huge_trace_has_its_bounds),
