@@ -1,0 +1,118 @@
+#include "render/calibration_output.h"
+
+#include "base/text.h"
+#include "render/table.h"
+
+#include <math.h>
+
+static const char *shown(const struct lc_figure *figure, double value, struct lc_arena *arena) {
+  if (isnan(value))
+    return "none";
+  if (figure->is_flag)
+    return value > 0 ? "true" : "false";
+  return lc_arena_printf(arena, "%g", round(value * 100) / 100);
+}
+
+static bool is_rule(const struct lc_figure *figure) {
+  return lc_text_equal(figure->section, "instructions");
+}
+
+static void open_entry(FILE *file, const struct lc_figure *figure, const struct lc_figure *last) {
+  bool is_new_section = !lc_text_equal(figure->section, last->section);
+  if (is_new_section)
+    fprintf(file, "\n%s:\n", figure->section);
+  if (!figure->entry || (!is_new_section && lc_text_equal(figure->entry, last->entry)))
+    return;
+  if (!is_rule(figure)) {
+    fprintf(file, "  %s:\n", figure->entry);
+    return;
+  }
+  fputs("  - ", file);
+  for (const char *rest = figure->entry; *rest; rest++)
+    if (*rest == ',')
+      fputs("\n   ", file);
+    else
+      fputc(*rest, file);
+  fputc('\n', file);
+}
+
+void lc_write_model_file(FILE *file, const struct lc_calibration *calibration) {
+  LC_SCRATCH(scratch);
+  const struct lc_cpu *base = calibration->base;
+  fprintf(file,
+          "# Measured by `loopcorr calibrate`. What is not here, ports included, is as in %s.\n"
+          "# Where that differs by over a tenth, a comment gives its figure.\n"
+          "format: 1\n%s: %s\ntitle: %s, calibrated\nchecked: instructions timed\n\n",
+          base->name, base->has_model_file ? "base" : "name", base->name, base->title);
+  const struct lc_figure *last = &(struct lc_figure){0};
+  LC_EACH (figure, calibration->figures) {
+    if (isnan(figure->measured))
+      continue;
+    open_entry(file, figure, last);
+    fprintf(file, "%*s%s: %s", 2 * (!!figure->section + !!figure->entry), "", figure->key,
+            shown(figure, figure->measured, &scratch));
+    if (lc_figure_differs(figure))
+      fprintf(file, " # was %s", shown(figure, figure->modelled, &scratch));
+    fputc('\n', file);
+    last = figure;
+  }
+}
+
+// "memory.forwarding.failed", or "latency of mnemonics: ..."
+static const char *name_of(const struct lc_figure *figure, struct lc_arena *arena) {
+  if (is_rule(figure))
+    return lc_arena_printf(arena, "%s of {%s}", figure->key, figure->entry);
+  struct lc_strings parts = {0};
+  if (figure->section)
+    LC_PUSH(arena, &parts, figure->section);
+  if (figure->entry)
+    LC_PUSH(arena, &parts, figure->entry);
+  LC_PUSH(arena, &parts, figure->key);
+  return lc_strings_join(arena, &parts, ".");
+}
+
+void lc_print_calibration(const struct lc_page *page, const struct lc_calibration *calibration,
+                          const char *path) {
+  LC_SCRATCH(scratch);
+  const char *base = calibration->base->name;
+  struct lc_table table = {.arena = &scratch, .alignment = "rrl", .indent = 2};
+  lc_table_titles(&table, lc_arena_printf(&scratch, "measured|%s|figure", base));
+  size_t measured = 0, differing = 0;
+  LC_EACH (figure, calibration->figures) {
+    measured += !isnan(figure->measured);
+    if (!lc_figure_differs(figure))
+      continue;
+    differing++;
+    lc_table_row(&table, LC_PLAIN);
+    lc_table_cell(&table, "%s", shown(figure, figure->measured, &scratch));
+    lc_table_cell(&table, "%s", shown(figure, figure->modelled, &scratch));
+    lc_table_cell(&table, "%s", name_of(figure, &scratch));
+  }
+  lc_page_line(page, LC_STRONG,
+               "Measured %zu figures, of which %zu differ from %s by over a tenth.", measured,
+               differing, base);
+  if (differing) {
+    lc_page_end_line(page);
+    lc_table_print(&table, page);
+  }
+  lc_page_end_line(page);
+  if (measured < calibration->figures.count)
+    lc_page_line(page, LC_PLAIN, "%zu more gave no steady time, and stay as they were.",
+                 calibration->figures.count - measured);
+  lc_page_line(page, LC_PLAIN, "Wrote %s; give it to --cpu.", path);
+}
+
+static json_t *json_value(const struct lc_figure *figure, double value) {
+  return figure->is_flag && !isnan(value) ? json_boolean(value > 0) : lc_json_number(value);
+}
+
+json_t *lc_json_calibration(const struct lc_calibration *calibration, const char *path) {
+  LC_SCRATCH(scratch);
+  json_t *figures = json_array();
+  LC_EACH (figure, calibration->figures)
+    json_array_append_new(figures, json_pack("{ss so so}", "name", name_of(figure, &scratch),
+                                             "measured", json_value(figure, figure->measured),
+                                             "modelled", json_value(figure, figure->modelled)));
+  return json_pack("{ss so so}", "base", calibration->base->name, "file", lc_json_text(path),
+                   "figures", figures);
+}

@@ -1,0 +1,12 @@
+// What `calibrate` found: as a model file, as a summary, and as JSON.
+#pragma once
+
+#include "render/json.h"
+#include "render/page.h"
+#include "run/calibration/calibration.h"
+
+void lc_write_model_file(FILE *file, const struct lc_calibration *calibration);
+// `path` is where the model file went.
+void lc_print_calibration(const struct lc_page *page, const struct lc_calibration *calibration,
+                          const char *path);
+json_t *lc_json_calibration(const struct lc_calibration *calibration, const char *path);

@@ -1,0 +1,27 @@
+// Probes are small x86-64 loops whose time shows one figure of the core that runs them.
+#pragma once
+
+#include "base/array.h"
+
+#include <stdbool.h>
+
+// `memory` comes from lc_probe_memory. Few probes take an argument.
+typedef void lc_probe_code(long turns, char *memory, long argument);
+
+struct lc_probe {
+  const char *name;
+  lc_probe_code *code;
+  unsigned operations; // in one turn
+  unsigned bits;       // of its vectors; 0 if it has none
+  // For a class of instructions: the conditions of its rule in a model file, and the figure's key.
+  const char *conditions, *key;
+};
+
+// The most instructions that a probe of a window can put between its two chains, and their length.
+enum { LC_MOST_FILLERS = 768, LC_WINDOW_CHAIN = 16 };
+
+// The last has no name. On another architecture, it is the only one.
+extern const struct lc_probe lc_probes[];
+
+const struct lc_probe *lc_probe_named(const char *name);
+char *lc_probe_memory(struct lc_arena *arena);

@@ -1,0 +1,119 @@
+// Nothing is timed here: the readings are made up, and the model file must come out with them.
+#include "base/text.h"
+#include "render/calibration_output.h"
+#include "unit.h"
+
+#include <math.h>
+
+struct rig {
+  struct lc_cpu *cpu;
+  struct lc_calibration calibration;
+};
+
+static void rig_init(struct rig *rig, const char *cpu, unsigned bits) {
+  if (!lc_probes[0].name)
+    skip();
+  struct lc_error *error = lc_cpu_open(cpu, LC_ARCH_X86_64, &rig->cpu);
+  assert_string_equal(error ? error->message : "", "");
+  assert_null(lc_calibration_init(&rig->calibration, rig->cpu, bits));
+}
+
+static void rig_deinit(struct rig *rig) {
+  lc_calibration_deinit(&rig->calibration);
+  lc_cpu_close(rig->cpu);
+}
+
+static void load_outcome(struct rig *from, struct rig *to) {
+  FILE *file = lc_check_allocation(tmpfile());
+  lc_calibration_conclude(&from->calibration);
+  lc_write_model_file(file, &from->calibration);
+  assert_int_equal(fflush(file), 0);
+  rig_init(to, lc_arena_printf(&from->calibration.arena, "/proc/self/fd/%d", fileno(file)),
+           from->calibration.vector_bits);
+  fclose(file);
+}
+
+static bool is_predictable(const struct lc_probe *probe) {
+  return probe->conditions || lc_text_starts_with(probe->name, "load_") ||
+         lc_text_starts_with(probe->name, "store_");
+}
+
+static void each_rule_reaches_the_instructions_that_were_timed(void **state) {
+  (void)state;
+  LC_CLEANUP(rig_deinit) struct rig base, outcome;
+  rig_init(&base, "znver4", 512);
+  LC_EACH (reading, base.calibration.readings)
+    if (is_predictable(reading->probe))
+      reading->cycles = lc_text_equal(reading->probe->key, "latency") ? 40 : 30;
+  load_outcome(&base, &outcome);
+  LC_EACH (reading, base.calibration.readings)
+    if (!isnan(reading->cycles)) {
+      double cycles = lc_calibration_predict(&outcome.calibration, reading->probe);
+      if (fabs(cycles / reading->cycles - 1) > 0.05)
+        fail_msg("%s takes %g cycles", reading->probe->name, cycles);
+    }
+}
+
+static void set(struct rig *rig, const char *name, long from, double cycles) {
+  LC_EACH (reading, rig->calibration.readings)
+    if (lc_text_equal(reading->probe->name, name) && reading->argument >= from)
+      reading->cycles = cycles;
+}
+
+static void times_become_widths_and_sizes(void **state) {
+  (void)state;
+  LC_CLEANUP(rig_deinit) struct rig base, outcome;
+  rig_init(&base, "haswell", 256);
+  set(&base, "dispatch", 0, 1 / 7.6);
+  set(&base, "fma_256_throughput", 0, 1.01);
+  set(&base, "branch", 0, 1);
+  set(&base, "branch", 1, 10);
+  set(&base, "stores", 0, 320);
+  set(&base, "stores", 96, 650);
+  set(&base, "multiply_latency", 0, 3.01);
+  set(&base, "general_move", 0, 5);
+  set(&base, "forward_renamed", 0, 2.99);
+  set(&base, "forward_general", 0, 10.03);
+  load_outcome(&base, &outcome);
+  const struct lc_machine *machine = &outcome.cpu->machine;
+  assert_int_equal(machine->dispatch_width, 8);
+  assert_int_equal(outcome.cpu->peak_flop, 8);
+  assert_int_equal(outcome.cpu->branch_miss_penalty, 18);
+  assert_int_equal(machine->windows[LC_WINDOW_STORES], 92);
+  assert_false(machine->eliminates_general_moves);
+  assert_true(machine->forwarding.renamed == 0 && machine->forwarding.general == 7);
+}
+
+static void what_did_not_time_steadily_stays(void **state) {
+  (void)state;
+  LC_CLEANUP(rig_deinit) struct rig base, outcome;
+  rig_init(&base, "znver5", 512);
+  set(&base, "logic_256_latency", 0, 1.5);
+  set(&base, "reorder_buffer", 0, 320); // and no size at which it slows down
+  load_outcome(&base, &outcome);
+  assert_int_equal(outcome.cpu->machine.rules.count, base.cpu->machine.rules.count);
+  assert_int_equal(outcome.cpu->machine.dispatch_width, base.cpu->machine.dispatch_width);
+  assert_memory_equal(outcome.cpu->machine.windows, base.cpu->machine.windows,
+                      sizeof base.cpu->machine.windows);
+}
+
+static void a_host_is_not_given_vectors_that_it_lacks(void **state) {
+  (void)state;
+  for (unsigned bits = 0; bits < 512; bits += 256) {
+    LC_CLEANUP(rig_deinit) struct rig rig;
+    rig_init(&rig, "znver5", bits);
+    assert_true(rig.calibration.readings.count > 20);
+    LC_EACH (reading, rig.calibration.readings)
+      assert_true(reading->probe->bits <= bits);
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(each_rule_reaches_the_instructions_that_were_timed),
+      cmocka_unit_test(times_become_widths_and_sizes),
+      cmocka_unit_test(what_did_not_time_steadily_stays),
+      cmocka_unit_test(a_host_is_not_given_vectors_that_it_lacks),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
