@@ -87,8 +87,9 @@ static bool starts_in_static_array(const struct lc_inquiry *inquiry,
 // not.
 static enum lc_answer is_aligned(const struct lc_inquiry *inquiry, const struct lc_step *step) {
   const struct lc_access *access = &step->insn->access;
-  if (!lc_step_moves_data(step) || access->bytes <= MALLOC_ALIGNMENT || access->needs_alignment ||
-      access->is_gather || !step->address.advance || !step->address.stream ||
+  if (!lc_step_moves_data(step) || access->bytes <= MALLOC_ALIGNMENT ||
+      access->bytes * 8U > inquiry->vector_bits || access->needs_alignment || access->is_gather ||
+      !step->address.advance || !step->address.stream ||
       step->address.stream > inquiry->copy->body.streams.count)
     return LC_YES;
   const struct lc_stream *stream = &inquiry->copy->body.streams.items[step->address.stream - 1];

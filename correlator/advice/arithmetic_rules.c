@@ -91,7 +91,8 @@ struct lc_finding lc_advise_expensive_fp(const struct lc_inquiry *inquiry) {
       .action = inquiry->metrics.flop_div == 0
                     ? "compare squares instead of roots, or reuse the roots"
                     : "bring fractions to one denominator, or keep reciprocals that are used again",
-      .reason = LC_SAY(inquiry, "It has %s, for which the divider needs %.1f cycles per iteration.",
+      .reason = LC_SAY(inquiry,
+                       "It has %s, for which the divider needs %.1f cycles per source iteration.",
                        lc_inquiry_counted(inquiry, inquiry->metrics.expensive_fp, kind),
                        inquiry->timing->bounds[LC_BOTTLENECK_DIVIDER] / inquiry->factor),
       .gain = lc_gain_by_edit(inquiry, spare_divider),
@@ -185,7 +186,7 @@ struct lc_finding lc_advise_few_fmas(const struct lc_inquiry *inquiry) {
     return LC_NO_FINDING;
   return (struct lc_finding){
       .action = spell_contraction(&inquiry->build),
-      .reason = LC_SAY(inquiry, "%s could be fused with the addition that follows.",
+      .reason = LC_SAY(inquiry, "It has %s that could be fused with an addition.",
                        lc_inquiry_counted(inquiry, pairs, "multiplication")),
       .caveat = inquiry->build.has_fma ? NULL : "The program then needs a CPU with FMA.",
       .gain = lc_gain_by_edit(inquiry, fuse),
@@ -204,9 +205,12 @@ static bool changes_precision(const struct lc_step *step) {
                           name, strlen(name));
 }
 
-static bool is_packed_double(const struct lc_step *step) {
-  return step->insn->lanes > 1 && step->insn->element_bits == 64 &&
-         lc_insn_is_fp_arithmetic(step->insn);
+// Arithmetic on doubles, and the accesses to as many floats.
+static bool is_half_full(const struct lc_step *step) {
+  const struct lc_insn *insn = step->insn;
+  if (insn->operation == LC_OP_MOVE)
+    return insn->access.bytes == 16 && insn->mnemonic[0] == 'v';
+  return insn->lanes > 1 && insn->element_bits == 64 && lc_insn_is_fp_arithmetic(insn);
 }
 
 // Between single and double precision, half the lanes also move, and twice as many fit afterwards.
@@ -218,7 +222,7 @@ static void use_one_type(const struct lc_inquiry *inquiry, struct lc_trace *trac
     else if (converts(step) || (is_mixed && lc_insn_is_shuffle(step->insn)))
       lc_step_bypass(inquiry, step);
   if (is_mixed)
-    lc_trace_thin(inquiry, trace, is_packed_double, 1, 2);
+    lc_trace_thin(inquiry, trace, is_half_full, 1, 2);
 }
 
 struct lc_finding lc_advise_conversions(const struct lc_inquiry *inquiry) {
@@ -241,32 +245,46 @@ struct lc_finding lc_advise_conversions(const struct lc_inquiry *inquiry) {
 
 // Index arithmetic
 
-static bool is_index_arithmetic(const struct lc_step *step) {
-  const struct lc_insn *insn = step->insn;
-  return lc_step_is_scalar_integer(step) && !lc_step_moves_data(step) &&
-         insn->operation != LC_OP_COMPARE && insn->operation != LC_OP_DIV &&
-         !lc_step_only_counts(step);
+// For each step, whether it works out an address, other than by stepping a counter.
+static bool *find_index_arithmetic(const struct lc_inquiry *inquiry, const struct lc_trace *trace) {
+  bool *found = LC_NEW(inquiry->arena, bool, trace->count);
+  struct lc_regs wanted = {0};
+  for (int lap = 0; lap < 2; lap++)
+    for (size_t at = trace->count; at--;) {
+      const struct lc_step *step = &trace->items[at];
+      const struct lc_insn *insn = step->insn;
+      found[at] = lc_regs_next(lc_regs_common(wanted, insn->writes), LC_REG_NONE) &&
+                  lc_step_is_scalar_integer(step) && !lc_step_moves_data(step) &&
+                  !lc_step_only_counts(step);
+      wanted = lc_regs_without(wanted, insn->writes);
+      if (found[at])
+        wanted = lc_regs_union(wanted, insn->reads);
+      if (found[at] || (lc_step_moves_data(step) && step->address.motion != LC_MOTION_INDIRECT)) {
+        lc_regs_add(&wanted, insn->access.base);
+        lc_regs_add(&wanted, insn->access.index);
+      }
+    }
+  return found;
 }
 
 static void drop_index_arithmetic(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
-  lc_trace_drop_if(inquiry, trace, is_index_arithmetic);
+  const bool *found = find_index_arithmetic(inquiry, trace);
+  LC_EACH (step, *trace)
+    if (found[step - trace->items])
+      lc_step_drop(inquiry, step);
 }
 
-static bool moves_integer_data(const struct lc_step *step) {
-  return !step->insn->is_simd && lc_step_moves_data(step) && step->address.advance;
-}
-
-// Where a loop walks through arrays of integers, its integer work may be what it is for.
 struct lc_finding lc_advise_scalar_integer(const struct lc_inquiry *inquiry) {
-  unsigned count = lc_inquiry_count(inquiry, is_index_arithmetic);
-  if (!count || inquiry->metrics.vector_registers == 0 ||
-      lc_inquiry_count(inquiry, moves_integer_data))
+  const bool *found = find_index_arithmetic(inquiry, &inquiry->body);
+  unsigned count = 0;
+  for (size_t at = 0; at < inquiry->body.count; at++)
+    count += found[at];
+  if (count < 2)
     return LC_NO_FINDING;
-  return (struct lc_finding){.action = "index with one pointer-sized counter, and work out the "
-                                       "rest of each address before the loop",
-                             .reason = LC_SAY(inquiry,
-                                              "%u of its %zu instructions are integer arithmetic.",
-                                              count, inquiry->body.count),
-                             .gain = lc_gain_by_edit(inquiry, drop_index_arithmetic),
-                             .is_upper_bound = true};
+  return (struct lc_finding){
+      .action = "index with one pointer-sized counter, and work out the rest before the loop",
+      .reason = LC_SAY(inquiry, "%u of its %zu instructions only work out addresses.", count,
+                       inquiry->body.count),
+      .gain = lc_gain_by_edit(inquiry, drop_index_arithmetic),
+      .is_upper_bound = true};
 }

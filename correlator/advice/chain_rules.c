@@ -1,6 +1,7 @@
 // Loops whose iterations wait for each other.
 #include "advice/obstacle.h"
 #include "advice/rules.h"
+#include "base/text.h"
 #include "model/packing.h"
 
 #include <math.h>
@@ -11,12 +12,13 @@ static const struct lc_insn *chain_insn(const struct lc_inquiry *inquiry, uint32
   return inquiry->trace->items[step].insn;
 }
 
-static double independent_gain(const struct lc_inquiry *inquiry) {
+// If no iteration waited for another, and each took `repeats` times the instructions.
+static double independent_gain(const struct lc_inquiry *inquiry, unsigned repeats) {
   struct lc_model_options options = {.has_free_iterations = true, .ignores_placement = true};
   double cycles =
       lc_model_loop_with(inquiry->subject->model, inquiry->trace, options, inquiry->arena).cycles;
   const struct lc_timed_loop *timed = inquiry->timed;
-  double saved = timed->weights[timed->typical] * (inquiry->timing->cycles - cycles);
+  double saved = timed->weights[timed->typical] * (inquiry->timing->cycles - repeats * cycles);
   return lc_gain_by_cycles(inquiry, timed->cycles - saved);
 }
 
@@ -38,6 +40,10 @@ static void add_lanes_at_once(const struct lc_inquiry *inquiry, struct lc_trace 
   lc_trace_thin(inquiry, trace, is_scalar_arithmetic, 1,
                 LC_MAX(inquiry->copy->shape.vector_width, 1));
   lc_trace_drop_if(inquiry, trace, is_shuffle);
+  LC_EACH (step, *trace)
+    if (lc_text_equal(step->insn->mnemonic, "fadda")) // SVE's ordered sum
+      lc_step_become(inquiry, step, LC_OP_ADD_SUB, step->insn->element_bits,
+                     inquiry->vector_bits / step->insn->element_bits);
   if (inquiry->build.has_fma &&
       inquiry->metrics.flop_mul > 0) // and is then fused, as in a dot product
     LC_EACH (step, *trace)
@@ -107,11 +113,11 @@ struct lc_finding lc_advise_dependency_chain(const struct lc_inquiry *inquiry) {
         .reason =
             LC_SAY(inquiry, "Each iteration waits %.1f cycles for the one before, through %s.",
                    cycles / inquiry->factor, insn->mnemonic),
-        .gain = independent_gain(inquiry),
+        .gain = independent_gain(inquiry, 1),
         .is_upper_bound = true};
   if (!inquiry->vector_bits || !insn->is_simd || inquiry->timed->paths.count > 1)
     return LC_NO_FINDING;
-  return insn->lanes == 1 && insn->is_float ? ordered_sum(inquiry) : more_accumulators(inquiry);
+  return lc_adds_in_order(inquiry) ? ordered_sum(inquiry) : more_accumulators(inquiry);
 }
 
 static void forget_merges(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
@@ -135,7 +141,7 @@ struct lc_finding lc_advise_false_dependency(const struct lc_inquiry *inquiry) {
       .reason =
           LC_SAY(inquiry, "%s waits for the old value of its destination, which it does not need.",
                  insn->mnemonic),
-      .gain = insn->merges ? lc_gain_by_edit(inquiry, forget_merges) : independent_gain(inquiry),
+      .gain = insn->merges ? lc_gain_by_edit(inquiry, forget_merges) : independent_gain(inquiry, 1),
       .is_upper_bound = true};
 }
 
@@ -151,6 +157,6 @@ struct lc_finding lc_advise_store_forwarding(const struct lc_inquiry *inquiry) {
                        "A load of %u bytes overlaps only part of a recent store, and waits "
                        "until that reaches the cache.",
                        load->access.bytes),
-      .gain = independent_gain(inquiry),
+      .gain = independent_gain(inquiry, LC_MAX(inquiry->copy->shape.vector_width, 1)),
       .is_upper_bound = true};
 }

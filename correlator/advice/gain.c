@@ -2,6 +2,7 @@
 // changes with any edit, so neither answer counts it.
 #include "advice/gain.h"
 
+#include "base/text.h"
 #include "model/packing.h"
 
 #include <math.h>
@@ -117,6 +118,13 @@ double lc_serial_cycles(const struct lc_inquiry *inquiry) {
   return lc_serial_recurrence(&subject, inquiry->arena);
 }
 
+bool lc_adds_in_order(const struct lc_inquiry *inquiry) {
+  if (!inquiry->vector_bits || inquiry->timing->bounds[LC_BOTTLENECK_DEPENDENCY] == 0)
+    return false;
+  const struct lc_insn *insn = inquiry->trace->items[inquiry->timing->chain_step].insn;
+  return insn->is_float && (insn->lanes == 1 || lc_text_equal(insn->mnemonic, "fadda"));
+}
+
 // Vector code runs both sides of every branch.
 static void flatten(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
   LC_EACH (step, *trace) {
@@ -141,6 +149,8 @@ struct lc_new_main lc_widened_main(const struct lc_inquiry *inquiry, struct lc_w
   unsigned interleave = usual_interleave(inquiry, how.bits);
   double chain = inquiry->timing->bounds[LC_BOTTLENECK_DEPENDENCY];
   double cycles = wide.throughput;
+  if (lc_adds_in_order(inquiry))
+    wide.serial = chain;
   if (!isnan(cycles) && !is_independent)
     cycles = fmax(cycles, fmax(wide.serial, chain / wide.factor / interleave));
   struct lc_new_main main = {.factor = wide.factor *

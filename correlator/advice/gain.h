@@ -31,6 +31,8 @@ struct lc_new_main lc_unrolled_main(const struct lc_inquiry *inquiry, unsigned c
 // L1, as they do not fit there; infinite if they do fit, or if that is not known.
 double lc_gain_limit(const struct lc_inquiry *inquiry);
 
+// Whether it is a vector loop whose longest recurrence adds one lane at a time.
+bool lc_adds_in_order(const struct lc_inquiry *inquiry);
 // The cycles of a path, wherever its code may lie.
 double lc_unplaced_cycles(const struct lc_inquiry *inquiry, const struct lc_trace *trace);
 // The longest recurrence of the typical path that is no counter or reduction.

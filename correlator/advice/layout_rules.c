@@ -193,7 +193,8 @@ static void add_misses(const struct lc_inquiry *inquiry, struct walk walk,
       !(conflict.cycles > inquiry->timed->cycles))
     return;
   double streaming = inquiry->factor * walk.bytes / cache->line_bytes * cache->fill_cycles;
-  finding->gain = conflict.cycles / fmax(inquiry->timed->cycles / finding->gain, streaming);
+  double cycles = fmax(inquiry->timed->cycles / finding->gain, streaming);
+  finding->gain = conflict.cycles / fmin(cycles, conflict.padded_cycles);
   finding->saves_memory_time = true;
 }
 

@@ -26,9 +26,9 @@ struct lc_finding lc_advise_unoptimized(const struct lc_inquiry *inquiry) {
   double gain = inquiry->metrics.calls > 0 ? NAN : lc_gain_by_edit(inquiry, lc_edit_use_registers);
   return (struct lc_finding){
       .action = "-O3",
-      .reason =
-          "It was built without optimization. Keeping its variables in registers is the least "
-          "that would change.",
+      .reason = gain > 1.1
+                    ? "It was built without optimization. The gain is that of registers alone."
+                    : "It was built without optimization.",
       .gain = gain > 1.1 ? gain : NAN};
 }
 

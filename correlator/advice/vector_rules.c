@@ -44,7 +44,9 @@ struct cure {
 
 static void prescribe(const struct lc_inquiry *inquiry, struct cure *cure, const char *step,
                       const char *reason) {
-  if (step && !lc_strings_contain(&cure->steps, step))
+  if (step && *step == '-' && cure->steps.count && *LC_LAST(cure->steps) == '-')
+    LC_LAST(cure->steps) = LC_SAY(inquiry, "%s %s", LC_LAST(cure->steps), step);
+  else if (step && !lc_strings_contain(&cure->steps, step))
     LC_PUSH(inquiry->arena, &cure->steps, step);
   cure->reason = cure->reason ? cure->reason : reason;
 }
@@ -66,8 +68,11 @@ static void cure_by_request(const struct lc_inquiry *inquiry, unsigned obstacles
   struct lc_finding *finding = &cure->finding;
   if (obstacles & LC_OBSTACLE_FORBIDDEN)
     prescribe(inquiry, cure, "remove the pragma that forbids vectorization", "a pragma says so");
-  if (obstacles & LC_OBSTACLE_OFF)
+  if (obstacles & LC_OBSTACLE_OFF) {
     prescribe(inquiry, cure, lc_build_vectorizer_flag(build), "the flags hold the vectorizer back");
+    finding->is_upper_bound |=
+        inquiry->metrics.array_access_efficiency < 100; // it may still decline
+  }
   if (obstacles & LC_OBSTACLE_ERRNO) {
     prescribe(inquiry, cure, "-fno-math-errno", "sqrt may have to set errno");
     finding->caveat = "Math functions then leave errno alone.";
@@ -165,7 +170,7 @@ struct lc_finding lc_advise_not_vectorized(const struct lc_inquiry *inquiry) {
   if (asks_for_vectors(inquiry)) // in vain, so asking again cannot help
     obstacles.all &= ~(LC_OBSTACLE_COST | LC_OBSTACLE_OVERLAP |
                        (inquiry->build.compiler == LC_COMPILER_CLANG ? LC_OBSTACLE_ORDER : 0));
-  if (is_hopeless(inquiry, obstacles.all) || (!obstacles.remark && has_vector_version(inquiry)))
+  if (is_hopeless(inquiry, obstacles.all) || (!obstacles.all && has_vector_version(inquiry)))
     return LC_NO_FINDING;
   return vectorizing(inquiry, obstacles);
 }
@@ -186,6 +191,9 @@ static struct lc_finding widening(const struct lc_inquiry *inquiry, unsigned bit
   if (bits == 512 && build->widest_bits < 512 && inquiry->metrics.masked_accesses > 0) {
     finding.reason =
         LC_SAY(inquiry, "%s AVX-512 also masks its accesses more cheaply.", finding.reason);
+    finding.is_upper_bound = true;
+  } else if (finding.gain > (double)bits / inquiry->vector_bits && build->arch == LC_ARCH_AARCH64) {
+    finding.gain = (double)bits / inquiry->vector_bits; // the rest is that of simpler instructions
     finding.is_upper_bound = true;
   }
   if (bits > build->widest_bits)

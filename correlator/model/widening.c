@@ -169,6 +169,12 @@ static void emit_widened(struct widener *widener, size_t at) {
     emit_access(widener, at, (struct lc_sketch){LC_OP_MOVE, false, bits, lanes, false, true});
 }
 
+// AArch64 loads and stores several at once, as with ldp and ld3.
+static unsigned registers_moved(const struct lc_insn *insn) {
+  unsigned bytes = insn->lanes * insn->element_bits / 8U;
+  return insn->operation == LC_OP_MOVE && bytes ? LC_MAX(insn->access.bytes / bytes, 1) : 1;
+}
+
 struct lc_widened lc_widen(const struct lc_trace *trace, struct lc_widening how,
                            const struct lc_cpu *cpu, struct lc_decoder *decoder,
                            struct lc_arena *arena) {
@@ -186,7 +192,8 @@ struct lc_widened lc_widen(const struct lc_trace *trace, struct lc_widening how,
   for (size_t at = 0; widener.result.factor > 1 && at < trace->count; at++) {
     const struct lc_step *step = &trace->items[at];
     if (widener.fates[at] == WIDENED)
-      emit_widened(&widener, at);
+      for (unsigned left = registers_moved(step->insn); left; left--)
+        emit_widened(&widener, at);
     else if (widener.fates[at] == REPEATED)
       emit_copies(&widener, step, step->insn);
     else
