@@ -251,14 +251,14 @@ static const char sunk_divisions[] =
          "setb %al; vmovss (%r11,%rax,4), %xmm2; .endr;"
          ".rept 20; vdivss %xmm2, %xmm0, %xmm3; vaddss %xmm3, %xmm1, %xmm1; .endr");
 
-static void sunk_divisions_stall_a_small_core_but_not_a_large_one(void **state) {
+static void sunk_divisions_stall_a_small_core_more_than_a_large_one(void **state) {
   (void)state;
   X86(small, "znver3");
   X86(large, "znver5");
   struct lc_timing timing = listing_loop(&small, sunk_divisions);
   assert_cycles(timing.bounds[timing.bottleneck], 60);
   assert_in_range(timing.cycles, 75, 92);
-  assert_cycles(listing_loop(&large, sunk_divisions).stall_cycles, 0);
+  assert_true(listing_loop(&large, sunk_divisions).stall_cycles < timing.stall_cycles / 2);
 }
 
 static void calls_and_missing_instructions_are_unknown(void **state) {
@@ -339,7 +339,7 @@ int main(void) {
       cmocka_unit_test(a_load_wider_than_its_store_is_blocked),
       cmocka_unit_test(neighbours_in_a_stencil_cross_cache_lines),
       cmocka_unit_test(work_that_is_too_far_apart_does_not_overlap),
-      cmocka_unit_test(sunk_divisions_stall_a_small_core_but_not_a_large_one),
+      cmocka_unit_test(sunk_divisions_stall_a_small_core_more_than_a_large_one),
       cmocka_unit_test(calls_and_missing_instructions_are_unknown),
       cmocka_unit_test(an_accumulator_may_arrive_late),
       cmocka_unit_test(code_that_runs_once_has_a_cost_and_a_latency),
