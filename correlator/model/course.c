@@ -2,6 +2,8 @@
 // joined by the shortest ways between them, and the whole is modelled as one long trace.
 #include "model/course.h"
 
+#include "model/carried.h"
+
 #include <math.h>
 
 // Once a piece has filled any core's window, further iterations just add their steady-state cycles.
@@ -44,7 +46,8 @@ static void add_piece(struct lc_course *course, uint32_t loop, const struct lc_t
   LC_PUSH(arena, &course->pieces,
           {loop, course->match->copies[loop].shape.factor, is_main,
            &timed[loop].paths.items[timed[loop].typical].trace,
-           timed[loop].timings[timed[loop].typical].cycles, timed[loop].cycles});
+           timed[loop].timings[timed[loop].typical].cycles, timed[loop].cycles,
+           lc_carried_cycles(course->match->code, loop, &timed[loop])});
 }
 
 static void find_extent(struct lc_course *course) {
@@ -251,6 +254,7 @@ struct lc_course_run lc_course_run(struct lc_model *model, const struct lc_cours
     return run;
 
   struct assembly assembly = {.course = course, .arena = &scratch};
+  double carried = 0;
   uint32_t first = course->first_block;
   struct lc_indices from = {&first, 1, 1};
   if (course->match->code->cfg->blocks.items[first].loop == course->around)
@@ -262,6 +266,7 @@ struct lc_course_run lc_course_run(struct lc_model *model, const struct lc_cours
     append_blocks(&assembly,
                   shortest_way(course, from, loop_of(course, piece->loop)->header, &scratch));
     append_piece(&assembly, piece, count);
+    carried += (double)count * piece->carried_cycles;
     from = loop_of(course, piece->loop)->blocks;
     run.main_trips += piece->is_main ? LC_MIN(count * piece->factor, trip_count) : 0;
   }
@@ -269,8 +274,9 @@ struct lc_course_run lc_course_run(struct lc_model *model, const struct lc_cours
   append_remainders(&assembly, left);
   struct lc_model_options independent = {.has_free_iterations = true};
   if (assembly.trace.count)
-    run.cycles = lc_model_loop_with(model, &assembly.trace, independent, &scratch).cycles +
-                 assembly.extra_cycles;
+    run.cycles =
+        fmax(carried, lc_model_loop_with(model, &assembly.trace, independent, &scratch).cycles +
+                          assembly.extra_cycles);
   return run;
 }
 

@@ -1,6 +1,7 @@
 // A course is all that one entry to a source loop runs when the run-time checks pass: guards, peel,
 // main loop, tails and the final reduction. Its cost at a trip count is that of entries that follow
-// each other closely and do not depend on each other, as the rows of a matrix do.
+// each other closely, as the rows of a matrix do, and overlap unless a recurrence runs through
+// them.
 #pragma once
 
 #include "model/timed_loop.h"
@@ -12,6 +13,7 @@ struct lc_piece {
   const struct lc_trace *body; // its typical path
   double body_cycles;          // of that path
   double cycles;               // the mean over its paths
+  double carried_cycles;       // of a recurrence that the next entry waits for, or 0
 };
 
 struct lc_course {
