@@ -312,6 +312,9 @@ struct lc_cost lc_cost_of(struct lc_costs *costs, const struct lc_insn *insn) {
     cost.compute.count = 0;
     cost.latency = 0;
   }
+  // LLVM counts the mark of a branch target among the microcoded system instructions.
+  if (insn->operation == LC_OP_NOP && lc_text_starts_with(insn->mnemonic, "endbr"))
+    cost = (struct lc_cost){0};
   if (insn->access.index && insn->access.scale > 1 && !insn->is_simd)
     cost.load_latency += machine->scaled_index_latency;
   cost.slots = fmax(cost.slots, 1) + is_split(machine, insn, &cost);
