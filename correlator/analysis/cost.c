@@ -1,5 +1,6 @@
 #include "analysis/cost.h"
 
+#include "analysis/mix.h"
 #include "base/text.h"
 #include "cpu/demangle.h"
 
@@ -113,5 +114,6 @@ struct lc_cost lc_cost_loop(const struct lc_analyst *analyst, const struct lc_ti
     cost.most_cycles = fmax(cost.most_cycles, timed->timings[path].cycles);
   }
   find_unmodelled(analyst, timed, &cost);
+  cost.mix = lc_mix_of(timed);
   return cost;
 }

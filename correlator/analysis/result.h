@@ -22,6 +22,15 @@ struct lc_path_result {
   struct lc_metrics metrics;
 };
 
+// What an iteration is made of, as the mean over the paths. It lets a saved result be compared with
+// another build.
+struct lc_mix {
+  double micro_ops, loads, stack_accesses, gathers, shuffles, divisions, branches, calls;
+  double blocked_loads; // that a recent store cannot be forwarded to
+  double chain_cycles, false_chain_cycles, stall_cycles;
+  double placement_cycles; // lost because the code lies across cache lines
+};
+
 // Per binary iteration.
 struct lc_cost {
   double cycles; // the mean over the paths, as the profile weighs them if `is_weighed`
@@ -32,6 +41,7 @@ struct lc_cost {
   size_t path_count;
   bool paths_are_sample;
   struct lc_strings unmodelled; // calls, and instructions that the CPU's model lacks
+  struct lc_mix mix;
 };
 
 struct lc_listed_insn {

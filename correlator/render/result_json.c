@@ -1,5 +1,6 @@
 #include "render/result_json.h"
 
+#include "analysis/mix.h"
 #include "render/profile_output.h"
 
 #include <math.h>
@@ -45,6 +46,15 @@ static void set(json_t *object, const char *key, json_t *value) {
   json_object_set_new_nocheck(object, key, value);
 }
 
+// Most figures of most loops are 0, and those are left out.
+static json_t *json_mix(const struct lc_mix *mix) {
+  json_t *object = json_object();
+  for (const struct lc_mix_key *key = lc_mix_keys; key->name; key++)
+    if (lc_mix_figure(mix, key) > 0)
+      set(object, key->name, lc_json_number(lc_mix_figure(mix, key)));
+  return object;
+}
+
 static void add_cost(json_t *object, const struct lc_cost *cost) {
   bool is_known = !isnan(cost->cycles);
   set(object, "cycles", lc_json_number(cost->cycles));
@@ -56,6 +66,7 @@ static void add_cost(json_t *object, const struct lc_cost *cost) {
   set(object, "limited_by", lc_json_text(cost->limit));
   set(object, "path_count", lc_json_count(cost->paths_are_sample ? 0 : cost->path_count));
   set(object, "unmodelled", lc_json_strings(&cost->unmodelled));
+  set(object, "mix", is_known ? json_mix(&cost->mix) : json_null());
 }
 
 json_t *lc_json_loop(const struct lc_module *module, const struct lc_loop_result *loop) {
