@@ -1,10 +1,7 @@
 // loopcorr diff BASE NEW
-#include "analysis/analysis.h"
 #include "base/text.h"
-#include "cli/module_options.h"
-#include "diff/saved.h"
+#include "cli/diff_builds.h"
 #include "render/diff_output.h"
-#include "source/file.h"
 
 #include <math.h>
 
@@ -15,11 +12,6 @@ struct arguments {
   struct lc_diff_options selection;
   double fail_over; // NaN without the option
   bool markdown;
-};
-
-struct build {
-  struct lc_module module;
-  struct lc_result result;
 };
 
 static const struct argp_option options[] = {
@@ -75,68 +67,29 @@ static struct lc_error *check_usage(const struct arguments *arguments, bool json
     return lc_error_format(
         "--fail-over needs --cpu with a name, so that the result does not depend "
         "on this machine; `loopcorr cpus` lists them");
-  if (arguments->selection.least_coverage > 0)
-    return lc_error_format("--min-coverage needs a profile; add --profile");
   return NULL;
 }
 
-static void build_deinit(struct build *build) {
-  lc_result_deinit(&build->result);
-  lc_module_deinit(&build->module);
-}
-
-// Its cycles hold for the CPU that it was saved for, and no other.
-static struct lc_error *open_saved(struct build *base, struct build *new,
-                                   struct lc_invocation *invocation,
-                                   struct lc_module_options chosen) {
-  LC_SCRATCH(scratch);
-  const char *path = invocation->operands.items[0], *cpu;
-  struct lc_text text;
-  LC_TRY(lc_file_read(path, &scratch, &text));
-  LC_TRY(lc_saved_result_parse(text.bytes, text.size, path, &base->result, &cpu));
-  if (!chosen.cpu && strchr(cpu, '/'))
-    return lc_error_format("%s names no known CPU; name it with --cpu", path);
-  chosen.cpu = chosen.cpu ? chosen.cpu : cpu;
-  LC_TRY(lc_module_init(&new->module, invocation->operands.items[1], &chosen, &invocation->notes));
-  if (!lc_text_equal(cpu, new->module.cpu->name))
-    return lc_error_format("%s has cycles for %s, not %s; save it again with that --cpu", path, cpu,
-                           new->module.cpu->name);
-  base->module = (struct lc_module){.path = path, .notes = &invocation->notes};
-  base->result.module = &base->module;
-  return lc_cpu_open(chosen.cpu, new->module.cpu->arch, &base->module.cpu);
-}
-
-// With no CPU named, one that the host cannot stand in for decides, so that both builds run on it.
-static struct lc_error *open_both(struct lc_module *base, struct lc_module *new,
-                                  struct lc_invocation *invocation,
-                                  const struct lc_module_options *chosen) {
-  LC_TRY(lc_module_init(base, invocation->operands.items[0], chosen, &invocation->notes));
-  LC_TRY(lc_module_init(new, invocation->operands.items[1], chosen, &invocation->notes));
-  if (base->cpu->arch != new->cpu->arch)
-    return lc_error_format("%s and %s are for different architectures; compare builds for one",
-                           base->path, new->path);
-  if (chosen->cpu || lc_text_equal(base->cpu->name, new->cpu->name))
-    return NULL;
-  bool base_decides = new->cpu_choice == LC_CPU_HOST;
-  return lc_module_adopt_cpu(base_decides ? new : base, base_decides ? base : new);
-}
-
-static struct lc_error *analyse(struct build *build) {
-  if (build->module.image)
-    LC_TRY(lc_analyse_module(&build->module, &build->result));
-  if (build->result.loops.count && !build->result.source_loops.count)
-    return lc_error_format("%s has no source lines to pair its loops by; build it with -g",
-                           build->module.path);
-  return NULL;
+static struct lc_error *check_coverage(const struct lc_diff_builds *builds,
+                                       const struct arguments *arguments) {
+  bool is_known = arguments->module.profile_paths.count;
+  LC_EACH (loop, builds->results[LC_SIDE_BASE].source_loops)
+    is_known |= (*loop)->profile.is_present;
+  return is_known || !arguments->selection.least_coverage
+             ? NULL
+             : lc_error_format("--min-coverage needs a profile; add --profile");
 }
 
 // A gate that looks at nothing would always pass.
 static struct lc_error *check_selection(const struct lc_diff *diff,
                                         const struct arguments *arguments, struct lc_notes *notes) {
-  if (!diff->pairs.count && arguments->selection.only.count)
+  if (!diff->pairs.count && arguments->selection.only.count && !diff->below_coverage)
     return lc_error_format("no loop is selected; --only takes a function, a file or FILE:LINE, as "
                            "`loopcorr loops %s` shows them",
                            diff->new->module->path);
+  if (!diff->pairs.count && diff->below_coverage)
+    lc_notes_add(notes, "no selected loop takes %g%% of the run",
+                 arguments->selection.least_coverage);
   size_t unknown = 0;
   LC_EACH (pair, diff->pairs)
     unknown += pair->verdict == LC_VERDICT_UNKNOWN && !pair->judged_with && !pair->never_ran;
@@ -149,18 +102,13 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   struct arguments arguments = {.module.arena = &invocation->arena, .fail_over = NAN};
   LC_TRY(lc_invocation_parse(invocation, &parser, &arguments, 2, 2));
   LC_TRY(check_usage(&arguments, invocation->json));
-  LC_CLEANUP(build_deinit) struct build base = {0};
-  LC_CLEANUP(build_deinit) struct build new = {0};
-  if (lc_saved_result_is_at(invocation->operands.items[0]))
-    LC_TRY(open_saved(&base, &new, invocation, arguments.module.options));
-  else
-    LC_TRY(open_both(&base.module, &new.module, invocation, &arguments.module.options));
-  LC_TRY(analyse(&base));
-  LC_TRY(analyse(&new));
+  LC_CLEANUP(lc_diff_builds_deinit) struct lc_diff_builds builds;
+  LC_TRY(lc_diff_builds_init(&builds, invocation, &arguments.module));
+  LC_TRY(check_coverage(&builds, &arguments));
 
   struct lc_diff diff;
-  LC_TRY(
-      lc_diff_results(&base.result, &new.result, &arguments.selection, &invocation->arena, &diff));
+  LC_TRY(lc_diff_results(&builds.results[LC_SIDE_BASE], &builds.results[LC_SIDE_NEW],
+                         &arguments.selection, &invocation->arena, &diff));
   LC_TRY(check_selection(&diff, &arguments, &invocation->notes));
   if (invocation->json)
     lc_json_print_diff(invocation->page.file, &diff);

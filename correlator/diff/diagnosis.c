@@ -35,6 +35,7 @@ struct candidates {
 
 // The share of the gap that closes if the sides cost so much instead; NaN if the model sees no gap.
 static double closes(const struct lc_contrast *contrast, double slow, double fast) {
+  fast = isnan(fast) ? contrast->fast->cycles : fast; // nothing can be taken from a saved result
   double gap = contrast->slow->cycles - contrast->fast->cycles;
   double share = gap > 0.03 * contrast->fast->cycles ? 1 - (slow - fast) / gap : NAN;
   return isnan(share) ? NAN : fmax(0, fmin(1, share));
@@ -58,8 +59,11 @@ static bool is_library_call(const struct lc_contrast *contrast, enum lc_side sid
 
 static bool is_narrower(const struct lc_contrast *contrast) {
   const struct lc_portrait *slow = contrast->slow, *fast = contrast->fast;
+  // Fewer lanes in the same registers and accesses stand in for an instruction that is missing.
   if (slow->loop_width > 1 && fast->loop_width > 1)
-    return slow->loop_width < fast->loop_width;
+    return slow->loop_width < fast->loop_width &&
+           (!slow->vector_bits || slow->vector_bits < fast->vector_bits ||
+            slow->access_bytes < fast->access_bytes);
   return FAST(VECTOR_WIDTH) > SLOW(VECTOR_WIDTH) &&
          (!slow->vector_bits || slow->vector_bits < fast->vector_bits);
 }
@@ -120,10 +124,12 @@ static bool falls_back(const struct lc_contrast *contrast) {
   return contrast->slow->in_fallbacks > contrast->fast->in_fallbacks + 0.1;
 }
 
-// A saved result has just the words for what limits a loop.
-static bool is_newly_limited_by(const struct lc_contrast *contrast, const char *words) {
-  const char *slow = contrast->slow->limit, *fast = contrast->fast->limit;
-  return isnan(SLOW(CHAIN)) && slow && fast && strstr(slow, words) && !strstr(fast, words);
+// A saved result counts its loads, but does not know which of them are reloads.
+static bool reloads_more(const struct lc_contrast *contrast) {
+  if (isnan(SLOW(RELOADS)) || isnan(FAST(RELOADS)))
+    return SLOW(RELOADS) != 0 && SLOW(VECTOR_WIDTH) == FAST(VECTOR_WIDTH) &&
+           contrast->slow->loads > 1.2 * contrast->fast->loads;
+  return AILS(RELOADS);
 }
 
 static void offer_removals(struct candidates *candidates, const struct lc_contrast *contrast) {
@@ -135,19 +141,17 @@ static void offer_removals(struct candidates *candidates, const struct lc_contra
        lc_contrast_is_chained(contrast) ||
            SLOW(STALLS) - FAST(STALLS) >
                0.5 * fabs(contrast->slow->cycles - contrast->fast->cycles) +
-                   0.03 * contrast->slow->cycles ||
-           is_newly_limited_by(contrast, " on ")},
-      {LC_CAUSE_FALSE_DEPENDENCY, AILS(FALSE_CHAIN) || is_newly_limited_by(contrast, "false")},
-      {LC_CAUSE_STORE_FORWARDING, AILS(BLOCKED_LOADS) || is_newly_limited_by(contrast, "forward")},
-      {LC_CAUSE_RELOAD, AILS(RELOADS)},
+                   0.03 * contrast->slow->cycles},
+      {LC_CAUSE_FALSE_DEPENDENCY, AILS(FALSE_CHAIN)},
+      {LC_CAUSE_STORE_FORWARDING, AILS(BLOCKED_LOADS)},
+      {LC_CAUSE_RELOAD, reloads_more(contrast)},
       {LC_CAUSE_GATHER_SCATTER, AILS(GATHERS)},
       {LC_CAUSE_SHUFFLE_OVERHEAD, AILS(SHUFFLES)},
-      {LC_CAUSE_DIVISION,
-       AILS(DIVISIONS) || is_newly_limited_by(contrast, "divider") ||
-           (SLOW(DIVISIONS) > 0 && !is_narrower(contrast) &&
-            share_without(contrast, LC_CAUSE_DIVISION) > 0.5 && !lc_contrast_is_chained(contrast))},
+      {LC_CAUSE_DIVISION, AILS(DIVISIONS) || (SLOW(DIVISIONS) > 0 && !is_narrower(contrast) &&
+                                              share_without(contrast, LC_CAUSE_DIVISION) > 0.5 &&
+                                              !lc_contrast_is_chained(contrast))},
       {LC_CAUSE_SPILLS, AILS(STACK_ACCESSES)},
-      {LC_CAUSE_ALIGNMENT, AILS(MISALIGNED_ACCESSES) || SLOW(CODE_LINES) > FAST(CODE_LINES)},
+      {LC_CAUSE_ALIGNMENT, AILS(MISALIGNED_ACCESSES)},
   };
   for (size_t at = 0; at < LC_COUNT_OF(rows); at++)
     offer(candidates, rows[at].kind, rows[at].applies, share_without(contrast, rows[at].kind));
@@ -173,6 +177,10 @@ static struct candidates find_candidates(const struct lc_contrast *contrast) {
 
 // The causes that may be mere consequences of this one.
 static uint32_t brought_by(enum lc_cause_kind kind, const struct lc_contrast *contrast) {
+  uint32_t thinner = SLOW(UNROLL) < FAST(UNROLL) && !unrolling_decided_width(contrast) &&
+                             contrast->slow->is_straight == contrast->fast->is_straight
+                         ? KIND(UNROLLING)
+                         : 0;
   switch (kind) {
   case LC_CAUSE_RUNTIME_CHECK_FALLBACK:
     return ~KIND(RUNTIME_CHECK_FALLBACK);
@@ -194,6 +202,9 @@ static uint32_t brought_by(enum lc_cause_kind kind, const struct lc_contrast *co
   case LC_CAUSE_GATHER_SCATTER:
     return symptoms | traffic;
   case LC_CAUSE_RELOAD:
+    // A loop that reloads its bound is not unrolled, and one that reloads a divisor divides again.
+    return symptoms | KIND(ALIGNMENT) | KIND(DIVISION) * (share_without(contrast, kind) > 0.8) |
+           thinner;
   case LC_CAUSE_SPILLS:
     return symptoms | KIND(ALIGNMENT);
   case LC_CAUSE_SHUFFLE_OVERHEAD:
@@ -269,9 +280,11 @@ static void list(struct diagnosis *diagnosis, enum lc_cause_kind kind, bool appl
   if (!applies || diagnosis->listed >> kind & 1)
     return;
   // What a cause looks like to the core is no second cause.
+  const struct lc_contrast *contrast = diagnosis->contrast;
+  uint32_t echoes =
+      symptoms | KIND(ALIGNMENT) | (SLOW(UNROLL) < FAST(UNROLL) ? KIND(UNROLLING) : 0);
   diagnosis->listed |=
-      UINT32_C(1) << kind |
-      (isnan(share) ? 0 : brought_by(kind, diagnosis->contrast) & (symptoms | KIND(ALIGNMENT)));
+      UINT32_C(1) << kind | (isnan(share) ? 0 : brought_by(kind, contrast) & echoes);
   LC_PUSH(diagnosis->arena, &diagnosis->pair->causes, {.kind = kind, .share = share});
 }
 
@@ -311,7 +324,7 @@ static void list_suspects(struct diagnosis *diagnosis, const struct candidates *
   list(diagnosis, LC_CAUSE_ALIGNMENT, AILS(MISALIGNED_ACCESSES) || is_wider, NAN);
   list(diagnosis, LC_CAUSE_UNROLLING, candidates->kinds & KIND(UNROLLING), NAN);
   list(diagnosis, LC_CAUSE_INSTRUCTION_SELECTION, AILS(MICRO_OPS), NAN);
-  list(diagnosis, LC_CAUSE_ALIGNMENT, candidates->kinds & KIND(ALIGNMENT), NAN);
+  list(diagnosis, LC_CAUSE_ALIGNMENT, SLOW(CODE_LINES) > FAST(CODE_LINES), NAN);
 }
 
 // Whether the model sees enough of the gap that the verdict is about.

@@ -21,7 +21,9 @@ static bool cost_the_same(const struct lc_loop_result *a, const struct lc_loop_r
   return a->shape.factor == b->shape.factor && a->roles == b->roles &&
          a->cost.cycles == b->cost.cycles && a->cost.least_cycles == b->cost.least_cycles &&
          a->cost.most_cycles == b->cost.most_cycles && a->is_innermost == b->is_innermost &&
-         !a->cost.unmodelled.count && !b->cost.unmodelled.count;
+         a->cost.mix.placement_cycles == b->cost.mix.placement_cycles &&
+         a->cost.mix.branches == b->cost.mix.branches && !a->cost.unmodelled.count &&
+         !b->cost.unmodelled.count;
 }
 
 static bool seems_unchanged(const struct lc_pair *pair) {
@@ -64,8 +66,6 @@ static bool fits(const struct lc_source_loop_result *loop, const char *pattern) 
 
 // A nest is kept or dropped whole.
 static bool is_selected(const struct lc_nest *nest, const struct lc_diff_options *options) {
-  if (nest->lead->pair->coverage < options->least_coverage)
-    return false;
   LC_EACH (pattern, options->only)
     LC_EACH (member, nest->members)
       LC_EACH_SIDE (side)
@@ -260,6 +260,10 @@ struct lc_error *lc_diff_results(const struct lc_result *base, const struct lc_r
     lc_nest_note_time(*nest, diff);
     if (!is_selected(*nest, options))
       continue;
+    if (fmax((*nest)->lead->pair->coverage, 0) < options->least_coverage) {
+      diff->below_coverage++;
+      continue;
+    }
     LC_PUSH(&scratch, &selected, *nest);
     if (needs_study(*nest, options))
       LC_PUSH(&scratch, &changed, *nest);

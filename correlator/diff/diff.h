@@ -78,6 +78,7 @@ struct lc_pair {
 struct lc_diff {
   const struct lc_result *base, *new;
   LC_ARRAY(struct lc_pair) pairs;
+  size_t below_coverage;                // nests that were left out for that alone
   const char *producers[LC_SIDE_COUNT]; // each side's compiler, or NULL
   const char *command;                  // that repeats the comparison, if the caller sets it
 };

@@ -99,16 +99,16 @@ static const char *of_short_trips(const struct lc_contrast *contrast, struct lc_
 
 static const char *of_fallback(const struct lc_contrast *contrast, struct lc_arena *arena) {
   const struct lc_source_loop_result *loop = lc_member_loop(contrast->nest->lead, contrast->slower);
-  const struct lc_check_result *telling = NULL;
+  struct lc_check_result telling = {0};
   LC_EACH (copy, loop->loops)
     LC_EACH (check, (*copy)->checks)
-      telling = !telling || check->kind > telling->kind ? check : telling;
+      telling = check->kind >= telling.kind ? *check : telling;
   const char *text = lc_arena_printf(
       arena, "The %s build runs %.0f%% of the iterations in a fallback loop, against %.0f%%",
       slow_name(contrast), 100 * contrast->slow->in_fallbacks, 100 * contrast->fast->in_fallbacks);
-  return telling
+  return telling.address
              ? lc_arena_printf(arena, "%s; it gets there from the %s check at %#llx", text,
-                               lc_check_name(telling->kind), (unsigned long long)telling->address)
+                               lc_check_name(telling.kind), (unsigned long long)telling.address)
              : text;
 }
 

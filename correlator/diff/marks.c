@@ -98,23 +98,16 @@ static uint32_t operation_marks(const struct lc_step *step) {
   }
 }
 
-// The weight of the paths that go from `block` to the block after it on the part's own path, as a
-// share of those that reach `block`.
-static double share_going_on(const struct lc_part *part, uint32_t block) {
+// Whether both ways stay in the loop, and both are taken often enough.
+static bool goes_both_ways(const struct lc_part *part, const struct lc_step *step, uint32_t block) {
   const struct lc_timed_loop *timed = &part->reading->timed[part->copy->body.loop];
-  uint32_t *nexts[LC_MOST_PATHS] = {0};
-  LC_EACH (path, timed->paths)
-    LC_EACH (at, path->blocks)
-      if (*at == block)
-        nexts[path - timed->paths.items] =
-            at == &LC_LAST(path->blocks) ? path->blocks.items : at + 1;
-  double same = 0, all = 0;
-  for (size_t path = 0; path < timed->paths.count && nexts[part->path]; path++)
-    if (nexts[path]) {
-      all += timed->weights[path];
-      same += *nexts[path] == *nexts[part->path] ? timed->weights[path] : 0;
-    }
-  return all > 0 ? same / all : 1;
+  LC_EACH (to, part->reading->cfg.blocks.items[block].successors)
+    if (!lc_cfg_loop_holds(&part->reading->cfg, part->copy->body.loop, *to))
+      return false;
+  LC_EACH (fork, timed->activity.forks)
+    if (fork->insn == step->insn)
+      return fork->taken > least_weight && fork->taken < 1 - least_weight;
+  return timed->weights[part->path] < 1 - least_weight;
 }
 
 // A branch on a counter, or on what the loop does not change, has a pattern that cores learn.
@@ -131,8 +124,33 @@ static bool branches_on_data(const struct lc_part *part, const struct lc_step *s
   bool has_pattern = test && test->kind == LC_VALUE_COMPARED;
   for (size_t at = 0; has_pattern && at < test->terms.count; at++)
     has_pattern = lc_loop_change(flow, part->copy->body.loop, lc_value_input(test, at)).step;
-  bool is_sample = part->reading->timed[part->copy->body.loop].paths.is_sample;
-  return !has_pattern && (is_sample || share_going_on(part, block) < 1 - least_weight);
+  return !has_pattern && goes_both_ways(part, step, block);
+}
+
+static bool reads_constant(const struct lc_trace *trace, const struct lc_step *load) {
+  LC_EACH (step, *trace)
+    if (step->insn->access.stores && step->address.base == load->address.base &&
+        step->address.offset == load->address.offset)
+      return false;
+  return load->address.motion == LC_MOTION_CONSTANT && !load->address.advance;
+}
+
+// What follows from reloaded values alone could have been hoisted with them.
+static void mark_recomputed(const struct lc_trace *trace, uint32_t *marks) {
+  struct lc_regs varying = {0}, reloaded = {0};
+  LC_EACH (step, *trace)
+    varying = lc_regs_union(varying, step->insn->writes);
+  LC_EACH (step, *trace) {
+    const struct lc_insn *insn = step->insn;
+    uint32_t *own = &marks[step - trace->items];
+    bool reloads = *own & LC_MARK(RELOADS) && insn->access.loads && reads_constant(trace, step);
+    bool is_fixed = (reloads || !lc_insn_moves_data(insn)) &&
+                    !lc_regs_next(lc_regs_common(insn->reads, varying), LC_REG_NONE);
+    reloads |= lc_regs_next(lc_regs_common(insn->reads, reloaded), LC_REG_NONE) != LC_REG_NONE;
+    *own |= is_fixed && reloads && *own & LC_MARK(ARITHMETIC) ? LC_RECOMPUTES : 0;
+    varying = (is_fixed ? lc_regs_without : lc_regs_union)(varying, insn->writes);
+    reloaded = (is_fixed && reloads ? lc_regs_union : lc_regs_without)(reloaded, insn->writes);
+  }
 }
 
 uint32_t *lc_marks_of(const struct lc_part *part, struct lc_arena *arena) {
@@ -148,6 +166,7 @@ uint32_t *lc_marks_of(const struct lc_part *part, struct lc_arena *arena) {
   if (timing->bounds[LC_BOTTLENECK_DEPENDENCY] > 0 &&
       timing->chain_kind == LC_CHAIN_FALSE_DEPENDENCY)
     marks[timing->chain_kind_step] |= LC_MARK(FALSE_CHAIN);
+  mark_recomputed(part->trace, marks);
   return marks;
 }
 

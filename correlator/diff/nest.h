@@ -21,6 +21,7 @@ struct lc_member {
   // members that it is around in that sense.
   struct lc_member *parent[LC_SIDE_COUNT], *around[LC_SIDE_COUNT];
   struct lc_members inside[LC_SIDE_COUNT];
+  uint64_t unrolled_trip_count; // as counted in the straight code of one side, or 0
 };
 
 struct lc_nest {

@@ -73,12 +73,12 @@ static double likeness(const struct features *a, const struct features *b) {
 }
 
 static bool is_open(const struct lc_part *part, const struct lc_part *hottest) {
-  return part->member == hottest->member && part->copy && !part->is_helper &&
+  return part->member == hottest->member && part->copy && !part->serves &&
          !(part->copy->instance->transformations & LC_DISTRIBUTED) &&
          !part->reading->timed[part->copy->body.loop].activity.samples;
 }
 
-static struct ways ways_of(struct lc_study *study, const struct lc_workload *workload, double unit,
+static struct ways ways_of(const struct lc_workload *workload, double unit,
                            struct lc_arena *arena) {
   const struct lc_part *hottest = workload->parts.items;
   LC_EACH (part, workload->parts)
@@ -88,7 +88,6 @@ static struct ways ways_of(struct lc_study *study, const struct lc_workload *wor
     if (is_open(part, hottest)) {
       cycles += lc_part_cycles(part);
       iterations += part->runs * part->factor;
-      study->paths_are_sample |= part->reading->timed[part->copy->body.loop].paths.is_sample;
     }
   struct ways ways = {0};
   double own = fmin(cycles, workload->cycles);
@@ -123,12 +122,30 @@ static double ratio_of(const double *cycles) {
   return cycles[LC_SIDE_NEW] / cycles[LC_SIDE_BASE];
 }
 
+static void consider(struct lc_study *study, const double *cycles) {
+  if (ratio_of(cycles) < ratio_of(study->best_case))
+    memcpy(study->best_case, cycles, sizeof study->best_case);
+  if (ratio_of(cycles) > ratio_of(study->worst_case))
+    memcpy(study->worst_case, cycles, sizeof study->worst_case);
+}
+
+// The best paths are taken to be alike, and so are the worst.
+void lc_study_path_spreads(struct lc_study *study) {
+  const struct lc_portrait *base = &study->sides[LC_SIDE_BASE], *new = &study->sides[LC_SIDE_NEW];
+  if (base->is_weighed && new->is_weighed)
+    return;
+  consider(study, (double[]){base->cycles * base->path_spread.least,
+                             new->cycles * new->path_spread.least});
+  consider(study,
+           (double[]){base->cycles * base->path_spread.most, new->cycles * new->path_spread.most});
+}
+
 void lc_study_paths(struct lc_study *study, const struct lc_workload *workloads,
                     const double *units) {
   LC_SCRATCH(scratch);
   struct ways ways[LC_SIDE_COUNT];
   LC_EACH_SIDE (side)
-    ways[side] = ways_of(study, &workloads[side], units[side], &scratch);
+    ways[side] = ways_of(&workloads[side], units[side], &scratch);
   LC_EACH_SIDE (side) {
     enum lc_side other = lc_side_other(side);
     double scale = study->sides[other].cycles / study->sides[side].cycles;
@@ -136,10 +153,7 @@ void lc_study_paths(struct lc_study *study, const struct lc_workload *workloads,
       double cycles[LC_SIDE_COUNT];
       cycles[side] = way->cycles;
       cycles[other] = counterpart(way, &ways[other], scale * way->cycles)->cycles;
-      if (ratio_of(cycles) < ratio_of(study->best_case))
-        memcpy(study->best_case, cycles, sizeof cycles);
-      if (ratio_of(cycles) > ratio_of(study->worst_case))
-        memcpy(study->worst_case, cycles, sizeof cycles);
+      consider(study, cycles);
     }
   }
 }

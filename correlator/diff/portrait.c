@@ -11,7 +11,7 @@
 enum { LINE_BYTES = 64 };
 
 // The cycles of a callee that the model does not see, beyond those of the call.
-static const struct lc_cycle_span unseen_callee = {2, 100};
+static const struct lc_cycle_span unseen_callee = {2, LC_MOST_CALLEE_CYCLES};
 
 struct painter {
   struct lc_portrait *portrait;
@@ -29,12 +29,12 @@ static const struct lc_removal removals[LC_CAUSE_COUNT] = {
     [LC_CAUSE_DEPENDENCY_CHAIN] = {.chains = true_chains, .stalls = true},
     [LC_CAUSE_FALSE_DEPENDENCY] = {.chains = 1U << LC_CHAIN_FALSE_DEPENDENCY},
     [LC_CAUSE_STORE_FORWARDING] = {.marks = LC_MARK(BLOCKED_LOADS)},
-    [LC_CAUSE_RELOAD] = {.marks = LC_MARK(RELOADS)},
+    [LC_CAUSE_RELOAD] = {.marks = LC_MARK(RELOADS) | LC_RECOMPUTES},
     [LC_CAUSE_GATHER_SCATTER] = {.marks = LC_MARK(GATHERS)},
     [LC_CAUSE_SHUFFLE_OVERHEAD] = {.marks = LC_MARK(SHUFFLES)},
     [LC_CAUSE_DIVISION] = {.marks = LC_MARK(DIVISIONS)},
     [LC_CAUSE_SPILLS] = {.marks = LC_MARK(STACK_ACCESSES)},
-    [LC_CAUSE_ALIGNMENT] = {.marks = LC_MARK(MISALIGNED_ACCESSES), .alignment = true},
+    [LC_CAUSE_ALIGNMENT] = {.marks = LC_MARK(MISALIGNED_ACCESSES)},
 };
 
 static const struct lc_removal everything = {.marks = LC_MARK(STACK_ACCESSES) | LC_MARK(RELOADS) |
@@ -42,7 +42,6 @@ static const struct lc_removal everything = {.marks = LC_MARK(STACK_ACCESSES) | 
                                                       LC_MARK(DIVISIONS),
                                              .control = true,
                                              .stalls = true,
-                                             .alignment = true,
                                              .chains = ~0U};
 
 static void add_name(struct painter *painter, struct lc_strings *names, const char *name) {
@@ -90,12 +89,16 @@ static void add_counts(struct painter *painter, const struct lc_part *part, cons
     for (const enum lc_trait *trait = counted; trait < counted + LC_COUNT_OF(counted); trait++)
       if (marks[at] >> *trait & 1)
         traits[*trait] += *trait == LC_TRAIT_DIVISIONS ? runs * step->insn->lanes : runs;
+    painter->portrait->loads += runs * (step->insn->access.loads && !step->address.on_stack);
     if (lc_step_calls(step))
       add_call(painter, step, runs);
     else if (part->timing->steps[at].is_unknown)
       add_name(painter, &painter->portrait->unmodelled, step->insn->mnemonic);
   }
-  double chain = runs * part->timing->bounds[LC_BOTTLENECK_DEPENDENCY];
+  // The model takes the x87 stack for one register, so a chain through it may be none.
+  double chain = part->timing->chain_reg == LC_REG_X87
+                     ? 0
+                     : runs * part->timing->bounds[LC_BOTTLENECK_DEPENDENCY];
   traits[LC_TRAIT_CHAIN] += chain;
   traits[LC_TRAIT_FALSE_CHAIN] += part->timing->chain_kind == LC_CHAIN_FALSE_DEPENDENCY ? chain : 0;
   traits[LC_TRAIT_STALLS] += runs * part->timing->stall_cycles;
@@ -136,6 +139,10 @@ static void describe_vectors(struct lc_portrait *portrait, const struct lc_part 
   unsigned bits = 0;
   for (size_t at = 0; at < part->trace->count; at++) {
     const struct lc_insn *insn = part->trace->items[at].insn;
+    if (part->trace->items[at].address.advance && insn->is_simd)
+      portrait->access_bytes = portrait->access_bytes
+                                   ? LC_MIN(portrait->access_bytes, insn->access.bytes)
+                                   : insn->access.bytes;
     bool stores = insn->access.stores && !(marks[at] & (LC_MARK(STACK_ACCESSES) | LC_MARK(CALLS)));
     if (!stores && (!(marks[at] & LC_MARK(ARITHMETIC)) || !insn->is_simd || insn->is_typeless))
       continue;
@@ -210,8 +217,8 @@ static void describe_hottest(struct painter *painter, const struct lc_part *part
 static void describe_shape(struct painter *painter, const struct lc_part *hottest) {
   struct lc_portrait *portrait = painter->portrait;
   struct lc_part part = *hottest;
-  if (part.is_helper && portrait->in_fallbacks < 0.5) {
-    part.copy = lc_instance_main(&part.reading->match, part.copy->instance);
+  if (part.serves) {
+    part.copy = part.serves;
     const struct lc_timed_loop *timed = &part.reading->timed[part.copy->body.loop];
     part.path = timed->typical;
     part.trace = &timed->paths.items[part.path].trace;

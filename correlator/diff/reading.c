@@ -1,6 +1,7 @@
 #include "diff/reading.h"
 
 #include "base/text.h"
+#include "diff/arguments.h"
 
 enum { MOST_CALLEE_BYTES = 2048, MOST_CALL_DEPTH = 3, MOST_SPLICED_STEPS = 4000 };
 
@@ -8,7 +9,10 @@ struct lc_error *lc_reader_init(struct lc_reader *reader, const struct lc_module
                                 struct lc_arena *arena) {
   *reader = (struct lc_reader){.analyst = {.module = module, .results = arena}};
   LC_TRY(lc_decoder_create(module->cpu->arch, module->cpu->vector_bits, &reader->analyst.decoder));
-  return lc_model_create(module->cpu, &reader->analyst.model);
+  LC_TRY(lc_model_create(module->cpu, &reader->analyst.model));
+  // A loop moves whenever other code changes, and what that costs is erratic on real cores.
+  lc_model_ignore_placement(reader->analyst.model);
+  return NULL;
 }
 
 void lc_reader_deinit(struct lc_reader *reader) {
@@ -143,7 +147,11 @@ static struct lc_trace splice(struct lc_reader *reader, const struct lc_trace *t
 }
 
 struct lc_trace lc_reader_splice(struct lc_reader *reader, const struct lc_trace *trace) {
-  return splice(reader, trace, 0);
+  struct lc_trace spliced = splice(reader, trace, 0);
+  if (spliced.count > trace->count)
+    lc_trace_follow_arguments(&spliced, reader->analyst.module->cpu->arch,
+                              lc_decoder_abi(reader->analyst.decoder));
+  return spliced;
 }
 
 // Timing

@@ -5,13 +5,13 @@
 
 #include <math.h>
 
-static const uint32_t operations = LC_MARK(SHUFFLES) | LC_MARK(DIVISIONS) | LC_MARK(GATHERS);
+static const uint32_t operations =
+    LC_MARK(SHUFFLES) | LC_MARK(DIVISIONS) | LC_MARK(GATHERS) | LC_RECOMPUTES;
 
-static double throughput_bound(const struct lc_timing *timing, bool is_aligned) {
-  double bound =
-      timing->bounds[LC_BOTTLENECK_FRONT_END] - (is_aligned ? timing->alignment_cycles : 0);
+static double throughput_bound(const struct lc_timing *timing) {
+  double bound = 0;
   for (enum lc_bottleneck kind = 0; kind < LC_BOTTLENECK_COUNT; kind++)
-    if (kind != LC_BOTTLENECK_DEPENDENCY && kind != LC_BOTTLENECK_FRONT_END)
+    if (kind != LC_BOTTLENECK_DEPENDENCY)
       bound = fmax(bound, timing->bounds[kind]);
   return bound;
 }
@@ -55,7 +55,7 @@ double lc_part_cycles_without(const struct lc_part *part, const uint32_t *marks,
     flow = lc_model_loop_with(model, &kept, options, &scratch);
     chain = lc_model_loop_with(model, &bypassed, options, &scratch);
   }
-  double bound = throughput_bound(&flow, removal.alignment);
+  double bound = throughput_bound(&flow);
   if (!(removal.chains >> chain.chain_kind & 1))
     bound = fmax(bound, chain.bounds[LC_BOTTLENECK_DEPENDENCY]);
   // Stalls are taken to shrink with the rest.

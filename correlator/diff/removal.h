@@ -7,7 +7,7 @@
 struct lc_removal {
   uint32_t marks; // accesses with one of these go, and likewise shuffles and divisions
   bool control;   // the counters and the exit test, which unrolling thins out
-  bool stalls, alignment;
+  bool stalls;
   unsigned chains; // a bit for each enum lc_chain
 };
 

@@ -2,6 +2,7 @@
 // links loops to each other is checked.
 #include "diff/saved.h"
 
+#include "analysis/mix.h"
 #include "base/text.h"
 #include "source/file.h"
 
@@ -71,6 +72,11 @@ static struct lc_cost cost_of(const json_t *object, struct lc_arena *arena) {
                          .most_cycles = cycles_of(json_array_get(range, 1)),
                          .limit = text_at(object, "limited_by", arena),
                          .path_count = count_at(object, "path_count")};
+  cost.is_weighed = json_is_true(json_object_get(object, "paths_weighed"));
+  for (const struct lc_mix_key *key = lc_mix_keys; key->name; key++)
+    lc_mix_set(
+        &cost.mix, key,
+        fmax(0, json_number_value(json_object_get(json_object_get(object, "mix"), key->name))));
   for (enum lc_bottleneck kind = 0; kind < LC_BOTTLENECK_COUNT; kind++)
     cost.bottleneck =
         is_word(object, "bottleneck", lc_bottleneck_name(kind)) ? kind : cost.bottleneck;
@@ -151,6 +157,8 @@ static struct lc_source_loop_result *read_source_loop(const json_t *object, uint
       .has_constant_trip_count =
           trip_count > 0 && json_is_true(json_object_get(object, "constant_trip_count")),
       .profile.trips.mean = NAN,
+      .profile.coverage = json_number_value(json_object_get(object, "coverage")),
+      .profile.is_present = json_is_number(json_object_get(object, "coverage")),
       .instance_index = index,
       .parent_index = LC_NO_INDEX};
   for (enum lc_fate fate = LC_FATE_UNKNOWN; fate <= LC_FATE_DELETED; fate++)

@@ -97,12 +97,20 @@ static unsigned lanes_of(struct lc_reader *reader, const struct lc_member *membe
   return lanes;
 }
 
+// Where even its loop of single iterations is packed, the vectors are those of an inner loop.
+static bool is_left_scalar(const struct lc_source_loop_result *loop) {
+  const struct lc_loop_result *main = lc_widest_main(loop);
+  LC_EACH (copy, loop->loops)
+    if (main && (*copy)->shape.factor == 1 && (*copy)->shape.is_packed &&
+        main->cost.mix.shuffles <= main->shape.factor * (*copy)->cost.mix.shuffles)
+      return true;
+  return main && main->shape.vector_width <= 1;
+}
+
 // If the loop around was left as it was, and one that is unrolled on both sides was packed
 // otherwise, the change is that one's.
 static void reconsider_lead(struct lc_nest *nest, struct lc_reader *readers) {
-  const struct lc_loop_result *base = lc_widest_main(nest->lead->pair->base);
-  const struct lc_loop_result *new = lc_widest_main(nest->lead->pair->new);
-  if (!base || !new || base->shape.vector_width > 1 || new->shape.vector_width > 1)
+  if (!is_left_scalar(nest->lead->pair->base) || !is_left_scalar(nest->lead->pair->new))
     return;
   LC_EACH (member, nest->members) {
     if (lc_member_runs(*member, LC_SIDE_BASE) || lc_member_runs(*member, LC_SIDE_NEW))
@@ -147,27 +155,42 @@ static bool has_code(const struct lc_reader *readers) {
   return readers[LC_SIDE_BASE].analyst.module->image && readers[LC_SIDE_NEW].analyst.module->image;
 }
 
+// Both sides must be costed in the same way, so a saved result makes outlines of both.
+static struct lc_portrait paint(struct lc_reader *readers, const struct lc_nest *nest,
+                                enum lc_side side, const struct lc_workload *workload,
+                                struct lc_arena *arena) {
+  double unit = unit_of(nest, side);
+  struct lc_portrait outline = lc_portrait_from_result(nest, side, unit, arena);
+  if (!(workload->cycles > 0)) {
+    outline.cycles = has_code(readers) ? NAN : outline.cycles;
+    return outline;
+  }
+  struct lc_portrait full = lc_portrait_of(&readers[side], nest, side, workload, unit, arena);
+  if (has_code(readers))
+    return full;
+  lc_portrait_fill_in(&outline, &full);
+  return outline;
+}
+
 void lc_nest_study(struct lc_nest *nest, struct lc_reader *readers, struct lc_arena *arena) {
   struct lc_study *study = nest->study = LC_NEW(arena, struct lc_study, 1);
-  struct lc_workload workloads[LC_SIDE_COUNT] = {0};
-  double units[LC_SIDE_COUNT];
-  if (has_code(readers))
+  struct lc_workload workloads[LC_SIDE_COUNT];
+  if (has_code(readers)) {
+    LC_EACH (member, nest->members)
+      lc_member_count_unrolled(*member, readers);
     reconsider_lead(nest, readers);
-  LC_EACH_SIDE (side) {
-    struct lc_portrait *portrait = &study->sides[side];
-    units[side] = unit_of(nest, side);
-    // Both sides must be costed in the same way.
-    if (has_code(readers))
-      workloads[side] = lc_workload_of(&readers[side], nest, side, 0);
-    *portrait =
-        workloads[side].cycles > 0
-            ? lc_portrait_of(&readers[side], nest, side, &workloads[side], units[side], arena)
-            : lc_portrait_from_result(nest, side, units[side], arena);
-    add_surroundings(portrait, &readers[side], nest, side);
-    study->best_case[side] = study->worst_case[side] = portrait->cycles;
   }
-  if (workloads[LC_SIDE_BASE].cycles > 0 && workloads[LC_SIDE_NEW].cycles > 0) {
-    lc_study_paths(study, workloads, units);
+  LC_EACH_SIDE (side) {
+    workloads[side] = lc_workload_of(&readers[side], nest, side, 0);
+    study->sides[side] = paint(readers, nest, side, &workloads[side], arena);
+    add_surroundings(&study->sides[side], &readers[side], nest, side);
+    study->best_case[side] = study->worst_case[side] = study->sides[side].cycles;
+  }
+  if (!has_code(readers)) {
+    lc_study_path_spreads(study);
+  } else if (workloads[LC_SIDE_BASE].cycles > 0 && workloads[LC_SIDE_NEW].cycles > 0) {
+    lc_study_paths(study, workloads,
+                   (double[]){unit_of(nest, LC_SIDE_BASE), unit_of(nest, LC_SIDE_NEW)});
     find_flip(study, nest, readers);
   }
 }

@@ -10,6 +10,9 @@ struct lc_marked_insn {
   uint32_t marks; // a bit for each trait that it counts towards
 };
 
+// What a callee without loops is taken to cost at most, if the model does not see it.
+enum { LC_MOST_CALLEE_CYCLES = 100 };
+
 // From the least to the most that something can plausibly cost.
 struct lc_cycle_span {
   double least, most;
@@ -29,6 +32,7 @@ struct lc_portrait {
   double without_control;         // without counters and exit tests
   double without_all;             // without all of those, which leaves the choice of instructions
   double in_fallbacks;            // a share of the iterations
+  double loads;                   // those from the stack aside
   double misses;                  // mispredicted branches
   bool counted_misses;            // by a profile; else they are what coins would give
 
@@ -36,11 +40,13 @@ struct lc_portrait {
   LC_ARRAY(struct lc_marked_insn) listing;
   const char *limit;
   const char *stall_resource;
-  uint32_t loop_factor;      // of the binary loop
-  uint32_t loop_width;       // likewise; 1 if the loop vectorizer left it alone
-  unsigned vector_bits;      // 0 if it is scalar
-  uint64_t stride_bytes;     // the largest per source iteration; 0 if it is variable
-  struct lc_position branch; // the first on data
+  uint32_t loop_factor;             // of the binary loop
+  uint32_t loop_width;              // likewise; 1 if the loop vectorizer left it alone
+  unsigned vector_bits;             // 0 if it is scalar
+  unsigned access_bytes;            // the least that a vector or FP access to an array moves
+  struct lc_cycle_span path_spread; // from a result: its best and worst path, as shares of `cycles`
+  uint64_t stride_bytes;            // the largest per source iteration; 0 if it is variable
+  struct lc_position branch;        // the first on data
   bool has_fma, has_float_arithmetic, has_wide_unaligned_access, has_prefetch;
   bool is_jammed;   // an outer loop was vectorized or unrolled around it
   bool is_straight; // the lead was fully unrolled
@@ -51,7 +57,6 @@ struct lc_study {
   struct lc_portrait sides[LC_SIDE_COUNT];
   // The cycles of each side where corresponding paths compare best and worst for the new one.
   double best_case[LC_SIDE_COUNT], worst_case[LC_SIDE_COUNT];
-  bool paths_are_sample;
   uint64_t flip_trip_count;
   enum lc_verdict flipped_verdict;
 };
@@ -67,9 +72,16 @@ struct lc_portrait lc_portrait_of(struct lc_reader *reader, const struct lc_nest
 // outline.c: the little that a result tells without its code.
 struct lc_portrait lc_portrait_from_result(const struct lc_nest *nest, enum lc_side side,
                                            double unit, struct lc_arena *arena);
+// outline.c: adds what only the code shows, where the other side has none.
+void lc_portrait_fill_in(struct lc_portrait *outline, const struct lc_portrait *full);
+// unrolled.c: sets `unrolled_trip_count`, if only one side has a loop and nothing tells its count.
+void lc_member_count_unrolled(struct lc_member *member, struct lc_reader *readers);
 // paths.c: sets the best and the worst case.
 void lc_study_paths(struct lc_study *study, const struct lc_workload *workloads,
                     const double *units);
+
+// paths.c: the same for outlines, which know just their best and worst paths.
+void lc_study_path_spreads(struct lc_study *study);
 
 // verdict.c: sets the lead's ratio, verdict and doubt.
 void lc_nest_judge(const struct lc_nest *nest, const struct lc_diff *diff, struct lc_arena *arena);

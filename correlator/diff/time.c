@@ -22,6 +22,17 @@ static double seconds_of(const struct lc_member *member, enum lc_side side) {
   return fmax(0, seconds + profile->seconds + profile->glue_seconds);
 }
 
+// A saved result keeps the shares of the profile that it was made with; NaN if there was none.
+static double saved_coverage(const struct lc_nest *nest) {
+  double coverage = NAN;
+  LC_EACH (member, nest->members) {
+    const struct lc_source_loop_result *loop = lc_member_loop(*member, LC_SIDE_BASE);
+    if (loop && loop->profile.is_present)
+      coverage = fmax(coverage, 0) + loop->profile.coverage;
+  }
+  return coverage;
+}
+
 void lc_nest_note_time(const struct lc_nest *nest, const struct lc_diff *diff) {
   const struct lc_profile *profiles[] = {diff->base->module->profile, diff->new->module->profile};
   struct lc_pair *pair = nest->lead->pair;
@@ -33,6 +44,8 @@ void lc_nest_note_time(const struct lc_nest *nest, const struct lc_diff *diff) {
     if (profiles[side] && profiles[side]->seconds > 0)
       pair->coverage = fmax(pair->coverage, 100 * pair->seconds[side] / profiles[side]->seconds);
   }
+  if (!profiles[LC_SIDE_BASE])
+    pair->coverage = fmax(pair->coverage, saved_coverage(nest));
   pair->seconds_lost = pair->seconds[LC_SIDE_NEW] - pair->seconds[LC_SIDE_BASE];
   pair->never_ran = pair->coverage == 0;
 }

@@ -60,19 +60,45 @@ static struct lc_trips trips_of(const struct lc_member *member, enum lc_side sid
 }
 
 static void add_loop(struct builder *builder, uint32_t loop, double iterations, double factor,
-                     bool is_helper) {
+                     const struct lc_copy *serves) {
   const struct lc_timed_loop *timed = &builder->reading->timed[loop];
   for (size_t path = 0; path < timed->paths.count; path++)
     if (timed->weights[path] > 0 && iterations > 0)
       LC_PUSH(builder->arena, &builder->workload->parts,
               {builder->member, builder->reading, &builder->reading->match.copies[loop], path,
                &timed->paths.items[path].trace, &timed->timings[path],
-               timed->weights[path] * iterations / factor, factor * builder->jam, is_helper});
+               timed->weights[path] * iterations / factor, factor * builder->jam, serves});
 }
 
-// Adds to the iterations that each piece takes. Returns those that no vector piece took.
-static double deal(const struct lc_course *course, struct lc_course_run run, double share,
-                   double *taken) {
+// `runs` is how often the instructions run, each time for `factor` iterations.
+static double add_code(struct builder *builder, struct lc_indices insns, double runs, double factor,
+                       const struct lc_copy *serves) {
+  const struct lc_match *match = &builder->reading->match;
+  struct lc_arena *arena = builder->arena;
+  if (!insns.count || !(runs > 0))
+    return 0;
+  struct lc_dataflow *flow = match->flow ? match->flow : lc_dataflow_evaluate(match->code, arena);
+  struct lc_trace own = lc_trace_of(match->code, flow, insns, arena);
+  struct lc_trace *trace = LC_NEW(arena, struct lc_trace, 1);
+  *trace = lc_reader_splice(builder->reader, &own);
+  struct lc_timing *timing = LC_NEW(arena, struct lc_timing, 1);
+  *timing = lc_model_loop_with(builder->reader->analyst.model, trace,
+                               (struct lc_model_options){.has_free_iterations = true}, arena);
+  LC_PUSH(arena, &builder->workload->parts,
+          {builder->member, builder->reading, .trace = trace, .timing = timing, .runs = runs,
+           .factor = factor, .serves = serves});
+  return runs * timing->cycles;
+}
+
+// Of the mean entry.
+struct dealt {
+  double cycles, iterations;
+  double *by_piece, to_remainders;
+  double left_over; // that no vector loop took
+};
+
+static void deal(const struct lc_course *course, struct lc_course_run run, double share,
+                 struct dealt *dealt) {
   uint64_t left = run.trip_count - run.main_trips, scalar = left;
   for (uint32_t below = UINT32_MAX;;) {
     const struct lc_piece *next = NULL;
@@ -82,39 +108,52 @@ static double deal(const struct lc_course *course, struct lc_course_run run, dou
     if (!next)
       break;
     uint64_t count = left / next->factor * next->factor;
-    taken[next - course->pieces.items] += share * (double)count;
+    dealt->by_piece[next - course->pieces.items] += share * (double)count;
     scalar -= course->match->copies[next->loop].shape.vector_width > 1 ? count : 0;
     left -= count;
     below = next->factor;
   }
   LC_EACH (piece, course->pieces)
-    taken[piece - course->pieces.items] += piece->is_main ? share * (double)run.main_trips : 0;
-  return share * (double)scalar;
+    if (piece->is_main)
+      dealt->by_piece[piece - course->pieces.items] += share * (double)run.main_trips;
+  dealt->to_remainders += share * (double)left;
+  dealt->left_over += share * (double)scalar;
+  dealt->cycles += share * run.cycles;
+  dealt->iterations += share * (double)run.trip_count;
 }
 
-// NaN if some trip count has no known course.
-static double add_course(struct builder *builder, const struct lc_copy *main, double iterations) {
-  struct lc_reading *reading = builder->reading;
-  struct lc_course course = lc_course_of(&reading->match, main, reading->timed, builder->arena);
-  double *taken = LC_NEW(builder->arena, double, course.pieces.count);
-  double cycles = 0, trips = 0, left_over = 0;
+static void add_remainders(struct builder *builder, const struct lc_course *course,
+                           const struct lc_copy *main, double iterations) {
+  double most = 0;
+  LC_EACH (remainder, course->remainders)
+    most += LC_MAX((*remainder)->most_iterations, 1);
+  LC_EACH (remainder, course->remainders)
+    add_code(builder, (*remainder)->insns, iterations / most,
+             LC_MAX((*remainder)->most_iterations, 1), main);
+}
+
+// Returns the cycles of so many iterations: NaN if most of them are in entries so short that none
+// of the code that is known runs.
+static double add_course(struct builder *builder, const struct lc_course *course,
+                         const struct lc_copy *main, double iterations) {
+  struct dealt dealt = {.by_piece = LC_NEW(builder->arena, double, course->pieces.count)};
+  double all = 0;
   LC_EACH (trip, builder->trips) {
-    if (!trip->trip_count)
-      continue;
     struct lc_course_run run =
-        lc_course_run(builder->reader->analyst.model, &course, trip->trip_count);
-    cycles += trip->share * run.cycles;
-    trips += trip->share * (double)trip->trip_count;
-    left_over += deal(&course, run, trip->share, taken);
+        lc_course_run(builder->reader->analyst.model, course, trip->trip_count);
+    all += trip->share * (double)trip->trip_count;
+    if (run.cycles > 0)
+      deal(course, run, trip->share, &dealt);
   }
-  if (!(cycles > 0))
+  if (dealt.iterations <= all / 2)
     return NAN;
-  double entries = iterations / trips;
-  LC_EACH (piece, course.pieces)
-    add_loop(builder, piece->loop, entries * taken[piece - course.pieces.items], piece->factor,
-             !piece->is_main);
-  builder->left_over += entries * left_over * builder->jam;
-  return entries * cycles;
+  double entries = iterations / dealt.iterations;
+  LC_EACH (piece, course->pieces)
+    add_loop(builder, piece->loop, entries * dealt.by_piece[piece - course->pieces.items],
+             piece->factor, piece->is_main ? NULL : main);
+  add_remainders(builder, course, main, entries * dealt.to_remainders);
+  builder->left_over += entries * dealt.left_over * builder->jam;
+  return entries * dealt.cycles;
 }
 
 // An outer loop that was vectorized or unrolled around one copy of an inner loop makes each
@@ -137,12 +176,12 @@ static void add_version(struct builder *builder, const struct lc_copy *copy, dou
   double iterations = share * builder->iterations / builder->jam;
   double factor = copy->shape.factor ? copy->shape.factor : NAN;
   double steady = iterations * builder->reading->timed[loop].cycles / factor;
-  bool is_innermost = !builder->reading->cfg.loops.items[loop].children.count;
-  double cycles =
-      is_innermost && builder->trips.count ? add_course(builder, copy, iterations) : NAN;
-  if (isnan(cycles) && copy->shape.factor)
-    add_loop(builder, loop, iterations, factor, false);
-  workload->cycles += isnan(cycles) ? steady : cycles;
+  struct lc_course course = {0};
+  if (builder->trips.count && !builder->reading->cfg.loops.items[loop].children.count)
+    course = lc_course_of(&builder->reading->match, copy, builder->reading->timed, builder->arena);
+  if (!course.pieces.count && copy->shape.factor)
+    add_loop(builder, loop, iterations, factor, NULL);
+  workload->cycles += course.pieces.count ? add_course(builder, &course, copy, iterations) : steady;
   workload->steady_cycles += steady;
   builder->in_fallbacks += copy->roles & LC_ROLE_MAIN ? 0 : share * builder->iterations;
 }
@@ -216,28 +255,15 @@ static struct lc_indices straight_code(const struct lc_match *match,
 }
 
 static void add_straight(struct builder *builder, const struct lc_instance *instance) {
-  const struct lc_match *match = &builder->reading->match;
-  struct lc_arena *arena = builder->arena;
-  struct lc_dataflow *flow = match->flow ? match->flow : lc_dataflow_evaluate(match->code, arena);
-  struct lc_trace own =
-      lc_trace_of(match->code, flow, straight_code(match, instance, arena), arena);
-  struct lc_trace *trace = LC_NEW(arena, struct lc_trace, 1);
-  *trace = lc_reader_splice(builder->reader, &own);
-  if (!trace->count)
-    return;
-  struct lc_timing *timing = LC_NEW(arena, struct lc_timing, 1);
-  *timing = lc_model_loop_with(builder->reader->analyst.model, trace,
-                               (struct lc_model_options){.has_free_iterations = true}, arena);
   double entries = lc_member_entries(builder->member, builder->side);
-  LC_PUSH(arena, &builder->workload->parts,
-          {builder->member, builder->reading, .trace = trace, .timing = timing, .runs = entries,
-           .factor = builder->iterations / entries});
-  builder->workload->cycles += entries * timing->cycles;
-  builder->workload->steady_cycles += entries * timing->cycles;
+  double cycles =
+      add_code(builder, straight_code(&builder->reading->match, instance, builder->arena), entries,
+               builder->iterations / entries, NULL);
+  builder->workload->cycles += cycles;
+  builder->workload->steady_cycles += cycles;
 }
 
-// Whether some other member's traces have this one's instructions.
-static bool is_hosted(const struct lc_member *member, enum lc_side side) {
+bool lc_member_is_hosted(const struct lc_member *member, enum lc_side side) {
   LC_EACH (outer, member->nest->members)
     if (*outer != member && lc_member_holds(*outer, member) && lc_member_loop(*outer, side) &&
         lc_member_loop(*outer, side)->function_index != LC_NO_INDEX)
@@ -256,7 +282,7 @@ static void add_member(struct builder *builder, uint64_t trip_count) {
       lc_member_entries(member, builder->side) * lc_member_trips(member, builder->side);
   if (instance->loops.count)
     add_versions(builder, instance);
-  else if (!is_hosted(member, builder->side))
+  else if (!lc_member_is_hosted(member, builder->side))
     add_straight(builder, instance);
 }
 

@@ -12,8 +12,8 @@ struct lc_part {
   const struct lc_trace *trace;
   const struct lc_timing *timing;
   double runs;
-  double factor;  // its member's iterations in one run
-  bool is_helper; // a peel or a tail
+  double factor;                // its member's iterations in one run
+  const struct lc_copy *serves; // the version whose peel, tail or remainder it is, or NULL
 };
 
 struct lc_workload {
@@ -31,6 +31,8 @@ struct lc_workload lc_workload_of(struct lc_reader *reader, const struct lc_nest
 
 // How often a member is entered for one entry to its nest.
 double lc_member_entries(const struct lc_member *member, enum lc_side side);
+// Whether some other member's code has this one's instructions, where it has no binary loop.
+bool lc_member_is_hosted(const struct lc_member *member, enum lc_side side);
 // The instance behind a member, or NULL if no code is known of it.
 const struct lc_instance *lc_member_instance(struct lc_reader *reader,
                                              const struct lc_member *member, enum lc_side side,

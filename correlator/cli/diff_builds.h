@@ -1,0 +1,18 @@
+// The two operands of `diff`, each analysed with its own profiles, and both for one CPU.
+#pragma once
+
+#include "analysis/result.h"
+#include "cli/module_options.h"
+#include "diff/nest.h"
+
+struct lc_diff_builds {
+  struct lc_profile profiles[LC_SIDE_COUNT];
+  struct lc_module modules[LC_SIDE_COUNT];
+  struct lc_result results[LC_SIDE_COUNT];
+};
+
+// Whether or not this fails, the builds must be deinitialized.
+LC_MUST_CHECK struct lc_error *lc_diff_builds_init(struct lc_diff_builds *builds,
+                                                   struct lc_invocation *invocation,
+                                                   const struct lc_module_arguments *arguments);
+void lc_diff_builds_deinit(struct lc_diff_builds *builds);
