@@ -192,6 +192,7 @@ static uint32_t brought_by(enum lc_cause_kind kind, const struct lc_contrast *co
       return widths | symptoms | traffic | KIND(ALIGNMENT);
     return SLOW(UNROLL) > FAST(UNROLL) ? symptoms | traffic : KIND(ALIGNMENT);
   case LC_CAUSE_DIVISION:
+    return widths | symptoms | KIND(SPILLS) | KIND(SHUFFLE_OVERHEAD);
   case LC_CAUSE_STORE_FORWARDING:
   case LC_CAUSE_FALSE_DEPENDENCY:
     return widths | symptoms | traffic;
@@ -212,8 +213,9 @@ static uint32_t brought_by(enum lc_cause_kind kind, const struct lc_contrast *co
   case LC_CAUSE_INSTRUCTION_SELECTION:
     // Shuffles that come with more arithmetic on the same vectors stand in for an instruction.
     return KIND(ALIGNMENT) |
-           (SLOW(VECTOR_WIDTH) == FAST(VECTOR_WIDTH) && AILS(ARITHMETIC) ? KIND(SHUFFLE_OVERHEAD)
-                                                                         : 0);
+           (contrast->slow->vector_bits == contrast->fast->vector_bits && AILS(ARITHMETIC)
+                ? KIND(SHUFFLE_OVERHEAD)
+                : 0);
   default:
     return 0;
   }

@@ -92,68 +92,53 @@ static double add_code(struct builder *builder, struct lc_indices insns, double 
 
 // Of the mean entry.
 struct dealt {
-  double cycles, iterations;
-  double *by_piece, to_remainders;
-  double left_over; // that no vector loop took
+  double cycles, iterations, scalar;
+  double *runs, *taken; // as in lc_deal
 };
 
-static void deal(const struct lc_course *course, struct lc_course_run run, double share,
-                 struct dealt *dealt) {
-  uint64_t left = run.trip_count - run.main_trips, scalar = left;
-  for (uint32_t below = UINT32_MAX;;) {
-    const struct lc_piece *next = NULL;
-    LC_EACH (piece, course->pieces)
-      if (!piece->is_main && piece->factor < below && (!next || piece->factor >= next->factor))
-        next = piece;
-    if (!next)
-      break;
-    uint64_t count = left / next->factor * next->factor;
-    dealt->by_piece[next - course->pieces.items] += share * (double)count;
-    scalar -= course->match->copies[next->loop].shape.vector_width > 1 ? count : 0;
-    left -= count;
-    below = next->factor;
-  }
-  LC_EACH (piece, course->pieces)
-    if (piece->is_main)
-      dealt->by_piece[piece - course->pieces.items] += share * (double)run.main_trips;
-  dealt->to_remainders += share * (double)left;
-  dealt->left_over += share * (double)scalar;
-  dealt->cycles += share * run.cycles;
-  dealt->iterations += share * (double)run.trip_count;
-}
-
-static void add_remainders(struct builder *builder, const struct lc_course *course,
-                           const struct lc_copy *main, double iterations) {
-  double most = 0;
-  LC_EACH (remainder, course->remainders)
-    most += LC_MAX((*remainder)->most_iterations, 1);
-  LC_EACH (remainder, course->remainders)
-    add_code(builder, (*remainder)->insns, iterations / most,
-             LC_MAX((*remainder)->most_iterations, 1), main);
+static void add_entry(struct builder *builder, const struct lc_course *course,
+                      struct lc_trip_share trip, struct dealt *dealt) {
+  double cycles = lc_course_run(builder->reader->analyst.model, course, trip.trip_count).cycles;
+  if (!(cycles > 0))
+    return;
+  struct lc_deal deal = lc_course_deal(course, trip.trip_count, builder->arena);
+  for (size_t at = 0; at < course->pieces.count; at++)
+    dealt->runs[at] += trip.share * (double)deal.runs[at];
+  for (size_t at = 0; at < course->remainders.count; at++)
+    dealt->taken[at] += trip.share * (double)deal.taken[at];
+  dealt->scalar += trip.share * (double)deal.scalar;
+  dealt->cycles += trip.share * cycles;
+  dealt->iterations += trip.share * (double)trip.trip_count;
 }
 
 // Returns the cycles of so many iterations: NaN if most of them are in entries so short that none
 // of the code that is known runs.
 static double add_course(struct builder *builder, const struct lc_course *course,
                          const struct lc_copy *main, double iterations) {
-  struct dealt dealt = {.by_piece = LC_NEW(builder->arena, double, course->pieces.count)};
-  double all = 0;
-  LC_EACH (trip, builder->trips) {
-    struct lc_course_run run =
-        lc_course_run(builder->reader->analyst.model, course, trip->trip_count);
-    all += trip->share * (double)trip->trip_count;
-    if (run.cycles > 0)
-      deal(course, run, trip->share, &dealt);
-  }
-  if (dealt.iterations <= all / 2)
+  struct dealt dealt = {.runs = LC_NEW(builder->arena, double, course->pieces.count),
+                        .taken = LC_NEW(builder->arena, double, course->remainders.count)};
+  LC_EACH (trip, builder->trips)
+    add_entry(builder, course, *trip, &dealt);
+  if (dealt.iterations <= builder->trips.mean / 2)
     return NAN;
   double entries = iterations / dealt.iterations;
   LC_EACH (piece, course->pieces)
-    add_loop(builder, piece->loop, entries * dealt.by_piece[piece - course->pieces.items],
-             piece->factor, piece->is_main ? NULL : main);
-  add_remainders(builder, course, main, entries * dealt.to_remainders);
-  builder->left_over += entries * dealt.left_over * builder->jam;
+    add_loop(builder, piece->loop,
+             entries * dealt.runs[piece - course->pieces.items] * piece->factor, piece->factor,
+             piece->is_main ? NULL : main);
+  for (size_t at = 0; at < course->remainders.count; at++) {
+    const struct lc_remainder *remainder = course->remainders.items[at];
+    double most = LC_MAX(remainder->most_iterations, 1);
+    add_code(builder, remainder->insns, entries * dealt.taken[at] / most, most, main);
+  }
+  builder->left_over += entries * dealt.scalar * builder->jam;
   return entries * dealt.cycles;
+}
+
+// Only such a loop has a course, and both sides must be costed in the same way.
+static bool is_innermost(const struct lc_member *member) {
+  return member->nest->is_reordered ||
+         (!member->inside[LC_SIDE_BASE].count && !member->inside[LC_SIDE_NEW].count);
 }
 
 // An outer loop that was vectorized or unrolled around one copy of an inner loop makes each
@@ -177,7 +162,8 @@ static void add_version(struct builder *builder, const struct lc_copy *copy, dou
   double factor = copy->shape.factor ? copy->shape.factor : NAN;
   double steady = iterations * builder->reading->timed[loop].cycles / factor;
   struct lc_course course = {0};
-  if (builder->trips.count && !builder->reading->cfg.loops.items[loop].children.count)
+  if (builder->trips.count && is_innermost(builder->member) &&
+      !builder->reading->cfg.loops.items[loop].children.count)
     course = lc_course_of(&builder->reading->match, copy, builder->reading->timed, builder->arena);
   if (!course.pieces.count && copy->shape.factor)
     add_loop(builder, loop, iterations, factor, NULL);

@@ -209,17 +209,16 @@ static void append_piece(struct assembly *assembly, const struct lc_piece *piece
 }
 
 // Straight-line code leaves when it runs out of iterations; masked code runs whole.
-static void append_remainders(struct assembly *assembly, uint64_t left) {
+static void append_remainders(struct assembly *assembly, const struct lc_deal *deal) {
   const struct lc_match *match = assembly->course->match;
   LC_EACH (listed, assembly->course->remainders) {
     const struct lc_remainder *remainder = *listed;
-    uint64_t taken = LC_MIN(left, remainder->most_iterations);
+    uint64_t taken = deal->taken[listed - assembly->course->remainders.items];
     struct lc_indices insns = remainder->insns;
     if (!taken || !remainder->is_masked)
       insns.count = insns.count * taken / LC_MAX(remainder->most_iterations, 1);
     struct lc_trace trace = lc_trace_of(match->code, match->flow, insns, assembly->arena);
     append(assembly, &trace, 1);
-    left -= taken;
   }
 }
 
@@ -228,7 +227,8 @@ static bool masks_itself(const struct lc_course *course) {
 }
 
 // The main loop first, then the largest factor that is left. Returns the iterations left over.
-static uint64_t deal(const struct lc_course *course, uint64_t trip_count, uint64_t *iterations) {
+static uint64_t deal_to_pieces(const struct lc_course *course, uint64_t trip_count,
+                               uint64_t *iterations) {
   uint64_t left = trip_count;
   for (const struct lc_piece *next = NULL;; next = NULL) {
     LC_EACH (piece, course->pieces)
@@ -244,13 +244,36 @@ static uint64_t deal(const struct lc_course *course, uint64_t trip_count, uint64
   }
 }
 
+// GCC's unroller peels whole vectors off a vector loop.
+static uint64_t grain_of(const struct lc_course *course, const struct lc_remainder *remainder) {
+  uint32_t width = course->match->copies[remainder->loop].shape.vector_width;
+  return width && remainder->role == LC_ROLE_PEEL && remainder->most_iterations % width == 0 ? width
+                                                                                             : 1;
+}
+
+struct lc_deal lc_course_deal(const struct lc_course *course, uint64_t trip_count,
+                              struct lc_arena *arena) {
+  struct lc_deal deal = {.runs = LC_NEW(arena, uint64_t, course->pieces.count),
+                         .taken = LC_NEW(arena, uint64_t, course->remainders.count)};
+  uint64_t left = deal.left = deal_to_pieces(course, trip_count, deal.runs);
+  LC_EACH (piece, course->pieces)
+    if (!piece->is_main && course->match->copies[piece->loop].shape.vector_width <= 1)
+      deal.scalar += deal.runs[piece - course->pieces.items] * piece->factor;
+  for (size_t at = 0; at < course->remainders.count; at++) {
+    const struct lc_remainder *remainder = course->remainders.items[at];
+    uint64_t grain = grain_of(course, remainder);
+    left -= deal.taken[at] = LC_MIN(left, remainder->most_iterations) / grain * grain;
+    deal.scalar += grain == 1 && !remainder->is_masked ? deal.taken[at] : 0;
+  }
+  return deal;
+}
+
 struct lc_course_run lc_course_run(struct lc_model *model, const struct lc_course *course,
                                    uint64_t trip_count) {
   struct lc_course_run run = {.trip_count = trip_count, .cycles = NAN};
   LC_SCRATCH(scratch);
-  uint64_t *iterations = LC_NEW(&scratch, uint64_t, course->pieces.count);
-  uint64_t left = deal(course, trip_count, iterations);
-  if (!course->pieces.count || (left == trip_count && !course->remainders.count))
+  struct lc_deal deal = lc_course_deal(course, trip_count, &scratch);
+  if (!course->pieces.count || (deal.left == trip_count && !course->remainders.count))
     return run;
 
   struct assembly assembly = {.course = course, .arena = &scratch};
@@ -260,7 +283,7 @@ struct lc_course_run lc_course_run(struct lc_model *model, const struct lc_cours
   if (course->match->code->cfg->blocks.items[first].loop == course->around)
     append_blocks(&assembly, from);
   LC_EACH (piece, course->pieces) {
-    uint64_t count = iterations[piece - course->pieces.items];
+    uint64_t count = deal.runs[piece - course->pieces.items];
     if (!count)
       continue;
     append_blocks(&assembly,
@@ -271,7 +294,7 @@ struct lc_course_run lc_course_run(struct lc_model *model, const struct lc_cours
     run.main_trips += piece->is_main ? LC_MIN(count * piece->factor, trip_count) : 0;
   }
   append_blocks(&assembly, shortest_way(course, from, LC_NO_INDEX, &scratch));
-  append_remainders(&assembly, left);
+  append_remainders(&assembly, &deal);
   struct lc_model_options independent = {.has_free_iterations = true};
   if (assembly.trace.count)
     run.cycles =

@@ -25,6 +25,14 @@ struct lc_course {
   uint32_t first_block, last_block; // its code lies within these
 };
 
+// Who takes the iterations of one entry.
+struct lc_deal {
+  uint64_t *runs;  // for each piece: its binary iterations
+  uint64_t *taken; // for each remainder: source iterations
+  uint64_t left;   // that no piece took
+  uint64_t scalar; // that neither the main loop nor any vector code took
+};
+
 struct lc_course_run {
   uint64_t trip_count;
   double cycles;       // per entry; NaN if the course is not known
@@ -37,6 +45,8 @@ struct lc_course lc_course_of(const struct lc_match *match, const struct lc_copy
 // The same course with only the loops whose factor is at most `factor`; the largest becomes main.
 struct lc_course lc_course_narrowed(const struct lc_course *course, uint32_t factor,
                                     struct lc_arena *arena);
+struct lc_deal lc_course_deal(const struct lc_course *course, uint64_t trip_count,
+                              struct lc_arena *arena);
 struct lc_course_run lc_course_run(struct lc_model *model, const struct lc_course *course,
                                    uint64_t trip_count);
 
