@@ -197,8 +197,9 @@ static void hear_counter(const struct hearing *hearing) {
   // GCC may count a vector loop's own iterations, and not the source's.
   uint32_t lanes = lc_copy_lanes(hearing->match, copy);
   const struct lc_unit *unit = copy->instance->scope->unit;
-  if (lanes > 1 && unit && lc_unit_is_gcc(unit) && !advances_of(copy).count)
-    cast(hearing, LC_WITNESS_COUNTER, step * lanes, 1.75,
+  bool may_count_vectors = copy->shape.is_packed && unit && lc_unit_is_gcc(unit);
+  if (may_count_vectors && lanes > 1 && !advances_of(copy).count)
+    cast(hearing, LC_WITNESS_COUNTER, step * lanes, 2.25,
          "its counter steps by %" PRIu64 " vectors of %u", step, lanes);
   if (common_step(hearing) == 1) {
     cast(hearing, LC_WITNESS_COUNTER, 1, copy->shape.is_packed ? 1 : 4, "a counter steps by 1");
@@ -212,7 +213,7 @@ static void hear_counter(const struct hearing *hearing) {
       return; // it counts bytes
   }
   // With no address to serve, strength reduction has little reason to rescale it.
-  bool is_unscaled = !has_streams && !copy->shape.is_packed &&
+  bool is_unscaled = !has_streams && !may_count_vectors &&
                      !hearing->match->code->cfg->loops.items[copy->body.loop].children.count;
   const struct lc_constant *source_step = &hearing->source->step;
   uint64_t pace = source_pace(hearing);

@@ -191,6 +191,20 @@ static void add_step(struct lc_works *works, const struct lc_match *match,
   }
 }
 
+// Vector units lack wide products and integer division. Compilers piece those together from several
+// multiplies and shifts, whose number says nothing about the source's.
+static void discount_pieced_products(struct lc_works *works) {
+  LC_EACH (product, *works) {
+    if (product->operation != LC_OP_MUL || !product->is_packed || !product->location.at.column ||
+        !lc_works_find(works, product->location, LC_DOES_COMPUTE, LC_OP_SHIFT))
+      continue;
+    LC_EACH (piece, *works)
+      if (piece->kind == LC_DOES_COMPUTE && piece->location.scope == product->location.scope &&
+          lc_position_equal(piece->location.at, product->location.at))
+        piece->elements = 0;
+  }
+}
+
 struct lc_works lc_copy_work(const struct lc_match *match, const struct lc_copy *copy,
                              struct lc_arena *arena) {
   const struct lc_code *code = match->code;
@@ -202,5 +216,6 @@ struct lc_works lc_copy_work(const struct lc_match *match, const struct lc_copy 
   LC_EACH (step, copy->body.trace)
     if (lc_cfg_dominates(cfg, code->block_of[lc_code_index(code, step->insn)], latch))
       add_step(&works, match, copy, step, arena);
+  discount_pieced_products(&works);
   return works;
 }

@@ -86,6 +86,12 @@ KERNEL(series, double) {
     sum += 1.0 / ((double)i * i);
   return sum;
 }
+KERNEL(wide_squares, long) {
+  uint64_t bits = 0;
+  for (long i = 0; i < n; i++) /* LOOP */
+    bits ^= (uint64_t)i * i + 7;
+  return (double)bits;
+}
 KERNEL(reverse, int16_t) {
   for (long i = 0; i < n; i++) /* LOOP */
     a[i] = b[n - 1 - i];
