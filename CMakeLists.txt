@@ -16,6 +16,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # LLVM may be in any prefix
+# Else CMake pads the run path with an empty entry, which makes the loader search the current folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 add_compile_definitions(_GNU_SOURCE LOOPCORR_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${LOOPCORR_WERROR}>:-Werror>)
 if(LOOPCORR_SANITIZE)
