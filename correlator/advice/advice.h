@@ -52,6 +52,8 @@ struct lc_subject {
 };
 
 struct lc_issues lc_issues_of(const struct lc_subject *subject, struct lc_arena *arena);
+// "hinders" if it stands in the vectorizer's way, "slows" if it makes vector code poor, or NULL.
+const char *lc_issue_effect_on_vectorization(const struct lc_issue *issue);
 // A finding about the source loop as a whole belongs to its main loop.
 struct lc_findings lc_advise(const struct lc_subject *subject, struct lc_arena *arena);
 // For qsort: the order of lc_findings.

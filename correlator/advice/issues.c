@@ -1,6 +1,7 @@
 // Counts a loop's blemishes and prices them in points. docs/findings.md has the table.
 #include "advice/advice.h"
 
+#include "base/text.h"
 #include "model/metrics.h"
 
 enum { MANY_PATHS = 5, MANY_PATHS_POINTS = 4 };
@@ -71,4 +72,12 @@ struct lc_issues lc_issues_of(const struct lc_subject *subject, struct lc_arena 
       insert(&issues, issue, arena);
   }
   return issues;
+}
+
+const char *lc_issue_effect_on_vectorization(const struct lc_issue *issue) {
+  size_t length = strlen(issue->kind);
+  if (lc_words_contain("many-paths not-innermost call indirect-access non-unit-stride", issue->kind,
+                       length))
+    return "hinders";
+  return lc_words_contain("shuffles unaligned-access", issue->kind, length) ? "slows" : NULL;
 }

@@ -67,6 +67,8 @@ static void find_unmodelled(const struct lc_analyst *analyst, const struct lc_ti
     const struct lc_trace *trace = &timed->paths.items[path].trace;
     for (size_t at = 0; at < trace->count; at++) {
       const struct lc_step *step = &trace->items[at];
+      if (step->callee && !lc_strings_contain(&cost->callees, step->callee))
+        LC_PUSH(analyst->results, &cost->callees, lc_arena_strdup(analyst->results, step->callee));
       if (lc_insn_is_call(step->insn))
         add_unmodelled(analyst, cost,
                        step->callee ? lc_arena_printf(&scratch, "call to %s",

@@ -41,6 +41,7 @@ struct lc_cost {
   size_t path_count;
   bool paths_are_sample;
   struct lc_strings unmodelled; // calls, and instructions that the CPU's model lacks
+  struct lc_strings callees;    // the symbols of those calls, where they are known
   struct lc_mix mix;
 };
 

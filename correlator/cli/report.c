@@ -2,9 +2,11 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "cli/module_options.h"
+#include "profile/recording.h"
 #include "render/report/output.h"
 
 #include <ctype.h>
+#include <sys/stat.h>
 
 enum { OPTION_HTML = 0x300, OPTION_CSV, OPTION_TOP, OPTION_MODULE };
 
@@ -71,8 +73,23 @@ static const struct argp parser = {
         "  loopcorr report perf.data --csv functions\n"
         "  loopcorr report ranks/ --module build/solver --json"};
 
+static bool is_profile(const char *path) {
+  LC_SCRATCH(scratch);
+  struct stat status;
+  struct lc_recording recording;
+  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    return false;
+  struct lc_error *error = lc_recording_read(path, &scratch, &recording);
+  bool was_read = !error;
+  lc_error_destroy(error);
+  return was_read;
+}
+
 static struct lc_error *check_formats(const struct lc_invocation *invocation,
                                       const struct arguments *arguments) {
+  if (arguments->html && is_profile(arguments->html))
+    return lc_error_format("%s is a profile, which --html would overwrite; name a page to write",
+                           arguments->html);
   if (arguments->csv && invocation->json)
     return lc_error_format("--csv and --json would both print; choose one");
   if (!arguments->csv || lc_report_sheet_named(arguments->csv))
@@ -108,12 +125,14 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   struct arguments arguments = {.module.arena = &invocation->arena, .top = 10};
   LC_TRY(lc_invocation_parse(invocation, &parser, &arguments, 0, SIZE_MAX));
   LC_TRY(check_formats(invocation, &arguments));
-  if (!invocation->operands.count)
-    LC_PUSH(&invocation->arena, &invocation->operands, LC_DEFAULT_PROFILE);
+  struct lc_strings *paths = &arguments.module.profile_paths;
+  LC_EACH (path, invocation->operands)
+    LC_PUSH(&invocation->arena, paths, *path);
+  if (!paths->count)
+    LC_PUSH(&invocation->arena, paths, LC_DEFAULT_PROFILE);
 
   LC_CLEANUP(lc_profile_deinit) struct lc_profile profile;
-  LC_TRY(lc_profile_read(&profile, &invocation->operands, &invocation->notes));
-  arguments.module.options.profile = &profile;
+  LC_TRY(lc_module_arguments_read_profile(&arguments.module, &profile, &invocation->notes));
   LC_CLEANUP(lc_report_deinit) struct lc_report report;
   LC_TRY(lc_report_init(&report, &arguments.module.options, &arguments.moved, &invocation->notes));
   return show(invocation, &arguments, &report);

@@ -4,8 +4,14 @@
 
 struct lc_sheet lc_sheet_create(struct lc_arena *arena, const struct lc_column *columns,
                                 size_t count) {
-  return (struct lc_sheet){
-      arena, .columns = {lc_arena_copy(arena, columns, count, sizeof *columns), count, count}};
+  struct lc_sheet sheet = {.arena = arena};
+  lc_sheet_add_columns(&sheet, columns, count);
+  return sheet;
+}
+
+void lc_sheet_add_columns(struct lc_sheet *sheet, const struct lc_column *columns, size_t count) {
+  for (size_t at = 0; at < count; at++)
+    LC_PUSH(sheet->arena, &sheet->columns, columns[at]);
 }
 
 void lc_sheet_text(struct lc_sheet *sheet, const char *text) {
@@ -17,7 +23,11 @@ void lc_sheet_link(struct lc_sheet *sheet, const char *text, const char *link) {
 }
 
 void lc_sheet_number(struct lc_sheet *sheet, double number) {
-  LC_PUSH(sheet->arena, &sheet->cells, {.number = isfinite(number) ? number : NAN});
+  lc_sheet_figure(sheet, number, NULL);
+}
+
+void lc_sheet_figure(struct lc_sheet *sheet, double number, const char *text) {
+  LC_PUSH(sheet->arena, &sheet->cells, {.text = text, .number = isfinite(number) ? number : NAN});
 }
 
 void lc_record_text(struct lc_sheet *record, struct lc_column column, const char *text) {
@@ -56,7 +66,7 @@ const char *lc_sheet_phrase(const struct lc_sheet *sheet, size_t row,
                             const struct lc_column *column) {
   const struct lc_cell *value = lc_sheet_at(sheet, row, column);
   double number = value->number;
-  if (isnan(number))
+  if (value->text || isnan(number))
     return value->text ? value->text : "";
   switch (column->kind) {
   case LC_CELL_COUNT:

@@ -24,7 +24,7 @@ struct lc_column {
 };
 
 struct lc_cell {
-  const char *text; // NULL if it is not known
+  const char *text; // NULL if it is not known, or if the number speaks for itself
   double number;    // NaN if it is not known
   const char *link; // the id of an element of the HTML page, or NULL
 };
@@ -38,12 +38,18 @@ struct lc_sheet {
 // A sheet with the columns of a fixed array.
 #define LC_SHEET(arena, columns) lc_sheet_create((arena), (columns), LC_COUNT_OF(columns))
 
+// Adds more, before any cell is filled.
+#define LC_SHEET_ADD(sheet, columns) lc_sheet_add_columns((sheet), (columns), LC_COUNT_OF(columns))
+
 struct lc_sheet lc_sheet_create(struct lc_arena *arena, const struct lc_column *columns,
                                 size_t count);
+void lc_sheet_add_columns(struct lc_sheet *sheet, const struct lc_column *columns, size_t count);
 // Each fills the next cell.
 void lc_sheet_text(struct lc_sheet *sheet, const char *text);
 void lc_sheet_link(struct lc_sheet *sheet, const char *text, const char *link);
 void lc_sheet_number(struct lc_sheet *sheet, double number);
+// A number for scripts and for sorting, which people read as `text`.
+void lc_sheet_figure(struct lc_sheet *sheet, double number, const char *text);
 // A record is a sheet of one row, and each of these adds a column to it.
 void lc_record_text(struct lc_sheet *record, struct lc_column column, const char *text);
 void lc_record_number(struct lc_sheet *record, struct lc_column column, double number);

@@ -83,12 +83,14 @@ static void print_csv_text(FILE *file, const char *text) {
 
 static void print_csv_value(FILE *file, const struct lc_column *column,
                             const struct lc_cell *value) {
-  if (value->text)
-    print_csv_text(file, value->text);
-  else if (column->kind == LC_CELL_FLAG && !isnan(value->number))
+  if (isnan(value->number)) {
+    if (value->text)
+      print_csv_text(file, value->text);
+  } else if (column->kind == LC_CELL_FLAG) {
     fputs(value->number ? "true" : "false", file);
-  else if (!isnan(value->number))
+  } else {
     fprintf(file, "%.12g", round(value->number * 1e4) / 1e4);
+  }
 }
 
 void lc_print_csv(FILE *file, const struct lc_sheet *sheet) {

@@ -77,7 +77,7 @@ static bool namesakes_overlap(const struct lc_profile *profile,
 
 struct spread {
   size_t count;
-  double most_seconds, mean_seconds, most_work, mean_work;
+  double most_seconds, mean_seconds, most_work, mean_work, least_work;
 };
 
 static struct spread spread_of(const struct lc_report *report, const struct lc_workers *workers) {
@@ -88,8 +88,9 @@ static struct spread spread_of(const struct lc_report *report, const struct lc_w
   LC_EACH (worker, *workers) {
     if (worker->seconds < least || !is_peer(worker->process, lead, overlap))
       continue;
-    double work = worker->seconds - worker->runtime_seconds;
+    double work = lc_worker_work(worker);
     spread.count++;
+    spread.least_work = work;
     spread.most_seconds = fmax(spread.most_seconds, worker->seconds);
     spread.most_work = fmax(spread.most_work, work);
     spread.mean_seconds += (worker->seconds - spread.mean_seconds) / (double)spread.count;
@@ -112,11 +113,18 @@ static double serial_share(const struct lc_report *report) {
   return team_size > 1 ? fmin(100, 100 * seconds / report->balance.most_seconds) : NAN;
 }
 
+static int compare_work(const void *left, const void *right) {
+  const struct lc_worker *a = left, *b = right;
+  return LC_COMPARE(lc_worker_work(b), lc_worker_work(a));
+}
+
 struct lc_error *lc_report_add_balance(struct lc_report *report) {
   struct lc_balance *balance = &report->balance;
   LC_TRY(lc_profile_each_thread(report->profile, visit_thread, report));
   if (!balance->threads.count)
     return lc_error_format("the profile changed while it was read; wait until the run has ended");
+  LC_SORT(balance->threads, compare_work);
+  LC_SORT(balance->processes, compare_work);
   struct spread threads = spread_of(report, &balance->threads);
   struct spread processes = spread_of(report, &balance->processes);
   balance->team_size = threads.count;
@@ -124,6 +132,7 @@ struct lc_error *lc_report_add_balance(struct lc_report *report) {
   balance->mean_seconds = threads.mean_seconds;
   balance->most_work = threads.most_work;
   balance->mean_work = threads.mean_work;
+  balance->least_work = threads.least_work;
   balance->thread_imbalance = threads.count > 1 ? threads.most_work / threads.mean_work : NAN;
   balance->process_imbalance =
       processes.count > 1 ? processes.most_work / processes.mean_work : NAN;

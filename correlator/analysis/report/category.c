@@ -53,7 +53,9 @@ static const struct rule symbol_rules[] = {
     {LC_CATEGORY_TBB, "ZN3tbb*"},
     {LC_CATEGORY_PTHREAD, "pthread_* lll_* futex_* sem_wait sem_post sched_yield"},
     {LC_CATEGORY_MATH, "ieee754_* svml_* ZGV[bcdens][NM]* sin cos tan exp log pow sinf cosf expf "
-                       "logf powf sin_fma cos_fma expf_fma logf_fma powf_fma"},
+                       "logf powf sincos* tanf a[sct][ioa][ns] a[sct][ioa][ns]f atan2* sinh* cosh* "
+                       "tanh* exp2* expm1* log2* log10* log1p* cbrt* erf erff erfc* hypot* fmod* "
+                       "sin_fma cos_fma expf_fma logf_fma powf_fma"},
     {LC_CATEGORY_BLAS, "cblas_* [sdcz]gemm_* [sdcz]trsm_* fftw_*"},
     {LC_CATEGORY_MEMORY, "malloc malloc_consolidate calloc realloc free cfree int_malloc int_free* "
                          "int_realloc int_memalign unlink_chunk* sysmalloc posix_memalign brk mmap "

@@ -118,16 +118,22 @@ static struct lc_error *study_hottest(struct lc_report *report, struct lc_report
   return NULL;
 }
 
-// "exec-376", by the id of its first binary loop, which is the same in every report of a build.
-static const char *anchor_of(struct lc_report *report, const struct lc_hot_loop *hot) {
-  const char *name = lc_path_name(hot->module->path);
-  char *anchor = lc_arena_printf(&report->arena, "%s-%u", name, first_id(hot));
-  for (char *at = anchor; *at; at++)
+static const char *label_of(const struct lc_report_module *module, struct lc_arena *arena) {
+  char *label = lc_arena_strdup(arena, lc_path_name(module->path));
+  for (char *at = label; *at; at++)
     if (!isascii(*at) || (!isalnum(*at) && !strchr(".-", *at)))
       *at = '_';
+  return label;
+}
+
+// "exec-376", by the id of its first binary loop, which is the same in every report of a build.
+static const char *anchor_of(struct lc_report *report, const struct lc_hot_loop *hot) {
+  LC_SCRATCH(scratch);
+  const char *label = label_of(hot->module, &scratch);
+  const char *anchor = lc_arena_printf(&report->arena, "%s-%u", label, first_id(hot));
   size_t namesakes = 0;
   for (const struct lc_report_module *other = report->modules.items; other < hot->module; other++)
-    namesakes += other->analysed && strcmp(lc_path_name(other->path), name) == 0;
+    namesakes += other->analysed && strcmp(label_of(other, &scratch), label) == 0;
   return namesakes ? lc_arena_printf(&report->arena, "%s.%zu", anchor, namesakes + 1) : anchor;
 }
 

@@ -39,10 +39,10 @@ static void add_steps(struct lc_report *report, struct lc_potential *potential,
     total += saving->percent;
     capped += saving->percent * saving->copy->hot->modelled_share;
     LC_PUSH(&report->arena, &potential->steps,
-            {*saving->copy, lc_speedup_from(total), lc_speedup_from(capped)});
+            {*saving->copy, lc_speedup_from(report, total), lc_speedup_from(report, capped)});
   }
-  potential->speedup = lc_speedup_from(total);
-  potential->capped_speedup = lc_speedup_from(capped);
+  potential->speedup = lc_speedup_from(report, total);
+  potential->capped_speedup = lc_speedup_from(report, capped);
 }
 
 static size_t loops_for_80_percent(const struct lc_potential *potential) {

@@ -48,6 +48,13 @@ static struct lc_error *open_module(struct lc_report *report, struct lc_report_m
   return NULL;
 }
 
+static struct lc_error *with_way_out(struct lc_error *cause) {
+  struct lc_error *error =
+      lc_error_format("%s, or name the file that ran with --module", cause->message);
+  lc_error_destroy(cause);
+  return error;
+}
+
 // The report can do without any module but the user's hottest.
 static struct lc_error *open_modules(struct lc_report *report,
                                      const struct lc_module_options *options,
@@ -57,7 +64,7 @@ static struct lc_error *open_modules(struct lc_report *report,
     struct lc_error *error = is_file ? open_module(report, module, options, notes) : NULL;
     if (error && !report->program && module->category == LC_CATEGORY_USER &&
         is_worth_analysing(module))
-      return error;
+      return module->path == module->profiled->path ? with_way_out(error) : error;
     if (module->coverage >= least_user_coverage)
       lc_notes_absorb(notes, error);
     else

@@ -94,7 +94,7 @@ struct lc_hot_copy {
 struct lc_action {
   const char *kind;          // a finding's, or one about the whole program
   struct lc_hot_loops loops; // one for each statement that it concerns, the largest gain first
-  const char *subject;       // if it concerns none
+  const char *subject;       // if it is about something else, which those loops call; or NULL
   const char *action;
   const char *reason, *caveat;      // whole sentences about the first loop; the caveat may be NULL
   double coverage;                  // of what it concerns
@@ -123,6 +123,11 @@ struct lc_worker {
   double seconds, runtime_seconds; // the latter is the part in OpenMP, MPI, TBB and pthreads
 };
 
+static inline double lc_worker_work(const struct lc_worker *worker) {
+  return worker->seconds - worker->runtime_seconds;
+}
+
+// The most work first.
 struct lc_workers {
   LC_ARRAY_FIELDS(struct lc_worker);
 };
@@ -133,8 +138,9 @@ struct lc_balance {
   size_t team_size;
   double most_seconds, mean_seconds; // of the team's threads
   double most_work, mean_work;       // the same, less their time in runtimes
-  double thread_imbalance;           // most work over mean work
-  double process_imbalance;          // likewise; NaN for one process
+  double least_work;
+  double thread_imbalance;  // most work over mean work
+  double process_imbalance; // likewise; NaN for one process
   double speedup_without_runtime, speedup_if_also_balanced;
   double activity;     // percent of the wall time that the team ran
   double affinity;     // percent of the samples on the same CPU as their thread's sample before
@@ -166,6 +172,8 @@ struct lc_report {
   LC_ARRAY(struct lc_hot_loop) hot_loops;
   LC_ARRAY(struct lc_hot_copy) copies; // of all hot loops
 
+  double kernel_coverage; // by its accounts, if it could not be sampled
+  double sampled_share;   // of the CPU time: all of it, or all but the kernel's
   double categories[LC_CATEGORY_COUNT];
   struct lc_bucket function_buckets[LC_BUCKET_COUNT], loop_buckets[LC_BUCKET_COUNT];
   double loop_coverage, innermost_coverage;

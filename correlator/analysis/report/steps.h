@@ -32,7 +32,7 @@ static inline double lc_report_coverage(const struct lc_report *report, double s
   return 100 * seconds / report->profile->seconds;
 }
 
-// Amdahl's law, for a percentage of the run that is saved.
-static inline double lc_speedup_from(double saving) {
-  return 100 / (100 - LC_MIN(saving, 99.9));
+// Amdahl's law, for a coverage that is saved.
+static inline double lc_speedup_from(const struct lc_report *report, double saving) {
+  return 100 / (100 - LC_MIN(saving * report->sampled_share, 99.9));
 }

@@ -1,5 +1,6 @@
 // The figures that sum over all functions or all loops.
 #include "analysis/report/steps.h"
+#include "base/text.h"
 
 #include <math.h>
 
@@ -77,7 +78,20 @@ static void total_copies(struct lc_report *report) {
   report->vectorization_ratio = mean_of(vectorization);
 }
 
+static void total_kernel(struct lc_report *report) {
+  const struct lc_profile *profile = report->profile;
+  report->sampled_share = 1;
+  LC_EACH (module, report->modules)
+    if (lc_text_equal(module->path, "[kernel]"))
+      report->kernel_coverage = module->coverage;
+  if (!report->kernel_coverage && profile->system_seconds > 0) {
+    report->kernel_coverage = lc_report_coverage(report, profile->system_seconds);
+    report->sampled_share = profile->seconds / (profile->seconds + profile->system_seconds);
+  }
+}
+
 void lc_report_add_totals(struct lc_report *report) {
+  total_kernel(report);
   total_functions(report);
   total_hot_loops(report);
   total_copies(report);

@@ -7,7 +7,7 @@
 
 enum { MOST_COLUMNS = 16, MOST_CURVE_POINTS = 60 };
 // The box that a curve is drawn in.
-enum { LEFT = 40, RIGHT = 250, TOP = 8, BOTTOM = 104, WIDTH = 260, HEIGHT = 122 };
+enum { LEFT = 24, RIGHT = 330, TOP = 8, BOTTOM = 118, WIDTH = 376, HEIGHT = 138, LINE_HEIGHT = 12 };
 
 static void open_columns(struct lc_html *html, const char *colour, const char *title) {
   lc_html_open(html, "div class=%s", colour);
@@ -90,9 +90,13 @@ static void write_line(struct lc_html *html, const struct lc_potential *potentia
   fputs("\"/>", html->file);
 }
 
-static void write_label(struct lc_html *html, int x, int y, const char *text) {
-  lc_html_element(html, lc_arena_printf(html->arena, "text x=%d y=%d text-anchor=end", x, y), "%s",
-                  text);
+// It ends at `x`.
+static void write_label(struct lc_html *html, double x, double y, const char *text) {
+  lc_html_element(html, lc_arena_printf(html->arena, "text x=%.0f y=%.0f", x, y), "%s", text);
+}
+
+static void write_end_value(struct lc_html *html, double y, double speedup) {
+  write_label(html, WIDTH, y + 4, lc_arena_printf(html->arena, "%.2fx", speedup));
 }
 
 void lc_html_curve(struct lc_html *html, const struct lc_potential *potential) {
@@ -102,13 +106,16 @@ void lc_html_curve(struct lc_html *html, const struct lc_potential *potential) {
   lc_html_open(html, "div");
   lc_html_element(html, "h4", "If %s", potential->label);
   lc_html_open(html, "svg role=img viewBox=\"0 0 %d %d\"", WIDTH, HEIGHT);
-  lc_html_element(html, "title", "%zu of %zu loops give 80%% of the gain", enough, count);
+  lc_html_element(html, "title", "Speedup by the number of loops changed");
   lc_html_empty(html, "line x1=%d x2=%d y1=%d y2=%d", LEFT, RIGHT, TOP, TOP);
   lc_html_empty(html, "line x1=%d x2=%d y1=%d y2=%d", LEFT, RIGHT, BOTTOM, BOTTOM);
-  write_label(html, LEFT - 4, TOP + 3, lc_arena_printf(html->arena, "%.2fx", potential->speedup));
+  write_end_value(html, TOP, potential->speedup);
+  if (y_of(potential, potential->capped_speedup) > TOP + LINE_HEIGHT)
+    write_end_value(html, y_of(potential, potential->capped_speedup), potential->capped_speedup);
   write_label(html, LEFT - 4, BOTTOM + 3, "1x");
   write_label(html, RIGHT, HEIGHT - 4,
-              lc_arena_printf(html->arena, "%zu loop%s", count, count == 1 ? "" : "s"));
+              lc_arena_printf(html->arena, "80%% of the gain from %zu of %zu loop%s", enough, count,
+                              count == 1 ? "" : "s"));
   write_line(html, potential, false);
   write_line(html, potential, true);
   lc_html_empty(html, "circle r=3.5 cx=%.1f cy=%.1f", x_of(potential, enough),

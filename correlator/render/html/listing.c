@@ -18,9 +18,16 @@ static void write_samples(struct lc_html *html, uint64_t samples, uint64_t most)
   lc_html_close(html);
 }
 
-static void write_caption(struct lc_html *html, const char *colour, const char *text) {
-  lc_html_open(html, "tr class=%s", colour);
-  lc_html_element(html, "th colspan=4", "%s", text);
+static void open_pane(struct lc_html *html, const char *colour, const char *caption) {
+  lc_html_open(html, "div class=\"pane %s\"", colour);
+  lc_html_element(html, "h4", "%s", caption);
+  lc_html_open(html, "div class=scroll");
+  lc_html_open(html, "table");
+}
+
+static void close_pane(struct lc_html *html) {
+  lc_html_close(html);
+  lc_html_close(html);
   lc_html_close(html);
 }
 
@@ -31,7 +38,7 @@ static size_t indent_of(const char *text) {
   return *text ? columns : SIZE_MAX;
 }
 
-static void write_source(struct lc_html *html, const struct lc_hot_loop *hot) {
+void lc_html_source(struct lc_html *html, const struct lc_hot_loop *hot) {
   uint64_t most = 0;
   size_t margin = SIZE_MAX;
   LC_EACH (line, hot->lines) {
@@ -40,7 +47,7 @@ static void write_source(struct lc_html *html, const struct lc_hot_loop *hot) {
   }
   LC_EACH (line, hot->lines) {
     if (line == hot->lines.items || !lc_text_equal(line->at.file, line[-1].at.file))
-      write_caption(html, "other", lc_path_name(line->at.file));
+      open_pane(html, "other", lc_path_name(line->at.file));
     const char *code = line->text + strspn(line->text, " \t");
     lc_html_open(html, "tr data-line=%td", line - hot->lines.items);
     write_samples(html, line->samples, most);
@@ -49,6 +56,8 @@ static void write_source(struct lc_html *html, const struct lc_hot_loop *hot) {
                     *code ? (int)LC_MIN(indent_of(line->text) - margin, LONGEST_LINE) : 0, "",
                     LONGEST_LINE, code);
     lc_html_close(html);
+    if (line == &LC_LAST(hot->lines) || !lc_text_equal(line->at.file, line[1].at.file))
+      close_pane(html);
   }
 }
 
@@ -71,42 +80,29 @@ static void write_instruction(struct lc_html *html, const struct lc_hot_loop *ho
   lc_html_close(html);
 }
 
-static void write_assembly(struct lc_html *html, const struct lc_hot_loop *hot) {
+static const char *caption_of(const struct lc_loop_result *loop, size_t shown,
+                              struct lc_arena *arena) {
+  uint64_t samples = loop->profile.activity.samples;
+  size_t count = loop->detail->listing.count;
+  return lc_arena_printf(arena, "Loop %u, %s: %" PRIu64 " samples in %zu instructions%s", loop->id,
+                         loop->roles ? lc_phrase_roles(loop->roles, arena) : "role unknown",
+                         samples, count,
+                         samples && shown < count ? "; explain --verbose lists them all" : "");
+}
+
+void lc_html_assembly(struct lc_html *html, const struct lc_hot_loop *hot) {
   uint64_t most = 0;
-  size_t written = 0;
+  size_t room = MOST_INSTRUCTIONS;
   LC_EACH (loop, hot->loops)
     LC_EACH (insn, (*loop)->detail->listing)
       most = LC_MAX(most, insn->samples);
   LC_EACH (place, hot->loops) {
     const struct lc_loop_result *loop = *place;
-    uint64_t samples = loop->profile.activity.samples;
-    size_t count = loop->detail->listing.count;
-    size_t shown = samples ? LC_MIN(count, MOST_INSTRUCTIONS - written) : 0;
-    write_caption(
-        html, lc_html_role_class(loop),
-        lc_arena_printf(
-            html->arena, "Loop %u, %s: %" PRIu64 " samples in %zu instructions%s", loop->id,
-            loop->roles ? lc_phrase_roles(loop->roles, html->arena) : "role unknown", samples,
-            count, samples && shown < count ? "; explain --verbose lists them all" : ""));
+    size_t shown = loop->profile.activity.samples ? LC_MIN(loop->detail->listing.count, room) : 0;
+    open_pane(html, lc_html_role_class(loop), caption_of(loop, shown, html->arena));
     for (size_t at = 0; at < shown; at++)
       write_instruction(html, hot, &loop->detail->listing.items[at], most);
-    written += shown;
+    close_pane(html);
+    room -= shown;
   }
-}
-
-static void write_pane(struct lc_html *html, const struct lc_hot_loop *hot,
-                       void (*write_rows)(struct lc_html *, const struct lc_hot_loop *)) {
-  lc_html_open(html, "div class=scroll");
-  lc_html_open(html, "table");
-  write_rows(html, hot);
-  lc_html_close(html);
-  lc_html_close(html);
-}
-
-void lc_html_listing(struct lc_html *html, const struct lc_hot_loop *hot) {
-  lc_html_open(html, "div class=listing");
-  if (hot->lines.count)
-    write_pane(html, hot, write_source);
-  write_pane(html, hot, write_assembly);
-  lc_html_close(html);
 }

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { MOST_ROWS = 500 };
+enum { MOST_ROWS = 500, LOOPS_IN_VIEW = 12 };
 
 static void write_sheet(struct lc_html *html, const struct lc_report *report, const char *title,
                         lc_sheet_maker *make) {
@@ -29,8 +29,7 @@ static void write_record(struct lc_html *html, const struct lc_report *report, c
 static void write_subject(struct lc_html *html, const struct lc_report *report,
                           const struct lc_action *action) {
   lc_html_open(html, "p");
-  if (action->subject)
-    lc_html_text(html, "%s", action->subject);
+  lc_html_text(html, "%s", lc_phrase_topic(action, html->arena));
   for (size_t at = 0; at < LC_MIN(action->loops.count, LC_MOST_NAMED_LOOPS); at++) {
     const struct lc_hot_loop *hot = action->loops.items[at];
     lc_html_link(html, lc_link_to(report, hot), hot->name);
@@ -66,15 +65,35 @@ static void write_actions(struct lc_html *html, const struct lc_report *report) 
     lc_html_close(html);
   }
   if (!report->actions.count)
-    lc_html_element(html, "li class=none", "Nothing was found that would gain half a percent.");
+    lc_html_element(html, "li class=none", "Nothing was found that would pay.");
   lc_html_close(html);
 }
 
+static void write_loop_rows(struct lc_html *html, const struct lc_report *report, size_t first,
+                            size_t end) {
+  for (size_t at = first; at < end; at++)
+    lc_html_hot_loop(html, &report->hot_loops.items[at],
+                     report->hot_loops.items[0].profile.coverage);
+}
+
 static void write_hot_loops(struct lc_html *html, const struct lc_report *report) {
-  lc_html_role_legend(html);
+  size_t count = 0;
   LC_EACH (hot, report->hot_loops)
-    if (lc_link_to(report, hot))
-      lc_html_hot_loop(html, hot, report->hot_loops.items[0].profile.coverage);
+    count += lc_link_to(report, hot) != NULL;
+  if (!count) {
+    lc_html_element(html, "p class=card", "No loop has enough samples.");
+    return;
+  }
+  lc_html_role_legend(html);
+  lc_html_open(html, "div class=\"card rows\"");
+  write_loop_rows(html, report, 0, LC_MIN(count, LOOPS_IN_VIEW));
+  if (count > LOOPS_IN_VIEW) {
+    lc_html_open(html, "details class=more");
+    lc_html_element(html, "summary", "%zu more", count - LOOPS_IN_VIEW);
+    write_loop_rows(html, report, LOOPS_IN_VIEW, count);
+    lc_html_close(html);
+  }
+  lc_html_close(html);
   lc_html_element(html, "p class=faint",
                   "A sample tends to land just after the instruction that was slow. Instructions "
                   "in bold are on the longest dependency chain.");
@@ -94,21 +113,19 @@ static void write_speedups(struct lc_html *html, const struct lc_report *report)
   lc_html_close(html);
   lc_html_element(html, "p class=faint",
                   "The dashed curve is the model's, with a dot at 80%% of its gain. The solid one "
-                  "is capped: it saves only the time that the model accounts for.");
+                  "is capped: it saves only the time that the model accounts for. A what-if that "
+                  "would gain nothing has no curve.");
   lc_html_close(html);
-  lc_html_open(html, "div class=cards");
-  write_sheet(html, report, "With all loops", lc_potentials_sheet);
   write_sheet(html, report, "Loop by loop", lc_gain_steps_sheet);
-  lc_html_close(html);
 }
 
 static void write_time(struct lc_html *html, const struct lc_report *report) {
   write_sheet(html, report, "Functions", lc_functions_sheet);
   lc_html_open(html, "div class=cards");
   write_sheet(html, report, "Categories", lc_categories_sheet);
-  write_sheet(html, report, "Modules", lc_modules_sheet);
-  lc_html_close(html);
   write_sheet(html, report, "How flat the profile is", lc_buckets_sheet);
+  lc_html_close(html);
+  write_sheet(html, report, "Modules", lc_modules_sheet);
 }
 
 static void write_balance(struct lc_html *html, const struct lc_report *report) {

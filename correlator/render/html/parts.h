@@ -11,8 +11,9 @@ void lc_html_role_legend(struct lc_html *html);
 // The class that gives a binary loop its colour.
 const char *lc_html_role_class(const struct lc_loop_result *loop);
 
-// listing.c: source beside assembly.
-void lc_html_listing(struct lc_html *html, const struct lc_hot_loop *hot);
+// listing.c: a pane for each source file that is at hand, and for each binary loop.
+void lc_html_source(struct lc_html *html, const struct lc_hot_loop *hot);
+void lc_html_assembly(struct lc_html *html, const struct lc_hot_loop *hot);
 
 // charts.c. Each writes nothing if there is nothing to draw.
 void lc_html_trip_counts(struct lc_html *html, const struct lc_trips *trips);

@@ -64,8 +64,8 @@ function enliven(sheet) {
 }
 
 /**
- * Lights the rows, in both panes, of the source line that the pointer is on. A click also brings
- * the first of them into view in the other pane.
+ * Lights the rows, in all panes, of the source line that the pointer is on. A click also brings
+ * them into view in the other panes.
  * @param {Element} listing
  * @param {Event} event
  */
@@ -79,18 +79,19 @@ function lightLine(listing, event) {
   for (const pane of all(listing, ".scroll")) {
     const first = pane.querySelector(".lit");
     if (first && !pane.contains(pointed || null))
-      first.scrollIntoView({ block: "nearest" });
+      pane.scrollTop += first.getBoundingClientRect().top - pane.getBoundingClientRect().top;
   }
 }
 
 function openLinkedLoop() {
   const target = document.querySelector(":target") ||
     document.getElementById(location.hash.slice(1));
-  const loop = target && target.closest("details");
-  if (!loop)
+  if (!(target instanceof HTMLDetailsElement))
     return;
-  loop.open = true;
-  loop.scrollIntoView();
+  for (const fold of all(document, "details"))
+    if (fold.contains(target))
+      fold.setAttribute("open", "");
+  target.scrollIntoView();
 }
 
 function switchTheme() {

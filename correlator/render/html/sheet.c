@@ -2,8 +2,18 @@
 #include "render/html/markup.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { FEWEST_ROWS_TO_FILTER = 12 };
+enum { FEWEST_ROWS_TO_FILTER = 12, LONGEST_TEXT_IN_VIEW = 40 };
+
+struct shown_column {
+  const struct lc_column *column;
+  double largest;
+};
+
+struct shown_columns {
+  LC_ARRAY_FIELDS(struct shown_column);
+};
 
 static const char *class_of(const struct lc_column *column) {
   if (!lc_column_is_text(column))
@@ -11,47 +21,48 @@ static const char *class_of(const struct lc_column *column) {
   return column->kind == LC_CELL_NAME ? "name" : "text";
 }
 
-static void write_value(struct lc_html *html, const struct lc_sheet *sheet, size_t row,
-                        const struct lc_column *column) {
-  const struct lc_cell *value = lc_sheet_at(sheet, row, column);
-  lc_html_link(html, value->link, lc_sheet_phrase(sheet, row, column));
-  if (column->kind == LC_CELL_SHARE && !isnan(value->number))
-    lc_html_meter(html, value->number);
+// The largest share of a column fills its meter.
+static double largest_in(const struct lc_sheet *sheet, const struct lc_column *column,
+                         size_t rows) {
+  double largest = 0;
+  for (size_t row = 0; row < rows; row++)
+    largest = fmax(largest, lc_sheet_at(sheet, row, column)->number);
+  return largest;
 }
 
-static void write_row(struct lc_html *html, const struct lc_sheet *sheet, size_t row,
-                      const bool *is_shown) {
-  lc_html_open(html, "tr");
-  LC_EACH (column, sheet->columns) {
-    if (!is_shown[column - sheet->columns.items])
-      continue;
-    double number = lc_sheet_at(sheet, row, column)->number;
-    if (isnan(number))
-      lc_html_open(html, "td class=%s", class_of(column));
-    else
-      lc_html_open(html, "td class=number data-value=%.6g", number);
-    write_value(html, sheet, row, column);
-    lc_html_close(html);
-  }
+static void write_cell(struct lc_html *html, const struct lc_sheet *sheet, size_t row,
+                       const struct shown_column *shown) {
+  const struct lc_cell *value = lc_sheet_at(sheet, row, shown->column);
+  const char *text = lc_sheet_phrase(sheet, row, shown->column);
+  if (!isnan(value->number))
+    lc_html_open(html, "td class=number data-value=%.6g", value->number);
+  else if (strlen(text) > LONGEST_TEXT_IN_VIEW)
+    lc_html_open(html, "td class=%s title=\"%s\"", class_of(shown->column),
+                 lc_html_escape(html, text));
+  else
+    lc_html_open(html, "td class=%s", class_of(shown->column));
+  lc_html_link(html, value->link, text);
+  if (shown->column->kind == LC_CELL_SHARE && !isnan(value->number))
+    lc_html_meter(html, 100 * value->number / shown->largest);
   lc_html_close(html);
 }
 
-// Returns for each column whether it is shown.
-static const bool *write_titles(struct lc_html *html, const struct lc_sheet *sheet, size_t rows) {
-  bool *is_shown = LC_NEW(html->arena, bool, sheet->columns.count);
+static struct shown_columns write_titles(struct lc_html *html, const struct lc_sheet *sheet,
+                                         size_t rows) {
+  struct shown_columns shown = {0};
   lc_html_open(html, "thead");
   lc_html_open(html, "tr");
   LC_EACH (column, sheet->columns) {
     if (!lc_sheet_shows(sheet, column, rows))
       continue;
-    is_shown[column - sheet->columns.items] = true;
+    LC_PUSH(html->arena, &shown, {column, largest_in(sheet, column, rows)});
     lc_html_open(html, "th class=%s", class_of(column));
     lc_html_element(html, "button", "%s", column->title);
     lc_html_close(html);
   }
   lc_html_close(html);
   lc_html_close(html);
-  return is_shown;
+  return shown;
 }
 
 void lc_html_sheet(struct lc_html *html, const struct lc_sheet *sheet, size_t most_rows) {
@@ -65,10 +76,14 @@ void lc_html_sheet(struct lc_html *html, const struct lc_sheet *sheet, size_t mo
     fputs("<input type=search placeholder=Filter aria-label=Filter>", html->file);
   lc_html_open(html, "div class=scroll");
   lc_html_open(html, "table");
-  const bool *is_shown = write_titles(html, sheet, rows);
+  struct shown_columns columns = write_titles(html, sheet, rows);
   lc_html_open(html, "tbody");
-  for (size_t row = 0; row < rows; row++)
-    write_row(html, sheet, row, is_shown);
+  for (size_t row = 0; row < rows; row++) {
+    lc_html_open(html, "tr");
+    LC_EACH (column, columns)
+      write_cell(html, sheet, row, column);
+    lc_html_close(html);
+  }
   lc_html_close(html);
   lc_html_close(html);
   lc_html_close(html);
@@ -83,9 +98,7 @@ void lc_html_record(struct lc_html *html, const struct lc_sheet *record) {
   LC_EACH (column, record->columns)
     if (lc_sheet_shows(record, column, 1)) {
       lc_html_element(html, "dt", "%s", column->title);
-      lc_html_open(html, "dd class=%s", class_of(column));
-      write_value(html, record, 0, column);
-      lc_html_close(html);
+      lc_html_element(html, "dd", "%s", lc_sheet_phrase(record, 0, column));
     }
   lc_html_close(html);
 }

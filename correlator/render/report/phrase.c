@@ -27,6 +27,12 @@ const char *lc_phrase_wait(const struct lc_hot_loop *hot, struct lc_arena *arena
                          lc_wait_names[hot->wait].label, 100 / hot->slowdown);
 }
 
+const char *lc_phrase_topic(const struct lc_action *action, struct lc_arena *arena) {
+  return action->subject ? lc_arena_printf(arena, "%s%s", action->subject,
+                                           action->loops.count ? ", called from " : "")
+                         : "";
+}
+
 const char *lc_phrase_joint(const struct lc_action *action, size_t at, struct lc_arena *arena) {
   size_t after = action->loops.count - at - 1;
   if (after && at + 1 == LC_MOST_NAMED_LOOPS)
@@ -35,7 +41,7 @@ const char *lc_phrase_joint(const struct lc_action *action, size_t at, struct lc
 }
 
 const char *lc_phrase_subject(const struct lc_action *action, struct lc_arena *arena) {
-  const char *text = action->subject ? action->subject : "";
+  const char *text = lc_phrase_topic(action, arena);
   for (size_t at = 0; at < LC_MIN(action->loops.count, LC_MOST_NAMED_LOOPS); at++)
     text = lc_arena_printf(arena, "%s%s%s", text, action->loops.items[at]->name,
                            lc_phrase_joint(action, at, arena));
@@ -47,7 +53,7 @@ const char *lc_phrase_action_grounds(const struct lc_action *action, struct lc_a
                                      .caveat = action->caveat,
                                      .changes_rounding = action->changes_rounding};
   const char *grounds = lc_phrase_grounds(&finding, arena);
-  return action->loops.count > 1
+  return action->loops.count > 1 && !action->subject
              ? lc_arena_printf(arena, "%s: %s", action->loops.items[0]->name, grounds)
              : grounds;
 }
@@ -69,14 +75,15 @@ const char *lc_phrase_cap(const struct lc_action *action, struct lc_arena *arena
              : NULL;
 }
 
-const char *lc_phrase_issues(const struct lc_issues *issues, struct lc_arena *arena) {
-  struct lc_strings parts = {0};
-  LC_EACH (issue, *issues)
-    LC_PUSH(arena, &parts,
-            lc_arena_printf(arena, "%s%s (%u)", issue->title,
-                            issue->count > 1 ? lc_arena_printf(arena, " x %u", issue->count) : "",
-                            issue->points));
-  return lc_strings_join(arena, &parts, ", ");
+const char *lc_phrase_trip_count(const struct lc_trips *trips, struct lc_arena *arena) {
+  if (isnan(trips->mean))
+    return NULL;
+  if (trips->basis == LC_TRIPS_ESTIMATED) {
+    double unit = pow(10, fmax(0, floor(log10(trips->mean)) - 1)); // two digits
+    return lc_arena_printf(arena, "~%.0f", round(trips->mean / unit) * unit);
+  }
+  return lc_arena_printf(arena, "%s%.*f", trips->basis == LC_TRIPS_AT_MOST ? "<=" : "",
+                         trips->mean < 100 && trips->count > 1, trips->mean);
 }
 
 const char *lc_link_to(const struct lc_report *report, const struct lc_hot_loop *hot) {

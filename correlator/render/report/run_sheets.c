@@ -111,6 +111,9 @@ struct lc_sheet lc_balance_record(const struct lc_report *report, struct lc_aren
   struct lc_sheet record = {.arena = arena};
   add_figure(&record, "working_threads", "working threads", LC_CELL_COUNT,
              (double)balance->team_size);
+  add_figure(&record, "most_work", "most work of a thread", LC_CELL_SECONDS, balance->most_work);
+  add_figure(&record, "mean_work", "mean work", LC_CELL_SECONDS, balance->mean_work);
+  add_figure(&record, "least_work", "least work", LC_CELL_SECONDS, balance->least_work);
   add_figure(&record, "thread_imbalance", "most work over mean work, by thread", LC_CELL_FACTOR,
              balance->thread_imbalance);
   add_figure(&record, "process_imbalance", "and by process", LC_CELL_FACTOR,
@@ -134,9 +137,6 @@ static struct lc_sheet workers_sheet(const struct lc_workers *workers, bool are_
       {"runtime_seconds", "in runtimes", LC_CELL_SECONDS},
       {"relative_work", "work, of the most", LC_CELL_SHARE}};
   struct lc_sheet sheet = LC_SHEET(arena, columns);
-  double most_work = 0;
-  LC_EACH (worker, *workers)
-    most_work = fmax(most_work, worker->seconds - worker->runtime_seconds);
   LC_EACH (worker, *workers) {
     const struct lc_profile_process *process = worker->process;
     lc_sheet_number(&sheet, process->rank == LC_NO_RANK ? NAN : (double)process->rank);
@@ -146,7 +146,7 @@ static struct lc_sheet workers_sheet(const struct lc_workers *workers, bool are_
     lc_sheet_number(&sheet, are_threads ? worker->tid : process->thread_count);
     lc_sheet_number(&sheet, worker->seconds);
     lc_sheet_number(&sheet, worker->runtime_seconds);
-    lc_sheet_number(&sheet, 100 * (worker->seconds - worker->runtime_seconds) / most_work);
+    lc_sheet_number(&sheet, 100 * lc_worker_work(worker) / lc_worker_work(workers->items));
   }
   return sheet;
 }

@@ -52,7 +52,7 @@ static void print_actions(const struct printer *printer) {
   LC_EACH (action, printer->report->actions)
     print_action(printer, action);
   if (!printer->report->actions.count)
-    lc_page_line(printer->page, LC_PLAIN, "  Nothing was found that would gain half a percent.");
+    lc_page_line(printer->page, LC_PLAIN, "  Nothing was found that would pay.");
 }
 
 // The speedup after each of the first loops.
@@ -121,14 +121,12 @@ void lc_print_hot_loop(const struct lc_page *page, const struct lc_hot_loop *hot
     lc_print_instance(page, hot->module->analysed, hot->source_loop, verbose);
   else
     lc_print_unmatched(page, hot->module->analysed, hot->loops.items[0], verbose);
-  if (hot->points) {
-    lc_page_end_line(page);
-    lc_page_line(page, LC_STRONG, "Issues, with their points");
-  }
-  LC_EACH (loop, hot->loops)
-    if ((*loop)->detail->issues.count && (*loop)->profile.activity.samples)
-      lc_page_paragraph(page, lc_arena_printf(&scratch, "  loop %u  ", (*loop)->id),
-                        lc_phrase_issues(&(*loop)->detail->issues, &scratch));
+  struct lc_sheet issues = lc_own_issues_sheet(hot, &scratch);
+  if (!lc_sheet_rows(&issues))
+    return;
+  lc_page_end_line(page);
+  lc_page_line(page, LC_STRONG, "Issues: %u points", hot->points);
+  lc_print_sheet(page, &issues, SIZE_MAX);
 }
 
 static void print_hot_loops(const struct printer *printer, bool verbose) {

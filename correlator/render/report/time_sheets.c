@@ -47,7 +47,9 @@ struct lc_sheet lc_modules_sheet(const struct lc_report *report, struct lc_arena
 static const char *short_name(const struct lc_report_function *function, struct lc_arena *arena) {
   if (function->name)
     return lc_phrase_function(function->name, arena);
-  return function->entry ? lc_arena_printf(arena, "(0x%" PRIx64 ")", function->entry) : "(unnamed)";
+  if (function->entry)
+    return lc_arena_printf(arena, "(at 0x%" PRIx64 ")", function->entry);
+  return function->module->image ? "(outside its functions)" : "(all its code)";
 }
 
 struct lc_sheet lc_functions_sheet(const struct lc_report *report, struct lc_arena *arena) {
