@@ -69,7 +69,7 @@ def add_trips(module: Json, name: str, function: str, trips: int, calls: float) 
             loop = loop_of(name, function, role)
             iterations, trips = divmod(trips, loop["factor"])
             stops += [[int(loop["header"], 16), iterations]] if iterations else []
-    passage = {"kind": "whole", "weight": 1, "runs": calls, "seen": 100, "stops": stops}
+    passage: Json = {"kind": "whole", "weight": 1, "runs": calls, "seen": 100, "stops": stops}
     module["passages"].append({"owner": entry_of(name, function), **passage})
 
 
