@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-static const double least_saving = 2;         // percent of the run
-static const double least_caller_share = 0.1; // of a library's time, to be named as its caller
+static const double least_saving = 2;          // percent of the run
+static const double least_caller_share = 0.02; // of a library's time, to be named as its caller
 
 static void add_bound(struct lc_candidates *candidates, struct lc_action action, double saving) {
   action.is_upper_bound = true;
@@ -91,14 +91,21 @@ static int compare_callers(const void *left, const void *right) {
   return LC_COMPARE((*b)->profile.callee_seconds, (*a)->profile.callee_seconds);
 }
 
+// Without frame pointers, little of a library's time is traced to its callers. Then the loops that
+// call it go by their own time.
 static struct lc_hot_loops callers_of(struct lc_report *report, enum lc_category category) {
+  double seconds = report->categories[category] / 100 * report->profile->seconds, traced = 0;
+  LC_EACH (hot, report->hot_loops)
+    traced += calls_into(hot, category) ? hot->profile.callee_seconds : 0;
+  bool is_traced = traced > seconds / 2;
   struct lc_hot_loops callers = {0};
   LC_EACH (hot, report->hot_loops)
-    if (lc_report_coverage(report, hot->profile.callee_seconds) >=
-            least_caller_share * report->categories[category] &&
+    if ((is_traced ? hot->profile.callee_seconds : hot->profile.seconds) >=
+            least_caller_share * seconds &&
         calls_into(hot, category) && !is_named_among(&callers, hot))
       LC_PUSH(&report->arena, &callers, hot);
-  LC_SORT(callers, compare_callers);
+  if (is_traced)
+    LC_SORT(callers, compare_callers);
   return callers;
 }
 

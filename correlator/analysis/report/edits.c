@@ -16,6 +16,10 @@ static double reach_of(const struct lc_finding *finding, const struct lc_hot_loo
   return isnan(hot->slowdown) ? 1 : fmin(1, (1 - hot->modelled_share) / (1 - 1 / finding->gain));
 }
 
+static bool is_flag(const char *action) {
+  return *action == '-';
+}
+
 static struct lc_candidate from_finding(struct lc_report *report, const struct lc_hot_loop *hot,
                                         const struct lc_finding *finding) {
   double coverage = lc_report_coverage(report, hot->profile.seconds + hot->profile.glue_seconds);
@@ -28,6 +32,12 @@ static struct lc_candidate from_finding(struct lc_report *report, const struct l
                              .is_capped = reach <= 0.5 && !finding->saves_memory_time,
                              .is_upper_bound = finding->is_upper_bound,
                              .changes_rounding = finding->changes_rounding};
+  if (hot->source_loop && hot->source_loop->in_system_header && !is_flag(finding->action)) {
+    action.action =
+        "the loop is a library's: call it less, or choose another container or algorithm";
+    action.caveat = NULL;
+    action.is_upper_bound = true;
+  }
   LC_PUSH(&report->arena, &action.loops, hot);
   return (struct lc_candidate){action, saving * reach, saving};
 }
@@ -55,7 +65,8 @@ static void absorb(struct lc_candidate *candidate, const struct lc_candidate *ot
 static void add_finding(struct lc_candidates *findings, struct lc_candidate new) {
   LC_EACH (known, *findings)
     if (share_statement(known, &new) && share_edit(known, &new)) {
-      absorb(known, &new);
+      if (lc_text_equal(known->action.kind, new.action.kind))
+        absorb(known, &new);
       return;
     }
   LC_PUSH(findings->arena, findings, new);

@@ -2,6 +2,7 @@
 // second studies the hottest of their loops in detail.
 #include "analysis/function.h"
 #include "analysis/report/steps.h"
+#include "source/front/front.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -19,34 +20,47 @@ static struct lc_error *summarize(struct lc_report_module *module) {
   return lc_analyse_functions(module->analysed, &requests, &module->summary);
 }
 
+static const char *place_name(struct lc_position at, struct lc_arena *arena) {
+  return lc_arena_printf(arena, "%s:%u", at.file ? lc_path_name(at.file) : "?", at.line);
+}
+
+// A library's loop is also named by the user's line that brought it in.
+static const char *name_of(const struct lc_source_loop_result *source_loop,
+                           struct lc_arena *arena) {
+  const char *name = place_name(source_loop->at, arena);
+  LC_EACH (call, source_loop->inlined_at)
+    if (source_loop->in_system_header && call->at.file && !lc_path_is_installed(call->at.file))
+      return lc_arena_printf(arena, "%s via %s", name, place_name(call->at, arena));
+  return name;
+}
+
 static struct lc_hot_loop from_source_loop(const struct lc_report_module *module,
                                            const struct lc_source_loop_result *source_loop,
                                            struct lc_arena *arena) {
-  struct lc_position at = source_loop->at;
-  return (struct lc_hot_loop){
-      module,
-      source_loop,
-      source_loop->loops,
-      .name = lc_arena_printf(arena, "%s:%u", at.file ? lc_path_name(at.file) : "?", at.line),
-      .function = source_loop->function,
-      .profile = source_loop->profile,
-      .modelled_cycles = source_loop->cycles_per_iteration};
+  return (struct lc_hot_loop){module,
+                              source_loop,
+                              source_loop->loops,
+                              .name = name_of(source_loop, arena),
+                              .function = source_loop->function,
+                              .profile = source_loop->profile,
+                              .modelled_cycles = source_loop->cycles_per_iteration};
 }
 
 static struct lc_hot_loop from_binary_loop(const struct lc_report_module *module,
                                            struct lc_loop_result **place, struct lc_arena *arena) {
   const struct lc_loop_result *loop = *place;
   const struct lc_loop_activity *activity = &loop->profile.activity;
-  return (struct lc_hot_loop){module,
-                              .loops = {place, 1, 1},
-                              .name = lc_arena_printf(arena, "loop %u", loop->id),
-                              .function = loop->function,
-                              .profile = {.coverage = loop->profile.coverage,
-                                          .seconds = activity->seconds,
-                                          .samples = activity->samples,
-                                          .trips = {.mean = NAN, .entries = NAN, .iterations = NAN},
-                                          .measured_cycles = loop->profile.measured_cycles},
-                              .modelled_cycles = loop->cost.cycles};
+  return (struct lc_hot_loop){
+      module,
+      .loops = {place, 1, 1},
+      .name = lc_arena_printf(arena, "loop %u of %s", loop->id, lc_path_name(module->path)),
+      .function = loop->function,
+      .profile = {.coverage = loop->profile.coverage,
+                  .seconds = activity->seconds,
+                  .samples = activity->samples,
+                  .trips = {.mean = NAN, .entries = NAN, .iterations = NAN},
+                  .measured_cycles = loop->profile.measured_cycles},
+      .modelled_cycles = loop->cost.cycles};
 }
 
 static void add_sampled(struct lc_report *report, const struct lc_report_module *module) {

@@ -64,7 +64,7 @@ struct lc_hot_loop {
   const struct lc_report_module *module;
   const struct lc_source_loop_result *source_loop; // or NULL
   struct lc_loop_results loops;
-  const char *name; // "ams.c:3672" or "loop 12"
+  const char *name; // "ams.c:3672", "stl_algo.h:1867 via main.cpp:9" or "loop 12 of exec"
   const char *function;
   const char *anchor;                    // names it in a link, and no other loop of the report
   struct lc_source_loop_profile profile; // without a source loop, a binary iteration counts as one

@@ -29,7 +29,7 @@ const char *lc_phrase_wait(const struct lc_hot_loop *hot, struct lc_arena *arena
 
 const char *lc_phrase_topic(const struct lc_action *action, struct lc_arena *arena) {
   return action->subject ? lc_arena_printf(arena, "%s%s", action->subject,
-                                           action->loops.count ? ", called from " : "")
+                                           action->loops.count ? ", probably called from " : "")
                          : "";
 }
 

@@ -111,16 +111,21 @@ struct lc_sheet lc_balance_record(const struct lc_report *report, struct lc_aren
   struct lc_sheet record = {.arena = arena};
   add_figure(&record, "working_threads", "working threads", LC_CELL_COUNT,
              (double)balance->team_size);
-  add_figure(&record, "most_work", "most work of a thread", LC_CELL_SECONDS, balance->most_work);
-  add_figure(&record, "mean_work", "mean work", LC_CELL_SECONDS, balance->mean_work);
-  add_figure(&record, "least_work", "least work", LC_CELL_SECONDS, balance->least_work);
+  bool is_shared = balance->team_size > 1;
+  add_figure(&record, "most_work", is_shared ? "most work of a thread" : NULL, LC_CELL_SECONDS,
+             balance->most_work);
+  add_figure(&record, "mean_work", is_shared ? "mean work" : NULL, LC_CELL_SECONDS,
+             balance->mean_work);
+  add_figure(&record, "least_work", is_shared ? "least work" : NULL, LC_CELL_SECONDS,
+             balance->least_work);
   add_figure(&record, "thread_imbalance", "most work over mean work, by thread", LC_CELL_FACTOR,
              balance->thread_imbalance);
   add_figure(&record, "process_imbalance", "and by process", LC_CELL_FACTOR,
              balance->process_imbalance);
   add_figure(&record, "speedup_without_runtime", "speedup if the runtimes took no time",
              LC_CELL_FACTOR, balance->speedup_without_runtime);
-  add_figure(&record, "speedup_if_also_balanced", "and if the work were even too", LC_CELL_FACTOR,
+  add_figure(&record, "speedup_if_also_balanced",
+             is_shared ? "and if the work were even too" : NULL, LC_CELL_FACTOR,
              balance->speedup_if_also_balanced);
   return record;
 }

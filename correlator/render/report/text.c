@@ -135,8 +135,10 @@ static void print_hot_loops(const struct printer *printer, bool verbose) {
     const struct lc_hot_loop *hot = &report->hot_loops.items[at];
     if (!hot->has_detail)
       break;
-    print_heading(printer, lc_arena_printf(printer->arena, "Hot loop %zu: %s of %s", at + 1,
-                                           hot->name, lc_path_name(hot->module->path)));
+    print_heading(printer,
+                  lc_arena_printf(printer->arena, "Hot loop %zu: %s%s%s", at + 1, hot->name,
+                                  hot->source_loop ? " of " : "",
+                                  hot->source_loop ? lc_path_name(hot->module->path) : ""));
     lc_print_hot_loop(printer->page, hot, verbose);
     if (hot->wait) {
       lc_page_end_line(printer->page);
