@@ -1,5 +1,6 @@
 // Chooses the few things most worth doing.
 #include "analysis/report/candidates.h"
+#include "base/text.h"
 
 enum { FEWEST_SAMPLES = 10 }; // that an action must save, or chance may have put it there
 
@@ -16,6 +17,9 @@ int lc_candidate_compare(const void *left, const void *right) {
 }
 
 static bool is_worth_doing(const struct lc_report *report, const struct lc_candidate *candidate) {
+  LC_EACH (action, report->actions)
+    if (lc_text_equal(action->action, candidate->action.action))
+      return false;
   return candidate->saving >= least_saving &&
          candidate->saving / 100 * (double)report->profile->sample_count >= FEWEST_SAMPLES;
 }

@@ -109,6 +109,15 @@ static struct lc_hot_loops callers_of(struct lc_report *report, enum lc_category
   return callers;
 }
 
+// The flags that would vectorize a loop's math calls with its compiler; NULL if none are known.
+static const char *flags_for_calls(const struct lc_hot_loop *hot, struct lc_arena *arena) {
+  struct lc_findings findings = lc_findings_of_loops(&hot->loops, arena);
+  LC_EACH (finding, findings)
+    if (lc_text_equal(finding->kind, "call") && finding->changes_rounding)
+      return finding->action;
+  return NULL;
+}
+
 static void add_library(struct lc_candidates *candidates, enum lc_category category,
                         const char *kind, const char *action) {
   struct lc_report *report = candidates->report;
@@ -116,13 +125,18 @@ static void add_library(struct lc_candidates *candidates, enum lc_category categ
     const struct lc_report_function *hottest = *place;
     if (hottest->category != category)
       continue;
+    struct lc_hot_loops callers = callers_of(report, category);
+    const char *flags = category == LC_CATEGORY_MATH && callers.count
+                            ? flags_for_calls(callers.items[0], candidates->arena)
+                            : NULL;
     const char *name = hottest->name ? hottest->name : lc_path_name(hottest->module->path);
     add_bound(candidates,
               (struct lc_action){
                   .kind = kind,
-                  .loops = callers_of(report, category),
+                  .loops = callers,
                   .subject = lc_category_names[category].label,
-                  .action = action,
+                  .action = flags ? flags : action,
+                  .changes_rounding = flags,
                   .reason = lc_arena_printf(candidates->arena, "The largest part is in %s.", name),
                   .coverage = report->categories[category]},
               report->categories[category]);

@@ -103,7 +103,8 @@ static struct lc_candidate *with_same_edit(const struct lc_candidates *candidate
   return NULL;
 }
 
-// Statements that need the same edit make one action, as far as it can name them.
+// Statements that need the same edit make one action, as far as it can name them. A flag reaches
+// them all unnamed.
 void lc_candidates_add_edits(struct lc_candidates *candidates) {
   const struct lc_candidates findings = findings_of(candidates->report);
   LC_EACH (finding, findings) {
@@ -112,8 +113,9 @@ void lc_candidates_add_edits(struct lc_candidates *candidates) {
     struct lc_candidate *alike = with_same_edit(candidates, finding);
     if (!alike) {
       LC_PUSH(candidates->arena, candidates, *finding);
-    } else if (alike->action.loops.count < LC_MOST_NAMED_LOOPS &&
-               finding->saving >= least_further_saving) {
+    } else if (is_flag(finding->action.action) ||
+               (alike->action.loops.count < LC_MOST_NAMED_LOOPS &&
+                finding->saving >= least_further_saving)) {
       absorb(alike, finding);
       LC_PUSH(candidates->arena, &alike->action.loops, finding->action.loops.items[0]);
     }

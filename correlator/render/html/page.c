@@ -5,6 +5,7 @@
 #include "render/phrase.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_ROWS = 500, LOOPS_IN_VIEW = 12 };
 
@@ -49,7 +50,7 @@ static void write_action(struct lc_html *html, const struct lc_report *report,
 
   lc_html_open(html, "div");
   write_subject(html, report, action);
-  lc_html_prose(html, action->action[0] == '#' ? "p class=\"edit name\"" : "p class=edit",
+  lc_html_prose(html, strchr("#-", *action->action) ? "p class=\"edit name\"" : "p class=edit",
                 action->action);
   lc_html_prose(html, "p class=faint", lc_phrase_action_grounds(action, html->arena));
   if (action->is_capped)

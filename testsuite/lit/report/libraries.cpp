@@ -10,7 +10,8 @@
 
 extern "C" double total(const double *values, long count) {
   double sum = 0;
-  // CHECK: up to 2.50x math functions, probably called from libraries.cpp:[[@LINE+1]], 60.0% of
+  // CHECK: up to 2.50x math functions, probably called from libraries.cpp:[[@LINE+2]], 60.0% of
+  // CHECK-NEXT: {{^ *}}-fveclib=libmvec -fno-math-errno
   for (long at = 0; at < count; at++)
     sum += std::exp(values[at]);
   return sum;
