@@ -6,12 +6,12 @@
 #include <sched.h>
 #include <sys/wait.h>
 
-enum { SAMPLES_PER_SECOND = 2000 };
+enum { SAMPLES_PER_SECOND = 2000, LEAST_ROUNDS = 3 };
 
 static const double shortest_time = 1e-6;
 // A run whose CPU time is over this many times its wall time was parallel.
 static const double serial_within = 1.1;
-static const double seconds_between_news = 5;
+static const double seconds_between_news = 5, most_waiting = 8;
 
 static struct lc_job job_for(const struct lc_program *build, const struct lc_setup *setup,
                              struct lc_arena *arena) {
@@ -120,22 +120,36 @@ static struct lc_error *run_lap(struct lc_program *build, struct lc_bench *bench
   return NULL;
 }
 
+// Waiting for a CPU counts little, so that a busy machine does not get fewer rounds than a quiet one.
+static double seconds_spent(const struct lc_race *race) {
+  double spent = 0;
+  for (size_t i = 0; i < race->build_count; i++)
+    LC_EACH (lap, race->builds[i]->laps)
+      spent += fmin(lap->wall_seconds, fmax(lap->seconds, lap->wall_seconds / most_waiting));
+  return spent;
+}
+
+static bool is_over(const struct lc_race *race, unsigned rounds) {
+  double spent = seconds_spent(race);
+  if (rounds >= race->most_rounds || (rounds >= race->usual_rounds && spent > race->seconds))
+    return true;
+  bool is_dear = rounds >= LEAST_ROUNDS && spent > race->seconds / 4;
+  return (rounds >= race->usual_rounds || is_dear) && race->is_settled(race->context);
+}
+
 static struct lc_error *run_rounds(const struct lc_race *race, struct lc_bench *bench) {
   unsigned fixed = bench->setup->rounds;
-  unsigned least = fixed ? fixed : race->least_rounds, most = fixed ? fixed : race->most_rounds;
-  double started = lc_seconds_now(), told = started;
-  for (unsigned round = 1; round <= most; round++) {
+  double told = lc_seconds_now();
+  for (unsigned round = 1;; round++) {
     for (size_t turn = 0; turn < race->build_count; turn++)
       LC_TRY(run_lap(race->builds[round % 2 ? turn : race->build_count - 1 - turn], bench));
-    double now = lc_seconds_now();
-    if (round >= least && (now - started > race->seconds || race->is_settled(race->context)))
-      break;
-    if (now - told > seconds_between_news) {
-      lc_bench_tell(bench, "  round %u of at most %u", round, most);
-      told = now;
+    if (fixed ? round == fixed : is_over(race, round))
+      return NULL;
+    if (lc_seconds_now() - told > seconds_between_news) {
+      lc_bench_tell(bench, "  round %u of at most %u", round, fixed ? fixed : race->most_rounds);
+      told = lc_seconds_now();
     }
   }
-  return NULL;
 }
 
 struct lc_error *lc_race_run(const struct lc_race *race, struct lc_bench *bench) {

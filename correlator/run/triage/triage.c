@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LEAST_ROUNDS = 6, MOST_ROUNDS = 40, MODEL_ROUNDS = 4, MOST_OVERHEADS = 3 };
+enum { USUAL_ROUNDS = 6, MOST_ROUNDS = 40, MODEL_ROUNDS = 4, MOST_OVERHEADS = 3 };
 
 static const double race_seconds = 20;
 static const double notable_share = 0.01; // of the run
@@ -55,10 +55,10 @@ static bool is_settled(void *context) {
 
 static struct lc_error *time_builds(struct lc_triage *triage, struct lc_duel *duel) {
   struct lc_program *builds[] = {&triage->builds[LC_SIDE_BASE], &triage->builds[LC_SIDE_NEW]};
-  struct lc_race race = {builds,       LC_SIDE_COUNT, LEAST_ROUNDS, MOST_ROUNDS,
+  struct lc_race race = {builds,       LC_SIDE_COUNT, USUAL_ROUNDS, MOST_ROUNDS,
                          race_seconds, is_settled,    triage};
   if (triage->basis == LC_BASIS_MODEL) // the times decide nothing
-    race.least_rounds = race.most_rounds = MODEL_ROUNDS;
+    race.usual_rounds = race.most_rounds = MODEL_ROUNDS;
   lc_bench_tell(&triage->bench, "timing both in turns");
   LC_TRY(lc_race_run(&race, &triage->bench));
   lc_duel_init(duel, builds[LC_SIDE_BASE], builds[LC_SIDE_NEW], triage->bench.arena);

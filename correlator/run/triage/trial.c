@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { LEAST_ROUNDS = 3, MOST_ROUNDS = 12, CONTROL_ROUNDS = 5 };
+enum { USUAL_ROUNDS = 3, MOST_ROUNDS = 12, CONTROL_ROUNDS = 5 };
 
 // Shares of the gap. Bringing a cause in must not cost far more than the gap.
 static const double closes_from = 0.6, stays_below = 0.3, overshoots_from = 2;
@@ -139,7 +139,7 @@ static struct lc_error *time_change(struct attempt *attempt, const struct lc_pai
     return NULL;
   }
   struct lc_program *builds[] = {attempt->original, &attempt->changed, attempt->other};
-  LC_TRY(lc_race_run(&(struct lc_race){builds, LC_COUNT_OF(builds), LEAST_ROUNDS, MOST_ROUNDS,
+  LC_TRY(lc_race_run(&(struct lc_race){builds, LC_COUNT_OF(builds), USUAL_ROUNDS, MOST_ROUNDS,
                                        race_seconds, judge_race, attempt},
                      attempt->contest->bench));
   judge_race(attempt);
@@ -192,7 +192,7 @@ static struct lc_error *time_control(struct attempt *attempt, const struct lc_pa
     return NULL;
   }
   struct lc_program *builds[] = {&attempt->changed, &attempt->control, attempt->other};
-  LC_TRY(lc_race_run(&(struct lc_race){builds, LC_COUNT_OF(builds), LEAST_ROUNDS, CONTROL_ROUNDS,
+  LC_TRY(lc_race_run(&(struct lc_race){builds, LC_COUNT_OF(builds), USUAL_ROUNDS, CONTROL_ROUNDS,
                                        race_seconds / 2, is_control_settled, attempt},
                      attempt->contest->bench));
   struct lc_estimate move = reopening_of(attempt);
