@@ -27,12 +27,16 @@ struct lc_loop_timing {
   const char *doubt; // why that is unknown
 };
 
+extern const struct lc_loop_timing lc_too_brief;
+
 void lc_duel_init(struct lc_duel *duel, const struct lc_program *base, const struct lc_program *new,
                   struct lc_arena *arena);
 // Of the whole run: in CPU time, and in wall time.
 struct lc_estimate lc_duel_whole(const struct lc_duel *duel);
 struct lc_estimate lc_duel_wall(const struct lc_duel *duel);
 // `loop` is one of that side's.
+const struct lc_group *lc_duel_group(const struct lc_duel *duel, enum lc_side side,
+                                     const struct lc_source_loop_result *loop);
 struct lc_loop_timing lc_duel_loop(const struct lc_duel *duel, enum lc_side side,
                                    const struct lc_source_loop_result *loop);
 // New / base in each round: of that loop, or of the whole run if there are no samples of it.

@@ -7,7 +7,10 @@
 
 enum { LEAST_SAMPLES = 100 }; // on the busier side, over all rounds
 
-static const double hot_share = 0.05;
+static const double hot_share = 0.05, splash_share = 0.15;
+
+const struct lc_loop_timing lc_too_brief = {
+    {NAN, NAN, NAN, NAN, {NAN, NAN}}, LC_VERDICT_UNKNOWN, "it ran too briefly to be timed"};
 
 static double *whole_seconds(const struct lc_duel *duel, enum lc_side side,
                              struct lc_arena *arena) {
@@ -62,12 +65,18 @@ static double net_change(const struct lc_group *group) {
   return sign * fmax(fabs(group->lost) + fmin(around, 0) + fmin(sign * group->lost_inside, 0), 0);
 }
 
+// Whether its change is a mere splash from a far larger one next to it.
+static bool is_splash(const struct lc_group *group) {
+  double sign = copysign(1, group->lost);
+  double around = group->parent ? sign * group->parent->lost : 0;
+  return fabs(group->lost) < splash_share * fmax(around, sign * group->lost_inside);
+}
+
 static struct lc_loop_timing time_group(const struct lc_duel *duel, const struct lc_group *group) {
   LC_SCRATCH(scratch);
   double *seconds[LC_SIDE_COUNT];
   if (!group_seconds(duel, group, &scratch, seconds))
-    return (struct lc_loop_timing){
-        {NAN, NAN, NAN, NAN, {NAN, NAN}}, LC_VERDICT_UNKNOWN, "it ran too briefly to be timed"};
+    return lc_too_brief;
   struct lc_loop_timing timing = {
       .estimate = lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], duel->rounds)};
   timing.verdict = lc_estimate_verdict(&timing.estimate);
@@ -79,24 +88,27 @@ static struct lc_loop_timing time_group(const struct lc_duel *duel, const struct
   } else if (timing.verdict != LC_VERDICT_SAME && fabs(net_change(group)) < fabs(group->lost) / 4) {
     timing.verdict = LC_VERDICT_UNKNOWN;
     timing.doubt = "its time only moved to or from another loop of its nest";
+  } else if (timing.verdict != LC_VERDICT_SAME && is_splash(group)) {
+    timing.verdict = LC_VERDICT_UNKNOWN;
+    timing.doubt = "its samples may belong to another loop of its nest, which changed far more";
   }
   return timing;
 }
 
-static const struct lc_group *find_group(const struct lc_duel *duel, enum lc_side side,
-                                         const struct lc_source_loop_result *loop) {
+const struct lc_group *lc_duel_group(const struct lc_duel *duel, enum lc_side side,
+                                     const struct lc_source_loop_result *loop) {
   return duel->groups[side][lc_timesheet_find(&duel->builds[side]->sheet, loop)].leader;
 }
 
 struct lc_loop_timing lc_duel_loop(const struct lc_duel *duel, enum lc_side side,
                                    const struct lc_source_loop_result *loop) {
-  return time_group(duel, find_group(duel, side, loop));
+  return time_group(duel, lc_duel_group(duel, side, loop));
 }
 
 double *lc_duel_ratios(const struct lc_duel *duel, enum lc_side side,
                        const struct lc_source_loop_result *loop, struct lc_arena *arena) {
   double *seconds[LC_SIDE_COUNT];
-  if (!group_seconds(duel, find_group(duel, side, loop), arena, seconds))
+  if (!group_seconds(duel, lc_duel_group(duel, side, loop), arena, seconds))
     LC_EACH_SIDE (each)
       seconds[each] = whole_seconds(duel, each, arena);
   for (size_t round = 0; round < duel->rounds; round++)

@@ -120,7 +120,8 @@ static struct lc_error *run_lap(struct lc_program *build, struct lc_bench *bench
   return NULL;
 }
 
-// Waiting for a CPU counts little, so that a busy machine does not get fewer rounds than a quiet one.
+// Waiting for a CPU counts little, so that a busy machine does not get fewer rounds than a quiet
+// one.
 static double seconds_spent(const struct lc_race *race) {
   double spent = 0;
   for (size_t i = 0; i < race->build_count; i++)

@@ -11,8 +11,8 @@ LC_MUST_CHECK struct lc_error *lc_program_study(struct lc_program *build, struct
 struct lc_race {
   struct lc_program **builds;
   size_t build_count;
-  // It ends at the most rounds, or from the usual ones on when it is settled or its seconds are over.
-  // Long runs that are settled end it sooner.
+  // It ends at the most rounds, or from the usual ones on when it is settled or its seconds are
+  // over. Long runs that are settled end it sooner.
   unsigned usual_rounds, most_rounds;
   double seconds;
   bool (*is_settled)(void *context);

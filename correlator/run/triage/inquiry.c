@@ -66,12 +66,13 @@ static const char *proof_of(const struct lc_triage *triage, const struct lc_tria
           : lc_arena_printf(arena, " (%.2f with both builds changed)", trial->ratio_both);
   return lc_arena_printf(arena,
                          "With %s in the %s build, %s goes from %.3g to %.3g, and the %s ratio "
-                         "from %.2f to %.2f%s.",
+                         "from %.2f to %.2f%s.%s",
                          lc_tweak_text(&trial->change, arena), lc_side_name(trial->side),
                          lc_trait_name(trial->experiment->trait), trial->trait_before,
                          trial->trait_after,
                          triage->basis == LC_BASIS_MODEL ? "modelled" : "measured",
-                         trial->ratio_before, trial->ratio_after, control);
+                         trial->ratio_before, trial->ratio_after, control,
+                         trial->changes_output ? " The program's output changes too." : "");
 }
 
 static bool was_tried(const struct lc_triage *triage, const struct lc_pair *pair,
@@ -150,13 +151,21 @@ static struct lc_error *look_into(struct lc_triage *triage, struct lc_pair *pair
   return try_flags(triage, pair);
 }
 
+// Experiments on one copy of a statement do the same to the others.
+static bool was_looked_into(const struct lc_triage *triage, const struct lc_pair *pair) {
+  LC_EACH (trial, triage->trials)
+    if (lc_position_equal(trial->pair->new->at, pair->new->at))
+      return true;
+  return false;
+}
+
 struct lc_error *lc_triage_inquire(struct lc_triage *triage) {
   const struct lc_pair *worst = triage->diff.pairs.items;
   unsigned looked_into = 0;
   LC_EACH (pair, triage->diff.pairs) {
     bool is_minor = pair != worst && pair->seconds_lost < lesser_loss * worst->seconds_lost;
     if (pair->verdict == LC_VERDICT_SLOWER && !pair->never_ran && !pair->judged_with &&
-        pair->sides && !is_minor && looked_into++ < MOST_LOOPS)
+        pair->sides && !is_minor && !was_looked_into(triage, pair) && looked_into++ < MOST_LOOPS)
       LC_TRY(look_into(triage, pair));
   }
   return NULL;

@@ -1,12 +1,10 @@
-// The steps of a triage, and how times and the model come to one verdict. On the host's CPU nothing
-// is slower or faster unless the times show it.
+// The steps of a triage: build, study, time, judge and inquire.
 #include "run/triage/triage.h"
 
 #include "base/text.h"
 #include "run/timing/race.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { USUAL_ROUNDS = 6, MOST_ROUNDS = 40, MODEL_ROUNDS = 4, MOST_OVERHEADS = 3 };
 
@@ -102,117 +100,6 @@ static struct lc_outside find_outside(const struct lc_duel *duel, struct lc_aren
   return outside;
 }
 
-struct evidence {
-  const struct lc_duel *duel;
-  enum lc_basis basis;
-};
-
-static struct lc_measurement measure(void *context, const struct lc_pair *pair) {
-  const struct evidence *evidence = context;
-  struct lc_loop_timing timing = lc_duel_loop(evidence->duel, LC_SIDE_NEW, pair->new);
-  return (struct lc_measurement){timing.estimate.ratio, evidence->basis == LC_BASIS_MODEL
-                                                            ? LC_VERDICT_UNKNOWN
-                                                            : timing.verdict};
-}
-
-// Takes back what only the model claims.
-static void hold_to_times(struct lc_triage *triage, const struct lc_duel *duel,
-                          struct lc_pair *pair) {
-  if (triage->basis == LC_BASIS_MODEL || pair->measured.verdict != LC_VERDICT_UNKNOWN ||
-      pair->verdict == LC_VERDICT_SAME || !pair->base || !pair->new)
-    return;
-  if (triage->basis == LC_BASIS_LOOP_TIMES) {
-    pair->doubt = lc_duel_loop(duel, LC_SIDE_NEW, pair->new).doubt;
-    pair->to_run = NULL;
-  } else if (pair->verdict == triage->whole_verdict || pair->verdict == LC_VERDICT_UNKNOWN) {
-    return;
-  } else {
-    pair->doubt = "the whole run's time does not bear out the model";
-  }
-  pair->verdict = LC_VERDICT_UNKNOWN;
-}
-
-// The race's times are surer than those of the one profile that the diff has seen.
-static void adopt_times(const struct lc_triage *triage, const struct lc_duel *duel,
-                        struct lc_pair *pair) {
-  if (!pair->base || !pair->new)
-    return;
-  struct lc_estimate times = lc_duel_loop(duel, LC_SIDE_NEW, pair->new).estimate;
-  if (!isnan(times.ratio)) {
-    memcpy(pair->seconds, times.seconds, sizeof pair->seconds);
-    pair->coverage = 0;
-    LC_EACH_SIDE (side)
-      pair->coverage =
-          fmax(pair->coverage, fmin(100 * times.seconds[side] / triage->whole.seconds[side], 100));
-  }
-  // A loop that is too brief to time is as good as one that never ran.
-  pair->never_ran = isnan(times.ratio) && (pair->never_ran || triage->basis == LC_BASIS_LOOP_TIMES);
-  pair->seconds_lost = triage->basis == LC_BASIS_MODEL && !isnan(pair->ratio)
-                           ? pair->seconds[LC_SIDE_BASE] * (pair->ratio - 1)
-                           : pair->seconds[LC_SIDE_NEW] - pair->seconds[LC_SIDE_BASE];
-}
-
-static double stake_of(const struct lc_pair *pair) {
-  return isnan(pair->seconds_lost) ? 0 : fabs(pair->seconds_lost);
-}
-
-// Keeps the diff's order among equals.
-static int compare_pairs(const void *left, const void *right) {
-  const struct lc_pair *a = *(const struct lc_pair *const *)left;
-  const struct lc_pair *b = *(const struct lc_pair *const *)right;
-  const int orders[] = {LC_COMPARE(a->never_ran, b->never_ran), LC_COMPARE(a->verdict, b->verdict),
-                        LC_COMPARE(stake_of(b), stake_of(a))};
-  for (size_t i = 0; i < LC_COUNT_OF(orders); i++)
-    if (orders[i])
-      return orders[i];
-  return LC_COMPARE(a, b);
-}
-
-static void sort_pairs(struct lc_diff *diff, struct lc_arena *arena) {
-  LC_ARRAY(const struct lc_pair *) order = {0};
-  LC_EACH (pair, diff->pairs)
-    LC_PUSH(arena, &order, pair);
-  LC_SORT(order, compare_pairs);
-  diff->pairs = (__typeof__(diff->pairs)){0};
-  LC_EACH (pair, order)
-    LC_PUSH(arena, &diff->pairs, **pair);
-}
-
-// Each loop with a verdict is scaled by its modelled ratio, and the rest of the run stays.
-static double model_whole(const struct lc_triage *triage) {
-  double lost = 0;
-  LC_EACH (pair, triage->diff.pairs)
-    if (pair->verdict != LC_VERDICT_UNKNOWN && !pair->judged_with &&
-        !isnan(pair->ratio * pair->seconds_lost))
-      lost += pair->seconds[LC_SIDE_BASE] * (pair->ratio - 1);
-  return 1 + lost / triage->whole.seconds[LC_SIDE_BASE];
-}
-
-static struct lc_error *judge_loops(struct lc_triage *triage, const struct lc_duel *duel) {
-  struct lc_arena *arena = triage->bench.arena;
-  struct lc_diff_options options = triage->bench.setup->selection;
-  LC_EACH_SIDE (side)
-    options.commands[side] = triage->builds[side].command;
-  options.measure = measure;
-  options.context = &(struct evidence){duel, triage->basis};
-  LC_TRY(lc_diff_results(&triage->builds[LC_SIDE_BASE].result, &triage->builds[LC_SIDE_NEW].result,
-                         &options, arena, &triage->diff));
-  if (!triage->diff.pairs.count && options.only.count) // a gate that looks at nothing always passes
-    return lc_error_format("no loop is selected; --only takes a function, a file or FILE:LINE");
-  LC_EACH (pair, triage->diff.pairs) {
-    hold_to_times(triage, duel, pair);
-    adopt_times(triage, duel, pair);
-  }
-  sort_pairs(&triage->diff, arena);
-  if (triage->bench.samples)
-    triage->modelled_ratio = model_whole(triage);
-  triage->loop_times = LC_NEW(arena, struct lc_estimate, triage->diff.pairs.count);
-  LC_EACH (pair, triage->diff.pairs)
-    triage->loop_times[pair - triage->diff.pairs.items] =
-        lc_duel_loop(duel, pair->new ? LC_SIDE_NEW : LC_SIDE_BASE, lc_pair_either(pair)).estimate;
-  return NULL;
-}
-
 struct lc_error *lc_triage_run(struct lc_triage *triage, const struct lc_setup *setup,
                                struct lc_arena *arena, struct lc_notes *notes) {
   *triage = (struct lc_triage){.modelled_ratio = NAN, .outside.seconds_lost = NAN};
@@ -222,7 +109,7 @@ struct lc_error *lc_triage_run(struct lc_triage *triage, const struct lc_setup *
   LC_TRY(time_builds(triage, &duel));
   if (triage->bench.samples)
     triage->outside = find_outside(&duel, arena);
-  LC_TRY(judge_loops(triage, &duel));
+  LC_TRY(lc_triage_judge(triage, &duel));
   return lc_triage_inquire(triage);
 }
 

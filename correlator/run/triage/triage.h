@@ -46,5 +46,8 @@ const struct lc_trial *lc_triage_workaround(const struct lc_triage *triage,
 // Whether the run, or a loop that matters, slowed by more than so many percent.
 bool lc_triage_exceeds(const struct lc_triage *triage, double percent);
 
+// judgement.c: sets `diff`, `loop_times` and `modelled_ratio`.
+LC_MUST_CHECK struct lc_error *lc_triage_judge(struct lc_triage *triage,
+                                               const struct lc_duel *duel);
 // inquiry.c: runs the trials, and sets each cause's `confirmed` and `proof`.
 LC_MUST_CHECK struct lc_error *lc_triage_inquire(struct lc_triage *triage);
