@@ -25,7 +25,7 @@ const char *lc_limit_of(const struct lc_analyst *analyst, const struct lc_timed_
   const struct lc_cpu *cpu = analyst->module->cpu;
   const struct lc_timing *timing = &timed->timings[path];
   if (timing->stall_resource && timing->stall_cycles > 0.15 * timing->cycles)
-    return lc_arena_printf(analyst->results, "stalls: the %s is full", timing->stall_resource);
+    return lc_arena_printf(analyst->results, "stalls: %s full", timing->stall_resource);
   switch (timing->bottleneck) {
   case LC_BOTTLENECK_FRONT_END:
     return "front end";

@@ -149,7 +149,7 @@ static void offer_removals(struct candidates *candidates, const struct lc_contra
       {LC_CAUSE_SHUFFLE_OVERHEAD, AILS(SHUFFLES)},
       {LC_CAUSE_DIVISION, AILS(DIVISIONS) || (SLOW(DIVISIONS) > 0 && !is_narrower(contrast) &&
                                               share_without(contrast, LC_CAUSE_DIVISION) > 0.5 &&
-                                              !lc_contrast_is_chained(contrast))},
+                                              !AILS(STALLS) && !lc_contrast_is_chained(contrast))},
       {LC_CAUSE_SPILLS, AILS(STACK_ACCESSES)},
       {LC_CAUSE_ALIGNMENT, AILS(MISALIGNED_ACCESSES)},
   };
