@@ -10,6 +10,7 @@ enum { MOST_LOOPS = 3, BUILDS_PER_TIMED_TRIAL = 4 };
 
 // A loop that lost less than this part of what the worst one did is not looked into.
 static const double lesser_loss = 0.1;
+static const double fully_closed = 0.85; // of the gap
 
 static bool has_budget(const struct lc_triage *triage, const struct lc_pair *pair) {
   unsigned built = 0, timed = 0, most = triage->bench.setup->most_experiments;
@@ -86,32 +87,49 @@ static bool was_tried(const struct lc_triage *triage, const struct lc_pair *pair
   return false;
 }
 
+static bool is_stronger(const struct lc_trial *a, const struct lc_trial *b) {
+  return !b || (b->changes_output && !a->changes_output);
+}
+
 // A cause is refuted if it was taken out or brought in to no avail, and no trial says otherwise.
+// Where trials disagree, only a gap that closed fully confirms it.
+static void weigh_trials(struct lc_triage *triage, const struct lc_pair *pair,
+                         struct lc_cause *cause) {
+  struct lc_trial *closes = NULL, *closes_fully = NULL, *stays = NULL;
+  bool is_unclear = false;
+  LC_EACH (trial, triage->trials) {
+    if (trial->pair != pair || !lc_text_equal(trial->cause, lc_cause_name(cause->kind)))
+      continue;
+    is_unclear |= trial->outcome == LC_TRIAL_UNCLEAR;
+    stays = trial->outcome == LC_TRIAL_GAP_STAYS ? trial : stays;
+    if (trial->outcome != LC_TRIAL_GAP_CLOSED)
+      continue;
+    closes = is_stronger(trial, closes) ? trial : closes;
+    if (lc_trial_closed(trial) >= fully_closed && is_stronger(trial, closes_fully))
+      closes_fully = trial;
+  }
+  struct lc_trial *proof = stays ? closes_fully : closes;
+  cause->confirmed = proof ? LC_YES : stays && !closes && !is_unclear ? LC_NO : LC_UNKNOWN;
+  proof = cause->confirmed == LC_NO ? stays : proof;
+  if (proof)
+    proof->proof = proof_of(triage, proof);
+  cause->proof = proof ? proof->proof : NULL;
+}
+
 static struct lc_error *test_cause(struct lc_triage *triage, const struct lc_pair *pair,
                                    struct lc_cause *cause, bool is_explained) {
-  bool has_hope = false;
   LC_EACH (experiment, cause->experiments) {
     bool is_wanted = !(is_explained || cause->confirmed == LC_YES) ||
                      (experiment->is_remedy && wants_workaround(triage, pair));
     if (!is_wanted || !has_budget(triage, pair) || was_tried(triage, pair, experiment))
       continue;
-    LC_TRY(run_trial(triage, (struct lc_trial){pair,
-                                               experiment->side,
-                                               {experiment->flags, .pragma = experiment->pragma},
-                                               experiment,
-                                               .cause = lc_cause_name(cause->kind)}));
-    struct lc_trial *trial = &LC_LAST(triage->trials);
-    has_hope |= trial->outcome == LC_TRIAL_UNCLEAR;
-    if (cause->confirmed == LC_YES)
-      continue;
-    if (trial->outcome == LC_TRIAL_GAP_CLOSED || trial->outcome == LC_TRIAL_GAP_STAYS) {
-      cause->confirmed = trial->outcome == LC_TRIAL_GAP_CLOSED ? LC_YES : LC_NO;
-      cause->proof = trial->proof = proof_of(triage, trial);
-    }
-  }
-  if (has_hope && cause->confirmed == LC_NO) {
-    cause->confirmed = LC_UNKNOWN;
-    cause->proof = NULL;
+    struct lc_trial trial = {.pair = pair,
+                             .side = experiment->side,
+                             .change = {.flags = experiment->flags, .pragma = experiment->pragma},
+                             .experiment = experiment,
+                             .cause = lc_cause_name(cause->kind)};
+    LC_TRY(run_trial(triage, trial));
+    weigh_trials(triage, pair, cause);
   }
   return NULL;
 }

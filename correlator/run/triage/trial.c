@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { USUAL_ROUNDS = 3, MOST_ROUNDS = 12, CONTROL_ROUNDS = 5 };
+enum { USUAL_ROUNDS = 5, MOST_ROUNDS = 20, CONTROL_ROUNDS = 8 };
 
 // Shares of the gap. Bringing a cause in must not cost far more than the gap.
 static const double closes_from = 0.6, stays_below = 0.3, overshoots_from = 2;
@@ -103,8 +103,8 @@ static double *ratios_of(const struct lc_program *known, const struct lc_source_
 
 static enum lc_trial_outcome outcome_of(const struct lc_trial *trial, bool is_clear) {
   double closed = lc_trial_closed(trial);
-  if (closed < stays_below)
-    return LC_TRIAL_GAP_STAYS;
+  if (closed < stays_below) // a gap that grows much has got another cause
+    return closed > -stays_below ? LC_TRIAL_GAP_STAYS : LC_TRIAL_UNCLEAR;
   bool overshoots = trial->side == LC_SIDE_BASE && closed > overshoots_from;
   return closed >= closes_from && is_clear && !overshoots ? LC_TRIAL_GAP_CLOSED : LC_TRIAL_UNCLEAR;
 }

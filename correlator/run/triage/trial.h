@@ -14,7 +14,7 @@ enum lc_trial_outcome {
   LC_TRIAL_FAILED,    // the changed build does not compile or run
   LC_TRIAL_NO_EFFECT, // the loop's code did not change as predicted
   LC_TRIAL_GAP_STAYS,
-  LC_TRIAL_UNCLEAR,    // the gap closed in part, or noise hides it
+  LC_TRIAL_UNCLEAR,    // the gap closed in part or grew, or noise hides it
   LC_TRIAL_MOVES_BOTH, // the change does as much to the other build
   LC_TRIAL_GAP_CLOSED,
 };
