@@ -8,8 +8,7 @@
 
 static void print_paragraph(FILE *file, const char *lead, const char *text) {
   LC_SCRATCH(scratch);
-  if (text)
-    fprintf(file, "%s%s\n\n", lead, lc_markdown_text(text, &scratch));
+  fprintf(file, "%s%s\n\n", lead, lc_markdown_text(text, &scratch));
 }
 
 static void print_builds(FILE *file, const struct lc_triage *triage) {
@@ -57,13 +56,13 @@ static void print_trials(FILE *file, const struct lc_triage *triage) {
 void lc_print_triage_markdown(FILE *file, const struct lc_triage *triage, bool shows_all) {
   LC_SCRATCH(scratch);
   print_paragraph(file, "## ", lc_phrase_headline(triage, &scratch));
-  print_paragraph(file, "", lc_phrase_blame(triage, &scratch));
-  LC_EACH (pair, triage->diff.pairs)
-    print_paragraph(file, "**Workaround.** ", lc_phrase_workaround(triage, pair, &scratch));
-  print_paragraph(file, "", lc_phrase_outside(triage, &scratch));
-  print_paragraph(file, "", lc_phrase_wall(triage, &scratch));
-  print_paragraph(file, "", lc_phrase_output(triage, &scratch));
-  print_paragraph(file, "", lc_phrase_basis(triage, &scratch));
+  struct lc_triage_fields fields = lc_phrase_blame(triage, &scratch);
+  LC_EACH (field, fields)
+    fprintf(file, "- **%s:** %s\n%s", field->label, lc_markdown_text(field->text, &scratch),
+            field == &LC_LAST(fields) ? "\n" : "");
+  struct lc_strings caveats = lc_phrase_caveats(triage, &scratch);
+  LC_EACH (caveat, caveats)
+    print_paragraph(file, "", *caveat);
   print_builds(file, triage);
   lc_print_diff_pairs_markdown(file, &triage->diff, shows_all);
   print_trials(file, triage);

@@ -47,23 +47,56 @@ const char *lc_phrase_headline(const struct lc_triage *triage, struct lc_arena *
   }
 }
 
-const char *lc_phrase_blame(const struct lc_triage *triage, struct lc_arena *arena) {
-  const struct lc_pair *pair = worst_pair(triage);
-  if (!pair)
-    return triage->whole_verdict == LC_VERDICT_SLOWER && triage->basis != LC_BASIS_MODEL
-               ? "No loop is clearly to blame."
-               : NULL;
-  const char *place = lc_phrase_place(pair->new, arena);
+static const char *phrase_cause(const struct lc_triage *triage, const struct lc_pair *pair,
+                                struct lc_arena *arena) {
   if (!pair->causes.count)
-    return lc_arena_printf(arena, "The worst loop is %s. No cause was found.", place);
+    return "none found";
   const struct lc_cause *cause = pair->causes.items;
-  const char *standing = cause->confirmed == LC_NO         ? "but an experiment speaks against it"
-                         : cause->confirmed == LC_UNKNOWN  ? "but no experiment has confirmed it"
+  const char *standing = cause->confirmed == LC_NO ? "but an experiment speaks against it"
+                         : cause->confirmed == LC_UNKNOWN
+                             ? "by its code; no experiment confirmed it"
                          : triage->basis == LC_BASIS_MODEL ? "confirmed by a modelled experiment"
                                                            : "confirmed by experiment";
-  return lc_arena_printf(arena, "The worst loop is %s. The %s is %s, %s.", place,
-                         cause->confirmed == LC_YES ? "cause" : "suspect",
-                         lc_cause_name(cause->kind), standing);
+  return lc_arena_printf(arena, "%s, %s", lc_cause_name(cause->kind), standing);
+}
+
+static const char *phrase_workaround(const struct lc_triage *triage, const struct lc_trial *trial,
+                                     struct lc_arena *arena) {
+  if (!trial)
+    return "none found, short of going back to the base";
+  bool is_modelled = triage->basis == LC_BASIS_MODEL;
+  const char *caveat = trial->changes_output ? "; it changes the program's output"
+                       : trial->experiment && trial->experiment->changes_results
+                           ? "; it may change results"
+                           : "";
+  return lc_arena_printf(arena, "%s, which brings the %s to %.2f%s",
+                         lc_tweak_text(&trial->change, arena), is_modelled ? "loop" : "run",
+                         is_modelled ? trial->ratio_after : trial->run_ratio_after, caveat);
+}
+
+static bool was_tested(const struct lc_triage *triage, const struct lc_pair *pair) {
+  LC_EACH (trial, triage->trials)
+    if (trial->pair == pair)
+      return true;
+  return false;
+}
+
+struct lc_triage_fields lc_phrase_blame(const struct lc_triage *triage, struct lc_arena *arena) {
+  struct lc_triage_fields fields = {0};
+  const struct lc_pair *worst = worst_pair(triage);
+  if (!worst && triage->whole_verdict == LC_VERDICT_SLOWER && triage->basis != LC_BASIS_MODEL)
+    LC_PUSH(arena, &fields, {"loop", "none is clearly to blame"});
+  LC_EACH (pair, triage->diff.pairs) {
+    if (pair != worst && !was_tested(triage, pair))
+      continue;
+    LC_PUSH(arena, &fields, {"loop", lc_phrase_place(pair->new, arena)});
+    LC_PUSH(arena, &fields, {"cause", phrase_cause(triage, pair, arena)});
+
+    if (was_tested(triage, pair))
+      LC_PUSH(arena, &fields,
+              {"workaround", phrase_workaround(triage, lc_triage_workaround(triage, pair), arena)});
+  }
+  return fields;
 }
 
 static const char *phrase_estimate(const struct lc_estimate *estimate, struct lc_arena *arena) {
@@ -80,7 +113,7 @@ const char *lc_phrase_timing(const struct lc_triage *triage, struct lc_arena *ar
                          triage->host_cpu ? triage->host_cpu : "this host");
 }
 
-const char *lc_phrase_basis(const struct lc_triage *triage, struct lc_arena *arena) {
+static const char *phrase_basis(const struct lc_triage *triage, struct lc_arena *arena) {
   if (triage->basis == LC_BASIS_LOOP_TIMES)
     return triage->has_same_code ? "Both builds have the same machine code." : NULL;
   if (triage->basis == LC_BASIS_RUN_TIMES)
@@ -94,7 +127,7 @@ const char *lc_phrase_basis(const struct lc_triage *triage, struct lc_arena *are
                                                : ", with no samples to tell paths and trip counts");
 }
 
-const char *lc_phrase_outside(const struct lc_triage *triage, struct lc_arena *arena) {
+static const char *phrase_outside(const struct lc_triage *triage, struct lc_arena *arena) {
   if (!triage->outside.is_slower)
     return NULL;
   struct lc_strings places = {0};
@@ -107,7 +140,7 @@ const char *lc_phrase_outside(const struct lc_triage *triage, struct lc_arena *a
                          places.count ? lc_phrase_list(&places, arena) : "");
 }
 
-const char *lc_phrase_wall(const struct lc_triage *triage, struct lc_arena *arena) {
+static const char *phrase_wall(const struct lc_triage *triage, struct lc_arena *arena) {
   if (!triage->bench.is_parallel)
     return NULL;
   return lc_arena_printf(arena,
@@ -120,7 +153,7 @@ static const char *quote_line(const char *text, struct lc_arena *arena) {
   return text ? lc_arena_printf(arena, "\"%s\"", text) : "nothing";
 }
 
-const char *lc_phrase_output(const struct lc_triage *triage, struct lc_arena *arena) {
+static const char *phrase_output(const struct lc_triage *triage, struct lc_arena *arena) {
   const struct lc_output_difference *output = &triage->output;
   if (!output->line)
     return NULL;
@@ -131,21 +164,14 @@ const char *lc_phrase_output(const struct lc_triage *triage, struct lc_arena *ar
                          quote_line(output->texts[LC_SIDE_NEW], arena));
 }
 
-const char *lc_phrase_workaround(const struct lc_triage *triage, const struct lc_pair *pair,
-                                 struct lc_arena *arena) {
-  const struct lc_trial *trial = lc_triage_workaround(triage, pair);
-  if (!trial)
-    return NULL;
-  const char *caveat = trial->changes_output ? " It changes the program's output."
-                       : trial->experiment && trial->experiment->changes_results
-                           ? " It may change results."
-                           : "";
-  const char *change = lc_tweak_text(&trial->change, arena);
-  if (triage->basis == LC_BASIS_MODEL)
-    return lc_arena_printf(arena, "With %s, the loop takes %.2f of the base's modelled cycles.%s",
-                           change, trial->ratio_after, caveat);
-  return lc_arena_printf(arena, "With %s, the whole run takes %.2f of the base's time.%s", change,
-                         trial->run_ratio_after, caveat);
+struct lc_strings lc_phrase_caveats(const struct lc_triage *triage, struct lc_arena *arena) {
+  const char *all[] = {phrase_outside(triage, arena), phrase_wall(triage, arena),
+                       phrase_output(triage, arena), phrase_basis(triage, arena)};
+  struct lc_strings caveats = {0};
+  for (size_t i = 0; i < LC_COUNT_OF(all); i++)
+    if (all[i])
+      LC_PUSH(arena, &caveats, all[i]);
+  return caveats;
 }
 
 static const char *result_of(const struct lc_trial *trial, struct lc_arena *arena) {

@@ -1,26 +1,27 @@
-// The wording that a triage's text and Markdown share. A phrase is NULL if there is nothing to say.
+// The wording that a triage's text and Markdown share.
 #pragma once
 
 #include "run/triage/triage.h"
 
-// "The new build takes 1.42 times as long"
-const char *lc_phrase_headline(const struct lc_triage *triage, struct lc_arena *arena);
-// The loop to blame and its cause, as a sentence.
-const char *lc_phrase_blame(const struct lc_triage *triage, struct lc_arena *arena);
-// "1.42 (99% interval 1.40 to 1.45), from 6 rounds ..."
-const char *lc_phrase_timing(const struct lc_triage *triage, struct lc_arena *arena);
-// What the verdicts rest on, unless that is each loop's time.
-const char *lc_phrase_basis(const struct lc_triage *triage, struct lc_arena *arena);
-const char *lc_phrase_outside(const struct lc_triage *triage, struct lc_arena *arena);
-// For a parallel program, whose CPU time hides idle threads.
-const char *lc_phrase_wall(const struct lc_triage *triage, struct lc_arena *arena);
-const char *lc_phrase_output(const struct lc_triage *triage, struct lc_arena *arena);
-const char *lc_phrase_workaround(const struct lc_triage *triage, const struct lc_pair *pair,
-                                 struct lc_arena *arena);
+struct lc_triage_field {
+  const char *label, *text;
+};
+
+struct lc_triage_fields {
+  LC_ARRAY_FIELDS(struct lc_triage_field);
+};
 
 // Each is empty if the trial did not get that far.
 struct lc_trial_phrases {
   const char *change, *code, *ratio, *result;
 };
 
+// "The new build is 1.42x slower"
+const char *lc_phrase_headline(const struct lc_triage *triage, struct lc_arena *arena);
+// The loop, the cause and the workaround: of the worst loop, and of others that were tested.
+struct lc_triage_fields lc_phrase_blame(const struct lc_triage *triage, struct lc_arena *arena);
+// "1.42 (99% interval 1.40 to 1.45) in CPU time, over 6 rounds ..."
+const char *lc_phrase_timing(const struct lc_triage *triage, struct lc_arena *arena);
+// Sentences on time lost outside loops, on output that differs, and on what the verdicts rest on.
+struct lc_strings lc_phrase_caveats(const struct lc_triage *triage, struct lc_arena *arena);
 struct lc_trial_phrases lc_phrase_trial(const struct lc_trial *trial, struct lc_arena *arena);

@@ -4,18 +4,26 @@
 #include "render/triage_output.h"
 #include "render/triage_phrase.h"
 
-static void print_sentence(const struct lc_page *page, const char *text) {
-  if (text)
-    lc_page_paragraph(page, "", text);
+static void print_answer(const struct lc_page *page, const struct lc_triage *triage) {
+  LC_SCRATCH(scratch);
+  lc_page_line(page, LC_STRONG, "%s", lc_phrase_headline(triage, &scratch));
+  struct lc_triage_fields fields = lc_phrase_blame(triage, &scratch);
+  LC_EACH (field, fields)
+    lc_page_paragraph(page, lc_arena_printf(&scratch, "  %-10s  ", field->label), field->text);
 }
 
 static void print_times(const struct lc_page *page, const struct lc_triage *triage) {
   LC_SCRATCH(scratch);
   lc_page_end_line(page);
   LC_EACH_SIDE (side)
-    lc_page_line(page, LC_PLAIN, "  %-5s %7.3f s  %s", lc_side_name(side),
+    lc_page_line(page, LC_PLAIN, "  %-10s  %.3f s  %s", lc_side_name(side),
                  triage->whole.seconds[side], triage->builds[side].command);
-  lc_page_line(page, LC_PLAIN, "  ratio   %s", lc_phrase_timing(triage, &scratch));
+  lc_page_line(page, LC_PLAIN, "  new / base  %s", lc_phrase_timing(triage, &scratch));
+  struct lc_strings caveats = lc_phrase_caveats(triage, &scratch);
+  LC_EACH (caveat, caveats) {
+    lc_page_end_line(page);
+    lc_page_paragraph(page, "", *caveat);
+  }
 }
 
 static bool is_cited(const struct lc_trial *trial) {
@@ -47,18 +55,7 @@ static void print_trials(const struct lc_page *page, const struct lc_triage *tri
 }
 
 void lc_print_triage(const struct lc_page *page, const struct lc_triage *triage, bool shows_all) {
-  LC_SCRATCH(scratch);
-  lc_page_line(page, LC_STRONG, "%s", lc_phrase_headline(triage, &scratch));
-  print_sentence(page, lc_phrase_blame(triage, &scratch));
-  LC_EACH (pair, triage->diff.pairs) {
-    const char *workaround = lc_phrase_workaround(triage, pair, &scratch);
-    if (workaround)
-      lc_page_paragraph(page, "Workaround: ", workaround);
-  }
-  print_sentence(page, lc_phrase_outside(triage, &scratch));
-  print_sentence(page, lc_phrase_wall(triage, &scratch));
-  print_sentence(page, lc_phrase_output(triage, &scratch));
-  print_sentence(page, lc_phrase_basis(triage, &scratch));
+  print_answer(page, triage);
   print_times(page, triage);
   lc_print_diff_pairs(page, &triage->diff, shows_all);
   print_trials(page, triage);
