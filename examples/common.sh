@@ -21,6 +21,11 @@ cd "$scratch"
 
 # Prints a command, then runs it.
 show() {
-  echo "\$ $*"
+  local word line=\$
+  for word; do
+    [[ $word == *' '* ]] && word="'$word'"
+    line+=" $word"
+  done
+  echo "$line"
   "$@"
 }

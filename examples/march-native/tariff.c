@@ -2,9 +2,9 @@
 // work, and the division and the sum are floating-point work that can overlap with it.
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { READINGS = 4000, REPEATS = 50000 };
-
 int64_t readings[READINGS];
 
 __attribute__((noinline)) double total_of_reciprocals(void) {
@@ -21,12 +21,12 @@ __attribute__((noinline)) double total_of_reciprocals(void) {
   return total;
 }
 
-int main(void) {
+int main(int argc, char **argv) {
   // Multiples of 7, so that the outer test is always predicted.
   for (int64_t i = 0; i < READINGS; i++)
     readings[i] = i * 37 % 100 * 7;
   double sum = 0;
-  for (int repeat = 0; repeat < REPEATS; repeat++) {
+  for (long left = argc > 1 ? strtol(argv[1], NULL, 10) : REPEATS; left > 0; left--) {
     sum += total_of_reciprocals();
     __asm__ volatile("" ::: "memory"); // keeps the call in the loop
   }
