@@ -34,7 +34,10 @@ static void count_iterations(struct lc_loop_activity *activity,
       }
     }
   activity->trip_count = entries > 0 ? in_entries / entries : NAN;
-  activity->iterations = iterations > 0 ? iterations * lc_runs_scale(profile, cfg) : NAN;
+  double turns = lc_turns_of(profile, cfg, loop);
+  activity->iterations = turns > 0        ? turns
+                         : iterations > 0 ? iterations * lc_runs_scale(profile, cfg, loop)
+                                          : NAN;
 }
 
 struct lc_loop_activity lc_loop_activity_of(const struct lc_profile_module *profile,

@@ -18,12 +18,14 @@ struct leftover {
 };
 
 struct crew {
+  const struct lc_profile_module *profile;
   const struct lc_match *match;
   const struct lc_instance *instance;
   uint32_t around;            // the binary loop that it lies in, or LC_NO_INDEX
   const struct lc_copy *lead; // its widest main loop, or any if it has none
   LC_ARRAY(const struct lc_copy *) members;
   LC_ARRAY(struct leftover) leftovers;
+  double runs_scale;
   uint64_t guard; // a block that even an entry with no iterations runs; 0 if none is known
   struct lc_arena *arena;
 };
@@ -171,7 +173,7 @@ static void take_stop(const struct crew *crew, const struct lc_stop *stop, struc
 
 static void add_entry(const struct crew *crew, const struct lc_passage *passage,
                       struct lc_entries *entries) {
-  struct shift shift = {.entry = {.passage = passage}};
+  struct shift shift = {.entry = {.passage = passage, .runs = passage->runs * crew->runs_scale}};
   LC_EACH (stop, passage->stops)
     take_stop(crew, stop, &shift);
   if (!shift.is_entered)
@@ -193,6 +195,7 @@ static void add_entries(struct crew *crew, struct lc_passages passages,
   LC_EACH (loop, crew->instance->loops)
     is_alone &= has_member(crew, *loop) ||
                 crew->match->code->cfg->loops.items[*loop].parent != crew->around;
+  crew->runs_scale = lc_runs_scale(crew->profile, crew->match->code->cfg, crew->lead->body.loop);
   crew->guard = is_alone && !crew->instance->is_from_lines ? guard_of(crew) : 0;
   LC_EACH (passage, passages)
     add_entry(crew, passage, entries);
@@ -206,7 +209,8 @@ struct lc_entries lc_entries_of(const struct lc_profile_module *profile,
   bool *is_taken = LC_NEW(arena, bool, instance->loops.count);
   for (size_t at = 0; at < instance->loops.count; at++) {
     const struct lc_copy *copy = &match->copies[instance->loops.items[at]];
-    struct crew crew = {match, instance, cfg->loops.items[copy->body.loop].parent, .arena = arena};
+    struct crew crew = {profile, match, instance, cfg->loops.items[copy->body.loop].parent,
+                        .arena = arena};
     struct lc_passages passages = lc_passages_of(profile, cfg, crew.around);
     if (is_taken[at] || copy->wraps_copy || !passages.count)
       continue;

@@ -17,11 +17,18 @@ static void take_ids(struct lc_cursor *cursor, struct lc_perf_event *event) {
   event->tid = (uint32_t)lc_cursor_fixed(cursor, 4);
 }
 
-static void skip_counts(struct lc_cursor *cursor, uint64_t format) {
-  uint64_t events = format & PERF_FORMAT_GROUP ? lc_cursor_fixed(cursor, 8) : 1;
+// Returns the first.
+static uint64_t take_counts(struct lc_cursor *cursor, uint64_t format) {
+  uint64_t first = lc_cursor_fixed(cursor, 8);
   word_if(cursor, format & PERF_FORMAT_TOTAL_TIME_ENABLED);
   word_if(cursor, format & PERF_FORMAT_TOTAL_TIME_RUNNING);
-  take_words(cursor, events * (1 + !!(format & PERF_FORMAT_ID) + !!(format & PERF_FORMAT_LOST)));
+  uint64_t extras = !!(format & PERF_FORMAT_ID) + !!(format & PERF_FORMAT_LOST);
+  if (!(format & PERF_FORMAT_GROUP)) {
+    take_words(cursor, extras);
+    return first;
+  }
+  struct lc_cursor counts = take_words(cursor, first * (1 + extras));
+  return lc_cursor_fixed(&counts, 8);
 }
 
 static void parse_user_state(const struct perf_event_attr *attributes, struct lc_cursor *cursor,
@@ -53,7 +60,7 @@ static void parse_sample(const struct perf_event_attr *attributes, struct lc_cur
   event->period =
       fields & PERF_SAMPLE_PERIOD ? lc_cursor_fixed(cursor, 8) : attributes->sample_period;
   if (fields & PERF_SAMPLE_READ)
-    skip_counts(cursor, attributes->read_format);
+    event->count = take_counts(cursor, attributes->read_format);
   event->chain = take_words(cursor, word_if(cursor, fields & PERF_SAMPLE_CALLCHAIN));
   // The user's state follows these, whose layouts change from kernel to kernel.
   if (!(fields & (PERF_SAMPLE_RAW | PERF_SAMPLE_BRANCH_STACK)))

@@ -14,6 +14,7 @@ struct lc_perf_event {
   // A sample.
   uint64_t ip, period;
   uint32_t cpu;               // counted from 1; 0 if it was not recorded
+  uint64_t count;             // of its event, or of its group's leader
   struct lc_cursor chain;     // 64-bit return addresses and context marks
   struct lc_cursor registers; // 64 bits each, as the attributes select them
   struct lc_cursor stack;     // from the stack pointer up

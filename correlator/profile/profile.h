@@ -50,7 +50,7 @@ struct lc_passage {
   enum lc_passage_kind kind;
   LC_ARRAY(struct lc_stop) stops;
   double weight; // in proportion to how often it ran, among those of its function
-  double runs;   // how often it ran during its function's `paced` time
+  double runs;   // how often it ran during the `paced` time of its outermost loop
   uint64_t seen; // how often it was observed
 };
 
@@ -87,7 +87,9 @@ struct lc_profile_module {
   // chains, which miss callers that have no frame pointer.
   struct lc_samples calls;
   struct lc_passages passages; // by owner
-  struct lc_samples paced;     // by function entry: its time in the runs that measured its speed
+  // By the header of an outermost loop: its time, children included, in the runs that measured its
+  // speed.
+  struct lc_samples paced;
   struct lc_branches branches;
 };
 

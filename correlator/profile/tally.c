@@ -121,6 +121,15 @@ void lc_passages_condense(struct lc_passages *passages) {
   passages->count = (size_t)(out - items);
 }
 
+void lc_passages_add(struct lc_passages *passages, const struct lc_passage *passage,
+                     struct lc_arena *arena) {
+  struct lc_passage copy = *passage;
+  copy.stops.items =
+      lc_arena_copy(arena, copy.stops.items, copy.stops.count, sizeof *copy.stops.items);
+  copy.stops.capacity = copy.stops.count;
+  LC_PUSH(arena, passages, copy);
+}
+
 void lc_profile_module_append(struct lc_profile_module *module,
                               const struct lc_profile_module *from, struct lc_arena *arena) {
   LC_EACH (call, from->calls)
@@ -129,13 +138,8 @@ void lc_profile_module_append(struct lc_profile_module *module,
     LC_PUSH(arena, &module->paced, *paced);
   LC_EACH (branch, from->branches)
     LC_PUSH(arena, &module->branches, *branch);
-  LC_EACH (passage, from->passages) {
-    struct lc_passage copy = *passage;
-    copy.stops.items =
-        lc_arena_copy(arena, copy.stops.items, copy.stops.count, sizeof *copy.stops.items);
-    copy.stops.capacity = copy.stops.count;
-    LC_PUSH(arena, &module->passages, copy);
-  }
+  LC_EACH (passage, from->passages)
+    lc_passages_add(&module->passages, passage, arena);
 }
 
 void lc_profile_module_condense(struct lc_profile_module *module) {

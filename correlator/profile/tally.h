@@ -9,6 +9,9 @@ void lc_branches_condense(struct lc_branches *branches);
 // and, closely, their distribution.
 void lc_passages_condense(struct lc_passages *passages);
 
+// Appends a copy.
+void lc_passages_add(struct lc_passages *passages, const struct lc_passage *passage,
+                     struct lc_arena *arena);
 // Appends copies of the lists of `from`, but for its samples.
 void lc_profile_module_append(struct lc_profile_module *module,
                               const struct lc_profile_module *from, struct lc_arena *arena);

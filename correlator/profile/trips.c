@@ -107,19 +107,37 @@ static void estimate_from_rests(struct lc_trips *trips, const struct lc_entries 
   LC_PUSH(arena, trips, {(uint64_t)trips->mean, 1});
 }
 
+// NaN unless all the copies that ran hold loops.
+static double iterations_by_turns(const struct lc_profile_module *profile,
+                                  const struct lc_match *match,
+                                  const struct lc_instance *instance) {
+  double iterations = 0;
+  LC_EACH (loop, instance->loops) {
+    const struct lc_copy *copy = &match->copies[*loop];
+    if (!match->code->cfg->loops.items[*loop].children.count || !copy->shape.factor ||
+        copy->wraps_copy)
+      return NAN;
+    if (lc_passages_of(profile, match->code->cfg, *loop).count)
+      iterations += lc_turns_of(profile, match->code->cfg, *loop) * copy->shape.factor;
+  }
+  return iterations > 0 && !(instance->transformations & LC_DISTRIBUTED) ? iterations : NAN;
+}
+
 struct lc_trips lc_trips_of(const struct lc_profile_module *profile, const struct lc_match *match,
                             const struct lc_instance *instance, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
   struct lc_trips trips = lc_unknown_trips;
   struct lc_entries entries = lc_entries_of(profile, match, instance, &scratch);
-  double followed = 0, work = 0, runs = 0, as_tail = 0, as_fallback = 0;
+  double followed = 0, work = 0, paced_work = 0, iterations = 0, as_tail = 0, as_fallback = 0;
   LC_EACH (entry, entries) {
     followed += lc_passage_is_complete(entry->passage) ? work_of(entry) : 0;
     work += work_of(entry);
-    runs += entry->passage->runs * entry->iterations;
+    paced_work += isnan(entry->runs) ? 0 : work_of(entry);
+    iterations += isnan(entry->runs) ? 0 : entry->runs * entry->iterations;
     as_tail += entry->passage->weight * entry->as_tail;
     as_fallback += entry->passage->weight * entry->as_fallback;
   }
+  trips.iterations = iterations_by_turns(profile, match, instance);
   if (!(work > 0)) // also where a factor is not known
     return trips;
   LC_SORT(entries, compare_entries);
@@ -128,8 +146,9 @@ struct lc_trips lc_trips_of(const struct lc_profile_module *profile, const struc
   else
     estimate_from_rests(&trips, &entries, arena);
   trips.as_fallback = as_fallback / (as_tail + as_fallback);
-  if (runs > 0 && trips.basis != LC_TRIPS_AT_MOST)
-    trips.iterations = runs * lc_runs_scale(profile, match->code->cfg);
+  if (isnan(trips.iterations) && iterations > 0 && paced_work > (1 - most_doubted) * work &&
+      trips.basis != LC_TRIPS_AT_MOST)
+    trips.iterations = iterations;
   trips.entries = trips.iterations / trips.mean;
   return trips;
 }

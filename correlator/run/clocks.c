@@ -11,7 +11,7 @@
 
 // An unprivileged user may lock 512 KiB for each CPU, and each process 8 MiB beyond that.
 enum { MOST_RING_PAGES = 128, LEAST_RING_PAGES = 8, PAGES_FOR_ALL_RINGS = 1024 };
-enum { REPLAYED_STACK_BYTES = 2048, LONGEST_CHAIN = 32 };
+enum { LONGEST_CHAIN = 32 };
 static const double first_clock_share = 0.5453;
 
 static struct perf_event_attr attributes_for(unsigned frequency, bool for_replays) {
@@ -24,7 +24,7 @@ static struct perf_event_attr attributes_for(unsigned frequency, bool for_replay
                      PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER |
                      (for_replays ? PERF_SAMPLE_REGS_USER : 0),
       .sample_regs_user = for_replays ? lc_sampled_registers : 0,
-      .sample_stack_user = for_replays ? REPLAYED_STACK_BYTES : sizeof(uint64_t),
+      .sample_stack_user = for_replays ? LC_SAMPLED_STACK_BYTES : sizeof(uint64_t),
       .sample_max_stack = LONGEST_CHAIN,
       .disabled = true,
       .enable_on_exec = true,

@@ -9,6 +9,10 @@ int lc_event_open(struct perf_event_attr *attributes, int tid, int cpu) {
   return (int)syscall(SYS_perf_event_open, attributes, tid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
 }
 
+int lc_event_open_with(struct perf_event_attr *attributes, int tid, int leader) {
+  return (int)syscall(SYS_perf_event_open, attributes, tid, -1, leader, PERF_FLAG_FD_CLOEXEC);
+}
+
 uint64_t lc_event_now(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);

@@ -15,6 +15,8 @@ struct lc_perf_events {
 
 // A descriptor, or -1 and errno.
 int lc_event_open(struct perf_event_attr *attributes, int tid, int cpu);
+// The same for a member of a group, on any CPU.
+int lc_event_open_with(struct perf_event_attr *attributes, int tid, int leader);
 // Nanoseconds on the clock that stamps the events.
 uint64_t lc_event_now(void);
 

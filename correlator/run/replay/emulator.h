@@ -8,6 +8,7 @@ enum { LC_GENERAL_REGISTERS = 16, LC_STACK_POINTER = 4, LC_MOST_SLOTS = 64 };
 
 // What perf_event_open must sample, for a replay and for a watch.
 extern const uint64_t lc_sampled_registers, lc_sampled_flags;
+enum { LC_SAMPLED_STACK_BYTES = 2048 };
 
 struct lc_flags {
   uint32_t bits, known; // as in RFLAGS

@@ -1,6 +1,7 @@
 #include "run/replay/inspector.h"
 
 #include "run/replay/logbook.h"
+#include "run/replay/stopwatch.h"
 #include "run/replay/watch.h"
 
 #include <errno.h>
@@ -15,6 +16,11 @@ enum { SHORTEST_PAIR = 200000, LONGEST_PAIR = 700000, FAILED_PACES_TO_SPARE = 4 
 // What a breakpoint costs the program under a hypervisor; on hardware it is less.
 static const double seconds_per_hit = 8e-6;
 
+// However little credit is left, a stratum is replayed once it has waited for this many samples.
+enum { LONGEST_WAIT = 24 };
+// A function is decoded once it has had one in so many samples.
+enum { SAMPLES_PER_PATIENCE = 1000 };
+
 struct budget {
   double allowance, share; // seconds at the start, and per second of the program's
   uint32_t effort;
@@ -23,7 +29,7 @@ struct budget {
   size_t hits, watches_per_replay;
 };
 
-static const struct budget light = {0.008, 0.008, 4000, 1, 1, 48, 2};
+static const struct budget light = {0.012, 0.006, 4000, 2, 1, 48, 2};
 static const struct budget thorough = {0.05, 0.25, 16000, 0, 4, 192, MOST_WATCHES};
 
 struct lc_inspector {
@@ -31,6 +37,8 @@ struct lc_inspector {
   struct lc_replayer replayer;
   struct lc_logbook logbook;
   struct lc_watch watches[MOST_WATCHES];
+  struct lc_stopwatch stopwatch;
+  struct lc_stratum *timed; // by the stopwatch; NULL while that is idle
   double spent;
   struct lc_notes *notes;
 };
@@ -91,10 +99,14 @@ static void nominate(struct lc_inspector *inspector, const struct lc_perf_event 
                      const struct lc_perf_events *events, struct candidates *candidates,
                      struct lc_arena *arena) {
   struct lc_collector *collector = inspector->replayer.collector;
-  struct lc_code_place place =
-      lc_collector_place(collector, lc_collector_process(collector, sample->pid), sample->ip);
-  struct lc_routine *routine =
-      lc_routine_sampled(inspector->replayer.routines, place, inspector->budget->patience);
+  const struct lc_sampled_process *process = lc_collector_process(collector, sample->pid);
+  struct lc_code_place place = lc_collector_place(collector, process, sample->ip);
+  if (!place.address)
+    return;
+  unsigned patience = inspector->budget->patience;
+  struct lc_routine *routine = lc_routine_sampled(
+      inspector->replayer.routines, place, place.file == process->mappings.items[0].file,
+      patience + (patience ? (unsigned)(collector->sample_count / SAMPLES_PER_PATIENCE) : 0));
   uint32_t block = routine ? lc_routine_block_at(routine, place.address) : LC_NO_INDEX;
   if (block == LC_NO_INDEX || !routine->cfg.loops.count)
     return;
@@ -165,6 +177,38 @@ static double measure_pace(struct lc_inspector *inspector, const struct candidat
   return pace;
 }
 
+static void read_stopwatch(struct lc_inspector *inspector, bool is_wanted) {
+  if (!inspector->timed)
+    return;
+  LC_SCRATCH(scratch);
+  struct lc_laps laps = lc_stopwatch_read(&inspector->stopwatch, &inspector->replayer, &scratch);
+  LC_EACH (lap, laps) {
+    lc_logbook_add_lap(&inspector->logbook, inspector->timed, lap);
+    inspector->spent += seconds_per_hit;
+  }
+  if (lc_stopwatch_is_spent(&inspector->stopwatch, is_wanted)) {
+    lc_stopwatch_stop(&inspector->stopwatch);
+    inspector->timed = NULL;
+  }
+}
+
+// A stratum that needs it gets a turn whenever its replays have doubled.
+static void start_stopwatch(struct lc_inspector *inspector, const struct candidate *candidate) {
+  struct lc_stratum *stratum = candidate->stratum;
+  size_t loop = (size_t)(stratum - candidate->routine->strata);
+  if (loop == candidate->routine->cfg.loops.count || (stratum->has_whole_call && stratum->paced) ||
+      stratum->replays < UINT64_C(2) << stratum->stopwatches)
+    return;
+  read_stopwatch(inspector, inspector->timed != stratum);
+  if (inspector->timed)
+    return;
+  stratum->stopwatches++;
+  if (lc_stopwatch_start(&inspector->stopwatch, &inspector->replayer, candidate->routine,
+                         (uint32_t)loop, candidate->sample->tid, candidate->bias))
+    inspector->timed = stratum;
+  inspector->logbook.shortest_lap = inspector->stopwatch.hit_seconds;
+}
+
 static void inspect(struct lc_inspector *inspector, const struct candidate *candidate) {
   LC_SCRATCH(scratch);
   struct lc_sighting sighting = lc_replay(&inspector->replayer, candidate->sample, &scratch);
@@ -177,9 +221,10 @@ static void inspect(struct lc_inspector *inspector, const struct candidate *cand
     if ((*fork)->count)
       lc_logbook_add_branch(&inspector->logbook, candidate->routine->file,
                             lc_outcomes_tally(*fork));
-  start_watches(inspector, candidate, &sighting);
-  lc_logbook_add(&inspector->logbook, candidate->stratum, sighting.passages,
+  lc_logbook_add(&inspector->logbook, candidate->routine, candidate->stratum, sighting.passages,
                  measure_pace(inspector, candidate));
+  start_stopwatch(inspector, candidate);
+  start_watches(inspector, candidate, &sighting);
 }
 
 // Replays grow with the root of a stratum's samples, so that small ones get some.
@@ -196,6 +241,8 @@ static int compare_needs(const void *left, const void *right) {
 static bool deserves(const struct budget *budget, const struct candidate *candidate,
                      double credit) {
   const struct lc_stratum *stratum = candidate->stratum;
+  if (need_of(candidate) >= LONGEST_WAIT && stratum->waiting >= LONGEST_WAIT)
+    return true;
   if (!stratum->replays)
     return credit > 0;
   if (candidate->later && !stratum->paced && stratum->failed_paces < FAILED_PACES_TO_SPARE)
@@ -208,13 +255,14 @@ static bool deserves(const struct budget *budget, const struct candidate *candid
 void lc_inspector_take(struct lc_inspector *inspector, const struct lc_perf_events *events,
                        double seconds) {
   LC_SCRATCH(scratch);
-  double began = own_seconds();
-  finish_watches(inspector, false);
   struct candidates candidates = {0};
   LC_EACH (event, *events)
     if (event->type == PERF_RECORD_SAMPLE && lc_perf_event_is_in_user_code(event))
       nominate(inspector, event, events, &candidates, &scratch);
   LC_SORT(candidates, compare_needs);
+  double began = own_seconds();
+  finish_watches(inspector, false);
+  read_stopwatch(inspector, false);
   const struct budget *budget = inspector->budget;
   double earned = budget->allowance + budget->share * seconds;
   LC_EACH (candidate, candidates)
@@ -225,6 +273,7 @@ void lc_inspector_take(struct lc_inspector *inspector, const struct lc_perf_even
 
 void lc_inspector_stop(struct lc_inspector *inspector) {
   finish_watches(inspector, true);
+  lc_stopwatch_stop(&inspector->stopwatch);
 }
 
 void lc_inspector_finish(const struct lc_inspector *inspector, struct lc_recording *recording) {

@@ -56,18 +56,25 @@ static void add_stop(struct lc_level *level, struct lc_stop stop) {
     level->stops[level->stop_count++] = stop;
 }
 
+struct lc_passage lc_level_passage(const struct lc_level *level, enum lc_passage_kind kind,
+                                   const struct lc_stop *stops, size_t count,
+                                   struct lc_arena *arena) {
+  uint64_t address = address_of(level);
+  return (struct lc_passage){level->loop == LC_NO_INDEX ? address : lc_loop_owner(address),
+                             kind,
+                             {lc_arena_copy(arena, stops, count, sizeof *stops), count, count},
+                             .seen = 1};
+}
+
 static void add_passage(struct lc_rerun *run, const struct lc_level *level,
                         enum lc_passage_kind kind, const struct lc_stop *stops, size_t count) {
-  uint64_t owner =
-      level->loop == LC_NO_INDEX ? address_of(level) : lc_loop_owner(address_of(level));
-  struct lc_passage passage = {.owner = owner, .kind = kind, .seen = 1};
-  passage.stops.items = lc_arena_copy(run->arena, stops, count, sizeof *stops);
-  passage.stops.count = passage.stops.capacity = count;
-  LC_PUSH(run->arena, &run->passages, {passage, owner_of(run, level), run->clock.at_home});
+  LC_PUSH(run->arena, &run->passages,
+          {lc_level_passage(level, kind, stops, count, run->arena), owner_of(run, level),
+           run->clock.at_home});
 }
 
 // A guess that went round every loop would pass for an entry with no iterations.
-static bool is_trustworthy(const struct lc_level *level) {
+bool lc_level_is_trustworthy(const struct lc_level *level) {
   bool ran_loop = false;
   for (size_t at = 0; at < level->stop_count; at++)
     ran_loop |= level->stops[at].iterations > 0;
@@ -81,7 +88,7 @@ static void end_passage(struct lc_rerun *run, const struct lc_level *level) {
   if (!owner || !level->is_counted)
     return;
   owner->last_end = run->clock.at_home;
-  if (!is_trustworthy(level)) {
+  if (!lc_level_is_trustworthy(level)) {
     owner->spoilt++;
     return;
   }

@@ -69,6 +69,10 @@ struct lc_sighting lc_replay(struct lc_replayer *replayer, const struct lc_perf_
   return run.sighting;
 }
 
+static bool is_mostly_at_home(struct lc_clock clock) {
+  return clock.at_home >= clock.all / 2 && clock.skipped_calls <= most_skipped_calls * clock.all;
+}
+
 static bool is_same_loop(const struct lc_reading *a, const struct lc_reading *b) {
   return a->routine == b->routine && a->loop == b->loop;
 }
@@ -99,8 +103,7 @@ double lc_replay_pace(struct lc_replayer *replayer, const struct lc_perf_event *
   struct lc_rerun first = {.replayer = replayer, .hurries = true, .arena = &scratch},
                   second = first;
   const struct lc_reading *a = climb(&first, earlier, NULL, most_pace * seconds);
-  if (!a || a->end.at_home < a->end.all / 2 ||
-      a->end.skipped_calls > most_skipped_calls * a->end.all)
+  if (!a || !is_mostly_at_home(a->end))
     return NAN;
   const struct lc_reading *b = climb(&second, later, a, 0);
   if (!b)
@@ -114,6 +117,47 @@ double lc_replay_pace(struct lc_replayer *replayer, const struct lc_perf_event *
                  ((double)a->iterations_left - (double)b->iterations_left) * typical) /
                 seconds;
   return pace > least_pace && pace < most_pace ? pace : NAN;
+}
+
+static bool ends_lap(struct lc_rerun *run, bool ran_loop) {
+  const struct lc_level *call = run->replayer->levels;
+  if (run->top != call)
+    return false;
+  return !run->home->cfg.blocks.items[call->block].successors.count ||
+         (ran_loop && lc_routine_last_call(run->replayer->routines, run->home, call->block));
+}
+
+struct lc_lap lc_replay_lap(struct lc_replayer *replayer, const struct lc_perf_event *start,
+                            uint32_t loop, struct lc_arena *arena) {
+  struct lc_rerun run = {.replayer = replayer, .hurries = true, .arena = arena};
+  struct lc_lap lap = {0};
+  if (!lc_rerun_start(&run, start))
+    return lap;
+  struct lc_level *call = replayer->levels, *stay = call + 1;
+  call->is_counted = true;
+  call->stops[call->stop_count++] =
+      (struct lc_stop){run.home->cfg.blocks.items[call->block].range.start, 0};
+  double entered = 0;
+  for (bool ran_loop = false; !ends_lap(&run, ran_loop);) {
+    if (!can_go_on(&run))
+      return (struct lc_lap){0};
+    bool was_inside = run.top >= stay && stay->loop == loop;
+    ran_loop |= run.top >= stay && stay->loop != LC_NO_INDEX;
+    double turns = (double)stay->iterations;
+    entered = was_inside ? entered : run.clock.all;
+    lc_rerun_advance(&run);
+    if (was_inside && (run.top < stay || stay->loop != loop) && !call->is_spoilt &&
+        !call->holds_bound && entered < run.clock.all / 10 && is_mostly_at_home(run.clock))
+      lap = (struct lc_lap){.turns = turns,
+                            .in_loop = run.clock.at_home,
+                            .share_at_home = run.clock.at_home / run.clock.all};
+  }
+  if (lc_level_is_trustworthy(call)) {
+    lap.passage = lc_level_passage(call, call->holds_bound ? LC_PASSAGE_BOUND : LC_PASSAGE_WHOLE,
+                                   call->stops, call->stop_count, arena);
+    lap.length = run.clock.at_home;
+  }
+  return lap;
 }
 
 // The predictor is the better of two: the commoner side, or the outcome of some period ago. Over so

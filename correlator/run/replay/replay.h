@@ -22,6 +22,14 @@ struct lc_sighting {
   LC_ARRAY(struct lc_outcomes *) forks;
 };
 
+// A stretch of a function, from before one of its outermost loops to the next call or the return.
+struct lc_lap {
+  struct lc_passage passage; // with no stops if it could not be followed
+  double length;             // in instructions at home
+  // Of its stay in that loop, which is nearly all the time up to there; 0 if that cannot be timed.
+  double turns, in_loop, share_at_home, seconds;
+};
+
 struct lc_replayer {
   struct lc_collector *collector;
   struct lc_routines *routines;
@@ -40,5 +48,8 @@ struct lc_sighting lc_replay(struct lc_replayer *replayer, const struct lc_perf_
 // Instructions per second between two close samples of a thread; NaN if that cannot be told.
 double lc_replay_pace(struct lc_replayer *replayer, const struct lc_perf_event *earlier,
                       const struct lc_perf_event *later);
+
+struct lc_lap lc_replay_lap(struct lc_replayer *replayer, const struct lc_perf_event *start,
+                            uint32_t loop, struct lc_arena *arena);
 
 struct lc_branch lc_outcomes_tally(const struct lc_outcomes *outcomes);

@@ -1,10 +1,11 @@
 #include "run/replay/routine.h"
 
+#include "flow/code.h"
 #include "flow/survey.h"
 
 enum { MOST_STUB_INSNS = 2, MOST_FUNCTION_BYTES = 256 << 10 };
-// Opening a library takes milliseconds, and most get just a few samples.
-enum { SAMPLES_TO_OPEN_PER_PATIENCE = 4 };
+// Opening a library takes as long as decoding this many functions, and most get just a few samples.
+enum { FUNCTIONS_PER_LIBRARY = 12 };
 
 struct known_function {
   unsigned samples;
@@ -104,10 +105,10 @@ struct lc_routine *lc_routine_at(struct lc_routines *routines, struct lc_code_pl
 }
 
 struct lc_routine *lc_routine_sampled(struct lc_routines *routines, struct lc_code_place place,
-                                      unsigned patience) {
+                                      bool is_program, unsigned patience) {
   struct library *library = place.address ? library_of(routines, place.file) : NULL;
-  if (!library ||
-      (!library->is_tried && library->samples++ < SAMPLES_TO_OPEN_PER_PATIENCE * patience))
+  if (!library || (!library->is_tried &&
+                   library->samples++ < (is_program ? 1 : FUNCTIONS_PER_LIBRARY * (patience + 1))))
     return NULL;
   return find_routine(routines, place, patience);
 }
@@ -143,4 +144,14 @@ const struct lc_ops *lc_routine_ops(struct lc_routines *routines, struct lc_rout
     LC_PUSH(routines->arena, ops, {.insn = insn});
   }
   return ops;
+}
+
+uint64_t lc_routine_last_call(struct lc_routines *routines, struct lc_routine *routine,
+                              uint32_t block) {
+  const struct lc_ops *ops = lc_routine_ops(routines, routine, block);
+  uint64_t after = 0;
+  LC_EACH (op, *ops)
+    if (lc_insn_is_call(&op->insn))
+      after = op->insn.address + op->insn.outline.length;
+  return after;
 }

@@ -38,13 +38,17 @@ void lc_routines_destroy(struct lc_routines *routines);
 
 // NULL if no function is there.
 struct lc_routine *lc_routine_at(struct lc_routines *routines, struct lc_code_place place);
-// The same for a sample, but NULL too until samples have shown the place to be worth decoding.
+// The same for a sample, but NULL too until the function has had `patience` of them, and a library
+// many more.
 struct lc_routine *lc_routine_sampled(struct lc_routines *routines, struct lc_code_place place,
-                                      unsigned patience);
+                                      bool is_program, unsigned patience);
 // The address of the slot that the PLT stub at `place` jumps through, or 0.
 uint64_t lc_stub_slot(struct lc_routines *routines, struct lc_code_place place);
 
 // LC_NO_INDEX if none holds the address.
 uint32_t lc_routine_block_at(const struct lc_routine *routine, uint64_t address);
+// The address after the block's last call; 0 if it has none.
+uint64_t lc_routine_last_call(struct lc_routines *routines, struct lc_routine *routine,
+                              uint32_t block);
 const struct lc_ops *lc_routine_ops(struct lc_routines *routines, struct lc_routine *routine,
                                     uint32_t block);

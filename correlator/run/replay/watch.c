@@ -5,7 +5,7 @@
 
 enum { RING_PAGES = 2, HIT_BYTES = 24, PATIENCE_NANOSECONDS = 50000000 };
 
-static struct perf_event_attr attributes_for(uint64_t address) {
+struct perf_event_attr lc_breakpoint_at(uint64_t address) {
   return (struct perf_event_attr){.size = sizeof(struct perf_event_attr),
                                   .type = PERF_TYPE_BREAKPOINT,
                                   .bp_type = HW_BREAKPOINT_X,
@@ -21,7 +21,7 @@ static struct perf_event_attr attributes_for(uint64_t address) {
 
 bool lc_watch_start(struct lc_watch *watch, struct lc_op *branch, uint32_t tid, uint64_t address,
                     size_t hits) {
-  struct perf_event_attr attributes = attributes_for(address);
+  struct perf_event_attr attributes = lc_breakpoint_at(address);
   int event = lc_event_open(&attributes, (int)tid, -1);
   if (event < 0)
     return false;
@@ -43,7 +43,7 @@ bool lc_watch_is_done(const struct lc_watch *watch) {
 
 struct lc_branch lc_watch_finish(struct lc_watch *watch) {
   LC_SCRATCH(scratch);
-  struct perf_event_attr attributes = attributes_for(0);
+  struct perf_event_attr attributes = lc_breakpoint_at(0);
   struct lc_perf_events events = {0};
   lc_ring_drain(&watch->ring, &attributes, UINT64_MAX, &events, &scratch);
   lc_ring_deinit(&watch->ring);

@@ -5,6 +5,9 @@
 #include "run/replay/replay.h"
 #include "run/ring.h"
 
+// An event that is off, and samples the flags each time that the instruction is about to run.
+struct perf_event_attr lc_breakpoint_at(uint64_t address);
+
 // All zeros is idle.
 struct lc_watch {
   struct lc_op *branch;
