@@ -16,28 +16,18 @@ void lc_time_add_insn(struct lc_time *time, const struct lc_profile_module *prof
     time->callee_seconds += lc_samples_within(&profile->calls, end, end + 1).seconds;
 }
 
-static void count_iterations(struct lc_loop_activity *activity,
-                             const struct lc_profile_module *profile, const struct lc_cfg *cfg,
-                             uint32_t loop) {
+static double iterations_per_entry(const struct lc_profile_module *profile,
+                                   const struct lc_cfg *cfg, uint32_t loop) {
   struct lc_passages passages = lc_passages_of(profile, cfg, cfg->loops.items[loop].parent);
-  double entries = 0, in_entries = 0, iterations = 0;
+  double entries = 0, iterations = 0;
   LC_EACH (passage, passages)
-    LC_EACH (stop, passage->stops) {
-      if (!stop->iterations || stop->address != lc_header_address(cfg, loop))
-        continue;
-      // A bound says nothing of how many there were.
-      iterations +=
-          passage->kind == LC_PASSAGE_BOUND ? NAN : passage->runs * (double)stop->iterations;
-      if (passage->kind == LC_PASSAGE_WHOLE) {
+    LC_EACH (stop, passage->stops)
+      if (passage->kind == LC_PASSAGE_WHOLE && stop->iterations &&
+          stop->address == lc_header_address(cfg, loop)) {
         entries += passage->weight;
-        in_entries += passage->weight * (double)stop->iterations;
+        iterations += passage->weight * (double)stop->iterations;
       }
-    }
-  activity->trip_count = entries > 0 ? in_entries / entries : NAN;
-  double turns = lc_turns_of(profile, cfg, loop);
-  activity->iterations = turns > 0        ? turns
-                         : iterations > 0 ? iterations * lc_runs_scale(profile, cfg, loop)
-                                          : NAN;
+  return entries > 0 ? iterations / entries : NAN;
 }
 
 struct lc_loop_activity lc_loop_activity_of(const struct lc_profile_module *profile,
@@ -48,7 +38,9 @@ struct lc_loop_activity lc_loop_activity_of(const struct lc_profile_module *prof
     lc_time_add_insn(&time, profile, step->insn);
   struct lc_loop_activity activity = {time.samples, time.seconds, time.callee_seconds,
                                       .misses = NAN};
-  count_iterations(&activity, profile, match->code->cfg, loop);
+  const struct lc_cfg *cfg = match->code->cfg;
+  activity.trip_count = iterations_per_entry(profile, cfg, loop);
+  activity.iterations = lc_weighed_turns(profile, cfg, loop) * lc_weight_scale(profile, cfg, loop);
   lc_activity_add_forks(&activity, profile, match, loop, arena);
   return activity;
 }

@@ -25,7 +25,7 @@ struct crew {
   const struct lc_copy *lead; // its widest main loop, or any if it has none
   LC_ARRAY(const struct lc_copy *) members;
   LC_ARRAY(struct leftover) leftovers;
-  double runs_scale;
+  double weight_scale;
   uint64_t guard; // a block that even an entry with no iterations runs; 0 if none is known
   struct lc_arena *arena;
 };
@@ -173,7 +173,8 @@ static void take_stop(const struct crew *crew, const struct lc_stop *stop, struc
 
 static void add_entry(const struct crew *crew, const struct lc_passage *passage,
                       struct lc_entries *entries) {
-  struct shift shift = {.entry = {.passage = passage, .runs = passage->runs * crew->runs_scale}};
+  struct shift shift = {
+      .entry = {.passage = passage, .runs = passage->weight * crew->weight_scale}};
   LC_EACH (stop, passage->stops)
     take_stop(crew, stop, &shift);
   if (!shift.is_entered)
@@ -195,7 +196,8 @@ static void add_entries(struct crew *crew, struct lc_passages passages,
   LC_EACH (loop, crew->instance->loops)
     is_alone &= has_member(crew, *loop) ||
                 crew->match->code->cfg->loops.items[*loop].parent != crew->around;
-  crew->runs_scale = lc_runs_scale(crew->profile, crew->match->code->cfg, crew->lead->body.loop);
+  crew->weight_scale =
+      lc_weight_scale(crew->profile, crew->match->code->cfg, crew->lead->body.loop);
   crew->guard = is_alone && !crew->instance->is_from_lines ? guard_of(crew) : 0;
   LC_EACH (passage, passages)
     add_entry(crew, passage, entries);

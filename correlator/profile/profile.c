@@ -43,7 +43,8 @@ static void condense(struct merger *merger) {
   LC_EACH (module, merger->profile->modules) {
     lc_profile_module_condense(module);
     struct lc_profile_module old = *module;
-    module->samples = module->calls = module->paced = (struct lc_samples){0};
+    module->samples = module->calls = (struct lc_samples){0};
+    module->paces = (struct lc_paces){0};
     module->branches = (struct lc_branches){0};
     module->passages = (struct lc_passages){0};
     lc_profile_module_append(module, &old, &fresh);
@@ -57,7 +58,7 @@ static void condense(struct merger *merger) {
 static size_t count_entries(const struct lc_profile *profile) {
   size_t count = 0;
   LC_EACH (module, profile->modules)
-    count += module->samples.count + module->calls.count + module->paced.count +
+    count += module->samples.count + module->calls.count + module->paces.count +
              module->branches.count + module->passages.count;
   return count;
 }

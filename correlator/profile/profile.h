@@ -50,7 +50,6 @@ struct lc_passage {
   enum lc_passage_kind kind;
   LC_ARRAY(struct lc_stop) stops;
   double weight; // in proportion to how often it ran, among those of its function
-  double runs;   // how often it ran during the `paced` time of its outermost loop
   uint64_t seen; // how often it was observed
 };
 
@@ -61,6 +60,17 @@ static inline uint64_t lc_loop_owner(uint64_t header) {
 
 struct lc_passages {
   LC_ARRAY_FIELDS(struct lc_passage);
+};
+
+// How fast a loop ran: its iterations in so much of its time, children included.
+struct lc_pace {
+  uint64_t address; // of its header
+  double turns, seconds;
+};
+
+// By address.
+struct lc_paces {
+  LC_ARRAY_FIELDS(struct lc_pace);
 };
 
 // Observed outcomes of a conditional branch.
@@ -87,9 +97,7 @@ struct lc_profile_module {
   // chains, which miss callers that have no frame pointer.
   struct lc_samples calls;
   struct lc_passages passages; // by owner
-  // By the header of an outermost loop: its time, children included, in the runs that measured its
-  // speed.
-  struct lc_samples paced;
+  struct lc_paces paces;
   struct lc_branches branches;
 };
 

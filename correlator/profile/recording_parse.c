@@ -58,10 +58,13 @@ static int32_t rank_of(struct reader *reader, const json_t *object) {
                                                 : (int32_t)whole(reader, rank, INT32_MAX);
 }
 
+static double figure(struct reader *reader, const json_t *value) {
+  double number = json_number_value(value);
+  return expect(reader, json_is_number(value) && number >= 0 && number < most_figure) ? number : 0;
+}
+
 static double figure_of(struct reader *reader, const json_t *object, const char *key) {
-  const json_t *value = member(reader, object, key);
-  double figure = json_number_value(value);
-  return expect(reader, json_is_number(value) && figure >= 0 && figure < most_figure) ? figure : 0;
+  return figure(reader, member(reader, object, key));
 }
 
 static const char *text(struct reader *reader, const json_t *value) {
@@ -101,7 +104,6 @@ static struct lc_passage read_passage(struct reader *reader, const json_t *objec
   expect(reader, lc_text_equal(kind, lc_passage_kind_names[passage.kind]));
   passage.owner = whole_of(reader, object, "owner", INT64_MAX);
   passage.weight = figure_of(reader, object, "weight");
-  passage.runs = figure_of(reader, object, "runs");
   passage.seen = whole_of(reader, object, "seen", most_count);
   const json_t *rows = list(reader, object, "stops");
   for (size_t at = 0; at < json_array_size(rows); at++) {
@@ -118,8 +120,14 @@ static struct lc_profile_module read_module(struct reader *reader, const json_t 
   module.build_id = text_of(reader, object, "build_id");
   module.is_unplaced = json_is_true(json_object_get(object, "unplaced"));
   module.calls = samples_of(reader, object, "calls");
-  module.paced = samples_of(reader, object, "paced");
-  const json_t *rows = list(reader, object, "branches");
+  const json_t *rows = list(reader, object, "paces");
+  for (size_t at = 0; at < json_array_size(rows); at++) {
+    const json_t *row = json_array_get(rows, at);
+    LC_PUSH(reader->arena, &module.paces,
+            {whole_at(reader, row, 0, INT64_MAX), figure(reader, json_array_get(row, 1)),
+             figure(reader, json_array_get(row, 2))});
+  }
+  rows = list(reader, object, "branches");
   for (size_t at = 0; at < json_array_size(rows); at++) {
     const json_t *row = json_array_get(rows, at);
     uint64_t taken = whole_at(reader, row, 1, most_count);

@@ -31,13 +31,15 @@ static json_t *json_passage(const struct lc_passage *passage) {
   json_t *stops = json_array();
   LC_EACH (stop, passage->stops)
     json_array_append_new(stops, json_pack("[II]", stop->address, stop->iterations));
-  return json_pack("{sI ss sf sf sI so}", "owner", passage->owner, "kind",
-                   lc_passage_kind_names[passage->kind], "weight", passage->weight, "runs",
-                   passage->runs, "seen", passage->seen, "stops", stops);
+  return json_pack("{sI ss sf sI so}", "owner", passage->owner, "kind",
+                   lc_passage_kind_names[passage->kind], "weight", passage->weight, "seen",
+                   passage->seen, "stops", stops);
 }
 
 static json_t *json_module(const struct lc_profile_module *module) {
-  json_t *passages = json_array(), *branches = json_array();
+  json_t *passages = json_array(), *branches = json_array(), *paces = json_array();
+  LC_EACH (pace, module->paces)
+    json_array_append_new(paces, json_pack("[Iff]", pace->address, pace->turns, pace->seconds));
   LC_EACH (passage, module->passages)
     json_array_append_new(passages, json_passage(passage));
   LC_EACH (branch, module->branches)
@@ -45,8 +47,8 @@ static json_t *json_module(const struct lc_profile_module *module) {
                                               branch->not_taken, branch->missed));
   return json_pack("{so so sb so so so so}", "path", json_text(module->path), "build_id",
                    json_text(module->build_id), "unplaced", module->is_unplaced, "calls",
-                   json_samples(&module->calls), "paced", json_samples(&module->paced), "branches",
-                   branches, "passages", passages);
+                   json_samples(&module->calls), "paces", paces, "branches", branches, "passages",
+                   passages);
 }
 
 static json_t *json_thread(const struct lc_recorded_thread *thread) {

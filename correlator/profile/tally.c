@@ -42,6 +42,19 @@ void lc_branches_condense(struct lc_branches *branches) {
   branches->count = kept;
 }
 
+static void condense_paces(struct lc_paces *paces) {
+  LC_SORT(*paces, lc_address_compare);
+  size_t kept = 0;
+  LC_EACH (pace, *paces)
+    if (kept && paces->items[kept - 1].address == pace->address) {
+      paces->items[kept - 1].turns += pace->turns;
+      paces->items[kept - 1].seconds += pace->seconds;
+    } else {
+      paces->items[kept++] = *pace;
+    }
+  paces->count = kept;
+}
+
 // Passages with the same way come together, ordered by their iterations.
 static int compare_passages(const void *left, const void *right) {
   const struct lc_passage *a = left, *b = right;
@@ -69,7 +82,6 @@ static struct lc_passage join(const struct lc_passage *first, const struct lc_pa
   struct lc_passage joined = {.owner = first->owner, .kind = first->kind};
   for (const struct lc_passage *passage = first; passage < end; passage++) {
     joined.weight += passage->weight;
-    joined.runs += passage->runs;
     joined.seen += passage->seen;
   }
   for (double before = 0; first + 1 < end && before + first->weight < joined.weight / 2; first++)
@@ -134,8 +146,8 @@ void lc_profile_module_append(struct lc_profile_module *module,
                               const struct lc_profile_module *from, struct lc_arena *arena) {
   LC_EACH (call, from->calls)
     LC_PUSH(arena, &module->calls, *call);
-  LC_EACH (paced, from->paced)
-    LC_PUSH(arena, &module->paced, *paced);
+  LC_EACH (pace, from->paces)
+    LC_PUSH(arena, &module->paces, *pace);
   LC_EACH (branch, from->branches)
     LC_PUSH(arena, &module->branches, *branch);
   LC_EACH (passage, from->passages)
@@ -145,7 +157,7 @@ void lc_profile_module_append(struct lc_profile_module *module,
 void lc_profile_module_condense(struct lc_profile_module *module) {
   lc_samples_condense(&module->samples);
   lc_samples_condense(&module->calls);
-  lc_samples_condense(&module->paced);
+  condense_paces(&module->paces);
   lc_branches_condense(&module->branches);
   lc_passages_condense(&module->passages);
 }

@@ -118,7 +118,8 @@ static double iterations_by_turns(const struct lc_profile_module *profile,
         copy->wraps_copy)
       return NAN;
     if (lc_passages_of(profile, match->code->cfg, *loop).count)
-      iterations += lc_turns_of(profile, match->code->cfg, *loop) * copy->shape.factor;
+      iterations += lc_weighed_turns(profile, match->code->cfg, *loop) *
+                    lc_weight_scale(profile, match->code->cfg, *loop) * copy->shape.factor;
   }
   return iterations > 0 && !(instance->transformations & LC_DISTRIBUTED) ? iterations : NAN;
 }

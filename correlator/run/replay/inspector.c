@@ -13,8 +13,6 @@ enum { MOST_WATCHES = 4 };
 // Between the two samples of a pace, in nanoseconds: long against the interrupt, short against a
 // loop's entry.
 enum { SHORTEST_PAIR = 200000, LONGEST_PAIR = 700000, FAILED_PACES_TO_SPARE = 4 };
-// What a breakpoint costs the program under a hypervisor; on hardware it is less.
-static const double seconds_per_hit = 8e-6;
 
 // However little credit is left, a stratum is replayed once it has waited for this many samples.
 enum { LONGEST_WAIT = 24 };
@@ -39,6 +37,7 @@ struct lc_inspector {
   struct lc_watch watches[MOST_WATCHES];
   struct lc_stopwatch stopwatch;
   struct lc_stratum *timed; // by the stopwatch; NULL while that is idle
+  uint64_t calm_from;       // until then, breakpoints may slow a thread
   double spent;
   struct lc_notes *notes;
 };
@@ -110,9 +109,8 @@ static void nominate(struct lc_inspector *inspector, const struct lc_perf_event 
   uint32_t block = routine ? lc_routine_block_at(routine, place.address) : LC_NO_INDEX;
   if (block == LC_NO_INDEX || !routine->cfg.loops.count)
     return;
-  routine->samples[block]++;
-  struct lc_stratum *stratum = lc_logbook_stratum(&inspector->logbook, routine, block);
-  stratum->waiting++;
+  struct lc_stratum *stratum =
+      lc_logbook_add_sample(&inspector->logbook, routine, block, sample->time);
   size_t at = 0;
   while (at < candidates->count && candidates->items[at].stratum != stratum)
     at++;
@@ -122,7 +120,7 @@ static void nominate(struct lc_inspector *inspector, const struct lc_perf_event 
   candidate->sample = sample;
   candidate->bias = sample->ip - place.address;
   const struct lc_perf_event *partner = partner_of(sample, events);
-  if (partner) {
+  if (partner && sample->time > inspector->calm_from) {
     candidate->earlier = sample;
     candidate->later = partner;
   }
@@ -133,10 +131,31 @@ static void finish_watches(struct lc_inspector *inspector, bool all) {
        watch++)
     if (watch->branch && (all || lc_watch_is_done(watch))) {
       struct lc_branch seen = lc_watch_finish(watch);
-      inspector->spent -=
-          seconds_per_hit * ((double)watch->hits - (double)(seen.taken + seen.not_taken));
+      inspector->spent -= inspector->logbook.hit_seconds *
+                          ((double)watch->hits - (double)(seen.taken + seen.not_taken));
       lc_logbook_add_branch(&inspector->logbook, watch->file, seen);
     }
+}
+
+static bool has_breakpoints(struct lc_inspector *inspector) {
+  if (!inspector->logbook.hit_seconds)
+    inspector->logbook.hit_seconds = lc_breakpoint_seconds();
+  return !isnan(inspector->logbook.hit_seconds);
+}
+
+// Books the cost of hits that are about to come.
+static void expect_hits(struct lc_inspector *inspector, size_t hits) {
+  double seconds = inspector->logbook.hit_seconds * (double)hits;
+  inspector->spent += seconds;
+  uint64_t now = lc_event_now();
+  inspector->calm_from = LC_MAX(inspector->calm_from, now) + (uint64_t)(2e9 * seconds);
+}
+
+static bool is_watching(const struct lc_inspector *inspector) {
+  for (size_t at = 0; at < MOST_WATCHES; at++)
+    if (inspector->watches[at].branch)
+      return true;
+  return false;
 }
 
 // Of the branches that the replay could not decide, the one that was watched least.
@@ -157,24 +176,27 @@ static void start_watches(struct lc_inspector *inspector, const struct candidate
        at++) {
     struct lc_watch *watch = &inspector->watches[at];
     struct lc_op *branch = watch->branch ? NULL : neediest_branch(sighting);
-    if (branch && lc_watch_start(watch, branch, candidate->sample->tid,
-                                 branch->insn.address + candidate->bias, budget->hits)) {
+    if (branch && has_breakpoints(inspector) &&
+        lc_watch_start(watch, branch, candidate->sample->tid,
+                       branch->insn.address + candidate->bias, budget->hits)) {
       watch->file = candidate->routine->file;
       branch->watches++;
-      inspector->spent += seconds_per_hit * (double)budget->hits;
+      expect_hits(inspector, budget->hits);
       started++;
     }
   }
 }
 
-static double measure_pace(struct lc_inspector *inspector, const struct candidate *candidate) {
+static struct lc_speed measure_speed(struct lc_inspector *inspector,
+                                     const struct candidate *candidate) {
   struct lc_stratum *stratum = candidate->stratum;
   if (!candidate->later ||
       (stratum->failed_paces >= FAILED_PACES_TO_SPARE && stratum->replays % FAILED_PACES_TO_SPARE))
-    return NAN;
-  double pace = lc_replay_pace(&inspector->replayer, candidate->earlier, candidate->later);
-  stratum->failed_paces = isnan(pace) ? stratum->failed_paces + 1 : 0;
-  return pace;
+    return (struct lc_speed){0};
+  struct lc_speed speed =
+      lc_replay_speed(&inspector->replayer, candidate->earlier, candidate->later);
+  stratum->failed_paces = speed.part ? 0 : stratum->failed_paces + 1;
+  return speed;
 }
 
 static void read_stopwatch(struct lc_inspector *inspector, bool is_wanted) {
@@ -182,10 +204,8 @@ static void read_stopwatch(struct lc_inspector *inspector, bool is_wanted) {
     return;
   LC_SCRATCH(scratch);
   struct lc_laps laps = lc_stopwatch_read(&inspector->stopwatch, &inspector->replayer, &scratch);
-  LC_EACH (lap, laps) {
-    lc_logbook_add_lap(&inspector->logbook, inspector->timed, lap);
-    inspector->spent += seconds_per_hit;
-  }
+  LC_EACH (lap, laps)
+    lc_logbook_add_lap(&inspector->logbook, inspector->timed, *lap);
   if (lc_stopwatch_is_spent(&inspector->stopwatch, is_wanted)) {
     lc_stopwatch_stop(&inspector->stopwatch);
     inspector->timed = NULL;
@@ -196,22 +216,25 @@ static void read_stopwatch(struct lc_inspector *inspector, bool is_wanted) {
 static void start_stopwatch(struct lc_inspector *inspector, const struct candidate *candidate) {
   struct lc_stratum *stratum = candidate->stratum;
   size_t loop = (size_t)(stratum - candidate->routine->strata);
-  if (loop == candidate->routine->cfg.loops.count || (stratum->has_whole_call && stratum->paced) ||
+  if (loop == candidate->routine->cfg.loops.count ||
+      (stratum->harvest.has_whole_call && stratum->harvest.speeds.count) ||
       stratum->replays < UINT64_C(2) << stratum->stopwatches)
     return;
   read_stopwatch(inspector, inspector->timed != stratum);
-  if (inspector->timed)
+  if (inspector->timed || is_watching(inspector) || !has_breakpoints(inspector))
     return;
   stratum->stopwatches++;
-  if (lc_stopwatch_start(&inspector->stopwatch, &inspector->replayer, candidate->routine,
-                         (uint32_t)loop, candidate->sample->tid, candidate->bias))
-    inspector->timed = stratum;
-  inspector->logbook.shortest_lap = inspector->stopwatch.hit_seconds;
+  if (!lc_stopwatch_start(&inspector->stopwatch, &inspector->replayer, candidate->routine,
+                          (uint32_t)loop, candidate->sample->tid, candidate->bias))
+    return;
+  inspector->timed = stratum;
+  expect_hits(inspector, 2 * LC_LAPS);
 }
 
 static void inspect(struct lc_inspector *inspector, const struct candidate *candidate) {
   LC_SCRATCH(scratch);
-  struct lc_sighting sighting = lc_replay(&inspector->replayer, candidate->sample, &scratch);
+  struct lc_sighting sighting = lc_replay(&inspector->replayer, candidate->sample,
+                                          lc_stratum_window(candidate->stratum), &scratch);
   int trouble = lc_memory_trouble(inspector->replayer.memory);
   if (trouble == EPERM || trouble == ENOSYS)
     lc_notes_add(inspector->notes,
@@ -221,10 +244,11 @@ static void inspect(struct lc_inspector *inspector, const struct candidate *cand
     if ((*fork)->count)
       lc_logbook_add_branch(&inspector->logbook, candidate->routine->file,
                             lc_outcomes_tally(*fork));
-  lc_logbook_add(&inspector->logbook, candidate->routine, candidate->stratum, sighting.passages,
-                 measure_pace(inspector, candidate));
+  lc_logbook_add(&inspector->logbook, candidate->routine, candidate->stratum, sighting,
+                 measure_speed(inspector, candidate));
   start_stopwatch(inspector, candidate);
-  start_watches(inspector, candidate, &sighting);
+  if (inspector->timed != candidate->stratum) // its hits would be timed too
+    start_watches(inspector, candidate, &sighting);
 }
 
 // Replays grow with the root of a stratum's samples, so that small ones get some.
@@ -245,7 +269,8 @@ static bool deserves(const struct budget *budget, const struct candidate *candid
     return true;
   if (!stratum->replays)
     return credit > 0;
-  if (candidate->later && !stratum->paced && stratum->failed_paces < FAILED_PACES_TO_SPARE)
+  if (candidate->later && !stratum->harvest.speeds.count &&
+      stratum->failed_paces < FAILED_PACES_TO_SPARE)
     return credit > 0;
   bool awaits_pair = !candidate->later && stratum->failed_paces < FAILED_PACES_TO_SPARE;
   return credit > budget->allowance / 3 &&

@@ -31,14 +31,11 @@ static struct lc_owner *owner_of(const struct lc_rerun *run, const struct lc_lev
              : NULL;
 }
 
-static struct lc_clock clock_plus(struct lc_clock a, double times, struct lc_clock b) {
-  return (struct lc_clock){a.all + times * b.all, a.at_home + times * b.at_home,
-                           a.skipped_calls + times * b.skipped_calls};
-}
-
 static void begin_passage(struct lc_rerun *run, struct lc_level *level, bool is_whole) {
   struct lc_owner *owner = owner_of(run, level);
   level->began = run->clock;
+  run->clock.turns +=
+      level->routine == run->home && level->loop == run->nest && level->loop != LC_NO_INDEX;
   level->doubts_before = run->doubts;
   level->is_whole = is_whole;
   level->is_counted = owner && is_whole &&
@@ -201,7 +198,7 @@ static void leap(struct lc_rerun *run, struct lc_level *level) {
   level->is_bound |= level->stride.has_open_exit;
   level->iterations += level->leapt;
   level->deadline = level->stride.arrivals + kept + LEAP_SLACK;
-  run->clock = clock_plus(run->clock, (double)level->leapt, level->typical);
+  run->clock = lc_clock_plus(run->clock, (double)level->leapt, level->typical);
   run->is_unclocked |= !level->typical_count;
 }
 
@@ -210,11 +207,12 @@ static void leap(struct lc_rerun *run, struct lc_level *level) {
 static void time_iteration(struct lc_rerun *run, struct lc_level *level) {
   if (!level->is_whole || level->doubts_before != run->doubts)
     return;
-  struct lc_clock excess = clock_plus(clock_plus(run->clock, -1, level->began), -1, level->typical);
+  struct lc_clock excess =
+      lc_clock_plus(lc_clock_plus(run->clock, -1, level->began), -1, level->typical);
   if (level->deadline)
-    run->clock = clock_plus(run->clock, (double)level->leapt / 2, excess);
+    run->clock = lc_clock_plus(run->clock, (double)level->leapt / 2, excess);
   else
-    level->typical = clock_plus(level->typical, 1.0 / ++level->typical_count, excess);
+    level->typical = lc_clock_plus(level->typical, 1.0 / ++level->typical_count, excess);
   level->leapt = 0;
 }
 

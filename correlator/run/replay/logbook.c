@@ -2,52 +2,70 @@
 
 #include "profile/passage.h"
 #include "profile/tally.h"
+#include "run/ring.h"
 
 #include <math.h>
 
-static const double least_paced_share = 0.8;
+// A hit also leaves caches and predictors cold, so a lap has to last many times as long.
+enum { HITS_PER_LAP = 8 };
+// A loop with this share of its function's instructions has about that share of its time.
+static const double least_dominant_part = 0.8;
 
 static size_t stratum_of(const struct lc_routine *routine, uint32_t block) {
   uint32_t loop = routine->cfg.blocks.items[block].loop;
   return loop == LC_NO_INDEX ? routine->cfg.loops.count : lc_outermost_loop(&routine->cfg, loop);
 }
 
-struct lc_stratum *lc_logbook_stratum(struct lc_logbook *logbook, struct lc_routine *routine,
-                                      uint32_t block) {
+struct lc_stratum *lc_logbook_add_sample(struct lc_logbook *logbook, struct lc_routine *routine,
+                                         uint32_t block, uint64_t time) {
   if (!routine->strata) {
     routine->strata = LC_NEW(logbook->arena, struct lc_stratum, routine->cfg.loops.count + 1);
     LC_PUSH(logbook->arena, &logbook->routines, routine);
   }
-  return &routine->strata[stratum_of(routine, block)];
+  routine->samples[block]++;
+  struct lc_stratum *stratum = &routine->strata[stratum_of(routine, block)];
+  stratum->waiting++;
+  if (time > stratum->harvested_at)
+    stratum->confirmed = stratum->harvest;
+  return stratum;
+}
+
+double lc_stratum_window(const struct lc_stratum *stratum) {
+  return stratum->reaches ? exp(stratum->log_reach / stratum->reaches) : 0;
 }
 
 void lc_logbook_add(struct lc_logbook *logbook, const struct lc_routine *routine,
-                    struct lc_stratum *stratum, struct lc_passages passages, double pace) {
+                    struct lc_stratum *stratum, struct lc_sighting sighting,
+                    struct lc_speed speed) {
+  struct lc_harvest *harvest = &stratum->harvest;
   double samples = (double)stratum->waiting;
   stratum->replays++;
   stratum->waiting = 0;
-  if (!isnan(pace)) {
-    stratum->pace_sum += pace * samples;
-    stratum->paced += samples;
+  stratum->harvested_at = lc_event_now();
+  if (sighting.reach > 0) {
+    stratum->log_reach += log(sighting.reach);
+    stratum->reaches++;
   }
-  stratum->replayed += passages.count ? samples : 0;
-  lc_passages_condense(&passages);
-  LC_EACH (passage, passages) {
+  if (speed.part)
+    LC_PUSH(logbook->arena, &harvest->speeds, speed);
+  harvest->samples += sighting.passages.count ? samples : 0;
+  lc_passages_condense(&sighting.passages);
+  LC_EACH (passage, sighting.passages) {
     passage->weight *= samples;
-    stratum->has_whole_call |= passage->owner == routine->entry && lc_passage_is_complete(passage);
-    lc_passages_add(&stratum->passages, passage, logbook->arena);
+    harvest->has_whole_call |= passage->owner == routine->entry && lc_passage_is_complete(passage);
+    lc_passages_add(&harvest->passages, passage, logbook->arena);
   }
 }
 
-void lc_logbook_add_lap(struct lc_logbook *logbook, struct lc_stratum *stratum,
-                        const struct lc_lap *lap) {
-  if (lap->passage.stops.count)
-    lc_passages_add(&stratum->laps, &lap->passage, logbook->arena);
-  stratum->lap_sums.length += lap->length;
-  stratum->lap_sums.turns += lap->turns;
-  stratum->lap_sums.in_loop += lap->in_loop;
-  stratum->lap_sums.seconds += lap->seconds;
-  stratum->timed_laps += lap->turns > 0;
+void lc_logbook_add_lap(struct lc_logbook *logbook, struct lc_stratum *stratum, struct lc_lap lap) {
+  struct lc_harvest *harvest = &stratum->harvest;
+  stratum->harvested_at = lc_event_now();
+  if (lap.passage.stops.count)
+    lc_passages_add(&harvest->lap_passages, &lap.passage, logbook->arena);
+  harvest->lap_length += lap.length;
+  lap.seconds -= logbook->hit_seconds;
+  if (lap.turns)
+    LC_PUSH(logbook->arena, &harvest->timed_laps, lap);
 }
 
 void lc_logbook_add_branch(struct lc_logbook *logbook, struct lc_mapped_file *file,
@@ -58,90 +76,84 @@ void lc_logbook_add_branch(struct lc_logbook *logbook, struct lc_mapped_file *fi
   LC_PUSH(logbook->arena, branches, branch);
 }
 
-// For each stratum.
-static struct lc_sample *samples_by_stratum(const struct lc_routine *routine,
-                                            const struct lc_samples *samples,
-                                            struct lc_arena *arena) {
-  struct lc_sample *sums = LC_NEW(arena, struct lc_sample, routine->cfg.loops.count + 1);
-  for (uint32_t block = 0; block < routine->cfg.blocks.count; block++) {
-    struct lc_range range = routine->cfg.blocks.items[block].range;
-    struct lc_sample within = lc_samples_within(samples, range.start, range.end);
-    sums[stratum_of(routine, block)].count += within.count;
-    sums[stratum_of(routine, block)].seconds += within.seconds;
-  }
-  return sums;
+static int compare_laps(const void *left, const void *right) {
+  const struct lc_lap *a = left, *b = right;
+  return LC_COMPARE(a->seconds / a->turns, b->seconds / b->turns);
 }
 
-// Instructions per second; NaN if unknown. A lap's replay sees only the first and last turns of a
-// nest, which may be unlike the rest, so their length comes from the other replays.
-static double pace_of(const struct lc_logbook *logbook, const struct lc_routine *routine,
-                      size_t index) {
-  const struct lc_stratum *stratum = &routine->strata[index];
-  const struct lc_lap *laps = &stratum->lap_sums;
-  if (stratum->paced && stratum->replayed)
-    return stratum->pace_sum / stratum->paced;
-  if (!stratum->timed_laps || laps->seconds < logbook->shortest_lap * stratum->timed_laps)
-    return NAN;
-  uint64_t owner = lc_loop_owner(lc_header_address(&routine->cfg, (uint32_t)index));
-  double turns = 0;
-  LC_EACH (passage, stratum->passages)
-    turns += passage->owner == owner && lc_passage_is_complete(passage) ? passage->weight : 0;
-  return (turns > 0 ? laps->turns * stratum->replayed / turns : laps->in_loop) / laps->seconds;
+// Turns per second in the lap of the median turn, since an interrupt slows a short lap many times
+// over. NaN if that lap drowns in the cost of its breakpoints.
+static double rate_by_laps(const struct lc_logbook *logbook, struct lc_laps laps) {
+  LC_SORT(laps, compare_laps);
+  double turns = 0, before = 0;
+  LC_EACH (lap, laps)
+    turns += lap->turns;
+  LC_EACH (lap, laps)
+    if ((before += lap->turns) >= turns / 2)
+      return lap->seconds > HITS_PER_LAP * logbook->hit_seconds
+                 ? lap->turns / (lap->seconds * lap->share_at_home)
+                 : NAN;
+  return NAN;
+}
+
+// A speed is per second of the whole function. If the loop is a small part of that, their times
+// tell how much faster it is per second of its own, unless the function has another life elsewhere.
+static double rate_by_speeds(const struct lc_harvest *harvest, uint32_t loop,
+                             double share_of_time) {
+  double sum = 0, count = 0;
+  LC_EACH (speed, harvest->speeds)
+    if (speed->loop == loop &&
+        (speed->part >= least_dominant_part || share_of_time > speed->part / 2)) {
+      sum += speed->turns_per_second /
+             (speed->part >= least_dominant_part ? speed->part : share_of_time);
+      count++;
+    }
+  return sum / count;
+}
+
+static const struct lc_harvest *harvest_of(const struct lc_stratum *stratum) {
+  return stratum->confirmed.samples ? &stratum->confirmed : &stratum->harvest;
 }
 
 // Laps stand in for the function's own passages where no replay saw a whole one.
-static void close_stratum(const struct lc_routine *routine, const struct lc_stratum *stratum,
-                          double seconds, double pace, struct lc_passages *out,
-                          struct lc_arena *arena) {
-  bool uses_laps = stratum->lap_sums.length > 0 && !stratum->has_whole_call;
-  size_t first = out->count;
-  LC_EACH (passage, stratum->passages)
+static void add_passages(const struct lc_routine *routine, const struct lc_harvest *harvest,
+                         double seconds, struct lc_passages *out, struct lc_arena *arena) {
+  bool uses_laps = harvest->lap_length > 0 && !harvest->has_whole_call;
+  LC_EACH (passage, harvest->passages)
     if (!uses_laps || passage->owner != routine->entry) {
-      passage->weight /= stratum->replayed;
       LC_PUSH(arena, out, *passage);
+      LC_LAST(*out).weight *= seconds / harvest->samples;
     }
-  LC_EACH (lap, stratum->laps)
+  LC_EACH (passage, harvest->lap_passages)
     if (uses_laps) {
-      lap->weight = 1 / stratum->lap_sums.length;
-      LC_PUSH(arena, out, *lap);
+      LC_PUSH(arena, out, *passage);
+      LC_LAST(*out).weight = seconds / harvest->lap_length;
     }
-  for (size_t at = first; at < out->count; at++) {
-    out->items[at].weight *= seconds;
-    out->items[at].runs = out->items[at].weight * pace;
-  }
-}
-
-// A whole call holds all the function's loops, so its runs are right only if all strata add theirs.
-// The few that have no pace borrow the mean of the others; NaN if they are not few.
-static double pace_of_calls(const struct lc_logbook *logbook, const struct lc_routine *routine,
-                            const struct lc_sample *sums) {
-  double seconds = 0, paced_seconds = 0, instructions = 0;
-  for (size_t at = 0; at <= routine->cfg.loops.count; at++) {
-    double pace = pace_of(logbook, routine, at);
-    if (!routine->strata[at].has_whole_call)
-      continue;
-    seconds += sums[at].seconds;
-    paced_seconds += isnan(pace) ? 0 : sums[at].seconds;
-    instructions += isnan(pace) ? 0 : sums[at].seconds * pace;
-  }
-  return paced_seconds > least_paced_share * seconds ? instructions / paced_seconds : NAN;
 }
 
 static void close_routine(const struct lc_logbook *logbook, const struct lc_routine *routine,
                           const struct lc_samples *samples, struct lc_profile_module *module) {
   LC_SCRATCH(scratch);
-  const struct lc_sample *sums = samples_by_stratum(routine, samples, &scratch);
-  double borrowed = pace_of_calls(logbook, routine, sums);
-  for (uint32_t at = 0; at <= routine->cfg.loops.count; at++) {
-    const struct lc_stratum *stratum = &routine->strata[at];
-    double pace = pace_of(logbook, routine, at);
-    if (stratum->has_whole_call && (isnan(pace) || isnan(borrowed)))
-      pace = borrowed;
-    if (!isnan(pace) && sums[at].count && at < routine->cfg.loops.count)
-      LC_PUSH(logbook->arena, &module->paced,
-              {lc_header_address(&routine->cfg, at), sums[at].count, sums[at].seconds});
-    close_stratum(routine, stratum, sums[at].seconds, isnan(pace) ? 0 : pace, &module->passages,
-                  logbook->arena);
+  const struct lc_cfg *cfg = &routine->cfg;
+  double *seconds = LC_NEW(&scratch, double, cfg->loops.count + 1), total = 0;
+  for (uint32_t block = 0; block < cfg->blocks.count; block++) {
+    struct lc_range range = cfg->blocks.items[block].range;
+    double within = lc_samples_within(samples, range.start, range.end).seconds;
+    seconds[stratum_of(routine, block)] += within;
+    total += within;
+  }
+  for (uint32_t at = 0; at <= cfg->loops.count; at++)
+    add_passages(routine, harvest_of(&routine->strata[at]), seconds[at], &module->passages,
+                 logbook->arena);
+  for (uint32_t loop = 0; loop < cfg->loops.count; loop++) {
+    uint32_t nest = lc_outermost_loop(cfg, loop);
+    const struct lc_harvest *harvest = harvest_of(&routine->strata[nest]);
+    double rate = rate_by_speeds(harvest, loop, seconds[nest] / total);
+    if (isnan(rate) && loop == nest)
+      rate = rate_by_laps(logbook, harvest->timed_laps);
+    double own = rate > 0 ? lc_loop_seconds(samples, cfg, loop) : 0;
+    if (own > 0)
+      LC_PUSH(logbook->arena, &module->paces, {lc_header_address(cfg, loop), rate * own, own});
   }
 }
 

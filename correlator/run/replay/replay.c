@@ -1,11 +1,13 @@
 // Samples fall by time, so the entry that a sample interrupts tends to be a long one. A replay
 // therefore counts the passages that follow it, per instruction run: where entries are short it
 // gets many per instruction, where they are long few, and over all samples each entry counts once.
+// That holds only if the window is chosen before the replay sees what is in it.
+#include "profile/passage.h"
 #include "run/replay/rerun.h"
 
 #include <math.h>
 
-enum { HURRY_PER_EFFORT = 5, MOST_DOUBTS = 16, MOST_PERIOD = 32 };
+enum { HURRY_PER_EFFORT = 5, MOST_STRETCH = 3, MOST_DOUBTS = 16, MOST_PERIOD = 32 };
 
 // No core runs faster, so a loop with this much left is still in the same entry a moment later.
 static const double most_pace = 20e9;
@@ -54,13 +56,17 @@ static void weigh_passages(struct lc_rerun *run, double window) {
 }
 
 struct lc_sighting lc_replay(struct lc_replayer *replayer, const struct lc_perf_event *sample,
-                             struct lc_arena *arena) {
+                             double window, struct lc_arena *arena) {
   struct lc_rerun run = {.replayer = replayer, .arena = arena};
   if (!lc_rerun_start(&run, sample))
     return run.sighting;
-  while (can_go_on(&run) && run.emulator.steps < replayer->effort && run.doubts < MOST_DOUBTS)
+  uint32_t most_steps = (window ? MOST_STRETCH : 1) * replayer->effort;
+  while (can_go_on(&run) && run.emulator.steps < most_steps && run.doubts < MOST_DOUBTS &&
+         (!window || run.clock.at_home < window))
     lc_rerun_advance(&run);
-  double window = run.clock.at_home;
+  window = run.clock.at_home;
+  if (!run.is_over && run.doubts < MOST_DOUBTS)
+    run.sighting.reach = window * replayer->effort / run.emulator.steps;
   run.hurries = true;
   while (can_go_on(&run) && awaits_passage(&run))
     lc_rerun_advance(&run);
@@ -94,29 +100,50 @@ static const struct lc_reading *climb(struct lc_rerun *run, const struct lc_perf
   return NULL;
 }
 
+// What ran from one reading to a later one of the same stay in a loop.
+static struct lc_clock between(const struct lc_reading *a, const struct lc_reading *b) {
+  double half = ((double)a->iterations_left - (double)b->iterations_left) / 2;
+  struct lc_clock ran = lc_clock_plus(a->first_arrival, -1, b->first_arrival);
+  ran = lc_clock_plus(ran, half, a->typical);
+  return lc_clock_plus(ran, half, b->typical.all ? b->typical : a->typical);
+}
+
+// With the turns in all, not yet per second. An odometer in a caller times the whole nest.
+static struct lc_speed speed_of(const struct lc_rerun *run, const struct lc_reading *odometer,
+                                struct lc_clock ran) {
+  struct lc_speed speed =
+      odometer->routine == run->home
+          ? (struct lc_speed){odometer->loop, ran.all / odometer->typical.all, 1}
+          : (struct lc_speed){run->nest, ran.turns, ran.in_nest / ran.at_home};
+  return speed.turns_per_second >= 1 && isfinite(speed.turns_per_second) ? speed
+                                                                         : (struct lc_speed){0};
+}
+
 // The loops' counters work as an odometer: what was left at one sample, less what was left at the
 // next, is what ran in between.
-double lc_replay_pace(struct lc_replayer *replayer, const struct lc_perf_event *earlier,
-                      const struct lc_perf_event *later) {
+struct lc_speed lc_replay_speed(struct lc_replayer *replayer, const struct lc_perf_event *earlier,
+                                const struct lc_perf_event *later) {
   LC_SCRATCH(scratch);
   double seconds = (double)(later->time - earlier->time) * 1e-9;
   struct lc_rerun first = {.replayer = replayer, .hurries = true, .arena = &scratch},
                   second = first;
   const struct lc_reading *a = climb(&first, earlier, NULL, most_pace * seconds);
-  if (!a || !is_mostly_at_home(a->end))
-    return NAN;
-  const struct lc_reading *b = climb(&second, later, a, 0);
+  const struct lc_reading *b = a && is_mostly_at_home(a->end) ? climb(&second, later, a, 0) : NULL;
   if (!b)
-    return NAN;
+    return (struct lc_speed){0};
+  // Where both are in the same iteration, the loop inside it is the finer odometer.
   for (; a->iterations_left == b->iterations_left && a > first.readings.items &&
          b > second.readings.items && is_same_loop(a - 1, b - 1);
        a--, b--) {
   }
-  double typical = b->typical.all ? (a->typical.all + b->typical.all) / 2 : a->typical.all;
-  double pace = (a->first_arrival.all - b->first_arrival.all +
-                 ((double)a->iterations_left - (double)b->iterations_left) * typical) /
-                seconds;
-  return pace > least_pace && pace < most_pace ? pace : NAN;
+  // A clock counts for its own sample's home and nest.
+  if (second.home != first.home || second.nest != first.nest)
+    return (struct lc_speed){0};
+  struct lc_clock ran = between(a, b);
+  struct lc_speed speed = speed_of(&first, a, ran);
+  speed.turns_per_second *= ran.all / ran.at_home / seconds;
+  bool is_sane = ran.all > least_pace * seconds && ran.all < most_pace * seconds && speed.part > 0;
+  return is_sane ? speed : (struct lc_speed){0};
 }
 
 static bool ends_lap(struct lc_rerun *run, bool ran_loop) {
@@ -127,30 +154,44 @@ static bool ends_lap(struct lc_rerun *run, bool ran_loop) {
          (ran_loop && lc_routine_last_call(run->replayer->routines, run->home, call->block));
 }
 
+// For the moment after the lap has left its loop, which it entered `lead` instructions in.
+static void make_timeable(struct lc_lap *lap, const struct lc_rerun *run, uint32_t loop,
+                          double lead) {
+  const struct lc_level *call = run->replayer->levels;
+  if (call->is_spoilt || call->holds_bound || lead > run->clock.all / 10 ||
+      !is_mostly_at_home(run->clock))
+    return;
+  for (size_t at = 0; at < call->stop_count; at++)
+    if (call->stops[at].address == lc_header_address(&run->home->cfg, loop))
+      lap->turns = (double)call->stops[at].iterations;
+  lap->share_at_home = run->clock.at_home / run->clock.all;
+}
+
+// The one that the first call is in; LC_NO_INDEX for none.
+static uint32_t outermost_loop(const struct lc_rerun *run) {
+  return run->top > run->replayer->levels ? run->replayer->levels[1].loop : LC_NO_INDEX;
+}
+
 struct lc_lap lc_replay_lap(struct lc_replayer *replayer, const struct lc_perf_event *start,
                             uint32_t loop, struct lc_arena *arena) {
   struct lc_rerun run = {.replayer = replayer, .hurries = true, .arena = arena};
   struct lc_lap lap = {0};
   if (!lc_rerun_start(&run, start))
     return lap;
-  struct lc_level *call = replayer->levels, *stay = call + 1;
+  struct lc_level *call = replayer->levels;
   call->is_counted = true;
   call->stops[call->stop_count++] =
       (struct lc_stop){run.home->cfg.blocks.items[call->block].range.start, 0};
-  double entered = 0;
+  double lead = 0;
   for (bool ran_loop = false; !ends_lap(&run, ran_loop);) {
     if (!can_go_on(&run))
       return (struct lc_lap){0};
-    bool was_inside = run.top >= stay && stay->loop == loop;
-    ran_loop |= run.top >= stay && stay->loop != LC_NO_INDEX;
-    double turns = (double)stay->iterations;
-    entered = was_inside ? entered : run.clock.all;
+    uint32_t before = outermost_loop(&run);
+    ran_loop |= before != LC_NO_INDEX;
+    lead = before == loop ? lead : run.clock.all;
     lc_rerun_advance(&run);
-    if (was_inside && (run.top < stay || stay->loop != loop) && !call->is_spoilt &&
-        !call->holds_bound && entered < run.clock.all / 10 && is_mostly_at_home(run.clock))
-      lap = (struct lc_lap){.turns = turns,
-                            .in_loop = run.clock.at_home,
-                            .share_at_home = run.clock.at_home / run.clock.all};
+    if (before == loop && outermost_loop(&run) != loop)
+      make_timeable(&lap, &run, loop, lead);
   }
   if (lc_level_is_trustworthy(call)) {
     lap.passage = lc_level_passage(call, call->holds_bound ? LC_PASSAGE_BOUND : LC_PASSAGE_WHOLE,

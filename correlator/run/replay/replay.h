@@ -20,14 +20,28 @@ struct lc_outcomes {
 struct lc_sighting {
   struct lc_passages passages; // a weight is runs per instruction of the home
   LC_ARRAY(struct lc_outcomes *) forks;
+  double reach; // the instructions of the home that the usual effort would cover
 };
 
 // A stretch of a function, from before one of its outermost loops to the next call or the return.
 struct lc_lap {
   struct lc_passage passage; // with no stops if it could not be followed
   double length;             // in instructions at home
-  // Of its stay in that loop, which is nearly all the time up to there; 0 if that cannot be timed.
-  double turns, in_loop, share_at_home, seconds;
+  // Its iterations of that loop, which take nearly all the time up to there, and the share of their
+  // instructions that is at home; 0 if they cannot be timed.
+  double turns, share_at_home;
+  double seconds; // of those iterations; 0 until a stopwatch has told
+};
+
+struct lc_laps {
+  LC_ARRAY_FIELDS(struct lc_lap);
+};
+
+// Of one of the loops around a sample. All zeros if it cannot be told.
+struct lc_speed {
+  uint32_t loop;
+  double turns_per_second; // of the time at home
+  double part;             // its share of the instructions at home
 };
 
 struct lc_replayer {
@@ -43,12 +57,12 @@ struct lc_replayer {
 void lc_replayer_init(struct lc_replayer *replayer, struct lc_collector *collector,
                       struct lc_routines *routines, uint32_t effort);
 
+// It counts passages over `window` instructions of the home, or if that is 0, for its usual effort.
 struct lc_sighting lc_replay(struct lc_replayer *replayer, const struct lc_perf_event *sample,
-                             struct lc_arena *arena);
-// Instructions per second between two close samples of a thread; NaN if that cannot be told.
-double lc_replay_pace(struct lc_replayer *replayer, const struct lc_perf_event *earlier,
-                      const struct lc_perf_event *later);
-
+                             double window, struct lc_arena *arena);
+// Between two close samples of a thread.
+struct lc_speed lc_replay_speed(struct lc_replayer *replayer, const struct lc_perf_event *earlier,
+                                const struct lc_perf_event *later);
 struct lc_lap lc_replay_lap(struct lc_replayer *replayer, const struct lc_perf_event *start,
                             uint32_t loop, struct lc_arena *arena);
 

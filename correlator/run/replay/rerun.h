@@ -9,8 +9,15 @@ enum { LC_MOST_LEVELS = 40, LC_MOST_STOPS = 256 };
 // Counts instructions, those of leaps included.
 struct lc_clock {
   double all, at_home;
-  double skipped_calls; // whose instructions are missing
+  double in_nest, turns; // the home's outermost loop that is being timed, and its iterations
+  double skipped_calls;  // whose instructions are missing
 };
+
+static inline struct lc_clock lc_clock_plus(struct lc_clock a, double times, struct lc_clock b) {
+  return (struct lc_clock){a.all + times * b.all, a.at_home + times * b.at_home,
+                           a.in_nest + times * b.in_nest, a.turns + times * b.turns,
+                           a.skipped_calls + times * b.skipped_calls};
+}
 
 // A call of a function, or a stay in one of its loops.
 struct lc_level {
@@ -70,6 +77,7 @@ struct lc_rerun {
   struct lc_emulator emulator;
   struct lc_level *top, *call; // the innermost level, and the innermost that is a call
   struct lc_routine *home;
+  uint32_t nest; // the outermost loop around the sample, or LC_NO_INDEX
   struct lc_clock clock;
 
   bool hurries;      // it leaps over outer loops too, and counts no new passages but a few

@@ -6,7 +6,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { LAPS = 8, RING_PAGES = 16 };
+// The first lap finds the caches cold, and the last pays for turning its breakpoint off, so those
+// two are timed only if they are long.
+enum { LONG_LAP = 1000000, RING_PAGES = 16 };
 // In nanoseconds: for a first lap while another loop waits its turn, and for all.
 enum { SHORT_PATIENCE = 60000000, LONG_PATIENCE = 1000000000 };
 
@@ -44,9 +46,9 @@ static bool arm(struct lc_stopwatch *stopwatch, struct lc_track track, uint32_t 
   stopwatch->track = track;
   stopwatch->armed_at = lc_event_now();
   bool is_armed = lc_ring_init(&stopwatch->ring, event, RING_PAGES) &&
-                  add_breakpoint(stopwatch, tid, track.start, LAPS);
+                  add_breakpoint(stopwatch, tid, track.start, LC_LAPS);
   for (size_t at = 0; at < track.finish_count; at++)
-    is_armed = is_armed && add_breakpoint(stopwatch, tid, track.finishes[at], LAPS + 1);
+    is_armed = is_armed && add_breakpoint(stopwatch, tid, track.finishes[at], LC_LAPS + 1);
   if (is_armed && ioctl(event, PERF_EVENT_IOC_ENABLE, 0) == 0)
     return true;
   lc_stopwatch_stop(stopwatch);
@@ -58,7 +60,7 @@ void lc_stopwatch_stop(struct lc_stopwatch *stopwatch) {
     close(stopwatch->breakpoints[at]);
   if (stopwatch->armed_at)
     lc_ring_deinit(&stopwatch->ring);
-  *stopwatch = (struct lc_stopwatch){.hit_seconds = stopwatch->hit_seconds};
+  *stopwatch = (struct lc_stopwatch){0};
 }
 
 static struct lc_perf_events drain(struct lc_stopwatch *stopwatch, struct lc_arena *arena) {
@@ -72,15 +74,15 @@ __attribute__((noinline)) static void do_nothing(void) {
   __asm__ volatile("");
 }
 
-// A hit takes a microsecond on hardware and several under a hypervisor, so it is timed here.
-static double time_hit(struct lc_stopwatch *stopwatch) {
-  if (!arm(stopwatch, (struct lc_track){.start = (uintptr_t)do_nothing}, 0))
+double lc_breakpoint_seconds(void) {
+  struct lc_stopwatch stopwatch = {0};
+  if (!arm(&stopwatch, (struct lc_track){.start = (uintptr_t)do_nothing}, 0))
     return NAN;
-  for (int hit = 0; hit < LAPS; hit++)
+  for (int hit = 0; hit < LC_LAPS; hit++)
     do_nothing();
   LC_SCRATCH(scratch);
-  struct lc_perf_events hits = drain(stopwatch, &scratch);
-  lc_stopwatch_stop(stopwatch);
+  struct lc_perf_events hits = drain(&stopwatch, &scratch);
+  lc_stopwatch_stop(&stopwatch);
   double least = NAN;
   for (size_t at = 1; at < hits.count; at++)
     least = fmin(least, 1e-9 * (double)(hits.items[at].count - hits.items[at - 1].count));
@@ -121,9 +123,7 @@ static void add_finishes(struct lc_track *track, const struct lc_cfg *cfg, uint3
 
 bool lc_stopwatch_start(struct lc_stopwatch *stopwatch, struct lc_replayer *replayer,
                         struct lc_routine *routine, uint32_t loop, uint32_t tid, uint64_t bias) {
-  if (!stopwatch->hit_seconds)
-    stopwatch->hit_seconds = time_hit(stopwatch);
-  uint64_t start = isnan(stopwatch->hit_seconds) ? 0 : start_of(replayer, routine, loop);
+  uint64_t start = start_of(replayer, routine, loop);
   struct lc_track track = {.start = start + bias};
   add_finishes(&track, &routine->cfg, loop, bias);
   stopwatch->loop = loop;
@@ -144,11 +144,12 @@ struct lc_laps lc_stopwatch_read(struct lc_stopwatch *stopwatch, struct lc_repla
       *lap = lc_replay_lap(replayer, hit, stopwatch->loop, arena);
       LC_PUSH(arena, &laps, {.passage = lap->passage, .length = lap->length});
     } else if (lap->turns) {
-      double seconds = 1e-9 * (double)(hit->count - stopwatch->clock_at_start);
-      LC_PUSH(arena, &laps,
-              {.turns = lap->turns,
-               .in_loop = lap->in_loop,
-               .seconds = (seconds - stopwatch->hit_seconds) * lap->share_at_home});
+      uint64_t time = hit->count - stopwatch->clock_at_start;
+      if (time >= LONG_LAP || (stopwatch->starts > 1 && stopwatch->starts < LC_LAPS))
+        LC_PUSH(arena, &laps,
+                {.turns = lap->turns,
+                 .share_at_home = lap->share_at_home,
+                 .seconds = 1e-9 * (double)time});
       lap->turns = 0;
     }
   }
@@ -157,7 +158,7 @@ struct lc_laps lc_stopwatch_read(struct lc_stopwatch *stopwatch, struct lc_repla
 
 bool lc_stopwatch_is_spent(const struct lc_stopwatch *stopwatch, bool is_wanted) {
   bool is_between_laps = !stopwatch->under_way.turns;
-  return (stopwatch->starts == LAPS && is_between_laps) ||
+  return (stopwatch->starts == LC_LAPS && is_between_laps) ||
          lc_event_now() - stopwatch->armed_at >
              (is_wanted && is_between_laps ? SHORT_PATIENCE : LONG_PATIENCE);
 }

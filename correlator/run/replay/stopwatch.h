@@ -7,7 +7,7 @@
 #include "run/replay/replay.h"
 #include "run/ring.h"
 
-enum { LC_MOST_FINISHES = 2 };
+enum { LC_LAPS = 9, LC_MOST_FINISHES = 2 };
 
 // The breakpoints, by their addresses in the process.
 struct lc_track {
@@ -25,18 +25,18 @@ struct lc_stopwatch {
   uint64_t armed_at;
   struct lc_lap under_way; // with no turns if there is none
   uint64_t clock_at_start;
-  double hit_seconds; // what a breakpoint adds to a lap; it outlasts a run
 };
 
-struct lc_laps {
-  LC_ARRAY_FIELDS(struct lc_lap);
-};
+// What one hit of a breakpoint costs a thread; NaN where there are none to be had. That is a
+// microsecond on hardware, and many under a hypervisor.
+double lc_breakpoint_seconds(void);
 
 // `bias` leads from the routine's addresses to the thread's. Returns false, and stays idle, where
 // there are no breakpoints to be had.
 bool lc_stopwatch_start(struct lc_stopwatch *stopwatch, struct lc_replayer *replayer,
                         struct lc_routine *routine, uint32_t loop, uint32_t tid, uint64_t bias);
-// The laps since the last call. Each comes once for its passage, and perhaps again with its time.
+// The laps since the last call. Each comes once for its passage, and perhaps again for its time,
+// which includes one hit.
 struct lc_laps lc_stopwatch_read(struct lc_stopwatch *stopwatch, struct lc_replayer *replayer,
                                  struct lc_arena *arena);
 // Whether it has all its laps, or has waited so long for them that it should make way.

@@ -11,8 +11,11 @@ void lc_stride_reset(struct lc_stride *stride) {
   stride->test_count = stride->value_count = 0;
 }
 
-static void see(struct lc_progression *progression, uint64_t value, unsigned width) {
-  int64_t step = lc_sign_extend(value - progression->last, width);
+// `apart` counts the iterations since it was last seen.
+static void see(struct lc_progression *progression, uint64_t value, unsigned width,
+                uint32_t apart) {
+  int64_t change = lc_sign_extend(value - progression->last, width), step = change / apart;
+  progression->is_irregular |= progression->seen && change % apart;
   progression->is_irregular |= progression->seen >= 2 && step != progression->step;
   progression->step = progression->seen++ ? step : 0;
   progression->last = value;
@@ -41,7 +44,7 @@ void lc_stride_see_header(struct lc_stride *stride, const struct lc_emulator *em
     if (at == stride->value_count)
       stride->values[stride->value_count++] = (struct lc_progression){0};
     struct lc_cell cell = read_value(emulator, at);
-    see(value, cell.bits, cell.width ? cell.width : 64);
+    see(value, cell.bits, cell.width ? cell.width : 64, 1);
     value->is_irregular |= !is_known(cell) || (value->step && cell.stamp > stride->fresh_stamp);
   }
 }
@@ -62,8 +65,10 @@ void lc_stride_see_exit(struct lc_stride *stride, const struct lc_op *branch,
     stride->tests[stride->test_count++] =
         (struct lc_exit_test){.branch = branch, .arrival = stride->arrivals - 1};
   }
-  see(&test->gap, (uint64_t)flags.gap, 64);
-  test->gap.is_irregular |= is_by_data || test->arrival + 1 != stride->arrivals;
+  // Where each path has its own copy of the test, some iterations do not pass this one.
+  uint32_t apart = stride->arrivals - test->arrival;
+  see(&test->gap, (uint64_t)flags.gap, 64, LC_MAX(apart, 1));
+  test->gap.is_irregular |= is_by_data || !apart;
   test->arrival = stride->arrivals;
   if (test->gap.is_irregular) {
     // It makes room for the counted exit of an unrolled search.
@@ -76,10 +81,10 @@ uint64_t lc_stride_iterations_left(const struct lc_stride *stride) {
   int64_t least = most_iterations;
   for (size_t at = 0; at < stride->test_count; at++) {
     const struct lc_progression *gap = &stride->tests[at].gap;
-    if (gap->seen < SIGHTS_TO_TRUST || !gap->step || gap->last == (uint64_t)INT64_MIN ||
-        stride->tests[at].arrival + 1 < stride->arrivals)
+    if (gap->seen < SIGHTS_TO_TRUST || !gap->step || gap->last == (uint64_t)INT64_MIN)
       continue;
-    int64_t left = -(int64_t)gap->last / gap->step;
+    int64_t left =
+        -(int64_t)gap->last / gap->step - (stride->arrivals - 1 - stride->tests[at].arrival);
     if (left >= 0)
       least = LC_MIN(least, LC_MAX(left, 1));
   }

@@ -1,5 +1,6 @@
 // Follows control from block to block, into calls and out of them. It keeps to the home's module
 // and the program's own: a call to any other is skipped, and a return to one ends the replay.
+#include "profile/passage.h"
 #include "run/replay/rerun.h"
 
 // Room for a callee's own loops.
@@ -52,6 +53,9 @@ bool lc_rerun_start(struct lc_rerun *run, const struct lc_perf_event *sample) {
   run->emulator.memory = run->replayer->memory;
   struct destination start = find_destination(run, sample->ip);
   run->home = start.routine;
+  uint32_t block = run->home ? lc_routine_block_at(run->home, start.address) : LC_NO_INDEX;
+  uint32_t loop = block == LC_NO_INDEX ? LC_NO_INDEX : run->home->cfg.blocks.items[block].loop;
+  run->nest = loop == LC_NO_INDEX ? loop : lc_outermost_loop(&run->home->cfg, loop);
   if (run->home && !run->hurries)
     run->owners = LC_NEW(run->arena, struct lc_owner, run->home->cfg.loops.count + 1);
   return lc_emulator_start(&run->emulator, sample) && join_call(run, start);
@@ -164,7 +168,10 @@ void lc_rerun_advance(struct lc_rerun *run) {
       lc_emulator_execute(&run->emulator, op);
   } while (op->insn.outline.control == LC_CONTROL_NEXT && call->op < ops->count);
   run->clock.all += call->op - first;
-  run->clock.at_home += call->routine == run->home ? call->op - first : 0;
+  if (call->routine == run->home) {
+    run->clock.at_home += call->op - first;
+    run->clock.in_nest += run->top > call && call[1].loop == run->nest ? call->op - first : 0;
+  }
   run->is_over |= lc_memory_trouble(run->emulator.memory) != 0;
   if (op->insn.outline.control != LC_CONTROL_NEXT && !run->is_over) {
     run->emulator.steps++;

@@ -58,31 +58,34 @@ def describe_module(name: str) -> Json:
     is_file = not name.startswith("[")
     build_id = re.search(r"Build ID: (\w+)", output_of("readelf", "-n", name)) if is_file else None
     path = os.path.abspath(name) if is_file else name
-    lists: Json = {key: [] for key in ("calls", "paced", "branches", "passages")}
+    lists: Json = {key: [] for key in ("calls", "paces", "branches", "passages")}
     return {"path": path, "build_id": build_id and build_id[1], **lists}
 
 
-def add_trips(module: Json, name: str, function: str, trips: int, calls: float) -> None:
+def add_trips(module: Json, name: str, function: str, trips: int) -> list[list[int]]:
     stops = []
     for role in ("main", "tail"):
         if trips:
             loop = loop_of(name, function, role)
             iterations, trips = divmod(trips, loop["factor"])
             stops += [[int(loop["header"], 16), iterations]] if iterations else []
-    passage: Json = {"kind": "whole", "weight": 1, "runs": calls, "seen": 100, "stops": stops}
+    passage: Json = {"kind": "whole", "weight": 1, "seen": 100, "stops": stops}
     module["passages"].append({"owner": entry_of(name, function), **passage})
+    return stops
 
 
 def add_paces(modules: dict[str, Json], rows: list[list[str]]) -> None:
     for _, _, name, place, _, *pace in rows:
         if pace:
             function = place.rpartition("/")[0]
-            own = (row for row in rows if row[2] == name and row[3].startswith(function + "/"))
+            own = [row for row in rows if row[2] == name and row[3].startswith(function + "/")]
             samples = sum(int(row[4]) for row in own)
             cycles_per_call = int(pace[0]) * float(pace[1])
             calls = samples * SECONDS_PER_SAMPLE * HERTZ / cycles_per_call if cycles_per_call else 0
-            modules[name]["paced"] += [[entry_of(name, function), samples]] if calls else []
-            add_trips(modules[name], name, function, int(pace[0]), calls)
+            for header, iterations in add_trips(modules[name], name, function, int(pace[0])):
+                inside = sum(int(row[4]) for row in own if address_of(name, row[3]) == header)
+                seconds = inside * SECONDS_PER_SAMPLE
+                modules[name]["paces"].append([header, calls * iterations, seconds])
 
 
 def threads_of(names: list[str], rows: list[list[str]]) -> list[Json]:
