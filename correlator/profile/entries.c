@@ -186,6 +186,21 @@ static void add_entry(const struct crew *crew, const struct lc_passage *passage,
   LC_PUSH(crew->arena, entries, shift.entry);
 }
 
+// Outermost loops are timed one by one, and the one that took longest is timed best.
+static double weight_scale_of(const struct crew *crew) {
+  const struct lc_cfg *cfg = crew->match->code->cfg;
+  double scale = NAN, longest = -1;
+  LC_EACH (member, crew->members) {
+    double own = lc_weight_scale(crew->profile, cfg, (*member)->body.loop);
+    double seconds = lc_loop_seconds(&crew->profile->samples, cfg, (*member)->body.loop);
+    if (!isnan(own) && seconds > longest) {
+      scale = own;
+      longest = seconds;
+    }
+  }
+  return scale;
+}
+
 static void add_entries(struct crew *crew, struct lc_passages passages,
                         struct lc_entries *entries) {
   LC_EACH (remainder, crew->instance->remainders)
@@ -196,8 +211,7 @@ static void add_entries(struct crew *crew, struct lc_passages passages,
   LC_EACH (loop, crew->instance->loops)
     is_alone &= has_member(crew, *loop) ||
                 crew->match->code->cfg->loops.items[*loop].parent != crew->around;
-  crew->weight_scale =
-      lc_weight_scale(crew->profile, crew->match->code->cfg, crew->lead->body.loop);
+  crew->weight_scale = weight_scale_of(crew);
   crew->guard = is_alone && !crew->instance->is_from_lines ? guard_of(crew) : 0;
   LC_EACH (passage, passages)
     add_entry(crew, passage, entries);

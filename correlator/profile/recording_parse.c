@@ -38,6 +38,10 @@ static json_t *list(struct reader *reader, const json_t *object, const char *key
   return array;
 }
 
+static json_t *list_if_any(struct reader *reader, const json_t *object, const char *key) {
+  return json_object_get(object, key) ? list(reader, object, key) : NULL;
+}
+
 static uint64_t whole(struct reader *reader, const json_t *value, uint64_t most) {
   uint64_t number = (uint64_t)json_integer_value(value);
   return expect(reader, json_is_integer(value) && number <= most) ? number : 0;
@@ -90,7 +94,7 @@ static struct lc_sample sample_at(struct reader *reader, const json_t *row, size
 
 static struct lc_samples samples_of(struct reader *reader, const json_t *object, const char *key) {
   struct lc_samples samples = {0};
-  const json_t *rows = list(reader, object, key);
+  const json_t *rows = list_if_any(reader, object, key);
   for (size_t at = 0; at < json_array_size(rows); at++)
     LC_PUSH(reader->arena, &samples, sample_at(reader, json_array_get(rows, at), 0));
   return samples;
@@ -120,14 +124,14 @@ static struct lc_profile_module read_module(struct reader *reader, const json_t 
   module.build_id = text_of(reader, object, "build_id");
   module.is_unplaced = json_is_true(json_object_get(object, "unplaced"));
   module.calls = samples_of(reader, object, "calls");
-  const json_t *rows = list(reader, object, "paces");
+  const json_t *rows = list_if_any(reader, object, "paces");
   for (size_t at = 0; at < json_array_size(rows); at++) {
     const json_t *row = json_array_get(rows, at);
     LC_PUSH(reader->arena, &module.paces,
             {whole_at(reader, row, 0, INT64_MAX), figure(reader, json_array_get(row, 1)),
              figure(reader, json_array_get(row, 2))});
   }
-  rows = list(reader, object, "branches");
+  rows = list_if_any(reader, object, "branches");
   for (size_t at = 0; at < json_array_size(rows); at++) {
     const json_t *row = json_array_get(rows, at);
     uint64_t taken = whole_at(reader, row, 1, most_count);
@@ -136,7 +140,7 @@ static struct lc_profile_module read_module(struct reader *reader, const json_t 
             {whole_at(reader, row, 0, INT64_MAX), taken, not_taken,
              whole_at(reader, row, 3, taken + not_taken)});
   }
-  rows = list(reader, object, "passages");
+  rows = list_if_any(reader, object, "passages");
   for (size_t at = 0; at < json_array_size(rows); at++)
     LC_PUSH(reader->arena, &module.passages, read_passage(reader, json_array_get(rows, at)));
   return module;
