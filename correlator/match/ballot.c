@@ -114,10 +114,12 @@ static uint64_t source_pace(const struct hearing *hearing) {
 }
 
 // The source iterations that one piece of work covers; 0 if it does not tell. A loop that steps by
-// several elements, as with intrinsics, fills its lanes within one iteration.
+// several elements, as with intrinsics, fills its lanes within one iteration, unless a loop that
+// was unrolled into it already accounts for them.
 static uint32_t iterations_of(const struct hearing *hearing, const struct lc_work *work) {
   uint64_t share = work->per_iteration, pace = source_pace(hearing);
-  if (work->is_packed && pace && pace <= MOST_LANES && work->elements % (share * pace) == 0)
+  if (work->is_packed && pace && pace <= MOST_LANES && share % pace &&
+      work->elements % (share * pace) == 0)
     share *= pace;
   return work->elements % share ? 0 : (uint32_t)(work->elements / share);
 }

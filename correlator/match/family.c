@@ -38,8 +38,11 @@ static void find_reach(struct lc_family *family, struct lc_arena *arena) {
         family->leads_to[block - family->first_block] |= lc_family_reached_from(family, *to);
 }
 
-// A bit for each line of the body, modulo 64, whose data the loop moves or computes on.
+// A bit for each line of the body, modulo 64, whose data the loop moves or computes on. None if
+// its vectors hold several statements, since each instruction names the line of just one.
 static uint64_t worked_lines(const struct lc_match *match, const struct lc_copy *copy) {
+  if (copy->shape.is_packed && copy->shape.vector_width == 1)
+    return 0;
   uint64_t lines = 0;
   LC_EACH (step, copy->body.trace) {
     struct lc_position at =

@@ -36,6 +36,7 @@ static const char *idiom_called(const struct lc_code *code, const struct lc_insn
 struct remains {
   size_t effects;         // its body's accesses and calls
   size_t foreign_effects; // those in a neighbouring statement's binary loop
+  size_t operations;      // its body's other instructions, outside any other statement's loops
   const char *idiom;
   struct lc_instance *neighbour; // that statement
   struct lc_instance *closes;    // the outer statement whose binary loop it branches back to
@@ -65,8 +66,10 @@ static void examine_insn(const struct lc_match *match, const struct lc_instance 
       lc_position_compare(instance->source->body, instance->source->at) > 0)
     return;
 
-  if (!lc_insn_moves_data(insn) && !lc_insn_is_call(insn))
+  if (!lc_insn_moves_data(insn) && !lc_insn_is_call(insn)) {
+    remains->operations += !host || lc_instance_holds(host, instance);
     return;
+  }
   remains->effects++;
   if (host && !lc_instance_holds(host, instance) && !lc_instance_holds(instance, host)) {
     remains->neighbour = host;
@@ -147,7 +150,10 @@ static bool became_call(const struct lc_instance *instance, const struct remains
 // a condition, may share one copy, which leaves the other a few stray instructions.
 static bool could_be_unrolled(const struct lc_instance *instance, const struct remains *remains) {
   const struct lc_constant *trips = &instance->source->trip_count;
-  return remains->effects && !remains->foreign_effects && !instance->source->is_shared_out &&
+  // The rounds of a hash touch no memory.
+  if (!remains->effects)
+    return trips->known && trips->value > 1 && remains->operations >= (size_t)trips->value;
+  return !remains->foreign_effects && !instance->source->is_shared_out &&
          (trips->known ? (uint64_t)trips->value <= MOST_LANES * remains->effects
                        : remains->effects > 1);
 }

@@ -73,12 +73,13 @@ uint32_t lc_copy_element_bytes(const struct lc_match *match, const struct lc_cop
   return insn->element_bits ? LC_MIN(share, insn->element_bits / 8U) : share;
 }
 
-// A value of a vector type in the source is one element, however many lanes it has.
+// A value of a vector type in the source is one element, however many lanes it has. One that takes
+// several registers leaves the count unknown.
 static uint32_t elements_computed(const struct lc_instance *origin, const struct lc_insn *insn) {
   LC_EACH (access, origin->source->accesses)
     if (access->element_bytes >= SMALLEST_VECTOR_BYTES &&
-        access->element_bytes * 8 == insn->register_bits)
-      return 1;
+        access->element_bytes * 8 >= insn->register_bits && is_packed(insn))
+      return access->element_bytes * 8 == insn->register_bits;
   return insn->lanes;
 }
 

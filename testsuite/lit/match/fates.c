@@ -21,6 +21,13 @@ void scale_three(double *a, double by) {
     a[i] *= by;
 }
 
+unsigned stir(unsigned hash) {
+  // CHECK: fates.c:[[# @LINE + 1]] in stir was fully unrolled
+  for (int round = 0; round < 6; round++)
+    hash = (hash ^ hash >> 7) * 0x9e3779b1;
+  return hash;
+}
+
 int unused_sum(int n) {
   int sum = 0;
   // CHECK: fates.c:[[# @LINE + 1]] in unused_sum was deleted
