@@ -86,7 +86,9 @@ static void wait_for_store(struct lc_graph *graph, uint32_t step, const struct s
   const struct lc_insn *load = graph->trace->items[step].insn;
   struct lc_bundle *bundle = &graph->bundles[step];
   struct lc_op *op = &graph->ops.items[bundle->load];
-  bundle->is_blocked = !can_forward(store, load, source->offset);
+  // An x86 core does not look at a store's mask to see which bytes it holds.
+  bundle->is_blocked = !can_forward(store, load, source->offset) ||
+                       (store->access.is_masked && graph->cpu->arch == LC_ARCH_X86_64);
   double latency =
       bundle->is_blocked ? forwarding->failed : forwarding_latency(forwarding, store, load);
   LC_PUSH(
