@@ -84,11 +84,6 @@ struct conflict {
   double cycles, padded_cycles; // of a binary iteration; NaN if the CPU's model lacks the figures
 };
 
-static unsigned sets_reached(const struct lc_cache *cache, uint64_t stride) {
-  uint64_t way_bytes = cache->bytes / cache->ways, common = stride & -stride;
-  return (unsigned)(way_bytes / LC_MIN(LC_MAX(common, cache->line_bytes), way_bytes));
-}
-
 // Misses in one set wait for each other. A line that is written also has to be written back, and a
 // load that misses waits for that once more.
 static struct conflict find_conflict(const struct lc_inquiry *inquiry) {
@@ -100,8 +95,8 @@ static struct conflict find_conflict(const struct lc_inquiry *inquiry) {
     uint64_t stride = lc_magnitude(step->address.advance) / inquiry->factor;
     if (!cache->ways || !lc_step_moves_data(step) || stride < 4 * (uint64_t)cache->line_bytes)
       continue;
-    unsigned sets = sets_reached(cache, stride), *seen = &counted[step->address.stream];
-    if (4 * sets > sets_reached(cache, 1) || (trips > 0 && trips <= sets * cache->ways) ||
+    unsigned sets = lc_cache_sets_reached(cache, stride), *seen = &counted[step->address.stream];
+    if (4 * sets > lc_cache_sets_reached(cache, 1) || (trips > 0 && trips <= sets * cache->ways) ||
         !is_revisited(inquiry, step))
       continue;
     unsigned added = LC_MAX(*seen, 1U + step->insn->access.stores) - *seen;
@@ -148,12 +143,12 @@ struct lc_finding lc_advise_cache_sets(const struct lc_inquiry *inquiry) {
       .action = LC_SAY(inquiry, "pad each %s%s%s by %u bytes",
                        inquiry->build.language == LC_LANGUAGE_FORTRAN ? "column" : "row",
                        names ? " of " : "", names ? names : "", cache->line_bytes),
-      .reason = LC_SAY(inquiry,
-                       "A stride of %" PRIu64
-                       " bytes reaches %u of the %u sets of L1, which hold %u lines%s, "
-                       "so each is evicted before the loop around comes back to it.",
-                       conflict.stride, conflict.sets, sets_reached(cache, 1), conflict.lines,
-                       trips ? LC_SAY(inquiry, " of the %" PRIu64 " that it walks", trips) : ""),
+      .reason = LC_SAY(
+          inquiry,
+          "A stride of %" PRIu64 " bytes reaches %u of the %u sets of L1, which hold %u lines%s, "
+          "so each is evicted before the loop around comes back to it.",
+          conflict.stride, conflict.sets, lc_cache_sets_reached(cache, 1), conflict.lines,
+          trips ? LC_SAY(inquiry, " of the %" PRIu64 " that it walks", trips) : ""),
       .caveat = trips ? NULL
                       : LC_SAY(inquiry, "Only if it runs more than %u iterations.", conflict.lines),
       .gain = conflict.cycles / conflict.padded_cycles,

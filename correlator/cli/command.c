@@ -1,5 +1,7 @@
 #include "cli/command.h"
 
+#include "run/shell.h"
+
 #include <string.h>
 
 enum { OPTION_JSON = 0x100 };
@@ -41,6 +43,12 @@ struct lc_error *lc_invocation_parse(struct lc_invocation *invocation, const str
     return lc_error_format("unexpected argument '%s'; `%s --help` has examples",
                            invocation->operands.items[most], command);
   return NULL;
+}
+
+const char *lc_invocation_command_line(struct lc_invocation *invocation) {
+  struct lc_strings words = {(const char **)invocation->argv + 1, invocation->argc - 1, 0};
+  return lc_arena_printf(&invocation->arena, "%s %s", invocation->argv[0],
+                         lc_shell_join(&words, &invocation->arena));
 }
 
 double lc_parse_number(const char *text, const char *option, double least, double most,

@@ -27,6 +27,9 @@ LC_MUST_CHECK struct lc_error *lc_invocation_parse(struct lc_invocation *invocat
                                                    const struct argp *parser, void *options,
                                                    size_t least, size_t most);
 
+// As a shell would take it. Parsing reorders the words, so ask first.
+const char *lc_invocation_command_line(struct lc_invocation *invocation);
+
 // An error is printed on stderr, and makes the exit status 2.
 struct lc_command {
   const char *name, *summary;

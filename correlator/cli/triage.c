@@ -138,12 +138,6 @@ static void tell(const char *progress) {
   lc_page_line(&page, LC_FAINT, "loopcorr: %s", progress);
 }
 
-static const char *command_line_of(struct lc_invocation *invocation) {
-  struct lc_strings words = {(const char **)invocation->argv + 1, invocation->argc - 1, 0};
-  return lc_arena_printf(&invocation->arena, "%s %s", invocation->argv[0],
-                         lc_shell_join(&words, &invocation->arena));
-}
-
 // What follows "--" is the program's.
 static void take_program_arguments(struct lc_invocation *invocation, struct lc_setup *setup) {
   int end = 1;
@@ -211,7 +205,7 @@ static struct lc_error *run(struct lc_invocation *invocation) {
                                           .tell = tell},
                                 .fail_over = NAN,
                                 .arena = &invocation->arena};
-  arguments.setup.command_line = command_line_of(invocation);
+  arguments.setup.command_line = lc_invocation_command_line(invocation);
   take_program_arguments(invocation, &arguments.setup);
   LC_TRY(lc_invocation_parse(invocation, &parser, &arguments, 0, SIZE_MAX));
   arguments.setup.sources = invocation->operands;

@@ -136,3 +136,8 @@ const char *lc_cpu_host_name(enum lc_arch arch, struct lc_arena *arena) {
 bool lc_cpu_has_extension(const struct lc_cpu *cpu, const char *extension) {
   return lc_mc_has_feature(cpu->tables->features, extension);
 }
+
+unsigned lc_cache_sets_reached(const struct lc_cache *cache, uint64_t stride) {
+  uint64_t way_bytes = cache->bytes / cache->ways, common = stride & -stride;
+  return (unsigned)(way_bytes / LC_MIN(LC_MAX(common, cache->line_bytes), way_bytes));
+}

@@ -14,6 +14,9 @@ struct lc_cache {
   double miss_latency, fill_cycles;
 };
 
+// Of a cache that is known, by accesses so many bytes apart.
+unsigned lc_cache_sets_reached(const struct lc_cache *cache, uint64_t stride);
+
 struct lc_cpu {
   const char *name;  // LLVM's, such as "znver3"
   const char *title; // "AMD Zen 3"; the name if there is no model file
