@@ -100,6 +100,7 @@ static struct lc_error *check_selection(const struct lc_diff *diff,
 
 static struct lc_error *run(struct lc_invocation *invocation) {
   struct arguments arguments = {.module.arena = &invocation->arena, .fail_over = NAN};
+  const char *command_line = lc_invocation_command_line(invocation);
   LC_TRY(lc_invocation_parse(invocation, &parser, &arguments, 2, 2));
   LC_TRY(check_usage(&arguments, invocation->json));
   LC_CLEANUP(lc_diff_builds_deinit) struct lc_diff_builds builds;
@@ -109,6 +110,7 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   struct lc_diff diff;
   LC_TRY(lc_diff_results(&builds.results[LC_SIDE_BASE], &builds.results[LC_SIDE_NEW],
                          &arguments.selection, &invocation->arena, &diff));
+  diff.command = command_line;
   LC_TRY(check_selection(&diff, &arguments, &invocation->notes));
   if (invocation->json)
     lc_json_print_diff(invocation->page.file, &diff);

@@ -53,10 +53,6 @@ static void offer(struct candidates *candidates, enum lc_cause_kind kind, bool a
   }
 }
 
-static bool is_library_call(const struct lc_contrast *contrast, enum lc_side side) {
-  return lc_member_loop(contrast->nest->lead, side)->fate == LC_FATE_LIBCALL;
-}
-
 static bool is_narrower(const struct lc_contrast *contrast) {
   const struct lc_portrait *slow = contrast->slow, *fast = contrast->fast;
   // Fewer lanes in the same registers and accesses stand in for an instruction that is missing.
@@ -70,9 +66,9 @@ static bool is_narrower(const struct lc_contrast *contrast) {
 
 static void offer_widths(struct candidates *candidates, const struct lc_contrast *contrast) {
   bool is_scalar = SLOW(VECTOR_WIDTH) == 1;
-  if (is_library_call(contrast, contrast->slower))
+  if (contrast->slow->is_library_call)
     return;
-  if (is_library_call(contrast, lc_side_other(contrast->slower))) {
+  if (contrast->fast->is_library_call) {
     offer(candidates, is_scalar ? LC_CAUSE_LOST_VECTORIZATION : LC_CAUSE_NARROWER_VECTORS, true, 1);
     return;
   }
@@ -92,7 +88,7 @@ static bool unrolling_decided_width(const struct lc_contrast *contrast) {
 
 static void offer_unrolling(struct candidates *candidates, const struct lc_contrast *contrast) {
   const struct lc_portrait *slow = contrast->slow, *fast = contrast->fast;
-  if (is_library_call(contrast, LC_SIDE_BASE) || is_library_call(contrast, LC_SIDE_NEW))
+  if (slow->is_library_call || fast->is_library_call)
     return;
   if (unrolling_decided_width(contrast))
     offer(candidates, LC_CAUSE_UNROLLING, true, closes(contrast, 0, 0));
@@ -104,7 +100,7 @@ static void offer_unrolling(struct candidates *candidates, const struct lc_contr
 }
 
 static bool calls_more(const struct lc_contrast *contrast) {
-  if (is_library_call(contrast, lc_side_other(contrast->slower)))
+  if (contrast->fast->is_library_call)
     return false;
   LC_EACH (callee, contrast->fast->callees)
     if (lc_text_starts_with(*callee, "_ZGV"))
@@ -212,10 +208,9 @@ static uint32_t brought_by(enum lc_cause_kind kind, const struct lc_contrast *co
     return KIND(DEPENDENCY_CHAIN);
   case LC_CAUSE_INSTRUCTION_SELECTION:
     // Shuffles that come with more arithmetic on the same vectors stand in for an instruction.
-    return KIND(ALIGNMENT) |
-           (contrast->slow->vector_bits == contrast->fast->vector_bits && AILS(ARITHMETIC)
-                ? KIND(SHUFFLE_OVERHEAD)
-                : 0);
+    return contrast->slow->vector_bits == contrast->fast->vector_bits && AILS(ARITHMETIC)
+               ? KIND(SHUFFLE_OVERHEAD)
+               : 0;
   default:
     return 0;
   }
@@ -252,6 +247,11 @@ static enum lc_cause_kind largest_of(const struct candidates *candidates, uint32
   return best;
 }
 
+// Shuffles and the arithmetic between them take the same ports, so neither has the whole share.
+static double root_share_of(enum lc_cause_kind root) {
+  return root == LC_CAUSE_INSTRUCTION_SELECTION ? root_share / 2 : root_share;
+}
+
 static enum lc_cause_kind root_of(const struct candidates *candidates, uint32_t kinds,
                                   const struct lc_contrast *contrast) {
   for (enum lc_cause_kind kind = largest_of(candidates, kinds); kind != LC_CAUSE_COUNT;) {
@@ -259,7 +259,7 @@ static enum lc_cause_kind root_of(const struct candidates *candidates, uint32_t 
     uint32_t roots = 0;
     for (enum lc_cause_kind root = 0; root < LC_CAUSE_COUNT; root++)
       if (brought_by(root, contrast) >> kind & 1 &&
-          candidates->shares[root] >= root_share * candidates->shares[kind])
+          candidates->shares[root] >= root_share_of(root) * candidates->shares[kind])
         roots |= UINT32_C(1) << root;
     enum lc_cause_kind root = largest_of(candidates, kinds & roots);
     if (root == LC_CAUSE_COUNT)
@@ -285,6 +285,8 @@ static void list(struct diagnosis *diagnosis, enum lc_cause_kind kind, bool appl
   const struct lc_contrast *contrast = diagnosis->contrast;
   uint32_t echoes =
       symptoms | KIND(ALIGNMENT) | (SLOW(UNROLL) < FAST(UNROLL) ? KIND(UNROLLING) : 0);
+  if (kind == LC_CAUSE_SHORT_TRIP_COUNT || kind == LC_CAUSE_RUNTIME_CHECK_FALLBACK)
+    echoes |= traffic;
   diagnosis->listed |=
       UINT32_C(1) << kind | (isnan(share) ? 0 : brought_by(kind, contrast) & echoes);
   LC_PUSH(diagnosis->arena, &diagnosis->pair->causes, {.kind = kind, .share = share});

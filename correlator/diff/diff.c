@@ -195,8 +195,10 @@ static void judge(const struct lc_nest *nest, const struct lc_diff *diff,
   struct lc_pair *pair = nest->lead->pair;
   lc_nest_note_time(nest, diff);
   model_lead(nest, diff, arena);
-  if (options->measure && pair->base && pair->new)
+  if (pair->base && pair->new && options->measure)
     pair->measured = options->measure(options->context, pair);
+  else if (nest->study)
+    lc_nest_hear_witnesses(nest, diff, arena);
   if (pair->measured.verdict != LC_VERDICT_UNKNOWN) {
     pair->verdict = pair->measured.verdict;
     pair->doubt = pair->to_run = NULL;

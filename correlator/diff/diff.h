@@ -48,8 +48,9 @@ struct lc_pair {
   bool borrows[LC_SIDE_COUNT];
   double ratio; // modelled, of cycles per source iteration, new / base; NaN if unknown
   enum lc_verdict verdict;
-  const char *doubt;  // why the verdict is unknown, or NULL
-  const char *to_run; // what would settle it, or NULL
+  const char *doubt;         // why the verdict is unknown, or NULL
+  const char *to_run;        // what would settle it, or NULL
+  struct lc_strings caveats; // what speaks against the verdict
   // The loop in the same nest whose entry tells of this one's code too, or NULL.
   const struct lc_source_loop_result *judged_with;
 

@@ -190,6 +190,9 @@ static const char *mnemonics_of(const struct lc_portrait *own, const struct lc_p
 
 static const char *of_selection(const struct lc_contrast *contrast, struct lc_arena *arena) {
   const char *text = compare(contrast, LC_TRAIT_MICRO_OPS, "micro-ops", arena);
+  if (contrast->slow->loads > 1.2 * contrast->fast->loads)
+    text = lc_arena_printf(arena, "%s, and %.3g loads, against %.3g", text, contrast->slow->loads,
+                           contrast->fast->loads);
   const char *gained = mnemonics_of(contrast->slow, contrast->fast, arena);
   const char *lost = mnemonics_of(contrast->fast, contrast->slow, arena);
   if (gained)

@@ -116,8 +116,8 @@ uint64_t lc_member_trip_count(const struct lc_member *member, enum lc_side side)
     return own->trip_count;
   if (other && other->has_constant_trip_count)
     return other->trip_count;
-  if (member->unrolled_trip_count)
-    return member->unrolled_trip_count;
+  if (member->inferred_trips.count)
+    return (uint64_t)(member->inferred_trips.mean + 0.5);
   // The same count on both sides, so that the noise of two profiles is no difference.
   const struct lc_source_loop_result *base = member->pair->base, *new = member->pair->new;
   return base && base->trip_count ? base->trip_count : new ? new->trip_count : 0;

@@ -21,7 +21,8 @@ struct lc_member {
   // members that it is around in that sense.
   struct lc_member *parent[LC_SIDE_COUNT], *around[LC_SIDE_COUNT];
   struct lc_members inside[LC_SIDE_COUNT];
-  uint64_t unrolled_trip_count; // as counted in the straight code of one side, or 0
+  // As counted in one side's straight code, or estimated from samples; else without items.
+  struct lc_trips inferred_trips;
 };
 
 struct lc_nest {

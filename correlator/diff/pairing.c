@@ -18,6 +18,7 @@ enum round {
   BY_TEXT,  // in the function that it was written in, whatever the file is called
   BY_ORDER, // in a function that has as many loops left on both sides
   ROUND_COUNT,
+  AS_STATEMENT, // no round: the key that all instances of a statement share, on both sides
 };
 
 struct entry {
@@ -66,6 +67,8 @@ static const char *key_of(const struct pairer *pairer, const struct lc_source_lo
     return *text ? lc_arena_printf(arena, "%s\n%s\n%s", file, function, text) : NULL;
   case BY_LINE_IN_FUNCTION:
     return lc_arena_printf(arena, "%s\n%s\n%u", file, function, loop->at.line);
+  case AS_STATEMENT:
+    return key_of(pairer, loop, *text && loop->written_in ? BY_TEXT : BY_LINE);
   case BY_LINE:
     return lc_arena_printf(arena, "%s\n%u\n%s", file, loop->at.line, text);
   case BY_TEXT:
@@ -152,8 +155,8 @@ find_lender(const struct entries *lenders, const struct entry *borrower, struct 
 
 static void add_rest(struct pairer *pairer, enum lc_side side) {
   enum lc_side other = lc_side_other(side);
-  struct entries lenders = keyed(pairer, &pairer->all[other], BY_LINE, true);
-  struct entries rest = keyed(pairer, &pairer->all[side], BY_LINE, false);
+  struct entries lenders = keyed(pairer, &pairer->all[other], AS_STATEMENT, true);
+  struct entries rest = keyed(pairer, &pairer->all[side], AS_STATEMENT, false);
   LC_EACH (entry, rest) {
     const struct lc_source_loop_result *loops[LC_SIDE_COUNT];
     loops[side] = entry->loop;

@@ -2,6 +2,7 @@
 #include "analysis/cost.h"
 #include "base/text.h"
 #include "cpu/demangle.h"
+#include "diff/overflow.h"
 #include "diff/removal.h"
 #include "diff/study.h"
 
@@ -37,12 +38,12 @@ static const struct lc_removal removals[LC_CAUSE_COUNT] = {
     [LC_CAUSE_ALIGNMENT] = {.marks = LC_MARK(MISALIGNED_ACCESSES)},
 };
 
-static const struct lc_removal everything = {.marks = LC_MARK(STACK_ACCESSES) | LC_MARK(RELOADS) |
-                                                      LC_MARK(GATHERS) | LC_MARK(SHUFFLES) |
-                                                      LC_MARK(DIVISIONS),
-                                             .control = true,
-                                             .stalls = true,
-                                             .chains = ~0U};
+static const struct lc_removal everything = {
+    .marks = LC_MARK(STACK_ACCESSES) | LC_MARK(RELOADS) | LC_MARK(GATHERS) | LC_MARK(SHUFFLES) |
+             LC_MARK(DIVISIONS) | LC_MARK(MISALIGNED_ACCESSES),
+    .control = true,
+    .stalls = true,
+    .chains = ~0U};
 
 static void add_name(struct painter *painter, struct lc_strings *names, const char *name) {
   if (!lc_strings_contain(names, name))
@@ -103,6 +104,8 @@ static void add_counts(struct painter *painter, const struct lc_part *part, cons
   traits[LC_TRAIT_FALSE_CHAIN] += part->timing->chain_kind == LC_CHAIN_FALSE_DEPENDENCY ? chain : 0;
   traits[LC_TRAIT_STALLS] += runs * part->timing->stall_cycles;
   traits[LC_TRAIT_MICRO_OPS] += runs * part->timing->micro_ops;
+  painter->portrait->miss_cycles +=
+      runs * lc_part_miss_cycles(part, &painter->reader->analyst.module->cpu->l1, painter->side);
   painter->portrait->misses += runs * lc_part_misses(part, marks);
 }
 
@@ -213,6 +216,17 @@ static void describe_hottest(struct painter *painter, const struct lc_part *part
   }
 }
 
+static void describe_advances(struct lc_portrait *portrait, const struct lc_part *part) {
+  portrait->member = part->copy ? part->member : NULL;
+  portrait->advances = (struct lc_cycle_span){NAN, NAN};
+  LC_EACH (step, *part->trace)
+    if (step->address.advance) {
+      double bytes = (double)lc_magnitude(step->address.advance) / part->factor;
+      portrait->advances = (struct lc_cycle_span){fmin(portrait->advances.least, bytes),
+                                                  fmax(portrait->advances.most, bytes)};
+    }
+}
+
 // The shape is that of the version that ran most, even where its tails took the iterations.
 static void describe_shape(struct painter *painter, const struct lc_part *hottest) {
   struct lc_portrait *portrait = painter->portrait;
@@ -233,6 +247,7 @@ static void describe_shape(struct painter *painter, const struct lc_part *hottes
     portrait->loop_width =
         LC_MAX(portrait->loop_width, part.reading->match.copies[around].shape.vector_width);
   }
+  describe_advances(portrait, &part);
   describe_vectors(portrait, &part, lc_marks_of(&part, painter->reader->analyst.results));
   double *traits = portrait->traits.of;
   traits[LC_TRAIT_FACTOR] = lead_factor(painter, &part);

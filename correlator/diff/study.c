@@ -33,9 +33,9 @@ static double unit_of(const struct lc_nest *nest, enum lc_side side) {
   return unit;
 }
 
-// The bytes that one iteration moves, by the statement; 0 if unknown.
+// The bytes that one iteration moves, by the statement; at least one.
 static double bytes_per_iteration(const struct lc_instance *instance) {
-  double bytes = 0;
+  double bytes = 1;
   LC_EACH (access, instance->source->accesses)
     bytes = fmax(bytes, access->element_bytes);
   return bytes;
@@ -46,7 +46,7 @@ static double bytes_per_iteration(const struct lc_instance *instance) {
 static void bound_library_call(struct lc_portrait *portrait, const struct lc_instance *instance,
                                double trips, const struct lc_cpu *cpu) {
   double bytes = bytes_per_iteration(instance), vector_bytes = cpu->vector_bits / 8.0;
-  if (bytes > 0 && portrait->hidden_callees.count == 1)
+  if (portrait->hidden_callees.count == 1)
     portrait->hidden = (struct lc_cycle_span){4 / trips + bytes / vector_bytes / 2,
                                               16 / trips + bytes / fmin(vector_bytes, 32) * 2};
 }
@@ -72,9 +72,10 @@ static void add_surroundings(struct lc_portrait *portrait, struct lc_reader *rea
   portrait->traits.of[LC_TRAIT_FALLBACKS] = fallbacks;
   const struct lc_source_loop_result *lead = lc_member_loop(nest->lead, side);
   portrait->is_straight = lead->fate == LC_FATE_UNROLLED;
+  portrait->is_library_call = lead->fate == LC_FATE_LIBCALL;
   struct lc_reading *reading;
   const struct lc_instance *instance = lc_member_instance(reader, nest->lead, side, &reading);
-  if (instance && lead->fate == LC_FATE_LIBCALL)
+  if (instance && portrait->is_library_call)
     bound_library_call(portrait, instance, lc_member_trips(nest->lead, side),
                        reader->analyst.module->cpu);
   if (reader->analyst.module->image && portrait->has_float_arithmetic)
@@ -97,14 +98,16 @@ static unsigned lanes_of(struct lc_reader *reader, const struct lc_member *membe
   return lanes;
 }
 
-// Where even its loop of single iterations is packed, the vectors are those of an inner loop.
+// Vectors across its iterations need shuffles to gather an inner loop's elements, and a scalar loop
+// for the rest. With neither, any vectors are the inner loop's.
 static bool is_left_scalar(const struct lc_source_loop_result *loop) {
   const struct lc_loop_result *main = lc_widest_main(loop);
+  if (!main || main->shape.vector_width <= 1)
+    return main;
   LC_EACH (copy, loop->loops)
-    if (main && (*copy)->shape.factor == 1 && (*copy)->shape.is_packed &&
-        main->cost.mix.shuffles <= main->shape.factor * (*copy)->cost.mix.shuffles)
-      return true;
-  return main && main->shape.vector_width <= 1;
+    if (!(*copy)->shape.is_packed)
+      return false;
+  return !main->cost.mix.shuffles;
 }
 
 // If the loop around was left as it was, and one that is unrolled on both sides was packed
@@ -172,12 +175,22 @@ static struct lc_portrait paint(struct lc_reader *readers, const struct lc_nest 
   return outline;
 }
 
+// After an interchange, the binary loops may keep the lines that they had. Their strides tell.
+static bool strides_otherwise(const struct lc_portrait *base, const struct lc_portrait *new) {
+  double scale = new->advances.most / base->advances.most;
+  return base->member && base->member == new->member && base->member->around[LC_SIDE_BASE] &&
+         fmax(scale, 1 / scale) >= 8 &&
+         base->traits.of[LC_TRAIT_STRIDED_ACCESSES] != new->traits.of[LC_TRAIT_STRIDED_ACCESSES];
+}
+
 void lc_nest_study(struct lc_nest *nest, struct lc_reader *readers, struct lc_arena *arena) {
   struct lc_study *study = nest->study = LC_NEW(arena, struct lc_study, 1);
   struct lc_workload workloads[LC_SIDE_COUNT];
   if (has_code(readers)) {
-    LC_EACH (member, nest->members)
-      lc_member_count_unrolled(*member, readers);
+    LC_EACH (member, nest->members) {
+      lc_member_count_unrolled(*member, readers, arena);
+      lc_member_estimate_trips(*member, arena);
+    }
     reconsider_lead(nest, readers);
   }
   LC_EACH_SIDE (side) {
@@ -192,5 +205,7 @@ void lc_nest_study(struct lc_nest *nest, struct lc_reader *readers, struct lc_ar
     lc_study_paths(study, workloads,
                    (double[]){unit_of(nest, LC_SIDE_BASE), unit_of(nest, LC_SIDE_NEW)});
     find_flip(study, nest, readers);
+    nest->is_reordered |=
+        strides_otherwise(&study->sides[LC_SIDE_BASE], &study->sides[LC_SIDE_NEW]);
   }
 }

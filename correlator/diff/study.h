@@ -34,6 +34,7 @@ struct lc_portrait {
   double in_fallbacks;            // a share of the iterations
   double loads;                   // those from the stack aside
   double misses;                  // mispredicted branches
+  double miss_cycles;             // that the cache's misses may take, if its data cannot fit L1
   bool counted_misses;            // by a profile; else they are what coins would give
 
   // Of its hottest path.
@@ -45,18 +46,23 @@ struct lc_portrait {
   unsigned vector_bits;             // 0 if it is scalar
   unsigned access_bytes;            // the least that a vector or FP access to an array moves
   struct lc_cycle_span path_spread; // from a result: its best and worst path, as shares of `cycles`
+  const struct lc_member *member;   // whose loop it is
+  struct lc_cycle_span advances;    // the least and most bytes that a stream moves in its iteration
   uint64_t stride_bytes;            // the largest per source iteration; 0 if it is variable
   struct lc_position branch;        // the first on data
   bool has_fma, has_float_arithmetic, has_wide_unaligned_access, has_prefetch;
-  bool is_jammed;   // an outer loop was vectorized or unrolled around it
-  bool is_straight; // the lead was fully unrolled
-  bool is_weighed;  // a profile chose among its paths
+  bool is_jammed;       // an outer loop was vectorized or unrolled around it
+  bool is_straight;     // the lead was fully unrolled
+  bool is_library_call; // or replaced by a call
+  bool is_weighed;      // a profile chose among its paths
 };
 
 struct lc_study {
   struct lc_portrait sides[LC_SIDE_COUNT];
   // The cycles of each side where corresponding paths compare best and worst for the new one.
   double best_case[LC_SIDE_COUNT], worst_case[LC_SIDE_COUNT];
+  bool is_open_ended; // the verdict is unknown for a cost that may be of any size
+  bool rests_on_l1;   // the data does not fit, and the verdict might be another for that
   uint64_t flip_trip_count;
   enum lc_verdict flipped_verdict;
 };
@@ -74,8 +80,11 @@ struct lc_portrait lc_portrait_from_result(const struct lc_nest *nest, enum lc_s
                                            double unit, struct lc_arena *arena);
 // outline.c: adds what only the code shows, where the other side has none.
 void lc_portrait_fill_in(struct lc_portrait *outline, const struct lc_portrait *full);
-// unrolled.c: sets `unrolled_trip_count`, if only one side has a loop and nothing tells its count.
-void lc_member_count_unrolled(struct lc_member *member, struct lc_reader *readers);
+// unrolled.c: sets `inferred_trips`, if only one side has a loop and nothing tells its count.
+void lc_member_count_unrolled(struct lc_member *member, struct lc_reader *readers,
+                              struct lc_arena *arena);
+// trips.c: likewise, if a profile has samples in its tails but no counts.
+void lc_member_estimate_trips(struct lc_member *member, struct lc_arena *arena);
 // paths.c: sets the best and the worst case.
 void lc_study_paths(struct lc_study *study, const struct lc_workload *workloads,
                     const double *units);
@@ -85,6 +94,10 @@ void lc_study_path_spreads(struct lc_study *study);
 
 // verdict.c: sets the lead's ratio, verdict and doubt.
 void lc_nest_judge(const struct lc_nest *nest, const struct lc_diff *diff, struct lc_arena *arena);
+extern const char lc_time_both[], lc_overflows_l1[]; // something to run, and a reason
+// witness.c: where nobody timed the lead, adds its caveats, and may set `measured` or a doubt.
+void lc_nest_hear_witnesses(const struct lc_nest *nest, const struct lc_diff *diff,
+                            struct lc_arena *arena);
 // diagnosis.c: sets the lead's causes, for the verdict that it has by now.
 void lc_nest_diagnose(const struct lc_nest *nest, struct lc_situation situation,
                       struct lc_arena *arena);

@@ -35,7 +35,8 @@ static void count_work(const struct lc_reading *reading, const struct lc_instanc
                main ? 1.0 / main->shape.factor : 1);
 }
 
-void lc_member_count_unrolled(struct lc_member *member, struct lc_reader *readers) {
+void lc_member_count_unrolled(struct lc_member *member, struct lc_reader *readers,
+                              struct lc_arena *arena) {
   enum lc_side rolled = lc_member_runs(member, LC_SIDE_BASE) ? LC_SIDE_BASE : LC_SIDE_NEW;
   const struct lc_source_loop_result *loop = lc_member_loop(member, rolled);
   const struct lc_source_loop_result *straight = lc_member_loop(member, lc_side_other(rolled));
@@ -56,5 +57,5 @@ void lc_member_count_unrolled(struct lc_member *member, struct lc_reader *reader
   // Folded constants blur the count, so one that the user gave stands if it is near.
   double given = (double)loop->trip_count;
   if (count >= 1 && isfinite(count) && !(given > count / 2 && given < 2 * count))
-    member->unrolled_trip_count = (uint64_t)count;
+    lc_trips_fix(&member->inferred_trips, (uint64_t)count, arena);
 }

@@ -12,12 +12,15 @@ static const double short_inner_share = 0.05;
 // share of the most.
 static const double least_common_share = 0.15;
 
+static const double model_error = 0.1;
+
 static const char profile_both[] = "record both builds, and pass the profiles with --profile";
-static const char time_both[] = "time both builds, as `loopcorr triage` does";
+const char lc_time_both[] = "time both builds, as `loopcorr triage` does";
+const char lc_overflows_l1[] = "its data does not stay in L1";
 
 struct judge {
   const struct lc_nest *nest;
-  const struct lc_study *study;
+  struct lc_study *study;
   const struct lc_portrait *base, *new;
   struct lc_pair *pair;
   double beside[LC_SIDE_COUNT]; // the cycles of callees and inner loops, as guessed
@@ -88,7 +91,7 @@ static struct lc_cycle_span hidden_cycles(const struct lc_portrait *own,
                                           const struct lc_portrait *other) {
   struct lc_cycle_span span = own->hidden;
   if (call_the_same(own, other))
-    span.least = fmax(span.least, least_common_share * span.most);
+    span.least = fmax(span.least, (own->is_library_call ? 1 : least_common_share) * span.most);
   return span;
 }
 
@@ -105,7 +108,7 @@ static bool doubts_callees(struct judge *judge) {
   const struct lc_portrait *caller =
       new_more > 0 && !survives(judge, 0, new_more) ? judge->new : judge->base;
   caller = caller->hidden_callees.count ? caller : judge->new;
-  return doubt(judge, time_both,
+  return doubt(judge, lc_time_both,
                lc_arena_printf(judge->arena, "it depends on the time spent in %s",
                                lc_strings_join(judge->arena, &caller->hidden_callees, ", ")));
 }
@@ -118,7 +121,7 @@ static bool doubts_instructions(struct judge *judge) {
                                      : verdict != LC_VERDICT_FASTER && !are_subset(base, new)
                                          ? base
                                          : NULL;
-  return lacking && doubt(judge, time_both,
+  return lacking && doubt(judge, lc_time_both,
                           lc_arena_printf(judge->arena, "the model has no figures for %s",
                                           lc_strings_join(judge->arena, lacking, ", ")));
 }
@@ -155,16 +158,23 @@ static bool doubts_paths(struct judge *judge) {
   return false;
 }
 
-// A branch that both sides have is taken to be missed alike.
+static bool has_branch(const struct lc_portrait *side) {
+  return side->counted_misses || side->misses > 0;
+}
+
+// A branch that both sides have is taken to be missed alike, unless profiles counted both.
 static bool doubts_prediction(struct judge *judge, const struct lc_cpu *cpu) {
   double base = judge->base->misses, new = judge->new->misses;
+  if (judge->base->counted_misses != judge->new->counted_misses && has_branch(judge->base) &&
+      has_branch(judge->new))
+    return false;
   if (!(fmax(base, new) > 2 * fmin(base, new)))
     return false;
   double cycles = fabs(new - base) * cpu->branch_miss_penalty;
   if (survives(judge, base > new ? cycles : 0, new > base ? cycles : 0))
     return false;
   return doubt(
-      judge, time_both,
+      judge, lc_time_both,
       lc_arena_printf(
           judge->arena, "it depends on how well %s is predicted, which only the %s build has",
           branch_of(judge, new > base ? judge->new : judge->base), new > base ? "new" : "base"));
@@ -176,8 +186,51 @@ static bool doubts_cache(struct judge *judge) {
   if (!judge->nest->is_reordered || base == new ||
       judge->pair->verdict == (new > base ? LC_VERDICT_SLOWER : LC_VERDICT_FASTER))
     return false;
-  return doubt(judge, time_both,
+  return doubt(judge, lc_time_both,
                "its loops were interchanged, so it depends on whether the data fits the cache");
+}
+
+// With profiles, their times have a say in this instead.
+static bool doubts_l1(struct judge *judge) {
+  judge->study->rests_on_l1 =
+      !survives(judge, fmax(0, judge->base->miss_cycles - judge->base->cycles),
+                fmax(0, judge->new->miss_cycles - judge->new->cycles));
+  return judge->study->rests_on_l1 && isnan(judge->pair->seconds_lost) &&
+         doubt(judge, lc_time_both,
+               lc_arena_printf(judge->arena, "the modelled ratio is %.2f, but %s",
+                               judge->pair->ratio, lc_overflows_l1));
+}
+
+// No optimization changes how far an iteration moves through all its arrays.
+static bool doubts_factors(struct judge *judge) {
+  const struct lc_portrait *base = judge->base, *new = judge->new;
+  double scale = new->advances.most / base->advances.most;
+  if (!base->member || base->member != new->member || base->is_jammed || new->is_jammed ||
+      judge->nest->is_reordered || scale == 1 ||
+      scale != new->advances.least / base->advances.least)
+    return false;
+  return doubt(judge, lc_time_both,
+               lc_arena_printf(judge->arena,
+                               "one of its factors, %u and %u, must be wrong: by them, an "
+                               "iteration moves %g bytes on in one build and %g in the other",
+                               base->loop_factor, new->loop_factor, base->advances.most,
+                               new->advances.most));
+}
+
+static bool is_chain_bound(const struct lc_portrait *side) {
+  return side->traits.of[LC_TRAIT_CHAIN] > 0.95 * side->cycles;
+}
+
+// Latencies are exact. Throughputs are not, and so small a gap is as often absent as it is real.
+static bool doubts_precision(struct judge *judge) {
+  double ratio = fmax(judge->pair->ratio, 1 / judge->pair->ratio);
+  if (judge->pair->verdict == LC_VERDICT_SAME || ratio > 1 + model_error ||
+      (is_chain_bound(judge->base) && is_chain_bound(judge->new)))
+    return false;
+  return doubt(judge, lc_time_both,
+               lc_arena_printf(judge->arena,
+                               "the modelled ratio, %.2f, is within the model's error",
+                               judge->pair->ratio));
 }
 
 static bool doubts_match(struct judge *judge) {
@@ -186,7 +239,7 @@ static bool doubts_match(struct judge *judge) {
     if (!pair->base || !pair->new)
       continue;
     if ((pair->base->transformations ^ pair->new->transformations) & LC_COLLAPSED)
-      return doubt(judge, time_both, "only one side runs two of its loops as one");
+      return doubt(judge, lc_time_both, "only one side runs two of its loops as one");
     bool is_unrolled = pair->base->fate == LC_FATE_UNROLLED || pair->new->fate == LC_FATE_UNROLLED;
     if (is_unrolled && pair->base->fate != pair->new->fate &&
         !lc_member_trip_count(*member, LC_SIDE_NEW))
@@ -205,8 +258,17 @@ static void explain_no_ratio(struct judge *judge) {
                     : !main                    ? "has no loop or other code that is known to be it"
                     : isnan(main->cost.cycles) ? "uses instructions that this CPU lacks"
                                                : "runs it with a factor that is not known";
-  doubt(judge, time_both,
+  doubt(judge, lc_time_both,
         lc_arena_printf(judge->arena, "the %s build %s", lc_side_name(side), why));
+}
+
+static bool is_in_doubt(struct judge *judge, const struct lc_cpu *cpu) {
+  if (doubts_match(judge) || doubts_factors(judge) || doubts_inner_loops(judge))
+    return true;
+  judge->study->is_open_ended = doubts_callees(judge) || doubts_instructions(judge) ||
+                                doubts_cache(judge) || doubts_prediction(judge, cpu);
+  return judge->study->is_open_ended || doubts_paths(judge) || doubts_l1(judge) ||
+         doubts_precision(judge);
 }
 
 static bool can_run(const struct lc_source_loop_result *loop) {
@@ -232,9 +294,7 @@ void lc_nest_judge(const struct lc_nest *nest, const struct lc_diff *diff, struc
   pair->verdict = lc_verdict_of(pair->ratio);
   if (isnan(pair->ratio))
     explain_no_ratio(&judge);
-  else if (doubts_match(&judge) || doubts_inner_loops(&judge) || doubts_callees(&judge) ||
-           doubts_instructions(&judge) || doubts_cache(&judge) ||
-           doubts_prediction(&judge, diff->new->module->cpu) || doubts_paths(&judge))
+  else if (is_in_doubt(&judge, diff->new->module->cpu))
     pair->verdict = LC_VERDICT_UNKNOWN;
   if (pair->verdict != LC_VERDICT_UNKNOWN) {
     pair->flip_trip_count = study->flip_trip_count;

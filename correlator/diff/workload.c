@@ -41,6 +41,8 @@ const struct lc_instance *lc_member_instance(struct lc_reader *reader,
 // Both sides are costed over the same counts, those of the profile that saw more entries.
 static struct lc_trips trips_of(const struct lc_member *member, enum lc_side side, uint64_t forced,
                                 struct lc_arena *arena) {
+  if (member->inferred_trips.count && !forced)
+    return member->inferred_trips;
   const struct lc_trips *best = NULL;
   bool is_fixed = forced;
   LC_EACH_SIDE (each) {

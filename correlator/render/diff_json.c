@@ -71,6 +71,7 @@ static json_t *json_pair(const void *context, size_t at) {
   set(object, "verdict", json_string(lc_verdict_name(pair->verdict)));
   set(object, "doubt", lc_json_text(pair->doubt));
   set(object, "to_run", lc_json_text(pair->to_run));
+  set(object, "caveats", lc_json_strings(&pair->caveats));
   set(object, "judged_with",
       pair->judged_with ? lc_json_position(pair->judged_with->at) : json_null());
   set(object, "trip_count", lc_json_count(pair->trip_count));

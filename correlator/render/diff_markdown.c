@@ -85,7 +85,7 @@ static void print_pair(FILE *file, const struct lc_pair *pair) {
   print_item(file, "Unknown because", pair->doubt);
   print_item(file, "To know", pair->to_run);
   print_item(file, "Model", lc_phrase_pair_cycles(pair, &scratch));
-  print_item(file, "But", lc_phrase_flip(pair, &scratch));
+  print_item(file, "But", lc_phrase_pair_caveats(pair, &scratch));
   print_item(file, "Profile", lc_phrase_pair_time(pair, &scratch));
   print_item(file, "Changed", lc_strings_join(&scratch, &pair->changes, ", "));
   print_item(file, "Built", lc_strings_join(&scratch, &pair->build_changes, ", "));

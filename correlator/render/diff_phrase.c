@@ -65,12 +65,16 @@ const char *lc_phrase_pair_time(const struct lc_pair *pair, struct lc_arena *are
                          pair->seconds[LC_SIDE_BASE], pair->seconds[LC_SIDE_NEW], pair->coverage);
 }
 
-const char *lc_phrase_flip(const struct lc_pair *pair, struct lc_arena *arena) {
-  if (!pair->flip_trip_count)
-    return NULL;
-  return lc_arena_printf(arena, "at a trip count of %llu it is %s",
-                         (unsigned long long)pair->flip_trip_count,
-                         lc_verdict_name(pair->flipped_verdict));
+const char *lc_phrase_pair_caveats(const struct lc_pair *pair, struct lc_arena *arena) {
+  struct lc_strings caveats = {0};
+  if (pair->flip_trip_count)
+    LC_PUSH(arena, &caveats,
+            lc_arena_printf(arena, "at a trip count of %llu it is %s",
+                            (unsigned long long)pair->flip_trip_count,
+                            lc_verdict_name(pair->flipped_verdict)));
+  LC_EACH (caveat, pair->caveats)
+    LC_PUSH(arena, &caveats, *caveat);
+  return lc_strings_join(arena, &caveats, "; ");
 }
 
 const char *lc_phrase_standing(const struct lc_cause *cause, struct lc_arena *arena) {

@@ -11,8 +11,8 @@ const char *lc_phrase_verdict(const struct lc_pair *pair, struct lc_arena *arena
 const char *lc_phrase_pair_cycles(const struct lc_pair *pair, struct lc_arena *arena);
 // "0.52 s -> 0.74 s, 38% of the run"; NULL without profiles.
 const char *lc_phrase_pair_time(const struct lc_pair *pair, struct lc_arena *arena);
-// "at a trip count of 31 it is slower"; NULL if the verdict does not flip.
-const char *lc_phrase_flip(const struct lc_pair *pair, struct lc_arena *arena);
+// "at a trip count of 31 it is slower", and the pair's other caveats; may be empty.
+const char *lc_phrase_pair_caveats(const struct lc_pair *pair, struct lc_arena *arena);
 // "confirmed, 92% of the modelled gap"; empty if neither is known.
 const char *lc_phrase_standing(const struct lc_cause *cause, struct lc_arena *arena);
 // "the new build with -fno-unroll-loops"

@@ -89,7 +89,7 @@ static void print_pair(const struct lc_page *page, const struct lc_pair *pair, b
   LC_EACH (cause, pair->causes)
     print_cause(page, pair, cause);
   print_field(page, "model", lc_phrase_pair_cycles(pair, &scratch));
-  print_field(page, "but", lc_phrase_flip(pair, &scratch));
+  print_field(page, "but", lc_phrase_pair_caveats(pair, &scratch));
   print_field(page, "profile", lc_phrase_pair_time(pair, &scratch));
   print_field(page, "changed", lc_strings_join(&scratch, &pair->changes, ", "));
   const char *builds = lc_strings_join(arena, &pair->build_changes, ", ");

@@ -2,6 +2,7 @@
 
 #include "render/escape.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 // GitHub finds mentions and issue numbers after it has undone escapes, so a word joiner must break
@@ -11,7 +12,8 @@ const char *lc_markdown_text(const char *text, struct lc_arena *arena) {
   text = lc_escape_unprintable(arena, text);
   char *escaped = LC_NEW(arena, char, strlen(text) * (sizeof joiner + 1) + 1), *end = escaped;
   for (; *text; text++) {
-    if (strchr("\\`*_[]<>|~&$#", *text))
+    bool ends_arrow = *text == '>' && end > escaped && end[-1] == '-';
+    if (strchr("\\`*_[]<>|~&$#", *text) && !ends_arrow)
       *end++ = '\\';
     *end++ = *text;
     if (*text == '@' || (*text == '#' && text[1] >= '0' && text[1] <= '9'))
