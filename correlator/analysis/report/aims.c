@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static const double least_saving = 2;          // percent of the run
+static const double least_saving = 5;          // percent of the run
 static const double least_caller_share = 0.02; // of a library's time, to be named as its caller
 
 static void add_bound(struct lc_candidates *candidates, struct lc_action action, double saving) {

@@ -18,32 +18,39 @@ static void add_role_shares(struct lc_sheet *sheet, const struct lc_source_loop_
     lc_sheet_number(sheet, seconds[role] ? 100 * seconds[role] / profile->seconds : NAN);
 }
 
+static double callee_coverage(const struct lc_report *report, const struct lc_hot_loop *hot) {
+  return 100 * hot->profile.callee_seconds / report->profile->seconds;
+}
+
 struct lc_sheet lc_hot_loops_sheet(const struct lc_report *report, struct lc_arena *arena) {
-  static const struct lc_column columns[] = {{"coverage", "coverage", LC_CELL_SHARE},
-                                             {"seconds", NULL, LC_CELL_SECONDS},
-                                             {"callee_coverage", "in libraries", LC_CELL_PERCENT},
-                                             {"loop", "loop", LC_CELL_NAME},
-                                             {"anchor", NULL, LC_CELL_TEXT},
-                                             {"main_share", "main", LC_CELL_PERCENT},
-                                             {"peel_share", "peel", LC_CELL_PERCENT},
-                                             {"tail_share", "tail", LC_CELL_PERCENT},
-                                             {"fallback_share", "fallback", LC_CELL_PERCENT},
-                                             {"trip_count", "trips", LC_CELL_NUMBER},
-                                             {"measured_cycles", "cycles", LC_CELL_NUMBER},
-                                             {"modelled_cycles", "model", LC_CELL_NUMBER},
-                                             {"waits_for", "waits for", LC_CELL_TEXT},
-                                             {"points", "points", LC_CELL_COUNT},
-                                             {NULL, "function", LC_CELL_NAME},
-                                             {"function", NULL, LC_CELL_NAME},
-                                             {"module", NULL, LC_CELL_NAME},
-                                             {"file", NULL, LC_CELL_NAME},
-                                             {"line", NULL, LC_CELL_COUNT}};
+  bool calls_matter = false;
+  LC_EACH (hot, report->hot_loops)
+    calls_matter |= callee_coverage(report, hot) >= 1;
+  const struct lc_column columns[] = {
+      {"coverage", "coverage", LC_CELL_SHARE},
+      {"seconds", NULL, LC_CELL_SECONDS},
+      {"callee_coverage", calls_matter ? "in libraries" : NULL, LC_CELL_PERCENT},
+      {"loop", "loop", LC_CELL_NAME},
+      {"anchor", NULL, LC_CELL_TEXT},
+      {"main_share", "main", LC_CELL_PERCENT},
+      {"peel_share", "peel", LC_CELL_PERCENT},
+      {"tail_share", "tail", LC_CELL_PERCENT},
+      {"fallback_share", "fallback", LC_CELL_PERCENT},
+      {"trip_count", "trips", LC_CELL_NUMBER},
+      {"measured_cycles", "cycles", LC_CELL_NUMBER},
+      {"modelled_cycles", "model", LC_CELL_NUMBER},
+      {"waits_for", "waits for", LC_CELL_TEXT},
+      {"points", "points", LC_CELL_COUNT},
+      {NULL, "function", LC_CELL_NAME},
+      {"function", NULL, LC_CELL_NAME},
+      {"module", NULL, LC_CELL_NAME},
+      {"file", NULL, LC_CELL_NAME},
+      {"line", NULL, LC_CELL_COUNT}};
   struct lc_sheet sheet = LC_SHEET(arena, columns);
   LC_EACH (hot, report->hot_loops) {
     lc_sheet_number(&sheet, hot->profile.coverage);
     lc_sheet_number(&sheet, hot->profile.seconds);
-    double in_callees = 100 * hot->profile.callee_seconds / report->profile->seconds;
-    lc_sheet_number(&sheet, in_callees >= 0.05 ? in_callees : NAN);
+    lc_sheet_number(&sheet, callee_coverage(report, hot));
     lc_sheet_link(&sheet, hot->name, lc_link_to(report, hot));
     lc_sheet_text(&sheet, hot->anchor);
     add_role_shares(&sheet, &hot->profile);
