@@ -24,12 +24,6 @@ static bool is_worth_doing(const struct lc_report *report, const struct lc_candi
          candidate->saving / 100 * (double)report->profile->sample_count >= FEWEST_SAMPLES;
 }
 
-static int compare_actions(const void *left, const void *right) {
-  const struct lc_action *a = left, *b = right;
-  return a->is_upper_bound != b->is_upper_bound ? LC_COMPARE(a->is_upper_bound, b->is_upper_bound)
-                                                : LC_COMPARE(b->speedup, a->speedup);
-}
-
 void lc_report_add_actions(struct lc_report *report) {
   struct lc_candidates candidates = {report, .arena = &report->arena};
   lc_candidates_add_edits(&candidates);
@@ -41,5 +35,4 @@ void lc_report_add_actions(struct lc_report *report) {
       candidate->action.uncapped_speedup = lc_speedup_from(report, candidate->uncapped_saving);
       LC_PUSH(&report->arena, &report->actions, candidate->action);
     }
-  LC_SORT(report->actions, compare_actions);
 }

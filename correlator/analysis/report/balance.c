@@ -47,8 +47,10 @@ static void visit_thread(void *context, const struct lc_profile_thread *thread) 
   LC_PUSH(&report->arena, &balance->threads, worker);
   if (!balance->processes.count || LC_LAST(balance->processes).process != thread->process)
     LC_PUSH(&report->arena, &balance->processes, {.process = thread->process});
-  LC_LAST(balance->processes).seconds += worker.seconds;
-  LC_LAST(balance->processes).runtime_seconds += worker.runtime_seconds;
+  struct lc_worker *process = &LC_LAST(balance->processes);
+  process->seconds += worker.seconds;
+  process->runtime_seconds += worker.runtime_seconds;
+  process->longest_seconds = fmax(process->longest_seconds, worker.seconds);
 }
 
 static const struct lc_worker *busiest(const struct lc_workers *workers) {
@@ -66,13 +68,14 @@ static bool is_peer(const struct lc_profile_process *process, const struct lc_pr
          (lc_text_equal(process->name, lead->name) && (overlap || process->rank != lead->rank));
 }
 
-static bool namesakes_overlap(const struct lc_profile *profile,
+// perf.data names no ranks, but shows MPI.
+static bool namesakes_overlap(const struct lc_report *report,
                               const struct lc_profile_process *lead) {
   double seconds = 0;
-  LC_EACH (process, profile->processes)
-    if (lc_text_equal(process->name, lead->name))
-      seconds += process->seconds / LC_MAX(process->thread_count, 1);
-  return seconds > 1.1 * profile->wall_seconds;
+  LC_EACH (process, report->balance.processes)
+    if (lc_text_equal(process->process->name, lead->name))
+      seconds += process->longest_seconds;
+  return report->categories[LC_CATEGORY_MPI] > 0 || seconds > 1.1 * report->profile->wall_seconds;
 }
 
 struct spread {
@@ -82,7 +85,7 @@ struct spread {
 
 static struct spread spread_of(const struct lc_report *report, const struct lc_workers *workers) {
   const struct lc_profile_process *lead = busiest(&report->balance.processes)->process;
-  bool overlap = namesakes_overlap(report->profile, lead);
+  bool overlap = namesakes_overlap(report, lead);
   double least = least_team_share * busiest(workers)->seconds;
   struct spread spread = {0};
   LC_EACH (worker, *workers) {

@@ -121,6 +121,7 @@ struct lc_worker {
   const struct lc_profile_process *process;
   uint32_t tid;                    // 0 for a process
   double seconds, runtime_seconds; // the latter is the part in OpenMP, MPI, TBB and pthreads
+  double longest_seconds;          // of one of a process's threads
 };
 
 static inline double lc_worker_work(const struct lc_worker *worker) {
@@ -183,7 +184,7 @@ struct lc_report {
   double flags_score, array_access_efficiency, vectorization_ratio; // percent
   struct lc_balance balance;
 
-  LC_ARRAY(struct lc_action) actions; // exact edits first
+  LC_ARRAY(struct lc_action) actions; // the one that is worth most first
   LC_ARRAY(struct lc_potential) potentials;
   LC_ARRAY(struct lc_quality_check) checks;
   struct lc_arena arena;
