@@ -5,9 +5,9 @@
 
 #include "base/text.h"
 #include "diff/nest.h"
+#include "run/timing/calls.h"
 
 #include <math.h>
-#include <string.h>
 
 // A call is not taken to cost more than this many times the loop that makes it.
 static const double dearest_call = 100;
@@ -92,40 +92,6 @@ static void charge(const struct tally *tally, enum lc_side side, const struct lc
   }
 }
 
-static bool is_function_of(const struct lc_lap *lap, const char *name) {
-  LC_EACH (overhead, lap->overheads)
-    if (!overhead->is_module && lc_text_equal(overhead->name, name))
-      return true;
-  return false;
-}
-
-static struct lc_strings callees_of(const struct lc_source_loop_result *loop,
-                                    struct lc_arena *arena) {
-  static const char prefix[] = "call to ";
-  struct lc_strings callees = {0};
-  if (loop->library_call)
-    LC_PUSH(arena, &callees, loop->library_call);
-  LC_EACH (binary, loop->loops)
-    LC_EACH (what, (*binary)->cost.unmodelled)
-      if (lc_text_starts_with(*what, prefix))
-        LC_PUSH(arena, &callees, *what + strlen(prefix));
-  return callees;
-}
-
-// Which library holds a function is not known, so any call that leaves the module may lead to any.
-static bool calls_alone(const struct lc_account *account, const struct lc_account *partner,
-                        const struct lc_lap *lap, const struct lc_overhead *overhead) {
-  LC_SCRATCH(scratch);
-  struct lc_strings own = callees_of(account->loop, &scratch);
-  struct lc_strings other = callees_of(partner->loop, &scratch);
-  LC_EACH (callee, own)
-    if (!lc_strings_contain(&other, *callee) &&
-        (overhead->is_module ? !is_function_of(lap, *callee)
-                             : lc_text_equal(*callee, overhead->name)))
-      return true;
-  return false;
-}
-
 // Shares out what one side spent more in a place among the loops that call it on that side alone,
 // by how hot they are. Returns how much that was.
 static double charge_callers(const struct tally *tally, enum lc_side side, size_t round,
@@ -141,7 +107,7 @@ static double charge_callers(const struct tally *tally, enum lc_side side, size_
     const struct lc_account *partner = tally->partners[side][i];
     double heat =
         partner ? lap->loop_seconds[i] + other_seconds[index_of(tally, other, partner)] : 0;
-    if (heat && calls_alone(&accounts[i], partner, lap, overhead))
+    if (partner && heat && lc_calls_alone(accounts[i].loop, partner->loop, lap, overhead))
       total += weights[i] = heat;
   }
   double charged = fmin(fabs(overhead->seconds), dearest_call * total);
@@ -197,6 +163,18 @@ static void sum_losses(const struct tally *tally, enum lc_side side) {
   }
 }
 
+static void note_calls(const struct tally *tally) {
+  const struct lc_program *base = tally->duel->builds[LC_SIDE_BASE];
+  LC_EACH (account, base->sheet.accounts) {
+    struct lc_group *group = group_of(tally, LC_SIDE_BASE, account);
+    const struct lc_account *partner =
+        tally->partners[LC_SIDE_BASE][index_of(tally, LC_SIDE_BASE, account)];
+    if (partner && group->seconds[LC_SIDE_BASE])
+      group->called =
+          fmax(group->called, lc_common_call_seconds(base, account->loop, partner->loop));
+  }
+}
+
 void lc_duel_init(struct lc_duel *duel, const struct lc_program *base, const struct lc_program *new,
                   struct lc_arena *arena) {
   *duel = (struct lc_duel){.builds = {base, new}, .rounds = base->laps.count};
@@ -214,4 +192,5 @@ void lc_duel_init(struct lc_duel *duel, const struct lc_program *base, const str
     link_groups(&tally, side);
   LC_EACH_SIDE (side)
     sum_losses(&tally, side);
+  note_calls(&tally);
 }

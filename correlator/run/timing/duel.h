@@ -10,6 +10,7 @@ struct lc_group {
   struct lc_group *parent;        // or NULL
   double *seconds[LC_SIDE_COUNT]; // for each round; NULL if it has no samples
   double nest_seconds;            // of the base, with the loops inside it
+  double called;                  // of the base, in functions that it calls on both sides
   double lost, lost_inside;       // by the new build: in it, and in the loops directly inside it
 };
 

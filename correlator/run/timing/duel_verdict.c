@@ -37,7 +37,8 @@ struct lc_estimate lc_duel_wall(const struct lc_duel *duel) {
   return lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], duel->rounds);
 }
 
-// False if there are too few samples. A round with none counts as half of one.
+// False if there are too few samples. A round with none counts as half of one. Common callees weigh
+// the same on both sides: a change in them is theirs, not the loop's.
 static bool group_seconds(const struct lc_duel *duel, const struct lc_group *group,
                           struct lc_arena *arena, double *seconds[LC_SIDE_COUNT]) {
   double sample = 0, most = 0;
@@ -50,7 +51,7 @@ static bool group_seconds(const struct lc_duel *duel, const struct lc_group *gro
     double sum = 0;
     seconds[side] = LC_NEW(arena, double, duel->rounds);
     for (size_t round = 0; round < duel->rounds; round++) {
-      seconds[side][round] = fmax(group->seconds[side][round], sample / 2);
+      seconds[side][round] = fmax(group->seconds[side][round], sample / 2) + group->called;
       sum += group->seconds[side][round];
     }
     most = fmax(most, sum);

@@ -73,6 +73,10 @@ struct lc_estimate lc_estimate_ratio(const double *first, const double *second, 
       .seconds = {exp(mean.log_first), exp(mean.log_first + mean.log_ratio)}};
 }
 
+bool lc_estimate_is_near_one(const struct lc_estimate *estimate) {
+  return estimate->low > 1 - close_within && estimate->high < 1 + close_within;
+}
+
 // A change must show three ways: in the mean, in the interval, and between the fastest runs. The
 // last rules out one that only load brings about, as when a neighbour takes half of the core.
 enum lc_verdict lc_estimate_verdict(const struct lc_estimate *estimate) {
@@ -82,9 +86,9 @@ enum lc_verdict lc_estimate_verdict(const struct lc_estimate *estimate) {
   if (typical != LC_VERDICT_SAME && is_clear)
     return typical == at_best ? typical : LC_VERDICT_UNKNOWN;
   // Sameness must show two ways.
-  bool is_close = estimate->low > 1 - close_within && estimate->high < 1 + close_within;
+  
   bool allows_none = estimate->low < 1 && estimate->high > 1;
-  return (typical == LC_VERDICT_SAME && is_close) ||
+  return (typical == LC_VERDICT_SAME && lc_estimate_is_near_one(estimate)) ||
                  (at_best == LC_VERDICT_SAME && (typical == LC_VERDICT_SAME || allows_none))
              ? LC_VERDICT_SAME
              : LC_VERDICT_UNKNOWN;

@@ -18,5 +18,7 @@ struct lc_estimate {
 struct lc_estimate lc_estimate_ratio(const double *first, const double *second, size_t count);
 // Unknown if noise hides the answer.
 enum lc_verdict lc_estimate_verdict(const struct lc_estimate *estimate);
+// Whether the interval rules out any large change.
+bool lc_estimate_is_near_one(const struct lc_estimate *estimate);
 // Whether more rounds could hardly change the verdict.
 bool lc_estimate_is_settled(const struct lc_estimate *estimate);

@@ -10,7 +10,7 @@ enum { SAMPLES_PER_SECOND = 2000, LEAST_ROUNDS = 3 };
 
 static const double shortest_time = 1e-6;
 // A run whose CPU time is over this many times its wall time was parallel.
-static const double serial_within = 1.1;
+static const double serial_within = 1.1, start_up_seconds = 0.02;
 static const double seconds_between_news = 5, most_waiting = 8;
 
 static struct lc_job job_for(const struct lc_program *build, const struct lc_setup *setup,
@@ -84,13 +84,13 @@ static struct lc_error *run_sampled(struct lc_program *build, struct lc_bench *b
   return NULL;
 }
 
-// On a busy machine only the threads give it away. A shell adds a process, but next to no time.
+// On a busy machine only its threads or ranks give it away.
 static bool is_parallel(const struct lc_ending *ending, const struct lc_profile *profile) {
-  unsigned busy_threads = 0;
   LC_EACH (process, profile->processes)
-    if (process->seconds > profile->seconds / 20)
-      busy_threads += process->thread_count;
-  return busy_threads > 1 || ending->cpu_seconds > serial_within * ending->wall_seconds;
+    if (process->thread_count > 1 && process->seconds > profile->seconds / 20)
+      return true;
+  return profile->rank_count > 1 ||
+         ending->cpu_seconds > serial_within * ending->wall_seconds + start_up_seconds;
 }
 
 struct lc_error *lc_program_study(struct lc_program *build, struct lc_bench *bench,

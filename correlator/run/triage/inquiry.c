@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_LOOPS = 3, BUILDS_PER_TIMED_TRIAL = 4 };
 
@@ -76,15 +77,26 @@ static const char *proof_of(const struct lc_triage *triage, const struct lc_tria
                          trial->changes_output ? " The program's output changes too." : "");
 }
 
-static bool was_tried(const struct lc_triage *triage, const struct lc_pair *pair,
-                      const struct lc_experiment *experiment) {
+// The latest that made this change, or NULL.
+static const struct lc_trial *find_trial(const struct lc_triage *triage, const struct lc_pair *pair,
+                                         const struct lc_experiment *experiment) {
+  const struct lc_trial *found = NULL;
   LC_EACH (trial, triage->trials)
     if (trial->pair == pair && trial->side == experiment->side &&
         lc_text_equal(trial->change.flags, experiment->flags) &&
-        lc_text_equal(trial->change.pragma, experiment->pragma) &&
-        (trial->outcome != LC_TRIAL_NO_EFFECT || isnan(trial->trait_after)))
-      return true;
-  return false;
+        lc_text_equal(trial->change.pragma, experiment->pragma))
+      found = trial;
+  return found;
+}
+
+static bool is_worth_trying(const struct lc_triage *triage, const struct lc_pair *pair,
+                            const struct lc_experiment *experiment) {
+  if (triage->basis == LC_BASIS_MODEL && experiment->flags && strstr(experiment->flags, "=native"))
+    return false; // the host's instructions say nothing about another CPU
+  // A change that missed one cause's prediction may yet meet another's.
+  const struct lc_trial *earlier = find_trial(triage, pair, experiment);
+  return has_budget(triage, pair) &&
+         (!earlier || (earlier->outcome == LC_TRIAL_NO_EFFECT && !isnan(earlier->trait_after)));
 }
 
 static bool is_stronger(const struct lc_trial *a, const struct lc_trial *b) {
@@ -121,7 +133,7 @@ static struct lc_error *test_cause(struct lc_triage *triage, const struct lc_pai
   LC_EACH (experiment, cause->experiments) {
     bool is_wanted = !(is_explained || cause->confirmed == LC_YES) ||
                      (experiment->is_remedy && wants_workaround(triage, pair));
-    if (!is_wanted || !has_budget(triage, pair) || was_tried(triage, pair, experiment))
+    if (!is_wanted || !is_worth_trying(triage, pair, experiment))
       continue;
     struct lc_trial trial = {.pair = pair,
                              .side = experiment->side,
@@ -159,11 +171,22 @@ static void promote_confirmed(struct lc_causes *causes) {
     }
 }
 
+// What a cause still proposes is advice to the user.
+static void drop_tried(struct lc_triage *triage, const struct lc_pair *pair,
+                       struct lc_cause *cause) {
+  struct lc_experiments left = {0};
+  LC_EACH (experiment, cause->experiments)
+    if (!find_trial(triage, pair, experiment))
+      LC_PUSH(triage->bench.arena, &left, *experiment);
+  cause->experiments = left;
+}
+
 static struct lc_error *look_into(struct lc_triage *triage, struct lc_pair *pair) {
   bool is_explained = false;
   LC_EACH (cause, pair->causes) {
     LC_TRY(test_cause(triage, pair, cause, is_explained));
     is_explained |= cause->confirmed == LC_YES;
+    drop_tried(triage, pair, cause);
   }
   promote_confirmed(&pair->causes);
   return try_flags(triage, pair);

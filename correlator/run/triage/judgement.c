@@ -51,12 +51,17 @@ static void hold_to_times(const struct lc_triage *triage, const struct lc_loop_t
                           struct lc_pair *pair) {
   if (triage->basis == LC_BASIS_MODEL || timing->verdict != LC_VERDICT_UNKNOWN)
     return;
-  bool shows_change = timing->estimate.low > 1 || timing->estimate.high < 1;
+  const struct lc_estimate *times = &timing->estimate;
+bool shows_change = times->low > 1 || times->high < 1;
   if (pair->verdict == LC_VERDICT_SAME && !shows_change)
     return;
   if (triage->basis == LC_BASIS_LOOP_TIMES) {
     pair->doubt = timing->doubt;
     pair->to_run = NULL;
+    if (lc_estimate_verdict(times) == LC_VERDICT_UNKNOWN && !isnan(times->ratio)) {
+      pair->doubt = lc_arena_printf(triage->bench.arena, "%s: the ratio lies from %.2f to %.3g", timing->doubt, times->low, times->high);
+      pair->to_run = "give more --rounds, or use a quieter machine";
+    }
   } else if (pair->verdict == triage->whole_verdict || pair->verdict == LC_VERDICT_UNKNOWN) {
     return;
   } else {
