@@ -11,7 +11,7 @@ enum { MOST_LOOPS = 3, BUILDS_PER_TIMED_TRIAL = 4 };
 
 // A loop that lost less than this part of what the worst one did is not looked into.
 static const double lesser_loss = 0.1;
-static const double fully_closed = 0.85; // of the gap
+static const double fully_within = 0.15; // of the gap
 
 static bool has_budget(const struct lc_triage *triage, const struct lc_pair *pair) {
   unsigned built = 0, timed = 0, most = triage->bench.setup->most_experiments;
@@ -103,26 +103,37 @@ static bool is_stronger(const struct lc_trial *a, const struct lc_trial *b) {
   return !b || (b->changes_output && !a->changes_output);
 }
 
+// Anything that slows the base narrows the gap, so a cause that is brought in must not overshoot.
+static bool closes_fully(const struct lc_trial *trial) {
+  double left = 1 - lc_trial_closed(trial);
+  return (trial->side == LC_SIDE_BASE ? fabs(left) : left) <= fully_within;
+}
+
+static bool is_of(const struct lc_trial *trial, const struct lc_pair *pair,
+                  const struct lc_cause *cause) {
+  return trial->pair == pair && lc_text_equal(trial->cause, lc_cause_name(cause->kind));
+}
+
 // A cause is refuted if it was taken out or brought in to no avail, and no trial says otherwise.
 // Where trials disagree, only a gap that closed fully confirms it.
 static void weigh_trials(struct lc_triage *triage, const struct lc_pair *pair,
                          struct lc_cause *cause) {
-  struct lc_trial *closes = NULL, *closes_fully = NULL, *stays = NULL;
-  bool is_unclear = false;
+  struct lc_trial *proof = NULL, *refutation = NULL;
+  bool is_contested = false, has_hope = false;
+  LC_EACH (trial, triage->trials)
+    is_contested |= is_of(trial, pair, cause) && lc_trial_leaves_gap(trial);
   LC_EACH (trial, triage->trials) {
-    if (trial->pair != pair || !lc_text_equal(trial->cause, lc_cause_name(cause->kind)))
+    if (!is_of(trial, pair, cause))
       continue;
-    is_unclear |= trial->outcome == LC_TRIAL_UNCLEAR;
-    stays = trial->outcome == LC_TRIAL_GAP_STAYS ? trial : stays;
-    if (trial->outcome != LC_TRIAL_GAP_CLOSED)
-      continue;
-    closes = is_stronger(trial, closes) ? trial : closes;
-    if (lc_trial_closed(trial) >= fully_closed && is_stronger(trial, closes_fully))
-      closes_fully = trial;
+    bool closes = trial->outcome == LC_TRIAL_GAP_CLOSED;
+    has_hope |= closes || trial->outcome == LC_TRIAL_UNCLEAR;
+    if (trial->outcome == LC_TRIAL_GAP_STAYS)
+      refutation = trial;
+    if (closes && (!is_contested || closes_fully(trial)) && is_stronger(trial, proof))
+      proof = trial;
   }
-  struct lc_trial *proof = stays ? closes_fully : closes;
-  cause->confirmed = proof ? LC_YES : stays && !closes && !is_unclear ? LC_NO : LC_UNKNOWN;
-  proof = cause->confirmed == LC_NO ? stays : proof;
+  cause->confirmed = proof ? LC_YES : refutation && !has_hope ? LC_NO : LC_UNKNOWN;
+  proof = cause->confirmed == LC_NO ? refutation : proof;
   if (proof)
     proof->proof = proof_of(triage, proof);
   cause->proof = proof ? proof->proof : NULL;

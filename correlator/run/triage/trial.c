@@ -12,7 +12,7 @@
 enum { USUAL_ROUNDS = 5, MOST_ROUNDS = 20, CONTROL_ROUNDS = 8 };
 
 // Shares of the gap. Bringing a cause in must not cost far more than the gap.
-static const double closes_from = 0.6, stays_below = 0.3, overshoots_from = 2;
+static const double closes_from = 0.6, stays_below = 0.3, overshoots_from = 1.6;
 static const double race_seconds = 12;
 // Figures that are weighed by a profile differ this much from run to run.
 static const double alike_within = 0.02;
@@ -39,6 +39,10 @@ static double share_closed(double before, double after) {
 
 double lc_trial_closed(const struct lc_trial *trial) {
   return share_closed(trial->ratio_before, trial->ratio_after);
+}
+
+bool lc_trial_leaves_gap(const struct lc_trial *trial) {
+  return lc_trial_closed(trial) < stays_below;
 }
 
 static void attempt_deinit(struct attempt *attempt) {

@@ -52,3 +52,5 @@ LC_MUST_CHECK struct lc_error *lc_trial_run(struct lc_trial *trial,
 const char *lc_trial_outcome_name(enum lc_trial_outcome outcome);
 // The share of the gap that the change closed, in ratios; over 1 if it reversed.
 double lc_trial_closed(const struct lc_trial *trial);
+// Whether it was timed, and the gap stayed or grew.
+bool lc_trial_leaves_gap(const struct lc_trial *trial);
