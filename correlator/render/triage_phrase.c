@@ -41,8 +41,10 @@ const char *lc_phrase_headline(const struct lc_triage *triage, struct lc_arena *
     return lc_arena_printf(arena, "The new build is %.2fx faster", 1 / triage->whole.ratio);
   case LC_VERDICT_SAME:
     if (worst_pair(triage))
-return "The whole run is as fast, but a loop is slower";
-return lc_estimate_is_near_one(&triage->whole) ? "The new build is as fast as the base" : "The fastest runs are alike, and noise hides any other difference";
+      return "The whole run is as fast, but a loop is slower";
+    return lc_estimate_is_near_one(&triage->whole)
+               ? "The new build is as fast as the base"
+               : "The fastest runs are alike, and noise hides any other difference";
   default:
     return "Noise hides whether the new build is slower; try more --rounds, or a quieter machine";
   }

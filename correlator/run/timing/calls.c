@@ -20,7 +20,8 @@ static struct lc_strings callees_of(const struct lc_source_loop_result *loop,
     LC_PUSH(arena, &callees, loop->library_call);
   LC_EACH (binary, loop->loops)
     LC_EACH (what, (*binary)->cost.unmodelled)
-      if (lc_text_starts_with(*what, prefix))
+      if (lc_text_starts_with(*what, prefix) &&
+          !lc_strings_contain(&callees, *what + strlen(prefix)))
         LC_PUSH(arena, &callees, *what + strlen(prefix));
   return callees;
 }
@@ -38,13 +39,18 @@ bool lc_calls_alone(const struct lc_source_loop_result *loop,
   return false;
 }
 
+static double seconds_outside_loops(const struct lc_lap *lap, const char *function) {
+  LC_EACH (overhead, lap->overheads)
+    if (!overhead->is_module && lc_text_equal(overhead->name, function))
+      return overhead->seconds;
+  return 0;
+}
+
 // Per run, with its loops.
 static double seconds_in_function(const struct lc_program *build, const char *name) {
   double seconds = 0;
   LC_EACH (lap, build->laps) {
-    LC_EACH (overhead, lap->overheads)
-      seconds +=
-          !overhead->is_module && lc_text_equal(overhead->name, name) ? overhead->seconds : 0;
+    seconds += seconds_outside_loops(lap, name);
     for (size_t i = 0; i < build->sheet.accounts.count; i++)
       if (lap->loop_seconds[i] &&
           lc_text_equal(build->sheet.accounts.items[i].loop->function, name))
@@ -79,4 +85,23 @@ double lc_common_call_seconds(const struct lc_program *build,
       may_leave |= !inside;
     }
   return seconds + (may_leave ? seconds_in_libraries(build, loop) : 0);
+}
+
+static bool has_loops(const struct lc_program *build, const char *function) {
+  LC_EACH (account, build->sheet.accounts)
+    if (lc_text_equal(account->loop->function, function))
+      return true;
+  return false;
+}
+
+void lc_add_helper_losses(const struct lc_program *base, const struct lc_program *new,
+                          const struct lc_source_loop_result *loop,
+                          const struct lc_source_loop_result *partner, double *losses) {
+  LC_SCRATCH(scratch);
+  struct lc_strings own = callees_of(loop, &scratch), other = callees_of(partner, &scratch);
+  LC_EACH (callee, own)
+    if (lc_strings_contain(&other, *callee) && !has_loops(base, *callee))
+      for (size_t round = 0; round < base->laps.count; round++)
+        losses[round] += seconds_outside_loops(&new->laps.items[round], *callee) -
+                         seconds_outside_loops(&base->laps.items[round], *callee);
 }

@@ -12,3 +12,7 @@ bool lc_calls_alone(const struct lc_source_loop_result *loop,
 double lc_common_call_seconds(const struct lc_program *build,
                               const struct lc_source_loop_result *loop,
                               const struct lc_source_loop_result *partner);
+// Adds, for each round, what the new build lost in helpers: functions without loops that both call.
+void lc_add_helper_losses(const struct lc_program *base, const struct lc_program *new,
+                          const struct lc_source_loop_result *loop,
+                          const struct lc_source_loop_result *partner, double *losses);

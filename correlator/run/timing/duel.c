@@ -9,6 +9,8 @@
 
 #include <math.h>
 
+enum { SHORT_TRIP_COUNT = 64 };
+
 // A call is not taken to cost more than this many times the loop that makes it.
 static const double dearest_call = 100;
 
@@ -16,6 +18,7 @@ struct tally {
   struct lc_duel *duel;
   struct lc_arena *arena;
   const struct lc_account **partners[LC_SIDE_COUNT]; // for each account; NULL if it has none
+  const struct lc_account **payers[LC_SIDE_COUNT];   // for each account; NULL if it pays itself
 };
 
 static const struct lc_timesheet *sheet_of(const struct tally *tally, enum lc_side side) {
@@ -25,6 +28,11 @@ static const struct lc_timesheet *sheet_of(const struct tally *tally, enum lc_si
 static size_t index_of(const struct tally *tally, enum lc_side side,
                        const struct lc_account *account) {
   return account - sheet_of(tally, side)->accounts.items;
+}
+
+static const struct lc_account *partner_of(const struct tally *tally, enum lc_side side,
+                                           const struct lc_account *account) {
+  return tally->partners[side][index_of(tally, side, account)];
 }
 
 static struct lc_group *group_of(const struct tally *tally, enum lc_side side,
@@ -68,6 +76,49 @@ static void form_groups(const struct tally *tally) {
     form_group(tally, *nest);
 }
 
+static double mean_seconds(const struct tally *tally, enum lc_side side,
+                           const struct lc_account *account) {
+  double sum = 0;
+  LC_EACH (lap, tally->duel->builds[side]->laps)
+    sum += lap->loop_seconds ? lap->loop_seconds[index_of(tally, side, account)] : 0;
+  return sum / tally->duel->rounds;
+}
+
+static bool has_same_shape(const struct lc_account *a, const struct lc_account *b) {
+  const struct lc_loop_result *left = lc_widest_main(a->loop), *right = lc_widest_main(b->loop);
+  return left && right && left->shape.factor == right->shape.factor;
+}
+
+static bool is_short(const struct lc_account *account) {
+  const struct lc_trips *trips = &account->loop->profile.trips;
+  return trips->basis != LC_TRIPS_UNKNOWN && trips->mean <= SHORT_TRIP_COUNT;
+}
+
+static bool is_plain(const struct lc_account *account) {
+  const struct lc_cost *cost = &lc_widest_main(account->loop)->cost;
+  return !cost->unmodelled.count && cost->bottleneck != LC_BOTTLENECK_DIVIDER;
+}
+
+// The core overlaps a short loop with the one around it, so samples cannot tell them apart. If only
+// the inner one was reshaped, and the outer one has little work of its own, the inner one pays.
+static void choose_payer(const struct tally *tally, const struct lc_account *base) {
+  const struct lc_account *inner[] = {base, partner_of(tally, LC_SIDE_BASE, base)};
+  if (!base->parent || !inner[LC_SIDE_NEW] || !inner[LC_SIDE_NEW]->parent || !is_short(base) ||
+      has_same_shape(base, inner[LC_SIDE_NEW]) ||
+      !has_same_shape(base->parent, inner[LC_SIDE_NEW]->parent))
+    return;
+  bool is_light = false;
+  LC_EACH_SIDE (side) {
+    if (!is_plain(inner[side]->parent))
+      return;
+    is_light |=
+        2 * mean_seconds(tally, side, inner[side]->parent) < mean_seconds(tally, side, inner[side]);
+  }
+  LC_EACH_SIDE (side)
+    if (is_light)
+      tally->payers[side][index_of(tally, side, inner[side]->parent)] = inner[side];
+}
+
 static void add_seconds(const struct tally *tally, struct lc_group *group, enum lc_side side,
                         size_t round, double seconds) {
   const struct lc_duel *duel = tally->duel;
@@ -80,6 +131,8 @@ static void add_seconds(const struct tally *tally, struct lc_group *group, enum 
 static void charge(const struct tally *tally, enum lc_side side, const struct lc_account *account,
                    size_t round, double seconds) {
   tally->duel->outside[side][round] -= seconds;
+  if (tally->payers[side][index_of(tally, side, account)])
+    account = tally->payers[side][index_of(tally, side, account)];
   bool pays = true;
   for (const struct lc_group *last = NULL; account; account = account->parent) {
     struct lc_group *group = group_of(tally, side, account);
@@ -87,7 +140,7 @@ static void charge(const struct tally *tally, enum lc_side side, const struct lc
       add_seconds(tally, group, side, round, seconds);
     if (group != last && side == LC_SIDE_BASE)
       group->nest_seconds += seconds / tally->duel->rounds;
-    pays &= !tally->partners[side][index_of(tally, side, account)];
+    pays &= !partner_of(tally, side, account);
     last = group;
   }
 }
@@ -167,11 +220,16 @@ static void note_calls(const struct tally *tally) {
   const struct lc_program *base = tally->duel->builds[LC_SIDE_BASE];
   LC_EACH (account, base->sheet.accounts) {
     struct lc_group *group = group_of(tally, LC_SIDE_BASE, account);
-    const struct lc_account *partner =
-        tally->partners[LC_SIDE_BASE][index_of(tally, LC_SIDE_BASE, account)];
-    if (partner && group->seconds[LC_SIDE_BASE])
-      group->called =
-          fmax(group->called, lc_common_call_seconds(base, account->loop, partner->loop));
+    const struct lc_account *partner = partner_of(tally, LC_SIDE_BASE, account);
+    if (!partner || !group->seconds[LC_SIDE_BASE])
+      continue;
+    double called = lc_common_call_seconds(base, account->loop, partner->loop);
+    if (called > group->called) {
+      group->called = called;
+      group->helpers_lost = LC_NEW(tally->arena, double, tally->duel->rounds);
+      lc_add_helper_losses(base, tally->duel->builds[LC_SIDE_NEW], account->loop, partner->loop,
+                           group->helpers_lost);
+    }
   }
 }
 
@@ -184,8 +242,11 @@ void lc_duel_init(struct lc_duel *duel, const struct lc_program *base, const str
     duel->groups[side] = LC_NEW(arena, struct lc_group, count);
     duel->outside[side] = LC_NEW(arena, double, duel->rounds);
     tally.partners[side] = LC_NEW(arena, const struct lc_account *, count);
+    tally.payers[side] = LC_NEW(arena, const struct lc_account *, count);
   }
   form_groups(&tally);
+  LC_EACH (account, base->sheet.accounts)
+    choose_payer(&tally, account);
   for (size_t round = 0; round < duel->rounds; round++)
     add_round(&tally, round);
   LC_EACH_SIDE (side)

@@ -11,7 +11,8 @@ struct lc_group {
   double *seconds[LC_SIDE_COUNT]; // for each round; NULL if it has no samples
   double nest_seconds;            // of the base, with the loops inside it
   double called;                  // of the base, in functions that it calls on both sides
-  double lost, lost_inside;       // by the new build: in it, and in the loops directly inside it
+  double *helpers_lost;     // for each round, by the new build in those without loops; or NULL
+  double lost, lost_inside; // by the new build: in it, and in the loops directly inside it
 };
 
 struct lc_duel {
@@ -40,7 +41,11 @@ const struct lc_group *lc_duel_group(const struct lc_duel *duel, enum lc_side si
                                      const struct lc_source_loop_result *loop);
 struct lc_loop_timing lc_duel_loop(const struct lc_duel *duel, enum lc_side side,
                                    const struct lc_source_loop_result *loop);
-// New / base in each round: of that loop, or of the whole run if there are no samples of it.
+// The same with the loss in its helpers, which may also be that of their other callers.
+struct lc_loop_timing lc_duel_loop_with_helpers(const struct lc_duel *duel, enum lc_side side,
+                                                const struct lc_source_loop_result *loop);
+// New / base in each round: of that loop with its helpers, or of the whole run if there are no
+// samples of it.
 double *lc_duel_ratios(const struct lc_duel *duel, enum lc_side side,
                        const struct lc_source_loop_result *loop, struct lc_arena *arena);
 // Whether more rounds could hardly change the verdict on the whole run or on a hot loop.

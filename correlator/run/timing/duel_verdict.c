@@ -38,21 +38,22 @@ struct lc_estimate lc_duel_wall(const struct lc_duel *duel) {
 }
 
 // False if there are too few samples. A round with none counts as half of one. Common callees weigh
-// the same on both sides: a change in them is theirs, not the loop's.
+// the same on both sides, unless the loop is to answer for its helpers.
 static bool group_seconds(const struct lc_duel *duel, const struct lc_group *group,
-                          struct lc_arena *arena, double *seconds[LC_SIDE_COUNT]) {
-  double sample = 0, most = 0;
-  LC_EACH_SIDE (side)
-    LC_EACH (lap, duel->builds[side]->laps)
-      sample = fmax(sample, lap->sample_seconds);
+                          bool with_helpers, struct lc_arena *arena,
+                          double *seconds[LC_SIDE_COUNT]) {
+  if (!group->seconds[LC_SIDE_BASE])
+    return false;
+  double sample = 1.0 / LC_SAMPLES_PER_SECOND, most = 0;
   LC_EACH_SIDE (side) {
-    if (!group->seconds[side])
-      return false;
+    bool has_helpers = with_helpers && group->helpers_lost && side == LC_SIDE_NEW;
     double sum = 0;
     seconds[side] = LC_NEW(arena, double, duel->rounds);
     for (size_t round = 0; round < duel->rounds; round++) {
-      seconds[side][round] = fmax(group->seconds[side][round], sample / 2) + group->called;
-      sum += group->seconds[side][round];
+      double helpers = has_helpers ? group->helpers_lost[round] : 0;
+      seconds[side][round] =
+          fmax(group->seconds[side][round] + group->called + helpers, sample / 2);
+      sum += group->seconds[side][round] + fabs(helpers);
     }
     most = fmax(most, sum);
   }
@@ -76,7 +77,7 @@ static bool is_splash(const struct lc_group *group) {
 static struct lc_loop_timing time_group(const struct lc_duel *duel, const struct lc_group *group) {
   LC_SCRATCH(scratch);
   double *seconds[LC_SIDE_COUNT];
-  if (!group_seconds(duel, group, &scratch, seconds))
+  if (!group_seconds(duel, group, false, &scratch, seconds))
     return lc_too_brief;
   struct lc_loop_timing timing = {
       .estimate = lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], duel->rounds)};
@@ -106,10 +107,23 @@ struct lc_loop_timing lc_duel_loop(const struct lc_duel *duel, enum lc_side side
   return time_group(duel, lc_duel_group(duel, side, loop));
 }
 
+struct lc_loop_timing lc_duel_loop_with_helpers(const struct lc_duel *duel, enum lc_side side,
+                                                const struct lc_source_loop_result *loop) {
+  LC_SCRATCH(scratch);
+  double *seconds[LC_SIDE_COUNT];
+  const struct lc_group *group = lc_duel_group(duel, side, loop);
+  if (!group->helpers_lost || !group_seconds(duel, group, true, &scratch, seconds))
+    return time_group(duel, group);
+  struct lc_estimate estimate =
+      lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], duel->rounds);
+  return (struct lc_loop_timing){estimate, lc_estimate_verdict(&estimate),
+                                 "its runs vary too much"};
+}
+
 double *lc_duel_ratios(const struct lc_duel *duel, enum lc_side side,
                        const struct lc_source_loop_result *loop, struct lc_arena *arena) {
   double *seconds[LC_SIDE_COUNT];
-  if (!group_seconds(duel, lc_duel_group(duel, side, loop), arena, seconds))
+  if (!group_seconds(duel, lc_duel_group(duel, side, loop), true, arena, seconds))
     LC_EACH_SIDE (each)
       seconds[each] = whole_seconds(duel, each, arena);
   for (size_t round = 0; round < duel->rounds; round++)

@@ -86,7 +86,7 @@ enum lc_verdict lc_estimate_verdict(const struct lc_estimate *estimate) {
   if (typical != LC_VERDICT_SAME && is_clear)
     return typical == at_best ? typical : LC_VERDICT_UNKNOWN;
   // Sameness must show two ways.
-  
+
   bool allows_none = estimate->low < 1 && estimate->high > 1;
   return (typical == LC_VERDICT_SAME && lc_estimate_is_near_one(estimate)) ||
                  (at_best == LC_VERDICT_SAME && (typical == LC_VERDICT_SAME || allows_none))

@@ -6,7 +6,7 @@
 #include <sched.h>
 #include <sys/wait.h>
 
-enum { SAMPLES_PER_SECOND = 2000, LEAST_ROUNDS = 3 };
+enum { LEAST_ROUNDS = 3 };
 
 static const double shortest_time = 1e-6;
 // A run whose CPU time is over this many times its wall time was parallel.
@@ -63,7 +63,7 @@ static struct lc_error *run_sampled(struct lc_program *build, struct lc_bench *b
   struct lc_job job = job_for(build, bench->setup, &scratch);
   struct lc_sampler_options options = lc_job_options(&job, &scratch);
   options.depth = depth;
-  options.frequency = SAMPLES_PER_SECOND;
+  options.frequency = LC_SAMPLES_PER_SECOND;
   options.output = lc_path_resolve(&scratch, build->folder,
                                    depth == LC_DEPTH_NONE ? "timed.profile" : LC_DEFAULT_PROFILE);
   struct lc_sampler_outcome outcome;

@@ -176,7 +176,6 @@ struct lc_error *lc_timesheet_book(const struct lc_timesheet *sheet,
                                    struct lc_lap *lap) {
   const struct lc_profile_module *own;
   LC_TRY(lc_profile_find_module(profile, sheet->module->path, &own));
-  lap->sample_seconds = profile->sample_count ? profile->seconds / profile->sample_count : 0;
   lap->loop_seconds = LC_NEW(arena, double, sheet->accounts.count);
   LC_EACH (module, profile->modules)
     if (module == own)

@@ -3,6 +3,8 @@
 
 #include "analysis/result.h"
 
+enum { LC_SAMPLES_PER_SECOND = 2000 };
+
 struct lc_account {
   const struct lc_source_loop_result *loop;
   const struct lc_account *parent; // of the source loop around it, or NULL
@@ -26,7 +28,6 @@ struct lc_overheads {
 
 struct lc_lap {
   double seconds, wall_seconds; // the first is CPU time
-  double sample_seconds;        // what one sample stands for; 0 if it was not sampled
   double *loop_seconds;         // for each account, nested loops excluded
   struct lc_overheads overheads;
 };

@@ -10,9 +10,17 @@ struct evidence {
   enum lc_basis basis;
 };
 
+// A change in a loop's helpers is the loop's if the model, which reads them, sees it there too.
+static struct lc_loop_timing time_pair(const struct lc_duel *duel, const struct lc_pair *pair) {
+  struct lc_loop_timing own = lc_duel_loop(duel, LC_SIDE_NEW, pair->new);
+  struct lc_loop_timing helped = lc_duel_loop_with_helpers(duel, LC_SIDE_NEW, pair->new);
+  bool is_change = helped.verdict == LC_VERDICT_SLOWER || helped.verdict == LC_VERDICT_FASTER;
+  return is_change && helped.verdict == lc_verdict_of(pair->ratio) ? helped : own;
+}
+
 static struct lc_measurement measure(void *context, const struct lc_pair *pair) {
   const struct evidence *evidence = context;
-  struct lc_loop_timing timing = lc_duel_loop(evidence->duel, LC_SIDE_NEW, pair->new);
+  struct lc_loop_timing timing = time_pair(evidence->duel, pair);
   return (struct lc_measurement){timing.estimate.ratio, evidence->basis == LC_BASIS_MODEL
                                                             ? LC_VERDICT_UNKNOWN
                                                             : timing.verdict};
@@ -39,7 +47,7 @@ static struct lc_loop_timing timing_of(const struct lc_diff *diff, const struct 
                                        const struct lc_pair *pair) {
   if (!has_both(pair))
     return lc_duel_loop(duel, pair->new ? LC_SIDE_NEW : LC_SIDE_BASE, lc_pair_either(pair));
-  struct lc_loop_timing timing = lc_duel_loop(duel, LC_SIDE_NEW, pair->new);
+  struct lc_loop_timing timing = time_pair(duel, pair);
   double share = isnan(timing.estimate.ratio) ? 1 : share_of(diff, duel, pair);
   LC_EACH_SIDE (side)
     timing.estimate.seconds[side] *= share;
@@ -52,14 +60,15 @@ static void hold_to_times(const struct lc_triage *triage, const struct lc_loop_t
   if (triage->basis == LC_BASIS_MODEL || timing->verdict != LC_VERDICT_UNKNOWN)
     return;
   const struct lc_estimate *times = &timing->estimate;
-bool shows_change = times->low > 1 || times->high < 1;
-  if (pair->verdict == LC_VERDICT_SAME && !shows_change)
+  bool is_noisy = !isnan(times->ratio) && lc_estimate_verdict(times) == LC_VERDICT_UNKNOWN;
+  if (pair->verdict == LC_VERDICT_SAME && !(is_noisy && (times->low > 1 || times->high < 1)))
     return;
   if (triage->basis == LC_BASIS_LOOP_TIMES) {
     pair->doubt = timing->doubt;
     pair->to_run = NULL;
-    if (lc_estimate_verdict(times) == LC_VERDICT_UNKNOWN && !isnan(times->ratio)) {
-      pair->doubt = lc_arena_printf(triage->bench.arena, "%s: the ratio lies from %.2f to %.3g", timing->doubt, times->low, times->high);
+    if (is_noisy) {
+      pair->doubt = lc_arena_printf(triage->bench.arena, "%s: the ratio lies from %.2f to %.3g",
+                                    timing->doubt, times->low, times->high);
       pair->to_run = "give more --rounds, or use a quieter machine";
     }
   } else if (pair->verdict == triage->whole_verdict || pair->verdict == LC_VERDICT_UNKNOWN) {
@@ -156,7 +165,6 @@ struct lc_error *lc_triage_judge(struct lc_triage *triage, const struct lc_duel 
   triage->loop_times = LC_NEW(arena, struct lc_estimate, triage->diff.pairs.count);
   LC_EACH (pair, triage->diff.pairs)
     triage->loop_times[pair - triage->diff.pairs.items] =
-        isnan(pair->measured.ratio) ? lc_too_brief.estimate
-                                    : lc_duel_loop(duel, LC_SIDE_NEW, pair->new).estimate;
+        isnan(pair->measured.ratio) ? lc_too_brief.estimate : time_pair(duel, pair).estimate;
   return NULL;
 }

@@ -66,8 +66,7 @@ static int start_race(void **state) {
     build->laps.count = 0;
     for (int round = 0; round < ROUNDS; round++)
       LC_PUSH(&the.arena, &build->laps,
-              {.sample_seconds = 1e-3,
-               .loop_seconds = LC_NEW(&the.arena, double, build->sheet.accounts.count)});
+              {.loop_seconds = LC_NEW(&the.arena, double, build->sheet.accounts.count)});
   }
   return 0;
 }
@@ -130,9 +129,16 @@ static void a_common_callee_outweighs_its_caller(void **state) {
   assert_float_equal(timing_at(LOGS).estimate.ratio, 1.03 / 1.002, 1e-6);
 }
 
+static void a_loss_in_a_library_is_not_the_callers(void **state) {
+  (void)state;
+  spend_in_loop(LOGS, 0.1, 0.1);
+  spend_outside("libm.so.6", true, 1, 3);
+  assert_int_equal(timing_at(LOGS).verdict, LC_VERDICT_SAME);
+}
+
 static void a_few_samples_say_nothing(void **state) {
   (void)state;
-  spend_in_loop(INNER, 0.001, 0.01);
+  spend_in_loop(INNER, 0.001, 0.005);
   assert_int_equal(timing_at(INNER).verdict, LC_VERDICT_UNKNOWN);
 }
 
@@ -142,6 +148,7 @@ int main(void) {
       cmocka_unit_test_setup(time_that_only_moved_is_not_blamed, start_race),
       cmocka_unit_test_setup(a_loop_pays_for_a_call_that_the_other_build_inlined, start_race),
       cmocka_unit_test_setup(a_common_callee_outweighs_its_caller, start_race),
+      cmocka_unit_test_setup(a_loss_in_a_library_is_not_the_callers, start_race),
       cmocka_unit_test_setup(a_few_samples_say_nothing, start_race),
   };
   return cmocka_run_group_tests(tests, build_both, clean_up);
