@@ -166,7 +166,8 @@ static struct candidates find_candidates(const struct lc_contrast *contrast) {
             slow->cycles > 1.05 * slow->steady_cycles &&
             (SLOW(LEFT_OVER) > FAST(LEFT_OVER) || slow->loop_factor > fast->loop_factor),
         closes(contrast, slow->steady_cycles, fast->steady_cycles));
-  offer(&candidates, LC_CAUSE_INSTRUCTION_SELECTION, !is_narrower(contrast),
+  offer(&candidates, LC_CAUSE_INSTRUCTION_SELECTION,
+        !is_narrower(contrast) && (AILS(MICRO_OPS) || !AILS(MISALIGNED_ACCESSES)),
         1 - closes(contrast, slow->without_all, fast->without_all));
   return candidates;
 }
@@ -231,8 +232,8 @@ static const enum lc_cause_kind precedence[] = {LC_CAUSE_RUNTIME_CHECK_FALLBACK,
                                                 LC_CAUSE_SPILLS,
                                                 LC_CAUSE_SHUFFLE_OVERHEAD,
                                                 LC_CAUSE_DEPENDENCY_CHAIN,
-                                                LC_CAUSE_INSTRUCTION_SELECTION,
-                                                LC_CAUSE_ALIGNMENT};
+                                                LC_CAUSE_ALIGNMENT,
+                                                LC_CAUSE_INSTRUCTION_SELECTION};
 
 // LC_CAUSE_COUNT if none of these kinds has a share worth naming.
 static enum lc_cause_kind largest_of(const struct candidates *candidates, uint32_t kinds) {
@@ -249,7 +250,7 @@ static enum lc_cause_kind largest_of(const struct candidates *candidates, uint32
 
 // Shuffles and the arithmetic between them take the same ports, so neither has the whole share.
 static double root_share_of(enum lc_cause_kind root) {
-  return root == LC_CAUSE_INSTRUCTION_SELECTION ? root_share / 2 : root_share;
+  return root == LC_CAUSE_INSTRUCTION_SELECTION ? 0.75 * root_share : root_share;
 }
 
 static enum lc_cause_kind root_of(const struct candidates *candidates, uint32_t kinds,
@@ -328,7 +329,10 @@ static void list_suspects(struct diagnosis *diagnosis, const struct candidates *
   list(diagnosis, LC_CAUSE_ALIGNMENT, AILS(MISALIGNED_ACCESSES) || is_wider, NAN);
   list(diagnosis, LC_CAUSE_UNROLLING, candidates->kinds & KIND(UNROLLING), NAN);
   list(diagnosis, LC_CAUSE_INSTRUCTION_SELECTION, AILS(MICRO_OPS), NAN);
-  list(diagnosis, LC_CAUSE_ALIGNMENT, SLOW(CODE_LINES) > FAST(CODE_LINES), NAN);
+  list(diagnosis, LC_CAUSE_ALIGNMENT,
+       SLOW(CODE_LINES) > FAST(CODE_LINES) &&
+           diagnosis->pair->measured.verdict != LC_VERDICT_UNKNOWN,
+       NAN);
 }
 
 // Whether the model sees enough of the gap that the verdict is about.

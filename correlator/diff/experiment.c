@@ -21,6 +21,7 @@ enum caveat {
   IF_VECTORIZED = 32, // by the loop vectorizer
   IF_NOT_VECTORIZED = 64,
   IF_FMA = 128,
+  IF_MATH = 256, // it calls, divides or takes roots
 };
 
 struct recipe {
@@ -76,7 +77,8 @@ static unsigned unmet_by(const struct lc_situation *situation, enum lc_side side
   bool is_vectorized = traits[LC_TRAIT_FACTOR] > traits[LC_TRAIT_UNROLL];
   return (situation->is_x86 ? 0 : X86_ONLY) | (traits[LC_TRAIT_UNROLL] > 1 ? 0 : IF_UNROLLED) |
          (is_vectorized ? IF_NOT_VECTORIZED : IF_VECTORIZED) |
-         (situation->has_fma[side] ? 0 : IF_FMA);
+         (situation->has_fma[side] ? 0 : IF_FMA) |
+         (traits[LC_TRAIT_CALLS] + traits[LC_TRAIT_DIVISIONS] > 0 ? 0 : IF_MATH);
 }
 
 static bool fits(const struct recipe *recipe, const struct lc_situation *situation,

@@ -117,7 +117,7 @@ static bool branches_on_data(const struct lc_part *part, const struct lc_step *s
       !lc_reading_owns(part->reading, step->insn) || step->controls_loop)
     return false;
   if (!part->copy)
-    return true;
+    return !part->serves; // a remainder branches on what is left of the count
   struct lc_dataflow *flow = part->reading->match.flow;
   uint32_t block = flow->code->block_of[lc_code_index(flow->code, step->insn)];
   const struct lc_value *test = flow->tests[block];

@@ -90,8 +90,11 @@ static bool call_the_same(const struct lc_portrait *a, const struct lc_portrait 
 static struct lc_cycle_span hidden_cycles(const struct lc_portrait *own,
                                           const struct lc_portrait *other) {
   struct lc_cycle_span span = own->hidden;
-  if (call_the_same(own, other))
-    span.least = fmax(span.least, (own->is_library_call ? 1 : least_common_share) * span.most);
+  if (!call_the_same(own, other))
+    return span;
+  if (own->is_library_call && other->is_library_call)
+    span.least = span.most = fmax(span.most, other->hidden.most);
+  span.least = fmax(span.least, least_common_share * span.most);
   return span;
 }
 
@@ -144,7 +147,15 @@ static const char *branch_of(const struct judge *judge, const struct lc_portrait
              : "a branch in its body";
 }
 
+// Code in no loop is costed with all its blocks in a row.
+static bool has_unfollowed_paths(const struct lc_portrait *side) {
+  return side->is_straight && !side->member && side->traits.of[LC_TRAIT_BRANCHES] > 0;
+}
+
 static bool doubts_paths(struct judge *judge) {
+  if (judge->pair->verdict != LC_VERDICT_SAME &&
+      (has_unfollowed_paths(judge->base) || has_unfollowed_paths(judge->new)))
+    return doubt(judge, lc_time_both, "it depends on the branches in its unrolled code");
   const double *cases[] = {judge->study->best_case, judge->study->worst_case};
   for (size_t at = 0; at < LC_COUNT_OF(cases); at++)
     if (!survives(judge, cases[at][LC_SIDE_BASE] - judge->base->cycles,

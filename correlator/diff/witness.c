@@ -9,6 +9,8 @@
 
 // Sampled times differ if they do by this factor, and by so many standard errors.
 static const double least_factor = 1.25, least_errors = 4;
+// With a larger standard error, they agree with a verdict by chance.
+static const double most_error = 0.15;
 
 static double placement_factor(const struct lc_source_loop_result *loop) {
   const struct lc_loop_result *main = lc_widest_main(loop);
@@ -61,9 +63,10 @@ static void hear_profiles(const struct lc_nest *nest, double error, struct lc_ar
     return;
   }
   bool is_same = pair->verdict == LC_VERDICT_SAME, is_clear = differ(sampled, pair->ratio, error);
-  if (lc_verdict_of(sampled) == pair->verdict)
+  if (lc_verdict_of(sampled) == pair->verdict && error < most_error)
     return;
-  const char *took = lc_arena_printf(arena, "it took %.2f times as long in the profiles", sampled);
+  const char *took = lc_arena_printf(arena, "it took %.2f times as long in the profiles%s", sampled,
+                                     error < most_error ? "" : ", by few samples");
   if (is_same ? is_clear : nest->study->rests_on_l1) {
     pair->verdict = LC_VERDICT_UNKNOWN;
     pair->doubt = lc_arena_printf(arena, "the modelled ratio is %.2f, but %s", pair->ratio, took);

@@ -6,7 +6,7 @@ float out[1024], in[1024];
 
 __attribute__((noipa)) void blend(float *restrict to, const float *from, int count) {
   for (int i = 0; i < count; i++)
-    to[i] = from[i] * 3 + 1;
+    to[i] = from[i] * from[i] / 3;
 }
 
 int main(int argc, char **argv) {
