@@ -5,6 +5,7 @@
 #include "profile/recording.h"
 #include "source/file.h"
 
+#include <ctype.h>
 #include <jansson.h>
 #include <math.h>
 
@@ -235,6 +236,8 @@ struct lc_error *lc_recording_parse(const char *path, struct lc_bytes bytes, str
   *out = (struct lc_recording){0};
   if (lc_bytes_start_with(bytes, "\xef\xbb\xbf"))
     bytes = (struct lc_bytes){bytes.data + 3, bytes.size - 3};
+  while (bytes.size && isspace(*bytes.data))
+    bytes = (struct lc_bytes){bytes.data + 1, bytes.size - 1};
   if (!lc_bytes_start_with(bytes, "{"))
     return lc_error_format("%s is no profile; pass what `loopcorr record` or `perf record` wrote",
                            path);
