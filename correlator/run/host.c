@@ -62,6 +62,19 @@ struct lc_profile_machine lc_host_describe(struct lc_arena *arena) {
                                      .l2_kib = (uint32_t)(sysconf(_SC_LEVEL2_CACHE_SIZE) / 1024)};
 }
 
+double lc_thread_switch_rate(uint32_t tid) {
+  LC_SCRATCH(scratch);
+  FILE *file = fopen(lc_arena_printf(&scratch, "/proc/%u/schedstat", tid), "re");
+  if (!file)
+    return 0;
+  char line[96] = "", *rest = line;
+  line[fread(line, 1, sizeof line - 1, file)] = 0;
+  fclose(file);
+  double running = strtod(rest, &rest);
+  strtod(rest, &rest); // waiting
+  return running > 0 ? 1e9 * strtod(rest, NULL) / running : 0;
+}
+
 // -1 if it is missing or no count.
 static int32_t number_in(FILE *environment, const char *name) {
   LC_SCRATCH(scratch);

@@ -1,5 +1,6 @@
 #include "run/replay/inspector.h"
 
+#include "run/host.h"
 #include "run/replay/logbook.h"
 #include "run/replay/stopwatch.h"
 #include "run/replay/watch.h"
@@ -21,14 +22,15 @@ enum { SAMPLES_PER_PATIENCE = 1000 };
 
 struct budget {
   double allowance, share; // seconds at the start, and per second of the program's
+  double for_switches;     // the share of a thread's time that breakpoints may add to its switches
   uint32_t effort;
   unsigned patience;
   unsigned replays_per_sample; // a stratum waits for one more sample after every so many replays
   size_t hits, watches_per_replay;
 };
 
-static const struct budget light = {0.012, 0.006, 4000, 2, 1, 48, 2};
-static const struct budget thorough = {0.05, 0.25, 16000, 0, 4, 192, MOST_WATCHES};
+static const struct budget light = {0.012, 0.006, 0.02, 4000, 2, 1, 48, 2};
+static const struct budget thorough = {0.05, 0.25, INFINITY, 16000, 0, 4, 192, MOST_WATCHES};
 
 struct lc_inspector {
   const struct budget *budget;
@@ -137,10 +139,13 @@ static void finish_watches(struct lc_inspector *inspector, bool all) {
     }
 }
 
-static bool has_breakpoints(struct lc_inspector *inspector) {
+// Threads that share a CPU hand their clocks to each other at no cost, until one has had an event
+// of its own. From then on, each switch costs about as much as a hit.
+static bool can_break(struct lc_inspector *inspector, uint32_t tid) {
   if (!inspector->logbook.hit_seconds)
     inspector->logbook.hit_seconds = lc_breakpoint_seconds();
-  return !isnan(inspector->logbook.hit_seconds);
+  return inspector->logbook.hit_seconds * lc_thread_switch_rate(tid) <
+         inspector->budget->for_switches;
 }
 
 // Books the cost of hits that are about to come.
@@ -176,7 +181,7 @@ static void start_watches(struct lc_inspector *inspector, const struct candidate
        at++) {
     struct lc_watch *watch = &inspector->watches[at];
     struct lc_op *branch = watch->branch ? NULL : neediest_branch(sighting);
-    if (branch && has_breakpoints(inspector) &&
+    if (branch && can_break(inspector, candidate->sample->tid) &&
         lc_watch_start(watch, branch, candidate->sample->tid,
                        branch->insn.address + candidate->bias, budget->hits)) {
       watch->file = candidate->routine->file;
@@ -221,7 +226,7 @@ static void start_stopwatch(struct lc_inspector *inspector, const struct candida
       stratum->replays < UINT64_C(2) << stratum->stopwatches)
     return;
   read_stopwatch(inspector, inspector->timed != stratum);
-  if (inspector->timed || is_watching(inspector) || !has_breakpoints(inspector))
+  if (inspector->timed || is_watching(inspector) || !can_break(inspector, candidate->sample->tid))
     return;
   stratum->stopwatches++;
   if (!lc_stopwatch_start(&inspector->stopwatch, &inspector->replayer, candidate->routine,
