@@ -82,7 +82,9 @@ static void take_block(const struct search *search, uint32_t block, struct lc_re
     if (work) {
       repeats = true;
       bytes[work - search->works.items] += code->insns.items[at].access.bytes;
-      remainder->is_masked |= code->insns.items[at].access.is_masked;
+      // A gather has a mask even if it takes all its elements.
+      remainder->is_masked |=
+          code->insns.items[at].access.is_masked && !code->insns.items[at].access.is_gather;
     }
   }
   if (!repeats && remainder->role == LC_ROLE_TAIL && remainder->insns.count &&

@@ -18,6 +18,8 @@ void triple(float *restrict a, const float *b, int n) {
 // The vector loads of this one have other columns than the scalar ones.
 // RUN: gcc -O3 -g -march=x86-64-v3 -ffast-math -c %s -o %t.o
 // RUN: loopcorr explain %t.o:sparse_dot --cpu znver3 | FileCheck %s --check-prefix=GATHERED
+// RUN: gcc -O3 -g -march=haswell -ffast-math -c %s -o %t.o
+// RUN: loopcorr explain %t.o:sparse_dot --cpu znver3 | FileCheck %s --check-prefix=GATHERED
 // GATHERED: a straight-line tail of up to 7 iterations
 double sparse_dot(const double *a, const double *x, const int *index, long n) {
   double sum = 0;
