@@ -25,6 +25,7 @@ struct crew {
   const struct lc_copy *lead; // its widest main loop, or any if it has none
   LC_ARRAY(const struct lc_copy *) members;
   LC_ARRAY(struct leftover) leftovers;
+  bool lacks_tail; // no known code runs single iterations, so some may go unseen
   double weight_scale;
   uint64_t guard; // a block that even an entry with no iterations runs; 0 if none is known
   struct lc_arena *arena;
@@ -61,38 +62,63 @@ static void gather(struct crew *crew, const struct lc_copy *copy, bool *is_taken
   }
 }
 
-// The bytes that an instruction moves for the loop, if it is of the kind that is counted.
-static double bytes_of(const struct lc_match *match, const struct lc_works *works, uint32_t at,
-                       enum lc_work_kind kind) {
-  const struct lc_insn *insn = &match->code->insns.items[at];
-  if (!(kind == LC_DOES_STORE ? insn->access.stores : insn->access.loads) ||
-      insn->access.base == LC_REG_NONE || match->flow->frame.slot_of[at] != LC_NO_INDEX)
+// What tells a remainder's iterations: the stores that every iteration of its main loop makes, or
+// if there are none, the loads.
+struct yardstick {
+  const struct lc_match *match;
+  struct lc_works works;
+  enum lc_work_kind kind;
+  bool goes_by_line; // a vector load may have another column than the scalar ones
+};
+
+static double bytes_of(const struct yardstick *yardstick, const struct lc_insn *insn) {
+  const struct lc_match *match = yardstick->match;
+  if (!(yardstick->kind == LC_DOES_STORE ? insn->access.stores : insn->access.loads) ||
+      insn->access.base == LC_REG_NONE ||
+      match->flow->frame.slot_of[lc_code_index(match->code, insn)] != LC_NO_INDEX)
     return 0;
-  LC_EACH (work, *works)
-    if (work->kind == kind && work->location.at.line == lc_work_location(match, insn).at.line)
+  struct lc_position at = lc_work_location(match, insn).at;
+  LC_EACH (work, yardstick->works)
+    if (work->kind == yardstick->kind && work->location.at.line == at.line &&
+        (yardstick->goes_by_line || work->location.at.column == at.column))
       return insn->access.bytes;
   return 0;
 }
 
-// A block stands for as many iterations as its stores do, or its loads if the loop has no stores.
+// Whether a larger or an earlier load has the same bytes, as when a vector is widened in halves.
+static bool is_loaded_twice(const struct lc_trace *trace, const struct lc_step *step) {
+  int64_t start = step->address.offset, end = start + step->insn->access.bytes;
+  LC_EACH (other, *trace)
+    if (step->address.base && other->address.base == step->address.base &&
+        other->insn->access.loads && !other->insn->access.is_gather &&
+        other->address.offset <= start &&
+        end <= other->address.offset + other->insn->access.bytes &&
+        (other < step || other->insn->access.bytes > step->insn->access.bytes))
+      return true;
+  return false;
+}
+
 static void add_leftovers(struct crew *crew, const struct lc_remainder *remainder) {
-  const struct lc_match *match = crew->match;
-  const struct lc_copy *main = &match->copies[remainder->loop];
-  struct lc_works works = lc_copy_work(match, main, crew->arena);
-  double bytes[LC_DOES_CALL + 1] = {0};
-  LC_EACH (work, works)
-    bytes[work->kind] += work->bytes;
-  enum lc_work_kind kind = bytes[LC_DOES_STORE] > 0 ? LC_DOES_STORE : LC_DOES_LOAD;
+  const struct lc_code *code = crew->match->code;
+  const struct lc_copy *main = &crew->match->copies[remainder->loop];
+  struct yardstick yardstick = {crew->match, lc_copy_work(crew->match, main, crew->arena),
+                                LC_DOES_LOAD, main->shape.is_packed};
+  LC_EACH (work, yardstick.works)
+    yardstick.kind = work->kind == LC_DOES_STORE ? LC_DOES_STORE : yardstick.kind;
+  double per_iteration = 0;
+  LC_EACH (step, main->body.trace)
+    if (yardstick.kind == LC_DOES_STORE || !is_loaded_twice(&main->body.trace, step))
+      per_iteration += bytes_of(&yardstick, step->insn) / main->shape.factor;
   LC_EACH (at, remainder->insns) {
-    double moved = bytes_of(match, &works, *at, kind);
-    if (!moved)
+    const struct lc_insn *insn = &code->insns.items[*at];
+    double iterations = bytes_of(&yardstick, insn) / per_iteration;
+    uint64_t address = code->cfg->blocks.items[code->block_of[*at]].range.start;
+    if (!(iterations > 0) || !isfinite(iterations))
       continue;
-    uint64_t address = match->code->cfg->blocks.items[match->code->block_of[*at]].range.start;
     if (!crew->leftovers.count || LC_LAST(crew->leftovers).address != address)
       LC_PUSH(crew->arena, &crew->leftovers,
               {.address = address, .is_rough = remainder->is_masked});
-    LC_LAST(crew->leftovers).iterations +=
-        moved * main->shape.factor / bytes[kind] / (remainder->is_masked ? 2 : 1);
+    LC_LAST(crew->leftovers).iterations += remainder->is_masked ? iterations / 2 : iterations;
   }
 }
 
@@ -143,7 +169,7 @@ static void take_loop(const struct crew *crew, const struct lc_copy *copy, uint6
   if (factor > 1 &&
       (masks_itself(crew, copy) || (copy->body.exits > 1 && crew->members.count == 1))) {
     count -= (factor - 1) / 2;
-    shift->entry.is_rough = true;
+    shift->entry.doubt += (factor - 1) / 2;
   }
   shift->entry.iterations += count;
   shift->is_entered = true;
@@ -165,7 +191,7 @@ static void take_stop(const struct crew *crew, const struct lc_stop *stop, struc
   LC_EACH (leftover, crew->leftovers)
     if (leftover->address == stop->address) {
       shift->in_leftovers += leftover->iterations;
-      shift->entry.is_rough |= leftover->is_rough;
+      shift->entry.doubt += leftover->is_rough ? leftover->iterations : 0;
       shift->is_entered = true;
     }
   shift->is_entered |= stop->address == crew->guard;
@@ -180,6 +206,8 @@ static void add_entry(const struct crew *crew, const struct lc_passage *passage,
   if (!shift.is_entered)
     return;
   shift.entry.iterations += round(shift.in_leftovers);
+  if (crew->lacks_tail && !shift.entry.doubt)
+    shift.entry.doubt = crew->lead->shape.factor - 1;
   bool fell_back = !shift.ran_main && shift.in_standbys >= crew->lead->shape.factor &&
                    (shift.passed_check || !lc_passage_is_complete(passage));
   *(fell_back ? &shift.entry.as_fallback : &shift.entry.as_tail) = shift.in_standbys;
@@ -206,6 +234,9 @@ static void add_entries(struct crew *crew, struct lc_passages passages,
   LC_EACH (remainder, crew->instance->remainders)
     if (has_member(crew, remainder->loop))
       add_leftovers(crew, remainder);
+  crew->lacks_tail = !crew->leftovers.count && !crew->lead->body.counter.iterations;
+  LC_EACH (member, crew->members)
+    crew->lacks_tail &= (*member)->shape.factor > 1;
   // A guard that leads to several crews cannot tell whose entry it was.
   bool is_alone = true;
   LC_EACH (loop, crew->instance->loops)

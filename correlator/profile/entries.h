@@ -8,7 +8,7 @@ struct lc_entry {
   const struct lc_passage *passage;
   double iterations; // of the source loop
   double runs;       // how often it ran over the whole profile; NaN if unknown
-  bool is_rough;     // a mask or an early exit hides part of a binary iteration
+  double doubt; // iterations that it may be off by, as where a mask or an early exit hides some
   // Those in loops that are both tail and fallback, by what these ran as.
   double as_tail, as_fallback;
 };

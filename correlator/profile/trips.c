@@ -75,7 +75,7 @@ static void count_whole(struct lc_trips *trips, const struct lc_entries *entries
     weight += entry->passage->weight;
     work += work_of(entry);
     bound += entry->passage->kind == LC_PASSAGE_BOUND ? work_of(entry) : 0;
-    rough += entry->is_rough ? entry->passage->weight / 2 : 0;
+    rough += entry->passage->weight * entry->doubt;
   }
   LC_EACH (share, *trips)
     share->share /= weight;
