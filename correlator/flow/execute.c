@@ -177,6 +177,8 @@ static struct lc_value *compute(const struct step *step, const struct lc_effect 
     return lc_value_is(b, -1) ? lc_value_add(values, b, -1, a) : NULL;
   case LC_EFFECT_SELECT:
     return choose(step, a, b);
+  case LC_EFFECT_NAMED:
+    return NULL;
   case LC_EFFECT_INSERT:
     return insert(step, a, &effect->b);
   default:

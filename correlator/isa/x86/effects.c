@@ -164,11 +164,34 @@ static void add_comparison(const struct lc_x86_insn *x86, struct lc_insn *insn,
     lc_add_effect(insn, LC_EFFECT_AND, (struct lc_operand){0}, first, second);
 }
 
+static bool is_bit_manipulation(ZydisMnemonic mnemonic) {
+  static const ZydisMnemonic listed[] = {
+      ZYDIS_MNEMONIC_ANDN,   ZYDIS_MNEMONIC_BEXTR, ZYDIS_MNEMONIC_BLSI, ZYDIS_MNEMONIC_BLSR,
+      ZYDIS_MNEMONIC_BSF,    ZYDIS_MNEMONIC_BSR,   ZYDIS_MNEMONIC_BZHI, ZYDIS_MNEMONIC_LZCNT,
+      ZYDIS_MNEMONIC_POPCNT, ZYDIS_MNEMONIC_ROL,   ZYDIS_MNEMONIC_ROR,  ZYDIS_MNEMONIC_RORX,
+      ZYDIS_MNEMONIC_TZCNT};
+  for (size_t at = 0; at < LC_COUNT_OF(listed); at++)
+    if (listed[at] == mnemonic)
+      return true;
+  return false;
+}
+
+// One with a single source has it as both `a` and `b`.
+static void add_bit_manipulation(const struct lc_x86_insn *x86, struct lc_insn *insn) {
+  if (x86->operand_count == 2 && !(x86->operands[0]->actions & ZYDIS_OPERAND_ACTION_READ))
+    lc_add_effect(insn, LC_EFFECT_NAMED, operand_at(x86, 0), operand_at(x86, 1),
+                  operand_at(x86, 1));
+  else
+    add_binary(x86, insn, LC_EFFECT_NAMED, false);
+}
+
 void lc_x86_describe_effects(const struct lc_x86_insn *x86, struct lc_insn *insn) {
   struct lc_operand first = operand_at(x86, 0);
   struct lc_operand second = operand_at(x86, 1);
   if (insn->is_zero_idiom)
     lc_add_copy(insn, first, lc_immediate(0));
+  else if (is_bit_manipulation(x86->info.mnemonic))
+    add_bit_manipulation(x86, insn);
   else if (insn->operation == LC_OP_MOVE || insn->operation == LC_OP_ADDRESS)
     add_moves(x86, insn, first, second);
   else if (insn->operation == LC_OP_ADD_SUB)

@@ -2,6 +2,9 @@
 // since loop bounds and `%` need them.
 #include "run/replay/emulator.h"
 
+#include "base/text.h"
+#include "run/replay/bit_manipulation.h"
+
 #include <string.h>
 
 enum { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11 };
@@ -211,6 +214,17 @@ enum lc_outcome lc_flags_decide(struct lc_flags flags, const struct lc_insn *ins
   return (any != wants_none) != (insn->condition & 1) ? LC_TAKEN : LC_NOT_TAKEN;
 }
 
+// Of the flags, only that for a zero is computed.
+static struct lc_cell manipulate_bits(const struct lc_insn *insn, uint64_t a, uint64_t b,
+                                      struct lc_flags *flags) {
+  unsigned bits = insn->effects[0].a.bits;
+  uint64_t result = low_bits(lc_bit_manipulation(insn->mnemonic, a, b, bits), bits);
+  bool scans = lc_text_starts_with(insn->mnemonic, "bs"), rotates = *insn->mnemonic == 'r';
+  flags->known = rotates ? 0 : ZERO;
+  flags->bits = (scans ? a : result) ? 0 : ZERO;
+  return scans && !a ? unknown(flags->stamp) : known(result, flags->stamp);
+}
+
 static struct lc_cell evaluate(const struct step *step, const struct lc_effect *effect,
                                struct lc_flags *flags) {
   struct lc_cell a = read_operand(step, &effect->a);
@@ -224,6 +238,11 @@ static struct lc_cell evaluate(const struct step *step, const struct lc_effect *
     return result;
   }
   uint32_t stamp = LC_MAX(a.stamp, b.stamp);
+  if (effect->kind == LC_EFFECT_NAMED) {
+    flags->stamp = stamp;
+    return a.known_bits && b.known_bits ? manipulate_bits(step->insn, a.bits, b.bits, flags)
+                                        : unknown(stamp);
+  }
   result = a.known_bits && b.known_bits ? known(calculate(effect, a.bits, b.bits), stamp)
                                         : unknown(stamp);
   *flags = flags_of(effect, a.bits, b.bits, result);

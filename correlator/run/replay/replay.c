@@ -7,7 +7,13 @@
 
 #include <math.h>
 
-enum { HURRY_PER_EFFORT = 5, MOST_STRETCH = 3, MOST_DOUBTS = 16, MOST_PERIOD = 32 };
+enum {
+  HURRY_PER_EFFORT = 5,
+  MOST_STRETCH = 3,
+  LONGEST_CLIMB = 16000,
+  MOST_DOUBTS = 16,
+  MOST_PERIOD = 32
+};
 
 // No core runs faster, so a loop with this much left is still in the same entry a moment later.
 static const double most_pace = 20e9;
@@ -89,7 +95,8 @@ static const struct lc_reading *climb(struct lc_rerun *run, const struct lc_perf
                                       const struct lc_reading *loop, double length) {
   if (!lc_rerun_start(run, sample))
     return NULL;
-  for (size_t seen = 0; can_go_on(run) && !run->is_unclocked;) {
+  for (size_t seen = 0;
+       can_go_on(run) && run->emulator.steps < LONGEST_CLIMB && !run->is_unclocked;) {
     lc_rerun_advance(run);
     for (; seen < run->readings.count && !run->is_unclocked; seen++) {
       const struct lc_reading *reading = &run->readings.items[seen];

@@ -9,8 +9,8 @@
 // The first lap finds the caches cold, and the last pays for turning its breakpoint off, so those
 // two are timed only if they are long.
 enum { LONG_LAP = 1000000, RING_PAGES = 16 };
-// In nanoseconds: for a first lap while another loop waits its turn, and for all.
-enum { SHORT_PATIENCE = 60000000, LONG_PATIENCE = 1000000000 };
+// In nanoseconds: while another loop waits its turn, while none does, and during a lap.
+enum { SHORT_PATIENCE = 60000000, PATIENCE = 250000000, LONG_PATIENCE = 1000000000 };
 
 static struct perf_event_attr attributes_for(uint64_t address) {
   struct perf_event_attr attributes = lc_breakpoint_at(address);
@@ -159,6 +159,7 @@ struct lc_laps lc_stopwatch_read(struct lc_stopwatch *stopwatch, struct lc_repla
 bool lc_stopwatch_is_spent(const struct lc_stopwatch *stopwatch, bool is_wanted) {
   bool is_between_laps = !stopwatch->under_way.turns;
   return (stopwatch->starts == LC_LAPS && is_between_laps) ||
-         lc_event_now() - stopwatch->armed_at >
-             (is_wanted && is_between_laps ? SHORT_PATIENCE : LONG_PATIENCE);
+         lc_event_now() - stopwatch->armed_at > (!is_between_laps ? LONG_PATIENCE
+                                                 : is_wanted      ? SHORT_PATIENCE
+                                                                  : PATIENCE);
 }

@@ -76,8 +76,9 @@ static void put_operand(struct line *line, const char *before, struct lc_operand
 }
 
 static void put_effect(struct line *line, const struct lc_effect *effect) {
-  static const char *const kinds[] = {"copy", "add", "sub", "mul", "madd",   "msub", "shl",
-                                      "shr",  "and", "or",  "xor", "select", "cmp",  "insert"};
+  static const char *const kinds[] = {"copy", "add",    "sub", "mul",    "madd",
+                                      "msub", "shl",    "shr", "and",    "or",
+                                      "xor",  "select", "cmp", "insert", "named"};
   put(line, "; ");
   put_operand(line, "", effect->to);
   put(line, "=%s", kinds[effect->kind]);
