@@ -133,7 +133,8 @@ static void append(struct assembly *assembly, const struct lc_trace *trace, uint
         copy.address.base += keeps_base || !turn ? first_base : assembly->bases;
         copy.address.stream = copy.address.base;
         copy.address.offset += (int64_t)((uint64_t)copy.address.advance * turn);
-        copy.address.motion = LC_MOTION_UNKNOWN;
+        if (copy.address.motion != LC_MOTION_INDIRECT)
+          copy.address.motion = LC_MOTION_UNKNOWN;
         copy.address.advance = 0;
       }
       copy.controls_loop = false;

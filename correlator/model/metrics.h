@@ -53,7 +53,7 @@ struct lc_metrics lc_metrics_of(const struct lc_trace *trace, const struct lc_cp
 // `cycles` must be those of the instructions that were counted, so of one path.
 void lc_metrics_set_cycles(struct lc_metrics *metrics, const struct lc_cpu *cpu, double cycles);
 
-enum lc_metric_unit { LC_METRIC_COUNT, LC_METRIC_BYTES, LC_METRIC_PERCENT, LC_METRIC_RATIO };
+enum lc_metric_unit { LC_METRIC_COUNT, LC_METRIC_PERCENT, LC_METRIC_RATIO };
 
 struct lc_metric {
   const char *key;   // in JSON

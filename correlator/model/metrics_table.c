@@ -20,7 +20,7 @@
 
 static const struct lc_metric rows[] = {
     PLAIN("Code", instructions, COUNT, "instructions"),
-    PLAIN("Code", code_bytes, BYTES, "size"),
+    PLAIN("Code", code_bytes, COUNT, "bytes"),
     PLAIN("Code", scalar_integer, COUNT, "scalar integer"),
     PLAIN("Code", branches, COUNT, "branches in the body"),
     PLAIN("Code", calls, COUNT, "calls"),
@@ -51,9 +51,9 @@ static const struct lc_metric rows[] = {
 
     PLAIN("Memory", loads, COUNT, "loads"),
     PLAIN("Memory", stores, COUNT, "stores"),
-    PLAIN("Memory", bytes_loaded, BYTES, "loaded"),
-    PLAIN("Memory", bytes_stored, BYTES, "stored"),
-    PLAIN("Memory", bytes_prefetched, BYTES, "prefetched"),
+    PLAIN("Memory", bytes_loaded, COUNT, "bytes loaded"),
+    PLAIN("Memory", bytes_stored, COUNT, "bytes stored"),
+    PLAIN("Memory", bytes_prefetched, COUNT, "bytes prefetched"),
     PLAIN("Memory", bytes_per_cycle, RATIO, "bytes per cycle"),
     PLAIN("Memory", gathers, COUNT, "gathers"),
     PLAIN("Memory", scatters, COUNT, "scatters"),

@@ -3,10 +3,11 @@
 #include "render/explain_text.h"
 #include "render/phrase.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 
-enum { MOST_SHOWN_RANGES = 4 };
+enum { MOST_SHOWN_RANGES = 4, METRICS_PER_ROW = 3 };
 
 static void print_heading(const struct lc_page *page, const struct lc_loop_result *loop,
                           const char *topic) {
@@ -61,7 +62,30 @@ static const char *ports_of(const struct lc_cpu *cpu, const double *port_cycles,
   for (size_t port = 0; port_cycles && port < cpu->port_names.count; port++)
     if (port_cycles[port] >= 0.005)
       LC_PUSH(arena, &parts,
-              lc_arena_printf(arena, "%s:%.2g", cpu->port_names.items[port], port_cycles[port]));
+              lc_arena_printf(arena, "%s:%.2f", cpu->port_names.items[port], port_cycles[port]));
+  return lc_strings_join(arena, &parts, " ");
+}
+
+// Ports whose names differ only in a last digit go together, with their cycles summed: "FP01:1".
+static const char *port_sets_of(const struct lc_cpu *cpu, const double *port_cycles,
+                                struct lc_arena *arena) {
+  struct lc_strings parts = {0};
+  const char *const *names = cpu->port_names.items;
+  for (size_t port = 0; port < cpu->port_names.count;) {
+    const char *first = names[port], *digits = "";
+    int stem = (int)strlen(first) - !!isdigit((unsigned char)first[strlen(first) - 1]);
+    double cycles = 0;
+    for (; port < cpu->port_names.count && strlen(names[port]) == strlen(first) &&
+           strncmp(names[port], first, stem) == 0;
+         port++) {
+      cycles += port_cycles[port];
+      if (port_cycles[port] >= 0.005)
+        digits = lc_arena_printf(arena, "%s%s", digits, names[port] + stem);
+    }
+    if (cycles >= 0.005)
+      LC_PUSH(arena, &parts,
+              lc_arena_printf(arena, "%.*s%s:%g", stem, first, digits, round(100 * cycles) / 100));
+  }
   return lc_strings_join(arena, &parts, " ");
 }
 
@@ -107,28 +131,28 @@ static void print_whatifs(const struct lc_page *page, const struct lc_loop_resul
   lc_table_print(&table, page);
 }
 
-// One paragraph for each group of metrics.
 static void print_metrics(const struct lc_page *page, const struct lc_loop_result *loop,
                           struct lc_arena *arena) {
-  static const char *const suffixes[] = {[LC_METRIC_COUNT] = "",
-                                         [LC_METRIC_BYTES] = "",
-                                         [LC_METRIC_PERCENT] = "%",
-                                         [LC_METRIC_RATIO] = ""};
   print_heading(page, loop, "metrics");
-  struct lc_strings figures = {0};
+  struct lc_table table = {.arena = arena, .alignment = "rlrlrl", .indent = 4};
+  const char *group = NULL;
+  size_t in_group = 0;
   LC_EACH (metric, lc_metric_table) {
     double value = lc_metric_value(metric, &loop->detail->metrics);
-    if (!isnan(value))
-      LC_PUSH(arena, &figures,
-              lc_arena_printf(arena, "%s %g%s", metric->label, round(100 * value) / 100,
-                              suffixes[metric->unit]));
-    if (metric != &LC_LAST(lc_metric_table) && lc_text_equal(metric->group, metric[1].group))
+    if (isnan(value))
       continue;
-    if (figures.count)
-      lc_page_paragraph(page, lc_arena_printf(arena, "  %-21s", metric->group),
-                        lc_strings_join(arena, &figures, ", "));
-    figures.count = 0;
+    if (!lc_text_equal(metric->group, group)) {
+      lc_table_caption(&table, LC_FAINT, lc_arena_printf(arena, "  %s", metric->group));
+      group = metric->group;
+      in_group = 0;
+    }
+    if (in_group++ % METRICS_PER_ROW == 0)
+      lc_table_row(&table, LC_PLAIN);
+    lc_table_cell(&table, "%g%s", round(100 * value) / 100,
+                  metric->unit == LC_METRIC_PERCENT ? "%" : "");
+    lc_table_cell(&table, "%s", metric->label);
   }
+  lc_table_print(&table, page);
 }
 
 static void print_listing(const struct lc_page *page, const struct lc_cpu *cpu,
@@ -149,7 +173,7 @@ static void print_listing(const struct lc_page *page, const struct lc_cpu *cpu,
       continue;
     lc_table_cell(&table, "%g", insn->timing.micro_ops);
     lc_table_cell(&table, "%g", insn->timing.latency);
-    lc_table_cell(&table, "%s%s", ports_of(cpu, insn->timing.port_cycles, arena),
+    lc_table_cell(&table, "%s%s", port_sets_of(cpu, insn->timing.port_cycles, arena),
                   insn->timing.is_unknown ? " (a guess)" : "");
   }
   lc_table_print(&table, page);

@@ -89,6 +89,7 @@ static void print_by_trip_count(const struct lc_page *page,
   lc_table_cell(&table, "cycles per iteration");
   LC_EACH (run, source_loop->by_trip_count)
     lc_table_cell(&table, "%.2f", run->cycles / (double)run->trip_count);
+  lc_table_cell(&table, "if entries overlap");
   lc_page_end_line(page);
   lc_table_print(&table, page);
 }
