@@ -7,6 +7,9 @@
 // No static array lies in the first page.
 enum { MALLOC_ALIGNMENT = 16, PAGE_BYTES = 4096 };
 
+// Of arrays that may well be aligned, only a large loss is worth a word.
+static const double LEAST_DOUBTFUL_LOSS = 1.5;
+
 static bool is_spill(const struct lc_step *step) {
   return step->address.on_stack && lc_step_moves_data(step);
 }
@@ -36,17 +39,14 @@ static const char *relieve_registers(const struct lc_inquiry *inquiry) {
 }
 
 struct lc_finding lc_advise_spills(const struct lc_inquiry *inquiry) {
-  const struct lc_metrics *metrics = &inquiry->metrics;
-  // An outer loop spills to make room for the inner ones, which is right unless its own time shows.
-  if (!lc_inquiry_count(inquiry, is_spill) ||
-      (!inquiry->is_innermost && !inquiry->timed->activity.samples))
+  unsigned count = lc_inquiry_count(inquiry, is_spill);
+  if (!count)
     return LC_NO_FINDING;
   return (struct lc_finding){
       .action = relieve_registers(inquiry),
-      .reason = LC_SAY(
-          inquiry, "It is short of registers: %.0f of its %s and %.0f of its %s use the stack.",
-          metrics->stack_loads, lc_inquiry_counted(inquiry, metrics->loads, "load"),
-          metrics->stack_stores, lc_inquiry_counted(inquiry, metrics->stores, "store")),
+      .reason =
+          LC_SAY(inquiry, "It is short of registers: %u of its %u loads and stores use the stack.",
+                 count, lc_inquiry_count(inquiry, lc_step_moves_data)),
       .gain = lc_gain_by_edit(inquiry, lc_edit_use_registers),
       .is_upper_bound = true};
 }
@@ -123,12 +123,12 @@ struct lc_finding lc_advise_unaligned_access(const struct lc_inquiry *inquiry) {
     return (struct lc_finding){
         .action = LC_SAY(inquiry,
                          "align its arrays, and the element that it starts at, to %u bytes", bytes),
-        .reason = LC_SAY(inquiry, "It has %s that cross cache lines.",
+        .reason = LC_SAY(inquiry, "It has %s at addresses that make some cross cache lines.",
                          lc_inquiry_counted(inquiry, known, "vector access")),
         .gain = gain,
         .is_upper_bound = true};
   double loss = 1 / lc_gain_by_cycles(inquiry, misaligned_cycles(inquiry, LC_UNKNOWN, &doubtful));
-  if (!(fmin(loss, lc_gain_limit(inquiry)) >= 1.25))
+  if (!(fmin(loss, lc_gain_limit(inquiry)) >= LEAST_DOUBTFUL_LOSS))
     return LC_NO_FINDING;
   return (struct lc_finding){
       .action = inquiry->build.language == LC_LANGUAGE_FORTRAN

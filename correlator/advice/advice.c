@@ -1,15 +1,17 @@
 // The table of rules. docs/findings.md says what each looks for, and how to add one.
 #include "advice/rules.h"
+#include "base/text.h"
 
 #include <math.h>
 
-// The model is off by about 5%, and a bound is seldom reached.
-static const double LEAST_GAIN = 1.1, LEAST_BOUND = 1.25;
+// A gain that may shrink below this on large arrays is told as an upper bound.
+static const double LEAST_SURE_GAIN = 1.5;
 
 enum reach {
   INNERMOST = 0,
   OUTER_TOO = 1,
-  CALLS_TOO = 2, // the time in a callee is not known, so no gain beside one is either
+  CALLS_TOO = 2,  // the time in a callee is not known, so no gain beside one is either
+  MEMORY_TOO = 4, // its edit moves fewer lines, so streaming them does not limit it
 };
 
 static const struct rule {
@@ -18,6 +20,7 @@ static const struct rule {
   unsigned reach;
 } rules[] = {
     {"ignored-pragma", lc_advise_ignored_pragma, OUTER_TOO | CALLS_TOO},
+    {"collapsed-nest", lc_advise_collapsed_nest, INNERMOST},
     {"not-vectorized", lc_advise_not_vectorized, INNERMOST},
     {"narrow-vectors", lc_advise_narrow_vectors, INNERMOST},
     {"short-trip-count", lc_advise_short_trip_count, INNERMOST},
@@ -31,15 +34,26 @@ static const struct rule {
     {"few-fmas", lc_advise_few_fmas, INNERMOST},
     {"conversions", lc_advise_conversions, INNERMOST},
     {"scalar-integer", lc_advise_scalar_integer, INNERMOST},
-    {"cache-sets", lc_advise_cache_sets, INNERMOST},
-    {"non-unit-stride", lc_advise_non_unit_stride, INNERMOST},
+    {"cache-sets", lc_advise_cache_sets, MEMORY_TOO},
+    {"non-unit-stride", lc_advise_non_unit_stride, MEMORY_TOO},
     {"indirect-access", lc_advise_indirect_access, INNERMOST},
     {"shuffles", lc_advise_shuffles, INNERMOST},
     {"unaligned-access", lc_advise_unaligned_access, INNERMOST},
-    {"spills", lc_advise_spills, OUTER_TOO},
+    {"spills", lc_advise_spills, INNERMOST},
     {"reload", lc_advise_reload, INNERMOST},
     {"call", lc_advise_call, CALLS_TOO},
     {"many-paths", lc_advise_many_paths, INNERMOST},
+};
+
+// While the cause stands, these kinds only name its symptoms, or promise what it would take away.
+static const struct {
+  const char *cause, *symptoms;
+} precedence[] = {
+    {"collapsed-nest", "integer-division scalar-integer spills reload non-unit-stride "
+                       "indirect-access narrow-vectors many-paths"},
+    {"cache-sets", "dependency-chain narrow-vectors few-fmas scalar-integer"},
+    {"store-forwarding", "reload"},
+    {"false-dependency", "few-fmas narrow-vectors"},
 };
 
 // Before all others, and instead of them.
@@ -60,12 +74,19 @@ static double gain_of_whole(const struct lc_inquiry *inquiry, double gain) {
 }
 
 static void allow_for_memory(const struct lc_inquiry *inquiry, struct lc_finding *finding) {
-  double limit = lc_gain_limit(inquiry);
-  if (!(finding->gain > limit))
-    return;
-  finding->gain = limit;
-  finding->reason =
-      LC_SAY(inquiry, "%s Its arrays do not fit in L1, which limits the gain.", finding->reason);
+  struct lc_streaming streaming = lc_streaming_of(inquiry);
+  if (streaming.is_needed == LC_YES && finding->gain > streaming.most_gain) {
+    finding->gain = streaming.most_gain;
+    finding->reason =
+        LC_SAY(inquiry, "%s Its arrays do not fit in L1, which limits the gain.", finding->reason);
+  } else if (streaming.is_needed == LC_UNKNOWN &&
+             finding->gain > LC_LEAST_BOUND * streaming.most_gain) {
+    bool may_vanish = streaming.most_gain < LC_LEAST_GAIN;
+    finding->is_upper_bound |= streaming.most_gain < LEAST_SURE_GAIN;
+    finding->reason =
+        LC_SAY(inquiry, "%s On arrays too large for L1, expect %s.", finding->reason,
+               may_vanish ? "no gain" : LC_SAY(inquiry, "at most %.1fx", streaming.most_gain));
+  }
 }
 
 static void apply(const struct rule *rule, const struct lc_inquiry *inquiry,
@@ -73,17 +94,26 @@ static void apply(const struct rule *rule, const struct lc_inquiry *inquiry,
   unsigned needs =
       (inquiry->is_innermost ? 0 : OUTER_TOO) | (inquiry->metrics.calls > 0 ? CALLS_TOO : 0);
   struct lc_finding finding = needs & ~rule->reach ? LC_NO_FINDING : rule->advise(inquiry);
-  if (finding.action && !finding.saves_memory_time && inquiry->metrics.calls == 0)
+  if (finding.action && !(rule->reach & MEMORY_TOO) && inquiry->metrics.calls == 0)
     allow_for_memory(inquiry, &finding);
   finding.gain = gain_of_whole(inquiry, finding.gain);
   if (!finding.action || isinf(finding.gain) ||
-      finding.gain < (finding.is_upper_bound ? LEAST_BOUND : LEAST_GAIN))
+      finding.gain < (finding.is_upper_bound ? LC_LEAST_BOUND : LC_LEAST_GAIN))
     return;
   finding.kind = rule->kind;
   finding.action = lc_arena_strdup(arena, finding.action);
   finding.reason = lc_arena_strdup(arena, finding.reason);
   finding.caveat = lc_arena_strdup(arena, finding.caveat);
   LC_PUSH(arena, findings, finding);
+}
+
+static bool is_symptom(const struct lc_finding *finding, const struct lc_findings *findings) {
+  LC_EACH (cause, *findings)
+    for (size_t row = 0; row < LC_COUNT_OF(precedence); row++)
+      if (lc_text_equal(cause->kind, precedence[row].cause) &&
+          lc_words_contain(precedence[row].symptoms, finding->kind, strlen(finding->kind)))
+        return true;
+  return false;
 }
 
 int lc_finding_compare(const void *left, const void *right) {
@@ -104,6 +134,10 @@ struct lc_findings lc_advise(const struct lc_subject *subject, struct lc_arena *
     return findings;
   for (const struct rule *rule = rules; rule < rules + LC_COUNT_OF(rules); rule++)
     apply(rule, &inquiry, &findings, arena);
-  LC_SORT(findings, lc_finding_compare);
-  return findings;
+  struct lc_findings causes = {0};
+  LC_EACH (finding, findings)
+    if (!is_symptom(finding, &findings))
+      LC_PUSH(arena, &causes, *finding);
+  LC_SORT(causes, lc_finding_compare);
+  return causes;
 }

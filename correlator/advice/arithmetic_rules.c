@@ -1,4 +1,4 @@
-// Arithmetic that could be cheaper.
+// Floating-point arithmetic that could be cheaper.
 #include "advice/rules.h"
 #include "base/text.h"
 #include "model/packing.h"
@@ -21,7 +21,7 @@ static bool loads_invariant(const struct lc_step *step) {
          !step->address.advance;
 }
 
-static bool has_fixed_divisor(const struct lc_trace *trace, const struct lc_step *step) {
+bool lc_has_fixed_divisor(const struct lc_trace *trace, const struct lc_step *step) {
   if (step->insn->operation != LC_OP_DIV)
     return false;
   const struct lc_step *source =
@@ -49,7 +49,8 @@ static bool repeats_divisor(const struct lc_trace *trace, const struct lc_step *
 }
 
 static bool can_multiply(const struct lc_trace *trace, const struct lc_step *step) {
-  return step->insn->is_float && (has_fixed_divisor(trace, step) || repeats_divisor(trace, step));
+  return step->insn->is_float &&
+         (lc_has_fixed_divisor(trace, step) || repeats_divisor(trace, step));
 }
 
 static void multiply_by_reciprocals(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
@@ -62,65 +63,72 @@ static bool takes_divider(const struct lc_insn *insn) {
   return insn->is_float && (insn->operation == LC_OP_DIV || insn->operation == LC_OP_SQRT);
 }
 
-static void spare_divider(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
-  LC_EACH (step, *trace)
-    if (takes_divider(step->insn))
-      become(inquiry, step, LC_OP_MUL);
+static bool is_fp_division(const struct lc_step *step) {
+  return takes_divider(step->insn) && step->insn->operation == LC_OP_DIV;
 }
 
-struct lc_finding lc_advise_expensive_fp(const struct lc_inquiry *inquiry) {
-  if (inquiry->metrics.expensive_fp == 0 || inquiry->metrics.x87_instructions > 0)
-    return LC_NO_FINDING;
+static double divisions_per_iteration(const struct lc_inquiry *inquiry) {
+  return inquiry->metrics.flop_div / inquiry->factor;
+}
+
+// One division is left for each source iteration. Each of the others takes three multiplications.
+static void share_denominators(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
+  unsigned seen = 0, among = (unsigned)divisions_per_iteration(inquiry);
+  for (size_t at = 0, count = trace->count; at < count; at++) {
+    if (!is_fp_division(&trace->items[at]) || seen++ % among == 0)
+      continue;
+    become(inquiry, &trace->items[at], LC_OP_MUL);
+    struct lc_step extra = {.insn = trace->items[at].insn};
+    struct lc_insn *insn = lc_step_own(inquiry, &extra);
+    insn->reads = insn->writes = (struct lc_regs){0};
+    insn->access = (struct lc_access){0};
+    LC_PUSH(inquiry->arena, trace, extra);
+    LC_PUSH(inquiry->arena, trace, extra);
+  }
+}
+
+static void divide_floats(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
+  LC_EACH (step, *trace)
+    if (takes_divider(step->insn) && step->insn->element_bits == 64)
+      lc_step_become(inquiry, step, step->insn->operation, 32, LC_MAX(step->insn->lanes, 4));
+}
+
+static struct lc_finding reciprocals(const struct lc_inquiry *inquiry) {
   unsigned replaceable = 0;
   LC_EACH (step, inquiry->body)
     replaceable += can_multiply(&inquiry->body, step);
-  double gain = replaceable ? lc_gain_by_edit(inquiry, multiply_by_reciprocals) : 1;
-  if (gain >= 1.1)
-    return (struct lc_finding){
-        .action = lc_build_relaxes(&inquiry->build, "-freciprocal-math")
-                      ? "compute the reciprocal once, and multiply by it"
-                      : "compute the reciprocal once, and multiply by it; or -freciprocal-math",
-        .reason = LC_SAY(inquiry, "It has %s by a value that stays the same.",
-                         lc_inquiry_counted(inquiry, replaceable, "division")),
-        .gain = gain,
-        .changes_rounding = true};
-  const char *kind = inquiry->metrics.flop_div == 0    ? "square root"
-                     : inquiry->metrics.flop_sqrt == 0 ? "division"
-                                                       : "division or square root";
   return (struct lc_finding){
-      .action = inquiry->metrics.flop_div == 0
-                    ? "compare squares instead of roots, or reuse the roots"
-                    : "bring fractions to one denominator, or keep reciprocals that are used again",
-      .reason = LC_SAY(inquiry,
-                       "It has %s, for which the divider needs %.1f cycles per source iteration.",
-                       lc_inquiry_counted(inquiry, inquiry->metrics.expensive_fp, kind),
-                       inquiry->timing->bounds[LC_BOTTLENECK_DIVIDER] / inquiry->factor),
-      .gain = lc_gain_by_edit(inquiry, spare_divider),
-      .is_upper_bound = true,
+      .action = lc_build_relaxes(&inquiry->build, "-freciprocal-math")
+                    ? "compute the reciprocal once, and multiply by it"
+                    : "compute the reciprocal once, and multiply by it; or -freciprocal-math",
+      .reason = LC_SAY(inquiry, "It has %s by a value that stays the same.",
+                       lc_inquiry_counted(inquiry, replaceable, "division")),
+      .gain = replaceable ? lc_gain_by_edit(inquiry, multiply_by_reciprocals) : 1,
       .changes_rounding = true};
 }
 
-static bool divides_integers(const struct lc_step *step) {
-  return step->insn->operation == LC_OP_DIV && !step->insn->is_float;
-}
-
-static void drop_integer_divisions(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
-  lc_trace_drop_if(inquiry, trace, divides_integers);
-}
-
-struct lc_finding lc_advise_integer_division(const struct lc_inquiry *inquiry) {
-  unsigned fixed = 0;
-  LC_EACH (step, inquiry->body)
-    fixed += divides_integers(step) && has_fixed_divisor(&inquiry->body, step);
-  if (!fixed || fixed < inquiry->metrics.integer_divisions)
+// The least intrusive cure that pays.
+struct lc_finding lc_advise_expensive_fp(const struct lc_inquiry *inquiry) {
+  if (inquiry->metrics.expensive_fp == 0 || inquiry->metrics.x87_instructions > 0)
     return LC_NO_FINDING;
-  return (struct lc_finding){
-      .action =
-          "make the divisor a constant, or step the quotient and remainder along with the counter",
-      .reason = LC_SAY(inquiry, "It has %s by a value that does not change.",
-                       lc_inquiry_counted(inquiry, fixed, "integer division")),
-      .gain = lc_gain_by_edit(inquiry, drop_integer_divisions),
-      .is_upper_bound = true};
+  struct lc_finding finding = reciprocals(inquiry);
+  if (finding.gain >= LC_LEAST_GAIN)
+    return finding;
+  finding.is_upper_bound = true;
+  finding.reason =
+      LC_SAY(inquiry, "Its %s keep the divider busy for %.1f cycles per source iteration.",
+             inquiry->metrics.flop_div == 0    ? "square roots"
+             : inquiry->metrics.flop_sqrt == 0 ? "divisions"
+                                               : "divisions and square roots",
+             inquiry->timing->bounds[LC_BOTTLENECK_DIVIDER] / inquiry->factor);
+  finding.action = "bring its fractions to one denominator";
+  finding.gain =
+      divisions_per_iteration(inquiry) >= 2 ? lc_gain_by_edit(inquiry, share_denominators) : 1;
+  if (finding.gain >= LC_LEAST_BOUND)
+    return finding;
+  finding.action = "divide and take roots in single precision, where that is enough";
+  finding.gain = lc_gain_by_edit(inquiry, divide_floats);
+  return finding;
 }
 
 // FMAs
@@ -146,7 +154,7 @@ static struct lc_step *sole_adder(const struct lc_trace *trace, struct lc_step *
 }
 
 // A multiplication with a memory operand leaves its load behind.
-static void fuse(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
+void lc_edit_fuse(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
   LC_EACH (step, *trace) {
     struct lc_step *adder = sole_adder(trace, step);
     if (!adder)
@@ -157,7 +165,9 @@ static void fuse(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
       adder->address = step->address;
       become(inquiry, adder, LC_OP_FMA);
     } else if (step->insn->access.loads) {
-      lc_step_become(inquiry, step, LC_OP_MOVE, step->insn->element_bits, step->insn->lanes);
+      struct lc_regs factor = step->insn->reads; // a chain still runs through it
+      lc_step_become(inquiry, step, LC_OP_MOVE, step->insn->element_bits, step->insn->lanes)
+          ->reads = factor;
       continue;
     }
     lc_step_bypass(inquiry, step);
@@ -189,7 +199,7 @@ struct lc_finding lc_advise_few_fmas(const struct lc_inquiry *inquiry) {
       .reason = LC_SAY(inquiry, "It has %s that could be fused with an addition.",
                        lc_inquiry_counted(inquiry, pairs, "multiplication")),
       .caveat = inquiry->build.has_fma ? NULL : "The program then needs a CPU with FMA.",
-      .gain = lc_gain_by_edit(inquiry, fuse),
+      .gain = lc_gain_by_edit(inquiry, lc_edit_fuse),
       .changes_rounding = true};
 }
 
@@ -241,50 +251,4 @@ struct lc_finding lc_advise_conversions(const struct lc_inquiry *inquiry) {
       .gain = lc_gain_by_edit(inquiry, use_one_type),
       .is_upper_bound = true,
       .changes_rounding = is_mixed};
-}
-
-// Index arithmetic
-
-// For each step, whether it works out an address, other than by stepping a counter.
-static bool *find_index_arithmetic(const struct lc_inquiry *inquiry, const struct lc_trace *trace) {
-  bool *found = LC_NEW(inquiry->arena, bool, trace->count);
-  struct lc_regs wanted = {0};
-  for (int lap = 0; lap < 2; lap++)
-    for (size_t at = trace->count; at--;) {
-      const struct lc_step *step = &trace->items[at];
-      const struct lc_insn *insn = step->insn;
-      found[at] = lc_regs_next(lc_regs_common(wanted, insn->writes), LC_REG_NONE) &&
-                  lc_step_is_scalar_integer(step) && !lc_step_moves_data(step) &&
-                  !lc_step_only_counts(step);
-      wanted = lc_regs_without(wanted, insn->writes);
-      if (found[at])
-        wanted = lc_regs_union(wanted, insn->reads);
-      if (found[at] || (lc_step_moves_data(step) && step->address.motion != LC_MOTION_INDIRECT)) {
-        lc_regs_add(&wanted, insn->access.base);
-        lc_regs_add(&wanted, insn->access.index);
-      }
-    }
-  return found;
-}
-
-static void drop_index_arithmetic(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
-  const bool *found = find_index_arithmetic(inquiry, trace);
-  LC_EACH (step, *trace)
-    if (found[step - trace->items])
-      lc_step_drop(inquiry, step);
-}
-
-struct lc_finding lc_advise_scalar_integer(const struct lc_inquiry *inquiry) {
-  const bool *found = find_index_arithmetic(inquiry, &inquiry->body);
-  unsigned count = 0;
-  for (size_t at = 0; at < inquiry->body.count; at++)
-    count += found[at];
-  if (count < 2)
-    return LC_NO_FINDING;
-  return (struct lc_finding){
-      .action = "index with one pointer-sized counter, and work out the rest before the loop",
-      .reason = LC_SAY(inquiry, "%u of its %zu instructions only work out addresses.", count,
-                       inquiry->body.count),
-      .gain = lc_gain_by_edit(inquiry, drop_index_arithmetic),
-      .is_upper_bound = true};
 }

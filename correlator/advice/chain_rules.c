@@ -61,7 +61,9 @@ static struct lc_finding ordered_sum(const struct lc_inquiry *inquiry) {
               : lc_build_missing(build, "-fassociative-math -fno-signed-zeros -fno-trapping-math",
                                  inquiry->arena),
       .reason = "It is vectorized, but adds the lanes one by one to keep their order.",
-      .gain = lc_gain_by_edit(inquiry, add_lanes_at_once),
+      // Its chain is still there, with one link for each vector.
+      .gain = fmin(lc_gain_by_edit(inquiry, add_lanes_at_once), inquiry->factor),
+      .is_upper_bound = inquiry->copy->shape.vector_width <= 1 || lc_walks_with_gaps(inquiry),
       .changes_rounding = true};
 }
 

@@ -65,7 +65,6 @@ static const char *inlinable_callee(const struct lc_inquiry *inquiry, const stru
 
 static struct lc_finding inlining(const struct lc_inquiry *inquiry, const struct lc_step *call,
                                   const char *name) {
-
   const struct lc_scope *scope =
       lc_debug_locate(inquiry->subject->debug, call->insn->outline.target).scope;
   bool is_elsewhere = !scope || scope->unit != inquiry->build.unit;
@@ -85,7 +84,12 @@ static struct lc_finding inlining(const struct lc_inquiry *inquiry, const struct
       .gain = NAN};
 }
 
+// A copy of an outer loop may have lost its inner ones, but its calls are then not what matters.
 struct lc_finding lc_advise_call(const struct lc_inquiry *inquiry) {
+  if (inquiry->instance)
+    LC_EACH (inner, inquiry->instance->children)
+      if ((*inner)->loops.count)
+        return LC_NO_FINDING;
   LC_EACH (step, *inquiry->trace) {
     if (!lc_insn_is_call(step->insn))
       continue;

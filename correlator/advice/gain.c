@@ -184,25 +184,3 @@ struct lc_new_main lc_unrolled_main(const struct lc_inquiry *inquiry, unsigned c
                               .cycles = timing.cycles / copies / inquiry->factor,
                               .entry_cycles = GUARD_CYCLES + (splits_sums ? 1 : 0)};
 }
-
-// A line that is written goes both ways.
-double lc_gain_limit(const struct lc_inquiry *inquiry) {
-  const struct lc_cache *cache = &inquiry->cpu->l1;
-  unsigned *ways = LC_NEW(inquiry->arena, unsigned, inquiry->copy->body.streams.count + 1);
-  double touched = 0, moved = 0; // bytes per source iteration
-  LC_EACH (step, inquiry->body) {
-    double bytes =
-        fmin((double)lc_magnitude(step->address.advance) / inquiry->factor, cache->line_bytes);
-    unsigned *seen = &ways[step->address.stream];
-    if (!lc_step_moves_data(step) || step->address.motion != LC_MOTION_CONSTANT)
-      continue;
-    touched += *seen ? 0 : bytes;
-    for (; *seen < 1U + step->insn->access.stores; ++*seen)
-      moved += bytes;
-  }
-  if (cache->fill_cycles == 0 || !inquiry->trips.count ||
-      touched * inquiry->trips.mean <= 2.0 * cache->bytes)
-    return INFINITY;
-  return fmax(1, inquiry->timed->cycles / inquiry->factor /
-                     (moved / cache->line_bytes * cache->fill_cycles));
-}

@@ -27,10 +27,6 @@ struct lc_new_main lc_widened_main(const struct lc_inquiry *inquiry, struct lc_w
 struct lc_new_main lc_unrolled_main(const struct lc_inquiry *inquiry, unsigned copies,
                                     bool splits_sums);
 
-// The most that any edit to its instructions can bring a loop whose arrays have to stream through
-// L1, as they do not fit there; infinite if they do fit, or if that is not known.
-double lc_gain_limit(const struct lc_inquiry *inquiry);
-
 // Whether it is a vector loop whose longest recurrence adds one lane at a time.
 bool lc_adds_in_order(const struct lc_inquiry *inquiry);
 // The cycles of a path, wherever its code may lie.

@@ -140,6 +140,51 @@ unsigned lc_inquiry_count(const struct lc_inquiry *inquiry, bool (*test)(const s
   return count;
 }
 
+bool lc_walks_with_gaps(const struct lc_inquiry *inquiry) {
+  LC_EACH (step, inquiry->body)
+    if (lc_step_moves_data(step) && lc_magnitude(step->address.advance) / inquiry->factor >
+                                        LC_MIN(step->insn->access.bytes, 8U))
+      return true;
+  return false;
+}
+
+// GCC often starts an entry from where the last one ended.
+static double shift_from_last_end(const struct lc_inquiry *inquiry, uint32_t header,
+                                  struct lc_value *start) {
+  const struct lc_body *body = &inquiry->copy->body;
+  struct lc_dataflow *flow = inquiry->subject->match->flow;
+  struct lc_sum sum = lc_value_as_sum(start);
+  struct lc_value *carried = sum.count == 1 ? sum.items[0].value : NULL;
+  if (!carried || carried->kind != LC_VALUE_CARRIED || carried->block != header ||
+      carried->terms.count != 2 || !body->counter.iterations)
+    return NAN;
+  struct lc_value *next = lc_value_input(carried, 1);
+  struct lc_change change = lc_loop_change(flow, body->loop, next);
+  if (change.motion != LC_MOTION_CONSTANT)
+    return NAN;
+  struct lc_value *last = lc_value_add(&flow->values, lc_loop_first_value(flow, body->loop, next),
+                                       (int64_t)(body->counter.iterations - 1), change.step);
+  struct lc_value *shift = lc_value_add(&flow->values, last, -1, carried);
+  return lc_value_is_constant(shift) ? fabs((double)shift->constant * (double)sum.items[0].scale)
+                                     : NAN;
+}
+
+double lc_shift_per_entry(const struct lc_inquiry *inquiry, const struct lc_step *step) {
+  const struct lc_match *match = inquiry->subject->match;
+  const struct lc_body *body = &inquiry->copy->body;
+  const struct lc_loop *loops = match->code->cfg->loops.items;
+  uint32_t around = loops[body->loop].parent;
+  if (around == LC_NO_INDEX)
+    return 0;
+  if (!step->address.stream || step->address.stream > body->streams.count)
+    return NAN;
+  struct lc_value *start = body->streams.items[step->address.stream - 1].start;
+  struct lc_change change = lc_loop_change(match->flow, around, start);
+  return change.motion == LC_MOTION_CONSTANT
+             ? (double)lc_magnitude(change.step->constant)
+             : shift_from_last_end(inquiry, loops[around].header, start);
+}
+
 bool lc_is_written_with_intrinsics(const struct lc_inquiry *inquiry) {
   const struct lc_code *code = inquiry->subject->match->code;
   LC_EACH (step, inquiry->body) {

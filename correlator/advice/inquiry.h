@@ -37,6 +37,12 @@ struct lc_inquiry lc_inquiry_of(const struct lc_subject *subject, struct lc_aren
 double lc_inquiry_entry_cycles(const struct lc_inquiry *inquiry, const struct lc_course *course);
 // How many of the body's steps pass the test.
 unsigned lc_inquiry_count(const struct lc_inquiry *inquiry, bool (*test)(const struct lc_step *));
+// Whether some access skips elements from one source iteration to the next, even if others take
+// them. Vectors then need shuffles, which a widened loop is modelled without.
+bool lc_walks_with_gaps(const struct lc_inquiry *inquiry);
+// How many bytes further on, or back, the access starts at the next entry to the loop. 0 with no
+// loop around it; NaN if that is no constant.
+double lc_shift_per_entry(const struct lc_inquiry *inquiry, const struct lc_step *step);
 // Then its vectors are the programmer's choice, and no pragma or flag changes them.
 bool lc_is_written_with_intrinsics(const struct lc_inquiry *inquiry);
 // Whether the loop has a pragma that contains `words`.

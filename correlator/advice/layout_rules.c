@@ -60,21 +60,12 @@ static double consecutive_gain(const struct lc_inquiry *inquiry, lc_edit *edit, 
 // Whether the loop around this one moves the access on by less than a cache line.
 static bool is_revisited(const struct lc_inquiry *inquiry, const struct lc_step *step) {
   enum { LINE_BYTES = 64 };
-  const struct lc_match *match = inquiry->subject->match;
-  uint32_t around = match->code->cfg->loops.items[inquiry->copy->body.loop].parent;
-  if (around == LC_NO_INDEX || !step->address.stream)
-    return false;
-  struct lc_value *start = inquiry->copy->body.streams.items[step->address.stream - 1].start;
-  struct lc_change change = lc_loop_change(match->flow, around, start);
-  if (change.motion != LC_MOTION_CONSTANT)
-    return false;
-  uint64_t moved = lc_magnitude(change.step->constant);
+  double shift = lc_shift_per_entry(inquiry, step);
   uint64_t stride = lc_magnitude(step->address.advance) / inquiry->factor;
-  // In a triangular nest it also starts one row further on.
-  moved -= stride > LINE_BYTES && moved >= stride && inquiry->copy->body.counter.iterations == 0
-               ? stride
-               : 0;
-  return moved && moved < LINE_BYTES;
+  // In a triangular nest it also starts some rows further on.
+  if (stride > LINE_BYTES && inquiry->copy->body.counter.iterations == 0)
+    shift = fmod(shift, (double)stride);
+  return shift > 0 && shift < LINE_BYTES;
 }
 
 // What a walk down the columns costs beyond the model's cycles, which assume hits in L1.
@@ -158,7 +149,7 @@ struct lc_finding lc_advise_cache_sets(const struct lc_inquiry *inquiry) {
 
 // Of the body's accesses.
 struct walk {
-  unsigned consecutive, gapped, revisited;
+  unsigned consecutive, gapped, revisited; // bytes
   uint64_t stride; // the largest that is constant, in bytes per source iteration
   double bytes;    // of the gapped ones' elements, per source iteration; those stored count twice
 };
@@ -168,12 +159,13 @@ static struct walk walk_of(const struct lc_inquiry *inquiry) {
   struct walk walk = {0};
   LC_EACH (step, inquiry->body) {
     enum lc_stride stride = strides[step - inquiry->body.items];
-    walk.consecutive += stride == LC_STRIDE_UNIT;
+    unsigned bytes = step->insn->access.bytes;
+    walk.consecutive += stride == LC_STRIDE_UNIT ? bytes : 0;
     if (stride == LC_STRIDE_CONSTANT || step->address.motion == LC_MOTION_VARIABLE) {
-      walk.gapped++;
-      walk.revisited += is_revisited(inquiry, step);
+      walk.gapped += bytes;
+      walk.revisited += is_revisited(inquiry, step) ? bytes : 0;
       walk.stride = LC_MAX(walk.stride, lc_magnitude(step->address.advance) / inquiry->factor);
-      walk.bytes += (1.0 + step->insn->access.stores) * step->insn->access.bytes / inquiry->factor;
+      walk.bytes += (1.0 + step->insn->access.stores) * bytes / inquiry->factor;
     }
   }
   return walk;
@@ -225,10 +217,15 @@ static bool is_indexed(const struct lc_source_access *access) {
   return access->stride == LC_SOURCE_STRIDE_INDIRECT;
 }
 
+static bool jumps_by_table(const struct lc_step *step) {
+  return step->insn->outline.control == LC_CONTROL_INDIRECT_JUMP;
+}
+
 // With no array of indices it follows links, or reloads a pointer; other rules are about those.
 struct lc_finding lc_advise_indirect_access(const struct lc_inquiry *inquiry) {
   const struct lc_metrics *metrics = &inquiry->metrics;
-  if (metrics->streams[LC_STRIDE_INDIRECT] == 0 || metrics->streams[LC_STRIDE_UNIT] == 0)
+  if (metrics->streams[LC_STRIDE_INDIRECT] == 0 || metrics->streams[LC_STRIDE_UNIT] == 0 ||
+      lc_inquiry_count(inquiry, jumps_by_table))
     return LC_NO_FINDING;
   return (struct lc_finding){
       .action = "order the data so that runs of it are consecutive, and index by run or block",

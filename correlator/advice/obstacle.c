@@ -150,6 +150,11 @@ static unsigned explained_by(unsigned seen) {
   return symptoms;
 }
 
+static bool has_variable_step(const struct lc_inquiry *inquiry) {
+  const struct lc_source_loop *source = inquiry->instance ? inquiry->instance->source : NULL;
+  return source && source->counter && !source->step.known && !source->has_early_exit;
+}
+
 struct lc_obstacles lc_obstacles_of(const struct lc_inquiry *inquiry) {
   struct lc_obstacles obstacles = {0};
   if (inquiry->instance)
@@ -159,6 +164,8 @@ struct lc_obstacles lc_obstacles_of(const struct lc_inquiry *inquiry) {
       inquiry->build.compiler == LC_COMPILER_GCC && !(seen & LC_OBSTACLE_EXIT))
     obstacles = (struct lc_obstacles){0}; // that too was said of a loop around it
   obstacles.all = (obstacles.all & ~explained_by(seen)) | seen;
+  if (obstacles.all & LC_OBSTACLE_EXIT && has_variable_step(inquiry))
+    obstacles.all ^= LC_OBSTACLE_EXIT | LC_OBSTACLE_STEP;
   if (lc_inquiry_has_pragma(inquiry, "vectorize(disable)") ||
       lc_inquiry_has_pragma(inquiry, "vectorize_width(1)") ||
       lc_inquiry_has_pragma(inquiry, "novector"))

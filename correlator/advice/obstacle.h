@@ -4,7 +4,6 @@
 
 #include "advice/inquiry.h"
 
-// From those that only a rewrite removes, to those that a pragma or a flag does.
 enum lc_obstacle {
   LC_OBSTACLE_OTHER = 1 << 0, // the compiler gives a reason that has no known cure
   LC_OBSTACLE_CALL = 1 << 1,
@@ -21,7 +20,8 @@ enum lc_obstacle {
   LC_OBSTACLE_ORDER = 1 << 12,           // of an FP sum or product
   LC_OBSTACLE_OVERLAP = 1 << 13,
   LC_OBSTACLE_COST = 1 << 14,
-  LC_OBSTACLE_OFF = 1 << 15, // the flags hold the vectorizer back
+  LC_OBSTACLE_OFF = 1 << 15,  // the flags hold the vectorizer back
+  LC_OBSTACLE_STEP = 1 << 16, // it has one exit, but a step that varies
 };
 
 struct lc_obstacles {

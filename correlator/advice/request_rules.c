@@ -26,10 +26,10 @@ struct lc_finding lc_advise_unoptimized(const struct lc_inquiry *inquiry) {
   double gain = inquiry->metrics.calls > 0 ? NAN : lc_gain_by_edit(inquiry, lc_edit_use_registers);
   return (struct lc_finding){
       .action = "-O3",
-      .reason = gain > 1.1
+      .reason = gain > LC_LEAST_GAIN
                     ? "It was built without optimization. The gain is that of registers alone."
                     : "It was built without optimization.",
-      .gain = gain > 1.1 ? gain : NAN};
+      .gain = gain > LC_LEAST_GAIN ? gain : NAN};
 }
 
 // The note that the compiler skipped this pragma as if it were a comment, or NULL.
@@ -139,7 +139,7 @@ static const char *spell_restrict(const struct lc_inquiry *inquiry) {
   const char *pragma = lc_spell_independent(&inquiry->build);
   if (!arrays || inquiry->build.is_shared_out)
     return pragma;
-  return LC_SAY(inquiry, "declare %s `%s`, or %s", arrays,
+  return LC_SAY(inquiry, "pass %s as `%s`, or %s", arrays,
                 inquiry->build.language == LC_LANGUAGE_CXX ? "__restrict" : "restrict", pragma);
 }
 
@@ -170,7 +170,7 @@ struct lc_finding lc_advise_alias_check(const struct lc_inquiry *inquiry) {
   bool is_reached = inquiry->trips.mean >= inquiry->factor;
   finding.gain = is_reached ? inquiry->entry_cycles / fmax(inquiry->entry_cycles - cycles, 1) : NAN;
   bool may_fail = isnan(share) && slowdown > 1.25;
-  if (!(finding.gain >= 1.1))
+  if (!(finding.gain >= LC_LEAST_GAIN))
     finding.gain = may_fail && (is_reached || !inquiry->trips.count) ? NAN : 1;
   finding.reason =
       LC_SAY(inquiry, "Each entry spends %.1f cycles testing whether its arrays overlap%s.", cycles,

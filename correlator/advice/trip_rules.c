@@ -114,6 +114,7 @@ static bool can_unroll(const struct lc_inquiry *inquiry) {
 struct lc_finding lc_advise_loop_overhead(const struct lc_inquiry *inquiry) {
   const struct lc_shape *shape = &inquiry->copy->shape;
   if (!can_unroll(inquiry) || shape->factor != shape->vector_width ||
+      inquiry->metrics.array_access_efficiency < 100 || // it then waits for the cache instead
       inquiry->trace->count > MOST_UNROLLED_STEPS ||
       lc_build_has(&inquiry->build, "-funroll-loops -funroll-all-loops", "-fno-unroll-loops"))
     return LC_NO_FINDING;

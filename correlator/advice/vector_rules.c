@@ -17,13 +17,15 @@ static const struct rewrite {
 } rewrites[] = {
     {LC_OBSTACLE_EXIT, "it can end at any iteration",
      "give it one exit with a known count; to search, test a block of elements at a time"},
+    {LC_OBSTACLE_STEP, "its step is not a constant",
+     "count from 0 to a trip count that is worked out before it, and index by that"},
     {LC_OBSTACLE_RECURRENCE, "an iteration needs a value from an earlier one",
      "reorder its statements, or move the one that carries a value into a loop of its own"},
     {LC_OBSTACLE_IN_PLACE, "it may read what an earlier iteration wrote",
      "read from one array and write to another, or split the range where reads meet writes"},
     {LC_OBSTACLE_BRANCHES, "of its branches",
      "compute both sides and select, as in x = test ? a : b"},
-    {LC_OBSTACLE_RELOAD, "it keeps them in memory, where a store may change them",
+    {LC_OBSTACLE_RELOAD, "its stores may change a bound, pointer or sum that it keeps in memory",
      "keep its bound, pointers and sums in local variables"},
 };
 
@@ -126,7 +128,8 @@ static struct lc_finding vectorizing(const struct lc_inquiry *inquiry,
   // The masks and blends that would replace its branches are not modelled.
   struct cure cure = {
       .finding = {.gain = gain,
-                  .is_upper_bound = inquiry->metrics.branches > 0 && !inquiry->sets_errno}};
+                  .is_upper_bound = (inquiry->metrics.branches > 0 && !inquiry->sets_errno) ||
+                                    lc_walks_with_gaps(inquiry)}};
   for (const struct rewrite *row = rewrites; row < rewrites + LC_COUNT_OF(rewrites); row++)
     if (obstacles.all & row->obstacle && !cure.reason) {
       prescribe(inquiry, &cure, row->action, row->reason);
@@ -177,8 +180,13 @@ struct lc_finding lc_advise_not_vectorized(const struct lc_inquiry *inquiry) {
 
 static struct lc_finding widening(const struct lc_inquiry *inquiry, unsigned bits) {
   const struct lc_build *build = &inquiry->build;
+  // The flags for wider vectors bring FMA too.
+  bool gains_fma = !build->has_fma && lc_cpu_has_extension(inquiry->cpu, "fma");
+  struct lc_inquiry fused = *inquiry;
+  if (gains_fma)
+    fused.body = lc_edit_apply(inquiry, lc_edit_fuse, &inquiry->body);
   struct lc_new_main main =
-      lc_widened_main(inquiry, (struct lc_widening){.scope = LC_WIDEN_ALL, .bits = bits}, false);
+      lc_widened_main(&fused, (struct lc_widening){.scope = LC_WIDEN_ALL, .bits = bits}, false);
   struct lc_finding finding = {
       .action = lc_spell_vector_bits(build, inquiry->cpu, bits, inquiry->arena),
       .reason = LC_SAY(inquiry, "It uses %u-bit vectors, where this CPU can take %u bits.",
@@ -187,20 +195,23 @@ static struct lc_finding widening(const struct lc_inquiry *inquiry, unsigned bit
       .is_upper_bound = inquiry->copy->shape.vector_width <= 1 || inquiry->metrics.shuffles > 0,
       .changes_rounding =
           lc_reduces_floats(inquiry) ||
-          (!build->has_fma && inquiry->metrics.flop_mul > 0 && inquiry->metrics.flop_add_sub > 0)};
+          (gains_fma && inquiry->metrics.flop_mul > 0 && inquiry->metrics.flop_add_sub > 0)};
   if (bits == 512 && build->widest_bits < 512 && inquiry->metrics.masked_accesses > 0) {
     finding.reason =
         LC_SAY(inquiry, "%s AVX-512 also masks its accesses more cheaply.", finding.reason);
     finding.is_upper_bound = true;
-  } else if (finding.gain > (double)bits / inquiry->vector_bits && build->arch == LC_ARCH_AARCH64) {
+  } else if (!gains_fma && finding.gain > (double)bits / inquiry->vector_bits) {
     finding.gain = (double)bits / inquiry->vector_bits; // the rest is that of simpler instructions
-    finding.is_upper_bound = true;
+    finding.is_upper_bound |= build->arch == LC_ARCH_AARCH64;
   }
-  if (bits > build->widest_bits)
+  if (build->arch == LC_ARCH_X86_64 && inquiry->vector_bits < build->usual_bits)
+    finding.action = NULL; // it did not even take those that it had
+  if (finding.action && bits > build->widest_bits)
     finding.caveat = "The program then needs a CPU with those vectors.";
   // The compiler had them and chose not to, as is its right unless it is told.
-  if (!finding.action && build->compiler == LC_COMPILER_CLANG && !build->is_shared_out &&
-      build->arch == LC_ARCH_X86_64 && inquiry->copy->shape.vector_width > 1) {
+  if (!finding.action && bits <= build->usual_bits && build->compiler == LC_COMPILER_CLANG &&
+      !build->is_shared_out && build->arch == LC_ARCH_X86_64 &&
+      inquiry->copy->shape.vector_width > 1) {
     finding.action = lc_spell_vectorize(
         build, inquiry->copy->shape.vector_width * bits / inquiry->vector_bits, inquiry->arena);
     finding.is_upper_bound = true;

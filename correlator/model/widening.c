@@ -191,6 +191,8 @@ struct lc_widened lc_widen(const struct lc_trace *trace, struct lc_widening how,
   widener.result.factor = decide_fates(&widener);
   for (size_t at = 0; widener.result.factor > 1 && at < trace->count; at++) {
     const struct lc_step *step = &trace->items[at];
+    if (step->insn->is_virtual)
+      continue;
     if (widener.fates[at] == WIDENED)
       for (unsigned left = registers_moved(step->insn); left; left--)
         emit_widened(&widener, at);

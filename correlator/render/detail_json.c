@@ -18,8 +18,7 @@ static json_t *json_metrics(const struct lc_metrics *metrics) {
   json_t *object = json_object();
   LC_EACH (metric, lc_metric_table) {
     double value = lc_metric_value(metric, metrics);
-    bool is_whole =
-        !isnan(value) && metric->unit == LC_METRIC_COUNT;
+    bool is_whole = !isnan(value) && metric->unit == LC_METRIC_COUNT;
     json_object_set_new(object, metric->key,
                         is_whole ? json_integer((json_int_t)value) : lc_json_number(value));
   }
