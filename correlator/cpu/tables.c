@@ -78,6 +78,15 @@ static double note_memory_resources(struct lc_tables *tables, struct sample samp
   return longest_latency(&schedule);
 }
 
+// SVE's loads may take only some of the pipes that plain loads do.
+static void note_partial_load_resources(struct lc_tables *tables) {
+  uint64_t units = 0;
+  LC_EACH (resource, tables->resources)
+    units |= resource->loads ? resource->units : 0;
+  LC_EACH (resource, tables->resources)
+    resource->loads |= resource->units && !(resource->units & ~units);
+}
+
 static void learn_memory_parts(struct lc_tables *tables, enum lc_arch arch) {
   const struct samples *sample = &samples[arch];
   tables->general_load_latency = note_memory_resources(tables, sample->load, false);
@@ -89,6 +98,8 @@ static void learn_memory_parts(struct lc_tables *tables, enum lc_arch arch) {
     tables->memory_operand_micro_ops =
         (double)schedule_of(tables->mc, sample->add_from_memory).micro_ops -
         schedule_of(tables->mc, sample->add).micro_ops;
+  else
+    note_partial_load_resources(tables);
 }
 
 // Such as "Zn3" or "V1Unit". It never ends inside a word or a number.

@@ -123,6 +123,15 @@ static void latency_may_depend_on_the_reader(void **state) {
       listing_loop(&zen, LOOP("imul %edx, %eax; cmp %edx, %ecx; cmovl %edx, %eax")).cycles, 4);
 }
 
+static void an_sve_load_is_a_load(void **state) {
+  (void)state;
+  LISTING(arm, LC_ARCH_AARCH64, "neoverse-v1");
+  struct lc_timing timing = listing_loop(
+      &arm, "1: .rept 6; ld1d z0.d, p0/z, [x1, x0, lsl 3]; .endr; subs x0, x0, 4; b.ne 1b");
+  assert_cycles(timing.cycles, 3);
+  assert_int_equal(timing.bottleneck, LC_BOTTLENECK_LOAD);
+}
+
 static void a_gather_costs_at_least_its_loads(void **state) {
   (void)state;
   static const char *const cpus[] = {"znver2", "znver4", "sapphirerapids"};
@@ -328,6 +337,7 @@ int main(void) {
       cmocka_unit_test(a_loop_across_two_lines_is_fetched_in_two_cycles),
       cmocka_unit_test(zen_5_fetches_across_an_early_line_end_but_not_a_full_line),
       cmocka_unit_test(latency_may_depend_on_the_reader),
+      cmocka_unit_test(an_sve_load_is_a_load),
       cmocka_unit_test(a_gather_costs_at_least_its_loads),
       cmocka_unit_test(stores_to_one_line_commit_in_pairs),
       cmocka_unit_test(a_huge_trace_has_its_bounds),
