@@ -131,6 +131,10 @@ static bool is_in_class(const struct lc_insn *insn, enum lc_work_class class) {
   case LC_WORK_OTHER:
     return !insn->access.loads && !insn->access.stores &&
            (operation < LC_OP_ADD_SUB || operation > LC_OP_RECIPROCAL_SQRT);
+  case LC_WORK_FLOAT:
+    return insn->is_float;
+  case LC_WORK_INTEGER:
+    return !insn->is_float;
   default:
     return true;
   }

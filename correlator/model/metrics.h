@@ -18,6 +18,8 @@ enum lc_work_class {
   LC_WORK_FMA,
   LC_WORK_DIV_SQRT,
   LC_WORK_OTHER,
+  LC_WORK_FLOAT, // it is also in one of these two
+  LC_WORK_INTEGER,
   LC_WORK_COUNT,
 };
 

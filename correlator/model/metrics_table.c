@@ -15,7 +15,9 @@
       METRIC(group, #field "_mul", field[LC_WORK_MUL], PERCENT, "multiply"),                       \
       METRIC(group, #field "_fma", field[LC_WORK_FMA], PERCENT, "FMA"),                            \
       METRIC(group, #field "_div_sqrt", field[LC_WORK_DIV_SQRT], PERCENT, "divide, square root"),  \
-      METRIC(group, #field "_other", field[LC_WORK_OTHER], PERCENT, "other")
+      METRIC(group, #field "_other", field[LC_WORK_OTHER], PERCENT, "other"),                      \
+      METRIC(group, #field "_fp", field[LC_WORK_FLOAT], PERCENT, "all FP"),                        \
+      METRIC(group, #field "_integer", field[LC_WORK_INTEGER], PERCENT, "all integer")
 // NOLINTEND(bugprone-macro-parentheses)
 
 static const struct lc_metric rows[] = {

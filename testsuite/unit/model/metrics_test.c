@@ -33,6 +33,8 @@ static void a_vector_built_from_scalars_is_poorly_vectorized(void **state) {
   assert_figure(metrics.vectorization_ratio[LC_WORK_LOAD], 20);
   assert_figure(metrics.vector_efficiency[LC_WORK_ALL], 20.83);
   assert_figure(metrics.vector_efficiency[LC_WORK_FMA], 50);
+  assert_figure(metrics.vectorization_ratio[LC_WORK_FLOAT], 100.0 / 3);
+  assert_true(isnan(metrics.vectorization_ratio[LC_WORK_INTEGER])); // its integers are addresses
   assert_true(isnan(metrics.vectorization_ratio[LC_WORK_STORE]));
   assert_figure(metrics.streams[LC_STRIDE_UNIT], 2);
   assert_figure(metrics.streams[LC_STRIDE_INDIRECT], 1);
