@@ -29,6 +29,13 @@ struct lc_loop_timing {
   const char *doubt; // why that is unknown
 };
 
+// The time that was spent in no loop of the module.
+struct lc_outside {
+  double seconds_lost;           // per run; NaN without samples
+  bool is_slower;                // clearly, and by a hundredth of the run or more
+  struct lc_overheads overheads; // where most was lost, worst first
+};
+
 extern const struct lc_loop_timing lc_too_brief;
 
 void lc_duel_init(struct lc_duel *duel, const struct lc_program *base, const struct lc_program *new,
@@ -48,5 +55,6 @@ struct lc_loop_timing lc_duel_loop_with_helpers(const struct lc_duel *duel, enum
 // samples of it.
 double *lc_duel_ratios(const struct lc_duel *duel, enum lc_side side,
                        const struct lc_source_loop_result *loop, struct lc_arena *arena);
+struct lc_outside lc_duel_outside(const struct lc_duel *duel, struct lc_arena *arena);
 // Whether more rounds could hardly change the verdict on the whole run or on a hot loop.
 bool lc_duel_is_settled(const struct lc_duel *duel);

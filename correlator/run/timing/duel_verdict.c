@@ -6,8 +6,11 @@
 #include <math.h>
 
 enum { LEAST_SAMPLES = 100 }; // on the busier side, over all rounds
+enum { MOST_OVERHEADS = 3 };
 
-static const double hot_share = 0.05, splash_share = 0.15;
+// Of the run.
+static const double hot_share = 0.05, notable_share = 0.01;
+static const double splash_share = 0.15;
 
 const struct lc_loop_timing lc_too_brief = {
     {NAN, NAN, NAN, NAN, {NAN, NAN}}, LC_VERDICT_UNKNOWN, "it ran too briefly to be timed"};
@@ -142,4 +145,31 @@ bool lc_duel_is_settled(const struct lc_duel *duel) {
       return false;
   }
   return true;
+}
+
+static int compare_losses(const void *a, const void *b) {
+  return LC_COMPARE(((const struct lc_overhead *)b)->seconds,
+                    ((const struct lc_overhead *)a)->seconds);
+}
+
+// Each side's time outside loops is added to the base's whole time, so that the ratio says what
+// the loss does to the run.
+struct lc_outside lc_duel_outside(const struct lc_duel *duel, struct lc_arena *arena) {
+  double *without = LC_NEW(arena, double, duel->rounds),
+         *with = LC_NEW(arena, double, duel->rounds);
+  for (size_t round = 0; round < duel->rounds; round++) {
+    double run = duel->builds[LC_SIDE_BASE]->laps.items[round].seconds;
+    without[round] = run + fmax(duel->outside[LC_SIDE_BASE][round], 0);
+    with[round] = run + fmax(duel->outside[LC_SIDE_NEW][round], 0);
+  }
+  struct lc_estimate estimate = lc_estimate_ratio(without, with, duel->rounds);
+  struct lc_outside outside = {.seconds_lost = (estimate.ratio - 1) * estimate.seconds[0],
+                               .is_slower = estimate.low > 1 + notable_share};
+  struct lc_overheads losses = duel->losses;
+  LC_SORT(losses, compare_losses);
+  LC_EACH (loss, losses)
+    if (outside.is_slower && outside.overheads.count < MOST_OVERHEADS &&
+        loss->seconds > outside.seconds_lost / 10)
+      LC_PUSH(arena, &outside.overheads, *loss);
+  return outside;
 }

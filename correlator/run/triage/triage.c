@@ -6,12 +6,11 @@
 
 #include <math.h>
 
-enum { USUAL_ROUNDS = 6, MOST_ROUNDS = 40, MODEL_ROUNDS = 4, MOST_OVERHEADS = 3 };
+enum { USUAL_ROUNDS = 6, MOST_ROUNDS = 40, MODEL_ROUNDS = 4 };
 
 static const double race_seconds = 20;
-static const double notable_share = 0.01; // of the run
-static const double gated_coverage = 5;   // percent, unless the user selects loops
-static const double brief_run = 0.02;     // seconds
+static const double gated_coverage = 5; // percent, unless the user selects loops
+static const double brief_run = 0.02;   // seconds
 
 static struct lc_error *prepare_builds(struct lc_triage *triage) {
   struct lc_bench *bench = &triage->bench;
@@ -73,33 +72,6 @@ static struct lc_error *time_builds(struct lc_triage *triage, struct lc_duel *du
   return NULL;
 }
 
-static int compare_losses(const void *a, const void *b) {
-  return LC_COMPARE(((const struct lc_overhead *)b)->seconds,
-                    ((const struct lc_overhead *)a)->seconds);
-}
-
-// Each side's time outside loops is added to the base's whole time, so that the ratio says what
-// the loss does to the run.
-static struct lc_outside find_outside(const struct lc_duel *duel, struct lc_arena *arena) {
-  double *without = LC_NEW(arena, double, duel->rounds),
-         *with = LC_NEW(arena, double, duel->rounds);
-  for (size_t round = 0; round < duel->rounds; round++) {
-    double run = duel->builds[LC_SIDE_BASE]->laps.items[round].seconds;
-    without[round] = run + fmax(duel->outside[LC_SIDE_BASE][round], 0);
-    with[round] = run + fmax(duel->outside[LC_SIDE_NEW][round], 0);
-  }
-  struct lc_estimate estimate = lc_estimate_ratio(without, with, duel->rounds);
-  struct lc_outside outside = {.seconds_lost = (estimate.ratio - 1) * estimate.seconds[0],
-                               .is_slower = estimate.low > 1 + notable_share};
-  struct lc_overheads losses = duel->losses;
-  LC_SORT(losses, compare_losses);
-  LC_EACH (loss, losses)
-    if (outside.is_slower && outside.overheads.count < MOST_OVERHEADS &&
-        loss->seconds > outside.seconds_lost / 10)
-      LC_PUSH(arena, &outside.overheads, *loss);
-  return outside;
-}
-
 struct lc_error *lc_triage_run(struct lc_triage *triage, const struct lc_setup *setup,
                                struct lc_arena *arena, struct lc_notes *notes) {
   *triage = (struct lc_triage){.modelled_ratio = NAN, .outside.seconds_lost = NAN};
@@ -108,7 +80,7 @@ struct lc_error *lc_triage_run(struct lc_triage *triage, const struct lc_setup *
   struct lc_duel duel;
   LC_TRY(time_builds(triage, &duel));
   if (triage->bench.samples)
-    triage->outside = find_outside(&duel, arena);
+    triage->outside = lc_duel_outside(&duel, arena);
   LC_TRY(lc_triage_judge(triage, &duel));
   return lc_triage_inquire(triage);
 }

@@ -8,13 +8,6 @@ struct lc_trials {
   LC_ARRAY_FIELDS(struct lc_trial);
 };
 
-// The time that was spent in no loop of the module.
-struct lc_outside {
-  double seconds_lost;           // per run; NaN without samples
-  bool is_slower;                // clearly, and by a hundredth of the run or more
-  struct lc_overheads overheads; // where most was lost, worst first
-};
-
 struct lc_triage {
   struct lc_bench bench;
   struct lc_program builds[LC_SIDE_COUNT];

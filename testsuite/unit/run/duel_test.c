@@ -76,15 +76,19 @@ static void spend_in_loop(uint32_t line, double base, double new) {
     const struct lc_program *build = &the.builds[side];
     LC_EACH (account, build->sheet.accounts)
       LC_EACH (lap, build->laps)
-        if (account->loop->at.line == line && account->loop->loops.count)
+        if (account->loop->at.line == line && account->loop->loops.count) {
           lap->loop_seconds[account - build->sheet.accounts.items] = side ? new : base;
+          lap->seconds += side ? new : base;
+        }
   }
 }
 
 static void spend_outside(const char *name, bool is_module, double base, double new) {
   LC_EACH_SIDE (side)
-    LC_EACH (lap, the.builds[side].laps)
+    LC_EACH (lap, the.builds[side].laps) {
       LC_PUSH(&the.arena, &lap->overheads, {name, is_module, side ? new : base});
+      lap->seconds += side ? new : base;
+    }
 }
 
 static struct lc_loop_timing timing_at(uint32_t line) {
@@ -134,6 +138,13 @@ static void a_loss_in_a_library_is_not_the_callers(void **state) {
   spend_in_loop(LOGS, 0.1, 0.1);
   spend_outside("libm.so.6", true, 1, 3);
   assert_int_equal(timing_at(LOGS).verdict, LC_VERDICT_SAME);
+  struct lc_duel duel;
+  lc_duel_init(&duel, &the.builds[LC_SIDE_BASE], &the.builds[LC_SIDE_NEW], &the.arena);
+  struct lc_outside outside = lc_duel_outside(&duel, &the.arena);
+  assert_true(outside.is_slower);
+  assert_float_equal(outside.seconds_lost, 2, 1e-6);
+  assert_int_equal(outside.overheads.count, 1);
+  assert_string_equal(outside.overheads.items[0].name, "libm.so.6");
 }
 
 static void a_few_samples_say_nothing(void **state) {
