@@ -94,6 +94,12 @@ enum lc_verdict lc_estimate_verdict(const struct lc_estimate *estimate) {
              : LC_VERDICT_UNKNOWN;
 }
 
+bool lc_estimate_exceeds(const struct lc_estimate *estimate, double limit) {
+  bool is_clear = lc_estimate_verdict(estimate) == LC_VERDICT_SLOWER ||
+                  (estimate->low > fmax(limit, 1 + least_change) && estimate->fastest > limit);
+  return is_clear && estimate->ratio > limit;
+}
+
 bool lc_estimate_is_settled(const struct lc_estimate *estimate) {
   enum lc_verdict verdict = lc_estimate_verdict(estimate);
   return verdict != LC_VERDICT_UNKNOWN &&

@@ -18,6 +18,8 @@ struct lc_estimate {
 struct lc_estimate lc_estimate_ratio(const double *first, const double *second, size_t count);
 // Unknown if noise hides the answer.
 enum lc_verdict lc_estimate_verdict(const struct lc_estimate *estimate);
+// Whether the second is clearly slower, by more than this ratio.
+bool lc_estimate_exceeds(const struct lc_estimate *estimate, double limit);
 // Whether the interval rules out any large change.
 bool lc_estimate_is_near_one(const struct lc_estimate *estimate);
 // Whether more rounds could hardly change the verdict.

@@ -137,17 +137,16 @@ static const struct lc_account *owner_of(const struct lc_timesheet *sheet, uint3
   return by_code;
 }
 
-struct lc_overhead *lc_overheads_add(struct lc_overheads *overheads, struct lc_overhead overhead,
-                                     struct lc_arena *arena) {
+void lc_overheads_add(struct lc_overheads *overheads, struct lc_overhead overhead,
+                      struct lc_arena *arena) {
   for (size_t i = overheads->count; i--;) // samples come by address, so the last is the likeliest
     if (overheads->items[i].is_module == overhead.is_module &&
         lc_text_equal(overheads->items[i].name, overhead.name)) {
       overheads->items[i].seconds += overhead.seconds;
-      return &overheads->items[i];
+      return;
     }
   overhead.name = lc_arena_strdup(arena, overhead.name);
   LC_PUSH(arena, overheads, overhead);
-  return &LC_LAST(*overheads);
 }
 
 static void book_sample(const struct lc_timesheet *sheet, const struct lc_sample *sample,

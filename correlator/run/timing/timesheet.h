@@ -37,10 +37,10 @@ void lc_timesheet_init(struct lc_timesheet *sheet, const struct lc_result *resul
 // Its index; the loop must be of the sheet's result.
 size_t lc_timesheet_find(const struct lc_timesheet *sheet,
                          const struct lc_source_loop_result *loop);
-// Fills in all but `seconds`.
+// Fills in `loop_seconds` and `overheads`.
 LC_MUST_CHECK struct lc_error *lc_timesheet_book(const struct lc_timesheet *sheet,
                                                  const struct lc_profile *profile,
                                                  struct lc_arena *arena, struct lc_lap *lap);
-// Adds the time to the place with that name, which it returns.
-struct lc_overhead *lc_overheads_add(struct lc_overheads *overheads, struct lc_overhead overhead,
-                                     struct lc_arena *arena);
+// Adds the time to the entry with that name.
+void lc_overheads_add(struct lc_overheads *overheads, struct lc_overhead overhead,
+                      struct lc_arena *arena);

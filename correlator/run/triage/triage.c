@@ -9,8 +9,7 @@
 enum { USUAL_ROUNDS = 6, MOST_ROUNDS = 40, MODEL_ROUNDS = 4 };
 
 static const double race_seconds = 20;
-static const double gated_coverage = 5; // percent, unless the user selects loops
-static const double brief_run = 0.02;   // seconds
+static const double brief_run = 0.02; // seconds
 
 static struct lc_error *prepare_builds(struct lc_triage *triage) {
   struct lc_bench *bench = &triage->bench;
@@ -26,7 +25,7 @@ static struct lc_error *prepare_builds(struct lc_triage *triage) {
   const struct lc_program *base = &triage->builds[LC_SIDE_BASE],
                           *new = &triage->builds[LC_SIDE_NEW];
   LC_TRY(lc_programs_are_alike(base, new, &triage->has_same_code));
-  if (triage->has_same_code && base->tree)
+  if (triage->has_same_code && base->tree && !lc_text_equal(base->command, new->command))
     lc_notes_add(bench->notes, "both builds have the same code; see that --build uses $CC and "
                                "$CFLAGS, and rebuilds all");
   if (bench->samples && !(base->module.profiled && base->module.profiled->sample_count) &&
@@ -89,22 +88,4 @@ void lc_triage_deinit(struct lc_triage *triage) {
   LC_EACH_SIDE (side)
     lc_program_deinit(&triage->builds[side]);
   lc_bench_deinit(&triage->bench);
-}
-
-bool lc_triage_exceeds(const struct lc_triage *triage, double percent) {
-  const struct lc_diff_options *selection = &triage->bench.setup->selection;
-  bool is_selective = selection->only.count || selection->least_coverage;
-  double limit = 1 + percent / 100;
-  bool run_exceeds = triage->whole_verdict == LC_VERDICT_SLOWER && triage->whole.ratio > limit;
-  if (run_exceeds && !is_selective && triage->basis != LC_BASIS_MODEL)
-    return true;
-  if (!run_exceeds && triage->basis == LC_BASIS_RUN_TIMES)
-    return false;
-  LC_EACH (pair, triage->diff.pairs) {
-    double ratio = triage->basis == LC_BASIS_LOOP_TIMES ? pair->measured.ratio : pair->ratio;
-    if (pair->verdict == LC_VERDICT_SLOWER && !pair->never_ran && ratio > limit &&
-        (is_selective || !(pair->coverage < gated_coverage)))
-      return true;
-  }
-  return false;
 }

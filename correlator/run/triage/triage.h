@@ -36,7 +36,7 @@ void lc_triage_deinit(struct lc_triage *triage);
 // The smallest change to the new build that closed the pair's gap, or NULL.
 const struct lc_trial *lc_triage_workaround(const struct lc_triage *triage,
                                             const struct lc_pair *pair);
-// Whether the run, or a loop that matters, slowed by more than so many percent.
+// gate.c: whether the run, or a loop that matters, slowed by more than so many percent.
 bool lc_triage_exceeds(const struct lc_triage *triage, double percent);
 
 // judgement.c: sets `diff`, `loop_times` and `modelled_ratio`.

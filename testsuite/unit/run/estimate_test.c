@@ -73,6 +73,18 @@ static void a_loss_only_under_load_is_unknown(void **state) {
   assert_int_equal(lc_estimate_verdict(&estimate), LC_VERDICT_UNKNOWN);
 }
 
+static void a_gate_may_be_finer_than_a_verdict(void **state) {
+  (void)state;
+  const double first[] = {1, 1, 1, 1}, steady[] = {1.04, 1.04, 1.041, 1.039};
+  const double shaky[] = {1.01, 1.07, 1.02, 1.06};
+  struct lc_estimate estimate = lc_estimate_ratio(first, steady, LC_COUNT_OF(first));
+  assert_int_equal(lc_estimate_verdict(&estimate), LC_VERDICT_SAME);
+  assert_true(lc_estimate_exceeds(&estimate, 1.02));
+  assert_false(lc_estimate_exceeds(&estimate, 1.05));
+  estimate = lc_estimate_ratio(first, shaky, LC_COUNT_OF(first));
+  assert_false(lc_estimate_exceeds(&estimate, 1.02));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(noise_is_no_regression),
@@ -80,6 +92,7 @@ int main(void) {
       cmocka_unit_test(one_bad_round_is_set_aside),
       cmocka_unit_test(the_interval_is_students),
       cmocka_unit_test(a_loss_only_under_load_is_unknown),
+      cmocka_unit_test(a_gate_may_be_finer_than_a_verdict),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
