@@ -23,6 +23,7 @@ config.substitutions += [
     ("%tools", os.path.join(config.build_dir, "testsuite")),
     ("%root", config.source_dir),
     ("%build", config.build_dir),
+    ("%validate", os.path.join(config.test_source_root, "commands/Inputs/validate.py")),
 ]
 if config.has_plugin:
     config.available_features.add("plugin-built")
