@@ -3,6 +3,7 @@
 #include "run/replay/emulator.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
@@ -10,7 +11,7 @@
 #include <unistd.h>
 
 // An unprivileged user may lock 512 KiB for each CPU, and each process 8 MiB beyond that.
-enum { MOST_RING_PAGES = 128, LEAST_RING_PAGES = 8, PAGES_FOR_ALL_RINGS = 1024 };
+enum { MOST_RING_PAGES = 128, LEAST_RING_PAGES = 4, PAGES_FOR_ALL_RINGS = 1024 };
 enum { LONGEST_CHAIN = 32 };
 static const double first_clock_share = 0.5453;
 
@@ -112,7 +113,13 @@ struct lc_error *lc_clocks_init(struct lc_clocks *clocks, int pid, unsigned freq
   *clocks = (struct lc_clocks){.attributes = attributes_for(frequency, for_replays),
                                .seconds_per_sample = 1.0 / frequency};
   size_t cpus = (size_t)sysconf(_SC_NPROCESSORS_CONF), pages = MOST_RING_PAGES;
-  while (pages > LEAST_RING_PAGES && pages * cpus > PAGES_FOR_ALL_RINGS)
+  size_t least_pages = LEAST_RING_PAGES;
+  // A rank that is bound to a core may still leave it, but a node cannot spare it large rings
+  // there.
+  cpu_set_t usual;
+  bool is_bound = sched_getaffinity(pid, sizeof usual, &usual) == 0;
+  while (pages > LEAST_RING_PAGES &&
+         pages * (is_bound ? (size_t)CPU_COUNT(&usual) : cpus) > PAGES_FOR_ALL_RINGS)
     pages /= 2;
   allow_open_files(2 * cpus);
   for (int cpu = 0; cpu < (int)cpus; cpu++) {
@@ -121,7 +128,7 @@ struct lc_error *lc_clocks_init(struct lc_clocks *clocks, int pid, unsigned freq
       continue;
     if (event < 0)
       return refusal(errno);
-    LC_TRY(add_ring(clocks, event, &pages));
+    LC_TRY(add_ring(clocks, event, is_bound && !CPU_ISSET(cpu, &usual) ? &least_pages : &pages));
     LC_TRY(add_second_clock(clocks, pid, cpu, frequency));
   }
   return clocks->rings.count ? NULL : refusal(ENODEV);
