@@ -164,6 +164,20 @@ static void take_name(struct lc_collector *collector, const struct lc_perf_event
   }
 }
 
+// A process that opens and closes libraries maps the same addresses again and again. If that does
+// not free half of the list, the oldest go too: their samples are better unknown than misplaced.
+static void forget_hidden_mappings(struct lc_sampled_process *process, struct lc_arena *arena) {
+  const struct lc_sampled_process old = *process;
+  process->mappings = (__typeof__(process->mappings)){0};
+  LC_EACH (mapping, old.mappings)
+    if (mapping == old.mappings.items || lc_mapping_at(&old, mapping->range.start) == mapping)
+      LC_PUSH(arena, &process->mappings, *mapping);
+  size_t count = process->mappings.count, kept = LC_MIN(count, MOST_MAPPINGS / 2);
+  struct lc_mapping *items = process->mappings.items;
+  memmove(items + 1, items + 1 + count - kept, (kept - 1) * sizeof *items);
+  process->mappings.count = kept;
+}
+
 static void take_mapping(struct lc_collector *collector, const struct lc_perf_event *event) {
   struct lc_sampled_process *process = lc_collector_process(collector, event->pid);
   bool is_anonymous = lc_text_starts_with(event->name, "//") ||
@@ -176,7 +190,9 @@ static void take_mapping(struct lc_collector *collector, const struct lc_perf_ev
   const struct lc_mapping *known = lc_mapping_at(process, event->range.start);
   if (is_anonymous && known && known->file == mapping.file && known->range.end >= event->range.end)
     return;
-  if (event->range.start < event->range.end && process->mappings.count < MOST_MAPPINGS)
+  if (process->mappings.count == MOST_MAPPINGS)
+    forget_hidden_mappings(process, collector->arena);
+  if (event->range.start < event->range.end)
     LC_PUSH(collector->arena, &process->mappings, mapping);
 }
 

@@ -1,7 +1,8 @@
 """Writes a perf.data for loops.s to stdout: perf_data.py PROGRAM [EVENT].
 
 A parent maps the program and forks. Its child has 30 samples of 1 ms in the loop, and itself 10 in
-the kernel. The records are out of order, as those of several CPUs are.
+the kernel. The records are out of order, as those of several CPUs are. $EARLIER_MAPPINGS
+other files were at the same address before.
 """
 
 import os
@@ -34,6 +35,8 @@ def main() -> None:
         *(sample(USER, 2, BASE + 0x10, 100 + time) for time in range(30)),
         *(sample(KERNEL, 1, 0xFFFF << 48, 100 + time) for time in range(10)),
         stamped(FORK, struct.pack("IIIIQ", 2, 1, 2, 1, 20), 20),
+        *(stamped(MMAP, struct.pack("IIQQQ", 1, 1, BASE, 0x1000, 0) + b"/gone\0", 5)
+          for _ in range(int(os.environ.get("EARLIER_MAPPINGS", 0)))),
         stamped(MMAP, struct.pack("IIQQQ", 1, 1, BASE, 0x1000, TEXT_OFFSET) + path, 10),
     ])
     attributes = struct.pack("IIQQQQQ32x", 1, 64, event, 1, IP_TID_TIME_PERIOD, 0, SAMPLE_ID_ALL)
