@@ -17,13 +17,19 @@ static const struct lc_result *result_of(const struct lc_diff *diff, enum lc_sid
 
 // Which nests to study
 
+// As nearly as JSON keeps them. Two that are not known agree.
+static bool agree(double a, double b) {
+  return fabs(a - b) < 1e-4 || (isnan(a) && isnan(b));
+}
+
 static bool cost_the_same(const struct lc_loop_result *a, const struct lc_loop_result *b) {
   return a->shape.factor == b->shape.factor && a->roles == b->roles &&
-         a->cost.cycles == b->cost.cycles && a->cost.least_cycles == b->cost.least_cycles &&
-         a->cost.most_cycles == b->cost.most_cycles && a->is_innermost == b->is_innermost &&
-         a->cost.mix.placement_cycles == b->cost.mix.placement_cycles &&
-         a->cost.mix.branches == b->cost.mix.branches && !a->cost.unmodelled.count &&
-         !b->cost.unmodelled.count;
+         a->is_innermost == b->is_innermost && !a->cost.unmodelled.count &&
+         !b->cost.unmodelled.count && agree(a->cost.cycles, b->cost.cycles) &&
+         agree(a->cost.least_cycles, b->cost.least_cycles) &&
+         agree(a->cost.most_cycles, b->cost.most_cycles) &&
+         agree(a->cost.mix.placement_cycles, b->cost.mix.placement_cycles) &&
+         agree(a->cost.mix.branches, b->cost.mix.branches);
 }
 
 static bool seems_unchanged(const struct lc_pair *pair) {
@@ -33,7 +39,9 @@ static bool seems_unchanged(const struct lc_pair *pair) {
   for (size_t at = 0; at < base->loops.count; at++)
     if (!cost_the_same(base->loops.items[at], new->loops.items[at]))
       return false;
-  return base->cycles_per_iteration == new->cycles_per_iteration || base->fate == LC_FATE_DELETED;
+  // Without binary loops or a figure, only the code can tell.
+  return agree(base->cycles_per_iteration, new->cycles_per_iteration) &&
+         (base->loops.count || !isnan(base->cycles_per_iteration) || base->fate == LC_FATE_DELETED);
 }
 
 static bool needs_study(const struct lc_nest *nest, const struct lc_diff_options *options) {

@@ -128,6 +128,11 @@ double lc_member_trips(const struct lc_member *member, enum lc_side side) {
   return count ? (double)count : LC_MANY_TRIPS;
 }
 
+bool lc_member_has_course(const struct lc_member *member) {
+  return member->nest->is_reordered ||
+         (!member->inside[LC_SIDE_BASE].count && !member->inside[LC_SIDE_NEW].count);
+}
+
 const struct lc_loop_result *lc_widest_main(const struct lc_source_loop_result *source_loop) {
   const struct lc_loop_result *main = NULL;
   LC_EACH (loop, source_loop->loops)

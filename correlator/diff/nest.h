@@ -60,5 +60,9 @@ uint64_t lc_member_trip_count(const struct lc_member *member, enum lc_side side)
 // The same, with LC_MANY_TRIPS for an unknown one.
 double lc_member_trips(const struct lc_member *member, enum lc_side side);
 
+// Whether it is costed with its guards and tails. Only an innermost loop is, and both sides must be
+// costed in the same way.
+bool lc_member_has_course(const struct lc_member *member);
+
 // Of a source loop's main loops, the one with the largest factor; NULL if it has none.
 const struct lc_loop_result *lc_widest_main(const struct lc_source_loop_result *source_loop);

@@ -7,6 +7,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { CALL_CYCLES = 4 };
+
 // The share of a loop's cycles that it would take wherever it lay.
 static double share_anywhere(const struct lc_loop_result *loop) {
   return 1 - loop->cost.mix.placement_cycles / loop->cost.cycles;
@@ -95,6 +97,14 @@ static void describe_main(struct lc_portrait *portrait, const struct lc_loop_res
   portrait->hidden_callees = portrait->callees;
 }
 
+// The routine's own cycles are added later.
+static void describe_call(struct lc_portrait *portrait, const char *routine, double unit,
+                          struct lc_arena *arena) {
+  LC_PUSH(arena, &portrait->callees, routine);
+  portrait->hidden_callees = portrait->callees;
+  portrait->cycles = fmax(portrait->cycles, CALL_CYCLES / unit);
+}
+
 static struct lc_portrait blank_portrait(void) {
   struct lc_portrait portrait = {.without_control = NAN, .without_all = NAN, .path_spread = {1, 1}};
   for (enum lc_trait trait = 0; trait < LC_TRAIT_COUNT; trait++)
@@ -114,7 +124,8 @@ struct lc_portrait lc_portrait_from_result(const struct lc_nest *nest, enum lc_s
     if (!loop || (!loop->loops.count && lc_member_is_hosted(*member, side)))
       continue;
     double iterations = lc_member_entries(*member, side) * lc_member_trips(*member, side) / unit;
-    double cycles = iterations * cycles_per_iteration(loop, lc_member_trip_count(*member, side));
+    uint64_t trip_count = lc_member_has_course(*member) ? lc_member_trip_count(*member, side) : 0;
+    double cycles = iterations * cycles_per_iteration(loop, trip_count);
     portrait.cycles += cycles;
     portrait.steady_cycles += iterations * cycles_per_iteration(loop, 0);
     const struct lc_loop_result *main = lc_widest_main(loop);
@@ -127,6 +138,9 @@ struct lc_portrait lc_portrait_from_result(const struct lc_nest *nest, enum lc_s
   if (hottest)
     describe_main(&portrait, lc_widest_main(lc_member_loop(hottest, side)),
                   lc_member_trip_count(hottest, side), arena);
+  const struct lc_source_loop_result *lead = lc_member_loop(nest->lead, side);
+  if (lead->fate == LC_FATE_LIBCALL && lead->library_call && !portrait.callees.count)
+    describe_call(&portrait, lead->library_call, unit, arena);
   portrait.cycles = portrait.cycles > 0 ? portrait.cycles : NAN;
   return portrait;
 }

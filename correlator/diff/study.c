@@ -33,19 +33,24 @@ static double unit_of(const struct lc_nest *nest, enum lc_side side) {
   return unit;
 }
 
-// The bytes that one iteration moves, by the statement; at least one.
-static double bytes_per_iteration(const struct lc_instance *instance) {
+// The bytes that one iteration moves, by the statement as either side knows it; at least one.
+static double bytes_per_iteration(struct lc_reader *readers, const struct lc_member *member) {
   double bytes = 1;
-  LC_EACH (access, instance->source->accesses)
-    bytes = fmax(bytes, access->element_bytes);
+  LC_EACH_SIDE (side) {
+    struct lc_reading *reading;
+    const struct lc_instance *instance = lc_member_instance(&readers[side], member, side, &reading);
+    if (instance)
+      LC_EACH (access, instance->source->accesses)
+        bytes = fmax(bytes, access->element_bytes);
+  }
   return bytes;
 }
 
 // The C library's memset and its kin start within a few cycles, and then move a vector in one or
 // two.
-static void bound_library_call(struct lc_portrait *portrait, const struct lc_instance *instance,
-                               double trips, const struct lc_cpu *cpu) {
-  double bytes = bytes_per_iteration(instance), vector_bytes = cpu->vector_bits / 8.0;
+static void bound_library_call(struct lc_portrait *portrait, double bytes, double trips,
+                               const struct lc_cpu *cpu) {
+  double vector_bytes = cpu->vector_bits / 8.0;
   if (portrait->hidden_callees.count == 1)
     portrait->hidden = (struct lc_cycle_span){4 / trips + bytes / vector_bytes / 2,
                                               16 / trips + bytes / fmin(vector_bytes, 32) * 2};
@@ -59,8 +64,9 @@ static bool flushes_denormals(const struct lc_image *image) {
   return false;
 }
 
-static void add_surroundings(struct lc_portrait *portrait, struct lc_reader *reader,
+static void add_surroundings(struct lc_portrait *portrait, struct lc_reader *readers,
                              const struct lc_nest *nest, enum lc_side side) {
+  const struct lc_module *module = readers[side].analyst.module;
   double unit = unit_of(nest, side), fallbacks = 0;
   LC_EACH (member, nest->members) {
     portrait->inner_cycles +=
@@ -73,14 +79,11 @@ static void add_surroundings(struct lc_portrait *portrait, struct lc_reader *rea
   const struct lc_source_loop_result *lead = lc_member_loop(nest->lead, side);
   portrait->is_straight = lead->fate == LC_FATE_UNROLLED;
   portrait->is_library_call = lead->fate == LC_FATE_LIBCALL;
-  struct lc_reading *reading;
-  const struct lc_instance *instance = lc_member_instance(reader, nest->lead, side, &reading);
-  if (instance && portrait->is_library_call)
-    bound_library_call(portrait, instance, lc_member_trips(nest->lead, side),
-                       reader->analyst.module->cpu);
-  if (reader->analyst.module->image && portrait->has_float_arithmetic)
-    portrait->traits.of[LC_TRAIT_FLUSHES_DENORMALS] =
-        flushes_denormals(reader->analyst.module->image);
+  if (portrait->is_library_call)
+    bound_library_call(portrait, bytes_per_iteration(readers, nest->lead),
+                       lc_member_trips(nest->lead, side), module->cpu);
+  if (module->image && portrait->has_float_arithmetic)
+    portrait->traits.of[LC_TRAIT_FLUSHES_DENORMALS] = flushes_denormals(module->image);
 }
 
 // The widest arithmetic among an unrolled loop's instructions.
@@ -196,7 +199,7 @@ void lc_nest_study(struct lc_nest *nest, struct lc_reader *readers, struct lc_ar
   LC_EACH_SIDE (side) {
     workloads[side] = lc_workload_of(&readers[side], nest, side, 0);
     study->sides[side] = paint(readers, nest, side, &workloads[side], arena);
-    add_surroundings(&study->sides[side], &readers[side], nest, side);
+    add_surroundings(&study->sides[side], readers, nest, side);
     study->best_case[side] = study->worst_case[side] = study->sides[side].cycles;
   }
   if (!has_code(readers)) {

@@ -92,9 +92,7 @@ static struct lc_cycle_span hidden_cycles(const struct lc_portrait *own,
   struct lc_cycle_span span = own->hidden;
   if (!call_the_same(own, other))
     return span;
-  if (own->is_library_call && other->is_library_call)
-    span.least = span.most = fmax(span.most, other->hidden.most);
-  span.least = fmax(span.least, least_common_share * span.most);
+  span.least = fmax(span.least, (own->is_library_call ? 1 : least_common_share) * span.most);
   return span;
 }
 

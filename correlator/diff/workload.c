@@ -137,12 +137,6 @@ static double add_course(struct builder *builder, const struct lc_course *course
   return entries * dealt.cycles;
 }
 
-// Only such a loop has a course, and both sides must be costed in the same way.
-static bool is_innermost(const struct lc_member *member) {
-  return member->nest->is_reordered ||
-         (!member->inside[LC_SIDE_BASE].count && !member->inside[LC_SIDE_NEW].count);
-}
-
 // An outer loop that was vectorized or unrolled around one copy of an inner loop makes each
 // iteration of that copy do the work of several entries.
 static double jam_of(const struct lc_reading *reading, const struct lc_copy *copy) {
@@ -164,7 +158,7 @@ static void add_version(struct builder *builder, const struct lc_copy *copy, dou
   double factor = copy->shape.factor ? copy->shape.factor : NAN;
   double steady = iterations * builder->reading->timed[loop].cycles / factor;
   struct lc_course course = {0};
-  if (builder->trips.count && is_innermost(builder->member) &&
+  if (builder->trips.count && lc_member_has_course(builder->member) &&
       !builder->reading->cfg.loops.items[loop].children.count)
     course = lc_course_of(&builder->reading->match, copy, builder->reading->timed, builder->arena);
   if (!course.pieces.count && copy->shape.factor)
