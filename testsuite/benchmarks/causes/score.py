@@ -11,13 +11,13 @@ from pathlib import Path
 
 from pairs import Answer, Pair, Program, diff, output, read_pairs
 
-PROFILED_BATCH_SECONDS = 0.03
+PROFILED_BATCH_SECONDS = 0.08
 
 
-def record(loopcorr: str, build: Path) -> list[object]:
+def record(loopcorr: str, build: Path, calls: int) -> list[object]:
     profile = build.with_suffix(".profile")
     if not profile.exists():
-        output(loopcorr, "record", "-o", profile, "--", build, PROFILED_BATCH_SECONDS)
+        output(loopcorr, "record", "-o", profile, "--", build, calls)
     return ["--profile", profile]
 
 
@@ -29,7 +29,8 @@ def ask(pair: Pair, program: Program, options: argparse.Namespace) -> Answer:
         base = base.with_suffix(".json")
         base.write_text(saved)
     elif options.profile:
-        inputs = record(options.loopcorr, base) + record(options.loopcorr, new)
+        calls = 1 + int(PROFILED_BATCH_SECONDS / program.seconds[1][0])
+        inputs = record(options.loopcorr, base, calls) + record(options.loopcorr, new, calls)
     return program.answer(0, diff(options.loopcorr, base, new, *inputs))
 
 
