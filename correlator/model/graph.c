@@ -9,6 +9,7 @@ struct builder {
   struct lc_graph *graph;
   const struct lc_cost *costs;    // for each step
   uint32_t writers[LC_REG_COUNT]; // operations
+  double bypasses[LC_REG_COUNT];  // of what computed each value, through any eliminated moves
 };
 
 static bool is_call(const struct lc_insn *insn) {
@@ -104,8 +105,8 @@ static void wait_for(struct builder *builder, uint32_t to, lc_reg reg, enum lc_c
   const struct lc_cost *cost = &builder->costs[op->step];
   if (reg == cost->accumulator && builder->costs[writer->step].accumulator)
     edge.latency = fmax(1, edge.latency - cost->accumulator_lead);
-  if (!cost->bypass && op->latency > 0 && writer->kind == LC_OP_KIND_COMPUTE)
-    edge.latency += builder->costs[writer->step].bypass;
+  if (!cost->bypass && op->latency > 0)
+    edge.latency += builder->bypasses[reg];
   if (reg == LC_REG_FLAGS || reg == LC_REG_CARRY)
     edge.latency += cost->flags_delay;
   LC_PUSH(builder->graph->arena, &op->edges, edge);
@@ -144,8 +145,14 @@ static void note_writes(struct builder *builder, uint32_t step) {
   uint32_t last = bundle->first_op + bundle->op_count - 1, result = last;
   while (result > bundle->first_op && graph->ops.items[result].kind >= LC_OP_KIND_STORE)
     result--;
-  for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->writes, reg));)
+  const struct lc_cost *cost = &builder->costs[step];
+  double bypass = insn->is_register_move && !cost->latency
+                      ? builder->bypasses[lc_regs_next(insn->reads, LC_REG_NONE)]
+                      : cost->bypass;
+  for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->writes, reg));) {
     builder->writers[reg] = reg == insn->writes_back ? last : result;
+    builder->bypasses[reg] = reg == insn->writes_back ? 0 : bypass;
+  }
 }
 
 static void connect_registers(struct lc_graph *graph, const struct lc_cost *costs) {
