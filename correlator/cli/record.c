@@ -60,7 +60,7 @@ static const struct argp_option options[] = {
      "Where to write the profile (default: " LC_DEFAULT_PROFILE
      "); under mpirun or srun, each rank writes FILE.RANK",
      0},
-    {"frequency", 'F', "N", 0, "Samples per CPU second (default: 600; 2000 if thorough)", 0},
+    {"frequency", 'F', "N", 0, "Samples per CPU second (default: 400; 2000 if thorough)", 0},
     {"thorough", OPTION_THOROUGH, NULL, 0,
      "Spend up to a quarter of a core on trip counts and branches, for short runs or many loops",
      0},

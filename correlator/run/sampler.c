@@ -14,7 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { LIGHT_FREQUENCY = 600, THOROUGH_FREQUENCY = 2000 };
+enum { LIGHT_FREQUENCY = 400, THOROUGH_FREQUENCY = 2000 };
 // In milliseconds. A light sampler starts brisk too, in case the run is short.
 enum { BRISK_NAP = 4, LIGHT_NAP = 25, BRISK_SAMPLES = 32, IDLE_NAP = 250 };
 

@@ -16,7 +16,7 @@ enum { MOST_WATCHES = 4 };
 enum { SHORTEST_PAIR = 200000, LONGEST_PAIR = 700000, FAILED_PACES_TO_SPARE = 4 };
 
 // However little credit is left, a stratum is replayed once it has waited for this many samples.
-enum { LONGEST_WAIT = 24 };
+enum { LONGEST_WAIT = 20 };
 // A function is decoded once it has had one in so many samples.
 enum { SAMPLES_PER_PATIENCE = 1000 };
 
@@ -29,7 +29,7 @@ struct budget {
   size_t hits, watches_per_replay;
 };
 
-static const struct budget light = {0.012, 0.006, 0.02, 4000, 2, 1, 48, 2};
+static const struct budget light = {0.012, 0.005, 0.02, 4000, 2, 1, 48, 2};
 static const struct budget thorough = {0.05, 0.25, INFINITY, 16000, 0, 4, 192, MOST_WATCHES};
 
 struct lc_inspector {

@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent / "steady.c"
-MODES = {"default": [], "--no-trip-counts": ["--no-trip-counts"], "--thorough": ["--thorough"]}
+MODES = ["", "--no-trip-counts", "--thorough"]
 
 
 def cpu_seconds(command: list[str]) -> float:
@@ -29,6 +29,7 @@ def main() -> None:
     parser.add_argument("loopcorr")
     parser.add_argument("command", nargs="*", help="after --; default: steady.c")
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--modes", type=int, default=len(MODES), help="how many of them to time")
     options = parser.parse_args()
     os.environ["OMP_WAIT_POLICY"] = "passive"  # spinning would count as work
     with tempfile.TemporaryDirectory() as folder:
@@ -36,12 +37,13 @@ def main() -> None:
         if not options.command:
             subprocess.run(["clang-19", "-O2", "-fopenmp", SOURCE, "-o", *work], check=True)
         record = [options.loopcorr, "record", "--quiet", "--output", f"{folder}/profile"]
-        commands = [work, *([*record, *flags, "--", *work] for flags in MODES.values())]
+        modes = MODES[:options.modes]
+        commands = [work, *([*record, *mode.split(), "--", *work] for mode in modes)]
         rounds = [[cpu_seconds(command) for command in commands] for _ in range(options.rounds)]
     alone, *recorded = map(min, zip(*rounds))
     print(f"{'alone':18}{alone:6.2f} s")
-    for mode, seconds in zip(MODES, recorded):
-        print(f"{mode:18}{100 * (seconds / alone - 1):+6.1f}%")
+    for mode, seconds in zip(modes, recorded):
+        print(f"{mode or 'default':18}{100 * (seconds / alone - 1):+6.1f}%")
 
 
 if __name__ == "__main__":
