@@ -85,7 +85,7 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   LC_TRY(lc_calibration_init(&calibration, base, lc_calibration_host_bits()));
 
   int shown = -1;
-  lc_readings_take(&calibration.readings, options.seconds, show_progress, &shown);
+  lc_probe_readings_take(&calibration.readings, options.seconds, show_progress, &shown);
   show_progress(1, &shown);
   lc_calibration_conclude(&calibration);
   LC_CLEANUP(lc_output_deinit) struct lc_output output;

@@ -35,8 +35,8 @@ static struct lc_error *choose_flag(const char *compiler, struct lc_invocation *
                  : lc_error_format("loopcorr.so is not beside this program; build it, or name the "
                                    "compiler with --cc to get flags that need no plugin");
   }
-  struct lc_recording recording;
-  if (!lc_recording_for(compiler, &invocation->arena, &recording))
+  struct lc_decision_source recording;
+  if (!lc_decision_source_of(compiler, &invocation->arena, &recording))
     return lc_error_format(
         "'%s' does not run as a clang or a GCC; give --cc a compiler's name or path", compiler);
   if (recording.is_clang && !recording.has_plugin)

@@ -54,13 +54,13 @@ static const char *unknown_name(const struct search *search, const char *name,
 
 static struct lc_error *load_file(const struct search *search, const char *file,
                                   struct lc_cpu *cpu) {
-  struct lc_node root;
+  struct lc_yaml root;
   LC_TRY(lc_layers_read(file, &cpu->arena, &root));
-  const struct lc_node *name = lc_node_find(&root, "name");
+  const struct lc_yaml *name = lc_yaml_find(&root, "name");
   if (!name)
-    return lc_node_error(&root, "name: missing; give LLVM's name for the CPU, or a `base` model");
+    return lc_yaml_error(&root, "name: missing; give LLVM's name for the CPU, or a `base` model");
   if (!identify(search, name->text, cpu))
-    return lc_node_error(name, "%s", unknown_name(search, name->text, &cpu->arena));
+    return lc_yaml_error(name, "%s", unknown_name(search, name->text, &cpu->arena));
   cpu->title = file;
   cpu->has_model_file = true;
   lc_tables_open(cpu);

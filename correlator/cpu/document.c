@@ -17,15 +17,15 @@ struct reader {
   struct lc_arena *arena;
 };
 
-struct lc_node *lc_node_find(const struct lc_node *map, const char *key) {
-  if (map && map->kind == LC_NODE_MAP)
+struct lc_yaml *lc_yaml_find(const struct lc_yaml *map, const char *key) {
+  if (map && map->kind == LC_YAML_MAP)
     LC_EACH (child, *map)
       if (lc_text_equal(child->key, key))
         return child;
   return NULL;
 }
 
-struct lc_error *lc_node_error(const struct lc_node *node, const char *format, ...) {
+struct lc_error *lc_yaml_error(const struct lc_yaml *node, const char *format, ...) {
   LC_SCRATCH(scratch);
   va_list values;
   va_start(values, format);
@@ -62,20 +62,20 @@ static const char *scalar_text(const struct reader *reader) {
   return lc_arena_strdup(reader->arena, (const char *)reader->event.data.scalar.value);
 }
 
-static struct lc_error *read_node(struct reader *reader, unsigned depth, struct lc_node *node);
+static struct lc_error *read_node(struct reader *reader, unsigned depth, struct lc_yaml *node);
 
-static struct lc_error *read_child(struct reader *reader, unsigned depth, struct lc_node *parent) {
-  struct lc_node child = {
+static struct lc_error *read_child(struct reader *reader, unsigned depth, struct lc_yaml *parent) {
+  struct lc_yaml child = {
       .file = reader->name, .line = reader->event.start_mark.line + 1, .key = parent->key};
   if (parent->count == MAX_CHILDREN)
-    return lc_node_error(parent, "has more than %d entries", MAX_CHILDREN);
-  if (parent->kind == LC_NODE_MAP) {
+    return lc_yaml_error(parent, "has more than %d entries", MAX_CHILDREN);
+  if (parent->kind == LC_YAML_MAP) {
     if (reader->event.type != YAML_SCALAR_EVENT)
-      return lc_node_error(&child, "expected a key");
+      return lc_yaml_error(&child, "expected a key");
     child.key = scalar_text(reader);
-    const struct lc_node *earlier = lc_node_find(parent, child.key);
+    const struct lc_yaml *earlier = lc_yaml_find(parent, child.key);
     if (earlier)
-      return lc_node_error(&child, "already given on line %zu", earlier->line);
+      return lc_yaml_error(&child, "already given on line %zu", earlier->line);
     LC_TRY(advance(reader));
   }
   LC_TRY(read_node(reader, depth + 1, &child));
@@ -84,16 +84,16 @@ static struct lc_error *read_child(struct reader *reader, unsigned depth, struct
 }
 
 // Starts at the node's first event, and stops at its last.
-static struct lc_error *read_node(struct reader *reader, unsigned depth, struct lc_node *node) {
+static struct lc_error *read_node(struct reader *reader, unsigned depth, struct lc_yaml *node) {
   yaml_event_type_t type = reader->event.type;
   node->text = type == YAML_SCALAR_EVENT ? scalar_text(reader) : "";
   if (type == YAML_SCALAR_EVENT)
     return NULL;
   if (type == YAML_ALIAS_EVENT)
-    return lc_node_error(node, "aliases are not supported; quote text that starts with *");
+    return lc_yaml_error(node, "aliases are not supported; quote text that starts with *");
   if (depth > MAX_DEPTH)
-    return lc_node_error(node, "is nested too deeply");
-  node->kind = type == YAML_MAPPING_START_EVENT ? LC_NODE_MAP : LC_NODE_LIST;
+    return lc_yaml_error(node, "is nested too deeply");
+  node->kind = type == YAML_MAPPING_START_EVENT ? LC_YAML_MAP : LC_YAML_LIST;
   while (true) {
     LC_TRY(advance(reader));
     if (reader->event.type == YAML_MAPPING_END_EVENT ||
@@ -103,14 +103,14 @@ static struct lc_error *read_node(struct reader *reader, unsigned depth, struct 
   }
 }
 
-static struct lc_error *read_root(struct reader *reader, struct lc_node *root) {
-  *root = (struct lc_node){.file = reader->name, .line = 1};
+static struct lc_error *read_root(struct reader *reader, struct lc_yaml *root) {
+  *root = (struct lc_yaml){.file = reader->name, .line = 1};
   do
     LC_TRY(advance(reader));
   while (reader->event.type == YAML_STREAM_START_EVENT ||
          reader->event.type == YAML_DOCUMENT_START_EVENT);
   if (reader->event.type != YAML_MAPPING_START_EVENT)
-    return lc_node_error(root, "not a CPU model: expected keys such as `format: 1`%s",
+    return lc_yaml_error(root, "not a CPU model: expected keys such as `format: 1`%s",
                          hint(reader));
   LC_TRY(read_node(reader, 0, root));
   do
@@ -123,7 +123,7 @@ static struct lc_error *read_root(struct reader *reader, struct lc_node *root) {
 }
 
 struct lc_error *lc_document_read(FILE *file, const char *name, struct lc_arena *arena,
-                                  struct lc_node *root) {
+                                  struct lc_yaml *root) {
   LC_SCRATCH(scratch);
   char *bytes = LC_NEW(&scratch, char, MAX_BYTES + 1);
   size_t size = fread(bytes, 1, MAX_BYTES + 1, file);

@@ -6,24 +6,24 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-enum lc_node_kind { LC_NODE_TEXT, LC_NODE_LIST, LC_NODE_MAP };
+enum lc_yaml_kind { LC_YAML_TEXT, LC_YAML_LIST, LC_YAML_MAP };
 
-struct lc_node {
-  enum lc_node_kind kind;
+struct lc_yaml {
+  enum lc_yaml_kind kind;
   const char *file;
   size_t line;
   const char *key;                 // its own, or that of the list that it is in
   const char *text;                // empty for a list or map
-  LC_ARRAY_FIELDS(struct lc_node); // its children
+  LC_ARRAY_FIELDS(struct lc_yaml); // its children
 };
 
 // The document must be a map. `name` is for messages, and must outlive the tree.
 LC_MUST_CHECK struct lc_error *lc_document_read(FILE *file, const char *name,
-                                                struct lc_arena *arena, struct lc_node *root);
+                                                struct lc_arena *arena, struct lc_yaml *root);
 
 // NULL if `map` is NULL or has no such key.
-struct lc_node *lc_node_find(const struct lc_node *map, const char *key);
+struct lc_yaml *lc_yaml_find(const struct lc_yaml *map, const char *key);
 // "FILE:LINE: KEY: ..."
 __attribute__((returns_nonnull))
-LC_MUST_CHECK LC_PRINTF(2, 3) struct lc_error *lc_node_error(const struct lc_node *node,
+LC_MUST_CHECK LC_PRINTF(2, 3) struct lc_error *lc_yaml_error(const struct lc_yaml *node,
                                                              const char *format, ...);

@@ -12,12 +12,12 @@ enum { MAX_CYCLES = 1000, MAX_WIDTH = 64, MAX_ENTRIES = 4096, MAX_BITS = 2048 };
 
 struct context {
   struct lc_cpu *cpu;
-  const struct lc_node *groups;
+  const struct lc_yaml *groups;
 };
 
 struct field;
 typedef struct lc_error *field_reader(const struct context *context, const struct field *field,
-                                      const struct lc_node *node, void *to);
+                                      const struct lc_yaml *node, void *to);
 
 struct field {
   const char *key;
@@ -27,81 +27,81 @@ struct field {
   const struct field *fields; // of a section
 };
 
-static struct lc_error *expect(const struct lc_node *node, enum lc_node_kind kind) {
-  static const char *const names[] = {[LC_NODE_LIST] = "a list",
-                                      [LC_NODE_MAP] = "keys with values"};
-  return node->kind == kind ? NULL : lc_node_error(node, "expected %s", names[kind]);
+static struct lc_error *expect(const struct lc_yaml *node, enum lc_yaml_kind kind) {
+  static const char *const names[] = {[LC_YAML_LIST] = "a list",
+                                      [LC_YAML_MAP] = "keys with values"};
+  return node->kind == kind ? NULL : lc_yaml_error(node, "expected %s", names[kind]);
 }
 
 // Values
 
-static struct lc_error *parse_number(const struct lc_node *node, double least, double most,
+static struct lc_error *parse_number(const struct lc_yaml *node, double least, double most,
                                      double *number) {
   char *end;
   *number = strtod(node->text, &end);
   if (end == node->text || *end || !(*number >= least && *number <= most))
-    return lc_node_error(node, "expected a number from %.15g to %.15g, not '%s'", least, most,
+    return lc_yaml_error(node, "expected a number from %.15g to %.15g, not '%s'", least, most,
                          node->text);
   return NULL;
 }
 
 static struct lc_error *read_number(const struct context *context, const struct field *field,
-                                    const struct lc_node *node, void *to) {
+                                    const struct lc_yaml *node, void *to) {
   (void)context;
   return parse_number(node, field->least, field->most, to);
 }
 
 static struct lc_error *read_count(const struct context *context, const struct field *field,
-                                   const struct lc_node *node, void *to) {
+                                   const struct lc_yaml *node, void *to) {
   double number;
   LC_TRY(read_number(context, field, node, &number));
   if (number != floor(number))
-    return lc_node_error(node, "expected a whole number, not '%s'", node->text);
+    return lc_yaml_error(node, "expected a whole number, not '%s'", node->text);
   *(unsigned *)to = (unsigned)number;
   return NULL;
 }
 
 static struct lc_error *read_power_of_two(const struct context *context, const struct field *field,
-                                          const struct lc_node *node, void *to) {
+                                          const struct lc_yaml *node, void *to) {
   LC_TRY(read_count(context, field, node, to));
   if (__builtin_popcount(*(unsigned *)to) != 1)
-    return lc_node_error(node, "expected a power of two, not '%s'", node->text);
+    return lc_yaml_error(node, "expected a power of two, not '%s'", node->text);
   return NULL;
 }
 
 static struct lc_error *read_counts(const struct context *context, const struct field *field,
-                                    const struct lc_node *node, void *to) {
-  size_t count = node->kind == LC_NODE_LIST ? node->count : 1;
+                                    const struct lc_yaml *node, void *to) {
+  size_t count = node->kind == LC_YAML_LIST ? node->count : 1;
   for (size_t at = 0; at < count; at++) {
     unsigned value = 0;
     LC_TRY(
-        read_count(context, field, node->kind == LC_NODE_LIST ? &node->items[at] : node, &value));
+        read_count(context, field, node->kind == LC_YAML_LIST ? &node->items[at] : node, &value));
     LC_PUSH(&context->cpu->arena, (struct lc_indices *)to, value);
   }
   return NULL;
 }
 
 static struct lc_error *read_flag(const struct context *context, const struct field *field,
-                                  const struct lc_node *node, void *to) {
+                                  const struct lc_yaml *node, void *to) {
   (void)context, (void)field;
   *(bool *)to = strcasecmp(node->text, "true") == 0;
   if (!*(bool *)to && strcasecmp(node->text, "false") != 0)
-    return lc_node_error(node, "expected true or false, not '%s'", node->text);
+    return lc_yaml_error(node, "expected true or false, not '%s'", node->text);
   return NULL;
 }
 
 static struct lc_error *read_text(const struct context *context, const struct field *field,
-                                  const struct lc_node *node, void *to) {
+                                  const struct lc_yaml *node, void *to) {
   (void)context, (void)field;
   *(const char **)to = node->text;
-  return *node->text ? NULL : lc_node_error(node, "expected text");
+  return *node->text ? NULL : lc_yaml_error(node, "expected text");
 }
 
 // Words are separated by spaces, or are the items of a list.
-static struct lc_error *add_words(struct lc_arena *arena, const struct lc_node *node,
+static struct lc_error *add_words(struct lc_arena *arena, const struct lc_yaml *node,
                                   struct lc_strings *words) {
-  if (node->kind == LC_NODE_MAP)
-    return lc_node_error(node, "expected names, separated by spaces");
+  if (node->kind == LC_YAML_MAP)
+    return lc_yaml_error(node, "expected names, separated by spaces");
   LC_EACH (item, *node)
     LC_TRY(add_words(arena, item, words));
   char *rest = lc_arena_strdup(arena, node->text);
@@ -112,25 +112,25 @@ static struct lc_error *add_words(struct lc_arena *arena, const struct lc_node *
 }
 
 static struct lc_error *read_words(const struct context *context, const struct field *field,
-                                   const struct lc_node *node, void *to) {
+                                   const struct lc_yaml *node, void *to) {
   (void)field;
   *(struct lc_strings *)to = (struct lc_strings){0};
   return add_words(&context->cpu->arena, node, to);
 }
 
-static struct lc_error *unknown_key(const struct field *fields, const struct lc_node *node) {
+static struct lc_error *unknown_key(const struct field *fields, const struct lc_yaml *node) {
   LC_SCRATCH(scratch);
   struct lc_strings keys = {0};
   for (const struct field *field = fields; field->key; field++)
     LC_PUSH(&scratch, &keys, field->key);
-  return lc_node_error(node, "unknown key; the closest here is %s",
+  return lc_yaml_error(node, "unknown key; the closest here is %s",
                        lc_strings_closest(&keys, node->key));
 }
 
 // In the order of the fields, so that one may depend on those before it.
 static struct lc_error *read_section(const struct context *context, const struct field *section,
-                                     const struct lc_node *node, void *to) {
-  LC_TRY(expect(node, LC_NODE_MAP));
+                                     const struct lc_yaml *node, void *to) {
+  LC_TRY(expect(node, LC_YAML_MAP));
   LC_EACH (child, *node) {
     const struct field *field = section->fields;
     while (field->key && !lc_text_equal(field->key, child->key))
@@ -139,7 +139,7 @@ static struct lc_error *read_section(const struct context *context, const struct
       return unknown_key(section->fields, child);
   }
   for (const struct field *field = section->fields; field->key; field++) {
-    const struct lc_node *child = lc_node_find(node, field->key);
+    const struct lc_yaml *child = lc_yaml_find(node, field->key);
     if (child && field->read)
       LC_TRY(field->read(context, field, child, (char *)to + field->offset));
   }
@@ -149,30 +149,30 @@ static struct lc_error *read_section(const struct context *context, const struct
 // Ports
 
 static struct lc_error *read_port_names(const struct context *context, const struct field *field,
-                                        const struct lc_node *node, void *to) {
+                                        const struct lc_yaml *node, void *to) {
   LC_TRY(read_words(context, field, node, to));
   if (context->cpu->port_names.count > LC_MAX_PORTS)
-    return lc_node_error(node, "a model has at most %d ports", LC_MAX_PORTS);
+    return lc_yaml_error(node, "a model has at most %d ports", LC_MAX_PORTS);
   return NULL;
 }
 
-static struct lc_error *add_port(const struct lc_strings *names, const struct lc_node *node,
+static struct lc_error *add_port(const struct lc_strings *names, const struct lc_yaml *node,
                                  const char *name, lc_ports *ports) {
   LC_EACH (known, *names)
     if (lc_text_equal(*known, name)) {
       *ports |= (lc_ports)1 << (known - names->items);
       return NULL;
     }
-  return lc_node_error(node, "'%s' is not listed under `ports` or `groups`", name);
+  return lc_yaml_error(node, "'%s' is not listed under `ports` or `groups`", name);
 }
 
 // `node` names ports, and groups of them too if `groups` is given.
-static struct lc_error *add_ports(const struct context *context, const struct lc_node *groups,
-                                  const struct lc_node *node, lc_ports *ports) {
+static struct lc_error *add_ports(const struct context *context, const struct lc_yaml *groups,
+                                  const struct lc_yaml *node, lc_ports *ports) {
   struct lc_strings words = {0};
   LC_TRY(add_words(&context->cpu->arena, node, &words));
   LC_EACH (word, words) {
-    const struct lc_node *group = lc_node_find(groups, *word);
+    const struct lc_yaml *group = lc_yaml_find(groups, *word);
     LC_TRY(group ? add_ports(context, NULL, group, ports)
                  : add_port(&context->cpu->port_names, node, *word, ports));
   }
@@ -180,27 +180,27 @@ static struct lc_error *add_ports(const struct context *context, const struct lc
 }
 
 static struct lc_error *read_ports(const struct context *context, const struct field *field,
-                                   const struct lc_node *node, void *to) {
+                                   const struct lc_yaml *node, void *to) {
   (void)field;
   return add_ports(context, context->groups, node, to);
 }
 
 static struct lc_error *check_groups(const struct context *context, const struct field *field,
-                                     const struct lc_node *node, void *to) {
+                                     const struct lc_yaml *node, void *to) {
   (void)field, (void)to;
-  LC_TRY(expect(node, LC_NODE_MAP));
+  LC_TRY(expect(node, LC_YAML_MAP));
   LC_EACH (group, *node)
     LC_TRY(add_ports(context, NULL, group, &(lc_ports){0}));
   return NULL;
 }
 
 static struct lc_error *read_uses(const struct context *context, const struct field *field,
-                                  const struct lc_node *node, void *to) {
-  LC_TRY(expect(node, LC_NODE_MAP));
+                                  const struct lc_yaml *node, void *to) {
+  LC_TRY(expect(node, LC_YAML_MAP));
   if (node->count > LC_MAX_USES)
-    return lc_node_error(node, "at most %d entries are allowed", LC_MAX_USES);
+    return lc_yaml_error(node, "at most %d entries are allowed", LC_MAX_USES);
   LC_EACH (use, *node) {
-    struct lc_node names = {
+    struct lc_yaml names = {
         .file = use->file, .line = use->line, .key = node->key, .text = use->key};
     lc_ports ports = 0;
     double cycles;
@@ -213,9 +213,9 @@ static struct lc_error *read_uses(const struct context *context, const struct fi
 
 // A name that this LLVM does not have is no error: its releases differ in their resources.
 static struct lc_error *read_resources(const struct context *context, const struct field *field,
-                                       const struct lc_node *node, void *to) {
+                                       const struct lc_yaml *node, void *to) {
   (void)to;
-  LC_TRY(expect(node, LC_NODE_MAP));
+  LC_TRY(expect(node, LC_YAML_MAP));
   LC_EACH (entry, *node) {
     lc_ports ports = 0;
     LC_TRY(read_ports(context, field, entry, &ports));
@@ -231,32 +231,32 @@ static struct lc_error *read_resources(const struct context *context, const stru
 // Schedulers and rules
 
 static struct lc_error *read_schedulers(const struct context *context, const struct field *field,
-                                        const struct lc_node *node, void *to) {
+                                        const struct lc_yaml *node, void *to) {
   struct lc_machine *machine = to;
-  LC_TRY(expect(node, LC_NODE_LIST));
+  LC_TRY(expect(node, LC_YAML_LIST));
   if (node->count > LC_MAX_SCHEDULERS)
-    return lc_node_error(node, "at most %d are allowed", LC_MAX_SCHEDULERS);
+    return lc_yaml_error(node, "at most %d are allowed", LC_MAX_SCHEDULERS);
   LC_EACH (entry, *node) {
     struct lc_scheduler scheduler = {0};
     LC_TRY(read_section(context, field, entry, &scheduler));
     if (!scheduler.name || !scheduler.ports || !scheduler.size)
-      return lc_node_error(entry, "each needs a name, ports and a size");
+      return lc_yaml_error(entry, "each needs a name, ports and a size");
     LC_PUSH(&context->cpu->arena, &machine->schedulers, scheduler);
   }
   return NULL;
 }
 
 static struct lc_error *read_rules(const struct context *context, const struct field *field,
-                                   const struct lc_node *node, void *to) {
+                                   const struct lc_yaml *node, void *to) {
   struct lc_machine *machine = to;
-  LC_TRY(expect(node, LC_NODE_LIST));
+  LC_TRY(expect(node, LC_YAML_LIST));
   LC_EACH (entry, *node) {
     struct lc_rule rule = {
         .latency = NAN, .throughput = NAN, .micro_ops = NAN, .bypass = NAN, .flags_delay = NAN};
     LC_TRY(read_section(context, field, entry, &rule));
     if (!rule.mnemonics.count && !rule.opcodes.count)
-      return lc_node_error(entry, "each needs `mnemonics` or `opcodes`");
-    rule.has_uses = lc_node_find(entry, "uses");
+      return lc_yaml_error(entry, "each needs `mnemonics` or `opcodes`");
+    rule.has_uses = lc_yaml_find(entry, "uses");
     LC_PUSH(&context->cpu->arena, &machine->rules, rule);
   }
   return NULL;
@@ -389,12 +389,12 @@ static const struct field model_fields[] = {
     {"instructions", read_rules, AT(lc_cpu, machine), .fields = rule_fields},
     {0}};
 
-struct lc_error *lc_figures_read(const struct lc_node *root, struct lc_cpu *cpu) {
-  struct context context = {cpu, lc_node_find(root, "groups")};
+struct lc_error *lc_figures_read(const struct lc_yaml *root, struct lc_cpu *cpu) {
+  struct context context = {cpu, lc_yaml_find(root, "groups")};
   LC_TRY(read_section(&context, &(struct field){.fields = model_fields}, root, cpu));
-  const struct lc_node *l1 = lc_node_find(root, "l1");
+  const struct lc_yaml *l1 = lc_yaml_find(root, "l1");
   if (l1 &&
       (!cpu->l1.ways || !cpu->l1.line_bytes || cpu->l1.bytes < cpu->l1.ways * cpu->l1.line_bytes))
-    return lc_node_error(l1, "needs ways, line_bytes, and bytes for at least one line in each way");
+    return lc_yaml_error(l1, "needs ways, line_bytes, and bytes for at least one line in each way");
   return NULL;
 }

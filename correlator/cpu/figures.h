@@ -5,4 +5,4 @@
 #include "cpu/document.h"
 
 // The CPU's tables must be open. It keeps pointers into the tree.
-LC_MUST_CHECK struct lc_error *lc_figures_read(const struct lc_node *root, struct lc_cpu *cpu);
+LC_MUST_CHECK struct lc_error *lc_figures_read(const struct lc_yaml *root, struct lc_cpu *cpu);

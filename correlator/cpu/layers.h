@@ -7,4 +7,4 @@
 const char *lc_builtin_text(const char *name);
 // `name` is a built-in file's, or else a path.
 LC_MUST_CHECK struct lc_error *lc_layers_read(const char *name, struct lc_arena *arena,
-                                              struct lc_node *root);
+                                              struct lc_yaml *root);

@@ -4,7 +4,7 @@
 
 // How a block ends.
 struct ending {
-  const struct lc_span *span;
+  const struct lc_code_span *span;
   uint32_t offset;                    // just after it
   const struct lc_transfer *transfer; // or NULL
 };
@@ -51,9 +51,9 @@ static void add_block(struct cutter *cutter, uint32_t start, struct ending endin
   draft->block_at[start] = index;
   cutter->endings[index] = ending;
   struct lc_block *block = &draft->blocks.items[index];
-  block->range.start = lc_span_address(ending.span, start);
-  block->range.end = lc_span_address(ending.span, ending.offset);
-  block->last = lc_span_address(ending.span, last);
+  block->range.start = lc_code_span_address(ending.span, start);
+  block->range.end = lc_code_span_address(ending.span, ending.offset);
+  block->last = lc_code_span_address(ending.span, last);
   block->control = control;
 }
 

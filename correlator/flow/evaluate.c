@@ -17,7 +17,7 @@ struct evaluation {
   bool *written;             // for each loop and variable
   struct lc_value **after;   // for each block and variable
   struct lc_value **carried; // for each loop and variable
-  struct lc_machine machine;
+  struct lc_executor machine;
 };
 
 static bool *written_by(const struct evaluation *run, uint32_t loop) {
@@ -33,7 +33,7 @@ static void find_written(struct evaluation *run) {
     uint32_t loop = run->cfg->blocks.items[block].loop;
     if (loop != LC_NO_INDEX)
       LC_EACH_INSN (at, run->flow->code, block)
-        lc_machine_mark_written(&run->machine, at, written_by(run, loop));
+        lc_executor_mark_written(&run->machine, at, written_by(run, loop));
   }
   // A child's header comes after its parent's.
   for (uint32_t block = (uint32_t)run->cfg->blocks.count; block-- > 0;) {
@@ -124,7 +124,7 @@ static bool run_pass(struct evaluation *run, struct lc_arena *scratch) {
   for (uint32_t block = 0; block < run->cfg->blocks.count; block++) {
     enter_block(run, block, scratch);
     LC_EACH_INSN (at, run->flow->code, block)
-      lc_machine_execute(&run->machine, at);
+      lc_executor_step(&run->machine, at);
   }
   bool any_unchanged = false;
   for (uint32_t loop = 0; loop < run->cfg->loops.count; loop++)

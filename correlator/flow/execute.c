@@ -5,7 +5,7 @@
 enum { WIDEST_SLOT_BYTES = 64 };
 
 struct step {
-  struct lc_machine *machine;
+  struct lc_executor *machine;
   struct lc_values *values;
   const struct lc_insn *insn;
   uint32_t block, slot;
@@ -17,11 +17,11 @@ struct slot_range {
   uint32_t first, end;
 };
 
-static uint32_t followed_slot(const struct lc_machine *machine, uint32_t insn) {
+static uint32_t followed_slot(const struct lc_executor *machine, uint32_t insn) {
   return machine->follows_slots ? machine->flow->frame.slot_of[insn] : LC_NO_INDEX;
 }
 
-static struct slot_range slots_stored(const struct lc_machine *machine, uint32_t insn) {
+static struct slot_range slots_stored(const struct lc_executor *machine, uint32_t insn) {
   const struct lc_access *access = &machine->flow->code->insns.items[insn].access;
   uint32_t slot = followed_slot(machine, insn);
   if (!access->stores || slot == LC_NO_INDEX)
@@ -40,7 +40,7 @@ static struct slot_range slots_stored(const struct lc_machine *machine, uint32_t
   return range;
 }
 
-void lc_machine_mark_written(const struct lc_machine *machine, uint32_t insn, bool *written) {
+void lc_executor_mark_written(const struct lc_executor *machine, uint32_t insn, bool *written) {
   const struct lc_code *code = machine->flow->code;
   bool calls = lc_insn_is_call(&code->insns.items[insn]);
   struct lc_regs regs = calls ? code->abi->call_clobbered : code->insns.items[insn].writes;
@@ -197,7 +197,7 @@ static struct lc_value *compute_roughly(const struct step *step) {
 }
 
 static void call(const struct step *step) {
-  struct lc_machine *machine = step->machine;
+  struct lc_executor *machine = step->machine;
   const struct lc_frame *frame = &machine->flow->frame;
   // Only general registers can hold a result that is followed further, so the others share one.
   struct lc_value *garbage = lc_value_fresh(step->values, LC_VALUE_RETURNED, step->block);
@@ -271,7 +271,7 @@ static void write_all(const struct step *step, uint32_t at, struct lc_value *con
       write_result(step, &insn->effects[effect].to, results[effect]);
 }
 
-void lc_machine_execute(struct lc_machine *machine, uint32_t insn) {
+void lc_executor_step(struct lc_executor *machine, uint32_t insn) {
   struct lc_dataflow *flow = machine->flow;
   struct step step = {machine,
                       &flow->values,

@@ -3,7 +3,7 @@
 
 #include "flow/evaluate.h"
 
-struct lc_machine {
+struct lc_executor {
   struct lc_dataflow *flow;
   struct lc_value **state; // the registers by their numbers, then the frame's slots
   bool follows_slots;
@@ -11,6 +11,6 @@ struct lc_machine {
 };
 
 // Flags the variables that an instruction may change.
-void lc_machine_mark_written(const struct lc_machine *machine, uint32_t insn, bool *written);
+void lc_executor_mark_written(const struct lc_executor *machine, uint32_t insn, bool *written);
 // Updates the state, and records the instruction's address, result and test in the data flow.
-void lc_machine_execute(struct lc_machine *machine, uint32_t insn);
+void lc_executor_step(struct lc_executor *machine, uint32_t insn);

@@ -106,7 +106,7 @@ static void find_fatal_imports(struct lc_survey *survey, const struct lc_sweep *
 // A way through a function, which has come as far as a transfer.
 struct way {
   uint32_t function;
-  const struct lc_span *span;
+  const struct lc_code_span *span;
   const struct lc_transfer *transfer;
 };
 
@@ -135,7 +135,7 @@ static void conclude_returns(struct search *search, uint32_t function) {
     LC_PUSH(search->arena, &search->ready, *way);
 }
 
-static void go_on(struct search *search, uint32_t function, const struct lc_span *span,
+static void go_on(struct search *search, uint32_t function, const struct lc_code_span *span,
                   uint32_t offset) {
   const struct lc_sweep *sweep = &search->sweeps[function];
   uint32_t low = 0;
@@ -164,8 +164,8 @@ static bool callee_returns(struct search *search, struct way way) {
   return false;
 }
 
-static const struct lc_span *span_holding(const struct lc_sweep *sweep, uint32_t offset) {
-  const struct lc_span *span = sweep->spans.items;
+static const struct lc_code_span *span_holding(const struct lc_sweep *sweep, uint32_t offset) {
+  const struct lc_code_span *span = sweep->spans.items;
   while (offset >= span->end)
     span++;
   return span;

@@ -31,7 +31,7 @@ const struct lc_decoded_block *lc_slicer_block(struct lc_slicer *slicer, uint32_
     return decoded;
   decoded->is_ready = true;
   struct lc_range range = slicer->draft->blocks.items[block].range;
-  const struct lc_span *span = lc_sweep_span_at(slicer->draft->sweep, range.start);
+  const struct lc_code_span *span = lc_sweep_span_at(slicer->draft->sweep, range.start);
   struct lc_insn insn;
   for (uint64_t address = range.start;
        address < range.end && lc_decode(slicer->decoder, span->bytes + (address - span->address),

@@ -15,10 +15,10 @@ struct sweeper {
   struct lc_arena *scratch;
 };
 
-const struct lc_span *lc_sweep_span_at(const struct lc_sweep *sweep, uint64_t address) {
+const struct lc_code_span *lc_sweep_span_at(const struct lc_sweep *sweep, uint64_t address) {
   for (size_t low = 0, high = sweep->spans.count; low < high;) {
     size_t middle = (low + high) / 2;
-    const struct lc_span *span = &sweep->spans.items[middle];
+    const struct lc_code_span *span = &sweep->spans.items[middle];
     if (address < span->address)
       high = middle;
     else if (address - span->address >= span->end - span->start)
@@ -29,18 +29,18 @@ const struct lc_span *lc_sweep_span_at(const struct lc_sweep *sweep, uint64_t ad
   return NULL;
 }
 
-static uint32_t offset_of(const struct lc_span *span, uint64_t address) {
+static uint32_t offset_of(const struct lc_code_span *span, uint64_t address) {
   return span->start + (uint32_t)(address - span->address);
 }
 
 uint32_t lc_sweep_instruction_at(const struct lc_sweep *sweep, uint64_t address) {
-  const struct lc_span *span = lc_sweep_span_at(sweep, address);
+  const struct lc_code_span *span = lc_sweep_span_at(sweep, address);
   return span && lc_bits_have(sweep->starts, offset_of(span, address)) ? offset_of(span, address)
                                                                        : LC_NO_INDEX;
 }
 
 struct lc_arrival lc_sweep_arrive(const struct lc_sweep *sweep, uint64_t address) {
-  const struct lc_span *span = lc_sweep_span_at(sweep, address);
+  const struct lc_code_span *span = lc_sweep_span_at(sweep, address);
   if (!span)
     return (struct lc_arrival){.offset = LC_NO_INDEX};
   uint32_t offset = offset_of(span, address);
@@ -54,7 +54,7 @@ struct lc_arrival lc_sweep_arrive(const struct lc_sweep *sweep, uint64_t address
 }
 
 static int compare_spans(const void *a, const void *b) {
-  return LC_COMPARE(((const struct lc_span *)a)->address, ((const struct lc_span *)b)->address);
+  return LC_COMPARE(((const struct lc_code_span *)a)->address, ((const struct lc_code_span *)b)->address);
 }
 
 static void lay_out_spans(struct lc_sweep *sweep, struct lc_arena *arena) {
@@ -62,7 +62,7 @@ static void lay_out_spans(struct lc_sweep *sweep, struct lc_arena *arena) {
     struct lc_bytes bytes = lc_image_bytes(sweep->image, part->start);
     uint64_t size = LC_MIN(part->end - part->start, bytes.size);
     if (size && size <= LARGEST_FUNCTION - sweep->size) {
-      LC_PUSH(arena, &sweep->spans, (struct lc_span){part->start, 0, (uint32_t)size, bytes.data});
+      LC_PUSH(arena, &sweep->spans, (struct lc_code_span){part->start, 0, (uint32_t)size, bytes.data});
       sweep->size += (uint32_t)size;
     }
   }
@@ -85,12 +85,12 @@ static void add_transfer(struct sweeper *sweeper, uint32_t offset, const struct 
                                .control = outline->control});
   if (!is_sure || !lc_control_is_direct_jump(outline->control))
     return;
-  const struct lc_span *span = lc_sweep_span_at(sweeper->sweep, outline->target);
+  const struct lc_code_span *span = lc_sweep_span_at(sweeper->sweep, outline->target);
   if (span)
     lc_bits_add(sweeper->sure_targets, offset_of(span, outline->target));
 }
 
-static void add_padding(struct lc_sweep *sweep, const struct lc_span *span, uint32_t offset,
+static void add_padding(struct lc_sweep *sweep, const struct lc_code_span *span, uint32_t offset,
                         uint8_t length) {
   struct lc_transfer *last = sweep->transfers.count ? &LC_LAST(sweep->transfers) : NULL;
   if (last && last->offset >= span->start &&
@@ -98,7 +98,7 @@ static void add_padding(struct lc_sweep *sweep, const struct lc_span *span, uint
     last->padding += length;
 }
 
-static void sweep_span(struct sweeper *sweeper, const struct lc_span *span) {
+static void sweep_span(struct sweeper *sweeper, const struct lc_code_span *span) {
   struct lc_sweep *sweep = sweeper->sweep;
   unsigned alignment = lc_image_arch(sweep->image) == LC_ARCH_AARCH64 ? 4 : 1;
   bool is_sure = true, was_decoded = true;
@@ -106,7 +106,7 @@ static void sweep_span(struct sweeper *sweeper, const struct lc_span *span) {
     struct lc_outline outline;
     bool is_decoded =
         lc_decode_outline(sweeper->decoder, span->bytes + (offset - span->start),
-                          span->end - offset, lc_span_address(span, offset), &outline);
+                          span->end - offset, lc_code_span_address(span, offset), &outline);
     uint32_t end = offset + (is_decoded ? outline.length : alignment);
     is_sure = is_decoded && (is_sure || lc_bits_have(sweeper->sure_targets, offset));
     if (is_decoded && !is_sure && alignment == 1) {
@@ -181,7 +181,7 @@ static bool calls_thrower(const struct lc_sweep *sweep, const struct lc_transfer
 // throw. Those may even belong to the pad's own cleanup, and their edges would make false loops. So
 // of the calls in a range, the first and the last get the pad, and any other that plainly throws.
 static void assign_pads(struct lc_sweep *sweep, struct lc_landing_pads pads) {
-  const struct lc_span *span = sweep->spans.items;
+  const struct lc_code_span *span = sweep->spans.items;
   struct lc_transfer *doubtful = NULL; // the latest call, which keeps its pad if it is the last
   size_t range = 0, latest_range = SIZE_MAX;
   LC_EACH (call, sweep->transfers) {
@@ -190,7 +190,7 @@ static void assign_pads(struct lc_sweep *sweep, struct lc_landing_pads pads) {
     while (call->offset >= span->end)
       span++;
     // The unwinder looks up the call's last byte.
-    uint64_t address = lc_span_address(span, call->offset + call->length - 1);
+    uint64_t address = lc_code_span_address(span, call->offset + call->length - 1);
     while (range < pads.count && pads.items[range].calls.end <= address)
       range++;
     if (range == pads.count || address < pads.items[range].calls.start)
@@ -216,7 +216,7 @@ static void describe_calls(struct lc_sweep *sweep, struct lc_arena *scratch) {
     }
   }
 
-  const struct lc_span *span = sweep->spans.items;
+  const struct lc_code_span *span = sweep->spans.items;
   LC_EACH (call, sweep->transfers) {
     if (!lc_control_is_call(call->control))
       continue;

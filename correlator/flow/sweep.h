@@ -26,7 +26,7 @@ struct lc_transfer {
   enum lc_sequel sequel : 4; // of a call
 };
 
-struct lc_span {
+struct lc_code_span {
   uint64_t address;
   uint32_t start, end;
   const uint8_t *bytes;
@@ -35,7 +35,7 @@ struct lc_span {
 struct lc_sweep {
   const struct lc_image *image;
   const struct lc_function *function;
-  LC_ARRAY(struct lc_span) spans;
+  LC_ARRAY(struct lc_code_span) spans;
   uint32_t size;
   struct lc_bits starts; // of instructions
   struct lc_bits labels; // branch targets, landing pads, and both ends of undecodable bytes
@@ -46,19 +46,19 @@ struct lc_sweep lc_sweep_function(const struct lc_image *image, uint32_t functio
                                   struct lc_decoder *decoder, struct lc_arena *arena);
 
 // NULL if the address is outside the function.
-const struct lc_span *lc_sweep_span_at(const struct lc_sweep *sweep, uint64_t address);
+const struct lc_code_span *lc_sweep_span_at(const struct lc_sweep *sweep, uint64_t address);
 // The instruction that starts exactly there, or LC_NO_INDEX.
 uint32_t lc_sweep_instruction_at(const struct lc_sweep *sweep, uint64_t address);
 
 // Where a jump to some address goes on.
 struct lc_arrival {
-  const struct lc_span *span; // NULL if it leaves the function
+  const struct lc_code_span *span; // NULL if it leaves the function
   uint32_t offset;            // LC_NO_INDEX if no instruction is left in the span
   bool skips_bytes;
 };
 struct lc_arrival lc_sweep_arrive(const struct lc_sweep *sweep, uint64_t address);
 
-static inline uint64_t lc_span_address(const struct lc_span *span, uint32_t offset) {
+static inline uint64_t lc_code_span_address(const struct lc_code_span *span, uint32_t offset) {
   return span->address + (offset - span->start);
 }
 

@@ -69,7 +69,7 @@ static struct lc_function *owner_by_name(const struct joiner *joiner, struct lc_
 }
 
 static struct lc_function *previous_in_unwind_table(const struct joiner *joiner, uint64_t start) {
-  const struct lc_frame *frame = lc_image_frame(joiner->image, start);
+  const struct lc_unwind_entry *frame = lc_image_frame(joiner->image, start);
   return frame ? function_starting_at(joiner, frame->follows) : NULL;
 }
 

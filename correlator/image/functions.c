@@ -29,7 +29,7 @@ struct sweep {
 
 static struct candidate describe(const struct lc_image *image, uint64_t start, uint64_t limit) {
   struct lc_labels labels = lc_labels_at(&image->labels, start);
-  const struct lc_frame *frame = lc_image_frame(image, start);
+  const struct lc_unwind_entry *frame = lc_image_frame(image, start);
   struct candidate candidate = {.has_symbol = labels.count, .is_plain_label = true};
   uint64_t size = 0;
   LC_EACH (label, labels) {

@@ -135,7 +135,7 @@ struct lc_bytes lc_image_bytes(const struct lc_image *image, uint64_t address) {
 }
 
 bool lc_image_read(const struct lc_image *image, uint64_t address, unsigned size, uint64_t *value) {
-  const struct lc_slot *slot = size == 8 ? lc_image_slot(image, address) : NULL;
+  const struct lc_pointer_slot *slot = size == 8 ? lc_image_slot(image, address) : NULL;
   if (slot) {
     *value = slot->value;
     return slot->value != 0;

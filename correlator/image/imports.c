@@ -16,7 +16,7 @@ static const char *ifunc_resolved_by(const struct lc_image *image, uint64_t reso
 
 // The two architectures' relocation numbers do not collide.
 static void add_slot(struct lc_image *image, const struct lc_elf *file, const GElf_Rela *entry) {
-  struct lc_slot slot = {.address = entry->r_offset};
+  struct lc_pointer_slot slot = {.address = entry->r_offset};
   size_t index = GELF_R_SYM(entry->r_info);
   switch (GELF_R_TYPE(entry->r_info)) {
   case R_X86_64_RELATIVE:
@@ -56,9 +56,9 @@ void lc_image_read_dynamic_relocations(struct lc_image *image) {
   LC_SORT(image->slots, lc_address_compare);
 }
 
-const struct lc_slot *lc_image_slot(const struct lc_image *image, uint64_t address) {
+const struct lc_pointer_slot *lc_image_slot(const struct lc_image *image, uint64_t address) {
   size_t rank = LC_RANK(image->slots, address);
-  const struct lc_slot *slot = rank ? &image->slots.items[rank - 1] : NULL;
+  const struct lc_pointer_slot *slot = rank ? &image->slots.items[rank - 1] : NULL;
   return slot && slot->address == address ? slot : NULL;
 }
 
@@ -83,8 +83,8 @@ static uint64_t aarch64_jump_slot(const struct lc_image *image, uint64_t address
 }
 
 // The jump may follow a landing-pad instruction, a prefix or the loading of an index.
-static const struct lc_slot *stub_slot(const struct lc_image *image, uint64_t stub) {
-  const struct lc_slot *slot = NULL;
+static const struct lc_pointer_slot *stub_slot(const struct lc_image *image, uint64_t stub) {
+  const struct lc_pointer_slot *slot = NULL;
   for (uint64_t at = stub; at < stub + LONGEST_STUB && !slot; at++)
     slot =
         lc_image_slot(image, lc_image_arch(image) == LC_ARCH_X86_64 ? x86_64_jump_slot(image, at)
@@ -94,7 +94,7 @@ static const struct lc_slot *stub_slot(const struct lc_image *image, uint64_t st
 
 const char *lc_image_callee(const struct lc_image *image, uint64_t address) {
   const struct lc_region *region = lc_address_map_find(&image->regions, address);
-  const struct lc_slot *slot =
+  const struct lc_pointer_slot *slot =
       region && region->is_plt ? stub_slot(image, address) : lc_image_slot(image, address);
   // A pointer in writable data is a variable, whatever it starts as.
   bool is_got = region && lc_text_starts_with(region->section->name, ".got");

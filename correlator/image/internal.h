@@ -12,7 +12,7 @@ struct lc_region {
 };
 
 // A pointer that the loader fills in, such as a GOT slot; or the stand-in for an undefined symbol.
-struct lc_slot {
+struct lc_pointer_slot {
   uint64_t address;
   uint64_t value;   // 0 if it points into another module
   const char *name; // of the symbol, or NULL
@@ -31,7 +31,7 @@ struct lc_labels {
 };
 
 // An entry of the unwind table.
-struct lc_frame {
+struct lc_unwind_entry {
   struct lc_range range;
   uint64_t follows;       // the start of the entry before it in the table
   uint64_t handler_table; // the LSDA, or 0
@@ -50,9 +50,9 @@ struct lc_image {
   struct lc_error *debug_trouble;  // why the debug file that the module names was not used
 
   struct lc_address_map regions;
-  LC_ARRAY(struct lc_slot) slots;   // by address
+  LC_ARRAY(struct lc_pointer_slot) slots;   // by address
   struct lc_labels labels;          // by address, the best name first
-  LC_ARRAY(struct lc_frame) frames; // by address
+  LC_ARRAY(struct lc_unwind_entry) frames; // by address
   struct lc_functions functions;
   struct lc_address_map function_map;
   struct lc_bytes record;
@@ -73,11 +73,11 @@ struct lc_labels lc_labels_at(const struct lc_labels *labels, uint64_t address);
 
 // imports.c
 void lc_image_read_dynamic_relocations(struct lc_image *image);
-const struct lc_slot *lc_image_slot(const struct lc_image *image, uint64_t address);
+const struct lc_pointer_slot *lc_image_slot(const struct lc_image *image, uint64_t address);
 
 // unwind.c
 void lc_image_read_frames(struct lc_image *image);
-const struct lc_frame *lc_image_frame(const struct lc_image *image, uint64_t start);
+const struct lc_unwind_entry *lc_image_frame(const struct lc_image *image, uint64_t start);
 
 // functions.c
 void lc_image_find_functions(struct lc_image *image);

@@ -75,7 +75,7 @@ static void collect_globals(struct linker *linker, const struct lc_elf *file) {
   }
 }
 
-static void add_slot(struct linker *linker, struct lc_slot slot) {
+static void add_slot(struct linker *linker, struct lc_pointer_slot slot) {
   LC_PUSH(&linker->image->arena, &linker->image->slots, slot);
 }
 
@@ -86,7 +86,7 @@ static void place_stand_ins(struct linker *linker) {
   for (struct global *global = linker->globals; global; global = global->hh.next)
     if (!global->definition && strcmp(global->name, "_GLOBAL_OFFSET_TABLE_") != 0) {
       global->stand_in = reserve(linker, STAND_IN_SPACE / count, 64);
-      add_slot(linker, (struct lc_slot){.address = global->stand_in, .name = global->name});
+      add_slot(linker, (struct lc_pointer_slot){.address = global->stand_in, .name = global->name});
     }
 }
 
@@ -108,7 +108,7 @@ static uint64_t resolve(struct linker *linker, const struct lc_elf_symbol *symbo
   if (needs_slot && !*slot) {
     *slot = linker->next_slot;
     linker->next_slot += SLOT_SIZE;
-    add_slot(linker, (struct lc_slot){*slot, address, *symbol->name ? symbol->name : NULL});
+    add_slot(linker, (struct lc_pointer_slot){*slot, address, *symbol->name ? symbol->name : NULL});
   }
   return needs_slot ? *slot : address;
 }

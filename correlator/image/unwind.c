@@ -54,8 +54,8 @@ static struct encodings read_encodings(const Dwarf_CIE *cie) {
   return encodings;
 }
 
-static struct lc_frame read_frame(struct reader fde, struct encodings encodings) {
-  struct lc_frame frame = {.range.start = read_pointer(&fde, encodings.address)};
+static struct lc_unwind_entry read_frame(struct reader fde, struct encodings encodings) {
+  struct lc_unwind_entry frame = {.range.start = read_pointer(&fde, encodings.address)};
   frame.range.end = frame.range.start + read_number(&fde.cursor, encodings.address);
   if (encodings.has_data) {
     struct reader data = {lc_cursor_take(&fde.cursor, lc_cursor_uleb(&fde.cursor)), fde.bias};
@@ -81,7 +81,7 @@ static void read_table(struct lc_image *image, const struct lc_section *section)
         !dwarf_cfi_cie_p(&common))
       continue;
     struct reader fde = {{entry.fde.start, entry.fde.end - entry.fde.start, false}, bias};
-    struct lc_frame frame = read_frame(fde, read_encodings(&common.cie));
+    struct lc_unwind_entry frame = read_frame(fde, read_encodings(&common.cie));
     frame.follows = previous;
     previous = frame.range.start;
     if (frame.range.start < frame.range.end && lc_image_is_code(image, frame.range.start))
@@ -98,13 +98,13 @@ void lc_image_read_frames(struct lc_image *image) {
   LC_SORT(image->frames, lc_address_compare);
 }
 
-const struct lc_frame *lc_image_frame(const struct lc_image *image, uint64_t start) {
+const struct lc_unwind_entry *lc_image_frame(const struct lc_image *image, uint64_t start) {
   size_t rank = LC_RANK(image->frames, start);
-  const struct lc_frame *frame = rank ? &image->frames.items[rank - 1] : NULL;
+  const struct lc_unwind_entry *frame = rank ? &image->frames.items[rank - 1] : NULL;
   return frame && frame->range.start == start ? frame : NULL;
 }
 
-static void read_landing_pads(const struct lc_image *image, const struct lc_frame *frame,
+static void read_landing_pads(const struct lc_image *image, const struct lc_unwind_entry *frame,
                               struct lc_landing_pads *pads, struct lc_arena *arena) {
   struct reader table = reader_at(image, frame->handler_table);
   uint64_t start = frame->range.start;
@@ -131,7 +131,7 @@ struct lc_landing_pads lc_image_landing_pads(const struct lc_image *image,
                                              struct lc_arena *arena) {
   struct lc_landing_pads pads = {0};
   LC_EACH (part, function->parts) {
-    const struct lc_frame *frame = lc_image_frame(image, part->start);
+    const struct lc_unwind_entry *frame = lc_image_frame(image, part->start);
     if (frame && frame->handler_table)
       read_landing_pads(image, frame, &pads, arena);
   }

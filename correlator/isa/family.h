@@ -4,7 +4,7 @@
 
 #include "isa/insn.h"
 
-struct lc_family {
+struct lc_opcode_family {
   const char *patterns; // separated by spaces
   enum lc_operation operation;
   unsigned traits; // bits that the architecture defines
@@ -12,4 +12,4 @@ struct lc_family {
 
 bool lc_name_matches(const char *name, const char *patterns);
 // The first that matches. A table ends with "*".
-const struct lc_family *lc_family_find(const struct lc_family *table, const char *name);
+const struct lc_opcode_family *lc_opcode_family_find(const struct lc_opcode_family *table, const char *name);

@@ -19,7 +19,7 @@ struct key {
 
 struct lc_known_cost {
   struct key key;
-  struct lc_cost cost;
+  struct lc_insn_cost cost;
   unsigned accumulator; // LLVM's operand
   UT_hash_handle hh;
 };
@@ -111,7 +111,7 @@ static void fit_throughput(struct lc_uses *uses, double throughput) {
 
 // Last rule first, so that the first has the last word. Returns whether any gave the uses.
 static bool apply_rules(const struct lc_cpu *cpu, const struct lc_insn *insn, const char *opcode,
-                        struct lc_cost *cost) {
+                        struct lc_insn_cost *cost) {
   bool has_uses = false;
   for (size_t at = cpu->machine.rules.count; at--;) {
     const struct lc_rule *rule = &cpu->machine.rules.items[at];
@@ -161,7 +161,7 @@ static struct lc_uses not_among(const struct lc_uses *uses, const struct lc_uses
 }
 
 static void apply_memory(const struct lc_cpu *cpu, const struct lc_insn *insn,
-                         struct lc_cost *cost) {
+                         struct lc_insn_cost *cost) {
   const struct lc_access *access = &insn->access;
   const struct lc_access_figures *load = &cpu->machine.loads[access_class(cpu, insn)];
   const struct lc_access_figures *store = &cpu->machine.stores[access_class(cpu, insn)];
@@ -187,7 +187,7 @@ static bool lacks_gather(const struct lc_insn *insn, const struct lc_llvm_figure
   return insn->access.is_gather && (llvm->micro_ops <= 2 || llvm->is_placeholder);
 }
 
-static void guess_gather(const struct lc_insn *insn, struct lc_cost *cost) {
+static void guess_gather(const struct lc_insn *insn, struct lc_insn_cost *cost) {
   cost->load = scaled(cost->load, insn->lanes);
   cost->store = scaled(cost->store, insn->lanes);
   cost->slots = 2.0 * insn->lanes;
@@ -196,10 +196,10 @@ static void guess_gather(const struct lc_insn *insn, struct lc_cost *cost) {
 
 // Figures by opcode
 
-static struct lc_cost translate(const struct lc_cpu *cpu, const struct lc_insn *insn,
+static struct lc_insn_cost translate(const struct lc_cpu *cpu, const struct lc_insn *insn,
                                 const struct lc_llvm_figures *llvm) {
   const struct lc_machine *machine = &cpu->machine;
-  struct lc_cost cost = {.load = llvm->load,
+  struct lc_insn_cost cost = {.load = llvm->load,
                          .compute = llvm->compute,
                          .store = llvm->store,
                          .load_latency = llvm->load_latency,
@@ -227,7 +227,7 @@ static void work_out(const struct lc_costs *costs, const struct lc_insn *insn,
   bool is_guess = is_missing || llvm.is_placeholder;
   if (is_missing)
     llvm = lc_tables_guess(cpu->tables, insn->access.loads, insn->access.stores);
-  struct lc_cost *cost = &known->cost;
+  struct lc_insn_cost *cost = &known->cost;
   *cost = translate(cpu, insn, &llvm);
   if (is_missing && insn->access.is_gather)
     guess_gather(insn, cost);
@@ -294,18 +294,18 @@ static bool is_eliminated(const struct lc_machine *machine, const struct lc_insn
 
 // Intel's cores keep an indexed load fused only to a two-operand instruction.
 static bool is_split(const struct lc_machine *machine, const struct lc_insn *insn,
-                     const struct lc_cost *cost) {
+                     const struct lc_insn_cost *cost) {
   return machine->splits_indexed && insn->access.loads && insn->access.index &&
          !insn->access.is_gather && cost->compute.count && insn->mnemonic[0] == 'v';
 }
 
-struct lc_cost lc_cost_of(struct lc_costs *costs, const struct lc_insn *insn) {
+struct lc_insn_cost lc_insn_cost_of(struct lc_costs *costs, const struct lc_insn *insn) {
   if (insn->is_virtual)
-    return (struct lc_cost){0};
+    return (struct lc_insn_cost){0};
   const struct lc_machine *machine = &costs->cpu->machine;
   struct lc_mc_insn decoded;
   const struct lc_known_cost *known = look_up(costs, insn, &decoded);
-  struct lc_cost cost = known->cost;
+  struct lc_insn_cost cost = known->cost;
   if (known->accumulator && known->accumulator < decoded.operand_count)
     cost.accumulator = register_of(costs->mc, &decoded.operands[known->accumulator]);
   if (is_eliminated(machine, insn)) {
@@ -314,7 +314,7 @@ struct lc_cost lc_cost_of(struct lc_costs *costs, const struct lc_insn *insn) {
   }
   // LLVM counts the mark of a branch target among the microcoded system instructions.
   if (insn->operation == LC_OP_NOP && lc_text_starts_with(insn->mnemonic, "endbr"))
-    cost = (struct lc_cost){0};
+    cost = (struct lc_insn_cost){0};
   if (insn->access.index && insn->access.scale > 1 && !insn->is_simd)
     cost.load_latency += machine->scaled_index_latency;
   cost.slots = fmax(cost.slots, 1) + is_split(machine, insn, &cost);

@@ -4,7 +4,7 @@
 #include "cpu/cpu.h"
 #include "isa/insn.h"
 
-struct lc_cost {
+struct lc_insn_cost {
   struct lc_uses load, compute, store;
   double load_latency, latency; // the second is the computation's
   double bypass, flags_delay;   // as in struct lc_rule
@@ -24,4 +24,4 @@ struct lc_costs {
 
 void lc_costs_init(struct lc_costs *costs, const struct lc_cpu *cpu);
 void lc_costs_deinit(struct lc_costs *costs);
-struct lc_cost lc_cost_of(struct lc_costs *costs, const struct lc_insn *insn);
+struct lc_insn_cost lc_insn_cost_of(struct lc_costs *costs, const struct lc_insn *insn);

@@ -7,7 +7,7 @@
 
 struct builder {
   struct lc_graph *graph;
-  const struct lc_cost *costs;    // for each step
+  const struct lc_insn_cost *costs;    // for each step
   uint32_t writers[LC_REG_COUNT]; // operations
   double bypasses[LC_REG_COUNT];  // of what computed each value, through any eliminated moves
 };
@@ -21,20 +21,20 @@ static bool is_call(const struct lc_insn *insn) {
 
 static uint32_t add_op(struct lc_graph *graph, uint32_t step, enum lc_op_kind kind,
                        const struct lc_uses *uses, double latency) {
-  struct lc_op *op = &graph->ops.items[graph->ops.count];
-  *op = (struct lc_op){.step = step, .kind = kind, .uses = *uses, .latency = latency};
+  struct lc_graph_op *op = &graph->ops.items[graph->ops.count];
+  *op = (struct lc_graph_op){.step = step, .kind = kind, .uses = *uses, .latency = latency};
   graph->bundles[step].op_count++;
   return graph->ops.count++;
 }
 
-static bool computes(const struct lc_insn *insn, const struct lc_cost *cost) {
+static bool computes(const struct lc_insn *insn, const struct lc_insn_cost *cost) {
   if (cost->compute.count || insn->access.loads == insn->access.stores)
     return true;
   // A load that also reads a register merges the two.
   return insn->access.loads && lc_regs_next(insn->reads, LC_REG_NONE);
 }
 
-static void add_ops(struct lc_graph *graph, uint32_t step, const struct lc_cost *cost) {
+static void add_ops(struct lc_graph *graph, uint32_t step, const struct lc_insn_cost *cost) {
   const struct lc_insn *insn = graph->trace->items[step].insn;
   struct lc_bundle *bundle = &graph->bundles[step];
   *bundle = (struct lc_bundle){.first_op = graph->ops.count, .load = LC_NO_OP, .store = LC_NO_OP};
@@ -54,7 +54,7 @@ static void add_ops(struct lc_graph *graph, uint32_t step, const struct lc_cost 
 
 // Dispatch
 
-static uint8_t windows_of(const struct lc_insn *insn, const struct lc_cost *cost) {
+static uint8_t windows_of(const struct lc_insn *insn, const struct lc_insn_cost *cost) {
   uint8_t windows = insn->access.loads << LC_WINDOW_LOADS | insn->access.stores << LC_WINDOW_STORES;
   if (!cost->compute.count && !insn->access.loads)
     return windows;
@@ -65,7 +65,7 @@ static uint8_t windows_of(const struct lc_insn *insn, const struct lc_cost *cost
   return windows;
 }
 
-static void describe_dispatch(struct lc_graph *graph, uint32_t step, const struct lc_cost *cost) {
+static void describe_dispatch(struct lc_graph *graph, uint32_t step, const struct lc_insn_cost *cost) {
   const struct lc_insn *insn = graph->trace->items[step].insn;
   struct lc_bundle *bundle = &graph->bundles[step];
   bundle->slots = (unsigned)lround(cost->slots);
@@ -75,7 +75,7 @@ static void describe_dispatch(struct lc_graph *graph, uint32_t step, const struc
   bundle->is_unknown = cost->is_unknown || bundle->is_call;
 }
 
-static bool fuses(const struct lc_insn *first, const struct lc_cost *cost,
+static bool fuses(const struct lc_insn *first, const struct lc_insn_cost *cost,
                   const struct lc_insn *branch) {
   return cost->fuses_with_branch && !first->is_simd && !first->access.stores &&
          branch->outline.control == LC_CONTROL_BRANCH &&
@@ -85,8 +85,8 @@ static bool fuses(const struct lc_insn *first, const struct lc_cost *cost,
 // The pair takes one slot, and runs where the branch does.
 static void fuse(struct lc_graph *graph, uint32_t branch_step) {
   struct lc_bundle *branch = &graph->bundles[branch_step];
-  struct lc_op *jump = &graph->ops.items[branch->first_op];
-  struct lc_op *compare = jump - 1;
+  struct lc_graph_op *jump = &graph->ops.items[branch->first_op];
+  struct lc_graph_op *compare = jump - 1;
   compare->uses = jump->uses;
   jump->uses.count = 0;
   jump->latency = 0;
@@ -99,10 +99,10 @@ static void wait_for(struct builder *builder, uint32_t to, lc_reg reg, enum lc_c
   uint32_t from = builder->writers[reg];
   if (reg == LC_REG_NONE || from == LC_NO_OP)
     return;
-  struct lc_op *op = &builder->graph->ops.items[to];
-  const struct lc_op *writer = &builder->graph->ops.items[from];
+  struct lc_graph_op *op = &builder->graph->ops.items[to];
+  const struct lc_graph_op *writer = &builder->graph->ops.items[from];
   struct lc_edge edge = {from, writer->step >= op->step, writer->latency, kind, reg};
-  const struct lc_cost *cost = &builder->costs[op->step];
+  const struct lc_insn_cost *cost = &builder->costs[op->step];
   if (reg == cost->accumulator && builder->costs[writer->step].accumulator)
     edge.latency = fmax(1, edge.latency - cost->accumulator_lead);
   if (!cost->bypass && op->latency > 0)
@@ -113,7 +113,7 @@ static void wait_for(struct builder *builder, uint32_t to, lc_reg reg, enum lc_c
 }
 
 static void wait_for_inputs(struct builder *builder, uint32_t op, const struct lc_insn *insn,
-                            const struct lc_cost *cost) {
+                            const struct lc_insn_cost *cost) {
   for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->reads, reg));)
     wait_for(builder, op, reg, reg == insn->merges ? LC_CHAIN_FALSE_DEPENDENCY : LC_CHAIN_REGISTER);
   lc_reg result = lc_regs_next(insn->writes, LC_REG_NONE);
@@ -123,7 +123,7 @@ static void wait_for_inputs(struct builder *builder, uint32_t op, const struct l
 
 static void connect(struct builder *builder, uint32_t at) {
   struct lc_graph *graph = builder->graph;
-  struct lc_op *op = &graph->ops.items[at];
+  struct lc_graph_op *op = &graph->ops.items[at];
   const struct lc_insn *insn = graph->trace->items[op->step].insn;
   const struct lc_access *access = &insn->access;
   bool is_first = at == graph->bundles[op->step].first_op;
@@ -155,7 +155,7 @@ static void note_writes(struct builder *builder, uint32_t step) {
   }
 }
 
-static void connect_registers(struct lc_graph *graph, const struct lc_cost *costs) {
+static void connect_registers(struct lc_graph *graph, const struct lc_insn_cost *costs) {
   struct builder builder = {.graph = graph, .costs = costs};
   for (unsigned reg = 0; reg < LC_REG_COUNT; reg++)
     builder.writers[reg] = LC_NO_OP;
@@ -177,10 +177,10 @@ struct lc_graph lc_graph_build(struct lc_costs *costs, const struct lc_trace *tr
   LC_EACH (step, *trace)
     graph.ops.capacity += 1 + (step->insn->access.loads || step->insn->access.prefetches) +
                           step->insn->access.stores + (step->insn->writes_back != LC_REG_NONE);
-  graph.ops.items = LC_NEW(arena, struct lc_op, graph.ops.capacity);
-  struct lc_cost *cost = LC_NEW(arena, struct lc_cost, trace->count);
+  graph.ops.items = LC_NEW(arena, struct lc_graph_op, graph.ops.capacity);
+  struct lc_insn_cost *cost = LC_NEW(arena, struct lc_insn_cost, trace->count);
   for (uint32_t step = 0; step < trace->count; step++) {
-    cost[step] = lc_cost_of(costs, trace->items[step].insn);
+    cost[step] = lc_insn_cost_of(costs, trace->items[step].insn);
     add_ops(&graph, step, &cost[step]);
     describe_dispatch(&graph, step, &cost[step]);
     if (step && fuses(trace->items[step - 1].insn, &cost[step - 1], trace->items[step].insn))
@@ -191,7 +191,7 @@ struct lc_graph lc_graph_build(struct lc_costs *costs, const struct lc_trace *tr
 }
 
 // It steps a register by a constant, or is part of the loop's control.
-static bool is_counter(const struct lc_graph *graph, const struct lc_op *op) {
+static bool is_counter(const struct lc_graph *graph, const struct lc_graph_op *op) {
   const struct lc_step *step = &graph->trace->items[op->step];
   const struct lc_effect *effect = &step->insn->effects[0];
   return step->controls_loop || op->kind == LC_OP_KIND_ADVANCE ||

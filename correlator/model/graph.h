@@ -20,7 +20,7 @@ struct lc_edge {
   lc_reg reg;
 };
 
-struct lc_op {
+struct lc_graph_op {
   uint32_t step;
   enum lc_op_kind kind;
   struct lc_uses uses;
@@ -44,7 +44,7 @@ struct lc_graph {
   const struct lc_cpu *cpu;
   const struct lc_trace *trace;
   struct lc_bundle *bundles;
-  LC_ARRAY(struct lc_op) ops; // in program order
+  LC_ARRAY(struct lc_graph_op) ops; // in program order
   struct lc_arena *arena;
 };
 

@@ -85,7 +85,7 @@ static void wait_for_store(struct lc_graph *graph, uint32_t step, const struct s
   const struct lc_insn *store = graph->trace->items[source->step].insn;
   const struct lc_insn *load = graph->trace->items[step].insn;
   struct lc_bundle *bundle = &graph->bundles[step];
-  struct lc_op *op = &graph->ops.items[bundle->load];
+  struct lc_graph_op *op = &graph->ops.items[bundle->load];
   // An x86 core does not look at a store's mask to see which bytes it holds.
   bundle->is_blocked = !can_forward(store, load, source->offset) ||
                        (store->access.is_masked && graph->cpu->arch == LC_ARCH_X86_64);
@@ -154,7 +154,7 @@ static bool is_misaligned(const struct lc_trace *trace, size_t at) {
   return best > 0;
 }
 
-static void repeat_partly(struct lc_op *op, double bytes, double boundary) {
+static void repeat_partly(struct lc_graph_op *op, double bytes, double boundary) {
   LC_EACH (use, op->uses)
     use->cycles *= 1 + LC_MIN(bytes / boundary, 1);
 }

@@ -20,7 +20,7 @@ struct pools {
   double loads[LC_MAX_PORTS];
 };
 
-static enum lc_bottleneck kind_of(const struct lc_op *op, const struct lc_use *use) {
+static enum lc_bottleneck kind_of(const struct lc_graph_op *op, const struct lc_use *use) {
   if (op->kind == LC_OP_KIND_LOAD || op->kind == LC_OP_KIND_STORE)
     return op->kind == LC_OP_KIND_LOAD ? LC_BOTTLENECK_LOAD : LC_BOTTLENECK_STORE;
   // A divider is whatever a division holds for longer than it takes to issue.

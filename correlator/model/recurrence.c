@@ -97,7 +97,7 @@ static void choose_first(struct search *search) {
     changed = false;
     for (uint32_t op = 0; op < graph->ops.count; op++) {
       const struct lc_edge **chosen = &search->choices[op].edge;
-      const struct lc_op *to = &graph->ops.items[op];
+      const struct lc_graph_op *to = &graph->ops.items[op];
       while (*chosen && !search->choices[(*chosen)->from].edge) {
         *chosen = *chosen == &LC_LAST(to->edges) ? NULL : *chosen + 1;
         changed |= !*chosen;
@@ -107,7 +107,7 @@ static void choose_first(struct search *search) {
 }
 
 static void describe(const struct search *search, struct lc_timing *timing) {
-  const struct lc_op *ops = search->graph->ops.items;
+  const struct lc_graph_op *ops = search->graph->ops.items;
   double slowest = -INFINITY;
   uint32_t op = search->critical;
   timing->chain_kind_step = ops[op].step;
@@ -147,7 +147,7 @@ void lc_recurrence_find(const struct lc_graph *graph, struct lc_timing *timing) 
 double lc_longest_chain(const struct lc_graph *graph) {
   double *starts = LC_NEW(graph->arena, double, graph->ops.count), longest = 0;
   for (size_t at = 0; at < graph->ops.count; at++) {
-    const struct lc_op *op = &graph->ops.items[at];
+    const struct lc_graph_op *op = &graph->ops.items[at];
     LC_EACH (edge, op->edges)
       if (!edge->distance)
         starts[at] = fmax(starts[at], starts[edge->from] + edge->latency);

@@ -149,7 +149,7 @@ static int enter(struct core *core, int scheduler) {
   return queue->now;
 }
 
-static int inputs_ready(const struct core *core, const struct lc_op *op, int ready) {
+static int inputs_ready(const struct core *core, const struct lc_graph_op *op, int ready) {
   LC_EACH (edge, op->edges)
     if (edge->distance <= core->iteration) {
       unsigned at = (core->iteration - edge->distance) & (core->history - 1);
@@ -160,7 +160,7 @@ static int inputs_ready(const struct core *core, const struct lc_op *op, int rea
 
 // Returns when the result is ready.
 static int run_op(struct core *core, uint32_t at) {
-  const struct lc_op *op = &core->graph->ops.items[at];
+  const struct lc_graph_op *op = &core->graph->ops.items[at];
   struct runner *runner = &core->runners[at];
   int entered = runner->scheduler < 0 ? core->dispatched : enter(core, runner->scheduler);
   int ready = inputs_ready(core, op, entered + 1), issue = ready;
@@ -224,7 +224,7 @@ static void run_bundle(struct core *core, const struct lc_bundle *bundle) {
 // The run
 
 // The last that serves any of its ports.
-static int scheduler_of(const struct lc_machine *machine, const struct lc_op *op) {
+static int scheduler_of(const struct lc_machine *machine, const struct lc_graph_op *op) {
   lc_ports ports = 0;
   LC_EACH (use, op->uses)
     ports |= use->ports;

@@ -44,7 +44,7 @@ size_t lc_sheet_rows(const struct lc_sheet *sheet) {
   return sheet->columns.count ? sheet->cells.count / sheet->columns.count : 0;
 }
 
-const struct lc_cell *lc_sheet_at(const struct lc_sheet *sheet, size_t row,
+const struct lc_sheet_cell *lc_sheet_at(const struct lc_sheet *sheet, size_t row,
                                   const struct lc_column *column) {
   return sheet->cells.items + row * sheet->columns.count + (column - sheet->columns.items);
 }
@@ -55,7 +55,7 @@ bool lc_column_is_text(const struct lc_column *column) {
 
 bool lc_sheet_shows(const struct lc_sheet *sheet, const struct lc_column *column, size_t rows) {
   for (size_t row = 0; column->title && row < rows; row++) {
-    const struct lc_cell *value = lc_sheet_at(sheet, row, column);
+    const struct lc_sheet_cell *value = lc_sheet_at(sheet, row, column);
     if (value->text || !isnan(value->number))
       return true;
   }
@@ -64,7 +64,7 @@ bool lc_sheet_shows(const struct lc_sheet *sheet, const struct lc_column *column
 
 const char *lc_sheet_phrase(const struct lc_sheet *sheet, size_t row,
                             const struct lc_column *column) {
-  const struct lc_cell *value = lc_sheet_at(sheet, row, column);
+  const struct lc_sheet_cell *value = lc_sheet_at(sheet, row, column);
   double number = value->number;
   if (value->text || isnan(number))
     return value->text ? value->text : "";

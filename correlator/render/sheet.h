@@ -23,7 +23,7 @@ struct lc_column {
   enum lc_cell_kind kind;
 };
 
-struct lc_cell {
+struct lc_sheet_cell {
   const char *text; // NULL if it is not known, or if the number speaks for itself
   double number;    // NaN if it is not known
   const char *link; // the id of an element of the HTML page, or NULL
@@ -32,7 +32,7 @@ struct lc_cell {
 struct lc_sheet {
   struct lc_arena *arena;
   LC_ARRAY(struct lc_column) columns;
-  LC_ARRAY(struct lc_cell) cells; // row after row
+  LC_ARRAY(struct lc_sheet_cell) cells; // row after row
 };
 
 // A sheet with the columns of a fixed array.
@@ -55,7 +55,7 @@ void lc_record_text(struct lc_sheet *record, struct lc_column column, const char
 void lc_record_number(struct lc_sheet *record, struct lc_column column, double number);
 
 size_t lc_sheet_rows(const struct lc_sheet *sheet);
-const struct lc_cell *lc_sheet_at(const struct lc_sheet *sheet, size_t row,
+const struct lc_sheet_cell *lc_sheet_at(const struct lc_sheet *sheet, size_t row,
                                   const struct lc_column *column);
 bool lc_column_is_text(const struct lc_column *column);
 // Whether people get to see it: it has a title, and a value in one of the first `rows` rows.

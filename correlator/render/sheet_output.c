@@ -42,7 +42,7 @@ void lc_print_record(const struct lc_page *page, const struct lc_sheet *record) 
                         lc_sheet_phrase(record, 0, column));
 }
 
-static json_t *json_value(const struct lc_column *column, const struct lc_cell *value) {
+static json_t *json_value(const struct lc_column *column, const struct lc_sheet_cell *value) {
   if (isnan(value->number))
     return lc_json_text(value->text);
   if (column->kind == LC_CELL_FLAG)
@@ -82,7 +82,7 @@ static void print_csv_text(FILE *file, const char *text) {
 }
 
 static void print_csv_value(FILE *file, const struct lc_column *column,
-                            const struct lc_cell *value) {
+                            const struct lc_sheet_cell *value) {
   if (isnan(value->number)) {
     if (value->text)
       print_csv_text(file, value->text);

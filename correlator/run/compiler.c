@@ -42,8 +42,8 @@ static const char *list_macros(const char *compiler, const char *flag, struct lc
              arena);
 }
 
-bool lc_recording_for(const char *compiler, struct lc_arena *arena,
-                      struct lc_recording *recording) {
+bool lc_decision_source_of(const char *compiler, struct lc_arena *arena,
+                      struct lc_decision_source *recording) {
   const char *macros = *compiler ? list_macros(compiler, "-w", arena) : NULL;
   if (!macros || !strstr(macros, "#define __GNUC__ "))
     return false;

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-struct lc_recording {
+struct lc_decision_source {
   const char *flag; // loads the plugin, or else asks for optimization records
   bool is_clang, has_plugin;
 };
@@ -13,6 +13,6 @@ struct lc_recording {
 // The flag that loads loopcorr.so; NULL if that is not where it belongs.
 const char *lc_plugin_flag(struct lc_arena *arena);
 // `compiler` is a shell command, such as "ccache gcc". False unless it runs as a clang or a GCC.
-bool lc_recording_for(const char *compiler, struct lc_arena *arena, struct lc_recording *recording);
+bool lc_decision_source_of(const char *compiler, struct lc_arena *arena, struct lc_decision_source *recording);
 // The first line of its --version, or NULL.
 const char *lc_compiler_version(const char *compiler, struct lc_arena *arena);

@@ -27,7 +27,7 @@ struct database {
 struct lc_catalog {
   struct lc_catalog_options options;
   struct lc_notes *notes;
-  struct lc_frames frames;
+  struct lc_record_frames frames;
   struct lc_sources sources;
   struct lc_remark_search remarks;
   struct lc_compile_commands given_commands;

@@ -92,15 +92,15 @@ static bool read_header(const uint8_t *bytes, size_t size, struct header *header
          le32toh(header->size) <= size - sizeof *header;
 }
 
-struct lc_frames lc_record_frames(const uint8_t *section, size_t size, struct lc_arena *arena) {
-  struct lc_frames frames = {0};
+struct lc_record_frames lc_record_frames(const uint8_t *section, size_t size, struct lc_arena *arena) {
+  struct lc_record_frames frames = {0};
   for (size_t at = 0; at < size;) {
     struct header header;
     if (!read_header(section + at, size - at, &header)) {
       frames.some_damaged |= section[at++] != 0;
       continue;
     }
-    struct lc_frame frame = {le32toh(header.name_hash), le32toh(header.inflated_size),
+    struct lc_record_frame frame = {le32toh(header.name_hash), le32toh(header.inflated_size),
                              le32toh(header.size), section + at + sizeof header};
     if (header.version > VERSION)
       frames.some_newer = true;
@@ -111,7 +111,7 @@ struct lc_frames lc_record_frames(const uint8_t *section, size_t size, struct lc
   return frames;
 }
 
-static bool inflate_frame(const struct lc_frame *frame, struct lc_buffer rows) {
+static bool inflate_frame(const struct lc_record_frame *frame, struct lc_buffer rows) {
   z_stream stream = {.next_in = (Bytef *)frame->bytes,
                      .avail_in = frame->size,
                      .next_out = rows.items,
@@ -126,7 +126,7 @@ static bool inflate_frame(const struct lc_frame *frame, struct lc_buffer rows) {
   return whole;
 }
 
-bool lc_record_read(const struct lc_frame *frame, struct lc_arena *arena, struct lc_record *out) {
+bool lc_record_read(const struct lc_record_frame *frame, struct lc_arena *arena, struct lc_record *out) {
   if (frame->inflated_size > LC_MIN(MAX_INFLATED_SIZE, (uint64_t)frame->size * MAX_DEFLATE_RATIO))
     return false;
   LC_SCRATCH(scratch);

@@ -16,20 +16,20 @@ struct lc_buffer {
 };
 
 // A frame that is still compressed.
-struct lc_frame {
+struct lc_record_frame {
   uint32_t name_hash; // lc_record_hash of the last component of the unit's path
   uint32_t inflated_size, size;
   const uint8_t *bytes;
 };
 
-struct lc_frames {
-  LC_ARRAY_FIELDS(struct lc_frame);
+struct lc_record_frames {
+  LC_ARRAY_FIELDS(struct lc_record_frame);
   bool some_damaged, some_newer; // and therefore left out
 };
 
 uint32_t lc_record_hash(const char *text);
 struct lc_buffer lc_record_write(const struct lc_record *record, struct lc_arena *arena);
-struct lc_frames lc_record_frames(const uint8_t *section, size_t size, struct lc_arena *arena);
+struct lc_record_frames lc_record_frames(const uint8_t *section, size_t size, struct lc_arena *arena);
 // False if the frame is damaged.
-LC_MUST_CHECK bool lc_record_read(const struct lc_frame *frame, struct lc_arena *arena,
+LC_MUST_CHECK bool lc_record_read(const struct lc_record_frame *frame, struct lc_arena *arena,
                                   struct lc_record *out);

@@ -15,7 +15,7 @@ struct records {
 };
 
 static int compare_frames(const void *left, const void *right) {
-  const struct lc_frame *a = left, *b = right;
+  const struct lc_record_frame *a = left, *b = right;
   if (a->name_hash != b->name_hash || a->size != b->size)
     return a->name_hash != b->name_hash ? LC_COMPARE(a->name_hash, b->name_hash)
                                         : LC_COMPARE(a->size, b->size);
@@ -27,9 +27,9 @@ static void note_damage(struct lc_notes *notes) {
                       "the compiler's decisions for every unit");
 }
 
-struct lc_frames lc_recorded_index(const uint8_t *section, size_t size, struct lc_notes *notes,
+struct lc_record_frames lc_recorded_index(const uint8_t *section, size_t size, struct lc_notes *notes,
                                    struct lc_arena *arena) {
-  struct lc_frames frames = lc_record_frames(section, size, arena);
+  struct lc_record_frames frames = lc_record_frames(section, size, arena);
   LC_SORT(frames, compare_frames);
   if (frames.some_damaged)
     note_damage(notes);
@@ -39,7 +39,7 @@ struct lc_frames lc_recorded_index(const uint8_t *section, size_t size, struct l
   return frames;
 }
 
-static const struct lc_frame *first_named(const struct lc_frames *index, uint32_t name_hash) {
+static const struct lc_record_frame *first_named(const struct lc_record_frames *index, uint32_t name_hash) {
   size_t low = 0, high = index->count;
   while (low < high) {
     size_t middle = low + (high - low) / 2;
@@ -51,12 +51,12 @@ static const struct lc_frame *first_named(const struct lc_frames *index, uint32_
   return index->items + low;
 }
 
-static struct records read_matching(const struct lc_frames *index, const struct lc_unit *unit,
+static struct records read_matching(const struct lc_record_frames *index, const struct lc_unit *unit,
                                     struct lc_notes *notes, struct lc_arena *arena) {
   struct records records = {0};
   uint32_t name_hash = lc_record_hash(lc_path_name(unit->path));
-  const struct lc_frame *first = first_named(index, name_hash), *end = index->items + index->count;
-  for (const struct lc_frame *frame = first; frame < end && frame->name_hash == name_hash;
+  const struct lc_record_frame *first = first_named(index, name_hash), *end = index->items + index->count;
+  for (const struct lc_record_frame *frame = first; frame < end && frame->name_hash == name_hash;
        frame++) {
     if (frame > first && compare_frames(frame - 1, frame) == 0)
       continue;
@@ -121,7 +121,7 @@ static void merge(struct lc_source_unit *unit, const struct lc_source_unit *twin
     unit->flags = NULL;
 }
 
-struct lc_source_unit *lc_recorded_unit(const struct lc_frames *index, const struct lc_unit *unit,
+struct lc_source_unit *lc_recorded_unit(const struct lc_record_frames *index, const struct lc_unit *unit,
                                         struct lc_notes *notes, struct lc_arena *arena) {
   struct records twins =
       index->count ? read_matching(index, unit, notes, arena) : (struct records){0};

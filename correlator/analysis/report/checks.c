@@ -84,7 +84,7 @@ static double percent_true(struct tally tally) {
 static void check_builds(struct lc_report *report) {
   struct tally debug = {0}, decisions = {0}, optimized = {0}, specialized = {0}, framed = {0};
   LC_EACH (place, report->functions) {
-    const struct lc_compilation *build = &(*place)->build;
+    const struct lc_build_facts *build = &(*place)->build;
     double seconds = (*place)->category == LC_CATEGORY_USER ? (*place)->seconds : 0;
     debug.seconds[answer(build->compiler)] += seconds;
     decisions.seconds[answer(build->has_decisions)] += seconds;

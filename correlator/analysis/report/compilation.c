@@ -16,7 +16,7 @@ static bool bears_on_speed(const char *flag) {
 }
 
 // Later flags override earlier ones.
-static void read_flag(struct lc_compilation *build, const char *flag) {
+static void read_flag(struct lc_build_facts *build, const char *flag) {
   if (lc_text_starts_with(flag, "-O"))
     build->is_optimized = flag[2] && strchr("234f", flag[2]) ? LC_YES : LC_NO;
   else if (lc_text_starts_with(flag, "-march=") || lc_text_starts_with(flag, "-mcpu="))
@@ -27,7 +27,7 @@ static void read_flag(struct lc_compilation *build, const char *flag) {
     build->keeps_frame_pointer = lc_text_starts_with(flag, "-fno-") ? LC_YES : LC_NO;
 }
 
-static void read_flags(struct lc_compilation *build, const char *text, struct lc_arena *arena) {
+static void read_flags(struct lc_build_facts *build, const char *text, struct lc_arena *arena) {
   struct lc_strings flags = {0};
   build->is_optimized = build->is_specialized = build->keeps_frame_pointer = LC_NO;
   for (char *rest = lc_arena_strdup(arena, text); rest;) {
@@ -47,15 +47,15 @@ static bool has_decisions(const struct lc_source_unit *sources) {
   return sources->origin == LC_SOURCE_FROM_RECORD;
 }
 
-struct lc_compilation lc_compilation_of(const struct lc_module *module, uint32_t function,
+struct lc_build_facts lc_compilation_of(const struct lc_module *module, uint32_t function,
                                         struct lc_arena *arena) {
   const struct lc_unit *unit = lc_module_unit_of(module, function);
   if (!unit)
-    return (struct lc_compilation){0};
+    return (struct lc_build_facts){0};
   const char *producer = unit->producer ? unit->producer : "an unknown compiler";
   const char *flags = strstr(producer, " -"), *program = strstr(producer, " /");
   const char *end = program && flags && program < flags ? program : flags;
-  struct lc_compilation build = {
+  struct lc_build_facts build = {
       .compiler = end ? lc_arena_strndup(arena, producer, (size_t)(end - producer)) : producer};
   const struct lc_source_unit *sources = lc_catalog_unit(module->catalog, unit);
   if (flags || (sources && sources->flags))

@@ -9,7 +9,7 @@
 enum { LC_MOST_ACTIONS = 5, LC_MOST_NAMED_LOOPS = 3, LC_BUCKET_COUNT = 8 };
 
 // How a function was compiled, as far as its module tells.
-struct lc_compilation {
+struct lc_build_facts {
   const char *compiler; // NULL without debug info
   const char *flags;    // those that bear on speed; NULL if the compiler did not record them
   const char *target;   // the CPU; NULL if it is not known
@@ -34,7 +34,7 @@ struct lc_report_function {
   const char *symbol, *name; // NULL if it has none
   uint64_t entry;            // 0 for the rest of a module, which lies in no known function
   enum lc_category category;
-  struct lc_compilation build;
+  struct lc_build_facts build;
   uint64_t samples;
   double seconds, coverage;
   double loop_coverage;  // NaN unless its module was analysed
@@ -167,7 +167,7 @@ struct lc_report {
   const struct lc_profile *profile;
   LC_ARRAY(struct lc_report_module) modules; // as in the profile
   const struct lc_module *program;           // the hottest that was analysed, or NULL
-  struct lc_compilation build;               // of the hottest function that tells
+  struct lc_build_facts build;               // of the hottest function that tells
   // Each with the hottest first.
   LC_ARRAY(struct lc_report_function *) functions;
   LC_ARRAY(struct lc_hot_loop) hot_loops;

@@ -19,7 +19,7 @@ void lc_report_add_actions(struct lc_report *report);
 void lc_report_add_checks(struct lc_report *report);
 
 // compilation.c
-struct lc_compilation lc_compilation_of(const struct lc_module *module, uint32_t function,
+struct lc_build_facts lc_compilation_of(const struct lc_module *module, uint32_t function,
                                         struct lc_arena *arena);
 // source.c: sets the lines.
 void lc_quote_source(struct lc_hot_loop *hot, struct lc_arena *arena);

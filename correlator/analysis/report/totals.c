@@ -33,7 +33,7 @@ static void buckets_add(struct lc_bucket *buckets, double coverage) {
 }
 
 // Half for optimizing, and half for naming the CPU.
-static double flags_score(const struct lc_compilation *build) {
+static double flags_score(const struct lc_build_facts *build) {
   return build->flags ? 50 * ((build->is_optimized == LC_YES) + (build->is_specialized == LC_YES))
                       : NAN;
 }

@@ -38,7 +38,7 @@ typedef void lc_a64_arithmetic(const struct lc_a64_insn *a64, struct lc_insn *in
 // All that follows from an opcode's name.
 struct lc_a64_opcode {
   const char *name;
-  const struct lc_family *family;
+  const struct lc_opcode_family *family;
   unsigned element_bits, lanes; // 0 if the name does not say
   bool is_float;
   enum lc_a64_transfer transfer;

@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <string.h>
 
-static const struct lc_family families[] = {
+static const struct lc_opcode_family families[] = {
     {"HINT NOP PAC* AUT* XPAC*", LC_OP_NOP, 0},
     {"B BL Bcc BCcc BR BRA* BLR* RET* CB* TBZ? TBNZ? BRK HLT UDF", LC_OP_CONTROL, 0},
     {"ADR ADRP ADR_*", LC_OP_ADDRESS, 0},
@@ -136,7 +136,7 @@ static enum lc_a64_transfer transfer_of(const struct lc_a64_opcode *opcode) {
 
 struct lc_a64_opcode lc_a64_opcode_named(const char *name) {
   struct lc_a64_opcode opcode = {.name = name,
-                                 .family = lc_family_find(families, name),
+                                 .family = lc_opcode_family_find(families, name),
                                  .arithmetic = lc_a64_arithmetic_of(name),
                                  .is_float =
                                      lc_name_matches(name, "F* BF[!M]* BFM[!WX]* [SU]CVTF*")};

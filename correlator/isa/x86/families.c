@@ -1,7 +1,7 @@
 // What each x86 instruction computes, by its mnemonic less the "v" of AVX.
 #include "isa/x86/x86.h"
 
-static const struct lc_family families[] = {
+static const struct lc_opcode_family families[] = {
     {"nop fnop endbr* pause", LC_OP_NOP, 0},
     {"j* call ret loop* ud? int3 hlt", LC_OP_CONTROL, 0},
     {"lea", LC_OP_ADDRESS, 0},
@@ -65,7 +65,7 @@ static const struct lc_family families[] = {
 
 // Zydis sizes some elements by the operand that holds them: every integer of SSE has 32 bits, and
 // a scalar of AVX-512 fills its register. The name knows better.
-static const struct lc_family shapes[] = {
+static const struct lc_opcode_family shapes[] = {
     // Compilers use these for 64 bits of any type.
     {"movq mov[lh]p[sd] movhlps movlhps pinsrq pextrq", .traits = LC_X86_SINGLE | LC_X86_QWORD},
     {"movd insertps extractps pinsrd pextrd", .traits = LC_X86_SINGLE | LC_X86_DWORD},
@@ -81,10 +81,10 @@ static const struct lc_family shapes[] = {
     {"*", .traits = 0},
 };
 
-struct lc_family lc_x86_family(ZydisMnemonic mnemonic) {
+struct lc_opcode_family lc_x86_family(ZydisMnemonic mnemonic) {
   const char *name = ZydisMnemonicGetString(mnemonic);
   name += *name == 'v';
-  struct lc_family family = *lc_family_find(families, name);
-  family.traits |= lc_family_find(shapes, name)->traits;
+  struct lc_opcode_family family = *lc_opcode_family_find(families, name);
+  family.traits |= lc_opcode_family_find(shapes, name)->traits;
   return family;
 }

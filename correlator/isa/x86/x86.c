@@ -7,7 +7,7 @@
 struct state {
   ZydisDecoder minimal, full;
   // Filled on first use.
-  struct lc_family families[ZYDIS_MNEMONIC_MAX_VALUE + 1];
+  struct lc_opcode_family families[ZYDIS_MNEMONIC_MAX_VALUE + 1];
   const char *features[ZYDIS_ISA_SET_MAX_VALUE + 1]; // "" for none
 };
 

@@ -43,7 +43,7 @@ struct lc_x86_insn {
   // Those that are written in assembly, destination first, without AVX-512's write mask.
   const ZydisDecodedOperand *operands[ZYDIS_MAX_OPERAND_COUNT];
   unsigned operand_count;
-  struct lc_family family;
+  struct lc_opcode_family family;
 };
 
 static inline bool lc_x86_has(const struct lc_x86_insn *x86, unsigned traits) {
@@ -64,7 +64,7 @@ static inline int lc_x86_vector_register(int number, unsigned bits) {
 lc_reg lc_x86_reg(ZydisRegister reg);
 // LC_REG_NONE if it is no register.
 lc_reg lc_x86_operand_reg(const ZydisDecodedOperand *operand);
-struct lc_family lc_x86_family(ZydisMnemonic mnemonic);
+struct lc_opcode_family lc_x86_family(ZydisMnemonic mnemonic);
 size_t lc_x86_encode(struct lc_sketch sketch, uint8_t bytes[LC_MAX_INSN_BYTES]);
 
 // Each fills in its part of `insn`, and may use what those before it did.

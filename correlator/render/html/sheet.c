@@ -32,7 +32,7 @@ static double largest_in(const struct lc_sheet *sheet, const struct lc_column *c
 
 static void write_cell(struct lc_html *html, const struct lc_sheet *sheet, size_t row,
                        const struct shown_column *shown) {
-  const struct lc_cell *value = lc_sheet_at(sheet, row, shown->column);
+  const struct lc_sheet_cell *value = lc_sheet_at(sheet, row, shown->column);
   const char *text = lc_sheet_phrase(sheet, row, shown->column);
   if (!isnan(value->number))
     lc_html_open(html, "td class=number data-value=%.6g", value->number);

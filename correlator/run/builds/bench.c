@@ -28,7 +28,7 @@ static struct lc_error *find_toolchain(struct lc_bench *bench, enum lc_side side
                   : *word);
   }
   toolchain->compiler = lc_shell_join(&toolchain->compiler_words, bench->arena);
-  if (!lc_recording_for(toolchain->compiler, bench->arena, &toolchain->recording)) {
+  if (!lc_decision_source_of(toolchain->compiler, bench->arena, &toolchain->recording)) {
     bench->failure.is_of_program = true;
     return lc_error_format("'%s' does not run as a clang or a GCC; give --%s a compiler and its "
                            "flags, such as 'clang -O2'",

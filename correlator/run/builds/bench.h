@@ -31,7 +31,7 @@ struct lc_toolchain {
   const char *compiler; // for the shell
   struct lc_strings compiler_words, flags;
   const char *version; // or NULL
-  struct lc_recording recording;
+  struct lc_decision_source recording;
 };
 
 // A build or a run that went wrong.

@@ -20,7 +20,7 @@ struct lc_program {
   struct lc_result result;
   struct lc_timesheet sheet;
 
-  LC_ARRAY(struct lc_lap) laps; // of the latest race
+  LC_ARRAY(struct lc_timed_run) laps; // of the latest race
 };
 
 // Compiles a side with a change. The user's files are only read. Whether or not this fails, the

@@ -1,7 +1,7 @@
 // Turns the times of probes into the figures of a model file.
 //
 //   lc_calibration_init(&calibration, base, bits);    lists the readings that it needs
-//   lc_readings_take(&calibration.readings, ...);
+//   lc_probe_readings_take(&calibration.readings, ...);
 //   lc_calibration_conclude(&calibration);            fills in the figures
 #pragma once
 
@@ -21,7 +21,7 @@ struct lc_figure {
 struct lc_calibration {
   const struct lc_cpu *base; // the model that the figures correct
   unsigned vector_bits;      // of the probes to run: 0, 256 or 512
-  struct lc_readings readings;
+  struct lc_probe_readings readings;
   LC_ARRAY(struct lc_figure) figures; // those of a section, and of an entry, are consecutive
 
   struct lc_model *model;

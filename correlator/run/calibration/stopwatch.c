@@ -24,7 +24,7 @@ static double now(void) {
 }
 
 // Of one operation.
-static double least_seconds(const struct lc_reading *reading, long turns, char *memory) {
+static double least_seconds(const struct lc_probe_reading *reading, long turns, char *memory) {
   double least = INFINITY;
   for (int run = 0; run < RUNS_PER_VISIT; run++) {
     double start = now();
@@ -34,7 +34,7 @@ static double least_seconds(const struct lc_reading *reading, long turns, char *
   return least / (double)turns / reading->probe->operations;
 }
 
-static long turns_for(const struct lc_reading *reading, char *memory) {
+static long turns_for(const struct lc_probe_reading *reading, char *memory) {
   enum { TRIAL_OPERATIONS = 256 };
   unsigned operations = reading->probe->operations;
   double seconds = least_seconds(reading, TRIAL_OPERATIONS / operations + 1, memory);
@@ -47,11 +47,11 @@ static double steady_cycles(const struct lane *lane) {
   return fabs(even / odd - 1) <= MOST_DISAGREEMENT ? (even + odd) / 2 : NAN;
 }
 
-void lc_readings_take(struct lc_readings *readings, double seconds, lc_stopwatch_progress *progress,
+void lc_probe_readings_take(struct lc_probe_readings *readings, double seconds, lc_stopwatch_progress *progress,
                       void *context) {
   LC_SCRATCH(scratch);
   char *memory = lc_probe_memory(&scratch);
-  const struct lc_reading clock = {.probe = lc_probe_named("clock")};
+  const struct lc_probe_reading clock = {.probe = lc_probe_named("clock")};
   long clock_turns = turns_for(&clock, memory);
   struct lane *lanes = LC_NEW(&scratch, struct lane, readings->count);
   for (size_t at = 0; at < readings->count; at++)

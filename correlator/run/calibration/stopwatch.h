@@ -3,19 +3,19 @@
 
 #include "run/calibration/probes.h"
 
-struct lc_reading {
+struct lc_probe_reading {
   const struct lc_probe *probe;
   long argument;
   double cycles; // per operation; NaN until it is timed, or if it did not time steadily
 };
 
-struct lc_readings {
-  LC_ARRAY_FIELDS(struct lc_reading);
+struct lc_probe_readings {
+  LC_ARRAY_FIELDS(struct lc_probe_reading);
 };
 
 // Called after each round with the share of the time that has passed.
 typedef void lc_stopwatch_progress(double share, void *context);
 
 // Takes about `seconds` of wall time. The host must be able to run every probe.
-void lc_readings_take(struct lc_readings *readings, double seconds, lc_stopwatch_progress *progress,
+void lc_probe_readings_take(struct lc_probe_readings *readings, double seconds, lc_stopwatch_progress *progress,
                       void *context);

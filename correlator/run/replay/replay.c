@@ -85,21 +85,21 @@ static bool is_mostly_at_home(struct lc_clock clock) {
   return clock.at_home >= clock.all / 2 && clock.skipped_calls <= most_skipped_calls * clock.all;
 }
 
-static bool is_same_loop(const struct lc_reading *a, const struct lc_reading *b) {
+static bool is_same_loop(const struct lc_headway *a, const struct lc_headway *b) {
   return a->routine == b->routine && a->loop == b->loop;
 }
 
 // Hurries out of the loops around the sample until it has left `loop`, or if that is NULL, one that
 // had `length` instructions left. Returns its reading, or NULL.
-static const struct lc_reading *climb(struct lc_rerun *run, const struct lc_perf_event *sample,
-                                      const struct lc_reading *loop, double length) {
+static const struct lc_headway *climb(struct lc_rerun *run, const struct lc_perf_event *sample,
+                                      const struct lc_headway *loop, double length) {
   if (!lc_rerun_start(run, sample))
     return NULL;
   for (size_t seen = 0;
        can_go_on(run) && run->emulator.steps < LONGEST_CLIMB && !run->is_unclocked;) {
     lc_rerun_advance(run);
     for (; seen < run->readings.count && !run->is_unclocked; seen++) {
-      const struct lc_reading *reading = &run->readings.items[seen];
+      const struct lc_headway *reading = &run->readings.items[seen];
       if (loop ? is_same_loop(loop, reading) : reading->end.all >= length)
         return reading;
     }
@@ -108,7 +108,7 @@ static const struct lc_reading *climb(struct lc_rerun *run, const struct lc_perf
 }
 
 // What ran from one reading to a later one of the same stay in a loop.
-static struct lc_clock between(const struct lc_reading *a, const struct lc_reading *b) {
+static struct lc_clock between(const struct lc_headway *a, const struct lc_headway *b) {
   double half = ((double)a->iterations_left - (double)b->iterations_left) / 2;
   struct lc_clock ran = lc_clock_plus(a->first_arrival, -1, b->first_arrival);
   ran = lc_clock_plus(ran, half, a->typical);
@@ -116,7 +116,7 @@ static struct lc_clock between(const struct lc_reading *a, const struct lc_readi
 }
 
 // With the turns in all, not yet per second. An odometer in a caller times the whole nest.
-static struct lc_speed speed_of(const struct lc_rerun *run, const struct lc_reading *odometer,
+static struct lc_speed speed_of(const struct lc_rerun *run, const struct lc_headway *odometer,
                                 struct lc_clock ran) {
   struct lc_speed speed =
       odometer->routine == run->home
@@ -134,8 +134,8 @@ struct lc_speed lc_replay_speed(struct lc_replayer *replayer, const struct lc_pe
   double seconds = (double)(later->time - earlier->time) * 1e-9;
   struct lc_rerun first = {.replayer = replayer, .hurries = true, .arena = &scratch},
                   second = first;
-  const struct lc_reading *a = climb(&first, earlier, NULL, most_pace * seconds);
-  const struct lc_reading *b = a && is_mostly_at_home(a->end) ? climb(&second, later, a, 0) : NULL;
+  const struct lc_headway *a = climb(&first, earlier, NULL, most_pace * seconds);
+  const struct lc_headway *b = a && is_mostly_at_home(a->end) ? climb(&second, later, a, 0) : NULL;
   if (!b)
     return (struct lc_speed){0};
   // Where both are in the same iteration, the loop inside it is the finer odometer.

@@ -64,7 +64,7 @@ struct lc_seen_passage {
 };
 
 // How far a loop that was under way had come.
-struct lc_reading {
+struct lc_headway {
   const struct lc_routine *routine;
   uint32_t loop;
   uint64_t iterations_left;
@@ -87,7 +87,7 @@ struct lc_rerun {
 
   struct lc_owner *owners; // the function's, then each loop's; NULL to count nothing
   LC_ARRAY(struct lc_seen_passage) passages;
-  LC_ARRAY(struct lc_reading) readings; // innermost first
+  LC_ARRAY(struct lc_headway) readings; // innermost first
   struct lc_sighting sighting;
   struct lc_arena *arena;
 };

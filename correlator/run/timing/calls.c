@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static bool is_function_of(const struct lc_lap *lap, const char *name) {
+static bool is_function_of(const struct lc_timed_run *lap, const char *name) {
   LC_EACH (overhead, lap->overheads)
     if (!overhead->is_module && lc_text_equal(overhead->name, name))
       return true;
@@ -27,7 +27,7 @@ static struct lc_strings callees_of(const struct lc_source_loop_result *loop,
 }
 
 bool lc_calls_alone(const struct lc_source_loop_result *loop,
-                    const struct lc_source_loop_result *partner, const struct lc_lap *lap,
+                    const struct lc_source_loop_result *partner, const struct lc_timed_run *lap,
                     const struct lc_overhead *overhead) {
   LC_SCRATCH(scratch);
   struct lc_strings own = callees_of(loop, &scratch), other = callees_of(partner, &scratch);
@@ -39,7 +39,7 @@ bool lc_calls_alone(const struct lc_source_loop_result *loop,
   return false;
 }
 
-static double seconds_outside_loops(const struct lc_lap *lap, const char *function) {
+static double seconds_outside_loops(const struct lc_timed_run *lap, const char *function) {
   LC_EACH (overhead, lap->overheads)
     if (!overhead->is_module && lc_text_equal(overhead->name, function))
       return overhead->seconds;

@@ -6,7 +6,7 @@
 
 // Whether it may be why time is spent there, while its partner makes no such call.
 bool lc_calls_alone(const struct lc_source_loop_result *loop,
-                    const struct lc_source_loop_result *partner, const struct lc_lap *lap,
+                    const struct lc_source_loop_result *partner, const struct lc_timed_run *lap,
                     const struct lc_overhead *overhead);
 // Per run of the latest race, in the functions that both call.
 double lc_common_call_seconds(const struct lc_program *build,

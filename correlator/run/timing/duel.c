@@ -151,7 +151,7 @@ static double charge_callers(const struct tally *tally, enum lc_side side, size_
                              const struct lc_overhead *overhead) {
   LC_SCRATCH(scratch);
   enum lc_side other = lc_side_other(side);
-  const struct lc_lap *lap = &tally->duel->builds[side]->laps.items[round];
+  const struct lc_timed_run *lap = &tally->duel->builds[side]->laps.items[round];
   const double *other_seconds = tally->duel->builds[other]->laps.items[round].loop_seconds;
   size_t count = sheet_of(tally, side)->accounts.count;
   const struct lc_account *accounts = sheet_of(tally, side)->accounts.items;
@@ -175,7 +175,7 @@ static void add_round(const struct tally *tally, size_t round) {
   struct lc_duel *duel = tally->duel;
   struct lc_overheads losses = {0};
   LC_EACH_SIDE (side) {
-    const struct lc_lap *lap = &duel->builds[side]->laps.items[round];
+    const struct lc_timed_run *lap = &duel->builds[side]->laps.items[round];
     duel->outside[side][round] = lap->seconds;
     for (size_t i = 0; lap->loop_seconds && i < sheet_of(tally, side)->accounts.count; i++)
       if (lap->loop_seconds[i])

@@ -105,7 +105,7 @@ struct lc_error *lc_program_study(struct lc_program *build, struct lc_bench *ben
 }
 
 static struct lc_error *run_lap(struct lc_program *build, struct lc_bench *bench) {
-  struct lc_lap lap = {0};
+  struct lc_timed_run lap = {0};
   struct lc_ending ending = {0};
   if (bench->samples) {
     LC_CLEANUP(lc_profile_deinit) struct lc_profile profile = {0};

@@ -150,7 +150,7 @@ void lc_overheads_add(struct lc_overheads *overheads, struct lc_overhead overhea
 }
 
 static void book_sample(const struct lc_timesheet *sheet, const struct lc_sample *sample,
-                        struct lc_arena *arena, struct lc_lap *lap) {
+                        struct lc_arena *arena, struct lc_timed_run *lap) {
   LC_SCRATCH(scratch);
   const struct lc_image *image = sheet->module->image;
   const struct lc_function *function = lc_image_function_at(image, sample->address);
@@ -172,7 +172,7 @@ static void book_sample(const struct lc_timesheet *sheet, const struct lc_sample
 
 struct lc_error *lc_timesheet_book(const struct lc_timesheet *sheet,
                                    const struct lc_profile *profile, struct lc_arena *arena,
-                                   struct lc_lap *lap) {
+                                   struct lc_timed_run *lap) {
   const struct lc_profile_module *own;
   LC_TRY(lc_profile_find_module(profile, sheet->module->path, &own));
   lap->loop_seconds = LC_NEW(arena, double, sheet->accounts.count);

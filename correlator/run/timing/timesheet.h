@@ -26,7 +26,7 @@ struct lc_overheads {
   LC_ARRAY_FIELDS(struct lc_overhead);
 };
 
-struct lc_lap {
+struct lc_timed_run {
   double seconds, wall_seconds; // the first is CPU time
   double *loop_seconds;         // for each account, nested loops excluded
   struct lc_overheads overheads;
@@ -40,7 +40,7 @@ size_t lc_timesheet_find(const struct lc_timesheet *sheet,
 // Fills in `loop_seconds` and `overheads`.
 LC_MUST_CHECK struct lc_error *lc_timesheet_book(const struct lc_timesheet *sheet,
                                                  const struct lc_profile *profile,
-                                                 struct lc_arena *arena, struct lc_lap *lap);
+                                                 struct lc_arena *arena, struct lc_timed_run *lap);
 // Adds the time to the entry with that name.
 void lc_overheads_add(struct lc_overheads *overheads, struct lc_overhead overhead,
                       struct lc_arena *arena);

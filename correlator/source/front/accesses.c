@@ -3,7 +3,7 @@
 // store, like the load of `+=`, at the assignment's operator.
 #include "source/front/body.h"
 
-static bool is_reference_into_array(const struct lc_body *body, const struct lc_node *node) {
+static bool is_reference_into_array(const struct lc_loop_syntax *body, const struct lc_node *node) {
   return node->kind == CXCursor_DeclRefExpr && node->variable && node->variable->is_reference &&
          lc_body_repeats(body, node->variable->declaration);
 }
@@ -15,7 +15,7 @@ static bool is_accessor(const struct lc_node *node) {
 }
 
 // Whether the node is an element or a part of one. `p->x` counts only when `p` moves.
-static bool is_element(const struct lc_body *body, const struct lc_node *node) {
+static bool is_element(const struct lc_loop_syntax *body, const struct lc_node *node) {
   while (node->op == LC_OP_MEMBER && node->first && node->variable) {
     if (lc_node_shape(node->first) == LC_SHAPE_POINTER) {
       struct lc_motion motion = lc_motion_of_value(body, node->first);
@@ -28,7 +28,7 @@ static bool is_element(const struct lc_body *body, const struct lc_node *node) {
   return node->op == LC_OP_DEREFERENCE || is_accessor(node) || is_reference_into_array(body, node);
 }
 
-static const char *array_name(const struct lc_body *body, const struct lc_node *node) {
+static const char *array_name(const struct lc_loop_syntax *body, const struct lc_node *node) {
   bool is_indexed = false;
   for (; node; node = node->op == LC_OP_CALL ? lc_call_object(node) : node->first) {
     node = lc_node_bare(node);
@@ -57,7 +57,7 @@ static struct lc_position store_position(struct lc_parse *parse, const struct lc
   return lc_location_position(parse, lc_node_start(node->parent));
 }
 
-static struct lc_source_access describe(const struct lc_body *body, const struct lc_node *node,
+static struct lc_source_access describe(const struct lc_loop_syntax *body, const struct lc_node *node,
                                         CXType type) {
   struct lc_motion motion = lc_motion_of_address(body, node);
   long long size = clang_Type_getSizeOf(type);
@@ -68,7 +68,7 @@ static struct lc_source_access describe(const struct lc_body *body, const struct
                                    .stride_bytes = motion.delta};
 }
 
-static void add_accesses(const struct lc_body *body, const struct lc_node *node,
+static void add_accesses(const struct lc_loop_syntax *body, const struct lc_node *node,
                          struct lc_source_loop *loop) {
   enum lc_use use = lc_node_use(node);
   CXType type = lc_node_type(node);
@@ -91,7 +91,7 @@ static void add_accesses(const struct lc_body *body, const struct lc_node *node,
 }
 
 // `for (double x : values)` loads each element at the colon.
-static void add_element_copy(const struct lc_body *body, struct lc_source_loop *loop) {
+static void add_element_copy(const struct lc_loop_syntax *body, struct lc_source_loop *loop) {
   CXType range = lc_node_type(body->range);
   if (body->element->variable->is_reference || lc_type_shape(range) < LC_SHAPE_ARRAY)
     return;
@@ -102,7 +102,7 @@ static void add_element_copy(const struct lc_body *body, struct lc_source_loop *
   LC_PUSH(body->parse->arena, &loop->accesses, access);
 }
 
-void lc_body_describe_accesses(const struct lc_body *body, struct lc_source_loop *loop) {
+void lc_body_describe_accesses(const struct lc_loop_syntax *body, struct lc_source_loop *loop) {
   if (body->element)
     add_element_copy(body, loop);
   // A range-for's header holds only what the compiler wrote.

@@ -21,7 +21,7 @@ static int header_part(struct lc_parse *parse, struct lc_offset keyword, struct 
 }
 
 // libclang leaves out the parts that are missing.
-static void split_for(struct lc_body *body) {
+static void split_for(struct lc_loop_syntax *body) {
   const struct lc_node **parts[] = {&body->init, &body->condition, &body->increment};
   unsigned count = 0;
   for (const struct lc_node *node = body->loop->first; node->next; node = node->next) {
@@ -40,7 +40,7 @@ static void split_for(struct lc_body *body) {
   }
 }
 
-static void split(struct lc_body *body) {
+static void split(struct lc_loop_syntax *body) {
   const struct lc_node *loop = body->loop;
   body->statement = loop->kind == CXCursor_DoStmt ? loop->first : loop->last;
   if (loop->kind == CXCursor_ForStmt) {
@@ -76,7 +76,7 @@ static bool goto_stays_within(const struct lc_node *jump, const struct lc_node *
          offset < lc_location_offset(clang_getRangeEnd(extent)).offset;
 }
 
-static void note_control(struct lc_body *body, const struct lc_node *node) {
+static void note_control(struct lc_loop_syntax *body, const struct lc_node *node) {
   switch (node->kind) {
   case CXCursor_BreakStmt:
     body->has_early_exit |= jump_target(node) == body->loop;
@@ -102,7 +102,7 @@ static void note_control(struct lc_body *body, const struct lc_node *node) {
   }
 }
 
-static void note_effects(struct lc_body *body, const struct lc_node *node, struct lc_arena *arena) {
+static void note_effects(struct lc_loop_syntax *body, const struct lc_node *node, struct lc_arena *arena) {
   if (body->has_unknown_effects)
     return;
   if (node->kind == CXCursor_GCCAsmStmt || body->stored_types.count > MAX_STORED_TYPES ||
@@ -120,9 +120,9 @@ static void note_effects(struct lc_body *body, const struct lc_node *node, struc
   LC_PUSH(arena, &body->stored_types, type);
 }
 
-struct lc_body lc_body_study(struct lc_parse *parse, const struct lc_tree *tree,
+struct lc_loop_syntax lc_body_study(struct lc_parse *parse, const struct lc_tree *tree,
                              const struct lc_node *loop, struct lc_arena *arena) {
-  struct lc_body body = {.parse = parse, .tree = tree, .loop = loop, .first_skipped = UINT32_MAX};
+  struct lc_loop_syntax body = {.parse = parse, .tree = tree, .loop = loop, .first_skipped = UINT32_MAX};
   split(&body);
   for (uint32_t i = loop->index + 1; i < loop->end; i++) {
     const struct lc_node *node = tree->nodes.items[i];
@@ -135,7 +135,7 @@ struct lc_body lc_body_study(struct lc_parse *parse, const struct lc_tree *tree,
   return body;
 }
 
-bool lc_body_repeats(const struct lc_body *body, const struct lc_node *node) {
+bool lc_body_repeats(const struct lc_loop_syntax *body, const struct lc_node *node) {
   return lc_node_contains(body->loop, node) && !lc_node_contains(body->init, node);
 }
 
@@ -161,7 +161,7 @@ static bool follows_from_parent(const struct lc_node *node) {
   }
 }
 
-bool lc_body_always_runs(const struct lc_body *body, const struct lc_node *node) {
+bool lc_body_always_runs(const struct lc_loop_syntax *body, const struct lc_node *node) {
   if (lc_node_contains(body->statement, node) && node->index >= body->first_skipped)
     return false;
   // To go on to another iteration, both sides of the condition's && must have run.

@@ -4,7 +4,7 @@
 #include "source/front/tree.h"
 #include "source/loop.h"
 
-struct lc_body {
+struct lc_loop_syntax {
   struct lc_parse *parse;
   const struct lc_tree *tree;
   const struct lc_node *loop;
@@ -28,12 +28,12 @@ struct lc_motion {
 // body.c
 // Whether the node is `do ... while (0)`, which is no loop.
 bool lc_node_runs_once(const struct lc_node *node);
-struct lc_body lc_body_study(struct lc_parse *parse, const struct lc_tree *tree,
+struct lc_loop_syntax lc_body_study(struct lc_parse *parse, const struct lc_tree *tree,
                              const struct lc_node *loop, struct lc_arena *arena);
 // Whether the node runs in the loop's iterations, rather than once before them.
-bool lc_body_repeats(const struct lc_body *body, const struct lc_node *node);
+bool lc_body_repeats(const struct lc_loop_syntax *body, const struct lc_node *node);
 // Whether the node runs exactly once in every iteration that goes on to another.
-bool lc_body_always_runs(const struct lc_body *body, const struct lc_node *node);
+bool lc_body_always_runs(const struct lc_loop_syntax *body, const struct lc_node *node);
 
 // effects.c: whether a call leaves alone every integer and pointer that its caller can see.
 bool lc_call_is_harmless(struct lc_parse *parse, const struct lc_node *call);
@@ -43,12 +43,12 @@ struct lc_tree *lc_call_target(struct lc_parse *parse, const struct lc_node *cal
 // motion.c
 struct lc_constant lc_node_constant(const struct lc_node *node);
 const struct lc_node *lc_variable_initializer(const struct lc_variable *variable);
-struct lc_motion lc_motion_of_value(const struct lc_body *body, const struct lc_node *node);
-struct lc_motion lc_motion_of_address(const struct lc_body *body, const struct lc_node *node);
+struct lc_motion lc_motion_of_value(const struct lc_loop_syntax *body, const struct lc_node *node);
+struct lc_motion lc_motion_of_address(const struct lc_loop_syntax *body, const struct lc_node *node);
 // What each iteration adds to a variable, in its own units: 0 if it never changes.
-struct lc_motion lc_motion_of_steps(const struct lc_body *body, const struct lc_variable *variable);
+struct lc_motion lc_motion_of_steps(const struct lc_loop_syntax *body, const struct lc_variable *variable);
 
 // counter.c
-void lc_body_describe_counter(const struct lc_body *body, struct lc_source_loop *loop);
+void lc_body_describe_counter(const struct lc_loop_syntax *body, struct lc_source_loop *loop);
 // accesses.c
-void lc_body_describe_accesses(const struct lc_body *body, struct lc_source_loop *loop);
+void lc_body_describe_accesses(const struct lc_loop_syntax *body, struct lc_source_loop *loop);

@@ -2,7 +2,7 @@
 // count follows when the condition is one comparison of the counter with a constant.
 #include "source/front/body.h"
 
-static const struct lc_node *find_counter(const struct lc_body *body, struct lc_motion *step) {
+static const struct lc_node *find_counter(const struct lc_loop_syntax *body, struct lc_motion *step) {
   for (uint32_t i = body->condition->index; i < body->condition->end; i++) {
     const struct lc_node *node = body->tree->nodes.items[i];
     if (node->kind != CXCursor_DeclRefExpr || !node->variable ||
@@ -16,7 +16,7 @@ static const struct lc_node *find_counter(const struct lc_body *body, struct lc_
 }
 
 // The value that the header gives the counter, or else the statement just before the loop.
-static struct lc_constant first_value(const struct lc_body *body,
+static struct lc_constant first_value(const struct lc_loop_syntax *body,
                                       const struct lc_variable *counter) {
   const struct lc_node *setup = body->init;
   if (!setup && body->loop->parent->kind == CXCursor_CompoundStmt)
@@ -67,7 +67,7 @@ static struct lc_constant count_trips(const struct lc_source_loop *loop, enum lc
   return (struct lc_constant){true, trips};
 }
 
-static void describe_limit(const struct lc_body *body, const struct lc_node *counter,
+static void describe_limit(const struct lc_loop_syntax *body, const struct lc_node *counter,
                            struct lc_source_loop *loop) {
   static const enum lc_operator mirrored[] = {
       [LC_OP_LESS] = LC_OP_GREATER,        [LC_OP_LESS_EQUAL] = LC_OP_GREATER_EQUAL,
@@ -88,7 +88,7 @@ static void describe_limit(const struct lc_body *body, const struct lc_node *cou
         count_trips(loop, on_left ? test->op : mirrored[test->op], lc_node_type(counter));
 }
 
-static void describe_range(const struct lc_body *body, struct lc_source_loop *loop) {
+static void describe_range(const struct lc_loop_syntax *body, struct lc_source_loop *loop) {
   CXType range = lc_node_type(body->range);
   long long size = clang_Type_getSizeOf(range);
   loop->step = (struct lc_constant){true, 1};
@@ -99,7 +99,7 @@ static void describe_range(const struct lc_body *body, struct lc_source_loop *lo
     loop->trip_count = (struct lc_constant){true, size / element};
 }
 
-void lc_body_describe_counter(const struct lc_body *body, struct lc_source_loop *loop) {
+void lc_body_describe_counter(const struct lc_loop_syntax *body, struct lc_source_loop *loop) {
   if (body->range)
     describe_range(body, loop);
   struct lc_motion step;

@@ -74,7 +74,7 @@ void lc_doubts_add_file(struct lc_parse *parse, CXFile file) {
 }
 
 // A span that holds the loop as well was compiled, or there would be no loop to ask about.
-static bool is_doubtful(const struct lc_body *body, CXCursor cursor) {
+static bool is_doubtful(const struct lc_loop_syntax *body, CXCursor cursor) {
   struct lc_offset at = start_of(cursor), loop = lc_location_offset(lc_node_start(body->loop));
   LC_EACH (span, body->parse->doubtful)
     if (span->start.offset <= at.offset && at.offset < span->end &&
@@ -85,7 +85,7 @@ static bool is_doubtful(const struct lc_body *body, CXCursor cursor) {
 }
 
 struct search {
-  const struct lc_body *body;
+  const struct lc_loop_syntax *body;
   unsigned work;
 };
 
@@ -117,7 +117,7 @@ static bool is_declared_in_doubt(void *search, CXCursor declaration) {
           (declaration.kind != CXCursor_ClassDecl && uses_doubtful_macro(search, declaration, 0)));
 }
 
-struct lc_doubts lc_doubts_about(const struct lc_body *body) {
+struct lc_doubts lc_doubts_about(const struct lc_loop_syntax *body) {
   struct lc_doubts doubts = {0};
   struct search search = {.body = body};
   if (!body->parse->doubtful.count)

@@ -11,4 +11,4 @@ struct lc_doubts {
   bool constants; // a bound, a step or a subscript may
 };
 
-struct lc_doubts lc_doubts_about(const struct lc_body *body);
+struct lc_doubts lc_doubts_about(const struct lc_loop_syntax *body);

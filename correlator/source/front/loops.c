@@ -40,7 +40,7 @@ static struct lc_position no_earlier(struct lc_position at, struct lc_position b
   return lc_text_equal(at.file, bound.file) && lc_position_compare(at, bound) > 0 ? at : bound;
 }
 
-static struct lc_source_loop place_loop(const struct lc_body *body) {
+static struct lc_source_loop place_loop(const struct lc_loop_syntax *body) {
   struct lc_parse *parse = body->parse;
   CXSourceLocation keyword = lc_node_start(body->loop);
   struct lc_source_loop loop = {.at = lc_location_position(parse, keyword),
@@ -65,7 +65,7 @@ static bool is_invalid(void *context, CXCursor declaration) {
 }
 
 // To carry on after an error, clang takes an unknown type for int.
-static bool uses_made_up_types(const struct lc_body *body) {
+static bool uses_made_up_types(const struct lc_loop_syntax *body) {
   for (uint32_t i = body->loop->index; i < body->loop->end; i++) {
     const struct lc_node *node = body->tree->nodes.items[i];
     if (lc_type_depends_on(clang_getCursorType(node->cursor), is_invalid, NULL) ||
@@ -76,7 +76,7 @@ static bool uses_made_up_types(const struct lc_body *body) {
 }
 
 // `i++` stays, and so does the kind of an access that has no constant stride.
-static void drop_doubtful(const struct lc_body *body, struct lc_source_loop *loop) {
+static void drop_doubtful(const struct lc_loop_syntax *body, struct lc_source_loop *loop) {
   struct lc_doubts doubts = lc_doubts_about(body);
   if (doubts.constants) {
     const struct lc_node *increment = body->increment ? lc_node_bare(body->increment) : NULL;
@@ -94,7 +94,7 @@ static void drop_doubtful(const struct lc_body *body, struct lc_source_loop *loo
   }
 }
 
-static void describe_motion(const struct lc_body *body, struct lc_source_loop *loop) {
+static void describe_motion(const struct lc_loop_syntax *body, struct lc_source_loop *loop) {
   if (body->header_is_unclear || (body->parse->has_errors && uses_made_up_types(body)))
     return;
   lc_body_describe_counter(body, loop);
@@ -144,7 +144,7 @@ void lc_function_find_loops(struct lc_parse *parse, CXCursor function, bool trus
     while (open.count && !lc_node_contains(LC_LAST(open).node, node))
       open.count--;
     if (is_real_loop(node) && open.count < MAX_NESTING) {
-      struct lc_body body = lc_body_study(parse, tree, node, &scratch);
+      struct lc_loop_syntax body = lc_body_study(parse, tree, node, &scratch);
       struct lc_source_loop loop = place_loop(&body);
       loop.function = name;
       loop.text = line_text(parse, lc_node_start(node));
@@ -175,7 +175,7 @@ void lc_function_refine_loops(struct lc_parse *parse, CXCursor function,
   LC_EACH (node, tree->nodes) {
     if (!is_real_loop(*node) || (*node)->lambda)
       continue;
-    struct lc_body body = lc_body_study(parse, tree, *node, &scratch);
+    struct lc_loop_syntax body = lc_body_study(parse, tree, *node, &scratch);
     struct lc_source_loop loop = place_loop(&body);
     struct lc_source_loop *pattern = (struct lc_source_loop *)lc_source_unit_loop_at(unit, loop.at);
     if (!pattern || !lc_position_equal(pattern->at, loop.at) ||

@@ -8,7 +8,7 @@ enum { MAX_WORK = 512 };
 
 // Where an expression is evaluated: in the loop's function, or in one that `call` reaches.
 struct frame {
-  const struct lc_body *body;
+  const struct lc_loop_syntax *body;
   unsigned *work; // bounds the time and the recursion of one question
   const struct frame *caller;
   const struct lc_node *call;
@@ -128,7 +128,7 @@ static struct lc_motion step_of(const struct frame *frame, const struct lc_node 
   return multiply(value_of(frame, amount), fixed(op == LC_OP_ADD_ASSIGN ? 1 : -1));
 }
 
-static bool may_change_unseen(const struct lc_body *body, const struct lc_variable *variable) {
+static bool may_change_unseen(const struct lc_loop_syntax *body, const struct lc_variable *variable) {
   CXType type = clang_getCanonicalType(clang_getCursorType(variable->cursor));
   if (clang_isVolatileQualifiedType(type))
     return true;
@@ -136,7 +136,7 @@ static bool may_change_unseen(const struct lc_body *body, const struct lc_variab
          (variable->escapes || !variable->is_local);
 }
 
-static bool is_stored(const struct lc_body *body, CXType type) {
+static bool is_stored(const struct lc_loop_syntax *body, CXType type) {
   LC_EACH (stored, body->stored_types)
     if (stored->kind == type.kind &&
         (type.kind != CXType_Record || clang_equalTypes(*stored, type)))
@@ -145,7 +145,7 @@ static bool is_stored(const struct lc_body *body, CXType type) {
 }
 
 static struct lc_motion steps_of(const struct frame *frame, const struct lc_variable *variable) {
-  const struct lc_body *body = frame->body;
+  const struct lc_loop_syntax *body = frame->body;
   if (may_change_unseen(body, variable))
     return unknown;
   struct lc_motion total = fixed(0);
@@ -170,7 +170,7 @@ static struct lc_motion steps_of(const struct frame *frame, const struct lc_vari
 }
 
 // The value that `use` sees, if it was set earlier in the same iteration or always in the last.
-static const struct lc_node *definition_for(const struct lc_body *body, const struct lc_node *use) {
+static const struct lc_node *definition_for(const struct lc_loop_syntax *body, const struct lc_node *use) {
   const struct lc_variable *variable = use->variable;
   struct lc_nodes changes = lc_variable_changes(variable, body->loop);
   const struct lc_node *latest = NULL, *only = NULL;
@@ -195,7 +195,7 @@ static const struct lc_node *definition_for(const struct lc_body *body, const st
                                                                                    : NULL;
 }
 
-static struct lc_motion element_address(const struct lc_body *body) {
+static struct lc_motion element_address(const struct lc_loop_syntax *body) {
   CXType range = lc_node_type(body->range);
   struct lc_motion one = {.kind = LC_SOURCE_STRIDE_CONSTANT, .delta = 1};
   return lc_type_shape(range) >= LC_SHAPE_ARRAY ? in_bytes(one, lc_type_element(range)) : unknown;
@@ -217,7 +217,7 @@ static struct lc_motion bound_to(const struct frame *frame, const struct lc_vari
 }
 
 static struct lc_motion load(const struct frame *frame, const struct lc_node *node) {
-  const struct lc_body *body = frame->body;
+  const struct lc_loop_syntax *body = frame->body;
   struct lc_motion address = address_of(frame, node);
   CXType type = lc_node_type(node);
   if (clang_getArrayElementType(type).kind)
@@ -237,7 +237,7 @@ static struct lc_motion load(const struct frame *frame, const struct lc_node *no
 }
 
 static struct lc_motion variable_value(const struct frame *frame, const struct lc_node *node) {
-  const struct lc_body *body = frame->body;
+  const struct lc_loop_syntax *body = frame->body;
   const struct lc_variable *variable = node->variable;
   if (frame->call && variable->is_local && variable->declaration)
     return variable->changes.count ? unknown : bound_to(frame, variable, value_of);
@@ -449,15 +449,15 @@ static struct lc_motion value_of(const struct frame *frame, const struct lc_node
   }
 }
 
-struct lc_motion lc_motion_of_value(const struct lc_body *body, const struct lc_node *node) {
+struct lc_motion lc_motion_of_value(const struct lc_loop_syntax *body, const struct lc_node *node) {
   return value_of(&(struct frame){.body = body, .work = &(unsigned){0}}, node);
 }
 
-struct lc_motion lc_motion_of_address(const struct lc_body *body, const struct lc_node *node) {
+struct lc_motion lc_motion_of_address(const struct lc_loop_syntax *body, const struct lc_node *node) {
   return address_of(&(struct frame){.body = body, .work = &(unsigned){0}}, node);
 }
 
-struct lc_motion lc_motion_of_steps(const struct lc_body *body,
+struct lc_motion lc_motion_of_steps(const struct lc_loop_syntax *body,
                                     const struct lc_variable *variable) {
   return steps_of(&(struct frame){.body = body, .work = &(unsigned){0}}, variable);
 }

@@ -79,7 +79,7 @@ struct lc_offset {
   unsigned offset;
 };
 
-struct lc_span {
+struct lc_text_span {
   struct lc_offset start;
   unsigned end;
 };
@@ -92,7 +92,7 @@ struct lc_parse {
   struct lc_tree *trees;
   struct lc_macro *macros;
   const char *latest_file;           // so that positions share their file's name
-  LC_ARRAY(struct lc_span) doubtful; // see doubts.c
+  LC_ARRAY(struct lc_text_span) doubtful; // see doubts.c
   bool has_errors, openmp;
 };
 
