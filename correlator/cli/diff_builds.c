@@ -1,9 +1,9 @@
 #include "cli/diff_builds.h"
 
 #include "analysis/analysis.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "diff/saved.h"
-#include "source/file.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #include "diff/saved.h"
 
 #include "analysis/mix.h"
+#include "base/file.h"
 #include "base/text.h"
-#include "source/file.h"
 
 #include <jansson.h>
 #include <math.h>

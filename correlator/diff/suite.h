@@ -2,8 +2,8 @@
 // set against one of them.
 #pragma once
 
+#include "base/file.h"
 #include "diff/diff.h"
-#include "source/file.h"
 
 enum { LC_MOST_BUILDS = 100, LC_MOST_BENCHMARKS = 5000 };
 

@@ -54,7 +54,8 @@ struct lc_arrival lc_sweep_arrive(const struct lc_sweep *sweep, uint64_t address
 }
 
 static int compare_spans(const void *a, const void *b) {
-  return LC_COMPARE(((const struct lc_code_span *)a)->address, ((const struct lc_code_span *)b)->address);
+  return LC_COMPARE(((const struct lc_code_span *)a)->address,
+                    ((const struct lc_code_span *)b)->address);
 }
 
 static void lay_out_spans(struct lc_sweep *sweep, struct lc_arena *arena) {
@@ -62,7 +63,8 @@ static void lay_out_spans(struct lc_sweep *sweep, struct lc_arena *arena) {
     struct lc_bytes bytes = lc_image_bytes(sweep->image, part->start);
     uint64_t size = LC_MIN(part->end - part->start, bytes.size);
     if (size && size <= LARGEST_FUNCTION - sweep->size) {
-      LC_PUSH(arena, &sweep->spans, (struct lc_code_span){part->start, 0, (uint32_t)size, bytes.data});
+      LC_PUSH(arena, &sweep->spans,
+              (struct lc_code_span){part->start, 0, (uint32_t)size, bytes.data});
       sweep->size += (uint32_t)size;
     }
   }

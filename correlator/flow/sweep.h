@@ -53,7 +53,7 @@ uint32_t lc_sweep_instruction_at(const struct lc_sweep *sweep, uint64_t address)
 // Where a jump to some address goes on.
 struct lc_arrival {
   const struct lc_code_span *span; // NULL if it leaves the function
-  uint32_t offset;            // LC_NO_INDEX if no instruction is left in the span
+  uint32_t offset;                 // LC_NO_INDEX if no instruction is left in the span
   bool skips_bytes;
 };
 struct lc_arrival lc_sweep_arrive(const struct lc_sweep *sweep, uint64_t address);

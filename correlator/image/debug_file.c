@@ -4,6 +4,7 @@
 // stale, and goes to the network unasked.
 #include "image/debug_file.h"
 
+#include "base/file.h"
 #include "base/position.h"
 #include "image/cursor.h"
 
@@ -96,10 +97,8 @@ static void try_build_id(struct search *search) {
 }
 
 static const char *real_folder(const char *path, struct lc_arena *arena) {
-  char *real = realpath(path, NULL);
-  const char *folder = lc_path_resolve(arena, real ? real : path, "..");
-  free(real);
-  return folder;
+  const char *real = lc_path_real(arena, path);
+  return lc_path_folder(arena, real ? real : path);
 }
 
 struct lc_strings lc_debug_file_places(const struct lc_image *image, const struct lc_elf *file,

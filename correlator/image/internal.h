@@ -50,8 +50,8 @@ struct lc_image {
   struct lc_error *debug_trouble;  // why the debug file that the module names was not used
 
   struct lc_address_map regions;
-  LC_ARRAY(struct lc_pointer_slot) slots;   // by address
-  struct lc_labels labels;          // by address, the best name first
+  LC_ARRAY(struct lc_pointer_slot) slots;  // by address
+  struct lc_labels labels;                 // by address, the best name first
   LC_ARRAY(struct lc_unwind_entry) frames; // by address
   struct lc_functions functions;
   struct lc_address_map function_map;

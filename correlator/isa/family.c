@@ -23,7 +23,8 @@ bool lc_name_matches(const char *name, const char *patterns) {
   return false;
 }
 
-const struct lc_opcode_family *lc_opcode_family_find(const struct lc_opcode_family *table, const char *name) {
+const struct lc_opcode_family *lc_opcode_family_find(const struct lc_opcode_family *table,
+                                                     const char *name) {
   while (!lc_name_matches(name, table->patterns))
     table++;
   return table;

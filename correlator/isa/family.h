@@ -12,4 +12,5 @@ struct lc_opcode_family {
 
 bool lc_name_matches(const char *name, const char *patterns);
 // The first that matches. A table ends with "*".
-const struct lc_opcode_family *lc_opcode_family_find(const struct lc_opcode_family *table, const char *name);
+const struct lc_opcode_family *lc_opcode_family_find(const struct lc_opcode_family *table,
+                                                     const char *name);

@@ -197,15 +197,16 @@ static void guess_gather(const struct lc_insn *insn, struct lc_insn_cost *cost) 
 // Figures by opcode
 
 static struct lc_insn_cost translate(const struct lc_cpu *cpu, const struct lc_insn *insn,
-                                const struct lc_llvm_figures *llvm) {
+                                     const struct lc_llvm_figures *llvm) {
   const struct lc_machine *machine = &cpu->machine;
   struct lc_insn_cost cost = {.load = llvm->load,
-                         .compute = llvm->compute,
-                         .store = llvm->store,
-                         .load_latency = llvm->load_latency,
-                         .latency = llvm->latency,
-                         .slots = machine->fuses_memory ? llvm->fused_micro_ops : llvm->micro_ops,
-                         .accumulator_lead = llvm->accumulator_lead};
+                              .compute = llvm->compute,
+                              .store = llvm->store,
+                              .load_latency = llvm->load_latency,
+                              .latency = llvm->latency,
+                              .slots =
+                                  machine->fuses_memory ? llvm->fused_micro_ops : llvm->micro_ops,
+                              .accumulator_lead = llvm->accumulator_lead};
   if (machine->llvm_datapath_bits) {
     double factor =
         passes(insn, machine->datapath_bits) / passes(insn, machine->llvm_datapath_bits);

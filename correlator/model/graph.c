@@ -7,9 +7,9 @@
 
 struct builder {
   struct lc_graph *graph;
-  const struct lc_insn_cost *costs;    // for each step
-  uint32_t writers[LC_REG_COUNT]; // operations
-  double bypasses[LC_REG_COUNT];  // of what computed each value, through any eliminated moves
+  const struct lc_insn_cost *costs; // for each step
+  uint32_t writers[LC_REG_COUNT];   // operations
+  double bypasses[LC_REG_COUNT];    // of what computed each value, through any eliminated moves
 };
 
 static bool is_call(const struct lc_insn *insn) {
@@ -65,7 +65,8 @@ static uint8_t windows_of(const struct lc_insn *insn, const struct lc_insn_cost 
   return windows;
 }
 
-static void describe_dispatch(struct lc_graph *graph, uint32_t step, const struct lc_insn_cost *cost) {
+static void describe_dispatch(struct lc_graph *graph, uint32_t step,
+                              const struct lc_insn_cost *cost) {
   const struct lc_insn *insn = graph->trace->items[step].insn;
   struct lc_bundle *bundle = &graph->bundles[step];
   bundle->slots = (unsigned)lround(cost->slots);
@@ -145,7 +146,7 @@ static void note_writes(struct builder *builder, uint32_t step) {
   uint32_t last = bundle->first_op + bundle->op_count - 1, result = last;
   while (result > bundle->first_op && graph->ops.items[result].kind >= LC_OP_KIND_STORE)
     result--;
-  const struct lc_cost *cost = &builder->costs[step];
+  const struct lc_insn_cost *cost = &builder->costs[step];
   double bypass = insn->is_register_move && !cost->latency
                       ? builder->bypasses[lc_regs_next(insn->reads, LC_REG_NONE)]
                       : cost->bypass;

@@ -2,10 +2,10 @@
 // are not laid over the code of another.
 #include "profile/binary.h"
 
+#include "base/file.h"
 #include "base/position.h"
 #include "base/text.h"
 #include "profile/profile.h"
-#include "source/file.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
@@ -95,9 +95,7 @@ struct lc_error *lc_profile_find_module(const struct lc_profile *profile, const 
                                         const struct lc_profile_module **out) {
   LC_SCRATCH(scratch);
   const char *build_id = lc_binary_read(path, &scratch).build_id;
-  char *real = realpath(path, NULL);
-  const char *name = lc_arena_strdup(&scratch, lc_path_name(real ? real : path));
-  free(real);
+  const char *real = lc_path_real(&scratch, path), *name = lc_path_name(real ? real : path);
   const struct lc_profile_module *found = NULL;
   LC_EACH (module, profile->modules)
     if ((build_id && lc_text_equal(module->build_id, build_id)) ||

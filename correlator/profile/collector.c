@@ -1,7 +1,7 @@
 #include "profile/collector.h"
 
+#include "base/file.h"
 #include "base/text.h"
-#include "source/file.h"
 
 #include <math.h>
 

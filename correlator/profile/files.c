@@ -1,8 +1,8 @@
 #include "profile/files.h"
 
+#include "base/file.h"
 #include "base/position.h"
 #include "base/text.h"
-#include "source/file.h"
 
 #include <dirent.h>
 #include <string.h>

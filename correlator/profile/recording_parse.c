@@ -1,9 +1,9 @@
 // Reads our own profile format. Every value is checked as it is taken; the first that is wrong
 // names the damage.
+#include "base/file.h"
 #include "base/text.h"
 #include "image/elf_file.h"
 #include "profile/recording.h"
-#include "source/file.h"
 
 #include <ctype.h>
 #include <jansson.h>

@@ -45,7 +45,7 @@ size_t lc_sheet_rows(const struct lc_sheet *sheet) {
 }
 
 const struct lc_sheet_cell *lc_sheet_at(const struct lc_sheet *sheet, size_t row,
-                                  const struct lc_column *column) {
+                                        const struct lc_column *column) {
   return sheet->cells.items + row * sheet->columns.count + (column - sheet->columns.items);
 }
 

@@ -56,7 +56,7 @@ void lc_record_number(struct lc_sheet *record, struct lc_column column, double n
 
 size_t lc_sheet_rows(const struct lc_sheet *sheet);
 const struct lc_sheet_cell *lc_sheet_at(const struct lc_sheet *sheet, size_t row,
-                                  const struct lc_column *column);
+                                        const struct lc_column *column);
 bool lc_column_is_text(const struct lc_column *column);
 // Whether people get to see it: it has a title, and a value in one of the first `rows` rows.
 bool lc_sheet_shows(const struct lc_sheet *sheet, const struct lc_column *column, size_t rows);

@@ -1,9 +1,9 @@
 #include "run/compiler.h"
 
+#include "base/file.h"
 #include "base/position.h"
 #include "base/text.h"
 #include "run/shell.h"
-#include "source/file.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,12 +13,11 @@ enum { LONGEST_VERSION = 200 };
 // Beside the program in a build tree, and in ../lib once installed.
 const char *lc_plugin_flag(struct lc_arena *arena) {
   static const char *const places[] = {"../loopcorr.so", "../../lib/loopcorr.so"};
-  char *program = realpath("/proc/self/exe", NULL);
+  const char *program = lc_path_real(arena, "/proc/self/exe");
   const char *found = NULL;
   for (size_t i = 0; program && i < LC_COUNT_OF(places) && !found; i++)
     if (lc_file_time(lc_path_resolve(arena, program, places[i])))
       found = lc_path_resolve(arena, program, places[i]);
-  free(program);
   return found ? lc_arena_printf(arena, "-fplugin=%s", found) : NULL;
 }
 
@@ -43,7 +42,7 @@ static const char *list_macros(const char *compiler, const char *flag, struct lc
 }
 
 bool lc_decision_source_of(const char *compiler, struct lc_arena *arena,
-                      struct lc_decision_source *recording) {
+                           struct lc_decision_source *recording) {
   const char *macros = *compiler ? list_macros(compiler, "-w", arena) : NULL;
   if (!macros || !strstr(macros, "#define __GNUC__ "))
     return false;

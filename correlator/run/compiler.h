@@ -13,6 +13,7 @@ struct lc_decision_source {
 // The flag that loads loopcorr.so; NULL if that is not where it belongs.
 const char *lc_plugin_flag(struct lc_arena *arena);
 // `compiler` is a shell command, such as "ccache gcc". False unless it runs as a clang or a GCC.
-bool lc_decision_source_of(const char *compiler, struct lc_arena *arena, struct lc_decision_source *recording);
+bool lc_decision_source_of(const char *compiler, struct lc_arena *arena,
+                           struct lc_decision_source *recording);
 // The first line of its --version, or NULL.
 const char *lc_compiler_version(const char *compiler, struct lc_arena *arena);

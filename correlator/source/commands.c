@@ -2,9 +2,9 @@
 // are not in it, and prints its errors.
 #include "source/commands.h"
 
+#include "base/file.h"
 #include "base/position.h"
 #include "base/text.h"
-#include "source/file.h"
 
 #include <ctype.h>
 #include <jansson.h>

@@ -2,8 +2,8 @@
 // remark's arguments, joined.
 #include "source/remark_files.h"
 
+#include "base/file.h"
 #include "base/text.h"
-#include "source/file.h"
 #include "source/remark.h"
 
 #include <llvm-c/Remarks.h>

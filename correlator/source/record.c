@@ -92,7 +92,8 @@ static bool read_header(const uint8_t *bytes, size_t size, struct header *header
          le32toh(header->size) <= size - sizeof *header;
 }
 
-struct lc_record_frames lc_record_frames(const uint8_t *section, size_t size, struct lc_arena *arena) {
+struct lc_record_frames lc_record_frames(const uint8_t *section, size_t size,
+                                         struct lc_arena *arena) {
   struct lc_record_frames frames = {0};
   for (size_t at = 0; at < size;) {
     struct header header;
@@ -101,7 +102,7 @@ struct lc_record_frames lc_record_frames(const uint8_t *section, size_t size, st
       continue;
     }
     struct lc_record_frame frame = {le32toh(header.name_hash), le32toh(header.inflated_size),
-                             le32toh(header.size), section + at + sizeof header};
+                                    le32toh(header.size), section + at + sizeof header};
     if (header.version > VERSION)
       frames.some_newer = true;
     else
@@ -126,7 +127,8 @@ static bool inflate_frame(const struct lc_record_frame *frame, struct lc_buffer 
   return whole;
 }
 
-bool lc_record_read(const struct lc_record_frame *frame, struct lc_arena *arena, struct lc_record *out) {
+bool lc_record_read(const struct lc_record_frame *frame, struct lc_arena *arena,
+                    struct lc_record *out) {
   if (frame->inflated_size > LC_MIN(MAX_INFLATED_SIZE, (uint64_t)frame->size * MAX_DEFLATE_RATIO))
     return false;
   LC_SCRATCH(scratch);

@@ -29,7 +29,8 @@ struct lc_record_frames {
 
 uint32_t lc_record_hash(const char *text);
 struct lc_buffer lc_record_write(const struct lc_record *record, struct lc_arena *arena);
-struct lc_record_frames lc_record_frames(const uint8_t *section, size_t size, struct lc_arena *arena);
+struct lc_record_frames lc_record_frames(const uint8_t *section, size_t size,
+                                         struct lc_arena *arena);
 // False if the frame is damaged.
 LC_MUST_CHECK bool lc_record_read(const struct lc_record_frame *frame, struct lc_arena *arena,
                                   struct lc_record *out);

@@ -27,8 +27,8 @@ static void note_damage(struct lc_notes *notes) {
                       "the compiler's decisions for every unit");
 }
 
-struct lc_record_frames lc_recorded_index(const uint8_t *section, size_t size, struct lc_notes *notes,
-                                   struct lc_arena *arena) {
+struct lc_record_frames lc_recorded_index(const uint8_t *section, size_t size,
+                                          struct lc_notes *notes, struct lc_arena *arena) {
   struct lc_record_frames frames = lc_record_frames(section, size, arena);
   LC_SORT(frames, compare_frames);
   if (frames.some_damaged)
@@ -39,7 +39,8 @@ struct lc_record_frames lc_recorded_index(const uint8_t *section, size_t size, s
   return frames;
 }
 
-static const struct lc_record_frame *first_named(const struct lc_record_frames *index, uint32_t name_hash) {
+static const struct lc_record_frame *first_named(const struct lc_record_frames *index,
+                                                 uint32_t name_hash) {
   size_t low = 0, high = index->count;
   while (low < high) {
     size_t middle = low + (high - low) / 2;
@@ -51,11 +52,13 @@ static const struct lc_record_frame *first_named(const struct lc_record_frames *
   return index->items + low;
 }
 
-static struct records read_matching(const struct lc_record_frames *index, const struct lc_unit *unit,
-                                    struct lc_notes *notes, struct lc_arena *arena) {
+static struct records read_matching(const struct lc_record_frames *index,
+                                    const struct lc_unit *unit, struct lc_notes *notes,
+                                    struct lc_arena *arena) {
   struct records records = {0};
   uint32_t name_hash = lc_record_hash(lc_path_name(unit->path));
-  const struct lc_record_frame *first = first_named(index, name_hash), *end = index->items + index->count;
+  const struct lc_record_frame *first = first_named(index, name_hash),
+                               *end = index->items + index->count;
   for (const struct lc_record_frame *frame = first; frame < end && frame->name_hash == name_hash;
        frame++) {
     if (frame > first && compare_frames(frame - 1, frame) == 0)
@@ -121,8 +124,9 @@ static void merge(struct lc_source_unit *unit, const struct lc_source_unit *twin
     unit->flags = NULL;
 }
 
-struct lc_source_unit *lc_recorded_unit(const struct lc_record_frames *index, const struct lc_unit *unit,
-                                        struct lc_notes *notes, struct lc_arena *arena) {
+struct lc_source_unit *lc_recorded_unit(const struct lc_record_frames *index,
+                                        const struct lc_unit *unit, struct lc_notes *notes,
+                                        struct lc_arena *arena) {
   struct records twins =
       index->count ? read_matching(index, unit, notes, arena) : (struct records){0};
   if (!twins.count || twins.count > MAX_TWINS)

@@ -158,10 +158,8 @@ struct renamer {
 };
 
 static const char *real_path(const char *path, struct lc_arena *arena) {
-  char *real = realpath(path, NULL);
-  path = lc_arena_strdup(arena, real ? real : path);
-  free(real);
-  return path;
+  const char *real = lc_path_real(arena, path);
+  return real ? real : lc_arena_strdup(arena, path);
 }
 
 // A file that the line table lacks has no code. Its loops get an empty name, and are dropped.

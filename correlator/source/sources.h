@@ -1,8 +1,8 @@
 // The source files that a module's DWARF names, as they are on disk now. Any thread may ask.
 #pragma once
 
+#include "base/file.h"
 #include "base/unit.h"
-#include "source/file.h"
 
 struct lc_sources {
   struct lc_strings maps; // each "OLD=NEW"

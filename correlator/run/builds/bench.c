@@ -1,8 +1,7 @@
 #include "run/builds/bench.h"
 
+#include "base/file.h"
 #include "base/text.h"
-
-#include "source/file.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -60,9 +59,8 @@ static struct lc_error *make_folder(struct lc_bench *bench) {
   if (keep && mkdir(keep, 0777) != 0 && !is_empty_folder(keep))
     return lc_error_format("cannot work in %s: %s; give --keep a new or empty folder", keep,
                            errno == EEXIST ? "it is not empty" : strerror(errno));
-  char *real = realpath(path, NULL);
-  bench->folder = lc_arena_strdup(bench->arena, real ? real : path);
-  free(real);
+  const char *real = lc_path_real(bench->arena, path);
+  bench->folder = real ? real : path;
   return NULL;
 }
 

@@ -4,9 +4,9 @@
 #include "run/builds/program.h"
 
 #include "analysis/analysis.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "run/builds/project.h"
-#include "source/file.h"
 
 #include <errno.h>
 #include <string.h>

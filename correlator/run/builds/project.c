@@ -1,8 +1,8 @@
 // Each build of a project gets a copy of its folder, so that the user's stays as it is.
 #include "run/builds/project.h"
 
+#include "base/file.h"
 #include "base/text.h"
-#include "source/file.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -38,13 +38,6 @@ struct lc_error *lc_copy_into(struct lc_bench *bench, const struct lc_strings *p
 static const char *within(const char *path, const char *folder) {
   size_t length = strlen(folder) - lc_text_equal(folder, "/");
   return !strncmp(path, folder, length) && path[length] == '/' ? path + length + 1 : NULL;
-}
-
-static const char *real_path(const char *path, struct lc_arena *arena) {
-  char *real = realpath(path, NULL);
-  const char *kept = lc_arena_strdup(arena, real);
-  free(real);
-  return kept;
 }
 
 // All but the history, and the bench's own folder if that lies within.
@@ -88,7 +81,7 @@ static int backdate_object(const char *path, const struct stat *status, int kind
 // What an earlier build left is made to look stale. Deleting it would lose what no rule makes.
 static void outdate_products(const struct lc_program *build, struct lc_arena *arena) {
   nftw(build->tree, backdate_object, OPEN_FOLDERS, FTW_PHYS);
-  const char *module = real_path(build->path, arena);
+  const char *module = lc_path_real(arena, build->path);
   if (module && within(module, build->tree))
     backdate(module);
 }
@@ -98,7 +91,7 @@ static struct lc_error *edit_copy(const struct lc_program *build, const char *ho
   const char *relative = within(change->at.file, home);
   const char *copy = relative ? lc_path_resolve(arena, build->tree, relative) : NULL;
   // A linked folder may lead back to the user's files.
-  const char *real = copy ? real_path(copy, arena) : NULL;
+  const char *real = copy ? lc_path_real(arena, copy) : NULL;
   if (!real || !within(real, build->tree))
     return lc_error_format("%s is not among the project's files", change->at.file);
   return lc_tweak_source(change, real, real);
@@ -122,7 +115,7 @@ struct lc_error *lc_project_prepare(struct lc_program *build, struct lc_bench *b
                                     struct lc_job *job) {
   struct lc_arena *arena = bench->arena;
   const char *given = bench->setup->project_folders[build->side];
-  const char *home = real_path(given ? given : ".", arena);
+  const char *home = lc_path_real(arena, given ? given : ".");
   if (!home || !lc_is_folder(home) || lc_text_equal(home, bench->folder))
     return lc_error_format("%s holds no project; name the folder to build in", given ? given : ".");
   build->tree = lc_path_resolve(arena, build->folder, "tree");

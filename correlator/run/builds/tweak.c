@@ -1,8 +1,8 @@
 #include "run/builds/tweak.h"
 
+#include "base/file.h"
 #include "base/output.h"
 #include "base/text.h"
-#include "source/file.h"
 
 #include <string.h>
 #include <unistd.h>

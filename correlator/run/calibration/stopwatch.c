@@ -3,8 +3,9 @@
 // spread over the whole run. Odd and even rounds keep their own, and must agree.
 #include "run/calibration/stopwatch.h"
 
+#include "run/job.h"
+
 #include <math.h>
-#include <time.h>
 
 // Long beside reading the clock, and short beside the time between interrupts.
 static const double RUN_SECONDS = 8e-6;
@@ -17,19 +18,13 @@ struct lane {
   double probe_seconds[2], cycle_seconds[2];
 };
 
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
 // Of one operation.
 static double least_seconds(const struct lc_probe_reading *reading, long turns, char *memory) {
   double least = INFINITY;
   for (int run = 0; run < RUNS_PER_VISIT; run++) {
-    double start = now();
+    double start = lc_seconds_now();
     reading->probe->code(turns, memory, reading->argument);
-    least = fmin(least, now() - start);
+    least = fmin(least, lc_seconds_now() - start);
   }
   return least / (double)turns / reading->probe->operations;
 }
@@ -47,8 +42,8 @@ static double steady_cycles(const struct lane *lane) {
   return fabs(even / odd - 1) <= MOST_DISAGREEMENT ? (even + odd) / 2 : NAN;
 }
 
-void lc_probe_readings_take(struct lc_probe_readings *readings, double seconds, lc_stopwatch_progress *progress,
-                      void *context) {
+void lc_probe_readings_take(struct lc_probe_readings *readings, double seconds,
+                            lc_stopwatch_progress *progress, void *context) {
   LC_SCRATCH(scratch);
   char *memory = lc_probe_memory(&scratch);
   const struct lc_probe_reading clock = {.probe = lc_probe_named("clock")};
@@ -57,15 +52,15 @@ void lc_probe_readings_take(struct lc_probe_readings *readings, double seconds, 
   for (size_t at = 0; at < readings->count; at++)
     lanes[at] = (struct lane){turns_for(&readings->items[at], memory), {NAN, NAN}, {NAN, NAN}};
 
-  double start = now();
-  for (unsigned round = 0; round < LEAST_ROUNDS || now() - start < seconds; round++) {
+  double start = lc_seconds_now();
+  for (unsigned round = 0; round < LEAST_ROUNDS || lc_seconds_now() - start < seconds; round++) {
     for (size_t at = 0; at < readings->count; at++) {
       double *probe = &lanes[at].probe_seconds[round % 2];
       double *cycle = &lanes[at].cycle_seconds[round % 2];
       *probe = fmin(*probe, least_seconds(&readings->items[at], lanes[at].turns, memory));
       *cycle = fmin(*cycle, least_seconds(&clock, clock_turns, memory));
     }
-    progress(fmin((now() - start) / seconds, 1), context);
+    progress(fmin((lc_seconds_now() - start) / seconds, 1), context);
   }
   for (size_t at = 0; at < readings->count; at++)
     readings->items[at].cycles = steady_cycles(&lanes[at]);

@@ -17,5 +17,5 @@ struct lc_probe_readings {
 typedef void lc_stopwatch_progress(double share, void *context);
 
 // Takes about `seconds` of wall time. The host must be able to run every probe.
-void lc_probe_readings_take(struct lc_probe_readings *readings, double seconds, lc_stopwatch_progress *progress,
-                      void *context);
+void lc_probe_readings_take(struct lc_probe_readings *readings, double seconds,
+                            lc_stopwatch_progress *progress, void *context);

@@ -57,8 +57,8 @@ static struct lc_position store_position(struct lc_parse *parse, const struct lc
   return lc_location_position(parse, lc_node_start(node->parent));
 }
 
-static struct lc_source_access describe(const struct lc_loop_syntax *body, const struct lc_node *node,
-                                        CXType type) {
+static struct lc_source_access describe(const struct lc_loop_syntax *body,
+                                        const struct lc_node *node, CXType type) {
   struct lc_motion motion = lc_motion_of_address(body, node);
   long long size = clang_Type_getSizeOf(type);
   return (struct lc_source_access){.array = array_name(body, node),

@@ -102,7 +102,8 @@ static void note_control(struct lc_loop_syntax *body, const struct lc_node *node
   }
 }
 
-static void note_effects(struct lc_loop_syntax *body, const struct lc_node *node, struct lc_arena *arena) {
+static void note_effects(struct lc_loop_syntax *body, const struct lc_node *node,
+                         struct lc_arena *arena) {
   if (body->has_unknown_effects)
     return;
   if (node->kind == CXCursor_GCCAsmStmt || body->stored_types.count > MAX_STORED_TYPES ||
@@ -121,8 +122,9 @@ static void note_effects(struct lc_loop_syntax *body, const struct lc_node *node
 }
 
 struct lc_loop_syntax lc_body_study(struct lc_parse *parse, const struct lc_tree *tree,
-                             const struct lc_node *loop, struct lc_arena *arena) {
-  struct lc_loop_syntax body = {.parse = parse, .tree = tree, .loop = loop, .first_skipped = UINT32_MAX};
+                                    const struct lc_node *loop, struct lc_arena *arena) {
+  struct lc_loop_syntax body = {
+      .parse = parse, .tree = tree, .loop = loop, .first_skipped = UINT32_MAX};
   split(&body);
   for (uint32_t i = loop->index + 1; i < loop->end; i++) {
     const struct lc_node *node = tree->nodes.items[i];

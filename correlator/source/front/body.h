@@ -29,7 +29,7 @@ struct lc_motion {
 // Whether the node is `do ... while (0)`, which is no loop.
 bool lc_node_runs_once(const struct lc_node *node);
 struct lc_loop_syntax lc_body_study(struct lc_parse *parse, const struct lc_tree *tree,
-                             const struct lc_node *loop, struct lc_arena *arena);
+                                    const struct lc_node *loop, struct lc_arena *arena);
 // Whether the node runs in the loop's iterations, rather than once before them.
 bool lc_body_repeats(const struct lc_loop_syntax *body, const struct lc_node *node);
 // Whether the node runs exactly once in every iteration that goes on to another.
@@ -44,9 +44,11 @@ struct lc_tree *lc_call_target(struct lc_parse *parse, const struct lc_node *cal
 struct lc_constant lc_node_constant(const struct lc_node *node);
 const struct lc_node *lc_variable_initializer(const struct lc_variable *variable);
 struct lc_motion lc_motion_of_value(const struct lc_loop_syntax *body, const struct lc_node *node);
-struct lc_motion lc_motion_of_address(const struct lc_loop_syntax *body, const struct lc_node *node);
+struct lc_motion lc_motion_of_address(const struct lc_loop_syntax *body,
+                                      const struct lc_node *node);
 // What each iteration adds to a variable, in its own units: 0 if it never changes.
-struct lc_motion lc_motion_of_steps(const struct lc_loop_syntax *body, const struct lc_variable *variable);
+struct lc_motion lc_motion_of_steps(const struct lc_loop_syntax *body,
+                                    const struct lc_variable *variable);
 
 // counter.c
 void lc_body_describe_counter(const struct lc_loop_syntax *body, struct lc_source_loop *loop);

@@ -2,7 +2,8 @@
 // count follows when the condition is one comparison of the counter with a constant.
 #include "source/front/body.h"
 
-static const struct lc_node *find_counter(const struct lc_loop_syntax *body, struct lc_motion *step) {
+static const struct lc_node *find_counter(const struct lc_loop_syntax *body,
+                                          struct lc_motion *step) {
   for (uint32_t i = body->condition->index; i < body->condition->end; i++) {
     const struct lc_node *node = body->tree->nodes.items[i];
     if (node->kind != CXCursor_DeclRefExpr || !node->variable ||

@@ -128,7 +128,8 @@ static struct lc_motion step_of(const struct frame *frame, const struct lc_node 
   return multiply(value_of(frame, amount), fixed(op == LC_OP_ADD_ASSIGN ? 1 : -1));
 }
 
-static bool may_change_unseen(const struct lc_loop_syntax *body, const struct lc_variable *variable) {
+static bool may_change_unseen(const struct lc_loop_syntax *body,
+                              const struct lc_variable *variable) {
   CXType type = clang_getCanonicalType(clang_getCursorType(variable->cursor));
   if (clang_isVolatileQualifiedType(type))
     return true;
@@ -170,7 +171,8 @@ static struct lc_motion steps_of(const struct frame *frame, const struct lc_vari
 }
 
 // The value that `use` sees, if it was set earlier in the same iteration or always in the last.
-static const struct lc_node *definition_for(const struct lc_loop_syntax *body, const struct lc_node *use) {
+static const struct lc_node *definition_for(const struct lc_loop_syntax *body,
+                                            const struct lc_node *use) {
   const struct lc_variable *variable = use->variable;
   struct lc_nodes changes = lc_variable_changes(variable, body->loop);
   const struct lc_node *latest = NULL, *only = NULL;
@@ -453,7 +455,8 @@ struct lc_motion lc_motion_of_value(const struct lc_loop_syntax *body, const str
   return value_of(&(struct frame){.body = body, .work = &(unsigned){0}}, node);
 }
 
-struct lc_motion lc_motion_of_address(const struct lc_loop_syntax *body, const struct lc_node *node) {
+struct lc_motion lc_motion_of_address(const struct lc_loop_syntax *body,
+                                      const struct lc_node *node) {
   return address_of(&(struct frame){.body = body, .work = &(unsigned){0}}, node);
 }
 

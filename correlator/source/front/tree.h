@@ -91,7 +91,7 @@ struct lc_parse {
   struct lc_arena scratch; // for trees
   struct lc_tree *trees;
   struct lc_macro *macros;
-  const char *latest_file;           // so that positions share their file's name
+  const char *latest_file;                // so that positions share their file's name
   LC_ARRAY(struct lc_text_span) doubtful; // see doubts.c
   bool has_errors, openmp;
 };

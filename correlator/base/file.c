@@ -1,8 +1,9 @@
-#include "source/file.h"
+#include "base/file.h"
 
 #include "base/position.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -38,11 +39,22 @@ bool lc_is_folder(const char *path) {
   return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool lc_is_same_file(const char *path, const char *other) {
+  struct stat a, b;
+  return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+         a.st_ino == b.st_ino;
+}
+
 char *lc_path_absolute(struct lc_arena *arena, const char *path) {
   char *folder = getcwd(NULL, 0);
   char *absolute = lc_path_resolve(arena, folder, path);
   free(folder);
   return absolute;
+}
+
+char *lc_path_real(struct lc_arena *arena, const char *path) {
+  char real[PATH_MAX];
+  return lc_arena_strdup(arena, realpath(path, real));
 }
 
 char *lc_path_folder(struct lc_arena *arena, const char *path) {

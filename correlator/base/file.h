@@ -15,8 +15,12 @@ LC_MUST_CHECK struct lc_error *lc_file_read(const char *path, struct lc_arena *a
 // When it was last written, in seconds; 0 if there is no such regular file.
 double lc_file_time(const char *path);
 bool lc_is_folder(const char *path);
+// Whether both exist and are one file, by whatever names.
+bool lc_is_same_file(const char *path, const char *other);
 // Resolved against the current folder.
 char *lc_path_absolute(struct lc_arena *arena, const char *path);
+// With links followed; NULL if there is no such file.
+char *lc_path_real(struct lc_arena *arena, const char *path);
 char *lc_path_folder(struct lc_arena *arena, const char *path);
 // The last component, less its last extension.
 char *lc_path_stem(struct lc_arena *arena, const char *path);
