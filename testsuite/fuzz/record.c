@@ -29,7 +29,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
 // Half the time, a section is unpacked to its first frame's rows before it is mutated.
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
   LC_SCRATCH(arena);
-  struct lc_frames frames = lc_record_frames(data, size, &arena);
+  struct lc_record_frames frames = lc_record_frames(data, size, &arena);
   struct lc_record record;
   if (seed % 2 && frames.count && lc_record_read(frames.items, &arena, &record)) {
     struct lc_buffer rows = lc_rows_write(&record, &arena);
@@ -41,7 +41,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   LC_SCRATCH(arena);
-  struct lc_frames frames = lc_record_frames(data, size, &arena);
+  struct lc_record_frames frames = lc_record_frames(data, size, &arena);
   LC_EACH (frame, frames) {
     struct lc_record record;
     if (lc_record_read(frame, &arena, &record))

@@ -71,7 +71,7 @@ class Program:
         return [[min(map(float, times)) for times in zip(*runs)] for runs in zip(*rounds)]
 
     def answer(self, at: int, loops: list[dict[str, Any]]) -> Answer:
-        """Of a kernel's entries in a diff, the worst that is slower; else that of its marked loop."""
+        """Of a kernel's entries in a diff, the worst that is slower; else its marked loop's."""
         lines = self.pairs[at].code.split("\n")
         first = self.first_lines[at]
         own = [loop for loop in loops if 0 <= loop["source"]["line"] - first < len(lines)]

@@ -40,7 +40,7 @@ static void assert_is_sample(const struct lc_record *record) {
 
 static size_t count_samples(const uint8_t *section, size_t size) {
   LC_SCRATCH(arena);
-  struct lc_frames frames = lc_record_frames(section, size, &arena);
+  struct lc_record_frames frames = lc_record_frames(section, size, &arena);
   size_t count = 0;
   LC_EACH (frame, frames) {
     struct lc_record record;
@@ -91,7 +91,7 @@ static void a_newer_frame_is_named_as_such(void **state) {
   LC_SCRATCH(arena);
   static const uint8_t frame[] = {76, 67, 82, 2, 0, 0, 0,  0,   0,  0,
                                   0,  0,  0,  0, 0, 0, 24, 197, 88, 24};
-  struct lc_frames frames = lc_record_frames(frame, sizeof frame, &arena);
+  struct lc_record_frames frames = lc_record_frames(frame, sizeof frame, &arena);
   assert_true(frames.some_newer && !frames.some_damaged && !frames.count);
 }
 

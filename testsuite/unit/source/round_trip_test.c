@@ -79,7 +79,7 @@ static void random_records_come_back_whole(void **state) {
       LC_PUSH(&arena, &record.unit.loops, any_loop(&dice, line));
     }
     struct lc_buffer bytes = lc_record_write(&record, &arena);
-    struct lc_frames frames = lc_record_frames(bytes.items, bytes.count, &arena);
+    struct lc_record_frames frames = lc_record_frames(bytes.items, bytes.count, &arena);
     assert_int_equal(frames.count, 1);
     assert_true(lc_record_read(frames.items, &arena, &copy));
     assert_string_equal(copy.unit.path, record.unit.path);
