@@ -58,14 +58,17 @@ static void split_by_role(struct lc_source_loop_profile *profile,
   double either = 0;
   LC_EACH (loop, *loops) {
     unsigned roles = (*loop)->roles;
-    double *seconds = roles & LC_ROLE_TAIL && roles & LC_ROLE_FALLBACK ? &either
-                      : roles & LC_ROLE_MAIN                           ? &profile->main_seconds
-                      : roles & LC_ROLE_FALLBACK                       ? &profile->fallback_seconds
-                      : roles & LC_ROLE_TAIL                           ? &profile->tail_seconds
-                      : roles & LC_ROLE_PEEL                           ? &profile->peel_seconds
-                                                                       : NULL;
-    if (seconds)
-      *seconds += (*loop)->profile.activity.seconds;
+    double seconds = (*loop)->profile.activity.seconds;
+    if (roles & LC_ROLE_TAIL && roles & LC_ROLE_FALLBACK)
+      either += seconds;
+    else if (roles & LC_ROLE_MAIN)
+      profile->main_seconds += seconds;
+    else if (roles & LC_ROLE_FALLBACK)
+      profile->fallback_seconds += seconds;
+    else if (roles & LC_ROLE_TAIL)
+      profile->tail_seconds += seconds;
+    else if (roles & LC_ROLE_PEEL)
+      profile->peel_seconds += seconds;
   }
   profile->fallback_seconds += either * share_as_fallback(profile);
   profile->tail_seconds += either * (1 - share_as_fallback(profile));

@@ -172,7 +172,9 @@ static void forget_hidden_mappings(struct lc_sampled_process *process, struct lc
   LC_EACH (mapping, old.mappings)
     if (mapping == old.mappings.items || lc_mapping_at(&old, mapping->range.start) == mapping)
       LC_PUSH(arena, &process->mappings, *mapping);
-  size_t count = process->mappings.count, kept = LC_MIN(count, MOST_MAPPINGS / 2);
+  size_t count = process->mappings.count, kept = MOST_MAPPINGS / 2;
+  if (count <= kept)
+    return;
   struct lc_mapping *items = process->mappings.items;
   memmove(items + 1, items + 1 + count - kept, (kept - 1) * sizeof *items);
   process->mappings.count = kept;

@@ -8,7 +8,9 @@ const char *const lc_passage_kind_names[] = {"whole", "bound", "rest", "cut"};
 
 // A path or an argument need not be UTF-8; then it is an array of its bytes.
 static json_t *json_text(const char *text) {
-  json_t *value = text ? json_string(text) : json_null();
+  if (!text)
+    return json_null();
+  json_t *value = json_string(text);
   if (value)
     return value;
   for (value = json_array(); *text; text++)

@@ -94,9 +94,11 @@ static const char *time_by_role(const struct lc_source_loop_result *source_loop,
 }
 
 static uint64_t quantile(const struct lc_trips *trips, double wanted) {
-  LC_EACH (share, *trips)
-    if ((wanted -= share->share) <= 0)
+  LC_EACH (share, *trips) {
+    wanted -= share->share;
+    if (wanted <= 0)
       return share->trip_count;
+  }
   return LC_LAST(*trips).trip_count;
 }
 

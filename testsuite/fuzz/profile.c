@@ -30,6 +30,8 @@ static void explain(const struct lc_module *module) {
     return;
   json_decref(lc_json_result(&result));
   struct lc_page page = {.file = fopen("/dev/null", "we")};
+  if (!page.file)
+    abort();
   lc_print_explanation(&page, &result, true);
   fclose(page.file);
 }

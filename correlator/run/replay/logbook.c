@@ -88,11 +88,13 @@ static double rate_by_laps(const struct lc_logbook *logbook, struct lc_laps laps
   double turns = 0, before = 0;
   LC_EACH (lap, laps)
     turns += lap->turns;
-  LC_EACH (lap, laps)
-    if ((before += lap->turns) >= turns / 2)
+  LC_EACH (lap, laps) {
+    before += lap->turns;
+    if (before >= turns / 2)
       return lap->seconds > HITS_PER_LAP * logbook->hit_seconds
                  ? lap->turns / (lap->seconds * lap->share_at_home)
                  : NAN;
+  }
   return NAN;
 }
 

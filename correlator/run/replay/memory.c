@@ -115,7 +115,9 @@ struct lc_cell lc_memory_load(struct lc_memory *memory, uint64_t address, unsign
   struct page *page = NULL;
   for (unsigned done = 0; done < size; done++, cell.known_bits += 8) {
     size_t at = (address + done) % PAGE_BYTES;
-    if ((!done || !at) && !(page = page_at(memory, address + done)))
+    if (!done || !at)
+      page = page_at(memory, address + done);
+    if (!page)
       break;
     if (page->states[at] == UNREAD)
       fetch(memory, page);

@@ -21,7 +21,7 @@ def cpu_seconds(command: list[str]) -> float:
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode:
         raise SystemExit(f"failed: {' '.join(command)}")
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def main() -> None:
@@ -40,7 +40,7 @@ def main() -> None:
         modes = MODES[:options.modes]
         commands = [work, *([*record, *mode.split(), "--", *work] for mode in modes)]
         rounds = [[cpu_seconds(command) for command in commands] for _ in range(options.rounds)]
-    alone, *recorded = map(min, zip(*rounds))
+    alone, *recorded = (min(times) for times in zip(*rounds))
     print(f"{'alone':18}{alone:6.2f} s")
     for mode, seconds in zip(modes, recorded):
         print(f"{mode or 'default':18}{100 * (seconds / alone - 1):+6.1f}%")

@@ -1,6 +1,6 @@
 // Where a sandbox refuses a system call, record says what to change. This program is the sandbox.
 //
-// RUN: rm -rf %t && mkdir %t && cd %t && gcc -O1 -g -I %S/Inputs %s -o sandbox
+// RUN: rm -rf %t && mkdir %t && cd %t && gcc -O1 -g %s -o sandbox
 // RUN: not ./sandbox refuse loopcorr record -- touch ran 2>&1 | FileCheck %s --check-prefix REFUSED
 // REFUSED: sampling is refused, {{.*(sysctl kernel.perf_event_paranoid=2|--cap-add PERFMON)}}
 // RUN: not ./sandbox lack loopcorr record -- touch ran 2>&1 | FileCheck %s --check-prefix LACKING
@@ -11,7 +11,7 @@
 // RUN: %if sampling %{ ./sandbox hide loopcorr record --thorough -- ./sandbox 2>&1 | FileCheck %s --check-prefix HIDDEN %}
 // HIDDEN: some trip counts are missing, as the program's memory may not be read
 // HIDDEN: wrote {{[1-9][0-9]+}} samples
-#include "spin.h"
+#include "Inputs/spin.h"
 
 #include <errno.h>
 #include <linux/filter.h>

@@ -2,7 +2,7 @@
 //
 // REQUIRES: sampling
 // RUN: rm -rf %t && mkdir %t && cd %t
-// DEFINE: %{flags} = -g -ffast-math -I %S/Inputs %s -lm
+// DEFINE: %{flags} = -g -ffast-math %s -lm
 // RUN: clang-19 -O3 %{flags} -o clang && loopcorr record --thorough -o clang.profile -- ./clang
 // RUN: gcc -O3 %{flags} -o gcc && loopcorr record --thorough -o gcc.profile -- ./gcc
 // RUN: for cc in clang gcc; do \
@@ -21,7 +21,7 @@
 //
 // RUN: loopcorr record --no-trip-counts -o plain.profile -- ./gcc quickly
 // RUN: jq -e '.trip_counts == false and ([.modules[] | .passages + .branches] | add) == []' plain.profile
-#include "spin.h"
+#include "Inputs/spin.h"
 
 #include <stdlib.h>
 
