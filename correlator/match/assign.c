@@ -238,6 +238,26 @@ static void settle_nesting(struct lc_match *match, uint32_t loop, const bool *by
   }
 }
 
+// clang runs an OpenMP `collapse` as one loop, whose copies may each count by another statement of
+// the nest. They are copies of each other, so all go to the outermost that has one.
+static void join_collapsed(struct lc_match *match, uint32_t loop) {
+  const struct lc_loop *loops = match->code->cfg->loops.items;
+  struct lc_copy *copy = &match->copies[loop];
+  struct lc_instance *inner = copy->instance;
+  if (!inner || !inner->source->is_shared_out)
+    return;
+  for (struct lc_instance *outer = inner->parent;
+       outer && outer->scope == inner->scope && outer->source->is_shared_out; outer = outer->parent)
+    for (uint32_t other = 0; other < match->code->cfg->loops.count; other++)
+      if (match->copies[other].instance == outer && loops[other].parent == loops[loop].parent &&
+          loops[other].children.count == loops[loop].children.count)
+        copy->instance = outer;
+  if (copy->instance != inner)
+    lc_copy_argue(match, copy, LC_CONFIDENCE_MEDIUM,
+                  "source: that statement is collapsed with the one at line %u",
+                  copy->instance->source->at.line);
+}
+
 void lc_match_assign(struct lc_match *match) {
   LC_SCRATCH(scratch);
   const struct lc_cfg *cfg = match->code->cfg;
@@ -247,6 +267,8 @@ void lc_match_assign(struct lc_match *match) {
     by_header[order.items[at]] = elect(match, order.items[at]);
   LC_EACH (loop, order)
     settle_nesting(match, *loop, by_header);
+  LC_EACH (loop, order)
+    join_collapsed(match, *loop);
   lc_match_assign_by_lines(match, order);
 
   LC_EACH (loop, order) {
