@@ -72,10 +72,15 @@ static double likeness(const struct features *a, const struct features *b) {
   return (double)common / (double)(a->count + b->count - common + 1);
 }
 
+// Samples show that a version ran, but only counted branches show which of its paths did.
+static bool is_settled(const struct lc_timed_loop *timed) {
+  return timed->activity.samples && (timed->is_weighed || timed->paths.count < 2);
+}
+
 static bool is_open(const struct lc_part *part, const struct lc_part *hottest) {
   return part->member == hottest->member && part->copy && !part->serves &&
          !(part->copy->instance->transformations & LC_DISTRIBUTED) &&
-         !part->reading->timed[part->copy->body.loop].activity.samples;
+         !is_settled(&part->reading->timed[part->copy->body.loop]);
 }
 
 static struct ways ways_of(const struct lc_workload *workload, double unit,

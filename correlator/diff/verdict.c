@@ -138,6 +138,18 @@ static bool doubts_inner_loops(struct judge *judge) {
                "it depends on how long the loops inside it run");
 }
 
+// An inner loop that was rewritten moves work to or from the loop around it, such as the set-up of
+// a new tail. That is not a change of the outer loop's own if the inner more than makes up for it.
+static bool doubts_own_share(struct judge *judge) {
+  double base = judge->base->inner_cycles - judge->inner;
+  double new = judge->new->inner_cycles - judge->inner;
+  return judge->pair->verdict != LC_VERDICT_SAME && !survives(judge, base, new) &&
+         doubt(judge, lc_time_both,
+               lc_arena_printf(judge->arena,
+                               "its own code %s, but the loops inside it %s at least as much",
+                               new > base ? "gains" : "loses", new > base ? "lose" : "gain"));
+}
+
 static const char *branch_of(const struct judge *judge, const struct lc_portrait *side) {
   struct lc_position at = side->branch;
   return at.line && at.file
@@ -272,7 +284,8 @@ static void explain_no_ratio(struct judge *judge) {
 }
 
 static bool is_in_doubt(struct judge *judge, const struct lc_cpu *cpu) {
-  if (doubts_match(judge) || doubts_factors(judge) || doubts_inner_loops(judge))
+  if (doubts_match(judge) || doubts_factors(judge) || doubts_inner_loops(judge) ||
+      doubts_own_share(judge))
     return true;
   judge->study->is_open_ended = doubts_callees(judge) || doubts_instructions(judge) ||
                                 doubts_cache(judge) || doubts_prediction(judge, cpu);

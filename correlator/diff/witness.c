@@ -1,7 +1,7 @@
 // What else speaks of a verdict: where the loops lie, the floating-point mode, and the time that
 // profiles sampled. One run of each build is too noisy to overrule the model. It can settle what
-// the model left open, and cast doubt on a verdict of no change, or on one for a loop that waits
-// for memory.
+// the model left open, and cast doubt on a verdict that it contradicts, or on one for a loop that
+// waits for memory.
 #include "base/text.h"
 #include "diff/study.h"
 
@@ -62,12 +62,13 @@ static void hear_profiles(const struct lc_nest *nest, double error, struct lc_ar
       pair->measured = (struct lc_measurement){sampled, lc_verdict_of(sampled)};
     return;
   }
-  bool is_same = pair->verdict == LC_VERDICT_SAME, is_clear = differ(sampled, pair->ratio, error);
-  if (lc_verdict_of(sampled) == pair->verdict && error < most_error)
+  bool agrees = lc_verdict_of(sampled) == pair->verdict;
+  bool is_clear = differ(sampled, pair->ratio, error);
+  if (agrees && error < most_error)
     return;
   const char *took = lc_arena_printf(arena, "it took %.2f times as long in the profiles%s", sampled,
                                      error < most_error ? "" : ", by few samples");
-  if (is_same ? is_clear : nest->study->rests_on_l1) {
+  if ((is_clear && !agrees) || (pair->verdict != LC_VERDICT_SAME && nest->study->rests_on_l1)) {
     pair->verdict = LC_VERDICT_UNKNOWN;
     pair->doubt = lc_arena_printf(arena, "the modelled ratio is %.2f, but %s", pair->ratio, took);
     pair->to_run = lc_time_both;
