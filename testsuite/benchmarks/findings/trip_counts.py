@@ -30,9 +30,9 @@ def main() -> None:
                     errors[count].append(predicted / (entry / cycle) - 1)
                     row += f"{predicted:.1f}/{entry / cycle:.1f}".rjust(12)
                 print(row)
-    for title, measure in ("mean |error|", abs), ("mean error", float):
-        means = (statistics.mean(measure(error) for error in row) for row in errors.values())
-        print(f"{title:16}" + "".join(f"{mean:12.0%}" for mean in means))
+    sizes = [[abs(error) for error in row] for row in errors.values()]
+    for title, rows in ("mean |error|", sizes), ("mean error", list(errors.values())):
+        print(f"{title:16}" + "".join(f"{statistics.mean(row):12.0%}" for row in rows))
 
 
 if __name__ == "__main__":
