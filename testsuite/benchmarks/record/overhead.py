@@ -40,8 +40,10 @@ def main() -> None:
         modes = MODES[:options.modes]
         commands = [work, *([*record, *mode.split(), "--", *work] for mode in modes)]
         rounds = [[cpu_seconds(command) for command in commands] for _ in range(options.rounds)]
+        fixed = min(cpu_seconds([*record, "--", "true"]) for _ in range(options.rounds))
     alone, *recorded = (min(times) for times in zip(*rounds))
     print(f"{'alone':18}{alone:6.2f} s")
+    print(f"{'start and end':18}{100 * fixed / alone:+6.1f}%, which the rows below include")
     for mode, seconds in zip(modes, recorded):
         print(f"{mode or 'default':18}{100 * (seconds / alone - 1):+6.1f}%")
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { ROWS = 400000, SWEEPS = 200 };
+enum { ROWS = 400000, SWEEPS = 600 };
 double draws[ROWS], kept[ROWS];
 int lengths[ROWS];
 
