@@ -160,7 +160,7 @@ static void take_name(struct lc_collector *collector, const struct lc_perf_event
     process->name = lc_arena_strdup(collector->arena, event->name);
   if (is_exec) {
     process->mappings = (__typeof__(process->mappings)){0};
-    process->has_samples = false;
+    process->has_started = false;
   }
 }
 
@@ -247,7 +247,7 @@ static void take_sample(struct lc_collector *collector, const struct lc_perf_eve
                                        : place_in(collector, file_named(collector, "[kernel]"), 0);
   count(collector, (struct tally_key){process, event->tid, place.file->index, place.address},
         event->period);
-  process->has_samples = true;
+  process->has_started |= is_user;
   collector->sample_count++;
   if (event->cpu)
     take_seat(collector, event);

@@ -25,7 +25,7 @@ struct lc_sampled_process {
   uint32_t pid;
   const char *name;
   int32_t rank;
-  bool has_samples;
+  bool has_started; // a sample fell in its program, which exec has thus finished setting up
   LC_ARRAY(struct lc_mapping) mappings; // a later one hides an earlier; the first is the program
 };
 

@@ -51,7 +51,8 @@ static void collect(struct sampler *sampler) {
   LC_EACH (event, events) {
     if (event->type == PERF_RECORD_SAMPLE) {
       struct lc_sampled_process *process = lc_collector_process(collector, event->pid);
-      if (!process->has_samples && process->rank == LC_NO_RANK)
+      // During exec the environment reads as empty, so one look is not enough.
+      if (!process->has_started && process->rank == LC_NO_RANK)
         process->rank = lc_rank_of_process((int)event->pid).rank;
     }
     event->period = 1;
