@@ -16,21 +16,22 @@ from typing import Any, Iterator
 
 HERE = Path(__file__).resolve().parent
 EXTRA_TRIPS = 1151 - 383
+QEMU_X86 = ["qemu-x86_64", "-cpu", "max"]
+QEMU_ARM = ["qemu-aarch64", "-cpu", "max,sve256=on", "-L", "/usr/aarch64-linux-gnu"]
 Loop = dict[str, Any]
 
 
 @dataclass
 class Call:
-    """The blocks that one call of a kernel executed, in order."""
+    """How often one call of a kernel executed each block, in the order of first visits."""
 
-    blocks: list[int]
+    visits: Counter[int]
 
     def iterations(self, loop: Loop) -> int:
-        visits = Counter(block for block in self.blocks if holds(loop, block))
-        return max(visits.values(), default=0)
+        return max((count for block, count in self.visits.items() if holds(loop, block)), default=0)
 
     def start(self, loop: Loop) -> int:
-        return next(at for at, block in enumerate(self.blocks) if holds(loop, block))
+        return next(at for at, block in enumerate(self.visits) if holds(loop, block))
 
 
 def holds(loop: Loop, address: int) -> bool:
@@ -58,14 +59,14 @@ def execute(program: Path, kernels: list[str], is_arm: bool) -> list[Call]:
     extents = {name: (int(start, 16), int(size, 16)) for start, size, name in symbols}
     traced = ",".join(f"{extents[name][0]:#x}+{extents[name][1]:#x}" for name in [*kernels, "mark"])
     log = program.with_suffix(".log")
-    qemu = ["qemu-aarch64", "-cpu", "max,sve256=on"] if is_arm else ["qemu-x86_64", "-cpu", "max"]
+    qemu = QEMU_ARM if is_arm else QEMU_X86
     run(*qemu, "-d", "exec,nochain", "-dfilter", traced, "-D", log, program)
     calls: list[Call] = []
     for address in re.findall(r"\[\w+/(\w+)/", log.read_text()):
         if int(address, 16) == extents["mark"][0]:
-            calls.append(Call([]))
+            calls.append(Call(Counter()))
         else:
-            calls[-1].blocks.append(int(address, 16))
+            calls[-1].visits[int(address, 16)] += 1
     return calls
 
 
@@ -102,7 +103,7 @@ def main(source: Path, program: Path, compiler: list[str]) -> bool:
     is_arm = "aarch64" in " ".join(compiler)
     run(*compiler, "-g", "-w", "-fopenmp-simd", "-fno-math-errno", "-fno-exceptions", "-c", source,
         "-o", f"{program}.o")
-    run("aarch64-linux-gnu-gcc" if is_arm else "gcc", "-O1", "-static", HERE / "driver.c",
+    run("aarch64-linux-gnu-gcc" if is_arm else "gcc", "-O1", "-no-pie", HERE / "driver.c",
         "-DKERNELS=" + " ".join(f"X({kernel})" for kernel in lines), f"{program}.o", "-o", program)
     calls = execute(program, list(lines), is_arm)
     cpu = "neoverse-v1" if is_arm else "znver3"
