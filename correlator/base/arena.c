@@ -1,6 +1,5 @@
 #include "base/arena.h"
 
-#include <sanitizer/asan_interface.h>
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -12,8 +11,11 @@ enum { FIRST_CHUNK_SIZE = 4096, LARGEST_CHUNK_SIZE = 1 << 20 };
 
 // AddressSanitizer sees an overrun only if something that it knows to be unused follows.
 #ifdef LOOPCORR_SANITIZED
+#include <sanitizer/asan_interface.h> // not part of every clang
 enum { GAP = 16 };
 #else
+#define ASAN_POISON_MEMORY_REGION(memory, size) (void)0
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) (void)0
 enum { GAP = 0 };
 #endif
 
