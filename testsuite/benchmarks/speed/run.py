@@ -59,6 +59,11 @@ def show(what: str, figure: float, unit: str) -> None:
     print(f"{what:52} {figure:8.2f} {unit}", flush=True)
 
 
+def show_record_size(what: str, module: Path) -> None:
+    share = section_bytes(module, r"\.loopcorr") / section_bytes(module, r"\.debug_.*")
+    show(what, 100 * share, "% of the debug info")
+
+
 def against_objdump(loopcorr: Path, _: Path) -> None:
     count = len(json.loads(output(loopcorr, "loops", PYTHON, "--json"))["loops"])
     picks = [count * eighths // 8 for eighths in (1, 3, 5, 7)]
@@ -105,8 +110,18 @@ def plugin_cost(loopcorr: Path, folder: Path) -> None:
         without, recorded = race(5, plain, [*plain, f"-fplugin={loopcorr}.so"])
         show(f"plugin on {Path(unit).name}", recorded.wall / without.wall, "of the wall time")
         show("", recorded.cpu / without.cpu, "of the CPU time")
-        share = section_bytes(result, r"\.loopcorr") / section_bytes(result, r"\.debug_.*")
-        show("", 100 * share, "% of the debug info")
+        show_record_size("", result)
+
+
+def record_size(loopcorr: Path, folder: Path) -> None:
+    flags = f"-O3 -g -march=x86-64-v3 -fplugin={loopcorr}.so"
+    output("cmake", "-G", "Ninja", "-S", ROOT, "-B", folder / "self", "-DCMAKE_BUILD_TYPE=None",
+           "-DCMAKE_C_COMPILER=clang-19", f"-DCMAKE_C_FLAGS={flags}", "-DBUILD_TESTING=OFF")
+    output("ninja", "-C", folder / "self", "loopcorr")
+    show_record_size("the record of loopcorr's own C code, linked", folder / "self/loopcorr")
+    output("clang-19", *flags.split(), "-c", ROOT / "examples/march-native/tariff.c",
+           "-o", folder / "tariff.o")
+    show_record_size("the record of tariff.c", folder / "tariff.o")
 
 
 def function_of_loops(count: int, folder: Path) -> Path:
@@ -136,7 +151,7 @@ def growth(loopcorr: Path, folder: Path) -> None:
 
 def main() -> None:
     parts = {"objdump": against_objdump, "mca": against_mca, "plugin": plugin_cost,
-             "growth": growth}
+             "record": record_size, "growth": growth}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--loopcorr", type=Path, default=ROOT / "build/loopcorr")
     parser.add_argument("--only", choices=parts, action="append")
