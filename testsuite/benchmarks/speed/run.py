@@ -1,13 +1,14 @@
 #!/usr/bin/python3
 """Times loopcorr and its plugin beside other tools, and prints the ratios.
 
-Needs Debian's python3.11-dbg and llvm-22. Each time is the best of several interleaved runs.
+Needs Debian's python3.11-dbg and llvm-22. Each ratio is from several interleaved runs.
 """
 
 import argparse
 import json
 import os
 import re
+import statistics
 import subprocess
 import tempfile
 import time
@@ -107,9 +108,13 @@ def plugin_cost(loopcorr: Path, folder: Path) -> None:
         plain: Command = [compiler, "-O3", "-g", "-march=x86-64-v3", "-D_GNU_SOURCE", "-w",
                           f"-I{ROOT}/correlator", "-isystem/usr/lib/llvm-22/include",
                           "-c", ROOT / unit, "-o", result]
-        without, recorded = race(5, plain, [*plain, f"-fplugin={loopcorr}.so"])
-        show(f"plugin on {Path(unit).name}", recorded.wall / without.wall, "of the wall time")
-        show("", recorded.cpu / without.cpu, "of the CPU time")
+        recording = [*plain, f"-fplugin={loopcorr}.so"]
+        # The effect is smaller than the spread of the best of a few runs.
+        pairs = [(run_once(plain), run_once(recording)) for _ in range(31)]
+        wall = statistics.median(new.wall / base.wall for base, new in pairs)
+        cpu = statistics.median(new.cpu / base.cpu for base, new in pairs)
+        show(f"plugin on {Path(unit).name}", wall, "of the wall time")
+        show("", cpu, "of the CPU time")
         show_record_size("", result)
 
 
