@@ -18,6 +18,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[3]
 PYTHON = Path("/usr/bin/python3.11")
 LLVM = Path("/usr/lib/llvm-22/lib/libLLVM.so")
+FLAGS = ["-O3", "-g", "-march=x86-64-v3"]
 Command = list[object]
 
 
@@ -41,8 +42,12 @@ def run_once(command: Command) -> Cost:
     return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
+def take_turns(rounds: int, *commands: Command) -> list[list[Cost]]:
+    return [[run_once(command) for command in commands] for _ in range(rounds)]
+
+
 def race(rounds: int, *commands: Command) -> list[Cost]:
-    runs = [[run_once(command) for command in commands] for _ in range(rounds)]
+    runs = take_turns(rounds, *commands)
     return [min(run[at] for run in runs) for at in range(len(commands))]
 
 
@@ -105,12 +110,11 @@ def plugin_cost(loopcorr: Path, folder: Path) -> None:
     ]
     result = folder / "unit.o"
     for compiler, unit in units:
-        plain: Command = [compiler, "-O3", "-g", "-march=x86-64-v3", "-D_GNU_SOURCE", "-w",
+        plain: Command = [compiler, *FLAGS, "-D_GNU_SOURCE", "-w",
                           f"-I{ROOT}/correlator", "-isystem/usr/lib/llvm-22/include",
                           "-c", ROOT / unit, "-o", result]
-        recording = [*plain, f"-fplugin={loopcorr}.so"]
         # The effect is smaller than the spread of the best of a few runs.
-        pairs = [(run_once(plain), run_once(recording)) for _ in range(31)]
+        pairs = take_turns(31, plain, [*plain, f"-fplugin={loopcorr}.so"])
         wall = statistics.median(new.wall / base.wall for base, new in pairs)
         cpu = statistics.median(new.cpu / base.cpu for base, new in pairs)
         show(f"plugin on {Path(unit).name}", wall, "of the wall time")
@@ -119,12 +123,13 @@ def plugin_cost(loopcorr: Path, folder: Path) -> None:
 
 
 def record_size(loopcorr: Path, folder: Path) -> None:
-    flags = f"-O3 -g -march=x86-64-v3 -fplugin={loopcorr}.so"
+    flags = [*FLAGS, f"-fplugin={loopcorr}.so"]
     output("cmake", "-G", "Ninja", "-S", ROOT, "-B", folder / "self", "-DCMAKE_BUILD_TYPE=None",
-           "-DCMAKE_C_COMPILER=clang-19", f"-DCMAKE_C_FLAGS={flags}", "-DBUILD_TESTING=OFF")
+           "-DCMAKE_C_COMPILER=clang-19", f"-DCMAKE_C_FLAGS={' '.join(flags)}",
+           "-DBUILD_TESTING=OFF")
     output("ninja", "-C", folder / "self", "loopcorr")
     show_record_size("the record of loopcorr's own C code, linked", folder / "self/loopcorr")
-    output("clang-19", *flags.split(), "-c", ROOT / "examples/march-native/tariff.c",
+    output("clang-19", *flags, "-c", ROOT / "examples/march-native/tariff.c",
            "-o", folder / "tariff.o")
     show_record_size("the record of tariff.c", folder / "tariff.o")
 
