@@ -24,6 +24,7 @@ config.substitutions += [
     ("%root", config.source_dir),
     ("%build", config.build_dir),
     ("%validate", os.path.join(config.test_source_root, "commands/Inputs/validate.py")),
+    ("%assert-json", os.path.join(config.test_source_root, "commands/Inputs/assert-json")),
 ]
 if config.has_plugin:
     config.available_features.add("plugin-built")

@@ -17,10 +17,10 @@
 //
 // A branch on floating-point data takes a breakpoint to see.
 // RUN: %if breakpoints %{ loopcorr explain gcc:clamp --profile gcc.profile --cpu znver3 --json \
-// RUN:   | jq -e '[.loops[0].paths[].weight] | max > 0.65 and max < 0.95' %}
+// RUN:   | %assert-json '[.loops[0].paths[].weight] | max > 0.65 and max < 0.95' %}
 //
 // RUN: loopcorr record --no-trip-counts -o plain.profile -- ./gcc quickly
-// RUN: jq -e '.trip_counts == false and ([.modules[] | .passages + .branches] | add) == []' plain.profile
+// RUN: %assert-json '.trip_counts == false and ([.modules[] | .passages + .branches] | add) == []' plain.profile
 #include "Inputs/spin.h"
 
 #include <stdlib.h>
