@@ -44,16 +44,19 @@ static bool is_strided(const struct lc_part *part, const struct lc_step *step) {
           lc_magnitude(step->address.advance) >= (uint64_t)LINE_BYTES * part->copy->shape.factor);
 }
 
-// The address of a global array is known, and so is its alignment.
+// The address of a global array is known, and so is its alignment. The step may be a callee's, of
+// which the loop's dataflow knows nothing, so it is placed by its distance from its stream's start.
 static bool starts_misaligned(const struct lc_part *part, const struct lc_step *step) {
-  struct lc_dataflow *flow = part->reading->match.flow;
+  const struct lc_address *address = &step->address;
   uint16_t bytes = step->insn->access.bytes;
-  if (!part->copy || bytes < 16 || step->address.motion != LC_MOTION_CONSTANT ||
-      step->address.advance % bytes || !step->address.advance)
+  if (!part->copy || bytes < 16 || address->motion != LC_MOTION_CONSTANT ||
+      address->advance % bytes || !address->advance)
     return false;
-  const struct lc_value *first = lc_loop_first_value(
-      flow, part->copy->body.loop, flow->addresses[lc_code_index(flow->code, step->insn)]);
-  return first && lc_value_is_constant(first) && first->constant % bytes;
+  const struct lc_stream *stream = &part->copy->body.streams.items[address->stream - 1];
+  if (!stream->start || !lc_value_is_constant(stream->start))
+    return false;
+  uint64_t distance = (uint64_t)address->offset - (uint64_t)stream->offset;
+  return ((uint64_t)stream->start->constant + distance) % bytes;
 }
 
 static uint32_t access_marks(const struct lc_part *part, size_t at) {

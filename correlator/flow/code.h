@@ -4,6 +4,8 @@
 #include "flow/cfg.h"
 #include "image/debug.h"
 
+#include <assert.h>
+
 struct lc_code {
   const struct lc_image *image;
   const struct lc_cfg *cfg;
@@ -20,7 +22,9 @@ struct lc_code {
 struct lc_code lc_code_decode(struct lc_image *image, const struct lc_cfg *cfg,
                               struct lc_decoder *decoder, struct lc_arena *arena);
 
+// Not for the instructions that a trace has from a callee.
 static inline uint32_t lc_code_index(const struct lc_code *code, const struct lc_insn *insn) {
+  assert((uintptr_t)insn - (uintptr_t)code->insns.items < code->insns.count * sizeof *insn);
   return (uint32_t)(insn - code->insns.items);
 }
 
