@@ -131,7 +131,7 @@ struct lc_finding lc_advise_unaligned_access(const struct lc_inquiry *inquiry) {
   if (!(fmin(loss, lc_gain_limit(inquiry)) >= LEAST_DOUBTFUL_LOSS))
     return LC_NO_FINDING;
   return (struct lc_finding){
-      .action = inquiry->build.language == LC_LANGUAGE_FORTRAN
+      .action = inquiry->build.producer.language == LC_LANGUAGE_FORTRAN
                     ? LC_SAY(inquiry, "start its arrays on a multiple of %u bytes", bytes)
                     : LC_SAY(inquiry, "allocate its arrays with aligned_alloc(%u, ...)", bytes),
       .reason = LC_SAY(inquiry,

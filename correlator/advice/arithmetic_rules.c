@@ -176,15 +176,16 @@ void lc_edit_fuse(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
 
 // NULL if the compiler was free to fuse, and chose not to.
 static const char *spell_contraction(const struct lc_build *build) {
-  const char *mode = lc_build_value(build, "-ffp-contract="),
-             *standard = lc_build_value(build, "-std=");
-  bool is_iso = standard && *standard == 'c' && build->language == LC_LANGUAGE_C;
-  bool is_free = mode ? lc_text_equal(mode, "fast")
-                      : lc_build_has(build, "-ffast-math -Ofast", "-fno-fast-math") ||
-                            (build->compiler == LC_COMPILER_GCC && !is_iso);
+  const char *mode = lc_producer_flag_value(&build->producer, "-ffp-contract="),
+             *standard = lc_producer_flag_value(&build->producer, "-std=");
+  bool is_iso = standard && *standard == 'c' && build->producer.language == LC_LANGUAGE_C;
+  bool is_free =
+      mode ? lc_text_equal(mode, "fast")
+           : lc_producer_has_flag(&build->producer, "-ffast-math -Ofast", "-fno-fast-math") ||
+                 (build->producer.family == LC_COMPILER_GCC && !is_iso);
   if (!build->has_fma)
     return is_free ? "-mfma" : "-mfma -ffp-contract=fast";
-  return is_free || !build->flags.count ? NULL : "-ffp-contract=fast";
+  return is_free || !build->producer.flags.count ? NULL : "-ffp-contract=fast";
 }
 
 struct lc_finding lc_advise_few_fmas(const struct lc_inquiry *inquiry) {
@@ -240,7 +241,7 @@ struct lc_finding lc_advise_conversions(const struct lc_inquiry *inquiry) {
   if (!count)
     return LC_NO_FINDING;
   bool is_mixed = lc_inquiry_count(inquiry, changes_precision);
-  const char *single = inquiry->build.language == LC_LANGUAGE_FORTRAN
+  const char *single = inquiry->build.producer.language == LC_LANGUAGE_FORTRAN
                            ? "compute in one kind of real: write 0.5 for 0.5d0"
                            : "compute in one precision: write 0.5f for 0.5, and sqrtf for sqrt";
   return (struct lc_finding){

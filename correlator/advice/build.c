@@ -8,20 +8,6 @@ static bool is_among(const char *word, const char *words) {
   return word && lc_words_contain(words, word, strlen(word));
 }
 
-const char *lc_build_value(const struct lc_build *build, const char *prefix) {
-  for (size_t at = build->flags.count; at--;)
-    if (lc_text_starts_with(build->flags.items[at], prefix))
-      return build->flags.items[at] + strlen(prefix);
-  return NULL;
-}
-
-bool lc_build_has(const struct lc_build *build, const char *on, const char *off) {
-  for (size_t at = build->flags.count; at--;)
-    if (is_among(build->flags.items[at], on) || is_among(build->flags.items[at], off))
-      return is_among(build->flags.items[at], on);
-  return false;
-}
-
 bool lc_build_relaxes(const struct lc_build *build, const char *flag) {
   LC_SCRATCH(scratch);
   bool is_errno = lc_text_equal(flag, "-fno-math-errno");
@@ -29,11 +15,11 @@ bool lc_build_relaxes(const struct lc_build *build, const char *flag) {
   const char *opposite = lc_text_starts_with(flag, "-fno-")
                              ? lc_arena_printf(&scratch, "-f%s", flag + strlen("-fno-"))
                              : lc_arena_printf(&scratch, "-fno-%s", flag + strlen("-f"));
-  return (is_errno && build->language == LC_LANGUAGE_FORTRAN) ||
-         lc_build_has(build,
-                      lc_arena_printf(&scratch, "%s -Ofast -ffast-math%s", flag,
-                                      is_unsafe ? " -funsafe-math-optimizations" : ""),
-                      lc_arena_printf(&scratch, "%s -fno-fast-math", opposite));
+  return (is_errno && build->producer.language == LC_LANGUAGE_FORTRAN) ||
+         lc_producer_has_flag(&build->producer,
+                              lc_arena_printf(&scratch, "%s -Ofast -ffast-math%s", flag,
+                                              is_unsafe ? " -funsafe-math-optimizations" : ""),
+                              lc_arena_printf(&scratch, "%s -fno-fast-math", opposite));
 }
 
 static struct lc_strings split(const char *text, struct lc_arena *arena) {
@@ -56,18 +42,20 @@ const char *lc_build_missing(const struct lc_build *build, const char *flags,
 
 // At -O2, GCC vectorizes only a loop that needs neither a tail nor a check.
 const char *lc_build_vectorizer_flag(const struct lc_build *build) {
-  const char *level = lc_build_value(build, "-O");
-  bool is_gcc = build->compiler == LC_COMPILER_GCC;
+  const char *level = lc_producer_flag_value(&build->producer, "-O");
+  bool is_gcc = build->producer.family == LC_COMPILER_GCC;
   static const char on[] = "-fvectorize -ftree-vectorize -ftree-loop-vectorize";
   static const char off[] = "-fno-vectorize -fno-tree-vectorize -fno-tree-loop-vectorize";
   if (!level)
     return NULL;
   if (!is_among(level, "2 3 4 fast") && (is_gcc || !is_among(level, "s")))
     return "-O3";
-  if (lc_build_has(build, off, on))
+  if (lc_producer_has_flag(&build->producer, off, on))
     return is_gcc ? "-ftree-loop-vectorize" : "-fvectorize";
-  bool is_timid = is_gcc && is_among(level, "2") && !lc_build_has(build, on, off) &&
-                  !is_among(lc_build_value(build, "-fvect-cost-model="), "cheap dynamic unlimited");
+  bool is_timid = is_gcc && is_among(level, "2") &&
+                  !lc_producer_has_flag(&build->producer, on, off) &&
+                  !is_among(lc_producer_flag_value(&build->producer, "-fvect-cost-model="),
+                            "cheap dynamic unlimited");
   return is_timid ? "-O3" : NULL;
 }
 
@@ -78,21 +66,22 @@ static void read_x86_flags(struct lc_build *build) {
   static const char with_avx512[] =
       "x86-64-v4 skylake-avx512 cascadelake cooperlake cannonlake icelake-client icelake-server "
       "tigerlake rocketlake sapphirerapids emeraldrapids graniterapids znver4 znver5";
-  const char *cpu = lc_build_value(build, "-march=");
+  const char *cpu = lc_producer_flag_value(&build->producer, "-march=");
   // Compilers record what `native` stood for, but a compilation database does not.
   bool has_avx = cpu && !is_among(cpu, without_avx);
-  if (has_avx || lc_build_has(build, "-mavx -mavx2 -mfma", ""))
+  if (has_avx || lc_producer_has_flag(&build->producer, "-mavx -mavx2 -mfma", ""))
     build->widest_bits = build->usual_bits = 256;
-  if (lc_build_has(build, "-mno-avx", "-mavx"))
+  if (lc_producer_has_flag(&build->producer, "-mno-avx", "-mavx"))
     build->widest_bits = build->usual_bits = 128;
-  else if (lc_build_has(build, "-mavx512f", "-mno-avx512f") ||
-           (is_among(cpu, with_avx512) && !lc_build_has(build, "-mno-avx512f", "")))
+  else if (lc_producer_has_flag(&build->producer, "-mavx512f", "-mno-avx512f") ||
+           (is_among(cpu, with_avx512) &&
+            !lc_producer_has_flag(&build->producer, "-mno-avx512f", "")))
     build->widest_bits = 512;
   if (build->widest_bits == 512 && is_among(cpu, "znver4 znver5"))
     build->usual_bits = 512;
-  build->has_fma = lc_build_has(build, "-mfma", "-mno-fma") ||
+  build->has_fma = lc_producer_has_flag(&build->producer, "-mfma", "-mno-fma") ||
                    (has_avx && !is_among(cpu, "sandybridge ivybridge btver2") &&
-                    !lc_build_has(build, "-mno-fma -mno-avx", ""));
+                    !lc_producer_has_flag(&build->producer, "-mno-fma -mno-avx", ""));
 }
 
 static void read_code(const struct lc_subject *subject, struct lc_build *build) {
@@ -108,19 +97,9 @@ static void read_code(const struct lc_subject *subject, struct lc_build *build) 
 static void read_unit(struct lc_catalog *catalog, struct lc_build *build, struct lc_arena *arena) {
   const struct lc_unit *unit = build->unit;
   const struct lc_source_unit *sources = lc_catalog_unit(catalog, unit);
-  build->language = unit->language;
-  build->flags = split(unit->producer, arena);
-  if (!build->flags.count && sources)
-    build->flags = split(sources->flags, arena);
-  const char *version = NULL;
-  if (lc_unit_is_clang(unit)) {
-    build->compiler = LC_COMPILER_CLANG;
-    version = strstr(unit->producer, "clang version") + strlen("clang version");
-  } else if (lc_unit_is_gcc(unit)) {
-    build->compiler = LC_COMPILER_GCC;
-    version = strchr(unit->producer + strlen("GNU "), ' ');
-  }
-  build->version = version ? (unsigned)strtoul(version, NULL, 10) : 0;
+  build->producer = unit->producer;
+  if (!unit->producer.flags.count && sources && sources->flags)
+    lc_producer_set_flags(&build->producer, sources->flags, arena);
 }
 
 struct lc_build lc_build_of(const struct lc_subject *subject, struct lc_arena *arena) {
@@ -138,13 +117,13 @@ struct lc_build lc_build_of(const struct lc_subject *subject, struct lc_arena *a
     read_unit(subject->catalog, &build, arena);
   if (build.arch == LC_ARCH_X86_64)
     read_x86_flags(&build);
-  const char *arch = lc_build_value(&build, "-march=");
+  const char *arch = lc_producer_flag_value(&build.producer, "-march=");
   if (build.arch == LC_ARCH_AARCH64 &&
       ((arch && strstr(arch, "+sve")) ||
-       lc_text_equal(lc_build_value(&build, "-mcpu="), subject->cpu->name)))
+       lc_text_equal(lc_producer_flag_value(&build.producer, "-mcpu="), subject->cpu->name)))
     build.widest_bits = subject->cpu->vector_bits;
   read_code(subject, &build);
-  const char *preferred = lc_build_value(&build, "-mprefer-vector-width=");
+  const char *preferred = lc_producer_flag_value(&build.producer, "-mprefer-vector-width=");
   if (is_among(preferred, "128 256 512"))
     build.usual_bits = LC_MIN(build.widest_bits, (unsigned)strtoul(preferred, NULL, 10));
   build.usual_bits = LC_MIN(build.usual_bits, subject->cpu->vector_bits);

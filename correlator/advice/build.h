@@ -3,16 +3,11 @@
 
 #include "advice/advice.h"
 
-enum lc_compiler { LC_COMPILER_OTHER, LC_COMPILER_CLANG, LC_COMPILER_GCC };
-
 struct lc_build {
   const struct lc_unit *unit; // that its function was compiled in, or NULL
-  enum lc_compiler compiler;
-  unsigned version; // the major one; 0 if unknown
-  enum lc_language language;
+  struct lc_producer producer;
   enum lc_arch arch;
-  struct lc_strings flags; // none if they are not known
-  bool is_shared_out;      // the loop has an OpenMP directive, which no other pragma may follow
+  bool is_shared_out; // the loop has an OpenMP directive, which no other pragma may follow
 
   unsigned widest_bits; // of the vectors that the compiler was allowed
   unsigned usual_bits;  // and of those that it takes unasked
@@ -21,10 +16,6 @@ struct lc_build {
 
 struct lc_build lc_build_of(const struct lc_subject *subject, struct lc_arena *arena);
 
-// What follows `prefix` in the last flag that starts with it, or NULL.
-const char *lc_build_value(const struct lc_build *build, const char *prefix);
-// Whether the last flag among `on` and `off`, each a list of words, is one of `on`.
-bool lc_build_has(const struct lc_build *build, const char *on, const char *off);
 // Whether -ffast-math is on, or one of its parts: "-fassociative-math", "-fno-math-errno", ...
 bool lc_build_relaxes(const struct lc_build *build, const char *flag);
 // Those of the words in `flags` that lc_build_relaxes denies; NULL if none is left.

@@ -56,7 +56,7 @@ static struct lc_finding ordered_sum(const struct lc_inquiry *inquiry) {
   const struct lc_build *build = &inquiry->build;
   return (struct lc_finding){
       .action =
-          build->compiler == LC_COMPILER_CLANG && !build->is_shared_out
+          build->producer.family == LC_COMPILER_CLANG && !build->is_shared_out
               ? lc_spell_vectorize(build, 0, inquiry->arena)
               : lc_build_missing(build, "-fassociative-math -fno-signed-zeros -fno-trapping-math",
                                  inquiry->arena),
@@ -70,7 +70,7 @@ static struct lc_finding ordered_sum(const struct lc_inquiry *inquiry) {
 static const char *spell_accumulators(const struct lc_inquiry *inquiry, unsigned copies) {
   const struct lc_build *build = &inquiry->build;
   const struct lc_shape *shape = &inquiry->copy->shape;
-  if (build->compiler == LC_COMPILER_CLANG && shape->vector_width > 1)
+  if (build->producer.family == LC_COMPILER_CLANG && shape->vector_width > 1)
     return lc_spell_interleave(build, copies * LC_MAX(shape->interleave, 1), inquiry->arena);
   return NULL;
 }
@@ -79,7 +79,7 @@ static const char *spell_accumulators(const struct lc_inquiry *inquiry, unsigned
 static struct lc_finding more_accumulators(const struct lc_inquiry *inquiry) {
   const struct lc_shape *shape = &inquiry->copy->shape;
   unsigned present =
-      inquiry->build.compiler == LC_COMPILER_CLANG ? LC_MAX(shape->interleave, 1) : 1;
+      inquiry->build.producer.family == LC_COMPILER_CLANG ? LC_MAX(shape->interleave, 1) : 1;
   struct lc_finding best = {.gain = 1, .changes_rounding = lc_reduces_floats(inquiry)};
   for (unsigned copies = 2; copies * present <= MOST_ACCUMULATORS; copies *= 2) {
     double gain = lc_gain_by_new_main(inquiry, lc_unrolled_main(inquiry, copies, true));
@@ -134,7 +134,7 @@ struct lc_finding lc_advise_false_dependency(const struct lc_inquiry *inquiry) {
   if (!waits_for(inquiry, LC_CHAIN_FALSE_DEPENDENCY))
     return LC_NO_FINDING;
   const struct lc_insn *insn = chain_insn(inquiry, inquiry->timing->chain_kind_step);
-  const char *level = lc_build_value(&inquiry->build, "-O");
+  const char *level = lc_producer_flag_value(&inquiry->build.producer, "-O");
   bool saves_space = level && (*level == 's' || *level == 'z');
   return (struct lc_finding){
       .action = saves_space

@@ -19,16 +19,16 @@ static bool calls_other_than_math(const struct lc_step *step) {
 // NULL if the flags are on, or the compiler has no such library.
 static const char *spell_vector_library(const struct lc_inquiry *inquiry) {
   const struct lc_build *build = &inquiry->build;
-  if (build->compiler == LC_COMPILER_GCC)
+  if (build->producer.family == LC_COMPILER_GCC)
     return build->arch == LC_ARCH_X86_64 &&
-                   !lc_build_has(build, "-ffast-math -Ofast", "-fno-fast-math")
+                   !lc_producer_has_flag(&build->producer, "-ffast-math -Ofast", "-fno-fast-math")
                ? "-ffast-math"
                : NULL;
-  if (build->compiler != LC_COMPILER_CLANG ||
-      (build->arch == LC_ARCH_AARCH64 && build->version < 17))
+  if (build->producer.family != LC_COMPILER_CLANG ||
+      (build->arch == LC_ARCH_AARCH64 && build->producer.major < 17))
     return NULL;
   const char *errno_flag = lc_build_missing(build, "-fno-math-errno", inquiry->arena);
-  if (lc_build_value(build, "-fveclib="))
+  if (lc_producer_flag_value(&build->producer, "-fveclib="))
     return errno_flag;
   return LC_SAY(inquiry, "-fveclib=%s%s%s", build->arch == LC_ARCH_X86_64 ? "libmvec" : "ArmPL",
                 errno_flag ? " " : "", errno_flag ? errno_flag : "");
@@ -68,10 +68,10 @@ static struct lc_finding inlining(const struct lc_inquiry *inquiry, const struct
   const struct lc_scope *scope =
       lc_debug_locate(inquiry->subject->debug, call->insn->outline.target).scope;
   bool is_elsewhere = !scope || scope->unit != inquiry->build.unit;
-  bool has_lto =
-      lc_build_value(&inquiry->build, "-flto") || lc_build_value(&inquiry->build, "-fltrans");
+  bool has_lto = lc_producer_flag_value(&inquiry->build.producer, "-flto") ||
+                 lc_producer_flag_value(&inquiry->build.producer, "-fltrans");
   const char *force =
-      inquiry->build.language == LC_LANGUAGE_FORTRAN
+      inquiry->build.producer.language == LC_LANGUAGE_FORTRAN
           ? "-finline-limit=1000"
           : LC_SAY(inquiry, "declare %s `static inline __attribute__((always_inline))`", name);
   return (struct lc_finding){

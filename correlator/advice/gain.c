@@ -136,7 +136,7 @@ static void flatten(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
 
 // clang interleaves a loop that it vectorizes: by 4 with AVX, and else by 2 on most CPUs.
 static unsigned usual_interleave(const struct lc_inquiry *inquiry, unsigned bits) {
-  if (inquiry->vector_bits || inquiry->build.compiler != LC_COMPILER_CLANG)
+  if (inquiry->vector_bits || inquiry->build.producer.family != LC_COMPILER_CLANG)
     return 1;
   return inquiry->build.arch == LC_ARCH_X86_64 && bits > 128 ? 4 : 2;
 }

@@ -132,7 +132,7 @@ struct lc_finding lc_advise_cache_sets(const struct lc_inquiry *inquiry) {
   uint64_t trips = inquiry->subject->trip_count;
   return (struct lc_finding){
       .action = LC_SAY(inquiry, "pad each %s%s%s by %u bytes",
-                       inquiry->build.language == LC_LANGUAGE_FORTRAN ? "column" : "row",
+                       inquiry->build.producer.language == LC_LANGUAGE_FORTRAN ? "column" : "row",
                        names ? " of " : "", names ? names : "", cache->line_bytes),
       .reason = LC_SAY(
           inquiry,

@@ -125,7 +125,8 @@ static unsigned seen_in_code(const struct lc_inquiry *inquiry) {
     seen &= ~LC_OBSTACLE_ORDER;
   if (lc_build_relaxes(build, "-ffinite-math-only"))
     seen &= ~LC_OBSTACLE_EXTREME;
-  if (seen & LC_OBSTACLE_ORDER && build->compiler == LC_COMPILER_CLANG && selects_sum(inquiry))
+  if (seen & LC_OBSTACLE_ORDER && build->producer.family == LC_COMPILER_CLANG &&
+      selects_sum(inquiry))
     seen ^= LC_OBSTACLE_ORDER | LC_OBSTACLE_CONDITIONAL_SUM;
   seen |= inquiry->metrics.calls > 0 ? LC_OBSTACLE_CALL : 0;
   seen |= inquiry->sets_errno ? LC_OBSTACLE_ERRNO : 0;
@@ -161,7 +162,7 @@ struct lc_obstacles lc_obstacles_of(const struct lc_inquiry *inquiry) {
     read_remarks(&inquiry->instance->decisions, &obstacles);
   unsigned seen = seen_in_code(inquiry);
   if (obstacles.all == LC_OBSTACLE_BRANCHES && inquiry->metrics.branches == 0 &&
-      inquiry->build.compiler == LC_COMPILER_GCC && !(seen & LC_OBSTACLE_EXIT))
+      inquiry->build.producer.family == LC_COMPILER_GCC && !(seen & LC_OBSTACLE_EXIT))
     obstacles = (struct lc_obstacles){0}; // that too was said of a loop around it
   obstacles.all = (obstacles.all & ~explained_by(seen)) | seen;
   if (obstacles.all & LC_OBSTACLE_EXIT && has_variable_step(inquiry))

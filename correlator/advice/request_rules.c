@@ -18,9 +18,9 @@ static bool looks_unoptimized(const struct lc_inquiry *inquiry) {
 }
 
 struct lc_finding lc_advise_unoptimized(const struct lc_inquiry *inquiry) {
-  const char *level = lc_build_value(&inquiry->build, "-O");
-  bool has_flags =
-      lc_build_value(&inquiry->build, "-m") && !lc_build_value(&inquiry->build, "-fltrans");
+  const char *level = lc_producer_flag_value(&inquiry->build.producer, "-O");
+  bool has_flags = lc_producer_flag_value(&inquiry->build.producer, "-m") &&
+                   !lc_producer_flag_value(&inquiry->build.producer, "-fltrans");
   if (level ? !lc_text_equal(level, "0") : !has_flags && !looks_unoptimized(inquiry))
     return LC_NO_FINDING;
   double gain = inquiry->metrics.calls > 0 ? NAN : lc_gain_by_edit(inquiry, lc_edit_use_registers);
@@ -60,9 +60,10 @@ static struct lc_finding heed_vector_pragma(const struct lc_inquiry *inquiry, co
   unsigned obstacles = lc_obstacles_of(inquiry).all;
   bool is_openmp = strstr(text, "omp"),
        promises = is_openmp || strstr(text, "ivdep") || strstr(text, "assume_safety");
-  unsigned removed = LC_OBSTACLE_COST | (promises ? LC_OBSTACLE_OVERLAP : 0) |
-                     (is_openmp ? LC_OBSTACLE_OFF | LC_OBSTACLE_EXTREME : 0) |
-                     (is_openmp || build->compiler == LC_COMPILER_CLANG ? LC_OBSTACLE_ORDER : 0);
+  unsigned removed =
+      LC_OBSTACLE_COST | (promises ? LC_OBSTACLE_OVERLAP : 0) |
+      (is_openmp ? LC_OBSTACLE_OFF | LC_OBSTACLE_EXTREME : 0) |
+      (is_openmp || build->producer.family == LC_COMPILER_CLANG ? LC_OBSTACLE_ORDER : 0);
   struct lc_widening how = {.scope = LC_WIDEN_ALL, .bits = build->usual_bits};
   double gain = lc_gain_by_new_main(inquiry, lc_widened_main(inquiry, how, false));
   if (inquiry->vector_bits || !inquiry->is_innermost || inquiry->metrics.calls > 0 || isnan(gain))
@@ -140,7 +141,8 @@ static const char *spell_restrict(const struct lc_inquiry *inquiry) {
   if (!arrays || inquiry->build.is_shared_out)
     return pragma;
   return LC_SAY(inquiry, "pass %s as `%s`, or %s", arrays,
-                inquiry->build.language == LC_LANGUAGE_CXX ? "__restrict" : "restrict", pragma);
+                inquiry->build.producer.language == LC_LANGUAGE_CXX ? "__restrict" : "restrict",
+                pragma);
 }
 
 struct lc_finding lc_advise_alias_check(const struct lc_inquiry *inquiry) {

@@ -2,11 +2,11 @@
 #include "advice/build.h"
 
 static bool is_clang(const struct lc_build *build) {
-  return build->compiler == LC_COMPILER_CLANG;
+  return build->producer.family == LC_COMPILER_CLANG;
 }
 
 static bool is_fortran(const struct lc_build *build) {
-  return build->language == LC_LANGUAGE_FORTRAN;
+  return build->producer.language == LC_LANGUAGE_FORTRAN;
 }
 
 const char *lc_spell_vectorize(const struct lc_build *build, unsigned lanes,
@@ -18,14 +18,15 @@ const char *lc_spell_vectorize(const struct lc_build *build, unsigned lanes,
   if (build->is_shared_out)
     return lc_arena_printf(arena, "add `%s` to its OpenMP directive", simd);
   return lc_arena_printf(arena, "%somp %s%s", is_fortran(build) ? "!$" : "#pragma ", simd,
-                         lc_build_has(build, "-fopenmp -fopenmp-simd", "") ? ""
-                                                                           : ", and -fopenmp-simd");
+                         lc_producer_has_flag(&build->producer, "-fopenmp -fopenmp-simd", "")
+                             ? ""
+                             : ", and -fopenmp-simd");
 }
 
 const char *lc_spell_independent(const struct lc_build *build) {
   if (build->is_shared_out)
     return "add `simd` to its OpenMP directive";
-  if (build->compiler == LC_COMPILER_GCC)
+  if (build->producer.family == LC_COMPILER_GCC)
     return is_fortran(build) ? "!GCC$ ivdep" : "#pragma GCC ivdep";
   return is_clang(build)     ? "#pragma clang loop vectorize(assume_safety)"
          : is_fortran(build) ? "!$omp simd"
@@ -61,8 +62,8 @@ const char *lc_spell_scalar(const struct lc_build *build) {
                                 : "#pragma clang loop vectorize(disable) unroll(disable)";
   if (is_fortran(build))
     return "!GCC$ novector";
-  return build->version >= 14 && !build->is_shared_out ? "#pragma GCC novector"
-                                                       : "-fno-tree-loop-vectorize";
+  return build->producer.major >= 14 && !build->is_shared_out ? "#pragma GCC novector"
+                                                              : "-fno-tree-loop-vectorize";
 }
 
 // The levels of x86-64 stand for the CPU, whose own name an older compiler may not know.

@@ -66,8 +66,8 @@ static void consider_tails(const struct lc_inquiry *inquiry, struct lc_finding *
     unsigned lanes = inquiry->subject->match->copies[piece->loop].shape.vector_width;
     bool is_scalar = piece->factor == 1;
     if (piece->is_main || !inquiry->vector_bits || !lanes ||
-        (!is_scalar &&
-         (lanes != piece->factor || build->compiler != LC_COMPILER_CLANG || build->is_shared_out)))
+        (!is_scalar && (lanes != piece->factor || build->producer.family != LC_COMPILER_CLANG ||
+                        build->is_shared_out)))
       continue;
     struct lc_course course = lc_course_narrowed(&inquiry->course, piece->factor, inquiry->arena);
     consider(
@@ -104,7 +104,7 @@ static bool can_unroll(const struct lc_inquiry *inquiry) {
   const struct lc_copy *copy = inquiry->copy;
   return inquiry->timed->paths.count == 1 && copy->body.exits == 1 &&
          copy->body.counter.block != LC_NO_INDEX && copy->shape.vector_width &&
-         inquiry->build.compiler != LC_COMPILER_OTHER &&
+         inquiry->build.producer.family != LC_COMPILER_UNKNOWN &&
          !lc_inquiry_has_pragma(inquiry, "unroll") &&
          !lc_inquiry_has_pragma(inquiry, "interleave") &&
          // GCC takes no second pragma beside an OpenMP one.
@@ -116,7 +116,8 @@ struct lc_finding lc_advise_loop_overhead(const struct lc_inquiry *inquiry) {
   if (!can_unroll(inquiry) || shape->factor != shape->vector_width ||
       inquiry->metrics.array_access_efficiency < 100 || // it then waits for the cache instead
       inquiry->trace->count > MOST_UNROLLED_STEPS ||
-      lc_build_has(&inquiry->build, "-funroll-loops -funroll-all-loops", "-fno-unroll-loops"))
+      lc_producer_has_flag(&inquiry->build.producer, "-funroll-loops -funroll-all-loops",
+                           "-fno-unroll-loops"))
     return LC_NO_FINDING;
   const char *action = inquiry->vector_bits
                            ? lc_spell_interleave(&inquiry->build, UNROLL, inquiry->arena)
@@ -127,6 +128,7 @@ struct lc_finding lc_advise_loop_overhead(const struct lc_inquiry *inquiry) {
           LC_SAY(inquiry, "It is not unrolled, so it counts and branches once in %zu instructions.",
                  inquiry->trace->count),
       .gain = lc_gain_by_new_main(inquiry, lc_unrolled_main(inquiry, UNROLL, false)),
-      .changes_rounding = inquiry->vector_bits && inquiry->build.compiler == LC_COMPILER_CLANG &&
+      .changes_rounding = inquiry->vector_bits &&
+                          inquiry->build.producer.family == LC_COMPILER_CLANG &&
                           lc_reduces_floats(inquiry)};
 }

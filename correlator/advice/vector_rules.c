@@ -56,7 +56,7 @@ static void prescribe(const struct lc_inquiry *inquiry, struct cure *cure, const
 // Any clang pragma that forces vectorization also allows a sum to be reordered.
 static const char *allow_reordering(const struct lc_inquiry *inquiry, unsigned obstacles) {
   const struct lc_build *build = &inquiry->build;
-  if (build->compiler == LC_COMPILER_CLANG && !build->is_shared_out)
+  if (build->producer.family == LC_COMPILER_CLANG && !build->is_shared_out)
     return obstacles & (LC_OBSTACLE_OVERLAP | LC_OBSTACLE_COST)
                ? NULL
                : lc_spell_vectorize(build, 0, inquiry->arena);
@@ -101,7 +101,7 @@ static void cure_by_request(const struct lc_inquiry *inquiry, unsigned obstacles
     prescribe(inquiry, cure, lc_spell_vectorize(build, lanes, inquiry->arena), NULL);
     finding->is_upper_bound = true;
     finding->caveat =
-        build->compiler == LC_COMPILER_CLANG && !build->is_shared_out ? NULL : INDEPENDENT;
+        build->producer.family == LC_COMPILER_CLANG && !build->is_shared_out ? NULL : INDEPENDENT;
   }
 }
 
@@ -171,8 +171,9 @@ struct lc_finding lc_advise_not_vectorized(const struct lc_inquiry *inquiry) {
     return LC_NO_FINDING;
   struct lc_obstacles obstacles = lc_obstacles_of(inquiry);
   if (asks_for_vectors(inquiry)) // in vain, so asking again cannot help
-    obstacles.all &= ~(LC_OBSTACLE_COST | LC_OBSTACLE_OVERLAP |
-                       (inquiry->build.compiler == LC_COMPILER_CLANG ? LC_OBSTACLE_ORDER : 0));
+    obstacles.all &=
+        ~(LC_OBSTACLE_COST | LC_OBSTACLE_OVERLAP |
+          (inquiry->build.producer.family == LC_COMPILER_CLANG ? LC_OBSTACLE_ORDER : 0));
   if (is_hopeless(inquiry, obstacles.all) || (!obstacles.all && has_vector_version(inquiry)))
     return LC_NO_FINDING;
   return vectorizing(inquiry, obstacles);
@@ -209,7 +210,7 @@ static struct lc_finding widening(const struct lc_inquiry *inquiry, unsigned bit
   if (finding.action && bits > build->widest_bits)
     finding.caveat = "The program then needs a CPU with those vectors.";
   // The compiler had them and chose not to, as is its right unless it is told.
-  if (!finding.action && bits <= build->usual_bits && build->compiler == LC_COMPILER_CLANG &&
+  if (!finding.action && bits <= build->usual_bits && build->producer.family == LC_COMPILER_CLANG &&
       !build->is_shared_out && build->arch == LC_ARCH_X86_64 &&
       inquiry->copy->shape.vector_width > 1) {
     finding.action = lc_spell_vectorize(

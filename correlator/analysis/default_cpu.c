@@ -89,13 +89,12 @@ static const char *built_for(const struct lc_module *module, uint32_t function,
   const struct lc_unit *unit = lc_module_unit_of(module, function);
   if (!unit)
     return NULL;
-  static const char *const flags[] = {" -mcpu=", " -march="};
-  for (size_t at = 0; unit->producer && at < LC_COUNT_OF(flags); at++) {
-    const char *flag = strstr(unit->producer, flags[at]);
-    const char *name = flag ? flag + strlen(flags[at]) : NULL;
+  static const char *const flags[] = {"-mcpu=", "-march="};
+  for (size_t at = 0; at < LC_COUNT_OF(flags); at++) {
+    const char *name = lc_producer_flag_value(&unit->producer, flags[at]);
     // A path is no CPU's name, and must not make us read a model file.
     if (name && !lc_text_starts_with(name, "native"))
-      return lc_arena_strndup(arena, name, strcspn(name, " +/."));
+      return lc_arena_strndup(arena, name, strcspn(name, "+/."));
   }
   const struct lc_source_unit *sources = lc_catalog_unit(module->catalog, unit);
   return sources && sources->cpu && !strpbrk(sources->cpu, "/.") ? sources->cpu : NULL;

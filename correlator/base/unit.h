@@ -2,12 +2,10 @@
 // loops by it.
 #pragma once
 
-#include "base/array.h"
+#include "base/producer.h"
 
 #include <stdbool.h>
 #include <string.h>
-
-enum lc_language { LC_LANGUAGE_OTHER, LC_LANGUAGE_C, LC_LANGUAGE_CXX, LC_LANGUAGE_FORTRAN };
 
 struct lc_unit_file {
   const char *path;
@@ -16,9 +14,9 @@ struct lc_unit_file {
 };
 
 struct lc_unit {
-  const char *path;     // of the main source file, resolved against `folder`
-  const char *folder;   // where the compiler ran, or NULL
-  const char *producer; // the compiler, with its flags if it recorded them; or NULL
+  const char *path;   // of the main source file, resolved against `folder`
+  const char *folder; // where the compiler ran, or NULL
+  struct lc_producer producer;
   enum lc_language language;
   LC_ARRAY(struct lc_unit_file) files; // of its line table
 };
@@ -29,10 +27,6 @@ struct lc_code_witness {
   void *context;
 };
 
-static inline bool lc_unit_is_clang(const struct lc_unit *unit) {
-  return unit->producer && strstr(unit->producer, "clang version");
-}
-
 static inline bool lc_unit_is_gcc(const struct lc_unit *unit) {
-  return unit->producer && strncmp(unit->producer, "GNU ", strlen("GNU ")) == 0;
+  return unit->producer.family == LC_COMPILER_GCC;
 }

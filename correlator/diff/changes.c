@@ -58,40 +58,32 @@ static bool steers_code(const char *flag) {
 }
 
 // An option's separate value stays with it.
-static void add_flags(struct lc_strings *words, const char *line, struct lc_arena *arena) {
-  char *rest = lc_arena_strdup(arena, line);
-  for (const char *word; (word = strsep(&rest, " "));) {
-    if (rest && (lc_text_equal(word, "-mllvm") || lc_text_equal(word, "--param") ||
-                 lc_text_equal(word, "-D")))
-      word = lc_arena_printf(arena, "%s %s", word, strsep(&rest, " "));
-    if (steers_code(word) && !lc_strings_contain(words, word))
-      LC_PUSH(arena, words, word);
+static struct lc_strings steering_flags(const struct lc_producer *producer,
+                                        struct lc_arena *arena) {
+  struct lc_strings flags = {0};
+  for (size_t at = 0; at < producer->flags.count; at++) {
+    const char *flag = producer->flags.items[at];
+    if (at + 1 < producer->flags.count && lc_words_contain("-mllvm --param -D", flag, strlen(flag)))
+      flag = lc_arena_printf(arena, "%s %s", flag, producer->flags.items[++at]);
+    if (steers_code(flag) && !lc_strings_contain(&flags, flag))
+      LC_PUSH(arena, &flags, flag);
   }
+  return flags;
 }
 
-static const char *compiler_of(const char *producer, struct lc_arena *arena) {
-  const char *flags = strstr(producer, " -"), *path = strstr(producer, " /");
-  const char *end = path && (!flags || path < flags) ? path : flags;
-  return end ? lc_arena_strndup(arena, producer, (size_t)(end - producer)) : producer;
-}
-
-struct lc_origin lc_origin_of(const struct lc_result *result,
-                              const struct lc_source_loop_result *loop, const char *command,
-                              struct lc_arena *arena) {
+struct lc_producer lc_producer_of_loop(const struct lc_result *result,
+                                       const struct lc_source_loop_result *loop,
+                                       const char *command, struct lc_arena *arena) {
   const struct lc_unit *unit = unit_of(result, loop);
-  struct lc_origin build = {0};
-  if (!unit || !unit->producer)
-    return build;
-  build.compiler = compiler_of(unit->producer, arena);
+  if (!unit || !unit->producer.text)
+    return (struct lc_producer){0};
+  struct lc_producer producer = unit->producer;
   const struct lc_source_unit *sources = lc_catalog_unit(result->module->catalog, unit);
-  const char *flags = command                        ? command
-                      : strstr(unit->producer, " -") ? unit->producer
-                      : sources                      ? sources->flags
-                                                     : NULL;
-  build.has_flags = flags != NULL;
-  if (flags)
-    add_flags(&build.flags, flags, arena);
-  return build;
+  if (command)
+    lc_producer_set_flags(&producer, command, arena);
+  else if (!producer.flags.count && sources && sources->flags)
+    lc_producer_set_flags(&producer, sources->flags, arena);
+  return producer;
 }
 
 static void add_missing(struct lc_strings *changes, const char *sign, const struct lc_strings *own,
@@ -101,14 +93,15 @@ static void add_missing(struct lc_strings *changes, const char *sign, const stru
       LC_PUSH(arena, changes, lc_arena_printf(arena, "%s%s", sign, *word));
 }
 
-struct lc_strings lc_origin_changes(const struct lc_origin *base, const struct lc_origin *new,
-                                    struct lc_arena *arena) {
+struct lc_strings lc_producer_changes(const struct lc_producer *base, const struct lc_producer *new,
+                                      struct lc_arena *arena) {
   struct lc_strings changes = {0};
-  if (base->compiler && new->compiler && !lc_text_equal(base->compiler, new->compiler))
-    LC_PUSH(arena, &changes, lc_arena_printf(arena, "%s -> %s", base->compiler, new->compiler));
-  if (base->has_flags && new->has_flags) {
-    add_missing(&changes, "without ", &base->flags, &new->flags, arena);
-    add_missing(&changes, "with ", &new->flags, &base->flags, arena);
+  if (base->name && new->name && !lc_text_equal(base->name, new->name))
+    LC_PUSH(arena, &changes, lc_arena_printf(arena, "%s -> %s", base->name, new->name));
+  if (base->flags.count && new->flags.count) {
+    struct lc_strings before = steering_flags(base, arena), after = steering_flags(new, arena);
+    add_missing(&changes, "without ", &before, &after, arena);
+    add_missing(&changes, "with ", &after, &before, arena);
   }
   return changes;
 }

@@ -174,13 +174,11 @@ static void explain_lead(const struct lc_nest *nest, const struct lc_diff *diff,
                          const struct lc_diff_options *options, struct lc_arena *arena) {
   struct lc_pair *pair = nest->lead->pair;
   struct lc_situation situation = {.is_x86 = diff->new->module->cpu->arch == LC_ARCH_X86_64};
-  struct lc_origin builds[LC_SIDE_COUNT];
-  LC_EACH_SIDE (side) {
-    builds[side] = lc_origin_of(result_of(diff, side), lc_pair_loop(pair, side),
-                                options->commands[side], arena);
-    situation.compilers[side] = lc_compiler_of(builds[side].compiler);
-  }
-  pair->build_changes = lc_origin_changes(&builds[LC_SIDE_BASE], &builds[LC_SIDE_NEW], arena);
+  LC_EACH_SIDE (side)
+    situation.producers[side] = lc_producer_of_loop(result_of(diff, side), lc_pair_loop(pair, side),
+                                                    options->commands[side], arena);
+  pair->build_changes = lc_producer_changes(&situation.producers[LC_SIDE_BASE],
+                                            &situation.producers[LC_SIDE_NEW], arena);
   lc_nest_diagnose(nest, situation, arena);
 }
 
@@ -252,7 +250,7 @@ static void find_producers(struct lc_diff *diff, struct lc_arena *arena) {
     LC_EACH (pair, diff->pairs)
       if (!diff->producers[side] && lc_pair_loop(pair, side))
         diff->producers[side] =
-            lc_origin_of(result_of(diff, side), lc_pair_loop(pair, side), NULL, arena).compiler;
+            lc_producer_of_loop(result_of(diff, side), lc_pair_loop(pair, side), NULL, arena).name;
 }
 
 struct lc_error *lc_diff_results(const struct lc_result *base, const struct lc_result *new,

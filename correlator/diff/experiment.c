@@ -59,18 +59,6 @@ bool lc_experiment_took_effect(const struct lc_experiment *experiment,
                    experiment->trait_rises);
 }
 
-struct lc_compiler lc_compiler_of(const char *producer) {
-  static const char clang[] = "clang version ";
-  const char *version = producer ? strstr(producer, clang) : NULL;
-  if (version)
-    return (struct lc_compiler){LC_COMPILER_CLANG,
-                                (unsigned)strtoul(version + strlen(clang), NULL, 10)};
-  if (!producer || !lc_text_starts_with(producer, "GNU "))
-    return (struct lc_compiler){0};
-  version = strchr(producer + strlen("GNU "), ' '); // after the language
-  return (struct lc_compiler){LC_COMPILER_GCC, version ? (unsigned)strtoul(version, NULL, 10) : 0};
-}
-
 // The caveats that a side does not meet.
 static unsigned unmet_by(const struct lc_situation *situation, enum lc_side side) {
   const double *traits = situation->traits[side].of;
@@ -83,8 +71,8 @@ static unsigned unmet_by(const struct lc_situation *situation, enum lc_side side
 
 static bool fits(const struct recipe *recipe, const struct lc_situation *situation,
                  enum lc_side side) {
-  struct lc_compiler compiler = situation->compilers[side];
-  if (!(recipe->compilers & 1U << compiler.family) || compiler.major < recipe->since ||
+  const struct lc_producer *producer = &situation->producers[side];
+  if (!(recipe->compilers & 1U << producer->family) || producer->major < recipe->since ||
       recipe->caveats & unmet_by(situation, side))
     return false;
   if (recipe->caveats & (FOR_SLOWER | FOR_FASTER))

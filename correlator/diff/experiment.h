@@ -6,16 +6,10 @@
 // cause is confirmed if it did, and the measured gap closed.
 #pragma once
 
+#include "base/producer.h"
 #include "diff/cause.h"
 
 #include <stdbool.h>
-
-enum lc_compiler_family { LC_COMPILER_OTHER, LC_COMPILER_CLANG, LC_COMPILER_GCC };
-
-struct lc_compiler {
-  enum lc_compiler_family family;
-  unsigned major; // 0 if unknown
-};
 
 struct lc_experiment {
   enum lc_side side; // the build to change
@@ -41,7 +35,7 @@ bool lc_experiment_took_effect(const struct lc_experiment *experiment,
 // What experiments are proposed from.
 struct lc_situation {
   enum lc_side slower;
-  struct lc_compiler compilers[LC_SIDE_COUNT];
+  struct lc_producer producers[LC_SIDE_COUNT];
   const struct lc_traits *traits; // for each side
 
   bool is_x86;
@@ -51,5 +45,3 @@ struct lc_situation {
 struct lc_experiments lc_experiments_for(enum lc_cause_kind kind,
                                          const struct lc_situation *situation,
                                          struct lc_arena *arena);
-// From DWARF's producer, which may be NULL.
-struct lc_compiler lc_compiler_of(const char *producer);

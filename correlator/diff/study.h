@@ -118,19 +118,13 @@ void lc_cause_describe(struct lc_cause *cause, const struct lc_contrast *contras
 void lc_pair_note_changes(struct lc_pair *pair, struct lc_arena *arena);
 void lc_nest_note_remarks(const struct lc_nest *nest, struct lc_arena *arena);
 
-// How an instance's unit was compiled.
-struct lc_origin {
-  const char *compiler; // or NULL
-  struct lc_strings flags;
-  bool has_flags;
-};
-
-// `command` is NULL unless the caller knows more than the module does.
-struct lc_origin lc_origin_of(const struct lc_result *result,
-                              const struct lc_source_loop_result *loop, const char *command,
-                              struct lc_arena *arena);
-struct lc_strings lc_origin_changes(const struct lc_origin *base, const struct lc_origin *new,
-                                    struct lc_arena *arena);
+// How an instance's unit was compiled. `command` is NULL unless the caller knows more than the
+// module does.
+struct lc_producer lc_producer_of_loop(const struct lc_result *result,
+                                       const struct lc_source_loop_result *loop,
+                                       const char *command, struct lc_arena *arena);
+struct lc_strings lc_producer_changes(const struct lc_producer *base, const struct lc_producer *new,
+                                      struct lc_arena *arena);
 
 // time.c: sets the lead's seconds and coverage.
 void lc_nest_note_time(const struct lc_nest *nest, const struct lc_diff *diff);

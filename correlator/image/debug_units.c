@@ -241,8 +241,9 @@ void lc_debug_describe(struct lc_debug *debug, struct lc_debug_unit *unit) {
     description->path = lc_path_resolve(&debug->arena, description->folder, name);
   else
     description->path = description->files.count ? description->files.items[0].path : "";
-  description->producer = lc_die_string(&unit->entries, DW_AT_producer);
   description->language = language_of(lc_die_number(&unit->entries, DW_AT_language, 0));
+  description->producer = lc_producer_parse(lc_die_string(&unit->entries, DW_AT_producer),
+                                            description->language, &debug->arena);
 }
 
 const char *lc_unit_file_path(const struct lc_debug_unit *unit, uint64_t number) {

@@ -68,7 +68,8 @@ static struct records read_matching(const struct lc_record_frames *index,
     if (!lc_record_read(frame, &scratch, &record))
       note_damage(notes);
     else if (lc_text_equal(record.unit.path, unit->path) && records.count <= MAX_TWINS &&
-             (!unit->producer || record.producer_hash == lc_record_hash(unit->producer)) &&
+             (!unit->producer.text ||
+              record.producer_hash == lc_record_hash(unit->producer.text)) &&
              lc_record_read(frame, arena, &record))
       LC_PUSH(arena, &records, record);
   }

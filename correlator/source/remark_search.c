@@ -193,8 +193,9 @@ static void search_folder(struct query *query, const char *folder) {
 
 // A compiler that records its flags tells whether it wrote remarks at all.
 static bool may_have_remarks(const struct lc_unit *unit) {
-  return !unit->producer || !strstr(unit->producer, " -g") ||
-         strstr(unit->producer, "optimization-record");
+  return !lc_producer_flag_value(&unit->producer, "-g") ||
+         lc_producer_flag_value(&unit->producer, "-fsave-optimization-record") ||
+         lc_producer_flag_value(&unit->producer, "-foptimization-record-");
 }
 
 static void add_stems(struct query *query, struct lc_compile_commands commands) {

@@ -57,15 +57,12 @@ struct lc_error *lc_scan_file(const char *path, const struct lc_parse_flags *fla
   return error;
 }
 
-// "GNU C17 12.2.0 -O3" and "Debian clang version 19.1.7 (3)" give "gcc 12.2.0" and "clang 19.1.7".
-static const char *compiler_of(const struct lc_unit *unit, struct lc_strings words,
-                               struct lc_arena *arena) {
-  if (lc_unit_is_gcc(unit) && words.count > 2)
-    return lc_arena_printf(arena, "gcc %s", words.items[2]);
-  for (size_t i = 2; i < words.count; i++)
-    if (lc_text_equal(words.items[i - 2], "clang") && lc_text_equal(words.items[i - 1], "version"))
-      return lc_arena_printf(arena, "clang %s", words.items[i]);
-  return NULL;
+// "gcc 12.2.0", "clang 19.1.7", or NULL.
+static const char *compiler_of(const struct lc_unit *unit, struct lc_arena *arena) {
+  if (!unit->producer.version)
+    return NULL;
+  return lc_arena_printf(arena, "%s %s", lc_unit_is_gcc(unit) ? "gcc" : "clang",
+                         unit->producer.version);
 }
 
 static void add_search_folders(const struct lc_unit *unit, const struct lc_sources *sources,
@@ -226,10 +223,8 @@ struct lc_source_unit *lc_scan_unit(const struct lc_unit *unit,
   if (!sources_are_current(unit, sources))
     return NULL;
   LC_SCRATCH(scratch);
-  struct lc_strings producer =
-      lc_command_line_split(unit->producer ? unit->producer : "", &scratch);
   struct lc_parse_flags flags;
-  bool is_complete = find_flags(unit, context, producer, &scratch, &flags);
+  bool is_complete = find_flags(unit, context, unit->producer.flags, &scratch, &flags);
   struct lc_front_result *result = LC_NEW(arena, struct lc_front_result, 1);
   struct renamer renamer = renamer_for(unit, sources, &scratch);
   for (int parses = 0; parses < MOST_PARSES; parses++) {
@@ -250,7 +245,7 @@ struct lc_source_unit *lc_scan_unit(const struct lc_unit *unit,
                  "some sources do not parse without the build's flags, so loops may "
                  "lack their steps; a compile_commands.json gives the flags");
   struct lc_source_unit *loops = &result->unit;
-  loops->compiler = compiler_of(unit, producer, arena);
+  loops->compiler = compiler_of(unit, arena);
   const struct lc_compile_command *command = command_for(unit, context, &scratch);
   loops->flags = command ? lc_strings_join(arena, &command->arguments, " ") : NULL;
   adopt_names(&renamer, loops, arena);

@@ -27,15 +27,15 @@ static void read_flag(struct lc_build_facts *build, const char *flag) {
     build->keeps_frame_pointer = lc_text_starts_with(flag, "-fno-") ? LC_YES : LC_NO;
 }
 
-static void read_flags(struct lc_build_facts *build, const char *text, struct lc_arena *arena) {
+static void read_flags(struct lc_build_facts *build, const struct lc_producer *producer,
+                       struct lc_arena *arena) {
   struct lc_strings flags = {0};
   build->is_optimized = build->is_specialized = build->keeps_frame_pointer = LC_NO;
-  for (char *rest = lc_arena_strdup(arena, text); rest;) {
-    const char *flag = strsep(&rest, " ");
-    if (!bears_on_speed(flag))
+  LC_EACH (flag, producer->flags) {
+    if (!bears_on_speed(*flag))
       continue;
-    read_flag(build, flag);
-    LC_PUSH(arena, &flags, flag);
+    read_flag(build, *flag);
+    LC_PUSH(arena, &flags, *flag);
   }
   build->flags = lc_strings_join(arena, &flags, " ");
 }
@@ -52,16 +52,15 @@ struct lc_build_facts lc_compilation_of(const struct lc_module *module, uint32_t
   const struct lc_unit *unit = lc_module_unit_of(module, function);
   if (!unit)
     return (struct lc_build_facts){0};
-  const char *producer = unit->producer ? unit->producer : "an unknown compiler";
-  const char *flags = strstr(producer, " -"), *program = strstr(producer, " /");
-  const char *end = program && flags && program < flags ? program : flags;
-  struct lc_build_facts build = {
-      .compiler = end ? lc_arena_strndup(arena, producer, (size_t)(end - producer)) : producer};
   const struct lc_source_unit *sources = lc_catalog_unit(module->catalog, unit);
-  if (flags || (sources && sources->flags))
-    read_flags(&build, flags ? flags : sources->flags, arena);
+  struct lc_producer producer = unit->producer;
+  struct lc_build_facts build = {.compiler = producer.name ? producer.name : "an unknown compiler"};
+  if (!producer.flags.count && sources && sources->flags)
+    lc_producer_set_flags(&producer, sources->flags, arena);
+  if (producer.flags.count)
+    read_flags(&build, &producer, arena);
   // The record keeps only the flags that steer the optimizer.
-  if (!flags && build.keeps_frame_pointer == LC_NO)
+  if (!unit->producer.flags.count && build.keeps_frame_pointer == LC_NO)
     build.keeps_frame_pointer = LC_UNKNOWN;
   build.has_decisions = sources && has_decisions(sources);
   if (sources && sources->origin == LC_SOURCE_FROM_RECORD && sources->cpu)

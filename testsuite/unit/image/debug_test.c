@@ -195,7 +195,7 @@ static void the_source_leads_to_units_and_functions(void **state) {
   struct lc_units units = lc_debug_units_naming(debug, "bump.h", &shop->arena);
   assert_int_equal(units.count, 1);
   assert_string_equal(units.items[0]->folder, shop->folder);
-  assert_non_null(strstr(units.items[0]->producer, "clang"));
+  assert_int_equal(units.items[0]->producer.family, LC_COMPILER_CLANG);
   const struct lc_unit_file *header = &LC_LAST(units.items[0]->files);
   assert_true(header->has_md5);
   workshop_run("md5sum '%s' | grep -q '^%02x.*%02x '", header->path, header->md5[0],
