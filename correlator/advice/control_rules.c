@@ -1,5 +1,6 @@
 // Calls and branches in a loop's body.
 #include "advice/rules.h"
+#include "base/libfunc.h"
 #include "base/text.h"
 #include "cpu/demangle.h"
 
@@ -9,7 +10,7 @@ enum { MANY_PATHS = 3 };
 
 // Those of glibc's libmvec that both compilers know.
 static bool has_vector_form(const char *callee) {
-  return lc_words_contain("sin cos exp log pow sinf cosf expf logf powf", callee, strlen(callee));
+  return lc_libfunc_is_among(callee, "sin cos exp log pow sinf cosf expf logf powf");
 }
 
 static bool calls_other_than_math(const struct lc_step *step) {
@@ -40,7 +41,7 @@ static struct lc_finding vector_math(const struct lc_inquiry *inquiry, const cha
   if (!flags || inquiry->vector_bits || inquiry->copy->body.exits > inquiry->factor ||
       lc_inquiry_count(inquiry, calls_other_than_math))
     return LC_NO_FINDING;
-  unsigned lanes = inquiry->build.usual_bits / (lc_text_ends_with(callee, "f") ? 32 : 64);
+  unsigned lanes = inquiry->build.usual_bits / lc_libfunc_of(callee).element_bits;
   return (struct lc_finding){
       .action = vectorizer ? LC_SAY(inquiry, "%s %s", vectorizer, flags) : flags,
       .reason = LC_SAY(inquiry, "It calls %s for one element at a time; the vector form takes %u.",
@@ -55,7 +56,8 @@ static const char *inlinable_callee(const struct lc_inquiry *inquiry, const stru
   const struct lc_code *code = inquiry->subject->match->code;
   const struct lc_function *callee = lc_image_function_at(code->image, step->insn->outline.target);
   if (step->insn->outline.control != LC_CONTROL_CALL || !step->callee || !callee ||
-      callee == code->cfg->function || !lc_text_equal(callee->symbol, step->callee))
+      callee == code->cfg->function || !lc_text_equal(callee->symbol, step->callee) ||
+      lc_libfunc_of(step->callee).element_bits)
     return NULL;
   enum { MOST_INLINED_BYTES = 256 };
   struct lc_range range = callee->parts.items[0];

@@ -1,5 +1,6 @@
 #include "advice/inquiry.h"
 
+#include "base/libfunc.h"
 #include "base/text.h"
 #include "model/packing.h"
 
@@ -9,7 +10,7 @@
 static bool is_errno_path(const struct lc_trace *path, const struct lc_trace *body) {
   bool calls = false, is_inlined = false;
   LC_EACH (step, *path)
-    calls |= step->callee && lc_words_contain("sqrt sqrtf", step->callee, strlen(step->callee));
+    calls |= lc_libfunc_is_among(step->callee, "sqrt sqrtf");
   LC_EACH (step, *body)
     is_inlined |= step->insn->operation == LC_OP_SQRT;
   return calls && is_inlined;

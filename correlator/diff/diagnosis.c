@@ -4,6 +4,7 @@
 // is unrolling.
 //
 // Where the model does not account for a measured gap, the causes that it cannot see come first.
+#include "base/libfunc.h"
 #include "base/text.h"
 #include "diff/study.h"
 
@@ -103,7 +104,7 @@ static bool calls_more(const struct lc_contrast *contrast) {
   if (contrast->fast->is_library_call)
     return false;
   LC_EACH (callee, contrast->fast->callees)
-    if (lc_text_starts_with(*callee, "_ZGV"))
+    if (lc_libfunc_of(*callee).is_vector)
       return false; // a vector variant of the other side's callee
   return SLOW(CALLS) > 1.2 * FAST(CALLS);
 }

@@ -1,5 +1,6 @@
 #include "diff/reading.h"
 
+#include "base/libfunc.h"
 #include "base/text.h"
 #include "diff/arguments.h"
 
@@ -180,8 +181,7 @@ static struct lc_trace own_steps(const struct lc_match *match, const struct lc_c
 // For errno's sake, compilers call sqrt on a path that only a negative argument takes.
 static bool reports_error(const struct lc_path *path) {
   LC_EACH (step, path->trace)
-    if (lc_text_equal(step->callee, "sqrt") || lc_text_equal(step->callee, "sqrtf") ||
-        lc_text_equal(step->callee, "__muldc3") || lc_text_equal(step->callee, "__mulsc3"))
+    if (lc_libfunc_is_among(step->callee, "sqrt sqrtf __muldc3 __mulsc3"))
       return true;
   return false;
 }

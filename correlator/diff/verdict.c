@@ -1,7 +1,9 @@
 // The ratio is that of the modelled cycles. It gives the verdict only if the things that the model
 // must guess cannot turn it: callees, inner trip counts, paths, mispredictions and cache misses.
 // Each is tried at both its ends, and the first that matters is the reason for "unknown".
+#include "base/libfunc.h"
 #include "base/text.h"
+#include "cpu/demangle.h"
 #include "diff/study.h"
 
 #include <math.h>
@@ -70,12 +72,12 @@ static bool are_subset(const struct lc_strings *some, const struct lc_strings *a
 
 // _ZGVdN4v_sin is four of sin, for about the price of one.
 static bool are_variants(const struct lc_strings *some, const struct lc_strings *all) {
+  LC_SCRATCH(scratch);
   LC_EACH (name, *some) {
+    const char *scalar = lc_demangle(lc_libfunc_of(*name).scalar, &scratch);
     bool is_found = false;
     LC_EACH (other, *all)
-      is_found |= lc_text_equal(*name, *other) ||
-                  (lc_text_starts_with(*name, "_ZGV") && lc_text_ends_with(*name, *other)) ||
-                  (lc_text_starts_with(*other, "_ZGV") && lc_text_ends_with(*other, *name));
+      is_found |= lc_text_equal(scalar, lc_demangle(lc_libfunc_of(*other).scalar, &scratch));
     if (!is_found)
       return false;
   }

@@ -1,6 +1,7 @@
 // Each rule is a list of shell patterns, and the first rule that fits wins.
 #include "analysis/report/category.h"
 
+#include "base/libfunc.h"
 #include "base/position.h"
 #include "base/text.h"
 
@@ -52,10 +53,7 @@ static const struct rule symbol_rules[] = {
     {LC_CATEGORY_MPI, "MPI_* PMPI_* MPID* MPIR_* ompi_* opal_*"},
     {LC_CATEGORY_TBB, "ZN3tbb*"},
     {LC_CATEGORY_PTHREAD, "pthread_* lll_* futex_* sem_wait sem_post sched_yield"},
-    {LC_CATEGORY_MATH, "ieee754_* svml_* ZGV[bcdens][NM]* sin cos tan exp log pow sinf cosf expf "
-                       "logf powf sincos* tanf a[sct][ioa][ns] a[sct][ioa][ns]f atan2* sinh* cosh* "
-                       "tanh* exp2* expm1* log2* log10* log1p* cbrt* erf erff erfc* hypot* fmod* "
-                       "sin_fma cos_fma expf_fma logf_fma powf_fma"},
+    {LC_CATEGORY_MATH, "ieee754_* svml_* ZGV[bcdens][NM]*"},
     {LC_CATEGORY_BLAS, "cblas_* [sdcz]gemm_* [sdcz]trsm_* fftw_*"},
     {LC_CATEGORY_MEMORY, "malloc malloc_consolidate calloc realloc free cfree int_malloc int_free* "
                          "int_realloc int_memalign unlink_chunk* sysmalloc posix_memalign brk mmap "
@@ -98,6 +96,8 @@ enum lc_category lc_symbol_category(const char *symbol, enum lc_category module)
       module == LC_CATEGORY_USER || module == LC_CATEGORY_SYSTEM || module == LC_CATEGORY_LIBRARY;
   if (!symbol || !is_mixed)
     return module;
+  if (lc_libfunc_of(symbol).element_bits || lc_libfunc_of(public_name(symbol)).element_bits)
+    return LC_CATEGORY_MATH;
   for (size_t at = 0; at < LC_COUNT_OF(symbol_rules); at++)
     if (fits(symbol_rules[at].patterns, public_name(symbol)))
       return symbol_rules[at].category;
