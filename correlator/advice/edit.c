@@ -111,10 +111,11 @@ static void cut_inputs(const struct lc_inquiry *inquiry, struct lc_trace *trace)
     }
 }
 
-// For each step, whether a later one reads its result. Given `was_read`, one that no longer
-// is read goes, if it made an integer.
+// For each step, whether a later one reads its result. `was_read` says so of the first `old_count`
+// steps before an edit, which may have added more. One of those that no longer is read goes, if it
+// made an integer.
 static bool *find_readers(const struct lc_inquiry *inquiry, struct lc_trace *trace,
-                          const bool *was_read) {
+                          const bool *was_read, size_t old_count) {
   bool *is_read = LC_NEW(inquiry->arena, bool, trace->count);
   struct lc_regs wanted = {0};
   for (int lap = 0; lap < 2; lap++)
@@ -122,7 +123,7 @@ static bool *find_readers(const struct lc_inquiry *inquiry, struct lc_trace *tra
       struct lc_step *step = &trace->items[at];
       const struct lc_insn *insn = step->insn;
       is_read[at] = lc_regs_next(lc_regs_common(wanted, insn->writes), LC_REG_NONE);
-      if (lap && was_read && was_read[at] && !is_read[at] && !insn->access.stores &&
+      if (lap && at < old_count && was_read[at] && !is_read[at] && !insn->access.stores &&
           lc_reg_is_general(lc_regs_next(insn->writes, LC_REG_NONE)) && !step->controls_loop)
         lc_step_drop(inquiry, step);
       if (is_dropped(step))
@@ -139,10 +140,10 @@ struct lc_trace lc_edit_apply(const struct lc_inquiry *inquiry, lc_edit *edit,
   struct lc_trace draft = {
       lc_arena_copy(inquiry->arena, trace->items, trace->count, sizeof *trace->items), trace->count,
       trace->count};
-  const bool *was_read = find_readers(inquiry, &draft, NULL);
+  const bool *was_read = find_readers(inquiry, &draft, NULL, 0);
   edit(inquiry, &draft);
   cut_inputs(inquiry, &draft);
-  find_readers(inquiry, &draft, was_read);
+  find_readers(inquiry, &draft, was_read, trace->count);
   struct lc_trace edited = {0};
   LC_EACH (step, draft)
     if (!is_dropped(step))

@@ -1,6 +1,5 @@
 // Arithmetic that could be cheaper, and some that could not.
 //
-// REQUIRES: plugin-built
 // RUN: clang-19 -O3 -march=haswell -g -fplugin=%plugin -c %s -o %t.o
 // RUN: %S/Inputs/findings %t.o --cpu znver3 | FileCheck %s --check-prefixes=CHECK,CLANG
 // RUN: gcc -O3 -march=haswell -ffp-contract=off -g -c %s -o %t.o

@@ -1,6 +1,5 @@
 // Calls, branches, and the work around the work.
 //
-// REQUIRES: plugin-built
 // RUN: clang-19 -O3 -fopenmp -g -fplugin=%plugin -c %s -o %t.o
 // RUN: %S/Inputs/findings %t.o --cpu znver3 | FileCheck %s
 // RUN: gcc -O2 -fopenmp -g -c %s -o %t.o

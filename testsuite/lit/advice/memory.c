@@ -1,6 +1,5 @@
 // Arrays that are laid out, walked or passed badly. They are linked, to have addresses.
 //
-// REQUIRES: plugin-built
 // DEFINE: %{flags} = -O3 -march=haswell -g -fno-pie -no-pie -nostdlib -Wl,-e,0
 // RUN: clang-19 %{flags} -fplugin=%plugin %s -o %t
 // RUN: %S/Inputs/findings %t --cpu znver3 | FileCheck %s --check-prefixes=CHECK,CLANG

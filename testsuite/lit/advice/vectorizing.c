@@ -1,7 +1,6 @@
 // A scalar loop gets the cure for what stands in its way, in its own compiler's words. Once the
 // cure is taken, there is nothing more to say of it.
 //
-// REQUIRES: plugin-built
 // RUN: clang-19 -O3 -march=haswell -std=c99 -g -fplugin=%plugin -c %s -o %t.o
 // RUN: %S/Inputs/findings %t.o --cpu znver3 | FileCheck %s --check-prefixes=CHECK,CLANG
 // RUN: gcc -O3 -march=haswell -g -c %s -o %t.o

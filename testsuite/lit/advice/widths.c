@@ -1,6 +1,5 @@
 // How many iterations a loop takes at a time: too few for the CPU, or too many for its trip count.
 //
-// REQUIRES: plugin-built
 // RUN: clang-19 -O3 -g -fplugin=%plugin -c %s -o %t.o
 // RUN: %S/Inputs/findings %t.o --cpu znver5 | FileCheck %s --check-prefix=NARROW
 // RUN: gcc -O3 -g -c %s -o %t.o
