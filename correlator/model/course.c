@@ -114,8 +114,10 @@ struct lc_course lc_course_narrowed(const struct lc_course *course, uint32_t fac
 struct assembly {
   const struct lc_course *course;
   struct lc_trace trace;
-  uint32_t bases;      // used so far: each stretch of code numbers its own from 1
-  double extra_cycles; // of what is not in the trace
+  uint32_t bases; // used so far: each stretch of code numbers its own from 1
+  // In the steady state: of all iterations over all paths, of the traced ones over all paths, and
+  // of the traced ones on the one path that the trace takes.
+  double all_cycles, traced_cycles, typical_cycles;
   struct lc_arena *arena;
 };
 
@@ -205,8 +207,19 @@ static void append_piece(struct assembly *assembly, const struct lc_piece *piece
                          uint64_t iterations) {
   uint64_t traced = LC_MIN(iterations, MOST_STEPS_PER_PIECE / (piece->body->count + 1) + 1);
   append(assembly, piece->body, traced);
-  assembly->extra_cycles +=
-      (double)iterations * piece->cycles - (double)traced * piece->body_cycles;
+  assembly->all_cycles += (double)iterations * piece->cycles;
+  assembly->traced_cycles += (double)traced * piece->cycles;
+  assembly->typical_cycles += (double)traced * piece->body_cycles;
+}
+
+// Adds the iterations and paths that the trace lacks. Where entries overlap, the trace takes less
+// than its steady state, and cheaper paths can only save their share of that: if the traced path
+// has 20 cycles, the mean 15, and overlap leaves 4, they save 1 and not 5.
+static double complete_cycles(const struct assembly *assembly, double modelled) {
+  double other_paths = assembly->traced_cycles - assembly->typical_cycles;
+  if (other_paths < 0)
+    other_paths *= fmin(1, modelled / assembly->typical_cycles);
+  return modelled + other_paths + assembly->all_cycles - assembly->traced_cycles;
 }
 
 // Straight-line code leaves when it runs out of iterations; masked code runs whole.
@@ -298,9 +311,10 @@ struct lc_course_run lc_course_run(struct lc_model *model, const struct lc_cours
   append_remainders(&assembly, &deal);
   struct lc_model_options independent = {.has_free_iterations = true};
   if (assembly.trace.count)
-    run.cycles =
-        fmax(carried, lc_model_loop_with(model, &assembly.trace, independent, &scratch).cycles +
-                          assembly.extra_cycles);
+    run.cycles = fmax(
+        carried,
+        complete_cycles(&assembly,
+                        lc_model_loop_with(model, &assembly.trace, independent, &scratch).cycles));
   return run;
 }
 
