@@ -380,6 +380,9 @@ void lc_nest_diagnose(const struct lc_nest *nest, struct lc_situation situation,
   struct lc_pair *pair = nest->lead->pair;
   if (pair->verdict == LC_VERDICT_SAME)
     return;
+  // Nothing speaks of a gap if one side has no figures and no run was timed.
+  if (pair->verdict == LC_VERDICT_UNKNOWN && isnan(pair->ratio))
+    return;
   // With no verdict, the suspects are what could make the new build slower.
   situation.slower = pair->verdict == LC_VERDICT_FASTER ? LC_SIDE_BASE : LC_SIDE_NEW;
   struct lc_traits traits[] = {pair->sides[LC_SIDE_BASE].traits, pair->sides[LC_SIDE_NEW].traits};

@@ -19,15 +19,22 @@ static const char *fast_name(const struct lc_contrast *contrast) {
   return lc_side_name(lc_side_other(contrast->slower));
 }
 
+// Either side may lack a figure: its loop may be gone, or its factor unknown.
+static bool are_known(double slow, double fast) {
+  return !isnan(slow) && !isnan(fast);
+}
+
 // "The new build has 3 calls per iteration, against 0"
 static const char *compare(const struct lc_contrast *contrast, enum lc_trait trait,
                            const char *what, struct lc_arena *arena) {
   double slow = contrast->slow->traits.of[trait], fast = contrast->fast->traits.of[trait];
-  if (isnan(slow) || isnan(fast))
+  if (are_known(slow, fast))
+    return lc_arena_printf(arena, "The %s build has %.3g %s per iteration, against %.3g",
+                           slow_name(contrast), slow, what, fast);
+  if (are_known(contrast->slow->cycles, contrast->fast->cycles))
     return lc_arena_printf(arena, "The %s build takes %.2f cycles per iteration, against %.2f",
                            slow_name(contrast), contrast->slow->cycles, contrast->fast->cycles);
-  return lc_arena_printf(arena, "The %s build has %.3g %s per iteration, against %.3g",
-                         slow_name(contrast), slow, what, fast);
+  return lc_arena_printf(arena, "The %s build has %s", slow_name(contrast), what);
 }
 
 static const char *and_limit(const struct lc_contrast *contrast, const char *start,
@@ -50,7 +57,7 @@ static const char *of_unrolling(const struct lc_contrast *contrast, struct lc_ar
                            "%s; it stalls for %.2f cycles per iteration, against %.2f, "
                            "with the %s full",
                            text, SLOW(STALLS), FAST(STALLS), slow->stall_resource);
-  else if (!isnan(SLOW(MICRO_OPS)))
+  else if (are_known(SLOW(MICRO_OPS), FAST(MICRO_OPS)))
     text =
         lc_arena_printf(arena, "%s; the %s build runs %.3g micro-ops per iteration, against %.3g",
                         text, slow_name(contrast), SLOW(MICRO_OPS), FAST(MICRO_OPS));
@@ -68,6 +75,8 @@ static const char *vectors_of(const struct lc_contrast *contrast, enum lc_side s
   if (loop->fate == LC_FATE_LIBCALL)
     return lc_arena_printf(arena, "calls %s",
                            loop->library_call ? loop->library_call : "a library");
+  if (isnan(width))
+    return "calls no library";
   if (width == 1)
     return "is scalar";
   return portrait->vector_bits
@@ -79,10 +88,14 @@ static const char *vectors_of(const struct lc_contrast *contrast, enum lc_side s
 static const char *of_widths(const struct lc_contrast *contrast, struct lc_arena *arena) {
   const struct lc_pair_side *sides = contrast->nest->lead->pair->sides;
   enum lc_side faster = lc_side_other(contrast->slower);
-  return lc_arena_printf(
-      arena, "The %s build %s, and the %s build %s: %.2f cycles per iteration, against %.2f",
-      slow_name(contrast), vectors_of(contrast, contrast->slower, arena), fast_name(contrast),
-      vectors_of(contrast, faster, arena), sides[contrast->slower].cycles, sides[faster].cycles);
+  const char *text =
+      lc_arena_printf(arena, "The %s build %s, and the %s build %s", slow_name(contrast),
+                      vectors_of(contrast, contrast->slower, arena), fast_name(contrast),
+                      vectors_of(contrast, faster, arena));
+  double slow = sides[contrast->slower].cycles, fast = sides[faster].cycles;
+  if (!are_known(slow, fast))
+    return text;
+  return lc_arena_printf(arena, "%s: %.2f cycles per iteration, against %.2f", text, slow, fast);
 }
 
 static const char *of_short_trips(const struct lc_contrast *contrast, struct lc_arena *arena) {
@@ -202,11 +215,14 @@ static const char *of_selection(const struct lc_contrast *contrast, struct lc_ar
 }
 
 static const char *of_denormals(const struct lc_contrast *contrast, struct lc_arena *arena) {
+  const char *text =
+      lc_arena_printf(arena, "Only the %s build flushes denormals to zero, from its start-up code",
+                      fast_name(contrast));
+  if (!are_known(contrast->slow->cycles, contrast->fast->cycles))
+    return text;
   return lc_arena_printf(
-      arena,
-      "Only the %s build flushes denormals to zero, from its start-up "
-      "code; the model gives %.2f cycles per iteration, against %.2f, for normal numbers",
-      fast_name(contrast), contrast->slow->cycles, contrast->fast->cycles);
+      arena, "%s; the model gives %.2f cycles per iteration, against %.2f, for normal numbers",
+      text, contrast->slow->cycles, contrast->fast->cycles);
 }
 
 // A kind with no function of its own just compares its trait.

@@ -35,26 +35,26 @@ const char *lc_verdict_name(enum lc_verdict verdict) {
   return names[verdict];
 }
 
+// The limits for a gain are the reciprocals of those for a loss, so that swapping the builds
+// mirrors the verdict. A ratio that is on a limit but for rounding, as 21/20 is, is within it.
+static enum lc_verdict verdict_within(double ratio, double limit) {
+  if (isnan(ratio))
+    return LC_VERDICT_UNKNOWN;
+  if (fmax(ratio, 1 / ratio) < limit + 1e-9)
+    return LC_VERDICT_SAME;
+  return ratio > 1 ? LC_VERDICT_SLOWER : LC_VERDICT_FASTER;
+}
+
 enum lc_verdict lc_verdict_of(double ratio) {
-  static const double same_within = 0.05;
-  return isnan(ratio)              ? LC_VERDICT_UNKNOWN
-         : ratio > 1 + same_within ? LC_VERDICT_SLOWER
-         : ratio < 1 - same_within ? LC_VERDICT_FASTER
-                                   : LC_VERDICT_SAME;
+  return verdict_within(ratio, 1.05);
 }
 
 // Whether the verdict stands if the sides cost so much more. One near its limit gets some slack.
 static bool survives(const struct judge *judge, double base_more, double new_more) {
   double ratio = (judge->new->cycles + judge->beside[LC_SIDE_NEW] + new_more) /
                  (judge->base->cycles + judge->beside[LC_SIDE_BASE] + base_more);
-  switch (judge->pair->verdict) {
-  case LC_VERDICT_SLOWER:
-    return ratio > 1.02;
-  case LC_VERDICT_FASTER:
-    return ratio < 0.98;
-  default:
-    return ratio > 0.88 && ratio < 1.12;
-  }
+  enum lc_verdict verdict = judge->pair->verdict;
+  return verdict_within(ratio, verdict == LC_VERDICT_SAME ? 1.12 : 1.02) == verdict;
 }
 
 static bool doubt(struct judge *judge, const char *to_run, const char *reason) {
@@ -246,8 +246,8 @@ static bool is_chain_bound(const struct lc_portrait *side) {
 
 // Latencies are exact. Throughputs are not, and so small a gap is as often absent as it is real.
 static bool doubts_precision(struct judge *judge) {
-  double ratio = fmax(judge->pair->ratio, 1 / judge->pair->ratio);
-  if (judge->pair->verdict == LC_VERDICT_SAME || ratio > 1 + model_error ||
+  if (judge->pair->verdict == LC_VERDICT_SAME ||
+      verdict_within(judge->pair->ratio, 1 + model_error) != LC_VERDICT_SAME ||
       (is_chain_bound(judge->base) && is_chain_bound(judge->new)))
     return false;
   return doubt(judge, lc_time_both,
