@@ -1,6 +1,7 @@
 #include "base/file.h"
 
 #include "base/position.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -9,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_FILE_BYTES = 1 << 30 };
+enum { MAX_FILE_BYTES = 1 << 30, MAX_LINKS = 40 };
 
 struct lc_error *lc_file_read(const char *path, struct lc_arena *arena, struct lc_text *out) {
   struct stat status;
@@ -64,4 +65,44 @@ char *lc_path_folder(struct lc_arena *arena, const char *path) {
 char *lc_path_stem(struct lc_arena *arena, const char *path) {
   const char *name = lc_path_name(path), *dot = strrchr(name, '.');
   return lc_arena_strndup(arena, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
+}
+
+bool lc_path_has_extension(const char *path, const char *extensions) {
+  const char *dot = strrchr(lc_path_name(path), '.');
+  return dot && lc_words_contain(extensions, dot + 1, strlen(dot + 1));
+}
+
+bool lc_path_is_source(const char *path) {
+  return lc_path_has_extension(path, "c h i cc cp cpp cxx c++ C CPP ii hh hpp hxx h++ H tcc tpp "
+                                     "ipp inl inc def cppm ccm cxxm ixx m mm cu cuh hip cl ispc "
+                                     "s S asm ll rs go zig swift " LC_FORTRAN_EXTENSIONS);
+}
+
+const char *lc_path_within(const char *path, const char *folder) {
+  size_t length = strlen(folder) - lc_text_equal(folder, "/");
+  if (strncmp(path, folder, length) != 0 || (path[length] && path[length] != '/'))
+    return NULL;
+  return path + length + (path[length] == '/');
+}
+
+// "link/.." is not the folder that holds the link, so the file system has to be asked.
+static const char *with_real_folder(struct lc_arena *arena, const char *path) {
+  const char *name = lc_path_name(path);
+  const char *folder =
+      lc_path_real(arena, lc_arena_printf(arena, "%.*s.", (int)(name - path), path));
+  return folder ? lc_path_resolve(arena, folder, name) : path;
+}
+
+struct lc_strings lc_link_chain(struct lc_arena *arena, const char *path) {
+  struct lc_strings chain = {0};
+  for (;;) {
+    path = with_real_folder(arena, path);
+    LC_PUSH(arena, &chain, path);
+    char text[PATH_MAX];
+    ssize_t length = readlink(path, text, sizeof text);
+    if (length <= 0 || chain.count > MAX_LINKS)
+      return chain;
+    int kept = *text == '/' ? 0 : (int)(lc_path_name(path) - path);
+    path = lc_arena_printf(arena, "%.*s%.*s", kept, path, (int)length, text);
+  }
 }

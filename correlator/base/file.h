@@ -24,3 +24,14 @@ char *lc_path_real(struct lc_arena *arena, const char *path);
 char *lc_path_folder(struct lc_arena *arena, const char *path);
 // The last component, less its last extension.
 char *lc_path_stem(struct lc_arena *arena, const char *path);
+// `extensions` are separated by spaces, and have no dots.
+bool lc_path_has_extension(const char *path, const char *extensions);
+// By its extension: in a language that is compiled, or in assembly.
+bool lc_path_is_source(const char *path);
+// What follows `folder` in `path`: "" for the folder itself, and NULL if the path is not within it.
+const char *lc_path_within(const char *path, const char *folder);
+// The path, and each place that symbolic links lead to from there. The last need not exist. Links
+// among their folders are resolved.
+struct lc_strings lc_link_chain(struct lc_arena *arena, const char *path);
+
+#define LC_FORTRAN_EXTENSIONS "f for ftn fpp f77 f90 f95 f03 f08 F FOR FTN FPP F77 F90 F95 F03 F08"

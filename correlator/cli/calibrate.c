@@ -1,5 +1,4 @@
 // loopcorr calibrate
-#include "base/output.h"
 #include "cli/command.h"
 #include "render/calibration_output.h"
 
@@ -69,18 +68,13 @@ static struct lc_error *open_base(const char *name, struct lc_arena *arena, stru
   return NULL;
 }
 
-// Before the long wait; but a draft that stayed open would be left behind by Ctrl-C.
-static struct lc_error *check_writable(const char *path) {
-  LC_CLEANUP(lc_output_deinit) struct lc_output trial;
-  return lc_output_init(&trial, path);
-}
-
 static struct lc_error *run(struct lc_invocation *invocation) {
   struct options options = {.output = "host.yaml", .seconds = 30};
   LC_TRY(lc_invocation_parse(invocation, &parser, &options, 0, 0));
   LC_CLEANUP(close_cpu) struct lc_cpu *base = NULL;
   LC_TRY(open_base(options.base, &invocation->arena, &base));
-  LC_TRY(check_writable(options.output));
+  LC_CLEANUP(lc_output_deinit) struct lc_output output;
+  LC_TRY(lc_invocation_open_output(invocation, options.output, NULL, &output));
   LC_CLEANUP(lc_calibration_deinit) struct lc_calibration calibration;
   LC_TRY(lc_calibration_init(&calibration, base, lc_calibration_host_bits()));
 
@@ -88,10 +82,10 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   lc_probe_readings_take(&calibration.readings, options.seconds, show_progress, &shown);
   show_progress(1, &shown);
   lc_calibration_conclude(&calibration);
-  LC_CLEANUP(lc_output_deinit) struct lc_output output;
-  LC_TRY(lc_output_init(&output, options.output));
   lc_write_model_file(output.file, &calibration);
   LC_TRY(lc_output_commit(&output));
+  if (lc_output_is_stdout(options.output))
+    invocation->page = lc_page_for(stderr);
   if (invocation->json)
     lc_json_print(invocation->page.file, lc_json_calibration(&calibration, options.output));
   else

@@ -1,5 +1,7 @@
 #include "cli/command.h"
 
+#include "base/file.h"
+#include "profile/recording.h"
 #include "run/shell.h"
 
 #include <string.h>
@@ -49,6 +51,17 @@ const char *lc_invocation_command_line(struct lc_invocation *invocation) {
   struct lc_strings words = {(const char **)invocation->argv + 1, invocation->argc - 1, 0};
   return lc_arena_printf(&invocation->arena, "%s %s", invocation->argv[0],
                          lc_shell_join(&words, &invocation->arena));
+}
+
+struct lc_error *lc_invocation_open_output(struct lc_invocation *invocation, const char *path,
+                                           const struct lc_strings *inputs,
+                                           struct lc_output *output) {
+  LC_TRY(lc_output_init(output, path, inputs));
+  if (!output->stream && lc_file_time(path) &&
+      lc_recording_try_read(path, &invocation->arena, &(struct lc_recording){0}))
+    return lc_error_format("will not overwrite %s, which is a profile; name another file to write",
+                           path);
+  return NULL;
 }
 
 double lc_parse_number(const char *text, const char *option, double least, double most,

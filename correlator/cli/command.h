@@ -2,7 +2,7 @@
 // and a function that calls the stages and hands their result to a renderer.
 #pragma once
 
-#include "base/error.h"
+#include "base/output.h"
 #include "render/page.h"
 
 #include <argp.h>
@@ -29,6 +29,12 @@ LC_MUST_CHECK struct lc_error *lc_invocation_parse(struct lc_invocation *invocat
 
 // As a shell would take it. Parsing reorders the words, so ask first.
 const char *lc_invocation_command_line(struct lc_invocation *invocation);
+
+// lc_output_init for a file that is no profile, and so must not replace one.
+LC_MUST_CHECK struct lc_error *lc_invocation_open_output(struct lc_invocation *invocation,
+                                                         const char *path,
+                                                         const struct lc_strings *inputs,
+                                                         struct lc_output *output);
 
 // An error is printed on stderr, and makes the exit status 2.
 struct lc_command {

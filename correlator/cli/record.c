@@ -111,7 +111,11 @@ static struct lc_error *run(struct lc_invocation *invocation) {
     return lc_error_format("expected -- COMMAND...; `loopcorr record --help` has examples");
   struct lc_sampler_outcome outcome;
   LC_TRY(lc_sample_command(&arguments.sampler, &invocation->notes, &outcome));
-  if (!arguments.is_quiet)
+  if (outcome.kept_earlier)
+    lc_notes_add(&invocation->notes,
+                 "the command failed as it started, so %s%s still holds the earlier run",
+                 arguments.sampler.output, outcome.rank == LC_NO_RANK ? "" : ".RANK");
+  else if (!arguments.is_quiet)
     tell(invocation, arguments.sampler.output, &outcome);
   // Our notes may find stderr closed, which is no reason to hide the command's status.
   signal(SIGPIPE, SIG_IGN);

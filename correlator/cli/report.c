@@ -1,12 +1,10 @@
 // loopcorr report [FILE...]
-#include "base/output.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "cli/module_options.h"
-#include "profile/recording.h"
 #include "render/report/output.h"
 
 #include <ctype.h>
-#include <sys/stat.h>
 
 enum { OPTION_HTML = 0x300, OPTION_CSV, OPTION_TOP, OPTION_MODULE };
 
@@ -73,23 +71,12 @@ static const struct argp parser = {
         "  loopcorr report perf.data --csv functions\n"
         "  loopcorr report ranks/ --module build/solver --json"};
 
-static bool is_profile(const char *path) {
-  LC_SCRATCH(scratch);
-  struct stat status;
-  struct lc_recording recording;
-  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-    return false;
-  struct lc_error *error = lc_recording_read(path, &scratch, &recording);
-  bool was_read = !error;
-  lc_error_destroy(error);
-  return was_read;
-}
-
 static struct lc_error *check_formats(const struct lc_invocation *invocation,
                                       const struct arguments *arguments) {
-  if (arguments->html && is_profile(arguments->html))
-    return lc_error_format("%s is a profile, which --html would overwrite; name a page to write",
-                           arguments->html);
+  if (arguments->html && lc_output_is_stdout(arguments->html) &&
+      (arguments->csv || invocation->json))
+    return lc_error_format("--html %s and --%s would both print; name a file for the page",
+                           arguments->html, arguments->csv ? "csv" : "json");
   if (arguments->csv && invocation->json)
     return lc_error_format("--csv and --json would both print; choose one");
   if (!arguments->csv || lc_report_sheet_named(arguments->csv))
@@ -100,17 +87,47 @@ static struct lc_error *check_formats(const struct lc_invocation *invocation,
                          lc_strings_join(&scratch, &names, ", "));
 }
 
-static struct lc_error *write_html(const char *path, const struct lc_report *report) {
-  LC_CLEANUP(lc_output_deinit) struct lc_output output;
-  LC_TRY(lc_output_init(&output, path));
-  lc_write_html_report(output.file, report);
-  return lc_output_commit(&output);
+// Modules need not be listed, as no ELF file is overwritten.
+static struct lc_error *open_page(struct lc_invocation *invocation,
+                                  const struct lc_module_arguments *arguments, const char *path,
+                                  struct lc_output *page) {
+  struct lc_arena *arena = &invocation->arena;
+  struct lc_strings inputs = {0};
+  LC_EACH (profile, arguments->profile_paths)
+    LC_PUSH(arena, &inputs, *profile);
+  LC_EACH (remarks, arguments->options.sources.remark_paths)
+    LC_PUSH(arena, &inputs, *remarks);
+  LC_PUSH(arena, &inputs, arguments->options.cpu);
+  return lc_invocation_open_output(invocation, path, &inputs, page);
 }
 
-static struct lc_error *show(struct lc_invocation *invocation, const struct arguments *arguments,
-                             const struct lc_report *report) {
-  if (arguments->html)
-    LC_TRY(write_html(arguments->html, report));
+// A source may have any name.
+static void add_files_of_run(struct lc_output *page, const struct lc_report *report) {
+  LC_EACH (module, report->modules) {
+    const struct lc_unit *last = NULL;
+    for (uint32_t i = 0; module->analysed && i < lc_image_functions(module->image)->count; i++) {
+      const struct lc_unit *unit = NULL;
+      const struct lc_range *code = lc_image_functions(module->image)->items[i].parts.items;
+      if (lc_samples_within(&module->profiled->samples, code->start, code->end).count)
+        unit = lc_module_unit_of(module->analysed, i);
+      if (!unit || unit == last)
+        continue;
+      LC_EACH (file, unit->files)
+        lc_output_add_input(page, file->path);
+      last = unit;
+    }
+  }
+}
+
+static struct lc_error *write_page(struct lc_output *page, const struct lc_report *report) {
+  if (lc_file_time(page->path))
+    add_files_of_run(page, report);
+  lc_write_html_report(page->file, report);
+  return lc_output_commit(page);
+}
+
+static void show(struct lc_invocation *invocation, const struct arguments *arguments,
+                 const struct lc_report *report) {
   if (arguments->csv) {
     struct lc_sheet sheet = lc_report_sheet_named(arguments->csv)(report, &invocation->arena);
     lc_print_csv(invocation->page.file, &sheet);
@@ -118,7 +135,6 @@ static struct lc_error *show(struct lc_invocation *invocation, const struct argu
     lc_json_print_report(invocation->page.file, report);
   else if (!arguments->html)
     lc_print_report(&invocation->page, report, arguments->top, arguments->module.shows_more);
-  return NULL;
 }
 
 static struct lc_error *run(struct lc_invocation *invocation) {
@@ -130,12 +146,18 @@ static struct lc_error *run(struct lc_invocation *invocation) {
     LC_PUSH(&invocation->arena, paths, *path);
   if (!paths->count)
     LC_PUSH(&invocation->arena, paths, LC_DEFAULT_PROFILE);
+  LC_CLEANUP(lc_output_deinit) struct lc_output page = {0};
+  if (arguments.html)
+    LC_TRY(open_page(invocation, &arguments.module, arguments.html, &page));
 
   LC_CLEANUP(lc_profile_deinit) struct lc_profile profile;
   LC_TRY(lc_module_arguments_read_profile(&arguments.module, &profile, &invocation->notes));
   LC_CLEANUP(lc_report_deinit) struct lc_report report;
   LC_TRY(lc_report_init(&report, &arguments.module.options, &arguments.moved, &invocation->notes));
-  return show(invocation, &arguments, &report);
+  if (arguments.html)
+    LC_TRY(write_page(&page, &report));
+  show(invocation, &arguments, &report);
+  return NULL;
 }
 
 const struct lc_command lc_report_command = {

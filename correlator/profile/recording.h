@@ -37,6 +37,15 @@ struct lc_recording {
 LC_MUST_CHECK struct lc_error *lc_recording_read(const char *path, struct lc_arena *arena,
                                                  struct lc_recording *out);
 
+// False if the file is no profile.
+static inline bool lc_recording_try_read(const char *path, struct lc_arena *arena,
+                                         struct lc_recording *out) {
+  struct lc_error *error = lc_recording_read(path, arena, out);
+  bool was_read = !error;
+  lc_error_destroy(error);
+  return was_read;
+}
+
 // Our own format. `path` is for messages.
 LC_MUST_CHECK struct lc_error *lc_recording_parse(const char *path, struct lc_bytes bytes,
                                                   struct lc_arena *arena, struct lc_recording *out);

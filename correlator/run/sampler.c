@@ -2,10 +2,9 @@
 // the program's memory, so they have to follow their samples closely.
 #include "run/sampler.h"
 
-#include "base/output.h"
-#include "profile/files.h"
 #include "run/clocks.h"
 #include "run/host.h"
+#include "run/profile_output.h"
 #include "run/replay/inspector.h"
 #include "run/ward.h"
 
@@ -128,15 +127,6 @@ static struct lc_recording recording_of(struct sampler *sampler, struct lc_rank 
   return recording;
 }
 
-// A path that cannot be written should fail before a long run, yet no draft should lie about
-// during it.
-static struct lc_error *try_output(struct lc_output *output, const char *path) {
-  LC_TRY(lc_output_init(output, path));
-  if (output->draft_path)
-    lc_output_deinit(output);
-  return NULL;
-}
-
 static unsigned frequency_of(const struct lc_sampler_options *options) {
   if (options->frequency)
     return options->frequency;
@@ -147,16 +137,17 @@ struct lc_error *lc_sample_command(const struct lc_sampler_options *options, str
                                    struct lc_sampler_outcome *outcome) {
   struct lc_rank rank =
       options->names_file_by_rank ? lc_rank_of_process(getpid()) : (struct lc_rank){LC_NO_RANK, 0};
-  *outcome = (struct lc_sampler_outcome){.rank = rank.rank};
+  *outcome = (struct lc_sampler_outcome){.rank = lc_output_is_stream(options->output) ? LC_NO_RANK
+                                                                                      : rank.rank};
+  LC_CLEANUP(lc_output_deinit) struct lc_output output;
+  LC_TRY(lc_profile_output_init(&output, options, outcome->rank));
+  // What the command prints would spoil the profile.
+  if (lc_output_is_stdout(options->output))
+    dup2(STDERR_FILENO, STDOUT_FILENO);
   LC_CLEANUP(lc_ward_deinit) struct lc_ward ward;
   LC_TRY(lc_ward_init(&ward, options));
   LC_CLEANUP(sampler_deinit) struct sampler sampler = {.options = options, .ward = &ward};
   sampler.collector.arena = &sampler.arena;
-  const char *path = rank.rank == LC_NO_RANK
-                         ? options->output
-                         : lc_rank_path(options->output, rank.rank, &sampler.arena);
-  LC_CLEANUP(lc_output_deinit) struct lc_output output;
-  LC_TRY(try_output(&output, path));
   if (options->depth != LC_DEPTH_NONE)
     sampler.inspector =
         lc_inspector_create(&sampler.collector, options->depth == LC_DEPTH_THOROUGH, notes);
@@ -167,8 +158,9 @@ struct lc_error *lc_sample_command(const struct lc_sampler_options *options, str
   LC_TRY(error);
   follow(&sampler, outcome);
   struct lc_recording recording = recording_of(&sampler, rank, outcome);
-  if (!output.file)
-    LC_TRY(lc_output_init(&output, path));
+  outcome->kept_earlier = lc_profile_output_should_stay(&output, &recording);
+  if (outcome->kept_earlier)
+    return NULL;
   lc_recording_print(&recording, output.file);
   return lc_output_commit(&output);
 }

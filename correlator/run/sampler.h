@@ -32,12 +32,13 @@ struct lc_sampler_outcome {
   bool timed_out;
   int interrupted_by;   // SIGINT, SIGTERM or SIGHUP if this process got one meanwhile; else 0
   bool could_not_start; // comes with an error
+  bool kept_earlier;    // the command failed as it started, so the file was left as it was
   int32_t rank;         // that the file is named by, or -1
   uint64_t sample_count;
   double wall_seconds;
 };
 
-// A command that fails, crashes or times out is no error, and leaves a profile.
+// A command that fails, crashes or times out is no error.
 LC_MUST_CHECK struct lc_error *lc_sample_command(const struct lc_sampler_options *options,
                                                  struct lc_notes *notes,
                                                  struct lc_sampler_outcome *outcome);

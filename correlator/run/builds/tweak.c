@@ -70,7 +70,7 @@ struct lc_error *lc_tweak_source(const struct lc_tweak *change, const char *from
     return lc_error_format("%s has no line %u", from, change->at.line);
   unlink(to); // it may be a link to the user's file
   LC_CLEANUP(lc_output_deinit) struct lc_output output;
-  LC_TRY(lc_output_init(&output, to));
+  LC_TRY(lc_output_init(&output, to, NULL));
   size_t before = statement - text.bytes;
   fwrite(text.bytes, 1, before, output.file);
   fprintf(output.file, "_Pragma(\"%s\") ", change->pragma + strlen("#pragma "));
