@@ -229,6 +229,7 @@ void lc_debug_describe(struct lc_debug *debug, struct lc_debug_unit *unit) {
   unit->is_described = true;
   struct lc_unit *description = &unit->description;
   description->folder = folder_of(debug, unit);
+  description->written_folder = lc_die_string(&unit->root, DW_AT_comp_dir);
   uint64_t lines = lc_die_number(&unit->root, DW_AT_stmt_list, UINT64_MAX);
   if (lines != UINT64_MAX &&
       !lc_line_program_read(&unit->lines, unit->dwarf, lines, description, &debug->arena))

@@ -6,7 +6,9 @@
 #include "analysis/analysis.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "run/builds/copy.h"
 #include "run/builds/project.h"
+#include "run/builds/side_files.h"
 
 #include <errno.h>
 #include <string.h>
@@ -35,7 +37,7 @@ static struct lc_error *copy_sources(const struct lc_program *build, struct lc_b
     const char *copy = lc_path_resolve(arena, build->folder, lc_path_name(path));
     bool is_beside = is_header && lc_text_equal(lc_path_folder(arena, path), home);
     if (is_beside)
-      LC_TRY(lc_copy_into(bench, &(struct lc_strings){&path, 1, 1}, build->folder));
+      LC_TRY(lc_copy_to(bench, path, copy));
     LC_PUSH(arena, words, is_beside || lc_text_equal(path, edited) ? copy : *source);
   }
   LC_PUSH(arena, words, lc_arena_printf(arena, "-iquote%s", build->folder));
@@ -54,25 +56,20 @@ static size_t place_of_sources(const struct lc_strings *flags) {
 
 static struct lc_error *prepare_sources(struct lc_program *build, struct lc_bench *bench,
                                         const struct lc_tweak *change,
-                                        const struct lc_strings *flags, struct lc_job *job) {
+                                        const struct lc_strings *given, struct lc_job *job) {
+  struct lc_strings flags = lc_side_files_redirect(bench, build->side, given, build->folder);
   struct lc_arena *arena = bench->arena;
   const struct lc_toolchain *toolchain = &bench->toolchains[build->side];
   const struct lc_strings *sources = &bench->setup->sources;
   struct lc_strings *words = &job->words;
   build->path = lc_path_resolve(arena, build->folder, "program");
   append(words, &toolchain->compiler_words, 0, toolchain->compiler_words.count, arena);
-  append(words, flags, 0, place_of_sources(flags), arena);
+  append(words, &flags, 0, place_of_sources(&flags), arena);
   if (change->pragma)
     LC_TRY(copy_sources(build, bench, change, words));
   else
     append(words, sources, 0, sources->count, arena);
-  append(words, flags, place_of_sources(flags), flags->count, arena);
-  // Left alone, these write into the current folder.
-  if (toolchain->recording.is_clang && !toolchain->recording.has_plugin)
-    LC_PUSH(arena, words,
-            lc_arena_printf(arena, "-foptimization-record-file=%s.opt.yaml", build->path));
-  if (strstr(lc_path_name(toolchain->compiler), "fortran"))
-    LC_PUSH(arena, words, lc_arena_printf(arena, "-J%s", build->folder));
+  append(words, &flags, place_of_sources(&flags), flags.count, arena);
   LC_PUSH(arena, words, "-o");
   LC_PUSH(arena, words, build->path);
   return NULL;
@@ -97,6 +94,11 @@ static struct lc_error *compile(const struct lc_program *build, struct lc_bench 
     return lc_error_format("the %s build left no file %s; name the program or library to look at "
                            "with --module",
                            build->name, bench->setup->module);
+  const char *real = lc_path_real(bench->arena, build->path);
+  if (!real || !lc_path_within(real, build->folder))
+    return lc_error_format("the %s build's %s is a link to %s; make --build compile it in the "
+                           "folder that it runs in",
+                           build->name, lc_path_name(build->path), real ? real : "another file");
   if (lc_file_time(build->path) == time_before)
     return lc_error_format("the %s build left %s as it was; make --build rebuild all, as with "
                            "'make -B' or 'make clean all'",
@@ -109,7 +111,7 @@ struct lc_error *lc_program_build(struct lc_program *build, struct lc_bench *ben
                                   const struct lc_tweak *change) {
   struct lc_arena *arena = bench->arena;
   const struct lc_toolchain *toolchain = &bench->toolchains[side];
-  *build = (struct lc_program){name, side, .folder = lc_path_resolve(arena, bench->folder, name)};
+  *build = (struct lc_program){name, side, .folder = lc_path_resolve(arena, bench->folder, name), .run_command = bench->setup->run_command, .arguments = bench->setup->arguments};
   if (mkdir(build->folder, 0777) != 0)
     return lc_error_format("cannot make %s: %s", build->folder, strerror(errno));
   struct lc_strings flags = {0};
@@ -128,6 +130,25 @@ void lc_program_deinit(struct lc_program *build) {
   lc_result_deinit(&build->result);
   lc_module_deinit(&build->module);
   lc_profile_deinit(&build->profile);
+}
+
+struct lc_job lc_program_job(const struct lc_program *build, const struct lc_setup *setup,
+                             struct lc_arena *arena) {
+  struct lc_job job = {.folder = build->tree,
+                       .output = lc_path_resolve(arena, build->folder, "stdout"),
+                       .errors = lc_path_resolve(arena, build->folder, "stderr"),
+                       .time_limit = setup->time_limit};
+  if (build->run_command || build->environment.count)
+    LC_PUSH(arena, &job.words, "env");
+  append(&job.words, &build->environment, 0, build->environment.count, arena);
+  const char *through_shell[] = {lc_arena_printf(arena, "PROGRAM=%s", build->path), "sh", "-c",
+                                 build->run_command, "sh"};
+  for (size_t i = 0; build->run_command && i < LC_COUNT_OF(through_shell); i++)
+    LC_PUSH(arena, &job.words, through_shell[i]);
+  if (!build->run_command)
+    LC_PUSH(arena, &job.words, build->path);
+  append(&job.words, &build->arguments, 0, build->arguments.count, arena);
+  return job;
 }
 
 struct lc_error *lc_program_analyse(struct lc_program *build, struct lc_bench *bench,

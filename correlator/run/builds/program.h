@@ -1,6 +1,7 @@
 // One build of the user's program, in a folder of its own, and all that is learnt about it.
 #pragma once
 
+#include "run/builds/path_map.h"
 #include "run/builds/transcript.h"
 #include "run/builds/tweak.h"
 #include "run/timing/timesheet.h"
@@ -9,10 +10,18 @@ struct lc_program {
   const char *name; // "base", "new", "experiment-1", ...
   enum lc_side side;
   const char *folder;
-  const char *tree;    // the copy of the project, or NULL
   const char *path;    // of the module
   const char *command; // "CC FLAGS", with the change
   struct lc_transcript transcript;
+
+  // These have the user's paths turned into the copy's, if there is one.
+  const char *run_command; // or NULL
+  struct lc_strings arguments;
+  struct lc_strings environment; // "NAME=VALUE", for those that differ from ours
+
+  // For a project; else NULL and empty.
+  const char *home, *tree; // its folder, and the copy of that
+  struct lc_path_map paths;
 
   // Set by lc_program_study.
   struct lc_profile profile;
@@ -29,6 +38,9 @@ LC_MUST_CHECK struct lc_error *lc_program_build(struct lc_program *build, struct
                                                 const char *name, enum lc_side side,
                                                 const struct lc_tweak *change);
 void lc_program_deinit(struct lc_program *build);
+// How to run it.
+struct lc_job lc_program_job(const struct lc_program *build, const struct lc_setup *setup,
+                             struct lc_arena *arena);
 
 // Analyses it for the CPU of the setup, or else the host's, with its profile if it has one.
 LC_MUST_CHECK struct lc_error *lc_program_analyse(struct lc_program *build, struct lc_bench *bench,

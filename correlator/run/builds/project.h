@@ -3,10 +3,7 @@
 
 #include "run/builds/program.h"
 
-// Makes the copy, sets the build's `tree` and `path`, and says how to build it.
+// Makes the copy, sets the build's paths, and says how to build it.
 LC_MUST_CHECK struct lc_error *lc_project_prepare(struct lc_program *build, struct lc_bench *bench,
                                                   const struct lc_tweak *change,
                                                   struct lc_strings *flags, struct lc_job *job);
-// Copies files and folders, with their times and links.
-LC_MUST_CHECK struct lc_error *lc_copy_into(struct lc_bench *bench, const struct lc_strings *paths,
-                                            const char *folder);

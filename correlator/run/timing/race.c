@@ -2,6 +2,8 @@
 // builds is reversed from round to round, so that a machine that drifts favours none.
 #include "run/timing/race.h"
 
+#include "run/builds/execution.h"
+
 #include <math.h>
 #include <sched.h>
 #include <sys/wait.h>
@@ -12,24 +14,6 @@ static const double shortest_time = 1e-6;
 // A run whose CPU time is over this many times its wall time was parallel.
 static const double serial_within = 1.1, start_up_seconds = 0.02;
 static const double seconds_between_news = 5, most_waiting = 8;
-
-static struct lc_job job_for(const struct lc_program *build, const struct lc_setup *setup,
-                             struct lc_arena *arena) {
-  struct lc_job job = {.folder = build->tree,
-                       .output = lc_path_resolve(arena, build->folder, "stdout"),
-                       .errors = lc_path_resolve(arena, build->folder, "stderr"),
-                       .time_limit = setup->time_limit};
-  const char *through_shell[] = {
-      "env", lc_arena_printf(arena, "PROGRAM=%s", build->path), "sh", "-c", setup->run_command,
-      "sh"};
-  for (size_t i = 0; setup->run_command && i < LC_COUNT_OF(through_shell); i++)
-    LC_PUSH(arena, &job.words, through_shell[i]);
-  if (!setup->run_command)
-    LC_PUSH(arena, &job.words, build->path);
-  LC_EACH (argument, setup->arguments)
-    LC_PUSH(arena, &job.words, *argument);
-  return job;
-}
 
 static struct lc_error *check_ending(struct lc_program *build, struct lc_bench *bench,
                                      const struct lc_job *job, const struct lc_ending *ending) {
@@ -49,7 +33,7 @@ static struct lc_error *check_ending(struct lc_program *build, struct lc_bench *
 static struct lc_error *run_plainly(struct lc_program *build, struct lc_bench *bench,
                                     struct lc_ending *ending) {
   LC_SCRATCH(scratch);
-  struct lc_job job = job_for(build, bench->setup, &scratch);
+  struct lc_job job = lc_program_job(build, bench->setup, &scratch);
   LC_TRY(lc_job_run(&job, ending));
   return check_ending(build, bench, &job, ending);
 }
@@ -60,7 +44,7 @@ static struct lc_error *run_sampled(struct lc_program *build, struct lc_bench *b
                                     struct lc_ending *ending) {
   LC_SCRATCH(scratch);
   LC_TRY(lc_interruptions_check(0));
-  struct lc_job job = job_for(build, bench->setup, &scratch);
+  struct lc_job job = lc_program_job(build, bench->setup, &scratch);
   struct lc_sampler_options options = lc_job_options(&job, &scratch);
   options.depth = depth;
   options.frequency = LC_SAMPLES_PER_SECOND;
@@ -96,10 +80,12 @@ static bool is_parallel(const struct lc_ending *ending, const struct lc_profile 
 struct lc_error *lc_program_study(struct lc_program *build, struct lc_bench *bench,
                                   struct lc_notes *notes) {
   struct lc_ending ending = {0};
+  LC_CLEANUP(lc_execution_watch_deinit) struct lc_execution_watch watch = lc_execution_watch_start(build);
   if (bench->samples)
     LC_TRY(run_sampled(build, bench, LC_DEPTH_THOROUGH, &build->profile, &ending));
   if (!bench->samples)
     LC_TRY(run_plainly(build, bench, &ending));
+  LC_TRY(lc_execution_check(&watch, build));
   bench->is_parallel |= is_parallel(&ending, &build->profile);
   return lc_program_analyse(build, bench, notes);
 }

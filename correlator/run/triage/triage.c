@@ -2,6 +2,7 @@
 #include "run/triage/triage.h"
 
 #include "base/text.h"
+#include "run/builds/provenance.h"
 #include "run/timing/race.h"
 
 #include <math.h>
@@ -24,6 +25,8 @@ static struct lc_error *prepare_builds(struct lc_triage *triage) {
   }
   const struct lc_program *base = &triage->builds[LC_SIDE_BASE],
                           *new = &triage->builds[LC_SIDE_NEW];
+  if (base->tree)
+    LC_TRY(lc_provenance_check(triage->builds, bench));
   LC_TRY(lc_programs_are_alike(base, new, &triage->has_same_code));
   if (triage->has_same_code && base->tree && !lc_text_equal(base->command, new->command))
     lc_notes_add(bench->notes, "both builds have the same code; see that --build uses $CC and "
