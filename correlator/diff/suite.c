@@ -2,12 +2,14 @@
 // change counts if it passes the threshold and, where the harness gives its spread, the noise.
 #include "diff/suite.h"
 
+#include "base/student.h"
 #include "base/text.h"
 
 #include <math.h>
 #include <string.h>
 
-static const double standard_errors_of_noise = 2.6; // 99%, for a normal distribution
+// Noise that goes this far past the threshold could hide a real change.
+static const double same_within = 10; // percent
 
 static size_t find_build(const struct lc_suite *suite, const char *name) {
   size_t build = 0;
@@ -16,13 +18,27 @@ static size_t find_build(const struct lc_suite *suite, const char *name) {
   return build;
 }
 
-struct lc_error *lc_suite_add(struct lc_suite *suite, const char *name, const char *unit,
-                              bool higher_is_better, const char *build, struct lc_score score) {
+const char *lc_suite_number_name(const char *name, struct lc_strings *seen, struct lc_arena *arena) {
+  size_t number = 1;
+  LC_EACH (earlier, *seen)
+    number += lc_text_equal(*earlier, name);
+  LC_PUSH(arena, seen, name);
+  return number > 1 ? lc_arena_printf(arena, "%s #%zu", name, number) : name;
+}
+
+struct lc_error *lc_suite_add_build(struct lc_suite *suite, const char *build) {
   size_t column = find_build(suite, build);
   if (column == LC_MOST_BUILDS)
     return lc_error_format("there are over %d builds; compare fewer at a time", LC_MOST_BUILDS);
   if (column == suite->builds.count)
     LC_PUSH(suite->arena, &suite->builds, build);
+  return NULL;
+}
+
+struct lc_error *lc_suite_add(struct lc_suite *suite, const char *name, const char *unit,
+                              bool higher_is_better, const char *build, struct lc_score score) {
+  LC_TRY(lc_suite_add_build(suite, build));
+  size_t column = find_build(suite, build);
   LC_EACH (known, suite->benchmarks)
     if (!(*known)->scores[column].value && (*known)->higher_is_better == higher_is_better &&
         lc_text_equal((*known)->name, name) && lc_text_equal((*known)->unit, unit)) {
@@ -67,15 +83,34 @@ struct lc_error *lc_suite_read(struct lc_suite *suite, const struct lc_results_f
   return json.count ? lc_suite_read_hyperfine(suite, &json, builds_by) : NULL;
 }
 
+// Half the 99% interval of the ratio's logarithm, by Welch's t test. Three runs of each, with equal
+// spreads, give 4 degrees of freedom and so 4.6 standard errors; many runs give 2.6. One run tells
+// nothing of the spread.
+static double sampling_noise(const struct lc_score *a, const struct lc_score *b) {
+  if (a->runs == 1 || b->runs == 1)
+    return INFINITY;
+  double error = hypot(a->error, b->error), inverse_freedom = 0;
+  if (!error)
+    return 0;
+  const struct lc_score *scores[] = {a, b};
+  for (size_t i = 0; i < LC_COUNT_OF(scores); i++)
+    if (scores[i]->runs)
+      inverse_freedom += pow(scores[i]->error / error, 4) / ((double)scores[i]->runs - 1);
+  return lc_student_t99(fmax(1 / inverse_freedom, 1)) * error;
+}
+
 static void judge(struct lc_score *score, const struct lc_score *base, bool higher_is_better,
                   double threshold) {
   score->ratio = higher_is_better ? base->value / score->value : score->value / base->value;
   if (!isnormal(score->ratio))
     score->ratio = NAN;
-  double noise = standard_errors_of_noise * hypot(score->error, base->error);
-  if (fabs(score->ratio - 1) <= threshold / 100)
+  double noise = 0, change = fabs(log(score->ratio));
+  if (score != base)
+    noise = sampling_noise(score, base) - log1p(-score->rounding) - log1p(-base->rounding);
+  bool is_small = fabs(score->ratio - 1) <= threshold / 100;
+  if (is_small && noise <= log1p((threshold + same_within) / 100))
     score->verdict = LC_VERDICT_SAME;
-  else if (isnan(score->ratio) || fabs(log(score->ratio)) <= noise)
+  else if (is_small || !(change > noise))
     score->verdict = LC_VERDICT_UNKNOWN;
   else
     score->verdict = score->ratio > 1 ? LC_VERDICT_SLOWER : LC_VERDICT_FASTER;

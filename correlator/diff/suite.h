@@ -10,6 +10,8 @@ enum { LC_MOST_BUILDS = 100, LC_MOST_BENCHMARKS = 5000 };
 struct lc_score {
   double value; // 0 if the build has none
   double error; // the mean's relative standard error; 0 if the harness gives none
+  size_t runs;  // 0 if the harness does not say
+  double rounding; // the most that printing may have changed the value by, relative to it
 
   // Set by lc_suite_compare. The ratio is of times, whichever way the unit runs: above 1 is slower
   // than the base. It is NaN if either has no value.
@@ -64,8 +66,11 @@ lc_suite_read(struct lc_suite *suite, const struct lc_results_files *files, cons
 LC_MUST_CHECK struct lc_error *lc_suite_compare(struct lc_suite *suite, const char *base,
                                                 double threshold);
 
-// For the readers. Puts a score under the first benchmark of this name that lacks one for the
-// build, so that a name may come twice.
+// For the readers. Adds `name` to `seen`, and returns it; but as "NAME #2" the second time.
+const char *lc_suite_number_name(const char *name, struct lc_strings *seen, struct lc_arena *arena);
+// Builds keep the order in which they are first added.
+LC_MUST_CHECK struct lc_error *lc_suite_add_build(struct lc_suite *suite, const char *build);
+// Puts a score under the first benchmark of this name that lacks one for the build.
 LC_MUST_CHECK struct lc_error *lc_suite_add(struct lc_suite *suite, const char *name,
                                             const char *unit, bool higher_is_better,
                                             const char *build, struct lc_score score);

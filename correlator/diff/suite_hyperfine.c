@@ -16,6 +16,7 @@ struct parameter {
 
 struct result {
   const char *command;
+  const char *label; // the command, and what tells it from others of that name
   LC_ARRAY(struct parameter) parameters;
   struct lc_score score;
 };
@@ -23,6 +24,7 @@ struct result {
 struct export {
   const char *path, *name;
   LC_ARRAY(struct result) results;
+  bool is_later_set; // a part of a file that repeats the first part's commands
 };
 
 struct exports {
@@ -39,7 +41,26 @@ static bool has_failed(const json_t *entry) {
   return false;
 }
 
-static struct result read_result(struct lc_suite *suite, const json_t *entry, const char *command) {
+static struct lc_score read_score(struct lc_suite *suite, const json_t *entry, const char *command,
+                                  const char *path) {
+  const json_t *deviation = json_object_get(entry, "stddev");
+  struct lc_score score = {.value = json_number_value(json_object_get(entry, "mean")),
+                           .runs = json_array_size(json_object_get(entry, "times"))};
+  if (score.value <= 0 || has_failed(entry)) {
+    lc_notes_add(suite->notes, "'%s' failed or took no time in %s, and is left out", command, path);
+    return (struct lc_score){0};
+  }
+  if (json_is_null(deviation))
+    score.runs = 1;
+  if (score.runs == 1)
+    lc_notes_add(suite->notes, "%s has commands that ran once, which shows nothing of their noise; "
+                               "give hyperfine more --runs", path);
+  score.error = json_number_value(deviation) / score.value / sqrt(LC_MAX(score.runs, 1));
+  return score;
+}
+
+static struct result read_result(struct lc_suite *suite, const json_t *entry, const char *command,
+                                 const char *path) {
   struct result result = {.command = lc_arena_strdup(suite->arena, command)};
   const char *name;
   json_t *value, *parameters = json_object_get(entry, "parameters");
@@ -49,13 +70,10 @@ static struct result read_result(struct lc_suite *suite, const json_t *entry, co
               {lc_arena_strdup(suite->arena, name),
                lc_arena_strdup(suite->arena, json_string_value(value))});
   }
-  double mean = json_number_value(json_object_get(entry, "mean"));
-  double deviation = json_number_value(json_object_get(entry, "stddev"));
-  size_t runs = LC_MAX(json_array_size(json_object_get(entry, "times")), 1);
-  if (mean > 0 && !has_failed(entry))
-    result.score = (struct lc_score){.value = mean, .error = deviation / mean / sqrt(runs)};
-  else
-    lc_notes_add(suite->notes, "'%s' failed or took no time, and is left out", command);
+  const char *only = json_string_value(json_object_get(entry, "parameter")); // before 1.11
+  if (only)
+    LC_PUSH(suite->arena, &result.parameters, {"parameter", lc_arena_strdup(suite->arena, only)});
+  result.score = read_score(suite, entry, command, path);
   return result;
 }
 
@@ -79,7 +97,7 @@ static struct lc_error *read_export(struct lc_suite *suite, const struct lc_resu
       return lc_error_format("result %zu of %s lacks a \"command\" or a \"mean\"; export it again "
                              "with hyperfine 1.x",
                              index + 1, file->path);
-    LC_PUSH(suite->arena, &export->results, read_result(suite, entry, command));
+    LC_PUSH(suite->arena, &export->results, read_result(suite, entry, command, file->path));
   }
   return NULL;
 }
@@ -94,10 +112,31 @@ static void tell_names_apart(struct exports *exports) {
     export->name = clashes ? export->path : export->name;
 }
 
+static const char *with_parameters(const char *name, const struct result *result,
+                                   struct lc_arena *arena) {
+  LC_EACH (parameter, result->parameters)
+    name = lc_arena_printf(arena, "%s %s=%s", name, parameter->name, parameter->value);
+  return name;
+}
+
+// A command comes several times if only --setup or --prepare uses a parameter, or differs.
+static void label_results(struct export *export, bool shows_parameters, struct lc_arena *arena) {
+  struct lc_strings seen = {0};
+  LC_EACH (result, export->results) {
+    bool repeats = false;
+    LC_EACH (other, export->results)
+      repeats = repeats || (other != result && lc_text_equal(other->command, result->command));
+    const char *label = result->command;
+    if (repeats && shows_parameters)
+      label = with_parameters(label, result, arena);
+    result->label = repeats ? lc_suite_number_name(label, &seen, arena) : label;
+  }
+}
+
 static bool shares_commands(const struct export *a, const struct export *b) {
   LC_EACH (left, a->results)
     LC_EACH (right, b->results)
-      if (lc_text_equal(left->command, right->command))
+      if (lc_text_equal(left->label, right->label))
         return true;
   return false;
 }
@@ -106,16 +145,20 @@ static bool shares_commands(const struct export *a, const struct export *b) {
 // command with the first is taken to list its commands in the same order.
 static struct lc_error *add_by_place(struct lc_suite *suite, const struct exports *exports,
                                      bool files_are_builds) {
-  const struct export *first = exports->items;
+  const struct export *first = exports->items, *first_set = first;
+  bool by_name = true;
   LC_EACH (export, *exports) {
-    bool by_name = shares_commands(first, export);
-    if (!by_name && export->results.count != first->results.count)
+    if (!export->is_later_set) {
+      first_set = export;
+      by_name = shares_commands(first, export);
+    }
+    if (!by_name && first_set->results.count != first->results.count)
       return lc_error_format("%s and %s have neither the same commands nor as many; name them "
                              "alike with hyperfine's --command-name",
                              first->path, export->path);
     LC_EACH (result, export->results) {
-      const char *command =
-          by_name ? result->command : first->results.items[result - export->results.items].command;
+      const struct export *naming = by_name ? first_set : first;
+      const char *command = naming->results.items[result - export->results.items].label;
       LC_TRY(lc_suite_add(suite, files_are_builds ? command : export->name, "s", false,
                           files_are_builds ? export->name : command, result->score));
     }
@@ -141,7 +184,9 @@ static size_t commands_per_set(const struct export *export) {
 // A benchmark is a file, a command of it and the values of the other parameters.
 static struct lc_error *add_by_parameter(struct lc_suite *suite, const struct export *export,
                                          bool names_file, const char *chosen) {
-  size_t commands = commands_per_set(export);
+  struct export first_set = *export;
+  size_t commands = first_set.results.count = commands_per_set(export);
+  label_results(&first_set, false, suite->arena);
   LC_EACH (result, export->results) {
     const char *build = NULL;
     struct lc_strings name = {0};
@@ -149,7 +194,7 @@ static struct lc_error *add_by_parameter(struct lc_suite *suite, const struct ex
       LC_PUSH(suite->arena, &name, export->name);
     if (commands > 1)
       LC_PUSH(suite->arena, &name,
-              export->results.items[(result - export->results.items) % commands].command);
+              export->results.items[(result - export->results.items) % commands].label);
     LC_EACH (parameter, result->parameters)
       if (lc_text_equal(parameter->name, chosen))
         build = parameter->value;
@@ -185,6 +230,22 @@ static struct lc_error *infer_builds(const struct exports *exports, const char *
   return NULL;
 }
 
+// The command of --reference comes first, and has no parameters. Where one thing varies, it is one
+// more build. Otherwise nothing says which benchmark it belongs to.
+static struct lc_error *take_reference(struct lc_suite *suite, struct export *export,
+                                       bool can_be_build) {
+  const struct result *reference = export->results.items;
+  if (reference->parameters.count || !LC_LAST(export->results).parameters.count)
+    return NULL;
+  export->results.items++;
+  export->results.count--;
+  if (can_be_build && reference[1].parameters.count == 1 && commands_per_set(export) == 1)
+    return lc_suite_add(suite, export->name, "s", false, reference->command, reference->score);
+  lc_notes_add(suite->notes, "the reference '%s' in %s has no parameters, and is left out",
+               reference->command, export->path);
+  return NULL;
+}
+
 // Each set of values is a benchmark, and each of its commands a build.
 static void split_by_set(struct lc_arena *arena, const struct export *export,
                          struct exports *sets) {
@@ -193,8 +254,9 @@ static void split_by_set(struct lc_arena *arena, const struct export *export,
     struct export set = *export;
     set.results.items += at;
     set.results.count = LC_MIN(commands, export->results.count - at);
-    LC_EACH (parameter, set.results.items->parameters)
-      set.name = lc_arena_printf(arena, "%s %s=%s", set.name, parameter->name, parameter->value);
+    set.name = with_parameters(set.name, set.results.items, arena);
+    set.is_later_set = at > 0;
+    label_results(&set, false, arena);
     LC_PUSH(arena, sets, set);
   }
 }
@@ -210,9 +272,16 @@ struct lc_error *lc_suite_read_hyperfine(struct lc_suite *suite,
   if (!exports.count)
     return NULL;
   tell_names_apart(&exports);
+  bool by_files = lc_text_equal(builds_by, "files") || (!builds_by && exports.count > 1);
+  bool by_commands = lc_text_equal(builds_by, "commands");
+  LC_EACH (export, exports)
+    if (by_files)
+      label_results(export, true, suite->arena);
+    else
+      LC_TRY(take_reference(suite, export, exports.count == 1 && !by_commands));
   if (!builds_by)
     LC_TRY(infer_builds(&exports, &builds_by));
-  if (lc_text_equal(builds_by, "files"))
+  if (by_files)
     return add_by_place(suite, &exports, true);
   LC_EACH (export, exports)
     if (lc_text_equal(builds_by, "commands"))

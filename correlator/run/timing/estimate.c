@@ -2,6 +2,8 @@
 // load hit them unevenly. The interval is Tukey and McLaughlin's for a trimmed mean.
 #include "run/timing/estimate.h"
 
+#include "base/student.h"
+
 #include <math.h>
 
 enum { TRIMMED_PART = 5 };
@@ -13,12 +15,6 @@ static const double least_change = 0.01;
 static const double narrow = 1.03;
 // An interval within this much of 1 rules out any change that matters.
 static const double close_within = 0.12;
-
-// Student's t that leaves 0.5% above it.
-static double student(size_t freedom) {
-  static const double few[] = {INFINITY, 63.66, 9.92, 5.84, 4.60, 4.03, 3.71, 3.50, 3.36, 3.25};
-  return freedom < LC_COUNT_OF(few) ? few[freedom] : 2.576 + 4.92 / (freedom - 1.7);
-}
 
 struct round {
   double log_ratio, log_first;
@@ -49,7 +45,7 @@ static double half_width(struct round *rounds, size_t count, size_t trimmed) {
   double middle = mean_of(rounds, count).log_ratio, squares = 0;
   for (size_t i = 0; i < count; i++)
     squares += pow(rounds[i].log_ratio - middle, 2);
-  return student(kept - 1) * sqrt(squares / kept / (kept - 1));
+  return lc_student_t99((double)kept - 1) * sqrt(squares / kept / (kept - 1));
 }
 
 struct lc_estimate lc_estimate_ratio(const double *first, const double *second, size_t count) {
