@@ -10,7 +10,7 @@
 
 enum { NAP_MILLISECONDS = 50 };
 
-static const int interruptions[] = {SIGINT, SIGTERM, SIGHUP};
+static const int interruptions[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 static volatile sig_atomic_t interruption;
 
 static void remember_interruption(int signal) {

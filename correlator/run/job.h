@@ -24,7 +24,7 @@ struct lc_sampler_options lc_job_options(const struct lc_job *job, struct lc_are
 // "exited with status 3", "was ended by SIGSEGV"; NULL if all went well.
 const char *lc_ending_fault(const struct lc_ending *ending, struct lc_arena *arena);
 
-// From now on SIGINT, SIGTERM and SIGHUP go to the command that is running, and make it and all
+// From now on signals such as SIGINT go to the command that is running, and make it and all
 // later ones fail, so that the caller can clean up.
 void lc_interruptions_defer(void);
 // Fails if one has come. `signal` is one that came while a command ran, or 0.

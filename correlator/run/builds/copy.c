@@ -13,13 +13,13 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
+#include <fts.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { OPEN_FOLDERS = 16, MAX_LINKED_GIB = 4, MAX_SCRIPT_BYTES = 64 << 20, SNIFFED_BYTES = 512 };
+enum { MAX_LINKED_GIB = 4, MAX_SCRIPT_BYTES = 64 << 20, SNIFFED_BYTES = 512 };
 
 struct link {
   const char *original, *copy;
@@ -130,18 +130,16 @@ static struct lc_error *list_copy(struct copier *copier, const char *original, c
   return NULL;
 }
 
-// nftw passes no context.
-static _Thread_local int64_t blocks_left;
-
-static int count_blocks(const char *path, const struct stat *status, int kind, struct FTW *place) {
-  (void)path, (void)place;
-  blocks_left -= kind == FTW_NS ? 0 : status->st_blocks;
-  return blocks_left < 0;
-}
-
 static bool is_too_large(const char *path) {
-  blocks_left = ((int64_t)MAX_LINKED_GIB << 30) / S_BLKSIZE;
-  return nftw(path, count_blocks, OPEN_FOLDERS, FTW_PHYS) > 0;
+  FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+  if (!walk)
+    return false;
+  int64_t room = (int64_t)MAX_LINKED_GIB << 30;
+  for (const FTSENT *file; room >= 0 && (file = fts_read(walk));)
+    if (file->fts_info == FTS_F)
+      room -= file->fts_statp->st_blocks * S_BLKSIZE;
+  fts_close(walk);
+  return room < 0;
 }
 
 // Devices, the system's files and what is read-only need no copy, even where root could write them.

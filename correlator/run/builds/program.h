@@ -22,6 +22,7 @@ struct lc_program {
   // For a project; else NULL and empty.
   const char *home, *tree; // its folder, and the copy of that
   struct lc_path_map paths;
+  double copied; // when the copy was complete, on the clock of lc_file_time
 
   // Set by lc_program_study.
   struct lc_profile profile;

@@ -6,7 +6,9 @@
 #include "run/builds/copy.h"
 #include "run/builds/provenance.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *given_folder(const struct lc_setup *setup, enum lc_side side) {
@@ -123,6 +125,10 @@ struct lc_error *lc_project_prepare(struct lc_program *build, struct lc_bench *b
     LC_TRY(edit_copy(build, change, arena));
   else
     LC_PUSH(arena, flags, lc_provenance_flag(build, arena));
+
+  struct stat status; // the file system may have a clock of its own
+  if (utimensat(AT_FDCWD, build->folder, NULL, 0) == 0 && stat(build->folder, &status) == 0)
+    build->copied = status.st_mtim.tv_sec + status.st_mtim.tv_nsec * 1e-9;
 
   const char *compiler = bench->toolchains[build->side].compiler;
   const char *all_flags = lc_shell_join(flags, arena);

@@ -87,10 +87,10 @@ static bool is_other_compiler(const struct lc_producer *producer,
 
 // The flag that prevailed over the side's -O or -march, or NULL. Other flags are not compared, as
 // compilers drop them or record them under other names.
-static const char *overriding_flag(const struct lc_program *build, const struct lc_unit *unit,
+static const char *overriding_flag(const struct lc_module *module, const struct lc_unit *unit,
                                    const struct lc_toolchain *toolchain, struct lc_arena *arena) {
   struct lc_producer producer = unit->producer;
-  const struct lc_source_unit *sources = lc_catalog_unit(build->module.catalog, unit);
+  const struct lc_source_unit *sources = lc_catalog_unit(module->catalog, unit);
   if (!producer.flags.count && sources && sources->origin == LC_SOURCE_FROM_RECORD &&
       sources->flags)
     lc_producer_set_flags(&producer, sources->flags, arena);
@@ -121,7 +121,8 @@ static enum fault fault_of_folder(const struct lc_program *build, const struct l
 }
 
 static enum fault fault_of(const struct lc_program *build, const struct lc_bench *bench,
-                           const struct lc_unit *unit, const char **what, struct lc_arena *arena) {
+                           const struct lc_module *module, uint32_t function, const char **what, struct lc_arena *arena) {
+  const struct lc_unit *unit = lc_module_unit_of(module, function);
   enum fault fault = unit ? fault_of_folder(build, unit, arena) : FAULT_FOREIGN;
   if (fault == FAULT_STALE) {
     *what = "is left from an earlier build; make --build rebuild all, as with 'make -B'";
@@ -138,7 +139,7 @@ static enum fault fault_of(const struct lc_program *build, const struct lc_bench
                                    "'make CC=\"$CC\"'", unit->producer.name);
     return FAULT_COMPILER;
   }
-  const char *flag = fault ? NULL : overriding_flag(build, unit, toolchain, arena);
+  const char *flag = fault ? NULL : overriding_flag(module, unit, toolchain, arena);
   if (!flag)
     return fault;
   *what = lc_arena_printf(arena, "was compiled with %s, which the project puts after $CFLAGS; take "
@@ -146,29 +147,38 @@ static enum fault fault_of(const struct lc_program *build, const struct lc_bench
   return FAULT_OVERRIDDEN;
 }
 
-// Its share of the samples; without enough of those, each function with DWARF counts alike.
-static double weight_of(const struct lc_module *module, uint32_t index) {
-  if (!module->profiled || module->profiled->sample_count < MIN_SAMPLES)
-    return lc_module_unit_of(module, index) != NULL;
+static bool is_weighed_by_time(const struct lc_program *build) {
+  uint64_t count = 0;
+  LC_EACH (module, build->profile.modules)
+    count += lc_path_within(module->path, build->tree) ? module->sample_count : 0;
+  return count >= MIN_SAMPLES;
+}
+
+static double seconds_in(const struct lc_module *module, const struct lc_function *function) {
   double seconds = 0;
-  LC_EACH (part, lc_image_functions(module->image)->items[index].parts)
-    seconds += lc_samples_within(&module->profiled->samples, part->start, part->end).seconds;
+  LC_EACH (part, function->parts)
+    if (module->profiled)
+      seconds += lc_samples_within(&module->profiled->samples, part->start, part->end).seconds;
   return seconds;
 }
 
-static void tally_faults(const struct lc_program *build, struct lc_bench *bench,
-                         struct tally tallies[FAULT_COUNT]) {
-  const struct lc_functions *functions = lc_image_functions(build->module.image);
-  double total = 0;
+// Without enough samples, each function that has DWARF counts alike.
+static void tally_module(const struct lc_program *build, const struct lc_module *module,
+                         struct lc_bench *bench, struct tally tallies[FAULT_COUNT]) {
+  const struct lc_functions *functions = lc_image_functions(module->image);
+  bool by_time = is_weighed_by_time(build);
+  bool is_shipped = module != &build->module && lc_file_time(module->path) < build->copied;
   for (uint32_t index = 0; index < functions->count; index++) {
     LC_SCRATCH(scratch);
-    double weight = weight_of(&build->module, index);
+    double weight = by_time ? seconds_in(module, &functions->items[index])
+                            : lc_module_unit_of(module, index) != NULL;
     if (!weight)
       continue;
-    const struct lc_unit *unit = lc_module_unit_of(&build->module, index);
     const char *what, *symbol = functions->items[index].symbol;
-    struct tally *tally = &tallies[fault_of(build, bench, unit, &what, &scratch)];
-    total += weight;
+    enum fault fault = fault_of(build, bench, module, index, &what, &scratch);
+    if (fault == FAULT_FOREIGN && is_shipped) // a vendor's library among the project's files
+      continue;
+    struct tally *tally = &tallies[fault];
     tally->share += weight;
     if (weight > tally->largest) {
       tally->largest = weight;
@@ -176,6 +186,32 @@ static void tally_faults(const struct lc_program *build, struct lc_bench *bench,
                                        symbol ? lc_demangle(symbol, &scratch) : "the hot code", what);
     }
   }
+}
+
+// The whole run's time is judged too, so the project's other modules count.
+static void tally_library(const struct lc_program *build, const char *path, struct lc_bench *bench,
+                          struct tally tallies[FAULT_COUNT]) {
+  LC_CLEANUP(lc_notes_deinit) struct lc_notes ignored;
+  lc_notes_init(&ignored);
+  struct lc_module_options options = {
+      .cpu = "native", .profile = &build->profile, .sources.no_scan = true};
+  LC_CLEANUP(lc_module_deinit) struct lc_module module;
+  struct lc_error *error = lc_module_init(&module, path, &options, &ignored);
+  if (!error)
+    tally_module(build, &module, bench, tallies);
+  lc_error_destroy(error);
+}
+
+static void tally_faults(const struct lc_program *build, struct lc_bench *bench,
+                         struct tally tallies[FAULT_COUNT]) {
+  tally_module(build, &build->module, bench, tallies);
+  LC_EACH (module, build->profile.modules)
+    if (is_weighed_by_time(build) && lc_path_within(module->path, build->tree) &&
+        module != build->module.profiled && module->seconds >= noted_share * build->profile.seconds)
+      tally_library(build, module->path, bench, tallies);
+  double total = 0;
+  for (enum fault fault = 0; fault < FAULT_COUNT; fault++)
+    total += tallies[fault].share;
   for (enum fault fault = 0; total && fault < FAULT_COUNT; fault++)
     tallies[fault].share /= total;
 }
