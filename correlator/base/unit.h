@@ -14,8 +14,8 @@ struct lc_unit_file {
 };
 
 struct lc_unit {
-  const char *path;   // of the main source file, resolved against `folder`
-  const char *folder; // where the compiler ran, or NULL
+  const char *path;           // of the main source file, resolved against `folder`
+  const char *folder;         // where the compiler ran, or NULL
   const char *written_folder; // the same, spelled as the compiler wrote it
   struct lc_producer producer;
   enum lc_language language;

@@ -18,7 +18,8 @@ static size_t find_build(const struct lc_suite *suite, const char *name) {
   return build;
 }
 
-const char *lc_suite_number_name(const char *name, struct lc_strings *seen, struct lc_arena *arena) {
+const char *lc_suite_number_name(const char *name, struct lc_strings *seen,
+                                 struct lc_arena *arena) {
   size_t number = 1;
   LC_EACH (earlier, *seen)
     number += lc_text_equal(*earlier, name);

@@ -8,9 +8,9 @@
 enum { LC_MOST_BUILDS = 100, LC_MOST_BENCHMARKS = 5000 };
 
 struct lc_score {
-  double value; // 0 if the build has none
-  double error; // the mean's relative standard error; 0 if the harness gives none
-  size_t runs;  // 0 if the harness does not say
+  double value;    // 0 if the build has none
+  double error;    // the mean's relative standard error; 0 if the harness gives none
+  size_t runs;     // 0 if the harness does not say
   double rounding; // the most that printing may have changed the value by, relative to it
 
   // Set by lc_suite_compare. The ratio is of times, whichever way the unit runs: above 1 is slower

@@ -53,8 +53,10 @@ static struct lc_score read_score(struct lc_suite *suite, const json_t *entry, c
   if (json_is_null(deviation))
     score.runs = 1;
   if (score.runs == 1)
-    lc_notes_add(suite->notes, "%s has commands that ran once, which shows nothing of their noise; "
-                               "give hyperfine more --runs", path);
+    lc_notes_add(suite->notes,
+                 "%s has commands that ran once, which shows nothing of their noise; "
+                 "give hyperfine more --runs",
+                 path);
   score.error = json_number_value(deviation) / score.value / sqrt(LC_MAX(score.runs, 1));
   return score;
 }

@@ -109,8 +109,8 @@ static struct lc_error *copy_folder(struct copier *copier, const char *from, con
   return run_cp(copier->bench, &paths, to);
 }
 
-// Lists the links and files. Folders are made writable, so that the copy can be changed and removed.
-// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+// Lists the links and files. Folders are made writable, so that the copy can be changed and
+// removed. NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
 static struct lc_error *list_copy(struct copier *copier, const char *original, const char *copy) {
   struct stat status;
   if (lstat(copy, &status) != 0)

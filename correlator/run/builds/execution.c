@@ -56,7 +56,8 @@ static bool has_other_version(const struct lc_program *build,
     if (file->fts_info != FTS_F || !have_same_name(file->fts_path, module->path) ||
         lc_file_time(file->fts_path) < build->copied)
       continue;
-    bool is_same = lc_text_equal(lc_binary_read(file->fts_path, &scratch).build_id, module->build_id);
+    bool is_same =
+        lc_text_equal(lc_binary_read(file->fts_path, &scratch).build_id, module->build_id);
     has_same |= is_same;
     has_other |= !is_same;
   }

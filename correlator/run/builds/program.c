@@ -111,7 +111,9 @@ struct lc_error *lc_program_build(struct lc_program *build, struct lc_bench *ben
                                   const struct lc_tweak *change) {
   struct lc_arena *arena = bench->arena;
   const struct lc_toolchain *toolchain = &bench->toolchains[side];
-  *build = (struct lc_program){name, side, .folder = lc_path_resolve(arena, bench->folder, name), .run_command = bench->setup->run_command, .arguments = bench->setup->arguments};
+  *build = (struct lc_program){name, side, .folder = lc_path_resolve(arena, bench->folder, name),
+                               .run_command = bench->setup->run_command,
+                               .arguments = bench->setup->arguments};
   if (mkdir(build->folder, 0777) != 0)
     return lc_error_format("cannot make %s: %s", build->folder, strerror(errno));
   struct lc_strings flags = {0};

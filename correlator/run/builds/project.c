@@ -54,7 +54,8 @@ static struct lc_error *find_module(struct lc_program *build, const struct lc_be
   const char *real = lc_path_real(arena, build->path);
   if (real && !lc_path_within(real, build->tree))
     return lc_error_format("%s leads to %s, which is read-only or the system's; give --module a "
-                           "file that --build makes", given, real);
+                           "file that --build makes",
+                           given, real);
   if (real)
     lc_backdate(real);
   return NULL;

@@ -1,6 +1,6 @@
 // A build command may ignore $CC or $CFLAGS, or leave old objects as they are, and the two sides
-// then look the same. Each unit's DWARF tells how it was really compiled. $CFLAGS map the copy /t to
-// the project /p as "/p/.", so a unit's folder is
+// then look the same. Each unit's DWARF tells how it was really compiled. $CFLAGS map the copy /t
+// to the project /p as "/p/.", so a unit's folder is
 //
 //   /p/.   if this build compiled it with $CFLAGS
 //   /t     if this build compiled it without them
@@ -58,7 +58,8 @@ static bool hides_difference(enum fault fault, const struct lc_bench *bench) {
   case FAULT_COMPILER:
     return !lc_text_equal(base->compiler, new->compiler);
   case FAULT_FLAGS:
-    return !lc_text_equal(lc_shell_join(&base->flags, &scratch), lc_shell_join(&new->flags, &scratch));
+    return !lc_text_equal(lc_shell_join(&base->flags, &scratch),
+                          lc_shell_join(&new->flags, &scratch));
   case FAULT_OVERRIDDEN:
     for (size_t i = 0; i < LC_COUNT_OF(compared_flags); i++)
       if (!lc_text_equal(asked_value(base, compared_flags[i]), asked_value(new, compared_flags[i])))
@@ -121,7 +122,8 @@ static enum fault fault_of_folder(const struct lc_program *build, const struct l
 }
 
 static enum fault fault_of(const struct lc_program *build, const struct lc_bench *bench,
-                           const struct lc_module *module, uint32_t function, const char **what, struct lc_arena *arena) {
+                           const struct lc_module *module, uint32_t function, const char **what,
+                           struct lc_arena *arena) {
   const struct lc_unit *unit = lc_module_unit_of(module, function);
   enum fault fault = unit ? fault_of_folder(build, unit, arena) : FAULT_FOREIGN;
   if (fault == FAULT_STALE) {
@@ -135,15 +137,19 @@ static enum fault fault_of(const struct lc_program *build, const struct lc_bench
   const struct lc_toolchain *toolchain = &bench->toolchains[build->side];
   if (is_other_compiler(&unit->producer, toolchain) &&
       (!fault || hides_difference(FAULT_COMPILER, bench))) {
-    *what = lc_arena_printf(arena, "was compiled by %s; make --build use $CC, as with "
-                                   "'make CC=\"$CC\"'", unit->producer.name);
+    *what = lc_arena_printf(arena,
+                            "was compiled by %s; make --build use $CC, as with "
+                            "'make CC=\"$CC\"'",
+                            unit->producer.name);
     return FAULT_COMPILER;
   }
   const char *flag = fault ? NULL : overriding_flag(module, unit, toolchain, arena);
   if (!flag)
     return fault;
-  *what = lc_arena_printf(arena, "was compiled with %s, which the project puts after $CFLAGS; take "
-                                 "it out of the project's flags or build type", flag);
+  *what = lc_arena_printf(arena,
+                          "was compiled with %s, which the project puts after $CFLAGS; take "
+                          "it out of the project's flags or build type",
+                          flag);
   return FAULT_OVERRIDDEN;
 }
 
@@ -182,8 +188,9 @@ static void tally_module(const struct lc_program *build, const struct lc_module 
     tally->share += weight;
     if (weight > tally->largest) {
       tally->largest = weight;
-      tally->example = lc_arena_printf(bench->arena, "in the %s build, %s %s", build->name,
-                                       symbol ? lc_demangle(symbol, &scratch) : "the hot code", what);
+      tally->example =
+          lc_arena_printf(bench->arena, "in the %s build, %s %s", build->name,
+                          symbol ? lc_demangle(symbol, &scratch) : "the hot code", what);
     }
   }
 }
@@ -220,7 +227,8 @@ struct lc_error *lc_provenance_check(const struct lc_program builds[LC_SIDE_COUN
                                      struct lc_bench *bench) {
   if (lc_is_same_file(builds[LC_SIDE_BASE].path, builds[LC_SIDE_NEW].path))
     return lc_error_format("both builds' %s are one file; make --build compile it in the folder "
-                           "that it runs in", bench->setup->module);
+                           "that it runs in",
+                           bench->setup->module);
   struct tally tallies[LC_SIDE_COUNT][FAULT_COUNT] = {0};
   LC_EACH_SIDE (side)
     tally_faults(&builds[side], bench, tallies[side]);

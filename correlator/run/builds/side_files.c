@@ -11,13 +11,21 @@
 enum { MAX_RESPONSE_DEPTH = 8 };
 
 // What stands before the path of a side file, in a word or in the one before it.
-static const char *const naming_flags[] = {
-    "-MF",         "-MJ",
-    "-Map",         "--Map",
-    "-dumpdir",    "-aux-info",    "--dependency-file",
-    "-fopt-info*=", "-fdump-*=",   "-ftime-trace=",
-    "-fprofile-note=", "-fproc-stat-report=", "-foptimization-record-file=",
-    "--serialize-diagnostics", "-serialize-diagnostics"};
+static const char *const naming_flags[] = {"-MF",
+                                           "-MJ",
+                                           "-Map",
+                                           "--Map",
+                                           "-dumpdir",
+                                           "-aux-info",
+                                           "--dependency-file",
+                                           "-fopt-info*=",
+                                           "-fdump-*=",
+                                           "-ftime-trace=",
+                                           "-fprofile-note=",
+                                           "-fproc-stat-report=",
+                                           "-foptimization-record-file=",
+                                           "--serialize-diagnostics",
+                                           "-serialize-diagnostics"};
 
 static bool is_naming_flag(const char *text) {
   for (size_t i = 0; i < LC_COUNT_OF(naming_flags); i++)

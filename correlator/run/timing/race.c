@@ -80,7 +80,8 @@ static bool is_parallel(const struct lc_ending *ending, const struct lc_profile 
 struct lc_error *lc_program_study(struct lc_program *build, struct lc_bench *bench,
                                   struct lc_notes *notes) {
   struct lc_ending ending = {0};
-  LC_CLEANUP(lc_execution_watch_deinit) struct lc_execution_watch watch = lc_execution_watch_start(build);
+  LC_CLEANUP(lc_execution_watch_deinit)
+  struct lc_execution_watch watch = lc_execution_watch_start(build);
   if (bench->samples)
     LC_TRY(run_sampled(build, bench, LC_DEPTH_THOROUGH, &build->profile, &ending));
   if (!bench->samples)

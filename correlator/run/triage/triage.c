@@ -33,7 +33,8 @@ static struct lc_error *prepare_builds(struct lc_triage *triage) {
                                "$CFLAGS, and rebuilds all");
   if (bench->samples && !(base->module.profiled && base->module.profiled->sample_count) &&
       base->profile.seconds > brief_run)
-    lc_notes_add(bench->notes, "the run spends no time in %s; see that it runs the one just built",
+    lc_notes_add(bench->notes,
+                 "the run spends no time in %s; name the file that does with --module",
                  lc_path_name(base->path));
   triage->host_cpu = lc_cpu_host_name(new->module.cpu->arch, bench->arena);
   bool is_foreign =
