@@ -38,6 +38,7 @@ static const struct scheme {
     {"$f64", 64, 1},
     {"__%", 0, 1},
     {"__%_finite", 0, 1},
+    {"__%_ifunc", 0, 1},
     {"__%_fma*", 0, 1},
     {"__%_avx*", 0, 1},
     {"__%_sse*", 0, 1},
@@ -128,11 +129,15 @@ static bool matches(const char *pattern, const char *text, const struct math_fun
 
 static bool follows_scheme(const char *symbol, const struct scheme *scheme,
                            struct lc_libfunc *out) {
-  if (strncmp(symbol, scheme->pattern, strcspn(scheme->pattern, "%$^#")) != 0)
+  size_t prefix = strcspn(scheme->pattern, "%$^#");
+  if (strncmp(symbol, scheme->pattern, prefix) != 0)
     return false;
-  for (size_t at = 0; at < LC_COUNT_OF(math_functions); at++)
+  bool name_is_next = strchr("%$", scheme->pattern[prefix]);
+  for (size_t at = 0; at < LC_COUNT_OF(math_functions); at++) {
+    const struct math_function *function = &math_functions[at];
+    if (name_is_next && symbol[prefix] != function->of_double[0])
+      continue;
     for (unsigned bits = 32; bits <= 64; bits *= 2) {
-      const struct math_function *function = &math_functions[at];
       struct lc_libfunc reading = {.scalar = bits == 32 ? function->of_float : function->of_double,
                                    .element_bits = bits,
                                    .lanes = scheme->lanes};
@@ -143,6 +148,7 @@ static bool follows_scheme(const char *symbol, const struct scheme *scheme,
         return true;
       }
     }
+  }
   return false;
 }
 

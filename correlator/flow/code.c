@@ -1,5 +1,7 @@
 #include "flow/code.h"
 
+#include "flow/callees.h"
+
 static void decode_block(struct lc_code *code, struct lc_range range, struct lc_decoder *decoder,
                          struct lc_arena *arena) {
   struct lc_bytes bytes = lc_image_bytes(code->image, range.start);
@@ -29,6 +31,7 @@ struct lc_code lc_code_decode(struct lc_image *image, const struct lc_cfg *cfg,
       code.block_of[at] = block;
       code.locations[at] = lc_debug_locate(debug, code.insns.items[at].address);
     }
+  lc_code_resolve_calls(&code, decoder);
   return code;
 }
 

@@ -1,4 +1,5 @@
-// A function's instructions, fully decoded, with the source location of each.
+// A function's instructions, fully decoded, with the source location of each. The outline of a
+// call says where it really goes: see callees.h.
 #pragma once
 
 #include "flow/cfg.h"
@@ -31,6 +32,11 @@ static inline uint32_t lc_code_index(const struct lc_code *code, const struct lc
 static inline bool lc_insn_is_call(const struct lc_insn *insn) {
   return insn->outline.control == LC_CONTROL_CALL ||
          insn->outline.control == LC_CONTROL_INDIRECT_CALL;
+}
+
+static inline bool lc_insn_is_indirect(const struct lc_insn *insn) {
+  return insn->outline.control == LC_CONTROL_INDIRECT_CALL ||
+         insn->outline.control == LC_CONTROL_INDIRECT_JUMP;
 }
 
 static inline bool lc_insn_moves_data(const struct lc_insn *insn) {

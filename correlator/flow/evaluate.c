@@ -133,13 +133,19 @@ static bool run_pass(struct evaluation *run, struct lc_arena *scratch) {
 }
 
 struct lc_dataflow *lc_dataflow_evaluate(const struct lc_code *code, struct lc_arena *arena) {
+  return lc_dataflow_evaluate_in(code, lc_frame_find(code, LC_ESCAPE_SMALL_STRUCT, arena), arena);
+}
+
+struct lc_dataflow *lc_dataflow_evaluate_in(const struct lc_code *code, struct lc_frame frame,
+                                            struct lc_arena *arena) {
   const struct lc_cfg *cfg = code->cfg;
   struct lc_dataflow *flow = LC_NEW(arena, struct lc_dataflow, 1);
   *flow = (struct lc_dataflow){.code = code,
-                               .frame = lc_frame_find(code, arena),
+                               .frame = frame,
                                .values.arena = arena,
                                .addresses = LC_NEW(arena, struct lc_value *, code->insns.count),
                                .results = LC_NEW(arena, struct lc_value *, code->insns.count),
+                               .targets = LC_NEW(arena, struct lc_value *, code->insns.count),
                                .tests = LC_NEW(arena, struct lc_value *, cfg->blocks.count),
                                .carried = LC_NEW(arena, struct lc_value_set, cfg->loops.count)};
   LC_SCRATCH(scratch);

@@ -281,6 +281,10 @@ void lc_executor_step(struct lc_executor *machine, uint32_t insn) {
                       NULL};
   if (lc_insn_moves_data(step.insn) || step.insn->access.prefetches)
     step.address = flow->addresses[insn] = address_of(&step);
+  if (lc_insn_is_indirect(step.insn))
+    flow->targets[insn] = step.insn->access.loads
+                              ? load(&step, 0)
+                              : machine->state[lc_regs_next(step.insn->reads, LC_REG_NONE)];
   if (lc_insn_is_call(step.insn)) {
     call(&step);
     return;

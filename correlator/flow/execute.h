@@ -12,5 +12,6 @@ struct lc_executor {
 
 // Flags the variables that an instruction may change.
 void lc_executor_mark_written(const struct lc_executor *machine, uint32_t insn, bool *written);
-// Updates the state, and records the instruction's address, result and test in the data flow.
+// Updates the state, and records the instruction's address, result, target and test in the data
+// flow.
 void lc_executor_step(struct lc_executor *machine, uint32_t insn);

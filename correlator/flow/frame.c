@@ -2,9 +2,6 @@
 // any one predecessor will do.
 #include "flow/frame.h"
 
-// An address that escapes probably names a small struct, whose members escape with it.
-enum { ESCAPING_BYTES = 32 };
-
 // An anchor of 0 is not in the frame.
 struct place {
   uint32_t anchor;
@@ -17,6 +14,7 @@ struct pointers {
 
 struct walk {
   const struct lc_abi *abi;
+  enum lc_escape escape;
   struct pointers now;
   LC_ARRAY(struct lc_slot) slots;
   LC_ARRAY(struct lc_slot) escaped;
@@ -108,14 +106,15 @@ static void collect_slots(struct lc_frame *frame, struct walk *walk, struct lc_a
       passed++;
     const struct lc_slot *below = passed ? &walk->escaped.items[passed - 1] : NULL;
     slot->escapes =
-        below && below->anchor == slot->anchor && slot->offset - below->offset < ESCAPING_BYTES;
+        below && below->anchor == slot->anchor && slot->offset - below->offset < walk->escape;
     LC_PUSH(arena, &frame->slots, *slot);
   }
 }
 
-struct lc_frame lc_frame_find(const struct lc_code *code, struct lc_arena *arena) {
+struct lc_frame lc_frame_find(const struct lc_code *code, enum lc_escape escape,
+                              struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  struct walk walk = {.abi = code->abi, .now.stack.anchor = 1, .arena = &scratch};
+  struct walk walk = {.abi = code->abi, .escape = escape, .now.stack.anchor = 1, .arena = &scratch};
   struct pointers *after = LC_NEW(&scratch, struct pointers, code->cfg->blocks.count);
   struct place *places = LC_NEW(&scratch, struct place, code->insns.count);
   for (uint32_t block = 0; block < code->cfg->blocks.count; block++) {

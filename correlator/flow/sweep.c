@@ -3,6 +3,8 @@
 // it gives way to the targets of the branches that it is sure of.
 #include "flow/sweep.h"
 
+#include "flow/thunks.h"
+
 #include <string.h>
 
 // Offsets must fit 32 bits, with room to spare for arithmetic.
@@ -120,6 +122,10 @@ static void sweep_span(struct sweeper *sweeper, const struct lc_code_span *span)
       lc_bits_add(sweep->labels, offset);
     if (is_decoded) {
       lc_bits_add(sweep->starts, offset);
+      // A retpoline's call never comes back: its target replaces the return address.
+      struct lc_bytes after = {span->bytes + (end - span->start), span->end - end};
+      if (outline.control == LC_CONTROL_CALL && lc_is_speculation_trap(after))
+        outline.control = LC_CONTROL_JUMP;
       if (outline.control != LC_CONTROL_NEXT)
         add_transfer(sweeper, offset, &outline, is_sure);
       else if (outline.is_padding)
@@ -165,7 +171,8 @@ static void follow_targets(struct sweeper *sweeper) {
     if (arrival.offset != LC_NO_INDEX)
       lc_bits_add(sweep->labels, arrival.offset);
     else if (jumps || transfer->control == LC_CONTROL_CALL)
-      transfer->callee = function_entered_at(sweep->image, transfer->target);
+      transfer->callee =
+          function_entered_at(sweep->image, lc_image_skip_veneers(sweep->image, transfer->target));
   }
 }
 

@@ -54,9 +54,14 @@ enum lc_arch lc_image_arch(const struct lc_image *image);
 const struct lc_functions *lc_image_functions(const struct lc_image *image);
 // The function with a part that holds `address`, or NULL.
 const struct lc_function *lc_image_function_at(const struct lc_image *image, uint64_t address);
-// The symbol that a call reaches: `address` is a function, a PLT stub, a GOT slot, or the stand-in
-// for an object's undefined symbol. NULL if unknown.
+// The symbol that a call reaches: `address` is a function, a veneer, a PLT stub, a GOT slot, or the
+// stand-in for an object's undefined symbol. NULL if unknown.
 const char *lc_image_callee(const struct lc_image *image, uint64_t address);
+// Where a call of `address` goes on after any veneers: jumps that a linker adds to extend its
+// range.
+uint64_t lc_image_skip_veneers(const struct lc_image *image, uint64_t address);
+// Whether a pointer there is the linker's, and so never changes once it is loaded.
+bool lc_image_is_got(const struct lc_image *image, uint64_t address);
 struct lc_landing_pads lc_image_landing_pads(const struct lc_image *image,
                                              const struct lc_function *function,
                                              struct lc_arena *arena);

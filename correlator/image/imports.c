@@ -1,16 +1,16 @@
-// What the loader would fill in, and so what a call reaches. Dynamic relocations become slots. A
-// PLT stub is named after the slot that it jumps through, which holds for every linker's layout.
-#include "base/text.h"
-#include "image/cursor.h"
+// What the loader would fill in: dynamic relocations become slots.
+#include "base/libfunc.h"
 #include "image/internal.h"
 
-enum { LONGEST_STUB = 16 };
-
+// Where a program takes an ifunc's address, lld and mold move its symbol to the PLT, and leave only
+// aliases such as sinf32x at the resolver.
 static const char *ifunc_resolved_by(const struct lc_image *image, uint64_t resolver) {
   struct lc_labels labels = lc_labels_at(&image->labels, resolver);
   LC_EACH (label, labels)
-    if (label->type == STT_GNU_IFUNC)
-      return label->name;
+    if (label->type == STT_GNU_IFUNC) {
+      struct lc_libfunc function = lc_libfunc_of(label->name);
+      return function.is_vector ? label->name : function.scalar;
+    }
   return NULL;
 }
 
@@ -60,48 +60,4 @@ const struct lc_pointer_slot *lc_image_slot(const struct lc_image *image, uint64
   size_t rank = LC_RANK(image->slots, address);
   const struct lc_pointer_slot *slot = rank ? &image->slots.items[rank - 1] : NULL;
   return slot && slot->address == address ? slot : NULL;
-}
-
-// Each of these gives the slot that the code at `address` jumps through, or 0.
-
-// jmp *slot(%rip)
-static uint64_t x86_64_jump_slot(const struct lc_image *image, uint64_t address) {
-  struct lc_cursor code = lc_cursor_at(lc_image_bytes(image, address), 0);
-  if (lc_cursor_fixed(&code, 2) != 0x25ff)
-    return 0;
-  return address + 6 + lc_sign_extend(lc_cursor_fixed(&code, 4), 32);
-}
-
-// adrp x16, slot; ldr x17, [x16, :lo12:slot]
-static uint64_t aarch64_jump_slot(const struct lc_image *image, uint64_t address) {
-  struct lc_cursor code = lc_cursor_at(lc_image_bytes(image, address), 0);
-  uint64_t adrp = lc_cursor_fixed(&code, 4), load = lc_cursor_fixed(&code, 4);
-  if (address % 4 || (adrp & 0x9f00001f) != 0x90000010 || (load & 0xffc003ff) != 0xf9400211)
-    return 0;
-  uint64_t pages = lc_sign_extend((adrp >> 5 & 0x7ffff) << 2 | (adrp >> 29 & 3), 21);
-  return ((address >> 12) + pages) << 12 | (load >> 10 & 0xfff) << 3;
-}
-
-// The jump may follow a landing-pad instruction, a prefix or the loading of an index.
-static const struct lc_pointer_slot *stub_slot(const struct lc_image *image, uint64_t stub) {
-  const struct lc_pointer_slot *slot = NULL;
-  for (uint64_t at = stub; at < stub + LONGEST_STUB && !slot; at++)
-    slot =
-        lc_image_slot(image, lc_image_arch(image) == LC_ARCH_X86_64 ? x86_64_jump_slot(image, at)
-                                                                    : aarch64_jump_slot(image, at));
-  return slot;
-}
-
-const char *lc_image_callee(const struct lc_image *image, uint64_t address) {
-  const struct lc_region *region = lc_address_map_find(&image->regions, address);
-  const struct lc_pointer_slot *slot =
-      region && region->is_plt ? stub_slot(image, address) : lc_image_slot(image, address);
-  // A pointer in writable data is a variable, whatever it starts as.
-  bool is_got = region && lc_text_starts_with(region->section->name, ".got");
-  if (slot && slot->name && (!region || region->is_plt || is_got))
-    return slot->name;
-  if (is_got && !lc_image_read(image, address, 8, &address))
-    return NULL;
-  struct lc_labels labels = lc_labels_at(&image->labels, address);
-  return labels.count ? labels.items[0].name : NULL;
 }

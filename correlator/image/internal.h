@@ -50,6 +50,7 @@ struct lc_image {
   struct lc_error *debug_trouble;  // why the debug file that the module names was not used
 
   struct lc_address_map regions;
+  struct lc_range made_got;                // of objects, which have none of their own
   LC_ARRAY(struct lc_pointer_slot) slots;  // by address
   struct lc_labels labels;                 // by address, the best name first
   LC_ARRAY(struct lc_unwind_entry) frames; // by address

@@ -1,5 +1,6 @@
 // Collects the symbols in code from the static and dynamic tables, and orders those at one address
 // so that the first is the name that a programmer would use.
+#include "base/libfunc.h"
 #include "base/text.h"
 #include "image/internal.h"
 
@@ -7,9 +8,12 @@
 
 // Lower is better; earlier terms weigh more.
 static unsigned obscurity(const struct lc_label *label) {
+  struct lc_libfunc function = lc_libfunc_of(label->name);
   const bool flaws[] = {
       label->type == STT_NOTYPE,
       label->type == STT_GNU_IFUNC, // the code at its address is the resolver
+      // glibc's sqrt is also sqrtf64 and f32xsqrtf64
+      !function.element_bits || strcmp(function.scalar, label->name) != 0,
       label->binding == STB_LOCAL,
       strchr(label->name, '.') != NULL,
       lc_text_starts_with(label->name, "__"),

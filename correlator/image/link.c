@@ -76,7 +76,15 @@ static void collect_globals(struct linker *linker, const struct lc_elf *file) {
 }
 
 static void add_slot(struct linker *linker, struct lc_pointer_slot slot) {
+  const char *version = slot.name ? strchr(slot.name, '@') : NULL;
+  if (version)
+    slot.name = lc_arena_strndup(&linker->image->arena, slot.name, version - slot.name);
   LC_PUSH(&linker->image->arena, &linker->image->slots, slot);
+}
+
+// Where _GLOBAL_OFFSET_TABLE_ is put. AArch64 counts from its page.
+static uint64_t got_origin(const struct lc_image *image) {
+  return image->made_got.start >> 12 << 12;
 }
 
 static void place_stand_ins(struct linker *linker) {
@@ -84,7 +92,9 @@ static void place_stand_ins(struct linker *linker) {
   for (struct global *global = linker->globals; global; global = global->hh.next)
     count += !global->definition;
   for (struct global *global = linker->globals; global; global = global->hh.next)
-    if (!global->definition && strcmp(global->name, "_GLOBAL_OFFSET_TABLE_") != 0) {
+    if (strcmp(global->name, "_GLOBAL_OFFSET_TABLE_") == 0) {
+      global->stand_in = got_origin(linker->image);
+    } else if (!global->definition) {
       global->stand_in = reserve(linker, STAND_IN_SPACE / count, 64);
       add_slot(linker, (struct lc_pointer_slot){.address = global->stand_in, .name = global->name});
     }
@@ -98,13 +108,17 @@ static uint64_t own_address(const struct lc_elf_symbol *symbol) {
 static uint64_t resolve(struct linker *linker, const struct lc_elf_symbol *symbol,
                         enum lc_referent referent, uint64_t *own_slot) {
   uint64_t address = own_address(symbol), *slot = own_slot;
-  bool needs_slot = referent == LC_REFERENT_SLOT;
+  const struct lc_elf_symbol *definition = symbol;
   if (!symbol->section && symbol->entry.st_shndx != SHN_ABS && *symbol->name) {
     struct global *global = global_named(linker, symbol->name);
     address = global->definition ? own_address(global->definition) : global->stand_in;
-    needs_slot |= referent == LC_REFERENT_CALLEE && !global->definition;
+    definition = global->definition;
     slot = &global->slot;
   }
+  // The code at an ifunc's address is its resolver, which the call does not reach.
+  bool is_bound_late = !definition || GELF_ST_TYPE(definition->entry.st_info) == STT_GNU_IFUNC;
+  bool needs_slot =
+      referent == LC_REFERENT_SLOT || (referent == LC_REFERENT_CALLEE && is_bound_late);
   if (needs_slot && !*slot) {
     *slot = linker->next_slot;
     linker->next_slot += SLOT_SIZE;
@@ -128,6 +142,8 @@ static void relocate(struct linker *linker, const struct lc_section *entries,
     const struct lc_elf_symbol *symbol = &file->symbols.items[index];
     uint64_t referent =
         linker ? resolve(linker, symbol, rule->referent, &own_slots[index]) : own_address(symbol);
+    if (linker && rule->origin == LC_ORIGIN_GOT)
+      referent -= got_origin(linker->image);
     lc_relocation_apply(rule, &entry, referent, contents, base);
   }
 }
@@ -159,6 +175,7 @@ struct lc_error *lc_image_link(struct lc_image *image) {
   }
   place_sections(&linker, CODE);
   linker.next_slot = reserve(&linker, SLOT_SIZE * symbol_count, SLOT_SIZE);
+  image->made_got = (struct lc_range){linker.next_slot, linker.next_address};
   place_sections(&linker, DATA);
   place_stand_ins(&linker);
   place_sections(&linker, ZEROS);

@@ -23,12 +23,14 @@ static const struct lc_relocation_rule x86_64_rules[] = {
     RULE(R_X86_64_TLSGD, SLOT, PLACE, 0, 32, 0),
     RULE(R_X86_64_TPOFF32, SYMBOL, ZERO, 0, 32, 0),
     RULE(R_X86_64_DTPOFF32, SYMBOL, ZERO, 0, 32, 0),
-    // The larger code models count from _GLOBAL_OFFSET_TABLE_, which is put at zero.
+    // The larger code models count from _GLOBAL_OFFSET_TABLE_.
     RULE(R_X86_64_GOTPC32, SYMBOL, PLACE, 0, 32, 0),
     RULE(R_X86_64_GOTPC64, SYMBOL, PLACE, 0, 64, 0),
-    RULE(R_X86_64_GOTOFF64, SYMBOL, ZERO, 0, 64, 0),
-    RULE(R_X86_64_PLTOFF64, CALLEE, ZERO, 0, 64, 0),
-    RULE(R_X86_64_GOT64, SLOT, ZERO, 0, 64, 0),
+    RULE(R_X86_64_GOTOFF64, SYMBOL, GOT, 0, 64, 0),
+    RULE(R_X86_64_PLTOFF64, CALLEE, GOT, 0, 64, 0),
+    RULE(R_X86_64_GOT64, SLOT, GOT, 0, 64, 0),
+    RULE(R_X86_64_GOTPLT64, SLOT, GOT, 0, 64, 0),
+    RULE(R_X86_64_GOTPCREL64, SLOT, PLACE, 0, 64, 0),
 };
 
 static const struct lc_relocation_rule aarch64_rules[] = {
@@ -52,6 +54,7 @@ static const struct lc_relocation_rule aarch64_rules[] = {
     RULE(R_AARCH64_LDST128_ABS_LO12_NC, SYMBOL, ZERO, 4, 8, 10),
     ADR_RULE(R_AARCH64_ADR_GOT_PAGE, SLOT, PAGE, 12),
     RULE(R_AARCH64_LD64_GOT_LO12_NC, SLOT, ZERO, 3, 9, 10),
+    RULE(R_AARCH64_LD64_GOTPAGE_LO15, SLOT, GOT, 3, 12, 10),
     RULE(R_AARCH64_GOT_LD_PREL19, SLOT, PLACE, 2, 19, 5),
     RULE(R_AARCH64_MOVW_UABS_G0_NC, SYMBOL, ZERO, 0, 16, 5),
     RULE(R_AARCH64_MOVW_UABS_G1_NC, SYMBOL, ZERO, 16, 16, 5),
@@ -84,7 +87,7 @@ void lc_relocation_apply(const struct lc_relocation_rule *rule, const GElf_Rela 
     return;
 
   uint64_t value = referent + entry->r_addend, place = base + entry->r_offset;
-  if (rule->origin != LC_ORIGIN_ZERO)
+  if (rule->origin == LC_ORIGIN_PLACE || rule->origin == LC_ORIGIN_PAGE)
     value -= rule->origin == LC_ORIGIN_PAGE ? place >> 12 << 12 : place;
   value >>= rule->low;
   word = rule->is_adr ? insert_bits(insert_bits(word, value, 2, 29), value >> 2, 19, 5)
