@@ -1,5 +1,6 @@
 #include "match/work.h"
 
+#include "base/libfunc.h"
 #include "match/steps.h"
 
 // A search for an equal position looks this far back, which keeps huge bodies linear.
@@ -22,6 +23,12 @@ static bool is_packed(const struct lc_insn *insn) {
   return insn->is_simd && insn->lanes > 1;
 }
 
+// All zeros unless the step calls a vector variant of a function.
+static struct lc_libfunc vector_call(const struct lc_step *step) {
+  struct lc_libfunc function = lc_libfunc_of(step->callee);
+  return function.is_vector ? function : (struct lc_libfunc){0};
+}
+
 // The size that all the source's accesses on a line agree on; 0 if they do not, or there are none.
 static uint32_t source_element_bytes(const struct lc_source_loop *source, uint32_t line) {
   uint32_t bytes = 0;
@@ -38,12 +45,16 @@ static uint32_t source_element_bytes(const struct lc_source_loop *source, uint32
 // Likewise, of the loop's packed arithmetic.
 static uint32_t arithmetic_element_bytes(const struct lc_copy *copy) {
   uint32_t bits = 0;
-  LC_EACH (step, copy->body.trace)
-    if (is_arithmetic(step->insn) && is_packed(step->insn)) {
-      if (step->insn->operation == LC_OP_CONVERT || (bits && bits != step->insn->element_bits))
-        return 0;
-      bits = step->insn->element_bits;
-    }
+  LC_EACH (step, copy->body.trace) {
+    const struct lc_insn *insn = step->insn;
+    uint32_t own = is_arithmetic(insn) && is_packed(insn) ? insn->element_bits
+                                                          : vector_call(step).element_bits;
+    if (!own)
+      continue;
+    if (insn->operation == LC_OP_CONVERT || (bits && bits != own))
+      return 0;
+    bits = own;
+  }
   return bits / 8;
 }
 
@@ -86,6 +97,7 @@ static uint32_t elements_computed(const struct lc_instance *origin, const struct
 uint32_t lc_copy_lanes(const struct lc_match *match, const struct lc_copy *copy) {
   uint32_t computed = 0, moved = 1;
   LC_EACH (step, copy->body.trace) {
+    computed = LC_MAX(computed, vector_call(step).lanes);
     if (!is_packed(step->insn))
       continue;
     if (is_arithmetic(step->insn))
@@ -173,6 +185,9 @@ static void add_step(struct lc_works *works, const struct lc_match *match,
   if (!work.per_iteration || !work.location.at.line)
     return;
   if (lc_insn_is_call(insn)) {
+    struct lc_libfunc function = lc_libfunc_of(step->callee);
+    work.elements = function.lanes;
+    work.is_packed = function.is_vector;
     add_work(works, work, arena);
     return;
   }
