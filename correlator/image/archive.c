@@ -2,6 +2,7 @@
 // archives, whose members stay in their own files, so the member headers are read here. A member
 // that is not machine code is skipped with a note.
 #include "base/position.h"
+#include "base/text.h"
 #include "image/cursor.h"
 #include "image/internal.h"
 
@@ -87,6 +88,8 @@ static bool read_member(struct archive *archive, struct lc_cursor *cursor) {
 
   if (!is_table) {
     const char *name = take_name(archive, header, &contents);
+    if (lc_text_starts_with(name, "__.SYMDEF")) // BSD's table of symbols
+      return true;
     struct lc_error *error =
         add_member(archive, name, (struct lc_bytes){contents.at, contents.left});
     if (error)
@@ -106,7 +109,8 @@ static struct lc_error *read_archive(struct lc_image *image, struct lc_bytes byt
     }
   if (!image->files.count)
     return archive.skipped ? archive.first_skipped
-                           : lc_error_format("%s is an empty archive; build it again", image->path);
+                           : lc_error_format("%s is an empty archive; pass a file that holds code",
+                                             image->path);
   if (archive.skipped)
     lc_notes_add(image->notes, "skipped %zu of the archive's %zu members: %s", archive.skipped,
                  archive.skipped + image->files.count, archive.first_skipped->message);

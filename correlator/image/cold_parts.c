@@ -25,9 +25,10 @@ static bool transfers_into(const struct lc_image *image, struct lc_range from,
   return false;
 }
 
-// The length of the owner's name in NAME.cold, NAME.cold.N, NAME.eh or NAME.__part.N; else 0.
+// The length of the owner's name in NAME.cold, NAME.cold.N, NAME.warm, NAME.eh or NAME.__part.N;
+// else 0.
 static size_t owner_name_length(const char *name) {
-  static const char *const suffixes[] = {".cold", ".eh", ".__part"};
+  static const char *const suffixes[] = {".cold", ".warm", ".eh", ".__part"};
   size_t length = strlen(name);
   const char *dot = strrchr(name, '.');
   if (dot && dot[1] && !dot[1 + strspn(dot + 1, "0123456789")])

@@ -52,8 +52,7 @@ struct lc_sequences lc_debug_live_sequences(const struct lc_debug *debug,
                                             struct lc_arena *arena) {
   struct lc_sequences all = {0}, live = {0};
   if (!lc_line_program_run(&unit->lines, &all, arena))
-    lc_notes_add(debug->image->notes, "a line table in %s is damaged; build it again",
-                 unit->dwarf->file->path);
+    lc_debug_note_unreadable(debug, unit->dwarf);
   LC_EACH (sequence, all)
     if (lc_image_is_code(debug->image, sequence->range.start))
       LC_PUSH(arena, &live, *sequence);

@@ -66,7 +66,7 @@ static void try_file(struct search *search, const char *path) {
     error = lc_error_format("%s is from another build than %s; make it again from this build", path,
                             search->image->path);
   // A link may have the name of the stripped module itself.
-  if (!error && !lc_elf_section(file, ".gnu_debuglink"))
+  if (!error && (lc_elf_has_dwarf(file) || !lc_elf_section(file, ".gnu_debuglink")))
     search->found = file;
   if (search->trouble)
     lc_error_destroy(error);

@@ -44,6 +44,7 @@ struct lc_debug {
   const char *link_folder; // where GCC's link-time optimization ran, or NULL
   struct lc_unit_key *units_by_handle, *units_by_file;
   struct lc_split_file *split_files;
+  bool is_unreadable; // some unit is, and a note says so
   bool has_noted_split_trouble;
   struct lc_scope **nameless_scopes; // for each function
   atomic_bool has_folds;
@@ -64,6 +65,7 @@ struct lc_position lc_row_position(const struct lc_debug_unit *unit, const struc
 // debug_units.c; the caller holds the debug's lock.
 void lc_debug_load(struct lc_debug *debug);
 LC_MUST_CHECK struct lc_error *lc_debug_begin(struct lc_debug *debug, struct lc_dwarf *dwarf);
+void lc_debug_note_unreadable(const struct lc_debug *debug, const struct lc_dwarf *dwarf);
 void lc_debug_describe(struct lc_debug *debug, struct lc_debug_unit *unit);
 // The described unit behind a handle of libdw's, or NULL.
 struct lc_debug_unit *lc_debug_unit_of(struct lc_debug *debug, Dwarf_CU *handle);

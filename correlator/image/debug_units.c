@@ -77,10 +77,20 @@ struct lc_error *lc_debug_begin(struct lc_debug *debug, struct lc_dwarf *dwarf) 
   return NULL;
 }
 
-static void note_damage(const struct lc_debug *debug, const struct lc_dwarf *dwarf) {
-  lc_notes_add(debug->image->notes,
-               "the debug info in %s is damaged, so some source lines are missing; build it again",
-               dwarf->file->path);
+// A later draft of version 6 may differ from the one that is read. A far larger number is damage.
+void lc_debug_note_unreadable(const struct lc_debug *debug, const struct lc_dwarf *dwarf) {
+  enum { LAST_PLAUSIBLE_VERSION = 9 };
+  if (dwarf->newest_version > LC_DWARF_FINAL_VERSION &&
+      dwarf->newest_version <= LAST_PLAUSIBLE_VERSION)
+    lc_notes_add(debug->image->notes,
+                 "%s has DWARF %u in a form that loopcorr cannot read, so some source lines are "
+                 "missing; build it with -gdwarf-5",
+                 dwarf->file->path, dwarf->newest_version);
+  else
+    lc_notes_add(
+        debug->image->notes,
+        "the debug info in %s is damaged, so some source lines are missing; build it again",
+        dwarf->file->path);
 }
 
 static bool is_from_gcc_lto(Dwarf_Die *root) {
@@ -105,8 +115,10 @@ static void add_units(struct lc_debug *debug, const struct lc_dwarf *dwarf) {
     if (tag != DW_TAG_partial_unit)
       LC_PUSH(&debug->arena, &debug->units, unit);
   }
-  if (status < 0)
-    note_damage(debug, dwarf);
+  if (status < 0 || dwarf->newest_version > LC_DWARF_DRAFT_VERSION) {
+    lc_debug_note_unreadable(debug, dwarf);
+    debug->is_unreadable = true;
+  }
 }
 
 static struct lc_error *attach_shared_file(struct lc_debug *debug, struct lc_dwarf *dwarf) {
@@ -138,14 +150,45 @@ static struct lc_error *load_file(struct lc_debug *debug, const struct lc_elf *f
   return NULL;
 }
 
-static void note_absence(const struct lc_image *image) {
-  const struct lc_elf *file = image->files.items[0];
+// What the file is like, and what would give it lines.
+static const char *explain_absence(const struct lc_debug *debug) {
+  const struct lc_elf *file = debug->image->files.items[0];
+  if (debug->units.count)
+    return "has debug info, but for none of its code; building all of it with -g";
+  if (lc_elf_section(file, ".debug_line"))
+    return "has a line table but no units, as from -gline-directives-only; building with -g "
+           "instead";
+  if (lc_elf_section(file, ".stab"))
+    return "has debug info as STABS, not DWARF; building with -gdwarf instead";
+  if (!file->symbols.count)
+    return "was stripped; building with -g and not stripping";
+  if (lc_elf_section(file, ".note.bolt_info"))
+    return "was rewritten by BOLT, which drops debug info; building with -g and passing "
+           "-update-debug-sections to llvm-bolt";
+  return "has no debug info; building with -g";
+}
+
+static void note_absence(const struct lc_debug *debug) {
+  const struct lc_image *image = debug->image;
   if (image->debug_trouble)
     lc_notes_add(image->notes, "%s", image->debug_trouble->message);
-  else
-    lc_notes_add(image->notes, "%s %s; building with -g%s gives source lines and roles",
-                 image->path, file->symbols.count ? "has no debug info" : "was stripped",
-                 file->symbols.count ? "" : " and not stripping");
+  else if (!debug->is_unreadable && image->functions.count)
+    lc_notes_add(image->notes, "%s %s gives source lines and roles", image->path,
+                 explain_absence(debug));
+}
+
+// DWARF 2 cannot give a unit several ranges, so under -gstrict-dwarf GCC gives it none. Its line
+// table has them.
+static void map_unit(struct lc_debug *debug, struct lc_debug_unit *unit, struct lc_address_map *map,
+                     struct lc_arena *arena) {
+  Dwarf_Half version = 0;
+  dwarf_cu_info(unit->root.cu, &version, NULL, NULL, NULL, NULL, NULL, NULL);
+  if (lc_debug_map_ranges(debug, &unit->root, 0, unit, map, arena) || version != 2)
+    return;
+  lc_debug_describe(debug, unit);
+  struct lc_sequences sequences = lc_debug_live_sequences(debug, unit, arena);
+  LC_EACH (sequence, sequences)
+    lc_address_map_add(map, sequence->range, unit, arena);
 }
 
 void lc_debug_load(struct lc_debug *debug) {
@@ -161,11 +204,11 @@ void lc_debug_load(struct lc_debug *debug) {
   LC_SCRATCH(scratch);
   struct lc_address_map ranges = {0};
   LC_EACH (unit, debug->units)
-    lc_debug_map_ranges(debug, &(*unit)->root, 0, *unit, &ranges, &scratch);
+    map_unit(debug, *unit, &ranges, &scratch);
   debug->unit_map = lc_address_map_seal(&ranges, &debug->arena);
   debug->nameless_scopes = LC_NEW(&debug->arena, struct lc_scope *, image->functions.count);
   if (!ranges.count && !first_error)
-    note_absence(image);
+    note_absence(debug);
   lc_notes_absorb(image->notes, first_error);
 }
 
@@ -197,6 +240,21 @@ static enum lc_language language_of(uint64_t code) {
     return LC_LANGUAGE_FORTRAN;
   default:
     return LC_LANGUAGE_OTHER;
+  }
+}
+
+// DWARF 6 names the language apart from its version.
+static enum lc_language language_of_unit(Dwarf_Die *root) {
+  enum { AT_LANGUAGE_NAME = 0x90, NAME_C = 3, NAME_CXX = 4, NAME_FORTRAN = 9 };
+  switch (lc_die_number(root, AT_LANGUAGE_NAME, 0)) {
+  case NAME_C:
+    return LC_LANGUAGE_C;
+  case NAME_CXX:
+    return LC_LANGUAGE_CXX;
+  case NAME_FORTRAN:
+    return LC_LANGUAGE_FORTRAN;
+  default:
+    return language_of(lc_die_number(root, DW_AT_language, 0));
   }
 }
 
@@ -233,7 +291,7 @@ void lc_debug_describe(struct lc_debug *debug, struct lc_debug_unit *unit) {
   uint64_t lines = lc_die_number(&unit->root, DW_AT_stmt_list, UINT64_MAX);
   if (lines != UINT64_MAX &&
       !lc_line_program_read(&unit->lines, unit->dwarf, lines, description, &debug->arena))
-    note_damage(debug, unit->dwarf);
+    lc_debug_note_unreadable(debug, unit->dwarf);
   join_split_unit(debug, unit);
 
   const char *name = lc_die_string(&unit->entries, DW_AT_name);
@@ -242,7 +300,7 @@ void lc_debug_describe(struct lc_debug *debug, struct lc_debug_unit *unit) {
     description->path = lc_path_resolve(&debug->arena, description->folder, name);
   else
     description->path = description->files.count ? description->files.items[0].path : "";
-  description->language = language_of(lc_die_number(&unit->entries, DW_AT_language, 0));
+  description->language = language_of_unit(&unit->entries);
   description->producer = lc_producer_parse(lc_die_string(&unit->entries, DW_AT_producer),
                                             description->language, &debug->arena);
 }

@@ -2,6 +2,7 @@
 // in memory.
 #include "image/dwarf.h"
 
+#include "image/cursor.h"
 #include "image/internal.h"
 
 #include <dwarf.h>
@@ -14,6 +15,24 @@ static const char *const section_names[LC_DWARF_SECTION_COUNT] = {
     [LC_DWARF_ADDR] = ".debug_addr",         [LC_DWARF_RANGES] = ".debug_ranges",
     [LC_DWARF_RNGLISTS] = ".debug_rnglists",
 };
+
+// A section is a row of contributions, each of which starts with its length and version. Version 6,
+// as clang 22 writes it, has new attributes in the layout of version 5, but libdw refuses the
+// number. So that is lowered, in the private copy. Returns the newest version that the section had.
+static unsigned lower_draft_version(struct lc_bytes section) {
+  unsigned newest = 0;
+  for (struct lc_cursor rest = lc_cursor_at(section, 0); rest.left;) {
+    uint64_t length = lc_cursor_fixed(&rest, 4);
+    struct lc_cursor contribution =
+        lc_cursor_take(&rest, length == UINT32_MAX ? lc_cursor_fixed(&rest, 8) : length);
+    uint8_t *field = (uint8_t *)contribution.at;
+    unsigned version = lc_cursor_fixed(&contribution, 2);
+    if (version == LC_DWARF_DRAFT_VERSION)
+      *field = LC_DWARF_FINAL_VERSION;
+    newest = LC_MAX(newest, version);
+  }
+  return newest;
+}
 
 struct lc_error *lc_dwarf_read_sections(struct lc_dwarf *dwarf, const struct lc_elf *file,
                                         const char *suffix, struct lc_file_pool *pool) {
@@ -33,6 +52,12 @@ struct lc_error *lc_dwarf_read_sections(struct lc_dwarf *dwarf, const struct lc_
     while ((at == LC_DWARF_STR || at == LC_DWARF_LINE_STR) && bytes->size &&
            bytes->data[bytes->size - 1])
       bytes->size--;
+  }
+  dwarf->newest_version = lower_draft_version(dwarf->sections[LC_DWARF_INFO]);
+  if (dwarf->newest_version == LC_DWARF_DRAFT_VERSION) {
+    lower_draft_version(dwarf->sections[LC_DWARF_LINE]);
+    lower_draft_version(dwarf->sections[LC_DWARF_STR_OFFSETS]);
+    lower_draft_version(dwarf->sections[LC_DWARF_RNGLISTS]);
   }
   return NULL;
 }

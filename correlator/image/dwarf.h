@@ -20,9 +20,12 @@ enum lc_dwarf_section {
   LC_DWARF_SECTION_COUNT,
 };
 
+enum { LC_DWARF_FINAL_VERSION = 5, LC_DWARF_DRAFT_VERSION = 6 };
+
 struct lc_dwarf {
   const struct lc_elf *file;
   struct lc_bytes sections[LC_DWARF_SECTION_COUNT];
+  unsigned newest_version;       // of its units
   const struct lc_dwarf *shared; // what dwz moved out, or NULL
   Dwarf *handle;                 // not thread-safe
 };

@@ -53,6 +53,7 @@ struct lc_error *lc_file_pool_map(struct lc_file_pool *pool, const char *path,
 static struct lc_error *name_foreign_format(const char *path, struct lc_bytes bytes) {
   static const char bitcode[] = "LLVM bitcode, which has no machine code yet; pass the linked "
                                 "program, or compile without -flto";
+  static const char script[] = "a linker script, not an ELF file; pass the library that it names";
   static const char compressed[] = "compressed; unpack it first";
   static const struct {
     const char *magic, *description;
@@ -60,7 +61,11 @@ static struct lc_error *name_foreign_format(const char *path, struct lc_bytes by
       {"BC\xc0\xde", bitcode},
       {"\xde\xc0\x17\x0b", bitcode},
       {"#!", "a script, not an ELF file; pass the program that it runs"},
-      {"/* GNU ld script", "a linker script, not an ELF file; pass the library that it names"},
+      {"/* GNU ld script", script},
+      {"INPUT(", script},
+      {"INPUT (", script},
+      {"GROUP(", script},
+      {"GROUP (", script},
       {"MZ", "a Windows program, not an ELF file; build it for Linux"},
       {"\xcf\xfa\xed\xfe", "a Mach-O file, not an ELF file; build it for Linux"},
       {"\x1f\x8b", compressed},

@@ -5,7 +5,10 @@
 #include "base/text.h"
 #include "image/internal.h"
 
+#include <inttypes.h>
 #include <string.h>
+
+#define BOLT_ORIGINALS ".bolt.org.text"
 
 struct candidate {
   struct lc_range range; // empty if the size is unknown
@@ -71,10 +74,17 @@ static bool starts_function(struct sweep *sweep, const struct candidate *next) {
          (!open->has_symbol || next->range.end > open->range.end);
 }
 
+// BOLT copies the functions that it rewrites to a new section, and moves their symbols there. The
+// originals stay behind with their unwind entries, among the functions that it did not touch.
+static bool is_left_by_bolt(const struct lc_section *section, const struct candidate *candidate) {
+  return lc_text_equal(section->name, BOLT_ORIGINALS) && section->file->symbols.count &&
+         !candidate->has_symbol;
+}
+
 static void close_function(struct sweep *sweep, uint64_t limit) {
-  if (!sweep->is_open)
-    return;
   const struct lc_region *region = sweep->section->value;
+  if (!sweep->is_open || is_left_by_bolt(region->section, &sweep->open))
+    return;
   struct lc_range range = sweep->open.range;
   range.end = is_sized(&sweep->open) ? LC_MIN(range.end, limit) : limit;
   struct lc_function function = {.member = region->section->file->member};
@@ -136,6 +146,17 @@ static void note_unclaimed_code(const struct lc_image *image, uint64_t code_size
                  image->path);
 }
 
+static void note_stripped_bolt_output(const struct lc_image *image) {
+  const struct lc_elf *file = image->files.items[0];
+  const struct lc_section *originals = lc_elf_section(file, BOLT_ORIGINALS);
+  if (originals && !file->symbols.count)
+    lc_notes_add(image->notes,
+                 "%s was stripped after BOLT rewrote it, so loops from 0x%" PRIx64 " to 0x%" PRIx64
+                 " may be dead originals; pass the file as it was before it was stripped",
+                 image->path, originals->header.sh_addr,
+                 originals->header.sh_addr + originals->header.sh_size);
+}
+
 void lc_image_find_functions(struct lc_image *image) {
   uint64_t code_size = 0;
   LC_EACH (section, image->regions)
@@ -156,4 +177,5 @@ void lc_image_find_functions(struct lc_image *image) {
   }
   image->function_map = lc_address_map_seal(&parts, &image->arena);
   note_unclaimed_code(image, code_size);
+  note_stripped_bolt_output(image);
 }

@@ -33,6 +33,7 @@ struct lc_labels {
 // An entry of the unwind table.
 struct lc_unwind_entry {
   struct lc_range range;
+  size_t order;           // in the table
   uint64_t follows;       // the start of the entry before it in the table
   uint64_t handler_table; // the LSDA, or 0
   bool starts_mid_frame;  // the stack is not as a call leaves it

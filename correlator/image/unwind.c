@@ -82,11 +82,20 @@ static void read_table(struct lc_image *image, const struct lc_section *section)
       continue;
     struct reader fde = {{entry.fde.start, entry.fde.end - entry.fde.start, false}, bias};
     struct lc_unwind_entry frame = read_frame(fde, read_encodings(&common.cie));
+    frame.order = image->frames.count;
     frame.follows = previous;
     previous = frame.range.start;
     if (frame.range.start < frame.range.end && lc_image_is_code(image, frame.range.start))
       LC_PUSH(&image->arena, &image->frames, frame);
   }
+}
+
+// Where BOLT rewrites a function in place, it keeps the stale entry after the new one. Of entries
+// with one start, the first in the table goes last, where lc_image_frame looks.
+static int compare_frames(const void *left, const void *right) {
+  const struct lc_unwind_entry *a = left, *b = right;
+  int order = LC_COMPARE(a->range.start, b->range.start);
+  return order ? order : LC_COMPARE(b->order, a->order);
 }
 
 void lc_image_read_frames(struct lc_image *image) {
@@ -95,7 +104,7 @@ void lc_image_read_frames(struct lc_image *image) {
     if (section)
       read_table(image, section);
   }
-  LC_SORT(image->frames, lc_address_compare);
+  LC_SORT(image->frames, compare_frames);
 }
 
 const struct lc_unwind_entry *lc_image_frame(const struct lc_image *image, uint64_t start) {
