@@ -54,21 +54,55 @@ static uint64_t worked_lines(const struct lc_match *match, const struct lc_copy 
   return lines;
 }
 
+// One Fortran statement may be several loops on one line: a = a / sum(a) adds up, then divides and
+// stores. Copies of one of them agree in whether they store, and share a kind of arithmetic.
+struct effects {
+  bool stores;
+  unsigned operations; // a bit for each, of those on floating-point values
+};
+
+static struct effects effects_of(const struct lc_copy *copy) {
+  const unsigned counted = 1U << LC_OP_ADD_SUB | 1U << LC_OP_MUL | 1U << LC_OP_DIV |
+                           1U << LC_OP_SQRT | 1U << LC_OP_MIN_MAX | 1U << LC_OP_COMPARE;
+  struct effects effects = {0};
+  LC_EACH (step, copy->body.trace) {
+    const struct lc_insn *insn = step->insn;
+    effects.stores |= lc_step_moves(step) && insn->access.stores;
+    if (insn->is_float && insn->operation == LC_OP_FMA)
+      effects.operations |= 1U << LC_OP_ADD_SUB | 1U << LC_OP_MUL;
+    else if (insn->is_float && insn->operation == LC_OP_RECIPROCAL)
+      effects.operations |= 1U << LC_OP_DIV;
+    else if (insn->is_float && insn->operation == LC_OP_RECIPROCAL_SQRT)
+      effects.operations |= 1U << LC_OP_SQRT;
+    else if (insn->is_float)
+      effects.operations |= 1U << insn->operation & counted;
+  }
+  return effects;
+}
+
+static bool effects_agree(struct effects a, struct effects b) {
+  return a.stores == b.stores && (a.operations == b.operations || a.operations & b.operations);
+}
+
 bool lc_family_init(struct lc_family *family, struct lc_match *match,
                     const struct lc_instance *instance, struct lc_arena *arena) {
   *family = (struct lc_family){.match = match};
   uint64_t lines[LC_LARGEST_FAMILY];
+  struct effects effects[LC_LARGEST_FAMILY] = {0};
   LC_EACH (loop, instance->loops) {
     if (match->copies[*loop].wraps_copy)
       continue;
     if (family->count == LC_LARGEST_FAMILY)
       return false;
     lines[family->count] = worked_lines(match, &match->copies[*loop]);
+    if (lc_scope_is_fortran(instance->scope) && !lines[family->count])
+      effects[family->count] = effects_of(&match->copies[*loop]);
     family->members[family->count++] = &match->copies[*loop];
   }
   for (size_t a = 0; a < family->count; a++)
     for (size_t b = 0; b < family->count; b++)
-      if (!lines[a] || !lines[b] || lines[a] & lines[b])
+      if (lines[a] & lines[b] || !lines[a] != !lines[b] ||
+          (!lines[a] && effects_agree(effects[a], effects[b])))
         family->alike[a] |= (lc_members)1 << b;
   if (family->count)
     find_reach(family, arena);

@@ -74,8 +74,20 @@ struct naming {
   struct lc_position header;
   uint64_t worked_lines; // a bit for each, modulo 64
   uint32_t first_worked_line;
-  bool is_in_body; // its control merely inherited the position of some work
+  bool is_in_body;         // its control has the position of some work
+  bool is_array_statement; // and no header was found, in Fortran
 };
+
+struct namings {
+  LC_ARRAY_FIELDS(struct naming);
+};
+
+// Those of the loops just before and after one, and its own.
+static struct namings namings_near(struct namings all, const struct naming *naming) {
+  size_t own = (size_t)(naming - all.items), first = own > SIBLING_REACH ? own - SIBLING_REACH : 0;
+  return (struct namings){.items = all.items + first,
+                          .count = LC_MIN(all.count, own + SIBLING_REACH) - first};
+}
 
 // Whether a position can be the header of the loop, and comes before the best so far.
 static bool is_earlier(struct lc_position at, const struct naming *naming) {
@@ -121,12 +133,8 @@ static struct naming name_by_control(const struct lc_match *match, uint32_t loop
 }
 
 // Another copy of the same work may have kept its header's position.
-static bool name_by_sibling(const struct lc_cfg *cfg, struct naming *naming,
-                            const struct naming *all, size_t count) {
-  size_t own = (size_t)(naming - all);
-  for (size_t at = own > SIBLING_REACH ? own - SIBLING_REACH : 0;
-       at < LC_MIN(count, own + SIBLING_REACH); at++) {
-    const struct naming *other = &all[at];
+static bool name_by_sibling(const struct lc_cfg *cfg, struct naming *naming, struct namings near) {
+  LC_EACH (other, near) {
     if (other->scope == naming->scope && !other->is_in_body &&
         other->worked_lines & naming->worked_lines &&
         (is_earlier(other->header, naming) || other->header.line == naming->header.line) &&
@@ -151,17 +159,97 @@ static bool names_loop_around(const struct lc_match *match, const struct naming 
   return false;
 }
 
+// The blocks in which a loop's guards are looked for.
+struct block_range {
+  uint32_t first, end;
+};
+
+static struct block_range blocks_near(const struct lc_cfg *cfg, const struct lc_loop *loop) {
+  return (struct block_range){loop->header > GUARD_REACH ? loop->header - GUARD_REACH : 0,
+                              LC_MIN(cfg->blocks.count, LC_LAST(loop->blocks) + GUARD_REACH)};
+}
+
+// Whether a block's branch tests something that the loop's trip count comes from.
+static bool tests_bound(const struct lc_match *match, uint32_t block, uint32_t loop) {
+  LC_SCRATCH(scratch);
+  struct lc_value *test = match->flow->tests[block], *gap = match->copies[loop].body.counter.gap;
+  if (!test || !gap)
+    return false;
+  struct lc_value_set tested = {0}, counted = {0};
+  lc_value_slice(test, &tested, &scratch);
+  lc_value_slice(gap, &counted, &scratch);
+  LC_EACH (value, tested)
+    if (lc_value_is_root(*value) && lc_value_set_has(&counted, *value))
+      return true;
+  return false;
+}
+
+static bool is_test_for_zero(const struct lc_value *test) {
+  return test->kind == LC_VALUE_COMPARED && lc_value_is(lc_value_input(test, 1), 0);
+}
+
+static bool does_work(const struct lc_match *match, uint32_t at) {
+  const struct lc_insn *insn = &match->code->insns.items[at];
+  bool computes = insn->is_float && !insn->is_typeless && insn->operation != LC_OP_MOVE &&
+                  insn->operation != LC_OP_SHUFFLE;
+  return computes || lc_insn_is_call(insn) ||
+         (insn->access.stores && match->flow->frame.slot_of[at] == LC_NO_INDEX);
+}
+
+// Whether a loop that does other work is named by a line from `line` to just before this one's.
+static bool follows_other_loop(const struct naming *naming, struct namings near, uint32_t line) {
+  LC_EACH (other, near)
+    if (other->scope == naming->scope && !(other->worked_lines & naming->worked_lines) &&
+        other->header.line >= line && other->header.line < naming->header.line)
+      return true;
+  return false;
+}
+
+// A Fortran array statement is a loop without a header: its control has its own line. So has that
+// of a DO loop which lost its positions to the vectorizer. On the left, the guard at line 1 is a
+// header. On the right it is another statement's, which the compiler lets serve both.
+//
+//   1  do i = 1, n                1  a = b + c
+//   2    c(i) = c(i) * t          2  c = c * t
+//
+// A header's first test is of the loop's bound, no work is done from its line to the body's, and
+// the body's line does not test for an empty loop itself.
+static bool is_do_header(const struct lc_match *match, const struct naming *naming, uint32_t line) {
+  const struct lc_code *code = match->code;
+  const struct lc_loop *loop = &code->cfg->loops.items[naming->loop];
+  struct block_range near = blocks_near(code->cfg, loop);
+  bool is_tested = false;
+  for (uint32_t block = near.first; block < near.end; block++)
+    LC_EACH_INSN (at, code, block) {
+      uint32_t own = position_in(naming->scope, code->locations[at]).line;
+      if (own >= line && own < naming->header.line && does_work(match, at))
+        return false;
+      if (&code->insns.items[at] != lc_code_branch(code, block))
+        continue;
+      if (own == line && !is_tested && !tests_bound(match, block, naming->loop))
+        return false;
+      is_tested |= own == line;
+      bool guards = block != loop->header && lc_cfg_dominates(code->cfg, block, loop->header);
+      if (own == naming->header.line && guards && tests_bound(match, block, naming->loop) &&
+          is_test_for_zero(match->flow->tests[block]))
+        return false;
+    }
+  return is_tested;
+}
+
 // Or the tests around it, of whether it or its remainder runs at all: of those, the last line that
 // is before its work.
-static void name_by_guard(const struct lc_match *match, struct naming *naming) {
+static void name_by_guard(const struct lc_match *match, struct naming *naming,
+                          struct namings others) {
   const struct lc_cfg *cfg = match->code->cfg;
   const struct lc_loop *loop = &cfg->loops.items[naming->loop];
-  if (match->copies[naming->loop].body.counter.gap)
-    naming->header.line = LC_MIN(naming->header.line, naming->first_worked_line);
+  if (match->copies[naming->loop].body.counter.gap &&
+      naming->first_worked_line < naming->header.line)
+    naming->header = (struct lc_position){naming->header.file, naming->first_worked_line, 0};
   struct lc_position best = {0};
-  uint32_t first = loop->header > GUARD_REACH ? loop->header - GUARD_REACH : 0;
-  for (uint32_t block = first;
-       block < LC_MIN(cfg->blocks.count, LC_LAST(loop->blocks) + GUARD_REACH); block++) {
+  bool is_fortran = lc_scope_is_fortran(naming->scope);
+  struct block_range near = blocks_near(cfg, loop);
+  for (uint32_t block = near.first; block < near.end; block++) {
     const struct lc_insn *branch = lc_code_branch(match->code, block);
     if (!branch || cfg->blocks.items[block].loop != loop->parent)
       continue;
@@ -169,14 +257,30 @@ static void name_by_guard(const struct lc_match *match, struct naming *naming) {
     if (is_earlier(at, naming) && at.line > best.line && !names_loop_around(match, naming, at.line))
       best = at;
   }
-  if (best.line && match->copies[naming->loop].body.counter.gap &&
-      naming->header.line - best.line <= MOST_LINES_BEFORE_WORK)
+  bool is_header = best.line && match->copies[naming->loop].body.counter.gap &&
+                   naming->header.line - best.line <= MOST_LINES_BEFORE_WORK;
+  if (is_header && is_fortran)
+    is_header =
+        !follows_other_loop(naming, others, best.line) && is_do_header(match, naming, best.line);
+  if (is_header)
     naming->header = best;
+  else
+    naming->is_array_statement = is_fortran;
 }
 
-static struct lc_instance *instance_for(struct lc_match *match, const struct naming *naming) {
-  struct lc_position at = {naming->header.file, naming->header.line,
-                           0}; // no keyword's column is known
+// No keyword's column is known. But gfortran gives each statement one column, which tells apart
+// those that share a line.
+static struct lc_position position_of(const struct naming *naming, struct namings near) {
+  LC_EACH (other, near)
+    if (naming->is_array_statement && other->scope == naming->scope && other->is_in_body &&
+        other->header.line == naming->header.line && other->header.column &&
+        other->header.column != naming->header.column)
+      return naming->header;
+  return (struct lc_position){naming->header.file, naming->header.line, 0};
+}
+
+static struct lc_instance *instance_for(struct lc_match *match, const struct naming *naming,
+                                        struct lc_position at) {
   for (size_t known = match->instances.count; known-- > 0;) {
     struct lc_instance *instance = match->instances.items[known];
     if (!instance->is_from_lines || match->instances.count - known > MOST_RECENT_INSTANCES)
@@ -194,7 +298,7 @@ static struct lc_instance *instance_for(struct lc_match *match, const struct nam
 
 void lc_match_assign_by_lines(struct lc_match *match, struct lc_indices loops) {
   LC_SCRATCH(scratch);
-  LC_ARRAY(struct naming) namings = {0};
+  struct namings namings = {0};
   LC_EACH (loop, loops)
     if (!match->copies[*loop].instance)
       LC_PUSH(&scratch, &namings, name_by_control(match, *loop));
@@ -204,13 +308,13 @@ void lc_match_assign_by_lines(struct lc_match *match, struct lc_indices loops) {
       lc_copy_argue(match, copy, LC_CONFIDENCE_LOW, "source: the debug info has no line for it");
       continue;
     }
+    struct namings near = namings_near(namings, naming);
     bool is_doubtful = !copy->body.counter.gap;
-    if (naming->is_in_body &&
-        !name_by_sibling(match->code->cfg, naming, namings.items, namings.count)) {
-      name_by_guard(match, naming);
+    if (naming->is_in_body && !name_by_sibling(match->code->cfg, naming, near)) {
+      name_by_guard(match, naming, near);
       is_doubtful = true;
     }
-    copy->instance = instance_for(match, naming);
+    copy->instance = instance_for(match, naming, position_of(naming, near));
     lc_copy_argue(match, copy, is_doubtful ? LC_CONFIDENCE_LOW : LC_CONFIDENCE_MEDIUM,
                   "source: no loop statement is known here; line %u is where the line table puts "
                   "its control",

@@ -26,6 +26,10 @@ static inline struct lc_location lc_match_location(const struct lc_match *match,
   return match->code->locations[lc_code_index(match->code, insn)];
 }
 
+static inline bool lc_scope_is_fortran(const struct lc_scope *scope) {
+  return scope && scope->unit && scope->unit->language == LC_LANGUAGE_FORTRAN;
+}
+
 // Notes a reason, and lowers the confidence to what that reason can bear.
 LC_PRINTF(4, 5)
 void lc_copy_argue(struct lc_match *match, struct lc_copy *copy, enum lc_confidence confidence,

@@ -112,8 +112,7 @@ uint32_t lc_copy_lanes(const struct lc_match *match, const struct lc_copy *copy)
 
 struct lc_location lc_work_location(const struct lc_match *match, const struct lc_insn *insn) {
   struct lc_location location = lc_match_location(match, insn);
-  if (location.scope && location.scope->unit &&
-      location.scope->unit->language == LC_LANGUAGE_FORTRAN)
+  if (lc_scope_is_fortran(location.scope))
     location.at.column = 0;
   return location;
 }
