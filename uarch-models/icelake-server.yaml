@@ -2,16 +2,19 @@
 #
 # A comment gives the source of the figures on its line, or of all those indented under it:
 #   LLVM      its scheduling model for this CPU
+#   timed     InstLatx64 (github.com/InstLatx64, at 087af2c), on a Xeon Gold 6330
 #   assumed   commonly cited for this core; neither timed nor checked against Intel's manual
 format: 1
 name: icelake-server
 title: Intel Ice Lake-SP
+same_core: {icelake_server: Intel Ice Lake-SP}
 
-peak_flop: 32 # LLVM: two 512-bit FMAs per cycle
+peak_flop: 32 # timed: two 512-bit FMAs per cycle
 l1: {bytes: 49152, ways: 12, line_bytes: 64} # assumed
 
 # LLVM. ST is the writing of stores to the cache.
 ports: p0 p1 p2 p3 p4 p5 p6 p7 p8 p9 ST IDIV FDIV
+groups: {wide_fma: p0 p5} # timed: the ports with a 512-bit FMA unit
 llvm:
   resources:
     {Port0: p0, Port1: p1, Port2: p2, Port3: p3, Port4: p4, Port5: p5, Port6: p6, Port7: p7,
@@ -36,6 +39,17 @@ memory: # assumed
   store_commit: ST
   forwarding: {renamed: 5, general: 5, vector: 7, failed: 19}
 
-instructions: # assumed: LLVM has Skylake's much slower integer divider
+instructions:
+  # timed, on one or a few of each class: all that the FMA units do. LLVM has one unit for some.
+  - mnemonics: addp[sd] subp[sd] mulp[sd] fmadd* fmsub* fnmadd* fnmsub* minp[sd] maxp[sd]
+      getexp* getmant* fixupimm* range* reduce* scalef* cvt*dq2ps cvt*ps2*dq cvt*qq2pd cvt*pd2*qq
+      pmulh* pmullw pmuldq pmuludq pmadd* pdp* plzcnt*
+    bits: 512
+    uses: {wide_fma: 1}
+  - {mnemonics: pmulld rndscale*, bits: 512, uses: {wide_fma: 2}}
+  - {mnemonics: pmullq, bits: 512, uses: {wide_fma: 3}}
+  # assumed to be as timed on Skylake-SP: p1 takes no 512-bit work
+  - {mnemonics: "padd[bwdq] psub[bwdq]", bits: 512, uses: {p0 p5: 1}}
+  # assumed: LLVM has Skylake's much slower integer divider
   - {mnemonics: div idiv, bits: 64, latency: 15, micro_ops: 4, uses: {p1: 3, IDIV: 10}}
   - {mnemonics: div idiv, latency: 12, micro_ops: 4, uses: {p1: 3, IDIV: 6}}

@@ -2,10 +2,12 @@
 #
 # A comment gives the source of the figures on its line, or of all those indented under it:
 #   LLVM      its scheduling model for this CPU, which follows Arm's optimization guide
+#   timed     insn_bench_aarch64 (github.com/ocxtal, at 5145ffc), on a Graviton 2
 #   assumed   commonly cited for this core; neither timed nor checked against Arm's guide
 format: 1
 name: neoverse-n1
 title: Arm Neoverse N1
+same_core: {ares: Arm Neoverse N1} # GCC's name
 
 peak_flop: 8 # LLVM: two 128-bit FMAs per cycle
 l1: {bytes: 65536, ways: 4, line_bytes: 64} # assumed
@@ -20,5 +22,8 @@ front_end: # assumed
   fuses_with_branch: cmp cmn tst adds subs ands
   fuses_memory: true
 
-instructions: # assumed: LLVM counts the micro-ops that these are split into after dispatch
+instructions:
+  # timed: a chain through the addend takes 2 cycles a step, and one through a factor 4
+  - {mnemonics: fmla fmls fmadd fmsub fnmadd fnmsub, accumulator_lead: 2}
+  # assumed: LLVM counts the micro-ops that these are split into after dispatch
   - {mnemonics: ldr* ldur* str* stur* ldp* stp*, micro_ops: 1}

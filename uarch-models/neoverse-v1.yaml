@@ -6,6 +6,7 @@
 format: 1
 name: neoverse-v1
 title: Arm Neoverse V1
+same_core: {zeus: Arm Neoverse V1} # GCC's name
 
 vector_bits: 256 # LLVM
 peak_flop: 16 # LLVM: four 128-bit or two 256-bit FMAs per cycle

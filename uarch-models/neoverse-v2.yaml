@@ -6,6 +6,9 @@
 format: 1
 name: neoverse-v2
 title: Arm Neoverse V2
+same_core:
+  grace: NVIDIA Grace
+  demeter: Arm Neoverse V2 # GCC's name
 
 vector_bits: 128 # LLVM
 peak_flop: 16 # LLVM: four 128-bit FMAs per cycle

@@ -6,6 +6,7 @@
 format: 1
 name: sapphirerapids
 title: Intel Sapphire Rapids
+same_core: {emeraldrapids: Intel Emerald Rapids}
 
 peak_flop: 32 # assumed: two 512-bit FMAs per cycle
 l1: {bytes: 49152, ways: 12, line_bytes: 64} # assumed
@@ -17,6 +18,7 @@ groups: # LLVM
   load: p2 p3 p10
   store_address: p7 p8
   store_data: p4 p9
+  wide_fma: p0 p5 # assumed: the ports with a 512-bit FMA unit, where LLVM has only p0
 llvm:
   resources:
     {Port00: p0, Port01: p1, Port02: p2, Port03: p3, Port04: p4, Port05: p5, Port06: p6,
@@ -62,5 +64,12 @@ instructions:
   # assumed
   - {mnemonics: div idiv, bits: 64, uses: {p1: 3, IDIV: 10}}
   - {mnemonics: div idiv, uses: {p1: 3, IDIV: 6}}
-  - {mnemonics: "mulp[sd] fmadd* fmsub* fnmadd* fnmsub*", bits: 512, uses: {p0 p5: 1}}
   - {mnemonics: "add[ps][sd] sub[ps][sd]", bits: [128, 256], latency: 2}
+  # assumed: the second FMA unit does what that of Ice Lake-SP does
+  - mnemonics: mulp[sd] fmadd* fmsub* fnmadd* fnmsub* minp[sd] maxp[sd]
+      getexp* getmant* fixupimm* range* reduce* scalef* cvt*dq2ps cvt*ps2*dq cvt*qq2pd cvt*pd2*qq
+      pmulh* pmullw pmuldq pmuludq pmadd* pdp* plzcnt*
+    bits: 512
+    uses: {wide_fma: 1}
+  - {mnemonics: pmulld rndscale*, bits: 512, uses: {wide_fma: 2}}
+  - {mnemonics: pmullq, bits: 512, uses: {wide_fma: 3}}

@@ -2,15 +2,22 @@
 #
 # A comment gives the source of the figures on its line, or of all those indented under it:
 #   LLVM      its scheduling model for this CPU
+#   timed     InstLatx64 (github.com/InstLatx64, at 087af2c), on a Xeon W-3175X
 #   assumed   commonly cited for this core; neither timed nor checked against Intel's manual
 format: 1
 name: skylake-avx512
 title: Intel Skylake-SP
+same_core:
+  skx: Intel Skylake-SP
+  skylake_avx512: Intel Skylake-SP
+  cascadelake: Intel Cascade Lake
+  cooperlake: Intel Cooper Lake
 
 peak_flop: 32 # LLVM: two 512-bit FMAs per cycle
 l1: {bytes: 32768, ways: 8, line_bytes: 64} # assumed
 
 ports: p0 p1 p2 p3 p4 p5 p6 p7 IDIV FDIV # LLVM
+groups: {wide_fma: p0 p5} # timed: the ports with a 512-bit FMA unit
 llvm:
   resources:
     {Port0: p0, Port1: p1, Port2: p2, Port3: p3, Port4: p4, Port5: p5, Port6: p6, Port7: p7,
@@ -32,5 +39,15 @@ schedulers: # assumed
 memory: # assumed
   forwarding: {renamed: 4.5, general: 5, vector: 6, failed: 15}
 
-instructions: # assumed
-  - {mnemonics: popcnt, false_dependency: true}
+instructions:
+  # timed, on one or a few of each class: all that the FMA units do
+  - mnemonics: addp[sd] subp[sd] mulp[sd] fmadd* fmsub* fnmadd* fnmsub* minp[sd] maxp[sd]
+      getexp* getmant* fixupimm* range* reduce* scalef* cvt*dq2ps cvt*ps2*dq cvt*qq2pd cvt*pd2*qq
+      pmulh* pmullw pmuldq pmuludq pmadd* pdp* plzcnt*
+    bits: 512
+    uses: {wide_fma: 1}
+  - {mnemonics: pmulld rndscale*, bits: 512, uses: {wide_fma: 2}}
+  - {mnemonics: pmullq, bits: 512, uses: {wide_fma: 3}}
+  # timed: p1 takes no 512-bit work
+  - {mnemonics: "padd[bwdq] psub[bwdq]", bits: 512, uses: {p0 p5: 1}}
+  - {mnemonics: popcnt, false_dependency: true} # assumed

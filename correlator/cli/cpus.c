@@ -1,4 +1,5 @@
 // loopcorr cpus [NAME|FILE...]
+#include "base/text.h"
 #include "cli/command.h"
 #include "render/cpus_output.h"
 
@@ -25,10 +26,11 @@ static struct lc_error *add_model(struct lc_cpu_list *list, const char *name,
 }
 
 static struct lc_error *add_all(struct lc_cpu_list *list, struct lc_arena *arena) {
+  struct lc_strings modelled = lc_cpu_modelled_names(arena);
   for (size_t arch = 0; arch < LC_COUNT_OF(list->others); arch++) {
     struct lc_strings names = lc_cpu_names(arch, arena);
     LC_EACH (name, names)
-      if (lc_cpu_has_builtin_model(*name))
+      if (lc_strings_contain(&modelled, *name))
         LC_TRY(add_model(list, *name, arena));
       else
         LC_PUSH(arena, &list->others[arch], *name);

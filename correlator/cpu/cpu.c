@@ -22,8 +22,8 @@ struct lc_strings lc_cpu_names(enum lc_arch arch, struct lc_arena *arena) {
   return names;
 }
 
-bool lc_cpu_has_builtin_model(const char *name) {
-  return lc_builtin_text(name);
+struct lc_strings lc_cpu_modelled_names(struct lc_arena *arena) {
+  return lc_builtin_names(arena);
 }
 
 // The names of both architectures' CPUs, and the architecture that the caller needs, if any.
@@ -59,9 +59,13 @@ static struct lc_error *load_file(const struct search *search, const char *file,
   const struct lc_yaml *name = lc_yaml_find(&root, "name");
   if (!name)
     return lc_yaml_error(&root, "name: missing; give LLVM's name for the CPU, or a `base` model");
-  if (!identify(search, name->text, cpu))
+  // A name that only GCC or another release of LLVM has gives way to that of its core's file.
+  const struct lc_builtin_model *core = lc_builtin_find(name->text);
+  if (!identify(search, name->text, cpu) && !(core && identify(search, core->name, cpu)))
     return lc_yaml_error(name, "%s", unknown_name(search, name->text, &cpu->arena));
+  const struct lc_builtin_model *builtin = lc_builtin_find(file);
   cpu->title = file;
+  cpu->model = builtin ? builtin->name : file;
   cpu->has_model_file = true;
   lc_tables_open(cpu);
   return lc_figures_read(&root, cpu);
@@ -72,9 +76,10 @@ static struct lc_error *load(const char *name, const enum lc_arch *wanted, struc
   for (size_t arch = 0; arch < LC_COUNT_OF(search.names); arch++)
     search.names[arch] = lc_cpu_names(arch, &cpu->arena);
   bool is_known = identify(&search, name, cpu);
-  if (is_known && !lc_builtin_text(name))
+  bool is_builtin = lc_builtin_find(name);
+  if (is_known && !is_builtin)
     lc_tables_open(cpu);
-  else if (is_known || strpbrk(name, "/.") || access(name, F_OK) == 0)
+  else if (is_builtin || strpbrk(name, "/.") || access(name, F_OK) == 0)
     LC_TRY(load_file(&search, name, cpu));
   else
     return lc_error_format("%s", unknown_name(&search, name, &cpu->arena));

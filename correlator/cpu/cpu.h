@@ -20,6 +20,7 @@ unsigned lc_cache_sets_reached(const struct lc_cache *cache, uint64_t stride);
 struct lc_cpu {
   const char *name;  // LLVM's, such as "znver3"
   const char *title; // "AMD Zen 3"; the name if there is no model file
+  const char *model; // the built-in file's name, or the path of the user's; NULL if there is none
   enum lc_arch arch;
   bool has_model_file;  // else every figure is LLVM's
   const char *checked;  // how the model was checked against hardware; NULL if it was not
@@ -35,7 +36,7 @@ struct lc_cpu {
   struct lc_arena arena;
 };
 
-// `name` is one of LLVM's CPU names, "native" or the path of a model file. An open CPU never
+// `name` is a CPU's name, "native" or the path of a model file. An open CPU never
 // changes.
 LC_MUST_CHECK struct lc_error *lc_cpu_open(const char *name, enum lc_arch arch,
                                            struct lc_cpu **out);
@@ -48,9 +49,9 @@ const char *lc_cpu_host_name(enum lc_arch arch, struct lc_arena *arena);
 // `extension` is one of LLVM's feature names.
 bool lc_cpu_has_extension(const struct lc_cpu *cpu, const char *extension);
 
-// Every name that lc_cpu_open takes, sorted.
+// Every name that LLVM has, sorted.
 struct lc_strings lc_cpu_names(enum lc_arch arch, struct lc_arena *arena);
-// Whether a model file of this name is built in.
-bool lc_cpu_has_builtin_model(const char *name);
+// The names, of either architecture, that have a built-in model.
+struct lc_strings lc_cpu_modelled_names(struct lc_arena *arena);
 // "x86-64" or "aarch64".
 const char *lc_arch_name(enum lc_arch arch);

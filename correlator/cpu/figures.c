@@ -251,8 +251,12 @@ static struct lc_error *read_rules(const struct context *context, const struct f
   struct lc_machine *machine = to;
   LC_TRY(expect(node, LC_YAML_LIST));
   LC_EACH (entry, *node) {
-    struct lc_rule rule = {
-        .latency = NAN, .throughput = NAN, .micro_ops = NAN, .bypass = NAN, .flags_delay = NAN};
+    struct lc_rule rule = {.latency = NAN,
+                           .throughput = NAN,
+                           .micro_ops = NAN,
+                           .bypass = NAN,
+                           .accumulator_lead = NAN,
+                           .flags_delay = NAN};
     LC_TRY(read_section(context, field, entry, &rule));
     if (!rule.mnemonics.count && !rule.opcodes.count)
       return lc_yaml_error(entry, "each needs `mnemonics` or `opcodes`");
@@ -362,6 +366,7 @@ static const struct field rule_fields[] = {
     {"latency", CYCLES, AT(lc_rule, latency)},
     {"throughput", CYCLES, AT(lc_rule, throughput), .least = 0.01},
     {"bypass", CYCLES, AT(lc_rule, bypass)},
+    {"accumulator_lead", CYCLES, AT(lc_rule, accumulator_lead)},
     {"flags_delay", CYCLES, AT(lc_rule, flags_delay)},
     {"micro_ops", CYCLES, AT(lc_rule, micro_ops), .least = 1},
     {"uses", read_uses, AT(lc_rule, uses)},
@@ -372,6 +377,7 @@ static const struct field model_fields[] = {
     {.key = "format"},
     {.key = "base"},
     {.key = "name"},
+    {.key = "same_core"},
     {"title", read_text, AT(lc_cpu, title)},
     {"checked", read_text, AT(lc_cpu, checked)},
     {"vector_bits", BITS, AT(lc_cpu, vector_bits)},

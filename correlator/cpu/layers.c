@@ -1,29 +1,72 @@
 // A file takes from its base every key that it does not give itself, section by section. Its
-// instruction rules come before the base's, so they win.
+// instruction rules come before the base's, so they win. A built-in file also answers to the names
+// under its `same_core`.
 #include "cpu/layers.h"
 
 #include "base/text.h"
-#include "cpu/builtin.h"
 
 #include <errno.h>
 #include <string.h>
 
 enum { FORMAT = 1 };
 
-const char *lc_builtin_text(const char *name) {
+static struct lc_error *read_builtin(const struct lc_builtin_model *model, struct lc_arena *arena,
+                                     struct lc_yaml *root) {
+  FILE *file = lc_check_allocation(fmemopen((char *)model->text, strlen(model->text), "r"));
+  struct lc_error *error = lc_document_read(
+      file, lc_arena_printf(arena, "uarch-models/%s.yaml", model->name), arena, root);
+  fclose(file);
+  return error;
+}
+
+// Each CPU of its `same_core` is a key, whose text is the title.
+static struct lc_yaml siblings_of(const struct lc_builtin_model *model, struct lc_arena *arena) {
+  struct lc_yaml root = {0};
+  if (strstr(model->text, "same_core:")) // most have none, and need no parsing
+    lc_error_destroy(read_builtin(model, arena, &root));
+  const struct lc_yaml *siblings = lc_yaml_find(&root, "same_core");
+  return siblings ? *siblings : (struct lc_yaml){0};
+}
+
+const struct lc_builtin_model *lc_builtin_find(const char *name) {
   for (const struct lc_builtin_model *model = lc_builtin_models; model->name; model++)
     if (lc_text_equal(model->name, name))
-      return model->text;
+      return model;
+  LC_SCRATCH(scratch);
+  for (const struct lc_builtin_model *model = lc_builtin_models; model->name; model++) {
+    struct lc_yaml siblings = siblings_of(model, &scratch);
+    if (lc_yaml_find(&siblings, name))
+      return model;
+  }
   return NULL;
 }
 
+struct lc_strings lc_builtin_names(struct lc_arena *arena) {
+  struct lc_strings names = {0};
+  for (const struct lc_builtin_model *model = lc_builtin_models; model->name; model++) {
+    LC_PUSH(arena, &names, model->name);
+    struct lc_yaml siblings = siblings_of(model, arena);
+    LC_EACH (sibling, siblings)
+      LC_PUSH(arena, &names, sibling->key);
+  }
+  return names;
+}
+
 static struct lc_error *read_file(const char *name, struct lc_arena *arena, struct lc_yaml *root) {
-  const char *text = lc_builtin_text(name);
-  FILE *file = text ? fmemopen((char *)text, strlen(text), "r") : fopen(name, "r");
+  const struct lc_builtin_model *model = lc_builtin_find(name);
+  if (model) {
+    LC_TRY(read_builtin(model, arena, root));
+    const struct lc_yaml *sibling = lc_yaml_find(lc_yaml_find(root, "same_core"), name);
+    if (sibling) {
+      lc_yaml_find(root, "name")->text = sibling->key;
+      lc_yaml_find(root, "title")->text = sibling->text;
+    }
+    return NULL;
+  }
+  FILE *file = fopen(name, "r");
   if (!file)
     return lc_error_format("cannot open the CPU model %s: %s", name, strerror(errno));
-  const char *shown = text ? lc_arena_printf(arena, "uarch-models/%s.yaml", name) : name;
-  struct lc_error *error = lc_document_read(file, shown, arena, root);
+  struct lc_error *error = lc_document_read(file, name, arena, root);
   fclose(file);
   return error;
 }
@@ -65,9 +108,7 @@ static void remove_key(struct lc_yaml *map, const char *key) {
 }
 
 static struct lc_error *unknown_base(const struct lc_yaml *base, struct lc_arena *arena) {
-  struct lc_strings names = {0};
-  for (const struct lc_builtin_model *model = lc_builtin_models; model->name; model++)
-    LC_PUSH(arena, &names, model->name);
+  struct lc_strings names = lc_builtin_names(arena);
   return lc_yaml_error(base, "no built-in model is named '%s'; the closest is %s", base->text,
                        lc_strings_closest(&names, base->text));
 }
@@ -78,7 +119,7 @@ struct lc_error *lc_layers_read(const char *name, struct lc_arena *arena, struct
   const struct lc_yaml *base_name = lc_yaml_find(root, "base");
   if (!base_name)
     return NULL;
-  if (!lc_builtin_text(base_name->text))
+  if (!lc_builtin_find(base_name->text))
     return unknown_base(base_name, arena);
   struct lc_yaml base;
   LC_TRY(lc_layers_read(base_name->text, arena, &base));

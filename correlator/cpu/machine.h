@@ -67,8 +67,9 @@ struct lc_rule {
 
   // These describe the computation, without its load or store. NaN if the rule does not say.
   double latency, throughput, micro_ops;
-  double bypass;      // added to the latency for a reader that has no such figure itself
-  double flags_delay; // added to the latency of what sets the flags that it reads
+  double bypass;           // added to the latency for a reader that has no such figure itself
+  double accumulator_lead; // how late a like instruction may supply the addend
+  double flags_delay;      // added to the latency of what sets the flags that it reads
   bool has_uses, has_false_dependency;
   struct lc_uses uses;
 };

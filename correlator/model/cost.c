@@ -129,6 +129,8 @@ static bool apply_rules(const struct lc_cpu *cpu, const struct lc_insn *insn, co
       cost->latency = rule->latency;
     if (!isnan(rule->bypass))
       cost->bypass = rule->bypass;
+    if (!isnan(rule->accumulator_lead))
+      cost->accumulator_lead = rule->accumulator_lead;
     if (!isnan(rule->flags_delay))
       cost->flags_delay = rule->flags_delay;
     if (!isnan(rule->micro_ops))
@@ -194,7 +196,24 @@ static void guess_gather(const struct lc_insn *insn, struct lc_insn_cost *cost) 
   cost->latency = insn->lanes;
 }
 
+// Some of LLVM's x86 tables have no divider, so that a new division could start every cycle.
+static bool lacks_divider(const struct lc_cpu *cpu, const struct lc_insn *insn,
+                          const struct lc_llvm_figures *llvm) {
+  enum { MAX_IN_FLIGHT = 6 };
+  bool divides = insn->operation == LC_OP_DIV || insn->operation == LC_OP_SQRT;
+  return cpu->arch == LC_ARCH_X86_64 && divides && insn->is_simd &&
+         find_busiest(&llvm->compute, &(unsigned){0}) * MAX_IN_FLIGHT < llvm->latency;
+}
+
 // Figures by opcode
+
+// The input that the result overwrites, as in fmla; or else the last, as in fmadd.
+static unsigned addend_of(const struct lc_mc_insn *decoded) {
+  for (unsigned at = decoded->def_count; at < decoded->operand_count; at++)
+    if (decoded->operands[at].tied_to == 0)
+      return at;
+  return decoded->operand_count - 1;
+}
 
 static struct lc_insn_cost translate(const struct lc_cpu *cpu, const struct lc_insn *insn,
                                      const struct lc_llvm_figures *llvm) {
@@ -225,7 +244,7 @@ static void work_out(const struct lc_costs *costs, const struct lc_insn *insn,
   if (schedule)
     llvm = lc_tables_translate(cpu->tables, decoded, schedule, insn->is_simd);
   bool is_missing = !schedule || lacks_gather(insn, &llvm);
-  bool is_guess = is_missing || llvm.is_placeholder;
+  bool is_guess = is_missing || llvm.is_placeholder || lacks_divider(cpu, insn, &llvm);
   if (is_missing)
     llvm = lc_tables_guess(cpu->tables, insn->access.loads, insn->access.stores);
   struct lc_insn_cost *cost = &known->cost;
@@ -239,6 +258,8 @@ static void work_out(const struct lc_costs *costs, const struct lc_insn *insn,
   cost->is_unknown = (is_guess && !has_rule) || is_locked;
   cost->fuses_with_branch = lc_strings_contain(&cpu->machine.fuses_with_branch, insn->mnemonic);
   known->accumulator = llvm.accumulator;
+  if (!llvm.accumulator && cost->accumulator_lead > 0)
+    known->accumulator = addend_of(decoded);
 }
 
 static const struct lc_known_cost *look_up(struct lc_costs *costs, const struct lc_insn *insn,
@@ -280,9 +301,18 @@ static lc_reg register_of(const struct lc_mc *mc, const struct lc_mc_operand *op
   const char *name = lc_mc_register_name(mc, operand->reg);
   char *end;
   unsigned long number = strtoul(name + 1, &end, 10);
-  if (end == name + 1 || number > 31)
+  if (end == name + 1 || number > 31 || name[0] == 'P')
     return LC_REG_NONE;
   return (name[0] == 'X' || name[0] == 'W' ? LC_REG_GENERAL : LC_REG_VECTOR) + number;
+}
+
+// In `fmla v0, v0, v1` the sum is a factor too, and the multiplier needs it from the start.
+static void find_accumulator(const struct lc_mc *mc, const struct lc_mc_insn *decoded,
+                             unsigned operand, struct lc_insn_cost *cost) {
+  cost->accumulator = register_of(mc, &decoded->operands[operand]);
+  for (unsigned at = decoded->def_count; at < decoded->operand_count; at++)
+    if (at != operand && register_of(mc, &decoded->operands[at]) == cost->accumulator)
+      cost->accumulator_lead = 0;
 }
 
 static bool is_eliminated(const struct lc_machine *machine, const struct lc_insn *insn) {
@@ -308,7 +338,7 @@ struct lc_insn_cost lc_insn_cost_of(struct lc_costs *costs, const struct lc_insn
   const struct lc_known_cost *known = look_up(costs, insn, &decoded);
   struct lc_insn_cost cost = known->cost;
   if (known->accumulator && known->accumulator < decoded.operand_count)
-    cost.accumulator = register_of(costs->mc, &decoded.operands[known->accumulator]);
+    find_accumulator(costs->mc, &decoded, known->accumulator, &cost);
   if (is_eliminated(machine, insn)) {
     cost.compute.count = 0;
     cost.latency = 0;

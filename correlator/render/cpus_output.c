@@ -7,6 +7,7 @@ static void add_model_row(struct lc_table *table, const struct lc_cpu *cpu, cons
   lc_table_row(table, lc_text_equal(cpu->name, host) ? LC_STRONG : LC_PLAIN);
   lc_table_cell(table, "%s", cpu->name);
   lc_table_cell(table, "%s", cpu->title);
+  lc_table_cell(table, "%s", cpu->model ? cpu->model : "LLVM's");
   lc_table_cell(table, "%s", lc_arch_name(cpu->arch));
   lc_table_cell(table, "%u", cpu->vector_bits);
   if (cpu->peak_flop > 0)
@@ -18,8 +19,9 @@ static void add_model_row(struct lc_table *table, const struct lc_cpu *cpu, cons
 
 void lc_print_cpus(const struct lc_page *page, const struct lc_cpu_list *list) {
   LC_SCRATCH(scratch);
-  struct lc_table table = {.arena = &scratch, .alignment = "lllrrl"};
-  lc_table_titles(&table, "name|CPU|architecture|vector bits|FLOP/cycle|checked against hardware");
+  struct lc_table table = {.arena = &scratch, .alignment = "llllrrl"};
+  lc_table_titles(&table,
+                  "name|CPU|model|architecture|vector bits|FLOP/cycle|checked against hardware");
   LC_EACH (cpu, list->models)
     add_model_row(&table, *cpu, list->host);
   lc_table_print(&table, page);
@@ -45,12 +47,12 @@ static json_t *json_model(const struct lc_cpu *cpu) {
   json_t *l1 = cpu->l1.bytes ? json_pack("{si si si}", "bytes", cpu->l1.bytes, "ways", cpu->l1.ways,
                                          "line_bytes", cpu->l1.line_bytes)
                              : json_null();
-  return json_pack("{so so ss sb sb so si si so so so so}", "name", lc_json_text(cpu->name),
-                   "title", lc_json_text(cpu->title), "architecture", lc_arch_name(cpu->arch),
-                   "model_file", cpu->has_model_file, "checked", cpu->checked != NULL, "checked_by",
-                   lc_json_text(cpu->checked), "vector_bits", cpu->vector_bits, "dispatch_width",
-                   cpu->machine.dispatch_width, "peak_flop",
-                   cpu->peak_flop > 0 ? lc_json_number(cpu->peak_flop) : json_null(),
+  return json_pack("{so so so ss sb sb so si si so so so so}", "name", lc_json_text(cpu->name),
+                   "title", lc_json_text(cpu->title), "model", lc_json_text(cpu->model),
+                   "architecture", lc_arch_name(cpu->arch), "model_file", cpu->has_model_file,
+                   "checked", cpu->checked != NULL, "checked_by", lc_json_text(cpu->checked),
+                   "vector_bits", cpu->vector_bits, "dispatch_width", cpu->machine.dispatch_width,
+                   "peak_flop", cpu->peak_flop > 0 ? lc_json_number(cpu->peak_flop) : json_null(),
                    "branch_miss_penalty", lc_json_number(cpu->branch_miss_penalty), "l1", l1,
                    "ports", ports);
 }

@@ -94,9 +94,10 @@ const char *lc_phrase_cpu(const struct lc_module *module, struct lc_arena *arena
       [LC_CPU_PROFILED] = ", which the profile was recorded on",
   };
   const struct lc_cpu *cpu = module->cpu;
-  return lc_arena_printf(arena, "%s (%s)%s", cpu->name,
-                         cpu->has_model_file ? cpu->title : "by LLVM's tables alone",
-                         reasons[module->cpu_choice]);
+  const char *model = cpu->has_model_file ? cpu->title : "by LLVM's tables alone";
+  if (cpu->model && !lc_text_equal(cpu->model, cpu->name) && !lc_text_equal(cpu->model, cpu->title))
+    model = lc_arena_printf(arena, "%s, by the model %s", cpu->title, cpu->model);
+  return lc_arena_printf(arena, "%s (%s)%s", cpu->name, model, reasons[module->cpu_choice]);
 }
 
 const char *lc_phrase_list(const struct lc_strings *items, struct lc_arena *arena) {

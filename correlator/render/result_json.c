@@ -189,9 +189,10 @@ json_t *lc_json_result(const struct lc_result *result) {
   LC_EACH (loop, result->loops)
     json_array_append_new(loops, lc_json_loop(result->module, *loop));
   const struct lc_cpu *cpu = result->module->cpu;
-  return json_pack("{so so ss so so}", "module", lc_json_text(result->module->path), "cpu",
+  return json_pack("{so so ss so so so}", "module", lc_json_text(result->module->path), "cpu",
                    lc_json_text(cpu->name), "cpu_model", cpu->has_model_file ? "file" : "llvm",
-                   "source_loops", source_loops, "loops", loops);
+                   "cpu_model_name", lc_json_text(cpu->model), "source_loops", source_loops,
+                   "loops", loops);
 }
 
 static json_t *make_source_loop(const void *context, size_t at) {

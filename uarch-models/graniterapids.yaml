@@ -1,0 +1,14 @@
+# Intel Granite Rapids: the core of Sapphire Rapids, with the faster FP multiplier of Meteor Lake.
+#
+# A comment gives the source of the figures on its line, or of all those indented under it:
+#   assumed   not confirmed
+format: 1
+base: sapphirerapids
+name: graniterapids
+title: Intel Granite Rapids
+same_core:
+  graniterapids-d: Intel Granite Rapids-D
+  graniterapids_d: Intel Granite Rapids-D
+
+instructions: # assumed to be as in meteorlake.yaml, whose core this is
+  - {mnemonics: "mul[ps][sd]", bits: [128, 256], latency: 3}

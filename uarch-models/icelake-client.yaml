@@ -1,0 +1,16 @@
+# Intel's client CPUs with the core of Ice Lake-SP, less its second 512-bit FMA unit.
+#
+# A comment gives the source of the figures on its line, or of all those indented under it:
+#   timed     InstLatx64 (github.com/InstLatx64, at 087af2c), on Ice Lake-Y, Tiger Lake and Rocket
+#             Lake, which agree
+format: 1
+base: icelake-server
+name: icelake-client
+title: Intel Ice Lake
+same_core:
+  icelake_client: Intel Ice Lake
+  tigerlake: Intel Tiger Lake
+  rocketlake: Intel Rocket Lake
+
+peak_flop: 16 # timed
+groups: {wide_fma: p0} # timed
