@@ -98,6 +98,7 @@ static void read_unit(struct lc_catalog *catalog, struct lc_build *build, struct
   const struct lc_unit *unit = build->unit;
   const struct lc_source_unit *sources = lc_catalog_unit(catalog, unit);
   build->producer = unit->producer;
+  build->asked_for_remarks = lc_catalog_asked_for_remarks(catalog, unit);
   if (!unit->producer.flags.count && sources && sources->flags)
     lc_producer_set_flags(&build->producer, sources->flags, arena);
 }

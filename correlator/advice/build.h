@@ -12,6 +12,7 @@ struct lc_build {
   unsigned widest_bits; // of the vectors that the compiler was allowed
   unsigned usual_bits;  // and of those that it takes unasked
   bool has_fma;
+  bool asked_for_remarks;
 };
 
 struct lc_build lc_build_of(const struct lc_subject *subject, struct lc_arena *arena);

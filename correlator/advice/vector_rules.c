@@ -112,7 +112,8 @@ static bool asks_for_vectors(const struct lc_inquiry *inquiry) {
 }
 
 static struct lc_finding unexplained(const struct lc_inquiry *inquiry, double gain) {
-  if (!(gain >= 2) || (inquiry->instance && inquiry->instance->decisions.count))
+  if (!(gain >= 2) || inquiry->build.asked_for_remarks ||
+      (inquiry->instance && inquiry->instance->decisions.count))
     return LC_NO_FINDING;
   return (struct lc_finding){
       .action = "rebuild with the flags of `loopcorr cflags`, to learn why it is scalar",

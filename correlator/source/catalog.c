@@ -15,7 +15,7 @@ struct entry {
   struct lc_arena arena;
   bool is_loaded;
   struct lc_source_unit *loops;
-  struct lc_decisions remarks; // from files
+  struct lc_remarks remarks; // from files
   UT_hash_handle hh;
 };
 
@@ -135,6 +135,7 @@ static void load(struct lc_catalog *catalog, struct entry *entry) {
   entry->loops = lc_recorded_unit(&catalog->frames, unit, catalog->notes, arena);
   bool is_recorded = entry->loops;
   struct lc_scan_context context = {.sources = &catalog->sources,
+                                    .module_path = catalog->remarks.module_path,
                                     .arch = catalog->options.arch,
                                     .witness = catalog->options.witness};
   if (!is_recorded)
@@ -142,13 +143,13 @@ static void load(struct lc_catalog *catalog, struct entry *entry) {
   if (!is_recorded && !catalog->options.no_scan &&
       (unit->language == LC_LANGUAGE_C || unit->language == LC_LANGUAGE_CXX)) {
     context.module_uses_openmp =
-        !context.commands.count && !lc_unit_is_gcc(unit) && uses_openmp(catalog);
+        !unit->producer.flags.count && !lc_unit_is_gcc(unit) && uses_openmp(catalog);
     entry->loops = lc_scan_unit(unit, &context, arena);
   }
   entry->remarks =
       lc_remark_search_unit(&catalog->remarks, unit, context.commands, is_recorded, arena);
   if (entry->loops)
-    lc_source_unit_attach(entry->loops, entry->remarks, arena);
+    lc_source_unit_attach(entry->loops, entry->remarks.decisions, arena);
 }
 
 static const struct entry *loaded_entry(struct lc_catalog *catalog, const struct lc_unit *unit) {
@@ -178,10 +179,15 @@ struct lc_decisions lc_catalog_decisions_at(struct lc_catalog *catalog, const st
                                             struct lc_position at, struct lc_arena *arena) {
   const struct entry *entry = loaded_entry(catalog, unit);
   struct lc_decisions found = {0};
-  LC_EACH (decision, entry->remarks)
-    if (decision->at.line == at.line && lc_text_equal(decision->at.file, at.file))
+  LC_EACH (decision, entry->remarks.decisions)
+    if (decision->at.line == at.line && lc_text_equal(decision->at.file, at.file) &&
+        !lc_decision_is_of_outer_loop(&entry->remarks.decisions, decision))
       lc_decisions_add_new(&found, decision, arena);
   return found;
+}
+
+bool lc_catalog_asked_for_remarks(struct lc_catalog *catalog, const struct lc_unit *unit) {
+  return loaded_entry(catalog, unit)->remarks.were_asked_for;
 }
 
 const char *lc_catalog_line_text(struct lc_catalog *catalog, const struct lc_unit *unit,

@@ -35,6 +35,9 @@ const struct lc_source_unit *lc_catalog_unit(struct lc_catalog *catalog,
 struct lc_decisions lc_catalog_decisions_at(struct lc_catalog *catalog, const struct lc_unit *unit,
                                             struct lc_position at, struct lc_arena *arena);
 
+// Whether the unit's build asked for remark files, be they there now or not.
+bool lc_catalog_asked_for_remarks(struct lc_catalog *catalog, const struct lc_unit *unit);
+
 // One line of a source file, without its line break; NULL if the file is gone or has changed.
 const char *lc_catalog_line_text(struct lc_catalog *catalog, const struct lc_unit *unit,
                                  struct lc_position at, struct lc_arena *arena);

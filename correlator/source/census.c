@@ -31,13 +31,16 @@ static void add_job(struct jobs *jobs, const struct lc_census *census, const cha
                     const struct lc_compile_command *command, struct lc_arena *arena) {
   struct job job = {.path = path};
   if (command)
-    job.flags = lc_parse_flags_pick(command->arguments, command->folder, NULL, arena);
+    job.flags = lc_parse_flags_of_command(command, NULL, arena);
   struct lc_parse_flags added = lc_parse_flags_pick(census->flags, NULL, NULL, arena);
   LC_EACH (flag, added.general)
     LC_PUSH(arena, &job.flags.general, *flag);
-  LC_EACH (flag, added.machine)
-    LC_PUSH(arena, &job.flags.machine, *flag);
+  LC_EACH (flag, added.features)
+    LC_PUSH(arena, &job.flags.features, *flag);
   job.flags.dialect.openmp |= added.dialect.openmp;
+  job.flags.macros_guessed |= added.macros_guessed;
+  job.flags.features_guessed |= added.features_guessed;
+  job.flags.lost_file = added.lost_file ? added.lost_file : job.flags.lost_file;
   job.flags.target = added.target ? added.target : job.flags.target;
   LC_PUSH(arena, jobs, job);
 }
@@ -70,7 +73,7 @@ static struct lc_error *plan(const struct lc_census *census, struct lc_notes *no
 static void scan_one(void *context, size_t item, unsigned worker) {
   (void)worker;
   struct job *job = &((struct jobs *)context)->items[item];
-  job->error = lc_scan_file(job->path, &job->flags, false, &job->arena, &job->result);
+  job->error = lc_scan_file(job->path, &job->flags, &job->arena, &job->result);
 }
 
 static const char *absolute_name(void *arena, const char *file) {
@@ -115,6 +118,9 @@ struct lc_error *lc_census_take(const struct lc_census *census, struct lc_notes 
       error = job->error;
     else
       lc_notes_absorb(notes, job->error);
+    if (job->flags.lost_file)
+      lc_notes_add(notes, "cannot read the flags in %s, so what a macro could alter is unknown",
+                   job->flags.lost_file);
     if (job->result.first_error)
       lc_notes_add(notes,
                    "loops may be missing or lack their steps: %s; give the build's flags "

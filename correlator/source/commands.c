@@ -18,7 +18,9 @@ struct lc_strings lc_command_line_split(const char *line, struct lc_arena *arena
   while (*(line += strspn(line, " \t\r\n\v\f"))) {
     LC_PUSH(arena, &words, next);
     for (char quote = 0; *line && (quote || !isspace((unsigned char)*line)); line++) {
-      if (*line == '\\' && line[1] && quote != '\'')
+      if (*line == '\\' && line[1] == '\n' && quote != '\'')
+        line++;
+      else if (*line == '\\' && line[1] && quote != '\'')
         *next++ = *++line;
       else if (quote ? *line == quote : *line == '"' || *line == '\'')
         quote = quote ? '\0' : *line;

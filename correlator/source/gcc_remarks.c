@@ -1,6 +1,16 @@
 // GCC's optimization record is gzipped JSON: [header, passes, remarks]. Remarks nest and have no
 // names, so they are known by their words. The text runs to hundreds of megabytes, nearly all of it
 // the vectorizer's reasoning, so the remarks are parsed one at a time.
+//
+// The vectorizer takes a function's loops from the outside in. For each it writes a scope with its
+// attempts, one for each vector size. If all fail, the last one's reason follows at the statement
+// at fault, and then the verdict at the loop:
+//
+//   scope    3:21  === analyze_loop_nest ===
+//   failure  4:12  statement clobbers memory: _5 = outside (_4);
+//   failure  3:21  couldn't vectorize loop
+//
+// -fopt-info prints the last two the other way round, because it does not buffer the verdict.
 #include "source/remark_files.h"
 
 #include "base/text.h"
@@ -34,10 +44,19 @@ static const struct rule {
     {"not inlinable", "inline", "NotInlined", LC_DECISION_INLINER, false},
 };
 
+// The reasons that a loop can get for holding others.
+static const char *const nest_reasons[] = {"control flow", "nested loops", "inner loop",
+                                           "inner-loop",   "outer-loop",   "outerloop"};
+static const size_t no_verdict = SIZE_MAX;
+
 struct reader {
   struct lc_arena *arena;
   struct lc_decisions *decisions;
-  bool awaits_reason; // the next failure says why the latest loop was not vectorized
+  // Of the loop that the vectorizer is at; NULL until they are given.
+  const char *first_failure, *reason;
+  // The latest verdict, if an outer loop could have got it; and how often its statement runs.
+  size_t nest_verdict;
+  json_int_t nest_verdict_runs;
 };
 
 static const char *text_at(const json_t *object, const char *key) {
@@ -62,45 +81,120 @@ static const char *message_of(const json_t *remark, struct lc_arena *arena) {
   return lc_line_copy(arena, message + strspn(message, " "), MAX_MESSAGE_LENGTH);
 }
 
+static struct lc_position position_of(const json_t *location, struct lc_arena *arena) {
+  return (struct lc_position){lc_arena_strdup(arena, text_at(location, "file")),
+                              json_integer_value(json_object_get(location, "line")),
+                              json_integer_value(json_object_get(location, "column"))};
+}
+
+// A loop with several exits is placed at its first statement. For an outer loop that is often the
+// test that guards an inner one, which runs less often than the inner loop's own test.
+static void watch_for_outer_loop(struct reader *reader, const json_t *remark,
+                                 const struct lc_decision *decision) {
+  json_int_t runs = json_integer_value(json_object_get(json_object_get(remark, "count"), "value"));
+  if (reader->nest_verdict != no_verdict) {
+    struct lc_decision *previous = &reader->decisions->items[reader->nest_verdict];
+    previous->may_be_of_outer_loop =
+        lc_text_equal(previous->function, decision->function) && reader->nest_verdict_runs < runs;
+  }
+  reader->nest_verdict = no_verdict;
+  reader->nest_verdict_runs = runs;
+  for (size_t i = 0; i < LC_COUNT_OF(nest_reasons); i++)
+    if (strstr(decision->message, nest_reasons[i]))
+      reader->nest_verdict = reader->decisions->count;
+}
+
+// The last attempt is with the narrowest vectors, which often cannot even hold the elements.
+static const char *reason_of(const struct reader *reader, const char *verdict) {
+  if (!reader->reason)
+    return verdict;
+  if (!reader->first_failure || !strstr(reader->reason, "no vectype") ||
+      strstr(reader->first_failure, "bad data references"))
+    return reader->reason;
+  return lc_arena_printf(reader->arena, "%s with wider vectors: %s", reader->reason,
+                         reader->first_failure);
+}
+
 static void add_decision(struct reader *reader, const json_t *remark, const struct rule *rule,
                          const char *message) {
-  const json_t *location = json_object_get(remark, "location");
-  if (!text_at(location, "file"))
-    return;
   struct lc_arena *arena = reader->arena;
   struct lc_decision decision = {.kind = rule->kind,
                                  .pass = rule->pass,
                                  .name = rule->name,
                                  .message = lc_arena_strdup(arena, message),
-                                 .at = {lc_arena_strdup(arena, text_at(location, "file")),
-                                        json_integer_value(json_object_get(location, "line")),
-                                        json_integer_value(json_object_get(location, "column"))},
+                                 .at = position_of(json_object_get(remark, "location"), arena),
                                  .function = lc_arena_strdup(arena, text_at(remark, "function")),
                                  .applied = rule->applied};
+  if (!decision.at.file)
+    return;
   if (rule->kind == LC_DECISION_UNROLLED) // "7 times" makes 8 copies
     decision.count = strtoul(message + strcspn(message, "0123456789"), NULL, 10) + 1;
-  reader->awaits_reason = rule->kind == LC_DECISION_NOT_VECTORIZED;
+  if (rule->kind == LC_DECISION_NOT_VECTORIZED) {
+    decision.message = reason_of(reader, decision.message);
+    const json_t *chain = json_object_get(remark, "inlining_chain");
+    for (size_t i = 0; i < json_array_size(chain); i++) {
+      const json_t *site = json_object_get(json_array_get(chain, i), "site");
+      if (text_at(site, "file"))
+        LC_PUSH(arena, &decision.call_sites, position_of(site, arena));
+    }
+  }
+  if (rule->kind == LC_DECISION_NOT_VECTORIZED || rule->kind == LC_DECISION_VECTORIZED)
+    watch_for_outer_loop(reader, remark, &decision);
   LC_PUSH(arena, reader->decisions, decision);
 }
 
-// Failures count only at the top: those within are the vectorizer's abandoned attempts.
-static void read_remark(struct reader *reader, const json_t *remark, bool is_top) {
-  bool applied = lc_text_equal(text_at(remark, "kind"), "success");
-  if (applied || (is_top && lc_text_equal(text_at(remark, "kind"), "failure"))) {
+static bool is_kind(const json_t *remark, const char *kind) {
+  return lc_text_equal(text_at(remark, "kind"), kind);
+}
+
+static const struct rule *rule_for(const char *message, bool applied) {
+  for (const struct rule *rule = rules; rule < rules + LC_COUNT_OF(rules); rule++)
+    if (rule->applied == applied && strstr(message, rule->words))
+      return rule;
+  return NULL;
+}
+
+// Failures within a scope are abandoned attempts, and no decisions.
+static void read_successes(struct reader *reader, const json_t *remark) {
+  if (is_kind(remark, "success")) {
     LC_SCRATCH(scratch);
     const char *message = message_of(remark, &scratch);
-    const struct rule *rule = rules, *end = rules + LC_COUNT_OF(rules);
-    while (rule < end && !(rule->applied == applied && strstr(message, rule->words)))
-      rule++;
-    if (reader->awaits_reason && !applied && rule == end && *message)
-      LC_LAST(*reader->decisions).message = lc_arena_strdup(reader->arena, message);
-    reader->awaits_reason = false;
-    if (rule < end)
+    const struct rule *rule = rule_for(message, true);
+    if (rule)
       add_decision(reader, remark, rule, message);
   }
   const json_t *children = json_object_get(remark, "children");
   for (size_t i = 0; i < json_array_size(children); i++)
-    read_remark(reader, json_array_get(children, i), false);
+    read_successes(reader, json_array_get(children, i));
+}
+
+static const char *first_failure_in(const json_t *scope, struct lc_arena *arena) {
+  const json_t *children = json_object_get(scope, "children");
+  for (size_t i = 0; i < json_array_size(children); i++) {
+    const json_t *child = json_array_get(children, i);
+    const char *message = is_kind(child, "failure") ? message_of(child, arena) : "";
+    if (*message)
+      return message;
+  }
+  return NULL;
+}
+
+static void read_remark(struct reader *reader, const json_t *remark) {
+  LC_SCRATCH(scratch);
+  if (is_kind(remark, "scope")) {
+    reader->reason = reader->first_failure = NULL;
+    if (strstr(message_of(remark, &scratch), "analyze_loop_nest"))
+      reader->first_failure = lc_arena_strdup(reader->arena, first_failure_in(remark, &scratch));
+  }
+  if (!is_kind(remark, "failure")) {
+    read_successes(reader, remark);
+    return;
+  }
+  const char *message = message_of(remark, &scratch);
+  const struct rule *rule = rule_for(message, false);
+  if (rule)
+    add_decision(reader, remark, rule, message);
+  reader->reason = !rule && *message ? lc_arena_strdup(reader->arena, message) : NULL;
 }
 
 // The caller frees the text. NULL if the file is not whole.
@@ -146,7 +240,7 @@ static bool read_text(struct reader *reader, const char *text, const char *end) 
   if (!is_known || !take(&text, ',') || !take(&text, '['))
     return false;
   for (json_t *remark; (remark = take_value(&text, end)); take(&text, ',')) {
-    read_remark(reader, remark, true);
+    read_remark(reader, remark);
     json_decref(remark);
   }
   return take(&text, ']');
@@ -156,10 +250,12 @@ struct lc_error *lc_gcc_remarks_read(const char *path, struct lc_arena *arena,
                                      struct lc_decisions *decisions) {
   size_t size;
   char *text = inflate_file(path, &size);
-  bool is_read = text && read_text(&(struct reader){arena, decisions, false}, text, text + size);
+  struct reader reader = {.arena = arena, .decisions = decisions, .nest_verdict = no_verdict};
+  bool is_read = text && read_text(&reader, text, text + size);
   free(text);
   return is_read ? NULL
-                 : lc_error_format("cannot read the remarks in %s: it is damaged, over 1 GiB of "
+                 : lc_error_format("cannot read the remarks in %s: it is empty, cut short or "
+                                   "damaged, over 1 GiB of "
                                    "text, or not GCC's format 1 in UTF-8; rebuild to replace it",
                                    path);
 }

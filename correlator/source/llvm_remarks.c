@@ -9,10 +9,25 @@
 #include <llvm-c/Remarks.h>
 #include <string.h>
 
-// LLVM's parser strips the quotes around a YAML string, but leaves those in it doubled.
+// LLVM writes a string that holds a line break between double quotes, and does not undo that.
+static void unescape(char *text) {
+  char *kept = text;
+  for (const char *next = text + 1; next[0] && next[1]; next++) {
+    bool is_escaped = *next == '\\';
+    next += is_escaped;
+    *kept++ = is_escaped && *next == 'n' ? '\n' : *next;
+  }
+  *kept = '\0';
+}
+
+// LLVM's parser strips the single quotes around a YAML string, but leaves those in it doubled.
 static char *text_of(LLVMRemarkStringRef string, struct lc_arena *arena) {
   uint32_t length = LLVMRemarkStringGetLen(string);
   char *text = lc_arena_strndup(arena, length ? LLVMRemarkStringGetData(string) : "", length);
+  if (*text == '"' && lc_text_ends_with(text, "\"") && strstr(text, "\\n")) {
+    unescape(text);
+    return text;
+  }
   char *kept = text;
   for (const char *next = text; *next; next += 1 + (next[0] == '\'' && next[1] == '\''))
     *kept++ = *next;
@@ -43,25 +58,47 @@ static void add_entry(LLVMRemarkEntryRef entry, struct lc_arena *arena,
   lc_decisions_add_llvm(decisions, remark, arena);
 }
 
-struct lc_error *lc_llvm_remarks_read(const char *path, struct lc_arena *arena,
-                                      struct lc_decisions *decisions) {
-  LC_SCRATCH(scratch);
-  struct lc_text text;
-  LC_TRY(lc_file_read(path, &scratch, &text));
-  if (!text.size)
-    return NULL;
-  LLVMRemarkParserRef parser = lc_text_starts_with(text.bytes, "RMRK")
-                                   ? LLVMRemarkParserCreateBitstream(text.bytes, text.size)
-                                   : LLVMRemarkParserCreateYAML(text.bytes, text.size);
+// Adds the remarks, and disposes of the parser.
+static struct lc_error *read_all(LLVMRemarkParserRef parser, const char *path,
+                                 struct lc_arena *arena, struct lc_decisions *decisions) {
   for (LLVMRemarkEntryRef entry; (entry = LLVMRemarkParserGetNext(parser));) {
     add_entry(entry, arena, decisions);
     LLVMRemarkEntryDispose(entry);
   }
   struct lc_error *error = NULL;
   if (LLVMRemarkParserHasError(parser))
-    error = lc_error_format(
-        "cannot read the remarks in %s (%s); rebuild with -fsave-optimization-record=yaml", path,
-        lc_line_copy(&scratch, LLVMRemarkParserGetErrorMessage(parser), 120));
+    error =
+        lc_error_format("cannot read the remarks in %s (%s): it is cut short or damaged, or in "
+                        "a format other than YAML that this LLVM lacks; rebuild to replace it",
+                        path, lc_line_copy(arena, LLVMRemarkParserGetErrorMessage(parser), 120));
   LLVMRemarkParserDispose(parser);
   return error;
+}
+
+// Each remark ends with a line of three dots. What is left of a cut one may well parse, as a
+// message that lacks its reason or a digit.
+static size_t size_of_whole_remarks(struct lc_text text) {
+  size_t size = 0;
+  for (const char *dots = text.bytes; (dots = strstr(dots, "\n...")); dots++) {
+    const char *end = strchr(dots + 1, '\n');
+    size = end ? (size_t)(end + 1 - text.bytes) : size;
+  }
+  return size;
+}
+
+struct lc_error *lc_llvm_remarks_read(const char *path, struct lc_arena *arena,
+                                      struct lc_decisions *decisions) {
+  LC_SCRATCH(scratch);
+  struct lc_text text;
+  LC_TRY(lc_file_read(path, &scratch, &text));
+  if (lc_text_starts_with(text.bytes, "RMRK"))
+    return read_all(LLVMRemarkParserCreateBitstream(text.bytes, text.size), path, arena, decisions);
+  size_t size = size_of_whole_remarks(text);
+  if (size)
+    LC_TRY(read_all(LLVMRemarkParserCreateYAML(text.bytes, size), path, arena, decisions));
+  if (size + strspn(text.bytes + size, " \r\n") < text.size)
+    return lc_error_format("cannot read the remarks in %s to the end: it is cut short or damaged; "
+                           "rebuild to replace it",
+                           path);
+  return NULL;
 }

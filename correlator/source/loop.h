@@ -68,6 +68,10 @@ struct lc_decision {
   bool scalable;        // `width` is per 128 bits of vector length
   bool runtime_remainder;
   uint32_t width, interleave, count; // 0 if not stated
+
+  // GCC's alone, whose positions may need correcting until a decision is attached to its loop.
+  LC_ARRAY(struct lc_position) call_sites; // through which `at` was inlined, innermost first
+  bool may_be_of_outer_loop;               // around that of the vectorizer's next decision
 };
 
 struct lc_decisions {

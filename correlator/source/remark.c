@@ -98,6 +98,14 @@ static char *shorten(const struct lc_decision *remark, struct lc_arena *arena) {
   return text;
 }
 
+// With these the vectorizer leaves a loop, and no "loop not vectorized" follows.
+static bool ends_analysis(const char *name) {
+  return lc_words_contain("AllDisabled MissedExplicitlyDisabled UncountableEarlyExitLoopsDisabled "
+                          "UncountableEarlyExitUnsupported StructCallVectorizationUnsupported "
+                          "PotentiallyFaultingLoadsNotSupported",
+                          name, strlen(name));
+}
+
 // The vectorizer gives its reasons at the instruction at fault, which may lie in an inlined
 // function, and then says "loop not vectorized" at the loop. The reasons replace that remark.
 static bool move_reasons(struct lc_decisions *decisions, const struct lc_decision *summary) {
@@ -126,7 +134,8 @@ void lc_decisions_add_llvm(struct lc_decisions *decisions, struct lc_decision re
   remark.at.file = lc_arena_strdup(arena, remark.at.file);
   if (remark.kind == LC_DECISION_NOT_VECTORIZED) {
     bool is_summary = strcmp(remark.name, "MissedDetails") == 0;
-    bool is_verdict = is_summary || !lc_text_starts_with(remark.message, "loop not vectorized:");
+    bool is_verdict = is_summary || ends_analysis(remark.name) ||
+                      !lc_text_starts_with(remark.message, "loop not vectorized:");
     if (is_summary && move_reasons(decisions, &remark))
       return;
     if (is_verdict && !strstr(remark.message, "not vectorized") &&
@@ -185,11 +194,73 @@ static bool is_about(const struct lc_source_unit *unit, const struct lc_source_l
   return in_header || !has_children || decision->kind == LC_DECISION_LIBCALL;
 }
 
+// The statement may have been inlined into the loop.
+static const struct lc_source_loop *loop_around(const struct lc_source_unit *unit,
+                                                struct lc_decision *decision) {
+  const struct lc_source_loop *loop = lc_source_unit_loop_at(unit, decision->at);
+  for (size_t i = 0; !loop && i < decision->call_sites.count; i++) {
+    decision->at = decision->call_sites.items[i];
+    loop = lc_source_unit_loop_at(unit, decision->at);
+  }
+  return loop;
+}
+
+static bool is_within(const struct lc_source_loop *loop, const struct lc_source_loop *outer) {
+  while (loop && loop != outer)
+    loop = loop->parent;
+  return loop;
+}
+
+// The loop that `inner` stands in, or else the one that its function was inlined into.
+static const struct lc_source_loop *loop_outside(const struct lc_source_unit *unit,
+                                                 const struct lc_source_loop *inner,
+                                                 const struct lc_decision *decision) {
+  const struct lc_source_loop *loop = inner->parent;
+  LC_EACH (site, decision->call_sites)
+    if (!loop && !is_within(lc_source_unit_loop_at(unit, *site), inner))
+      loop = lc_source_unit_loop_at(unit, *site);
+  return loop;
+}
+
+// Last to first, since where an outer loop's verdict belongs depends on the verdict after it.
+static const struct lc_source_loop **find_owners(const struct lc_source_unit *unit,
+                                                 struct lc_decisions decisions,
+                                                 struct lc_arena *arena) {
+  const struct lc_source_loop **owners =
+      LC_NEW(arena, const struct lc_source_loop *, decisions.count);
+  const struct lc_source_loop *next = NULL;
+  for (size_t i = decisions.count; i-- > 0;) {
+    struct lc_decision *decision = &decisions.items[i];
+    const struct lc_source_loop *loop = loop_around(unit, decision);
+    if (decision->may_be_of_outer_loop && is_within(loop, next)) {
+      owners[i] = loop_outside(unit, next, decision);
+      if (owners[i])
+        decision->at = owners[i]->at;
+    } else if (loop && (decision->may_be_of_outer_loop || is_about(unit, loop, decision))) {
+      owners[i] = loop;
+    }
+    if (decision->kind == LC_DECISION_NOT_VECTORIZED || decision->kind == LC_DECISION_VECTORIZED)
+      next = owners[i];
+  }
+  return owners;
+}
+
 void lc_source_unit_attach(struct lc_source_unit *unit, struct lc_decisions decisions,
                            struct lc_arena *arena) {
-  LC_EACH (decision, decisions) {
-    const struct lc_source_loop *loop = lc_source_unit_loop_at(unit, decision->at);
-    if (loop && is_about(unit, loop, decision))
-      lc_decisions_add_new(&unit->loops.items[loop - unit->loops.items].decisions, decision, arena);
-  }
+  LC_SCRATCH(scratch);
+  const struct lc_source_loop **owners = find_owners(unit, decisions, &scratch);
+  for (size_t i = 0; i < decisions.count; i++)
+    if (owners[i])
+      lc_decisions_add_new(&unit->loops.items[owners[i] - unit->loops.items].decisions,
+                           &decisions.items[i], arena);
+}
+
+bool lc_decision_is_of_outer_loop(const struct lc_decisions *decisions,
+                                  const struct lc_decision *decision) {
+  if (!decision->may_be_of_outer_loop)
+    return false;
+  for (const struct lc_decision *next = decision + 1; next <= &LC_LAST(*decisions); next++)
+    if (next->kind == LC_DECISION_NOT_VECTORIZED || next->kind == LC_DECISION_VECTORIZED)
+      return next->at.line == decision->at.line && lc_text_equal(next->at.file, decision->at.file);
+  return false;
 }

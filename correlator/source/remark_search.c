@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "source/remark_files.h"
+#include "source/response_files.h"
 
 #include <fts.h>
 #include <string.h>
@@ -33,6 +34,7 @@ struct query {
   const struct lc_unit *unit;
   struct lc_strings stems; // that the compile step's file may have
   struct lc_strings found;
+  bool found_stale;
   struct lc_arena *arena;
 };
 
@@ -174,28 +176,67 @@ static bool is_fresh(const struct query *query, const char *path, const char *st
                       : is_next_program(query, time);
 }
 
+static void consider(struct query *query, const char *path, const char *stem) {
+  if (lc_strings_contain(&query->found, path))
+    return;
+  if (is_fresh(query, path, stem)) {
+    LC_PUSH(query->arena, &query->found, path);
+    return;
+  }
+  query->found_stale = true;
+  lc_notes_add(query->search->sources->notes,
+               "%s was not used: by its time, another build wrote these remarks. Name it with "
+               "--remarks to use it anyway",
+               path);
+}
+
 static void search_folder(struct query *query, const char *folder) {
   struct lc_strings paths = folder_at(query->search, folder)->paths;
   LC_EACH (path, paths) {
     const char *stem = compile_stem(query, *path);
-    if (is_from_gcc(*path) != lc_unit_is_gcc(query->unit) ||
-        (!stem && !is_from_linker(query, *path)) || lc_strings_contain(&query->found, *path))
-      continue;
-    if (is_fresh(query, *path, stem))
-      LC_PUSH(query->arena, &query->found, *path);
-    else
-      lc_notes_add(query->search->sources->notes,
-                   "%s was not used: by its time, another build wrote it. Name it with --remarks "
-                   "to use it anyway",
-                   *path);
+    if (is_from_gcc(*path) == lc_unit_is_gcc(query->unit) && (stem || is_from_linker(query, *path)))
+      consider(query, *path, stem);
   }
 }
 
-// A compiler that records its flags tells whether it wrote remarks at all.
-static bool may_have_remarks(const struct lc_unit *unit) {
-  return !lc_producer_flag_value(&unit->producer, "-g") ||
-         lc_producer_flag_value(&unit->producer, "-fsave-optimization-record") ||
-         lc_producer_flag_value(&unit->producer, "-foptimization-record-");
+// The compiler's own account of its flags, or else the build's; none if neither is known.
+static struct lc_producer producer_of(const struct lc_unit *unit,
+                                      struct lc_compile_commands commands, struct lc_arena *arena) {
+  struct lc_producer producer = unit->producer;
+  if (!producer.flags.count && commands.count == 1)
+    producer.flags =
+        lc_response_files_expand(commands.items[0].arguments, commands.items[0].folder, NULL, arena)
+            .words;
+  return producer;
+}
+
+static bool asks_for_remarks(const struct lc_producer *producer) {
+  bool asks = false;
+  LC_EACH (flag, producer->flags)
+    if (lc_text_starts_with(*flag, "-fsave-optimization-record") ||
+        lc_text_starts_with(*flag, "-foptimization-record-"))
+      asks = true;
+    else if (lc_text_equal(*flag, "-fno-save-optimization-record"))
+      asks = false;
+  return asks;
+}
+
+static void find_named_file(struct query *query, const struct lc_producer *producer) {
+  const char *name = lc_producer_flag_value(producer, "-foptimization-record-file=");
+  if (!name)
+    return;
+  const char *path =
+      lc_sources_locate(query->search->sources,
+                        lc_path_resolve(query->arena, query->unit->folder, name), query->arena);
+  // Its name tells nothing of the object, so its time is held against the module's alone.
+  double time = lc_file_time(path);
+  if (time && time <= query->search->sources->module_time + closing_seconds &&
+      time >= lc_file_time(
+                  lc_sources_locate(query->search->sources, query->unit->path, query->arena)) &&
+      !lc_strings_contain(&query->found, path))
+    LC_PUSH(query->arena, &query->found, path);
+  else if (time)
+    consider(query, path, NULL);
 }
 
 static void add_stems(struct query *query, struct lc_compile_commands commands) {
@@ -242,27 +283,88 @@ static const char *name_in_unit(const struct lc_unit *unit, const char *file) {
   return found;
 }
 
-struct lc_decisions lc_remark_search_unit(struct lc_remark_search *search,
-                                          const struct lc_unit *unit,
-                                          struct lc_compile_commands commands, bool linker_only,
-                                          struct lc_arena *arena) {
+// A verdict at a statement that left no code may still lead to its loop, through its call sites.
+static void add_decisions(const struct lc_unit *unit, struct lc_decisions decisions,
+                          struct lc_arena *arena, struct lc_decisions *result) {
+  const char *latest_file = NULL, *name = NULL;
+  LC_EACH (decision, decisions) {
+    if (!lc_text_equal(decision->at.file, latest_file))
+      name = name_in_unit(unit, latest_file = decision->at.file);
+    struct lc_decision named = *decision;
+    named.at.file = name;
+    named.call_sites = (__typeof__(named.call_sites)){0};
+    LC_EACH (site, decision->call_sites) {
+      struct lc_position at = {name_in_unit(unit, site->file), site->line, site->column};
+      if (at.file && named.at.file)
+        LC_PUSH(arena, &named.call_sites, at);
+      else if (at.file)
+        named.at = at;
+    }
+    if (named.at.file)
+      LC_PUSH(arena, result, named);
+  }
+}
+
+// Under LTO the linker's files have the vectorizer's decisions. GCC's compile step has none unless
+// it was another build's, or made a fat object whose code was not used.
+static void prefer_linker_files(struct query *query) {
+  struct lc_strings kept = {0};
+  bool has_linker_file = false;
+  LC_EACH (path, query->found) {
+    has_linker_file |= is_from_linker(query, *path);
+    if (!is_from_gcc(*path) || !compile_stem(query, *path) ||
+        lc_strings_contain(&query->search->given_files, *path))
+      LC_PUSH(query->arena, &kept, *path);
+  }
+  if (has_linker_file)
+    query->found = kept;
+  else if (query->found.count && !query->found_stale && !query->search->given_files.count &&
+           !lc_text_ends_with(query->search->module_path, ".o"))
+    lc_notes_add(query->search->sources->notes,
+                 "the linker's remark files are missing, and under LTO the vectorizer runs there; "
+                 "the link step needs -fsave-optimization-record too");
+}
+
+static bool is_empty(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && !status.st_size;
+}
+
+// Some of a build's files are rightly empty, such as those of the compile steps under LTO.
+static void note_absence(const struct query *query, bool is_expected) {
+  struct lc_notes *notes = query->search->sources->notes;
+  if (!query->found.count && !query->found_stale && is_expected)
+    lc_notes_add(notes, "some remark files that the build asked for are missing. ccache restores "
+                        "only the object, so rebuild with CCACHE_DISABLE=1; if they moved, name "
+                        "their folder with --remarks");
+  LC_EACH (path, query->found)
+    if (!is_empty(*path) || is_from_gcc(*path))
+      return;
+  if (query->found.count)
+    lc_notes_add(notes,
+                 "the remark file %s is empty; if the build optimizes, rebuild to replace it",
+                 query->found.items[0]);
+}
+
+struct lc_remarks lc_remark_search_unit(struct lc_remark_search *search, const struct lc_unit *unit,
+                                        struct lc_compile_commands commands, bool linker_only,
+                                        struct lc_arena *arena) {
   LC_SCRATCH(scratch);
   struct query query = {.search = search, .unit = unit, .arena = &scratch};
-  if (!linker_only && may_have_remarks(unit))
+  struct lc_producer producer = producer_of(unit, commands, &scratch);
+  bool is_asked = asks_for_remarks(&producer);
+  // A compiler that records its flags tells whether it wrote remarks at all.
+  if (!linker_only && (is_asked || !unit->producer.flags.count)) {
     add_stems(&query, commands);
-  find_files(&query, commands);
-  struct lc_decisions result = {0};
-  const char *latest_file = NULL, *name = NULL;
-  LC_EACH (path, query.found) {
-    struct lc_decisions decisions = decisions_in(search, *path);
-    LC_EACH (decision, decisions) {
-      if (!lc_text_equal(decision->at.file, latest_file))
-        name = name_in_unit(unit, latest_file = decision->at.file);
-      if (!name)
-        continue;
-      LC_PUSH(arena, &result, *decision);
-      LC_LAST(result).at.file = name;
-    }
+    find_named_file(&query, &producer);
   }
-  return result;
+  find_files(&query, commands);
+  if (producer.lto != LC_LTO_NONE)
+    prefer_linker_files(&query);
+  note_absence(&query, is_asked && !linker_only);
+  struct lc_remarks remarks = {.were_asked_for =
+                                   is_asked || query.found.count || query.found_stale};
+  LC_EACH (path, query.found)
+    add_decisions(unit, decisions_in(search, *path), arena, &remarks.decisions);
+  return remarks;
 }

@@ -21,9 +21,13 @@ LC_MUST_CHECK struct lc_error *lc_remark_search_init(struct lc_remark_search *se
                                                      struct lc_sources *sources);
 void lc_remark_search_deinit(struct lc_remark_search *search);
 
-// The decisions that concern the unit's files, named as the unit names them. With `linker_only`,
-// the compile step's are not looked for.
-struct lc_decisions lc_remark_search_unit(struct lc_remark_search *search,
-                                          const struct lc_unit *unit,
-                                          struct lc_compile_commands commands, bool linker_only,
-                                          struct lc_arena *arena);
+struct lc_remarks {
+  struct lc_decisions decisions; // that concern the unit's files, named as the unit names them
+  bool were_asked_for;           // by the build, whatever became of the files
+};
+
+// With `linker_only`, the compile step's files are not looked for. A file that should be there and
+// is missing, stale, empty or damaged gets a note.
+struct lc_remarks lc_remark_search_unit(struct lc_remark_search *search, const struct lc_unit *unit,
+                                        struct lc_compile_commands commands, bool linker_only,
+                                        struct lc_arena *arena);

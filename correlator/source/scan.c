@@ -1,7 +1,8 @@
-// A unit's flags come from compile_commands.json, or else from DW_AT_producer. That has them all
-// only under clang's -grecord-command-line; otherwise the folders of the unit's files stand in for
-// its -I flags, and the front pass is told that macros may be missing. Code from lines that the
-// preprocessor skipped shows which.
+// A unit's flags come from DW_AT_producer, which has them all under clang's -grecord-command-line
+// and all but the preprocessor's under GCC, and else from compile_commands.json. Where some may be
+// missing, the folders of the unit's files stand in for its -I flags, and the front pass is told
+// not to trust what they could change. Code from lines that the preprocessor skipped shows which
+// macros were defined.
 #include "source/scan.h"
 
 #include "base/text.h"
@@ -13,8 +14,7 @@ enum { FOLDER_LEVELS = 3, MAX_FOLDERS = 256, MOST_PARSES = 3 };
 // libclang may have no omp.h of its own; that of the compiler that built loopcorr stands in.
 static const char openmp_header[] = "#include \"" OPENMP_HEADER "\"\n";
 
-static struct lc_strings driver_flags(const struct lc_parse_flags *flags, bool with_machine,
-                                      struct lc_arena *arena) {
+static struct lc_strings driver_flags(const struct lc_parse_flags *flags, struct lc_arena *arena) {
   struct lc_strings all = {0};
   LC_PUSH(arena, &all, "-resource-dir=" CLANG_RESOURCE_DIR);
   LC_PUSH(arena, &all, "-Wno-everything"); // what GCC allows, clang may reject by default
@@ -24,34 +24,70 @@ static struct lc_strings driver_flags(const struct lc_parse_flags *flags, bool w
     LC_PUSH(arena, &all, flags->dialect.is_gcc ? "-D_OPENMP=201511" : "-D_OPENMP=202011");
   LC_EACH (flag, flags->general)
     LC_PUSH(arena, &all, *flag);
-  if (with_machine)
-    LC_EACH (flag, flags->machine)
-      LC_PUSH(arena, &all, *flag);
+  LC_EACH (flag, flags->features)
+    LC_PUSH(arena, &all, *flag);
   LC_PUSH(arena, &all, "-idirafter" CLANG_RESOURCE_DIR);
   return all;
 }
 
-struct lc_error *lc_scan_file(const char *path, const struct lc_parse_flags *flags,
-                              bool flags_guessed, struct lc_arena *arena,
-                              struct lc_front_result *out) {
+static bool accepts(const struct lc_front_input *input, const struct lc_parse_flags *flags) {
+  LC_SCRATCH(scratch);
+  struct lc_front_input empty = {
+      .path = input->path, .flags = driver_flags(flags, &scratch), .text = ""};
+  struct lc_front_result result;
+  struct lc_error *error = lc_front_run(&empty, &scratch, &result);
+  bool is_accepted = !error && !result.first_error;
+  lc_error_destroy(error);
+  return is_accepted;
+}
+
+// Such as a CPU that only GCC knows. The driver is asked about them with an empty source. Returns
+// whether it refused any.
+static bool drop_refused_features(const struct lc_front_input *input, struct lc_parse_flags *flags,
+                                  struct lc_arena *arena) {
+  struct lc_parse_flags tried = {.target = flags->target, .features = flags->features};
+  LC_EACH (flag, flags->general)
+    if (lc_text_starts_with(*flag, "-x"))
+      LC_PUSH(arena, &tried.general, *flag);
+  if (!flags->features.count || accepts(input, &tried))
+    return false;
+  tried.features = (struct lc_strings){0};
+  LC_EACH (feature, flags->features) {
+    LC_PUSH(arena, &tried.features, *feature);
+    if (!accepts(input, &tried))
+      tried.features.count--;
+  }
+  flags->features = tried.features;
+  flags->features_guessed = true;
+  return true;
+}
+
+static struct lc_error *parse(struct lc_front_input input, const struct lc_parse_flags *flags,
+                              struct lc_arena *arena, struct lc_front_result *out) {
+  LC_SCRATCH(scratch);
+  input.flags = driver_flags(flags, &scratch);
+  input.flags_guessed = flags->macros_guessed;
+  input.features_guessed = flags->features_guessed;
+  return lc_front_run(&input, arena, out);
+}
+
+struct lc_error *lc_scan_file(const char *path, struct lc_parse_flags *flags,
+                              struct lc_arena *arena, struct lc_front_result *out) {
   LC_SCRATCH(scratch);
   struct lc_text text;
   LC_TRY(lc_file_read(path, &scratch, &text));
   if (memchr(text.bytes, 0, text.size))
     return lc_error_format("%s is not source text in UTF-8: it holds zero bytes", path);
   struct lc_front_input input = {.path = lc_path_absolute(arena, path),
-                                 .flags = driver_flags(flags, true, &scratch),
                                  .text = text.bytes,
                                  .text_size = text.size,
                                  .extra_path = CLANG_RESOURCE_DIR "/omp.h",
                                  .extra_text = openmp_header,
-                                 .openmp = flags->dialect.openmp,
-                                 .flags_guessed = flags_guessed};
-  struct lc_error *error = lc_front_run(&input, arena, out);
-  if (error && flags->machine.count) {
+                                 .openmp = flags->dialect.openmp};
+  struct lc_error *error = parse(input, flags, arena, out);
+  if ((error || out->first_error) && drop_refused_features(&input, flags, arena)) {
     lc_error_destroy(error);
-    input.flags = driver_flags(flags, false, &scratch);
-    error = lc_front_run(&input, arena, out);
+    error = parse(input, flags, arena, out);
   }
   out->unit.cpu = lc_arena_strdup(arena, flags->cpu);
   return error;
@@ -86,49 +122,68 @@ static void add_search_folders(const struct lc_unit *unit, const struct lc_sourc
   }
 }
 
-// NULL unless all commands that ran in the unit's folder parse alike.
-static const struct lc_compile_command *command_for(const struct lc_unit *unit,
-                                                    const struct lc_scan_context *context,
-                                                    struct lc_arena *arena) {
-  const struct lc_compile_command *chosen = NULL;
-  const char *chosen_flags = NULL;
-  const char *folder = unit->folder && *unit->folder == '/' ? unit->folder : NULL;
-  LC_EACH (command, context->commands) {
-    if (folder && !lc_text_equal(command->folder, lc_path_resolve(arena, NULL, folder)) &&
-        !lc_text_equal(command->folder, lc_sources_locate(context->sources, folder, arena)))
-      continue;
-    struct lc_parse_flags flags =
-        lc_parse_flags_pick(command->arguments, command->folder, NULL, arena);
-    const char *joined = lc_strings_join(arena, &flags.general, " ");
-    if (chosen && !lc_text_equal(joined, chosen_flags))
-      return NULL;
-    chosen = command;
-    chosen_flags = joined;
-  }
-  return chosen;
+static bool ran_in_folder_of(const struct lc_compile_command *command, const struct lc_unit *unit,
+                             const struct lc_sources *sources, struct lc_arena *arena) {
+  const char *folder = unit->folder;
+  return !folder || *folder != '/' ||
+         lc_text_equal(command->folder, lc_path_resolve(arena, NULL, folder)) ||
+         lc_text_equal(command->folder, lc_sources_locate(sources, folder, arena));
 }
 
-// Returns whether the flags are all that the compiler had.
-static bool find_flags(const struct lc_unit *unit, const struct lc_scan_context *context,
-                       struct lc_strings producer, struct lc_arena *arena,
-                       struct lc_parse_flags *flags) {
-  bool is_gcc = lc_unit_is_gcc(unit);
-  const struct lc_compile_command *command = command_for(unit, context, arena);
-  *flags = lc_parse_flags_pick(command ? command->arguments : producer,
-                               command ? command->folder : unit->folder, context->sources, arena);
-  bool is_complete = command;
-  LC_EACH (word, producer)
-    is_complete |= !is_gcc && lc_text_starts_with(*word, "-g");
-  flags->dialect.is_gcc = is_gcc;
-  flags->dialect.openmp |= !is_complete && !is_gcc && context->module_uses_openmp;
-  if (!flags->target)
-    flags->target = context->arch == LC_ARCH_AARCH64 ? "aarch64-linux-gnu" : "x86_64-linux-gnu";
-  LC_PUSH(arena, &flags->general, unit->language == LC_LANGUAGE_CXX ? "-xc++" : "-xc");
-  if (!is_complete && !is_gcc && unit->language == LC_LANGUAGE_CXX)
-    LC_PUSH(arena, &flags->general, "-std=gnu++20"); // accepts nearly all earlier code
+// A file may be compiled several times, and a program does not tell which object it was linked
+// from. False if no command fits.
+static bool find_build_flags(const struct lc_unit *unit, const struct lc_scan_context *context,
+                             struct lc_arena *arena, struct lc_parse_flags *flags) {
+  bool is_found = false, has_other_output = false;
+  LC_EACH (command, context->commands) {
+    if (!ran_in_folder_of(command, unit, context->sources, arena))
+      continue;
+    struct lc_parse_flags own = lc_parse_flags_of_command(command, context->sources, arena);
+    if (command->output && lc_is_same_file(command->output, context->module_path)) {
+      *flags = own;
+      return true;
+    }
+    has_other_output |= command->output && !lc_text_equal(lc_path_name(command->output),
+                                                          lc_path_name(context->module_path));
+    if (is_found)
+      lc_parse_flags_intersect(flags, &own);
+    else
+      *flags = own;
+    is_found = true;
+  }
+  // An object that the build does not make was compiled by hand, perhaps with other flags.
+  if (has_other_output && lc_text_ends_with(context->module_path, ".o")) {
+    flags->macros_guessed = flags->features_guessed = true;
+    flags->arguments = (struct lc_strings){0};
+  }
+  return is_found;
+}
+
+static struct lc_parse_flags find_flags(const struct lc_unit *unit,
+                                        const struct lc_scan_context *context,
+                                        struct lc_arena *arena) {
+  bool is_gcc = lc_unit_is_gcc(unit), is_recorded = unit->producer.flags.count;
+  struct lc_parse_flags recorded =
+      lc_parse_flags_pick(unit->producer.flags, unit->folder, context->sources, arena);
+  struct lc_parse_flags flags = recorded;
+  if ((is_gcc || !is_recorded) && !find_build_flags(unit, context, arena, &flags))
+    flags.macros_guessed = flags.features_guessed = true;
+  if (is_gcc && is_recorded) { // as the compiler proper got them, with -march=native spelled out
+    flags.features = recorded.features;
+    flags.features_guessed = recorded.features_guessed;
+    flags.cpu = recorded.cpu;
+    flags.dialect = recorded.dialect;
+  }
+  flags.dialect.is_gcc = is_gcc;
+  flags.dialect.openmp |= flags.features_guessed && !is_recorded && context->module_uses_openmp;
+  if (!flags.target)
+    flags.target = context->arch == LC_ARCH_AARCH64 ? "aarch64-linux-gnu" : "x86_64-linux-gnu";
+  LC_PUSH(arena, &flags.general, unit->language == LC_LANGUAGE_CXX ? "-xc++" : "-xc");
+  if (flags.macros_guessed && !is_gcc && unit->language == LC_LANGUAGE_CXX)
+    LC_PUSH(arena, &flags.general, "-std=gnu++20"); // accepts nearly all earlier code
   // Even a full command lacks the folders that a wrapper such as mpicc adds.
-  add_search_folders(unit, context->sources, flags, arena);
-  return is_complete;
+  add_search_folders(unit, context->sources, &flags, arena);
+  return flags;
 }
 
 static bool sources_are_current(const struct lc_unit *unit, struct lc_sources *sources) {
@@ -223,13 +278,17 @@ struct lc_source_unit *lc_scan_unit(const struct lc_unit *unit,
   if (!sources_are_current(unit, sources))
     return NULL;
   LC_SCRATCH(scratch);
-  struct lc_parse_flags flags;
-  bool is_complete = find_flags(unit, context, unit->producer.flags, &scratch, &flags);
+  struct lc_parse_flags flags = find_flags(unit, context, &scratch);
+  bool is_complete = !flags.macros_guessed;
+  if (flags.lost_file)
+    lc_notes_add(sources->notes,
+                 "the build took flags from files that are gone or have changed, so what a macro "
+                 "could alter is unknown; clang's -grecord-command-line keeps them in the object");
   struct lc_front_result *result = LC_NEW(arena, struct lc_front_result, 1);
   struct renamer renamer = renamer_for(unit, sources, &scratch);
   for (int parses = 0; parses < MOST_PARSES; parses++) {
-    struct lc_error *error = lc_scan_file(lc_sources_locate(sources, unit->path, &scratch), &flags,
-                                          !is_complete, arena, result);
+    struct lc_error *error =
+        lc_scan_file(lc_sources_locate(sources, unit->path, &scratch), &flags, arena, result);
     if (error) {
       lc_notes_absorb(sources->notes, error);
       return NULL;
@@ -246,8 +305,8 @@ struct lc_source_unit *lc_scan_unit(const struct lc_unit *unit,
                  "lack their steps; a compile_commands.json gives the flags");
   struct lc_source_unit *loops = &result->unit;
   loops->compiler = compiler_of(unit, arena);
-  const struct lc_compile_command *command = command_for(unit, context, &scratch);
-  loops->flags = command ? lc_strings_join(arena, &command->arguments, " ") : NULL;
+  if (flags.arguments.count && !flags.lost_file)
+    loops->flags = lc_strings_join(arena, &flags.arguments, " ");
   adopt_names(&renamer, loops, arena);
   if (is_complete || flags.dialect.is_gcc)
     lc_source_unit_note_ignored(loops, flags.dialect, arena);

@@ -6,13 +6,14 @@
 #include "source/flags.h"
 #include "source/front/front.h"
 
-LC_MUST_CHECK struct lc_error *lc_scan_file(const char *path, const struct lc_parse_flags *flags,
-                                            bool flags_guessed, struct lc_arena *arena,
-                                            struct lc_front_result *out);
+// Takes from `flags` the features that libclang refuses; what is left of them lives in `arena`.
+LC_MUST_CHECK struct lc_error *lc_scan_file(const char *path, struct lc_parse_flags *flags,
+                                            struct lc_arena *arena, struct lc_front_result *out);
 
 // What is known of the build around a unit.
 struct lc_scan_context {
   struct lc_sources *sources;
+  const char *module_path;
   struct lc_compile_commands commands; // for this unit's source
   enum lc_arch arch;
   bool module_uses_openmp;

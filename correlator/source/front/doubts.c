@@ -1,8 +1,11 @@
 // Text is open to doubt when it stands under an #if that tests a macro which the sources do not
 // settle: one that is never defined, or only given a default there. A loop inherits the doubt
 // through the macros that it uses and through the declarations of its variables and their types.
+// Where features may be missing too, so is text that tests a macro which they define, such as
+// __AVX2__, and any size that -fshort-enums or -fpack-struct would change.
 #include "source/front/doubts.h"
 
+#include "base/text.h"
 #include "source/front/tokens.h"
 
 #include <ctype.h>
@@ -25,10 +28,34 @@ static struct lc_offset start_of(CXCursor cursor) {
   return lc_location_offset(clang_getRangeStart(clang_getCursorExtent(cursor)));
 }
 
-// Names that start with an underscore are the compiler's. An include guard is defined as nothing.
+static bool starts_with_any(const char *word, size_t length, const char *prefixes) {
+  while (length && !lc_words_contain(prefixes, word, length))
+    length--;
+  return length;
+}
+
+static bool is_set_by_feature(const char *word, size_t length) {
+  return starts_with_any(word, length,
+                         "__AVX __SSE3 __SSSE3 __SSE4 __FMA __BMI __F16C __POPCNT __LZCNT __AMX "
+                         "__ARM_FEATURE __ARM_ARCH __znver __FAST_MATH __FINITE_MATH __FP_FAST "
+                         "__NO_MATH_ERRNO __OPTIMIZE __NO_INLINE __CHAR_UNSIGNED __STRICT_ANSI "
+                         "__PIC __pic __PIE __pie __SANITIZE __EXCEPTIONS _OPENMP _REENTRANT");
+}
+
+// Names that start with two underscores are the compiler's, and so are a few with one.
+static bool can_be_given(const char *word, size_t length) {
+  if (*word == '_')
+    return isalpha((unsigned char)word[1]) &&
+           !starts_with_any(word, length, "_OPENMP _WIN _MSC _M_ _AIX _CRAY _ARCH _LP64 _Pragma");
+  return isalpha((unsigned char)*word) && !lc_words_contain("defined", word, length);
+}
+
+// An include guard is defined as nothing.
 static bool is_unsettled(struct lc_parse *parse, const char *word, size_t length,
                          struct lc_offset test) {
-  if (!isalpha((unsigned char)*word) || (length == 7 && strncmp(word, "defined", length) == 0))
+  if (is_set_by_feature(word, length))
+    return parse->features_guessed;
+  if (!parse->macros_guessed || !can_be_given(word, length))
     return false;
   CXCursor macro = macro_named(parse, word, length);
   if (clang_Cursor_isNull(macro))
@@ -89,6 +116,12 @@ struct search {
   unsigned work;
 };
 
+// A -D flag that is itself a guess tells that the macro is defined, but not as what.
+static bool has_guessed_value(const struct lc_parse *parse, CXCursor macro, const char *name,
+                              size_t length) {
+  return parse->macros_guessed && !start_of(macro).file && can_be_given(name, length);
+}
+
 static bool uses_doubtful_macro(struct search *search, CXCursor cursor, unsigned depth) {
   struct lc_parse *parse = search->body->parse;
   struct lc_offset start = start_of(cursor);
@@ -104,6 +137,7 @@ static bool uses_doubtful_macro(struct search *search, CXCursor cursor, unsigned
     CXCursor macro = length ? macro_named(parse, text + at, length) : clang_getNullCursor();
     if (!clang_Cursor_isNull(macro) &&
         (++search->work > MAX_WORK || is_doubtful(search->body, macro) ||
+         has_guessed_value(parse, macro, text + at, length) ||
          uses_doubtful_macro(search, macro, depth + 1)))
       return true;
   }
@@ -117,10 +151,60 @@ static bool is_declared_in_doubt(void *search, CXCursor declaration) {
           (declaration.kind != CXCursor_ClassDecl && uses_doubtful_macro(search, declaration, 0)));
 }
 
+struct fields {
+  long long bytes;
+  bool can_shrink;
+};
+
+static bool can_shrink(CXType type);
+
+static enum CXVisitorResult add_field(CXCursor field, CXClientData data) {
+  struct fields *fields = data;
+  fields->bytes += clang_Type_getSizeOf(clang_getCursorType(field));
+  fields->can_shrink |= can_shrink(clang_getCursorType(field));
+  return CXVisit_Continue;
+}
+
+// By -fshort-enums or -fpack-struct: a plain enumeration, a structure with padding, or what holds
+// either.
+static bool can_shrink(CXType type) {
+  type = clang_getCanonicalType(type);
+  while (type.kind == CXType_ConstantArray)
+    type = clang_getArrayElementType(type);
+  CXCursor declaration = clang_getTypeDeclaration(type);
+  if (type.kind == CXType_Enum)
+    return clang_Type_getSizeOf(type) == 4 && !clang_EnumDecl_isScoped(declaration);
+  if (type.kind != CXType_Record || declaration.kind == CXCursor_UnionDecl ||
+      clang_Location_isInSystemHeader(clang_getCursorLocation(declaration)) ||
+      clang_Type_getSizeOf(type) <= 1)
+    return false;
+  struct fields fields = {0};
+  clang_Type_visitFields(type, add_field, &fields);
+  return fields.can_shrink || fields.bytes != clang_Type_getSizeOf(type);
+}
+
+// Only the size of what the loop steps over matters, and not that of a structure that it consults.
+static bool steps_over_shrinkable(const struct lc_loop_syntax *body) {
+  for (uint32_t i = body->loop->index; i < body->loop->end; i++) {
+    const struct lc_node *node = body->tree->nodes.items[i];
+    CXType type = lc_node_type(node);
+    bool is_element = node->op == LC_OP_SUBSCRIPT || node->op == LC_OP_DEREFERENCE ||
+                      node->op == LC_OP_CALL || node == body->element;
+    bool moves = node->kind == CXCursor_UnaryOperator || node->kind == CXCursor_BinaryOperator ||
+                 node->kind == CXCursor_CompoundAssignOperator;
+    if ((is_element && can_shrink(type)) ||
+        (moves && type.kind == CXType_Pointer && can_shrink(clang_getPointeeType(type))))
+      return true;
+  }
+  return false;
+}
+
 struct lc_doubts lc_doubts_about(const struct lc_loop_syntax *body) {
-  struct lc_doubts doubts = {0};
+  const struct lc_parse *parse = body->parse;
+  struct lc_doubts doubts = {.types = parse->macros_guessed && parse->features_guessed &&
+                                      steps_over_shrinkable(body)};
   struct search search = {.body = body};
-  if (!body->parse->doubtful.count)
+  if (!parse->doubtful.count && !parse->macros_guessed)
     return doubts;
   doubts.constants = uses_doubtful_macro(&search, body->loop->cursor, 0);
   for (uint32_t i = body->loop->index; i < body->loop->end && !doubts.constants; i++) {

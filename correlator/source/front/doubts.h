@@ -1,4 +1,4 @@
-// What a -D flag that the front pass was not given could have changed.
+// What a flag that the front pass was not given could have changed.
 #pragma once
 
 #include "source/front/body.h"

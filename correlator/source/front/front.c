@@ -151,10 +151,10 @@ static void describe_unit(struct walk *walk, struct lc_front_result *result) {
   CXCursor root = clang_getTranslationUnitCursor(parse->unit);
   collect_errors(walk, result);
   clang_visitChildren(root, visit_macro, parse);
-  if (result->unit.flags_guessed) {
+  if (parse->macros_guessed || parse->features_guessed)
     clang_getInclusions(parse->unit, visit_file, parse);
+  if (parse->macros_guessed)
     lc_skipped_collect(parse, result);
-  }
   clang_visitChildren(root, visit_written, walk);
   if (parse->has_errors)
     lc_file_find_unparsed_loops(parse, clang_getFile(parse->unit, result->unit.path), &walk->found);
@@ -188,7 +188,10 @@ struct lc_error *lc_front_run(const struct lc_front_input *input, struct lc_aren
   *out = (struct lc_front_result){.unit = {.origin = LC_SOURCE_FROM_SCAN,
                                            .path = input->path,
                                            .flags_guessed = input->flags_guessed}};
-  struct walk walk = {.parse = {.arena = arena, .openmp = input->openmp}};
+  struct walk walk = {.parse = {.arena = arena,
+                                .macros_guessed = input->flags_guessed,
+                                .features_guessed = input->features_guessed,
+                                .openmp = input->openmp}};
   CXIndex index = clang_createIndex(false, false);
   enum CXErrorCode status = parse_input(index, input, &walk.parse.unit);
   if (status == CXError_Success) {

@@ -12,6 +12,7 @@ struct lc_front_input {
   size_t text_size;
   const char *extra_path, *extra_text; // a header that is not on disk, or NULL
   bool flags_guessed;                  // the compiler may have had further -D flags
+  bool features_guessed;               // or other -f, -m and -O flags
   bool openmp;                         // the compiler obeyed `#pragma omp`
 };
 

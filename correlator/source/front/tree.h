@@ -93,6 +93,7 @@ struct lc_parse {
   struct lc_macro *macros;
   const char *latest_file;                // so that positions share their file's name
   LC_ARRAY(struct lc_text_span) doubtful; // see doubts.c
+  bool macros_guessed, features_guessed;  // as in lc_front_input
   bool has_errors, openmp;
 };
 
