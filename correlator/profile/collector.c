@@ -12,6 +12,7 @@
 
 // The kernel allows 65,530 by default, of code and data together.
 enum { MOST_MAPPINGS = 8192 };
+enum { MAX_UNWOUND_FRAMES = 32 };
 
 struct lc_file_entry {
   struct lc_mapped_file *file; // the latest build at this path
@@ -43,6 +44,11 @@ struct lc_tally {
   double period;
   UT_hash_handle hh;
 };
+
+void lc_collector_deinit(struct lc_collector *collector) {
+  LC_EACH (file, collector->files)
+    lc_cfi_close((*file)->cfi);
+}
 
 static struct lc_file_entry *entry_for(struct lc_collector *collector, const char *path) {
   struct lc_file_entry *entry;
@@ -144,11 +150,15 @@ struct lc_sampled_process *lc_collector_process(struct lc_collector *collector, 
 }
 
 // A forked child gets no events for what it inherits. It shares its parent's list until it adds to
-// it, which a full array does by moving.
+// it, which a full array does by moving. perf also makes up a fork for each process that was there
+// before it, and marks that as one which inherits nothing.
 static void take_fork(struct lc_collector *collector, const struct lc_perf_event *event) {
   const struct lc_sampled_process *parent = lc_collector_process(collector, event->parent_pid);
   struct lc_sampled_process *child = start_process(collector, event->pid);
+  if (event->misc & PERF_RECORD_MISC_FORK_EXEC)
+    return;
   child->name = parent->name;
+  child->is_of_command = parent->is_of_command;
   child->mappings = parent->mappings;
   child->mappings.capacity = child->mappings.count;
 }
@@ -210,22 +220,38 @@ static void count(struct lc_collector *collector, struct tally_key key, uint64_t
   tally->period += (double)period;
 }
 
-// Counts the first return address that lies in another file than the sample.
-static bool count_call(struct lc_collector *collector, const struct lc_sampled_process *process,
-                       const struct lc_perf_event *event, const struct lc_mapped_file *sampled,
-                       struct lc_cursor addresses) {
-  while (addresses.left >= 8) {
-    uint64_t address = lc_cursor_fixed(&addresses, 8);
-    const struct lc_mapping *mapping = lc_mapping_at(process, address);
-    if (!mapping || mapping->file == sampled)
-      continue;
-    struct lc_code_place place = lc_collector_place(collector, process, address);
-    if (place.address)
-      count(collector, (struct tally_key){NULL, 0, place.file->index, place.address},
+// Unwinds to the first return address in another file than the sample's. If a frame on the way
+// cannot be unwound, no call is counted: any that lies further up may be another loop's.
+static void count_call(struct lc_collector *collector, const struct lc_sampled_process *process,
+                       const struct lc_perf_event *event, struct lc_code_place sampled) {
+  struct lc_mapped_file *file = sampled.file;
+  if (!file->cfi)
+    file->cfi = lc_cfi_open(&file->module, collector->arena);
+  struct lc_frame frame = lc_frame_of_sample(file->cfi, event);
+  uint64_t address = sampled.address;
+  for (int depth = 0; depth < MAX_UNWOUND_FRAMES; depth++) {
+    uint64_t return_address = lc_frame_unwind(&frame, file->cfi, address);
+    if (!lc_mapping_at(process, return_address))
+      return;
+    struct lc_code_place caller = lc_collector_place(collector, process, return_address);
+    if (!caller.address)
+      return;
+    if (caller.file != file) {
+      count(collector, (struct tally_key){NULL, 0, caller.file->index, caller.address},
             event->period);
-    return true;
+      return;
+    }
+    address = caller.address - 1; // within the call, which may be its function's last instruction
   }
-  return false;
+}
+
+static struct lc_code_place place_of_sample(struct lc_collector *collector,
+                                            const struct lc_sampled_process *process,
+                                            const struct lc_perf_event *event) {
+  if (lc_perf_event_is_in_user_code(event))
+    return lc_collector_place(collector, process, event->ip);
+  const char *name = lc_perf_is_of_guest(event->misc) ? "[unknown]" : "[kernel]";
+  return place_in(collector, file_named(collector, name), 0);
 }
 
 static void take_seat(struct lc_collector *collector, const struct lc_perf_event *event) {
@@ -243,8 +269,7 @@ static void take_seat(struct lc_collector *collector, const struct lc_perf_event
 static void take_sample(struct lc_collector *collector, const struct lc_perf_event *event) {
   struct lc_sampled_process *process = lc_collector_process(collector, event->pid);
   bool is_user = lc_perf_event_is_in_user_code(event);
-  struct lc_code_place place = is_user ? lc_collector_place(collector, process, event->ip)
-                                       : place_in(collector, file_named(collector, "[kernel]"), 0);
+  struct lc_code_place place = place_of_sample(collector, process, event);
   count(collector, (struct tally_key){process, event->tid, place.file->index, place.address},
         event->period);
   process->has_started |= is_user;
@@ -252,25 +277,26 @@ static void take_sample(struct lc_collector *collector, const struct lc_perf_eve
   if (event->cpu)
     take_seat(collector, event);
   collector->total_period += (double)event->period;
-  collector->has_call_chains |= event->chain.left > 0;
-  if (!is_user || !place.address || place.file == process->mappings.items[0].file)
-    return;
-  // A leaf such as memcpy has no frame, so a chain skips its caller, which is on top of the stack.
-  struct lc_cursor top = {event->stack.at, LC_MIN(event->stack.left, 8), false};
-  if (!count_call(collector, process, event, place.file, top))
-    count_call(collector, process, event, place.file, event->chain);
+  bool shows_callers = event->chain.left || event->stack.left;
+  collector->has_call_chains |= shows_callers;
+  if (shows_callers && place.address && place.file != process->mappings.items[0].file)
+    count_call(collector, process, event, place);
 }
 
 void lc_collector_take(struct lc_collector *collector, const struct lc_perf_event *event) {
+  bool is_mapping = event->type == PERF_RECORD_MMAP || event->type == PERF_RECORD_MMAP2;
   if (event->type == PERF_RECORD_SAMPLE)
     take_sample(collector, event);
-  else if (event->type == PERF_RECORD_MMAP || event->type == PERF_RECORD_MMAP2)
+  else if (is_mapping && !lc_perf_is_of_guest(event->misc))
     take_mapping(collector, event);
   else if (event->type == PERF_RECORD_COMM)
     take_name(collector, event);
   else if (event->type == PERF_RECORD_FORK && event->pid != event->parent_pid)
     take_fork(collector, event);
-  collector->lost_samples += event->lost;
+  else if (event->type == PERF_RECORD_LOST)
+    collector->lost_samples += event->lost;
+  else if (event->type == PERF_RECORD_THROTTLE)
+    collector->throttles++;
 }
 
 static int compare_tallies(const void *left, const void *right) {
@@ -304,6 +330,9 @@ void lc_collector_finish(const struct lc_collector *collector, double seconds_pe
   recording->lost_samples = collector->lost_samples;
   recording->moves = collector->seats ? (double)collector->moves : NAN;
   recording->has_call_chains = collector->has_call_chains;
+  if (collector->throttles)
+    LC_PUSH(arena, &recording->notes,
+            "the kernel throttled the sampling, so times are too low; record at a lower frequency");
   LC_EACH (file, collector->files)
     LC_PUSH(arena, &recording->modules, (*file)->module);
   LC_SCRATCH(scratch);

@@ -5,6 +5,7 @@
 #include "profile/binary.h"
 #include "profile/perf_event.h"
 #include "profile/recording.h"
+#include "profile/unwind.h"
 
 // A file that some process mapped. It is read when an address in it is first needed.
 struct lc_mapped_file {
@@ -12,7 +13,8 @@ struct lc_mapped_file {
   double mapped_at; // a file that was written later is not the one that ran
   bool is_read;
   struct lc_binary binary;
-  uint32_t index; // among those that were read
+  uint32_t index;         // among those that were read
+  struct lc_cfi *cfi;     // NULL until a stack is unwound through it
 };
 
 struct lc_mapping {
@@ -25,6 +27,7 @@ struct lc_sampled_process {
   uint32_t pid;
   const char *name;
   int32_t rank;
+  bool is_of_command; // it descends from the command that perf ran
   bool has_started; // a sample fell in its program, which exec has thus finished setting up
   LC_ARRAY(struct lc_mapping) mappings; // a later one hides an earlier; the first is the program
 };
@@ -39,7 +42,7 @@ struct lc_collector {
   struct lc_arena *arena;
   double now; // seconds since 1970: no earlier than the events that come next
   uint64_t sample_count, lost_samples;
-  uint64_t moves;
+  uint64_t moves, throttles;
   double total_period;
   bool has_call_chains;
   LC_ARRAY(struct lc_mapped_file *) files; // those that were read
@@ -48,6 +51,8 @@ struct lc_collector {
   struct lc_seat *seats;
   struct lc_tally *tallies;
 };
+
+void lc_collector_deinit(struct lc_collector *collector);
 
 // Says which build the file at `path` was, before it is mapped.
 void lc_collector_expect(struct lc_collector *collector, const char *path,

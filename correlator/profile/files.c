@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/position.h"
 #include "base/text.h"
+#include "profile/recording.h"
 
 #include <dirent.h>
 #include <string.h>
@@ -19,15 +20,19 @@ static bool is_rank_of(const char *name, const char *stem) {
   return *suffix == '.' && suffix[1] && !suffix[1 + strspn(suffix + 1, "0123456789")];
 }
 
-// `prefix` is empty or ends with a slash. Without a stem, all files count but hidden ones and
-// drafts.
+// perf keeps the run before as NAME.old.
+static bool is_current(const char *name) {
+  return *name != '.' && !lc_text_ends_with(name, ".draft") && !lc_text_ends_with(name, ".old");
+}
+
+// `prefix` is empty or ends with a slash. Without a stem, all current files count.
 static struct lc_strings list_folder(const char *prefix, const char *stem, struct lc_arena *arena) {
   struct lc_strings paths = {0};
   struct dirent **entries = NULL;
   int count = scandir(*prefix ? prefix : ".", &entries, NULL, versionsort);
   for (int at = 0; at < count; at++) {
     const char *name = entries[at]->d_name;
-    if (stem ? is_rank_of(name, stem) : *name != '.' && !lc_text_ends_with(name, ".draft")) {
+    if (stem ? is_rank_of(name, stem) : is_current(name)) {
       const char *path = lc_arena_printf(arena, "%s%s", prefix, name);
       if (lc_file_time(path))
         LC_PUSH(arena, &paths, path);
@@ -49,6 +54,12 @@ static struct lc_strings rank_files(const char *path, struct lc_arena *arena) {
 struct lc_error *lc_profile_files(const char *path, struct lc_arena *arena,
                                   struct lc_strings *files, bool *are_ranks) {
   bool is_folder = lc_is_folder(path);
+  const char *header = lc_arena_printf(arena, "%s%s", path, is_folder ? "/data" : "");
+  if (lc_perf_data_has_parts(header)) {
+    *are_ranks = false;
+    LC_PUSH(arena, files, header);
+    return NULL;
+  }
   struct lc_strings found =
       is_folder ? list_folder(
                       lc_arena_printf(arena, "%s%s", path, lc_text_ends_with(path, "/") ? "" : "/"),

@@ -36,12 +36,22 @@ static void parse_user_state(const struct perf_event_attr *attributes, struct lc
   uint64_t abi = word_if(cursor, attributes->sample_type & PERF_SAMPLE_REGS_USER);
   struct lc_cursor registers =
       take_words(cursor, abi ? (uint64_t)__builtin_popcountll(attributes->sample_regs_user) : 0);
-  if (abi == PERF_SAMPLE_REGS_ABI_64)
+  if (abi == PERF_SAMPLE_REGS_ABI_64) {
     event->registers = registers;
+    event->register_mask = attributes->sample_regs_user;
+  }
   uint64_t room = word_if(cursor, attributes->sample_type & PERF_SAMPLE_STACK_USER);
   event->stack = lc_cursor_take(cursor, room);
   uint64_t filled = word_if(cursor, room);
   event->stack.left = LC_MIN(event->stack.left, filled);
+}
+
+// The kernel turns a clock's frequency into a fixed period in nanoseconds. For other events it
+// varies the period, so that each sample stands for the same time.
+static uint64_t default_period(const struct perf_event_attr *attributes) {
+  if (attributes->freq && attributes->sample_freq)
+    return 1000000000 / attributes->sample_freq;
+  return attributes->sample_period;
 }
 
 static void parse_sample(const struct perf_event_attr *attributes, struct lc_cursor *cursor,
@@ -58,7 +68,7 @@ static void parse_sample(const struct perf_event_attr *attributes, struct lc_cur
   if (fields & PERF_SAMPLE_CPU)
     event->cpu = (uint32_t)lc_cursor_fixed(cursor, 8) + 1;
   event->period =
-      fields & PERF_SAMPLE_PERIOD ? lc_cursor_fixed(cursor, 8) : attributes->sample_period;
+      fields & PERF_SAMPLE_PERIOD ? lc_cursor_fixed(cursor, 8) : default_period(attributes);
   if (fields & PERF_SAMPLE_READ)
     event->count = take_counts(cursor, attributes->read_format);
   event->chain = take_words(cursor, word_if(cursor, fields & PERF_SAMPLE_CALLCHAIN));
@@ -122,6 +132,9 @@ bool lc_perf_event_parse(const struct perf_event_attr *attributes, struct lc_cur
     lc_cursor_take(&record, 8);
     event->lost = lc_cursor_fixed(&record, 8);
     break;
+  case PERF_RECORD_LOST_SAMPLES:
+    event->lost = lc_cursor_fixed(&record, 8);
+    break;
   default:
     break;
   }
@@ -132,4 +145,11 @@ struct lc_cursor lc_perf_record_take(struct lc_cursor *records) {
   struct lc_cursor header = *records;
   uint64_t size = lc_cursor_fixed(&header, 8) >> 48;
   return lc_cursor_take(records, size < 8 ? UINT64_MAX : size);
+}
+
+uint64_t lc_perf_event_register(const struct lc_perf_event *event, unsigned number) {
+  uint64_t bit = UINT64_C(1) << number;
+  struct lc_cursor registers = event->registers;
+  take_words(&registers, (uint64_t)__builtin_popcountll(event->register_mask & (bit - 1)));
+  return word_if(&registers, event->register_mask & bit);
 }

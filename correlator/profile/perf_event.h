@@ -16,7 +16,8 @@ struct lc_perf_event {
   uint32_t cpu;               // counted from 1; 0 if it was not recorded
   uint64_t count;             // of its event, or of its group's leader
   struct lc_cursor chain;     // 64-bit return addresses and context marks
-  struct lc_cursor registers; // 64 bits each, as the attributes select them
+  struct lc_cursor registers; // 64 bits each, for the bits of the mask
+  uint64_t register_mask;
   struct lc_cursor stack;     // from the stack pointer up
 
   // A mapping of code, or a new name.
@@ -35,6 +36,16 @@ struct lc_cursor lc_perf_record_take(struct lc_cursor *records);
 bool lc_perf_event_parse(const struct perf_event_attr *attributes, struct lc_cursor record,
                          struct lc_perf_event *event);
 
+// A register of a sample, by the kernel's number for it; 0 if it was not recorded.
+uint64_t lc_perf_event_register(const struct lc_perf_event *event, unsigned number);
+
 static inline bool lc_perf_event_is_in_user_code(const struct lc_perf_event *event) {
   return (event->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_USER;
+}
+
+// Whether a record with this `misc` is about a virtual machine, whose addresses and paths are not
+// the host's.
+static inline bool lc_perf_is_of_guest(uint16_t misc) {
+  unsigned mode = misc & PERF_RECORD_MISC_CPUMODE_MASK;
+  return mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER;
 }

@@ -173,6 +173,8 @@ static struct lc_error *add_file(struct merger *merger, const char *path, int32_
     return lc_error_format("%s brings the modules to more than %d; record fewer programs at once",
                            path, MOST_MODULES);
   merger->expected_ranks = LC_MAX(merger->expected_ranks, recording.rank_count);
+  LC_EACH (note, recording.notes)
+    lc_notes_add(merger->notes, "%s", *note);
   add_run(merger, &recording);
   add_threads(merger, &recording, add_modules(merger, &recording, &scratch));
   LC_PUSH(&profile->arena, &profile->paths, path);

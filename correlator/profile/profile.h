@@ -93,8 +93,8 @@ struct lc_profile_module {
   uint64_t sample_count;
   double seconds;
   struct lc_samples samples;
-  // Time in other modules, by the return address of the call that left this one. It comes from call
-  // chains, which miss callers that have no frame pointer.
+  // Time in other modules, by the return address of the call that left this one. Samples whose
+  // stack could not be unwound that far are missing.
   struct lc_samples calls;
   struct lc_passages passages; // by owner
   struct lc_paces paces;

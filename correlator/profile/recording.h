@@ -31,6 +31,7 @@ struct lc_recording {
   bool has_call_chains, has_trip_counts;
   LC_ARRAY(struct lc_profile_module) modules;  // their samples are with the threads
   LC_ARRAY(struct lc_recorded_thread) threads; // by process
+  struct lc_strings notes;                     // for the user; not stored
 };
 
 // Reads either format.
@@ -56,6 +57,9 @@ void lc_recording_print(const struct lc_recording *recording, FILE *file);
 LC_MUST_CHECK struct lc_error *lc_perf_data_parse(const char *path, struct lc_bytes bytes,
                                                   double written, struct lc_arena *arena,
                                                   struct lc_recording *out);
+// Whether this is the `data` of a folder that `perf record --threads` wrote. Its samples are in
+// data.0, data.1 and so on, which are no profiles by themselves.
+bool lc_perf_data_has_parts(const char *path);
 
 enum { LC_PROFILE_VERSION = 1 };
 #define LC_PROFILE_FORMAT "loopcorr-profile"

@@ -259,6 +259,9 @@ struct lc_error *lc_recording_read(const char *path, struct lc_arena *arena,
   LC_CLEANUP(lc_file_pool_deinit) struct lc_file_pool pool = {0};
   struct lc_bytes bytes;
   LC_TRY(lc_file_pool_map(&pool, path, &bytes));
+  if (lc_bytes_start_with(bytes, "2ELIFREP"))
+    return lc_error_format("%s is from perf on a big-endian machine; record on x86-64 or AArch64",
+                           path);
   return lc_bytes_start_with(bytes, "PERFILE2")
              ? lc_perf_data_parse(path, bytes, lc_file_time(path), arena, out)
              : lc_recording_parse(path, bytes, arena, out);

@@ -2,6 +2,7 @@
 
 #include "run/replay/emulator.h"
 
+#include <asm/perf_regs.h>
 #include <errno.h>
 #include <sched.h>
 #include <stdio.h>
@@ -12,7 +13,13 @@
 
 // An unprivileged user may lock 512 KiB for each CPU, and each process 8 MiB beyond that.
 enum { MOST_RING_PAGES = 128, LEAST_RING_PAGES = 4, PAGES_FOR_ALL_RINGS = 1024 };
-enum { LONGEST_CHAIN = 32 };
+enum { LONGEST_CHAIN = 32, UNWINDING_STACK_BYTES = 1024 };
+#ifdef __x86_64__
+static const uint64_t unwinding_registers = 1 << PERF_REG_X86_BP | 1 << PERF_REG_X86_SP;
+#else
+static const uint64_t unwinding_registers =
+    1U << PERF_REG_ARM64_X29 | 1U << PERF_REG_ARM64_LR | 1U << PERF_REG_ARM64_SP;
+#endif
 static const double first_clock_share = 0.5453;
 
 static struct perf_event_attr attributes_for(unsigned frequency, bool for_replays) {
@@ -22,10 +29,9 @@ static struct perf_event_attr attributes_for(unsigned frequency, bool for_replay
       .config = PERF_COUNT_SW_CPU_CLOCK,
       .sample_period = (uint64_t)(1e9 / (first_clock_share * frequency)),
       .sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU |
-                     PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER |
-                     (for_replays ? PERF_SAMPLE_REGS_USER : 0),
-      .sample_regs_user = for_replays ? lc_sampled_registers : 0,
-      .sample_stack_user = for_replays ? LC_SAMPLED_STACK_BYTES : sizeof(uint64_t),
+                     PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER | PERF_SAMPLE_REGS_USER,
+      .sample_regs_user = for_replays ? lc_sampled_registers : unwinding_registers,
+      .sample_stack_user = for_replays ? LC_SAMPLED_STACK_BYTES : UNWINDING_STACK_BYTES,
       .sample_max_stack = LONGEST_CHAIN,
       .disabled = true,
       .enable_on_exec = true,

@@ -28,24 +28,38 @@ static double measure_hertz(void) {
   return shortest ? 1e9 * CLOCK_TURNS * ADDS_PER_TURN / (double)shortest : NAN;
 }
 
-// What follows `name` in the first of a file's entries that starts with it; or NULL.
-static const char *find_entry(FILE *file, char end, const char *name, struct lc_arena *arena) {
-  char *entry = NULL, *found = NULL;
-  size_t room = 0;
-  while (!found && getdelim(&entry, &room, end, file) > 0)
-    if (lc_text_starts_with(entry, name))
-      found = lc_line_copy(arena, entry + strlen(name), room);
+struct lc_strings lc_proc_entries(const char *path, char end, struct lc_arena *arena) {
+  struct lc_strings entries = {0};
+  FILE *file = fopen(path, "re");
+  if (!file)
+    return entries;
+  char *entry = NULL;
+  for (size_t room = 0; getdelim(&entry, &room, end, file) > 0;) {
+    *strchrnul(entry, end) = 0;
+    LC_PUSH(arena, &entries, lc_arena_strdup(arena, entry));
+  }
   free(entry);
-  return found;
+  fclose(file);
+  return entries;
+}
+
+const char *lc_proc_value(const struct lc_strings *entries, const char *prefix) {
+  LC_EACH (entry, *entries)
+    if (lc_text_starts_with(*entry, prefix))
+      return *entry + strlen(prefix);
+  return NULL;
+}
+
+long lc_sysctl_number(const char *name, long otherwise) {
+  LC_SCRATCH(scratch);
+  struct lc_strings lines =
+      lc_proc_entries(lc_arena_printf(&scratch, "/proc/sys/kernel/%s", name), '\n', &scratch);
+  return lines.count ? strtol(lines.items[0], NULL, 10) : otherwise;
 }
 
 static const char *cpu_title(struct lc_arena *arena) {
-  FILE *file = fopen("/proc/cpuinfo", "re");
-  if (!file)
-    return NULL;
-  const char *title = find_entry(file, '\n', "model name\t: ", arena);
-  fclose(file);
-  return title;
+  struct lc_strings lines = lc_proc_entries("/proc/cpuinfo", '\n', arena);
+  return lc_proc_value(&lines, "model name\t: ");
 }
 
 struct lc_profile_machine lc_host_describe(struct lc_arena *arena) {
@@ -64,49 +78,12 @@ struct lc_profile_machine lc_host_describe(struct lc_arena *arena) {
 
 double lc_thread_switch_rate(uint32_t tid) {
   LC_SCRATCH(scratch);
-  FILE *file = fopen(lc_arena_printf(&scratch, "/proc/%u/schedstat", tid), "re");
-  if (!file)
+  struct lc_strings lines =
+      lc_proc_entries(lc_arena_printf(&scratch, "/proc/%u/schedstat", tid), '\n', &scratch);
+  if (!lines.count)
     return 0;
-  char line[96] = "", *rest = line;
-  line[fread(line, 1, sizeof line - 1, file)] = 0;
-  fclose(file);
-  double running = strtod(rest, &rest);
+  char *rest;
+  double running = strtod(lines.items[0], &rest);
   strtod(rest, &rest); // waiting
   return running > 0 ? 1e9 * strtod(rest, NULL) / running : 0;
-}
-
-// -1 if it is missing or no count.
-static int32_t number_in(FILE *environment, const char *name) {
-  LC_SCRATCH(scratch);
-  const char *text =
-      fseek(environment, 0, SEEK_SET) == 0 ? find_entry(environment, 0, name, &scratch) : NULL;
-  char *end = NULL;
-  long number = text ? strtol(text, &end, 10) : -1;
-  return number >= 0 && number <= INT32_MAX && end != text && !*end ? (int32_t)number : -1;
-}
-
-struct lc_rank lc_rank_of_process(int pid) {
-  // An MPI library's own come first: under mpirun in a Slurm job, Slurm counts nodes. A batch
-  // script has a Slurm rank too, but no step.
-  static const struct {
-    const char *rank, *count;
-    bool needs_count;
-  } launchers[] = {{"OMPI_COMM_WORLD_RANK=", "OMPI_COMM_WORLD_SIZE=", false},
-                   {"PMI_RANK=", "PMI_SIZE=", false},
-                   {"SLURM_PROCID=", "SLURM_STEP_NUM_TASKS=", true},
-                   {"PMIX_RANK=", "PMIX_SIZE=", false},
-                   {"PALS_RANKID=", "PMI_SIZE=", false}};
-  LC_SCRATCH(scratch);
-  struct lc_rank found = {LC_NO_RANK, 0};
-  FILE *environment = fopen(lc_arena_printf(&scratch, "/proc/%d/environ", pid), "re");
-  if (!environment)
-    return found;
-  for (size_t at = 0; at < LC_COUNT_OF(launchers) && found.rank == LC_NO_RANK; at++) {
-    int32_t rank = number_in(environment, launchers[at].rank);
-    int32_t count = rank < 0 ? -1 : number_in(environment, launchers[at].count);
-    if (rank >= 0 && (count > 0 || !launchers[at].needs_count))
-      found = (struct lc_rank){rank, LC_MAX(count, 0)};
-  }
-  fclose(environment);
-  return found;
 }

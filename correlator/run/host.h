@@ -1,4 +1,4 @@
-// What a profile says of where it was recorded.
+// What the recorder learns about the machine that it runs on.
 #pragma once
 
 #include "profile/profile.h"
@@ -9,9 +9,9 @@ struct lc_profile_machine lc_host_describe(struct lc_arena *arena);
 // How often a thread was switched in, per second that it ran; 0 if the kernel does not tell.
 double lc_thread_switch_rate(uint32_t tid);
 
-struct lc_rank {
-  int32_t rank, count; // LC_NO_RANK and 0 without a launcher; a count of 0 is unknown
-};
-
-// By what mpirun, mpiexec and srun put in a process's environment.
-struct lc_rank lc_rank_of_process(int pid);
+// The entries of a file in /proc, each ended by `end`; none if it cannot be read.
+struct lc_strings lc_proc_entries(const char *path, char end, struct lc_arena *arena);
+// What follows `prefix` in the first entry that starts with it; or NULL.
+const char *lc_proc_value(const struct lc_strings *entries, const char *prefix);
+// The setting kernel.NAME.
+long lc_sysctl_number(const char *name, long otherwise);

@@ -5,6 +5,7 @@
 #include "run/clocks.h"
 #include "run/host.h"
 #include "run/profile_output.h"
+#include "run/rank.h"
 #include "run/replay/inspector.h"
 #include "run/ward.h"
 
@@ -29,6 +30,7 @@ struct sampler {
 static void sampler_deinit(struct sampler *sampler) {
   lc_inspector_destroy(sampler->inspector);
   lc_clocks_deinit(&sampler->clocks);
+  lc_collector_deinit(&sampler->collector);
   lc_arena_deinit(&sampler->arena);
 }
 
@@ -136,7 +138,7 @@ static unsigned frequency_of(const struct lc_sampler_options *options) {
 struct lc_error *lc_sample_command(const struct lc_sampler_options *options, struct lc_notes *notes,
                                    struct lc_sampler_outcome *outcome) {
   struct lc_rank rank =
-      options->names_file_by_rank ? lc_rank_of_process(getpid()) : (struct lc_rank){LC_NO_RANK, 0};
+      options->names_file_by_rank ? lc_rank_of_process(getpid()) : (struct lc_rank){.rank = LC_NO_RANK};
   *outcome = (struct lc_sampler_outcome){.rank = lc_output_is_stream(options->output) ? LC_NO_RANK
                                                                                       : rank.rank};
   LC_CLEANUP(lc_output_deinit) struct lc_output output;

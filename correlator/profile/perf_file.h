@@ -1,0 +1,63 @@
+// The layout of what `perf record` writes: a header, the events' attributes, the records of all
+// CPUs in no particular order, and then one section for each feature bit of the header.
+#pragma once
+
+#include "image/elf_file.h"
+#include "profile/perf_event.h"
+
+enum lc_perf_feature {
+  LC_PERF_BUILD_IDS = 2,
+  LC_PERF_HOST = 3,
+  LC_PERF_KERNEL = 4,
+  LC_PERF_ARCHITECTURE = 6,
+  LC_PERF_CORES = 7,
+  LC_PERF_CPU_TITLE = 8,
+  LC_PERF_COMMAND = 11,
+  LC_PERF_PROCESSOR_TRACE = 18,
+  LC_PERF_STAT = 19,
+  LC_PERF_FOLDER = 24,
+  LC_PERF_COMPRESSED = 27,
+};
+
+// An event of perf's command line.
+struct lc_perf_counter {
+  struct perf_event_attr attributes;
+  bool is_selected; // its samples are wanted
+};
+
+struct lc_perf_file {
+  const char *path;
+  struct lc_bytes bytes;
+  LC_ARRAY(struct lc_perf_counter) counters;
+  LC_ARRAY(struct lc_perf_id) ids; // ascending
+  LC_ARRAY(struct lc_cursor) parts; // of the records
+  struct lc_cursor feature_table;
+  uint64_t features;
+  struct lc_file_pool pool;
+};
+
+struct lc_perf_record {
+  uint64_t time;
+  size_t sequence;
+  struct lc_cursor bytes;
+};
+
+struct lc_perf_records {
+  LC_ARRAY_FIELDS(struct lc_perf_record);
+};
+
+// Whether or not this fails, the file must be deinitialized.
+LC_MUST_CHECK struct lc_error *lc_perf_file_init(struct lc_perf_file *file, const char *path,
+                                                 struct lc_bytes bytes);
+void lc_perf_file_deinit(struct lc_perf_file *file);
+
+bool lc_perf_file_has(const struct lc_perf_file *file, enum lc_perf_feature feature);
+// Empty if it is missing.
+struct lc_cursor lc_perf_file_section(const struct lc_perf_file *file,
+                                      enum lc_perf_feature feature);
+
+// The kernel's records by time, less the samples of counters that are not selected.
+LC_MUST_CHECK struct lc_error *lc_perf_file_records(struct lc_perf_file *file,
+                                                    struct lc_perf_records *out);
+struct lc_perf_event lc_perf_file_event(const struct lc_perf_file *file,
+                                        const struct lc_perf_record *record);

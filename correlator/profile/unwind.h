@@ -1,0 +1,25 @@
+// Finds the callers of a sample, from its registers, its copy of the stack and its call chain.
+#pragma once
+
+#include "profile/perf_event.h"
+#include "profile/profile.h"
+
+// The call frame information of a module: its .eh_frame.
+struct lc_cfi;
+
+// That of a module which has changed, or has none, unwinds nothing.
+struct lc_cfi *lc_cfi_open(const struct lc_profile_module *module, struct lc_arena *arena);
+void lc_cfi_close(struct lc_cfi *cfi);
+
+// A register that is not known is 0.
+struct lc_frame {
+  uint64_t stack_pointer, frame_pointer, link_register;
+  struct lc_cursor chain; // the return addresses that this frame pointer leads to
+  struct lc_bytes stack;
+  uint64_t stack_start; // the address of those bytes
+};
+
+struct lc_frame lc_frame_of_sample(const struct lc_cfi *cfi, const struct lc_perf_event *sample);
+// Turns the frame, which is at `address` of the module, into its caller's. Returns the return
+// address, as one of the process; 0 if that cannot be known.
+uint64_t lc_frame_unwind(struct lc_frame *frame, const struct lc_cfi *cfi, uint64_t address);
