@@ -13,8 +13,8 @@ struct lc_mapped_file {
   double mapped_at; // a file that was written later is not the one that ran
   bool is_read;
   struct lc_binary binary;
-  uint32_t index;         // among those that were read
-  struct lc_cfi *cfi;     // NULL until a stack is unwound through it
+  uint32_t index;     // among those that were read
+  struct lc_cfi *cfi; // NULL until a stack is unwound through it
 };
 
 struct lc_mapping {
@@ -27,8 +27,9 @@ struct lc_sampled_process {
   uint32_t pid;
   const char *name;
   int32_t rank;
-  bool is_of_command; // it descends from the command that perf ran
-  bool has_started; // a sample fell in its program, which exec has thus finished setting up
+  bool is_of_command;      // it descends from the command that perf ran
+  uint64_t losses_made_up; // the recorder's count of losses when it last read its mappings
+  bool has_started;        // a sample fell in its program, which exec has thus finished setting up
   LC_ARRAY(struct lc_mapping) mappings; // a later one hides an earlier; the first is the program
 };
 

@@ -19,20 +19,24 @@ static const char *take_text(struct lc_cursor *cursor, struct lc_arena *arena) {
                    : NULL;
 }
 
-static const char *text_of(const struct lc_perf_file *file, enum lc_perf_feature wanted, struct lc_arena *arena) {
+static const char *text_of(const struct lc_perf_file *file, enum lc_perf_feature wanted,
+                           struct lc_arena *arena) {
   struct lc_cursor cursor = lc_perf_file_section(file, wanted);
   return take_text(&cursor, arena);
 }
 
 // perf keeps its own command line; the program's follows "--" if that is there.
-static void read_run(const struct lc_perf_file *file, struct lc_arena *arena, struct lc_recording *out) {
-  struct lc_cursor cores = lc_perf_file_section(file, LC_PERF_CORES), words = lc_perf_file_section(file, LC_PERF_COMMAND);
-  out->machine = (struct lc_profile_machine){.host = text_of(file, LC_PERF_HOST, arena),
-                                             .kernel = text_of(file, LC_PERF_KERNEL, arena),
-                                             .architecture = text_of(file, LC_PERF_ARCHITECTURE, arena),
-                                             .cpu_title = text_of(file, LC_PERF_CPU_TITLE, arena),
-                                             .cores = (uint32_t)lc_cursor_fixed(&cores, 4),
-                                             .hertz = NAN};
+static void read_run(const struct lc_perf_file *file, struct lc_arena *arena,
+                     struct lc_recording *out) {
+  struct lc_cursor cores = lc_perf_file_section(file, LC_PERF_CORES),
+                   words = lc_perf_file_section(file, LC_PERF_COMMAND);
+  out->machine =
+      (struct lc_profile_machine){.host = text_of(file, LC_PERF_HOST, arena),
+                                  .kernel = text_of(file, LC_PERF_KERNEL, arena),
+                                  .architecture = text_of(file, LC_PERF_ARCHITECTURE, arena),
+                                  .cpu_title = text_of(file, LC_PERF_CPU_TITLE, arena),
+                                  .cores = (uint32_t)lc_cursor_fixed(&cores, 4),
+                                  .hertz = NAN};
   lc_cursor_take(&words, 4);
   bool is_program = false;
   for (const char *word; out->command.count < MOST_WORDS && (word = take_text(&words, arena));) {

@@ -18,7 +18,7 @@ struct lc_perf_event {
   struct lc_cursor chain;     // 64-bit return addresses and context marks
   struct lc_cursor registers; // 64 bits each, for the bits of the mask
   uint64_t register_mask;
-  struct lc_cursor stack;     // from the stack pointer up
+  struct lc_cursor stack; // from the stack pointer up
 
   // A mapping of code, or a new name.
   struct lc_range range;

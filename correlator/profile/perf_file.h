@@ -29,7 +29,7 @@ struct lc_perf_file {
   const char *path;
   struct lc_bytes bytes;
   LC_ARRAY(struct lc_perf_counter) counters;
-  LC_ARRAY(struct lc_perf_id) ids; // ascending
+  LC_ARRAY(struct lc_perf_id) ids;  // ascending
   LC_ARRAY(struct lc_cursor) parts; // of the records
   struct lc_cursor feature_table;
   uint64_t features;

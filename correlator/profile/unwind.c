@@ -91,7 +91,8 @@ static bool find_rule(const struct lc_cfi *cfi, uint64_t address, struct frame_r
     return false;
   Dwarf_Op *cfa;
   size_t count;
-  bool is_simple = dwarf_frame_cfa(row, &cfa, &count) == 0 && count == 1 && cfa->atom == DW_OP_bregx;
+  bool is_simple =
+      dwarf_frame_cfa(row, &cfa, &count) == 0 && count == 1 && cfa->atom == DW_OP_bregx;
   if (is_simple)
     *rule = (struct frame_rule){cfa->number, cfa->number2,
                                 register_rule_of(row, dwarf_frame_info(row, NULL, NULL, NULL)),

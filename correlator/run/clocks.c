@@ -1,18 +1,19 @@
 #include "run/clocks.h"
 
+#include "run/host.h"
+#include "run/replay/breakpoint.h"
 #include "run/replay/emulator.h"
 
 #include <asm/perf_regs.h>
 #include <errno.h>
 #include <sched.h>
-#include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
-// An unprivileged user may lock 512 KiB for each CPU, and each process 8 MiB beyond that.
-enum { MOST_RING_PAGES = 128, LEAST_RING_PAGES = 4, PAGES_FOR_ALL_RINGS = 1024 };
+// A ring that has had no event for so many nanoseconds may go to another CPU.
+enum { IDLE_RING = 20000000 };
 enum { LONGEST_CHAIN = 32, UNWINDING_STACK_BYTES = 1024 };
 #ifdef __x86_64__
 static const uint64_t unwinding_registers = 1 << PERF_REG_X86_BP | 1 << PERF_REG_X86_SP;
@@ -62,13 +63,7 @@ static int open_as_allowed(struct perf_event_attr *attributes, int pid, int cpu)
 }
 
 static struct lc_error *refusal(int reason) {
-  char setting[16] = "";
-  FILE *file = fopen("/proc/sys/kernel/perf_event_paranoid", "re");
-  if (file) {
-    setting[fread(setting, 1, sizeof setting - 1, file)] = 0;
-    fclose(file);
-  }
-  long paranoia = strtol(setting, NULL, 10);
+  long paranoia = lc_sysctl_number("perf_event_paranoid", 0);
   if (reason == EMFILE)
     return lc_error_format(
         "cannot sample: it takes two open files for each CPU; raise `ulimit -n`");
@@ -84,26 +79,89 @@ static struct lc_error *refusal(int reason) {
                          "container, allow perf_event_open (docker run --cap-add PERFMON)");
 }
 
-static struct lc_error *add_ring(struct lc_clocks *clocks, int event, size_t *pages) {
-  LC_PUSH(&clocks->arena, &clocks->rings, {0});
-  for (; !lc_ring_init(&LC_LAST(clocks->rings), event, *pages); *pages /= 2)
-    if (*pages <= LEAST_RING_PAGES)
-      return lc_error_format("cannot lock memory for samples; raise `ulimit -l` or the sysctl "
-                             "kernel.perf_event_mlock_kb");
+static struct lc_error *open_cpu(struct lc_clocks *clocks, int pid, int cpu, unsigned frequency) {
+  int first = open_as_allowed(&clocks->attributes, pid, cpu);
+  if (first < 0)
+    return errno == ENODEV ? NULL : refusal(errno); // it may be offline
+  struct perf_event_attr attributes = clocks->attributes;
+  attributes.sample_period = (uint64_t)(1e9 / ((1 - first_clock_share) * frequency));
+  attributes.mmap = attributes.mmap2 = attributes.task = false;
+  attributes.comm = attributes.comm_exec = false;
+  int second = lc_event_open(&attributes, pid, cpu);
+  if (second < 0) {
+    struct lc_error *error = refusal(errno);
+    close(first);
+    return error;
+  }
+  LC_PUSH(&clocks->arena, &clocks->cpus, {{.event = first}, second, .cpu = cpu});
   return NULL;
 }
 
-static struct lc_error *add_second_clock(struct lc_clocks *clocks, int pid, int cpu,
-                                         unsigned frequency) {
-  struct perf_event_attr second = clocks->attributes;
-  second.sample_period = (uint64_t)(1e9 / ((1 - first_clock_share) * frequency));
-  second.mmap = second.mmap2 = second.comm = second.comm_exec = second.task = false;
-  int event = lc_event_open(&second, pid, cpu);
-  if (event >= 0)
-    LC_PUSH(&clocks->arena, &clocks->second_events, event);
-  return event < 0 || ioctl(event, PERF_EVENT_IOC_SET_OUTPUT, LC_LAST(clocks->rings).event) != 0
-             ? refusal(errno)
-             : NULL;
+static bool add_ring(struct lc_clocks *clocks, struct lc_cpu_clocks *cpu, size_t pages) {
+  if (!lc_ring_map(&cpu->ring, pages))
+    return false;
+  if (ioctl(cpu->second_event, PERF_EVENT_IOC_SET_OUTPUT, cpu->ring.event) != 0) {
+    lc_ring_unmap(&cpu->ring);
+    return false;
+  }
+  clocks->ring_count++;
+  cpu->last_used = lc_event_now();
+  return true;
+}
+
+static void remove_ring(struct lc_clocks *clocks, struct lc_cpu_clocks *cpu) {
+  clocks->ring_count -= cpu->ring.header != NULL;
+  lc_ring_unmap(&cpu->ring);
+}
+
+// The nanoseconds that the command has run on the CPU since the last call.
+static uint64_t read_clock(struct lc_cpu_clocks *cpu) {
+  uint64_t before = cpu->counted;
+  if (read(cpu->ring.event, &cpu->counted, sizeof cpu->counted) < 0 || cpu->counted < before)
+    return 0;
+  return cpu->counted - before;
+}
+
+// Maps the rings that the plan has from the start, or none. If it has too few for the usual CPUs,
+// the best guess is the recorder's own and the next.
+static bool map_planned(struct lc_clocks *clocks, const cpu_set_t *usual) {
+  const struct lc_ring_plan *plan = &clocks->plan;
+  size_t own = (size_t)LC_MAX(sched_getcpu(), 0);
+  bool fits = true;
+  for (size_t at = 0; fits && at < clocks->cpus.count && clocks->ring_count < plan->rings; at++) {
+    struct lc_cpu_clocks *cpu = &clocks->cpus.items[(own + at) % clocks->cpus.count];
+    size_t pages = CPU_ISSET(cpu->cpu, usual) ? plan->pages : plan->other_pages;
+    fits = !pages || add_ring(clocks, cpu, pages);
+  }
+  if (fits && clocks->ring_count)
+    return true;
+  LC_EACH (cpu, clocks->cpus)
+    remove_ring(clocks, cpu);
+  return false;
+}
+
+// Other processes of the user may hold more than their part, so a plan can fail.
+static struct lc_error *map_rings(struct lc_clocks *clocks, int pid, size_t reserve,
+                                  size_t recorders) {
+  cpu_set_t usual;
+  if (sched_getaffinity(pid, sizeof usual, &usual) != 0)
+    memset(&usual, UINT8_MAX, sizeof usual);
+  struct rlimit limit = {0};
+  getrlimit(RLIMIT_MEMLOCK, &limit);
+  size_t page = (size_t)sysconf(_SC_PAGESIZE);
+  struct lc_ring_limits limits = {
+      .cpus = clocks->cpus.count,
+      .usual_cpus = LC_MIN((size_t)CPU_COUNT(&usual), clocks->cpus.count),
+      .recorders = recorders,
+      .pages_per_cpu = (size_t)lc_sysctl_number("perf_event_mlock_kb", 0) * 1024 / page,
+      .pages_per_process = limit.rlim_cur / page};
+  for (size_t budget = lc_ring_budget(&limits); budget; budget /= 2) {
+    clocks->plan = lc_ring_plan_for(&limits, budget - LC_MIN(reserve, budget / 2));
+    if (map_planned(clocks, &usual))
+      return NULL;
+  }
+  return lc_error_format("cannot lock memory for samples; raise `ulimit -l` or the sysctl "
+                         "kernel.perf_event_mlock_kb");
 }
 
 static void allow_open_files(rlim_t more) {
@@ -115,36 +173,23 @@ static void allow_open_files(rlim_t more) {
 }
 
 struct lc_error *lc_clocks_init(struct lc_clocks *clocks, int pid, unsigned frequency,
-                                bool for_replays) {
+                                bool for_replays, size_t recorders) {
   *clocks = (struct lc_clocks){.attributes = attributes_for(frequency, for_replays),
                                .seconds_per_sample = 1.0 / frequency};
-  size_t cpus = (size_t)sysconf(_SC_NPROCESSORS_CONF), pages = MOST_RING_PAGES;
-  size_t least_pages = LEAST_RING_PAGES;
-  // A rank that is bound to a core may still leave it, but a node cannot spare it large rings
-  // there.
-  cpu_set_t usual;
-  bool is_bound = sched_getaffinity(pid, sizeof usual, &usual) == 0;
-  while (pages > LEAST_RING_PAGES &&
-         pages * (is_bound ? (size_t)CPU_COUNT(&usual) : cpus) > PAGES_FOR_ALL_RINGS)
-    pages /= 2;
-  allow_open_files(2 * cpus);
-  for (int cpu = 0; cpu < (int)cpus; cpu++) {
-    int event = open_as_allowed(&clocks->attributes, pid, cpu);
-    if (event < 0 && errno == ENODEV) // it is offline
-      continue;
-    if (event < 0)
-      return refusal(errno);
-    LC_TRY(add_ring(clocks, event, is_bound && !CPU_ISSET(cpu, &usual) ? &least_pages : &pages));
-    LC_TRY(add_second_clock(clocks, pid, cpu, frequency));
-  }
-  return clocks->rings.count ? NULL : refusal(ENODEV);
+  int cpus = (int)sysconf(_SC_NPROCESSORS_CONF);
+  allow_open_files(2 * (rlim_t)cpus);
+  for (int cpu = 0; cpu < cpus; cpu++)
+    LC_TRY(open_cpu(clocks, pid, cpu, frequency));
+  if (!clocks->cpus.count)
+    return refusal(ENODEV);
+  return map_rings(clocks, pid, for_replays ? LC_BREAKPOINT_PAGES : 0, recorders);
 }
 
 void lc_clocks_deinit(struct lc_clocks *clocks) {
-  LC_EACH (event, clocks->second_events)
-    close(*event);
-  LC_EACH (ring, clocks->rings)
-    lc_ring_deinit(ring);
+  LC_EACH (cpu, clocks->cpus) {
+    close(cpu->second_event);
+    lc_ring_deinit(&cpu->ring);
+  }
   lc_arena_deinit(&clocks->arena);
   *clocks = (struct lc_clocks){0};
 }
@@ -158,8 +203,42 @@ static int compare_times(const void *left, const void *right) {
 struct lc_perf_events lc_clocks_drain(struct lc_clocks *clocks, struct lc_arena *arena) {
   struct lc_perf_events events = {0};
   uint64_t now = lc_event_now();
-  LC_EACH (ring, clocks->rings)
-    lc_ring_drain(ring, &clocks->attributes, now, &events, arena);
+  LC_EACH (cpu, clocks->cpus)
+    if (cpu->ring.header && lc_ring_filled(&cpu->ring)) {
+      lc_ring_drain(&cpu->ring, &clocks->attributes, now, &events, arena);
+      cpu->last_used = now;
+    }
   LC_SORT(events, compare_times);
   return events;
+}
+
+static void remove_idlest_ring(struct lc_clocks *clocks) {
+  struct lc_cpu_clocks *idlest = NULL;
+  LC_EACH (cpu, clocks->cpus)
+    if (cpu->ring.header && !lc_ring_filled(&cpu->ring) &&
+        (!idlest || cpu->last_used < idlest->last_used))
+      idlest = cpu;
+  if (!idlest || lc_event_now() - idlest->last_used < IDLE_RING)
+    return;
+  read_clock(idlest);
+  remove_ring(clocks, idlest);
+}
+
+// If all its rings are busy, a recorder goes beyond its plan: the allowance grows with the CPUs,
+// and no other rank is using these.
+bool lc_clocks_follow(struct lc_clocks *clocks) {
+  bool has_missed = false;
+  clocks->scanned_at = lc_event_now();
+  LC_EACH (cpu, clocks->cpus) {
+    uint64_t missed = cpu->ring.header ? 0 : read_clock(cpu);
+    if (!missed)
+      continue;
+    if (clocks->ring_count >= clocks->plan.rings)
+      remove_idlest_ring(clocks);
+    for (size_t pages = clocks->plan.pages; pages && !add_ring(clocks, cpu, pages);)
+      pages /= 2;
+    clocks->unsampled_seconds += 1e-9 * (double)(missed + read_clock(cpu));
+    has_missed = true;
+  }
+  return has_missed;
 }

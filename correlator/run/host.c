@@ -87,3 +87,35 @@ double lc_thread_switch_rate(uint32_t tid) {
   strtod(rest, &rest); // waiting
   return running > 0 ? 1e9 * strtod(rest, NULL) / running : 0;
 }
+
+// A line reads "START-END r-xp OFFSET DEVICE INODE PATH".
+static bool parse_code_mapping(const char *line, struct lc_perf_event *event) {
+  char *rest;
+  event->range.start = strtoull(line, &rest, 16);
+  event->range.end = strtoull(rest + 1, &rest, 16);
+  if (strlen(rest) < sizeof " r-xp" || rest[3] != 'x')
+    return false;
+  event->offset = strtoull(rest + strlen(" r-xp"), &rest, 16);
+  for (int field = 0; field < 2 && *rest; field++)
+    rest = strchrnul(rest + 1, ' ');
+  event->name = rest + strspn(rest, " ");
+  return true;
+}
+
+struct lc_perf_events lc_events_of_process(uint32_t pid, struct lc_arena *arena) {
+  struct lc_strings lines =
+      lc_proc_entries(lc_arena_printf(arena, "/proc/%u/maps", pid), '\n', arena);
+  struct lc_strings name =
+      lc_proc_entries(lc_arena_printf(arena, "/proc/%u/comm", pid), '\n', arena);
+  struct lc_perf_events events = {0};
+  if (!lines.count || !name.count)
+    return events;
+  LC_PUSH(arena, &events,
+          {PERF_RECORD_COMM, PERF_RECORD_MISC_COMM_EXEC, pid, .name = name.items[0]});
+  LC_EACH (line, lines) {
+    struct lc_perf_event mapping = {.type = PERF_RECORD_MMAP, .pid = pid};
+    if (parse_code_mapping(*line, &mapping))
+      LC_PUSH(arena, &events, mapping);
+  }
+  return events;
+}

@@ -9,26 +9,27 @@ int lc_event_open(struct perf_event_attr *attributes, int tid, int cpu) {
   return (int)syscall(SYS_perf_event_open, attributes, tid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
 }
 
-int lc_event_open_with(struct perf_event_attr *attributes, int tid, int leader) {
-  return (int)syscall(SYS_perf_event_open, attributes, tid, -1, leader, PERF_FLAG_FD_CLOEXEC);
-}
-
 uint64_t lc_event_now(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-bool lc_ring_init(struct lc_ring *ring, int event, size_t pages) {
-  size_t size = (pages + 1) * (size_t)sysconf(_SC_PAGESIZE);
-  void *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, event, 0);
-  *ring = (struct lc_ring){event, mapped == MAP_FAILED ? NULL : mapped, size};
+bool lc_ring_map(struct lc_ring *ring, size_t pages) {
+  ring->mapped_size = (pages + 1) * (size_t)sysconf(_SC_PAGESIZE);
+  void *mapped = mmap(NULL, ring->mapped_size, PROT_READ | PROT_WRITE, MAP_SHARED, ring->event, 0);
+  ring->header = mapped == MAP_FAILED ? NULL : mapped;
   return ring->header;
 }
 
-void lc_ring_deinit(struct lc_ring *ring) {
+void lc_ring_unmap(struct lc_ring *ring) {
   if (ring->header)
     munmap(ring->header, ring->mapped_size);
+  ring->header = NULL;
+}
+
+void lc_ring_deinit(struct lc_ring *ring) {
+  lc_ring_unmap(ring);
   close(ring->event);
 }
 

@@ -15,14 +15,14 @@ struct lc_perf_events {
 
 // A descriptor, or -1 and errno.
 int lc_event_open(struct perf_event_attr *attributes, int tid, int cpu);
-// The same for a member of a group, on any CPU.
-int lc_event_open_with(struct perf_event_attr *attributes, int tid, int leader);
 // Nanoseconds on the clock that stamps the events.
 uint64_t lc_event_now(void);
 
-// Takes over the event. `pages` is a power of two. Whether or not this fails, the ring must be
-// deinitialized.
-bool lc_ring_init(struct lc_ring *ring, int event, size_t pages);
+// `pages` is a power of two, and one more is locked for the header. While the ring is not mapped,
+// its event counts but writes nothing.
+bool lc_ring_map(struct lc_ring *ring, size_t pages);
+void lc_ring_unmap(struct lc_ring *ring);
+// Closes the event too.
 void lc_ring_deinit(struct lc_ring *ring);
 size_t lc_ring_filled(const struct lc_ring *ring);
 // Moves the records that are no later than `until` into the arena.

@@ -67,7 +67,8 @@ static bool gives_up(struct lc_rerun *run, struct lc_op *branch) {
                      (run->hurries || !holds_more);
   if (!is_lost)
     note_outcome(run, branch, LC_UNDECIDED);
-  level->is_bound = run->is_unclocked = true;
+  level->is_bound = true;
+  lc_rerun_lose_length(run, level);
   if (level->deadline || (!is_lost && !is_hopeless))
     return false;
   level->is_doubtful = true;

@@ -1,16 +1,18 @@
 #include "run/replay/inspector.h"
 
 #include "run/host.h"
+#include "run/replay/armed_time.h"
 #include "run/replay/logbook.h"
-#include "run/replay/stopwatch.h"
 #include "run/replay/watch.h"
 
 #include <errno.h>
 #include <math.h>
 #include <time.h>
 
-// x86-64 has four debug registers.
-enum { MOST_WATCHES = 4 };
+// x86-64 has four debug registers. The first is for a loop's entries, the others for branches.
+enum { MOST_WATCHES = 4, ENTRY_HITS = 9 };
+// How long a watch waits for its hits, in nanoseconds.
+enum { BRANCH_TIMEOUT = 50000000, ENTRY_TIMEOUT = 1000000000 };
 // Between the two samples of a pace, in nanoseconds: long against the interrupt, short against a
 // loop's entry.
 enum { SHORTEST_PAIR = 200000, LONGEST_PAIR = 700000, FAILED_PACES_TO_SPARE = 4 };
@@ -23,23 +25,26 @@ enum { SAMPLES_PER_PATIENCE = 1000 };
 struct budget {
   double allowance, share; // seconds at the start, and per second of the program's
   double for_switches;     // the share of a thread's time that breakpoints may add to its switches
+  double armed_share;      // of any loop's time
   uint32_t effort;
   unsigned patience;
   unsigned replays_per_sample; // a stratum waits for one more sample after every so many replays
   size_t hits, watches_per_replay;
 };
 
-static const struct budget light = {0.012, 0.005, 0.02, 4000, 2, 1, 48, 2};
-static const struct budget thorough = {0.05, 0.25, INFINITY, 16000, 0, 4, 192, MOST_WATCHES};
+static const struct budget light = {0.012, 0.005, 0.02, 0.04, 4000, 2, 1, 48, 2};
+static const struct budget thorough = {0.05, 0.25, INFINITY, 0.1, 16000, 0, 4, 192, 3};
 
 struct lc_inspector {
   const struct budget *budget;
   struct lc_replayer replayer;
   struct lc_logbook logbook;
   struct lc_watch watches[MOST_WATCHES];
-  struct lc_stopwatch stopwatch;
-  struct lc_stratum *timed; // by the stopwatch; NULL while that is idle
-  uint64_t calm_from;       // until then, breakpoints may slow a thread
+  struct lc_armed_intervals intervals;
+  struct lc_armed_share elsewhere; // the samples in code that is not decoded
+  bool is_over_share;              // some loop among the latest samples is
+  double hit_seconds; // what a breakpoint costs; 0 until that is needed, and NaN if there are none
+  uint64_t idle_from; // until then the recorder was at work, perhaps on the program's CPU
   double spent;
   struct lc_notes *notes;
 };
@@ -47,6 +52,7 @@ struct lc_inspector {
 struct candidate {
   struct lc_routine *routine;
   struct lc_stratum *stratum;
+  struct lc_armed_share *armed; // of the sample's loop
   uint64_t bias;
   const struct lc_perf_event *sample;
   const struct lc_perf_event *earlier, *later; // a pair that starts in the stratum, or NULL
@@ -95,22 +101,39 @@ static const struct lc_perf_event *partner_of(const struct lc_perf_event *sample
   return NULL;
 }
 
-// Keeps the latest sample of each stratum, as the program's memory is nearest to that.
-static void nominate(struct lc_inspector *inspector, const struct lc_perf_event *sample,
-                     const struct lc_perf_events *events, struct candidates *candidates,
-                     struct lc_arena *arena) {
+bool lc_inspector_has_disturbed(const struct lc_inspector *inspector,
+                                const struct lc_perf_event *sample) {
+  return lc_was_armed(&inspector->intervals, sample->pid, sample->time, sample->time);
+}
+
+static struct lc_armed_share *armed_share_at(struct lc_routine *routine, uint32_t block,
+                                             struct lc_arena *arena) {
+  size_t loops = routine->cfg.loops.count;
+  if (!routine->armed)
+    routine->armed = LC_NEW(arena, struct lc_armed_share, loops + 1);
+  return &routine->armed[LC_MIN(routine->cfg.blocks.items[block].loop, loops)];
+}
+
+// Keeps the latest sample of each stratum, as the program's memory is nearest to that. Returns the
+// share that the sample counts for.
+static struct lc_armed_share *nominate(struct lc_inspector *inspector,
+                                       const struct lc_perf_event *sample,
+                                       const struct lc_perf_events *events,
+                                       struct candidates *candidates, struct lc_arena *arena) {
+  if (!lc_perf_event_is_in_user_code(sample))
+    return &inspector->elsewhere;
   struct lc_collector *collector = inspector->replayer.collector;
   const struct lc_sampled_process *process = lc_collector_process(collector, sample->pid);
   struct lc_code_place place = lc_collector_place(collector, process, sample->ip);
   if (!place.address)
-    return;
+    return &inspector->elsewhere;
   unsigned patience = inspector->budget->patience;
   struct lc_routine *routine = lc_routine_sampled(
       inspector->replayer.routines, place, place.file == process->mappings.items[0].file,
       patience + (patience ? (unsigned)(collector->sample_count / SAMPLES_PER_PATIENCE) : 0));
   uint32_t block = routine ? lc_routine_block_at(routine, place.address) : LC_NO_INDEX;
   if (block == LC_NO_INDEX || !routine->cfg.loops.count)
-    return;
+    return &inspector->elsewhere;
   struct lc_stratum *stratum =
       lc_logbook_add_sample(&inspector->logbook, routine, block, sample->time);
   size_t at = 0;
@@ -121,46 +144,89 @@ static void nominate(struct lc_inspector *inspector, const struct lc_perf_event 
   struct candidate *candidate = &candidates->items[at];
   candidate->sample = sample;
   candidate->bias = sample->ip - place.address;
+  candidate->armed = armed_share_at(routine, block, collector->arena);
   const struct lc_perf_event *partner = partner_of(sample, events);
-  if (partner && sample->time > inspector->calm_from) {
+  if (partner && sample->time > inspector->idle_from &&
+      !lc_was_armed(&inspector->intervals, sample->pid, sample->time, partner->time)) {
     candidate->earlier = sample;
     candidate->later = partner;
   }
+  return candidate->armed;
 }
 
-static void finish_watches(struct lc_inspector *inspector, bool all) {
+static void read_watch(struct lc_inspector *inspector, struct lc_watch *watch) {
+  LC_SCRATCH(scratch);
+  struct lc_perf_events hits = lc_breakpoint_read(&watch->breakpoint, &scratch);
+  if (!watch->stratum) {
+    lc_watch_add_outcomes(watch, &hits);
+    return;
+  }
+  LC_EACH (hit, hits)
+    lc_logbook_add_lap(&inspector->logbook, watch->stratum,
+                       lc_replay_lap(&inspector->replayer, hit, &scratch));
+}
+
+static void end_watch(struct lc_inspector *inspector, struct lc_watch *watch) {
+  struct lc_breakpoint breakpoint = watch->breakpoint;
+  if (!breakpoint.armed_at)
+    return;
+  lc_breakpoint_disarm(&watch->breakpoint);
+  lc_armed_intervals_add(&inspector->intervals, &breakpoint, lc_event_now(),
+                         inspector->logbook.arena);
+  inspector->spent -= inspector->hit_seconds * (double)breakpoint.hits_left;
+  if (!watch->stratum)
+    lc_logbook_add_branch(&inspector->logbook, watch->routine->file, lc_watch_tally(watch));
+  *watch = (struct lc_watch){0};
+}
+
+void lc_inspector_poll(struct lc_inspector *inspector) {
+  if (!lc_inspector_is_watching(inspector))
+    return;
+  double began = own_seconds();
   for (struct lc_watch *watch = inspector->watches; watch < inspector->watches + MOST_WATCHES;
-       watch++)
-    if (watch->branch && (all || lc_watch_is_done(watch))) {
-      struct lc_branch seen = lc_watch_finish(watch);
-      inspector->spent -= inspector->logbook.hit_seconds *
-                          ((double)watch->hits - (double)(seen.taken + seen.not_taken));
-      lc_logbook_add_branch(&inspector->logbook, watch->file, seen);
-    }
+       watch++) {
+    if (!watch->breakpoint.armed_at)
+      continue;
+    read_watch(inspector, watch);
+    uint64_t now = lc_event_now();
+    if (!watch->breakpoint.hits_left || now > watch->deadline)
+      end_watch(inspector, watch);
+    else
+      lc_armed_intervals_add(&inspector->intervals, &watch->breakpoint, now,
+                             inspector->logbook.arena);
+  }
+  inspector->spent += own_seconds() - began;
+}
+
+bool lc_inspector_is_watching(const struct lc_inspector *inspector) {
+  for (size_t at = 0; at < MOST_WATCHES; at++)
+    if (inspector->watches[at].breakpoint.armed_at)
+      return true;
+  return false;
 }
 
 // Threads that share a CPU hand their clocks to each other at no cost, until one has had an event
 // of its own. From then on, each switch costs about as much as a hit.
 static bool can_break(struct lc_inspector *inspector, uint32_t tid) {
-  if (!inspector->logbook.hit_seconds)
-    inspector->logbook.hit_seconds = lc_breakpoint_seconds();
-  return inspector->logbook.hit_seconds * lc_thread_switch_rate(tid) <
-         inspector->budget->for_switches;
+  if (!inspector->hit_seconds)
+    inspector->hit_seconds = lc_breakpoint_seconds();
+  return inspector->hit_seconds * lc_thread_switch_rate(tid) < inspector->budget->for_switches;
 }
 
-// Books the cost of hits that are about to come.
-static void expect_hits(struct lc_inspector *inspector, size_t hits) {
-  double seconds = inspector->logbook.hit_seconds * (double)hits;
-  inspector->spent += seconds;
-  uint64_t now = lc_event_now();
-  inspector->calm_from = LC_MAX(inspector->calm_from, now) + (uint64_t)(2e9 * seconds);
-}
-
-static bool is_watching(const struct lc_inspector *inspector) {
-  for (size_t at = 0; at < MOST_WATCHES; at++)
-    if (inspector->watches[at].branch)
-      return true;
-  return false;
+// Books the cost of all its hits beforehand.
+static bool start_watch(struct lc_inspector *inspector, struct lc_watch *watch,
+                        const struct candidate *candidate, enum lc_breakpoint_kind kind,
+                        uint64_t address) {
+  bool is_on_branch = kind == LC_BREAKPOINT_FLAGS;
+  size_t hits = is_on_branch ? inspector->budget->hits : ENTRY_HITS;
+  if (!can_break(inspector, candidate->sample->tid) ||
+      !lc_breakpoint_arm(&watch->breakpoint, kind, candidate->sample, address + candidate->bias,
+                         hits))
+    return false;
+  watch->routine = candidate->routine;
+  watch->deadline = watch->breakpoint.armed_at + (is_on_branch ? BRANCH_TIMEOUT : ENTRY_TIMEOUT);
+  inspector->spent += inspector->hit_seconds * (double)hits;
+  return true;
 }
 
 // Of the branches that the replay could not decide, the one that was watched least.
@@ -174,22 +240,40 @@ static struct lc_op *neediest_branch(const struct lc_sighting *sighting) {
   return best ? best->branch : NULL;
 }
 
-static void start_watches(struct lc_inspector *inspector, const struct candidate *candidate,
-                          const struct lc_sighting *sighting) {
+// They leave half of a loop's share for its entries.
+static void watch_branches(struct lc_inspector *inspector, const struct candidate *candidate,
+                           const struct lc_sighting *sighting) {
   const struct budget *budget = inspector->budget;
-  for (size_t at = 0, started = 0; at < MOST_WATCHES && started < budget->watches_per_replay;
+  if (lc_armed_share_left(*candidate->armed, budget->armed_share / 2) < 0)
+    return;
+  for (size_t at = 1, started = 0; at < MOST_WATCHES && started < budget->watches_per_replay;
        at++) {
     struct lc_watch *watch = &inspector->watches[at];
-    struct lc_op *branch = watch->branch ? NULL : neediest_branch(sighting);
-    if (branch && can_break(inspector, candidate->sample->tid) &&
-        lc_watch_start(watch, branch, candidate->sample->tid,
-                       branch->insn.address + candidate->bias, budget->hits)) {
-      watch->file = candidate->routine->file;
+    struct lc_op *branch = watch->breakpoint.armed_at ? NULL : neediest_branch(sighting);
+    if (branch &&
+        start_watch(inspector, watch, candidate, LC_BREAKPOINT_FLAGS, branch->insn.address)) {
+      watch->outcomes.branch = branch;
       branch->watches++;
-      expect_hits(inspector, budget->hits);
       started++;
     }
   }
+}
+
+// A stratum that needs it gets a turn whenever its replays have doubled. Its share has grown by
+// then, so that a later turn can wait longer for an entry.
+static void watch_entries(struct lc_inspector *inspector, const struct candidate *candidate) {
+  struct lc_stratum *stratum = candidate->stratum;
+  struct lc_watch *watch = &inspector->watches[0];
+  size_t loop = (size_t)(stratum - candidate->routine->strata);
+  if (loop == candidate->routine->cfg.loops.count || stratum->harvest.has_whole_call ||
+      stratum->replays < UINT64_C(2) << stratum->watches || watch->breakpoint.armed_at ||
+      lc_armed_share_left(*candidate->armed, inspector->budget->armed_share) < 0)
+    return;
+  stratum->watches++;
+  uint64_t address =
+      lc_watch_address_before(inspector->replayer.routines, candidate->routine, (uint32_t)loop);
+  if (address && start_watch(inspector, watch, candidate, LC_BREAKPOINT_STATE, address))
+    watch->stratum = stratum;
 }
 
 static struct lc_speed measure_speed(struct lc_inspector *inspector,
@@ -202,38 +286,6 @@ static struct lc_speed measure_speed(struct lc_inspector *inspector,
       lc_replay_speed(&inspector->replayer, candidate->earlier, candidate->later);
   stratum->failed_paces = speed.part ? 0 : stratum->failed_paces + 1;
   return speed;
-}
-
-static void read_stopwatch(struct lc_inspector *inspector, bool is_wanted) {
-  if (!inspector->timed)
-    return;
-  LC_SCRATCH(scratch);
-  struct lc_laps laps = lc_stopwatch_read(&inspector->stopwatch, &inspector->replayer, &scratch);
-  LC_EACH (lap, laps)
-    lc_logbook_add_lap(&inspector->logbook, inspector->timed, *lap);
-  if (lc_stopwatch_is_spent(&inspector->stopwatch, is_wanted)) {
-    lc_stopwatch_stop(&inspector->stopwatch);
-    inspector->timed = NULL;
-  }
-}
-
-// A stratum that needs it gets a turn whenever its replays have doubled.
-static void start_stopwatch(struct lc_inspector *inspector, const struct candidate *candidate) {
-  struct lc_stratum *stratum = candidate->stratum;
-  size_t loop = (size_t)(stratum - candidate->routine->strata);
-  if (loop == candidate->routine->cfg.loops.count ||
-      (stratum->harvest.has_whole_call && stratum->harvest.speeds.count) ||
-      stratum->replays < UINT64_C(2) << stratum->stopwatches)
-    return;
-  read_stopwatch(inspector, inspector->timed != stratum);
-  if (inspector->timed || is_watching(inspector) || !can_break(inspector, candidate->sample->tid))
-    return;
-  stratum->stopwatches++;
-  if (!lc_stopwatch_start(&inspector->stopwatch, &inspector->replayer, candidate->routine,
-                          (uint32_t)loop, candidate->sample->tid, candidate->bias))
-    return;
-  inspector->timed = stratum;
-  expect_hits(inspector, 2 * LC_LAPS);
 }
 
 static void inspect(struct lc_inspector *inspector, const struct candidate *candidate) {
@@ -251,9 +303,10 @@ static void inspect(struct lc_inspector *inspector, const struct candidate *cand
                             lc_outcomes_tally(*fork));
   lc_logbook_add(&inspector->logbook, candidate->routine, candidate->stratum, sighting,
                  measure_speed(inspector, candidate));
-  start_stopwatch(inspector, candidate);
-  if (inspector->timed != candidate->stratum) // its hits would be timed too
-    start_watches(inspector, candidate, &sighting);
+  if (inspector->is_over_share)
+    return;
+  watch_entries(inspector, candidate);
+  watch_branches(inspector, candidate, &sighting);
 }
 
 // Replays grow with the root of a stratum's samples, so that small ones get some.
@@ -286,24 +339,33 @@ void lc_inspector_take(struct lc_inspector *inspector, const struct lc_perf_even
                        double seconds) {
   LC_SCRATCH(scratch);
   struct candidates candidates = {0};
-  LC_EACH (event, *events)
-    if (event->type == PERF_RECORD_SAMPLE && lc_perf_event_is_in_user_code(event))
-      nominate(inspector, event, events, &candidates, &scratch);
+  inspector->is_over_share = false;
+  LC_EACH (event, *events) {
+    if (event->type != PERF_RECORD_SAMPLE)
+      continue;
+    struct lc_armed_share *loop = nominate(inspector, event, events, &candidates, &scratch);
+    loop->samples++;
+    loop->armed += lc_inspector_has_disturbed(inspector, event);
+    inspector->is_over_share |= lc_armed_share_is_exceeded(*loop, inspector->budget->armed_share);
+  }
+  if (events->count)
+    lc_armed_intervals_forget(&inspector->intervals, LC_LAST(*events).time);
   LC_SORT(candidates, compare_needs);
   double began = own_seconds();
-  finish_watches(inspector, false);
-  read_stopwatch(inspector, false);
+  if (inspector->is_over_share)
+    lc_inspector_stop(inspector);
   const struct budget *budget = inspector->budget;
   double earned = budget->allowance + budget->share * seconds;
   LC_EACH (candidate, candidates)
     if (deserves(budget, candidate, earned - inspector->spent - (own_seconds() - began)))
       inspect(inspector, candidate);
   inspector->spent += own_seconds() - began;
+  inspector->idle_from = lc_event_now();
 }
 
 void lc_inspector_stop(struct lc_inspector *inspector) {
-  finish_watches(inspector, true);
-  lc_stopwatch_stop(&inspector->stopwatch);
+  for (size_t at = 0; at < MOST_WATCHES; at++)
+    end_watch(inspector, &inspector->watches[at]);
 }
 
 void lc_inspector_finish(const struct lc_inspector *inspector, struct lc_recording *recording) {

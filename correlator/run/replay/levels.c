@@ -9,6 +9,8 @@ enum { LEAST_PASSAGES = 2 };
 enum { TO_LEARN = 4, TO_SEE_FORKS = 12, TO_COUNT_FORKS = 128, TO_SEARCH = 2048 };
 // Iterations that are left to run after a leap. In a nest, the first may lack lost values.
 enum { LEFT_INNERMOST = 1, LEFT_IN_NEST = 3, LEAP_SLACK = 2 };
+// Against a leap over so many, those that are left hardly count.
+enum { LONG_LEAP = 100 };
 
 static const struct lc_loop *loop_of(const struct lc_level *level) {
   return &level->routine->cfg.loops.items[level->loop];
@@ -150,6 +152,14 @@ static bool leaves_before_body(struct lc_rerun *run, const struct lc_level *leve
   return 2 * (blocks[loop->header].range.end - blocks[loop->header].range.start) < bytes;
 }
 
+// The rows of a sparse matrix that follow a leap may have lost their bounds.
+void lc_rerun_lose_length(struct lc_rerun *run, const struct lc_level *level) {
+  for (const struct lc_level *outer = run->replayer->levels; outer < level; outer++)
+    if (outer->loop != LC_NO_INDEX && outer->deadline && outer->iterations >= LONG_LEAP)
+      return;
+  run->is_unclocked = true;
+}
+
 static void take_reading(struct lc_rerun *run, const struct lc_level *level) {
   LC_PUSH(run->arena, &run->readings,
           {level->routine, level->loop, level->iterations,
@@ -165,7 +175,8 @@ static void leave_loop(struct lc_rerun *run) {
   end_passage(run, level);
   level->iterations -= leaves_before_body(run, level);
   level->is_doubtful |= level->is_bound && !level->deadline && !level->stride.test_count;
-  run->is_unclocked |= level->is_bound || level->is_doubtful;
+  if (level->is_bound || level->is_doubtful)
+    lc_rerun_lose_length(run, level);
   // What it counted or chose by guesses must not steer what follows.
   if (level->has_guessed && !level->deadline)
     lc_stride_leap(&level->stride, &run->emulator, 0);
@@ -199,7 +210,8 @@ static void leap(struct lc_rerun *run, struct lc_level *level) {
   level->iterations += level->leapt;
   level->deadline = level->stride.arrivals + kept + LEAP_SLACK;
   run->clock = lc_clock_plus(run->clock, (double)level->leapt, level->typical);
-  run->is_unclocked |= !level->typical_count;
+  if (!level->typical_count)
+    lc_rerun_lose_length(run, level);
 }
 
 // The iterations of a leap are taken to change evenly from those before it to the one after, which

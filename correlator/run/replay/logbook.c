@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-// A hit also leaves caches and predictors cold, so a lap has to last many times as long.
-enum { HITS_PER_LAP = 8 };
 // A loop with this share of its function's instructions has about that share of its time.
 static const double least_dominant_part = 0.8;
 
@@ -63,9 +61,6 @@ void lc_logbook_add_lap(struct lc_logbook *logbook, struct lc_stratum *stratum, 
   if (lap.passage.stops.count)
     lc_passages_add(&harvest->lap_passages, &lap.passage, logbook->arena);
   harvest->lap_length += lap.length;
-  lap.seconds -= logbook->hit_seconds;
-  if (lap.turns)
-    LC_PUSH(logbook->arena, &harvest->timed_laps, lap);
 }
 
 void lc_logbook_add_branch(struct lc_logbook *logbook, struct lc_mapped_file *file,
@@ -74,28 +69,6 @@ void lc_logbook_add_branch(struct lc_logbook *logbook, struct lc_mapped_file *fi
   if (branches->count == branches->capacity)
     lc_branches_condense(branches);
   LC_PUSH(logbook->arena, branches, branch);
-}
-
-static int compare_laps(const void *left, const void *right) {
-  const struct lc_lap *a = left, *b = right;
-  return LC_COMPARE(a->seconds / a->turns, b->seconds / b->turns);
-}
-
-// Turns per second in the lap of the median turn, since an interrupt slows a short lap many times
-// over. NaN if that lap drowns in the cost of its breakpoints.
-static double rate_by_laps(const struct lc_logbook *logbook, struct lc_laps laps) {
-  LC_SORT(laps, compare_laps);
-  double turns = 0, before = 0;
-  LC_EACH (lap, laps)
-    turns += lap->turns;
-  LC_EACH (lap, laps) {
-    before += lap->turns;
-    if (before >= turns / 2)
-      return lap->seconds > HITS_PER_LAP * logbook->hit_seconds
-                 ? lap->turns / (lap->seconds * lap->share_at_home)
-                 : NAN;
-  }
-  return NAN;
 }
 
 // A speed is per second of the whole function. If the loop is a small part of that, their times
@@ -151,8 +124,6 @@ static void close_routine(const struct lc_logbook *logbook, const struct lc_rout
     uint32_t nest = lc_outermost_loop(cfg, loop);
     const struct lc_harvest *harvest = harvest_of(&routine->strata[nest]);
     double rate = rate_by_speeds(harvest, loop, seconds[nest] / total);
-    if (isnan(rate) && loop == nest)
-      rate = rate_by_laps(logbook, harvest->timed_laps);
     double own = rate > 0 ? lc_loop_seconds(samples, cfg, loop) : 0;
     if (own > 0)
       LC_PUSH(logbook->arena, &module->paces, {lc_header_address(cfg, loop), rate * own, own});

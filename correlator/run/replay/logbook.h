@@ -14,12 +14,11 @@ struct lc_harvest {
 
   struct lc_passages lap_passages;
   double lap_length; // of them all
-  struct lc_laps timed_laps;
 };
 
 struct lc_stratum {
   uint64_t waiting; // samples that no replay stands for yet
-  uint32_t replays, stopwatches;
+  uint32_t replays, watches;
   uint32_t failed_paces;     // in a row
   double log_reach, reaches; // the sum over the replays that had one, and their count
 
@@ -32,7 +31,6 @@ struct lc_stratum {
 // All zeros but `arena` is empty.
 struct lc_logbook {
   struct lc_arena *arena;
-  double hit_seconds; // what a breakpoint costs; 0 until that is needed, and NaN if there are none
   LC_ARRAY(struct lc_routine *) routines;
 };
 

@@ -161,26 +161,13 @@ static bool ends_lap(struct lc_rerun *run, bool ran_loop) {
          (ran_loop && lc_routine_last_call(run->replayer->routines, run->home, call->block));
 }
 
-// For the moment after the lap has left its loop, which it entered `lead` instructions in.
-static void make_timeable(struct lc_lap *lap, const struct lc_rerun *run, uint32_t loop,
-                          double lead) {
-  const struct lc_level *call = run->replayer->levels;
-  if (call->is_spoilt || call->holds_bound || lead > run->clock.all / 10 ||
-      !is_mostly_at_home(run->clock))
-    return;
-  for (size_t at = 0; at < call->stop_count; at++)
-    if (call->stops[at].address == lc_header_address(&run->home->cfg, loop))
-      lap->turns = (double)call->stops[at].iterations;
-  lap->share_at_home = run->clock.at_home / run->clock.all;
-}
-
 // The one that the first call is in; LC_NO_INDEX for none.
 static uint32_t outermost_loop(const struct lc_rerun *run) {
   return run->top > run->replayer->levels ? run->replayer->levels[1].loop : LC_NO_INDEX;
 }
 
 struct lc_lap lc_replay_lap(struct lc_replayer *replayer, const struct lc_perf_event *start,
-                            uint32_t loop, struct lc_arena *arena) {
+                            struct lc_arena *arena) {
   struct lc_rerun run = {.replayer = replayer, .hurries = true, .arena = arena};
   struct lc_lap lap = {0};
   if (!lc_rerun_start(&run, start))
@@ -189,16 +176,11 @@ struct lc_lap lc_replay_lap(struct lc_replayer *replayer, const struct lc_perf_e
   call->is_counted = true;
   call->stops[call->stop_count++] =
       (struct lc_stop){run.home->cfg.blocks.items[call->block].range.start, 0};
-  double lead = 0;
   for (bool ran_loop = false; !ends_lap(&run, ran_loop);) {
     if (!can_go_on(&run))
       return (struct lc_lap){0};
-    uint32_t before = outermost_loop(&run);
-    ran_loop |= before != LC_NO_INDEX;
-    lead = before == loop ? lead : run.clock.all;
+    ran_loop |= outermost_loop(&run) != LC_NO_INDEX;
     lc_rerun_advance(&run);
-    if (before == loop && outermost_loop(&run) != loop)
-      make_timeable(&lap, &run, loop, lead);
   }
   if (lc_level_is_trustworthy(call)) {
     lap.passage = lc_level_passage(call, call->holds_bound ? LC_PASSAGE_BOUND : LC_PASSAGE_WHOLE,

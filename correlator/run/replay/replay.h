@@ -27,14 +27,6 @@ struct lc_sighting {
 struct lc_lap {
   struct lc_passage passage; // with no stops if it could not be followed
   double length;             // in instructions at home
-  // Its iterations of that loop, which take nearly all the time up to there, and the share of their
-  // instructions that is at home; 0 if they cannot be timed.
-  double turns, share_at_home;
-  double seconds; // of those iterations; 0 until a stopwatch has told
-};
-
-struct lc_laps {
-  LC_ARRAY_FIELDS(struct lc_lap);
 };
 
 // Of one of the loops around a sample. All zeros if it cannot be told.
@@ -64,6 +56,6 @@ struct lc_sighting lc_replay(struct lc_replayer *replayer, const struct lc_perf_
 struct lc_speed lc_replay_speed(struct lc_replayer *replayer, const struct lc_perf_event *earlier,
                                 const struct lc_perf_event *later);
 struct lc_lap lc_replay_lap(struct lc_replayer *replayer, const struct lc_perf_event *start,
-                            uint32_t loop, struct lc_arena *arena);
+                            struct lc_arena *arena);
 
 struct lc_branch lc_outcomes_tally(const struct lc_outcomes *outcomes);

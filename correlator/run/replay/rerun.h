@@ -102,6 +102,8 @@ void lc_rerun_enter_call(struct lc_rerun *run, struct lc_routine *routine, uint6
                          uint32_t block, bool is_under_way);
 void lc_rerun_leave_call(struct lc_rerun *run);
 void lc_rerun_move(struct lc_rerun *run, uint32_t block);
+// Notes that the length of this stay in a loop is not known.
+void lc_rerun_lose_length(struct lc_rerun *run, const struct lc_level *level);
 bool lc_level_is_trustworthy(const struct lc_level *level);
 struct lc_passage lc_level_passage(const struct lc_level *level, enum lc_passage_kind kind,
                                    const struct lc_stop *stops, size_t count,

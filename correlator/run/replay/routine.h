@@ -28,6 +28,7 @@ struct lc_routine {
   struct lc_ops *ops;           // for each block; see lc_routine_ops
   uint64_t *samples;            // for each block, since it was decoded
   struct lc_stratum *strata;    // the logbook's
+  struct lc_armed_share *armed; // the inspector's: for each loop, and then for the rest
 };
 
 struct lc_routines;

@@ -1,26 +1,24 @@
-// Sees which way a branch goes that a replay cannot decide. A hardware breakpoint records the flags
-// a few dozen times and then turns itself off; the thread gets no signal.
+// What breakpoints are for. A watch on a branch sees which way it goes, where a replay cannot
+// decide that. A watch before an outermost loop gives replays a start, where they only ever meet
+// the loop under way, as they do an OpenMP loop, whose bounds come from a library.
 #pragma once
 
+#include "run/replay/breakpoint.h"
 #include "run/replay/replay.h"
-#include "run/ring.h"
-
-// An event that is off, and samples the flags each time that the instruction is about to run.
-struct perf_event_attr lc_breakpoint_at(uint64_t address);
 
 // All zeros is idle.
 struct lc_watch {
-  struct lc_op *branch;
-  struct lc_mapped_file *file;
-  struct lc_ring ring;
-  size_t hits;
+  struct lc_breakpoint breakpoint;
+  struct lc_routine *routine;
+  struct lc_outcomes outcomes; // of a watch on a branch, so far
+  struct lc_stratum *stratum;  // of a watch before a loop
   uint64_t deadline;
 };
 
-// `address` is the branch's in the thread's process. Returns false, and stays idle, where there are
-// no breakpoints to be had.
-bool lc_watch_start(struct lc_watch *watch, struct lc_op *branch, uint32_t tid, uint64_t address,
-                    size_t hits);
-bool lc_watch_is_done(const struct lc_watch *watch);
-// Makes it idle.
-struct lc_branch lc_watch_finish(struct lc_watch *watch);
+// Where to watch for the entries of a loop; 0 if there is no such place.
+uint64_t lc_watch_address_before(struct lc_routines *routines, struct lc_routine *routine,
+                                 uint32_t loop);
+
+// For a watch on a branch: takes its hits, and in the end says what they showed.
+void lc_watch_add_outcomes(struct lc_watch *watch, const struct lc_perf_events *hits);
+struct lc_branch lc_watch_tally(struct lc_watch *watch);
