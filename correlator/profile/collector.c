@@ -223,25 +223,21 @@ static void count(struct lc_collector *collector, struct tally_key key, uint64_t
 // Unwinds to the first return address in another file than the sample's. If a frame on the way
 // cannot be unwound, no call is counted: any that lies further up may be another loop's.
 static void count_call(struct lc_collector *collector, const struct lc_sampled_process *process,
-                       const struct lc_perf_event *event, struct lc_code_place sampled) {
-  struct lc_mapped_file *file = sampled.file;
+                       const struct lc_perf_event *event, struct lc_mapped_file *file) {
   if (!file->cfi)
     file->cfi = lc_cfi_open(&file->module, collector->arena);
   struct lc_frame frame = lc_frame_of_sample(file->cfi, event);
-  uint64_t address = sampled.address;
-  for (int depth = 0; depth < MAX_UNWOUND_FRAMES; depth++) {
-    uint64_t return_address = lc_frame_unwind(&frame, file->cfi, address);
-    if (!lc_mapping_at(process, return_address))
-      return;
-    struct lc_code_place caller = lc_collector_place(collector, process, return_address);
-    if (!caller.address)
-      return;
-    if (caller.file != file) {
-      count(collector, (struct tally_key){NULL, 0, caller.file->index, caller.address},
-            event->period);
+  for (int depth = 0; depth < MAX_UNWOUND_FRAMES && lc_mapping_at(process, frame.address);
+       depth++) {
+    struct lc_code_place place = lc_collector_place(collector, process, frame.address);
+    if (place.file != file) {
+      if (depth && place.address)
+        count(collector, (struct tally_key){NULL, 0, place.file->index, place.address},
+              event->period);
       return;
     }
-    address = caller.address - 1; // within the call, which may be its function's last instruction
+    // A call may be its function's last instruction, so a return address is looked up within it.
+    lc_frame_unwind(&frame, file->cfi, place.address - (depth > 0));
   }
 }
 
@@ -280,7 +276,7 @@ static void take_sample(struct lc_collector *collector, const struct lc_perf_eve
   bool shows_callers = event->chain.left || event->stack.left;
   collector->has_call_chains |= shows_callers;
   if (shows_callers && place.address && place.file != process->mappings.items[0].file)
-    count_call(collector, process, event, place);
+    count_call(collector, process, event, place.file);
 }
 
 void lc_collector_take(struct lc_collector *collector, const struct lc_perf_event *event) {

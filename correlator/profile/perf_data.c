@@ -90,9 +90,6 @@ static bool adds_to(const struct perf_event_attr *a, const struct perf_event_att
 // Selects the first event that samples the time in user code, and those that add to it.
 static struct lc_error *select_counters(struct lc_perf_file *file,
                                         const struct perf_event_attr **first) {
-  if (lc_perf_file_has(file, LC_PERF_STAT))
-    return lc_error_format("%s is from `perf stat` and has no samples; use `perf record`",
-                           file->path);
   LC_ARRAY(const struct perf_event_attr *) selected = {0};
   LC_EACH (counter, file->counters)
     if (!selected.count && samples_time(&counter->attributes) &&

@@ -6,7 +6,8 @@
 
 #include <sys/stat.h>
 
-enum { PIPE_HEADER_SIZE = 16, FEATURES_OFFSET = 72, FIRST_RECORD_OF_PERF = 64 };
+enum { PIPE_HEADER_SIZE = 16, FEATURES_OFFSET = 72 };
+enum { FIRST_RECORD_OF_PERF = 64, RECORD_COMPRESSED = 81, RECORD_COMPRESSED_2 = 83 };
 
 // The kernel numbers an event anew for each CPU or thread that it is opened on.
 struct lc_perf_id {
@@ -71,8 +72,8 @@ struct lc_error *lc_perf_file_init(struct lc_perf_file *file, const char *path,
   file->features = lc_cursor_fixed(&header, 8);
   if (header.failed || !data.left || !read_counters(file, entries, entry_size))
     return damaged(path);
-  if (lc_perf_file_has(file, LC_PERF_COMPRESSED))
-    return lc_error_format("%s is compressed; record without -z", path);
+  if (lc_perf_file_has(file, LC_PERF_STAT))
+    return lc_error_format("%s is from `perf stat` and has no samples; use `perf record`", path);
   if (lc_perf_file_has(file, LC_PERF_PROCESSOR_TRACE))
     return lc_error_format("%s holds a processor trace; record cpu-clock or cycles alone", path);
   LC_PUSH(&file->pool.arena, &file->parts, data);
@@ -154,26 +155,27 @@ static int compare_records(const void *left, const void *right) {
   return a->time != b->time ? LC_COMPARE(a->time, b->time) : LC_COMPARE(a->sequence, b->sequence);
 }
 
-static bool add_records(struct lc_perf_file *file, struct lc_cursor part,
-                        struct lc_perf_records *out) {
+static struct lc_error *add_records(struct lc_perf_file *file, struct lc_cursor part,
+                                    struct lc_perf_records *out) {
   while (part.left) {
     struct lc_cursor record = lc_perf_record_take(&part), header = record;
     uint64_t type = lc_cursor_fixed(&header, 4);
+    if (type == RECORD_COMPRESSED || type == RECORD_COMPRESSED_2)
+      return lc_error_format("%s is compressed; record without -z", file->path);
     const struct lc_perf_counter *counter = counter_of(file, record);
     if (type >= FIRST_RECORD_OF_PERF || (type == PERF_RECORD_SAMPLE && !counter->is_selected))
       continue;
     struct lc_perf_event event;
     if (!lc_perf_event_parse(&counter->attributes, record, &event))
-      return false;
+      return damaged(file->path);
     LC_PUSH(&file->pool.arena, out, {event.time, out->count, record});
   }
-  return true;
+  return NULL;
 }
 
 struct lc_error *lc_perf_file_records(struct lc_perf_file *file, struct lc_perf_records *out) {
   LC_EACH (part, file->parts)
-    if (!add_records(file, *part, out))
-      return damaged(file->path);
+    LC_TRY(add_records(file, *part, out));
   LC_SORT(*out, compare_records);
   return NULL;
 }

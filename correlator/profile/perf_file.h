@@ -16,7 +16,6 @@ enum lc_perf_feature {
   LC_PERF_PROCESSOR_TRACE = 18,
   LC_PERF_STAT = 19,
   LC_PERF_FOLDER = 24,
-  LC_PERF_COMPRESSED = 27,
 };
 
 // An event of perf's command line.

@@ -225,7 +225,7 @@ static void add_totals(struct merger *merger) {
   if (profile->lost_samples > profile->sample_count / 100)
     lc_notes_add(merger->notes,
                  "%" PRIu64 " samples were lost, which may skew the shares; record at a lower "
-                 "frequency",
+                 "frequency, or raise `ulimit -l`",
                  profile->lost_samples);
 }
 

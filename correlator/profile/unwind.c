@@ -139,18 +139,19 @@ struct lc_frame lc_frame_of_sample(const struct lc_cfi *cfi, const struct lc_per
   frame.stack_start = frame.stack_pointer;
   if (abi->link_register.perf)
     frame.link_register = lc_perf_event_register(sample, abi->link_register.perf);
-  // The user's part of a chain starts with a mark and the sampled address.
+  // The user's part of a chain starts with a mark and the interrupted address, which for a precise
+  // event is a little past the sampled one.
   while (frame.chain.left && lc_cursor_fixed(&frame.chain, 8) != (uint64_t)PERF_CONTEXT_USER) {
   }
-  if (lc_cursor_fixed(&frame.chain, 8) != sample->ip)
-    lc_cursor_fail(&frame.chain);
+  frame.address = frame.chain.left ? lc_cursor_fixed(&frame.chain, 8) : sample->ip;
   return frame;
 }
 
-uint64_t lc_frame_unwind(struct lc_frame *frame, const struct lc_cfi *cfi, uint64_t address) {
+void lc_frame_unwind(struct lc_frame *frame, const struct lc_cfi *cfi, uint64_t address) {
   struct frame_rule rule;
+  frame->address = 0;
   if (!find_rule(cfi, address, &rule))
-    return 0;
+    return;
   uint64_t cfa = cfa_of(frame, cfi->abi, &rule);
   uint64_t return_address = value_in_caller(frame, rule.return_address, cfa, frame->link_register);
   uint64_t frame_pointer = value_in_caller(frame, rule.frame_pointer, cfa, frame->frame_pointer);
@@ -165,5 +166,5 @@ uint64_t lc_frame_unwind(struct lc_frame *frame, const struct lc_cfi *cfi, uint6
   frame->stack_pointer = cfa;
   frame->frame_pointer = frame_pointer;
   frame->link_register = 0;
-  return return_address;
+  frame->address = return_address;
 }
