@@ -1,1 +1,1 @@
-loopcorr_stage(advice lc_model)
+loopcorr_stage(advice lc_cost)

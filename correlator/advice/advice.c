@@ -68,7 +68,7 @@ static double gain_of_whole(const struct lc_inquiry *inquiry, double gain) {
   LC_EACH (loop, inquiry->instance->loops) {
     const struct lc_copy *part = &inquiry->subject->match->copies[*loop];
     if (part->roles & LC_ROLE_MAIN)
-      total += inquiry->all_timed[*loop].cycles / LC_MAX(part->shape.factor, 1);
+      total += inquiry->subject->timed[*loop].cycles / LC_MAX(part->shape.factor, 1);
   }
   return total / (total - own + own / gain);
 }

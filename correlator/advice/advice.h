@@ -2,7 +2,7 @@
 // they cost time. Its findings are the edits that would make its source loop faster.
 #pragma once
 
-#include "model/timed_loop.h"
+#include "cost/timed_loop.h"
 
 struct lc_issue {
   const char *kind;  // such as "indirect-access"; a static string, as are the next two

@@ -39,7 +39,7 @@ static double unplaced_mean(const struct lc_inquiry *inquiry) {
 
 static struct lc_piece edited_piece(const struct lc_inquiry *inquiry, lc_edit *edit,
                                     struct lc_piece piece) {
-  const struct lc_timed_loop *timed = &inquiry->all_timed[piece.loop];
+  const struct lc_timed_loop *timed = &inquiry->subject->timed[piece.loop];
   piece.cycles = 0;
   for (size_t path = 0; path < timed->paths.count; path++) {
     if (timed->weights[path] == 0)

@@ -1,71 +1,32 @@
 #include "advice/inquiry.h"
 
-#include "base/libfunc.h"
 #include "base/text.h"
+#include "cost/error_paths.h"
 #include "model/packing.h"
 
 #include <math.h>
 
-// A compiler inlines sqrt, and calls the library only for a negative argument.
-static bool is_errno_path(const struct lc_trace *path, const struct lc_trace *body) {
-  bool calls = false, is_inlined = false;
-  LC_EACH (step, *path)
-    calls |= lc_libfunc_is_among(step->callee, "sqrt sqrtf");
-  LC_EACH (step, *body)
-    is_inlined |= step->insn->operation == LC_OP_SQRT;
-  return calls && is_inlined;
-}
-
-static bool forget_errno_paths(struct lc_timed_loop *timed, const struct lc_trace *body,
-                               struct lc_arena *arena) {
-  double *weights = LC_NEW(arena, double, timed->paths.count), total = 0, cycles = 0;
-  bool has_any = false;
-  size_t heaviest = 0;
-  for (size_t path = 0; path < timed->paths.count; path++) {
-    bool is_errno = is_errno_path(&timed->paths.items[path].trace, body);
-    has_any |= is_errno;
-    weights[path] = is_errno ? 0 : timed->weights[path];
-    total += weights[path];
-    cycles += weights[path] * timed->timings[path].cycles;
-    heaviest = weights[path] > weights[heaviest] ? path : heaviest;
-  }
-  if (!has_any || total == 0)
-    return false;
+static bool sets_errno(const struct lc_timed_loop *timed) {
   for (size_t path = 0; path < timed->paths.count; path++)
-    weights[path] /= total;
-  timed->weights = weights;
-  timed->cycles = cycles / total;
-  timed->typical = heaviest;
-  return true;
-}
-
-static void choose_paths(struct lc_inquiry *inquiry) {
-  const struct lc_match *match = inquiry->subject->match;
-  struct lc_timed_loop *timed = lc_arena_copy(inquiry->arena, inquiry->subject->timed,
-                                              match->code->cfg->loops.count, sizeof *timed);
-  uint32_t own = inquiry->copy->body.loop;
-  inquiry->sets_errno = forget_errno_paths(&timed[own], &inquiry->copy->body.trace, inquiry->arena);
-  LC_EACH (helper, inquiry->copy->helpers)
-    forget_errno_paths(&timed[*helper], &match->copies[*helper].body.trace, inquiry->arena);
-  inquiry->all_timed = timed;
-  inquiry->timed = &timed[own];
-  inquiry->trace = &timed[own].paths.items[timed[own].typical].trace;
-  inquiry->timing = &timed[own].timings[timed[own].typical];
+    LC_EACH (step, timed->paths.items[path].trace)
+      if (timed->is_error_path[path] && lc_operation_checked_by(step->callee) == LC_OP_SQRT)
+        return true;
+  return false;
 }
 
 static struct lc_trace body_of(const struct lc_inquiry *inquiry) {
   const struct lc_code *code = inquiry->subject->match->code;
   const struct lc_trace *all = &inquiry->copy->body.trace;
-  if (!inquiry->sets_errno)
-    return *all;
-  bool *runs = LC_NEW(inquiry->arena, bool, code->insns.count);
-  LC_EACH (path, inquiry->timed->paths)
-    if (!is_errno_path(&path->trace, all))
-      LC_EACH (step, path->trace)
-        runs[lc_code_index(code, step->insn)] = true;
+  const struct lc_timed_loop *timed = inquiry->timed;
+  bool *is_skipped = LC_NEW(inquiry->arena, bool, code->insns.count);
+  for (int is_error = 1; is_error >= 0; is_error--)
+    for (size_t path = 0; path < timed->paths.count; path++)
+      if (timed->is_error_path[path] == is_error)
+        LC_EACH (step, timed->paths.items[path].trace)
+          is_skipped[lc_code_index(code, step->insn)] = is_error;
   struct lc_trace body = {0};
   LC_EACH (step, *all)
-    if (runs[lc_code_index(code, step->insn)])
+    if (!is_skipped[lc_code_index(code, step->insn)])
       LC_PUSH(inquiry->arena, &body, *step);
   return body;
 }
@@ -84,11 +45,8 @@ static unsigned vector_bits_of(const struct lc_inquiry *inquiry) {
 }
 
 double lc_inquiry_entry_cycles(const struct lc_inquiry *inquiry, const struct lc_course *course) {
-  double cycles = inquiry->trips.count ? 0 : NAN;
-  LC_EACH (trips, inquiry->trips)
-    cycles +=
-        trips->share * lc_course_run(inquiry->subject->model, course, trips->trip_count).cycles;
-  return cycles;
+  return lc_course_mean_entry(inquiry->subject->model, course, &inquiry->trips, inquiry->arena)
+      .cycles;
 }
 
 static void choose_trips(struct lc_inquiry *inquiry) {
@@ -124,12 +82,15 @@ struct lc_inquiry lc_inquiry_of(const struct lc_subject *subject, struct lc_aren
       .is_innermost = !subject->match->code->cfg->loops.items[copy->body.loop].children.count,
       .factor = LC_MAX(copy->shape.factor, 1),
       .arena = arena};
-  choose_paths(&inquiry);
+  inquiry.timed = &subject->timed[copy->body.loop];
+  inquiry.trace = &inquiry.timed->paths.items[inquiry.timed->typical].trace;
+  inquiry.timing = &inquiry.timed->timings[inquiry.timed->typical];
+  inquiry.sets_errno = sets_errno(inquiry.timed);
   inquiry.body = body_of(&inquiry);
   inquiry.metrics = lc_metrics_of(&inquiry.body, subject->cpu);
   inquiry.vector_bits = vector_bits_of(&inquiry);
   if (copy->instance)
-    inquiry.course = lc_course_of(subject->match, copy, inquiry.all_timed, arena);
+    inquiry.course = lc_course_of(subject->match, copy, subject->timed, arena);
   choose_trips(&inquiry);
   return inquiry;
 }

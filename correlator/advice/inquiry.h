@@ -2,7 +2,7 @@
 #pragma once
 
 #include "advice/build.h"
-#include "model/course.h"
+#include "cost/course.h"
 #include "model/metrics.h"
 #include "model/whatif.h"
 
@@ -16,11 +16,10 @@ struct lc_inquiry {
   unsigned factor;      // 1 if it is not known
   unsigned vector_bits; // that it works with; 0 if it is scalar
 
-  // These give no weight to a path that only calls the math library to set errno.
-  const struct lc_timed_loop *all_timed, *timed;
+  const struct lc_timed_loop *timed;
   const struct lc_trace *trace; // the typical path
   const struct lc_timing *timing;
-  struct lc_trace body;      // the steps of all other paths, each once
+  struct lc_trace body;      // its steps, but for those that only error paths have
   struct lc_metrics metrics; // of those
   bool sets_errno;
 

@@ -154,7 +154,7 @@ struct lc_finding lc_advise_alias_check(const struct lc_inquiry *inquiry) {
   struct lc_trace checks =
       lc_trace_of(subject->match->code, subject->match->flow, insns, inquiry->arena);
   double cycles = lc_model_once(subject->model, &checks, inquiry->arena).cycles;
-  double slowdown = inquiry->all_timed[fallback->body.loop].cycles / fallback->shape.factor /
+  double slowdown = inquiry->subject->timed[fallback->body.loop].cycles / fallback->shape.factor /
                     (inquiry->timed->cycles / inquiry->factor);
   struct lc_finding finding = {.action = spell_restrict(inquiry),
                                .caveat = "Only if no iteration reads what another one writes."};

@@ -37,16 +37,26 @@ static struct lc_units units_of(const struct lc_module *module, struct lc_indice
   return units;
 }
 
-struct lc_error *lc_analyse_module(const struct lc_module *module, struct lc_result *result) {
+static struct lc_error *analyse_all(const struct lc_module *module, enum lc_effort effort,
+                                    struct lc_result *result) {
   LC_SCRATCH(scratch);
   struct lc_indices functions = {0};
   for (uint32_t function = 0; function < lc_image_functions(module->image)->count; function++)
     LC_PUSH(&scratch, &functions, function);
-  LC_TRY(analyse(module, functions, LC_EFFORT_SUMMARY, result));
+  LC_TRY(analyse(module, functions, effort, result));
   struct lc_units units = units_of(module, functions, &scratch);
   lc_add_vanished_loops(result, &units);
   sort_result(result);
   return NULL;
+}
+
+struct lc_error *lc_analyse_module(const struct lc_module *module, struct lc_result *result) {
+  return analyse_all(module, LC_EFFORT_SUMMARY, result);
+}
+
+struct lc_error *lc_analyse_module_to_save(const struct lc_module *module,
+                                           struct lc_result *result) {
+  return analyse_all(module, LC_EFFORT_SAVED, result);
 }
 
 struct selection {

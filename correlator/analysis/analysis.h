@@ -6,6 +6,9 @@
 // Every loop: binary ones by id, source ones by position.
 LC_MUST_CHECK struct lc_error *lc_analyse_module(const struct lc_module *module,
                                                  struct lc_result *result);
+// The same, with what a later diff needs in place of the module.
+LC_MUST_CHECK struct lc_error *lc_analyse_module_to_save(const struct lc_module *module,
+                                                         struct lc_result *result);
 
 // The loops that a selector names, then the other loops of their instances, all in detail. A
 // selector is a loop id, FILE:LINE, a function or an address.

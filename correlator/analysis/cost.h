@@ -1,23 +1,22 @@
-// The model's figures as results.
+// The figures of cost/, as results.
 #pragma once
 
 #include "analysis/function.h"
-#include "model/timed_loop.h"
 
 struct lc_cost lc_cost_loop(const struct lc_analyst *analyst, const struct lc_timed_loop *timed,
                             const struct lc_copy *copy);
-// What limits one of the loop's paths, in words.
-const char *lc_limit_of(const struct lc_analyst *analyst, const struct lc_timed_loop *timed,
-                        size_t path);
-
 struct lc_loop_detail *lc_detail_of(const struct lc_analyst *analyst, const struct lc_match *match,
                                     const struct lc_copy *copy, const struct lc_timed_loop *timed);
 
-// Sets the source loop's cycles. `timed` has an entry for each of the function's loops.
-void lc_cost_source_loop(const struct lc_analyst *analyst, const struct lc_match *match,
-                         const struct lc_instance *instance, const struct lc_timed_loop *timed,
-                         struct lc_source_loop_result *result);
-// Then, its cycles over a range of trip counts.
-void lc_cost_by_trip_count(const struct lc_analyst *analyst, const struct lc_match *match,
-                           const struct lc_instance *instance, const struct lc_timed_loop *timed,
-                           struct lc_source_loop_result *result);
+// Asks for the source loop at its own trip counts, and by its own profile.
+struct lc_cost_query lc_cost_query_of(const struct lc_source_loop_result *loop,
+                                      struct lc_decoded_function *function, struct lc_arena *arena);
+// Each sets a part of the source loop's result, in this order: its trip count and cycles; what a
+// diff needs of it; its cycles over a range of trip counts.
+void lc_add_source_cost(const struct lc_analyst *analyst, struct lc_decoded_function *function,
+                        struct lc_source_loop_result *result);
+void lc_add_comparable(const struct lc_analyst *analyst, struct lc_decoded_function *function,
+                       struct lc_source_loop_result *result);
+void lc_add_cost_by_trip_count(const struct lc_analyst *analyst,
+                               const struct lc_decoded_function *function,
+                               struct lc_source_loop_result *result);

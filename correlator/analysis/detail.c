@@ -1,6 +1,8 @@
 // All there is to say of one binary loop.
 #include "analysis/cost.h"
 
+#include "cost/limit.h"
+
 #include <math.h>
 
 static double *copy_port_cycles(const struct lc_analyst *analyst, const double *port_cycles) {
@@ -11,11 +13,12 @@ static double *copy_port_cycles(const struct lc_analyst *analyst, const double *
 static struct lc_path_result describe_path(const struct lc_analyst *analyst,
                                            const struct lc_timed_loop *timed, size_t path) {
   const struct lc_trace *trace = &timed->paths.items[path].trace;
-  struct lc_path_result result = {.cycles = timed->timings[path].cycles,
-                                  .weight = timed->is_weighed ? timed->weights[path] : NAN,
-                                  .bottleneck = timed->timings[path].bottleneck,
-                                  .limit = lc_limit_of(analyst, timed, path),
-                                  .metrics = lc_metrics_of(trace, analyst->module->cpu)};
+  struct lc_path_result result = {
+      .cycles = timed->timings[path].cycles,
+      .weight = timed->is_weighed ? timed->weights[path] : NAN,
+      .bottleneck = timed->timings[path].bottleneck,
+      .limit = lc_limit_of(analyst->module->cpu, trace, &timed->timings[path], analyst->results),
+      .metrics = lc_metrics_of(trace, analyst->module->cpu)};
   lc_metrics_set_cycles(&result.metrics, analyst->module->cpu, result.cycles);
   LC_EACH (step, *trace)
     lc_ranges_extend(&result.ranges, analyst->module->image, step->insn, analyst->results);
@@ -44,7 +47,7 @@ static struct lc_listed_insn list_insn(const struct lc_analyst *analyst,
   uint64_t address = lc_image_shown_address(analyst->module->image, insn->address);
   struct lc_listed_insn listed = {
       .address = address,
-      .text = lc_insn_text(analyst->decoder, insn, address, analyst->results),
+      .text = lc_insn_text(analyst->cost->decoder, insn, address, analyst->results),
       .at = match->code->locations[lc_code_index(match->code, insn)].at};
   if (analyst->module->profiled)
     listed.samples = lc_samples_within(&analyst->module->profiled->samples, insn->address,
@@ -66,8 +69,9 @@ static double whatif_cycles(const struct lc_analyst *analyst, const struct lc_ti
   double total = 0;
   bool applies = false;
   for (size_t path = 0; path < timed->paths.count; path++) {
-    struct lc_whatif_subject subject = {analyst->module->cpu, analyst->model, analyst->decoder,
-                                        &timed->paths.items[path].trace, &timed->timings[path]};
+    struct lc_whatif_subject subject = {analyst->module->cpu, analyst->cost->model,
+                                        analyst->cost->decoder, &timed->paths.items[path].trace,
+                                        &timed->timings[path]};
     double cycles = lc_whatif_cycles(&subject, whatif);
     applies |= !isnan(cycles);
     total += timed->weights[path] * (isnan(cycles) ? timed->timings[path].cycles : cycles);

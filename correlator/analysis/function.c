@@ -10,10 +10,10 @@
 struct study {
   const struct lc_analyst *analyst;
   const struct lc_request *request;
-  struct lc_match match;
+  struct lc_decoded_function *function;
+  const struct lc_match *match;
   const char *name;
   struct lc_loop_result **loops; // for each of the function's loops; NULL if it is not wanted
-  struct lc_timed_loop *timed;
 };
 
 void lc_ranges_extend(struct lc_ranges *ranges, const struct lc_image *image,
@@ -34,7 +34,7 @@ static bool is_listed(const struct lc_indices *indices, uint32_t index) {
 static void describe_structure(const struct study *study, uint32_t index,
                                struct lc_loop_result *result) {
   const struct lc_module *module = study->analyst->module;
-  const struct lc_cfg *cfg = study->match.code->cfg;
+  const struct lc_cfg *cfg = study->match->code->cfg;
   const struct lc_loop *loop = &cfg->loops.items[index];
   const uint32_t *ids = module->survey.loop_ids[study->request->function].items;
   *result = (struct lc_loop_result){
@@ -55,7 +55,7 @@ static void describe_structure(const struct study *study, uint32_t index,
 
 static void describe_loop(struct study *study, uint32_t index, struct lc_result *found) {
   const struct lc_analyst *analyst = study->analyst;
-  const struct lc_copy *copy = &study->match.copies[index];
+  const struct lc_copy *copy = &study->match->copies[index];
   struct lc_loop_result *loop = LC_NEW(analyst->results, struct lc_loop_result, 1);
   describe_structure(study, index, loop);
   loop->roles = copy->roles;
@@ -66,13 +66,13 @@ static void describe_loop(struct study *study, uint32_t index, struct lc_result 
   loop->confidence = loop->match_confidence = copy->confidence;
 
   if (study->request->effort != LC_EFFORT_MATCH) {
-    study->timed[index] = lc_time_loop(analyst->model, &study->match, copy,
-                                       analyst->module->profiled, study->match.arena);
-    loop->cost = lc_cost_loop(analyst, &study->timed[index], copy);
-    if (loop->cost.unmodelled.count)
+    const struct lc_timed_loop *timed =
+        lc_function_time_loop(analyst->cost, study->function, index);
+    loop->cost = lc_cost_loop(analyst, timed, copy);
+    if (lc_cost_is_partial(&loop->cost))
       loop->confidence = LC_MIN(loop->confidence, LC_CONFIDENCE_MEDIUM);
     if (analyst->module->profile)
-      loop->profile = lc_profile_of_loop(analyst, &study->timed[index].activity);
+      loop->profile = lc_profile_of_loop(analyst, &timed->activity);
   }
   study->loops[index] = loop;
   LC_PUSH(analyst->results, &found->loops, loop);
@@ -80,9 +80,9 @@ static void describe_loop(struct study *study, uint32_t index, struct lc_result 
 
 static void describe_instance(struct study *study, uint32_t index, struct lc_result *found) {
   const struct lc_analyst *analyst = study->analyst;
-  const struct lc_instance *instance = study->match.instances.items[index];
+  const struct lc_instance *instance = study->match->instances.items[index];
   struct lc_source_loop_result *source_loop =
-      lc_describe_instance(analyst, &study->match, instance, study->request->function);
+      lc_describe_instance(analyst, study->match, instance, study->request->function);
   source_loop->function = study->name ? study->name : source_loop->written_in;
   source_loop->instance_index = index;
   LC_EACH (loop, instance->loops) {
@@ -92,11 +92,13 @@ static void describe_instance(struct study *study, uint32_t index, struct lc_res
   }
   lc_judge_pragmas(source_loop, instance->source, analyst->results);
   if (study->request->effort != LC_EFFORT_MATCH && analyst->module->profile)
-    source_loop->profile = lc_profile_of_instance(analyst, &study->match, instance, source_loop);
+    source_loop->profile = lc_profile_of_instance(analyst, study->match, instance, source_loop);
   if (study->request->effort != LC_EFFORT_MATCH)
-    lc_cost_source_loop(analyst, &study->match, instance, study->timed, source_loop);
+    lc_add_source_cost(analyst, study->function, source_loop);
+  if (study->request->effort == LC_EFFORT_SAVED)
+    lc_add_comparable(analyst, study->function, source_loop);
   if (study->request->effort == LC_EFFORT_DETAIL)
-    lc_cost_by_trip_count(analyst, &study->match, instance, study->timed, source_loop);
+    lc_add_cost_by_trip_count(analyst, study->function, source_loop);
   LC_PUSH(analyst->results, &found->source_loops, source_loop);
 }
 
@@ -105,11 +107,11 @@ static struct lc_subject subject_of(const struct study *study, uint32_t index) {
   const struct lc_source_loop_result *source_loop = study->loops[index]->source_loop;
   const struct lc_source_loop_profile *profile = source_loop ? &source_loop->profile : NULL;
   return (struct lc_subject){.cpu = module->cpu,
-                             .model = study->analyst->model,
-                             .decoder = study->analyst->decoder,
-                             .match = &study->match,
-                             .copy = &study->match.copies[index],
-                             .timed = study->timed,
+                             .model = study->analyst->cost->model,
+                             .decoder = study->analyst->cost->decoder,
+                             .match = study->match,
+                             .copy = &study->match->copies[index],
+                             .timed = study->function->timed,
                              .trip_count = source_loop ? source_loop->trip_count : 0,
                              .trips = profile && !module->trip_count ? &profile->trips : NULL,
                              .fallback_share = profile && profile->seconds > 0
@@ -122,8 +124,8 @@ static struct lc_subject subject_of(const struct study *study, uint32_t index) {
 static void add_detail(const struct study *study, uint32_t index) {
   const struct lc_analyst *analyst = study->analyst;
   struct lc_loop_result *loop = study->loops[index];
-  const struct lc_copy *copy = &study->match.copies[index];
-  loop->detail = lc_detail_of(analyst, &study->match, copy, &study->timed[index]);
+  const struct lc_copy *copy = &study->match->copies[index];
+  loop->detail = lc_detail_of(analyst, study->match, copy, &study->function->timed[index]);
   struct lc_subject subject = subject_of(study, index);
   loop->detail->issues = lc_issues_of(&subject, analyst->results);
   if (!isnan(loop->cost.cycles))
@@ -134,7 +136,7 @@ static void describe_all(struct study *study, struct lc_result *found) {
   const struct lc_request *request = study->request;
   const struct lc_indices *ids = &study->analyst->module->survey.loop_ids[request->function];
   bool in_detail = request->effort == LC_EFFORT_DETAIL;
-  for (uint32_t index = 0; index < study->match.instances.count; index++)
+  for (uint32_t index = 0; index < study->match->instances.count; index++)
     if (!in_detail || is_listed(&request->instances, index))
       describe_instance(study, index, found);
   for (uint32_t index = 0; index < ids->count; index++) {
@@ -168,16 +170,17 @@ void lc_analyse_function(const struct lc_analyst *analyst, const struct lc_reque
   if (!is_worth_decoding(module, request->function))
     return;
   LC_SCRATCH(scratch);
-  struct lc_cfg cfg = lc_survey_cfg(&module->survey, request->function, analyst->decoder, &scratch);
-  struct lc_code code = lc_code_decode(module->image, &cfg, analyst->decoder, &scratch);
-  const char *symbol = cfg.function->symbol;
+  struct lc_decoded_function *function =
+      lc_function_decode(analyst->cost, request->function, &scratch);
+  const struct lc_cfg *cfg = &function->cfg;
+  const char *symbol = cfg->function->symbol;
   struct study study = {.analyst = analyst,
                         .request = request,
-                        .match = lc_match_function(&code, module->catalog, &scratch),
+                        .function = function,
+                        .match = &function->match,
                         .name = symbol ? lc_demangle(symbol, analyst->results) : NULL,
-                        .loops = LC_NEW(&scratch, struct lc_loop_result *, cfg.loops.count),
-                        .timed = LC_NEW(&scratch, struct lc_timed_loop, cfg.loops.count)};
-  if (cfg.loops.count && lc_debug_is_folded(lc_image_debug(module->image), cfg.function))
-    doubt_folded_lines(&study.match);
+                        .loops = LC_NEW(&scratch, struct lc_loop_result *, cfg->loops.count)};
+  if (cfg->loops.count && lc_debug_is_folded(lc_image_debug(module->image), cfg->function))
+    doubt_folded_lines(&function->match);
   describe_all(&study, found);
 }

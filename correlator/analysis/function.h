@@ -3,11 +3,12 @@
 #pragma once
 
 #include "analysis/result.h"
-#include "match/match.h"
+#include "cost/context.h"
 
 enum lc_effort {
   LC_EFFORT_MATCH,   // no cycles
   LC_EFFORT_SUMMARY, // cycles for every loop
+  LC_EFFORT_SAVED,   // those, and what a later diff needs
   LC_EFFORT_DETAIL,  // all there is to say, of the wanted loops only
 };
 
@@ -30,8 +31,7 @@ LC_MUST_CHECK struct lc_error *lc_analyse_functions(const struct lc_module *modu
 // One thread's tools.
 struct lc_analyst {
   const struct lc_module *module;
-  struct lc_decoder *decoder;
-  struct lc_model *model;
+  struct lc_cost_context *cost;
   struct lc_arena *results;
 };
 

@@ -2,15 +2,24 @@
 
 #include <math.h>
 
-#define KEY(field) {#field, offsetof(struct lc_mix, field)}
+#define AT(member) offsetof(struct lc_mix, member)
 
-const struct lc_mix_key lc_mix_keys[] = {KEY(micro_ops),          KEY(loads),
-                                         KEY(stack_accesses),     KEY(gathers),
-                                         KEY(shuffles),           KEY(divisions),
-                                         KEY(branches),           KEY(calls),
-                                         KEY(blocked_loads),      KEY(chain_cycles),
-                                         KEY(false_chain_cycles), KEY(stall_cycles),
-                                         KEY(placement_cycles),   {0}};
+const struct lc_mix_key lc_mix_keys[] = {
+    {"micro_ops", AT(micro_ops)},
+    {"loads", AT(loads)},
+    {"stack_accesses", AT(stack_accesses)},
+    {"gathers", AT(gathers)},
+    {"shuffles", AT(shuffles)},
+    {"divisions", AT(divisions)},
+    {"branches", AT(branches)},
+    {"calls", AT(calls)},
+    {"blocked_loads", AT(blocked_loads)},
+    {"chain_cycles", AT(chain_cycles)},
+    {"false_chain_cycles", AT(false_chain_cycles)},
+    {"stall_cycles", AT(stall_cycles)},
+    {"placement_cycles", AT(placement_cycles)},
+    {0},
+};
 
 static void add_step(struct lc_mix *mix, const struct lc_step *step, double weight) {
   const struct lc_insn *insn = step->insn;

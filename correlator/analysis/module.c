@@ -79,3 +79,13 @@ const struct lc_unit *lc_module_unit_of(const struct lc_module *module, uint32_t
     scope = scope->caller;
   return scope ? scope->unit : NULL;
 }
+
+struct lc_error *lc_module_init_cost_context(const struct lc_module *module,
+                                             struct lc_cost_context *context) {
+  *context = (struct lc_cost_context){.image = module->image,
+                                      .survey = &module->survey,
+                                      .catalog = module->catalog,
+                                      .cpu = module->cpu,
+                                      .profile = module->profiled};
+  return lc_cost_context_init(context);
+}

@@ -1,10 +1,7 @@
 // A module opened for analysis: its code, its loops' ids, its source loops and the CPU to model.
 #pragma once
 
-#include "cpu/cpu.h"
-#include "flow/survey.h"
-#include "profile/profile.h"
-#include "source/catalog.h"
+#include "cost/context.h"
 
 struct lc_module_options {
   const char *cpu;     // a name or a model file; NULL to choose one
@@ -36,6 +33,9 @@ LC_MUST_CHECK struct lc_error *lc_module_init(struct lc_module *module, const ch
                                               struct lc_notes *notes);
 void lc_module_deinit(struct lc_module *module);
 
+// For one thread. Whether or not this fails, the context must be deinitialized.
+LC_MUST_CHECK struct lc_error *lc_module_init_cost_context(const struct lc_module *module,
+                                                           struct lc_cost_context *context);
 // The unit that a function was compiled in, or NULL.
 const struct lc_unit *lc_module_unit_of(const struct lc_module *module, uint32_t function);
 // The profile's; else the host if it can run the module's loops; else the CPU that they were built

@@ -22,3 +22,18 @@ struct lc_findings lc_findings_of_loops(const struct lc_loop_results *loops,
       }
   return distinct;
 }
+
+bool lc_cost_is_partial(const struct lc_cost *cost) {
+  LC_EACH (call, cost->calls)
+    if (call->counts)
+      return true;
+  return cost->unmodelled.count;
+}
+
+const struct lc_loop_result *lc_widest_main(const struct lc_source_loop_result *source_loop) {
+  const struct lc_loop_result *main = NULL;
+  LC_EACH (loop, source_loop->loops)
+    if ((*loop)->roles & LC_ROLE_MAIN && (!main || (*loop)->shape.factor > main->shape.factor))
+      main = *loop;
+  return main;
+}

@@ -4,8 +4,10 @@
 
 #include "advice/advice.h"
 #include "analysis/module.h"
+#include "cost/course.h"
+#include "cost/source_work.h"
+#include "cost/summary.h"
 #include "match/terms.h"
-#include "model/course.h"
 #include "model/metrics.h"
 #include "model/whatif.h"
 
@@ -31,6 +33,12 @@ struct lc_mix {
   double placement_cycles; // lost because the code lies across cache lines
 };
 
+struct lc_call_result {
+  const char *symbol, *name; // NULL if the callee is not known; the second is demangled
+  bool is_own;               // the callee is a function of this module
+  bool counts;               // it is no jump out of the loop, nor only on an error path
+};
+
 // Per binary iteration.
 struct lc_cost {
   double cycles; // the mean over the paths, as the profile weighs them if `is_weighed`
@@ -40,10 +48,13 @@ struct lc_cost {
   const char *limit;
   size_t path_count;
   bool paths_are_sample;
-  struct lc_strings unmodelled; // calls, and instructions that the CPU's model lacks
-  struct lc_strings callees;    // the symbols of those calls, where they are known
+  LC_ARRAY(struct lc_call_result) calls; // each costs what an empty function would
+  struct lc_strings unmodelled;          // instructions that the CPU's model lacks
   struct lc_mix mix;
 };
+
+// Whether the cycles leave out a callee or an instruction.
+bool lc_cost_is_partial(const struct lc_cost *cost);
 
 struct lc_listed_insn {
   uint64_t address;
@@ -141,6 +152,12 @@ struct lc_remainder_result {
   struct lc_ranges ranges; // none if the loop masks its own last iteration
 };
 
+// What a diff needs of a source loop, so that it can do without the loop's code.
+struct lc_comparable {
+  struct lc_cost_summary summary; // by LC_COMPARED_COST, at the loop's own trip counts
+  struct lc_source_work work;
+};
+
 // One instance of a source loop.
 struct lc_source_loop_result {
   struct lc_position at;
@@ -177,6 +194,7 @@ struct lc_source_loop_result {
       break_even; // from which trip count it beats its scalar tail alone; LC_NEVER; 0 if unknown
 
   struct lc_source_loop_profile profile;
+  struct lc_comparable *comparable; // only `loops --json` works it out; NULL if it has no code
 
   uint32_t function_index, instance_index; // where the analysis finds it again
   uint32_t parent_index; // the instance_index of the statement around it, or LC_NO_INDEX
@@ -186,6 +204,9 @@ struct lc_source_loop_results {
   LC_ARRAY_FIELDS(struct lc_source_loop_result *);
 };
 
+// Of a source loop's main loops, the one with the largest factor; NULL if it has none.
+const struct lc_loop_result *lc_widest_main(const struct lc_source_loop_result *source_loop);
+
 // All zeros is empty.
 struct lc_result {
   const struct lc_module *module;
@@ -193,6 +214,12 @@ struct lc_result {
   struct lc_loop_results loops;
   LC_ARRAY(struct lc_arena *) arenas; // one for each thread that worked on it
   struct lc_arena arena;
+  const char *saved_by; // if it was read from JSON, the release that wrote it; NULL for the first
 };
 
 void lc_result_deinit(struct lc_result *result);
+
+// Whether it was saved by the first release, whose source loops have no `comparable`.
+static inline bool lc_result_lacks_comparables(const struct lc_result *result) {
+  return !result->module->image && !result->saved_by;
+}

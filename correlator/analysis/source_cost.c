@@ -1,6 +1,6 @@
-// The cost of a source loop, from those of its binary loops.
+// Chooses the trip counts that a source loop is costed at, and puts its costs into its result.
 #include "analysis/cost.h"
-#include "model/course.h"
+#include "cost/course.h"
 
 #include <math.h>
 
@@ -34,87 +34,70 @@ static bool holds_open_loop(const struct lc_match *match, const struct lc_instan
   return false;
 }
 
-// Over the trip counts, or in the steady state if there are none.
-static double cycles_per_iteration(const struct lc_analyst *analyst, const struct lc_match *match,
-                                   const struct lc_copy *version, const struct lc_timed_loop *timed,
-                                   const struct lc_trips *trips) {
-  if (!trips->count)
-    return version->shape.factor ? timed[version->body.loop].cycles / version->shape.factor : NAN;
-  LC_SCRATCH(scratch);
-  struct lc_course course = lc_course_of(match, version, timed, &scratch);
-  double cycles = 0, iterations = 0;
-  LC_EACH (seen, *trips)
-    if (seen->trip_count) {
-      cycles += seen->share * lc_course_run(analyst->model, &course, seen->trip_count).cycles;
-      iterations += seen->share * (double)seen->trip_count;
-    }
-  return cycles / iterations;
-}
-
-// The time that a main or fallback loop ran the bulk, with that of its peels and tails.
-static double seconds_of_version(const struct lc_match *match, const struct lc_copy *version,
-                                 const struct lc_timed_loop *timed,
-                                 const struct lc_source_loop_profile *profile) {
-  double seconds = timed[version->body.loop].activity.seconds;
-  if (!(version->roles & LC_ROLE_MAIN))
-    return version->roles & LC_ROLE_FALLBACK ? fmin(seconds, profile->fallback_seconds) : 0;
-  // Entries that are too short for any main loop reach a tail that several of them share.
-  if (seconds > 0 ||
-      (version == lc_instance_main(match, version->instance) && !profile->main_seconds))
-    seconds += profile->peel_seconds + profile->tail_seconds;
-  return seconds;
-}
-
-// The parts of a distributed loop add up. Other versions are alternatives: they count by the
-// iterations that a profile shows they took, and without one the main loops count alike.
-static double cycles_of_versions(const struct lc_analyst *analyst, const struct lc_match *match,
-                                 const struct lc_instance *instance,
-                                 const struct lc_timed_loop *timed, const struct lc_trips *trips,
-                                 const struct lc_source_loop_profile *profile) {
-  bool is_distributed = instance->transformations & LC_DISTRIBUTED;
-  bool ran = profile->seconds > 0 && instance->is_multi_versioned && !is_distributed;
-  double total = 0, weights = 0;
-  LC_EACH (loop, instance->loops) {
-    const struct lc_copy *copy = &match->copies[*loop];
-    double share =
-        ran ? seconds_of_version(match, copy, timed, profile) : (copy->roles & LC_ROLE_MAIN) != 0;
-    if (copy->wraps_copy || !share)
-      continue;
-    double cycles = cycles_per_iteration(analyst, match, copy, timed, trips);
-    double weight = ran ? share / cycles : 1;
-    total += weight * cycles;
-    weights += weight;
-  }
-  return !weights ? NAN : is_distributed ? total : total / weights;
-}
-
-void lc_cost_source_loop(const struct lc_analyst *analyst, const struct lc_match *match,
-                         const struct lc_instance *instance, const struct lc_timed_loop *timed,
-                         struct lc_source_loop_result *result) {
+// A constant comes first, then the user's count, then the profile's.
+static void choose_trip_count(const struct lc_analyst *analyst, const struct lc_match *match,
+                              struct lc_source_loop_result *result) {
+  const struct lc_instance *instance = match->instances.items[result->instance_index];
   result->trip_count = constant_trip_count(match, instance);
   result->has_constant_trip_count = result->trip_count != 0;
-  if (instance->fate == LC_FATE_UNROLLED && result->trip_count)
-    result->cycles_per_iteration =
-        lc_unrolled_cycles(analyst->model, match, instance) / (double)result->trip_count;
   if (result->trip_count && analyst->module->profile)
     lc_trips_fix(&result->profile.trips, result->trip_count, analyst->results);
-  if (!instance->loops.count)
+  if (result->trip_count || !instance->loops.count)
     return;
-  if (!result->trip_count && !holds_open_loop(match, instance))
+  if (!holds_open_loop(match, instance))
     result->trip_count = analyst->module->trip_count;
-
-  struct lc_trips trips = {.items = &(struct lc_trip_share){result->trip_count, 1},
-                           .count = result->trip_count != 0};
   if (!result->trip_count && result->profile.trips.mean > 0) {
-    trips = result->profile.trips;
     result->has_measured_trip_count = true;
-    result->trip_count = (uint64_t)fmax(1, round(trips.mean));
+    result->trip_count = (uint64_t)fmax(1, round(result->profile.trips.mean));
   }
+}
+
+struct lc_cost_query lc_cost_query_of(const struct lc_source_loop_result *loop,
+                                      struct lc_decoded_function *function,
+                                      struct lc_arena *arena) {
+  const struct lc_source_loop_profile *profile = &loop->profile;
+  struct lc_cost_query query = {.function = function,
+                                .instance = function->match.instances.items[loop->instance_index],
+                                .trips = lc_unknown_trips,
+                                .seconds = {profile->main_seconds,
+                                            profile->peel_seconds + profile->tail_seconds,
+                                            profile->fallback_seconds}};
+  if (loop->has_measured_trip_count)
+    query.trips = profile->trips;
+  else if (loop->trip_count)
+    lc_trips_fix(&query.trips, loop->trip_count, arena);
+  return query;
+}
+
+static bool can_run(const struct lc_source_loop_result *result) {
   LC_EACH (loop, result->loops)
     if (isnan((*loop)->cost.cycles))
-      return;
-  result->cycles_per_iteration =
-      cycles_of_versions(analyst, match, instance, timed, &trips, &result->profile);
+      return false;
+  return true;
+}
+
+void lc_add_source_cost(const struct lc_analyst *analyst, struct lc_decoded_function *function,
+                        struct lc_source_loop_result *result) {
+  LC_SCRATCH(scratch);
+  choose_trip_count(analyst, &function->match, result);
+  bool has_iterations =
+      result->loops.count || (result->fate == LC_FATE_UNROLLED && result->trip_count);
+  if (!has_iterations || !can_run(result))
+    return;
+  struct lc_cost_query query = lc_cost_query_of(result, function, &scratch);
+  result->cycles_per_iteration = lc_cost_source_loop(analyst->cost, &query, &scratch).cycles;
+}
+
+void lc_add_comparable(const struct lc_analyst *analyst, struct lc_decoded_function *function,
+                       struct lc_source_loop_result *result) {
+  LC_SCRATCH(scratch);
+  struct lc_cost_query query = lc_cost_query_of(result, function, &scratch);
+  query.options = LC_COMPARED_COST;
+  struct lc_source_cost cost = lc_cost_source_loop(analyst->cost, &query, &scratch);
+  result->comparable = LC_NEW(analyst->results, struct lc_comparable, 1);
+  *result->comparable = (struct lc_comparable){
+      lc_cost_summarize(analyst->cost, &cost, query.trips.mean, analyst->results),
+      lc_source_work_of(&function->match, query.instance)};
 }
 
 static int compare_counts(const void *left, const void *right) {
@@ -139,14 +122,16 @@ static uint64_t find_break_even(struct lc_model *model, const struct lc_course *
   return LC_NEVER;
 }
 
-void lc_cost_by_trip_count(const struct lc_analyst *analyst, const struct lc_match *match,
-                           const struct lc_instance *instance, const struct lc_timed_loop *timed,
-                           struct lc_source_loop_result *result) {
-  const struct lc_copy *main = lc_instance_main(match, instance);
+void lc_add_cost_by_trip_count(const struct lc_analyst *analyst,
+                               const struct lc_decoded_function *function,
+                               struct lc_source_loop_result *result) {
+  const struct lc_match *match = &function->match;
+  const struct lc_copy *main =
+      lc_instance_main(match, match->instances.items[result->instance_index]);
   if (!main || result->has_constant_trip_count || isnan(result->cycles_per_iteration))
     return;
   LC_SCRATCH(scratch);
-  struct lc_course course = lc_course_of(match, main, timed, &scratch);
+  struct lc_course course = lc_course_of(match, main, function->timed, &scratch);
   // The worst cases are just short of a full iteration of the main loop.
   uint64_t factor = LC_MAX(main->shape.factor, 4);
   uint64_t counts[] = {1,
@@ -162,9 +147,9 @@ void lc_cost_by_trip_count(const struct lc_analyst *analyst, const struct lc_mat
   for (size_t at = 0; at < LC_COUNT_OF(counts); at++) {
     if (!counts[at] || (at && counts[at] == counts[at - 1]))
       continue;
-    struct lc_course_run run = lc_course_run(analyst->model, &course, counts[at]);
+    struct lc_course_run run = lc_course_run(analyst->cost->model, &course, counts[at]);
     if (!isnan(run.cycles))
       LC_PUSH(analyst->results, &result->by_trip_count, run);
   }
-  result->break_even = find_break_even(analyst->model, &course, main, &scratch);
+  result->break_even = find_break_even(analyst->cost->model, &course, main, &scratch);
 }

@@ -13,19 +13,12 @@ static void run_request(void *context, size_t item, unsigned worker) {
   lc_analyse_function(&work->analysts[worker], &work->requests->items[item], &work->found[item]);
 }
 
-static struct lc_error *hire(struct lc_analyst *analyst, const struct lc_module *module,
-                             struct lc_result *result) {
-  *analyst = (struct lc_analyst){module, .results = LC_NEW(&result->arena, struct lc_arena, 1)};
+static struct lc_error *init_analyst(struct lc_analyst *analyst, const struct lc_module *module,
+                                     struct lc_result *result, struct lc_arena *arena) {
+  *analyst = (struct lc_analyst){module, LC_NEW(arena, struct lc_cost_context, 1),
+                                 LC_NEW(&result->arena, struct lc_arena, 1)};
   LC_PUSH(&result->arena, &result->arenas, analyst->results);
-  LC_TRY(lc_decoder_create(module->cpu->arch, module->cpu->vector_bits, &analyst->decoder));
-  return lc_model_create(module->cpu, &analyst->model);
-}
-
-static void dismiss(struct lc_analyst *analyst) {
-  if (analyst->model)
-    lc_model_destroy(analyst->model);
-  if (analyst->decoder)
-    lc_decoder_destroy(analyst->decoder);
+  return lc_module_init_cost_context(module, analyst->cost);
 }
 
 struct lc_error *lc_analyse_functions(const struct lc_module *module,
@@ -38,11 +31,11 @@ struct lc_error *lc_analyse_functions(const struct lc_module *module,
                       LC_NEW(&scratch, struct lc_result, requests->count)};
   struct lc_error *error = NULL;
   for (unsigned worker = 0; worker < workers && !error; worker++)
-    error = hire(&work.analysts[worker], module, result);
+    error = init_analyst(&work.analysts[worker], module, result, &scratch);
   if (!error)
     lc_parallel_for(requests->count, workers, run_request, &work);
-  for (unsigned worker = 0; worker < workers; worker++)
-    dismiss(&work.analysts[worker]);
+  for (unsigned worker = 0; worker < workers && work.analysts[worker].cost; worker++)
+    lc_cost_context_deinit(work.analysts[worker].cost);
 
   for (const struct lc_result *found = work.found; found < work.found + requests->count; found++) {
     LC_EACH (loop, found->loops)

@@ -26,11 +26,13 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   LC_TRY(lc_module_init(&module, invocation->operands.items[0], &arguments.options,
                         &invocation->notes));
   LC_CLEANUP(lc_result_deinit) struct lc_result result = {0};
-  LC_TRY(lc_analyse_module(&module, &result));
-  if (invocation->json)
-    lc_json_print_result(invocation->page.file, &result);
-  else
+  if (invocation->json) {
+    LC_TRY(lc_analyse_module_to_save(&module, &result));
+    lc_json_print_saved_result(invocation->page.file, &result);
+  } else {
+    LC_TRY(lc_analyse_module(&module, &result));
     lc_print_loops(&invocation->page, &result);
+  }
   return NULL;
 }
 

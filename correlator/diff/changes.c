@@ -1,7 +1,6 @@
-// What differs between the sides apart from their cycles: a loop's shape, the compiler and its
-// flags, and the optimizer's remarks.
+#include "diff/changes.h"
+
 #include "base/text.h"
-#include "diff/study.h"
 
 #include <string.h>
 

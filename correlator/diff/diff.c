@@ -1,12 +1,17 @@
-// Pairs the loops and groups them in nests. Nests that may differ are studied side by side, a
-// function at a time; each is then judged, and its other members follow its lead.
+// Pairs the loops and groups them in nests. The nests are compared in parallel, a function at a
+// time. Then each verdict is checked against what was measured and gets its causes, and the nest's
+// other members follow its lead.
 #include "diff/diff.h"
 
 #include "analysis/selector.h"
 #include "analysis/source_loop.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "diff/study.h"
+#include "diff/changes.h"
+#include "diff/compare_nest.h"
+#include "diff/cross_checks.h"
+#include "diff/diagnosis.h"
+#include "diff/time.h"
 
 #include <fnmatch.h>
 #include <math.h>
@@ -15,46 +20,7 @@ static const struct lc_result *result_of(const struct lc_diff *diff, enum lc_sid
   return side == LC_SIDE_BASE ? diff->base : diff->new;
 }
 
-// Which nests to study
-
-// As nearly as JSON keeps them. Two that are not known agree.
-static bool agree(double a, double b) {
-  return fabs(a - b) < 1e-4 || (isnan(a) && isnan(b));
-}
-
-static bool cost_the_same(const struct lc_loop_result *a, const struct lc_loop_result *b) {
-  return a->shape.factor == b->shape.factor && a->roles == b->roles &&
-         a->is_innermost == b->is_innermost && !a->cost.unmodelled.count &&
-         !b->cost.unmodelled.count && agree(a->cost.cycles, b->cost.cycles) &&
-         agree(a->cost.least_cycles, b->cost.least_cycles) &&
-         agree(a->cost.most_cycles, b->cost.most_cycles) &&
-         agree(a->cost.mix.placement_cycles, b->cost.mix.placement_cycles) &&
-         agree(a->cost.mix.branches, b->cost.mix.branches);
-}
-
-static bool seems_unchanged(const struct lc_pair *pair) {
-  const struct lc_source_loop_result *base = pair->base, *new = pair->new;
-  if (!base || !new || base->fate != new->fate || base->loops.count != new->loops.count)
-    return false;
-  for (size_t at = 0; at < base->loops.count; at++)
-    if (!cost_the_same(base->loops.items[at], new->loops.items[at]))
-      return false;
-  // Without binary loops or a figure, only the code can tell.
-  return agree(base->cycles_per_iteration, new->cycles_per_iteration) &&
-         (base->loops.count || !isnan(base->cycles_per_iteration) || base->fate == LC_FATE_DELETED);
-}
-
-static bool needs_study(const struct lc_nest *nest, const struct lc_diff_options *options) {
-  const struct lc_pair *lead = nest->lead->pair;
-  if (!lead->base || !lead->new)
-    return false;
-  bool has_changed = nest->is_reordered;
-  LC_EACH (member, nest->members)
-    has_changed |= !seems_unchanged((*member)->pair);
-  bool is_gone = lead->base->fate == LC_FATE_DELETED && lead->new->fate == LC_FATE_DELETED;
-  return has_changed ||
-         (!is_gone && (options->studies_all || options->measure || lead->coverage > 0));
-}
+// Selecting
 
 static bool fits(const struct lc_source_loop_result *loop, const char *pattern) {
   LC_SCRATCH(scratch);
@@ -82,14 +48,15 @@ static bool is_selected(const struct lc_nest *nest, const struct lc_diff_options
   return !options->only.count;
 }
 
-// Studying
+// Comparing
 
 struct worker {
-  struct lc_reader readers[LC_SIDE_COUNT];
-  struct lc_arena readings[LC_SIDE_COUNT], studies;
+  struct lc_function_cache caches[LC_SIDE_COUNT];
+  struct lc_arena comparisons;
 };
 
 struct work {
+  const struct lc_diff *diff;
   struct lc_nests nests;    // by function
   struct lc_indices starts; // of each function's nests, then their end
   struct worker *workers;
@@ -105,20 +72,20 @@ static int compare_functions(const void *left, const void *right) {
                                           : LC_COMPARE(a->lead->pair, b->lead->pair);
 }
 
-static void study_function(void *context, size_t item, unsigned index) {
+static void compare_function(void *context, size_t item, unsigned index) {
   const struct work *work = context;
   struct worker *worker = &work->workers[index];
   for (uint32_t at = work->starts.items[item]; at < work->starts.items[item + 1]; at++)
-    lc_nest_study(work->nests.items[at], worker->readers, &worker->studies);
+    lc_nest_compare(work->nests.items[at], work->diff, worker->caches, &worker->comparisons);
   LC_EACH_SIDE (side)
-    lc_reader_clear(&worker->readers[side]);
+    lc_function_cache_clear(&worker->caches[side]);
 }
 
-static struct lc_error *study_nests(const struct lc_diff *diff, struct lc_nests nests,
-                                    struct lc_arena *arena) {
+static struct lc_error *compare_nests(const struct lc_diff *diff, struct lc_nests nests,
+                                      struct lc_arena *arena) {
   LC_SCRATCH(scratch);
   LC_SORT(nests, compare_functions);
-  struct work work = {.nests = nests};
+  struct work work = {.diff = diff, .nests = nests};
   for (uint32_t at = 0; at <= nests.count; at++)
     if (!at || at == nests.count ||
         function_of(nests.items[at]) != function_of(nests.items[at - 1]))
@@ -128,15 +95,14 @@ static struct lc_error *study_nests(const struct lc_diff *diff, struct lc_nests 
   struct lc_error *error = NULL;
   for (struct worker *worker = work.workers; worker < work.workers + count; worker++)
     LC_EACH_SIDE (side)
-      error = error ? error
-                    : lc_reader_init(&worker->readers[side], result_of(diff, side)->module,
-                                     &worker->readings[side]);
+      if (!error)
+        error = lc_function_cache_init(&worker->caches[side], result_of(diff, side)->module);
   if (!error && count)
-    lc_parallel_for(work.starts.count - 1, count, study_function, &work);
+    lc_parallel_for(work.starts.count - 1, count, compare_function, &work);
   for (struct worker *worker = work.workers; worker < work.workers + count; worker++) {
-    lc_arena_adopt(arena, &worker->studies);
+    lc_arena_adopt(arena, &worker->comparisons);
     LC_EACH_SIDE (side)
-      lc_reader_deinit(&worker->readers[side]);
+      lc_function_cache_deinit(&worker->caches[side]);
   }
   return error;
 }
@@ -145,29 +111,22 @@ static struct lc_error *study_nests(const struct lc_diff *diff, struct lc_nests 
 
 static void show_sides(const struct lc_nest *nest, struct lc_arena *arena) {
   struct lc_pair *pair = nest->lead->pair;
-  pair->sides = LC_NEW(arena, struct lc_pair_side, LC_SIDE_COUNT);
   LC_EACH_SIDE (side) {
-    const struct lc_portrait *portrait = &nest->study->sides[side];
-    pair->sides[side].traits = portrait->traits;
-    LC_EACH (insn, portrait->listing)
+    const struct lc_side_summary *summary = &nest->comparison->sides[side];
+    pair->sides[side].traits = summary->cost.traits;
+    LC_EACH (insn, summary->listing)
       LC_PUSH(arena, &pair->sides[side].hot_path, insn->text);
   }
   lc_nest_note_remarks(nest, arena);
 }
 
-static void model_lead(const struct lc_nest *nest, const struct lc_diff *diff,
-                       struct lc_arena *arena) {
+static void describe_lead(const struct lc_nest *nest, struct lc_arena *arena) {
   struct lc_pair *pair = nest->lead->pair;
   pair->trip_count = lc_member_trip_count(nest->lead, LC_SIDE_NEW);
-  if (nest->study) {
+  if (nest->comparison)
     show_sides(nest, arena);
-    lc_nest_judge(nest, diff, arena);
-  } else if (pair->base && pair->new) {
-    pair->ratio = 1;
-    pair->verdict = LC_VERDICT_SAME;
-  } else {
+  else
     pair->doubt = pair->new ? "only the new build has it" : "only the base build has it";
-  }
 }
 
 static void explain_lead(const struct lc_nest *nest, const struct lc_diff *diff,
@@ -185,6 +144,7 @@ static void explain_lead(const struct lc_nest *nest, const struct lc_diff *diff,
 static void follow_lead(struct lc_pair *pair, const struct lc_pair *lead) {
   pair->judged_with = lc_pair_either(lead);
   pair->ratio = lead->ratio;
+  pair->ratio_interval = lead->ratio_interval;
   pair->verdict = lead->verdict;
   pair->doubt = lead->doubt;
   pair->to_run = lead->to_run;
@@ -199,17 +159,16 @@ static void follow_lead(struct lc_pair *pair, const struct lc_pair *lead) {
 static void judge(const struct lc_nest *nest, const struct lc_diff *diff,
                   const struct lc_diff_options *options, struct lc_arena *arena) {
   struct lc_pair *pair = nest->lead->pair;
-  lc_nest_note_time(nest, diff);
-  model_lead(nest, diff, arena);
+  describe_lead(nest, arena);
   if (pair->base && pair->new && options->measure)
     pair->measured = options->measure(options->context, pair);
-  else if (nest->study)
-    lc_nest_hear_witnesses(nest, diff, arena);
+  else if (nest->comparison)
+    lc_nest_cross_check(nest, diff, arena);
   if (pair->measured.verdict != LC_VERDICT_UNKNOWN) {
     pair->verdict = pair->measured.verdict;
     pair->doubt = pair->to_run = NULL;
   }
-  if (nest->study)
+  if (nest->comparison)
     explain_lead(nest, diff, options, arena);
   LC_EACH (member, nest->members) {
     if ((*member)->pair->base && (*member)->pair->new)
@@ -261,9 +220,10 @@ struct lc_error *lc_diff_results(const struct lc_result *base, const struct lc_r
   lc_diff_pair_instances(diff, &scratch);
   LC_EACH (pair, diff->pairs) {
     pair->ratio = pair->measured.ratio = NAN;
+    pair->ratio_interval = (struct lc_interval){0, INFINITY};
     pair->verdict = pair->measured.verdict = LC_VERDICT_UNKNOWN;
   }
-  struct lc_nests all = lc_nests_of(diff, &scratch), selected = {0}, changed = {0};
+  struct lc_nests all = lc_nests_of(diff, &scratch), selected = {0}, paired = {0};
   LC_EACH (nest, all) {
     lc_nest_note_time(*nest, diff);
     if (!is_selected(*nest, options))
@@ -273,11 +233,11 @@ struct lc_error *lc_diff_results(const struct lc_result *base, const struct lc_r
       continue;
     }
     LC_PUSH(&scratch, &selected, *nest);
-    if (needs_study(*nest, options))
-      LC_PUSH(&scratch, &changed, *nest);
+    if ((*nest)->lead->pair->base && (*nest)->lead->pair->new)
+      LC_PUSH(&scratch, &paired, *nest);
   }
   diff->pairs = (__typeof__(diff->pairs)){0};
-  LC_TRY(study_nests(diff, changed, arena));
+  LC_TRY(compare_nests(diff, paired, arena));
   LC_EACH (nest, selected) {
     judge(*nest, diff, options, arena);
     LC_EACH (member, (*nest)->members)

@@ -4,14 +4,15 @@
 #pragma once
 
 #include "analysis/result.h"
+#include "base/interval.h"
+#include "base/verdict.h"
 #include "diff/experiment.h"
-
-enum lc_verdict { LC_VERDICT_SLOWER, LC_VERDICT_UNKNOWN, LC_VERDICT_FASTER, LC_VERDICT_SAME };
 
 struct lc_cause {
   enum lc_cause_kind kind;
-  // The part of the gap that goes with it, from 0 to 1; NaN if the model cannot see it. Causes
-  // overlap, so shares may add up to more than 1.
+  const char *name;
+  // The part of the modelled gap that goes with it, from 0 to 1; NaN for a suspect. The shares of a
+  // pair's causes add up to at most 1.
   double share;
   const char *evidence;           // a sentence with figures
   struct lc_strings instructions; // of the slower side, that are involved
@@ -47,6 +48,7 @@ struct lc_pair {
   // That side's instance is another pair's too: the other side inlined or cloned its function.
   bool borrows[LC_SIDE_COUNT];
   double ratio; // modelled, of cycles per source iteration, new / base; NaN if unknown
+  struct lc_interval ratio_interval; // what the doubts allow; from 0 to infinity at the widest
   enum lc_verdict verdict;
   const char *doubt;         // why the verdict is unknown, or NULL
   const char *to_run;        // what would settle it, or NULL
@@ -89,7 +91,6 @@ struct lc_diff_options {
   // Shell patterns. If there are any, a pair is kept if one fits its function, file or FILE:LINE.
   struct lc_strings only;
   double least_coverage; // percent
-  bool studies_all;      // also pairs that seem unchanged, so that all have `sides`
   // "CC FLAGS" of each side, where the caller knows more than the debug info; or NULL.
   const char *commands[LC_SIDE_COUNT];
 
@@ -107,10 +108,6 @@ LC_MUST_CHECK struct lc_error *lc_diff_results(const struct lc_result *base,
 
 // Whether some pair is slower by more than so many percent: as measured, if that gave the verdict.
 bool lc_diff_exceeds(const struct lc_diff *diff, double percent);
-
-// Within 5% is the same.
-enum lc_verdict lc_verdict_of(double ratio);
-const char *lc_verdict_name(enum lc_verdict verdict);
 
 static inline const struct lc_source_loop_result *lc_pair_either(const struct lc_pair *pair) {
   return pair->new ? pair->new : pair->base;

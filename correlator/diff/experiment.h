@@ -1,8 +1,8 @@
 // An experiment is a change to one build that should take a cause out of the slower side, or bring
 // it into the faster one. This stage only proposes them.
 //
-// To run one: build `side` again with the change, diff that against the other side with
-// `studies_all`, and give the loop's traits before and after to lc_experiment_took_effect. The
+// To run one: build `side` again with the change, diff that against the other side,
+// and give the loop's traits before and after to lc_experiment_took_effect. The
 // cause is confirmed if it did, and the measured gap closed.
 #pragma once
 

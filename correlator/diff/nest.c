@@ -128,17 +128,34 @@ double lc_member_trips(const struct lc_member *member, enum lc_side side) {
   return count ? (double)count : LC_MANY_TRIPS;
 }
 
+// Both sides are costed over the same counts, those of the profile that saw more entries.
+struct lc_trips lc_member_trip_counts(const struct lc_member *member, enum lc_side side,
+                                      struct lc_arena *arena) {
+  struct lc_trips trips = lc_unknown_trips;
+  if (!lc_member_runs(member, side)) {
+    lc_trips_fix(&trips, (uint64_t)lc_member_trips(member, side), arena);
+    return trips;
+  }
+  if (member->inferred_trips.count)
+    return member->inferred_trips;
+  bool is_given = false;
+  LC_EACH_SIDE (each) {
+    const struct lc_source_loop_result *loop = lc_member_loop(member, each);
+    if (loop && !loop->has_measured_trip_count)
+      is_given |= loop->trip_count != 0;
+    else if (loop && (!trips.count || loop->profile.trips.entries_seen > trips.entries_seen))
+      trips = loop->profile.trips;
+  }
+  if (is_given) {
+    trips = lc_unknown_trips;
+    lc_trips_fix(&trips, lc_member_trip_count(member, side), arena);
+  }
+  return trips;
+}
+
 bool lc_member_has_course(const struct lc_member *member) {
   return member->nest->is_reordered ||
          (!member->inside[LC_SIDE_BASE].count && !member->inside[LC_SIDE_NEW].count);
-}
-
-const struct lc_loop_result *lc_widest_main(const struct lc_source_loop_result *source_loop) {
-  const struct lc_loop_result *main = NULL;
-  LC_EACH (loop, source_loop->loops)
-    if ((*loop)->roles & LC_ROLE_MAIN && (!main || (*loop)->shape.factor > main->shape.factor))
-      main = *loop;
-  return main;
 }
 
 static void join(struct lc_member *a, struct lc_member *b, struct lc_arena *arena) {

@@ -5,8 +5,6 @@
 
 #include "diff/diff.h"
 
-#define LC_EACH_SIDE(side) for (enum lc_side side = LC_SIDE_BASE; (side) < LC_SIDE_COUNT; (side)++)
-
 // Stands for a trip count that nothing tells.
 enum { LC_MANY_TRIPS = 1000 };
 
@@ -23,13 +21,14 @@ struct lc_member {
   struct lc_members inside[LC_SIDE_COUNT];
   // As counted in one side's straight code, or estimated from samples; else without items.
   struct lc_trips inferred_trips;
+  struct lc_source_work work[LC_SIDE_COUNT];
 };
 
 struct lc_nest {
   struct lc_members members;
-  struct lc_member *lead; // whose entry tells the story; costs are per iteration of it
-  bool is_reordered;      // its binary loops nest in another order on the two sides
-  struct lc_study *study; // NULL if it needed no closer look
+  struct lc_member *lead;           // whose entry tells the story; costs are per iteration of it
+  bool is_reordered;                // its binary loops nest in another order on the two sides
+  struct lc_comparison *comparison; // NULL if it needed no closer look
 };
 
 struct lc_nests {
@@ -59,10 +58,10 @@ bool lc_member_repeats(const struct lc_member *outer, const struct lc_member *in
 uint64_t lc_member_trip_count(const struct lc_member *member, enum lc_side side);
 // The same, with LC_MANY_TRIPS for an unknown one.
 double lc_member_trips(const struct lc_member *member, enum lc_side side);
+// The distribution to cost it over; without items for the steady state.
+struct lc_trips lc_member_trip_counts(const struct lc_member *member, enum lc_side side,
+                                      struct lc_arena *arena);
 
 // Whether it is costed with its guards and tails. Only an innermost loop is, and both sides must be
 // costed in the same way.
 bool lc_member_has_course(const struct lc_member *member);
-
-// Of a source loop's main loops, the one with the largest factor; NULL if it has none.
-const struct lc_loop_result *lc_widest_main(const struct lc_source_loop_result *source_loop);

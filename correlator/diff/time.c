@@ -1,6 +1,6 @@
 // What two profiles say of a nest: the seconds of its members' instructions, of their guards, and
 // of the functions that they call.
-#include "diff/study.h"
+#include "diff/time.h"
 
 #include <math.h>
 

@@ -2,10 +2,9 @@
 // call says where it really goes: see callees.h.
 #pragma once
 
+#include "base/assert.h"
 #include "flow/cfg.h"
 #include "image/debug.h"
-
-#include <assert.h>
 
 struct lc_code {
   const struct lc_image *image;
@@ -23,9 +22,13 @@ struct lc_code {
 struct lc_code lc_code_decode(struct lc_image *image, const struct lc_cfg *cfg,
                               struct lc_decoder *decoder, struct lc_arena *arena);
 
-// Not for the instructions that a trace has from a callee.
+// A trace may also have instructions of a callee, or ones that an edit made.
+static inline bool lc_code_holds(const struct lc_code *code, const struct lc_insn *insn) {
+  return (uintptr_t)insn - (uintptr_t)code->insns.items < code->insns.count * sizeof *insn;
+}
+
 static inline uint32_t lc_code_index(const struct lc_code *code, const struct lc_insn *insn) {
-  assert((uintptr_t)insn - (uintptr_t)code->insns.items < code->insns.count * sizeof *insn);
+  LC_ASSERT(lc_code_holds(code, insn));
   return (uint32_t)(insn - code->insns.items);
 }
 

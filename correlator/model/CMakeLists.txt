@@ -1,1 +1,1 @@
-loopcorr_stage(model lc_cpu lc_profile)
+loopcorr_stage(model lc_flow)

@@ -16,7 +16,6 @@ static const double LEAST_STALL_SHARE = 0.02;
 struct lc_model {
   struct lc_costs costs;
   const char *scheduler_names[LC_MAX_SCHEDULERS];
-  bool ignores_placement;
 };
 
 struct lc_error *lc_model_create(const struct lc_cpu *cpu, struct lc_model **out) {
@@ -32,10 +31,6 @@ void lc_model_destroy(struct lc_model *model) {
   if (model)
     lc_costs_deinit(&model->costs);
   free(model);
-}
-
-void lc_model_ignore_placement(struct lc_model *model) {
-  model->ignores_placement = true;
 }
 
 // Of equal bounds, the one that says the most about the loop.
@@ -99,8 +94,7 @@ struct lc_timing lc_model_loop_with(struct lc_model *model, const struct lc_trac
 
   struct lc_timing timing = {.steps = LC_NEW(arena, struct lc_step_timing, trace->count)};
   describe_steps(&graph, &timing);
-  timing.bounds[LC_BOTTLENECK_FRONT_END] =
-      lc_front_end_bound(&graph, !options.ignores_placement && !model->ignores_placement);
+  timing.bounds[LC_BOTTLENECK_FRONT_END] = lc_front_end_bound(&graph, !options.ignores_placement);
   timing.alignment_cycles =
       timing.bounds[LC_BOTTLENECK_FRONT_END] - lc_front_end_bound(&graph, false);
   lc_ports_assign(&graph, &timing, arena);

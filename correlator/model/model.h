@@ -75,8 +75,6 @@ struct lc_model_options {
 
 LC_MUST_CHECK struct lc_error *lc_model_create(const struct lc_cpu *cpu, struct lc_model **out);
 void lc_model_destroy(struct lc_model *model);
-// From now on, as if every call had `ignores_placement`.
-void lc_model_ignore_placement(struct lc_model *model);
 
 // The steady state of a trace that repeats.
 struct lc_timing lc_model_loop(struct lc_model *model, const struct lc_trace *trace,

@@ -22,7 +22,7 @@ static json_t *json_causes(const struct lc_causes *causes) {
   json_t *array = json_array();
   LC_EACH (cause, *causes) {
     json_t *object = json_object();
-    set(object, "kind", json_string(lc_cause_name(cause->kind)));
+    set(object, "kind", json_string(cause->name));
     set(object, "evidence", lc_json_text(cause->evidence));
     set(object, "confirmed",
         cause->confirmed == LC_UNKNOWN ? json_null() : json_boolean(cause->confirmed == LC_YES));
@@ -67,6 +67,9 @@ static json_t *json_pair(const void *context, size_t at) {
   set(object, "source", lc_json_position(lc_pair_either(pair)->at));
   set(object, "function", lc_json_text(lc_pair_either(pair)->function));
   set(object, "ratio", lc_json_number(pair->ratio));
+  set(object, "ratio_interval",
+      json_pack("[oo]", lc_json_number(pair->ratio_interval.low),
+                lc_json_number(pair->ratio_interval.high)));
   set(object, "measured_ratio", lc_json_number(pair->measured.ratio));
   set(object, "verdict", json_string(lc_verdict_name(pair->verdict)));
   set(object, "doubt", lc_json_text(pair->doubt));

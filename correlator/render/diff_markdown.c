@@ -24,7 +24,7 @@ static void print_cause(FILE *file, const struct lc_pair *pair, const struct lc_
           pair->verdict == LC_VERDICT_UNKNOWN ? "Suspect"
           : is_first                          ? "Cause"
                                               : "Also",
-          lc_cause_name(cause->kind), *standing ? " (" : "", standing, *standing ? ")" : "",
+          cause->name, *standing ? " (" : "", standing, *standing ? ")" : "",
           lc_markdown_text(cause->evidence, &scratch));
   if (is_first && cause->instructions.count)
     lc_markdown_block(file, "asm", &cause->instructions);
@@ -100,7 +100,7 @@ static void print_row(FILE *file, const struct lc_pair *pair) {
           lc_markdown_text(lc_phrase_place(lc_pair_either(pair), &scratch), &scratch),
           lc_phrase_verdict(pair, &scratch),
           pair->doubt          ? lc_markdown_text(pair->doubt, &scratch)
-          : pair->causes.count ? lc_cause_name(pair->causes.items[0].kind)
+          : pair->causes.count ? pair->causes.items[0].name
                                : "");
 }
 

@@ -46,7 +46,7 @@ const char *lc_phrase_verdict(const struct lc_pair *pair, struct lc_arena *arena
 }
 
 const char *lc_phrase_pair_cycles(const struct lc_pair *pair, struct lc_arena *arena) {
-  if (!pair->sides || isnan(pair->ratio))
+  if (!pair->sides || isnan(pair->sides[LC_SIDE_BASE].cycles + pair->sides[LC_SIDE_NEW].cycles))
     return NULL;
   bool is_mean = pair->new->profile.trips.count > 1 && !pair->new->has_constant_trip_count;
   return lc_arena_printf(

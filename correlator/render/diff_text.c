@@ -27,7 +27,7 @@ static void print_cause(const struct lc_page *page, const struct lc_pair *pair,
                 pair->verdict == LC_VERDICT_UNKNOWN ? "suspect"
                 : is_first                          ? "cause"
                                                     : "also");
-  lc_page_print(page, LC_STRONG, "%s", lc_cause_name(cause->kind));
+  lc_page_print(page, LC_STRONG, "%s", cause->name);
   lc_page_line(page, LC_PLAIN, *standing ? " (%s)" : "%s", standing);
   print_field(page, "", cause->evidence);
   for (size_t at = 0; is_first && at < LC_MIN(cause->instructions.count, MOST_INSTRUCTIONS); at++)
@@ -108,7 +108,7 @@ static void add_brief(struct lc_table *table, const struct lc_pair *pair) {
   lc_table_cell(table, "%s", lc_phrase_verdict(pair, table->arena));
   lc_table_cell(table, "%s",
                 pair->doubt          ? pair->doubt
-                : pair->causes.count ? lc_cause_name(pair->causes.items[0].kind)
+                : pair->causes.count ? pair->causes.items[0].name
                                      : "");
 }
 

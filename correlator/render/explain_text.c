@@ -149,10 +149,11 @@ static void add_loop_facts(struct lc_strings *facts, const struct lc_loop_result
   LC_EACH (loop, *loops) {
     if ((*loop)->checks.count)
       LC_PUSH(arena, facts, fallback_sentence(*loop, arena));
-    if ((*loop)->cost.unmodelled.count)
+    struct lc_strings unmodelled = lc_phrase_unmodelled(&(*loop)->cost, arena);
+    if (unmodelled.count)
       LC_PUSH(arena, facts,
               lc_arena_printf(arena, "The cycles of loop %u leave out what the model lacks: %s.",
-                              (*loop)->id, lc_phrase_list(&(*loop)->cost.unmodelled, arena)));
+                              (*loop)->id, lc_phrase_list(&unmodelled, arena)));
   }
 }
 

@@ -150,3 +150,15 @@ void lc_loop_table_add(struct lc_table *table, const char *mark,
       lc_phrase_cycles(loop->shape.factor ? cost->cycles / loop->shape.factor : NAN, arena));
   lc_table_cell(table, "%s%s", cost->limit ? cost->limit : "?", caveats_of(loop, arena));
 }
+
+struct lc_strings lc_phrase_unmodelled(const struct lc_cost *cost, struct lc_arena *arena) {
+  struct lc_strings phrases = {0};
+  LC_EACH (call, cost->calls)
+    if (call->counts)
+      LC_PUSH(
+          arena, &phrases,
+          lc_arena_printf(arena, "call to %s", call->name ? call->name : "an unknown function"));
+  LC_EACH (mnemonic, cost->unmodelled)
+    LC_PUSH(arena, &phrases, *mnemonic);
+  return phrases;
+}

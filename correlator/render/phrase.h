@@ -30,3 +30,5 @@ const char *lc_phrase_list(const struct lc_strings *items, struct lc_arena *aren
 // A table with a row for each binary loop, after a column of marks.
 struct lc_table lc_loop_table(struct lc_arena *arena);
 void lc_loop_table_add(struct lc_table *table, const char *mark, const struct lc_loop_result *loop);
+// What the cycles leave out: "call to sin", and mnemonics.
+struct lc_strings lc_phrase_unmodelled(const struct lc_cost *cost, struct lc_arena *arena);

@@ -1,6 +1,8 @@
 #include "render/result_json.h"
 
 #include "analysis/mix.h"
+#include "render/comparable_json.h"
+#include "render/phrase.h"
 #include "render/profile_output.h"
 
 #include <math.h>
@@ -56,6 +58,8 @@ static json_t *json_mix(const struct lc_mix *mix) {
 }
 
 static void add_cost(json_t *object, const struct lc_cost *cost) {
+  LC_SCRATCH(scratch);
+  struct lc_strings unmodelled = lc_phrase_unmodelled(cost, &scratch);
   bool is_known = !isnan(cost->cycles);
   set(object, "cycles", lc_json_number(cost->cycles));
   set(object, "cycles_range",
@@ -65,7 +69,7 @@ static void add_cost(json_t *object, const struct lc_cost *cost) {
   set(object, "bottleneck", lc_json_text(is_known ? lc_bottleneck_name(cost->bottleneck) : NULL));
   set(object, "limited_by", lc_json_text(cost->limit));
   set(object, "path_count", lc_json_count(cost->paths_are_sample ? 0 : cost->path_count));
-  set(object, "unmodelled", lc_json_strings(&cost->unmodelled));
+  set(object, "unmodelled", lc_json_strings(&unmodelled));
   set(object, "mix", is_known ? json_mix(&cost->mix) : json_null());
 }
 
@@ -89,6 +93,7 @@ json_t *lc_json_loop(const struct lc_module *module, const struct lc_loop_result
   set(object, "vector_width", lc_json_count(loop->shape.vector_width));
   set(object, "interleave", lc_json_count(loop->shape.interleave));
   set(object, "unroll", lc_json_count(loop->shape.unroll));
+  set(object, "packed", json_boolean(loop->shape.is_packed));
   set(object, "confidence", json_string(lc_confidence_name(loop->confidence)));
   set(object, "match_confidence", json_string(lc_confidence_name(loop->match_confidence)));
   add_cost(object, &loop->cost);
@@ -211,4 +216,20 @@ void lc_json_print_result(FILE *file, const struct lc_result *result) {
       {"loops", result->loops.count, make_loop, result}};
   lc_json_print_with(file, lc_json_result(&(struct lc_result){.module = result->module}), lists,
                      LC_COUNT_OF(lists));
+}
+
+static json_t *make_saved_source_loop(const void *context, size_t at) {
+  const struct lc_result *result = context;
+  json_t *object = lc_json_source_loop(result->source_loops.items[at]);
+  set(object, "comparable", lc_json_comparable(result->source_loops.items[at]));
+  return object;
+}
+
+void lc_json_print_saved_result(FILE *file, const struct lc_result *result) {
+  const struct lc_json_list lists[] = {
+      {"source_loops", result->source_loops.count, make_saved_source_loop, result},
+      {"loops", result->loops.count, make_loop, result}};
+  json_t *head = lc_json_result(&(struct lc_result){.module = result->module});
+  set(head, "version", json_string(LOOPCORR_VERSION));
+  lc_json_print_with(file, head, lists, LC_COUNT_OF(lists));
 }

@@ -60,7 +60,7 @@ static const char *phrase_cause(const struct lc_triage *triage, const struct lc_
                              ? "by its code; no experiment confirmed it"
                          : triage->basis == LC_BASIS_MODEL ? "confirmed by a modelled experiment"
                                                            : "confirmed by experiment";
-  return lc_arena_printf(arena, "%s, %s", lc_cause_name(cause->kind), standing);
+  return lc_arena_printf(arena, "%s, %s", cause->name, standing);
 }
 
 static const char *phrase_workaround(const struct lc_triage *triage, const struct lc_trial *trial,

@@ -80,8 +80,8 @@ static void add_parallelism(struct lc_candidates *candidates) {
 
 static bool calls_into(const struct lc_hot_loop *hot, enum lc_category category) {
   LC_EACH (loop, hot->loops)
-    LC_EACH (callee, (*loop)->cost.callees)
-      if (lc_symbol_category(*callee, LC_CATEGORY_LIBRARY) == category)
+    LC_EACH (call, (*loop)->cost.calls)
+      if (call->symbol && lc_symbol_category(call->symbol, LC_CATEGORY_LIBRARY) == category)
         return true;
   return false;
 }

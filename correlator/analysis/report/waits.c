@@ -56,7 +56,7 @@ static enum lc_wait cause_of_wait(const struct lc_hot_loop *hot) {
 // What the model lacks would be mistaken for waiting.
 static bool is_modelled(const struct lc_hot_loop *hot) {
   LC_EACH (loop, hot->loops)
-    if ((*loop)->cost.unmodelled.count && (*loop)->profile.activity.samples)
+    if (lc_cost_is_partial(&(*loop)->cost) && (*loop)->profile.activity.samples)
       return false;
   return true;
 }

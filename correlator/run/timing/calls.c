@@ -3,8 +3,6 @@
 
 #include "base/text.h"
 
-#include <string.h>
-
 static bool is_function_of(const struct lc_timed_run *lap, const char *name) {
   LC_EACH (overhead, lap->overheads)
     if (!overhead->is_module && lc_text_equal(overhead->name, name))
@@ -14,15 +12,13 @@ static bool is_function_of(const struct lc_timed_run *lap, const char *name) {
 
 static struct lc_strings callees_of(const struct lc_source_loop_result *loop,
                                     struct lc_arena *arena) {
-  static const char prefix[] = "call to ";
   struct lc_strings callees = {0};
   if (loop->library_call)
     LC_PUSH(arena, &callees, loop->library_call);
   LC_EACH (binary, loop->loops)
-    LC_EACH (what, (*binary)->cost.unmodelled)
-      if (lc_text_starts_with(*what, prefix) &&
-          !lc_strings_contain(&callees, *what + strlen(prefix)))
-        LC_PUSH(arena, &callees, *what + strlen(prefix));
+    LC_EACH (call, (*binary)->cost.calls)
+      if (call->name && call->counts && !lc_strings_contain(&callees, call->name))
+        LC_PUSH(arena, &callees, call->name);
   return callees;
 }
 

@@ -96,7 +96,7 @@ static bool is_short(const struct lc_account *account) {
 
 static bool is_plain(const struct lc_account *account) {
   const struct lc_cost *cost = &lc_widest_main(account->loop)->cost;
-  return !cost->unmodelled.count && cost->bottleneck != LC_BOTTLENECK_DIVIDER;
+  return !lc_cost_is_partial(cost) && cost->bottleneck != LC_BOTTLENECK_DIVIDER;
 }
 
 // The core overlaps a short loop with the one around it, so samples cannot tell them apart. If only

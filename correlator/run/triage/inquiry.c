@@ -111,7 +111,7 @@ static bool closes_fully(const struct lc_trial *trial) {
 
 static bool is_of(const struct lc_trial *trial, const struct lc_pair *pair,
                   const struct lc_cause *cause) {
-  return trial->pair == pair && lc_text_equal(trial->cause, lc_cause_name(cause->kind));
+  return trial->pair == pair && lc_text_equal(trial->cause, cause->name);
 }
 
 // A cause is refuted if it was taken out or brought in to no avail, and no trial says otherwise.
@@ -150,7 +150,7 @@ static struct lc_error *test_cause(struct lc_triage *triage, const struct lc_pai
                              .side = experiment->side,
                              .change = {.flags = experiment->flags, .pragma = experiment->pragma},
                              .experiment = experiment,
-                             .cause = lc_cause_name(cause->kind)};
+                             .cause = cause->name};
     LC_TRY(run_trial(triage, trial));
     weigh_trials(triage, pair, cause);
   }

@@ -75,7 +75,7 @@ static struct lc_error *pair_up(struct attempt *attempt, const struct lc_program
   sides[known->side] = known;
   sides[lc_side_other(known->side)] = rival;
   struct lc_diff_options options = {
-      .studies_all = true, .commands = {sides[LC_SIDE_BASE]->command, sides[LC_SIDE_NEW]->command}};
+      .commands = {sides[LC_SIDE_BASE]->command, sides[LC_SIDE_NEW]->command}};
   LC_EACH_SIDE (side)
     LC_PUSH(&attempt->arena, &options.only,
             lc_arena_printf(&attempt->arena, "*:%u",

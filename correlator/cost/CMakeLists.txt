@@ -1,0 +1,1 @@
+loopcorr_stage(cost lc_model lc_profile)

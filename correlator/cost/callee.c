@@ -1,0 +1,145 @@
+// A callee is reduced to one path from its entry to a return, the one that falls through most, with
+// its loops stepped over. Calls on that path are spliced in their turn:
+//
+//   loop:  load x; call weight; store        weight:  mul; call clamp; ret      clamp:  min; ret
+//   trace: load x; call weight; mul; call clamp; min; store
+//
+// Returns are left out, since the model's figure for a call includes its return.
+#include "cost/callee.h"
+
+#include "base/text.h"
+#include "cost/arguments.h"
+#include "flow/body.h"
+
+#include <uthash.h>
+
+enum { MAX_CALLEE_BYTES = 2048, MAX_CALL_DEPTH = 3, MAX_SPLICED_STEPS = 4000 };
+
+struct lc_callee {
+  enum lc_callee_kind kind;
+  struct lc_trace path; // empty if it is unseen
+};
+
+// In a shared library, even a call to its own function goes through a stub.
+struct lc_import {
+  const struct lc_function *function; // NULL if it is another module's
+  UT_hash_handle hh;
+};
+
+void lc_callees_deinit(struct lc_callees *callees) {
+  HASH_CLEAR(hh, callees->imports);
+  lc_arena_deinit(&callees->arena);
+}
+
+static const struct lc_function *function_named(struct lc_callees *callees, const char *symbol) {
+  struct lc_import *import;
+  HASH_FIND_STR(callees->imports, symbol, import);
+  if (import)
+    return import->function;
+  import = LC_NEW(&callees->arena, struct lc_import, 1);
+  LC_EACH (function, *lc_image_functions(callees->image))
+    if (!import->function && lc_text_equal(function->symbol, symbol))
+      import->function = function;
+  const char *key = lc_arena_strdup(&callees->arena, symbol);
+  HASH_ADD_KEYPTR(hh, callees->imports, key, strlen(key), import);
+  return import->function;
+}
+
+const struct lc_function *lc_function_called(struct lc_callees *callees,
+                                             const struct lc_step *call) {
+  const struct lc_outline *outline = &call->insn->outline;
+  if (outline->control == LC_CONTROL_CALL || outline->control == LC_CONTROL_JUMP) {
+    const struct lc_function *function = lc_image_function_at(callees->image, outline->target);
+    if (function)
+      return function->parts.items[0].start == outline->target ? function : NULL;
+  }
+  return call->callee ? function_named(callees, call->callee) : NULL;
+}
+
+// For each block, the next one on a way out of the function; itself for the last, and LC_NO_INDEX
+// if there is none. Compilers lay the likely way out to fall through.
+static uint32_t *find_ways_out(const struct lc_cfg *cfg, struct lc_arena *arena) {
+  uint32_t *next = LC_NEW(arena, uint32_t, cfg->blocks.count);
+  for (uint32_t at = (uint32_t)cfg->blocks.count; at-- > 0;) {
+    const struct lc_block *block = &cfg->blocks.items[at];
+    next[at] = !block->successors.count && block->control != LC_CONTROL_TRAP ? at : LC_NO_INDEX;
+    LC_EACH (to, block->successors)
+      if (*to > at && next[*to] != LC_NO_INDEX && !cfg->blocks.items[*to].is_landing_pad)
+        next[at] = *to;
+  }
+  return next;
+}
+
+static struct lc_callee decode(struct lc_callees *callees, uint32_t function) {
+  LC_SCRATCH(scratch);
+  struct lc_cfg cfg = lc_survey_cfg(callees->survey, function, callees->decoder, &scratch);
+  const uint32_t *next = find_ways_out(&cfg, &scratch);
+  if (!cfg.blocks.count || next[0] == LC_NO_INDEX)
+    return (struct lc_callee){.kind = LC_CALLEE_UNSEEN};
+  struct lc_code code = lc_code_decode(callees->image, &cfg, callees->decoder, &scratch);
+  struct lc_callee callee = {.kind = cfg.loops.count ? LC_CALLEE_LOOPS : LC_CALLEE_WHOLE};
+  struct lc_indices insns = {0};
+  for (uint32_t at = 0, previous = LC_NO_INDEX; at != previous; previous = at, at = next[at]) {
+    if (cfg.blocks.items[at].loop != LC_NO_INDEX)
+      continue;
+    if (cfg.blocks.items[at].successors.count > 1)
+      callee.kind = LC_MIN(callee.kind, LC_CALLEE_BRANCHES);
+    LC_EACH_INSN (insn, &code, at)
+      if (code.insns.items[insn].outline.control != LC_CONTROL_RETURN || !insns.count)
+        LC_PUSH(&scratch, &insns, insn);
+  }
+  struct lc_trace path = lc_trace_of(&code, NULL, insns, &scratch);
+  LC_EACH (step, path) {
+    step->insn = lc_arena_copy(&callees->arena, step->insn, 1, sizeof *step->insn);
+    step->callee = lc_arena_strdup(&callees->arena, step->callee);
+    LC_PUSH(&callees->arena, &callee.path, *step);
+  }
+  return callee;
+}
+
+static const struct lc_callee *callee_of(struct lc_callees *callees, const struct lc_step *call) {
+  static const struct lc_callee unseen = {.kind = LC_CALLEE_UNSEEN};
+  const struct lc_function *function = lc_function_called(callees, call);
+  if (!function || function->parts.items[0].end - function->parts.items[0].start > MAX_CALLEE_BYTES)
+    return &unseen;
+  const struct lc_functions *functions = lc_image_functions(callees->image);
+  if (!callees->by_function)
+    callees->by_function = LC_NEW(&callees->arena, struct lc_callee *, functions->count);
+  uint32_t index = (uint32_t)(function - functions->items);
+  if (!callees->by_function[index]) {
+    struct lc_callee callee = decode(callees, index);
+    callees->by_function[index] = lc_arena_copy(&callees->arena, &callee, 1, sizeof callee);
+  }
+  return callees->by_function[index];
+}
+
+enum lc_callee_kind lc_callee_kind_at(struct lc_callees *callees, const struct lc_trace *trace,
+                                      size_t at) {
+  const struct lc_callee *callee = callee_of(callees, &trace->items[at]);
+  bool is_spliced = callee->path.count && at + 1 < trace->count &&
+                    trace->items[at + 1].insn == callee->path.items[0].insn;
+  return is_spliced ? callee->kind : LC_CALLEE_UNSEEN;
+}
+
+static void splice(struct lc_callees *callees, const struct lc_trace *trace, unsigned depth,
+                   struct lc_trace *spliced, struct lc_arena *arena) {
+  LC_EACH (step, *trace) {
+    LC_PUSH(arena, spliced, *step);
+    if (lc_step_calls(step) && depth < MAX_CALL_DEPTH && spliced->count <= MAX_SPLICED_STEPS)
+      splice(callees, &callee_of(callees, step)->path, depth + 1, spliced, arena);
+  }
+}
+
+struct lc_trace lc_callees_splice(struct lc_callees *callees, const struct lc_trace *trace,
+                                  struct lc_arena *arena) {
+  bool has_small_callee = false;
+  LC_EACH (step, *trace)
+    has_small_callee |= lc_step_calls(step) && callee_of(callees, step)->path.count;
+  if (!has_small_callee)
+    return *trace;
+  struct lc_trace spliced = {0};
+  splice(callees, trace, 0, &spliced, arena);
+  lc_trace_follow_arguments(&spliced, lc_image_arch(callees->image),
+                            lc_decoder_abi(callees->decoder));
+  return spliced;
+}

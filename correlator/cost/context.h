@@ -1,0 +1,39 @@
+// What one thread needs to cost the loops of a module.
+#pragma once
+
+#include "cost/callee.h"
+#include "cost/timed_loop.h"
+
+struct lc_cost_context {
+  struct lc_image *image;
+  const struct lc_survey *survey;
+  struct lc_catalog *catalog;
+  const struct lc_cpu *cpu;
+  const struct lc_profile_module *profile; // or NULL
+
+  // Set by lc_cost_context_init.
+  struct lc_decoder *decoder;
+  struct lc_model *model;
+  struct lc_callees callees;
+  bool flushes_denormals; // the program starts by turning them off
+};
+
+// Whether or not this fails, the context must be deinitialized.
+LC_MUST_CHECK struct lc_error *lc_cost_context_init(struct lc_cost_context *context);
+void lc_cost_context_deinit(struct lc_cost_context *context);
+
+// A function, decoded and matched. Its loops are timed when they are first asked for.
+struct lc_decoded_function {
+  struct lc_cfg cfg;
+  struct lc_code code;
+  struct lc_match match;
+  struct lc_timed_loop *timed; // for each loop; without paths until then
+};
+
+struct lc_decoded_function *lc_function_decode(struct lc_cost_context *context, uint32_t index,
+                                               struct lc_arena *arena);
+const struct lc_timed_loop *lc_function_time_loop(struct lc_cost_context *context,
+                                                  struct lc_decoded_function *function,
+                                                  uint32_t loop);
+// A match has none if the function has no binary loop.
+struct lc_dataflow *lc_function_dataflow(struct lc_decoded_function *function);

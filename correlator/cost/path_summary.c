@@ -1,0 +1,97 @@
+// A path's features are the source positions that it runs and the outcomes of its comparisons, so
+// they carry over from one build to another. They are hashed into a wide bit set. The bits that all
+// paths share are cleared, and the rest is folded into a short signature.
+#include "cost/path_summary.h"
+
+#include <math.h>
+
+enum { WORDS = 16, WORD_BITS = 64, INDEX_BITS = 10 };
+
+struct features {
+  uint64_t words[WORDS];
+};
+
+// Fibonacci hashing.
+static void add_feature(struct features *features, uint64_t feature) {
+  uint64_t index = feature * UINT64_C(0x9E3779B97F4A7C15) >> (WORD_BITS - INDEX_BITS);
+  features->words[index / WORD_BITS] |= UINT64_C(1) << index % WORD_BITS;
+}
+
+// What the branch found to be true, by the constant that it compares with.
+static uint64_t outcome_of(const struct lc_dataflow *flow, const struct lc_step *step) {
+  const struct lc_value *test =
+      flow->tests[flow->code->block_of[lc_code_index(flow->code, step->insn)]];
+  const struct lc_value *limit =
+      test && test->kind == LC_VALUE_COMPARED ? lc_value_input(test, 1) : NULL;
+  enum lc_condition held =
+      step->jumps ? step->insn->condition : lc_condition_negate(step->insn->condition);
+  uint64_t constant = limit && lc_value_is_constant(limit) ? (uint64_t)limit->constant : 0;
+  return (constant % 2048 + 1) << 4 | held;
+}
+
+static struct features features_of(const struct lc_weighted_trace *weighted) {
+  const struct lc_code *code = weighted->match->code;
+  const struct lc_instance *instance = weighted->copy->instance;
+  struct features features = {0};
+  LC_EACH (step, *weighted->trace) {
+    if (!lc_code_holds(code, step->insn) || step->controls_loop)
+      continue;
+    struct lc_position at =
+        lc_instance_position(instance, code->locations[lc_code_index(code, step->insn)]);
+    if (!at.line)
+      continue;
+    // Lines count from the loop's, which may have moved.
+    uint64_t line = (uint64_t)(at.line - instance->source->at.line + 1) << 32;
+    add_feature(&features, line);
+    add_feature(&features, line | (at.column & UINT16_MAX));
+    if (step->insn->outline.control == LC_CONTROL_BRANCH)
+      add_feature(&features, line | outcome_of(weighted->match->flow, step) << 16);
+  }
+  return features;
+}
+
+// Samples show that a version ran, but only counted branches show which of its paths did.
+static bool is_open(const struct lc_weighted_trace *weighted) {
+  const struct lc_timed_loop *timed = weighted->timed;
+  if (!timed || weighted->serves || weighted->copy->instance->transformations & LC_DISTRIBUTED)
+    return false;
+  return !timed->activity.samples || (!timed->is_weighed && timed->paths.count > 1);
+}
+
+void lc_summarize_paths(struct lc_cost_summary *summary, const struct lc_source_cost *cost,
+                        struct lc_arena *arena) {
+  LC_SCRATCH(scratch);
+  LC_ARRAY(const struct lc_weighted_trace *) open = {0};
+  double cycles = 0, iterations = 0;
+  LC_EACH (weighted, cost->traces)
+    if (is_open(weighted)) {
+      LC_PUSH(&scratch, &open, weighted);
+      cycles += lc_weighted_cycles(weighted);
+      iterations += weighted->runs * weighted->factor;
+    }
+  if (open.count < 2)
+    return;
+  struct features *features = LC_NEW(&scratch, struct features, open.count), common;
+  for (size_t at = 0; at < open.count; at++) {
+    features[at] = features_of(open.items[at]);
+    for (size_t word = 0; word < WORDS; word++)
+      common.words[word] = features[at].words[word] & (at ? common.words[word] : UINT64_MAX);
+  }
+  for (size_t at = 0; at < open.count; at++) {
+    double alone = iterations * open.items[at]->timing->cycles / open.items[at]->factor;
+    struct lc_path_summary path = {.extra_cycles =
+                                       fmin(cycles, cost->cycles) * (alone / cycles - 1)};
+    for (size_t word = 0; word < WORDS; word++)
+      path.signature[word % 2] |= features[at].words[word] & ~common.words[word];
+    LC_PUSH(arena, &summary->paths, path);
+  }
+}
+
+double lc_path_likeness(const struct lc_path_summary *a, const struct lc_path_summary *b) {
+  double both = 0, either = 0;
+  for (size_t word = 0; word < LC_COUNT_OF(a->signature); word++) {
+    both += __builtin_popcountll(a->signature[word] & b->signature[word]);
+    either += __builtin_popcountll(a->signature[word] | b->signature[word]);
+  }
+  return (both + 1) / (either + 1);
+}

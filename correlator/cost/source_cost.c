@@ -1,0 +1,227 @@
+// A source loop's iterations are shared among its versions, and each version's are split among its
+// main loop, tails and remainders. The result is a list of traces, each with how often it runs.
+//
+// For 27 iterations of a loop with a main loop of factor 16 and a scalar tail, the main loop runs
+// 1/27 times per source iteration and the tail 11/27 times. The cycles are those of one whole
+// entry, guards included, over 27. In the steady state they are the main loop's, over 16.
+//
+// Code that was unrolled into a binary loop is part of that loop's traces. The guards of an inner
+// loop are not: they are the inner loop's cost.
+#include "cost/source_cost.h"
+
+#include "base/assert.h"
+#include "cost/course.h"
+
+#include <math.h>
+
+struct builder {
+  struct lc_cost_context *context;
+  const struct lc_cost_query *query;
+  const struct lc_match *match;
+  struct lc_timed_loop *timed; // for each of the function's loops, as the options want them
+  struct lc_source_cost cost;
+  struct lc_arena *arena;
+};
+
+// Traces
+
+static bool serves_inner_loop(const struct lc_match *match, const struct lc_copy *copy,
+                              const struct lc_step *step) {
+  const struct lc_instance *owner = match->instance_of[lc_code_index(match->code, step->insn)];
+  for (; owner && owner != copy->instance; owner = owner->parent)
+    if (owner->loops.count && !lc_instance_holds(owner, copy->instance))
+      return true;
+  return false;
+}
+
+static struct lc_trace without_inner_guards(const struct builder *builder,
+                                            const struct lc_copy *copy, struct lc_trace trace) {
+  if (!builder->match->code->cfg->loops.items[copy->body.loop].children.count)
+    return trace;
+  struct lc_trace own = {0};
+  LC_EACH (step, trace)
+    if (step->controls_loop || !serves_inner_loop(builder->match, copy, step))
+      LC_PUSH(builder->arena, &own, *step);
+  return own;
+}
+
+static struct lc_trace with_callees(const struct builder *builder, struct lc_trace trace) {
+  if (!builder->query->options.includes_callees)
+    return trace;
+  return lc_callees_splice(&builder->context->callees, &trace, builder->arena);
+}
+
+static struct lc_timing time_trace(const struct builder *builder, const struct lc_trace *trace,
+                                   bool is_straight) {
+  struct lc_model_options options = {.ignores_placement = builder->query->options.ignores_placement,
+                                     .has_free_iterations = is_straight};
+  return lc_model_loop_with(builder->context->model, trace, options, builder->arena);
+}
+
+// Starts from the binary loop's own cost, and times again only the paths that differ.
+static struct lc_timed_loop time_loop(const struct builder *builder, uint32_t loop) {
+  struct lc_timed_loop timed =
+      *lc_function_time_loop(builder->context, builder->query->function, loop);
+  size_t count = timed.paths.count;
+  timed.paths.items =
+      lc_arena_copy(builder->arena, timed.paths.items, count, sizeof(struct lc_path));
+  timed.timings = lc_arena_copy(builder->arena, timed.timings, count, sizeof *timed.timings);
+  for (size_t path = 0; path < count; path++) {
+    struct lc_trace *trace = &timed.paths.items[path].trace;
+    struct lc_trace own = without_inner_guards(builder, &builder->match->copies[loop], *trace);
+    struct lc_trace whole = with_callees(builder, own);
+    bool is_moved =
+        builder->query->options.ignores_placement && timed.timings[path].alignment_cycles > 0;
+    if (own.count == trace->count && whole.count == own.count && !is_moved)
+      continue;
+    *trace = whole;
+    timed.timings[path] = time_trace(builder, trace, false);
+  }
+  lc_timed_loop_average(&timed);
+  return timed;
+}
+
+static struct lc_weighted_trace path_of(const struct builder *builder, uint32_t loop, size_t path,
+                                        double jam) {
+  const struct lc_timed_loop *timed = &builder->timed[loop];
+  const struct lc_copy *copy = &builder->match->copies[loop];
+  return (struct lc_weighted_trace){.match = builder->match,
+                                    .trace = &timed->paths.items[path].trace,
+                                    .timing = &timed->timings[path],
+                                    .factor = copy->shape.factor * jam,
+                                    .copy = copy,
+                                    .timed = timed,
+                                    .path = path};
+}
+
+static void add_loop(struct builder *builder, uint32_t loop, double runs, double jam,
+                     const struct lc_weighted_trace *serves) {
+  for (size_t path = 0; path < builder->timed[loop].paths.count; path++) {
+    struct lc_weighted_trace weighted = path_of(builder, loop, path, jam);
+    weighted.runs = runs * builder->timed[loop].weights[path];
+    weighted.serves = serves;
+    if (weighted.runs > 0)
+      LC_PUSH(builder->arena, &builder->cost.traces, weighted);
+  }
+}
+
+// Returns its cycles per source iteration.
+static double add_straight_code(struct builder *builder, struct lc_indices insns, double runs,
+                                double factor, const struct lc_weighted_trace *serves) {
+  const struct lc_match *match = builder->match;
+  struct lc_arena *arena = builder->arena;
+  if (!insns.count || !(runs > 0))
+    return NAN;
+  struct lc_dataflow *flow = lc_function_dataflow(builder->query->function);
+  struct lc_trace *trace = LC_NEW(arena, struct lc_trace, 1);
+  *trace = with_callees(builder, lc_trace_of(match->code, flow, insns, arena));
+  struct lc_timing *timing = LC_NEW(arena, struct lc_timing, 1);
+  *timing = time_trace(builder, trace, true);
+  LC_PUSH(arena, &builder->cost.traces, {match, trace, timing, runs, factor, .serves = serves});
+  return runs * timing->cycles;
+}
+
+// Versions
+
+// `share` is the part of the source iterations that go to this version. Returns their cycles.
+static double add_entries(struct builder *builder, const struct lc_course *course, uint32_t main,
+                          double share, double jam) {
+  struct lc_mean_entry entry =
+      lc_course_mean_entry(builder->context->model, course, &builder->query->trips, builder->arena);
+  if (isnan(entry.cycles))
+    return NAN;
+  double entries = share / jam / entry.iterations;
+  struct lc_weighted_trace *served = LC_NEW(builder->arena, struct lc_weighted_trace, 1);
+  *served = path_of(builder, main, builder->timed[main].typical, jam);
+  for (size_t at = 0; at < course->pieces.count; at++)
+    add_loop(builder, course->pieces.items[at].loop, entries * entry.runs[at], jam,
+             course->pieces.items[at].is_main ? NULL : served);
+  for (size_t at = 0; at < course->remainders.count; at++) {
+    const struct lc_remainder *remainder = course->remainders.items[at];
+    double factor = LC_MAX(remainder->most_iterations, 1);
+    add_straight_code(builder, remainder->insns, entries * entry.taken[at] / factor, factor,
+                      served);
+  }
+  builder->cost.left_over += share * entry.scalar / entry.iterations;
+  return entries * entry.cycles;
+}
+
+// An outer loop's entries are long beside its guards, so only an innermost one is costed by entry.
+static void add_version(struct builder *builder, const struct lc_copy *version, double share) {
+  uint32_t loop = version->body.loop;
+  double jam = lc_unroll_and_jam_factor(builder->match, version);
+  double runs = version->shape.factor ? share / jam / version->shape.factor : NAN;
+  struct lc_course course = {0};
+  if (builder->query->trips.count && !builder->match->code->cfg->loops.items[loop].children.count)
+    course = lc_course_of(builder->match, version, builder->timed, builder->arena);
+  course.ignores_placement = builder->query->options.ignores_placement;
+
+  double steady_cycles = runs * builder->timed[loop].cycles;
+  double cycles =
+      course.pieces.count ? add_entries(builder, &course, loop, share, jam) : steady_cycles;
+  if (!course.pieces.count || isnan(cycles))
+    add_loop(builder, loop, runs, jam, NULL);
+  builder->cost.cycles += cycles;
+  builder->cost.steady_cycles += steady_cycles;
+  builder->cost.in_fallbacks += version->roles & LC_ROLE_MAIN ? 0 : share;
+}
+
+static void add_versions(struct builder *builder) {
+  const struct lc_instance *instance = builder->query->instance;
+  builder->timed =
+      LC_NEW(builder->arena, struct lc_timed_loop, builder->match->code->cfg->loops.count);
+  LC_EACH (loop, instance->loops)
+    builder->timed[*loop] = time_loop(builder, *loop);
+  const double *shares = lc_version_shares(builder->match, instance, builder->timed,
+                                           builder->query->seconds, builder->arena);
+  for (size_t at = 0; at < instance->loops.count; at++)
+    if (shares[at] > 0)
+      add_version(builder, &builder->match->copies[instance->loops.items[at]], shares[at]);
+}
+
+// Code that is no loop
+
+// Its instructions, and those between them that belong to no statement, as spills and shuffles may.
+static struct lc_indices straight_code_of(const struct builder *builder, uint32_t host) {
+  const struct lc_match *match = builder->match;
+  const uint32_t *block_of = match->code->block_of;
+  struct lc_indices insns = {0};
+  size_t own_count = 0;
+  for (uint32_t at = 0; at < match->code->insns.count; at++) {
+    if (match->code->cfg->blocks.items[block_of[at]].loop != host)
+      continue;
+    bool follows_own = own_count && block_of[at] == block_of[insns.items[own_count - 1]];
+    if (lc_instance_holds(builder->query->instance, match->instance_of[at])) {
+      LC_PUSH(builder->arena, &insns, at);
+      own_count = insns.count;
+    } else if (follows_own && !match->instance_of[at]) {
+      LC_PUSH(builder->arena, &insns, at);
+    }
+  }
+  insns.count = own_count;
+  return insns;
+}
+
+static void add_unrolled(struct builder *builder) {
+  const struct lc_copy *host = lc_instance_host(builder->match, builder->query->instance);
+  struct lc_indices insns = straight_code_of(builder, host ? host->body.loop : LC_NO_INDEX);
+  double copies = host ? host->shape.factor : 1;
+  double factor = copies * (builder->query->trips.count ? builder->query->trips.mean : 1);
+  if (factor > 0)
+    builder->cost.cycles = builder->cost.steady_cycles =
+        add_straight_code(builder, insns, 1 / factor, factor, NULL);
+}
+
+struct lc_source_cost lc_cost_source_loop(struct lc_cost_context *context,
+                                          const struct lc_cost_query *query,
+                                          struct lc_arena *arena) {
+  struct builder builder = {context, query, &query->function->match, .arena = arena};
+  if (query->instance->loops.count)
+    add_versions(&builder);
+  else
+    add_unrolled(&builder);
+  if (!builder.cost.traces.count)
+    builder.cost.cycles = builder.cost.steady_cycles = NAN;
+  LC_ASSERT(!(builder.cost.cycles < 0) && builder.cost.in_fallbacks < 1 + 1e-6);
+  return builder.cost;
+}

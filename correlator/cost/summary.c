@@ -1,0 +1,224 @@
+// Counts and cycles are summed over the weighted traces. The shape is read off the hottest one.
+#include "cost/summary.h"
+
+#include "base/text.h"
+#include "cost/cache.h"
+#include "cost/classify.h"
+#include "cost/limit.h"
+#include "cost/path_summary.h"
+#include "cpu/demangle.h"
+
+#include <math.h>
+
+enum { CODE_LINE_BYTES = 64 };
+
+void lc_summary_add_call(struct lc_cost_summary *summary, struct lc_call_summary call,
+                         struct lc_arena *arena) {
+  LC_EACH (known, summary->calls)
+    if (known->kind == call.kind && lc_text_equal(known->callee, call.callee)) {
+      known->runs += call.runs;
+      return;
+    }
+  call.callee = lc_arena_strdup(arena, call.callee);
+  LC_PUSH(arena, &summary->calls, call);
+}
+
+struct lc_cost_summary lc_unknown_summary(void) {
+  struct lc_cost_summary summary = {.cycles = NAN, .steady_cycles = NAN};
+  for (enum lc_trait trait = 0; trait < LC_TRAIT_COUNT; trait++)
+    summary.traits.of[trait] = NAN;
+  return summary;
+}
+
+// Sums
+
+// Demangling is slow, so until all calls are in they go by their symbols.
+static void add_steps(struct lc_cost_summary *summary, struct lc_cost_context *context,
+                      const struct lc_weighted_trace *weighted, const uint32_t *marks,
+                      struct lc_arena *arena) {
+  const uint32_t uncounted = LC_MARK(CHAIN) | LC_MARK(FALSE_CHAIN) | LC_RECOMPUTES;
+  for (size_t at = 0; at < weighted->trace->count; at++) {
+    const struct lc_step *step = &weighted->trace->items[at];
+    for (uint32_t rest = marks[at] & ~uncounted; rest; rest &= rest - 1) {
+      enum lc_trait trait = __builtin_ctz(rest);
+      summary->traits.of[trait] +=
+          weighted->runs * (trait == LC_TRAIT_DIVISIONS ? step->insn->lanes : 1);
+    }
+    summary->loads += weighted->runs * (step->insn->access.loads && !step->address.on_stack);
+    if (lc_step_calls(step)) {
+      enum lc_callee_kind kind = lc_callee_kind_at(&context->callees, weighted->trace, at);
+      lc_summary_add_call(summary, (struct lc_call_summary){step->callee, kind, weighted->runs},
+                          arena);
+    } else if (weighted->timing->steps[at].is_unknown &&
+               !lc_strings_contain(&summary->unmodelled, step->insn->mnemonic)) {
+      LC_PUSH(arena, &summary->unmodelled, lc_arena_strdup(arena, step->insn->mnemonic));
+    }
+  }
+}
+
+static void add_timing(struct lc_traits *traits, const struct lc_timing *timing, double runs) {
+  // The model takes the x87 stack for one register, so a chain through it may be none.
+  double chain = timing->chain_reg == LC_REG_X87 ? 0 : timing->bounds[LC_BOTTLENECK_DEPENDENCY];
+  traits->of[LC_TRAIT_CHAIN] += runs * chain;
+  if (timing->chain_kind == LC_CHAIN_FALSE_DEPENDENCY)
+    traits->of[LC_TRAIT_FALSE_CHAIN] += runs * chain;
+  traits->of[LC_TRAIT_STALLS] += runs * timing->stall_cycles;
+  traits->of[LC_TRAIT_MICRO_OPS] += runs * timing->micro_ops;
+}
+
+static double miss_cycles_of(const struct lc_cpu *cpu, const struct lc_weighted_trace *weighted,
+                             double trip_count) {
+  if (!weighted->copy)
+    return 0;
+  LC_SCRATCH(scratch);
+  unsigned factor = weighted->copy->shape.factor;
+  struct lc_traffic traffic = lc_traffic_of(cpu, weighted->trace, factor, &scratch);
+  return weighted->runs * factor * lc_traffic_miss_cycles(&traffic, trip_count);
+}
+
+// The hottest trace
+
+static const struct lc_weighted_trace *hottest_trace(const struct lc_source_cost *cost) {
+  const struct lc_weighted_trace *hottest = cost->traces.items;
+  LC_EACH (weighted, cost->traces)
+    if (lc_weighted_cycles(weighted) > lc_weighted_cycles(hottest))
+      hottest = weighted;
+  return hottest;
+}
+
+static size_t code_lines(const struct lc_trace *trace) {
+  size_t lines = 0;
+  uint64_t last = UINT64_MAX;
+  LC_EACH (step, *trace) {
+    uint64_t first = step->insn->address / CODE_LINE_BYTES;
+    uint64_t end = (step->insn->address + step->insn->outline.length - 1) / CODE_LINE_BYTES;
+    lines += (first != last) + (end != first);
+    last = end;
+  }
+  return lines;
+}
+
+static void describe_step(struct lc_cost_summary *summary, const struct lc_weighted_trace *weighted,
+                          const struct lc_step *step, uint32_t marks) {
+  const struct lc_code *code = weighted->match->code;
+  const struct lc_insn *insn = step->insn;
+  if (marks & LC_MARK(BRANCHES) && !summary->branch.line)
+    summary->branch = code->locations[lc_code_index(code, insn)].at;
+  if (marks & LC_MARK(STRIDED_ACCESSES) && weighted->copy)
+    summary->stride_bytes =
+        fmax(summary->stride_bytes,
+             (double)lc_magnitude(step->address.advance) / weighted->copy->shape.factor);
+  summary->has_float_arithmetic |=
+      insn->is_float && insn->operation >= LC_OP_ADD_SUB && insn->operation <= LC_OP_SQRT;
+  summary->has_wide_unaligned_access |= lc_insn_moves_data(insn) && insn->access.bytes >= 16 &&
+                                        step->address.advance && !insn->access.needs_alignment;
+  summary->has_fma |= insn->operation == LC_OP_FMA;
+  summary->has_prefetch |= insn->access.prefetches;
+}
+
+static void describe_hottest(struct lc_cost_summary *summary, const struct lc_cost_context *context,
+                             const struct lc_weighted_trace *hottest, const uint32_t *marks,
+                             struct lc_arena *arena) {
+  for (size_t at = 0; at < hottest->trace->count; at++)
+    describe_step(summary, hottest, &hottest->trace->items[at], marks[at]);
+  summary->limit = lc_limit_of(context->cpu, hottest->trace, hottest->timing, arena);
+  summary->stall_resource = lc_arena_strdup(arena, hottest->timing->stall_resource);
+  summary->traits.of[LC_TRAIT_CODE_LINES] = (double)code_lines(hottest->trace);
+  summary->traits.of[LC_TRAIT_FLUSHES_DENORMALS] =
+      summary->has_float_arithmetic && context->flushes_denormals;
+  summary->has_counted_branches = hottest->timed && hottest->timed->activity.forks.count &&
+                                  !isnan(hottest->timed->activity.misses);
+}
+
+// The shape
+
+static void describe_accesses(struct lc_cost_summary *summary,
+                              const struct lc_weighted_trace *main) {
+  double access_bytes = NAN, min_advance = NAN;
+  LC_EACH (step, *main->trace)
+    if (step->address.advance) {
+      double advance = (double)lc_magnitude(step->address.advance) / main->factor;
+      min_advance = fmin(min_advance, advance);
+      summary->max_advance = fmax(summary->max_advance, advance);
+      if (step->insn->is_simd)
+        access_bytes = fmin(access_bytes, step->insn->access.bytes);
+    }
+  summary->min_advance = fmax(min_advance, 0);
+  summary->access_bytes = fmax(access_bytes, 0);
+}
+
+// The vectors that do most of the work, whether the loop vectorizer made them or not.
+static void describe_vectors(struct lc_cost_summary *summary, const struct lc_trace *trace,
+                             const uint32_t *marks) {
+  double packed = 0, scalar = 0, typed_lanes = 0, typed_count = 0, bits = 0;
+  for (size_t at = 0; at < trace->count; at++) {
+    const struct lc_insn *insn = trace->items[at].insn;
+    bool stores = insn->access.stores && !(marks[at] & (LC_MARK(STACK_ACCESSES) | LC_MARK(CALLS)));
+    bool computes = marks[at] & LC_MARK(ARITHMETIC) && insn->is_simd && !insn->is_typeless;
+    if (!stores && !computes)
+      continue;
+    if (insn->lanes <= 1) {
+      scalar += insn->lanes;
+      continue;
+    }
+    packed += insn->lanes;
+    bits = fmax(bits, insn->register_bits);
+    typed_lanes += insn->is_typeless ? 0 : insn->lanes;
+    typed_count += !insn->is_typeless;
+  }
+  double width = summary->loop_width;
+  if (width == 1 && packed > scalar)
+    width = typed_count > 0 ? round(typed_lanes / typed_count) : bits / 64;
+  summary->traits.of[LC_TRAIT_VECTOR_WIDTH] = width;
+  summary->vector_bits = packed > scalar || summary->loop_width > 1 ? bits : 0;
+}
+
+static void describe_shape(struct lc_cost_summary *summary, const struct lc_weighted_trace *main,
+                           const uint32_t *marks) {
+  const struct lc_copy *copy = main->copy;
+  summary->is_loop = copy;
+  summary->loop_factor = copy ? copy->shape.factor : 1;
+  summary->loop_width = copy ? fmax(copy->shape.vector_width, 1) : 1;
+  summary->is_jammed = copy && main->factor > copy->shape.factor;
+  if (summary->is_jammed) {
+    uint32_t around = main->match->code->cfg->loops.items[copy->body.loop].parent;
+    summary->loop_width = fmax(summary->loop_width, main->match->copies[around].shape.vector_width);
+  }
+  describe_accesses(summary, main);
+  describe_vectors(summary, main->trace, marks);
+  summary->traits.of[LC_TRAIT_FACTOR] = main->factor;
+  summary->traits.of[LC_TRAIT_UNROLL] = main->factor / summary->loop_width;
+}
+
+struct lc_cost_summary lc_cost_summarize(struct lc_cost_context *context,
+                                         const struct lc_source_cost *cost, double trip_count,
+                                         struct lc_arena *arena) {
+  if (!cost->traces.count)
+    return lc_unknown_summary();
+  LC_SCRATCH(scratch);
+  struct lc_cost_summary summary = {.cycles = cost->cycles,
+                                    .steady_cycles = cost->steady_cycles,
+                                    .in_fallbacks = cost->in_fallbacks,
+                                    .traits.of[LC_TRAIT_LEFT_OVER] = cost->left_over};
+  const struct lc_weighted_trace *hottest = hottest_trace(cost);
+  LC_EACH (weighted, cost->traces) {
+    const uint32_t *marks = lc_marks_of(weighted, &scratch);
+    add_steps(&summary, context, weighted, marks, arena);
+    add_timing(&summary.traits, weighted->timing, weighted->runs);
+    summary.mispredictions += weighted->runs * lc_mispredictions_of(weighted, marks);
+    summary.miss_cycles += miss_cycles_of(context->cpu, weighted, trip_count);
+    if (weighted != hottest)
+      continue;
+    describe_hottest(&summary, context, hottest, marks, arena);
+    // The shape is that of the main loop, even where its tails took the iterations.
+    if (hottest->serves)
+      describe_shape(&summary, hottest->serves, lc_marks_of(hottest->serves, &scratch));
+    else
+      describe_shape(&summary, hottest, marks);
+  }
+  LC_EACH (call, summary.calls)
+    if (call->callee)
+      call->callee = lc_demangle(call->callee, arena);
+  lc_summarize_paths(&summary, cost, arena);
+  return summary;
+}

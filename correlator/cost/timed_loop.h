@@ -1,0 +1,30 @@
+// The cost of a binary loop: its paths, each with its timing and its weight.
+#pragma once
+
+#include "flow/path.h"
+#include "match/match.h"
+#include "model/model.h"
+#include "profile/activity.h"
+
+struct lc_timed_loop {
+  struct lc_paths paths;
+  struct lc_timing *timings;        // for each path
+  bool *is_error_path;              // for each path: only a NaN or a domain error takes it
+  double *weights;                  // for each path: its share of the iterations
+  bool is_weighed;                  // by a profile; else all but the error paths weigh the same
+  double cycles;                    // their mean, by those weights
+  size_t typical;                   // the heaviest path; of equal ones, the nearest to the mean
+  struct lc_loop_activity activity; // all zeros without a profile
+};
+
+// `profile` may be NULL.
+struct lc_timed_loop lc_time_loop(struct lc_model *model, const struct lc_match *match,
+                                  const struct lc_copy *copy,
+                                  const struct lc_profile_module *profile, struct lc_arena *arena);
+// Sets `cycles` and `typical` from the timings and weights.
+void lc_timed_loop_average(struct lc_timed_loop *timed);
+
+// Whether the path is part of the loop's figures: an error path is only if it was seen to run.
+static inline bool lc_path_counts(const struct lc_timed_loop *timed, size_t path) {
+  return !timed->is_error_path[path] || timed->weights[path] > 0;
+}

@@ -1,0 +1,46 @@
+// The slower side calls what the other has inline.
+#include "base/libfunc.h"
+#include "base/text.h"
+#include "diff/causes/evidence.h"
+
+// Where the faster side calls a vector variant, it makes fewer calls for its width.
+static bool calls_more(const struct lc_gap *gap) {
+  LC_EACH (call, gap->fast->calls)
+    if (call->callee && lc_libfunc_of(call->callee).is_vector)
+      return false;
+  return !gap->fast_side->is_library_call && LC_SLOW(CALLS) > 1.2 * LC_FAST(CALLS);
+}
+
+static enum lc_suspicion suspicion(const struct lc_gap *gap) {
+  return calls_more(gap) ? LC_SUSPICION_UNSEEN : LC_SUSPICION_NONE;
+}
+
+static struct lc_strings callees_of(const struct lc_cost_summary *cost,
+                                    const struct lc_strings *except, struct lc_arena *arena) {
+  struct lc_strings names = {0};
+  LC_EACH (call, cost->calls)
+    if (!lc_strings_contain(except, lc_call_name(call)) &&
+        !lc_strings_contain(&names, lc_call_name(call)))
+      LC_PUSH(arena, &names, lc_call_name(call));
+  return names;
+}
+
+static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {
+  const struct lc_strings none = {0}, common = callees_of(gap->fast, &none, arena);
+  struct lc_strings names = callees_of(gap->slow, &common, arena);
+  if (!names.count)
+    names = callees_of(gap->slow, &none, arena);
+  return lc_arena_printf(arena, "%s: it calls %s",
+                         lc_evidence_of_trait(gap, LC_TRAIT_CALLS, "calls", arena),
+                         lc_strings_join(arena, &names, ", "));
+}
+
+const struct lc_cause_rule lc_cause_call_in_loop = {
+    .name = "call-in-loop",
+    .applies = calls_more,
+    .ablate = lc_ablate_whole_gap,
+    .explains = ~LC_ENTRY_CAUSES,
+    .suspicion = suspicion,
+    .trait = LC_TRAIT_CALLS,
+    .describe = describe,
+};

@@ -1,0 +1,29 @@
+// The slower side has a longer recurrence, or waits longer for results within an iteration.
+#include "diff/causes/evidence.h"
+#include "diff/causes/shapes.h"
+
+#include <math.h>
+
+static bool waits_longer(const struct lc_gap *gap) {
+  double cycles = fabs(gap->slow->cycles - gap->fast->cycles);
+  return lc_gap_is_chained(gap) ||
+         LC_SLOW(STALLS) - LC_FAST(STALLS) > 0.5 * cycles + 0.03 * gap->slow->cycles;
+}
+
+static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {
+  const char *text;
+  if (lc_gap_is_chained(gap))
+    text = lc_evidence_of_trait(gap, LC_TRAIT_CHAIN, "cycles of recurrence", arena);
+  else
+    text = lc_evidence_of_trait(gap, LC_TRAIT_STALLS, "cycles of waiting for results", arena);
+  return lc_evidence_with_limit(gap, text, arena);
+}
+
+const struct lc_cause_rule lc_cause_dependency_chain = {
+    .name = "dependency-chain",
+    .applies = waits_longer,
+    .removes = {.chains = 1U << LC_CHAIN_REGISTER | 1U << LC_CHAIN_MEMORY, .stalls = true},
+    .is_symptom = true,
+    .trait = LC_TRAIT_CHAIN,
+    .describe = describe,
+};

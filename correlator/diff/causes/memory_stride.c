@@ -1,0 +1,31 @@
+// The slower side nests its loops the other way, or lacks the other's prefetches. The model takes
+// data to be in L1, so it gives this no share.
+#include "diff/causes/evidence.h"
+
+static bool strides_more(const struct lc_gap *gap) {
+  return gap->nest->is_reordered && LC_HAS_MORE(STRIDED_ACCESSES);
+}
+
+static enum lc_suspicion suspicion(const struct lc_gap *gap) {
+  if (strides_more(gap))
+    return LC_SUSPICION_CERTAIN;
+  return gap->fast->has_prefetch && !gap->slow->has_prefetch ? LC_SUSPICION_UNSEEN
+                                                             : LC_SUSPICION_NONE;
+}
+
+static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {
+  if (!strides_more(gap))
+    return lc_arena_printf(arena, "Only the %s build prefetches its data", lc_fast_name(gap));
+  double bytes = gap->slow->stride_bytes;
+  return lc_arena_printf(
+      arena, "%s: the builds nest the loops in opposite orders, and it steps by %s",
+      lc_evidence_of_trait(gap, LC_TRAIT_STRIDED_ACCESSES, "accesses to a new cache line", arena),
+      bytes > 0 ? lc_arena_printf(arena, "%.0f bytes", bytes) : "a whole row");
+}
+
+const struct lc_cause_rule lc_cause_memory_stride = {
+    .name = "memory-stride",
+    .suspicion = suspicion,
+    .trait = LC_TRAIT_STRIDED_ACCESSES,
+    .describe = describe,
+};

@@ -1,0 +1,15 @@
+// The slower side uses vectors, but works on fewer elements at once.
+#include "diff/causes/shapes.h"
+
+static bool has_fewer_lanes(const struct lc_gap *gap) {
+  return LC_SLOW(VECTOR_WIDTH) > 1 && lc_width_applies(gap);
+}
+
+const struct lc_cause_rule lc_cause_narrower_vectors = {
+    .name = "narrower-vectors",
+    .applies = has_fewer_lanes,
+    .ablate = lc_width_ablate,
+    .explains_too = lc_width_explains,
+    .trait = LC_TRAIT_ARITHMETIC,
+    .describe = lc_width_describe,
+};

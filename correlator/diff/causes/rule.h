@@ -1,0 +1,62 @@
+// A cause is one file with one of these, and one line in causes.def.
+#pragma once
+
+#include "cost/classify.h"
+#include "diff/gap.h"
+
+// How early a cause is listed where the model gives it no share.
+enum lc_suspicion {
+  LC_SUSPICION_NONE,
+  LC_SUSPICION_CERTAIN, // before all others
+  LC_SUSPICION_UNSEEN,  // before the ranked ones, if the model does not account for the gap
+  // After them, if it does not account for the gap or ranks none.
+  LC_SUSPICION_LIKELY,
+  LC_SUSPICION_POSSIBLE,
+  LC_SUSPICION_REMOTE,
+  LC_SUSPICION_LAST_RESORT, // if nothing else is listed
+};
+
+struct lc_cause_rule {
+  const char *name;
+  // Whether the slower side has more of what it is about. NULL if the model cannot see it.
+  bool (*applies)(const struct lc_gap *gap);
+  // What to take out of both sides, to find its share. `ablate` adds what depends on the gap.
+  struct lc_ablation removes;
+  void (*ablate)(const struct lc_gap *gap, struct lc_ablation *ablation);
+  // The causes that it can bring about. `explains_too` adds those that depend on the gap.
+  lc_cause_set explains;
+  lc_cause_set (*explains_too)(const struct lc_gap *gap);
+  double root_share; // of such a cause's share, that it needs to go first; 0 for the default
+  bool is_symptom;   // it is how other causes look to the core
+  // NULL makes it a likely suspect wherever it applies.
+  enum lc_suspicion (*suspicion)(const struct lc_gap *gap);
+
+  // Its evidence is a sentence with the figures of both sides, and the instructions that count
+  // towards the trait. Without `describe`, the sentence compares the trait, which `noun` names.
+  enum lc_trait trait;
+  const char *noun;
+  const char *(*describe)(const struct lc_gap *gap, struct lc_arena *arena);
+};
+
+#define CAUSE(KIND, rule) extern const struct lc_cause_rule lc_cause_##rule;
+#include "diff/causes/causes.def"
+#undef CAUSE
+
+extern const struct lc_cause_rule *const lc_cause_rules[LC_CAUSE_COUNT];
+
+lc_cause_set lc_cause_effects(const struct lc_cause_rule *rule, const struct lc_gap *gap);
+// For `ablate`, if the cause is all there is to a gap.
+void lc_ablate_whole_gap(const struct lc_gap *gap, struct lc_ablation *ablation);
+
+// A trait of each side of `gap`, and whether the slower one has clearly more of it.
+#define LC_SLOW(TRAIT) (gap->slow->traits.of[LC_TRAIT_##TRAIT])
+#define LC_FAST(TRAIT) (gap->fast->traits.of[LC_TRAIT_##TRAIT])
+#define LC_HAS_MORE(TRAIT) (LC_SLOW(TRAIT) > 1.2 * LC_FAST(TRAIT) + 0.01)
+
+// Groups of causes that others bring about.
+#define LC_WIDTH_CAUSES (LC_CAUSE_BIT(LOST_VECTORIZATION) | LC_CAUSE_BIT(NARROWER_VECTORS))
+#define LC_CORE_SYMPTOMS (LC_CAUSE_BIT(DEPENDENCY_CHAIN) | LC_CAUSE_BIT(INSTRUCTION_SELECTION))
+#define LC_DATA_MOVES (LC_CAUSE_BIT(RELOAD) | LC_CAUSE_BIT(SPILLS) | LC_CAUSE_BIT(SHUFFLE_OVERHEAD))
+#define LC_ENTRY_CAUSES                                                                            \
+  (LC_CAUSE_BIT(RUNTIME_CHECK_FALLBACK) | LC_CAUSE_BIT(SHORT_TRIP_COUNT) |                         \
+   LC_CAUSE_BIT(CALL_IN_LOOP))

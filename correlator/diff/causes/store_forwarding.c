@@ -1,0 +1,16 @@
+// The slower side loads what a recent store holds only part of, and waits for it to reach the
+// cache.
+#include "diff/causes/rule.h"
+
+static bool has_more_blocked_loads(const struct lc_gap *gap) {
+  return LC_HAS_MORE(BLOCKED_LOADS);
+}
+
+const struct lc_cause_rule lc_cause_store_forwarding = {
+    .name = "store-forwarding",
+    .applies = has_more_blocked_loads,
+    .removes = {.marks = LC_MARK(BLOCKED_LOADS)},
+    .explains = LC_WIDTH_CAUSES | LC_CORE_SYMPTOMS | LC_DATA_MOVES,
+    .trait = LC_TRAIT_BLOCKED_LOADS,
+    .noun = "loads that a recent store holds only part of",
+};

@@ -1,0 +1,352 @@
+// One function for each kind of doubt. Of two that reach equally far, the earlier is named.
+#include "diff/doubts.h"
+
+#include "base/libfunc.h"
+#include "base/text.h"
+#include "cost/error_paths.h"
+#include "cpu/demangle.h"
+#include "diff/paths.h"
+
+#include <math.h>
+
+// An inner loop of unknown length is also tried with this share of LC_MANY_TRIPS.
+static const double short_inner_share = 0.05;
+// A callee that both sides call, and that the model does not see, is taken to cost at least this
+// share of the most.
+static const double min_common_share = 0.15;
+// Of the model's throughputs, on code that differs.
+static const double model_error = 0.08;
+// Cycles that stand for a cost of any size.
+static const double unbounded = 1e15;
+
+static const char profile_both[] = "record both builds, and pass the profiles with --profile";
+static const char give_trip_counts[] = "give --trip-count, or profiles with --profile";
+static const char save_again[] = "save the baseline again, or give the base build itself";
+const char lc_time_both[] = "time both builds, as `loopcorr triage` does";
+const char lc_overflows_l1[] = "its data does not stay in L1";
+
+struct finder {
+  const struct lc_nest *nest;
+  const struct lc_diff *diff;
+  const struct lc_pair *pair;
+  const struct lc_side_summary *sides, *base, *new;
+  struct lc_doubts doubts;
+  struct lc_arena *arena;
+};
+
+// Starts a doubt, to which the next two add cases.
+LC_PRINTF(3, 4)
+static struct lc_doubt *doubt(struct finder *finder, const char *to_run, const char *format, ...) {
+  va_list values;
+  va_start(values, format);
+  LC_PUSH(finder->arena, &finder->doubts,
+          {.reason = lc_arena_vprintf(finder->arena, format, values), .to_run = to_run});
+  va_end(values);
+  return &LC_LAST(finder->doubts);
+}
+
+static void add_case(struct finder *finder, double base_more, double new_more) {
+  LC_PUSH(finder->arena, &LC_LAST(finder->doubts).cases, {{base_more, new_more}});
+}
+
+static void add_one_sided_case(struct finder *finder, enum lc_side side, double more) {
+  add_case(finder, side == LC_SIDE_BASE ? more : 0, side == LC_SIDE_NEW ? more : 0);
+}
+
+static void doubt_everything(struct finder *finder, const char *to_run, const char *reason) {
+  doubt(finder, to_run, "%s", reason);
+  LC_EACH_SIDE (side)
+    add_one_sided_case(finder, side, unbounded);
+}
+
+static double trait_of(const struct lc_side_summary *side, enum lc_trait trait) {
+  return side->cost.traits.of[trait];
+}
+
+// The match
+
+static void doubt_match(struct finder *finder) {
+  LC_EACH (member, finder->nest->members) {
+    const struct lc_pair *pair = (*member)->pair;
+    if (!pair->base || !pair->new)
+      continue;
+    if ((pair->base->transformations ^ pair->new->transformations) & LC_COLLAPSED)
+      doubt_everything(finder, lc_time_both, "only one side runs two of its loops as one");
+    if ((pair->base->fate == LC_FATE_UNROLLED) != (pair->new->fate == LC_FATE_UNROLLED) &&
+        !lc_member_trip_count(*member, LC_SIDE_NEW))
+      doubt_everything(finder, give_trip_counts,
+                       "one side unrolled it fully, for a trip count that is not known");
+  }
+}
+
+// As nearly as a saved result keeps them.
+static bool agree(double a, double b) {
+  return fabs(a - b) <= 1e-3 * fmax(a, b);
+}
+
+// No optimization changes how far an iteration moves through all its arrays.
+static void doubt_factors(struct finder *finder) {
+  const struct lc_cost_summary *base = &finder->base->cost, *new = &finder->new->cost;
+  if (finder->base->member != finder->new->member || !base->is_loop || !new->is_loop ||
+      base->is_jammed || new->is_jammed || finder->nest->is_reordered)
+    return;
+  double scale = new->max_advance / base->max_advance;
+  if (scale > 0 && isfinite(scale) && !agree(scale, 1) &&
+      agree(scale, new->min_advance / base->min_advance))
+    doubt_everything(
+        finder, lc_time_both,
+        lc_arena_printf(finder->arena,
+                        "one of its factors, %.0f and %.0f, must be wrong: by them, an "
+                        "iteration moves %g bytes on in one build and %g in the other",
+                        base->loop_factor, new->loop_factor, base->max_advance, new->max_advance));
+}
+
+// Inner loops
+
+static void doubt_inner_loops(struct finder *finder) {
+  double base = finder->base->inner_cycles, new = finder->new->inner_cycles,
+         common = fmin(base, new);
+  if ((base > 0) != (new > 0))
+    doubt_everything(finder, profile_both, "only one side has another loop inside it");
+  if (finder->base->guesses_inner || finder->new->guesses_inner) {
+    doubt(finder, give_trip_counts, "it depends on how long the loops inside it run");
+    add_case(finder, (short_inner_share - 1) * common, (short_inner_share - 1) * common);
+  }
+  // An inner loop that was rewritten moves work to or from the loop around it, such as the set-up
+  // of a new tail. That is no change of the outer loop's own if the inner more than makes up for
+  // it.
+  if (finder->pair->verdict != LC_VERDICT_SAME && !agree(base, new)) {
+    doubt(finder, lc_time_both, "its own code %s, but the loops inside it %s at least as much",
+          new > base ? "gains" : "loses", new > base ? "lose" : "gain");
+    add_case(finder, base - common, new - common);
+  }
+}
+
+// Callees and instructions
+
+// _ZGVdN4v_sin is four of sin, for about the price of one.
+static bool are_variants(const struct lc_strings *some, const struct lc_strings *all) {
+  LC_SCRATCH(scratch);
+  LC_EACH (name, *some) {
+    const char *scalar = lc_demangle(lc_libfunc_of(*name).scalar, &scratch);
+    bool is_found = false;
+    LC_EACH (other, *all)
+      is_found |= lc_text_equal(scalar, lc_demangle(lc_libfunc_of(*other).scalar, &scratch));
+    if (!is_found)
+      return false;
+  }
+  return true;
+}
+
+static bool call_the_same(const struct lc_side_summary *sides) {
+  const struct lc_strings *base = &sides[LC_SIDE_BASE].hidden_callees;
+  const struct lc_strings *new = &sides[LC_SIDE_NEW].hidden_callees;
+  return are_variants(base, new) && are_variants(new, base);
+}
+
+struct lc_interval lc_hidden_cycles(const struct lc_side_summary *sides, enum lc_side side) {
+  struct lc_interval hidden = sides[side].hidden;
+  if (call_the_same(sides))
+    hidden.low =
+        fmax(hidden.low, (sides[side].is_library_call ? 1 : min_common_share) * hidden.high);
+  return hidden;
+}
+
+// Callees that the sides share cost the same on both. Others may be cheap on one, dear on the
+// other.
+static void doubt_callees(struct finder *finder) {
+  bool are_shared = call_the_same(finder->sides);
+  double more[LC_SIDE_COUNT];
+  LC_EACH_SIDE (side) {
+    struct lc_interval hidden = lc_hidden_cycles(finder->sides, side);
+    more[side] = hidden.high - hidden.low;
+  }
+  LC_EACH_SIDE (side) {
+    const struct lc_strings *callees = &finder->sides[side].hidden_callees;
+    if (!callees->count || (are_shared && side == LC_SIDE_BASE))
+      continue;
+    doubt(finder, lc_time_both, "it depends on the time spent in %s",
+          lc_strings_join(finder->arena, callees, ", "))
+        ->is_open_ended = true;
+    if (are_shared)
+      add_case(finder, more[LC_SIDE_BASE], more[LC_SIDE_NEW]);
+    else
+      add_one_sided_case(finder, side, more[side]);
+  }
+}
+
+// An unknown instruction is costed too low, so its side can only be slower than modelled.
+static void doubt_instructions(struct finder *finder) {
+  LC_EACH_SIDE (side) {
+    struct lc_strings lacking = {0};
+    LC_EACH (mnemonic, finder->sides[side].cost.unmodelled)
+      if (!lc_strings_contain(&finder->sides[lc_side_other(side)].cost.unmodelled, *mnemonic))
+        LC_PUSH(finder->arena, &lacking, *mnemonic);
+    if (!lacking.count)
+      continue;
+    doubt(finder, lc_time_both, "the model has no figures for %s",
+          lc_strings_join(finder->arena, &lacking, ", "))
+        ->is_open_ended = true;
+    add_one_sided_case(finder, side, unbounded);
+  }
+}
+
+// Branches
+
+static const char *branch_of(const struct finder *finder, const struct lc_side_summary *side) {
+  struct lc_position at = side->cost.branch;
+  if (!at.line || !at.file)
+    return "a branch in its body";
+  return lc_arena_printf(finder->arena, "the branch at %s:%u", lc_path_name(at.file), at.line);
+}
+
+static bool has_branch(const struct lc_cost_summary *cost) {
+  return cost->has_counted_branches || cost->mispredictions > 0;
+}
+
+// A branch that both sides have is taken to be missed alike, unless profiles counted both.
+static void doubt_prediction(struct finder *finder) {
+  const struct lc_cost_summary *base = &finder->base->cost, *new = &finder->new->cost;
+  if (base->has_counted_branches != new->has_counted_branches && has_branch(base) &&
+      has_branch(new))
+    return;
+  double fewer = fmin(base->mispredictions, new->mispredictions);
+  double more = fmax(base->mispredictions, new->mispredictions);
+  if (!(more > 2.001 * fewer))
+    return;
+  enum lc_side side = new->mispredictions > fewer ? LC_SIDE_NEW : LC_SIDE_BASE;
+  doubt(finder, lc_time_both, "it depends on how well %s is predicted, which only the %s build has",
+        branch_of(finder, &finder->sides[side]), lc_side_name(side))
+      ->is_open_ended = true;
+  add_one_sided_case(finder, side,
+                     (more - fewer) * finder->diff->new->module->cpu->branch_miss_penalty);
+}
+
+static void doubt_paths(struct finder *finder) {
+  // Code in no loop is costed with all its blocks in a row.
+  LC_EACH_SIDE (side)
+    if (finder->pair->verdict != LC_VERDICT_SAME && finder->sides[side].is_unrolled &&
+        !finder->sides[side].cost.is_loop && trait_of(&finder->sides[side], LC_TRAIT_BRANCHES) > 0)
+      doubt_everything(finder, lc_time_both, "it depends on the branches in its unrolled code");
+
+  struct lc_path_pairs pairs =
+      lc_pair_paths(&finder->base->cost, &finder->new->cost, finder->arena);
+  if (!pairs.count)
+    return;
+  doubt(finder, profile_both, "it takes %.2f to %.2f times as long, by the way that %s goes",
+        pairs.ratios.low, pairs.ratios.high,
+        branch_of(finder, finder->new->cost.branch.line ? finder->new : finder->base));
+  LC_EACH (pair, pairs)
+    add_case(finder, pair->extra_cycles[LC_SIDE_BASE], pair->extra_cycles[LC_SIDE_NEW]);
+}
+
+// The cache
+
+static void doubt_interchange(struct finder *finder) {
+  double base = trait_of(finder->base, LC_TRAIT_STRIDED_ACCESSES);
+  double new = trait_of(finder->new, LC_TRAIT_STRIDED_ACCESSES);
+  if (!finder->nest->is_reordered || agree(base, new))
+    return;
+  doubt(finder, lc_time_both,
+        "its loops were interchanged, so it depends on whether the data fits the cache")
+      ->is_open_ended = true;
+  if (!(new > base))
+    add_case(finder, unbounded, 0);
+  if (!(base > new))
+    add_case(finder, 0, unbounded);
+}
+
+struct lc_doubt lc_doubt_of_cache_misses(const struct lc_nest *nest, struct lc_arena *arena) {
+  struct finder finder = {.arena = arena};
+  double more[LC_SIDE_COUNT];
+  LC_EACH_SIDE (side) {
+    const struct lc_cost_summary *cost = &nest->comparison->sides[side].cost;
+    more[side] = fmax(0, cost->miss_cycles - cost->cycles);
+  }
+  doubt(&finder, lc_time_both, "the modelled ratio is %.2f, but %s", nest->lead->pair->ratio,
+        lc_overflows_l1);
+  add_case(&finder, more[LC_SIDE_BASE], more[LC_SIDE_NEW]);
+  return finder.doubts.items[0];
+}
+
+// A saved base
+
+static bool have_same_mix(const struct finder *finder) {
+  static const enum lc_trait counts[] = {LC_TRAIT_FACTOR, LC_TRAIT_MICRO_OPS, LC_TRAIT_DIVISIONS,
+                                         LC_TRAIT_SHUFFLES, LC_TRAIT_GATHERS};
+  for (size_t at = 0; at < LC_COUNT_OF(counts); at++)
+    if (!agree(trait_of(finder->base, counts[at]), trait_of(finder->new, counts[at])))
+      return false;
+  return agree(finder->base->cost.loads, finder->new->cost.loads);
+}
+
+// The first release saved nothing of a callee, which may have changed if it is the module's own.
+// And its cycles are a mean that takes error paths in.
+static const char *callee_without_figures(const struct finder *finder) {
+  LC_EACH (call, finder->base->cost.calls)
+    if (lc_operation_checked_by(call->callee) != LC_OP_OTHER)
+      return call->callee;
+  LC_EACH (member, finder->nest->members)
+    if (finder->base->cost.calls.count && lc_member_runs(*member, LC_SIDE_NEW))
+      LC_EACH (loop, (*member)->pair->new->loops)
+        LC_EACH (call, (*loop)->cost.calls)
+          if (call->is_own)
+            return call->name;
+  return NULL;
+}
+
+static void doubt_baseline(struct finder *finder) {
+  const struct lc_result *base = finder->diff->base;
+  if (finder->base->rescaling.high > 0) {
+    doubt(finder, "save the baseline with this --trip-count, or this profile",
+          "the baseline has its cycles for another trip count");
+    add_case(finder, finder->base->rescaling.low, 0);
+    add_case(finder, finder->base->rescaling.high, 0);
+  }
+  if (base->module->image || lc_text_equal(base->saved_by, LOOPCORR_VERSION))
+    return;
+  const char *callee = lc_result_lacks_comparables(base) ? callee_without_figures(finder) : NULL;
+  if (callee)
+    doubt_everything(
+        finder, save_again,
+        lc_arena_printf(finder->arena, "the baseline has no figures for its call of %s", callee));
+  if (finder->pair->verdict != LC_VERDICT_SAME && have_same_mix(finder))
+    doubt_everything(
+        finder, save_again,
+        "its instructions seem the same, and the baseline is from another release's model");
+}
+
+// The model
+
+// Latencies are exact, and throughputs are not. On the same code, the model errs in the same way.
+static void doubt_precision(struct finder *finder) {
+  bool are_chain_bound = true;
+  LC_EACH_SIDE (side)
+    are_chain_bound &=
+        trait_of(&finder->sides[side], LC_TRAIT_CHAIN) > 0.95 * finder->sides[side].cost.cycles;
+  if (are_chain_bound || (agree(finder->pair->ratio, 1) && have_same_mix(finder)))
+    return;
+  doubt(finder, lc_time_both, "the modelled ratio, %.2f, is within the model's error",
+        finder->pair->ratio);
+  LC_EACH_SIDE (side)
+    add_one_sided_case(finder, side, model_error * finder->sides[side].cost.cycles);
+}
+
+struct lc_doubts lc_doubts_of(const struct lc_nest *nest, const struct lc_diff *diff,
+                              struct lc_arena *arena) {
+  const struct lc_side_summary *sides = nest->comparison->sides;
+  struct finder finder = {
+      nest,          diff, nest->lead->pair, sides, &sides[LC_SIDE_BASE], &sides[LC_SIDE_NEW],
+      .arena = arena};
+  doubt_baseline(&finder);
+  doubt_match(&finder);
+  doubt_factors(&finder);
+  doubt_inner_loops(&finder);
+  doubt_callees(&finder);
+  doubt_instructions(&finder);
+  doubt_interchange(&finder);
+  doubt_prediction(&finder);
+  doubt_paths(&finder);
+  doubt_precision(&finder);
+  return finder.doubts;
+}

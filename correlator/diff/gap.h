@@ -1,0 +1,24 @@
+// The two sides of a nest that is being explained, as every cause sees them.
+#pragma once
+
+#include "diff/ablation.h"
+#include "diff/comparison.h"
+
+struct lc_gap {
+  const struct lc_nest *nest;
+  const struct lc_pair *pair;
+  enum lc_side slower;
+  const struct lc_side_summary *slow_side, *fast_side;
+  const struct lc_cost_summary *slow, *fast; // their costs
+  bool is_accounted_for; // the model sees enough of the gap that the verdict is about
+};
+
+struct lc_gap lc_gap_of(const struct lc_nest *nest, enum lc_side slower);
+
+// The cycles per iteration of one side after the ablation's edits, and those between the sides
+// after all of it. NaN if the slower side has no code to edit.
+double lc_gap_side_cycles(const struct lc_gap *gap, enum lc_side side,
+                          const struct lc_ablation *ablation);
+double lc_gap_cycles(const struct lc_gap *gap, const struct lc_ablation *ablation);
+// The share of the gap that the ablation closes by itself; NaN if the model sees no gap.
+double lc_gap_share(const struct lc_gap *gap, const struct lc_ablation *ablation);

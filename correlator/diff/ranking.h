@@ -1,0 +1,7 @@
+// Gives each cause its share of the modelled gap, and puts the causes in order.
+#pragma once
+
+#include "diff/comparison.h"
+
+// The nest must have its verdict, and its sides their traces.
+struct lc_ranking lc_rank_causes(const struct lc_nest *nest, struct lc_arena *arena);

@@ -1,0 +1,259 @@
+// Each member is costed per iteration of its own, and weighs by how many of those there are to one
+// iteration of the lead. If a loop of 100 iterations leads, and one of 4 inside it is a member too,
+// they weigh 1 and 4. A member that was unrolled into another's binary loop is part of that one's
+// cost already.
+#include "diff/side_summary.h"
+
+#include "analysis/cost.h"
+#include "base/text.h"
+#include "cost/classify.h"
+#include "cost/summary_fields.h"
+#include "diff/saved_summary.h"
+
+#include <math.h>
+
+// The cycles of one call beyond those that the model sees.
+static const struct lc_interval hidden_cycles[LC_CALLEE_KIND_COUNT] = {
+    [LC_CALLEE_UNSEEN] = {2, 100},
+    [LC_CALLEE_LOOPS] = {0, 2 * LC_MANY_TRIPS},
+    [LC_CALLEE_BRANCHES] = {0, 100},
+};
+
+struct summarizer {
+  struct lc_function_cache *cache;
+  const struct lc_nest *nest;
+  enum lc_side side;
+  bool by_binary_loops;
+  struct lc_side_summary summary;
+  struct lc_arena *arena;
+};
+
+// Members
+
+static double iterations_of(const struct lc_member *member, enum lc_side side) {
+  double iterations = lc_member_trips(member, side);
+  LC_EACH (outer, member->nest->members)
+    if (*outer != member && lc_member_repeats(*outer, member, side))
+      iterations *= lc_member_trips(*outer, side);
+  return iterations;
+}
+
+// Interchange does not change how often the body runs.
+static double weight_of(const struct lc_member *member, enum lc_side side) {
+  double unit = iterations_of(member->nest->lead, side);
+  LC_EACH (other, member->nest->members)
+    if (member->nest->is_reordered)
+      unit = fmax(unit, iterations_of(*other, side));
+  return iterations_of(member, side) / unit;
+}
+
+static bool has_own_code(const struct lc_member *member, enum lc_side side) {
+  const struct lc_source_loop_result *loop = lc_member_loop(member, side);
+  if (!loop || loop->function_index == LC_NO_INDEX || loop->host_loop_ids.count)
+    return false;
+  LC_EACH (outer, member->nest->members)
+    if (!loop->loops.count && *outer != member && lc_member_holds(*outer, member) &&
+        lc_member_loop(*outer, side) && lc_member_loop(*outer, side)->function_index != LC_NO_INDEX)
+      return false;
+  return true;
+}
+
+// Without traces for a saved result.
+static struct lc_source_cost cost_of(struct lc_function_cache *cache,
+                                     const struct lc_source_loop_result *loop,
+                                     struct lc_trips trips) {
+  struct lc_decoded_function *function = lc_function_cache_get(cache, loop);
+  if (!function)
+    return (struct lc_source_cost){.cycles = NAN};
+  struct lc_cost_query query = lc_cost_query_of(loop, function, &cache->arena);
+  query.trips = trips;
+  query.options = LC_COMPARED_COST;
+  return lc_cost_source_loop(&cache->context, &query, &cache->arena);
+}
+
+static void add_traces(struct summarizer *summarizer, const struct lc_source_cost *cost,
+                       double weight) {
+  struct lc_arena *arena = &summarizer->cache->arena;
+  LC_EACH (weighted, cost->traces) {
+    LC_PUSH(arena, &summarizer->summary.traces, {*weighted, lc_marks_of(weighted, arena)});
+    LC_LAST(summarizer->summary.traces).weighted.runs *= weight;
+  }
+}
+
+// Per iteration of the lead.
+static struct lc_cost_summary summarize_member(struct summarizer *summarizer,
+                                               const struct lc_member *member) {
+  struct lc_arena *arena = summarizer->arena;
+  const struct lc_source_loop_result *loop = lc_member_loop(member, summarizer->side);
+  struct lc_trips trips = lc_member_trip_counts(member, summarizer->side, arena);
+  double weight = weight_of(member, summarizer->side);
+  struct lc_source_cost cost = cost_of(summarizer->cache, loop, trips);
+  add_traces(summarizer, &cost, weight);
+
+  struct lc_cost_summary summary;
+  struct lc_interval error = {0};
+  if (summarizer->by_binary_loops)
+    summary = lc_summary_by_binary_loops(loop, &trips, arena);
+  else if (loop->comparable)
+    summary = lc_saved_summary_at(loop, &trips, &error, arena);
+  else
+    summary = lc_cost_summarize(&summarizer->cache->context, &cost, trips.mean, arena);
+  if (lc_member_has_course(member)) {
+    summarizer->summary.rescaling.low += weight * error.low;
+    summarizer->summary.rescaling.high += weight * error.high;
+  } else {
+    summary.cycles = summary.steady_cycles;
+  }
+  return lc_summary_scaled(&summary, weight, arena);
+}
+
+// Where the lead was unrolled into the hottest member, its factor is theirs together.
+static double unrolled_iterations(const struct lc_member *hottest, enum lc_side side) {
+  const struct lc_member *lead = hottest->nest->lead;
+  double iterations = 1;
+  LC_EACH (member, hottest->nest->members)
+    if (!lc_member_runs(*member, side) && lc_member_holds(hottest, *member) &&
+        (*member == lead || lc_member_holds(*member, lead)))
+      iterations *= lc_member_trips(*member, side);
+  return iterations;
+}
+
+static void add_members(struct summarizer *summarizer) {
+  LC_SCRATCH(scratch);
+  struct lc_side_summary *summary = &summarizer->summary;
+  LC_ARRAY(struct lc_cost_summary) costs = {0};
+  size_t hottest = 0;
+  LC_EACH (member, summarizer->nest->members) {
+    if (!has_own_code(*member, summarizer->side))
+      continue;
+    struct lc_cost_summary own = summarize_member(summarizer, *member);
+    if (isnan(own.cycles) && !lc_member_runs(*member, summarizer->side))
+      continue; // none of its code is left
+    if (!costs.count || own.cycles > costs.items[hottest].cycles) {
+      hottest = costs.count;
+      summary->member = *member;
+    }
+    LC_PUSH(&scratch, &costs, own);
+  }
+  if (!costs.count) {
+    summary->cost = lc_unknown_summary();
+    return;
+  }
+  summary->cost = costs.items[hottest];
+  for (size_t at = 0; at < costs.count; at++)
+    if (at != hottest)
+      lc_summary_add(&summary->cost, &costs.items[at], summarizer->arena);
+  double iterations = unrolled_iterations(summary->member, summarizer->side);
+  summary->cost.traits.of[LC_TRAIT_FACTOR] *= iterations;
+  summary->cost.traits.of[LC_TRAIT_UNROLL] *= iterations;
+}
+
+// What the members' cycles leave out
+
+static bool is_in_nest(const struct summarizer *summarizer, const char *function) {
+  LC_EACH (member, summarizer->nest->members)
+    if (lc_member_runs(*member, summarizer->side) &&
+        lc_text_equal(lc_member_loop(*member, summarizer->side)->function, function))
+      return true;
+  return false;
+}
+
+static void add_hidden_calls(struct summarizer *summarizer) {
+  struct lc_side_summary *summary = &summarizer->summary;
+  LC_EACH (call, summary->cost.calls) {
+    if (call->kind == LC_CALLEE_WHOLE ||
+        (call->kind == LC_CALLEE_LOOPS && is_in_nest(summarizer, call->callee)))
+      continue;
+    summary->hidden.low += call->runs * hidden_cycles[call->kind].low;
+    summary->hidden.high += call->runs * hidden_cycles[call->kind].high;
+    if (!lc_strings_contain(&summary->hidden_callees, lc_call_name(call)))
+      LC_PUSH(summarizer->arena, &summary->hidden_callees, lc_call_name(call));
+  }
+}
+
+// The C library's memset and its kin start within a few cycles, and then move a vector in one or
+// two.
+static struct lc_interval library_call_cycles(const struct lc_member *lead, enum lc_side side,
+                                              const struct lc_cpu *cpu) {
+  double bytes =
+      fmax(1, fmax(lead->work[LC_SIDE_BASE].element_bytes, lead->work[LC_SIDE_NEW].element_bytes));
+  double trips = lc_member_trips(lead, side), vector_bytes = cpu->vector_bits / 8.0;
+  return (struct lc_interval){4 / trips + bytes / vector_bytes / 2,
+                              16 / trips + bytes / fmin(vector_bytes, 32) * 2};
+}
+
+static double inner_cycles(const struct lc_member *member, enum lc_side side, bool *is_guess) {
+  double cycles = 0;
+  LC_EACH (inner, member->inside[side]) {
+    if ((*inner)->nest == member->nest)
+      continue;
+    double own = lc_member_loop(*inner, side)->cycles_per_iteration;
+    *is_guess |= !lc_member_trip_count(*inner, side) || isnan(own);
+    cycles += lc_member_trips(*inner, side) *
+              ((isnan(own) ? 1 : own) + inner_cycles(*inner, side, is_guess));
+  }
+  return cycles;
+}
+
+static void add_surroundings(struct summarizer *summarizer) {
+  struct lc_side_summary *summary = &summarizer->summary;
+  const struct lc_nest *nest = summarizer->nest;
+  enum lc_side side = summarizer->side;
+  summary->cost.traits.of[LC_TRAIT_FALLBACKS] = 0;
+  LC_EACH (member, nest->members) {
+    summary->inner_cycles +=
+        weight_of(*member, side) * inner_cycles(*member, side, &summary->guesses_inner);
+    if (lc_member_runs(*member, side))
+      LC_EACH (loop, lc_member_loop(*member, side)->loops)
+        summary->cost.traits.of[LC_TRAIT_FALLBACKS] += !!((*loop)->roles & LC_ROLE_FALLBACK);
+  }
+  summary->is_unrolled = lc_member_loop(nest->lead, side)->fate == LC_FATE_UNROLLED;
+  summary->is_library_call = lc_member_loop(nest->lead, side)->fate == LC_FATE_LIBCALL;
+  add_hidden_calls(summarizer);
+  if (summary->is_library_call && summary->hidden_callees.count == 1)
+    summary->hidden = library_call_cycles(nest->lead, side, summarizer->cache->module->cpu);
+}
+
+static void list_hottest(struct summarizer *summarizer) {
+  const struct lc_cost_context *context = &summarizer->cache->context;
+  const struct lc_marked_trace *hottest = summarizer->summary.traces.items;
+  LC_EACH (marked, summarizer->summary.traces)
+    if (lc_weighted_cycles(&marked->weighted) > lc_weighted_cycles(&hottest->weighted))
+      hottest = marked;
+  for (size_t at = 0; hottest && at < hottest->weighted.trace->count; at++) {
+    const struct lc_step *step = &hottest->weighted.trace->items[at];
+    uint64_t address = lc_image_shown_address(context->image, step->insn->address);
+    const char *text = lc_insn_text(context->decoder, step->insn, address, summarizer->arena);
+    if (step->callee)
+      text = lc_arena_printf(summarizer->arena, "%s <%s>", text, step->callee);
+    LC_PUSH(summarizer->arena, &summarizer->summary.listing, {text, hottest->marks[at]});
+  }
+}
+
+struct lc_side_summary lc_summarize_side(struct lc_function_cache *cache,
+                                         const struct lc_nest *nest, enum lc_side side,
+                                         bool by_binary_loops, struct lc_arena *arena) {
+  struct summarizer summarizer = {
+      cache, nest, side, by_binary_loops, {.model = cache->context.model}, arena};
+  add_members(&summarizer);
+  add_surroundings(&summarizer);
+  list_hottest(&summarizer);
+  return summarizer.summary;
+}
+
+double lc_side_cycles_at(struct lc_function_cache *cache, const struct lc_nest *nest,
+                         enum lc_side side, uint64_t trip_count) {
+  double cycles = 0;
+  LC_EACH (member, nest->members) {
+    if (!has_own_code(*member, side))
+      continue;
+    struct lc_trips trips = lc_member_trip_counts(*member, side, &cache->arena);
+    if (*member == nest->lead) {
+      trips = lc_unknown_trips;
+      lc_trips_fix(&trips, trip_count, &cache->arena);
+    }
+    cycles +=
+        iterations_of(*member, side) * cost_of(cache, lc_member_loop(*member, side), trips).cycles;
+  }
+  return cycles;
+}

@@ -1,0 +1,44 @@
+// One side of a nest, as plain figures per iteration of its lead. The verdict comes from these
+// alone, whether they were worked out from the code or read from a saved result.
+#pragma once
+
+#include "diff/function_cache.h"
+#include "diff/nest.h"
+
+struct lc_marked_insn {
+  const char *text;
+  uint32_t marks; // a bit for each trait that it counts towards
+};
+
+struct lc_marked_trace {
+  struct lc_weighted_trace weighted;
+  const uint32_t *marks; // for each step
+};
+
+struct lc_side_summary {
+  struct lc_cost_summary cost;    // its members' together
+  const struct lc_member *member; // the one that takes most, and whose shape `cost` has
+  bool is_unrolled;               // the lead, fully
+  bool is_library_call;           // the lead was replaced by one
+
+  // What `cost` leaves out, in cycles.
+  struct lc_interval hidden; // in callees, or parts of them, that the model does not see
+  struct lc_strings hidden_callees;
+  double inner_cycles;          // in loops inside it that are judged by themselves
+  bool guesses_inner;           // the trip count of one of those is not known
+  struct lc_interval rescaling; // the error in moving saved cycles to another trip count
+
+  // Only a side with code has these.
+  LC_ARRAY(struct lc_marked_insn) listing; // of its hottest trace
+  LC_ARRAY(struct lc_marked_trace) traces; // valid until the function cache is cleared
+  struct lc_model *model;
+};
+
+// With `by_binary_loops`, the cycles and counts come from the results of the binary loops alone,
+// which is all that the first release saved.
+struct lc_side_summary lc_summarize_side(struct lc_function_cache *cache,
+                                         const struct lc_nest *nest, enum lc_side side,
+                                         bool by_binary_loops, struct lc_arena *arena);
+// The cycles of one entry to the nest if its lead had this trip count; NaN for a saved result.
+double lc_side_cycles_at(struct lc_function_cache *cache, const struct lc_nest *nest,
+                         enum lc_side side, uint64_t trip_count);
