@@ -7,6 +7,7 @@
 #include "analysis/selector.h"
 #include "base/text.h"
 #include "diff/diff.h"
+#include "source/spelling.h"
 
 #include <string.h>
 
@@ -59,7 +60,9 @@ static const char *key_of(const struct pairer *pairer, const struct lc_source_lo
                           enum round round) {
   struct lc_arena *arena = pairer->scratch;
   const char *file = lc_path_name(loop->at.file), *function = stem_of(loop->function, arena);
-  const char *text = pairer->with_text && loop->text ? loop->text + strspn(loop->text, " \t") : "";
+  const char *text =
+      pairer->with_text && loop->text ? lc_line_without_comments(loop->text, arena) : "";
+  text += strspn(text, " \t");
   switch (round) {
   case BY_CALLS:
     return calls_key(loop, lc_arena_printf(arena, "%s\n%s", file, text), arena);
