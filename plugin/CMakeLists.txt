@@ -10,8 +10,9 @@ set_target_properties(plugin PROPERTIES
   PREFIX "" OUTPUT_NAME loopcorr LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # What needs no header of clang or LLVM is compiled once.
-add_library(plugin_common STATIC options.c
-  ${source}/loop.c ${source}/pragma.c ${source}/record.c ${source}/remark.c ${source}/rows.c)
+add_library(plugin_common STATIC options.c redact.c
+  ${source}/loop.c ${source}/pragma.c ${source}/record.c ${source}/remark.c ${source}/rows.c
+  ${source}/spelling.c)
 target_link_libraries(plugin_common PUBLIC lc_base PkgConfig::zlib)
 file(GLOB front_sources CONFIGURE_DEPENDS ${source}/front/*.c)
 
@@ -46,7 +47,7 @@ function(add_clang_module prefix)
   endif()
 
   message(STATUS "Plugin module for ${compiler}: ${name}.so")
-  add_library(plugin-${name} MODULE hooks.cpp ir.c recorder.c ${front_sources})
+  add_library(plugin-${name} MODULE hooks.cpp front_process.c ir.c recorder.c ${front_sources})
   target_include_directories(plugin-${name} SYSTEM PRIVATE ${headers})
   target_link_libraries(plugin-${name} PRIVATE plugin_common ${libclang} ${CMAKE_DL_LIBS})
   set_target_properties(plugin-${name} PROPERTIES

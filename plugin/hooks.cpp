@@ -3,9 +3,12 @@
 #include "recorder.h"
 
 #include <clang/AST/ASTConsumer.h>
+#include <clang/AST/ASTContext.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/CodeCompleteConsumer.h>
+#include <clang/Serialization/ASTReader.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Module.h>
@@ -42,11 +45,13 @@ struct Listener : DiagnosticHandler {
   void pass_on(const DiagnosticInfoOptimizationBase &remark) const {
     std::string pass(remark.getPassName()), name(remark.getRemarkName()), message = remark.getMsg();
     std::string function(remark.getFunction().getName()), file = remark.getAbsolutePath();
+    std::string relative_file(remark.getLocation().getRelativePath());
     lc_remark plain = {pass.c_str(),
                        name.c_str(),
                        message.c_str(),
                        function.c_str(),
                        file.c_str(),
+                       relative_file.c_str(),
                        remark.getLocation().getLine(),
                        remark.getLocation().getColumn(),
                        remark.isPassed()};
@@ -151,9 +156,26 @@ struct Finisher : clang::ASTConsumer {
   }
 };
 
+lc_declaration next_exported(const void *parent, const void *previous) {
+  const auto *block = dyn_cast<clang::ExportDecl>(static_cast<const clang::Decl *>(parent));
+  if (!block || block->decls_empty())
+    return {};
+  const clang::Decl *next = previous
+                                ? static_cast<const clang::Decl *>(previous)->getNextDeclInContext()
+                                : *block->decls_begin();
+  return {next, clang::getCursorKindForDecl(next)};
+}
+
+clang::ASTReader &reader_of(clang::CompilerInstance &compiler) {
+  return *static_cast<clang::ASTReader *>(compiler.getASTContext().getExternalSource());
+}
+
 struct Action : clang::PluginASTAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         StringRef path) override {
+    // Such a step makes no code, but has a copy of its importer's options.
+    if (compiler.getFrontendOpts().BuildingImplicitModule)
+      return std::make_unique<clang::ASTConsumer>();
     BumpPtrAllocator memory;
     StringSaver saver(memory);
     // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the saver ends what it saves
@@ -161,10 +183,20 @@ struct Action : clang::PluginASTAction {
     SmallVector<const char *> arguments;
     compiler.getInvocation().generateCC1CommandLine(arguments, keep);
     const clang::SourceManager &sources = compiler.getSourceManager();
-    StringRef text = sources.getBufferData(sources.getMainFileID());
-    lc_compilation compilation = {
-        arguments.data(), arguments.size(), keep(path),
-        text.data(),      text.size(),      compiler.getPreprocessor().getPredefines().c_str()};
+    StringRef text;
+    if (compiler.getFrontendOpts().DashX.getFormat() != clang::InputKind::Precompiled)
+      text = sources.getBufferData(sources.getMainFileID());
+    else // loading the tree has overwritten the options that say where its imports are
+      for (const auto &file : reader_of(compiler).getModuleManager())
+        arguments.push_back(keep("-fmodule-file=" + file.ModuleName + "=" + file.FileName));
+    lc_compilation compilation = {arguments.data(),
+                                  arguments.size(),
+                                  keep(path),
+                                  text.data(),
+                                  text.size(),
+                                  compiler.getPreprocessor().getPredefines().c_str(),
+                                  compiler.getASTContext().getLangOpts().CPlusPlus != 0,
+                                  next_exported};
     lc_recorder *recorder = lc_recorder_create(&compilation);
     if (recorder)
       request_passes(recorder, compiler.getCodeGenOpts());

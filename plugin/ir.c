@@ -26,16 +26,16 @@ static unsigned kind_named(LLVMValueRef value, const char *name) {
   return LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(value)), name, strlen(name));
 }
 
-static const char *path_of(LLVMMetadataRef scope, struct lc_arena *arena) {
+static const char *path_of(LLVMMetadataRef scope, const char *unit_folder, struct lc_arena *arena) {
   LLVMMetadataRef file = LLVMDIScopeGetFile(scope);
   if (!file)
     return NULL;
   unsigned folder_length, name_length;
   const char *folder = LLVMDIFileGetDirectory(file, &folder_length);
   const char *name = LLVMDIFileGetFilename(file, &name_length);
-  return lc_path_resolve(arena,
-                         folder_length ? lc_arena_strndup(arena, folder, folder_length) : NULL,
-                         name_length ? lc_arena_strndup(arena, name, name_length) : "");
+  return lc_path_resolve(
+      arena, folder_length ? lc_arena_strndup(arena, folder, folder_length) : unit_folder,
+      name_length ? lc_arena_strndup(arena, name, name_length) : "");
 }
 
 struct lc_latches lc_ir_latches(LLVMValueRef function, struct lc_arena *arena) {
@@ -60,11 +60,11 @@ LLVMMetadataRef lc_ir_loop_location(LLVMContextRef context, LLVMMetadataRef loop
 }
 
 struct lc_position lc_ir_loop_start(LLVMContextRef context, LLVMMetadataRef loop_id,
-                                    struct lc_arena *arena) {
+                                    const char *unit_folder, struct lc_arena *arena) {
   LLVMMetadataRef location = lc_ir_loop_location(context, loop_id);
   if (!location)
     return (struct lc_position){0};
-  return (struct lc_position){path_of(LLVMDILocationGetScope(location), arena),
+  return (struct lc_position){path_of(LLVMDILocationGetScope(location), unit_folder, arena),
                               LLVMDILocationGetLine(location), LLVMDILocationGetColumn(location)};
 }
 
@@ -134,15 +134,17 @@ bool lc_ir_unit(LLVMModuleRef module, struct lc_arena *arena, const char **path,
   *producer =
       lc_arena_printf(arena, "%s%s%s", string_of(operand(units[0], PRODUCER_OPERAND), arena),
                       *flags ? " " : "", flags);
-  *path = path_of(LLVMValueAsMetadata(units[0]), arena);
+  *path = path_of(LLVMValueAsMetadata(units[0]), NULL, arena);
   return *path;
 }
 
+// Linkers and strip take a section for debug info by the ".debug" that its name starts with. Only
+// after ".debug_" do they also expect DWARF in it, and dwz then refuses the file.
 void lc_ir_append_record(LLVMModuleRef module, const uint8_t *bytes, size_t size) {
   enum { BYTES_PER_LINE = 32 };
   LC_SCRATCH(scratch);
   struct lc_strings pieces = {0};
-  LC_PUSH(&scratch, &pieces, ".pushsection .loopcorr,\"\",@progbits");
+  LC_PUSH(&scratch, &pieces, ".pushsection .debug.loopcorr,\"\",@progbits");
   for (size_t i = 0; i < size; i++)
     LC_PUSH(&scratch, &pieces,
             lc_arena_printf(&scratch, i % BYTES_PER_LINE ? ",%u" : "\n.byte %u", bytes[i]));

@@ -21,12 +21,12 @@ struct lc_latches lc_ir_latches(LLVMValueRef function, struct lc_arena *arena);
 LLVMMetadataRef lc_ir_loop_location(LLVMContextRef context, LLVMMetadataRef loop_id);
 // Where the loop's statement starts; no file without debug info.
 struct lc_position lc_ir_loop_start(LLVMContextRef context, LLVMMetadataRef loop_id,
-                                    struct lc_arena *arena);
+                                    const char *unit_folder, struct lc_arena *arena);
 // Whether a run-time check chooses between this copy of the loop and another.
 bool lc_ir_loop_is_versioned(const struct lc_latches *latches, const struct lc_latch *latch);
 
 // DW_AT_name, resolved, and DW_AT_producer, as they will be. False without debug info.
 bool lc_ir_unit(LLVMModuleRef module, struct lc_arena *arena, const char **path,
                 const char **producer);
-// Adds bytes to the .loopcorr section, which is not loaded at run time.
+// Adds bytes to the record's section, which is not loaded at run time.
 void lc_ir_append_record(LLVMModuleRef module, const uint8_t *bytes, size_t size);

@@ -38,6 +38,9 @@ __attribute__((constructor)) static void load_module(void) {
             "loopcorr; or use the flags that `loopcorr cflags --cc COMPILER` prints\n",
             clang);
   else if (!dlopen(module, RTLD_NOW))
-    fprintf(stderr, "loopcorr: warning: nothing is recorded: %s. Rebuild loopcorr for this clang\n",
+    // ccache hashes this file but not the modules, so it must differ from release to release.
+    fprintf(stderr,
+            "loopcorr: warning: nothing is recorded: %s. Rebuild loopcorr " LOOPCORR_VERSION
+            " for this clang\n",
             dlerror());
 }

@@ -1,5 +1,7 @@
 // The front pass must see the source as the compiler does, so it gets the compiler's own arguments,
-// less those that name the action, write a file, load code or turn OpenMP on.
+// less those that name the action, write a file, load code or turn OpenMP on. It also
+// reads the headers of implicit modules as text, since it would otherwise build them into the
+// cache.
 #include "options.h"
 
 #include "base/text.h"
@@ -12,11 +14,18 @@ static const char code_actions[] = "-emit-obj -S -emit-llvm -emit-llvm-bc";
 static const char dropped_with_value[] =
     "-o -load -plugin -add-plugin -mllvm -MT -dependency-file -dependency-dot -header-include-file "
     "-module-dependency-dir -serialize-diagnostic-file -diagnostic-log-file -opt-record-file "
-    "-opt-record-passes -opt-record-format -ferror-limit -fopenmp-host-ir-file-path";
+    "-opt-record-passes -opt-record-format -ferror-limit -fopenmp-host-ir-file-path "
+    "-fmodules-user-build-path";
 static const char *const dropped_prefixes[] = {"-fopenmp",
                                                "-fnoopenmp",
                                                "-fno-openmp",
                                                "-fpass-plugin",
+                                               "-fmodules-reduced-bmi",
+                                               "-fexperimental-modules-reduced-bmi",
+                                               "-fmodule-output",
+                                               "-fmodules-cache-path",
+                                               "-fmodules-validate-once",
+                                               "-dump-",
                                                "-W",
                                                "-R",
                                                "-ftime-",
@@ -34,8 +43,19 @@ static bool is_among(const char *argument, const char *words) {
   return lc_words_contain(words, argument, strlen(argument));
 }
 
+static bool has_argument(const struct lc_compilation *compilation, const char *words) {
+  for (size_t i = 0; i < compilation->argument_count; i++)
+    if (is_among(compilation->arguments[i], words))
+      return true;
+  return false;
+}
+
 // How many arguments, from this one on, the front pass must not get.
-static size_t count_dropped(const char *argument) {
+static size_t count_dropped(const char *argument, bool builds_modules) {
+  if (builds_modules &&
+      is_among(argument,
+               "-fmodules -fimplicit-module-maps -fmodules-decluse -fmodules-strict-decluse"))
+    return 1;
   if (is_among(argument, dropped_with_value) || lc_text_starts_with(argument, "-plugin-arg-"))
     return 2;
   for (size_t i = 0; i < LC_COUNT_OF(dropped_prefixes); i++)
@@ -52,6 +72,9 @@ static void note_argument(struct lc_options *options, const char *previous, cons
                           struct lc_arena *arena) {
   const char *folder = value_after(argument, "-fdebug-compilation-dir=");
   const char *map = value_after(argument, "-fdebug-prefix-map=");
+  options->reads_syntax_trees |= is_among(argument, "-include-pch") ||
+                                 lc_text_starts_with(argument, "-fmodule-file=") ||
+                                 lc_text_starts_with(argument, "-fprebuilt-module-path=");
   options->makes_code |= is_among(argument, code_actions);
   options->dialect.openmp |= is_among(argument, "-fopenmp");
   options->dialect.openmp_simd |= is_among(argument, "-fopenmp-simd");
@@ -88,34 +111,52 @@ static const char *optimizer_flags(const struct lc_compilation *compilation,
             lc_arena_printf(arena, "-m%s=%s",
                             lc_text_starts_with(options->triple, "x86") ? "arch" : "cpu",
                             options->cpu));
-  bool sets_errno = false, vectorizes = false;
   for (size_t i = 0; i < compilation->argument_count; i++) {
     const char *flag = driver_spelling(compilation->arguments[i], arena);
     if (flag)
       LC_PUSH(arena, &flags, flag);
-    sets_errno |= is_among(compilation->arguments[i], "-fmath-errno");
-    vectorizes |= is_among(compilation->arguments[i], "-vectorize-loops");
   }
-  if (!sets_errno)
+  if (!has_argument(compilation, "-fmath-errno"))
     LC_PUSH(arena, &flags, "-fno-math-errno");
-  if (!vectorizes)
+  if (!has_argument(compilation, "-vectorize-loops"))
     LC_PUSH(arena, &flags, "-fno-vectorize");
   return lc_strings_join(arena, &flags, " ");
 }
 
+// Remarks turn on the tracking of locations too, but that leaves nothing in the object.
+static enum lc_debug_level debug_level(const struct lc_compilation *compilation) {
+  if (has_argument(compilation, "-debug-info-kind=constructor -debug-info-kind=limited "
+                                "-debug-info-kind=standalone -debug-info-kind=unused-types"))
+    return has_argument(compilation, "-split-dwarf-file") ? LC_DEBUG_LINES : LC_DEBUG_FULL;
+  return has_argument(compilation, "-debug-info-kind=line-tables-only") ? LC_DEBUG_LINES
+                                                                        : LC_DEBUG_NONE;
+}
+
 // libclang refuses a file that the driver would not preprocess.
-static const char *driver_language(const char *language) {
-  return is_among(language, "cpp-output c-cpp-output") ? "c"
-         : is_among(language, "c++-cpp-output")        ? "c++"
-                                                       : language;
+static const char *driver_language(const char *language, struct lc_arena *arena) {
+  const char *suffix = strstr(language, "-cpp-output");
+  if (suffix)
+    return lc_arena_strndup(arena, language, suffix - language);
+  return is_among(language, "cpp-output") ? "c" : language;
 }
 
 // libclang takes a driver's flags. These keep the driver from adding defaults of its own.
 static struct lc_strings driver_flags(const struct lc_options *options, const char *language,
                                       const char *predefines, struct lc_arena *arena) {
-  const char *fixed[] = {"-nostdinc", "-fno-exceptions",  "-fno-pic", "-fsigned-char",
-                         "-target",   options->triple,    "-x",       driver_language(language),
-                         "-Xclang",   "-fno-validate-pch"};
+  const char *fixed[] = {"-nostdinc",
+                         "-fno-exceptions",
+                         "-fno-pic",
+                         "-fsigned-char",
+                         "-target",
+                         options->triple,
+                         "-x",
+                         driver_language(language, arena),
+                         "-Xclang",
+                         "-fno-validate-pch",
+                         "-fno-implicit-modules",
+                         "--cuda-host-only",
+                         "-nogpuinc",
+                         "-nogpulib"};
   struct lc_strings flags = {0};
   for (size_t i = 0; i < LC_COUNT_OF(fixed); i++)
     LC_PUSH(arena, &flags, fixed[i]);
@@ -126,40 +167,6 @@ static struct lc_strings driver_flags(const struct lc_options *options, const ch
         arena, &flags,
         lc_arena_printf(arena, "-D_OPENMP=%ld", strtol(version + strlen(definition), NULL, 10)));
   return flags;
-}
-
-struct lc_options lc_options_read(const struct lc_compilation *compilation,
-                                  struct lc_arena *arena) {
-  struct lc_options options = {.triple = ""};
-  struct lc_strings kept = {0};
-  const char *previous = "", *language = "c";
-  for (size_t i = 0, dropping = 0; i < compilation->argument_count; i++) {
-    const char *argument = lc_arena_strdup(arena, compilation->arguments[i]);
-    if (!dropping) {
-      note_argument(&options, previous, argument, arena);
-      dropping = is_among(argument, "-x") ? 3 : count_dropped(argument); // the input follows -x
-    } else if (is_among(previous, "-x")) {
-      language = argument;
-    }
-    if (dropping)
-      dropping--;
-    else
-      LC_PUSH(arena, &kept, argument);
-    previous = argument;
-  }
-  options.flags = optimizer_flags(compilation, &options, arena);
-  options.front = (struct lc_front_input){
-      .path =
-          is_among(compilation->path, "-") ? "<stdin>" : lc_arena_strdup(arena, compilation->path),
-      .flags = driver_flags(&options, language, compilation->predefines, arena),
-      .text = compilation->text,
-      .text_size = compilation->text_size,
-      .openmp = options.dialect.openmp};
-  LC_EACH (argument, kept) {
-    LC_PUSH(arena, &options.front.flags, "-Xclang");
-    LC_PUSH(arena, &options.front.flags, *argument);
-  }
-  return options;
 }
 
 static const char *remap(const struct lc_options *options, const char *path,
@@ -173,8 +180,66 @@ static const char *remap(const struct lc_options *options, const char *path,
   return path;
 }
 
+// A module is often compiled in two steps, of which the second gets only a syntax tree, and none of
+// the preprocessor's flags. The front pass then parses an empty file that loads the tree.
+static void load_syntax_tree(struct lc_front_input *front, bool is_cxx, struct lc_arena *arena) {
+  const char *flags[] = {is_cxx ? "-std=gnu++20" : "-std=gnu17", "-Xclang", "-include-pch",
+                         "-Xclang", front->path};
+  for (size_t i = 0; i < LC_COUNT_OF(flags); i++)
+    LC_PUSH(arena, &front->flags, flags[i]);
+  front->path = "<empty>";
+  front->text = "";
+  front->text_size = 0;
+}
+
+struct lc_options lc_options_read(const struct lc_compilation *compilation,
+                                  struct lc_arena *arena) {
+  struct lc_options options = {.triple = "", .debug_level = debug_level(compilation)};
+  bool builds_modules = !has_argument(compilation, "-fno-implicit-modules");
+  struct lc_strings kept = {0};
+  const char *previous = "", *language = "c";
+  for (size_t i = 0, dropping = 0; i < compilation->argument_count; i++) {
+    const char *argument = lc_arena_strdup(arena, compilation->arguments[i]);
+    if (!dropping) {
+      note_argument(&options, previous, argument, arena);
+      // The input follows -x and its language.
+      dropping = is_among(argument, "-x") ? 3 : count_dropped(argument, builds_modules);
+    } else if (is_among(previous, "-x")) {
+      language = argument;
+    } else if (is_among(previous, "-plugin-arg-loopcorr") && value_after(argument, "timeout=")) {
+      options.timeout = strtoul(value_after(argument, "timeout="), NULL, 10);
+    }
+    if (dropping)
+      dropping--;
+    else
+      LC_PUSH(arena, &kept, argument);
+    previous = argument;
+  }
+  options.flags = optimizer_flags(compilation, &options, arena);
+  options.folder = remap(&options, options.folder, arena);
+  options.path =
+      is_among(compilation->path, "-") ? "<stdin>" : lc_arena_strdup(arena, compilation->path);
+  bool is_syntax_tree = is_among(language, "ast");
+  options.reads_syntax_trees |= is_syntax_tree;
+  if (is_syntax_tree)
+    language = compilation->is_cxx ? "c++" : "c";
+  options.front = (struct lc_front_input){
+      .path = options.path,
+      .flags = driver_flags(&options, language, compilation->predefines, arena),
+      .text = compilation->text,
+      .text_size = compilation->text_size,
+      .openmp = options.dialect.openmp,
+      .next_exported = compilation->next_exported};
+  if (is_syntax_tree)
+    load_syntax_tree(&options.front, compilation->is_cxx, arena);
+  LC_EACH (argument, kept) {
+    LC_PUSH(arena, &options.front.flags, "-Xclang");
+    LC_PUSH(arena, &options.front.flags, *argument);
+  }
+  return options;
+}
+
 const char *lc_options_debug_path(const struct lc_options *options, const char *path,
                                   struct lc_arena *arena) {
-  return lc_path_resolve(arena, remap(options, options->folder, arena),
-                         remap(options, path, arena));
+  return lc_path_resolve(arena, options->folder, remap(options, path, arena));
 }

@@ -5,9 +5,20 @@
 #include "source/front/front.h"
 #include "source/pragma.h"
 
+// How much of the source the user's flags let into the object.
+enum lc_debug_level {
+  LC_DEBUG_NONE,
+  LC_DEBUG_LINES, // places and functions: line tables only, or the rest goes to a .dwo file
+  LC_DEBUG_FULL,
+};
+
 struct lc_options {
-  bool makes_code; // not -fsyntax-only, a precompiled header or the like
-  const char *triple, *cpu, *folder;
+  bool makes_code;         // not -fsyntax-only, a precompiled header or the like
+  bool reads_syntax_trees; // of modules or a precompiled header
+  enum lc_debug_level debug_level;
+  unsigned timeout; // for the front pass, in seconds; 0 for the default
+  const char *path, *triple, *cpu;
+  const char *folder;            // the compiler's, as the debug info names it
   const char *flags;             // those that steer the optimizer, as the driver spells them
   struct lc_strings prefix_maps; // each "OLD=NEW"; the last that fits applies
   struct lc_dialect dialect;

@@ -1,11 +1,13 @@
-// While clang parses and optimizes, the front pass runs on a second thread and remarks are
-// collected on clang's. After the last pass the two are joined into the unit's record. Whatever
+// While clang parses and optimizes, the front pass runs in a child process and remarks are
+// collected in clang's. After the last pass the two are joined into the unit's record. Whatever
 // goes wrong here is printed as a warning that -Werror does not see.
 #include "recorder.h"
 
 #include "base/text.h"
+#include "front_process.h"
 #include "ir.h"
 #include "options.h"
+#include "redact.h"
 #include "source/record.h"
 #include "source/remark.h"
 
@@ -14,17 +16,11 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { FRONT_STACK_BYTES = 64 << 20 };
-
 struct lc_recorder {
   struct lc_arena arena;
   struct lc_options options;
+  struct lc_front_process front;
   bool is_finished;
-
-  pthread_t thread; // owns the next three until it is joined
-  struct lc_arena front_arena;
-  struct lc_front_result front;
-  struct lc_error *front_error;
 
   LC_ARRAY(struct lc_position) emitted; // the loops that clang made code for
   struct lc_indices emitters;           // lc_linkage_hash of the functions that held them
@@ -42,33 +38,31 @@ LC_PRINTF(2, 3) static void warn(const char *path, const char *format, ...) {
   va_end(values);
 }
 
-static void *run_front_pass(void *data) {
-  struct lc_recorder *recorder = data;
-  recorder->front_error =
-      lc_front_run(&recorder->options.front, &recorder->front_arena, &recorder->front);
-  return NULL;
+// Returns whether all went well.
+static bool warn_of(const struct lc_recorder *recorder, struct lc_error *error) {
+  if (!error)
+    return true;
+  warn(recorder->options.path, "nothing is recorded: %s", error->message);
+  lc_error_destroy(error);
+  return false;
 }
 
-static bool start_front_pass(struct lc_recorder *recorder) {
-  const char *triple = recorder->options.triple, *path = recorder->options.front.path;
+static bool can_record(const struct lc_options *options) {
+  const char *triple = options->triple;
   if (!(lc_text_starts_with(triple, "x86_64-") || lc_text_starts_with(triple, "aarch64-")) ||
       strstr(triple, "-apple-") || strstr(triple, "-windows") || strstr(triple, "-uefi")) {
-    warn(path, "nothing is recorded for %s: loopcorr reads ELF for x86-64 and AArch64", triple);
+    warn(options->path, "nothing is recorded for %s: loopcorr reads ELF for x86-64 and AArch64",
+         triple);
     return false;
   }
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, FRONT_STACK_BYTES);
-  int failure = pthread_create(&recorder->thread, &attributes, run_front_pass, recorder);
-  pthread_attr_destroy(&attributes);
-  if (failure)
-    warn(path, "nothing is recorded: cannot start a thread: %s", strerror(failure));
-  return !failure;
+  if (options->debug_level == LC_DEBUG_NONE) {
+    warn(options->path, "nothing is recorded without debug info; add -g");
+    return false;
+  }
+  return true;
 }
 
 static void release(struct lc_recorder *recorder) {
-  lc_error_destroy(recorder->front_error);
-  lc_arena_deinit(&recorder->front_arena);
   lc_arena_deinit(&recorder->arena);
   free(recorder);
 }
@@ -76,7 +70,8 @@ static void release(struct lc_recorder *recorder) {
 struct lc_recorder *lc_recorder_create(const struct lc_compilation *compilation) {
   struct lc_recorder *recorder = lc_check_allocation(calloc(1, sizeof *recorder));
   recorder->options = lc_options_read(compilation, &recorder->arena);
-  if (recorder->options.makes_code && start_front_pass(recorder))
+  if (recorder->options.makes_code && can_record(&recorder->options) &&
+      warn_of(recorder, lc_front_process_start(&recorder->options.front, &recorder->front)))
     return recorder;
   release(recorder);
   return NULL;
@@ -86,11 +81,11 @@ void lc_recorder_destroy(struct lc_recorder *recorder, bool compilation_failed) 
   if (!recorder)
     return;
   if (!recorder->is_finished) {
-    pthread_join(recorder->thread, NULL);
+    lc_front_process_cancel(&recorder->front);
     if (!compilation_failed)
-      warn(recorder->options.front.path,
-           "nothing is recorded, because the optimizer did not run in this step. Build without "
-           "-save-temps, -disable-llvm-passes and -flegacy-pass-manager");
+      warn(recorder->options.path,
+           "nothing is recorded, because the optimizer did not run in this step, as under "
+           "-save-temps, OpenMP offloading, -disable-llvm-passes or -flegacy-pass-manager");
   }
   release(recorder);
 }
@@ -108,7 +103,8 @@ void lc_recorder_see_unoptimized(struct lc_recorder *recorder, LLVMModuleRef mod
       LC_PUSH(arena, &recorder->emitters, lc_linkage_hash(name_of(function)));
     LC_EACH (latch, latches)
       LC_PUSH(arena, &recorder->emitted,
-              lc_ir_loop_start(LLVMGetModuleContext(module), latch->loop_id, arena));
+              lc_ir_loop_start(LLVMGetModuleContext(module), latch->loop_id,
+                               recorder->options.folder, arena));
   }
 }
 
@@ -118,13 +114,14 @@ bool lc_recorder_wants(const struct lc_recorder *recorder, const char *pass, siz
 
 void lc_recorder_add_remark(struct lc_recorder *recorder, const struct lc_remark *remark) {
   LC_SCRATCH(scratch);
-  struct lc_decision decision = {
-      .pass = remark->pass,
-      .name = remark->name,
-      .message = remark->message,
-      .at = {lc_path_resolve(&scratch, NULL, remark->file), remark->line, remark->column},
-      .function = remark->function,
-      .applied = remark->applied};
+  const char *file = *remark->file == '/' ? remark->file : remark->relative_file;
+  struct lc_decision decision = {.pass = remark->pass,
+                                 .name = remark->name,
+                                 .message = remark->message,
+                                 .at = {lc_path_resolve(&scratch, recorder->options.folder, file),
+                                        remark->line, remark->column},
+                                 .function = remark->function,
+                                 .applied = remark->applied};
   lc_decisions_add_llvm(&recorder->decisions, decision, &recorder->arena);
 }
 
@@ -132,7 +129,8 @@ void lc_recorder_add_remark(struct lc_recorder *recorder, const struct lc_remark
 static void add_silent(struct lc_recorder *recorder, LLVMValueRef function, LLVMMetadataRef loop_id,
                        struct lc_decision decision) {
   LC_SCRATCH(scratch);
-  decision.at = lc_ir_loop_start(LLVMGetTypeContext(LLVMTypeOf(function)), loop_id, &scratch);
+  decision.at = lc_ir_loop_start(LLVMGetTypeContext(LLVMTypeOf(function)), loop_id,
+                                 recorder->options.folder, &scratch);
   decision.function = name_of(function);
   decision.applied = true;
   if (decision.at.file)
@@ -208,48 +206,65 @@ static void drop_unused_instantiations(const struct lc_indices *emitters,
   loop->instantiations.count = kept;
 }
 
-// Headers hold far more loops than a unit uses.
+// Headers hold far more loops than a unit uses. The main file's all stay under full debug info, so
+// that one without code can be reported. A nest stays whole, since OpenMP may make one loop of it.
 static void drop_unused_loops(struct lc_recorder *recorder, struct lc_source_unit *unit) {
   bool *keep = LC_NEW(&recorder->arena, bool, unit->loops.count);
-  LC_SORT(recorder->emitters, compare_hashes);
-  LC_EACH (loop, unit->loops) {
-    keep[loop - unit->loops.items] = lc_text_equal(loop->at.file, unit->path);
-    drop_unused_instantiations(&recorder->emitters, loop);
-  }
   LC_EACH (at, recorder->emitted)
     for (const struct lc_source_loop *loop = lc_source_unit_loop_at(unit, *at); loop;
          loop = loop->enclosing)
       keep[loop - unit->loops.items] = true;
+  LC_SORT(recorder->emitters, compare_hashes);
+  LC_EACH (loop, unit->loops) {
+    keep[loop - unit->loops.items] |=
+        (recorder->options.debug_level == LC_DEBUG_FULL &&
+         lc_text_equal(loop->at.file, unit->path)) ||
+        (loop->is_shared_out && loop->parent && keep[loop->parent - unit->loops.items]);
+    drop_unused_instantiations(&recorder->emitters, loop);
+  }
   lc_source_unit_arrange(unit, keep, &recorder->arena);
+}
+
+// A stored syntax tree cannot be parsed anew without -fopenmp, and libclang does not look inside
+// OpenMP's regions.
+static void warn_of_unseen_loops(const struct lc_recorder *recorder,
+                                 const struct lc_source_unit *unit) {
+  LC_EACH (at, recorder->emitted)
+    if (at->file && at->line && !lc_source_unit_loop_at(unit, *at)) {
+      warn(recorder->options.path,
+           "the record lacks loops: libclang does not show the one at %s:%u", at->file, at->line);
+      return;
+    }
 }
 
 void lc_recorder_see_optimized(struct lc_recorder *recorder, LLVMModuleRef module) {
   if (recorder->is_finished) // a fat LTO object runs the optimizer twice
     return;
   recorder->is_finished = true;
-  pthread_join(recorder->thread, NULL);
-  const char *path = recorder->options.front.path, *producer = "";
-  if (recorder->front_error) {
-    warn(path, "nothing is recorded: %s", recorder->front_error->message);
-    return;
-  }
-  if (recorder->front.first_error)
-    warn(path, "the record may lack loops: libclang reports %s", recorder->front.first_error);
-
+  const struct lc_options *options = &recorder->options;
   struct lc_arena *arena = &recorder->arena;
-  struct lc_record record = {.unit = recorder->front.unit};
+  struct lc_front_result front;
+  if (!warn_of(recorder, lc_front_process_wait(&recorder->front, options->timeout, arena, &front)))
+    return;
+  struct lc_record record = {.unit = front.unit};
   struct lc_source_unit *unit = &record.unit;
+  const char *producer;
   if (!lc_ir_unit(module, arena, &unit->path, &producer))
-    unit->path = debug_path(recorder, path);
+    return;
   unit->compiler = "clang " LLVM_VERSION_STRING;
   unit->cpu = recorder->options.cpu;
   unit->flags = recorder->options.flags;
   record.producer_hash = lc_record_hash(producer);
   lc_source_unit_rename(unit, debug_path, recorder, arena);
+  if (front.first_error)
+    warn(options->path, "the record may lack loops: libclang reports %s", front.first_error);
+  else if (options->reads_syntax_trees)
+    warn_of_unseen_loops(recorder, unit);
   drop_unused_loops(recorder, unit);
   read_optimized_loops(recorder, module, &record);
   lc_source_unit_attach(unit, recorder->decisions, arena);
-  lc_source_unit_note_ignored(unit, recorder->options.dialect, arena);
+  lc_source_unit_redact(unit, options->debug_level == LC_DEBUG_FULL, arena);
+  lc_source_unit_note_ignored(unit, options->dialect, arena); // quotes the pragmas
   struct lc_buffer frame = lc_record_write(&record, arena);
   lc_ir_append_record(module, frame.items, frame.count);
 }

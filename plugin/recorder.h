@@ -15,12 +15,13 @@ extern "C" {
 struct lc_recorder;
 
 struct lc_remark {
-  const char *pass, *name, *message, *function, *file;
+  const char *pass, *name, *message, *function;
+  const char *file, *relative_file; // with and without the folder that the debug info gives it
   unsigned line, column;
   bool applied;
 };
 
-// Starts the front pass on a thread of its own. NULL if this compilation gets no record.
+// Starts the front pass in a process of its own. NULL if this compilation gets no record.
 struct lc_recorder *lc_recorder_create(const struct lc_compilation *compilation);
 void lc_recorder_see_unoptimized(struct lc_recorder *recorder, LLVMModuleRef module);
 

@@ -30,13 +30,9 @@ static struct lc_source_loop_result *describe_statement(const struct lc_source_l
 }
 
 // With no statement to say where the loop ends, its code must.
-static void describe_by_lines(const struct lc_analyst *analyst, const struct lc_match *match,
-                              const struct lc_instance *instance,
+static void describe_by_lines(const struct lc_match *match, const struct lc_instance *instance,
                               struct lc_source_loop_result *result) {
   result->is_statement = false;
-  if (instance->scope->unit)
-    result->text = lc_catalog_line_text(analyst->module->catalog, instance->scope->unit, result->at,
-                                        analyst->results);
   LC_EACH (loop, instance->loops)
     LC_EACH (step, match->copies[*loop].body.trace) {
       struct lc_location location = match->code->locations[lc_code_index(match->code, step->insn)];
@@ -79,7 +75,9 @@ struct lc_source_loop_result *lc_describe_instance(const struct lc_analyst *anal
   result->transformations = instance->transformations | (is_cloned ? LC_CLONED : 0);
   result->is_multi_versioned = instance->is_multi_versioned || is_cloned;
   if (instance->is_from_lines)
-    describe_by_lines(analyst, match, instance, result);
+    describe_by_lines(match, instance, result);
+  if (!result->text && instance->scope->unit)
+    result->text = lc_catalog_line_text(module->catalog, instance->scope->unit, result->at, arena);
   for (const struct lc_scope *scope = instance->scope; scope->caller; scope = scope->caller)
     if (!scope->is_artificial && !(scope->name && strstr(scope->name, "omp_outlined")))
       LC_PUSH(arena, &result->inlined_at, {scope->call, scope->name});

@@ -73,5 +73,5 @@ bool lc_image_read(const struct lc_image *image, uint64_t address, unsigned size
 // The address as objdump shows it: in an object, the offset within its section.
 uint64_t lc_image_shown_address(const struct lc_image *image, uint64_t address);
 
-// The .loopcorr section, those of an archive's members joined; empty if there is none.
+// The section of the plugin's record, those of an archive's members joined; empty if there is none.
 struct lc_bytes lc_image_record(const struct lc_image *image);

@@ -13,7 +13,7 @@ struct lc_catalog;
 struct lc_catalog_options {
   const char *module_path;
   enum lc_arch arch;
-  const uint8_t *record; // the .loopcorr section, or NULL; it must outlive the catalog
+  const uint8_t *record; // its section, or NULL; it must outlive the catalog
   size_t record_size;
   struct lc_strings source_maps;  // each "OLD=NEW"
   struct lc_strings remark_paths; // files and folders to read besides those that it finds

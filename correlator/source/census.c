@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-static const char extensions[] = ".c .cc .cp .cpp .cxx .c++ .C .CPP .h .hh .hpp .hxx .i .ii";
+static const char extensions[] = ".c .cc .cp .cpp .cppm .cxx .c++ .C .CPP .h .hh .hpp .hxx .i .ii";
 
 struct job {
   const char *path;

@@ -89,6 +89,7 @@ struct lc_source_loop {
   const struct lc_source_loop *parent; // within the same function, or NULL
   bool in_system_header;
   bool has_early_exit;
+  bool suspends;      // by co_await or co_yield, so its cycle passes through the coroutine's caller
   bool is_shared_out; // an OpenMP directive deals its iterations out, through loops of its own
 
   const char *counter;     // the variable that the condition tests and every iteration steps

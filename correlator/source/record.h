@@ -1,4 +1,4 @@
-// The record: one frame per translation unit in the .loopcorr section. docs/record.md has the
+// The record: one frame per translation unit in a section of its own. docs/record.md has the
 // format.
 #pragma once
 

@@ -23,7 +23,7 @@ static int compare_frames(const void *left, const void *right) {
 }
 
 static void note_damage(struct lc_notes *notes) {
-  lc_notes_add(notes, "part of the .loopcorr section is damaged and was skipped; rebuild to get "
+  lc_notes_add(notes, "part of the plugin's record is damaged and was skipped; rebuild to get "
                       "the compiler's decisions for every unit");
 }
 
@@ -34,7 +34,7 @@ struct lc_record_frames lc_recorded_index(const uint8_t *section, size_t size,
   if (frames.some_damaged)
     note_damage(notes);
   if (frames.some_newer)
-    lc_notes_add(notes, "part of the .loopcorr section is from a newer release of loopcorr and was "
+    lc_notes_add(notes, "part of the plugin's record is from a newer release of loopcorr and was "
                         "skipped; update loopcorr to read it");
   return frames;
 }

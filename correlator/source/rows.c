@@ -142,6 +142,7 @@ static void loop_fields(struct codec *codec, struct lc_source_loop *loop, uint64
   loop->function = string(codec, loop->function);
   loop->text = string(codec, loop->text);
   counter_fields(codec, loop);
+  loop->suspends = number(codec, loop->suspends);
 }
 
 static void instantiation_fields(struct codec *codec, struct lc_source_loop *loop) {

@@ -3,6 +3,8 @@
 // store, like the load of `+=`, at the assignment's operator.
 #include "source/front/body.h"
 
+#include "source/spelling.h"
+
 static bool is_reference_into_array(const struct lc_loop_syntax *body, const struct lc_node *node) {
   return node->kind == CXCursor_DeclRefExpr && node->variable && node->variable->is_reference &&
          lc_body_repeats(body, node->variable->declaration);
@@ -37,7 +39,9 @@ static const char *array_name(const struct lc_loop_syntax *body, const struct lc
       is_indexed = true;
     }
     if (node->kind == CXCursor_DeclRefExpr || (node->op == LC_OP_MEMBER && is_indexed))
-      return lc_string_keep(body->parse->arena, clang_getCursorSpelling(node->cursor));
+      return lc_name_without_paths(
+          lc_string_keep(&body->parse->scratch, clang_getCursorSpelling(node->cursor)),
+          body->parse->arena);
     is_indexed |= node->op != LC_OP_MEMBER;
   }
   return NULL;

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "source/front/doubts.h"
+#include "source/front/exports.h"
 #include "source/front/loops.h"
 #include "source/front/skipped.h"
 #include "source/front/tokens.h"
@@ -20,13 +21,16 @@ struct walk {
   LC_ARRAY(struct lc_offset) errors;
   LC_ARRAY(CXCursor) pending; // functions whose calls are yet to be followed
   struct reached *reached;
-  bool has_templates;
+  lc_export_reader *next_exported;
+  bool has_templates, needs_indexer;
 };
 
 static bool is_function(CXCursor cursor) {
   return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
          cursor.kind == CXCursor_Constructor || cursor.kind == CXCursor_Destructor ||
-         cursor.kind == CXCursor_ConversionFunction;
+         cursor.kind == CXCursor_ConversionFunction ||
+         cursor.kind == CXCursor_ObjCInstanceMethodDecl ||
+         cursor.kind == CXCursor_ObjCClassMethodDecl;
 }
 
 static bool is_in_template(CXCursor cursor) {
@@ -44,6 +48,16 @@ static enum CXChildVisitResult stop_at_loop(CXCursor cursor, CXCursor parent, CX
 
 static bool has_loop(CXCursor function) {
   return clang_visitChildren(function, stop_at_loop, NULL);
+}
+
+// The attribute keeps a function out of the debug info, so no code could be matched to its loops.
+static enum CXChildVisitResult stop_at_nodebug(CXCursor cursor, CXCursor parent,
+                                               CXClientData data) {
+  (void)parent, (void)data;
+  return cursor.kind == CXCursor_UnexposedAttr &&
+                 lc_cursor_token_is_among(cursor, "nodebug __nodebug__")
+             ? CXChildVisit_Break
+             : CXChildVisit_Continue;
 }
 
 static bool is_free_of_errors(const struct walk *walk, CXCursor function) {
@@ -78,6 +92,10 @@ static enum CXChildVisitResult visit_macro(CXCursor cursor, CXCursor parent, CXC
 
 static enum CXChildVisitResult visit_written(CXCursor cursor, CXCursor parent, CXClientData data) {
   struct walk *walk = data;
+  if (cursor.kind == CXCursor_UnexposedDecl && walk->next_exported)
+    lc_export_visit(cursor, walk->next_exported, visit_written, walk);
+  else if (cursor.kind == CXCursor_UnexposedDecl)
+    walk->needs_indexer |= lc_cursor_token_is_among(cursor, "export");
   bool holds_code = is_function(cursor) || cursor.kind == CXCursor_FunctionTemplate ||
                     cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_FieldDecl;
   if (!holds_code)
@@ -85,7 +103,7 @@ static enum CXChildVisitResult visit_written(CXCursor cursor, CXCursor parent, C
   if (!clang_isCursorDefinition(cursor) || !reach(walk, cursor))
     return CXChildVisit_Continue;
   bool is_template = is_in_template(cursor) || is_in_template(parent);
-  if (has_loop(cursor)) {
+  if (has_loop(cursor) && !clang_visitChildren(cursor, stop_at_nodebug, NULL)) {
     lc_function_find_loops(&walk->parse, cursor, is_free_of_errors(walk, cursor), &walk->found);
     walk->has_templates |= clang_getCursorLanguage(cursor) != CXLanguage_C;
   }
@@ -156,6 +174,8 @@ static void describe_unit(struct walk *walk, struct lc_front_result *result) {
   if (parse->macros_guessed)
     lc_skipped_collect(parse, result);
   clang_visitChildren(root, visit_written, walk);
+  if (walk->needs_indexer)
+    lc_exports_visit_indexed(parse->unit, visit_written, walk);
   if (parse->has_errors)
     lc_file_find_unparsed_loops(parse, clang_getFile(parse->unit, result->unit.path), &walk->found);
 
@@ -191,7 +211,8 @@ struct lc_error *lc_front_run(const struct lc_front_input *input, struct lc_aren
   struct walk walk = {.parse = {.arena = arena,
                                 .macros_guessed = input->flags_guessed,
                                 .features_guessed = input->features_guessed,
-                                .openmp = input->openmp}};
+                                .openmp = input->openmp},
+                      .next_exported = input->next_exported};
   CXIndex index = clang_createIndex(false, false);
   enum CXErrorCode status = parse_input(index, input, &walk.parse.unit);
   if (status == CXError_Success) {

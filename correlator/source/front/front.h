@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "source/front/export_reader.h"
 #include "source/loop.h"
 
 struct lc_front_input {
@@ -14,6 +15,7 @@ struct lc_front_input {
   bool flags_guessed;                  // the compiler may have had further -D flags
   bool features_guessed;               // or other -f, -m and -O flags
   bool openmp;                         // the compiler obeyed `#pragma omp`
+  lc_export_reader *next_exported;     // or NULL
 };
 
 // Lines that would have been compiled, had these macros been defined.

@@ -6,6 +6,7 @@
 #include "source/front/doubts.h"
 #include "source/front/tokens.h"
 #include "source/pragma.h"
+#include "source/spelling.h"
 
 enum { MAX_TEXT_LENGTH = 200, MAX_NESTING = 256 };
 
@@ -40,13 +41,28 @@ static struct lc_position no_earlier(struct lc_position at, struct lc_position b
   return lc_text_equal(at.file, bound.file) && lc_position_compare(at, bound) > 0 ? at : bound;
 }
 
+// libclang has no kinds for a coroutine's body and its suspension points.
+static bool suspends(const struct lc_loop_syntax *body) {
+  const struct lc_node *outer = body->loop->parent;
+  while (outer && outer->kind != CXCursor_UnexposedStmt)
+    outer = outer->parent;
+  for (uint32_t i = body->loop->index; outer && i < body->loop->end; i++) {
+    const struct lc_node *node = body->tree->nodes.items[i];
+    if (node->kind == CXCursor_UnexposedExpr && node->lambda == body->loop->lambda &&
+        lc_cursor_token_is_among(node->cursor, "co_await co_yield"))
+      return true;
+  }
+  return false;
+}
+
 static struct lc_source_loop place_loop(const struct lc_loop_syntax *body) {
   struct lc_parse *parse = body->parse;
   CXSourceLocation keyword = lc_node_start(body->loop);
   struct lc_source_loop loop = {.at = lc_location_position(parse, keyword),
                                 .statement = statement_of(body->loop),
                                 .in_system_header = clang_Location_isInSystemHeader(keyword),
-                                .has_early_exit = body->has_early_exit};
+                                .has_early_exit = body->has_early_exit,
+                                .suspends = suspends(body)};
   struct lc_offset last = lc_node_finish(parse, body->loop);
   const char *rest = lc_offset_text(parse, last), *next = lc_skip_blanks(rest);
   if (*next == ';' && body->loop->last->kind != CXCursor_CompoundStmt)
@@ -107,9 +123,10 @@ static const char *function_name(struct lc_parse *parse, CXCursor function) {
   CXCursor owner = clang_getCursorSemanticParent(function);
   if (owner.kind != CXCursor_StructDecl && owner.kind != CXCursor_ClassDecl &&
       owner.kind != CXCursor_ClassTemplate)
-    return lc_arena_strdup(parse->arena, name);
-  return lc_arena_printf(parse->arena, "%s::%s",
-                         lc_string_keep(&parse->scratch, clang_getCursorSpelling(owner)), name);
+    return lc_name_without_paths(name, parse->arena);
+  const char *class = lc_string_keep(&parse->scratch, clang_getCursorSpelling(owner));
+  return lc_name_without_paths(lc_arena_printf(&parse->scratch, "%s::%s", class, name),
+                               parse->arena);
 }
 
 // Counts the loops before `node` that have its keyword and its position, as a macro's loops do.

@@ -19,6 +19,17 @@ bool lc_string_is_among(CXString string, const char *words) {
   return found;
 }
 
+bool lc_cursor_token_is_among(CXCursor cursor, const char *words) {
+  CXTranslationUnit unit = clang_Cursor_getTranslationUnit(cursor);
+  CXSourceLocation at = clang_getCursorLocation(cursor);
+  CXToken *tokens;
+  unsigned count;
+  clang_tokenize(unit, clang_getRange(at, at), &tokens, &count);
+  bool found = count && lc_string_is_among(clang_getTokenSpelling(unit, *tokens), words);
+  clang_disposeTokens(unit, tokens, count);
+  return found;
+}
+
 struct lc_offset lc_location_offset(CXSourceLocation location) {
   struct lc_offset at;
   clang_getExpansionLocation(location, &at.file, NULL, NULL, &at.offset);

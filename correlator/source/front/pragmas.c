@@ -33,9 +33,24 @@ static unsigned directive_end(struct lc_parse *parse, struct lc_offset hash) {
   }
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): libclang fixes the signature
+static void clear_if_same(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data) {
+  (void)stack, (void)depth;
+  CXFile *wanted = data;
+  if (clang_File_isEqual(file, *wanted))
+    *wanted = NULL;
+}
+
+static bool is_precompiled(struct lc_parse *parse, CXFile file) {
+  clang_getInclusions(parse->unit, clear_if_same, (void *)&file);
+  return file;
+}
+
+// A module or a precompiled header does not say what was skipped, so no pragma beside its #if
+// counts.
 static bool is_skipped(struct lc_parse *parse, struct lc_offset at) {
   CXSourceRangeList *ranges = clang_getSkippedRanges(parse->unit, at.file);
-  bool skipped = false;
+  bool skipped = !ranges->count && is_precompiled(parse, at.file);
   for (unsigned i = 0; i < ranges->count && !skipped; i++)
     skipped = lc_location_offset(clang_getRangeStart(ranges->ranges[i])).offset <= at.offset &&
               at.offset < lc_location_offset(clang_getRangeEnd(ranges->ranges[i])).offset;

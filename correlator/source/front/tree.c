@@ -24,6 +24,11 @@ static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor unused, CXCli
   bool is_capture = cursor.kind == CXCursor_VariableRef;
   if ((clang_isReference(cursor.kind) && !is_capture) || clang_isAttribute(cursor.kind))
     return CXChildVisit_Continue;
+  // In `struct { ... } x;` libclang shows the type twice: on its own, and as a child of `x`.
+  if ((parent->kind == CXCursor_VarDecl || parent->kind == CXCursor_FieldDecl) &&
+      (cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_ClassDecl ||
+       cursor.kind == CXCursor_UnionDecl))
+    return CXChildVisit_Continue;
   struct lc_node *node = LC_NEW(builder->arena, struct lc_node, 1);
   bool opens_function =
       parent->kind == CXCursor_LambdaExpr || (parent->parent && parent->kind == CXCursor_CXXMethod);

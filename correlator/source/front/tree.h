@@ -156,6 +156,8 @@ const char *lc_offset_text(struct lc_parse *parse, struct lc_offset at);
 const char *lc_skip_blanks(const char *text);
 // The position of the first token after a node.
 struct lc_position lc_position_after(struct lc_parse *parse, const struct lc_node *node);
+// Whether the token that the cursor stands at, within a macro too, is one of `words`.
+bool lc_cursor_token_is_among(CXCursor cursor, const char *words);
 // Both dispose of the string.
 char *lc_string_keep(struct lc_arena *arena, CXString string);
 bool lc_string_is_among(CXString string, const char *words);

@@ -66,7 +66,7 @@ def show(what: str, figure: float, unit: str) -> None:
 
 
 def show_record_size(what: str, module: Path) -> None:
-    share = section_bytes(module, r"\.loopcorr") / section_bytes(module, r"\.debug_.*")
+    share = section_bytes(module, r"\.debug\.loopcorr") / section_bytes(module, r"\.debug_.*")
     show(what, 100 * share, "% of the debug info")
 
 

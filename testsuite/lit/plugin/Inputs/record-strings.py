@@ -1,0 +1,29 @@
+#!/usr/bin/env python3
+"""record-strings.py ROOT OBJECT prints every string in the object's record, used by a row or not."""
+
+import io
+import re
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+HEADER_SIZE, STRING_TAG = 20, 1
+
+
+def number(stream):
+    byte = stream.read(1)[0]
+    return byte if byte < 0x80 else (byte & 0x7F) | number(stream) << 7
+
+
+root, module = sys.argv[1:]
+source = Path(root, "correlator/source/record.c").read_text()
+literals = re.search(r'dictionary\[\] =(.*?");\n', source, re.S)[1]
+dictionary = "".join(re.findall(r'"(.*)"', literals)).encode()
+frame = subprocess.check_output(
+    ["llvm-objcopy", "--dump-section", ".debug.loopcorr=-", module, module + ".copy"])
+rows = io.BytesIO(zlib.decompressobj(zdict=dictionary).decompress(frame[HEADER_SIZE:]))
+while rows.tell() < len(rows.getvalue()):
+    tag, fields = number(rows), rows.read(number(rows))
+    if tag == STRING_TAG:
+        print(fields.decode())
