@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_LANES = 64 };
+enum { MOST_LANES = 64, MAX_COMPARED_EFFECTS = 256 };
 
 static bool was_decided(const struct lc_decisions *decisions, enum lc_decision_kind kind) {
   LC_EACH (decision, *decisions)
@@ -34,9 +34,9 @@ static const char *idiom_called(const struct lc_code *code, const struct lc_insn
 
 // What is left of the statement, nested ones included.
 struct remains {
-  size_t effects;         // its body's accesses and calls
-  size_t foreign_effects; // those in a neighbouring statement's binary loop
-  size_t operations;      // its body's other instructions, outside any other statement's loops
+  struct lc_indices effects; // its body's accesses and calls
+  size_t foreign_effects;    // those in a neighbouring statement's binary loop
+  size_t operations;         // its body's other instructions, outside any other statement's loops
   const char *idiom;
   struct lc_instance *neighbour; // that statement
   struct lc_instance *closes;    // the outer statement whose binary loop it branches back to
@@ -70,7 +70,7 @@ static void examine_insn(const struct lc_match *match, const struct lc_instance 
     remains->operations += !host || lc_instance_holds(host, instance);
     return;
   }
-  remains->effects++;
+  LC_PUSH(match->arena, &remains->effects, at);
   if (host && !lc_instance_holds(host, instance) && !lc_instance_holds(instance, host)) {
     remains->neighbour = host;
     remains->foreign_effects++;
@@ -133,29 +133,80 @@ static bool find_host(struct lc_instance *instance, const struct remains *remain
     return true;
   const struct lc_instance *neighbour = remains->neighbour;
   if (neighbour && neighbour->parent == instance->parent && neighbour->scope == instance->scope &&
-      2 * remains->foreign_effects >= remains->effects && remains->foreign_effects > 1)
+      2 * remains->foreign_effects >= remains->effects.count && remains->foreign_effects > 1)
     return merge(instance, remains->neighbour, LC_FUSED);
   return !instance->source->trip_count.known && merge(instance, remains->closes, LC_COLLAPSED);
 }
 
 // A call that the source makes itself, in a loop that was unrolled, comes with other work.
 static bool became_call(const struct lc_instance *instance, const struct remains *remains) {
-  const struct lc_constant *trips = &instance->source->trip_count;
-  return remains->idiom && instance->fate != LC_FATE_UNROLLED &&
-         (instance->fate == LC_FATE_LIBCALL || !trips->known ||
-          remains->effects < (size_t)trips->value);
+  const struct lc_source_loop *source = instance->source;
+  if (!remains->idiom || instance->fate == LC_FATE_UNROLLED)
+    return false;
+  if (instance->fate == LC_FATE_LIBCALL)
+    return true;
+  return !source->suspends && !source->has_early_exit &&
+         (!source->trip_count.known || remains->effects.count < (size_t)source->trip_count.value);
 }
 
-// Whether so little code can be all of the iterations. Two loops with the same code, in the arms of
-// a condition, may share one copy, which leaves the other a few stray instructions.
-static bool could_be_unrolled(const struct lc_instance *instance, const struct remains *remains) {
-  const struct lc_constant *trips = &instance->source->trip_count;
+static bool are_copies(const struct lc_code *code, uint32_t first, uint32_t second) {
+  const struct lc_insn *a = &code->insns.items[first], *b = &code->insns.items[second];
+  return code->locations[first].scope == code->locations[second].scope &&
+         lc_position_equal(code->locations[first].at, code->locations[second].at) &&
+         a->access.stores == b->access.stores && lc_text_equal(a->mnemonic, b->mnemonic) &&
+         lc_text_equal(lc_code_callee(code, a), lc_code_callee(code, b));
+}
+
+// What one source iteration moves at an instruction's position, in its direction; 0 if unknown.
+static uint64_t bytes_per_iteration(const struct lc_code *code, const struct lc_instance *instance,
+                                    uint32_t insn) {
+  struct lc_position at = lc_instance_position(instance, code->locations[insn]);
+  uint64_t bytes = 0;
+  LC_EACH (access, instance->source->accesses)
+    if (access->is_store == code->insns.items[insn].access.stores && access->at.line == at.line &&
+        (access->at.column == at.column || !at.column))
+      bytes += access->element_bytes;
+  return bytes;
+}
+
+// Whether the code holds more than one iteration. If `a[i] = 0` stores 4 bytes, then two such
+// stores at its position show that, and so does one of 16 bytes. Where the source gives no size, a
+// call or a computation must come twice: two moves may be spills, or the halves of one struct.
+static bool repeats_body(const struct lc_code *code, const struct lc_instance *instance,
+                         const struct remains *remains) {
+  const uint32_t *effects = remains->effects.items;
+  size_t count = LC_MIN(remains->effects.count, MAX_COMPARED_EFFECTS);
+  for (size_t first = 0; first < count; first++) {
+    uint64_t copies = 0, bytes = 0;
+    for (size_t other = first; other < count; other++)
+      if (are_copies(code, effects[first], effects[other])) {
+        copies++;
+        bytes += code->insns.items[effects[other]].access.bytes;
+      }
+    const struct lc_insn *insn = &code->insns.items[effects[first]];
+    uint64_t once = lc_insn_is_call(insn) ? 0 : bytes_per_iteration(code, instance, effects[first]);
+    if (once ? bytes >= 2 * once : copies > 1 && insn->operation != LC_OP_MOVE)
+      return true;
+  }
+  return false;
+}
+
+// Code in no binary loop need not be unrolled: the statement may never repeat, or its cycle may
+// pass through a suspension, a longjmp or an exception. And two loops with the same code, in the
+// arms of a condition, may share one copy, which leaves the other a few stray instructions.
+static bool looks_unrolled(const struct lc_code *code, const struct lc_instance *instance,
+                           const struct remains *remains) {
+  const struct lc_source_loop *source = instance->source;
+  const struct lc_constant *trips = &source->trip_count;
+  if (source->suspends)
+    return false;
   // The rounds of a hash touch no memory.
-  if (!remains->effects)
+  if (!remains->effects.count)
     return trips->known && trips->value > 1 && remains->operations >= (size_t)trips->value;
-  return !remains->foreign_effects && !instance->source->is_shared_out &&
-         (trips->known ? (uint64_t)trips->value <= MOST_LANES * remains->effects
-                       : remains->effects > 1);
+  if (remains->foreign_effects || source->is_shared_out ||
+      (trips->known && (uint64_t)trips->value > MOST_LANES * remains->effects.count))
+    return false;
+  return (trips->known && !source->has_early_exit) || repeats_body(code, instance, remains);
 }
 
 bool lc_match_fate(struct lc_match *match, struct lc_instance *instance) {
@@ -167,7 +218,7 @@ bool lc_match_fate(struct lc_match *match, struct lc_instance *instance) {
   struct remains remains = {0};
   examine(match, instance, instance, &remains);
   // The function that starts an OpenMP region has the directive's line, but not the loop.
-  if (!is_in_its_function(instance) || (instance->source->is_shared_out && !remains.effects))
+  if (!is_in_its_function(instance) || (instance->source->is_shared_out && !remains.effects.count))
     return false;
   instance->fate = lc_fate_by_decisions(&instance->decisions);
   if (became_call(instance, &remains)) {
@@ -175,7 +226,7 @@ bool lc_match_fate(struct lc_match *match, struct lc_instance *instance) {
     instance->library_call = remains.idiom;
   }
   if (instance->fate == LC_FATE_UNKNOWN && !find_host(instance, &remains) &&
-      could_be_unrolled(instance, &remains))
+      looks_unrolled(match->code, instance, &remains))
     instance->fate = LC_FATE_UNROLLED;
-  return instance->fate != LC_FATE_UNKNOWN || remains.effects;
+  return instance->fate != LC_FATE_UNKNOWN || remains.effects.count;
 }
