@@ -176,6 +176,25 @@ static void follow_targets(struct sweeper *sweeper) {
   }
 }
 
+// Whether a call returns depends on its name, which data flow would find too late for that.
+static void find_called_slots(struct lc_sweep *sweep) {
+  const struct lc_code_span *span = sweep->spans.items;
+  uint32_t start = 0; // of the code since the last transfer
+  LC_EACH (call, sweep->transfers) {
+    while (call->offset >= span->end)
+      start = (++span)->start;
+    if (call->control == LC_CONTROL_INDIRECT_CALL && !call->target) {
+      for (uint32_t label, end = call->offset + 1;
+           (label = lc_bits_next(sweep->labels, start + 1, end)) < end;)
+        start = label;
+      struct lc_range before = {lc_code_span_address(span, start),
+                                lc_code_span_address(span, call->offset)};
+      call->target = lc_image_slot_called(sweep->image, before);
+    }
+    start = call->offset + call->length;
+  }
+}
+
 static int compare_pads(const void *a, const void *b) {
   return LC_COMPARE(((const struct lc_landing_pad *)a)->calls.start,
                     ((const struct lc_landing_pad *)b)->calls.start);
@@ -250,6 +269,7 @@ struct lc_sweep lc_sweep_function(const struct lc_image *image, uint32_t functio
   LC_EACH (span, sweep.spans)
     sweep_span(&sweeper, span);
   follow_targets(&sweeper);
+  find_called_slots(&sweep);
   describe_calls(&sweep, &scratch);
 
   // They grew in the scratch arena, so that only their final size is kept.

@@ -16,7 +16,7 @@ enum lc_sequel {
 };
 
 struct lc_transfer {
-  uint64_t target; // as in its outline
+  uint64_t target; // as in its outline, or the GOT slot of a call through a register
   uint32_t offset;
   uint32_t pad;     // of a call, or LC_NO_INDEX
   uint32_t callee;  // the function whose entry `target` is, or LC_NO_INDEX

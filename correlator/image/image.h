@@ -60,6 +60,9 @@ const char *lc_image_callee(const struct lc_image *image, uint64_t address);
 // Where a call of `address` goes on after any veneers: jumps that a linker adds to extend its
 // range.
 uint64_t lc_image_skip_veneers(const struct lc_image *image, uint64_t address);
+// The GOT slot that the indirect call after the straight-line code `before` goes through, where it
+// takes several instructions to say so, as on AArch64 with -fno-plt; else 0.
+uint64_t lc_image_slot_called(const struct lc_image *image, struct lc_range before);
 // Whether a pointer there is the linker's, and so never changes once it is loaded.
 bool lc_image_is_got(const struct lc_image *image, uint64_t address);
 struct lc_landing_pads lc_image_landing_pads(const struct lc_image *image,

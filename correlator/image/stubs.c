@@ -116,6 +116,32 @@ uint64_t lc_image_skip_veneers(const struct lc_image *image, uint64_t address) {
   return address;
 }
 
+// Takes the last instruction off `code` that may write the register, by where most have their
+// destination. 0 if there is none.
+static uint64_t aarch64_take_writer(const struct lc_image *image, struct lc_range *code,
+                                    uint64_t reg) {
+  while (code->end >= code->start + 4) {
+    struct lc_cursor last = code_at(image, code->end -= 4);
+    uint64_t word = lc_cursor_fixed(&last, 4);
+    if ((word & 31) == reg)
+      return word;
+  }
+  return 0;
+}
+
+// adrp xA, slot; ldr xB, [xA, :lo12:slot]; blr xB, with other instructions between them
+uint64_t lc_image_slot_called(const struct lc_image *image, struct lc_range before) {
+  if (lc_image_arch(image) != LC_ARCH_AARCH64)
+    return 0;
+  struct lc_cursor call = code_at(image, before.end);
+  uint64_t load = aarch64_take_writer(image, &before, lc_cursor_fixed(&call, 4) >> 5 & 31);
+  if ((load & 0xffc00000) != 0xf9400000)
+    return 0;
+  uint64_t adrp = aarch64_take_writer(image, &before, load >> 5 & 31);
+  uint64_t slot = aarch64_page(adrp, before.end) | (load >> 10 & 0xfff) << 3;
+  return (adrp & 0x9f000000) == 0x90000000 && lc_image_is_got(image, slot) ? slot : 0;
+}
+
 bool lc_image_is_got(const struct lc_image *image, uint64_t address) {
   const struct lc_region *region = lc_address_map_find(&image->regions, address);
   if (region)
