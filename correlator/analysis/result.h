@@ -214,7 +214,11 @@ struct lc_result {
   struct lc_loop_results loops;
   LC_ARRAY(struct lc_arena *) arenas; // one for each thread that worked on it
   struct lc_arena arena;
-  const char *saved_by; // if it was read from JSON, the release that wrote it; NULL for the first
+
+  // If it was read from JSON.
+  const char *saved_by;    // the release that wrote it; NULL for the first
+  bool had_model_file;     // for its CPU
+  uint32_t model_checksum; // of that file; the first release saved none
 };
 
 void lc_result_deinit(struct lc_result *result);

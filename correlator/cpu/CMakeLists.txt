@@ -1,4 +1,4 @@
-loopcorr_stage(cpu lc_base llvm::LLVM PkgConfig::yaml-0.1)
+loopcorr_stage(cpu lc_base llvm::LLVM PkgConfig::yaml-0.1 PkgConfig::zlib)
 
 # The layout of LLVM's scheduling tables depends on NDEBUG, so the adapter must agree with it.
 execute_process(COMMAND ${LOOPCORR_LLVM_CONFIG} --assertion-mode OUTPUT_VARIABLE has_assertions

@@ -66,6 +66,7 @@ static struct lc_error *load_file(const struct search *search, const char *file,
   const struct lc_builtin_model *builtin = lc_builtin_find(file);
   cpu->title = file;
   cpu->model = builtin ? builtin->name : file;
+  cpu->checksum = lc_yaml_checksum(&root, 0);
   cpu->has_model_file = true;
   lc_tables_open(cpu);
   return lc_figures_read(&root, cpu);

@@ -21,6 +21,7 @@ struct lc_cpu {
   const char *name;  // LLVM's, such as "znver3"
   const char *title; // "AMD Zen 3"; the name if there is no model file
   const char *model; // the built-in file's name, or the path of the user's; NULL if there is none
+  uint32_t checksum; // of that file's entries and its base's; 0 if there is none
   enum lc_arch arch;
   bool has_model_file;  // else every figure is LLVM's
   const char *checked;  // how the model was checked against hardware; NULL if it was not

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <string.h>
 #include <yaml.h>
+#include <zlib.h>
 
 enum { MAX_DEPTH = 8, MAX_CHILDREN = 4096, MAX_BYTES = 1 << 20 };
 
@@ -140,4 +141,13 @@ struct lc_error *lc_document_read(FILE *file, const char *name, struct lc_arena 
   yaml_event_delete(&reader.event);
   yaml_parser_delete(&reader.parser);
   return error;
+}
+
+uint32_t lc_yaml_checksum(const struct lc_yaml *node, uint32_t checksum) {
+  LC_EACH (child, *node) {
+    checksum = crc32_z(checksum, (const Bytef *)child->key, strlen(child->key) + 1);
+    checksum = crc32_z(checksum, (const Bytef *)child->text, strlen(child->text) + 1);
+    checksum = lc_yaml_checksum(child, checksum);
+  }
+  return checksum;
 }

@@ -23,6 +23,8 @@ LC_MUST_CHECK struct lc_error *lc_document_read(FILE *file, const char *name,
 
 // NULL if `map` is NULL or has no such key.
 struct lc_yaml *lc_yaml_find(const struct lc_yaml *map, const char *key);
+// Goes on from `checksum` over the keys and values, so comments and layout do not count.
+uint32_t lc_yaml_checksum(const struct lc_yaml *node, uint32_t checksum);
 // "FILE:LINE: KEY: ..."
 __attribute__((returns_nonnull))
 LC_MUST_CHECK LC_PRINTF(2, 3) struct lc_error *lc_yaml_error(const struct lc_yaml *node,

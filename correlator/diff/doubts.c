@@ -303,7 +303,14 @@ static void doubt_baseline(struct finder *finder) {
     add_case(finder, finder->base->rescaling.low, 0);
     add_case(finder, finder->base->rescaling.high, 0);
   }
-  if (base->module->image || lc_text_equal(base->saved_by, LOOPCORR_VERSION))
+  if (base->module->image)
+    return;
+  const struct lc_cpu *cpu = finder->diff->new->module->cpu;
+  bool seems_same = finder->pair->verdict == LC_VERDICT_SAME && have_same_mix(finder);
+  if (!seems_same && (base->had_model_file != cpu->has_model_file ||
+                      (base->saved_by && base->model_checksum != cpu->checksum)))
+    doubt_everything(finder, save_again, "the baseline's cycles are by other figures for this CPU");
+  if (lc_text_equal(base->saved_by, LOOPCORR_VERSION))
     return;
   const char *callee = lc_result_lacks_comparables(base) ? callee_without_figures(finder) : NULL;
   if (callee)

@@ -233,6 +233,8 @@ struct lc_error *lc_saved_result_parse(const char *bytes, size_t size, const cha
     return lc_error_format("%s has schema %u, from a newer release; update loopcorr", name,
                            lc_saved_count(document, "schema", 0));
   result->saved_by = lc_saved_text(document, "version", &result->arena);
+  result->had_model_file = !lc_saved_is_word(document, "cpu_model", "llvm");
+  result->model_checksum = lc_saved_count(document, "cpu_model_checksum", 0);
   *cpu = lc_saved_text(document, "cpu", &result->arena);
   if (!*cpu || !read_result(result, json_object_get(document, "loops"),
                             json_object_get(document, "source_loops")))

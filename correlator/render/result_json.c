@@ -230,6 +230,7 @@ void lc_json_print_saved_result(FILE *file, const struct lc_result *result) {
       {"source_loops", result->source_loops.count, make_saved_source_loop, result},
       {"loops", result->loops.count, make_loop, result}};
   json_t *head = lc_json_result(&(struct lc_result){.module = result->module});
+  set(head, "cpu_model_checksum", json_integer(result->module->cpu->checksum));
   set(head, "version", json_string(LOOPCORR_VERSION));
   lc_json_print_with(file, head, lists, LC_COUNT_OF(lists));
 }

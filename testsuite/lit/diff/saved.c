@@ -20,6 +20,11 @@
 // RUN: loopcorr diff saved.json base.so --trip-count 13 --json \
 // RUN:   | %assert-json '[.loops[].verdict] - ["unknown"] | unique == ["same"]'
 
+// Nor is it with other figures for the CPU.
+// RUN: printf 'format: 1\nbase: znver3\ninstructions: [{mnemonics: mulsd mulpd, throughput: 9}]' > cpu.yaml
+// RUN: loopcorr diff saved.json base.so --cpu cpu.yaml --json | %assert-json '[.loops[] \
+// RUN:   | select(.verdict != "same") | .doubt | test("other figures for this CPU")] | unique == [true]'
+
 #include <math.h>
 
 #ifdef CHANGED
