@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""record-strings.py ROOT OBJECT prints every string in the object's record, used by a row or not."""
+"""record-strings.py ROOT OBJECT prints each string of the object's record, even an unused one."""
 
 import io
 import re
