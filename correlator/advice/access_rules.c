@@ -24,31 +24,37 @@ static bool is_vector_spill(const struct lc_step *step) {
   return is_spill(step) && step->insn->is_simd;
 }
 
-static const char *relieve_registers(const struct lc_inquiry *inquiry) {
+static struct lc_finding relieve_registers(const struct lc_inquiry *inquiry) {
   const struct lc_build *build = &inquiry->build;
   const struct lc_shape *shape = &inquiry->copy->shape;
+  struct lc_build_change change =
+      shape->interleave > 1 ? lc_ask_interleave(inquiry, 1) : lc_ask_unroll(inquiry, 1);
   if (shape->vector_width && shape->factor > shape->vector_width &&
-      inquiry->metrics.stack_stores > 0)
-    return shape->interleave > 1 ? lc_spell_interleave(build, 1, inquiry->arena)
-                                 : lc_spell_unroll(build, 1, inquiry->arena);
+      inquiry->metrics.stack_stores > 0 && !lc_build_change_is_empty(change))
+    return (struct lc_finding){.change = change};
   if (build->arch == LC_ARCH_X86_64 && build->widest_bits < 512 &&
       inquiry->cpu->vector_bits == 512 &&
-      2 * lc_inquiry_count(inquiry, is_vector_spill) > lc_inquiry_count(inquiry, is_spill))
-    return "-march=x86-64-v4, for 32 vector registers instead of 16";
-  return "split it into loops that each use fewer arrays and values";
+      2 * lc_inquiry_count(inquiry, is_vector_spill) > lc_inquiry_count(inquiry, is_spill)) {
+    change = lc_ask(inquiry, LC_REQUEST_AVX512);
+    return (struct lc_finding){.change = change,
+                               .action =
+                                   LC_SAY(inquiry, "%s, for 32 vector registers instead of 16",
+                                          lc_build_change_text(change, inquiry->arena))};
+  }
+  return (struct lc_finding){.action = "split it into loops that each use fewer arrays and values"};
 }
 
 struct lc_finding lc_advise_spills(const struct lc_inquiry *inquiry) {
   unsigned count = lc_inquiry_count(inquiry, is_spill);
   if (!count)
     return LC_NO_FINDING;
-  return (struct lc_finding){
-      .action = relieve_registers(inquiry),
-      .reason =
-          LC_SAY(inquiry, "It is short of registers: %u of its %u loads and stores use the stack.",
-                 count, lc_inquiry_count(inquiry, lc_step_moves_data)),
-      .gain = lc_gain_by_edit(inquiry, lc_edit_use_registers),
-      .is_upper_bound = true};
+  struct lc_finding finding = relieve_registers(inquiry);
+  finding.reason =
+      LC_SAY(inquiry, "It is short of registers: %u of its %u loads and stores use the stack.",
+             count, lc_inquiry_count(inquiry, lc_step_moves_data));
+  finding.gain = lc_gain_by_edit(inquiry, lc_edit_use_registers);
+  finding.is_upper_bound = true;
+  return finding;
 }
 
 static void hoist_accesses(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
@@ -131,7 +137,7 @@ struct lc_finding lc_advise_unaligned_access(const struct lc_inquiry *inquiry) {
   if (!(fmin(loss, lc_gain_limit(inquiry)) >= LEAST_DOUBTFUL_LOSS))
     return LC_NO_FINDING;
   return (struct lc_finding){
-      .action = inquiry->build.producer.language == LC_LANGUAGE_FORTRAN
+      .action = !lc_build_is_c_like(&inquiry->build)
                     ? LC_SAY(inquiry, "start its arrays on a multiple of %u bytes", bytes)
                     : LC_SAY(inquiry, "allocate its arrays with aligned_alloc(%u, ...)", bytes),
       .reason = LC_SAY(inquiry,

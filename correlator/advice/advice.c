@@ -89,11 +89,26 @@ static void allow_for_memory(const struct lc_inquiry *inquiry, struct lc_finding
   }
 }
 
+// A rule gives its advice as a change or in words; a finding has both.
+static void complete(const struct lc_inquiry *inquiry, struct lc_finding *finding) {
+  const struct lc_producer *producer = &inquiry->build.producer;
+  if (!finding->action)
+    finding->action = lc_build_change_text(finding->change, inquiry->arena);
+  if (lc_build_change_is_empty(finding->change))
+    finding->change.edit = finding->action;
+  else if (!lc_producer_takes_known_flags(producer)) // what it then does is not known
+    finding->is_upper_bound = true;
+  if (finding->change.flags && producer->lto != LC_LTO_NONE)
+    finding->caveat = LC_SAY(inquiry, "%s%sGive the flags to the link step too.",
+                             finding->caveat ? finding->caveat : "", finding->caveat ? " " : "");
+}
+
 static void apply(const struct rule *rule, const struct lc_inquiry *inquiry,
                   struct lc_findings *findings, struct lc_arena *arena) {
   unsigned needs =
       (inquiry->is_innermost ? 0 : OUTER_TOO) | (inquiry->metrics.calls > 0 ? CALLS_TOO : 0);
   struct lc_finding finding = needs & ~rule->reach ? LC_NO_FINDING : rule->advise(inquiry);
+  complete(inquiry, &finding);
   if (finding.action && !(rule->reach & MEMORY_TOO) && inquiry->metrics.calls == 0)
     allow_for_memory(inquiry, &finding);
   finding.gain = gain_of_whole(inquiry, finding.gain);
@@ -101,6 +116,7 @@ static void apply(const struct rule *rule, const struct lc_inquiry *inquiry,
       finding.gain < (finding.is_upper_bound ? LC_LEAST_BOUND : LC_LEAST_GAIN))
     return;
   finding.kind = rule->kind;
+  finding.change = lc_build_change_copy(finding.change, arena);
   finding.action = lc_arena_strdup(arena, finding.action);
   finding.reason = lc_arena_strdup(arena, finding.reason);
   finding.caveat = lc_arena_strdup(arena, finding.caveat);

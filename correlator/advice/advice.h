@@ -2,6 +2,7 @@
 // they cost time. Its findings are the edits that would make its source loop faster.
 #pragma once
 
+#include "base/build_change.h"
 #include "cost/timed_loop.h"
 
 struct lc_issue {
@@ -20,8 +21,9 @@ struct lc_issues {
 struct lc_finding {
   const char *kind;   // such as "not-vectorized"; a static string
   const char *reason; // what is wrong, with its figures: whole sentences, as is the caveat
-  const char *action; // the pragma, flag or edit, for the compiler that built this code
-  const char *caveat; // what the user must check or accept first, or NULL
+  struct lc_build_change change; // for the compiler that built this code
+  const char *action;            // that in words, perhaps with an alternative
+  const char *caveat;            // what the user must check or accept first, or NULL
   // The modelled speedup of the whole source loop, all its copies together and nested loops
   // excluded; NaN if the model cannot tell. The gains of several findings do not multiply.
   double gain;

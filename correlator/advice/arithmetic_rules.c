@@ -97,10 +97,15 @@ static struct lc_finding reciprocals(const struct lc_inquiry *inquiry) {
   unsigned replaceable = 0;
   LC_EACH (step, inquiry->body)
     replaceable += can_multiply(&inquiry->body, step);
+  static const char by_hand[] = "compute the reciprocal once, and multiply by it";
+  struct lc_build_change change = lc_ask(inquiry, LC_REQUEST_RECIPROCALS);
   return (struct lc_finding){
-      .action = lc_build_relaxes(&inquiry->build, "-freciprocal-math")
-                    ? "compute the reciprocal once, and multiply by it"
-                    : "compute the reciprocal once, and multiply by it; or -freciprocal-math",
+      .change = change,
+      .action = change.flags ? LC_SAY(inquiry, "%s; or %s", by_hand, change.flags) : by_hand,
+      .caveat =
+          change.flags && inquiry->build.producer.family == LC_COMPILER_GCC
+              ? "That flag also reorders sums, and at the link step flushes denormals to zero."
+              : NULL,
       .reason = LC_SAY(inquiry, "It has %s by a value that stays the same.",
                        lc_inquiry_counted(inquiry, replaceable, "division")),
       .gain = replaceable ? lc_gain_by_edit(inquiry, multiply_by_reciprocals) : 1,
@@ -114,6 +119,7 @@ struct lc_finding lc_advise_expensive_fp(const struct lc_inquiry *inquiry) {
   struct lc_finding finding = reciprocals(inquiry);
   if (finding.gain >= LC_LEAST_GAIN)
     return finding;
+  finding.change = LC_NO_CHANGE;
   finding.is_upper_bound = true;
   finding.reason =
       LC_SAY(inquiry, "Its %s keep the divider busy for %.1f cycles per source iteration.",
@@ -174,8 +180,9 @@ void lc_edit_fuse(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
   }
 }
 
-// NULL if the compiler was free to fuse, and chose not to.
-static const char *spell_contraction(const struct lc_build *build) {
+// Empty if the compiler was free to fuse, and chose not to.
+static struct lc_build_change ask_contraction(const struct lc_inquiry *inquiry) {
+  const struct lc_build *build = &inquiry->build;
   const char *mode = lc_producer_flag_value(&build->producer, "-ffp-contract="),
              *standard = lc_producer_flag_value(&build->producer, "-std=");
   bool is_iso = standard && *standard == 'c' && build->producer.language == LC_LANGUAGE_C;
@@ -183,9 +190,10 @@ static const char *spell_contraction(const struct lc_build *build) {
       mode ? lc_text_equal(mode, "fast")
            : lc_producer_has_flag(&build->producer, "-ffast-math -Ofast", "-fno-fast-math") ||
                  (build->producer.family == LC_COMPILER_GCC && !is_iso);
+  struct lc_build_change contract = is_free ? LC_NO_CHANGE : lc_ask(inquiry, LC_REQUEST_CONTRACT);
   if (!build->has_fma)
-    return is_free ? "-mfma" : "-mfma -ffp-contract=fast";
-  return is_free || !build->producer.flags.count ? NULL : "-ffp-contract=fast";
+    return lc_build_change_join(lc_ask(inquiry, LC_REQUEST_FMA), contract, inquiry->arena);
+  return build->producer.flags.count ? contract : LC_NO_CHANGE;
 }
 
 struct lc_finding lc_advise_few_fmas(const struct lc_inquiry *inquiry) {
@@ -196,7 +204,7 @@ struct lc_finding lc_advise_few_fmas(const struct lc_inquiry *inquiry) {
       (inquiry->cpu->arch == LC_ARCH_X86_64 && !lc_cpu_has_extension(inquiry->cpu, "fma")))
     return LC_NO_FINDING;
   return (struct lc_finding){
-      .action = spell_contraction(&inquiry->build),
+      .change = ask_contraction(inquiry),
       .reason = LC_SAY(inquiry, "It has %s that could be fused with an addition.",
                        lc_inquiry_counted(inquiry, pairs, "multiplication")),
       .caveat = inquiry->build.has_fma ? NULL : "The program then needs a CPU with FMA.",
@@ -241,9 +249,11 @@ struct lc_finding lc_advise_conversions(const struct lc_inquiry *inquiry) {
   if (!count)
     return LC_NO_FINDING;
   bool is_mixed = lc_inquiry_count(inquiry, changes_precision);
-  const char *single = inquiry->build.producer.language == LC_LANGUAGE_FORTRAN
-                           ? "compute in one kind of real: write 0.5 for 0.5d0"
-                           : "compute in one precision: write 0.5f for 0.5, and sqrtf for sqrt";
+  const char *single = "compute in one precision, with constants and functions to match";
+  if (inquiry->build.producer.language == LC_LANGUAGE_FORTRAN)
+    single = "compute in one kind of real: write 0.5 for 0.5d0";
+  else if (lc_build_is_c_like(&inquiry->build))
+    single = "compute in one precision: write 0.5f for 0.5, and sqrtf for sqrt";
   return (struct lc_finding){
       .action = is_mixed ? single : "keep the data in the type that it is computed in",
       .reason =

@@ -3,6 +3,9 @@
 #include "advice/build.h"
 
 #include "base/text.h"
+#include "source/pragma.h"
+
+#include <ctype.h>
 
 static bool is_among(const char *word, const char *words) {
   return word && lc_words_contain(words, word, strlen(word));
@@ -11,7 +14,7 @@ static bool is_among(const char *word, const char *words) {
 bool lc_build_relaxes(const struct lc_build *build, const char *flag) {
   LC_SCRATCH(scratch);
   bool is_errno = lc_text_equal(flag, "-fno-math-errno");
-  bool is_unsafe = !is_errno && !lc_text_equal(flag, "-ffinite-math-only");
+  bool is_unsafe = !is_errno && !is_among(flag, "-ffinite-math-only -ffast-math");
   const char *opposite = lc_text_starts_with(flag, "-fno-")
                              ? lc_arena_printf(&scratch, "-f%s", flag + strlen("-fno-"))
                              : lc_arena_printf(&scratch, "-fno-%s", flag + strlen("-f"));
@@ -22,41 +25,18 @@ bool lc_build_relaxes(const struct lc_build *build, const char *flag) {
                               lc_arena_printf(&scratch, "%s -fno-fast-math", opposite));
 }
 
-static struct lc_strings split(const char *text, struct lc_arena *arena) {
-  struct lc_strings flags = {0};
-  char *rest = lc_arena_strdup(arena, text);
-  for (const char *word; (word = strsep(&rest, " "));)
-    if (*word == '-')
-      LC_PUSH(arena, &flags, word);
-  return flags;
+// Zig and ispc call their languages C in DWARF.
+bool lc_build_is_c_like(const struct lc_build *build) {
+  const struct lc_producer *producer = &build->producer;
+  if (producer->family == LC_COMPILER_ZIG || producer->family == LC_COMPILER_ISPC)
+    return false;
+  if (producer->language == LC_LANGUAGE_OTHER)
+    return producer->family == LC_COMPILER_CLANG;
+  return producer->language != LC_LANGUAGE_FORTRAN;
 }
 
-const char *lc_build_missing(const struct lc_build *build, const char *flags,
-                             struct lc_arena *arena) {
-  struct lc_strings wanted = split(flags, arena), missing = {0};
-  LC_EACH (flag, wanted)
-    if (!lc_build_relaxes(build, *flag))
-      LC_PUSH(arena, &missing, *flag);
-  return missing.count ? lc_strings_join(arena, &missing, " ") : NULL;
-}
-
-// At -O2, GCC vectorizes only a loop that needs neither a tail nor a check.
-const char *lc_build_vectorizer_flag(const struct lc_build *build) {
-  const char *level = lc_producer_flag_value(&build->producer, "-O");
-  bool is_gcc = build->producer.family == LC_COMPILER_GCC;
-  static const char on[] = "-fvectorize -ftree-vectorize -ftree-loop-vectorize";
-  static const char off[] = "-fno-vectorize -fno-tree-vectorize -fno-tree-loop-vectorize";
-  if (!level)
-    return NULL;
-  if (!is_among(level, "2 3 4 fast") && (is_gcc || !is_among(level, "s")))
-    return "-O3";
-  if (lc_producer_has_flag(&build->producer, off, on))
-    return is_gcc ? "-ftree-loop-vectorize" : "-fvectorize";
-  bool is_timid = is_gcc && is_among(level, "2") &&
-                  !lc_producer_has_flag(&build->producer, on, off) &&
-                  !is_among(lc_producer_flag_value(&build->producer, "-fvect-cost-model="),
-                            "cheap dynamic unlimited");
-  return is_timid ? "-O3" : NULL;
+bool lc_build_takes_clang_pragmas(const struct lc_build *build) {
+  return build->producer.family == LC_COMPILER_CLANG && !build->is_shared_out;
 }
 
 static void read_x86_flags(struct lc_build *build) {
@@ -94,28 +74,69 @@ static void read_code(const struct lc_subject *subject, struct lc_build *build) 
   }
 }
 
-static void read_unit(struct lc_catalog *catalog, struct lc_build *build, struct lc_arena *arena) {
-  const struct lc_unit *unit = build->unit;
+struct lc_producer lc_build_producer(struct lc_catalog *catalog, const struct lc_unit *unit,
+                                     struct lc_arena *arena) {
   const struct lc_source_unit *sources = lc_catalog_unit(catalog, unit);
-  build->producer = unit->producer;
-  build->asked_for_remarks = lc_catalog_asked_for_remarks(catalog, unit);
-  if (!unit->producer.flags.count && sources && sources->flags)
-    lc_producer_set_flags(&build->producer, sources->flags, arena);
+  struct lc_producer producer = unit->producer;
+  if (!producer.flags.count && sources && sources->flags)
+    lc_producer_set_flags(&producer, sources->flags, arena);
+  return producer;
+}
+
+// As in "do i = 1, n", "rows: DO WHILE (...)" and "10 do 20 i = 1, n".
+static bool starts_do_loop(const char *line) {
+  for (const char *at = line; (at = strcasestr(at, "do")); at++)
+    if ((at == line || strchr(" \t:;", at[-1])) && !isalpha((unsigned char)at[2]) && at[2] != '_')
+      return true;
+  return false;
+}
+
+void lc_build_read_fortran(struct lc_build *build, struct lc_catalog *catalog,
+                           const struct lc_unit *unit, struct lc_arena *arena) {
+  const char *line = lc_catalog_line_text(catalog, unit, build->at, arena);
+  bool has_openmp = lc_producer_has_flag(&build->producer, "-fopenmp", "-fno-openmp");
+  build->is_array_statement = line && !starts_do_loop(line);
+  for (struct lc_position at = build->at; line && --at.line;) {
+    line = lc_catalog_line_text(catalog, unit, at, arena);
+    if (!line || line[strspn(line, " \t")] != '!')
+      break;
+    if (strcasestr(line, "!GCC$") || strcasestr(line, "!$omp"))
+      LC_PUSH(arena, &build->pragmas, line);
+    build->is_shared_out |= has_openmp && strcasestr(line, "!$omp") && starts_do_loop(line);
+  }
+}
+
+// Under LTO, a loop may be inlined into a function of another unit, and even of another language.
+static void read_instance(struct lc_catalog *catalog, const struct lc_instance *instance,
+                          struct lc_build *build, struct lc_arena *arena) {
+  const struct lc_source_loop *source = instance->source;
+  build->at = source->at;
+  build->is_shared_out = source->is_shared_out;
+  LC_EACH (pragma, source->pragmas)
+    if (!lc_pragma_skipping(&source->decisions, pragma))
+      LC_PUSH(arena, &build->pragmas, pragma->text);
+  const struct lc_unit *own = instance->scope ? instance->scope->unit : NULL;
+  for (const struct lc_scope *scope = instance->scope; scope; scope = scope->caller)
+    build->unit = scope->unit;
+  if (!own || !build->unit)
+    return;
+  bool is_mixed = own->producer.family != build->unit->producer.family;
+  build->producer = lc_build_producer(catalog, is_mixed ? own : build->unit, arena);
+  build->asked_for_remarks = lc_catalog_asked_for_remarks(catalog, build->unit);
+  build->producer.language = own->producer.language;
+  if (!lc_producer_takes_known_flags(&build->producer)) // they may not mean what they seem to
+    build->producer.flags = (struct lc_strings){0};
+  if (own->producer.language == LC_LANGUAGE_FORTRAN)
+    lc_build_read_fortran(build, catalog, own, arena);
 }
 
 struct lc_build lc_build_of(const struct lc_subject *subject, struct lc_arena *arena) {
-  const struct lc_instance *instance = subject->copy->instance;
   struct lc_build build = {.arch = subject->cpu->arch,
-                           .is_shared_out = instance && instance->source->is_shared_out,
                            .widest_bits = 128,
                            .usual_bits = 128,
                            .has_fma = subject->cpu->arch == LC_ARCH_AARCH64};
-  const struct lc_scope *scope = instance ? instance->scope : NULL;
-  while (scope && scope->caller)
-    scope = scope->caller;
-  build.unit = scope ? scope->unit : NULL;
-  if (build.unit)
-    read_unit(subject->catalog, &build, arena);
+  if (subject->copy->instance)
+    read_instance(subject->catalog, subject->copy->instance, &build, arena);
   if (build.arch == LC_ARCH_X86_64)
     read_x86_flags(&build);
   const char *arch = lc_producer_flag_value(&build.producer, "-march=");

@@ -1,4 +1,4 @@
-// How a loop was built, as far as the module tells, and how to ask that compiler for something.
+// How a loop was built, as far as the module tells.
 #pragma once
 
 #include "advice/advice.h"
@@ -7,7 +7,12 @@ struct lc_build {
   const struct lc_unit *unit; // that its function was compiled in, or NULL
   struct lc_producer producer;
   enum lc_arch arch;
-  bool is_shared_out; // the loop has an OpenMP directive, which no other pragma may follow
+
+  // The loop statement.
+  struct lc_position at;
+  struct lc_strings pragmas; // or in Fortran, its directives
+  bool is_shared_out;        // it has an OpenMP directive, which no other pragma may follow
+  bool is_array_statement;   // of Fortran, which takes no directive
 
   unsigned widest_bits; // of the vectors that the compiler was allowed
   unsigned usual_bits;  // and of those that it takes unasked
@@ -16,23 +21,15 @@ struct lc_build {
 };
 
 struct lc_build lc_build_of(const struct lc_subject *subject, struct lc_arena *arena);
+// The unit's producer, with the flags of the record or a compilation database if it has none.
+struct lc_producer lc_build_producer(struct lc_catalog *catalog, const struct lc_unit *unit,
+                                     struct lc_arena *arena);
+// No front pass reads Fortran, so this fills in the statement from the lines at and above `at`.
+void lc_build_read_fortran(struct lc_build *build, struct lc_catalog *catalog,
+                           const struct lc_unit *unit, struct lc_arena *arena);
 
+// Whether the loop is written in C, C++ or another language of clang.
+bool lc_build_is_c_like(const struct lc_build *build);
+bool lc_build_takes_clang_pragmas(const struct lc_build *build);
 // Whether -ffast-math is on, or one of its parts: "-fassociative-math", "-fno-math-errno", ...
 bool lc_build_relaxes(const struct lc_build *build, const char *flag);
-// Those of the words in `flags` that lc_build_relaxes denies; NULL if none is left.
-const char *lc_build_missing(const struct lc_build *build, const char *flags,
-                             struct lc_arena *arena);
-// The flag that turns the loop vectorizer fully on; NULL if it is on, or if that is not known.
-const char *lc_build_vectorizer_flag(const struct lc_build *build);
-
-// Each gives the pragma, or else the flag, for this compiler and language.
-const char *lc_spell_vectorize(const struct lc_build *build, unsigned lanes,
-                               struct lc_arena *arena);
-const char *lc_spell_independent(const struct lc_build *build);
-const char *lc_spell_unroll(const struct lc_build *build, unsigned count, struct lc_arena *arena);
-const char *lc_spell_interleave(const struct lc_build *build, unsigned count,
-                                struct lc_arena *arena);
-const char *lc_spell_scalar(const struct lc_build *build);
-// NULL if the build already uses vectors of this size where it sees fit.
-const char *lc_spell_vector_bits(const struct lc_build *build, const struct lc_cpu *cpu,
-                                 unsigned bits, struct lc_arena *arena);

@@ -53,13 +53,8 @@ static void add_lanes_at_once(const struct lc_inquiry *inquiry, struct lc_trace 
 }
 
 static struct lc_finding ordered_sum(const struct lc_inquiry *inquiry) {
-  const struct lc_build *build = &inquiry->build;
   return (struct lc_finding){
-      .action =
-          build->producer.family == LC_COMPILER_CLANG && !build->is_shared_out
-              ? lc_spell_vectorize(build, 0, inquiry->arena)
-              : lc_build_missing(build, "-fassociative-math -fno-signed-zeros -fno-trapping-math",
-                                 inquiry->arena),
+      .change = lc_ask_reordering(inquiry),
       .reason = "It is vectorized, but adds the lanes one by one to keep their order.",
       // Its chain is still there, with one link for each vector.
       .gain = fmin(lc_gain_by_edit(inquiry, add_lanes_at_once), inquiry->factor),
@@ -67,12 +62,13 @@ static struct lc_finding ordered_sum(const struct lc_inquiry *inquiry) {
       .changes_rounding = true};
 }
 
-static const char *spell_accumulators(const struct lc_inquiry *inquiry, unsigned copies) {
-  const struct lc_build *build = &inquiry->build;
+static struct lc_build_change ask_accumulators(const struct lc_inquiry *inquiry, unsigned copies) {
   const struct lc_shape *shape = &inquiry->copy->shape;
-  if (build->producer.family == LC_COMPILER_CLANG && shape->vector_width > 1)
-    return lc_spell_interleave(build, copies * LC_MAX(shape->interleave, 1), inquiry->arena);
-  return NULL;
+  if (inquiry->build.producer.family == LC_COMPILER_CLANG && shape->vector_width > 1)
+    return lc_ask_interleave(inquiry, copies * LC_MAX(shape->interleave, 1));
+  return LC_BY_HAND(LC_SAY(inquiry,
+                           "keep %u partial results in an array, and combine them after the loop",
+                           copies * LC_MAX(shape->vector_width, 1)));
 }
 
 // The fewest that give nearly all of the gain.
@@ -86,11 +82,7 @@ static struct lc_finding more_accumulators(const struct lc_inquiry *inquiry) {
     if (!(gain > 1.1 * best.gain))
       continue;
     best.gain = gain;
-    best.action = spell_accumulators(inquiry, copies);
-    if (!best.action)
-      best.action =
-          LC_SAY(inquiry, "keep %u partial results in an array, and combine them after the loop",
-                 copies * LC_MAX(shape->vector_width, 1));
+    best.change = ask_accumulators(inquiry, copies);
     best.reason =
         LC_SAY(inquiry, "Each %s waits for the one before; %u chains would run side by side.",
                chain_insn(inquiry, inquiry->timing->chain_step)->mnemonic, copies * present);
@@ -137,9 +129,10 @@ struct lc_finding lc_advise_false_dependency(const struct lc_inquiry *inquiry) {
   const char *level = lc_producer_flag_value(&inquiry->build.producer, "-O");
   bool saves_space = level && (*level == 's' || *level == 'z');
   return (struct lc_finding){
-      .action = saves_space
-                    ? "-O2"
-                    : "zero that destination first, with an intrinsic or a compiler that does",
+      .change = saves_space
+                    ? lc_ask_number(inquiry, LC_REQUEST_LEVEL, 2)
+                    : LC_BY_HAND(
+                          "zero that destination first, with an intrinsic or a compiler that does"),
       .reason =
           LC_SAY(inquiry, "%s waits for the old value of its destination, which it does not need.",
                  insn->mnemonic),
@@ -151,10 +144,11 @@ struct lc_finding lc_advise_store_forwarding(const struct lc_inquiry *inquiry) {
   if (!waits_for(inquiry, LC_CHAIN_FAILED_FORWARDING))
     return LC_NO_FINDING;
   const struct lc_insn *load = chain_insn(inquiry, inquiry->timing->chain_kind_step);
+  struct lc_build_change change = lc_ask(inquiry, LC_REQUEST_KEEP_SCALAR);
+  if (inquiry->copy->shape.vector_width <= 1 || lc_build_change_is_empty(change))
+    change = LC_BY_HAND("write the value whole, or read it in the pieces that were written");
   return (struct lc_finding){
-      .action = inquiry->copy->shape.vector_width > 1
-                    ? lc_spell_scalar(&inquiry->build)
-                    : "write the value whole, or read it in the pieces that were written",
+      .change = change,
       .reason = LC_SAY(inquiry,
                        "A load of %u bytes overlaps only part of a recent store, and waits "
                        "until that reaches the cache.",

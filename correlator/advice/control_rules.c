@@ -17,33 +17,29 @@ static bool calls_other_than_math(const struct lc_step *step) {
   return lc_insn_is_call(step->insn) && !(step->callee && has_vector_form(step->callee));
 }
 
-// NULL if the flags are on, or the compiler has no such library.
-static const char *spell_vector_library(const struct lc_inquiry *inquiry) {
-  const struct lc_build *build = &inquiry->build;
-  if (build->producer.family == LC_COMPILER_GCC)
-    return build->arch == LC_ARCH_X86_64 &&
-                   !lc_producer_has_flag(&build->producer, "-ffast-math -Ofast", "-fno-fast-math")
-               ? "-ffast-math"
-               : NULL;
-  if (build->producer.family != LC_COMPILER_CLANG ||
-      (build->arch == LC_ARCH_AARCH64 && build->producer.major < 17))
-    return NULL;
-  const char *errno_flag = lc_build_missing(build, "-fno-math-errno", inquiry->arena);
-  if (lc_producer_flag_value(&build->producer, "-fveclib="))
-    return errno_flag;
-  return LC_SAY(inquiry, "-fveclib=%s%s%s", build->arch == LC_ARCH_X86_64 ? "libmvec" : "ArmPL",
-                errno_flag ? " " : "", errno_flag ? errno_flag : "");
+// Empty if the flags are on, or the compiler has no such library.
+static struct lc_build_change ask_vector_library(const struct lc_inquiry *inquiry) {
+  const struct lc_producer *producer = &inquiry->build.producer;
+  struct lc_build_change library = lc_ask(inquiry, LC_REQUEST_VECTOR_MATH);
+  if (!library.flags || producer->family != LC_COMPILER_CLANG)
+    return library;
+  const char *present = lc_producer_flag_value(producer, "-fveclib=");
+  if (present && !lc_text_equal(present, "none"))
+    library = LC_NO_CHANGE;
+  return lc_build_change_join(library, lc_ask(inquiry, LC_REQUEST_NO_ERRNO), inquiry->arena);
 }
 
 static struct lc_finding vector_math(const struct lc_inquiry *inquiry, const char *callee) {
-  const char *flags = spell_vector_library(inquiry),
-             *vectorizer = lc_build_vectorizer_flag(&inquiry->build);
-  if (!flags || inquiry->vector_bits || inquiry->copy->body.exits > inquiry->factor ||
+  struct lc_build_change library = ask_vector_library(inquiry);
+  if (!library.flags || inquiry->vector_bits || inquiry->copy->body.exits > inquiry->factor ||
       lc_inquiry_count(inquiry, calls_other_than_math))
     return LC_NO_FINDING;
   unsigned lanes = inquiry->build.usual_bits / lc_libfunc_of(callee).element_bits;
   return (struct lc_finding){
-      .action = vectorizer ? LC_SAY(inquiry, "%s %s", vectorizer, flags) : flags,
+      .change = lc_build_change_join(lc_ask_vectorizer(inquiry), library, inquiry->arena),
+      .caveat = inquiry->build.arch == LC_ARCH_AARCH64
+                    ? "Link the vector library too; Arm's is libamath."
+                    : NULL,
       .reason = LC_SAY(inquiry, "It calls %s for one element at a time; the vector form takes %u.",
                        callee, lanes),
       .gain = lanes,
@@ -65,19 +61,26 @@ static const char *inlinable_callee(const struct lc_inquiry *inquiry, const stru
                                                        : NULL;
 }
 
+static struct lc_build_change ask_inlining(const struct lc_inquiry *inquiry, const char *name,
+                                           bool is_elsewhere) {
+  const struct lc_build *build = &inquiry->build;
+  if (!lc_producer_takes_known_flags(&build->producer))
+    return LC_BY_HAND(LC_SAY(inquiry, "have the compiler inline %s", name));
+  if (is_elsewhere && build->producer.lto == LC_LTO_NONE)
+    return lc_ask(inquiry, LC_REQUEST_LTO);
+  if (!lc_build_is_c_like(build))
+    return lc_ask(inquiry, LC_REQUEST_INLINE_MORE);
+  return LC_BY_HAND(
+      LC_SAY(inquiry, "declare %s `static inline __attribute__((always_inline))`", name));
+}
+
 static struct lc_finding inlining(const struct lc_inquiry *inquiry, const struct lc_step *call,
                                   const char *name) {
   const struct lc_scope *scope =
       lc_debug_locate(inquiry->subject->debug, call->insn->outline.target).scope;
   bool is_elsewhere = !scope || scope->unit != inquiry->build.unit;
-  bool has_lto = lc_producer_flag_value(&inquiry->build.producer, "-flto") ||
-                 lc_producer_flag_value(&inquiry->build.producer, "-fltrans");
-  const char *force =
-      inquiry->build.producer.language == LC_LANGUAGE_FORTRAN
-          ? "-finline-limit=1000"
-          : LC_SAY(inquiry, "declare %s `static inline __attribute__((always_inline))`", name);
   return (struct lc_finding){
-      .action = is_elsewhere && !has_lto ? "-flto" : force,
+      .change = ask_inlining(inquiry, name, is_elsewhere),
       .reason = LC_SAY(inquiry,
                        "It calls %s, which is small%s. The call and its return take %.0f cycles, "
                        "and keep the loop scalar.",
@@ -134,8 +137,10 @@ struct lc_finding lc_advise_many_paths(const struct lc_inquiry *inquiry) {
   const char *count =
       LC_SAY(inquiry, "%s%zu", timed->paths.is_sample ? "over " : "", timed->paths.count);
   return (struct lc_finding){
-      .action = "group the elements by the way that they go and loop over each group, or select "
-                "with ?: instead",
+      .action = LC_SAY(inquiry,
+                       "group the elements by the way that they go and loop over each group, or "
+                       "select %sinstead",
+                       lc_build_is_c_like(&inquiry->build) ? "with ?: " : ""),
       .reason =
           misses > 0
               ? LC_SAY(

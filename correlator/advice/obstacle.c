@@ -1,6 +1,7 @@
 #include "advice/obstacle.h"
 
 #include "advice/gain.h"
+#include "advice/spelling.h"
 #include "base/text.h"
 #include "model/packing.h"
 #include "model/reductions.h"
@@ -172,7 +173,7 @@ struct lc_obstacles lc_obstacles_of(const struct lc_inquiry *inquiry) {
       lc_inquiry_has_pragma(inquiry, "novector"))
     obstacles.all |= LC_OBSTACLE_FORBIDDEN;
   // A vectorizer that is held back blames the cost, or gives no telling reason.
-  if (lc_build_vectorizer_flag(&inquiry->build)) {
+  if (lc_ask_vectorizer(inquiry).flags) {
     obstacles.all = seen | (obstacles.all & LC_OBSTACLE_FORBIDDEN) | LC_OBSTACLE_OFF;
     obstacles.remark = NULL;
   }

@@ -2,6 +2,7 @@
 #include "advice/obstacle.h"
 #include "advice/rules.h"
 #include "base/text.h"
+#include "source/pragma.h"
 
 #include <math.h>
 
@@ -25,20 +26,11 @@ struct lc_finding lc_advise_unoptimized(const struct lc_inquiry *inquiry) {
     return LC_NO_FINDING;
   double gain = inquiry->metrics.calls > 0 ? NAN : lc_gain_by_edit(inquiry, lc_edit_use_registers);
   return (struct lc_finding){
-      .action = "-O3",
+      .change = lc_ask_number(inquiry, LC_REQUEST_LEVEL, 3),
       .reason = gain > LC_LEAST_GAIN
                     ? "It was built without optimization. The gain is that of registers alone."
                     : "It was built without optimization.",
       .gain = gain > LC_LEAST_GAIN ? gain : NAN};
-}
-
-// The note that the compiler skipped this pragma as if it were a comment, or NULL.
-static const struct lc_decision *skipping_of(const struct lc_inquiry *inquiry,
-                                             const struct lc_pragma *pragma) {
-  LC_EACH (decision, inquiry->instance->source->decisions)
-    if (lc_text_equal(decision->name, "PragmaIgnored") && decision->at.line == pragma->line)
-      return decision;
-  return NULL;
 }
 
 static bool is_about_vectors(const struct lc_pragma *pragma) {
@@ -50,7 +42,8 @@ static bool is_about_vectors(const struct lc_pragma *pragma) {
 bool lc_skipped_vector_pragma(const struct lc_inquiry *inquiry) {
   if (inquiry->instance)
     LC_EACH (pragma, inquiry->instance->source->pragmas)
-      if (is_about_vectors(pragma) && skipping_of(inquiry, pragma))
+      if (is_about_vectors(pragma) &&
+          lc_pragma_skipping(&inquiry->instance->source->decisions, pragma))
         return true;
   return false;
 }
@@ -68,9 +61,9 @@ static struct lc_finding heed_vector_pragma(const struct lc_inquiry *inquiry, co
   double gain = lc_gain_by_new_main(inquiry, lc_widened_main(inquiry, how, false));
   if (inquiry->vector_bits || !inquiry->is_innermost || inquiry->metrics.calls > 0 || isnan(gain))
     return LC_NO_FINDING;
-  return (struct lc_finding){.action = is_openmp  ? "-fopenmp-simd"
-                                       : promises ? lc_spell_independent(build)
-                                                  : lc_spell_vectorize(build, 0, inquiry->arena),
+  enum lc_request request = promises ? LC_REQUEST_ASSUME_INDEPENDENT : LC_REQUEST_VECTORIZE;
+  return (struct lc_finding){.change =
+                                 lc_ask(inquiry, is_openmp ? LC_REQUEST_OPENMP_SIMD : request),
                              .gain = gain,
                              .is_upper_bound = obstacles & ~removed,
                              .changes_rounding = obstacles & removed & LC_OBSTACLE_ORDER};
@@ -83,14 +76,15 @@ static struct lc_finding heed_unroll_pragma(const struct lc_inquiry *inquiry, co
       inquiry->metrics.calls > 0)
     return LC_NO_FINDING;
   return (struct lc_finding){
-      .action = lc_spell_unroll(&inquiry->build, count, inquiry->arena),
+      .change = lc_ask_unroll(inquiry, count),
       .gain = lc_gain_by_new_main(inquiry, lc_unrolled_main(inquiry, count, false))};
 }
 
 static struct lc_finding heed(const struct lc_inquiry *inquiry, const struct lc_pragma *pragma) {
   if (strstr(pragma->text, "omp") && strstr(pragma->text, " for"))
-    return (struct lc_finding){
-        .action = "-fopenmp", .caveat = "The gain depends on the threads.", .gain = NAN};
+    return (struct lc_finding){.change = lc_ask(inquiry, LC_REQUEST_OPENMP_THREADS),
+                               .caveat = "The gain depends on the threads.",
+                               .gain = NAN};
   if (is_about_vectors(pragma))
     return heed_vector_pragma(inquiry, pragma->text);
   return strstr(pragma->text, "unroll") ? heed_unroll_pragma(inquiry, pragma->text) : LC_NO_FINDING;
@@ -101,9 +95,10 @@ struct lc_finding lc_advise_ignored_pragma(const struct lc_inquiry *inquiry) {
   if (!inquiry->instance)
     return LC_NO_FINDING;
   LC_EACH (pragma, inquiry->instance->source->pragmas) {
-    const struct lc_decision *skipping = skipping_of(inquiry, pragma);
+    const struct lc_decision *skipping =
+        lc_pragma_skipping(&inquiry->instance->source->decisions, pragma);
     struct lc_finding finding = skipping ? heed(inquiry, pragma) : LC_NO_FINDING;
-    if (skipping && finding.action) {
+    if (skipping && !lc_build_change_is_empty(finding.change)) {
       finding.reason = LC_SAY(inquiry, "%s.", skipping->message);
       return finding;
     }
@@ -135,14 +130,14 @@ static bool is_stored(const struct lc_source_access *access) {
   return access->is_store;
 }
 
-static const char *spell_restrict(const struct lc_inquiry *inquiry) {
+// The words that offer `restrict` beside the pragma; NULL where only the pragma serves.
+static const char *offer_restrict(const struct lc_inquiry *inquiry, struct lc_build_change change) {
   const char *arrays = lc_inquiry_arrays(inquiry, is_stored);
-  const char *pragma = lc_spell_independent(&inquiry->build);
-  if (!arrays || inquiry->build.is_shared_out)
-    return pragma;
+  if (!arrays || !change.pragma)
+    return NULL;
   return LC_SAY(inquiry, "pass %s as `%s`, or %s", arrays,
                 inquiry->build.producer.language == LC_LANGUAGE_CXX ? "__restrict" : "restrict",
-                pragma);
+                lc_build_change_text(change, inquiry->arena));
 }
 
 struct lc_finding lc_advise_alias_check(const struct lc_inquiry *inquiry) {
@@ -156,12 +151,13 @@ struct lc_finding lc_advise_alias_check(const struct lc_inquiry *inquiry) {
   double cycles = lc_model_once(subject->model, &checks, inquiry->arena).cycles;
   double slowdown = inquiry->subject->timed[fallback->body.loop].cycles / fallback->shape.factor /
                     (inquiry->timed->cycles / inquiry->factor);
-  struct lc_finding finding = {.action = spell_restrict(inquiry),
+  struct lc_build_change change = lc_ask(inquiry, LC_REQUEST_ASSUME_INDEPENDENT);
+  struct lc_finding finding = {.change = change,
+                               .action = offer_restrict(inquiry, change),
                                .caveat = "Only if no iteration reads what another one writes."};
   double share = subject->fallback_share;
   if (share >= LEAST_FALLBACK_SHARE) {
-    finding.action =
-        lc_spell_independent(&inquiry->build); // they do overlap: restrict would be a lie
+    finding.action = NULL; // they do overlap: restrict would be a lie
     finding.gain = 1 / (1 - share + share / slowdown);
     finding.reason = LC_SAY(inquiry,
                             "The test for overlap fails, so %.0f%% of its time is in a "

@@ -1,8 +1,10 @@
 // A rule looks for one kind of trouble. If it has advice, it fills in the finding, all but its
-// kind. Otherwise it leaves the action NULL. It need not check that the gain is worth telling.
+// kind: a change, or an action in words, or both if the words offer more. Otherwise it gives
+// neither. It need not check that the gain is worth telling.
 #pragma once
 
 #include "advice/gain.h"
+#include "advice/spelling.h"
 #include "advice/streaming.h"
 
 // Less is not told. The model is off by about 5%, and a bound is seldom reached.
@@ -27,4 +29,6 @@ bool lc_has_fixed_divisor(const struct lc_trace *trace, const struct lc_step *st
 bool lc_skipped_vector_pragma(const struct lc_inquiry *inquiry);
 
 #define LC_NO_FINDING ((struct lc_finding){0})
+#define LC_NO_CHANGE ((struct lc_build_change){0})
+#define LC_BY_HAND(words) ((struct lc_build_change){.edit = (words)})
 #define LC_SAY(inquiry, ...) lc_arena_printf((inquiry)->arena, __VA_ARGS__)

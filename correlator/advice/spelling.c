@@ -1,82 +1,104 @@
-// One request, in the words of each compiler. A compiler that is not known gets OpenMP's.
-#include "advice/build.h"
+#include "advice/spelling.h"
 
-static bool is_clang(const struct lc_build *build) {
-  return build->producer.family == LC_COMPILER_CLANG;
+#include "base/text.h"
+
+static bool is_among(const char *word, const char *words) {
+  return word && lc_words_contain(words, word, strlen(word));
 }
 
-static bool is_fortran(const struct lc_build *build) {
-  return build->producer.language == LC_LANGUAGE_FORTRAN;
+static bool is_on(const struct lc_build *build, const char *flag) {
+  if (is_among(flag, "-fassociative-math -fno-signed-zeros -fno-trapping-math -ffinite-math-only "
+                     "-fno-math-errno -freciprocal-math -funsafe-math-optimizations -ffast-math"))
+    return lc_build_relaxes(build, flag);
+  return lc_text_equal(flag, "-fopenmp-simd") &&
+         lc_producer_has_flag(&build->producer, "-fopenmp -fopenmp-simd", "-fno-openmp-simd");
 }
 
-const char *lc_spell_vectorize(const struct lc_build *build, unsigned lanes,
-                               struct lc_arena *arena) {
-  if (is_clang(build) && !build->is_shared_out)
-    return lanes ? lc_arena_printf(arena, "#pragma clang loop vectorize_width(%u)", lanes)
-                 : "#pragma clang loop vectorize(enable)";
-  const char *simd = lanes ? lc_arena_printf(arena, "simd simdlen(%u)", lanes) : "simd";
-  if (build->is_shared_out)
-    return lc_arena_printf(arena, "add `%s` to its OpenMP directive", simd);
-  return lc_arena_printf(arena, "%somp %s%s", is_fortran(build) ? "!$" : "#pragma ", simd,
-                         lc_producer_has_flag(&build->producer, "-fopenmp -fopenmp-simd", "")
-                             ? ""
-                             : ", and -fopenmp-simd");
+static struct lc_build_change ask(const struct lc_inquiry *inquiry, enum lc_request request,
+                                  const char *argument) {
+  struct lc_arena *arena = inquiry->arena;
+  struct lc_build_change change = lc_spell(&inquiry->build, request, argument, arena);
+  struct lc_strings missing = {0};
+  for (char *rest = lc_arena_strdup(arena, change.flags); rest;) {
+    const char *flag = strsep(&rest, " ");
+    if (!is_on(&inquiry->build, flag))
+      LC_PUSH(arena, &missing, flag);
+  }
+  change.flags = missing.count ? lc_strings_join(arena, &missing, " ") : NULL;
+  return change;
 }
 
-const char *lc_spell_independent(const struct lc_build *build) {
-  if (build->is_shared_out)
-    return "add `simd` to its OpenMP directive";
-  if (build->producer.family == LC_COMPILER_GCC)
-    return is_fortran(build) ? "!GCC$ ivdep" : "#pragma GCC ivdep";
-  return is_clang(build)     ? "#pragma clang loop vectorize(assume_safety)"
-         : is_fortran(build) ? "!$omp simd"
-                             : "#pragma omp simd";
+struct lc_build_change lc_ask(const struct lc_inquiry *inquiry, enum lc_request request) {
+  return ask(inquiry, request, NULL);
 }
 
-const char *lc_spell_unroll(const struct lc_build *build, unsigned count, struct lc_arena *arena) {
-  if (build->is_shared_out)
-    return count == 1 ? "-fno-unroll-loops"
-           : is_clang(build)
-               ? lc_arena_printf(arena, "-mllvm -unroll-runtime -mllvm -unroll-count=%u", count)
-               : lc_arena_printf(arena, "-funroll-loops --param max-unroll-times=%u", count);
-  if (is_clang(build))
-    return count == 1 ? "#pragma nounroll" : lc_arena_printf(arena, "#pragma unroll %u", count);
-  return lc_arena_printf(arena, is_fortran(build) ? "!GCC$ unroll %u" : "#pragma GCC unroll %u",
-                         count);
+struct lc_build_change lc_ask_number(const struct lc_inquiry *inquiry, enum lc_request request,
+                                     unsigned number) {
+  return ask(inquiry, request, lc_arena_printf(inquiry->arena, "%u", number));
+}
+
+// Any clang pragma that forces vectorization also allows a sum to be reordered.
+struct lc_build_change lc_ask_reordering(const struct lc_inquiry *inquiry) {
+  bool by_pragma = lc_build_takes_clang_pragmas(&inquiry->build);
+  return lc_ask(inquiry, by_pragma ? LC_REQUEST_VECTORIZE : LC_REQUEST_REASSOCIATE);
+}
+
+struct lc_build_change lc_ask_unroll(const struct lc_inquiry *inquiry, unsigned count) {
+  if (count == 1)
+    return lc_ask(inquiry, LC_REQUEST_NO_UNROLL);
+  return lc_ask_number(inquiry, LC_REQUEST_UNROLL, count);
 }
 
 // GCC has no interleaving apart from unrolling.
-const char *lc_spell_interleave(const struct lc_build *build, unsigned count,
-                                struct lc_arena *arena) {
-  if (!is_clang(build))
-    return lc_spell_unroll(build, count, arena);
-  return lc_arena_printf(arena,
-                         build->is_shared_out ? "-mllvm -force-vector-interleave=%u"
-                                              : "#pragma clang loop interleave_count(%u)",
-                         count);
+struct lc_build_change lc_ask_interleave(const struct lc_inquiry *inquiry, unsigned count) {
+  if (!lc_recipe_for(&inquiry->build, LC_REQUEST_INTERLEAVE))
+    return lc_ask_unroll(inquiry, count);
+  return lc_ask_number(inquiry, LC_REQUEST_INTERLEAVE, count);
 }
 
-const char *lc_spell_scalar(const struct lc_build *build) {
-  if (is_clang(build))
-    return build->is_shared_out ? "-fno-vectorize"
-                                : "#pragma clang loop vectorize(disable) unroll(disable)";
-  if (is_fortran(build))
-    return "!GCC$ novector";
-  return build->producer.major >= 14 && !build->is_shared_out ? "#pragma GCC novector"
-                                                              : "-fno-tree-loop-vectorize";
+// Before version 12, GCC does not vectorize at -O2; since then, only a loop that needs neither a
+// tail nor a check.
+struct lc_build_change lc_ask_vectorizer(const struct lc_inquiry *inquiry) {
+  static const char on[] = "-fvectorize -ftree-vectorize -ftree-loop-vectorize";
+  static const char off[] = "-fno-vectorize -fno-tree-vectorize -fno-tree-loop-vectorize";
+  const struct lc_producer *producer = &inquiry->build.producer;
+  const char *level = lc_producer_flag_value(producer, "-O");
+  bool is_gcc = producer->family == LC_COMPILER_GCC;
+  if (!level)
+    return (struct lc_build_change){0};
+  if (!is_among(level, "2 3 4 fast") && (is_gcc || !is_among(level, "s")))
+    return lc_ask_number(inquiry, LC_REQUEST_LEVEL, 3);
+  if (lc_producer_has_flag(producer, off, on))
+    return lc_ask(inquiry, LC_REQUEST_LOOP_VECTORIZER);
+  if (is_gcc && is_among(level, "2") && !lc_producer_has_flag(producer, on, off) &&
+      !is_among(lc_producer_flag_value(producer, "-fvect-cost-model="), "cheap dynamic unlimited"))
+    return lc_ask_number(inquiry, LC_REQUEST_LEVEL, 3);
+  return (struct lc_build_change){0};
 }
 
-// The levels of x86-64 stand for the CPU, whose own name an older compiler may not know.
-const char *lc_spell_vector_bits(const struct lc_build *build, const struct lc_cpu *cpu,
-                                 unsigned bits, struct lc_arena *arena) {
-  if (bits <= build->usual_bits)
-    return NULL;
+static struct lc_build_change ask_sve(const struct lc_inquiry *inquiry) {
+  const char *arch = lc_producer_flag_value(&inquiry->build.producer, "-march=");
+  if (arch && lc_recipe_for(&inquiry->build, LC_REQUEST_SVE_FOR_ARCH))
+    return ask(inquiry, LC_REQUEST_SVE_FOR_ARCH, arch);
+  // Every version that vectorizes for SVE knows these names.
+  if (!is_among(inquiry->cpu->name, "a64fx neoverse-v1") &&
+      lc_recipe_for(&inquiry->build, LC_REQUEST_SVE_FOR_ARCH))
+    return ask(inquiry, LC_REQUEST_SVE_FOR_ARCH, "armv8.2-a");
+  return ask(inquiry, LC_REQUEST_SVE_FOR_CPU, inquiry->cpu->name);
+}
+
+struct lc_build_change lc_ask_vector_bits(const struct lc_inquiry *inquiry, unsigned bits) {
+  const struct lc_build *build = &inquiry->build;
+  if (bits <= build->usual_bits || (build->arch == LC_ARCH_AARCH64 && bits <= build->widest_bits))
+    return (struct lc_build_change){0};
   if (build->arch == LC_ARCH_AARCH64)
-    return bits <= build->widest_bits ? NULL : lc_arena_printf(arena, "-mcpu=%s", cpu->name);
-  const char *preference = lc_arena_printf(arena, "-mprefer-vector-width=%u", bits);
+    return ask_sve(inquiry);
+  struct lc_build_change preference = lc_ask_number(inquiry, LC_REQUEST_PREFER_BITS, bits);
   if (bits <= build->widest_bits)
     return preference;
   if (bits == 512)
-    return lc_arena_printf(arena, "-march=x86-64-v4 %s", preference);
-  return lc_cpu_has_extension(cpu, "avx2") ? "-march=x86-64-v3" : "-mavx";
+    return lc_build_change_join(lc_ask(inquiry, LC_REQUEST_AVX512), preference, inquiry->arena);
+  if (lc_cpu_has_extension(inquiry->cpu, "avx2"))
+    return lc_ask(inquiry, LC_REQUEST_AVX2);
+  return lc_ask(inquiry, LC_REQUEST_AVX);
 }

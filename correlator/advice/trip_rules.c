@@ -50,32 +50,27 @@ static const char *dealt(const struct lc_inquiry *inquiry, unsigned factor) {
 }
 
 static void consider(const struct lc_inquiry *inquiry, const struct lc_course *course,
-                     unsigned factor, const char *action, struct lc_finding *best) {
+                     unsigned factor, struct lc_build_change change, struct lc_finding *best) {
   double gain = inquiry->entry_cycles / lc_inquiry_entry_cycles(inquiry, course);
-  if (gain > best->gain * 1.02) {
+  if (!lc_build_change_is_empty(change) && gain > best->gain * 1.02) {
     best->gain = gain;
-    best->action = action;
+    best->change = change;
     best->reason = dealt(inquiry, factor);
   }
 }
 
 // A narrower copy that the compiler already made shows what it would make of the whole loop.
 static void consider_tails(const struct lc_inquiry *inquiry, struct lc_finding *best) {
-  const struct lc_build *build = &inquiry->build;
   LC_EACH (piece, inquiry->course.pieces) {
     unsigned lanes = inquiry->subject->match->copies[piece->loop].shape.vector_width;
     bool is_scalar = piece->factor == 1;
-    if (piece->is_main || !inquiry->vector_bits || !lanes ||
-        (!is_scalar && (lanes != piece->factor || build->producer.family != LC_COMPILER_CLANG ||
-                        build->is_shared_out)))
+    if (piece->is_main || !inquiry->vector_bits || !lanes || (!is_scalar && lanes != piece->factor))
       continue;
     struct lc_course course = lc_course_narrowed(&inquiry->course, piece->factor, inquiry->arena);
-    consider(
-        inquiry, &course, piece->factor,
-        is_scalar
-            ? lc_spell_scalar(build)
-            : LC_SAY(inquiry, "#pragma clang loop vectorize_width(%u) interleave_count(1)", lanes),
-        best);
+    consider(inquiry, &course, piece->factor,
+             is_scalar ? lc_ask(inquiry, LC_REQUEST_KEEP_SCALAR)
+                       : lc_ask_number(inquiry, LC_REQUEST_ONE_VECTOR_OF_WIDTH, lanes),
+             best);
   }
 }
 
@@ -91,10 +86,10 @@ struct lc_finding lc_advise_short_trip_count(const struct lc_inquiry *inquiry) {
   for (unsigned copies = shape->factor / shape->vector_width; copies % 2 == 0 && copies;) {
     copies /= 2;
     course = halved(inquiry, &course);
-    const char *action = inquiry->vector_bits || shape->interleave > 1
-                             ? lc_spell_interleave(&inquiry->build, copies, inquiry->arena)
-                             : lc_spell_unroll(&inquiry->build, copies, inquiry->arena);
-    consider(inquiry, &course, copies * shape->vector_width, action, &best);
+    struct lc_build_change change = inquiry->vector_bits || shape->interleave > 1
+                                        ? lc_ask_interleave(inquiry, copies)
+                                        : lc_ask_unroll(inquiry, copies);
+    consider(inquiry, &course, copies * shape->vector_width, change, &best);
   }
   consider_tails(inquiry, &best);
   return best;
@@ -104,7 +99,6 @@ static bool can_unroll(const struct lc_inquiry *inquiry) {
   const struct lc_copy *copy = inquiry->copy;
   return inquiry->timed->paths.count == 1 && copy->body.exits == 1 &&
          copy->body.counter.block != LC_NO_INDEX && copy->shape.vector_width &&
-         inquiry->build.producer.family != LC_COMPILER_UNKNOWN &&
          !lc_inquiry_has_pragma(inquiry, "unroll") &&
          !lc_inquiry_has_pragma(inquiry, "interleave") &&
          // GCC takes no second pragma beside an OpenMP one.
@@ -119,11 +113,10 @@ struct lc_finding lc_advise_loop_overhead(const struct lc_inquiry *inquiry) {
       lc_producer_has_flag(&inquiry->build.producer, "-funroll-loops -funroll-all-loops",
                            "-fno-unroll-loops"))
     return LC_NO_FINDING;
-  const char *action = inquiry->vector_bits
-                           ? lc_spell_interleave(&inquiry->build, UNROLL, inquiry->arena)
-                           : lc_spell_unroll(&inquiry->build, UNROLL, inquiry->arena);
+  struct lc_build_change change =
+      inquiry->vector_bits ? lc_ask_interleave(inquiry, UNROLL) : lc_ask_unroll(inquiry, UNROLL);
   return (struct lc_finding){
-      .action = action,
+      .change = change,
       .reason =
           LC_SAY(inquiry, "It is not unrolled, so it counts and branches once in %zu instructions.",
                  inquiry->trace->count),

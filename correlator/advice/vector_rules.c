@@ -23,8 +23,7 @@ static const struct rewrite {
      "reorder its statements, or move the one that carries a value into a loop of its own"},
     {LC_OBSTACLE_IN_PLACE, "it may read what an earlier iteration wrote",
      "read from one array and write to another, or split the range where reads meet writes"},
-    {LC_OBSTACLE_BRANCHES, "of its branches",
-     "compute both sides and select, as in x = test ? a : b"},
+    {LC_OBSTACLE_BRANCHES, "of its branches", "compute both sides, and select one of the results"},
     {LC_OBSTACLE_RELOAD, "its stores may change a bound, pointer or sum that it keeps in memory",
      "keep its bound, pointers and sums in local variables"},
 };
@@ -39,29 +38,17 @@ static const char *quoted(const struct lc_inquiry *inquiry, const char *remark) 
 }
 
 struct cure {
-  struct lc_strings steps;
   const char *reason; // completes "It is scalar because"
   struct lc_finding finding;
 };
 
-static void prescribe(const struct lc_inquiry *inquiry, struct cure *cure, const char *step,
-                      const char *reason) {
-  if (step && *step == '-' && cure->steps.count && *LC_LAST(cure->steps) == '-')
-    LC_LAST(cure->steps) = LC_SAY(inquiry, "%s %s", LC_LAST(cure->steps), step);
-  else if (step && !lc_strings_contain(&cure->steps, step))
-    LC_PUSH(inquiry->arena, &cure->steps, step);
+static void prescribe(const struct lc_inquiry *inquiry, struct cure *cure,
+                      struct lc_build_change step, const char *reason) {
+  struct lc_build_change *all = &cure->finding.change;
+  if (step.edit && all->edit && strstr(all->edit, step.edit))
+    step.edit = NULL;
+  *all = lc_build_change_join(*all, step, inquiry->arena);
   cure->reason = cure->reason ? cure->reason : reason;
-}
-
-// Any clang pragma that forces vectorization also allows a sum to be reordered.
-static const char *allow_reordering(const struct lc_inquiry *inquiry, unsigned obstacles) {
-  const struct lc_build *build = &inquiry->build;
-  if (build->producer.family == LC_COMPILER_CLANG && !build->is_shared_out)
-    return obstacles & (LC_OBSTACLE_OVERLAP | LC_OBSTACLE_COST)
-               ? NULL
-               : lc_spell_vectorize(build, 0, inquiry->arena);
-  return lc_build_missing(build, "-fassociative-math -fno-signed-zeros -fno-trapping-math",
-                          inquiry->arena);
 }
 
 static void cure_by_request(const struct lc_inquiry *inquiry, unsigned obstacles, unsigned lanes,
@@ -69,39 +56,39 @@ static void cure_by_request(const struct lc_inquiry *inquiry, unsigned obstacles
   const struct lc_build *build = &inquiry->build;
   struct lc_finding *finding = &cure->finding;
   if (obstacles & LC_OBSTACLE_FORBIDDEN)
-    prescribe(inquiry, cure, "remove the pragma that forbids vectorization", "a pragma says so");
+    prescribe(inquiry, cure, LC_BY_HAND("remove the pragma that forbids vectorization"),
+              "a pragma says so");
   if (obstacles & LC_OBSTACLE_OFF) {
-    prescribe(inquiry, cure, lc_build_vectorizer_flag(build), "the flags hold the vectorizer back");
+    prescribe(inquiry, cure, lc_ask_vectorizer(inquiry), "the flags hold the vectorizer back");
     finding->is_upper_bound |=
         inquiry->metrics.array_access_efficiency < 100; // it may still decline
   }
   if (obstacles & LC_OBSTACLE_ERRNO) {
-    prescribe(inquiry, cure, "-fno-math-errno", "sqrt may have to set errno");
+    prescribe(inquiry, cure, lc_ask(inquiry, LC_REQUEST_NO_ERRNO), "sqrt may have to set errno");
     finding->caveat = "Math functions then leave errno alone.";
   }
   if (obstacles & LC_OBSTACLE_EXTREME) {
-    prescribe(inquiry, cure,
-              lc_build_missing(build, "-ffinite-math-only -fno-signed-zeros", inquiry->arena),
+    prescribe(inquiry, cure, lc_ask(inquiry, LC_REQUEST_FINITE_MATH),
               "a NaN would make its minimum or maximum depend on the order");
     finding->caveat = "Only if no value in the file is ever NaN or infinite.";
   }
   if (obstacles & LC_OBSTACLE_CONDITIONAL_SUM) {
-    prescribe(inquiry, cure, "add in every iteration, as in sum += test ? x : 0", NULL);
+    prescribe(inquiry, cure, LC_BY_HAND("add in every iteration, as in sum += test ? x : 0"), NULL);
     finding->is_upper_bound = true;
   }
   if (obstacles & (LC_OBSTACLE_ORDER | LC_OBSTACLE_CONDITIONAL_SUM)) {
-    prescribe(inquiry, cure, allow_reordering(inquiry, obstacles),
-              "its FP operations must stay in order");
+    prescribe(inquiry, cure, lc_ask_reordering(inquiry), "its FP operations must stay in order");
     finding->changes_rounding = true;
   }
+  // These pragmas replace the one that allows reordering, and allow it too.
   if (obstacles & LC_OBSTACLE_OVERLAP) {
-    prescribe(inquiry, cure, lc_spell_independent(build), "its arrays may overlap");
+    prescribe(inquiry, cure, lc_ask(inquiry, LC_REQUEST_ASSUME_INDEPENDENT),
+              "its arrays may overlap");
     finding->caveat = INDEPENDENT;
   } else if (obstacles & LC_OBSTACLE_COST) {
-    prescribe(inquiry, cure, lc_spell_vectorize(build, lanes, inquiry->arena), NULL);
+    prescribe(inquiry, cure, lc_ask_number(inquiry, LC_REQUEST_VECTOR_WIDTH, lanes), NULL);
     finding->is_upper_bound = true;
-    finding->caveat =
-        build->producer.family == LC_COMPILER_CLANG && !build->is_shared_out ? NULL : INDEPENDENT;
+    finding->caveat = lc_build_takes_clang_pragmas(build) ? NULL : INDEPENDENT;
   }
 }
 
@@ -115,8 +102,13 @@ static struct lc_finding unexplained(const struct lc_inquiry *inquiry, double ga
   if (!(gain >= 2) || inquiry->build.asked_for_remarks ||
       (inquiry->instance && inquiry->instance->decisions.count))
     return LC_NO_FINDING;
+  const char *step = "ask its compiler for an optimization report";
+  if (!inquiry->build.unit)
+    step = "rebuild with debug info";
+  else if (lc_producer_takes_known_flags(&inquiry->build.producer))
+    step = "rebuild with the flags of `loopcorr cflags`";
   return (struct lc_finding){
-      .action = "rebuild with the flags of `loopcorr cflags`, to learn why it is scalar",
+      .action = LC_SAY(inquiry, "%s, to learn why it is scalar", step),
       .reason = LC_SAY(inquiry, "If it can be vectorized, it would be up to %.1fx faster.", gain),
       .gain = NAN};
 }
@@ -133,13 +125,12 @@ static struct lc_finding vectorizing(const struct lc_inquiry *inquiry,
                                     lc_walks_with_gaps(inquiry)}};
   for (const struct rewrite *row = rewrites; row < rewrites + LC_COUNT_OF(rewrites); row++)
     if (obstacles.all & row->obstacle && !cure.reason) {
-      prescribe(inquiry, &cure, row->action, row->reason);
+      prescribe(inquiry, &cure, LC_BY_HAND(row->action), row->reason);
       cure.finding.is_upper_bound = true;
     }
   cure_by_request(inquiry, obstacles.all, main.lanes, &cure);
-  if (!cure.steps.count || isnan(gain))
+  if (lc_build_change_is_empty(cure.finding.change) || isnan(gain))
     return unexplained(inquiry, fmin(gain, isnan(gain) ? 0 : lc_gain_limit(inquiry)));
-  cure.finding.action = lc_strings_join(inquiry->arena, &cure.steps, ", and ");
   cure.finding.reason =
       LC_SAY(inquiry, "%s A %u-bit vector would take %u elements.",
              obstacles.remark ? quoted(inquiry, obstacles.remark)
@@ -190,7 +181,7 @@ static struct lc_finding widening(const struct lc_inquiry *inquiry, unsigned bit
   struct lc_new_main main =
       lc_widened_main(&fused, (struct lc_widening){.scope = LC_WIDEN_ALL, .bits = bits}, false);
   struct lc_finding finding = {
-      .action = lc_spell_vector_bits(build, inquiry->cpu, bits, inquiry->arena),
+      .change = lc_ask_vector_bits(inquiry, bits),
       .reason = LC_SAY(inquiry, "It uses %u-bit vectors, where this CPU can take %u bits.",
                        inquiry->vector_bits, bits),
       .gain = lc_gain_by_new_main(inquiry, main),
@@ -207,15 +198,15 @@ static struct lc_finding widening(const struct lc_inquiry *inquiry, unsigned bit
     finding.is_upper_bound |= build->arch == LC_ARCH_AARCH64;
   }
   if (build->arch == LC_ARCH_X86_64 && inquiry->vector_bits < build->usual_bits)
-    finding.action = NULL; // it did not even take those that it had
-  if (finding.action && bits > build->widest_bits)
+    finding.change = LC_NO_CHANGE; // it did not even take those that it had
+  bool has_change = !lc_build_change_is_empty(finding.change);
+  if (has_change && bits > build->widest_bits)
     finding.caveat = "The program then needs a CPU with those vectors.";
   // The compiler had them and chose not to, as is its right unless it is told.
-  if (!finding.action && bits <= build->usual_bits && build->producer.family == LC_COMPILER_CLANG &&
-      !build->is_shared_out && build->arch == LC_ARCH_X86_64 &&
-      inquiry->copy->shape.vector_width > 1) {
-    finding.action = lc_spell_vectorize(
-        build, inquiry->copy->shape.vector_width * bits / inquiry->vector_bits, inquiry->arena);
+  if (!has_change && bits <= build->usual_bits && lc_build_takes_clang_pragmas(build) &&
+      build->arch == LC_ARCH_X86_64 && inquiry->copy->shape.vector_width > 1) {
+    finding.change = lc_ask_number(inquiry, LC_REQUEST_VECTOR_WIDTH,
+                                   inquiry->copy->shape.vector_width * bits / inquiry->vector_bits);
     finding.is_upper_bound = true;
   }
   return isnan(finding.gain) ? LC_NO_FINDING : finding;
@@ -229,13 +220,13 @@ struct lc_finding lc_advise_narrow_vectors(const struct lc_inquiry *inquiry) {
   for (unsigned bits = 128; bits <= inquiry->cpu->vector_bits; bits *= 2) {
     struct lc_finding finding =
         bits > inquiry->vector_bits ? widening(inquiry, bits) : LC_NO_FINDING;
-    if (finding.action && finding.gain > best.gain * LEAST_STEP_UP)
+    if (!lc_build_change_is_empty(finding.change) && finding.gain > best.gain * LEAST_STEP_UP)
       best = finding;
   }
-  if (best.action && (lc_inquiry_has_pragma(inquiry, "vectorize_width") ||
-                      lc_inquiry_has_pragma(inquiry, "simdlen")))
-    best.action = lc_text_starts_with(best.action, "-")
-                      ? LC_SAY(inquiry, "%s, and take the width out of its pragma", best.action)
-                      : "take the width out of its pragma";
+  if (!lc_build_change_is_empty(best.change) &&
+      (lc_inquiry_has_pragma(inquiry, "vectorize_width") ||
+       lc_inquiry_has_pragma(inquiry, "simdlen")))
+    best.change = (struct lc_build_change){.edit = "take the width out of its pragma",
+                                           .flags = best.change.flags};
   return best;
 }

@@ -164,6 +164,7 @@ struct lc_source_loop_result {
   uint32_t first_line, last_line;
   bool is_statement; // else it is known from the line table alone
   bool in_system_header;
+  bool is_shared_out;   // by an OpenMP directive
   const char *text;     // its first line, or NULL
   const char *function; // that holds the code; or, if none is left, that it was written in
   const char *written_in;

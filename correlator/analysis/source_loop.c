@@ -15,6 +15,7 @@ static struct lc_source_loop_result *describe_statement(const struct lc_source_l
                                      .last_line = source->end.line,
                                      .is_statement = true,
                                      .in_system_header = source->in_system_header,
+                                     .is_shared_out = source->is_shared_out,
                                      .text = source->text,
                                      .function = source->function,
                                      .written_in = source->function,

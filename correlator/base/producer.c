@@ -142,6 +142,10 @@ struct lc_producer lc_producer_parse(const char *text, enum lc_language language
   return producer;
 }
 
+bool lc_producer_takes_known_flags(const struct lc_producer *producer) {
+  return producer->family == LC_COMPILER_CLANG || producer->family == LC_COMPILER_GCC;
+}
+
 const char *lc_producer_flag_value(const struct lc_producer *producer, const char *prefix) {
   for (size_t at = producer->flags.count; at--;)
     if (lc_text_starts_with(producer->flags.items[at], prefix))

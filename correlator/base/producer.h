@@ -44,6 +44,8 @@ struct lc_producer lc_producer_parse(const char *text, enum lc_language language
 // Replaces the flags by those of a command line that is known from elsewhere.
 void lc_producer_set_flags(struct lc_producer *producer, const char *line, struct lc_arena *arena);
 
+// Whether it is a clang or a GCC. No other compiler is told a flag or a pragma.
+bool lc_producer_takes_known_flags(const struct lc_producer *producer);
 // What follows `prefix` in the last flag that starts with it, or NULL.
 const char *lc_producer_flag_value(const struct lc_producer *producer, const char *prefix);
 // Whether the last flag among `on` and `off`, each a list of words, is one of `on`.

@@ -44,6 +44,11 @@ static struct lc_error *choose_flag(const char *compiler, struct lc_invocation *
                  "the plugin has no module for %s; keep the sources and the "
                  "remark files that these flags write",
                  compiler);
+  if (!recording.flag)
+    lc_notes_add(&invocation->notes,
+                 "%s cannot record its decisions in a form that loopcorr reads; "
+                 "debug info alone gives source lines and roles",
+                 compiler);
   *flag = recording.flag;
   return NULL;
 }
@@ -53,13 +58,14 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   LC_TRY(lc_invocation_parse(invocation, &parser, &compiler, 0, 0));
   LC_TRY(choose_flag(compiler, invocation, &flag));
   if (invocation->json) {
-    lc_json_print(invocation->page.file, json_pack("{s[so]}", "flags", "-g", lc_json_text(flag)));
+    lc_json_print(invocation->page.file,
+                  json_pack("{s[so*]}", "flags", "-g", flag ? lc_json_text(flag) : NULL));
     return NULL;
   }
-  if (strpbrk(flag, " \t"))
+  if (flag && strpbrk(flag, " \t"))
     lc_notes_add(&invocation->notes,
                  "the plugin's path has a blank, which $(...) splits; quote the flag");
-  lc_page_line(&invocation->page, LC_PLAIN, "-g %s", flag);
+  lc_page_line(&invocation->page, LC_PLAIN, "-g%s%s", flag ? " " : "", flag ? flag : "");
   return NULL;
 }
 

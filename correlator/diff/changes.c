@@ -70,19 +70,25 @@ static struct lc_strings steering_flags(const struct lc_producer *producer,
   return flags;
 }
 
-struct lc_producer lc_producer_of_loop(const struct lc_result *result,
-                                       const struct lc_source_loop_result *loop,
-                                       const char *command, struct lc_arena *arena) {
-  const struct lc_unit *unit = unit_of(result, loop);
-  if (!unit || !unit->producer.text)
-    return (struct lc_producer){0};
-  struct lc_producer producer = unit->producer;
-  const struct lc_source_unit *sources = lc_catalog_unit(result->module->catalog, unit);
+struct lc_build lc_build_of_loop(const struct lc_result *result,
+                                 const struct lc_source_loop_result *loop, const char *command,
+                                 struct lc_arena *arena) {
+  struct lc_build build = {
+      .unit = unit_of(result, loop), .at = loop->at, .is_shared_out = loop->is_shared_out};
+  if (!build.unit)
+    return build;
+  build.arch = result->module->cpu->arch;
+  build.producer = lc_build_producer(result->module->catalog, build.unit, arena);
+  enum lc_lto recorded = build.producer.lto;
   if (command)
-    lc_producer_set_flags(&producer, command, arena);
-  else if (!producer.flags.count && sources && sources->flags)
-    lc_producer_set_flags(&producer, sources->flags, arena);
-  return producer;
+    lc_producer_set_flags(&build.producer, command, arena);
+  if (recorded != LC_LTO_NONE) // a makefile may have added the flag
+    build.producer.lto = recorded;
+  LC_EACH (pragma, loop->pragmas)
+    LC_PUSH(arena, &build.pragmas, pragma->pragma.text);
+  if (build.producer.language == LC_LANGUAGE_FORTRAN)
+    lc_build_read_fortran(&build, result->module->catalog, build.unit, arena);
+  return build;
 }
 
 static void add_missing(struct lc_strings *changes, const char *sign, const struct lc_strings *own,

@@ -132,12 +132,12 @@ static void describe_lead(const struct lc_nest *nest, struct lc_arena *arena) {
 static void explain_lead(const struct lc_nest *nest, const struct lc_diff *diff,
                          const struct lc_diff_options *options, struct lc_arena *arena) {
   struct lc_pair *pair = nest->lead->pair;
-  struct lc_situation situation = {.is_x86 = diff->new->module->cpu->arch == LC_ARCH_X86_64};
+  struct lc_situation situation = {0};
   LC_EACH_SIDE (side)
-    situation.producers[side] = lc_producer_of_loop(result_of(diff, side), lc_pair_loop(pair, side),
-                                                    options->commands[side], arena);
-  pair->build_changes = lc_producer_changes(&situation.producers[LC_SIDE_BASE],
-                                            &situation.producers[LC_SIDE_NEW], arena);
+    situation.builds[side] = lc_build_of_loop(result_of(diff, side), lc_pair_loop(pair, side),
+                                              options->commands[side], arena);
+  pair->build_changes = lc_producer_changes(&situation.builds[LC_SIDE_BASE].producer,
+                                            &situation.builds[LC_SIDE_NEW].producer, arena);
   lc_nest_diagnose(nest, situation, arena);
 }
 
@@ -209,7 +209,8 @@ static void find_producers(struct lc_diff *diff, struct lc_arena *arena) {
     LC_EACH (pair, diff->pairs)
       if (!diff->producers[side] && lc_pair_loop(pair, side))
         diff->producers[side] =
-            lc_producer_of_loop(result_of(diff, side), lc_pair_loop(pair, side), NULL, arena).name;
+            lc_build_of_loop(result_of(diff, side), lc_pair_loop(pair, side), NULL, arena)
+                .producer.name;
 }
 
 struct lc_error *lc_diff_results(const struct lc_result *base, const struct lc_result *new,

@@ -1,18 +1,18 @@
-// A table of recipes. Each belongs to a cause, fits some compilers, and pushes one trait one way.
-// It is proposed for whichever side that would bring nearer to the other.
+// A table of requests to the compiler. Each belongs to a cause, and pushes one trait one way. It is
+// proposed for whichever side that would bring nearer to the other, if its compiler can be asked.
 #include "diff/experiment.h"
 
+#include "advice/recipe.h"
 #include "base/text.h"
 
 #include <math.h>
 #include <string.h>
 
-// What stands for "{}" in a recipe.
+// A request's argument that depends on the loop.
 enum number { NO_NUMBER, OTHER_UNROLL, OTHER_WIDTH, HALF_WIDTH };
 enum compilers { CLANG = 1 << LC_COMPILER_CLANG, GCC = 1 << LC_COMPILER_GCC, BOTH = CLANG | GCC };
 enum direction { FALLS, RISES };
 enum caveat {
-  X86_ONLY = 1,
   CHANGES_RESULTS = 2,
   FOR_SLOWER = 4,
   FOR_FASTER = 8,
@@ -24,25 +24,25 @@ enum caveat {
   IF_MATH = 256, // it calls, divides or takes roots
 };
 
-struct recipe {
+struct row {
   enum lc_cause_kind kind;
   enum lc_trait trait;
   enum direction direction;
   enum compilers compilers;
-  const char *text;
+  enum lc_request request;
+  const char *argument;
   enum number number;
   unsigned caveats;
-  unsigned since; // the first major version that has it
 };
 
-#define RECIPE(cause, trait_name, way, who, ...)                                                   \
+#define EXPERIMENT(cause, trait_name, way, who, ...)                                               \
   {.kind = LC_CAUSE_##cause,                                                                       \
    .trait = LC_TRAIT_##trait_name,                                                                 \
    .direction = (way),                                                                             \
    .compilers = (who),                                                                             \
-   .text = __VA_ARGS__},
+   .request = LC_REQUEST_##__VA_ARGS__},
 
-static const struct recipe recipes[] = {
+static const struct row rows[] = {
 #include "diff/experiments.def"
 };
 
@@ -63,22 +63,20 @@ bool lc_experiment_took_effect(const struct lc_experiment *experiment,
 static unsigned unmet_by(const struct lc_situation *situation, enum lc_side side) {
   const double *traits = situation->traits[side].of;
   bool is_vectorized = traits[LC_TRAIT_FACTOR] > traits[LC_TRAIT_UNROLL];
-  return (situation->is_x86 ? 0 : X86_ONLY) | (traits[LC_TRAIT_UNROLL] > 1 ? 0 : IF_UNROLLED) |
+  return (traits[LC_TRAIT_UNROLL] > 1 ? 0 : IF_UNROLLED) |
          (is_vectorized ? IF_NOT_VECTORIZED : IF_VECTORIZED) |
          (situation->has_fma[side] ? 0 : IF_FMA) |
          (traits[LC_TRAIT_CALLS] + traits[LC_TRAIT_DIVISIONS] > 0 ? 0 : IF_MATH);
 }
 
-static bool fits(const struct recipe *recipe, const struct lc_situation *situation,
-                 enum lc_side side) {
-  const struct lc_producer *producer = &situation->producers[side];
-  if (!(recipe->compilers & 1U << producer->family) || producer->major < recipe->since ||
-      recipe->caveats & unmet_by(situation, side))
+static bool fits(const struct row *row, const struct lc_situation *situation, enum lc_side side) {
+  if (!(row->compilers & 1U << situation->builds[side].producer.family) ||
+      row->caveats & unmet_by(situation, side))
     return false;
-  if (recipe->caveats & (FOR_SLOWER | FOR_FASTER))
-    return !!(recipe->caveats & FOR_SLOWER) == (side == situation->slower);
-  return has_moved(situation->traits[side].of[recipe->trait],
-                   situation->traits[lc_side_other(side)].of[recipe->trait], recipe->direction);
+  if (row->caveats & (FOR_SLOWER | FOR_FASTER))
+    return !!(row->caveats & FOR_SLOWER) == (side == situation->slower);
+  return has_moved(situation->traits[side].of[row->trait],
+                   situation->traits[lc_side_other(side)].of[row->trait], row->direction);
 }
 
 static double number_for(enum number number, const struct lc_situation *situation,
@@ -96,16 +94,41 @@ static double number_for(enum number number, const struct lc_situation *situatio
   }
 }
 
-// NULL if the number is not known.
-static const char *text_for(const struct recipe *recipe, const struct lc_situation *situation,
-                            enum lc_side side, struct lc_arena *arena) {
-  const char *gap = strstr(recipe->text, "{}");
-  if (!gap)
-    return recipe->text;
-  double number = number_for(recipe->number, situation, side);
-  return number >= 1 ? lc_arena_printf(arena, "%.*s%.0f%s", (int)(gap - recipe->text), recipe->text,
-                                       number, gap + strlen("{}"))
-                     : NULL;
+// Whether the last word on the matter in the build's command is this very flag.
+static bool is_given(const struct lc_producer *producer, const char *flag, struct lc_arena *arena) {
+  size_t length = lc_text_starts_with(flag, "-O") ? strlen("-O") : strcspn(flag, "=") + 1;
+  if (length <= strlen(flag))
+    return lc_text_equal(lc_producer_flag_value(producer, lc_arena_strndup(arena, flag, length)),
+                         flag + length);
+  if (lc_text_starts_with(flag + 2, "no-"))
+    return lc_producer_has_flag(producer, flag,
+                                lc_arena_printf(arena, "%.2s%s", flag, flag + strlen("-fno-")));
+  return lc_producer_has_flag(producer, flag, lc_arena_printf(arena, "%.2sno-%s", flag, flag + 2));
+}
+
+static bool are_all_given(const struct lc_producer *producer, const char *flags) {
+  LC_SCRATCH(scratch);
+  for (char *rest = lc_arena_strdup(&scratch, flags); rest;)
+    if (!is_given(producer, strsep(&rest, " "), &scratch))
+      return false;
+  return true;
+}
+
+// Empty if its number is not known.
+static struct lc_build_change spell(const struct row *row, const struct lc_situation *situation,
+                                    enum lc_side side, const struct lc_build *build,
+                                    struct lc_arena *arena) {
+  if (!row->number)
+    return lc_spell(build, row->request, row->argument, arena);
+  double number = number_for(row->number, situation, side);
+  if (!(number >= 1))
+    return (struct lc_build_change){0};
+  return lc_spell(build, row->request, lc_arena_printf(arena, "%.0f", number), arena);
+}
+
+// Not if it needs an edit by hand, nor if the build has it already.
+static bool can_be_tried(struct lc_build_change change, const struct lc_build *build) {
+  return !change.edit && (change.pragma || !are_all_given(&build->producer, change.flags));
 }
 
 struct lc_experiments lc_experiments_for(enum lc_cause_kind kind,
@@ -114,19 +137,22 @@ struct lc_experiments lc_experiments_for(enum lc_cause_kind kind,
   struct lc_experiments experiments = {0};
   const enum lc_side sides[] = {situation->slower, lc_side_other(situation->slower)};
   for (const enum lc_side *side = sides; side < sides + LC_COUNT_OF(sides); side++)
-    for (const struct recipe *recipe = recipes; recipe < recipes + LC_COUNT_OF(recipes); recipe++) {
-      const char *text = recipe->kind == kind && fits(recipe, situation, *side)
-                             ? text_for(recipe, situation, *side, arena)
-                             : NULL;
-      if (text)
+    for (const struct row *row = rows; row < rows + LC_COUNT_OF(rows); row++) {
+      if (row->kind != kind || !fits(row, situation, *side))
+        continue;
+      const struct lc_build *own = &situation->builds[*side],
+                            *other = &situation->builds[lc_side_other(*side)];
+      struct lc_build_change change = spell(row, situation, *side, own, arena);
+      if (can_be_tried(change, own))
         LC_PUSH(arena, &experiments,
                 {.side = *side,
                  .is_remedy = side == sides,
-                 .flags = *text == '#' ? NULL : text,
-                 .pragma = *text == '#' ? text : NULL,
-                 .changes_results = recipe->caveats & CHANGES_RESULTS,
-                 .trait = recipe->trait,
-                 .trait_rises = recipe->direction == RISES});
+                 .flags = change.flags,
+                 .pragma = change.pragma,
+                 .control = spell(row, situation, *side, other, arena),
+                 .changes_results = row->caveats & CHANGES_RESULTS,
+                 .trait = row->trait,
+                 .trait_rises = row->direction == RISES});
     }
   return experiments;
 }

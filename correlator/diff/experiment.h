@@ -6,7 +6,7 @@
 // cause is confirmed if it did, and the measured gap closed.
 #pragma once
 
-#include "base/producer.h"
+#include "advice/build.h"
 #include "diff/cause.h"
 
 #include <stdbool.h>
@@ -15,8 +15,10 @@ struct lc_experiment {
   enum lc_side side; // the build to change
   bool is_remedy;    // it changes the slower side, so it is a workaround if it succeeds
   // One of these two is set.
-  const char *flags;    // to append, separated by spaces; for linking too
-  const char *pragma;   // a line to put before the loop statement, in a copy of the source
+  const char *flags;  // to append, separated by spaces; for linking too
+  const char *pragma; // a line to put before the loop statement, in a copy of the source
+  // The same for the other side's compiler and LTO mode; empty if that cannot be asked.
+  struct lc_build_change control;
   bool changes_results; // it lets the compiler round otherwise, or assume more
 
   // The prediction.
@@ -35,10 +37,9 @@ bool lc_experiment_took_effect(const struct lc_experiment *experiment,
 // What experiments are proposed from.
 struct lc_situation {
   enum lc_side slower;
-  struct lc_producer producers[LC_SIDE_COUNT];
+  struct lc_build builds[LC_SIDE_COUNT];
   const struct lc_traits *traits; // for each side
 
-  bool is_x86;
   bool has_fma[LC_SIDE_COUNT];
 };
 

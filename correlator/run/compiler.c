@@ -46,11 +46,19 @@ bool lc_decision_source_of(const char *compiler, struct lc_arena *arena,
   const char *macros = *compiler ? list_macros(compiler, "-w", arena) : NULL;
   if (!macros || !strstr(macros, "#define __GNUC__ "))
     return false;
+  *recording = (struct lc_decision_source){0};
+  // These define the macros of clang or GCC, but have optimizers of their own.
+  if (strstr(macros, "#define __INTEL_") || strstr(macros, "#define __NVCOMPILER "))
+    return true;
   recording->is_clang = strstr(macros, "#define __clang__ ");
   const char *plugin = recording->is_clang ? lc_plugin_flag(arena) : NULL;
   const char *loaded = plugin ? list_macros(compiler, plugin, arena) : NULL;
   recording->has_plugin = loaded && !strstr(loaded, "loopcorr: warning");
-  recording->flag = recording->has_plugin ? plugin : "-fsave-optimization-record";
+  static const char remarks[] = "-fsave-optimization-record"; // since GCC 9
+  if (recording->has_plugin)
+    recording->flag = plugin;
+  else if (recording->is_clang || list_macros(compiler, remarks, arena))
+    recording->flag = remarks;
   return true;
 }
 

@@ -6,13 +6,14 @@
 #include <stdbool.h>
 
 struct lc_decision_source {
-  const char *flag; // loads the plugin, or else asks for optimization records
+  const char
+      *flag; // loads the plugin, or else asks for optimization records; NULL if neither works
   bool is_clang, has_plugin;
 };
 
 // The flag that loads loopcorr.so; NULL if that is not where it belongs.
 const char *lc_plugin_flag(struct lc_arena *arena);
-// `compiler` is a shell command, such as "ccache gcc". False unless it runs as a clang or a GCC.
+// `compiler` is a shell command, such as "ccache gcc". False unless it takes GCC's basic flags.
 bool lc_decision_source_of(const char *compiler, struct lc_arena *arena,
                            struct lc_decision_source *recording);
 // The first line of its --version, or NULL.

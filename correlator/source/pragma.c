@@ -295,3 +295,11 @@ enum lc_answer lc_pragma_honored(const struct lc_pragma *pragma,
     return LC_YES;
   return lc_pragma_shared_levels(pragma->text) ? was_outlined(&evidence) : LC_UNKNOWN;
 }
+
+const struct lc_decision *lc_pragma_skipping(const struct lc_decisions *decisions,
+                                             const struct lc_pragma *pragma) {
+  LC_EACH (decision, *decisions)
+    if (lc_text_equal(decision->name, pragma_ignored) && decision->at.line == pragma->line)
+      return decision;
+  return NULL;
+}

@@ -11,7 +11,7 @@ static const double least_caller_share = 0.02; // of a library's time, to be nam
 static void add_bound(struct lc_candidates *candidates, struct lc_action action, double saving) {
   action.is_upper_bound = true;
   if (saving >= least_saving)
-    LC_PUSH(candidates->arena, candidates, {action, saving, saving});
+    LC_PUSH(candidates->arena, candidates, {action, saving, saving, false});
 }
 
 static bool is_named_among(const struct lc_hot_loops *loops, const struct lc_hot_loop *hot) {
@@ -163,8 +163,7 @@ void lc_candidates_add_aims(struct lc_candidates *candidates) {
   add_waits(candidates, true);
   add_parallelism(candidates);
   add_library(candidates, LC_CATEGORY_MATH, "math-library",
-              "hoist calls out of loops, or let the compiler call a vector math library "
-              "(`-ffast-math`, and for clang `-fveclib=libmvec`)");
+              "hoist calls out of loops, or let the compiler call a vector math library");
   add_library(candidates, LC_CATEGORY_MEMORY, "allocation",
               "allocate outside loops, and reuse the memory");
   add_library(candidates, LC_CATEGORY_STRING, "copying",

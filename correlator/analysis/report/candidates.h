@@ -6,6 +6,7 @@
 struct lc_candidate {
   struct lc_action action;
   double saving, uncapped_saving; // percent of the run
+  bool is_flags_only;             // so it reaches every loop at once
 };
 
 struct lc_candidates {

@@ -1,5 +1,6 @@
 // Whether the experiment can be trusted, and whether the program is one that loop tuning can help.
 // Most checks hold one percentage against a limit.
+#include "advice/recipe.h"
 #include "analysis/report/steps.h"
 
 #include <math.h>
@@ -74,7 +75,28 @@ static void check_run(struct lc_report *report) {
 // The user's time in functions of which something is known to be true, and false.
 struct tally {
   double seconds[LC_YES + 1];
+  const struct lc_producer *culprit; // of the hottest function of which it is false, or NULL
 };
+
+static void tally_add(struct tally *tally, enum lc_answer is_so,
+                      const struct lc_report_function *function) {
+  tally->seconds[is_so] += function->seconds;
+  if (is_so == LC_NO && !tally->culprit)
+    tally->culprit = &function->build.producer;
+}
+
+// `sentence`, and the flags that do it for the culprit, if any are known.
+static const char *with_flags(struct lc_report *report, const char *sentence, struct tally tally,
+                              enum lc_request request, const char *argument) {
+  const char *flags = NULL;
+  if (tally.culprit && report->program) {
+    struct lc_build build = {.producer = *tally.culprit, .arch = report->program->cpu->arch};
+    flags = lc_spell(&build, request, argument, &report->arena).flags;
+  }
+  if (!flags)
+    return lc_arena_printf(&report->arena, "%s.", sentence);
+  return lc_arena_printf(&report->arena, "%s: `%s`.", sentence, flags);
+}
 
 static double percent_true(struct tally tally) {
   double known = tally.seconds[LC_YES] + tally.seconds[LC_NO];
@@ -83,34 +105,47 @@ static double percent_true(struct tally tally) {
 
 static void check_builds(struct lc_report *report) {
   struct tally debug = {0}, decisions = {0}, optimized = {0}, specialized = {0}, framed = {0};
+  bool has_clang = false;
   LC_EACH (place, report->functions) {
     const struct lc_build_facts *build = &(*place)->build;
-    double seconds = (*place)->category == LC_CATEGORY_USER ? (*place)->seconds : 0;
-    debug.seconds[answer(build->compiler)] += seconds;
-    decisions.seconds[answer(build->has_decisions)] += seconds;
-    optimized.seconds[build->is_optimized] += seconds;
-    specialized.seconds[build->is_specialized] += seconds;
-    framed.seconds[build->keeps_frame_pointer] += seconds;
+    if ((*place)->category != LC_CATEGORY_USER)
+      continue;
+    bool can_record = !build->compiler || lc_producer_takes_known_flags(&build->producer);
+    has_clang |= build->producer.family == LC_COMPILER_CLANG;
+    tally_add(&debug, answer(build->compiler), *place);
+    tally_add(&decisions, can_record ? answer(build->has_decisions) : LC_UNKNOWN, *place);
+    tally_add(&optimized, build->is_optimized, *place);
+    tally_add(&specialized, build->is_specialized, *place);
+    tally_add(&framed, build->keeps_frame_pointer, *place);
   }
   // Call chains matter only for finding who calls the libraries.
   bool needs_chains = report->categories[LC_CATEGORY_USER] < 80 && report->profile->has_call_chains;
   const struct limit limits[] = {
       {"debug_info", percent_true(debug), 90, 100, "of the user code's time has debug info",
-       "Compile with `-g`, which does not change the code.", NULL},
+       "Compile with debug info (in clang and GCC, `-g`), which does not change the code.", NULL},
       {"decisions", percent_true(decisions), 90, 100,
        "of the user code's time has the optimizer's decisions on record",
-       "`loopcorr cflags` prints the flags that record them.", NULL},
+       decisions.culprit && decisions.culprit->name
+           ? "`loopcorr cflags` prints the flags that record them."
+           : "clang and GCC can record them, in a build with debug info.",
+       NULL},
       {"optimization", percent_true(optimized), 90, 100,
        "of the user code's time is in code compiled with -O2 or higher",
-       "Compile with `-O2` or `-O3` before tuning anything.",
-       "The optimization level is not on record; clang needs `-grecord-command-line` for that"},
+       with_flags(report, "Optimize for speed before tuning anything", optimized, LC_REQUEST_LEVEL,
+                  "3"),
+       has_clang
+           ? "The optimization level is not on record; clang needs `-grecord-command-line` for that"
+           : "The optimization level is not on record"},
       {"target_cpu", percent_true(specialized), 90, 100,
        "of the user code's time is in code compiled for a specific CPU",
-       "`-march=native` (on Arm, `-mcpu=native`) allows wider vectors and FMA.",
+       with_flags(report, "A build for the CPU that runs it may use wider vectors and FMA",
+                  specialized, LC_REQUEST_HOST_CPU, NULL),
        "The CPU that it was compiled for is not on record"},
       {"frame_pointers", needs_chains ? percent_true(framed) : NAN, 90, 100,
        "of the user code's time has frame pointers",
-       "With `-fno-omit-frame-pointer`, more time in libraries is traced to its callers.", NULL},
+       with_flags(report, "With frame pointers, more time in libraries is traced to its callers",
+                  framed, LC_REQUEST_FRAME_POINTER, NULL),
+       NULL},
   };
   add_limits(report, false, limits, LC_COUNT_OF(limits));
 }

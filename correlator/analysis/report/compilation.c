@@ -1,5 +1,6 @@
 // How a function was compiled. GCC writes its flags after its version in DWARF; clang writes its
 // whole command line there under -grecord-command-line, and otherwise the plugin's record may tell.
+#include "advice/build.h"
 #include "analysis/report/steps.h"
 #include "base/text.h"
 
@@ -53,11 +54,10 @@ struct lc_build_facts lc_compilation_of(const struct lc_module *module, uint32_t
   if (!unit)
     return (struct lc_build_facts){0};
   const struct lc_source_unit *sources = lc_catalog_unit(module->catalog, unit);
-  struct lc_producer producer = unit->producer;
-  struct lc_build_facts build = {.compiler = producer.name ? producer.name : "an unknown compiler"};
-  if (!producer.flags.count && sources && sources->flags)
-    lc_producer_set_flags(&producer, sources->flags, arena);
-  if (producer.flags.count)
+  struct lc_producer producer = lc_build_producer(module->catalog, unit, arena);
+  struct lc_build_facts build = {.compiler = producer.name ? producer.name : "an unknown compiler",
+                                 .producer = producer};
+  if (producer.flags.count && lc_producer_takes_known_flags(&producer))
     read_flags(&build, &producer, arena);
   // The record keeps only the flags that steer the optimizer.
   if (!unit->producer.flags.count && build.keeps_frame_pointer == LC_NO)

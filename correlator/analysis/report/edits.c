@@ -16,10 +16,6 @@ static double reach_of(const struct lc_finding *finding, const struct lc_hot_loo
   return isnan(hot->slowdown) ? 1 : fmin(1, (1 - hot->modelled_share) / (1 - 1 / finding->gain));
 }
 
-static bool is_flag(const char *action) {
-  return *action == '-';
-}
-
 static struct lc_candidate from_finding(struct lc_report *report, const struct lc_hot_loop *hot,
                                         const struct lc_finding *finding) {
   double coverage = lc_report_coverage(report, hot->profile.seconds + hot->profile.glue_seconds);
@@ -32,14 +28,15 @@ static struct lc_candidate from_finding(struct lc_report *report, const struct l
                              .is_capped = reach <= 0.5 && !finding->saves_memory_time,
                              .is_upper_bound = finding->is_upper_bound,
                              .changes_rounding = finding->changes_rounding};
-  if (hot->source_loop && hot->source_loop->in_system_header && !is_flag(finding->action)) {
+  bool is_flags_only = lc_build_change_is_flags_only(finding->change);
+  if (hot->source_loop && hot->source_loop->in_system_header && !is_flags_only) {
     action.action =
         "the loop is a library's: call it less, or choose another container or algorithm";
     action.caveat = NULL;
     action.is_upper_bound = true;
   }
   LC_PUSH(&report->arena, &action.loops, hot);
-  return (struct lc_candidate){action, saving * reach, saving};
+  return (struct lc_candidate){action, saving * reach, saving, is_flags_only};
 }
 
 static bool share_statement(const struct lc_candidate *left, const struct lc_candidate *right) {
@@ -113,9 +110,8 @@ void lc_candidates_add_edits(struct lc_candidates *candidates) {
     struct lc_candidate *alike = with_same_edit(candidates, finding);
     if (!alike) {
       LC_PUSH(candidates->arena, candidates, *finding);
-    } else if (is_flag(finding->action.action) ||
-               (alike->action.loops.count < LC_MOST_NAMED_LOOPS &&
-                finding->saving >= least_further_saving)) {
+    } else if (finding->is_flags_only || (alike->action.loops.count < LC_MOST_NAMED_LOOPS &&
+                                          finding->saving >= least_further_saving)) {
       absorb(alike, finding);
       LC_PUSH(candidates->arena, &alike->action.loops, finding->action.loops.items[0]);
     }

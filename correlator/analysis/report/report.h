@@ -15,6 +15,7 @@ struct lc_build_facts {
   const char *target;   // the CPU; NULL if it is not known
   enum lc_answer is_optimized, is_specialized, keeps_frame_pointer;
   bool has_decisions;
+  struct lc_producer producer;
 };
 
 struct lc_report_module {

@@ -121,7 +121,11 @@ struct lc_error *lc_program_build(struct lc_program *build, struct lc_bench *ben
   build->command = lc_arena_printf(arena, "%s%s%s", toolchain->compiler, flags.count ? " " : "",
                                    lc_shell_join(&flags, arena));
   LC_PUSH(arena, &flags, "-g");
-  LC_PUSH(arena, &flags, toolchain->recording.flag);
+  if (toolchain->recording.flag)
+    LC_PUSH(arena, &flags, toolchain->recording.flag);
+  // Each step of the build gets the other's flags too, which -Werror would not let pass.
+  if (lc_tweak_steers_lto(change) && toolchain->recording.is_clang)
+    LC_PUSH(arena, &flags, "-Qunused-arguments");
   struct lc_job job = {0};
   LC_TRY(bench->setup->build_command ? lc_project_prepare(build, bench, change, &flags, &job)
                                      : prepare_sources(build, bench, change, &flags, &job));

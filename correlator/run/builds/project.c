@@ -2,6 +2,7 @@
 #include "run/builds/project.h"
 
 #include "base/file.h"
+#include "base/producer.h"
 #include "base/text.h"
 #include "run/builds/copy.h"
 #include "run/builds/provenance.h"
@@ -105,6 +106,16 @@ static const char *cxx_of(const char *compiler, struct lc_arena *arena) {
   return lc_text_equal(compiler, "cc") ? "c++" : compiler;
 }
 
+// A makefile may link without $CFLAGS. Or it may use both, and LLVM 14 refuses a repeated option.
+static const char *with_link_flags(const char *command, const struct lc_toolchain *toolchain,
+                                   const struct lc_tweak *change, struct lc_arena *arena) {
+  if (!lc_tweak_steers_lto(change) ||
+      lc_producer_parse(toolchain->version, LC_LANGUAGE_C, arena).major < 15)
+    return command;
+  return lc_arena_printf(arena, "export LDFLAGS=\"$LDFLAGS -Qunused-arguments \"%s\n%s",
+                         lc_shell_quote(change->flags, arena), command);
+}
+
 struct lc_error *lc_project_prepare(struct lc_program *build, struct lc_bench *bench,
                                     const struct lc_tweak *change, struct lc_strings *flags,
                                     struct lc_job *job) {
@@ -142,7 +153,7 @@ struct lc_error *lc_project_prepare(struct lc_program *build, struct lc_bench *b
                          lc_arena_printf(arena, "CXXFLAGS=%s", all_flags),
                          "sh",
                          "-c",
-                         command};
+                         with_link_flags(command, &bench->toolchains[build->side], change, arena)};
   for (size_t i = 0; i < LC_COUNT_OF(words); i++)
     LC_PUSH(arena, &job->words, words[i]);
   job->folder = build->tree;

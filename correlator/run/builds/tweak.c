@@ -33,12 +33,32 @@ static struct lc_strings whole_flags(const struct lc_strings *words, struct lc_a
   return flags;
 }
 
+// Before version 15, LLVM refuses an option that is given twice.
+static bool is_repeated_by(const char *flag, const char *added) {
+  static const char *const prefixes[] = {"-mllvm -", "-Wl,-plugin-opt=-"};
+  for (size_t at = 0; added && at < LC_COUNT_OF(prefixes); at++) {
+    if (!lc_text_starts_with(flag, prefixes[at]))
+      continue;
+    size_t length = strlen(prefixes[at]) + strcspn(flag + strlen(prefixes[at]), "=");
+    for (const char *rest = added; (rest = strstr(rest, prefixes[at])); rest++)
+      if (strncmp(rest, flag, length) == 0 && strchr("= ", rest[length]))
+        return true;
+  }
+  return false;
+}
+
+bool lc_tweak_steers_lto(const struct lc_tweak *change) {
+  return change->flags && strstr(change->flags, "-Wl,-plugin-opt=-");
+}
+
 struct lc_error *lc_tweak_flags(const struct lc_tweak *change, const struct lc_strings *flags,
                                 struct lc_arena *arena, struct lc_strings *changed) {
   struct lc_strings whole = whole_flags(flags, arena);
   bool is_added = !change->flags;
   LC_EACH (flag, whole) {
     bool goes = lc_text_equal(*flag, change->without);
+    if (!goes && is_repeated_by(*flag, change->flags))
+      continue;
     if (!goes || !is_added)
       LC_TRY(lc_shell_split(goes ? change->flags : *flag, arena, changed));
     is_added |= goes;
@@ -71,9 +91,15 @@ struct lc_error *lc_tweak_source(const struct lc_tweak *change, const char *from
   unlink(to); // it may be a link to the user's file
   LC_CLEANUP(lc_output_deinit) struct lc_output output;
   LC_TRY(lc_output_init(&output, to, NULL));
+  bool is_fortran = !lc_text_starts_with(change->pragma, "#pragma ");
+  while (is_fortran && statement > text.bytes && statement[-1] != '\n')
+    statement--;
   size_t before = statement - text.bytes;
   fwrite(text.bytes, 1, before, output.file);
-  fprintf(output.file, "_Pragma(\"%s\") ", change->pragma + strlen("#pragma "));
+  if (is_fortran) // a directive needs a line of its own, so a line marker restores the numbers
+    fprintf(output.file, "%s\n# %u\n", change->pragma, change->at.line);
+  else
+    fprintf(output.file, "_Pragma(\"%s\") ", change->pragma + strlen("#pragma "));
   fwrite(statement, 1, text.size - before, output.file);
   return lc_output_commit(&output);
 }

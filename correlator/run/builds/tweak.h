@@ -17,6 +17,8 @@ struct lc_tweaks {
 
 // "-fno-unroll-loops", "-O2 for -Os", "#pragma GCC unroll 1 at sum.c:12"
 const char *lc_tweak_text(const struct lc_tweak *change, struct lc_arena *arena);
+// Whether it has options for the LLVM in the linker.
+bool lc_tweak_steers_lto(const struct lc_tweak *change);
 LC_MUST_CHECK struct lc_error *lc_tweak_flags(const struct lc_tweak *change,
                                               const struct lc_strings *flags,
                                               struct lc_arena *arena, struct lc_strings *changed);

@@ -61,6 +61,11 @@ static struct lc_error *rebuild(struct attempt *attempt, const struct lc_program
                                 const char *name, struct lc_program *build, bool *is_alike) {
   struct lc_bench *bench = attempt->contest->bench;
   struct lc_tweak change = attempt->trial->change;
+  const struct lc_experiment *experiment = attempt->trial->experiment;
+  if (from == attempt->other && experiment &&
+      (experiment->control.flags || experiment->control.pragma))
+    change =
+        (struct lc_tweak){.flags = experiment->control.flags, .pragma = experiment->control.pragma};
   change.at = lc_pair_loop(attempt->trial->pair, from->side)->at;
   LC_TRY(lc_program_build(build, bench, name, from->side, &change));
   LC_TRY(lc_programs_are_alike(from, build, is_alike));
