@@ -138,13 +138,11 @@ bool lc_ir_unit(LLVMModuleRef module, struct lc_arena *arena, const char **path,
   return *path;
 }
 
-// Linkers and strip take a section for debug info by the ".debug" that its name starts with. Only
-// after ".debug_" do they also expect DWARF in it, and dwz then refuses the file.
 void lc_ir_append_record(LLVMModuleRef module, const uint8_t *bytes, size_t size) {
   enum { BYTES_PER_LINE = 32 };
   LC_SCRATCH(scratch);
   struct lc_strings pieces = {0};
-  LC_PUSH(&scratch, &pieces, ".pushsection .debug.loopcorr,\"\",@progbits");
+  LC_PUSH(&scratch, &pieces, ".pushsection .loopcorr,\"\",@progbits");
   for (size_t i = 0; i < size; i++)
     LC_PUSH(&scratch, &pieces,
             lc_arena_printf(&scratch, i % BYTES_PER_LINE ? ",%u" : "\n.byte %u", bytes[i]));

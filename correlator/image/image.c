@@ -41,16 +41,10 @@ struct records {
   LC_ARRAY_FIELDS(struct lc_bytes);
 };
 
-// Release 0.1.0 wrote the second name.
-static bool holds_record(const struct lc_section *section) {
-  return lc_text_equal(section->name, ".debug.loopcorr") ||
-         lc_text_equal(section->name, ".loopcorr");
-}
-
 static void find_records(const struct lc_elf *file, struct records *records,
                          struct lc_arena *arena) {
   LC_EACH (section, file->sections)
-    if (holds_record(section) && lc_section_bytes(section).size)
+    if (lc_text_equal(section->name, ".loopcorr") && lc_section_bytes(section).size)
       LC_PUSH(arena, records, lc_section_bytes(section));
 }
 
@@ -59,7 +53,7 @@ static void join_records(struct lc_image *image) {
   struct records records = {0};
   LC_EACH (file, image->files)
     find_records(*file, &records, &scratch);
-  // The section goes with the debug info.
+  // eu-strip moves the section to the debug file.
   if (!records.count && image->debug_file)
     find_records(image->debug_file, &records, &scratch);
   LC_EACH (record, records)

@@ -21,7 +21,7 @@ source = Path(root, "correlator/source/record.c").read_text()
 literals = re.search(r'dictionary\[\] =(.*?");\n', source, re.S)[1]
 dictionary = "".join(re.findall(r'"(.*)"', literals)).encode()
 frame = subprocess.check_output(
-    ["llvm-objcopy", "--dump-section", ".debug.loopcorr=-", module, module + ".copy"])
+    ["llvm-objcopy", "--dump-section", ".loopcorr=-", module, module + ".copy"])
 rows = io.BytesIO(zlib.decompressobj(zdict=dictionary).decompress(frame[HEADER_SIZE:]))
 while rows.tell() < len(rows.getvalue()):
     tag, fields = number(rows), rows.read(number(rows))
