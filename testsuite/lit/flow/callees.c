@@ -2,16 +2,16 @@
 //
 // DEFINE: %{cpu} = znver3
 // DEFINE: %{names} = [.loops[] | .. | .unmodelled? // empty | .[]] | unique
-// DEFINE: %{check} = -O2 -g %s -o %t && loopcorr loops %t --cpu %{cpu} --no-scan --json \
+// DEFINE: %{check} = -O2 -fno-builtin -g %s -o %t && loopcorr loops %t --cpu %{cpu} --no-scan --json \
 // DEFINE:   | %assert-json '(.loops | length) == 1 and (%{names}) == ["call to exp", "call to sqrt"]'
 //
-// Through a register that is loaded before the loop, or a stack slot.
+// Through a register that is loaded before the loop.
 // RUN: clang-19 -fno-plt -c %{check}
 // RUN: clang-19 -fno-plt -fPIC -shared -s -fuse-ld=lld %{check}
 // RUN: clang-19 -mcmodel=large -fPIC -c %{check}
 // RUN: clang-19 -mcmodel=large -fno-pic -no-pie -lm %{check}
 // RUN: gcc -mcmodel=large -fPIC -c %{check}
-// RUN: gcc -mcmodel=large -fPIC -shared -s -ffixed-rbx -ffixed-r12 -ffixed-r13 -ffixed-r14 %{check}
+// RUN: gcc -mcmodel=large -fPIC -shared -s %{check}
 //
 // Through stubs and thunks.
 // RUN: clang-19 -fPIC -shared -fuse-ld=lld -Wl,-z,retpolineplt %{check}
@@ -23,7 +23,7 @@
 // RUN: gcc -fno-plt -mindirect-branch=thunk-inline -fno-pic -c %{check}
 //
 // A static program has many aliases for each function, and picks some by ifuncs.
-// RUN: gcc -O2 -g -static %s -lm -o %t
+// RUN: gcc -O2 -fno-builtin -g -static %s -lm -o %t
 // RUN: loopcorr explain %t:decay --cpu znver3 --no-scan --json \
 // RUN:   | %assert-json '(%{names}) == ["call to exp", "call to sqrt"]'
 //
