@@ -17,7 +17,6 @@ static const char openmp_header[] = "#include \"" OPENMP_HEADER "\"\n";
 static struct lc_strings driver_flags(const struct lc_parse_flags *flags, struct lc_arena *arena) {
   struct lc_strings all = {0};
   LC_PUSH(arena, &all, "-resource-dir=" CLANG_RESOURCE_DIR);
-  LC_PUSH(arena, &all, "-Wno-everything"); // what GCC allows, clang may reject by default
   if (flags->target)
     LC_PUSH(arena, &all, lc_arena_printf(arena, "--target=%s", flags->target));
   if (flags->dialect.openmp)

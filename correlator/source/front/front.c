@@ -192,7 +192,7 @@ static enum CXErrorCode parse_input(CXIndex index, const struct lc_front_input *
   struct lc_strings flags = {0};
   LC_EACH (flag, input->flags)
     LC_PUSH(&scratch, &flags, *flag);
-  LC_PUSH(&scratch, &flags, "-w");
+  LC_PUSH(&scratch, &flags, "-Wno-everything"); // -w keeps the warnings that are errors by default
   LC_PUSH(&scratch, &flags, "-ferror-limit=0");
   LC_PUSH(&scratch, &flags, "-fno-spell-checking"); // or clang guesses what a missing name meant
   struct CXUnsavedFile files[] = {
