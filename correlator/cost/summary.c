@@ -168,7 +168,7 @@ static void describe_vectors(struct lc_cost_summary *summary, const struct lc_tr
   }
   double width = summary->loop_width;
   if (width == 1 && packed > scalar)
-    width = typed_count > 0 ? round(typed_lanes / typed_count) : bits / 64;
+    width = typed_count > 0 ? exp2(round(log2(typed_lanes / typed_count))) : bits / 64;
   summary->traits.of[LC_TRAIT_VECTOR_WIDTH] = width;
   summary->vector_bits = packed > scalar || summary->loop_width > 1 ? bits : 0;
 }

@@ -7,7 +7,10 @@
 
 #include <math.h>
 
-enum { CALL_CYCLES = 4, MAX_GUARD_CYCLES = 10 };
+enum { CALL_CYCLES = 4, MAX_GUARD_CYCLES = 10, MAX_WINDOW_OPS = 512 };
+
+// However well entries overlap, their instructions must still be dispatched.
+static const double max_hidden_share = 0.8;
 
 // The tail with the largest factor below that of `loop`, or NULL.
 static const struct lc_loop_result *next_tail(const struct lc_loop_result *loop) {
@@ -55,6 +58,17 @@ static struct lc_cost_summary spread_over(const struct lc_cost_summary *summary,
   return spread;
 }
 
+// Guards are left out, and tails are priced by themselves. Entries that fit the core's window also
+// overlap, which hides their recurrences and stalls.
+static struct lc_interval error_of_split(const struct lc_cost_summary *summary, double trip_count) {
+  const double *traits = summary->traits.of;
+  double in_tails = fabs(summary->cycles - summary->steady_cycles);
+  double overlap = fmin(1, MAX_WINDOW_OPS / (trip_count * traits[LC_TRAIT_MICRO_OPS]));
+  double hidden = in_tails + overlap * (traits[LC_TRAIT_CHAIN] + traits[LC_TRAIT_STALLS]);
+  return (struct lc_interval){-fmin(hidden, max_hidden_share * summary->cycles),
+                              in_tails + MAX_GUARD_CYCLES / trip_count};
+}
+
 struct lc_cost_summary lc_saved_summary_at(const struct lc_source_loop_result *loop,
                                            const struct lc_trips *trips, struct lc_interval *error,
                                            struct lc_arena *arena) {
@@ -67,11 +81,8 @@ struct lc_cost_summary lc_saved_summary_at(const struct lc_source_loop_result *l
   if (saved_count == fmax(trips->mean, 0) || !main || !main->shape.factor || !main->is_innermost)
     return summary;
   add_tails(&summary, main, trips);
-  if (trips->count) {
-    // Entries overlap, so tails may cost less than by themselves; and guards are left out.
-    double in_tails = fabs(summary.cycles - summary.steady_cycles);
-    *error = (struct lc_interval){-in_tails, in_tails + MAX_GUARD_CYCLES / trips->mean};
-  }
+  if (trips->count)
+    *error = error_of_split(&summary, trips->mean);
   return summary;
 }
 

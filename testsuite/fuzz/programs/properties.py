@@ -78,6 +78,10 @@ def place_of(loop: Any) -> str:
     return f"{loop['function']} " + " at ".join(f"{at['line']}:{at['column']}" for at in positions)
 
 
+def places_of(pair: Any) -> tuple[str, str]:
+    return place_of(pair["base"]), place_of(pair["new"])
+
+
 def verdicts_of(diff: Any, is_swapped: bool = False) -> Counter[str]:
     verdicts: Counter[str] = Counter()
     for pair in diff["loops"]:
@@ -94,8 +98,21 @@ def verdicts_agree(diff: Any, other: Any, is_swapped: bool = False) -> Iterator[
     yield from (f"only the second has {verdict}" for verdict in others - own)
 
 
+def saved_agrees(diff: Any, from_saved: Any) -> Iterator[str]:
+    """Where only the new build fixes a loop's trip count, the saved cycles are for another, and
+    the verdicts in that function may be unknown."""
+    recounted = {pair["function"] for pair in from_saved["loops"] if pair["base"] and pair["new"]
+                 and pair["base"]["fate"] == "loop" and not pair["base"]["constant_trip_count"]
+                 and (pair["new"]["fate"] == "unrolled" or pair["new"]["constant_trip_count"])}
+    excused = {places_of(pair) for pair in from_saved["loops"]
+               if pair["function"] in recounted and pair["verdict"] == "unknown"}
+    own, saved = ({"loops": [pair for pair in each["loops"] if places_of(pair) not in excused]}
+                  for each in (diff, from_saved))
+    yield from verdicts_agree(own, saved)
+
+
 def nothing_changed(diff: Any) -> Iterator[str]:
     for pair in diff["loops"]:
-        base, new = place_of(pair["base"]), place_of(pair["new"])
+        base, new = places_of(pair)
         if pair["verdict"] in ("slower", "faster") or base != new:
             yield f"{base} -> {new} is {pair['verdict']} in a build against itself"

@@ -77,7 +77,7 @@ def try_listings(trial: Trial, options: list[str]) -> None:
     trial.expect("JSON of loops", trial.schema.accepts("loops", [saved, explained]))
 
 
-def try_diffs(trial: Trial, options: list[str], style: str, compares_saved: bool) -> None:
+def try_diffs(trial: Trial, options: list[str], style: str) -> None:
     trial.text("diff.txt", f"diff base new {style} {options[1]}")
     itself = trial.json("itself.json", f"diff new new --all {options[2]}")
     saved_itself = trial.json("saved-itself.json", f"diff saved.json base --all {options[0]}")
@@ -87,8 +87,7 @@ def try_diffs(trial: Trial, options: list[str], style: str, compares_saved: bool
     trial.expect("itself.json", properties.nothing_changed(itself))
     trial.expect("saved-itself.json", properties.nothing_changed(saved_itself))
     trial.expect("diff.json, swapped.json", properties.verdicts_agree(diff, swapped, True))
-    if compares_saved:
-        trial.expect("diff.json, from-saved.json", properties.verdicts_agree(diff, from_saved))
+    trial.expect("diff.json, from-saved.json", properties.saved_agrees(diff, from_saved))
     trial.expect("JSON of diff",
                  trial.schema.accepts("diff", [itself, saved_itself, diff, swapped, from_saved]))
 
@@ -101,7 +100,7 @@ def try_seed(trial: Trial, seed: int, settings: argparse.Namespace) -> None:
     draw = random.Random(seed)
     options = [f"--cpu {cpu} {draw.choice(TRIP_COUNTS)}" for cpu in plan.cpus]
     try_listings(trial, options)
-    try_diffs(trial, options, draw.choice(["--all", "--markdown"]), settings.compare_saved)
+    try_diffs(trial, options, draw.choice(["--all", "--markdown"]))
 
 
 def passes(seed: int, settings: argparse.Namespace, schema: properties.Schema) -> bool:
@@ -128,8 +127,6 @@ def parse_settings() -> argparse.Namespace:
     parser.add_argument("--seconds", type=float, default=float("inf"),
                         help="start no seed after this time")
     parser.add_argument("--kernels", type=int, default=12, help="in each program")
-    parser.add_argument("--compare-saved", action="store_true",
-                        help="demand the same verdicts from saved JSON as from the binary")
     parser.add_argument("--loopcorr", type=Path, default=ROOT / "build/address/loopcorr",
                         help="with loopcorr.so beside it")
     parser.add_argument("--folder", type=Path, default=ROOT / "build/programs")
