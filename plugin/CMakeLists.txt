@@ -11,10 +11,10 @@ set_target_properties(plugin PROPERTIES
 
 # What needs no header of clang or LLVM is compiled once.
 add_library(plugin_common STATIC options.c redact.c
-  ${source}/loop.c ${source}/pragma.c ${source}/record.c ${source}/remark.c ${source}/rows.c
+  ${source}/loop.c ${source}/pragma.c ${source}/plugin_data.c ${source}/remark.c ${source}/plugin_data_rows.c
   ${source}/spelling.c)
 target_link_libraries(plugin_common PUBLIC lc_base PkgConfig::zlib)
-file(GLOB front_sources CONFIGURE_DEPENDS ${source}/front/*.c)
+file(GLOB ast_sources CONFIGURE_DEPENDS ${source}/ast/*.c)
 
 # Sets `problem` in the caller if the clang in `prefix` cannot have a module.
 function(add_clang_module prefix)
@@ -47,7 +47,7 @@ function(add_clang_module prefix)
   endif()
 
   message(STATUS "Plugin module for ${compiler}: ${name}.so")
-  add_library(plugin-${name} MODULE hooks.cpp front_process.c ir.c recorder.c ${front_sources})
+  add_library(plugin-${name} MODULE hooks.cpp ast_process.c ir.c recorder.c ${ast_sources})
   target_include_directories(plugin-${name} SYSTEM PRIVATE ${headers})
   target_link_libraries(plugin-${name} PRIVATE plugin_common ${libclang} ${CMAKE_DL_LIBS})
   set_target_properties(plugin-${name} PROPERTIES

@@ -1,7 +1,7 @@
 // What clang was asked to compile.
 #pragma once
 
-#include "source/front/export_reader.h"
+#include "source/ast/export_reader.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compilation.h"
-#include "source/front/front.h"
+#include "source/ast/ast_pass.h"
 #include "source/pragma.h"
 
 // How much of the source the user's flags let into the object.

@@ -3,12 +3,12 @@
 // goes wrong here is printed as a warning that -Werror does not see.
 #include "recorder.h"
 
+#include "ast_process.h"
 #include "base/text.h"
-#include "front_process.h"
 #include "ir.h"
 #include "options.h"
 #include "redact.h"
-#include "source/record.h"
+#include "source/plugin_data.h"
 #include "source/remark.h"
 
 #include <llvm-c/Core.h>

@@ -1,6 +1,6 @@
 // Loads and stores that are needless, or cost double.
-#include "advice/obstacle.h"
 #include "advice/rules.h"
+#include "advice/vectorization_blocker.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/build_change.h"
-#include "cost/timed_loop.h"
+#include "cost/loop_cost.h"
 
 struct lc_issue {
   const char *kind;  // such as "indirect-access"; a static string, as are the next two

@@ -1,6 +1,6 @@
 // Loops whose iterations wait for each other.
-#include "advice/obstacle.h"
 #include "advice/rules.h"
+#include "advice/vectorization_blocker.h"
 #include "base/text.h"
 #include "model/packing.h"
 

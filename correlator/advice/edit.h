@@ -1,7 +1,7 @@
 // Edits turn a loop's path into the one that would run after some advice was taken.
 #pragma once
 
-#include "advice/inquiry.h"
+#include "advice/rule_context.h"
 
 // It changes the steps of `trace`, a copy, with the functions below.
 typedef void lc_edit(const struct lc_inquiry *inquiry, struct lc_trace *trace);

@@ -1,6 +1,6 @@
 // Arrays that are laid out or walked badly.
-#include "advice/obstacle.h"
 #include "advice/rules.h"
+#include "advice/vectorization_blocker.h"
 #include "model/packing.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 // some compilers, versions, languages and targets. All of them are in recipes.def.
 #pragma once
 
-#include "advice/build.h"
+#include "advice/build_info.h"
 #include "base/build_change.h"
 
 enum lc_request {

@@ -1,6 +1,6 @@
 // Where the compiler did less than it could, for want of a flag or a promise.
-#include "advice/obstacle.h"
 #include "advice/rules.h"
+#include "advice/vectorization_blocker.h"
 #include "base/text.h"
 #include "source/pragma.h"
 

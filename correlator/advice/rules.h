@@ -3,8 +3,8 @@
 // neither. It need not check that the gain is worth telling.
 #pragma once
 
+#include "advice/compiler_syntax.h"
 #include "advice/gain.h"
-#include "advice/spelling.h"
 #include "advice/streaming.h"
 
 // Less is not told. The model is off by about 5%, and a bound is seldom reached.

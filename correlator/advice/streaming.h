@@ -1,7 +1,7 @@
 // What limits a loop whose arrays do not stay in L1, and have to stream through it.
 #pragma once
 
-#include "advice/inquiry.h"
+#include "advice/rule_context.h"
 
 struct lc_streaming {
   enum lc_answer is_needed; // by the sizes of the loop and of the one around it

@@ -1,6 +1,6 @@
 // Loops that take too many or too few source iterations at a time.
-#include "advice/obstacle.h"
 #include "advice/rules.h"
+#include "advice/vectorization_blocker.h"
 
 enum { UNROLL = 4, MOST_UNROLLED_STEPS = 24 };
 

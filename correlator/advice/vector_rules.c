@@ -1,6 +1,6 @@
 // Loops that are scalar, or whose vectors are narrower than the CPU's.
-#include "advice/obstacle.h"
 #include "advice/rules.h"
+#include "advice/vectorization_blocker.h"
 #include "base/text.h"
 
 #include <math.h>

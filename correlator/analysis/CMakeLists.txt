@@ -1,2 +1,1 @@
-get_property(earlier_stages GLOBAL PROPERTY LOOPCORR_STAGES)
-loopcorr_stage(analysis ${earlier_stages})
+loopcorr_stage(analysis lc_advice)

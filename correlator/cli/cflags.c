@@ -1,8 +1,8 @@
 // `loopcorr cflags` prints the flags that make a compiler record its decisions. A compiler that is
 // named is asked what it is, and a clang whether the plugin loads in it.
 #include "cli/command.h"
-#include "render/json.h"
-#include "run/compiler.h"
+#include "process/compiler.h"
+#include "render/format/json.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "cli/command.h"
 
 #include "base/file.h"
+#include "process/shell.h"
 #include "profile/recording.h"
-#include "run/shell.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/output.h"
-#include "render/page.h"
+#include "render/format/terminal.h"
 
 #include <argp.h>
 

@@ -1,7 +1,7 @@
 // loopcorr diff BASE NEW
 #include "base/text.h"
 #include "cli/diff_builds.h"
-#include "render/diff_output.h"
+#include "render/diff/output.h"
 
 #include <math.h>
 

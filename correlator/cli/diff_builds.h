@@ -3,7 +3,7 @@
 
 #include "analysis/result.h"
 #include "cli/module_options.h"
-#include "diff/nest.h"
+#include "diff/pair_group.h"
 
 struct lc_diff_builds {
   struct lc_profile profiles[LC_SIDE_COUNT];

@@ -1,8 +1,8 @@
 // loopcorr explain MODULE:SELECTOR
 #include "analysis/analysis.h"
 #include "cli/module_options.h"
-#include "render/explain_text.h"
-#include "render/result_json.h"
+#include "render/loops/explain_text.h"
+#include "render/loops/result_json.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
 // loopcorr loops MODULE
 #include "analysis/analysis.h"
 #include "cli/module_options.h"
-#include "render/loops_text.h"
-#include "render/result_json.h"
+#include "render/loops/loops_text.h"
+#include "render/loops/result_json.h"
 
 static const struct argp parser = {
     .parser = lc_take_command_option,

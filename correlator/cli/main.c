@@ -1,7 +1,7 @@
 // Picks the command, then reports its notes and its error.
 #include "base/text.h"
 #include "cli/command.h"
-#include "render/table.h"
+#include "render/format/table.h"
 
 #include <errno.h>
 #include <locale.h>

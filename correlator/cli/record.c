@@ -1,7 +1,7 @@
 // loopcorr record [-o FILE] -- COMMAND...
 #include "cli/command.h"
 #include "profile/profile.h"
-#include "run/sampler.h"
+#include "sampler/sampler.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -47,7 +47,7 @@ static error_t take_option(int key, char *value, struct argp_state *state) {
     arguments->is_quiet = true;
     return 0;
   case ARGP_KEY_ARG: // the rest is the command's, options too
-    arguments->sampler.command = (const char *const *)&state->argv[state->next - 1];
+    arguments->sampler.launch.command = (const char *const *)&state->argv[state->next - 1];
     state->next = state->argc;
     return 0;
   default:
@@ -107,7 +107,7 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   struct arguments arguments = {
       .sampler = {.output = LC_DEFAULT_PROFILE, .names_file_by_rank = true}};
   if (argp_parse(&parser, invocation->argc, invocation->argv, ARGP_IN_ORDER, NULL, &arguments) ||
-      !arguments.sampler.command)
+      !arguments.sampler.launch.command)
     return lc_error_format("expected -- COMMAND...; `loopcorr record --help` has examples");
   struct lc_sampler_outcome outcome;
   LC_TRY(lc_sample_command(&arguments.sampler, &invocation->notes, &outcome));

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "cli/command.h"
-#include "source/census.h"
+#include "source/source_scan.h"
 
 static const struct argp_option options[] = {
     {"build-dir", 'p', "BUILD_DIR", 0, "The folder with compile_commands.json", 0}, {0}};

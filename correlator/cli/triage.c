@@ -1,7 +1,7 @@
 // loopcorr triage SOURCE... --base 'CC FLAGS' --new 'CC FLAGS' [-- ARGS]
 #include "base/text.h"
 #include "cli/command.h"
-#include "render/triage_output.h"
+#include "render/triage/output.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "flow/code.h"
-#include "flow/survey.h"
+#include "flow/loop_index.h"
 #include "flow/trace.h"
 
 // How much of a callee a spliced trace shows.

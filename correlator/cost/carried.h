@@ -2,7 +2,7 @@
 // matrix does. Such entries cannot overlap, however short they are.
 #pragma once
 
-#include "cost/timed_loop.h"
+#include "cost/loop_cost.h"
 
 // The cycles per iteration of the longest recurrence, if the loop around carries it; else 0.
 double lc_carried_cycles(const struct lc_code *code, uint32_t loop,

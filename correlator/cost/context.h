@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cost/callee.h"
-#include "cost/timed_loop.h"
+#include "cost/loop_cost.h"
 
 struct lc_cost_context {
   struct lc_image *image;

@@ -1,7 +1,7 @@
 // How a source loop's iterations are shared among its main and fallback loops.
 #pragma once
 
-#include "cost/timed_loop.h"
+#include "cost/loop_cost.h"
 
 // A profile's seconds in a source loop's binary loops.
 struct lc_role_seconds {

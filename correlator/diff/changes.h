@@ -2,7 +2,7 @@
 // flags, and the optimizer's remarks.
 #pragma once
 
-#include "diff/nest.h"
+#include "diff/pair_group.h"
 
 void lc_pair_note_changes(struct lc_pair *pair, struct lc_arena *arena);
 void lc_nest_note_remarks(const struct lc_nest *nest, struct lc_arena *arena);

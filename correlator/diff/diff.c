@@ -8,7 +8,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "diff/changes.h"
-#include "diff/compare_nest.h"
+#include "diff/compare_group.h"
 #include "diff/cross_checks.h"
 #include "diff/diagnosis.h"
 #include "diff/time.h"

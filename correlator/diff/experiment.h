@@ -6,7 +6,7 @@
 // cause is confirmed if it did, and the measured gap closed.
 #pragma once
 
-#include "advice/build.h"
+#include "advice/build_info.h"
 #include "diff/cause.h"
 
 #include <stdbool.h>

@@ -33,12 +33,13 @@ static void add_tails(struct lc_cost_summary *summary, const struct lc_loop_resu
   double cycles = 0, in_vectors = 0;
   LC_EACH (trip, *trips) {
     uint64_t left = trip->trip_count;
-    for (const struct lc_loop_result *loop = main; loop; loop = next_tail(loop)) {
+    const struct lc_loop_result *loop = main;
+    do {
       double share = trip->share * (double)(left - left % loop->shape.factor) / trips->mean;
       left %= loop->shape.factor;
       cycles += share * cycles_per_iteration(loop);
       in_vectors += loop == main || loop->shape.vector_width > 1 ? share : 0;
-    }
+    } while ((loop = next_tail(loop)));
   }
   summary->cycles = summary->steady_cycles;
   summary->traits.of[LC_TRAIT_LEFT_OVER] = 0;

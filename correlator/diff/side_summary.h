@@ -3,7 +3,7 @@
 #pragma once
 
 #include "diff/function_cache.h"
-#include "diff/nest.h"
+#include "diff/pair_group.h"
 
 struct lc_marked_insn {
   const char *text;

@@ -1,6 +1,6 @@
 #include "flow/blocks.h"
 
-#include "flow/returns.h"
+#include "flow/noreturn.h"
 
 // How a block ends.
 struct ending {

@@ -1,7 +1,7 @@
 // Cuts a sweep into blocks and joins them, before anything is known of what is reachable.
 #pragma once
 
-#include "flow/survey.h"
+#include "flow/loop_index.h"
 #include "flow/sweep.h"
 
 struct lc_draft {

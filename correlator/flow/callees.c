@@ -9,7 +9,7 @@
 // code model adds up from constants.
 #include "flow/callees.h"
 
-#include "flow/evaluate.h"
+#include "flow/dataflow.h"
 #include "flow/thunks.h"
 
 // More values than this meet only in a variable.

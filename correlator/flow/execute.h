@@ -1,7 +1,7 @@
 // What one instruction does to the symbolic state. Only evaluate.c uses this.
 #pragma once
 
-#include "flow/evaluate.h"
+#include "flow/dataflow.h"
 
 struct lc_executor {
   struct lc_dataflow *flow;

@@ -1,7 +1,7 @@
 // How values change as a loop iterates, and from that, how long it runs.
 #pragma once
 
-#include "flow/evaluate.h"
+#include "flow/dataflow.h"
 
 struct lc_change lc_loop_change(struct lc_dataflow *flow, uint32_t loop, struct lc_value *value);
 

@@ -6,9 +6,9 @@
 // edges and n nested loops, so jumps with the same targets go through the first of them instead.
 #include "flow/jumps.h"
 
-#include "flow/orphans.h"
-#include "flow/returns.h"
-#include "flow/table.h"
+#include "flow/jump_table.h"
+#include "flow/noreturn.h"
+#include "flow/unreached_blocks.h"
 
 enum { MAX_ROUNDS = 8 };
 

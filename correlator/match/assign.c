@@ -1,8 +1,8 @@
 // The instructions that count and test a binary loop vote for the instances that they come from. A
 // vote passes outwards until it meets an instance that can account for the whole loop, so a fully
 // unrolled inner loop or an inlined iterator cannot win. Inner loops are decided first.
+#include "match/op_count.h"
 #include "match/steps.h"
-#include "match/work.h"
 
 // Votes from a loop's header count this many times more than those from its body.
 enum { HEADER_WEIGHT = 3, COUNTER_WEIGHT = 4, BACK_EDGE_WEIGHT = 2 };

@@ -1,9 +1,9 @@
 // Counts the ballots on the factors of an instance's loops. The clearest result then serves as a
 // witness for the other copies, and each factor is split into width, interleave and unroll.
 #include "base/text.h"
-#include "match/ballot.h"
+#include "match/factor_evidence.h"
+#include "match/op_count.h"
 #include "match/steps.h"
-#include "match/work.h"
 
 // A winner needs this much weight, and this much more than the next.
 static const double least_weight = 1.9, least_lead = 0.5;

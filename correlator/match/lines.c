@@ -2,8 +2,8 @@
 // do. The loop belongs to the innermost function that holds both its control and the bulk of its
 // code. There, a loop's header comes before its body, so the first line that controls it names it.
 #include "base/text.h"
+#include "match/op_count.h"
 #include "match/steps.h"
-#include "match/work.h"
 
 enum {
   SIBLING_REACH = 16,

@@ -1,8 +1,8 @@
 // A remainder need not be a loop: GCC unrolls short tails completely, and masks let one vector
 // iteration do a partial one's work. Such code repeats the main loop's loads or stores, from the
 // same source positions, right before or after it.
+#include "match/op_count.h"
 #include "match/steps.h"
-#include "match/work.h"
 
 // A remainder's blocks lie within this many of their loop's.
 enum { REACH_BLOCKS = 256 };

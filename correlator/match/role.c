@@ -5,10 +5,10 @@
 // - Any other loop that a faster copy leads to is its tail.
 // - A loop that a failed run-time check leads to, past a faster copy, is a fallback.
 // - What is left is main.
-#include "match/family.h"
 #include "match/guard.h"
+#include "match/op_count.h"
+#include "match/sibling_loops.h"
 #include "match/steps.h"
-#include "match/work.h"
 
 #include <inttypes.h>
 

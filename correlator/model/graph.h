@@ -1,7 +1,7 @@
 // A trace as the core sees it: operations, the ports that they need, and what they wait for.
 #pragma once
 
-#include "model/cost.h"
+#include "model/insn_cost.h"
 #include "model/model.h"
 
 enum lc_op_kind {

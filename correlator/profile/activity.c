@@ -2,7 +2,7 @@
 // of what is around it.
 #include "profile/activity.h"
 
-#include "profile/passage.h"
+#include "profile/observed_path.h"
 
 #include <math.h>
 

@@ -3,8 +3,8 @@
 // entry's trip count. Where the loop around it was unrolled, an instance has several crews.
 #include "profile/entries.h"
 
-#include "match/work.h"
-#include "profile/passage.h"
+#include "match/op_count.h"
+#include "profile/observed_path.h"
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
 #include "profile/activity.h"
 
 #include "profile/entries.h"
-#include "profile/passage.h"
+#include "profile/observed_path.h"
 
 #include <math.h>
 

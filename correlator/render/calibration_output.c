@@ -1,7 +1,7 @@
 #include "render/calibration_output.h"
 
 #include "base/text.h"
-#include "render/table.h"
+#include "render/format/table.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 // What `calibrate` found: as a model file, as a summary, and as JSON.
 #pragma once
 
-#include "render/json.h"
-#include "render/page.h"
-#include "run/calibration/calibration.h"
+#include "calibrate/calibration.h"
+#include "render/format/json.h"
+#include "render/format/terminal.h"
 
 void lc_write_model_file(FILE *file, const struct lc_calibration *calibration);
 // `path` is where the model file went.

@@ -1,7 +1,7 @@
 #include "render/cpus_output.h"
 
 #include "base/text.h"
-#include "render/table.h"
+#include "render/format/table.h"
 
 static void add_model_row(struct lc_table *table, const struct lc_cpu *cpu, const char *host) {
   lc_table_row(table, lc_text_equal(cpu->name, host) ? LC_STRONG : LC_PLAIN);

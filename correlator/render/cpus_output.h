@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cpu/cpu.h"
-#include "render/json.h"
-#include "render/page.h"
+#include "render/format/json.h"
+#include "render/format/terminal.h"
 
 struct lc_cpu_list {
   LC_ARRAY(struct lc_cpu *) models;

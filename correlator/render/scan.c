@@ -2,8 +2,8 @@
 #include "render/scan.h"
 
 #include "base/text.h"
-#include "render/json.h"
-#include "render/table.h"
+#include "render/format/json.h"
+#include "render/format/table.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 // The loops that the front pass found, for `loopcorr scan`.
 #pragma once
 
-#include "render/page.h"
+#include "render/format/terminal.h"
 #include "source/loop.h"
 
 // The loops of all units, each once, ordered by file and position.

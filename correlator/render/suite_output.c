@@ -1,7 +1,7 @@
 // The standings come first, then what to triage, then every benchmark.
 #include "render/suite_output.h"
 
-#include "render/table.h"
+#include "render/format/table.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #include "source/catalog.h"
 
 #include "base/text.h"
-#include "source/recorded.h"
+#include "source/plugin_data_index.h"
 #include "source/remark.h"
 #include "source/remark_search.h"
 

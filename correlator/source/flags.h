@@ -2,7 +2,7 @@
 // trusted: nothing that loads code, runs a program or writes a file gets through.
 #pragma once
 
-#include "source/commands.h"
+#include "source/compilation_database.h"
 #include "source/pragma.h"
 #include "source/sources.h"
 

@@ -6,7 +6,7 @@
 
 #include "base/position.h"
 #include "base/text.h"
-#include "source/commands.h"
+#include "source/compilation_database.h"
 
 #include <string.h>
 

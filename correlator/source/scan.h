@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/target.h"
-#include "source/commands.h"
+#include "source/ast/ast_pass.h"
+#include "source/compilation_database.h"
 #include "source/flags.h"
-#include "source/front/front.h"
 
 // Takes from `flags` the features that libclang refuses; what is left of them lives in `arena`.
 LC_MUST_CHECK struct lc_error *lc_scan_file(const char *path, struct lc_parse_flags *flags,

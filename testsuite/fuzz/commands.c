@@ -1,7 +1,7 @@
 // compile_commands.json, and the flags in it or in DW_AT_producer.
 #include "fuzz.h"
 
-#include "source/commands.h"
+#include "source/compilation_database.h"
 #include "source/flags.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

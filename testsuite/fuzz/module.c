@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 #include "analysis/analysis.h"
-#include "render/result_json.h"
+#include "render/loops/result_json.h"
 
 static void analyse(const char *path, struct lc_notes *notes) {
   struct lc_module_options options = {.trip_count = 27, .sources.no_scan = true};

@@ -3,8 +3,8 @@
 #include "fuzz.h"
 
 #include "analysis/analysis.h"
-#include "render/explain_text.h"
-#include "render/result_json.h"
+#include "render/loops/explain_text.h"
+#include "render/loops/result_json.h"
 
 static struct lc_notes notes;
 

@@ -2,9 +2,9 @@
 // other side's; without one, a result is set against itself.
 #include "fuzz.h"
 
-#include "diff/nest.h"
+#include "diff/pair_group.h"
 #include "diff/saved.h"
-#include "render/diff_output.h"
+#include "render/diff/output.h"
 
 #include <string.h>
 

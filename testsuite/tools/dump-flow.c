@@ -4,7 +4,7 @@
 //
 // A loop is a pair of brackets around its children, square if it is irreducible. Each indirect jump
 // is its number of successors, with a question mark if they are a guess.
-#include "flow/survey.h"
+#include "flow/loop_index.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 // The JSON of `report`: its sheets by name, then its loops as `explain` has them.
+#include "render/loops/result_json.h"
 #include "render/report/output.h"
-#include "render/result_json.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // The formats of `report`. CSV is one of its sheets.
 #pragma once
 
-#include "render/report/sheets.h"
+#include "render/report/tables.h"
 
 // text.c. A table shows `top` rows, and so many loops are explained.
 void lc_print_report(const struct lc_page *page, const struct lc_report *report, size_t top,

@@ -1,7 +1,7 @@
 // The text of `report`: what to do first, where the time goes, and then the evidence.
 #include "base/text.h"
-#include "render/explain_text.h"
-#include "render/phrase.h"
+#include "render/loops/explain_text.h"
+#include "render/loops/wording.h"
 #include "render/report/output.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "unit.h"
 
 #include "base/text.h"
-#include "source/commands.h"
+#include "source/compilation_database.h"
 #include "source/flags.h"
 
 static struct lc_parse_flags pick(const char *line, struct lc_arena *arena) {

@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "base/text.h"
-#include "source/record.h"
+#include "source/plugin_data.h"
 
 enum { RECORDS = 300, MOST_LOOPS = 12, MOST_PARTS = 4 };
 

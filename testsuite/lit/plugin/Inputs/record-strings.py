@@ -17,7 +17,7 @@ def number(stream):
 
 
 root, module = sys.argv[1:]
-source = Path(root, "correlator/source/record.c").read_text()
+source = Path(root, "correlator/source/plugin_data.c").read_text()
 literals = re.search(r'dictionary\[\] =(.*?");\n', source, re.S)[1]
 dictionary = "".join(re.findall(r'"(.*)"', literals)).encode()
 frame = subprocess.check_output(

@@ -1,0 +1,53 @@
+// What every rule is given: one main loop, with all that is known of it.
+#pragma once
+
+#include "advice/build_info.h"
+#include "cost/entry_plan.h"
+#include "model/metrics.h"
+#include "model/whatif.h"
+
+struct lc_inquiry {
+  const struct lc_subject *subject;
+  const struct lc_cpu *cpu;
+  const struct lc_copy *copy;
+  const struct lc_instance *instance; // or NULL
+  struct lc_build build;
+  bool is_innermost;
+  unsigned factor;      // 1 if it is not known
+  unsigned vector_bits; // that it works with; 0 if it is scalar
+
+  const struct lc_timed_loop *timed;
+  const struct lc_trace *trace; // the typical path
+  const struct lc_timing *timing;
+  struct lc_trace body;      // its steps, but for those that only error paths have
+  struct lc_metrics metrics; // of those
+  bool sets_errno;
+
+  struct lc_course course; // with no pieces if it is not known
+  struct lc_trips trips;   // with no items for the steady state
+  double entry_cycles;     // the mean over those; NaN with none
+
+  struct lc_arena *arena; // lives until the last rule has run
+};
+
+struct lc_inquiry lc_inquiry_of(const struct lc_subject *subject, struct lc_arena *arena);
+
+// The mean cycles of one entry to a course, over the inquiry's trip counts.
+double lc_inquiry_entry_cycles(const struct lc_inquiry *inquiry, const struct lc_course *course);
+// How many of the body's steps pass the test.
+unsigned lc_inquiry_count(const struct lc_inquiry *inquiry, bool (*test)(const struct lc_step *));
+// Whether some access skips elements from one source iteration to the next, even if others take
+// them. Vectors then need shuffles, which a widened loop is modelled without.
+bool lc_walks_with_gaps(const struct lc_inquiry *inquiry);
+// How many bytes further on, or back, the access starts at the next entry to the loop. 0 with no
+// loop around it; NaN if that is no constant.
+double lc_shift_per_entry(const struct lc_inquiry *inquiry, const struct lc_step *step);
+// Then its vectors are the programmer's choice, and no pragma or flag changes them.
+bool lc_is_written_with_intrinsics(const struct lc_inquiry *inquiry);
+// Whether the loop has a pragma that contains `words`.
+bool lc_inquiry_has_pragma(const struct lc_inquiry *inquiry, const char *words);
+// The arrays that the source accesses with such a stride: "a and b"; NULL if it names none.
+const char *lc_inquiry_arrays(const struct lc_inquiry *inquiry,
+                              bool (*test)(const struct lc_source_access *));
+// "1 division", "2 divisions"
+const char *lc_inquiry_counted(const struct lc_inquiry *inquiry, double count, const char *noun);

@@ -1,0 +1,1 @@
+loopcorr_stage(calibrate lc_process lc_model)

@@ -1,0 +1,245 @@
+// The figures are worked out twice. The first time, no reading exists, and asking for one puts it
+// on the list. So each figure's probes are named in one place only.
+#include "calibrate/calibration.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <unistd.h>
+
+enum { FILLER_STEP = 8, LONGEST_INSN = 15 };
+
+// Feedback for a shift register with a long period: the polynomial of CRC-64.
+static const long FEEDBACK = 0x42f0e1eba9ea3693;
+
+static double cycles_with(struct lc_calibration *calibration, const char *name, long argument) {
+  const struct lc_probe *probe = lc_probe_named(name);
+  if (probe->bits > calibration->vector_bits)
+    return NAN;
+  LC_EACH (reading, calibration->readings)
+    if (reading->probe == probe && reading->argument == argument)
+      return reading->cycles;
+  LC_PUSH(&calibration->arena, &calibration->readings, {probe, argument, NAN});
+  return NAN;
+}
+
+static double cycles(struct lc_calibration *calibration, const char *name) {
+  return cycles_with(calibration, name, 0);
+}
+
+// A core's figures are mostly half cycles, or one over a number of ports.
+static double tidy(double cycles) {
+  double plain = cycles > 0.75 ? round(2 * cycles) / 2 : 1 / round(1 / cycles);
+  return fabs(plain / cycles - 1) < 0.03 ? plain : cycles;
+}
+
+// A difference of two readings, which may come out a little below 0.
+static double excess(double cycles) {
+  return cycles < 0 ? 0 : round(2 * cycles) / 2;
+}
+
+// No core keeps every slot full.
+static double width(double cycles) {
+  return ceil(0.96 / cycles);
+}
+
+static double given(double figure) {
+  return figure > 0 ? figure : NAN;
+}
+
+static void add(struct lc_calibration *calibration, const char *section, const char *entry,
+                const char *key, double measured, double modelled) {
+  LC_PUSH(
+      &calibration->arena, &calibration->figures,
+      {.section = section, .entry = entry, .key = key, .measured = measured, .modelled = modelled});
+}
+
+double lc_calibration_predict(struct lc_calibration *calibration, const struct lc_probe *probe) {
+  LC_SCRATCH(scratch);
+  struct lc_trace trace = {0};
+  struct lc_insn *insn;
+  const uint8_t *bytes = (const uint8_t *)probe->code;
+  do {
+    insn = LC_NEW(&scratch, struct lc_insn, 1);
+    if (!lc_decode(calibration->decoder, bytes, LONGEST_INSN, (uintptr_t)bytes, insn))
+      return NAN;
+    LC_PUSH(&scratch, &trace, {.insn = insn, .jumps = insn->outline.control == LC_CONTROL_BRANCH});
+    bytes += insn->outline.length;
+    if (insn->outline.control == LC_CONTROL_JUMP) // over a table
+      bytes += insn->outline.target - (uintptr_t)bytes;
+  } while (!LC_LAST(trace).jumps);
+  for (; trace.items->insn->address < insn->outline.target; trace.count--)
+    trace.items++;
+  LC_EACH (step, trace)
+    if (step->insn->access.stores && !step->insn->access.is_gather)
+      step->address = (struct lc_address){.base = 1, .offset = step->insn->access.displacement};
+  return lc_model_loop(calibration->model, &trace, &scratch).cycles / probe->operations;
+}
+
+static void add_probe(struct lc_calibration *calibration, const char *section, const char *entry,
+                      const char *key, const char *name) {
+  const struct lc_probe *probe = lc_probe_named(name);
+  if (probe->bits > calibration->vector_bits)
+    return;
+  double measured = cycles(calibration, name);
+  // A short latency is whole. Anything else is a mean over a core that changed its mind.
+  if (lc_text_equal(key, "latency") && measured < 3 && fabs(measured - round(measured)) > 0.1)
+    measured = NAN;
+  add(calibration, section, entry, key, tidy(measured),
+      isnan(measured) ? NAN : tidy(lc_calibration_predict(calibration, probe)));
+}
+
+static const char *sized(struct lc_calibration *calibration, const char *name, unsigned bits) {
+  return lc_arena_printf(&calibration->arena, "%s_%u", name, bits);
+}
+
+static void add_core(struct lc_calibration *calibration) {
+  const struct lc_cpu *base = calibration->base;
+  double fma = cycles(calibration, "fma_256_throughput");
+  double flop = fmax(8 / fma, 16 / cycles(calibration, "fma_512_throughput"));
+  add(calibration, NULL, NULL, "peak_flop", exp2(round(log2(flop))), given(base->peak_flop));
+  // Half of the random branches are mispredicted.
+  double lost = cycles_with(calibration, "branch", FEEDBACK) - cycles(calibration, "branch");
+  add(calibration, NULL, NULL, "branch_miss_penalty", excess(2 * lost), base->branch_miss_penalty);
+}
+
+// The cache's shape comes from CPUID.
+static void add_cache(struct lc_calibration *calibration) {
+  const struct lc_cache *base = &calibration->base->l1;
+  long bytes = sysconf(_SC_LEVEL1_DCACHE_SIZE), ways = sysconf(_SC_LEVEL1_DCACHE_ASSOC);
+  long line_bytes = sysconf(_SC_LEVEL1_DCACHE_LINESIZE);
+  if (bytes <= 0 || ways <= 0 || line_bytes <= 0)
+    return;
+  add(calibration, "l1", NULL, "bytes", (double)bytes, given(base->bytes));
+  add(calibration, "l1", NULL, "ways", (double)ways, given(base->ways));
+  add(calibration, "l1", NULL, "line_bytes", (double)line_bytes, given(base->line_bytes));
+  add(calibration, "l1", NULL, "miss_latency", tidy(cycles(calibration, "miss_chain")),
+      given(base->miss_latency));
+  add(calibration, "l1", NULL, "fill_cycles", tidy(cycles(calibration, "fill")),
+      given(base->fill_cycles));
+}
+
+static void add_elimination(struct lc_calibration *calibration, const char *key,
+                            const char *with_moves, const char *without, bool modelled) {
+  double added = cycles(calibration, with_moves) - cycles(calibration, without);
+  add(calibration, "front_end", NULL, key, isnan(added) ? added : added < 1, modelled);
+  LC_LAST(calibration->figures).is_flag = true;
+}
+
+static void add_front_end(struct lc_calibration *calibration) {
+  const struct lc_machine *base = &calibration->base->machine;
+  const char *section = "front_end";
+  add(calibration, section, NULL, "dispatch_width", width(cycles(calibration, "dispatch")),
+      base->dispatch_width);
+  add(calibration, section, NULL, "vector_dispatch_width",
+      width(cycles(calibration, "vector_dispatch")),
+      base->vector_dispatch_width ? base->vector_dispatch_width : base->dispatch_width);
+  double branch = cycles(calibration, "taken_branch");
+  add(calibration, section, NULL, "taken_branch_cycles", tidy(branch), base->taken_branch_cycles);
+  add(calibration, section, NULL, "call_cycles", excess(cycles(calibration, "call") - branch),
+      base->call_cycles);
+  add_elimination(calibration, "eliminates_general_moves", "general_move", "multiply_latency",
+                  base->eliminates_general_moves);
+  add_elimination(calibration, "eliminates_vector_moves", "vector_move", "fp_multiply_128_latency",
+                  base->eliminates_vector_moves);
+}
+
+// The fillers at which the chains take half as long again as with none. A quarter of a chain is
+// then still in the window.
+static void add_window(struct lc_calibration *calibration, const char *name, enum lc_window window,
+                       bool holds_chain) {
+  double threshold = 1.5 * cycles(calibration, name), below = NAN, above = NAN;
+  for (long fillers = LC_MOST_FILLERS; fillers; fillers -= FILLER_STEP) {
+    double time = cycles_with(calibration, name, fillers);
+    above = time >= threshold && isnan(below) ? (double)fillers : above;
+    below = time < threshold && isnan(below) ? (double)fillers : below;
+  }
+  double entries = above - below <= 3 * FILLER_STEP ? (above + below) / 2 : NAN;
+  entries += holds_chain ? LC_WINDOW_CHAIN / 4.0 : 0;
+  add(calibration, "windows", NULL, name, entries,
+      given(calibration->base->machine.windows[window]));
+}
+
+static void add_windows(struct lc_calibration *calibration) {
+  add_window(calibration, "reorder_buffer", LC_WINDOW_REORDER_BUFFER, true);
+  add_window(calibration, "general_registers", LC_WINDOW_GENERAL_REGISTERS, false);
+  add_window(calibration, "vector_registers", LC_WINDOW_VECTOR_REGISTERS, true);
+  add_window(calibration, "flags", LC_WINDOW_FLAGS, false);
+  add_window(calibration, "stores", LC_WINDOW_STORES, false);
+}
+
+static void add_accesses(struct lc_calibration *calibration) {
+  unsigned wide = calibration->base->vector_bits;
+  const struct {
+    const char *load, *store;
+    unsigned bits;
+  } classes[] = {{"general_load", "general_store", 0},
+                 {"vector_load", "vector_store", 128},
+                 {"wide_load", "wide_store", LC_MIN(wide, 512)}};
+  add_probe(calibration, "memory", "general_load", "latency", "load_chain");
+  for (size_t at = 0; at < LC_COUNT_OF(classes); at++) {
+    add_probe(calibration, "memory", classes[at].load, "throughput",
+              sized(calibration, "load", classes[at].bits));
+    add_probe(calibration, "memory", classes[at].store, "throughput",
+              sized(calibration, "store", classes[at].bits));
+  }
+  add(calibration, "memory", NULL, "scaled_index_latency",
+      excess(cycles(calibration, "scaled_load_chain") - cycles(calibration, "load_chain")),
+      calibration->base->machine.scaled_index_latency);
+}
+
+static void add_forwarding(struct lc_calibration *calibration) {
+  const struct lc_forwarding *base = &calibration->base->machine.forwarding;
+  double multiply = cycles(calibration, "multiply_latency");
+  add(calibration, "memory", "forwarding", "renamed",
+      excess(cycles(calibration, "forward_renamed") - multiply), base->renamed);
+  add(calibration, "memory", "forwarding", "general",
+      excess(cycles(calibration, "forward_general") - multiply), base->general);
+  add(calibration, "memory", "forwarding", "vector", tidy(cycles(calibration, "forward_vector")),
+      base->vector);
+  add(calibration, "memory", "forwarding", "failed", tidy(cycles(calibration, "forward_failed")),
+      base->failed);
+}
+
+void lc_calibration_conclude(struct lc_calibration *calibration) {
+  calibration->figures.count = 0;
+  add_core(calibration);
+  add_cache(calibration);
+  add_front_end(calibration);
+  add_windows(calibration);
+  add_accesses(calibration);
+  add_forwarding(calibration);
+  for (const struct lc_probe *probe = lc_probes; probe->name; probe++)
+    if (probe->conditions)
+      add_probe(calibration, "instructions", probe->conditions, probe->key, probe->name);
+}
+
+unsigned lc_calibration_host_bits(void) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq"))
+    return 512;
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    return 256;
+#endif
+  return 0;
+}
+
+struct lc_error *lc_calibration_init(struct lc_calibration *calibration, const struct lc_cpu *base,
+                                     unsigned vector_bits) {
+  *calibration = (struct lc_calibration){.base = base, .vector_bits = vector_bits};
+  LC_TRY(lc_model_create(base, &calibration->model));
+  LC_TRY(lc_decoder_create(base->arch, base->vector_bits, &calibration->decoder));
+  lc_calibration_conclude(calibration);
+  return NULL;
+}
+
+void lc_calibration_deinit(struct lc_calibration *calibration) {
+  lc_model_destroy(calibration->model);
+  lc_decoder_destroy(calibration->decoder);
+  lc_arena_deinit(&calibration->arena);
+}
+
+bool lc_figure_differs(const struct lc_figure *figure) {
+  return !isnan(figure->measured) &&
+         !(fabs(figure->measured - figure->modelled) <= 0.1 * figure->measured);
+}

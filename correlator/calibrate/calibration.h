@@ -1,0 +1,44 @@
+// Turns the times of probes into the figures of a model file.
+//
+//   lc_calibration_init(&calibration, base, bits);    lists the readings that it needs
+//   lc_probe_readings_take(&calibration.readings, ...);
+//   lc_calibration_conclude(&calibration);            fills in the figures
+#pragma once
+
+#include "calibrate/probe_timer.h"
+#include "isa/isa.h"
+#include "model/model.h"
+
+struct lc_figure {
+  // Where it stands in the file: "memory", "forwarding", "failed". The first two may be NULL.
+  // Under "instructions", the entry is the conditions of a rule.
+  const char *section, *entry, *key;
+  double measured; // NaN if it did not time steadily
+  double modelled; // by the base; NaN if that does not say
+  bool is_flag;    // 1 is true
+};
+
+struct lc_calibration {
+  const struct lc_cpu *base; // the model that the figures correct
+  unsigned vector_bits;      // of the probes to run: 0, 256 or 512
+  struct lc_probe_readings readings;
+  LC_ARRAY(struct lc_figure) figures; // those of a section, and of an entry, are consecutive
+
+  struct lc_model *model;
+  struct lc_decoder *decoder;
+  struct lc_arena arena;
+};
+
+// The widest probes that this host can run. Those with vectors need AVX2 and FMA.
+unsigned lc_calibration_host_bits(void);
+
+// Whether or not this fails, the calibration must be deinitialized.
+LC_MUST_CHECK struct lc_error *lc_calibration_init(struct lc_calibration *calibration,
+                                                   const struct lc_cpu *base, unsigned vector_bits);
+void lc_calibration_conclude(struct lc_calibration *calibration);
+void lc_calibration_deinit(struct lc_calibration *calibration);
+
+// What the base's port model gives for one operation of a probe whose body has no branch.
+double lc_calibration_predict(struct lc_calibration *calibration, const struct lc_probe *probe);
+// Whether it was measured, and the base is more than a tenth off or does not say.
+bool lc_figure_differs(const struct lc_figure *figure);

@@ -1,0 +1,117 @@
+#include "diff/compare_group.h"
+
+#include "diff/ranking.h"
+#include "diff/time.h"
+#include "diff/trip_inference.h"
+#include "diff/verdict.h"
+
+#include <math.h>
+
+static struct lc_source_work work_of(struct lc_function_cache *cache,
+                                     const struct lc_source_loop_result *loop) {
+  if (loop && loop->comparable)
+    return loop->comparable->work;
+  const struct lc_decoded_function *function = loop ? lc_function_cache_get(cache, loop) : NULL;
+  if (!function)
+    return (struct lc_source_work){0};
+  return lc_source_work_of(&function->match, function->match.instances.items[loop->instance_index]);
+}
+
+// Vectors across its iterations need shuffles to gather an inner loop's elements, and a scalar loop
+// for the rest. With neither, any vectors are the inner loop's.
+static bool is_left_scalar(const struct lc_source_loop_result *loop) {
+  const struct lc_loop_result *main = lc_widest_main(loop);
+  if (!main || main->shape.vector_width <= 1)
+    return main;
+  LC_EACH (copy, loop->loops)
+    if (!(*copy)->shape.is_packed)
+      return false;
+  return !main->cost.mix.shuffles;
+}
+
+// If the loop around was left as it was, and one that is unrolled on both sides was packed
+// otherwise, the change is that one's.
+static void reconsider_lead(struct lc_nest *nest) {
+  if (!is_left_scalar(nest->lead->pair->base) || !is_left_scalar(nest->lead->pair->new))
+    return;
+  LC_EACH (member, nest->members) {
+    if (lc_member_runs(*member, LC_SIDE_BASE) || lc_member_runs(*member, LC_SIDE_NEW))
+      continue;
+    double before = (*member)->work[LC_SIDE_BASE].lanes, after = (*member)->work[LC_SIDE_NEW].lanes;
+    if (before > 0 && after > 0 && (before == 1) != (after == 1))
+      nest->lead = *member;
+  }
+}
+
+// After an interchange, the binary loops may keep the lines that they had. Their strides tell.
+static bool strides_otherwise(const struct lc_side_summary *base,
+                              const struct lc_side_summary *new) {
+  if (base->member != new->member || !base->cost.is_loop || !new->cost.is_loop ||
+      !base->member->around[LC_SIDE_BASE])
+    return false;
+  double smaller = fmin(base->cost.max_advance, new->cost.max_advance);
+  return smaller > 0 && fmax(base->cost.max_advance, new->cost.max_advance) >= 8 * smaller &&
+         base->cost.traits.of[LC_TRAIT_STRIDED_ACCESSES] !=
+             new->cost.traits.of[LC_TRAIT_STRIDED_ACCESSES];
+}
+
+static bool may_flip(const struct lc_nest *nest) {
+  const struct lc_side_summary *sides = nest->comparison->sides;
+  if (nest->lead->pair->verdict == LC_VERDICT_UNKNOWN ||
+      lc_member_trip_count(nest->lead, LC_SIDE_NEW) ||
+      sides[LC_SIDE_BASE].cost.loop_factor == sides[LC_SIDE_NEW].cost.loop_factor)
+    return false;
+  // Entries are taken to overlap, but loads that wait for stores do not.
+  LC_EACH_SIDE (side)
+    if (!lc_member_runs(nest->lead, side) || !sides[side].traces.count ||
+        sides[side].inner_cycles > 0 || sides[side].hidden.high > 0 ||
+        sides[side].cost.traits.of[LC_TRAIT_BLOCKED_LOADS] > 0)
+      return false;
+  return true;
+}
+
+// The worst trip counts for a wide loop are just short of a multiple of its factor.
+static void find_flip(const struct lc_nest *nest, struct lc_function_cache *caches) {
+  const struct lc_side_summary *sides = nest->comparison->sides;
+  struct lc_pair *pair = nest->lead->pair;
+  double factor = fmax(sides[LC_SIDE_BASE].cost.loop_factor, sides[LC_SIDE_NEW].cost.loop_factor);
+  for (uint64_t limit = 8 * (uint64_t)factor; limit > 2; limit /= 2) {
+    double cycles[LC_SIDE_COUNT];
+    LC_EACH_SIDE (side)
+      cycles[side] = lc_side_cycles_at(&caches[side], nest, side, limit - 1);
+    // Short entries are modelled less exactly than the steady state, so it takes some 20%.
+    enum lc_verdict verdict = lc_verdict_of(pow(cycles[LC_SIDE_NEW] / cycles[LC_SIDE_BASE], 0.25));
+    if (verdict != pair->verdict &&
+        (verdict == LC_VERDICT_SLOWER || verdict == LC_VERDICT_FASTER)) {
+      pair->flip_trip_count = limit - 1;
+      pair->flipped_verdict = verdict;
+      return;
+    }
+  }
+}
+
+void lc_nest_compare(struct lc_nest *nest, const struct lc_diff *diff,
+                     struct lc_function_cache *caches, struct lc_arena *arena) {
+  LC_EACH (member, nest->members) {
+    LC_EACH_SIDE (side)
+      (*member)->work[side] = work_of(&caches[side], lc_member_loop(*member, side));
+    lc_member_infer_trips(*member, arena);
+  }
+  reconsider_lead(nest);
+  lc_nest_note_time(nest, diff);
+
+  struct lc_comparison *comparison = nest->comparison = LC_NEW(arena, struct lc_comparison, 1);
+  struct lc_side_summary *sides = comparison->sides;
+  // Both sides must be costed in the same way.
+  bool by_binary_loops = lc_result_lacks_comparables(diff->base);
+  LC_EACH_SIDE (side)
+    sides[side] = lc_summarize_side(&caches[side], nest, side, by_binary_loops, arena);
+  nest->is_reordered |= strides_otherwise(&sides[LC_SIDE_BASE], &sides[LC_SIDE_NEW]);
+
+  lc_nest_judge(nest, diff, arena);
+  if (may_flip(nest))
+    find_flip(nest, caches);
+  comparison->ranking = lc_rank_causes(nest, arena);
+  LC_EACH_SIDE (side)
+    sides[side].traces.count = 0;
+}

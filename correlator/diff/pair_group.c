@@ -1,0 +1,273 @@
+// Links each pair to those around it, on each side, and joins the nests of pairs that share code.
+#include "diff/pair_group.h"
+
+// A called loop with more iterations than this hides the cost of the call.
+enum { MOST_TRIPS_OF_A_HELPER = 16 };
+
+struct entry {
+  uint32_t function, instance;
+  struct lc_member *member;
+};
+
+// Finds members from what one side's result says.
+struct index {
+  enum lc_side side;
+  LC_ARRAY(struct entry) by_instance;
+  struct lc_member **by_loop_id;
+  size_t id_count;
+};
+
+static int compare_entries(const void *left, const void *right) {
+  const struct entry *a = left, *b = right;
+  return a->function != b->function ? LC_COMPARE(a->function, b->function)
+                                    : LC_COMPARE(a->instance, b->instance);
+}
+
+// An instance that is in several pairs belongs to the first.
+static struct index index_of(const struct lc_members *members, const struct lc_result *result,
+                             enum lc_side side, struct lc_arena *arena) {
+  struct index index = {.side = side};
+  LC_EACH (loop, result->loops)
+    index.id_count = LC_MAX(index.id_count, (*loop)->id + (size_t)1);
+  index.by_loop_id = LC_NEW(arena, struct lc_member *, index.id_count);
+  LC_EACH (member, *members) {
+    const struct lc_source_loop_result *loop = lc_member_loop(*member, side);
+    if (!loop || (*member)->pair->borrows[side])
+      continue;
+    LC_PUSH(arena, &index.by_instance, {loop->function_index, loop->instance_index, *member});
+    LC_EACH (copy, loop->loops)
+      index.by_loop_id[(*copy)->id] = *member;
+  }
+  LC_SORT(index.by_instance, compare_entries);
+  return index;
+}
+
+static struct lc_member *owner_of(const struct index *index, uint32_t loop_id) {
+  return loop_id < index->id_count ? index->by_loop_id[loop_id] : NULL;
+}
+
+// A member that borrows an instance is linked to the one that borrows `owner`'s along with it.
+static struct lc_member *fellow_of(const struct lc_member *member, struct lc_member *owner,
+                                   enum lc_side side) {
+  if (!member->pair->borrows[side] || !owner)
+    return owner;
+  enum lc_side other = lc_side_other(side);
+  for (struct lc_member *up = member->parent[other]; up; up = up->parent[other])
+    if (lc_member_loop(up, side) == lc_member_loop(owner, side))
+      return up;
+  for (struct lc_member *up = member->around[other]; up; up = up->around[other])
+    if (lc_member_loop(up, side) == lc_member_loop(owner, side))
+      return up;
+  return NULL;
+}
+
+static void link_member(struct lc_member *member, const struct index *index,
+                        struct lc_arena *arena) {
+  enum lc_side side = index->side;
+  const struct lc_source_loop_result *loop = lc_member_loop(member, side);
+  if (!loop)
+    return;
+  const struct entry *parent =
+      loop->parent_index == LC_NO_INDEX || !index->by_instance.count
+          ? NULL
+          : bsearch(&(struct entry){loop->function_index, loop->parent_index, NULL},
+                    index->by_instance.items, index->by_instance.count, sizeof *parent,
+                    compare_entries);
+  member->parent[side] = fellow_of(member, parent ? parent->member : NULL, side);
+  LC_EACH (copy, loop->loops) {
+    struct lc_member *around = fellow_of(member, owner_of(index, (*copy)->parent), side);
+    if (around != member && !member->around[side])
+      member->around[side] = around;
+  }
+  // Copies of two loops may each lie in the other.
+  for (struct lc_member *outer = member->around[side]; outer; outer = outer->around[side])
+    if (outer == member)
+      member->around[side] = NULL;
+  if (member->around[side])
+    LC_PUSH(arena, &member->around[side]->inside[side], member);
+}
+
+static bool is_around(const struct lc_member *outer, const struct lc_member *inner,
+                      enum lc_side side) {
+  for (inner = inner->around[side]; inner && inner != outer;)
+    inner = inner->around[side];
+  return inner != NULL;
+}
+
+bool lc_member_holds(const struct lc_member *outer, const struct lc_member *inner) {
+  LC_EACH_SIDE (side)
+    for (const struct lc_member *up = inner->parent[side]; up; up = up->parent[side])
+      if (up == outer)
+        return true;
+  return is_around(outer, inner, LC_SIDE_BASE) != is_around(outer, inner, LC_SIDE_NEW) &&
+         !(lc_member_runs(inner, LC_SIDE_BASE) && lc_member_runs(inner, LC_SIDE_NEW));
+}
+
+bool lc_member_repeats(const struct lc_member *outer, const struct lc_member *inner,
+                       enum lc_side side) {
+  return is_around(outer, inner, side) ||
+         (lc_member_holds(outer, inner) && !is_around(inner, outer, side));
+}
+
+uint64_t lc_member_trip_count(const struct lc_member *member, enum lc_side side) {
+  const struct lc_source_loop_result *own = lc_member_loop(member, side);
+  const struct lc_source_loop_result *other = lc_member_loop(member, lc_side_other(side));
+  if (own && own->has_constant_trip_count)
+    return own->trip_count;
+  if (other && other->has_constant_trip_count)
+    return other->trip_count;
+  if (member->inferred_trips.count)
+    return (uint64_t)(member->inferred_trips.mean + 0.5);
+  // The same count on both sides, so that the noise of two profiles is no difference.
+  const struct lc_source_loop_result *base = member->pair->base, *new = member->pair->new;
+  return base && base->trip_count ? base->trip_count : new ? new->trip_count : 0;
+}
+
+double lc_member_trips(const struct lc_member *member, enum lc_side side) {
+  uint64_t count = lc_member_trip_count(member, side);
+  return count ? (double)count : LC_MANY_TRIPS;
+}
+
+// Both sides are costed over the same counts, those of the profile that saw more entries.
+struct lc_trips lc_member_trip_counts(const struct lc_member *member, enum lc_side side,
+                                      struct lc_arena *arena) {
+  struct lc_trips trips = lc_unknown_trips;
+  if (!lc_member_runs(member, side)) {
+    lc_trips_fix(&trips, (uint64_t)lc_member_trips(member, side), arena);
+    return trips;
+  }
+  if (member->inferred_trips.count)
+    return member->inferred_trips;
+  bool is_given = false;
+  LC_EACH_SIDE (each) {
+    const struct lc_source_loop_result *loop = lc_member_loop(member, each);
+    if (loop && !loop->has_measured_trip_count)
+      is_given |= loop->trip_count != 0;
+    else if (loop && (!trips.count || loop->profile.trips.entries_seen > trips.entries_seen))
+      trips = loop->profile.trips;
+  }
+  if (is_given) {
+    trips = lc_unknown_trips;
+    lc_trips_fix(&trips, lc_member_trip_count(member, side), arena);
+  }
+  return trips;
+}
+
+bool lc_member_has_course(const struct lc_member *member) {
+  return member->nest->is_reordered ||
+         (!member->inside[LC_SIDE_BASE].count && !member->inside[LC_SIDE_NEW].count);
+}
+
+static void join(struct lc_member *a, struct lc_member *b, struct lc_arena *arena) {
+  if (!b || a->nest == b->nest)
+    return;
+  struct lc_nest *large = a->nest->members.count > b->nest->members.count ? a->nest : b->nest;
+  struct lc_nest *small = large == a->nest ? b->nest : a->nest;
+  LC_EACH (member, small->members) {
+    (*member)->nest = large;
+    LC_PUSH(arena, &large->members, *member);
+  }
+  large->is_reordered |= small->is_reordered;
+  small->members.count = 0;
+}
+
+// The member whose code has taken this one's in, on a side where it has no binary loop.
+static struct lc_member *host_of(const struct lc_member *member, const struct index *index) {
+  enum lc_side side = index->side, other = lc_side_other(side);
+  const struct lc_source_loop_result *loop = lc_member_loop(member, side);
+  if (loop && loop->host_loop_ids.count)
+    return owner_of(index, loop->host_loop_ids.items[0]);
+  if (member->parent[side])
+    return member->parent[side];
+  // With no statements to go by, a loop that was unrolled is simply missing.
+  if (!loop && !lc_member_loop(member, other)->has_constant_trip_count)
+    return NULL;
+  return member->parent[other] ? member->parent[other] : member->around[other];
+}
+
+// Whether one side has it inlined in a loop, where the other calls its function.
+static bool is_called(const struct lc_member *member, enum lc_side side) {
+  const struct lc_source_loop_result *own = lc_member_loop(member, side);
+  const struct lc_source_loop_result *other = lc_member_loop(member, lc_side_other(side));
+  return own && other && own->inlined_at.count < other->inlined_at.count &&
+         member->parent[lc_side_other(side)] && !member->parent[side];
+}
+
+static void join_hosts(struct lc_member *member, const struct index *index,
+                       struct lc_arena *arena) {
+  enum lc_side side = index->side, other = lc_side_other(side);
+  if (!lc_member_runs(member, side))
+    join(member, host_of(member, index), arena);
+  uint64_t trip_count = lc_member_trip_count(member, side);
+  if (is_called(member, side) && trip_count && trip_count <= MOST_TRIPS_OF_A_HELPER)
+    join(member, member->parent[other], arena);
+  for (struct lc_member *outer = member->around[side]; outer; outer = outer->around[side])
+    if (is_around(member, outer, other)) {
+      join(member, outer, arena);
+      member->nest->is_reordered = true;
+    }
+}
+
+static bool changed_fate(const struct lc_member *member) {
+  const struct lc_pair *pair = member->pair;
+
+  return lc_member_runs(member, LC_SIDE_BASE) != lc_member_runs(member, LC_SIDE_NEW) ||
+         (pair->base && pair->new &&
+          (pair->base->fate == LC_FATE_LIBCALL || pair->new->fate == LC_FATE_LIBCALL));
+}
+
+// First a loop whose fate changed, then a binary loop; of those, the one that iterates most. Where
+// a function is no longer inlined, the change is the caller's.
+static void choose_lead(struct lc_nest *nest) {
+  double best = -1;
+  int best_claim = -1;
+  LC_EACH (member, nest->members) {
+    const struct lc_pair *pair = (*member)->pair;
+    bool runs = lc_member_runs(*member, LC_SIDE_BASE) && lc_member_runs(*member, LC_SIDE_NEW);
+    bool is_helper = is_called(*member, LC_SIDE_BASE) || is_called(*member, LC_SIDE_NEW);
+    int claim = !pair->base || !pair->new ? 0
+                : is_helper               ? 1
+                : changed_fate(*member)   ? 3
+                : runs                    ? 2
+                                          : 1;
+    double iterations = lc_member_trips(*member, LC_SIDE_NEW);
+    LC_EACH (outer, nest->members)
+      if (lc_member_holds(*outer, *member))
+        iterations *= lc_member_trips(*outer, LC_SIDE_NEW);
+    // Of loops that are unrolled on both sides, the outermost stands for all.
+    double score = claim == 1 ? 1 / iterations : iterations;
+    if (claim > best_claim || (claim == best_claim && score > best)) {
+      nest->lead = *member;
+      best_claim = claim;
+      best = score;
+    }
+  }
+}
+
+struct lc_nests lc_nests_of(struct lc_diff *diff, struct lc_arena *arena) {
+  struct lc_members members = {0};
+  LC_EACH (pair, diff->pairs) {
+    struct lc_member *member = LC_NEW(arena, struct lc_member, 1);
+    *member = (struct lc_member){.pair = pair, .nest = LC_NEW(arena, struct lc_nest, 1)};
+    LC_PUSH(arena, &member->nest->members, member);
+    LC_PUSH(arena, &members, member);
+  }
+  struct index indices[] = {index_of(&members, diff->base, LC_SIDE_BASE, arena),
+                            index_of(&members, diff->new, LC_SIDE_NEW, arena)};
+  for (int borrows = 0; borrows <= 1; borrows++)
+    LC_EACH_SIDE (side)
+      LC_EACH (member, members)
+        if ((*member)->pair->borrows[side] == borrows)
+          link_member(*member, &indices[side], arena);
+  LC_EACH_SIDE (side)
+    LC_EACH (member, members)
+      join_hosts(*member, &indices[side], arena);
+
+  struct lc_nests nests = {0};
+  LC_EACH (member, members)
+    if (!(*member)->nest->lead) {
+      choose_lead((*member)->nest);
+      LC_PUSH(arena, &nests, (*member)->nest);
+    }
+  return nests;
+}

@@ -1,0 +1,1 @@
+loopcorr_stage(experiment lc_sampler lc_diff)

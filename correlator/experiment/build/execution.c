@@ -1,0 +1,112 @@
+// Samples show where the time went, but a module may be in use and get none. So the kernel is also
+// asked whether the file was opened, as it is by exec and by the dynamic loader.
+#include "experiment/build/execution.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "profile/binary.h"
+
+#include <fts.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/inotify.h>
+#include <unistd.h>
+
+static const double min_library_share = 0.05; // of the run
+
+struct lc_execution_watch lc_execution_watch_start(const struct lc_program *build) {
+  struct lc_execution_watch watch = {inotify_init1(IN_CLOEXEC), lc_file_time(build->path)};
+  if (watch.events >= 0 && inotify_add_watch(watch.events, build->path, IN_OPEN) < 0)
+    lc_execution_watch_deinit(&watch);
+  return watch;
+}
+
+void lc_execution_watch_deinit(struct lc_execution_watch *watch) {
+  if (watch->events >= 0)
+    close(watch->events);
+  watch->events = -1;
+}
+
+// libfft.so and libfft.so.3 are one name.
+static bool have_same_name(const char *path, const char *other) {
+  const char *name = lc_path_name(path), *other_name = lc_path_name(other);
+  const char *suffix = strstr(name, ".so");
+  if (suffix)
+    return !strncmp(name, other_name, suffix + strlen(".so") - name);
+  return lc_text_equal(name, other_name);
+}
+
+// A sampled file of the module's name that is not this build's, or NULL.
+static const char *find_namesake(const struct lc_program *build) {
+  LC_EACH (module, build->profile.modules)
+    if (have_same_name(build->path, module->path) && !lc_path_within(module->path, build->folder))
+      return module->path;
+  return NULL;
+}
+
+// Whether the build made a file of this module's name, and none that is the same build of it.
+static bool has_other_version(const struct lc_program *build,
+                              const struct lc_profile_module *module) {
+  LC_SCRATCH(scratch);
+  FTS *walk = fts_open((char *[]){(char *)build->tree, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+  if (!walk)
+    return false;
+  bool has_other = false, has_same = false;
+  for (const FTSENT *file; (file = fts_read(walk));) {
+    if (file->fts_info != FTS_F || !have_same_name(file->fts_path, module->path) ||
+        lc_file_time(file->fts_path) < build->copied)
+      continue;
+    bool is_same =
+        lc_text_equal(lc_binary_read(file->fts_path, &scratch).build_id, module->build_id);
+    has_same |= is_same;
+    has_other |= !is_same;
+  }
+  fts_close(walk);
+  return has_other && !has_same;
+}
+
+// An installed file that took the place of one of the project's other products, or NULL.
+static const char *find_stand_in(const struct lc_program *build) {
+  LC_EACH (module, build->profile.modules)
+    if (build->tree && *module->path == '/' && !lc_path_within(module->path, build->folder) &&
+        module->seconds >= min_library_share * build->profile.seconds &&
+        has_other_version(build, module))
+      return module->path;
+  return NULL;
+}
+
+static struct lc_error *used_other(const struct lc_program *build, const char *path) {
+  return lc_error_format("the %s build's run used %s, and not the one just built; see to --run, "
+                         "the rpath and LD_LIBRARY_PATH",
+                         build->name, path);
+}
+
+struct lc_error *lc_execution_check(const struct lc_execution_watch *watch,
+                                    const struct lc_program *build) {
+  const char *name = lc_path_name(build->path);
+  if (lc_file_time(build->path) != watch->time)
+    return lc_error_format("the %s build's run built %s again; leave all building to --build",
+                           build->name, name);
+  const char *stand_in = find_stand_in(build);
+  if (stand_in)
+    return used_other(build, stand_in);
+  if (lc_path_has_extension(name, "a o")) // only the linker opens these
+    return NULL;
+  LC_EACH (module, build->profile.modules)
+    if (module->samples.count && lc_is_same_file(module->path, build->path))
+      return NULL;
+  bool was_opened = watch->events < 0 || poll(&(struct pollfd){watch->events, POLLIN, 0}, 1, 0) > 0;
+  // The run may have made a copy of its own. Any other file of that name has another build id.
+  const struct lc_profile_module *own;
+  struct lc_error *mismatch = lc_profile_find_module(&build->profile, build->path, &own);
+  bool is_mismatch = mismatch;
+  lc_error_destroy(mismatch);
+  if (was_opened && !is_mismatch)
+    return NULL;
+  const char *namesake = find_namesake(build);
+  if (namesake)
+    return used_other(build, namesake);
+  return lc_error_format("the %s build's run did not use the %s just built; see to --run and "
+                         "--module, and for a library to the rpath and LD_LIBRARY_PATH",
+                         build->name, name);
+}

@@ -1,0 +1,249 @@
+// A build command may ignore $CC or $CFLAGS, or leave old objects as they are, and the two sides
+// then look the same. Each unit's DWARF tells how it was really compiled. $CFLAGS map the copy /t
+// to the project /p as "/p/.", so a unit's folder is
+//
+//   /p/.   if this build compiled it with $CFLAGS
+//   /t     if this build compiled it without them
+//   /p     if the user compiled it earlier
+//
+// and its producer names the compiler, and with the plugin's record the flags that prevailed. A
+// project may well build a minor part its own way, so units count by their share of the time.
+#include "experiment/build/provenance.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "cpu/demangle.h"
+#include "image/debug.h"
+
+#include <string.h>
+
+enum fault {
+  FAULT_NONE,
+  FAULT_STALE,
+  FAULT_COMPILER,
+  FAULT_FLAGS,
+  FAULT_OVERRIDDEN,
+  FAULT_FOREIGN, // no DWARF, or compiled in another project
+  FAULT_COUNT
+};
+
+enum { MIN_SAMPLES = 10 };
+
+static const char *const compared_flags[] = {"-O", "-march="};
+
+static const double noted_share = 0.05, fatal_share = 0.5;
+// A static library of the system's is foreign too, and may fairly take much of the time.
+static const double noted_foreign_share = 0.5, fatal_foreign_share = 0.9;
+
+struct tally {
+  double share, largest;
+  const char *example; // what is wrong with the largest
+};
+
+const char *lc_provenance_flag(const struct lc_program *build, struct lc_arena *arena) {
+  return lc_arena_printf(arena, "-fdebug-prefix-map=%s=%s/.", build->tree, build->home);
+}
+
+// What follows `prefix` in the last of the side's flags that starts with it, or NULL.
+static const char *asked_value(const struct lc_toolchain *toolchain, const char *prefix) {
+  return lc_producer_flag_value(&(struct lc_producer){.flags = toolchain->flags}, prefix);
+}
+
+// Whether the fault hides something that sets the sides apart.
+static bool hides_difference(enum fault fault, const struct lc_bench *bench) {
+  const struct lc_toolchain *base = &bench->toolchains[LC_SIDE_BASE],
+                            *new = &bench->toolchains[LC_SIDE_NEW];
+  LC_SCRATCH(scratch);
+  switch (fault) {
+  case FAULT_COMPILER:
+    return !lc_text_equal(base->compiler, new->compiler);
+  case FAULT_FLAGS:
+    return !lc_text_equal(lc_shell_join(&base->flags, &scratch),
+                          lc_shell_join(&new->flags, &scratch));
+  case FAULT_OVERRIDDEN:
+    for (size_t i = 0; i < LC_COUNT_OF(compared_flags); i++)
+      if (!lc_text_equal(asked_value(base, compared_flags[i]), asked_value(new, compared_flags[i])))
+        return true;
+    return false;
+  default:
+    return true;
+  }
+}
+
+static bool is_other_compiler(const struct lc_producer *producer,
+                              const struct lc_toolchain *toolchain) {
+  bool is_clang = producer->family == LC_COMPILER_CLANG;
+  if (!is_clang && producer->family != LC_COMPILER_GCC)
+    return false;
+  if (is_clang != toolchain->recording.is_clang)
+    return true;
+  if (!toolchain->version || !producer->version)
+    return false;
+  // What follows clang's number tells two commits of it apart.
+  const char *whole = strstr(toolchain->version, "clang version");
+  if (whole)
+    return !strstr(producer->text, whole);
+  return !strstr(toolchain->version, producer->version);
+}
+
+// The flag that prevailed over the side's -O or -march, or NULL. Other flags are not compared, as
+// compilers drop them or record them under other names.
+static const char *overriding_flag(const struct lc_module *module, const struct lc_unit *unit,
+                                   const struct lc_toolchain *toolchain, struct lc_arena *arena) {
+  struct lc_producer producer = unit->producer;
+  const struct lc_source_unit *sources = lc_catalog_unit(module->catalog, unit);
+  if (!producer.flags.count && sources && sources->origin == LC_SOURCE_FROM_RECORD &&
+      sources->flags)
+    lc_producer_set_flags(&producer, sources->flags, arena);
+  for (size_t i = 0; i < LC_COUNT_OF(compared_flags); i++) {
+    const char *asked = asked_value(toolchain, compared_flags[i]);
+    const char *used = lc_producer_flag_value(&producer, compared_flags[i]);
+    if (!asked || !used || lc_text_equal(asked, used) || lc_text_equal(asked, "native"))
+      continue;
+    bool is_alias = !*asked || lc_words_contain("4 g fast", asked, strlen(asked));
+    if (!is_alias || lc_unit_is_gcc(unit)) // clang records -O4 as -O3
+      return lc_arena_printf(arena, "%s%s", compared_flags[i], used);
+  }
+  return NULL;
+}
+
+// A project that maps its folder itself hides the mark, and gets the benefit of the doubt.
+static enum fault fault_of_folder(const struct lc_program *build, const struct lc_unit *unit,
+                                  struct lc_arena *arena) {
+  const char *folder = unit->folder;
+  if (!folder || *folder != '/' || lc_path_within(folder, "/proc") ||
+      lc_path_within(unit->written_folder, lc_arena_printf(arena, "%s/.", build->home)))
+    return FAULT_NONE;
+  if (lc_path_within(folder, build->folder))
+    return lc_path_within(folder, build->tree) ? FAULT_FLAGS : FAULT_NONE;
+  if (lc_path_map_apply(&build->paths, folder, arena))
+    return FAULT_STALE;
+  return lc_is_folder(folder) ? FAULT_FOREIGN : FAULT_NONE;
+}
+
+static enum fault fault_of(const struct lc_program *build, const struct lc_bench *bench,
+                           const struct lc_module *module, uint32_t function, const char **what,
+                           struct lc_arena *arena) {
+  const struct lc_unit *unit = lc_module_unit_of(module, function);
+  enum fault fault = unit ? fault_of_folder(build, unit, arena) : FAULT_FOREIGN;
+  if (fault == FAULT_STALE) {
+    *what = "is left from an earlier build; make --build rebuild all, as with 'make -B'";
+    return fault;
+  }
+  *what = "was not compiled with $CFLAGS; make --build use $CFLAGS, as with "
+          "'make CFLAGS=\"$CFLAGS\"', and configure afresh";
+  if (fault == FAULT_FOREIGN)
+    return fault;
+  const struct lc_toolchain *toolchain = &bench->toolchains[build->side];
+  if (is_other_compiler(&unit->producer, toolchain) &&
+      (!fault || hides_difference(FAULT_COMPILER, bench))) {
+    *what = lc_arena_printf(arena,
+                            "was compiled by %s; make --build use $CC, as with "
+                            "'make CC=\"$CC\"'",
+                            unit->producer.name);
+    return FAULT_COMPILER;
+  }
+  const char *flag = fault ? NULL : overriding_flag(module, unit, toolchain, arena);
+  if (!flag)
+    return fault;
+  *what = lc_arena_printf(arena,
+                          "was compiled with %s, which the project puts after $CFLAGS; take "
+                          "it out of the project's flags or build type",
+                          flag);
+  return FAULT_OVERRIDDEN;
+}
+
+static bool is_weighed_by_time(const struct lc_program *build) {
+  uint64_t count = 0;
+  LC_EACH (module, build->profile.modules)
+    count += lc_path_within(module->path, build->tree) ? module->sample_count : 0;
+  return count >= MIN_SAMPLES;
+}
+
+static double seconds_in(const struct lc_module *module, const struct lc_function *function) {
+  double seconds = 0;
+  LC_EACH (part, function->parts)
+    if (module->profiled)
+      seconds += lc_samples_within(&module->profiled->samples, part->start, part->end).seconds;
+  return seconds;
+}
+
+// Without enough samples, each function that has DWARF counts alike.
+static void tally_module(const struct lc_program *build, const struct lc_module *module,
+                         struct lc_bench *bench, struct tally tallies[FAULT_COUNT]) {
+  const struct lc_functions *functions = lc_image_functions(module->image);
+  bool by_time = is_weighed_by_time(build);
+  bool is_shipped = module != &build->module && lc_file_time(module->path) < build->copied;
+  for (uint32_t index = 0; index < functions->count; index++) {
+    LC_SCRATCH(scratch);
+    double weight = by_time ? seconds_in(module, &functions->items[index])
+                            : lc_module_unit_of(module, index) != NULL;
+    if (!weight)
+      continue;
+    const char *what, *symbol = functions->items[index].symbol;
+    enum fault fault = fault_of(build, bench, module, index, &what, &scratch);
+    if (fault == FAULT_FOREIGN && is_shipped) // a vendor's library among the project's files
+      continue;
+    struct tally *tally = &tallies[fault];
+    tally->share += weight;
+    if (weight > tally->largest) {
+      tally->largest = weight;
+      tally->example =
+          lc_arena_printf(bench->arena, "in the %s build, %s %s", build->name,
+                          symbol ? lc_demangle(symbol, &scratch) : "the hot code", what);
+    }
+  }
+}
+
+// The whole run's time is judged too, so the project's other modules count.
+static void tally_library(const struct lc_program *build, const char *path, struct lc_bench *bench,
+                          struct tally tallies[FAULT_COUNT]) {
+  LC_CLEANUP(lc_notes_deinit) struct lc_notes ignored;
+  lc_notes_init(&ignored);
+  struct lc_module_options options = {
+      .cpu = "native", .profile = &build->profile, .sources.no_scan = true};
+  LC_CLEANUP(lc_module_deinit) struct lc_module module;
+  struct lc_error *error = lc_module_init(&module, path, &options, &ignored);
+  if (!error)
+    tally_module(build, &module, bench, tallies);
+  lc_error_destroy(error);
+}
+
+static void tally_faults(const struct lc_program *build, struct lc_bench *bench,
+                         struct tally tallies[FAULT_COUNT]) {
+  tally_module(build, &build->module, bench, tallies);
+  LC_EACH (module, build->profile.modules)
+    if (is_weighed_by_time(build) && lc_path_within(module->path, build->tree) &&
+        module != build->module.profiled && module->seconds >= noted_share * build->profile.seconds)
+      tally_library(build, module->path, bench, tallies);
+  double total = 0;
+  for (enum fault fault = 0; fault < FAULT_COUNT; fault++)
+    total += tallies[fault].share;
+  for (enum fault fault = 0; total && fault < FAULT_COUNT; fault++)
+    tallies[fault].share /= total;
+}
+
+struct lc_error *lc_provenance_check(const struct lc_program builds[LC_SIDE_COUNT],
+                                     struct lc_bench *bench) {
+  if (lc_is_same_file(builds[LC_SIDE_BASE].path, builds[LC_SIDE_NEW].path))
+    return lc_error_format("both builds' %s are one file; make --build compile it in the folder "
+                           "that it runs in",
+                           bench->setup->module);
+  struct tally tallies[LC_SIDE_COUNT][FAULT_COUNT] = {0};
+  LC_EACH_SIDE (side)
+    tally_faults(&builds[side], bench, tallies[side]);
+  LC_EACH_SIDE (side)
+    for (enum fault fault = FAULT_STALE; fault < FAULT_FOREIGN; fault++) {
+      const struct tally *tally = &tallies[side][fault];
+      if (tally->share >= fatal_share && hides_difference(fault, bench))
+        return lc_error_format("%s", tally->example);
+      if (tally->share >= noted_share)
+        lc_notes_add(bench->notes, "%s", tally->example);
+    }
+  const struct tally *foreign = &tallies[LC_SIDE_NEW][FAULT_FOREIGN];
+  if (LC_MIN(foreign->share, tallies[LC_SIDE_BASE][FAULT_FOREIGN].share) >= fatal_foreign_share)
+    return lc_error_format("%s", foreign->example);
+  if (foreign->share >= noted_foreign_share)
+    lc_notes_add(bench->notes, "%s", foreign->example);
+  return NULL;
+}

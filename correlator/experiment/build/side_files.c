@@ -1,0 +1,155 @@
+// Most side files follow -o by themselves. The rest are named by a flag, whose path is replaced, or
+// go into the current folder unless a later flag says otherwise.
+#include "experiment/build/side_files.h"
+
+#include "base/file.h"
+#include "base/text.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+enum { MAX_RESPONSE_DEPTH = 8 };
+
+// What stands before the path of a side file, in a word or in the one before it.
+static const char *const naming_flags[] = {"-MF",
+                                           "-MJ",
+                                           "-Map",
+                                           "--Map",
+                                           "-dumpdir",
+                                           "-aux-info",
+                                           "--dependency-file",
+                                           "-fopt-info*=",
+                                           "-fdump-*=",
+                                           "-ftime-trace=",
+                                           "-fprofile-note=",
+                                           "-fproc-stat-report=",
+                                           "-foptimization-record-file=",
+                                           "--serialize-diagnostics",
+                                           "-serialize-diagnostics"};
+
+static bool is_naming_flag(const char *text) {
+  for (size_t i = 0; i < LC_COUNT_OF(naming_flags); i++)
+    if (fnmatch(naming_flags[i], text, 0) == 0)
+      return true;
+  return false;
+}
+
+static const char *path_in(const char *folder, const char *path, struct lc_arena *arena) {
+  if (lc_words_contain("- stdout stderr", path, strlen(path)))
+    return path;
+  // The prefix keeps it apart from the program and the logs.
+  return lc_arena_printf(arena, "%s/side-%s", folder, lc_path_name(path));
+}
+
+// One option of the compiler's or the linker's. `*expects_path` carries over to the next.
+static const char *redirect_option(const char *option, const char *folder, bool *expects_path,
+                                   struct lc_arena *arena) {
+  if (*expects_path) {
+    *expects_path = false;
+    return path_in(folder, option, arena);
+  }
+  for (size_t length = 2; *option == '-' && length <= strlen(option); length++) {
+    if (!is_naming_flag(lc_arena_strndup(arena, option, length)))
+      continue;
+    length += option[length] == '=';
+    *expects_path = !option[length];
+    if (*expects_path)
+      return option;
+    return lc_arena_printf(arena, "%.*s%s", (int)length, option,
+                           path_in(folder, option + length, arena));
+  }
+  return option;
+}
+
+// -Wl,-Map,FILE and -Wp,-MD,FILE hold several options.
+static const char *redirect_word(const char *word, const char *folder, bool *expects_path,
+                                 struct lc_arena *arena) {
+  if (lc_text_equal(word, "-Xlinker"))
+    return word;
+  if (!lc_text_starts_with(word, "-Wl,") && !lc_text_starts_with(word, "-Wp,"))
+    return redirect_option(word, folder, expects_path, arena);
+  char *rest = lc_arena_strdup(arena, word);
+  struct lc_strings options = {0};
+  LC_PUSH(arena, &options, strsep(&rest, ","));
+  while (rest) {
+    const char *option = strsep(&rest, ",");
+    LC_PUSH(arena, &options, redirect_option(option, folder, expects_path, arena));
+    *expects_path |= lc_text_equal(option, "-MD") || lc_text_equal(option, "-MMD");
+  }
+  return lc_strings_join(arena, &options, ",");
+}
+
+// Splits at blanks outside quotes; a backslash keeps the next character.
+static struct lc_strings split_response(const char *text, struct lc_arena *arena) {
+  static const char blanks[] = " \t\r\n";
+  struct lc_strings words = {0};
+  char *out = LC_NEW(arena, char, strlen(text) + 1);
+  while (*(text += strspn(text, blanks))) {
+    LC_PUSH(arena, &words, out);
+    for (char quote = 0; *text && (quote || !strchr(blanks, *text)); text++) {
+      if (*text == '\\' && text[1])
+        *out++ = *++text;
+      else if (*text == quote)
+        quote = 0;
+      else if (!quote && strchr("\"'", *text))
+        quote = *text;
+      else
+        *out++ = *text;
+    }
+    out++;
+  }
+  return words;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): bounded by `depth`
+static void expand_responses(const struct lc_strings *flags, unsigned depth, struct lc_arena *arena,
+                             struct lc_strings *expanded) {
+  LC_EACH (flag, *flags) {
+    struct lc_text text = {0};
+    if (**flag == '@' && depth < MAX_RESPONSE_DEPTH)
+      lc_error_destroy(lc_file_read(*flag + 1, arena, &text));
+    if (!text.bytes) {
+      LC_PUSH(arena, expanded, *flag);
+      continue;
+    }
+    struct lc_strings words = split_response(text.bytes, arena);
+    expand_responses(&words, depth + 1, arena, expanded);
+  }
+}
+
+static bool has_fortran(const struct lc_strings *sources) {
+  LC_EACH (source, *sources)
+    if (lc_path_has_extension(*source, LC_FORTRAN_EXTENSIONS))
+      return true;
+  return false;
+}
+
+struct lc_strings lc_side_files_redirect(const struct lc_bench *bench, enum lc_side side,
+                                         const struct lc_strings *flags, const char *folder) {
+  struct lc_arena *arena = bench->arena;
+  const struct lc_toolchain *toolchain = &bench->toolchains[side];
+  struct lc_strings given = {0}, words = {0};
+  expand_responses(flags, 0, arena, &given);
+  bool expects_path = false;
+  LC_EACH (flag, given) {
+    const char *word = redirect_word(*flag, folder, &expects_path, arena);
+    if (fnmatch("*-save-temps*", word, 0) == 0 && *word == '-')
+      word = "-save-temps=obj";
+    else if (lc_text_starts_with(word, "-J")) // modules are still sought there
+      word = lc_arena_printf(arena, "-I%s", word + 2);
+    // Before version 17, clang gives no way to place these files. Their absence changes no code.
+    if (toolchain->recording.is_clang && lc_text_equal(word, "--coverage"))
+      word = "-fprofile-arcs";
+    if (!toolchain->recording.is_clang ||
+        (!lc_text_starts_with(word, "-gsplit-dwarf") && !lc_text_equal(word, "-ftest-coverage")))
+      LC_PUSH(arena, &words, word);
+    if (toolchain->recording.is_clang && lc_text_equal(word, "-fprofile-arcs"))
+      LC_PUSH(arena, &words, lc_arena_printf(arena, "-fprofile-dir=%s", folder));
+  }
+  if (toolchain->recording.is_clang && !toolchain->recording.has_plugin)
+    LC_PUSH(arena, &words,
+            lc_arena_printf(arena, "-foptimization-record-file=%s/program.opt.yaml", folder));
+  if (has_fortran(&bench->setup->sources) || strstr(lc_path_name(toolchain->compiler), "fortran"))
+    LC_PUSH(arena, &words, lc_arena_printf(arena, "-J%s", folder));
+  return words;
+}

@@ -1,0 +1,135 @@
+#include "experiment/build/workspace.h"
+
+#include "base/file.h"
+#include "base/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { TAIL_BYTES = 4096, TAIL_LINES = 30, OPEN_FOLDERS = 16 };
+
+static struct lc_error *find_toolchain(struct lc_bench *bench, enum lc_side side) {
+  struct lc_toolchain *toolchain = &bench->toolchains[side];
+  struct lc_strings words = {0};
+  LC_TRY(lc_shell_split(bench->setup->commands[side], bench->arena, &words));
+  LC_EACH (word, words) {
+    if (toolchain->flags.count || **word == '-' || **word == '@')
+      LC_PUSH(bench->arena, &toolchain->flags, *word);
+    else // a project is built in another folder
+      LC_PUSH(bench->arena, &toolchain->compiler_words,
+              **word == '.' || (strchr(*word, '/') && lc_file_time(*word))
+                  ? lc_path_absolute(bench->arena, *word)
+                  : *word);
+  }
+  toolchain->compiler = lc_shell_join(&toolchain->compiler_words, bench->arena);
+  if (!lc_decision_source_of(toolchain->compiler, bench->arena, &toolchain->recording)) {
+    bench->failure.is_of_program = true;
+    return lc_error_format("'%s' does not run as a clang or a GCC; give --%s a compiler and its "
+                           "flags, such as 'clang -O2'",
+                           toolchain->compiler, lc_side_name(side));
+  }
+  toolchain->version = lc_compiler_version(toolchain->compiler, bench->arena);
+  return NULL;
+}
+
+static bool is_empty_folder(const char *path) {
+  DIR *folder = opendir(path);
+  if (!folder)
+    return false;
+  size_t entries = 0;
+  while (readdir(folder))
+    entries++;
+  closedir(folder);
+  return entries <= 2;
+}
+
+static struct lc_error *make_folder(struct lc_bench *bench) {
+  const char *keep = bench->setup->keep, *temporary = getenv("TMPDIR");
+  char *path = keep ? lc_arena_strdup(bench->arena, keep)
+                    : lc_arena_printf(bench->arena, "%s/loopcorr-XXXXXX",
+                                      temporary && *temporary ? temporary : "/tmp");
+  if (!keep && !mkdtemp(path))
+    return lc_error_format("cannot make %s: %s; set TMPDIR to a folder with room", path,
+                           strerror(errno));
+  if (keep && mkdir(keep, 0777) != 0 && !is_empty_folder(keep))
+    return lc_error_format("cannot work in %s: %s; give --keep a new or empty folder", keep,
+                           errno == EEXIST ? "it is not empty" : strerror(errno));
+  const char *real = lc_path_real(bench->arena, path);
+  bench->folder = real ? real : path;
+  return NULL;
+}
+
+struct lc_error *lc_bench_init(struct lc_bench *bench, const struct lc_setup *setup,
+                               struct lc_arena *arena, struct lc_notes *notes) {
+  *bench = (struct lc_bench){setup, arena, notes, .samples = !setup->no_profile};
+  lc_interruptions_defer();
+  LC_EACH (source, setup->sources)
+    if (!lc_file_time(*source))
+      return lc_error_format("there is no file %s; the program's arguments go after --", *source);
+  if (setup->analysis.cpu) { // before minutes are spent
+    struct lc_cpu *cpu;
+    LC_TRY(lc_cpu_open_any(setup->analysis.cpu, &cpu));
+    lc_cpu_close(cpu);
+  }
+  LC_EACH_SIDE (side)
+    LC_TRY(find_toolchain(bench, side));
+  return make_folder(bench);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+  (void)status, (void)kind, (void)place;
+  remove(path);
+  return 0;
+}
+
+void lc_folder_remove(const char *path) {
+  nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+void lc_bench_deinit(struct lc_bench *bench) {
+  if (bench->folder && !bench->setup->keep)
+    lc_folder_remove(bench->folder);
+  lc_interruptions_resume();
+}
+
+void lc_bench_tell(const struct lc_bench *bench, const char *format, ...) {
+  LC_SCRATCH(scratch);
+  va_list values;
+  va_start(values, format);
+  if (bench->setup->tell)
+    bench->setup->tell(lc_arena_vprintf(&scratch, format, values));
+  va_end(values);
+}
+
+static void read_tail(const char *path, struct lc_arena *arena, struct lc_strings *lines) {
+  FILE *file = fopen(path, "rbe");
+  if (!file)
+    return;
+  bool is_cut = fseek(file, -TAIL_BYTES, SEEK_END) == 0;
+  char *text = LC_NEW(arena, char, TAIL_BYTES + 1);
+  size_t size = fread(text, 1, TAIL_BYTES, file);
+  fclose(file);
+  if (is_cut && memchr(text, '\n', size - 1))
+    strsep(&text, "\n");
+  struct lc_strings all = {0};
+  while (text && *text)
+    LC_PUSH(arena, &all, strsep(&text, "\n"));
+  for (size_t i = all.count - LC_MIN(all.count, TAIL_LINES); i < all.count; i++)
+    LC_PUSH(arena, lines, all.items[i]);
+}
+
+void lc_bench_record_failure(struct lc_bench *bench, const struct lc_job *job) {
+  const char *command = lc_shell_join(&job->words, bench->arena);
+  if (job->folder)
+    command = lc_arena_printf(bench->arena, "cd %s && %s",
+                              lc_shell_quote(job->folder, bench->arena), command);
+  bench->failure = (struct lc_failure){.is_of_program = true, .command = command};
+  read_tail(job->output, bench->arena, &bench->failure.lines);
+  if (!lc_text_equal(job->errors, job->output))
+    read_tail(job->errors, bench->arena, &bench->failure.lines);
+}

@@ -1,0 +1,175 @@
+// What a duel's times say. Samples near a loop's edge often land next door, so a loop's change
+// counts only if it matters to the loop as a whole, and is not made up for by its neighbours in the
+// nest.
+#include "experiment/timing/paired_times.h"
+
+#include <math.h>
+
+enum { LEAST_SAMPLES = 100 }; // on the busier side, over all rounds
+enum { MOST_OVERHEADS = 3 };
+
+// Of the run.
+static const double hot_share = 0.05, notable_share = 0.01;
+static const double splash_share = 0.15;
+
+const struct lc_loop_timing lc_too_brief = {
+    {NAN, NAN, NAN, NAN, {NAN, NAN}}, LC_VERDICT_UNKNOWN, "it ran too briefly to be timed"};
+
+static double *whole_seconds(const struct lc_duel *duel, enum lc_side side,
+                             struct lc_arena *arena) {
+  double *seconds = LC_NEW(arena, double, duel->rounds);
+  for (size_t round = 0; round < duel->rounds; round++)
+    seconds[round] = duel->builds[side]->laps.items[round].seconds;
+  return seconds;
+}
+
+struct lc_estimate lc_duel_whole(const struct lc_duel *duel) {
+  LC_SCRATCH(scratch);
+  return lc_estimate_ratio(whole_seconds(duel, LC_SIDE_BASE, &scratch),
+                           whole_seconds(duel, LC_SIDE_NEW, &scratch), duel->rounds);
+}
+
+struct lc_estimate lc_duel_wall(const struct lc_duel *duel) {
+  LC_SCRATCH(scratch);
+  double *seconds[LC_SIDE_COUNT];
+  LC_EACH_SIDE (side) {
+    seconds[side] = LC_NEW(&scratch, double, duel->rounds);
+    for (size_t round = 0; round < duel->rounds; round++)
+      seconds[side][round] = duel->builds[side]->laps.items[round].wall_seconds;
+  }
+  return lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], duel->rounds);
+}
+
+// False if there are too few samples. A round with none counts as half of one. Common callees weigh
+// the same on both sides, unless the loop is to answer for its helpers.
+static bool group_seconds(const struct lc_duel *duel, const struct lc_group *group,
+                          bool with_helpers, struct lc_arena *arena,
+                          double *seconds[LC_SIDE_COUNT]) {
+  if (!group->seconds[LC_SIDE_BASE])
+    return false;
+  double sample = 1.0 / LC_SAMPLES_PER_SECOND, most = 0;
+  LC_EACH_SIDE (side) {
+    bool has_helpers = with_helpers && group->helpers_lost && side == LC_SIDE_NEW;
+    double sum = 0;
+    seconds[side] = LC_NEW(arena, double, duel->rounds);
+    for (size_t round = 0; round < duel->rounds; round++) {
+      double helpers = has_helpers ? group->helpers_lost[round] : 0;
+      seconds[side][round] =
+          fmax(group->seconds[side][round] + group->called + helpers, sample / 2);
+      sum += group->seconds[side][round] + fabs(helpers);
+    }
+    most = fmax(most, sum);
+  }
+  return most >= LEAST_SAMPLES * sample;
+}
+
+// The part of its loss or gain that the loops next to it do not make up for.
+static double net_change(const struct lc_group *group) {
+  double sign = copysign(1, group->lost);
+  double around = group->parent ? sign * group->parent->lost : 0;
+  return sign * fmax(fabs(group->lost) + fmin(around, 0) + fmin(sign * group->lost_inside, 0), 0);
+}
+
+// Whether its change is a mere splash from a far larger one next to it.
+static bool is_splash(const struct lc_group *group) {
+  double sign = copysign(1, group->lost);
+  double around = group->parent ? sign * group->parent->lost : 0;
+  return fabs(group->lost) < splash_share * fmax(around, sign * group->lost_inside);
+}
+
+static struct lc_loop_timing time_group(const struct lc_duel *duel, const struct lc_group *group) {
+  LC_SCRATCH(scratch);
+  double *seconds[LC_SIDE_COUNT];
+  if (!group_seconds(duel, group, false, &scratch, seconds))
+    return lc_too_brief;
+  struct lc_loop_timing timing = {
+      .estimate = lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], duel->rounds)};
+  timing.verdict = lc_estimate_verdict(&timing.estimate);
+  if (lc_verdict_of(1 + group->lost / group->nest_seconds) == LC_VERDICT_SAME &&
+      group->nest_seconds > 2 * timing.estimate.seconds[LC_SIDE_BASE]) {
+    timing.verdict = LC_VERDICT_SAME;
+  } else if (timing.verdict == LC_VERDICT_UNKNOWN) {
+    timing.doubt = "its runs vary too much";
+  } else if (timing.verdict != LC_VERDICT_SAME && fabs(net_change(group)) < fabs(group->lost) / 4) {
+    timing.verdict = LC_VERDICT_UNKNOWN;
+    timing.doubt = "its time only moved to or from another loop of its nest";
+  } else if (timing.verdict != LC_VERDICT_SAME && is_splash(group)) {
+    timing.verdict = LC_VERDICT_UNKNOWN;
+    timing.doubt = "its samples may belong to another loop of its nest, which changed far more";
+  }
+  return timing;
+}
+
+const struct lc_group *lc_duel_group(const struct lc_duel *duel, enum lc_side side,
+                                     const struct lc_source_loop_result *loop) {
+  return duel->groups[side][lc_timesheet_find(&duel->builds[side]->sheet, loop)].leader;
+}
+
+struct lc_loop_timing lc_duel_loop(const struct lc_duel *duel, enum lc_side side,
+                                   const struct lc_source_loop_result *loop) {
+  return time_group(duel, lc_duel_group(duel, side, loop));
+}
+
+struct lc_loop_timing lc_duel_loop_with_helpers(const struct lc_duel *duel, enum lc_side side,
+                                                const struct lc_source_loop_result *loop) {
+  LC_SCRATCH(scratch);
+  double *seconds[LC_SIDE_COUNT];
+  const struct lc_group *group = lc_duel_group(duel, side, loop);
+  if (!group->helpers_lost || !group_seconds(duel, group, true, &scratch, seconds))
+    return time_group(duel, group);
+  struct lc_estimate estimate =
+      lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], duel->rounds);
+  return (struct lc_loop_timing){estimate, lc_estimate_verdict(&estimate),
+                                 "its runs vary too much"};
+}
+
+double *lc_duel_ratios(const struct lc_duel *duel, enum lc_side side,
+                       const struct lc_source_loop_result *loop, struct lc_arena *arena) {
+  double *seconds[LC_SIDE_COUNT];
+  if (!group_seconds(duel, lc_duel_group(duel, side, loop), true, arena, seconds))
+    LC_EACH_SIDE (each)
+      seconds[each] = whole_seconds(duel, each, arena);
+  for (size_t round = 0; round < duel->rounds; round++)
+    seconds[LC_SIDE_NEW][round] /= seconds[LC_SIDE_BASE][round];
+  return seconds[LC_SIDE_NEW];
+}
+
+bool lc_duel_is_settled(const struct lc_duel *duel) {
+  struct lc_estimate whole = lc_duel_whole(duel);
+  if (!lc_estimate_is_settled(&whole))
+    return false;
+  for (size_t i = 0; i < duel->builds[LC_SIDE_BASE]->sheet.accounts.count; i++) {
+    struct lc_estimate loop = time_group(duel, duel->groups[LC_SIDE_BASE][i].leader).estimate;
+    if (loop.seconds[LC_SIDE_NEW] > hot_share * whole.seconds[LC_SIDE_NEW] &&
+        !lc_estimate_is_settled(&loop))
+      return false;
+  }
+  return true;
+}
+
+static int compare_losses(const void *a, const void *b) {
+  return LC_COMPARE(((const struct lc_overhead *)b)->seconds,
+                    ((const struct lc_overhead *)a)->seconds);
+}
+
+// Each side's time outside loops is added to the base's whole time, so that the ratio says what
+// the loss does to the run.
+struct lc_outside lc_duel_outside(const struct lc_duel *duel, struct lc_arena *arena) {
+  double *without = LC_NEW(arena, double, duel->rounds),
+         *with = LC_NEW(arena, double, duel->rounds);
+  for (size_t round = 0; round < duel->rounds; round++) {
+    double run = duel->builds[LC_SIDE_BASE]->laps.items[round].seconds;
+    without[round] = run + fmax(duel->outside[LC_SIDE_BASE][round], 0);
+    with[round] = run + fmax(duel->outside[LC_SIDE_NEW][round], 0);
+  }
+  struct lc_estimate estimate = lc_estimate_ratio(without, with, duel->rounds);
+  struct lc_outside outside = {.seconds_lost = (estimate.ratio - 1) * estimate.seconds[0],
+                               .is_slower = estimate.low > 1 + notable_share};
+  struct lc_overheads losses = duel->losses;
+  LC_SORT(losses, compare_losses);
+  LC_EACH (loss, losses)
+    if (outside.is_slower && outside.overheads.count < MOST_OVERHEADS &&
+        loss->seconds > outside.seconds_lost / 10)
+      LC_PUSH(arena, &outside.overheads, *loss);
+  return outside;
+}

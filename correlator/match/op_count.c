@@ -1,0 +1,236 @@
+#include "match/op_count.h"
+
+#include "base/libfunc.h"
+#include "match/steps.h"
+
+// A search for an equal position looks this far back, which keeps huge bodies linear.
+enum { MOST_CANDIDATES = 256, SMALLEST_VECTOR_BYTES = 16, MOST_NESTED_TRIPS = 4096 };
+
+static bool is_arithmetic(const struct lc_insn *insn) {
+  switch (insn->operation) {
+  case LC_OP_OTHER:
+  case LC_OP_NOP:
+  case LC_OP_MOVE:
+  case LC_OP_SHUFFLE:
+  case LC_OP_CONTROL:
+    return false;
+  default:
+    return !insn->is_zero_idiom && !(insn->is_simd && insn->is_typeless);
+  }
+}
+
+static bool is_packed(const struct lc_insn *insn) {
+  return insn->is_simd && insn->lanes > 1;
+}
+
+// All zeros unless the step calls a vector variant of a function.
+static struct lc_libfunc vector_call(const struct lc_step *step) {
+  struct lc_libfunc function = lc_libfunc_of(step->callee);
+  return function.is_vector ? function : (struct lc_libfunc){0};
+}
+
+// The size that all the source's accesses on a line agree on; 0 if they do not, or there are none.
+static uint32_t source_element_bytes(const struct lc_source_loop *source, uint32_t line) {
+  uint32_t bytes = 0;
+  LC_EACH (access, source->accesses) {
+    if (line && access->at.line != line)
+      continue;
+    if (!access->element_bytes || (bytes && bytes != access->element_bytes))
+      return 0;
+    bytes = access->element_bytes;
+  }
+  return bytes;
+}
+
+// Likewise, of the loop's packed arithmetic.
+static uint32_t arithmetic_element_bytes(const struct lc_copy *copy) {
+  uint32_t bits = 0;
+  LC_EACH (step, copy->body.trace) {
+    const struct lc_insn *insn = step->insn;
+    uint32_t own = is_arithmetic(insn) && is_packed(insn) ? insn->element_bits
+                                                          : vector_call(step).element_bits;
+    if (!own)
+      continue;
+    if (insn->operation == LC_OP_CONVERT || (bits && bits != own))
+      return 0;
+    bits = own;
+  }
+  return bits / 8;
+}
+
+// The statement whose text an instruction comes from, as far as that is known.
+static const struct lc_instance *origin_of(const struct lc_match *match, const struct lc_copy *copy,
+                                           const struct lc_insn *insn) {
+  const struct lc_instance *origin = match->instance_of[lc_code_index(match->code, insn)];
+  return origin && !copy->instance->is_from_lines ? origin : copy->instance;
+}
+
+uint32_t lc_copy_element_bytes(const struct lc_match *match, const struct lc_copy *copy,
+                               const struct lc_step *step) {
+  const struct lc_insn *insn = step->insn;
+  if (insn->access.is_broadcast)
+    return insn->access.bytes;
+  const struct lc_instance *origin = origin_of(match, copy, insn);
+  uint32_t line = lc_instance_position(origin, lc_match_location(match, insn)).line;
+  uint32_t written = source_element_bytes(origin->source, line);
+  // A move's name says little: movhpd carries two floats as well as a double.
+  if (insn->is_simd && written && insn->access.bytes % written == 0 &&
+      (!is_arithmetic(insn) || written == insn->access.bytes))
+    return written;
+  if (is_packed(insn) && (insn->is_typeless || insn->operation == LC_OP_SHUFFLE))
+    return written ? written : arithmetic_element_bytes(copy);
+  // An extending load reads less than its elements' size, and a pair of registers more.
+  uint32_t share = insn->access.bytes / LC_MAX(insn->lanes, 1U);
+  return insn->element_bits ? LC_MIN(share, insn->element_bits / 8U) : share;
+}
+
+// A value of a vector type in the source is one element, however many lanes it has. One that takes
+// several registers leaves the count unknown.
+static uint32_t elements_computed(const struct lc_instance *origin, const struct lc_insn *insn) {
+  LC_EACH (access, origin->source->accesses)
+    if (access->element_bytes >= SMALLEST_VECTOR_BYTES &&
+        access->element_bytes * 8 >= insn->register_bits && is_packed(insn))
+      return access->element_bytes * 8 == insn->register_bits;
+  return insn->lanes;
+}
+
+uint32_t lc_copy_lanes(const struct lc_match *match, const struct lc_copy *copy) {
+  uint32_t computed = 0, moved = 1;
+  LC_EACH (step, copy->body.trace) {
+    computed = LC_MAX(computed, vector_call(step).lanes);
+    if (!is_packed(step->insn))
+      continue;
+    if (is_arithmetic(step->insn))
+      computed = LC_MAX(computed, step->insn->lanes);
+    if (lc_step_moves(step) && !step->insn->access.is_broadcast && moved) {
+      uint32_t bytes = lc_copy_element_bytes(match, copy, step);
+      moved = bytes ? LC_MAX(moved, step->insn->access.bytes / bytes) : 0;
+    }
+  }
+  return computed ? computed : moved;
+}
+
+struct lc_location lc_work_location(const struct lc_match *match, const struct lc_insn *insn) {
+  struct lc_location location = lc_match_location(match, insn);
+  if (lc_scope_is_fortran(location.scope))
+    location.at.column = 0;
+  return location;
+}
+
+const struct lc_work *lc_works_find(const struct lc_works *works, struct lc_location location,
+                                    enum lc_work_kind kind, enum lc_operation operation) {
+  for (size_t back = 1; back <= LC_MIN(works->count, MOST_CANDIDATES); back++) {
+    const struct lc_work *work = &works->items[works->count - back];
+    if (work->kind == kind && work->operation == operation &&
+        work->location.scope == location.scope && lc_position_equal(work->location.at, location.at))
+      return work;
+  }
+  return NULL;
+}
+
+static void add_work(struct lc_works *works, struct lc_work work, struct lc_arena *arena) {
+  const struct lc_work *known = lc_works_find(works, work.location, work.kind, work.operation);
+  if (!known) {
+    LC_PUSH(arena, works, work);
+    return;
+  }
+  struct lc_work *total = &works->items[known - works->items];
+  total->elements = total->elements && work.elements ? total->elements + work.elements : 0;
+  total->bytes += work.bytes;
+  total->instructions++;
+  total->is_packed |= work.is_packed;
+}
+
+// Arithmetic on counters and addresses is shared between unrolled copies, so it does not count.
+static bool computes_data(const struct lc_match *match, const struct lc_copy *copy,
+                          const struct lc_step *step) {
+  uint32_t at = lc_code_index(match->code, step->insn);
+  if (!is_arithmetic(step->insn) ||
+      (step->controls_loop && match->code->block_of[at] == copy->body.counter.block))
+    return false;
+  struct lc_value *result = match->flow->results[at];
+  return !result || !lc_loop_change(match->flow, copy->body.loop, result).step;
+}
+
+// 0 if an instruction is not from the instance, or from loops within it whose trip counts are
+// known.
+static uint32_t times_per_iteration(const struct lc_match *match, const struct lc_copy *copy,
+                                    uint32_t insn) {
+  if (copy->instance->is_from_lines || copy->instance->transformations & LC_INTERCHANGED)
+    return 1;
+  uint64_t times = 1;
+  for (const struct lc_instance *inner = match->instance_of[insn]; inner != copy->instance;
+       inner = inner->parent) {
+    if (!inner || inner->loops.count || inner->source->has_early_exit ||
+        !inner->source->trip_count.known ||
+        (uint64_t)inner->source->trip_count.value > MOST_NESTED_TRIPS || times > MOST_NESTED_TRIPS)
+      return 0;
+    times *= (uint64_t)inner->source->trip_count.value;
+  }
+  return (uint32_t)times;
+}
+
+static void add_step(struct lc_works *works, const struct lc_match *match,
+                     const struct lc_copy *copy, const struct lc_step *step,
+                     struct lc_arena *arena) {
+  const struct lc_insn *insn = step->insn;
+  struct lc_work work = {.location = lc_work_location(match, insn),
+                         .kind = LC_DOES_CALL,
+                         .elements = 1,
+                         .instructions = 1,
+                         .per_iteration =
+                             times_per_iteration(match, copy, lc_code_index(match->code, insn)),
+                         .is_packed = is_packed(insn)};
+  if (!work.per_iteration || !work.location.at.line)
+    return;
+  if (lc_insn_is_call(insn)) {
+    struct lc_libfunc function = lc_libfunc_of(step->callee);
+    work.elements = function.lanes;
+    work.is_packed = function.is_vector;
+    add_work(works, work, arena);
+    return;
+  }
+  if (lc_step_moves(step)) {
+    uint32_t size = lc_copy_element_bytes(match, copy, step);
+    work.kind = insn->access.stores ? LC_DOES_STORE : LC_DOES_LOAD;
+    work.bytes = insn->access.bytes;
+    work.elements = size ? work.bytes / size : 0;
+    add_work(works, work, arena);
+  }
+  if (computes_data(match, copy, step)) {
+    work.kind = LC_DOES_COMPUTE;
+    work.operation = insn->operation;
+    work.bytes = 0;
+    work.elements = elements_computed(origin_of(match, copy, insn), insn);
+    add_work(works, work, arena);
+  }
+}
+
+// Vector units lack wide products and integer division. Compilers piece those together from several
+// multiplies and shifts, whose number says nothing about the source's.
+static void discount_pieced_products(struct lc_works *works) {
+  LC_EACH (product, *works) {
+    if (product->operation != LC_OP_MUL || !product->is_packed || !product->location.at.column ||
+        !lc_works_find(works, product->location, LC_DOES_COMPUTE, LC_OP_SHIFT))
+      continue;
+    LC_EACH (piece, *works)
+      if (piece->kind == LC_DOES_COMPUTE && piece->location.scope == product->location.scope &&
+          lc_position_equal(piece->location.at, product->location.at))
+        piece->elements = 0;
+  }
+}
+
+struct lc_works lc_copy_work(const struct lc_match *match, const struct lc_copy *copy,
+                             struct lc_arena *arena) {
+  const struct lc_code *code = match->code;
+  const struct lc_cfg *cfg = code->cfg;
+  uint32_t header = cfg->loops.items[copy->body.loop].header, latch = header;
+  LC_EACH (from, cfg->blocks.items[header].predecessors)
+    latch = LC_MAX(latch, *from);
+  struct lc_works works = {0};
+  LC_EACH (step, copy->body.trace)
+    if (lc_cfg_dominates(cfg, code->block_of[lc_code_index(code, step->insn)], latch))
+      add_step(&works, match, copy, step, arena);
+  discount_pieced_products(&works);
+  return works;
+}

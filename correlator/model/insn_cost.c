@@ -1,0 +1,353 @@
+// An instruction's figures start as LLVM's. The model file's rules then replace those of the
+// computation, and its memory section those of the load and the store. What the renamer does for
+// free comes last, as it depends on the operands and not only on the opcode.
+#include "model/insn_cost.h"
+
+#include "base/text.h"
+#include "cpu/tables.h"
+
+#include <fnmatch.h>
+#include <math.h>
+#include <string.h>
+#include <uthash.h>
+
+// A caller may widen an instruction without changing its bytes, so its shape is part of the key.
+struct key {
+  uint32_t opcode, schedule, address_terms;
+  uint16_t register_bits, bytes, element_bits, lanes;
+};
+
+struct lc_known_cost {
+  struct key key;
+  struct lc_insn_cost cost;
+  unsigned accumulator; // LLVM's operand
+  UT_hash_handle hh;
+};
+
+void lc_costs_init(struct lc_costs *costs, const struct lc_cpu *cpu) {
+  *costs = (struct lc_costs){.cpu = cpu, .mc = lc_tables_create_mc(cpu)};
+}
+
+void lc_costs_deinit(struct lc_costs *costs) {
+  HASH_CLEAR(hh, costs->known);
+  lc_mc_destroy(costs->mc);
+  lc_arena_deinit(&costs->arena);
+}
+
+// Rules
+
+// Most patterns differ in their first letters, which is far cheaper to see than to call fnmatch.
+static bool matches(const char *pattern, const char *name) {
+  size_t plain = strcspn(pattern, "*?[\\");
+  return strncmp(pattern, name, plain) == 0 && fnmatch(pattern + plain, name + plain, 0) == 0;
+}
+
+// A pattern stands for x86's VEX form too, which has a V in front.
+static bool matches_name(const struct lc_cpu *cpu, struct lc_strings patterns, const char *name) {
+  bool is_vex = cpu->arch == LC_ARCH_X86_64 && (name[0] == 'v' || name[0] == 'V');
+  LC_EACH (pattern, patterns)
+    if (matches(*pattern, name) || (is_vex && matches(*pattern, name + 1)))
+      return true;
+  return !patterns.count;
+}
+
+static bool matches_number(struct lc_indices numbers, unsigned number) {
+  LC_EACH (listed, numbers)
+    if (*listed == number)
+      return true;
+  return !numbers.count;
+}
+
+static unsigned address_terms(const struct lc_access *access) {
+  return (access->base != LC_REG_NONE) + (access->index != LC_REG_NONE) +
+         (access->displacement != 0);
+}
+
+static bool applies(const struct lc_cpu *cpu, const struct lc_rule *rule,
+                    const struct lc_insn *insn, const char *opcode) {
+  return matches_number(rule->bits, insn->register_bits) &&
+         matches_number(rule->element_bits, insn->element_bits) &&
+         matches_number(rule->lanes, insn->lanes) &&
+         matches_number(rule->address_terms, address_terms(&insn->access)) &&
+         matches_name(cpu, rule->mnemonics, insn->mnemonic) &&
+         matches_name(cpu, rule->opcodes, opcode);
+}
+
+static double passes(const struct lc_insn *insn, unsigned datapath_bits) {
+  return datapath_bits ? fmax(1, (double)insn->register_bits / datapath_bits) : 1;
+}
+
+static struct lc_uses scaled(struct lc_uses uses, double factor) {
+  LC_EACH (use, uses)
+    use->cycles *= factor;
+  return uses;
+}
+
+// Cycles per port of the set of uses that is busiest together. `set` gets a bit for each of them.
+static double find_busiest(const struct lc_uses *uses, unsigned *set) {
+  double busiest = 0;
+  for (unsigned tried = 1; tried < 1U << uses->count; tried++) {
+    struct lc_use all = {0};
+    for (unsigned at = 0; at < uses->count; at++)
+      if (tried >> at & 1)
+        all =
+            (struct lc_use){all.ports | uses->items[at].ports, all.cycles + uses->items[at].cycles};
+    if (all.ports && all.cycles / __builtin_popcountll(all.ports) > busiest) {
+      busiest = all.cycles / __builtin_popcountll(all.ports);
+      *set = tried;
+    }
+  }
+  return busiest;
+}
+
+// Makes the busiest uses take exactly `throughput`, and no others take longer.
+static void fit_throughput(struct lc_uses *uses, double throughput) {
+  for (unsigned round = 0, set = 0; round < uses->count; round++) {
+    double busiest = find_busiest(uses, &set);
+    for (unsigned at = 0; at < uses->count; at++)
+      uses->items[at].cycles *= set >> at & 1 ? throughput / busiest : 1;
+  }
+}
+
+// Last rule first, so that the first has the last word. Returns whether any gave the uses.
+static bool apply_rules(const struct lc_cpu *cpu, const struct lc_insn *insn, const char *opcode,
+                        struct lc_insn_cost *cost) {
+  bool has_uses = false;
+  for (size_t at = cpu->machine.rules.count; at--;) {
+    const struct lc_rule *rule = &cpu->machine.rules.items[at];
+    if (!applies(cpu, rule, insn, opcode))
+      continue;
+    bool names_size = rule->bits.count || rule->lanes.count;
+    double factor = names_size ? 1 : passes(insn, cpu->machine.datapath_bits);
+    if (rule->has_uses)
+      cost->compute = scaled(rule->uses, factor);
+    if (!isnan(rule->throughput)) {
+      fit_throughput(&cost->compute, rule->throughput * factor);
+      cost->slots = fmin(cost->slots, rule->throughput * factor * cpu->machine.dispatch_width);
+    }
+    if (!isnan(rule->latency))
+      cost->latency = rule->latency;
+    if (!isnan(rule->bypass))
+      cost->bypass = rule->bypass;
+    if (!isnan(rule->accumulator_lead))
+      cost->accumulator_lead = rule->accumulator_lead;
+    if (!isnan(rule->flags_delay))
+      cost->flags_delay = rule->flags_delay;
+    if (!isnan(rule->micro_ops))
+      cost->slots = rule->micro_ops;
+    cost->has_false_dependency |= rule->has_false_dependency;
+    has_uses |= rule->has_uses;
+  }
+  return has_uses;
+}
+
+// Memory
+
+static enum lc_access_class access_class(const struct lc_cpu *cpu, const struct lc_insn *insn) {
+  if (!insn->is_simd)
+    return LC_ACCESS_GENERAL;
+  bool is_wide = insn->access.bytes * 8U >= cpu->vector_bits && !insn->access.is_gather;
+  return is_wide ? LC_ACCESS_WIDE : LC_ACCESS_VECTOR;
+}
+
+// An instruction that loads and stores looks its address up once.
+static struct lc_uses not_among(const struct lc_uses *uses, const struct lc_uses *others) {
+  struct lc_uses rest = {0};
+  LC_EACH (use, *uses) {
+    bool is_shared = false;
+    LC_EACH (other, *others)
+      is_shared |= other->ports == use->ports;
+    lc_uses_add(&rest, use->ports, is_shared ? 0 : use->cycles);
+  }
+  return rest;
+}
+
+static void apply_memory(const struct lc_cpu *cpu, const struct lc_insn *insn,
+                         struct lc_insn_cost *cost) {
+  const struct lc_access *access = &insn->access;
+  const struct lc_access_figures *load = &cpu->machine.loads[access_class(cpu, insn)];
+  const struct lc_access_figures *store = &cpu->machine.stores[access_class(cpu, insn)];
+  double count = access->is_gather ? insn->lanes : 1;
+  if ((access->loads || access->prefetches) && load->uses.count) {
+    cost->load = scaled(load->uses, count);
+    cost->store = access->stores ? cost->store : (struct lc_uses){0};
+  }
+  if (access->loads && load->latency > 0)
+    cost->load_latency = load->latency;
+  if (access->stores && store->uses.count)
+    cost->store = scaled(store->uses, count);
+  if (access->loads && !access->is_gather && load->throughput > 0)
+    fit_throughput(&cost->load, load->throughput);
+  if (access->stores && !access->is_gather && store->throughput > 0)
+    fit_throughput(&cost->store, store->throughput);
+  if (access->loads && access->stores && store->uses.count)
+    cost->store = not_among(&cost->store, &cost->load);
+}
+
+// Many of LLVM's tables give a gather or scatter the figures of a plain access, or none.
+static bool lacks_gather(const struct lc_insn *insn, const struct lc_llvm_figures *llvm) {
+  return insn->access.is_gather && (llvm->micro_ops <= 2 || llvm->is_placeholder);
+}
+
+static void guess_gather(const struct lc_insn *insn, struct lc_insn_cost *cost) {
+  cost->load = scaled(cost->load, insn->lanes);
+  cost->store = scaled(cost->store, insn->lanes);
+  cost->slots = 2.0 * insn->lanes;
+  cost->latency = insn->lanes;
+}
+
+// Some of LLVM's x86 tables have no divider, so that a new division could start every cycle.
+static bool lacks_divider(const struct lc_cpu *cpu, const struct lc_insn *insn,
+                          const struct lc_llvm_figures *llvm) {
+  enum { MAX_IN_FLIGHT = 6 };
+  bool divides = insn->operation == LC_OP_DIV || insn->operation == LC_OP_SQRT;
+  return cpu->arch == LC_ARCH_X86_64 && divides && insn->is_simd &&
+         find_busiest(&llvm->compute, &(unsigned){0}) * MAX_IN_FLIGHT < llvm->latency;
+}
+
+// Figures by opcode
+
+// The input that the result overwrites, as in fmla; or else the last, as in fmadd.
+static unsigned addend_of(const struct lc_mc_insn *decoded) {
+  for (unsigned at = decoded->def_count; at < decoded->operand_count; at++)
+    if (decoded->operands[at].tied_to == 0)
+      return at;
+  return decoded->operand_count - 1;
+}
+
+static struct lc_insn_cost translate(const struct lc_cpu *cpu, const struct lc_insn *insn,
+                                     const struct lc_llvm_figures *llvm) {
+  const struct lc_machine *machine = &cpu->machine;
+  struct lc_insn_cost cost = {.load = llvm->load,
+                              .compute = llvm->compute,
+                              .store = llvm->store,
+                              .load_latency = llvm->load_latency,
+                              .latency = llvm->latency,
+                              .slots =
+                                  machine->fuses_memory ? llvm->fused_micro_ops : llvm->micro_ops,
+                              .accumulator_lead = llvm->accumulator_lead};
+  if (machine->llvm_datapath_bits) {
+    double factor =
+        passes(insn, machine->datapath_bits) / passes(insn, machine->llvm_datapath_bits);
+    LC_EACH (use, cost.compute)
+      use->cycles = fmax(1, use->cycles * factor);
+  }
+  return cost;
+}
+
+// `schedule` is NULL if LLVM has none.
+static void work_out(const struct lc_costs *costs, const struct lc_insn *insn,
+                     const struct lc_mc_insn *decoded, const struct lc_mc_schedule *schedule,
+                     struct lc_known_cost *known) {
+  const struct lc_cpu *cpu = costs->cpu;
+  struct lc_llvm_figures llvm = {0};
+  if (schedule)
+    llvm = lc_tables_translate(cpu->tables, decoded, schedule, insn->is_simd);
+  bool is_missing = !schedule || lacks_gather(insn, &llvm);
+  bool is_guess = is_missing || llvm.is_placeholder || lacks_divider(cpu, insn, &llvm);
+  if (is_missing)
+    llvm = lc_tables_guess(cpu->tables, insn->access.loads, insn->access.stores);
+  struct lc_insn_cost *cost = &known->cost;
+  *cost = translate(cpu, insn, &llvm);
+  if (is_missing && insn->access.is_gather)
+    guess_gather(insn, cost);
+  bool has_rule = decoded->length &&
+                  apply_rules(cpu, insn, lc_mc_opcode_name(costs->mc, decoded->opcode), cost);
+  apply_memory(cpu, insn, cost);
+  bool is_locked = insn->access.stores && lc_text_equal(insn->mnemonic, "xchg");
+  cost->is_unknown = (is_guess && !has_rule) || is_locked;
+  cost->fuses_with_branch = lc_strings_contain(&cpu->machine.fuses_with_branch, insn->mnemonic);
+  known->accumulator = llvm.accumulator;
+  if (!llvm.accumulator && cost->accumulator_lead > 0)
+    known->accumulator = addend_of(decoded);
+}
+
+static const struct lc_known_cost *look_up(struct lc_costs *costs, const struct lc_insn *insn,
+                                           struct lc_mc_insn *decoded) {
+  struct lc_mc_schedule schedule;
+  // LLVM takes some prefixes, such as lock, for instructions of their own.
+  bool is_decoded = lc_mc_decode(costs->mc, insn->bytes, insn->outline.length, decoded) &&
+                    decoded->length == insn->outline.length;
+  bool has_schedule = is_decoded && lc_mc_schedule(costs->mc, &schedule);
+  if (!is_decoded)
+    *decoded = (struct lc_mc_insn){0};
+  struct key key = {decoded->opcode,
+                    has_schedule ? schedule.class_id : 0,
+                    address_terms(&insn->access),
+                    insn->register_bits,
+                    insn->access.bytes,
+                    insn->element_bits,
+                    insn->lanes};
+  struct lc_known_cost *known;
+  // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the key has no padding
+  HASH_FIND(hh, costs->known, &key, sizeof key, known);
+  if (known)
+    return known;
+  known = LC_NEW(&costs->arena, struct lc_known_cost, 1);
+  known->key = key;
+  work_out(costs, insn, decoded, has_schedule ? &schedule : NULL, known);
+  // Without an opcode, the key does not tell instructions apart.
+  if (is_decoded)
+    HASH_ADD(hh, costs->known, key, sizeof key, known);
+  return known;
+}
+
+// Figures by operands
+
+// Only AArch64's tables have accumulators, and it names a register by a letter and a number.
+static lc_reg register_of(const struct lc_mc *mc, const struct lc_mc_operand *operand) {
+  if (operand->kind != LC_MC_OPERAND_REGISTER || !operand->reg)
+    return LC_REG_NONE;
+  const char *name = lc_mc_register_name(mc, operand->reg);
+  char *end;
+  unsigned long number = strtoul(name + 1, &end, 10);
+  if (end == name + 1 || number > 31 || name[0] == 'P')
+    return LC_REG_NONE;
+  return (name[0] == 'X' || name[0] == 'W' ? LC_REG_GENERAL : LC_REG_VECTOR) + number;
+}
+
+// In `fmla v0, v0, v1` the sum is a factor too, and the multiplier needs it from the start.
+static void find_accumulator(const struct lc_mc *mc, const struct lc_mc_insn *decoded,
+                             unsigned operand, struct lc_insn_cost *cost) {
+  cost->accumulator = register_of(mc, &decoded->operands[operand]);
+  for (unsigned at = decoded->def_count; at < decoded->operand_count; at++)
+    if (at != operand && register_of(mc, &decoded->operands[at]) == cost->accumulator)
+      cost->accumulator_lead = 0;
+}
+
+static bool is_eliminated(const struct lc_machine *machine, const struct lc_insn *insn) {
+  if (insn->is_register_move)
+    return insn->is_simd ? machine->eliminates_vector_moves : machine->eliminates_general_moves;
+  if (insn->is_zero_idiom)
+    return machine->eliminates_zeroing && insn->operation != LC_OP_COMPARE;
+  return insn->operation == LC_OP_NOP;
+}
+
+// Intel's cores keep an indexed load fused only to a two-operand instruction.
+static bool is_split(const struct lc_machine *machine, const struct lc_insn *insn,
+                     const struct lc_insn_cost *cost) {
+  return machine->splits_indexed && insn->access.loads && insn->access.index &&
+         !insn->access.is_gather && cost->compute.count && insn->mnemonic[0] == 'v';
+}
+
+struct lc_insn_cost lc_insn_cost_of(struct lc_costs *costs, const struct lc_insn *insn) {
+  if (insn->is_virtual)
+    return (struct lc_insn_cost){0};
+  const struct lc_machine *machine = &costs->cpu->machine;
+  struct lc_mc_insn decoded;
+  const struct lc_known_cost *known = look_up(costs, insn, &decoded);
+  struct lc_insn_cost cost = known->cost;
+  if (known->accumulator && known->accumulator < decoded.operand_count)
+    find_accumulator(costs->mc, &decoded, known->accumulator, &cost);
+  if (is_eliminated(machine, insn)) {
+    cost.compute.count = 0;
+    cost.latency = 0;
+  }
+  // LLVM counts the mark of a branch target among the microcoded system instructions.
+  if (insn->operation == LC_OP_NOP && lc_text_starts_with(insn->mnemonic, "endbr"))
+    cost = (struct lc_insn_cost){0};
+  if (insn->access.index && insn->access.scale > 1 && !insn->is_simd)
+    cost.load_latency += machine->scaled_index_latency;
+  cost.slots = fmax(cost.slots, 1) + is_split(machine, insn, &cost);
+  return cost;
+}

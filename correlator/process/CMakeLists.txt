@@ -1,0 +1,1 @@
+loopcorr_stage(process lc_source)

@@ -1,0 +1,68 @@
+#include "process/compiler.h"
+
+#include "base/file.h"
+#include "base/position.h"
+#include "base/text.h"
+#include "process/shell.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { LONGEST_VERSION = 200 };
+
+// Beside the program in a build tree, and in ../lib once installed.
+const char *lc_plugin_flag(struct lc_arena *arena) {
+  static const char *const places[] = {"../loopcorr.so", "../../lib/loopcorr.so"};
+  const char *program = lc_path_real(arena, "/proc/self/exe");
+  const char *found = NULL;
+  for (size_t i = 0; program && i < LC_COUNT_OF(places) && !found; i++)
+    if (lc_file_time(lc_path_resolve(arena, program, places[i])))
+      found = lc_path_resolve(arena, program, places[i]);
+  return found ? lc_arena_printf(arena, "-fplugin=%s", found) : NULL;
+}
+
+// All that the compiler prints; NULL if it fails.
+static const char *ask(const char *compiler, const char *flags, struct lc_arena *arena) {
+  const char *command = lc_arena_printf(arena, "%s %s </dev/null 2>&1", compiler, flags);
+  // NOLINTNEXTLINE(bugprone-command-processor): CC is a shell command, such as "ccache gcc"
+  FILE *output = popen(command, "re");
+  if (!output)
+    return NULL;
+  char *text = NULL;
+  bool has_text = getdelim(&text, &(size_t){0}, '\0', output) > 0;
+  const char *kept = pclose(output) == 0 && has_text ? lc_arena_strdup(arena, text) : NULL;
+  free(text);
+  return kept;
+}
+
+static const char *list_macros(const char *compiler, const char *flag, struct lc_arena *arena) {
+  return ask(compiler,
+             lc_arena_printf(arena, "%s -dM -E -x c /dev/null", lc_shell_quote(flag, arena)),
+             arena);
+}
+
+bool lc_decision_source_of(const char *compiler, struct lc_arena *arena,
+                           struct lc_decision_source *recording) {
+  const char *macros = *compiler ? list_macros(compiler, "-w", arena) : NULL;
+  if (!macros || !strstr(macros, "#define __GNUC__ "))
+    return false;
+  *recording = (struct lc_decision_source){0};
+  // These define the macros of clang or GCC, but have optimizers of their own.
+  if (strstr(macros, "#define __INTEL_") || strstr(macros, "#define __NVCOMPILER "))
+    return true;
+  recording->is_clang = strstr(macros, "#define __clang__ ");
+  const char *plugin = recording->is_clang ? lc_plugin_flag(arena) : NULL;
+  const char *loaded = plugin ? list_macros(compiler, plugin, arena) : NULL;
+  recording->has_plugin = loaded && !strstr(loaded, "loopcorr: warning");
+  static const char remarks[] = "-fsave-optimization-record"; // since GCC 9
+  if (recording->has_plugin)
+    recording->flag = plugin;
+  else if (recording->is_clang || list_macros(compiler, remarks, arena))
+    recording->flag = remarks;
+  return true;
+}
+
+const char *lc_compiler_version(const char *compiler, struct lc_arena *arena) {
+  const char *text = ask(compiler, "--version", arena);
+  return text ? lc_line_copy(arena, text, LONGEST_VERSION) : NULL;
+}

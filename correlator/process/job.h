@@ -1,0 +1,38 @@
+// Runs a command to its end, with no input and its output in files. It gets a process group of its
+// own, so that a time limit or an interruption ends all that it started.
+#pragma once
+
+#include "base/error.h"
+#include "process/launch.h"
+
+#include <stdbool.h>
+
+struct lc_job {
+  struct lc_strings words;     // the first is looked for in PATH
+  const char *folder;          // to run in; NULL for the current one
+  const char *output, *errors; // paths; they may be the same
+  double time_limit;           // seconds of wall time; 0 for none
+};
+
+struct lc_ending {
+  int wait_status; // as waitpid gives it
+  bool timed_out;
+  double cpu_seconds, wall_seconds; // with the children that it waited for
+};
+
+// A command that fails is no error; one that cannot be started is, and so is an interruption.
+LC_MUST_CHECK struct lc_error *lc_job_run(const struct lc_job *job, struct lc_ending *ending);
+struct lc_launch_options lc_job_options(const struct lc_job *job, struct lc_arena *arena);
+// "exited with status 3", "was ended by SIGSEGV"; NULL if all went well.
+const char *lc_ending_fault(const struct lc_ending *ending, struct lc_arena *arena);
+
+// From now on signals such as SIGINT go to the command that is running, and make it and all
+// later ones fail, so that the caller can clean up.
+void lc_interruptions_defer(void);
+// Fails if one has come. `signal` is one that came while a command ran, or 0.
+LC_MUST_CHECK struct lc_error *lc_interruptions_check(int signal);
+// Ends this process if one has come.
+void lc_interruptions_resume(void);
+
+// On a clock that never goes back.
+double lc_seconds_now(void);

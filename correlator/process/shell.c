@@ -1,0 +1,37 @@
+#include "process/shell.h"
+
+#include "base/text.h"
+
+#include <string.h>
+#include <wordexp.h>
+
+struct lc_error *lc_shell_split(const char *text, struct lc_arena *arena,
+                                struct lc_strings *words) {
+  wordexp_t split;
+  if (wordexp(text, &split, WRDE_NOCMD))
+    return lc_error_format("cannot split '%s' into words; close its quotes, and quote any of "
+                           "|&;<>(){}`",
+                           text);
+  for (size_t i = 0; i < split.we_wordc; i++)
+    LC_PUSH(arena, words, lc_arena_strdup(arena, split.we_wordv[i]));
+  wordfree(&split);
+  return NULL;
+}
+
+const char *lc_shell_quote(const char *word, struct lc_arena *arena) {
+  static const char plain[] =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%";
+  if (*word && !word[strspn(word, plain)])
+    return word;
+  struct lc_strings parts = {0};
+  for (char *rest = lc_arena_strdup(arena, word); rest;)
+    LC_PUSH(arena, &parts, strsep(&rest, "'"));
+  return lc_arena_printf(arena, "'%s'", lc_strings_join(arena, &parts, "'\\''"));
+}
+
+const char *lc_shell_join(const struct lc_strings *words, struct lc_arena *arena) {
+  struct lc_strings quoted = {0};
+  LC_EACH (word, *words)
+    LC_PUSH(arena, &quoted, lc_shell_quote(*word, arena));
+  return lc_strings_join(arena, &quoted, " ");
+}

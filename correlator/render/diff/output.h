@@ -1,0 +1,22 @@
+// The text, the JSON and the Markdown of `diff`, whole and in the pieces that `triage` wraps. Each
+// tells what was measured and confirmed, where a pair has that.
+#pragma once
+
+#include "diff/diff.h"
+#include "render/format/json.h"
+#include "render/format/terminal.h"
+
+// Without `shows_all`, pairs at the same speed or that never ran are only counted, and of many
+// others only the worst are shown in full.
+void lc_print_diff(const struct lc_page *page, const struct lc_diff *diff, bool shows_all);
+// The same without the first line, which counts the verdicts.
+void lc_print_diff_pairs(const struct lc_page *page, const struct lc_diff *diff, bool shows_all);
+
+json_t *lc_json_diff(const struct lc_diff *diff);
+// Prints the same without holding it all in memory.
+void lc_json_print_diff(FILE *file, const struct lc_diff *diff);
+
+// A whole bug report.
+void lc_print_diff_markdown(FILE *file, const struct lc_diff *diff, bool shows_all);
+// Its sections on the loops, under third-level headings.
+void lc_print_diff_pairs_markdown(FILE *file, const struct lc_diff *diff, bool shows_all);

@@ -1,0 +1,94 @@
+#include "render/diff/wording.h"
+
+#include "base/text.h"
+
+#include <math.h>
+
+bool lc_pair_is_notable(const struct lc_pair *pair) {
+  if (pair->judged_with || pair->never_ran || pair->verdict == LC_VERDICT_SAME)
+    return false;
+  return pair->verdict != LC_VERDICT_UNKNOWN || (pair->base && pair->base->loops.count) ||
+         (pair->new && pair->new->loops.count);
+}
+
+const char *lc_phrase_verdict_counts(const struct lc_diff *diff, struct lc_arena *arena) {
+  size_t counts[LC_VERDICT_SAME + 1] = {0}, idle = 0;
+  LC_EACH (pair, diff->pairs)
+    if (!pair->judged_with)
+      ++*(pair->never_ran ? &idle : &counts[pair->verdict]);
+  const char *text = lc_arena_printf(arena, "%zu slower, %zu faster, %zu the same, %zu unknown",
+                                     counts[LC_VERDICT_SLOWER], counts[LC_VERDICT_FASTER],
+                                     counts[LC_VERDICT_SAME], counts[LC_VERDICT_UNKNOWN]);
+  return idle ? lc_arena_printf(arena, "%s, %zu with no samples", text, idle) : text;
+}
+
+static const char *phrase_ratio(double ratio, enum lc_verdict verdict, struct lc_arena *arena) {
+  switch (verdict) {
+  case LC_VERDICT_SLOWER:
+    return ratio > 1 ? lc_arena_printf(arena, "%.2fx slower", ratio) : "slower";
+  case LC_VERDICT_FASTER:
+    return ratio < 1 ? lc_arena_printf(arena, "%.2fx faster", 1 / ratio) : "faster";
+  case LC_VERDICT_SAME:
+    return "as fast";
+  default:
+    return "unknown";
+  }
+}
+
+const char *lc_phrase_verdict(const struct lc_pair *pair, struct lc_arena *arena) {
+  if (pair->measured.verdict == LC_VERDICT_UNKNOWN)
+    return phrase_ratio(pair->ratio, pair->verdict, arena);
+  const char *measured = phrase_ratio(pair->measured.ratio, pair->verdict, arena);
+  return isnan(pair->ratio)
+             ? lc_arena_printf(arena, "%s, as measured", measured)
+             : lc_arena_printf(arena, "%s, as measured (the model says %s)", measured,
+                               phrase_ratio(pair->ratio, lc_verdict_of(pair->ratio), arena));
+}
+
+const char *lc_phrase_pair_cycles(const struct lc_pair *pair, struct lc_arena *arena) {
+  if (!pair->sides || isnan(pair->sides[LC_SIDE_BASE].cycles + pair->sides[LC_SIDE_NEW].cycles))
+    return NULL;
+  bool is_mean = pair->new->profile.trips.count > 1 && !pair->new->has_constant_trip_count;
+  return lc_arena_printf(
+      arena, "%.2f -> %.2f cycles per iteration, %s", pair->sides[LC_SIDE_BASE].cycles,
+      pair->sides[LC_SIDE_NEW].cycles,
+      pair->trip_count ? lc_arena_printf(arena, "at %s %llu",
+                                         is_mean ? "trip counts that average" : "a trip count of",
+                                         (unsigned long long)pair->trip_count)
+                       : "in the steady state");
+}
+
+const char *lc_phrase_pair_time(const struct lc_pair *pair, struct lc_arena *arena) {
+  if (isnan(pair->seconds_lost) || pair->never_ran)
+    return NULL;
+  return lc_arena_printf(arena, "%.3g s -> %.3g s, up to %.1f%% of the run",
+                         pair->seconds[LC_SIDE_BASE], pair->seconds[LC_SIDE_NEW], pair->coverage);
+}
+
+const char *lc_phrase_pair_caveats(const struct lc_pair *pair, struct lc_arena *arena) {
+  struct lc_strings caveats = {0};
+  if (pair->flip_trip_count)
+    LC_PUSH(arena, &caveats,
+            lc_arena_printf(arena, "at a trip count of %llu it is %s",
+                            (unsigned long long)pair->flip_trip_count,
+                            lc_verdict_name(pair->flipped_verdict)));
+  LC_EACH (caveat, pair->caveats)
+    LC_PUSH(arena, &caveats, *caveat);
+  return lc_strings_join(arena, &caveats, "; ");
+}
+
+const char *lc_phrase_standing(const struct lc_cause *cause, struct lc_arena *arena) {
+  struct lc_strings words = {0};
+  if (cause->confirmed != LC_UNKNOWN)
+    LC_PUSH(arena, &words, cause->confirmed == LC_YES ? "confirmed" : "not confirmed");
+  if (!isnan(cause->share))
+    LC_PUSH(arena, &words,
+            lc_arena_printf(arena, "%.0f%% of the modelled gap", 100 * cause->share));
+  return lc_strings_join(arena, &words, ", ");
+}
+
+const char *lc_phrase_experiment(const struct lc_experiment *experiment, struct lc_arena *arena) {
+  return lc_arena_printf(arena, "the %s build with %s%s", lc_side_name(experiment->side),
+                         experiment->flags ? experiment->flags : experiment->pragma,
+                         experiment->changes_results ? " (which may change results)" : "");
+}

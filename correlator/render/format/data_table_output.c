@@ -1,0 +1,111 @@
+// Sheets as text, JSON and CSV.
+#include "render/format/data_table.h"
+#include "render/format/escape.h"
+#include "render/format/table.h"
+
+#include <math.h>
+#include <string.h>
+
+void lc_print_sheet(const struct lc_page *page, const struct lc_sheet *sheet, size_t most_rows) {
+  LC_SCRATCH(scratch);
+  size_t rows = LC_MIN(lc_sheet_rows(sheet), most_rows);
+  LC_ARRAY(const struct lc_column *) shown = {0};
+  char *alignment = LC_NEW(&scratch, char, sheet->columns.count + 1);
+  struct lc_table table = {.arena = &scratch, .alignment = alignment, .indent = 2};
+  lc_table_row(&table, LC_FAINT);
+  LC_EACH (column, sheet->columns)
+    if (lc_sheet_shows(sheet, column, rows)) {
+      alignment[shown.count] = lc_column_is_text(column) ? 'l' : 'r';
+      LC_PUSH(&scratch, &shown, column);
+      lc_table_cell(&table, "%s", column->title);
+    }
+  for (size_t row = 0; row < rows; row++) {
+    lc_table_row(&table, LC_PLAIN);
+    LC_EACH (column, shown)
+      lc_table_cell(&table, "%s", lc_sheet_phrase(sheet, row, *column));
+  }
+  if (rows)
+    lc_table_print(&table, page);
+  if (rows < lc_sheet_rows(sheet))
+    lc_page_line(page, LC_FAINT, "  and %zu more", lc_sheet_rows(sheet) - rows);
+}
+
+void lc_print_record(const struct lc_page *page, const struct lc_sheet *record) {
+  LC_SCRATCH(scratch);
+  size_t width = 0;
+  LC_EACH (column, record->columns)
+    if (lc_sheet_shows(record, column, 1))
+      width = LC_MAX(width, strlen(column->title));
+  LC_EACH (column, record->columns)
+    if (lc_sheet_shows(record, column, 1))
+      lc_page_paragraph(page, lc_arena_printf(&scratch, "  %-*s  ", (int)width, column->title),
+                        lc_sheet_phrase(record, 0, column));
+}
+
+static json_t *json_value(const struct lc_column *column, const struct lc_sheet_cell *value) {
+  if (isnan(value->number))
+    return lc_json_text(value->text);
+  if (column->kind == LC_CELL_FLAG)
+    return json_boolean(value->number);
+  return column->kind == LC_CELL_COUNT && fabs(value->number) < 0x1p63
+             ? json_integer(llround(value->number))
+             : lc_json_number(value->number);
+}
+
+json_t *lc_json_sheet_row(const struct lc_sheet *sheet, size_t row) {
+  json_t *object = json_object();
+  LC_EACH (column, sheet->columns)
+    if (column->key)
+      json_object_set_new(object, column->key, json_value(column, lc_sheet_at(sheet, row, column)));
+  return object;
+}
+
+json_t *lc_json_sheet(const struct lc_sheet *sheet) {
+  json_t *array = json_array();
+  for (size_t row = 0; row < lc_sheet_rows(sheet); row++)
+    json_array_append_new(array, lc_json_sheet_row(sheet, row));
+  return array;
+}
+
+// An apostrophe keeps a spreadsheet from running a name or a flag as a formula.
+static void print_csv_text(FILE *file, const char *text) {
+  LC_SCRATCH(scratch);
+  text = lc_escape_unprintable(&scratch, text);
+  char first = text[strspn(text, " ")];
+  fputs(first && strchr("=+-@", first) ? "\"'" : "\"", file);
+  for (; *text; text++) {
+    if (*text == '"')
+      fputc('"', file);
+    fputc(*text, file);
+  }
+  fputc('"', file);
+}
+
+static void print_csv_value(FILE *file, const struct lc_column *column,
+                            const struct lc_sheet_cell *value) {
+  if (isnan(value->number)) {
+    if (value->text)
+      print_csv_text(file, value->text);
+  } else if (column->kind == LC_CELL_FLAG) {
+    fputs(value->number ? "true" : "false", file);
+  } else {
+    fprintf(file, "%.12g", round(value->number * 1e4) / 1e4);
+  }
+}
+
+void lc_print_csv(FILE *file, const struct lc_sheet *sheet) {
+  for (size_t line = 0; line <= lc_sheet_rows(sheet); line++) {
+    const char *separator = "";
+    LC_EACH (column, sheet->columns) {
+      if (!column->key)
+        continue;
+      fputs(separator, file);
+      separator = ",";
+      if (line)
+        print_csv_value(file, column, lc_sheet_at(sheet, line - 1, column));
+      else
+        fputs(column->key, file);
+    }
+    fputc('\n', file);
+  }
+}

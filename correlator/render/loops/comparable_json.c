@@ -1,0 +1,91 @@
+// Most figures of most loops are 0 and most flags false, and those are left out.
+#include "render/loops/comparable_json.h"
+
+#include "cost/summary_fields.h"
+#include "render/loops/result_json.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+// A verdict near its limit must not turn on the rounding, so these keep all their digits.
+static json_t *json_exact(double number) {
+  return isfinite(number) ? json_real(number) : json_null();
+}
+
+static void set_number(json_t *object, const char *key, double number) {
+  if (number != 0)
+    json_object_set_new_nocheck(object, key, json_exact(number));
+}
+
+static void set_unless_empty(json_t *object, const char *key, json_t *value) {
+  if (json_is_string(value) || json_array_size(value) || json_object_size(value))
+    json_object_set_nocheck(object, key, value);
+  json_decref(value);
+}
+
+static json_t *json_traits(const struct lc_traits *traits) {
+  json_t *object = json_object();
+  for (enum lc_trait trait = 0; trait < LC_TRAIT_COUNT; trait++)
+    set_number(object, lc_trait_name(trait), traits->of[trait]);
+  return object;
+}
+
+static json_t *json_calls(const struct lc_cost_summary *summary) {
+  json_t *array = json_array();
+  LC_EACH (call, summary->calls)
+    json_array_append_new(array, json_pack("{so ss so}", "callee", lc_json_text(call->callee),
+                                           "seen", lc_callee_kind_names[call->kind], "runs",
+                                           json_exact(call->runs)));
+  return array;
+}
+
+static json_t *json_paths(const struct lc_cost_summary *summary) {
+  json_t *array = json_array();
+  LC_EACH (path, summary->paths)
+    json_array_append_new(array, json_pack("{so so}", "signature",
+                                           json_sprintf("%" PRIx64 ":%" PRIx64, path->signature[0],
+                                                        path->signature[1]),
+                                           "extra_cycles", json_exact(path->extra_cycles)));
+  return array;
+}
+
+static json_t *json_summary(const struct lc_cost_summary *summary) {
+  json_t *object = json_object();
+  for (const struct lc_summary_field *field = lc_summary_numbers; field->key; field++)
+    set_number(object, field->key, LC_SUMMARY_NUMBER(summary, field));
+  for (const struct lc_summary_field *field = lc_summary_flags; field->key; field++)
+    if (LC_SUMMARY_FLAG(summary, field))
+      json_object_set_new_nocheck(object, field->key, json_true());
+  set_unless_empty(object, "traits", json_traits(&summary->traits));
+  set_unless_empty(object, "calls", json_calls(summary));
+  set_unless_empty(object, "unmodelled", lc_json_strings(&summary->unmodelled));
+  set_unless_empty(object, "paths", json_paths(summary));
+  set_unless_empty(object, "limited_by", lc_json_text(summary->limit));
+  set_unless_empty(object, "stall_resource", lc_json_text(summary->stall_resource));
+  set_unless_empty(object, "branch", lc_json_position(summary->branch));
+  return object;
+}
+
+static json_t *json_work(const struct lc_source_work *work) {
+  json_t *object = json_object();
+  for (enum lc_amount kind = 0; kind < LC_AMOUNT_COUNT; kind++)
+    set_number(object, lc_amount_name(kind), work->amounts[kind]);
+  set_number(object, "lanes", work->lanes);
+  set_number(object, "element_bytes", work->element_bytes);
+  return object;
+}
+
+json_t *lc_json_comparable(const struct lc_source_loop_result *loop) {
+  if (!loop->comparable)
+    return json_null();
+  const struct lc_cost_summary *summary = &loop->comparable->summary;
+  json_t *object = json_pack("{sI sI}", "function_index", (json_int_t)loop->function_index,
+                             "instance_index", (json_int_t)loop->instance_index);
+  if (loop->parent_index != LC_NO_INDEX)
+    json_object_set_new_nocheck(object, "parent_index", json_integer(loop->parent_index));
+  set_unless_empty(object, "written_in", lc_json_text(loop->written_in));
+  set_unless_empty(object, "work", json_work(&loop->comparable->work));
+  if (!isnan(summary->steady_cycles))
+    json_object_set_new_nocheck(object, "cost", json_summary(summary));
+  return object;
+}

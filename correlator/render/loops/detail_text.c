@@ -1,0 +1,199 @@
+// What `explain --verbose` adds for one binary loop.
+#include "base/text.h"
+#include "render/loops/explain_text.h"
+#include "render/loops/wording.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+
+enum { MOST_SHOWN_RANGES = 4, METRICS_PER_ROW = 3 };
+
+static void print_heading(const struct lc_page *page, const struct lc_loop_result *loop,
+                          const char *topic) {
+  lc_page_end_line(page);
+  lc_page_line(page, LC_STRONG, "Loop %u: %s", loop->id, topic);
+}
+
+static void print_evidence(const struct lc_page *page, const struct lc_loop_result *loop,
+                           struct lc_arena *arena) {
+  print_heading(page, loop,
+                lc_arena_printf(arena, "evidence for the match (%s confidence)",
+                                lc_confidence_name(loop->match_confidence)));
+  LC_EACH (reason, loop->detail->evidence)
+    lc_page_paragraph(page, "  ", *reason);
+}
+
+static const char *route_of(const struct lc_ranges *ranges, struct lc_arena *arena) {
+  struct lc_strings parts = {0};
+  for (size_t at = 0; at < LC_MIN(ranges->count, MOST_SHOWN_RANGES); at++)
+    LC_PUSH(arena, &parts,
+            lc_arena_printf(arena, "%" PRIx64 "-%" PRIx64, ranges->items[at].start,
+                            ranges->items[at].end));
+  if (ranges->count > MOST_SHOWN_RANGES)
+    LC_PUSH(arena, &parts, "...");
+  return lc_strings_join(arena, &parts, " ");
+}
+
+static void print_paths(const struct lc_page *page, const struct lc_loop_result *loop,
+                        struct lc_arena *arena) {
+  if (loop->detail->paths.count < 2)
+    return;
+  print_heading(page, loop, loop->cost.paths_are_sample ? "a sample of its many paths" : "paths");
+  struct lc_table table = {.arena = arena, .alignment = "rrrll", .indent = 2};
+  lc_table_titles(&table, lc_arena_printf(arena, "%s|cycles|instructions|limited by|addresses",
+                                          loop->cost.is_weighed ? "weight" : ""));
+  LC_EACH (path, loop->detail->paths) {
+    lc_table_row(&table, LC_PLAIN);
+    lc_table_cell(&table, "%s",
+                  loop->cost.is_weighed ? lc_arena_printf(arena, "%.0f%%", 100 * path->weight)
+                                        : "");
+    lc_table_cell(&table, "%.2f", path->cycles);
+    lc_table_cell(&table, "%g", path->metrics.instructions);
+    lc_table_cell(&table, "%s", path->limit);
+    lc_table_cell(&table, "%s", route_of(&path->ranges, arena));
+  }
+  lc_table_print(&table, page);
+}
+
+static const char *ports_of(const struct lc_cpu *cpu, const double *port_cycles,
+                            struct lc_arena *arena) {
+  struct lc_strings parts = {0};
+  for (size_t port = 0; port_cycles && port < cpu->port_names.count; port++)
+    if (port_cycles[port] >= 0.005)
+      LC_PUSH(arena, &parts,
+              lc_arena_printf(arena, "%s:%.2f", cpu->port_names.items[port], port_cycles[port]));
+  return lc_strings_join(arena, &parts, " ");
+}
+
+// Ports whose names differ only in a last digit go together, with their cycles summed: "FP01:1".
+static const char *port_sets_of(const struct lc_cpu *cpu, const double *port_cycles,
+                                struct lc_arena *arena) {
+  struct lc_strings parts = {0};
+  const char *const *names = cpu->port_names.items;
+  for (size_t port = 0; port < cpu->port_names.count;) {
+    const char *first = names[port], *digits = "";
+    int stem = (int)strlen(first) - !!isdigit((unsigned char)first[strlen(first) - 1]);
+    double cycles = 0;
+    for (; port < cpu->port_names.count && strlen(names[port]) == strlen(first) &&
+           strncmp(names[port], first, stem) == 0;
+         port++) {
+      cycles += port_cycles[port];
+      if (port_cycles[port] >= 0.005)
+        digits = lc_arena_printf(arena, "%s%s", digits, names[port] + stem);
+    }
+    if (cycles >= 0.005)
+      LC_PUSH(arena, &parts,
+              lc_arena_printf(arena, "%.*s%s:%g", stem, first, digits, round(100 * cycles) / 100));
+  }
+  return lc_strings_join(arena, &parts, " ");
+}
+
+static void print_bounds(const struct lc_page *page, const struct lc_cpu *cpu,
+                         const struct lc_loop_result *loop, struct lc_arena *arena) {
+  const struct lc_timing *timing = &loop->detail->timing;
+  print_heading(page, loop,
+                lc_arena_printf(arena, "%.2f cycles for %g micro-ops%s", timing->cycles,
+                                timing->micro_ops,
+                                loop->cost.path_count > 1 ? " on its typical path" : ""));
+  struct lc_table table = {.arena = arena, .alignment = "lrl", .indent = 2};
+  for (enum lc_bottleneck bound = 0; bound < LC_BOTTLENECK_COUNT; bound++) {
+    bool limits = lc_timing_is_limited_by(timing, bound);
+    lc_table_row(&table, limits ? LC_STRONG : LC_PLAIN);
+    lc_table_cell(&table, "%s", lc_bottleneck_name(bound));
+    lc_table_cell(&table, "%.2f", timing->bounds[bound]);
+    lc_table_cell(&table, "%s", limits ? "<- bottleneck" : "");
+  }
+  if (timing->stall_resource) {
+    lc_table_row(&table, LC_PLAIN);
+    lc_table_cell(&table, "stalls");
+    lc_table_cell(&table, "%+.2f", timing->stall_cycles);
+    lc_table_cell(&table, "%s", timing->stall_resource);
+  }
+  lc_table_print(&table, page);
+  lc_page_paragraph(page, "  cycles per port  ", ports_of(cpu, timing->port_cycles, arena));
+}
+
+static void print_whatifs(const struct lc_page *page, const struct lc_loop_result *loop,
+                          struct lc_arena *arena) {
+  struct lc_table table = {.arena = arena, .alignment = "l", .indent = 2};
+  for (enum lc_whatif whatif = 0; whatif < LC_WHATIF_COUNT; whatif++) {
+    double cycles = loop->detail->whatif_cycles[whatif];
+    if (isnan(cycles))
+      continue;
+    lc_table_row(&table, LC_PLAIN);
+    lc_table_cell(&table, "if %s", lc_whatif_names[whatif].label);
+    lc_table_cell(&table, "%.2f cycles", cycles);
+    lc_table_cell(&table, "%.2fx", loop->cost.cycles / cycles);
+  }
+  if (table.rows.count)
+    print_heading(page, loop, "what if");
+  lc_table_print(&table, page);
+}
+
+static void print_metrics(const struct lc_page *page, const struct lc_loop_result *loop,
+                          struct lc_arena *arena) {
+  print_heading(page, loop, "metrics");
+  struct lc_table table = {.arena = arena, .alignment = "rlrlrl", .indent = 4};
+  const char *group = NULL;
+  size_t in_group = 0;
+  LC_EACH (metric, lc_metric_table) {
+    double value = lc_metric_value(metric, &loop->detail->metrics);
+    if (isnan(value))
+      continue;
+    if (!lc_text_equal(metric->group, group)) {
+      lc_table_caption(&table, LC_FAINT, lc_arena_printf(arena, "  %s", metric->group));
+      group = metric->group;
+      in_group = 0;
+    }
+    if (in_group++ % METRICS_PER_ROW == 0)
+      lc_table_row(&table, LC_PLAIN);
+    lc_table_cell(&table, "%g%s", round(100 * value) / 100,
+                  metric->unit == LC_METRIC_PERCENT ? "%" : "");
+    lc_table_cell(&table, "%s", metric->label);
+  }
+  lc_table_print(&table, page);
+}
+
+static void print_listing(const struct lc_page *page, const struct lc_cpu *cpu,
+                          const struct lc_loop_result *loop, struct lc_arena *arena) {
+  print_heading(page, loop, "assembly (* is on the longest dependency chain)");
+  struct lc_table table = {.arena = arena, .alignment = "lrrllrrl"};
+  lc_table_titles(
+      &table, lc_arena_printf(arena, " |%s|address|source|instruction|uops|latency|cycles on ports",
+                              loop->profile.activity.samples ? "samples" : ""));
+  LC_EACH (insn, loop->detail->listing) {
+    lc_table_row(&table, insn->timing.on_critical_chain ? LC_STRONG : LC_PLAIN);
+    lc_table_cell(&table, insn->timing.on_critical_chain ? "*" : " ");
+    lc_table_cell(&table, "%.0" PRIu64, insn->samples); // blank for 0
+    lc_table_cell(&table, "%" PRIx64, insn->address);
+    lc_table_cell(&table, "%s", insn->at.line ? lc_phrase_position(insn->at, arena) : "");
+    lc_table_cell(&table, "%s", insn->text);
+    if (!insn->timing.port_cycles)
+      continue;
+    lc_table_cell(&table, "%g", insn->timing.micro_ops);
+    lc_table_cell(&table, "%g", insn->timing.latency);
+    lc_table_cell(&table, "%s%s", port_sets_of(cpu, insn->timing.port_cycles, arena),
+                  insn->timing.is_unknown ? " (a guess)" : "");
+  }
+  lc_table_print(&table, page);
+}
+
+void lc_print_figures(const struct lc_page *page, const struct lc_module *module,
+                      const struct lc_loop_result *loop) {
+  LC_SCRATCH(scratch);
+  print_evidence(page, loop, &scratch);
+  if (!isnan(loop->cost.cycles)) {
+    print_paths(page, loop, &scratch);
+    print_bounds(page, module->cpu, loop, &scratch);
+    print_whatifs(page, loop, &scratch);
+  }
+  print_metrics(page, loop, &scratch);
+}
+
+void lc_print_detail(const struct lc_page *page, const struct lc_module *module,
+                     const struct lc_loop_result *loop) {
+  LC_SCRATCH(scratch);
+  lc_print_figures(page, module, loop);
+  print_listing(page, module->cpu, loop, &scratch);
+}

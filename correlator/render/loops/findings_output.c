@@ -1,0 +1,65 @@
+#include "render/loops/findings_output.h"
+
+#include <math.h>
+
+enum { MOST_BRIEF_FINDINGS = 4 };
+
+const char *lc_phrase_gain(const struct lc_finding *finding, struct lc_arena *arena) {
+  if (isnan(finding->gain))
+    return "?";
+  return lc_arena_printf(arena, "%s%.*fx", finding->is_upper_bound ? "up to " : "",
+                         finding->gain < 9.95, finding->gain);
+}
+
+const char *lc_phrase_grounds(const struct lc_finding *finding, struct lc_arena *arena) {
+  return lc_arena_printf(arena, "%s%s%s%s", finding->reason, finding->caveat ? " " : "",
+                         finding->caveat ? finding->caveat : "",
+                         finding->changes_rounding ? " This changes rounding." : "");
+}
+
+void lc_print_findings(const struct lc_page *page, const struct lc_loop_results *loops,
+                       bool verbose) {
+  LC_SCRATCH(scratch);
+  struct lc_findings findings = lc_findings_of_loops(loops, &scratch);
+  if (!findings.count)
+    return;
+  size_t hidden = verbose ? 0 : findings.count - LC_MIN(findings.count, MOST_BRIEF_FINDINGS);
+  findings.count -= hidden;
+  bool is_outer = true;
+  LC_EACH (loop, *loops)
+    is_outer &= !(*loop)->is_innermost;
+  int width = 0;
+  LC_EACH (finding, findings)
+    width = LC_MAX(width, (int)strlen(lc_phrase_gain(finding, &scratch)));
+
+  lc_page_end_line(page);
+  lc_page_line(page, LC_STRONG, "What would help%s", is_outer ? ", its inner loops aside" : "");
+  LC_EACH (finding, findings) {
+    lc_page_print(page, LC_GOOD, "  %*s", width, lc_phrase_gain(finding, &scratch));
+    lc_page_line(page, LC_PLAIN, "  %s", finding->action);
+    lc_page_paragraph(page, lc_arena_printf(&scratch, "%*s", width + 6, ""),
+                      lc_phrase_grounds(finding, &scratch));
+  }
+  if (hidden)
+    lc_page_line(page, LC_FAINT, "  --verbose shows %zu more.", hidden);
+}
+
+static json_t *json_change(const struct lc_build_change *change) {
+  json_t *line = change->at.line ? json_integer(change->at.line) : json_null();
+  return json_pack("{so so so so so}", "edit", lc_json_text(change->edit), "flags",
+                   lc_json_text(change->flags), "pragma", lc_json_text(change->pragma), "file",
+                   lc_json_text(change->at.file), "line", line);
+}
+
+json_t *lc_json_findings(const struct lc_findings *findings) {
+  json_t *array = json_array();
+  LC_EACH (finding, *findings)
+    json_array_append_new(
+        array,
+        json_pack("{ss so sb so so so sb so}", "kind", finding->kind, "gain",
+                  lc_json_number(finding->gain), "upper_bound", finding->is_upper_bound, "action",
+                  lc_json_text(finding->action), "reason", lc_json_text(finding->reason), "caveat",
+                  lc_json_text(finding->caveat), "changes_rounding", finding->changes_rounding,
+                  "change", json_change(&finding->change)));
+  return array;
+}

@@ -1,0 +1,56 @@
+#include "render/loops/profile_output.h"
+
+static json_t *json_forks(const struct lc_forks *forks) {
+  json_t *array = json_array();
+  LC_EACH (fork, *forks)
+    json_array_append_new(array,
+                          json_pack("{so so sI so so}", "address", lc_json_address(fork->address),
+                                    "source", lc_json_position(fork->at), "seen",
+                                    (json_int_t)fork->seen, "taken", lc_json_number(fork->taken),
+                                    "unpredictable", lc_json_number(fork->missed)));
+  return array;
+}
+
+json_t *lc_json_loop_profile(const struct lc_loop_result *loop) {
+  const struct lc_loop_activity *activity = &loop->profile.activity;
+  return json_pack(
+      "{so sI so so so so so sb so}", "coverage", lc_json_number(loop->profile.coverage), "samples",
+      (json_int_t)activity->samples, "seconds", lc_json_number(activity->seconds), "callee_seconds",
+      lc_json_number(activity->callee_seconds), "iterations_per_entry",
+      lc_json_number(activity->trip_count), "iterations", lc_json_number(activity->iterations),
+      "measured_cycles", lc_json_number(loop->profile.measured_cycles), "paths_weighed",
+      loop->cost.is_weighed, "branches", json_forks(&activity->forks));
+}
+
+static json_t *json_trip_shares(const struct lc_trips *trips) {
+  json_t *array = json_array();
+  LC_EACH (share, *trips)
+    json_array_append_new(array, json_pack("{sI so}", "trip_count", (json_int_t)share->trip_count,
+                                           "share", lc_json_number(share->share)));
+  return array;
+}
+
+static json_t *json_seconds_by_role(const struct lc_source_loop_profile *profile) {
+  return json_pack("{so so so so}", "main", lc_json_number(profile->main_seconds), "peel",
+                   lc_json_number(profile->peel_seconds), "tail",
+                   lc_json_number(profile->tail_seconds), "fallback",
+                   lc_json_number(profile->fallback_seconds));
+}
+
+json_t *lc_json_source_loop_profile(const struct lc_source_loop_profile *profile) {
+  static const char *const bases[] = {[LC_TRIPS_COUNTED] = "counted",
+                                      [LC_TRIPS_CONSTANT] = "constant",
+                                      [LC_TRIPS_ESTIMATED] = "estimated",
+                                      [LC_TRIPS_AT_MOST] = "at-most"};
+  const struct lc_trips *trips = &profile->trips;
+  return json_pack(
+      "{so sI so so so so so so so sI so so so}", "coverage", lc_json_number(profile->coverage),
+      "samples", (json_int_t)profile->samples, "seconds", lc_json_number(profile->seconds),
+      "seconds_by_role", json_seconds_by_role(profile), "glue_seconds",
+      lc_json_number(profile->glue_seconds), "callee_seconds",
+      lc_json_number(profile->callee_seconds), "trip_count", lc_json_number(trips->mean),
+      "trip_count_basis", lc_json_text(bases[trips->basis]), "trip_counts", json_trip_shares(trips),
+      "entries_seen", (json_int_t)trips->entries_seen, "entries", lc_json_number(trips->entries),
+      "iterations", lc_json_number(trips->iterations), "measured_cycles",
+      lc_json_number(profile->measured_cycles));
+}

@@ -1,0 +1,229 @@
+#include "base/text.h"
+#include "render/loops/profile_output.h"
+#include "render/loops/wording.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { MOST_LISTED_COUNTS = 4, MOST_LISTED_FORKS = 4, FEWEST_SAMPLES = 20 };
+// Smaller parts are not worth a mention.
+static const double least_share = 0.005, least_unpredictable = 0.05;
+
+const char *lc_phrase_coverage(double coverage, struct lc_arena *arena) {
+  return coverage == 0     ? "0"
+         : coverage < 0.05 ? "<0.1%"
+                           : lc_arena_printf(arena, "%.1f%%", coverage);
+}
+
+static const char *count_of(double mean, struct lc_arena *arena) {
+  return lc_arena_printf(arena, "%.*f", mean < 100 && fabs(mean - round(mean)) >= 0.05, mean);
+}
+
+const char *lc_phrase_trips(const struct lc_trips *trips, struct lc_arena *arena) {
+  if (isnan(trips->mean))
+    return NULL;
+  return lc_arena_printf(arena, "%s%s iteration%s per entry%s",
+                         trips->basis == LC_TRIPS_ESTIMATED ? "about "
+                         : trips->basis == LC_TRIPS_AT_MOST ? "up to "
+                                                            : "",
+                         count_of(trips->mean, arena), trips->mean == 1 ? "" : "s",
+                         trips->count > 1 ? " on average" : "");
+}
+
+// The source iterations that one binary loop runs, per entry to its source loop; NaN if unknown.
+static double part_of(const struct lc_source_loop_result *source_loop,
+                      const struct lc_loop_result *loop) {
+  double part = loop->profile.activity.trip_count * loop->shape.factor;
+  return part > 0 && source_loop->loops.count > 1 &&
+                 source_loop->profile.trips.basis == LC_TRIPS_COUNTED &&
+                 !(loop->roles & LC_ROLE_MAIN) && !source_loop->profile.fallback_seconds
+             ? part
+             : NAN;
+}
+
+void lc_print_share(const struct lc_page *page, const struct lc_source_loop_result *source_loop,
+                    const struct lc_loop_result *selected) {
+  LC_SCRATCH(scratch);
+  const struct lc_source_loop_profile *profile = &source_loop->profile;
+  double coverage = selected ? selected->profile.coverage : profile->coverage;
+  if (coverage > 0)
+    lc_page_print(page, LC_PLAIN, "It takes %s of the run", lc_phrase_coverage(coverage, &scratch));
+  else
+    lc_page_print(page, LC_PLAIN, "It has no samples in the profile");
+  if (coverage != profile->coverage)
+    lc_page_print(page, LC_PLAIN, " (all copies: %s)",
+                  lc_phrase_coverage(profile->coverage, &scratch));
+  const char *trips = profile->samples ? lc_phrase_trips(&profile->trips, &scratch) : NULL;
+  double part = selected && coverage > 0 ? part_of(source_loop, selected) : NAN;
+  if (trips && !isnan(part))
+    lc_page_print(page, LC_PLAIN, ": with %s, %s %s left over for it %s", trips,
+                  count_of(part, &scratch), part == 1 ? "is" : "are",
+                  profile->trips.count > 1 ? "when it runs" : "each time");
+  else if (trips)
+    lc_page_print(page, LC_PLAIN, ", with %s", trips);
+  lc_page_end_line(page);
+}
+
+static const char *time_by_role(const struct lc_source_loop_result *source_loop,
+                                struct lc_arena *arena) {
+  const struct lc_source_loop_profile *profile = &source_loop->profile;
+  const struct {
+    const char *name;
+    double seconds;
+  } parts[] = {{"main", profile->main_seconds},
+               {"peel", profile->peel_seconds},
+               {"tail", profile->tail_seconds},
+               {"fallback", profile->fallback_seconds}};
+  struct lc_strings shares = {0};
+  for (size_t at = 0; at < LC_COUNT_OF(parts) && source_loop->loops.count > 1; at++)
+    if (parts[at].seconds >= least_share * profile->seconds)
+      LC_PUSH(arena, &shares,
+              lc_arena_printf(arena, "%s %.0f%%", parts[at].name,
+                              100 * parts[at].seconds / profile->seconds));
+  const char *text =
+      lc_arena_printf(arena, "%.3g s in %" PRIu64 " sample%s%s%s", profile->seconds,
+                      profile->samples, profile->samples == 1 ? "" : "s", shares.count ? ": " : "",
+                      lc_strings_join(arena, &shares, ", "));
+  if (profile->glue_seconds >= least_share * profile->seconds)
+    text = lc_arena_printf(arena, "%s; %.3g s more in its guards and remainders", text,
+                           profile->glue_seconds);
+  if (profile->callee_seconds >= least_share * profile->seconds)
+    text = lc_arena_printf(arena, "%s; %.3g s more in libraries that it calls", text,
+                           profile->callee_seconds);
+  return text;
+}
+
+static uint64_t quantile(const struct lc_trips *trips, double wanted) {
+  LC_EACH (share, *trips) {
+    wanted -= share->share;
+    if (wanted <= 0)
+      return share->trip_count;
+  }
+  return LC_LAST(*trips).trip_count;
+}
+
+static int compare_shares(const void *left, const void *right) {
+  const struct lc_trip_share *a = left, *b = right;
+  return a->share != b->share ? LC_COMPARE(b->share, a->share)
+                              : LC_COMPARE(a->trip_count, b->trip_count);
+}
+
+// The commonest counts if they are nearly all there is, or else the quartiles.
+static const char *distribution_of(const struct lc_trips *trips, struct lc_arena *arena) {
+  if (trips->count == 1)
+    return lc_arena_printf(arena, "always %" PRIu64, trips->items[0].trip_count);
+  struct lc_trips sorted = *trips;
+  sorted.items = lc_arena_copy(arena, trips->items, trips->count, sizeof *trips->items);
+  LC_SORT(sorted, compare_shares);
+  sorted.count = LC_MIN(sorted.count, MOST_LISTED_COUNTS);
+  struct lc_strings parts = {0};
+  double listed = 0;
+  LC_EACH (share, sorted) {
+    listed += share->share;
+    if (share->share >= least_share)
+      LC_PUSH(
+          arena, &parts,
+          lc_arena_printf(arena, "%" PRIu64 " in %.0f%%", share->trip_count, 100 * share->share));
+  }
+  if (listed > 0.9)
+    return lc_strings_join(arena, &parts, ", ");
+  return lc_arena_printf(
+      arena, "%" PRIu64 " to %" PRIu64 ", with quartiles %" PRIu64 ", %" PRIu64 " and %" PRIu64,
+      trips->items[0].trip_count, LC_LAST(*trips).trip_count, quantile(trips, 0.25),
+      quantile(trips, 0.5), quantile(trips, 0.75));
+}
+
+// NULL for a constant.
+static const char *trip_counts_of(const struct lc_trips *trips, struct lc_arena *arena) {
+  if (trips->basis == LC_TRIPS_CONSTANT)
+    return NULL;
+  if (trips->basis == LC_TRIPS_UNKNOWN)
+    return "not measured; `loopcorr record --thorough` follows more loops";
+  if (!trips->entries_seen)
+    return "estimated from what was left of entries under way";
+  return lc_arena_printf(arena, "%s (%" PRIu64 " entr%s followed%s)", distribution_of(trips, arena),
+                         trips->entries_seen, trips->entries_seen == 1 ? "y" : "ies",
+                         trips->basis == LC_TRIPS_AT_MOST     ? ", but not their early exits"
+                         : trips->basis == LC_TRIPS_ESTIMATED ? ", each to within a factor's worth"
+                                                              : "");
+}
+
+static int compare_forks(const void *left, const void *right) {
+  const struct lc_fork *a = left, *b = right;
+  return a->missed != b->missed ? LC_COMPARE(b->missed, a->missed)
+                                : LC_COMPARE(a->address, b->address);
+}
+
+// Those that follow no pattern, the worst first; NULL if there is none.
+static const char *wild_forks_of(const struct lc_loop_results *loops, struct lc_arena *arena) {
+  struct lc_forks forks = {0};
+  LC_EACH (loop, *loops)
+    LC_EACH (fork, (*loop)->profile.activity.forks)
+      if (fork->missed >= least_unpredictable && fork->seen >= FEWEST_SAMPLES)
+        LC_PUSH(arena, &forks, *fork);
+  LC_SORT(forks, compare_forks);
+  forks.count = LC_MIN(forks.count, MOST_LISTED_FORKS);
+  struct lc_strings parts = {0};
+  LC_EACH (fork, forks)
+    LC_PUSH(arena, &parts,
+            lc_arena_printf(
+                arena, "%.0f%% at %s0x%" PRIx64, 100 * fork->missed,
+                fork->at.line ? lc_arena_printf(arena, "%s, ", lc_phrase_position(fork->at, arena))
+                              : "",
+                fork->address));
+  return parts.count ? lc_arena_printf(arena, "outcomes that follow no pattern: %s",
+                                       lc_strings_join(arena, &parts, "; "))
+                     : NULL;
+}
+
+// NULL if it has one path, or they were not weighed.
+static const char *weights_of(const struct lc_loop_result *loop, struct lc_arena *arena) {
+  if (!loop->detail || loop->cost.path_count < 2 || !loop->cost.is_weighed ||
+      loop->cost.paths_are_sample || !loop->profile.activity.samples)
+    return NULL;
+  struct lc_strings parts = {0};
+  LC_EACH (path, loop->detail->paths)
+    if (path->weight >= least_share)
+      LC_PUSH(arena, &parts,
+              lc_arena_printf(arena, "%.0f%% at %.2f", 100 * path->weight, path->cycles));
+  if (parts.count == 1 || parts.count > MOST_LISTED_COUNTS)
+    return lc_arena_printf(arena, "loop %u took %zu of its %zu", loop->id, parts.count,
+                           loop->cost.path_count);
+  return lc_arena_printf(arena, "loop %u ran %s cycles", loop->id, lc_phrase_list(&parts, arena));
+}
+
+static void add_field(struct lc_strings *fields, const char *name, const char *text,
+                      struct lc_arena *arena) {
+  if (!text)
+    return;
+  LC_PUSH(arena, fields, lc_arena_printf(arena, "  %-13s", name));
+  LC_PUSH(arena, fields, text);
+}
+
+void lc_print_measurements(const struct lc_page *page,
+                           const struct lc_source_loop_result *source_loop,
+                           const struct lc_loop_results *loops) {
+  LC_SCRATCH(scratch);
+  struct lc_strings fields = {0};
+  if (source_loop && source_loop->profile.samples) {
+    const struct lc_source_loop_profile *profile = &source_loop->profile;
+    add_field(&fields, "time", time_by_role(source_loop, &scratch), &scratch);
+    if (loops->count && profile->counts_trips)
+      add_field(&fields, "trip counts", trip_counts_of(&profile->trips, &scratch), &scratch);
+    if (profile->samples >= FEWEST_SAMPLES && !isnan(profile->measured_cycles))
+      add_field(&fields, "cycles",
+                lc_arena_printf(&scratch, "%.2f per iteration, against %s in the model",
+                                profile->measured_cycles,
+                                lc_phrase_cycles(source_loop->cycles_per_iteration, &scratch)),
+                &scratch);
+  }
+  LC_EACH (loop, *loops)
+    add_field(&fields, "paths", weights_of(*loop, &scratch), &scratch);
+  add_field(&fields, "branches", wild_forks_of(loops, &scratch), &scratch);
+  if (!fields.count)
+    return;
+  lc_page_end_line(page);
+  lc_page_line(page, LC_STRONG, "In the run");
+  for (size_t at = 0; at < fields.count; at += 2)
+    lc_page_paragraph(page, fields.items[at], fields.items[at + 1]);
+}

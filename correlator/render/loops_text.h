@@ -1,7 +1,0 @@
-// The text of `loops`: one table, with a caption for each source loop.
-#pragma once
-
-#include "analysis/result.h"
-#include "render/page.h"
-
-void lc_print_loops(const struct lc_page *page, const struct lc_result *result);

@@ -1,0 +1,102 @@
+// docs/triage.md lists the keys that are added to a diff's.
+#include "render/diff/output.h"
+#include "render/triage/output.h"
+
+#include <math.h>
+
+static json_t *json_interval(const struct lc_estimate *estimate) {
+  return isnan(estimate->ratio)
+             ? json_null()
+             : json_pack("[oo]", lc_json_number(estimate->low), lc_json_number(estimate->high));
+}
+
+static json_t *json_trial(const struct lc_trial *trial) {
+  const struct lc_experiment *experiment = trial->experiment;
+  return json_pack(
+      "{ss ss so so so so so so so so so so so ss sb sb}", "name", trial->name, "side",
+      lc_side_name(trial->side), "flags", lc_json_text(trial->change.flags), "without",
+      lc_json_text(trial->change.without), "pragma", lc_json_text(trial->change.pragma), "cause",
+      lc_json_text(trial->cause), "trait",
+      lc_json_text(experiment ? lc_trait_name(experiment->trait) : NULL), "trait_before",
+      lc_json_number(trial->trait_before), "trait_after", lc_json_number(trial->trait_after),
+      "ratio_before", lc_json_number(trial->ratio_before), "ratio_after",
+      lc_json_number(trial->ratio_after), "ratio_both", lc_json_number(trial->ratio_both),
+      "run_ratio_after", lc_json_number(trial->run_ratio_after), "outcome",
+      lc_trial_outcome_name(trial->outcome), "changes_results",
+      experiment && experiment->changes_results, "changes_output", trial->changes_output);
+}
+
+static void add_to_pair(json_t *object, const struct lc_triage *triage, size_t at) {
+  const struct lc_pair *pair = &triage->diff.pairs.items[at];
+  json_t *trials = json_array();
+  LC_EACH (trial, triage->trials)
+    if (trial->pair == pair)
+      json_array_append_new(trials, json_trial(trial));
+  const struct lc_trial *workaround = lc_triage_workaround(triage, pair);
+  json_object_update_new(object, json_pack("{so so so}", "measured_interval",
+                                           json_interval(&triage->loop_times[at]), "trials", trials,
+                                           "workaround",
+                                           workaround ? json_trial(workaround) : json_null()));
+}
+
+static json_t *json_builds(const struct lc_triage *triage) {
+  json_t *builds = json_object();
+  LC_EACH_SIDE (side)
+    json_object_set_new(builds, lc_side_name(side),
+                        json_pack("{so so so}", "command",
+                                  lc_json_text(triage->builds[side].command), "version",
+                                  lc_json_text(triage->bench.toolchains[side].version), "seconds",
+                                  lc_json_number(triage->whole.seconds[side])));
+  return builds;
+}
+
+static json_t *json_outside(const struct lc_outside *outside) {
+  if (isnan(outside->seconds_lost))
+    return json_null();
+  json_t *places = json_array();
+  LC_EACH (place, outside->overheads)
+    json_array_append_new(places, json_pack("{so so}", place->is_module ? "module" : "function",
+                                            lc_json_text(place->name), "seconds_lost",
+                                            lc_json_number(place->seconds)));
+  return json_pack("{so sb so}", "seconds_lost", lc_json_number(outside->seconds_lost), "slower",
+                   outside->is_slower, "places", places);
+}
+
+static json_t *json_output(const struct lc_output_difference *output) {
+  return output->line ? json_pack("{so so so}", "line", lc_json_count(output->line), "base",
+                                  lc_json_text(output->texts[LC_SIDE_BASE]), "new",
+                                  lc_json_text(output->texts[LC_SIDE_NEW]))
+                      : json_null();
+}
+
+json_t *lc_json_triage(const struct lc_triage *triage) {
+  static const char *const bases[] = {[LC_BASIS_LOOP_TIMES] = "loop-times",
+                                      [LC_BASIS_RUN_TIMES] = "run-times",
+                                      [LC_BASIS_MODEL] = "model"};
+  json_t *diff = lc_json_diff(&triage->diff);
+  for (size_t at = 0; at < triage->diff.pairs.count; at++)
+    add_to_pair(json_array_get(json_object_get(diff, "loops"), at), triage, at);
+  json_t *document = json_object();
+  const struct {
+    const char *key;
+    json_t *value;
+  } members[] = {
+      {"measured_ratio", lc_json_number(triage->whole.ratio)},
+      {"measured_interval", json_interval(&triage->whole)},
+      {"measured_verdict", json_string(lc_verdict_name(triage->whole_verdict))},
+      {"modelled_ratio", lc_json_number(triage->modelled_ratio)},
+      {"wall_ratio", lc_json_number(triage->wall.ratio)},
+      {"basis", json_string(bases[triage->basis])},
+      {"host_cpu", lc_json_text(triage->host_cpu)},
+      {"rounds", lc_json_count(triage->rounds)},
+      {"pinned", json_boolean(triage->bench.is_pinned)},
+      {"sampled", json_boolean(triage->bench.samples)},
+      {"builds", json_builds(triage)},
+      {"outside_loops", json_outside(&triage->outside)},
+      {"output_difference", json_output(&triage->output)},
+  };
+  for (size_t i = 0; i < LC_COUNT_OF(members); i++)
+    json_object_set_new(document, members[i].key, members[i].value);
+  json_object_update_new(document, diff);
+  return document;
+}

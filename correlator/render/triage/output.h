@@ -1,0 +1,10 @@
+// The text, the JSON and the Markdown of `triage`: its diff's, with the times and the experiments.
+#pragma once
+
+#include "render/format/json.h"
+#include "render/format/terminal.h"
+#include "triage/triage.h"
+
+void lc_print_triage(const struct lc_page *page, const struct lc_triage *triage, bool shows_all);
+json_t *lc_json_triage(const struct lc_triage *triage);
+void lc_print_triage_markdown(FILE *file, const struct lc_triage *triage, bool shows_all);

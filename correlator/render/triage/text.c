@@ -1,0 +1,62 @@
+// The answer first, then the times, the loops and the experiments.
+#include "render/diff/output.h"
+#include "render/loops/wording.h"
+#include "render/triage/output.h"
+#include "render/triage/wording.h"
+
+static void print_answer(const struct lc_page *page, const struct lc_triage *triage) {
+  LC_SCRATCH(scratch);
+  lc_page_line(page, LC_STRONG, "%s", lc_phrase_headline(triage, &scratch));
+  struct lc_triage_fields fields = lc_phrase_blame(triage, &scratch);
+  LC_EACH (field, fields)
+    lc_page_paragraph(page, lc_arena_printf(&scratch, "  %-10s  ", field->label), field->text);
+}
+
+static void print_times(const struct lc_page *page, const struct lc_triage *triage) {
+  LC_SCRATCH(scratch);
+  lc_page_end_line(page);
+  LC_EACH_SIDE (side)
+    lc_page_line(page, LC_PLAIN, "  %-10s  %.3f s  %s", lc_side_name(side),
+                 triage->whole.seconds[side], triage->builds[side].command);
+  lc_page_line(page, LC_PLAIN, "  new / base  %s", lc_phrase_timing(triage, &scratch));
+  struct lc_strings caveats = lc_phrase_caveats(triage, &scratch);
+  LC_EACH (caveat, caveats) {
+    lc_page_end_line(page);
+    lc_page_paragraph(page, "", *caveat);
+  }
+}
+
+static bool is_cited(const struct lc_trial *trial) {
+  LC_EACH (cause, trial->pair->causes)
+    if (trial->proof && cause->proof == trial->proof)
+      return true;
+  return false;
+}
+
+// Those that no cause cites. Two lines for each, as a pragma fills most of one.
+static void print_trials(const struct lc_page *page, const struct lc_triage *triage) {
+  LC_SCRATCH(scratch);
+  const struct lc_pair *pair = NULL;
+  LC_EACH (trial, triage->trials) {
+    if (is_cited(trial))
+      continue;
+    if (trial->pair != pair) {
+      pair = trial->pair;
+      lc_page_end_line(page);
+      lc_page_line(page, LC_STRONG, "Also tried on %s",
+                   lc_phrase_position(pair->new->at, &scratch));
+    }
+    struct lc_trial_phrases says = lc_phrase_trial(trial, &scratch);
+    lc_page_line(page, LC_PLAIN, "  %-4s  %s", lc_side_name(trial->side), says.change);
+    lc_page_line(page, trial->outcome == LC_TRIAL_GAP_CLOSED ? LC_GOOD : LC_FAINT,
+                 "        %s%s%s%s%s%s", says.code, *says.code ? "; " : "",
+                 *says.ratio ? "ratio " : "", says.ratio, *says.ratio ? ": " : "", says.result);
+  }
+}
+
+void lc_print_triage(const struct lc_page *page, const struct lc_triage *triage, bool shows_all) {
+  print_answer(page, triage);
+  print_times(page, triage);
+  lc_print_diff_pairs(page, &triage->diff, shows_all);
+  print_trials(page, triage);
+}

@@ -1,0 +1,201 @@
+#include "render/triage/wording.h"
+
+#include "base/text.h"
+#include "render/loops/wording.h"
+
+#include <math.h>
+
+static const double notable_coverage = 5;   // percent
+static const double useless_interval = 100; // between its ends
+
+static const struct lc_pair *worst_pair(const struct lc_triage *triage) {
+  const struct lc_pair *first = triage->diff.pairs.items;
+  return triage->diff.pairs.count && first->verdict == LC_VERDICT_SLOWER && !first->never_ran
+             ? first
+             : NULL;
+}
+
+static const char *modelled_finding(const struct lc_triage *triage, struct lc_arena *arena) {
+  double ratio = triage->modelled_ratio;
+  if (lc_verdict_of(ratio) == LC_VERDICT_SLOWER)
+    return lc_arena_printf(arena, "the new build is %.2fx slower", ratio);
+  if (lc_verdict_of(ratio) == LC_VERDICT_FASTER)
+    return lc_arena_printf(arena, "the new build is %.2fx faster", 1 / ratio);
+  if (worst_pair(triage))
+    return isnan(ratio) ? "a loop is slower" : "the whole run is as fast, but a loop is slower";
+  LC_EACH (pair, triage->diff.pairs)
+    if (pair->verdict == LC_VERDICT_UNKNOWN && !pair->never_ran &&
+        !(pair->coverage < notable_coverage))
+      return "it is not known whether the new build is slower";
+  return "no loop is slower";
+}
+
+const char *lc_phrase_headline(const struct lc_triage *triage, struct lc_arena *arena) {
+  if (triage->basis == LC_BASIS_MODEL)
+    return lc_arena_printf(arena, "On %s, by the model, %s", triage->diff.new->module->cpu->name,
+                           modelled_finding(triage, arena));
+  switch (triage->whole_verdict) {
+  case LC_VERDICT_SLOWER:
+    return lc_arena_printf(arena, "The new build is %.2fx slower", triage->whole.ratio);
+  case LC_VERDICT_FASTER:
+    return lc_arena_printf(arena, "The new build is %.2fx faster", 1 / triage->whole.ratio);
+  case LC_VERDICT_SAME:
+    if (worst_pair(triage))
+      return "The whole run is as fast, but a loop is slower";
+    return lc_estimate_is_near_one(&triage->whole)
+               ? "The new build is as fast as the base"
+               : "The fastest runs are alike, and noise hides any other difference";
+  default:
+    return "Noise hides whether the new build is slower; try more --rounds, or a quieter machine";
+  }
+}
+
+static const char *phrase_cause(const struct lc_triage *triage, const struct lc_pair *pair,
+                                struct lc_arena *arena) {
+  if (!pair->causes.count)
+    return "none found";
+  const struct lc_cause *cause = pair->causes.items;
+  const char *standing = cause->confirmed == LC_NO ? "but an experiment speaks against it"
+                         : cause->confirmed == LC_UNKNOWN
+                             ? "by its code; no experiment confirmed it"
+                         : triage->basis == LC_BASIS_MODEL ? "confirmed by a modelled experiment"
+                                                           : "confirmed by experiment";
+  return lc_arena_printf(arena, "%s, %s", cause->name, standing);
+}
+
+static const char *phrase_workaround(const struct lc_triage *triage, const struct lc_trial *trial,
+                                     struct lc_arena *arena) {
+  if (!trial)
+    return "none found, short of going back to the base";
+  bool is_modelled = triage->basis == LC_BASIS_MODEL;
+  const char *caveat = trial->changes_output ? "; it changes the program's output"
+                       : trial->experiment && trial->experiment->changes_results
+                           ? "; it may change results"
+                           : "";
+  return lc_arena_printf(arena, "%s, which brings the %s to %.2f%s",
+                         lc_tweak_text(&trial->change, arena), is_modelled ? "loop" : "run",
+                         is_modelled ? trial->ratio_after : trial->run_ratio_after, caveat);
+}
+
+static bool was_tested(const struct lc_triage *triage, const struct lc_pair *pair) {
+  LC_EACH (trial, triage->trials)
+    if (trial->pair == pair)
+      return true;
+  return false;
+}
+
+struct lc_triage_fields lc_phrase_blame(const struct lc_triage *triage, struct lc_arena *arena) {
+  struct lc_triage_fields fields = {0};
+  const struct lc_pair *worst = worst_pair(triage);
+  if (!worst && triage->whole_verdict == LC_VERDICT_SLOWER && triage->basis != LC_BASIS_MODEL)
+    LC_PUSH(arena, &fields, {"loop", "none is clearly to blame"});
+  LC_EACH (pair, triage->diff.pairs) {
+    if (pair != worst && !was_tested(triage, pair))
+      continue;
+    LC_PUSH(arena, &fields, {"loop", lc_phrase_place(pair->new, arena)});
+    LC_PUSH(arena, &fields, {"cause", phrase_cause(triage, pair, arena)});
+
+    if (was_tested(triage, pair))
+      LC_PUSH(arena, &fields,
+              {"workaround", phrase_workaround(triage, lc_triage_workaround(triage, pair), arena)});
+  }
+  return fields;
+}
+
+static const char *phrase_estimate(const struct lc_estimate *estimate, struct lc_arena *arena) {
+  if (estimate->high > useless_interval * estimate->low)
+    return lc_arena_printf(arena, "%.2f (too noisy for an interval)", estimate->ratio);
+  return lc_arena_printf(arena, "%.2f (%d%% interval %.2f to %.2f)", estimate->ratio,
+                         LC_CONFIDENCE_PERCENT, estimate->low, estimate->high);
+}
+
+const char *lc_phrase_timing(const struct lc_triage *triage, struct lc_arena *arena) {
+  return lc_arena_printf(arena, "%s in CPU time, over %zu rounds%s on %s",
+                         phrase_estimate(&triage->whole, arena), triage->rounds,
+                         triage->bench.is_pinned ? ", pinned," : "",
+                         triage->host_cpu ? triage->host_cpu : "this host");
+}
+
+static const char *phrase_basis(const struct lc_triage *triage, struct lc_arena *arena) {
+  if (triage->basis == LC_BASIS_LOOP_TIMES)
+    return triage->has_same_code ? "Both builds have the same machine code." : NULL;
+  if (triage->basis == LC_BASIS_RUN_TIMES)
+    return "There are no samples: loops are judged by the model, where the whole run's time bears "
+           "it out.";
+  return lc_arena_printf(arena,
+                         "Verdicts and experiments are modelled for %s%s. Times are this "
+                         "host's, and decide nothing.",
+                         triage->diff.new->module->cpu->name,
+                         triage->bench.samples ? ", with the paths and trip counts of a run here"
+                                               : ", with no samples to tell paths and trip counts");
+}
+
+static const char *phrase_outside(const struct lc_triage *triage, struct lc_arena *arena) {
+  if (!triage->outside.is_slower)
+    return NULL;
+  struct lc_strings places = {0};
+  LC_EACH (place, triage->outside.overheads)
+    LC_PUSH(arena, &places,
+            lc_arena_printf(arena, "%.3f s in %s", place->seconds,
+                            lc_phrase_function(place->name, arena)));
+  return lc_arena_printf(arena, "%.3f s a run are lost outside this module's loops%s%s.",
+                         triage->outside.seconds_lost, places.count ? ": " : "",
+                         places.count ? lc_phrase_list(&places, arena) : "");
+}
+
+static const char *phrase_wall(const struct lc_triage *triage, struct lc_arena *arena) {
+  if (!triage->bench.is_parallel)
+    return NULL;
+  return lc_arena_printf(arena,
+                         "The program is parallel, and times are summed over its threads. In wall "
+                         "time the ratio is %s.",
+                         phrase_estimate(&triage->wall, arena));
+}
+
+static const char *quote_line(const char *text, struct lc_arena *arena) {
+  return text ? lc_arena_printf(arena, "\"%s\"", text) : "nothing";
+}
+
+static const char *phrase_output(const struct lc_triage *triage, struct lc_arena *arena) {
+  const struct lc_output_difference *output = &triage->output;
+  if (!output->line)
+    return NULL;
+  return lc_arena_printf(arena,
+                         "The builds print different output, so they may not do the same work. At "
+                         "line %zu, base has %s and new has %s.",
+                         output->line, quote_line(output->texts[LC_SIDE_BASE], arena),
+                         quote_line(output->texts[LC_SIDE_NEW], arena));
+}
+
+struct lc_strings lc_phrase_caveats(const struct lc_triage *triage, struct lc_arena *arena) {
+  const char *all[] = {phrase_outside(triage, arena), phrase_wall(triage, arena),
+                       phrase_output(triage, arena), phrase_basis(triage, arena)};
+  struct lc_strings caveats = {0};
+  for (size_t i = 0; i < LC_COUNT_OF(all); i++)
+    if (all[i])
+      LC_PUSH(arena, &caveats, all[i]);
+  return caveats;
+}
+
+static const char *result_of(const struct lc_trial *trial, struct lc_arena *arena) {
+  static const char *const results[] = {
+      [LC_TRIAL_FAILED] = "does not build or run", [LC_TRIAL_NO_EFFECT] = "not the predicted code",
+      [LC_TRIAL_GAP_STAYS] = "the gap stays",      [LC_TRIAL_UNCLEAR] = "unclear",
+      [LC_TRIAL_MOVES_BOTH] = "moves both builds", [LC_TRIAL_GAP_CLOSED] = "the gap closes"};
+  return isnan(trial->ratio_both) ? results[trial->outcome]
+                                  : lc_arena_printf(arena, "%s; %.2f with both changed",
+                                                    results[trial->outcome], trial->ratio_both);
+}
+
+struct lc_trial_phrases lc_phrase_trial(const struct lc_trial *trial, struct lc_arena *arena) {
+  struct lc_trial_phrases phrases = {trial->change.pragma ? trial->change.pragma
+                                                          : lc_tweak_text(&trial->change, arena),
+                                     "", "", result_of(trial, arena)};
+  if (!isnan(trial->trait_after))
+    phrases.code =
+        lc_arena_printf(arena, "%s %.3g -> %.3g", lc_trait_name(trial->experiment->trait),
+                        trial->trait_before, trial->trait_after);
+  if (!isnan(trial->ratio_after))
+    phrases.ratio = lc_arena_printf(arena, "%.2f -> %.2f", trial->ratio_before, trial->ratio_after);
+  return phrases;
+}

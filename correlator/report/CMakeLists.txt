@@ -1,0 +1,1 @@
+loopcorr_stage(report lc_analysis)

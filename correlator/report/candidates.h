@@ -1,0 +1,23 @@
+// What competes for a place among the report's actions.
+#pragma once
+
+#include "report/steps.h"
+
+struct lc_candidate {
+  struct lc_action action;
+  double saving, uncapped_saving; // percent of the run
+  bool is_flags_only;             // so it reaches every loop at once
+};
+
+struct lc_candidates {
+  struct lc_report *report;
+  struct lc_arena *arena; // the report's
+  LC_ARRAY_FIELDS(struct lc_candidate);
+};
+
+// actions.c: for qsort, the one that is worth most first.
+int lc_candidate_compare(const void *left, const void *right);
+// edits.c: from the findings of the hot loops. These must be the first to be added.
+void lc_candidates_add_edits(struct lc_candidates *candidates);
+// aims.c: from what only the whole run shows.
+void lc_candidates_add_aims(struct lc_candidates *candidates);

@@ -1,0 +1,73 @@
+// How a function was compiled. GCC writes its flags after its version in DWARF; clang writes its
+// whole command line there under -grecord-command-line, and otherwise the plugin's record may tell.
+#include "advice/build_info.h"
+#include "base/text.h"
+#include "report/steps.h"
+
+#include <string.h>
+
+static bool bears_on_speed(const char *flag) {
+  static const char *const bookkeeping[] = {"-fplugin",      "-fsave-",       "-fdebug-",
+                                            "-ffile-prefix", "-fdiagn",       "-fintrinsic",
+                                            "-fpre-incl",    "-fasynchronous"};
+  for (size_t at = 0; at < LC_COUNT_OF(bookkeeping); at++)
+    if (lc_text_starts_with(flag, bookkeeping[at]))
+      return false;
+  return flag[0] == '-' && flag[1] && strchr("Ofm", flag[1]);
+}
+
+// Later flags override earlier ones.
+static void read_flag(struct lc_build_facts *build, const char *flag) {
+  if (lc_text_starts_with(flag, "-O"))
+    build->is_optimized = flag[2] && strchr("234f", flag[2]) ? LC_YES : LC_NO;
+  else if (lc_text_starts_with(flag, "-march=") || lc_text_starts_with(flag, "-mcpu="))
+    build->target = strchr(flag, '=') + 1;
+  else if (lc_text_starts_with(flag, "-mavx"))
+    build->is_specialized = LC_YES;
+  else if (lc_text_ends_with(flag, "omit-frame-pointer"))
+    build->keeps_frame_pointer = lc_text_starts_with(flag, "-fno-") ? LC_YES : LC_NO;
+}
+
+static void read_flags(struct lc_build_facts *build, const struct lc_producer *producer,
+                       struct lc_arena *arena) {
+  struct lc_strings flags = {0};
+  build->is_optimized = build->is_specialized = build->keeps_frame_pointer = LC_NO;
+  LC_EACH (flag, producer->flags) {
+    if (!bears_on_speed(*flag))
+      continue;
+    read_flag(build, *flag);
+    LC_PUSH(arena, &flags, *flag);
+  }
+  build->flags = lc_strings_join(arena, &flags, " ");
+}
+
+static bool has_decisions(const struct lc_source_unit *sources) {
+  LC_EACH (loop, sources->loops)
+    if (loop->decisions.count)
+      return true;
+  return sources->origin == LC_SOURCE_FROM_RECORD;
+}
+
+struct lc_build_facts lc_compilation_of(const struct lc_module *module, uint32_t function,
+                                        struct lc_arena *arena) {
+  const struct lc_unit *unit = lc_module_unit_of(module, function);
+  if (!unit)
+    return (struct lc_build_facts){0};
+  const struct lc_source_unit *sources = lc_catalog_unit(module->catalog, unit);
+  struct lc_producer producer = lc_build_producer(module->catalog, unit, arena);
+  struct lc_build_facts build = {.compiler = producer.name ? producer.name : "an unknown compiler",
+                                 .producer = producer};
+  if (producer.flags.count && lc_producer_takes_known_flags(&producer))
+    read_flags(&build, &producer, arena);
+  // The record keeps only the flags that steer the optimizer.
+  if (!unit->producer.flags.count && build.keeps_frame_pointer == LC_NO)
+    build.keeps_frame_pointer = LC_UNKNOWN;
+  build.has_decisions = sources && has_decisions(sources);
+  if (sources && sources->origin == LC_SOURCE_FROM_RECORD && sources->cpu)
+    build.target = sources->cpu;
+  if (build.target && build.is_specialized != LC_YES)
+    build.is_specialized =
+        lc_words_contain("generic x86-64 armv8-a", build.target, strlen(build.target)) ? LC_NO
+                                                                                       : LC_YES;
+  return build;
+}

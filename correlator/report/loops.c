@@ -1,0 +1,179 @@
+// Finds the hot loops in two rounds. The first sums up every function that has samples, and the
+// second studies the hottest of their loops in detail.
+#include "analysis/function.h"
+#include "report/steps.h"
+#include "source/ast/ast_pass.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+enum { MOST_DETAILED_LOOPS = 100 };
+static const double least_detailed_coverage = 0.05;
+
+static struct lc_error *summarize(struct lc_report_module *module) {
+  LC_SCRATCH(scratch);
+  struct lc_requests requests = {0};
+  for (uint32_t index = 0; index < lc_image_functions(module->image)->count; index++)
+    if (module->functions[index] && module->functions[index]->category == module->category)
+      LC_PUSH(&scratch, &requests, {.function = index, .effort = LC_EFFORT_SUMMARY});
+  return lc_analyse_functions(module->analysed, &requests, &module->summary);
+}
+
+static const char *place_name(struct lc_position at, struct lc_arena *arena) {
+  return lc_arena_printf(arena, "%s:%u", at.file ? lc_path_name(at.file) : "?", at.line);
+}
+
+// A library's loop is also named by the user's line that brought it in.
+static const char *name_of(const struct lc_source_loop_result *source_loop,
+                           struct lc_arena *arena) {
+  const char *name = place_name(source_loop->at, arena);
+  LC_EACH (call, source_loop->inlined_at)
+    if (source_loop->in_system_header && call->at.file && !lc_path_is_installed(call->at.file))
+      return lc_arena_printf(arena, "%s via %s", name, place_name(call->at, arena));
+  return name;
+}
+
+static struct lc_hot_loop from_source_loop(const struct lc_report_module *module,
+                                           const struct lc_source_loop_result *source_loop,
+                                           struct lc_arena *arena) {
+  return (struct lc_hot_loop){module,
+                              source_loop,
+                              source_loop->loops,
+                              .name = name_of(source_loop, arena),
+                              .function = source_loop->function,
+                              .profile = source_loop->profile,
+                              .modelled_cycles = source_loop->cycles_per_iteration};
+}
+
+static struct lc_hot_loop from_binary_loop(const struct lc_report_module *module,
+                                           struct lc_loop_result **place, struct lc_arena *arena) {
+  const struct lc_loop_result *loop = *place;
+  const struct lc_loop_activity *activity = &loop->profile.activity;
+  return (struct lc_hot_loop){
+      module,
+      .loops = {place, 1, 1},
+      .name = lc_arena_printf(arena, "loop %u of %s", loop->id, lc_path_name(module->path)),
+      .function = loop->function,
+      .profile = {.coverage = loop->profile.coverage,
+                  .seconds = activity->seconds,
+                  .samples = activity->samples,
+                  .trips = {.mean = NAN, .entries = NAN, .iterations = NAN},
+                  .measured_cycles = loop->profile.measured_cycles},
+      .modelled_cycles = loop->cost.cycles};
+}
+
+static void add_sampled(struct lc_report *report, const struct lc_report_module *module) {
+  struct lc_arena *arena = &report->arena;
+  LC_EACH (source_loop, module->summary.source_loops)
+    if ((*source_loop)->profile.samples && (*source_loop)->loops.count)
+      LC_PUSH(arena, &report->hot_loops, from_source_loop(module, *source_loop, arena));
+  LC_EACH (loop, module->summary.loops)
+    if ((*loop)->profile.activity.samples && !(*loop)->source_loop)
+      LC_PUSH(arena, &report->hot_loops, from_binary_loop(module, loop, arena));
+}
+
+static uint32_t first_id(const struct lc_hot_loop *hot) {
+  return hot->loops.items[0]->id;
+}
+
+static uint32_t function_index(const struct lc_hot_loop *hot) {
+  return hot->module->analysed->survey.loops.items[first_id(hot)].function;
+}
+
+static int compare_hot_loops(const void *left, const void *right) {
+  const struct lc_hot_loop *a = left, *b = right;
+  if (a->profile.seconds != b->profile.seconds)
+    return LC_COMPARE(b->profile.seconds, a->profile.seconds);
+  return a->module != b->module ? LC_COMPARE(a->module, b->module)
+                                : LC_COMPARE(first_id(a), first_id(b));
+}
+
+static void request_detail(struct lc_requests *requests, const struct lc_hot_loop *hot,
+                           struct lc_arena *arena) {
+  size_t at = 0;
+  while (at < requests->count && requests->items[at].function != function_index(hot))
+    at++;
+  if (at == requests->count)
+    LC_PUSH(arena, requests, {.function = function_index(hot), .effort = LC_EFFORT_DETAIL});
+  if (hot->source_loop)
+    LC_PUSH(arena, &requests->items[at].instances, hot->source_loop->instance_index);
+  else
+    LC_PUSH(arena, &requests->items[at].loop_ids, first_id(hot));
+}
+
+static void take_detail(struct lc_hot_loop *hot, struct lc_arena *arena) {
+  LC_EACH (loop, hot->module->detail.loops)
+    if ((*loop)->id == first_id(hot))
+      *hot = (*loop)->source_loop ? from_source_loop(hot->module, (*loop)->source_loop, arena)
+                                  : from_binary_loop(hot->module, loop, arena);
+  hot->has_detail = true;
+  LC_EACH (loop, hot->loops) {
+    (*loop)->is_selected = true;
+    LC_EACH (issue, (*loop)->detail->issues)
+      hot->points += (*loop)->profile.activity.samples ? issue->points : 0;
+  }
+  lc_quote_source(hot, arena);
+}
+
+static struct lc_error *study_hottest(struct lc_report *report, struct lc_report_module *module) {
+  LC_SCRATCH(scratch);
+  struct lc_requests requests = {0};
+  LC_ARRAY(struct lc_hot_loop *) chosen = {0};
+  LC_EACH (hot, report->hot_loops)
+    if (hot->module == module && hot - report->hot_loops.items < MOST_DETAILED_LOOPS &&
+        hot->profile.coverage >= least_detailed_coverage) {
+      request_detail(&requests, hot, &scratch);
+      LC_PUSH(&scratch, &chosen, hot);
+    }
+  LC_TRY(lc_analyse_functions(module->analysed, &requests, &module->detail));
+  LC_EACH (hot, chosen)
+    take_detail(*hot, &report->arena);
+  return NULL;
+}
+
+static const char *label_of(const struct lc_report_module *module, struct lc_arena *arena) {
+  char *label = lc_arena_strdup(arena, lc_path_name(module->path));
+  for (char *at = label; *at; at++)
+    if (!isascii(*at) || (!isalnum(*at) && !strchr(".-", *at)))
+      *at = '_';
+  return label;
+}
+
+// "exec-376", by the id of its first binary loop, which is the same in every report of a build.
+static const char *anchor_of(struct lc_report *report, const struct lc_hot_loop *hot) {
+  LC_SCRATCH(scratch);
+  const char *label = label_of(hot->module, &scratch);
+  const char *anchor = lc_arena_printf(&report->arena, "%s-%u", label, first_id(hot));
+  size_t namesakes = 0;
+  for (const struct lc_report_module *other = report->modules.items; other < hot->module; other++)
+    namesakes += other->analysed && strcmp(label_of(other, &scratch), label) == 0;
+  return namesakes ? lc_arena_printf(&report->arena, "%s.%zu", anchor, namesakes + 1) : anchor;
+}
+
+static int compare_copies(const void *left, const void *right) {
+  const struct lc_hot_copy *a = left, *b = right;
+  if (a->loop->profile.coverage != b->loop->profile.coverage)
+    return LC_COMPARE(b->loop->profile.coverage, a->loop->profile.coverage);
+  return a->hot != b->hot ? LC_COMPARE(a->hot, b->hot) : LC_COMPARE(a->loop->id, b->loop->id);
+}
+
+struct lc_error *lc_report_add_loops(struct lc_report *report) {
+  LC_EACH (module, report->modules)
+    if (module->analysed) {
+      LC_TRY(summarize(module));
+      add_sampled(report, module);
+    }
+  LC_SORT(report->hot_loops, compare_hot_loops);
+  LC_EACH (module, report->modules)
+    if (module->analysed)
+      LC_TRY(study_hottest(report, module));
+  LC_EACH (hot, report->hot_loops) {
+    hot->anchor = anchor_of(report, hot);
+    hot->module->functions[function_index(hot)]->loop_coverage += hot->profile.coverage;
+    LC_EACH (loop, hot->loops)
+      LC_PUSH(&report->arena, &report->copies, {hot, *loop});
+  }
+  LC_SORT(report->copies, compare_copies);
+  return NULL;
+}

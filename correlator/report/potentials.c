@@ -1,0 +1,65 @@
+// What the whole program would gain if one what-if held for its binary loops, taken one after
+// another from the largest gain down.
+#include "report/steps.h"
+
+#include <math.h>
+
+// It joins the model's what-ifs in the place of the one that is about a single loop.
+static const enum lc_whatif cheapest_path = LC_WHATIF_NEXT_BOTTLENECK;
+
+struct saving {
+  const struct lc_hot_copy *copy;
+  double percent;
+};
+
+static double saving_of(const struct lc_loop_result *loop, enum lc_whatif whatif) {
+  double cycles = whatif == cheapest_path ? loop->cost.least_cycles
+                  : loop->detail          ? loop->detail->whatif_cycles[whatif]
+                                          : NAN;
+  return loop->profile.coverage * (1 - cycles / loop->cost.cycles);
+}
+
+static int compare_savings(const void *left, const void *right) {
+  const struct saving *a = left, *b = right;
+  return a->percent != b->percent ? LC_COMPARE(b->percent, a->percent)
+                                  : LC_COMPARE(a->copy, b->copy);
+}
+
+static void add_steps(struct lc_report *report, struct lc_potential *potential,
+                      enum lc_whatif whatif) {
+  LC_SCRATCH(scratch);
+  LC_ARRAY(struct saving) savings = {0};
+  LC_EACH (copy, report->copies)
+    if (saving_of(copy->loop, whatif) > 1e-6)
+      LC_PUSH(&scratch, &savings, {copy, saving_of(copy->loop, whatif)});
+  LC_SORT(savings, compare_savings);
+
+  double total = 0, capped = 0;
+  LC_EACH (saving, savings) {
+    total += saving->percent;
+    capped += saving->percent * saving->copy->hot->modelled_share;
+    LC_PUSH(&report->arena, &potential->steps,
+            {*saving->copy, lc_speedup_from(report, total), lc_speedup_from(report, capped)});
+  }
+  potential->speedup = lc_speedup_from(report, total);
+  potential->capped_speedup = lc_speedup_from(report, capped);
+}
+
+static size_t loops_for_80_percent(const struct lc_potential *potential) {
+  LC_EACH (step, potential->steps)
+    if (step->speedup - 1 >= 0.8 * (potential->speedup - 1))
+      return (size_t)(step - potential->steps.items) + 1;
+  return 0;
+}
+
+void lc_report_add_potentials(struct lc_report *report) {
+  static const struct lc_whatif_name perfect_flow = {"perfect_flow", "always on the cheapest path"};
+  for (enum lc_whatif whatif = 0; whatif < LC_WHATIF_COUNT; whatif++) {
+    const struct lc_whatif_name *name =
+        whatif == cheapest_path ? &perfect_flow : &lc_whatif_names[whatif];
+    struct lc_potential potential = {.key = name->key, .label = name->label};
+    add_steps(report, &potential, whatif);
+    potential.loops_for_80_percent = loops_for_80_percent(&potential);
+    LC_PUSH(&report->arena, &report->potentials, potential);
+  }
+}

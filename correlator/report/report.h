@@ -1,0 +1,200 @@
+// The whole-program report: where a profiled run spent its time, and what would pay. It is plain
+// data that borrows from its profile. Coverage is a percentage of all sampled time, and a figure
+// that is not known is NaN. docs/report.md defines each.
+#pragma once
+
+#include "analysis/result.h"
+#include "report/category.h"
+
+enum { LC_MOST_ACTIONS = 5, LC_MOST_NAMED_LOOPS = 3, LC_BUCKET_COUNT = 8 };
+
+// How a function was compiled, as far as its module tells.
+struct lc_build_facts {
+  const char *compiler; // NULL without debug info
+  const char *flags;    // those that bear on speed; NULL if the compiler did not record them
+  const char *target;   // the CPU; NULL if it is not known
+  enum lc_answer is_optimized, is_specialized, keeps_frame_pointer;
+  bool has_decisions;
+  struct lc_producer producer;
+};
+
+struct lc_report_module {
+  const struct lc_profile_module *profiled;
+  const char *path; // where it is now
+  enum lc_category category;
+  double coverage;
+  struct lc_image *image;     // NULL if the file that ran is not at hand
+  struct lc_module *analysed; // NULL unless its loops were analysed; then it owns the image
+  struct lc_result summary, detail;
+  // For each of the image's functions, NULL if it has no samples; then for the code in none.
+  struct lc_report_function **functions;
+};
+
+struct lc_report_function {
+  const struct lc_report_module *module;
+  const char *symbol, *name; // NULL if it has none
+  uint64_t entry;            // 0 for the rest of a module, which lies in no known function
+  enum lc_category category;
+  struct lc_build_facts build;
+  uint64_t samples;
+  double seconds, coverage;
+  double loop_coverage;  // NaN unless its module was analysed
+  uint32_t thread_count; // of those that were sampled in it
+  double most_seconds;   // of one thread
+  double visit_seconds;  // of the thread that is being read
+};
+
+// Why a loop takes far longer than the model says.
+enum lc_wait { LC_WAIT_NONE, LC_WAIT_MEMORY, LC_WAIT_BRANCHES, LC_WAIT_EITHER };
+
+struct lc_wait_name {
+  const char *key;   // NULL for none
+  const char *label; // completes "it probably ..."
+};
+
+extern const struct lc_wait_name lc_wait_names[];
+
+struct lc_source_line {
+  struct lc_position at;
+  const char *text;
+  uint64_t samples; // in the loop's own instructions
+};
+
+// A sampled instance of a source loop, or a binary loop whose source is unknown.
+struct lc_hot_loop {
+  const struct lc_report_module *module;
+  const struct lc_source_loop_result *source_loop; // or NULL
+  struct lc_loop_results loops;
+  const char *name; // "ams.c:3672", "stl_algo.h:1867 via main.cpp:9" or "loop 12 of exec"
+  const char *function;
+  const char *anchor;                    // names it in a link, and no other loop of the report
+  struct lc_source_loop_profile profile; // without a source loop, a binary iteration counts as one
+  double modelled_cycles;                // per iteration, as is the profile's measured_cycles
+  double slowdown;                       // measured over modelled
+  // The shares of its time that the model accounts for, and that mispredicted forks do. If its
+  // speed was not measured, the first is that of the loops whose speed was, or else 1.
+  double modelled_share, mispredicted_share;
+  enum lc_wait wait;
+
+  // Only for the hottest.
+  bool has_detail;
+  unsigned points;
+  LC_ARRAY(struct lc_source_line) lines; // those of its own file first
+};
+
+struct lc_hot_loops {
+  LC_ARRAY_FIELDS(const struct lc_hot_loop *);
+};
+
+// One of its binary loops.
+struct lc_hot_copy {
+  const struct lc_hot_loop *hot;
+  const struct lc_loop_result *loop;
+};
+
+struct lc_action {
+  const char *kind;          // a finding's, or one about the whole program
+  struct lc_hot_loops loops; // one for each statement that it concerns, the largest gain first
+  const char *subject;       // if it is about something else, which those loops call; or NULL
+  const char *action;
+  const char *reason, *caveat;      // whole sentences about the first loop; the caveat may be NULL
+  double coverage;                  // of what it concerns
+  double speedup, uncapped_speedup; // of the whole program
+  bool is_capped;                   // much of the time is in waiting that it does not cure
+  bool is_upper_bound, changes_rounding;
+};
+
+// The whole program's speedup if this loop and those before it were changed.
+struct lc_gain_step {
+  struct lc_hot_copy copy;
+  double speedup, capped_speedup;
+};
+
+struct lc_potential {
+  const char *key, *label;             // the label completes "if ..."
+  LC_ARRAY(struct lc_gain_step) steps; // the largest gain first
+  double speedup, capped_speedup;
+  size_t loops_for_80_percent;
+};
+
+// A thread, or all threads of a process.
+struct lc_worker {
+  const struct lc_profile_process *process;
+  uint32_t tid;                    // 0 for a process
+  double seconds, runtime_seconds; // the latter is the part in OpenMP, MPI, TBB and pthreads
+  double longest_seconds;          // of one of a process's threads
+};
+
+static inline double lc_worker_work(const struct lc_worker *worker) {
+  return worker->seconds - worker->runtime_seconds;
+}
+
+// The most work first.
+struct lc_workers {
+  LC_ARRAY_FIELDS(struct lc_worker);
+};
+
+// The team is the threads that share the program's work, without helpers and launchers.
+struct lc_balance {
+  struct lc_workers threads, processes;
+  size_t team_size;
+  double most_seconds, mean_seconds; // of the team's threads
+  double most_work, mean_work;       // the same, less their time in runtimes
+  double least_work;
+  double thread_imbalance;  // most work over mean work
+  double process_imbalance; // likewise; NaN for one process
+  double speedup_without_runtime, speedup_if_also_balanced;
+  double activity;     // percent of the wall time that the team ran
+  double affinity;     // percent of the samples on the same CPU as their thread's sample before
+  double serial_share; // percent of the busiest thread's time in functions that few threads run
+};
+
+struct lc_quality_check {
+  const char *key;
+  bool is_about_code; // else about the experiment
+  enum lc_answer passed;
+  const char *finding;
+  const char *advice; // NULL if it passed
+};
+
+// The functions or loops whose coverage is at least `least`, and below that of the bucket before.
+struct lc_bucket {
+  double least;
+  size_t count;
+  double coverage;
+};
+
+struct lc_report {
+  const struct lc_profile *profile;
+  LC_ARRAY(struct lc_report_module) modules; // as in the profile
+  const struct lc_module *program;           // the hottest that was analysed, or NULL
+  struct lc_build_facts build;               // of the hottest function that tells
+  // Each with the hottest first.
+  LC_ARRAY(struct lc_report_function *) functions;
+  LC_ARRAY(struct lc_hot_loop) hot_loops;
+  LC_ARRAY(struct lc_hot_copy) copies; // of all hot loops
+
+  double kernel_coverage; // by its accounts, if it could not be sampled
+  double sampled_share;   // of the CPU time: all of it, or all but the kernel's
+  double categories[LC_CATEGORY_COUNT];
+  struct lc_bucket function_buckets[LC_BUCKET_COUNT], loop_buckets[LC_BUCKET_COUNT];
+  double loop_coverage, innermost_coverage;
+  double tail_coverage, fallback_coverage; // a peel counts as a tail
+  double paced_coverage;                   // of the loops whose speed was measured
+  double waiting_coverage;                 // NaN unless those have most of the loops' time
+  double flags_score, array_access_efficiency, vectorization_ratio; // percent
+  struct lc_balance balance;
+
+  LC_ARRAY(struct lc_action) actions; // the one that is worth most first
+  LC_ARRAY(struct lc_potential) potentials;
+  LC_ARRAY(struct lc_quality_check) checks;
+  struct lc_arena arena;
+};
+
+// `moved` has the paths of modules that are no longer where they ran. Whether or not this fails,
+// the report must be deinitialized.
+LC_MUST_CHECK struct lc_error *lc_report_init(struct lc_report *report,
+                                              const struct lc_module_options *options,
+                                              const struct lc_strings *moved,
+                                              struct lc_notes *notes);
+void lc_report_deinit(struct lc_report *report);

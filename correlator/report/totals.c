@@ -1,0 +1,98 @@
+// The figures that sum over all functions or all loops.
+#include "base/text.h"
+#include "report/steps.h"
+
+#include <math.h>
+
+// A mean of percentages, weighed by time.
+struct mean {
+  double sum, weight;
+};
+
+static void mean_add(struct mean *mean, double value, double weight) {
+  if (isnan(value))
+    return;
+  mean->sum += value * weight;
+  mean->weight += weight;
+}
+
+static double mean_of(struct mean mean) {
+  return mean.weight > 0 ? mean.sum / mean.weight : NAN;
+}
+
+static void buckets_init(struct lc_bucket *buckets) {
+  for (int at = 0; at < LC_BUCKET_COUNT - 1; at++)
+    buckets[at].least = ldexp(8, -at);
+}
+
+static void buckets_add(struct lc_bucket *buckets, double coverage) {
+  while (coverage < buckets->least)
+    buckets++;
+  buckets->count++;
+  buckets->coverage += coverage;
+}
+
+// Half for optimizing, and half for naming the CPU.
+static double flags_score(const struct lc_build_facts *build) {
+  return build->flags ? 50 * ((build->is_optimized == LC_YES) + (build->is_specialized == LC_YES))
+                      : NAN;
+}
+
+static void total_functions(struct lc_report *report) {
+  struct mean score = {0};
+  buckets_init(report->function_buckets);
+  LC_EACH (place, report->functions) {
+    const struct lc_report_function *function = *place;
+    buckets_add(report->function_buckets, function->coverage);
+    mean_add(&score, flags_score(&function->build), function->seconds);
+    if (!report->build.compiler)
+      report->build = function->build;
+  }
+  report->flags_score = mean_of(score);
+}
+
+static void total_hot_loops(struct lc_report *report) {
+  buckets_init(report->loop_buckets);
+  LC_EACH (hot, report->hot_loops) {
+    const struct lc_source_loop_profile *profile = &hot->profile;
+    buckets_add(report->loop_buckets, profile->coverage);
+    report->tail_coverage +=
+        lc_report_coverage(report, profile->tail_seconds + profile->peel_seconds);
+    report->fallback_coverage += lc_report_coverage(report, profile->fallback_seconds);
+  }
+}
+
+static void total_copies(struct lc_report *report) {
+  struct mean efficiency = {0}, vectorization = {0};
+  LC_EACH (copy, report->copies) {
+    const struct lc_loop_result *loop = copy->loop;
+    double coverage = loop->profile.coverage;
+    report->loop_coverage += coverage;
+    report->innermost_coverage += loop->is_innermost ? coverage : 0;
+    if (!loop->detail)
+      continue;
+    mean_add(&efficiency, loop->detail->metrics.array_access_efficiency, coverage);
+    mean_add(&vectorization, loop->detail->metrics.vectorization_ratio[LC_WORK_ALL], coverage);
+  }
+  report->array_access_efficiency = mean_of(efficiency);
+  report->vectorization_ratio = mean_of(vectorization);
+}
+
+static void total_kernel(struct lc_report *report) {
+  const struct lc_profile *profile = report->profile;
+  report->sampled_share = 1;
+  LC_EACH (module, report->modules)
+    if (lc_text_equal(module->path, "[kernel]"))
+      report->kernel_coverage = module->coverage;
+  if (!report->kernel_coverage && profile->system_seconds > 0) {
+    report->kernel_coverage = lc_report_coverage(report, profile->system_seconds);
+    report->sampled_share = profile->seconds / (profile->seconds + profile->system_seconds);
+  }
+}
+
+void lc_report_add_totals(struct lc_report *report) {
+  total_kernel(report);
+  total_functions(report);
+  total_hot_loops(report);
+  total_copies(report);
+}

@@ -1,9 +1,0 @@
-// A whole project, built by the user's own command in a copy of its folder.
-#pragma once
-
-#include "run/builds/program.h"
-
-// Makes the copy, sets the build's paths, and says how to build it.
-LC_MUST_CHECK struct lc_error *lc_project_prepare(struct lc_program *build, struct lc_bench *bench,
-                                                  const struct lc_tweak *change,
-                                                  struct lc_strings *flags, struct lc_job *job);

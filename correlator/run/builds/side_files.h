@@ -1,9 +1,0 @@
-// The files that a compiler writes besides the program.
-#pragma once
-
-#include "run/builds/bench.h"
-
-// Changes the flags so that all of them go into `folder`, where the program is written. The
-// compiler runs in the user's folder, which is where many would go otherwise.
-struct lc_strings lc_side_files_redirect(const struct lc_bench *bench, enum lc_side side,
-                                         const struct lc_strings *flags, const char *folder);

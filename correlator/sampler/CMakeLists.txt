@@ -1,0 +1,1 @@
+loopcorr_stage(sampler lc_process lc_profile)

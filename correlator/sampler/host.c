@@ -1,0 +1,121 @@
+#include "sampler/host.h"
+
+#include "base/text.h"
+#include "cpu/cpu.h"
+#include "sampler/ring.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+enum { CLOCK_TRIALS = 12, CLOCK_TURNS = 2000, ADDS_PER_TURN = 100 };
+
+// Each of a chain of additions takes one cycle. Some cores fold those of a constant.
+static double measure_hertz(void) {
+  uint64_t shortest = UINT64_MAX, sum = 1;
+  for (int trial = 0; trial < CLOCK_TRIALS; trial++) {
+    uint64_t began = lc_event_now();
+    for (int turn = 0; turn < CLOCK_TURNS; turn++)
+#ifdef __x86_64__
+      __asm__ volatile(".rept %c1\nadd %0, %0\n.endr" : "+r"(sum) : "i"(ADDS_PER_TURN));
+#else
+      __asm__ volatile(".rept %c1\nadd %0, %0, %0\n.endr" : "+r"(sum) : "i"(ADDS_PER_TURN));
+#endif
+    uint64_t length = lc_event_now() - began;
+    shortest = LC_MIN(shortest, length);
+  }
+  return shortest ? 1e9 * CLOCK_TURNS * ADDS_PER_TURN / (double)shortest : NAN;
+}
+
+struct lc_strings lc_proc_entries(const char *path, char end, struct lc_arena *arena) {
+  struct lc_strings entries = {0};
+  FILE *file = fopen(path, "re");
+  if (!file)
+    return entries;
+  char *entry = NULL;
+  for (size_t room = 0; getdelim(&entry, &room, end, file) > 0;) {
+    *strchrnul(entry, end) = 0;
+    LC_PUSH(arena, &entries, lc_arena_strdup(arena, entry));
+  }
+  free(entry);
+  fclose(file);
+  return entries;
+}
+
+const char *lc_proc_value(const struct lc_strings *entries, const char *prefix) {
+  LC_EACH (entry, *entries)
+    if (lc_text_starts_with(*entry, prefix))
+      return *entry + strlen(prefix);
+  return NULL;
+}
+
+long lc_sysctl_number(const char *name, long otherwise) {
+  LC_SCRATCH(scratch);
+  struct lc_strings lines =
+      lc_proc_entries(lc_arena_printf(&scratch, "/proc/sys/kernel/%s", name), '\n', &scratch);
+  return lines.count ? strtol(lines.items[0], NULL, 10) : otherwise;
+}
+
+static const char *cpu_title(struct lc_arena *arena) {
+  struct lc_strings lines = lc_proc_entries("/proc/cpuinfo", '\n', arena);
+  return lc_proc_value(&lines, "model name\t: ");
+}
+
+struct lc_profile_machine lc_host_describe(struct lc_arena *arena) {
+  struct utsname names = {0};
+  uname(&names);
+  enum lc_arch arch = lc_text_equal(names.machine, "aarch64") ? LC_ARCH_AARCH64 : LC_ARCH_X86_64;
+  return (struct lc_profile_machine){.hertz = measure_hertz(),
+                                     .host = lc_arena_strdup(arena, names.nodename),
+                                     .kernel = lc_arena_strdup(arena, names.release),
+                                     .architecture = lc_arena_strdup(arena, names.machine),
+                                     .cpu = lc_cpu_host_name(arch, arena),
+                                     .cpu_title = cpu_title(arena),
+                                     .cores = (uint32_t)sysconf(_SC_NPROCESSORS_ONLN),
+                                     .l2_kib = (uint32_t)(sysconf(_SC_LEVEL2_CACHE_SIZE) / 1024)};
+}
+
+double lc_thread_switch_rate(uint32_t tid) {
+  LC_SCRATCH(scratch);
+  struct lc_strings lines =
+      lc_proc_entries(lc_arena_printf(&scratch, "/proc/%u/schedstat", tid), '\n', &scratch);
+  if (!lines.count)
+    return 0;
+  char *rest;
+  double running = strtod(lines.items[0], &rest);
+  strtod(rest, &rest); // waiting
+  return running > 0 ? 1e9 * strtod(rest, NULL) / running : 0;
+}
+
+// A line reads "START-END r-xp OFFSET DEVICE INODE PATH".
+static bool parse_code_mapping(const char *line, struct lc_perf_event *event) {
+  char *rest;
+  event->range.start = strtoull(line, &rest, 16);
+  event->range.end = strtoull(rest + 1, &rest, 16);
+  if (strlen(rest) < sizeof " r-xp" || rest[3] != 'x')
+    return false;
+  event->offset = strtoull(rest + strlen(" r-xp"), &rest, 16);
+  for (int field = 0; field < 2 && *rest; field++)
+    rest = strchrnul(rest + 1, ' ');
+  event->name = rest + strspn(rest, " ");
+  return true;
+}
+
+struct lc_perf_events lc_events_of_process(uint32_t pid, struct lc_arena *arena) {
+  struct lc_strings lines =
+      lc_proc_entries(lc_arena_printf(arena, "/proc/%u/maps", pid), '\n', arena);
+  struct lc_strings name =
+      lc_proc_entries(lc_arena_printf(arena, "/proc/%u/comm", pid), '\n', arena);
+  struct lc_perf_events events = {0};
+  if (!lines.count || !name.count)
+    return events;
+  LC_PUSH(arena, &events,
+          {PERF_RECORD_COMM, PERF_RECORD_MISC_COMM_EXEC, pid, .name = name.items[0]});
+  LC_EACH (line, lines) {
+    struct lc_perf_event mapping = {.type = PERF_RECORD_MMAP, .pid = pid};
+    if (parse_code_mapping(*line, &mapping))
+      LC_PUSH(arena, &events, mapping);
+  }
+  return events;
+}

@@ -1,0 +1,22 @@
+// What the recorder learns about the machine that it runs on.
+#pragma once
+
+#include "profile/profile.h"
+#include "sampler/ring.h"
+
+// It takes a millisecond to measure the clock rate, which is best done on a core that is warm.
+struct lc_profile_machine lc_host_describe(struct lc_arena *arena);
+
+// How often a thread was switched in, per second that it ran; 0 if the kernel does not tell.
+double lc_thread_switch_rate(uint32_t tid);
+
+// The events that would have told a process's name and the code that it has mapped now; none if it
+// has ended.
+struct lc_perf_events lc_events_of_process(uint32_t pid, struct lc_arena *arena);
+
+// The entries of a file in /proc, each ended by `end`; none if it cannot be read.
+struct lc_strings lc_proc_entries(const char *path, char end, struct lc_arena *arena);
+// What follows `prefix` in the first entry that starts with it; or NULL.
+const char *lc_proc_value(const struct lc_strings *entries, const char *prefix);
+// The setting kernel.NAME.
+long lc_sysctl_number(const char *name, long otherwise);

@@ -1,0 +1,92 @@
+#include "sampler/profile_output.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "profile/files.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+enum { EXIT_CANNOT_EXECUTE = 126, EXIT_NOT_FOUND = 127 }; // from a shell, env or the loader
+
+// A run that fails within this CPU time, and this share of the earlier run's, never got going.
+static const double start_seconds = 1, start_share = 0.25;
+
+static bool has_content(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size;
+}
+
+// A file's name may be a whole argument, or a part, as in --in=FILE and sh -c 'solver <FILE'.
+static struct lc_strings files_named(const char *const *command, struct lc_arena *arena) {
+  struct lc_strings names = {0};
+  for (; *command; command++) {
+    LC_PUSH(arena, &names, *command);
+    if (strchr(*command, '='))
+      LC_PUSH(arena, &names, strchr(*command, '=') + 1);
+    for (char *rest = lc_arena_strdup(arena, *command); rest;)
+      LC_PUSH(arena, &names, strsep(&rest, " \t\n=,:;@<>|&()'\""));
+  }
+  return names;
+}
+
+static bool is_named(const char *path, const struct lc_strings *names) {
+  LC_EACH (name, *names)
+    if (lc_is_same_file(path, *name))
+      return true;
+  return false;
+}
+
+// In `record -o test -- make test`, the argument names a file only once the profile is there.
+static bool is_profile_of(const char *path, const char *const *command, struct lc_arena *arena) {
+  struct lc_recording earlier;
+  if (!lc_recording_try_read(path, arena, &earlier))
+    return false;
+  LC_EACH (word, earlier.command)
+    if (!lc_text_equal(*word, *command++))
+      return false;
+  return !*command;
+}
+
+struct lc_error *lc_profile_output_init(struct lc_output *output,
+                                        const struct lc_sampler_options *options, int32_t rank) {
+  LC_SCRATCH(scratch);
+  const char *path = options->output;
+  if (rank != LC_NO_RANK)
+    path = lc_rank_path(path, rank, &scratch);
+  struct lc_strings inputs = files_named(options->launch.command, &scratch);
+  if (is_named(path, &inputs) && is_profile_of(path, options->launch.command, &scratch))
+    inputs.count = 0;
+  if (!options->launch.stdin_path)
+    LC_PUSH(&scratch, &inputs, "/dev/stdin");
+  LC_TRY(lc_output_init(output, path, &inputs));
+  // The user did not name this file, which may be a manual page or a part of the input.
+  if (rank != LC_NO_RANK && has_content(path) &&
+      !lc_recording_try_read(path, &scratch, &(struct lc_recording){0}))
+    return lc_error_format("will not overwrite %s, which is no profile; give -o another name",
+                           path);
+  return NULL;
+}
+
+static double sampled_seconds(const struct lc_recording *recording) {
+  double seconds = 0;
+  LC_EACH (thread, recording->threads)
+    LC_EACH (recorded, thread->samples)
+      seconds += recorded->sample.seconds;
+  return seconds;
+}
+
+bool lc_profile_output_should_stay(const struct lc_output *output,
+                                   const struct lc_recording *recording) {
+  int status = recording->exit_status;
+  double seconds = sampled_seconds(recording);
+  if (!status || seconds >= start_seconds || output->stream || !has_content(output->path))
+    return false;
+  LC_SCRATCH(scratch);
+  struct lc_recording earlier;
+  if (!lc_recording_try_read(output->path, &scratch, &earlier))
+    return !seconds;
+  if (status == EXIT_CANNOT_EXECUTE || status == EXIT_NOT_FOUND)
+    seconds = 0;
+  return seconds < start_share * sampled_seconds(&earlier);
+}

@@ -1,0 +1,374 @@
+#include "sampler/replay/scheduler.h"
+
+#include "sampler/host.h"
+#include "sampler/replay/armed_time.h"
+#include "sampler/replay/stats.h"
+#include "sampler/replay/watch.h"
+
+#include <errno.h>
+#include <math.h>
+#include <time.h>
+
+// x86-64 has four debug registers. The first is for a loop's entries, the others for branches.
+enum { MOST_WATCHES = 4, ENTRY_HITS = 9 };
+// How long a watch waits for its hits, in nanoseconds.
+enum { BRANCH_TIMEOUT = 50000000, ENTRY_TIMEOUT = 1000000000 };
+// Between the two samples of a pace, in nanoseconds: long against the interrupt, short against a
+// loop's entry.
+enum { SHORTEST_PAIR = 200000, LONGEST_PAIR = 700000, FAILED_PACES_TO_SPARE = 4 };
+
+// However little credit is left, a stratum is replayed once it has waited for this many samples.
+enum { LONGEST_WAIT = 20 };
+// A function is decoded once it has had one in so many samples.
+enum { SAMPLES_PER_PATIENCE = 1000 };
+
+struct budget {
+  double allowance, share; // seconds at the start, and per second of the program's
+  double for_switches;     // the share of a thread's time that breakpoints may add to its switches
+  double armed_share;      // of any loop's time
+  uint32_t effort;
+  unsigned patience;
+  unsigned replays_per_sample; // a stratum waits for one more sample after every so many replays
+  size_t hits, watches_per_replay;
+};
+
+static const struct budget light = {0.012, 0.005, 0.02, 0.04, 4000, 2, 1, 48, 2};
+static const struct budget thorough = {0.05, 0.25, INFINITY, 0.1, 16000, 0, 4, 192, 3};
+
+struct lc_inspector {
+  const struct budget *budget;
+  struct lc_replayer replayer;
+  struct lc_logbook logbook;
+  struct lc_watch watches[MOST_WATCHES];
+  struct lc_armed_intervals intervals;
+  struct lc_armed_share elsewhere; // the samples in code that is not decoded
+  bool is_over_share;              // some loop among the latest samples is
+  double hit_seconds; // what a breakpoint costs; 0 until that is needed, and NaN if there are none
+  uint64_t idle_from; // until then the recorder was at work, perhaps on the program's CPU
+  double spent;
+  struct lc_notes *notes;
+};
+
+struct candidate {
+  struct lc_routine *routine;
+  struct lc_stratum *stratum;
+  struct lc_armed_share *armed; // of the sample's loop
+  uint64_t bias;
+  const struct lc_perf_event *sample;
+  const struct lc_perf_event *earlier, *later; // a pair that starts in the stratum, or NULL
+};
+
+struct candidates {
+  LC_ARRAY_FIELDS(struct candidate);
+};
+
+struct lc_inspector *lc_inspector_create(struct lc_collector *collector, bool is_thorough,
+                                         struct lc_notes *notes) {
+#ifdef __x86_64__
+  struct lc_routines *routines = lc_routines_create(collector->arena);
+#else
+  struct lc_routines *routines = NULL;
+#endif
+  if (!routines)
+    return NULL;
+  struct lc_inspector *inspector = LC_NEW(collector->arena, struct lc_inspector, 1);
+  inspector->budget = is_thorough ? &thorough : &light;
+  inspector->logbook.arena = collector->arena;
+  inspector->notes = notes;
+  lc_replayer_init(&inspector->replayer, collector, routines, inspector->budget->effort);
+  return inspector;
+}
+
+void lc_inspector_destroy(struct lc_inspector *inspector) {
+  if (inspector)
+    lc_routines_destroy(inspector->replayer.routines);
+}
+
+static double own_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static const struct lc_perf_event *partner_of(const struct lc_perf_event *sample,
+                                              const struct lc_perf_events *events) {
+  for (const struct lc_perf_event *next = sample + 1;
+       next < events->items + events->count && next->time - sample->time <= LONGEST_PAIR; next++)
+    if (next->type == PERF_RECORD_SAMPLE && next->tid == sample->tid)
+      return next->time - sample->time >= SHORTEST_PAIR && lc_perf_event_is_in_user_code(next)
+                 ? next
+                 : NULL;
+  return NULL;
+}
+
+bool lc_inspector_has_disturbed(const struct lc_inspector *inspector,
+                                const struct lc_perf_event *sample) {
+  return lc_was_armed(&inspector->intervals, sample->pid, sample->time, sample->time);
+}
+
+static struct lc_armed_share *armed_share_at(struct lc_routine *routine, uint32_t block,
+                                             struct lc_arena *arena) {
+  size_t loops = routine->cfg.loops.count;
+  if (!routine->armed)
+    routine->armed = LC_NEW(arena, struct lc_armed_share, loops + 1);
+  return &routine->armed[LC_MIN(routine->cfg.blocks.items[block].loop, loops)];
+}
+
+// Keeps the latest sample of each stratum, as the program's memory is nearest to that. Returns the
+// share that the sample counts for.
+static struct lc_armed_share *nominate(struct lc_inspector *inspector,
+                                       const struct lc_perf_event *sample,
+                                       const struct lc_perf_events *events,
+                                       struct candidates *candidates, struct lc_arena *arena) {
+  if (!lc_perf_event_is_in_user_code(sample))
+    return &inspector->elsewhere;
+  struct lc_collector *collector = inspector->replayer.collector;
+  const struct lc_sampled_process *process = lc_collector_process(collector, sample->pid);
+  struct lc_code_place place = lc_collector_place(collector, process, sample->ip);
+  if (!place.address)
+    return &inspector->elsewhere;
+  unsigned patience = inspector->budget->patience;
+  struct lc_routine *routine = lc_routine_sampled(
+      inspector->replayer.routines, place, place.file == process->mappings.items[0].file,
+      patience + (patience ? (unsigned)(collector->sample_count / SAMPLES_PER_PATIENCE) : 0));
+  uint32_t block = routine ? lc_routine_block_at(routine, place.address) : LC_NO_INDEX;
+  if (block == LC_NO_INDEX || !routine->cfg.loops.count)
+    return &inspector->elsewhere;
+  struct lc_stratum *stratum =
+      lc_logbook_add_sample(&inspector->logbook, routine, block, sample->time);
+  size_t at = 0;
+  while (at < candidates->count && candidates->items[at].stratum != stratum)
+    at++;
+  if (at == candidates->count)
+    LC_PUSH(arena, candidates, {.routine = routine, .stratum = stratum});
+  struct candidate *candidate = &candidates->items[at];
+  candidate->sample = sample;
+  candidate->bias = sample->ip - place.address;
+  candidate->armed = armed_share_at(routine, block, collector->arena);
+  const struct lc_perf_event *partner = partner_of(sample, events);
+  if (partner && sample->time > inspector->idle_from &&
+      !lc_was_armed(&inspector->intervals, sample->pid, sample->time, partner->time)) {
+    candidate->earlier = sample;
+    candidate->later = partner;
+  }
+  return candidate->armed;
+}
+
+static void read_watch(struct lc_inspector *inspector, struct lc_watch *watch) {
+  LC_SCRATCH(scratch);
+  struct lc_perf_events hits = lc_breakpoint_read(&watch->breakpoint, &scratch);
+  if (!watch->stratum) {
+    lc_watch_add_outcomes(watch, &hits);
+    return;
+  }
+  LC_EACH (hit, hits)
+    lc_logbook_add_lap(&inspector->logbook, watch->stratum,
+                       lc_replay_lap(&inspector->replayer, hit, &scratch));
+}
+
+static void end_watch(struct lc_inspector *inspector, struct lc_watch *watch) {
+  struct lc_breakpoint breakpoint = watch->breakpoint;
+  if (!breakpoint.armed_at)
+    return;
+  lc_breakpoint_disarm(&watch->breakpoint);
+  lc_armed_intervals_add(&inspector->intervals, &breakpoint, lc_event_now(),
+                         inspector->logbook.arena);
+  inspector->spent -= inspector->hit_seconds * (double)breakpoint.hits_left;
+  if (!watch->stratum)
+    lc_logbook_add_branch(&inspector->logbook, watch->routine->file, lc_watch_tally(watch));
+  *watch = (struct lc_watch){0};
+}
+
+void lc_inspector_poll(struct lc_inspector *inspector) {
+  if (!lc_inspector_is_watching(inspector))
+    return;
+  double began = own_seconds();
+  for (struct lc_watch *watch = inspector->watches; watch < inspector->watches + MOST_WATCHES;
+       watch++) {
+    if (!watch->breakpoint.armed_at)
+      continue;
+    read_watch(inspector, watch);
+    uint64_t now = lc_event_now();
+    if (!watch->breakpoint.hits_left || now > watch->deadline)
+      end_watch(inspector, watch);
+    else
+      lc_armed_intervals_add(&inspector->intervals, &watch->breakpoint, now,
+                             inspector->logbook.arena);
+  }
+  inspector->spent += own_seconds() - began;
+}
+
+bool lc_inspector_is_watching(const struct lc_inspector *inspector) {
+  for (size_t at = 0; at < MOST_WATCHES; at++)
+    if (inspector->watches[at].breakpoint.armed_at)
+      return true;
+  return false;
+}
+
+// Threads that share a CPU hand their clocks to each other at no cost, until one has had an event
+// of its own. From then on, each switch costs about as much as a hit.
+static bool can_break(struct lc_inspector *inspector, uint32_t tid) {
+  if (!inspector->hit_seconds)
+    inspector->hit_seconds = lc_breakpoint_seconds();
+  return inspector->hit_seconds * lc_thread_switch_rate(tid) < inspector->budget->for_switches;
+}
+
+// Books the cost of all its hits beforehand.
+static bool start_watch(struct lc_inspector *inspector, struct lc_watch *watch,
+                        const struct candidate *candidate, enum lc_breakpoint_kind kind,
+                        uint64_t address) {
+  bool is_on_branch = kind == LC_BREAKPOINT_FLAGS;
+  size_t hits = is_on_branch ? inspector->budget->hits : ENTRY_HITS;
+  if (!can_break(inspector, candidate->sample->tid) ||
+      !lc_breakpoint_arm(&watch->breakpoint, kind, candidate->sample, address + candidate->bias,
+                         hits))
+    return false;
+  watch->routine = candidate->routine;
+  watch->deadline = watch->breakpoint.armed_at + (is_on_branch ? BRANCH_TIMEOUT : ENTRY_TIMEOUT);
+  inspector->spent += inspector->hit_seconds * (double)hits;
+  return true;
+}
+
+// Of the branches that the replay could not decide, the one that was watched least.
+static struct lc_op *neediest_branch(const struct lc_sighting *sighting) {
+  struct lc_outcomes *best = NULL;
+  LC_EACH (fork, sighting->forks)
+    if ((*fork)->was_undecided && (!best || (*fork)->branch->watches < best->branch->watches))
+      best = *fork;
+  if (best)
+    best->was_undecided = false;
+  return best ? best->branch : NULL;
+}
+
+// They leave half of a loop's share for its entries.
+static void watch_branches(struct lc_inspector *inspector, const struct candidate *candidate,
+                           const struct lc_sighting *sighting) {
+  const struct budget *budget = inspector->budget;
+  if (lc_armed_share_left(*candidate->armed, budget->armed_share / 2) < 0)
+    return;
+  for (size_t at = 1, started = 0; at < MOST_WATCHES && started < budget->watches_per_replay;
+       at++) {
+    struct lc_watch *watch = &inspector->watches[at];
+    struct lc_op *branch = watch->breakpoint.armed_at ? NULL : neediest_branch(sighting);
+    if (branch &&
+        start_watch(inspector, watch, candidate, LC_BREAKPOINT_FLAGS, branch->insn.address)) {
+      watch->outcomes.branch = branch;
+      branch->watches++;
+      started++;
+    }
+  }
+}
+
+// A stratum that needs it gets a turn whenever its replays have doubled. Its share has grown by
+// then, so that a later turn can wait longer for an entry.
+static void watch_entries(struct lc_inspector *inspector, const struct candidate *candidate) {
+  struct lc_stratum *stratum = candidate->stratum;
+  struct lc_watch *watch = &inspector->watches[0];
+  size_t loop = (size_t)(stratum - candidate->routine->strata);
+  if (loop == candidate->routine->cfg.loops.count || stratum->harvest.has_whole_call ||
+      stratum->replays < UINT64_C(2) << stratum->watches || watch->breakpoint.armed_at ||
+      lc_armed_share_left(*candidate->armed, inspector->budget->armed_share) < 0)
+    return;
+  stratum->watches++;
+  uint64_t address =
+      lc_watch_address_before(inspector->replayer.routines, candidate->routine, (uint32_t)loop);
+  if (address && start_watch(inspector, watch, candidate, LC_BREAKPOINT_STATE, address))
+    watch->stratum = stratum;
+}
+
+static struct lc_speed measure_speed(struct lc_inspector *inspector,
+                                     const struct candidate *candidate) {
+  struct lc_stratum *stratum = candidate->stratum;
+  if (!candidate->later ||
+      (stratum->failed_paces >= FAILED_PACES_TO_SPARE && stratum->replays % FAILED_PACES_TO_SPARE))
+    return (struct lc_speed){0};
+  struct lc_speed speed =
+      lc_replay_speed(&inspector->replayer, candidate->earlier, candidate->later);
+  stratum->failed_paces = speed.part ? 0 : stratum->failed_paces + 1;
+  return speed;
+}
+
+static void inspect(struct lc_inspector *inspector, const struct candidate *candidate) {
+  LC_SCRATCH(scratch);
+  struct lc_sighting sighting = lc_replay(&inspector->replayer, candidate->sample,
+                                          lc_stratum_window(candidate->stratum), &scratch);
+  int trouble = lc_memory_trouble(inspector->replayer.memory);
+  if (trouble == EPERM || trouble == ENOSYS)
+    lc_notes_add(inspector->notes,
+                 "some trip counts are missing, as the program's memory may not be read; allow "
+                 "process_vm_readv (kernel.yama.ptrace_scope=1 does), or pass --no-trip-counts");
+  LC_EACH (fork, sighting.forks)
+    if ((*fork)->count)
+      lc_logbook_add_branch(&inspector->logbook, candidate->routine->file,
+                            lc_outcomes_tally(*fork));
+  lc_logbook_add(&inspector->logbook, candidate->routine, candidate->stratum, sighting,
+                 measure_speed(inspector, candidate));
+  if (inspector->is_over_share)
+    return;
+  watch_entries(inspector, candidate);
+  watch_branches(inspector, candidate, &sighting);
+}
+
+// Replays grow with the root of a stratum's samples, so that small ones get some.
+static double need_of(const struct candidate *candidate) {
+  return (double)candidate->stratum->waiting / (candidate->stratum->replays + 0.1);
+}
+
+static int compare_needs(const void *left, const void *right) {
+  return LC_COMPARE(need_of(right), need_of(left));
+}
+
+// A stratum's first replay needs only some credit. Others leave a reserve for first ones, and wait
+// a while for a pair of samples.
+static bool deserves(const struct budget *budget, const struct candidate *candidate,
+                     double credit) {
+  const struct lc_stratum *stratum = candidate->stratum;
+  if (need_of(candidate) >= LONGEST_WAIT && stratum->waiting >= LONGEST_WAIT)
+    return true;
+  if (!stratum->replays)
+    return credit > 0;
+  if (candidate->later && !stratum->harvest.speeds.count &&
+      stratum->failed_paces < FAILED_PACES_TO_SPARE)
+    return credit > 0;
+  bool awaits_pair = !candidate->later && stratum->failed_paces < FAILED_PACES_TO_SPARE;
+  return credit > budget->allowance / 3 &&
+         need_of(candidate) * budget->replays_per_sample > (awaits_pair ? 3 : 1);
+}
+
+void lc_inspector_take(struct lc_inspector *inspector, const struct lc_perf_events *events,
+                       double seconds) {
+  LC_SCRATCH(scratch);
+  struct candidates candidates = {0};
+  inspector->is_over_share = false;
+  LC_EACH (event, *events) {
+    if (event->type != PERF_RECORD_SAMPLE)
+      continue;
+    struct lc_armed_share *loop = nominate(inspector, event, events, &candidates, &scratch);
+    loop->samples++;
+    loop->armed += lc_inspector_has_disturbed(inspector, event);
+    inspector->is_over_share |= lc_armed_share_is_exceeded(*loop, inspector->budget->armed_share);
+  }
+  if (events->count)
+    lc_armed_intervals_forget(&inspector->intervals, LC_LAST(*events).time);
+  LC_SORT(candidates, compare_needs);
+  double began = own_seconds();
+  if (inspector->is_over_share)
+    lc_inspector_stop(inspector);
+  const struct budget *budget = inspector->budget;
+  double earned = budget->allowance + budget->share * seconds;
+  LC_EACH (candidate, candidates)
+    if (deserves(budget, candidate, earned - inspector->spent - (own_seconds() - began)))
+      inspect(inspector, candidate);
+  inspector->spent += own_seconds() - began;
+  inspector->idle_from = lc_event_now();
+}
+
+void lc_inspector_stop(struct lc_inspector *inspector) {
+  for (size_t at = 0; at < MOST_WATCHES; at++)
+    end_watch(inspector, &inspector->watches[at]);
+}
+
+void lc_inspector_finish(const struct lc_inspector *inspector, struct lc_recording *recording) {
+  lc_logbook_close(&inspector->logbook, recording);
+  recording->has_trip_counts = true;
+}

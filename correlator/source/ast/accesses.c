@@ -1,0 +1,123 @@
+// Lists the array elements that a loop's own body reads and writes. Each access is placed where
+// clang's line table puts its instruction: a load at the array's name, the member or the `*`, and a
+// store, like the load of `+=`, at the assignment's operator.
+#include "source/ast/body.h"
+
+#include "source/spelling.h"
+
+static bool is_reference_into_array(const struct lc_loop_syntax *body, const struct lc_node *node) {
+  return node->kind == CXCursor_DeclRefExpr && node->variable && node->variable->is_reference &&
+         lc_body_repeats(body, node->variable->declaration);
+}
+
+static bool is_accessor(const struct lc_node *node) {
+  return node->op == LC_OP_CALL && lc_call_object(node) &&
+         lc_string_is_among(clang_getCursorSpelling(node->cursor), "operator() operator[] at") &&
+         lc_type_is_reference(clang_getCursorResultType(clang_getCursorReferenced(node->cursor)));
+}
+
+// Whether the node is an element or a part of one. `p->x` counts only when `p` moves.
+static bool is_element(const struct lc_loop_syntax *body, const struct lc_node *node) {
+  while (node->op == LC_OP_MEMBER && node->first && node->variable) {
+    if (lc_node_shape(node->first) == LC_SHAPE_POINTER) {
+      struct lc_motion motion = lc_motion_of_value(body, node->first);
+      return motion.delta || motion.kind > LC_SOURCE_STRIDE_CONSTANT;
+    }
+    node = lc_node_bare(node->first);
+  }
+  if (node->op == LC_OP_SUBSCRIPT)
+    return lc_node_shape(node->first) != LC_SHAPE_FLOAT; // a lane of a vector register
+  return node->op == LC_OP_DEREFERENCE || is_accessor(node) || is_reference_into_array(body, node);
+}
+
+static const char *array_name(const struct lc_loop_syntax *body, const struct lc_node *node) {
+  bool is_indexed = false;
+  for (; node; node = node->op == LC_OP_CALL ? lc_call_object(node) : node->first) {
+    node = lc_node_bare(node);
+    if (body->element && node->variable == body->element->variable) {
+      node = lc_node_bare(body->range);
+      is_indexed = true;
+    }
+    if (node->kind == CXCursor_DeclRefExpr || (node->op == LC_OP_MEMBER && is_indexed))
+      return lc_name_without_paths(
+          lc_string_keep(&body->parse->scratch, clang_getCursorSpelling(node->cursor)),
+          body->parse->arena);
+    is_indexed |= node->op != LC_OP_MEMBER;
+  }
+  return NULL;
+}
+
+static struct lc_position load_position(struct lc_parse *parse, const struct lc_node *node) {
+  while (node->kind == CXCursor_ArraySubscriptExpr ||
+         (node->kind == CXCursor_UnexposedExpr && node->first))
+    node = node->first;
+  return lc_location_position(parse, clang_getCursorLocation(node->cursor));
+}
+
+static struct lc_position store_position(struct lc_parse *parse, const struct lc_node *node) {
+  node = lc_node_wrapped(node);
+  if (clang_equalLocations(lc_node_start(node), lc_node_start(node->parent)))
+    return lc_position_after(parse, node);
+  return lc_location_position(parse, lc_node_start(node->parent));
+}
+
+static struct lc_source_access describe(const struct lc_loop_syntax *body,
+                                        const struct lc_node *node, CXType type) {
+  struct lc_motion motion = lc_motion_of_address(body, node);
+  long long size = clang_Type_getSizeOf(type);
+  return (struct lc_source_access){.array = array_name(body, node),
+                                   .is_conditional = !lc_body_always_runs(body, node),
+                                   .element_bytes = size > 0 && size <= UINT32_MAX ? size : 0,
+                                   .stride = motion.kind,
+                                   .stride_bytes = motion.delta};
+}
+
+static void add_accesses(const struct lc_loop_syntax *body, const struct lc_node *node,
+                         struct lc_source_loop *loop) {
+  enum lc_use use = lc_node_use(node);
+  CXType type = lc_node_type(node);
+  if (use == LC_USE_NONE || use == LC_USE_ESCAPE || lc_type_shape(type) >= LC_SHAPE_ARRAY ||
+      type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto)
+    return;
+  // Converting an object to a constant or to its base class does not read it.
+  const struct lc_node *user = lc_node_wrapped(node)->parent;
+  if (user->op == LC_OP_SAME && user->parent->op == LC_OP_MEMBER &&
+      lc_type_shape(type) != LC_SHAPE_POINTER)
+    return;
+  struct lc_parse *parse = body->parse;
+  struct lc_source_access access = describe(body, node, type);
+  access.at = use == LC_USE_READ ? load_position(parse, node) : store_position(parse, node);
+  if (use != LC_USE_WRITE)
+    LC_PUSH(parse->arena, &loop->accesses, access);
+  access.is_store = true;
+  if (use != LC_USE_READ)
+    LC_PUSH(parse->arena, &loop->accesses, access);
+}
+
+// `for (double x : values)` loads each element at the colon.
+static void add_element_copy(const struct lc_loop_syntax *body, struct lc_source_loop *loop) {
+  CXType range = lc_node_type(body->range);
+  if (body->element->variable->is_reference || lc_type_shape(range) < LC_SHAPE_ARRAY)
+    return;
+  struct lc_source_access access = describe(body, body->element, lc_type_element(range));
+  struct lc_offset name = lc_location_offset(clang_getCursorLocation(body->element->cursor));
+  name.offset += strcspn(lc_offset_text(body->parse, name), ":(");
+  access.at = lc_offset_position(body->parse, name);
+  LC_PUSH(body->parse->arena, &loop->accesses, access);
+}
+
+void lc_body_describe_accesses(const struct lc_loop_syntax *body, struct lc_source_loop *loop) {
+  if (body->element)
+    add_element_copy(body, loop);
+  // A range-for's header holds only what the compiler wrote.
+  for (uint32_t i = body->range ? body->statement->index : body->loop->index + 1;
+       i < body->loop->end;) {
+    const struct lc_node *node = body->tree->nodes.items[i];
+    bool is_foreign = !lc_body_repeats(body, node) || node->kind == CXCursor_LambdaExpr ||
+                      node->kind == CXCursor_UnaryExpr ||
+                      (lc_cursor_is_loop(node->cursor) && !lc_node_runs_once(node));
+    if (!is_foreign && is_element(body, node))
+      add_accesses(body, node, loop);
+    i = is_foreign ? node->end : i + 1;
+  }
+}

@@ -1,0 +1,231 @@
+// Parses a unit and visits its functions twice. First as written: that gives every loop once,
+// templates included. Then along the calls that start in the user's code, which is the only way
+// that libclang leads to instantiations, and with them to the sizes of a template's types.
+#include "source/ast/ast_pass.h"
+
+#include "base/text.h"
+#include "source/ast/exports.h"
+#include "source/ast/loops.h"
+#include "source/ast/macro_dependence.h"
+#include "source/ast/skipped.h"
+#include "source/ast/tokens.h"
+
+struct reached {
+  const void *key;
+  UT_hash_handle hh;
+};
+
+struct walk {
+  struct lc_parse parse;
+  struct lc_found_loops found;
+  LC_ARRAY(struct lc_offset) errors;
+  LC_ARRAY(CXCursor) pending; // functions whose calls are yet to be followed
+  struct reached *reached;
+  lc_export_reader *next_exported;
+  bool has_templates, needs_indexer;
+};
+
+static bool is_function(CXCursor cursor) {
+  return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
+         cursor.kind == CXCursor_Constructor || cursor.kind == CXCursor_Destructor ||
+         cursor.kind == CXCursor_ConversionFunction ||
+         cursor.kind == CXCursor_ObjCInstanceMethodDecl ||
+         cursor.kind == CXCursor_ObjCClassMethodDecl;
+}
+
+static bool is_in_template(CXCursor cursor) {
+  for (; clang_isDeclaration(cursor.kind); cursor = clang_getCursorSemanticParent(cursor))
+    if (cursor.kind == CXCursor_FunctionTemplate || cursor.kind == CXCursor_ClassTemplate ||
+        cursor.kind == CXCursor_ClassTemplatePartialSpecialization)
+      return true;
+  return false;
+}
+
+static enum CXChildVisitResult stop_at_loop(CXCursor cursor, CXCursor parent, CXClientData data) {
+  (void)parent, (void)data;
+  return lc_cursor_is_loop(cursor) ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
+static bool has_loop(CXCursor function) {
+  return clang_visitChildren(function, stop_at_loop, NULL);
+}
+
+// The attribute keeps a function out of the debug info, so no code could be matched to its loops.
+static enum CXChildVisitResult stop_at_nodebug(CXCursor cursor, CXCursor parent,
+                                               CXClientData data) {
+  (void)parent, (void)data;
+  return cursor.kind == CXCursor_UnexposedAttr &&
+                 lc_cursor_token_is_among(cursor, "nodebug __nodebug__")
+             ? CXChildVisit_Break
+             : CXChildVisit_Continue;
+}
+
+static bool is_free_of_errors(const struct walk *walk, CXCursor function) {
+  CXSourceRange extent = clang_getCursorExtent(function);
+  struct lc_offset start = lc_location_offset(clang_getRangeStart(extent));
+  unsigned end = lc_location_offset(clang_getRangeEnd(extent)).offset;
+  LC_EACH (error, walk->errors)
+    if (error->offset >= start.offset && error->offset <= end &&
+        clang_File_isEqual(error->file, start.file))
+      return false;
+  return true;
+}
+
+static bool reach(struct walk *walk, CXCursor function) {
+  const void *key = lc_declaration_key(function);
+  struct reached *entry;
+  HASH_FIND_PTR(walk->reached, &key, entry);
+  if (entry)
+    return false;
+  entry = LC_NEW(&walk->parse.scratch, struct reached, 1);
+  entry->key = key;
+  HASH_ADD_PTR(walk->reached, key, entry);
+  return true;
+}
+
+static enum CXChildVisitResult visit_macro(CXCursor cursor, CXCursor parent, CXClientData parse) {
+  (void)parent;
+  if (cursor.kind == CXCursor_MacroDefinition)
+    lc_macros_define(parse, cursor);
+  return CXChildVisit_Continue;
+}
+
+static enum CXChildVisitResult visit_written(CXCursor cursor, CXCursor parent, CXClientData data) {
+  struct walk *walk = data;
+  if (cursor.kind == CXCursor_UnexposedDecl && walk->next_exported)
+    lc_export_visit(cursor, walk->next_exported, visit_written, walk);
+  else if (cursor.kind == CXCursor_UnexposedDecl)
+    walk->needs_indexer |= lc_cursor_token_is_among(cursor, "export");
+  bool holds_code = is_function(cursor) || cursor.kind == CXCursor_FunctionTemplate ||
+                    cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_FieldDecl;
+  if (!holds_code)
+    return clang_isDeclaration(cursor.kind) ? CXChildVisit_Recurse : CXChildVisit_Continue;
+  if (!clang_isCursorDefinition(cursor) || !reach(walk, cursor))
+    return CXChildVisit_Continue;
+  bool is_template = is_in_template(cursor) || is_in_template(parent);
+  if (has_loop(cursor) && !clang_visitChildren(cursor, stop_at_nodebug, NULL)) {
+    lc_function_find_loops(&walk->parse, cursor, is_free_of_errors(walk, cursor), &walk->found);
+    walk->has_templates |= clang_getCursorLanguage(cursor) != CXLanguage_C;
+  }
+  if (!is_template && !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+    LC_PUSH(&walk->parse.scratch, &walk->pending, cursor);
+  return CXChildVisit_Continue;
+}
+
+static enum CXChildVisitResult visit_use(CXCursor cursor, CXCursor parent, CXClientData data) {
+  (void)parent;
+  struct walk *walk = data;
+  if (cursor.kind == CXCursor_CallExpr || cursor.kind == CXCursor_DeclRefExpr) {
+    CXCursor function = clang_getCursorDefinition(clang_getCursorReferenced(cursor));
+    if (is_function(function) && reach(walk, function) && !is_in_template(function))
+      LC_PUSH(&walk->parse.scratch, &walk->pending, function);
+  }
+  return CXChildVisit_Recurse;
+}
+
+static void follow_calls(struct walk *walk, struct lc_source_unit *unit) {
+  size_t written = walk->pending.count;
+  for (size_t i = 0; i < walk->pending.count; i++) {
+    CXCursor function = walk->pending.items[i];
+    clang_visitChildren(function, visit_use, walk);
+    if (i >= written && has_loop(function) && is_free_of_errors(walk, function))
+      lc_function_refine_loops(&walk->parse, function, unit);
+  }
+}
+
+static void collect_errors(struct walk *walk, struct lc_front_result *result) {
+  struct lc_parse *parse = &walk->parse;
+  for (unsigned i = 0, count = clang_getNumDiagnostics(parse->unit); i < count; i++) {
+    CXDiagnostic diagnostic = clang_getDiagnostic(parse->unit, i);
+    CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
+    if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
+      parse->has_errors = true;
+      LC_PUSH(&parse->scratch, &walk->errors, lc_location_offset(location));
+      if (!result->first_error && !clang_Location_isInSystemHeader(location))
+        result->first_error = lc_string_keep(
+            parse->arena, clang_formatDiagnostic(diagnostic, CXDiagnostic_DisplaySourceLocation));
+    }
+    clang_disposeDiagnostic(diagnostic);
+  }
+}
+
+bool lc_path_is_installed(const char *path) {
+  return (lc_text_starts_with(path, "/usr/") && strstr(path, "/include/")) ||
+         strstr(path, "/include/c++/") || strstr(path, "/lib/clang/");
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): libclang fixes the signature
+static void visit_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data) {
+  (void)stack, (void)depth;
+  struct lc_parse *parse = data;
+  CXString name = clang_getFileName(file);
+  if (!lc_path_is_installed(clang_getCString(name)))
+    lc_doubts_add_file(parse, file);
+  clang_disposeString(name);
+}
+
+static void describe_unit(struct walk *walk, struct lc_front_result *result) {
+  struct lc_parse *parse = &walk->parse;
+  CXCursor root = clang_getTranslationUnitCursor(parse->unit);
+  collect_errors(walk, result);
+  clang_visitChildren(root, visit_macro, parse);
+  if (parse->macros_guessed || parse->features_guessed)
+    clang_getInclusions(parse->unit, visit_file, parse);
+  if (parse->macros_guessed)
+    lc_skipped_collect(parse, result);
+  clang_visitChildren(root, visit_written, walk);
+  if (walk->needs_indexer)
+    lc_exports_visit_indexed(parse->unit, visit_written, walk);
+  if (parse->has_errors)
+    lc_file_find_unparsed_loops(parse, clang_getFile(parse->unit, result->unit.path), &walk->found);
+
+  result->unit.loops.items = walk->found.items;
+  result->unit.loops.count = walk->found.count;
+  lc_source_unit_link(&result->unit, walk->found.parents, parse->arena);
+  if (walk->has_templates)
+    follow_calls(walk, &result->unit);
+}
+
+static enum CXErrorCode parse_input(CXIndex index, const struct lc_front_input *input,
+                                    CXTranslationUnit *unit) {
+  LC_SCRATCH(scratch);
+  struct lc_strings flags = {0};
+  LC_EACH (flag, input->flags)
+    LC_PUSH(&scratch, &flags, *flag);
+  LC_PUSH(&scratch, &flags, "-Wno-everything"); // -w keeps the warnings that are errors by default
+  LC_PUSH(&scratch, &flags, "-ferror-limit=0");
+  LC_PUSH(&scratch, &flags, "-fno-spell-checking"); // or clang guesses what a missing name meant
+  struct CXUnsavedFile files[] = {
+      {input->path, input->text, input->text_size},
+      {input->extra_path, input->extra_text, input->extra_text ? strlen(input->extra_text) : 0}};
+  return clang_parseTranslationUnit2(
+      index, input->path, flags.items, flags.count, files, input->extra_text ? 2 : 1,
+      CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing, unit);
+}
+
+struct lc_error *lc_front_run(const struct lc_front_input *input, struct lc_arena *arena,
+                              struct lc_front_result *out) {
+  *out = (struct lc_front_result){.unit = {.origin = LC_SOURCE_FROM_SCAN,
+                                           .path = input->path,
+                                           .flags_guessed = input->flags_guessed}};
+  struct walk walk = {.parse = {.arena = arena,
+                                .macros_guessed = input->flags_guessed,
+                                .features_guessed = input->features_guessed,
+                                .openmp = input->openmp},
+                      .next_exported = input->next_exported};
+  CXIndex index = clang_createIndex(false, false);
+  enum CXErrorCode status = parse_input(index, input, &walk.parse.unit);
+  if (status == CXError_Success) {
+    describe_unit(&walk, out);
+    HASH_CLEAR(hh, walk.reached);
+    lc_trees_clear(&walk.parse);
+    lc_macros_clear(&walk.parse);
+    lc_arena_deinit(&walk.parse.scratch);
+    clang_disposeTranslationUnit(walk.parse.unit);
+  }
+  clang_disposeIndex(index);
+  if (status == CXError_Success)
+    return NULL;
+  return lc_error_format("libclang %s %s",
+                         status == CXError_Crashed ? "crashed on" : "cannot parse", input->path);
+}

@@ -1,0 +1,213 @@
+// Builds a function's tree without recursion, since generated code nests deeply, and then notes
+// for each variable where it is changed.
+#include "source/ast/tree.h"
+
+struct builder {
+  struct lc_arena *arena;
+  struct lc_node *parent;
+};
+
+// libclang's hash of a cursor is not unique; the declaration that the cursor wraps is.
+const void *lc_declaration_key(CXCursor declaration) {
+  return clang_getCanonicalCursor(declaration).data[0];
+}
+
+bool lc_cursor_is_loop(CXCursor cursor) {
+  return cursor.kind == CXCursor_ForStmt || cursor.kind == CXCursor_WhileStmt ||
+         cursor.kind == CXCursor_DoStmt || cursor.kind == CXCursor_CXXForRangeStmt;
+}
+
+static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor unused, CXClientData data) {
+  (void)unused;
+  const struct builder *builder = data;
+  struct lc_node *parent = builder->parent;
+  bool is_capture = cursor.kind == CXCursor_VariableRef;
+  if ((clang_isReference(cursor.kind) && !is_capture) || clang_isAttribute(cursor.kind))
+    return CXChildVisit_Continue;
+  // In `struct { ... } x;` libclang shows the type twice: on its own, and as a child of `x`.
+  if ((parent->kind == CXCursor_VarDecl || parent->kind == CXCursor_FieldDecl) &&
+      (cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_ClassDecl ||
+       cursor.kind == CXCursor_UnionDecl))
+    return CXChildVisit_Continue;
+  struct lc_node *node = LC_NEW(builder->arena, struct lc_node, 1);
+  bool opens_function =
+      parent->kind == CXCursor_LambdaExpr || (parent->parent && parent->kind == CXCursor_CXXMethod);
+  *node = (struct lc_node){.cursor = cursor,
+                           .kind = cursor.kind,
+                           .parent = parent,
+                           .previous = parent->last,
+                           .lambda = opens_function ? parent : parent->lambda};
+  *(parent->last ? &parent->last->next : &parent->first) = node;
+  parent->last = node;
+  return CXChildVisit_Continue;
+}
+
+// An overloaded operator's children are its operands alone, as a built-in one's are.
+static void add_children(struct lc_arena *arena, struct lc_node *node) {
+  struct builder builder = {arena, node};
+  if (node->kind == CXCursor_CallExpr && lc_call_is_operator(node->cursor))
+    for (int i = 0; i < clang_Cursor_getNumArguments(node->cursor); i++)
+      add_child(clang_Cursor_getArgument(node->cursor, i), node->cursor, &builder);
+  else
+    clang_visitChildren(node->cursor, add_child, &builder);
+}
+
+static void add_nodes(struct lc_parse *parse, struct lc_tree *tree, CXCursor function) {
+  struct lc_node *node = LC_NEW(&parse->scratch, struct lc_node, 1);
+  *node = (struct lc_node){.cursor = function, .kind = function.kind};
+  while (node) {
+    node->index = tree->nodes.count;
+    LC_PUSH(&parse->scratch, &tree->nodes, node);
+    add_children(&parse->scratch, node);
+    node->op = lc_node_operator(parse, node);
+    struct lc_node *following = node->first;
+    for (; node && !following; node = node->parent) {
+      node->end = tree->nodes.count;
+      following = node->next;
+    }
+    node = following;
+  }
+}
+
+const struct lc_variable *lc_tree_variable(const struct lc_tree *tree, const void *key) {
+  struct lc_variable *variable;
+  HASH_FIND_PTR(tree->variables, &key, variable);
+  return variable;
+}
+
+static struct lc_variable *variable_for(struct lc_arena *arena, struct lc_tree *tree,
+                                        CXCursor cursor) {
+  if (cursor.kind != CXCursor_VarDecl && cursor.kind != CXCursor_ParmDecl &&
+      cursor.kind != CXCursor_FieldDecl)
+    return NULL;
+  const void *key = lc_declaration_key(cursor);
+  struct lc_variable *variable = (struct lc_variable *)lc_tree_variable(tree, key);
+  if (variable)
+    return variable;
+  variable = LC_NEW(arena, struct lc_variable, 1);
+  *variable = (struct lc_variable){
+      .key = key,
+      .cursor = cursor,
+      .is_local = clang_Cursor_hasVarDeclGlobalStorage(cursor) == 0,
+      .is_reference = lc_type_is_reference(clang_getCursorType(cursor)),
+  };
+  HASH_ADD_PTR(tree->variables, key, variable);
+  return variable;
+}
+
+static void note_variable(struct lc_arena *arena, struct lc_tree *tree, struct lc_node *node) {
+  if (node->kind == CXCursor_VarDecl || node->kind == CXCursor_ParmDecl) {
+    node->variable = variable_for(arena, tree, node->cursor);
+    node->variable->declaration = node;
+  } else if (node->kind == CXCursor_DeclRefExpr || node->kind == CXCursor_MemberRefExpr) {
+    struct lc_variable *variable = node->variable =
+        variable_for(arena, tree, clang_getCursorReferenced(node->cursor));
+    enum lc_use use = variable ? lc_node_use(node) : LC_USE_NONE;
+    if (use <= LC_USE_READ)
+      return;
+    LC_PUSH(arena, &variable->changes, node);
+    variable->escapes |= use == LC_USE_ESCAPE ||
+                         (variable->declaration && variable->declaration->lambda != node->lambda);
+  }
+}
+
+struct lc_tree *lc_tree_of(struct lc_parse *parse, CXCursor function) {
+  const void *key = lc_declaration_key(function);
+  struct lc_tree *tree;
+  HASH_FIND_PTR(parse->trees, &key, tree);
+  if (tree)
+    return tree;
+  tree = LC_NEW(&parse->scratch, struct lc_tree, 1);
+  tree->key = key;
+  HASH_ADD_PTR(parse->trees, key, tree);
+  add_nodes(parse, tree, function);
+  LC_EACH (node, tree->nodes)
+    note_variable(&parse->scratch, tree, *node);
+  return tree;
+}
+
+void lc_trees_clear(struct lc_parse *parse) {
+  for (struct lc_tree *tree = parse->trees; tree; tree = tree->hh.next)
+    HASH_CLEAR(hh, tree->variables);
+  HASH_CLEAR(hh, parse->trees);
+}
+
+static size_t count_before(struct lc_nodes nodes, uint32_t index) {
+  size_t low = 0, high = nodes.count;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    if (nodes.items[middle]->index < index)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+struct lc_nodes lc_variable_changes(const struct lc_variable *variable,
+                                    const struct lc_node *node) {
+  if (!variable || !variable->changes.count)
+    return (struct lc_nodes){0};
+  size_t first = count_before(variable->changes, node->index);
+  return (struct lc_nodes){.items = variable->changes.items + first,
+                           .count = count_before(variable->changes, node->end) - first};
+}
+
+bool lc_node_contains(const struct lc_node *outer, const struct lc_node *inner) {
+  return outer && inner && outer->index <= inner->index && inner->index < outer->end;
+}
+
+const struct lc_node *lc_node_bare(const struct lc_node *node) {
+  while (node->op == LC_OP_SAME)
+    node = node->last;
+  return node;
+}
+
+const struct lc_node *lc_node_wrapped(const struct lc_node *node) {
+  while (node->parent->kind == CXCursor_ParenExpr)
+    node = node->parent;
+  return node;
+}
+
+static bool is_statement_part(const struct lc_node *node) {
+  return clang_isStatement(node->parent->kind) && node->parent->kind != CXCursor_GCCAsmStmt &&
+         node->parent->kind != CXCursor_ReturnStmt;
+}
+
+enum lc_use lc_node_use(const struct lc_node *node) {
+  node = lc_node_wrapped(node);
+  const struct lc_node *parent = node->parent;
+  if (parent->op >= LC_OP_ASSIGN && node == parent->first)
+    return parent->op == LC_OP_ASSIGN ? LC_USE_WRITE : LC_USE_UPDATE;
+  if (parent->kind == CXCursor_UnaryExpr || is_statement_part(node))
+    return LC_USE_NONE;
+  if (parent->op == LC_OP_MEMBER)
+    return lc_node_shape(node) == LC_SHAPE_POINTER ? LC_USE_READ : LC_USE_NONE;
+  // A cast that leaves its operand unconverted is one to a reference.
+  if (parent->op == LC_OP_SAME && parent->kind != CXCursor_UnexposedExpr)
+    return clang_Type_getSizeOf(lc_node_type(node)) < 0 ? LC_USE_READ : LC_USE_ESCAPE;
+  if (parent->kind == CXCursor_VarDecl)
+    return parent->variable && parent->variable->is_reference ? LC_USE_ESCAPE : LC_USE_READ;
+  if (parent->op == LC_OP_NONE || parent->op == LC_OP_CALL || parent->op == LC_OP_ADDRESS)
+    return LC_USE_ESCAPE;
+  return LC_USE_READ;
+}
+
+static bool is_method_operator(const struct lc_node *call) {
+  return clang_getCursorReferenced(call->cursor).kind == CXCursor_CXXMethod &&
+         lc_call_is_operator(call->cursor);
+}
+
+const struct lc_node *lc_call_argument(const struct lc_node *call, unsigned index) {
+  const struct lc_node *argument = call->first;
+  bool has_callee = is_method_operator(call) || !lc_call_is_operator(call->cursor);
+  for (unsigned skipped = 0; argument && skipped < index + has_callee; skipped++)
+    argument = argument->next;
+  return argument;
+}
+
+const struct lc_node *lc_call_object(const struct lc_node *call) {
+  if (is_method_operator(call))
+    return call->first;
+  return call->first && call->first->op == LC_OP_MEMBER ? call->first->first : NULL;
+}

@@ -1,0 +1,102 @@
+// What the front pass needs to know of a type. The standard library's contiguous containers and
+// their iterators are known by name, in libstdc++ and libc++.
+#include "source/ast/tree.h"
+
+enum { MAX_TYPE_DEPTH = 64 };
+
+bool lc_type_is_reference(CXType type) {
+  enum CXTypeKind kind = clang_getCanonicalType(type).kind;
+  return kind == CXType_LValueReference || kind == CXType_RValueReference;
+}
+
+CXType lc_node_type(const struct lc_node *node) {
+  CXType type = clang_getCanonicalType(clang_getCursorType(node->cursor));
+  return lc_type_is_reference(type) ? clang_getPointeeType(type) : type;
+}
+
+static CXType first_argument(CXType type) {
+  return clang_getCanonicalType(clang_Type_getTemplateArgumentAsType(type, 0));
+}
+
+static enum lc_shape class_shape(CXType type) {
+  CXCursor class = clang_getTypeDeclaration(type);
+  CXCursor space = clang_getCursorSemanticParent(class);
+  if (!lc_string_is_among(clang_getCursorSpelling(space), "std __gnu_cxx __cxx11 __1"))
+    return LC_SHAPE_OTHER;
+  enum CXTypeKind argument = first_argument(type).kind;
+  if (lc_string_is_among(clang_getCursorSpelling(class), "__normal_iterator __wrap_iter"))
+    return argument == CXType_Pointer ? LC_SHAPE_POINTER : LC_SHAPE_OTHER;
+  if (lc_string_is_among(clang_getCursorSpelling(class), "array"))
+    return LC_SHAPE_ARRAY;
+  if (lc_string_is_among(clang_getCursorSpelling(class), "complex"))
+    return LC_SHAPE_FLOAT;
+  if (lc_string_is_among(clang_getCursorSpelling(class), "vector"))
+    return argument == CXType_Bool ? LC_SHAPE_OTHER : LC_SHAPE_CONTAINER;
+  if (lc_string_is_among(clang_getCursorSpelling(class), "unique_ptr shared_ptr"))
+    return argument == CXType_IncompleteArray ? LC_SHAPE_CONTAINER : LC_SHAPE_OTHER;
+  return lc_string_is_among(clang_getCursorSpelling(class),
+                            "span valarray basic_string basic_string_view initializer_list")
+             ? LC_SHAPE_CONTAINER
+             : LC_SHAPE_OTHER;
+}
+
+enum lc_shape lc_type_shape(CXType type) {
+  switch (type.kind) {
+  case CXType_Pointer:
+    return LC_SHAPE_POINTER;
+  case CXType_ConstantArray:
+  case CXType_IncompleteArray:
+  case CXType_VariableArray:
+  case CXType_DependentSizedArray:
+    return LC_SHAPE_ARRAY;
+  case CXType_Float:
+  case CXType_Double:
+  case CXType_LongDouble:
+  case CXType_Float128:
+  case CXType_Float16:
+  case CXType_Half:
+  case CXType_Complex:
+  case CXType_Vector:
+  case CXType_ExtVector:
+    return LC_SHAPE_FLOAT;
+  case CXType_Record:
+    return class_shape(type);
+  case CXType_Enum:
+    return LC_SHAPE_INTEGER;
+  default:
+    return type.kind >= CXType_Bool && type.kind <= CXType_Int128 ? LC_SHAPE_INTEGER
+                                                                  : LC_SHAPE_OTHER;
+  }
+}
+
+enum lc_shape lc_node_shape(const struct lc_node *node) {
+  return lc_type_shape(lc_node_type(node));
+}
+
+CXType lc_type_element(CXType type) {
+  if (type.kind == CXType_Pointer)
+    return clang_getPointeeType(type);
+  if (type.kind != CXType_Record)
+    return clang_getArrayElementType(type);
+  CXType argument = first_argument(type);
+  bool wraps = lc_type_shape(type) == LC_SHAPE_POINTER || argument.kind == CXType_IncompleteArray;
+  return wraps ? lc_type_element(argument) : argument;
+}
+
+bool lc_type_depends_on(CXType type, bool (*test)(void *context, CXCursor declaration),
+                        void *context) {
+  for (unsigned depth = 0; type.kind != CXType_Invalid && depth < MAX_TYPE_DEPTH; depth++) {
+    CXCursor declaration = clang_getTypeDeclaration(type);
+    if (test(context, declaration))
+      return true;
+    if (declaration.kind == CXCursor_TypedefDecl || declaration.kind == CXCursor_TypeAliasDecl)
+      type = clang_getTypedefDeclUnderlyingType(declaration);
+    else if (clang_Type_getNumTemplateArguments(type) > 0)
+      type = clang_Type_getTemplateArgumentAsType(type, 0);
+    else if (clang_getPointeeType(type).kind != CXType_Invalid)
+      type = clang_getPointeeType(type);
+    else
+      type = clang_getArrayElementType(type);
+  }
+  return false;
+}

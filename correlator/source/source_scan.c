@@ -1,0 +1,134 @@
+// Scans the sources in parallel. Their loops then go into one unit, where a header's loops are
+// those of the first source that includes it.
+#include "source/source_scan.h"
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "source/scan.h"
+
+#include <string.h>
+
+static const char extensions[] = ".c .cc .cp .cpp .cppm .cxx .c++ .C .CPP .h .hh .hpp .hxx .i .ii";
+
+struct job {
+  const char *path;
+  struct lc_parse_flags flags;
+  struct lc_arena arena;
+  struct lc_front_result result;
+  struct lc_error *error;
+};
+
+struct jobs {
+  LC_ARRAY_FIELDS(struct job);
+};
+
+static bool is_c_family(const char *path) {
+  const char *extension = strrchr(lc_path_name(path), '.');
+  return extension && lc_words_contain(extensions, extension, strlen(extension));
+}
+
+static void add_job(struct jobs *jobs, const struct lc_census *census, const char *path,
+                    const struct lc_compile_command *command, struct lc_arena *arena) {
+  struct job job = {.path = path};
+  if (command)
+    job.flags = lc_parse_flags_of_command(command, NULL, arena);
+  struct lc_parse_flags added = lc_parse_flags_pick(census->flags, NULL, NULL, arena);
+  LC_EACH (flag, added.general)
+    LC_PUSH(arena, &job.flags.general, *flag);
+  LC_EACH (flag, added.features)
+    LC_PUSH(arena, &job.flags.features, *flag);
+  job.flags.dialect.openmp |= added.dialect.openmp;
+  job.flags.macros_guessed |= added.macros_guessed;
+  job.flags.features_guessed |= added.features_guessed;
+  job.flags.lost_file = added.lost_file ? added.lost_file : job.flags.lost_file;
+  job.flags.target = added.target ? added.target : job.flags.target;
+  LC_PUSH(arena, jobs, job);
+}
+
+static struct lc_error *plan(const struct lc_census *census, struct lc_notes *notes,
+                             struct lc_arena *arena, struct jobs *jobs) {
+  struct lc_compile_commands all = {0};
+  if (census->build_folder)
+    LC_TRY(lc_compile_commands_read(census->build_folder, arena, &all));
+  if (!census->paths.count)
+    LC_EACH (command, all)
+      if (is_c_family(command->path))
+        add_job(jobs, census, command->path, command, arena);
+  const char *latest_database = NULL;
+  LC_EACH (given, census->paths) {
+    const char *path = lc_path_absolute(arena, *given);
+    if (lc_is_folder(path))
+      return lc_error_format("%s is a folder; name sources, or a build folder with -p", *given);
+    if (!is_c_family(path) && !lc_strings_contain(&census->flags, "-x"))
+      return lc_error_format("%s is not named like C or C++; if it is, add `-- -x c`", *given);
+    const char *database =
+        census->build_folder ? NULL : lc_compile_commands_find(lc_path_folder(arena, path), arena);
+    if (database && !lc_text_equal(database, latest_database))
+      lc_notes_absorb(notes, lc_compile_commands_read(latest_database = database, arena, &all));
+    add_job(jobs, census, *given, lc_compile_commands_for(&all, path).items, arena);
+  }
+  return NULL;
+}
+
+static void scan_one(void *context, size_t item, unsigned worker) {
+  (void)worker;
+  struct job *job = &((struct jobs *)context)->items[item];
+  job->error = lc_scan_file(job->path, &job->flags, &job->arena, &job->result);
+}
+
+static const char *absolute_name(void *arena, const char *file) {
+  return lc_path_absolute(arena, file);
+}
+
+// Parents become distances, which stay right while the array grows.
+static void gather(struct lc_source_unit *unit, struct lc_strings *files,
+                   struct lc_indices *parents, struct lc_source_unit *all, struct lc_arena *arena) {
+  bool *keep = LC_NEW(arena, bool, unit->loops.count);
+  LC_EACH (loop, unit->loops)
+    keep[loop - unit->loops.items] = !loop->in_system_header;
+  lc_source_unit_arrange(unit, keep, arena);
+  lc_source_unit_rename(unit, absolute_name, arena, arena);
+  bool is_new = false;
+  LC_EACH (loop, unit->loops) {
+    if (loop == unit->loops.items || !lc_text_equal(loop[-1].at.file, loop->at.file)) {
+      is_new = !lc_strings_contain(files, loop->at.file);
+      if (is_new)
+        LC_PUSH(arena, files, loop->at.file);
+    }
+    if (!is_new)
+      continue;
+    bool has_parent = loop->parent && lc_text_equal(loop->parent->at.file, loop->at.file);
+    LC_PUSH(arena, parents, has_parent ? loop - loop->parent : 0);
+    LC_PUSH(arena, &all->loops, *loop);
+  }
+}
+
+struct lc_error *lc_census_take(const struct lc_census *census, struct lc_notes *notes,
+                                struct lc_arena *arena, struct lc_source_unit *out) {
+  struct jobs jobs = {0};
+  LC_TRY(plan(census, notes, arena, &jobs));
+  lc_parallel_for(jobs.count, lc_parallel_workers(), scan_one, &jobs);
+
+  *out = (struct lc_source_unit){.origin = LC_SOURCE_FROM_SCAN};
+  struct lc_error *error = NULL;
+  struct lc_strings files = {0};
+  struct lc_indices parents = {0};
+  LC_EACH (job, jobs) {
+    if (job->error && census->paths.count && !error)
+      error = job->error;
+    else
+      lc_notes_absorb(notes, job->error);
+    if (job->flags.lost_file)
+      lc_notes_add(notes, "cannot read the flags in %s, so what a macro could alter is unknown",
+                   job->flags.lost_file);
+    if (job->result.first_error)
+      lc_notes_add(notes,
+                   "loops may be missing or lack their steps: %s; give the build's flags "
+                   "with -p or after --",
+                   job->result.first_error);
+    gather(&job->result.unit, &files, &parents, out, arena);
+    lc_arena_adopt(arena, &job->arena);
+  }
+  lc_source_unit_link(out, parents, arena);
+  return error;
+}

@@ -1,0 +1,1 @@
+loopcorr_stage(suite lc_base PkgConfig::jansson)

@@ -1,0 +1,1 @@
+loopcorr_stage(triage lc_experiment lc_diff)

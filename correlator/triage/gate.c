@@ -1,0 +1,31 @@
+// Whether a triage fails a gate. Noise never does, but the user is told if it may hide a failure.
+#include "triage/triage.h"
+
+static const double gated_coverage = 5; // percent, unless the user selects loops
+
+static bool loop_exceeds(const struct lc_triage *triage, const struct lc_pair *pair, double limit) {
+  if (pair->never_ran || pair->verdict == LC_VERDICT_UNKNOWN)
+    return false;
+  return triage->basis == LC_BASIS_LOOP_TIMES
+             ? lc_estimate_exceeds(&triage->loop_times[pair - triage->diff.pairs.items], limit) &&
+                   pair->measured.verdict != LC_VERDICT_UNKNOWN
+             : pair->ratio > limit;
+}
+
+bool lc_triage_exceeds(const struct lc_triage *triage, double percent) {
+  const struct lc_diff_options *selection = &triage->bench.setup->selection;
+  bool is_selective = selection->only.count || selection->least_coverage;
+  bool is_timed = triage->basis != LC_BASIS_MODEL;
+  double limit = 1 + percent / 100;
+  if (is_timed && !is_selective && lc_estimate_exceeds(&triage->whole, limit))
+    return true;
+  // With no samples, the model may blame a loop only for a loss that the whole run shows.
+  if (triage->basis != LC_BASIS_RUN_TIMES || triage->whole_verdict == LC_VERDICT_SLOWER)
+    LC_EACH (pair, triage->diff.pairs)
+      if ((is_selective || !(pair->coverage < gated_coverage)) && loop_exceeds(triage, pair, limit))
+        return true;
+  if (is_timed && triage->whole.high > limit && triage->whole_verdict == LC_VERDICT_UNKNOWN)
+    lc_notes_add(triage->bench.notes,
+                 "--fail-over passes, but noise may hide a slowdown; give more --rounds");
+  return false;
+}

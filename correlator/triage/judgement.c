@@ -1,0 +1,170 @@
+// How the times and the model come to one verdict on each loop. On the host's CPU nothing is slower
+// or faster unless the times show it.
+#include "triage/triage.h"
+
+#include <math.h>
+#include <string.h>
+
+struct evidence {
+  const struct lc_duel *duel;
+  enum lc_basis basis;
+};
+
+// A change in a loop's helpers is the loop's if the model, which reads them, sees it there too.
+static struct lc_loop_timing time_pair(const struct lc_duel *duel, const struct lc_pair *pair) {
+  struct lc_loop_timing own = lc_duel_loop(duel, LC_SIDE_NEW, pair->new);
+  struct lc_loop_timing helped = lc_duel_loop_with_helpers(duel, LC_SIDE_NEW, pair->new);
+  bool is_change = helped.verdict == LC_VERDICT_SLOWER || helped.verdict == LC_VERDICT_FASTER;
+  return is_change && helped.verdict == lc_verdict_of(pair->ratio) ? helped : own;
+}
+
+static struct lc_measurement measure(void *context, const struct lc_pair *pair) {
+  const struct evidence *evidence = context;
+  struct lc_loop_timing timing = time_pair(evidence->duel, pair);
+  return (struct lc_measurement){timing.estimate.ratio, evidence->basis == LC_BASIS_MODEL
+                                                            ? LC_VERDICT_UNKNOWN
+                                                            : timing.verdict};
+}
+
+static bool has_both(const struct lc_pair *pair) {
+  return pair->base && pair->new;
+}
+
+// Where one build cloned or inlined a function, several pairs share the other's loop, and so are
+// timed as one. Each gets the part that the profiles give its own loop.
+static double share_of(const struct lc_diff *diff, const struct lc_duel *duel,
+                       const struct lc_pair *pair) {
+  const struct lc_group *group = lc_duel_group(duel, LC_SIDE_NEW, pair->new);
+  double total = 0;
+  LC_EACH (other, diff->pairs)
+    if (has_both(other) && !other->judged_with &&
+        lc_duel_group(duel, LC_SIDE_NEW, other->new) == group)
+      total += other->seconds[LC_SIDE_BASE] * other->seconds[LC_SIDE_NEW];
+  return total > 0 ? pair->seconds[LC_SIDE_BASE] * pair->seconds[LC_SIDE_NEW] / total : 1;
+}
+
+static struct lc_loop_timing timing_of(const struct lc_diff *diff, const struct lc_duel *duel,
+                                       const struct lc_pair *pair) {
+  if (!has_both(pair))
+    return lc_duel_loop(duel, pair->new ? LC_SIDE_NEW : LC_SIDE_BASE, lc_pair_either(pair));
+  struct lc_loop_timing timing = time_pair(duel, pair);
+  double share = isnan(timing.estimate.ratio) ? 1 : share_of(diff, duel, pair);
+  LC_EACH_SIDE (side)
+    timing.estimate.seconds[side] *= share;
+  return share > 0 ? timing : lc_too_brief;
+}
+
+// Takes back what only the model claims.
+static void hold_to_times(const struct lc_triage *triage, const struct lc_loop_timing *timing,
+                          struct lc_pair *pair) {
+  if (triage->basis == LC_BASIS_MODEL || timing->verdict != LC_VERDICT_UNKNOWN)
+    return;
+  const struct lc_estimate *times = &timing->estimate;
+  bool is_noisy = !isnan(times->ratio) && lc_estimate_verdict(times) == LC_VERDICT_UNKNOWN;
+  if (pair->verdict == LC_VERDICT_SAME && !(is_noisy && (times->low > 1 || times->high < 1)))
+    return;
+  if (triage->basis == LC_BASIS_LOOP_TIMES) {
+    pair->doubt = timing->doubt;
+    pair->to_run = NULL;
+    if (is_noisy) {
+      pair->doubt = lc_arena_printf(triage->bench.arena, "%s: the ratio lies from %.2f to %.3g",
+                                    timing->doubt, times->low, times->high);
+      pair->to_run = "give more --rounds, or use a quieter machine";
+    }
+  } else if (pair->verdict == triage->whole_verdict || pair->verdict == LC_VERDICT_UNKNOWN) {
+    return;
+  } else {
+    pair->doubt = "the whole run's time does not bear out the model";
+  }
+  pair->verdict = pair->measured.verdict = LC_VERDICT_UNKNOWN;
+}
+
+// The race's times are surer than those of the one profile that the diff has seen.
+static void adopt_times(const struct lc_triage *triage, const struct lc_estimate *times,
+                        struct lc_pair *pair) {
+  bool is_timed = !isnan(times->ratio);
+  // A loop that is too brief to time is as good as one that never ran.
+  pair->never_ran = !is_timed && (pair->never_ran || triage->basis == LC_BASIS_LOOP_TIMES);
+  if (!has_both(pair))
+    return;
+  pair->measured.ratio = times->ratio;
+  if (is_timed) {
+    memcpy(pair->seconds, times->seconds, sizeof pair->seconds);
+    pair->coverage = 100 * fmin(1, fmax(times->seconds[0] / triage->whole.seconds[0],
+                                        times->seconds[1] / triage->whole.seconds[1]));
+  }
+  pair->seconds_lost = triage->basis == LC_BASIS_MODEL && !isnan(pair->ratio)
+                           ? pair->seconds[LC_SIDE_BASE] * (pair->ratio - 1)
+                           : pair->seconds[LC_SIDE_NEW] - pair->seconds[LC_SIDE_BASE];
+}
+
+static void apply_times(struct lc_triage *triage, const struct lc_duel *duel) {
+  LC_SCRATCH(scratch);
+  LC_ARRAY(struct lc_loop_timing) timings = {0};
+  LC_EACH (pair, triage->diff.pairs)
+    LC_PUSH(&scratch, &timings, timing_of(&triage->diff, duel, pair));
+  LC_EACH (timing, timings) {
+    struct lc_pair *pair = &triage->diff.pairs.items[timing - timings.items];
+    if (has_both(pair))
+      hold_to_times(triage, timing, pair);
+    adopt_times(triage, &timing->estimate, pair);
+  }
+}
+
+static double stake_of(const struct lc_pair *pair) {
+  return isnan(pair->seconds_lost) ? 0 : fabs(pair->seconds_lost);
+}
+
+// Keeps the diff's order among equals.
+static int compare_pairs(const void *left, const void *right) {
+  const struct lc_pair *a = *(const struct lc_pair *const *)left;
+  const struct lc_pair *b = *(const struct lc_pair *const *)right;
+  const int orders[] = {LC_COMPARE(a->never_ran, b->never_ran), LC_COMPARE(a->verdict, b->verdict),
+                        LC_COMPARE(stake_of(b), stake_of(a))};
+  for (size_t i = 0; i < LC_COUNT_OF(orders); i++)
+    if (orders[i])
+      return orders[i];
+  return LC_COMPARE(a, b);
+}
+
+static void sort_pairs(struct lc_diff *diff, struct lc_arena *arena) {
+  LC_ARRAY(const struct lc_pair *) order = {0};
+  LC_EACH (pair, diff->pairs)
+    LC_PUSH(arena, &order, pair);
+  LC_SORT(order, compare_pairs);
+  diff->pairs = (__typeof__(diff->pairs)){0};
+  LC_EACH (pair, order)
+    LC_PUSH(arena, &diff->pairs, **pair);
+}
+
+// Each loop with a verdict is scaled by its modelled ratio, and the rest of the run stays.
+static double model_whole(const struct lc_triage *triage) {
+  double lost = 0;
+  LC_EACH (pair, triage->diff.pairs)
+    if (pair->verdict != LC_VERDICT_UNKNOWN && !pair->judged_with &&
+        !isnan(pair->ratio * pair->seconds_lost))
+      lost += pair->seconds[LC_SIDE_BASE] * (pair->ratio - 1);
+  return 1 + lost / triage->whole.seconds[LC_SIDE_BASE];
+}
+
+struct lc_error *lc_triage_judge(struct lc_triage *triage, const struct lc_duel *duel) {
+  struct lc_arena *arena = triage->bench.arena;
+  struct lc_diff_options options = triage->bench.setup->selection;
+  LC_EACH_SIDE (side)
+    options.commands[side] = triage->builds[side].command;
+  options.measure = measure;
+  options.context = &(struct evidence){duel, triage->basis};
+  LC_TRY(lc_diff_results(&triage->builds[LC_SIDE_BASE].result, &triage->builds[LC_SIDE_NEW].result,
+                         &options, arena, &triage->diff));
+  if (!triage->diff.pairs.count && options.only.count) // a gate that looks at nothing always passes
+    return lc_error_format("no loop is selected; --only takes a function, a file or FILE:LINE");
+  apply_times(triage, duel);
+  sort_pairs(&triage->diff, arena);
+  if (triage->bench.samples)
+    triage->modelled_ratio = model_whole(triage);
+  triage->loop_times = LC_NEW(arena, struct lc_estimate, triage->diff.pairs.count);
+  LC_EACH (pair, triage->diff.pairs)
+    triage->loop_times[pair - triage->diff.pairs.items] =
+        isnan(pair->measured.ratio) ? lc_too_brief.estimate : time_pair(duel, pair).estimate;
+  return NULL;
+}

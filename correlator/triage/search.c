@@ -1,0 +1,224 @@
+// Chooses the trials. The worst loops' causes are tested in order until one is confirmed; then the
+// search goes on for a workaround, if the proof was none.
+#include "triage/triage.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_LOOPS = 3, BUILDS_PER_TIMED_TRIAL = 4 };
+
+// A loop that lost less than this part of what the worst one did is not looked into.
+static const double lesser_loss = 0.1;
+static const double fully_within = 0.15; // of the gap
+
+static bool has_budget(const struct lc_triage *triage, const struct lc_pair *pair) {
+  unsigned built = 0, timed = 0, most = triage->bench.setup->most_experiments;
+  LC_EACH (trial, triage->trials) {
+    built += trial->pair == pair;
+    timed += trial->pair == pair && !isnan(trial->ratio_after);
+  }
+  return timed < most && built < BUILDS_PER_TIMED_TRIAL * most;
+}
+
+static struct lc_error *run_trial(struct lc_triage *triage, struct lc_trial trial) {
+  struct lc_arena *arena = triage->bench.arena;
+  trial.name = lc_arena_printf(arena, "experiment-%zu", triage->trials.count + 1);
+  trial.change.at = lc_pair_loop(trial.pair, trial.side)->at;
+  lc_bench_tell(&triage->bench, "trying %s with %s", lc_side_name(trial.side),
+                lc_tweak_text(&trial.change, arena));
+  const struct lc_contest contest = {
+      &triage->bench, {&triage->builds[LC_SIDE_BASE], &triage->builds[LC_SIDE_NEW]}, triage->basis};
+  LC_TRY(lc_trial_run(&trial, &contest));
+  LC_PUSH(arena, &triage->trials, trial);
+  return NULL;
+}
+
+// A change that the user can make without a second thought.
+static bool is_harmless(const struct lc_trial *trial) {
+  return !trial->changes_output && !(trial->experiment && trial->experiment->changes_results);
+}
+
+// Lower is better: harmless, then for one loop only.
+static int cost_of(const struct lc_trial *trial) {
+  return 2 * !is_harmless(trial) + !trial->change.pragma;
+}
+
+const struct lc_trial *lc_triage_workaround(const struct lc_triage *triage,
+                                            const struct lc_pair *pair) {
+  const struct lc_trial *best = NULL;
+  LC_EACH (trial, triage->trials)
+    if (trial->pair == pair && trial->side == LC_SIDE_NEW &&
+        trial->outcome >= LC_TRIAL_MOVES_BOTH && (!best || cost_of(trial) < cost_of(best)))
+      best = trial;
+  return best;
+}
+
+static bool wants_workaround(const struct lc_triage *triage, const struct lc_pair *pair) {
+  const struct lc_trial *found = lc_triage_workaround(triage, pair);
+  return !found || !is_harmless(found);
+}
+
+static const char *proof_of(const struct lc_triage *triage, const struct lc_trial *trial) {
+  struct lc_arena *arena = triage->bench.arena;
+  const char *control =
+      isnan(trial->ratio_both)
+          ? ""
+          : lc_arena_printf(arena, " (%.2f with both builds changed)", trial->ratio_both);
+  return lc_arena_printf(arena,
+                         "With %s in the %s build, %s goes from %.3g to %.3g, and the %s ratio "
+                         "from %.2f to %.2f%s.%s",
+                         lc_tweak_text(&trial->change, arena), lc_side_name(trial->side),
+                         lc_trait_name(trial->experiment->trait), trial->trait_before,
+                         trial->trait_after,
+                         triage->basis == LC_BASIS_MODEL ? "modelled" : "measured",
+                         trial->ratio_before, trial->ratio_after, control,
+                         trial->changes_output ? " The program's output changes too." : "");
+}
+
+// The latest that made this change, or NULL.
+static const struct lc_trial *find_trial(const struct lc_triage *triage, const struct lc_pair *pair,
+                                         const struct lc_experiment *experiment) {
+  const struct lc_trial *found = NULL;
+  LC_EACH (trial, triage->trials)
+    if (trial->pair == pair && trial->side == experiment->side &&
+        lc_text_equal(trial->change.flags, experiment->flags) &&
+        lc_text_equal(trial->change.pragma, experiment->pragma))
+      found = trial;
+  return found;
+}
+
+static bool is_worth_trying(const struct lc_triage *triage, const struct lc_pair *pair,
+                            const struct lc_experiment *experiment) {
+  if (triage->basis == LC_BASIS_MODEL && experiment->flags && strstr(experiment->flags, "=native"))
+    return false; // the host's instructions say nothing about another CPU
+  // A change that missed one cause's prediction may yet meet another's.
+  const struct lc_trial *earlier = find_trial(triage, pair, experiment);
+  return has_budget(triage, pair) &&
+         (!earlier || (earlier->outcome == LC_TRIAL_NO_EFFECT && !isnan(earlier->trait_after)));
+}
+
+static bool is_stronger(const struct lc_trial *a, const struct lc_trial *b) {
+  return !b || (b->changes_output && !a->changes_output);
+}
+
+// Anything that slows the base narrows the gap, so a cause that is brought in must not overshoot.
+static bool closes_fully(const struct lc_trial *trial) {
+  double left = 1 - lc_trial_closed(trial);
+  return (trial->side == LC_SIDE_BASE ? fabs(left) : left) <= fully_within;
+}
+
+static bool is_of(const struct lc_trial *trial, const struct lc_pair *pair,
+                  const struct lc_cause *cause) {
+  return trial->pair == pair && lc_text_equal(trial->cause, cause->name);
+}
+
+// A cause is refuted if it was taken out or brought in to no avail, and no trial says otherwise.
+// Where trials disagree, only a gap that closed fully confirms it.
+static void weigh_trials(struct lc_triage *triage, const struct lc_pair *pair,
+                         struct lc_cause *cause) {
+  struct lc_trial *proof = NULL, *refutation = NULL;
+  bool is_contested = false, has_hope = false;
+  LC_EACH (trial, triage->trials)
+    is_contested |= is_of(trial, pair, cause) && lc_trial_leaves_gap(trial);
+  LC_EACH (trial, triage->trials) {
+    if (!is_of(trial, pair, cause))
+      continue;
+    bool closes = trial->outcome == LC_TRIAL_GAP_CLOSED;
+    has_hope |= closes || trial->outcome == LC_TRIAL_UNCLEAR;
+    if (trial->outcome == LC_TRIAL_GAP_STAYS)
+      refutation = trial;
+    if (closes && (!is_contested || closes_fully(trial)) && is_stronger(trial, proof))
+      proof = trial;
+  }
+  cause->confirmed = proof ? LC_YES : refutation && !has_hope ? LC_NO : LC_UNKNOWN;
+  proof = cause->confirmed == LC_NO ? refutation : proof;
+  if (proof)
+    proof->proof = proof_of(triage, proof);
+  cause->proof = proof ? proof->proof : NULL;
+}
+
+static struct lc_error *test_cause(struct lc_triage *triage, const struct lc_pair *pair,
+                                   struct lc_cause *cause, bool is_explained) {
+  LC_EACH (experiment, cause->experiments) {
+    bool is_wanted = !(is_explained || cause->confirmed == LC_YES) ||
+                     (experiment->is_remedy && wants_workaround(triage, pair));
+    if (!is_wanted || !is_worth_trying(triage, pair, experiment))
+      continue;
+    struct lc_trial trial = {.pair = pair,
+                             .side = experiment->side,
+                             .change = {.flags = experiment->flags, .pragma = experiment->pragma},
+                             .experiment = experiment,
+                             .cause = cause->name};
+    LC_TRY(run_trial(triage, trial));
+    weigh_trials(triage, pair, cause);
+  }
+  return NULL;
+}
+
+// With one difference, undoing it only gives the base build back.
+static struct lc_error *try_flags(struct lc_triage *triage, const struct lc_pair *pair) {
+  const struct lc_toolchain *base = &triage->bench.toolchains[LC_SIDE_BASE];
+  const struct lc_toolchain *new = &triage->bench.toolchains[LC_SIDE_NEW];
+  struct lc_tweaks changes = lc_tweaks_towards(&new->flags, &base->flags, triage->bench.arena);
+  if (changes.count == 1 && lc_text_equal(base->compiler, new->compiler))
+    return NULL;
+  LC_EACH (change, changes)
+    if (wants_workaround(triage, pair) && has_budget(triage, pair))
+      LC_TRY(run_trial(triage, (struct lc_trial){pair, LC_SIDE_NEW, .change = *change}));
+  return NULL;
+}
+
+// A confirmed cause passes those before it that were refuted, or that the model only suspected.
+static void promote_confirmed(struct lc_causes *causes) {
+  for (size_t i = 1; i < causes->count; i++)
+    for (size_t at = i; at && causes->items[at].confirmed == LC_YES; at--) {
+      struct lc_cause before = causes->items[at - 1];
+      if (before.confirmed == LC_YES || (before.confirmed == LC_UNKNOWN && !isnan(before.share)))
+        break;
+      causes->items[at - 1] = causes->items[at];
+      causes->items[at] = before;
+    }
+}
+
+// What a cause still proposes is advice to the user.
+static void drop_tried(struct lc_triage *triage, const struct lc_pair *pair,
+                       struct lc_cause *cause) {
+  struct lc_experiments left = {0};
+  LC_EACH (experiment, cause->experiments)
+    if (!find_trial(triage, pair, experiment))
+      LC_PUSH(triage->bench.arena, &left, *experiment);
+  cause->experiments = left;
+}
+
+static struct lc_error *look_into(struct lc_triage *triage, struct lc_pair *pair) {
+  bool is_explained = false;
+  LC_EACH (cause, pair->causes) {
+    LC_TRY(test_cause(triage, pair, cause, is_explained));
+    is_explained |= cause->confirmed == LC_YES;
+    drop_tried(triage, pair, cause);
+  }
+  promote_confirmed(&pair->causes);
+  return try_flags(triage, pair);
+}
+
+// Experiments on one copy of a statement do the same to the others.
+static bool was_looked_into(const struct lc_triage *triage, const struct lc_pair *pair) {
+  LC_EACH (trial, triage->trials)
+    if (lc_position_equal(trial->pair->new->at, pair->new->at))
+      return true;
+  return false;
+}
+
+struct lc_error *lc_triage_inquire(struct lc_triage *triage) {
+  const struct lc_pair *worst = triage->diff.pairs.items;
+  unsigned looked_into = 0;
+  LC_EACH (pair, triage->diff.pairs) {
+    bool is_minor = pair != worst && pair->seconds_lost < lesser_loss * worst->seconds_lost;
+    if (pair->verdict == LC_VERDICT_SLOWER && !pair->never_ran && !pair->judged_with &&
+        pair->sides && !is_minor && !was_looked_into(triage, pair) && looked_into++ < MOST_LOOPS)
+      LC_TRY(look_into(triage, pair));
+  }
+  return NULL;
+}

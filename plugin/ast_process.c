@@ -1,0 +1,169 @@
+// The front pass drives a second clang over input that the first has not yet accepted. In a process
+// of its own, it can crash, overflow its stack or hang, and cost only the record. The child sends
+// one reply through a pipe:
+//
+//   struct reply | a message | the unit's rows, or nothing if the message says why it failed
+#include "ast_process.h"
+
+#include "source/plugin_data_rows.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <llvm-c/ErrorHandling.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { STACK_BYTES = 64 << 20, REPLY_FD = 3, TICKS_PER_SECOND = 10 };
+enum { MIN_TIMEOUT_SECONDS = 20, TIMEOUT_PER_COMPILER_SECOND = 10 };
+
+struct reply {
+  size_t message_size, rows_size;
+};
+
+static _Noreturn void send_reply(const char *message, struct lc_buffer rows) {
+  struct reply reply = {message ? strlen(message) : 0, rows.count};
+  FILE *pipe = lc_check_allocation(fdopen(REPLY_FD, "w"));
+  fwrite(&reply, sizeof reply, 1, pipe);
+  if (message)
+    fputs(message, pipe);
+  if (rows.count)
+    fwrite(rows.items, 1, rows.count, pipe);
+  _exit(fclose(pipe) != 0); // exit() would run the compiler's own clean-up
+}
+
+static void *run_front_pass(void *input) {
+  struct lc_arena arena = {0};
+  struct lc_front_result result;
+  struct lc_error *error = lc_front_run(input, &arena, &result);
+  if (error)
+    send_reply(error->message, (struct lc_buffer){0});
+  send_reply(result.first_error, lc_rows_write(&(struct lc_record){.unit = result.unit}, &arena));
+}
+
+// clang's handlers of signals and fatal errors delete its output files.
+static void reset_handlers(void) {
+  for (int number = 1; number < NSIG; number++)
+    signal(number, SIG_DFL);
+  setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", true);
+  LLVMResetFatalErrorHandler();
+}
+
+// The child must neither print among the compiler's messages, nor drain a pipe that the compiler is
+// yet to read, as with `-include /dev/stdin`.
+static void close_inherited_files(int pipe) {
+  dup2(pipe, REPLY_FD);
+  int null = open("/dev/null", O_RDWR);
+  for (int standard = 0; null >= 0 && standard < REPLY_FD; standard++)
+    dup2(null, standard);
+  closefrom(REPLY_FD + 1);
+}
+
+static _Noreturn void run_child(const struct lc_front_input *input, int pipe) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prctl(PR_SET_DUMPABLE, 0); // no core file
+  close_inherited_files(pipe);
+  reset_handlers();
+  pthread_t thread;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, STACK_BYTES);
+  if (pthread_create(&thread, &attributes, run_front_pass, (void *)input) == 0)
+    pthread_join(thread, NULL);
+  send_reply("cannot start a thread", (struct lc_buffer){0});
+}
+
+static time_t now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time.tv_sec;
+}
+
+struct lc_error *lc_front_process_start(const struct lc_front_input *input,
+                                        struct lc_front_process *out) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0)
+    return lc_error_format("cannot make a pipe: %s", strerror(errno));
+  *out = (struct lc_front_process){.id = fork(), .pipe = ends[0], .started = now()};
+  if (out->id == 0)
+    run_child(input, ends[1]);
+  struct lc_error *error = NULL;
+  if (out->id < 0) {
+    error = lc_error_format("cannot start a process: %s", strerror(errno));
+    close(ends[0]);
+  }
+  close(ends[1]);
+  return error;
+}
+
+// Returns the child's wait status.
+static int reap(const struct lc_front_process *process) {
+  int status = 0;
+  close(process->pipe);
+  TEMP_FAILURE_RETRY(waitpid(process->id, &status, 0));
+  return status;
+}
+
+void lc_front_process_cancel(const struct lc_front_process *process) {
+  kill(process->id, SIGKILL);
+  reap(process);
+}
+
+// Counts short waits, so that the time for which a build is suspended does not count.
+static bool becomes_readable(int pipe, unsigned seconds) {
+  for (uint64_t tick = 0; tick < (uint64_t)seconds * TICKS_PER_SECOND; tick++)
+    if (poll(&(struct pollfd){.fd = pipe, .events = POLLIN}, 1, 1000 / TICKS_PER_SECOND) > 0)
+      return true;
+  return false;
+}
+
+static bool receive(int pipe, void *bytes, size_t size) {
+  for (size_t done = 0; done < size;) {
+    ssize_t count = TEMP_FAILURE_RETRY(read(pipe, (char *)bytes + done, size - done));
+    if (count <= 0)
+      return false;
+    done += count;
+  }
+  return true;
+}
+
+static bool receive_reply(int pipe, struct lc_arena *arena, char **message,
+                          struct lc_buffer *rows) {
+  struct reply reply;
+  if (!receive(pipe, &reply, sizeof reply))
+    return false;
+  *message = LC_NEW(arena, char, reply.message_size + 1);
+  *rows = (struct lc_buffer){.items = LC_NEW(arena, uint8_t, reply.rows_size),
+                             .count = reply.rows_size};
+  return receive(pipe, *message, reply.message_size) && receive(pipe, rows->items, rows->count);
+}
+
+struct lc_error *lc_front_process_wait(const struct lc_front_process *process, unsigned timeout,
+                                       struct lc_arena *arena, struct lc_front_result *out) {
+  if (!timeout)
+    timeout = MIN_TIMEOUT_SECONDS + (TIMEOUT_PER_COMPILER_SECOND * (now() - process->started));
+  if (!becomes_readable(process->pipe, timeout)) {
+    lc_front_process_cancel(process);
+    return lc_error_format("the second parse did not end within %u s; "
+                           "-fplugin-arg-loopcorr-timeout=SECONDS sets that limit",
+                           timeout);
+  }
+  char *message;
+  struct lc_buffer rows;
+  bool has_replied = receive_reply(process->pipe, arena, &message, &rows);
+  int status = reap(process);
+  if (!has_replied)
+    return lc_error_format("the second parse crashed (%s)",
+                           WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "no reply");
+  if (!rows.count)
+    return lc_error_format("the second parse failed: %s", message);
+  struct lc_record record;
+  if (!lc_rows_read(rows, arena, &record))
+    return lc_error_format("the unit has more loops than a record can hold");
+  *out = (struct lc_front_result){.unit = record.unit, .first_error = *message ? message : NULL};
+  return NULL;
+}

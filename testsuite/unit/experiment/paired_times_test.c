@@ -1,0 +1,166 @@
+// Two real builds with made-up times: who gets the blame for what the samples show.
+#include "experiment/timing/paired_times.h"
+#include "unit.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+enum { ROUNDS = 6, OUTER = 4, INNER = 5, LOGS = 9, HELPED = 13 }; // the loops' lines
+
+static const char source[] = "#include <math.h>\n"
+                             "double a[9999]; volatile int n;\n"
+                             "void nest(void) {\n"
+                             "  for (int i = 0; i < n; i++)\n"
+                             "    for (int j = 0; j < n; j++) a[i] += a[j];\n"
+                             "}\n"
+                             "double helper(double x) { return x * 3; }\n"
+                             "void logs(void) {\n"
+                             "  for (int i = 0; i < n; i++) a[i] = log(a[i]);\n"
+                             "}\n"
+                             "int main(void) {\n"
+                             "  nest(), logs();\n"
+                             "  for (int i = 0; i < n; i++) a[i] = helper(a[i]);\n"
+                             "}\n";
+
+static struct {
+  char path[32];
+  struct lc_arena arena;
+  struct lc_notes notes;
+  struct lc_setup setup;
+  struct lc_bench bench;
+  struct lc_program builds[LC_SIDE_COUNT];
+} the = {.path = "/tmp/duel-XXXXXX.c",
+         .setup = {.commands = {"gcc -O2 -lm", "gcc -O2 -fno-inline -lm"}, .no_profile = true}};
+
+static int build_both(void **state) {
+  (void)state;
+  int file = mkstemps(the.path, 2);
+  assert_true(dprintf(file, "%s", source) > 0);
+  close(file);
+  LC_PUSH(&the.arena, &the.setup.sources, the.path);
+  lc_notes_init(&the.notes);
+  assert_null(lc_bench_init(&the.bench, &the.setup, &the.arena, &the.notes));
+  LC_EACH_SIDE (side) {
+    struct lc_program *build = &the.builds[side];
+    assert_null(
+        lc_program_build(build, &the.bench, lc_side_name(side), side, &(struct lc_tweak){0}));
+    assert_null(lc_program_analyse(build, &the.bench, &the.notes));
+  }
+  return 0;
+}
+
+static int clean_up(void **state) {
+  (void)state;
+  LC_EACH_SIDE (side)
+    lc_program_deinit(&the.builds[side]);
+  lc_bench_deinit(&the.bench);
+  lc_notes_deinit(&the.notes);
+  lc_arena_deinit(&the.arena);
+  return unlink(the.path);
+}
+
+static int start_race(void **state) {
+  (void)state;
+  LC_EACH_SIDE (side) {
+    struct lc_program *build = &the.builds[side];
+    build->laps.count = 0;
+    for (int round = 0; round < ROUNDS; round++)
+      LC_PUSH(&the.arena, &build->laps,
+              {.loop_seconds = LC_NEW(&the.arena, double, build->sheet.accounts.count)});
+  }
+  return 0;
+}
+
+static void spend_in_loop(uint32_t line, double base, double new) {
+  LC_EACH_SIDE (side) {
+    const struct lc_program *build = &the.builds[side];
+    LC_EACH (account, build->sheet.accounts)
+      LC_EACH (lap, build->laps)
+        if (account->loop->at.line == line && account->loop->loops.count) {
+          lap->loop_seconds[account - build->sheet.accounts.items] = side ? new : base;
+          lap->seconds += side ? new : base;
+        }
+  }
+}
+
+static void spend_outside(const char *name, bool is_module, double base, double new) {
+  LC_EACH_SIDE (side)
+    LC_EACH (lap, the.builds[side].laps) {
+      LC_PUSH(&the.arena, &lap->overheads, {name, is_module, side ? new : base});
+      lap->seconds += side ? new : base;
+    }
+}
+
+static struct lc_loop_timing timing_at(uint32_t line) {
+  struct lc_duel duel;
+  lc_duel_init(&duel, &the.builds[LC_SIDE_BASE], &the.builds[LC_SIDE_NEW], &the.arena);
+  LC_EACH (account, the.builds[LC_SIDE_NEW].sheet.accounts)
+    if (account->loop->at.line == line && account->loop->loops.count)
+      return lc_duel_loop(&duel, LC_SIDE_NEW, account->loop);
+  fail();
+  return lc_too_brief;
+}
+
+static void a_splash_is_not_blamed(void **state) {
+  (void)state;
+  spend_in_loop(INNER, 1, 5);
+  spend_in_loop(OUTER, 0.03, 0.3);
+  assert_int_equal(timing_at(INNER).verdict, LC_VERDICT_SLOWER);
+  assert_float_equal(timing_at(INNER).estimate.ratio, 5, 1e-6);
+  assert_int_equal(timing_at(OUTER).verdict, LC_VERDICT_UNKNOWN);
+}
+
+static void time_that_only_moved_is_not_blamed(void **state) {
+  (void)state;
+  spend_in_loop(INNER, 1, 1.4);
+  spend_in_loop(OUTER, 1, 0.6);
+  assert_int_equal(timing_at(INNER).verdict, LC_VERDICT_UNKNOWN);
+  assert_int_equal(timing_at(OUTER).verdict, LC_VERDICT_UNKNOWN);
+}
+
+static void a_loop_pays_for_a_call_that_the_other_build_inlined(void **state) {
+  (void)state;
+  spend_in_loop(HELPED, 1, 1);
+  spend_outside("helper", false, 0, 2);
+  assert_float_equal(timing_at(HELPED).estimate.ratio, 3, 1e-6);
+}
+
+static void a_common_callee_outweighs_its_caller(void **state) {
+  (void)state;
+  spend_in_loop(LOGS, 0.002, 0.03);
+  spend_outside("libm.so.6", true, 1, 1);
+  assert_int_equal(timing_at(LOGS).verdict, LC_VERDICT_SAME);
+  assert_float_equal(timing_at(LOGS).estimate.ratio, 1.03 / 1.002, 1e-6);
+}
+
+static void a_loss_in_a_library_is_not_the_callers(void **state) {
+  (void)state;
+  spend_in_loop(LOGS, 0.1, 0.1);
+  spend_outside("libm.so.6", true, 1, 3);
+  assert_int_equal(timing_at(LOGS).verdict, LC_VERDICT_SAME);
+  struct lc_duel duel;
+  lc_duel_init(&duel, &the.builds[LC_SIDE_BASE], &the.builds[LC_SIDE_NEW], &the.arena);
+  struct lc_outside outside = lc_duel_outside(&duel, &the.arena);
+  assert_true(outside.is_slower);
+  assert_float_equal(outside.seconds_lost, 2, 1e-6);
+  assert_int_equal(outside.overheads.count, 1);
+  assert_string_equal(outside.overheads.items[0].name, "libm.so.6");
+}
+
+static void a_few_samples_say_nothing(void **state) {
+  (void)state;
+  spend_in_loop(INNER, 0.001, 0.005);
+  assert_int_equal(timing_at(INNER).verdict, LC_VERDICT_UNKNOWN);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test_setup(a_splash_is_not_blamed, start_race),
+      cmocka_unit_test_setup(time_that_only_moved_is_not_blamed, start_race),
+      cmocka_unit_test_setup(a_loop_pays_for_a_call_that_the_other_build_inlined, start_race),
+      cmocka_unit_test_setup(a_common_callee_outweighs_its_caller, start_race),
+      cmocka_unit_test_setup(a_loss_in_a_library_is_not_the_callers, start_race),
+      cmocka_unit_test_setup(a_few_samples_say_nothing, start_race),
+  };
+  return cmocka_run_group_tests(tests, build_both, clean_up);
+}
