@@ -1,4 +1,4 @@
-// The front pass drives a second clang over input that the first has not yet accepted. In a process
+// The AST pass drives a second clang over input that the first has not yet accepted. In a process
 // of its own, it can crash, overflow its stack or hang, and cost only the record. The child sends
 // one reply through a pipe:
 //
@@ -38,11 +38,12 @@ static _Noreturn void send_reply(const char *message, struct lc_buffer rows) {
 
 static void *run_front_pass(void *input) {
   struct lc_arena arena = {0};
-  struct lc_front_result result;
-  struct lc_error *error = lc_front_run(input, &arena, &result);
+  struct lc_ast_pass_result result;
+  struct lc_error *error = lc_ast_pass_run(input, &arena, &result);
   if (error)
     send_reply(error->message, (struct lc_buffer){0});
-  send_reply(result.first_error, lc_rows_write(&(struct lc_record){.unit = result.unit}, &arena));
+  send_reply(result.first_error,
+             lc_rows_write(&(struct lc_plugin_data){.unit = result.unit}, &arena));
 }
 
 // clang's handlers of signals and fatal errors delete its output files.
@@ -63,7 +64,7 @@ static void close_inherited_files(int pipe) {
   closefrom(REPLY_FD + 1);
 }
 
-static _Noreturn void run_child(const struct lc_front_input *input, int pipe) {
+static _Noreturn void run_child(const struct lc_ast_pass_input *input, int pipe) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   prctl(PR_SET_DUMPABLE, 0); // no core file
   close_inherited_files(pipe);
@@ -83,7 +84,7 @@ static time_t now(void) {
   return time.tv_sec;
 }
 
-struct lc_error *lc_front_process_start(const struct lc_front_input *input,
+struct lc_error *lc_front_process_start(const struct lc_ast_pass_input *input,
                                         struct lc_front_process *out) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0)
@@ -143,7 +144,7 @@ static bool receive_reply(int pipe, struct lc_arena *arena, char **message,
 }
 
 struct lc_error *lc_front_process_wait(const struct lc_front_process *process, unsigned timeout,
-                                       struct lc_arena *arena, struct lc_front_result *out) {
+                                       struct lc_arena *arena, struct lc_ast_pass_result *out) {
   if (!timeout)
     timeout = MIN_TIMEOUT_SECONDS + (TIMEOUT_PER_COMPILER_SECOND * (now() - process->started));
   if (!becomes_readable(process->pipe, timeout)) {
@@ -161,9 +162,9 @@ struct lc_error *lc_front_process_wait(const struct lc_front_process *process, u
                            WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "no reply");
   if (!rows.count)
     return lc_error_format("the second parse failed: %s", message);
-  struct lc_record record;
+  struct lc_plugin_data record;
   if (!lc_rows_read(rows, arena, &record))
     return lc_error_format("the unit has more loops than a record can hold");
-  *out = (struct lc_front_result){.unit = record.unit, .first_error = *message ? message : NULL};
+  *out = (struct lc_ast_pass_result){.unit = record.unit, .first_error = *message ? message : NULL};
   return NULL;
 }

@@ -1,4 +1,4 @@
-// Runs the front pass in a child process, beside the compiler's own work.
+// Runs the AST pass in a child process, beside the compiler's own work.
 #pragma once
 
 #include "source/ast/ast_pass.h"
@@ -12,11 +12,11 @@ struct lc_front_process {
   time_t started;
 };
 
-LC_MUST_CHECK struct lc_error *lc_front_process_start(const struct lc_front_input *input,
+LC_MUST_CHECK struct lc_error *lc_front_process_start(const struct lc_ast_pass_input *input,
                                                       struct lc_front_process *out);
 // A started process needs one call of either. Waiting fails if the child stays silent for
 // `timeout` seconds, or with 0 for far longer than the compiler has taken.
 LC_MUST_CHECK struct lc_error *lc_front_process_wait(const struct lc_front_process *process,
                                                      unsigned timeout, struct lc_arena *arena,
-                                                     struct lc_front_result *out);
+                                                     struct lc_ast_pass_result *out);
 void lc_front_process_cancel(const struct lc_front_process *process);

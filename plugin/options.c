@@ -1,4 +1,4 @@
-// The front pass must see the source as the compiler does, so it gets the compiler's own arguments,
+// The AST pass must see the source as the compiler does, so it gets the compiler's own arguments,
 // less those that name the action, write a file, load code or turn OpenMP on. It also
 // reads the headers of implicit modules as text, since it would otherwise build them into the
 // cache.
@@ -50,7 +50,7 @@ static bool has_argument(const struct lc_compilation *compilation, const char *w
   return false;
 }
 
-// How many arguments, from this one on, the front pass must not get.
+// How many arguments, from this one on, the AST pass must not get.
 static size_t count_dropped(const char *argument, bool builds_modules) {
   if (builds_modules &&
       is_among(argument,
@@ -181,8 +181,8 @@ static const char *remap(const struct lc_options *options, const char *path,
 }
 
 // A module is often compiled in two steps, of which the second gets only a syntax tree, and none of
-// the preprocessor's flags. The front pass then parses an empty file that loads the tree.
-static void load_syntax_tree(struct lc_front_input *front, bool is_cxx, struct lc_arena *arena) {
+// the preprocessor's flags. The AST pass then parses an empty file that loads the tree.
+static void load_syntax_tree(struct lc_ast_pass_input *front, bool is_cxx, struct lc_arena *arena) {
   const char *flags[] = {is_cxx ? "-std=gnu++20" : "-std=gnu17", "-Xclang", "-include-pch",
                          "-Xclang", front->path};
   for (size_t i = 0; i < LC_COUNT_OF(flags); i++)
@@ -223,7 +223,7 @@ struct lc_options lc_options_read(const struct lc_compilation *compilation,
   options.reads_syntax_trees |= is_syntax_tree;
   if (is_syntax_tree)
     language = compilation->is_cxx ? "c++" : "c";
-  options.front = (struct lc_front_input){
+  options.front = (struct lc_ast_pass_input){
       .path = options.path,
       .flags = driver_flags(&options, language, compilation->predefines, arena),
       .text = compilation->text,

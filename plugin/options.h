@@ -16,13 +16,13 @@ struct lc_options {
   bool makes_code;         // not -fsyntax-only, a precompiled header or the like
   bool reads_syntax_trees; // of modules or a precompiled header
   enum lc_debug_level debug_level;
-  unsigned timeout; // for the front pass, in seconds; 0 for the default
+  unsigned timeout; // for the AST pass, in seconds; 0 for the default
   const char *path, *triple, *cpu;
   const char *folder;            // the compiler's, as the debug info names it
   const char *flags;             // those that steer the optimizer, as the driver spells them
   struct lc_strings prefix_maps; // each "OLD=NEW"; the last that fits applies
   struct lc_dialect dialect;
-  struct lc_front_input front;
+  struct lc_ast_pass_input front;
 };
 
 struct lc_options lc_options_read(const struct lc_compilation *compilation, struct lc_arena *arena);

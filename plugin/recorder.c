@@ -1,4 +1,4 @@
-// While clang parses and optimizes, the front pass runs in a child process and remarks are
+// While clang parses and optimizes, the AST pass runs in a child process and remarks are
 // collected in clang's. After the last pass the two are joined into the unit's record. Whatever
 // goes wrong here is printed as a warning that -Werror does not see.
 #include "recorder.h"
@@ -164,7 +164,7 @@ void lc_recorder_after_unswitch(struct lc_recorder *recorder) {
 }
 
 static void read_optimized_loops(struct lc_recorder *recorder, LLVMModuleRef module,
-                                 struct lc_record *record) {
+                                 struct lc_plugin_data *record) {
   struct lc_arena *arena = &recorder->arena;
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
        function = LLVMGetNextFunction(function)) {
@@ -243,10 +243,10 @@ void lc_recorder_see_optimized(struct lc_recorder *recorder, LLVMModuleRef modul
   recorder->is_finished = true;
   const struct lc_options *options = &recorder->options;
   struct lc_arena *arena = &recorder->arena;
-  struct lc_front_result front;
+  struct lc_ast_pass_result front;
   if (!warn_of(recorder, lc_front_process_wait(&recorder->front, options->timeout, arena, &front)))
     return;
-  struct lc_record record = {.unit = front.unit};
+  struct lc_plugin_data record = {.unit = front.unit};
   struct lc_source_unit *unit = &record.unit;
   const char *producer;
   if (!lc_ir_unit(module, arena, &unit->path, &producer))
@@ -254,7 +254,7 @@ void lc_recorder_see_optimized(struct lc_recorder *recorder, LLVMModuleRef modul
   unit->compiler = "clang " LLVM_VERSION_STRING;
   unit->cpu = recorder->options.cpu;
   unit->flags = recorder->options.flags;
-  record.producer_hash = lc_record_hash(producer);
+  record.producer_hash = lc_plugin_data_hash(producer);
   lc_source_unit_rename(unit, debug_path, recorder, arena);
   if (front.first_error)
     warn(options->path, "the record may lack loops: libclang reports %s", front.first_error);
@@ -265,6 +265,6 @@ void lc_recorder_see_optimized(struct lc_recorder *recorder, LLVMModuleRef modul
   lc_source_unit_attach(unit, recorder->decisions, arena);
   lc_source_unit_redact(unit, options->debug_level == LC_DEBUG_FULL, arena);
   lc_source_unit_note_ignored(unit, options->dialect, arena); // quotes the pragmas
-  struct lc_buffer frame = lc_record_write(&record, arena);
+  struct lc_buffer frame = lc_plugin_data_write(&record, arena);
   lc_ir_append_record(module, frame.items, frame.count);
 }

@@ -21,7 +21,7 @@ struct lc_remark {
   bool applied;
 };
 
-// Starts the front pass in a process of its own. NULL if this compilation gets no record.
+// Starts the AST pass in a process of its own. NULL if this compilation gets no record.
 struct lc_recorder *lc_recorder_create(const struct lc_compilation *compilation);
 void lc_recorder_see_unoptimized(struct lc_recorder *recorder, LLVMModuleRef module);
 
@@ -32,7 +32,7 @@ void lc_recorder_before_unswitch(struct lc_recorder *recorder, LLVMValueRef func
                                  LLVMMetadataRef loop_id);
 void lc_recorder_after_unswitch(struct lc_recorder *recorder);
 
-// Waits for the front pass, and appends the record to the module.
+// Waits for the AST pass, and appends the record to the module.
 void lc_recorder_see_optimized(struct lc_recorder *recorder, LLVMModuleRef module);
 void lc_recorder_destroy(struct lc_recorder *recorder, bool compilation_failed);
 

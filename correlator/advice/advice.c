@@ -5,7 +5,7 @@
 #include <math.h>
 
 // A gain that may shrink below this on large arrays is told as an upper bound.
-static const double LEAST_SURE_GAIN = 1.5;
+static const double MIN_SURE_GAIN = 1.5;
 
 enum reach {
   INNERMOST = 0,
@@ -16,7 +16,7 @@ enum reach {
 
 static const struct rule {
   const char *kind;
-  lc_advisor *advise;
+  lc_rule_fn *advise;
   unsigned reach;
 } rules[] = {
     {"ignored-pragma", lc_advise_ignored_pragma, OUTER_TOO | CALLS_TOO},
@@ -61,59 +61,59 @@ static const struct rule unoptimized = {"unoptimized", lc_advise_unoptimized,
                                         OUTER_TOO | CALLS_TOO};
 
 // The other parts of a distributed loop stay as they are.
-static double gain_of_whole(const struct lc_inquiry *inquiry, double gain) {
-  if (!inquiry->instance || !(inquiry->instance->transformations & LC_DISTRIBUTED))
+static double gain_of_whole(const struct lc_rule_context *context, double gain) {
+  if (!context->instance || !(context->instance->transformations & LC_DISTRIBUTED))
     return gain;
-  double own = inquiry->timed->cycles / inquiry->factor, total = 0;
-  LC_EACH (loop, inquiry->instance->loops) {
-    const struct lc_copy *part = &inquiry->subject->match->copies[*loop];
+  double own = context->loop_cost->cycles / context->factor, total = 0;
+  LC_EACH (loop, context->instance->loops) {
+    const struct lc_binary_loop *part = &context->input->match->binary_loops[*loop];
     if (part->roles & LC_ROLE_MAIN)
-      total += inquiry->subject->timed[*loop].cycles / LC_MAX(part->shape.factor, 1);
+      total += context->input->loop_cost[*loop].cycles / LC_MAX(part->shape.factor, 1);
   }
   return total / (total - own + own / gain);
 }
 
-static void allow_for_memory(const struct lc_inquiry *inquiry, struct lc_finding *finding) {
-  struct lc_streaming streaming = lc_streaming_of(inquiry);
-  if (streaming.is_needed == LC_YES && finding->gain > streaming.most_gain) {
-    finding->gain = streaming.most_gain;
+static void allow_for_memory(const struct lc_rule_context *context, struct lc_finding *finding) {
+  struct lc_streaming streaming = lc_streaming_of(context);
+  if (streaming.is_needed == LC_YES && finding->gain > streaming.max_gain) {
+    finding->gain = streaming.max_gain;
     finding->reason =
-        LC_SAY(inquiry, "%s Its arrays do not fit in L1, which limits the gain.", finding->reason);
+        LC_SAY(context, "%s Its arrays do not fit in L1, which limits the gain.", finding->reason);
   } else if (streaming.is_needed == LC_UNKNOWN &&
-             finding->gain > LC_LEAST_BOUND * streaming.most_gain) {
-    bool may_vanish = streaming.most_gain < LC_LEAST_GAIN;
-    finding->is_upper_bound |= streaming.most_gain < LEAST_SURE_GAIN;
+             finding->gain > LC_MIN_BOUND * streaming.max_gain) {
+    bool may_vanish = streaming.max_gain < LC_MIN_GAIN;
+    finding->is_upper_bound |= streaming.max_gain < MIN_SURE_GAIN;
     finding->reason =
-        LC_SAY(inquiry, "%s On arrays too large for L1, expect %s.", finding->reason,
-               may_vanish ? "no gain" : LC_SAY(inquiry, "at most %.1fx", streaming.most_gain));
+        LC_SAY(context, "%s On arrays too large for L1, expect %s.", finding->reason,
+               may_vanish ? "no gain" : LC_SAY(context, "at most %.1fx", streaming.max_gain));
   }
 }
 
 // A rule gives its advice as a change or in words; a finding has both.
-static void complete(const struct lc_inquiry *inquiry, struct lc_finding *finding) {
-  const struct lc_producer *producer = &inquiry->build.producer;
+static void complete(const struct lc_rule_context *context, struct lc_finding *finding) {
+  const struct lc_producer *producer = &context->build.producer;
   if (!finding->action)
-    finding->action = lc_build_change_text(finding->change, inquiry->arena);
+    finding->action = lc_build_change_text(finding->change, context->arena);
   if (lc_build_change_is_empty(finding->change))
     finding->change.edit = finding->action;
   else if (!lc_producer_takes_known_flags(producer)) // what it then does is not known
     finding->is_upper_bound = true;
   if (finding->change.flags && producer->lto != LC_LTO_NONE)
-    finding->caveat = LC_SAY(inquiry, "%s%sGive the flags to the link step too.",
+    finding->caveat = LC_SAY(context, "%s%sGive the flags to the link step too.",
                              finding->caveat ? finding->caveat : "", finding->caveat ? " " : "");
 }
 
-static void apply(const struct rule *rule, const struct lc_inquiry *inquiry,
+static void apply(const struct rule *rule, const struct lc_rule_context *context,
                   struct lc_findings *findings, struct lc_arena *arena) {
   unsigned needs =
-      (inquiry->is_innermost ? 0 : OUTER_TOO) | (inquiry->metrics.calls > 0 ? CALLS_TOO : 0);
-  struct lc_finding finding = needs & ~rule->reach ? LC_NO_FINDING : rule->advise(inquiry);
-  complete(inquiry, &finding);
-  if (finding.action && !(rule->reach & MEMORY_TOO) && inquiry->metrics.calls == 0)
-    allow_for_memory(inquiry, &finding);
-  finding.gain = gain_of_whole(inquiry, finding.gain);
+      (context->is_innermost ? 0 : OUTER_TOO) | (context->metrics.calls > 0 ? CALLS_TOO : 0);
+  struct lc_finding finding = needs & ~rule->reach ? LC_NO_FINDING : rule->advise(context);
+  complete(context, &finding);
+  if (finding.action && !(rule->reach & MEMORY_TOO) && context->metrics.calls == 0)
+    allow_for_memory(context, &finding);
+  finding.gain = gain_of_whole(context, finding.gain);
   if (!finding.action || isinf(finding.gain) ||
-      finding.gain < (finding.is_upper_bound ? LC_LEAST_BOUND : LC_LEAST_GAIN))
+      finding.gain < (finding.is_upper_bound ? LC_MIN_BOUND : LC_MIN_GAIN))
     return;
   finding.kind = rule->kind;
   finding.change = lc_build_change_copy(finding.change, arena);
@@ -138,18 +138,18 @@ int lc_finding_compare(const void *left, const void *right) {
   return order ? order : strcmp(a->kind, b->kind);
 }
 
-struct lc_findings lc_advise(const struct lc_subject *subject, struct lc_arena *arena) {
-  const struct lc_copy *copy = subject->copy;
+struct lc_findings lc_advise(const struct lc_advice_input *input, struct lc_arena *arena) {
+  const struct lc_binary_loop *binary_loop = input->binary_loop;
   struct lc_findings findings = {0};
-  if (copy->wraps_copy || (copy->roles && !(copy->roles & LC_ROLE_MAIN)))
+  if (binary_loop->wraps_sibling || (binary_loop->roles && !(binary_loop->roles & LC_ROLE_MAIN)))
     return findings;
   LC_SCRATCH(scratch);
-  struct lc_inquiry inquiry = lc_inquiry_of(subject, &scratch);
-  apply(&unoptimized, &inquiry, &findings, arena);
+  struct lc_rule_context context = lc_rule_context_of(input, &scratch);
+  apply(&unoptimized, &context, &findings, arena);
   if (findings.count)
     return findings;
   for (const struct rule *rule = rules; rule < rules + LC_COUNT_OF(rules); rule++)
-    apply(rule, &inquiry, &findings, arena);
+    apply(rule, &context, &findings, arena);
   struct lc_findings causes = {0};
   LC_EACH (finding, findings)
     if (!is_symptom(finding, &findings))

@@ -38,14 +38,14 @@ struct lc_findings {
   LC_ARRAY_FIELDS(struct lc_finding);
 };
 
-struct lc_subject {
+struct lc_advice_input {
   const struct lc_cpu *cpu;
   struct lc_model *model;
   struct lc_decoder *decoder;
   const struct lc_match *match;
-  const struct lc_copy *copy;
+  const struct lc_binary_loop *binary_loop;
   // For each of the function's loops; filled in for this one and the others of its instance.
-  const struct lc_timed_loop *timed;
+  const struct lc_loop_cost *loop_cost;
   uint64_t trip_count;          // of the source loop; 0 if unknown
   const struct lc_trips *trips; // their distribution in a profile, or NULL
   double fallback_share;        // of the source loop's time in that profile; NaN without one
@@ -53,10 +53,10 @@ struct lc_subject {
   struct lc_catalog *catalog;
 };
 
-struct lc_issues lc_issues_of(const struct lc_subject *subject, struct lc_arena *arena);
+struct lc_issues lc_issues_of(const struct lc_advice_input *input, struct lc_arena *arena);
 // "hinders" if it stands in the vectorizer's way, "slows" if it makes vector code poor, or NULL.
 const char *lc_issue_effect_on_vectorization(const struct lc_issue *issue);
 // A finding about the source loop as a whole belongs to its main loop.
-struct lc_findings lc_advise(const struct lc_subject *subject, struct lc_arena *arena);
+struct lc_findings lc_advise(const struct lc_advice_input *input, struct lc_arena *arena);
 // For qsort: the order of lc_findings.
 int lc_finding_compare(const void *left, const void *right);

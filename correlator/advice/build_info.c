@@ -11,7 +11,7 @@ static bool is_among(const char *word, const char *words) {
   return word && lc_words_contain(words, word, strlen(word));
 }
 
-bool lc_build_relaxes(const struct lc_build *build, const char *flag) {
+bool lc_build_relaxes(const struct lc_build_info *build, const char *flag) {
   LC_SCRATCH(scratch);
   bool is_errno = lc_text_equal(flag, "-fno-math-errno");
   bool is_unsafe = !is_errno && !is_among(flag, "-ffinite-math-only -ffast-math");
@@ -26,7 +26,7 @@ bool lc_build_relaxes(const struct lc_build *build, const char *flag) {
 }
 
 // Zig and ispc call their languages C in DWARF.
-bool lc_build_is_c_like(const struct lc_build *build) {
+bool lc_build_is_c_like(const struct lc_build_info *build) {
   const struct lc_producer *producer = &build->producer;
   if (producer->family == LC_COMPILER_ZIG || producer->family == LC_COMPILER_ISPC)
     return false;
@@ -35,11 +35,11 @@ bool lc_build_is_c_like(const struct lc_build *build) {
   return producer->language != LC_LANGUAGE_FORTRAN;
 }
 
-bool lc_build_takes_clang_pragmas(const struct lc_build *build) {
+bool lc_build_takes_clang_pragmas(const struct lc_build_info *build) {
   return build->producer.family == LC_COMPILER_CLANG && !build->is_shared_out;
 }
 
-static void read_x86_flags(struct lc_build *build) {
+static void read_x86_flags(struct lc_build_info *build) {
   static const char without_avx[] =
       "x86-64 x86-64-v2 nocona core2 penryn nehalem corei7 westmere bonnell atom silvermont "
       "goldmont goldmont-plus tremont k8 opteron athlon64 amdfam10 barcelona btver1";
@@ -64,8 +64,8 @@ static void read_x86_flags(struct lc_build *build) {
                     !lc_producer_has_flag(&build->producer, "-mno-fma -mno-avx", ""));
 }
 
-static void read_code(const struct lc_subject *subject, struct lc_build *build) {
-  LC_EACH (insn, subject->match->code->insns) {
+static void read_code(const struct lc_advice_input *input, struct lc_build_info *build) {
+  LC_EACH (insn, input->match->code->insns) {
     build->has_fma |= insn->operation == LC_OP_FMA && insn->is_float;
     bool is_vex = build->arch == LC_ARCH_X86_64 && insn->is_simd && insn->mnemonic[0] == 'v';
     unsigned bits = LC_MAX(insn->is_simd ? insn->register_bits : 0, is_vex ? 256 : 0);
@@ -91,7 +91,7 @@ static bool starts_do_loop(const char *line) {
   return false;
 }
 
-void lc_build_read_fortran(struct lc_build *build, struct lc_catalog *catalog,
+void lc_build_read_fortran(struct lc_build_info *build, struct lc_catalog *catalog,
                            const struct lc_unit *unit, struct lc_arena *arena) {
   const char *line = lc_catalog_line_text(catalog, unit, build->at, arena);
   bool has_openmp = lc_producer_has_flag(&build->producer, "-fopenmp", "-fno-openmp");
@@ -108,7 +108,7 @@ void lc_build_read_fortran(struct lc_build *build, struct lc_catalog *catalog,
 
 // Under LTO, a loop may be inlined into a function of another unit, and even of another language.
 static void read_instance(struct lc_catalog *catalog, const struct lc_instance *instance,
-                          struct lc_build *build, struct lc_arena *arena) {
+                          struct lc_build_info *build, struct lc_arena *arena) {
   const struct lc_source_loop *source = instance->source;
   build->at = source->at;
   build->is_shared_out = source->is_shared_out;
@@ -130,24 +130,24 @@ static void read_instance(struct lc_catalog *catalog, const struct lc_instance *
     lc_build_read_fortran(build, catalog, own, arena);
 }
 
-struct lc_build lc_build_of(const struct lc_subject *subject, struct lc_arena *arena) {
-  struct lc_build build = {.arch = subject->cpu->arch,
-                           .widest_bits = 128,
-                           .usual_bits = 128,
-                           .has_fma = subject->cpu->arch == LC_ARCH_AARCH64};
-  if (subject->copy->instance)
-    read_instance(subject->catalog, subject->copy->instance, &build, arena);
+struct lc_build_info lc_build_info_of(const struct lc_advice_input *input, struct lc_arena *arena) {
+  struct lc_build_info build = {.arch = input->cpu->arch,
+                                .widest_bits = 128,
+                                .usual_bits = 128,
+                                .has_fma = input->cpu->arch == LC_ARCH_AARCH64};
+  if (input->binary_loop->instance)
+    read_instance(input->catalog, input->binary_loop->instance, &build, arena);
   if (build.arch == LC_ARCH_X86_64)
     read_x86_flags(&build);
   const char *arch = lc_producer_flag_value(&build.producer, "-march=");
   if (build.arch == LC_ARCH_AARCH64 &&
       ((arch && strstr(arch, "+sve")) ||
-       lc_text_equal(lc_producer_flag_value(&build.producer, "-mcpu="), subject->cpu->name)))
-    build.widest_bits = subject->cpu->vector_bits;
-  read_code(subject, &build);
+       lc_text_equal(lc_producer_flag_value(&build.producer, "-mcpu="), input->cpu->name)))
+    build.widest_bits = input->cpu->vector_bits;
+  read_code(input, &build);
   const char *preferred = lc_producer_flag_value(&build.producer, "-mprefer-vector-width=");
   if (is_among(preferred, "128 256 512"))
     build.usual_bits = LC_MIN(build.widest_bits, (unsigned)strtoul(preferred, NULL, 10));
-  build.usual_bits = LC_MIN(build.usual_bits, subject->cpu->vector_bits);
+  build.usual_bits = LC_MIN(build.usual_bits, input->cpu->vector_bits);
   return build;
 }

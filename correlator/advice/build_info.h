@@ -3,7 +3,7 @@
 
 #include "advice/advice.h"
 
-struct lc_build {
+struct lc_build_info {
   const struct lc_unit *unit; // that its function was compiled in, or NULL
   struct lc_producer producer;
   enum lc_arch arch;
@@ -20,16 +20,16 @@ struct lc_build {
   bool asked_for_remarks;
 };
 
-struct lc_build lc_build_of(const struct lc_subject *subject, struct lc_arena *arena);
+struct lc_build_info lc_build_info_of(const struct lc_advice_input *input, struct lc_arena *arena);
 // The unit's producer, with the flags of the record or a compilation database if it has none.
 struct lc_producer lc_build_producer(struct lc_catalog *catalog, const struct lc_unit *unit,
                                      struct lc_arena *arena);
-// No front pass reads Fortran, so this fills in the statement from the lines at and above `at`.
-void lc_build_read_fortran(struct lc_build *build, struct lc_catalog *catalog,
+// No AST pass reads Fortran, so this fills in the statement from the lines at and above `at`.
+void lc_build_read_fortran(struct lc_build_info *build, struct lc_catalog *catalog,
                            const struct lc_unit *unit, struct lc_arena *arena);
 
 // Whether the loop is written in C, C++ or another language of clang.
-bool lc_build_is_c_like(const struct lc_build *build);
-bool lc_build_takes_clang_pragmas(const struct lc_build *build);
+bool lc_build_is_c_like(const struct lc_build_info *build);
+bool lc_build_takes_clang_pragmas(const struct lc_build_info *build);
 // Whether -ffast-math is on, or one of its parts: "-fassociative-math", "-fno-math-errno", ...
-bool lc_build_relaxes(const struct lc_build *build, const char *flag);
+bool lc_build_relaxes(const struct lc_build_info *build, const char *flag);

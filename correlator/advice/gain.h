@@ -5,9 +5,9 @@
 #include "advice/edit.h"
 
 // The edit is made to each of the loop's paths, and to its peel and tail loops.
-double lc_gain_by_edit(const struct lc_inquiry *inquiry, lc_edit *edit);
+double lc_gain_by_edit(const struct lc_rule_context *context, lc_edit *edit);
 // If one iteration of the main loop took `cycles`, and nothing else changed.
-double lc_gain_by_cycles(const struct lc_inquiry *inquiry, double cycles);
+double lc_gain_by_cycles(const struct lc_rule_context *context, double cycles);
 
 // A main loop to put before the present loops, which take what it leaves over.
 struct lc_new_main {
@@ -17,19 +17,19 @@ struct lc_new_main {
   double entry_cycles; // that its guards and its final reduction add
 };
 
-double lc_gain_by_new_main(const struct lc_inquiry *inquiry, struct lc_new_main main);
+double lc_gain_by_new_main(const struct lc_rule_context *context, struct lc_new_main main);
 
 // The main loop with other vectors. Its `cycles` are NaN if nothing can be widened.
-struct lc_new_main lc_widened_main(const struct lc_inquiry *inquiry, struct lc_widening how,
+struct lc_new_main lc_widened_main(const struct lc_rule_context *context, struct lc_widening how,
                                    bool is_independent);
 // The main loop with so many copies of its body, which have their own accumulators if
 // `splits_sums`.
-struct lc_new_main lc_unrolled_main(const struct lc_inquiry *inquiry, unsigned copies,
+struct lc_new_main lc_unrolled_main(const struct lc_rule_context *context, unsigned copies,
                                     bool splits_sums);
 
 // Whether it is a vector loop whose longest recurrence adds one lane at a time.
-bool lc_adds_in_order(const struct lc_inquiry *inquiry);
+bool lc_adds_in_order(const struct lc_rule_context *context);
 // The cycles of a path, wherever its code may lie.
-double lc_unplaced_cycles(const struct lc_inquiry *inquiry, const struct lc_trace *trace);
+double lc_unplaced_cycles(const struct lc_rule_context *context, const struct lc_trace *trace);
 // The longest recurrence of the typical path that is no counter or reduction.
-double lc_serial_cycles(const struct lc_inquiry *inquiry);
+double lc_serial_cycles(const struct lc_rule_context *context);

@@ -19,10 +19,10 @@ static bool has_much_scalar_integer(const struct lc_metrics *metrics) {
   return metrics->vector_registers > 0 && metrics->scalar_integer > 0.25 * metrics->instructions;
 }
 
-static unsigned misaligned_accesses(const struct lc_timed_loop *timed) {
+static unsigned misaligned_accesses(const struct lc_loop_cost *loop_cost) {
   unsigned count = 0;
-  for (size_t at = 0; at < timed->paths.items[timed->typical].trace.count; at++)
-    count += timed->timings[timed->typical].steps[at].is_misaligned;
+  for (size_t at = 0; at < loop_cost->paths.items[loop_cost->typical].trace.count; at++)
+    count += loop_cost->timings[loop_cost->typical].steps[at].is_misaligned;
   return count;
 }
 
@@ -35,18 +35,18 @@ static void insert(struct lc_issues *issues, struct lc_issue issue, struct lc_ar
   issues->items[at] = issue;
 }
 
-struct lc_issues lc_issues_of(const struct lc_subject *subject, struct lc_arena *arena) {
-  const struct lc_copy *copy = subject->copy;
-  const struct lc_timed_loop *timed = &subject->timed[copy->body.loop];
-  const struct lc_metrics metrics = lc_metrics_of(&copy->body.trace, subject->cpu);
+struct lc_issues lc_issues_of(const struct lc_advice_input *input, struct lc_arena *arena) {
+  const struct lc_binary_loop *binary_loop = input->binary_loop;
+  const struct lc_loop_cost *loop_cost = &input->loop_cost[binary_loop->body.loop];
+  const struct lc_metrics metrics = lc_metrics_of(&binary_loop->body.trace, input->cpu);
   const double *streams = metrics.streams;
-  unsigned paths = (unsigned)timed->paths.count;
+  unsigned paths = (unsigned)loop_cost->paths.count;
   const struct lc_issue table[] = {
-      {"peel-tail", "peel or tail loop", CONTROL, !!(copy->roles & (LC_ROLE_PEEL | LC_ROLE_TAIL)),
-       5},
+      {"peel-tail", "peel or tail loop", CONTROL,
+       !!(binary_loop->roles & (LC_ROLE_PEEL | LC_ROLE_TAIL)), 5},
       {"many-paths", "paths", CONTROL, paths > 1 ? paths : 0, 1},
       {"not-innermost", "not innermost", CONTROL,
-       subject->match->code->cfg->loops.items[copy->body.loop].children.count > 0, 2},
+       input->match->code->cfg->loops.items[binary_loop->body.loop].children.count > 0, 2},
       {"call", "calls", CONTROL, (unsigned)metrics.calls, 1},
       {"expensive-fp", "divisions and square roots", COMPUTATION, (unsigned)metrics.expensive_fp,
        4},
@@ -57,7 +57,7 @@ struct lc_issues lc_issues_of(const struct lc_subject *subject, struct lc_arena 
       {"indirect-access", "indirect accesses", DATA, (unsigned)streams[LC_STRIDE_INDIRECT], 4},
       {"non-unit-stride", "non-unit strides", DATA,
        (unsigned)(streams[LC_STRIDE_CONSTANT] + streams[LC_STRIDE_UNKNOWN]), 2},
-      {"unaligned-access", "unaligned vector accesses", DATA, misaligned_accesses(timed), 1},
+      {"unaligned-access", "unaligned vector accesses", DATA, misaligned_accesses(loop_cost), 1},
       {"shuffles", "shuffles, inserts and extracts", DATA, (unsigned)metrics.shuffles, 1},
       {"spills", "over 20% of loads are from the stack", DATA,
        metrics.stack_loads > 0.2 * metrics.loads, 2},

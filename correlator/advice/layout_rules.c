@@ -8,62 +8,65 @@
 
 // The accesses of one kind of stride become consecutive. In a vector loop one wide access then does
 // for all those of its lanes, and nothing is left to shuffle.
-static void make_consecutive(const struct lc_inquiry *inquiry, struct lc_trace *trace,
+static void make_consecutive(const struct lc_rule_context *context, struct lc_trace *trace,
                              enum lc_stride least, enum lc_stride most) {
-  const enum lc_stride *strides = lc_strides_of(trace, inquiry->arena).of_step;
-  const struct lc_packing *packings = lc_packing_of(trace, inquiry->arena);
+  const enum lc_stride *strides = lc_strides_of(trace, context->arena).of_step;
+  const struct lc_packing *packings = lc_packing_of(trace, context->arena);
   unsigned vector_bytes = 0, pending[2] = {0};
-  for (size_t at = 0; inquiry->vector_bits && at < trace->count; at++)
+  for (size_t at = 0; context->vector_bits && at < trace->count; at++)
     if (packings[at].lanes > 1)
       vector_bytes = LC_MAX(vector_bytes, packings[at].lanes * packings[at].element_bits / 8);
-  LC_EACH (step, *trace) {
-    const struct lc_access access = step->insn->access;
-    enum lc_stride stride = strides[step - trace->items];
+  LC_EACH (traced, *trace) {
+    const struct lc_access access = traced->insn->access;
+    enum lc_stride stride = strides[traced - trace->items];
     if (stride < least || stride > most) {
-      if (vector_bytes && lc_insn_is_shuffle(step->insn) && !lc_step_moves_data(step))
-        lc_step_bypass(inquiry, step);
+      if (vector_bytes && lc_insn_is_shuffle(traced->insn) && !lc_trace_insn_moves_data(traced))
+        lc_trace_insn_bypass(context, traced);
       continue;
     }
-    step->address = (struct lc_address){0};
-    if (vector_bytes && step->insn->is_simd && (access.is_gather || access.bytes < vector_bytes)) {
+    traced->address = (struct lc_address){0};
+    if (vector_bytes && traced->insn->is_simd &&
+        (access.is_gather || access.bytes < vector_bytes)) {
       if (pending[access.stores] == 0)
-        lc_step_become(inquiry, step, LC_OP_MOVE, 32, vector_bytes / 4);
+        lc_trace_insn_become(context, traced, LC_OP_MOVE, 32, vector_bytes / 4);
       else
-        lc_step_drop(inquiry, step);
+        lc_trace_insn_drop(context, traced);
       pending[access.stores] =
           access.is_gather ? 0 : (pending[access.stores] + access.bytes) % vector_bytes;
     }
-    struct lc_insn *insn = lc_step_own(inquiry, step);
+    struct lc_insn *insn = lc_trace_insn_own(context, traced);
     insn->access.base = insn->access.index = LC_REG_NONE;
   }
 }
 
-static void drop_gaps(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
-  make_consecutive(inquiry, trace, LC_STRIDE_CONSTANT, LC_STRIDE_UNKNOWN);
+static void drop_gaps(const struct lc_rule_context *context, struct lc_trace *trace) {
+  make_consecutive(context, trace, LC_STRIDE_CONSTANT, LC_STRIDE_UNKNOWN);
 }
 
-static void drop_indices(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
-  make_consecutive(inquiry, trace, LC_STRIDE_INDIRECT, LC_STRIDE_INDIRECT);
+static void drop_indices(const struct lc_rule_context *context, struct lc_trace *trace) {
+  make_consecutive(context, trace, LC_STRIDE_INDIRECT, LC_STRIDE_INDIRECT);
 }
 
 // A scalar loop may then be vectorized as well, if its strides were all that stood in the way.
-static double consecutive_gain(const struct lc_inquiry *inquiry, lc_edit *edit, unsigned removed) {
-  double gain = lc_gain_by_edit(inquiry, edit);
-  removed |= LC_OBSTACLE_COST | LC_OBSTACLE_OVERLAP | LC_OBSTACLE_OTHER;
-  if (inquiry->vector_bits || lc_obstacles_of(inquiry).all & ~removed)
+static double consecutive_gain(const struct lc_rule_context *context, lc_edit *edit,
+                               unsigned removed) {
+  double gain = lc_gain_by_edit(context, edit);
+  removed |= LC_BLOCKER_COST | LC_BLOCKER_OVERLAP | LC_BLOCKER_OTHER;
+  if (context->vector_bits || lc_blockers_of(context).all & ~removed)
     return gain;
-  struct lc_widening how = {LC_WIDEN_ALL, inquiry->build.usual_bits, .packs_arrays = true};
+  struct lc_widening how = {LC_WIDEN_ALL, context->build.usual_bits, .packs_arrays = true};
   return fmax(gain, lc_gain_by_new_main(
-                        inquiry, lc_widened_main(inquiry, how, removed & LC_OBSTACLE_RECURRENCE)));
+                        context, lc_widened_main(context, how, removed & LC_BLOCKER_RECURRENCE)));
 }
 
 // Whether the loop around this one moves the access on by less than a cache line.
-static bool is_revisited(const struct lc_inquiry *inquiry, const struct lc_step *step) {
+static bool is_revisited(const struct lc_rule_context *context,
+                         const struct lc_trace_insn *traced) {
   enum { LINE_BYTES = 64 };
-  double shift = lc_shift_per_entry(inquiry, step);
-  uint64_t stride = lc_magnitude(step->address.advance) / inquiry->factor;
+  double shift = lc_shift_per_entry(context, traced);
+  uint64_t stride = lc_magnitude(traced->address.advance) / context->factor;
   // In a triangular nest it also starts some rows further on.
-  if (stride > LINE_BYTES && inquiry->copy->body.counter.iterations == 0)
+  if (stride > LINE_BYTES && context->binary_loop->body.counter.iterations == 0)
     shift = fmod(shift, (double)stride);
   return shift > 0 && shift < LINE_BYTES;
 }
@@ -77,37 +80,39 @@ struct conflict {
 
 // Misses in one set wait for each other. A line that is written also has to be written back, and a
 // load that misses waits for that once more.
-static struct conflict find_conflict(const struct lc_inquiry *inquiry) {
-  const struct lc_cache *cache = &inquiry->cpu->l1;
+static struct conflict find_conflict(const struct lc_rule_context *context) {
+  const struct lc_cache *cache = &context->cpu->l1;
   struct conflict conflict = {0};
-  double trips = (double)inquiry->subject->trip_count, streams = 0, transfers = 0, cycles = 0;
-  unsigned *counted = LC_NEW(inquiry->arena, unsigned, inquiry->copy->body.streams.count + 1);
-  LC_EACH (step, inquiry->body) {
-    uint64_t stride = lc_magnitude(step->address.advance) / inquiry->factor;
-    if (!cache->ways || !lc_step_moves_data(step) || stride < 4 * (uint64_t)cache->line_bytes)
+  double trips = (double)context->input->trip_count, streams = 0, transfers = 0, cycles = 0;
+  unsigned *counted =
+      LC_NEW(context->arena, unsigned, context->binary_loop->body.streams.count + 1);
+  LC_EACH (traced, context->body) {
+    uint64_t stride = lc_magnitude(traced->address.advance) / context->factor;
+    if (!cache->ways || !lc_trace_insn_moves_data(traced) ||
+        stride < 4 * (uint64_t)cache->line_bytes)
       continue;
-    unsigned sets = lc_cache_sets_reached(cache, stride), *seen = &counted[step->address.stream];
+    unsigned sets = lc_cache_sets_reached(cache, stride), *seen = &counted[traced->address.stream];
     if (4 * sets > lc_cache_sets_reached(cache, 1) || (trips > 0 && trips <= sets * cache->ways) ||
-        !is_revisited(inquiry, step))
+        !is_revisited(context, traced))
       continue;
-    unsigned added = LC_MAX(*seen, 1U + step->insn->access.stores) - *seen;
+    unsigned added = LC_MAX(*seen, 1U + traced->insn->access.stores) - *seen;
     streams += *seen == 0;
     *seen += added;
     transfers += added;
-    bool delays_load =
-        added && step->insn->access.stores && inquiry->metrics.loads > inquiry->metrics.stack_loads;
+    bool delays_load = added && traced->insn->access.stores &&
+                       context->metrics.loads > context->metrics.stack_loads;
     cycles += (added + delays_load) * fmax(cache->fill_cycles, cache->miss_latency / sets);
     if (!conflict.stride || sets < conflict.sets)
       conflict = (struct conflict){stride, sets, sets * cache->ways, 0, 0};
   }
   bool fits = streams * trips * cache->line_bytes <= cache->bytes;
-  double now = inquiry->trips.count ? inquiry->factor * inquiry->entry_cycles / inquiry->trips.mean
-                                    : inquiry->timed->cycles;
+  double now = context->trips.count ? context->factor * context->entry_cycles / context->trips.mean
+                                    : context->loop_cost->cycles;
   if (cache->miss_latency == 0)
     now = NAN;
-  conflict.cycles = now * fmax(1, cycles * inquiry->factor / now);
+  conflict.cycles = now * fmax(1, cycles * context->factor / now);
   conflict.padded_cycles =
-      now * fmax(1, fits ? 0 : transfers * cache->fill_cycles * inquiry->factor / now);
+      now * fmax(1, fits ? 0 : transfers * cache->fill_cycles * context->factor / now);
   return conflict;
 }
 
@@ -117,31 +122,31 @@ static bool has_gaps(const struct lc_source_access *access) {
           lc_magnitude(access->stride_bytes) > access->element_bytes);
 }
 
-static const char *named(const struct lc_inquiry *inquiry,
+static const char *named(const struct lc_rule_context *context,
                          bool (*test)(const struct lc_source_access *), double streams) {
-  const char *names = lc_inquiry_arrays(inquiry, test);
-  return names ? names : streams == 1 ? "an array" : LC_SAY(inquiry, "%.0f arrays", streams);
+  const char *names = lc_rule_context_arrays(context, test);
+  return names ? names : streams == 1 ? "an array" : LC_SAY(context, "%.0f arrays", streams);
 }
 
-struct lc_finding lc_advise_cache_sets(const struct lc_inquiry *inquiry) {
-  struct conflict conflict = find_conflict(inquiry);
+struct lc_finding lc_advise_cache_sets(const struct lc_rule_context *context) {
+  struct conflict conflict = find_conflict(context);
   if (!conflict.stride)
     return LC_NO_FINDING;
-  const struct lc_cache *cache = &inquiry->cpu->l1;
-  const char *names = lc_inquiry_arrays(inquiry, has_gaps);
-  uint64_t trips = inquiry->subject->trip_count;
+  const struct lc_cache *cache = &context->cpu->l1;
+  const char *names = lc_rule_context_arrays(context, has_gaps);
+  uint64_t trips = context->input->trip_count;
   return (struct lc_finding){
-      .action = LC_SAY(inquiry, "pad each %s%s%s by %u bytes",
-                       inquiry->build.producer.language == LC_LANGUAGE_FORTRAN ? "column" : "row",
+      .action = LC_SAY(context, "pad each %s%s%s by %u bytes",
+                       context->build.producer.language == LC_LANGUAGE_FORTRAN ? "column" : "row",
                        names ? " of " : "", names ? names : "", cache->line_bytes),
       .reason = LC_SAY(
-          inquiry,
+          context,
           "A stride of %" PRIu64 " bytes reaches %u of the %u sets of L1, which hold %u lines%s, "
           "so each is evicted before the loop around comes back to it.",
           conflict.stride, conflict.sets, lc_cache_sets_reached(cache, 1), conflict.lines,
-          trips ? LC_SAY(inquiry, " of the %" PRIu64 " that it walks", trips) : ""),
+          trips ? LC_SAY(context, " of the %" PRIu64 " that it walks", trips) : ""),
       .caveat = trips ? NULL
-                      : LC_SAY(inquiry, "Only if it runs more than %u iterations.", conflict.lines),
+                      : LC_SAY(context, "Only if it runs more than %u iterations.", conflict.lines),
       .gain = conflict.cycles / conflict.padded_cycles,
       .is_upper_bound = !trips,
       .saves_memory_time = true};
@@ -154,50 +159,50 @@ struct walk {
   double bytes;    // of the gapped ones' elements, per source iteration; those stored count twice
 };
 
-static struct walk walk_of(const struct lc_inquiry *inquiry) {
-  const enum lc_stride *strides = lc_strides_of(&inquiry->body, inquiry->arena).of_step;
+static struct walk walk_of(const struct lc_rule_context *context) {
+  const enum lc_stride *strides = lc_strides_of(&context->body, context->arena).of_step;
   struct walk walk = {0};
-  LC_EACH (step, inquiry->body) {
-    enum lc_stride stride = strides[step - inquiry->body.items];
-    unsigned bytes = step->insn->access.bytes;
+  LC_EACH (traced, context->body) {
+    enum lc_stride stride = strides[traced - context->body.items];
+    unsigned bytes = traced->insn->access.bytes;
     walk.consecutive += stride == LC_STRIDE_UNIT ? bytes : 0;
-    if (stride == LC_STRIDE_CONSTANT || step->address.motion == LC_MOTION_VARIABLE) {
+    if (stride == LC_STRIDE_CONSTANT || traced->address.evolution == LC_EVOLUTION_VARIABLE) {
       walk.gapped += bytes;
-      walk.revisited += is_revisited(inquiry, step) ? bytes : 0;
-      walk.stride = LC_MAX(walk.stride, lc_magnitude(step->address.advance) / inquiry->factor);
-      walk.bytes += (1.0 + step->insn->access.stores) * bytes / inquiry->factor;
+      walk.revisited += is_revisited(context, traced) ? bytes : 0;
+      walk.stride = LC_MAX(walk.stride, lc_magnitude(traced->address.advance) / context->factor);
+      walk.bytes += (1.0 + traced->insn->access.stores) * bytes / context->factor;
     }
   }
   return walk;
 }
 
 // Without its conflict misses, the loop still has to bring each line in once.
-static void add_misses(const struct lc_inquiry *inquiry, struct walk walk,
+static void add_misses(const struct lc_rule_context *context, struct walk walk,
                        struct lc_finding *finding) {
-  const struct lc_cache *cache = &inquiry->cpu->l1;
-  struct conflict conflict = find_conflict(inquiry);
-  if (!conflict.stride || !inquiry->subject->trip_count ||
-      !(conflict.cycles > inquiry->timed->cycles))
+  const struct lc_cache *cache = &context->cpu->l1;
+  struct conflict conflict = find_conflict(context);
+  if (!conflict.stride || !context->input->trip_count ||
+      !(conflict.cycles > context->loop_cost->cycles))
     return;
-  double streaming = inquiry->factor * walk.bytes / cache->line_bytes * cache->fill_cycles;
-  double cycles = fmax(inquiry->timed->cycles / finding->gain, streaming);
+  double streaming = context->factor * walk.bytes / cache->line_bytes * cache->fill_cycles;
+  double cycles = fmax(context->loop_cost->cycles / finding->gain, streaming);
   finding->gain = conflict.cycles / fmin(cycles, conflict.padded_cycles);
   finding->saves_memory_time = true;
 }
 
-struct lc_finding lc_advise_non_unit_stride(const struct lc_inquiry *inquiry) {
-  const double *streams = inquiry->metrics.streams;
-  struct walk walk = walk_of(inquiry);
+struct lc_finding lc_advise_non_unit_stride(const struct lc_rule_context *context) {
+  const double *streams = context->metrics.streams;
+  struct walk walk = walk_of(context);
   if (!walk.gapped || streams[LC_STRIDE_INDIRECT] > 0)
     return LC_NO_FINDING;
   const char *arrays =
-      named(inquiry, has_gaps, streams[LC_STRIDE_CONSTANT] + streams[LC_STRIDE_UNKNOWN]);
+      named(context, has_gaps, streams[LC_STRIDE_CONSTANT] + streams[LC_STRIDE_UNKNOWN]);
   struct lc_finding finding = {
       .action = walk.revisited
-                    ? LC_SAY(inquiry, "store %s transposed", arrays)
+                    ? LC_SAY(context, "store %s transposed", arrays)
                     : "store the elements that it uses side by side, as in a structure of arrays",
-      .reason = LC_SAY(inquiry, "It steps through %s %s%s.", arrays,
-                       walk.stride ? LC_SAY(inquiry, "%" PRIu64 " bytes at a time", walk.stride)
+      .reason = LC_SAY(context, "It steps through %s %s%s.", arrays,
+                       walk.stride ? LC_SAY(context, "%" PRIu64 " bytes at a time", walk.stride)
                                    : "with a variable stride",
                        walk.revisited ? ", where the loop around it goes to the next element" : ""),
       .is_upper_bound = true};
@@ -205,11 +210,10 @@ struct lc_finding lc_advise_non_unit_stride(const struct lc_inquiry *inquiry) {
   if (walk.revisited > walk.consecutive) {
     finding.action = "interchange it with the loop around it";
     finding.caveat = "Only if the dependencies of the nest allow it.";
-    removed =
-        LC_OBSTACLE_RECURRENCE | LC_OBSTACLE_IN_PLACE | LC_OBSTACLE_ORDER | LC_OBSTACLE_RELOAD;
+    removed = LC_BLOCKER_RECURRENCE | LC_BLOCKER_IN_PLACE | LC_BLOCKER_ORDER | LC_BLOCKER_RELOAD;
   }
-  finding.gain = consecutive_gain(inquiry, drop_gaps, removed);
-  add_misses(inquiry, walk, &finding);
+  finding.gain = consecutive_gain(context, drop_gaps, removed);
+  add_misses(context, walk, &finding);
   return finding;
 }
 
@@ -217,47 +221,47 @@ static bool is_indexed(const struct lc_source_access *access) {
   return access->stride == LC_SOURCE_STRIDE_INDIRECT;
 }
 
-static bool jumps_by_table(const struct lc_step *step) {
-  return step->insn->outline.control == LC_CONTROL_INDIRECT_JUMP;
+static bool jumps_by_table(const struct lc_trace_insn *traced) {
+  return traced->insn->brief.control == LC_CONTROL_INDIRECT_JUMP;
 }
 
 // With no array of indices it follows links, or reloads a pointer; other rules are about those.
-struct lc_finding lc_advise_indirect_access(const struct lc_inquiry *inquiry) {
-  const struct lc_metrics *metrics = &inquiry->metrics;
+struct lc_finding lc_advise_indirect_access(const struct lc_rule_context *context) {
+  const struct lc_metrics *metrics = &context->metrics;
   if (metrics->streams[LC_STRIDE_INDIRECT] == 0 || metrics->streams[LC_STRIDE_UNIT] == 0 ||
-      lc_inquiry_count(inquiry, jumps_by_table))
+      lc_rule_context_count(context, jumps_by_table))
     return LC_NO_FINDING;
   return (struct lc_finding){
       .action = "order the data so that runs of it are consecutive, and index by run or block",
-      .reason = LC_SAY(inquiry, "It reaches %s through indices, %s.",
-                       named(inquiry, is_indexed, metrics->streams[LC_STRIDE_INDIRECT]),
+      .reason = LC_SAY(context, "It reaches %s through indices, %s.",
+                       named(context, is_indexed, metrics->streams[LC_STRIDE_INDIRECT]),
                        metrics->gathers + metrics->scatters > 0 ? "with gathers or scatters"
                                                                 : "one element at a time"),
-      .gain = consecutive_gain(inquiry, drop_indices, LC_OBSTACLE_SCATTER),
+      .gain = consecutive_gain(context, drop_indices, LC_BLOCKER_SCATTER),
       .is_upper_bound = true};
 }
 
-static void drop_shuffles(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
-  LC_EACH (step, *trace)
-    if (lc_insn_is_shuffle(step->insn) && step->insn->access.loads)
-      lc_step_become(inquiry, step, LC_OP_MOVE, 32, step->insn->access.bytes / 4);
-    else if (lc_insn_is_shuffle(step->insn) && !step->insn->access.stores)
-      lc_step_bypass(inquiry, step);
+static void drop_shuffles(const struct lc_rule_context *context, struct lc_trace *trace) {
+  LC_EACH (traced, *trace)
+    if (lc_insn_is_shuffle(traced->insn) && traced->insn->access.loads)
+      lc_trace_insn_become(context, traced, LC_OP_MOVE, 32, traced->insn->access.bytes / 4);
+    else if (lc_insn_is_shuffle(traced->insn) && !traced->insn->access.stores)
+      lc_trace_insn_bypass(context, traced);
 }
 
-static bool walks_backwards(const struct lc_step *step) {
-  return lc_step_moves_data(step) && step->address.advance < 0;
+static bool walks_backwards(const struct lc_trace_insn *traced) {
+  return lc_trace_insn_moves_data(traced) && traced->address.advance < 0;
 }
 
 // NULL if the source shows no such cause, as when a value is carried over to the next lane.
-static const char *spare_shuffles(const struct lc_inquiry *inquiry) {
+static const char *spare_shuffles(const struct lc_rule_context *context) {
   static const char separate[] = "give each field its own array";
   static const char equalize[] = "give its arrays elements of one size";
-  if (lc_inquiry_count(inquiry, walks_backwards))
+  if (lc_rule_context_count(context, walks_backwards))
     return "walk all its arrays upwards";
-  const struct lc_source_loop *source = inquiry->instance ? inquiry->instance->source : NULL;
+  const struct lc_source_loop *source = context->instance ? context->instance->source : NULL;
   if (!source || !source->accesses.count)
-    return LC_SAY(inquiry, "%s, and %s", separate, equalize);
+    return LC_SAY(context, "%s, and %s", separate, equalize);
   LC_EACH (access, source->accesses)
     if (has_gaps(access))
       return separate;
@@ -268,16 +272,16 @@ static const char *spare_shuffles(const struct lc_inquiry *inquiry) {
 }
 
 // Shuffles that serve a stride, an index, a conversion or an ordered sum are told under those.
-struct lc_finding lc_advise_shuffles(const struct lc_inquiry *inquiry) {
-  const struct lc_metrics *metrics = &inquiry->metrics;
-  if (!inquiry->vector_bits || metrics->shuffles == 0 || metrics->conversions > 0 ||
+struct lc_finding lc_advise_shuffles(const struct lc_rule_context *context) {
+  const struct lc_metrics *metrics = &context->metrics;
+  if (!context->vector_bits || metrics->shuffles == 0 || metrics->conversions > 0 ||
       metrics->array_access_efficiency < 100 ||
-      lc_timing_is_limited_by(inquiry->timing, LC_BOTTLENECK_DEPENDENCY))
+      lc_timing_is_limited_by(context->timing, LC_BOTTLENECK_DEPENDENCY))
     return LC_NO_FINDING;
   return (struct lc_finding){
-      .action = spare_shuffles(inquiry),
-      .reason = LC_SAY(inquiry, "%.0f of its %zu instructions only move elements between lanes.",
-                       metrics->shuffles, inquiry->body.count),
-      .gain = lc_gain_by_edit(inquiry, drop_shuffles),
+      .action = spare_shuffles(context),
+      .reason = LC_SAY(context, "%.0f of its %zu instructions only move elements between lanes.",
+                       metrics->shuffles, context->body.count),
+      .gain = lc_gain_by_edit(context, drop_shuffles),
       .is_upper_bound = true};
 }

@@ -58,7 +58,7 @@ const struct lc_recipe *lc_request_recipes(enum lc_request request) {
   return requests[request].recipes;
 }
 
-static unsigned conditions_met(const struct lc_build *build) {
+static unsigned conditions_met(const struct lc_build_info *build) {
   unsigned met = build->arch == LC_ARCH_X86_64 ? X86 : AARCH64;
   if (lc_build_is_c_like(build))
     met |= C_LIKE;
@@ -71,7 +71,7 @@ static unsigned conditions_met(const struct lc_build *build) {
   return met;
 }
 
-static bool takes_pragma(const struct lc_build *build) {
+static bool takes_pragma(const struct lc_build_info *build) {
   if (build->producer.family == LC_COMPILER_GCC)
     LC_EACH (pragma, build->pragmas)
       if (strcasestr(*pragma, "omp simd"))
@@ -80,13 +80,13 @@ static bool takes_pragma(const struct lc_build *build) {
 }
 
 // NULL if the recipe has none for the loop's language.
-static const char *pragma_of(const struct lc_recipe *recipe, const struct lc_build *build) {
+static const char *pragma_of(const struct lc_recipe *recipe, const struct lc_build_info *build) {
   if (build->producer.language == LC_LANGUAGE_FORTRAN)
     return recipe->directive;
   return lc_build_is_c_like(build) ? recipe->pragma : NULL;
 }
 
-static bool fits(const struct lc_recipe *recipe, const struct lc_build *build) {
+static bool fits(const struct lc_recipe *recipe, const struct lc_build_info *build) {
   if (!(recipe->families & 1U << build->producer.family) || build->producer.major < recipe->since ||
       recipe->conditions & ~conditions_met(build))
     return false;
@@ -94,7 +94,7 @@ static bool fits(const struct lc_recipe *recipe, const struct lc_build *build) {
          (pragma_of(recipe, build) && takes_pragma(build));
 }
 
-const struct lc_recipe *lc_recipe_for(const struct lc_build *build, enum lc_request request) {
+const struct lc_recipe *lc_recipe_for(const struct lc_build_info *build, enum lc_request request) {
   for (const struct lc_recipe *recipe = requests[request].recipes; recipe->families; recipe++)
     if (fits(recipe, build))
       return recipe;
@@ -114,7 +114,7 @@ static void add_options(struct lc_strings *words, const char *prefix, const char
     LC_PUSH(arena, words, lc_arena_printf(arena, "%s%s", prefix, strsep(&rest, " ")));
 }
 
-static const char *flags_of(const struct lc_recipe *recipe, const struct lc_build *build,
+static const char *flags_of(const struct lc_recipe *recipe, const struct lc_build_info *build,
                             const char *argument, struct lc_arena *arena) {
   const char *llvm = filled(recipe->llvm, argument, arena);
   struct lc_strings words = {0};
@@ -128,7 +128,7 @@ static const char *flags_of(const struct lc_recipe *recipe, const struct lc_buil
 }
 
 // What must go before `pragma` can be added, or NULL.
-static const char *clash_with(const struct lc_build *build, const char *pragma) {
+static const char *clash_with(const struct lc_build_info *build, const char *pragma) {
   for (size_t row = 0; row < LC_COUNT_OF(clashes); row++)
     LC_EACH (present, build->pragmas)
       if (strcasestr(*present, clashes[row].present) && strstr(pragma, clashes[row].added))
@@ -136,7 +136,7 @@ static const char *clash_with(const struct lc_build *build, const char *pragma) 
   return NULL;
 }
 
-struct lc_build_change lc_spell(const struct lc_build *build, enum lc_request request,
+struct lc_build_change lc_spell(const struct lc_build_info *build, enum lc_request request,
                                 const char *argument, struct lc_arena *arena) {
   const struct lc_recipe *recipe = lc_recipe_for(build, request);
   if (!recipe)

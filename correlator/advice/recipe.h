@@ -27,9 +27,9 @@ struct lc_recipe {
 const char *lc_request_name(enum lc_request request);
 const struct lc_recipe *lc_request_recipes(enum lc_request request);
 // The first that fits, or NULL.
-const struct lc_recipe *lc_recipe_for(const struct lc_build *build, enum lc_request request);
+const struct lc_recipe *lc_recipe_for(const struct lc_build_info *build, enum lc_request request);
 
 // The change that makes the request of this build's compiler; empty if there is no way to.
 // `argument` is NULL for a request that takes none.
-struct lc_build_change lc_spell(const struct lc_build *build, enum lc_request request,
+struct lc_build_change lc_spell(const struct lc_build_info *build, enum lc_request request,
                                 const char *argument, struct lc_arena *arena);

@@ -2,126 +2,130 @@
 #include "advice/rules.h"
 #include "advice/vectorization_blocker.h"
 
-enum { UNROLL = 4, MOST_UNROLLED_STEPS = 24 };
+enum { UNROLL = 4, MAX_UNROLLED_STEPS = 24 };
 
-static bool is_work(const struct lc_step *step) {
-  return !step->controls_loop;
+static bool is_work(const struct lc_trace_insn *traced) {
+  return !traced->controls_loop;
 }
 
-static void halve(const struct lc_inquiry *inquiry, struct lc_trace *trace) {
-  lc_trace_thin(inquiry, trace, is_work, 1, 2);
+static void halve(const struct lc_rule_context *context, struct lc_trace *trace) {
+  lc_trace_thin(context, trace, is_work, 1, 2);
 }
 
-// The course with half as many copies of the body in its main loop, and no tail as wide as that.
-static struct lc_course halved(const struct lc_inquiry *inquiry, const struct lc_course *course) {
-  struct lc_course half = *course;
-  half.pieces = (__typeof__(half.pieces)){0};
+// The entry plan with half as many copies of the body in its main loop, and no tail as wide as
+// that.
+static struct lc_entry_plan halved(const struct lc_rule_context *context,
+                                   const struct lc_entry_plan *plan) {
+  struct lc_entry_plan half = *plan;
+  half.entry_loops = (__typeof__(half.entry_loops)){0};
   uint32_t factor = 0;
-  LC_EACH (piece, course->pieces)
-    factor = piece->is_main ? piece->factor / 2 : factor;
-  LC_EACH (listed, course->pieces) {
-    struct lc_piece piece = *listed;
-    if (piece.is_main) {
-      struct lc_trace body = lc_edit_apply(inquiry, halve, piece.body);
-      double cycles = lc_unplaced_cycles(inquiry, &body);
-      piece.factor = factor;
-      piece.cycles *= cycles / piece.body_cycles;
-      piece.body = lc_arena_copy(inquiry->arena, &body, 1, sizeof body);
-      piece.body_cycles = cycles;
+  LC_EACH (entry_loop, plan->entry_loops)
+    factor = entry_loop->is_main ? entry_loop->factor / 2 : factor;
+  LC_EACH (listed, plan->entry_loops) {
+    struct lc_entry_loop entry_loop = *listed;
+    if (entry_loop.is_main) {
+      struct lc_trace body = lc_edit_apply(context, halve, entry_loop.body);
+      double cycles = lc_unplaced_cycles(context, &body);
+      entry_loop.factor = factor;
+      entry_loop.cycles *= cycles / entry_loop.body_cycles;
+      entry_loop.body = lc_arena_copy(context->arena, &body, 1, sizeof body);
+      entry_loop.body_cycles = cycles;
     }
-    if (piece.is_main || piece.factor < factor)
-      LC_PUSH(inquiry->arena, &half.pieces, piece);
+    if (entry_loop.is_main || entry_loop.factor < factor)
+      LC_PUSH(context->arena, &half.entry_loops, entry_loop);
   }
   return half;
 }
 
-static const char *dealt(const struct lc_inquiry *inquiry, unsigned factor) {
+static const char *dealt(const struct lc_rule_context *context, unsigned factor) {
   double now = 0, then = 0;
-  LC_EACH (trips, inquiry->trips) {
-    now += trips->share * (double)(trips->trip_count - trips->trip_count % inquiry->factor);
+  LC_EACH (trips, context->trips) {
+    now += trips->share * (double)(trips->trip_count - trips->trip_count % context->factor);
     then += trips->share * (double)(trips->trip_count - trips->trip_count % factor);
   }
   const char *present = LC_SAY(
-      inquiry, "In steps of %u, the main loop takes %.0f of %s%.0f iterations", inquiry->factor,
-      now, inquiry->trips.count > 1 ? "a mean of " : "the ", inquiry->trips.mean);
+      context, "In steps of %u, the main loop takes %.0f of %s%.0f iterations", context->factor,
+      now, context->trips.count > 1 ? "a mean of " : "the ", context->trips.mean);
   return factor == 1
-             ? LC_SAY(inquiry, "%s, which does not pay for its guards.", present)
-             : LC_SAY(inquiry, "%s; in steps of %u it would take %.0f.", present, factor, then);
+             ? LC_SAY(context, "%s, which does not pay for its guards.", present)
+             : LC_SAY(context, "%s; in steps of %u it would take %.0f.", present, factor, then);
 }
 
-static void consider(const struct lc_inquiry *inquiry, const struct lc_course *course,
+static void consider(const struct lc_rule_context *context, const struct lc_entry_plan *plan,
                      unsigned factor, struct lc_build_change change, struct lc_finding *best) {
-  double gain = inquiry->entry_cycles / lc_inquiry_entry_cycles(inquiry, course);
+  double gain = context->entry_cycles / lc_rule_context_entry_cycles(context, plan);
   if (!lc_build_change_is_empty(change) && gain > best->gain * 1.02) {
     best->gain = gain;
     best->change = change;
-    best->reason = dealt(inquiry, factor);
+    best->reason = dealt(context, factor);
   }
 }
 
 // A narrower copy that the compiler already made shows what it would make of the whole loop.
-static void consider_tails(const struct lc_inquiry *inquiry, struct lc_finding *best) {
-  LC_EACH (piece, inquiry->course.pieces) {
-    unsigned lanes = inquiry->subject->match->copies[piece->loop].shape.vector_width;
-    bool is_scalar = piece->factor == 1;
-    if (piece->is_main || !inquiry->vector_bits || !lanes || (!is_scalar && lanes != piece->factor))
+static void consider_tails(const struct lc_rule_context *context, struct lc_finding *best) {
+  LC_EACH (entry_loop, context->plan.entry_loops) {
+    unsigned lanes = context->input->match->binary_loops[entry_loop->loop].shape.vector_width;
+    bool is_scalar = entry_loop->factor == 1;
+    if (entry_loop->is_main || !context->vector_bits || !lanes ||
+        (!is_scalar && lanes != entry_loop->factor))
       continue;
-    struct lc_course course = lc_course_narrowed(&inquiry->course, piece->factor, inquiry->arena);
-    consider(inquiry, &course, piece->factor,
-             is_scalar ? lc_ask(inquiry, LC_REQUEST_KEEP_SCALAR)
-                       : lc_ask_number(inquiry, LC_REQUEST_ONE_VECTOR_OF_WIDTH, lanes),
+    struct lc_entry_plan plan =
+        lc_entry_plan_narrowed(&context->plan, entry_loop->factor, context->arena);
+    consider(context, &plan, entry_loop->factor,
+             is_scalar ? lc_ask(context, LC_REQUEST_KEEP_SCALAR)
+                       : lc_ask_number(context, LC_REQUEST_ONE_VECTOR_OF_WIDTH, lanes),
              best);
   }
 }
 
-struct lc_finding lc_advise_short_trip_count(const struct lc_inquiry *inquiry) {
-  const struct lc_shape *shape = &inquiry->copy->shape;
-  if (!inquiry->trips.count || !shape->vector_width || lc_is_written_with_intrinsics(inquiry) ||
-      inquiry->course.pieces.count + inquiry->course.remainders.count < 2)
+struct lc_finding lc_advise_short_trip_count(const struct lc_rule_context *context) {
+  const struct lc_shape *shape = &context->binary_loop->shape;
+  if (!context->trips.count || !shape->vector_width || lc_is_written_with_intrinsics(context) ||
+      context->plan.entry_loops.count + context->plan.remainders.count < 2)
     return LC_NO_FINDING;
   struct lc_finding best = {.gain = 1,
-                            .changes_rounding = lc_reduces_floats(inquiry) &&
-                                                (inquiry->vector_bits || shape->interleave > 1)};
-  struct lc_course course = inquiry->course;
+                            .changes_rounding = lc_reduces_floats(context) &&
+                                                (context->vector_bits || shape->interleave > 1)};
+  struct lc_entry_plan plan = context->plan;
   for (unsigned copies = shape->factor / shape->vector_width; copies % 2 == 0 && copies;) {
     copies /= 2;
-    course = halved(inquiry, &course);
-    struct lc_build_change change = inquiry->vector_bits || shape->interleave > 1
-                                        ? lc_ask_interleave(inquiry, copies)
-                                        : lc_ask_unroll(inquiry, copies);
-    consider(inquiry, &course, copies * shape->vector_width, change, &best);
+    plan = halved(context, &plan);
+    struct lc_build_change change = context->vector_bits || shape->interleave > 1
+                                        ? lc_ask_interleave(context, copies)
+                                        : lc_ask_unroll(context, copies);
+    consider(context, &plan, copies * shape->vector_width, change, &best);
   }
-  consider_tails(inquiry, &best);
+  consider_tails(context, &best);
   return best;
 }
 
-static bool can_unroll(const struct lc_inquiry *inquiry) {
-  const struct lc_copy *copy = inquiry->copy;
-  return inquiry->timed->paths.count == 1 && copy->body.exits == 1 &&
-         copy->body.counter.block != LC_NO_INDEX && copy->shape.vector_width &&
-         !lc_inquiry_has_pragma(inquiry, "unroll") &&
-         !lc_inquiry_has_pragma(inquiry, "interleave") &&
+static bool can_unroll(const struct lc_rule_context *context) {
+  const struct lc_binary_loop *binary_loop = context->binary_loop;
+  return context->loop_cost->paths.count == 1 && binary_loop->body.exits == 1 &&
+         binary_loop->body.counter.block != LC_NO_INDEX && binary_loop->shape.vector_width &&
+         !lc_rule_context_has_pragma(context, "unroll") &&
+         !lc_rule_context_has_pragma(context, "interleave") &&
          // GCC takes no second pragma beside an OpenMP one.
-         !lc_inquiry_has_pragma(inquiry, "omp simd");
+         !lc_rule_context_has_pragma(context, "omp simd");
 }
 
-struct lc_finding lc_advise_loop_overhead(const struct lc_inquiry *inquiry) {
-  const struct lc_shape *shape = &inquiry->copy->shape;
-  if (!can_unroll(inquiry) || shape->factor != shape->vector_width ||
-      inquiry->metrics.array_access_efficiency < 100 || // it then waits for the cache instead
-      inquiry->trace->count > MOST_UNROLLED_STEPS ||
-      lc_producer_has_flag(&inquiry->build.producer, "-funroll-loops -funroll-all-loops",
+struct lc_finding lc_advise_loop_overhead(const struct lc_rule_context *context) {
+  const struct lc_shape *shape = &context->binary_loop->shape;
+  if (!can_unroll(context) || shape->factor != shape->vector_width ||
+      context->metrics.array_access_efficiency < 100 || // it then waits for the cache instead
+      context->trace->count > MAX_UNROLLED_STEPS ||
+      lc_producer_has_flag(&context->build.producer, "-funroll-loops -funroll-all-loops",
                            "-fno-unroll-loops"))
     return LC_NO_FINDING;
   struct lc_build_change change =
-      inquiry->vector_bits ? lc_ask_interleave(inquiry, UNROLL) : lc_ask_unroll(inquiry, UNROLL);
+      context->vector_bits ? lc_ask_interleave(context, UNROLL) : lc_ask_unroll(context, UNROLL);
   return (struct lc_finding){
       .change = change,
       .reason =
-          LC_SAY(inquiry, "It is not unrolled, so it counts and branches once in %zu instructions.",
-                 inquiry->trace->count),
-      .gain = lc_gain_by_new_main(inquiry, lc_unrolled_main(inquiry, UNROLL, false)),
-      .changes_rounding = inquiry->vector_bits &&
-                          inquiry->build.producer.family == LC_COMPILER_CLANG &&
-                          lc_reduces_floats(inquiry)};
+          LC_SAY(context, "It is not unrolled, so it counts and branches once in %zu instructions.",
+                 context->trace->count),
+      .gain = lc_gain_by_new_main(context, lc_unrolled_main(context, UNROLL, false)),
+      .changes_rounding = context->vector_bits &&
+                          context->build.producer.family == LC_COMPILER_CLANG &&
+                          lc_reduces_floats(context)};
 }

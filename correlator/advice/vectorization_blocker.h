@@ -4,35 +4,35 @@
 
 #include "advice/rule_context.h"
 
-enum lc_obstacle {
-  LC_OBSTACLE_OTHER = 1 << 0, // the compiler gives a reason that has no known cure
-  LC_OBSTACLE_CALL = 1 << 1,
-  LC_OBSTACLE_SCATTER = 1 << 2, // a store whose address does not follow from the counter
-  LC_OBSTACLE_RECURRENCE = 1 << 3,
-  LC_OBSTACLE_IN_PLACE = 1 << 4, // it reads and writes one array, at an unknown distance
-  LC_OBSTACLE_EXIT = 1 << 5,
-  LC_OBSTACLE_BRANCHES = 1 << 6,
-  LC_OBSTACLE_RELOAD = 1 << 7,    // a bound, a pointer or a sum is kept in memory
-  LC_OBSTACLE_FORBIDDEN = 1 << 8, // by a pragma
-  LC_OBSTACLE_ERRNO = 1 << 9,
-  LC_OBSTACLE_EXTREME = 1 << 10,         // an FP minimum or maximum
-  LC_OBSTACLE_CONDITIONAL_SUM = 1 << 11, // in FP
-  LC_OBSTACLE_ORDER = 1 << 12,           // of an FP sum or product
-  LC_OBSTACLE_OVERLAP = 1 << 13,
-  LC_OBSTACLE_COST = 1 << 14,
-  LC_OBSTACLE_OFF = 1 << 15,  // the flags hold the vectorizer back
-  LC_OBSTACLE_STEP = 1 << 16, // it has one exit, but a step that varies
+enum lc_blocker {
+  LC_BLOCKER_OTHER = 1 << 0, // the compiler gives a reason that has no known cure
+  LC_BLOCKER_CALL = 1 << 1,
+  LC_BLOCKER_SCATTER = 1 << 2, // a store whose address does not follow from the counter
+  LC_BLOCKER_RECURRENCE = 1 << 3,
+  LC_BLOCKER_IN_PLACE = 1 << 4, // it reads and writes one array, at an unknown distance
+  LC_BLOCKER_EXIT = 1 << 5,
+  LC_BLOCKER_BRANCHES = 1 << 6,
+  LC_BLOCKER_RELOAD = 1 << 7,    // a bound, a pointer or a sum is kept in memory
+  LC_BLOCKER_FORBIDDEN = 1 << 8, // by a pragma
+  LC_BLOCKER_ERRNO = 1 << 9,
+  LC_BLOCKER_EXTREME = 1 << 10,         // an FP minimum or maximum
+  LC_BLOCKER_CONDITIONAL_SUM = 1 << 11, // in FP
+  LC_BLOCKER_ORDER = 1 << 12,           // of an FP sum or product
+  LC_BLOCKER_OVERLAP = 1 << 13,
+  LC_BLOCKER_COST = 1 << 14,
+  LC_BLOCKER_OFF = 1 << 15,  // the flags hold the vectorizer back
+  LC_BLOCKER_STEP = 1 << 16, // it has one exit, but a step that varies
 };
 
-struct lc_obstacles {
-  unsigned all;       // of enum lc_obstacle
+struct lc_blockers {
+  unsigned all;       // of enum lc_blocker
   const char *remark; // the compiler's own words, or NULL
 };
 
-struct lc_obstacles lc_obstacles_of(const struct lc_inquiry *inquiry);
+struct lc_blockers lc_blockers_of(const struct lc_rule_context *context);
 
 // Whether the loop carries an FP sum or product in a register, so that regrouping changes its
 // result.
-bool lc_reduces_floats(const struct lc_inquiry *inquiry);
+bool lc_reduces_floats(const struct lc_rule_context *context);
 // An access to one fixed place outside the stack frame, through a pointer.
-bool lc_step_revisits_memory(const struct lc_step *step);
+bool lc_trace_insn_revisits_memory(const struct lc_trace_insn *traced);

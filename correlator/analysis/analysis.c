@@ -18,11 +18,11 @@ static void sort_result(struct lc_result *result) {
 }
 
 static struct lc_error *analyse(const struct lc_module *module, struct lc_indices functions,
-                                enum lc_effort effort, struct lc_result *result) {
+                                enum lc_detail_level detail_level, struct lc_result *result) {
   LC_SCRATCH(scratch);
-  struct lc_requests requests = {0};
+  struct lc_function_requests requests = {0};
   LC_EACH (function, functions)
-    LC_PUSH(&scratch, &requests, {.function = *function, .effort = effort});
+    LC_PUSH(&scratch, &requests, {.function = *function, .detail_level = detail_level});
   return lc_analyse_functions(module, &requests, result);
 }
 
@@ -37,13 +37,13 @@ static struct lc_units units_of(const struct lc_module *module, struct lc_indice
   return units;
 }
 
-static struct lc_error *analyse_all(const struct lc_module *module, enum lc_effort effort,
-                                    struct lc_result *result) {
+static struct lc_error *analyse_all(const struct lc_module *module,
+                                    enum lc_detail_level detail_level, struct lc_result *result) {
   LC_SCRATCH(scratch);
   struct lc_indices functions = {0};
   for (uint32_t function = 0; function < lc_image_functions(module->image)->count; function++)
     LC_PUSH(&scratch, &functions, function);
-  LC_TRY(analyse(module, functions, effort, result));
+  LC_TRY(analyse(module, functions, detail_level, result));
   struct lc_units units = units_of(module, functions, &scratch);
   lc_add_vanished_loops(result, &units);
   sort_result(result);
@@ -51,12 +51,12 @@ static struct lc_error *analyse_all(const struct lc_module *module, enum lc_effo
 }
 
 struct lc_error *lc_analyse_module(const struct lc_module *module, struct lc_result *result) {
-  return analyse_all(module, LC_EFFORT_SUMMARY, result);
+  return analyse_all(module, LC_DETAIL_LEVEL_SUMMARY, result);
 }
 
 struct lc_error *lc_analyse_module_to_save(const struct lc_module *module,
                                            struct lc_result *result) {
-  return analyse_all(module, LC_EFFORT_SAVED, result);
+  return analyse_all(module, LC_DETAIL_LEVEL_SAVED, result);
 }
 
 struct selection {
@@ -74,7 +74,7 @@ static unsigned fit_of_loop(const struct selection *selection, const struct lc_l
   if (loop->source_loop)
     return lc_selector_fit_source_loop(selector, selection->module, loop->source_loop);
   struct lc_source_loop_result nameless = {
-      .function_index = selection->module->survey.loops.items[loop->id].function};
+      .function_index = selection->module->loop_index.loops.items[loop->id].function};
   return selector->kind == LC_SELECT_FUNCTION &&
          lc_selector_fit_source_loop(selector, selection->module, &nameless);
 }
@@ -101,7 +101,7 @@ static struct lc_error *match_candidates(struct selection *selection, struct lc_
   const struct lc_module *module = selection->module;
   struct lc_result *matched = &selection->matched;
   lc_result_deinit(matched);
-  LC_TRY(analyse(module, selection->functions, LC_EFFORT_MATCH, matched));
+  LC_TRY(analyse(module, selection->functions, LC_DETAIL_LEVEL_MATCH, matched));
   struct lc_units units = units_of(module, selection->functions, arena);
   if (selection->selector.kind == LC_SELECT_LINE && !units.count)
     units = lc_debug_units_naming(lc_image_debug(module->image), selection->selector.name, arena);
@@ -116,23 +116,23 @@ static struct lc_error *match_candidates(struct selection *selection, struct lc_
   return NULL;
 }
 
-static struct lc_request *request_for(struct lc_requests *requests, uint32_t function,
-                                      struct lc_arena *arena) {
+static struct lc_function_request *request_for(struct lc_function_requests *requests,
+                                               uint32_t function, struct lc_arena *arena) {
   for (size_t at = requests->count; at-- > 0;)
     if (requests->items[at].function == function)
       return &requests->items[at];
-  LC_PUSH(arena, requests, {.function = function, .effort = LC_EFFORT_DETAIL});
+  LC_PUSH(arena, requests, {.function = function, .detail_level = LC_DETAIL_LEVEL_DETAIL});
   return &LC_LAST(*requests);
 }
 
 static struct lc_error *study_best(struct selection *selection, struct lc_result *result,
                                    struct lc_arena *arena) {
   const struct lc_module *module = selection->module;
-  struct lc_requests requests = {0};
+  struct lc_function_requests requests = {0};
   LC_EACH (loop, selection->matched.loops)
     if (fit_of_loop(selection, *loop) == selection->best_fit) {
-      struct lc_request *request =
-          request_for(&requests, module->survey.loops.items[(*loop)->id].function, arena);
+      struct lc_function_request *request =
+          request_for(&requests, module->loop_index.loops.items[(*loop)->id].function, arena);
       LC_PUSH(arena, &request->loop_ids, (*loop)->id);
       if ((*loop)->source_loop)
         LC_PUSH(arena, &request->instances, (*loop)->source_loop->instance_index);

@@ -32,14 +32,15 @@ static void find_needs_of(void *context, size_t function, unsigned worker_index)
   struct needs *needs = context;
   const struct lc_module *module = needs->module;
   struct worker *worker = &needs->workers.items[worker_index];
-  if (!module->survey.loop_ids[function].count)
+  if (!module->loop_index.loop_ids[function].count)
     return;
   LC_SCRATCH(scratch);
-  struct lc_cfg cfg = lc_survey_cfg(&module->survey, (uint32_t)function, worker->decoder, &scratch);
+  struct lc_cfg cfg =
+      lc_loop_index_cfg(&module->loop_index, (uint32_t)function, worker->decoder, &scratch);
   LC_EACH (block, cfg.blocks) {
     struct lc_insn insn;
     for (uint64_t at = block->range.start; block->loop != LC_NO_INDEX && at < block->range.end;
-         at += insn.outline.length) {
+         at += insn.brief.length) {
       struct lc_bytes bytes = lc_image_bytes(module->image, at);
       if (!lc_decode(worker->decoder, bytes.data, bytes.size, at, &insn))
         break;
@@ -79,7 +80,7 @@ static uint32_t first_unrunnable(const struct lc_cpu *cpu, const struct needs *n
 
 static uint32_t first_with_source(const struct lc_module *module) {
   for (uint32_t function = 0; function < lc_image_functions(module->image)->count; function++)
-    if (module->survey.loop_ids[function].count && lc_module_unit_of(module, function))
+    if (module->loop_index.loop_ids[function].count && lc_module_unit_of(module, function))
       return function;
   return LC_NO_INDEX;
 }

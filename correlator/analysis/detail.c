@@ -5,89 +5,90 @@
 
 #include <math.h>
 
-static double *copy_port_cycles(const struct lc_analyst *analyst, const double *port_cycles) {
-  return lc_arena_copy(analyst->results, port_cycles, analyst->module->cpu->port_names.count,
+static double *copy_port_cycles(const struct lc_thread_context *thread, const double *port_cycles) {
+  return lc_arena_copy(thread->results, port_cycles, thread->module->cpu->port_names.count,
                        sizeof *port_cycles);
 }
 
-static struct lc_path_result describe_path(const struct lc_analyst *analyst,
-                                           const struct lc_timed_loop *timed, size_t path) {
-  const struct lc_trace *trace = &timed->paths.items[path].trace;
+static struct lc_path_result describe_path(const struct lc_thread_context *thread,
+                                           const struct lc_loop_cost *loop_cost, size_t path) {
+  const struct lc_trace *trace = &loop_cost->paths.items[path].trace;
   struct lc_path_result result = {
-      .cycles = timed->timings[path].cycles,
-      .weight = timed->is_weighed ? timed->weights[path] : NAN,
-      .bottleneck = timed->timings[path].bottleneck,
-      .limit = lc_limit_of(analyst->module->cpu, trace, &timed->timings[path], analyst->results),
-      .metrics = lc_metrics_of(trace, analyst->module->cpu)};
-  lc_metrics_set_cycles(&result.metrics, analyst->module->cpu, result.cycles);
-  LC_EACH (step, *trace)
-    lc_ranges_extend(&result.ranges, analyst->module->image, step->insn, analyst->results);
+      .cycles = loop_cost->timings[path].cycles,
+      .weight = loop_cost->is_weighed ? loop_cost->weights[path] : NAN,
+      .bottleneck = loop_cost->timings[path].bottleneck,
+      .limit = lc_limit_of(thread->module->cpu, trace, &loop_cost->timings[path], thread->results),
+      .metrics = lc_metrics_of(trace, thread->module->cpu)};
+  lc_metrics_set_cycles(&result.metrics, thread->module->cpu, result.cycles);
+  LC_EACH (traced, *trace)
+    lc_ranges_extend(&result.ranges, thread->module->image, traced->insn, thread->results);
   return result;
 }
 
 // The timing of an instruction on the typical path, or else on any; NULL if it is on none.
-static const struct lc_step_timing *timing_of(const struct lc_timed_loop *timed,
-                                              const struct lc_insn *insn, bool *is_typical) {
-  for (size_t turn = 0; turn < timed->paths.count; turn++) {
-    size_t path = (timed->typical + turn) % timed->paths.count;
-    const struct lc_trace *trace = &timed->paths.items[path].trace;
+static const struct lc_trace_insn_timing *timing_of(const struct lc_loop_cost *loop_cost,
+                                                    const struct lc_insn *insn, bool *is_typical) {
+  for (size_t turn = 0; turn < loop_cost->paths.count; turn++) {
+    size_t path = (loop_cost->typical + turn) % loop_cost->paths.count;
+    const struct lc_trace *trace = &loop_cost->paths.items[path].trace;
     for (size_t at = 0; at < trace->count; at++)
       if (trace->items[at].insn == insn) {
         *is_typical = turn == 0;
-        return &timed->timings[path].steps[at];
+        return &loop_cost->timings[path].steps[at];
       }
   }
   return NULL;
 }
 
-static struct lc_listed_insn list_insn(const struct lc_analyst *analyst,
+static struct lc_listed_insn list_insn(const struct lc_thread_context *thread,
                                        const struct lc_match *match,
-                                       const struct lc_timed_loop *timed,
+                                       const struct lc_loop_cost *loop_cost,
                                        const struct lc_insn *insn) {
-  uint64_t address = lc_image_shown_address(analyst->module->image, insn->address);
+  uint64_t address = lc_image_shown_address(thread->module->image, insn->address);
   struct lc_listed_insn listed = {
       .address = address,
-      .text = lc_insn_text(analyst->cost->decoder, insn, address, analyst->results),
+      .text = lc_insn_text(thread->cost->decoder, insn, address, thread->results),
       .at = match->code->locations[lc_code_index(match->code, insn)].at};
-  if (analyst->module->profiled)
-    listed.samples = lc_samples_within(&analyst->module->profiled->samples, insn->address,
-                                       insn->address + insn->outline.length)
+  if (thread->module->profiled)
+    listed.samples = lc_samples_within(&thread->module->profiled->samples, insn->address,
+                                       insn->address + insn->brief.length)
                          .count;
   bool is_typical = false;
-  const struct lc_step_timing *timing = timing_of(timed, insn, &is_typical);
+  const struct lc_trace_insn_timing *timing = timing_of(loop_cost, insn, &is_typical);
   if (timing) {
     listed.timing = *timing;
-    listed.timing.port_cycles = copy_port_cycles(analyst, timing->port_cycles);
+    listed.timing.port_cycles = copy_port_cycles(thread, timing->port_cycles);
     listed.timing.on_critical_chain &= is_typical;
   }
   return listed;
 }
 
 // A path that a case does not apply to stays as it is.
-static double whatif_cycles(const struct lc_analyst *analyst, const struct lc_timed_loop *timed,
-                            enum lc_whatif whatif) {
+static double whatif_cycles(const struct lc_thread_context *thread,
+                            const struct lc_loop_cost *loop_cost, enum lc_whatif whatif) {
   double total = 0;
   bool applies = false;
-  for (size_t path = 0; path < timed->paths.count; path++) {
-    struct lc_whatif_subject subject = {analyst->module->cpu, analyst->cost->model,
-                                        analyst->cost->decoder, &timed->paths.items[path].trace,
-                                        &timed->timings[path]};
+  for (size_t path = 0; path < loop_cost->paths.count; path++) {
+    struct lc_whatif_subject subject = {thread->module->cpu, thread->cost->model,
+                                        thread->cost->decoder, &loop_cost->paths.items[path].trace,
+                                        &loop_cost->timings[path]};
     double cycles = lc_whatif_cycles(&subject, whatif);
     applies |= !isnan(cycles);
-    total += timed->weights[path] * (isnan(cycles) ? timed->timings[path].cycles : cycles);
+    total += loop_cost->weights[path] * (isnan(cycles) ? loop_cost->timings[path].cycles : cycles);
   }
   return applies ? total : NAN;
 }
 
-static void measure(const struct lc_analyst *analyst, const struct lc_copy *copy,
-                    const struct lc_timed_loop *timed, struct lc_loop_detail *detail) {
-  const struct lc_metrics *typical = &detail->paths.items[timed->typical].metrics;
-  detail->metrics = lc_metrics_of(&copy->body.trace, analyst->module->cpu);
+static void measure(const struct lc_thread_context *thread,
+                    const struct lc_binary_loop *binary_loop, const struct lc_loop_cost *loop_cost,
+                    struct lc_loop_detail *detail) {
+  const struct lc_metrics *typical = &detail->paths.items[loop_cost->typical].metrics;
+  detail->metrics = lc_metrics_of(&binary_loop->body.trace, thread->module->cpu);
   detail->metrics.flop_per_cycle = typical->flop_per_cycle;
   detail->metrics.percent_of_peak = typical->percent_of_peak;
   detail->metrics.bytes_per_cycle = typical->bytes_per_cycle;
   for (enum lc_whatif whatif = 0; whatif < LC_WHATIF_COUNT; whatif++)
-    detail->whatif_cycles[whatif] = whatif_cycles(analyst, timed, whatif);
+    detail->whatif_cycles[whatif] = whatif_cycles(thread, loop_cost, whatif);
 }
 
 static int compare_listed(const void *left, const void *right) {
@@ -95,21 +96,23 @@ static int compare_listed(const void *left, const void *right) {
   return LC_COMPARE(a->address, b->address);
 }
 
-struct lc_loop_detail *lc_detail_of(const struct lc_analyst *analyst, const struct lc_match *match,
-                                    const struct lc_copy *copy, const struct lc_timed_loop *timed) {
-  struct lc_arena *arena = analyst->results;
+struct lc_loop_detail *lc_detail_of(const struct lc_thread_context *thread,
+                                    const struct lc_match *match,
+                                    const struct lc_binary_loop *binary_loop,
+                                    const struct lc_loop_cost *loop_cost) {
+  struct lc_arena *arena = thread->results;
   struct lc_loop_detail *detail = LC_NEW(arena, struct lc_loop_detail, 1);
-  detail->timing = timed->timings[timed->typical];
-  detail->timing.port_cycles = copy_port_cycles(analyst, detail->timing.port_cycles);
+  detail->timing = loop_cost->timings[loop_cost->typical];
+  detail->timing.port_cycles = copy_port_cycles(thread, detail->timing.port_cycles);
   detail->timing.steps = NULL;
   detail->timing.stall_resource = lc_arena_strdup(arena, detail->timing.stall_resource);
-  for (size_t path = 0; path < timed->paths.count; path++)
-    LC_PUSH(arena, &detail->paths, describe_path(analyst, timed, path));
-  measure(analyst, copy, timed, detail);
-  LC_EACH (step, copy->body.trace)
-    LC_PUSH(arena, &detail->listing, list_insn(analyst, match, timed, step->insn));
+  for (size_t path = 0; path < loop_cost->paths.count; path++)
+    LC_PUSH(arena, &detail->paths, describe_path(thread, loop_cost, path));
+  measure(thread, binary_loop, loop_cost, detail);
+  LC_EACH (traced, binary_loop->body.trace)
+    LC_PUSH(arena, &detail->listing, list_insn(thread, match, loop_cost, traced->insn));
   LC_SORT(detail->listing, compare_listed);
-  LC_EACH (reason, copy->evidence)
+  LC_EACH (reason, binary_loop->evidence)
     LC_PUSH(arena, &detail->evidence, lc_arena_strdup(arena, *reason));
   return detail;
 }

@@ -21,19 +21,19 @@ const struct lc_mix_key lc_mix_keys[] = {
     {0},
 };
 
-static void add_step(struct lc_mix *mix, const struct lc_step *step, double weight) {
-  const struct lc_insn *insn = step->insn;
+static void add_step(struct lc_mix *mix, const struct lc_trace_insn *traced, double weight) {
+  const struct lc_insn *insn = traced->insn;
   if (lc_insn_is_call(insn)) {
     mix->calls += weight;
     return;
   }
-  mix->loads += weight * (insn->access.loads && !step->address.on_stack);
-  mix->stack_accesses += weight * (lc_insn_moves_data(insn) && step->address.on_stack);
+  mix->loads += weight * (insn->access.loads && !traced->address.on_stack);
+  mix->stack_accesses += weight * (lc_insn_moves_data(insn) && traced->address.on_stack);
   mix->gathers += weight * insn->access.is_gather;
   mix->shuffles += weight * (insn->operation == LC_OP_SHUFFLE && !insn->access.is_broadcast);
   if (insn->operation == LC_OP_DIV || insn->operation == LC_OP_SQRT)
     mix->divisions += weight * insn->lanes;
-  mix->branches += weight * (insn->outline.control == LC_CONTROL_BRANCH && !step->controls_loop);
+  mix->branches += weight * (insn->brief.control == LC_CONTROL_BRANCH && !traced->controls_loop);
 }
 
 // Fetch costs cycles only as far as it is the largest bound.
@@ -45,19 +45,20 @@ static double placement_cycles(const struct lc_timing *timing) {
   return fmax(0, placed - anywhere);
 }
 
-struct lc_mix lc_mix_of(const struct lc_timed_loop *timed) {
+struct lc_mix lc_mix_of(const struct lc_loop_cost *loop_cost) {
   struct lc_mix mix = {0};
-  for (size_t path = 0; path < timed->paths.count; path++) {
-    const struct lc_trace *trace = &timed->paths.items[path].trace;
-    const struct lc_timing *timing = &timed->timings[path];
-    double weight = timed->weights[path], chain = timing->bounds[LC_BOTTLENECK_DEPENDENCY];
+  for (size_t path = 0; path < loop_cost->paths.count; path++) {
+    const struct lc_trace *trace = &loop_cost->paths.items[path].trace;
+    const struct lc_timing *timing = &loop_cost->timings[path];
+    double weight = loop_cost->weights[path], chain = timing->bounds[LC_BOTTLENECK_DEPENDENCY];
     for (size_t at = 0; at < trace->count; at++) {
       add_step(&mix, &trace->items[at], weight);
       mix.blocked_loads += weight * timing->steps[at].is_blocked;
     }
     mix.micro_ops += weight * timing->micro_ops;
     mix.chain_cycles += weight * chain;
-    mix.false_chain_cycles += timing->chain_kind == LC_CHAIN_FALSE_DEPENDENCY ? weight * chain : 0;
+    mix.false_chain_cycles +=
+        timing->chain_kind == LC_RECURRENCE_FALSE_DEPENDENCY ? weight * chain : 0;
     mix.stall_cycles += weight * timing->stall_cycles;
     mix.placement_cycles += weight * placement_cycles(timing);
   }

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-struct lc_mix lc_mix_of(const struct lc_timed_loop *timed);
+struct lc_mix lc_mix_of(const struct lc_loop_cost *loop_cost);
 
 struct lc_mix_key {
   const char *name;

@@ -33,7 +33,7 @@ static void open_part(void *context, size_t part, unsigned worker) {
   struct opening *opening = context;
   struct lc_module *module = opening->module;
   if (part == 0)
-    opening->error = lc_survey_init(&module->survey, module->image, module->notes);
+    opening->error = lc_loop_index_init(&module->loop_index, module->image, module->notes);
   else
     lc_image_debug(module->image); // says so if there is none, even where there is no loop
 }
@@ -65,7 +65,7 @@ struct lc_error *lc_module_init(struct lc_module *module, const char *path,
 void lc_module_deinit(struct lc_module *module) {
   if (module->cpu)
     lc_cpu_close(module->cpu);
-  lc_survey_deinit(&module->survey);
+  lc_loop_index_deinit(&module->loop_index);
   if (module->catalog)
     lc_catalog_destroy(module->catalog);
   if (module->image)
@@ -83,7 +83,7 @@ const struct lc_unit *lc_module_unit_of(const struct lc_module *module, uint32_t
 struct lc_error *lc_module_init_cost_context(const struct lc_module *module,
                                              struct lc_cost_context *context) {
   *context = (struct lc_cost_context){.image = module->image,
-                                      .survey = &module->survey,
+                                      .loop_index = &module->loop_index,
                                       .catalog = module->catalog,
                                       .cpu = module->cpu,
                                       .profile = module->profiled};

@@ -18,7 +18,7 @@ struct lc_module {
   const char *path;
   uint64_t trip_count;
   struct lc_image *image;
-  struct lc_survey survey;
+  struct lc_loop_index loop_index;
   struct lc_catalog *catalog;
   struct lc_cpu *cpu;
   enum lc_cpu_choice cpu_choice;

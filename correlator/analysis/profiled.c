@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-enum { FEWEST_SAMPLES = 20 };
+enum { MIN_SAMPLES = 20 };
 // A tail runs a few iterations for each pass through the guards, which then take more than this.
-static const double most_glue_of_fallback = 0.03;
+static const double max_guard_of_fallback = 0.03;
 
 static double coverage_of(const struct lc_profile *profile, double seconds) {
   return profile->seconds > 0 ? 100 * seconds / profile->seconds : 0;
@@ -14,15 +14,15 @@ static double cycles_each(const struct lc_profile *profile, double seconds, doub
   return seconds > 0 ? seconds * profile->machine.hertz / iterations : NAN;
 }
 
-struct lc_loop_profile lc_profile_of_loop(const struct lc_analyst *analyst,
+struct lc_loop_profile lc_profile_of_loop(const struct lc_thread_context *thread,
                                           const struct lc_loop_activity *activity) {
-  const struct lc_profile *profile = analyst->module->profile;
+  const struct lc_profile *profile = thread->module->profile;
   struct lc_loop_profile result = {true, coverage_of(profile, activity->seconds), *activity,
                                    cycles_each(profile, activity->seconds, activity->iterations)};
-  result.activity.forks = (struct lc_forks){0};
-  LC_EACH (fork, activity->forks) {
-    LC_PUSH(analyst->results, &result.activity.forks, *fork);
-    LC_LAST(result.activity.forks).insn = NULL;
+  result.activity.body_branches = (struct lc_body_branches){0};
+  LC_EACH (body_branch, activity->body_branches) {
+    LC_PUSH(thread->results, &result.activity.body_branches, *body_branch);
+    LC_LAST(result.activity.body_branches).insn = NULL;
   }
   return result;
 }
@@ -49,8 +49,8 @@ static struct lc_time time_outside_loops(const struct lc_profile_module *profile
 static double share_as_fallback(const struct lc_source_loop_profile *profile) {
   if (!isnan(profile->trips.as_fallback))
     return profile->trips.as_fallback;
-  return !profile->main_seconds && profile->samples >= FEWEST_SAMPLES &&
-         profile->glue_seconds < most_glue_of_fallback * profile->seconds;
+  return !profile->main_seconds && profile->samples >= MIN_SAMPLES &&
+         profile->guard_seconds < max_guard_of_fallback * profile->seconds;
 }
 
 static void split_by_role(struct lc_source_loop_profile *profile,
@@ -75,18 +75,18 @@ static void split_by_role(struct lc_source_loop_profile *profile,
 }
 
 struct lc_source_loop_profile
-lc_profile_of_instance(const struct lc_analyst *analyst, const struct lc_match *match,
+lc_profile_of_instance(const struct lc_thread_context *thread, const struct lc_match *match,
                        const struct lc_instance *instance,
                        const struct lc_source_loop_result *described) {
-  const struct lc_module *module = analyst->module;
+  const struct lc_module *module = thread->module;
   struct lc_time outside = time_outside_loops(module->profiled, match, instance);
   struct lc_source_loop_profile profile = {
       .is_present = true,
       .counts_trips = module->profile->has_trip_counts,
       .callee_seconds = outside.callee_seconds,
-      .trips = lc_trips_of(module->profiled, match, instance, analyst->results)};
+      .trips = lc_trips_of(module->profiled, match, instance, thread->results)};
   if (instance->loops.count) {
-    profile.glue_seconds = outside.seconds;
+    profile.guard_seconds = outside.seconds;
   } else {
     profile.samples = outside.samples;
     profile.seconds = outside.seconds;
@@ -98,7 +98,7 @@ lc_profile_of_instance(const struct lc_analyst *analyst, const struct lc_match *
   }
   split_by_role(&profile, &described->loops);
   profile.coverage = coverage_of(module->profile, profile.seconds);
-  profile.measured_cycles = cycles_each(module->profile, profile.seconds + profile.glue_seconds,
+  profile.measured_cycles = cycles_each(module->profile, profile.seconds + profile.guard_seconds,
                                         profile.trips.iterations);
   return profile;
 }

@@ -3,10 +3,10 @@
 
 #include "analysis/function.h"
 
-struct lc_loop_profile lc_profile_of_loop(const struct lc_analyst *analyst,
+struct lc_loop_profile lc_profile_of_loop(const struct lc_thread_context *thread,
                                           const struct lc_loop_activity *activity);
 // Once the binary loops of `described` have theirs.
-struct lc_source_loop_profile lc_profile_of_instance(const struct lc_analyst *analyst,
+struct lc_source_loop_profile lc_profile_of_instance(const struct lc_thread_context *thread,
                                                      const struct lc_match *match,
                                                      const struct lc_instance *instance,
                                                      const struct lc_source_loop_result *described);

@@ -23,7 +23,7 @@ struct lc_findings lc_findings_of_loops(const struct lc_loop_results *loops,
   return distinct;
 }
 
-bool lc_cost_is_partial(const struct lc_cost *cost) {
+bool lc_cost_is_partial(const struct lc_cost_result *cost) {
   LC_EACH (call, cost->calls)
     if (call->counts)
       return true;

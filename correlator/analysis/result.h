@@ -40,10 +40,10 @@ struct lc_call_result {
 };
 
 // Per binary iteration.
-struct lc_cost {
+struct lc_cost_result {
   double cycles; // the mean over the paths, as the profile weighs them if `is_weighed`
   bool is_weighed;
-  double least_cycles, most_cycles;
+  double min_cycles, max_cycles;
   enum lc_bottleneck bottleneck; // of the path nearest to the mean, as is `limit`
   const char *limit;
   size_t path_count;
@@ -54,13 +54,13 @@ struct lc_cost {
 };
 
 // Whether the cycles leave out a callee or an instruction.
-bool lc_cost_is_partial(const struct lc_cost *cost);
+bool lc_cost_is_partial(const struct lc_cost_result *cost);
 
 struct lc_listed_insn {
   uint64_t address;
   const char *text;
   struct lc_position at;
-  struct lc_step_timing timing;
+  struct lc_trace_insn_timing timing;
   uint64_t samples; // a sample tends to land just after the instruction that was slow
 };
 
@@ -96,7 +96,7 @@ struct lc_source_loop_profile {
   uint64_t samples;
   // Those seconds by role. A loop that is both tail and fallback counts as what it ran as.
   double main_seconds, peel_seconds, tail_seconds, fallback_seconds;
-  double glue_seconds;   // in its guards and remainders, which count for the loop around it
+  double guard_seconds;  // in its guards and remainders, which count for the loop around it
   double callee_seconds; // in other modules, such as the memset that replaced it
   bool counts_trips;     // the profile was recorded with trip counts, unlike perf's
   struct lc_trips trips;
@@ -119,7 +119,7 @@ struct lc_loop_result {
   enum lc_confidence match_confidence;
   enum lc_confidence confidence; // also lowered by what the model lacks
 
-  struct lc_cost cost;
+  struct lc_cost_result cost;
   struct lc_loop_profile profile;
   struct lc_loop_detail *detail; // or NULL
   bool is_selected;              // the user asked for it, not just for another copy
@@ -141,14 +141,14 @@ struct lc_call_site {
 
 struct lc_pragma_result {
   struct lc_pragma pragma;
-  enum lc_answer honored;
+  enum lc_tristate honored;
 };
 
 struct lc_remainder_result {
   enum lc_role role;
   uint32_t loop_id;
   bool is_masked;
-  uint32_t most_iterations;
+  uint32_t max_iterations;
   struct lc_ranges ranges; // none if the loop masks its own last iteration
 };
 
@@ -190,7 +190,7 @@ struct lc_source_loop_result {
   uint64_t trip_count;
   bool has_constant_trip_count, has_measured_trip_count;
   // Only `explain` works these out, and for the widest main loop.
-  LC_ARRAY(struct lc_course_run) by_trip_count;
+  LC_ARRAY(struct lc_entry_cost) by_trip_count;
   uint64_t
       break_even; // from which trip count it beats its scalar tail alone; LC_NEVER; 0 if unknown
 

@@ -122,8 +122,8 @@ struct lc_indices lc_selector_functions(const struct lc_selector *selector,
 
   struct lc_indices found = {0};
   const struct lc_functions *functions = lc_image_functions(module->image);
-  if (selector->kind == LC_SELECT_ID && selector->number < module->survey.loops.count)
-    LC_PUSH(arena, &found, module->survey.loops.items[selector->number].function);
+  if (selector->kind == LC_SELECT_ID && selector->number < module->loop_index.loops.count)
+    LC_PUSH(arena, &found, module->loop_index.loops.items[selector->number].function);
   for (uint32_t at = 0; selector->kind != LC_SELECT_ID && at < functions->count; at++)
     if (selector->kind == LC_SELECT_FUNCTION
             ? is_named(selector->name, &functions->items[at])

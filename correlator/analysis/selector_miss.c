@@ -9,16 +9,17 @@ static struct lc_error *miss_id(const struct lc_selector *selector,
                                 const struct lc_module *module) {
   return lc_error_format("%s has no loop %s: its ids run from 0 to %zu; to select by line, write "
                          "%s:FILE:%s",
-                         module->path, selector->name, module->survey.loops.count - 1, module->path,
-                         selector->name);
+                         module->path, selector->name, module->loop_index.loops.count - 1,
+                         module->path, selector->name);
 }
 
 static struct lc_error *miss_address(const struct lc_selector *selector,
                                      const struct lc_module *module) {
   size_t nearest = 0;
   uint64_t least = UINT64_MAX, nearest_header = 0;
-  for (size_t id = 0; id < module->survey.loops.count; id++) {
-    uint64_t header = lc_image_shown_address(module->image, module->survey.loops.items[id].header);
+  for (size_t id = 0; id < module->loop_index.loops.count; id++) {
+    uint64_t header =
+        lc_image_shown_address(module->image, module->loop_index.loops.items[id].header);
     uint64_t distance = LC_MAX(header, selector->number) - LC_MIN(header, selector->number);
     if (distance < least) {
       least = distance;
@@ -82,7 +83,7 @@ static struct lc_error *miss_function(const struct lc_selector *selector,
   struct lc_strings names = {0};
   const struct lc_functions *functions = lc_image_functions(module->image);
   for (size_t at = 0; at < functions->count; at++)
-    if (functions->items[at].symbol && module->survey.loop_ids[at].count)
+    if (functions->items[at].symbol && module->loop_index.loop_ids[at].count)
       LC_PUSH(&scratch, &names,
               lc_function_stem(lc_demangle(functions->items[at].symbol, &scratch), &scratch));
   if (!names.count)
@@ -98,7 +99,7 @@ struct lc_error *lc_selector_miss(const struct lc_selector *selector,
                                   const struct lc_module *module, const struct lc_result *near) {
   if (selector->kind == LC_SELECT_LINE)
     return miss_line(selector, module, near);
-  if (!module->survey.loops.count)
+  if (!module->loop_index.loops.count)
     return lc_error_format(
         "%s has no binary loops; `loopcorr loops` says what became of its source "
         "loops",

@@ -16,10 +16,10 @@ static uint64_t constant_trip_count(const struct lc_match *match,
   // Inlining may have made it a constant.
   if (instance->loops.count != 1)
     return 0;
-  const struct lc_copy *only = &match->copies[instance->loops.items[0]];
+  const struct lc_binary_loop *only = &match->binary_loops[instance->loops.items[0]];
   uint64_t trips = only->body.exits == 1 ? only->body.counter.iterations * only->shape.factor : 0;
   LC_EACH (remainder, instance->remainders)
-    trips += trips && remainder->insns.count ? remainder->most_iterations : 0;
+    trips += trips && remainder->insns.count ? remainder->max_iterations : 0;
   return trips;
 }
 
@@ -27,7 +27,8 @@ static bool holds_open_loop(const struct lc_match *match, const struct lc_instan
   const struct lc_cfg *cfg = match->code->cfg;
   LC_EACH (loop, instance->loops)
     LC_EACH (block, cfg->loops.items[*loop].blocks) {
-      const struct lc_instance *inner = match->copies[cfg->blocks.items[*block].loop].instance;
+      const struct lc_instance *inner =
+          match->binary_loops[cfg->blocks.items[*block].loop].instance;
       if (inner != instance && (!inner || !constant_trip_count(match, inner)))
         return true;
     }
@@ -35,17 +36,17 @@ static bool holds_open_loop(const struct lc_match *match, const struct lc_instan
 }
 
 // A constant comes first, then the user's count, then the profile's.
-static void choose_trip_count(const struct lc_analyst *analyst, const struct lc_match *match,
+static void choose_trip_count(const struct lc_thread_context *thread, const struct lc_match *match,
                               struct lc_source_loop_result *result) {
   const struct lc_instance *instance = match->instances.items[result->instance_index];
   result->trip_count = constant_trip_count(match, instance);
   result->has_constant_trip_count = result->trip_count != 0;
-  if (result->trip_count && analyst->module->profile)
-    lc_trips_fix(&result->profile.trips, result->trip_count, analyst->results);
+  if (result->trip_count && thread->module->profile)
+    lc_trips_fix(&result->profile.trips, result->trip_count, thread->results);
   if (result->trip_count || !instance->loops.count)
     return;
   if (!holds_open_loop(match, instance))
-    result->trip_count = analyst->module->trip_count;
+    result->trip_count = thread->module->trip_count;
   if (!result->trip_count && result->profile.trips.mean > 0) {
     result->has_measured_trip_count = true;
     result->trip_count = (uint64_t)fmax(1, round(result->profile.trips.mean));
@@ -76,27 +77,28 @@ static bool can_run(const struct lc_source_loop_result *result) {
   return true;
 }
 
-void lc_add_source_cost(const struct lc_analyst *analyst, struct lc_decoded_function *function,
+void lc_add_source_cost(const struct lc_thread_context *thread,
+                        struct lc_decoded_function *function,
                         struct lc_source_loop_result *result) {
   LC_SCRATCH(scratch);
-  choose_trip_count(analyst, &function->match, result);
+  choose_trip_count(thread, &function->match, result);
   bool has_iterations =
       result->loops.count || (result->fate == LC_FATE_UNROLLED && result->trip_count);
   if (!has_iterations || !can_run(result))
     return;
   struct lc_cost_query query = lc_cost_query_of(result, function, &scratch);
-  result->cycles_per_iteration = lc_cost_source_loop(analyst->cost, &query, &scratch).cycles;
+  result->cycles_per_iteration = lc_cost_source_loop(thread->cost, &query, &scratch).cycles;
 }
 
-void lc_add_comparable(const struct lc_analyst *analyst, struct lc_decoded_function *function,
+void lc_add_comparable(const struct lc_thread_context *thread, struct lc_decoded_function *function,
                        struct lc_source_loop_result *result) {
   LC_SCRATCH(scratch);
   struct lc_cost_query query = lc_cost_query_of(result, function, &scratch);
   query.options = LC_COMPARED_COST;
-  struct lc_source_cost cost = lc_cost_source_loop(analyst->cost, &query, &scratch);
-  result->comparable = LC_NEW(analyst->results, struct lc_comparable, 1);
+  struct lc_source_cost cost = lc_cost_source_loop(thread->cost, &query, &scratch);
+  result->comparable = LC_NEW(thread->results, struct lc_comparable, 1);
   *result->comparable = (struct lc_comparable){
-      lc_cost_summarize(analyst->cost, &cost, query.trips.mean, analyst->results),
+      lc_cost_summarize(thread->cost, &cost, query.trips.mean, thread->results),
       lc_source_work_of(&function->match, query.instance)};
 }
 
@@ -105,33 +107,33 @@ static int compare_counts(const void *left, const void *right) {
 }
 
 // The first multiple of the main loop's factor at which it beats the scalar loop behind it.
-static uint64_t find_break_even(struct lc_model *model, const struct lc_course *course,
-                                const struct lc_copy *main, struct lc_arena *arena) {
+static uint64_t find_break_even(struct lc_model *model, const struct lc_entry_plan *plan,
+                                const struct lc_binary_loop *main, struct lc_arena *arena) {
   uint32_t scalar_factor = 0;
-  LC_EACH (piece, course->pieces)
-    if (!piece->is_main && !course->match->copies[piece->loop].shape.is_packed)
-      scalar_factor = LC_MAX(scalar_factor, piece->factor);
+  LC_EACH (entry_loop, plan->entry_loops)
+    if (!entry_loop->is_main && !plan->match->binary_loops[entry_loop->loop].shape.is_packed)
+      scalar_factor = LC_MAX(scalar_factor, entry_loop->factor);
   if (!scalar_factor || scalar_factor >= main->shape.factor)
     return 0;
-  struct lc_course scalar = lc_course_narrowed(course, scalar_factor, arena);
+  struct lc_entry_plan scalar = lc_entry_plan_narrowed(plan, scalar_factor, arena);
   for (uint64_t multiple = 1; multiple <= LARGEST_SHOWN_MULTIPLE; multiple += (multiple + 3) / 4) {
     uint64_t trips = multiple * main->shape.factor;
-    if (lc_course_run(model, course, trips).cycles < lc_course_run(model, &scalar, trips).cycles)
+    if (lc_entry_cost(model, plan, trips).cycles < lc_entry_cost(model, &scalar, trips).cycles)
       return trips;
   }
   return LC_NEVER;
 }
 
-void lc_add_cost_by_trip_count(const struct lc_analyst *analyst,
+void lc_add_cost_by_trip_count(const struct lc_thread_context *thread,
                                const struct lc_decoded_function *function,
                                struct lc_source_loop_result *result) {
   const struct lc_match *match = &function->match;
-  const struct lc_copy *main =
+  const struct lc_binary_loop *main =
       lc_instance_main(match, match->instances.items[result->instance_index]);
   if (!main || result->has_constant_trip_count || isnan(result->cycles_per_iteration))
     return;
   LC_SCRATCH(scratch);
-  struct lc_course course = lc_course_of(match, main, function->timed, &scratch);
+  struct lc_entry_plan plan = lc_entry_plan_of(match, main, function->loop_cost, &scratch);
   // The worst cases are just short of a full iteration of the main loop.
   uint64_t factor = LC_MAX(main->shape.factor, 4);
   uint64_t counts[] = {1,
@@ -147,9 +149,9 @@ void lc_add_cost_by_trip_count(const struct lc_analyst *analyst,
   for (size_t at = 0; at < LC_COUNT_OF(counts); at++) {
     if (!counts[at] || (at && counts[at] == counts[at - 1]))
       continue;
-    struct lc_course_run run = lc_course_run(analyst->cost->model, &course, counts[at]);
+    struct lc_entry_cost run = lc_entry_cost(thread->cost->model, &plan, counts[at]);
     if (!isnan(run.cycles))
-      LC_PUSH(analyst->results, &result->by_trip_count, run);
+      LC_PUSH(thread->results, &result->by_trip_count, run);
   }
-  result->break_even = find_break_even(analyst->cost->model, &course, main, &scratch);
+  result->break_even = find_break_even(thread->cost->model, &plan, main, &scratch);
 }

@@ -35,8 +35,9 @@ static void describe_by_lines(const struct lc_match *match, const struct lc_inst
                               struct lc_source_loop_result *result) {
   result->is_statement = false;
   LC_EACH (loop, instance->loops)
-    LC_EACH (step, match->copies[*loop].body.trace) {
-      struct lc_location location = match->code->locations[lc_code_index(match->code, step->insn)];
+    LC_EACH (traced, match->binary_loops[*loop].body.trace) {
+      struct lc_location location =
+          match->code->locations[lc_code_index(match->code, traced->insn)];
       result->last_line = LC_MAX(result->last_line, lc_instance_position(instance, location).line);
     }
 }
@@ -59,12 +60,12 @@ static bool is_target_clone(const struct lc_image *image, const struct lc_functi
   return false;
 }
 
-struct lc_source_loop_result *lc_describe_instance(const struct lc_analyst *analyst,
+struct lc_source_loop_result *lc_describe_instance(const struct lc_thread_context *thread,
                                                    const struct lc_match *match,
                                                    const struct lc_instance *instance,
                                                    uint32_t function) {
-  const struct lc_module *module = analyst->module;
-  struct lc_arena *arena = analyst->results;
+  const struct lc_module *module = thread->module;
+  struct lc_arena *arena = thread->results;
   struct lc_source_loop_result *result =
       describe_statement(instance->source, &instance->decisions, arena);
   result->function_index = function;
@@ -86,12 +87,12 @@ struct lc_source_loop_result *lc_describe_instance(const struct lc_analyst *anal
   if (instance->host) {
     result->host = instance->host->source->at;
     LC_EACH (loop, instance->host->loops)
-      LC_PUSH(arena, &result->host_loop_ids, module->survey.loop_ids[function].items[*loop]);
+      LC_PUSH(arena, &result->host_loop_ids, module->loop_index.loop_ids[function].items[*loop]);
   }
   LC_EACH (remainder, instance->remainders) {
     LC_PUSH(arena, &result->remainders,
-            {remainder->role, module->survey.loop_ids[function].items[remainder->loop],
-             remainder->is_masked, remainder->most_iterations, .ranges = {0}});
+            {remainder->role, module->loop_index.loop_ids[function].items[remainder->loop],
+             remainder->is_masked, remainder->max_iterations, .ranges = {0}});
     LC_EACH (at, remainder->insns)
       lc_ranges_extend(&LC_LAST(result->remainders).ranges, module->image,
                        &match->code->insns.items[*at], arena);

@@ -4,7 +4,7 @@
 #include "analysis/function.h"
 
 // All but its loops, pragmas and cycles.
-struct lc_source_loop_result *lc_describe_instance(const struct lc_analyst *analyst,
+struct lc_source_loop_result *lc_describe_instance(const struct lc_thread_context *thread,
                                                    const struct lc_match *match,
                                                    const struct lc_instance *instance,
                                                    uint32_t function);

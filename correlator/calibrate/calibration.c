@@ -63,16 +63,16 @@ double lc_calibration_predict(struct lc_calibration *calibration, const struct l
     insn = LC_NEW(&scratch, struct lc_insn, 1);
     if (!lc_decode(calibration->decoder, bytes, LONGEST_INSN, (uintptr_t)bytes, insn))
       return NAN;
-    LC_PUSH(&scratch, &trace, {.insn = insn, .jumps = insn->outline.control == LC_CONTROL_BRANCH});
-    bytes += insn->outline.length;
-    if (insn->outline.control == LC_CONTROL_JUMP) // over a table
-      bytes += insn->outline.target - (uintptr_t)bytes;
+    LC_PUSH(&scratch, &trace, {.insn = insn, .jumps = insn->brief.control == LC_CONTROL_BRANCH});
+    bytes += insn->brief.length;
+    if (insn->brief.control == LC_CONTROL_JUMP) // over a table
+      bytes += insn->brief.target - (uintptr_t)bytes;
   } while (!LC_LAST(trace).jumps);
-  for (; trace.items->insn->address < insn->outline.target; trace.count--)
+  for (; trace.items->insn->address < insn->brief.target; trace.count--)
     trace.items++;
-  LC_EACH (step, trace)
-    if (step->insn->access.stores && !step->insn->access.is_gather)
-      step->address = (struct lc_address){.base = 1, .offset = step->insn->access.displacement};
+  LC_EACH (traced, trace)
+    if (traced->insn->access.stores && !traced->insn->access.is_gather)
+      traced->address = (struct lc_address){.base = 1, .offset = traced->insn->access.displacement};
   return lc_model_loop(calibration->model, &trace, &scratch).cycles / probe->operations;
 }
 
@@ -149,7 +149,7 @@ static void add_front_end(struct lc_calibration *calibration) {
 static void add_window(struct lc_calibration *calibration, const char *name, enum lc_window window,
                        bool holds_chain) {
   double threshold = 1.5 * cycles(calibration, name), below = NAN, above = NAN;
-  for (long fillers = LC_MOST_FILLERS; fillers; fillers -= FILLER_STEP) {
+  for (long fillers = LC_MAX_FILLERS; fillers; fillers -= FILLER_STEP) {
     double time = cycles_with(calibration, name, fillers);
     above = time >= threshold && isnan(below) ? (double)fillers : above;
     below = time < threshold && isnan(below) ? (double)fillers : below;

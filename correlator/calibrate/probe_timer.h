@@ -14,8 +14,8 @@ struct lc_probe_readings {
 };
 
 // Called after each round with the share of the time that has passed.
-typedef void lc_stopwatch_progress(double share, void *context);
+typedef void lc_probe_timer_progress(double share, void *context);
 
 // Takes about `seconds` of wall time. The host must be able to run every probe.
 void lc_probe_readings_take(struct lc_probe_readings *readings, double seconds,
-                            lc_stopwatch_progress *progress, void *context);
+                            lc_probe_timer_progress *progress, void *context);

@@ -18,7 +18,7 @@ struct lc_probe {
 };
 
 // The most instructions that a probe of a window can put between its two chains, and their length.
-enum { LC_MOST_FILLERS = 768, LC_WINDOW_CHAIN = 16 };
+enum { LC_MAX_FILLERS = 768, LC_WINDOW_CHAIN = 16 };
 
 // The last has no name. On another architecture, it is the only one.
 extern const struct lc_probe lc_probes[];

@@ -85,11 +85,11 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   lc_write_model_file(output.file, &calibration);
   LC_TRY(lc_output_commit(&output));
   if (lc_output_is_stdout(options.output))
-    invocation->page = lc_page_for(stderr);
+    invocation->terminal = lc_terminal_for(stderr);
   if (invocation->json)
-    lc_json_print(invocation->page.file, lc_json_calibration(&calibration, options.output));
+    lc_json_print(invocation->terminal.file, lc_json_calibration(&calibration, options.output));
   else
-    lc_print_calibration(&invocation->page, &calibration, options.output);
+    lc_print_calibration(&invocation->terminal, &calibration, options.output);
   return NULL;
 }
 

@@ -58,14 +58,14 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   LC_TRY(lc_invocation_parse(invocation, &parser, &compiler, 0, 0));
   LC_TRY(choose_flag(compiler, invocation, &flag));
   if (invocation->json) {
-    lc_json_print(invocation->page.file,
+    lc_json_print(invocation->terminal.file,
                   json_pack("{s[so*]}", "flags", "-g", flag ? lc_json_text(flag) : NULL));
     return NULL;
   }
   if (flag && strpbrk(flag, " \t"))
     lc_notes_add(&invocation->notes,
                  "the plugin's path has a blank, which $(...) splits; quote the flag");
-  lc_page_line(&invocation->page, LC_PLAIN, "-g%s%s", flag ? " " : "", flag ? flag : "");
+  lc_terminal_line(&invocation->terminal, LC_PLAIN, "-g%s%s", flag ? " " : "", flag ? flag : "");
   return NULL;
 }
 

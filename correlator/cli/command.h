@@ -14,10 +14,10 @@ struct lc_invocation {
   struct lc_strings operands; // these two are set by lc_invocation_parse
   bool json;
 
-  struct lc_page page;   // stdout
-  struct lc_notes notes; // printed on stderr when the command returns
-  struct lc_arena arena; // lives as long as the command
-  int exit_status;       // unless the command fails: 1 if a gate tripped
+  struct lc_terminal terminal; // stdout
+  struct lc_notes notes;       // printed on stderr when the command returns
+  struct lc_arena arena;       // lives as long as the command
+  int exit_status;             // unless the command fails: 1 if a gate tripped
 };
 
 // Takes --json and the operands, and leaves the other options to `parser`, whose input is

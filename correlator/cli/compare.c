@@ -49,7 +49,7 @@ static const struct argp parser = {
 
 static struct lc_error *run(struct lc_invocation *invocation) {
   struct arguments arguments = {.threshold = 5, .fail_over = INFINITY};
-  LC_TRY(lc_invocation_parse(invocation, &parser, &arguments, 1, LC_MOST_BENCHMARKS));
+  LC_TRY(lc_invocation_parse(invocation, &parser, &arguments, 1, LC_MAX_BENCHMARKS));
   struct lc_results_files files = {0};
   LC_EACH (path, invocation->operands) {
     LC_PUSH(&invocation->arena, &files, {.path = *path});
@@ -59,9 +59,9 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   LC_TRY(lc_suite_read(&suite, &files, arguments.builds_by));
   LC_TRY(lc_suite_compare(&suite, arguments.base, fmin(arguments.threshold, arguments.fail_over)));
   if (invocation->json)
-    lc_json_print(invocation->page.file, lc_json_suite(&suite));
+    lc_json_print(invocation->terminal.file, lc_json_suite(&suite));
   else
-    lc_print_suite(&invocation->page, &suite);
+    lc_print_suite(&invocation->terminal, &suite);
   LC_EACH (regression, suite.regressions)
     if (regression->benchmark->scores[regression->build].ratio > 1 + arguments.fail_over / 100)
       invocation->exit_status = 1;

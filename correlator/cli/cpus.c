@@ -47,9 +47,9 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   if (!invocation->operands.count)
     LC_TRY(add_all(&list, &invocation->arena));
   if (invocation->json)
-    lc_json_print(invocation->page.file, lc_json_cpus(&list));
+    lc_json_print(invocation->terminal.file, lc_json_cpus(&list));
   else
-    lc_print_cpus(&invocation->page, &list);
+    lc_print_cpus(&invocation->terminal, &list);
   return NULL;
 }
 

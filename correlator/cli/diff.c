@@ -35,7 +35,7 @@ static error_t take_option(int key, char *value, struct argp_state *state) {
     LC_PUSH(arguments->module.arena, &arguments->selection.only, value);
     return 0;
   case OPTION_MIN_COVERAGE:
-    arguments->selection.least_coverage = lc_parse_number(value, "--min-coverage", 0, 100, state);
+    arguments->selection.min_coverage = lc_parse_number(value, "--min-coverage", 0, 100, state);
     return 0;
   case OPTION_FAIL_OVER:
     arguments->fail_over = lc_parse_number(value, "--fail-over", 0, 1e6, state);
@@ -75,7 +75,7 @@ static struct lc_error *check_coverage(const struct lc_diff_builds *builds,
   bool is_known = arguments->module.profile_paths.count;
   LC_EACH (loop, builds->results[LC_SIDE_BASE].source_loops)
     is_known |= (*loop)->profile.is_present;
-  return is_known || !arguments->selection.least_coverage
+  return is_known || !arguments->selection.min_coverage
              ? NULL
              : lc_error_format("--min-coverage needs a profile; add --profile");
 }
@@ -89,7 +89,7 @@ static struct lc_error *check_selection(const struct lc_diff *diff,
                            diff->new->module->path);
   if (!diff->pairs.count && diff->below_coverage)
     lc_notes_add(notes, "no selected loop takes %g%% of the run",
-                 arguments->selection.least_coverage);
+                 arguments->selection.min_coverage);
   size_t unknown = 0;
   LC_EACH (pair, diff->pairs)
     unknown += pair->verdict == LC_VERDICT_UNKNOWN && !pair->judged_with && !pair->never_ran;
@@ -113,11 +113,11 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   diff.command = command_line;
   LC_TRY(check_selection(&diff, &arguments, &invocation->notes));
   if (invocation->json)
-    lc_json_print_diff(invocation->page.file, &diff);
+    lc_json_print_diff(invocation->terminal.file, &diff);
   else if (arguments.markdown)
-    lc_print_diff_markdown(invocation->page.file, &diff, arguments.module.shows_more);
+    lc_print_diff_markdown(invocation->terminal.file, &diff, arguments.module.shows_more);
   else
-    lc_print_diff(&invocation->page, &diff, arguments.module.shows_more);
+    lc_print_diff(&invocation->terminal, &diff, arguments.module.shows_more);
   invocation->exit_status = lc_diff_exceeds(&diff, arguments.fail_over);
   return NULL;
 }

@@ -50,9 +50,9 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   LC_CLEANUP(lc_result_deinit) struct lc_result result = {0};
   LC_TRY(lc_analyse_selection(&module, colon + 1, &result));
   if (invocation->json)
-    lc_json_print_result(invocation->page.file, &result);
+    lc_json_print_result(invocation->terminal.file, &result);
   else
-    lc_print_explanation(&invocation->page, &result, arguments.shows_more);
+    lc_print_explanation(&invocation->terminal, &result, arguments.shows_more);
   return NULL;
 }
 

@@ -28,10 +28,10 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   LC_CLEANUP(lc_result_deinit) struct lc_result result = {0};
   if (invocation->json) {
     LC_TRY(lc_analyse_module_to_save(&module, &result));
-    lc_json_print_saved_result(invocation->page.file, &result);
+    lc_json_print_saved_result(invocation->terminal.file, &result);
   } else {
     LC_TRY(lc_analyse_module(&module, &result));
-    lc_print_loops(&invocation->page, &result);
+    lc_print_loops(&invocation->terminal, &result);
   }
   return NULL;
 }

@@ -29,7 +29,7 @@ static void print_help(struct lc_invocation *invocation) {
     lc_table_cell(&table, "%s", (*command)->name);
     lc_table_cell(&table, "%s", (*command)->summary);
   }
-  lc_table_print(&table, &invocation->page);
+  lc_table_print(&table, &invocation->terminal);
   fputs("\nExamples:\n"
         "  clang -O3 -g -fplugin=loopcorr.so solver.c -o solver\n"
         "  loopcorr loops solver\n"
@@ -72,18 +72,18 @@ int main(int argc, char **argv) {
   setlocale(LC_CTYPE, "C.UTF-8");
   argp_err_exit_status = EXIT_BAD_INPUT;
   struct lc_invocation invocation = {
-      .argc = argc - 1, .argv = argv + 1, .page = lc_page_for(stdout)};
+      .argc = argc - 1, .argv = argv + 1, .terminal = lc_terminal_for(stdout)};
   lc_notes_init(&invocation.notes);
 
   struct lc_error *error = run(&invocation);
-  struct lc_page messages = lc_page_for(stderr);
+  struct lc_terminal messages = lc_terminal_for(stderr);
   lc_strings_sort(&invocation.notes.messages); // threads add them in any order
   // An error stands alone: notes qualify an answer, and there is none.
   if (error)
-    lc_page_line(&messages, LC_PLAIN, "loopcorr: %s", error->message);
+    lc_terminal_line(&messages, LC_PLAIN, "loopcorr: %s", error->message);
   else
     LC_EACH (note, invocation.notes.messages)
-      lc_page_line(&messages, LC_PLAIN, "loopcorr: note: %s", *note);
+      lc_terminal_line(&messages, LC_PLAIN, "loopcorr: note: %s", *note);
   int status = error ? EXIT_BAD_INPUT : invocation.exit_status;
 
   lc_error_destroy(error);

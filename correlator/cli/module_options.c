@@ -13,7 +13,7 @@ enum {
   OPTION_DEBUGINFOD,
 };
 
-static const uint64_t most_trips = 1000000000000;
+static const uint64_t max_trips = 1000000000000;
 
 static const struct argp_option options[] = {
     {"cpu", OPTION_CPU, "NAME|FILE", 0,
@@ -41,7 +41,7 @@ static const struct argp_option options[] = {
 static uint64_t parse_trip_count(const char *text, struct argp_state *state) {
   char *end;
   uint64_t count = strtoull(text, &end, 10);
-  if (!isdigit((unsigned char)*text) || *end || !count || count > most_trips)
+  if (!isdigit((unsigned char)*text) || *end || !count || count > max_trips)
     argp_failure(state, argp_err_exit_status, 0,
                  "--trip-count takes a whole number from 1 to 10^12");
   return count;

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 
 enum { OPTION_THOROUGH = 0x200, OPTION_NO_TRIP_COUNTS };
-enum { LEAST_FREQUENCY = 10, MOST_FREQUENCY = 20000, FEW_SAMPLES = 100 };
+enum { MIN_FREQUENCY = 10, MAX_FREQUENCY = 20000, FEW_SAMPLES = 100 };
 
 struct arguments {
   struct lc_sampler_options sampler;
@@ -20,10 +20,10 @@ struct arguments {
 static unsigned parse_frequency(const char *text, struct argp_state *state) {
   char *end;
   unsigned long frequency = strtoul(text, &end, 10);
-  if (!isdigit((unsigned char)*text) || *end || frequency < LEAST_FREQUENCY ||
-      frequency > MOST_FREQUENCY)
+  if (!isdigit((unsigned char)*text) || *end || frequency < MIN_FREQUENCY ||
+      frequency > MAX_FREQUENCY)
     argp_failure(state, argp_err_exit_status, 0, "--frequency takes a whole number from %d to %d",
-                 LEAST_FREQUENCY, MOST_FREQUENCY);
+                 MIN_FREQUENCY, MAX_FREQUENCY);
   return (unsigned)frequency;
 }
 

@@ -79,18 +79,18 @@ static struct lc_error *check_formats(const struct lc_invocation *invocation,
                            arguments->html, arguments->csv ? "csv" : "json");
   if (arguments->csv && invocation->json)
     return lc_error_format("--csv and --json would both print; choose one");
-  if (!arguments->csv || lc_report_sheet_named(arguments->csv))
+  if (!arguments->csv || lc_report_data_table_named(arguments->csv))
     return NULL;
   LC_SCRATCH(scratch);
-  struct lc_strings names = lc_report_sheet_names(&scratch);
+  struct lc_strings names = lc_report_data_table_names(&scratch);
   return lc_error_format("there is no table '%s'; --csv takes one of %s", arguments->csv,
                          lc_strings_join(&scratch, &names, ", "));
 }
 
 // Modules need not be listed, as no ELF file is overwritten.
-static struct lc_error *open_page(struct lc_invocation *invocation,
-                                  const struct lc_module_arguments *arguments, const char *path,
-                                  struct lc_output *page) {
+static struct lc_error *open_terminal(struct lc_invocation *invocation,
+                                      const struct lc_module_arguments *arguments, const char *path,
+                                      struct lc_output *terminal) {
   struct lc_arena *arena = &invocation->arena;
   struct lc_strings inputs = {0};
   LC_EACH (profile, arguments->profile_paths)
@@ -98,11 +98,11 @@ static struct lc_error *open_page(struct lc_invocation *invocation,
   LC_EACH (remarks, arguments->options.sources.remark_paths)
     LC_PUSH(arena, &inputs, *remarks);
   LC_PUSH(arena, &inputs, arguments->options.cpu);
-  return lc_invocation_open_output(invocation, path, &inputs, page);
+  return lc_invocation_open_output(invocation, path, &inputs, terminal);
 }
 
 // A source may have any name.
-static void add_files_of_run(struct lc_output *page, const struct lc_report *report) {
+static void add_files_of_run(struct lc_output *terminal, const struct lc_report *report) {
   LC_EACH (module, report->modules) {
     const struct lc_unit *last = NULL;
     for (uint32_t i = 0; module->analysed && i < lc_image_functions(module->image)->count; i++) {
@@ -113,28 +113,29 @@ static void add_files_of_run(struct lc_output *page, const struct lc_report *rep
       if (!unit || unit == last)
         continue;
       LC_EACH (file, unit->files)
-        lc_output_add_input(page, file->path);
+        lc_output_add_input(terminal, file->path);
       last = unit;
     }
   }
 }
 
-static struct lc_error *write_page(struct lc_output *page, const struct lc_report *report) {
-  if (lc_file_time(page->path))
-    add_files_of_run(page, report);
-  lc_write_html_report(page->file, report);
-  return lc_output_commit(page);
+static struct lc_error *write_terminal(struct lc_output *terminal, const struct lc_report *report) {
+  if (lc_file_time(terminal->path))
+    add_files_of_run(terminal, report);
+  lc_write_html_report(terminal->file, report);
+  return lc_output_commit(terminal);
 }
 
 static void show(struct lc_invocation *invocation, const struct arguments *arguments,
                  const struct lc_report *report) {
   if (arguments->csv) {
-    struct lc_sheet sheet = lc_report_sheet_named(arguments->csv)(report, &invocation->arena);
-    lc_print_csv(invocation->page.file, &sheet);
+    struct lc_data_table table =
+        lc_report_data_table_named(arguments->csv)(report, &invocation->arena);
+    lc_print_csv(invocation->terminal.file, &table);
   } else if (invocation->json)
-    lc_json_print_report(invocation->page.file, report);
+    lc_json_print_report(invocation->terminal.file, report);
   else if (!arguments->html)
-    lc_print_report(&invocation->page, report, arguments->top, arguments->module.shows_more);
+    lc_print_report(&invocation->terminal, report, arguments->top, arguments->module.shows_more);
 }
 
 static struct lc_error *run(struct lc_invocation *invocation) {
@@ -146,16 +147,16 @@ static struct lc_error *run(struct lc_invocation *invocation) {
     LC_PUSH(&invocation->arena, paths, *path);
   if (!paths->count)
     LC_PUSH(&invocation->arena, paths, LC_DEFAULT_PROFILE);
-  LC_CLEANUP(lc_output_deinit) struct lc_output page = {0};
+  LC_CLEANUP(lc_output_deinit) struct lc_output terminal = {0};
   if (arguments.html)
-    LC_TRY(open_page(invocation, &arguments.module, arguments.html, &page));
+    LC_TRY(open_terminal(invocation, &arguments.module, arguments.html, &terminal));
 
   LC_CLEANUP(lc_profile_deinit) struct lc_profile profile;
   LC_TRY(lc_module_arguments_read_profile(&arguments.module, &profile, &invocation->notes));
   LC_CLEANUP(lc_report_deinit) struct lc_report report;
   LC_TRY(lc_report_init(&report, &arguments.module.options, &arguments.moved, &invocation->notes));
   if (arguments.html)
-    LC_TRY(write_page(&page, &report));
+    LC_TRY(write_terminal(&terminal, &report));
   show(invocation, &arguments, &report);
   return NULL;
 }

@@ -12,7 +12,7 @@ static const struct argp_option options[] = {
 static error_t parse_option(int key, char *value, struct argp_state *state) {
   if (key != 'p')
     return ARGP_ERR_UNKNOWN;
-  ((struct lc_census *)state->input)->build_folder = value;
+  ((struct lc_source_scan *)state->input)->build_folder = value;
   return 0;
 }
 
@@ -37,18 +37,18 @@ static void take_compiler_flags(struct lc_invocation *invocation, struct lc_stri
 }
 
 static struct lc_error *run(struct lc_invocation *invocation) {
-  struct lc_census census = {0};
-  take_compiler_flags(invocation, &census.flags);
-  LC_TRY(lc_invocation_parse(invocation, &parser, &census, 0, SIZE_MAX));
-  census.paths = invocation->operands;
-  if (!census.paths.count && !census.build_folder)
+  struct lc_source_scan source_scan = {0};
+  take_compiler_flags(invocation, &source_scan.flags);
+  LC_TRY(lc_invocation_parse(invocation, &parser, &source_scan, 0, SIZE_MAX));
+  source_scan.paths = invocation->operands;
+  if (!source_scan.paths.count && !source_scan.build_folder)
     return lc_error_format("name the sources to scan, or a build folder with -p");
   struct lc_source_unit loops;
-  LC_TRY(lc_census_take(&census, &invocation->notes, &invocation->arena, &loops));
+  LC_TRY(lc_source_scan_take(&source_scan, &invocation->notes, &invocation->arena, &loops));
   if (invocation->json)
-    lc_render_scan_json(invocation->page.file, &loops);
+    lc_render_scan_json(invocation->terminal.file, &loops);
   else
-    lc_render_scan_text(&invocation->page, &loops);
+    lc_render_scan_text(&invocation->terminal, &loops);
   return NULL;
 }
 

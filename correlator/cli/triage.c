@@ -95,7 +95,7 @@ static error_t take_option(int key, char *value, struct argp_state *state) {
   else if (key == OPTION_ONLY)
     LC_PUSH(arguments->arena, &setup->selection.only, value);
   else if (key == OPTION_MIN_COVERAGE)
-    setup->selection.least_coverage = lc_parse_number(value, "--min-coverage", 0, 100, state);
+    setup->selection.min_coverage = lc_parse_number(value, "--min-coverage", 0, 100, state);
   else if (key == OPTION_FAIL_OVER)
     arguments->fail_over = lc_parse_number(value, "--fail-over", 0, 1e6, state);
   else if (key == OPTION_ROUNDS)
@@ -103,7 +103,7 @@ static error_t take_option(int key, char *value, struct argp_state *state) {
   else if (key == OPTION_TIME_LIMIT)
     setup->time_limit = lc_parse_number(value, "--time-limit", 0.01, 1e6, state);
   else if (key == OPTION_EXPERIMENTS)
-    setup->most_experiments = lc_parse_number(value, "--experiments", 0, 100, state);
+    setup->max_experiments = lc_parse_number(value, "--experiments", 0, 100, state);
   else if (key == OPTION_BY_MODEL)
     setup->by_model = true;
   else if (key == OPTION_NO_PIN)
@@ -134,8 +134,8 @@ static const struct argp parser = {
            "    --build 'make -B CC=\"$CC\" CFLAGS=\"$CFLAGS\"' --run './solver big.in'"};
 
 static void tell(const char *progress) {
-  struct lc_page page = lc_page_for(stderr);
-  lc_page_line(&page, LC_FAINT, "loopcorr: %s", progress);
+  struct lc_terminal terminal = lc_terminal_for(stderr);
+  lc_terminal_line(&terminal, LC_FAINT, "loopcorr: %s", progress);
 }
 
 // What follows "--" is the program's.
@@ -186,14 +186,14 @@ static struct lc_error *check_arguments(struct arguments *arguments,
 static struct lc_error *report_failure(struct lc_invocation *invocation,
                                        const struct lc_failure *failure, bool is_gate,
                                        struct lc_error *error) {
-  struct lc_page page = lc_page_for(stderr);
+  struct lc_terminal terminal = lc_terminal_for(stderr);
   if (failure->command)
-    lc_page_line(&page, LC_STRONG, "$ %s", failure->command);
+    lc_terminal_line(&terminal, LC_STRONG, "$ %s", failure->command);
   LC_EACH (line, failure->lines)
-    lc_page_line(&page, LC_PLAIN, "%s", *line);
+    lc_terminal_line(&terminal, LC_PLAIN, "%s", *line);
   if (!is_gate || !failure->is_of_program)
     return error;
-  lc_page_line(&page, LC_PLAIN, "loopcorr: %s", error->message);
+  lc_terminal_line(&terminal, LC_PLAIN, "loopcorr: %s", error->message);
   lc_error_destroy(error);
   invocation->exit_status = EXIT_SKIP_COMMIT;
   return NULL;
@@ -201,7 +201,7 @@ static struct lc_error *report_failure(struct lc_invocation *invocation,
 
 static struct lc_error *run(struct lc_invocation *invocation) {
   struct arguments arguments = {.setup = {.time_limit = DEFAULT_TIME_LIMIT,
-                                          .most_experiments = DEFAULT_EXPERIMENTS,
+                                          .max_experiments = DEFAULT_EXPERIMENTS,
                                           .tell = tell},
                                 .fail_over = NAN,
                                 .arena = &invocation->arena};
@@ -216,13 +216,13 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   struct lc_error *error =
       lc_triage_run(&triage, &arguments.setup, &invocation->arena, &invocation->notes);
   if (error)
-    return report_failure(invocation, &triage.bench.failure, is_gate, error);
+    return report_failure(invocation, &triage.workspace.failure, is_gate, error);
   if (invocation->json)
-    lc_json_print(invocation->page.file, lc_json_triage(&triage));
+    lc_json_print(invocation->terminal.file, lc_json_triage(&triage));
   else if (arguments.markdown)
-    lc_print_triage_markdown(invocation->page.file, &triage, arguments.shows_all);
+    lc_print_triage_markdown(invocation->terminal.file, &triage, arguments.shows_all);
   else
-    lc_print_triage(&invocation->page, &triage, arguments.shows_all);
+    lc_print_triage(&invocation->terminal, &triage, arguments.shows_all);
   invocation->exit_status = is_gate && lc_triage_exceeds(&triage, arguments.fail_over);
   return NULL;
 }

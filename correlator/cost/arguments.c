@@ -4,7 +4,7 @@
 
 #include "flow/code.h"
 
-enum { MOST_CANDIDATES = 256, REACH_BYTES = 1 << 16 };
+enum { MAX_CANDIDATES = 256, REACH_BYTES = 1 << 16 };
 
 struct place {
   uint64_t value;
@@ -45,7 +45,7 @@ static bool are_near(uint64_t a, uint64_t b) {
 
 static struct lc_address address_of(struct follower *follower, const struct lc_access *access) {
   uint64_t value = locate(follower, access);
-  for (size_t back = 1; back <= LC_MIN(follower->places.count, MOST_CANDIDATES); back++) {
+  for (size_t back = 1; back <= LC_MIN(follower->places.count, MAX_CANDIDATES); back++) {
     struct place known = follower->places.items[follower->places.count - back];
     known.address.offset = (int64_t)((uint64_t)known.address.offset + value - known.value);
     if (are_near(value, known.value))
@@ -56,7 +56,7 @@ static struct lc_address address_of(struct follower *follower, const struct lc_a
   follower->bases++;
   return (struct lc_address){.base = follower->bases,
                              .stream = follower->bases,
-                             .motion = is_fixed ? LC_MOTION_CONSTANT : LC_MOTION_UNKNOWN,
+                             .evolution = is_fixed ? LC_EVOLUTION_CONSTANT : LC_EVOLUTION_UNKNOWN,
                              .on_stack = on_stack};
 }
 
@@ -95,21 +95,22 @@ static void execute(struct follower *follower, const struct lc_insn *insn) {
       follower->registers[insn->effects[at].to.reg] = results[at];
 }
 
-static void follow_step(struct follower *follower, struct lc_step *step, enum lc_arch arch) {
-  const struct lc_insn *insn = step->insn;
+static void follow_step(struct follower *follower, struct lc_trace_insn *traced,
+                        enum lc_arch arch) {
+  const struct lc_insn *insn = traced->insn;
   uint64_t *stack_pointer = &follower->registers[follower->abi->stack_pointer];
   if (follower->frames.count && LC_LAST(follower->frames).return_address == insn->address) {
     *stack_pointer = follower->frames.items[--follower->frames.count].stack_pointer;
     forget(follower, follower->abi->call_clobbered);
   }
   if (lc_insn_moves_data(insn) && !insn->access.is_gather) {
-    if (!step->address.base)
-      step->address = address_of(follower, &insn->access);
-    LC_PUSH(follower->arena, &follower->places, {locate(follower, &insn->access), step->address});
+    if (!traced->address.base)
+      traced->address = address_of(follower, &insn->access);
+    LC_PUSH(follower->arena, &follower->places, {locate(follower, &insn->access), traced->address});
   }
   if (lc_insn_is_call(insn)) {
     LC_PUSH(follower->arena, &follower->frames,
-            {insn->address + insn->outline.length, *stack_pointer});
+            {insn->address + insn->brief.length, *stack_pointer});
     *stack_pointer -= arch == LC_ARCH_X86_64 ? sizeof(uint64_t) : 0;
   } else {
     execute(follower, insn);
@@ -122,8 +123,8 @@ void lc_trace_follow_arguments(struct lc_trace *trace, enum lc_arch arch,
   struct follower follower = {.abi = abi, .arena = &scratch};
   for (unsigned reg = LC_REG_GENERAL; reg < LC_REG_COUNT; reg++)
     follower.registers[reg] = make_up(&follower);
-  LC_EACH (step, *trace)
-    follower.bases = LC_MAX(follower.bases, step->address.base);
-  LC_EACH (step, *trace)
-    follow_step(&follower, step, arch);
+  LC_EACH (traced, *trace)
+    follower.bases = LC_MAX(follower.bases, traced->address.base);
+  LC_EACH (traced, *trace)
+    follow_step(&follower, traced, arch);
 }

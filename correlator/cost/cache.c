@@ -6,7 +6,8 @@
 // set. From 9 rows on it evicts its own lines, and each row costs a whole miss.
 #include "cost/cache.h"
 
-#include "flow/body.h"
+#include "base/integer.h"
+#include "flow/code.h"
 
 #include <math.h>
 
@@ -30,22 +31,22 @@ struct lc_traffic lc_traffic_of(const struct lc_cpu *cpu, const struct lc_trace 
                                 unsigned factor, struct lc_arena *arena) {
   struct lc_traffic traffic = {l1_of(cpu), .is_typical = cpu->l1.fill_cycles == 0};
   uint32_t count = 0;
-  LC_EACH (step, *trace)
-    count = LC_MAX(count, step->address.stream + 1);
+  LC_EACH (traced, *trace)
+    count = LC_MAX(count, traced->address.stream + 1);
   struct lc_stream_traffic *streams = LC_NEW(arena, struct lc_stream_traffic, count);
   double *accessed = LC_NEW(arena, double, count), line_bytes = traffic.cache.line_bytes;
-  LC_EACH (step, *trace)
-    if (lc_insn_moves_data(step->insn) && step->address.advance) {
-      streams[step->address.stream].step = step;
-      streams[step->address.stream].loads |= step->insn->access.loads;
-      streams[step->address.stream].stores |= step->insn->access.stores;
-      accessed[step->address.stream] += (double)step->insn->access.bytes / factor;
+  LC_EACH (traced, *trace)
+    if (lc_insn_moves_data(traced->insn) && traced->address.advance) {
+      streams[traced->address.stream].traced = traced;
+      streams[traced->address.stream].loads |= traced->insn->access.loads;
+      streams[traced->address.stream].stores |= traced->insn->access.stores;
+      accessed[traced->address.stream] += (double)traced->insn->access.bytes / factor;
     }
   for (uint32_t at = 0; at < count; at++) {
     struct lc_stream_traffic stream = streams[at];
-    if (!stream.step)
+    if (!stream.traced)
       continue;
-    double stride = (double)lc_magnitude(stream.step->address.advance) / factor;
+    double stride = (double)lc_magnitude(stream.traced->address.advance) / factor;
     stream.stride = (uint64_t)stride;
     stream.lines = fmin(stride, fmax(accessed[at], line_bytes)) / line_bytes;
     stream.sets = lc_cache_sets_reached(&traffic.cache, LC_MAX(stream.stride, 1));

@@ -7,9 +7,9 @@
 
 // What one source iteration does to an array whose address advances by a constant.
 struct lc_stream_traffic {
-  const struct lc_step *step; // any of its accesses
-  uint64_t stride;            // in bytes
-  double lines;               // that it brings in
+  const struct lc_trace_insn *traced; // any of its accesses
+  uint64_t stride;                    // in bytes
+  double lines;                       // that it brings in
   bool loads, stores;
   unsigned sets; // that such a stride reaches
 };

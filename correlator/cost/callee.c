@@ -46,12 +46,12 @@ static const struct lc_function *function_named(struct lc_callees *callees, cons
 }
 
 const struct lc_function *lc_function_called(struct lc_callees *callees,
-                                             const struct lc_step *call) {
-  const struct lc_outline *outline = &call->insn->outline;
-  if (outline->control == LC_CONTROL_CALL || outline->control == LC_CONTROL_JUMP) {
-    const struct lc_function *function = lc_image_function_at(callees->image, outline->target);
+                                             const struct lc_trace_insn *call) {
+  const struct lc_insn_brief *brief = &call->insn->brief;
+  if (brief->control == LC_CONTROL_CALL || brief->control == LC_CONTROL_JUMP) {
+    const struct lc_function *function = lc_image_function_at(callees->image, brief->target);
     if (function)
-      return function->parts.items[0].start == outline->target ? function : NULL;
+      return function->parts.items[0].start == brief->target ? function : NULL;
   }
   return call->callee ? function_named(callees, call->callee) : NULL;
 }
@@ -72,7 +72,7 @@ static uint32_t *find_ways_out(const struct lc_cfg *cfg, struct lc_arena *arena)
 
 static struct lc_callee decode(struct lc_callees *callees, uint32_t function) {
   LC_SCRATCH(scratch);
-  struct lc_cfg cfg = lc_survey_cfg(callees->survey, function, callees->decoder, &scratch);
+  struct lc_cfg cfg = lc_loop_index_cfg(callees->loop_index, function, callees->decoder, &scratch);
   const uint32_t *next = find_ways_out(&cfg, &scratch);
   if (!cfg.blocks.count || next[0] == LC_NO_INDEX)
     return (struct lc_callee){.kind = LC_CALLEE_UNSEEN};
@@ -85,19 +85,20 @@ static struct lc_callee decode(struct lc_callees *callees, uint32_t function) {
     if (cfg.blocks.items[at].successors.count > 1)
       callee.kind = LC_MIN(callee.kind, LC_CALLEE_BRANCHES);
     LC_EACH_INSN (insn, &code, at)
-      if (code.insns.items[insn].outline.control != LC_CONTROL_RETURN || !insns.count)
+      if (code.insns.items[insn].brief.control != LC_CONTROL_RETURN || !insns.count)
         LC_PUSH(&scratch, &insns, insn);
   }
   struct lc_trace path = lc_trace_of(&code, NULL, insns, &scratch);
-  LC_EACH (step, path) {
-    step->insn = lc_arena_copy(&callees->arena, step->insn, 1, sizeof *step->insn);
-    step->callee = lc_arena_strdup(&callees->arena, step->callee);
-    LC_PUSH(&callees->arena, &callee.path, *step);
+  LC_EACH (traced, path) {
+    traced->insn = lc_arena_copy(&callees->arena, traced->insn, 1, sizeof *traced->insn);
+    traced->callee = lc_arena_strdup(&callees->arena, traced->callee);
+    LC_PUSH(&callees->arena, &callee.path, *traced);
   }
   return callee;
 }
 
-static const struct lc_callee *callee_of(struct lc_callees *callees, const struct lc_step *call) {
+static const struct lc_callee *callee_of(struct lc_callees *callees,
+                                         const struct lc_trace_insn *call) {
   static const struct lc_callee unseen = {.kind = LC_CALLEE_UNSEEN};
   const struct lc_function *function = lc_function_called(callees, call);
   if (!function || function->parts.items[0].end - function->parts.items[0].start > MAX_CALLEE_BYTES)
@@ -123,18 +124,19 @@ enum lc_callee_kind lc_callee_kind_at(struct lc_callees *callees, const struct l
 
 static void splice(struct lc_callees *callees, const struct lc_trace *trace, unsigned depth,
                    struct lc_trace *spliced, struct lc_arena *arena) {
-  LC_EACH (step, *trace) {
-    LC_PUSH(arena, spliced, *step);
-    if (lc_step_calls(step) && depth < MAX_CALL_DEPTH && spliced->count <= MAX_SPLICED_STEPS)
-      splice(callees, &callee_of(callees, step)->path, depth + 1, spliced, arena);
+  LC_EACH (traced, *trace) {
+    LC_PUSH(arena, spliced, *traced);
+    if (lc_trace_insn_calls(traced) && depth < MAX_CALL_DEPTH &&
+        spliced->count <= MAX_SPLICED_STEPS)
+      splice(callees, &callee_of(callees, traced)->path, depth + 1, spliced, arena);
   }
 }
 
 struct lc_trace lc_callees_splice(struct lc_callees *callees, const struct lc_trace *trace,
                                   struct lc_arena *arena) {
   bool has_small_callee = false;
-  LC_EACH (step, *trace)
-    has_small_callee |= lc_step_calls(step) && callee_of(callees, step)->path.count;
+  LC_EACH (traced, *trace)
+    has_small_callee |= lc_trace_insn_calls(traced) && callee_of(callees, traced)->path.count;
   if (!has_small_callee)
     return *trace;
   struct lc_trace spliced = {0};

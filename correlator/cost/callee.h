@@ -18,7 +18,7 @@ enum lc_callee_kind {
 // The callees that one thread has decoded.
 struct lc_callees {
   struct lc_image *image;
-  const struct lc_survey *survey;
+  const struct lc_loop_index *loop_index;
   struct lc_decoder *decoder;
   struct lc_callee **by_function; // each NULL until it is needed
   struct lc_import *imports;      // a hash table, by symbol
@@ -29,7 +29,7 @@ void lc_callees_deinit(struct lc_callees *callees);
 
 // NULL if the callee is not known, or is another module's.
 const struct lc_function *lc_function_called(struct lc_callees *callees,
-                                             const struct lc_step *call);
+                                             const struct lc_trace_insn *call);
 // The trace with each small callee after its call. It is `trace` itself if there is none.
 struct lc_trace lc_callees_splice(struct lc_callees *callees, const struct lc_trace *trace,
                                   struct lc_arena *arena);
@@ -38,6 +38,6 @@ enum lc_callee_kind lc_callee_kind_at(struct lc_callees *callees, const struct l
                                       size_t at);
 
 // Whether the step calls a function, or jumps to one.
-static inline bool lc_step_calls(const struct lc_step *step) {
-  return lc_insn_is_call(step->insn) || step->callee;
+static inline bool lc_trace_insn_calls(const struct lc_trace_insn *traced) {
+  return lc_insn_is_call(traced->insn) || traced->callee;
 }

@@ -56,11 +56,11 @@ static bool comes_back(const struct lc_code *code, uint32_t loop, struct lc_regs
 }
 
 double lc_carried_cycles(const struct lc_code *code, uint32_t loop,
-                         const struct lc_timed_loop *timed) {
-  const struct lc_timing *timing = &timed->timings[timed->typical];
+                         const struct lc_loop_cost *loop_cost) {
+  const struct lc_timing *timing = &loop_cost->timings[loop_cost->typical];
   double cycles = timing->bounds[LC_BOTTLENECK_DEPENDENCY];
   if (code->cfg->loops.items[loop].parent == LC_NO_INDEX || cycles <= 1)
     return 0; // a counter's single cycle is never the limit of a whole entry
-  struct lc_regs chain = chain_registers(&timed->paths.items[timed->typical].trace, timing);
-  return comes_back(code, loop, chain) ? LC_MIN(cycles, timed->cycles) : 0;
+  struct lc_regs chain = chain_registers(&loop_cost->paths.items[loop_cost->typical].trace, timing);
+  return comes_back(code, loop, chain) ? LC_MIN(cycles, loop_cost->cycles) : 0;
 }

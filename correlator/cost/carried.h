@@ -6,4 +6,4 @@
 
 // The cycles per iteration of the longest recurrence, if the loop around carries it; else 0.
 double lc_carried_cycles(const struct lc_code *code, uint32_t loop,
-                         const struct lc_timed_loop *timed);
+                         const struct lc_loop_cost *loop_cost);

@@ -5,16 +5,17 @@
 enum { LINE_BYTES = 64, REUSE_STEPS = 256, REUSE_ITERATIONS = 4 };
 
 // A side of a branch that is taken less often than this is predicted well.
-static const double least_weight = 0.03;
+static const double min_weight = 0.03;
 
-static bool is_on_stack(const struct lc_weighted_trace *weighted, const struct lc_step *step) {
-  return step->address.on_stack ||
-         (step->insn->access.base == weighted->match->code->abi->stack_pointer &&
-          !step->insn->access.index);
+static bool is_on_stack(const struct lc_weighted_trace *weighted,
+                        const struct lc_trace_insn *traced) {
+  return traced->address.on_stack ||
+         (traced->insn->access.base == weighted->match->code->abi->stack_pointer &&
+          !traced->insn->access.index);
 }
 
 // Whether the load's value was in a register a moment ago, in this iteration or a recent one.
-static bool repeats_access(const struct lc_step *load, const struct lc_step *other) {
+static bool repeats_access(const struct lc_trace_insn *load, const struct lc_trace_insn *other) {
   if (!lc_insn_moves_data(other->insn) || other->address.base != load->address.base ||
       other->insn->access.bytes != load->insn->access.bytes || other->insn->access.is_gather)
     return false;
@@ -26,34 +27,35 @@ static bool repeats_access(const struct lc_step *load, const struct lc_step *oth
 }
 
 static bool is_reload(const struct lc_trace *trace, size_t at) {
-  const struct lc_step *step = &trace->items[at];
-  if (!step->address.base || step->insn->access.is_gather)
+  const struct lc_trace_insn *traced = &trace->items[at];
+  if (!traced->address.base || traced->insn->access.is_gather)
     return false;
-  if (step->address.motion == LC_MOTION_CONSTANT && !step->address.advance)
+  if (traced->address.evolution == LC_EVOLUTION_CONSTANT && !traced->address.advance)
     return true;
-  size_t end = step->insn->access.loads ? LC_MIN(trace->count, at + REUSE_STEPS) : 0;
+  size_t end = traced->insn->access.loads ? LC_MIN(trace->count, at + REUSE_STEPS) : 0;
   for (size_t other = at > REUSE_STEPS ? at - REUSE_STEPS : 0; other < end; other++)
-    if (repeats_access(step, &trace->items[other]))
+    if (repeats_access(traced, &trace->items[other]))
       return true;
   return false;
 }
 
-static bool is_strided(const struct lc_weighted_trace *weighted, const struct lc_step *step) {
-  return step->address.motion == LC_MOTION_VARIABLE ||
-         (weighted->copy && lc_magnitude(step->address.advance) >=
-                                (uint64_t)LINE_BYTES * weighted->copy->shape.factor);
+static bool is_strided(const struct lc_weighted_trace *weighted,
+                       const struct lc_trace_insn *traced) {
+  return traced->address.evolution == LC_EVOLUTION_VARIABLE ||
+         (weighted->binary_loop && lc_magnitude(traced->address.advance) >=
+                                       (uint64_t)LINE_BYTES * weighted->binary_loop->shape.factor);
 }
 
 // The address of a global array is known, and so is its alignment. The step may be a callee's, of
 // which the loop's dataflow knows nothing, so it is placed by its distance from its stream's start.
 static bool starts_misaligned(const struct lc_weighted_trace *weighted,
-                              const struct lc_step *step) {
-  const struct lc_address *address = &step->address;
-  uint16_t bytes = step->insn->access.bytes;
-  if (!weighted->copy || bytes < 16 || address->motion != LC_MOTION_CONSTANT ||
+                              const struct lc_trace_insn *traced) {
+  const struct lc_address *address = &traced->address;
+  uint16_t bytes = traced->insn->access.bytes;
+  if (!weighted->binary_loop || bytes < 16 || address->evolution != LC_EVOLUTION_CONSTANT ||
       address->advance % bytes || !address->advance)
     return false;
-  const struct lc_stream *stream = &weighted->copy->body.streams.items[address->stream - 1];
+  const struct lc_stream *stream = &weighted->binary_loop->body.streams.items[address->stream - 1];
   if (!stream->start || !lc_value_is_constant(stream->start))
     return false;
   uint64_t distance = (uint64_t)address->offset - (uint64_t)stream->offset;
@@ -61,17 +63,17 @@ static bool starts_misaligned(const struct lc_weighted_trace *weighted,
 }
 
 static uint32_t access_marks(const struct lc_weighted_trace *weighted, size_t at) {
-  const struct lc_step *step = &weighted->trace->items[at];
-  const struct lc_step_timing *timing = &weighted->timing->steps[at];
-  if (!lc_insn_moves_data(step->insn) || lc_step_calls(step))
+  const struct lc_trace_insn *traced = &weighted->trace->items[at];
+  const struct lc_trace_insn_timing *timing = &weighted->timing->steps[at];
+  if (!lc_insn_moves_data(traced->insn) || lc_trace_insn_calls(traced))
     return 0;
   uint32_t marks = timing->is_blocked ? LC_MARK(BLOCKED_LOADS) : 0;
-  if (is_on_stack(weighted, step))
+  if (is_on_stack(weighted, traced))
     return marks | LC_MARK(STACK_ACCESSES);
-  return marks | (step->insn->access.is_gather ? LC_MARK(GATHERS) : 0) |
+  return marks | (traced->insn->access.is_gather ? LC_MARK(GATHERS) : 0) |
          (is_reload(weighted->trace, at) ? LC_MARK(RELOADS) : 0) |
-         (is_strided(weighted, step) ? LC_MARK(STRIDED_ACCESSES) : 0) |
-         (!marks && (timing->is_misaligned || starts_misaligned(weighted, step))
+         (is_strided(weighted, traced) ? LC_MARK(STRIDED_ACCESSES) : 0) |
+         (!marks && (timing->is_misaligned || starts_misaligned(weighted, traced))
               ? LC_MARK(MISALIGNED_ACCESSES)
               : 0);
 }
@@ -84,8 +86,8 @@ static bool crosses_register_files(const struct lc_insn *insn) {
          (lc_reg_is_vector(from) && lc_reg_is_general(to));
 }
 
-static uint32_t operation_marks(const struct lc_step *step) {
-  const struct lc_insn *insn = step->insn;
+static uint32_t operation_marks(const struct lc_trace_insn *traced) {
+  const struct lc_insn *insn = traced->insn;
   switch (insn->operation) {
   case LC_OP_NOP:
   case LC_OP_CONTROL:
@@ -98,57 +100,59 @@ static uint32_t operation_marks(const struct lc_step *step) {
   case LC_OP_SQRT:
     return LC_MARK(DIVISIONS) | LC_MARK(ARITHMETIC);
   default:
-    return step->controls_loop || insn->is_zero_idiom ? 0 : LC_MARK(ARITHMETIC);
+    return traced->controls_loop || insn->is_zero_idiom ? 0 : LC_MARK(ARITHMETIC);
   }
 }
 
 // Whether both ways stay in the loop, and both are taken often enough.
-static bool goes_both_ways(const struct lc_weighted_trace *weighted, const struct lc_step *step,
-                           uint32_t block) {
-  const struct lc_timed_loop *timed = weighted->timed;
+static bool goes_both_ways(const struct lc_weighted_trace *weighted,
+                           const struct lc_trace_insn *traced, uint32_t block) {
+  const struct lc_loop_cost *loop_cost = weighted->loop_cost;
   LC_EACH (to, weighted->match->code->cfg->blocks.items[block].successors)
-    if (!lc_cfg_loop_holds(weighted->match->code->cfg, weighted->copy->body.loop, *to))
+    if (!lc_cfg_loop_holds(weighted->match->code->cfg, weighted->binary_loop->body.loop, *to))
       return false;
-  LC_EACH (fork, timed->activity.forks)
-    if (fork->insn == step->insn)
-      return fork->taken > least_weight && fork->taken < 1 - least_weight;
-  return timed->weights[weighted->path] < 1 - least_weight;
+  LC_EACH (body_branch, loop_cost->activity.body_branches)
+    if (body_branch->insn == traced->insn)
+      return body_branch->taken > min_weight && body_branch->taken < 1 - min_weight;
+  return loop_cost->weights[weighted->path] < 1 - min_weight;
 }
 
 // A branch on a counter, or on what the loop does not change, has a pattern that cores learn.
-static bool branches_on_data(const struct lc_weighted_trace *weighted, const struct lc_step *step) {
-  enum lc_control control = step->insn->outline.control;
+static bool branches_on_data(const struct lc_weighted_trace *weighted,
+                             const struct lc_trace_insn *traced) {
+  enum lc_control control = traced->insn->brief.control;
   if ((control != LC_CONTROL_BRANCH && control != LC_CONTROL_INDIRECT_JUMP) ||
-      !lc_code_holds(weighted->match->code, step->insn) || step->controls_loop)
+      !lc_code_holds(weighted->match->code, traced->insn) || traced->controls_loop)
     return false;
-  if (!weighted->copy)
+  if (!weighted->binary_loop)
     return !weighted->serves; // a remainder branches on what is left of the count
   struct lc_dataflow *flow = weighted->match->flow;
-  uint32_t block = flow->code->block_of[lc_code_index(flow->code, step->insn)];
+  uint32_t block = flow->code->block_of[lc_code_index(flow->code, traced->insn)];
   const struct lc_value *test = flow->tests[block];
   bool has_pattern = test && test->kind == LC_VALUE_COMPARED;
   for (size_t at = 0; has_pattern && at < test->terms.count; at++)
-    has_pattern = lc_loop_change(flow, weighted->copy->body.loop, lc_value_input(test, at)).step;
-  return !has_pattern && goes_both_ways(weighted, step, block);
+    has_pattern =
+        lc_loop_change(flow, weighted->binary_loop->body.loop, lc_value_input(test, at)).step;
+  return !has_pattern && goes_both_ways(weighted, traced, block);
 }
 
-static bool reads_constant(const struct lc_trace *trace, const struct lc_step *load) {
-  LC_EACH (step, *trace)
-    if (step->insn->access.stores && step->address.base == load->address.base &&
-        step->address.offset == load->address.offset)
+static bool reads_constant(const struct lc_trace *trace, const struct lc_trace_insn *load) {
+  LC_EACH (traced, *trace)
+    if (traced->insn->access.stores && traced->address.base == load->address.base &&
+        traced->address.offset == load->address.offset)
       return false;
-  return load->address.motion == LC_MOTION_CONSTANT && !load->address.advance;
+  return load->address.evolution == LC_EVOLUTION_CONSTANT && !load->address.advance;
 }
 
 // What follows from reloaded values alone could have been hoisted with them.
 static void mark_recomputed(const struct lc_trace *trace, uint32_t *marks) {
   struct lc_regs varying = {0}, reloaded = {0};
-  LC_EACH (step, *trace)
-    varying = lc_regs_union(varying, step->insn->writes);
-  LC_EACH (step, *trace) {
-    const struct lc_insn *insn = step->insn;
-    uint32_t *own = &marks[step - trace->items];
-    bool reloads = *own & LC_MARK(RELOADS) && insn->access.loads && reads_constant(trace, step);
+  LC_EACH (traced, *trace)
+    varying = lc_regs_union(varying, traced->insn->writes);
+  LC_EACH (traced, *trace) {
+    const struct lc_insn *insn = traced->insn;
+    uint32_t *own = &marks[traced - trace->items];
+    bool reloads = *own & LC_MARK(RELOADS) && insn->access.loads && reads_constant(trace, traced);
     bool is_fixed = (reloads || !lc_insn_moves_data(insn)) &&
                     !lc_regs_next(lc_regs_common(insn->reads, varying), LC_REG_NONE);
     reloads |= lc_regs_next(lc_regs_common(insn->reads, reloaded), LC_REG_NONE) != LC_REG_NONE;
@@ -162,23 +166,23 @@ uint32_t *lc_marks_of(const struct lc_weighted_trace *weighted, struct lc_arena 
   uint32_t *marks = LC_NEW(arena, uint32_t, weighted->trace->count);
   const struct lc_timing *timing = weighted->timing;
   for (size_t at = 0; at < weighted->trace->count; at++) {
-    const struct lc_step *step = &weighted->trace->items[at];
-    marks[at] = access_marks(weighted, at) | operation_marks(step) |
-                (lc_step_calls(step) ? LC_MARK(CALLS) : 0) |
-                (branches_on_data(weighted, step) ? LC_MARK(BRANCHES) : 0) |
+    const struct lc_trace_insn *traced = &weighted->trace->items[at];
+    marks[at] = access_marks(weighted, at) | operation_marks(traced) |
+                (lc_trace_insn_calls(traced) ? LC_MARK(CALLS) : 0) |
+                (branches_on_data(weighted, traced) ? LC_MARK(BRANCHES) : 0) |
                 (timing->steps[at].on_critical_chain ? LC_MARK(CHAIN) : 0);
   }
   if (timing->bounds[LC_BOTTLENECK_DEPENDENCY] > 0 &&
-      timing->chain_kind == LC_CHAIN_FALSE_DEPENDENCY)
+      timing->chain_kind == LC_RECURRENCE_FALSE_DEPENDENCY)
     marks[timing->chain_kind_step] |= LC_MARK(FALSE_CHAIN);
   mark_recomputed(weighted->trace, marks);
   return marks;
 }
 
 double lc_mispredictions_of(const struct lc_weighted_trace *weighted, const uint32_t *marks) {
-  const struct lc_timed_loop *timed = weighted->timed;
-  if (timed && timed->activity.forks.count && !isnan(timed->activity.misses))
-    return timed->activity.misses;
+  const struct lc_loop_cost *loop_cost = weighted->loop_cost;
+  if (loop_cost && loop_cost->activity.body_branches.count && !isnan(loop_cost->activity.misses))
+    return loop_cost->activity.misses;
   double misses = 0;
   for (size_t at = 0; at < weighted->trace->count; at++)
     misses += marks[at] & LC_MARK(BRANCHES) ? 0.5 : 0;

@@ -6,7 +6,7 @@
 
 struct lc_cost_context {
   struct lc_image *image;
-  const struct lc_survey *survey;
+  const struct lc_loop_index *loop_index;
   struct lc_catalog *catalog;
   const struct lc_cpu *cpu;
   const struct lc_profile_module *profile; // or NULL
@@ -27,13 +27,13 @@ struct lc_decoded_function {
   struct lc_cfg cfg;
   struct lc_code code;
   struct lc_match match;
-  struct lc_timed_loop *timed; // for each loop; without paths until then
+  struct lc_loop_cost *loop_cost; // for each loop; without paths until then
 };
 
 struct lc_decoded_function *lc_function_decode(struct lc_cost_context *context, uint32_t index,
                                                struct lc_arena *arena);
-const struct lc_timed_loop *lc_function_time_loop(struct lc_cost_context *context,
-                                                  struct lc_decoded_function *function,
-                                                  uint32_t loop);
+const struct lc_loop_cost *lc_function_loop_cost(struct lc_cost_context *context,
+                                                 struct lc_decoded_function *function,
+                                                 uint32_t loop);
 // A match has none if the function has no binary loop.
 struct lc_dataflow *lc_function_dataflow(struct lc_decoded_function *function);

@@ -7,14 +7,14 @@
 #include <math.h>
 
 // Once a piece has filled any core's window, further iterations just add their steady-state cycles.
-enum { MOST_STEPS_PER_PIECE = 768, MOST_GUARD_BLOCKS = 4 };
+enum { MAX_STEPS_PER_ENTRY_LOOP = 768, MAX_GUARD_BLOCKS = 4 };
 
-static const struct lc_loop *loop_of(const struct lc_course *course, uint32_t loop) {
-  return &course->match->code->cfg->loops.items[loop];
+static const struct lc_loop *loop_of(const struct lc_entry_plan *plan, uint32_t loop) {
+  return &plan->match->code->cfg->loops.items[loop];
 }
 
-static bool is_in_remainder(const struct lc_course *course, uint32_t insn) {
-  LC_EACH (remainder, course->remainders)
+static bool is_in_remainder(const struct lc_entry_plan *plan, uint32_t insn) {
+  LC_EACH (remainder, plan->remainders)
     LC_EACH (at, (*remainder)->insns)
       if (*at == insn)
         return true;
@@ -22,97 +22,100 @@ static bool is_in_remainder(const struct lc_course *course, uint32_t insn) {
 }
 
 // Whether an instruction between the loops is the instance's own.
-static bool is_glue(const struct lc_course *course, uint32_t insn) {
-  const struct lc_match *match = course->match;
+static bool is_guard(const struct lc_entry_plan *plan, uint32_t insn) {
+  const struct lc_match *match = plan->match;
   struct lc_location location = match->code->locations[insn];
-  bool is_own = course->instance->is_from_lines
-                    ? lc_instance_position(course->instance, location).line >=
-                          course->instance->source->at.line
-                    : match->instance_of[insn] == course->instance;
+  bool is_own =
+      plan->instance->is_from_lines
+          ? lc_instance_position(plan->instance, location).line >= plan->instance->source->at.line
+          : match->instance_of[insn] == plan->instance;
   const struct lc_insn *decoded = &match->code->insns.items[insn];
-  return (is_own || !location.at.line) && decoded->outline.control != LC_CONTROL_RETURN &&
-         !lc_insn_is_call(decoded) && !is_in_remainder(course, insn);
+  return (is_own || !location.at.line) && decoded->brief.control != LC_CONTROL_RETURN &&
+         !lc_insn_is_call(decoded) && !is_in_remainder(plan, insn);
 }
 
-static uint32_t glue_count(const struct lc_course *course, uint32_t block) {
+static uint32_t guard_count(const struct lc_entry_plan *plan, uint32_t block) {
   uint32_t count = 0;
-  LC_EACH_INSN (at, course->match->code, block)
-    count += is_glue(course, at);
+  LC_EACH_INSN (at, plan->match->code, block)
+    count += is_guard(plan, at);
   return count;
 }
 
-static void add_piece(struct lc_course *course, uint32_t loop, const struct lc_timed_loop *timed,
-                      bool is_main, struct lc_arena *arena) {
-  LC_PUSH(arena, &course->pieces,
-          {loop, course->match->copies[loop].shape.factor, is_main,
-           &timed[loop].paths.items[timed[loop].typical].trace,
-           timed[loop].timings[timed[loop].typical].cycles, timed[loop].cycles,
-           lc_carried_cycles(course->match->code, loop, &timed[loop])});
+static void add_entry_loop(struct lc_entry_plan *plan, uint32_t loop,
+                           const struct lc_loop_cost *loop_cost, bool is_main,
+                           struct lc_arena *arena) {
+  LC_PUSH(arena, &plan->entry_loops,
+          {loop, plan->match->binary_loops[loop].shape.factor, is_main,
+           &loop_cost[loop].paths.items[loop_cost[loop].typical].trace,
+           loop_cost[loop].timings[loop_cost[loop].typical].cycles, loop_cost[loop].cycles,
+           lc_carried_cycles(plan->match->code, loop, &loop_cost[loop])});
 }
 
-static void find_extent(struct lc_course *course) {
-  const struct lc_code *code = course->match->code;
+static void find_extent(struct lc_entry_plan *plan) {
+  const struct lc_code *code = plan->match->code;
   const struct lc_cfg *cfg = code->cfg;
-  uint32_t first = loop_of(course, course->pieces.items[0].loop)->header, last = first;
-  LC_EACH (piece, course->pieces) {
-    last = LC_MAX(last, LC_LAST(loop_of(course, piece->loop)->blocks));
-    while (!lc_cfg_dominates(cfg, first, loop_of(course, piece->loop)->header))
+  uint32_t first = loop_of(plan, plan->entry_loops.items[0].loop)->header, last = first;
+  LC_EACH (entry_loop, plan->entry_loops) {
+    last = LC_MAX(last, LC_LAST(loop_of(plan, entry_loop->loop)->blocks));
+    while (!lc_cfg_dominates(cfg, first, loop_of(plan, entry_loop->loop)->header))
       first = cfg->blocks.items[first].dominator;
   }
-  LC_EACH (remainder, course->remainders)
+  LC_EACH (remainder, plan->remainders)
     LC_EACH (at, (*remainder)->insns)
       last = LC_MAX(last, code->block_of[*at]);
-  for (int guards = 0; guards < MOST_GUARD_BLOCKS; guards++) {
+  for (int guards = 0; guards < MAX_GUARD_BLOCKS; guards++) {
     uint32_t above = cfg->blocks.items[first].dominator;
-    if (above == LC_NO_INDEX || cfg->blocks.items[above].loop != course->around ||
-        !glue_count(course, above))
+    if (above == LC_NO_INDEX || cfg->blocks.items[above].loop != plan->around ||
+        !guard_count(plan, above))
       break;
     first = above;
   }
-  course->first_block = first;
-  course->last_block = last;
+  plan->first_block = first;
+  plan->last_block = last;
 }
 
-struct lc_course lc_course_of(const struct lc_match *match, const struct lc_copy *main,
-                              const struct lc_timed_loop *timed, struct lc_arena *arena) {
-  struct lc_course course = {.match = match, .instance = main->instance};
-  course.around = loop_of(&course, main->body.loop)->parent;
+struct lc_entry_plan lc_entry_plan_of(const struct lc_match *match,
+                                      const struct lc_binary_loop *main,
+                                      const struct lc_loop_cost *loop_cost,
+                                      struct lc_arena *arena) {
+  struct lc_entry_plan plan = {.match = match, .instance = main->instance};
+  plan.around = loop_of(&plan, main->body.loop)->parent;
   LC_EACH (loop, main->instance->loops) {
     bool helps = false;
-    LC_EACH (helper, main->helpers)
-      helps |= *helper == *loop && loop_of(&course, *loop)->parent == course.around;
+    LC_EACH (helper, main->peels_and_tails)
+      helps |= *helper == *loop && loop_of(&plan, *loop)->parent == plan.around;
     if (helps || *loop == main->body.loop)
-      add_piece(&course, *loop, timed, !helps, arena);
+      add_entry_loop(&plan, *loop, loop_cost, !helps, arena);
   }
   LC_EACH (remainder, main->instance->remainders)
     if (remainder->loop == main->body.loop)
-      LC_PUSH(arena, &course.remainders, remainder);
-  LC_EACH (piece, course.pieces)
-    if (!piece->factor)
-      course.pieces.count = 0;
-  if (course.pieces.count)
-    find_extent(&course);
-  return course;
+      LC_PUSH(arena, &plan.remainders, remainder);
+  LC_EACH (entry_loop, plan.entry_loops)
+    if (!entry_loop->factor)
+      plan.entry_loops.count = 0;
+  if (plan.entry_loops.count)
+    find_extent(&plan);
+  return plan;
 }
 
-struct lc_course lc_course_narrowed(const struct lc_course *course, uint32_t factor,
-                                    struct lc_arena *arena) {
-  struct lc_course narrowed = *course;
-  narrowed.pieces = (__typeof__(narrowed.pieces)){0};
+struct lc_entry_plan lc_entry_plan_narrowed(const struct lc_entry_plan *plan, uint32_t factor,
+                                            struct lc_arena *arena) {
+  struct lc_entry_plan narrowed = *plan;
+  narrowed.entry_loops = (__typeof__(narrowed.entry_loops)){0};
   narrowed.remainders.count = 0;
   uint32_t largest = 0;
-  LC_EACH (piece, course->pieces)
-    if (piece->factor <= factor) {
-      LC_PUSH(arena, &narrowed.pieces, *piece);
-      largest = LC_MAX(largest, piece->factor);
+  LC_EACH (entry_loop, plan->entry_loops)
+    if (entry_loop->factor <= factor) {
+      LC_PUSH(arena, &narrowed.entry_loops, *entry_loop);
+      largest = LC_MAX(largest, entry_loop->factor);
     }
-  LC_EACH (piece, narrowed.pieces)
-    piece->is_main = piece->factor == largest;
+  LC_EACH (entry_loop, narrowed.entry_loops)
+    entry_loop->is_main = entry_loop->factor == largest;
   return narrowed;
 }
 
 struct assembly {
-  const struct lc_course *course;
+  const struct lc_entry_plan *plan;
   struct lc_trace trace;
   uint32_t bases; // used so far: each stretch of code numbers its own from 1
   // In the steady state: of all iterations over all paths, of the traced ones over all paths, and
@@ -124,19 +127,19 @@ struct assembly {
 // An address that moves in a known way keeps its base from one repetition to the next.
 static void append(struct assembly *assembly, const struct lc_trace *trace, uint64_t repetitions) {
   uint32_t first_base = assembly->bases;
-  LC_EACH (step, *trace)
-    assembly->bases = LC_MAX(assembly->bases, first_base + step->address.base);
+  LC_EACH (traced, *trace)
+    assembly->bases = LC_MAX(assembly->bases, first_base + traced->address.base);
   uint32_t base_count = assembly->bases - first_base;
   for (uint64_t turn = 0; turn < repetitions; turn++) {
-    LC_EACH (step, *trace) {
-      struct lc_step copy = *step;
+    LC_EACH (traced, *trace) {
+      struct lc_trace_insn copy = *traced;
       if (copy.address.base) {
-        bool keeps_base = copy.address.motion == LC_MOTION_CONSTANT || copy.address.on_stack;
+        bool keeps_base = copy.address.evolution == LC_EVOLUTION_CONSTANT || copy.address.on_stack;
         copy.address.base += keeps_base || !turn ? first_base : assembly->bases;
         copy.address.stream = copy.address.base;
         copy.address.offset += (int64_t)((uint64_t)copy.address.advance * turn);
-        if (copy.address.motion != LC_MOTION_INDIRECT)
-          copy.address.motion = LC_MOTION_UNKNOWN;
+        if (copy.address.evolution != LC_EVOLUTION_INDIRECT)
+          copy.address.evolution = LC_EVOLUTION_UNKNOWN;
         copy.address.advance = 0;
       }
       copy.controls_loop = false;
@@ -156,11 +159,12 @@ static void offer(struct way *way, uint32_t cost, uint32_t previous) {
 }
 
 // The blocks after `from` on the way with the least glue to `goal`, last first. With no goal, the
-// way ends with the first block past the course, which has the final reduction if no other does.
-static struct lc_indices shortest_way(const struct lc_course *course, struct lc_indices from,
+// way ends with the first block past the entry plan, which has the final reduction if no other
+// does.
+static struct lc_indices shortest_way(const struct lc_entry_plan *plan, struct lc_indices from,
                                       uint32_t goal, struct lc_arena *arena) {
-  const struct lc_cfg *cfg = course->match->code->cfg;
-  uint32_t first = from.items[0], last = goal == LC_NO_INDEX ? course->last_block : goal;
+  const struct lc_cfg *cfg = plan->match->code->cfg;
+  uint32_t first = from.items[0], last = goal == LC_NO_INDEX ? plan->last_block : goal;
   struct lc_indices blocks = {0};
   if (last < first)
     return blocks;
@@ -171,9 +175,9 @@ static struct lc_indices shortest_way(const struct lc_course *course, struct lc_
   for (uint32_t block = first; block <= last; block++) {
     const struct way *way = &ways[block - first];
     bool is_start = way->previous == LC_NO_INDEX;
-    if (!way->cost || (!is_start && cfg->blocks.items[block].loop != course->around))
+    if (!way->cost || (!is_start && cfg->blocks.items[block].loop != plan->around))
       continue;
-    uint32_t cost = way->cost + (is_start ? 0 : glue_count(course, block));
+    uint32_t cost = way->cost + (is_start ? 0 : guard_count(plan, block));
     LC_EACH (to, cfg->blocks.items[block].successors)
       if (*to > block && *to <= last) {
         offer(&ways[*to - first], cost, block);
@@ -182,7 +186,7 @@ static struct lc_indices shortest_way(const struct lc_course *course, struct lc_
         beyond = *to;
       }
   }
-  if (goal == LC_NO_INDEX && out.cost && cfg->blocks.items[beyond].loop == course->around)
+  if (goal == LC_NO_INDEX && out.cost && cfg->blocks.items[beyond].loop == plan->around)
     LC_PUSH(arena, &blocks, beyond);
   struct way way = goal == LC_NO_INDEX ? out : ways[goal - first];
   for (; way.cost && way.previous != LC_NO_INDEX &&
@@ -193,23 +197,24 @@ static struct lc_indices shortest_way(const struct lc_course *course, struct lc_
 }
 
 static void append_blocks(struct assembly *assembly, struct lc_indices last_first) {
-  const struct lc_match *match = assembly->course->match;
+  const struct lc_match *match = assembly->plan->match;
   struct lc_indices insns = {0};
   for (size_t at = last_first.count; at-- > 0;)
     LC_EACH_INSN (insn, match->code, last_first.items[at])
-      if (is_glue(assembly->course, insn))
+      if (is_guard(assembly->plan, insn))
         LC_PUSH(assembly->arena, &insns, insn);
-  struct lc_trace glue = lc_trace_of(match->code, match->flow, insns, assembly->arena);
-  append(assembly, &glue, 1);
+  struct lc_trace guard = lc_trace_of(match->code, match->flow, insns, assembly->arena);
+  append(assembly, &guard, 1);
 }
 
-static void append_piece(struct assembly *assembly, const struct lc_piece *piece,
-                         uint64_t iterations) {
-  uint64_t traced = LC_MIN(iterations, MOST_STEPS_PER_PIECE / (piece->body->count + 1) + 1);
-  append(assembly, piece->body, traced);
-  assembly->all_cycles += (double)iterations * piece->cycles;
-  assembly->traced_cycles += (double)traced * piece->cycles;
-  assembly->typical_cycles += (double)traced * piece->body_cycles;
+static void append_entry_loop(struct assembly *assembly, const struct lc_entry_loop *entry_loop,
+                              uint64_t iterations) {
+  uint64_t traced =
+      LC_MIN(iterations, MAX_STEPS_PER_ENTRY_LOOP / (entry_loop->body->count + 1) + 1);
+  append(assembly, entry_loop->body, traced);
+  assembly->all_cycles += (double)iterations * entry_loop->cycles;
+  assembly->traced_cycles += (double)traced * entry_loop->cycles;
+  assembly->typical_cycles += (double)traced * entry_loop->body_cycles;
 }
 
 // Adds the iterations and paths that the trace lacks. Where entries overlap, the trace takes less
@@ -223,94 +228,94 @@ static double complete_cycles(const struct assembly *assembly, double modelled) 
 }
 
 // Straight-line code leaves when it runs out of iterations; masked code runs whole.
-static void append_remainders(struct assembly *assembly, const struct lc_deal *deal) {
-  const struct lc_match *match = assembly->course->match;
-  LC_EACH (listed, assembly->course->remainders) {
+static void append_remainders(struct assembly *assembly, const struct lc_trip_split *split) {
+  const struct lc_match *match = assembly->plan->match;
+  LC_EACH (listed, assembly->plan->remainders) {
     const struct lc_remainder *remainder = *listed;
-    uint64_t taken = deal->taken[listed - assembly->course->remainders.items];
+    uint64_t taken = split->taken[listed - assembly->plan->remainders.items];
     struct lc_indices insns = remainder->insns;
     if (!taken || !remainder->is_masked)
-      insns.count = insns.count * taken / LC_MAX(remainder->most_iterations, 1);
+      insns.count = insns.count * taken / LC_MAX(remainder->max_iterations, 1);
     struct lc_trace trace = lc_trace_of(match->code, match->flow, insns, assembly->arena);
     append(assembly, &trace, 1);
   }
 }
 
-static bool masks_itself(const struct lc_course *course) {
-  return course->remainders.count && !course->remainders.items[0]->insns.count;
+static bool masks_itself(const struct lc_entry_plan *plan) {
+  return plan->remainders.count && !plan->remainders.items[0]->insns.count;
 }
 
 // The main loop first, then the largest factor that is left. Returns the iterations left over.
-static uint64_t deal_to_pieces(const struct lc_course *course, uint64_t trip_count,
-                               uint64_t *iterations) {
+static uint64_t split_to_entry_loops(const struct lc_entry_plan *plan, uint64_t trip_count,
+                                     uint64_t *iterations) {
   uint64_t left = trip_count;
-  for (const struct lc_piece *next = NULL;; next = NULL) {
-    LC_EACH (piece, course->pieces)
-      if (!iterations[piece - course->pieces.items] && left &&
-          (piece->factor <= left || (piece->is_main && masks_itself(course))) &&
-          (!next || piece->is_main || (!next->is_main && piece->factor > next->factor)))
-        next = piece;
+  for (const struct lc_entry_loop *next = NULL;; next = NULL) {
+    LC_EACH (entry_loop, plan->entry_loops)
+      if (!iterations[entry_loop - plan->entry_loops.items] && left &&
+          (entry_loop->factor <= left || (entry_loop->is_main && masks_itself(plan))) &&
+          (!next || entry_loop->is_main || (!next->is_main && entry_loop->factor > next->factor)))
+        next = entry_loop;
     if (!next)
       return left;
-    uint64_t count = (left + (masks_itself(course) ? next->factor - 1 : 0)) / next->factor;
-    iterations[next - course->pieces.items] = count;
+    uint64_t count = (left + (masks_itself(plan) ? next->factor - 1 : 0)) / next->factor;
+    iterations[next - plan->entry_loops.items] = count;
     left -= LC_MIN(left, count * next->factor);
   }
 }
 
 // GCC's unroller peels whole vectors off a vector loop.
-static uint64_t grain_of(const struct lc_course *course, const struct lc_remainder *remainder) {
-  uint32_t width = course->match->copies[remainder->loop].shape.vector_width;
-  return width && remainder->role == LC_ROLE_PEEL && remainder->most_iterations % width == 0 ? width
-                                                                                             : 1;
+static uint64_t grain_of(const struct lc_entry_plan *plan, const struct lc_remainder *remainder) {
+  uint32_t width = plan->match->binary_loops[remainder->loop].shape.vector_width;
+  return width && remainder->role == LC_ROLE_PEEL && remainder->max_iterations % width == 0 ? width
+                                                                                            : 1;
 }
 
-struct lc_deal lc_course_deal(const struct lc_course *course, uint64_t trip_count,
-                              struct lc_arena *arena) {
-  struct lc_deal deal = {.runs = LC_NEW(arena, uint64_t, course->pieces.count),
-                         .taken = LC_NEW(arena, uint64_t, course->remainders.count)};
-  uint64_t left = deal.left = deal_to_pieces(course, trip_count, deal.runs);
-  LC_EACH (piece, course->pieces)
-    if (!piece->is_main && course->match->copies[piece->loop].shape.vector_width <= 1)
-      deal.scalar += deal.runs[piece - course->pieces.items] * piece->factor;
-  for (size_t at = 0; at < course->remainders.count; at++) {
-    const struct lc_remainder *remainder = course->remainders.items[at];
-    uint64_t grain = grain_of(course, remainder);
-    left -= deal.taken[at] = LC_MIN(left, remainder->most_iterations) / grain * grain;
-    deal.scalar += grain == 1 && !remainder->is_masked ? deal.taken[at] : 0;
+struct lc_trip_split lc_entry_plan_split(const struct lc_entry_plan *plan, uint64_t trip_count,
+                                         struct lc_arena *arena) {
+  struct lc_trip_split split = {.runs = LC_NEW(arena, uint64_t, plan->entry_loops.count),
+                                .taken = LC_NEW(arena, uint64_t, plan->remainders.count)};
+  uint64_t left = split.left = split_to_entry_loops(plan, trip_count, split.runs);
+  LC_EACH (entry_loop, plan->entry_loops)
+    if (!entry_loop->is_main && plan->match->binary_loops[entry_loop->loop].shape.vector_width <= 1)
+      split.scalar += split.runs[entry_loop - plan->entry_loops.items] * entry_loop->factor;
+  for (size_t at = 0; at < plan->remainders.count; at++) {
+    const struct lc_remainder *remainder = plan->remainders.items[at];
+    uint64_t grain = grain_of(plan, remainder);
+    left -= split.taken[at] = LC_MIN(left, remainder->max_iterations) / grain * grain;
+    split.scalar += grain == 1 && !remainder->is_masked ? split.taken[at] : 0;
   }
-  return deal;
+  return split;
 }
 
-struct lc_course_run lc_course_run(struct lc_model *model, const struct lc_course *course,
+struct lc_entry_cost lc_entry_cost(struct lc_model *model, const struct lc_entry_plan *plan,
                                    uint64_t trip_count) {
-  struct lc_course_run run = {.trip_count = trip_count, .cycles = NAN};
+  struct lc_entry_cost run = {.trip_count = trip_count, .cycles = NAN};
   LC_SCRATCH(scratch);
-  struct lc_deal deal = lc_course_deal(course, trip_count, &scratch);
-  if (!course->pieces.count || (deal.left == trip_count && !course->remainders.count))
+  struct lc_trip_split split = lc_entry_plan_split(plan, trip_count, &scratch);
+  if (!plan->entry_loops.count || (split.left == trip_count && !plan->remainders.count))
     return run;
 
-  struct assembly assembly = {.course = course, .arena = &scratch};
+  struct assembly assembly = {.plan = plan, .arena = &scratch};
   double carried = 0;
-  uint32_t first = course->first_block;
+  uint32_t first = plan->first_block;
   struct lc_indices from = {&first, 1, 1};
-  if (course->match->code->cfg->blocks.items[first].loop == course->around)
+  if (plan->match->code->cfg->blocks.items[first].loop == plan->around)
     append_blocks(&assembly, from);
-  LC_EACH (piece, course->pieces) {
-    uint64_t count = deal.runs[piece - course->pieces.items];
+  LC_EACH (entry_loop, plan->entry_loops) {
+    uint64_t count = split.runs[entry_loop - plan->entry_loops.items];
     if (!count)
       continue;
     append_blocks(&assembly,
-                  shortest_way(course, from, loop_of(course, piece->loop)->header, &scratch));
-    append_piece(&assembly, piece, count);
-    carried += (double)count * piece->carried_cycles;
-    from = loop_of(course, piece->loop)->blocks;
-    run.main_trips += piece->is_main ? LC_MIN(count * piece->factor, trip_count) : 0;
+                  shortest_way(plan, from, loop_of(plan, entry_loop->loop)->header, &scratch));
+    append_entry_loop(&assembly, entry_loop, count);
+    carried += (double)count * entry_loop->carried_cycles;
+    from = loop_of(plan, entry_loop->loop)->blocks;
+    run.main_trips += entry_loop->is_main ? LC_MIN(count * entry_loop->factor, trip_count) : 0;
   }
-  append_blocks(&assembly, shortest_way(course, from, LC_NO_INDEX, &scratch));
-  append_remainders(&assembly, &deal);
+  append_blocks(&assembly, shortest_way(plan, from, LC_NO_INDEX, &scratch));
+  append_remainders(&assembly, &split);
   struct lc_model_options independent = {.has_free_iterations = true,
-                                         .ignores_placement = course->ignores_placement};
+                                         .ignores_placement = plan->ignores_placement};
   if (assembly.trace.count)
     run.cycles = fmax(
         carried,
@@ -319,20 +324,20 @@ struct lc_course_run lc_course_run(struct lc_model *model, const struct lc_cours
   return run;
 }
 
-struct lc_mean_entry lc_course_mean_entry(struct lc_model *model, const struct lc_course *course,
-                                          const struct lc_trips *trips, struct lc_arena *arena) {
-  struct lc_mean_entry mean = {.runs = LC_NEW(arena, double, course->pieces.count),
-                               .taken = LC_NEW(arena, double, course->remainders.count)};
+struct lc_mean_entry lc_entry_plan_mean(struct lc_model *model, const struct lc_entry_plan *plan,
+                                        const struct lc_trips *trips, struct lc_arena *arena) {
+  struct lc_mean_entry mean = {.runs = LC_NEW(arena, double, plan->entry_loops.count),
+                               .taken = LC_NEW(arena, double, plan->remainders.count)};
   LC_EACH (trip, *trips) {
-    double cycles = lc_course_run(model, course, trip->trip_count).cycles;
+    double cycles = lc_entry_cost(model, plan, trip->trip_count).cycles;
     if (!trip->trip_count || !(cycles > 0))
       continue;
-    struct lc_deal deal = lc_course_deal(course, trip->trip_count, arena);
-    for (size_t at = 0; at < course->pieces.count; at++)
-      mean.runs[at] += trip->share * (double)deal.runs[at];
-    for (size_t at = 0; at < course->remainders.count; at++)
-      mean.taken[at] += trip->share * (double)deal.taken[at];
-    mean.scalar += trip->share * (double)deal.scalar;
+    struct lc_trip_split split = lc_entry_plan_split(plan, trip->trip_count, arena);
+    for (size_t at = 0; at < plan->entry_loops.count; at++)
+      mean.runs[at] += trip->share * (double)split.runs[at];
+    for (size_t at = 0; at < plan->remainders.count; at++)
+      mean.taken[at] += trip->share * (double)split.taken[at];
+    mean.scalar += trip->share * (double)split.scalar;
     mean.cycles += trip->share * cycles;
     mean.iterations += trip->share * (double)trip->trip_count;
   }

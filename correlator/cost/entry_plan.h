@@ -1,12 +1,12 @@
-// A course is all that one entry to a source loop runs when the run-time checks pass: guards, peel,
-// main loop, tails and the final reduction. Its cost at a trip count is that of entries that follow
-// each other closely, as the rows of a matrix do, and overlap unless a recurrence runs through
-// them.
+// An entry plan is all that one entry to a source loop runs when the run-time checks pass: guards,
+// peel, main loop, tails and the final reduction. Its cost at a trip count is that of entries that
+// follow each other closely, as the rows of a matrix do, and overlap unless a recurrence runs
+// through them.
 #pragma once
 
 #include "cost/loop_cost.h"
 
-struct lc_piece {
+struct lc_entry_loop {
   uint32_t loop;
   uint32_t factor;
   bool is_main;
@@ -16,10 +16,11 @@ struct lc_piece {
   double carried_cycles;       // of a recurrence that the next entry waits for, or 0
 };
 
-struct lc_course {
+struct lc_entry_plan {
   const struct lc_match *match;
   const struct lc_instance *instance;
-  LC_ARRAY(struct lc_piece) pieces; // in the order that they run; none if some factor is unknown
+  LC_ARRAY(struct lc_entry_loop)
+  entry_loops; // in the order that they run; none if some factor is unknown
   LC_ARRAY(const struct lc_remainder *) remainders;
   uint32_t around;                  // the binary loop around it, or LC_NO_INDEX
   uint32_t first_block, last_block; // its code lies within these
@@ -27,16 +28,16 @@ struct lc_course {
 };
 
 // Who takes the iterations of one entry.
-struct lc_deal {
+struct lc_trip_split {
   uint64_t *runs;  // for each piece: its binary iterations
   uint64_t *taken; // for each remainder: source iterations
   uint64_t left;   // that no piece took
   uint64_t scalar; // that neither the main loop nor any vector code took
 };
 
-struct lc_course_run {
+struct lc_entry_cost {
   uint64_t trip_count;
-  double cycles;       // per entry; NaN if the course is not known
+  double cycles;       // per entry; NaN if the entry plan is not known
   uint64_t main_trips; // source iterations that the main loop takes
 };
 
@@ -44,18 +45,20 @@ struct lc_course_run {
 struct lc_mean_entry {
   double cycles; // NaN if most iterations are in entries so short that no known code runs
   double iterations;
-  double *runs, *taken, scalar; // as in lc_deal
+  double *runs, *taken, scalar; // as in lc_trip_split
 };
 
-// `timed` has an entry for each of the function's loops.
-struct lc_course lc_course_of(const struct lc_match *match, const struct lc_copy *main,
-                              const struct lc_timed_loop *timed, struct lc_arena *arena);
-// The same course with only the loops whose factor is at most `factor`; the largest becomes main.
-struct lc_course lc_course_narrowed(const struct lc_course *course, uint32_t factor,
-                                    struct lc_arena *arena);
-struct lc_deal lc_course_deal(const struct lc_course *course, uint64_t trip_count,
-                              struct lc_arena *arena);
-struct lc_course_run lc_course_run(struct lc_model *model, const struct lc_course *course,
+// `loop_cost` has an entry for each of the function's loops.
+struct lc_entry_plan lc_entry_plan_of(const struct lc_match *match,
+                                      const struct lc_binary_loop *main,
+                                      const struct lc_loop_cost *loop_cost, struct lc_arena *arena);
+// The same entry plan with only the loops whose factor is at most `factor`; the largest becomes
+// main.
+struct lc_entry_plan lc_entry_plan_narrowed(const struct lc_entry_plan *plan, uint32_t factor,
+                                            struct lc_arena *arena);
+struct lc_trip_split lc_entry_plan_split(const struct lc_entry_plan *plan, uint64_t trip_count,
+                                         struct lc_arena *arena);
+struct lc_entry_cost lc_entry_cost(struct lc_model *model, const struct lc_entry_plan *plan,
                                    uint64_t trip_count);
-struct lc_mean_entry lc_course_mean_entry(struct lc_model *model, const struct lc_course *course,
-                                          const struct lc_trips *trips, struct lc_arena *arena);
+struct lc_mean_entry lc_entry_plan_mean(struct lc_model *model, const struct lc_entry_plan *plan,
+                                        const struct lc_trips *trips, struct lc_arena *arena);

@@ -13,8 +13,8 @@ enum lc_operation lc_operation_checked_by(const char *routine) {
 }
 
 static bool has_inline(const struct lc_body *body, enum lc_operation operation) {
-  LC_EACH (step, body->trace)
-    if (step->insn->operation == operation)
+  LC_EACH (traced, body->trace)
+    if (traced->insn->operation == operation)
       return true;
   return false;
 }
@@ -38,13 +38,13 @@ static bool is_second_nan_test(const struct lc_code *code, uint32_t block) {
 bool *lc_error_blocks_of(const struct lc_code *code, const struct lc_body *body,
                          struct lc_arena *arena) {
   bool *is_error_block = NULL;
-  LC_EACH (step, body->trace) {
-    enum lc_operation checked = lc_operation_checked_by(step->callee);
+  LC_EACH (traced, body->trace) {
+    enum lc_operation checked = lc_operation_checked_by(traced->callee);
     if (checked == LC_OP_OTHER || !has_inline(body, checked))
       continue;
     if (!is_error_block)
       is_error_block = LC_NEW(arena, bool, code->cfg->blocks.count);
-    uint32_t block = code->block_of[lc_code_index(code, step->insn)];
+    uint32_t block = code->block_of[lc_code_index(code, traced->insn)];
     uint32_t test = code->cfg->blocks.items[block].dominator;
     is_error_block[block] = true;
     if (checked == LC_OP_MUL && is_second_nan_test(code, test))

@@ -22,9 +22,9 @@ static const char *busiest_ports(const struct lc_cpu *cpu, const struct lc_timin
 static const char *recurrence(const struct lc_cpu *cpu, const struct lc_trace *trace,
                               const struct lc_timing *timing, struct lc_arena *arena) {
   const struct lc_insn *insn = trace->items[timing->chain_step].insn;
-  if (timing->chain_kind == LC_CHAIN_FAILED_FORWARDING)
+  if (timing->chain_kind == LC_RECURRENCE_FAILED_FORWARDING)
     return "dependency: a load that its store cannot be forwarded to";
-  if (timing->chain_kind == LC_CHAIN_FALSE_DEPENDENCY)
+  if (timing->chain_kind == LC_RECURRENCE_FALSE_DEPENDENCY)
     return lc_arena_printf(arena, "false dependency: %s",
                            trace->items[timing->chain_kind_step].insn->mnemonic);
   if (timing->chain_reg == LC_REG_NONE)

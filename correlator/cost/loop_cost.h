@@ -6,7 +6,7 @@
 #include "model/model.h"
 #include "profile/activity.h"
 
-struct lc_timed_loop {
+struct lc_loop_cost {
   struct lc_paths paths;
   struct lc_timing *timings;        // for each path
   bool *is_error_path;              // for each path: only a NaN or a domain error takes it
@@ -18,13 +18,14 @@ struct lc_timed_loop {
 };
 
 // `profile` may be NULL.
-struct lc_timed_loop lc_time_loop(struct lc_model *model, const struct lc_match *match,
-                                  const struct lc_copy *copy,
-                                  const struct lc_profile_module *profile, struct lc_arena *arena);
+struct lc_loop_cost lc_loop_cost_of(struct lc_model *model, const struct lc_match *match,
+                                    const struct lc_binary_loop *binary_loop,
+                                    const struct lc_profile_module *profile,
+                                    struct lc_arena *arena);
 // Sets `cycles` and `typical` from the timings and weights.
-void lc_timed_loop_average(struct lc_timed_loop *timed);
+void lc_loop_cost_average(struct lc_loop_cost *loop_cost);
 
 // Whether the path is part of the loop's figures: an error path is only if it was seen to run.
-static inline bool lc_path_counts(const struct lc_timed_loop *timed, size_t path) {
-  return !timed->is_error_path[path] || timed->weights[path] > 0;
+static inline bool lc_path_counts(const struct lc_loop_cost *loop_cost, size_t path) {
+  return !loop_cost->is_error_path[path] || loop_cost->weights[path] > 0;
 }

@@ -18,44 +18,45 @@ static void add_feature(struct features *features, uint64_t feature) {
 }
 
 // What the branch found to be true, by the constant that it compares with.
-static uint64_t outcome_of(const struct lc_dataflow *flow, const struct lc_step *step) {
+static uint64_t outcome_of(const struct lc_dataflow *flow, const struct lc_trace_insn *traced) {
   const struct lc_value *test =
-      flow->tests[flow->code->block_of[lc_code_index(flow->code, step->insn)]];
+      flow->tests[flow->code->block_of[lc_code_index(flow->code, traced->insn)]];
   const struct lc_value *limit =
       test && test->kind == LC_VALUE_COMPARED ? lc_value_input(test, 1) : NULL;
   enum lc_condition held =
-      step->jumps ? step->insn->condition : lc_condition_negate(step->insn->condition);
+      traced->jumps ? traced->insn->condition : lc_condition_negate(traced->insn->condition);
   uint64_t constant = limit && lc_value_is_constant(limit) ? (uint64_t)limit->constant : 0;
   return (constant % 2048 + 1) << 4 | held;
 }
 
 static struct features features_of(const struct lc_weighted_trace *weighted) {
   const struct lc_code *code = weighted->match->code;
-  const struct lc_instance *instance = weighted->copy->instance;
+  const struct lc_instance *instance = weighted->binary_loop->instance;
   struct features features = {0};
-  LC_EACH (step, *weighted->trace) {
-    if (!lc_code_holds(code, step->insn) || step->controls_loop)
+  LC_EACH (traced, *weighted->trace) {
+    if (!lc_code_holds(code, traced->insn) || traced->controls_loop)
       continue;
     struct lc_position at =
-        lc_instance_position(instance, code->locations[lc_code_index(code, step->insn)]);
+        lc_instance_position(instance, code->locations[lc_code_index(code, traced->insn)]);
     if (!at.line)
       continue;
     // Lines count from the loop's, which may have moved.
     uint64_t line = (uint64_t)(at.line - instance->source->at.line + 1) << 32;
     add_feature(&features, line);
     add_feature(&features, line | (at.column & UINT16_MAX));
-    if (step->insn->outline.control == LC_CONTROL_BRANCH)
-      add_feature(&features, line | outcome_of(weighted->match->flow, step) << 16);
+    if (traced->insn->brief.control == LC_CONTROL_BRANCH)
+      add_feature(&features, line | outcome_of(weighted->match->flow, traced) << 16);
   }
   return features;
 }
 
 // Samples show that a version ran, but only counted branches show which of its paths did.
 static bool is_open(const struct lc_weighted_trace *weighted) {
-  const struct lc_timed_loop *timed = weighted->timed;
-  if (!timed || weighted->serves || weighted->copy->instance->transformations & LC_DISTRIBUTED)
+  const struct lc_loop_cost *loop_cost = weighted->loop_cost;
+  if (!loop_cost || weighted->serves ||
+      weighted->binary_loop->instance->transformations & LC_DISTRIBUTED)
     return false;
-  return !timed->activity.samples || (!timed->is_weighed && timed->paths.count > 1);
+  return !loop_cost->activity.samples || (!loop_cost->is_weighed && loop_cost->paths.count > 1);
 }
 
 void lc_summarize_paths(struct lc_cost_summary *summary, const struct lc_source_cost *cost,

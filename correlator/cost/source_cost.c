@@ -18,30 +18,32 @@ struct builder {
   struct lc_cost_context *context;
   const struct lc_cost_query *query;
   const struct lc_match *match;
-  struct lc_timed_loop *timed; // for each of the function's loops, as the options want them
+  struct lc_loop_cost *loop_cost; // for each of the function's loops, as the options want them
   struct lc_source_cost cost;
   struct lc_arena *arena;
 };
 
 // Traces
 
-static bool serves_inner_loop(const struct lc_match *match, const struct lc_copy *copy,
-                              const struct lc_step *step) {
-  const struct lc_instance *owner = match->instance_of[lc_code_index(match->code, step->insn)];
-  for (; owner && owner != copy->instance; owner = owner->parent)
-    if (owner->loops.count && !lc_instance_holds(owner, copy->instance))
+static bool serves_inner_loop(const struct lc_match *match,
+                              const struct lc_binary_loop *binary_loop,
+                              const struct lc_trace_insn *traced) {
+  const struct lc_instance *owner = match->instance_of[lc_code_index(match->code, traced->insn)];
+  for (; owner && owner != binary_loop->instance; owner = owner->parent)
+    if (owner->loops.count && !lc_instance_holds(owner, binary_loop->instance))
       return true;
   return false;
 }
 
 static struct lc_trace without_inner_guards(const struct builder *builder,
-                                            const struct lc_copy *copy, struct lc_trace trace) {
-  if (!builder->match->code->cfg->loops.items[copy->body.loop].children.count)
+                                            const struct lc_binary_loop *binary_loop,
+                                            struct lc_trace trace) {
+  if (!builder->match->code->cfg->loops.items[binary_loop->body.loop].children.count)
     return trace;
   struct lc_trace own = {0};
-  LC_EACH (step, trace)
-    if (step->controls_loop || !serves_inner_loop(builder->match, copy, step))
-      LC_PUSH(builder->arena, &own, *step);
+  LC_EACH (traced, trace)
+    if (traced->controls_loop || !serves_inner_loop(builder->match, binary_loop, traced))
+      LC_PUSH(builder->arena, &own, *traced);
   return own;
 }
 
@@ -59,46 +61,48 @@ static struct lc_timing time_trace(const struct builder *builder, const struct l
 }
 
 // Starts from the binary loop's own cost, and times again only the paths that differ.
-static struct lc_timed_loop time_loop(const struct builder *builder, uint32_t loop) {
-  struct lc_timed_loop timed =
-      *lc_function_time_loop(builder->context, builder->query->function, loop);
-  size_t count = timed.paths.count;
-  timed.paths.items =
-      lc_arena_copy(builder->arena, timed.paths.items, count, sizeof(struct lc_path));
-  timed.timings = lc_arena_copy(builder->arena, timed.timings, count, sizeof *timed.timings);
+static struct lc_loop_cost time_loop(const struct builder *builder, uint32_t loop) {
+  struct lc_loop_cost loop_cost =
+      *lc_function_loop_cost(builder->context, builder->query->function, loop);
+  size_t count = loop_cost.paths.count;
+  loop_cost.paths.items =
+      lc_arena_copy(builder->arena, loop_cost.paths.items, count, sizeof(struct lc_path));
+  loop_cost.timings =
+      lc_arena_copy(builder->arena, loop_cost.timings, count, sizeof *loop_cost.timings);
   for (size_t path = 0; path < count; path++) {
-    struct lc_trace *trace = &timed.paths.items[path].trace;
-    struct lc_trace own = without_inner_guards(builder, &builder->match->copies[loop], *trace);
+    struct lc_trace *trace = &loop_cost.paths.items[path].trace;
+    struct lc_trace own =
+        without_inner_guards(builder, &builder->match->binary_loops[loop], *trace);
     struct lc_trace whole = with_callees(builder, own);
     bool is_moved =
-        builder->query->options.ignores_placement && timed.timings[path].alignment_cycles > 0;
+        builder->query->options.ignores_placement && loop_cost.timings[path].alignment_cycles > 0;
     if (own.count == trace->count && whole.count == own.count && !is_moved)
       continue;
     *trace = whole;
-    timed.timings[path] = time_trace(builder, trace, false);
+    loop_cost.timings[path] = time_trace(builder, trace, false);
   }
-  lc_timed_loop_average(&timed);
-  return timed;
+  lc_loop_cost_average(&loop_cost);
+  return loop_cost;
 }
 
 static struct lc_weighted_trace path_of(const struct builder *builder, uint32_t loop, size_t path,
                                         double jam) {
-  const struct lc_timed_loop *timed = &builder->timed[loop];
-  const struct lc_copy *copy = &builder->match->copies[loop];
+  const struct lc_loop_cost *loop_cost = &builder->loop_cost[loop];
+  const struct lc_binary_loop *binary_loop = &builder->match->binary_loops[loop];
   return (struct lc_weighted_trace){.match = builder->match,
-                                    .trace = &timed->paths.items[path].trace,
-                                    .timing = &timed->timings[path],
-                                    .factor = copy->shape.factor * jam,
-                                    .copy = copy,
-                                    .timed = timed,
+                                    .trace = &loop_cost->paths.items[path].trace,
+                                    .timing = &loop_cost->timings[path],
+                                    .factor = binary_loop->shape.factor * jam,
+                                    .binary_loop = binary_loop,
+                                    .loop_cost = loop_cost,
                                     .path = path};
 }
 
 static void add_loop(struct builder *builder, uint32_t loop, double runs, double jam,
                      const struct lc_weighted_trace *serves) {
-  for (size_t path = 0; path < builder->timed[loop].paths.count; path++) {
+  for (size_t path = 0; path < builder->loop_cost[loop].paths.count; path++) {
     struct lc_weighted_trace weighted = path_of(builder, loop, path, jam);
-    weighted.runs = runs * builder->timed[loop].weights[path];
+    weighted.runs = runs * builder->loop_cost[loop].weights[path];
     weighted.serves = serves;
     if (weighted.runs > 0)
       LC_PUSH(builder->arena, &builder->cost.traces, weighted);
@@ -124,21 +128,21 @@ static double add_straight_code(struct builder *builder, struct lc_indices insns
 // Versions
 
 // `share` is the part of the source iterations that go to this version. Returns their cycles.
-static double add_entries(struct builder *builder, const struct lc_course *course, uint32_t main,
+static double add_entries(struct builder *builder, const struct lc_entry_plan *plan, uint32_t main,
                           double share, double jam) {
   struct lc_mean_entry entry =
-      lc_course_mean_entry(builder->context->model, course, &builder->query->trips, builder->arena);
+      lc_entry_plan_mean(builder->context->model, plan, &builder->query->trips, builder->arena);
   if (isnan(entry.cycles))
     return NAN;
   double entries = share / jam / entry.iterations;
   struct lc_weighted_trace *served = LC_NEW(builder->arena, struct lc_weighted_trace, 1);
-  *served = path_of(builder, main, builder->timed[main].typical, jam);
-  for (size_t at = 0; at < course->pieces.count; at++)
-    add_loop(builder, course->pieces.items[at].loop, entries * entry.runs[at], jam,
-             course->pieces.items[at].is_main ? NULL : served);
-  for (size_t at = 0; at < course->remainders.count; at++) {
-    const struct lc_remainder *remainder = course->remainders.items[at];
-    double factor = LC_MAX(remainder->most_iterations, 1);
+  *served = path_of(builder, main, builder->loop_cost[main].typical, jam);
+  for (size_t at = 0; at < plan->entry_loops.count; at++)
+    add_loop(builder, plan->entry_loops.items[at].loop, entries * entry.runs[at], jam,
+             plan->entry_loops.items[at].is_main ? NULL : served);
+  for (size_t at = 0; at < plan->remainders.count; at++) {
+    const struct lc_remainder *remainder = plan->remainders.items[at];
+    double factor = LC_MAX(remainder->max_iterations, 1);
     add_straight_code(builder, remainder->insns, entries * entry.taken[at] / factor, factor,
                       served);
   }
@@ -147,19 +151,20 @@ static double add_entries(struct builder *builder, const struct lc_course *cours
 }
 
 // An outer loop's entries are long beside its guards, so only an innermost one is costed by entry.
-static void add_version(struct builder *builder, const struct lc_copy *version, double share) {
+static void add_version(struct builder *builder, const struct lc_binary_loop *version,
+                        double share) {
   uint32_t loop = version->body.loop;
   double jam = lc_unroll_and_jam_factor(builder->match, version);
   double runs = version->shape.factor ? share / jam / version->shape.factor : NAN;
-  struct lc_course course = {0};
+  struct lc_entry_plan plan = {0};
   if (builder->query->trips.count && !builder->match->code->cfg->loops.items[loop].children.count)
-    course = lc_course_of(builder->match, version, builder->timed, builder->arena);
-  course.ignores_placement = builder->query->options.ignores_placement;
+    plan = lc_entry_plan_of(builder->match, version, builder->loop_cost, builder->arena);
+  plan.ignores_placement = builder->query->options.ignores_placement;
 
-  double steady_cycles = runs * builder->timed[loop].cycles;
+  double steady_cycles = runs * builder->loop_cost[loop].cycles;
   double cycles =
-      course.pieces.count ? add_entries(builder, &course, loop, share, jam) : steady_cycles;
-  if (!course.pieces.count || isnan(cycles))
+      plan.entry_loops.count ? add_entries(builder, &plan, loop, share, jam) : steady_cycles;
+  if (!plan.entry_loops.count || isnan(cycles))
     add_loop(builder, loop, runs, jam, NULL);
   builder->cost.cycles += cycles;
   builder->cost.steady_cycles += steady_cycles;
@@ -168,15 +173,15 @@ static void add_version(struct builder *builder, const struct lc_copy *version, 
 
 static void add_versions(struct builder *builder) {
   const struct lc_instance *instance = builder->query->instance;
-  builder->timed =
-      LC_NEW(builder->arena, struct lc_timed_loop, builder->match->code->cfg->loops.count);
+  builder->loop_cost =
+      LC_NEW(builder->arena, struct lc_loop_cost, builder->match->code->cfg->loops.count);
   LC_EACH (loop, instance->loops)
-    builder->timed[*loop] = time_loop(builder, *loop);
-  const double *shares = lc_version_shares(builder->match, instance, builder->timed,
+    builder->loop_cost[*loop] = time_loop(builder, *loop);
+  const double *shares = lc_version_shares(builder->match, instance, builder->loop_cost,
                                            builder->query->seconds, builder->arena);
   for (size_t at = 0; at < instance->loops.count; at++)
     if (shares[at] > 0)
-      add_version(builder, &builder->match->copies[instance->loops.items[at]], shares[at]);
+      add_version(builder, &builder->match->binary_loops[instance->loops.items[at]], shares[at]);
 }
 
 // Code that is no loop
@@ -203,7 +208,7 @@ static struct lc_indices straight_code_of(const struct builder *builder, uint32_
 }
 
 static void add_unrolled(struct builder *builder) {
-  const struct lc_copy *host = lc_instance_host(builder->match, builder->query->instance);
+  const struct lc_binary_loop *host = lc_instance_host(builder->match, builder->query->instance);
   struct lc_indices insns = straight_code_of(builder, host ? host->body.loop : LC_NO_INDEX);
   double copies = host ? host->shape.factor : 1;
   double factor = copies * (builder->query->trips.count ? builder->query->trips.mean : 1);

@@ -33,8 +33,8 @@ struct lc_weighted_trace {
   double runs;   // per source iteration
   double factor; // source iterations in one run
   // NULL for straight-line code.
-  const struct lc_copy *copy;
-  const struct lc_timed_loop *timed;
+  const struct lc_binary_loop *binary_loop;
+  const struct lc_loop_cost *loop_cost;
   size_t path;
   // If it is of a peel, a tail or a remainder: the typical path of the main loop that it serves.
   const struct lc_weighted_trace *serves;

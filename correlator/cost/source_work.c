@@ -27,7 +27,7 @@ static void add_insn(double *amounts, const struct lc_insn *insn, lc_reg stack_p
 struct lc_source_work lc_source_work_of(const struct lc_match *match,
                                         const struct lc_instance *instance) {
   const struct lc_code *code = match->code;
-  const struct lc_copy *main = lc_instance_main(match, instance);
+  const struct lc_binary_loop *main = lc_instance_main(match, instance);
   if (!main)
     main = lc_instance_host(match, instance);
   struct lc_source_work work = {0};

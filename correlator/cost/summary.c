@@ -38,20 +38,20 @@ static void add_steps(struct lc_cost_summary *summary, struct lc_cost_context *c
                       struct lc_arena *arena) {
   const uint32_t uncounted = LC_MARK(CHAIN) | LC_MARK(FALSE_CHAIN) | LC_RECOMPUTES;
   for (size_t at = 0; at < weighted->trace->count; at++) {
-    const struct lc_step *step = &weighted->trace->items[at];
+    const struct lc_trace_insn *traced = &weighted->trace->items[at];
     for (uint32_t rest = marks[at] & ~uncounted; rest; rest &= rest - 1) {
       enum lc_trait trait = __builtin_ctz(rest);
       summary->traits.of[trait] +=
-          weighted->runs * (trait == LC_TRAIT_DIVISIONS ? step->insn->lanes : 1);
+          weighted->runs * (trait == LC_TRAIT_DIVISIONS ? traced->insn->lanes : 1);
     }
-    summary->loads += weighted->runs * (step->insn->access.loads && !step->address.on_stack);
-    if (lc_step_calls(step)) {
+    summary->loads += weighted->runs * (traced->insn->access.loads && !traced->address.on_stack);
+    if (lc_trace_insn_calls(traced)) {
       enum lc_callee_kind kind = lc_callee_kind_at(&context->callees, weighted->trace, at);
-      lc_summary_add_call(summary, (struct lc_call_summary){step->callee, kind, weighted->runs},
+      lc_summary_add_call(summary, (struct lc_call_summary){traced->callee, kind, weighted->runs},
                           arena);
     } else if (weighted->timing->steps[at].is_unknown &&
-               !lc_strings_contain(&summary->unmodelled, step->insn->mnemonic)) {
-      LC_PUSH(arena, &summary->unmodelled, lc_arena_strdup(arena, step->insn->mnemonic));
+               !lc_strings_contain(&summary->unmodelled, traced->insn->mnemonic)) {
+      LC_PUSH(arena, &summary->unmodelled, lc_arena_strdup(arena, traced->insn->mnemonic));
     }
   }
 }
@@ -60,7 +60,7 @@ static void add_timing(struct lc_traits *traits, const struct lc_timing *timing,
   // The model takes the x87 stack for one register, so a chain through it may be none.
   double chain = timing->chain_reg == LC_REG_X87 ? 0 : timing->bounds[LC_BOTTLENECK_DEPENDENCY];
   traits->of[LC_TRAIT_CHAIN] += runs * chain;
-  if (timing->chain_kind == LC_CHAIN_FALSE_DEPENDENCY)
+  if (timing->chain_kind == LC_RECURRENCE_FALSE_DEPENDENCY)
     traits->of[LC_TRAIT_FALSE_CHAIN] += runs * chain;
   traits->of[LC_TRAIT_STALLS] += runs * timing->stall_cycles;
   traits->of[LC_TRAIT_MICRO_OPS] += runs * timing->micro_ops;
@@ -68,10 +68,10 @@ static void add_timing(struct lc_traits *traits, const struct lc_timing *timing,
 
 static double miss_cycles_of(const struct lc_cpu *cpu, const struct lc_weighted_trace *weighted,
                              double trip_count) {
-  if (!weighted->copy)
+  if (!weighted->binary_loop)
     return 0;
   LC_SCRATCH(scratch);
-  unsigned factor = weighted->copy->shape.factor;
+  unsigned factor = weighted->binary_loop->shape.factor;
   struct lc_traffic traffic = lc_traffic_of(cpu, weighted->trace, factor, &scratch);
   return weighted->runs * factor * lc_traffic_miss_cycles(&traffic, trip_count);
 }
@@ -89,9 +89,9 @@ static const struct lc_weighted_trace *hottest_trace(const struct lc_source_cost
 static size_t code_lines(const struct lc_trace *trace) {
   size_t lines = 0;
   uint64_t last = UINT64_MAX;
-  LC_EACH (step, *trace) {
-    uint64_t first = step->insn->address / CODE_LINE_BYTES;
-    uint64_t end = (step->insn->address + step->insn->outline.length - 1) / CODE_LINE_BYTES;
+  LC_EACH (traced, *trace) {
+    uint64_t first = traced->insn->address / CODE_LINE_BYTES;
+    uint64_t end = (traced->insn->address + traced->insn->brief.length - 1) / CODE_LINE_BYTES;
     lines += (first != last) + (end != first);
     last = end;
   }
@@ -99,19 +99,19 @@ static size_t code_lines(const struct lc_trace *trace) {
 }
 
 static void describe_step(struct lc_cost_summary *summary, const struct lc_weighted_trace *weighted,
-                          const struct lc_step *step, uint32_t marks) {
+                          const struct lc_trace_insn *traced, uint32_t marks) {
   const struct lc_code *code = weighted->match->code;
-  const struct lc_insn *insn = step->insn;
+  const struct lc_insn *insn = traced->insn;
   if (marks & LC_MARK(BRANCHES) && !summary->branch.line)
     summary->branch = code->locations[lc_code_index(code, insn)].at;
-  if (marks & LC_MARK(STRIDED_ACCESSES) && weighted->copy)
+  if (marks & LC_MARK(STRIDED_ACCESSES) && weighted->binary_loop)
     summary->stride_bytes =
         fmax(summary->stride_bytes,
-             (double)lc_magnitude(step->address.advance) / weighted->copy->shape.factor);
+             (double)lc_magnitude(traced->address.advance) / weighted->binary_loop->shape.factor);
   summary->has_float_arithmetic |=
       insn->is_float && insn->operation >= LC_OP_ADD_SUB && insn->operation <= LC_OP_SQRT;
   summary->has_wide_unaligned_access |= lc_insn_moves_data(insn) && insn->access.bytes >= 16 &&
-                                        step->address.advance && !insn->access.needs_alignment;
+                                        traced->address.advance && !insn->access.needs_alignment;
   summary->has_fma |= insn->operation == LC_OP_FMA;
   summary->has_prefetch |= insn->access.prefetches;
 }
@@ -126,8 +126,9 @@ static void describe_hottest(struct lc_cost_summary *summary, const struct lc_co
   summary->traits.of[LC_TRAIT_CODE_LINES] = (double)code_lines(hottest->trace);
   summary->traits.of[LC_TRAIT_FLUSHES_DENORMALS] =
       summary->has_float_arithmetic && context->flushes_denormals;
-  summary->has_counted_branches = hottest->timed && hottest->timed->activity.forks.count &&
-                                  !isnan(hottest->timed->activity.misses);
+  summary->has_counted_branches = hottest->loop_cost &&
+                                  hottest->loop_cost->activity.body_branches.count &&
+                                  !isnan(hottest->loop_cost->activity.misses);
 }
 
 // The shape
@@ -135,13 +136,13 @@ static void describe_hottest(struct lc_cost_summary *summary, const struct lc_co
 static void describe_accesses(struct lc_cost_summary *summary,
                               const struct lc_weighted_trace *main) {
   double access_bytes = NAN, min_advance = NAN;
-  LC_EACH (step, *main->trace)
-    if (step->address.advance) {
-      double advance = (double)lc_magnitude(step->address.advance) / main->factor;
+  LC_EACH (traced, *main->trace)
+    if (traced->address.advance) {
+      double advance = (double)lc_magnitude(traced->address.advance) / main->factor;
       min_advance = fmin(min_advance, advance);
       summary->max_advance = fmax(summary->max_advance, advance);
-      if (step->insn->is_simd)
-        access_bytes = fmin(access_bytes, step->insn->access.bytes);
+      if (traced->insn->is_simd)
+        access_bytes = fmin(access_bytes, traced->insn->access.bytes);
     }
   summary->min_advance = fmax(min_advance, 0);
   summary->access_bytes = fmax(access_bytes, 0);
@@ -175,14 +176,15 @@ static void describe_vectors(struct lc_cost_summary *summary, const struct lc_tr
 
 static void describe_shape(struct lc_cost_summary *summary, const struct lc_weighted_trace *main,
                            const uint32_t *marks) {
-  const struct lc_copy *copy = main->copy;
-  summary->is_loop = copy;
-  summary->loop_factor = copy ? copy->shape.factor : 1;
-  summary->loop_width = copy ? fmax(copy->shape.vector_width, 1) : 1;
-  summary->is_jammed = copy && main->factor > copy->shape.factor;
+  const struct lc_binary_loop *binary_loop = main->binary_loop;
+  summary->is_loop = binary_loop;
+  summary->loop_factor = binary_loop ? binary_loop->shape.factor : 1;
+  summary->loop_width = binary_loop ? fmax(binary_loop->shape.vector_width, 1) : 1;
+  summary->is_jammed = binary_loop && main->factor > binary_loop->shape.factor;
   if (summary->is_jammed) {
-    uint32_t around = main->match->code->cfg->loops.items[copy->body.loop].parent;
-    summary->loop_width = fmax(summary->loop_width, main->match->copies[around].shape.vector_width);
+    uint32_t around = main->match->code->cfg->loops.items[binary_loop->body.loop].parent;
+    summary->loop_width =
+        fmax(summary->loop_width, main->match->binary_loops[around].shape.vector_width);
   }
   describe_accesses(summary, main);
   describe_vectors(summary, main->trace, marks);

@@ -19,21 +19,21 @@ static double throughput_bound(const struct lc_timing *timing) {
 }
 
 // `kept` gets what is left of the step, if anything is.
-static struct lc_step remove_step(struct lc_step step, uint32_t marks, struct lc_trace *kept,
-                                  struct lc_arena *arena) {
+static struct lc_trace_insn remove_step(struct lc_trace_insn traced, uint32_t marks,
+                                        struct lc_trace *kept, struct lc_arena *arena) {
   if (marks == LC_MARK(BLOCKED_LOADS) || marks == LC_MARK(MISALIGNED_ACCESSES)) {
-    step.address.base = 0; // the access stays, but meets no other
-    LC_PUSH(arena, kept, step);
-    return step;
+    traced.address.base = 0; // the access stays, but meets no other
+    LC_PUSH(arena, kept, traced);
+    return traced;
   }
-  struct lc_insn *insn = lc_arena_copy(arena, step.insn, 1, sizeof *insn);
+  struct lc_insn *insn = lc_arena_copy(arena, traced.insn, 1, sizeof *insn);
   bool vanishes = marks & operations || !marks || insn->operation == LC_OP_MOVE;
   insn->access = (struct lc_access){0};
   insn->operation = vanishes ? LC_OP_NOP : insn->operation;
-  step = (struct lc_step){.insn = insn};
+  traced = (struct lc_trace_insn){.insn = insn};
   if (!vanishes)
-    LC_PUSH(arena, kept, step);
-  return step;
+    LC_PUSH(arena, kept, traced);
+  return traced;
 }
 
 static double cycles_without(const struct lc_weighted_trace *part, const uint32_t *marks,
@@ -42,17 +42,18 @@ static double cycles_without(const struct lc_weighted_trace *part, const uint32_
   struct lc_trace kept = {0}, bypassed = {0};
   bool is_changed = false;
   for (size_t at = 0; at < part->trace->count; at++) {
-    struct lc_step step = part->trace->items[at];
-    if (marks[at] & removal.marks || (removal.control && step.controls_loop)) {
-      step = remove_step(step, marks[at] & removal.marks, &kept, &scratch);
+    struct lc_trace_insn traced = part->trace->items[at];
+    if (marks[at] & removal.marks || (removal.control && traced.controls_loop)) {
+      traced = remove_step(traced, marks[at] & removal.marks, &kept, &scratch);
       is_changed = true;
     } else {
-      LC_PUSH(&scratch, &kept, step);
+      LC_PUSH(&scratch, &kept, traced);
     }
-    LC_PUSH(&scratch, &bypassed, step);
+    LC_PUSH(&scratch, &bypassed, traced);
   }
-  struct lc_model_options options = {
-      .skips_simulation = true, .ignores_placement = true, .has_free_iterations = !part->copy};
+  struct lc_model_options options = {.skips_simulation = true,
+                                     .ignores_placement = true,
+                                     .has_free_iterations = !part->binary_loop};
   struct lc_timing flow = *part->timing, chain = *part->timing;
   if (is_changed) {
     flow = lc_model_loop_with(model, &kept, options, &scratch);

@@ -6,7 +6,7 @@
 // All zeros takes nothing out.
 struct lc_ablation {
   uint32_t marks;  // the instructions, or memory operands, with any of these
-  unsigned chains; // the recurrences of these kinds: a bit for each enum lc_chain
+  unsigned chains; // the recurrences of these kinds: a bit for each enum lc_recurrence_kind
   bool control;    // counters and exit tests
   bool stalls;
   // What no edit of a trace can show: cycles of the slower side that are simply taken off.

@@ -70,10 +70,10 @@ static struct lc_strings steering_flags(const struct lc_producer *producer,
   return flags;
 }
 
-struct lc_build lc_build_of_loop(const struct lc_result *result,
-                                 const struct lc_source_loop_result *loop, const char *command,
-                                 struct lc_arena *arena) {
-  struct lc_build build = {
+struct lc_build_info lc_build_of_loop(const struct lc_result *result,
+                                      const struct lc_source_loop_result *loop, const char *command,
+                                      struct lc_arena *arena) {
+  struct lc_build_info build = {
       .unit = unit_of(result, loop), .at = loop->at, .is_shared_out = loop->is_shared_out};
   if (!build.unit)
     return build;
@@ -113,10 +113,10 @@ struct lc_strings lc_producer_changes(const struct lc_producer *base, const stru
 
 // Remarks
 
-static struct lc_strings remarks_of(const struct lc_nest *nest, enum lc_side side,
+static struct lc_strings remarks_of(const struct lc_pair_group *group, enum lc_side side,
                                     struct lc_arena *arena) {
   struct lc_strings remarks = {0};
-  LC_EACH (member, nest->members)
+  LC_EACH (member, group->members)
     if (lc_member_loop(*member, side))
       LC_EACH (decision, lc_member_loop(*member, side)->decisions) {
         // The inliner's remarks differ in their costs whenever anything does.
@@ -130,12 +130,12 @@ static struct lc_strings remarks_of(const struct lc_nest *nest, enum lc_side sid
 }
 
 // A side with no remarks at all was built without a record of them.
-void lc_nest_note_remarks(const struct lc_nest *nest, struct lc_arena *arena) {
+void lc_pair_group_note_remarks(const struct lc_pair_group *group, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  struct lc_strings remarks[] = {remarks_of(nest, LC_SIDE_BASE, &scratch),
-                                 remarks_of(nest, LC_SIDE_NEW, &scratch)};
+  struct lc_strings remarks[] = {remarks_of(group, LC_SIDE_BASE, &scratch),
+                                 remarks_of(group, LC_SIDE_NEW, &scratch)};
   if (remarks[LC_SIDE_BASE].count && remarks[LC_SIDE_NEW].count)
     LC_EACH_SIDE (side)
-      add_missing(&nest->lead->pair->sides[side].remarks, "", &remarks[side],
+      add_missing(&group->primary->pair->sides[side].remarks, "", &remarks[side],
                   &remarks[lc_side_other(side)], arena);
 }

@@ -23,23 +23,23 @@ static bool is_left_scalar(const struct lc_source_loop_result *loop) {
   const struct lc_loop_result *main = lc_widest_main(loop);
   if (!main || main->shape.vector_width <= 1)
     return main;
-  LC_EACH (copy, loop->loops)
-    if (!(*copy)->shape.is_packed)
+  LC_EACH (binary_loop, loop->loops)
+    if (!(*binary_loop)->shape.is_packed)
       return false;
   return !main->cost.mix.shuffles;
 }
 
 // If the loop around was left as it was, and one that is unrolled on both sides was packed
 // otherwise, the change is that one's.
-static void reconsider_lead(struct lc_nest *nest) {
-  if (!is_left_scalar(nest->lead->pair->base) || !is_left_scalar(nest->lead->pair->new))
+static void reconsider_primary(struct lc_pair_group *group) {
+  if (!is_left_scalar(group->primary->pair->base) || !is_left_scalar(group->primary->pair->new))
     return;
-  LC_EACH (member, nest->members) {
+  LC_EACH (member, group->members) {
     if (lc_member_runs(*member, LC_SIDE_BASE) || lc_member_runs(*member, LC_SIDE_NEW))
       continue;
     double before = (*member)->work[LC_SIDE_BASE].lanes, after = (*member)->work[LC_SIDE_NEW].lanes;
     if (before > 0 && after > 0 && (before == 1) != (after == 1))
-      nest->lead = *member;
+      group->primary = *member;
   }
 }
 
@@ -55,15 +55,15 @@ static bool strides_otherwise(const struct lc_side_summary *base,
              new->cost.traits.of[LC_TRAIT_STRIDED_ACCESSES];
 }
 
-static bool may_flip(const struct lc_nest *nest) {
-  const struct lc_side_summary *sides = nest->comparison->sides;
-  if (nest->lead->pair->verdict == LC_VERDICT_UNKNOWN ||
-      lc_member_trip_count(nest->lead, LC_SIDE_NEW) ||
+static bool may_flip(const struct lc_pair_group *group) {
+  const struct lc_side_summary *sides = group->comparison->sides;
+  if (group->primary->pair->verdict == LC_VERDICT_UNKNOWN ||
+      lc_member_trip_count(group->primary, LC_SIDE_NEW) ||
       sides[LC_SIDE_BASE].cost.loop_factor == sides[LC_SIDE_NEW].cost.loop_factor)
     return false;
   // Entries are taken to overlap, but loads that wait for stores do not.
   LC_EACH_SIDE (side)
-    if (!lc_member_runs(nest->lead, side) || !sides[side].traces.count ||
+    if (!lc_member_runs(group->primary, side) || !sides[side].traces.count ||
         sides[side].inner_cycles > 0 || sides[side].hidden.high > 0 ||
         sides[side].cost.traits.of[LC_TRAIT_BLOCKED_LOADS] > 0)
       return false;
@@ -71,14 +71,14 @@ static bool may_flip(const struct lc_nest *nest) {
 }
 
 // The worst trip counts for a wide loop are just short of a multiple of its factor.
-static void find_flip(const struct lc_nest *nest, struct lc_function_cache *caches) {
-  const struct lc_side_summary *sides = nest->comparison->sides;
-  struct lc_pair *pair = nest->lead->pair;
+static void find_flip(const struct lc_pair_group *group, struct lc_function_cache *caches) {
+  const struct lc_side_summary *sides = group->comparison->sides;
+  struct lc_pair *pair = group->primary->pair;
   double factor = fmax(sides[LC_SIDE_BASE].cost.loop_factor, sides[LC_SIDE_NEW].cost.loop_factor);
   for (uint64_t limit = 8 * (uint64_t)factor; limit > 2; limit /= 2) {
     double cycles[LC_SIDE_COUNT];
     LC_EACH_SIDE (side)
-      cycles[side] = lc_side_cycles_at(&caches[side], nest, side, limit - 1);
+      cycles[side] = lc_side_cycles_at(&caches[side], group, side, limit - 1);
     // Short entries are modelled less exactly than the steady state, so it takes some 20%.
     enum lc_verdict verdict = lc_verdict_of(pow(cycles[LC_SIDE_NEW] / cycles[LC_SIDE_BASE], 0.25));
     if (verdict != pair->verdict &&
@@ -90,28 +90,28 @@ static void find_flip(const struct lc_nest *nest, struct lc_function_cache *cach
   }
 }
 
-void lc_nest_compare(struct lc_nest *nest, const struct lc_diff *diff,
-                     struct lc_function_cache *caches, struct lc_arena *arena) {
-  LC_EACH (member, nest->members) {
+void lc_pair_group_compare(struct lc_pair_group *group, const struct lc_diff *diff,
+                           struct lc_function_cache *caches, struct lc_arena *arena) {
+  LC_EACH (member, group->members) {
     LC_EACH_SIDE (side)
       (*member)->work[side] = work_of(&caches[side], lc_member_loop(*member, side));
     lc_member_infer_trips(*member, arena);
   }
-  reconsider_lead(nest);
-  lc_nest_note_time(nest, diff);
+  reconsider_primary(group);
+  lc_pair_group_note_time(group, diff);
 
-  struct lc_comparison *comparison = nest->comparison = LC_NEW(arena, struct lc_comparison, 1);
+  struct lc_comparison *comparison = group->comparison = LC_NEW(arena, struct lc_comparison, 1);
   struct lc_side_summary *sides = comparison->sides;
   // Both sides must be costed in the same way.
   bool by_binary_loops = lc_result_lacks_comparables(diff->base);
   LC_EACH_SIDE (side)
-    sides[side] = lc_summarize_side(&caches[side], nest, side, by_binary_loops, arena);
-  nest->is_reordered |= strides_otherwise(&sides[LC_SIDE_BASE], &sides[LC_SIDE_NEW]);
+    sides[side] = lc_summarize_side(&caches[side], group, side, by_binary_loops, arena);
+  group->is_reordered |= strides_otherwise(&sides[LC_SIDE_BASE], &sides[LC_SIDE_NEW]);
 
-  lc_nest_judge(nest, diff, arena);
-  if (may_flip(nest))
-    find_flip(nest, caches);
-  comparison->ranking = lc_rank_causes(nest, arena);
+  lc_pair_group_judge(group, diff, arena);
+  if (may_flip(group))
+    find_flip(group, caches);
+  comparison->ranking = lc_rank_causes(group, arena);
   LC_EACH_SIDE (side)
     sides[side].traces.count = 0;
 }

@@ -1,4 +1,4 @@
-// The closer look at a nest whose sides may differ.
+// The closer look at a group whose sides may differ.
 #pragma once
 
 #include "diff/side_summary.h"

@@ -10,9 +10,9 @@
 #include <math.h>
 
 // Sampled times differ if they do by this factor, and by so many standard errors.
-static const double least_factor = 1.25, least_errors = 4;
+static const double min_factor = 1.25, min_errors = 4;
 // With a larger standard error, they agree with a verdict by chance.
-static const double most_error = 0.15;
+static const double max_error = 0.15;
 
 static double placement_factor(const struct lc_source_loop_result *loop) {
   const struct lc_loop_result *main = lc_widest_main(loop);
@@ -21,7 +21,7 @@ static double placement_factor(const struct lc_source_loop_result *loop) {
 
 static void note_placement(struct lc_pair *pair, struct lc_arena *arena) {
   double factor = placement_factor(pair->new) / placement_factor(pair->base);
-  if (factor > least_factor || factor < 1 / least_factor)
+  if (factor > min_factor || factor < 1 / min_factor)
     LC_PUSH(arena, &pair->caveats,
             lc_arena_printf(arena,
                             "only the %s build's loop lies badly across cache lines, which may "
@@ -29,11 +29,11 @@ static void note_placement(struct lc_pair *pair, struct lc_arena *arena) {
                             factor > 1 ? "new" : "base", fmax(factor, 1 / factor)));
 }
 
-static void note_denormals(const struct lc_nest *nest, struct lc_arena *arena) {
+static void note_denormals(const struct lc_pair_group *group, struct lc_arena *arena) {
   LC_EACH_SIDE (side)
-    if (nest->comparison->sides[side].cost.traits.of[LC_TRAIT_FLUSHES_DENORMALS] >
-        nest->comparison->sides[lc_side_other(side)].cost.traits.of[LC_TRAIT_FLUSHES_DENORMALS])
-      LC_PUSH(arena, &nest->lead->pair->caveats,
+    if (group->comparison->sides[side].cost.traits.of[LC_TRAIT_FLUSHES_DENORMALS] >
+        group->comparison->sides[lc_side_other(side)].cost.traits.of[LC_TRAIT_FLUSHES_DENORMALS])
+      LC_PUSH(arena, &group->primary->pair->caveats,
               lc_arena_printf(arena, "only the %s build flushes denormals to zero",
                               lc_side_name(side)));
 }
@@ -53,26 +53,26 @@ static double sampling_error(const struct lc_pair *pair, const struct lc_diff *d
 }
 
 static bool differ(double a, double b, double error) {
-  return fabs(log(a / b)) > fmax(log(least_factor), least_errors * error);
+  return fabs(log(a / b)) > fmax(log(min_factor), min_errors * error);
 }
 
-static void check_against_profiles(const struct lc_nest *nest, double error,
+static void check_against_profiles(const struct lc_pair_group *group, double error,
                                    struct lc_arena *arena) {
-  struct lc_pair *pair = nest->lead->pair;
+  struct lc_pair *pair = group->primary->pair;
   double sampled = pair->seconds[LC_SIDE_NEW] / pair->seconds[LC_SIDE_BASE];
   if (pair->verdict == LC_VERDICT_UNKNOWN) {
-    if (nest->comparison->is_open_ended && differ(sampled, 1, error))
+    if (group->comparison->is_open_ended && differ(sampled, 1, error))
       pair->measured = (struct lc_measurement){sampled, lc_verdict_of(sampled)};
     return;
   }
   bool agrees = lc_verdict_of(sampled) == pair->verdict;
   bool is_clear = differ(sampled, pair->ratio, error);
-  if (agrees && error < most_error)
+  if (agrees && error < max_error)
     return;
   const char *took = lc_arena_printf(arena, "it took %.2f times as long in the profiles%s", sampled,
-                                     error < most_error ? "" : ", by few samples");
+                                     error < max_error ? "" : ", by few samples");
   if ((is_clear && !agrees) ||
-      (pair->verdict != LC_VERDICT_SAME && nest->comparison->rests_on_l1)) {
+      (pair->verdict != LC_VERDICT_SAME && group->comparison->rests_on_l1)) {
     pair->verdict = LC_VERDICT_UNKNOWN;
     pair->doubt = lc_arena_printf(arena, "the modelled ratio is %.2f, but %s", pair->ratio, took);
     pair->to_run = lc_time_both;
@@ -82,17 +82,17 @@ static void check_against_profiles(const struct lc_nest *nest, double error,
   }
 }
 
-void lc_nest_cross_check(const struct lc_nest *nest, const struct lc_diff *diff,
-                         struct lc_arena *arena) {
-  note_placement(nest->lead->pair, arena);
-  note_denormals(nest, arena);
-  if (nest->lead->inferred_trips.basis == LC_TRIPS_ESTIMATED)
-    LC_PUSH(arena, &nest->lead->pair->caveats,
+void lc_pair_group_cross_check(const struct lc_pair_group *group, const struct lc_diff *diff,
+                               struct lc_arena *arena) {
+  note_placement(group->primary->pair, arena);
+  note_denormals(group, arena);
+  if (group->primary->inferred_trips.basis == LC_TRIPS_ESTIMATED)
+    LC_PUSH(arena, &group->primary->pair->caveats,
             "its trip counts are a guess from the samples in its tails; `record --thorough` counts "
             "them");
-  if (nest->comparison->rests_on_l1 && !nest->lead->pair->doubt)
-    LC_PUSH(arena, &nest->lead->pair->caveats, lc_overflows_l1);
-  double error = sampling_error(nest->lead->pair, diff);
+  if (group->comparison->rests_on_l1 && !group->primary->pair->doubt)
+    LC_PUSH(arena, &group->primary->pair->caveats, lc_overflows_l1);
+  double error = sampling_error(group->primary->pair, diff);
   if (isfinite(error))
-    check_against_profiles(nest, error, arena);
+    check_against_profiles(group, error, arena);
 }

@@ -3,6 +3,6 @@
 
 #include "diff/comparison.h"
 
-// Adds the lead's caveats, and may set `measured` or a doubt.
-void lc_nest_cross_check(const struct lc_nest *nest, const struct lc_diff *diff,
-                         struct lc_arena *arena);
+// Adds the primary's caveats, and may set `measured` or a doubt.
+void lc_pair_group_cross_check(const struct lc_pair_group *group, const struct lc_diff *diff,
+                               struct lc_arena *arena);

@@ -99,27 +99,27 @@ static void add_evidence(struct lc_cause *cause, const struct lc_gap *gap, struc
       LC_PUSH(arena, &cause->instructions, insn->text);
 }
 
-void lc_nest_diagnose(const struct lc_nest *nest, struct lc_situation situation,
-                      struct lc_arena *arena) {
-  struct lc_pair *pair = nest->lead->pair;
+void lc_pair_group_diagnose(const struct lc_pair_group *group, struct lc_experiment_input input,
+                            struct lc_arena *arena) {
+  struct lc_pair *pair = group->primary->pair;
   // If a side has no figures, there is no evidence for any cause.
   if (pair->verdict == LC_VERDICT_SAME || isnan(pair->ratio))
     return;
   // With no verdict, the suspects are what could make the new build slower.
-  situation.slower = pair->verdict == LC_VERDICT_FASTER ? LC_SIDE_BASE : LC_SIDE_NEW;
+  input.slower = pair->verdict == LC_VERDICT_FASTER ? LC_SIDE_BASE : LC_SIDE_NEW;
   struct lc_traits traits[] = {pair->sides[LC_SIDE_BASE].traits, pair->sides[LC_SIDE_NEW].traits};
-  situation.traits = traits;
+  input.traits = traits;
   LC_EACH_SIDE (side)
-    situation.has_fma[side] = nest->comparison->sides[side].cost.has_fma;
+    input.has_fma[side] = group->comparison->sides[side].cost.has_fma;
 
-  struct diagnosis diagnosis = {lc_gap_of(nest, situation.slower), .arena = arena};
-  diagnosis.gap.is_accounted_for = is_accounted_for(pair, situation.slower);
-  if (nest->comparison->ranking.slower == situation.slower)
-    diagnosis.ranking = nest->comparison->ranking;
+  struct diagnosis diagnosis = {lc_gap_of(group, input.slower), .arena = arena};
+  diagnosis.gap.is_accounted_for = is_accounted_for(pair, input.slower);
+  if (group->comparison->ranking.slower == input.slower)
+    diagnosis.ranking = group->comparison->ranking;
   list_causes(&diagnosis);
   LC_EACH (cause, diagnosis.causes) {
     add_evidence(cause, &diagnosis.gap, arena);
-    cause->experiments = lc_experiments_for(cause->kind, &situation, arena);
+    cause->experiments = lc_experiments_for(cause->kind, &input, arena);
   }
   pair->causes = diagnosis.causes;
 }

@@ -3,6 +3,6 @@
 
 #include "diff/comparison.h"
 
-// Sets the lead's causes, for the verdict that it has by now.
-void lc_nest_diagnose(const struct lc_nest *nest, struct lc_situation situation,
-                      struct lc_arena *arena);
+// Sets the primary's causes, for the verdict that it has by now.
+void lc_pair_group_diagnose(const struct lc_pair_group *group, struct lc_experiment_input input,
+                            struct lc_arena *arena);

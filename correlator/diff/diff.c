@@ -1,6 +1,6 @@
-// Pairs the loops and groups them in nests. The nests are compared in parallel, a function at a
-// time. Then each verdict is checked against what was measured and gets its causes, and the nest's
-// other members follow its lead.
+// Pairs the loops and groups them in groups. The groups are compared in parallel, a function at a
+// time. Then each verdict is checked against what was measured and gets its causes, and the group's
+// other members follow its primary.
 #include "diff/diff.h"
 
 #include "analysis/selector.h"
@@ -38,10 +38,10 @@ static bool fits(const struct lc_source_loop_result *loop, const char *pattern) 
   return false;
 }
 
-// A nest is kept or dropped whole.
-static bool is_selected(const struct lc_nest *nest, const struct lc_diff_options *options) {
+// A group is kept or dropped whole.
+static bool is_selected(const struct lc_pair_group *group, const struct lc_diff_options *options) {
   LC_EACH (pattern, options->only)
-    LC_EACH (member, nest->members)
+    LC_EACH (member, group->members)
       LC_EACH_SIDE (side)
         if (lc_member_loop(*member, side) && fits(lc_member_loop(*member, side), *pattern))
           return true;
@@ -57,38 +57,39 @@ struct worker {
 
 struct work {
   const struct lc_diff *diff;
-  struct lc_nests nests;    // by function
-  struct lc_indices starts; // of each function's nests, then their end
+  struct lc_pair_groups groups; // by function
+  struct lc_indices starts;     // of each function's groups, then their end
   struct worker *workers;
 };
 
-static uint32_t function_of(const struct lc_nest *nest) {
-  return nest->lead->pair->new->function_index;
+static uint32_t function_of(const struct lc_pair_group *group) {
+  return group->primary->pair->new->function_index;
 }
 
 static int compare_functions(const void *left, const void *right) {
-  const struct lc_nest *a = *(struct lc_nest *const *)left, *b = *(struct lc_nest *const *)right;
+  const struct lc_pair_group *a = *(struct lc_pair_group *const *)left,
+                             *b = *(struct lc_pair_group *const *)right;
   return function_of(a) != function_of(b) ? LC_COMPARE(function_of(a), function_of(b))
-                                          : LC_COMPARE(a->lead->pair, b->lead->pair);
+                                          : LC_COMPARE(a->primary->pair, b->primary->pair);
 }
 
 static void compare_function(void *context, size_t item, unsigned index) {
   const struct work *work = context;
   struct worker *worker = &work->workers[index];
   for (uint32_t at = work->starts.items[item]; at < work->starts.items[item + 1]; at++)
-    lc_nest_compare(work->nests.items[at], work->diff, worker->caches, &worker->comparisons);
+    lc_pair_group_compare(work->groups.items[at], work->diff, worker->caches, &worker->comparisons);
   LC_EACH_SIDE (side)
     lc_function_cache_clear(&worker->caches[side]);
 }
 
-static struct lc_error *compare_nests(const struct lc_diff *diff, struct lc_nests nests,
-                                      struct lc_arena *arena) {
+static struct lc_error *compare_groups(const struct lc_diff *diff, struct lc_pair_groups groups,
+                                       struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  LC_SORT(nests, compare_functions);
-  struct work work = {.diff = diff, .nests = nests};
-  for (uint32_t at = 0; at <= nests.count; at++)
-    if (!at || at == nests.count ||
-        function_of(nests.items[at]) != function_of(nests.items[at - 1]))
+  LC_SORT(groups, compare_functions);
+  struct work work = {.diff = diff, .groups = groups};
+  for (uint32_t at = 0; at <= groups.count; at++)
+    if (!at || at == groups.count ||
+        function_of(groups.items[at]) != function_of(groups.items[at - 1]))
       LC_PUSH(&scratch, &work.starts, at);
   unsigned count = (unsigned)LC_MIN(lc_parallel_workers(), work.starts.count - 1);
   work.workers = LC_NEW(&scratch, struct worker, count);
@@ -109,72 +110,72 @@ static struct lc_error *compare_nests(const struct lc_diff *diff, struct lc_nest
 
 // Judging
 
-static void show_sides(const struct lc_nest *nest, struct lc_arena *arena) {
-  struct lc_pair *pair = nest->lead->pair;
+static void show_sides(const struct lc_pair_group *group, struct lc_arena *arena) {
+  struct lc_pair *pair = group->primary->pair;
   LC_EACH_SIDE (side) {
-    const struct lc_side_summary *summary = &nest->comparison->sides[side];
+    const struct lc_side_summary *summary = &group->comparison->sides[side];
     pair->sides[side].traits = summary->cost.traits;
     LC_EACH (insn, summary->listing)
       LC_PUSH(arena, &pair->sides[side].hot_path, insn->text);
   }
-  lc_nest_note_remarks(nest, arena);
+  lc_pair_group_note_remarks(group, arena);
 }
 
-static void describe_lead(const struct lc_nest *nest, struct lc_arena *arena) {
-  struct lc_pair *pair = nest->lead->pair;
-  pair->trip_count = lc_member_trip_count(nest->lead, LC_SIDE_NEW);
-  if (nest->comparison)
-    show_sides(nest, arena);
+static void describe_primary(const struct lc_pair_group *group, struct lc_arena *arena) {
+  struct lc_pair *pair = group->primary->pair;
+  pair->trip_count = lc_member_trip_count(group->primary, LC_SIDE_NEW);
+  if (group->comparison)
+    show_sides(group, arena);
   else
     pair->doubt = pair->new ? "only the new build has it" : "only the base build has it";
 }
 
-static void explain_lead(const struct lc_nest *nest, const struct lc_diff *diff,
-                         const struct lc_diff_options *options, struct lc_arena *arena) {
-  struct lc_pair *pair = nest->lead->pair;
-  struct lc_situation situation = {0};
+static void explain_primary(const struct lc_pair_group *group, const struct lc_diff *diff,
+                            const struct lc_diff_options *options, struct lc_arena *arena) {
+  struct lc_pair *pair = group->primary->pair;
+  struct lc_experiment_input input = {0};
   LC_EACH_SIDE (side)
-    situation.builds[side] = lc_build_of_loop(result_of(diff, side), lc_pair_loop(pair, side),
-                                              options->commands[side], arena);
-  pair->build_changes = lc_producer_changes(&situation.builds[LC_SIDE_BASE].producer,
-                                            &situation.builds[LC_SIDE_NEW].producer, arena);
-  lc_nest_diagnose(nest, situation, arena);
+    input.builds[side] = lc_build_of_loop(result_of(diff, side), lc_pair_loop(pair, side),
+                                          options->commands[side], arena);
+  pair->build_changes = lc_producer_changes(&input.builds[LC_SIDE_BASE].producer,
+                                            &input.builds[LC_SIDE_NEW].producer, arena);
+  lc_pair_group_diagnose(group, input, arena);
 }
 
-static void follow_lead(struct lc_pair *pair, const struct lc_pair *lead) {
-  pair->judged_with = lc_pair_either(lead);
-  pair->ratio = lead->ratio;
-  pair->ratio_interval = lead->ratio_interval;
-  pair->verdict = lead->verdict;
-  pair->doubt = lead->doubt;
-  pair->to_run = lead->to_run;
-  pair->measured = lead->measured;
-  pair->sides = lead->sides;
-  pair->never_ran = lead->never_ran;
-  pair->coverage = lead->coverage;
-  pair->seconds_lost = lead->seconds_lost;
-  memcpy(pair->seconds, lead->seconds, sizeof pair->seconds);
+static void follow_primary(struct lc_pair *pair, const struct lc_pair *primary) {
+  pair->judged_with = lc_pair_either(primary);
+  pair->ratio = primary->ratio;
+  pair->ratio_interval = primary->ratio_interval;
+  pair->verdict = primary->verdict;
+  pair->doubt = primary->doubt;
+  pair->to_run = primary->to_run;
+  pair->measured = primary->measured;
+  pair->sides = primary->sides;
+  pair->never_ran = primary->never_ran;
+  pair->coverage = primary->coverage;
+  pair->seconds_lost = primary->seconds_lost;
+  memcpy(pair->seconds, primary->seconds, sizeof pair->seconds);
 }
 
-static void judge(const struct lc_nest *nest, const struct lc_diff *diff,
+static void judge(const struct lc_pair_group *group, const struct lc_diff *diff,
                   const struct lc_diff_options *options, struct lc_arena *arena) {
-  struct lc_pair *pair = nest->lead->pair;
-  describe_lead(nest, arena);
+  struct lc_pair *pair = group->primary->pair;
+  describe_primary(group, arena);
   if (pair->base && pair->new && options->measure)
     pair->measured = options->measure(options->context, pair);
-  else if (nest->comparison)
-    lc_nest_cross_check(nest, diff, arena);
+  else if (group->comparison)
+    lc_pair_group_cross_check(group, diff, arena);
   if (pair->measured.verdict != LC_VERDICT_UNKNOWN) {
     pair->verdict = pair->measured.verdict;
     pair->doubt = pair->to_run = NULL;
   }
-  if (nest->comparison)
-    explain_lead(nest, diff, options, arena);
-  LC_EACH (member, nest->members) {
+  if (group->comparison)
+    explain_primary(group, diff, options, arena);
+  LC_EACH (member, group->members) {
     if ((*member)->pair->base && (*member)->pair->new)
       lc_pair_note_changes((*member)->pair, arena);
-    if (*member != nest->lead)
-      follow_lead((*member)->pair, pair);
+    if (*member != group->primary)
+      follow_primary((*member)->pair, pair);
   }
 }
 
@@ -224,24 +225,24 @@ struct lc_error *lc_diff_results(const struct lc_result *base, const struct lc_r
     pair->ratio_interval = (struct lc_interval){0, INFINITY};
     pair->verdict = pair->measured.verdict = LC_VERDICT_UNKNOWN;
   }
-  struct lc_nests all = lc_nests_of(diff, &scratch), selected = {0}, paired = {0};
-  LC_EACH (nest, all) {
-    lc_nest_note_time(*nest, diff);
-    if (!is_selected(*nest, options))
+  struct lc_pair_groups all = lc_pair_groups_of(diff, &scratch), selected = {0}, paired = {0};
+  LC_EACH (group, all) {
+    lc_pair_group_note_time(*group, diff);
+    if (!is_selected(*group, options))
       continue;
-    if (fmax((*nest)->lead->pair->coverage, 0) < options->least_coverage) {
+    if (fmax((*group)->primary->pair->coverage, 0) < options->min_coverage) {
       diff->below_coverage++;
       continue;
     }
-    LC_PUSH(&scratch, &selected, *nest);
-    if ((*nest)->lead->pair->base && (*nest)->lead->pair->new)
-      LC_PUSH(&scratch, &paired, *nest);
+    LC_PUSH(&scratch, &selected, *group);
+    if ((*group)->primary->pair->base && (*group)->primary->pair->new)
+      LC_PUSH(&scratch, &paired, *group);
   }
   diff->pairs = (__typeof__(diff->pairs)){0};
-  LC_TRY(compare_nests(diff, paired, arena));
-  LC_EACH (nest, selected) {
-    judge(*nest, diff, options, arena);
-    LC_EACH (member, (*nest)->members)
+  LC_TRY(compare_groups(diff, paired, arena));
+  LC_EACH (group, selected) {
+    judge(*group, diff, options, arena);
+    LC_EACH (member, (*group)->members)
       LC_PUSH(arena, &diff->pairs, *(*member)->pair);
   }
   LC_SORT(diff->pairs, compare_pairs);

@@ -19,7 +19,7 @@ struct lc_cause {
   struct lc_experiments experiments;
 
   // For the caller that runs the experiments.
-  enum lc_answer confirmed;
+  enum lc_tristate confirmed;
   const char *proof; // a sentence on the experiment that decided, or NULL
 };
 
@@ -53,7 +53,7 @@ struct lc_pair {
   const char *doubt;         // why the verdict is unknown, or NULL
   const char *to_run;        // what would settle it, or NULL
   struct lc_strings caveats; // what speaks against the verdict
-  // The loop in the same nest whose entry tells of this one's code too, or NULL.
+  // The loop in the same group whose entry tells of this one's code too, or NULL.
   const struct lc_source_loop_result *judged_with;
 
   uint64_t trip_count; // that `ratio` is for; 0 for the steady state
@@ -81,7 +81,7 @@ struct lc_pair {
 struct lc_diff {
   const struct lc_result *base, *new;
   LC_ARRAY(struct lc_pair) pairs;
-  size_t below_coverage;                // nests that were left out for that alone
+  size_t below_coverage;                // groups that were left out for that alone
   const char *producers[LC_SIDE_COUNT]; // each side's compiler, or NULL
   const char *command;                  // that repeats the comparison, if the caller sets it
 };
@@ -90,7 +90,7 @@ struct lc_diff {
 struct lc_diff_options {
   // Shell patterns. If there are any, a pair is kept if one fits its function, file or FILE:LINE.
   struct lc_strings only;
-  double least_coverage; // percent
+  double min_coverage; // percent
   // "CC FLAGS" of each side, where the caller knows more than the debug info; or NULL.
   const char *commands[LC_SIDE_COUNT];
 

@@ -26,7 +26,7 @@ const char lc_time_both[] = "time both builds, as `loopcorr triage` does";
 const char lc_overflows_l1[] = "its data does not stay in L1";
 
 struct finder {
-  const struct lc_nest *nest;
+  const struct lc_pair_group *group;
   const struct lc_diff *diff;
   const struct lc_pair *pair;
   const struct lc_side_summary *sides, *base, *new;
@@ -66,7 +66,7 @@ static double trait_of(const struct lc_side_summary *side, enum lc_trait trait) 
 // The match
 
 static void doubt_match(struct finder *finder) {
-  LC_EACH (member, finder->nest->members) {
+  LC_EACH (member, finder->group->members) {
     const struct lc_pair *pair = (*member)->pair;
     if (!pair->base || !pair->new)
       continue;
@@ -88,7 +88,7 @@ static bool agree(double a, double b) {
 static void doubt_factors(struct finder *finder) {
   const struct lc_cost_summary *base = &finder->base->cost, *new = &finder->new->cost;
   if (finder->base->member != finder->new->member || !base->is_loop || !new->is_loop ||
-      base->is_jammed || new->is_jammed || finder->nest->is_reordered)
+      base->is_jammed || new->is_jammed || finder->group->is_reordered)
     return;
   double scale = new->max_advance / base->max_advance;
   if (scale > 0 && isfinite(scale) && !agree(scale, 1) &&
@@ -245,7 +245,7 @@ static void doubt_paths(struct finder *finder) {
 static void doubt_interchange(struct finder *finder) {
   double base = trait_of(finder->base, LC_TRAIT_STRIDED_ACCESSES);
   double new = trait_of(finder->new, LC_TRAIT_STRIDED_ACCESSES);
-  if (!finder->nest->is_reordered || agree(base, new))
+  if (!finder->group->is_reordered || agree(base, new))
     return;
   doubt(finder, lc_time_both,
         "its loops were interchanged, so it depends on whether the data fits the cache")
@@ -256,14 +256,15 @@ static void doubt_interchange(struct finder *finder) {
     add_case(finder, 0, unbounded);
 }
 
-struct lc_doubt lc_doubt_of_cache_misses(const struct lc_nest *nest, struct lc_arena *arena) {
+struct lc_doubt lc_doubt_of_cache_misses(const struct lc_pair_group *group,
+                                         struct lc_arena *arena) {
   struct finder finder = {.arena = arena};
   double more[LC_SIDE_COUNT];
   LC_EACH_SIDE (side) {
-    const struct lc_cost_summary *cost = &nest->comparison->sides[side].cost;
+    const struct lc_cost_summary *cost = &group->comparison->sides[side].cost;
     more[side] = fmax(0, cost->miss_cycles - cost->cycles);
   }
-  doubt(&finder, lc_time_both, "the modelled ratio is %.2f, but %s", nest->lead->pair->ratio,
+  doubt(&finder, lc_time_both, "the modelled ratio is %.2f, but %s", group->primary->pair->ratio,
         lc_overflows_l1);
   add_case(&finder, more[LC_SIDE_BASE], more[LC_SIDE_NEW]);
   return finder.doubts.items[0];
@@ -286,7 +287,7 @@ static const char *callee_without_figures(const struct finder *finder) {
   LC_EACH (call, finder->base->cost.calls)
     if (lc_operation_checked_by(call->callee) != LC_OP_OTHER)
       return call->callee;
-  LC_EACH (member, finder->nest->members)
+  LC_EACH (member, finder->group->members)
     if (finder->base->cost.calls.count && lc_member_runs(*member, LC_SIDE_NEW))
       LC_EACH (loop, (*member)->pair->new->loops)
         LC_EACH (call, (*loop)->cost.calls)
@@ -339,11 +340,11 @@ static void doubt_precision(struct finder *finder) {
     add_one_sided_case(finder, side, model_error * finder->sides[side].cost.cycles);
 }
 
-struct lc_doubts lc_doubts_of(const struct lc_nest *nest, const struct lc_diff *diff,
+struct lc_doubts lc_doubts_of(const struct lc_pair_group *group, const struct lc_diff *diff,
                               struct lc_arena *arena) {
-  const struct lc_side_summary *sides = nest->comparison->sides;
+  const struct lc_side_summary *sides = group->comparison->sides;
   struct finder finder = {
-      nest,          diff, nest->lead->pair, sides, &sides[LC_SIDE_BASE], &sides[LC_SIDE_NEW],
+      group,         diff, group->primary->pair, sides, &sides[LC_SIDE_BASE], &sides[LC_SIDE_NEW],
       .arena = arena};
   doubt_baseline(&finder);
   doubt_match(&finder);

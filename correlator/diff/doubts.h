@@ -1,4 +1,4 @@
-// What the model must guess about a nest. Each doubt says how far the sides' cycles could be off.
+// What the model must guess about a group. Each doubt says how far the sides' cycles could be off.
 #pragma once
 
 #include "diff/comparison.h"
@@ -23,10 +23,10 @@ struct lc_doubts {
 
 extern const char lc_time_both[], lc_overflows_l1[]; // something to run, and a reason
 
-// The lead must have its ratio, and the verdict that goes with that.
-struct lc_doubts lc_doubts_of(const struct lc_nest *nest, const struct lc_diff *diff,
+// The primary must have its ratio, and the verdict that goes with that.
+struct lc_doubts lc_doubts_of(const struct lc_pair_group *group, const struct lc_diff *diff,
                               struct lc_arena *arena);
-struct lc_doubt lc_doubt_of_cache_misses(const struct lc_nest *nest, struct lc_arena *arena);
+struct lc_doubt lc_doubt_of_cache_misses(const struct lc_pair_group *group, struct lc_arena *arena);
 
 // A side's cycles in callees that the model does not see. The ratio counts the low end.
 struct lc_interval lc_hidden_cycles(const struct lc_side_summary *sides, enum lc_side side);

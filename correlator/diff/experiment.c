@@ -47,10 +47,10 @@ static const struct row rows[] = {
 };
 
 // A trait has moved if it changed by more than this part of its larger value.
-static const double least_move = 0.1;
+static const double min_move = 0.1;
 
 static bool has_moved(double before, double after, bool rises) {
-  return (rises ? after - before : before - after) > least_move * fmax(before, after);
+  return (rises ? after - before : before - after) > min_move * fmax(before, after);
 }
 
 bool lc_experiment_took_effect(const struct lc_experiment *experiment,
@@ -60,29 +60,29 @@ bool lc_experiment_took_effect(const struct lc_experiment *experiment,
 }
 
 // The caveats that a side does not meet.
-static unsigned unmet_by(const struct lc_situation *situation, enum lc_side side) {
-  const double *traits = situation->traits[side].of;
+static unsigned unmet_by(const struct lc_experiment_input *input, enum lc_side side) {
+  const double *traits = input->traits[side].of;
   bool is_vectorized = traits[LC_TRAIT_FACTOR] > traits[LC_TRAIT_UNROLL];
   return (traits[LC_TRAIT_UNROLL] > 1 ? 0 : IF_UNROLLED) |
-         (is_vectorized ? IF_NOT_VECTORIZED : IF_VECTORIZED) |
-         (situation->has_fma[side] ? 0 : IF_FMA) |
+         (is_vectorized ? IF_NOT_VECTORIZED : IF_VECTORIZED) | (input->has_fma[side] ? 0 : IF_FMA) |
          (traits[LC_TRAIT_CALLS] + traits[LC_TRAIT_DIVISIONS] > 0 ? 0 : IF_MATH);
 }
 
-static bool fits(const struct row *row, const struct lc_situation *situation, enum lc_side side) {
-  if (!(row->compilers & 1U << situation->builds[side].producer.family) ||
-      row->caveats & unmet_by(situation, side))
+static bool fits(const struct row *row, const struct lc_experiment_input *input,
+                 enum lc_side side) {
+  if (!(row->compilers & 1U << input->builds[side].producer.family) ||
+      row->caveats & unmet_by(input, side))
     return false;
   if (row->caveats & (FOR_SLOWER | FOR_FASTER))
-    return !!(row->caveats & FOR_SLOWER) == (side == situation->slower);
-  return has_moved(situation->traits[side].of[row->trait],
-                   situation->traits[lc_side_other(side)].of[row->trait], row->direction);
+    return !!(row->caveats & FOR_SLOWER) == (side == input->slower);
+  return has_moved(input->traits[side].of[row->trait],
+                   input->traits[lc_side_other(side)].of[row->trait], row->direction);
 }
 
-static double number_for(enum number number, const struct lc_situation *situation,
+static double number_for(enum number number, const struct lc_experiment_input *input,
                          enum lc_side side) {
-  const double *own = situation->traits[side].of;
-  const double *other = situation->traits[lc_side_other(side)].of;
+  const double *own = input->traits[side].of;
+  const double *other = input->traits[lc_side_other(side)].of;
   switch (number) {
   case OTHER_UNROLL:
     return round(other[LC_TRAIT_UNROLL]);
@@ -115,41 +115,41 @@ static bool are_all_given(const struct lc_producer *producer, const char *flags)
 }
 
 // Empty if its number is not known.
-static struct lc_build_change spell(const struct row *row, const struct lc_situation *situation,
-                                    enum lc_side side, const struct lc_build *build,
+static struct lc_build_change spell(const struct row *row, const struct lc_experiment_input *input,
+                                    enum lc_side side, const struct lc_build_info *build,
                                     struct lc_arena *arena) {
   if (!row->number)
     return lc_spell(build, row->request, row->argument, arena);
-  double number = number_for(row->number, situation, side);
+  double number = number_for(row->number, input, side);
   if (!(number >= 1))
     return (struct lc_build_change){0};
   return lc_spell(build, row->request, lc_arena_printf(arena, "%.0f", number), arena);
 }
 
 // Not if it needs an edit by hand, nor if the build has it already.
-static bool can_be_tried(struct lc_build_change change, const struct lc_build *build) {
+static bool can_be_tried(struct lc_build_change change, const struct lc_build_info *build) {
   return !change.edit && (change.pragma || !are_all_given(&build->producer, change.flags));
 }
 
 struct lc_experiments lc_experiments_for(enum lc_cause_kind kind,
-                                         const struct lc_situation *situation,
+                                         const struct lc_experiment_input *input,
                                          struct lc_arena *arena) {
   struct lc_experiments experiments = {0};
-  const enum lc_side sides[] = {situation->slower, lc_side_other(situation->slower)};
+  const enum lc_side sides[] = {input->slower, lc_side_other(input->slower)};
   for (const enum lc_side *side = sides; side < sides + LC_COUNT_OF(sides); side++)
     for (const struct row *row = rows; row < rows + LC_COUNT_OF(rows); row++) {
-      if (row->kind != kind || !fits(row, situation, *side))
+      if (row->kind != kind || !fits(row, input, *side))
         continue;
-      const struct lc_build *own = &situation->builds[*side],
-                            *other = &situation->builds[lc_side_other(*side)];
-      struct lc_build_change change = spell(row, situation, *side, own, arena);
+      const struct lc_build_info *own = &input->builds[*side],
+                                 *other = &input->builds[lc_side_other(*side)];
+      struct lc_build_change change = spell(row, input, *side, own, arena);
       if (can_be_tried(change, own))
         LC_PUSH(arena, &experiments,
                 {.side = *side,
                  .is_remedy = side == sides,
                  .flags = change.flags,
                  .pragma = change.pragma,
-                 .control = spell(row, situation, *side, other, arena),
+                 .control = spell(row, input, *side, other, arena),
                  .changes_results = row->caveats & CHANGES_RESULTS,
                  .trait = row->trait,
                  .trait_rises = row->direction == RISES});

@@ -35,14 +35,14 @@ bool lc_experiment_took_effect(const struct lc_experiment *experiment,
                                const struct lc_traits *before, const struct lc_traits *after);
 
 // What experiments are proposed from.
-struct lc_situation {
+struct lc_experiment_input {
   enum lc_side slower;
-  struct lc_build builds[LC_SIDE_COUNT];
+  struct lc_build_info builds[LC_SIDE_COUNT];
   const struct lc_traits *traits; // for each side
 
   bool has_fma[LC_SIDE_COUNT];
 };
 
 struct lc_experiments lc_experiments_for(enum lc_cause_kind kind,
-                                         const struct lc_situation *situation,
+                                         const struct lc_experiment_input *input,
                                          struct lc_arena *arena);

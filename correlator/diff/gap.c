@@ -5,11 +5,11 @@
 // Of the faster side's cycles. In a smaller gap, shares would be those of noise.
 static const double min_gap = 0.03;
 
-struct lc_gap lc_gap_of(const struct lc_nest *nest, enum lc_side slower) {
-  const struct lc_side_summary *slow = &nest->comparison->sides[slower];
-  const struct lc_side_summary *fast = &nest->comparison->sides[lc_side_other(slower)];
-  return (struct lc_gap){nest, nest->lead->pair, slower,      slow,
-                         fast, &slow->cost,      &fast->cost, true};
+struct lc_gap lc_gap_of(const struct lc_pair_group *group, enum lc_side slower) {
+  const struct lc_side_summary *slow = &group->comparison->sides[slower];
+  const struct lc_side_summary *fast = &group->comparison->sides[lc_side_other(slower)];
+  return (struct lc_gap){group, group->primary->pair, slower,      slow,
+                         fast,  &slow->cost,          &fast->cost, true};
 }
 
 static double cycles_removed(const struct lc_side_summary *side,
@@ -27,7 +27,7 @@ static double marked_count(const struct lc_cost_summary *cost, uint32_t marks) {
 
 double lc_gap_side_cycles(const struct lc_gap *gap, enum lc_side side,
                           const struct lc_ablation *ablation) {
-  const struct lc_side_summary *summary = &gap->nest->comparison->sides[side];
+  const struct lc_side_summary *summary = &gap->group->comparison->sides[side];
   double cycles = gap->pair->sides[side].cycles;
   if (!lc_ablation_edits(ablation))
     return cycles;

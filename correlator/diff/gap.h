@@ -1,11 +1,11 @@
-// The two sides of a nest that is being explained, as every cause sees them.
+// The two sides of a group that is being explained, as every cause sees them.
 #pragma once
 
 #include "diff/ablation.h"
 #include "diff/comparison.h"
 
 struct lc_gap {
-  const struct lc_nest *nest;
+  const struct lc_pair_group *group;
   const struct lc_pair *pair;
   enum lc_side slower;
   const struct lc_side_summary *slow_side, *fast_side;
@@ -13,7 +13,7 @@ struct lc_gap {
   bool is_accounted_for; // the model sees enough of the gap that the verdict is about
 };
 
-struct lc_gap lc_gap_of(const struct lc_nest *nest, enum lc_side slower);
+struct lc_gap lc_gap_of(const struct lc_pair_group *group, enum lc_side slower);
 
 // The cycles per iteration of one side after the ablation's edits, and those between the sides
 // after all of it. NaN if the slower side has no code to edit.

@@ -1,8 +1,8 @@
-// Links each pair to those around it, on each side, and joins the nests of pairs that share code.
+// Links each pair to those around it, on each side, and joins the groups of pairs that share code.
 #include "diff/pair_group.h"
 
 // A called loop with more iterations than this hides the cost of the call.
-enum { MOST_TRIPS_OF_A_HELPER = 16 };
+enum { MAX_TRIPS_OF_A_HELPER = 16 };
 
 struct entry {
   uint32_t function, instance;
@@ -35,8 +35,8 @@ static struct index index_of(const struct lc_members *members, const struct lc_r
     if (!loop || (*member)->pair->borrows[side])
       continue;
     LC_PUSH(arena, &index.by_instance, {loop->function_index, loop->instance_index, *member});
-    LC_EACH (copy, loop->loops)
-      index.by_loop_id[(*copy)->id] = *member;
+    LC_EACH (binary_loop, loop->loops)
+      index.by_loop_id[(*binary_loop)->id] = *member;
   }
   LC_SORT(index.by_instance, compare_entries);
   return index;
@@ -74,8 +74,8 @@ static void link_member(struct lc_member *member, const struct index *index,
                     index->by_instance.items, index->by_instance.count, sizeof *parent,
                     compare_entries);
   member->parent[side] = fellow_of(member, parent ? parent->member : NULL, side);
-  LC_EACH (copy, loop->loops) {
-    struct lc_member *around = fellow_of(member, owner_of(index, (*copy)->parent), side);
+  LC_EACH (binary_loop, loop->loops) {
+    struct lc_member *around = fellow_of(member, owner_of(index, (*binary_loop)->parent), side);
     if (around != member && !member->around[side])
       member->around[side] = around;
   }
@@ -153,18 +153,19 @@ struct lc_trips lc_member_trip_counts(const struct lc_member *member, enum lc_si
   return trips;
 }
 
-bool lc_member_has_course(const struct lc_member *member) {
-  return member->nest->is_reordered ||
+bool lc_member_has_entry_plan(const struct lc_member *member) {
+  return member->group->is_reordered ||
          (!member->inside[LC_SIDE_BASE].count && !member->inside[LC_SIDE_NEW].count);
 }
 
 static void join(struct lc_member *a, struct lc_member *b, struct lc_arena *arena) {
-  if (!b || a->nest == b->nest)
+  if (!b || a->group == b->group)
     return;
-  struct lc_nest *large = a->nest->members.count > b->nest->members.count ? a->nest : b->nest;
-  struct lc_nest *small = large == a->nest ? b->nest : a->nest;
+  struct lc_pair_group *large =
+      a->group->members.count > b->group->members.count ? a->group : b->group;
+  struct lc_pair_group *small = large == a->group ? b->group : a->group;
   LC_EACH (member, small->members) {
-    (*member)->nest = large;
+    (*member)->group = large;
     LC_PUSH(arena, &large->members, *member);
   }
   large->is_reordered |= small->is_reordered;
@@ -199,12 +200,12 @@ static void join_hosts(struct lc_member *member, const struct index *index,
   if (!lc_member_runs(member, side))
     join(member, host_of(member, index), arena);
   uint64_t trip_count = lc_member_trip_count(member, side);
-  if (is_called(member, side) && trip_count && trip_count <= MOST_TRIPS_OF_A_HELPER)
+  if (is_called(member, side) && trip_count && trip_count <= MAX_TRIPS_OF_A_HELPER)
     join(member, member->parent[other], arena);
   for (struct lc_member *outer = member->around[side]; outer; outer = outer->around[side])
     if (is_around(member, outer, other)) {
       join(member, outer, arena);
-      member->nest->is_reordered = true;
+      member->group->is_reordered = true;
     }
 }
 
@@ -218,10 +219,10 @@ static bool changed_fate(const struct lc_member *member) {
 
 // First a loop whose fate changed, then a binary loop; of those, the one that iterates most. Where
 // a function is no longer inlined, the change is the caller's.
-static void choose_lead(struct lc_nest *nest) {
+static void choose_primary(struct lc_pair_group *group) {
   double best = -1;
   int best_claim = -1;
-  LC_EACH (member, nest->members) {
+  LC_EACH (member, group->members) {
     const struct lc_pair *pair = (*member)->pair;
     bool runs = lc_member_runs(*member, LC_SIDE_BASE) && lc_member_runs(*member, LC_SIDE_NEW);
     bool is_helper = is_called(*member, LC_SIDE_BASE) || is_called(*member, LC_SIDE_NEW);
@@ -231,25 +232,25 @@ static void choose_lead(struct lc_nest *nest) {
                 : runs                    ? 2
                                           : 1;
     double iterations = lc_member_trips(*member, LC_SIDE_NEW);
-    LC_EACH (outer, nest->members)
+    LC_EACH (outer, group->members)
       if (lc_member_holds(*outer, *member))
         iterations *= lc_member_trips(*outer, LC_SIDE_NEW);
     // Of loops that are unrolled on both sides, the outermost stands for all.
     double score = claim == 1 ? 1 / iterations : iterations;
     if (claim > best_claim || (claim == best_claim && score > best)) {
-      nest->lead = *member;
+      group->primary = *member;
       best_claim = claim;
       best = score;
     }
   }
 }
 
-struct lc_nests lc_nests_of(struct lc_diff *diff, struct lc_arena *arena) {
+struct lc_pair_groups lc_pair_groups_of(struct lc_diff *diff, struct lc_arena *arena) {
   struct lc_members members = {0};
   LC_EACH (pair, diff->pairs) {
     struct lc_member *member = LC_NEW(arena, struct lc_member, 1);
-    *member = (struct lc_member){.pair = pair, .nest = LC_NEW(arena, struct lc_nest, 1)};
-    LC_PUSH(arena, &member->nest->members, member);
+    *member = (struct lc_member){.pair = pair, .group = LC_NEW(arena, struct lc_pair_group, 1)};
+    LC_PUSH(arena, &member->group->members, member);
     LC_PUSH(arena, &members, member);
   }
   struct index indices[] = {index_of(&members, diff->base, LC_SIDE_BASE, arena),
@@ -263,11 +264,11 @@ struct lc_nests lc_nests_of(struct lc_diff *diff, struct lc_arena *arena) {
     LC_EACH (member, members)
       join_hosts(*member, &indices[side], arena);
 
-  struct lc_nests nests = {0};
+  struct lc_pair_groups groups = {0};
   LC_EACH (member, members)
-    if (!(*member)->nest->lead) {
-      choose_lead((*member)->nest);
-      LC_PUSH(arena, &nests, (*member)->nest);
+    if (!(*member)->group->primary) {
+      choose_primary((*member)->group);
+      LC_PUSH(arena, &groups, (*member)->group);
     }
-  return nests;
+  return groups;
 }

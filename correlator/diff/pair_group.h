@@ -1,6 +1,6 @@
-// A nest is the pairs that must be judged together, because on some side they share machine code: a
-// loop and those that were unrolled into it, replaced by a call in it, fused or interchanged with
-// it. Most nests are one pair.
+// A group is the pairs that must be judged together, because on some side they share machine code:
+// a loop and those that were unrolled into it, replaced by a call in it, fused or interchanged with
+// it. Most groups are one pair.
 #pragma once
 
 #include "diff/diff.h"
@@ -14,7 +14,7 @@ struct lc_members {
 
 struct lc_member {
   struct lc_pair *pair;
-  struct lc_nest *nest;
+  struct lc_pair_group *group;
   // On each side: the statement around it, the member whose binary loop is around its own, and the
   // members that it is around in that sense.
   struct lc_member *parent[LC_SIDE_COUNT], *around[LC_SIDE_COUNT];
@@ -24,19 +24,19 @@ struct lc_member {
   struct lc_source_work work[LC_SIDE_COUNT];
 };
 
-struct lc_nest {
+struct lc_pair_group {
   struct lc_members members;
-  struct lc_member *lead;           // whose entry tells the story; costs are per iteration of it
-  bool is_reordered;                // its binary loops nest in another order on the two sides
+  struct lc_member *primary;        // whose entry tells the story; costs are per iteration of it
+  bool is_reordered;                // its binary loops group in another order on the two sides
   struct lc_comparison *comparison; // NULL if it needed no closer look
 };
 
-struct lc_nests {
-  LC_ARRAY_FIELDS(struct lc_nest *);
+struct lc_pair_groups {
+  LC_ARRAY_FIELDS(struct lc_pair_group *);
 };
 
-// The pairs must stay where they are for as long as the nests are used.
-struct lc_nests lc_nests_of(struct lc_diff *diff, struct lc_arena *arena);
+// The pairs must stay where they are for as long as the groups are used.
+struct lc_pair_groups lc_pair_groups_of(struct lc_diff *diff, struct lc_arena *arena);
 
 static inline const struct lc_source_loop_result *lc_member_loop(const struct lc_member *member,
                                                                  enum lc_side side) {
@@ -64,4 +64,4 @@ struct lc_trips lc_member_trip_counts(const struct lc_member *member, enum lc_si
 
 // Whether it is costed with its guards and tails. Only an innermost loop is, and both sides must be
 // costed in the same way.
-bool lc_member_has_course(const struct lc_member *member);
+bool lc_member_has_entry_plan(const struct lc_member *member);

@@ -76,9 +76,10 @@ static struct round try_each(const struct lc_gap *gap, lc_cause_set candidates,
   return round;
 }
 
-struct lc_ranking lc_rank_causes(const struct lc_nest *nest, struct lc_arena *arena) {
-  struct lc_ranking ranking = {.slower = nest->lead->pair->ratio < 1 ? LC_SIDE_BASE : LC_SIDE_NEW};
-  struct lc_gap gap = lc_gap_of(nest, ranking.slower);
+struct lc_ranking lc_rank_causes(const struct lc_pair_group *group, struct lc_arena *arena) {
+  struct lc_ranking ranking = {.slower =
+                                   group->primary->pair->ratio < 1 ? LC_SIDE_BASE : LC_SIDE_NEW};
+  struct lc_gap gap = lc_gap_of(group, ranking.slower);
   struct lc_ablation done = {0};
   if (isnan(lc_gap_share(&gap, &done)))
     return ranking;

@@ -3,5 +3,5 @@
 
 #include "diff/comparison.h"
 
-// The nest must have its verdict, and its sides their traces.
-struct lc_ranking lc_rank_causes(const struct lc_nest *nest, struct lc_arena *arena);
+// The group must have its verdict, and its sides their traces.
+struct lc_ranking lc_rank_causes(const struct lc_pair_group *group, struct lc_arena *arena);

@@ -44,7 +44,8 @@ static bool has_word(const json_t *array, const char *word) {
 }
 
 // The first release saved a loop's calls in these words alone.
-static void read_unmodelled(struct lc_cost *cost, const json_t *array, struct lc_arena *arena) {
+static void read_unmodelled(struct lc_cost_result *cost, const json_t *array,
+                            struct lc_arena *arena) {
   static const char call[] = "call to ";
   struct lc_strings phrases = lc_saved_strings(array, arena);
   LC_EACH (phrase, phrases)
@@ -56,13 +57,13 @@ static void read_unmodelled(struct lc_cost *cost, const json_t *array, struct lc
       LC_PUSH(arena, &cost->unmodelled, *phrase);
 }
 
-static struct lc_cost cost_of(const json_t *object, struct lc_arena *arena) {
+static struct lc_cost_result cost_of(const json_t *object, struct lc_arena *arena) {
   const json_t *range = json_object_get(object, "cycles_range");
-  struct lc_cost cost = {.cycles = cycles_of(json_object_get(object, "cycles")),
-                         .least_cycles = cycles_of(json_array_get(range, 0)),
-                         .most_cycles = cycles_of(json_array_get(range, 1)),
-                         .limit = lc_saved_text(object, "limited_by", arena),
-                         .path_count = lc_saved_count(object, "path_count", 0)};
+  struct lc_cost_result cost = {.cycles = cycles_of(json_object_get(object, "cycles")),
+                                .min_cycles = cycles_of(json_array_get(range, 0)),
+                                .max_cycles = cycles_of(json_array_get(range, 1)),
+                                .limit = lc_saved_text(object, "limited_by", arena),
+                                .path_count = lc_saved_count(object, "path_count", 0)};
   cost.is_weighed = json_is_true(json_object_get(object, "paths_weighed"));
   for (const struct lc_mix_key *key = lc_mix_keys; key->name; key++)
     lc_mix_set(

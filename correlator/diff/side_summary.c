@@ -1,7 +1,7 @@
 // Each member is costed per iteration of its own, and weighs by how many of those there are to one
-// iteration of the lead. If a loop of 100 iterations leads, and one of 4 inside it is a member too,
-// they weigh 1 and 4. A member that was unrolled into another's binary loop is part of that one's
-// cost already.
+// iteration of the primary. If a loop of 100 iterations leads, and one of 4 inside it is a member
+// too, they weigh 1 and 4. A member that was unrolled into another's binary loop is part of that
+// one's cost already.
 #include "diff/side_summary.h"
 
 #include "analysis/cost.h"
@@ -21,7 +21,7 @@ static const struct lc_interval hidden_cycles[LC_CALLEE_KIND_COUNT] = {
 
 struct summarizer {
   struct lc_function_cache *cache;
-  const struct lc_nest *nest;
+  const struct lc_pair_group *group;
   enum lc_side side;
   bool by_binary_loops;
   struct lc_side_summary summary;
@@ -32,7 +32,7 @@ struct summarizer {
 
 static double iterations_of(const struct lc_member *member, enum lc_side side) {
   double iterations = lc_member_trips(member, side);
-  LC_EACH (outer, member->nest->members)
+  LC_EACH (outer, member->group->members)
     if (*outer != member && lc_member_repeats(*outer, member, side))
       iterations *= lc_member_trips(*outer, side);
   return iterations;
@@ -40,9 +40,9 @@ static double iterations_of(const struct lc_member *member, enum lc_side side) {
 
 // Interchange does not change how often the body runs.
 static double weight_of(const struct lc_member *member, enum lc_side side) {
-  double unit = iterations_of(member->nest->lead, side);
-  LC_EACH (other, member->nest->members)
-    if (member->nest->is_reordered)
+  double unit = iterations_of(member->group->primary, side);
+  LC_EACH (other, member->group->members)
+    if (member->group->is_reordered)
       unit = fmax(unit, iterations_of(*other, side));
   return iterations_of(member, side) / unit;
 }
@@ -51,7 +51,7 @@ static bool has_own_code(const struct lc_member *member, enum lc_side side) {
   const struct lc_source_loop_result *loop = lc_member_loop(member, side);
   if (!loop || loop->function_index == LC_NO_INDEX || loop->host_loop_ids.count)
     return false;
-  LC_EACH (outer, member->nest->members)
+  LC_EACH (outer, member->group->members)
     if (!loop->loops.count && *outer != member && lc_member_holds(*outer, member) &&
         lc_member_loop(*outer, side) && lc_member_loop(*outer, side)->function_index != LC_NO_INDEX)
       return false;
@@ -80,7 +80,7 @@ static void add_traces(struct summarizer *summarizer, const struct lc_source_cos
   }
 }
 
-// Per iteration of the lead.
+// Per iteration of the primary.
 static struct lc_cost_summary summarize_member(struct summarizer *summarizer,
                                                const struct lc_member *member) {
   struct lc_arena *arena = summarizer->arena;
@@ -98,7 +98,7 @@ static struct lc_cost_summary summarize_member(struct summarizer *summarizer,
     summary = lc_saved_summary_at(loop, &trips, &error, arena);
   else
     summary = lc_cost_summarize(&summarizer->cache->context, &cost, trips.mean, arena);
-  if (lc_member_has_course(member)) {
+  if (lc_member_has_entry_plan(member)) {
     summarizer->summary.rescaling.low += weight * error.low;
     summarizer->summary.rescaling.high += weight * error.high;
   } else {
@@ -107,13 +107,13 @@ static struct lc_cost_summary summarize_member(struct summarizer *summarizer,
   return lc_summary_scaled(&summary, weight, arena);
 }
 
-// Where the lead was unrolled into the hottest member, its factor is theirs together.
+// Where the primary was unrolled into the hottest member, its factor is theirs together.
 static double unrolled_iterations(const struct lc_member *hottest, enum lc_side side) {
-  const struct lc_member *lead = hottest->nest->lead;
+  const struct lc_member *primary = hottest->group->primary;
   double iterations = 1;
-  LC_EACH (member, hottest->nest->members)
+  LC_EACH (member, hottest->group->members)
     if (!lc_member_runs(*member, side) && lc_member_holds(hottest, *member) &&
-        (*member == lead || lc_member_holds(*member, lead)))
+        (*member == primary || lc_member_holds(*member, primary)))
       iterations *= lc_member_trips(*member, side);
   return iterations;
 }
@@ -123,7 +123,7 @@ static void add_members(struct summarizer *summarizer) {
   struct lc_side_summary *summary = &summarizer->summary;
   LC_ARRAY(struct lc_cost_summary) costs = {0};
   size_t hottest = 0;
-  LC_EACH (member, summarizer->nest->members) {
+  LC_EACH (member, summarizer->group->members) {
     if (!has_own_code(*member, summarizer->side))
       continue;
     struct lc_cost_summary own = summarize_member(summarizer, *member);
@@ -150,8 +150,8 @@ static void add_members(struct summarizer *summarizer) {
 
 // What the members' cycles leave out
 
-static bool is_in_nest(const struct summarizer *summarizer, const char *function) {
-  LC_EACH (member, summarizer->nest->members)
+static bool is_in_group(const struct summarizer *summarizer, const char *function) {
+  LC_EACH (member, summarizer->group->members)
     if (lc_member_runs(*member, summarizer->side) &&
         lc_text_equal(lc_member_loop(*member, summarizer->side)->function, function))
       return true;
@@ -162,7 +162,7 @@ static void add_hidden_calls(struct summarizer *summarizer) {
   struct lc_side_summary *summary = &summarizer->summary;
   LC_EACH (call, summary->cost.calls) {
     if (call->kind == LC_CALLEE_WHOLE ||
-        (call->kind == LC_CALLEE_LOOPS && is_in_nest(summarizer, call->callee)))
+        (call->kind == LC_CALLEE_LOOPS && is_in_group(summarizer, call->callee)))
       continue;
     summary->hidden.low += call->runs * hidden_cycles[call->kind].low;
     summary->hidden.high += call->runs * hidden_cycles[call->kind].high;
@@ -173,11 +173,11 @@ static void add_hidden_calls(struct summarizer *summarizer) {
 
 // The C library's memset and its kin start within a few cycles, and then move a vector in one or
 // two.
-static struct lc_interval library_call_cycles(const struct lc_member *lead, enum lc_side side,
+static struct lc_interval library_call_cycles(const struct lc_member *primary, enum lc_side side,
                                               const struct lc_cpu *cpu) {
-  double bytes =
-      fmax(1, fmax(lead->work[LC_SIDE_BASE].element_bytes, lead->work[LC_SIDE_NEW].element_bytes));
-  double trips = lc_member_trips(lead, side), vector_bytes = cpu->vector_bits / 8.0;
+  double bytes = fmax(
+      1, fmax(primary->work[LC_SIDE_BASE].element_bytes, primary->work[LC_SIDE_NEW].element_bytes));
+  double trips = lc_member_trips(primary, side), vector_bytes = cpu->vector_bits / 8.0;
   return (struct lc_interval){4 / trips + bytes / vector_bytes / 2,
                               16 / trips + bytes / fmin(vector_bytes, 32) * 2};
 }
@@ -185,7 +185,7 @@ static struct lc_interval library_call_cycles(const struct lc_member *lead, enum
 static double inner_cycles(const struct lc_member *member, enum lc_side side, bool *is_guess) {
   double cycles = 0;
   LC_EACH (inner, member->inside[side]) {
-    if ((*inner)->nest == member->nest)
+    if ((*inner)->group == member->group)
       continue;
     double own = lc_member_loop(*inner, side)->cycles_per_iteration;
     *is_guess |= !lc_member_trip_count(*inner, side) || isnan(own);
@@ -197,21 +197,21 @@ static double inner_cycles(const struct lc_member *member, enum lc_side side, bo
 
 static void add_surroundings(struct summarizer *summarizer) {
   struct lc_side_summary *summary = &summarizer->summary;
-  const struct lc_nest *nest = summarizer->nest;
+  const struct lc_pair_group *group = summarizer->group;
   enum lc_side side = summarizer->side;
   summary->cost.traits.of[LC_TRAIT_FALLBACKS] = 0;
-  LC_EACH (member, nest->members) {
+  LC_EACH (member, group->members) {
     summary->inner_cycles +=
         weight_of(*member, side) * inner_cycles(*member, side, &summary->guesses_inner);
     if (lc_member_runs(*member, side))
       LC_EACH (loop, lc_member_loop(*member, side)->loops)
         summary->cost.traits.of[LC_TRAIT_FALLBACKS] += !!((*loop)->roles & LC_ROLE_FALLBACK);
   }
-  summary->is_unrolled = lc_member_loop(nest->lead, side)->fate == LC_FATE_UNROLLED;
-  summary->is_library_call = lc_member_loop(nest->lead, side)->fate == LC_FATE_LIBCALL;
+  summary->is_unrolled = lc_member_loop(group->primary, side)->fate == LC_FATE_UNROLLED;
+  summary->is_library_call = lc_member_loop(group->primary, side)->fate == LC_FATE_LIBCALL;
   add_hidden_calls(summarizer);
   if (summary->is_library_call && summary->hidden_callees.count == 1)
-    summary->hidden = library_call_cycles(nest->lead, side, summarizer->cache->module->cpu);
+    summary->hidden = library_call_cycles(group->primary, side, summarizer->cache->module->cpu);
 }
 
 static void list_hottest(struct summarizer *summarizer) {
@@ -221,34 +221,34 @@ static void list_hottest(struct summarizer *summarizer) {
     if (lc_weighted_cycles(&marked->weighted) > lc_weighted_cycles(&hottest->weighted))
       hottest = marked;
   for (size_t at = 0; hottest && at < hottest->weighted.trace->count; at++) {
-    const struct lc_step *step = &hottest->weighted.trace->items[at];
-    uint64_t address = lc_image_shown_address(context->image, step->insn->address);
-    const char *text = lc_insn_text(context->decoder, step->insn, address, summarizer->arena);
-    if (step->callee)
-      text = lc_arena_printf(summarizer->arena, "%s <%s>", text, step->callee);
+    const struct lc_trace_insn *traced = &hottest->weighted.trace->items[at];
+    uint64_t address = lc_image_shown_address(context->image, traced->insn->address);
+    const char *text = lc_insn_text(context->decoder, traced->insn, address, summarizer->arena);
+    if (traced->callee)
+      text = lc_arena_printf(summarizer->arena, "%s <%s>", text, traced->callee);
     LC_PUSH(summarizer->arena, &summarizer->summary.listing, {text, hottest->marks[at]});
   }
 }
 
 struct lc_side_summary lc_summarize_side(struct lc_function_cache *cache,
-                                         const struct lc_nest *nest, enum lc_side side,
+                                         const struct lc_pair_group *group, enum lc_side side,
                                          bool by_binary_loops, struct lc_arena *arena) {
   struct summarizer summarizer = {
-      cache, nest, side, by_binary_loops, {.model = cache->context.model}, arena};
+      cache, group, side, by_binary_loops, {.model = cache->context.model}, arena};
   add_members(&summarizer);
   add_surroundings(&summarizer);
   list_hottest(&summarizer);
   return summarizer.summary;
 }
 
-double lc_side_cycles_at(struct lc_function_cache *cache, const struct lc_nest *nest,
+double lc_side_cycles_at(struct lc_function_cache *cache, const struct lc_pair_group *group,
                          enum lc_side side, uint64_t trip_count) {
   double cycles = 0;
-  LC_EACH (member, nest->members) {
+  LC_EACH (member, group->members) {
     if (!has_own_code(*member, side))
       continue;
     struct lc_trips trips = lc_member_trip_counts(*member, side, &cache->arena);
-    if (*member == nest->lead) {
+    if (*member == group->primary) {
       trips = lc_unknown_trips;
       lc_trips_fix(&trips, trip_count, &cache->arena);
     }

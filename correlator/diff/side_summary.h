@@ -1,4 +1,4 @@
-// One side of a nest, as plain figures per iteration of its lead. The verdict comes from these
+// One side of a group, as plain figures per iteration of its primary. The verdict comes from these
 // alone, whether they were worked out from the code or read from a saved result.
 #pragma once
 
@@ -18,8 +18,8 @@ struct lc_marked_trace {
 struct lc_side_summary {
   struct lc_cost_summary cost;    // its members' together
   const struct lc_member *member; // the one that takes most, and whose shape `cost` has
-  bool is_unrolled;               // the lead, fully
-  bool is_library_call;           // the lead was replaced by one
+  bool is_unrolled;               // the primary, fully
+  bool is_library_call;           // the primary was replaced by one
 
   // What `cost` leaves out, in cycles.
   struct lc_interval hidden; // in callees, or parts of them, that the model does not see
@@ -37,8 +37,8 @@ struct lc_side_summary {
 // With `by_binary_loops`, the cycles and counts come from the results of the binary loops alone,
 // which is all that the first release saved.
 struct lc_side_summary lc_summarize_side(struct lc_function_cache *cache,
-                                         const struct lc_nest *nest, enum lc_side side,
+                                         const struct lc_pair_group *group, enum lc_side side,
                                          bool by_binary_loops, struct lc_arena *arena);
-// The cycles of one entry to the nest if its lead had this trip count; NaN for a saved result.
-double lc_side_cycles_at(struct lc_function_cache *cache, const struct lc_nest *nest,
+// The cycles of one entry to the group if its primary had this trip count; NaN for a saved result.
+double lc_side_cycles_at(struct lc_function_cache *cache, const struct lc_pair_group *group,
                          enum lc_side side, uint64_t trip_count);

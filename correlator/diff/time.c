@@ -1,4 +1,4 @@
-// What two profiles say of a nest: the seconds of its members' instructions, of their guards, and
+// What two profiles say of a group: the seconds of its members' instructions, of their guards, and
 // of the functions that they call.
 #include "diff/time.h"
 
@@ -12,20 +12,20 @@ static double seconds_of(const struct lc_member *member, enum lc_side side) {
   const struct lc_source_loop_profile *profile = &loop->profile;
   double seconds = profile->callee_seconds;
   if (!loop->loops.count) {
-    LC_EACH (outer, member->nest->members)
+    LC_EACH (outer, member->group->members)
       if (lc_member_holds(*outer, member) && lc_member_runs(*outer, side))
         return 0;
     return seconds + profile->seconds;
   }
   LC_EACH (inner, member->inside[side])
-    seconds -= lc_member_loop(*inner, side)->profile.glue_seconds;
-  return fmax(0, seconds + profile->seconds + profile->glue_seconds);
+    seconds -= lc_member_loop(*inner, side)->profile.guard_seconds;
+  return fmax(0, seconds + profile->seconds + profile->guard_seconds);
 }
 
 // A saved result keeps the shares of the profile that it was made with; NaN if there was none.
-static double saved_coverage(const struct lc_nest *nest) {
+static double saved_coverage(const struct lc_pair_group *group) {
   double coverage = NAN;
-  LC_EACH (member, nest->members) {
+  LC_EACH (member, group->members) {
     const struct lc_source_loop_result *loop = lc_member_loop(*member, LC_SIDE_BASE);
     if (loop && loop->profile.is_present)
       coverage = fmax(coverage, 0) + loop->profile.coverage;
@@ -33,19 +33,19 @@ static double saved_coverage(const struct lc_nest *nest) {
   return coverage;
 }
 
-void lc_nest_note_time(const struct lc_nest *nest, const struct lc_diff *diff) {
+void lc_pair_group_note_time(const struct lc_pair_group *group, const struct lc_diff *diff) {
   const struct lc_profile *profiles[] = {diff->base->module->profile, diff->new->module->profile};
-  struct lc_pair *pair = nest->lead->pair;
+  struct lc_pair *pair = group->primary->pair;
   pair->coverage = NAN;
   LC_EACH_SIDE (side) {
     pair->seconds[side] = profiles[side] ? 0 : NAN;
-    LC_EACH (member, nest->members)
+    LC_EACH (member, group->members)
       pair->seconds[side] += seconds_of(*member, side);
     if (profiles[side] && profiles[side]->seconds > 0)
       pair->coverage = fmax(pair->coverage, 100 * pair->seconds[side] / profiles[side]->seconds);
   }
   if (!profiles[LC_SIDE_BASE])
-    pair->coverage = fmax(pair->coverage, saved_coverage(nest));
+    pair->coverage = fmax(pair->coverage, saved_coverage(group));
   pair->seconds_lost = pair->seconds[LC_SIDE_NEW] - pair->seconds[LC_SIDE_BASE];
   pair->never_ran = pair->coverage == 0;
 }

@@ -1,7 +1,7 @@
-// What profiles say of a nest.
+// What profiles say of a group.
 #pragma once
 
 #include "diff/pair_group.h"
 
-// Sets the lead's seconds and coverage.
-void lc_nest_note_time(const struct lc_nest *nest, const struct lc_diff *diff);
+// Sets the primary's seconds and coverage.
+void lc_pair_group_note_time(const struct lc_pair_group *group, const struct lc_diff *diff);

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-enum { FEWEST_SAMPLES = 3, COUNTS = 16 };
-static const double least_share_of_time = 0.1;
+enum { MIN_SAMPLES = 3, COUNTS = 16 };
+static const double min_share_of_time = 0.1;
 
 struct estimate {
   double mean; // NaN if there is none
@@ -18,18 +18,19 @@ static struct estimate estimate_from(const struct lc_source_loop_result *loop) {
   struct estimate estimate = {NAN, 0};
   if (!main || loop->profile.fallback_seconds > 0 ||
       loop->profile.peel_seconds + loop->profile.tail_seconds <
-          least_share_of_time * loop->profile.seconds)
+          min_share_of_time * loop->profile.seconds)
     return estimate;
   double all = 0, left_over = 0;
-  LC_EACH (copy, loop->loops) {
-    const struct lc_loop_activity *activity = &(*copy)->profile.activity;
-    double iterations = activity->seconds * (*copy)->shape.factor / (*copy)->cost.cycles;
-    bool is_main = (*copy)->roles & LC_ROLE_MAIN;
+  LC_EACH (binary_loop, loop->loops) {
+    const struct lc_loop_activity *activity = &(*binary_loop)->profile.activity;
+    double iterations =
+        activity->seconds * (*binary_loop)->shape.factor / (*binary_loop)->cost.cycles;
+    bool is_main = (*binary_loop)->roles & LC_ROLE_MAIN;
     all += iterations;
     left_over += is_main ? 0 : iterations;
     estimate.samples += is_main ? 0 : activity->samples;
   }
-  if (estimate.samples >= FEWEST_SAMPLES && left_over > 0)
+  if (estimate.samples >= MIN_SAMPLES && left_over > 0)
     estimate.mean = main->shape.factor / 2.0 * all / left_over;
   return estimate;
 }

@@ -64,16 +64,16 @@ static double overreach(struct lc_interval interval, enum lc_verdict verdict) {
   }
 }
 
-static void weigh_doubts(const struct lc_nest *nest, const double *cycles,
+static void weigh_doubts(const struct lc_pair_group *group, const double *cycles,
                          struct lc_doubts doubts) {
-  struct lc_pair *pair = nest->lead->pair;
+  struct lc_pair *pair = group->primary->pair;
   pair->ratio_interval = interval_of(cycles, doubts.items, doubts.count);
   if (overreach(pair->ratio_interval, pair->verdict) <= 1)
     return;
   double widest = 0;
   LC_EACH (doubt, doubts) {
     double own = overreach(interval_of(cycles, doubt, 1), pair->verdict);
-    nest->comparison->is_open_ended |= doubt->is_open_ended && own > 1;
+    group->comparison->is_open_ended |= doubt->is_open_ended && own > 1;
     if (own > widest) {
       widest = own;
       pair->doubt = doubt->reason;
@@ -112,12 +112,12 @@ static bool cost_the_same(const struct lc_loop_result *a, const struct lc_loop_r
 }
 
 // It takes no factor to see that two sides have the same binary loops, or no code at all.
-static bool seems_unchanged(const struct lc_nest *nest) {
-  LC_EACH (member, nest->members) {
+static bool seems_unchanged(const struct lc_pair_group *group) {
+  LC_EACH (member, group->members) {
     const struct lc_source_loop_result *base = (*member)->pair->base, *new = (*member)->pair->new;
     if (!base || !new || base->fate != new->fate || base->loops.count != new->loops.count)
       return false;
-    if (*member == nest->lead && !base->loops.count && base->fate != LC_FATE_DELETED)
+    if (*member == group->primary && !base->loops.count && base->fate != LC_FATE_DELETED)
       return false;
     for (size_t at = 0; at < base->loops.count; at++)
       if (!cost_the_same(base->loops.items[at], new->loops.items[at]))
@@ -126,9 +126,9 @@ static bool seems_unchanged(const struct lc_nest *nest) {
   return true;
 }
 
-static void judge_without_cycles(const struct lc_nest *nest, struct lc_arena *arena) {
-  struct lc_pair *pair = nest->lead->pair;
-  if (seems_unchanged(nest)) {
+static void judge_without_cycles(const struct lc_pair_group *group, struct lc_arena *arena) {
+  struct lc_pair *pair = group->primary->pair;
+  if (seems_unchanged(group)) {
     pair->ratio = 1;
     pair->ratio_interval = (struct lc_interval){1, 1};
     pair->verdict = LC_VERDICT_SAME;
@@ -140,9 +140,10 @@ static void judge_without_cycles(const struct lc_nest *nest, struct lc_arena *ar
   pair->to_run = lc_time_both;
 }
 
-void lc_nest_judge(const struct lc_nest *nest, const struct lc_diff *diff, struct lc_arena *arena) {
-  struct lc_side_summary *sides = nest->comparison->sides;
-  struct lc_pair *pair = nest->lead->pair;
+void lc_pair_group_judge(const struct lc_pair_group *group, const struct lc_diff *diff,
+                         struct lc_arena *arena) {
+  struct lc_side_summary *sides = group->comparison->sides;
+  struct lc_pair *pair = group->primary->pair;
   pair->sides = LC_NEW(arena, struct lc_pair_side, LC_SIDE_COUNT);
   // The time that both sides spend in inner loops counts, and the rest is those loops' own affair.
   double inner = fmin(sides[LC_SIDE_BASE].inner_cycles, sides[LC_SIDE_NEW].inner_cycles);
@@ -156,15 +157,15 @@ void lc_nest_judge(const struct lc_nest *nest, const struct lc_diff *diff, struc
   pair->ratio = cycles[LC_SIDE_NEW] / cycles[LC_SIDE_BASE];
   pair->verdict = lc_verdict_of(pair->ratio);
   if (pair->verdict == LC_VERDICT_UNKNOWN) {
-    judge_without_cycles(nest, arena);
+    judge_without_cycles(group, arena);
     return;
   }
 
-  struct lc_doubts doubts = lc_doubts_of(nest, diff, arena);
-  struct lc_doubt misses = lc_doubt_of_cache_misses(nest, arena);
-  nest->comparison->rests_on_l1 = overreach(interval_of(cycles, &misses, 1), pair->verdict) > 1;
+  struct lc_doubts doubts = lc_doubts_of(group, diff, arena);
+  struct lc_doubt misses = lc_doubt_of_cache_misses(group, arena);
+  group->comparison->rests_on_l1 = overreach(interval_of(cycles, &misses, 1), pair->verdict) > 1;
   // With two profiles, their times have a say in this instead.
   if (isnan(pair->seconds_lost))
     LC_PUSH(arena, &doubts, misses);
-  weigh_doubts(nest, cycles, doubts);
+  weigh_doubts(group, cycles, doubts);
 }

@@ -1,7 +1,8 @@
-// The model's verdict on a nest.
+// The model's verdict on a group.
 #pragma once
 
 #include "diff/comparison.h"
 
-// Sets the lead's cycles, ratio, interval, verdict and doubt.
-void lc_nest_judge(const struct lc_nest *nest, const struct lc_diff *diff, struct lc_arena *arena);
+// Sets the primary's cycles, ratio, interval, verdict and doubt.
+void lc_pair_group_judge(const struct lc_pair_group *group, const struct lc_diff *diff,
+                         struct lc_arena *arena);

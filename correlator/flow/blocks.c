@@ -10,16 +10,16 @@ struct ending {
 };
 
 struct cutter {
-  const struct lc_survey *survey;
+  const struct lc_loop_index *loop_index;
   struct lc_draft draft;
   struct lc_bits starts; // of blocks
   struct ending *endings;
   struct lc_arena *arena;
 };
 
-static bool ends_block(const struct lc_survey *survey, const struct lc_transfer *transfer) {
+static bool ends_block(const struct lc_loop_index *loop_index, const struct lc_transfer *transfer) {
   return !lc_control_is_call(transfer->control) || transfer->pad != LC_NO_INDEX ||
-         lc_transfer_never_returns(survey, transfer);
+         lc_transfer_never_returns(loop_index, transfer);
 }
 
 // Returns how many there are.
@@ -28,7 +28,7 @@ static size_t mark_starts(struct cutter *cutter) {
   LC_EACH (span, sweep->spans)
     lc_bits_add(cutter->starts, span->start);
   LC_EACH (transfer, sweep->transfers)
-    if (ends_block(cutter->survey, transfer))
+    if (ends_block(cutter->loop_index, transfer))
       lc_bits_add(cutter->starts, transfer->offset + transfer->length);
   size_t count = 0;
   for (size_t word = 0; word <= sweep->size / 64; word++)
@@ -42,7 +42,7 @@ static void add_block(struct cutter *cutter, uint32_t start, struct ending endin
   while (!lc_bits_have(draft->sweep->starts, last))
     last--;
   enum lc_control control = ending.transfer ? ending.transfer->control : LC_CONTROL_NEXT;
-  if (lc_control_is_call(control) && lc_transfer_never_returns(cutter->survey, ending.transfer))
+  if (lc_control_is_call(control) && lc_transfer_never_returns(cutter->loop_index, ending.transfer))
     control = LC_CONTROL_TRAP;
 
   uint32_t index = (uint32_t)draft->blocks.count++;
@@ -105,9 +105,9 @@ static void add_successors(struct lc_draft *draft, struct lc_block *block, struc
   }
 }
 
-struct lc_draft lc_draft_cut(const struct lc_survey *survey, const struct lc_sweep *sweep,
+struct lc_draft lc_draft_cut(const struct lc_loop_index *loop_index, const struct lc_sweep *sweep,
                              struct lc_bits labels, struct lc_arena *arena) {
-  struct cutter cutter = {.survey = survey,
+  struct cutter cutter = {.loop_index = loop_index,
                           .draft = {.sweep = sweep, .entry = LC_NO_INDEX},
                           .starts = lc_bits_copy(arena, labels, sweep->size),
                           .arena = arena};

@@ -13,7 +13,7 @@ struct lc_draft {
 };
 
 // Blocks also start at `labels`, which holds the sweep's own. Indirect jumps get no successors.
-struct lc_draft lc_draft_cut(const struct lc_survey *survey, const struct lc_sweep *sweep,
+struct lc_draft lc_draft_cut(const struct lc_loop_index *loop_index, const struct lc_sweep *sweep,
                              struct lc_bits labels, struct lc_arena *arena);
 
 // Sets each block's predecessors, in ascending order, from the successors of all.

@@ -4,7 +4,7 @@
 enum { STREAM_REACH_BYTES = 4096 };
 
 // Searches for an equal base or stream look this far back, which keeps huge bodies linear.
-enum { MOST_CANDIDATES = 512 };
+enum { MAX_CANDIDATES = 512 };
 
 static struct lc_value *without_constant(struct lc_values *values, struct lc_value *value) {
   return lc_value_add(values, value, -1,
@@ -15,7 +15,7 @@ static struct lc_value *without_constant(struct lc_values *values, struct lc_val
 static struct lc_address place(struct lc_dataflow *flow, uint32_t insn, struct lc_value_set *bases,
                                struct lc_arena *arena) {
   struct lc_value *base = without_constant(&flow->values, flow->addresses[insn]);
-  size_t at = bases->count > MOST_CANDIDATES ? bases->count - MOST_CANDIDATES : 0;
+  size_t at = bases->count > MAX_CANDIDATES ? bases->count - MAX_CANDIDATES : 0;
   while (at < bases->count && bases->items[at] != base)
     at++;
   if (at == bases->count)
@@ -31,11 +31,11 @@ struct lc_trace lc_trace_of(const struct lc_code *code, struct lc_dataflow *flow
   struct lc_trace trace = {0};
   struct lc_value_set bases = {0};
   LC_EACH (at, insns) {
-    struct lc_step step = {.insn = &code->insns.items[*at]};
-    step.callee = lc_code_callee(code, step.insn);
+    struct lc_trace_insn traced = {.insn = &code->insns.items[*at]};
+    traced.callee = lc_code_callee(code, traced.insn);
     if (flow && flow->addresses[*at])
-      step.address = place(flow, *at, &bases, arena);
-    LC_PUSH(arena, &trace, step);
+      traced.address = place(flow, *at, &bases, arena);
+    LC_PUSH(arena, &trace, traced);
   }
   lc_trace_link(&trace, false);
   return trace;
@@ -46,24 +46,25 @@ void lc_trace_link(struct lc_trace *trace, bool repeats) {
     const struct lc_insn *insn = trace->items[at].insn;
     const struct lc_insn *next = trace->items[(at + 1) % trace->count].insn;
     bool has_next = repeats || at + 1 < trace->count;
-    trace->items[at].jumps = insn->outline.control != LC_CONTROL_NEXT &&
-                             (insn->outline.control != LC_CONTROL_BRANCH ||
-                              (has_next && next->address != insn->address + insn->outline.length));
+    trace->items[at].jumps = insn->brief.control != LC_CONTROL_NEXT &&
+                             (insn->brief.control != LC_CONTROL_BRANCH ||
+                              (has_next && next->address != insn->address + insn->brief.length));
   }
 }
 
 // With a constant stride, accesses to one array have one base. Otherwise they share just the
 // array's pointer, which is a term that is neither scaled nor loaded by the loop.
 static struct lc_value *stream_key(struct lc_dataflow *flow, uint32_t loop,
-                                   struct lc_value *address, enum lc_motion motion) {
+                                   struct lc_value *address, enum lc_evolution evolution) {
   struct lc_value *key = NULL;
   struct lc_sum sum = lc_value_as_sum(
-      motion == LC_MOTION_VARIABLE ? lc_loop_first_value(flow, loop, address) : address);
+      evolution == LC_EVOLUTION_VARIABLE ? lc_loop_first_value(flow, loop, address) : address);
   LC_EACH (term, sum)
-    if (motion != LC_MOTION_CONSTANT && term->scale == 1 && !key &&
+    if (evolution != LC_EVOLUTION_CONSTANT && term->scale == 1 && !key &&
         lc_change_is_none(lc_loop_change(flow, loop, term->value)))
       key = term->value;
-  if (!key && motion != LC_MOTION_CONSTANT && lc_magnitude(sum.constant) >= STREAM_REACH_BYTES)
+  if (!key && evolution != LC_EVOLUTION_CONSTANT &&
+      lc_magnitude(sum.constant) >= STREAM_REACH_BYTES)
     return lc_value_constant(&flow->values, 0);
   return key ? key : without_constant(&flow->values, address);
 }
@@ -71,10 +72,10 @@ static struct lc_value *stream_key(struct lc_dataflow *flow, uint32_t loop,
 static uint32_t find_stream(struct lc_body *body, struct lc_stream stream, int64_t advance,
                             struct lc_arena *arena) {
   size_t count = body->streams.count;
-  for (size_t at = count > MOST_CANDIDATES ? count - MOST_CANDIDATES : 0; at < count; at++) {
+  for (size_t at = count > MAX_CANDIDATES ? count - MAX_CANDIDATES : 0; at < count; at++) {
     const struct lc_stream *known = &body->streams.items[at];
     uint64_t distance = lc_magnitude((int64_t)((uint64_t)known->offset - (uint64_t)stream.offset));
-    if (known->key == stream.key && known->change.motion == stream.change.motion &&
+    if (known->key == stream.key && known->change.evolution == stream.change.evolution &&
         distance < STREAM_REACH_BYTES + lc_magnitude(advance))
       return (uint32_t)at + 1;
   }
@@ -82,18 +83,18 @@ static uint32_t find_stream(struct lc_body *body, struct lc_stream stream, int64
   return (uint32_t)body->streams.count;
 }
 
-static void follow_address(struct lc_body *body, struct lc_dataflow *flow, struct lc_step *step,
-                           struct lc_arena *arena) {
-  struct lc_value *address = flow->addresses[lc_code_index(flow->code, step->insn)];
+static void follow_address(struct lc_body *body, struct lc_dataflow *flow,
+                           struct lc_trace_insn *traced, struct lc_arena *arena) {
+  struct lc_value *address = flow->addresses[lc_code_index(flow->code, traced->insn)];
   struct lc_change change = lc_loop_change(flow, body->loop, address);
   struct lc_stream stream = {.change = change,
                              .start = lc_loop_first_value(flow, body->loop, address),
-                             .key = stream_key(flow, body->loop, address, change.motion),
-                             .offset = step->address.offset,
-                             .on_stack = step->address.on_stack};
-  step->address.motion = change.motion;
-  step->address.advance = change.motion == LC_MOTION_CONSTANT ? change.step->constant : 0;
-  step->address.stream = find_stream(body, stream, step->address.advance, arena);
+                             .key = stream_key(flow, body->loop, address, change.evolution),
+                             .offset = traced->address.offset,
+                             .on_stack = traced->address.on_stack};
+  traced->address.evolution = change.evolution;
+  traced->address.advance = change.evolution == LC_EVOLUTION_CONSTANT ? change.step->constant : 0;
+  traced->address.stream = find_stream(body, stream, traced->address.advance, arena);
 }
 
 // Whether an instruction steps a carried value that the counter's test reads.
@@ -115,18 +116,18 @@ static void mark_control(struct lc_body *body, struct lc_dataflow *flow) {
   const struct lc_code *code = flow->code;
   uint32_t testing = LC_NO_INDEX; // the block whose exit still lacks its compare
   for (size_t at = body->trace.count; at-- > 0;) {
-    struct lc_step *step = &body->trace.items[at];
-    uint32_t block = code->block_of[lc_code_index(code, step->insn)];
-    if (step->insn == lc_code_branch(code, block) &&
+    struct lc_trace_insn *traced = &body->trace.items[at];
+    uint32_t block = code->block_of[lc_code_index(code, traced->insn)];
+    if (traced->insn == lc_code_branch(code, block) &&
         lc_loop_exits_at(code->cfg, body->loop, block)) {
-      step->controls_loop = true;
-      testing = step->insn->effect_count ? LC_NO_INDEX : block;
+      traced->controls_loop = true;
+      testing = traced->insn->effect_count ? LC_NO_INDEX : block;
       body->exits++;
-    } else if (block == testing && lc_regs_have(step->insn->writes, LC_REG_FLAGS)) {
-      step->controls_loop = true;
+    } else if (block == testing && lc_regs_have(traced->insn->writes, LC_REG_FLAGS)) {
+      traced->controls_loop = true;
       testing = LC_NO_INDEX;
     } else {
-      step->controls_loop = steps_counter(body, flow, step->insn);
+      traced->controls_loop = steps_counter(body, flow, traced->insn);
     }
   }
 }
@@ -143,9 +144,9 @@ struct lc_body lc_body_of(struct lc_dataflow *flow, uint32_t loop, struct lc_are
                          .counter = lc_loop_counter(flow, loop),
                          .trace = lc_trace_of(flow->code, flow, insns, arena)};
   lc_trace_link(&body.trace, true);
-  LC_EACH (step, body.trace)
-    if (step->address.base)
-      follow_address(&body, flow, step, arena);
+  LC_EACH (traced, body.trace)
+    if (traced->address.base)
+      follow_address(&body, flow, traced, arena);
   mark_control(&body, flow);
   return body;
 }

@@ -55,21 +55,21 @@ static bool leaves(const struct lc_code *code, const struct lc_insn *insn) {
     return true;
   const struct lc_block *block =
       &code->cfg->blocks.items[code->block_of[lc_code_index(code, insn)]];
-  return (insn->outline.control == LC_CONTROL_JUMP || lc_insn_is_indirect(insn)) &&
+  return (insn->brief.control == LC_CONTROL_JUMP || lc_insn_is_indirect(insn)) &&
          !block->successors.count;
 }
 
 static void look_through_stubs(const struct lc_code *code, struct lc_insn *insn,
                                struct lc_decoder *decoder) {
-  struct lc_outline *outline = &insn->outline;
-  outline->target = lc_image_skip_veneers(code->image, outline->target);
-  struct lc_thunk thunk = lc_thunk_at(code->image, outline->target, decoder);
-  if (thunk.is_return && outline->control == LC_CONTROL_JUMP) {
-    outline->control = LC_CONTROL_RETURN;
-    outline->target = 0;
+  struct lc_insn_brief *brief = &insn->brief;
+  brief->target = lc_image_skip_veneers(code->image, brief->target);
+  struct lc_thunk thunk = lc_thunk_at(code->image, brief->target, decoder);
+  if (thunk.is_return && brief->control == LC_CONTROL_JUMP) {
+    brief->control = LC_CONTROL_RETURN;
+    brief->target = 0;
   } else if (thunk.is_indirect_jump) {
-    outline->control = lc_insn_is_call(insn) ? LC_CONTROL_INDIRECT_CALL : LC_CONTROL_INDIRECT_JUMP;
-    outline->target = thunk.slot;
+    brief->control = lc_insn_is_call(insn) ? LC_CONTROL_INDIRECT_CALL : LC_CONTROL_INDIRECT_JUMP;
+    brief->target = thunk.slot;
     lc_regs_add(&insn->reads, thunk.reg);
   }
 }
@@ -91,9 +91,9 @@ void lc_code_resolve_calls(struct lc_code *code, struct lc_decoder *decoder) {
       continue;
     if (!lc_insn_is_indirect(insn))
       look_through_stubs(code, insn, decoder);
-    if (!lc_insn_is_indirect(insn) || lc_image_is_got(code->image, insn->outline.target))
+    if (!lc_insn_is_indirect(insn) || lc_image_is_got(code->image, insn->brief.target))
       continue;
-    insn->outline.target = 0;
+    insn->brief.target = 0;
     if (needs_data_flow(code, insn))
       LC_PUSH(&scratch, &open, lc_code_index(code, insn));
   }
@@ -103,6 +103,6 @@ void lc_code_resolve_calls(struct lc_code *code, struct lc_decoder *decoder) {
   struct lc_frame frame = lc_frame_find(code, LC_ESCAPE_ALL_ABOVE, &scratch);
   const struct lc_dataflow *flow = lc_dataflow_evaluate_in(code, frame, &scratch);
   LC_EACH (at, open)
-    code->insns.items[*at].outline.target =
+    code->insns.items[*at].brief.target =
         lc_image_skip_veneers(code->image, sole_address(code->image, flow->targets[*at]));
 }

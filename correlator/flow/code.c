@@ -7,7 +7,7 @@ static void decode_block(struct lc_code *code, struct lc_range range, struct lc_
   struct lc_bytes bytes = lc_image_bytes(code->image, range.start);
   size_t size = LC_MIN(bytes.size, range.end - range.start);
   struct lc_insn insn;
-  for (size_t at = 0; at < size; at += insn.outline.length) {
+  for (size_t at = 0; at < size; at += insn.brief.length) {
     if (!lc_decode(decoder, bytes.data + at, size - at, range.start + at, &insn))
       break;
     LC_PUSH(arena, &code->insns, insn);
@@ -40,15 +40,15 @@ const struct lc_insn *lc_code_branch(const struct lc_code *code, uint32_t block)
   if (end == code->block_starts[block])
     return NULL;
   const struct lc_insn *last = &code->insns.items[end - 1];
-  return last->outline.control == LC_CONTROL_BRANCH ? last : NULL;
+  return last->brief.control == LC_CONTROL_BRANCH ? last : NULL;
 }
 
 const char *lc_code_callee(const struct lc_code *code, const struct lc_insn *insn) {
-  uint64_t target = insn->outline.target;
-  bool jumps_away = (insn->outline.control == LC_CONTROL_JUMP ||
-                     insn->outline.control == LC_CONTROL_INDIRECT_JUMP ||
-                     insn->outline.control == LC_CONTROL_BRANCH) &&
-                    lc_image_function_at(code->image, target) != code->cfg->function;
+  uint64_t target = insn->brief.target;
+  bool jumps_away =
+      (insn->brief.control == LC_CONTROL_JUMP || insn->brief.control == LC_CONTROL_INDIRECT_JUMP ||
+       insn->brief.control == LC_CONTROL_BRANCH) &&
+      lc_image_function_at(code->image, target) != code->cfg->function;
   return target && (lc_insn_is_call(insn) || jumps_away) ? lc_image_callee(code->image, target)
                                                          : NULL;
 }

@@ -33,13 +33,12 @@ static inline uint32_t lc_code_index(const struct lc_code *code, const struct lc
 }
 
 static inline bool lc_insn_is_call(const struct lc_insn *insn) {
-  return insn->outline.control == LC_CONTROL_CALL ||
-         insn->outline.control == LC_CONTROL_INDIRECT_CALL;
+  return insn->brief.control == LC_CONTROL_CALL || insn->brief.control == LC_CONTROL_INDIRECT_CALL;
 }
 
 static inline bool lc_insn_is_indirect(const struct lc_insn *insn) {
-  return insn->outline.control == LC_CONTROL_INDIRECT_CALL ||
-         insn->outline.control == LC_CONTROL_INDIRECT_JUMP;
+  return insn->brief.control == LC_CONTROL_INDIRECT_CALL ||
+         insn->brief.control == LC_CONTROL_INDIRECT_JUMP;
 }
 
 static inline bool lc_insn_moves_data(const struct lc_insn *insn) {

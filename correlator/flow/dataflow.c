@@ -8,7 +8,7 @@
 #include "flow/execute.h"
 
 // Beyond this many variables in all blocks together, slots are treated as plain memory.
-enum { MOST_STATE = 1 << 22 };
+enum { MAX_STATE = 1 << 22 };
 
 struct evaluation {
   struct lc_dataflow *flow;
@@ -149,7 +149,7 @@ struct lc_dataflow *lc_dataflow_evaluate_in(const struct lc_code *code, struct l
                                .tests = LC_NEW(arena, struct lc_value *, cfg->blocks.count),
                                .carried = LC_NEW(arena, struct lc_value_set, cfg->loops.count)};
   LC_SCRATCH(scratch);
-  bool follows_slots = flow->frame.slots.count * cfg->blocks.count <= MOST_STATE;
+  bool follows_slots = flow->frame.slots.count * cfg->blocks.count <= MAX_STATE;
   size_t variables = LC_REG_COUNT + (follows_slots ? flow->frame.slots.count : 0);
   struct evaluation run = {
       .flow = flow,

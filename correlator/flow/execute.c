@@ -292,7 +292,7 @@ void lc_executor_step(struct lc_executor *machine, uint32_t insn) {
   struct lc_value *results[LC_MAX_EFFECTS] = {0};
   for (size_t effect = 0; effect < step.insn->effect_count; effect++)
     results[effect] = compute(&step, &step.insn->effects[effect]);
-  if (step.insn->outline.control == LC_CONTROL_BRANCH)
+  if (step.insn->brief.control == LC_CONTROL_BRANCH)
     flow->tests[step.block] =
         step.insn->effect_count ? flags_after(&step, results) : read_flags(&step);
   write_all(&step, insn, results);

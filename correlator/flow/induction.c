@@ -11,14 +11,14 @@ struct question {
   unsigned depth;
 };
 
-static const struct lc_change unknown = {.motion = LC_MOTION_UNKNOWN};
-static const struct lc_change indirect = {.motion = LC_MOTION_INDIRECT};
+static const struct lc_change unknown = {.evolution = LC_EVOLUTION_UNKNOWN};
+static const struct lc_change indirect = {.evolution = LC_EVOLUTION_INDIRECT};
 
 static struct lc_change change_of(struct question *question, struct lc_value *value);
 
 static struct lc_change stepping(struct lc_value *step) {
-  return (struct lc_change){lc_value_is_constant(step) ? LC_MOTION_CONSTANT : LC_MOTION_VARIABLE,
-                            step};
+  return (struct lc_change){
+      lc_value_is_constant(step) ? LC_EVOLUTION_CONSTANT : LC_EVOLUTION_VARIABLE, step};
 }
 
 static struct lc_change unchanged(const struct question *question) {
@@ -34,7 +34,7 @@ static struct lc_change change_of_inputs(struct question *question, const struct
   struct lc_change worst = unchanged(question);
   LC_EACH (term, value->terms) {
     struct lc_change change = change_of(question, term->value);
-    if (change.motion == LC_MOTION_INDIRECT)
+    if (change.evolution == LC_EVOLUTION_INDIRECT)
       return indirect;
     if (!lc_change_is_none(change))
       worst = unknown;
@@ -91,7 +91,7 @@ static struct lc_change change_of_product(struct question *question, const struc
 static struct lc_change change_of_bits(struct question *question, const struct lc_value *value) {
   struct lc_change change = change_of(question, lc_value_input(value, 0));
   const struct lc_value *operand = lc_value_input(value, 1);
-  if (change.motion != LC_MOTION_CONSTANT || !change.step->constant ||
+  if (change.evolution != LC_EVOLUTION_CONSTANT || !change.step->constant ||
       !lc_value_is_constant(operand))
     return change_of_inputs(question, value);
   int64_t step = change.step->constant;
@@ -132,7 +132,7 @@ static struct lc_change derive(struct question *question, struct lc_value *value
     return change_of_carried(question, value);
   struct lc_change change = change_of_inputs(question, value);
   bool is_pure = value->kind == LC_VALUE_COMPUTED || value->kind == LC_VALUE_SELECTED;
-  return is_pure || change.motion == LC_MOTION_INDIRECT ? change : unknown;
+  return is_pure || change.evolution == LC_EVOLUTION_INDIRECT ? change : unknown;
 }
 
 static struct lc_change change_of(struct question *question, struct lc_value *value) {
@@ -233,7 +233,7 @@ static void measure(struct lc_dataflow *flow, uint32_t loop, struct lc_counter *
   }
   uint64_t bound = masked_bound(counter->span, 0);
   if (bound != UINT64_MAX)
-    counter->most_iterations =
+    counter->max_iterations =
         (bound + lc_magnitude(counter->step) - 1) / lc_magnitude(counter->step);
 }
 
@@ -253,7 +253,7 @@ struct lc_counter lc_loop_counter(struct lc_dataflow *flow, uint32_t loop) {
       counter = (struct lc_counter){
           .block = *block,
           .gap = gap,
-          .step = change.motion == LC_MOTION_CONSTANT ? change.step->constant : 0};
+          .step = change.evolution == LC_EVOLUTION_CONSTANT ? change.step->constant : 0};
   }
   if (counter.gap)
     measure(flow, loop, &counter);

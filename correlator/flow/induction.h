@@ -1,6 +1,7 @@
 // How values change as a loop iterates, and from that, how long it runs.
 #pragma once
 
+#include "base/integer.h"
 #include "flow/dataflow.h"
 
 struct lc_change lc_loop_change(struct lc_dataflow *flow, uint32_t loop, struct lc_value *value);
@@ -15,18 +16,14 @@ struct lc_value *lc_loop_first_value(struct lc_dataflow *flow, uint32_t loop,
 
 // The exit that compares an induction variable with a limit.
 struct lc_counter {
-  uint32_t block;           // that ends with the exit's branch; LC_NO_INDEX if there is none
-  struct lc_value *gap;     // between the comparison's sides
-  struct lc_value *span;    // the gap in the first iteration
-  int64_t step;             // of the gap; 0 if it is not a constant
-  uint64_t iterations;      // per entry; 0 unless that is a constant
-  uint64_t most_iterations; // where the span was masked to a few bits, as for a remainder; else 0
+  uint32_t block;          // that ends with the exit's branch; LC_NO_INDEX if there is none
+  struct lc_value *gap;    // between the comparison's sides
+  struct lc_value *span;   // the gap in the first iteration
+  int64_t step;            // of the gap; 0 if it is not a constant
+  uint64_t iterations;     // per entry; 0 unless that is a constant
+  uint64_t max_iterations; // where the span was masked to a few bits, as for a remainder; else 0
 };
 
 struct lc_counter lc_loop_counter(struct lc_dataflow *flow, uint32_t loop);
 // Whether a block has an edge that leaves the loop.
 bool lc_loop_exits_at(const struct lc_cfg *cfg, uint32_t loop, uint32_t block);
-
-static inline uint64_t lc_magnitude(int64_t number) {
-  return number < 0 ? -(uint64_t)number : (uint64_t)number;
-}

@@ -154,7 +154,7 @@ static bool match_target(struct lc_slicer *slicer, struct use use, struct lc_jum
 
 bool lc_jump_table_find(struct lc_slicer *slicer, uint32_t block, struct lc_jump_table *table) {
   const struct lc_decoded_block *decoded = lc_slicer_block(slicer, block);
-  if (!decoded->count || LC_LAST(*decoded).outline.control != LC_CONTROL_INDIRECT_JUMP)
+  if (!decoded->count || LC_LAST(*decoded).brief.control != LC_CONTROL_INDIRECT_JUMP)
     return false;
   const struct lc_insn *jump = &LC_LAST(*decoded);
   struct use target = {.operand = {.kind = LC_OPERAND_MEMORY, .bits = 64},

@@ -22,7 +22,7 @@ struct jump {
 };
 
 struct resolver {
-  const struct lc_survey *survey;
+  const struct lc_loop_index *loop_index;
   const struct lc_sweep *sweep;
   struct lc_decoder *decoder;
   struct lc_draft draft;
@@ -53,7 +53,7 @@ static struct lc_bits find_unclaimed(const struct resolver *resolver) {
   struct lc_bits unclaimed = lc_bits_create(resolver->arena, sweep->size);
   LC_EACH (transfer, sweep->transfers) {
     if (lc_control_is_call(transfer->control)
-            ? !lc_transfer_never_returns(resolver->survey, transfer)
+            ? !lc_transfer_never_returns(resolver->loop_index, transfer)
             : lc_control_falls_through(transfer->control))
       continue;
     uint32_t end = transfer->offset + transfer->length;
@@ -125,10 +125,12 @@ static bool find_tables(struct resolver *resolver) {
   return found;
 }
 
-struct lc_draft lc_draft_create(const struct lc_survey *survey, const struct lc_sweep *sweep,
-                                struct lc_decoder *decoder, struct lc_arena *arena) {
-  struct resolver resolver = {survey, sweep, decoder,
-                              lc_draft_cut(survey, sweep, sweep->labels, arena), .arena = arena};
+struct lc_draft lc_draft_create(const struct lc_loop_index *loop_index,
+                                const struct lc_sweep *sweep, struct lc_decoder *decoder,
+                                struct lc_arena *arena) {
+  struct resolver resolver = {loop_index, sweep, decoder,
+                              lc_draft_cut(loop_index, sweep, sweep->labels, arena),
+                              .arena = arena};
   struct lc_draft *draft = &resolver.draft;
   resolver.jump_count = draft->indirect_jumps.count;
   if (!resolver.jump_count || draft->entry == LC_NO_INDEX)
@@ -137,7 +139,7 @@ struct lc_draft lc_draft_create(const struct lc_survey *survey, const struct lc_
   lc_blocks_link_back(draft->blocks.items, draft->blocks.count, arena);
   for (int round = 0; round < MAX_ROUNDS && find_tables(&resolver); round++) {
     read_tables(&resolver);
-    *draft = lc_draft_cut(survey, sweep, resolver.labels, arena);
+    *draft = lc_draft_cut(loop_index, sweep, resolver.labels, arena);
     add_edges(&resolver);
     lc_blocks_link_back(draft->blocks.items, draft->blocks.count, arena);
   }

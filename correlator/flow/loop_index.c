@@ -27,17 +27,18 @@ struct summary {
 };
 
 struct surveyor {
-  struct lc_survey *survey;
+  struct lc_loop_index *loop_index;
   LC_ARRAY(struct worker) workers;
   struct lc_sweep *sweeps;
   struct summary *summaries;
   struct lc_arena arena;
 };
 
-static struct lc_cfg find_loops(const struct lc_survey *survey, const struct lc_sweep *sweep,
-                                struct lc_decoder *decoder, struct lc_arena *arena) {
+static struct lc_cfg find_loops(const struct lc_loop_index *loop_index,
+                                const struct lc_sweep *sweep, struct lc_decoder *decoder,
+                                struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  struct lc_draft draft = lc_draft_create(survey, sweep, decoder, &scratch);
+  struct lc_draft draft = lc_draft_create(loop_index, sweep, decoder, &scratch);
   struct lc_cfg cfg = {.is_incomplete = true};
   if (draft.entry != LC_NO_INDEX)
     cfg = lc_cfg_arrange(draft.blocks.items, draft.blocks.count, draft.entry, arena);
@@ -45,11 +46,11 @@ static struct lc_cfg find_loops(const struct lc_survey *survey, const struct lc_
   return cfg;
 }
 
-struct lc_cfg lc_survey_cfg(const struct lc_survey *survey, uint32_t function,
-                            struct lc_decoder *decoder, struct lc_arena *arena) {
+struct lc_cfg lc_loop_index_cfg(const struct lc_loop_index *loop_index, uint32_t function,
+                                struct lc_decoder *decoder, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  struct lc_sweep sweep = lc_sweep_function(survey->image, function, decoder, &scratch);
-  struct lc_cfg cfg = find_loops(survey, &sweep, decoder, arena);
+  struct lc_sweep sweep = lc_sweep_function(loop_index->image, function, decoder, &scratch);
+  struct lc_cfg cfg = find_loops(loop_index, &sweep, decoder, arena);
   lc_cfg_add_dominators(&cfg);
   return cfg;
 }
@@ -57,7 +58,7 @@ struct lc_cfg lc_survey_cfg(const struct lc_survey *survey, uint32_t function,
 static void sweep_function(void *context, size_t function, unsigned worker_index) {
   struct surveyor *surveyor = context;
   struct worker *worker = &surveyor->workers.items[worker_index];
-  surveyor->sweeps[function] = lc_sweep_function(surveyor->survey->image, (uint32_t)function,
+  surveyor->sweeps[function] = lc_sweep_function(surveyor->loop_index->image, (uint32_t)function,
                                                  worker->decoder, &worker->arena);
 }
 
@@ -67,7 +68,7 @@ static void summarize_function(void *context, size_t function, unsigned worker_i
   struct summary *summary = &surveyor->summaries[function];
   LC_SCRATCH(scratch);
   struct lc_cfg cfg =
-      find_loops(surveyor->survey, &surveyor->sweeps[function], worker->decoder, &scratch);
+      find_loops(surveyor->loop_index, &surveyor->sweeps[function], worker->decoder, &scratch);
   LC_EACH (loop, cfg.loops)
     LC_PUSH(&worker->arena, &summary->headers, cfg.blocks.items[loop->header].range.start);
   summary->has_undecodable = !cfg.blocks.count;
@@ -83,16 +84,17 @@ static int compare_entries(const void *a, const void *b) {
                     ((const struct lc_loop_entry *)b)->header);
 }
 
-static void number_loops(struct lc_survey *survey, const struct summary *summaries, size_t count) {
-  survey->loop_ids = LC_NEW(&survey->arena, struct lc_indices, count);
+static void number_loops(struct lc_loop_index *loop_index, const struct summary *summaries,
+                         size_t count) {
+  loop_index->loop_ids = LC_NEW(&loop_index->arena, struct lc_indices, count);
   for (uint32_t function = 0; function < count; function++)
     for (uint32_t loop = 0; loop < summaries[function].headers.count; loop++)
-      LC_PUSH(&survey->arena, &survey->loops,
+      LC_PUSH(&loop_index->arena, &loop_index->loops,
               (struct lc_loop_entry){summaries[function].headers.items[loop], function, loop});
-  LC_SORT(survey->loops, compare_entries);
+  LC_SORT(loop_index->loops, compare_entries);
   // A function's loops are in the order of their headers too.
-  for (uint32_t id = 0; id < survey->loops.count; id++)
-    LC_PUSH(&survey->arena, &survey->loop_ids[survey->loops.items[id].function], id);
+  for (uint32_t id = 0; id < loop_index->loops.count; id++)
+    LC_PUSH(&loop_index->arena, &loop_index->loop_ids[loop_index->loops.items[id].function], id);
 }
 
 static void note_undecodable(const struct lc_image *image, const struct summary *summaries,
@@ -123,10 +125,10 @@ static void surveyor_deinit(struct surveyor *surveyor) {
   lc_arena_deinit(&surveyor->arena);
 }
 
-struct lc_error *lc_survey_init(struct lc_survey *survey, const struct lc_image *image,
-                                struct lc_notes *notes) {
-  *survey = (struct lc_survey){.image = image};
-  LC_CLEANUP(surveyor_deinit) struct surveyor surveyor = {.survey = survey};
+struct lc_error *lc_loop_index_init(struct lc_loop_index *loop_index, const struct lc_image *image,
+                                    struct lc_notes *notes) {
+  *loop_index = (struct lc_loop_index){.image = image};
+  LC_CLEANUP(surveyor_deinit) struct surveyor surveyor = {.loop_index = loop_index};
   size_t count = lc_image_functions(image)->count;
   unsigned cores = lc_parallel_workers();
   unsigned workers = (unsigned)LC_MIN(cores, count / FUNCTIONS_PER_WORKER + 1);
@@ -139,13 +141,13 @@ struct lc_error *lc_survey_init(struct lc_survey *survey, const struct lc_image 
   surveyor.summaries = LC_NEW(&surveyor.arena, struct summary, count);
 
   lc_parallel_for(count, workers, sweep_function, &surveyor);
-  lc_returns_find(survey, surveyor.sweeps);
+  lc_noreturn_find(loop_index, surveyor.sweeps);
   lc_parallel_for(count, workers, summarize_function, &surveyor);
-  number_loops(survey, surveyor.summaries, count);
+  number_loops(loop_index, surveyor.summaries, count);
   note_undecodable(image, surveyor.summaries, notes);
   return NULL;
 }
 
-void lc_survey_deinit(struct lc_survey *survey) {
-  lc_arena_deinit(&survey->arena);
+void lc_loop_index_deinit(struct lc_loop_index *loop_index) {
+  lc_arena_deinit(&loop_index->arena);
 }

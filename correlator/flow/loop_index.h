@@ -10,7 +10,7 @@ struct lc_loop_entry {
   uint32_t loop;     // an index into that function's loops
 };
 
-struct lc_survey {
+struct lc_loop_index {
   const struct lc_image *image;
   LC_ARRAY(struct lc_loop_entry) loops; // a loop's id is its index here
   struct lc_indices *loop_ids;          // for each function, the id of each of its loops
@@ -20,10 +20,11 @@ struct lc_survey {
   struct lc_arena arena;
 };
 
-LC_MUST_CHECK struct lc_error *lc_survey_init(struct lc_survey *survey,
-                                              const struct lc_image *image, struct lc_notes *notes);
-void lc_survey_deinit(struct lc_survey *survey);
+LC_MUST_CHECK struct lc_error *lc_loop_index_init(struct lc_loop_index *loop_index,
+                                                  const struct lc_image *image,
+                                                  struct lc_notes *notes);
+void lc_loop_index_deinit(struct lc_loop_index *loop_index);
 
-// Builds one function's control flow again, with the loops that the survey numbered.
-struct lc_cfg lc_survey_cfg(const struct lc_survey *survey, uint32_t function,
-                            struct lc_decoder *decoder, struct lc_arena *arena);
+// Builds one function's control flow again, with the loops that the loop index numbered.
+struct lc_cfg lc_loop_index_cfg(const struct lc_loop_index *loop_index, uint32_t function,
+                                struct lc_decoder *decoder, struct lc_arena *arena);

@@ -43,22 +43,23 @@ static int compare_addresses(const void *a, const void *b) {
   return LC_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-static bool is_fatal_import(const struct lc_survey *survey, uint64_t target) {
-  return survey->fatal_imports.count &&
-         bsearch(&target, survey->fatal_imports.items, survey->fatal_imports.count, sizeof target,
-                 compare_addresses);
+static bool is_fatal_import(const struct lc_loop_index *loop_index, uint64_t target) {
+  return loop_index->fatal_imports.count &&
+         bsearch(&target, loop_index->fatal_imports.items, loop_index->fatal_imports.count,
+                 sizeof target, compare_addresses);
 }
 
-bool lc_transfer_never_returns(const struct lc_survey *survey, const struct lc_transfer *transfer) {
-  if (transfer->sequel == LC_SEQUEL_NONE)
+bool lc_transfer_never_returns(const struct lc_loop_index *loop_index,
+                               const struct lc_transfer *transfer) {
+  if (transfer->after_call == LC_AFTER_CALL_NONE)
     return true;
-  return transfer->callee != LC_NO_INDEX ? survey->never_returns[transfer->callee]
-                                         : is_fatal_import(survey, transfer->target);
+  return transfer->callee != LC_NO_INDEX ? loop_index->never_returns[transfer->callee]
+                                         : is_fatal_import(loop_index, transfer->target);
 }
 
 struct import_use {
   uint64_t target; // first, for compare_addresses
-  enum lc_sequel sequel;
+  enum lc_after_call after_call;
 };
 
 struct import_uses {
@@ -71,35 +72,35 @@ static void list_import_uses(const struct lc_sweep *sweep, struct import_uses *u
     if (transfer->callee != LC_NO_INDEX || !transfer->target)
       continue;
     if (lc_control_is_call(transfer->control))
-      LC_PUSH(arena, uses, (struct import_use){transfer->target, transfer->sequel});
+      LC_PUSH(arena, uses, (struct import_use){transfer->target, transfer->after_call});
     else if (!lc_sweep_span_at(sweep, transfer->target)) // a tail call proves nothing
-      LC_PUSH(arena, uses, (struct import_use){transfer->target, LC_SEQUEL_LABEL});
+      LC_PUSH(arena, uses, (struct import_use){transfer->target, LC_AFTER_CALL_LABEL});
   }
 }
 
 // The compiler knew that a function never returns if it left nothing after one call of it, and
 // after no call left code that only the return could reach.
-static bool looks_fatal(const char *name, const bool has_sequel[]) {
+static bool looks_fatal(const char *name, const bool has_after_call[]) {
   // Whether these two return depends on an argument.
   if (!name || lc_text_equal(name, "error") || lc_text_equal(name, "error_at_line"))
     return false;
-  return has_sequel[LC_SEQUEL_NONE] && !has_sequel[LC_SEQUEL_OWN];
+  return has_after_call[LC_AFTER_CALL_NONE] && !has_after_call[LC_AFTER_CALL_OWN];
 }
 
-static void find_fatal_imports(struct lc_survey *survey, const struct lc_sweep *sweeps) {
+static void find_fatal_imports(struct lc_loop_index *loop_index, const struct lc_sweep *sweeps) {
   LC_SCRATCH(scratch);
   struct import_uses uses = {0};
-  for (size_t i = 0; i < lc_image_functions(survey->image)->count; i++)
+  for (size_t i = 0; i < lc_image_functions(loop_index->image)->count; i++)
     list_import_uses(&sweeps[i], &uses, &scratch);
   LC_SORT(uses, compare_addresses);
   for (size_t i = 0; i < uses.count;) {
     uint64_t target = uses.items[i].target;
-    bool has_sequel[LC_SEQUEL_NONE + 1] = {0};
+    bool has_after_call[LC_AFTER_CALL_NONE + 1] = {0};
     for (; i < uses.count && uses.items[i].target == target; i++)
-      has_sequel[uses.items[i].sequel] = true;
-    const char *name = lc_image_callee(survey->image, target);
-    if (is_fatal_name(name) || looks_fatal(name, has_sequel))
-      LC_PUSH(&survey->arena, &survey->fatal_imports, target);
+      has_after_call[uses.items[i].after_call] = true;
+    const char *name = lc_image_callee(loop_index->image, target);
+    if (is_fatal_name(name) || looks_fatal(name, has_after_call))
+      LC_PUSH(&loop_index->arena, &loop_index->fatal_imports, target);
   }
 }
 
@@ -120,7 +121,7 @@ struct progress {
 };
 
 struct search {
-  struct lc_survey *survey;
+  struct lc_loop_index *loop_index;
   const struct lc_sweep *sweeps;
   struct progress *progress; // for each function
   struct ways ready;
@@ -128,9 +129,9 @@ struct search {
 };
 
 static void conclude_returns(struct search *search, uint32_t function) {
-  if (!search->survey->never_returns[function])
+  if (!search->loop_index->never_returns[function])
     return;
-  search->survey->never_returns[function] = false;
+  search->loop_index->never_returns[function] = false;
   LC_EACH (way, search->progress[function].waiting)
     LC_PUSH(search->arena, &search->ready, *way);
 }
@@ -157,9 +158,9 @@ static void go_on(struct search *search, uint32_t function, const struct lc_code
 
 // If that may yet change, the way waits.
 static bool callee_returns(struct search *search, struct way way) {
-  if (!lc_transfer_never_returns(search->survey, way.transfer))
+  if (!lc_transfer_never_returns(search->loop_index, way.transfer))
     return true;
-  if (way.transfer->callee != LC_NO_INDEX && way.transfer->sequel != LC_SEQUEL_NONE)
+  if (way.transfer->callee != LC_NO_INDEX && way.transfer->after_call != LC_AFTER_CALL_NONE)
     LC_PUSH(search->arena, &search->progress[way.transfer->callee].waiting, way);
   return false;
 }
@@ -202,15 +203,15 @@ static bool is_fatal_library_function(const struct lc_function *function) {
   return function->symbol && function->symbol[0] == '_' && is_fatal_name(function->symbol);
 }
 
-void lc_returns_find(struct lc_survey *survey, const struct lc_sweep *sweeps) {
-  find_fatal_imports(survey, sweeps);
+void lc_noreturn_find(struct lc_loop_index *loop_index, const struct lc_sweep *sweeps) {
+  find_fatal_imports(loop_index, sweeps);
   LC_SCRATCH(scratch);
-  size_t count = lc_image_functions(survey->image)->count;
-  struct search search = {survey, sweeps, LC_NEW(&scratch, struct progress, count),
+  size_t count = lc_image_functions(loop_index->image)->count;
+  struct search search = {loop_index, sweeps, LC_NEW(&scratch, struct progress, count),
                           .arena = &scratch};
-  survey->never_returns = LC_NEW(&survey->arena, bool, count);
+  loop_index->never_returns = LC_NEW(&loop_index->arena, bool, count);
   for (uint32_t i = 0; i < count; i++) {
-    survey->never_returns[i] = true;
+    loop_index->never_returns[i] = true;
     search.progress[i].passed = lc_bits_create(&scratch, sweeps[i].transfers.count);
   }
   for (uint32_t i = 0; i < count; i++) {
@@ -220,7 +221,7 @@ void lc_returns_find(struct lc_survey *survey, const struct lc_sweep *sweeps) {
     go_on(&search, i, entry.span, entry.offset);
     while (search.ready.count) {
       struct way way = search.ready.items[--search.ready.count];
-      if (survey->never_returns[way.function])
+      if (loop_index->never_returns[way.function])
         advance(&search, way);
     }
   }

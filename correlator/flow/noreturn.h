@@ -5,8 +5,10 @@
 #include "flow/loop_index.h"
 #include "flow/sweep.h"
 
-// Fills in the survey's `never_returns` and `fatal_imports`, from the sweeps of all its functions.
-void lc_returns_find(struct lc_survey *survey, const struct lc_sweep *sweeps);
+// Fills in the loop index's `never_returns` and `fatal_imports`, from the sweeps of all its
+// functions.
+void lc_noreturn_find(struct lc_loop_index *loop_index, const struct lc_sweep *sweeps);
 
 // For a call, or a jump out of its function.
-bool lc_transfer_never_returns(const struct lc_survey *survey, const struct lc_transfer *transfer);
+bool lc_transfer_never_returns(const struct lc_loop_index *loop_index,
+                               const struct lc_transfer *transfer);

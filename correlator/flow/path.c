@@ -121,7 +121,7 @@ static bool turn_odometer(struct walker *walker) {
 }
 
 static int compare_insn_to_step(const void *insn, const void *step) {
-  return LC_COMPARE((const struct lc_insn *)insn, ((const struct lc_step *)step)->insn);
+  return LC_COMPARE((const struct lc_insn *)insn, ((const struct lc_trace_insn *)step)->insn);
 }
 
 static struct lc_path make_path(const struct lc_body *body, const struct lc_code *code,
@@ -131,9 +131,10 @@ static struct lc_path make_path(const struct lc_body *body, const struct lc_code
                  blocks.count, blocks.count}};
   LC_EACH (block, blocks)
     LC_EACH_INSN (at, code, *block) {
-      const struct lc_step *step = bsearch(&code->insns.items[at], body->trace.items,
-                                           body->trace.count, sizeof *step, compare_insn_to_step);
-      LC_PUSH(arena, &path.trace, *step);
+      const struct lc_trace_insn *traced =
+          bsearch(&code->insns.items[at], body->trace.items, body->trace.count, sizeof *traced,
+                  compare_insn_to_step);
+      LC_PUSH(arena, &path.trace, *traced);
     }
   lc_trace_link(&path.trace, true);
   return path;
@@ -147,13 +148,13 @@ struct lc_paths lc_body_paths(const struct lc_body *body, const struct lc_datafl
                           .loop = body->loop,
                           .is_unrolled = is_unrolled,
                           .arena = &scratch};
-  struct lc_indices walks[LC_MOST_PATHS];
+  struct lc_indices walks[LC_MAX_PATHS];
   struct lc_paths paths = {0};
   size_t count = 0;
   do {
     walks[count++] = walk(&walker);
     paths.is_sample = turn_odometer(&walker);
-  } while (paths.is_sample && count < LC_MOST_PATHS);
+  } while (paths.is_sample && count < LC_MAX_PATHS);
 
   walker.odds = odds;
   if (paths.is_sample)

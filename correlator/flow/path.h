@@ -3,7 +3,7 @@
 
 #include "flow/body.h"
 
-enum { LC_MOST_PATHS = 32 };
+enum { LC_MAX_PATHS = 32 };
 
 struct lc_path {
   struct lc_indices blocks;
@@ -12,7 +12,7 @@ struct lc_path {
 
 struct lc_paths {
   LC_ARRAY_FIELDS(struct lc_path);
-  bool is_sample; // there are more than LC_MOST_PATHS, and these are a repeatable sample
+  bool is_sample; // there are more than LC_MAX_PATHS, and these are a repeatable sample
 };
 
 // If the body `is_unrolled`, the copies of one source branch all take the same side. A sample

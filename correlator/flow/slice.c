@@ -1,7 +1,7 @@
 #include "flow/slice.h"
 
 // Enough for every jump of an interpreter to search all of it for a table's address.
-enum { STEPS_PER_BYTE = 64, LEAST_STEPS = 10000 };
+enum { STEPS_PER_BYTE = 64, MIN_STEPS = 10000 };
 
 struct lc_slicer lc_slicer_create(const struct lc_draft *draft, struct lc_decoder *decoder,
                                   struct lc_arena *arena) {
@@ -9,8 +9,7 @@ struct lc_slicer lc_slicer_create(const struct lc_draft *draft, struct lc_decode
   return (struct lc_slicer){.draft = draft,
                             .decoder = decoder,
                             .decoded = LC_NEW(arena, struct lc_decoded_block, count),
-                            .steps_left =
-                                LEAST_STEPS + (int64_t)STEPS_PER_BYTE * draft->sweep->size,
+                            .steps_left = MIN_STEPS + (int64_t)STEPS_PER_BYTE * draft->sweep->size,
                             .last_search = LC_NEW(arena, uint32_t, count),
                             .queue = LC_NEW(arena, uint32_t, count),
                             .arena = arena};
@@ -19,7 +18,7 @@ struct lc_slicer lc_slicer_create(const struct lc_draft *draft, struct lc_decode
 static struct lc_regs registers_written(const struct lc_slicer *slicer,
                                         const struct lc_insn *insn) {
   struct lc_regs writes = insn->writes;
-  if (lc_control_is_call(insn->outline.control))
+  if (lc_control_is_call(insn->brief.control))
     for (size_t i = 0; i < LC_COUNT_OF(writes.bits); i++)
       writes.bits[i] |= lc_decoder_abi(slicer->decoder)->call_clobbered.bits[i];
   return writes;
@@ -36,7 +35,7 @@ const struct lc_decoded_block *lc_slicer_block(struct lc_slicer *slicer, uint32_
   for (uint64_t address = range.start;
        address < range.end && lc_decode(slicer->decoder, span->bytes + (address - span->address),
                                         range.end - address, address, &insn);
-       address += insn.outline.length) {
+       address += insn.brief.length) {
     LC_PUSH(slicer->arena, decoded, insn);
     struct lc_regs writes = registers_written(slicer, &insn);
     for (size_t i = 0; i < LC_COUNT_OF(writes.bits); i++)
@@ -87,7 +86,7 @@ static bool search_block(struct lc_slicer *slicer, struct lc_place place, struct
     if (!lc_slicer_writes(slicer, writer.insn, place, &writer.effect))
       continue;
     // The way from a call may be a false one, if it never returns and we could not tell.
-    if (!lc_control_is_call(writer.insn->outline.control))
+    if (!lc_control_is_call(writer.insn->brief.control))
       writers->items[writers->count++] = writer;
     return true;
   }

@@ -78,20 +78,20 @@ static void lay_out_spans(struct lc_sweep *sweep, struct lc_arena *arena) {
   }
 }
 
-static void add_transfer(struct sweeper *sweeper, uint32_t offset, const struct lc_outline *outline,
-                         bool is_sure) {
+static void add_transfer(struct sweeper *sweeper, uint32_t offset,
+                         const struct lc_insn_brief *brief, bool is_sure) {
   LC_PUSH(sweeper->scratch, &sweeper->sweep->transfers,
-          (struct lc_transfer){.target = outline->target,
+          (struct lc_transfer){.target = brief->target,
                                .offset = offset,
                                .pad = LC_NO_INDEX,
                                .callee = LC_NO_INDEX,
-                               .length = outline->length,
-                               .control = outline->control});
-  if (!is_sure || !lc_control_is_direct_jump(outline->control))
+                               .length = brief->length,
+                               .control = brief->control});
+  if (!is_sure || !lc_control_is_direct_jump(brief->control))
     return;
-  const struct lc_code_span *span = lc_sweep_span_at(sweeper->sweep, outline->target);
+  const struct lc_code_span *span = lc_sweep_span_at(sweeper->sweep, brief->target);
   if (span)
-    lc_bits_add(sweeper->sure_targets, offset_of(span, outline->target));
+    lc_bits_add(sweeper->sure_targets, offset_of(span, brief->target));
 }
 
 static void add_padding(struct lc_sweep *sweep, const struct lc_code_span *span, uint32_t offset,
@@ -107,11 +107,11 @@ static void sweep_span(struct sweeper *sweeper, const struct lc_code_span *span)
   unsigned alignment = lc_image_arch(sweep->image) == LC_ARCH_AARCH64 ? 4 : 1;
   bool is_sure = true, was_decoded = true;
   for (uint32_t offset = span->start; offset < span->end;) {
-    struct lc_outline outline;
+    struct lc_insn_brief brief;
     bool is_decoded =
-        lc_decode_outline(sweeper->decoder, span->bytes + (offset - span->start),
-                          span->end - offset, lc_code_span_address(span, offset), &outline);
-    uint32_t end = offset + (is_decoded ? outline.length : alignment);
+        lc_decode_brief(sweeper->decoder, span->bytes + (offset - span->start), span->end - offset,
+                        lc_code_span_address(span, offset), &brief);
+    uint32_t end = offset + (is_decoded ? brief.length : alignment);
     is_sure = is_decoded && (is_sure || lc_bits_have(sweeper->sure_targets, offset));
     if (is_decoded && !is_sure && alignment == 1) {
       uint32_t target = lc_bits_next(sweeper->sure_targets, offset + 1, end);
@@ -124,13 +124,13 @@ static void sweep_span(struct sweeper *sweeper, const struct lc_code_span *span)
       lc_bits_add(sweep->starts, offset);
       // A retpoline's call never comes back: its target replaces the return address.
       struct lc_bytes after = {span->bytes + (end - span->start), span->end - end};
-      if (outline.control == LC_CONTROL_CALL && lc_is_speculation_trap(after))
-        outline.control = LC_CONTROL_JUMP;
-      if (outline.control != LC_CONTROL_NEXT)
-        add_transfer(sweeper, offset, &outline, is_sure);
-      else if (outline.is_padding)
-        add_padding(sweep, span, offset, outline.length);
-      is_sure = is_sure && lc_control_falls_through(outline.control);
+      if (brief.control == LC_CONTROL_CALL && lc_is_speculation_trap(after))
+        brief.control = LC_CONTROL_JUMP;
+      if (brief.control != LC_CONTROL_NEXT)
+        add_transfer(sweeper, offset, &brief, is_sure);
+      else if (brief.is_padding)
+        add_padding(sweep, span, offset, brief.length);
+      is_sure = is_sure && lc_control_falls_through(brief.control);
     }
     was_decoded = is_decoded;
     offset = end;
@@ -150,8 +150,8 @@ static void bypass_veneer(struct sweeper *sweeper, struct lc_transfer *jump) {
   const struct lc_sweep *sweep = sweeper->sweep;
   uint64_t second = jump->target + jump->length;
   struct lc_bytes bytes = lc_image_bytes(sweep->image, second);
-  struct lc_outline back;
-  if (lc_decode_outline(sweeper->decoder, bytes.data, bytes.size, second, &back) &&
+  struct lc_insn_brief back;
+  if (lc_decode_brief(sweeper->decoder, bytes.data, bytes.size, second, &back) &&
       back.control == LC_CONTROL_JUMP &&
       lc_sweep_instruction_at(sweep, back.target) == jump->offset + jump->length)
     jump->target = back.target;
@@ -252,9 +252,9 @@ static void describe_calls(struct lc_sweep *sweep, struct lc_arena *scratch) {
       span++;
     uint32_t end = call->offset + call->length, resumes = end + call->padding;
     if (resumes == span->end || lc_bits_next(pad_starts, end, resumes + 1) <= resumes)
-      call->sequel = LC_SEQUEL_NONE;
+      call->after_call = LC_AFTER_CALL_NONE;
     else if (lc_bits_next(sweep->labels, end, resumes + 1) <= resumes)
-      call->sequel = LC_SEQUEL_LABEL;
+      call->after_call = LC_AFTER_CALL_LABEL;
   }
 }
 

@@ -9,10 +9,10 @@
 #include "flow/cfg.h"
 
 // What stands after an instruction, padding aside.
-enum lc_sequel {
-  LC_SEQUEL_OWN,   // code that no branch goes to
-  LC_SEQUEL_LABEL, // a branch's target
-  LC_SEQUEL_NONE,  // the end of the part or a landing pad, which nothing falls into
+enum lc_after_call {
+  LC_AFTER_CALL_OWN,   // code that no branch goes to
+  LC_AFTER_CALL_LABEL, // a branch's target
+  LC_AFTER_CALL_NONE,  // the end of the part or a landing pad, which nothing falls into
 };
 
 struct lc_transfer {
@@ -23,7 +23,7 @@ struct lc_transfer {
   uint16_t padding; // bytes of it that follow
   uint8_t length;
   enum lc_control control : 4;
-  enum lc_sequel sequel : 4; // of a call
+  enum lc_after_call after_call : 4; // of a call
 };
 
 struct lc_code_span {

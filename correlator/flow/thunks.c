@@ -33,7 +33,7 @@ static struct lc_thunk retpoline_at(const struct lc_image *image, uint64_t addre
   enum { CALL_LENGTH = 5 };
   if (!lc_is_speculation_trap(lc_image_bytes(image, address + CALL_LENGTH)))
     return (struct lc_thunk){0};
-  struct lc_outline call = insn_at(image, address, decoder).outline;
+  struct lc_insn_brief call = insn_at(image, address, decoder).brief;
   if (call.control != LC_CONTROL_CALL)
     return (struct lc_thunk){0};
   struct lc_insn setup = insn_at(image, call.target, decoder);
@@ -50,15 +50,14 @@ static struct lc_thunk retpoline_at(const struct lc_image *image, uint64_t addre
 static struct lc_thunk nameless_thunk_at(const struct lc_image *image, uint64_t address,
                                          struct lc_decoder *decoder) {
   struct lc_insn first = insn_at(image, address, decoder);
-  struct lc_insn second = insn_at(image, address + first.outline.length, decoder);
-  if (second.outline.control == LC_CONTROL_INDIRECT_JUMP && !second.access.loads) {
+  struct lc_insn second = insn_at(image, address + first.brief.length, decoder);
+  if (second.brief.control == LC_CONTROL_INDIRECT_JUMP && !second.access.loads) {
     lc_reg reg = lc_regs_next(second.reads, LC_REG_NONE);
     if (first.is_register_move && lc_regs_have(first.writes, reg))
       return jump_through(lc_regs_next(first.reads, LC_REG_NONE));
     return jump_through(lc_text_equal(first.mnemonic, "lfence") ? reg : LC_REG_NONE);
   }
-  uint64_t rest =
-      second.outline.control == LC_CONTROL_JUMP ? second.outline.target : second.address;
+  uint64_t rest = second.brief.control == LC_CONTROL_JUMP ? second.brief.target : second.address;
   if (!lc_text_equal(first.mnemonic, "push") ||
       (!lc_text_equal(lc_image_callee(image, rest), "__x86_indirect_thunk") &&
        !retpoline_at(image, rest, decoder).is_return))

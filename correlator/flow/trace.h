@@ -7,11 +7,11 @@
 #include "isa/insn.h"
 
 // How an address moves from one iteration of the binary loop to the next.
-enum lc_motion {
-  LC_MOTION_UNKNOWN,
-  LC_MOTION_CONSTANT, // by `advance` bytes, which may be 0 or negative
-  LC_MOTION_VARIABLE, // by an amount that is fixed while the loop runs
-  LC_MOTION_INDIRECT, // it depends on a value that the loop loads
+enum lc_evolution {
+  LC_EVOLUTION_UNKNOWN,
+  LC_EVOLUTION_CONSTANT, // by `advance` bytes, which may be 0 or negative
+  LC_EVOLUTION_VARIABLE, // by an amount that is fixed while the loop runs
+  LC_EVOLUTION_INDIRECT, // it depends on a value that the loop loads
 };
 
 struct lc_address {
@@ -22,13 +22,13 @@ struct lc_address {
   // Accesses to one array share a stream, even where their distance is not a constant, as with
   // a[index[i]] and a[index[i + 1]]. Streams count from 1.
   uint32_t stream;
-  enum lc_motion motion;
+  enum lc_evolution evolution;
   int64_t advance;
   bool on_stack;      // a slot of the function's frame, at a fixed place
   bool is_misaligned; // a what-if supposes so
 };
 
-struct lc_step {
+struct lc_trace_insn {
   const struct lc_insn *insn;
   struct lc_address address;
   bool jumps;         // control does not go on to the next instruction in memory
@@ -37,5 +37,5 @@ struct lc_step {
 };
 
 struct lc_trace {
-  LC_ARRAY_FIELDS(struct lc_step);
+  LC_ARRAY_FIELDS(struct lc_trace_insn);
 };

@@ -32,7 +32,7 @@ static bool is_tail_call(struct lc_slicer *slicer, uint32_t block) {
   for (size_t i = decoded->count; i--;) {
     const struct lc_insn *insn = &decoded->items[i];
     const struct lc_effect *effect;
-    if (lc_control_is_call(insn->outline.control))
+    if (lc_control_is_call(insn->brief.control))
       return false;
     if (lc_slicer_writes(slicer, insn, (struct lc_place){.reg = stack_pointer}, &effect))
       return !insn->access.stores && !(effect && effect->kind == LC_EFFECT_SUB);
@@ -42,7 +42,7 @@ static bool is_tail_call(struct lc_slicer *slicer, uint32_t block) {
 
 static bool is_filler(struct lc_slicer *slicer, uint32_t block) {
   LC_EACH (insn, *lc_slicer_block(slicer, block))
-    if (!insn->outline.is_padding && insn->outline.control != LC_CONTROL_TRAP)
+    if (!insn->brief.is_padding && insn->brief.control != LC_CONTROL_TRAP)
       return false;
   return true;
 }

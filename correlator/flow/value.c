@@ -7,7 +7,7 @@
   ((hash) = hash_words((const int64_t *)(key), (size) / sizeof(int64_t)))
 #include <uthash.h>
 
-enum { MOST_SLICE_VALUES = 256 };
+enum { MAX_SLICE_VALUES = 256 };
 
 // Keys are a few whole words, for which uthash's own function is needlessly slow.
 static unsigned hash_words(const int64_t *words, size_t count) {
@@ -34,7 +34,7 @@ void lc_value_add_input(struct lc_values *values, struct lc_value *value, struct
 
 static struct lc_value *intern(struct lc_values *values, enum lc_value_kind kind,
                                const struct lc_sum *parts) {
-  int64_t key[2 + 2 * LC_MOST_TERMS] = {kind, parts->constant};
+  int64_t key[2 + 2 * LC_MAX_TERMS] = {kind, parts->constant};
   size_t length = 2;
   LC_EACH (term, *parts) {
     key[length++] = term->value->id;
@@ -93,7 +93,7 @@ struct lc_value *lc_value_add(struct lc_values *values, struct lc_value *a, int6
         left_id <= right_id ? left.items[l++] : (struct lc_term){right.items[r].value, 0};
     if (right_id <= left_id)
       term.scale = wrapping_add(term.scale, scale, right.items[r++].scale);
-    if (term.scale && sum.count == LC_MOST_TERMS)
+    if (term.scale && sum.count == LC_MAX_TERMS)
       return intern(values, LC_VALUE_COMPUTED,
                     &(struct lc_sum){.count = 2, .items = {{a, 1}, {b, scale}}});
     if (term.scale)
@@ -157,7 +157,7 @@ bool lc_value_is_root(const struct lc_value *value) {
 }
 
 void lc_value_slice(struct lc_value *value, struct lc_value_set *set, struct lc_arena *arena) {
-  size_t next = set->count, limit = set->count + MOST_SLICE_VALUES;
+  size_t next = set->count, limit = set->count + MAX_SLICE_VALUES;
   if (!lc_value_set_has(set, value))
     LC_PUSH(arena, set, value);
   while (next < set->count) {

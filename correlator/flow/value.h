@@ -30,7 +30,7 @@ struct lc_term {
 
 // How a value changes from one iteration of a loop to the next.
 struct lc_change {
-  enum lc_motion motion;
+  enum lc_evolution evolution;
   struct lc_value *step; // NULL unless the motion is constant or variable
 };
 
@@ -85,11 +85,11 @@ static inline struct lc_value *lc_value_input(const struct lc_value *value, size
 }
 
 // Any value, read as a sum.
-enum { LC_MOST_TERMS = 8 };
+enum { LC_MAX_TERMS = 8 };
 struct lc_sum {
   int64_t constant;
   size_t count;
-  struct lc_term items[LC_MOST_TERMS];
+  struct lc_term items[LC_MAX_TERMS];
 };
 struct lc_sum lc_value_as_sum(struct lc_value *value);
 

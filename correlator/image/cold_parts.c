@@ -18,8 +18,8 @@ struct joiner {
 };
 
 static bool transfers_into(const struct lc_image *image, struct lc_range from,
-                           enum lc_transfer kind, struct lc_range to) {
-  for (uint64_t target; lc_image_next_transfer(image, &from, kind, &target);)
+                           enum lc_far_branch_kind kind, struct lc_range to) {
+  for (uint64_t target; lc_image_next_far_branch(image, &from, kind, &target);)
     if (lc_range_holds(to, target))
       return true;
   return false;
@@ -94,7 +94,7 @@ static struct lc_function *owner_of_named(const struct joiner *joiner, struct lc
   struct lc_range entry = {label->address, label->address + 1};
   bool may_be_called = strncmp(label->name + length, ".cold.", strlen(".cold.")) == 0;
   if (owner && may_be_called &&
-      transfers_into(joiner->image, owner->parts.items[0], LC_TRANSFER_CALL, entry))
+      transfers_into(joiner->image, owner->parts.items[0], LC_FAR_BRANCH_CALL, entry))
     return NULL;
   return owner;
 }
@@ -107,9 +107,9 @@ static struct lc_function *owner_of_unnamed(const struct joiner *joiner,
   if (!owner || owner == part || owner + 1 == part)
     return NULL;
   struct lc_range hot = owner->parts.items[0], past_entry = {hot.start + 1, hot.end};
-  bool is_part = transfers_into(image, cold, LC_TRANSFER_JUMP, past_entry) ||
+  bool is_part = transfers_into(image, cold, LC_FAR_BRANCH_JUMP, past_entry) ||
                  (lc_image_frame(image, cold.start)->starts_mid_frame &&
-                  transfers_into(image, hot, LC_TRANSFER_JUMP, cold));
+                  transfers_into(image, hot, LC_FAR_BRANCH_JUMP, cold));
   return is_part ? owner : NULL;
 }
 

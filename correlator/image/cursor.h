@@ -2,6 +2,7 @@
 // sets `failed`, so a decoder checks once per record, not once per field.
 #pragma once
 
+#include "base/integer.h"
 #include "image/image.h"
 
 #include <string.h>
@@ -40,12 +41,6 @@ static inline uint64_t lc_cursor_fixed(struct lc_cursor *cursor, size_t size) {
   while (field.left)
     value = value << 8 | field.at[--field.left];
   return value;
-}
-
-// `bits` is from 1 to 64.
-static inline int64_t lc_sign_extend(uint64_t value, unsigned bits) {
-  unsigned unused = (64 - bits) % 64;
-  return (int64_t)(value << unused) >> unused;
 }
 
 static inline uint64_t lc_cursor_leb128(struct lc_cursor *cursor, bool is_signed) {

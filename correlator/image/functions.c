@@ -49,7 +49,8 @@ static struct candidate describe(const struct lc_image *image, uint64_t start, u
 static bool is_called(struct sweep *sweep, uint64_t address) {
   if (!sweep->has_call_targets) {
     struct lc_range code = sweep->section->range;
-    for (uint64_t target; lc_image_next_transfer(sweep->image, &code, LC_TRANSFER_CALL, &target);)
+    for (uint64_t target;
+         lc_image_next_far_branch(sweep->image, &code, LC_FAR_BRANCH_CALL, &target);)
       LC_PUSH(sweep->scratch, &sweep->call_targets, target);
     LC_SORT(sweep->call_targets, lc_address_compare);
     sweep->has_call_targets = true;
@@ -122,12 +123,12 @@ static void divide_section(struct lc_image *image, const struct lc_span *section
 
 static void add_names(struct lc_function *function, const struct lc_labels *all,
                       struct lc_arena *arena) {
-  enum { MOST_ALIASES = 256 }; // code folding can pile up thousands
+  enum { MAX_ALIASES = 256 }; // code folding can pile up thousands
   struct lc_labels labels = lc_labels_at(all, function->parts.items[0].start);
   LC_EACH (label, labels)
     if (!function->symbol)
       function->symbol = label->name;
-    else if (function->aliases.count < MOST_ALIASES && strcmp(label->name, function->symbol) != 0 &&
+    else if (function->aliases.count < MAX_ALIASES && strcmp(label->name, function->symbol) != 0 &&
              !lc_strings_contain(&function->aliases, label->name))
       LC_PUSH(arena, &function->aliases, label->name);
 }

@@ -88,10 +88,10 @@ void lc_image_find_functions(struct lc_image *image);
 void lc_image_join_cold_parts(struct lc_image *image);
 
 // transfers.c: finds direct calls and far jumps without decoding, so it may see a few too many.
-enum lc_transfer { LC_TRANSFER_CALL, LC_TRANSFER_JUMP };
+enum lc_far_branch_kind { LC_FAR_BRANCH_CALL, LC_FAR_BRANCH_JUMP };
 // Advances the start of `code` past the next one; false if there is none.
-bool lc_image_next_transfer(const struct lc_image *image, struct lc_range *code,
-                            enum lc_transfer kind, uint64_t *target);
+bool lc_image_next_far_branch(const struct lc_image *image, struct lc_range *code,
+                              enum lc_far_branch_kind kind, uint64_t *target);
 
 // debug.c: reads nothing until lc_image_debug is called.
 struct lc_debug *lc_debug_create(struct lc_image *image);

@@ -1,6 +1,7 @@
 // What an architecture supplies to the decoder, and the small builders that all of them use.
 #pragma once
 
+#include "base/integer.h"
 #include "isa/isa.h"
 
 enum { LC_PREFETCH_BYTES = 64 }; // a cache line
@@ -13,13 +14,13 @@ struct lc_backend {
   void (*init)(void *state, unsigned vector_bits);
   void (*deinit)(void *state); // may be NULL
 
-  bool (*outline)(void *state, const uint8_t *bytes, size_t size, uint64_t address,
-                  struct lc_outline *outline);
+  bool (*brief)(void *state, const uint8_t *bytes, size_t size, uint64_t address,
+                struct lc_insn_brief *brief);
   // `insn` comes zeroed, but for its address and bytes.
   bool (*decode)(void *state, size_t size, struct lc_insn *insn);
   const char *(*extension)(void *state, const struct lc_insn *insn);
   // Returns the length, or 0 if there is no such instruction.
-  size_t (*encode)(struct lc_sketch sketch, uint8_t bytes[LC_MAX_INSN_BYTES]);
+  size_t (*encode)(struct lc_synthetic_insn synthetic, uint8_t bytes[LC_MAX_INSN_BYTES]);
   const char *(*reg_name)(lc_reg reg, unsigned bits);
   struct lc_abi (*abi)(void);
 };
@@ -29,10 +30,6 @@ extern const struct lc_backend lc_x86_backend, lc_aarch64_backend;
 static inline void lc_regs_add_range(struct lc_regs *regs, lc_reg first, unsigned count) {
   for (unsigned at = 0; at < count; at++)
     lc_regs_add(regs, (lc_reg)(first + at));
-}
-
-static inline int64_t lc_sign_extend(uint64_t value, unsigned bits) {
-  return (int64_t)(value << (64 - bits)) >> (64 - bits);
 }
 
 static inline struct lc_operand lc_register(lc_reg reg, unsigned bits) {

@@ -49,9 +49,9 @@ const struct lc_abi *lc_decoder_abi(const struct lc_decoder *decoder) {
   return &decoder->abi;
 }
 
-bool lc_decode_outline(struct lc_decoder *decoder, const uint8_t *bytes, size_t size,
-                       uint64_t address, struct lc_outline *outline) {
-  return decoder->backend->outline(decoder->state, bytes, size, address, outline);
+bool lc_decode_brief(struct lc_decoder *decoder, const uint8_t *bytes, size_t size,
+                     uint64_t address, struct lc_insn_brief *brief) {
+  return decoder->backend->brief(decoder->state, bytes, size, address, brief);
 }
 
 bool lc_decode(struct lc_decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address,
@@ -77,8 +77,8 @@ const char *lc_insn_text(struct lc_decoder *decoder, const struct lc_insn *insn,
   // LLVM may take an x86 prefix for an instruction of its own.
   const char *text = "";
   struct lc_mc_insn part;
-  for (unsigned at = 0; at < insn->outline.length; at += part.length) {
-    if (!lc_mc_decode(decoder->printer, insn->bytes + at, insn->outline.length - at, &part))
+  for (unsigned at = 0; at < insn->brief.length; at += part.length) {
+    if (!lc_mc_decode(decoder->printer, insn->bytes + at, insn->brief.length - at, &part))
       return lc_arena_strdup(arena, insn->mnemonic);
     text = append_words(text, lc_mc_text(decoder->printer, shown_address + at, arena), arena);
   }
@@ -93,13 +93,14 @@ const char *lc_insn_extension(struct lc_decoder *decoder, const struct lc_insn *
   return decoder->backend->extension(decoder->state, insn);
 }
 
-const struct lc_insn *lc_insn_from_sketch(struct lc_decoder *decoder, struct lc_sketch sketch,
-                                          struct lc_arena *arena) {
-  unsigned bits = sketch.element_bits;
+const struct lc_insn *lc_insn_synthesize(struct lc_decoder *decoder,
+                                         struct lc_synthetic_insn synthetic,
+                                         struct lc_arena *arena) {
+  unsigned bits = synthetic.element_bits;
   if (bits != 8 && bits != 16 && bits != 32 && bits != 64)
     return NULL;
   uint8_t *bytes = LC_NEW(arena, uint8_t, LC_MAX_INSN_BYTES);
   struct lc_insn *insn = LC_NEW(arena, struct lc_insn, 1);
-  size_t length = decoder->backend->encode(sketch, bytes);
+  size_t length = decoder->backend->encode(synthetic, bytes);
   return length && lc_decode(decoder, bytes, length, 0, insn) ? insn : NULL;
 }

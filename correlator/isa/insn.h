@@ -78,7 +78,7 @@ enum lc_control {
 };
 
 // All that the light pass needs to know of an instruction.
-struct lc_outline {
+struct lc_insn_brief {
   uint8_t length;
   bool is_padding; // a no-op, as between blocks and functions
   enum lc_control control;
@@ -199,7 +199,7 @@ enum { LC_MAX_EFFECTS = 3 };
 struct lc_insn {
   uint64_t address;
   const uint8_t *bytes;
-  struct lc_outline outline;
+  struct lc_insn_brief brief;
   const char *mnemonic;        // lower case, without size suffix; lives as long as the decoder
   enum lc_condition condition; // of a branch or select
 

@@ -23,8 +23,8 @@ void lc_decoder_destroy(struct lc_decoder *decoder);
 const struct lc_abi *lc_decoder_abi(const struct lc_decoder *decoder);
 
 // Both return false if the bytes are no instruction. An outline is several times cheaper.
-bool lc_decode_outline(struct lc_decoder *decoder, const uint8_t *bytes, size_t size,
-                       uint64_t address, struct lc_outline *outline);
+bool lc_decode_brief(struct lc_decoder *decoder, const uint8_t *bytes, size_t size,
+                     uint64_t address, struct lc_insn_brief *brief);
 bool lc_decode(struct lc_decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address,
                struct lc_insn *insn);
 
@@ -38,7 +38,7 @@ const char *lc_reg_name(enum lc_arch arch, lc_reg reg, unsigned bits);
 const char *lc_insn_extension(struct lc_decoder *decoder, const struct lc_insn *insn);
 
 // The kind of a vector instruction, for asking what a loop would cost if it had one.
-struct lc_sketch {
+struct lc_synthetic_insn {
   enum lc_operation operation;
   bool is_float;
   unsigned element_bits, lanes;
@@ -47,5 +47,6 @@ struct lc_sketch {
 
 // A typical instruction of that kind, on arbitrary registers; NULL if the architecture has none.
 // Except for a move, it fills at least 128 bits.
-const struct lc_insn *lc_insn_from_sketch(struct lc_decoder *decoder, struct lc_sketch sketch,
-                                          struct lc_arena *arena);
+const struct lc_insn *lc_insn_synthesize(struct lc_decoder *decoder,
+                                         struct lc_synthetic_insn synthetic,
+                                         struct lc_arena *arena);

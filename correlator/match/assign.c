@@ -49,9 +49,9 @@ static void count_insns(struct election *election) {
 
 static void find_outflanked(struct election *election) {
   const struct lc_match *match = election->match;
-  LC_EACH (step, match->copies[election->loop].body.trace) {
-    const struct lc_instance *storer = match->instance_of[lc_code_index(match->code, step->insn)];
-    if (storer && lc_step_moves(step) && step->insn->access.stores)
+  LC_EACH (traced, match->binary_loops[election->loop].body.trace) {
+    const struct lc_instance *storer = match->instance_of[lc_code_index(match->code, traced->insn)];
+    if (storer && lc_trace_insn_moves(traced) && traced->insn->access.stores)
       LC_EACH (candidate, election->candidates)
         candidate->is_outflanked |=
             candidate->instance != storer && lc_instance_holds(storer, candidate->instance);
@@ -61,7 +61,7 @@ static void find_outflanked(struct election *election) {
 static bool holds_children(const struct election *election, const struct lc_instance *instance) {
   const struct lc_match *match = election->match;
   LC_EACH (child, match->code->cfg->loops.items[election->loop].children) {
-    const struct lc_instance *inner = match->copies[*child].instance;
+    const struct lc_instance *inner = match->binary_loops[*child].instance;
     if (inner && !inner->is_from_lines && !lc_instance_holds(instance, inner))
       return false;
   }
@@ -94,16 +94,17 @@ static void vote(struct election *election, const struct lc_insn *insn, uint32_t
 
 static void collect_votes(struct election *election) {
   const struct lc_code *code = election->match->code;
-  const struct lc_body *body = &election->match->copies[election->loop].body;
+  const struct lc_body *body = &election->match->binary_loops[election->loop].body;
   uint32_t header = code->cfg->loops.items[election->loop].header;
-  LC_EACH (step, body->trace) {
-    uint32_t block = code->block_of[lc_code_index(code, step->insn)];
-    bool steps_counter = step->controls_loop && !lc_loop_exits_at(code->cfg, election->loop, block);
-    if (step->controls_loop)
-      vote(election, step->insn,
+  LC_EACH (traced, body->trace) {
+    uint32_t block = code->block_of[lc_code_index(code, traced->insn)];
+    bool steps_counter =
+        traced->controls_loop && !lc_loop_exits_at(code->cfg, election->loop, block);
+    if (traced->controls_loop)
+      vote(election, traced->insn,
            block == body->counter.block || steps_counter ? COUNTER_WEIGHT : 1);
-    if (step->jumps && step->insn->outline.target == code->cfg->blocks.items[header].range.start)
-      vote(election, step->insn, BACK_EDGE_WEIGHT);
+    if (traced->jumps && traced->insn->brief.target == code->cfg->blocks.items[header].range.start)
+      vote(election, traced->insn, BACK_EDGE_WEIGHT);
   }
 }
 
@@ -127,7 +128,7 @@ static struct lc_instance *interchanged_instance(const struct election *election
   if (best->counter_votes)
     return NULL;
   LC_EACH (child, match->code->cfg->loops.items[election->loop].children) {
-    struct lc_instance *outer = match->copies[*child].instance;
+    struct lc_instance *outer = match->binary_loops[*child].instance;
     LC_EACH (candidate, election->candidates)
       if (outer && candidate->counter_votes >= 2 && candidate->instance != outer &&
           candidate->instance->scope == outer->scope &&
@@ -152,22 +153,23 @@ static bool elect(struct lc_match *match, uint32_t loop) {
       (!best->header_votes && !best->has_own_insn))
     return false;
 
-  struct lc_copy *copy = &match->copies[loop];
-  copy->instance = interchanged_instance(&election, best);
-  if (copy->instance) {
-    lc_copy_argue(match, copy, LC_CONFIDENCE_MEDIUM,
-                  "source: it counts by line %u, although a loop inside it counts by an outer "
-                  "statement: they were interchanged",
-                  copy->instance->source->at.line);
+  struct lc_binary_loop *binary_loop = &match->binary_loops[loop];
+  binary_loop->instance = interchanged_instance(&election, best);
+  if (binary_loop->instance) {
+    lc_binary_loop_add_evidence(
+        match, binary_loop, LC_CONFIDENCE_MEDIUM,
+        "source: it counts by line %u, although a loop inside it counts by an outer "
+        "statement: they were interchanged",
+        binary_loop->instance->source->at.line);
     return true;
   }
-  copy->instance = best->instance;
+  binary_loop->instance = best->instance;
   bool is_clear = best->header_votes || 10 * best->insns >= 9 * election.located_insns;
-  lc_copy_argue(match, copy, is_clear ? LC_CONFIDENCE_HIGH : LC_CONFIDENCE_MEDIUM,
-                "source: %u of its %u located instructions come from the statement at line %u%s",
-                best->insns, election.located_insns, best->instance->source->at.line,
-                best->header_votes ? ", and its exit or back edge from that statement's header"
-                                   : "");
+  lc_binary_loop_add_evidence(
+      match, binary_loop, is_clear ? LC_CONFIDENCE_HIGH : LC_CONFIDENCE_MEDIUM,
+      "source: %u of its %u located instructions come from the statement at line %u%s", best->insns,
+      election.located_insns, best->instance->source->at.line,
+      best->header_votes ? ", and its exit or back edge from that statement's header" : "");
   return best->header_votes;
 }
 
@@ -184,13 +186,13 @@ static struct lc_indices loops_in_order(const struct lc_cfg *cfg, struct lc_aren
 
 // The statement directly inside a loop's own from which all its moving accesses come, or NULL.
 static struct lc_instance *inner_statement_run_by(const struct lc_match *match,
-                                                  const struct lc_copy *copy) {
+                                                  const struct lc_binary_loop *binary_loop) {
   struct lc_instance *inner = NULL;
-  LC_EACH (step, copy->body.trace) {
-    struct lc_instance *from = match->instance_of[lc_code_index(match->code, step->insn)];
-    if (!from || !lc_step_moves(step))
+  LC_EACH (traced, binary_loop->body.trace) {
+    struct lc_instance *from = match->instance_of[lc_code_index(match->code, traced->insn)];
+    if (!from || !lc_trace_insn_moves(traced))
       continue;
-    if (from->parent != copy->instance || from->scope != copy->instance->scope ||
+    if (from->parent != binary_loop->instance || from->scope != binary_loop->instance->scope ||
         (inner && inner != from))
       return NULL;
     inner = from;
@@ -199,13 +201,14 @@ static struct lc_instance *inner_statement_run_by(const struct lc_match *match,
 }
 
 static void reassign(struct lc_match *match, uint32_t loop, struct lc_instance *instance) {
-  struct lc_copy *copy = &match->copies[loop];
-  copy->instance = instance;
-  copy->evidence.count = 0;
-  lc_copy_argue(match, copy, LC_CONFIDENCE_MEDIUM,
-                "source: its control has the line of a loop inside it; the statement at line %u is "
-                "the one of the nest that has no other loop",
-                instance->source->at.line);
+  struct lc_binary_loop *binary_loop = &match->binary_loops[loop];
+  binary_loop->instance = instance;
+  binary_loop->evidence.count = 0;
+  lc_binary_loop_add_evidence(
+      match, binary_loop, LC_CONFIDENCE_MEDIUM,
+      "source: its control has the line of a loop inside it; the statement at line %u is "
+      "the one of the nest that has no other loop",
+      instance->source->at.line);
 }
 
 // Two nested binary loops may both be copies of one statement, as when OpenMP deals out chunks. But
@@ -214,16 +217,17 @@ static void reassign(struct lc_match *match, uint32_t loop, struct lc_instance *
 // body.
 static void settle_nesting(struct lc_match *match, uint32_t loop, const bool *by_header) {
   const struct lc_loop *loops = match->code->cfg->loops.items;
-  struct lc_copy *copy = &match->copies[loop];
-  struct lc_instance *instance = copy->instance;
+  struct lc_binary_loop *binary_loop = &match->binary_loops[loop];
+  struct lc_instance *instance = binary_loop->instance;
   uint32_t parent = loops[loop].parent;
-  if (!instance || parent == LC_NO_INDEX || match->copies[parent].instance != instance)
+  if (!instance || parent == LC_NO_INDEX || match->binary_loops[parent].instance != instance)
     return;
-  struct lc_instance *around = instance->parent, *inner = inner_statement_run_by(match, copy);
+  struct lc_instance *around = instance->parent,
+                     *inner = inner_statement_run_by(match, binary_loop);
   bool around_is_free = around && around->scope == instance->scope &&
                         (loops[parent].parent == LC_NO_INDEX ||
-                         match->copies[loops[parent].parent].instance != around);
-  bool both_count = copy->body.counter.gap && match->copies[parent].body.counter.gap &&
+                         match->binary_loops[loops[parent].parent].instance != around);
+  bool both_count = binary_loop->body.counter.gap && match->binary_loops[parent].body.counter.gap &&
                     !instance->source->is_shared_out;
   if (around_is_free && (around->source->is_shared_out || both_count)) {
     reassign(match, parent, around);
@@ -232,9 +236,9 @@ static void settle_nesting(struct lc_match *match, uint32_t loop, const bool *by
     instance->transformations |= LC_INTERCHANGED;
     inner->transformations |= LC_INTERCHANGED;
   } else if (by_header[parent] && !by_header[loop] && !instance->source->is_shared_out &&
-             copy->body.counter.gap) {
-    copy->instance = NULL;
-    copy->evidence.count = 0;
+             binary_loop->body.counter.gap) {
+    binary_loop->instance = NULL;
+    binary_loop->evidence.count = 0;
   }
 }
 
@@ -242,20 +246,21 @@ static void settle_nesting(struct lc_match *match, uint32_t loop, const bool *by
 // the nest. They are copies of each other, so all go to the outermost that has one.
 static void join_collapsed(struct lc_match *match, uint32_t loop) {
   const struct lc_loop *loops = match->code->cfg->loops.items;
-  struct lc_copy *copy = &match->copies[loop];
-  struct lc_instance *inner = copy->instance;
+  struct lc_binary_loop *binary_loop = &match->binary_loops[loop];
+  struct lc_instance *inner = binary_loop->instance;
   if (!inner || !inner->source->is_shared_out)
     return;
   for (struct lc_instance *outer = inner->parent;
        outer && outer->scope == inner->scope && outer->source->is_shared_out; outer = outer->parent)
     for (uint32_t other = 0; other < match->code->cfg->loops.count; other++)
-      if (match->copies[other].instance == outer && loops[other].parent == loops[loop].parent &&
+      if (match->binary_loops[other].instance == outer &&
+          loops[other].parent == loops[loop].parent &&
           loops[other].children.count == loops[loop].children.count)
-        copy->instance = outer;
-  if (copy->instance != inner)
-    lc_copy_argue(match, copy, LC_CONFIDENCE_MEDIUM,
-                  "source: that statement is collapsed with the one at line %u",
-                  copy->instance->source->at.line);
+        binary_loop->instance = outer;
+  if (binary_loop->instance != inner)
+    lc_binary_loop_add_evidence(match, binary_loop, LC_CONFIDENCE_MEDIUM,
+                                "source: that statement is collapsed with the one at line %u",
+                                binary_loop->instance->source->at.line);
 }
 
 void lc_match_assign(struct lc_match *match) {
@@ -272,12 +277,12 @@ void lc_match_assign(struct lc_match *match) {
   lc_match_assign_by_lines(match, order);
 
   LC_EACH (loop, order) {
-    struct lc_instance *instance = match->copies[*loop].instance;
+    struct lc_instance *instance = match->binary_loops[*loop].instance;
     if (!instance)
       continue;
     LC_PUSH(match->arena, &instance->loops, *loop);
     for (uint32_t outer = cfg->loops.items[*loop].parent; outer != LC_NO_INDEX;
          outer = cfg->loops.items[outer].parent)
-      match->copies[outer].wraps_copy |= match->copies[outer].instance == instance;
+      match->binary_loops[outer].wraps_sibling |= match->binary_loops[outer].instance == instance;
   }
 }

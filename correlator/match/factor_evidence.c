@@ -5,33 +5,33 @@
 
 #include <inttypes.h>
 
-enum { MOST_LANES = 64, MOST_DISTINCT_SIZES = 16 };
+enum { MAX_LANES = 64, MAX_DISTINCT_SIZES = 16 };
 
 struct hearing {
-  struct lc_ballot *ballot;
+  struct lc_factor_evidence *evidence;
   const struct lc_match *match;
-  const struct lc_copy *copy;
+  const struct lc_binary_loop *binary_loop;
   const struct lc_source_loop *source;
 };
 
 // A small set of byte counts, ascending.
 struct sizes {
-  uint64_t items[MOST_DISTINCT_SIZES];
+  uint64_t items[MAX_DISTINCT_SIZES];
   size_t count;
 };
 
 LC_PRINTF(5, 6)
-static void cast(const struct hearing *hearing, enum lc_witness witness, uint64_t factor,
+static void cast(const struct hearing *hearing, enum lc_factor_signal witness, uint64_t factor,
                  double weight, const char *format, ...) {
   // An instruction serves at most as many iterations as it has lanes.
-  uint64_t most =
-      hearing->copy->body.trace.count * (hearing->copy->shape.is_packed ? MOST_LANES : 1);
+  uint64_t most = hearing->binary_loop->body.trace.count *
+                  (hearing->binary_loop->shape.is_packed ? MAX_LANES : 1);
   if (!factor || factor > most)
     return;
   struct lc_arena *arena = hearing->match->arena;
   va_list values;
   va_start(values, format);
-  LC_PUSH(arena, hearing->ballot,
+  LC_PUSH(arena, hearing->evidence,
           {witness, (uint32_t)factor, weight, lc_arena_vprintf(arena, format, values)});
   va_end(values);
 }
@@ -44,7 +44,7 @@ static bool has_size(const struct sizes *sizes, uint64_t size) {
 }
 
 static void add_size(struct sizes *sizes, uint64_t size) {
-  if (!size || has_size(sizes, size) || sizes->count == MOST_DISTINCT_SIZES)
+  if (!size || has_size(sizes, size) || sizes->count == MAX_DISTINCT_SIZES)
     return;
   size_t at = sizes->count++;
   for (; at && sizes->items[at - 1] > size; at--)
@@ -52,11 +52,11 @@ static void add_size(struct sizes *sizes, uint64_t size) {
   sizes->items[at] = size;
 }
 
-static struct sizes advances_of(const struct lc_copy *copy) {
+static struct sizes advances_of(const struct lc_binary_loop *binary_loop) {
   struct sizes advances = {0};
-  LC_EACH (step, copy->body.trace)
-    if (lc_step_moves(step))
-      add_size(&advances, lc_magnitude(step->address.advance));
+  LC_EACH (traced, binary_loop->body.trace)
+    if (lc_trace_insn_moves(traced))
+      add_size(&advances, lc_magnitude(traced->address.advance));
   return advances;
 }
 
@@ -71,15 +71,15 @@ static size_t strides_explained(const struct sizes *strides, const struct sizes 
 
 // Compilers version a loop with variable strides for the case that they are 1.
 static bool is_unit_stride_version(const struct hearing *hearing) {
-  LC_EACH (loop, hearing->copy->instance->loops)
-    if (lc_copy_variable_streams(&hearing->match->copies[*loop]))
-      return !lc_copy_variable_streams(hearing->copy);
+  LC_EACH (loop, hearing->binary_loop->instance->loops)
+    if (lc_binary_loop_variable_streams(&hearing->match->binary_loops[*loop]))
+      return !lc_binary_loop_variable_streams(hearing->binary_loop);
   return false;
 }
 
 // The bytes that streams advance in the binary, against those that the source's accesses advance.
 static void hear_strides(const struct hearing *hearing) {
-  struct sizes advances = advances_of(hearing->copy), strides = {0}, best = {0};
+  struct sizes advances = advances_of(hearing->binary_loop), strides = {0}, best = {0};
   LC_EACH (access, hearing->source->accesses) {
     if (access->stride == LC_SOURCE_STRIDE_CONSTANT)
       add_size(&strides, lc_magnitude(access->stride_bytes));
@@ -103,7 +103,7 @@ static void hear_strides(const struct hearing *hearing) {
     const uint64_t *stride = strides.items;
     while (!has_size(&advances, *stride * *factor))
       stride++;
-    cast(hearing, LC_WITNESS_STRIDES, *factor, is_whole && best.count == 1 ? 6.5 : 2,
+    cast(hearing, LC_FACTOR_SIGNAL_STRIDES, *factor, is_whole && best.count == 1 ? 6.5 : 2,
          "a stream advances %" PRIu64 " bytes, and %" PRIu64 " in the source", *stride * *factor,
          *stride);
   }
@@ -116,22 +116,22 @@ static uint64_t source_pace(const struct hearing *hearing) {
 // The source iterations that one piece of work covers; 0 if it does not tell. A loop that steps by
 // several elements, as with intrinsics, fills its lanes within one iteration, unless a loop that
 // was unrolled into it already accounts for them.
-static uint32_t iterations_of(const struct hearing *hearing, const struct lc_work *work) {
+static uint32_t iterations_of(const struct hearing *hearing, const struct lc_op_count *work) {
   uint64_t share = work->per_iteration, pace = source_pace(hearing);
-  if (work->is_packed && pace && pace <= MOST_LANES && share % pace &&
+  if (work->is_packed && pace && pace <= MAX_LANES && share % pace &&
       work->elements % (share * pace) == 0)
     share *= pace;
   return work->elements % share ? 0 : (uint32_t)(work->elements / share);
 }
 
 // Stores are neither shared between iterations nor moved to other lines, as loads and sums can be.
-static double work_weight(const struct lc_work *work) {
+static double work_weight(const struct lc_op_count *work) {
   return work->kind == LC_DOES_STORE || work->kind == LC_DOES_CALL ? 3 : 1;
 }
 
 // Where positions are whole lines, one may hold several operations of a kind. The rarest is likely
 // to be alone.
-static void hear_rarest(const struct hearing *hearing, const struct lc_works *works) {
+static void hear_rarest(const struct hearing *hearing, const struct lc_op_counts *works) {
   uint32_t fewest = 0, line = 0;
   double weight = 0;
   LC_EACH (work, *works) {
@@ -144,13 +144,14 @@ static void hear_rarest(const struct hearing *hearing, const struct lc_works *wo
     }
   }
   if (fewest)
-    cast(hearing, LC_WITNESS_REPEATS, fewest, 3,
+    cast(hearing, LC_FACTOR_SIGNAL_REPEATS, fewest, 3,
          "the rarest operation of line %u is done for %u iterations", line, fewest);
 }
 
 static void hear_repeats(const struct hearing *hearing) {
   LC_SCRATCH(scratch);
-  struct lc_works works = lc_copy_work(hearing->match, hearing->copy, &scratch);
+  struct lc_op_counts works =
+      lc_binary_loop_op_count(hearing->match, hearing->binary_loop, &scratch);
   if (works.count && !works.items[0].location.at.column) {
     hear_rarest(hearing, &works);
     return;
@@ -170,7 +171,7 @@ static void hear_repeats(const struct hearing *hearing) {
         weight += work_weight(work);
         operations++;
       }
-    cast(hearing, LC_WITNESS_REPEATS, *count, voice * weight / total,
+    cast(hearing, LC_FACTOR_SIGNAL_REPEATS, *count, voice * weight / total,
          "%u of %zu source operations are done for %" PRIu64 " iteration%s", operations,
          works.count, *count, *count == 1 ? "" : "s");
   }
@@ -183,44 +184,45 @@ static uint64_t greatest_common_divisor(uint64_t a, uint64_t b) {
 // Unrolling multiplies every step by the factor.
 static uint64_t common_step(const struct hearing *hearing) {
   struct lc_dataflow *flow = hearing->match->flow;
-  const struct lc_body *body = &hearing->copy->body;
+  const struct lc_body *body = &hearing->binary_loop->body;
   uint64_t common = 0;
   LC_EACH (carried, flow->carried[body->loop]) {
     struct lc_change change = lc_loop_change(flow, body->loop, *carried);
-    if (change.motion == LC_MOTION_CONSTANT)
+    if (change.evolution == LC_EVOLUTION_CONSTANT)
       common = greatest_common_divisor(common, lc_magnitude(change.step->constant));
   }
   return common;
 }
 
 static void hear_counter(const struct hearing *hearing) {
-  const struct lc_copy *copy = hearing->copy;
-  uint64_t step = lc_magnitude(copy->body.counter.step);
+  const struct lc_binary_loop *binary_loop = hearing->binary_loop;
+  uint64_t step = lc_magnitude(binary_loop->body.counter.step);
   // GCC may count a vector loop's own iterations, and not the source's.
-  uint32_t lanes = lc_copy_lanes(hearing->match, copy);
-  const struct lc_unit *unit = copy->instance->scope->unit;
-  bool may_count_vectors = copy->shape.is_packed && unit && lc_unit_is_gcc(unit);
-  if (may_count_vectors && lanes > 1 && !advances_of(copy).count)
-    cast(hearing, LC_WITNESS_COUNTER, step * lanes, 2.25,
+  uint32_t lanes = lc_binary_loop_lanes(hearing->match, binary_loop);
+  const struct lc_unit *unit = binary_loop->instance->scope->unit;
+  bool may_count_vectors = binary_loop->shape.is_packed && unit && lc_unit_is_gcc(unit);
+  if (may_count_vectors && lanes > 1 && !advances_of(binary_loop).count)
+    cast(hearing, LC_FACTOR_SIGNAL_COUNTER, step * lanes, 2.25,
          "its counter steps by %" PRIu64 " vectors of %u", step, lanes);
   if (common_step(hearing) == 1) {
-    cast(hearing, LC_WITNESS_COUNTER, 1, copy->shape.is_packed ? 1 : 4, "a counter steps by 1");
+    cast(hearing, LC_FACTOR_SIGNAL_COUNTER, 1, binary_loop->shape.is_packed ? 1 : 4,
+         "a counter steps by 1");
     return;
   }
   bool has_streams = false;
-  LC_EACH (access, copy->body.trace) {
-    has_streams |= lc_step_moves(access);
-    if (lc_step_moves(access) && lc_magnitude(access->address.advance) == step &&
-        lc_copy_element_bytes(hearing->match, copy, access) != 1)
+  LC_EACH (access, binary_loop->body.trace) {
+    has_streams |= lc_trace_insn_moves(access);
+    if (lc_trace_insn_moves(access) && lc_magnitude(access->address.advance) == step &&
+        lc_binary_loop_element_bytes(hearing->match, binary_loop, access) != 1)
       return; // it counts bytes
   }
   // With no address to serve, strength reduction has little reason to rescale it.
   bool is_unscaled = !has_streams && !may_count_vectors &&
-                     !hearing->match->code->cfg->loops.items[copy->body.loop].children.count;
+                     !hearing->match->code->cfg->loops.items[binary_loop->body.loop].children.count;
   const struct lc_constant *source_step = &hearing->source->step;
   uint64_t pace = source_pace(hearing);
   if (pace && step % pace == 0)
-    cast(hearing, LC_WITNESS_COUNTER, step / pace,
+    cast(hearing, LC_FACTOR_SIGNAL_COUNTER, step / pace,
          (source_step->known ? 1.75 : 1.25) + (is_unscaled ? 1.25 : 0),
          "its counter steps by %" PRIu64 "%s", step,
          source_step->known
@@ -231,33 +233,34 @@ static void hear_counter(const struct hearing *hearing) {
 // Most loops have some stream that moves by as many elements as their counter steps.
 static void hear_elements(const struct hearing *hearing) {
   uint64_t fewest = UINT64_MAX, size = 0;
-  LC_EACH (step, hearing->copy->body.trace) {
-    uint64_t advance = lc_step_moves(step) ? lc_magnitude(step->address.advance) : 0;
-    uint32_t bytes = advance ? lc_copy_element_bytes(hearing->match, hearing->copy, step) : 0;
+  LC_EACH (traced, hearing->binary_loop->body.trace) {
+    uint64_t advance = lc_trace_insn_moves(traced) ? lc_magnitude(traced->address.advance) : 0;
+    uint32_t bytes =
+        advance ? lc_binary_loop_element_bytes(hearing->match, hearing->binary_loop, traced) : 0;
     if (bytes && advance % bytes == 0 && advance / bytes < fewest) {
       fewest = advance / bytes;
       size = bytes;
     }
   }
   // Anything less would be a part of an element.
-  bool is_certain = fewest == 1 && !hearing->copy->shape.is_packed;
+  bool is_certain = fewest == 1 && !hearing->binary_loop->shape.is_packed;
   uint64_t pace = source_pace(hearing);
-  cast(hearing, LC_WITNESS_ELEMENTS, pace && fewest % pace == 0 ? fewest / pace : fewest,
+  cast(hearing, LC_FACTOR_SIGNAL_ELEMENTS, pace && fewest % pace == 0 ? fewest / pace : fewest,
        is_certain ? 3 : 1.25,
        "its slowest stream advances %" PRIu64 " element%s of %" PRIu64 " bytes", fewest,
        fewest == 1 ? "" : "s", size);
 }
 
 static void hear_trip_count(const struct hearing *hearing) {
-  uint64_t iterations = hearing->copy->body.counter.iterations;
+  uint64_t iterations = hearing->binary_loop->body.counter.iterations;
   const struct lc_constant *trips = &hearing->source->trip_count;
   if (!iterations || !trips->known || trips->value <= 0 || hearing->source->is_shared_out)
     return;
   uint64_t factor = (uint64_t)trips->value / iterations;
   // A tail, or a loop that most of the iterations were peeled off, says nothing.
   if ((uint64_t)trips->value - factor * iterations <= factor && iterations > 2 &&
-      (hearing->copy->instance->loops.count == 1 || iterations > MOST_LANES))
-    cast(hearing, LC_WITNESS_TRIP_COUNT, factor, 4,
+      (hearing->binary_loop->instance->loops.count == 1 || iterations > MAX_LANES))
+    cast(hearing, LC_FACTOR_SIGNAL_TRIP_COUNT, factor, 4,
          "it runs %" PRIu64 " times, and the source %" PRId64, iterations, trips->value);
 }
 
@@ -265,25 +268,25 @@ static void hear_trip_count(const struct hearing *hearing) {
 static void hear_children(const struct hearing *hearing) {
   const struct lc_match *match = hearing->match;
   const struct lc_indices *children =
-      &match->code->cfg->loops.items[hearing->copy->body.loop].children;
-  for (size_t later = 0; later < LC_MIN(children->count, MOST_DISTINCT_SIZES); later++)
+      &match->code->cfg->loops.items[hearing->binary_loop->body.loop].children;
+  for (size_t later = 0; later < LC_MIN(children->count, MAX_DISTINCT_SIZES); later++)
     for (size_t earlier = 0; earlier < later; earlier++) {
-      const struct lc_copy *a = &match->copies[children->items[earlier]],
-                           *b = &match->copies[children->items[later]];
+      const struct lc_binary_loop *a = &match->binary_loops[children->items[earlier]],
+                                  *b = &match->binary_loops[children->items[later]];
       if (a->instance == b->instance && a->roles == b->roles && a->shape.factor == b->shape.factor)
         return;
     }
   if (children->count)
-    cast(hearing, LC_WITNESS_CHILDREN, 1, 2, "no loop inside it is repeated");
+    cast(hearing, LC_FACTOR_SIGNAL_CHILDREN, 1, 2, "no loop inside it is repeated");
 }
 
 // A remark does not say which copy it means, so it can only second a motion.
 static void hear_remarks(const struct hearing *hearing) {
-  LC_EACH (decision, hearing->copy->instance->decisions) {
+  LC_EACH (decision, hearing->binary_loop->instance->decisions) {
     bool fits = decision->kind == LC_DECISION_VECTORIZED && !decision->scalable &&
-                (decision->width > 1) == hearing->copy->shape.is_packed;
+                (decision->width > 1) == hearing->binary_loop->shape.is_packed;
     if (fits && decision->interleave) {
-      cast(hearing, LC_WITNESS_REMARK, (uint64_t)decision->width * decision->interleave, 0.75,
+      cast(hearing, LC_FACTOR_SIGNAL_REMARK, (uint64_t)decision->width * decision->interleave, 0.75,
            "the compiler reports width %u and interleave %u", decision->width,
            decision->interleave);
       return;
@@ -291,9 +294,10 @@ static void hear_remarks(const struct hearing *hearing) {
   }
 }
 
-struct lc_ballot lc_ballot_open(const struct lc_match *match, const struct lc_copy *copy) {
-  struct lc_ballot ballot = {0};
-  struct hearing hearing = {&ballot, match, copy, copy->instance->source};
+struct lc_factor_evidence lc_factor_evidence_of(const struct lc_match *match,
+                                                const struct lc_binary_loop *binary_loop) {
+  struct lc_factor_evidence evidence = {0};
+  struct hearing hearing = {&evidence, match, binary_loop, binary_loop->instance->source};
   hear_strides(&hearing);
   hear_repeats(&hearing);
   hear_counter(&hearing);
@@ -301,12 +305,14 @@ struct lc_ballot lc_ballot_open(const struct lc_match *match, const struct lc_co
   hear_trip_count(&hearing);
   hear_children(&hearing);
   hear_remarks(&hearing);
-  return ballot;
+  return evidence;
 }
 
-void lc_ballot_hear_sibling(struct lc_ballot *ballot, const struct lc_match *match,
-                            const struct lc_copy *copy, const struct lc_copy *sibling) {
-  struct sizes own = advances_of(copy), theirs = advances_of(sibling);
+void lc_factor_evidence_add_sibling(struct lc_factor_evidence *evidence,
+                                    const struct lc_match *match,
+                                    const struct lc_binary_loop *binary_loop,
+                                    const struct lc_binary_loop *sibling) {
+  struct sizes own = advances_of(binary_loop), theirs = advances_of(sibling);
   if (!own.count || own.count != theirs.count)
     return;
   uint64_t scaled = own.items[0] * sibling->shape.factor;
@@ -314,8 +320,8 @@ void lc_ballot_hear_sibling(struct lc_ballot *ballot, const struct lc_match *mat
     if (own.items[at] * theirs.items[0] != theirs.items[at] * own.items[0])
       return;
   if (scaled % theirs.items[0] == 0)
-    cast(&(struct hearing){ballot, match, copy, copy->instance->source}, LC_WITNESS_SIBLING,
-         scaled / theirs.items[0], 3,
+    cast(&(struct hearing){evidence, match, binary_loop, binary_loop->instance->source},
+         LC_FACTOR_SIGNAL_SIBLING, scaled / theirs.items[0], 3,
          "it advances %" PRIu64 " bytes where a copy with factor %u advances %" PRIu64,
          own.items[0], sibling->shape.factor, theirs.items[0]);
 }

@@ -5,30 +5,33 @@
 
 #include "match/match.h"
 
-enum lc_witness {
-  LC_WITNESS_STRIDES,
-  LC_WITNESS_REPEATS,
-  LC_WITNESS_COUNTER,
-  LC_WITNESS_ELEMENTS,
-  LC_WITNESS_TRIP_COUNT,
-  LC_WITNESS_CHILDREN,
-  LC_WITNESS_REMARK,
-  LC_WITNESS_SIBLING,
+enum lc_factor_signal {
+  LC_FACTOR_SIGNAL_STRIDES,
+  LC_FACTOR_SIGNAL_REPEATS,
+  LC_FACTOR_SIGNAL_COUNTER,
+  LC_FACTOR_SIGNAL_ELEMENTS,
+  LC_FACTOR_SIGNAL_TRIP_COUNT,
+  LC_FACTOR_SIGNAL_CHILDREN,
+  LC_FACTOR_SIGNAL_REMARK,
+  LC_FACTOR_SIGNAL_SIBLING,
 };
 
-struct lc_vote {
-  enum lc_witness witness;
+struct lc_factor_candidate {
+  enum lc_factor_signal witness;
   uint32_t factor;
   double weight;
   const char *reason;
 };
 
-struct lc_ballot {
-  LC_ARRAY_FIELDS(struct lc_vote);
+struct lc_factor_evidence {
+  LC_ARRAY_FIELDS(struct lc_factor_candidate);
 };
 
 // Hears every witness that needs only this loop.
-struct lc_ballot lc_ballot_open(const struct lc_match *match, const struct lc_copy *copy);
+struct lc_factor_evidence lc_factor_evidence_of(const struct lc_match *match,
+                                                const struct lc_binary_loop *binary_loop);
 // Hears another copy of the same source loop, whose factor is settled.
-void lc_ballot_hear_sibling(struct lc_ballot *ballot, const struct lc_match *match,
-                            const struct lc_copy *copy, const struct lc_copy *sibling);
+void lc_factor_evidence_add_sibling(struct lc_factor_evidence *evidence,
+                                    const struct lc_match *match,
+                                    const struct lc_binary_loop *binary_loop,
+                                    const struct lc_binary_loop *sibling);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_LANES = 64, MAX_COMPARED_EFFECTS = 256 };
+enum { MAX_LANES = 64, MAX_COMPARED_EFFECTS = 256 };
 
 static bool was_decided(const struct lc_decisions *decisions, enum lc_decision_kind kind) {
   LC_EACH (decision, *decisions)
@@ -48,7 +48,7 @@ static bool branches_back(const struct lc_code *code, uint32_t insn, uint32_t lo
   size_t latches = 0;
   LC_EACH (from, header->predecessors)
     latches += lc_cfg_loop_holds(code->cfg, loop, *from);
-  return latches > 1 && code->insns.items[insn].outline.target == header->range.start;
+  return latches > 1 && code->insns.items[insn].brief.target == header->range.start;
 }
 
 static void examine_insn(const struct lc_match *match, const struct lc_instance *instance,
@@ -56,7 +56,7 @@ static void examine_insn(const struct lc_match *match, const struct lc_instance 
   const struct lc_code *code = match->code;
   const struct lc_insn *insn = &code->insns.items[at];
   uint32_t loop = code->cfg->blocks.items[code->block_of[at]].loop;
-  struct lc_instance *host = loop == LC_NO_INDEX ? NULL : match->copies[loop].instance;
+  struct lc_instance *host = loop == LC_NO_INDEX ? NULL : match->binary_loops[loop].instance;
   if (match->instance_of[at] == instance && !remains->idiom)
     remains->idiom = idiom_called(code, insn);
   if (host && lc_instance_holds(host, instance) && branches_back(code, at, loop))
@@ -204,7 +204,7 @@ static bool looks_unrolled(const struct lc_code *code, const struct lc_instance 
   if (!remains->effects.count)
     return trips->known && trips->value > 1 && remains->operations >= (size_t)trips->value;
   if (remains->foreign_effects || source->is_shared_out ||
-      (trips->known && (uint64_t)trips->value > MOST_LANES * remains->effects.count))
+      (trips->known && (uint64_t)trips->value > MAX_LANES * remains->effects.count))
     return false;
   return (trips->known && !source->has_early_exit) || repeats_body(code, instance, remains);
 }

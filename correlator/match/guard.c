@@ -6,15 +6,15 @@
 enum {
   LARGEST_COUNT_LIMIT = 1 << 16,
   SMALLEST_OVERFLOW_SHIFT = 16,
-  MOST_STREAMS = 32,
-  MOST_ORIGINS = 32,
-  MOST_TEST_PARTS = 512,
+  MAX_STREAMS = 32,
+  MAX_ORIGINS = 32,
+  MAX_TEST_PARTS = 512,
   SMALLEST_GLOBAL_ADDRESS = 4096,
 };
 
 // The values that an address is a sum of, each once and with a scale of 1 or -1.
 struct origins {
-  struct lc_term items[MOST_ORIGINS];
+  struct lc_term items[MAX_ORIGINS];
   size_t count;
   int64_t constant;
   unsigned budget;
@@ -36,21 +36,21 @@ static void add_origins(struct origins *origins, struct lc_value *value, int64_t
                                                       : 0;
     for (size_t at = 0; at < inputs; at++)
       add_origins(origins, lc_value_input(part, at), sign * term->scale);
-    if (!inputs && lc_value_is_root(part) && origins->count < MOST_ORIGINS)
+    if (!inputs && lc_value_is_root(part) && origins->count < MAX_ORIGINS)
       origins->items[origins->count++] = (struct lc_term){term->value, sign * term->scale};
   }
 }
 
 static struct origins origins_of(struct lc_value *value) {
-  struct origins origins = {.budget = 4 * MOST_ORIGINS};
+  struct origins origins = {.budget = 4 * MAX_ORIGINS};
   add_origins(&origins, value, 1);
   return origins;
 }
 
-size_t lc_copy_variable_streams(const struct lc_copy *copy) {
+size_t lc_binary_loop_variable_streams(const struct lc_binary_loop *binary_loop) {
   size_t count = 0;
-  LC_EACH (stream, copy->body.streams)
-    count += stream->change.motion == LC_MOTION_VARIABLE;
+  LC_EACH (stream, binary_loop->body.streams)
+    count += stream->change.evolution == LC_EVOLUTION_VARIABLE;
   return count;
 }
 
@@ -62,11 +62,11 @@ static bool have_same_array(struct lc_value *a, struct lc_value *b) {
 }
 
 // A load that was hoisted out of the better copy is a stream of the other alone, so both count.
-static void add_streams(struct lc_guard_context *context, const struct lc_copy *copy,
+static void add_streams(struct lc_guard_context *context, const struct lc_binary_loop *binary_loop,
                         struct lc_arena *arena) {
   struct lc_value_set starts = {0};
-  LC_EACH (stream, copy->body.streams) {
-    if (stream->on_stack || !stream->change.step || starts.count == MOST_STREAMS)
+  LC_EACH (stream, binary_loop->body.streams) {
+    if (stream->on_stack || !stream->change.step || starts.count == MAX_STREAMS)
       continue;
     struct origins origins = origins_of(stream->start);
     LC_EACH (origin, origins)
@@ -82,8 +82,10 @@ static void add_streams(struct lc_guard_context *context, const struct lc_copy *
   }
 }
 
-struct lc_guard_context lc_guard_context_of(struct lc_dataflow *flow, const struct lc_copy *better,
-                                            const struct lc_copy *other, struct lc_arena *arena) {
+struct lc_guard_context lc_guard_context_of(struct lc_dataflow *flow,
+                                            const struct lc_binary_loop *better,
+                                            const struct lc_binary_loop *other,
+                                            struct lc_arena *arena) {
   struct lc_guard_context context = {
       .flow = flow, .is_wider = better->shape.is_packed && !other->shape.is_packed};
   if (better->body.counter.span)
@@ -95,8 +97,9 @@ struct lc_guard_context lc_guard_context_of(struct lc_dataflow *flow, const stru
         LC_PUSH(arena, &context.ends, end->value);
   }
   LC_EACH (stream, other->body.streams)
-    if (stream->change.motion == LC_MOTION_VARIABLE && context.strides.count < MOST_STREAMS &&
-        (context.is_wider || lc_copy_variable_streams(better) < lc_copy_variable_streams(other)))
+    if (stream->change.evolution == LC_EVOLUTION_VARIABLE && context.strides.count < MAX_STREAMS &&
+        (context.is_wider ||
+         lc_binary_loop_variable_streams(better) < lc_binary_loop_variable_streams(other)))
       lc_value_slice(stream->change.step, &context.strides, arena);
   add_streams(&context, better, arena);
   add_streams(&context, other, arena);
@@ -189,7 +192,7 @@ struct search {
 
 // Classifies the comparisons that an outcome is made of.
 static void visit(struct search *search, struct lc_value *value) {
-  if (search->seen.count == MOST_TEST_PARTS || lc_value_set_has(&search->seen, value))
+  if (search->seen.count == MAX_TEST_PARTS || lc_value_set_has(&search->seen, value))
     return;
   LC_PUSH(search->arena, &search->seen, value);
   if (value->kind == LC_VALUE_COMPARED) {

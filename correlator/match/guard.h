@@ -14,8 +14,10 @@ struct lc_guard_context {
   bool is_wider;               // the better copy is packed, and the other is not
 };
 
-struct lc_guard_context lc_guard_context_of(struct lc_dataflow *flow, const struct lc_copy *better,
-                                            const struct lc_copy *other, struct lc_arena *arena);
+struct lc_guard_context lc_guard_context_of(struct lc_dataflow *flow,
+                                            const struct lc_binary_loop *better,
+                                            const struct lc_binary_loop *other,
+                                            struct lc_arena *arena);
 enum lc_check_kind lc_guard_classify(const struct lc_guard_context *context, uint32_t block);
 // Streams whose stride is fixed while the loop runs, but not a constant.
-size_t lc_copy_variable_streams(const struct lc_copy *copy);
+size_t lc_binary_loop_variable_streams(const struct lc_binary_loop *binary_loop);

@@ -7,9 +7,9 @@
 
 enum {
   SIBLING_REACH = 16,
-  MOST_RECENT_INSTANCES = 256,
+  MAX_RECENT_INSTANCES = 256,
   GUARD_REACH = 16,
-  MOST_LINES_BEFORE_WORK = 4
+  MAX_LINES_BEFORE_WORK = 4
 };
 
 static bool scope_holds(const struct lc_scope *outer, const struct lc_scope *inner) {
@@ -18,8 +18,8 @@ static bool scope_holds(const struct lc_scope *outer, const struct lc_scope *inn
   return inner != NULL;
 }
 
-static bool is_control(const struct lc_step *step, uint64_t header) {
-  return step->controls_loop || (step->jumps && step->insn->outline.target == header);
+static bool is_control(const struct lc_trace_insn *traced, uint64_t header) {
+  return traced->controls_loop || (traced->jumps && traced->insn->brief.target == header);
 }
 
 static uint64_t header_address(const struct lc_match *match, uint32_t loop) {
@@ -29,16 +29,16 @@ static uint64_t header_address(const struct lc_match *match, uint32_t loop) {
 
 // The last located branch that controls the loop, or failing that, any located instruction.
 static const struct lc_insn *anchor_of(const struct lc_match *match, uint32_t loop) {
-  const struct lc_body *body = &match->copies[loop].body;
+  const struct lc_body *body = &match->binary_loops[loop].body;
   const struct lc_insn *anchor = NULL;
   unsigned best = 0;
-  LC_EACH (step, body->trace) {
-    struct lc_location location = lc_match_location(match, step->insn);
+  LC_EACH (traced, body->trace) {
+    struct lc_location location = lc_match_location(match, traced->insn);
     bool is_counted_exit =
-        body->counter.gap && step->insn == lc_code_branch(match->code, body->counter.block);
-    unsigned rank = 1 + is_control(step, header_address(match, loop)) + is_counted_exit;
+        body->counter.gap && traced->insn == lc_code_branch(match->code, body->counter.block);
+    unsigned rank = 1 + is_control(traced, header_address(match, loop)) + is_counted_exit;
     if (location.scope && location.at.line && rank >= best) {
-      anchor = step->insn;
+      anchor = traced->insn;
       best = rank;
     }
   }
@@ -98,13 +98,14 @@ static bool is_earlier(struct lc_position at, const struct naming *naming) {
 }
 
 static void find_work(const struct lc_match *match, struct naming *naming) {
-  LC_EACH (step, match->copies[naming->loop].body.trace) {
-    struct lc_position at = position_in(naming->scope, lc_match_location(match, step->insn));
-    bool is_work = (lc_step_moves(step) && step->insn->access.stores) || step->insn->is_simd;
+  LC_EACH (traced, match->binary_loops[naming->loop].body.trace) {
+    struct lc_position at = position_in(naming->scope, lc_match_location(match, traced->insn));
+    bool is_work =
+        (lc_trace_insn_moves(traced) && traced->insn->access.stores) || traced->insn->is_simd;
     if (!at.line || !is_work)
       continue;
     // A vector counter's step is at the header, like the scalar one's.
-    if (lc_step_moves(step) || step->insn->is_float) {
+    if (lc_trace_insn_moves(traced) || traced->insn->is_float) {
       naming->is_in_body |= at.line == naming->header.line && at.column <= naming->header.column;
       naming->first_worked_line = LC_MIN(naming->first_worked_line, at.line);
     }
@@ -123,9 +124,9 @@ static struct naming name_by_control(const struct lc_match *match, uint32_t loop
                           .first_worked_line = UINT32_MAX};
   if (!naming.header.file || !naming.header.line)
     return (struct naming){.loop = loop};
-  LC_EACH (step, match->copies[loop].body.trace) {
-    struct lc_position at = position_in(scope, lc_match_location(match, step->insn));
-    if (is_control(step, header_address(match, loop)) && is_earlier(at, &naming))
+  LC_EACH (traced, match->binary_loops[loop].body.trace) {
+    struct lc_position at = position_in(scope, lc_match_location(match, traced->insn));
+    if (is_control(traced, header_address(match, loop)) && is_earlier(at, &naming))
       naming.header = at;
   }
   find_work(match, &naming);
@@ -152,7 +153,7 @@ static bool names_loop_around(const struct lc_match *match, const struct naming 
   const struct lc_loop *loops = match->code->cfg->loops.items;
   for (uint32_t outer = loops[naming->loop].parent; outer != LC_NO_INDEX;
        outer = loops[outer].parent) {
-    const struct lc_instance *instance = match->copies[outer].instance;
+    const struct lc_instance *instance = match->binary_loops[outer].instance;
     if (instance && instance->scope == naming->scope && instance->source->at.line >= line)
       return true;
   }
@@ -172,7 +173,8 @@ static struct block_range blocks_near(const struct lc_cfg *cfg, const struct lc_
 // Whether a block's branch tests something that the loop's trip count comes from.
 static bool tests_bound(const struct lc_match *match, uint32_t block, uint32_t loop) {
   LC_SCRATCH(scratch);
-  struct lc_value *test = match->flow->tests[block], *gap = match->copies[loop].body.counter.gap;
+  struct lc_value *test = match->flow->tests[block],
+                  *gap = match->binary_loops[loop].body.counter.gap;
   if (!test || !gap)
     return false;
   struct lc_value_set tested = {0}, counted = {0};
@@ -243,7 +245,7 @@ static void name_by_guard(const struct lc_match *match, struct naming *naming,
                           struct namings others) {
   const struct lc_cfg *cfg = match->code->cfg;
   const struct lc_loop *loop = &cfg->loops.items[naming->loop];
-  if (match->copies[naming->loop].body.counter.gap &&
+  if (match->binary_loops[naming->loop].body.counter.gap &&
       naming->first_worked_line < naming->header.line)
     naming->header = (struct lc_position){naming->header.file, naming->first_worked_line, 0};
   struct lc_position best = {0};
@@ -257,8 +259,8 @@ static void name_by_guard(const struct lc_match *match, struct naming *naming,
     if (is_earlier(at, naming) && at.line > best.line && !names_loop_around(match, naming, at.line))
       best = at;
   }
-  bool is_header = best.line && match->copies[naming->loop].body.counter.gap &&
-                   naming->header.line - best.line <= MOST_LINES_BEFORE_WORK;
+  bool is_header = best.line && match->binary_loops[naming->loop].body.counter.gap &&
+                   naming->header.line - best.line <= MAX_LINES_BEFORE_WORK;
   if (is_header && is_fortran)
     is_header =
         !follows_other_loop(naming, others, best.line) && is_do_header(match, naming, best.line);
@@ -283,7 +285,7 @@ static struct lc_instance *instance_for(struct lc_match *match, const struct nam
                                         struct lc_position at) {
   for (size_t known = match->instances.count; known-- > 0;) {
     struct lc_instance *instance = match->instances.items[known];
-    if (!instance->is_from_lines || match->instances.count - known > MOST_RECENT_INSTANCES)
+    if (!instance->is_from_lines || match->instances.count - known > MAX_RECENT_INSTANCES)
       break;
     if (instance->scope == naming->scope && lc_position_equal(instance->source->at, at))
       return instance;
@@ -300,24 +302,26 @@ void lc_match_assign_by_lines(struct lc_match *match, struct lc_indices loops) {
   LC_SCRATCH(scratch);
   struct namings namings = {0};
   LC_EACH (loop, loops)
-    if (!match->copies[*loop].instance)
+    if (!match->binary_loops[*loop].instance)
       LC_PUSH(&scratch, &namings, name_by_control(match, *loop));
   LC_EACH (naming, namings) {
-    struct lc_copy *copy = &match->copies[naming->loop];
+    struct lc_binary_loop *binary_loop = &match->binary_loops[naming->loop];
     if (!naming->scope) {
-      lc_copy_argue(match, copy, LC_CONFIDENCE_LOW, "source: the debug info has no line for it");
+      lc_binary_loop_add_evidence(match, binary_loop, LC_CONFIDENCE_LOW,
+                                  "source: the debug info has no line for it");
       continue;
     }
     struct namings near = namings_near(namings, naming);
-    bool is_doubtful = !copy->body.counter.gap;
+    bool is_doubtful = !binary_loop->body.counter.gap;
     if (naming->is_in_body && !name_by_sibling(match->code->cfg, naming, near)) {
       name_by_guard(match, naming, near);
       is_doubtful = true;
     }
-    copy->instance = instance_for(match, naming, position_of(naming, near));
-    lc_copy_argue(match, copy, is_doubtful ? LC_CONFIDENCE_LOW : LC_CONFIDENCE_MEDIUM,
-                  "source: no loop statement is known here; line %u is where the line table puts "
-                  "its control",
-                  naming->header.line);
+    binary_loop->instance = instance_for(match, naming, position_of(naming, near));
+    lc_binary_loop_add_evidence(
+        match, binary_loop, is_doubtful ? LC_CONFIDENCE_LOW : LC_CONFIDENCE_MEDIUM,
+        "source: no loop statement is known here; line %u is where the line table puts "
+        "its control",
+        naming->header.line);
   }
 }

@@ -1,14 +1,14 @@
 #include "base/text.h"
 #include "match/steps.h"
 
-const struct lc_copy *lc_instance_main(const struct lc_match *match,
-                                       const struct lc_instance *instance) {
-  const struct lc_copy *main = NULL;
+const struct lc_binary_loop *lc_instance_main(const struct lc_match *match,
+                                              const struct lc_instance *instance) {
+  const struct lc_binary_loop *main = NULL;
   LC_EACH (loop, instance->loops) {
-    const struct lc_copy *copy = &match->copies[*loop];
-    if (copy->roles & LC_ROLE_MAIN && !copy->wraps_copy &&
-        (!main || copy->shape.factor > main->shape.factor))
-      main = copy;
+    const struct lc_binary_loop *binary_loop = &match->binary_loops[*loop];
+    if (binary_loop->roles & LC_ROLE_MAIN && !binary_loop->wraps_sibling &&
+        (!main || binary_loop->shape.factor > main->shape.factor))
+      main = binary_loop;
   }
   return main;
 }
@@ -41,13 +41,13 @@ bool lc_source_loop_controls_at(const struct lc_source_loop *loop, struct lc_pos
                                     : at.line <= loop->at.line;
 }
 
-void lc_copy_argue(struct lc_match *match, struct lc_copy *copy, enum lc_confidence confidence,
-                   const char *format, ...) {
+void lc_binary_loop_add_evidence(struct lc_match *match, struct lc_binary_loop *binary_loop,
+                                 enum lc_confidence confidence, const char *format, ...) {
   va_list values;
   va_start(values, format);
-  LC_PUSH(match->arena, &copy->evidence, lc_arena_vprintf(match->arena, format, values));
+  LC_PUSH(match->arena, &binary_loop->evidence, lc_arena_vprintf(match->arena, format, values));
   va_end(values);
-  copy->confidence = LC_MIN(copy->confidence, confidence);
+  binary_loop->confidence = LC_MIN(binary_loop->confidence, confidence);
 }
 
 static void add_decisions_in(struct lc_match *match, struct lc_instance *instance,
@@ -90,16 +90,16 @@ static void select_decisions(struct lc_match *match, struct lc_instance *instanc
 
 static void describe_bodies(struct lc_match *match) {
   size_t count = match->code->cfg->loops.count;
-  match->copies = LC_NEW(match->arena, struct lc_copy, count);
+  match->binary_loops = LC_NEW(match->arena, struct lc_binary_loop, count);
   if (count)
     match->flow = lc_dataflow_evaluate(match->code, match->arena);
   for (uint32_t loop = 0; loop < count; loop++) {
-    struct lc_copy *copy = &match->copies[loop];
-    copy->body = lc_body_of(match->flow, loop, match->arena);
-    copy->confidence = LC_CONFIDENCE_HIGH;
+    struct lc_binary_loop *binary_loop = &match->binary_loops[loop];
+    binary_loop->body = lc_body_of(match->flow, loop, match->arena);
+    binary_loop->confidence = LC_CONFIDENCE_HIGH;
     if (match->code->cfg->is_incomplete)
-      lc_copy_argue(match, copy, LC_CONFIDENCE_MEDIUM,
-                    "flow: part of the function's control flow is not known");
+      lc_binary_loop_add_evidence(match, binary_loop, LC_CONFIDENCE_MEDIUM,
+                                  "flow: part of the function's control flow is not known");
   }
 }
 

@@ -11,8 +11,8 @@ struct lc_remainder {
   enum lc_role role; // peel or tail
   uint32_t loop;     // the main loop that it serves
   bool is_masked;
-  uint32_t most_iterations; // 0 if unknown
-  struct lc_indices insns;  // none if the loop masks its own last iteration
+  uint32_t max_iterations; // 0 if unknown
+  struct lc_indices insns; // none if the loop masks its own last iteration
 };
 
 // One copy of a source loop, by the scope that it was inlined into.
@@ -42,14 +42,14 @@ struct lc_check {
 };
 
 // What one binary loop is.
-struct lc_copy {
+struct lc_binary_loop {
   struct lc_body body;
   struct lc_instance *instance; // NULL without debug info
-  bool wraps_copy;              // a loop inside it has the same instance, as under OpenMP
+  bool wraps_sibling;           // a loop inside it has the same instance, as under OpenMP
   unsigned roles;               // of enum lc_role; 0 if unknown
   struct lc_shape shape;
-  LC_ARRAY(struct lc_check) checks; // of a fallback
-  struct lc_indices helpers;        // of a main or fallback loop: its peel and tail loops
+  LC_ARRAY(struct lc_check) checks;  // of a fallback
+  struct lc_indices peels_and_tails; // of a main or fallback loop: its peel and tail loops
 
   enum lc_confidence confidence; // the lowest of those in its source, its factor and its roles
   struct lc_strings evidence;
@@ -57,8 +57,8 @@ struct lc_copy {
 
 struct lc_match {
   const struct lc_code *code;
-  struct lc_dataflow *flow; // NULL if the function has no binary loop
-  struct lc_copy *copies;   // for each of the function's loops
+  struct lc_dataflow *flow;            // NULL if the function has no binary loop
+  struct lc_binary_loop *binary_loops; // for each of the function's loops
   LC_ARRAY(struct lc_instance *) instances;
   struct lc_instance **instance_of; // for each instruction: the innermost, or NULL
   struct lc_arena *arena;
@@ -68,8 +68,8 @@ struct lc_match lc_match_function(const struct lc_code *code, struct lc_catalog 
                                   struct lc_arena *arena);
 
 // Of an instance's main loops, the one with the largest factor; NULL if it has none.
-const struct lc_copy *lc_instance_main(const struct lc_match *match,
-                                       const struct lc_instance *instance);
+const struct lc_binary_loop *lc_instance_main(const struct lc_match *match,
+                                              const struct lc_instance *instance);
 // Whether `inner` is `outer` or lies within it.
 bool lc_instance_holds(const struct lc_instance *outer, const struct lc_instance *inner);
 // Where an instruction stands in the instance's own function: at the call, if it was inlined there.

@@ -4,7 +4,7 @@
 #include "match/steps.h"
 
 // A search for an equal position looks this far back, which keeps huge bodies linear.
-enum { MOST_CANDIDATES = 256, SMALLEST_VECTOR_BYTES = 16, MOST_NESTED_TRIPS = 4096 };
+enum { MAX_CANDIDATES = 256, SMALLEST_VECTOR_BYTES = 16, MAX_NESTED_TRIPS = 4096 };
 
 static bool is_arithmetic(const struct lc_insn *insn) {
   switch (insn->operation) {
@@ -24,8 +24,8 @@ static bool is_packed(const struct lc_insn *insn) {
 }
 
 // All zeros unless the step calls a vector variant of a function.
-static struct lc_libfunc vector_call(const struct lc_step *step) {
-  struct lc_libfunc function = lc_libfunc_of(step->callee);
+static struct lc_libfunc vector_call(const struct lc_trace_insn *traced) {
+  struct lc_libfunc function = lc_libfunc_of(traced->callee);
   return function.is_vector ? function : (struct lc_libfunc){0};
 }
 
@@ -43,12 +43,12 @@ static uint32_t source_element_bytes(const struct lc_source_loop *source, uint32
 }
 
 // Likewise, of the loop's packed arithmetic.
-static uint32_t arithmetic_element_bytes(const struct lc_copy *copy) {
+static uint32_t arithmetic_element_bytes(const struct lc_binary_loop *binary_loop) {
   uint32_t bits = 0;
-  LC_EACH (step, copy->body.trace) {
-    const struct lc_insn *insn = step->insn;
+  LC_EACH (traced, binary_loop->body.trace) {
+    const struct lc_insn *insn = traced->insn;
     uint32_t own = is_arithmetic(insn) && is_packed(insn) ? insn->element_bits
-                                                          : vector_call(step).element_bits;
+                                                          : vector_call(traced).element_bits;
     if (!own)
       continue;
     if (insn->operation == LC_OP_CONVERT || (bits && bits != own))
@@ -59,18 +59,20 @@ static uint32_t arithmetic_element_bytes(const struct lc_copy *copy) {
 }
 
 // The statement whose text an instruction comes from, as far as that is known.
-static const struct lc_instance *origin_of(const struct lc_match *match, const struct lc_copy *copy,
+static const struct lc_instance *origin_of(const struct lc_match *match,
+                                           const struct lc_binary_loop *binary_loop,
                                            const struct lc_insn *insn) {
   const struct lc_instance *origin = match->instance_of[lc_code_index(match->code, insn)];
-  return origin && !copy->instance->is_from_lines ? origin : copy->instance;
+  return origin && !binary_loop->instance->is_from_lines ? origin : binary_loop->instance;
 }
 
-uint32_t lc_copy_element_bytes(const struct lc_match *match, const struct lc_copy *copy,
-                               const struct lc_step *step) {
-  const struct lc_insn *insn = step->insn;
+uint32_t lc_binary_loop_element_bytes(const struct lc_match *match,
+                                      const struct lc_binary_loop *binary_loop,
+                                      const struct lc_trace_insn *traced) {
+  const struct lc_insn *insn = traced->insn;
   if (insn->access.is_broadcast)
     return insn->access.bytes;
-  const struct lc_instance *origin = origin_of(match, copy, insn);
+  const struct lc_instance *origin = origin_of(match, binary_loop, insn);
   uint32_t line = lc_instance_position(origin, lc_match_location(match, insn)).line;
   uint32_t written = source_element_bytes(origin->source, line);
   // A move's name says little: movhpd carries two floats as well as a double.
@@ -78,7 +80,7 @@ uint32_t lc_copy_element_bytes(const struct lc_match *match, const struct lc_cop
       (!is_arithmetic(insn) || written == insn->access.bytes))
     return written;
   if (is_packed(insn) && (insn->is_typeless || insn->operation == LC_OP_SHUFFLE))
-    return written ? written : arithmetic_element_bytes(copy);
+    return written ? written : arithmetic_element_bytes(binary_loop);
   // An extending load reads less than its elements' size, and a pair of registers more.
   uint32_t share = insn->access.bytes / LC_MAX(insn->lanes, 1U);
   return insn->element_bits ? LC_MIN(share, insn->element_bits / 8U) : share;
@@ -94,33 +96,35 @@ static uint32_t elements_computed(const struct lc_instance *origin, const struct
   return insn->lanes;
 }
 
-uint32_t lc_copy_lanes(const struct lc_match *match, const struct lc_copy *copy) {
+uint32_t lc_binary_loop_lanes(const struct lc_match *match,
+                              const struct lc_binary_loop *binary_loop) {
   uint32_t computed = 0, moved = 1;
-  LC_EACH (step, copy->body.trace) {
-    computed = LC_MAX(computed, vector_call(step).lanes);
-    if (!is_packed(step->insn))
+  LC_EACH (traced, binary_loop->body.trace) {
+    computed = LC_MAX(computed, vector_call(traced).lanes);
+    if (!is_packed(traced->insn))
       continue;
-    if (is_arithmetic(step->insn))
-      computed = LC_MAX(computed, step->insn->lanes);
-    if (lc_step_moves(step) && !step->insn->access.is_broadcast && moved) {
-      uint32_t bytes = lc_copy_element_bytes(match, copy, step);
-      moved = bytes ? LC_MAX(moved, step->insn->access.bytes / bytes) : 0;
+    if (is_arithmetic(traced->insn))
+      computed = LC_MAX(computed, traced->insn->lanes);
+    if (lc_trace_insn_moves(traced) && !traced->insn->access.is_broadcast && moved) {
+      uint32_t bytes = lc_binary_loop_element_bytes(match, binary_loop, traced);
+      moved = bytes ? LC_MAX(moved, traced->insn->access.bytes / bytes) : 0;
     }
   }
   return computed ? computed : moved;
 }
 
-struct lc_location lc_work_location(const struct lc_match *match, const struct lc_insn *insn) {
+struct lc_location lc_op_count_location(const struct lc_match *match, const struct lc_insn *insn) {
   struct lc_location location = lc_match_location(match, insn);
   if (lc_scope_is_fortran(location.scope))
     location.at.column = 0;
   return location;
 }
 
-const struct lc_work *lc_works_find(const struct lc_works *works, struct lc_location location,
-                                    enum lc_work_kind kind, enum lc_operation operation) {
-  for (size_t back = 1; back <= LC_MIN(works->count, MOST_CANDIDATES); back++) {
-    const struct lc_work *work = &works->items[works->count - back];
+const struct lc_op_count *lc_op_counts_find(const struct lc_op_counts *works,
+                                            struct lc_location location, enum lc_op_count_kind kind,
+                                            enum lc_operation operation) {
+  for (size_t back = 1; back <= LC_MIN(works->count, MAX_CANDIDATES); back++) {
+    const struct lc_op_count *work = &works->items[works->count - back];
     if (work->kind == kind && work->operation == operation &&
         work->location.scope == location.scope && lc_position_equal(work->location.at, location.at))
       return work;
@@ -128,13 +132,14 @@ const struct lc_work *lc_works_find(const struct lc_works *works, struct lc_loca
   return NULL;
 }
 
-static void add_work(struct lc_works *works, struct lc_work work, struct lc_arena *arena) {
-  const struct lc_work *known = lc_works_find(works, work.location, work.kind, work.operation);
+static void add_work(struct lc_op_counts *works, struct lc_op_count work, struct lc_arena *arena) {
+  const struct lc_op_count *known =
+      lc_op_counts_find(works, work.location, work.kind, work.operation);
   if (!known) {
     LC_PUSH(arena, works, work);
     return;
   }
-  struct lc_work *total = &works->items[known - works->items];
+  struct lc_op_count *total = &works->items[known - works->items];
   total->elements = total->elements && work.elements ? total->elements + work.elements : 0;
   total->bytes += work.bytes;
   total->instructions++;
@@ -142,76 +147,77 @@ static void add_work(struct lc_works *works, struct lc_work work, struct lc_aren
 }
 
 // Arithmetic on counters and addresses is shared between unrolled copies, so it does not count.
-static bool computes_data(const struct lc_match *match, const struct lc_copy *copy,
-                          const struct lc_step *step) {
-  uint32_t at = lc_code_index(match->code, step->insn);
-  if (!is_arithmetic(step->insn) ||
-      (step->controls_loop && match->code->block_of[at] == copy->body.counter.block))
+static bool computes_data(const struct lc_match *match, const struct lc_binary_loop *binary_loop,
+                          const struct lc_trace_insn *traced) {
+  uint32_t at = lc_code_index(match->code, traced->insn);
+  if (!is_arithmetic(traced->insn) ||
+      (traced->controls_loop && match->code->block_of[at] == binary_loop->body.counter.block))
     return false;
   struct lc_value *result = match->flow->results[at];
-  return !result || !lc_loop_change(match->flow, copy->body.loop, result).step;
+  return !result || !lc_loop_change(match->flow, binary_loop->body.loop, result).step;
 }
 
 // 0 if an instruction is not from the instance, or from loops within it whose trip counts are
 // known.
-static uint32_t times_per_iteration(const struct lc_match *match, const struct lc_copy *copy,
-                                    uint32_t insn) {
-  if (copy->instance->is_from_lines || copy->instance->transformations & LC_INTERCHANGED)
+static uint32_t times_per_iteration(const struct lc_match *match,
+                                    const struct lc_binary_loop *binary_loop, uint32_t insn) {
+  if (binary_loop->instance->is_from_lines ||
+      binary_loop->instance->transformations & LC_INTERCHANGED)
     return 1;
   uint64_t times = 1;
-  for (const struct lc_instance *inner = match->instance_of[insn]; inner != copy->instance;
+  for (const struct lc_instance *inner = match->instance_of[insn]; inner != binary_loop->instance;
        inner = inner->parent) {
     if (!inner || inner->loops.count || inner->source->has_early_exit ||
         !inner->source->trip_count.known ||
-        (uint64_t)inner->source->trip_count.value > MOST_NESTED_TRIPS || times > MOST_NESTED_TRIPS)
+        (uint64_t)inner->source->trip_count.value > MAX_NESTED_TRIPS || times > MAX_NESTED_TRIPS)
       return 0;
     times *= (uint64_t)inner->source->trip_count.value;
   }
   return (uint32_t)times;
 }
 
-static void add_step(struct lc_works *works, const struct lc_match *match,
-                     const struct lc_copy *copy, const struct lc_step *step,
+static void add_step(struct lc_op_counts *works, const struct lc_match *match,
+                     const struct lc_binary_loop *binary_loop, const struct lc_trace_insn *traced,
                      struct lc_arena *arena) {
-  const struct lc_insn *insn = step->insn;
-  struct lc_work work = {.location = lc_work_location(match, insn),
-                         .kind = LC_DOES_CALL,
-                         .elements = 1,
-                         .instructions = 1,
-                         .per_iteration =
-                             times_per_iteration(match, copy, lc_code_index(match->code, insn)),
-                         .is_packed = is_packed(insn)};
+  const struct lc_insn *insn = traced->insn;
+  struct lc_op_count work = {
+      .location = lc_op_count_location(match, insn),
+      .kind = LC_DOES_CALL,
+      .elements = 1,
+      .instructions = 1,
+      .per_iteration = times_per_iteration(match, binary_loop, lc_code_index(match->code, insn)),
+      .is_packed = is_packed(insn)};
   if (!work.per_iteration || !work.location.at.line)
     return;
   if (lc_insn_is_call(insn)) {
-    struct lc_libfunc function = lc_libfunc_of(step->callee);
+    struct lc_libfunc function = lc_libfunc_of(traced->callee);
     work.elements = function.lanes;
     work.is_packed = function.is_vector;
     add_work(works, work, arena);
     return;
   }
-  if (lc_step_moves(step)) {
-    uint32_t size = lc_copy_element_bytes(match, copy, step);
+  if (lc_trace_insn_moves(traced)) {
+    uint32_t size = lc_binary_loop_element_bytes(match, binary_loop, traced);
     work.kind = insn->access.stores ? LC_DOES_STORE : LC_DOES_LOAD;
     work.bytes = insn->access.bytes;
     work.elements = size ? work.bytes / size : 0;
     add_work(works, work, arena);
   }
-  if (computes_data(match, copy, step)) {
+  if (computes_data(match, binary_loop, traced)) {
     work.kind = LC_DOES_COMPUTE;
     work.operation = insn->operation;
     work.bytes = 0;
-    work.elements = elements_computed(origin_of(match, copy, insn), insn);
+    work.elements = elements_computed(origin_of(match, binary_loop, insn), insn);
     add_work(works, work, arena);
   }
 }
 
 // Vector units lack wide products and integer division. Compilers piece those together from several
 // multiplies and shifts, whose number says nothing about the source's.
-static void discount_pieced_products(struct lc_works *works) {
+static void discount_pieced_products(struct lc_op_counts *works) {
   LC_EACH (product, *works) {
     if (product->operation != LC_OP_MUL || !product->is_packed || !product->location.at.column ||
-        !lc_works_find(works, product->location, LC_DOES_COMPUTE, LC_OP_SHIFT))
+        !lc_op_counts_find(works, product->location, LC_DOES_COMPUTE, LC_OP_SHIFT))
       continue;
     LC_EACH (piece, *works)
       if (piece->kind == LC_DOES_COMPUTE && piece->location.scope == product->location.scope &&
@@ -220,17 +226,18 @@ static void discount_pieced_products(struct lc_works *works) {
   }
 }
 
-struct lc_works lc_copy_work(const struct lc_match *match, const struct lc_copy *copy,
-                             struct lc_arena *arena) {
+struct lc_op_counts lc_binary_loop_op_count(const struct lc_match *match,
+                                            const struct lc_binary_loop *binary_loop,
+                                            struct lc_arena *arena) {
   const struct lc_code *code = match->code;
   const struct lc_cfg *cfg = code->cfg;
-  uint32_t header = cfg->loops.items[copy->body.loop].header, latch = header;
+  uint32_t header = cfg->loops.items[binary_loop->body.loop].header, latch = header;
   LC_EACH (from, cfg->blocks.items[header].predecessors)
     latch = LC_MAX(latch, *from);
-  struct lc_works works = {0};
-  LC_EACH (step, copy->body.trace)
-    if (lc_cfg_dominates(cfg, code->block_of[lc_code_index(code, step->insn)], latch))
-      add_step(&works, match, copy, step, arena);
+  struct lc_op_counts works = {0};
+  LC_EACH (traced, binary_loop->body.trace)
+    if (lc_cfg_dominates(cfg, code->block_of[lc_code_index(code, traced->insn)], latch))
+      add_step(&works, match, binary_loop, traced, arena);
   discount_pieced_products(&works);
   return works;
 }

@@ -10,18 +10,18 @@ enum { REACH_BLOCKS = 256 };
 struct search {
   struct lc_match *match;
   struct lc_instance *instance;
-  const struct lc_copy *main;
-  struct lc_works works;
+  const struct lc_binary_loop *main;
+  struct lc_op_counts works;
   struct lc_arena *scratch;
 };
 
-static const struct lc_work *repeated_work(const struct search *search, uint32_t at) {
+static const struct lc_op_count *repeated_work(const struct search *search, uint32_t at) {
   const struct lc_insn *insn = &search->match->code->insns.items[at];
   if (!lc_insn_moves_data(insn) || search->match->flow->frame.slot_of[at] != LC_NO_INDEX ||
       insn->access.base == LC_REG_NONE)
     return NULL;
-  return lc_works_find(&search->works, lc_work_location(search->match, insn),
-                       insn->access.stores ? LC_DOES_STORE : LC_DOES_LOAD, LC_OP_OTHER);
+  return lc_op_counts_find(&search->works, lc_op_count_location(search->match, insn),
+                           insn->access.stores ? LC_DOES_STORE : LC_DOES_LOAD, LC_OP_OTHER);
 }
 
 // Whether a walk from the main loop may pass a block: it stops at the next main loop.
@@ -30,8 +30,8 @@ static bool can_pass(const struct search *search, uint32_t block) {
   uint32_t loop = cfg->blocks.items[block].loop;
   if (loop == cfg->loops.items[search->main->body.loop].parent || loop == search->main->body.loop)
     return true;
-  return loop != LC_NO_INDEX && search->match->copies[loop].instance == search->instance &&
-         !(search->match->copies[loop].roles & LC_ROLE_MAIN);
+  return loop != LC_NO_INDEX && search->match->binary_loops[loop].instance == search->instance &&
+         !(search->match->binary_loops[loop].roles & LC_ROLE_MAIN);
 }
 
 // Flags the blocks that come after, or before, the main loop's header; index 0 is the header.
@@ -78,7 +78,7 @@ static void take_block(const struct search *search, uint32_t block, struct lc_re
   const struct lc_code *code = search->match->code;
   bool repeats = false;
   LC_EACH_INSN (at, code, block) {
-    const struct lc_work *work = repeated_work(search, at);
+    const struct lc_op_count *work = repeated_work(search, at);
     if (work) {
       repeats = true;
       bytes[work - search->works.items] += code->insns.items[at].access.bytes;
@@ -88,9 +88,9 @@ static void take_block(const struct search *search, uint32_t block, struct lc_re
     }
   }
   if (!repeats && remainder->role == LC_ROLE_TAIL && remainder->insns.count &&
-      !search->main->helpers.count && continues_tail(search, block)) {
+      !search->main->peels_and_tails.count && continues_tail(search, block)) {
     repeats = true;
-    remainder->most_iterations = search->main->shape.factor - 1;
+    remainder->max_iterations = search->main->shape.factor - 1;
   }
   LC_EACH_INSN (at, code, block)
     if (repeats && (search->instance->is_from_lines || !code->locations[at].at.line ||
@@ -128,39 +128,39 @@ static void find_remainder(const struct search *search, enum lc_role role) {
       take_block(search, block, &remainder, bytes);
   }
   // Its alternatives, such as a vector and a scalar version of it, count twice.
-  if (!remainder.most_iterations)
-    remainder.most_iterations =
-        LC_MIN(iterations_in(search, bytes), search->main->shape.factor - 1);
-  if (remainder.most_iterations)
+  if (!remainder.max_iterations)
+    remainder.max_iterations = LC_MIN(iterations_in(search, bytes), search->main->shape.factor - 1);
+  if (remainder.max_iterations)
     LC_PUSH(search->match->arena, &search->instance->remainders, remainder);
 }
 
 // With no tail anywhere, a loop whose accesses are all masked ends with a partial iteration.
-static bool masks_last_iteration(const struct lc_copy *copy) {
+static bool masks_last_iteration(const struct lc_binary_loop *binary_loop) {
   size_t masked = 0;
-  LC_EACH (step, copy->body.trace) {
-    if (lc_step_moves(step) && !step->insn->access.is_masked)
+  LC_EACH (traced, binary_loop->body.trace) {
+    if (lc_trace_insn_moves(traced) && !traced->insn->access.is_masked)
       return false;
-    masked += lc_step_moves(step);
+    masked += lc_trace_insn_moves(traced);
   }
-  return masked && !copy->helpers.count && !copy->body.counter.iterations;
+  return masked && !binary_loop->peels_and_tails.count && !binary_loop->body.counter.iterations;
 }
 
 void lc_match_remainders(struct lc_match *match, struct lc_instance *instance) {
   LC_EACH (loop, instance->loops) {
-    const struct lc_copy *copy = &match->copies[*loop];
-    if (!(copy->roles & LC_ROLE_MAIN) || copy->shape.factor < 2)
+    const struct lc_binary_loop *binary_loop = &match->binary_loops[*loop];
+    if (!(binary_loop->roles & LC_ROLE_MAIN) || binary_loop->shape.factor < 2)
       continue;
     LC_SCRATCH(scratch);
-    struct search search = {match, instance, copy, lc_copy_work(match, copy, &scratch), &scratch};
+    struct search search = {match, instance, binary_loop,
+                            lc_binary_loop_op_count(match, binary_loop, &scratch), &scratch};
     find_remainder(&search, LC_ROLE_PEEL);
     size_t known = instance->remainders.count;
     find_remainder(&search, LC_ROLE_TAIL);
-    if (instance->remainders.count == known && masks_last_iteration(copy))
+    if (instance->remainders.count == known && masks_last_iteration(binary_loop))
       LC_PUSH(match->arena, &instance->remainders,
               {.role = LC_ROLE_TAIL,
                .loop = *loop,
                .is_masked = true,
-               .most_iterations = copy->shape.factor - 1});
+               .max_iterations = binary_loop->shape.factor - 1});
   }
 }

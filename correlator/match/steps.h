@@ -32,5 +32,5 @@ static inline bool lc_scope_is_fortran(const struct lc_scope *scope) {
 
 // Notes a reason, and lowers the confidence to what that reason can bear.
 LC_PRINTF(4, 5)
-void lc_copy_argue(struct lc_match *match, struct lc_copy *copy, enum lc_confidence confidence,
-                   const char *format, ...);
+void lc_binary_loop_add_evidence(struct lc_match *match, struct lc_binary_loop *binary_loop,
+                                 enum lc_confidence confidence, const char *format, ...);

@@ -11,7 +11,7 @@ static bool enters_block(const struct lc_trace *trace, size_t step, unsigned blo
   uint64_t from = step && !trace->items[step - 1].jumps ? insn->address - 1 : insn->address;
   // A sketched instruction lies nowhere.
   return block_bytes && insn->address &&
-         from / block_bytes != (insn->address + insn->outline.length - 1) / block_bytes;
+         from / block_bytes != (insn->address + insn->brief.length - 1) / block_bytes;
 }
 
 static double fetch_cycles(const struct lc_graph *graph, unsigned block_bytes) {

@@ -13,8 +13,7 @@ struct builder {
 };
 
 static bool is_call(const struct lc_insn *insn) {
-  return insn->outline.control == LC_CONTROL_CALL ||
-         insn->outline.control == LC_CONTROL_INDIRECT_CALL;
+  return insn->brief.control == LC_CONTROL_CALL || insn->brief.control == LC_CONTROL_INDIRECT_CALL;
 }
 
 // Operations
@@ -79,7 +78,7 @@ static void describe_dispatch(struct lc_graph *graph, uint32_t step,
 static bool fuses(const struct lc_insn *first, const struct lc_insn_cost *cost,
                   const struct lc_insn *branch) {
   return cost->fuses_with_branch && !first->is_simd && !first->access.stores &&
-         branch->outline.control == LC_CONTROL_BRANCH &&
+         branch->brief.control == LC_CONTROL_BRANCH &&
          (lc_regs_have(branch->reads, LC_REG_FLAGS) || lc_regs_have(branch->reads, LC_REG_CARRY));
 }
 
@@ -96,7 +95,8 @@ static void fuse(struct lc_graph *graph, uint32_t branch_step) {
 
 // Dependencies
 
-static void wait_for(struct builder *builder, uint32_t to, lc_reg reg, enum lc_chain kind) {
+static void wait_for(struct builder *builder, uint32_t to, lc_reg reg,
+                     enum lc_recurrence_kind kind) {
   uint32_t from = builder->writers[reg];
   if (reg == LC_REG_NONE || from == LC_NO_OP)
     return;
@@ -116,10 +116,11 @@ static void wait_for(struct builder *builder, uint32_t to, lc_reg reg, enum lc_c
 static void wait_for_inputs(struct builder *builder, uint32_t op, const struct lc_insn *insn,
                             const struct lc_insn_cost *cost) {
   for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->reads, reg));)
-    wait_for(builder, op, reg, reg == insn->merges ? LC_CHAIN_FALSE_DEPENDENCY : LC_CHAIN_REGISTER);
+    wait_for(builder, op, reg,
+             reg == insn->merges ? LC_RECURRENCE_FALSE_DEPENDENCY : LC_RECURRENCE_REGISTER);
   lc_reg result = lc_regs_next(insn->writes, LC_REG_NONE);
   if (cost->has_false_dependency && !lc_regs_have(insn->reads, result))
-    wait_for(builder, op, result, LC_CHAIN_FALSE_DEPENDENCY);
+    wait_for(builder, op, result, LC_RECURRENCE_FALSE_DEPENDENCY);
 }
 
 static void connect(struct builder *builder, uint32_t at) {
@@ -132,8 +133,8 @@ static void connect(struct builder *builder, uint32_t at) {
   if (!is_first && op->kind != LC_OP_KIND_ADVANCE)
     LC_PUSH(graph->arena, &op->edges, (struct lc_edge){.from = at - 1, .latency = op[-1].latency});
   if (!is_compute || insn->operation == LC_OP_ADDRESS) {
-    wait_for(builder, at, access->base, LC_CHAIN_REGISTER);
-    wait_for(builder, at, access->index, LC_CHAIN_REGISTER);
+    wait_for(builder, at, access->base, LC_RECURRENCE_REGISTER);
+    wait_for(builder, at, access->index, LC_RECURRENCE_REGISTER);
   }
   if (is_compute || (op->kind == LC_OP_KIND_STORE && is_first))
     wait_for_inputs(builder, at, insn, &builder->costs[op->step]);
@@ -169,23 +170,24 @@ static void connect_registers(struct lc_graph *graph, const struct lc_insn_cost 
   }
 }
 
-struct lc_graph lc_graph_build(struct lc_costs *costs, const struct lc_trace *trace,
+struct lc_graph lc_graph_build(struct lc_insn_costs *costs, const struct lc_trace *trace,
                                struct lc_arena *arena) {
   struct lc_graph graph = {.cpu = costs->cpu,
                            .trace = trace,
                            .bundles = LC_NEW(arena, struct lc_bundle, trace->count),
                            .arena = arena};
-  LC_EACH (step, *trace)
-    graph.ops.capacity += 1 + (step->insn->access.loads || step->insn->access.prefetches) +
-                          step->insn->access.stores + (step->insn->writes_back != LC_REG_NONE);
+  LC_EACH (traced, *trace)
+    graph.ops.capacity += 1 + (traced->insn->access.loads || traced->insn->access.prefetches) +
+                          traced->insn->access.stores + (traced->insn->writes_back != LC_REG_NONE);
   graph.ops.items = LC_NEW(arena, struct lc_graph_op, graph.ops.capacity);
   struct lc_insn_cost *cost = LC_NEW(arena, struct lc_insn_cost, trace->count);
-  for (uint32_t step = 0; step < trace->count; step++) {
-    cost[step] = lc_insn_cost_of(costs, trace->items[step].insn);
-    add_ops(&graph, step, &cost[step]);
-    describe_dispatch(&graph, step, &cost[step]);
-    if (step && fuses(trace->items[step - 1].insn, &cost[step - 1], trace->items[step].insn))
-      fuse(&graph, step);
+  for (uint32_t traced = 0; traced < trace->count; traced++) {
+    cost[traced] = lc_insn_cost_of(costs, trace->items[traced].insn);
+    add_ops(&graph, traced, &cost[traced]);
+    describe_dispatch(&graph, traced, &cost[traced]);
+    if (traced &&
+        fuses(trace->items[traced - 1].insn, &cost[traced - 1], trace->items[traced].insn))
+      fuse(&graph, traced);
   }
   connect_registers(&graph, cost);
   return graph;
@@ -193,10 +195,10 @@ struct lc_graph lc_graph_build(struct lc_costs *costs, const struct lc_trace *tr
 
 // It steps a register by a constant, or is part of the loop's control.
 static bool is_counter(const struct lc_graph *graph, const struct lc_graph_op *op) {
-  const struct lc_step *step = &graph->trace->items[op->step];
-  const struct lc_effect *effect = &step->insn->effects[0];
-  return step->controls_loop || op->kind == LC_OP_KIND_ADVANCE ||
-         (step->insn->effect_count && effect->b.kind == LC_OPERAND_IMMEDIATE &&
+  const struct lc_trace_insn *traced = &graph->trace->items[op->step];
+  const struct lc_effect *effect = &traced->insn->effects[0];
+  return traced->controls_loop || op->kind == LC_OP_KIND_ADVANCE ||
+         (traced->insn->effect_count && effect->b.kind == LC_OPERAND_IMMEDIATE &&
           (effect->kind == LC_EFFECT_ADD || effect->kind == LC_EFFECT_SUB));
 }
 

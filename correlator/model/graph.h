@@ -16,7 +16,7 @@ enum lc_op_kind {
 struct lc_edge {
   uint32_t from, distance;
   double latency;
-  enum lc_chain kind;
+  enum lc_recurrence_kind kind;
   lc_reg reg;
 };
 
@@ -49,7 +49,7 @@ struct lc_graph {
 };
 
 // With the dependencies through registers, as if the trace repeated.
-struct lc_graph lc_graph_build(struct lc_costs *costs, const struct lc_trace *trace,
+struct lc_graph lc_graph_build(struct lc_insn_costs *costs, const struct lc_trace *trace,
                                struct lc_arena *arena);
 // Adds what follows from addresses: dependencies through memory, and the cost of split accesses.
 void lc_graph_add_memory(struct lc_graph *graph);

@@ -24,11 +24,11 @@ struct lc_known_cost {
   UT_hash_handle hh;
 };
 
-void lc_costs_init(struct lc_costs *costs, const struct lc_cpu *cpu) {
-  *costs = (struct lc_costs){.cpu = cpu, .mc = lc_tables_create_mc(cpu)};
+void lc_insn_costs_init(struct lc_insn_costs *costs, const struct lc_cpu *cpu) {
+  *costs = (struct lc_insn_costs){.cpu = cpu, .mc = lc_tables_create_mc(cpu)};
 }
 
-void lc_costs_deinit(struct lc_costs *costs) {
+void lc_insn_costs_deinit(struct lc_insn_costs *costs) {
   HASH_CLEAR(hh, costs->known);
   lc_mc_destroy(costs->mc);
   lc_arena_deinit(&costs->arena);
@@ -236,7 +236,7 @@ static struct lc_insn_cost translate(const struct lc_cpu *cpu, const struct lc_i
 }
 
 // `schedule` is NULL if LLVM has none.
-static void work_out(const struct lc_costs *costs, const struct lc_insn *insn,
+static void work_out(const struct lc_insn_costs *costs, const struct lc_insn *insn,
                      const struct lc_mc_insn *decoded, const struct lc_mc_schedule *schedule,
                      struct lc_known_cost *known) {
   const struct lc_cpu *cpu = costs->cpu;
@@ -262,12 +262,12 @@ static void work_out(const struct lc_costs *costs, const struct lc_insn *insn,
     known->accumulator = addend_of(decoded);
 }
 
-static const struct lc_known_cost *look_up(struct lc_costs *costs, const struct lc_insn *insn,
+static const struct lc_known_cost *look_up(struct lc_insn_costs *costs, const struct lc_insn *insn,
                                            struct lc_mc_insn *decoded) {
   struct lc_mc_schedule schedule;
   // LLVM takes some prefixes, such as lock, for instructions of their own.
-  bool is_decoded = lc_mc_decode(costs->mc, insn->bytes, insn->outline.length, decoded) &&
-                    decoded->length == insn->outline.length;
+  bool is_decoded = lc_mc_decode(costs->mc, insn->bytes, insn->brief.length, decoded) &&
+                    decoded->length == insn->brief.length;
   bool has_schedule = is_decoded && lc_mc_schedule(costs->mc, &schedule);
   if (!is_decoded)
     *decoded = (struct lc_mc_insn){0};
@@ -330,7 +330,7 @@ static bool is_split(const struct lc_machine *machine, const struct lc_insn *ins
          !insn->access.is_gather && cost->compute.count && insn->mnemonic[0] == 'v';
 }
 
-struct lc_insn_cost lc_insn_cost_of(struct lc_costs *costs, const struct lc_insn *insn) {
+struct lc_insn_cost lc_insn_cost_of(struct lc_insn_costs *costs, const struct lc_insn *insn) {
   if (insn->is_virtual)
     return (struct lc_insn_cost){0};
   const struct lc_machine *machine = &costs->cpu->machine;

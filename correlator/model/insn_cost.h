@@ -15,13 +15,13 @@ struct lc_insn_cost {
 };
 
 // One thread's own. It remembers the figures of each opcode that it has seen.
-struct lc_costs {
+struct lc_insn_costs {
   const struct lc_cpu *cpu;
   struct lc_mc *mc;
   struct lc_known_cost *known;
   struct lc_arena arena;
 };
 
-void lc_costs_init(struct lc_costs *costs, const struct lc_cpu *cpu);
-void lc_costs_deinit(struct lc_costs *costs);
-struct lc_insn_cost lc_insn_cost_of(struct lc_costs *costs, const struct lc_insn *insn);
+void lc_insn_costs_init(struct lc_insn_costs *costs, const struct lc_cpu *cpu);
+void lc_insn_costs_deinit(struct lc_insn_costs *costs);
+struct lc_insn_cost lc_insn_cost_of(struct lc_insn_costs *costs, const struct lc_insn *insn);

@@ -16,13 +16,14 @@ struct source {
   uint64_t age;   // stores between the two
 };
 
-static bool has_plain_address(const struct lc_step *step) {
-  const struct lc_access *access = &step->insn->access;
-  return step->address.base && access->bytes && !access->is_gather;
+static bool has_plain_address(const struct lc_trace_insn *traced) {
+  const struct lc_access *access = &traced->insn->access;
+  return traced->address.base && access->bytes && !access->is_gather;
 }
 
 // How far apart two accesses are, if that is known and not huge.
-static bool find_gap(const struct lc_step *from, const struct lc_step *to, int64_t *gap) {
+static bool find_gap(const struct lc_trace_insn *from, const struct lc_trace_insn *to,
+                     int64_t *gap) {
   return has_plain_address(from) && has_plain_address(to) &&
          from->address.base == to->address.base &&
          !__builtin_sub_overflow(to->address.offset, from->address.offset, gap) &&
@@ -32,11 +33,11 @@ static bool find_gap(const struct lc_step *from, const struct lc_step *to, int64
 // Dependencies
 
 // Raises `source->distance` to the first at which the two overlap, if they ever do.
-static bool find_overlap(const struct lc_step *store, const struct lc_step *load,
+static bool find_overlap(const struct lc_trace_insn *store, const struct lc_trace_insn *load,
                          struct source *source) {
   int64_t gap, advance = load->address.advance;
-  bool is_regular =
-      load->address.motion == LC_MOTION_CONSTANT && advance > INT32_MIN && advance < INT32_MAX;
+  bool is_regular = load->address.evolution == LC_EVOLUTION_CONSTANT && advance > INT32_MIN &&
+                    advance < INT32_MAX;
   if (!find_gap(store, load, &gap) || (source->distance && !is_regular))
     return false;
   int64_t lowest = 1 - load->insn->access.bytes, highest = store->insn->access.bytes - 1;
@@ -91,12 +92,12 @@ static void wait_for_store(struct lc_graph *graph, uint32_t step, const struct s
                        (store->access.is_masked && graph->cpu->arch == LC_ARCH_X86_64);
   double latency =
       bundle->is_blocked ? forwarding->failed : forwarding_latency(forwarding, store, load);
-  LC_PUSH(
-      graph->arena, &op->edges,
-      (struct lc_edge){.from = graph->bundles[source->step].store,
-                       .distance = source->distance,
-                       .latency = latency - op->latency,
-                       .kind = bundle->is_blocked ? LC_CHAIN_FAILED_FORWARDING : LC_CHAIN_MEMORY});
+  LC_PUSH(graph->arena, &op->edges,
+          (struct lc_edge){.from = graph->bundles[source->step].store,
+                           .distance = source->distance,
+                           .latency = latency - op->latency,
+                           .kind = bundle->is_blocked ? LC_RECURRENCE_FAILED_FORWARDING
+                                                      : LC_RECURRENCE_MEMORY});
 }
 
 static void chain_blocked_loads(struct lc_graph *graph, const struct source *sources) {
@@ -112,7 +113,7 @@ static void chain_blocked_loads(struct lc_graph *graph, const struct source *sou
             (struct lc_edge){.from = earlier == LC_NO_OP ? last : earlier,
                              .distance = sources[step].distance + (earlier == LC_NO_OP),
                              .latency = graph->cpu->machine.forwarding.failed,
-                             .kind = LC_CHAIN_FAILED_FORWARDING});
+                             .kind = LC_RECURRENCE_FAILED_FORWARDING});
   }
 }
 
@@ -133,16 +134,16 @@ static void connect_loads(struct lc_graph *graph, const struct lc_indices *store
 
 // Whether more of the like accesses nearby share some other alignment than share this one's.
 static bool is_misaligned(const struct lc_trace *trace, size_t at) {
-  const struct lc_step *step = &trace->items[at];
-  int64_t bytes = step->insn->access.bytes, gap;
-  if (bytes < 16 || bytes > LINE_BYTES || step->insn->access.needs_alignment)
+  const struct lc_trace_insn *traced = &trace->items[at];
+  int64_t bytes = traced->insn->access.bytes, gap;
+  if (bytes < 16 || bytes > LINE_BYTES || traced->insn->access.needs_alignment)
     return false;
   unsigned votes[LINE_BYTES] = {0};
   int64_t best = -1;
   size_t end = LC_MIN(trace->count, at + NEIGHBOURS + 1);
   for (size_t other = at > NEIGHBOURS ? at - NEIGHBOURS : 0; other < end; other++) {
-    const struct lc_step *like = &trace->items[other];
-    if (like->insn->access.bytes != bytes || !find_gap(step, like, &gap))
+    const struct lc_trace_insn *like = &trace->items[other];
+    if (like->insn->access.bytes != bytes || !find_gap(traced, like, &gap))
       continue;
     int64_t residue = (gap % bytes + bytes) % bytes;
     votes[residue]++;
@@ -176,9 +177,11 @@ static void split_misaligned(struct lc_graph *graph) {
 
 // Commits
 
-static bool are_neighbours(const struct lc_step *first, const struct lc_step *second, bool wraps) {
+static bool are_neighbours(const struct lc_trace_insn *first, const struct lc_trace_insn *second,
+                           bool wraps) {
   int64_t gap;
-  if (!find_gap(first, second, &gap) || (wraps && second->address.motion != LC_MOTION_CONSTANT))
+  if (!find_gap(first, second, &gap) ||
+      (wraps && second->address.evolution != LC_EVOLUTION_CONSTANT))
     return false;
   double distance = (double)gap + (wraps ? (double)second->address.advance : 0);
   return distance > -LINE_BYTES && distance < LINE_BYTES;
@@ -186,7 +189,7 @@ static bool are_neighbours(const struct lc_step *first, const struct lc_step *se
 
 // Two stores in a row reach the cache in one cycle only if they are to the same line.
 static void add_commits(struct lc_graph *graph, const struct lc_indices *stores) {
-  const struct lc_step *steps = graph->trace->items;
+  const struct lc_trace_insn *steps = graph->trace->items;
   for (size_t at = 0; at < stores->count; at++) {
     uint32_t step = stores->items[at], previous = stores->items[(at ? at : stores->count) - 1];
     lc_uses_add(&graph->ops.items[graph->bundles[step].store].uses,
@@ -199,11 +202,12 @@ static void add_commits(struct lc_graph *graph, const struct lc_indices *stores)
 
 // Small neighbouring accesses fall in different banks of the cache. Others collide now and then.
 static void add_bank_conflicts(struct lc_graph *graph) {
-  LC_EACH (step, *graph->trace) {
-    const struct lc_access *access = &step->insn->access;
-    const struct lc_bundle *bundle = &graph->bundles[step - graph->trace->items];
+  LC_EACH (traced, *graph->trace) {
+    const struct lc_access *access = &traced->insn->access;
+    const struct lc_bundle *bundle = &graph->bundles[traced - graph->trace->items];
     uint32_t op = bundle->load != LC_NO_OP ? bundle->load : bundle->store;
-    if (op != LC_NO_OP && (access->bytes >= 16 || step->address.motion == LC_MOTION_INDIRECT))
+    if (op != LC_NO_OP &&
+        (access->bytes >= 16 || traced->address.evolution == LC_EVOLUTION_INDIRECT))
       LC_EACH (use, graph->cpu->machine.bank_conflicts)
         lc_uses_add(&graph->ops.items[op].uses, use->ports, use->cycles);
   }

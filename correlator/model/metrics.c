@@ -40,32 +40,32 @@ static void count_flop(const struct lc_insn *insn, struct lc_metrics *metrics) {
   metrics->flop_as_double += flop * LC_MIN(insn->element_bits, 64) / 64;
 }
 
-static void count_access(const struct lc_step *step, struct lc_metrics *metrics) {
-  const struct lc_access *access = &step->insn->access;
+static void count_access(const struct lc_trace_insn *traced, struct lc_metrics *metrics) {
+  const struct lc_access *access = &traced->insn->access;
   metrics->loads += access->loads;
   metrics->stores += access->stores;
   metrics->bytes_loaded += access->loads * access->bytes;
   metrics->bytes_stored += access->stores * access->bytes;
   metrics->bytes_prefetched += access->prefetches * access->bytes;
-  metrics->stack_loads += access->loads && step->address.on_stack;
-  metrics->stack_stores += access->stores && step->address.on_stack;
+  metrics->stack_loads += access->loads && traced->address.on_stack;
+  metrics->stack_stores += access->stores && traced->address.on_stack;
   metrics->gathers += access->loads && access->is_gather;
   metrics->scatters += access->stores && access->is_gather;
   metrics->masked_accesses += access->is_masked && !access->is_gather;
-  bool moves_vector = lc_step_moves_data(step) && step->insn->lanes > 1 && access->bytes >= 16 &&
-                      !access->is_gather;
+  bool moves_vector = lc_trace_insn_moves_data(traced) && traced->insn->lanes > 1 &&
+                      access->bytes >= 16 && !access->is_gather;
   metrics->unaligned_accesses +=
-      moves_vector && !access->needs_alignment && !step->address.on_stack;
+      moves_vector && !access->needs_alignment && !traced->address.on_stack;
 }
 
-static void count_kinds(const struct lc_step *step, struct lc_metrics *metrics) {
-  const struct lc_insn *insn = step->insn;
-  enum lc_control control = insn->outline.control;
+static void count_kinds(const struct lc_trace_insn *traced, struct lc_metrics *metrics) {
+  const struct lc_insn *insn = traced->insn;
+  enum lc_control control = insn->brief.control;
   bool takes_divider = insn->operation == LC_OP_DIV || insn->operation == LC_OP_SQRT;
-  metrics->code_bytes += insn->outline.length;
-  metrics->scalar_integer += lc_step_is_scalar_integer(step);
-  metrics->branches +=
-      (control == LC_CONTROL_BRANCH || control == LC_CONTROL_INDIRECT_JUMP) && !step->controls_loop;
+  metrics->code_bytes += insn->brief.length;
+  metrics->scalar_integer += lc_trace_insn_is_scalar_integer(traced);
+  metrics->branches += (control == LC_CONTROL_BRANCH || control == LC_CONTROL_INDIRECT_JUMP) &&
+                       !traced->controls_loop;
   metrics->calls += control == LC_CONTROL_CALL || control == LC_CONTROL_INDIRECT_CALL;
   metrics->shuffles += lc_insn_is_shuffle(insn);
   metrics->conversions += insn->operation == LC_OP_CONVERT;
@@ -78,13 +78,13 @@ static void count_kinds(const struct lc_step *step, struct lc_metrics *metrics) 
 // first use or its widest write.
 static void count_registers(const struct lc_trace *trace, struct lc_metrics *metrics) {
   unsigned bits[LC_REG_COUNT] = {0};
-  LC_EACH (step, *trace) {
-    struct lc_regs used = lc_regs_union(step->insn->reads, step->insn->writes);
-    lc_regs_add(&used, step->insn->access.base);
-    lc_regs_add(&used, step->insn->access.index);
-    unsigned width = LC_MAX(step->insn->register_bits, 1);
+  LC_EACH (traced, *trace) {
+    struct lc_regs used = lc_regs_union(traced->insn->reads, traced->insn->writes);
+    lc_regs_add(&used, traced->insn->access.base);
+    lc_regs_add(&used, traced->insn->access.index);
+    unsigned width = LC_MAX(traced->insn->register_bits, 1);
     for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(used, reg));)
-      if (!bits[reg] || lc_regs_have(step->insn->writes, reg))
+      if (!bits[reg] || lc_regs_have(traced->insn->writes, reg))
         bits[reg] = LC_MAX(bits[reg], width);
   }
   for (unsigned reg = LC_REG_GENERAL; reg < LC_REG_FLAGS; reg++) {
@@ -162,10 +162,10 @@ static void rate_vectorization(const struct lc_trace *trace, unsigned vector_bit
 
 struct lc_metrics lc_metrics_of(const struct lc_trace *trace, const struct lc_cpu *cpu) {
   struct lc_metrics metrics = {.instructions = (double)trace->count};
-  LC_EACH (step, *trace) {
-    count_flop(step->insn, &metrics);
-    count_access(step, &metrics);
-    count_kinds(step, &metrics);
+  LC_EACH (traced, *trace) {
+    count_flop(traced->insn, &metrics);
+    count_access(traced, &metrics);
+    count_kinds(traced, &metrics);
   }
   metrics.arithmetic_intensity = ratio(metrics.flop, metrics.bytes_loaded + metrics.bytes_stored);
   count_registers(trace, &metrics);

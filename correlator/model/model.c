@@ -11,16 +11,16 @@
 #include <math.h>
 
 // A simulation of finite length is not more exact than this.
-static const double LEAST_STALL_SHARE = 0.02;
+static const double MIN_STALL_SHARE = 0.02;
 
 struct lc_model {
-  struct lc_costs costs;
+  struct lc_insn_costs costs;
   const char *scheduler_names[LC_MAX_SCHEDULERS];
 };
 
 struct lc_error *lc_model_create(const struct lc_cpu *cpu, struct lc_model **out) {
   struct lc_model *model = *out = lc_check_allocation(calloc(1, sizeof *model));
-  lc_costs_init(&model->costs, cpu);
+  lc_insn_costs_init(&model->costs, cpu);
   for (size_t at = 0; at < cpu->machine.schedulers.count; at++)
     model->scheduler_names[at] = lc_arena_printf(&model->costs.arena, "%s scheduler",
                                                  cpu->machine.schedulers.items[at].name);
@@ -29,7 +29,7 @@ struct lc_error *lc_model_create(const struct lc_cpu *cpu, struct lc_model **out
 
 void lc_model_destroy(struct lc_model *model) {
   if (model)
-    lc_costs_deinit(&model->costs);
+    lc_insn_costs_deinit(&model->costs);
   free(model);
 }
 
@@ -48,10 +48,10 @@ static enum lc_bottleneck largest_bound(const double bounds[LC_BOTTLENECK_COUNT]
 static void describe_steps(const struct lc_graph *graph, struct lc_timing *timing) {
   for (size_t step = 0; step < graph->trace->count; step++) {
     const struct lc_bundle *bundle = &graph->bundles[step];
-    timing->steps[step] = (struct lc_step_timing){.micro_ops = bundle->slots,
-                                                  .is_unknown = bundle->is_unknown,
-                                                  .is_blocked = bundle->is_blocked,
-                                                  .is_misaligned = bundle->is_misaligned};
+    timing->steps[step] = (struct lc_trace_insn_timing){.micro_ops = bundle->slots,
+                                                        .is_unknown = bundle->is_unknown,
+                                                        .is_blocked = bundle->is_blocked,
+                                                        .is_misaligned = bundle->is_misaligned};
     timing->micro_ops += bundle->slots;
     timing->has_unknown |= bundle->is_unknown;
   }
@@ -77,7 +77,7 @@ static const char *stall_resource(const struct lc_model *model,
 static void add_stalls(const struct lc_model *model, const struct lc_graph *graph,
                        struct lc_timing *timing) {
   struct lc_simulation simulation = lc_simulate(graph, timing->cycles);
-  if (simulation.cycles <= timing->cycles * (1 + LEAST_STALL_SHARE))
+  if (simulation.cycles <= timing->cycles * (1 + MIN_STALL_SHARE))
     return;
   timing->stall_cycles = simulation.cycles - timing->cycles;
   timing->stall_resource = stall_resource(model, &simulation);
@@ -92,7 +92,7 @@ struct lc_timing lc_model_loop_with(struct lc_model *model, const struct lc_trac
   if (options.has_free_iterations)
     lc_graph_free_iterations(&graph);
 
-  struct lc_timing timing = {.steps = LC_NEW(arena, struct lc_step_timing, trace->count)};
+  struct lc_timing timing = {.steps = LC_NEW(arena, struct lc_trace_insn_timing, trace->count)};
   describe_steps(&graph, &timing);
   timing.bounds[LC_BOTTLENECK_FRONT_END] = lc_front_end_bound(&graph, !options.ignores_placement);
   timing.alignment_cycles =
@@ -112,14 +112,15 @@ struct lc_timing lc_model_loop(struct lc_model *model, const struct lc_trace *tr
   return lc_model_loop_with(model, trace, (struct lc_model_options){0}, arena);
 }
 
-struct lc_once lc_model_once(struct lc_model *model, const struct lc_trace *trace,
-                             struct lc_arena *arena) {
+struct lc_straight_line_cost lc_model_straight_line(struct lc_model *model,
+                                                    const struct lc_trace *trace,
+                                                    struct lc_arena *arena) {
   struct lc_graph graph = lc_graph_build(&model->costs, trace, arena);
   lc_graph_add_memory(&graph);
   double bounds[LC_BOTTLENECK_COUNT] = {[LC_BOTTLENECK_FRONT_END] =
                                             lc_front_end_bound(&graph, false)};
   lc_ports_bound(&graph, bounds);
-  struct lc_once once = {.cycles = bounds[largest_bound(bounds)]};
+  struct lc_straight_line_cost once = {.cycles = bounds[largest_bound(bounds)]};
   once.latency = fmax(once.cycles, lc_longest_chain(&graph));
   for (size_t step = 0; step < trace->count; step++)
     once.has_unknown |= graph.bundles[step].is_unknown;

@@ -18,7 +18,7 @@ enum lc_bottleneck {
   LC_BOTTLENECK_COUNT,
 };
 
-struct lc_step_timing {
+struct lc_trace_insn_timing {
   double micro_ops, latency;
   double *port_cycles; // for each of the CPU's ports
   bool on_critical_chain;
@@ -28,11 +28,11 @@ struct lc_step_timing {
 };
 
 // What a recurrence passes through. One that passes through several has the last kind among them.
-enum lc_chain {
-  LC_CHAIN_REGISTER,
-  LC_CHAIN_MEMORY,
-  LC_CHAIN_FALSE_DEPENDENCY, // a register that an instruction waits for, but need not
-  LC_CHAIN_FAILED_FORWARDING,
+enum lc_recurrence_kind {
+  LC_RECURRENCE_REGISTER,
+  LC_RECURRENCE_MEMORY,
+  LC_RECURRENCE_FALSE_DEPENDENCY, // a register that an instruction waits for, but need not
+  LC_RECURRENCE_FAILED_FORWARDING,
 };
 
 struct lc_timing {
@@ -40,14 +40,14 @@ struct lc_timing {
   enum lc_bottleneck bottleneck;
   double bounds[LC_BOTTLENECK_COUNT]; // the cycles that each would allow by itself
   double micro_ops;
-  double *port_cycles;          // for each of the CPU's ports
-  struct lc_step_timing *steps; // for each step of the trace
+  double *port_cycles;                // for each of the CPU's ports
+  struct lc_trace_insn_timing *steps; // for each step of the trace
 
   // The longest recurrence: its slowest step, and the register that it passes on (LC_REG_NONE for
   // memory). Meaningless if the dependency bound is 0.
   uint32_t chain_step;
   lc_reg chain_reg;
-  enum lc_chain chain_kind;
+  enum lc_recurrence_kind chain_kind;
   // The step that makes it that kind: the load, or the instruction that waits in vain.
   uint32_t chain_kind_step;
 
@@ -61,7 +61,7 @@ struct lc_timing {
 };
 
 // Straight-line code that runs once.
-struct lc_once {
+struct lc_straight_line_cost {
   double cycles;  // what it adds where it overlaps with other work: its largest throughput bound
   double latency; // from its inputs to its last result, and never less than `cycles`
   bool has_unknown;
@@ -81,8 +81,9 @@ struct lc_timing lc_model_loop(struct lc_model *model, const struct lc_trace *tr
                                struct lc_arena *arena);
 struct lc_timing lc_model_loop_with(struct lc_model *model, const struct lc_trace *trace,
                                     struct lc_model_options options, struct lc_arena *arena);
-struct lc_once lc_model_once(struct lc_model *model, const struct lc_trace *trace,
-                             struct lc_arena *arena);
+struct lc_straight_line_cost lc_model_straight_line(struct lc_model *model,
+                                                    const struct lc_trace *trace,
+                                                    struct lc_arena *arena);
 
 // "front-end", "load", ...
 const char *lc_bottleneck_name(enum lc_bottleneck bottleneck);

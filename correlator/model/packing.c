@@ -19,16 +19,16 @@ static bool touches_data(const struct lc_insn *insn) {
   return lc_regs_next(insn->writes, LC_REG_NONE) || insn->access.stores;
 }
 
-bool lc_step_is_scalar_integer(const struct lc_step *step) {
-  const struct lc_insn *insn = step->insn;
-  return !insn->is_simd && !step->controls_loop && insn->operation != LC_OP_CONTROL &&
+bool lc_trace_insn_is_scalar_integer(const struct lc_trace_insn *traced) {
+  const struct lc_insn *insn = traced->insn;
+  return !insn->is_simd && !traced->controls_loop && insn->operation != LC_OP_CONTROL &&
          touches_data(insn);
 }
 
-bool lc_step_only_counts(const struct lc_step *step) {
-  const struct lc_insn *insn = step->insn;
+bool lc_trace_insn_only_counts(const struct lc_trace_insn *traced) {
+  const struct lc_insn *insn = traced->insn;
   const struct lc_effect *effect = &insn->effects[0];
-  return step->controls_loop ||
+  return traced->controls_loop ||
          (insn->effect_count == 1 && !insn->access.loads && !insn->access.stores &&
           (effect->kind == LC_EFFECT_ADD || effect->kind == LC_EFFECT_SUB) &&
           effect->b.kind == LC_OPERAND_IMMEDIATE && effect->a.reg == effect->to.reg);
@@ -36,11 +36,11 @@ bool lc_step_only_counts(const struct lc_step *step) {
 
 static struct lc_regs steering_registers(const struct lc_trace *trace) {
   struct lc_regs steering = {0};
-  LC_EACH (step, *trace) {
-    lc_regs_add(&steering, step->insn->access.base);
-    lc_regs_add(&steering, step->insn->access.index);
-    if (step->controls_loop)
-      steering = lc_regs_union(steering, step->insn->reads);
+  LC_EACH (traced, *trace) {
+    lc_regs_add(&steering, traced->insn->access.base);
+    lc_regs_add(&steering, traced->insn->access.index);
+    if (traced->controls_loop)
+      steering = lc_regs_union(steering, traced->insn->reads);
   }
   return steering;
 }
@@ -52,22 +52,22 @@ static bool has_member(struct lc_regs regs, bool (*is_wanted)(lc_reg)) {
   return false;
 }
 
-static bool is_packable(const struct lc_step *step, struct lc_regs steering) {
-  const struct lc_insn *insn = step->insn;
+static bool is_packable(const struct lc_trace_insn *traced, struct lc_regs steering) {
+  const struct lc_insn *insn = traced->insn;
   if (insn->is_simd) { // but not if it only works on masks
     struct lc_regs used = lc_regs_union(insn->reads, insn->writes);
     return has_member(used, lc_reg_is_vector) || lc_regs_have(used, LC_REG_X87);
   }
-  return lc_step_is_scalar_integer(step) && insn->operation != LC_OP_ADDRESS &&
+  return lc_trace_insn_is_scalar_integer(traced) && insn->operation != LC_OP_ADDRESS &&
          !has_member(lc_regs_common(insn->writes, steering), lc_reg_is_general);
 }
 
 // Scalar code copies, clears and negates with whole-register instructions too.
-static bool proves_vectors(const struct lc_step *step) {
-  const struct lc_insn *insn = step->insn;
+static bool proves_vectors(const struct lc_trace_insn *traced) {
+  const struct lc_insn *insn = traced->insn;
   if (insn->lanes < 2 || !insn->is_typeless)
     return insn->lanes > 1 && !insn->is_zero_idiom;
-  bool stays = step->address.motion == LC_MOTION_CONSTANT && step->address.advance == 0;
+  bool stays = traced->address.evolution == LC_EVOLUTION_CONSTANT && traced->address.advance == 0;
   return (insn->access.loads || insn->access.stores) && !stays;
 }
 
@@ -75,18 +75,18 @@ struct lc_packing *lc_packing_of(const struct lc_trace *trace, struct lc_arena *
   struct lc_regs steering = steering_registers(trace);
   bool has_vectors = false;
   unsigned scalar_bits = 0;
-  LC_EACH (step, *trace) {
-    has_vectors |= proves_vectors(step);
-    if (step->insn->is_float && !step->insn->is_typeless)
-      scalar_bits = LC_MAX(scalar_bits, step->insn->element_bits);
+  LC_EACH (traced, *trace) {
+    has_vectors |= proves_vectors(traced);
+    if (traced->insn->is_float && !traced->insn->is_typeless)
+      scalar_bits = LC_MAX(scalar_bits, traced->insn->element_bits);
   }
 
   struct lc_packing *packings = LC_NEW(arena, struct lc_packing, trace->count);
-  LC_EACH (step, *trace) {
-    const struct lc_insn *insn = step->insn;
+  LC_EACH (traced, *trace) {
+    const struct lc_insn *insn = traced->insn;
     bool holds_scalar = insn->is_typeless && !has_vectors && scalar_bits;
-    packings[step - trace->items] =
-        (struct lc_packing){.is_packable = is_packable(step, steering),
+    packings[traced - trace->items] =
+        (struct lc_packing){.is_packable = is_packable(traced, steering),
                             .lanes = holds_scalar ? 1 : insn->lanes,
                             .element_bits = holds_scalar ? scalar_bits : insn->element_bits};
   }

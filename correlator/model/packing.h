@@ -13,7 +13,7 @@ struct lc_packing *lc_packing_of(const struct lc_trace *trace, struct lc_arena *
 
 bool lc_insn_is_fp_arithmetic(const struct lc_insn *insn);
 // Work in general registers, other than branches and the loop's own counting.
-bool lc_step_is_scalar_integer(const struct lc_step *step);
+bool lc_trace_insn_is_scalar_integer(const struct lc_trace_insn *traced);
 bool lc_insn_is_shuffle(const struct lc_insn *insn);
 // It steers the loop, or steps a register by a constant.
-bool lc_step_only_counts(const struct lc_step *step);
+bool lc_trace_insn_only_counts(const struct lc_trace_insn *traced);

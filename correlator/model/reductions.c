@@ -34,7 +34,7 @@ struct slots {
 };
 
 static bool stays(const struct lc_address *address) {
-  return address->base && address->motion == LC_MOTION_CONSTANT && !address->advance;
+  return address->base && address->evolution == LC_EVOLUTION_CONSTANT && !address->advance;
 }
 
 static lc_reg slot_at(const struct slots *slots, const struct lc_address *address) {
@@ -45,13 +45,13 @@ static lc_reg slot_at(const struct slots *slots, const struct lc_address *addres
   return LC_REG_NONE;
 }
 
-static struct link link_of(const struct lc_step *step, const struct slots *slots) {
-  const struct lc_insn *insn = step->insn;
+static struct link link_of(const struct lc_trace_insn *traced, const struct slots *slots) {
+  const struct lc_insn *insn = traced->insn;
   struct link link = {.insn = insn,
                       .inputs = insn->reads,
                       .outputs = insn->writes,
-                      .slot = slot_at(slots, &step->address),
-                      .loads_anew = insn->access.loads && !stays(&step->address)};
+                      .slot = slot_at(slots, &traced->address),
+                      .loads_anew = insn->access.loads && !stays(&traced->address)};
   lc_regs_remove(&link.inputs, insn->merges);
   lc_regs_remove(&link.outputs, insn->writes_back);
   struct lc_regs *address = insn->operation == LC_OP_ADDRESS ? &link.inputs : &link.address;
@@ -66,19 +66,19 @@ static struct link link_of(const struct lc_step *step, const struct slots *slots
 
 static struct links links_of(const struct lc_trace *trace, struct lc_arena *arena) {
   struct slots slots = {0};
-  LC_EACH (step, *trace)
-    if (step->insn->access.stores && stays(&step->address) && !slot_at(&slots, &step->address) &&
-        slots.count < LC_COUNT_OF(slots.addresses))
-      slots.addresses[slots.count++] = step->address;
+  LC_EACH (traced, *trace)
+    if (traced->insn->access.stores && stays(&traced->address) &&
+        !slot_at(&slots, &traced->address) && slots.count < LC_COUNT_OF(slots.addresses))
+      slots.addresses[slots.count++] = traced->address;
 
   struct links links = {0};
   struct lc_regs live_in = {0};
-  LC_EACH (step, *trace) {
-    struct link link = link_of(step, &slots);
+  LC_EACH (traced, *trace) {
+    struct link link = link_of(traced, &slots);
     LC_PUSH(arena, &links, link);
     live_in = lc_regs_union(
         live_in, lc_regs_without(lc_regs_union(link.inputs, link.address), links.written));
-    links.written = lc_regs_union(links.written, lc_regs_union(link.outputs, step->insn->writes));
+    links.written = lc_regs_union(links.written, lc_regs_union(link.outputs, traced->insn->writes));
   }
   links.carried = lc_regs_common(live_in, links.written);
   return links;

@@ -12,8 +12,8 @@
 
 // The run is long enough to fill the largest window a few times. The limit on cycles bounds the
 // work on a trace of very slow instructions.
-enum { WINDOWS_TO_RUN = 5, LEAST_ITERATIONS = 6, MAX_CYCLES = 1 << 18, DEFAULT_WINDOW = 64 };
-enum { LEAST_CYCLES = 16 };
+enum { WINDOWS_TO_RUN = 5, MIN_ITERATIONS = 6, MAX_CYCLES = 1 << 18, DEFAULT_WINDOW = 64 };
+enum { MIN_CYCLES = 16 };
 
 struct cycle {
   lc_ports busy;
@@ -105,7 +105,7 @@ static void stall_until(struct core *core, int time, int *stalls) {
 
 // Issue
 
-static lc_ports least_wanted(const struct core *core, lc_ports ports) {
+static lc_ports min_wanted(const struct core *core, lc_ports ports) {
   unsigned best = __builtin_ctzll(ports);
   for (lc_ports rest = ports & (ports - 1); rest; rest &= rest - 1)
     if (core->demand[__builtin_ctzll(rest)] < core->demand[best])
@@ -119,7 +119,7 @@ static int book_cycle(struct core *core, lc_ports ports, struct booking *booking
   while (!(ports & ~cycle_at(core, booking->full_to)->busy))
     booking->full_to++;
   struct cycle *cycle = &core->cycles.items[booking->full_to];
-  cycle->busy |= least_wanted(core, ports & ~cycle->busy);
+  cycle->busy |= min_wanted(core, ports & ~cycle->busy);
   return booking->full_to;
 }
 
@@ -263,7 +263,7 @@ static void prepare(struct core *core) {
 static unsigned iterations_to_run(const struct lc_graph *graph) {
   unsigned window = graph->cpu->machine.windows[LC_WINDOW_REORDER_BUFFER];
   size_t steps = WINDOWS_TO_RUN * LC_MAX(window, DEFAULT_WINDOW);
-  return LC_MAX(LEAST_ITERATIONS, steps / graph->trace->count);
+  return LC_MAX(MIN_ITERATIONS, steps / graph->trace->count);
 }
 
 // The least-squares slope of the last three fifths, by which time the windows have filled.
@@ -296,7 +296,7 @@ static void blame(const struct core *core, struct lc_simulation *simulation) {
 static bool keeps_pace(const double *ends, unsigned last, double bound) {
   double in_flight = ends[last] - last * bound;
   unsigned half = last / 2;
-  return half && last * bound >= 2 * in_flight + LEAST_CYCLES &&
+  return half && last * bound >= 2 * in_flight + MIN_CYCLES &&
          ends[last] - ends[half] <= (last - half) * bound + 0.5;
 }
 

@@ -4,7 +4,7 @@
 #include "model/strides.h"
 
 struct piece {
-  const struct lc_step *step;
+  const struct lc_trace_insn *traced;
   uint32_t group, base;
   int64_t start;
 };
@@ -23,7 +23,7 @@ static int compare_pieces(const void *left, const void *right) {
 
 // The bytes that it advances by, or 0. Strides beyond any real one are all alike.
 static int64_t period_of(const struct lc_address *address) {
-  if (address->motion != LC_MOTION_CONSTANT)
+  if (address->evolution != LC_EVOLUTION_CONSTANT)
     return 0;
   return llabs(LC_MAX(LC_MIN(address->advance, INT32_MAX), -INT32_MAX));
 }
@@ -36,10 +36,10 @@ static int64_t fold(int64_t offset, int64_t period) {
 static int64_t bytes_covered(const struct piece *first, const struct piece *end, int64_t period) {
   int64_t reach = 0;
   for (const struct piece *piece = first; piece < end; piece++)
-    reach = LC_MAX(reach, piece->start + piece->step->insn->access.bytes - period);
+    reach = LC_MAX(reach, piece->start + piece->traced->insn->access.bytes - period);
   int64_t covered = reach;
   for (const struct piece *piece = first; piece < end; piece++) {
-    int64_t stop = LC_MIN(piece->start + piece->step->insn->access.bytes, period);
+    int64_t stop = LC_MIN(piece->start + piece->traced->insn->access.bytes, period);
     covered += LC_MAX(stop - LC_MAX(piece->start, reach), 0);
     reach = LC_MAX(reach, stop);
   }
@@ -53,29 +53,29 @@ static const struct piece *end_of_base(const struct piece *first, const struct p
   return piece;
 }
 
-static enum lc_stride best_possible(const struct lc_step *step) {
-  if (step->address.motion == LC_MOTION_INDIRECT)
+static enum lc_stride best_possible(const struct lc_trace_insn *traced) {
+  if (traced->address.evolution == LC_EVOLUTION_INDIRECT)
     return LC_STRIDE_INDIRECT;
-  if (step->address.motion != LC_MOTION_CONSTANT)
+  if (traced->address.evolution != LC_EVOLUTION_CONSTANT)
     return LC_STRIDE_UNKNOWN;
-  if (step->insn->access.is_gather)
+  if (traced->insn->access.is_gather)
     return LC_STRIDE_CONSTANT;
-  return step->address.advance ? LC_STRIDE_UNIT : LC_STRIDE_ZERO;
+  return traced->address.advance ? LC_STRIDE_UNIT : LC_STRIDE_ZERO;
 }
 
 static enum lc_stride stride_of(const struct piece *first, const struct piece *end) {
   enum lc_stride stride = LC_STRIDE_ZERO;
   int64_t period = 0;
   for (const struct piece *piece = first; piece < end; piece++) {
-    stride = LC_MAX(stride, best_possible(piece->step));
-    period = LC_MAX(period, period_of(&piece->step->address));
+    stride = LC_MAX(stride, best_possible(piece->traced));
+    period = LC_MAX(period, period_of(&piece->traced->address));
   }
   if (stride != LC_STRIDE_UNIT)
     return stride;
   int64_t covered = 0;
   for (const struct piece *next; first < end; first = next) {
     next = end_of_base(first, end);
-    covered += bytes_covered(first, next, period_of(&first->step->address));
+    covered += bytes_covered(first, next, period_of(&first->traced->address));
   }
   return covered >= period ? LC_STRIDE_UNIT : LC_STRIDE_CONSTANT;
 }
@@ -83,11 +83,11 @@ static enum lc_stride stride_of(const struct piece *first, const struct piece *e
 static void classify_streams(const struct lc_trace *trace, struct lc_strides *strides,
                              struct lc_arena *arena) {
   struct pieces pieces = {0};
-  LC_EACH (step, *trace) {
-    const struct lc_address *address = &step->address;
-    if (lc_step_moves_data(step) && !address->on_stack)
+  LC_EACH (traced, *trace) {
+    const struct lc_address *address = &traced->address;
+    if (lc_trace_insn_moves_data(traced) && !address->on_stack)
       LC_PUSH(arena, &pieces,
-              (struct piece){step, address->stream, address->base,
+              (struct piece){traced, address->stream, address->base,
                              fold(address->offset, period_of(address))});
   }
   LC_SORT(pieces, compare_pieces);
@@ -97,15 +97,16 @@ static void classify_streams(const struct lc_trace *trace, struct lc_strides *st
     enum lc_stride stride = stride_of(pieces.items + first, pieces.items + end);
     strides->streams[stride]++;
     for (size_t at = first; at < end; at++)
-      strides->of_step[pieces.items[at].step - trace->items] = stride;
+      strides->of_step[pieces.items[at].traced - trace->items] = stride;
   }
 }
 
 static unsigned count_stack_slots(const struct lc_trace *trace, struct lc_arena *arena) {
   struct pieces pieces = {0};
-  LC_EACH (step, *trace)
-    if (lc_step_moves_data(step) && step->address.on_stack)
-      LC_PUSH(arena, &pieces, (struct piece){step, 0, step->address.base, step->address.offset});
+  LC_EACH (traced, *trace)
+    if (lc_trace_insn_moves_data(traced) && traced->address.on_stack)
+      LC_PUSH(arena, &pieces,
+              (struct piece){traced, 0, traced->address.base, traced->address.offset});
   LC_SORT(pieces, compare_pieces);
   unsigned count = 0;
   LC_EACH (piece, pieces)

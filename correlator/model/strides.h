@@ -21,6 +21,6 @@ struct lc_strides {
 
 struct lc_strides lc_strides_of(const struct lc_trace *trace, struct lc_arena *arena);
 
-static inline bool lc_step_moves_data(const struct lc_step *step) {
-  return step->insn->access.loads || step->insn->access.stores;
+static inline bool lc_trace_insn_moves_data(const struct lc_trace_insn *traced) {
+  return traced->insn->access.loads || traced->insn->access.stores;
 }

@@ -41,57 +41,58 @@ static struct lc_timing bounds_of(const struct lc_whatif_subject *subject,
 }
 
 // A step that gives registers fresh values, so that no chain runs through them.
-static struct lc_step fresh_values(const struct lc_insn *filler, struct lc_regs registers,
-                                   struct lc_arena *arena) {
+static struct lc_trace_insn fresh_values(const struct lc_insn *filler, struct lc_regs registers,
+                                         struct lc_arena *arena) {
   struct lc_insn *insn = lc_arena_copy(arena, filler, 1, sizeof *filler);
   insn->reads = (struct lc_regs){0};
   insn->writes = registers;
-  return (struct lc_step){.insn = insn};
+  return (struct lc_trace_insn){.insn = insn};
 }
 
 static const struct lc_insn *any_instruction(const struct lc_whatif_subject *subject,
                                              struct lc_arena *arena) {
-  struct lc_sketch sketch = {.operation = LC_OP_LOGIC, .element_bits = 64, .lanes = 2};
-  return lc_insn_from_sketch(subject->decoder, sketch, arena);
+  struct lc_synthetic_insn synthetic = {.operation = LC_OP_LOGIC, .element_bits = 64, .lanes = 2};
+  return lc_insn_synthesize(subject->decoder, synthetic, arena);
 }
 
 static double keeping_only(const struct lc_whatif_subject *subject,
-                           bool (*keeps)(const struct lc_step *), unsigned ignored) {
+                           bool (*keeps)(const struct lc_trace_insn *), unsigned ignored) {
   LC_SCRATCH(arena);
   const struct lc_insn *filler = any_instruction(subject, &arena);
   struct lc_trace kept = {0};
   struct lc_trace cut = {0};
-  LC_EACH (step, *subject->trace) {
-    if (keeps(step))
-      LC_PUSH(&arena, &kept, *step);
-    LC_PUSH(&arena, &cut, keeps(step) ? *step : fresh_values(filler, step->insn->writes, &arena));
+  LC_EACH (traced, *subject->trace) {
+    if (keeps(traced))
+      LC_PUSH(&arena, &kept, *traced);
+    LC_PUSH(&arena, &cut,
+            keeps(traced) ? *traced : fresh_values(filler, traced->insn->writes, &arena));
   }
   struct lc_timing throughput = bounds_of(subject, &kept, &arena);
   return fmax(largest_bound(&throughput, ignored | 1U << LC_BOTTLENECK_DEPENDENCY),
               bounds_of(subject, &cut, &arena).bounds[LC_BOTTLENECK_DEPENDENCY]);
 }
 
-static bool is_not_scalar_integer(const struct lc_step *step) {
-  return !lc_step_is_scalar_integer(step);
+static bool is_not_scalar_integer(const struct lc_trace_insn *traced) {
+  return !lc_trace_insn_is_scalar_integer(traced);
 }
 
 static double no_scalar_integer(const struct lc_whatif_subject *subject) {
-  LC_EACH (step, *subject->trace)
-    if (step->insn->is_simd) // else integers are the loop's work, and not its overhead
+  LC_EACH (traced, *subject->trace)
+    if (traced->insn->is_simd) // else integers are the loop's work, and not its overhead
       return keeping_only(subject, is_not_scalar_integer, 0);
   return NAN;
 }
 
 // Copies between registers stay, since the arithmetic's chains run through them.
-static bool serves_fp_arithmetic(const struct lc_step *step) {
-  const struct lc_insn *insn = step->insn;
-  return lc_insn_is_fp_arithmetic(insn) || step->controls_loop ||
+static bool serves_fp_arithmetic(const struct lc_trace_insn *traced) {
+  const struct lc_insn *insn = traced->insn;
+  return lc_insn_is_fp_arithmetic(insn) || traced->controls_loop ||
          (insn->is_simd && insn->is_register_move);
 }
 
 static double only_fp_arithmetic(const struct lc_whatif_subject *subject) {
-  LC_EACH (step, *subject->trace)
-    if (lc_insn_is_fp_arithmetic(step->insn)) // x86's may load an operand, which is not to count
+  LC_EACH (traced, *subject->trace)
+    if (lc_insn_is_fp_arithmetic(traced->insn)) // x86's may load an operand, which is not to count
       return keeping_only(subject, serves_fp_arithmetic, 1U << LC_BOTTLENECK_LOAD);
   return NAN;
 }
@@ -111,13 +112,13 @@ double lc_serial_recurrence(const struct lc_whatif_subject *subject, struct lc_a
   struct lc_trace cut = {0};
   LC_PUSH(arena, &cut, fresh_values(any_instruction(subject, arena), reductions.registers, arena));
   uint32_t unused_base = 1;
-  LC_EACH (step, *subject->trace)
-    unused_base = LC_MAX(unused_base, step->address.base + 1);
-  LC_EACH (step, *subject->trace) {
-    struct lc_step copy = *step;
-    copy.insn = without_merge(step->insn, arena);
-    if (reductions.is_reloaded[step - subject->trace->items])
-      copy.address = (struct lc_address){.base = unused_base++, .stream = step->address.stream};
+  LC_EACH (traced, *subject->trace)
+    unused_base = LC_MAX(unused_base, traced->address.base + 1);
+  LC_EACH (traced, *subject->trace) {
+    struct lc_trace_insn copy = *traced;
+    copy.insn = without_merge(traced->insn, arena);
+    if (reductions.is_reloaded[traced - subject->trace->items])
+      copy.address = (struct lc_address){.base = unused_base++, .stream = traced->address.stream};
     LC_PUSH(arena, &cut, copy);
   }
   return bounds_of(subject, &cut, arena).bounds[LC_BOTTLENECK_DEPENDENCY];
@@ -179,8 +180,8 @@ static double estimate(const struct lc_whatif_subject *subject, enum lc_whatif w
 }
 
 double lc_whatif_cycles(const struct lc_whatif_subject *subject, enum lc_whatif whatif) {
-  LC_EACH (step, *subject->trace) {
-    enum lc_control control = step->insn->outline.control;
+  LC_EACH (traced, *subject->trace) {
+    enum lc_control control = traced->insn->brief.control;
     if (control == LC_CONTROL_CALL || control == LC_CONTROL_INDIRECT_CALL)
       return NAN;
   }

@@ -30,17 +30,17 @@ static void repeat_addressing(struct widener *widener) {
   struct lc_regs wanted = {0};
   for (unsigned lap = 0; lap < 2; lap++) { // an address may be made an iteration ahead
     for (size_t at = widener->original->count; at--;) {
-      const struct lc_step *step = &widener->original->items[at];
-      struct lc_regs made = lc_regs_common(wanted, step->insn->writes);
-      bool makes_address = lc_regs_next(made, LC_REG_NONE) && !step->controls_loop;
+      const struct lc_trace_insn *traced = &widener->original->items[at];
+      struct lc_regs made = lc_regs_common(wanted, traced->insn->writes);
+      bool makes_address = lc_regs_next(made, LC_REG_NONE) && !traced->controls_loop;
       wanted = lc_regs_without(wanted, made);
       if (makes_address) {
         widener->fates[at] = REPEATED;
-        wanted = lc_regs_union(wanted, step->insn->reads);
+        wanted = lc_regs_union(wanted, traced->insn->reads);
       }
-      if (is_scattered(widener, at) || (makes_address && !step->insn->access.loads)) {
-        lc_regs_add(&wanted, step->insn->access.base);
-        lc_regs_add(&wanted, step->insn->access.index);
+      if (is_scattered(widener, at) || (makes_address && !traced->insn->access.loads)) {
+        lc_regs_add(&wanted, traced->insn->access.base);
+        lc_regs_add(&wanted, traced->insn->access.index);
       }
     }
   }
@@ -85,8 +85,9 @@ static unsigned decide_fates(struct widener *widener) {
 }
 
 // x86's sketches are all AVX's, and stand for SSE's too at 128 bits.
-static const struct lc_insn *sketched(const struct widener *widener, struct lc_sketch sketch) {
-  const struct lc_insn *insn = lc_insn_from_sketch(widener->decoder, sketch, widener->arena);
+static const struct lc_insn *sketched(const struct widener *widener,
+                                      struct lc_synthetic_insn synthetic) {
+  const struct lc_insn *insn = lc_insn_synthesize(widener->decoder, synthetic, widener->arena);
   const char *extension =
       insn && insn->register_bits > 128 ? lc_insn_extension(widener->decoder, insn) : NULL;
   return !extension || lc_cpu_has_extension(widener->cpu, extension) ? insn : NULL;
@@ -95,51 +96,51 @@ static const struct lc_insn *sketched(const struct widener *widener, struct lc_s
 static void emit(struct widener *widener, const struct lc_insn *insn, struct lc_address address) {
   if (insn)
     LC_PUSH(widener->arena, &widener->result.trace,
-            (struct lc_step){.insn = insn, .address = address});
+            (struct lc_trace_insn){.insn = insn, .address = address});
 }
 
 // As the step would access memory in the given one of the merged iterations.
-static struct lc_address address_in(const struct widener *widener, const struct lc_step *step,
-                                    unsigned iteration) {
-  struct lc_address address = step->address;
+static struct lc_address address_in(const struct widener *widener,
+                                    const struct lc_trace_insn *traced, unsigned iteration) {
+  struct lc_address address = traced->address;
   address.offset = (int64_t)((uint64_t)address.offset + iteration * (uint64_t)address.advance);
   address.advance = (int64_t)(widener->result.factor * (uint64_t)address.advance);
   return address;
 }
 
 // Neighbours such as a[i] and a[i + 1] stay so, and one of them misaligned. Unrolled copies do not.
-static struct lc_address wide_address(struct widener *widener, const struct lc_step *step) {
-  struct lc_address address = address_in(widener, step, 0);
-  int64_t bytes = step->insn->access.bytes;
-  if (step->address.advance != bytes && step->address.advance != -bytes) {
+static struct lc_address wide_address(struct widener *widener, const struct lc_trace_insn *traced) {
+  struct lc_address address = address_in(widener, traced, 0);
+  int64_t bytes = traced->insn->access.bytes;
+  if (traced->address.advance != bytes && traced->address.advance != -bytes) {
     address.base = ++widener->last_base;
     address.offset = 0;
   }
   return address;
 }
 
-static void emit_copies(struct widener *widener, const struct lc_step *step,
+static void emit_copies(struct widener *widener, const struct lc_trace_insn *traced,
                         const struct lc_insn *insn) {
   for (unsigned iteration = 0; insn && iteration < widener->result.factor; iteration++) {
-    struct lc_step copy = *step;
+    struct lc_trace_insn copy = *traced;
     copy.insn = insn;
-    copy.jumps &= !step->controls_loop || iteration + 1 == widener->result.factor;
-    copy.address = address_in(widener, step, iteration);
+    copy.jumps &= !traced->controls_loop || iteration + 1 == widener->result.factor;
+    copy.address = address_in(widener, traced, iteration);
     LC_PUSH(widener->arena, &widener->result.trace, copy);
   }
 }
 
 // `wide` is a move, with its `loads` or `stores` set.
-static void emit_access(struct widener *widener, size_t at, struct lc_sketch wide) {
-  const struct lc_step *step = &widener->original->items[at];
+static void emit_access(struct widener *widener, size_t at, struct lc_synthetic_insn wide) {
+  const struct lc_trace_insn *traced = &widener->original->items[at];
   if (widener->how.scope == LC_WIDEN_ALL && !is_scattered(widener, at)) {
-    emit(widener, sketched(widener, wide), wide_address(widener, step));
+    emit(widener, sketched(widener, wide), wide_address(widener, traced));
     return;
   }
-  struct lc_sketch narrow = wide;
+  struct lc_synthetic_insn narrow = wide;
   narrow.lanes /= widener->result.factor;
-  emit_copies(widener, step, sketched(widener, narrow));
-  struct lc_sketch shuffle = {LC_OP_SHUFFLE, false, 32, 4, false, false};
+  emit_copies(widener, traced, sketched(widener, narrow));
+  struct lc_synthetic_insn shuffle = {LC_OP_SHUFFLE, false, 32, 4, false, false};
   const struct lc_insn *insert =
       widener->how.scope == LC_WIDEN_ALL ? sketched(widener, shuffle) : NULL;
   for (unsigned piece = 1; piece < widener->result.factor; piece++)
@@ -147,26 +148,28 @@ static void emit_access(struct widener *widener, size_t at, struct lc_sketch wid
 }
 
 static void emit_widened(struct widener *widener, size_t at) {
-  const struct lc_step *step = &widener->original->items[at];
-  const struct lc_access *access = &step->insn->access;
-  bool only_moves = step->insn->operation == LC_OP_MOVE ||
-                    (access->is_broadcast && step->insn->operation == LC_OP_SHUFFLE);
+  const struct lc_trace_insn *traced = &widener->original->items[at];
+  const struct lc_access *access = &traced->insn->access;
+  bool only_moves = traced->insn->operation == LC_OP_MOVE ||
+                    (access->is_broadcast && traced->insn->operation == LC_OP_SHUFFLE);
   unsigned lanes = widener->packings[at].lanes * widener->result.factor;
   unsigned bits = widener->packings[at].element_bits;
   bool folds = access->loads && widener->how.scope == LC_WIDEN_ALL && !is_scattered(widener, at);
-  const struct lc_insn *insn =
-      sketched(widener, (struct lc_sketch){only_moves ? LC_OP_MOVE : step->insn->operation,
-                                           step->insn->is_float, bits, lanes, folds, false});
+  const struct lc_insn *insn = sketched(
+      widener, (struct lc_synthetic_insn){only_moves ? LC_OP_MOVE : traced->insn->operation,
+                                          traced->insn->is_float, bits, lanes, folds, false});
   if (!insn) {
-    emit_copies(widener, step, step->insn);
+    emit_copies(widener, traced, traced->insn);
     return;
   }
   if (access->loads && !folds)
-    emit_access(widener, at, (struct lc_sketch){LC_OP_MOVE, false, bits, lanes, true, false});
-  if (folds || !only_moves || !lc_step_moves_data(step))
-    emit(widener, insn, folds ? wide_address(widener, step) : (struct lc_address){0});
+    emit_access(widener, at,
+                (struct lc_synthetic_insn){LC_OP_MOVE, false, bits, lanes, true, false});
+  if (folds || !only_moves || !lc_trace_insn_moves_data(traced))
+    emit(widener, insn, folds ? wide_address(widener, traced) : (struct lc_address){0});
   if (access->stores)
-    emit_access(widener, at, (struct lc_sketch){LC_OP_MOVE, false, bits, lanes, false, true});
+    emit_access(widener, at,
+                (struct lc_synthetic_insn){LC_OP_MOVE, false, bits, lanes, false, true});
 }
 
 // AArch64 loads and stores several at once, as with ldp and ld3.
@@ -186,20 +189,20 @@ struct lc_widened lc_widen(const struct lc_trace *trace, struct lc_widening how,
                             .packings = lc_packing_of(trace, arena),
                             .strides = lc_strides_of(trace, arena).of_step,
                             .fates = LC_NEW(arena, enum fate, trace->count)};
-  LC_EACH (step, *trace)
-    widener.last_base = LC_MAX(widener.last_base, step->address.base);
+  LC_EACH (traced, *trace)
+    widener.last_base = LC_MAX(widener.last_base, traced->address.base);
   widener.result.factor = decide_fates(&widener);
   for (size_t at = 0; widener.result.factor > 1 && at < trace->count; at++) {
-    const struct lc_step *step = &trace->items[at];
-    if (step->insn->is_virtual)
+    const struct lc_trace_insn *traced = &trace->items[at];
+    if (traced->insn->is_virtual)
       continue;
     if (widener.fates[at] == WIDENED)
-      for (unsigned left = registers_moved(step->insn); left; left--)
+      for (unsigned left = registers_moved(traced->insn); left; left--)
         emit_widened(&widener, at);
     else if (widener.fates[at] == REPEATED)
-      emit_copies(&widener, step, step->insn);
+      emit_copies(&widener, traced, traced->insn);
     else
-      LC_PUSH(arena, &widener.result.trace, *step);
+      LC_PUSH(arena, &widener.result.trace, *traced);
   }
   return widener.result;
 }

@@ -40,21 +40,21 @@ static bool prepare(const struct lc_launch_options *options) {
          (!options->time_limit || setpgid(0, 0) == 0);
 }
 
-_Noreturn static void become_command(const struct lc_ward *ward, int gate) {
+_Noreturn static void become_command(const struct lc_child *child, int gate) {
   char go;
   if (read(gate, &go, 1) == 1) {
-    sigaction(SIGCHLD, &ward->old_child_action, NULL);
-    sigprocmask(SIG_SETMASK, &ward->old_mask, NULL);
-    if (prepare(ward->options))
-      execvp(ward->options->command[0], (char *const *)ward->options->command);
+    sigaction(SIGCHLD, &child->old_child_action, NULL);
+    sigprocmask(SIG_SETMASK, &child->old_mask, NULL);
+    if (prepare(child->options))
+      execvp(child->options->command[0], (char *const *)child->options->command);
     int reason = errno;
     send(gate, &reason, sizeof reason, MSG_NOSIGNAL);
   }
   _exit(EXIT_NOT_STARTED);
 }
 
-_Noreturn static void become_witness(const struct lc_ward *ward, int line) {
-  (void)ward;
+_Noreturn static void become_witness(const struct lc_child *child, int line) {
+  (void)child;
   for (int number; read(line, &number, sizeof number) == sizeof number;) {
     sigset_t set;
     sigemptyset(&set);
@@ -65,32 +65,32 @@ _Noreturn static void become_witness(const struct lc_ward *ward, int line) {
   _exit(0);
 }
 
-static struct lc_error *spawn(struct lc_ward *ward, void (*become)(const struct lc_ward *, int),
+static struct lc_error *spawn(struct lc_child *child, void (*become)(const struct lc_child *, int),
                               pid_t *pid, int *line) {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
     return lc_error_format("cannot start a process: %s", strerror(errno));
-  pid_t child = fork();
+  pid_t forked = fork();
   int reason = errno;
-  close(ends[child != 0]);
-  if (child == 0)
-    become(ward, ends[1]);
+  close(ends[forked != 0]);
+  if (forked == 0)
+    become(child, ends[1]);
   *line = ends[0];
-  *pid = LC_MAX(child, 0);
-  return child < 0 ? lc_error_format("cannot start a process: %s", strerror(reason)) : NULL;
+  *pid = LC_MAX(forked, 0);
+  return forked < 0 ? lc_error_format("cannot start a process: %s", strerror(reason)) : NULL;
 }
 
-struct lc_error *lc_ward_init(struct lc_ward *ward, const struct lc_launch_options *options) {
-  *ward = (struct lc_ward){.options = options, .gate = -1, .witness_line = -1};
+struct lc_error *lc_child_init(struct lc_child *child, const struct lc_launch_options *options) {
+  *child = (struct lc_child){.options = options, .gate = -1, .sentinel_socket = -1};
   sigset_t taken = taken_signals();
-  sigprocmask(SIG_BLOCK, &taken, &ward->old_mask);
-  sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &ward->old_child_action);
-  ward->signals = signalfd(-1, &taken, SFD_CLOEXEC | SFD_NONBLOCK);
-  if (ward->signals < 0)
+  sigprocmask(SIG_BLOCK, &taken, &child->old_mask);
+  sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &child->old_child_action);
+  child->signals = signalfd(-1, &taken, SFD_CLOEXEC | SFD_NONBLOCK);
+  if (child->signals < 0)
     return lc_error_format("cannot watch for signals: %s", strerror(errno));
   if (!options->time_limit)
-    LC_TRY(spawn(ward, become_witness, &ward->witness, &ward->witness_line));
-  return spawn(ward, become_command, &ward->pid, &ward->gate);
+    LC_TRY(spawn(child, become_witness, &child->sentinel, &child->sentinel_socket));
+  return spawn(child, become_command, &child->pid, &child->gate);
 }
 
 static void end_process(pid_t pid) {
@@ -98,51 +98,52 @@ static void end_process(pid_t pid) {
     waitpid(pid, NULL, 0);
 }
 
-void lc_ward_deinit(struct lc_ward *ward) {
-  end_process(ward->pid);
-  end_process(ward->witness);
+void lc_child_deinit(struct lc_child *child) {
+  end_process(child->pid);
+  end_process(child->sentinel);
   // Those that came after the command's end have no one to go to.
-  for (struct signalfd_siginfo late; read(ward->signals, &late, sizeof late) > 0;) {
+  for (struct signalfd_siginfo late; read(child->signals, &late, sizeof late) > 0;) {
   }
-  int descriptors[] = {ward->gate, ward->witness_line, ward->signals};
+  int descriptors[] = {child->gate, child->sentinel_socket, child->signals};
   for (size_t at = 0; at < LC_COUNT_OF(descriptors); at++)
     if (descriptors[at] >= 0)
       close(descriptors[at]);
-  sigaction(SIGCHLD, &ward->old_child_action, NULL);
-  sigprocmask(SIG_SETMASK, &ward->old_mask, NULL);
+  sigaction(SIGCHLD, &child->old_child_action, NULL);
+  sigprocmask(SIG_SETMASK, &child->old_mask, NULL);
 }
 
-struct lc_error *lc_ward_start(struct lc_ward *ward) {
+struct lc_error *lc_child_start(struct lc_child *child) {
   int reason;
-  send(ward->gate, "", 1, MSG_NOSIGNAL);
-  if (read(ward->gate, &reason, sizeof reason) != sizeof reason)
+  send(child->gate, "", 1, MSG_NOSIGNAL);
+  if (read(child->gate, &reason, sizeof reason) != sizeof reason)
     return NULL;
-  const char *name = ward->options->command[0];
+  const char *name = child->options->command[0];
   bool is_here = reason == ENOENT && !strchr(name, '/') && access(name, X_OK) == 0;
   return lc_error_format("cannot run %s: %s; %s%s", name, strerror(reason),
                          is_here ? "write ./" : "check the command after --", is_here ? name : "");
 }
 
-void lc_ward_signal(const struct lc_ward *ward, int signal) {
-  if (ward->pid)
-    kill(ward->options->time_limit ? -ward->pid : ward->pid, signal);
+void lc_child_signal(const struct lc_child *child, int signal) {
+  if (child->pid)
+    kill(child->options->time_limit ? -child->pid : child->pid, signal);
 }
 
-static bool has_reached_command(const struct lc_ward *ward, int number) {
+static bool has_reached_command(const struct lc_child *child, int number) {
   bool got_it = false;
-  return ward->witness && send(ward->witness_line, &number, sizeof number, MSG_NOSIGNAL) > 0 &&
-         read(ward->witness_line, &got_it, sizeof got_it) > 0 && got_it &&
-         getpgid(ward->pid) == getpgrp();
+  return child->sentinel &&
+         send(child->sentinel_socket, &number, sizeof number, MSG_NOSIGNAL) > 0 &&
+         read(child->sentinel_socket, &got_it, sizeof got_it) > 0 && got_it &&
+         getpgid(child->pid) == getpgrp();
 }
 
-void lc_ward_tend(struct lc_ward *ward) {
-  for (struct signalfd_siginfo info; read(ward->signals, &info, sizeof info) > 0;) {
+void lc_child_handle_signals(struct lc_child *child) {
+  for (struct signalfd_siginfo info; read(child->signals, &info, sizeof info) > 0;) {
     int number = (int)info.ssi_signo;
     if (number == SIGINT || number == SIGTERM || number == SIGHUP)
-      ward->interrupted_by = number;
-    if (number != SIGCHLD && !has_reached_command(ward, number))
-      lc_ward_signal(ward, number);
+      child->interrupted_by = number;
+    if (number != SIGCHLD && !has_reached_command(child, number))
+      lc_child_signal(child, number);
   }
-  if (ward->pid && wait4(ward->pid, &ward->wait_status, WNOHANG, &ward->usage) > 0)
-    ward->pid = 0;
+  if (child->pid && wait4(child->pid, &child->wait_status, WNOHANG, &child->usage) > 0)
+    child->pid = 0;
 }

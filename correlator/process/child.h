@@ -9,13 +9,13 @@
 #include <stdbool.h>
 #include <sys/resource.h>
 
-struct lc_ward {
+struct lc_child {
   const struct lc_launch_options *options;
   pid_t pid; // 0 once it was waited for
   int gate;  // it waits for a byte from here, and answers with an errno if it cannot start
   int signals;
-  pid_t witness;
-  int witness_line;
+  pid_t sentinel;
+  int sentinel_socket;
   sigset_t old_mask;
   struct sigaction old_child_action;
 
@@ -23,12 +23,12 @@ struct lc_ward {
   struct rusage usage;
 };
 
-// Forks, but holds the command back. Whether or not this fails, the ward must be deinitialized.
-LC_MUST_CHECK struct lc_error *lc_ward_init(struct lc_ward *ward,
-                                            const struct lc_launch_options *options);
+// Forks, but holds the command back. Whether or not this fails, the child must be deinitialized.
+LC_MUST_CHECK struct lc_error *lc_child_init(struct lc_child *child,
+                                             const struct lc_launch_options *options);
 // Kills it if it still runs.
-void lc_ward_deinit(struct lc_ward *ward);
-LC_MUST_CHECK struct lc_error *lc_ward_start(struct lc_ward *ward);
+void lc_child_deinit(struct lc_child *child);
+LC_MUST_CHECK struct lc_error *lc_child_start(struct lc_child *child);
 // For when `signals` is readable: passes them on, and waits for the command if it has ended.
-void lc_ward_tend(struct lc_ward *ward);
-void lc_ward_signal(const struct lc_ward *ward, int signal);
+void lc_child_handle_signals(struct lc_child *child);
+void lc_child_signal(const struct lc_child *child, int signal);

@@ -57,39 +57,39 @@ struct lc_launch_options lc_job_options(const struct lc_job *job, struct lc_aren
                                     .time_limit = job->time_limit ? job->time_limit : INFINITY};
 }
 
-static struct lc_error *await(const struct lc_launch_options *options, struct lc_ending *ending,
-                              int *interrupted_by) {
-  LC_CLEANUP(lc_ward_deinit) struct lc_ward ward;
-  LC_TRY(lc_ward_init(&ward, options));
-  LC_TRY(lc_ward_start(&ward));
-  for (double started = lc_seconds_now(); ward.pid;) {
-    poll(&(struct pollfd){ward.signals, POLLIN, 0}, 1, NAP_MILLISECONDS);
-    lc_ward_tend(&ward);
-    ending->wall_seconds = lc_seconds_now() - started;
-    ending->timed_out |= ward.pid && ending->wall_seconds > options->time_limit;
-    if (ending->timed_out)
-      lc_ward_signal(&ward, SIGKILL);
+static struct lc_error *await(const struct lc_launch_options *options,
+                              struct lc_exit_info *exit_info, int *interrupted_by) {
+  LC_CLEANUP(lc_child_deinit) struct lc_child child;
+  LC_TRY(lc_child_init(&child, options));
+  LC_TRY(lc_child_start(&child));
+  for (double started = lc_seconds_now(); child.pid;) {
+    poll(&(struct pollfd){child.signals, POLLIN, 0}, 1, NAP_MILLISECONDS);
+    lc_child_handle_signals(&child);
+    exit_info->wall_seconds = lc_seconds_now() - started;
+    exit_info->timed_out |= child.pid && exit_info->wall_seconds > options->time_limit;
+    if (exit_info->timed_out)
+      lc_child_signal(&child, SIGKILL);
   }
-  const struct timeval *user = &ward.usage.ru_utime, *system = &ward.usage.ru_stime;
-  ending->cpu_seconds = user->tv_sec + system->tv_sec + (user->tv_usec + system->tv_usec) * 1e-6;
-  ending->wait_status = ward.wait_status;
-  *interrupted_by = ward.interrupted_by;
+  const struct timeval *user = &child.usage.ru_utime, *system = &child.usage.ru_stime;
+  exit_info->cpu_seconds = user->tv_sec + system->tv_sec + (user->tv_usec + system->tv_usec) * 1e-6;
+  exit_info->wait_status = child.wait_status;
+  *interrupted_by = child.interrupted_by;
   return NULL;
 }
 
-struct lc_error *lc_job_run(const struct lc_job *job, struct lc_ending *ending) {
+struct lc_error *lc_job_run(const struct lc_job *job, struct lc_exit_info *exit_info) {
   LC_SCRATCH(scratch);
-  *ending = (struct lc_ending){0};
+  *exit_info = (struct lc_exit_info){0};
   LC_TRY(lc_interruptions_check(0));
   struct lc_launch_options options = lc_job_options(job, &scratch);
   int interrupted_by = 0;
-  LC_TRY(await(&options, ending, &interrupted_by));
+  LC_TRY(await(&options, exit_info, &interrupted_by));
   return lc_interruptions_check(interrupted_by);
 }
 
-const char *lc_ending_fault(const struct lc_ending *ending, struct lc_arena *arena) {
-  int status = ending->wait_status;
-  if (ending->timed_out)
+const char *lc_exit_info_fault(const struct lc_exit_info *exit_info, struct lc_arena *arena) {
+  int status = exit_info->wait_status;
+  if (exit_info->timed_out)
     return "reached the time limit";
   if (!WIFSIGNALED(status))
     return status ? lc_arena_printf(arena, "exited with status %d", WEXITSTATUS(status)) : NULL;

@@ -14,17 +14,17 @@ struct lc_job {
   double time_limit;           // seconds of wall time; 0 for none
 };
 
-struct lc_ending {
+struct lc_exit_info {
   int wait_status; // as waitpid gives it
   bool timed_out;
   double cpu_seconds, wall_seconds; // with the children that it waited for
 };
 
 // A command that fails is no error; one that cannot be started is, and so is an interruption.
-LC_MUST_CHECK struct lc_error *lc_job_run(const struct lc_job *job, struct lc_ending *ending);
+LC_MUST_CHECK struct lc_error *lc_job_run(const struct lc_job *job, struct lc_exit_info *exit_info);
 struct lc_launch_options lc_job_options(const struct lc_job *job, struct lc_arena *arena);
 // "exited with status 3", "was ended by SIGSEGV"; NULL if all went well.
-const char *lc_ending_fault(const struct lc_ending *ending, struct lc_arena *arena);
+const char *lc_exit_info_fault(const struct lc_exit_info *exit_info, struct lc_arena *arena);
 
 // From now on signals such as SIGINT go to the command that is running, and make it and all
 // later ones fail, so that the caller can clean up.

@@ -8,7 +8,7 @@
 
 void lc_time_add_insn(struct lc_time *time, const struct lc_profile_module *profile,
                       const struct lc_insn *insn) {
-  uint64_t end = insn->address + insn->outline.length;
+  uint64_t end = insn->address + insn->brief.length;
   struct lc_sample within = lc_samples_within(&profile->samples, insn->address, end);
   time->samples += within.count;
   time->seconds += within.seconds;
@@ -18,11 +18,12 @@ void lc_time_add_insn(struct lc_time *time, const struct lc_profile_module *prof
 
 static double iterations_per_entry(const struct lc_profile_module *profile,
                                    const struct lc_cfg *cfg, uint32_t loop) {
-  struct lc_passages passages = lc_passages_of(profile, cfg, cfg->loops.items[loop].parent);
+  struct lc_observed_paths passages =
+      lc_observed_paths_of(profile, cfg, cfg->loops.items[loop].parent);
   double entries = 0, iterations = 0;
   LC_EACH (passage, passages)
     LC_EACH (stop, passage->stops)
-      if (passage->kind == LC_PASSAGE_WHOLE && stop->iterations &&
+      if (passage->kind == LC_OBSERVED_PATH_WHOLE && stop->iterations &&
           stop->address == lc_header_address(cfg, loop)) {
         entries += passage->weight;
         iterations += passage->weight * (double)stop->iterations;
@@ -34,13 +35,14 @@ struct lc_loop_activity lc_loop_activity_of(const struct lc_profile_module *prof
                                             const struct lc_match *match, uint32_t loop,
                                             struct lc_arena *arena) {
   struct lc_time time = {0};
-  LC_EACH (step, match->copies[loop].body.trace)
-    lc_time_add_insn(&time, profile, step->insn);
+  LC_EACH (traced, match->binary_loops[loop].body.trace)
+    lc_time_add_insn(&time, profile, traced->insn);
   struct lc_loop_activity activity = {time.samples, time.seconds, time.callee_seconds,
                                       .misses = NAN};
   const struct lc_cfg *cfg = match->code->cfg;
   activity.trip_count = iterations_per_entry(profile, cfg, loop);
-  activity.iterations = lc_weighed_turns(profile, cfg, loop) * lc_weight_scale(profile, cfg, loop);
-  lc_activity_add_forks(&activity, profile, match, loop, arena);
+  activity.iterations =
+      lc_weighed_iterations(profile, cfg, loop) * lc_weight_scale(profile, cfg, loop);
+  lc_activity_add_body_branches(&activity, profile, match, loop, arena);
   return activity;
 }

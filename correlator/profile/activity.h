@@ -33,7 +33,7 @@ struct lc_trips {
 extern const struct lc_trips lc_unknown_trips;
 
 // A conditional branch that chooses between paths.
-struct lc_fork {
+struct lc_body_branch {
   const struct lc_insn *insn; // NULL in a result, which outlives the instructions
   uint64_t address;
   struct lc_position at;
@@ -42,8 +42,8 @@ struct lc_fork {
   double missed; // the share that its own recent outcomes do not predict: 0.5 for a coin
 };
 
-struct lc_forks {
-  LC_ARRAY_FIELDS(struct lc_fork);
+struct lc_body_branches {
+  LC_ARRAY_FIELDS(struct lc_body_branch);
 };
 
 // One binary loop, children excluded.
@@ -53,8 +53,8 @@ struct lc_loop_activity {
   double callee_seconds; // in other modules that it calls, as far as call chains tell
   double iterations;     // binary ones, over the whole run; NaN if unknown
   double trip_count;     // binary iterations per entry; NaN if unknown
-  struct lc_forks forks; // those that were observed
-  double misses;         // of its forks, per binary iteration; NaN if unknown
+  struct lc_body_branches body_branches; // those that were observed
+  double misses;                         // of its forks, per binary iteration; NaN if unknown
 };
 
 // The samples in some of a function's instructions, and those in the modules that they call.
@@ -78,12 +78,13 @@ void lc_trips_fix(struct lc_trips *trips, uint64_t trip_count, struct lc_arena *
 
 // For each of the function's blocks, how likely its first successor is to come next; NaN where the
 // profile cannot tell. Only the loop's own blocks are filled in.
-double *lc_fork_odds(const struct lc_profile_module *profile, const struct lc_match *match,
-                     uint32_t loop, struct lc_arena *arena);
+double *lc_body_branch_odds(const struct lc_profile_module *profile, const struct lc_match *match,
+                            uint32_t loop, struct lc_arena *arena);
 // Those of the loop's forks that were observed, and their misses per iteration.
-void lc_activity_add_forks(struct lc_loop_activity *activity,
-                           const struct lc_profile_module *profile, const struct lc_match *match,
-                           uint32_t loop, struct lc_arena *arena);
+void lc_activity_add_body_branches(struct lc_loop_activity *activity,
+                                   const struct lc_profile_module *profile,
+                                   const struct lc_match *match, uint32_t loop,
+                                   struct lc_arena *arena);
 // The share of the iterations that takes each path; NULL if the profile cannot tell.
 double *lc_path_weights(const double *odds, const struct lc_match *match, uint32_t loop,
                         const struct lc_paths *paths, struct lc_arena *arena);

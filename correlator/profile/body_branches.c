@@ -9,9 +9,9 @@
 // A side counts as never taken if it has no samples where it would have had this many.
 enum { TELLING_SAMPLES = 8 };
 // Paths stay unweighed if more of the iterations than this meet a fork whose odds are not known.
-static const double most_guessed = 0.25;
+static const double max_guessed = 0.25;
 
-static bool is_fork(const struct lc_code *code, uint32_t loop, uint32_t block) {
+static bool is_body_branch(const struct lc_code *code, uint32_t loop, uint32_t block) {
   const struct lc_indices *sides = &code->cfg->blocks.items[block].successors;
   return code->cfg->blocks.items[block].loop == loop && lc_code_branch(code, block) &&
          sides->count == 2 && lc_cfg_loop_holds(code->cfg, loop, sides->items[0]) &&
@@ -61,13 +61,13 @@ static double odds_by_samples(const struct lc_profile_module *profile, const str
   return NAN;
 }
 
-double *lc_fork_odds(const struct lc_profile_module *profile, const struct lc_match *match,
-                     uint32_t loop, struct lc_arena *arena) {
+double *lc_body_branch_odds(const struct lc_profile_module *profile, const struct lc_match *match,
+                            uint32_t loop, struct lc_arena *arena) {
   const struct lc_cfg *cfg = match->code->cfg;
   double *odds = LC_NEW(arena, double, cfg->blocks.count);
   LC_EACH (block, cfg->loops.items[loop].blocks) {
     const struct lc_branch *seen = outcomes_of(profile, &cfg->blocks.items[*block]);
-    odds[*block] = !is_fork(match->code, loop, *block) ? NAN
+    odds[*block] = !is_body_branch(match->code, loop, *block) ? NAN
                    : seen ? (double)seen->taken / (double)(seen->taken + seen->not_taken)
                           : odds_by_samples(profile, match->code, loop, *block);
   }
@@ -116,32 +116,34 @@ static double guessed_share(const double *odds, const double *frequencies, const
   return guessed;
 }
 
-void lc_activity_add_forks(struct lc_loop_activity *activity,
-                           const struct lc_profile_module *profile, const struct lc_match *match,
-                           uint32_t loop, struct lc_arena *arena) {
+void lc_activity_add_body_branches(struct lc_loop_activity *activity,
+                                   const struct lc_profile_module *profile,
+                                   const struct lc_match *match, uint32_t loop,
+                                   struct lc_arena *arena) {
   const struct lc_code *code = match->code;
   const struct lc_loop *own = &code->cfg->loops.items[loop];
   LC_EACH (block, own->blocks) {
     const struct lc_branch *seen = outcomes_of(profile, &code->cfg->blocks.items[*block]);
-    if (!seen || !is_fork(code, loop, *block))
+    if (!seen || !is_body_branch(code, loop, *block))
       continue;
     const struct lc_insn *insn = lc_code_branch(code, *block);
     uint64_t count = seen->taken + seen->not_taken;
-    LC_PUSH(arena, &activity->forks,
+    LC_PUSH(arena, &activity->body_branches,
             {insn, insn->address, code->locations[lc_code_index(code, insn)].at, count,
              (double)seen->taken / (double)count, (double)seen->missed / (double)count});
   }
-  if (!activity->samples && !activity->forks.count)
+  if (!activity->samples && !activity->body_branches.count)
     return;
   LC_SCRATCH(scratch);
-  const double *odds = lc_fork_odds(profile, match, loop, &scratch);
+  const double *odds = lc_body_branch_odds(profile, match, loop, &scratch);
   const double *frequencies = block_frequencies(odds, code->cfg, loop, &scratch);
-  if (guessed_share(odds, frequencies, code->cfg, loop) > most_guessed)
+  if (guessed_share(odds, frequencies, code->cfg, loop) > max_guessed)
     return;
   activity->misses = 0;
-  LC_EACH (fork, activity->forks)
+  LC_EACH (body_branch, activity->body_branches)
     activity->misses +=
-        fork->missed * frequencies[code->block_of[lc_code_index(code, fork->insn)] - own->header];
+        body_branch->missed *
+        frequencies[code->block_of[lc_code_index(code, body_branch->insn)] - own->header];
 }
 
 // Whether the path goes on from its block at `at` to `side`, directly or through a child loop.
@@ -182,7 +184,8 @@ static double chance_of(const double *odds, const struct lc_match *match, uint32
       continue;
     }
     bool is_first = goes_to(cfg, loop, path, at, cfg->blocks.items[block].successors.items[0]);
-    double copies = match->copies[loop].shape.factor == 1 ? 1 : copies_on(match->code, path, block);
+    double copies =
+        match->binary_loops[loop].shape.factor == 1 ? 1 : copies_on(match->code, path, block);
     chance *= pow(is_first ? odds[block] : 1 - odds[block], 1 / copies);
   }
   return chance;
@@ -193,7 +196,7 @@ double *lc_path_weights(const double *odds, const struct lc_match *match, uint32
                         const struct lc_paths *paths, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
   const struct lc_cfg *cfg = match->code->cfg;
-  if (guessed_share(odds, block_frequencies(odds, cfg, loop, &scratch), cfg, loop) > most_guessed)
+  if (guessed_share(odds, block_frequencies(odds, cfg, loop, &scratch), cfg, loop) > max_guessed)
     return NULL;
   double *weights = LC_NEW(arena, double, paths->count), total = 0;
   for (size_t at = 0; at < paths->count; at++)

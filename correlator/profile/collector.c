@@ -11,7 +11,7 @@
 #include <uthash.h>
 
 // The kernel allows 65,530 by default, of code and data together.
-enum { MOST_MAPPINGS = 8192 };
+enum { MAX_MAPPINGS = 8192 };
 enum { MAX_UNWOUND_FRAMES = 32 };
 
 struct lc_file_entry {
@@ -182,7 +182,7 @@ static void forget_hidden_mappings(struct lc_sampled_process *process, struct lc
   LC_EACH (mapping, old.mappings)
     if (mapping == old.mappings.items || lc_mapping_at(&old, mapping->range.start) == mapping)
       LC_PUSH(arena, &process->mappings, *mapping);
-  size_t count = process->mappings.count, kept = MOST_MAPPINGS / 2;
+  size_t count = process->mappings.count, kept = MAX_MAPPINGS / 2;
   if (count <= kept)
     return;
   struct lc_mapping *items = process->mappings.items;
@@ -202,7 +202,7 @@ static void take_mapping(struct lc_collector *collector, const struct lc_perf_ev
   const struct lc_mapping *known = lc_mapping_at(process, event->range.start);
   if (is_anonymous && known && known->file == mapping.file && known->range.end >= event->range.end)
     return;
-  if (process->mappings.count == MOST_MAPPINGS)
+  if (process->mappings.count == MAX_MAPPINGS)
     forget_hidden_mappings(process, collector->arena);
   if (event->range.start < event->range.end)
     LC_PUSH(collector->arena, &process->mappings, mapping);
@@ -226,7 +226,7 @@ static void count_call(struct lc_collector *collector, const struct lc_sampled_p
                        const struct lc_perf_event *event, struct lc_mapped_file *file) {
   if (!file->cfi)
     file->cfi = lc_cfi_open(&file->module, collector->arena);
-  struct lc_frame frame = lc_frame_of_sample(file->cfi, event);
+  struct lc_unwind_frame frame = lc_frame_of_sample(file->cfi, event);
   for (int depth = 0; depth < MAX_UNWOUND_FRAMES && lc_mapping_at(process, frame.address);
        depth++) {
     struct lc_code_place place = lc_collector_place(collector, process, frame.address);

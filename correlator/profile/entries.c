@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { MOST_GUARDS = 4 };
+enum { MAX_GUARDS = 4 };
 
 // A block of a remainder.
 struct leftover {
@@ -21,9 +21,9 @@ struct crew {
   const struct lc_profile_module *profile;
   const struct lc_match *match;
   const struct lc_instance *instance;
-  uint32_t around;            // the binary loop that it lies in, or LC_NO_INDEX
-  const struct lc_copy *lead; // its widest main loop, or any if it has none
-  LC_ARRAY(const struct lc_copy *) members;
+  uint32_t around;                   // the binary loop that it lies in, or LC_NO_INDEX
+  const struct lc_binary_loop *lead; // its widest main loop, or any if it has none
+  LC_ARRAY(const struct lc_binary_loop *) members;
   LC_ARRAY(struct leftover) leftovers;
   bool lacks_tail; // no known code runs single iterations, so some may go unseen
   double weight_scale;
@@ -31,8 +31,8 @@ struct crew {
   struct lc_arena *arena;
 };
 
-static bool helps(const struct lc_copy *helper, const struct lc_copy *copy) {
-  LC_EACH (loop, copy->helpers)
+static bool helps(const struct lc_binary_loop *helper, const struct lc_binary_loop *binary_loop) {
+  LC_EACH (loop, binary_loop->peels_and_tails)
     if (*loop == helper->body.loop)
       return true;
   return false;
@@ -45,16 +45,16 @@ static bool has_member(const struct crew *crew, uint32_t loop) {
   return false;
 }
 
-static void gather(struct crew *crew, const struct lc_copy *copy, bool *is_taken) {
+static void gather(struct crew *crew, const struct lc_binary_loop *binary_loop, bool *is_taken) {
   const struct lc_indices *loops = &crew->instance->loops;
-  LC_PUSH(crew->arena, &crew->members, copy);
+  LC_PUSH(crew->arena, &crew->members, binary_loop);
   if (!crew->lead ||
-      (copy->roles & LC_ROLE_MAIN &&
-       (!(crew->lead->roles & LC_ROLE_MAIN) || copy->shape.factor > crew->lead->shape.factor)))
-    crew->lead = copy;
+      (binary_loop->roles & LC_ROLE_MAIN && (!(crew->lead->roles & LC_ROLE_MAIN) ||
+                                             binary_loop->shape.factor > crew->lead->shape.factor)))
+    crew->lead = binary_loop;
   for (size_t at = 0; at < loops->count; at++) {
-    const struct lc_copy *other = &crew->match->copies[loops->items[at]];
-    if (!is_taken[at] && (helps(other, copy) || helps(copy, other)) &&
+    const struct lc_binary_loop *other = &crew->match->binary_loops[loops->items[at]];
+    if (!is_taken[at] && (helps(other, binary_loop) || helps(binary_loop, other)) &&
         crew->match->code->cfg->loops.items[other->body.loop].parent == crew->around) {
       is_taken[at] = true;
       gather(crew, other, is_taken);
@@ -66,8 +66,8 @@ static void gather(struct crew *crew, const struct lc_copy *copy, bool *is_taken
 // if there are none, the loads.
 struct yardstick {
   const struct lc_match *match;
-  struct lc_works works;
-  enum lc_work_kind kind;
+  struct lc_op_counts works;
+  enum lc_op_count_kind kind;
   bool goes_by_line; // a vector load may have another column than the scalar ones
 };
 
@@ -77,7 +77,7 @@ static double bytes_of(const struct yardstick *yardstick, const struct lc_insn *
       insn->access.base == LC_REG_NONE ||
       match->flow->frame.slot_of[lc_code_index(match->code, insn)] != LC_NO_INDEX)
     return 0;
-  struct lc_position at = lc_work_location(match, insn).at;
+  struct lc_position at = lc_op_count_location(match, insn).at;
   LC_EACH (work, yardstick->works)
     if (work->kind == yardstick->kind && work->location.at.line == at.line &&
         (yardstick->goes_by_line || work->location.at.column == at.column))
@@ -86,29 +86,30 @@ static double bytes_of(const struct yardstick *yardstick, const struct lc_insn *
 }
 
 // Whether a larger or an earlier load has the same bytes, as when a vector is widened in halves.
-static bool is_loaded_twice(const struct lc_trace *trace, const struct lc_step *step) {
-  int64_t start = step->address.offset, end = start + step->insn->access.bytes;
+static bool is_loaded_twice(const struct lc_trace *trace, const struct lc_trace_insn *traced) {
+  int64_t start = traced->address.offset, end = start + traced->insn->access.bytes;
   LC_EACH (other, *trace)
-    if (step->address.base && other->address.base == step->address.base &&
+    if (traced->address.base && other->address.base == traced->address.base &&
         other->insn->access.loads && !other->insn->access.is_gather &&
         other->address.offset <= start &&
         end <= other->address.offset + other->insn->access.bytes &&
-        (other < step || other->insn->access.bytes > step->insn->access.bytes))
+        (other < traced || other->insn->access.bytes > traced->insn->access.bytes))
       return true;
   return false;
 }
 
 static void add_leftovers(struct crew *crew, const struct lc_remainder *remainder) {
   const struct lc_code *code = crew->match->code;
-  const struct lc_copy *main = &crew->match->copies[remainder->loop];
-  struct yardstick yardstick = {crew->match, lc_copy_work(crew->match, main, crew->arena),
+  const struct lc_binary_loop *main = &crew->match->binary_loops[remainder->loop];
+  struct yardstick yardstick = {crew->match,
+                                lc_binary_loop_op_count(crew->match, main, crew->arena),
                                 LC_DOES_LOAD, main->shape.is_packed};
   LC_EACH (work, yardstick.works)
     yardstick.kind = work->kind == LC_DOES_STORE ? LC_DOES_STORE : yardstick.kind;
   double per_iteration = 0;
-  LC_EACH (step, main->body.trace)
-    if (yardstick.kind == LC_DOES_STORE || !is_loaded_twice(&main->body.trace, step))
-      per_iteration += bytes_of(&yardstick, step->insn) / main->shape.factor;
+  LC_EACH (traced, main->body.trace)
+    if (yardstick.kind == LC_DOES_STORE || !is_loaded_twice(&main->body.trace, traced))
+      per_iteration += bytes_of(&yardstick, traced->insn) / main->shape.factor;
   LC_EACH (at, remainder->insns) {
     const struct lc_insn *insn = &code->insns.items[*at];
     double iterations = bytes_of(&yardstick, insn) / per_iteration;
@@ -128,7 +129,7 @@ static uint64_t guard_of(const struct crew *crew) {
   const struct lc_cfg *cfg = code->cfg;
   uint32_t block = cfg->loops.items[crew->lead->body.loop].header;
   uint64_t guard = 0;
-  for (int strangers = 0; strangers < MOST_GUARDS;) {
+  for (int strangers = 0; strangers < MAX_GUARDS;) {
     block = cfg->blocks.items[block].dominator;
     if (block == LC_NO_INDEX || !lc_cfg_loop_holds(cfg, crew->around, block))
       break;
@@ -148,9 +149,9 @@ static uint64_t guard_of(const struct crew *crew) {
   return guard;
 }
 
-static bool masks_itself(const struct crew *crew, const struct lc_copy *copy) {
+static bool masks_itself(const struct crew *crew, const struct lc_binary_loop *binary_loop) {
   LC_EACH (remainder, crew->instance->remainders)
-    if (remainder->loop == copy->body.loop && !remainder->insns.count)
+    if (remainder->loop == binary_loop->body.loop && !remainder->insns.count)
       return true;
   return false;
 }
@@ -162,23 +163,24 @@ struct shift {
   bool is_entered, ran_main, passed_check;
 };
 
-static void take_loop(const struct crew *crew, const struct lc_copy *copy, uint64_t iterations,
-                      struct shift *shift) {
-  double factor = copy->shape.factor ? (double)copy->shape.factor : NAN;
+static void take_loop(const struct crew *crew, const struct lc_binary_loop *binary_loop,
+                      uint64_t iterations, struct shift *shift) {
+  double factor = binary_loop->shape.factor ? (double)binary_loop->shape.factor : NAN;
   double count = (double)iterations * factor;
-  if (factor > 1 &&
-      (masks_itself(crew, copy) || (copy->body.exits > 1 && crew->members.count == 1))) {
+  if (factor > 1 && (masks_itself(crew, binary_loop) ||
+                     (binary_loop->body.exits > 1 && crew->members.count == 1))) {
     count -= (factor - 1) / 2;
     shift->entry.doubt += (factor - 1) / 2;
   }
   shift->entry.iterations += count;
   shift->is_entered = true;
-  shift->ran_main |= (copy->roles & LC_ROLE_MAIN) != 0;
-  if (copy->roles & LC_ROLE_TAIL && copy->roles & LC_ROLE_FALLBACK)
+  shift->ran_main |= (binary_loop->roles & LC_ROLE_MAIN) != 0;
+  if (binary_loop->roles & LC_ROLE_TAIL && binary_loop->roles & LC_ROLE_FALLBACK)
     shift->in_standbys += count;
 }
 
-static void take_stop(const struct crew *crew, const struct lc_stop *stop, struct shift *shift) {
+static void take_stop(const struct crew *crew, const struct lc_path_node *stop,
+                      struct shift *shift) {
   const struct lc_code *code = crew->match->code;
   LC_EACH (member, crew->members) {
     if (stop->iterations && stop->address == lc_header_address(code->cfg, (*member)->body.loop))
@@ -197,7 +199,7 @@ static void take_stop(const struct crew *crew, const struct lc_stop *stop, struc
   shift->is_entered |= stop->address == crew->guard;
 }
 
-static void add_entry(const struct crew *crew, const struct lc_passage *passage,
+static void add_entry(const struct crew *crew, const struct lc_observed_path *passage,
                       struct lc_entries *entries) {
   struct shift shift = {
       .entry = {.passage = passage, .runs = passage->weight * crew->weight_scale}};
@@ -209,7 +211,7 @@ static void add_entry(const struct crew *crew, const struct lc_passage *passage,
   if (crew->lacks_tail && !shift.entry.doubt)
     shift.entry.doubt = crew->lead->shape.factor - 1;
   bool fell_back = !shift.ran_main && shift.in_standbys >= crew->lead->shape.factor &&
-                   (shift.passed_check || !lc_passage_is_complete(passage));
+                   (shift.passed_check || !lc_observed_path_is_complete(passage));
   *(fell_back ? &shift.entry.as_fallback : &shift.entry.as_tail) = shift.in_standbys;
   LC_PUSH(crew->arena, entries, shift.entry);
 }
@@ -229,7 +231,7 @@ static double weight_scale_of(const struct crew *crew) {
   return scale;
 }
 
-static void add_entries(struct crew *crew, struct lc_passages passages,
+static void add_entries(struct crew *crew, struct lc_observed_paths passages,
                         struct lc_entries *entries) {
   LC_EACH (remainder, crew->instance->remainders)
     if (has_member(crew, remainder->loop))
@@ -255,14 +257,14 @@ struct lc_entries lc_entries_of(const struct lc_profile_module *profile,
   struct lc_entries entries = {0};
   bool *is_taken = LC_NEW(arena, bool, instance->loops.count);
   for (size_t at = 0; at < instance->loops.count; at++) {
-    const struct lc_copy *copy = &match->copies[instance->loops.items[at]];
-    struct crew crew = {profile, match, instance, cfg->loops.items[copy->body.loop].parent,
+    const struct lc_binary_loop *binary_loop = &match->binary_loops[instance->loops.items[at]];
+    struct crew crew = {profile, match, instance, cfg->loops.items[binary_loop->body.loop].parent,
                         .arena = arena};
-    struct lc_passages passages = lc_passages_of(profile, cfg, crew.around);
-    if (is_taken[at] || copy->wraps_copy || !passages.count)
+    struct lc_observed_paths passages = lc_observed_paths_of(profile, cfg, crew.around);
+    if (is_taken[at] || binary_loop->wraps_sibling || !passages.count)
       continue;
     is_taken[at] = true;
-    gather(&crew, copy, is_taken);
+    gather(&crew, binary_loop, is_taken);
     add_entries(&crew, passages, &entries);
     // The other parts run the same iterations again.
     if (instance->transformations & LC_DISTRIBUTED && entries.count)

@@ -5,7 +5,7 @@
 #include "profile/profile.h"
 
 struct lc_entry {
-  const struct lc_passage *passage;
+  const struct lc_observed_path *passage;
   double iterations; // of the source loop
   double runs;       // how often it ran over the whole profile; NaN if unknown
   double doubt; // iterations that it may be off by, as where a mask or an early exit hides some

@@ -11,12 +11,12 @@ static inline uint64_t lc_header_address(const struct lc_cfg *cfg, uint32_t loop
 uint32_t lc_outermost_loop(const struct lc_cfg *cfg, uint32_t loop);
 
 // Those through one iteration of a loop, or through the function for LC_NO_INDEX.
-struct lc_passages lc_passages_of(const struct lc_profile_module *profile, const struct lc_cfg *cfg,
-                                  uint32_t loop);
+struct lc_observed_paths lc_observed_paths_of(const struct lc_profile_module *profile,
+                                              const struct lc_cfg *cfg, uint32_t loop);
 // A loop's iterations in the unit of the passages' weights; NaN if they do not tell. If it has
 // children they come from its own passages, which are surer than the few entries to it.
-double lc_weighed_turns(const struct lc_profile_module *profile, const struct lc_cfg *cfg,
-                        uint32_t loop);
+double lc_weighed_iterations(const struct lc_profile_module *profile, const struct lc_cfg *cfg,
+                             uint32_t loop);
 // The time in a loop, children included.
 double lc_loop_seconds(const struct lc_samples *samples, const struct lc_cfg *cfg, uint32_t loop);
 // What turns weights into counts over the whole profile, within a loop; NaN unless its speed was
@@ -25,6 +25,6 @@ double lc_weight_scale(const struct lc_profile_module *profile, const struct lc_
                        uint32_t loop);
 
 // Whether all its counts are those of whole entries.
-static inline bool lc_passage_is_complete(const struct lc_passage *passage) {
-  return passage->kind <= LC_PASSAGE_BOUND;
+static inline bool lc_observed_path_is_complete(const struct lc_observed_path *passage) {
+  return passage->kind <= LC_OBSERVED_PATH_BOUND;
 }

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { MOST_WORDS = 4096 };
+enum { MAX_WORDS = 4096 };
 enum { BUILD_ID_HAS_SIZE = 1 << 15, BUILD_ID_ROOM = 20, DROPPED_BY_FILTER = 1 << 15 };
 // A command with less of the samples only times the recording, as `sleep 10` does.
 static const double min_share_of_command = 0.1;
@@ -39,7 +39,7 @@ static void read_run(const struct lc_perf_file *file, struct lc_arena *arena,
                                   .hertz = NAN};
   lc_cursor_take(&words, 4);
   bool is_program = false;
-  for (const char *word; out->command.count < MOST_WORDS && (word = take_text(&words, arena));) {
+  for (const char *word; out->command.count < MAX_WORDS && (word = take_text(&words, arena));) {
     LC_PUSH(arena, &out->command, word);
     if (!is_program && strcmp(word, "--") == 0) {
       is_program = true;

@@ -11,7 +11,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LEAST_ENTRIES_TO_CONDENSE = 16384, MOST_MODULES = 16384 };
+enum { MIN_ENTRIES_TO_CONDENSE = 16384, MAX_MODULES = 16384 };
 
 struct merger {
   struct lc_profile *profile;
@@ -44,9 +44,9 @@ static void condense(struct merger *merger) {
     lc_profile_module_condense(module);
     struct lc_profile_module old = *module;
     module->samples = module->calls = (struct lc_samples){0};
-    module->paces = (struct lc_paces){0};
+    module->paces = (struct lc_iteration_rates){0};
     module->branches = (struct lc_branches){0};
-    module->passages = (struct lc_passages){0};
+    module->passages = (struct lc_observed_paths){0};
     lc_profile_module_append(module, &old, &fresh);
     LC_EACH (sample, old.samples)
       LC_PUSH(&fresh, &module->samples, *sample);
@@ -169,16 +169,16 @@ static struct lc_error *add_file(struct merger *merger, const char *path, int32_
                  recording.rank_count, *run_size);
     return NULL;
   }
-  if (profile->modules.count + recording.modules.count > MOST_MODULES)
+  if (profile->modules.count + recording.modules.count > MAX_MODULES)
     return lc_error_format("%s brings the modules to more than %d; record fewer programs at once",
-                           path, MOST_MODULES);
+                           path, MAX_MODULES);
   merger->expected_ranks = LC_MAX(merger->expected_ranks, recording.rank_count);
   LC_EACH (note, recording.notes)
     lc_notes_add(merger->notes, "%s", *note);
   add_run(merger, &recording);
   add_threads(merger, &recording, add_modules(merger, &recording, &scratch));
   LC_PUSH(&profile->arena, &profile->paths, path);
-  if (count_entries(profile) > 2 * merger->condensed_entries + LEAST_ENTRIES_TO_CONDENSE) {
+  if (count_entries(profile) > 2 * merger->condensed_entries + MIN_ENTRIES_TO_CONDENSE) {
     condense(merger);
     merger->condensed_entries = count_entries(profile);
   }

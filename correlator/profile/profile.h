@@ -32,23 +32,24 @@ struct lc_samples {
 };
 
 // A block that ran, or a whole stay in a loop.
-struct lc_stop {
+struct lc_path_node {
   uint64_t address;    // of the block, or of the loop's header
   uint64_t iterations; // 0 for a block
 };
 
-enum lc_passage_kind {
-  LC_PASSAGE_WHOLE,
-  LC_PASSAGE_BOUND, // a loop in it may have left earlier, by a test that could not be followed
-  LC_PASSAGE_REST,  // its one loop was under way, and had this many iterations left
-  LC_PASSAGE_CUT,   // its one loop was not followed to its end
+enum lc_observed_path_kind {
+  LC_OBSERVED_PATH_WHOLE,
+  LC_OBSERVED_PATH_BOUND, // a loop in it may have left earlier, by a test that could not be
+                          // followed
+  LC_OBSERVED_PATH_REST,  // its one loop was under way, and had this many iterations left
+  LC_OBSERVED_PATH_CUT,   // its one loop was not followed to its end
 };
 
 // One way through a function or through one iteration of a loop, at the level of its child loops.
-struct lc_passage {
+struct lc_observed_path {
   uint64_t owner; // the function's entry, or lc_loop_owner of the loop's header
-  enum lc_passage_kind kind;
-  LC_ARRAY(struct lc_stop) stops;
+  enum lc_observed_path_kind kind;
+  LC_ARRAY(struct lc_path_node) stops;
   double weight; // in proportion to how often it ran, among those of its function
   uint64_t seen; // how often it was observed
 };
@@ -58,19 +59,19 @@ static inline uint64_t lc_loop_owner(uint64_t header) {
   return header + 1;
 }
 
-struct lc_passages {
-  LC_ARRAY_FIELDS(struct lc_passage);
+struct lc_observed_paths {
+  LC_ARRAY_FIELDS(struct lc_observed_path);
 };
 
 // How fast a loop ran: its iterations in so much of its time, children included.
-struct lc_pace {
+struct lc_iteration_rate {
   uint64_t address; // of its header
   double turns, seconds;
 };
 
 // By address.
-struct lc_paces {
-  LC_ARRAY_FIELDS(struct lc_pace);
+struct lc_iteration_rates {
+  LC_ARRAY_FIELDS(struct lc_iteration_rate);
 };
 
 // Observed outcomes of a conditional branch.
@@ -96,8 +97,8 @@ struct lc_profile_module {
   // Time in other modules, by the return address of the call that left this one. Samples whose
   // stack could not be unwound that far are missing.
   struct lc_samples calls;
-  struct lc_passages passages; // by owner
-  struct lc_paces paces;
+  struct lc_observed_paths passages; // by owner
+  struct lc_iteration_rates paces;
   struct lc_branches branches;
 };
 

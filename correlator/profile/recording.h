@@ -63,4 +63,4 @@ bool lc_perf_data_has_parts(const char *path);
 
 enum { LC_PROFILE_VERSION = 1 };
 #define LC_PROFILE_FORMAT "loopcorr-profile"
-extern const char *const lc_passage_kind_names[LC_PASSAGE_CUT + 1];
+extern const char *const lc_observed_path_kind_names[LC_OBSERVED_PATH_CUT + 1];

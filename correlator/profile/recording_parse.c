@@ -9,10 +9,10 @@
 #include <jansson.h>
 #include <math.h>
 
-enum { MOST_BYTES = 256 << 20 };
+enum { MAX_BYTES = 256 << 20 };
 // Far above any run, and low enough that sums over all files and products with factors fit.
-static const uint64_t most_count = UINT64_C(1) << 40;
-static const double most_figure = 1e18;
+static const uint64_t max_count = UINT64_C(1) << 40;
+static const double max_figure = 1e18;
 
 struct reader {
   struct lc_arena *arena;
@@ -65,7 +65,7 @@ static int32_t rank_of(struct reader *reader, const json_t *object) {
 
 static double figure(struct reader *reader, const json_t *value) {
   double number = json_number_value(value);
-  return expect(reader, json_is_number(value) && number >= 0 && number < most_figure) ? number : 0;
+  return expect(reader, json_is_number(value) && number >= 0 && number < max_figure) ? number : 0;
 }
 
 static double figure_of(struct reader *reader, const json_t *object, const char *key) {
@@ -88,7 +88,7 @@ static const char *text_of(struct reader *reader, const json_t *object, const ch
 }
 
 static struct lc_sample sample_at(struct reader *reader, const json_t *row, size_t first) {
-  uint64_t count = whole_at(reader, row, first + 1, most_count);
+  uint64_t count = whole_at(reader, row, first + 1, max_count);
   return (struct lc_sample){whole_at(reader, row, first, INT64_MAX), count,
                             (double)count * reader->seconds_per_sample};
 }
@@ -101,20 +101,21 @@ static struct lc_samples samples_of(struct reader *reader, const json_t *object,
   return samples;
 }
 
-static struct lc_passage read_passage(struct reader *reader, const json_t *object) {
-  struct lc_passage passage = {0};
+static struct lc_observed_path read_passage(struct reader *reader, const json_t *object) {
+  struct lc_observed_path passage = {0};
   const char *kind = json_string_value(member(reader, object, "kind"));
-  while (passage.kind < LC_PASSAGE_CUT && !lc_text_equal(kind, lc_passage_kind_names[passage.kind]))
+  while (passage.kind < LC_OBSERVED_PATH_CUT &&
+         !lc_text_equal(kind, lc_observed_path_kind_names[passage.kind]))
     passage.kind++;
-  expect(reader, lc_text_equal(kind, lc_passage_kind_names[passage.kind]));
+  expect(reader, lc_text_equal(kind, lc_observed_path_kind_names[passage.kind]));
   passage.owner = whole_of(reader, object, "owner", INT64_MAX);
   passage.weight = figure_of(reader, object, "weight");
-  passage.seen = whole_of(reader, object, "seen", most_count);
+  passage.seen = whole_of(reader, object, "seen", max_count);
   const json_t *rows = list(reader, object, "stops");
   for (size_t at = 0; at < json_array_size(rows); at++) {
     const json_t *row = json_array_get(rows, at);
     LC_PUSH(reader->arena, &passage.stops,
-            {whole_at(reader, row, 0, INT64_MAX), whole_at(reader, row, 1, most_count)});
+            {whole_at(reader, row, 0, INT64_MAX), whole_at(reader, row, 1, max_count)});
   }
   return passage;
 }
@@ -135,8 +136,8 @@ static struct lc_profile_module read_module(struct reader *reader, const json_t 
   rows = list_if_any(reader, object, "branches");
   for (size_t at = 0; at < json_array_size(rows); at++) {
     const json_t *row = json_array_get(rows, at);
-    uint64_t taken = whole_at(reader, row, 1, most_count);
-    uint64_t not_taken = whole_at(reader, row, 2, most_count);
+    uint64_t taken = whole_at(reader, row, 1, max_count);
+    uint64_t not_taken = whole_at(reader, row, 2, max_count);
     LC_PUSH(reader->arena, &module.branches,
             {whole_at(reader, row, 0, INT64_MAX), taken, not_taken,
              whole_at(reader, row, 3, taken + not_taken)});
@@ -189,14 +190,14 @@ static void read_run(struct reader *reader, const json_t *document, struct lc_re
     LC_PUSH(reader->arena, &out->command, text(reader, json_array_get(words, at)));
     expect(reader, LC_LAST(out->command));
   }
-  out->started = (int64_t)whole_of(reader, document, "started", most_count);
+  out->started = (int64_t)whole_of(reader, document, "started", max_count);
   out->rank = rank_of(reader, document);
   out->rank_count = (int32_t)whole_of(reader, document, "ranks", INT32_MAX);
   out->exit_status = (int)whole_of(reader, document, "exit_status", UINT8_MAX);
   out->wall_seconds = figure_of(reader, document, "wall_seconds");
   out->user_seconds = figure_of(reader, document, "user_seconds");
   out->system_seconds = figure_of(reader, document, "system_seconds");
-  out->lost_samples = whole_of(reader, document, "lost_samples", most_count);
+  out->lost_samples = whole_of(reader, document, "lost_samples", max_count);
   out->moves = json_is_number(json_object_get(document, "moves"))
                    ? figure_of(reader, document, "moves")
                    : NAN;
@@ -241,7 +242,7 @@ struct lc_error *lc_recording_parse(const char *path, struct lc_bytes bytes, str
   if (!lc_bytes_start_with(bytes, "{"))
     return lc_error_format("%s is no profile; pass what `loopcorr record` or `perf record` wrote",
                            path);
-  if (bytes.size > MOST_BYTES)
+  if (bytes.size > MAX_BYTES)
     return lc_error_format("%s is larger than a profile can be, 256 MiB; record a shorter run",
                            path);
   json_error_t trouble;

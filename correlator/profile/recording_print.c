@@ -4,7 +4,7 @@
 #include <jansson.h>
 #include <math.h>
 
-const char *const lc_passage_kind_names[] = {"whole", "bound", "rest", "cut"};
+const char *const lc_observed_path_kind_names[] = {"whole", "bound", "rest", "cut"};
 
 // A path or an argument need not be UTF-8; then it is an array of its bytes.
 static json_t *json_text(const char *text) {
@@ -29,12 +29,12 @@ static json_t *json_samples(const struct lc_samples *samples) {
   return array;
 }
 
-static json_t *json_passage(const struct lc_passage *passage) {
+static json_t *json_passage(const struct lc_observed_path *passage) {
   json_t *stops = json_array();
   LC_EACH (stop, passage->stops)
     json_array_append_new(stops, json_pack("[II]", stop->address, stop->iterations));
   return json_pack("{sI ss sf sI so}", "owner", passage->owner, "kind",
-                   lc_passage_kind_names[passage->kind], "weight", passage->weight, "seen",
+                   lc_observed_path_kind_names[passage->kind], "weight", passage->weight, "seen",
                    passage->seen, "stops", stops);
 }
 

@@ -3,7 +3,7 @@
 #include "image/address_map.h"
 
 // Half of them are spent by weight and half by iterations, so that rare long entries stay.
-enum { MOST_PASSAGES = 768 };
+enum { MAX_PASSAGES = 768 };
 
 void lc_samples_condense(struct lc_samples *samples) {
   LC_SORT(*samples, lc_address_compare);
@@ -42,7 +42,7 @@ void lc_branches_condense(struct lc_branches *branches) {
   branches->count = kept;
 }
 
-static void condense_paces(struct lc_paces *paces) {
+static void condense_paces(struct lc_iteration_rates *paces) {
   LC_SORT(*paces, lc_address_compare);
   size_t kept = 0;
   LC_EACH (pace, *paces)
@@ -57,7 +57,7 @@ static void condense_paces(struct lc_paces *paces) {
 
 // Passages with the same way come together, ordered by their iterations.
 static int compare_passages(const void *left, const void *right) {
-  const struct lc_passage *a = left, *b = right;
+  const struct lc_observed_path *a = left, *b = right;
   if (a->owner != b->owner)
     return LC_COMPARE(a->owner, b->owner);
   if (a->kind != b->kind)
@@ -70,7 +70,7 @@ static int compare_passages(const void *left, const void *right) {
   return order;
 }
 
-static double work_of(const struct lc_passage *passage) {
+static double work_of(const struct lc_observed_path *passage) {
   double iterations = 1;
   LC_EACH (stop, passage->stops)
     iterations += (double)stop->iterations;
@@ -78,9 +78,10 @@ static double work_of(const struct lc_passage *passage) {
 }
 
 // The passage in the middle by weight stands for all.
-static struct lc_passage join(const struct lc_passage *first, const struct lc_passage *end) {
-  struct lc_passage joined = {.owner = first->owner, .kind = first->kind};
-  for (const struct lc_passage *passage = first; passage < end; passage++) {
+static struct lc_observed_path join(const struct lc_observed_path *first,
+                                    const struct lc_observed_path *end) {
+  struct lc_observed_path joined = {.owner = first->owner, .kind = first->kind};
+  for (const struct lc_observed_path *passage = first; passage < end; passage++) {
     joined.weight += passage->weight;
     joined.seen += passage->seen;
   }
@@ -91,20 +92,21 @@ static struct lc_passage join(const struct lc_passage *first, const struct lc_pa
 }
 
 // Joins light neighbours of [first, end) and writes what is left from `out` on; returns its end.
-static struct lc_passage *thin(const struct lc_passage *first, const struct lc_passage *end,
-                               struct lc_passage *out) {
+static struct lc_observed_path *thin(const struct lc_observed_path *first,
+                                     const struct lc_observed_path *end,
+                                     struct lc_observed_path *out) {
   double weight = 0, work = 0;
-  for (const struct lc_passage *passage = first; passage < end; passage++) {
+  for (const struct lc_observed_path *passage = first; passage < end; passage++) {
     weight += passage->weight;
     work += work_of(passage);
   }
-  double most_share = end - first > MOST_PASSAGES ? 4.0 / MOST_PASSAGES : -1;
+  double max_share = end - first > MAX_PASSAGES ? 4.0 / MAX_PASSAGES : -1;
   while (first < end) {
-    const struct lc_passage *next = first;
+    const struct lc_observed_path *next = first;
     double share = 0;
     for (; next < end; next++) {
       share += weight > 0 ? next->weight / weight + work_of(next) / work : 0;
-      if (next > first && share > most_share)
+      if (next > first && share > max_share)
         break;
     }
     *out++ = join(first, next);
@@ -113,19 +115,19 @@ static struct lc_passage *thin(const struct lc_passage *first, const struct lc_p
   return out;
 }
 
-void lc_passages_condense(struct lc_passages *passages) {
+void lc_observed_paths_condense(struct lc_observed_paths *passages) {
   if (!passages->count)
     return;
   LC_SORT(*passages, compare_passages);
-  struct lc_passage *items = passages->items, *end = items + passages->count, *out = items;
-  for (struct lc_passage *first = items, *next = items; first < end; first = next) {
+  struct lc_observed_path *items = passages->items, *end = items + passages->count, *out = items;
+  for (struct lc_observed_path *first = items, *next = items; first < end; first = next) {
     while (next < end && compare_passages(first, next) == 0)
       next++;
     *out++ = join(first, next);
   }
   end = out;
   out = items;
-  for (struct lc_passage *first = items, *next = items; first < end; first = next) {
+  for (struct lc_observed_path *first = items, *next = items; first < end; first = next) {
     while (next < end && next->owner == first->owner && next->kind == first->kind)
       next++;
     out = thin(first, next, out);
@@ -133,9 +135,9 @@ void lc_passages_condense(struct lc_passages *passages) {
   passages->count = (size_t)(out - items);
 }
 
-void lc_passages_add(struct lc_passages *passages, const struct lc_passage *passage,
-                     struct lc_arena *arena) {
-  struct lc_passage copy = *passage;
+void lc_observed_paths_add(struct lc_observed_paths *passages,
+                           const struct lc_observed_path *passage, struct lc_arena *arena) {
+  struct lc_observed_path copy = *passage;
   copy.stops.items =
       lc_arena_copy(arena, copy.stops.items, copy.stops.count, sizeof *copy.stops.items);
   copy.stops.capacity = copy.stops.count;
@@ -151,7 +153,7 @@ void lc_profile_module_append(struct lc_profile_module *module,
   LC_EACH (branch, from->branches)
     LC_PUSH(arena, &module->branches, *branch);
   LC_EACH (passage, from->passages)
-    lc_passages_add(&module->passages, passage, arena);
+    lc_observed_paths_add(&module->passages, passage, arena);
 }
 
 void lc_profile_module_condense(struct lc_profile_module *module) {
@@ -159,5 +161,5 @@ void lc_profile_module_condense(struct lc_profile_module *module) {
   lc_samples_condense(&module->calls);
   condense_paces(&module->paces);
   lc_branches_condense(&module->branches);
-  lc_passages_condense(&module->passages);
+  lc_observed_paths_condense(&module->passages);
 }

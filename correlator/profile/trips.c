@@ -8,11 +8,11 @@
 
 #include <math.h>
 
-enum { MOST_SHARES = 32 };
+enum { MAX_SHARES = 32 };
 // Whole entries stand for all, unless they hold less than this share of the iterations.
-static const double least_followed = 0.1;
+static const double min_followed = 0.1;
 // The share of the iterations that may be in doubt in a count that is called exact.
-static const double most_doubted = 0.05;
+static const double max_doubted = 0.05;
 
 const struct lc_trips lc_unknown_trips = {
     .mean = NAN, .entries = NAN, .iterations = NAN, .as_fallback = NAN};
@@ -53,7 +53,7 @@ static void thin(struct lc_trips *trips) {
     const struct lc_trip_share *next = first;
     for (double size = 0; next < end; next++) {
       size += next->share * (1 + (double)next->trip_count / trips->mean);
-      if (next > first && size > 2.5 / MOST_SHARES)
+      if (next > first && size > 2.5 / MAX_SHARES)
         break;
     }
     trips->items[trips->count++] = join(first, next);
@@ -65,7 +65,7 @@ static void count_whole(struct lc_trips *trips, const struct lc_entries *entries
                         struct lc_arena *arena) {
   double weight = 0, work = 0, bound = 0, rough = 0;
   LC_EACH (entry, *entries) {
-    if (!lc_passage_is_complete(entry->passage) || entry->passage->weight <= 0)
+    if (!lc_observed_path_is_complete(entry->passage) || entry->passage->weight <= 0)
       continue;
     uint64_t trip_count = (uint64_t)round(fmin(entry->iterations, 0x1p52));
     if (!trips->count || LC_LAST(*trips).trip_count != trip_count)
@@ -74,16 +74,16 @@ static void count_whole(struct lc_trips *trips, const struct lc_entries *entries
     trips->entries_seen += entry->passage->seen;
     weight += entry->passage->weight;
     work += work_of(entry);
-    bound += entry->passage->kind == LC_PASSAGE_BOUND ? work_of(entry) : 0;
+    bound += entry->passage->kind == LC_OBSERVED_PATH_BOUND ? work_of(entry) : 0;
     rough += entry->passage->weight * entry->doubt;
   }
   LC_EACH (share, *trips)
     share->share /= weight;
   trips->mean = work / weight;
-  trips->basis = bound > most_doubted * work   ? LC_TRIPS_AT_MOST
-                 : rough > most_doubted * work ? LC_TRIPS_ESTIMATED
-                                               : LC_TRIPS_COUNTED;
-  if (trips->count > MOST_SHARES)
+  trips->basis = bound > max_doubted * work   ? LC_TRIPS_AT_MOST
+                 : rough > max_doubted * work ? LC_TRIPS_ESTIMATED
+                                              : LC_TRIPS_COUNTED;
+  if (trips->count > MAX_SHARES)
     thin(trips);
 }
 
@@ -93,7 +93,7 @@ static void estimate_from_rests(struct lc_trips *trips, const struct lc_entries 
                                 struct lc_arena *arena) {
   double time = 0, left = 0, most = 0, seen = 0;
   LC_EACH (entry, *entries)
-    if (entry->passage->kind == LC_PASSAGE_REST) {
+    if (entry->passage->kind == LC_OBSERVED_PATH_REST) {
       time += work_of(entry);
       left += work_of(entry) * entry->iterations;
       most = fmax(most, entry->iterations);
@@ -113,13 +113,13 @@ static double iterations_by_turns(const struct lc_profile_module *profile,
                                   const struct lc_instance *instance) {
   double iterations = 0;
   LC_EACH (loop, instance->loops) {
-    const struct lc_copy *copy = &match->copies[*loop];
-    if (!match->code->cfg->loops.items[*loop].children.count || !copy->shape.factor ||
-        copy->wraps_copy)
+    const struct lc_binary_loop *binary_loop = &match->binary_loops[*loop];
+    if (!match->code->cfg->loops.items[*loop].children.count || !binary_loop->shape.factor ||
+        binary_loop->wraps_sibling)
       return NAN;
-    if (lc_passages_of(profile, match->code->cfg, *loop).count)
-      iterations += lc_weighed_turns(profile, match->code->cfg, *loop) *
-                    lc_weight_scale(profile, match->code->cfg, *loop) * copy->shape.factor;
+    if (lc_observed_paths_of(profile, match->code->cfg, *loop).count)
+      iterations += lc_weighed_iterations(profile, match->code->cfg, *loop) *
+                    lc_weight_scale(profile, match->code->cfg, *loop) * binary_loop->shape.factor;
   }
   return iterations > 0 && !(instance->transformations & LC_DISTRIBUTED) ? iterations : NAN;
 }
@@ -131,7 +131,7 @@ struct lc_trips lc_trips_of(const struct lc_profile_module *profile, const struc
   struct lc_entries entries = lc_entries_of(profile, match, instance, &scratch);
   double followed = 0, work = 0, paced_work = 0, iterations = 0, as_tail = 0, as_fallback = 0;
   LC_EACH (entry, entries) {
-    followed += lc_passage_is_complete(entry->passage) ? work_of(entry) : 0;
+    followed += lc_observed_path_is_complete(entry->passage) ? work_of(entry) : 0;
     work += work_of(entry);
     paced_work += isnan(entry->runs) ? 0 : work_of(entry);
     iterations += isnan(entry->runs) ? 0 : entry->runs * entry->iterations;
@@ -142,12 +142,12 @@ struct lc_trips lc_trips_of(const struct lc_profile_module *profile, const struc
   if (!(work > 0)) // also where a factor is not known
     return trips;
   LC_SORT(entries, compare_entries);
-  if (followed >= least_followed * work)
+  if (followed >= min_followed * work)
     count_whole(&trips, &entries, arena);
   else
     estimate_from_rests(&trips, &entries, arena);
   trips.as_fallback = as_fallback / (as_tail + as_fallback);
-  if (isnan(trips.iterations) && iterations > 0 && paced_work > (1 - most_doubted) * work &&
+  if (isnan(trips.iterations) && iterations > 0 && paced_work > (1 - max_doubted) * work &&
       trips.basis != LC_TRIPS_AT_MOST)
     trips.iterations = iterations;
   trips.entries = trips.iterations / trips.mean;

@@ -108,7 +108,7 @@ static bool has_frame_record(const struct abi *abi, const struct frame_rule *rul
          (abi == &aarch64 || rule->cfa_register == abi->frame_pointer.dwarf);
 }
 
-static uint64_t cfa_of(const struct lc_frame *frame, const struct abi *abi,
+static uint64_t cfa_of(const struct lc_unwind_frame *frame, const struct abi *abi,
                        const struct frame_rule *rule) {
   if (rule->cfa_register == abi->stack_pointer.dwarf && frame->stack_pointer)
     return frame->stack_pointer + rule->cfa_offset;
@@ -117,7 +117,7 @@ static uint64_t cfa_of(const struct lc_frame *frame, const struct abi *abi,
   return 0;
 }
 
-static uint64_t value_in_caller(const struct lc_frame *frame, struct register_rule rule,
+static uint64_t value_in_caller(const struct lc_unwind_frame *frame, struct register_rule rule,
                                 uint64_t cfa, uint64_t value) {
   if (rule.kind == UNCHANGED)
     return value;
@@ -130,12 +130,14 @@ static uint64_t value_in_caller(const struct lc_frame *frame, struct register_ru
   return lc_cursor_fixed(&slot, 8);
 }
 
-struct lc_frame lc_frame_of_sample(const struct lc_cfi *cfi, const struct lc_perf_event *sample) {
+struct lc_unwind_frame lc_frame_of_sample(const struct lc_cfi *cfi,
+                                          const struct lc_perf_event *sample) {
   const struct abi *abi = cfi->abi;
-  struct lc_frame frame = {.stack_pointer = lc_perf_event_register(sample, abi->stack_pointer.perf),
-                           .frame_pointer = lc_perf_event_register(sample, abi->frame_pointer.perf),
-                           .chain = sample->chain,
-                           .stack = {sample->stack.at, sample->stack.left}};
+  struct lc_unwind_frame frame = {
+      .stack_pointer = lc_perf_event_register(sample, abi->stack_pointer.perf),
+      .frame_pointer = lc_perf_event_register(sample, abi->frame_pointer.perf),
+      .chain = sample->chain,
+      .stack = {sample->stack.at, sample->stack.left}};
   frame.stack_start = frame.stack_pointer;
   if (abi->link_register.perf)
     frame.link_register = lc_perf_event_register(sample, abi->link_register.perf);
@@ -147,7 +149,7 @@ struct lc_frame lc_frame_of_sample(const struct lc_cfi *cfi, const struct lc_per
   return frame;
 }
 
-void lc_frame_unwind(struct lc_frame *frame, const struct lc_cfi *cfi, uint64_t address) {
+void lc_frame_unwind(struct lc_unwind_frame *frame, const struct lc_cfi *cfi, uint64_t address) {
   struct frame_rule rule;
   frame->address = 0;
   if (!find_rule(cfi, address, &rule))

@@ -12,7 +12,7 @@ struct lc_cfi *lc_cfi_open(const struct lc_profile_module *module, struct lc_are
 void lc_cfi_close(struct lc_cfi *cfi);
 
 // A register that is not known is 0.
-struct lc_frame {
+struct lc_unwind_frame {
   uint64_t address; // in the process
   uint64_t stack_pointer, frame_pointer, link_register;
   struct lc_cursor chain; // the return addresses that this frame pointer leads to
@@ -20,7 +20,8 @@ struct lc_frame {
   uint64_t stack_start; // the address of those bytes
 };
 
-struct lc_frame lc_frame_of_sample(const struct lc_cfi *cfi, const struct lc_perf_event *sample);
+struct lc_unwind_frame lc_frame_of_sample(const struct lc_cfi *cfi,
+                                          const struct lc_perf_event *sample);
 // Turns the frame, which is at `address` of the module, into its caller's, whose address is the
 // return address, or 0 if that cannot be known.
-void lc_frame_unwind(struct lc_frame *frame, const struct lc_cfi *cfi, uint64_t address);
+void lc_frame_unwind(struct lc_unwind_frame *frame, const struct lc_cfi *cfi, uint64_t address);

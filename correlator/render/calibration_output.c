@@ -71,8 +71,8 @@ static const char *name_of(const struct lc_figure *figure, struct lc_arena *aren
   return lc_strings_join(arena, &parts, ".");
 }
 
-void lc_print_calibration(const struct lc_page *page, const struct lc_calibration *calibration,
-                          const char *path) {
+void lc_print_calibration(const struct lc_terminal *terminal,
+                          const struct lc_calibration *calibration, const char *path) {
   LC_SCRATCH(scratch);
   const char *base = calibration->base->name;
   struct lc_table table = {.arena = &scratch, .alignment = "rrl", .indent = 2};
@@ -88,18 +88,18 @@ void lc_print_calibration(const struct lc_page *page, const struct lc_calibratio
     lc_table_cell(&table, "%s", shown(figure, figure->modelled, &scratch));
     lc_table_cell(&table, "%s", name_of(figure, &scratch));
   }
-  lc_page_line(page, LC_STRONG,
-               "Measured %zu figures, of which %zu differ from %s by over a tenth.", measured,
-               differing, base);
+  lc_terminal_line(terminal, LC_STRONG,
+                   "Measured %zu figures, of which %zu differ from %s by over a tenth.", measured,
+                   differing, base);
   if (differing) {
-    lc_page_end_line(page);
-    lc_table_print(&table, page);
+    lc_terminal_end_line(terminal);
+    lc_table_print(&table, terminal);
   }
-  lc_page_end_line(page);
+  lc_terminal_end_line(terminal);
   if (measured < calibration->figures.count)
-    lc_page_line(page, LC_PLAIN, "%zu more gave no steady time, and stay as they were.",
-                 calibration->figures.count - measured);
-  lc_page_line(page, LC_PLAIN, "Wrote %s; give it to --cpu.", path);
+    lc_terminal_line(terminal, LC_PLAIN, "%zu more gave no steady time, and stay as they were.",
+                     calibration->figures.count - measured);
+  lc_terminal_line(terminal, LC_PLAIN, "Wrote %s; give it to --cpu.", path);
 }
 
 static json_t *json_value(const struct lc_figure *figure, double value) {

@@ -7,6 +7,6 @@
 
 void lc_write_model_file(FILE *file, const struct lc_calibration *calibration);
 // `path` is where the model file went.
-void lc_print_calibration(const struct lc_page *page, const struct lc_calibration *calibration,
-                          const char *path);
+void lc_print_calibration(const struct lc_terminal *terminal,
+                          const struct lc_calibration *calibration, const char *path);
 json_t *lc_json_calibration(const struct lc_calibration *calibration, const char *path);

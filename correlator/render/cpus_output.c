@@ -17,26 +17,27 @@ static void add_model_row(struct lc_table *table, const struct lc_cpu *cpu, cons
   lc_table_cell(table, "%s%s", cpu->checked ? "yes: " : "no", cpu->checked ? cpu->checked : "");
 }
 
-void lc_print_cpus(const struct lc_page *page, const struct lc_cpu_list *list) {
+void lc_print_cpus(const struct lc_terminal *terminal, const struct lc_cpu_list *list) {
   LC_SCRATCH(scratch);
   struct lc_table table = {.arena = &scratch, .alignment = "llllrrl"};
   lc_table_titles(&table,
                   "name|CPU|model|architecture|vector bits|FLOP/cycle|checked against hardware");
   LC_EACH (cpu, list->models)
     add_model_row(&table, *cpu, list->host);
-  lc_table_print(&table, page);
+  lc_table_print(&table, terminal);
 
   for (size_t arch = 0; arch < LC_COUNT_OF(list->others); arch++) {
     if (!list->others[arch].count)
       continue;
-    lc_page_end_line(page);
-    lc_page_line(page, LC_PLAIN, "Other %s CPUs use LLVM's tables alone, which are not checked:",
-                 lc_arch_name(arch));
-    lc_page_paragraph(page, "  ", lc_strings_join(&scratch, &list->others[arch], " "));
+    lc_terminal_end_line(terminal);
+    lc_terminal_line(
+        terminal, LC_PLAIN,
+        "Other %s CPUs use LLVM's tables alone, which are not checked:", lc_arch_name(arch));
+    lc_terminal_paragraph(terminal, "  ", lc_strings_join(&scratch, &list->others[arch], " "));
   }
   if (list->host) {
-    lc_page_end_line(page);
-    lc_page_line(page, LC_PLAIN, "This host is %s.", list->host);
+    lc_terminal_end_line(terminal);
+    lc_terminal_line(terminal, LC_PLAIN, "This host is %s.", list->host);
   }
 }
 

@@ -11,5 +11,5 @@ struct lc_cpu_list {
   const char *host;                              // NULL if it is of neither
 };
 
-void lc_print_cpus(const struct lc_page *page, const struct lc_cpu_list *list);
+void lc_print_cpus(const struct lc_terminal *terminal, const struct lc_cpu_list *list);
 json_t *lc_json_cpus(const struct lc_cpu_list *list);

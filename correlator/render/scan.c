@@ -39,7 +39,7 @@ static void add_row(struct lc_table *table, const struct lc_source_loop *loop) {
   lc_table_cell(table, "%s", lc_strings_join(table->arena, &pragmas, "; "));
 }
 
-void lc_render_scan_text(const struct lc_page *page, const struct lc_source_unit *loops) {
+void lc_render_scan_text(const struct lc_terminal *terminal, const struct lc_source_unit *loops) {
   LC_SCRATCH(scratch);
   struct lc_table table = {.arena = &scratch, .alignment = "llllrrl", .indent = 2};
   const char *file = NULL;
@@ -50,9 +50,9 @@ void lc_render_scan_text(const struct lc_page *page, const struct lc_source_unit
     }
     add_row(&table, loop);
   }
-  lc_table_print(&table, page);
-  lc_page_line(page, LC_PLAIN, "%zu loop%s", loops->loops.count,
-               loops->loops.count == 1 ? "" : "s");
+  lc_table_print(&table, terminal);
+  lc_terminal_line(terminal, LC_PLAIN, "%zu loop%s", loops->loops.count,
+                   loops->loops.count == 1 ? "" : "s");
 }
 
 static json_t *constant_json(struct lc_constant constant) {

@@ -19,7 +19,7 @@ static const char *value_text(double value, struct lc_arena *arena) {
   return value ? lc_arena_printf(arena, value < 1e6 ? "%.6g" : "%.0f", value) : "-";
 }
 
-static void print_standings(const struct lc_page *page, const struct lc_suite *suite) {
+static void print_standings(const struct lc_terminal *terminal, const struct lc_suite *suite) {
   LC_SCRATCH(scratch);
   struct lc_table table = {.arena = &scratch, .alignment = "l", .indent = 2};
   lc_table_titles(&table, "build|geometric mean|wins|losses|same|unknown");
@@ -35,16 +35,17 @@ static void print_standings(const struct lc_page *page, const struct lc_suite *s
     lc_table_cell(&table, "%zu", standing->verdicts[LC_VERDICT_SAME]);
     lc_table_cell(&table, "%zu", standing->verdicts[LC_VERDICT_UNKNOWN]);
   }
-  lc_table_print(&table, page);
+  lc_table_print(&table, terminal);
 }
 
-static void print_regressions(const struct lc_page *page, const struct lc_suite *suite) {
+static void print_regressions(const struct lc_terminal *terminal, const struct lc_suite *suite) {
   LC_SCRATCH(scratch);
   if (!suite->regressions.count) {
-    lc_page_line(page, LC_GOOD, "Nothing is clearly slower by more than %g%%.", suite->threshold);
+    lc_terminal_line(terminal, LC_GOOD, "Nothing is clearly slower by more than %g%%.",
+                     suite->threshold);
     return;
   }
-  lc_page_line(page, LC_STRONG, "Worth a triage");
+  lc_terminal_line(terminal, LC_STRONG, "Worth a triage");
   struct lc_table table = {.arena = &scratch, .alignment = "rlll", .indent = 2};
   LC_EACH (regression, suite->regressions) {
     const struct lc_score *scores = regression->benchmark->scores;
@@ -55,10 +56,10 @@ static void print_regressions(const struct lc_page *page, const struct lc_suite 
                   value_text(scores[regression->build].value, &scratch));
     lc_table_cell(&table, "%s", title_of(regression->benchmark, &scratch));
   }
-  lc_table_print(&table, page);
+  lc_table_print(&table, terminal);
 }
 
-static void print_benchmarks(const struct lc_page *page, const struct lc_suite *suite) {
+static void print_benchmarks(const struct lc_terminal *terminal, const struct lc_suite *suite) {
   static const char marks[] = {[LC_VERDICT_SLOWER] = '-',
                                [LC_VERDICT_UNKNOWN] = '?',
                                [LC_VERDICT_FASTER] = '+',
@@ -86,22 +87,23 @@ static void print_benchmarks(const struct lc_page *page, const struct lc_suite *
         lc_table_cell(&table, "%.3f %c", scores[build].ratio, marks[scores[build].verdict]);
     lc_table_cell(&table, "%s", title_of(*benchmark, &scratch));
   }
-  lc_table_print(&table, page);
+  lc_table_print(&table, terminal);
 }
 
-void lc_print_suite(const struct lc_page *page, const struct lc_suite *suite) {
-  lc_page_line(page, LC_STRONG, "Time against %s, over %zu benchmark%s; above 1 is slower",
-               suite->builds.items[suite->base], suite->benchmarks.count,
-               suite->benchmarks.count == 1 ? "" : "s");
-  lc_page_end_line(page);
-  print_standings(page, suite);
-  lc_page_end_line(page);
-  print_regressions(page, suite);
-  lc_page_end_line(page);
-  print_benchmarks(page, suite);
-  lc_page_end_line(page);
-  lc_page_line(page, LC_FAINT, "+ wins and - loses by more than %g%%; ? is within the noise.",
-               suite->threshold);
+void lc_print_suite(const struct lc_terminal *terminal, const struct lc_suite *suite) {
+  lc_terminal_line(terminal, LC_STRONG, "Time against %s, over %zu benchmark%s; above 1 is slower",
+                   suite->builds.items[suite->base], suite->benchmarks.count,
+                   suite->benchmarks.count == 1 ? "" : "s");
+  lc_terminal_end_line(terminal);
+  print_standings(terminal, suite);
+  lc_terminal_end_line(terminal);
+  print_regressions(terminal, suite);
+  lc_terminal_end_line(terminal);
+  print_benchmarks(terminal, suite);
+  lc_terminal_end_line(terminal);
+  lc_terminal_line(terminal, LC_FAINT,
+                   "+ wins and - loses by more than %g%%; ? is within the noise.",
+                   suite->threshold);
 }
 
 static json_t *json_score(const struct lc_suite *suite, const struct lc_benchmark *benchmark,

@@ -5,5 +5,5 @@
 #include "render/format/terminal.h"
 #include "suite/suite.h"
 
-void lc_print_suite(const struct lc_page *page, const struct lc_suite *suite);
+void lc_print_suite(const struct lc_terminal *terminal, const struct lc_suite *suite);
 json_t *lc_json_suite(const struct lc_suite *suite);

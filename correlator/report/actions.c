@@ -2,9 +2,9 @@
 #include "base/text.h"
 #include "report/candidates.h"
 
-enum { FEWEST_SAMPLES = 10 }; // that an action must save, or chance may have put it there
+enum { MIN_SAMPLES = 10 }; // that an action must save, or chance may have put it there
 
-static const double least_saving = 0.5; // percent of the run
+static const double min_saving = 0.5; // percent of the run
 // An upper bound is seldom reached, so it competes with an exact edit at this part of its size.
 static const double weight_of_bounds = 0.25;
 
@@ -20,17 +20,17 @@ static bool is_worth_doing(const struct lc_report *report, const struct lc_candi
   LC_EACH (action, report->actions)
     if (lc_text_equal(action->action, candidate->action.action))
       return false;
-  return candidate->saving >= least_saving &&
-         candidate->saving / 100 * (double)report->profile->sample_count >= FEWEST_SAMPLES;
+  return candidate->saving >= min_saving &&
+         candidate->saving / 100 * (double)report->profile->sample_count >= MIN_SAMPLES;
 }
 
 void lc_report_add_actions(struct lc_report *report) {
   struct lc_candidates candidates = {report, .arena = &report->arena};
-  lc_candidates_add_edits(&candidates);
-  lc_candidates_add_aims(&candidates);
+  lc_candidates_add_loop_actions(&candidates);
+  lc_candidates_add_run_actions(&candidates);
   LC_SORT(candidates, lc_candidate_compare);
   LC_EACH (candidate, candidates)
-    if (is_worth_doing(report, candidate) && report->actions.count < LC_MOST_ACTIONS) {
+    if (is_worth_doing(report, candidate) && report->actions.count < LC_MAX_ACTIONS) {
       candidate->action.speedup = lc_speedup_from(report, candidate->saving);
       candidate->action.uncapped_speedup = lc_speedup_from(report, candidate->uncapped_saving);
       LC_PUSH(&report->arena, &report->actions, candidate->action);

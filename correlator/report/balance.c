@@ -8,11 +8,11 @@
 enum { SAMPLES_TO_MEET_A_THREAD = 4 };
 
 // A thread with less than this share of the busiest one's time is a helper.
-static const double least_team_share = 0.02;
+static const double min_team_share = 0.02;
 
 static void credit_function(struct lc_report_function *function, double seconds) {
   function->thread_count++;
-  function->most_seconds = fmax(function->most_seconds, seconds);
+  function->max_seconds = fmax(function->max_seconds, seconds);
 }
 
 // Returns the thread's time in runtimes within this module.
@@ -80,22 +80,22 @@ static bool namesakes_overlap(const struct lc_report *report,
 
 struct spread {
   size_t count;
-  double most_seconds, mean_seconds, most_work, mean_work, least_work;
+  double max_seconds, mean_seconds, max_work, mean_work, min_work;
 };
 
 static struct spread spread_of(const struct lc_report *report, const struct lc_workers *workers) {
   const struct lc_profile_process *lead = busiest(&report->balance.processes)->process;
   bool overlap = namesakes_overlap(report, lead);
-  double least = least_team_share * busiest(workers)->seconds;
+  double least = min_team_share * busiest(workers)->seconds;
   struct spread spread = {0};
   LC_EACH (worker, *workers) {
     if (worker->seconds < least || !is_peer(worker->process, lead, overlap))
       continue;
     double work = lc_worker_work(worker);
     spread.count++;
-    spread.least_work = work;
-    spread.most_seconds = fmax(spread.most_seconds, worker->seconds);
-    spread.most_work = fmax(spread.most_work, work);
+    spread.min_work = work;
+    spread.max_seconds = fmax(spread.max_seconds, worker->seconds);
+    spread.max_work = fmax(spread.max_work, work);
     spread.mean_seconds += (worker->seconds - spread.mean_seconds) / (double)spread.count;
     spread.mean_work += (work - spread.mean_work) / (double)spread.count;
   }
@@ -111,9 +111,9 @@ static double serial_share(const struct lc_report *report) {
     if (2 * (size_t)function->thread_count <= team_size &&
         !lc_category_is_runtime(function->category) &&
         function->samples >= SAMPLES_TO_MEET_A_THREAD * (uint64_t)function->thread_count)
-      seconds += function->most_seconds;
+      seconds += function->max_seconds;
   }
-  return team_size > 1 ? fmin(100, 100 * seconds / report->balance.most_seconds) : NAN;
+  return team_size > 1 ? fmin(100, 100 * seconds / report->balance.max_seconds) : NAN;
 }
 
 static int compare_work(const void *left, const void *right) {
@@ -131,16 +131,15 @@ struct lc_error *lc_report_add_balance(struct lc_report *report) {
   struct spread threads = spread_of(report, &balance->threads);
   struct spread processes = spread_of(report, &balance->processes);
   balance->team_size = threads.count;
-  balance->most_seconds = threads.most_seconds;
+  balance->max_seconds = threads.max_seconds;
   balance->mean_seconds = threads.mean_seconds;
-  balance->most_work = threads.most_work;
+  balance->max_work = threads.max_work;
   balance->mean_work = threads.mean_work;
-  balance->least_work = threads.least_work;
-  balance->thread_imbalance = threads.count > 1 ? threads.most_work / threads.mean_work : NAN;
-  balance->process_imbalance =
-      processes.count > 1 ? processes.most_work / processes.mean_work : NAN;
-  balance->speedup_without_runtime = threads.most_seconds / threads.most_work;
-  balance->speedup_if_also_balanced = threads.most_seconds / threads.mean_work;
+  balance->min_work = threads.min_work;
+  balance->thread_imbalance = threads.count > 1 ? threads.max_work / threads.mean_work : NAN;
+  balance->process_imbalance = processes.count > 1 ? processes.max_work / processes.mean_work : NAN;
+  balance->speedup_without_runtime = threads.max_seconds / threads.max_work;
+  balance->speedup_if_also_balanced = threads.max_seconds / threads.mean_work;
   double wall_seconds = report->profile->wall_seconds;
   balance->activity = wall_seconds > 0 ? fmin(100, 100 * threads.mean_seconds / wall_seconds) : NAN;
   balance->affinity = 100 * (1 - report->profile->moves / (double)report->profile->sample_count);

@@ -18,6 +18,6 @@ struct lc_candidates {
 // actions.c: for qsort, the one that is worth most first.
 int lc_candidate_compare(const void *left, const void *right);
 // edits.c: from the findings of the hot loops. These must be the first to be added.
-void lc_candidates_add_edits(struct lc_candidates *candidates);
+void lc_candidates_add_loop_actions(struct lc_candidates *candidates);
 // aims.c: from what only the whole run shows.
-void lc_candidates_add_aims(struct lc_candidates *candidates);
+void lc_candidates_add_run_actions(struct lc_candidates *candidates);

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-static const double least_further_saving = 0.1; // percent of the run, to name one more loop
+static const double min_further_saving = 0.1; // percent of the run, to name one more loop
 
 // The share of its loop's time that a finding can reach.
 static double reach_of(const struct lc_finding *finding, const struct lc_hot_loop *hot) {
@@ -18,7 +18,7 @@ static double reach_of(const struct lc_finding *finding, const struct lc_hot_loo
 
 static struct lc_candidate from_finding(struct lc_report *report, const struct lc_hot_loop *hot,
                                         const struct lc_finding *finding) {
-  double coverage = lc_report_coverage(report, hot->profile.seconds + hot->profile.glue_seconds);
+  double coverage = lc_report_coverage(report, hot->profile.seconds + hot->profile.guard_seconds);
   double saving = coverage * (1 - 1 / finding->gain), reach = reach_of(finding, hot);
   struct lc_action action = {.kind = finding->kind,
                              .action = finding->action,
@@ -102,7 +102,7 @@ static struct lc_candidate *with_same_edit(const struct lc_candidates *candidate
 
 // Statements that need the same edit make one action, as far as it can name them. A flag reaches
 // them all unnamed.
-void lc_candidates_add_edits(struct lc_candidates *candidates) {
+void lc_candidates_add_loop_actions(struct lc_candidates *candidates) {
   const struct lc_candidates findings = findings_of(candidates->report);
   LC_EACH (finding, findings) {
     if (has_better_rival(&findings, finding))
@@ -110,8 +110,8 @@ void lc_candidates_add_edits(struct lc_candidates *candidates) {
     struct lc_candidate *alike = with_same_edit(candidates, finding);
     if (!alike) {
       LC_PUSH(candidates->arena, candidates, *finding);
-    } else if (finding->is_flags_only || (alike->action.loops.count < LC_MOST_NAMED_LOOPS &&
-                                          finding->saving >= least_further_saving)) {
+    } else if (finding->is_flags_only || (alike->action.loops.count < LC_MAX_NAMED_LOOPS &&
+                                          finding->saving >= min_further_saving)) {
       absorb(alike, finding);
       LC_PUSH(candidates->arena, &alike->action.loops, finding->action.loops.items[0]);
     }

@@ -8,15 +8,15 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_DETAILED_LOOPS = 100 };
-static const double least_detailed_coverage = 0.05;
+enum { MAX_DETAILED_LOOPS = 100 };
+static const double min_detailed_coverage = 0.05;
 
 static struct lc_error *summarize(struct lc_report_module *module) {
   LC_SCRATCH(scratch);
-  struct lc_requests requests = {0};
+  struct lc_function_requests requests = {0};
   for (uint32_t index = 0; index < lc_image_functions(module->image)->count; index++)
     if (module->functions[index] && module->functions[index]->category == module->category)
-      LC_PUSH(&scratch, &requests, {.function = index, .effort = LC_EFFORT_SUMMARY});
+      LC_PUSH(&scratch, &requests, {.function = index, .detail_level = LC_DETAIL_LEVEL_SUMMARY});
   return lc_analyse_functions(module->analysed, &requests, &module->summary);
 }
 
@@ -78,7 +78,7 @@ static uint32_t first_id(const struct lc_hot_loop *hot) {
 }
 
 static uint32_t function_index(const struct lc_hot_loop *hot) {
-  return hot->module->analysed->survey.loops.items[first_id(hot)].function;
+  return hot->module->analysed->loop_index.loops.items[first_id(hot)].function;
 }
 
 static int compare_hot_loops(const void *left, const void *right) {
@@ -89,13 +89,14 @@ static int compare_hot_loops(const void *left, const void *right) {
                                 : LC_COMPARE(first_id(a), first_id(b));
 }
 
-static void request_detail(struct lc_requests *requests, const struct lc_hot_loop *hot,
+static void request_detail(struct lc_function_requests *requests, const struct lc_hot_loop *hot,
                            struct lc_arena *arena) {
   size_t at = 0;
   while (at < requests->count && requests->items[at].function != function_index(hot))
     at++;
   if (at == requests->count)
-    LC_PUSH(arena, requests, {.function = function_index(hot), .effort = LC_EFFORT_DETAIL});
+    LC_PUSH(arena, requests,
+            {.function = function_index(hot), .detail_level = LC_DETAIL_LEVEL_DETAIL});
   if (hot->source_loop)
     LC_PUSH(arena, &requests->items[at].instances, hot->source_loop->instance_index);
   else
@@ -118,11 +119,11 @@ static void take_detail(struct lc_hot_loop *hot, struct lc_arena *arena) {
 
 static struct lc_error *study_hottest(struct lc_report *report, struct lc_report_module *module) {
   LC_SCRATCH(scratch);
-  struct lc_requests requests = {0};
+  struct lc_function_requests requests = {0};
   LC_ARRAY(struct lc_hot_loop *) chosen = {0};
   LC_EACH (hot, report->hot_loops)
-    if (hot->module == module && hot - report->hot_loops.items < MOST_DETAILED_LOOPS &&
-        hot->profile.coverage >= least_detailed_coverage) {
+    if (hot->module == module && hot - report->hot_loops.items < MAX_DETAILED_LOOPS &&
+        hot->profile.coverage >= min_detailed_coverage) {
       request_detail(&requests, hot, &scratch);
       LC_PUSH(&scratch, &chosen, hot);
     }
@@ -152,7 +153,7 @@ static const char *anchor_of(struct lc_report *report, const struct lc_hot_loop 
 }
 
 static int compare_copies(const void *left, const void *right) {
-  const struct lc_hot_copy *a = left, *b = right;
+  const struct lc_hot_binary_loop *a = left, *b = right;
   if (a->loop->profile.coverage != b->loop->profile.coverage)
     return LC_COMPARE(b->loop->profile.coverage, a->loop->profile.coverage);
   return a->hot != b->hot ? LC_COMPARE(a->hot, b->hot) : LC_COMPARE(a->loop->id, b->loop->id);
@@ -172,8 +173,8 @@ struct lc_error *lc_report_add_loops(struct lc_report *report) {
     hot->anchor = anchor_of(report, hot);
     hot->module->functions[function_index(hot)]->loop_coverage += hot->profile.coverage;
     LC_EACH (loop, hot->loops)
-      LC_PUSH(&report->arena, &report->copies, {hot, *loop});
+      LC_PUSH(&report->arena, &report->binary_loops, {hot, *loop});
   }
-  LC_SORT(report->copies, compare_copies);
+  LC_SORT(report->binary_loops, compare_copies);
   return NULL;
 }

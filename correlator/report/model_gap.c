@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { FEWEST_SAMPLES = 20 }; // with fewer, the measured time is off by a quarter
+enum { MIN_SAMPLES = 20 }; // with fewer, the measured time is off by a quarter
 
 static const double far_above = 2;
 
@@ -18,14 +18,14 @@ const struct lc_wait_name lc_wait_names[] = {
 // Per iteration. A loop whose trip count varies misses its exit, at worst whenever the count is not
 // its most common one.
 static double missed_exits(const struct lc_trips *trips) {
-  double most_common = 0;
+  double max_common = 0;
   LC_EACH (share, *trips)
-    most_common = fmax(most_common, share->share);
-  return trips->count && trips->mean >= 1 ? (1 - most_common) / trips->mean : 0;
+    max_common = fmax(max_common, share->share);
+  return trips->count && trips->mean >= 1 ? (1 - max_common) / trips->mean : 0;
 }
 
 // Per iteration of the source loop; NaN if the loop has branches that were not observed.
-static double missed_forks(const struct lc_hot_loop *hot) {
+static double missed_body_branches(const struct lc_hot_loop *hot) {
   double misses = 0;
   LC_EACH (place, hot->loops) {
     const struct lc_loop_result *loop = *place;
@@ -44,13 +44,13 @@ static double share_of_misses(const struct lc_hot_loop *hot, double misses) {
 
 static enum lc_wait cause_of_wait(const struct lc_hot_loop *hot) {
   double excess = 1 - hot->modelled_share;
-  double in_forks = share_of_misses(hot, missed_forks(hot)) / excess;
+  double in_body_branches = share_of_misses(hot, missed_body_branches(hot)) / excess;
   double in_exits = share_of_misses(hot, missed_exits(&hot->profile.trips)) / excess;
-  if (in_forks >= 0.5)
+  if (in_body_branches >= 0.5)
     return LC_WAIT_BRANCHES;
   // An outer loop is also charged for the missed exits of its inner loops.
-  return in_forks + in_exits < 0.25 && hot->loops.items[0]->is_innermost ? LC_WAIT_MEMORY
-                                                                         : LC_WAIT_EITHER;
+  return in_body_branches + in_exits < 0.25 && hot->loops.items[0]->is_innermost ? LC_WAIT_MEMORY
+                                                                                 : LC_WAIT_EITHER;
 }
 
 // What the model lacks would be mistaken for waiting.
@@ -62,14 +62,14 @@ static bool is_modelled(const struct lc_hot_loop *hot) {
 }
 
 static void judge(struct lc_hot_loop *hot) {
-  hot->slowdown = hot->profile.samples >= FEWEST_SAMPLES && hot->modelled_cycles > 0
+  hot->slowdown = hot->profile.samples >= MIN_SAMPLES && hot->modelled_cycles > 0
                       ? hot->profile.measured_cycles / hot->modelled_cycles
                       : NAN;
   if (isnan(hot->slowdown))
     return;
   hot->modelled_share = fmin(1, 1 / hot->slowdown);
   hot->mispredicted_share =
-      fmin(1 - hot->modelled_share, fmax(0, share_of_misses(hot, missed_forks(hot))));
+      fmin(1 - hot->modelled_share, fmax(0, share_of_misses(hot, missed_body_branches(hot))));
   if (hot->slowdown >= far_above && is_modelled(hot))
     hot->wait = cause_of_wait(hot);
 }

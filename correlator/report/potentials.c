@@ -8,12 +8,12 @@
 static const enum lc_whatif cheapest_path = LC_WHATIF_NEXT_BOTTLENECK;
 
 struct saving {
-  const struct lc_hot_copy *copy;
+  const struct lc_hot_binary_loop *binary_loop;
   double percent;
 };
 
 static double saving_of(const struct lc_loop_result *loop, enum lc_whatif whatif) {
-  double cycles = whatif == cheapest_path ? loop->cost.least_cycles
+  double cycles = whatif == cheapest_path ? loop->cost.min_cycles
                   : loop->detail          ? loop->detail->whatif_cycles[whatif]
                                           : NAN;
   return loop->profile.coverage * (1 - cycles / loop->cost.cycles);
@@ -22,14 +22,14 @@ static double saving_of(const struct lc_loop_result *loop, enum lc_whatif whatif
 static int compare_savings(const void *left, const void *right) {
   const struct saving *a = left, *b = right;
   return a->percent != b->percent ? LC_COMPARE(b->percent, a->percent)
-                                  : LC_COMPARE(a->copy, b->copy);
+                                  : LC_COMPARE(a->binary_loop, b->binary_loop);
 }
 
 static void add_steps(struct lc_report *report, struct lc_potential *potential,
                       enum lc_whatif whatif) {
   LC_SCRATCH(scratch);
   LC_ARRAY(struct saving) savings = {0};
-  LC_EACH (copy, report->copies)
+  LC_EACH (copy, report->binary_loops)
     if (saving_of(copy->loop, whatif) > 1e-6)
       LC_PUSH(&scratch, &savings, {copy, saving_of(copy->loop, whatif)});
   LC_SORT(savings, compare_savings);
@@ -37,9 +37,10 @@ static void add_steps(struct lc_report *report, struct lc_potential *potential,
   double total = 0, capped = 0;
   LC_EACH (saving, savings) {
     total += saving->percent;
-    capped += saving->percent * saving->copy->hot->modelled_share;
-    LC_PUSH(&report->arena, &potential->steps,
-            {*saving->copy, lc_speedup_from(report, total), lc_speedup_from(report, capped)});
+    capped += saving->percent * saving->binary_loop->hot->modelled_share;
+    LC_PUSH(
+        &report->arena, &potential->steps,
+        {*saving->binary_loop, lc_speedup_from(report, total), lc_speedup_from(report, capped)});
   }
   potential->speedup = lc_speedup_from(report, total);
   potential->capped_speedup = lc_speedup_from(report, capped);

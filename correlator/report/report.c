@@ -3,7 +3,7 @@
 #include "report/steps.h"
 
 // Percentages of the run from which a module's loops are worth finding.
-static const double least_user_coverage = 0.1, least_library_coverage = 5;
+static const double min_user_coverage = 0.1, min_library_coverage = 5;
 
 static struct lc_error *list_modules(struct lc_report *report, const struct lc_strings *moved) {
   const struct lc_profile *profile = report->profile;
@@ -24,8 +24,8 @@ static struct lc_error *list_modules(struct lc_report *report, const struct lc_s
 }
 
 static bool is_worth_analysing(const struct lc_report_module *module) {
-  return (module->category == LC_CATEGORY_USER && module->coverage >= least_user_coverage) ||
-         (module->category == LC_CATEGORY_LIBRARY && module->coverage >= least_library_coverage);
+  return (module->category == LC_CATEGORY_USER && module->coverage >= min_user_coverage) ||
+         (module->category == LC_CATEGORY_LIBRARY && module->coverage >= min_library_coverage);
 }
 
 static struct lc_error *open_module(struct lc_report *report, struct lc_report_module *module,
@@ -65,7 +65,7 @@ static struct lc_error *open_modules(struct lc_report *report,
     if (error && !report->program && module->category == LC_CATEGORY_USER &&
         is_worth_analysing(module))
       return module->path == module->profiled->path ? with_way_out(error) : error;
-    if (module->coverage >= least_user_coverage)
+    if (module->coverage >= min_user_coverage)
       lc_notes_absorb(notes, error);
     else
       lc_error_destroy(error);

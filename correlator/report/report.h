@@ -6,14 +6,14 @@
 #include "analysis/result.h"
 #include "report/category.h"
 
-enum { LC_MOST_ACTIONS = 5, LC_MOST_NAMED_LOOPS = 3, LC_BUCKET_COUNT = 8 };
+enum { LC_MAX_ACTIONS = 5, LC_MAX_NAMED_LOOPS = 3, LC_BUCKET_COUNT = 8 };
 
 // How a function was compiled, as far as its module tells.
 struct lc_build_facts {
   const char *compiler; // NULL without debug info
   const char *flags;    // those that bear on speed; NULL if the compiler did not record them
   const char *target;   // the CPU; NULL if it is not known
-  enum lc_answer is_optimized, is_specialized, keeps_frame_pointer;
+  enum lc_tristate is_optimized, is_specialized, keeps_frame_pointer;
   bool has_decisions;
   struct lc_producer producer;
 };
@@ -40,7 +40,7 @@ struct lc_report_function {
   double seconds, coverage;
   double loop_coverage;  // NaN unless its module was analysed
   uint32_t thread_count; // of those that were sampled in it
-  double most_seconds;   // of one thread
+  double max_seconds;    // of one thread
   double visit_seconds;  // of the thread that is being read
 };
 
@@ -87,7 +87,7 @@ struct lc_hot_loops {
 };
 
 // One of its binary loops.
-struct lc_hot_copy {
+struct lc_hot_binary_loop {
   const struct lc_hot_loop *hot;
   const struct lc_loop_result *loop;
 };
@@ -106,7 +106,7 @@ struct lc_action {
 
 // The whole program's speedup if this loop and those before it were changed.
 struct lc_gain_step {
-  struct lc_hot_copy copy;
+  struct lc_hot_binary_loop binary_loop;
   double speedup, capped_speedup;
 };
 
@@ -138,9 +138,9 @@ struct lc_workers {
 struct lc_balance {
   struct lc_workers threads, processes;
   size_t team_size;
-  double most_seconds, mean_seconds; // of the team's threads
-  double most_work, mean_work;       // the same, less their time in runtimes
-  double least_work;
+  double max_seconds, mean_seconds; // of the team's threads
+  double max_work, mean_work;       // the same, less their time in runtimes
+  double min_work;
   double thread_imbalance;  // most work over mean work
   double process_imbalance; // likewise; NaN for one process
   double speedup_without_runtime, speedup_if_also_balanced;
@@ -152,7 +152,7 @@ struct lc_balance {
 struct lc_quality_check {
   const char *key;
   bool is_about_code; // else about the experiment
-  enum lc_answer passed;
+  enum lc_tristate passed;
   const char *finding;
   const char *advice; // NULL if it passed
 };
@@ -172,7 +172,7 @@ struct lc_report {
   // Each with the hottest first.
   LC_ARRAY(struct lc_report_function *) functions;
   LC_ARRAY(struct lc_hot_loop) hot_loops;
-  LC_ARRAY(struct lc_hot_copy) copies; // of all hot loops
+  LC_ARRAY(struct lc_hot_binary_loop) binary_loops; // of all hot loops
 
   double kernel_coverage; // by its accounts, if it could not be sampled
   double sampled_share;   // of the CPU time: all of it, or all but the kernel's

@@ -5,12 +5,12 @@
 
 #include <math.h>
 
-static const double least_saving = 5;          // percent of the run
-static const double least_caller_share = 0.02; // of a library's time, to be named as its caller
+static const double min_saving = 5;          // percent of the run
+static const double min_caller_share = 0.02; // of a library's time, to be named as its caller
 
 static void add_bound(struct lc_candidates *candidates, struct lc_action action, double saving) {
   action.is_upper_bound = true;
-  if (saving >= least_saving)
+  if (saving >= min_saving)
     LC_PUSH(candidates->arena, candidates, {action, saving, saving, false});
 }
 
@@ -60,16 +60,16 @@ static void add_parallelism(struct lc_candidates *candidates) {
   if (balance->team_size < 2)
     return;
   struct lc_arena *arena = candidates->arena;
-  double uneven = 100 * (balance->most_work - balance->mean_work) / balance->most_seconds;
+  double uneven = 100 * (balance->max_work - balance->mean_work) / balance->max_seconds;
   struct lc_action imbalance = {
       .kind = "load-imbalance", .subject = "load balance", .coverage = NAN};
   imbalance.action = cure_for_imbalance(balance, uneven);
   imbalance.reason = lc_arena_printf(
       arena, "The busiest of %zu threads works for %.2f s, and the mean one for %.2f s.",
-      balance->team_size, balance->most_work, balance->mean_work);
+      balance->team_size, balance->max_work, balance->mean_work);
   add_bound(candidates, imbalance, uneven);
 
-  double waiting = 100 * (1 - balance->most_work / balance->most_seconds);
+  double waiting = 100 * (1 - balance->max_work / balance->max_seconds);
   struct lc_action overhead = {
       .kind = "runtime-overhead", .subject = "parallel runtimes", .coverage = NAN};
   overhead.action = "synchronize less often, and give each thread a core of its own";
@@ -101,7 +101,7 @@ static struct lc_hot_loops callers_of(struct lc_report *report, enum lc_category
   struct lc_hot_loops callers = {0};
   LC_EACH (hot, report->hot_loops)
     if ((is_traced ? hot->profile.callee_seconds : hot->profile.seconds) >=
-            least_caller_share * seconds &&
+            min_caller_share * seconds &&
         calls_into(hot, category) && !is_named_among(&callers, hot))
       LC_PUSH(&report->arena, &callers, hot);
   if (is_traced)
@@ -158,7 +158,7 @@ static void add_kernel(struct lc_candidates *candidates) {
       report->kernel_coverage);
 }
 
-void lc_candidates_add_aims(struct lc_candidates *candidates) {
+void lc_candidates_add_run_actions(struct lc_candidates *candidates) {
   add_waits(candidates, false);
   add_waits(candidates, true);
   add_parallelism(candidates);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { FEWEST_SAMPLES = 2500 }; // then a coverage is within 2 points, 19 times in 20
+enum { MIN_SAMPLES = 2500 }; // then a coverage is within 2 points, 19 times in 20
 
 struct limit {
   const char *key;
@@ -21,7 +21,7 @@ static void add_check(struct lc_report *report, struct lc_quality_check check) {
   LC_PUSH(&report->arena, &report->checks, check);
 }
 
-static enum lc_answer answer(bool is_so) {
+static enum lc_tristate answer(bool is_so) {
   return is_so ? LC_YES : LC_NO;
 }
 
@@ -46,7 +46,7 @@ static void check_run(struct lc_report *report) {
   struct lc_arena *arena = &report->arena;
   double samples = (double)profile->sample_count;
   add_check(report, (struct lc_quality_check){
-                        "sample_count", false, answer(samples >= FEWEST_SAMPLES),
+                        "sample_count", false, answer(samples >= MIN_SAMPLES),
                         lc_arena_printf(arena, "%.0f samples put each coverage within %.1f points",
                                         samples, fmin(100, 98 / sqrt(samples))),
                         "Record a longer run."});
@@ -78,7 +78,7 @@ struct tally {
   const struct lc_producer *culprit; // of the hottest function of which it is false, or NULL
 };
 
-static void tally_add(struct tally *tally, enum lc_answer is_so,
+static void tally_add(struct tally *tally, enum lc_tristate is_so,
                       const struct lc_report_function *function) {
   tally->seconds[is_so] += function->seconds;
   if (is_so == LC_NO && !tally->culprit)
@@ -90,7 +90,7 @@ static const char *with_flags(struct lc_report *report, const char *sentence, st
                               enum lc_request request, const char *argument) {
   const char *flags = NULL;
   if (tally.culprit && report->program) {
-    struct lc_build build = {.producer = *tally.culprit, .arch = report->program->cpu->arch};
+    struct lc_build_info build = {.producer = *tally.culprit, .arch = report->program->cpu->arch};
     flags = lc_spell(&build, request, argument, &report->arena).flags;
   }
   if (!flags)
@@ -206,7 +206,7 @@ static void check_threads(struct lc_report *report) {
        "launcher's binding.",
        NULL},
       {"idle_threads",
-       balance->team_size > 1 ? 100 * (1 - balance->mean_work / balance->most_seconds) : NAN, 0, 10,
+       balance->team_size > 1 ? 100 * (1 - balance->mean_work / balance->max_seconds) : NAN, 0, 10,
        "of the threads' time goes to waiting for each other, or to the runtimes",
        "See the load balance.", NULL},
       {"serial_time", balance->serial_share, 0, 10,

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_STATEMENT_LINES = 120, MOST_LINES = 400 };
+enum { MAX_STATEMENT_LINES = 120, MAX_LINES = 400 };
 
 static const char *text_of(const struct lc_hot_loop *hot, uint64_t address, struct lc_position at,
                            struct lc_arena *arena) {
@@ -31,7 +31,7 @@ static void add_line(struct lc_hot_loop *hot, struct lc_position at, uint64_t ad
       return;
     }
   const char *text =
-      at.file && at.line && hot->lines.count < MOST_LINES ? text_of(hot, address, at, arena) : NULL;
+      at.file && at.line && hot->lines.count < MAX_LINES ? text_of(hot, address, at, arena) : NULL;
   if (text)
     LC_PUSH(arena, &hot->lines, {{at.file, at.line, 0}, text, samples});
 }
@@ -50,7 +50,7 @@ void lc_quote_source(struct lc_hot_loop *hot, struct lc_arena *arena) {
   if (!source_loop)
     return;
   struct lc_position at = {source_loop->at.file, source_loop->first_line, 0};
-  for (size_t count = 0; at.line <= source_loop->last_line && count < MOST_STATEMENT_LINES;
+  for (size_t count = 0; at.line <= source_loop->last_line && count < MAX_STATEMENT_LINES;
        at.line++, count++)
     add_line(hot, at, hot->loops.items[0]->header, 0, arena);
   LC_EACH (loop, hot->loops)

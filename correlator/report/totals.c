@@ -64,7 +64,7 @@ static void total_hot_loops(struct lc_report *report) {
 
 static void total_copies(struct lc_report *report) {
   struct mean efficiency = {0}, vectorization = {0};
-  LC_EACH (copy, report->copies) {
+  LC_EACH (copy, report->binary_loops) {
     const struct lc_loop_result *loop = copy->loop;
     double coverage = loop->profile.coverage;
     report->loop_coverage += coverage;

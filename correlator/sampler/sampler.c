@@ -22,17 +22,17 @@ static const double seconds_per_scan = 0.1;
 
 struct sampler {
   const struct lc_sampler_options *options;
-  struct lc_ward *ward;
+  struct lc_child *child;
   struct lc_clocks clocks;
   struct lc_collector collector;
-  struct lc_inspector *inspector; // or NULL
-  bool has_hung_up;               // the clocks have no thread left, and would end every nap at once
-  uint64_t losses;                // how often events were lost
+  struct lc_replay_scheduler *scheduler; // or NULL
+  bool has_hung_up; // the clocks have no thread left, and would end every nap at once
+  uint64_t losses;  // how often events were lost
   struct lc_arena arena;
 };
 
 static void sampler_deinit(struct sampler *sampler) {
-  lc_inspector_destroy(sampler->inspector);
+  lc_replay_scheduler_destroy(sampler->scheduler);
   lc_clocks_deinit(&sampler->clocks);
   lc_collector_deinit(&sampler->collector);
   lc_arena_deinit(&sampler->arena);
@@ -66,13 +66,13 @@ static void update_process(struct sampler *sampler, uint32_t pid) {
 static void collect(struct sampler *sampler) {
   LC_SCRATCH(scratch);
   struct lc_collector *collector = &sampler->collector;
-  struct lc_inspector *inspector = sampler->inspector;
+  struct lc_replay_scheduler *scheduler = sampler->scheduler;
   struct lc_perf_events events = lc_clocks_drain(&sampler->clocks, &scratch);
-  if (!events.count || !sampler->ward->pid ||
+  if (!events.count || !sampler->child->pid ||
       seconds_since(sampler->clocks.scanned_at) > seconds_per_scan)
     sampler->losses += lc_clocks_follow(&sampler->clocks);
-  if (inspector)
-    lc_inspector_poll(inspector);
+  if (scheduler)
+    lc_replay_scheduler_poll(scheduler);
   double epoch = time_of_day() - seconds_since(0);
   LC_EACH (event, events) {
     event->period = 1;
@@ -80,21 +80,21 @@ static void collect(struct sampler *sampler) {
     sampler->losses += event->type == PERF_RECORD_LOST;
     if (event->type == PERF_RECORD_SAMPLE) {
       update_process(sampler, event->pid);
-      if (inspector && lc_inspector_has_disturbed(inspector, event))
+      if (scheduler && lc_replay_scheduler_has_disturbed(scheduler, event))
         continue;
     }
     lc_collector_take(collector, event);
   }
-  if (inspector && sampler->ward->pid)
-    lc_inspector_take(inspector, &events,
-                      (double)collector->sample_count * sampler->clocks.seconds_per_sample);
+  if (scheduler && sampler->child->pid)
+    lc_replay_scheduler_take(scheduler, &events,
+                             (double)collector->sample_count * sampler->clocks.seconds_per_sample);
 }
 
 static int nap_of(const struct sampler *sampler, double seconds) {
   bool has_all_rings = sampler->clocks.ring_count == sampler->clocks.cpus.count;
-  if (!sampler->inspector && has_all_rings)
+  if (!sampler->scheduler && has_all_rings)
     return seconds < 1 ? LIGHT_NAP : IDLE_NAP;
-  if (sampler->inspector && lc_inspector_is_watching(sampler->inspector))
+  if (sampler->scheduler && lc_replay_scheduler_is_watching(sampler->scheduler))
     return WATCHING_NAP;
   bool is_early = seconds < 1 && sampler->collector.sample_count < BRISK_SAMPLES;
   return is_early || sampler->options->depth == LC_DEPTH_THOROUGH ? BRISK_NAP : LIGHT_NAP;
@@ -104,7 +104,7 @@ static int nap_of(const struct sampler *sampler, double seconds) {
 static bool nap(struct sampler *sampler, int milliseconds) {
   LC_SCRATCH(scratch);
   LC_ARRAY(struct pollfd) waits = {0};
-  LC_PUSH(&scratch, &waits, {sampler->ward->signals, POLLIN, 0});
+  LC_PUSH(&scratch, &waits, {sampler->child->signals, POLLIN, 0});
   LC_EACH (cpu, sampler->clocks.cpus)
     if (cpu->ring.header && !sampler->has_hung_up)
       LC_PUSH(&scratch, &waits, {cpu->ring.event, POLLIN, 0});
@@ -116,19 +116,19 @@ static bool nap(struct sampler *sampler, int milliseconds) {
 
 static void follow(struct sampler *sampler, struct lc_sampler_outcome *outcome) {
   uint64_t began = lc_event_now();
-  while (sampler->ward->pid) {
+  while (sampler->child->pid) {
     if (nap(sampler, nap_of(sampler, outcome->wall_seconds)))
-      lc_ward_tend(sampler->ward);
+      lc_child_handle_signals(sampler->child);
     outcome->wall_seconds = seconds_since(began);
     double limit = sampler->options->launch.time_limit;
-    if (sampler->ward->pid && limit && outcome->wall_seconds > limit) {
+    if (sampler->child->pid && limit && outcome->wall_seconds > limit) {
       outcome->timed_out = true;
-      lc_ward_signal(sampler->ward, SIGKILL);
+      lc_child_signal(sampler->child, SIGKILL);
     }
     collect(sampler);
   }
-  outcome->wait_status = sampler->ward->wait_status;
-  outcome->interrupted_by = sampler->ward->interrupted_by;
+  outcome->wait_status = sampler->child->wait_status;
+  outcome->interrupted_by = sampler->child->interrupted_by;
   outcome->sample_count = sampler->collector.sample_count;
 }
 
@@ -146,18 +146,18 @@ static struct lc_recording recording_of(struct sampler *sampler, struct lc_rank 
                                    .exit_status = WIFSIGNALED(status) ? 128 + WTERMSIG(status)
                                                                       : WEXITSTATUS(status),
                                    .wall_seconds = outcome->wall_seconds,
-                                   .user_seconds = seconds_of(sampler->ward->usage.ru_utime),
-                                   .system_seconds = seconds_of(sampler->ward->usage.ru_stime),
+                                   .user_seconds = seconds_of(sampler->child->usage.ru_utime),
+                                   .system_seconds = seconds_of(sampler->child->usage.ru_stime),
                                    .seconds_per_sample = sampler->clocks.seconds_per_sample};
   for (const char *const *word = sampler->options->launch.command; *word; word++)
     LC_PUSH(&sampler->arena, &recording.command, *word);
-  if (sampler->inspector)
-    lc_inspector_stop(sampler->inspector);
+  if (sampler->scheduler)
+    lc_replay_scheduler_stop(sampler->scheduler);
   lc_collector_finish(&sampler->collector, recording.seconds_per_sample, &recording);
   recording.lost_samples +=
       (uint64_t)(sampler->clocks.unsampled_seconds / recording.seconds_per_sample);
-  if (sampler->inspector)
-    lc_inspector_finish(sampler->inspector, &recording);
+  if (sampler->scheduler)
+    lc_replay_scheduler_finish(sampler->scheduler, &recording);
   LC_EACH (thread, recording.threads)
     if (rank.rank != LC_NO_RANK)
       thread->rank = rank.rank;
@@ -185,17 +185,17 @@ struct lc_error *lc_sample_command(const struct lc_sampler_options *options, str
   // What the command prints would spoil the profile.
   if (lc_output_is_stdout(options->output))
     dup2(STDERR_FILENO, STDOUT_FILENO);
-  LC_CLEANUP(lc_ward_deinit) struct lc_ward ward;
-  LC_TRY(lc_ward_init(&ward, &options->launch));
-  LC_CLEANUP(sampler_deinit) struct sampler sampler = {.options = options, .ward = &ward};
+  LC_CLEANUP(lc_child_deinit) struct lc_child child;
+  LC_TRY(lc_child_init(&child, &options->launch));
+  LC_CLEANUP(sampler_deinit) struct sampler sampler = {.options = options, .child = &child};
   sampler.collector.arena = &sampler.arena;
   if (options->depth != LC_DEPTH_NONE)
-    sampler.inspector =
-        lc_inspector_create(&sampler.collector, options->depth == LC_DEPTH_THOROUGH, notes);
-  LC_TRY(lc_clocks_init(&sampler.clocks, ward.pid, frequency_of(options), sampler.inspector,
+    sampler.scheduler =
+        lc_replay_scheduler_create(&sampler.collector, options->depth == LC_DEPTH_THOROUGH, notes);
+  LC_TRY(lc_clocks_init(&sampler.clocks, child.pid, frequency_of(options), sampler.scheduler,
                         recorders_on_host(rank)));
 
-  struct lc_error *error = lc_ward_start(&ward);
+  struct lc_error *error = lc_child_start(&child);
   outcome->could_not_start = error != NULL;
   LC_TRY(error);
   follow(&sampler, outcome);

@@ -27,7 +27,7 @@ struct database {
 struct lc_catalog {
   struct lc_catalog_options options;
   struct lc_notes *notes;
-  struct lc_record_frames frames;
+  struct lc_plugin_data_frames frames;
   struct lc_sources sources;
   struct lc_remark_search remarks;
   struct lc_compile_commands given_commands;
@@ -36,13 +36,13 @@ struct lc_catalog {
   struct lc_arena arena;
   struct entry *entries;
   struct database *databases;
-  enum lc_answer uses_openmp;
+  enum lc_tristate uses_openmp;
 };
 
 static struct lc_error *init(struct lc_catalog *catalog, const struct lc_catalog_options *options) {
   const char *module = options->module_path ? options->module_path : "";
   catalog->frames =
-      lc_recorded_index(options->record, options->record_size, catalog->notes, &catalog->arena);
+      lc_plugin_data_index(options->record, options->record_size, catalog->notes, &catalog->arena);
   LC_TRY(lc_sources_init(&catalog->sources, module, options->source_maps, catalog->notes));
   LC_TRY(
       lc_remark_search_init(&catalog->remarks, module, options->remark_paths, &catalog->sources));
@@ -132,7 +132,7 @@ static bool uses_openmp(struct lc_catalog *catalog) {
 static void load(struct lc_catalog *catalog, struct entry *entry) {
   const struct lc_unit *unit = entry->unit;
   struct lc_arena *arena = &entry->arena;
-  entry->loops = lc_recorded_unit(&catalog->frames, unit, catalog->notes, arena);
+  entry->loops = lc_plugin_data_unit(&catalog->frames, unit, catalog->notes, arena);
   bool is_recorded = entry->loops;
   struct lc_scan_context context = {.sources = &catalog->sources,
                                     .module_path = catalog->remarks.module_path,

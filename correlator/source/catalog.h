@@ -1,5 +1,5 @@
 // The catalog knows a module's source loops. It asks the plugin's record first. For a unit with no
-// record it runs the front pass, if the sources are at hand, and reads the compiler's remark files.
+// record it runs the AST pass, if the sources are at hand, and reads the compiler's remark files.
 // Each unit is loaded on first use and never changes afterwards; any thread may ask.
 #pragma once
 
@@ -18,7 +18,7 @@ struct lc_catalog_options {
   struct lc_strings source_maps;  // each "OLD=NEW"
   struct lc_strings remark_paths; // files and folders to read besides those that it finds
   const char *build_folder;       // holds compile_commands.json, or NULL to look for it
-  bool no_scan;                   // never run the front pass
+  bool no_scan;                   // never run the AST pass
   struct lc_code_witness witness; // all zeros if there is none
 };
 

@@ -1,10 +1,10 @@
-// Source loops: what the front pass saw in a loop statement, and what the optimizer said of it.
+// Source loops: what the AST pass saw in a loop statement, and what the optimizer said of it.
 #pragma once
 
 #include "base/array.h"
 #include "base/position.h"
 
-enum lc_answer { LC_UNKNOWN, LC_NO, LC_YES };
+enum lc_tristate { LC_UNKNOWN, LC_NO, LC_YES };
 
 struct lc_constant {
   bool known;
@@ -155,5 +155,5 @@ struct lc_outcome {
 };
 
 // Whether the compiler did as a pragma asked, by one instance's decisions and machine code.
-enum lc_answer lc_pragma_honored(const struct lc_pragma *pragma,
-                                 const struct lc_decisions *decisions, struct lc_outcome outcome);
+enum lc_tristate lc_pragma_honored(const struct lc_pragma *pragma,
+                                   const struct lc_decisions *decisions, struct lc_outcome outcome);

@@ -53,7 +53,7 @@ static const char dictionary[] =
     "loop-vectorizeVectorizedvectorized loop (vectorization width: 4, interleaved count: 2)"
     "x86-64clang   for (int i = 0; i < n; i++) {";
 
-uint32_t lc_record_hash(const char *text) {
+uint32_t lc_plugin_data_hash(const char *text) {
   return crc32(0, (const Bytef *)text, strlen(text));
 }
 
@@ -61,7 +61,7 @@ static uint32_t header_checksum(const struct header *header) {
   return htole32(crc32(0, (const Bytef *)header, offsetof(struct header, checksum)));
 }
 
-struct lc_buffer lc_record_write(const struct lc_record *record, struct lc_arena *arena) {
+struct lc_buffer lc_plugin_data_write(const struct lc_plugin_data *record, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
   struct lc_buffer rows = lc_rows_write(record, &scratch);
   z_stream stream = {.next_in = rows.items, .avail_in = rows.count};
@@ -75,7 +75,8 @@ struct lc_buffer lc_record_write(const struct lc_record *record, struct lc_arena
   deflateEnd(&stream);
 
   struct header header = {.version = VERSION,
-                          .name_hash = htole32(lc_record_hash(lc_path_name(record->unit.path))),
+                          .name_hash =
+                              htole32(lc_plugin_data_hash(lc_path_name(record->unit.path))),
                           .inflated_size = htole32(rows.count),
                           .size = htole32(stream.total_out)};
   memcpy(header.magic, magic, sizeof magic);
@@ -92,17 +93,17 @@ static bool read_header(const uint8_t *bytes, size_t size, struct header *header
          le32toh(header->size) <= size - sizeof *header;
 }
 
-struct lc_record_frames lc_record_frames(const uint8_t *section, size_t size,
-                                         struct lc_arena *arena) {
-  struct lc_record_frames frames = {0};
+struct lc_plugin_data_frames lc_plugin_data_frames(const uint8_t *section, size_t size,
+                                                   struct lc_arena *arena) {
+  struct lc_plugin_data_frames frames = {0};
   for (size_t at = 0; at < size;) {
     struct header header;
     if (!read_header(section + at, size - at, &header)) {
       frames.some_damaged |= section[at++] != 0;
       continue;
     }
-    struct lc_record_frame frame = {le32toh(header.name_hash), le32toh(header.inflated_size),
-                                    le32toh(header.size), section + at + sizeof header};
+    struct lc_plugin_data_frame frame = {le32toh(header.name_hash), le32toh(header.inflated_size),
+                                         le32toh(header.size), section + at + sizeof header};
     if (header.version > VERSION)
       frames.some_newer = true;
     else
@@ -112,7 +113,7 @@ struct lc_record_frames lc_record_frames(const uint8_t *section, size_t size,
   return frames;
 }
 
-static bool inflate_frame(const struct lc_record_frame *frame, struct lc_buffer rows) {
+static bool inflate_frame(const struct lc_plugin_data_frame *frame, struct lc_buffer rows) {
   z_stream stream = {.next_in = (Bytef *)frame->bytes,
                      .avail_in = frame->size,
                      .next_out = rows.items,
@@ -127,8 +128,8 @@ static bool inflate_frame(const struct lc_record_frame *frame, struct lc_buffer 
   return whole;
 }
 
-bool lc_record_read(const struct lc_record_frame *frame, struct lc_arena *arena,
-                    struct lc_record *out) {
+bool lc_plugin_data_read(const struct lc_plugin_data_frame *frame, struct lc_arena *arena,
+                         struct lc_plugin_data *out) {
   if (frame->inflated_size > LC_MIN(MAX_INFLATED_SIZE, (uint64_t)frame->size * MAX_DEFLATE_RATIO))
     return false;
   LC_SCRATCH(scratch);

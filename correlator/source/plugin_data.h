@@ -5,9 +5,9 @@
 #include "base/error.h"
 #include "source/loop.h"
 
-struct lc_record {
+struct lc_plugin_data {
   struct lc_source_unit unit;
-  uint32_t producer_hash;    // lc_record_hash of DW_AT_producer
+  uint32_t producer_hash;    // lc_plugin_data_hash of DW_AT_producer
   struct lc_indices symbols; // lc_linkage_hash of each function that held a loop
 };
 
@@ -16,21 +16,21 @@ struct lc_buffer {
 };
 
 // A frame that is still compressed.
-struct lc_record_frame {
-  uint32_t name_hash; // lc_record_hash of the last component of the unit's path
+struct lc_plugin_data_frame {
+  uint32_t name_hash; // lc_plugin_data_hash of the last component of the unit's path
   uint32_t inflated_size, size;
   const uint8_t *bytes;
 };
 
-struct lc_record_frames {
-  LC_ARRAY_FIELDS(struct lc_record_frame);
+struct lc_plugin_data_frames {
+  LC_ARRAY_FIELDS(struct lc_plugin_data_frame);
   bool some_damaged, some_newer; // and therefore left out
 };
 
-uint32_t lc_record_hash(const char *text);
-struct lc_buffer lc_record_write(const struct lc_record *record, struct lc_arena *arena);
-struct lc_record_frames lc_record_frames(const uint8_t *section, size_t size,
-                                         struct lc_arena *arena);
+uint32_t lc_plugin_data_hash(const char *text);
+struct lc_buffer lc_plugin_data_write(const struct lc_plugin_data *record, struct lc_arena *arena);
+struct lc_plugin_data_frames lc_plugin_data_frames(const uint8_t *section, size_t size,
+                                                   struct lc_arena *arena);
 // False if the frame is damaged.
-LC_MUST_CHECK bool lc_record_read(const struct lc_record_frame *frame, struct lc_arena *arena,
-                                  struct lc_record *out);
+LC_MUST_CHECK bool lc_plugin_data_read(const struct lc_plugin_data_frame *frame,
+                                       struct lc_arena *arena, struct lc_plugin_data *out);

@@ -11,11 +11,11 @@
 enum { MAX_TWINS = 64 };
 
 struct records {
-  LC_ARRAY_FIELDS(struct lc_record);
+  LC_ARRAY_FIELDS(struct lc_plugin_data);
 };
 
 static int compare_frames(const void *left, const void *right) {
-  const struct lc_record_frame *a = left, *b = right;
+  const struct lc_plugin_data_frame *a = left, *b = right;
   if (a->name_hash != b->name_hash || a->size != b->size)
     return a->name_hash != b->name_hash ? LC_COMPARE(a->name_hash, b->name_hash)
                                         : LC_COMPARE(a->size, b->size);
@@ -27,9 +27,9 @@ static void note_damage(struct lc_notes *notes) {
                       "the compiler's decisions for every unit");
 }
 
-struct lc_record_frames lc_recorded_index(const uint8_t *section, size_t size,
-                                          struct lc_notes *notes, struct lc_arena *arena) {
-  struct lc_record_frames frames = lc_record_frames(section, size, arena);
+struct lc_plugin_data_frames lc_plugin_data_index(const uint8_t *section, size_t size,
+                                                  struct lc_notes *notes, struct lc_arena *arena) {
+  struct lc_plugin_data_frames frames = lc_plugin_data_frames(section, size, arena);
   LC_SORT(frames, compare_frames);
   if (frames.some_damaged)
     note_damage(notes);
@@ -39,8 +39,8 @@ struct lc_record_frames lc_recorded_index(const uint8_t *section, size_t size,
   return frames;
 }
 
-static const struct lc_record_frame *first_named(const struct lc_record_frames *index,
-                                                 uint32_t name_hash) {
+static const struct lc_plugin_data_frame *first_named(const struct lc_plugin_data_frames *index,
+                                                      uint32_t name_hash) {
   size_t low = 0, high = index->count;
   while (low < high) {
     size_t middle = low + (high - low) / 2;
@@ -52,31 +52,31 @@ static const struct lc_record_frame *first_named(const struct lc_record_frames *
   return index->items + low;
 }
 
-static struct records read_matching(const struct lc_record_frames *index,
+static struct records read_matching(const struct lc_plugin_data_frames *index,
                                     const struct lc_unit *unit, struct lc_notes *notes,
                                     struct lc_arena *arena) {
   struct records records = {0};
-  uint32_t name_hash = lc_record_hash(lc_path_name(unit->path));
-  const struct lc_record_frame *first = first_named(index, name_hash),
-                               *end = index->items + index->count;
-  for (const struct lc_record_frame *frame = first; frame < end && frame->name_hash == name_hash;
-       frame++) {
+  uint32_t name_hash = lc_plugin_data_hash(lc_path_name(unit->path));
+  const struct lc_plugin_data_frame *first = first_named(index, name_hash),
+                                    *end = index->items + index->count;
+  for (const struct lc_plugin_data_frame *frame = first;
+       frame < end && frame->name_hash == name_hash; frame++) {
     if (frame > first && compare_frames(frame - 1, frame) == 0)
       continue;
     LC_SCRATCH(scratch);
-    struct lc_record record;
-    if (!lc_record_read(frame, &scratch, &record))
+    struct lc_plugin_data record;
+    if (!lc_plugin_data_read(frame, &scratch, &record))
       note_damage(notes);
     else if (lc_text_equal(record.unit.path, unit->path) && records.count <= MAX_TWINS &&
              (!unit->producer.text ||
-              record.producer_hash == lc_record_hash(unit->producer.text)) &&
-             lc_record_read(frame, arena, &record))
+              record.producer_hash == lc_plugin_data_hash(unit->producer.text)) &&
+             lc_plugin_data_read(frame, arena, &record))
       LC_PUSH(arena, &records, record);
   }
   return records;
 }
 
-static bool another_defines(const struct records *twins, const struct lc_record *own,
+static bool another_defines(const struct records *twins, const struct lc_plugin_data *own,
                             const char *function) {
   uint32_t hash = function ? lc_linkage_hash(function) : 0;
   LC_EACH (twin, *twins)
@@ -86,7 +86,7 @@ static bool another_defines(const struct records *twins, const struct lc_record 
   return !function;
 }
 
-static void keep_own_decisions(const struct records *twins, const struct lc_record *own) {
+static void keep_own_decisions(const struct records *twins, const struct lc_plugin_data *own) {
   LC_EACH (loop, own->unit.loops) {
     size_t kept = 0;
     LC_EACH (decision, loop->decisions)
@@ -125,9 +125,9 @@ static void merge(struct lc_source_unit *unit, const struct lc_source_unit *twin
     unit->flags = NULL;
 }
 
-struct lc_source_unit *lc_recorded_unit(const struct lc_record_frames *index,
-                                        const struct lc_unit *unit, struct lc_notes *notes,
-                                        struct lc_arena *arena) {
+struct lc_source_unit *lc_plugin_data_unit(const struct lc_plugin_data_frames *index,
+                                           const struct lc_unit *unit, struct lc_notes *notes,
+                                           struct lc_arena *arena) {
   struct records twins =
       index->count ? read_matching(index, unit, notes, arena) : (struct records){0};
   if (!twins.count || twins.count > MAX_TWINS)

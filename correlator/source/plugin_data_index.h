@@ -5,9 +5,9 @@
 #include "source/plugin_data.h"
 
 // Sorted for look-up. What is wrong with the section becomes a note.
-struct lc_record_frames lc_recorded_index(const uint8_t *section, size_t size,
-                                          struct lc_notes *notes, struct lc_arena *arena);
+struct lc_plugin_data_frames lc_plugin_data_index(const uint8_t *section, size_t size,
+                                                  struct lc_notes *notes, struct lc_arena *arena);
 // NULL if the unit has no record.
-struct lc_source_unit *lc_recorded_unit(const struct lc_record_frames *index,
-                                        const struct lc_unit *unit, struct lc_notes *notes,
-                                        struct lc_arena *arena);
+struct lc_source_unit *lc_plugin_data_unit(const struct lc_plugin_data_frames *index,
+                                           const struct lc_unit *unit, struct lc_notes *notes,
+                                           struct lc_arena *arena);

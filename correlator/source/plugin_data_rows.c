@@ -111,7 +111,7 @@ static void constant(struct codec *codec, struct lc_constant *field) {
     field->value = signed_number(codec, field->value);
 }
 
-static void unit_fields(struct codec *codec, struct lc_record *record) {
+static void unit_fields(struct codec *codec, struct lc_plugin_data *record) {
   record->unit.path = required_string(codec, record->unit.path);
   record->unit.compiler = string(codec, record->unit.compiler);
   record->unit.cpu = string(codec, record->unit.cpu);
@@ -205,9 +205,9 @@ static void write_parts(struct codec *codec, const struct lc_source_loop *loop) 
   }
 }
 
-struct lc_buffer lc_rows_write(const struct lc_record *record, struct lc_arena *arena) {
+struct lc_buffer lc_rows_write(const struct lc_plugin_data *record, struct lc_arena *arena) {
   struct codec codec = {.writing = true, .arena = arena};
-  struct lc_record copy = *record;
+  struct lc_plugin_data copy = *record;
   unit_fields(&codec, &copy);
   end_row(&codec, UNIT);
   LC_EACH (symbol, copy.symbols) {
@@ -242,7 +242,7 @@ static void read_part(struct codec *codec, uint64_t tag, struct lc_source_loop *
   }
 }
 
-static void read_row(struct codec *codec, uint64_t tag, struct lc_record *record,
+static void read_row(struct codec *codec, uint64_t tag, struct lc_plugin_data *record,
                      struct lc_indices *parents) {
   struct lc_arena *arena = codec->arena;
   if (tag == STRING) {
@@ -263,8 +263,8 @@ static void read_row(struct codec *codec, uint64_t tag, struct lc_record *record
   }
 }
 
-bool lc_rows_read(struct lc_buffer rows, struct lc_arena *arena, struct lc_record *out) {
-  *out = (struct lc_record){.unit.origin = LC_SOURCE_FROM_RECORD};
+bool lc_rows_read(struct lc_buffer rows, struct lc_arena *arena, struct lc_plugin_data *out) {
+  *out = (struct lc_plugin_data){.unit.origin = LC_SOURCE_FROM_RECORD};
   struct codec codec = {.arena = arena};
   struct lc_indices parents = {0};
   for (size_t row_count = 0, loop_count = 0; rows.count && !codec.damaged; row_count++) {

@@ -3,6 +3,6 @@
 
 #include "source/plugin_data.h"
 
-struct lc_buffer lc_rows_write(const struct lc_record *record, struct lc_arena *arena);
+struct lc_buffer lc_rows_write(const struct lc_plugin_data *record, struct lc_arena *arena);
 LC_MUST_CHECK bool lc_rows_read(struct lc_buffer rows, struct lc_arena *arena,
-                                struct lc_record *out);
+                                struct lc_plugin_data *out);

@@ -138,11 +138,11 @@ void lc_source_unit_note_ignored(struct lc_source_unit *unit, struct lc_dialect 
     }
 }
 
-static enum lc_answer answer(bool yes) {
+static enum lc_tristate answer(bool yes) {
   return yes ? LC_YES : LC_NO;
 }
 
-static enum lc_answer opposite(enum lc_answer given) {
+static enum lc_tristate opposite(enum lc_tristate given) {
   return given == LC_UNKNOWN ? LC_UNKNOWN : answer(given == LC_NO);
 }
 
@@ -171,7 +171,7 @@ static uint32_t width_of(const struct evidence *evidence) {
   return decided(evidence, LC_DECISION_NOT_VECTORIZED) || failed(evidence, "vectoriz");
 }
 
-static enum lc_answer is_vectorized(const struct evidence *evidence) {
+static enum lc_tristate is_vectorized(const struct evidence *evidence) {
   uint32_t width = width_of(evidence);
   if (width)
     return answer(width > 1 || (decided(evidence, LC_DECISION_VECTORIZED) &&
@@ -206,16 +206,16 @@ static uint32_t unroll_of(const struct evidence *evidence) {
   return copies ? copies : failed(evidence, "unroll");
 }
 
-static enum lc_answer equals(uint32_t actual, long wanted) {
+static enum lc_tristate equals(uint32_t actual, long wanted) {
   return actual && wanted >= 0 ? answer(actual == LC_MAX(wanted, 1)) : LC_UNKNOWN;
 }
 
 // For `enable` and `disable`.
-static enum lc_answer switched(const struct clause *clause, enum lc_answer happened) {
+static enum lc_tristate switched(const struct clause *clause, enum lc_tristate happened) {
   return is(clause->argument, "disable") ? opposite(happened) : happened;
 }
 
-static enum lc_answer judge_unroll(const struct clause *clause, const struct evidence *evidence) {
+static enum lc_tristate judge_unroll(const struct clause *clause, const struct evidence *evidence) {
   bool forbids = is(clause->name, "nounroll") || is(clause->argument, "disable 0 1");
   if (is_fully_unrolled(evidence))
     return answer(!forbids);
@@ -230,8 +230,8 @@ static enum lc_answer judge_unroll(const struct clause *clause, const struct evi
 }
 
 // A transformation that leaves no trace in the outcome is known by its remarks alone.
-static enum lc_answer was_reported(const struct evidence *evidence, const char *pass,
-                                   const char *failure) {
+static enum lc_tristate was_reported(const struct evidence *evidence, const char *pass,
+                                     const char *failure) {
   LC_EACH (decision, *evidence->decisions)
     if (decision->applied && strstr(decision->pass, pass))
       return LC_YES;
@@ -240,7 +240,7 @@ static enum lc_answer was_reported(const struct evidence *evidence, const char *
 
 // False for a clause that asks nothing of the optimizer.
 static bool judge(const struct clause *clause, const struct evidence *evidence,
-                  enum lc_answer *verdict) {
+                  enum lc_tristate *verdict) {
   struct word name = clause->name;
   if (is(name, "unroll nounroll unroll_count full partial"))
     *verdict = judge_unroll(clause, evidence);
@@ -268,7 +268,7 @@ static bool judge(const struct clause *clause, const struct evidence *evidence,
 }
 
 // OpenMP moves a loop that it deals out to threads into a function with a telling name.
-static enum lc_answer was_outlined(const struct evidence *evidence) {
+static enum lc_tristate was_outlined(const struct evidence *evidence) {
   LC_EACH (decision, *evidence->decisions)
     if (decision->function &&
         (strstr(decision->function, "omp_outlined") || strstr(decision->function, "._omp_fn")))
@@ -276,8 +276,9 @@ static enum lc_answer was_outlined(const struct evidence *evidence) {
   return LC_UNKNOWN;
 }
 
-enum lc_answer lc_pragma_honored(const struct lc_pragma *pragma,
-                                 const struct lc_decisions *decisions, struct lc_outcome outcome) {
+enum lc_tristate lc_pragma_honored(const struct lc_pragma *pragma,
+                                   const struct lc_decisions *decisions,
+                                   struct lc_outcome outcome) {
   struct evidence evidence = {decisions ? decisions : &(struct lc_decisions){0}, outcome};
   LC_EACH (decision, *evidence.decisions)
     if (strcmp(decision->name, pragma_ignored) == 0 && decision->at.line == pragma->line)
@@ -285,7 +286,7 @@ enum lc_answer lc_pragma_honored(const struct lc_pragma *pragma,
   struct clauses clauses = parse(pragma->text);
   unsigned counts[LC_YES + 1] = {0};
   LC_EACH (clause, clauses) {
-    enum lc_answer verdict;
+    enum lc_tristate verdict;
     if (judge(clause, &evidence, &verdict))
       counts[verdict]++;
   }

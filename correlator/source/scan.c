@@ -1,6 +1,6 @@
 // A unit's flags come from DW_AT_producer, which has them all under clang's -grecord-command-line
 // and all but the preprocessor's under GCC, and else from compile_commands.json. Where some may be
-// missing, the folders of the unit's files stand in for its -I flags, and the front pass is told
+// missing, the folders of the unit's files stand in for its -I flags, and the AST pass is told
 // not to trust what they could change. Code from lines that the preprocessor skipped shows which
 // macros were defined.
 #include "source/scan.h"
@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { FOLDER_LEVELS = 3, MAX_FOLDERS = 256, MOST_PARSES = 3 };
+enum { FOLDER_LEVELS = 3, MAX_FOLDERS = 256, MAX_PARSES = 3 };
 
 // libclang may have no omp.h of its own; that of the compiler that built loopcorr stands in.
 static const char openmp_header[] = "#include \"" OPENMP_HEADER "\"\n";
@@ -29,12 +29,12 @@ static struct lc_strings driver_flags(const struct lc_parse_flags *flags, struct
   return all;
 }
 
-static bool accepts(const struct lc_front_input *input, const struct lc_parse_flags *flags) {
+static bool accepts(const struct lc_ast_pass_input *input, const struct lc_parse_flags *flags) {
   LC_SCRATCH(scratch);
-  struct lc_front_input empty = {
+  struct lc_ast_pass_input empty = {
       .path = input->path, .flags = driver_flags(flags, &scratch), .text = ""};
-  struct lc_front_result result;
-  struct lc_error *error = lc_front_run(&empty, &scratch, &result);
+  struct lc_ast_pass_result result;
+  struct lc_error *error = lc_ast_pass_run(&empty, &scratch, &result);
   bool is_accepted = !error && !result.first_error;
   lc_error_destroy(error);
   return is_accepted;
@@ -42,8 +42,8 @@ static bool accepts(const struct lc_front_input *input, const struct lc_parse_fl
 
 // Such as a CPU that only GCC knows. The driver is asked about them with an empty source. Returns
 // whether it refused any.
-static bool drop_refused_features(const struct lc_front_input *input, struct lc_parse_flags *flags,
-                                  struct lc_arena *arena) {
+static bool drop_refused_features(const struct lc_ast_pass_input *input,
+                                  struct lc_parse_flags *flags, struct lc_arena *arena) {
   struct lc_parse_flags tried = {.target = flags->target, .features = flags->features};
   LC_EACH (flag, flags->general)
     if (lc_text_starts_with(*flag, "-x"))
@@ -61,28 +61,28 @@ static bool drop_refused_features(const struct lc_front_input *input, struct lc_
   return true;
 }
 
-static struct lc_error *parse(struct lc_front_input input, const struct lc_parse_flags *flags,
-                              struct lc_arena *arena, struct lc_front_result *out) {
+static struct lc_error *parse(struct lc_ast_pass_input input, const struct lc_parse_flags *flags,
+                              struct lc_arena *arena, struct lc_ast_pass_result *out) {
   LC_SCRATCH(scratch);
   input.flags = driver_flags(flags, &scratch);
   input.flags_guessed = flags->macros_guessed;
   input.features_guessed = flags->features_guessed;
-  return lc_front_run(&input, arena, out);
+  return lc_ast_pass_run(&input, arena, out);
 }
 
 struct lc_error *lc_scan_file(const char *path, struct lc_parse_flags *flags,
-                              struct lc_arena *arena, struct lc_front_result *out) {
+                              struct lc_arena *arena, struct lc_ast_pass_result *out) {
   LC_SCRATCH(scratch);
   struct lc_text text;
   LC_TRY(lc_file_read(path, &scratch, &text));
   if (memchr(text.bytes, 0, text.size))
     return lc_error_format("%s is not source text in UTF-8: it holds zero bytes", path);
-  struct lc_front_input input = {.path = lc_path_absolute(arena, path),
-                                 .text = text.bytes,
-                                 .text_size = text.size,
-                                 .extra_path = CLANG_RESOURCE_DIR "/omp.h",
-                                 .extra_text = openmp_header,
-                                 .openmp = flags->dialect.openmp};
+  struct lc_ast_pass_input input = {.path = lc_path_absolute(arena, path),
+                                    .text = text.bytes,
+                                    .text_size = text.size,
+                                    .extra_path = CLANG_RESOURCE_DIR "/omp.h",
+                                    .extra_text = openmp_header,
+                                    .openmp = flags->dialect.openmp};
   struct lc_error *error = parse(input, flags, arena, out);
   if ((error || out->first_error) && drop_refused_features(&input, flags, arena)) {
     lc_error_destroy(error);
@@ -243,7 +243,7 @@ static struct renamer renamer_for(const struct lc_unit *unit, const struct lc_so
 
 // Defines the macros without which some of the unit's code could not exist. Returns whether any
 // did.
-static bool infer_macros(const struct lc_front_result *result, struct renamer *renamer,
+static bool infer_macros(const struct lc_ast_pass_result *result, struct renamer *renamer,
                          struct lc_code_witness witness, struct lc_parse_flags *flags,
                          struct lc_arena *arena) {
   size_t known = flags->general.count;
@@ -283,9 +283,9 @@ struct lc_source_unit *lc_scan_unit(const struct lc_unit *unit,
     lc_notes_add(sources->notes,
                  "the build took flags from files that are gone or have changed, so what a macro "
                  "could alter is unknown; clang's -grecord-command-line keeps them in the object");
-  struct lc_front_result *result = LC_NEW(arena, struct lc_front_result, 1);
+  struct lc_ast_pass_result *result = LC_NEW(arena, struct lc_ast_pass_result, 1);
   struct renamer renamer = renamer_for(unit, sources, &scratch);
-  for (int parses = 0; parses < MOST_PARSES; parses++) {
+  for (int parses = 0; parses < MAX_PARSES; parses++) {
     struct lc_error *error =
         lc_scan_file(lc_sources_locate(sources, unit->path, &scratch), &flags, arena, result);
     if (error) {

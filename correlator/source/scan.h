@@ -1,4 +1,4 @@
-// The front pass on demand, for a source that was not compiled with the plugin.
+// The AST pass on demand, for a source that was not compiled with the plugin.
 #pragma once
 
 #include "base/target.h"
@@ -8,7 +8,7 @@
 
 // Takes from `flags` the features that libclang refuses; what is left of them lives in `arena`.
 LC_MUST_CHECK struct lc_error *lc_scan_file(const char *path, struct lc_parse_flags *flags,
-                                            struct lc_arena *arena, struct lc_front_result *out);
+                                            struct lc_arena *arena, struct lc_ast_pass_result *out);
 
 // What is known of the build around a unit.
 struct lc_scan_context {

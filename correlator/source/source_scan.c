@@ -14,7 +14,7 @@ struct job {
   const char *path;
   struct lc_parse_flags flags;
   struct lc_arena arena;
-  struct lc_front_result result;
+  struct lc_ast_pass_result result;
   struct lc_error *error;
 };
 
@@ -27,12 +27,12 @@ static bool is_c_family(const char *path) {
   return extension && lc_words_contain(extensions, extension, strlen(extension));
 }
 
-static void add_job(struct jobs *jobs, const struct lc_census *census, const char *path,
+static void add_job(struct jobs *jobs, const struct lc_source_scan *source_scan, const char *path,
                     const struct lc_compile_command *command, struct lc_arena *arena) {
   struct job job = {.path = path};
   if (command)
     job.flags = lc_parse_flags_of_command(command, NULL, arena);
-  struct lc_parse_flags added = lc_parse_flags_pick(census->flags, NULL, NULL, arena);
+  struct lc_parse_flags added = lc_parse_flags_pick(source_scan->flags, NULL, NULL, arena);
   LC_EACH (flag, added.general)
     LC_PUSH(arena, &job.flags.general, *flag);
   LC_EACH (flag, added.features)
@@ -45,27 +45,28 @@ static void add_job(struct jobs *jobs, const struct lc_census *census, const cha
   LC_PUSH(arena, jobs, job);
 }
 
-static struct lc_error *plan(const struct lc_census *census, struct lc_notes *notes,
+static struct lc_error *plan(const struct lc_source_scan *source_scan, struct lc_notes *notes,
                              struct lc_arena *arena, struct jobs *jobs) {
   struct lc_compile_commands all = {0};
-  if (census->build_folder)
-    LC_TRY(lc_compile_commands_read(census->build_folder, arena, &all));
-  if (!census->paths.count)
+  if (source_scan->build_folder)
+    LC_TRY(lc_compile_commands_read(source_scan->build_folder, arena, &all));
+  if (!source_scan->paths.count)
     LC_EACH (command, all)
       if (is_c_family(command->path))
-        add_job(jobs, census, command->path, command, arena);
+        add_job(jobs, source_scan, command->path, command, arena);
   const char *latest_database = NULL;
-  LC_EACH (given, census->paths) {
+  LC_EACH (given, source_scan->paths) {
     const char *path = lc_path_absolute(arena, *given);
     if (lc_is_folder(path))
       return lc_error_format("%s is a folder; name sources, or a build folder with -p", *given);
-    if (!is_c_family(path) && !lc_strings_contain(&census->flags, "-x"))
+    if (!is_c_family(path) && !lc_strings_contain(&source_scan->flags, "-x"))
       return lc_error_format("%s is not named like C or C++; if it is, add `-- -x c`", *given);
-    const char *database =
-        census->build_folder ? NULL : lc_compile_commands_find(lc_path_folder(arena, path), arena);
+    const char *database = source_scan->build_folder
+                               ? NULL
+                               : lc_compile_commands_find(lc_path_folder(arena, path), arena);
     if (database && !lc_text_equal(database, latest_database))
       lc_notes_absorb(notes, lc_compile_commands_read(latest_database = database, arena, &all));
-    add_job(jobs, census, *given, lc_compile_commands_for(&all, path).items, arena);
+    add_job(jobs, source_scan, *given, lc_compile_commands_for(&all, path).items, arena);
   }
   return NULL;
 }
@@ -103,10 +104,11 @@ static void gather(struct lc_source_unit *unit, struct lc_strings *files,
   }
 }
 
-struct lc_error *lc_census_take(const struct lc_census *census, struct lc_notes *notes,
-                                struct lc_arena *arena, struct lc_source_unit *out) {
+struct lc_error *lc_source_scan_take(const struct lc_source_scan *source_scan,
+                                     struct lc_notes *notes, struct lc_arena *arena,
+                                     struct lc_source_unit *out) {
   struct jobs jobs = {0};
-  LC_TRY(plan(census, notes, arena, &jobs));
+  LC_TRY(plan(source_scan, notes, arena, &jobs));
   lc_parallel_for(jobs.count, lc_parallel_workers(), scan_one, &jobs);
 
   *out = (struct lc_source_unit){.origin = LC_SOURCE_FROM_SCAN};
@@ -114,7 +116,7 @@ struct lc_error *lc_census_take(const struct lc_census *census, struct lc_notes 
   struct lc_strings files = {0};
   struct lc_indices parents = {0};
   LC_EACH (job, jobs) {
-    if (job->error && census->paths.count && !error)
+    if (job->error && source_scan->paths.count && !error)
       error = job->error;
     else
       lc_notes_absorb(notes, job->error);

@@ -1,16 +1,16 @@
-// The loops of several sources, by the front pass alone.
+// The loops of several sources, by the AST pass alone.
 #pragma once
 
 #include "base/error.h"
 #include "source/loop.h"
 
-struct lc_census {
+struct lc_source_scan {
   struct lc_strings paths;  // with none, every C and C++ file of the build
   const char *build_folder; // holds compile_commands.json, or NULL to look above each source
   struct lc_strings flags;  // added to the build's
 };
 
 // Gives each loop outside the system's headers once. An error in a source becomes a note.
-LC_MUST_CHECK struct lc_error *lc_census_take(const struct lc_census *census,
-                                              struct lc_notes *notes, struct lc_arena *arena,
-                                              struct lc_source_unit *out);
+LC_MUST_CHECK struct lc_error *lc_source_scan_take(const struct lc_source_scan *source_scan,
+                                                   struct lc_notes *notes, struct lc_arena *arena,
+                                                   struct lc_source_unit *out);

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_RESULTS = 20000 };
+enum { MAX_RESULTS = 20000 };
 
 struct parameter {
   const char *name, *value;
@@ -87,10 +87,10 @@ static struct lc_error *read_export(struct lc_suite *suite, const struct lc_resu
     return lc_error_format("%s:%d is not valid JSON (%s); export it again", file->path, fault.line,
                            fault.text);
   const json_t *entry, *entries = json_object_get(root, "results");
-  if (!json_array_size(entries) || json_array_size(entries) > MOST_RESULTS)
+  if (!json_array_size(entries) || json_array_size(entries) > MAX_RESULTS)
     return lc_error_format("%s has no list of 1 to %d \"results\"; give what `hyperfine "
                            "--export-json` writes",
-                           file->path, MOST_RESULTS);
+                           file->path, MAX_RESULTS);
   *export = (struct export){.path = file->path, .name = lc_path_stem(suite->arena, file->path)};
   size_t index;
   json_array_foreach(entries, index, entry) {

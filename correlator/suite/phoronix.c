@@ -20,7 +20,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { HEADING_WORDS = 4, MOST_TITLE_WORDS = 60, MOST_BYTES = 16 << 20 };
+enum { HEADING_WORDS = 4, MAX_TITLE_WORDS = 60, MAX_BYTES = 16 << 20 };
 enum { MAX_NAME_OVERHANG = 20 };
 
 struct word {
@@ -142,7 +142,7 @@ static size_t find_title(const struct reader *reader, size_t first, size_t end) 
   while (reader->has_lines && start > first && start < end &&
          !reader->words.items[start].breaks_before)
     start++;
-  return end - LC_MIN(end - start, MOST_TITLE_WORDS);
+  return end - LC_MIN(end - start, MAX_TITLE_WORDS);
 }
 
 static bool is_made_of(const char *word, const char *characters) {
@@ -195,7 +195,7 @@ static bool starts_other_result(const struct reader *reader, size_t first, size_
                                 size_t width) {
   if (reader->has_lines)
     return back_to_break(reader, first, dots, 1) > first;
-  if (width && dots - first > MOST_TITLE_WORDS)
+  if (width && dots - first > MAX_TITLE_WORDS)
     return true;
   const char *name = join(reader, first, dots, " ");
   if (!width || strlen(name) < width || lc_strings_contain(&reader->builds, name))
@@ -207,8 +207,8 @@ static struct lc_error *add_row(struct reader *reader, struct row row) {
   struct lc_arena *arena = reader->suite->arena;
   if (!lc_strings_contain(&reader->builds, row.build))
     LC_PUSH(arena, &reader->builds, row.build);
-  if (reader->builds.count > LC_MOST_BUILDS)
-    return lc_error_format("there are over %d builds; compare fewer at a time", LC_MOST_BUILDS);
+  if (reader->builds.count > LC_MAX_BUILDS)
+    return lc_error_format("there are over %d builds; compare fewer at a time", LC_MAX_BUILDS);
   if (row.benchmark && row.score.value)
     LC_PUSH(arena, &reader->rows, row);
   reader->empty_rows += row.benchmark && !row.score.value;
@@ -258,9 +258,9 @@ static bool is_derived(const struct reader *reader, size_t title, size_t heading
 // read.
 static struct lc_error *read_benchmark(struct reader *reader, size_t heading, size_t *next) {
   struct lc_arena *arena = reader->suite->arena;
-  if (reader->headings.count == LC_MOST_BENCHMARKS)
+  if (reader->headings.count == LC_MAX_BENCHMARKS)
     return lc_error_format("there are over %d benchmarks; compare fewer at a time",
-                           LC_MOST_BENCHMARKS);
+                           LC_MAX_BENCHMARKS);
   size_t unit = reader->has_lines ? back_to_break(reader, *next, heading, 1) : heading;
   size_t title = find_title(reader, *next, unit);
   if (title == unit) // the line has it all
@@ -291,7 +291,7 @@ static struct lc_error *add_builds(const struct reader *reader) {
     if (!is_word(reader, at, "Processor:") || !lc_text_ends_with(word_at(reader, at - 1), ":"))
       continue;
     LC_SCRATCH(scratch);
-    const char *text = join(reader, at - LC_MIN(at, MOST_TITLE_WORDS), at, " ");
+    const char *text = join(reader, at - LC_MIN(at, MAX_TITLE_WORDS), at, " ");
     const char *build = build_ending(reader, lc_arena_strndup(&scratch, text, strlen(text) - 1));
     if (build && has_result(reader, build))
       LC_TRY(lc_suite_add_build(reader->suite, build));
@@ -314,7 +314,7 @@ static void note_left_out(const struct reader *reader, const char *path) {
 
 struct lc_error *lc_suite_read_phoronix(struct lc_suite *suite,
                                         const struct lc_results_file *file) {
-  if (file->text.size > MOST_BYTES)
+  if (file->text.size > MAX_BYTES)
     return lc_error_format("%s is over 16 MiB; compare fewer results at a time", file->path);
   LC_SCRATCH(scratch);
   struct reader reader = {.suite = suite};

@@ -29,8 +29,8 @@ const char *lc_suite_number_name(const char *name, struct lc_strings *seen,
 
 struct lc_error *lc_suite_add_build(struct lc_suite *suite, const char *build) {
   size_t column = find_build(suite, build);
-  if (column == LC_MOST_BUILDS)
-    return lc_error_format("there are over %d builds; compare fewer at a time", LC_MOST_BUILDS);
+  if (column == LC_MAX_BUILDS)
+    return lc_error_format("there are over %d builds; compare fewer at a time", LC_MAX_BUILDS);
   if (column == suite->builds.count)
     LC_PUSH(suite->arena, &suite->builds, build);
   return NULL;
@@ -46,9 +46,9 @@ struct lc_error *lc_suite_add(struct lc_suite *suite, const char *name, const ch
       (*known)->scores[column] = score;
       return NULL;
     }
-  if (suite->benchmarks.count == LC_MOST_BENCHMARKS)
+  if (suite->benchmarks.count == LC_MAX_BENCHMARKS)
     return lc_error_format("there are over %d benchmarks; compare fewer at a time",
-                           LC_MOST_BENCHMARKS);
+                           LC_MAX_BENCHMARKS);
   struct lc_benchmark *added = LC_NEW(suite->arena, struct lc_benchmark, 1);
   *added = (struct lc_benchmark){.name = name, .unit = unit, .higher_is_better = higher_is_better};
   added->scores[column] = score;

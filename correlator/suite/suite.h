@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "diff/diff.h"
 
-enum { LC_MOST_BUILDS = 100, LC_MOST_BENCHMARKS = 5000 };
+enum { LC_MAX_BUILDS = 100, LC_MAX_BENCHMARKS = 5000 };
 
 struct lc_score {
   double value;    // 0 if the build has none
@@ -23,7 +23,7 @@ struct lc_benchmark {
   const char *name;
   const char *unit; // NULL if it cannot be told from the name
   bool higher_is_better;
-  struct lc_score scores[LC_MOST_BUILDS];
+  struct lc_score scores[LC_MAX_BUILDS];
 };
 
 struct lc_standing {
@@ -45,7 +45,7 @@ struct lc_suite {
   // Set by lc_suite_compare.
   size_t base;
   double threshold; // percent
-  struct lc_standing standings[LC_MOST_BUILDS];
+  struct lc_standing standings[LC_MAX_BUILDS];
   LC_ARRAY(struct lc_regression) regressions; // worst first
 };
 

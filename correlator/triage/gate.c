@@ -13,8 +13,8 @@ static bool loop_exceeds(const struct lc_triage *triage, const struct lc_pair *p
 }
 
 bool lc_triage_exceeds(const struct lc_triage *triage, double percent) {
-  const struct lc_diff_options *selection = &triage->bench.setup->selection;
-  bool is_selective = selection->only.count || selection->least_coverage;
+  const struct lc_diff_options *selection = &triage->workspace.setup->selection;
+  bool is_selective = selection->only.count || selection->min_coverage;
   bool is_timed = triage->basis != LC_BASIS_MODEL;
   double limit = 1 + percent / 100;
   if (is_timed && !is_selective && lc_estimate_exceeds(&triage->whole, limit))
@@ -25,7 +25,7 @@ bool lc_triage_exceeds(const struct lc_triage *triage, double percent) {
       if ((is_selective || !(pair->coverage < gated_coverage)) && loop_exceeds(triage, pair, limit))
         return true;
   if (is_timed && triage->whole.high > limit && triage->whole_verdict == LC_VERDICT_UNKNOWN)
-    lc_notes_add(triage->bench.notes,
+    lc_notes_add(triage->workspace.notes,
                  "--fail-over passes, but noise may hide a slowdown; give more --rounds");
   return false;
 }

@@ -6,21 +6,22 @@
 #include <string.h>
 
 struct evidence {
-  const struct lc_duel *duel;
+  const struct lc_paired_times *times;
   enum lc_basis basis;
 };
 
 // A change in a loop's helpers is the loop's if the model, which reads them, sees it there too.
-static struct lc_loop_timing time_pair(const struct lc_duel *duel, const struct lc_pair *pair) {
-  struct lc_loop_timing own = lc_duel_loop(duel, LC_SIDE_NEW, pair->new);
-  struct lc_loop_timing helped = lc_duel_loop_with_helpers(duel, LC_SIDE_NEW, pair->new);
+static struct lc_loop_timing time_pair(const struct lc_paired_times *times,
+                                       const struct lc_pair *pair) {
+  struct lc_loop_timing own = lc_paired_times_loop(times, LC_SIDE_NEW, pair->new);
+  struct lc_loop_timing helped = lc_paired_times_loop_with_helpers(times, LC_SIDE_NEW, pair->new);
   bool is_change = helped.verdict == LC_VERDICT_SLOWER || helped.verdict == LC_VERDICT_FASTER;
   return is_change && helped.verdict == lc_verdict_of(pair->ratio) ? helped : own;
 }
 
 static struct lc_measurement measure(void *context, const struct lc_pair *pair) {
   const struct evidence *evidence = context;
-  struct lc_loop_timing timing = time_pair(evidence->duel, pair);
+  struct lc_loop_timing timing = time_pair(evidence->times, pair);
   return (struct lc_measurement){timing.estimate.ratio, evidence->basis == LC_BASIS_MODEL
                                                             ? LC_VERDICT_UNKNOWN
                                                             : timing.verdict};
@@ -32,23 +33,25 @@ static bool has_both(const struct lc_pair *pair) {
 
 // Where one build cloned or inlined a function, several pairs share the other's loop, and so are
 // timed as one. Each gets the part that the profiles give its own loop.
-static double share_of(const struct lc_diff *diff, const struct lc_duel *duel,
+static double share_of(const struct lc_diff *diff, const struct lc_paired_times *times,
                        const struct lc_pair *pair) {
-  const struct lc_group *group = lc_duel_group(duel, LC_SIDE_NEW, pair->new);
+  const struct lc_group *group = lc_paired_times_group(times, LC_SIDE_NEW, pair->new);
   double total = 0;
   LC_EACH (other, diff->pairs)
     if (has_both(other) && !other->judged_with &&
-        lc_duel_group(duel, LC_SIDE_NEW, other->new) == group)
+        lc_paired_times_group(times, LC_SIDE_NEW, other->new) == group)
       total += other->seconds[LC_SIDE_BASE] * other->seconds[LC_SIDE_NEW];
   return total > 0 ? pair->seconds[LC_SIDE_BASE] * pair->seconds[LC_SIDE_NEW] / total : 1;
 }
 
-static struct lc_loop_timing timing_of(const struct lc_diff *diff, const struct lc_duel *duel,
+static struct lc_loop_timing timing_of(const struct lc_diff *diff,
+                                       const struct lc_paired_times *times,
                                        const struct lc_pair *pair) {
   if (!has_both(pair))
-    return lc_duel_loop(duel, pair->new ? LC_SIDE_NEW : LC_SIDE_BASE, lc_pair_either(pair));
-  struct lc_loop_timing timing = time_pair(duel, pair);
-  double share = isnan(timing.estimate.ratio) ? 1 : share_of(diff, duel, pair);
+    return lc_paired_times_loop(times, pair->new ? LC_SIDE_NEW : LC_SIDE_BASE,
+                                lc_pair_either(pair));
+  struct lc_loop_timing timing = time_pair(times, pair);
+  double share = isnan(timing.estimate.ratio) ? 1 : share_of(diff, times, pair);
   LC_EACH_SIDE (side)
     timing.estimate.seconds[side] *= share;
   return share > 0 ? timing : lc_too_brief;
@@ -67,7 +70,7 @@ static void hold_to_times(const struct lc_triage *triage, const struct lc_loop_t
     pair->doubt = timing->doubt;
     pair->to_run = NULL;
     if (is_noisy) {
-      pair->doubt = lc_arena_printf(triage->bench.arena, "%s: the ratio lies from %.2f to %.3g",
+      pair->doubt = lc_arena_printf(triage->workspace.arena, "%s: the ratio lies from %.2f to %.3g",
                                     timing->doubt, times->low, times->high);
       pair->to_run = "give more --rounds, or use a quieter machine";
     }
@@ -98,11 +101,11 @@ static void adopt_times(const struct lc_triage *triage, const struct lc_estimate
                            : pair->seconds[LC_SIDE_NEW] - pair->seconds[LC_SIDE_BASE];
 }
 
-static void apply_times(struct lc_triage *triage, const struct lc_duel *duel) {
+static void apply_times(struct lc_triage *triage, const struct lc_paired_times *times) {
   LC_SCRATCH(scratch);
   LC_ARRAY(struct lc_loop_timing) timings = {0};
   LC_EACH (pair, triage->diff.pairs)
-    LC_PUSH(&scratch, &timings, timing_of(&triage->diff, duel, pair));
+    LC_PUSH(&scratch, &timings, timing_of(&triage->diff, times, pair));
   LC_EACH (timing, timings) {
     struct lc_pair *pair = &triage->diff.pairs.items[timing - timings.items];
     if (has_both(pair))
@@ -147,24 +150,24 @@ static double model_whole(const struct lc_triage *triage) {
   return 1 + lost / triage->whole.seconds[LC_SIDE_BASE];
 }
 
-struct lc_error *lc_triage_judge(struct lc_triage *triage, const struct lc_duel *duel) {
-  struct lc_arena *arena = triage->bench.arena;
-  struct lc_diff_options options = triage->bench.setup->selection;
+struct lc_error *lc_triage_judge(struct lc_triage *triage, const struct lc_paired_times *times) {
+  struct lc_arena *arena = triage->workspace.arena;
+  struct lc_diff_options options = triage->workspace.setup->selection;
   LC_EACH_SIDE (side)
     options.commands[side] = triage->builds[side].command;
   options.measure = measure;
-  options.context = &(struct evidence){duel, triage->basis};
+  options.context = &(struct evidence){times, triage->basis};
   LC_TRY(lc_diff_results(&triage->builds[LC_SIDE_BASE].result, &triage->builds[LC_SIDE_NEW].result,
                          &options, arena, &triage->diff));
   if (!triage->diff.pairs.count && options.only.count) // a gate that looks at nothing always passes
     return lc_error_format("no loop is selected; --only takes a function, a file or FILE:LINE");
-  apply_times(triage, duel);
+  apply_times(triage, times);
   sort_pairs(&triage->diff, arena);
-  if (triage->bench.samples)
+  if (triage->workspace.samples)
     triage->modelled_ratio = model_whole(triage);
   triage->loop_times = LC_NEW(arena, struct lc_estimate, triage->diff.pairs.count);
   LC_EACH (pair, triage->diff.pairs)
     triage->loop_times[pair - triage->diff.pairs.items] =
-        isnan(pair->measured.ratio) ? lc_too_brief.estimate : time_pair(duel, pair).estimate;
+        isnan(pair->measured.ratio) ? lc_too_brief.estimate : time_pair(times, pair).estimate;
   return NULL;
 }

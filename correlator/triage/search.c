@@ -7,14 +7,14 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_LOOPS = 3, BUILDS_PER_TIMED_TRIAL = 4 };
+enum { MAX_LOOPS = 3, BUILDS_PER_TIMED_TRIAL = 4 };
 
 // A loop that lost less than this part of what the worst one did is not looked into.
 static const double lesser_loss = 0.1;
 static const double fully_within = 0.15; // of the gap
 
 static bool has_budget(const struct lc_triage *triage, const struct lc_pair *pair) {
-  unsigned built = 0, timed = 0, most = triage->bench.setup->most_experiments;
+  unsigned built = 0, timed = 0, most = triage->workspace.setup->max_experiments;
   LC_EACH (trial, triage->trials) {
     built += trial->pair == pair;
     timed += trial->pair == pair && !isnan(trial->ratio_after);
@@ -23,14 +23,16 @@ static bool has_budget(const struct lc_triage *triage, const struct lc_pair *pai
 }
 
 static struct lc_error *run_trial(struct lc_triage *triage, struct lc_trial trial) {
-  struct lc_arena *arena = triage->bench.arena;
+  struct lc_arena *arena = triage->workspace.arena;
   trial.name = lc_arena_printf(arena, "experiment-%zu", triage->trials.count + 1);
   trial.change.at = lc_pair_loop(trial.pair, trial.side)->at;
-  lc_bench_tell(&triage->bench, "trying %s with %s", lc_side_name(trial.side),
-                lc_tweak_text(&trial.change, arena));
-  const struct lc_contest contest = {
-      &triage->bench, {&triage->builds[LC_SIDE_BASE], &triage->builds[LC_SIDE_NEW]}, triage->basis};
-  LC_TRY(lc_trial_run(&trial, &contest));
+  lc_workspace_tell(&triage->workspace, "trying %s with %s", lc_side_name(trial.side),
+                    lc_variant_change_text(&trial.change, arena));
+  const struct lc_variant_pair variants = {
+      &triage->workspace,
+      {&triage->builds[LC_SIDE_BASE], &triage->builds[LC_SIDE_NEW]},
+      triage->basis};
+  LC_TRY(lc_trial_run(&trial, &variants));
   LC_PUSH(arena, &triage->trials, trial);
   return NULL;
 }
@@ -61,7 +63,7 @@ static bool wants_workaround(const struct lc_triage *triage, const struct lc_pai
 }
 
 static const char *proof_of(const struct lc_triage *triage, const struct lc_trial *trial) {
-  struct lc_arena *arena = triage->bench.arena;
+  struct lc_arena *arena = triage->workspace.arena;
   const char *control =
       isnan(trial->ratio_both)
           ? ""
@@ -69,7 +71,7 @@ static const char *proof_of(const struct lc_triage *triage, const struct lc_tria
   return lc_arena_printf(arena,
                          "With %s in the %s build, %s goes from %.3g to %.3g, and the %s ratio "
                          "from %.2f to %.2f%s.%s",
-                         lc_tweak_text(&trial->change, arena), lc_side_name(trial->side),
+                         lc_variant_change_text(&trial->change, arena), lc_side_name(trial->side),
                          lc_trait_name(trial->experiment->trait), trial->trait_before,
                          trial->trait_after,
                          triage->basis == LC_BASIS_MODEL ? "modelled" : "measured",
@@ -159,9 +161,10 @@ static struct lc_error *test_cause(struct lc_triage *triage, const struct lc_pai
 
 // With one difference, undoing it only gives the base build back.
 static struct lc_error *try_flags(struct lc_triage *triage, const struct lc_pair *pair) {
-  const struct lc_toolchain *base = &triage->bench.toolchains[LC_SIDE_BASE];
-  const struct lc_toolchain *new = &triage->bench.toolchains[LC_SIDE_NEW];
-  struct lc_tweaks changes = lc_tweaks_towards(&new->flags, &base->flags, triage->bench.arena);
+  const struct lc_toolchain *base = &triage->workspace.toolchains[LC_SIDE_BASE];
+  const struct lc_toolchain *new = &triage->workspace.toolchains[LC_SIDE_NEW];
+  struct lc_variant_changes changes =
+      lc_variant_changes_towards(&new->flags, &base->flags, triage->workspace.arena);
   if (changes.count == 1 && lc_text_equal(base->compiler, new->compiler))
     return NULL;
   LC_EACH (change, changes)
@@ -188,7 +191,7 @@ static void drop_tried(struct lc_triage *triage, const struct lc_pair *pair,
   struct lc_experiments left = {0};
   LC_EACH (experiment, cause->experiments)
     if (!find_trial(triage, pair, experiment))
-      LC_PUSH(triage->bench.arena, &left, *experiment);
+      LC_PUSH(triage->workspace.arena, &left, *experiment);
   cause->experiments = left;
 }
 
@@ -211,13 +214,13 @@ static bool was_looked_into(const struct lc_triage *triage, const struct lc_pair
   return false;
 }
 
-struct lc_error *lc_triage_inquire(struct lc_triage *triage) {
+struct lc_error *lc_triage_search(struct lc_triage *triage) {
   const struct lc_pair *worst = triage->diff.pairs.items;
   unsigned looked_into = 0;
   LC_EACH (pair, triage->diff.pairs) {
     bool is_minor = pair != worst && pair->seconds_lost < lesser_loss * worst->seconds_lost;
     if (pair->verdict == LC_VERDICT_SLOWER && !pair->never_ran && !pair->judged_with &&
-        pair->sides && !is_minor && !was_looked_into(triage, pair) && looked_into++ < MOST_LOOPS)
+        pair->sides && !is_minor && !was_looked_into(triage, pair) && looked_into++ < MAX_LOOPS)
       LC_TRY(look_into(triage, pair));
   }
   return NULL;

@@ -9,8 +9,8 @@ struct lc_trials {
 };
 
 struct lc_triage {
-  struct lc_bench bench;
-  struct lc_program builds[LC_SIDE_COUNT];
+  struct lc_workspace workspace;
+  struct lc_variant builds[LC_SIDE_COUNT];
   enum lc_basis basis;
   const char *host_cpu; // LLVM's name, or NULL
   bool has_same_code;
@@ -28,7 +28,7 @@ struct lc_triage {
 };
 
 // Whether or not this fails, the triage must be deinitialized. If a build or a run failed, the
-// bench says how.
+// workspace says how.
 LC_MUST_CHECK struct lc_error *lc_triage_run(struct lc_triage *triage, const struct lc_setup *setup,
                                              struct lc_arena *arena, struct lc_notes *notes);
 void lc_triage_deinit(struct lc_triage *triage);
@@ -41,6 +41,6 @@ bool lc_triage_exceeds(const struct lc_triage *triage, double percent);
 
 // judgement.c: sets `diff`, `loop_times` and `modelled_ratio`.
 LC_MUST_CHECK struct lc_error *lc_triage_judge(struct lc_triage *triage,
-                                               const struct lc_duel *duel);
+                                               const struct lc_paired_times *times);
 // inquiry.c: runs the trials, and sets each cause's `confirmed` and `proof`.
-LC_MUST_CHECK struct lc_error *lc_triage_inquire(struct lc_triage *triage);
+LC_MUST_CHECK struct lc_error *lc_triage_search(struct lc_triage *triage);

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { USUAL_ROUNDS = 5, MOST_ROUNDS = 20, CONTROL_ROUNDS = 8 };
+enum { USUAL_ROUNDS = 5, MAX_ROUNDS = 20, CONTROL_ROUNDS = 8 };
 
 // Shares of the gap. Bringing a cause in must not cost far more than the gap.
 static const double closes_from = 0.6, stays_below = 0.3, overshoots_from = 1.6;
@@ -19,9 +19,9 @@ static const double alike_within = 0.02;
 
 struct attempt {
   struct lc_trial *trial;
-  const struct lc_contest *contest;
-  struct lc_program *original, *other;
-  struct lc_program changed, control; // the original with the change, and the other with it
+  const struct lc_variant_pair *variants;
+  struct lc_variant *original, *other;
+  struct lc_variant changed, control; // the original with the change, and the other with it
   const struct lc_source_loop_result *other_loop, *changed_loop;
   struct lc_notes notes; // about builds that the user never sees
   struct lc_arena arena;
@@ -46,10 +46,10 @@ bool lc_trial_leaves_gap(const struct lc_trial *trial) {
 }
 
 static void attempt_deinit(struct attempt *attempt) {
-  struct lc_program *builds[] = {&attempt->changed, &attempt->control};
+  struct lc_variant *builds[] = {&attempt->changed, &attempt->control};
   for (size_t i = 0; i < LC_COUNT_OF(builds); i++) {
-    lc_program_deinit(builds[i]);
-    if (builds[i]->folder && !attempt->contest->bench->setup->keep)
+    lc_variant_deinit(builds[i]);
+    if (builds[i]->folder && !attempt->variants->workspace->setup->keep)
       lc_folder_remove(builds[i]->folder);
   }
   lc_notes_deinit(&attempt->notes);
@@ -57,26 +57,26 @@ static void attempt_deinit(struct attempt *attempt) {
 }
 
 // `*is_alike` if the change left the code as it was; the build is not studied then.
-static struct lc_error *rebuild(struct attempt *attempt, const struct lc_program *from,
-                                const char *name, struct lc_program *build, bool *is_alike) {
-  struct lc_bench *bench = attempt->contest->bench;
-  struct lc_tweak change = attempt->trial->change;
+static struct lc_error *rebuild(struct attempt *attempt, const struct lc_variant *from,
+                                const char *name, struct lc_variant *build, bool *is_alike) {
+  struct lc_workspace *workspace = attempt->variants->workspace;
+  struct lc_variant_change change = attempt->trial->change;
   const struct lc_experiment *experiment = attempt->trial->experiment;
   if (from == attempt->other && experiment &&
       (experiment->control.flags || experiment->control.pragma))
-    change =
-        (struct lc_tweak){.flags = experiment->control.flags, .pragma = experiment->control.pragma};
+    change = (struct lc_variant_change){.flags = experiment->control.flags,
+                                        .pragma = experiment->control.pragma};
   change.at = lc_pair_loop(attempt->trial->pair, from->side)->at;
-  LC_TRY(lc_program_build(build, bench, name, from->side, &change));
-  LC_TRY(lc_programs_are_alike(from, build, is_alike));
-  return *is_alike ? NULL : lc_program_study(build, bench, &attempt->notes);
+  LC_TRY(lc_variant_build(build, workspace, name, from->side, &change));
+  LC_TRY(lc_variants_are_alike(from, build, is_alike));
+  return *is_alike ? NULL : lc_variant_profile(build, workspace, &attempt->notes);
 }
 
 // The pair that `loop`, which is of `known`, makes with the other build; NULL if it is gone there.
-static struct lc_error *pair_up(struct attempt *attempt, const struct lc_program *known,
+static struct lc_error *pair_up(struct attempt *attempt, const struct lc_variant *known,
                                 const struct lc_source_loop_result *loop,
-                                const struct lc_program *rival, const struct lc_pair **found) {
-  const struct lc_program *sides[LC_SIDE_COUNT];
+                                const struct lc_variant *rival, const struct lc_pair **found) {
+  const struct lc_variant *sides[LC_SIDE_COUNT];
   sides[known->side] = known;
   sides[lc_side_other(known->side)] = rival;
   struct lc_diff_options options = {
@@ -95,19 +95,19 @@ static struct lc_error *pair_up(struct attempt *attempt, const struct lc_program
   return NULL;
 }
 
-static struct lc_duel duel_of(const struct lc_program *known, const struct lc_program *rival,
-                              struct lc_arena *arena) {
-  struct lc_duel duel;
+static struct lc_paired_times times_of(const struct lc_variant *known,
+                                       const struct lc_variant *rival, struct lc_arena *arena) {
+  struct lc_paired_times times;
   bool is_base = known->side == LC_SIDE_BASE;
-  lc_duel_init(&duel, is_base ? known : rival, is_base ? rival : known, arena);
-  return duel;
+  lc_paired_times_init(&times, is_base ? known : rival, is_base ? rival : known, arena);
+  return times;
 }
 
 // New / base in each round of the latest race.
-static double *ratios_of(const struct lc_program *known, const struct lc_source_loop_result *loop,
-                         const struct lc_program *rival, struct lc_arena *arena) {
-  struct lc_duel duel = duel_of(known, rival, arena);
-  return lc_duel_ratios(&duel, known->side, loop, arena);
+static double *ratios_of(const struct lc_variant *known, const struct lc_source_loop_result *loop,
+                         const struct lc_variant *rival, struct lc_arena *arena) {
+  struct lc_paired_times times = times_of(known, rival, arena);
+  return lc_paired_times_ratios(&times, known->side, loop, arena);
 }
 
 static enum lc_trial_outcome outcome_of(const struct lc_trial *trial, bool is_clear) {
@@ -127,10 +127,10 @@ static bool judge_race(void *context) {
   double *before = ratios_of(attempt->other, attempt->other_loop, attempt->original, &scratch);
   double *after = ratios_of(attempt->other, attempt->other_loop, &attempt->changed, &scratch);
   struct lc_estimate move = lc_estimate_ratio(before, after, rounds);
-  struct lc_duel duel = duel_of(attempt->other, &attempt->changed, &scratch);
+  struct lc_paired_times times = times_of(attempt->other, &attempt->changed, &scratch);
   trial->ratio_before = move.seconds[0];
   trial->ratio_after = move.seconds[1];
-  trial->run_ratio_after = lc_duel_whole(&duel).ratio;
+  trial->run_ratio_after = lc_paired_times_whole(&times).ratio;
   trial->outcome = outcome_of(trial, move.high < 1);
   // Only an interval that leaves no room for a closed gap speaks against the cause.
   if (trial->outcome == LC_TRIAL_GAP_STAYS &&
@@ -141,16 +141,17 @@ static bool judge_race(void *context) {
 
 static struct lc_error *time_change(struct attempt *attempt, const struct lc_pair *after) {
   struct lc_trial *trial = attempt->trial;
-  if (attempt->contest->basis == LC_BASIS_MODEL) {
+  if (attempt->variants->basis == LC_BASIS_MODEL) {
     trial->ratio_before = trial->pair->ratio;
     trial->ratio_after = after->ratio;
     trial->outcome = outcome_of(trial, true);
     return NULL;
   }
-  struct lc_program *builds[] = {attempt->original, &attempt->changed, attempt->other};
-  LC_TRY(lc_race_run(&(struct lc_race){builds, LC_COUNT_OF(builds), USUAL_ROUNDS, MOST_ROUNDS,
-                                       race_seconds, judge_race, attempt},
-                     attempt->contest->bench));
+  struct lc_variant *builds[] = {attempt->original, &attempt->changed, attempt->other};
+  LC_TRY(lc_timing_rounds_run(&(struct lc_timing_rounds){builds, LC_COUNT_OF(builds), USUAL_ROUNDS,
+                                                         MAX_ROUNDS, race_seconds, judge_race,
+                                                         attempt},
+                              attempt->variants->workspace));
   judge_race(attempt);
   return NULL;
 }
@@ -165,7 +166,7 @@ static bool are_alike(const struct lc_pair_side *a, const struct lc_pair_side *b
 // What the change to the other side does to the ratio, in the control's race.
 static struct lc_estimate reopening_of(const struct attempt *attempt) {
   LC_SCRATCH(scratch);
-  const struct lc_program *changed = &attempt->changed;
+  const struct lc_variant *changed = &attempt->changed;
   return lc_estimate_ratio(ratios_of(changed, attempt->changed_loop, attempt->other, &scratch),
                            ratios_of(changed, attempt->changed_loop, &attempt->control, &scratch),
                            changed->laps.count);
@@ -195,15 +196,16 @@ static struct lc_error *time_control(struct attempt *attempt, const struct lc_pa
     return NULL;
   enum lc_side other = attempt->other->side;
   bool is_untouched = are_alike(&both->sides[other], &after->sides[other]);
-  if (is_untouched || attempt->contest->basis == LC_BASIS_MODEL) {
+  if (is_untouched || attempt->variants->basis == LC_BASIS_MODEL) {
     trial->ratio_both = is_untouched ? trial->ratio_after : both->ratio;
     *reopening = trial->ratio_both / trial->ratio_after;
     return NULL;
   }
-  struct lc_program *builds[] = {&attempt->changed, &attempt->control, attempt->other};
-  LC_TRY(lc_race_run(&(struct lc_race){builds, LC_COUNT_OF(builds), USUAL_ROUNDS, CONTROL_ROUNDS,
-                                       race_seconds / 2, is_control_settled, attempt},
-                     attempt->contest->bench));
+  struct lc_variant *builds[] = {&attempt->changed, &attempt->control, attempt->other};
+  LC_TRY(lc_timing_rounds_run(&(struct lc_timing_rounds){builds, LC_COUNT_OF(builds), USUAL_ROUNDS,
+                                                         CONTROL_ROUNDS, race_seconds / 2,
+                                                         is_control_settled, attempt},
+                              attempt->variants->workspace));
   struct lc_estimate move = reopening_of(attempt);
   *reopening = move.ratio;
   trial->ratio_both = trial->ratio_after * move.ratio;
@@ -212,7 +214,8 @@ static struct lc_error *time_control(struct attempt *attempt, const struct lc_pa
 
 static struct lc_error *check_control(struct attempt *attempt, const struct lc_pair *after) {
   struct lc_trial *trial = attempt->trial;
-  const char *name = lc_arena_printf(attempt->contest->bench->arena, "%s-control", trial->name);
+  const char *name =
+      lc_arena_printf(attempt->variants->workspace->arena, "%s-control", trial->name);
   bool is_alike;
   struct lc_error *refusal = rebuild(attempt, attempt->other, name, &attempt->control, &is_alike);
   if (refusal || is_alike) { // another compiler may not know the flag
@@ -249,17 +252,18 @@ static struct lc_error *carry_out(struct attempt *attempt) {
   if (!after || !took_effect(trial, after))
     return NULL;
   LC_TRY(time_change(attempt, after));
-  const struct lc_transcript *printed = &attempt->changed.transcript;
-  trial->changes_output = lc_transcripts_compare(&attempt->original->transcript, printed).line &&
-                          lc_transcripts_compare(&attempt->other->transcript, printed).line;
+  const struct lc_program_output *printed = &attempt->changed.program_output;
+  trial->changes_output =
+      lc_program_outputs_compare(&attempt->original->program_output, printed).line &&
+      lc_program_outputs_compare(&attempt->other->program_output, printed).line;
   return trial->outcome == LC_TRIAL_GAP_CLOSED && trial->experiment ? check_control(attempt, after)
                                                                     : NULL;
 }
 
-struct lc_error *lc_trial_run(struct lc_trial *trial, const struct lc_contest *contest) {
+struct lc_error *lc_trial_run(struct lc_trial *trial, const struct lc_variant_pair *variants) {
   enum lc_side other = lc_side_other(trial->side);
   LC_CLEANUP(attempt_deinit)
-  struct attempt attempt = {trial, contest, contest->builds[trial->side], contest->builds[other],
+  struct attempt attempt = {trial, variants, variants->builds[trial->side], variants->builds[other],
                             .other_loop = lc_pair_loop(trial->pair, other)};
   lc_notes_init(&attempt.notes);
   trial->trait_before = trial->trait_after = trial->run_ratio_after = NAN;
@@ -268,6 +272,6 @@ struct lc_error *lc_trial_run(struct lc_trial *trial, const struct lc_contest *c
   if (error)
     trial->outcome = LC_TRIAL_FAILED;
   lc_error_destroy(error);
-  contest->bench->failure = (struct lc_failure){0};
+  variants->workspace->failure = (struct lc_failure){0};
   return lc_interruptions_check(0);
 }

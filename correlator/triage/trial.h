@@ -22,7 +22,7 @@ enum lc_trial_outcome {
 struct lc_trial {
   const struct lc_pair *pair;
   enum lc_side side;
-  struct lc_tweak change;
+  struct lc_variant_change change;
   // Both are NULL if it only undoes a difference between the flags, which predicts nothing.
   const struct lc_experiment *experiment;
   const char *cause;
@@ -39,15 +39,15 @@ struct lc_trial {
 };
 
 // The two builds as the user gave them.
-struct lc_contest {
-  struct lc_bench *bench;
-  struct lc_program *builds[LC_SIDE_COUNT];
+struct lc_variant_pair {
+  struct lc_workspace *workspace;
+  struct lc_variant *builds[LC_SIDE_COUNT];
   enum lc_basis basis;
 };
 
 // Fills in the trial from `outcome` on. Only trouble that should end the triage is an error.
 LC_MUST_CHECK struct lc_error *lc_trial_run(struct lc_trial *trial,
-                                            const struct lc_contest *contest);
+                                            const struct lc_variant_pair *variants);
 // "gap-closed", ...
 const char *lc_trial_outcome_name(enum lc_trial_outcome outcome);
 // The share of the gap that the change closed, in ratios; over 1 if it reversed.

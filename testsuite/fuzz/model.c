@@ -5,16 +5,16 @@
 #include "model/model.h"
 
 static void time_a_loop(const struct lc_cpu *cpu, struct lc_arena *arena) {
-  static const struct lc_sketch sketches[] = {{LC_OP_FMA, true, 64, 2, true, false},
-                                              {LC_OP_DIV, true, 32, 4, false, false},
-                                              {LC_OP_MOVE, true, 64, 2, false, true}};
+  static const struct lc_synthetic_insn sketches[] = {{LC_OP_FMA, true, 64, 2, true, false},
+                                                      {LC_OP_DIV, true, 32, 4, false, false},
+                                                      {LC_OP_MOVE, true, 64, 2, false, true}};
   struct lc_decoder *decoder;
   struct lc_model *model;
   if (!is_accepted(lc_decoder_create(cpu->arch, cpu->vector_bits, &decoder)))
     return;
   struct lc_trace trace = {0};
   for (uint32_t at = 0; at < LC_COUNT_OF(sketches); at++) {
-    const struct lc_insn *insn = lc_insn_from_sketch(decoder, sketches[at], arena);
+    const struct lc_insn *insn = lc_insn_synthesize(decoder, sketches[at], arena);
     if (insn)
       LC_PUSH(arena, &trace, {.insn = insn, .address = {.base = at + 1, .stream = at + 1}});
   }

@@ -29,11 +29,11 @@ static void explain(const struct lc_module *module) {
   if (!is_accepted(lc_analyse_selection(module, "0", &result)))
     return;
   json_decref(lc_json_result(&result));
-  struct lc_page page = {.file = fopen("/dev/null", "we")};
-  if (!page.file)
+  struct lc_terminal terminal = {.file = fopen("/dev/null", "we")};
+  if (!terminal.file)
     abort();
-  lc_print_explanation(&page, &result, true);
-  fclose(page.file);
+  lc_print_explanation(&terminal, &result, true);
+  fclose(terminal.file);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

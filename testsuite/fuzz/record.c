@@ -6,9 +6,9 @@
 
 #include <string.h>
 
-static void check_round_trip(const struct lc_record *record, struct lc_arena *arena) {
+static void check_round_trip(const struct lc_plugin_data *record, struct lc_arena *arena) {
   struct lc_buffer first = lc_rows_write(record, arena);
-  struct lc_record copy;
+  struct lc_plugin_data copy;
   if (!lc_rows_read(first, arena, &copy))
     abort();
   struct lc_buffer second = lc_rows_write(&copy, arena);
@@ -17,7 +17,7 @@ static void check_round_trip(const struct lc_record *record, struct lc_arena *ar
 }
 
 static void read_rows(const uint8_t *data, size_t size, struct lc_arena *arena) {
-  struct lc_record record;
+  struct lc_plugin_data record;
   if (lc_rows_read((struct lc_buffer){lc_arena_copy(arena, data, size, 1), size, size}, arena,
                    &record))
     check_round_trip(&record, arena);
@@ -29,9 +29,9 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
 // Half the time, a section is unpacked to its first frame's rows before it is mutated.
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
   LC_SCRATCH(arena);
-  struct lc_record_frames frames = lc_record_frames(data, size, &arena);
-  struct lc_record record;
-  if (seed % 2 && frames.count && lc_record_read(frames.items, &arena, &record)) {
+  struct lc_plugin_data_frames frames = lc_plugin_data_frames(data, size, &arena);
+  struct lc_plugin_data record;
+  if (seed % 2 && frames.count && lc_plugin_data_read(frames.items, &arena, &record)) {
     struct lc_buffer rows = lc_rows_write(&record, &arena);
     size = LC_MIN(rows.count, most);
     memcpy(data, rows.items, size);
@@ -41,10 +41,10 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   LC_SCRATCH(arena);
-  struct lc_record_frames frames = lc_record_frames(data, size, &arena);
+  struct lc_plugin_data_frames frames = lc_plugin_data_frames(data, size, &arena);
   LC_EACH (frame, frames) {
-    struct lc_record record;
-    if (lc_record_read(frame, &arena, &record))
+    struct lc_plugin_data record;
+    if (lc_plugin_data_read(frame, &arena, &record))
       check_round_trip(&record, &arena);
   }
   read_rows(data, size, &arena);

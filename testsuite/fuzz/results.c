@@ -6,11 +6,11 @@
 
 #include <string.h>
 
-enum { MOST_FILES = 4 };
+enum { MAX_FILES = 4 };
 
 static struct lc_results_files split_files(const char *bytes, size_t size, struct lc_arena *arena) {
   struct lc_results_files files = {0};
-  for (const char *end = bytes + size; bytes <= end && files.count < MOST_FILES;) {
+  for (const char *end = bytes + size; bytes <= end && files.count < MAX_FILES;) {
     const char *feed = memchr(bytes, '\f', end - bytes);
     size_t length = (feed ? feed : end) - bytes;
     char *text = memcpy(LC_NEW(arena, char, length + 1), bytes, length);
@@ -33,7 +33,7 @@ static void compare(const struct lc_results_files *files, const char *builds_by)
   FILE *sink = fopen("/dev/null", "we");
   if (!sink)
     abort();
-  lc_print_suite(&(struct lc_page){.file = sink}, &suite);
+  lc_print_suite(&(struct lc_terminal){.file = sink}, &suite);
   lc_json_print(sink, lc_json_suite(&suite));
   fclose(sink);
 }

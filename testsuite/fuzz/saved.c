@@ -15,7 +15,7 @@ static void compare(const struct lc_result *results) {
   if (!sink || !is_accepted(lc_diff_results(&results[LC_SIDE_BASE], &results[LC_SIDE_NEW],
                                             &(struct lc_diff_options){0}, &arena, &diff)))
     abort();
-  lc_print_diff(&(struct lc_page){.file = sink}, &diff, true);
+  lc_print_diff(&(struct lc_terminal){.file = sink}, &diff, true);
   lc_print_diff_markdown(sink, &diff, false);
   lc_json_print_diff(sink, &diff);
   fclose(sink);

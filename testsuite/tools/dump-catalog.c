@@ -10,7 +10,7 @@ static void print_constant(const char *name, struct lc_constant constant) {
     printf(" %s=%" PRId64, name, constant.value);
 }
 
-static void print_motion(const struct lc_source_loop *loop) {
+static void print_evolution(const struct lc_source_loop *loop) {
   static const char *const strides[] = {"unknown", "", "variable", "indirect"};
   print_constant("step", loop->step);
   print_constant("trips", loop->trip_count);
@@ -28,10 +28,10 @@ static void print_loop(const struct lc_source_loop *loop) {
   printf("loop %s:%u%s%s%s", lc_path_name(loop->at.file), loop->at.line,
          loop->parent ? " nested" : "", loop->has_early_exit ? " exits" : "",
          loop->is_shared_out ? " shared" : "");
-  print_motion(loop);
+  print_evolution(loop);
   LC_EACH (instantiation, loop->instantiations) {
     printf("  instantiation");
-    print_motion(instantiation);
+    print_evolution(instantiation);
   }
   LC_EACH (pragma, loop->pragmas)
     printf("  %s: %s\n", pragma->text,

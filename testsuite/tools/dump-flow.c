@@ -1,4 +1,4 @@
-// Prints the shape of each function's control flow on one line, then the survey's notes:
+// Prints the shape of each function's control flow on one line, then the loop index's notes:
 //
 //   parse: loops (()[]) jumps 8 3? pads 2 never-returns
 //
@@ -34,43 +34,44 @@ static void print_blocks(struct lc_cfg *cfg) {
 }
 
 // The ids must name the same loops as the control flow that is built again.
-static bool ids_agree(const struct lc_survey *survey, uint32_t function, const struct lc_cfg *cfg) {
-  struct lc_indices ids = survey->loop_ids[function];
+static bool ids_agree(const struct lc_loop_index *loop_index, uint32_t function,
+                      const struct lc_cfg *cfg) {
+  struct lc_indices ids = loop_index->loop_ids[function];
   bool agree = ids.count == cfg->loops.count;
   for (size_t i = 0; agree && i < ids.count; i++) {
-    const struct lc_loop_entry *entry = &survey->loops.items[ids.items[i]];
+    const struct lc_loop_entry *entry = &loop_index->loops.items[ids.items[i]];
     agree = entry->function == function && entry->loop == i &&
             entry->header == cfg->blocks.items[cfg->loops.items[i].header].range.start &&
-            (entry == survey->loops.items || entry[-1].header < entry->header);
+            (entry == loop_index->loops.items || entry[-1].header < entry->header);
   }
   return agree;
 }
 
-static struct lc_error *print_function(const struct lc_survey *survey, uint32_t function,
+static struct lc_error *print_function(const struct lc_loop_index *loop_index, uint32_t function,
                                        struct lc_decoder *decoder) {
   LC_SCRATCH(scratch);
-  struct lc_cfg cfg = lc_survey_cfg(survey, function, decoder, &scratch);
+  struct lc_cfg cfg = lc_loop_index_cfg(loop_index, function, decoder, &scratch);
   const char *name = cfg.function->symbol ? cfg.function->symbol : "?";
-  if (!ids_agree(survey, function, &cfg))
+  if (!ids_agree(loop_index, function, &cfg))
     return lc_error_format("the survey numbered other loops in %s", name);
   printf("%s:%s", name, cfg.loops.count ? " loops " : "");
   LC_EACH (loop, cfg.loops)
     if (loop->parent == LC_NO_INDEX)
       print_loop(&cfg, loop);
   print_blocks(&cfg);
-  printf("%s%s\n", survey->never_returns[function] ? " never-returns" : "",
+  printf("%s%s\n", loop_index->never_returns[function] ? " never-returns" : "",
          cfg.is_incomplete ? " incomplete" : "");
   return NULL;
 }
 
 static struct lc_error *print_image(const struct lc_image *image, struct lc_notes *notes) {
-  LC_CLEANUP(lc_survey_deinit) struct lc_survey survey = {0};
-  LC_TRY(lc_survey_init(&survey, image, notes));
+  LC_CLEANUP(lc_loop_index_deinit) struct lc_loop_index loop_index = {0};
+  LC_TRY(lc_loop_index_init(&loop_index, image, notes));
   struct lc_decoder *decoder;
   LC_TRY(lc_decoder_create(lc_image_arch(image), 256, &decoder));
   struct lc_error *error = NULL;
   for (uint32_t function = 0; !error && function < lc_image_functions(image)->count; function++)
-    error = print_function(&survey, function, decoder);
+    error = print_function(&loop_index, function, decoder);
   lc_decoder_destroy(decoder);
   return error;
 }

@@ -10,7 +10,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-static json_t *spell(const struct lc_build *build, enum lc_request request,
+static json_t *spell(const struct lc_build_info *build, enum lc_request request,
                      struct lc_arena *arena) {
   const struct lc_recipe *all = lc_request_recipes(request),
                          *chosen = lc_recipe_for(build, request);
@@ -32,7 +32,7 @@ int main(void) {
     if (json_unpack(line, "{ss sb sb sb}", "producer", &producer, "fortran", &is_fortran, "aarch64",
                     &is_aarch64, "openmp", &has_openmp) != 0)
       return 1;
-    struct lc_build build = {
+    struct lc_build_info build = {
         .producer =
             lc_producer_parse(producer, is_fortran ? LC_LANGUAGE_FORTRAN : LC_LANGUAGE_C, &arena),
         .arch = is_aarch64 ? LC_ARCH_AARCH64 : LC_ARCH_X86_64,

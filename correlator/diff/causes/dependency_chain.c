@@ -22,7 +22,8 @@ static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {
 const struct lc_cause_rule lc_cause_dependency_chain = {
     .name = "dependency-chain",
     .applies = waits_longer,
-    .removes = {.chains = 1U << LC_CHAIN_REGISTER | 1U << LC_CHAIN_MEMORY, .stalls = true},
+    .removes = {.chains = 1U << LC_RECURRENCE_REGISTER | 1U << LC_RECURRENCE_MEMORY,
+                .stalls = true},
     .is_symptom = true,
     .trait = LC_TRAIT_CHAIN,
     .describe = describe,

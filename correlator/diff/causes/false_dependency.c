@@ -8,7 +8,7 @@ static bool has_longer_false_chain(const struct lc_gap *gap) {
 const struct lc_cause_rule lc_cause_false_dependency = {
     .name = "false-dependency",
     .applies = has_longer_false_chain,
-    .removes = {.chains = 1U << LC_CHAIN_FALSE_DEPENDENCY},
+    .removes = {.chains = 1U << LC_RECURRENCE_FALSE_DEPENDENCY},
     .explains = LC_WIDTH_CAUSES | LC_CORE_SYMPTOMS | LC_DATA_MOVES,
     .trait = LC_TRAIT_FALSE_CHAIN,
     .noun = "cycles of waiting for a register that it overwrites",

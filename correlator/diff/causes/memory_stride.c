@@ -1,9 +1,9 @@
-// The slower side nests its loops the other way, or lacks the other's prefetches. The model takes
+// The slower side groups its loops the other way, or lacks the other's prefetches. The model takes
 // data to be in L1, so it gives this no share.
 #include "diff/causes/evidence.h"
 
 static bool strides_more(const struct lc_gap *gap) {
-  return gap->nest->is_reordered && LC_HAS_MORE(STRIDED_ACCESSES);
+  return gap->group->is_reordered && LC_HAS_MORE(STRIDED_ACCESSES);
 }
 
 static enum lc_suspicion suspicion(const struct lc_gap *gap) {

@@ -22,7 +22,7 @@ bool lc_gap_is_chained(const struct lc_gap *gap) {
 bool lc_gap_unrolling_decided_width(const struct lc_gap *gap) {
   double limit = gap->slow_side->is_unrolled ? 2 * MAX_EARLY_UNROLLING : MAX_EARLY_UNROLLING;
   return gap->slow_side->is_unrolled != gap->fast_side->is_unrolled &&
-         lc_member_trips(gap->nest->lead, gap->slower) <= limit;
+         lc_member_trips(gap->group->primary, gap->slower) <= limit;
 }
 
 // A library routine such as memset works on the widest vectors there are.
@@ -47,7 +47,7 @@ lc_cause_set lc_width_explains(const struct lc_gap *gap) {
 }
 
 static const char *vectors_of(const struct lc_gap *gap, enum lc_side side, struct lc_arena *arena) {
-  const struct lc_cost_summary *cost = &gap->nest->comparison->sides[side].cost;
+  const struct lc_cost_summary *cost = &gap->group->comparison->sides[side].cost;
   const struct lc_source_loop_result *loop = lc_pair_loop(gap->pair, side);
   double width = cost->traits.of[LC_TRAIT_VECTOR_WIDTH];
   if (loop->fate == LC_FATE_LIBCALL)

@@ -7,7 +7,7 @@
 bool lc_gap_is_narrower(const struct lc_gap *gap);
 // Whether a recurrence limits the slower side, and is longer than the other's.
 bool lc_gap_is_chained(const struct lc_gap *gap);
-// Whether unrolling the lead fully, on one side, is what changed its vectors.
+// Whether unrolling the primary fully, on one side, is what changed its vectors.
 bool lc_gap_unrolling_decided_width(const struct lc_gap *gap);
 
 // What the two causes about vector width have in common.

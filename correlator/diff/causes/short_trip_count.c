@@ -17,7 +17,7 @@ static void reach_steady_state(const struct lc_gap *gap, struct lc_ablation *abl
 static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {
   const char *text = lc_arena_printf(
       arena, "At about %.0f iterations, the %s build's main loop takes them %.0f at a time",
-      lc_member_trips(gap->nest->lead, gap->slower), lc_slow_name(gap), gap->slow->loop_factor);
+      lc_member_trips(gap->group->primary, gap->slower), lc_slow_name(gap), gap->slow->loop_factor);
   if (LC_SLOW(LEFT_OVER) > LC_FAST(LEFT_OVER))
     text = lc_arena_printf(arena, "%s and leaves %.0f%% to scalar code, against %.0f%%", text,
                            100 * LC_SLOW(LEFT_OVER), 100 * LC_FAST(LEFT_OVER));

@@ -52,7 +52,7 @@ static const char *describe_factors(const struct lc_gap *gap, struct lc_arena *a
                            LC_SLOW(UNROLL), LC_FAST(UNROLL));
   return lc_arena_printf(arena, "Only the %s build unrolls all %.0f iterations",
                          gap->slow_side->is_unrolled ? lc_slow_name(gap) : lc_fast_name(gap),
-                         lc_member_trips(gap->nest->lead, gap->slower));
+                         lc_member_trips(gap->group->primary, gap->slower));
 }
 
 static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {

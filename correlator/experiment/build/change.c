@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-const char *lc_tweak_text(const struct lc_tweak *change, struct lc_arena *arena) {
+const char *lc_variant_change_text(const struct lc_variant_change *change, struct lc_arena *arena) {
   if (change->pragma)
     return lc_arena_printf(arena, "%s at %s:%u", change->pragma, lc_path_name(change->at.file),
                            change->at.line);
@@ -47,12 +47,13 @@ static bool is_repeated_by(const char *flag, const char *added) {
   return false;
 }
 
-bool lc_tweak_steers_lto(const struct lc_tweak *change) {
+bool lc_variant_change_steers_lto(const struct lc_variant_change *change) {
   return change->flags && strstr(change->flags, "-Wl,-plugin-opt=-");
 }
 
-struct lc_error *lc_tweak_flags(const struct lc_tweak *change, const struct lc_strings *flags,
-                                struct lc_arena *arena, struct lc_strings *changed) {
+struct lc_error *lc_variant_change_flags(const struct lc_variant_change *change,
+                                         const struct lc_strings *flags, struct lc_arena *arena,
+                                         struct lc_strings *changed) {
   struct lc_strings whole = whole_flags(flags, arena);
   bool is_added = !change->flags;
   LC_EACH (flag, whole) {
@@ -81,7 +82,8 @@ static const char *find_statement(const char *text, struct lc_position at) {
   return place;
 }
 
-struct lc_error *lc_tweak_source(const struct lc_tweak *change, const char *from, const char *to) {
+struct lc_error *lc_variant_change_source(const struct lc_variant_change *change, const char *from,
+                                          const char *to) {
   LC_SCRATCH(scratch);
   struct lc_text text;
   LC_TRY(lc_file_read(from, &scratch, &text));
@@ -110,10 +112,11 @@ static bool are_rivals(const char *a, const char *b) {
   return !strncmp(a, b, name);
 }
 
-struct lc_tweaks lc_tweaks_towards(const struct lc_strings *from, const struct lc_strings *to,
-                                   struct lc_arena *arena) {
+struct lc_variant_changes lc_variant_changes_towards(const struct lc_strings *from,
+                                                     const struct lc_strings *to,
+                                                     struct lc_arena *arena) {
   struct lc_strings own = whole_flags(from, arena), wanted = whole_flags(to, arena);
-  struct lc_tweaks changes = {0};
+  struct lc_variant_changes changes = {0};
   LC_EACH (flag, own)
     if (!lc_strings_contain(&wanted, *flag))
       LC_PUSH(arena, &changes, {.without = *flag});

@@ -26,7 +26,7 @@ struct link {
 };
 
 struct copier {
-  struct lc_bench *bench;
+  struct lc_workspace *workspace;
   struct lc_path_map *map;
   LC_ARRAY(struct link) links;
   struct lc_strings files; // of the copy
@@ -37,30 +37,30 @@ static struct lc_error *failure(const char *path) {
   return lc_error_format("cannot copy the project: %s: %s", path, strerror(errno));
 }
 
-static struct lc_error *run_cp(struct lc_bench *bench, const struct lc_strings *paths,
+static struct lc_error *run_cp(struct lc_workspace *workspace, const struct lc_strings *paths,
                                const char *to) {
   LC_SCRATCH(scratch);
-  const char *log = lc_path_resolve(&scratch, bench->folder, "copy.log");
+  const char *log = lc_path_resolve(&scratch, workspace->folder, "copy.log");
   struct lc_job job = {.output = log, .errors = log};
   LC_TRY(lc_shell_split("cp -a --reflink=auto --", &scratch, &job.words));
   LC_EACH (path, *paths)
     LC_PUSH(&scratch, &job.words, *path);
   LC_PUSH(&scratch, &job.words, to);
-  struct lc_ending ending = {0};
+  struct lc_exit_info exit_info = {0};
   if (paths->count)
-    LC_TRY(lc_job_run(&job, &ending));
-  if (ending.wait_status) {
-    lc_bench_record_failure(bench, &job);
+    LC_TRY(lc_job_run(&job, &exit_info));
+  if (exit_info.wait_status) {
+    lc_workspace_record_failure(workspace, &job);
     return lc_error_format("cannot copy the sources; see above, or set TMPDIR to a larger disk");
   }
   remove(log);
   return NULL;
 }
 
-struct lc_error *lc_copy_to(struct lc_bench *bench, const char *from, const char *to) {
+struct lc_error *lc_copy_to(struct lc_workspace *workspace, const char *from, const char *to) {
   LC_SCRATCH(scratch);
   const char *real = lc_path_real(&scratch, from);
-  return real ? run_cp(bench, &(struct lc_strings){&real, 1, 1}, to) : failure(from);
+  return real ? run_cp(workspace, &(struct lc_strings){&real, 1, 1}, to) : failure(from);
 }
 
 static struct lc_error *list_folder(const char *path, struct lc_arena *arena,
@@ -86,7 +86,7 @@ static const struct lc_path_mapping *mapping_within(const struct lc_path_map *ma
   return found;
 }
 
-// All but the history, the bench's own folder, and what has a copy already.
+// All but the history, the workspace's own folder, and what has a copy already.
 // NOLINTNEXTLINE(misc-no-recursion): only down to what is mapped
 static struct lc_error *copy_folder(struct copier *copier, const char *from, const char *to) {
   struct lc_strings names = {0}, paths = {0};
@@ -96,7 +96,7 @@ static struct lc_error *copy_folder(struct copier *copier, const char *from, con
   LC_EACH (name, names) {
     const char *path = lc_path_resolve(copier->arena, from, *name);
     const char *copy = lc_path_resolve(copier->arena, to, *name);
-    if (lc_text_equal(*name, ".git") || lc_text_equal(path, copier->bench->folder))
+    if (lc_text_equal(*name, ".git") || lc_text_equal(path, copier->workspace->folder))
       continue;
     const struct lc_path_mapping *mapping = mapping_within(copier->map, path);
     if (!mapping || !lc_text_equal(path, lc_path_real(copier->arena, path)))
@@ -106,7 +106,7 @@ static struct lc_error *copy_folder(struct copier *copier, const char *from, con
     else if (symlink(mapping->to, copy) != 0)
       return failure(copy);
   }
-  return run_cp(copier->bench, &paths, to);
+  return run_cp(copier->workspace, &paths, to);
 }
 
 // Lists the links and files. Folders are made writable, so that the copy can be changed and
@@ -160,8 +160,8 @@ static struct lc_error *copy_linked(struct copier *copier, struct link link, con
                            "it is only read, say so with `chmod a-w %s`",
                            link.original, MAX_LINKED_GIB, lc_shell_quote(target, copier->arena));
   LC_TRY(lc_is_folder(target) ? copy_folder(copier, target, link.copy)
-                              : lc_copy_to(copier->bench, target, link.copy));
-  struct lc_arena *arena = copier->bench->arena;
+                              : lc_copy_to(copier->workspace, target, link.copy));
+  struct lc_arena *arena = copier->workspace->arena;
   lc_path_map_add(copier->map, lc_arena_strdup(arena, target), lc_arena_strdup(arena, link.copy),
                   arena);
   return list_copy(copier, target, link.copy);
@@ -200,8 +200,9 @@ static struct lc_error *redirect_links(struct copier *copier) {
 }
 
 // A space in the new path could turn `rm -r /p/out` against another folder.
-struct lc_error *lc_copy_redirect(const struct lc_bench *bench, const struct lc_path_map *map,
-                                  const char **text, struct lc_arena *arena) {
+struct lc_error *lc_copy_redirect(const struct lc_workspace *workspace,
+                                  const struct lc_path_map *map, const char **text,
+                                  struct lc_arena *arena) {
   const char *before = *text;
   *text = lc_path_map_rewrite(map, before, arena);
   if (*text == before)
@@ -210,7 +211,7 @@ struct lc_error *lc_copy_redirect(const struct lc_bench *bench, const struct lc_
     if (strpbrk(mapping->to, " \t\n\"'`\\$&|;<>()*?[#") && strstr(*text, mapping->to))
       return lc_error_format("the project's own path has to be replaced by %s, which a script "
                              "would misread; give %s a path without spaces or quotes",
-                             mapping->to, bench->setup->keep ? "--keep" : "TMPDIR");
+                             mapping->to, workspace->setup->keep ? "--keep" : "TMPDIR");
   return NULL;
 }
 
@@ -258,7 +259,7 @@ static struct lc_error *redirect_file(const struct copier *copier, const char *p
   const char *text = old.bytes;
   if (strlen(text) != old.size)
     return NULL;
-  LC_TRY(lc_copy_redirect(copier->bench, copier->map, &text, &scratch));
+  LC_TRY(lc_copy_redirect(copier->workspace, copier->map, &text, &scratch));
   if (lc_path_ends_with(path, "CMakeCache.txt")) // its new date makes CMake configure again
     return set_text(path, forget_compilers(text, &scratch), status.st_mode);
   if (text == old.bytes)
@@ -273,12 +274,12 @@ void lc_backdate(const char *path) {
   utimensat(AT_FDCWD, path, long_ago, AT_SYMLINK_NOFOLLOW);
 }
 
-struct lc_error *lc_copy_project(struct lc_bench *bench, const char *home, const char *tree,
+struct lc_error *lc_copy_project(struct lc_workspace *workspace, const char *home, const char *tree,
                                  struct lc_path_map *map) {
   LC_SCRATCH(scratch);
-  struct copier copier = {bench, map, .arena = &scratch};
+  struct copier copier = {workspace, map, .arena = &scratch};
   // It may lie within the project, and must be neither copied nor mapped.
-  LC_PUSH(bench->arena, map, {bench->folder, bench->folder});
+  LC_PUSH(workspace->arena, map, {workspace->folder, workspace->folder});
   LC_TRY(copy_folder(&copier, home, tree));
   LC_TRY(list_copy(&copier, home, tree));
   LC_TRY(redirect_links(&copier));

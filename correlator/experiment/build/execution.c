@@ -14,7 +14,7 @@
 
 static const double min_library_share = 0.05; // of the run
 
-struct lc_execution_watch lc_execution_watch_start(const struct lc_program *build) {
+struct lc_execution_watch lc_execution_watch_start(const struct lc_variant *build) {
   struct lc_execution_watch watch = {inotify_init1(IN_CLOEXEC), lc_file_time(build->path)};
   if (watch.events >= 0 && inotify_add_watch(watch.events, build->path, IN_OPEN) < 0)
     lc_execution_watch_deinit(&watch);
@@ -37,7 +37,7 @@ static bool have_same_name(const char *path, const char *other) {
 }
 
 // A sampled file of the module's name that is not this build's, or NULL.
-static const char *find_namesake(const struct lc_program *build) {
+static const char *find_namesake(const struct lc_variant *build) {
   LC_EACH (module, build->profile.modules)
     if (have_same_name(build->path, module->path) && !lc_path_within(module->path, build->folder))
       return module->path;
@@ -45,7 +45,7 @@ static const char *find_namesake(const struct lc_program *build) {
 }
 
 // Whether the build made a file of this module's name, and none that is the same build of it.
-static bool has_other_version(const struct lc_program *build,
+static bool has_other_version(const struct lc_variant *build,
                               const struct lc_profile_module *module) {
   LC_SCRATCH(scratch);
   FTS *walk = fts_open((char *[]){(char *)build->tree, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
@@ -66,7 +66,7 @@ static bool has_other_version(const struct lc_program *build,
 }
 
 // An installed file that took the place of one of the project's other products, or NULL.
-static const char *find_stand_in(const struct lc_program *build) {
+static const char *find_stand_in(const struct lc_variant *build) {
   LC_EACH (module, build->profile.modules)
     if (build->tree && *module->path == '/' && !lc_path_within(module->path, build->folder) &&
         module->seconds >= min_library_share * build->profile.seconds &&
@@ -75,14 +75,14 @@ static const char *find_stand_in(const struct lc_program *build) {
   return NULL;
 }
 
-static struct lc_error *used_other(const struct lc_program *build, const char *path) {
+static struct lc_error *used_other(const struct lc_variant *build, const char *path) {
   return lc_error_format("the %s build's run used %s, and not the one just built; see to --run, "
                          "the rpath and LD_LIBRARY_PATH",
                          build->name, path);
 }
 
 struct lc_error *lc_execution_check(const struct lc_execution_watch *watch,
-                                    const struct lc_program *build) {
+                                    const struct lc_variant *build) {
   const char *name = lc_path_name(build->path);
   if (lc_file_time(build->path) != watch->time)
     return lc_error_format("the %s build's run built %s again; leave all building to --build",

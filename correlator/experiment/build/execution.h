@@ -9,8 +9,8 @@ struct lc_execution_watch {
 };
 
 // Call this just before the run.
-struct lc_execution_watch lc_execution_watch_start(const struct lc_program *build);
+struct lc_execution_watch lc_execution_watch_start(const struct lc_variant *build);
 void lc_execution_watch_deinit(struct lc_execution_watch *watch);
 // Call this after the run, before anything else opens the module.
 LC_MUST_CHECK struct lc_error *lc_execution_check(const struct lc_execution_watch *watch,
-                                                  const struct lc_program *build);
+                                                  const struct lc_variant *build);

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-enum { MOST_LINES = 100000, SHOWN_BYTES = 160 };
+enum { MAX_LINES = 100000, SHOWN_BYTES = 160 };
 
 struct line {
   char start[SHOWN_BYTES + 1];
@@ -22,31 +22,35 @@ static bool read_line(FILE *file, bool to_end, struct line *line) {
   return length || byte != EOF;
 }
 
-void lc_transcript_add(struct lc_transcript *transcript, const char *path, struct lc_arena *arena) {
+void lc_program_output_add(struct lc_program_output *program_output, const char *path,
+                           struct lc_arena *arena) {
   FILE *file = fopen(path, "rbe");
   if (!file)
     return;
   size_t count = 0;
-  for (struct line line; !feof(file) && read_line(file, count == MOST_LINES, &line); count++) {
-    if (!transcript->runs)
-      LC_PUSH(arena, &transcript->lines, {lc_arena_strdup(arena, line.start), .hash = line.hash});
-    else if (count < transcript->lines.count)
-      transcript->lines.items[count].varies |= transcript->lines.items[count].hash != line.hash;
+  for (struct line line; !feof(file) && read_line(file, count == MAX_LINES, &line); count++) {
+    if (!program_output->runs)
+      LC_PUSH(arena, &program_output->lines,
+              {lc_arena_strdup(arena, line.start), .hash = line.hash});
+    else if (count < program_output->lines.count)
+      program_output->lines.items[count].varies |=
+          program_output->lines.items[count].hash != line.hash;
   }
   fclose(file);
-  transcript->length_varies |= count != transcript->lines.count;
-  transcript->runs++;
+  program_output->length_varies |= count != program_output->lines.count;
+  program_output->runs++;
 }
 
-static const struct lc_printed_line *line_at(const struct lc_transcript *transcript, size_t at) {
+static const struct lc_printed_line *line_at(const struct lc_program_output *program_output,
+                                             size_t at) {
   static const struct lc_printed_line none = {0}, some = {.varies = true};
-  if (at < transcript->lines.count)
-    return &transcript->lines.items[at];
-  return transcript->length_varies ? &some : &none;
+  if (at < program_output->lines.count)
+    return &program_output->lines.items[at];
+  return program_output->length_varies ? &some : &none;
 }
 
-struct lc_output_difference lc_transcripts_compare(const struct lc_transcript *first,
-                                                   const struct lc_transcript *second) {
+struct lc_output_difference lc_program_outputs_compare(const struct lc_program_output *first,
+                                                       const struct lc_program_output *second) {
   for (size_t at = 0; at < LC_MAX(first->lines.count, second->lines.count); at++) {
     const struct lc_printed_line *a = line_at(first, at), *b = line_at(second, at);
     if (!a->varies && !b->varies && a->hash != b->hash)

@@ -13,7 +13,7 @@ struct lc_printed_line {
 };
 
 // All zeros before the first run.
-struct lc_transcript {
+struct lc_program_output {
   LC_ARRAY(struct lc_printed_line) lines; // of the first run; the last stands for any past a limit
   unsigned runs;
   bool length_varies;
@@ -24,7 +24,8 @@ struct lc_output_difference {
   const char *texts[2]; // NULL past the end
 };
 
-void lc_transcript_add(struct lc_transcript *transcript, const char *path, struct lc_arena *arena);
+void lc_program_output_add(struct lc_program_output *program_output, const char *path,
+                           struct lc_arena *arena);
 // The first line that is steady in both and differs.
-struct lc_output_difference lc_transcripts_compare(const struct lc_transcript *first,
-                                                   const struct lc_transcript *second);
+struct lc_output_difference lc_program_outputs_compare(const struct lc_program_output *first,
+                                                       const struct lc_program_output *second);

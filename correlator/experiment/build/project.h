@@ -4,6 +4,7 @@
 #include "experiment/build/variant.h"
 
 // Makes the copy, sets the build's paths, and says how to build it.
-LC_MUST_CHECK struct lc_error *lc_project_prepare(struct lc_program *build, struct lc_bench *bench,
-                                                  const struct lc_tweak *change,
+LC_MUST_CHECK struct lc_error *lc_project_prepare(struct lc_variant *build,
+                                                  struct lc_workspace *workspace,
+                                                  const struct lc_variant_change *change,
                                                   struct lc_strings *flags, struct lc_job *job);

@@ -40,7 +40,7 @@ struct tally {
   const char *example; // what is wrong with the largest
 };
 
-const char *lc_provenance_flag(const struct lc_program *build, struct lc_arena *arena) {
+const char *lc_provenance_flag(const struct lc_variant *build, struct lc_arena *arena) {
   return lc_arena_printf(arena, "-fdebug-prefix-map=%s=%s/.", build->tree, build->home);
 }
 
@@ -50,9 +50,9 @@ static const char *asked_value(const struct lc_toolchain *toolchain, const char 
 }
 
 // Whether the fault hides something that sets the sides apart.
-static bool hides_difference(enum fault fault, const struct lc_bench *bench) {
-  const struct lc_toolchain *base = &bench->toolchains[LC_SIDE_BASE],
-                            *new = &bench->toolchains[LC_SIDE_NEW];
+static bool hides_difference(enum fault fault, const struct lc_workspace *workspace) {
+  const struct lc_toolchain *base = &workspace->toolchains[LC_SIDE_BASE],
+                            *new = &workspace->toolchains[LC_SIDE_NEW];
   LC_SCRATCH(scratch);
   switch (fault) {
   case FAULT_COMPILER:
@@ -108,7 +108,7 @@ static const char *overriding_flag(const struct lc_module *module, const struct 
 }
 
 // A project that maps its folder itself hides the mark, and gets the benefit of the doubt.
-static enum fault fault_of_folder(const struct lc_program *build, const struct lc_unit *unit,
+static enum fault fault_of_folder(const struct lc_variant *build, const struct lc_unit *unit,
                                   struct lc_arena *arena) {
   const char *folder = unit->folder;
   if (!folder || *folder != '/' || lc_path_within(folder, "/proc") ||
@@ -121,7 +121,7 @@ static enum fault fault_of_folder(const struct lc_program *build, const struct l
   return lc_is_folder(folder) ? FAULT_FOREIGN : FAULT_NONE;
 }
 
-static enum fault fault_of(const struct lc_program *build, const struct lc_bench *bench,
+static enum fault fault_of(const struct lc_variant *build, const struct lc_workspace *workspace,
                            const struct lc_module *module, uint32_t function, const char **what,
                            struct lc_arena *arena) {
   const struct lc_unit *unit = lc_module_unit_of(module, function);
@@ -134,9 +134,9 @@ static enum fault fault_of(const struct lc_program *build, const struct lc_bench
           "'make CFLAGS=\"$CFLAGS\"', and configure afresh";
   if (fault == FAULT_FOREIGN)
     return fault;
-  const struct lc_toolchain *toolchain = &bench->toolchains[build->side];
+  const struct lc_toolchain *toolchain = &workspace->toolchains[build->side];
   if (is_other_compiler(&unit->producer, toolchain) &&
-      (!fault || hides_difference(FAULT_COMPILER, bench))) {
+      (!fault || hides_difference(FAULT_COMPILER, workspace))) {
     *what = lc_arena_printf(arena,
                             "was compiled by %s; make --build use $CC, as with "
                             "'make CC=\"$CC\"'",
@@ -153,7 +153,7 @@ static enum fault fault_of(const struct lc_program *build, const struct lc_bench
   return FAULT_OVERRIDDEN;
 }
 
-static bool is_weighed_by_time(const struct lc_program *build) {
+static bool is_weighed_by_time(const struct lc_variant *build) {
   uint64_t count = 0;
   LC_EACH (module, build->profile.modules)
     count += lc_path_within(module->path, build->tree) ? module->sample_count : 0;
@@ -169,8 +169,8 @@ static double seconds_in(const struct lc_module *module, const struct lc_functio
 }
 
 // Without enough samples, each function that has DWARF counts alike.
-static void tally_module(const struct lc_program *build, const struct lc_module *module,
-                         struct lc_bench *bench, struct tally tallies[FAULT_COUNT]) {
+static void tally_module(const struct lc_variant *build, const struct lc_module *module,
+                         struct lc_workspace *workspace, struct tally tallies[FAULT_COUNT]) {
   const struct lc_functions *functions = lc_image_functions(module->image);
   bool by_time = is_weighed_by_time(build);
   bool is_shipped = module != &build->module && lc_file_time(module->path) < build->copied;
@@ -181,7 +181,7 @@ static void tally_module(const struct lc_program *build, const struct lc_module 
     if (!weight)
       continue;
     const char *what, *symbol = functions->items[index].symbol;
-    enum fault fault = fault_of(build, bench, module, index, &what, &scratch);
+    enum fault fault = fault_of(build, workspace, module, index, &what, &scratch);
     if (fault == FAULT_FOREIGN && is_shipped) // a vendor's library among the project's files
       continue;
     struct tally *tally = &tallies[fault];
@@ -189,15 +189,15 @@ static void tally_module(const struct lc_program *build, const struct lc_module 
     if (weight > tally->largest) {
       tally->largest = weight;
       tally->example =
-          lc_arena_printf(bench->arena, "in the %s build, %s %s", build->name,
+          lc_arena_printf(workspace->arena, "in the %s build, %s %s", build->name,
                           symbol ? lc_demangle(symbol, &scratch) : "the hot code", what);
     }
   }
 }
 
 // The whole run's time is judged too, so the project's other modules count.
-static void tally_library(const struct lc_program *build, const char *path, struct lc_bench *bench,
-                          struct tally tallies[FAULT_COUNT]) {
+static void tally_library(const struct lc_variant *build, const char *path,
+                          struct lc_workspace *workspace, struct tally tallies[FAULT_COUNT]) {
   LC_CLEANUP(lc_notes_deinit) struct lc_notes ignored;
   lc_notes_init(&ignored);
   struct lc_module_options options = {
@@ -205,17 +205,17 @@ static void tally_library(const struct lc_program *build, const char *path, stru
   LC_CLEANUP(lc_module_deinit) struct lc_module module;
   struct lc_error *error = lc_module_init(&module, path, &options, &ignored);
   if (!error)
-    tally_module(build, &module, bench, tallies);
+    tally_module(build, &module, workspace, tallies);
   lc_error_destroy(error);
 }
 
-static void tally_faults(const struct lc_program *build, struct lc_bench *bench,
+static void tally_faults(const struct lc_variant *build, struct lc_workspace *workspace,
                          struct tally tallies[FAULT_COUNT]) {
-  tally_module(build, &build->module, bench, tallies);
+  tally_module(build, &build->module, workspace, tallies);
   LC_EACH (module, build->profile.modules)
     if (is_weighed_by_time(build) && lc_path_within(module->path, build->tree) &&
         module != build->module.profiled && module->seconds >= noted_share * build->profile.seconds)
-      tally_library(build, module->path, bench, tallies);
+      tally_library(build, module->path, workspace, tallies);
   double total = 0;
   for (enum fault fault = 0; fault < FAULT_COUNT; fault++)
     total += tallies[fault].share;
@@ -223,27 +223,27 @@ static void tally_faults(const struct lc_program *build, struct lc_bench *bench,
     tallies[fault].share /= total;
 }
 
-struct lc_error *lc_provenance_check(const struct lc_program builds[LC_SIDE_COUNT],
-                                     struct lc_bench *bench) {
+struct lc_error *lc_provenance_check(const struct lc_variant builds[LC_SIDE_COUNT],
+                                     struct lc_workspace *workspace) {
   if (lc_is_same_file(builds[LC_SIDE_BASE].path, builds[LC_SIDE_NEW].path))
     return lc_error_format("both builds' %s are one file; make --build compile it in the folder "
                            "that it runs in",
-                           bench->setup->module);
+                           workspace->setup->module);
   struct tally tallies[LC_SIDE_COUNT][FAULT_COUNT] = {0};
   LC_EACH_SIDE (side)
-    tally_faults(&builds[side], bench, tallies[side]);
+    tally_faults(&builds[side], workspace, tallies[side]);
   LC_EACH_SIDE (side)
     for (enum fault fault = FAULT_STALE; fault < FAULT_FOREIGN; fault++) {
       const struct tally *tally = &tallies[side][fault];
-      if (tally->share >= fatal_share && hides_difference(fault, bench))
+      if (tally->share >= fatal_share && hides_difference(fault, workspace))
         return lc_error_format("%s", tally->example);
       if (tally->share >= noted_share)
-        lc_notes_add(bench->notes, "%s", tally->example);
+        lc_notes_add(workspace->notes, "%s", tally->example);
     }
   const struct tally *foreign = &tallies[LC_SIDE_NEW][FAULT_FOREIGN];
   if (LC_MIN(foreign->share, tallies[LC_SIDE_BASE][FAULT_FOREIGN].share) >= fatal_foreign_share)
     return lc_error_format("%s", foreign->example);
   if (foreign->share >= noted_foreign_share)
-    lc_notes_add(bench->notes, "%s", foreign->example);
+    lc_notes_add(workspace->notes, "%s", foreign->example);
   return NULL;
 }

@@ -124,10 +124,10 @@ static bool has_fortran(const struct lc_strings *sources) {
   return false;
 }
 
-struct lc_strings lc_side_files_redirect(const struct lc_bench *bench, enum lc_side side,
+struct lc_strings lc_side_files_redirect(const struct lc_workspace *workspace, enum lc_side side,
                                          const struct lc_strings *flags, const char *folder) {
-  struct lc_arena *arena = bench->arena;
-  const struct lc_toolchain *toolchain = &bench->toolchains[side];
+  struct lc_arena *arena = workspace->arena;
+  const struct lc_toolchain *toolchain = &workspace->toolchains[side];
   struct lc_strings given = {0}, words = {0};
   expand_responses(flags, 0, arena, &given);
   bool expects_path = false;
@@ -149,7 +149,8 @@ struct lc_strings lc_side_files_redirect(const struct lc_bench *bench, enum lc_s
   if (toolchain->recording.is_clang && !toolchain->recording.has_plugin)
     LC_PUSH(arena, &words,
             lc_arena_printf(arena, "-foptimization-record-file=%s/program.opt.yaml", folder));
-  if (has_fortran(&bench->setup->sources) || strstr(lc_path_name(toolchain->compiler), "fortran"))
+  if (has_fortran(&workspace->setup->sources) ||
+      strstr(lc_path_name(toolchain->compiler), "fortran"))
     LC_PUSH(arena, &words, lc_arena_printf(arena, "-J%s", folder));
   return words;
 }

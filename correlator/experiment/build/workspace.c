@@ -13,27 +13,27 @@
 
 enum { TAIL_BYTES = 4096, TAIL_LINES = 30, OPEN_FOLDERS = 16 };
 
-static struct lc_error *find_toolchain(struct lc_bench *bench, enum lc_side side) {
-  struct lc_toolchain *toolchain = &bench->toolchains[side];
+static struct lc_error *find_toolchain(struct lc_workspace *workspace, enum lc_side side) {
+  struct lc_toolchain *toolchain = &workspace->toolchains[side];
   struct lc_strings words = {0};
-  LC_TRY(lc_shell_split(bench->setup->commands[side], bench->arena, &words));
+  LC_TRY(lc_shell_split(workspace->setup->commands[side], workspace->arena, &words));
   LC_EACH (word, words) {
     if (toolchain->flags.count || **word == '-' || **word == '@')
-      LC_PUSH(bench->arena, &toolchain->flags, *word);
+      LC_PUSH(workspace->arena, &toolchain->flags, *word);
     else // a project is built in another folder
-      LC_PUSH(bench->arena, &toolchain->compiler_words,
+      LC_PUSH(workspace->arena, &toolchain->compiler_words,
               **word == '.' || (strchr(*word, '/') && lc_file_time(*word))
-                  ? lc_path_absolute(bench->arena, *word)
+                  ? lc_path_absolute(workspace->arena, *word)
                   : *word);
   }
-  toolchain->compiler = lc_shell_join(&toolchain->compiler_words, bench->arena);
-  if (!lc_decision_source_of(toolchain->compiler, bench->arena, &toolchain->recording)) {
-    bench->failure.is_of_program = true;
+  toolchain->compiler = lc_shell_join(&toolchain->compiler_words, workspace->arena);
+  if (!lc_decision_source_of(toolchain->compiler, workspace->arena, &toolchain->recording)) {
+    workspace->failure.is_of_program = true;
     return lc_error_format("'%s' does not run as a clang or a GCC; give --%s a compiler and its "
                            "flags, such as 'clang -O2'",
                            toolchain->compiler, lc_side_name(side));
   }
-  toolchain->version = lc_compiler_version(toolchain->compiler, bench->arena);
+  toolchain->version = lc_compiler_version(toolchain->compiler, workspace->arena);
   return NULL;
 }
 
@@ -48,10 +48,10 @@ static bool is_empty_folder(const char *path) {
   return entries <= 2;
 }
 
-static struct lc_error *make_folder(struct lc_bench *bench) {
-  const char *keep = bench->setup->keep, *temporary = getenv("TMPDIR");
-  char *path = keep ? lc_arena_strdup(bench->arena, keep)
-                    : lc_arena_printf(bench->arena, "%s/loopcorr-XXXXXX",
+static struct lc_error *make_folder(struct lc_workspace *workspace) {
+  const char *keep = workspace->setup->keep, *temporary = getenv("TMPDIR");
+  char *path = keep ? lc_arena_strdup(workspace->arena, keep)
+                    : lc_arena_printf(workspace->arena, "%s/loopcorr-XXXXXX",
                                       temporary && *temporary ? temporary : "/tmp");
   if (!keep && !mkdtemp(path))
     return lc_error_format("cannot make %s: %s; set TMPDIR to a folder with room", path,
@@ -59,14 +59,14 @@ static struct lc_error *make_folder(struct lc_bench *bench) {
   if (keep && mkdir(keep, 0777) != 0 && !is_empty_folder(keep))
     return lc_error_format("cannot work in %s: %s; give --keep a new or empty folder", keep,
                            errno == EEXIST ? "it is not empty" : strerror(errno));
-  const char *real = lc_path_real(bench->arena, path);
-  bench->folder = real ? real : path;
+  const char *real = lc_path_real(workspace->arena, path);
+  workspace->folder = real ? real : path;
   return NULL;
 }
 
-struct lc_error *lc_bench_init(struct lc_bench *bench, const struct lc_setup *setup,
-                               struct lc_arena *arena, struct lc_notes *notes) {
-  *bench = (struct lc_bench){setup, arena, notes, .samples = !setup->no_profile};
+struct lc_error *lc_workspace_init(struct lc_workspace *workspace, const struct lc_setup *setup,
+                                   struct lc_arena *arena, struct lc_notes *notes) {
+  *workspace = (struct lc_workspace){setup, arena, notes, .samples = !setup->no_profile};
   lc_interruptions_defer();
   LC_EACH (source, setup->sources)
     if (!lc_file_time(*source))
@@ -77,8 +77,8 @@ struct lc_error *lc_bench_init(struct lc_bench *bench, const struct lc_setup *se
     lc_cpu_close(cpu);
   }
   LC_EACH_SIDE (side)
-    LC_TRY(find_toolchain(bench, side));
-  return make_folder(bench);
+    LC_TRY(find_toolchain(workspace, side));
+  return make_folder(workspace);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
@@ -91,18 +91,18 @@ void lc_folder_remove(const char *path) {
   nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
-void lc_bench_deinit(struct lc_bench *bench) {
-  if (bench->folder && !bench->setup->keep)
-    lc_folder_remove(bench->folder);
+void lc_workspace_deinit(struct lc_workspace *workspace) {
+  if (workspace->folder && !workspace->setup->keep)
+    lc_folder_remove(workspace->folder);
   lc_interruptions_resume();
 }
 
-void lc_bench_tell(const struct lc_bench *bench, const char *format, ...) {
+void lc_workspace_tell(const struct lc_workspace *workspace, const char *format, ...) {
   LC_SCRATCH(scratch);
   va_list values;
   va_start(values, format);
-  if (bench->setup->tell)
-    bench->setup->tell(lc_arena_vprintf(&scratch, format, values));
+  if (workspace->setup->tell)
+    workspace->setup->tell(lc_arena_vprintf(&scratch, format, values));
   va_end(values);
 }
 
@@ -123,13 +123,13 @@ static void read_tail(const char *path, struct lc_arena *arena, struct lc_string
     LC_PUSH(arena, lines, all.items[i]);
 }
 
-void lc_bench_record_failure(struct lc_bench *bench, const struct lc_job *job) {
-  const char *command = lc_shell_join(&job->words, bench->arena);
+void lc_workspace_record_failure(struct lc_workspace *workspace, const struct lc_job *job) {
+  const char *command = lc_shell_join(&job->words, workspace->arena);
   if (job->folder)
-    command = lc_arena_printf(bench->arena, "cd %s && %s",
-                              lc_shell_quote(job->folder, bench->arena), command);
-  bench->failure = (struct lc_failure){.is_of_program = true, .command = command};
-  read_tail(job->output, bench->arena, &bench->failure.lines);
+    command = lc_arena_printf(workspace->arena, "cd %s && %s",
+                              lc_shell_quote(job->folder, workspace->arena), command);
+  workspace->failure = (struct lc_failure){.is_of_program = true, .command = command};
+  read_tail(job->output, workspace->arena, &workspace->failure.lines);
   if (!lc_text_equal(job->errors, job->output))
-    read_tail(job->errors, bench->arena, &bench->failure.lines);
+    read_tail(job->errors, workspace->arena, &workspace->failure.lines);
 }

@@ -1,5 +1,5 @@
-// The bench that a triage works at: what the user asked for, a folder for the builds, and the state
-// that all runs share.
+// The workspace that a triage works at: what the user asked for, a folder for the builds, and the
+// state that all runs share.
 #pragma once
 
 #include "diff/pair_group.h"
@@ -20,7 +20,7 @@ struct lc_setup {
   double time_limit; // of each run, in seconds
   unsigned rounds;   // by default, as many as the noise calls for
   bool no_pin, no_profile, by_model;
-  unsigned most_experiments; // that are timed; 0 for none
+  unsigned max_experiments; // that are timed; 0 for none
 
   struct lc_module_options analysis;
   struct lc_diff_options selection;
@@ -41,7 +41,7 @@ struct lc_failure {
   struct lc_strings lines; // the last of its output
 };
 
-struct lc_bench {
+struct lc_workspace {
   const struct lc_setup *setup;
   struct lc_arena *arena;
   struct lc_notes *notes;
@@ -52,12 +52,14 @@ struct lc_bench {
   struct lc_failure failure;
 };
 
-// Whether or not this fails, the bench must be deinitialized. Until then, interruptions wait.
-LC_MUST_CHECK struct lc_error *lc_bench_init(struct lc_bench *bench, const struct lc_setup *setup,
-                                             struct lc_arena *arena, struct lc_notes *notes);
-void lc_bench_deinit(struct lc_bench *bench);
+// Whether or not this fails, the workspace must be deinitialized. Until then, interruptions wait.
+LC_MUST_CHECK struct lc_error *lc_workspace_init(struct lc_workspace *workspace,
+                                                 const struct lc_setup *setup,
+                                                 struct lc_arena *arena, struct lc_notes *notes);
+void lc_workspace_deinit(struct lc_workspace *workspace);
 
-LC_PRINTF(2, 3) void lc_bench_tell(const struct lc_bench *bench, const char *format, ...);
+LC_PRINTF(2, 3)
+void lc_workspace_tell(const struct lc_workspace *workspace, const char *format, ...);
 // Sets `failure`.
-void lc_bench_record_failure(struct lc_bench *bench, const struct lc_job *job);
+void lc_workspace_record_failure(struct lc_workspace *workspace, const struct lc_job *job);
 void lc_folder_remove(const char *path);

@@ -8,7 +8,7 @@
 #include "image/debug.h"
 
 struct accounts {
-  struct lc_account *items;
+  struct lc_loop_time *items;
   size_t count;
 };
 
@@ -18,13 +18,13 @@ struct chain {
 };
 
 static int compare_accounts(const void *left, const void *right) {
-  const struct lc_source_loop_result *a = ((const struct lc_account *)left)->loop,
-                                     *b = ((const struct lc_account *)right)->loop;
+  const struct lc_source_loop_result *a = ((const struct lc_loop_time *)left)->loop,
+                                     *b = ((const struct lc_loop_time *)right)->loop;
   int order = LC_COMPARE(a->function_index, b->function_index);
   return order ? order : LC_COMPARE(a->instance_index, b->instance_index);
 }
 
-static struct accounts accounts_of(const struct lc_timesheet *sheet, uint32_t function) {
+static struct accounts accounts_of(const struct lc_attribution *sheet, uint32_t function) {
   size_t first = 0;
   for (size_t end = sheet->accounts.count; first < end;) {
     size_t middle = (first + end) / 2;
@@ -61,9 +61,9 @@ static bool starts_further_in(const struct lc_source_loop_result *a,
   return lc_position_compare(a->at, b->at) > 0;
 }
 
-static const struct lc_account *innermost_holding(struct accounts accounts,
-                                                  const struct chain *chain) {
-  const struct lc_account *found = NULL;
+static const struct lc_loop_time *innermost_holding(struct accounts accounts,
+                                                    const struct chain *chain) {
+  const struct lc_loop_time *found = NULL;
   LC_EACH (account, accounts)
     if (account->loop->fate != LC_FATE_DELETED && holds(account->loop, chain) &&
         (!found || starts_further_in(account->loop, found->loop)))
@@ -71,16 +71,16 @@ static const struct lc_account *innermost_holding(struct accounts accounts,
   return found;
 }
 
-static const struct lc_account *find_account(const struct lc_timesheet *sheet, uint32_t function,
-                                             uint32_t instance) {
+static const struct lc_loop_time *find_account(const struct lc_attribution *sheet,
+                                               uint32_t function, uint32_t instance) {
   const struct lc_source_loop_result key = {.function_index = function, .instance_index = instance};
-  return bsearch(&(struct lc_account){.loop = &key}, sheet->accounts.items, sheet->accounts.count,
-                 sizeof(struct lc_account), compare_accounts);
+  return bsearch(&(struct lc_loop_time){.loop = &key}, sheet->accounts.items, sheet->accounts.count,
+                 sizeof(struct lc_loop_time), compare_accounts);
 }
 
-void lc_timesheet_init(struct lc_timesheet *sheet, const struct lc_result *result,
-                       struct lc_arena *arena) {
-  *sheet = (struct lc_timesheet){.module = result->module};
+void lc_attribution_init(struct lc_attribution *sheet, const struct lc_result *result,
+                         struct lc_arena *arena) {
+  *sheet = (struct lc_attribution){.module = result->module};
   LC_EACH (loop, result->source_loops)
     LC_PUSH(arena, &sheet->accounts, {.loop = *loop});
   LC_SORT(sheet->accounts, compare_accounts);
@@ -90,8 +90,8 @@ void lc_timesheet_init(struct lc_timesheet *sheet, const struct lc_result *resul
           find_account(sheet, account->loop->function_index, account->loop->parent_index);
 }
 
-size_t lc_timesheet_find(const struct lc_timesheet *sheet,
-                         const struct lc_source_loop_result *loop) {
+size_t lc_attribution_find(const struct lc_attribution *sheet,
+                           const struct lc_source_loop_result *loop) {
   return find_account(sheet, loop->function_index, loop->instance_index) - sheet->accounts.items;
 }
 
@@ -102,9 +102,9 @@ static bool covers(const struct lc_ranges *ranges, uint64_t address) {
   return false;
 }
 
-static const struct lc_account *owner_by_code(struct accounts accounts, uint64_t address,
-                                              uint32_t *depth) {
-  const struct lc_account *owner = NULL;
+static const struct lc_loop_time *owner_by_code(struct accounts accounts, uint64_t address,
+                                                uint32_t *depth) {
+  const struct lc_loop_time *owner = NULL;
   LC_EACH (account, accounts)
     LC_EACH (loop, account->loop->loops)
       if ((*loop)->depth > *depth && covers(&(*loop)->ranges, address)) {
@@ -119,19 +119,19 @@ static bool runs_below(const struct lc_source_loop_result *loop, uint32_t depth)
   return loop->loops.count ? loop->loops.items[0]->depth > depth : !loop->host_loop_ids.count;
 }
 
-static const struct lc_account *owner_of(const struct lc_timesheet *sheet, uint32_t function,
-                                         uint64_t address) {
+static const struct lc_loop_time *owner_of(const struct lc_attribution *sheet, uint32_t function,
+                                           uint64_t address) {
   LC_SCRATCH(scratch);
   struct accounts accounts = accounts_of(sheet, function);
   uint32_t depth = 0;
-  const struct lc_account *by_code = owner_by_code(accounts, address, &depth);
+  const struct lc_loop_time *by_code = owner_by_code(accounts, address, &depth);
   struct lc_location location = lc_debug_locate(lc_image_debug(sheet->module->image), address);
   struct chain chain = {0};
   LC_PUSH(&scratch, &chain, location.at);
   for (const struct lc_scope *scope = location.scope; scope && scope->caller; scope = scope->caller)
     LC_PUSH(&scratch, &chain, scope->call);
-  const struct lc_account *by_line = innermost_holding(accounts, &chain);
-  for (const struct lc_account *above = by_line; above; above = above->parent)
+  const struct lc_loop_time *by_line = innermost_holding(accounts, &chain);
+  for (const struct lc_loop_time *above = by_line; above; above = above->parent)
     if (above->parent == by_code)
       return runs_below(by_line->loop, depth) ? by_line : by_code;
   return by_code;
@@ -149,12 +149,12 @@ void lc_overheads_add(struct lc_overheads *overheads, struct lc_overhead overhea
   LC_PUSH(arena, overheads, overhead);
 }
 
-static void book_sample(const struct lc_timesheet *sheet, const struct lc_sample *sample,
+static void book_sample(const struct lc_attribution *sheet, const struct lc_sample *sample,
                         struct lc_arena *arena, struct lc_timed_run *lap) {
   LC_SCRATCH(scratch);
   const struct lc_image *image = sheet->module->image;
   const struct lc_function *function = lc_image_function_at(image, sample->address);
-  const struct lc_account *owner =
+  const struct lc_loop_time *owner =
       function ? owner_of(sheet, function - lc_image_functions(image)->items, sample->address)
                : NULL;
   if (owner)
@@ -170,9 +170,9 @@ static void book_sample(const struct lc_timesheet *sheet, const struct lc_sample
                      arena);
 }
 
-struct lc_error *lc_timesheet_book(const struct lc_timesheet *sheet,
-                                   const struct lc_profile *profile, struct lc_arena *arena,
-                                   struct lc_timed_run *lap) {
+struct lc_error *lc_attribution_add_run(const struct lc_attribution *sheet,
+                                        const struct lc_profile *profile, struct lc_arena *arena,
+                                        struct lc_timed_run *lap) {
   const struct lc_profile_module *own;
   LC_TRY(lc_profile_find_module(profile, sheet->module->path, &own));
   lap->loop_seconds = LC_NEW(arena, double, sheet->accounts.count);

@@ -5,14 +5,14 @@
 
 enum { LC_SAMPLES_PER_SECOND = 2000 };
 
-struct lc_account {
+struct lc_loop_time {
   const struct lc_source_loop_result *loop;
-  const struct lc_account *parent; // of the source loop around it, or NULL
+  const struct lc_loop_time *parent; // of the source loop around it, or NULL
 };
 
-struct lc_timesheet {
+struct lc_attribution {
   const struct lc_module *module;
-  LC_ARRAY(struct lc_account) accounts; // by function
+  LC_ARRAY(struct lc_loop_time) accounts; // by function
 };
 
 // Time that belongs to no loop: in a function of the module, or in another module.
@@ -32,15 +32,16 @@ struct lc_timed_run {
   struct lc_overheads overheads;
 };
 
-void lc_timesheet_init(struct lc_timesheet *sheet, const struct lc_result *result,
-                       struct lc_arena *arena);
+void lc_attribution_init(struct lc_attribution *sheet, const struct lc_result *result,
+                         struct lc_arena *arena);
 // Its index; the loop must be of the sheet's result.
-size_t lc_timesheet_find(const struct lc_timesheet *sheet,
-                         const struct lc_source_loop_result *loop);
+size_t lc_attribution_find(const struct lc_attribution *sheet,
+                           const struct lc_source_loop_result *loop);
 // Fills in `loop_seconds` and `overheads`.
-LC_MUST_CHECK struct lc_error *lc_timesheet_book(const struct lc_timesheet *sheet,
-                                                 const struct lc_profile *profile,
-                                                 struct lc_arena *arena, struct lc_timed_run *lap);
+LC_MUST_CHECK struct lc_error *lc_attribution_add_run(const struct lc_attribution *sheet,
+                                                      const struct lc_profile *profile,
+                                                      struct lc_arena *arena,
+                                                      struct lc_timed_run *lap);
 // Adds the time to the entry with that name.
 void lc_overheads_add(struct lc_overheads *overheads, struct lc_overhead overhead,
                       struct lc_arena *arena);

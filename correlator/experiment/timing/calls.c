@@ -43,7 +43,7 @@ static double seconds_outside_loops(const struct lc_timed_run *lap, const char *
 }
 
 // Per run, with its loops.
-static double seconds_in_function(const struct lc_program *build, const char *name) {
+static double seconds_in_function(const struct lc_variant *build, const char *name) {
   double seconds = 0;
   LC_EACH (lap, build->laps) {
     seconds += seconds_outside_loops(lap, name);
@@ -56,7 +56,7 @@ static double seconds_in_function(const struct lc_program *build, const char *na
 }
 
 // Per run. Without call chains it may be all the time in libraries.
-static double seconds_in_libraries(const struct lc_program *build,
+static double seconds_in_libraries(const struct lc_variant *build,
                                    const struct lc_source_loop_result *loop) {
   if (build->profile.has_call_chains)
     return loop->profile.callee_seconds;
@@ -67,7 +67,7 @@ static double seconds_in_libraries(const struct lc_program *build,
   return seconds / build->laps.count;
 }
 
-double lc_common_call_seconds(const struct lc_program *build,
+double lc_common_call_seconds(const struct lc_variant *build,
                               const struct lc_source_loop_result *loop,
                               const struct lc_source_loop_result *partner) {
   LC_SCRATCH(scratch);
@@ -83,14 +83,14 @@ double lc_common_call_seconds(const struct lc_program *build,
   return seconds + (may_leave ? seconds_in_libraries(build, loop) : 0);
 }
 
-static bool has_loops(const struct lc_program *build, const char *function) {
+static bool has_loops(const struct lc_variant *build, const char *function) {
   LC_EACH (account, build->sheet.accounts)
     if (lc_text_equal(account->loop->function, function))
       return true;
   return false;
 }
 
-void lc_add_helper_losses(const struct lc_program *base, const struct lc_program *new,
+void lc_add_helper_losses(const struct lc_variant *base, const struct lc_variant *new,
                           const struct lc_source_loop_result *loop,
                           const struct lc_source_loop_result *partner, double *losses) {
   LC_SCRATCH(scratch);

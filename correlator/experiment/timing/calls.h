@@ -9,10 +9,10 @@ bool lc_calls_alone(const struct lc_source_loop_result *loop,
                     const struct lc_source_loop_result *partner, const struct lc_timed_run *lap,
                     const struct lc_overhead *overhead);
 // Per run of the latest race, in the functions that both call.
-double lc_common_call_seconds(const struct lc_program *build,
+double lc_common_call_seconds(const struct lc_variant *build,
                               const struct lc_source_loop_result *loop,
                               const struct lc_source_loop_result *partner);
 // Adds, for each round, what the new build lost in helpers: functions without loops that both call.
-void lc_add_helper_losses(const struct lc_program *base, const struct lc_program *new,
+void lc_add_helper_losses(const struct lc_variant *base, const struct lc_variant *new,
                           const struct lc_source_loop_result *loop,
                           const struct lc_source_loop_result *partner, double *losses);

@@ -10,7 +10,7 @@ enum { TRIMMED_PART = 5 };
 
 // The least change that an interval must leave. Identical code differs by this much with its
 // layout.
-static const double least_change = 0.01;
+static const double min_change = 0.01;
 // An interval whose ends are this close needs no more rounds, wherever it lies.
 static const double narrow = 1.03;
 // An interval within this much of 1 rules out any change that matters.
@@ -51,11 +51,11 @@ static double half_width(struct round *rounds, size_t count, size_t trimmed) {
 struct lc_estimate lc_estimate_ratio(const double *first, const double *second, size_t count) {
   LC_SCRATCH(scratch);
   struct round *rounds = LC_NEW(&scratch, struct round, count);
-  double least_first = INFINITY, least_second = INFINITY;
+  double min_first = INFINITY, min_second = INFINITY;
   for (size_t i = 0; i < count; i++) {
     rounds[i] = (struct round){log(second[i] / first[i]), log(first[i])};
-    least_first = fmin(least_first, first[i]);
-    least_second = fmin(least_second, second[i]);
+    min_first = fmin(min_first, first[i]);
+    min_second = fmin(min_second, second[i]);
   }
   qsort(rounds, count, sizeof *rounds, compare_rounds);
   size_t trimmed = count / TRIMMED_PART;
@@ -65,7 +65,7 @@ struct lc_estimate lc_estimate_ratio(const double *first, const double *second, 
       .ratio = exp(mean.log_ratio),
       .low = exp(mean.log_ratio - spread),
       .high = exp(mean.log_ratio + spread),
-      .fastest = least_second / least_first,
+      .fastest = min_second / min_first,
       .seconds = {exp(mean.log_first), exp(mean.log_first + mean.log_ratio)}};
 }
 
@@ -78,7 +78,7 @@ bool lc_estimate_is_near_one(const struct lc_estimate *estimate) {
 enum lc_verdict lc_estimate_verdict(const struct lc_estimate *estimate) {
   enum lc_verdict typical = lc_verdict_of(estimate->ratio);
   enum lc_verdict at_best = lc_verdict_of(estimate->fastest);
-  bool is_clear = estimate->low > 1 + least_change || estimate->high < 1 - least_change;
+  bool is_clear = estimate->low > 1 + min_change || estimate->high < 1 - min_change;
   if (typical != LC_VERDICT_SAME && is_clear)
     return typical == at_best ? typical : LC_VERDICT_UNKNOWN;
   // Sameness must show two ways.
@@ -92,7 +92,7 @@ enum lc_verdict lc_estimate_verdict(const struct lc_estimate *estimate) {
 
 bool lc_estimate_exceeds(const struct lc_estimate *estimate, double limit) {
   bool is_clear = lc_estimate_verdict(estimate) == LC_VERDICT_SLOWER ||
-                  (estimate->low > fmax(limit, 1 + least_change) && estimate->fastest > limit);
+                  (estimate->low > fmax(limit, 1 + min_change) && estimate->fastest > limit);
   return is_clear && estimate->ratio > limit;
 }
 

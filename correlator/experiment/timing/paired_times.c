@@ -15,46 +15,46 @@ enum { SHORT_TRIP_COUNT = 64 };
 static const double dearest_call = 100;
 
 struct tally {
-  struct lc_duel *duel;
+  struct lc_paired_times *times;
   struct lc_arena *arena;
-  const struct lc_account **partners[LC_SIDE_COUNT]; // for each account; NULL if it has none
-  const struct lc_account **payers[LC_SIDE_COUNT];   // for each account; NULL if it pays itself
+  const struct lc_loop_time **partners[LC_SIDE_COUNT]; // for each account; NULL if it has none
+  const struct lc_loop_time **payers[LC_SIDE_COUNT];   // for each account; NULL if it pays itself
 };
 
-static const struct lc_timesheet *sheet_of(const struct tally *tally, enum lc_side side) {
-  return &tally->duel->builds[side]->sheet;
+static const struct lc_attribution *sheet_of(const struct tally *tally, enum lc_side side) {
+  return &tally->times->builds[side]->sheet;
 }
 
 static size_t index_of(const struct tally *tally, enum lc_side side,
-                       const struct lc_account *account) {
+                       const struct lc_loop_time *account) {
   return account - sheet_of(tally, side)->accounts.items;
 }
 
-static const struct lc_account *partner_of(const struct tally *tally, enum lc_side side,
-                                           const struct lc_account *account) {
+static const struct lc_loop_time *partner_of(const struct tally *tally, enum lc_side side,
+                                             const struct lc_loop_time *account) {
   return tally->partners[side][index_of(tally, side, account)];
 }
 
 static struct lc_group *group_of(const struct tally *tally, enum lc_side side,
-                                 const struct lc_account *account) {
-  struct lc_group *group = &tally->duel->groups[side][index_of(tally, side, account)];
+                                 const struct lc_loop_time *account) {
+  struct lc_group *group = &tally->times->groups[side][index_of(tally, side, account)];
   while (group->leader && group->leader != group)
     group = group->leader;
   return group;
 }
 
-static const struct lc_account *account_of(const struct tally *tally, enum lc_side side,
-                                           const struct lc_source_loop_result *loop) {
-  const struct lc_timesheet *sheet = sheet_of(tally, side);
-  return loop ? &sheet->accounts.items[lc_timesheet_find(sheet, loop)] : NULL;
+static const struct lc_loop_time *account_of(const struct tally *tally, enum lc_side side,
+                                             const struct lc_source_loop_result *loop) {
+  const struct lc_attribution *sheet = sheet_of(tally, side);
+  return loop ? &sheet->accounts.items[lc_attribution_find(sheet, loop)] : NULL;
 }
 
 // A group is one of the diff's nests, or several that share an instance.
-static void form_group(const struct tally *tally, const struct lc_nest *nest) {
+static void form_group(const struct tally *tally, const struct lc_pair_group *nest) {
   struct lc_group *leader = NULL;
   LC_EACH (member, nest->members)
     LC_EACH_SIDE (side) {
-      const struct lc_account *account = account_of(tally, side, lc_member_loop(*member, side));
+      const struct lc_loop_time *account = account_of(tally, side, lc_member_loop(*member, side));
       if (!account)
         continue;
       enum lc_side other = lc_side_other(side);
@@ -68,41 +68,41 @@ static void form_group(const struct tally *tally, const struct lc_nest *nest) {
 
 static void form_groups(const struct tally *tally) {
   LC_SCRATCH(scratch);
-  struct lc_diff diff = {.base = &tally->duel->builds[LC_SIDE_BASE]->result,
-                         .new = &tally->duel->builds[LC_SIDE_NEW]->result};
+  struct lc_diff diff = {.base = &tally->times->builds[LC_SIDE_BASE]->result,
+                         .new = &tally->times->builds[LC_SIDE_NEW]->result};
   lc_diff_pair_instances(&diff, &scratch);
-  struct lc_nests nests = lc_nests_of(&diff, &scratch);
+  struct lc_pair_groups nests = lc_pair_groups_of(&diff, &scratch);
   LC_EACH (nest, nests)
     form_group(tally, *nest);
 }
 
 static double mean_seconds(const struct tally *tally, enum lc_side side,
-                           const struct lc_account *account) {
+                           const struct lc_loop_time *account) {
   double sum = 0;
-  LC_EACH (lap, tally->duel->builds[side]->laps)
+  LC_EACH (lap, tally->times->builds[side]->laps)
     sum += lap->loop_seconds ? lap->loop_seconds[index_of(tally, side, account)] : 0;
-  return sum / tally->duel->rounds;
+  return sum / tally->times->rounds;
 }
 
-static bool has_same_shape(const struct lc_account *a, const struct lc_account *b) {
+static bool has_same_shape(const struct lc_loop_time *a, const struct lc_loop_time *b) {
   const struct lc_loop_result *left = lc_widest_main(a->loop), *right = lc_widest_main(b->loop);
   return left && right && left->shape.factor == right->shape.factor;
 }
 
-static bool is_short(const struct lc_account *account) {
+static bool is_short(const struct lc_loop_time *account) {
   const struct lc_trips *trips = &account->loop->profile.trips;
   return trips->basis != LC_TRIPS_UNKNOWN && trips->mean <= SHORT_TRIP_COUNT;
 }
 
-static bool is_plain(const struct lc_account *account) {
-  const struct lc_cost *cost = &lc_widest_main(account->loop)->cost;
+static bool is_plain(const struct lc_loop_time *account) {
+  const struct lc_cost_result *cost = &lc_widest_main(account->loop)->cost;
   return !lc_cost_is_partial(cost) && cost->bottleneck != LC_BOTTLENECK_DIVIDER;
 }
 
 // The core overlaps a short loop with the one around it, so samples cannot tell them apart. If only
 // the inner one was reshaped, and the outer one has little work of its own, the inner one pays.
-static void choose_payer(const struct tally *tally, const struct lc_account *base) {
-  const struct lc_account *inner[] = {base, partner_of(tally, LC_SIDE_BASE, base)};
+static void choose_payer(const struct tally *tally, const struct lc_loop_time *base) {
+  const struct lc_loop_time *inner[] = {base, partner_of(tally, LC_SIDE_BASE, base)};
   if (!base->parent || !inner[LC_SIDE_NEW] || !inner[LC_SIDE_NEW]->parent || !is_short(base) ||
       has_same_shape(base, inner[LC_SIDE_NEW]) ||
       !has_same_shape(base->parent, inner[LC_SIDE_NEW]->parent))
@@ -121,16 +121,16 @@ static void choose_payer(const struct tally *tally, const struct lc_account *bas
 
 static void add_seconds(const struct tally *tally, struct lc_group *group, enum lc_side side,
                         size_t round, double seconds) {
-  const struct lc_duel *duel = tally->duel;
+  const struct lc_paired_times *times = tally->times;
   LC_EACH_SIDE (each)
     if (!group->seconds[each])
-      group->seconds[each] = LC_NEW(tally->arena, double, duel->rounds);
+      group->seconds[each] = LC_NEW(tally->arena, double, times->rounds);
   group->seconds[side][round] += seconds;
 }
 
-static void charge(const struct tally *tally, enum lc_side side, const struct lc_account *account,
+static void charge(const struct tally *tally, enum lc_side side, const struct lc_loop_time *account,
                    size_t round, double seconds) {
-  tally->duel->outside[side][round] -= seconds;
+  tally->times->outside[side][round] -= seconds;
   if (tally->payers[side][index_of(tally, side, account)])
     account = tally->payers[side][index_of(tally, side, account)];
   bool pays = true;
@@ -139,7 +139,7 @@ static void charge(const struct tally *tally, enum lc_side side, const struct lc
     if (group != last && pays)
       add_seconds(tally, group, side, round, seconds);
     if (group != last && side == LC_SIDE_BASE)
-      group->nest_seconds += seconds / tally->duel->rounds;
+      group->nest_seconds += seconds / tally->times->rounds;
     pays &= !partner_of(tally, side, account);
     last = group;
   }
@@ -151,13 +151,13 @@ static double charge_callers(const struct tally *tally, enum lc_side side, size_
                              const struct lc_overhead *overhead) {
   LC_SCRATCH(scratch);
   enum lc_side other = lc_side_other(side);
-  const struct lc_timed_run *lap = &tally->duel->builds[side]->laps.items[round];
-  const double *other_seconds = tally->duel->builds[other]->laps.items[round].loop_seconds;
+  const struct lc_timed_run *lap = &tally->times->builds[side]->laps.items[round];
+  const double *other_seconds = tally->times->builds[other]->laps.items[round].loop_seconds;
   size_t count = sheet_of(tally, side)->accounts.count;
-  const struct lc_account *accounts = sheet_of(tally, side)->accounts.items;
+  const struct lc_loop_time *accounts = sheet_of(tally, side)->accounts.items;
   double *weights = LC_NEW(&scratch, double, count), total = 0;
   for (size_t i = 0; i < count; i++) {
-    const struct lc_account *partner = tally->partners[side][i];
+    const struct lc_loop_time *partner = tally->partners[side][i];
     double heat =
         partner ? lap->loop_seconds[i] + other_seconds[index_of(tally, other, partner)] : 0;
     if (partner && heat && lc_calls_alone(accounts[i].loop, partner->loop, lap, overhead))
@@ -172,11 +172,11 @@ static double charge_callers(const struct tally *tally, enum lc_side side, size_
 
 static void add_round(const struct tally *tally, size_t round) {
   LC_SCRATCH(scratch);
-  struct lc_duel *duel = tally->duel;
+  struct lc_paired_times *times = tally->times;
   struct lc_overheads losses = {0};
   LC_EACH_SIDE (side) {
-    const struct lc_timed_run *lap = &duel->builds[side]->laps.items[round];
-    duel->outside[side][round] = lap->seconds;
+    const struct lc_timed_run *lap = &times->builds[side]->laps.items[round];
+    times->outside[side][round] = lap->seconds;
     for (size_t i = 0; lap->loop_seconds && i < sheet_of(tally, side)->accounts.count; i++)
       if (lap->loop_seconds[i])
         charge(tally, side, &sheet_of(tally, side)->accounts.items[i], round, lap->loop_seconds[i]);
@@ -190,15 +190,15 @@ static void add_round(const struct tally *tally, size_t round) {
     enum lc_side side = loss->seconds > 0 ? LC_SIDE_NEW : LC_SIDE_BASE;
     if (!lc_text_equal(loss->name, "[kernel]"))
       loss->seconds -= copysign(charge_callers(tally, side, round, loss), loss->seconds);
-    loss->seconds /= duel->rounds;
-    lc_overheads_add(&duel->losses, *loss, tally->arena);
+    loss->seconds /= times->rounds;
+    lc_overheads_add(&times->losses, *loss, tally->arena);
   }
 }
 
 static void link_groups(const struct tally *tally, enum lc_side side) {
   LC_EACH (account, sheet_of(tally, side)->accounts) {
     struct lc_group *group = group_of(tally, side, account);
-    tally->duel->groups[side][index_of(tally, side, account)].leader = group;
+    tally->times->groups[side][index_of(tally, side, account)].leader = group;
     struct lc_group *parent = account->parent ? group_of(tally, side, account->parent) : NULL;
     if (parent != group && !group->parent)
       group->parent = parent;
@@ -207,47 +207,47 @@ static void link_groups(const struct tally *tally, enum lc_side side) {
 
 static void sum_losses(const struct tally *tally, enum lc_side side) {
   for (size_t i = 0; i < sheet_of(tally, side)->accounts.count; i++) {
-    struct lc_group *group = &tally->duel->groups[side][i];
-    for (size_t round = 0; group->seconds[side] && round < tally->duel->rounds; round++)
+    struct lc_group *group = &tally->times->groups[side][i];
+    for (size_t round = 0; group->seconds[side] && round < tally->times->rounds; round++)
       group->lost += (group->seconds[LC_SIDE_NEW][round] - group->seconds[LC_SIDE_BASE][round]) /
-                     tally->duel->rounds;
+                     tally->times->rounds;
     if (group->parent)
       group->parent->lost_inside += group->lost;
   }
 }
 
 static void note_calls(const struct tally *tally) {
-  const struct lc_program *base = tally->duel->builds[LC_SIDE_BASE];
+  const struct lc_variant *base = tally->times->builds[LC_SIDE_BASE];
   LC_EACH (account, base->sheet.accounts) {
     struct lc_group *group = group_of(tally, LC_SIDE_BASE, account);
-    const struct lc_account *partner = partner_of(tally, LC_SIDE_BASE, account);
+    const struct lc_loop_time *partner = partner_of(tally, LC_SIDE_BASE, account);
     if (!partner || !group->seconds[LC_SIDE_BASE])
       continue;
     double called = lc_common_call_seconds(base, account->loop, partner->loop);
     if (called > group->called) {
       group->called = called;
-      group->helpers_lost = LC_NEW(tally->arena, double, tally->duel->rounds);
-      lc_add_helper_losses(base, tally->duel->builds[LC_SIDE_NEW], account->loop, partner->loop,
+      group->helpers_lost = LC_NEW(tally->arena, double, tally->times->rounds);
+      lc_add_helper_losses(base, tally->times->builds[LC_SIDE_NEW], account->loop, partner->loop,
                            group->helpers_lost);
     }
   }
 }
 
-void lc_duel_init(struct lc_duel *duel, const struct lc_program *base, const struct lc_program *new,
-                  struct lc_arena *arena) {
-  *duel = (struct lc_duel){.builds = {base, new}, .rounds = base->laps.count};
-  struct tally tally = {.duel = duel, .arena = arena};
+void lc_paired_times_init(struct lc_paired_times *times, const struct lc_variant *base,
+                          const struct lc_variant *new, struct lc_arena *arena) {
+  *times = (struct lc_paired_times){.builds = {base, new}, .rounds = base->laps.count};
+  struct tally tally = {.times = times, .arena = arena};
   LC_EACH_SIDE (side) {
     size_t count = sheet_of(&tally, side)->accounts.count;
-    duel->groups[side] = LC_NEW(arena, struct lc_group, count);
-    duel->outside[side] = LC_NEW(arena, double, duel->rounds);
-    tally.partners[side] = LC_NEW(arena, const struct lc_account *, count);
-    tally.payers[side] = LC_NEW(arena, const struct lc_account *, count);
+    times->groups[side] = LC_NEW(arena, struct lc_group, count);
+    times->outside[side] = LC_NEW(arena, double, times->rounds);
+    tally.partners[side] = LC_NEW(arena, const struct lc_loop_time *, count);
+    tally.payers[side] = LC_NEW(arena, const struct lc_loop_time *, count);
   }
   form_groups(&tally);
   LC_EACH (account, base->sheet.accounts)
     choose_payer(&tally, account);
-  for (size_t round = 0; round < duel->rounds; round++)
+  for (size_t round = 0; round < times->rounds; round++)
     add_round(&tally, round);
   LC_EACH_SIDE (side)
     link_groups(&tally, side);

@@ -15,8 +15,8 @@ struct lc_group {
   double lost, lost_inside; // by the new build: in it, and in the loops directly inside it
 };
 
-struct lc_duel {
-  const struct lc_program *builds[LC_SIDE_COUNT];
+struct lc_paired_times {
+  const struct lc_variant *builds[LC_SIDE_COUNT];
   size_t rounds;
   struct lc_group *groups[LC_SIDE_COUNT]; // for each account
   double *outside[LC_SIDE_COUNT];         // seconds in no loop, for each round
@@ -38,23 +38,25 @@ struct lc_outside {
 
 extern const struct lc_loop_timing lc_too_brief;
 
-void lc_duel_init(struct lc_duel *duel, const struct lc_program *base, const struct lc_program *new,
-                  struct lc_arena *arena);
+void lc_paired_times_init(struct lc_paired_times *times, const struct lc_variant *base,
+                          const struct lc_variant *new, struct lc_arena *arena);
 // Of the whole run: in CPU time, and in wall time.
-struct lc_estimate lc_duel_whole(const struct lc_duel *duel);
-struct lc_estimate lc_duel_wall(const struct lc_duel *duel);
+struct lc_estimate lc_paired_times_whole(const struct lc_paired_times *times);
+struct lc_estimate lc_paired_times_wall(const struct lc_paired_times *times);
 // `loop` is one of that side's.
-const struct lc_group *lc_duel_group(const struct lc_duel *duel, enum lc_side side,
-                                     const struct lc_source_loop_result *loop);
-struct lc_loop_timing lc_duel_loop(const struct lc_duel *duel, enum lc_side side,
-                                   const struct lc_source_loop_result *loop);
+const struct lc_group *lc_paired_times_group(const struct lc_paired_times *times, enum lc_side side,
+                                             const struct lc_source_loop_result *loop);
+struct lc_loop_timing lc_paired_times_loop(const struct lc_paired_times *times, enum lc_side side,
+                                           const struct lc_source_loop_result *loop);
 // The same with the loss in its helpers, which may also be that of their other callers.
-struct lc_loop_timing lc_duel_loop_with_helpers(const struct lc_duel *duel, enum lc_side side,
-                                                const struct lc_source_loop_result *loop);
+struct lc_loop_timing lc_paired_times_loop_with_helpers(const struct lc_paired_times *times,
+                                                        enum lc_side side,
+                                                        const struct lc_source_loop_result *loop);
 // New / base in each round: of that loop with its helpers, or of the whole run if there are no
 // samples of it.
-double *lc_duel_ratios(const struct lc_duel *duel, enum lc_side side,
-                       const struct lc_source_loop_result *loop, struct lc_arena *arena);
-struct lc_outside lc_duel_outside(const struct lc_duel *duel, struct lc_arena *arena);
+double *lc_paired_times_ratios(const struct lc_paired_times *times, enum lc_side side,
+                               const struct lc_source_loop_result *loop, struct lc_arena *arena);
+struct lc_outside lc_paired_times_outside(const struct lc_paired_times *times,
+                                          struct lc_arena *arena);
 // Whether more rounds could hardly change the verdict on the whole run or on a hot loop.
-bool lc_duel_is_settled(const struct lc_duel *duel);
+bool lc_paired_times_is_settled(const struct lc_paired_times *times);

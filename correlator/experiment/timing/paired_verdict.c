@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-enum { LEAST_SAMPLES = 100 }; // on the busier side, over all rounds
-enum { MOST_OVERHEADS = 3 };
+enum { MIN_SAMPLES = 100 }; // on the busier side, over all rounds
+enum { MAX_OVERHEADS = 3 };
 
 // Of the run.
 static const double hot_share = 0.05, notable_share = 0.01;
@@ -15,34 +15,34 @@ static const double splash_share = 0.15;
 const struct lc_loop_timing lc_too_brief = {
     {NAN, NAN, NAN, NAN, {NAN, NAN}}, LC_VERDICT_UNKNOWN, "it ran too briefly to be timed"};
 
-static double *whole_seconds(const struct lc_duel *duel, enum lc_side side,
+static double *whole_seconds(const struct lc_paired_times *times, enum lc_side side,
                              struct lc_arena *arena) {
-  double *seconds = LC_NEW(arena, double, duel->rounds);
-  for (size_t round = 0; round < duel->rounds; round++)
-    seconds[round] = duel->builds[side]->laps.items[round].seconds;
+  double *seconds = LC_NEW(arena, double, times->rounds);
+  for (size_t round = 0; round < times->rounds; round++)
+    seconds[round] = times->builds[side]->laps.items[round].seconds;
   return seconds;
 }
 
-struct lc_estimate lc_duel_whole(const struct lc_duel *duel) {
+struct lc_estimate lc_paired_times_whole(const struct lc_paired_times *times) {
   LC_SCRATCH(scratch);
-  return lc_estimate_ratio(whole_seconds(duel, LC_SIDE_BASE, &scratch),
-                           whole_seconds(duel, LC_SIDE_NEW, &scratch), duel->rounds);
+  return lc_estimate_ratio(whole_seconds(times, LC_SIDE_BASE, &scratch),
+                           whole_seconds(times, LC_SIDE_NEW, &scratch), times->rounds);
 }
 
-struct lc_estimate lc_duel_wall(const struct lc_duel *duel) {
+struct lc_estimate lc_paired_times_wall(const struct lc_paired_times *times) {
   LC_SCRATCH(scratch);
   double *seconds[LC_SIDE_COUNT];
   LC_EACH_SIDE (side) {
-    seconds[side] = LC_NEW(&scratch, double, duel->rounds);
-    for (size_t round = 0; round < duel->rounds; round++)
-      seconds[side][round] = duel->builds[side]->laps.items[round].wall_seconds;
+    seconds[side] = LC_NEW(&scratch, double, times->rounds);
+    for (size_t round = 0; round < times->rounds; round++)
+      seconds[side][round] = times->builds[side]->laps.items[round].wall_seconds;
   }
-  return lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], duel->rounds);
+  return lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], times->rounds);
 }
 
 // False if there are too few samples. A round with none counts as half of one. Common callees weigh
 // the same on both sides, unless the loop is to answer for its helpers.
-static bool group_seconds(const struct lc_duel *duel, const struct lc_group *group,
+static bool group_seconds(const struct lc_paired_times *times, const struct lc_group *group,
                           bool with_helpers, struct lc_arena *arena,
                           double *seconds[LC_SIDE_COUNT]) {
   if (!group->seconds[LC_SIDE_BASE])
@@ -51,8 +51,8 @@ static bool group_seconds(const struct lc_duel *duel, const struct lc_group *gro
   LC_EACH_SIDE (side) {
     bool has_helpers = with_helpers && group->helpers_lost && side == LC_SIDE_NEW;
     double sum = 0;
-    seconds[side] = LC_NEW(arena, double, duel->rounds);
-    for (size_t round = 0; round < duel->rounds; round++) {
+    seconds[side] = LC_NEW(arena, double, times->rounds);
+    for (size_t round = 0; round < times->rounds; round++) {
       double helpers = has_helpers ? group->helpers_lost[round] : 0;
       seconds[side][round] =
           fmax(group->seconds[side][round] + group->called + helpers, sample / 2);
@@ -60,7 +60,7 @@ static bool group_seconds(const struct lc_duel *duel, const struct lc_group *gro
     }
     most = fmax(most, sum);
   }
-  return most >= LEAST_SAMPLES * sample;
+  return most >= MIN_SAMPLES * sample;
 }
 
 // The part of its loss or gain that the loops next to it do not make up for.
@@ -77,13 +77,14 @@ static bool is_splash(const struct lc_group *group) {
   return fabs(group->lost) < splash_share * fmax(around, sign * group->lost_inside);
 }
 
-static struct lc_loop_timing time_group(const struct lc_duel *duel, const struct lc_group *group) {
+static struct lc_loop_timing time_group(const struct lc_paired_times *times,
+                                        const struct lc_group *group) {
   LC_SCRATCH(scratch);
   double *seconds[LC_SIDE_COUNT];
-  if (!group_seconds(duel, group, false, &scratch, seconds))
+  if (!group_seconds(times, group, false, &scratch, seconds))
     return lc_too_brief;
   struct lc_loop_timing timing = {
-      .estimate = lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], duel->rounds)};
+      .estimate = lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], times->rounds)};
   timing.verdict = lc_estimate_verdict(&timing.estimate);
   if (lc_verdict_of(1 + group->lost / group->nest_seconds) == LC_VERDICT_SAME &&
       group->nest_seconds > 2 * timing.estimate.seconds[LC_SIDE_BASE]) {
@@ -100,46 +101,47 @@ static struct lc_loop_timing time_group(const struct lc_duel *duel, const struct
   return timing;
 }
 
-const struct lc_group *lc_duel_group(const struct lc_duel *duel, enum lc_side side,
-                                     const struct lc_source_loop_result *loop) {
-  return duel->groups[side][lc_timesheet_find(&duel->builds[side]->sheet, loop)].leader;
+const struct lc_group *lc_paired_times_group(const struct lc_paired_times *times, enum lc_side side,
+                                             const struct lc_source_loop_result *loop) {
+  return times->groups[side][lc_attribution_find(&times->builds[side]->sheet, loop)].leader;
 }
 
-struct lc_loop_timing lc_duel_loop(const struct lc_duel *duel, enum lc_side side,
-                                   const struct lc_source_loop_result *loop) {
-  return time_group(duel, lc_duel_group(duel, side, loop));
+struct lc_loop_timing lc_paired_times_loop(const struct lc_paired_times *times, enum lc_side side,
+                                           const struct lc_source_loop_result *loop) {
+  return time_group(times, lc_paired_times_group(times, side, loop));
 }
 
-struct lc_loop_timing lc_duel_loop_with_helpers(const struct lc_duel *duel, enum lc_side side,
-                                                const struct lc_source_loop_result *loop) {
+struct lc_loop_timing lc_paired_times_loop_with_helpers(const struct lc_paired_times *times,
+                                                        enum lc_side side,
+                                                        const struct lc_source_loop_result *loop) {
   LC_SCRATCH(scratch);
   double *seconds[LC_SIDE_COUNT];
-  const struct lc_group *group = lc_duel_group(duel, side, loop);
-  if (!group->helpers_lost || !group_seconds(duel, group, true, &scratch, seconds))
-    return time_group(duel, group);
+  const struct lc_group *group = lc_paired_times_group(times, side, loop);
+  if (!group->helpers_lost || !group_seconds(times, group, true, &scratch, seconds))
+    return time_group(times, group);
   struct lc_estimate estimate =
-      lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], duel->rounds);
+      lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], times->rounds);
   return (struct lc_loop_timing){estimate, lc_estimate_verdict(&estimate),
                                  "its runs vary too much"};
 }
 
-double *lc_duel_ratios(const struct lc_duel *duel, enum lc_side side,
-                       const struct lc_source_loop_result *loop, struct lc_arena *arena) {
+double *lc_paired_times_ratios(const struct lc_paired_times *times, enum lc_side side,
+                               const struct lc_source_loop_result *loop, struct lc_arena *arena) {
   double *seconds[LC_SIDE_COUNT];
-  if (!group_seconds(duel, lc_duel_group(duel, side, loop), true, arena, seconds))
+  if (!group_seconds(times, lc_paired_times_group(times, side, loop), true, arena, seconds))
     LC_EACH_SIDE (each)
-      seconds[each] = whole_seconds(duel, each, arena);
-  for (size_t round = 0; round < duel->rounds; round++)
+      seconds[each] = whole_seconds(times, each, arena);
+  for (size_t round = 0; round < times->rounds; round++)
     seconds[LC_SIDE_NEW][round] /= seconds[LC_SIDE_BASE][round];
   return seconds[LC_SIDE_NEW];
 }
 
-bool lc_duel_is_settled(const struct lc_duel *duel) {
-  struct lc_estimate whole = lc_duel_whole(duel);
+bool lc_paired_times_is_settled(const struct lc_paired_times *times) {
+  struct lc_estimate whole = lc_paired_times_whole(times);
   if (!lc_estimate_is_settled(&whole))
     return false;
-  for (size_t i = 0; i < duel->builds[LC_SIDE_BASE]->sheet.accounts.count; i++) {
-    struct lc_estimate loop = time_group(duel, duel->groups[LC_SIDE_BASE][i].leader).estimate;
+  for (size_t i = 0; i < times->builds[LC_SIDE_BASE]->sheet.accounts.count; i++) {
+    struct lc_estimate loop = time_group(times, times->groups[LC_SIDE_BASE][i].leader).estimate;
     if (loop.seconds[LC_SIDE_NEW] > hot_share * whole.seconds[LC_SIDE_NEW] &&
         !lc_estimate_is_settled(&loop))
       return false;
@@ -154,21 +156,22 @@ static int compare_losses(const void *a, const void *b) {
 
 // Each side's time outside loops is added to the base's whole time, so that the ratio says what
 // the loss does to the run.
-struct lc_outside lc_duel_outside(const struct lc_duel *duel, struct lc_arena *arena) {
-  double *without = LC_NEW(arena, double, duel->rounds),
-         *with = LC_NEW(arena, double, duel->rounds);
-  for (size_t round = 0; round < duel->rounds; round++) {
-    double run = duel->builds[LC_SIDE_BASE]->laps.items[round].seconds;
-    without[round] = run + fmax(duel->outside[LC_SIDE_BASE][round], 0);
-    with[round] = run + fmax(duel->outside[LC_SIDE_NEW][round], 0);
+struct lc_outside lc_paired_times_outside(const struct lc_paired_times *times,
+                                          struct lc_arena *arena) {
+  double *without = LC_NEW(arena, double, times->rounds),
+         *with = LC_NEW(arena, double, times->rounds);
+  for (size_t round = 0; round < times->rounds; round++) {
+    double run = times->builds[LC_SIDE_BASE]->laps.items[round].seconds;
+    without[round] = run + fmax(times->outside[LC_SIDE_BASE][round], 0);
+    with[round] = run + fmax(times->outside[LC_SIDE_NEW][round], 0);
   }
-  struct lc_estimate estimate = lc_estimate_ratio(without, with, duel->rounds);
+  struct lc_estimate estimate = lc_estimate_ratio(without, with, times->rounds);
   struct lc_outside outside = {.seconds_lost = (estimate.ratio - 1) * estimate.seconds[0],
                                .is_slower = estimate.low > 1 + notable_share};
-  struct lc_overheads losses = duel->losses;
+  struct lc_overheads losses = times->losses;
   LC_SORT(losses, compare_losses);
   LC_EACH (loss, losses)
-    if (outside.is_slower && outside.overheads.count < MOST_OVERHEADS &&
+    if (outside.is_slower && outside.overheads.count < MAX_OVERHEADS &&
         loss->seconds > outside.seconds_lost / 10)
       LC_PUSH(arena, &outside.overheads, *loss);
   return outside;

@@ -33,12 +33,12 @@ static uint32_t word_at(const uint8_t *bytes) {
   return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
-static bool decode_outline(void *opaque, const uint8_t *bytes, size_t size, uint64_t address,
-                           struct lc_outline *outline) {
+static bool decode_brief(void *opaque, const uint8_t *bytes, size_t size, uint64_t address,
+                         struct lc_insn_brief *brief) {
   (void)opaque;
   if (size < 4)
     return false;
-  *outline = lc_a64_outline(word_at(bytes), address);
+  *brief = lc_a64_brief(word_at(bytes), address);
   return true;
 }
 
@@ -113,12 +113,12 @@ static const char *mnemonic_of(struct state *state, const struct lc_a64_insn *a6
 }
 
 static enum lc_condition condition_of(const struct lc_a64_insn *a64,
-                                      const struct lc_outline *outline) {
+                                      const struct lc_insn_brief *brief) {
   // eq, hs, mi, vs, hi, ge, gt, al. The lowest bit of a code negates it.
   static const enum lc_condition conditions[] = {
       LC_CONDITION_EQUAL, LC_CONDITION_ABOVE_EQUAL,   LC_CONDITION_LESS,    LC_CONDITION_OTHER,
       LC_CONDITION_ABOVE, LC_CONDITION_GREATER_EQUAL, LC_CONDITION_GREATER, LC_CONDITION_OTHER};
-  bool tests_flags = outline->control == LC_CONTROL_BRANCH && a64->word >> 24 == 0x54;
+  bool tests_flags = brief->control == LC_CONTROL_BRANCH && a64->word >> 24 == 0x54;
   if (!tests_flags && !lc_a64_has(a64, LC_A64_CONDITIONAL))
     return LC_CONDITION_OTHER;
   unsigned code = tests_flags ? lc_a64_field(a64->word, 3, 0) : lc_a64_field(a64->word, 15, 12);
@@ -215,10 +215,10 @@ static bool decode(void *opaque, size_t size, struct lc_insn *insn) {
   struct lc_a64_insn a64;
   if (!load(state, insn->bytes, size, &a64))
     return false;
-  insn->outline = lc_a64_outline(a64.word, insn->address);
+  insn->brief = lc_a64_brief(a64.word, insn->address);
   insn->mnemonic = mnemonic_of(state, &a64);
   insn->operation = a64.opcode->family->operation;
-  insn->condition = condition_of(&a64, &insn->outline);
+  insn->condition = condition_of(&a64, &insn->brief);
   describe_elements(&a64, insn);
   lc_a64_describe_access(&a64, insn);
   describe_operands(&a64, insn);
@@ -271,7 +271,7 @@ static struct lc_abi abi(void) {
 const struct lc_backend lc_aarch64_backend = {.state_size = sizeof(struct state),
                                               .init = init,
                                               .deinit = deinit,
-                                              .outline = decode_outline,
+                                              .brief = decode_brief,
                                               .decode = decode,
                                               .extension = extension,
                                               .encode = lc_a64_encode,

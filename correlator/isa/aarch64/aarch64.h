@@ -102,8 +102,8 @@ struct lc_a64_opcode lc_a64_opcode_named(const char *name);
 // The bits that a size letter stands for: 64 for D.
 unsigned lc_a64_letter_bits(char letter);
 const char *lc_a64_extension(const struct lc_a64_opcode *opcode, uint32_t word);
-struct lc_outline lc_a64_outline(uint32_t word, uint64_t address);
+struct lc_insn_brief lc_a64_brief(uint32_t word, uint64_t address);
 lc_a64_arithmetic *lc_a64_arithmetic_of(const char *name);
-size_t lc_a64_encode(struct lc_sketch sketch, uint8_t bytes[LC_MAX_INSN_BYTES]);
+size_t lc_a64_encode(struct lc_synthetic_insn synthetic, uint8_t bytes[LC_MAX_INSN_BYTES]);
 // Needs the instruction's elements.
 void lc_a64_describe_access(const struct lc_a64_insn *a64, struct lc_insn *insn);

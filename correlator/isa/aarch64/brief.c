@@ -23,21 +23,21 @@ static const struct {
     {0xffe0001f, 0xd4400000, LC_CONTROL_TRAP, 0, 0},          // hlt
 };
 
-struct lc_outline lc_a64_outline(uint32_t word, uint64_t address) {
+struct lc_insn_brief lc_a64_brief(uint32_t word, uint64_t address) {
   // Linkers fill gaps with zeros, which are udf.
-  struct lc_outline outline = {.length = 4,
-                               .is_padding = word == 0xd503201f || word == 0,
-                               .control = word >> 16 ? LC_CONTROL_NEXT : LC_CONTROL_TRAP};
+  struct lc_insn_brief brief = {.length = 4,
+                                .is_padding = word == 0xd503201f || word == 0,
+                                .control = word >> 16 ? LC_CONTROL_NEXT : LC_CONTROL_TRAP};
   if (lc_a64_field(word, 28, 26) != 5) // the group of branches and system instructions
-    return outline;
+    return brief;
   for (size_t at = 0; at < LC_COUNT_OF(transfers); at++) {
     if ((word & transfers[at].mask) != transfers[at].value)
       continue;
-    outline.control = transfers[at].control;
+    brief.control = transfers[at].control;
     if (transfers[at].high)
-      outline.target =
+      brief.target =
           address + 4 * (uint64_t)lc_a64_signed_field(word, transfers[at].high, transfers[at].low);
     break;
   }
-  return outline;
+  return brief;
 }

@@ -30,33 +30,33 @@ static const struct words integers[LC_OP_CONTROL + 1] = {
     [LC_OP_SHUFFLE] = {0x4e023820, 0x05226020}, // zip1
 };
 
-static uint32_t move_word(struct lc_sketch sketch, unsigned bits) {
-  if (!sketch.loads && !sketch.stores)
+static uint32_t move_word(struct lc_synthetic_insn synthetic, unsigned bits) {
+  if (!synthetic.loads && !synthetic.stores)
     return bits > 128 ? 0x04613020 : 0x4ea11c20; // mov
   if (bits > 128)
-    return sketch.loads ? 0xa5e0a000 : 0xe5e0e000;                   // ld1d, st1d
-  return (bits > 64 ? 0x3d800000 : 0xfd000000) | sketch.loads << 22; // of q0 or d0
+    return synthetic.loads ? 0xa5e0a000 : 0xe5e0e000;                   // ld1d, st1d
+  return (bits > 64 ? 0x3d800000 : 0xfd000000) | synthetic.loads << 22; // of q0 or d0
 }
 
-static uint32_t word_of(struct lc_sketch sketch) {
-  unsigned bits = sketch.element_bits * sketch.lanes;
-  if (sketch.operation == LC_OP_MOVE)
-    return move_word(sketch, bits);
-  if (sketch.loads || sketch.stores)
+static uint32_t word_of(struct lc_synthetic_insn synthetic) {
+  unsigned bits = synthetic.element_bits * synthetic.lanes;
+  if (synthetic.operation == LC_OP_MOVE)
+    return move_word(synthetic, bits);
+  if (synthetic.loads || synthetic.stores)
     return 0;
-  if (sketch.operation == LC_OP_LOGIC || sketch.operation == LC_OP_SELECT)
+  if (synthetic.operation == LC_OP_LOGIC || synthetic.operation == LC_OP_SELECT)
     return bits > 128 ? 0x04223020 : 0x4e221c20; // and
-  bool is_float = sketch.is_float && sketch.operation != LC_OP_SHUFFLE;
-  struct words words = (is_float ? floats : integers)[sketch.operation];
+  bool is_float = synthetic.is_float && synthetic.operation != LC_OP_SHUFFLE;
+  struct words words = (is_float ? floats : integers)[synthetic.operation];
   uint32_t word = bits > 128 ? words.sve : words.neon;
-  unsigned size = (unsigned)__builtin_ctz(sketch.element_bits / 8);
+  unsigned size = (unsigned)__builtin_ctz(synthetic.element_bits / 8);
   if (is_float && bits <= 128)
     size = size == 3;
   return word ? word | size << 22 : 0;
 }
 
-size_t lc_a64_encode(struct lc_sketch sketch, uint8_t bytes[LC_MAX_INSN_BYTES]) {
-  uint32_t word = word_of(sketch);
+size_t lc_a64_encode(struct lc_synthetic_insn synthetic, uint8_t bytes[LC_MAX_INSN_BYTES]) {
+  uint32_t word = word_of(synthetic);
   for (unsigned at = 0; at < 4; at++)
     bytes[at] = (uint8_t)(word >> 8 * at);
   return word ? 4 : 0;

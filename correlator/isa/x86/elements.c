@@ -12,7 +12,7 @@ static unsigned width_of(ZydisRegister reg) {
   return ZydisRegisterGetWidth(ZYDIS_MACHINE_MODE_LONG_64, reg);
 }
 
-static void survey_registers(const struct lc_x86_insn *x86, struct lc_insn *insn) {
+static void loop_index_registers(const struct lc_x86_insn *x86, struct lc_insn *insn) {
   for (unsigned at = 0; at < x86->info.operand_count; at++) {
     const ZydisDecodedOperand *operand = &x86->all[at];
     lc_reg reg = lc_x86_operand_reg(operand);
@@ -66,7 +66,7 @@ static void describe_scalar(const struct lc_x86_insn *x86, struct lc_insn *insn)
 }
 
 void lc_x86_describe_elements(const struct lc_x86_insn *x86, struct lc_insn *insn) {
-  survey_registers(x86, insn);
+  loop_index_registers(x86, insn);
   insn->is_typeless = lc_x86_has(x86, LC_X86_TYPELESS);
   if (insn->is_simd && insn->register_bits != 80)
     count_elements(x86, insn);

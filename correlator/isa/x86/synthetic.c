@@ -32,17 +32,17 @@ static const struct {
     [LC_OP_CONVERT] = {1, ANY(VCVTDQ2PS), {0}},
 };
 
-static ZydisMnemonic mnemonic_of(struct lc_sketch sketch) {
-  unsigned bits = sketch.element_bits * sketch.lanes;
-  if (sketch.operation == LC_OP_MOVE && bits < 128 && (sketch.loads || sketch.stores))
+static ZydisMnemonic mnemonic_of(struct lc_synthetic_insn synthetic) {
+  unsigned bits = synthetic.element_bits * synthetic.lanes;
+  if (synthetic.operation == LC_OP_MOVE && bits < 128 && (synthetic.loads || synthetic.stores))
     return bits == 64 ? ZYDIS_MNEMONIC_VMOVSD : ZYDIS_MNEMONIC_VMOVSS;
-  if (sketch.operation == LC_OP_RECIPROCAL && bits < 512)
+  if (synthetic.operation == LC_OP_RECIPROCAL && bits < 512)
     return ZYDIS_MNEMONIC_VRCPPS;
-  if (sketch.operation == LC_OP_RECIPROCAL_SQRT && bits < 512)
+  if (synthetic.operation == LC_OP_RECIPROCAL_SQRT && bits < 512)
     return ZYDIS_MNEMONIC_VRSQRTPS;
-  unsigned size = (unsigned)__builtin_ctz(sketch.element_bits / 8);
-  return sketch.is_float ? typical[sketch.operation].floats[size]
-                         : typical[sketch.operation].integers[size];
+  unsigned size = (unsigned)__builtin_ctz(synthetic.element_bits / 8);
+  return synthetic.is_float ? typical[synthetic.operation].floats[size]
+                            : typical[synthetic.operation].integers[size];
 }
 
 static void add_register(ZydisEncoderRequest *request, int reg) {
@@ -50,23 +50,23 @@ static void add_register(ZydisEncoderRequest *request, int reg) {
       (ZydisEncoderOperand){.type = ZYDIS_OPERAND_TYPE_REGISTER, .reg.value = (ZydisRegister)reg};
 }
 
-size_t lc_x86_encode(struct lc_sketch sketch, uint8_t bytes[LC_MAX_INSN_BYTES]) {
-  unsigned bits = sketch.element_bits * sketch.lanes;
+size_t lc_x86_encode(struct lc_synthetic_insn synthetic, uint8_t bytes[LC_MAX_INSN_BYTES]) {
+  unsigned bits = synthetic.element_bits * synthetic.lanes;
   int first = lc_x86_vector_register(0, bits);
   ZydisEncoderRequest request = {.machine_mode = ZYDIS_MACHINE_MODE_LONG_64,
-                                 .mnemonic = mnemonic_of(sketch)};
+                                 .mnemonic = mnemonic_of(synthetic)};
   add_register(&request, first);
   if (bits > 256)
     add_register(&request, ZYDIS_REGISTER_K0);
-  for (unsigned source = 1; source <= typical[sketch.operation].sources; source++)
+  for (unsigned source = 1; source <= typical[synthetic.operation].sources; source++)
     add_register(&request, first + (int)source);
-  if (sketch.loads || sketch.stores) {
+  if (synthetic.loads || synthetic.stores) {
     unsigned size = request.mnemonic == ZYDIS_MNEMONIC_VMOVSS   ? 4
                     : request.mnemonic == ZYDIS_MNEMONIC_VMOVSD ? 8
                     : bits > 256                                ? 64
                     : bits > 128                                ? 32
                                                                 : 16;
-    request.operands[sketch.stores ? 0 : request.operand_count - 1] =
+    request.operands[synthetic.stores ? 0 : request.operand_count - 1] =
         (ZydisEncoderOperand){.type = ZYDIS_OPERAND_TYPE_MEMORY,
                               .mem = {.base = ZYDIS_REGISTER_RDI, .size = (ZyanU16)size}};
   }

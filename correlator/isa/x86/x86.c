@@ -41,29 +41,29 @@ static enum lc_control control_of(const ZydisDecodedInstruction *info) {
   }
 }
 
-static struct lc_outline outline_of(const ZydisDecodedInstruction *info, uint64_t address) {
-  struct lc_outline outline = {.length = info->length,
-                               .control = control_of(info),
-                               // lld fills the gaps between functions with int3.
-                               .is_padding = info->mnemonic == ZYDIS_MNEMONIC_NOP ||
-                                             info->mnemonic == ZYDIS_MNEMONIC_INT3};
+static struct lc_insn_brief brief_of(const ZydisDecodedInstruction *info, uint64_t address) {
+  struct lc_insn_brief brief = {.length = info->length,
+                                .control = control_of(info),
+                                // lld fills the gaps between functions with int3.
+                                .is_padding = info->mnemonic == ZYDIS_MNEMONIC_NOP ||
+                                              info->mnemonic == ZYDIS_MNEMONIC_INT3};
   bool is_indirect =
-      outline.control == LC_CONTROL_INDIRECT_JUMP || outline.control == LC_CONTROL_INDIRECT_CALL;
+      brief.control == LC_CONTROL_INDIRECT_JUMP || brief.control == LC_CONTROL_INDIRECT_CALL;
   bool is_rip_relative = info->raw.modrm.mod == 0 && info->raw.modrm.rm == 5;
   if (info->raw.imm[0].is_relative)
-    outline.target = address + info->length + info->raw.imm[0].value.u;
+    brief.target = address + info->length + info->raw.imm[0].value.u;
   else if (is_indirect && is_rip_relative)
-    outline.target = address + info->length + (uint64_t)info->raw.disp.value;
-  return outline;
+    brief.target = address + info->length + (uint64_t)info->raw.disp.value;
+  return brief;
 }
 
-static bool decode_outline(void *opaque, const uint8_t *bytes, size_t size, uint64_t address,
-                           struct lc_outline *outline) {
+static bool decode_brief(void *opaque, const uint8_t *bytes, size_t size, uint64_t address,
+                         struct lc_insn_brief *brief) {
   const struct state *state = opaque;
   ZydisDecodedInstruction info;
   if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&state->minimal, NULL, bytes, size, &info)))
     return false;
-  *outline = outline_of(&info, address);
+  *brief = brief_of(&info, address);
   return true;
 }
 
@@ -84,7 +84,7 @@ static const struct {
 
 static void describe_condition(const ZydisDecodedInstruction *info, struct lc_insn *insn) {
   unsigned code = info->opcode & 15;
-  if (insn->outline.control == LC_CONTROL_BRANCH && info->opcode < 0x90) // not loop or jrcxz
+  if (insn->brief.control == LC_CONTROL_BRANCH && info->opcode < 0x90) // not loop or jrcxz
     insn->mnemonic = conditions[code].jump;
   else if (info->meta.category == ZYDIS_CATEGORY_CMOV)
     insn->mnemonic = conditions[code].move;
@@ -111,7 +111,7 @@ static bool decode(void *opaque, size_t size, struct lc_insn *insn) {
                    ? lc_x86_family(ZYDIS_MNEMONIC_INVALID)
                    : state->families[x86.info.mnemonic];
 
-  insn->outline = outline_of(&x86.info, insn->address);
+  insn->brief = brief_of(&x86.info, insn->address);
   insn->mnemonic = ZydisMnemonicGetString(x86.info.mnemonic);
   insn->operation = x86.family.operation;
   describe_condition(&x86.info, insn);
@@ -173,7 +173,7 @@ static const char *extension(void *opaque, const struct lc_insn *insn) {
   ZydisDecodedInstruction info;
   // Compilers use tzcnt for any CPU, since an old one runs it as bsf.
   if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&state->minimal, NULL, insn->bytes,
-                                                insn->outline.length, &info)) ||
+                                                insn->brief.length, &info)) ||
       info.mnemonic == ZYDIS_MNEMONIC_TZCNT)
     return NULL;
   const char **feature = &state->features[info.meta.isa_set];
@@ -217,7 +217,7 @@ static struct lc_abi abi(void) {
 
 const struct lc_backend lc_x86_backend = {.state_size = sizeof(struct state),
                                           .init = init,
-                                          .outline = decode_outline,
+                                          .brief = decode_brief,
                                           .decode = decode,
                                           .extension = extension,
                                           .encode = lc_x86_encode,

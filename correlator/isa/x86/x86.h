@@ -65,7 +65,7 @@ lc_reg lc_x86_reg(ZydisRegister reg);
 // LC_REG_NONE if it is no register.
 lc_reg lc_x86_operand_reg(const ZydisDecodedOperand *operand);
 struct lc_opcode_family lc_x86_family(ZydisMnemonic mnemonic);
-size_t lc_x86_encode(struct lc_sketch sketch, uint8_t bytes[LC_MAX_INSN_BYTES]);
+size_t lc_x86_encode(struct lc_synthetic_insn synthetic, uint8_t bytes[LC_MAX_INSN_BYTES]);
 
 // Each fills in its part of `insn`, and may use what those before it did.
 void lc_x86_describe_elements(const struct lc_x86_insn *x86, struct lc_insn *insn);

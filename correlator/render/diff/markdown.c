@@ -8,7 +8,7 @@
 #include <math.h>
 
 // A comment on GitHub holds 65,536 characters.
-enum { MOST_IN_FULL = 3, MOST_IN_BRIEF = 30, MOST_LISTED = 150, MOST_REMARKS = 8 };
+enum { MAX_IN_FULL = 3, MAX_IN_BRIEF = 30, MAX_LISTED = 150, MAX_REMARKS = 8 };
 
 static void print_item(FILE *file, const char *label, const char *text) {
   LC_SCRATCH(scratch);
@@ -19,7 +19,7 @@ static void print_item(FILE *file, const char *label, const char *text) {
 static void print_cause(FILE *file, const struct lc_pair *pair, const struct lc_cause *cause) {
   LC_SCRATCH(scratch);
   bool is_first = cause == pair->causes.items;
-  const char *standing = lc_phrase_standing(cause, &scratch);
+  const char *standing = lc_wording_standing(cause, &scratch);
   fprintf(file, "**%s: %s**%s%s%s. %s\n\n",
           pair->verdict == LC_VERDICT_UNKNOWN ? "Suspect"
           : is_first                          ? "Cause"
@@ -32,7 +32,7 @@ static void print_cause(FILE *file, const struct lc_pair *pair, const struct lc_
     fprintf(file, "Experiment: %s\n\n", lc_markdown_text(cause->proof, &scratch));
   else if (is_first && cause->experiments.count)
     fprintf(file, "Not tested. To test it, time %s.\n\n",
-            lc_markdown_text(lc_phrase_experiment(cause->experiments.items, &scratch), &scratch));
+            lc_markdown_text(lc_wording_experiment(cause->experiments.items, &scratch), &scratch));
 }
 
 static void print_traits(FILE *file, const struct lc_pair_side *sides) {
@@ -64,19 +64,18 @@ static void print_folded(FILE *file, const char *title, const char *language,
 static void print_sides(FILE *file, const struct lc_pair_side *sides) {
   const struct lc_pair_side *base = &sides[LC_SIDE_BASE], *new = &sides[LC_SIDE_NEW];
   print_traits(file, sides);
-  print_folded(file, "Remarks that vanished", "text", &base->remarks, MOST_REMARKS);
-  print_folded(file, "Remarks that appeared", "text", &new->remarks, MOST_REMARKS);
+  print_folded(file, "Remarks that vanished", "text", &base->remarks, MAX_REMARKS);
+  print_folded(file, "Remarks that appeared", "text", &new->remarks, MAX_REMARKS);
   print_folded(file, "Instructions on the base build's hot path", "asm", &base->hot_path,
-               MOST_LISTED);
-  print_folded(file, "Instructions on the new build's hot path", "asm", &new->hot_path,
-               MOST_LISTED);
+               MAX_LISTED);
+  print_folded(file, "Instructions on the new build's hot path", "asm", &new->hot_path, MAX_LISTED);
 }
 
 static void print_pair(FILE *file, const struct lc_pair *pair) {
   LC_SCRATCH(scratch);
   const struct lc_source_loop_result *loop = lc_pair_either(pair);
-  fprintf(file, "### %s: %s\n\n", lc_markdown_code(lc_phrase_place(loop, &scratch), &scratch),
-          lc_phrase_verdict(pair, &scratch));
+  fprintf(file, "### %s: %s\n\n", lc_markdown_code(lc_wording_place(loop, &scratch), &scratch),
+          lc_wording_verdict(pair, &scratch));
   const char *text = loop->text ? loop->text + strspn(loop->text, " \t") : NULL;
   if (text)
     lc_markdown_block(file, "c", &(struct lc_strings){&text, 1, 1});
@@ -84,9 +83,9 @@ static void print_pair(FILE *file, const struct lc_pair *pair) {
     print_cause(file, pair, cause);
   print_item(file, "Unknown because", pair->doubt);
   print_item(file, "To know", pair->to_run);
-  print_item(file, "Model", lc_phrase_pair_cycles(pair, &scratch));
-  print_item(file, "But", lc_phrase_pair_caveats(pair, &scratch));
-  print_item(file, "Profile", lc_phrase_pair_time(pair, &scratch));
+  print_item(file, "Model", lc_wording_pair_cycles(pair, &scratch));
+  print_item(file, "But", lc_wording_pair_caveats(pair, &scratch));
+  print_item(file, "Profile", lc_wording_pair_time(pair, &scratch));
   print_item(file, "Changed", lc_strings_join(&scratch, &pair->changes, ", "));
   print_item(file, "Built", lc_strings_join(&scratch, &pair->build_changes, ", "));
   fputc('\n', file);
@@ -97,8 +96,8 @@ static void print_pair(FILE *file, const struct lc_pair *pair) {
 static void print_row(FILE *file, const struct lc_pair *pair) {
   LC_SCRATCH(scratch);
   fprintf(file, "| %s | %s | %s |\n",
-          lc_markdown_text(lc_phrase_place(lc_pair_either(pair), &scratch), &scratch),
-          lc_phrase_verdict(pair, &scratch),
+          lc_markdown_text(lc_wording_place(lc_pair_either(pair), &scratch), &scratch),
+          lc_wording_verdict(pair, &scratch),
           pair->doubt          ? lc_markdown_text(pair->doubt, &scratch)
           : pair->causes.count ? pair->causes.items[0].name
                                : "");
@@ -114,21 +113,21 @@ void lc_print_diff_pairs_markdown(FILE *file, const struct lc_diff *diff, bool s
       continue;
     bool is_worst =
         pair->verdict == LC_VERDICT_SLOWER || diff->pairs.items->verdict != LC_VERDICT_SLOWER;
-    if (shows_all || (is_worst && in_full++ < MOST_IN_FULL))
+    if (shows_all || (is_worst && in_full++ < MAX_IN_FULL))
       print_pair(file, pair);
     else
       LC_PUSH(&scratch, &others, pair);
   }
   if (others.count)
     fputs("### Other loops\n\n| Loop | Verdict | Why |\n| --- | --- | --- |\n", file);
-  for (size_t at = 0; at < LC_MIN(others.count, MOST_IN_BRIEF); at++)
+  for (size_t at = 0; at < LC_MIN(others.count, MAX_IN_BRIEF); at++)
     print_row(file, others.items[at]);
-  if (others.count > MOST_IN_BRIEF)
-    fprintf(file, "| and %zu more | | |\n", others.count - MOST_IN_BRIEF);
+  if (others.count > MAX_IN_BRIEF)
+    fprintf(file, "| and %zu more | | |\n", others.count - MAX_IN_BRIEF);
   fprintf(file,
           "%sCycles are modelled by loopcorr for %s, with data in L1 and branches predicted.\n",
           others.count ? "\n" : "",
-          lc_markdown_text(lc_phrase_cpu(diff->new->module, &scratch), &scratch));
+          lc_markdown_text(lc_wording_cpu(diff->new->module, &scratch), &scratch));
 }
 
 static void print_build(FILE *file, const char *label, const struct lc_result *result,
@@ -140,7 +139,7 @@ static void print_build(FILE *file, const char *label, const struct lc_result *r
 
 void lc_print_diff_markdown(FILE *file, const struct lc_diff *diff, bool shows_all) {
   LC_SCRATCH(scratch);
-  fprintf(file, "## Loops: %s\n\n", lc_phrase_verdict_counts(diff, &scratch));
+  fprintf(file, "## Loops: %s\n\n", lc_wording_verdict_counts(diff, &scratch));
   print_build(file, "Base", diff->base, diff->producers[LC_SIDE_BASE]);
   print_build(file, "New", diff->new, diff->producers[LC_SIDE_NEW]);
   if (diff->command)

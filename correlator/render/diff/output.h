@@ -8,9 +8,10 @@
 
 // Without `shows_all`, pairs at the same speed or that never ran are only counted, and of many
 // others only the worst are shown in full.
-void lc_print_diff(const struct lc_page *page, const struct lc_diff *diff, bool shows_all);
+void lc_print_diff(const struct lc_terminal *terminal, const struct lc_diff *diff, bool shows_all);
 // The same without the first line, which counts the verdicts.
-void lc_print_diff_pairs(const struct lc_page *page, const struct lc_diff *diff, bool shows_all);
+void lc_print_diff_pairs(const struct lc_terminal *terminal, const struct lc_diff *diff,
+                         bool shows_all);
 
 json_t *lc_json_diff(const struct lc_diff *diff);
 // Prints the same without holding it all in memory.

@@ -11,7 +11,7 @@ bool lc_pair_is_notable(const struct lc_pair *pair) {
          (pair->new && pair->new->loops.count);
 }
 
-const char *lc_phrase_verdict_counts(const struct lc_diff *diff, struct lc_arena *arena) {
+const char *lc_wording_verdict_counts(const struct lc_diff *diff, struct lc_arena *arena) {
   size_t counts[LC_VERDICT_SAME + 1] = {0}, idle = 0;
   LC_EACH (pair, diff->pairs)
     if (!pair->judged_with)
@@ -35,7 +35,7 @@ static const char *phrase_ratio(double ratio, enum lc_verdict verdict, struct lc
   }
 }
 
-const char *lc_phrase_verdict(const struct lc_pair *pair, struct lc_arena *arena) {
+const char *lc_wording_verdict(const struct lc_pair *pair, struct lc_arena *arena) {
   if (pair->measured.verdict == LC_VERDICT_UNKNOWN)
     return phrase_ratio(pair->ratio, pair->verdict, arena);
   const char *measured = phrase_ratio(pair->measured.ratio, pair->verdict, arena);
@@ -45,7 +45,7 @@ const char *lc_phrase_verdict(const struct lc_pair *pair, struct lc_arena *arena
                                phrase_ratio(pair->ratio, lc_verdict_of(pair->ratio), arena));
 }
 
-const char *lc_phrase_pair_cycles(const struct lc_pair *pair, struct lc_arena *arena) {
+const char *lc_wording_pair_cycles(const struct lc_pair *pair, struct lc_arena *arena) {
   if (!pair->sides || isnan(pair->sides[LC_SIDE_BASE].cycles + pair->sides[LC_SIDE_NEW].cycles))
     return NULL;
   bool is_mean = pair->new->profile.trips.count > 1 && !pair->new->has_constant_trip_count;
@@ -58,14 +58,14 @@ const char *lc_phrase_pair_cycles(const struct lc_pair *pair, struct lc_arena *a
                        : "in the steady state");
 }
 
-const char *lc_phrase_pair_time(const struct lc_pair *pair, struct lc_arena *arena) {
+const char *lc_wording_pair_time(const struct lc_pair *pair, struct lc_arena *arena) {
   if (isnan(pair->seconds_lost) || pair->never_ran)
     return NULL;
   return lc_arena_printf(arena, "%.3g s -> %.3g s, up to %.1f%% of the run",
                          pair->seconds[LC_SIDE_BASE], pair->seconds[LC_SIDE_NEW], pair->coverage);
 }
 
-const char *lc_phrase_pair_caveats(const struct lc_pair *pair, struct lc_arena *arena) {
+const char *lc_wording_pair_caveats(const struct lc_pair *pair, struct lc_arena *arena) {
   struct lc_strings caveats = {0};
   if (pair->flip_trip_count)
     LC_PUSH(arena, &caveats,
@@ -77,7 +77,7 @@ const char *lc_phrase_pair_caveats(const struct lc_pair *pair, struct lc_arena *
   return lc_strings_join(arena, &caveats, "; ");
 }
 
-const char *lc_phrase_standing(const struct lc_cause *cause, struct lc_arena *arena) {
+const char *lc_wording_standing(const struct lc_cause *cause, struct lc_arena *arena) {
   struct lc_strings words = {0};
   if (cause->confirmed != LC_UNKNOWN)
     LC_PUSH(arena, &words, cause->confirmed == LC_YES ? "confirmed" : "not confirmed");
@@ -87,7 +87,7 @@ const char *lc_phrase_standing(const struct lc_cause *cause, struct lc_arena *ar
   return lc_strings_join(arena, &words, ", ");
 }
 
-const char *lc_phrase_experiment(const struct lc_experiment *experiment, struct lc_arena *arena) {
+const char *lc_wording_experiment(const struct lc_experiment *experiment, struct lc_arena *arena) {
   return lc_arena_printf(arena, "the %s build with %s%s", lc_side_name(experiment->side),
                          experiment->flags ? experiment->flags : experiment->pragma,
                          experiment->changes_results ? " (which may change results)" : "");

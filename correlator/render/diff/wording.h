@@ -4,19 +4,19 @@
 #include "diff/diff.h"
 
 // "2 slower, 1 faster, 14 the same, 0 unknown". Loops that are judged together count once.
-const char *lc_phrase_verdict_counts(const struct lc_diff *diff, struct lc_arena *arena);
+const char *lc_wording_verdict_counts(const struct lc_diff *diff, struct lc_arena *arena);
 // "1.42x slower", "as fast", "unknown"; with the model's figure too if the time was measured.
-const char *lc_phrase_verdict(const struct lc_pair *pair, struct lc_arena *arena);
+const char *lc_wording_verdict(const struct lc_pair *pair, struct lc_arena *arena);
 // "1.00 -> 1.42 cycles per iteration, at a trip count of 24"; NULL if they are not known.
-const char *lc_phrase_pair_cycles(const struct lc_pair *pair, struct lc_arena *arena);
+const char *lc_wording_pair_cycles(const struct lc_pair *pair, struct lc_arena *arena);
 // "0.52 s -> 0.74 s, 38% of the run"; NULL without profiles.
-const char *lc_phrase_pair_time(const struct lc_pair *pair, struct lc_arena *arena);
+const char *lc_wording_pair_time(const struct lc_pair *pair, struct lc_arena *arena);
 // "at a trip count of 31 it is slower", and the pair's other caveats; may be empty.
-const char *lc_phrase_pair_caveats(const struct lc_pair *pair, struct lc_arena *arena);
+const char *lc_wording_pair_caveats(const struct lc_pair *pair, struct lc_arena *arena);
 // "confirmed, 92% of the modelled gap"; empty if neither is known.
-const char *lc_phrase_standing(const struct lc_cause *cause, struct lc_arena *arena);
+const char *lc_wording_standing(const struct lc_cause *cause, struct lc_arena *arena);
 // "the new build with -fno-unroll-loops"
-const char *lc_phrase_experiment(const struct lc_experiment *experiment, struct lc_arena *arena);
+const char *lc_wording_experiment(const struct lc_experiment *experiment, struct lc_arena *arena);
 
 // Whether a pair has a story of its own to tell.
 bool lc_pair_is_notable(const struct lc_pair *pair);

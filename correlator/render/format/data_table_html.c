@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { FEWEST_ROWS_TO_FILTER = 12, LONGEST_TEXT_IN_VIEW = 40 };
+enum { MIN_ROWS_TO_FILTER = 12, LONGEST_TEXT_IN_VIEW = 40 };
 
 struct shown_column {
   const struct lc_column *column;
@@ -22,18 +22,18 @@ static const char *class_of(const struct lc_column *column) {
 }
 
 // The largest share of a column fills its meter.
-static double largest_in(const struct lc_sheet *sheet, const struct lc_column *column,
+static double largest_in(const struct lc_data_table *table, const struct lc_column *column,
                          size_t rows) {
   double largest = 0;
   for (size_t row = 0; row < rows; row++)
-    largest = fmax(largest, lc_sheet_at(sheet, row, column)->number);
+    largest = fmax(largest, lc_data_table_at(table, row, column)->number);
   return largest;
 }
 
-static void write_cell(struct lc_html *html, const struct lc_sheet *sheet, size_t row,
+static void write_cell(struct lc_html *html, const struct lc_data_table *table, size_t row,
                        const struct shown_column *shown) {
-  const struct lc_sheet_cell *value = lc_sheet_at(sheet, row, shown->column);
-  const char *text = lc_sheet_phrase(sheet, row, shown->column);
+  const struct lc_data_table_cell *value = lc_data_table_at(table, row, shown->column);
+  const char *text = lc_data_table_wording(table, row, shown->column);
   if (!isnan(value->number))
     lc_html_open(html, "td class=number data-value=%.6g", value->number);
   else if (strlen(text) > LONGEST_TEXT_IN_VIEW)
@@ -47,15 +47,15 @@ static void write_cell(struct lc_html *html, const struct lc_sheet *sheet, size_
   lc_html_close(html);
 }
 
-static struct shown_columns write_titles(struct lc_html *html, const struct lc_sheet *sheet,
+static struct shown_columns write_titles(struct lc_html *html, const struct lc_data_table *table,
                                          size_t rows) {
   struct shown_columns shown = {0};
   lc_html_open(html, "thead");
   lc_html_open(html, "tr");
-  LC_EACH (column, sheet->columns) {
-    if (!lc_sheet_shows(sheet, column, rows))
+  LC_EACH (column, table->columns) {
+    if (!lc_data_table_shows(table, column, rows))
       continue;
-    LC_PUSH(html->arena, &shown, {column, largest_in(sheet, column, rows)});
+    LC_PUSH(html->arena, &shown, {column, largest_in(table, column, rows)});
     lc_html_open(html, "th class=%s", class_of(column));
     lc_html_element(html, "button", "%s", column->title);
     lc_html_close(html);
@@ -65,40 +65,40 @@ static struct shown_columns write_titles(struct lc_html *html, const struct lc_s
   return shown;
 }
 
-void lc_html_sheet(struct lc_html *html, const struct lc_sheet *sheet, size_t most_rows) {
-  size_t rows = LC_MIN(lc_sheet_rows(sheet), most_rows);
+void lc_html_data_table(struct lc_html *html, const struct lc_data_table *table, size_t max_rows) {
+  size_t rows = LC_MIN(lc_data_table_rows(table), max_rows);
   if (!rows) {
     lc_html_element(html, "p class=faint", "None.");
     return;
   }
   lc_html_open(html, "div class=sheet");
-  if (rows >= FEWEST_ROWS_TO_FILTER)
+  if (rows >= MIN_ROWS_TO_FILTER)
     fputs("<input type=search placeholder=Filter aria-label=Filter>", html->file);
   lc_html_open(html, "div class=scroll");
   lc_html_open(html, "table");
-  struct shown_columns columns = write_titles(html, sheet, rows);
+  struct shown_columns columns = write_titles(html, table, rows);
   lc_html_open(html, "tbody");
   for (size_t row = 0; row < rows; row++) {
     lc_html_open(html, "tr");
     LC_EACH (column, columns)
-      write_cell(html, sheet, row, column);
+      write_cell(html, table, row, column);
     lc_html_close(html);
   }
   lc_html_close(html);
   lc_html_close(html);
   lc_html_close(html);
-  if (rows < lc_sheet_rows(sheet))
+  if (rows < lc_data_table_rows(table))
     lc_html_element(html, "p class=faint", "JSON and CSV have %zu more.",
-                    lc_sheet_rows(sheet) - rows);
+                    lc_data_table_rows(table) - rows);
   lc_html_close(html);
 }
 
-void lc_html_record(struct lc_html *html, const struct lc_sheet *record) {
+void lc_html_record(struct lc_html *html, const struct lc_data_table *record) {
   lc_html_open(html, "dl");
   LC_EACH (column, record->columns)
-    if (lc_sheet_shows(record, column, 1)) {
+    if (lc_data_table_shows(record, column, 1)) {
       lc_html_element(html, "dt", "%s", column->title);
-      lc_html_element(html, "dd", "%s", lc_sheet_phrase(record, 0, column));
+      lc_html_element(html, "dd", "%s", lc_data_table_wording(record, 0, column));
     }
   lc_html_close(html);
 }

@@ -6,43 +6,45 @@
 #include <math.h>
 #include <string.h>
 
-void lc_print_sheet(const struct lc_page *page, const struct lc_sheet *sheet, size_t most_rows) {
+void lc_print_data_table(const struct lc_terminal *terminal, const struct lc_data_table *table,
+                         size_t max_rows) {
   LC_SCRATCH(scratch);
-  size_t rows = LC_MIN(lc_sheet_rows(sheet), most_rows);
+  size_t rows = LC_MIN(lc_data_table_rows(table), max_rows);
   LC_ARRAY(const struct lc_column *) shown = {0};
-  char *alignment = LC_NEW(&scratch, char, sheet->columns.count + 1);
-  struct lc_table table = {.arena = &scratch, .alignment = alignment, .indent = 2};
-  lc_table_row(&table, LC_FAINT);
-  LC_EACH (column, sheet->columns)
-    if (lc_sheet_shows(sheet, column, rows)) {
+  char *alignment = LC_NEW(&scratch, char, table->columns.count + 1);
+  struct lc_table text = {.arena = &scratch, .alignment = alignment, .indent = 2};
+  lc_table_row(&text, LC_FAINT);
+  LC_EACH (column, table->columns)
+    if (lc_data_table_shows(table, column, rows)) {
       alignment[shown.count] = lc_column_is_text(column) ? 'l' : 'r';
       LC_PUSH(&scratch, &shown, column);
-      lc_table_cell(&table, "%s", column->title);
+      lc_table_cell(&text, "%s", column->title);
     }
   for (size_t row = 0; row < rows; row++) {
-    lc_table_row(&table, LC_PLAIN);
+    lc_table_row(&text, LC_PLAIN);
     LC_EACH (column, shown)
-      lc_table_cell(&table, "%s", lc_sheet_phrase(sheet, row, *column));
+      lc_table_cell(&text, "%s", lc_data_table_wording(table, row, *column));
   }
   if (rows)
-    lc_table_print(&table, page);
-  if (rows < lc_sheet_rows(sheet))
-    lc_page_line(page, LC_FAINT, "  and %zu more", lc_sheet_rows(sheet) - rows);
+    lc_table_print(&text, terminal);
+  if (rows < lc_data_table_rows(table))
+    lc_terminal_line(terminal, LC_FAINT, "  and %zu more", lc_data_table_rows(table) - rows);
 }
 
-void lc_print_record(const struct lc_page *page, const struct lc_sheet *record) {
+void lc_print_record(const struct lc_terminal *terminal, const struct lc_data_table *record) {
   LC_SCRATCH(scratch);
   size_t width = 0;
   LC_EACH (column, record->columns)
-    if (lc_sheet_shows(record, column, 1))
+    if (lc_data_table_shows(record, column, 1))
       width = LC_MAX(width, strlen(column->title));
   LC_EACH (column, record->columns)
-    if (lc_sheet_shows(record, column, 1))
-      lc_page_paragraph(page, lc_arena_printf(&scratch, "  %-*s  ", (int)width, column->title),
-                        lc_sheet_phrase(record, 0, column));
+    if (lc_data_table_shows(record, column, 1))
+      lc_terminal_paragraph(terminal,
+                            lc_arena_printf(&scratch, "  %-*s  ", (int)width, column->title),
+                            lc_data_table_wording(record, 0, column));
 }
 
-static json_t *json_value(const struct lc_column *column, const struct lc_sheet_cell *value) {
+static json_t *json_value(const struct lc_column *column, const struct lc_data_table_cell *value) {
   if (isnan(value->number))
     return lc_json_text(value->text);
   if (column->kind == LC_CELL_FLAG)
@@ -52,18 +54,19 @@ static json_t *json_value(const struct lc_column *column, const struct lc_sheet_
              : lc_json_number(value->number);
 }
 
-json_t *lc_json_sheet_row(const struct lc_sheet *sheet, size_t row) {
+json_t *lc_json_data_table_row(const struct lc_data_table *table, size_t row) {
   json_t *object = json_object();
-  LC_EACH (column, sheet->columns)
+  LC_EACH (column, table->columns)
     if (column->key)
-      json_object_set_new(object, column->key, json_value(column, lc_sheet_at(sheet, row, column)));
+      json_object_set_new(object, column->key,
+                          json_value(column, lc_data_table_at(table, row, column)));
   return object;
 }
 
-json_t *lc_json_sheet(const struct lc_sheet *sheet) {
+json_t *lc_json_data_table(const struct lc_data_table *table) {
   json_t *array = json_array();
-  for (size_t row = 0; row < lc_sheet_rows(sheet); row++)
-    json_array_append_new(array, lc_json_sheet_row(sheet, row));
+  for (size_t row = 0; row < lc_data_table_rows(table); row++)
+    json_array_append_new(array, lc_json_data_table_row(table, row));
   return array;
 }
 
@@ -82,7 +85,7 @@ static void print_csv_text(FILE *file, const char *text) {
 }
 
 static void print_csv_value(FILE *file, const struct lc_column *column,
-                            const struct lc_sheet_cell *value) {
+                            const struct lc_data_table_cell *value) {
   if (isnan(value->number)) {
     if (value->text)
       print_csv_text(file, value->text);
@@ -93,16 +96,16 @@ static void print_csv_value(FILE *file, const struct lc_column *column,
   }
 }
 
-void lc_print_csv(FILE *file, const struct lc_sheet *sheet) {
-  for (size_t line = 0; line <= lc_sheet_rows(sheet); line++) {
+void lc_print_csv(FILE *file, const struct lc_data_table *table) {
+  for (size_t line = 0; line <= lc_data_table_rows(table); line++) {
     const char *separator = "";
-    LC_EACH (column, sheet->columns) {
+    LC_EACH (column, table->columns) {
       if (!column->key)
         continue;
       fputs(separator, file);
       separator = ",";
       if (line)
-        print_csv_value(file, column, lc_sheet_at(sheet, line - 1, column));
+        print_csv_value(file, column, lc_data_table_at(table, line - 1, column));
       else
         fputs(column->key, file);
     }

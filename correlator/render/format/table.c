@@ -44,7 +44,7 @@ static struct lc_indices column_widths(const struct lc_table *table, struct lc_a
 }
 
 static void print_row(const struct lc_table *table, const struct lc_table_row *row,
-                      struct lc_indices widths, const struct lc_page *page) {
+                      struct lc_indices widths, const struct lc_terminal *terminal) {
   size_t spaces = table->indent; // owed, and dropped if nothing follows them
   for (size_t column = 0; column < LC_MIN(row->cells.count, widths.count); column++) {
     const char *cell = row->cells.items[column];
@@ -52,21 +52,21 @@ static void print_row(const struct lc_table *table, const struct lc_table_row *r
     bool left = column < strlen(table->alignment) && table->alignment[column] == 'l';
     spaces += left ? 0 : padding;
     if (*cell) {
-      lc_page_print(page, row->style, "%*s%s", (int)spaces, "", cell);
+      lc_terminal_print(terminal, row->style, "%*s%s", (int)spaces, "", cell);
       spaces = 0;
     }
     spaces += (left ? padding : 0) + (widths.items[column] ? COLUMN_GAP : 0);
   }
-  lc_page_end_line(page);
+  lc_terminal_end_line(terminal);
 }
 
-void lc_table_print(const struct lc_table *table, const struct lc_page *page) {
+void lc_table_print(const struct lc_table *table, const struct lc_terminal *terminal) {
   LC_SCRATCH(scratch);
   struct lc_indices widths = column_widths(table, &scratch);
   LC_EACH (row, table->rows) {
     if (row->is_caption)
-      lc_page_line(page, row->style, "%s", row->cells.items[0]);
+      lc_terminal_line(terminal, row->style, "%s", row->cells.items[0]);
     else
-      print_row(table, row, widths, page);
+      print_row(table, row, widths, terminal);
   }
 }

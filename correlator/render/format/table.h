@@ -24,4 +24,4 @@ LC_PRINTF(2, 3) void lc_table_cell(struct lc_table *table, const char *format, .
 void lc_table_titles(struct lc_table *table, const char *titles);
 // Adds a line that is not indented and has no effect on the columns.
 void lc_table_caption(struct lc_table *table, enum lc_style style, const char *text);
-void lc_table_print(const struct lc_table *table, const struct lc_page *page);
+void lc_table_print(const struct lc_table *table, const struct lc_terminal *terminal);

@@ -97,7 +97,7 @@ static struct lc_strings sentences_for(const struct lc_source_loop_result *sourc
     add_once(&deeds, deed(decision, source_loop, arena), arena);
   if (deeds.count)
     LC_PUSH(arena, &sentences,
-            lc_arena_printf(arena, "The compiler %s.", lc_phrase_list(&deeds, arena)));
+            lc_arena_printf(arena, "The compiler %s.", lc_wording_list(&deeds, arena)));
   LC_EACH (decision, source_loop->decisions)
     if (decision->kind == LC_DECISION_NOT_VECTORIZED || decision->kind == LC_DECISION_PRAGMA_FAILED)
       add_once(&sentences, lc_arena_printf(arena, "The compiler says: %s", decision->message),
@@ -109,19 +109,19 @@ static struct lc_strings sentences_for(const struct lc_source_loop_result *sourc
   return sentences;
 }
 
-void lc_print_decisions(const struct lc_page *page, const struct lc_source_loop_result *source_loop,
-                        bool verbose) {
+void lc_print_decisions(const struct lc_terminal *terminal,
+                        const struct lc_source_loop_result *source_loop, bool verbose) {
   LC_SCRATCH(scratch);
   struct lc_strings sentences = sentences_for(source_loop, &scratch);
   if (sentences.count)
-    lc_page_end_line(page);
+    lc_terminal_end_line(terminal);
   LC_EACH (sentence, sentences)
-    lc_page_paragraph(page, "", *sentence);
+    lc_terminal_paragraph(terminal, "", *sentence);
   if (!verbose || !source_loop->decisions.count)
     return;
 
-  lc_page_end_line(page);
-  lc_page_line(page, LC_STRONG, "The compiler's remarks");
+  lc_terminal_end_line(terminal);
+  lc_terminal_line(terminal, LC_STRONG, "The compiler's remarks");
   struct lc_table table = {.arena = &scratch, .alignment = "rll", .indent = 2};
   LC_EACH (decision, source_loop->decisions) {
     lc_table_row(&table, concerns_body(decision) ? LC_FAINT : LC_PLAIN);
@@ -129,5 +129,5 @@ void lc_print_decisions(const struct lc_page *page, const struct lc_source_loop_
     lc_table_cell(&table, "%s", decision->pass);
     lc_table_cell(&table, "%s", decision->message);
   }
-  lc_table_print(&table, page);
+  lc_table_print(&table, terminal);
 }

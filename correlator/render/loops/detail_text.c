@@ -7,39 +7,40 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { MOST_SHOWN_RANGES = 4, METRICS_PER_ROW = 3 };
+enum { MAX_SHOWN_RANGES = 4, METRICS_PER_ROW = 3 };
 
-static void print_heading(const struct lc_page *page, const struct lc_loop_result *loop,
+static void print_heading(const struct lc_terminal *terminal, const struct lc_loop_result *loop,
                           const char *topic) {
-  lc_page_end_line(page);
-  lc_page_line(page, LC_STRONG, "Loop %u: %s", loop->id, topic);
+  lc_terminal_end_line(terminal);
+  lc_terminal_line(terminal, LC_STRONG, "Loop %u: %s", loop->id, topic);
 }
 
-static void print_evidence(const struct lc_page *page, const struct lc_loop_result *loop,
+static void print_evidence(const struct lc_terminal *terminal, const struct lc_loop_result *loop,
                            struct lc_arena *arena) {
-  print_heading(page, loop,
+  print_heading(terminal, loop,
                 lc_arena_printf(arena, "evidence for the match (%s confidence)",
                                 lc_confidence_name(loop->match_confidence)));
   LC_EACH (reason, loop->detail->evidence)
-    lc_page_paragraph(page, "  ", *reason);
+    lc_terminal_paragraph(terminal, "  ", *reason);
 }
 
 static const char *route_of(const struct lc_ranges *ranges, struct lc_arena *arena) {
   struct lc_strings parts = {0};
-  for (size_t at = 0; at < LC_MIN(ranges->count, MOST_SHOWN_RANGES); at++)
+  for (size_t at = 0; at < LC_MIN(ranges->count, MAX_SHOWN_RANGES); at++)
     LC_PUSH(arena, &parts,
             lc_arena_printf(arena, "%" PRIx64 "-%" PRIx64, ranges->items[at].start,
                             ranges->items[at].end));
-  if (ranges->count > MOST_SHOWN_RANGES)
+  if (ranges->count > MAX_SHOWN_RANGES)
     LC_PUSH(arena, &parts, "...");
   return lc_strings_join(arena, &parts, " ");
 }
 
-static void print_paths(const struct lc_page *page, const struct lc_loop_result *loop,
+static void print_paths(const struct lc_terminal *terminal, const struct lc_loop_result *loop,
                         struct lc_arena *arena) {
   if (loop->detail->paths.count < 2)
     return;
-  print_heading(page, loop, loop->cost.paths_are_sample ? "a sample of its many paths" : "paths");
+  print_heading(terminal, loop,
+                loop->cost.paths_are_sample ? "a sample of its many paths" : "paths");
   struct lc_table table = {.arena = arena, .alignment = "rrrll", .indent = 2};
   lc_table_titles(&table, lc_arena_printf(arena, "%s|cycles|instructions|limited by|addresses",
                                           loop->cost.is_weighed ? "weight" : ""));
@@ -53,7 +54,7 @@ static void print_paths(const struct lc_page *page, const struct lc_loop_result 
     lc_table_cell(&table, "%s", path->limit);
     lc_table_cell(&table, "%s", route_of(&path->ranges, arena));
   }
-  lc_table_print(&table, page);
+  lc_table_print(&table, terminal);
 }
 
 static const char *ports_of(const struct lc_cpu *cpu, const double *port_cycles,
@@ -89,10 +90,10 @@ static const char *port_sets_of(const struct lc_cpu *cpu, const double *port_cyc
   return lc_strings_join(arena, &parts, " ");
 }
 
-static void print_bounds(const struct lc_page *page, const struct lc_cpu *cpu,
+static void print_bounds(const struct lc_terminal *terminal, const struct lc_cpu *cpu,
                          const struct lc_loop_result *loop, struct lc_arena *arena) {
   const struct lc_timing *timing = &loop->detail->timing;
-  print_heading(page, loop,
+  print_heading(terminal, loop,
                 lc_arena_printf(arena, "%.2f cycles for %g micro-ops%s", timing->cycles,
                                 timing->micro_ops,
                                 loop->cost.path_count > 1 ? " on its typical path" : ""));
@@ -110,11 +111,11 @@ static void print_bounds(const struct lc_page *page, const struct lc_cpu *cpu,
     lc_table_cell(&table, "%+.2f", timing->stall_cycles);
     lc_table_cell(&table, "%s", timing->stall_resource);
   }
-  lc_table_print(&table, page);
-  lc_page_paragraph(page, "  cycles per port  ", ports_of(cpu, timing->port_cycles, arena));
+  lc_table_print(&table, terminal);
+  lc_terminal_paragraph(terminal, "  cycles per port  ", ports_of(cpu, timing->port_cycles, arena));
 }
 
-static void print_whatifs(const struct lc_page *page, const struct lc_loop_result *loop,
+static void print_whatifs(const struct lc_terminal *terminal, const struct lc_loop_result *loop,
                           struct lc_arena *arena) {
   struct lc_table table = {.arena = arena, .alignment = "l", .indent = 2};
   for (enum lc_whatif whatif = 0; whatif < LC_WHATIF_COUNT; whatif++) {
@@ -127,13 +128,13 @@ static void print_whatifs(const struct lc_page *page, const struct lc_loop_resul
     lc_table_cell(&table, "%.2fx", loop->cost.cycles / cycles);
   }
   if (table.rows.count)
-    print_heading(page, loop, "what if");
-  lc_table_print(&table, page);
+    print_heading(terminal, loop, "what if");
+  lc_table_print(&table, terminal);
 }
 
-static void print_metrics(const struct lc_page *page, const struct lc_loop_result *loop,
+static void print_metrics(const struct lc_terminal *terminal, const struct lc_loop_result *loop,
                           struct lc_arena *arena) {
-  print_heading(page, loop, "metrics");
+  print_heading(terminal, loop, "metrics");
   struct lc_table table = {.arena = arena, .alignment = "rlrlrl", .indent = 4};
   const char *group = NULL;
   size_t in_group = 0;
@@ -152,12 +153,12 @@ static void print_metrics(const struct lc_page *page, const struct lc_loop_resul
                   metric->unit == LC_METRIC_PERCENT ? "%" : "");
     lc_table_cell(&table, "%s", metric->label);
   }
-  lc_table_print(&table, page);
+  lc_table_print(&table, terminal);
 }
 
-static void print_listing(const struct lc_page *page, const struct lc_cpu *cpu,
+static void print_listing(const struct lc_terminal *terminal, const struct lc_cpu *cpu,
                           const struct lc_loop_result *loop, struct lc_arena *arena) {
-  print_heading(page, loop, "assembly (* is on the longest dependency chain)");
+  print_heading(terminal, loop, "assembly (* is on the longest dependency chain)");
   struct lc_table table = {.arena = arena, .alignment = "lrrllrrl"};
   lc_table_titles(
       &table, lc_arena_printf(arena, " |%s|address|source|instruction|uops|latency|cycles on ports",
@@ -167,7 +168,7 @@ static void print_listing(const struct lc_page *page, const struct lc_cpu *cpu,
     lc_table_cell(&table, insn->timing.on_critical_chain ? "*" : " ");
     lc_table_cell(&table, "%.0" PRIu64, insn->samples); // blank for 0
     lc_table_cell(&table, "%" PRIx64, insn->address);
-    lc_table_cell(&table, "%s", insn->at.line ? lc_phrase_position(insn->at, arena) : "");
+    lc_table_cell(&table, "%s", insn->at.line ? lc_wording_position(insn->at, arena) : "");
     lc_table_cell(&table, "%s", insn->text);
     if (!insn->timing.port_cycles)
       continue;
@@ -176,24 +177,24 @@ static void print_listing(const struct lc_page *page, const struct lc_cpu *cpu,
     lc_table_cell(&table, "%s%s", port_sets_of(cpu, insn->timing.port_cycles, arena),
                   insn->timing.is_unknown ? " (a guess)" : "");
   }
-  lc_table_print(&table, page);
+  lc_table_print(&table, terminal);
 }
 
-void lc_print_figures(const struct lc_page *page, const struct lc_module *module,
+void lc_print_figures(const struct lc_terminal *terminal, const struct lc_module *module,
                       const struct lc_loop_result *loop) {
   LC_SCRATCH(scratch);
-  print_evidence(page, loop, &scratch);
+  print_evidence(terminal, loop, &scratch);
   if (!isnan(loop->cost.cycles)) {
-    print_paths(page, loop, &scratch);
-    print_bounds(page, module->cpu, loop, &scratch);
-    print_whatifs(page, loop, &scratch);
+    print_paths(terminal, loop, &scratch);
+    print_bounds(terminal, module->cpu, loop, &scratch);
+    print_whatifs(terminal, loop, &scratch);
   }
-  print_metrics(page, loop, &scratch);
+  print_metrics(terminal, loop, &scratch);
 }
 
-void lc_print_detail(const struct lc_page *page, const struct lc_module *module,
+void lc_print_detail(const struct lc_terminal *terminal, const struct lc_module *module,
                      const struct lc_loop_result *loop) {
   LC_SCRATCH(scratch);
-  lc_print_figures(page, module, loop);
-  print_listing(page, module->cpu, loop, &scratch);
+  lc_print_figures(terminal, module, loop);
+  print_listing(terminal, module->cpu, loop, &scratch);
 }

@@ -21,7 +21,7 @@ static const char *part_played(const struct lc_loop_result *loop, struct lc_aren
                      : loop->shape.vector_width > 1                   ? "vector "
                      : loop->shape.is_packed                          ? ""
                                                                       : "scalar ";
-  return roles.count ? lc_arena_printf(arena, "the %s%s", kind, lc_phrase_list(&roles, arena))
+  return roles.count ? lc_arena_printf(arena, "the %s%s", kind, lc_wording_list(&roles, arena))
                      : "a copy";
 }
 
@@ -35,47 +35,48 @@ static const struct lc_loop_result *only_selected(const struct lc_loop_results *
   return selected;
 }
 
-static void print_answer(const struct lc_page *page,
+static void print_answer(const struct lc_terminal *terminal,
                          const struct lc_source_loop_result *source_loop, struct lc_arena *arena) {
-  const char *place = lc_phrase_place(source_loop, arena);
+  const char *place = lc_wording_place(source_loop, arena);
   const struct lc_loop_result *selected = only_selected(&source_loop->loops);
   if (selected)
-    lc_page_line(page, LC_STRONG, "Loop %u is %s of the loop at %s", selected->id,
-                 part_played(selected, arena), place);
+    lc_terminal_line(terminal, LC_STRONG, "Loop %u is %s of the loop at %s", selected->id,
+                     part_played(selected, arena), place);
   else if (source_loop->loops.count)
-    lc_page_line(page, LC_STRONG, "The loop at %s became %zu binary loops", place,
-                 source_loop->loops.count);
+    lc_terminal_line(terminal, LC_STRONG, "The loop at %s became %zu binary loops", place,
+                     source_loop->loops.count);
   else
-    lc_page_line(page, LC_STRONG, "The loop at %s %s", place, lc_phrase_fate(source_loop, arena));
+    lc_terminal_line(terminal, LC_STRONG, "The loop at %s %s", place,
+                     lc_wording_fate(source_loop, arena));
 }
 
-static void print_trip_count(const struct lc_page *page,
+static void print_trip_count(const struct lc_terminal *terminal,
                              const struct lc_source_loop_result *source_loop) {
   if (!source_loop->trip_count || isnan(source_loop->cycles_per_iteration))
     return;
   if (source_loop->has_measured_trip_count)
-    lc_page_print(page, LC_PLAIN, "By the model, each takes %.2f cycles",
-                  source_loop->cycles_per_iteration);
+    lc_terminal_print(terminal, LC_PLAIN, "By the model, each takes %.2f cycles",
+                      source_loop->cycles_per_iteration);
   else
-    lc_page_print(page, LC_PLAIN,
-                  "With %s%" PRIu64 " iteration%s per entry, each takes %.2f cycles",
-                  source_loop->has_constant_trip_count ? "its " : "", source_loop->trip_count,
-                  source_loop->trip_count == 1 ? "" : "s", source_loop->cycles_per_iteration);
+    lc_terminal_print(terminal, LC_PLAIN,
+                      "With %s%" PRIu64 " iteration%s per entry, each takes %.2f cycles",
+                      source_loop->has_constant_trip_count ? "its " : "", source_loop->trip_count,
+                      source_loop->trip_count == 1 ? "" : "s", source_loop->cycles_per_iteration);
   bool holds_loops = source_loop->loops.count > 0;
   LC_EACH (loop, source_loop->loops)
     holds_loops &= !(*loop)->is_innermost;
   if (holds_loops)
-    lc_page_print(page, LC_PLAIN, " besides its inner loops");
+    lc_terminal_print(terminal, LC_PLAIN, " besides its inner loops");
   LC_EACH (run, source_loop->by_trip_count)
     if ((!source_loop->has_measured_trip_count || source_loop->profile.trips.count == 1) &&
         run->trip_count == source_loop->trip_count && run->main_trips < run->trip_count)
-      lc_page_print(page, LC_PLAIN, "; the main loop leaves %" PRIu64 " of them over",
-                    run->trip_count - run->main_trips);
-  lc_page_end_line(page);
+      lc_terminal_print(terminal, LC_PLAIN, "; the main loop leaves %" PRIu64 " of them over",
+                        run->trip_count - run->main_trips);
+  lc_terminal_end_line(terminal);
 }
 
 // Only a loop with a remainder has a cost that depends much on its trip count.
-static void print_by_trip_count(const struct lc_page *page,
+static void print_by_trip_count(const struct lc_terminal *terminal,
                                 const struct lc_source_loop_result *source_loop, bool verbose,
                                 struct lc_arena *arena) {
   if (!source_loop->by_trip_count.count ||
@@ -90,26 +91,27 @@ static void print_by_trip_count(const struct lc_page *page,
   LC_EACH (run, source_loop->by_trip_count)
     lc_table_cell(&table, "%.2f", run->cycles / (double)run->trip_count);
   lc_table_cell(&table, "if entries overlap");
-  lc_page_end_line(page);
-  lc_table_print(&table, page);
+  lc_terminal_end_line(terminal);
+  lc_table_print(&table, terminal);
 }
 
-static void print_source(const struct lc_page *page,
+static void print_source(const struct lc_terminal *terminal,
                          const struct lc_source_loop_result *source_loop, struct lc_arena *arena) {
   if (!source_loop->text && !source_loop->inlined_at.count)
     return;
-  lc_page_end_line(page);
+  lc_terminal_end_line(terminal);
   if (source_loop->text) {
-    lc_page_print(page, LC_FAINT, "  %u |", source_loop->at.line);
-    lc_page_line(page, LC_PLAIN, "  %s", source_loop->text + strspn(source_loop->text, " \t"));
+    lc_terminal_print(terminal, LC_FAINT, "  %u |", source_loop->at.line);
+    lc_terminal_line(terminal, LC_PLAIN, "  %s",
+                     source_loop->text + strspn(source_loop->text, " \t"));
   }
   LC_EACH (call, source_loop->inlined_at)
-    lc_page_line(page, LC_FAINT, "  in %s, inlined at %s",
-                 call->callee ? lc_function_stem(call->callee, arena) : "a function",
-                 lc_phrase_position(call->at, arena));
+    lc_terminal_line(terminal, LC_FAINT, "  in %s, inlined at %s",
+                     call->callee ? lc_function_stem(call->callee, arena) : "a function",
+                     lc_wording_position(call->at, arena));
 }
 
-static void print_table(const struct lc_page *page, const struct lc_loop_results *loops,
+static void print_table(const struct lc_terminal *terminal, const struct lc_loop_results *loops,
                         struct lc_arena *arena) {
   if (!loops->count)
     return;
@@ -117,8 +119,8 @@ static void print_table(const struct lc_page *page, const struct lc_loop_results
   const struct lc_loop_result *selected = loops->count > 1 ? only_selected(loops) : NULL;
   LC_EACH (loop, *loops)
     lc_loop_table_add(&table, *loop == selected ? ">" : " ", *loop);
-  lc_page_end_line(page);
-  lc_table_print(&table, page);
+  lc_terminal_end_line(terminal);
+  lc_table_print(&table, terminal);
 }
 
 static const char *fallback_sentence(const struct lc_loop_result *loop, struct lc_arena *arena) {
@@ -149,11 +151,11 @@ static void add_loop_facts(struct lc_strings *facts, const struct lc_loop_result
   LC_EACH (loop, *loops) {
     if ((*loop)->checks.count)
       LC_PUSH(arena, facts, fallback_sentence(*loop, arena));
-    struct lc_strings unmodelled = lc_phrase_unmodelled(&(*loop)->cost, arena);
+    struct lc_strings unmodelled = lc_wording_unmodelled(&(*loop)->cost, arena);
     if (unmodelled.count)
       LC_PUSH(arena, facts,
               lc_arena_printf(arena, "The cycles of loop %u leave out what the model lacks: %s.",
-                              (*loop)->id, lc_phrase_list(&unmodelled, arena)));
+                              (*loop)->id, lc_wording_list(&unmodelled, arena)));
   }
 }
 
@@ -173,7 +175,7 @@ static void add_instance_facts(struct lc_strings *facts,
   LC_EACH (remainder, source_loop->remainders)
     LC_PUSH(arena, facts,
             lc_arena_printf(arena, "Loop %u has %s.", remainder->loop_id,
-                            lc_phrase_remainder(remainder, arena)));
+                            lc_wording_remainder(remainder, arena)));
   if (source_loop->break_even == LC_NEVER)
     LC_PUSH(arena, facts, "The main loop is no faster than its scalar tail would be alone.");
   else if (source_loop->break_even)
@@ -185,69 +187,69 @@ static void add_instance_facts(struct lc_strings *facts,
             "No loop statement is known here, so the line comes from the line table alone.");
 }
 
-static void print_facts(const struct lc_page *page, const struct lc_strings *facts) {
+static void print_facts(const struct lc_terminal *terminal, const struct lc_strings *facts) {
   if (facts->count)
-    lc_page_end_line(page);
+    lc_terminal_end_line(terminal);
   LC_EACH (fact, *facts)
-    lc_page_paragraph(page, "", *fact);
+    lc_terminal_paragraph(terminal, "", *fact);
 }
 
-static void print_details(const struct lc_page *page, const struct lc_module *module,
+static void print_details(const struct lc_terminal *terminal, const struct lc_module *module,
                           const struct lc_loop_results *loops) {
   LC_EACH (loop, *loops)
     if ((*loop)->is_selected)
-      lc_print_detail(page, module, *loop);
+      lc_print_detail(terminal, module, *loop);
 }
 
-void lc_print_instance(const struct lc_page *page, const struct lc_module *module,
+void lc_print_instance(const struct lc_terminal *terminal, const struct lc_module *module,
                        const struct lc_source_loop_result *source_loop, bool verbose) {
   LC_SCRATCH(scratch);
-  print_answer(page, source_loop, &scratch);
+  print_answer(terminal, source_loop, &scratch);
   if (source_loop->profile.is_present)
-    lc_print_share(page, source_loop, only_selected(&source_loop->loops));
-  print_trip_count(page, source_loop);
-  print_source(page, source_loop, &scratch);
-  print_table(page, &source_loop->loops, &scratch);
-  print_by_trip_count(page, source_loop, verbose, &scratch);
-  lc_print_measurements(page, source_loop, &source_loop->loops);
+    lc_print_share(terminal, source_loop, only_selected(&source_loop->loops));
+  print_trip_count(terminal, source_loop);
+  print_source(terminal, source_loop, &scratch);
+  print_table(terminal, &source_loop->loops, &scratch);
+  print_by_trip_count(terminal, source_loop, verbose, &scratch);
+  lc_print_measurements(terminal, source_loop, &source_loop->loops);
   struct lc_strings facts = {0};
   add_loop_facts(&facts, &source_loop->loops, &scratch);
   add_instance_facts(&facts, source_loop, &scratch);
-  print_facts(page, &facts);
-  lc_print_decisions(page, source_loop, verbose);
-  lc_print_findings(page, &source_loop->loops, verbose);
+  print_facts(terminal, &facts);
+  lc_print_decisions(terminal, source_loop, verbose);
+  lc_print_findings(terminal, &source_loop->loops, verbose);
   if (verbose)
-    print_details(page, module, &source_loop->loops);
+    print_details(terminal, module, &source_loop->loops);
 }
 
-void lc_print_unmatched(const struct lc_page *page, const struct lc_module *module,
+void lc_print_unmatched(const struct lc_terminal *terminal, const struct lc_module *module,
                         struct lc_loop_result *loop, bool verbose) {
   LC_SCRATCH(scratch);
   const struct lc_loop_results alone = {&loop, 1, 1};
-  lc_page_line(page, LC_STRONG, "Loop %u is at 0x%" PRIx64 " in %s; its source is unknown",
-               loop->id, loop->header, lc_phrase_function(loop->function, &scratch));
-  print_table(page, &alone, &scratch);
-  lc_print_measurements(page, NULL, &alone);
+  lc_terminal_line(terminal, LC_STRONG, "Loop %u is at 0x%" PRIx64 " in %s; its source is unknown",
+                   loop->id, loop->header, lc_wording_function(loop->function, &scratch));
+  print_table(terminal, &alone, &scratch);
+  lc_print_measurements(terminal, NULL, &alone);
   struct lc_strings facts = {0};
   add_loop_facts(&facts, &alone, &scratch);
-  print_facts(page, &facts);
-  lc_print_findings(page, &alone, verbose);
+  print_facts(terminal, &facts);
+  lc_print_findings(terminal, &alone, verbose);
   if (verbose)
-    print_details(page, module, &alone);
+    print_details(terminal, module, &alone);
 }
 
-void lc_print_explanation(const struct lc_page *page, const struct lc_result *result,
+void lc_print_explanation(const struct lc_terminal *terminal, const struct lc_result *result,
                           bool verbose) {
   LC_SCRATCH(scratch);
   LC_EACH (source_loop, result->source_loops) {
-    lc_print_instance(page, result->module, *source_loop, verbose);
-    lc_page_end_line(page);
+    lc_print_instance(terminal, result->module, *source_loop, verbose);
+    lc_terminal_end_line(terminal);
   }
   LC_EACH (loop, result->loops)
     if (!(*loop)->source_loop) {
-      lc_print_unmatched(page, result->module, *loop, verbose);
-      lc_page_end_line(page);
+      lc_print_unmatched(terminal, result->module, *loop, verbose);
+      lc_terminal_end_line(terminal);
     }
-  lc_page_line(page, LC_FAINT, "Cycles are for %s, with data in L1 and branches predicted.",
-               lc_phrase_cpu(result->module, &scratch));
+  lc_terminal_line(terminal, LC_FAINT, "Cycles are for %s, with data in L1 and branches predicted.",
+                   lc_wording_cpu(result->module, &scratch));
 }

@@ -2,46 +2,47 @@
 
 #include <math.h>
 
-enum { MOST_BRIEF_FINDINGS = 4 };
+enum { MAX_BRIEF_FINDINGS = 4 };
 
-const char *lc_phrase_gain(const struct lc_finding *finding, struct lc_arena *arena) {
+const char *lc_wording_gain(const struct lc_finding *finding, struct lc_arena *arena) {
   if (isnan(finding->gain))
     return "?";
   return lc_arena_printf(arena, "%s%.*fx", finding->is_upper_bound ? "up to " : "",
                          finding->gain < 9.95, finding->gain);
 }
 
-const char *lc_phrase_grounds(const struct lc_finding *finding, struct lc_arena *arena) {
+const char *lc_wording_grounds(const struct lc_finding *finding, struct lc_arena *arena) {
   return lc_arena_printf(arena, "%s%s%s%s", finding->reason, finding->caveat ? " " : "",
                          finding->caveat ? finding->caveat : "",
                          finding->changes_rounding ? " This changes rounding." : "");
 }
 
-void lc_print_findings(const struct lc_page *page, const struct lc_loop_results *loops,
+void lc_print_findings(const struct lc_terminal *terminal, const struct lc_loop_results *loops,
                        bool verbose) {
   LC_SCRATCH(scratch);
   struct lc_findings findings = lc_findings_of_loops(loops, &scratch);
   if (!findings.count)
     return;
-  size_t hidden = verbose ? 0 : findings.count - LC_MIN(findings.count, MOST_BRIEF_FINDINGS);
+  size_t hidden = verbose ? 0 : findings.count - LC_MIN(findings.count, MAX_BRIEF_FINDINGS);
   findings.count -= hidden;
   bool is_outer = true;
   LC_EACH (loop, *loops)
     is_outer &= !(*loop)->is_innermost;
   int width = 0;
   LC_EACH (finding, findings)
-    width = LC_MAX(width, (int)strlen(lc_phrase_gain(finding, &scratch)));
+    width = LC_MAX(width, (int)strlen(lc_wording_gain(finding, &scratch)));
 
-  lc_page_end_line(page);
-  lc_page_line(page, LC_STRONG, "What would help%s", is_outer ? ", its inner loops aside" : "");
+  lc_terminal_end_line(terminal);
+  lc_terminal_line(terminal, LC_STRONG, "What would help%s",
+                   is_outer ? ", its inner loops aside" : "");
   LC_EACH (finding, findings) {
-    lc_page_print(page, LC_GOOD, "  %*s", width, lc_phrase_gain(finding, &scratch));
-    lc_page_line(page, LC_PLAIN, "  %s", finding->action);
-    lc_page_paragraph(page, lc_arena_printf(&scratch, "%*s", width + 6, ""),
-                      lc_phrase_grounds(finding, &scratch));
+    lc_terminal_print(terminal, LC_GOOD, "  %*s", width, lc_wording_gain(finding, &scratch));
+    lc_terminal_line(terminal, LC_PLAIN, "  %s", finding->action);
+    lc_terminal_paragraph(terminal, lc_arena_printf(&scratch, "%*s", width + 6, ""),
+                          lc_wording_grounds(finding, &scratch));
   }
   if (hidden)
-    lc_page_line(page, LC_FAINT, "  --verbose shows %zu more.", hidden);
+    lc_terminal_line(terminal, LC_FAINT, "  --verbose shows %zu more.", hidden);
 }
 
 static json_t *json_change(const struct lc_build_change *change) {

@@ -6,11 +6,11 @@
 #include "render/format/terminal.h"
 
 // "1.4x", "up to 2.0x" or "?"
-const char *lc_phrase_gain(const struct lc_finding *finding, struct lc_arena *arena);
+const char *lc_wording_gain(const struct lc_finding *finding, struct lc_arena *arena);
 // Its reason, then all that the user must know before taking it.
-const char *lc_phrase_grounds(const struct lc_finding *finding, struct lc_arena *arena);
+const char *lc_wording_grounds(const struct lc_finding *finding, struct lc_arena *arena);
 
 // "What would help", for the loops of one instance. Prints nothing if there is nothing to gain.
-void lc_print_findings(const struct lc_page *page, const struct lc_loop_results *loops,
+void lc_print_findings(const struct lc_terminal *terminal, const struct lc_loop_results *loops,
                        bool verbose);
 json_t *lc_json_findings(const struct lc_findings *findings);

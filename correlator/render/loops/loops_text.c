@@ -6,22 +6,22 @@
 
 static const char *caption_of(const struct lc_source_loop_result *source_loop,
                               struct lc_arena *arena) {
-  const char *place = lc_phrase_place(source_loop, arena);
+  const char *place = lc_wording_place(source_loop, arena);
   if (!source_loop->loops.count)
-    return lc_arena_printf(arena, "%s %s", place, lc_phrase_fate(source_loop, arena));
+    return lc_arena_printf(arena, "%s %s", place, lc_wording_fate(source_loop, arena));
   struct lc_strings traits = {0};
   const struct lc_source_loop_profile *profile = &source_loop->profile;
   if (profile->samples)
     LC_PUSH(arena, &traits,
-            lc_arena_printf(arena, "%s of the run", lc_phrase_coverage(profile->coverage, arena)));
+            lc_arena_printf(arena, "%s of the run", lc_wording_coverage(profile->coverage, arena)));
   if (profile->samples && profile->trips.basis != LC_TRIPS_UNKNOWN)
-    LC_PUSH(arena, &traits, lc_phrase_trips(&profile->trips, arena));
+    LC_PUSH(arena, &traits, lc_wording_trips(&profile->trips, arena));
   if (source_loop->is_multi_versioned)
     LC_PUSH(arena, &traits, "multi-versioned");
   for (unsigned flags = source_loop->transformations; flags; flags &= flags - 1)
     LC_PUSH(arena, &traits, lc_transformation_name(flags & -flags));
   LC_EACH (remainder, source_loop->remainders) {
-    const char *phrase = lc_phrase_remainder(remainder, arena);
+    const char *phrase = lc_wording_remainder(remainder, arena);
     if (!lc_strings_contain(&traits, phrase))
       LC_PUSH(arena, &traits, phrase);
   }
@@ -49,14 +49,14 @@ static struct lc_source_loop_results hottest_first(const struct lc_source_loop_r
   return ordered;
 }
 
-void lc_print_loops(const struct lc_page *page, const struct lc_result *result) {
+void lc_print_loops(const struct lc_terminal *terminal, const struct lc_result *result) {
   LC_SCRATCH(scratch);
-  lc_page_line(page, LC_STRONG, "%s has %zu binary loop%s; cycles are for %s", result->module->path,
-               result->loops.count, result->loops.count == 1 ? "" : "s",
-               lc_phrase_cpu(result->module, &scratch));
+  lc_terminal_line(terminal, LC_STRONG, "%s has %zu binary loop%s; cycles are for %s",
+                   result->module->path, result->loops.count, result->loops.count == 1 ? "" : "s",
+                   lc_wording_cpu(result->module, &scratch));
   if (!result->loops.count && !result->source_loops.count)
     return;
-  lc_page_end_line(page);
+  lc_terminal_end_line(terminal);
 
   struct lc_table table = lc_loop_table(&scratch);
   struct lc_source_loop_results ordered = hottest_first(&result->source_loops, &scratch);
@@ -73,9 +73,9 @@ void lc_print_loops(const struct lc_page *page, const struct lc_result *result) 
     if (!previous || !lc_text_equal(previous->function, (*loop)->function))
       lc_table_caption(&table, LC_STRONG,
                        lc_arena_printf(&scratch, "no source line, in %s",
-                                       lc_phrase_function((*loop)->function, &scratch)));
+                                       lc_wording_function((*loop)->function, &scratch)));
     lc_loop_table_add(&table, " ", *loop);
     previous = *loop;
   }
-  lc_table_print(&table, page);
+  lc_table_print(&table, terminal);
 }

@@ -4,4 +4,4 @@
 #include "analysis/result.h"
 #include "render/format/terminal.h"
 
-void lc_print_loops(const struct lc_page *page, const struct lc_result *result);
+void lc_print_loops(const struct lc_terminal *terminal, const struct lc_result *result);

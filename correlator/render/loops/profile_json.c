@@ -1,13 +1,13 @@
 #include "render/loops/profile_output.h"
 
-static json_t *json_forks(const struct lc_forks *forks) {
+static json_t *json_body_branches(const struct lc_body_branches *body_branches) {
   json_t *array = json_array();
-  LC_EACH (fork, *forks)
-    json_array_append_new(array,
-                          json_pack("{so so sI so so}", "address", lc_json_address(fork->address),
-                                    "source", lc_json_position(fork->at), "seen",
-                                    (json_int_t)fork->seen, "taken", lc_json_number(fork->taken),
-                                    "unpredictable", lc_json_number(fork->missed)));
+  LC_EACH (body_branch, *body_branches)
+    json_array_append_new(
+        array, json_pack("{so so sI so so}", "address", lc_json_address(body_branch->address),
+                         "source", lc_json_position(body_branch->at), "seen",
+                         (json_int_t)body_branch->seen, "taken", lc_json_number(body_branch->taken),
+                         "unpredictable", lc_json_number(body_branch->missed)));
   return array;
 }
 
@@ -19,7 +19,7 @@ json_t *lc_json_loop_profile(const struct lc_loop_result *loop) {
       lc_json_number(activity->callee_seconds), "iterations_per_entry",
       lc_json_number(activity->trip_count), "iterations", lc_json_number(activity->iterations),
       "measured_cycles", lc_json_number(loop->profile.measured_cycles), "paths_weighed",
-      loop->cost.is_weighed, "branches", json_forks(&activity->forks));
+      loop->cost.is_weighed, "branches", json_body_branches(&activity->body_branches));
 }
 
 static json_t *json_trip_shares(const struct lc_trips *trips) {
@@ -47,7 +47,7 @@ json_t *lc_json_source_loop_profile(const struct lc_source_loop_profile *profile
       "{so sI so so so so so so so sI so so so}", "coverage", lc_json_number(profile->coverage),
       "samples", (json_int_t)profile->samples, "seconds", lc_json_number(profile->seconds),
       "seconds_by_role", json_seconds_by_role(profile), "glue_seconds",
-      lc_json_number(profile->glue_seconds), "callee_seconds",
+      lc_json_number(profile->guard_seconds), "callee_seconds",
       lc_json_number(profile->callee_seconds), "trip_count", lc_json_number(trips->mean),
       "trip_count_basis", lc_json_text(bases[trips->basis]), "trip_counts", json_trip_shares(trips),
       "entries_seen", (json_int_t)trips->entries_seen, "entries", lc_json_number(trips->entries),

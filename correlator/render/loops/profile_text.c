@@ -5,11 +5,11 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { MOST_LISTED_COUNTS = 4, MOST_LISTED_FORKS = 4, FEWEST_SAMPLES = 20 };
+enum { MAX_LISTED_COUNTS = 4, MAX_LISTED_BODY_BRANCHES = 4, MIN_SAMPLES = 20 };
 // Smaller parts are not worth a mention.
-static const double least_share = 0.005, least_unpredictable = 0.05;
+static const double min_share = 0.005, min_unpredictable = 0.05;
 
-const char *lc_phrase_coverage(double coverage, struct lc_arena *arena) {
+const char *lc_wording_coverage(double coverage, struct lc_arena *arena) {
   return coverage == 0     ? "0"
          : coverage < 0.05 ? "<0.1%"
                            : lc_arena_printf(arena, "%.1f%%", coverage);
@@ -19,7 +19,7 @@ static const char *count_of(double mean, struct lc_arena *arena) {
   return lc_arena_printf(arena, "%.*f", mean < 100 && fabs(mean - round(mean)) >= 0.05, mean);
 }
 
-const char *lc_phrase_trips(const struct lc_trips *trips, struct lc_arena *arena) {
+const char *lc_wording_trips(const struct lc_trips *trips, struct lc_arena *arena) {
   if (isnan(trips->mean))
     return NULL;
   return lc_arena_printf(arena, "%s%s iteration%s per entry%s",
@@ -41,27 +41,29 @@ static double part_of(const struct lc_source_loop_result *source_loop,
              : NAN;
 }
 
-void lc_print_share(const struct lc_page *page, const struct lc_source_loop_result *source_loop,
+void lc_print_share(const struct lc_terminal *terminal,
+                    const struct lc_source_loop_result *source_loop,
                     const struct lc_loop_result *selected) {
   LC_SCRATCH(scratch);
   const struct lc_source_loop_profile *profile = &source_loop->profile;
   double coverage = selected ? selected->profile.coverage : profile->coverage;
   if (coverage > 0)
-    lc_page_print(page, LC_PLAIN, "It takes %s of the run", lc_phrase_coverage(coverage, &scratch));
+    lc_terminal_print(terminal, LC_PLAIN, "It takes %s of the run",
+                      lc_wording_coverage(coverage, &scratch));
   else
-    lc_page_print(page, LC_PLAIN, "It has no samples in the profile");
+    lc_terminal_print(terminal, LC_PLAIN, "It has no samples in the profile");
   if (coverage != profile->coverage)
-    lc_page_print(page, LC_PLAIN, " (all copies: %s)",
-                  lc_phrase_coverage(profile->coverage, &scratch));
-  const char *trips = profile->samples ? lc_phrase_trips(&profile->trips, &scratch) : NULL;
+    lc_terminal_print(terminal, LC_PLAIN, " (all copies: %s)",
+                      lc_wording_coverage(profile->coverage, &scratch));
+  const char *trips = profile->samples ? lc_wording_trips(&profile->trips, &scratch) : NULL;
   double part = selected && coverage > 0 ? part_of(source_loop, selected) : NAN;
   if (trips && !isnan(part))
-    lc_page_print(page, LC_PLAIN, ": with %s, %s %s left over for it %s", trips,
-                  count_of(part, &scratch), part == 1 ? "is" : "are",
-                  profile->trips.count > 1 ? "when it runs" : "each time");
+    lc_terminal_print(terminal, LC_PLAIN, ": with %s, %s %s left over for it %s", trips,
+                      count_of(part, &scratch), part == 1 ? "is" : "are",
+                      profile->trips.count > 1 ? "when it runs" : "each time");
   else if (trips)
-    lc_page_print(page, LC_PLAIN, ", with %s", trips);
-  lc_page_end_line(page);
+    lc_terminal_print(terminal, LC_PLAIN, ", with %s", trips);
+  lc_terminal_end_line(terminal);
 }
 
 static const char *time_by_role(const struct lc_source_loop_result *source_loop,
@@ -76,7 +78,7 @@ static const char *time_by_role(const struct lc_source_loop_result *source_loop,
                {"fallback", profile->fallback_seconds}};
   struct lc_strings shares = {0};
   for (size_t at = 0; at < LC_COUNT_OF(parts) && source_loop->loops.count > 1; at++)
-    if (parts[at].seconds >= least_share * profile->seconds)
+    if (parts[at].seconds >= min_share * profile->seconds)
       LC_PUSH(arena, &shares,
               lc_arena_printf(arena, "%s %.0f%%", parts[at].name,
                               100 * parts[at].seconds / profile->seconds));
@@ -84,10 +86,10 @@ static const char *time_by_role(const struct lc_source_loop_result *source_loop,
       lc_arena_printf(arena, "%.3g s in %" PRIu64 " sample%s%s%s", profile->seconds,
                       profile->samples, profile->samples == 1 ? "" : "s", shares.count ? ": " : "",
                       lc_strings_join(arena, &shares, ", "));
-  if (profile->glue_seconds >= least_share * profile->seconds)
+  if (profile->guard_seconds >= min_share * profile->seconds)
     text = lc_arena_printf(arena, "%s; %.3g s more in its guards and remainders", text,
-                           profile->glue_seconds);
-  if (profile->callee_seconds >= least_share * profile->seconds)
+                           profile->guard_seconds);
+  if (profile->callee_seconds >= min_share * profile->seconds)
     text = lc_arena_printf(arena, "%s; %.3g s more in libraries that it calls", text,
                            profile->callee_seconds);
   return text;
@@ -115,12 +117,12 @@ static const char *distribution_of(const struct lc_trips *trips, struct lc_arena
   struct lc_trips sorted = *trips;
   sorted.items = lc_arena_copy(arena, trips->items, trips->count, sizeof *trips->items);
   LC_SORT(sorted, compare_shares);
-  sorted.count = LC_MIN(sorted.count, MOST_LISTED_COUNTS);
+  sorted.count = LC_MIN(sorted.count, MAX_LISTED_COUNTS);
   struct lc_strings parts = {0};
   double listed = 0;
   LC_EACH (share, sorted) {
     listed += share->share;
-    if (share->share >= least_share)
+    if (share->share >= min_share)
       LC_PUSH(
           arena, &parts,
           lc_arena_printf(arena, "%" PRIu64 " in %.0f%%", share->trip_count, 100 * share->share));
@@ -148,29 +150,31 @@ static const char *trip_counts_of(const struct lc_trips *trips, struct lc_arena 
                                                               : "");
 }
 
-static int compare_forks(const void *left, const void *right) {
-  const struct lc_fork *a = left, *b = right;
+static int compare_body_branches(const void *left, const void *right) {
+  const struct lc_body_branch *a = left, *b = right;
   return a->missed != b->missed ? LC_COMPARE(b->missed, a->missed)
                                 : LC_COMPARE(a->address, b->address);
 }
 
 // Those that follow no pattern, the worst first; NULL if there is none.
-static const char *wild_forks_of(const struct lc_loop_results *loops, struct lc_arena *arena) {
-  struct lc_forks forks = {0};
+static const char *wild_body_branches_of(const struct lc_loop_results *loops,
+                                         struct lc_arena *arena) {
+  struct lc_body_branches body_branches = {0};
   LC_EACH (loop, *loops)
-    LC_EACH (fork, (*loop)->profile.activity.forks)
-      if (fork->missed >= least_unpredictable && fork->seen >= FEWEST_SAMPLES)
-        LC_PUSH(arena, &forks, *fork);
-  LC_SORT(forks, compare_forks);
-  forks.count = LC_MIN(forks.count, MOST_LISTED_FORKS);
+    LC_EACH (body_branch, (*loop)->profile.activity.body_branches)
+      if (body_branch->missed >= min_unpredictable && body_branch->seen >= MIN_SAMPLES)
+        LC_PUSH(arena, &body_branches, *body_branch);
+  LC_SORT(body_branches, compare_body_branches);
+  body_branches.count = LC_MIN(body_branches.count, MAX_LISTED_BODY_BRANCHES);
   struct lc_strings parts = {0};
-  LC_EACH (fork, forks)
+  LC_EACH (body_branch, body_branches)
     LC_PUSH(arena, &parts,
             lc_arena_printf(
-                arena, "%.0f%% at %s0x%" PRIx64, 100 * fork->missed,
-                fork->at.line ? lc_arena_printf(arena, "%s, ", lc_phrase_position(fork->at, arena))
-                              : "",
-                fork->address));
+                arena, "%.0f%% at %s0x%" PRIx64, 100 * body_branch->missed,
+                body_branch->at.line
+                    ? lc_arena_printf(arena, "%s, ", lc_wording_position(body_branch->at, arena))
+                    : "",
+                body_branch->address));
   return parts.count ? lc_arena_printf(arena, "outcomes that follow no pattern: %s",
                                        lc_strings_join(arena, &parts, "; "))
                      : NULL;
@@ -183,13 +187,13 @@ static const char *weights_of(const struct lc_loop_result *loop, struct lc_arena
     return NULL;
   struct lc_strings parts = {0};
   LC_EACH (path, loop->detail->paths)
-    if (path->weight >= least_share)
+    if (path->weight >= min_share)
       LC_PUSH(arena, &parts,
               lc_arena_printf(arena, "%.0f%% at %.2f", 100 * path->weight, path->cycles));
-  if (parts.count == 1 || parts.count > MOST_LISTED_COUNTS)
+  if (parts.count == 1 || parts.count > MAX_LISTED_COUNTS)
     return lc_arena_printf(arena, "loop %u took %zu of its %zu", loop->id, parts.count,
                            loop->cost.path_count);
-  return lc_arena_printf(arena, "loop %u ran %s cycles", loop->id, lc_phrase_list(&parts, arena));
+  return lc_arena_printf(arena, "loop %u ran %s cycles", loop->id, lc_wording_list(&parts, arena));
 }
 
 static void add_field(struct lc_strings *fields, const char *name, const char *text,
@@ -200,7 +204,7 @@ static void add_field(struct lc_strings *fields, const char *name, const char *t
   LC_PUSH(arena, fields, text);
 }
 
-void lc_print_measurements(const struct lc_page *page,
+void lc_print_measurements(const struct lc_terminal *terminal,
                            const struct lc_source_loop_result *source_loop,
                            const struct lc_loop_results *loops) {
   LC_SCRATCH(scratch);
@@ -210,20 +214,20 @@ void lc_print_measurements(const struct lc_page *page,
     add_field(&fields, "time", time_by_role(source_loop, &scratch), &scratch);
     if (loops->count && profile->counts_trips)
       add_field(&fields, "trip counts", trip_counts_of(&profile->trips, &scratch), &scratch);
-    if (profile->samples >= FEWEST_SAMPLES && !isnan(profile->measured_cycles))
+    if (profile->samples >= MIN_SAMPLES && !isnan(profile->measured_cycles))
       add_field(&fields, "cycles",
                 lc_arena_printf(&scratch, "%.2f per iteration, against %s in the model",
                                 profile->measured_cycles,
-                                lc_phrase_cycles(source_loop->cycles_per_iteration, &scratch)),
+                                lc_wording_cycles(source_loop->cycles_per_iteration, &scratch)),
                 &scratch);
   }
   LC_EACH (loop, *loops)
     add_field(&fields, "paths", weights_of(*loop, &scratch), &scratch);
-  add_field(&fields, "branches", wild_forks_of(loops, &scratch), &scratch);
+  add_field(&fields, "branches", wild_body_branches_of(loops, &scratch), &scratch);
   if (!fields.count)
     return;
-  lc_page_end_line(page);
-  lc_page_line(page, LC_STRONG, "In the run");
+  lc_terminal_end_line(terminal);
+  lc_terminal_line(terminal, LC_STRONG, "In the run");
   for (size_t at = 0; at < fields.count; at += 2)
-    lc_page_paragraph(page, fields.items[at], fields.items[at + 1]);
+    lc_terminal_paragraph(terminal, fields.items[at], fields.items[at + 1]);
 }

@@ -57,14 +57,14 @@ static json_t *json_mix(const struct lc_mix *mix) {
   return object;
 }
 
-static void add_cost(json_t *object, const struct lc_cost *cost) {
+static void add_cost(json_t *object, const struct lc_cost_result *cost) {
   LC_SCRATCH(scratch);
-  struct lc_strings unmodelled = lc_phrase_unmodelled(cost, &scratch);
+  struct lc_strings unmodelled = lc_wording_unmodelled(cost, &scratch);
   bool is_known = !isnan(cost->cycles);
   set(object, "cycles", lc_json_number(cost->cycles));
   set(object, "cycles_range",
       is_known
-          ? json_pack("[oo]", lc_json_number(cost->least_cycles), lc_json_number(cost->most_cycles))
+          ? json_pack("[oo]", lc_json_number(cost->min_cycles), lc_json_number(cost->max_cycles))
           : json_null());
   set(object, "bottleneck", lc_json_text(is_known ? lc_bottleneck_name(cost->bottleneck) : NULL));
   set(object, "limited_by", lc_json_text(cost->limit));
@@ -121,7 +121,7 @@ static json_t *json_remainders(const struct lc_source_loop_result *source_loop) 
                                            remainder->is_masked ? "masked" : "straight-line",
                                            "role", lc_role_name(remainder->role), "loop_id",
                                            (json_int_t)remainder->loop_id, "max_iterations",
-                                           lc_json_count(remainder->most_iterations), "ranges",
+                                           lc_json_count(remainder->max_iterations), "ranges",
                                            lc_json_ranges(&remainder->ranges)));
   return array;
 }

@@ -9,11 +9,11 @@
 
 enum { LONGEST_NAME = 60, TIME_COLUMN = 3 };
 
-const char *lc_phrase_position(struct lc_position at, struct lc_arena *arena) {
+const char *lc_wording_position(struct lc_position at, struct lc_arena *arena) {
   return at.file ? lc_arena_printf(arena, "%s:%u", lc_path_name(at.file), at.line) : "?";
 }
 
-const char *lc_phrase_function(const char *name, struct lc_arena *arena) {
+const char *lc_wording_function(const char *name, struct lc_arena *arena) {
   if (!name)
     return "a function with no symbol";
   const char *stem = lc_function_stem(name, arena);
@@ -22,24 +22,25 @@ const char *lc_phrase_function(const char *name, struct lc_arena *arena) {
              : name;
 }
 
-const char *lc_phrase_place(const struct lc_source_loop_result *source_loop,
-                            struct lc_arena *arena) {
-  const char *place = lc_arena_printf(arena, "%s in %s", lc_phrase_position(source_loop->at, arena),
-                                      lc_phrase_function(source_loop->function, arena));
+const char *lc_wording_place(const struct lc_source_loop_result *source_loop,
+                             struct lc_arena *arena) {
+  const char *place =
+      lc_arena_printf(arena, "%s in %s", lc_wording_position(source_loop->at, arena),
+                      lc_wording_function(source_loop->function, arena));
   if (!source_loop->inlined_at.count)
     return place;
   return lc_arena_printf(arena, "%s, inlined at %s", place,
-                         lc_phrase_position(LC_LAST(source_loop->inlined_at).at, arena));
+                         lc_wording_position(LC_LAST(source_loop->inlined_at).at, arena));
 }
 
-const char *lc_phrase_roles(unsigned roles, struct lc_arena *arena) {
+const char *lc_wording_roles(unsigned roles, struct lc_arena *arena) {
   struct lc_strings names = {0};
   for (; roles; roles &= roles - 1)
     LC_PUSH(arena, &names, lc_role_name(roles & -roles));
   return names.count ? lc_strings_join(arena, &names, ", ") : "?";
 }
 
-const char *lc_phrase_shape(const struct lc_shape *shape, struct lc_arena *arena) {
+const char *lc_wording_shape(const struct lc_shape *shape, struct lc_arena *arena) {
   if (!shape->factor)
     return " ?";
   if (shape->vector_width <= 1)
@@ -51,12 +52,12 @@ const char *lc_phrase_shape(const struct lc_shape *shape, struct lc_arena *arena
   return copies > 1 ? lc_arena_printf(arena, "%s x %u", text, copies) : text;
 }
 
-const char *lc_phrase_cycles(double cycles, struct lc_arena *arena) {
+const char *lc_wording_cycles(double cycles, struct lc_arena *arena) {
   return isnan(cycles) ? "?" : lc_arena_printf(arena, "%.2f", cycles);
 }
 
-const char *lc_phrase_fate(const struct lc_source_loop_result *source_loop,
-                           struct lc_arena *arena) {
+const char *lc_wording_fate(const struct lc_source_loop_result *source_loop,
+                            struct lc_arena *arena) {
   switch (source_loop->fate) {
   case LC_FATE_UNROLLED:
     return "was fully unrolled";
@@ -69,23 +70,23 @@ const char *lc_phrase_fate(const struct lc_source_loop_result *source_loop,
   case LC_FATE_LOOP:
     return lc_arena_printf(arena, "was %s with the loop at %s, and runs in its binary loops",
                            source_loop->transformations & LC_FUSED ? "fused" : "collapsed",
-                           lc_phrase_position(source_loop->host, arena));
+                           lc_wording_position(source_loop->host, arena));
   default:
     return "has no binary loop of its own, and what became of it is unknown";
   }
 }
 
-const char *lc_phrase_remainder(const struct lc_remainder_result *remainder,
-                                struct lc_arena *arena) {
+const char *lc_wording_remainder(const struct lc_remainder_result *remainder,
+                                 struct lc_arena *arena) {
   if (!remainder->ranges.count)
     return "a masked last iteration in place of a tail";
   return lc_arena_printf(arena, "a %s %s of up to %u iteration%s",
                          remainder->is_masked ? "masked" : "straight-line",
-                         lc_role_name(remainder->role), remainder->most_iterations,
-                         remainder->most_iterations == 1 ? "" : "s");
+                         lc_role_name(remainder->role), remainder->max_iterations,
+                         remainder->max_iterations == 1 ? "" : "s");
 }
 
-const char *lc_phrase_cpu(const struct lc_module *module, struct lc_arena *arena) {
+const char *lc_wording_cpu(const struct lc_module *module, struct lc_arena *arena) {
   static const char *const reasons[] = {
       [LC_CPU_NAMED] = "",
       [LC_CPU_HOST] = ", the host",
@@ -100,7 +101,7 @@ const char *lc_phrase_cpu(const struct lc_module *module, struct lc_arena *arena
   return lc_arena_printf(arena, "%s (%s)%s", cpu->name, model, reasons[module->cpu_choice]);
 }
 
-const char *lc_phrase_list(const struct lc_strings *items, struct lc_arena *arena) {
+const char *lc_wording_list(const struct lc_strings *items, struct lc_arena *arena) {
   if (items->count < 2)
     return items->count ? items->items[0] : "";
   struct lc_strings head = {items->items, items->count - 1, 0};
@@ -114,12 +115,12 @@ struct lc_table lc_loop_table(struct lc_arena *arena) {
 }
 
 static const char *caveats_of(const struct lc_loop_result *loop, struct lc_arena *arena) {
-  const struct lc_cost *cost = &loop->cost;
+  const struct lc_cost_result *cost = &loop->cost;
   struct lc_strings caveats = {0};
   if (cost->path_count > 1 && !isnan(cost->cycles))
     LC_PUSH(arena, &caveats,
-            lc_arena_printf(arena, "%.2f to %.2f over %zu %spaths%s", cost->least_cycles,
-                            cost->most_cycles, cost->path_count,
+            lc_arena_printf(arena, "%.2f to %.2f over %zu %spaths%s", cost->min_cycles,
+                            cost->max_cycles, cost->path_count,
                             cost->paths_are_sample ? "sampled " : "",
                             cost->is_weighed ? ", weighed as they ran" : ""));
   if (!loop->is_innermost)
@@ -134,24 +135,24 @@ static const char *caveats_of(const struct lc_loop_result *loop, struct lc_arena
 void lc_loop_table_add(struct lc_table *table, const char *mark,
                        const struct lc_loop_result *loop) {
   struct lc_arena *arena = table->arena;
-  const struct lc_cost *cost = &loop->cost;
+  const struct lc_cost_result *cost = &loop->cost;
   lc_table_row(table, *mark == '>' ? LC_STRONG : LC_PLAIN);
   lc_table_cell(table, "%s", mark);
   lc_table_cell(table, "%u", loop->id);
-  lc_table_cell(table, "%s", lc_phrase_roles(loop->roles, arena));
+  lc_table_cell(table, "%s", lc_wording_roles(loop->roles, arena));
   if (loop->profile.is_present)
     table->rows.items[0].cells.items[TIME_COLUMN] = "time";
   lc_table_cell(table, "%s",
-                loop->profile.is_present ? lc_phrase_coverage(loop->profile.coverage, arena) : "");
-  lc_table_cell(table, "%s", lc_phrase_shape(&loop->shape, arena));
-  lc_table_cell(table, "%s", lc_phrase_cycles(cost->cycles, arena));
+                loop->profile.is_present ? lc_wording_coverage(loop->profile.coverage, arena) : "");
+  lc_table_cell(table, "%s", lc_wording_shape(&loop->shape, arena));
+  lc_table_cell(table, "%s", lc_wording_cycles(cost->cycles, arena));
   lc_table_cell(
       table, "%s",
-      lc_phrase_cycles(loop->shape.factor ? cost->cycles / loop->shape.factor : NAN, arena));
+      lc_wording_cycles(loop->shape.factor ? cost->cycles / loop->shape.factor : NAN, arena));
   lc_table_cell(table, "%s%s", cost->limit ? cost->limit : "?", caveats_of(loop, arena));
 }
 
-struct lc_strings lc_phrase_unmodelled(const struct lc_cost *cost, struct lc_arena *arena) {
+struct lc_strings lc_wording_unmodelled(const struct lc_cost_result *cost, struct lc_arena *arena) {
   struct lc_strings phrases = {0};
   LC_EACH (call, cost->calls)
     if (call->counts)

@@ -5,30 +5,31 @@
 #include "render/format/table.h"
 
 // "ams.c:3672"
-const char *lc_phrase_position(struct lc_position at, struct lc_arena *arena);
+const char *lc_wording_position(struct lc_position at, struct lc_arena *arena);
 // "scale.h:2 in work, inlined at work.c:15"
-const char *lc_phrase_place(const struct lc_source_loop_result *source_loop,
-                            struct lc_arena *arena);
+const char *lc_wording_place(const struct lc_source_loop_result *source_loop,
+                             struct lc_arena *arena);
 // A function's name, cut short if its arguments make it long.
-const char *lc_phrase_function(const char *name, struct lc_arena *arena);
+const char *lc_wording_function(const char *name, struct lc_arena *arena);
 // "tail, fallback"
-const char *lc_phrase_roles(unsigned roles, struct lc_arena *arena);
+const char *lc_wording_roles(unsigned roles, struct lc_arena *arena);
 // "16 = 4 wide x 4"
-const char *lc_phrase_shape(const struct lc_shape *shape, struct lc_arena *arena);
+const char *lc_wording_shape(const struct lc_shape *shape, struct lc_arena *arena);
 // Two decimals, or "?".
-const char *lc_phrase_cycles(double cycles, struct lc_arena *arena);
+const char *lc_wording_cycles(double cycles, struct lc_arena *arena);
 // What became of a loop that has no binary loop: "was fully unrolled".
-const char *lc_phrase_fate(const struct lc_source_loop_result *source_loop, struct lc_arena *arena);
+const char *lc_wording_fate(const struct lc_source_loop_result *source_loop,
+                            struct lc_arena *arena);
 // "a straight-line tail of up to 3 iterations"
-const char *lc_phrase_remainder(const struct lc_remainder_result *remainder,
-                                struct lc_arena *arena);
+const char *lc_wording_remainder(const struct lc_remainder_result *remainder,
+                                 struct lc_arena *arena);
 // "znver3 (AMD Zen 3), the host"
-const char *lc_phrase_cpu(const struct lc_module *module, struct lc_arena *arena);
+const char *lc_wording_cpu(const struct lc_module *module, struct lc_arena *arena);
 // "a", "a and b", "a, b and c"
-const char *lc_phrase_list(const struct lc_strings *items, struct lc_arena *arena);
+const char *lc_wording_list(const struct lc_strings *items, struct lc_arena *arena);
 
 // A table with a row for each binary loop, after a column of marks.
 struct lc_table lc_loop_table(struct lc_arena *arena);
 void lc_loop_table_add(struct lc_table *table, const char *mark, const struct lc_loop_result *loop);
 // What the cycles leave out: "call to sin", and mnemonics.
-struct lc_strings lc_phrase_unmodelled(const struct lc_cost *cost, struct lc_arena *arena);
+struct lc_strings lc_wording_unmodelled(const struct lc_cost_result *cost, struct lc_arena *arena);

@@ -6,38 +6,38 @@
 
 static const struct {
   const char *key;
-  lc_sheet_maker *make;
+  lc_data_table_maker *make;
   bool is_record;
-} sheets[] = {
-    {"actions", lc_actions_sheet, false},
+} tables[] = {
+    {"actions", lc_actions_data_table, false},
     {"experiment", lc_experiment_record, true},
     {"metrics", lc_metrics_record, true},
-    {"potential_speedups", lc_potentials_sheet, false},
-    {"speedup_curves", lc_gain_steps_sheet, false},
-    {"checks", lc_checks_sheet, false},
-    {"categories", lc_categories_sheet, false},
-    {"modules", lc_modules_sheet, false},
-    {"buckets", lc_buckets_sheet, false},
-    {"functions", lc_functions_sheet, false},
-    {"hot_loops", lc_hot_loops_sheet, false},
-    {"binary_loops", lc_copies_sheet, false},
-    {"issues", lc_issues_sheet, false},
+    {"potential_speedups", lc_potentials_data_table, false},
+    {"speedup_curves", lc_gain_steps_data_table, false},
+    {"checks", lc_checks_data_table, false},
+    {"categories", lc_categories_data_table, false},
+    {"modules", lc_modules_data_table, false},
+    {"buckets", lc_buckets_data_table, false},
+    {"functions", lc_functions_data_table, false},
+    {"hot_loops", lc_hot_loops_data_table, false},
+    {"binary_loops", lc_copies_data_table, false},
+    {"issues", lc_issues_data_table, false},
     {"balance", lc_balance_record, true},
-    {"processes", lc_processes_sheet, false},
-    {"threads", lc_threads_sheet, false},
+    {"processes", lc_processes_data_table, false},
+    {"threads", lc_threads_data_table, false},
 };
 
-lc_sheet_maker *lc_report_sheet_named(const char *key) {
-  for (size_t at = 0; at < LC_COUNT_OF(sheets); at++)
-    if (strcmp(sheets[at].key, key) == 0)
-      return sheets[at].make;
+lc_data_table_maker *lc_report_data_table_named(const char *key) {
+  for (size_t at = 0; at < LC_COUNT_OF(tables); at++)
+    if (strcmp(tables[at].key, key) == 0)
+      return tables[at].make;
   return NULL;
 }
 
-struct lc_strings lc_report_sheet_names(struct lc_arena *arena) {
+struct lc_strings lc_report_data_table_names(struct lc_arena *arena) {
   struct lc_strings names = {0};
-  for (size_t at = 0; at < LC_COUNT_OF(sheets); at++)
-    LC_PUSH(arena, &names, sheets[at].key);
+  for (size_t at = 0; at < LC_COUNT_OF(tables); at++)
+    LC_PUSH(arena, &names, tables[at].key);
   return names;
 }
 
@@ -49,20 +49,20 @@ static json_t *make_source_loop(const void *context, size_t at) {
 }
 
 static json_t *make_loop(const void *context, size_t at) {
-  const struct lc_hot_copy *copy = (const struct lc_hot_copy *)context + at;
-  return lc_json_loop(copy->hot->module->analysed, copy->loop);
+  const struct lc_hot_binary_loop *binary_loop = (const struct lc_hot_binary_loop *)context + at;
+  return lc_json_loop(binary_loop->hot->module->analysed, binary_loop->loop);
 }
 
-static json_t *json_sheets(const struct lc_report *report) {
+static json_t *json_tables(const struct lc_report *report) {
   const struct lc_module *program = report->program;
   json_t *document = json_pack("{so so}", "module", lc_json_text(program ? program->path : NULL),
                                "cpu", lc_json_text(program ? program->cpu->name : NULL));
-  for (size_t at = 0; at < LC_COUNT_OF(sheets); at++) {
+  for (size_t at = 0; at < LC_COUNT_OF(tables); at++) {
     LC_SCRATCH(scratch);
-    struct lc_sheet sheet = sheets[at].make(report, &scratch);
-    json_object_set_new(document, sheets[at].key,
-                        sheets[at].is_record ? lc_json_sheet_row(&sheet, 0)
-                                             : lc_json_sheet(&sheet));
+    struct lc_data_table table = tables[at].make(report, &scratch);
+    json_object_set_new(document, tables[at].key,
+                        tables[at].is_record ? lc_json_data_table_row(&table, 0)
+                                             : lc_json_data_table(&table));
   }
   return document;
 }
@@ -75,6 +75,6 @@ void lc_json_print_report(FILE *file, const struct lc_report *report) {
       LC_PUSH(&scratch, &matched, hot);
   const struct lc_json_list lists[] = {
       {"source_loops", matched.count, make_source_loop, matched.items},
-      {"loops", report->copies.count, make_loop, report->copies.items}};
-  lc_json_print_with(file, json_sheets(report), lists, LC_COUNT_OF(lists));
+      {"loops", report->binary_loops.count, make_loop, report->binary_loops.items}};
+  lc_json_print_with(file, json_tables(report), lists, LC_COUNT_OF(lists));
 }

@@ -4,10 +4,11 @@
 #include "render/report/tables.h"
 
 // text.c. A table shows `top` rows, and so many loops are explained.
-void lc_print_report(const struct lc_page *page, const struct lc_report *report, size_t top,
+void lc_print_report(const struct lc_terminal *terminal, const struct lc_report *report, size_t top,
                      bool verbose);
 // What `explain` says of a loop that has its detail.
-void lc_print_hot_loop(const struct lc_page *page, const struct lc_hot_loop *hot, bool verbose);
+void lc_print_hot_loop(const struct lc_terminal *terminal, const struct lc_hot_loop *hot,
+                       bool verbose);
 // json.c
 void lc_json_print_report(FILE *file, const struct lc_report *report);
 // html/page.c

@@ -6,12 +6,12 @@
 #include <math.h>
 #include <time.h>
 
-static void add_text(struct lc_sheet *record, const char *key, const char *title,
+static void add_text(struct lc_data_table *record, const char *key, const char *title,
                      const char *text) {
   lc_record_text(record, (struct lc_column){key, title, LC_CELL_TEXT}, text && *text ? text : NULL);
 }
 
-static void add_figure(struct lc_sheet *record, const char *key, const char *title,
+static void add_figure(struct lc_data_table *record, const char *key, const char *title,
                        enum lc_cell_kind kind, double number) {
   lc_record_number(record, (struct lc_column){key, title, kind}, number);
 }
@@ -35,16 +35,16 @@ static const char *parallelism_of(const struct lc_report *report, struct lc_aren
     if (report->categories[category] > 0)
       LC_PUSH(arena, &kinds, lc_category_names[category].label);
   if (kinds.count)
-    return lc_phrase_list(&kinds, arena);
+    return lc_wording_list(&kinds, arena);
   if (report->balance.team_size < 2)
     return "none";
   return isnan(report->balance.process_imbalance) ? "threads" : "processes";
 }
 
-struct lc_sheet lc_experiment_record(const struct lc_report *report, struct lc_arena *arena) {
+struct lc_data_table lc_experiment_record(const struct lc_report *report, struct lc_arena *arena) {
   const struct lc_profile *profile = report->profile;
   const struct lc_profile_machine *machine = &profile->machine;
-  struct lc_sheet record = {.arena = arena};
+  struct lc_data_table record = {.arena = arena};
   add_text(&record, "command", "command", lc_strings_join(arena, &profile->command, " "));
   add_text(&record, "started", "started", date_of(profile->started, arena));
   add_text(&record, "host", "host", machine->host);
@@ -55,7 +55,7 @@ struct lc_sheet lc_experiment_record(const struct lc_report *report, struct lc_a
   add_figure(&record, "l2_kib", "L2 cache, KiB", LC_CELL_COUNT, unless_zero(machine->l2_kib));
   add_figure(&record, "gigahertz", "clock, GHz", LC_CELL_NUMBER, unless_zero(machine->hertz / 1e9));
   add_text(&record, NULL, "modelled as",
-           report->program ? lc_phrase_cpu(report->program, arena) : NULL);
+           report->program ? lc_wording_cpu(report->program, arena) : NULL);
   add_text(&record, "compiler", "compiler", report->build.compiler);
   add_text(&record, "flags", "flags", report->build.flags);
   add_text(&record, "built_for", "built for", report->build.target);
@@ -71,7 +71,7 @@ struct lc_sheet lc_experiment_record(const struct lc_report *report, struct lc_a
   return record;
 }
 
-struct lc_sheet lc_metrics_record(const struct lc_report *report, struct lc_arena *arena) {
+struct lc_data_table lc_metrics_record(const struct lc_report *report, struct lc_arena *arena) {
   const struct lc_profile *profile = report->profile;
   const struct {
     struct lc_column column;
@@ -82,7 +82,7 @@ struct lc_sheet lc_metrics_record(const struct lc_report *report, struct lc_aren
       {{"system_seconds", "time in the kernel, by its accounts", LC_CELL_SECONDS},
        profile->system_seconds},
       {{"most_thread_seconds", "time of the busiest thread", LC_CELL_SECONDS},
-       report->balance.most_seconds},
+       report->balance.max_seconds},
       {{"mean_thread_seconds", "mean time of a working thread", LC_CELL_SECONDS},
        report->balance.mean_seconds},
       {{"active_threads", "threads running, on average", LC_CELL_NUMBER},
@@ -100,24 +100,24 @@ struct lc_sheet lc_metrics_record(const struct lc_report *report, struct lc_aren
        report->array_access_efficiency},
       {{"flags_score", "score of the compiler's flags", LC_CELL_PERCENT}, report->flags_score},
   };
-  struct lc_sheet record = {.arena = arena};
+  struct lc_data_table record = {.arena = arena};
   for (size_t at = 0; at < LC_COUNT_OF(metrics); at++)
     lc_record_number(&record, metrics[at].column, metrics[at].value);
   return record;
 }
 
-struct lc_sheet lc_balance_record(const struct lc_report *report, struct lc_arena *arena) {
+struct lc_data_table lc_balance_record(const struct lc_report *report, struct lc_arena *arena) {
   const struct lc_balance *balance = &report->balance;
-  struct lc_sheet record = {.arena = arena};
+  struct lc_data_table record = {.arena = arena};
   add_figure(&record, "working_threads", "working threads", LC_CELL_COUNT,
              (double)balance->team_size);
   bool is_shared = balance->team_size > 1;
   add_figure(&record, "most_work", is_shared ? "most work of a thread" : NULL, LC_CELL_SECONDS,
-             balance->most_work);
+             balance->max_work);
   add_figure(&record, "mean_work", is_shared ? "mean work" : NULL, LC_CELL_SECONDS,
              balance->mean_work);
   add_figure(&record, "least_work", is_shared ? "least work" : NULL, LC_CELL_SECONDS,
-             balance->least_work);
+             balance->min_work);
   add_figure(&record, "thread_imbalance", "most work over mean work, by thread", LC_CELL_FACTOR,
              balance->thread_imbalance);
   add_figure(&record, "process_imbalance", "and by process", LC_CELL_FACTOR,
@@ -130,8 +130,8 @@ struct lc_sheet lc_balance_record(const struct lc_report *report, struct lc_aren
   return record;
 }
 
-static struct lc_sheet workers_sheet(const struct lc_workers *workers, bool are_threads,
-                                     struct lc_arena *arena) {
+static struct lc_data_table workers_table(const struct lc_workers *workers, bool are_threads,
+                                          struct lc_arena *arena) {
   const struct lc_column columns[] = {
       {"rank", "rank", LC_CELL_COUNT},
       {"host", are_threads ? NULL : "host", LC_CELL_TEXT},
@@ -141,30 +141,31 @@ static struct lc_sheet workers_sheet(const struct lc_workers *workers, bool are_
       {"seconds", "time", LC_CELL_SECONDS},
       {"runtime_seconds", "in runtimes", LC_CELL_SECONDS},
       {"relative_work", "work, of the most", LC_CELL_SHARE}};
-  struct lc_sheet sheet = LC_SHEET(arena, columns);
+  struct lc_data_table table = LC_DATA_TABLE(arena, columns);
   LC_EACH (worker, *workers) {
     const struct lc_profile_process *process = worker->process;
-    lc_sheet_number(&sheet, process->rank == LC_NO_RANK ? NAN : (double)process->rank);
-    lc_sheet_text(&sheet, process->host);
-    lc_sheet_text(&sheet, process->name);
-    lc_sheet_number(&sheet, process->pid);
-    lc_sheet_number(&sheet, are_threads ? worker->tid : process->thread_count);
-    lc_sheet_number(&sheet, worker->seconds);
-    lc_sheet_number(&sheet, worker->runtime_seconds);
-    lc_sheet_number(&sheet, 100 * lc_worker_work(worker) / lc_worker_work(workers->items));
+    lc_data_table_number(&table, process->rank == LC_NO_RANK ? NAN : (double)process->rank);
+    lc_data_table_text(&table, process->host);
+    lc_data_table_text(&table, process->name);
+    lc_data_table_number(&table, process->pid);
+    lc_data_table_number(&table, are_threads ? worker->tid : process->thread_count);
+    lc_data_table_number(&table, worker->seconds);
+    lc_data_table_number(&table, worker->runtime_seconds);
+    lc_data_table_number(&table, 100 * lc_worker_work(worker) / lc_worker_work(workers->items));
   }
-  return sheet;
+  return table;
 }
 
-struct lc_sheet lc_threads_sheet(const struct lc_report *report, struct lc_arena *arena) {
-  return workers_sheet(&report->balance.threads, true, arena);
+struct lc_data_table lc_threads_data_table(const struct lc_report *report, struct lc_arena *arena) {
+  return workers_table(&report->balance.threads, true, arena);
 }
 
-struct lc_sheet lc_processes_sheet(const struct lc_report *report, struct lc_arena *arena) {
-  return workers_sheet(&report->balance.processes, false, arena);
+struct lc_data_table lc_processes_data_table(const struct lc_report *report,
+                                             struct lc_arena *arena) {
+  return workers_table(&report->balance.processes, false, arena);
 }
 
-struct lc_sheet lc_actions_sheet(const struct lc_report *report, struct lc_arena *arena) {
+struct lc_data_table lc_actions_data_table(const struct lc_report *report, struct lc_arena *arena) {
   static const struct lc_column columns[] = {
       {"kind", NULL, LC_CELL_TEXT},      {"subject", NULL, LC_CELL_NAME},
       {"anchor", NULL, LC_CELL_TEXT},    {"coverage", NULL, LC_CELL_PERCENT},
@@ -172,37 +173,38 @@ struct lc_sheet lc_actions_sheet(const struct lc_report *report, struct lc_arena
       {"capped", NULL, LC_CELL_FLAG},    {"upper_bound", NULL, LC_CELL_FLAG},
       {"action", NULL, LC_CELL_TEXT},    {"reason", NULL, LC_CELL_TEXT},
       {"caveat", NULL, LC_CELL_TEXT},    {"changes_rounding", NULL, LC_CELL_FLAG}};
-  struct lc_sheet sheet = LC_SHEET(arena, columns);
+  struct lc_data_table table = LC_DATA_TABLE(arena, columns);
   LC_EACH (action, report->actions) {
-    lc_sheet_text(&sheet, action->kind);
-    lc_sheet_text(&sheet, lc_phrase_subject(action, arena));
-    lc_sheet_text(&sheet, action->loops.count ? action->loops.items[0]->anchor : NULL);
-    lc_sheet_number(&sheet, action->coverage);
-    lc_sheet_number(&sheet, action->speedup);
-    lc_sheet_number(&sheet, action->uncapped_speedup);
-    lc_sheet_number(&sheet, action->is_capped);
-    lc_sheet_number(&sheet, action->is_upper_bound);
-    lc_sheet_text(&sheet, action->action);
-    lc_sheet_text(&sheet, action->reason);
-    lc_sheet_text(&sheet, action->caveat);
-    lc_sheet_number(&sheet, action->changes_rounding);
+    lc_data_table_text(&table, action->kind);
+    lc_data_table_text(&table, lc_wording_subject(action, arena));
+    lc_data_table_text(&table, action->loops.count ? action->loops.items[0]->anchor : NULL);
+    lc_data_table_number(&table, action->coverage);
+    lc_data_table_number(&table, action->speedup);
+    lc_data_table_number(&table, action->uncapped_speedup);
+    lc_data_table_number(&table, action->is_capped);
+    lc_data_table_number(&table, action->is_upper_bound);
+    lc_data_table_text(&table, action->action);
+    lc_data_table_text(&table, action->reason);
+    lc_data_table_text(&table, action->caveat);
+    lc_data_table_number(&table, action->changes_rounding);
   }
-  return sheet;
+  return table;
 }
 
-struct lc_sheet lc_checks_sheet(const struct lc_report *report, struct lc_arena *arena) {
+struct lc_data_table lc_checks_data_table(const struct lc_report *report, struct lc_arena *arena) {
   static const struct lc_column columns[] = {{"check", NULL, LC_CELL_TEXT},
                                              {"about", NULL, LC_CELL_TEXT},
                                              {"passed", NULL, LC_CELL_FLAG},
                                              {"finding", NULL, LC_CELL_TEXT},
                                              {"advice", NULL, LC_CELL_TEXT}};
-  struct lc_sheet sheet = LC_SHEET(arena, columns);
+  struct lc_data_table table = LC_DATA_TABLE(arena, columns);
   LC_EACH (check, report->checks) {
-    lc_sheet_text(&sheet, check->key);
-    lc_sheet_text(&sheet, check->is_about_code ? "code" : "experiment");
-    lc_sheet_number(&sheet, check->passed == LC_UNKNOWN ? NAN : (double)(check->passed == LC_YES));
-    lc_sheet_text(&sheet, check->finding);
-    lc_sheet_text(&sheet, check->advice);
+    lc_data_table_text(&table, check->key);
+    lc_data_table_text(&table, check->is_about_code ? "code" : "experiment");
+    lc_data_table_number(&table,
+                         check->passed == LC_UNKNOWN ? NAN : (double)(check->passed == LC_YES));
+    lc_data_table_text(&table, check->finding);
+    lc_data_table_text(&table, check->advice);
   }
-  return sheet;
+  return table;
 }

@@ -10,41 +10,42 @@
 enum { CURVE_POINTS = 5 };
 
 struct printer {
-  const struct lc_page *page;
+  const struct lc_terminal *terminal;
   const struct lc_report *report;
   size_t top;
   struct lc_arena *arena;
 };
 
 static void print_heading(const struct printer *printer, const char *title) {
-  lc_page_end_line(printer->page);
-  lc_page_line(printer->page, LC_STRONG, "== %s ==", title);
+  lc_terminal_end_line(printer->terminal);
+  lc_terminal_line(printer->terminal, LC_STRONG, "== %s ==", title);
 }
 
-static void print_sheet(const struct printer *printer, lc_sheet_maker *make, size_t most_rows) {
-  struct lc_sheet sheet = make(printer->report, printer->arena);
-  lc_print_sheet(printer->page, &sheet, most_rows);
+static void print_table(const struct printer *printer, lc_data_table_maker *make, size_t max_rows) {
+  struct lc_data_table table = make(printer->report, printer->arena);
+  lc_print_data_table(printer->terminal, &table, max_rows);
 }
 
-static void print_record(const struct printer *printer, const char *title, lc_sheet_maker *make) {
+static void print_record(const struct printer *printer, const char *title,
+                         lc_data_table_maker *make) {
   print_heading(printer, title);
-  struct lc_sheet record = make(printer->report, printer->arena);
-  lc_print_record(printer->page, &record);
+  struct lc_data_table record = make(printer->report, printer->arena);
+  lc_print_record(printer->terminal, &record);
 }
 
 static void print_action(const struct printer *printer, const struct lc_action *action) {
   static const char indent[] = "               ", under[] = "                 ";
-  const struct lc_page *page = printer->page;
-  lc_page_print(page, LC_GOOD, "  %5s %.2fx  ", action->is_upper_bound ? "up to" : "",
-                action->speedup);
-  lc_page_print(page, LC_STRONG, "%s", lc_phrase_subject(action, printer->arena));
+  const struct lc_terminal *terminal = printer->terminal;
+  lc_terminal_print(terminal, LC_GOOD, "  %5s %.2fx  ", action->is_upper_bound ? "up to" : "",
+                    action->speedup);
+  lc_terminal_print(terminal, LC_STRONG, "%s", lc_wording_subject(action, printer->arena));
   if (!isnan(action->coverage))
-    lc_page_print(page, LC_PLAIN, ", %.1f%% of the run", action->coverage);
-  lc_page_end_line(page);
-  lc_page_paragraph(page, indent, action->action);
-  lc_page_paragraph(page, under, lc_phrase_action_grounds(action, printer->arena));
+    lc_terminal_print(terminal, LC_PLAIN, ", %.1f%% of the run", action->coverage);
+  lc_terminal_end_line(terminal);
+  lc_terminal_paragraph(terminal, indent, action->action);
+  lc_terminal_paragraph(terminal, under, lc_wording_action_grounds(action, printer->arena));
   if (action->is_capped)
-    lc_page_paragraph(page, under, lc_phrase_cap(action, printer->arena));
+    lc_terminal_paragraph(terminal, under, lc_wording_cap(action, printer->arena));
 }
 
 static void print_actions(const struct printer *printer) {
@@ -52,7 +53,7 @@ static void print_actions(const struct printer *printer) {
   LC_EACH (action, printer->report->actions)
     print_action(printer, action);
   if (!printer->report->actions.count)
-    lc_page_line(printer->page, LC_PLAIN, "  Nothing was found that would pay.");
+    lc_terminal_line(printer->terminal, LC_PLAIN, "  Nothing was found that would pay.");
 }
 
 // The speedup after each of the first loops.
@@ -68,14 +69,14 @@ static void print_curves(const struct printer *printer) {
     for (size_t at = 0; at < LC_MIN(potential->steps.count, CURVE_POINTS); at++)
       LC_PUSH(printer->arena, &points,
               lc_arena_printf(printer->arena, "%u (%.2fx)",
-                              potential->steps.items[at].copy.loop->id,
+                              potential->steps.items[at].binary_loop.loop->id,
                               potential->steps.items[at].speedup));
     lc_table_cell(&table, "%s", lc_strings_join(printer->arena, &points, ", "));
   }
   if (table.rows.count < 2)
     return;
-  lc_page_end_line(printer->page);
-  lc_table_print(&table, printer->page);
+  lc_terminal_end_line(printer->terminal);
+  lc_table_print(&table, printer->terminal);
 }
 
 static void print_checks(const struct printer *printer, const char *title, bool about_code) {
@@ -84,22 +85,22 @@ static void print_checks(const struct printer *printer, const char *title, bool 
   print_heading(printer, title);
   LC_EACH (check, printer->report->checks)
     if (check->is_about_code == about_code)
-      lc_page_paragraph(printer->page, marks[check->passed],
-                        lc_arena_printf(printer->arena, "%s.%s%s", check->finding,
-                                        check->advice ? " " : "",
-                                        check->advice ? check->advice : ""));
+      lc_terminal_paragraph(printer->terminal, marks[check->passed],
+                            lc_arena_printf(printer->arena, "%s.%s%s", check->finding,
+                                            check->advice ? " " : "",
+                                            check->advice ? check->advice : ""));
 }
 
 static void print_balance(const struct printer *printer) {
   const struct lc_balance *balance = &printer->report->balance;
   print_record(printer, "Load balance", lc_balance_record);
   if (balance->processes.count > 1) {
-    lc_page_end_line(printer->page);
-    print_sheet(printer, lc_processes_sheet, printer->top);
+    lc_terminal_end_line(printer->terminal);
+    print_table(printer, lc_processes_data_table, printer->top);
   }
   if (balance->threads.count > balance->processes.count) {
-    lc_page_end_line(printer->page);
-    print_sheet(printer, lc_threads_sheet, printer->top);
+    lc_terminal_end_line(printer->terminal);
+    print_table(printer, lc_threads_data_table, printer->top);
   }
 }
 
@@ -107,26 +108,27 @@ static void print_loop_tables(const struct printer *printer) {
   if (!printer->report->hot_loops.count)
     return;
   print_heading(printer, "Source loops");
-  print_sheet(printer, lc_hot_loops_sheet, printer->top);
+  print_table(printer, lc_hot_loops_data_table, printer->top);
   print_heading(printer, "Binary loops");
-  print_sheet(printer, lc_copies_sheet, printer->top);
+  print_table(printer, lc_copies_data_table, printer->top);
   print_heading(printer, "Potential speedups of the whole program");
-  print_sheet(printer, lc_potentials_sheet, SIZE_MAX);
+  print_table(printer, lc_potentials_data_table, SIZE_MAX);
   print_curves(printer);
 }
 
-void lc_print_hot_loop(const struct lc_page *page, const struct lc_hot_loop *hot, bool verbose) {
+void lc_print_hot_loop(const struct lc_terminal *terminal, const struct lc_hot_loop *hot,
+                       bool verbose) {
   LC_SCRATCH(scratch);
   if (hot->source_loop)
-    lc_print_instance(page, hot->module->analysed, hot->source_loop, verbose);
+    lc_print_instance(terminal, hot->module->analysed, hot->source_loop, verbose);
   else
-    lc_print_unmatched(page, hot->module->analysed, hot->loops.items[0], verbose);
-  struct lc_sheet issues = lc_own_issues_sheet(hot, &scratch);
-  if (!lc_sheet_rows(&issues))
+    lc_print_unmatched(terminal, hot->module->analysed, hot->loops.items[0], verbose);
+  struct lc_data_table issues = lc_own_issues_data_table(hot, &scratch);
+  if (!lc_data_table_rows(&issues))
     return;
-  lc_page_end_line(page);
-  lc_page_line(page, LC_STRONG, "Issues: %u points", hot->points);
-  lc_print_sheet(page, &issues, SIZE_MAX);
+  lc_terminal_end_line(terminal);
+  lc_terminal_line(terminal, LC_STRONG, "Issues: %u points", hot->points);
+  lc_print_data_table(terminal, &issues, SIZE_MAX);
 }
 
 static void print_hot_loops(const struct printer *printer, bool verbose) {
@@ -139,29 +141,29 @@ static void print_hot_loops(const struct printer *printer, bool verbose) {
                   lc_arena_printf(printer->arena, "Hot loop %zu: %s%s%s", at + 1, hot->name,
                                   hot->source_loop ? " of " : "",
                                   hot->source_loop ? lc_path_name(hot->module->path) : ""));
-    lc_print_hot_loop(printer->page, hot, verbose);
+    lc_print_hot_loop(printer->terminal, hot, verbose);
     if (hot->wait) {
-      lc_page_end_line(printer->page);
-      lc_page_paragraph(printer->page, "", lc_phrase_wait(hot, printer->arena));
+      lc_terminal_end_line(printer->terminal);
+      lc_terminal_paragraph(printer->terminal, "", lc_wording_wait(hot, printer->arena));
     }
   }
 }
 
-void lc_print_report(const struct lc_page *page, const struct lc_report *report, size_t top,
+void lc_print_report(const struct lc_terminal *terminal, const struct lc_report *report, size_t top,
                      bool verbose) {
   LC_SCRATCH(scratch);
-  const struct printer printer = {page, report, top, &scratch};
-  lc_page_line(page, LC_STRONG, "%s", lc_phrase_run(report, &scratch));
+  const struct printer printer = {terminal, report, top, &scratch};
+  lc_terminal_line(terminal, LC_STRONG, "%s", lc_wording_run(report, &scratch));
   print_actions(&printer);
   print_record(&printer, "Experiment", lc_experiment_record);
   print_record(&printer, "Global metrics", lc_metrics_record);
   print_heading(&printer, "Time by category");
-  print_sheet(&printer, lc_categories_sheet, SIZE_MAX);
+  print_table(&printer, lc_categories_data_table, SIZE_MAX);
   print_heading(&printer, "Functions");
-  print_sheet(&printer, lc_functions_sheet, top);
+  print_table(&printer, lc_functions_data_table, top);
   print_loop_tables(&printer);
   print_heading(&printer, "How flat the profile is");
-  print_sheet(&printer, lc_buckets_sheet, SIZE_MAX);
+  print_table(&printer, lc_buckets_data_table, SIZE_MAX);
   print_balance(&printer);
   print_checks(&printer, "Quality of the experiment", false);
   print_checks(&printer, "Quality of the code", true);

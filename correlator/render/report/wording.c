@@ -5,9 +5,9 @@
 
 #include <math.h>
 
-enum { MOST_LOOPS_ON_PAGE = 40 };
+enum { MAX_LOOPS_ON_TERMINAL = 40 };
 
-const char *lc_phrase_run(const struct lc_report *report, struct lc_arena *arena) {
+const char *lc_wording_run(const struct lc_report *report, struct lc_arena *arena) {
   const struct lc_profile *profile = report->profile;
   const char *program = report->program ? report->program->path : profile->modules.items[0].path;
   size_t threads = report->balance.team_size;
@@ -17,7 +17,7 @@ const char *lc_phrase_run(const struct lc_report *report, struct lc_arena *arena
       profile->rank_count > 1 ? lc_arena_printf(arena, " in %u ranks", profile->rank_count) : "");
 }
 
-const char *lc_phrase_wait(const struct lc_hot_loop *hot, struct lc_arena *arena) {
+const char *lc_wording_wait(const struct lc_hot_loop *hot, struct lc_arena *arena) {
   if (!hot->wait)
     return NULL;
   return lc_arena_printf(arena,
@@ -27,32 +27,32 @@ const char *lc_phrase_wait(const struct lc_hot_loop *hot, struct lc_arena *arena
                          lc_wait_names[hot->wait].label, 100 / hot->slowdown);
 }
 
-const char *lc_phrase_topic(const struct lc_action *action, struct lc_arena *arena) {
+const char *lc_wording_topic(const struct lc_action *action, struct lc_arena *arena) {
   return action->subject ? lc_arena_printf(arena, "%s%s", action->subject,
                                            action->loops.count ? ", probably called from " : "")
                          : "";
 }
 
-const char *lc_phrase_joint(const struct lc_action *action, size_t at, struct lc_arena *arena) {
+const char *lc_wording_joint(const struct lc_action *action, size_t at, struct lc_arena *arena) {
   size_t after = action->loops.count - at - 1;
-  if (after && at + 1 == LC_MOST_NAMED_LOOPS)
+  if (after && at + 1 == LC_MAX_NAMED_LOOPS)
     return lc_arena_printf(arena, " and %zu more", after);
   return after > 1 ? ", " : after ? " and " : "";
 }
 
-const char *lc_phrase_subject(const struct lc_action *action, struct lc_arena *arena) {
-  const char *text = lc_phrase_topic(action, arena);
-  for (size_t at = 0; at < LC_MIN(action->loops.count, LC_MOST_NAMED_LOOPS); at++)
+const char *lc_wording_subject(const struct lc_action *action, struct lc_arena *arena) {
+  const char *text = lc_wording_topic(action, arena);
+  for (size_t at = 0; at < LC_MIN(action->loops.count, LC_MAX_NAMED_LOOPS); at++)
     text = lc_arena_printf(arena, "%s%s%s", text, action->loops.items[at]->name,
-                           lc_phrase_joint(action, at, arena));
+                           lc_wording_joint(action, at, arena));
   return text;
 }
 
-const char *lc_phrase_action_grounds(const struct lc_action *action, struct lc_arena *arena) {
+const char *lc_wording_action_grounds(const struct lc_action *action, struct lc_arena *arena) {
   const struct lc_finding finding = {.reason = action->reason,
                                      .caveat = action->caveat,
                                      .changes_rounding = action->changes_rounding};
-  const char *grounds = lc_phrase_grounds(&finding, arena);
+  const char *grounds = lc_wording_grounds(&finding, arena);
   return action->loops.count > 1 && !action->subject
              ? lc_arena_printf(arena, "%s: %s", action->loops.items[0]->name, grounds)
              : grounds;
@@ -68,14 +68,14 @@ static const char *cause_of_cap(const struct lc_hot_loop *hot, struct lc_arena *
                          hot->wait ? lc_wait_names[hot->wait].label : "some of its instructions");
 }
 
-const char *lc_phrase_cap(const struct lc_action *action, struct lc_arena *arena) {
+const char *lc_wording_cap(const struct lc_action *action, struct lc_arena *arena) {
   return action->is_capped
              ? lc_arena_printf(arena, "Capped from %.2fx: %s.", action->uncapped_speedup,
                                cause_of_cap(action->loops.items[0], arena))
              : NULL;
 }
 
-const char *lc_phrase_trip_count(const struct lc_trips *trips, struct lc_arena *arena) {
+const char *lc_wording_trip_count(const struct lc_trips *trips, struct lc_arena *arena) {
   if (isnan(trips->mean))
     return NULL;
   if (trips->basis == LC_TRIPS_ESTIMATED) {
@@ -87,6 +87,7 @@ const char *lc_phrase_trip_count(const struct lc_trips *trips, struct lc_arena *
 }
 
 const char *lc_link_to(const struct lc_report *report, const struct lc_hot_loop *hot) {
-  return hot && hot->has_detail && hot - report->hot_loops.items < MOST_LOOPS_ON_PAGE ? hot->anchor
-                                                                                      : NULL;
+  return hot && hot->has_detail && hot - report->hot_loops.items < MAX_LOOPS_ON_TERMINAL
+             ? hot->anchor
+             : NULL;
 }

@@ -45,8 +45,8 @@ static json_t *json_builds(const struct lc_triage *triage) {
     json_object_set_new(builds, lc_side_name(side),
                         json_pack("{so so so}", "command",
                                   lc_json_text(triage->builds[side].command), "version",
-                                  lc_json_text(triage->bench.toolchains[side].version), "seconds",
-                                  lc_json_number(triage->whole.seconds[side])));
+                                  lc_json_text(triage->workspace.toolchains[side].version),
+                                  "seconds", lc_json_number(triage->whole.seconds[side])));
   return builds;
 }
 
@@ -89,8 +89,8 @@ json_t *lc_json_triage(const struct lc_triage *triage) {
       {"basis", json_string(bases[triage->basis])},
       {"host_cpu", lc_json_text(triage->host_cpu)},
       {"rounds", lc_json_count(triage->rounds)},
-      {"pinned", json_boolean(triage->bench.is_pinned)},
-      {"sampled", json_boolean(triage->bench.samples)},
+      {"pinned", json_boolean(triage->workspace.is_pinned)},
+      {"sampled", json_boolean(triage->workspace.samples)},
       {"builds", json_builds(triage)},
       {"outside_loops", json_outside(&triage->outside)},
       {"output_difference", json_output(&triage->output)},

@@ -15,7 +15,7 @@ static void print_builds(FILE *file, const struct lc_triage *triage) {
   LC_SCRATCH(scratch);
   fputs("| Build | Command | Compiler | CPU time |\n| --- | --- | --- | ---: |\n", file);
   LC_EACH_SIDE (side) {
-    const char *version = triage->bench.toolchains[side].version;
+    const char *version = triage->workspace.toolchains[side].version;
     fprintf(file, "| %s | %s | %s | %.3f s |\n", lc_side_name(side),
             lc_markdown_text(triage->builds[side].command, &scratch),
             lc_markdown_text(version ? version : "unknown", &scratch), triage->whole.seconds[side]);
@@ -23,12 +23,12 @@ static void print_builds(FILE *file, const struct lc_triage *triage) {
   fputc('\n', file);
   const struct lc_profile_machine *machine = &triage->builds[LC_SIDE_NEW].profile.machine;
   print_paragraph(file, "New / base: ",
-                  lc_arena_printf(&scratch, "%s%s%s%s.", lc_phrase_timing(triage, &scratch),
+                  lc_arena_printf(&scratch, "%s%s%s%s.", lc_wording_timing(triage, &scratch),
                                   machine->cpu_title ? " (" : "",
                                   machine->cpu_title ? machine->cpu_title : "",
                                   machine->cpu_title ? ")" : ""));
   fputs("To repeat it, with loopcorr " LOOPCORR_VERSION ":\n\n", file);
-  const char *command = triage->bench.setup->command_line;
+  const char *command = triage->workspace.setup->command_line;
   lc_markdown_block(file, "sh", &(struct lc_strings){&command, 1, 1});
 }
 
@@ -39,8 +39,8 @@ static void print_trials(FILE *file, const struct lc_triage *triage) {
           "| --- | --- | --- | --- | --- | --- | --- |\n",
           file);
   LC_EACH (trial, triage->trials) {
-    struct lc_trial_phrases says = lc_phrase_trial(trial, &scratch);
-    const char *cells[] = {lc_phrase_position(trial->pair->new->at, &scratch),
+    struct lc_trial_wordings says = lc_wording_trial(trial, &scratch);
+    const char *cells[] = {lc_wording_position(trial->pair->new->at, &scratch),
                            lc_side_name(trial->side),
                            says.change,
                            trial->cause ? trial->cause : "",
@@ -55,12 +55,12 @@ static void print_trials(FILE *file, const struct lc_triage *triage) {
 
 void lc_print_triage_markdown(FILE *file, const struct lc_triage *triage, bool shows_all) {
   LC_SCRATCH(scratch);
-  print_paragraph(file, "## ", lc_phrase_headline(triage, &scratch));
-  struct lc_triage_fields fields = lc_phrase_blame(triage, &scratch);
+  print_paragraph(file, "## ", lc_wording_headline(triage, &scratch));
+  struct lc_triage_fields fields = lc_wording_blame(triage, &scratch);
   LC_EACH (field, fields)
     fprintf(file, "- **%s:** %s\n%s", field->label, lc_markdown_text(field->text, &scratch),
             field == &LC_LAST(fields) ? "\n" : "");
-  struct lc_strings caveats = lc_phrase_caveats(triage, &scratch);
+  struct lc_strings caveats = lc_wording_caveats(triage, &scratch);
   LC_EACH (caveat, caveats)
     print_paragraph(file, "", *caveat);
   print_builds(file, triage);

@@ -5,6 +5,7 @@
 #include "render/format/terminal.h"
 #include "triage/triage.h"
 
-void lc_print_triage(const struct lc_page *page, const struct lc_triage *triage, bool shows_all);
+void lc_print_triage(const struct lc_terminal *terminal, const struct lc_triage *triage,
+                     bool shows_all);
 json_t *lc_json_triage(const struct lc_triage *triage);
 void lc_print_triage_markdown(FILE *file, const struct lc_triage *triage, bool shows_all);

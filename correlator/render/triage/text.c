@@ -4,25 +4,26 @@
 #include "render/triage/output.h"
 #include "render/triage/wording.h"
 
-static void print_answer(const struct lc_page *page, const struct lc_triage *triage) {
+static void print_answer(const struct lc_terminal *terminal, const struct lc_triage *triage) {
   LC_SCRATCH(scratch);
-  lc_page_line(page, LC_STRONG, "%s", lc_phrase_headline(triage, &scratch));
-  struct lc_triage_fields fields = lc_phrase_blame(triage, &scratch);
+  lc_terminal_line(terminal, LC_STRONG, "%s", lc_wording_headline(triage, &scratch));
+  struct lc_triage_fields fields = lc_wording_blame(triage, &scratch);
   LC_EACH (field, fields)
-    lc_page_paragraph(page, lc_arena_printf(&scratch, "  %-10s  ", field->label), field->text);
+    lc_terminal_paragraph(terminal, lc_arena_printf(&scratch, "  %-10s  ", field->label),
+                          field->text);
 }
 
-static void print_times(const struct lc_page *page, const struct lc_triage *triage) {
+static void print_times(const struct lc_terminal *terminal, const struct lc_triage *triage) {
   LC_SCRATCH(scratch);
-  lc_page_end_line(page);
+  lc_terminal_end_line(terminal);
   LC_EACH_SIDE (side)
-    lc_page_line(page, LC_PLAIN, "  %-10s  %.3f s  %s", lc_side_name(side),
-                 triage->whole.seconds[side], triage->builds[side].command);
-  lc_page_line(page, LC_PLAIN, "  new / base  %s", lc_phrase_timing(triage, &scratch));
-  struct lc_strings caveats = lc_phrase_caveats(triage, &scratch);
+    lc_terminal_line(terminal, LC_PLAIN, "  %-10s  %.3f s  %s", lc_side_name(side),
+                     triage->whole.seconds[side], triage->builds[side].command);
+  lc_terminal_line(terminal, LC_PLAIN, "  new / base  %s", lc_wording_timing(triage, &scratch));
+  struct lc_strings caveats = lc_wording_caveats(triage, &scratch);
   LC_EACH (caveat, caveats) {
-    lc_page_end_line(page);
-    lc_page_paragraph(page, "", *caveat);
+    lc_terminal_end_line(terminal);
+    lc_terminal_paragraph(terminal, "", *caveat);
   }
 }
 
@@ -34,7 +35,7 @@ static bool is_cited(const struct lc_trial *trial) {
 }
 
 // Those that no cause cites. Two lines for each, as a pragma fills most of one.
-static void print_trials(const struct lc_page *page, const struct lc_triage *triage) {
+static void print_trials(const struct lc_terminal *terminal, const struct lc_triage *triage) {
   LC_SCRATCH(scratch);
   const struct lc_pair *pair = NULL;
   LC_EACH (trial, triage->trials) {
@@ -42,21 +43,22 @@ static void print_trials(const struct lc_page *page, const struct lc_triage *tri
       continue;
     if (trial->pair != pair) {
       pair = trial->pair;
-      lc_page_end_line(page);
-      lc_page_line(page, LC_STRONG, "Also tried on %s",
-                   lc_phrase_position(pair->new->at, &scratch));
+      lc_terminal_end_line(terminal);
+      lc_terminal_line(terminal, LC_STRONG, "Also tried on %s",
+                       lc_wording_position(pair->new->at, &scratch));
     }
-    struct lc_trial_phrases says = lc_phrase_trial(trial, &scratch);
-    lc_page_line(page, LC_PLAIN, "  %-4s  %s", lc_side_name(trial->side), says.change);
-    lc_page_line(page, trial->outcome == LC_TRIAL_GAP_CLOSED ? LC_GOOD : LC_FAINT,
-                 "        %s%s%s%s%s%s", says.code, *says.code ? "; " : "",
-                 *says.ratio ? "ratio " : "", says.ratio, *says.ratio ? ": " : "", says.result);
+    struct lc_trial_wordings says = lc_wording_trial(trial, &scratch);
+    lc_terminal_line(terminal, LC_PLAIN, "  %-4s  %s", lc_side_name(trial->side), says.change);
+    lc_terminal_line(terminal, trial->outcome == LC_TRIAL_GAP_CLOSED ? LC_GOOD : LC_FAINT,
+                     "        %s%s%s%s%s%s", says.code, *says.code ? "; " : "",
+                     *says.ratio ? "ratio " : "", says.ratio, *says.ratio ? ": " : "", says.result);
   }
 }
 
-void lc_print_triage(const struct lc_page *page, const struct lc_triage *triage, bool shows_all) {
-  print_answer(page, triage);
-  print_times(page, triage);
-  lc_print_diff_pairs(page, &triage->diff, shows_all);
-  print_trials(page, triage);
+void lc_print_triage(const struct lc_terminal *terminal, const struct lc_triage *triage,
+                     bool shows_all) {
+  print_answer(terminal, triage);
+  print_times(terminal, triage);
+  lc_print_diff_pairs(terminal, &triage->diff, shows_all);
+  print_trials(terminal, triage);
 }

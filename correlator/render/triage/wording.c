@@ -30,7 +30,7 @@ static const char *modelled_finding(const struct lc_triage *triage, struct lc_ar
   return "no loop is slower";
 }
 
-const char *lc_phrase_headline(const struct lc_triage *triage, struct lc_arena *arena) {
+const char *lc_wording_headline(const struct lc_triage *triage, struct lc_arena *arena) {
   if (triage->basis == LC_BASIS_MODEL)
     return lc_arena_printf(arena, "On %s, by the model, %s", triage->diff.new->module->cpu->name,
                            modelled_finding(triage, arena));
@@ -73,7 +73,8 @@ static const char *phrase_workaround(const struct lc_triage *triage, const struc
                            ? "; it may change results"
                            : "";
   return lc_arena_printf(arena, "%s, which brings the %s to %.2f%s",
-                         lc_tweak_text(&trial->change, arena), is_modelled ? "loop" : "run",
+                         lc_variant_change_text(&trial->change, arena),
+                         is_modelled ? "loop" : "run",
                          is_modelled ? trial->ratio_after : trial->run_ratio_after, caveat);
 }
 
@@ -84,7 +85,7 @@ static bool was_tested(const struct lc_triage *triage, const struct lc_pair *pai
   return false;
 }
 
-struct lc_triage_fields lc_phrase_blame(const struct lc_triage *triage, struct lc_arena *arena) {
+struct lc_triage_fields lc_wording_blame(const struct lc_triage *triage, struct lc_arena *arena) {
   struct lc_triage_fields fields = {0};
   const struct lc_pair *worst = worst_pair(triage);
   if (!worst && triage->whole_verdict == LC_VERDICT_SLOWER && triage->basis != LC_BASIS_MODEL)
@@ -92,7 +93,7 @@ struct lc_triage_fields lc_phrase_blame(const struct lc_triage *triage, struct l
   LC_EACH (pair, triage->diff.pairs) {
     if (pair != worst && !was_tested(triage, pair))
       continue;
-    LC_PUSH(arena, &fields, {"loop", lc_phrase_place(pair->new, arena)});
+    LC_PUSH(arena, &fields, {"loop", lc_wording_place(pair->new, arena)});
     LC_PUSH(arena, &fields, {"cause", phrase_cause(triage, pair, arena)});
 
     if (was_tested(triage, pair))
@@ -109,10 +110,10 @@ static const char *phrase_estimate(const struct lc_estimate *estimate, struct lc
                          LC_CONFIDENCE_PERCENT, estimate->low, estimate->high);
 }
 
-const char *lc_phrase_timing(const struct lc_triage *triage, struct lc_arena *arena) {
+const char *lc_wording_timing(const struct lc_triage *triage, struct lc_arena *arena) {
   return lc_arena_printf(arena, "%s in CPU time, over %zu rounds%s on %s",
                          phrase_estimate(&triage->whole, arena), triage->rounds,
-                         triage->bench.is_pinned ? ", pinned," : "",
+                         triage->workspace.is_pinned ? ", pinned," : "",
                          triage->host_cpu ? triage->host_cpu : "this host");
 }
 
@@ -126,8 +127,9 @@ static const char *phrase_basis(const struct lc_triage *triage, struct lc_arena 
                          "Verdicts and experiments are modelled for %s%s. Times are this "
                          "host's, and decide nothing.",
                          triage->diff.new->module->cpu->name,
-                         triage->bench.samples ? ", with the paths and trip counts of a run here"
-                                               : ", with no samples to tell paths and trip counts");
+                         triage->workspace.samples
+                             ? ", with the paths and trip counts of a run here"
+                             : ", with no samples to tell paths and trip counts");
 }
 
 static const char *phrase_outside(const struct lc_triage *triage, struct lc_arena *arena) {
@@ -137,14 +139,14 @@ static const char *phrase_outside(const struct lc_triage *triage, struct lc_aren
   LC_EACH (place, triage->outside.overheads)
     LC_PUSH(arena, &places,
             lc_arena_printf(arena, "%.3f s in %s", place->seconds,
-                            lc_phrase_function(place->name, arena)));
+                            lc_wording_function(place->name, arena)));
   return lc_arena_printf(arena, "%.3f s a run are lost outside this module's loops%s%s.",
                          triage->outside.seconds_lost, places.count ? ": " : "",
-                         places.count ? lc_phrase_list(&places, arena) : "");
+                         places.count ? lc_wording_list(&places, arena) : "");
 }
 
 static const char *phrase_wall(const struct lc_triage *triage, struct lc_arena *arena) {
-  if (!triage->bench.is_parallel)
+  if (!triage->workspace.is_parallel)
     return NULL;
   return lc_arena_printf(arena,
                          "The program is parallel, and times are summed over its threads. In wall "
@@ -167,7 +169,7 @@ static const char *phrase_output(const struct lc_triage *triage, struct lc_arena
                          quote_line(output->texts[LC_SIDE_NEW], arena));
 }
 
-struct lc_strings lc_phrase_caveats(const struct lc_triage *triage, struct lc_arena *arena) {
+struct lc_strings lc_wording_caveats(const struct lc_triage *triage, struct lc_arena *arena) {
   const char *all[] = {phrase_outside(triage, arena), phrase_wall(triage, arena),
                        phrase_output(triage, arena), phrase_basis(triage, arena)};
   struct lc_strings caveats = {0};
@@ -187,10 +189,10 @@ static const char *result_of(const struct lc_trial *trial, struct lc_arena *aren
                                                     results[trial->outcome], trial->ratio_both);
 }
 
-struct lc_trial_phrases lc_phrase_trial(const struct lc_trial *trial, struct lc_arena *arena) {
-  struct lc_trial_phrases phrases = {trial->change.pragma ? trial->change.pragma
-                                                          : lc_tweak_text(&trial->change, arena),
-                                     "", "", result_of(trial, arena)};
+struct lc_trial_wordings lc_wording_trial(const struct lc_trial *trial, struct lc_arena *arena) {
+  struct lc_trial_wordings phrases = {
+      trial->change.pragma ? trial->change.pragma : lc_variant_change_text(&trial->change, arena),
+      "", "", result_of(trial, arena)};
   if (!isnan(trial->trait_after))
     phrases.code =
         lc_arena_printf(arena, "%s %.3g -> %.3g", lc_trait_name(trial->experiment->trait),

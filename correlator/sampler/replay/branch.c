@@ -16,13 +16,13 @@ static uint32_t next_random(struct lc_replayer *replayer) {
   return (uint32_t)(replayer->random >> 33);
 }
 
-static bool leaves(const struct lc_level *level, uint32_t block) {
+static bool leaves(const struct lc_replay_frame *level, uint32_t block) {
   return block == LC_NO_INDEX || !lc_cfg_loop_holds(&level->routine->cfg, level->loop, block);
 }
 
 // Positive if only this side leads to some samples, negative if only it leads to some code and that
 // has none.
-static int evidence_for(const struct lc_routine *routine, uint32_t side) {
+static int evidence_for(const struct lc_replay_function *routine, uint32_t side) {
   const struct lc_cfg *cfg = &routine->cfg;
   if (side == LC_NO_INDEX || cfg->blocks.items[side].predecessors.count > 1)
     return 0;
@@ -32,17 +32,18 @@ static int evidence_for(const struct lc_routine *routine, uint32_t side) {
   return -1;
 }
 
-static bool guess(struct lc_rerun *run, const struct fork *fork) {
+static bool guess(struct lc_replay_state *run, const struct fork *fork) {
   const struct lc_branch *watched = &fork->branch->watched;
   if (watched->taken + watched->not_taken)
     return next_random(run->replayer) % (watched->taken + watched->not_taken) < watched->taken;
-  const struct lc_routine *routine = run->call->routine;
+  const struct lc_replay_function *routine = run->call->routine;
   int lead = evidence_for(routine, fork->sides[LC_TAKEN]) -
              evidence_for(routine, fork->sides[LC_NOT_TAKEN]);
   return lead ? lead > 0 : next_random(run->replayer) & 1;
 }
 
-static void note_outcome(struct lc_rerun *run, struct lc_op *branch, enum lc_outcome outcome) {
+static void note_outcome(struct lc_replay_state *run, struct lc_op *branch,
+                         enum lc_branch_direction outcome) {
   if (run->hurries || run->call->routine != run->home || run->top == run->call)
     return;
   if (branch->replay != run->replayer->replays) {
@@ -53,13 +54,13 @@ static void note_outcome(struct lc_rerun *run, struct lc_op *branch, enum lc_out
   struct lc_outcomes *outcomes = run->sighting.forks.items[branch->fork];
   outcomes->branch = branch;
   outcomes->was_undecided |= outcome == LC_UNDECIDED;
-  if (outcome != LC_UNDECIDED && outcomes->count < LC_MOST_OUTCOMES)
+  if (outcome != LC_UNDECIDED && outcomes->count < LC_MAX_OUTCOMES)
     outcomes->taken[outcomes->count++] = outcome == LC_TAKEN;
 }
 
 // Stays while a counted exit bounds the loop, or while the loops inside it are being counted.
-static bool gives_up(struct lc_rerun *run, struct lc_op *branch) {
-  struct lc_level *level = run->top;
+static bool gives_up(struct lc_replay_state *run, struct lc_op *branch) {
+  struct lc_replay_frame *level = run->top;
   bool is_lost = run->emulator.flags.stamp == LC_STAMP_LOST;
   bool holds_more =
       level->routine->cfg.loops.items[level->loop].children.count || level->routine != run->home;
@@ -68,7 +69,7 @@ static bool gives_up(struct lc_rerun *run, struct lc_op *branch) {
   if (!is_lost)
     note_outcome(run, branch, LC_UNDECIDED);
   level->is_bound = true;
-  lc_rerun_lose_length(run, level);
+  lc_replay_state_lose_length(run, level);
   if (level->deadline || (!is_lost && !is_hopeless))
     return false;
   level->is_doubtful = true;
@@ -76,19 +77,20 @@ static bool gives_up(struct lc_rerun *run, struct lc_op *branch) {
   return true;
 }
 
-static bool decide_exit(struct lc_rerun *run, const struct fork *fork, enum lc_outcome outcome,
-                        bool exit_side) {
-  for (struct lc_level *level = run->top;
+static bool decide_exit(struct lc_replay_state *run, const struct fork *fork,
+                        enum lc_branch_direction outcome, bool exit_side) {
+  for (struct lc_replay_frame *level = run->top;
        level != run->call && leaves(level, fork->sides[exit_side]); level--)
     if (!level->deadline)
-      lc_stride_see_exit(&level->stride, fork->branch, run->emulator.flags);
+      lc_loop_steps_see_exit(&level->stride, fork->branch, run->emulator.flags);
   if (outcome != LC_UNDECIDED)
     return outcome == LC_TAKEN;
   return gives_up(run, fork->branch) ? exit_side : !exit_side;
 }
 
-static bool decide_fork(struct lc_rerun *run, const struct fork *fork, enum lc_outcome outcome) {
-  struct lc_level *level = run->top;
+static bool decide_fork(struct lc_replay_state *run, const struct fork *fork,
+                        enum lc_branch_direction outcome) {
+  struct lc_replay_frame *level = run->top;
   bool is_lost = outcome == LC_UNDECIDED && run->emulator.flags.stamp == LC_STAMP_LOST;
   level->has_forks = true;
   if (!is_lost && (level == run->call || !level->deadline))
@@ -101,13 +103,13 @@ static bool decide_fork(struct lc_rerun *run, const struct fork *fork, enum lc_o
   return guess(run, fork);
 }
 
-bool lc_rerun_branch(struct lc_rerun *run, struct lc_op *branch) {
-  const struct lc_routine *routine = run->call->routine;
+bool lc_replay_state_branch(struct lc_replay_state *run, struct lc_op *branch) {
+  const struct lc_replay_function *routine = run->call->routine;
   const struct lc_block *block = &routine->cfg.blocks.items[run->call->block];
   struct fork fork = {branch, {LC_NO_INDEX, LC_NO_INDEX}};
   LC_EACH (to, block->successors)
-    fork.sides[routine->cfg.blocks.items[*to].range.start == branch->insn.outline.target] = *to;
-  enum lc_outcome outcome = lc_flags_decide(run->emulator.flags, &branch->insn);
+    fork.sides[routine->cfg.blocks.items[*to].range.start == branch->insn.brief.target] = *to;
+  enum lc_branch_direction outcome = lc_flags_decide(run->emulator.flags, &branch->insn);
   if (run->top != run->call)
     for (int side = 0; side < 2; side++)
       if (leaves(run->top, fork.sides[side]))

@@ -113,7 +113,7 @@ static void add_slot(struct lc_slots *slots, uint64_t address, unsigned size) {
   LC_EACH (slot, *slots)
     if (slot->address == address)
       return;
-  if (slots->count == LC_MOST_SLOTS) {
+  if (slots->count == LC_MAX_SLOTS) {
     slots->has_overflowed = true;
     return;
   }
@@ -193,7 +193,7 @@ static struct lc_flags flags_of(const struct lc_effect *effect, uint64_t a, uint
   return flags;
 }
 
-enum lc_outcome lc_flags_decide(struct lc_flags flags, const struct lc_insn *insn) {
+enum lc_branch_direction lc_flags_decide(struct lc_flags flags, const struct lc_insn *insn) {
   static const uint32_t tested[] = {[LC_CONDITION_EQUAL] = ZERO,
                                     [LC_CONDITION_LESS] = SIGN | OVERFLOWS,
                                     [LC_CONDITION_GREATER] = ZERO | SIGN | OVERFLOWS,
@@ -232,7 +232,7 @@ static struct lc_cell evaluate(const struct step *step, const struct lc_effect *
     return a;
   struct lc_cell b = read_operand(step, &effect->b), result;
   if (effect->kind == LC_EFFECT_SELECT) {
-    enum lc_outcome outcome = lc_flags_decide(step->emulator->flags, step->insn);
+    enum lc_branch_direction outcome = lc_flags_decide(step->emulator->flags, step->insn);
     result = outcome == LC_UNDECIDED ? unknown(0) : outcome == LC_TAKEN ? a : b;
     result.stamp = LC_MAX(result.stamp, step->emulator->flags.stamp);
     return result;
@@ -341,9 +341,9 @@ void lc_emulator_execute(struct lc_emulator *emulator, struct lc_op *op) {
 }
 
 uint64_t lc_emulator_target(struct lc_emulator *emulator, struct lc_op *op) {
-  enum lc_control control = op->insn.outline.control;
+  enum lc_control control = op->insn.brief.control;
   if (control != LC_CONTROL_INDIRECT_JUMP && control != LC_CONTROL_INDIRECT_CALL)
-    return op->insn.outline.target + emulator->bias;
+    return op->insn.brief.target + emulator->bias;
   struct step step = begin_step(emulator, op);
   struct lc_cell target = op->insn.access.loads
                               ? load(&step, 64)

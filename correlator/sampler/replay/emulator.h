@@ -4,7 +4,7 @@
 #include "sampler/replay/function.h"
 #include "sampler/replay/memory.h"
 
-enum { LC_GENERAL_REGISTERS = 16, LC_STACK_POINTER = 4, LC_MOST_SLOTS = 64 };
+enum { LC_GENERAL_REGISTERS = 16, LC_STACK_POINTER = 4, LC_MAX_SLOTS = 64 };
 
 // What perf_event_open must sample, for a replay and for a watch.
 extern const uint64_t lc_sampled_registers, lc_sampled_flags;
@@ -22,7 +22,7 @@ struct lc_slots {
   struct {
     uint64_t address;
     unsigned size;
-  } items[LC_MOST_SLOTS];
+  } items[LC_MAX_SLOTS];
   size_t count;
   bool has_overflowed;
 };
@@ -42,8 +42,8 @@ bool lc_emulator_start(struct lc_emulator *emulator, const struct lc_perf_event 
 // Control flow is left to the caller.
 void lc_emulator_execute(struct lc_emulator *emulator, struct lc_op *op);
 
-enum lc_outcome { LC_NOT_TAKEN, LC_TAKEN, LC_UNDECIDED };
-enum lc_outcome lc_flags_decide(struct lc_flags flags, const struct lc_insn *insn);
+enum lc_branch_direction { LC_NOT_TAKEN, LC_TAKEN, LC_UNDECIDED };
+enum lc_branch_direction lc_flags_decide(struct lc_flags flags, const struct lc_insn *insn);
 
 // Where a jump or call goes in the process; 0 if that is not known.
 uint64_t lc_emulator_target(struct lc_emulator *emulator, struct lc_op *op);

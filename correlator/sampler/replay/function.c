@@ -3,32 +3,32 @@
 #include "flow/code.h"
 #include "flow/loop_index.h"
 
-enum { MOST_STUB_INSNS = 2, MOST_FUNCTION_BYTES = 256 << 10 };
+enum { MAX_STUB_INSNS = 2, MAX_FUNCTION_BYTES = 256 << 10 };
 // Opening a library takes as long as decoding this many functions, and most get just a few samples.
 enum { FUNCTIONS_PER_LIBRARY = 12 };
 
 struct known_function {
   unsigned samples;
-  struct lc_routine *routine;
+  struct lc_replay_function *routine;
 };
 
 struct library {
   unsigned samples;
   bool is_tried;
   struct lc_image *image;
-  struct lc_survey survey; // left blank, as if every function returned
+  struct lc_loop_index loop_index; // left blank, as if every function returned
   struct known_function *functions;
 };
 
-struct lc_routines {
+struct lc_replay_functions {
   struct lc_arena *arena;
   struct lc_decoder *decoder;
   LC_ARRAY(struct library *) libraries; // by the index of their file
   struct lc_notes notes;                // of no use to one who records
 };
 
-struct lc_routines *lc_routines_create(struct lc_arena *arena) {
-  struct lc_routines *routines = LC_NEW(arena, struct lc_routines, 1);
+struct lc_replay_functions *lc_replay_functions_create(struct lc_arena *arena) {
+  struct lc_replay_functions *routines = LC_NEW(arena, struct lc_replay_functions, 1);
   routines->arena = arena;
   struct lc_error *error = lc_decoder_create(LC_ARCH_X86_64, 0, &routines->decoder);
   lc_error_destroy(error);
@@ -38,20 +38,21 @@ struct lc_routines *lc_routines_create(struct lc_arena *arena) {
   return routines;
 }
 
-void lc_routines_destroy(struct lc_routines *routines) {
+void lc_replay_functions_destroy(struct lc_replay_functions *routines) {
   LC_EACH (library, routines->libraries)
     lc_image_close((*library)->image);
   lc_decoder_destroy(routines->decoder);
   lc_notes_deinit(&routines->notes);
 }
 
-static struct library *library_of(struct lc_routines *routines, const struct lc_mapped_file *file) {
+static struct library *library_of(struct lc_replay_functions *routines,
+                                  const struct lc_mapped_file *file) {
   while (routines->libraries.count <= file->index)
     LC_PUSH(routines->arena, &routines->libraries, LC_NEW(routines->arena, struct library, 1));
   return routines->libraries.items[file->index];
 }
 
-static struct library *open_library(struct lc_routines *routines,
+static struct library *open_library(struct lc_replay_functions *routines,
                                     const struct lc_mapped_file *file) {
   struct library *library = library_of(routines, file);
   if (library->is_tried)
@@ -63,19 +64,20 @@ static struct library *open_library(struct lc_routines *routines,
   lc_error_destroy(error);
   if (!error) {
     size_t count = lc_image_functions(library->image)->count;
-    library->survey.image = library->image;
-    library->survey.never_returns = LC_NEW(routines->arena, bool, count);
+    library->loop_index.image = library->image;
+    library->loop_index.never_returns = LC_NEW(routines->arena, bool, count);
     library->functions = LC_NEW(routines->arena, struct known_function, count);
   }
   return library;
 }
 
-static struct lc_routine *decode_routine(struct lc_routines *routines, struct lc_mapped_file *file,
-                                         const struct library *library, uint32_t function) {
+static struct lc_replay_function *decode_routine(struct lc_replay_functions *routines,
+                                                 struct lc_mapped_file *file,
+                                                 const struct library *library, uint32_t function) {
   struct lc_arena *arena = routines->arena;
-  struct lc_routine *routine = LC_NEW(arena, struct lc_routine, 1);
+  struct lc_replay_function *routine = LC_NEW(arena, struct lc_replay_function, 1);
   routine->file = file;
-  routine->cfg = lc_survey_cfg(&library->survey, function, routines->decoder, arena);
+  routine->cfg = lc_loop_index_cfg(&library->loop_index, function, routines->decoder, arena);
   routine->entry = routine->cfg.function->parts.items[0].start;
   routine->ops = LC_NEW(arena, struct lc_ops, routine->cfg.blocks.count);
   routine->samples = LC_NEW(arena, uint64_t, routine->cfg.blocks.count);
@@ -85,13 +87,13 @@ static struct lc_routine *decode_routine(struct lc_routines *routines, struct lc
   return routine;
 }
 
-static struct lc_routine *find_routine(struct lc_routines *routines, struct lc_code_place place,
-                                       unsigned patience) {
+static struct lc_replay_function *find_routine(struct lc_replay_functions *routines,
+                                               struct lc_code_place place, unsigned patience) {
   const struct library *library = open_library(routines, place.file);
   const struct lc_function *function =
       library->image ? lc_image_function_at(library->image, place.address) : NULL;
   if (!function ||
-      function->parts.items[0].end - function->parts.items[0].start > MOST_FUNCTION_BYTES)
+      function->parts.items[0].end - function->parts.items[0].start > MAX_FUNCTION_BYTES)
     return NULL;
   uint32_t index = (uint32_t)(function - lc_image_functions(library->image)->items);
   struct known_function *known = &library->functions[index];
@@ -100,12 +102,14 @@ static struct lc_routine *find_routine(struct lc_routines *routines, struct lc_c
   return known->routine;
 }
 
-struct lc_routine *lc_routine_at(struct lc_routines *routines, struct lc_code_place place) {
+struct lc_replay_function *lc_replay_function_at(struct lc_replay_functions *routines,
+                                                 struct lc_code_place place) {
   return place.address ? find_routine(routines, place, 0) : NULL;
 }
 
-struct lc_routine *lc_routine_sampled(struct lc_routines *routines, struct lc_code_place place,
-                                      bool is_program, unsigned patience) {
+struct lc_replay_function *lc_replay_function_sampled(struct lc_replay_functions *routines,
+                                                      struct lc_code_place place, bool is_program,
+                                                      unsigned patience) {
   struct library *library = place.address ? library_of(routines, place.file) : NULL;
   if (!library || (!library->is_tried &&
                    library->samples++ < (is_program ? 1 : FUNCTIONS_PER_LIBRARY * (patience + 1))))
@@ -113,31 +117,31 @@ struct lc_routine *lc_routine_sampled(struct lc_routines *routines, struct lc_co
   return find_routine(routines, place, patience);
 }
 
-uint64_t lc_stub_slot(struct lc_routines *routines, struct lc_code_place place) {
+uint64_t lc_stub_slot(struct lc_replay_functions *routines, struct lc_code_place place) {
   const struct lc_image *image = open_library(routines, place.file)->image;
-  struct lc_outline outline = {0};
-  for (int count = 0; image && count < MOST_STUB_INSNS && !outline.control; count++) {
-    struct lc_bytes bytes = lc_image_bytes(image, place.address += outline.length);
-    if (!lc_decode_outline(routines->decoder, bytes.data, bytes.size, place.address, &outline))
+  struct lc_insn_brief brief = {0};
+  for (int count = 0; image && count < MAX_STUB_INSNS && !brief.control; count++) {
+    struct lc_bytes bytes = lc_image_bytes(image, place.address += brief.length);
+    if (!lc_decode_brief(routines->decoder, bytes.data, bytes.size, place.address, &brief))
       return 0;
   }
-  return outline.control == LC_CONTROL_INDIRECT_JUMP ? outline.target : 0;
+  return brief.control == LC_CONTROL_INDIRECT_JUMP ? brief.target : 0;
 }
 
-uint32_t lc_routine_block_at(const struct lc_routine *routine, uint64_t address) {
+uint32_t lc_replay_function_block_at(const struct lc_replay_function *routine, uint64_t address) {
   const struct lc_block *block = lc_address_map_find(&routine->blocks, address);
   return block ? (uint32_t)(block - routine->cfg.blocks.items) : LC_NO_INDEX;
 }
 
-const struct lc_ops *lc_routine_ops(struct lc_routines *routines, struct lc_routine *routine,
-                                    uint32_t block) {
+const struct lc_ops *lc_replay_function_ops(struct lc_replay_functions *routines,
+                                            struct lc_replay_function *routine, uint32_t block) {
   struct lc_ops *ops = &routine->ops[block];
   if (ops->count)
     return ops;
   const struct lc_image *image = library_of(routines, routine->file)->image;
   struct lc_range range = routine->cfg.blocks.items[block].range;
   struct lc_insn insn;
-  for (uint64_t at = range.start; at < range.end; at += insn.outline.length) {
+  for (uint64_t at = range.start; at < range.end; at += insn.brief.length) {
     struct lc_bytes bytes = lc_image_bytes(image, at);
     if (!lc_decode(routines->decoder, bytes.data, bytes.size, at, &insn))
       break;
@@ -146,12 +150,12 @@ const struct lc_ops *lc_routine_ops(struct lc_routines *routines, struct lc_rout
   return ops;
 }
 
-uint64_t lc_routine_last_call(struct lc_routines *routines, struct lc_routine *routine,
-                              uint32_t block) {
-  const struct lc_ops *ops = lc_routine_ops(routines, routine, block);
+uint64_t lc_replay_function_last_call(struct lc_replay_functions *routines,
+                                      struct lc_replay_function *routine, uint32_t block) {
+  const struct lc_ops *ops = lc_replay_function_ops(routines, routine, block);
   uint64_t after = 0;
   LC_EACH (op, *ops)
     if (lc_insn_is_call(&op->insn))
-      after = op->insn.address + op->insn.outline.length;
+      after = op->insn.address + op->insn.brief.length;
   return after;
 }

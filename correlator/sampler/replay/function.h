@@ -20,36 +20,38 @@ struct lc_ops {
   LC_ARRAY_FIELDS(struct lc_op);
 };
 
-struct lc_routine {
+struct lc_replay_function {
   struct lc_mapped_file *file;
   uint64_t entry;
   struct lc_cfg cfg;
   struct lc_address_map blocks; // to struct lc_block
-  struct lc_ops *ops;           // for each block; see lc_routine_ops
+  struct lc_ops *ops;           // for each block; see lc_replay_function_ops
   uint64_t *samples;            // for each block, since it was decoded
   struct lc_stratum *strata;    // the logbook's
   struct lc_armed_share *armed; // the inspector's: for each loop, and then for the rest
 };
 
-struct lc_routines;
+struct lc_replay_functions;
 
 // NULL where replays are not possible.
-struct lc_routines *lc_routines_create(struct lc_arena *arena);
-void lc_routines_destroy(struct lc_routines *routines);
+struct lc_replay_functions *lc_replay_functions_create(struct lc_arena *arena);
+void lc_replay_functions_destroy(struct lc_replay_functions *routines);
 
 // NULL if no function is there.
-struct lc_routine *lc_routine_at(struct lc_routines *routines, struct lc_code_place place);
+struct lc_replay_function *lc_replay_function_at(struct lc_replay_functions *routines,
+                                                 struct lc_code_place place);
 // The same for a sample, but NULL too until the function has had `patience` of them, and a library
 // many more.
-struct lc_routine *lc_routine_sampled(struct lc_routines *routines, struct lc_code_place place,
-                                      bool is_program, unsigned patience);
+struct lc_replay_function *lc_replay_function_sampled(struct lc_replay_functions *routines,
+                                                      struct lc_code_place place, bool is_program,
+                                                      unsigned patience);
 // The address of the slot that the PLT stub at `place` jumps through, or 0.
-uint64_t lc_stub_slot(struct lc_routines *routines, struct lc_code_place place);
+uint64_t lc_stub_slot(struct lc_replay_functions *routines, struct lc_code_place place);
 
 // LC_NO_INDEX if none holds the address.
-uint32_t lc_routine_block_at(const struct lc_routine *routine, uint64_t address);
+uint32_t lc_replay_function_block_at(const struct lc_replay_function *routine, uint64_t address);
 // The address after the block's last call; 0 if it has none.
-uint64_t lc_routine_last_call(struct lc_routines *routines, struct lc_routine *routine,
-                              uint32_t block);
-const struct lc_ops *lc_routine_ops(struct lc_routines *routines, struct lc_routine *routine,
-                                    uint32_t block);
+uint64_t lc_replay_function_last_call(struct lc_replay_functions *routines,
+                                      struct lc_replay_function *routine, uint32_t block);
+const struct lc_ops *lc_replay_function_ops(struct lc_replay_functions *routines,
+                                            struct lc_replay_function *routine, uint32_t block);

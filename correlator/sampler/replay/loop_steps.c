@@ -2,9 +2,9 @@
 
 // Three values show two steps.
 enum { SIGHTS_TO_TRUST = 3 };
-static const int64_t most_iterations = INT64_C(1) << 39;
+static const int64_t max_iterations = INT64_C(1) << 39;
 
-void lc_stride_reset(struct lc_stride *stride) {
+void lc_loop_steps_reset(struct lc_loop_steps *stride) {
   stride->arrivals = 0;
   stride->fresh_stamp = LC_STAMP_LOST;
   stride->has_open_exit = false;
@@ -34,7 +34,7 @@ static bool is_known(struct lc_cell cell) {
 }
 
 // At the first arrival, registers still hold whatever came before the loop.
-void lc_stride_see_header(struct lc_stride *stride, const struct lc_emulator *emulator) {
+void lc_loop_steps_see_header(struct lc_loop_steps *stride, const struct lc_emulator *emulator) {
   if (++stride->arrivals == 1)
     return;
   if (stride->arrivals == 2)
@@ -49,8 +49,8 @@ void lc_stride_see_header(struct lc_stride *stride, const struct lc_emulator *em
   }
 }
 
-void lc_stride_see_exit(struct lc_stride *stride, const struct lc_op *branch,
-                        struct lc_flags flags) {
+void lc_loop_steps_see_exit(struct lc_loop_steps *stride, const struct lc_op *branch,
+                            struct lc_flags flags) {
   if (!stride->arrivals)
     return;
   struct lc_exit_test *test = stride->tests;
@@ -58,7 +58,7 @@ void lc_stride_see_exit(struct lc_stride *stride, const struct lc_op *branch,
     test++;
   bool is_by_data = !flags.has_gap || flags.stamp > stride->fresh_stamp;
   if (test == stride->tests + stride->test_count) {
-    if (is_by_data || stride->test_count == LC_MOST_EXIT_TESTS) {
+    if (is_by_data || stride->test_count == LC_MAX_EXIT_TESTS) {
       stride->has_open_exit = true;
       return;
     }
@@ -77,8 +77,8 @@ void lc_stride_see_exit(struct lc_stride *stride, const struct lc_op *branch,
   }
 }
 
-uint64_t lc_stride_iterations_left(const struct lc_stride *stride) {
-  int64_t least = most_iterations;
+uint64_t lc_loop_steps_iterations_left(const struct lc_loop_steps *stride) {
+  int64_t least = max_iterations;
   for (size_t at = 0; at < stride->test_count; at++) {
     const struct lc_progression *gap = &stride->tests[at].gap;
     if (gap->seen < SIGHTS_TO_TRUST || !gap->step || gap->last == (uint64_t)INT64_MIN)
@@ -88,11 +88,11 @@ uint64_t lc_stride_iterations_left(const struct lc_stride *stride) {
     if (left >= 0)
       least = LC_MIN(least, LC_MAX(left, 1));
   }
-  return least < most_iterations ? (uint64_t)least : 0;
+  return least < max_iterations ? (uint64_t)least : 0;
 }
 
-bool lc_stride_leap(const struct lc_stride *stride, struct lc_emulator *emulator,
-                    uint64_t iterations) {
+bool lc_loop_steps_skip(const struct lc_loop_steps *stride, struct lc_emulator *emulator,
+                        uint64_t iterations) {
   bool is_in_time = true;
   for (size_t at = 0; at < stride->value_count; at++) {
     const struct lc_progression *value = &stride->values[at];

@@ -4,7 +4,7 @@
 
 #include "sampler/replay/emulator.h"
 
-enum { LC_MOST_EXIT_TESTS = 8 };
+enum { LC_MAX_EXIT_TESTS = 8 };
 
 // A number that is seen once per iteration.
 struct lc_progression {
@@ -14,8 +14,8 @@ struct lc_progression {
   bool is_irregular; // its steps differ, or it changes with the data
 };
 
-// Starts with lc_stride_reset.
-struct lc_stride {
+// Starts with lc_loop_steps_reset.
+struct lc_loop_steps {
   uint32_t arrivals;    // at the header
   uint32_t fresh_stamp; // a value with a later stamp comes from data that the loop walks over
   bool has_open_exit;   // by a test whose future cannot be told
@@ -24,18 +24,18 @@ struct lc_stride {
     const struct lc_op *branch;
     uint32_t arrival;
     struct lc_progression gap;
-  } tests[LC_MOST_EXIT_TESTS];
-  struct lc_progression values[LC_GENERAL_REGISTERS + LC_MOST_SLOTS];
+  } tests[LC_MAX_EXIT_TESTS];
+  struct lc_progression values[LC_GENERAL_REGISTERS + LC_MAX_SLOTS];
 };
 
-void lc_stride_reset(struct lc_stride *stride);
-void lc_stride_see_header(struct lc_stride *stride, const struct lc_emulator *emulator);
-void lc_stride_see_exit(struct lc_stride *stride, const struct lc_op *branch,
-                        struct lc_flags flags);
+void lc_loop_steps_reset(struct lc_loop_steps *stride);
+void lc_loop_steps_see_header(struct lc_loop_steps *stride, const struct lc_emulator *emulator);
+void lc_loop_steps_see_exit(struct lc_loop_steps *stride, const struct lc_op *branch,
+                            struct lc_flags flags);
 
 // At the header: the iterations until the first counted exit, give or take one; 0 if unknown.
-uint64_t lc_stride_iterations_left(const struct lc_stride *stride);
+uint64_t lc_loop_steps_iterations_left(const struct lc_loop_steps *stride);
 // Moves what is regular on by so many iterations, and loses what is not. Returns false if it moved
 // a variable that was read too late to belong to the sample.
-bool lc_stride_leap(const struct lc_stride *stride, struct lc_emulator *emulator,
-                    uint64_t iterations);
+bool lc_loop_steps_skip(const struct lc_loop_steps *stride, struct lc_emulator *emulator,
+                        uint64_t iterations);

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/uio.h>
 
-enum { PAGE_BYTES = 1024, STAMPED_BYTES = 4, MOST_PAGES = 1024, TABLE_SLOTS = 2 * MOST_PAGES };
+enum { PAGE_BYTES = 1024, STAMPED_BYTES = 4, MAX_PAGES = 1024, TABLE_SLOTS = 2 * MAX_PAGES };
 enum { RED_ZONE_BYTES = 128, FRAME_WITNESS_BYTES = 64 };
 
 enum byte_state { UNREAD, KNOWN, UNKNOWN };
@@ -40,7 +40,7 @@ static struct page *page_at(struct lc_memory *memory, uint64_t address) {
   for (; memory->table[slot]; slot = (slot + 1) % TABLE_SLOTS)
     if (memory->table[slot]->address == address)
       return memory->table[slot];
-  if (memory->pages_used == MOST_PAGES) {
+  if (memory->pages_used == MAX_PAGES) {
     memory->trouble = ENOBUFS;
     return NULL;
   }

@@ -10,7 +10,7 @@
 #include <time.h>
 
 // x86-64 has four debug registers. The first is for a loop's entries, the others for branches.
-enum { MOST_WATCHES = 4, ENTRY_HITS = 9 };
+enum { MAX_WATCHES = 4, ENTRY_HITS = 9 };
 // How long a watch waits for its hits, in nanoseconds.
 enum { BRANCH_TIMEOUT = 50000000, ENTRY_TIMEOUT = 1000000000 };
 // Between the two samples of a pace, in nanoseconds: long against the interrupt, short against a
@@ -26,7 +26,7 @@ struct budget {
   double allowance, share; // seconds at the start, and per second of the program's
   double for_switches;     // the share of a thread's time that breakpoints may add to its switches
   double armed_share;      // of any loop's time
-  uint32_t effort;
+  uint32_t detail_level;
   unsigned patience;
   unsigned replays_per_sample; // a stratum waits for one more sample after every so many replays
   size_t hits, watches_per_replay;
@@ -35,11 +35,11 @@ struct budget {
 static const struct budget light = {0.012, 0.005, 0.02, 0.04, 4000, 2, 1, 48, 2};
 static const struct budget thorough = {0.05, 0.25, INFINITY, 0.1, 16000, 0, 4, 192, 3};
 
-struct lc_inspector {
+struct lc_replay_scheduler {
   const struct budget *budget;
   struct lc_replayer replayer;
-  struct lc_logbook logbook;
-  struct lc_watch watches[MOST_WATCHES];
+  struct lc_replay_stats stats;
+  struct lc_watch watches[MAX_WATCHES];
   struct lc_armed_intervals intervals;
   struct lc_armed_share elsewhere; // the samples in code that is not decoded
   bool is_over_share;              // some loop among the latest samples is
@@ -50,7 +50,7 @@ struct lc_inspector {
 };
 
 struct candidate {
-  struct lc_routine *routine;
+  struct lc_replay_function *routine;
   struct lc_stratum *stratum;
   struct lc_armed_share *armed; // of the sample's loop
   uint64_t bias;
@@ -62,26 +62,26 @@ struct candidates {
   LC_ARRAY_FIELDS(struct candidate);
 };
 
-struct lc_inspector *lc_inspector_create(struct lc_collector *collector, bool is_thorough,
-                                         struct lc_notes *notes) {
+struct lc_replay_scheduler *lc_replay_scheduler_create(struct lc_collector *collector,
+                                                       bool is_thorough, struct lc_notes *notes) {
 #ifdef __x86_64__
-  struct lc_routines *routines = lc_routines_create(collector->arena);
+  struct lc_replay_functions *routines = lc_replay_functions_create(collector->arena);
 #else
-  struct lc_routines *routines = NULL;
+  struct lc_replay_functions *routines = NULL;
 #endif
   if (!routines)
     return NULL;
-  struct lc_inspector *inspector = LC_NEW(collector->arena, struct lc_inspector, 1);
-  inspector->budget = is_thorough ? &thorough : &light;
-  inspector->logbook.arena = collector->arena;
-  inspector->notes = notes;
-  lc_replayer_init(&inspector->replayer, collector, routines, inspector->budget->effort);
-  return inspector;
+  struct lc_replay_scheduler *scheduler = LC_NEW(collector->arena, struct lc_replay_scheduler, 1);
+  scheduler->budget = is_thorough ? &thorough : &light;
+  scheduler->stats.arena = collector->arena;
+  scheduler->notes = notes;
+  lc_replayer_init(&scheduler->replayer, collector, routines, scheduler->budget->detail_level);
+  return scheduler;
 }
 
-void lc_inspector_destroy(struct lc_inspector *inspector) {
-  if (inspector)
-    lc_routines_destroy(inspector->replayer.routines);
+void lc_replay_scheduler_destroy(struct lc_replay_scheduler *scheduler) {
+  if (scheduler)
+    lc_replay_functions_destroy(scheduler->replayer.routines);
 }
 
 static double own_seconds(void) {
@@ -101,12 +101,12 @@ static const struct lc_perf_event *partner_of(const struct lc_perf_event *sample
   return NULL;
 }
 
-bool lc_inspector_has_disturbed(const struct lc_inspector *inspector,
-                                const struct lc_perf_event *sample) {
-  return lc_was_armed(&inspector->intervals, sample->pid, sample->time, sample->time);
+bool lc_replay_scheduler_has_disturbed(const struct lc_replay_scheduler *scheduler,
+                                       const struct lc_perf_event *sample) {
+  return lc_was_armed(&scheduler->intervals, sample->pid, sample->time, sample->time);
 }
 
-static struct lc_armed_share *armed_share_at(struct lc_routine *routine, uint32_t block,
+static struct lc_armed_share *armed_share_at(struct lc_replay_function *routine, uint32_t block,
                                              struct lc_arena *arena) {
   size_t loops = routine->cfg.loops.count;
   if (!routine->armed)
@@ -116,26 +116,26 @@ static struct lc_armed_share *armed_share_at(struct lc_routine *routine, uint32_
 
 // Keeps the latest sample of each stratum, as the program's memory is nearest to that. Returns the
 // share that the sample counts for.
-static struct lc_armed_share *nominate(struct lc_inspector *inspector,
+static struct lc_armed_share *nominate(struct lc_replay_scheduler *scheduler,
                                        const struct lc_perf_event *sample,
                                        const struct lc_perf_events *events,
                                        struct candidates *candidates, struct lc_arena *arena) {
   if (!lc_perf_event_is_in_user_code(sample))
-    return &inspector->elsewhere;
-  struct lc_collector *collector = inspector->replayer.collector;
+    return &scheduler->elsewhere;
+  struct lc_collector *collector = scheduler->replayer.collector;
   const struct lc_sampled_process *process = lc_collector_process(collector, sample->pid);
   struct lc_code_place place = lc_collector_place(collector, process, sample->ip);
   if (!place.address)
-    return &inspector->elsewhere;
-  unsigned patience = inspector->budget->patience;
-  struct lc_routine *routine = lc_routine_sampled(
-      inspector->replayer.routines, place, place.file == process->mappings.items[0].file,
+    return &scheduler->elsewhere;
+  unsigned patience = scheduler->budget->patience;
+  struct lc_replay_function *routine = lc_replay_function_sampled(
+      scheduler->replayer.routines, place, place.file == process->mappings.items[0].file,
       patience + (patience ? (unsigned)(collector->sample_count / SAMPLES_PER_PATIENCE) : 0));
-  uint32_t block = routine ? lc_routine_block_at(routine, place.address) : LC_NO_INDEX;
+  uint32_t block = routine ? lc_replay_function_block_at(routine, place.address) : LC_NO_INDEX;
   if (block == LC_NO_INDEX || !routine->cfg.loops.count)
-    return &inspector->elsewhere;
+    return &scheduler->elsewhere;
   struct lc_stratum *stratum =
-      lc_logbook_add_sample(&inspector->logbook, routine, block, sample->time);
+      lc_replay_stats_add_sample(&scheduler->stats, routine, block, sample->time);
   size_t at = 0;
   while (at < candidates->count && candidates->items[at].stratum != stratum)
     at++;
@@ -146,15 +146,15 @@ static struct lc_armed_share *nominate(struct lc_inspector *inspector,
   candidate->bias = sample->ip - place.address;
   candidate->armed = armed_share_at(routine, block, collector->arena);
   const struct lc_perf_event *partner = partner_of(sample, events);
-  if (partner && sample->time > inspector->idle_from &&
-      !lc_was_armed(&inspector->intervals, sample->pid, sample->time, partner->time)) {
+  if (partner && sample->time > scheduler->idle_from &&
+      !lc_was_armed(&scheduler->intervals, sample->pid, sample->time, partner->time)) {
     candidate->earlier = sample;
     candidate->later = partner;
   }
   return candidate->armed;
 }
 
-static void read_watch(struct lc_inspector *inspector, struct lc_watch *watch) {
+static void read_watch(struct lc_replay_scheduler *scheduler, struct lc_watch *watch) {
   LC_SCRATCH(scratch);
   struct lc_perf_events hits = lc_breakpoint_read(&watch->breakpoint, &scratch);
   if (!watch->stratum) {
@@ -162,75 +162,75 @@ static void read_watch(struct lc_inspector *inspector, struct lc_watch *watch) {
     return;
   }
   LC_EACH (hit, hits)
-    lc_logbook_add_lap(&inspector->logbook, watch->stratum,
-                       lc_replay_lap(&inspector->replayer, hit, &scratch));
+    lc_replay_stats_add_timed_entry(&scheduler->stats, watch->stratum,
+                                    lc_replay_timed_entry(&scheduler->replayer, hit, &scratch));
 }
 
-static void end_watch(struct lc_inspector *inspector, struct lc_watch *watch) {
+static void end_watch(struct lc_replay_scheduler *scheduler, struct lc_watch *watch) {
   struct lc_breakpoint breakpoint = watch->breakpoint;
   if (!breakpoint.armed_at)
     return;
   lc_breakpoint_disarm(&watch->breakpoint);
-  lc_armed_intervals_add(&inspector->intervals, &breakpoint, lc_event_now(),
-                         inspector->logbook.arena);
-  inspector->spent -= inspector->hit_seconds * (double)breakpoint.hits_left;
+  lc_armed_intervals_add(&scheduler->intervals, &breakpoint, lc_event_now(),
+                         scheduler->stats.arena);
+  scheduler->spent -= scheduler->hit_seconds * (double)breakpoint.hits_left;
   if (!watch->stratum)
-    lc_logbook_add_branch(&inspector->logbook, watch->routine->file, lc_watch_tally(watch));
+    lc_replay_stats_add_branch(&scheduler->stats, watch->routine->file, lc_watch_tally(watch));
   *watch = (struct lc_watch){0};
 }
 
-void lc_inspector_poll(struct lc_inspector *inspector) {
-  if (!lc_inspector_is_watching(inspector))
+void lc_replay_scheduler_poll(struct lc_replay_scheduler *scheduler) {
+  if (!lc_replay_scheduler_is_watching(scheduler))
     return;
   double began = own_seconds();
-  for (struct lc_watch *watch = inspector->watches; watch < inspector->watches + MOST_WATCHES;
+  for (struct lc_watch *watch = scheduler->watches; watch < scheduler->watches + MAX_WATCHES;
        watch++) {
     if (!watch->breakpoint.armed_at)
       continue;
-    read_watch(inspector, watch);
+    read_watch(scheduler, watch);
     uint64_t now = lc_event_now();
     if (!watch->breakpoint.hits_left || now > watch->deadline)
-      end_watch(inspector, watch);
+      end_watch(scheduler, watch);
     else
-      lc_armed_intervals_add(&inspector->intervals, &watch->breakpoint, now,
-                             inspector->logbook.arena);
+      lc_armed_intervals_add(&scheduler->intervals, &watch->breakpoint, now,
+                             scheduler->stats.arena);
   }
-  inspector->spent += own_seconds() - began;
+  scheduler->spent += own_seconds() - began;
 }
 
-bool lc_inspector_is_watching(const struct lc_inspector *inspector) {
-  for (size_t at = 0; at < MOST_WATCHES; at++)
-    if (inspector->watches[at].breakpoint.armed_at)
+bool lc_replay_scheduler_is_watching(const struct lc_replay_scheduler *scheduler) {
+  for (size_t at = 0; at < MAX_WATCHES; at++)
+    if (scheduler->watches[at].breakpoint.armed_at)
       return true;
   return false;
 }
 
 // Threads that share a CPU hand their clocks to each other at no cost, until one has had an event
 // of its own. From then on, each switch costs about as much as a hit.
-static bool can_break(struct lc_inspector *inspector, uint32_t tid) {
-  if (!inspector->hit_seconds)
-    inspector->hit_seconds = lc_breakpoint_seconds();
-  return inspector->hit_seconds * lc_thread_switch_rate(tid) < inspector->budget->for_switches;
+static bool can_break(struct lc_replay_scheduler *scheduler, uint32_t tid) {
+  if (!scheduler->hit_seconds)
+    scheduler->hit_seconds = lc_breakpoint_seconds();
+  return scheduler->hit_seconds * lc_thread_switch_rate(tid) < scheduler->budget->for_switches;
 }
 
 // Books the cost of all its hits beforehand.
-static bool start_watch(struct lc_inspector *inspector, struct lc_watch *watch,
+static bool start_watch(struct lc_replay_scheduler *scheduler, struct lc_watch *watch,
                         const struct candidate *candidate, enum lc_breakpoint_kind kind,
                         uint64_t address) {
   bool is_on_branch = kind == LC_BREAKPOINT_FLAGS;
-  size_t hits = is_on_branch ? inspector->budget->hits : ENTRY_HITS;
-  if (!can_break(inspector, candidate->sample->tid) ||
+  size_t hits = is_on_branch ? scheduler->budget->hits : ENTRY_HITS;
+  if (!can_break(scheduler, candidate->sample->tid) ||
       !lc_breakpoint_arm(&watch->breakpoint, kind, candidate->sample, address + candidate->bias,
                          hits))
     return false;
   watch->routine = candidate->routine;
   watch->deadline = watch->breakpoint.armed_at + (is_on_branch ? BRANCH_TIMEOUT : ENTRY_TIMEOUT);
-  inspector->spent += inspector->hit_seconds * (double)hits;
+  scheduler->spent += scheduler->hit_seconds * (double)hits;
   return true;
 }
 
 // Of the branches that the replay could not decide, the one that was watched least.
-static struct lc_op *neediest_branch(const struct lc_sighting *sighting) {
+static struct lc_op *neediest_branch(const struct lc_replay_result *sighting) {
   struct lc_outcomes *best = NULL;
   LC_EACH (fork, sighting->forks)
     if ((*fork)->was_undecided && (!best || (*fork)->branch->watches < best->branch->watches))
@@ -241,17 +241,16 @@ static struct lc_op *neediest_branch(const struct lc_sighting *sighting) {
 }
 
 // They leave half of a loop's share for its entries.
-static void watch_branches(struct lc_inspector *inspector, const struct candidate *candidate,
-                           const struct lc_sighting *sighting) {
-  const struct budget *budget = inspector->budget;
+static void watch_branches(struct lc_replay_scheduler *scheduler, const struct candidate *candidate,
+                           const struct lc_replay_result *sighting) {
+  const struct budget *budget = scheduler->budget;
   if (lc_armed_share_left(*candidate->armed, budget->armed_share / 2) < 0)
     return;
-  for (size_t at = 1, started = 0; at < MOST_WATCHES && started < budget->watches_per_replay;
-       at++) {
-    struct lc_watch *watch = &inspector->watches[at];
+  for (size_t at = 1, started = 0; at < MAX_WATCHES && started < budget->watches_per_replay; at++) {
+    struct lc_watch *watch = &scheduler->watches[at];
     struct lc_op *branch = watch->breakpoint.armed_at ? NULL : neediest_branch(sighting);
     if (branch &&
-        start_watch(inspector, watch, candidate, LC_BREAKPOINT_FLAGS, branch->insn.address)) {
+        start_watch(scheduler, watch, candidate, LC_BREAKPOINT_FLAGS, branch->insn.address)) {
       watch->outcomes.branch = branch;
       branch->watches++;
       started++;
@@ -261,52 +260,53 @@ static void watch_branches(struct lc_inspector *inspector, const struct candidat
 
 // A stratum that needs it gets a turn whenever its replays have doubled. Its share has grown by
 // then, so that a later turn can wait longer for an entry.
-static void watch_entries(struct lc_inspector *inspector, const struct candidate *candidate) {
+static void watch_entries(struct lc_replay_scheduler *scheduler,
+                          const struct candidate *candidate) {
   struct lc_stratum *stratum = candidate->stratum;
-  struct lc_watch *watch = &inspector->watches[0];
+  struct lc_watch *watch = &scheduler->watches[0];
   size_t loop = (size_t)(stratum - candidate->routine->strata);
-  if (loop == candidate->routine->cfg.loops.count || stratum->harvest.has_whole_call ||
+  if (loop == candidate->routine->cfg.loops.count || stratum->totals.has_whole_call ||
       stratum->replays < UINT64_C(2) << stratum->watches || watch->breakpoint.armed_at ||
-      lc_armed_share_left(*candidate->armed, inspector->budget->armed_share) < 0)
+      lc_armed_share_left(*candidate->armed, scheduler->budget->armed_share) < 0)
     return;
   stratum->watches++;
   uint64_t address =
-      lc_watch_address_before(inspector->replayer.routines, candidate->routine, (uint32_t)loop);
-  if (address && start_watch(inspector, watch, candidate, LC_BREAKPOINT_STATE, address))
+      lc_watch_address_before(scheduler->replayer.routines, candidate->routine, (uint32_t)loop);
+  if (address && start_watch(scheduler, watch, candidate, LC_BREAKPOINT_STATE, address))
     watch->stratum = stratum;
 }
 
-static struct lc_speed measure_speed(struct lc_inspector *inspector,
+static struct lc_speed measure_speed(struct lc_replay_scheduler *scheduler,
                                      const struct candidate *candidate) {
   struct lc_stratum *stratum = candidate->stratum;
   if (!candidate->later ||
       (stratum->failed_paces >= FAILED_PACES_TO_SPARE && stratum->replays % FAILED_PACES_TO_SPARE))
     return (struct lc_speed){0};
   struct lc_speed speed =
-      lc_replay_speed(&inspector->replayer, candidate->earlier, candidate->later);
+      lc_replay_speed(&scheduler->replayer, candidate->earlier, candidate->later);
   stratum->failed_paces = speed.part ? 0 : stratum->failed_paces + 1;
   return speed;
 }
 
-static void inspect(struct lc_inspector *inspector, const struct candidate *candidate) {
+static void inspect(struct lc_replay_scheduler *scheduler, const struct candidate *candidate) {
   LC_SCRATCH(scratch);
-  struct lc_sighting sighting = lc_replay(&inspector->replayer, candidate->sample,
-                                          lc_stratum_window(candidate->stratum), &scratch);
-  int trouble = lc_memory_trouble(inspector->replayer.memory);
+  struct lc_replay_result sighting = lc_replay(&scheduler->replayer, candidate->sample,
+                                               lc_stratum_window(candidate->stratum), &scratch);
+  int trouble = lc_memory_trouble(scheduler->replayer.memory);
   if (trouble == EPERM || trouble == ENOSYS)
-    lc_notes_add(inspector->notes,
+    lc_notes_add(scheduler->notes,
                  "some trip counts are missing, as the program's memory may not be read; allow "
                  "process_vm_readv (kernel.yama.ptrace_scope=1 does), or pass --no-trip-counts");
   LC_EACH (fork, sighting.forks)
     if ((*fork)->count)
-      lc_logbook_add_branch(&inspector->logbook, candidate->routine->file,
-                            lc_outcomes_tally(*fork));
-  lc_logbook_add(&inspector->logbook, candidate->routine, candidate->stratum, sighting,
-                 measure_speed(inspector, candidate));
-  if (inspector->is_over_share)
+      lc_replay_stats_add_branch(&scheduler->stats, candidate->routine->file,
+                                 lc_outcomes_tally(*fork));
+  lc_replay_stats_add(&scheduler->stats, candidate->routine, candidate->stratum, sighting,
+                      measure_speed(scheduler, candidate));
+  if (scheduler->is_over_share)
     return;
-  watch_entries(inspector, candidate);
-  watch_branches(inspector, candidate, &sighting);
+  watch_entries(scheduler, candidate);
+  watch_branches(scheduler, candidate, &sighting);
 }
 
 // Replays grow with the root of a stratum's samples, so that small ones get some.
@@ -327,7 +327,7 @@ static bool deserves(const struct budget *budget, const struct candidate *candid
     return true;
   if (!stratum->replays)
     return credit > 0;
-  if (candidate->later && !stratum->harvest.speeds.count &&
+  if (candidate->later && !stratum->totals.speeds.count &&
       stratum->failed_paces < FAILED_PACES_TO_SPARE)
     return credit > 0;
   bool awaits_pair = !candidate->later && stratum->failed_paces < FAILED_PACES_TO_SPARE;
@@ -335,40 +335,41 @@ static bool deserves(const struct budget *budget, const struct candidate *candid
          need_of(candidate) * budget->replays_per_sample > (awaits_pair ? 3 : 1);
 }
 
-void lc_inspector_take(struct lc_inspector *inspector, const struct lc_perf_events *events,
-                       double seconds) {
+void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
+                              const struct lc_perf_events *events, double seconds) {
   LC_SCRATCH(scratch);
   struct candidates candidates = {0};
-  inspector->is_over_share = false;
+  scheduler->is_over_share = false;
   LC_EACH (event, *events) {
     if (event->type != PERF_RECORD_SAMPLE)
       continue;
-    struct lc_armed_share *loop = nominate(inspector, event, events, &candidates, &scratch);
+    struct lc_armed_share *loop = nominate(scheduler, event, events, &candidates, &scratch);
     loop->samples++;
-    loop->armed += lc_inspector_has_disturbed(inspector, event);
-    inspector->is_over_share |= lc_armed_share_is_exceeded(*loop, inspector->budget->armed_share);
+    loop->armed += lc_replay_scheduler_has_disturbed(scheduler, event);
+    scheduler->is_over_share |= lc_armed_share_is_exceeded(*loop, scheduler->budget->armed_share);
   }
   if (events->count)
-    lc_armed_intervals_forget(&inspector->intervals, LC_LAST(*events).time);
+    lc_armed_intervals_forget(&scheduler->intervals, LC_LAST(*events).time);
   LC_SORT(candidates, compare_needs);
   double began = own_seconds();
-  if (inspector->is_over_share)
-    lc_inspector_stop(inspector);
-  const struct budget *budget = inspector->budget;
+  if (scheduler->is_over_share)
+    lc_replay_scheduler_stop(scheduler);
+  const struct budget *budget = scheduler->budget;
   double earned = budget->allowance + budget->share * seconds;
   LC_EACH (candidate, candidates)
-    if (deserves(budget, candidate, earned - inspector->spent - (own_seconds() - began)))
-      inspect(inspector, candidate);
-  inspector->spent += own_seconds() - began;
-  inspector->idle_from = lc_event_now();
+    if (deserves(budget, candidate, earned - scheduler->spent - (own_seconds() - began)))
+      inspect(scheduler, candidate);
+  scheduler->spent += own_seconds() - began;
+  scheduler->idle_from = lc_event_now();
 }
 
-void lc_inspector_stop(struct lc_inspector *inspector) {
-  for (size_t at = 0; at < MOST_WATCHES; at++)
-    end_watch(inspector, &inspector->watches[at]);
+void lc_replay_scheduler_stop(struct lc_replay_scheduler *scheduler) {
+  for (size_t at = 0; at < MAX_WATCHES; at++)
+    end_watch(scheduler, &scheduler->watches[at]);
 }
 
-void lc_inspector_finish(const struct lc_inspector *inspector, struct lc_recording *recording) {
-  lc_logbook_close(&inspector->logbook, recording);
+void lc_replay_scheduler_finish(const struct lc_replay_scheduler *scheduler,
+                                struct lc_recording *recording) {
+  lc_replay_stats_close(&scheduler->stats, recording);
   recording->has_trip_counts = true;
 }

@@ -4,7 +4,7 @@
 #include "sampler/replay/loop_steps.h"
 #include "sampler/replay/replay.h"
 
-enum { LC_MOST_LEVELS = 40, LC_MOST_STOPS = 256 };
+enum { LC_MAX_LEVELS = 40, LC_MAX_STOPS = 256 };
 
 // Counts instructions, those of leaps included.
 struct lc_clock {
@@ -20,8 +20,8 @@ static inline struct lc_clock lc_clock_plus(struct lc_clock a, double times, str
 }
 
 // A call of a function, or a stay in one of its loops.
-struct lc_level {
-  struct lc_routine *routine;
+struct lc_replay_frame {
+  struct lc_replay_function *routine;
   uint32_t loop;     // LC_NO_INDEX for a call
   bool is_under_way; // it started before the sample
 
@@ -32,7 +32,7 @@ struct lc_level {
 
   // Of a loop.
   uint64_t iterations;
-  struct lc_stride stride;
+  struct lc_loop_steps stride;
   bool has_forks, has_guessed;
   bool is_doubtful;                       // its count is not known
   bool is_bound;                          // it may have left earlier
@@ -47,7 +47,7 @@ struct lc_level {
   uint32_t doubts_before;
   bool is_whole, is_counted, is_spoilt, is_guessed, holds_bound;
   size_t stop_count;
-  struct lc_stop stops[LC_MOST_STOPS];
+  struct lc_path_node stops[LC_MAX_STOPS];
 };
 
 // The passages of one owner in the home.
@@ -57,26 +57,26 @@ struct lc_owner {
   uint32_t counted, spoilt;
 };
 
-struct lc_seen_passage {
-  struct lc_passage passage;
+struct lc_seen_observed_path {
+  struct lc_observed_path passage;
   const struct lc_owner *owner;
   double end;
 };
 
 // How far a loop that was under way had come.
-struct lc_headway {
-  const struct lc_routine *routine;
+struct lc_loop_progress {
+  const struct lc_replay_function *routine;
   uint32_t loop;
   uint64_t iterations_left;
   struct lc_clock first_arrival, typical, end;
 };
 
-struct lc_rerun {
+struct lc_replay_state {
   struct lc_replayer *replayer;
   const struct lc_sampled_process *process;
   struct lc_emulator emulator;
-  struct lc_level *top, *call; // the innermost level, and the innermost that is a call
-  struct lc_routine *home;
+  struct lc_replay_frame *top, *call; // the innermost level, and the innermost that is a call
+  struct lc_replay_function *home;
   uint32_t nest; // the outermost loop around the sample, or LC_NO_INDEX
   struct lc_clock clock;
 
@@ -86,30 +86,31 @@ struct lc_rerun {
   uint32_t doubts;   // branches that it had no ground to decide
 
   struct lc_owner *owners; // the function's, then each loop's; NULL to count nothing
-  LC_ARRAY(struct lc_seen_passage) passages;
-  LC_ARRAY(struct lc_headway) readings; // innermost first
-  struct lc_sighting sighting;
+  LC_ARRAY(struct lc_seen_observed_path) passages;
+  LC_ARRAY(struct lc_loop_progress) readings; // innermost first
+  struct lc_replay_result sighting;
   struct lc_arena *arena;
 };
 
 // walk.c follows the control flow.
-bool lc_rerun_start(struct lc_rerun *run, const struct lc_perf_event *sample);
+bool lc_replay_state_start(struct lc_replay_state *run, const struct lc_perf_event *sample);
 // Up to the next transfer of control.
-void lc_rerun_advance(struct lc_rerun *run);
+void lc_replay_state_advance(struct lc_replay_state *run);
 
 // levels.c keeps track of calls and loops.
-void lc_rerun_enter_call(struct lc_rerun *run, struct lc_routine *routine, uint64_t bias,
-                         uint32_t block, bool is_under_way);
-void lc_rerun_leave_call(struct lc_rerun *run);
-void lc_rerun_move(struct lc_rerun *run, uint32_t block);
+void lc_replay_state_enter_call(struct lc_replay_state *run, struct lc_replay_function *routine,
+                                uint64_t bias, uint32_t block, bool is_under_way);
+void lc_replay_state_leave_call(struct lc_replay_state *run);
+void lc_replay_state_move(struct lc_replay_state *run, uint32_t block);
 // Notes that the length of this stay in a loop is not known.
-void lc_rerun_lose_length(struct lc_rerun *run, const struct lc_level *level);
-bool lc_level_is_trustworthy(const struct lc_level *level);
-struct lc_passage lc_level_passage(const struct lc_level *level, enum lc_passage_kind kind,
-                                   const struct lc_stop *stops, size_t count,
-                                   struct lc_arena *arena);
+void lc_replay_state_lose_length(struct lc_replay_state *run, const struct lc_replay_frame *level);
+bool lc_replay_frame_is_trustworthy(const struct lc_replay_frame *level);
+struct lc_observed_path lc_replay_frame_observed_path(const struct lc_replay_frame *level,
+                                                      enum lc_observed_path_kind kind,
+                                                      const struct lc_path_node *stops,
+                                                      size_t count, struct lc_arena *arena);
 // Notes the long loops that a replay which ends here leaves open.
-void lc_rerun_abandon(struct lc_rerun *run);
+void lc_replay_state_abandon(struct lc_replay_state *run);
 
 // branch.c decides whether a conditional branch is taken.
-bool lc_rerun_branch(struct lc_rerun *run, struct lc_op *branch);
+bool lc_replay_state_branch(struct lc_replay_state *run, struct lc_op *branch);

@@ -9,15 +9,15 @@
 // All zeros is idle.
 struct lc_watch {
   struct lc_breakpoint breakpoint;
-  struct lc_routine *routine;
+  struct lc_replay_function *routine;
   struct lc_outcomes outcomes; // of a watch on a branch, so far
   struct lc_stratum *stratum;  // of a watch before a loop
   uint64_t deadline;
 };
 
 // Where to watch for the entries of a loop; 0 if there is no such place.
-uint64_t lc_watch_address_before(struct lc_routines *routines, struct lc_routine *routine,
-                                 uint32_t loop);
+uint64_t lc_watch_address_before(struct lc_replay_functions *routines,
+                                 struct lc_replay_function *routine, uint32_t loop);
 
 // For a watch on a branch: takes its hits, and in the end says what they showed.
 void lc_watch_add_outcomes(struct lc_watch *watch, const struct lc_perf_events *hits);

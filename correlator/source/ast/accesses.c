@@ -11,38 +11,39 @@ static bool is_reference_into_array(const struct lc_loop_syntax *body, const str
 }
 
 static bool is_accessor(const struct lc_node *node) {
-  return node->op == LC_OP_CALL && lc_call_object(node) &&
+  return node->op == LC_AST_OP_CALL && lc_call_object(node) &&
          lc_string_is_among(clang_getCursorSpelling(node->cursor), "operator() operator[] at") &&
          lc_type_is_reference(clang_getCursorResultType(clang_getCursorReferenced(node->cursor)));
 }
 
 // Whether the node is an element or a part of one. `p->x` counts only when `p` moves.
 static bool is_element(const struct lc_loop_syntax *body, const struct lc_node *node) {
-  while (node->op == LC_OP_MEMBER && node->first && node->variable) {
-    if (lc_node_shape(node->first) == LC_SHAPE_POINTER) {
-      struct lc_motion motion = lc_motion_of_value(body, node->first);
-      return motion.delta || motion.kind > LC_SOURCE_STRIDE_CONSTANT;
+  while (node->op == LC_AST_OP_MEMBER && node->first && node->variable) {
+    if (lc_node_type_class(node->first) == LC_TYPE_CLASS_POINTER) {
+      struct lc_ast_evolution evolution = lc_evolution_of_value(body, node->first);
+      return evolution.delta || evolution.kind > LC_SOURCE_STRIDE_CONSTANT;
     }
     node = lc_node_bare(node->first);
   }
-  if (node->op == LC_OP_SUBSCRIPT)
-    return lc_node_shape(node->first) != LC_SHAPE_FLOAT; // a lane of a vector register
-  return node->op == LC_OP_DEREFERENCE || is_accessor(node) || is_reference_into_array(body, node);
+  if (node->op == LC_AST_OP_SUBSCRIPT)
+    return lc_node_type_class(node->first) != LC_TYPE_CLASS_FLOAT; // a lane of a vector register
+  return node->op == LC_AST_OP_DEREFERENCE || is_accessor(node) ||
+         is_reference_into_array(body, node);
 }
 
 static const char *array_name(const struct lc_loop_syntax *body, const struct lc_node *node) {
   bool is_indexed = false;
-  for (; node; node = node->op == LC_OP_CALL ? lc_call_object(node) : node->first) {
+  for (; node; node = node->op == LC_AST_OP_CALL ? lc_call_object(node) : node->first) {
     node = lc_node_bare(node);
     if (body->element && node->variable == body->element->variable) {
       node = lc_node_bare(body->range);
       is_indexed = true;
     }
-    if (node->kind == CXCursor_DeclRefExpr || (node->op == LC_OP_MEMBER && is_indexed))
+    if (node->kind == CXCursor_DeclRefExpr || (node->op == LC_AST_OP_MEMBER && is_indexed))
       return lc_name_without_paths(
           lc_string_keep(&body->parse->scratch, clang_getCursorSpelling(node->cursor)),
           body->parse->arena);
-    is_indexed |= node->op != LC_OP_MEMBER;
+    is_indexed |= node->op != LC_AST_OP_MEMBER;
   }
   return NULL;
 }
@@ -63,41 +64,42 @@ static struct lc_position store_position(struct lc_parse *parse, const struct lc
 
 static struct lc_source_access describe(const struct lc_loop_syntax *body,
                                         const struct lc_node *node, CXType type) {
-  struct lc_motion motion = lc_motion_of_address(body, node);
+  struct lc_ast_evolution evolution = lc_evolution_of_address(body, node);
   long long size = clang_Type_getSizeOf(type);
   return (struct lc_source_access){.array = array_name(body, node),
                                    .is_conditional = !lc_body_always_runs(body, node),
                                    .element_bytes = size > 0 && size <= UINT32_MAX ? size : 0,
-                                   .stride = motion.kind,
-                                   .stride_bytes = motion.delta};
+                                   .stride = evolution.kind,
+                                   .stride_bytes = evolution.delta};
 }
 
 static void add_accesses(const struct lc_loop_syntax *body, const struct lc_node *node,
                          struct lc_source_loop *loop) {
-  enum lc_use use = lc_node_use(node);
+  enum lc_ast_use use = lc_node_use(node);
   CXType type = lc_node_type(node);
-  if (use == LC_USE_NONE || use == LC_USE_ESCAPE || lc_type_shape(type) >= LC_SHAPE_ARRAY ||
-      type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto)
+  if (use == LC_AST_USE_NONE || use == LC_AST_USE_ESCAPE ||
+      lc_type_class_of(type) >= LC_TYPE_CLASS_ARRAY || type.kind == CXType_FunctionProto ||
+      type.kind == CXType_FunctionNoProto)
     return;
   // Converting an object to a constant or to its base class does not read it.
   const struct lc_node *user = lc_node_wrapped(node)->parent;
-  if (user->op == LC_OP_SAME && user->parent->op == LC_OP_MEMBER &&
-      lc_type_shape(type) != LC_SHAPE_POINTER)
+  if (user->op == LC_AST_OP_SAME && user->parent->op == LC_AST_OP_MEMBER &&
+      lc_type_class_of(type) != LC_TYPE_CLASS_POINTER)
     return;
   struct lc_parse *parse = body->parse;
   struct lc_source_access access = describe(body, node, type);
-  access.at = use == LC_USE_READ ? load_position(parse, node) : store_position(parse, node);
-  if (use != LC_USE_WRITE)
+  access.at = use == LC_AST_USE_READ ? load_position(parse, node) : store_position(parse, node);
+  if (use != LC_AST_USE_WRITE)
     LC_PUSH(parse->arena, &loop->accesses, access);
   access.is_store = true;
-  if (use != LC_USE_READ)
+  if (use != LC_AST_USE_READ)
     LC_PUSH(parse->arena, &loop->accesses, access);
 }
 
 // `for (double x : values)` loads each element at the colon.
 static void add_element_copy(const struct lc_loop_syntax *body, struct lc_source_loop *loop) {
   CXType range = lc_node_type(body->range);
-  if (body->element->variable->is_reference || lc_type_shape(range) < LC_SHAPE_ARRAY)
+  if (body->element->variable->is_reference || lc_type_class_of(range) < LC_TYPE_CLASS_ARRAY)
     return;
   struct lc_source_access access = describe(body, body->element, lc_type_element(range));
   struct lc_offset name = lc_location_offset(clang_getCursorLocation(body->element->cursor));

@@ -133,7 +133,7 @@ static void follow_calls(struct walk *walk, struct lc_source_unit *unit) {
   }
 }
 
-static void collect_errors(struct walk *walk, struct lc_front_result *result) {
+static void collect_errors(struct walk *walk, struct lc_ast_pass_result *result) {
   struct lc_parse *parse = &walk->parse;
   for (unsigned i = 0, count = clang_getNumDiagnostics(parse->unit); i < count; i++) {
     CXDiagnostic diagnostic = clang_getDiagnostic(parse->unit, i);
@@ -160,11 +160,11 @@ static void visit_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXC
   struct lc_parse *parse = data;
   CXString name = clang_getFileName(file);
   if (!lc_path_is_installed(clang_getCString(name)))
-    lc_doubts_add_file(parse, file);
+    lc_macro_dependence_add_file(parse, file);
   clang_disposeString(name);
 }
 
-static void describe_unit(struct walk *walk, struct lc_front_result *result) {
+static void describe_unit(struct walk *walk, struct lc_ast_pass_result *result) {
   struct lc_parse *parse = &walk->parse;
   CXCursor root = clang_getTranslationUnitCursor(parse->unit);
   collect_errors(walk, result);
@@ -186,7 +186,7 @@ static void describe_unit(struct walk *walk, struct lc_front_result *result) {
     follow_calls(walk, &result->unit);
 }
 
-static enum CXErrorCode parse_input(CXIndex index, const struct lc_front_input *input,
+static enum CXErrorCode parse_input(CXIndex index, const struct lc_ast_pass_input *input,
                                     CXTranslationUnit *unit) {
   LC_SCRATCH(scratch);
   struct lc_strings flags = {0};
@@ -203,11 +203,11 @@ static enum CXErrorCode parse_input(CXIndex index, const struct lc_front_input *
       CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing, unit);
 }
 
-struct lc_error *lc_front_run(const struct lc_front_input *input, struct lc_arena *arena,
-                              struct lc_front_result *out) {
-  *out = (struct lc_front_result){.unit = {.origin = LC_SOURCE_FROM_SCAN,
-                                           .path = input->path,
-                                           .flags_guessed = input->flags_guessed}};
+struct lc_error *lc_ast_pass_run(const struct lc_ast_pass_input *input, struct lc_arena *arena,
+                                 struct lc_ast_pass_result *out) {
+  *out = (struct lc_ast_pass_result){.unit = {.origin = LC_SOURCE_FROM_SCAN,
+                                              .path = input->path,
+                                              .flags_guessed = input->flags_guessed}};
   struct walk walk = {.parse = {.arena = arena,
                                 .macros_guessed = input->flags_guessed,
                                 .features_guessed = input->features_guessed,

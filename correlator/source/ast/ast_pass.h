@@ -1,11 +1,11 @@
-// The front pass: parses one translation unit with libclang and describes its loops.
+// The AST pass: parses one translation unit with libclang and describes its loops.
 #pragma once
 
 #include "base/error.h"
 #include "source/ast/export_reader.h"
 #include "source/loop.h"
 
-struct lc_front_input {
+struct lc_ast_pass_input {
   const char *path;
   // For clang's driver. Never -fopenmp: libclang does not look inside OpenMP directives.
   struct lc_strings flags;
@@ -25,7 +25,7 @@ struct lc_skipped {
   struct lc_strings macros;
 };
 
-struct lc_front_result {
+struct lc_ast_pass_result {
   LC_ARRAY(struct lc_skipped) skipped; // only where the flags are guessed
   struct lc_source_unit unit;          // files are named as the preprocessor names them
   const char *first_error;             // outside the system's headers, or NULL
@@ -36,5 +36,6 @@ bool lc_path_is_installed(const char *path);
 
 // Errors in the source do not fail the pass: a loop that they may have touched keeps its place and
 // its pragmas, and loses the rest.
-LC_MUST_CHECK struct lc_error *lc_front_run(const struct lc_front_input *input,
-                                            struct lc_arena *arena, struct lc_front_result *out);
+LC_MUST_CHECK struct lc_error *lc_ast_pass_run(const struct lc_ast_pass_input *input,
+                                               struct lc_arena *arena,
+                                               struct lc_ast_pass_result *out);

@@ -107,9 +107,9 @@ static void note_effects(struct lc_loop_syntax *body, const struct lc_node *node
   if (body->has_unknown_effects)
     return;
   if (node->kind == CXCursor_GCCAsmStmt || body->stored_types.count > MAX_STORED_TYPES ||
-      (node->op == LC_OP_CALL && !lc_call_is_harmless(body->parse, node)))
+      (node->op == LC_AST_OP_CALL && !lc_call_is_harmless(body->parse, node)))
     body->has_unknown_effects = true;
-  if (node->op < LC_OP_ASSIGN)
+  if (node->op < LC_AST_OP_ASSIGN)
     return;
   const struct lc_node *target = lc_node_bare(node->first);
   if (target->kind == CXCursor_DeclRefExpr && target->variable && !target->variable->is_reference)
@@ -144,7 +144,7 @@ bool lc_body_repeats(const struct lc_loop_syntax *body, const struct lc_node *no
 // Whether running the node's parent runs the node, once.
 static bool follows_from_parent(const struct lc_node *node) {
   const struct lc_node *parent = node->parent;
-  if (parent->op == LC_OP_AND || parent->op == LC_OP_OR || parent->op == LC_OP_UNCLEAR)
+  if (parent->op == LC_AST_OP_AND || parent->op == LC_AST_OP_OR || parent->op == LC_AST_OP_UNCLEAR)
     return node == parent->first;
   switch (parent->kind) {
   case CXCursor_IfStmt:
@@ -152,7 +152,7 @@ static bool follows_from_parent(const struct lc_node *node) {
   case CXCursor_ConditionalOperator:
     return node == parent->first;
   case CXCursor_UnexposedExpr:
-    return parent->op == LC_OP_SAME;
+    return parent->op == LC_AST_OP_SAME;
   case CXCursor_CXXTryStmt:
   case CXCursor_LambdaExpr:
   case CXCursor_UnaryExpr:
@@ -169,7 +169,7 @@ bool lc_body_always_runs(const struct lc_loop_syntax *body, const struct lc_node
   // To go on to another iteration, both sides of the condition's && must have run.
   for (; node->parent != body->loop; node = node->parent)
     if (!follows_from_parent(node) &&
-        !(node->parent == body->condition && node->parent->op == LC_OP_AND))
+        !(node->parent == body->condition && node->parent->op == LC_AST_OP_AND))
       return false;
   return true;
 }

@@ -19,7 +19,7 @@ struct lc_loop_syntax {
 };
 
 // How a value changes per iteration. For a pointer the unit is the byte.
-struct lc_motion {
+struct lc_ast_evolution {
   enum lc_source_stride kind;
   int64_t delta;
   struct lc_constant value;
@@ -43,12 +43,13 @@ struct lc_tree *lc_call_target(struct lc_parse *parse, const struct lc_node *cal
 // motion.c
 struct lc_constant lc_node_constant(const struct lc_node *node);
 const struct lc_node *lc_variable_initializer(const struct lc_variable *variable);
-struct lc_motion lc_motion_of_value(const struct lc_loop_syntax *body, const struct lc_node *node);
-struct lc_motion lc_motion_of_address(const struct lc_loop_syntax *body,
-                                      const struct lc_node *node);
+struct lc_ast_evolution lc_evolution_of_value(const struct lc_loop_syntax *body,
+                                              const struct lc_node *node);
+struct lc_ast_evolution lc_evolution_of_address(const struct lc_loop_syntax *body,
+                                                const struct lc_node *node);
 // What each iteration adds to a variable, in its own units: 0 if it never changes.
-struct lc_motion lc_motion_of_steps(const struct lc_loop_syntax *body,
-                                    const struct lc_variable *variable);
+struct lc_ast_evolution lc_evolution_of_steps(const struct lc_loop_syntax *body,
+                                              const struct lc_variable *variable);
 
 // counter.c
 void lc_body_describe_counter(const struct lc_loop_syntax *body, struct lc_source_loop *loop);

@@ -3,13 +3,14 @@
 #include "source/ast/body.h"
 
 static const struct lc_node *find_counter(const struct lc_loop_syntax *body,
-                                          struct lc_motion *step) {
+                                          struct lc_ast_evolution *step) {
   for (uint32_t i = body->condition->index; i < body->condition->end; i++) {
     const struct lc_node *node = body->tree->nodes.items[i];
     if (node->kind != CXCursor_DeclRefExpr || !node->variable ||
-        lc_node_shape(node) == LC_SHAPE_FLOAT || lc_body_repeats(body, node->variable->declaration))
+        lc_node_type_class(node) == LC_TYPE_CLASS_FLOAT ||
+        lc_body_repeats(body, node->variable->declaration))
       continue;
-    *step = lc_motion_of_steps(body, node->variable);
+    *step = lc_evolution_of_steps(body, node->variable);
     if (step->kind == LC_SOURCE_STRIDE_VARIABLE || step->delta)
       return node;
   }
@@ -30,9 +31,9 @@ static struct lc_constant first_value(const struct lc_loop_syntax *body,
     value = lc_variable_initializer(counter);
   } else if (changes.count == 1) {
     const struct lc_node *write = lc_node_wrapped(changes.items[0])->parent, *top = write;
-    while (top != setup && top->parent->op == LC_OP_COMMA)
+    while (top != setup && top->parent->op == LC_AST_OP_COMMA)
       top = top->parent;
-    value = write->op == LC_OP_ASSIGN && top == setup ? write->last : NULL;
+    value = write->op == LC_AST_OP_ASSIGN && top == setup ? write->last : NULL;
   }
   return value ? lc_node_constant(value) : (struct lc_constant){0};
 }
@@ -50,15 +51,15 @@ static struct lc_constant count_trips(const struct lc_source_loop *loop, enum lc
                                       CXType type) {
   struct lc_constant unknown = {0};
   int64_t step = loop->step.value, distance, last;
-  bool upward = op == LC_OP_NOT_EQUAL ? step > 0 : op <= LC_OP_LESS_EQUAL;
-  bool inclusive = op == LC_OP_LESS_EQUAL || op == LC_OP_GREATER_EQUAL;
+  bool upward = op == LC_AST_OP_NOT_EQUAL ? step > 0 : op <= LC_AST_OP_LESS_EQUAL;
+  bool inclusive = op == LC_AST_OP_LESS_EQUAL || op == LC_AST_OP_GREATER_EQUAL;
   if (upward != (step > 0) || step == INT64_MIN ||
       __builtin_sub_overflow(loop->limit.value, loop->first.value, &distance) ||
       __builtin_mul_overflow(distance, upward ? 1 : -1, &distance) ||
       __builtin_add_overflow(distance, inclusive, &distance))
     return unknown;
   int64_t size = llabs(step), trips = distance > 0 ? (distance - 1) / size + 1 : 0;
-  if (op == LC_OP_NOT_EQUAL && (distance < 0 || distance % size))
+  if (op == LC_AST_OP_NOT_EQUAL && (distance < 0 || distance % size))
     return unknown;
   if (loop->statement == LC_STATEMENT_DO && !trips)
     return unknown;
@@ -71,17 +72,17 @@ static struct lc_constant count_trips(const struct lc_source_loop *loop, enum lc
 static void describe_limit(const struct lc_loop_syntax *body, const struct lc_node *counter,
                            struct lc_source_loop *loop) {
   static const enum lc_operator mirrored[] = {
-      [LC_OP_LESS] = LC_OP_GREATER,        [LC_OP_LESS_EQUAL] = LC_OP_GREATER_EQUAL,
-      [LC_OP_GREATER] = LC_OP_LESS,        [LC_OP_GREATER_EQUAL] = LC_OP_LESS_EQUAL,
-      [LC_OP_NOT_EQUAL] = LC_OP_NOT_EQUAL,
+      [LC_AST_OP_LESS] = LC_AST_OP_GREATER,        [LC_AST_OP_LESS_EQUAL] = LC_AST_OP_GREATER_EQUAL,
+      [LC_AST_OP_GREATER] = LC_AST_OP_LESS,        [LC_AST_OP_GREATER_EQUAL] = LC_AST_OP_LESS_EQUAL,
+      [LC_AST_OP_NOT_EQUAL] = LC_AST_OP_NOT_EQUAL,
   };
   const struct lc_node *test = lc_node_bare(body->condition);
-  if (test->op < LC_OP_LESS || test->op > LC_OP_NOT_EQUAL)
+  if (test->op < LC_AST_OP_LESS || test->op > LC_AST_OP_NOT_EQUAL)
     return;
   bool on_left = lc_node_bare(test->first) == counter;
   if (!on_left && lc_node_bare(test->last) != counter)
     return;
-  loop->limit = lc_motion_of_value(body, on_left ? test->last : test->first).value;
+  loop->limit = lc_evolution_of_value(body, on_left ? test->last : test->first).value;
   CXType compared = lc_node_type(test->first);
   if (loop->limit.known && loop->first.known && loop->step.known && !loop->has_early_exit &&
       fits(loop->first.value, compared) && fits(loop->limit.value, compared))
@@ -93,7 +94,7 @@ static void describe_range(const struct lc_loop_syntax *body, struct lc_source_l
   CXType range = lc_node_type(body->range);
   long long size = clang_Type_getSizeOf(range);
   loop->step = (struct lc_constant){true, 1};
-  if (lc_type_shape(range) != LC_SHAPE_ARRAY || loop->has_early_exit || size <= 0)
+  if (lc_type_class_of(range) != LC_TYPE_CLASS_ARRAY || loop->has_early_exit || size <= 0)
     return;
   long long element = clang_Type_getSizeOf(lc_type_element(range));
   if (element > 0 && size > 1) // an empty std::array takes one byte
@@ -103,7 +104,7 @@ static void describe_range(const struct lc_loop_syntax *body, struct lc_source_l
 void lc_body_describe_counter(const struct lc_loop_syntax *body, struct lc_source_loop *loop) {
   if (body->range)
     describe_range(body, loop);
-  struct lc_motion step;
+  struct lc_ast_evolution step;
   const struct lc_node *counter = body->condition ? find_counter(body, &step) : NULL;
   if (!counter)
     return;

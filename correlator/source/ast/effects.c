@@ -21,11 +21,11 @@ struct lc_tree *lc_call_target(struct lc_parse *parse, const struct lc_node *cal
 }
 
 static bool writes_outside(const struct lc_node *node) {
-  if (node->op < LC_OP_ASSIGN)
+  if (node->op < LC_AST_OP_ASSIGN)
     return node->kind == CXCursor_GCCAsmStmt;
   const struct lc_node *target = lc_node_bare(node->first);
   const struct lc_variable *variable = target->variable;
-  return lc_node_shape(target) != LC_SHAPE_FLOAT &&
+  return lc_node_type_class(target) != LC_TYPE_CLASS_FLOAT &&
          !(variable && variable->is_local && variable->declaration && !variable->is_reference);
 }
 
@@ -34,7 +34,8 @@ static bool has_effects(struct lc_parse *parse, struct lc_tree *tree, unsigned d
     return tree->effects == LC_EFFECTS_SOME;
   tree->effects = LC_EFFECTS_SOME; // what a recursive call finds
   LC_EACH (node, tree->nodes)
-    if (writes_outside(*node) || ((*node)->op == LC_OP_CALL && !is_harmless(parse, *node, depth)))
+    if (writes_outside(*node) ||
+        ((*node)->op == LC_AST_OP_CALL && !is_harmless(parse, *node, depth)))
       return true;
   tree->effects = LC_EFFECTS_NONE;
   return false;
@@ -51,8 +52,8 @@ static bool is_library_arithmetic(CXCursor callee) {
   CXType type = clang_getCursorType(callee);
   for (int i = 0; i < clang_getNumArgTypes(type); i++) {
     CXType argument = clang_getCanonicalType(clang_getArgType(type, i));
-    enum lc_shape shape = lc_type_shape(argument);
-    if (shape != LC_SHAPE_INTEGER && shape != LC_SHAPE_FLOAT &&
+    enum lc_type_class shape = lc_type_class_of(argument);
+    if (shape != LC_TYPE_CLASS_INTEGER && shape != LC_TYPE_CLASS_FLOAT &&
         !clang_isConstQualifiedType(clang_getPointeeType(argument)))
       return false;
   }
@@ -64,7 +65,7 @@ static bool is_harmless(struct lc_parse *parse, const struct lc_node *call, unsi
   if (is_library_arithmetic(callee))
     return true;
   const struct lc_node *object = lc_call_object(call);
-  if (object && lc_node_shape(object) >= LC_SHAPE_ARRAY &&
+  if (object && lc_node_type_class(object) >= LC_TYPE_CLASS_ARRAY &&
       lc_string_is_among(clang_getCursorSpelling(callee),
                          "size length empty data get begin end cbegin cend at front back"))
     return true;

@@ -93,10 +93,10 @@ static bool uses_made_up_types(const struct lc_loop_syntax *body) {
 
 // `i++` stays, and so does the kind of an access that has no constant stride.
 static void drop_doubtful(const struct lc_loop_syntax *body, struct lc_source_loop *loop) {
-  struct lc_doubts doubts = lc_doubts_about(body);
+  struct lc_macro_dependence doubts = lc_macro_dependence_about(body);
   if (doubts.constants) {
     const struct lc_node *increment = body->increment ? lc_node_bare(body->increment) : NULL;
-    loop->step.known &= body->range || (increment && increment->op >= LC_OP_INCREMENT);
+    loop->step.known &= body->range || (increment && increment->op >= LC_AST_OP_INCREMENT);
     loop->first.known = loop->limit.known = false;
   }
   if (!doubts.constants && !doubts.types)
@@ -110,7 +110,7 @@ static void drop_doubtful(const struct lc_loop_syntax *body, struct lc_source_lo
   }
 }
 
-static void describe_motion(const struct lc_loop_syntax *body, struct lc_source_loop *loop) {
+static void describe_evolution(const struct lc_loop_syntax *body, struct lc_source_loop *loop) {
   if (body->header_is_unclear || (body->parse->has_errors && uses_made_up_types(body)))
     return;
   lc_body_describe_counter(body, loop);
@@ -167,7 +167,7 @@ void lc_function_find_loops(struct lc_parse *parse, CXCursor function, bool trus
       loop.text = line_text(parse, lc_node_start(node));
       lc_node_describe_pragmas(parse, node, count_namesakes(&statements, node), &loop);
       if (trusted)
-        describe_motion(&body, &loop);
+        describe_evolution(&body, &loop);
 
       bool is_nested = open.count && LC_LAST(open).node->lambda == node->lambda;
       unsigned levels =
@@ -198,7 +198,7 @@ void lc_function_refine_loops(struct lc_parse *parse, CXCursor function,
     if (!pattern || !lc_position_equal(pattern->at, loop.at) ||
         (pattern->enclosing && lc_position_equal(pattern->enclosing->at, loop.at)))
       continue;
-    describe_motion(&body, &loop);
+    describe_evolution(&body, &loop);
     loop.linkage_hash = hash;
     if (!lc_source_loop_agrees(&loop, pattern))
       LC_PUSH(parse->arena, &pattern->instantiations, loop);

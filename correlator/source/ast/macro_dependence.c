@@ -77,7 +77,7 @@ static bool tests_unsettled(struct lc_parse *parse, const char *condition, struc
   return false;
 }
 
-void lc_doubts_add_file(struct lc_parse *parse, CXFile file) {
+void lc_macro_dependence_add_file(struct lc_parse *parse, CXFile file) {
   const char *text = lc_offset_text(parse, (struct lc_offset){file, 0});
   unsigned depth = 0, open_depth = 0, start = 0;
   for (const char *line = text; *(line += strspn(line, " \t\r\n")); line += strcspn(line, "\r\n")) {
@@ -188,8 +188,8 @@ static bool steps_over_shrinkable(const struct lc_loop_syntax *body) {
   for (uint32_t i = body->loop->index; i < body->loop->end; i++) {
     const struct lc_node *node = body->tree->nodes.items[i];
     CXType type = lc_node_type(node);
-    bool is_element = node->op == LC_OP_SUBSCRIPT || node->op == LC_OP_DEREFERENCE ||
-                      node->op == LC_OP_CALL || node == body->element;
+    bool is_element = node->op == LC_AST_OP_SUBSCRIPT || node->op == LC_AST_OP_DEREFERENCE ||
+                      node->op == LC_AST_OP_CALL || node == body->element;
     bool moves = node->kind == CXCursor_UnaryOperator || node->kind == CXCursor_BinaryOperator ||
                  node->kind == CXCursor_CompoundAssignOperator;
     if ((is_element && can_shrink(type)) ||
@@ -199,10 +199,10 @@ static bool steps_over_shrinkable(const struct lc_loop_syntax *body) {
   return false;
 }
 
-struct lc_doubts lc_doubts_about(const struct lc_loop_syntax *body) {
+struct lc_macro_dependence lc_macro_dependence_about(const struct lc_loop_syntax *body) {
   const struct lc_parse *parse = body->parse;
-  struct lc_doubts doubts = {.types = parse->macros_guessed && parse->features_guessed &&
-                                      steps_over_shrinkable(body)};
+  struct lc_macro_dependence doubts = {.types = parse->macros_guessed && parse->features_guessed &&
+                                                steps_over_shrinkable(body)};
   struct search search = {.body = body};
   if (!parse->doubtful.count && !parse->macros_guessed)
     return doubts;
@@ -212,10 +212,10 @@ struct lc_doubts lc_doubts_about(const struct lc_loop_syntax *body) {
     if (node->kind != CXCursor_DeclRefExpr && node->kind != CXCursor_MemberRefExpr)
       continue;
     CXCursor declaration = clang_getCursorReferenced(node->cursor);
-    bool is_number = lc_node_shape(node) == LC_SHAPE_INTEGER;
+    bool is_number = lc_node_type_class(node) == LC_TYPE_CLASS_INTEGER;
     if (is_number)
       doubts.constants |= is_declared_in_doubt(&search, declaration);
-    else if (node->variable && lc_node_shape(node) != LC_SHAPE_FLOAT && !doubts.types)
+    else if (node->variable && lc_node_type_class(node) != LC_TYPE_CLASS_FLOAT && !doubts.types)
       doubts.types =
           is_declared_in_doubt(&search, declaration) ||
           lc_type_depends_on(clang_getCursorType(declaration), is_declared_in_doubt, &search);

@@ -9,35 +9,35 @@ static const struct {
   const char *spellings;
   enum lc_operator binary, unary;
 } operators[] = {
-    {"+", LC_OP_ADD, LC_OP_OTHER},
-    {"-", LC_OP_SUBTRACT, LC_OP_NEGATE},
-    {"*", LC_OP_MULTIPLY, LC_OP_DEREFERENCE},
-    {"&", LC_OP_OTHER, LC_OP_ADDRESS},
-    {"<<", LC_OP_SHIFT_LEFT, LC_OP_NONE},
-    {"<", LC_OP_LESS, LC_OP_NONE},
-    {"<=", LC_OP_LESS_EQUAL, LC_OP_NONE},
-    {">", LC_OP_GREATER, LC_OP_NONE},
-    {">=", LC_OP_GREATER_EQUAL, LC_OP_NONE},
-    {"!=", LC_OP_NOT_EQUAL, LC_OP_NONE},
-    {"&&", LC_OP_AND, LC_OP_NONE},
-    {"||", LC_OP_OR, LC_OP_NONE},
-    {",", LC_OP_COMMA, LC_OP_NONE},
-    {"=", LC_OP_ASSIGN, LC_OP_NONE},
-    {"+=", LC_OP_ADD_ASSIGN, LC_OP_NONE},
-    {"-=", LC_OP_SUBTRACT_ASSIGN, LC_OP_NONE},
-    {"*= /= %= <<= >>= &= |= ^=", LC_OP_OTHER_ASSIGN, LC_OP_NONE},
-    {"++", LC_OP_INCREMENT, LC_OP_INCREMENT},
-    {"--", LC_OP_DECREMENT, LC_OP_DECREMENT},
-    {"[]", LC_OP_SUBSCRIPT, LC_OP_NONE},
-    {"->", LC_OP_NONE, LC_OP_SAME},
-    {"/ % >> | ^ == <=> ! ~", LC_OP_OTHER, LC_OP_OTHER},
+    {"+", LC_AST_OP_ADD, LC_AST_OP_OTHER},
+    {"-", LC_AST_OP_SUBTRACT, LC_AST_OP_NEGATE},
+    {"*", LC_AST_OP_MULTIPLY, LC_AST_OP_DEREFERENCE},
+    {"&", LC_AST_OP_OTHER, LC_AST_OP_ADDRESS},
+    {"<<", LC_AST_OP_SHIFT_LEFT, LC_AST_OP_NONE},
+    {"<", LC_AST_OP_LESS, LC_AST_OP_NONE},
+    {"<=", LC_AST_OP_LESS_EQUAL, LC_AST_OP_NONE},
+    {">", LC_AST_OP_GREATER, LC_AST_OP_NONE},
+    {">=", LC_AST_OP_GREATER_EQUAL, LC_AST_OP_NONE},
+    {"!=", LC_AST_OP_NOT_EQUAL, LC_AST_OP_NONE},
+    {"&&", LC_AST_OP_AND, LC_AST_OP_NONE},
+    {"||", LC_AST_OP_OR, LC_AST_OP_NONE},
+    {",", LC_AST_OP_COMMA, LC_AST_OP_NONE},
+    {"=", LC_AST_OP_ASSIGN, LC_AST_OP_NONE},
+    {"+=", LC_AST_OP_ADD_ASSIGN, LC_AST_OP_NONE},
+    {"-=", LC_AST_OP_SUBTRACT_ASSIGN, LC_AST_OP_NONE},
+    {"*= /= %= <<= >>= &= |= ^=", LC_AST_OP_OTHER_ASSIGN, LC_AST_OP_NONE},
+    {"++", LC_AST_OP_INCREMENT, LC_AST_OP_INCREMENT},
+    {"--", LC_AST_OP_DECREMENT, LC_AST_OP_DECREMENT},
+    {"[]", LC_AST_OP_SUBSCRIPT, LC_AST_OP_NONE},
+    {"->", LC_AST_OP_NONE, LC_AST_OP_SAME},
+    {"/ % >> | ^ == <=> ! ~", LC_AST_OP_OTHER, LC_AST_OP_OTHER},
 };
 
 static enum lc_operator spelled(const char *text, size_t length, bool is_unary) {
   for (size_t i = 0; i < LC_COUNT_OF(operators); i++)
     if (lc_words_contain(operators[i].spellings, text, length))
       return is_unary ? operators[i].unary : operators[i].binary;
-  return LC_OP_NONE;
+  return LC_AST_OP_NONE;
 }
 
 #if CINDEX_VERSION_MINOR >= 64
@@ -51,7 +51,7 @@ static enum lc_operator built_in(struct lc_parse *parse, const struct lc_node *n
           : clang_getBinaryOperatorKindSpelling(clang_getCursorBinaryOperatorKind(node->cursor));
   enum lc_operator op = spelled(clang_getCString(name), strlen(clang_getCString(name)), is_unary);
   clang_disposeString(name);
-  return op ? op : LC_OP_OTHER;
+  return op ? op : LC_AST_OP_OTHER;
 }
 
 #else
@@ -63,14 +63,14 @@ static enum lc_operator between(struct lc_parse *parse, CXSourceLocation from, C
   clang_getFileLocation(from, &start.file, NULL, NULL, &start.offset);
   clang_getFileLocation(to, &end.file, NULL, NULL, &end.offset);
   if (!clang_File_isEqual(start.file, end.file) || start.offset >= end.offset)
-    return LC_OP_NONE;
+    return LC_AST_OP_NONE;
   bool in_arguments = use.offset < start.offset;
   const char *text = lc_offset_text(parse, start), *first = lc_skip_blanks(text);
   const char *limit = text + ((in_arguments ? end : use).offset - start.offset);
   size_t length =
       first < limit ? LC_MIN(strspn(first, "+-*/%&|^<>=!~,"), (size_t)(limit - first)) : 0;
   if (!length || lc_skip_blanks(first + length) < limit || (in_arguments && *first == ','))
-    return LC_OP_NONE;
+    return LC_AST_OP_NONE;
   return spelled(first, length, is_unary);
 }
 
@@ -96,8 +96,8 @@ static enum lc_operator built_in(struct lc_parse *parse, const struct lc_node *n
   if (op)
     return op;
   return node->kind == CXCursor_CompoundAssignOperator || may_be_written(node->first)
-             ? LC_OP_OTHER_ASSIGN
-             : LC_OP_UNCLEAR;
+             ? LC_AST_OP_OTHER_ASSIGN
+             : LC_AST_OP_UNCLEAR;
 }
 
 #endif
@@ -124,22 +124,23 @@ static enum lc_operator overloaded(const struct lc_node *call) {
   const char *text = clang_getCString(name), *symbol = text + strlen("operator");
   enum lc_operator op = lc_text_starts_with(text, "operator")
                             ? spelled(symbol, strlen(symbol), call->first == call->last)
-                            : LC_OP_NONE;
+                            : LC_AST_OP_NONE;
   clang_disposeString(name);
-  enum lc_shape shape = lc_node_shape(call->first);
-  bool is_known = shape == LC_SHAPE_POINTER || (shape == LC_SHAPE_FLOAT && op >= LC_OP_ASSIGN) ||
-                  (shape >= LC_SHAPE_ARRAY && op == LC_OP_SUBSCRIPT &&
-                   lc_node_shape(call->last) == LC_SHAPE_INTEGER);
-  return op && is_known ? op : LC_OP_CALL;
+  enum lc_type_class shape = lc_node_type_class(call->first);
+  bool is_known = shape == LC_TYPE_CLASS_POINTER ||
+                  (shape == LC_TYPE_CLASS_FLOAT && op >= LC_AST_OP_ASSIGN) ||
+                  (shape >= LC_TYPE_CLASS_ARRAY && op == LC_AST_OP_SUBSCRIPT &&
+                   lc_node_type_class(call->last) == LC_TYPE_CLASS_INTEGER);
+  return op && is_known ? op : LC_AST_OP_CALL;
 }
 
 static enum lc_operator called(const struct lc_node *call) {
   CXCursor callee = clang_getCursorReferenced(call->cursor);
   if (callee.kind == CXCursor_Constructor && call->first && call->first == call->last &&
-      lc_node_shape(call) == LC_SHAPE_POINTER)
-    return LC_OP_SAME;
+      lc_node_type_class(call) == LC_TYPE_CLASS_POINTER)
+    return LC_AST_OP_SAME;
   // A template's `*p` is a call too once an operator* has been declared, but to no known function.
-  return call->first && lc_call_is_operator(call->cursor) ? overloaded(call) : LC_OP_CALL;
+  return call->first && lc_call_is_operator(call->cursor) ? overloaded(call) : LC_AST_OP_CALL;
 }
 
 enum lc_operator lc_node_operator(struct lc_parse *parse, const struct lc_node *node) {
@@ -147,28 +148,28 @@ enum lc_operator lc_node_operator(struct lc_parse *parse, const struct lc_node *
   case CXCursor_CallExpr:
     return called(node);
   case CXCursor_MemberRefExpr:
-    return LC_OP_MEMBER;
+    return LC_AST_OP_MEMBER;
   case CXCursor_ArraySubscriptExpr:
-    return node->first != node->last ? LC_OP_SUBSCRIPT : LC_OP_NONE;
+    return node->first != node->last ? LC_AST_OP_SUBSCRIPT : LC_AST_OP_NONE;
   case CXCursor_UnaryOperator:
-    return node->first ? built_in(parse, node) : LC_OP_NONE;
+    return node->first ? built_in(parse, node) : LC_AST_OP_NONE;
   case CXCursor_BinaryOperator:
   case CXCursor_CompoundAssignOperator:
-    return node->first != node->last ? built_in(parse, node) : LC_OP_NONE;
+    return node->first != node->last ? built_in(parse, node) : LC_AST_OP_NONE;
   case CXCursor_UnexposedExpr:
     // An implicit conversion spans just its operand; va_arg and its kind span more.
     return node->first && node->first == node->last &&
                    clang_equalLocations(lc_node_start(node), lc_node_start(node->first))
-               ? LC_OP_SAME
-               : LC_OP_NONE;
+               ? LC_AST_OP_SAME
+               : LC_AST_OP_NONE;
   case CXCursor_ParenExpr:
   case CXCursor_CStyleCastExpr:
   case CXCursor_CXXStaticCastExpr:
   case CXCursor_CXXReinterpretCastExpr:
   case CXCursor_CXXConstCastExpr:
   case CXCursor_CXXFunctionalCastExpr:
-    return node->last ? LC_OP_SAME : LC_OP_NONE;
+    return node->last ? LC_AST_OP_SAME : LC_AST_OP_NONE;
   default:
-    return LC_OP_NONE;
+    return LC_AST_OP_NONE;
   }
 }

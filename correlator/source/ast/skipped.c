@@ -24,7 +24,8 @@ static struct lc_strings missing_macros(struct lc_parse *parse, struct lc_tokens
   return macros;
 }
 
-static void add_range(struct lc_parse *parse, CXSourceRange range, struct lc_front_result *result) {
+static void add_range(struct lc_parse *parse, CXSourceRange range,
+                      struct lc_ast_pass_result *result) {
   LC_SCRATCH(scratch);
   struct lc_position first = lc_location_position(parse, clang_getRangeStart(range));
   if (lc_path_is_installed(first.file))
@@ -43,7 +44,7 @@ static void add_range(struct lc_parse *parse, CXSourceRange range, struct lc_fro
             {first, lc_offset_position(parse, (struct lc_offset){start.file, end}).line, macros});
 }
 
-void lc_skipped_collect(struct lc_parse *parse, struct lc_front_result *result) {
+void lc_skipped_collect(struct lc_parse *parse, struct lc_ast_pass_result *result) {
   CXSourceRangeList *ranges = clang_getAllSkippedRanges(parse->unit);
   for (unsigned at = 0; at < ranges->count; at++)
     add_range(parse, ranges->ranges[at], result);

@@ -4,4 +4,4 @@
 #include "source/ast/ast_pass.h"
 #include "source/ast/tree.h"
 
-void lc_skipped_collect(struct lc_parse *parse, struct lc_front_result *result);
+void lc_skipped_collect(struct lc_parse *parse, struct lc_ast_pass_result *result);

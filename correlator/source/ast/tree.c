@@ -102,11 +102,11 @@ static void note_variable(struct lc_arena *arena, struct lc_tree *tree, struct l
   } else if (node->kind == CXCursor_DeclRefExpr || node->kind == CXCursor_MemberRefExpr) {
     struct lc_variable *variable = node->variable =
         variable_for(arena, tree, clang_getCursorReferenced(node->cursor));
-    enum lc_use use = variable ? lc_node_use(node) : LC_USE_NONE;
-    if (use <= LC_USE_READ)
+    enum lc_ast_use use = variable ? lc_node_use(node) : LC_AST_USE_NONE;
+    if (use <= LC_AST_USE_READ)
       return;
     LC_PUSH(arena, &variable->changes, node);
-    variable->escapes |= use == LC_USE_ESCAPE ||
+    variable->escapes |= use == LC_AST_USE_ESCAPE ||
                          (variable->declaration && variable->declaration->lambda != node->lambda);
   }
 }
@@ -158,7 +158,7 @@ bool lc_node_contains(const struct lc_node *outer, const struct lc_node *inner) 
 }
 
 const struct lc_node *lc_node_bare(const struct lc_node *node) {
-  while (node->op == LC_OP_SAME)
+  while (node->op == LC_AST_OP_SAME)
     node = node->last;
   return node;
 }
@@ -174,23 +174,24 @@ static bool is_statement_part(const struct lc_node *node) {
          node->parent->kind != CXCursor_ReturnStmt;
 }
 
-enum lc_use lc_node_use(const struct lc_node *node) {
+enum lc_ast_use lc_node_use(const struct lc_node *node) {
   node = lc_node_wrapped(node);
   const struct lc_node *parent = node->parent;
-  if (parent->op >= LC_OP_ASSIGN && node == parent->first)
-    return parent->op == LC_OP_ASSIGN ? LC_USE_WRITE : LC_USE_UPDATE;
+  if (parent->op >= LC_AST_OP_ASSIGN && node == parent->first)
+    return parent->op == LC_AST_OP_ASSIGN ? LC_AST_USE_WRITE : LC_AST_USE_UPDATE;
   if (parent->kind == CXCursor_UnaryExpr || is_statement_part(node))
-    return LC_USE_NONE;
-  if (parent->op == LC_OP_MEMBER)
-    return lc_node_shape(node) == LC_SHAPE_POINTER ? LC_USE_READ : LC_USE_NONE;
+    return LC_AST_USE_NONE;
+  if (parent->op == LC_AST_OP_MEMBER)
+    return lc_node_type_class(node) == LC_TYPE_CLASS_POINTER ? LC_AST_USE_READ : LC_AST_USE_NONE;
   // A cast that leaves its operand unconverted is one to a reference.
-  if (parent->op == LC_OP_SAME && parent->kind != CXCursor_UnexposedExpr)
-    return clang_Type_getSizeOf(lc_node_type(node)) < 0 ? LC_USE_READ : LC_USE_ESCAPE;
+  if (parent->op == LC_AST_OP_SAME && parent->kind != CXCursor_UnexposedExpr)
+    return clang_Type_getSizeOf(lc_node_type(node)) < 0 ? LC_AST_USE_READ : LC_AST_USE_ESCAPE;
   if (parent->kind == CXCursor_VarDecl)
-    return parent->variable && parent->variable->is_reference ? LC_USE_ESCAPE : LC_USE_READ;
-  if (parent->op == LC_OP_NONE || parent->op == LC_OP_CALL || parent->op == LC_OP_ADDRESS)
-    return LC_USE_ESCAPE;
-  return LC_USE_READ;
+    return parent->variable && parent->variable->is_reference ? LC_AST_USE_ESCAPE : LC_AST_USE_READ;
+  if (parent->op == LC_AST_OP_NONE || parent->op == LC_AST_OP_CALL ||
+      parent->op == LC_AST_OP_ADDRESS)
+    return LC_AST_USE_ESCAPE;
+  return LC_AST_USE_READ;
 }
 
 static bool is_method_operator(const struct lc_node *call) {
@@ -209,5 +210,5 @@ const struct lc_node *lc_call_argument(const struct lc_node *call, unsigned inde
 const struct lc_node *lc_call_object(const struct lc_node *call) {
   if (is_method_operator(call))
     return call->first;
-  return call->first && call->first->op == LC_OP_MEMBER ? call->first->first : NULL;
+  return call->first && call->first->op == LC_AST_OP_MEMBER ? call->first->first : NULL;
 }

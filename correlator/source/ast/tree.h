@@ -9,35 +9,35 @@
 #include <uthash.h>
 
 enum lc_operator {
-  LC_OP_NONE,
-  LC_OP_OTHER,   // computes a value and changes nothing
-  LC_OP_UNCLEAR, // the same, or && or ||: an old libclang cannot tell within a macro
-  LC_OP_SAME,    // parentheses, a cast or a copy
-  LC_OP_ADD,
-  LC_OP_SUBTRACT,
-  LC_OP_MULTIPLY,
-  LC_OP_SHIFT_LEFT,
-  LC_OP_NEGATE,
-  LC_OP_LESS,
-  LC_OP_LESS_EQUAL,
-  LC_OP_GREATER,
-  LC_OP_GREATER_EQUAL,
-  LC_OP_NOT_EQUAL,
-  LC_OP_AND,
-  LC_OP_OR,
-  LC_OP_COMMA,
-  LC_OP_ADDRESS,
-  LC_OP_DEREFERENCE,
-  LC_OP_SUBSCRIPT,
-  LC_OP_MEMBER,
-  LC_OP_CALL,
+  LC_AST_OP_NONE,
+  LC_AST_OP_OTHER,   // computes a value and changes nothing
+  LC_AST_OP_UNCLEAR, // the same, or && or ||: an old libclang cannot tell within a macro
+  LC_AST_OP_SAME,    // parentheses, a cast or a copy
+  LC_AST_OP_ADD,
+  LC_AST_OP_SUBTRACT,
+  LC_AST_OP_MULTIPLY,
+  LC_AST_OP_SHIFT_LEFT,
+  LC_AST_OP_NEGATE,
+  LC_AST_OP_LESS,
+  LC_AST_OP_LESS_EQUAL,
+  LC_AST_OP_GREATER,
+  LC_AST_OP_GREATER_EQUAL,
+  LC_AST_OP_NOT_EQUAL,
+  LC_AST_OP_AND,
+  LC_AST_OP_OR,
+  LC_AST_OP_COMMA,
+  LC_AST_OP_ADDRESS,
+  LC_AST_OP_DEREFERENCE,
+  LC_AST_OP_SUBSCRIPT,
+  LC_AST_OP_MEMBER,
+  LC_AST_OP_CALL,
   // The rest write to their first operand.
-  LC_OP_ASSIGN,
-  LC_OP_ADD_ASSIGN,
-  LC_OP_SUBTRACT_ASSIGN,
-  LC_OP_OTHER_ASSIGN,
-  LC_OP_INCREMENT,
-  LC_OP_DECREMENT,
+  LC_AST_OP_ASSIGN,
+  LC_AST_OP_ADD_ASSIGN,
+  LC_AST_OP_SUBTRACT_ASSIGN,
+  LC_AST_OP_OTHER_ASSIGN,
+  LC_AST_OP_INCREMENT,
+  LC_AST_OP_DECREMENT,
 };
 
 struct lc_node {
@@ -84,7 +84,7 @@ struct lc_text_span {
   unsigned end;
 };
 
-// One run of the front pass.
+// One run of the AST pass.
 struct lc_parse {
   CXTranslationUnit unit;
   struct lc_arena *arena;  // for results
@@ -93,11 +93,17 @@ struct lc_parse {
   struct lc_macro *macros;
   const char *latest_file;                // so that positions share their file's name
   LC_ARRAY(struct lc_text_span) doubtful; // see doubts.c
-  bool macros_guessed, features_guessed;  // as in lc_front_input
+  bool macros_guessed, features_guessed;  // as in lc_ast_pass_input
   bool has_errors, openmp;
 };
 
-enum lc_use { LC_USE_NONE, LC_USE_READ, LC_USE_WRITE, LC_USE_UPDATE, LC_USE_ESCAPE };
+enum lc_ast_use {
+  LC_AST_USE_NONE,
+  LC_AST_USE_READ,
+  LC_AST_USE_WRITE,
+  LC_AST_USE_UPDATE,
+  LC_AST_USE_ESCAPE
+};
 
 // tree.c
 struct lc_tree *lc_tree_of(struct lc_parse *parse, CXCursor function);
@@ -114,7 +120,7 @@ const struct lc_node *lc_node_bare(const struct lc_node *node);
 // The node's outermost parentheses, or itself.
 const struct lc_node *lc_node_wrapped(const struct lc_node *node);
 // What the surrounding expression does with the object that `node` names.
-enum lc_use lc_node_use(const struct lc_node *node);
+enum lc_ast_use lc_node_use(const struct lc_node *node);
 // The argument of a call for the callee's parameter `index`, or NULL.
 const struct lc_node *lc_call_argument(const struct lc_node *call, unsigned index);
 // The object that a method is called on, or NULL.
@@ -125,18 +131,18 @@ enum lc_operator lc_node_operator(struct lc_parse *parse, const struct lc_node *
 bool lc_call_is_operator(CXCursor call);
 
 // types.c
-enum lc_shape {
-  LC_SHAPE_OTHER,
-  LC_SHAPE_INTEGER,
-  LC_SHAPE_FLOAT,     // complex numbers and vector registers too
-  LC_SHAPE_POINTER,   // or an iterator over contiguous elements
-  LC_SHAPE_ARRAY,     // holds its elements: T[n], std::array
-  LC_SHAPE_CONTAINER, // points at its elements: std::vector, std::span
+enum lc_type_class {
+  LC_TYPE_CLASS_OTHER,
+  LC_TYPE_CLASS_INTEGER,
+  LC_TYPE_CLASS_FLOAT,     // complex numbers and vector registers too
+  LC_TYPE_CLASS_POINTER,   // or an iterator over contiguous elements
+  LC_TYPE_CLASS_ARRAY,     // holds its elements: T[n], std::array
+  LC_TYPE_CLASS_CONTAINER, // points at its elements: std::vector, std::span
 };
 // Canonical, and of a reference the type that it refers to.
 CXType lc_node_type(const struct lc_node *node);
-enum lc_shape lc_type_shape(CXType type);
-enum lc_shape lc_node_shape(const struct lc_node *node);
+enum lc_type_class lc_type_class_of(CXType type);
+enum lc_type_class lc_node_type_class(const struct lc_node *node);
 CXType lc_type_element(CXType type);
 bool lc_type_is_reference(CXType type);
 // Whether `test` holds for a declaration that the type is built from, such as a typedef.

@@ -1,4 +1,4 @@
-// What the front pass needs to know of a type. The standard library's contiguous containers and
+// What the AST pass needs to know of a type. The standard library's contiguous containers and
 // their iterators are known by name, in libstdc++ and libc++.
 #include "source/ast/tree.h"
 
@@ -18,37 +18,37 @@ static CXType first_argument(CXType type) {
   return clang_getCanonicalType(clang_Type_getTemplateArgumentAsType(type, 0));
 }
 
-static enum lc_shape class_shape(CXType type) {
+static enum lc_type_class class_shape(CXType type) {
   CXCursor class = clang_getTypeDeclaration(type);
   CXCursor space = clang_getCursorSemanticParent(class);
   if (!lc_string_is_among(clang_getCursorSpelling(space), "std __gnu_cxx __cxx11 __1"))
-    return LC_SHAPE_OTHER;
+    return LC_TYPE_CLASS_OTHER;
   enum CXTypeKind argument = first_argument(type).kind;
   if (lc_string_is_among(clang_getCursorSpelling(class), "__normal_iterator __wrap_iter"))
-    return argument == CXType_Pointer ? LC_SHAPE_POINTER : LC_SHAPE_OTHER;
+    return argument == CXType_Pointer ? LC_TYPE_CLASS_POINTER : LC_TYPE_CLASS_OTHER;
   if (lc_string_is_among(clang_getCursorSpelling(class), "array"))
-    return LC_SHAPE_ARRAY;
+    return LC_TYPE_CLASS_ARRAY;
   if (lc_string_is_among(clang_getCursorSpelling(class), "complex"))
-    return LC_SHAPE_FLOAT;
+    return LC_TYPE_CLASS_FLOAT;
   if (lc_string_is_among(clang_getCursorSpelling(class), "vector"))
-    return argument == CXType_Bool ? LC_SHAPE_OTHER : LC_SHAPE_CONTAINER;
+    return argument == CXType_Bool ? LC_TYPE_CLASS_OTHER : LC_TYPE_CLASS_CONTAINER;
   if (lc_string_is_among(clang_getCursorSpelling(class), "unique_ptr shared_ptr"))
-    return argument == CXType_IncompleteArray ? LC_SHAPE_CONTAINER : LC_SHAPE_OTHER;
+    return argument == CXType_IncompleteArray ? LC_TYPE_CLASS_CONTAINER : LC_TYPE_CLASS_OTHER;
   return lc_string_is_among(clang_getCursorSpelling(class),
                             "span valarray basic_string basic_string_view initializer_list")
-             ? LC_SHAPE_CONTAINER
-             : LC_SHAPE_OTHER;
+             ? LC_TYPE_CLASS_CONTAINER
+             : LC_TYPE_CLASS_OTHER;
 }
 
-enum lc_shape lc_type_shape(CXType type) {
+enum lc_type_class lc_type_class_of(CXType type) {
   switch (type.kind) {
   case CXType_Pointer:
-    return LC_SHAPE_POINTER;
+    return LC_TYPE_CLASS_POINTER;
   case CXType_ConstantArray:
   case CXType_IncompleteArray:
   case CXType_VariableArray:
   case CXType_DependentSizedArray:
-    return LC_SHAPE_ARRAY;
+    return LC_TYPE_CLASS_ARRAY;
   case CXType_Float:
   case CXType_Double:
   case CXType_LongDouble:
@@ -58,19 +58,19 @@ enum lc_shape lc_type_shape(CXType type) {
   case CXType_Complex:
   case CXType_Vector:
   case CXType_ExtVector:
-    return LC_SHAPE_FLOAT;
+    return LC_TYPE_CLASS_FLOAT;
   case CXType_Record:
     return class_shape(type);
   case CXType_Enum:
-    return LC_SHAPE_INTEGER;
+    return LC_TYPE_CLASS_INTEGER;
   default:
-    return type.kind >= CXType_Bool && type.kind <= CXType_Int128 ? LC_SHAPE_INTEGER
-                                                                  : LC_SHAPE_OTHER;
+    return type.kind >= CXType_Bool && type.kind <= CXType_Int128 ? LC_TYPE_CLASS_INTEGER
+                                                                  : LC_TYPE_CLASS_OTHER;
   }
 }
 
-enum lc_shape lc_node_shape(const struct lc_node *node) {
-  return lc_type_shape(lc_node_type(node));
+enum lc_type_class lc_node_type_class(const struct lc_node *node) {
+  return lc_type_class_of(lc_node_type(node));
 }
 
 CXType lc_type_element(CXType type) {
@@ -79,7 +79,8 @@ CXType lc_type_element(CXType type) {
   if (type.kind != CXType_Record)
     return clang_getArrayElementType(type);
   CXType argument = first_argument(type);
-  bool wraps = lc_type_shape(type) == LC_SHAPE_POINTER || argument.kind == CXType_IncompleteArray;
+  bool wraps =
+      lc_type_class_of(type) == LC_TYPE_CLASS_POINTER || argument.kind == CXType_IncompleteArray;
   return wraps ? lc_type_element(argument) : argument;
 }
 

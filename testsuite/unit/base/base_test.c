@@ -34,7 +34,7 @@ static void a_path_ends_with_whole_components(void **state) {
   assert_false(lc_path_ends_with("/a/params.c", "ams.c"));
 }
 
-static void the_closest_string_needs_the_fewest_edits(void **state) {
+static void the_closest_string_needs_the_min_edits(void **state) {
   (void)state;
   const char *names[] = {"skylake", "znver3", "znver5"};
   struct lc_strings strings = {names, LC_COUNT_OF(names), LC_COUNT_OF(names)};
@@ -57,7 +57,7 @@ int main(void) {
       cmocka_unit_test(arrays_keep_their_items_as_they_grow),
       cmocka_unit_test(paths_resolve_without_the_file_system),
       cmocka_unit_test(a_path_ends_with_whole_components),
-      cmocka_unit_test(the_closest_string_needs_the_fewest_edits),
+      cmocka_unit_test(the_closest_string_needs_the_min_edits),
       cmocka_unit_test(a_note_is_kept_once),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,11 +1,11 @@
 #include "base/parallel.h"
 #include "unit.h"
 
-enum { ITEMS = 1000, MOST_WORKERS = 5 };
+enum { ITEMS = 1000, MAX_WORKERS = 5 };
 
 struct tally {
   unsigned by_item[ITEMS];
-  unsigned by_worker[MOST_WORKERS];
+  unsigned by_worker[MAX_WORKERS];
 };
 
 static void count(void *context, size_t item, unsigned worker) {
@@ -16,7 +16,7 @@ static void count(void *context, size_t item, unsigned worker) {
 
 static void runs_each_item_once(void **state) {
   (void)state;
-  for (unsigned workers = 1; workers <= MOST_WORKERS; workers++) {
+  for (unsigned workers = 1; workers <= MAX_WORKERS; workers++) {
     for (size_t items = 0; items <= ITEMS; items = items * 10 + 1) {
       struct tally tally = {0};
       lc_parallel_for(items, workers, count, &tally);

@@ -29,12 +29,12 @@ static void each_difference_is_undone_in_place(void **state) {
       {"no -mllvm -a=1", "-Os -march=znver3 -lm"},
       {"-march=x86-64 for -march=znver3", "-Os -mllvm -a=1 -march=x86-64 -lm"},
       {"-I dir", "-Os -mllvm -a=1 -march=znver3 -lm -I dir"}};
-  struct lc_tweaks tweaks = lc_tweaks_towards(&new, &base, &arena);
+  struct lc_variant_changes tweaks = lc_variant_changes_towards(&new, &base, &arena);
   assert_int_equal(tweaks.count, LC_COUNT_OF(expected));
   for (size_t i = 0; i < LC_COUNT_OF(expected); i++) {
     struct lc_strings flags = {0};
-    assert_null(lc_tweak_flags(&tweaks.items[i], &new, &arena, &flags));
-    assert_string_equal(lc_tweak_text(&tweaks.items[i], &arena), expected[i][0]);
+    assert_null(lc_variant_change_flags(&tweaks.items[i], &new, &arena, &flags));
+    assert_string_equal(lc_variant_change_text(&tweaks.items[i], &arena), expected[i][0]);
     assert_string_equal(lc_shell_join(&flags, &arena), expected[i][1]);
   }
 }

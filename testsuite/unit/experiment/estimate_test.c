@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { LEAST_ROUNDS = 6, MOST_ROUNDS = 40, RACES = 1000 };
+enum { MIN_ROUNDS = 6, MAX_ROUNDS = 40, RACES = 1000 };
 
 static double chance(uint64_t *state) {
   *state = *state * 6364136223846793005 + 1442695040888963407;
@@ -23,14 +23,14 @@ static unsigned alarms_at(double true_ratio) {
   uint64_t state = 1;
   unsigned alarms = 0;
   for (unsigned race = 0; race < RACES; race++) {
-    double first[MOST_ROUNDS], second[MOST_ROUNDS];
+    double first[MAX_ROUNDS], second[MAX_ROUNDS];
     bool is_busy = race % 2;
     struct lc_estimate estimate;
-    for (size_t rounds = 1; rounds <= MOST_ROUNDS; rounds++) {
+    for (size_t rounds = 1; rounds <= MAX_ROUNDS; rounds++) {
       first[rounds - 1] = disturbed(1, &is_busy, &state);
       second[rounds - 1] = disturbed(true_ratio, &is_busy, &state);
       estimate = lc_estimate_ratio(first, second, rounds);
-      if (rounds >= LEAST_ROUNDS && lc_estimate_is_settled(&estimate))
+      if (rounds >= MIN_ROUNDS && lc_estimate_is_settled(&estimate))
         break;
     }
     alarms += lc_estimate_verdict(&estimate) == LC_VERDICT_SLOWER;

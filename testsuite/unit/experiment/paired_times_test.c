@@ -27,8 +27,8 @@ static struct {
   struct lc_arena arena;
   struct lc_notes notes;
   struct lc_setup setup;
-  struct lc_bench bench;
-  struct lc_program builds[LC_SIDE_COUNT];
+  struct lc_workspace workspace;
+  struct lc_variant builds[LC_SIDE_COUNT];
 } the = {.path = "/tmp/duel-XXXXXX.c",
          .setup = {.commands = {"gcc -O2 -lm", "gcc -O2 -fno-inline -lm"}, .no_profile = true}};
 
@@ -39,12 +39,12 @@ static int build_both(void **state) {
   close(file);
   LC_PUSH(&the.arena, &the.setup.sources, the.path);
   lc_notes_init(&the.notes);
-  assert_null(lc_bench_init(&the.bench, &the.setup, &the.arena, &the.notes));
+  assert_null(lc_workspace_init(&the.workspace, &the.setup, &the.arena, &the.notes));
   LC_EACH_SIDE (side) {
-    struct lc_program *build = &the.builds[side];
-    assert_null(
-        lc_program_build(build, &the.bench, lc_side_name(side), side, &(struct lc_tweak){0}));
-    assert_null(lc_program_analyse(build, &the.bench, &the.notes));
+    struct lc_variant *build = &the.builds[side];
+    assert_null(lc_variant_build(build, &the.workspace, lc_side_name(side), side,
+                                 &(struct lc_variant_change){0}));
+    assert_null(lc_variant_analyse(build, &the.workspace, &the.notes));
   }
   return 0;
 }
@@ -52,8 +52,8 @@ static int build_both(void **state) {
 static int clean_up(void **state) {
   (void)state;
   LC_EACH_SIDE (side)
-    lc_program_deinit(&the.builds[side]);
-  lc_bench_deinit(&the.bench);
+    lc_variant_deinit(&the.builds[side]);
+  lc_workspace_deinit(&the.workspace);
   lc_notes_deinit(&the.notes);
   lc_arena_deinit(&the.arena);
   return unlink(the.path);
@@ -62,7 +62,7 @@ static int clean_up(void **state) {
 static int start_race(void **state) {
   (void)state;
   LC_EACH_SIDE (side) {
-    struct lc_program *build = &the.builds[side];
+    struct lc_variant *build = &the.builds[side];
     build->laps.count = 0;
     for (int round = 0; round < ROUNDS; round++)
       LC_PUSH(&the.arena, &build->laps,
@@ -73,7 +73,7 @@ static int start_race(void **state) {
 
 static void spend_in_loop(uint32_t line, double base, double new) {
   LC_EACH_SIDE (side) {
-    const struct lc_program *build = &the.builds[side];
+    const struct lc_variant *build = &the.builds[side];
     LC_EACH (account, build->sheet.accounts)
       LC_EACH (lap, build->laps)
         if (account->loop->at.line == line && account->loop->loops.count) {
@@ -92,11 +92,11 @@ static void spend_outside(const char *name, bool is_module, double base, double 
 }
 
 static struct lc_loop_timing timing_at(uint32_t line) {
-  struct lc_duel duel;
-  lc_duel_init(&duel, &the.builds[LC_SIDE_BASE], &the.builds[LC_SIDE_NEW], &the.arena);
+  struct lc_paired_times times;
+  lc_paired_times_init(&times, &the.builds[LC_SIDE_BASE], &the.builds[LC_SIDE_NEW], &the.arena);
   LC_EACH (account, the.builds[LC_SIDE_NEW].sheet.accounts)
     if (account->loop->at.line == line && account->loop->loops.count)
-      return lc_duel_loop(&duel, LC_SIDE_NEW, account->loop);
+      return lc_paired_times_loop(&times, LC_SIDE_NEW, account->loop);
   fail();
   return lc_too_brief;
 }
@@ -138,9 +138,9 @@ static void a_loss_in_a_library_is_not_the_callers(void **state) {
   spend_in_loop(LOGS, 0.1, 0.1);
   spend_outside("libm.so.6", true, 1, 3);
   assert_int_equal(timing_at(LOGS).verdict, LC_VERDICT_SAME);
-  struct lc_duel duel;
-  lc_duel_init(&duel, &the.builds[LC_SIDE_BASE], &the.builds[LC_SIDE_NEW], &the.arena);
-  struct lc_outside outside = lc_duel_outside(&duel, &the.arena);
+  struct lc_paired_times times;
+  lc_paired_times_init(&times, &the.builds[LC_SIDE_BASE], &the.builds[LC_SIDE_NEW], &the.arena);
+  struct lc_outside outside = lc_paired_times_outside(&times, &the.arena);
   assert_true(outside.is_slower);
   assert_float_equal(outside.seconds_lost, 2, 1e-6);
   assert_int_equal(outside.overheads.count, 1);

@@ -208,7 +208,7 @@ static void the_source_leads_to_units_and_functions(void **state) {
   assert_int_equal(lc_debug_functions_inlining(debug, "work", &shop->arena).count, 0);
 }
 
-struct survey {
+struct loop_index {
   struct lc_image *image;
   uint64_t start;
   struct lc_location found[4096];
@@ -216,23 +216,24 @@ struct survey {
 
 static void locate_one(void *context, size_t item, unsigned worker) {
   (void)worker;
-  struct survey *survey = context;
-  survey->found[item] = lc_debug_locate(lc_image_debug(survey->image), survey->start + item);
+  struct loop_index *loop_index = context;
+  loop_index->found[item] =
+      lc_debug_locate(lc_image_debug(loop_index->image), loop_index->start + item);
 }
 
 static void threads_see_the_same_tables(void **state) {
   struct workshop *shop = *state;
   write_program();
   workshop_run("gcc -g" LINK);
-  struct survey *survey = LC_NEW(&shop->arena, struct survey, 1);
-  survey->image = workshop_open(shop, "k");
-  survey->start = workshop_code(shop, "main").start;
-  lc_parallel_for(LC_COUNT_OF(survey->found), 8, locate_one, survey);
-  for (size_t at = 0; at < LC_COUNT_OF(survey->found); at++) {
-    struct lc_location alone = lc_debug_locate(lc_image_debug(shop->image), survey->start + at);
+  struct loop_index *loop_index = LC_NEW(&shop->arena, struct loop_index, 1);
+  loop_index->image = workshop_open(shop, "k");
+  loop_index->start = workshop_code(shop, "main").start;
+  lc_parallel_for(LC_COUNT_OF(loop_index->found), 8, locate_one, loop_index);
+  for (size_t at = 0; at < LC_COUNT_OF(loop_index->found); at++) {
+    struct lc_location alone = lc_debug_locate(lc_image_debug(shop->image), loop_index->start + at);
     assert_non_null(alone.scope);
-    assert_ptr_equal(alone.scope, survey->found[at].scope);
-    assert_true(lc_position_equal(alone.at, survey->found[at].at));
+    assert_ptr_equal(alone.scope, loop_index->found[at].scope);
+    assert_true(lc_position_equal(alone.at, loop_index->found[at].at));
   }
 }
 

@@ -29,13 +29,13 @@ static void decode_random_bytes(enum lc_arch arch) {
     uint64_t words[2] = {next_random(&seed), next_random(&seed)};
     const uint8_t *bytes = (const uint8_t *)words;
     struct lc_insn insn;
-    struct lc_outline outline;
+    struct lc_insn_brief brief;
     if (!lc_decode(decoder, bytes, sizeof words, 0x1000, &insn))
       continue;
     decoded++;
     check_sane(&insn);
-    assert_true(lc_decode_outline(decoder, bytes, sizeof words, 0x1000, &outline));
-    assert_int_equal(outline.length, insn.outline.length);
+    assert_true(lc_decode_brief(decoder, bytes, sizeof words, 0x1000, &brief));
+    assert_int_equal(brief.length, insn.brief.length);
   }
   assert_true(decoded > 20000);
   lc_decoder_destroy(decoder);

@@ -99,16 +99,16 @@ const char *summarize(enum lc_arch arch, const struct lc_insn *insn, struct lc_a
   struct line line = {.arch = arch, .arena = arena};
   const char *type = insn->is_typeless ? "t" : insn->is_float ? "f" : insn->is_simd ? "v" : "";
   put(&line, "%s %ux%s%u", operations[insn->operation], insn->lanes, type, insn->element_bits);
-  put_if(&line, insn->outline.control, controls[insn->outline.control]);
+  put_if(&line, insn->brief.control, controls[insn->brief.control]);
   put_if(&line, insn->condition, conditions[insn->condition]);
-  if (insn->outline.target)
-    put(&line, " %#" PRIx64, insn->outline.target);
+  if (insn->brief.target)
+    put(&line, " %#" PRIx64, insn->brief.target);
   put_regs(&line, " r:", insn->reads);
   put_regs(&line, " w:", insn->writes);
   put_reg(&line, " merges:", insn->merges);
   put_reg(&line, " adds:", insn->addend);
   put_reg(&line, " back:", insn->writes_back);
-  put_if(&line, insn->outline.is_padding, "padding");
+  put_if(&line, insn->brief.is_padding, "padding");
   put_if(&line, insn->is_zero_idiom, "zero");
   put_if(&line, insn->is_register_move, "rename");
   put_access(&line, &insn->access);
@@ -124,19 +124,19 @@ struct lc_insn decode_hex(struct lc_decoder *decoder, const char *hex, struct lc
     bytes[at] = (uint8_t)strtoul(lc_arena_strndup(arena, hex + 2 * at, 2), NULL, 16);
   struct lc_insn insn;
   assert_true(lc_decode(decoder, bytes, size, 0x1000, &insn));
-  assert_int_equal(insn.outline.length, size);
+  assert_int_equal(insn.brief.length, size);
   return insn;
 }
 
-static void check_outline(struct lc_decoder *decoder, const struct lc_insn *insn) {
-  struct lc_outline outline;
-  size_t size = insn->outline.length;
-  assert_false(lc_decode_outline(decoder, insn->bytes, size - 1, insn->address, &outline));
-  assert_true(lc_decode_outline(decoder, insn->bytes, size, insn->address, &outline));
-  assert_int_equal(outline.length, size);
-  assert_int_equal(outline.control, insn->outline.control);
-  assert_int_equal(outline.target, insn->outline.target);
-  assert_int_equal(outline.is_padding, insn->outline.is_padding);
+static void check_brief(struct lc_decoder *decoder, const struct lc_insn *insn) {
+  struct lc_insn_brief brief;
+  size_t size = insn->brief.length;
+  assert_false(lc_decode_brief(decoder, insn->bytes, size - 1, insn->address, &brief));
+  assert_true(lc_decode_brief(decoder, insn->bytes, size, insn->address, &brief));
+  assert_int_equal(brief.length, size);
+  assert_int_equal(brief.control, insn->brief.control);
+  assert_int_equal(brief.target, insn->brief.target);
+  assert_int_equal(brief.is_padding, insn->brief.is_padding);
 }
 
 void check_goldens(enum lc_arch arch, const struct golden *goldens, size_t count) {
@@ -147,7 +147,7 @@ void check_goldens(enum lc_arch arch, const struct golden *goldens, size_t count
     struct lc_insn insn = decode_hex(decoder, golden->hex, &arena);
     assert_string_equal(lc_insn_text(decoder, &insn, insn.address, &arena), golden->text);
     assert_string_equal(summarize(arch, &insn, &arena), golden->summary);
-    check_outline(decoder, &insn);
+    check_brief(decoder, &insn);
   }
   lc_decoder_destroy(decoder);
 }

@@ -2,17 +2,17 @@
 #include "isa/isa.h"
 #include "unit.h"
 
-static void check_sketch(struct lc_decoder *decoder, struct lc_sketch sketch) {
+static void check_synthetic(struct lc_decoder *decoder, struct lc_synthetic_insn synthetic) {
   LC_SCRATCH(arena);
-  const struct lc_insn *insn = lc_insn_from_sketch(decoder, sketch, &arena);
+  const struct lc_insn *insn = lc_insn_synthesize(decoder, synthetic, &arena);
   assert_non_null(insn);
-  assert_int_equal(insn->operation, sketch.operation);
-  assert_int_equal(insn->lanes * insn->element_bits, sketch.lanes * sketch.element_bits);
-  assert_int_equal(insn->access.loads, sketch.loads);
-  assert_int_equal(insn->access.stores, sketch.stores);
-  if (sketch.operation >= LC_OP_ADD_SUB && sketch.operation <= LC_OP_SQRT) {
-    assert_int_equal(insn->is_float, sketch.is_float);
-    assert_int_equal(insn->element_bits, sketch.element_bits);
+  assert_int_equal(insn->operation, synthetic.operation);
+  assert_int_equal(insn->lanes * insn->element_bits, synthetic.lanes * synthetic.element_bits);
+  assert_int_equal(insn->access.loads, synthetic.loads);
+  assert_int_equal(insn->access.stores, synthetic.stores);
+  if (synthetic.operation >= LC_OP_ADD_SUB && synthetic.operation <= LC_OP_SQRT) {
+    assert_int_equal(insn->is_float, synthetic.is_float);
+    assert_int_equal(insn->element_bits, synthetic.element_bits);
   }
 }
 
@@ -27,14 +27,18 @@ static void check_width(enum lc_arch arch, unsigned bits) {
   assert_null(lc_decoder_create(arch, bits, &decoder));
   for (unsigned size = 32; size <= 64; size *= 2) {
     for (size_t at = 0; at < LC_COUNT_OF(floats); at++)
-      check_sketch(decoder, (struct lc_sketch){floats[at], true, size, bits / size, false, false});
-    check_sketch(decoder, (struct lc_sketch){LC_OP_MOVE, false, size, bits / size, true, false});
-    check_sketch(decoder, (struct lc_sketch){LC_OP_MOVE, false, size, bits / size, false, true});
+      check_synthetic(
+          decoder, (struct lc_synthetic_insn){floats[at], true, size, bits / size, false, false});
+    check_synthetic(decoder,
+                    (struct lc_synthetic_insn){LC_OP_MOVE, false, size, bits / size, true, false});
+    check_synthetic(decoder,
+                    (struct lc_synthetic_insn){LC_OP_MOVE, false, size, bits / size, false, true});
   }
   for (size_t at = 0; at < LC_COUNT_OF(integers); at++)
-    check_sketch(decoder, (struct lc_sketch){integers[at], false, 32, bits / 32, false, false});
-  check_sketch(decoder, (struct lc_sketch){LC_OP_MOVE, false, 64, 1, true, false});
-  check_sketch(decoder, (struct lc_sketch){LC_OP_MOVE, false, 64, 1, false, true});
+    check_synthetic(decoder,
+                    (struct lc_synthetic_insn){integers[at], false, 32, bits / 32, false, false});
+  check_synthetic(decoder, (struct lc_synthetic_insn){LC_OP_MOVE, false, 64, 1, true, false});
+  check_synthetic(decoder, (struct lc_synthetic_insn){LC_OP_MOVE, false, 64, 1, false, true});
   lc_decoder_destroy(decoder);
 }
 
@@ -51,8 +55,8 @@ static void x86_has_no_vector_integer_division(void **state) {
   LC_SCRATCH(arena);
   struct lc_decoder *decoder;
   assert_null(lc_decoder_create(LC_ARCH_X86_64, 0, &decoder));
-  struct lc_sketch sketch = {.operation = LC_OP_DIV, .element_bits = 32, .lanes = 8};
-  assert_null(lc_insn_from_sketch(decoder, sketch, &arena));
+  struct lc_synthetic_insn synthetic = {.operation = LC_OP_DIV, .element_bits = 32, .lanes = 8};
+  assert_null(lc_insn_synthesize(decoder, synthetic, &arena));
   lc_decoder_destroy(decoder);
 }
 

@@ -84,19 +84,19 @@ static int64_t moved(const struct registers *registers, const struct lc_access *
 
 static void find_addresses(struct lc_trace *trace) {
   struct registers end = {0}, now = {0};
-  LC_EACH (step, *trace)
-    follow(&end, step->insn);
-  LC_EACH (step, *trace) {
-    const struct lc_access *access = &step->insn->access;
+  LC_EACH (traced, *trace)
+    follow(&end, traced->insn);
+  LC_EACH (traced, *trace) {
+    const struct lc_access *access = &traced->insn->access;
     uint32_t version = now.versions[access->base] + now.versions[access->index];
     bool is_regular = !end.versions[access->base] && !end.versions[access->index];
     if (access->loads || access->stores)
-      step->address =
-          (struct lc_address){.base = 1 + (version << 16 | access->index << 8 | access->base),
-                              .offset = access->displacement + moved(&now, access),
-                              .motion = is_regular ? LC_MOTION_CONSTANT : LC_MOTION_INDIRECT,
-                              .advance = moved(&end, access)};
-    follow(&now, step->insn);
+      traced->address = (struct lc_address){
+          .base = 1 + (version << 16 | access->index << 8 | access->base),
+          .offset = access->displacement + moved(&now, access),
+          .evolution = is_regular ? LC_EVOLUTION_CONSTANT : LC_EVOLUTION_INDIRECT,
+          .advance = moved(&end, access)};
+    follow(&now, traced->insn);
   }
 }
 
@@ -104,13 +104,13 @@ struct lc_trace listing_trace(struct listing *listing, const char *assembly) {
   size_t size;
   const uint8_t *code = code_of(listing, assembly, &size);
   struct lc_trace trace = {0};
-  for (size_t at = 0; at < size; at += LC_LAST(trace).insn->outline.length) {
+  for (size_t at = 0; at < size; at += LC_LAST(trace).insn->brief.length) {
     struct lc_insn *insn = LC_NEW(&listing->arena, struct lc_insn, 1);
     assert_true(lc_decode(listing->decoder, code + at, size - at, at, insn));
-    bool ends = at + insn->outline.length == size;
+    bool ends = at + insn->brief.length == size;
     LC_PUSH(&listing->arena, &trace,
-            (struct lc_step){.insn = insn,
-                             .jumps = ends && insn->outline.control == LC_CONTROL_BRANCH});
+            (struct lc_trace_insn){.insn = insn,
+                                   .jumps = ends && insn->brief.control == LC_CONTROL_BRANCH});
   }
   find_addresses(&trace);
   return trace;

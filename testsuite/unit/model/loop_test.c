@@ -21,7 +21,7 @@ static void a_reduction_waits_for_the_add_but_not_for_its_load(void **state) {
   struct lc_timing timing = listing_loop(&zen, LOOP("vaddsd (%rsi), %xmm2, %xmm2; add $8, %rsi"));
   assert_cycles(timing.cycles, 3);
   assert_int_equal(timing.bottleneck, LC_BOTTLENECK_DEPENDENCY);
-  assert_int_equal(timing.chain_kind, LC_CHAIN_REGISTER);
+  assert_int_equal(timing.chain_kind, LC_RECURRENCE_REGISTER);
   assert_int_equal(timing.chain_step, 0);
   assert_int_equal(timing.chain_reg, LC_REG_VECTOR + 2);
   assert_true(timing.steps[0].on_critical_chain);
@@ -84,8 +84,8 @@ static void a_loop_across_two_lines_is_fetched_in_two_cycles(void **state) {
   X86(zen, "znver4");
   struct lc_trace trace = listing_trace(&zen, LOOP("add %rbx, %rax"));
   assert_cycles(lc_model_loop(zen.model, &trace, &zen.arena).cycles, 1);
-  LC_EACH (step, trace)
-    ((struct lc_insn *)step->insn)->address += 60;
+  LC_EACH (traced, trace)
+    ((struct lc_insn *)traced->insn)->address += 60;
   struct lc_timing timing = lc_model_loop(zen.model, &trace, &zen.arena);
   assert_cycles(timing.cycles, 2);
   assert_cycles(timing.alignment_cycles, 1);
@@ -97,8 +97,8 @@ static double fetched_in(struct listing *listing, int count, int before) {
   const char *loop = lc_arena_printf(&listing->arena, "count = %d; %s", count,
                                      LOOP(".rept count; mov %rbx, %rax; .endr"));
   struct lc_trace trace = listing_trace(listing, loop);
-  LC_EACH (step, trace)
-    ((struct lc_insn *)step->insn)->address += 128 - 3 * before;
+  LC_EACH (traced, trace)
+    ((struct lc_insn *)traced->insn)->address += 128 - 3 * before;
   return lc_model_loop(listing->model, &trace, &listing->arena).cycles;
 }
 
@@ -132,7 +132,7 @@ static void an_sve_load_is_a_load(void **state) {
   assert_int_equal(timing.bottleneck, LC_BOTTLENECK_LOAD);
 }
 
-static void a_gather_costs_at_least_its_loads(void **state) {
+static void a_gather_costs_at_min_its_loads(void **state) {
   (void)state;
   static const char *const cpus[] = {"znver2", "znver4", "sapphirerapids"};
   for (size_t at = 0; at < LC_COUNT_OF(cpus); at++) {
@@ -195,7 +195,7 @@ static void a_false_dependency_is_named(void **state) {
   X86(zen, "znver4");
   struct lc_timing timing = listing_loop(&zen, LOOP("cvtsi2sd %rdi, %xmm0; divsd %xmm1, %xmm0"));
   assert_true(timing.cycles >= 16);
-  assert_int_equal(timing.chain_kind, LC_CHAIN_FALSE_DEPENDENCY);
+  assert_int_equal(timing.chain_kind, LC_RECURRENCE_FALSE_DEPENDENCY);
   assert_int_equal(timing.chain_kind_step, 0);
   assert_int_equal(timing.chain_step, 1);
   timing = listing_loop(&zen, LOOP("pxor %xmm0, %xmm0; cvtsi2sd %rdi, %xmm0; divsd %xmm1, %xmm0"));
@@ -208,7 +208,7 @@ static void a_store_feeds_a_later_iteration(void **state) {
   struct lc_timing timing = listing_loop(
       &zen, LOOP("vaddsd -16(%rsi), %xmm1, %xmm0; vmovsd %xmm0, (%rsi); add $8, %rsi"));
   assert_cycles(timing.cycles, (9 + 3) / 2.0);
-  assert_int_equal(timing.chain_kind, LC_CHAIN_MEMORY);
+  assert_int_equal(timing.chain_kind, LC_RECURRENCE_MEMORY);
   timing =
       listing_loop(&zen, LOOP("vaddsd 8(%rsi), %xmm1, %xmm0; vmovsd %xmm0, (%rsi); sub $8, %rsi"));
   assert_cycles(timing.cycles, 9 + 3);
@@ -222,7 +222,7 @@ static void a_load_wider_than_its_store_is_blocked(void **state) {
   X86(zen, "znver4");
   struct lc_timing timing = listing_loop(&zen, LOOP("mov %ebx, (%rsi); mov (%rsi), %rax"));
   assert_cycles(timing.cycles, 19);
-  assert_int_equal(timing.chain_kind, LC_CHAIN_FAILED_FORWARDING);
+  assert_int_equal(timing.chain_kind, LC_RECURRENCE_FAILED_FORWARDING);
   assert_true(timing.steps[1].is_blocked);
   assert_false(listing_loop(&zen, LOOP("mov %rbx, (%rsi); mov 4(%rsi), %eax")).steps[1].is_blocked);
 }
@@ -293,10 +293,10 @@ static void code_that_runs_once_has_a_cost_and_a_latency(void **state) {
   X86(zen, "znver3");
   struct lc_trace trace = listing_trace(
       &zen, "vaddpd %ymm1, %ymm0, %ymm0; vaddpd %ymm3, %ymm2, %ymm2; vaddpd %ymm2, %ymm0, %ymm0");
-  struct lc_once once = lc_model_once(zen.model, &trace, &zen.arena);
+  struct lc_straight_line_cost once = lc_model_straight_line(zen.model, &trace, &zen.arena);
   assert_cycles(once.cycles, 1.5);
   assert_cycles(once.latency, 6);
-  assert_cycles(lc_model_once(zen.model, &(struct lc_trace){0}, &zen.arena).latency, 0);
+  assert_cycles(lc_model_straight_line(zen.model, &(struct lc_trace){0}, &zen.arena).latency, 0);
   assert_cycles(lc_model_loop(zen.model, &(struct lc_trace){0}, &zen.arena).cycles, 0);
 }
 
@@ -338,7 +338,7 @@ int main(void) {
       cmocka_unit_test(zen_5_fetches_across_an_early_line_end_but_not_a_full_line),
       cmocka_unit_test(latency_may_depend_on_the_reader),
       cmocka_unit_test(an_sve_load_is_a_load),
-      cmocka_unit_test(a_gather_costs_at_least_its_loads),
+      cmocka_unit_test(a_gather_costs_at_min_its_loads),
       cmocka_unit_test(stores_to_one_line_commit_in_pairs),
       cmocka_unit_test(a_huge_trace_has_its_bounds),
       cmocka_unit_test(flexible_work_leaves_a_scarce_port_alone),

@@ -34,7 +34,7 @@ static void manipulates_bits_as_the_manual_says(void **state) {
 // A period of 0 is a coin.
 static struct lc_branch tally_of(size_t period) {
   struct lc_op branch = {0};
-  struct lc_outcomes outcomes = {.branch = &branch, .count = LC_MOST_OUTCOMES};
+  struct lc_outcomes outcomes = {.branch = &branch, .count = LC_MAX_OUTCOMES};
   unsigned short seed[] = {1, 2, 3};
   for (size_t at = 0; at < outcomes.count; at++)
     outcomes.taken[at] = period ? at % period == 0 : erand48(seed) < 0.5;
@@ -43,10 +43,10 @@ static struct lc_branch tally_of(size_t period) {
 
 static void tells_a_pattern_from_a_coin(void **state) {
   (void)state;
-  assert_int_equal(tally_of(4).taken, LC_MOST_OUTCOMES / 4);
+  assert_int_equal(tally_of(4).taken, LC_MAX_OUTCOMES / 4);
   for (size_t period = 1; period <= 16; period++)
     assert_int_equal(tally_of(period).missed, 0);
-  assert_in_range(tally_of(0).missed, LC_MOST_OUTCOMES * 4 / 10, LC_MOST_OUTCOMES / 2);
+  assert_in_range(tally_of(0).missed, LC_MAX_OUTCOMES * 4 / 10, LC_MAX_OUTCOMES / 2);
 }
 
 int main(void) {

@@ -5,8 +5,9 @@
 
 #include <string.h>
 
-static struct lc_record sample(struct lc_arena *arena) {
-  struct lc_record record = {.unit = {.path = "/src/a.c", .cpu = "znver3"}, .producer_hash = 7};
+static struct lc_plugin_data sample(struct lc_arena *arena) {
+  struct lc_plugin_data record = {.unit = {.path = "/src/a.c", .cpu = "znver3"},
+                                  .producer_hash = 7};
   for (uint32_t line = 10; line < 12; line++) {
     struct lc_position at = {"/src/a.c", line, 3};
     struct lc_source_loop loop = {
@@ -22,7 +23,7 @@ static struct lc_record sample(struct lc_arena *arena) {
   return record;
 }
 
-static void assert_is_sample(const struct lc_record *record) {
+static void assert_is_sample(const struct lc_plugin_data *record) {
   assert_string_equal(record->unit.path, "/src/a.c");
   assert_string_equal(record->unit.cpu, "znver3");
   assert_null(record->unit.compiler);
@@ -40,11 +41,11 @@ static void assert_is_sample(const struct lc_record *record) {
 
 static size_t count_samples(const uint8_t *section, size_t size) {
   LC_SCRATCH(arena);
-  struct lc_record_frames frames = lc_record_frames(section, size, &arena);
+  struct lc_plugin_data_frames frames = lc_plugin_data_frames(section, size, &arena);
   size_t count = 0;
   LC_EACH (frame, frames) {
-    struct lc_record record;
-    if (lc_record_read(frame, &arena, &record)) {
+    struct lc_plugin_data record;
+    if (lc_plugin_data_read(frame, &arena, &record)) {
       assert_is_sample(&record);
       count++;
     }
@@ -70,14 +71,14 @@ static void damage_costs_one_frame_at_most(void **state) {
   (void)state;
   enum { PADDING = 5 };
   LC_SCRATCH(arena);
-  struct lc_record record = sample(&arena);
-  struct lc_buffer frame = lc_record_write(&record, &arena);
+  struct lc_plugin_data record = sample(&arena);
+  struct lc_buffer frame = lc_plugin_data_write(&record, &arena);
   size_t size = 2 * frame.count + PADDING;
   uint8_t *section = LC_NEW(&arena, uint8_t, size);
   memcpy(section, frame.items, frame.count);
   memcpy(section + frame.count + PADDING, frame.items, frame.count);
   assert_int_equal(count_samples(section, size), 2);
-  assert_false(lc_record_frames(section, size, &arena).some_damaged);
+  assert_false(lc_plugin_data_frames(section, size, &arena).some_damaged);
   for (size_t i = 0; i < frame.count; i++) {
     section[i] ^= 0xff;
     assert_int_equal(count_samples(section, size), 1);
@@ -91,14 +92,14 @@ static void a_newer_frame_is_named_as_such(void **state) {
   LC_SCRATCH(arena);
   static const uint8_t frame[] = {76, 67, 82, 2, 0, 0, 0,  0,   0,  0,
                                   0,  0,  0,  0, 0, 0, 24, 197, 88, 24};
-  struct lc_record_frames frames = lc_record_frames(frame, sizeof frame, &arena);
+  struct lc_plugin_data_frames frames = lc_plugin_data_frames(frame, sizeof frame, &arena);
   assert_true(frames.some_newer && !frames.some_damaged && !frames.count);
 }
 
 static void unknown_rows_are_skipped(void **state) {
   (void)state;
   LC_SCRATCH(arena);
-  struct lc_record record = sample(&arena), copy;
+  struct lc_plugin_data record = sample(&arena), copy;
   struct lc_buffer rows = lc_rows_write(&record, &arena);
   static const uint8_t row[] = {99, 2, 1, 1};
   for (size_t i = 0; i < sizeof row; i++)
@@ -111,7 +112,7 @@ static void unknown_rows_are_skipped(void **state) {
 static void altered_rows_are_refused_or_sound(void **state) {
   (void)state;
   LC_SCRATCH(arena);
-  struct lc_record record = sample(&arena), copy;
+  struct lc_plugin_data record = sample(&arena), copy;
   struct lc_buffer rows = lc_rows_write(&record, &arena);
   LC_EACH (byte, rows) {
     uint8_t original = *byte;

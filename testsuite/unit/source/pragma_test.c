@@ -14,7 +14,7 @@
 
 static struct example {
   const char *text;
-  enum lc_answer expected;
+  enum lc_tristate expected;
   struct lc_outcome outcome;
   struct lc_decision decision;
 } examples[] = {
@@ -44,7 +44,7 @@ static void pragmas_are_judged_by_decisions_and_code(void **state) {
   for (struct example *example = examples; example < examples + LC_COUNT_OF(examples); example++) {
     struct lc_decisions decisions = {.items = &example->decision,
                                      .count = !!example->decision.pass};
-    enum lc_answer answer =
+    enum lc_tristate answer =
         lc_pragma_honored(&(struct lc_pragma){example->text, 1}, &decisions, example->outcome);
     if (answer != example->expected)
       fail_msg("example %td, %s: got %d", example - examples, example->text, answer);

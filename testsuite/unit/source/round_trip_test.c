@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "source/plugin_data.h"
 
-enum { RECORDS = 300, MOST_LOOPS = 12, MOST_PARTS = 4 };
+enum { RECORDS = 300, MAX_LOOPS = 12, MAX_PARTS = 4 };
 
 struct dice {
   unsigned short seed[3];
@@ -40,7 +40,7 @@ static struct lc_source_loop any_loop(struct dice *dice, uint32_t line) {
   loop.has_early_exit = below(dice, 2);
   loop.step = any_constant(dice);
   loop.trip_count = any_constant(dice);
-  for (uint32_t left = below(dice, MOST_PARTS); left; left--) {
+  for (uint32_t left = below(dice, MAX_PARTS); left; left--) {
     struct lc_position near = {any_text(dice), (uint32_t)any_number(dice), below(dice, 100)};
     LC_PUSH(dice->arena, &loop.accesses,
             {.at = near, .stride = LC_SOURCE_STRIDE_CONSTANT, .stride_bytes = any_number(dice)});
@@ -73,15 +73,15 @@ static void random_records_come_back_whole(void **state) {
   for (int round = 0; round < RECORDS; round++) {
     LC_SCRATCH(arena);
     dice.arena = &arena;
-    struct lc_record record = {.unit.path = any_text(&dice)}, copy;
-    for (uint32_t left = below(&dice, MOST_LOOPS), line = 1; left; left--) {
+    struct lc_plugin_data record = {.unit.path = any_text(&dice)}, copy;
+    for (uint32_t left = below(&dice, MAX_LOOPS), line = 1; left; left--) {
       line += 1 + below(&dice, 1U << below(&dice, 24));
       LC_PUSH(&arena, &record.unit.loops, any_loop(&dice, line));
     }
-    struct lc_buffer bytes = lc_record_write(&record, &arena);
-    struct lc_record_frames frames = lc_record_frames(bytes.items, bytes.count, &arena);
+    struct lc_buffer bytes = lc_plugin_data_write(&record, &arena);
+    struct lc_plugin_data_frames frames = lc_plugin_data_frames(bytes.items, bytes.count, &arena);
     assert_int_equal(frames.count, 1);
-    assert_true(lc_record_read(frames.items, &arena, &copy));
+    assert_true(lc_plugin_data_read(frames.items, &arena, &copy));
     assert_string_equal(copy.unit.path, record.unit.path);
     assert_int_equal(copy.unit.loops.count, record.unit.loops.count);
     for (size_t at = 0; at < record.unit.loops.count; at++)

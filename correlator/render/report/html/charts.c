@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { MOST_COLUMNS = 16, MOST_CURVE_POINTS = 60 };
+enum { MAX_COLUMNS = 16, MAX_CURVE_POINTS = 60 };
 // The box that a curve is drawn in.
 enum { LEFT = 24, RIGHT = 330, TOP = 8, BOTTOM = 118, WIDTH = 376, HEIGHT = 138, LINE_HEIGHT = 12 };
 
@@ -33,7 +33,7 @@ static double share_of(const struct lc_trips *trips, size_t first, size_t end) {
 void lc_html_trip_counts(struct lc_html *html, const struct lc_trips *trips) {
   if (!trips->count)
     return;
-  size_t step = (trips->count + MOST_COLUMNS - 1) / MOST_COLUMNS;
+  size_t step = (trips->count + MAX_COLUMNS - 1) / MAX_COLUMNS;
   double most = 0;
   for (size_t at = 0; at < trips->count; at += step)
     most = fmax(most, share_of(trips, at, at + step));
@@ -82,7 +82,7 @@ static void write_line(struct lc_html *html, const struct lc_potential *potentia
   fprintf(html->file, "<polyline class=%s points=\"%d,%d", is_capped ? "capped" : "modelled", LEFT,
           BOTTOM);
   for (size_t loops = 0; loops < potential->steps.count;) {
-    loops = LC_MIN(loops + 1 + loops / MOST_CURVE_POINTS, potential->steps.count);
+    loops = LC_MIN(loops + 1 + loops / MAX_CURVE_POINTS, potential->steps.count);
     const struct lc_gain_step *step = &potential->steps.items[loops - 1];
     fprintf(html->file, " %.1f,%.1f", x_of(potential, loops),
             y_of(potential, is_capped ? step->capped_speedup : step->speedup));

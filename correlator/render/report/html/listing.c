@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_INSTRUCTIONS = 500, LONGEST_LINE = 300, TAB_WIDTH = 4 };
+enum { MAX_INSTRUCTIONS = 500, LONGEST_LINE = 300, TAB_WIDTH = 4 };
 
 static void write_samples(struct lc_html *html, uint64_t samples, uint64_t most) {
   lc_html_open(html, "td class=number");
@@ -85,14 +85,14 @@ static const char *caption_of(const struct lc_loop_result *loop, size_t shown,
   uint64_t samples = loop->profile.activity.samples;
   size_t count = loop->detail->listing.count;
   return lc_arena_printf(arena, "Loop %u, %s: %" PRIu64 " samples in %zu instructions%s", loop->id,
-                         loop->roles ? lc_phrase_roles(loop->roles, arena) : "role unknown",
+                         loop->roles ? lc_wording_roles(loop->roles, arena) : "role unknown",
                          samples, count,
                          samples && shown < count ? "; explain --verbose lists them all" : "");
 }
 
 void lc_html_assembly(struct lc_html *html, const struct lc_hot_loop *hot) {
   uint64_t most = 0;
-  size_t room = MOST_INSTRUCTIONS;
+  size_t room = MAX_INSTRUCTIONS;
   LC_EACH (loop, hot->loops)
     LC_EACH (insn, (*loop)->detail->listing)
       most = LC_MAX(most, insn->samples);

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LEAST_WIDTH_FOR_LABEL = 20 }; // percent of a full bar
+enum { MIN_WIDTH_FOR_LABEL = 20 }; // percent of a full bar
 
 // They are classes of the style sheet too.
 static const char *const role_names[] = {"peel", "main", "tail", "fallback", "other"};
@@ -37,19 +37,19 @@ static void write_role_bar(struct lc_html *html, const struct lc_source_loop_pro
     const char *label = lc_arena_printf(html->arena, "%s %.0f%%", role_names[role], share);
     lc_html_open(html, "span class=%s title=\"%s\" style=\"width:%.2f%%\"", role_names[role], label,
                  width);
-    lc_html_text(html, "%s", width >= LEAST_WIDTH_FOR_LABEL && share < 99.5 ? label : "");
+    lc_html_text(html, "%s", width >= MIN_WIDTH_FOR_LABEL && share < 99.5 ? label : "");
     lc_html_close(html);
   }
   lc_html_close(html);
 }
 
 static void write_summary(struct lc_html *html, const struct lc_hot_loop *hot, double scale) {
-  const char *trips = lc_phrase_trip_count(&hot->profile.trips, html->arena);
+  const char *trips = lc_wording_trip_count(&hot->profile.trips, html->arena);
   lc_html_open(html, "summary");
   lc_html_element(html, "b", "%.1f%%", hot->profile.coverage);
   lc_html_open(html, "span class=name");
   lc_html_link(html, hot->anchor, hot->name);
-  lc_html_element(html, "span class=faint", " %s", lc_phrase_function(hot->function, html->arena));
+  lc_html_element(html, "span class=faint", " %s", lc_wording_function(hot->function, html->arena));
   lc_html_close(html);
   write_role_bar(html, &hot->profile, scale);
   lc_html_element(html, "span class=fact", "%s%s", trips ? trips : "", trips ? " trips" : "");
@@ -61,14 +61,14 @@ static void write_summary(struct lc_html *html, const struct lc_hot_loop *hot, d
 
 // A page's text, to be shown as it is.
 struct capture {
-  struct lc_page page;
+  struct lc_terminal page;
   char *text;
   size_t size;
 };
 
-static const struct lc_page *start_capture(struct capture *capture) {
+static const struct lc_terminal *start_capture(struct capture *capture) {
   FILE *file = lc_check_allocation(open_memstream(&capture->text, &capture->size));
-  capture->page = (struct lc_page){file, .has_colour = true};
+  capture->page = (struct lc_terminal){file, .has_colour = true};
   return &capture->page;
 }
 
@@ -99,7 +99,7 @@ static void write_capture(struct lc_html *html, struct capture *capture) {
 
 static void write_figures(struct lc_html *html, const struct lc_hot_loop *hot) {
   struct capture capture;
-  const struct lc_page *page = start_capture(&capture);
+  const struct lc_terminal *page = start_capture(&capture);
   LC_EACH (loop, hot->loops)
     if ((*loop)->profile.activity.samples)
       lc_print_figures(page, hot->module->analysed, *loop);
@@ -113,7 +113,7 @@ void lc_html_hot_loop(struct lc_html *html, const struct lc_hot_loop *hot, doubl
   lc_html_open(html, "details class=loop id=\"%s\"", lc_html_escape(html, hot->anchor));
   write_summary(html, hot, scale);
   if (hot->wait)
-    lc_html_element(html, "div class=bad", "%s", lc_phrase_wait(hot, html->arena));
+    lc_html_element(html, "div class=bad", "%s", lc_wording_wait(hot, html->arena));
   lc_html_open(html, "div class=listing");
   lc_html_open(html, "div class=side");
   lc_html_source(html, hot);

@@ -7,20 +7,20 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_ROWS = 500, LOOPS_IN_VIEW = 12 };
+enum { MAX_ROWS = 500, LOOPS_IN_VIEW = 12 };
 
-static void write_sheet(struct lc_html *html, const struct lc_report *report, const char *title,
-                        lc_sheet_maker *make) {
-  struct lc_sheet sheet = make(report, html->arena);
+static void write_table(struct lc_html *html, const struct lc_report *report, const char *title,
+                        lc_data_table_maker *make) {
+  struct lc_data_table table = make(report, html->arena);
   lc_html_open(html, "div class=card");
   lc_html_element(html, "h3", "%s", title);
-  lc_html_sheet(html, &sheet, MOST_ROWS);
+  lc_html_data_table(html, &table, MAX_ROWS);
   lc_html_close(html);
 }
 
 static void write_record(struct lc_html *html, const struct lc_report *report, const char *title,
-                         lc_sheet_maker *make) {
-  struct lc_sheet record = make(report, html->arena);
+                         lc_data_table_maker *make) {
+  struct lc_data_table record = make(report, html->arena);
   lc_html_open(html, "div class=card");
   lc_html_element(html, "h3", "%s", title);
   lc_html_record(html, &record);
@@ -30,11 +30,11 @@ static void write_record(struct lc_html *html, const struct lc_report *report, c
 static void write_subject(struct lc_html *html, const struct lc_report *report,
                           const struct lc_action *action) {
   lc_html_open(html, "p");
-  lc_html_text(html, "%s", lc_phrase_topic(action, html->arena));
-  for (size_t at = 0; at < LC_MIN(action->loops.count, LC_MOST_NAMED_LOOPS); at++) {
+  lc_html_text(html, "%s", lc_wording_topic(action, html->arena));
+  for (size_t at = 0; at < LC_MIN(action->loops.count, LC_MAX_NAMED_LOOPS); at++) {
     const struct lc_hot_loop *hot = action->loops.items[at];
     lc_html_link(html, lc_link_to(report, hot), hot->name);
-    lc_html_text(html, "%s", lc_phrase_joint(action, at, html->arena));
+    lc_html_text(html, "%s", lc_wording_joint(action, at, html->arena));
   }
   if (!isnan(action->coverage))
     lc_html_element(html, "span class=faint", " · %.1f%% of the run", action->coverage);
@@ -52,9 +52,9 @@ static void write_action(struct lc_html *html, const struct lc_report *report,
   write_subject(html, report, action);
   lc_html_prose(html, strchr("#-", *action->action) ? "p class=\"edit name\"" : "p class=edit",
                 action->action);
-  lc_html_prose(html, "p class=faint", lc_phrase_action_grounds(action, html->arena));
+  lc_html_prose(html, "p class=faint", lc_wording_action_grounds(action, html->arena));
   if (action->is_capped)
-    lc_html_element(html, "p class=bad", "%s", lc_phrase_cap(action, html->arena));
+    lc_html_element(html, "p class=bad", "%s", lc_wording_cap(action, html->arena));
   lc_html_close(html);
 }
 
@@ -101,9 +101,10 @@ static void write_hot_loops(struct lc_html *html, const struct lc_report *report
 }
 
 static void write_loop_tables(struct lc_html *html, const struct lc_report *report) {
-  write_sheet(html, report, "Source loops; cycles are per source iteration", lc_hot_loops_sheet);
-  write_sheet(html, report, "Binary loops; cycles are per binary iteration", lc_copies_sheet);
-  write_sheet(html, report, "Issues", lc_issues_sheet);
+  write_table(html, report, "Source loops; cycles are per source iteration",
+              lc_hot_loops_data_table);
+  write_table(html, report, "Binary loops; cycles are per binary iteration", lc_copies_data_table);
+  write_table(html, report, "Issues", lc_issues_data_table);
 }
 
 static void write_speedups(struct lc_html *html, const struct lc_report *report) {
@@ -117,26 +118,26 @@ static void write_speedups(struct lc_html *html, const struct lc_report *report)
                   "is capped: it saves only the time that the model accounts for. A what-if that "
                   "would gain nothing has no curve.");
   lc_html_close(html);
-  write_sheet(html, report, "Loop by loop", lc_gain_steps_sheet);
+  write_table(html, report, "Loop by loop", lc_gain_steps_data_table);
 }
 
 static void write_time(struct lc_html *html, const struct lc_report *report) {
-  write_sheet(html, report, "Functions", lc_functions_sheet);
+  write_table(html, report, "Functions", lc_functions_data_table);
   lc_html_open(html, "div class=cards");
-  write_sheet(html, report, "Categories", lc_categories_sheet);
-  write_sheet(html, report, "How flat the profile is", lc_buckets_sheet);
+  write_table(html, report, "Categories", lc_categories_data_table);
+  write_table(html, report, "How flat the profile is", lc_buckets_data_table);
   lc_html_close(html);
-  write_sheet(html, report, "Modules", lc_modules_sheet);
+  write_table(html, report, "Modules", lc_modules_data_table);
 }
 
 static void write_balance(struct lc_html *html, const struct lc_report *report) {
   lc_html_open(html, "div class=cards");
   write_record(html, report, "Work is time outside OpenMP, MPI, TBB and pthreads",
                lc_balance_record);
-  write_sheet(html, report, "Threads", lc_threads_sheet);
+  write_table(html, report, "Threads", lc_threads_data_table);
   lc_html_close(html);
   if (report->balance.processes.count > 1)
-    write_sheet(html, report, "Processes", lc_processes_sheet);
+    write_table(html, report, "Processes", lc_processes_data_table);
 }
 
 static void write_checks(struct lc_html *html, const struct lc_report *report, bool about_code) {
@@ -215,8 +216,8 @@ static void write_header(struct lc_html *html, const struct lc_report *report) {
   if (report->build.compiler)
     LC_PUSH(html->arena, &facts, report->build.compiler);
   if (report->program)
-    LC_PUSH(html->arena, &facts, lc_phrase_cpu(report->program, html->arena));
-  lc_html_element(html, "h1", "%s", lc_phrase_run(report, html->arena));
+    LC_PUSH(html->arena, &facts, lc_wording_cpu(report->program, html->arena));
+  lc_html_element(html, "h1", "%s", lc_wording_run(report, html->arena));
   lc_html_element(html, "p class=faint", "%s", lc_strings_join(html->arena, &facts, " · "));
   lc_html_open(html, "div class=tiles");
   write_tile(html, report->categories[LC_CATEGORY_USER], "in user code");
@@ -235,7 +236,7 @@ void lc_write_html_report(FILE *file, const struct lc_report *report) {
         "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; "
         "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n",
         file);
-  lc_html_element(&html, "title", "%s", lc_phrase_run(report, &scratch));
+  lc_html_element(&html, "title", "%s", lc_wording_run(report, &scratch));
   fprintf(file, "\n<style>\n%s</style>\n", lc_assets[LC_ASSET_STYLE].text);
   write_navigation(&html);
   lc_html_open(&html, "main");
