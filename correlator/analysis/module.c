@@ -52,9 +52,9 @@ struct lc_error *lc_module_init(struct lc_module *module, const char *path,
   struct lc_catalog_options sources = options->sources;
   sources.module_path = path;
   sources.arch = arch;
-  sources.witness = (struct lc_code_witness){has_code, module->image};
-  sources.record = record.data;
-  sources.record_size = record.size;
+  sources.line_table = (struct lc_line_table_query){has_code, module->image};
+  sources.plugin_data = record.data;
+  sources.plugin_data_size = record.size;
   LC_TRY(lc_catalog_create(&sources, notes, &module->catalog));
   struct opening opening = {.module = module};
   lc_parallel_for(2, lc_parallel_workers(), open_part, &opening);

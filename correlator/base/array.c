@@ -10,3 +10,16 @@ void *lc_array_grow(struct lc_arena *arena, const void *items, size_t *capacity,
     memcpy(grown, items, count * item_size);
   return grown;
 }
+
+size_t lc_lower_bound(const void *items, size_t count, size_t item_size, const void *key,
+                      int (*compare)(const void *item, const void *key)) {
+  size_t low = 0, high = count;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    if (compare((const char *)items + middle * item_size, key) < 0)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}

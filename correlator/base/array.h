@@ -8,6 +8,7 @@
 
 #include "base/arena.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -44,6 +45,11 @@
 #define LC_SORT(array, compare)                                                                    \
   ((array).count ? qsort((array).items, (array).count, sizeof *(array).items, (compare)) : (void)0)
 
+// The index of the first item that is not less than `key`, or the count. `compare` gets an item,
+// then the key.
+#define LC_LOWER_BOUND(array, key, compare)                                                        \
+  lc_lower_bound((array).items, (array).count, sizeof *(array).items, (key), (compare))
+
 #define LC_COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))
 #define LC_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define LC_MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -60,3 +66,5 @@ struct lc_indices {
 
 __attribute__((returns_nonnull)) void *lc_array_grow(struct lc_arena *arena, const void *items,
                                                      size_t *capacity, size_t item_size);
+size_t lc_lower_bound(const void *items, size_t count, size_t item_size, const void *key,
+                      int (*compare)(const void *item, const void *key));

@@ -78,6 +78,10 @@ bool lc_path_is_source(const char *path) {
                                      "s S asm ll rs go zig swift " LC_FORTRAN_EXTENSIONS);
 }
 
+bool lc_path_is_installed(const char *path) {
+  return lc_text_matches(path, "/usr/include/* /usr/*/include/* */include/c++/* */lib/clang/*");
+}
+
 const char *lc_path_within(const char *path, const char *folder) {
   size_t length = strlen(folder) - lc_text_equal(folder, "/");
   if (strncmp(path, folder, length) != 0 || (path[length] && path[length] != '/'))

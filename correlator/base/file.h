@@ -28,6 +28,8 @@ char *lc_path_stem(struct lc_arena *arena, const char *path);
 bool lc_path_has_extension(const char *path, const char *extensions);
 // By its extension: in a language that is compiled, or in assembly.
 bool lc_path_is_source(const char *path);
+// Whether a header is the system's, for when there are no -isystem flags to tell.
+bool lc_path_is_installed(const char *path);
 // What follows `folder` in `path`: "" for the folder itself, and NULL if the path is not within it.
 const char *lc_path_within(const char *path, const char *folder);
 // The path, and each place that symbolic links lead to from there. The last need not exist. Links

@@ -1,6 +1,9 @@
 #include "base/text.h"
 
+#include "base/assert.h"
+
 #include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 
 bool lc_text_equal(const char *a, const char *b) {
@@ -16,6 +19,25 @@ bool lc_text_ends_with(const char *text, const char *suffix) {
   return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
 }
 
+const char *lc_text_after(const char *text, const char *prefix) {
+  return lc_text_starts_with(text, prefix) ? text + strlen(prefix) : NULL;
+}
+
+const char *lc_text_after_bom(const char *text) {
+  return lc_text_starts_with(text, "\xef\xbb\xbf") ? text + 3 : text;
+}
+
+bool lc_text_matches(const char *text, const char *patterns) {
+  for (size_t size; *patterns; patterns += size + (patterns[size] == ' ')) {
+    char pattern[64] = {0};
+    size = strcspn(patterns, " ");
+    LC_ASSERT(size < sizeof pattern);
+    if (fnmatch(memcpy(pattern, patterns, size), text, 0) == 0)
+      return true;
+  }
+  return false;
+}
+
 bool lc_words_contain(const char *words, const char *word, size_t length) {
   for (size_t size; *words; words += size + (words[size] == ' ')) {
     size = strcspn(words, " ");
@@ -26,12 +48,8 @@ bool lc_words_contain(const char *words, const char *word, size_t length) {
 }
 
 char *lc_line_copy(struct lc_arena *arena, const char *text, size_t limit) {
-  static const char byte_order_mark[] = "\xef\xbb\xbf";
-  if (limit >= strlen(byte_order_mark) && lc_text_starts_with(text, byte_order_mark)) {
-    text += strlen(byte_order_mark);
-    limit -= strlen(byte_order_mark);
-  }
-  char *line = lc_arena_strndup(arena, text, limit);
+  const char *start = lc_text_after_bom(text);
+  char *line = lc_arena_strndup(arena, start, limit - LC_MIN(limit, (size_t)(start - text)));
   line[strcspn(line, "\r\n")] = '\0';
   return line;
 }
@@ -41,6 +59,19 @@ bool lc_strings_contain(const struct lc_strings *strings, const char *text) {
     if (lc_text_equal(*string, text))
       return true;
   return false;
+}
+
+void lc_strings_append(struct lc_arena *arena, struct lc_strings *strings, struct lc_strings more) {
+  LC_EACH (string, more)
+    LC_PUSH(arena, strings, *string);
+}
+
+struct lc_strings lc_strings_split(struct lc_arena *arena, const char *text,
+                                   const char *separators) {
+  struct lc_strings parts = {0};
+  for (char *rest = lc_arena_strdup(arena, text); rest;)
+    LC_PUSH(arena, &parts, strsep(&rest, separators));
+  return parts;
 }
 
 static int compare_strings(const void *left, const void *right) {
@@ -62,6 +93,8 @@ char *lc_strings_join(struct lc_arena *arena, const struct lc_strings *strings,
   return joined;
 }
 
+// The Levenshtein distance, by the Wagner-Fischer method with one row of the table. "zen5" is three
+// edits from "znver5", which are two insertions and one substitution.
 static size_t edit_distance(const char *a, const char *b) {
   LC_SCRATCH(scratch);
   size_t length = strlen(b), *row = LC_NEW(&scratch, size_t, length + 1);

@@ -18,12 +18,11 @@ struct lc_unit {
   const char *folder;         // where the compiler ran, or NULL
   const char *written_folder; // the same, spelled as the compiler wrote it
   struct lc_producer producer;
-  enum lc_language language;
   LC_ARRAY(struct lc_unit_file) files; // of its line table
 };
 
 // Asks the line table whether any code came from the lines [first_line, last_line] of a file.
-struct lc_code_witness {
+struct lc_line_table_query {
   bool (*has_code)(void *context, const char *file, uint32_t first_line, uint32_t last_line);
   void *context;
 };

@@ -44,7 +44,7 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   if (!source_scan.paths.count && !source_scan.build_folder)
     return lc_error_format("name the sources to scan, or a build folder with -p");
   struct lc_source_unit loops;
-  LC_TRY(lc_source_scan_take(&source_scan, &invocation->notes, &invocation->arena, &loops));
+  LC_TRY(lc_source_scan_run(&source_scan, &invocation->notes, &invocation->arena, &loops));
   if (invocation->json)
     lc_render_scan_json(invocation->terminal.file, &loops);
   else

@@ -300,9 +300,8 @@ void lc_debug_describe(struct lc_debug *debug, struct lc_debug_unit *unit) {
     description->path = lc_path_resolve(&debug->arena, description->folder, name);
   else
     description->path = description->files.count ? description->files.items[0].path : "";
-  description->language = language_of_unit(&unit->entries);
   description->producer = lc_producer_parse(lc_die_string(&unit->entries, DW_AT_producer),
-                                            description->language, &debug->arena);
+                                            language_of_unit(&unit->entries), &debug->arena);
 }
 
 const char *lc_unit_file_path(const struct lc_debug_unit *unit, uint64_t number) {

@@ -27,7 +27,7 @@ static inline struct lc_location lc_match_location(const struct lc_match *match,
 }
 
 static inline bool lc_scope_is_fortran(const struct lc_scope *scope) {
-  return scope && scope->unit && scope->unit->language == LC_LANGUAGE_FORTRAN;
+  return scope && scope->unit && scope->unit->producer.language == LC_LANGUAGE_FORTRAN;
 }
 
 // Notes a reason, and lowers the confidence to what that reason can bear.

@@ -45,7 +45,7 @@ static bool has_decisions(const struct lc_source_unit *sources) {
   LC_EACH (loop, sources->loops)
     if (loop->decisions.count)
       return true;
-  return sources->origin == LC_SOURCE_FROM_RECORD;
+  return sources->origin == LC_SOURCE_FROM_PLUGIN;
 }
 
 struct lc_build_facts lc_compilation_of(const struct lc_module *module, uint32_t function,
@@ -63,7 +63,7 @@ struct lc_build_facts lc_compilation_of(const struct lc_module *module, uint32_t
   if (!unit->producer.flags.count && build.keeps_frame_pointer == LC_NO)
     build.keeps_frame_pointer = LC_UNKNOWN;
   build.has_decisions = sources && has_decisions(sources);
-  if (sources && sources->origin == LC_SOURCE_FROM_RECORD && sources->cpu)
+  if (sources && sources->origin == LC_SOURCE_FROM_PLUGIN && sources->cpu)
     build.target = sources->cpu;
   if (build.target && build.is_specialized != LC_YES)
     build.is_specialized =

@@ -1,8 +1,8 @@
 // Finds the hot loops in two rounds. The first sums up every function that has samples, and the
 // second studies the hottest of their loops in detail.
 #include "analysis/function.h"
+#include "base/file.h"
 #include "report/steps.h"
-#include "source/ast/ast_pass.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -41,8 +41,8 @@ struct lc_catalog {
 
 static struct lc_error *init(struct lc_catalog *catalog, const struct lc_catalog_options *options) {
   const char *module = options->module_path ? options->module_path : "";
-  catalog->frames =
-      lc_plugin_data_index(options->record, options->record_size, catalog->notes, &catalog->arena);
+  catalog->frames = lc_plugin_data_index(options->plugin_data, options->plugin_data_size,
+                                         catalog->notes, &catalog->arena);
   LC_TRY(lc_sources_init(&catalog->sources, module, options->source_maps, catalog->notes));
   LC_TRY(
       lc_remark_search_init(&catalog->remarks, module, options->remark_paths, &catalog->sources));
@@ -137,11 +137,11 @@ static void load(struct lc_catalog *catalog, struct entry *entry) {
   struct lc_scan_context context = {.sources = &catalog->sources,
                                     .module_path = catalog->remarks.module_path,
                                     .arch = catalog->options.arch,
-                                    .witness = catalog->options.witness};
+                                    .line_table = catalog->options.line_table};
   if (!is_recorded)
     context.commands = commands_for(catalog, unit);
   if (!is_recorded && !catalog->options.no_scan &&
-      (unit->language == LC_LANGUAGE_C || unit->language == LC_LANGUAGE_CXX)) {
+      (unit->producer.language == LC_LANGUAGE_C || unit->producer.language == LC_LANGUAGE_CXX)) {
     context.module_uses_openmp =
         !unit->producer.flags.count && !lc_unit_is_gcc(unit) && uses_openmp(catalog);
     entry->loops = lc_scan_unit(unit, &context, arena);

@@ -13,13 +13,13 @@ struct lc_catalog;
 struct lc_catalog_options {
   const char *module_path;
   enum lc_arch arch;
-  const uint8_t *record; // its section, or NULL; it must outlive the catalog
-  size_t record_size;
-  struct lc_strings source_maps;  // each "OLD=NEW"
-  struct lc_strings remark_paths; // files and folders to read besides those that it finds
-  const char *build_folder;       // holds compile_commands.json, or NULL to look for it
-  bool no_scan;                   // never run the AST pass
-  struct lc_code_witness witness; // all zeros if there is none
+  const uint8_t *plugin_data; // its section, or NULL; it must outlive the catalog
+  size_t plugin_data_size;
+  struct lc_strings source_maps;         // each "OLD=NEW"
+  struct lc_strings remark_paths;        // files and folders to read besides those that it finds
+  const char *build_folder;              // holds compile_commands.json, or NULL to look for it
+  bool no_scan;                          // never run the AST pass
+  struct lc_line_table_query line_table; // all zeros if there is none
 };
 
 LC_MUST_CHECK struct lc_error *lc_catalog_create(const struct lc_catalog_options *options,

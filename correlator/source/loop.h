@@ -116,7 +116,7 @@ bool lc_source_loop_agrees(const struct lc_source_loop *a, const struct lc_sourc
 // Leaves only what the loop's place in the text tells.
 void lc_source_loop_forget(struct lc_source_loop *loop);
 
-enum lc_source_origin { LC_SOURCE_FROM_RECORD, LC_SOURCE_FROM_SCAN };
+enum lc_source_origin { LC_SOURCE_FROM_PLUGIN, LC_SOURCE_FROM_SCAN };
 
 // The loops of one translation unit, headers included, ordered by file and position.
 struct lc_source_unit {
@@ -147,13 +147,3 @@ void lc_source_unit_rename(struct lc_source_unit *unit, lc_file_renamer *rename,
 // The innermost loop that spans `at`, its pragmas included, or NULL. Column 0 stands for any.
 const struct lc_source_loop *lc_source_unit_loop_at(const struct lc_source_unit *unit,
                                                     struct lc_position at);
-
-// What the machine code shows of one instance of a loop; 0 where it does not tell.
-struct lc_outcome {
-  uint32_t factor, vector_width;
-  bool fully_unrolled;
-};
-
-// Whether the compiler did as a pragma asked, by one instance's decisions and machine code.
-enum lc_tristate lc_pragma_honored(const struct lc_pragma *pragma,
-                                   const struct lc_decisions *decisions, struct lc_outcome outcome);

@@ -264,7 +264,7 @@ static void read_row(struct codec *codec, uint64_t tag, struct lc_plugin_data *r
 }
 
 bool lc_rows_read(struct lc_buffer rows, struct lc_arena *arena, struct lc_plugin_data *out) {
-  *out = (struct lc_plugin_data){.unit.origin = LC_SOURCE_FROM_RECORD};
+  *out = (struct lc_plugin_data){.unit.origin = LC_SOURCE_FROM_PLUGIN};
   struct codec codec = {.arena = arena};
   struct lc_indices parents = {0};
   for (size_t row_count = 0, loop_count = 0; rows.count && !codec.damaged; row_count++) {

@@ -19,3 +19,13 @@ unsigned lc_pragma_shared_levels(const char *text);
 // The decision that the compiler skipped this pragma as if it were a comment, or NULL.
 const struct lc_decision *lc_pragma_skipping(const struct lc_decisions *decisions,
                                              const struct lc_pragma *pragma);
+
+// What the machine code shows of one instance of a loop; 0 where it does not tell.
+struct lc_outcome {
+  uint32_t factor, vector_width;
+  bool fully_unrolled;
+};
+
+// Whether the compiler did as a pragma asked, by one instance's decisions and machine code.
+enum lc_tristate lc_pragma_honored(const struct lc_pragma *pragma,
+                                   const struct lc_decisions *decisions, struct lc_outcome outcome);

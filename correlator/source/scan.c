@@ -177,8 +177,8 @@ static struct lc_parse_flags find_flags(const struct lc_unit *unit,
   flags.dialect.openmp |= flags.features_guessed && !is_recorded && context->module_uses_openmp;
   if (!flags.target)
     flags.target = context->arch == LC_ARCH_AARCH64 ? "aarch64-linux-gnu" : "x86_64-linux-gnu";
-  LC_PUSH(arena, &flags.general, unit->language == LC_LANGUAGE_CXX ? "-xc++" : "-xc");
-  if (flags.macros_guessed && !is_gcc && unit->language == LC_LANGUAGE_CXX)
+  LC_PUSH(arena, &flags.general, unit->producer.language == LC_LANGUAGE_CXX ? "-xc++" : "-xc");
+  if (flags.macros_guessed && !is_gcc && unit->producer.language == LC_LANGUAGE_CXX)
     LC_PUSH(arena, &flags.general, "-std=gnu++20"); // accepts nearly all earlier code
   // Even a full command lacks the folders that a wrapper such as mpicc adds.
   add_search_folders(unit, context->sources, &flags, arena);
@@ -244,13 +244,13 @@ static struct renamer renamer_for(const struct lc_unit *unit, const struct lc_so
 // Defines the macros without which some of the unit's code could not exist. Returns whether any
 // did.
 static bool infer_macros(const struct lc_ast_pass_result *result, struct renamer *renamer,
-                         struct lc_code_witness witness, struct lc_parse_flags *flags,
+                         struct lc_line_table_query line_table, struct lc_parse_flags *flags,
                          struct lc_arena *arena) {
   size_t known = flags->general.count;
   LC_EACH (skipped, result->skipped) {
     const char *file = name_in_unit(renamer, skipped->first.file);
-    if (!*file || !witness.has_code ||
-        !witness.has_code(witness.context, file, skipped->first.line, skipped->last_line))
+    if (!*file || !line_table.has_code ||
+        !line_table.has_code(line_table.context, file, skipped->first.line, skipped->last_line))
       continue;
     LC_EACH (macro, skipped->macros)
       LC_PUSH(arena, &flags->general, lc_arena_printf(arena, "-D%s", *macro));
@@ -292,7 +292,7 @@ struct lc_source_unit *lc_scan_unit(const struct lc_unit *unit,
       lc_notes_absorb(sources->notes, error);
       return NULL;
     }
-    if (!infer_macros(result, &renamer, context->witness, &flags, &scratch))
+    if (!infer_macros(result, &renamer, context->line_table, &flags, &scratch))
       break;
   }
   if (result->first_error && is_complete)

@@ -17,7 +17,7 @@ struct lc_scan_context {
   struct lc_compile_commands commands; // for this unit's source
   enum lc_arch arch;
   bool module_uses_openmp;
-  struct lc_code_witness witness;
+  struct lc_line_table_query line_table;
 };
 
 // Files are named as `unit` names them. NULL, with a note, if the sources are gone or changed.

@@ -104,9 +104,9 @@ static void gather(struct lc_source_unit *unit, struct lc_strings *files,
   }
 }
 
-struct lc_error *lc_source_scan_take(const struct lc_source_scan *source_scan,
-                                     struct lc_notes *notes, struct lc_arena *arena,
-                                     struct lc_source_unit *out) {
+struct lc_error *lc_source_scan_run(const struct lc_source_scan *source_scan,
+                                    struct lc_notes *notes, struct lc_arena *arena,
+                                    struct lc_source_unit *out) {
   struct jobs jobs = {0};
   LC_TRY(plan(source_scan, notes, arena, &jobs));
   lc_parallel_for(jobs.count, lc_parallel_workers(), scan_one, &jobs);

@@ -92,7 +92,7 @@ static const char *overriding_flag(const struct lc_module *module, const struct 
                                    const struct lc_toolchain *toolchain, struct lc_arena *arena) {
   struct lc_producer producer = unit->producer;
   const struct lc_source_unit *sources = lc_catalog_unit(module->catalog, unit);
-  if (!producer.flags.count && sources && sources->origin == LC_SOURCE_FROM_RECORD &&
+  if (!producer.flags.count && sources && sources->origin == LC_SOURCE_FROM_PLUGIN &&
       sources->flags)
     lc_producer_set_flags(&producer, sources->flags, arena);
   for (size_t i = 0; i < LC_COUNT_OF(compared_flags); i++) {

@@ -3,6 +3,7 @@
 // that libclang leads to instantiations, and with them to the sizes of a template's types.
 #include "source/ast/ast_pass.h"
 
+#include "base/file.h"
 #include "base/text.h"
 #include "source/ast/exports.h"
 #include "source/ast/loops.h"
@@ -147,11 +148,6 @@ static void collect_errors(struct walk *walk, struct lc_ast_pass_result *result)
     }
     clang_disposeDiagnostic(diagnostic);
   }
-}
-
-bool lc_path_is_installed(const char *path) {
-  return (lc_text_starts_with(path, "/usr/") && strstr(path, "/include/")) ||
-         strstr(path, "/include/c++/") || strstr(path, "/lib/clang/");
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): libclang fixes the signature

@@ -31,9 +31,6 @@ struct lc_ast_pass_result {
   const char *first_error;             // outside the system's headers, or NULL
 };
 
-// Whether a header is the system's, for when there are no -isystem flags to tell.
-bool lc_path_is_installed(const char *path);
-
 // Errors in the source do not fail the pass: a loop that they may have touched keeps its place and
 // its pragmas, and loses the rest.
 LC_MUST_CHECK struct lc_error *lc_ast_pass_run(const struct lc_ast_pass_input *input,

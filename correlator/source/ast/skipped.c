@@ -1,6 +1,7 @@
 // Only conditions that leave no choice count: `#ifdef A`, `#if A` and `#if defined(A) && B`.
 #include "source/ast/skipped.h"
 
+#include "base/file.h"
 #include "base/text.h"
 #include "source/ast/tokens.h"
 

@@ -44,7 +44,8 @@ static bool knows_inlined_call(struct workshop *shop) {
          scope->caller && lc_text_equal(scope->caller->name, "work") && !scope->caller->caller &&
          lc_path_ends_with(scope->unit->path, "work.c") &&
          lc_text_equal(scope->unit->path, scope->call.file) &&
-         scope->unit->language == LC_LANGUAGE_C && !locate_line(shop, "work", "work.c", 7).scope;
+         scope->unit->producer.language == LC_LANGUAGE_C &&
+         !locate_line(shop, "work", "work.c", 7).scope;
 }
 
 #define LINK " main.c work.c -o k"
@@ -171,7 +172,7 @@ static void nested_functions_have_no_caller(void **state) {
   workshop_run("gfortran -g -c k.f90");
   workshop_open(shop, "k.o");
   const struct lc_scope *scope = locate_line(shop, "inner.0", "k.f90", 7).scope;
-  assert_true(scope && !scope->caller && scope->unit->language == LC_LANGUAGE_FORTRAN &&
+  assert_true(scope && !scope->caller && scope->unit->producer.language == LC_LANGUAGE_FORTRAN &&
               lc_text_equal(scope->name, "inner"));
 
   workshop_write("k.cpp", "extern \"C\" void f(int *p, int n) {\n"
