@@ -9,12 +9,13 @@ struct lc_build_change {
   const char *flags;  // to append when compiling and when linking, separated by spaces
   const char *pragma; // a line to put before the loop statement at `at`; in Fortran, a directive
   struct lc_position at;
+  const char *without; // a flag to take out, with its argument; `flags` then take its place
 };
 
 bool lc_build_change_is_empty(struct lc_build_change change);
 // Then it reaches every loop of the unit, and needs no access to their sources.
 bool lc_build_change_is_flags_only(struct lc_build_change change);
-// Both at once. A loop is given one pragma, so that of `second` wins.
+// Both at once. A change has one pragma and takes out one flag, so those of `second` win.
 struct lc_build_change lc_build_change_join(struct lc_build_change first,
                                             struct lc_build_change second, struct lc_arena *arena);
 struct lc_build_change lc_build_change_copy(struct lc_build_change change, struct lc_arena *arena);

@@ -3,6 +3,8 @@
 #include "cli/command.h"
 #include "render/triage/output.h"
 
+#include "triage/gate.h"
+#include "triage/triage.h"
 #include <math.h>
 #include <string.h>
 
@@ -34,7 +36,7 @@ enum {
 };
 
 struct arguments {
-  struct lc_setup setup;
+  struct lc_triage_options setup;
   double fail_over; // NaN if there is no gate
   bool markdown, shows_all;
   struct lc_arena *arena;
@@ -70,28 +72,28 @@ static const struct argp_option options[] = {
      0},
     {0}};
 
-static const char **text_option(struct lc_setup *setup, int key) {
-  const char **texts[] = {&setup->commands[LC_SIDE_BASE],
-                          &setup->commands[LC_SIDE_NEW],
-                          &setup->build_command,
-                          &setup->run_command,
-                          &setup->module,
-                          &setup->project_folders[LC_SIDE_BASE],
-                          &setup->project_folders[LC_SIDE_NEW],
-                          &setup->analysis.cpu};
+static const char **text_option(struct lc_triage_options *setup, int key) {
+  const char **texts[] = {&setup->toolchains[LC_SIDE_BASE].command,
+                          &setup->toolchains[LC_SIDE_NEW].command,
+                          &setup->workspace.build_command,
+                          &setup->workspace.run_command,
+                          &setup->workspace.module,
+                          &setup->toolchains[LC_SIDE_BASE].project_folder,
+                          &setup->toolchains[LC_SIDE_NEW].project_folder,
+                          &setup->workspace.analysis.cpu};
   return key >= OPTION_BASE && key <= OPTION_CPU ? texts[key - OPTION_BASE]
-         : key == OPTION_KEEP                    ? &setup->keep
+         : key == OPTION_KEEP                    ? &setup->workspace.keep
                                                  : NULL;
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): argp fixes the signature
 static error_t take_option(int key, char *value, struct argp_state *state) {
   struct arguments *arguments = state->input;
-  struct lc_setup *setup = &arguments->setup;
+  struct lc_triage_options *setup = &arguments->setup;
   if (text_option(setup, key))
     *text_option(setup, key) = value;
   else if (key == OPTION_TRIP_COUNT)
-    setup->analysis.trip_count = lc_parse_number(value, "--trip-count", 1, 1e12, state);
+    setup->workspace.analysis.trip_count = lc_parse_number(value, "--trip-count", 1, 1e12, state);
   else if (key == OPTION_ONLY)
     LC_PUSH(arguments->arena, &setup->selection.only, value);
   else if (key == OPTION_MIN_COVERAGE)
@@ -99,23 +101,23 @@ static error_t take_option(int key, char *value, struct argp_state *state) {
   else if (key == OPTION_FAIL_OVER)
     arguments->fail_over = lc_parse_number(value, "--fail-over", 0, 1e6, state);
   else if (key == OPTION_ROUNDS)
-    setup->rounds = lc_parse_number(value, "--rounds", 2, 1000, state);
+    setup->workspace.rounds = lc_parse_number(value, "--rounds", 2, 1000, state);
   else if (key == OPTION_TIME_LIMIT)
-    setup->time_limit = lc_parse_number(value, "--time-limit", 0.01, 1e6, state);
+    setup->workspace.time_limit = lc_parse_number(value, "--time-limit", 0.01, 1e6, state);
   else if (key == OPTION_EXPERIMENTS)
     setup->max_experiments = lc_parse_number(value, "--experiments", 0, 100, state);
   else if (key == OPTION_BY_MODEL)
     setup->by_model = true;
   else if (key == OPTION_NO_PIN)
-    setup->no_pin = true;
+    setup->workspace.no_pin = true;
   else if (key == OPTION_NO_PROFILE)
-    setup->no_profile = true;
+    setup->workspace.no_profile = true;
   else if (key == OPTION_MARKDOWN)
     arguments->markdown = true;
   else if (key == OPTION_ALL)
     arguments->shows_all = true;
   else if (key == OPTION_QUIET)
-    setup->tell = NULL;
+    setup->workspace.show_progress = NULL;
   else
     return ARGP_ERR_UNKNOWN;
   return 0;
@@ -133,51 +135,53 @@ static const struct argp parser = {
            "  loopcorr triage --base 'clang-19 -O3' --new 'clang-22 -O3' \\\n"
            "    --build 'make -B CC=\"$CC\" CFLAGS=\"$CFLAGS\"' --run './solver big.in'"};
 
-static void tell(const char *progress) {
+static void show_progress(const char *progress) {
   struct lc_terminal terminal = lc_terminal_for(stderr);
   lc_terminal_line(&terminal, LC_FAINT, "loopcorr: %s", progress);
 }
 
 // What follows "--" is the program's.
-static void take_program_arguments(struct lc_invocation *invocation, struct lc_setup *setup) {
+static void take_program_arguments(struct lc_invocation *invocation,
+                                   struct lc_triage_options *setup) {
   int end = 1;
   while (end < invocation->argc && !lc_text_equal(invocation->argv[end], "--"))
     end++;
   for (int i = end + 1; i < invocation->argc; i++)
-    LC_PUSH(&invocation->arena, &setup->arguments, invocation->argv[i]);
+    LC_PUSH(&invocation->arena, &setup->workspace.arguments, invocation->argv[i]);
   invocation->argc = end;
 }
 
-static struct lc_error *check_project(struct lc_setup *setup, struct lc_arena *arena) {
-  if (setup->sources.count)
+static struct lc_error *check_project(struct lc_triage_options *setup, struct lc_arena *arena) {
+  if (setup->workspace.sources.count)
     return lc_error_format("--build takes the place of sources; leave '%s' out",
-                           setup->sources.items[0]);
-  if (setup->module)
+                           setup->workspace.sources.items[0]);
+  if (setup->workspace.module)
     return NULL;
-  const char *run = setup->run_command ? setup->run_command : "";
-  setup->module = lc_arena_strndup(arena, run, strcspn(run, " \t"));
-  if (!strchr(setup->module, '/') || strpbrk(setup->module, "=$'\""))
+  const char *run = setup->workspace.run_command ? setup->workspace.run_command : "";
+  setup->workspace.module = lc_arena_strndup(arena, run, strcspn(run, " \t"));
+  if (!strchr(setup->workspace.module, '/') || strpbrk(setup->workspace.module, "=$'\""))
     return lc_error_format("name the program or library that --build makes with --module");
   return NULL;
 }
 
 static struct lc_error *check_arguments(struct arguments *arguments,
                                         const struct lc_invocation *invocation) {
-  struct lc_setup *setup = &arguments->setup;
-  bool has_folders = setup->project_folders[LC_SIDE_BASE] || setup->project_folders[LC_SIDE_NEW];
-  if (has_folders && !setup->commands[LC_SIDE_NEW])
-    setup->commands[LC_SIDE_NEW] = setup->commands[LC_SIDE_BASE];
-  if (!setup->commands[LC_SIDE_BASE] || !setup->commands[LC_SIDE_NEW] ||
-      (!setup->sources.count && !setup->build_command))
+  struct lc_triage_options *setup = &arguments->setup;
+  bool has_folders = setup->toolchains[LC_SIDE_BASE].project_folder ||
+                     setup->toolchains[LC_SIDE_NEW].project_folder;
+  if (has_folders && !setup->toolchains[LC_SIDE_NEW].command)
+    setup->toolchains[LC_SIDE_NEW].command = setup->toolchains[LC_SIDE_BASE].command;
+  if (!setup->toolchains[LC_SIDE_BASE].command || !setup->toolchains[LC_SIDE_NEW].command ||
+      (!setup->workspace.sources.count && !setup->workspace.build_command))
     return lc_error_format("expected sources or --build, and --base 'CC FLAGS' and --new 'CC "
                            "FLAGS'; `loopcorr triage --help` has examples");
   if (arguments->markdown && invocation->json)
     return lc_error_format("choose one of --markdown and --json");
-  if (setup->build_command)
+  if (setup->workspace.build_command)
     return check_project(setup, arguments->arena);
-  if (setup->module || has_folders)
+  if (setup->workspace.module || has_folders)
     return lc_error_format("--module, --base-dir and --new-dir are for projects; add --build");
-  if (setup->run_command && !strstr(setup->run_command, "PROGRAM"))
+  if (setup->workspace.run_command && !strstr(setup->workspace.run_command, "PROGRAM"))
     return lc_error_format("with sources, --run must run \"$PROGRAM\"");
   return NULL;
 }
@@ -200,15 +204,15 @@ static struct lc_error *report_failure(struct lc_invocation *invocation,
 }
 
 static struct lc_error *run(struct lc_invocation *invocation) {
-  struct arguments arguments = {.setup = {.time_limit = DEFAULT_TIME_LIMIT,
+  struct arguments arguments = {.setup = {.workspace.time_limit = DEFAULT_TIME_LIMIT,
                                           .max_experiments = DEFAULT_EXPERIMENTS,
-                                          .tell = tell},
+                                          .workspace.show_progress = show_progress},
                                 .fail_over = NAN,
                                 .arena = &invocation->arena};
   arguments.setup.command_line = lc_invocation_command_line(invocation);
   take_program_arguments(invocation, &arguments.setup);
   LC_TRY(lc_invocation_parse(invocation, &parser, &arguments, 0, SIZE_MAX));
-  arguments.setup.sources = invocation->operands;
+  arguments.setup.workspace.sources = invocation->operands;
   LC_TRY(check_arguments(&arguments, invocation));
 
   bool is_gate = !isnan(arguments.fail_over);

@@ -1,1 +1,1 @@
-loopcorr_stage(experiment lc_sampler lc_diff)
+loopcorr_stage(experiment lc_sampler lc_analysis)

@@ -1,19 +1,19 @@
 // Whether a triage fails a gate. Noise never does, but the user is told if it may hide a failure.
-#include "triage/triage.h"
+#include "triage/gate.h"
 
 static const double gated_coverage = 5; // percent, unless the user selects loops
 
 static bool loop_exceeds(const struct lc_triage *triage, const struct lc_pair *pair, double limit) {
   if (pair->never_ran || pair->verdict == LC_VERDICT_UNKNOWN)
     return false;
-  return triage->basis == LC_BASIS_LOOP_TIMES
-             ? lc_estimate_exceeds(&triage->loop_times[pair - triage->diff.pairs.items], limit) &&
-                   pair->measured.verdict != LC_VERDICT_UNKNOWN
-             : pair->ratio > limit;
+  if (triage->basis != LC_BASIS_LOOP_TIMES)
+    return pair->ratio > limit;
+  return pair->measured.verdict != LC_VERDICT_UNKNOWN &&
+         lc_estimate_exceeds(&triage->loop_times[pair - triage->diff.pairs.items], limit);
 }
 
 bool lc_triage_exceeds(const struct lc_triage *triage, double percent) {
-  const struct lc_diff_options *selection = &triage->workspace.setup->selection;
+  const struct lc_diff_options *selection = &triage->options.selection;
   bool is_selective = selection->only.count || selection->min_coverage;
   bool is_timed = triage->basis != LC_BASIS_MODEL;
   double limit = 1 + percent / 100;

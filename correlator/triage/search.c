@@ -1,20 +1,27 @@
-// Chooses the trials. The worst loops' causes are tested in order until one is confirmed; then the
-// search goes on for a workaround, if the proof was none.
-#include "triage/triage.h"
+// The search is greedy. It takes the three worst loops, and tests each one's causes in diff's order
+// until one is confirmed. If that experiment changed the base, or changed the program's results, it
+// is no workaround, so the search goes on: first with the other experiments that change the new
+// build, then by undoing each flag in which the builds differ.
+//
+// By default a loop gets 5 timed trials, and 20 builds in all, as a build whose code did not change
+// as predicted is not timed.
+#include "triage/search.h"
 
 #include "base/text.h"
 
+#include "experiment/build/change.h"
+#include "triage/trial.h"
 #include <math.h>
 #include <string.h>
 
 enum { MAX_LOOPS = 3, BUILDS_PER_TIMED_TRIAL = 4 };
 
-// A loop that lost less than this part of what the worst one did is not looked into.
+// A loop that lost less than this part of what the worst one did gets no trials.
 static const double lesser_loss = 0.1;
 static const double fully_within = 0.15; // of the gap
 
 static bool has_budget(const struct lc_triage *triage, const struct lc_pair *pair) {
-  unsigned built = 0, timed = 0, most = triage->workspace.setup->max_experiments;
+  unsigned built = 0, timed = 0, most = triage->options.max_experiments;
   LC_EACH (trial, triage->trials) {
     built += trial->pair == pair;
     timed += trial->pair == pair && !isnan(trial->ratio_after);
@@ -26,13 +33,9 @@ static struct lc_error *run_trial(struct lc_triage *triage, struct lc_trial tria
   struct lc_arena *arena = triage->workspace.arena;
   trial.name = lc_arena_printf(arena, "experiment-%zu", triage->trials.count + 1);
   trial.change.at = lc_pair_loop(trial.pair, trial.side)->at;
-  lc_workspace_tell(&triage->workspace, "trying %s with %s", lc_side_name(trial.side),
-                    lc_variant_change_text(&trial.change, arena));
-  const struct lc_variant_pair variants = {
-      &triage->workspace,
-      {&triage->builds[LC_SIDE_BASE], &triage->builds[LC_SIDE_NEW]},
-      triage->basis};
-  LC_TRY(lc_trial_run(&trial, &variants));
+  lc_workspace_progress(&triage->workspace, "trying %s with %s", lc_side_name(trial.side),
+                        lc_build_change_describe(&trial.change, arena));
+  LC_TRY(lc_trial_run(&trial, triage));
   LC_PUSH(arena, &triage->trials, trial);
   return NULL;
 }
@@ -71,7 +74,7 @@ static const char *proof_of(const struct lc_triage *triage, const struct lc_tria
   return lc_arena_printf(arena,
                          "With %s in the %s build, %s goes from %.3g to %.3g, and the %s ratio "
                          "from %.2f to %.2f%s.%s",
-                         lc_variant_change_text(&trial->change, arena), lc_side_name(trial->side),
+                         lc_build_change_describe(&trial->change, arena), lc_side_name(trial->side),
                          lc_trait_name(trial->experiment->trait), trial->trait_before,
                          trial->trait_after,
                          triage->basis == LC_BASIS_MODEL ? "modelled" : "measured",
@@ -118,27 +121,30 @@ static bool is_of(const struct lc_trial *trial, const struct lc_pair *pair,
 
 // A cause is refuted if it was taken out or brought in to no avail, and no trial says otherwise.
 // Where trials disagree, only a gap that closed fully confirms it.
-static void weigh_trials(struct lc_triage *triage, const struct lc_pair *pair,
-                         struct lc_cause *cause) {
+static void update_confirmation(struct lc_triage *triage, const struct lc_pair *pair,
+                                struct lc_cause *cause) {
   struct lc_trial *proof = NULL, *refutation = NULL;
-  bool is_contested = false, has_hope = false;
+  bool is_contested = false, is_open = false;
   LC_EACH (trial, triage->trials)
     is_contested |= is_of(trial, pair, cause) && lc_trial_leaves_gap(trial);
   LC_EACH (trial, triage->trials) {
     if (!is_of(trial, pair, cause))
       continue;
     bool closes = trial->outcome == LC_TRIAL_GAP_CLOSED;
-    has_hope |= closes || trial->outcome == LC_TRIAL_UNCLEAR;
+    is_open |= closes || trial->outcome == LC_TRIAL_UNCLEAR;
     if (trial->outcome == LC_TRIAL_GAP_STAYS)
       refutation = trial;
     if (closes && (!is_contested || closes_fully(trial)) && is_stronger(trial, proof))
       proof = trial;
   }
-  cause->confirmed = proof ? LC_YES : refutation && !has_hope ? LC_NO : LC_UNKNOWN;
-  proof = cause->confirmed == LC_NO ? refutation : proof;
+  cause->confirmed = proof ? LC_YES : LC_UNKNOWN;
+  if (!proof && refutation && !is_open) {
+    cause->confirmed = LC_NO;
+    proof = refutation;
+  }
+  cause->proof = NULL;
   if (proof)
-    proof->proof = proof_of(triage, proof);
-  cause->proof = proof ? proof->proof : NULL;
+    cause->proof = proof->proof = proof_of(triage, proof);
 }
 
 static struct lc_error *test_cause(struct lc_triage *triage, const struct lc_pair *pair,
@@ -154,17 +160,17 @@ static struct lc_error *test_cause(struct lc_triage *triage, const struct lc_pai
                              .experiment = experiment,
                              .cause = cause->name};
     LC_TRY(run_trial(triage, trial));
-    weigh_trials(triage, pair, cause);
+    update_confirmation(triage, pair, cause);
   }
   return NULL;
 }
 
 // With one difference, undoing it only gives the base build back.
 static struct lc_error *try_flags(struct lc_triage *triage, const struct lc_pair *pair) {
-  const struct lc_toolchain *base = &triage->workspace.toolchains[LC_SIDE_BASE];
-  const struct lc_toolchain *new = &triage->workspace.toolchains[LC_SIDE_NEW];
-  struct lc_variant_changes changes =
-      lc_variant_changes_towards(&new->flags, &base->flags, triage->workspace.arena);
+  const struct lc_toolchain *base = &triage->options.toolchains[LC_SIDE_BASE];
+  const struct lc_toolchain *new = &triage->options.toolchains[LC_SIDE_NEW];
+  struct lc_build_changes changes =
+      lc_build_changes_towards(&new->flags, &base->flags, triage->workspace.arena);
   if (changes.count == 1 && lc_text_equal(base->compiler, new->compiler))
     return NULL;
   LC_EACH (change, changes)
@@ -185,7 +191,7 @@ static void promote_confirmed(struct lc_causes *causes) {
     }
 }
 
-// What a cause still proposes is advice to the user.
+// The experiments that remain are shown as advice, so those that ran are dropped.
 static void drop_tried(struct lc_triage *triage, const struct lc_pair *pair,
                        struct lc_cause *cause) {
   struct lc_experiments left = {0};
@@ -195,7 +201,7 @@ static void drop_tried(struct lc_triage *triage, const struct lc_pair *pair,
   cause->experiments = left;
 }
 
-static struct lc_error *look_into(struct lc_triage *triage, struct lc_pair *pair) {
+static struct lc_error *investigate(struct lc_triage *triage, struct lc_pair *pair) {
   bool is_explained = false;
   LC_EACH (cause, pair->causes) {
     LC_TRY(test_cause(triage, pair, cause, is_explained));
@@ -206,8 +212,8 @@ static struct lc_error *look_into(struct lc_triage *triage, struct lc_pair *pair
   return try_flags(triage, pair);
 }
 
-// Experiments on one copy of a statement do the same to the others.
-static bool was_looked_into(const struct lc_triage *triage, const struct lc_pair *pair) {
+// Experiments on one instance of a statement do the same to the others.
+static bool was_investigated(const struct lc_triage *triage, const struct lc_pair *pair) {
   LC_EACH (trial, triage->trials)
     if (lc_position_equal(trial->pair->new->at, pair->new->at))
       return true;
@@ -216,12 +222,12 @@ static bool was_looked_into(const struct lc_triage *triage, const struct lc_pair
 
 struct lc_error *lc_triage_search(struct lc_triage *triage) {
   const struct lc_pair *worst = triage->diff.pairs.items;
-  unsigned looked_into = 0;
+  unsigned investigated = 0;
   LC_EACH (pair, triage->diff.pairs) {
     bool is_minor = pair != worst && pair->seconds_lost < lesser_loss * worst->seconds_lost;
     if (pair->verdict == LC_VERDICT_SLOWER && !pair->never_ran && !pair->judged_with &&
-        pair->sides && !is_minor && !was_looked_into(triage, pair) && looked_into++ < MAX_LOOPS)
-      LC_TRY(look_into(triage, pair));
+        pair->sides && !is_minor && !was_investigated(triage, pair) && investigated++ < MAX_LOOPS)
+      LC_TRY(investigate(triage, pair));
   }
   return NULL;
 }

@@ -1,25 +1,30 @@
-// A trial has three steps, each dearer than the last, and stops at the first that fails. The loop's
-// code must change as predicted. The gap must close, in a race with both builds as they were. And
-// it must stay closed when the other side gets the same change, or the change is merely good or bad
-// for any build.
+// A trial is a controlled experiment in three steps. Each costs more than the last, and the first
+// that fails ends the trial.
+//
+// 1. The loop's code must change as the experiment predicts.
+// 2. The gap must close, when the changed build is timed in rounds with both original builds.
+// 3. The gap must stay closed when the other side gets the same change. This is the control:
+// without it, a change that helps or harms any build would pass for the cause.
+//
+// The share of the gap that closed is taken on a log scale. If the loop's ratio goes from 1.50 to
+// 1.05, that is 1 - log 1.05 / log 1.50 = 88%, and 60% is enough.
 #include "triage/trial.h"
 
-#include "experiment/timing/paired_times.h"
-#include "experiment/timing/timing_rounds.h"
-
+#include "base/assert.h"
+#include "experiment/experiment.h"
 #include <math.h>
 
 enum { USUAL_ROUNDS = 5, MAX_ROUNDS = 20, CONTROL_ROUNDS = 8 };
 
 // Shares of the gap. Bringing a cause in must not cost far more than the gap.
 static const double closes_from = 0.6, stays_below = 0.3, overshoots_from = 1.6;
-static const double race_seconds = 12;
+static const double timing_seconds = 12;
 // Figures that are weighed by a profile differ this much from run to run.
 static const double alike_within = 0.02;
 
 struct attempt {
   struct lc_trial *trial;
-  const struct lc_variant_pair *variants;
+  struct lc_triage *triage;
   struct lc_variant *original, *other;
   struct lc_variant changed, control; // the original with the change, and the other with it
   const struct lc_source_loop_result *other_loop, *changed_loop;
@@ -45,40 +50,44 @@ bool lc_trial_leaves_gap(const struct lc_trial *trial) {
   return lc_trial_closed(trial) < stays_below;
 }
 
+static enum lc_side side_of(const struct attempt *attempt, const struct lc_variant *variant) {
+  return variant->toolchain - attempt->triage->options.toolchains;
+}
+
 static void attempt_deinit(struct attempt *attempt) {
-  struct lc_variant *builds[] = {&attempt->changed, &attempt->control};
-  for (size_t i = 0; i < LC_COUNT_OF(builds); i++) {
-    lc_variant_deinit(builds[i]);
-    if (builds[i]->folder && !attempt->variants->workspace->setup->keep)
-      lc_folder_remove(builds[i]->folder);
+  struct lc_variant *variants[] = {&attempt->changed, &attempt->control};
+  for (size_t i = 0; i < LC_COUNT_OF(variants); i++) {
+    lc_variant_deinit(variants[i]);
+    if (variants[i]->folder && !attempt->triage->workspace.options->keep)
+      lc_folder_remove(variants[i]->folder);
   }
   lc_notes_deinit(&attempt->notes);
   lc_arena_deinit(&attempt->arena);
 }
 
-// `*is_alike` if the change left the code as it was; the build is not studied then.
+// `*is_alike` if the change left the code as it was; the variant is then not profiled.
 static struct lc_error *rebuild(struct attempt *attempt, const struct lc_variant *from,
-                                const char *name, struct lc_variant *build, bool *is_alike) {
-  struct lc_workspace *workspace = attempt->variants->workspace;
-  struct lc_variant_change change = attempt->trial->change;
+                                const char *name, struct lc_variant *variant, bool *is_alike) {
+  struct lc_workspace *workspace = &attempt->triage->workspace;
+  struct lc_build_change change = attempt->trial->change;
   const struct lc_experiment *experiment = attempt->trial->experiment;
   if (from == attempt->other && experiment &&
       (experiment->control.flags || experiment->control.pragma))
-    change = (struct lc_variant_change){.flags = experiment->control.flags,
-                                        .pragma = experiment->control.pragma};
-  change.at = lc_pair_loop(attempt->trial->pair, from->side)->at;
-  LC_TRY(lc_variant_build(build, workspace, name, from->side, &change));
-  LC_TRY(lc_variants_are_alike(from, build, is_alike));
-  return *is_alike ? NULL : lc_variant_profile(build, workspace, &attempt->notes);
+    change = experiment->control;
+  change.edit = NULL; // a control may ask for one, and is tried without it
+  change.at = lc_pair_loop(attempt->trial->pair, side_of(attempt, from))->at;
+  LC_TRY(lc_variant_build(variant, workspace, name, from->toolchain, &change));
+  LC_TRY(lc_variants_have_same_code(from, variant, is_alike));
+  return *is_alike ? NULL : lc_variant_profile(variant, workspace, &attempt->notes);
 }
 
 // The pair that `loop`, which is of `known`, makes with the other build; NULL if it is gone there.
 static struct lc_error *pair_up(struct attempt *attempt, const struct lc_variant *known,
                                 const struct lc_source_loop_result *loop,
-                                const struct lc_variant *rival, const struct lc_pair **found) {
+                                const struct lc_variant *opposite, const struct lc_pair **found) {
   const struct lc_variant *sides[LC_SIDE_COUNT];
-  sides[known->side] = known;
-  sides[lc_side_other(known->side)] = rival;
+  sides[side_of(attempt, known)] = known;
+  sides[lc_side_other(side_of(attempt, known))] = opposite;
   struct lc_diff_options options = {
       .commands = {sides[LC_SIDE_BASE]->command, sides[LC_SIDE_NEW]->command}};
   LC_EACH_SIDE (side)
@@ -90,24 +99,20 @@ static struct lc_error *pair_up(struct attempt *attempt, const struct lc_variant
                          &attempt->arena, &diff));
   *found = NULL;
   LC_EACH (pair, diff.pairs)
-    if (lc_pair_loop(pair, known->side) == loop && pair->base && pair->new && pair->sides)
+    if (lc_pair_loop(pair, side_of(attempt, known)) == loop && pair->base && pair->new &&
+        pair->sides)
       *found = pair;
   return NULL;
 }
 
-static struct lc_paired_times times_of(const struct lc_variant *known,
-                                       const struct lc_variant *rival, struct lc_arena *arena) {
+// New / base in each round of the latest timing.
+static double *ratios_of(const struct attempt *attempt, const struct lc_variant *known,
+                         const struct lc_source_loop_result *loop,
+                         const struct lc_variant *opposite, struct lc_arena *arena) {
   struct lc_paired_times times;
-  bool is_base = known->side == LC_SIDE_BASE;
-  lc_paired_times_init(&times, is_base ? known : rival, is_base ? rival : known, arena);
-  return times;
-}
-
-// New / base in each round of the latest race.
-static double *ratios_of(const struct lc_variant *known, const struct lc_source_loop_result *loop,
-                         const struct lc_variant *rival, struct lc_arena *arena) {
-  struct lc_paired_times times = times_of(known, rival, arena);
-  return lc_paired_times_ratios(&times, known->side, loop, arena);
+  bool is_base = side_of(attempt, known) == LC_SIDE_BASE;
+  lc_paired_times_init(&times, is_base ? known : opposite, is_base ? opposite : known, arena);
+  return lc_paired_times_ratios(&times, side_of(attempt, known), loop, arena);
 }
 
 static enum lc_trial_outcome outcome_of(const struct lc_trial *trial, bool is_clear) {
@@ -118,19 +123,22 @@ static enum lc_trial_outcome outcome_of(const struct lc_trial *trial, bool is_cl
   return closed >= closes_from && is_clear && !overshoots ? LC_TRIAL_GAP_CLOSED : LC_TRIAL_UNCLEAR;
 }
 
-// Judges the rounds so far, and says whether they suffice.
-static bool judge_race(void *context) {
+// Sets the outcome from the rounds so far, and says whether they suffice.
+static bool evaluate_rounds(void *context) {
   LC_SCRATCH(scratch);
   const struct attempt *attempt = context;
   struct lc_trial *trial = attempt->trial;
-  size_t rounds = attempt->other->laps.count;
-  double *before = ratios_of(attempt->other, attempt->other_loop, attempt->original, &scratch);
-  double *after = ratios_of(attempt->other, attempt->other_loop, &attempt->changed, &scratch);
+  size_t rounds = attempt->other->runs.count;
+  double *before =
+      ratios_of(attempt, attempt->other, attempt->other_loop, attempt->original, &scratch);
+  double *after =
+      ratios_of(attempt, attempt->other, attempt->other_loop, &attempt->changed, &scratch);
   struct lc_estimate move = lc_estimate_ratio(before, after, rounds);
-  struct lc_paired_times times = times_of(attempt->other, &attempt->changed, &scratch);
+  const struct lc_variant *sides[] = {attempt->other, attempt->other};
+  sides[trial->side] = &attempt->changed;
   trial->ratio_before = move.seconds[0];
   trial->ratio_after = move.seconds[1];
-  trial->run_ratio_after = lc_paired_times_whole(&times).ratio;
+  trial->run_ratio_after = lc_variants_cpu_ratio(sides[LC_SIDE_BASE], sides[LC_SIDE_NEW]).ratio;
   trial->outcome = outcome_of(trial, move.high < 1);
   // Only an interval that leaves no room for a closed gap speaks against the cause.
   if (trial->outcome == LC_TRIAL_GAP_STAYS &&
@@ -141,18 +149,18 @@ static bool judge_race(void *context) {
 
 static struct lc_error *time_change(struct attempt *attempt, const struct lc_pair *after) {
   struct lc_trial *trial = attempt->trial;
-  if (attempt->variants->basis == LC_BASIS_MODEL) {
+  if (attempt->triage->basis == LC_BASIS_MODEL) {
     trial->ratio_before = trial->pair->ratio;
     trial->ratio_after = after->ratio;
     trial->outcome = outcome_of(trial, true);
     return NULL;
   }
-  struct lc_variant *builds[] = {attempt->original, &attempt->changed, attempt->other};
-  LC_TRY(lc_timing_rounds_run(&(struct lc_timing_rounds){builds, LC_COUNT_OF(builds), USUAL_ROUNDS,
-                                                         MAX_ROUNDS, race_seconds, judge_race,
-                                                         attempt},
-                              attempt->variants->workspace));
-  judge_race(attempt);
+  struct lc_variant *variants[] = {attempt->original, &attempt->changed, attempt->other};
+  LC_TRY(lc_timing_rounds_run(&(struct lc_timing_rounds){variants, LC_COUNT_OF(variants),
+                                                         USUAL_ROUNDS, MAX_ROUNDS, timing_seconds,
+                                                         evaluate_rounds, attempt},
+                              &attempt->triage->workspace));
+  evaluate_rounds(attempt);
   return NULL;
 }
 
@@ -163,13 +171,14 @@ static bool are_alike(const struct lc_pair_side *a, const struct lc_pair_side *b
   return a->hot_path.count == b->hot_path.count;
 }
 
-// What the change to the other side does to the ratio, in the control's race.
+// What the change to the other side does to the ratio, in the control's rounds.
 static struct lc_estimate reopening_of(const struct attempt *attempt) {
   LC_SCRATCH(scratch);
   const struct lc_variant *changed = &attempt->changed;
-  return lc_estimate_ratio(ratios_of(changed, attempt->changed_loop, attempt->other, &scratch),
-                           ratios_of(changed, attempt->changed_loop, &attempt->control, &scratch),
-                           changed->laps.count);
+  return lc_estimate_ratio(
+      ratios_of(attempt, changed, attempt->changed_loop, attempt->other, &scratch),
+      ratios_of(attempt, changed, attempt->changed_loop, &attempt->control, &scratch),
+      changed->runs.count);
 }
 
 // A remedy may help the faster side too, if less. A cause that is brought in must be one that the
@@ -194,18 +203,18 @@ static struct lc_error *time_control(struct attempt *attempt, const struct lc_pa
   LC_TRY(pair_up(attempt, &attempt->changed, attempt->changed_loop, &attempt->control, &both));
   if (!both)
     return NULL;
-  enum lc_side other = attempt->other->side;
+  enum lc_side other = side_of(attempt, attempt->other);
   bool is_untouched = are_alike(&both->sides[other], &after->sides[other]);
-  if (is_untouched || attempt->variants->basis == LC_BASIS_MODEL) {
+  if (is_untouched || attempt->triage->basis == LC_BASIS_MODEL) {
     trial->ratio_both = is_untouched ? trial->ratio_after : both->ratio;
     *reopening = trial->ratio_both / trial->ratio_after;
     return NULL;
   }
-  struct lc_variant *builds[] = {&attempt->changed, &attempt->control, attempt->other};
-  LC_TRY(lc_timing_rounds_run(&(struct lc_timing_rounds){builds, LC_COUNT_OF(builds), USUAL_ROUNDS,
-                                                         CONTROL_ROUNDS, race_seconds / 2,
-                                                         is_control_settled, attempt},
-                              attempt->variants->workspace));
+  struct lc_variant *variants[] = {&attempt->changed, &attempt->control, attempt->other};
+  LC_TRY(lc_timing_rounds_run(
+      &(struct lc_timing_rounds){variants, LC_COUNT_OF(variants), USUAL_ROUNDS, CONTROL_ROUNDS,
+                                 timing_seconds / 2, is_control_settled, attempt},
+      &attempt->triage->workspace));
   struct lc_estimate move = reopening_of(attempt);
   *reopening = move.ratio;
   trial->ratio_both = trial->ratio_after * move.ratio;
@@ -214,8 +223,7 @@ static struct lc_error *time_control(struct attempt *attempt, const struct lc_pa
 
 static struct lc_error *check_control(struct attempt *attempt, const struct lc_pair *after) {
   struct lc_trial *trial = attempt->trial;
-  const char *name =
-      lc_arena_printf(attempt->variants->workspace->arena, "%s-control", trial->name);
+  const char *name = lc_arena_printf(attempt->triage->workspace.arena, "%s-control", trial->name);
   bool is_alike;
   struct lc_error *refusal = rebuild(attempt, attempt->other, name, &attempt->control, &is_alike);
   if (refusal || is_alike) { // another compiler may not know the flag
@@ -241,7 +249,7 @@ static bool took_effect(struct lc_trial *trial, const struct lc_pair *after) {
   return lc_experiment_took_effect(experiment, from, to);
 }
 
-static struct lc_error *carry_out(struct attempt *attempt) {
+static struct lc_error *run_steps(struct attempt *attempt) {
   struct lc_trial *trial = attempt->trial;
   bool is_alike;
   const struct lc_pair *after = NULL;
@@ -256,22 +264,24 @@ static struct lc_error *carry_out(struct attempt *attempt) {
   trial->changes_output =
       lc_program_outputs_compare(&attempt->original->program_output, printed).line &&
       lc_program_outputs_compare(&attempt->other->program_output, printed).line;
-  return trial->outcome == LC_TRIAL_GAP_CLOSED && trial->experiment ? check_control(attempt, after)
-                                                                    : NULL;
+  if (trial->outcome != LC_TRIAL_GAP_CLOSED || !trial->experiment)
+    return NULL;
+  return check_control(attempt, after);
 }
 
-struct lc_error *lc_trial_run(struct lc_trial *trial, const struct lc_variant_pair *variants) {
+struct lc_error *lc_trial_run(struct lc_trial *trial, struct lc_triage *triage) {
+  LC_ASSERT(trial->pair->base && trial->pair->new && trial->pair->sides);
   enum lc_side other = lc_side_other(trial->side);
   LC_CLEANUP(attempt_deinit)
-  struct attempt attempt = {trial, variants, variants->builds[trial->side], variants->builds[other],
+  struct attempt attempt = {trial, triage, &triage->variants[trial->side], &triage->variants[other],
                             .other_loop = lc_pair_loop(trial->pair, other)};
   lc_notes_init(&attempt.notes);
   trial->trait_before = trial->trait_after = trial->run_ratio_after = NAN;
   trial->ratio_before = trial->ratio_after = trial->ratio_both = NAN;
-  struct lc_error *error = carry_out(&attempt);
+  struct lc_error *error = run_steps(&attempt);
   if (error)
     trial->outcome = LC_TRIAL_FAILED;
   lc_error_destroy(error);
-  variants->workspace->failure = (struct lc_failure){0};
+  triage->workspace.failure = (struct lc_failure){0};
   return lc_interruptions_check(0);
 }

@@ -4,17 +4,15 @@
 #include "base/output.h"
 #include "base/text.h"
 
+#include "process/shell.h"
 #include <string.h>
 #include <unistd.h>
 
-const char *lc_variant_change_text(const struct lc_variant_change *change, struct lc_arena *arena) {
+const char *lc_build_change_describe(const struct lc_build_change *change, struct lc_arena *arena) {
   if (change->pragma)
     return lc_arena_printf(arena, "%s at %s:%u", change->pragma, lc_path_name(change->at.file),
                            change->at.line);
-  if (!change->without)
-    return change->flags;
-  return change->flags ? lc_arena_printf(arena, "%s for %s", change->flags, change->without)
-                       : lc_arena_printf(arena, "no %s", change->without);
+  return lc_build_change_text(*change, arena);
 }
 
 // Each flag with its argument, for the shell.
@@ -47,43 +45,43 @@ static bool is_repeated_by(const char *flag, const char *added) {
   return false;
 }
 
-bool lc_variant_change_steers_lto(const struct lc_variant_change *change) {
+bool lc_build_change_steers_lto(const struct lc_build_change *change) {
   return change->flags && strstr(change->flags, "-Wl,-plugin-opt=-");
 }
 
-struct lc_error *lc_variant_change_flags(const struct lc_variant_change *change,
-                                         const struct lc_strings *flags, struct lc_arena *arena,
-                                         struct lc_strings *changed) {
+struct lc_error *lc_build_change_apply_flags(const struct lc_build_change *change,
+                                             const struct lc_strings *flags, struct lc_arena *arena,
+                                             struct lc_strings *changed) {
   struct lc_strings whole = whole_flags(flags, arena);
   bool is_added = !change->flags;
   LC_EACH (flag, whole) {
-    bool goes = lc_text_equal(*flag, change->without);
-    if (!goes && is_repeated_by(*flag, change->flags))
-      continue;
-    if (!goes || !is_added)
-      LC_TRY(lc_shell_split(goes ? change->flags : *flag, arena, changed));
-    is_added |= goes;
+    if (!lc_text_equal(*flag, change->without)) {
+      if (!is_repeated_by(*flag, change->flags))
+        LC_TRY(lc_shell_split(*flag, arena, changed));
+    } else if (!is_added) {
+      LC_TRY(lc_shell_split(change->flags, arena, changed));
+      is_added = true;
+    }
   }
-  return is_added ? NULL : lc_shell_split(change->flags, arena, changed);
+  if (!is_added)
+    LC_TRY(lc_shell_split(change->flags, arena, changed));
+  return NULL;
 }
 
 // Where the loop's statement starts; NULL if the file has no such line. GCC's column may be that of
 // the loop's condition, so the keyword is sought from there backwards.
 static const char *find_statement(const char *text, struct lc_position at) {
-  for (uint32_t line = 1; text && line < at.line; line++) {
-    text = strchr(text, '\n');
-    text = text ? text + 1 : NULL;
-  }
-  if (!text)
-    return NULL;
+  for (uint32_t line = 1; line < at.line; line++, text++)
+    if (!(text = strchr(text, '\n')))
+      return NULL;
   const char *place = text + LC_MIN(LC_MAX(at.column, 1) - 1, strcspn(text, "\n"));
   while (place > text && !lc_words_contain("for while do", place, strcspn(place, " \t\r\n({")))
     place--;
   return place;
 }
 
-struct lc_error *lc_variant_change_source(const struct lc_variant_change *change, const char *from,
-                                          const char *to) {
+struct lc_error *lc_build_change_apply_pragma(const struct lc_build_change *change,
+                                              const char *from, const char *to) {
   LC_SCRATCH(scratch);
   struct lc_text text;
   LC_TRY(lc_file_read(from, &scratch, &text));
@@ -107,23 +105,23 @@ struct lc_error *lc_variant_change_source(const struct lc_variant_change *change
 }
 
 // Whether one overrides the other: -O2 and -Os, -march=a and -march=b.
-static bool are_rivals(const char *a, const char *b) {
+static bool override_each_other(const char *a, const char *b) {
   size_t name = lc_text_starts_with(a, "-O") ? strlen("-O") : strcspn(a, "=") + 1;
   return !strncmp(a, b, name);
 }
 
-struct lc_variant_changes lc_variant_changes_towards(const struct lc_strings *from,
-                                                     const struct lc_strings *to,
-                                                     struct lc_arena *arena) {
+struct lc_build_changes lc_build_changes_towards(const struct lc_strings *from,
+                                                 const struct lc_strings *to,
+                                                 struct lc_arena *arena) {
   struct lc_strings own = whole_flags(from, arena), wanted = whole_flags(to, arena);
-  struct lc_variant_changes changes = {0};
+  struct lc_build_changes changes = {0};
   LC_EACH (flag, own)
     if (!lc_strings_contain(&wanted, *flag))
       LC_PUSH(arena, &changes, {.without = *flag});
   LC_EACH (flag, wanted) {
     bool is_placed = lc_strings_contain(&own, *flag);
     LC_EACH (change, changes)
-      if (!is_placed && !change->flags && are_rivals(change->without, *flag)) {
+      if (!is_placed && !change->flags && override_each_other(change->without, *flag)) {
         change->flags = *flag;
         is_placed = true;
       }

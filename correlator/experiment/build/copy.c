@@ -33,8 +33,14 @@ struct copier {
   struct lc_arena *arena;
 };
 
-static struct lc_error *failure(const char *path) {
+static struct lc_error *copy_error(const char *path) {
   return lc_error_format("cannot copy the project: %s: %s", path, strerror(errno));
+}
+
+static struct lc_error *make_link(const char *target, const char *path) {
+  if (symlink(target, path) != 0)
+    return copy_error(path);
+  return NULL;
 }
 
 static struct lc_error *run_cp(struct lc_workspace *workspace, const struct lc_strings *paths,
@@ -43,8 +49,7 @@ static struct lc_error *run_cp(struct lc_workspace *workspace, const struct lc_s
   const char *log = lc_path_resolve(&scratch, workspace->folder, "copy.log");
   struct lc_job job = {.output = log, .errors = log};
   LC_TRY(lc_shell_split("cp -a --reflink=auto --", &scratch, &job.words));
-  LC_EACH (path, *paths)
-    LC_PUSH(&scratch, &job.words, *path);
+  lc_strings_append(&scratch, &job.words, *paths);
   LC_PUSH(&scratch, &job.words, to);
   struct lc_exit_info exit_info = {0};
   if (paths->count)
@@ -60,14 +65,16 @@ static struct lc_error *run_cp(struct lc_workspace *workspace, const struct lc_s
 struct lc_error *lc_copy_to(struct lc_workspace *workspace, const char *from, const char *to) {
   LC_SCRATCH(scratch);
   const char *real = lc_path_real(&scratch, from);
-  return real ? run_cp(workspace, &(struct lc_strings){&real, 1, 1}, to) : failure(from);
+  if (!real)
+    return copy_error(from);
+  return run_cp(workspace, &(struct lc_strings){&real, 1, 1}, to);
 }
 
 static struct lc_error *list_folder(const char *path, struct lc_arena *arena,
                                     struct lc_strings *names) {
   DIR *folder = opendir(path);
   if (!folder)
-    return failure(path);
+    return copy_error(path);
   for (const struct dirent *entry; (entry = readdir(folder));)
     if (!lc_text_equal(entry->d_name, ".") && !lc_text_equal(entry->d_name, ".."))
       LC_PUSH(arena, names, lc_arena_strdup(arena, entry->d_name));
@@ -92,7 +99,7 @@ static struct lc_error *copy_folder(struct copier *copier, const char *from, con
   struct lc_strings names = {0}, paths = {0};
   LC_TRY(list_folder(from, copier->arena, &names));
   if (mkdir(to, 0777) != 0)
-    return failure(to);
+    return copy_error(to);
   LC_EACH (name, names) {
     const char *path = lc_path_resolve(copier->arena, from, *name);
     const char *copy = lc_path_resolve(copier->arena, to, *name);
@@ -103,8 +110,8 @@ static struct lc_error *copy_folder(struct copier *copier, const char *from, con
       LC_PUSH(copier->arena, &paths, path);
     else if (!lc_text_equal(mapping->from, path))
       LC_TRY(copy_folder(copier, path, copy));
-    else if (symlink(mapping->to, copy) != 0)
-      return failure(copy);
+    else
+      LC_TRY(make_link(mapping->to, copy));
   }
   return run_cp(copier->workspace, &paths, to);
 }
@@ -114,7 +121,7 @@ static struct lc_error *copy_folder(struct copier *copier, const char *from, con
 static struct lc_error *list_copy(struct copier *copier, const char *original, const char *copy) {
   struct stat status;
   if (lstat(copy, &status) != 0)
-    return failure(copy);
+    return copy_error(copy);
   if (S_ISLNK(status.st_mode))
     LC_PUSH(copier->arena, &copier->links, {original, copy});
   if (S_ISREG(status.st_mode))
@@ -159,8 +166,10 @@ static struct lc_error *copy_linked(struct copier *copier, struct link link, con
     return lc_error_format("%s leads to over %d GiB, which every build would get a copy of; if "
                            "it is only read, say so with `chmod a-w %s`",
                            link.original, MAX_LINKED_GIB, lc_shell_quote(target, copier->arena));
-  LC_TRY(lc_is_folder(target) ? copy_folder(copier, target, link.copy)
-                              : lc_copy_to(copier->workspace, target, link.copy));
+  if (lc_is_folder(target))
+    LC_TRY(copy_folder(copier, target, link.copy));
+  else
+    LC_TRY(lc_copy_to(copier->workspace, target, link.copy));
   struct lc_arena *arena = copier->workspace->arena;
   lc_path_map_add(copier->map, lc_arena_strdup(arena, target), lc_arena_strdup(arena, link.copy),
                   arena);
@@ -177,15 +186,15 @@ static struct lc_error *redirect_link(struct copier *copier, struct link link) {
   if (!target) // copy_folder made it
     return NULL;
   if (unlink(link.copy) != 0)
-    return failure(link.copy);
+    return copy_error(link.copy);
   if (mapped)
-    return symlink(mapped, link.copy) == 0 ? NULL : failure(link.copy);
+    return make_link(mapped, link.copy);
   target = lc_path_real(copier->arena, link.original);
   if (!target) // a build would create it among the user's files
     return NULL;
   if (could_be_overwritten(target))
     return copy_linked(copier, link, target);
-  return symlink(target, link.copy) == 0 ? NULL : failure(link.copy);
+  return make_link(target, link.copy);
 }
 
 // Links to folders go first, since others may lead into those. The list grows meanwhile.
@@ -211,7 +220,7 @@ struct lc_error *lc_copy_redirect(const struct lc_workspace *workspace,
     if (strpbrk(mapping->to, " \t\n\"'`\\$&|;<>()*?[#") && strstr(*text, mapping->to))
       return lc_error_format("the project's own path has to be replaced by %s, which a script "
                              "would misread; give %s a path without spaces or quotes",
-                             mapping->to, workspace->setup->keep ? "--keep" : "TMPDIR");
+                             mapping->to, workspace->options->keep ? "--keep" : "TMPDIR");
   return NULL;
 }
 
@@ -220,13 +229,10 @@ static const char *forget_compilers(const char *cache, struct lc_arena *arena) {
   static const char entries[] = "CMAKE_C_COMPILER CMAKE_CXX_COMPILER CMAKE_C_FLAGS CMAKE_CXX_FLAGS "
                                 "CMAKE_C_COMPILER_AR CMAKE_CXX_COMPILER_AR CMAKE_C_COMPILER_RANLIB "
                                 "CMAKE_CXX_COMPILER_RANLIB CMAKE_PLATFORM_INFO_INITIALIZED";
-  struct lc_strings lines = {0};
-  for (char *rest = lc_arena_strdup(arena, cache); rest;) {
-    const char *line = strsep(&rest, "\n");
-    if (lc_words_contain(entries, line, strcspn(line, ":")))
-      line = lc_arena_printf(arena, "FORMER_%s", line);
-    LC_PUSH(arena, &lines, line);
-  }
+  struct lc_strings lines = lc_strings_split(arena, cache, "\n");
+  LC_EACH (line, lines)
+    if (lc_words_contain(entries, *line, strcspn(*line, ":")))
+      *line = lc_arena_printf(arena, "FORMER_%s", *line);
   return lc_strings_join(arena, &lines, "\n");
 }
 
@@ -243,9 +249,11 @@ static bool starts_as_text(const char *path) {
 static struct lc_error *set_text(const char *path, const char *text, mode_t mode) {
   FILE *file = chmod(path, mode | S_IWUSR) == 0 ? fopen(path, "we") : NULL;
   if (!file)
-    return failure(path);
+    return copy_error(path);
   bool is_written = fputs(text, file) >= 0;
-  return fclose(file) == 0 && is_written ? NULL : failure(path);
+  if (fclose(file) != 0 || !is_written)
+    return copy_error(path);
+  return NULL;
 }
 
 static struct lc_error *redirect_file(const struct copier *copier, const char *path) {
@@ -274,14 +282,14 @@ void lc_backdate(const char *path) {
   utimensat(AT_FDCWD, path, long_ago, AT_SYMLINK_NOFOLLOW);
 }
 
-struct lc_error *lc_copy_project(struct lc_workspace *workspace, const char *home, const char *tree,
-                                 struct lc_path_map *map) {
+struct lc_error *lc_copy_project(struct lc_workspace *workspace, const char *project,
+                                 const char *tree, struct lc_path_map *map) {
   LC_SCRATCH(scratch);
   struct copier copier = {workspace, map, .arena = &scratch};
   // It may lie within the project, and must be neither copied nor mapped.
   LC_PUSH(workspace->arena, map, {workspace->folder, workspace->folder});
-  LC_TRY(copy_folder(&copier, home, tree));
-  LC_TRY(list_copy(&copier, home, tree));
+  LC_TRY(copy_folder(&copier, project, tree));
+  LC_TRY(list_copy(&copier, project, tree));
   LC_TRY(redirect_links(&copier));
   LC_EACH (file, copier.files)
     if (lc_path_has_extension(*file, "o lo obj a so"))

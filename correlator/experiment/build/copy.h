@@ -2,10 +2,10 @@
 #pragma once
 
 #include "experiment/build/path_map.h"
-#include "experiment/build/workspace.h"
+#include "experiment/workspace.h"
 
-// Makes `tree`. `map` has the spellings of `home` itself, and gains what links lead to.
-LC_MUST_CHECK struct lc_error *lc_copy_project(struct lc_workspace *workspace, const char *home,
+// Makes `tree`. `map` has the spellings of `project` itself, and gains what links lead to.
+LC_MUST_CHECK struct lc_error *lc_copy_project(struct lc_workspace *workspace, const char *project,
                                                const char *tree, struct lc_path_map *map);
 // Makes a command's or a script's paths lead into the copy.
 LC_MUST_CHECK struct lc_error *lc_copy_redirect(const struct lc_workspace *workspace,

@@ -14,9 +14,9 @@
 
 static const double min_library_share = 0.05; // of the run
 
-struct lc_execution_watch lc_execution_watch_start(const struct lc_variant *build) {
-  struct lc_execution_watch watch = {inotify_init1(IN_CLOEXEC), lc_file_time(build->path)};
-  if (watch.events >= 0 && inotify_add_watch(watch.events, build->path, IN_OPEN) < 0)
+struct lc_execution_watch lc_execution_watch_start(const struct lc_variant *variant) {
+  struct lc_execution_watch watch = {inotify_init1(IN_CLOEXEC), lc_file_time(variant->path)};
+  if (watch.events >= 0 && inotify_add_watch(watch.events, variant->path, IN_OPEN) < 0)
     lc_execution_watch_deinit(&watch);
   return watch;
 }
@@ -37,24 +37,25 @@ static bool have_same_name(const char *path, const char *other) {
 }
 
 // A sampled file of the module's name that is not this build's, or NULL.
-static const char *find_namesake(const struct lc_variant *build) {
-  LC_EACH (module, build->profile.modules)
-    if (have_same_name(build->path, module->path) && !lc_path_within(module->path, build->folder))
+static const char *find_same_name(const struct lc_variant *variant) {
+  LC_EACH (module, variant->profile.modules)
+    if (have_same_name(variant->path, module->path) &&
+        !lc_path_within(module->path, variant->folder))
       return module->path;
   return NULL;
 }
 
 // Whether the build made a file of this module's name, and none that is the same build of it.
-static bool has_other_version(const struct lc_variant *build,
+static bool has_other_version(const struct lc_variant *variant,
                               const struct lc_profile_module *module) {
   LC_SCRATCH(scratch);
-  FTS *walk = fts_open((char *[]){(char *)build->tree, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+  FTS *walk = fts_open((char *[]){(char *)variant->tree, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
   if (!walk)
     return false;
   bool has_other = false, has_same = false;
   for (const FTSENT *file; (file = fts_read(walk));) {
     if (file->fts_info != FTS_F || !have_same_name(file->fts_path, module->path) ||
-        lc_file_time(file->fts_path) < build->copied)
+        lc_file_time(file->fts_path) < variant->copied)
       continue;
     bool is_same =
         lc_text_equal(lc_binary_read(file->fts_path, &scratch).build_id, module->build_id);
@@ -66,47 +67,47 @@ static bool has_other_version(const struct lc_variant *build,
 }
 
 // An installed file that took the place of one of the project's other products, or NULL.
-static const char *find_stand_in(const struct lc_variant *build) {
-  LC_EACH (module, build->profile.modules)
-    if (build->tree && *module->path == '/' && !lc_path_within(module->path, build->folder) &&
-        module->seconds >= min_library_share * build->profile.seconds &&
-        has_other_version(build, module))
+static const char *find_installed_substitute(const struct lc_variant *variant) {
+  LC_EACH (module, variant->profile.modules)
+    if (variant->tree && *module->path == '/' && !lc_path_within(module->path, variant->folder) &&
+        module->seconds >= min_library_share * variant->profile.seconds &&
+        has_other_version(variant, module))
       return module->path;
   return NULL;
 }
 
-static struct lc_error *used_other(const struct lc_variant *build, const char *path) {
+static struct lc_error *used_other(const struct lc_variant *variant, const char *path) {
   return lc_error_format("the %s build's run used %s, and not the one just built; see to --run, "
                          "the rpath and LD_LIBRARY_PATH",
-                         build->name, path);
+                         variant->name, path);
 }
 
 struct lc_error *lc_execution_check(const struct lc_execution_watch *watch,
-                                    const struct lc_variant *build) {
-  const char *name = lc_path_name(build->path);
-  if (lc_file_time(build->path) != watch->time)
+                                    const struct lc_variant *variant) {
+  const char *name = lc_path_name(variant->path);
+  if (lc_file_time(variant->path) != watch->time)
     return lc_error_format("the %s build's run built %s again; leave all building to --build",
-                           build->name, name);
-  const char *stand_in = find_stand_in(build);
-  if (stand_in)
-    return used_other(build, stand_in);
+                           variant->name, name);
+  const char *substitute = find_installed_substitute(variant);
+  if (substitute)
+    return used_other(variant, substitute);
   if (lc_path_has_extension(name, "a o")) // only the linker opens these
     return NULL;
-  LC_EACH (module, build->profile.modules)
-    if (module->samples.count && lc_is_same_file(module->path, build->path))
+  LC_EACH (module, variant->profile.modules)
+    if (module->samples.count && lc_is_same_file(module->path, variant->path))
       return NULL;
   bool was_opened = watch->events < 0 || poll(&(struct pollfd){watch->events, POLLIN, 0}, 1, 0) > 0;
   // The run may have made a copy of its own. Any other file of that name has another build id.
   const struct lc_profile_module *own;
-  struct lc_error *mismatch = lc_profile_find_module(&build->profile, build->path, &own);
+  struct lc_error *mismatch = lc_profile_find_module(&variant->profile, variant->path, &own);
   bool is_mismatch = mismatch;
   lc_error_destroy(mismatch);
   if (was_opened && !is_mismatch)
     return NULL;
-  const char *namesake = find_namesake(build);
-  if (namesake)
-    return used_other(build, namesake);
+  const char *same_name = find_same_name(variant);
+  if (same_name)
+    return used_other(variant, same_name);
   return lc_error_format("the %s build's run did not use the %s just built; see to --run and "
                          "--module, and for a library to the rpath and LD_LIBRARY_PATH",
-                         build->name, name);
+                         variant->name, name);
 }

@@ -14,9 +14,7 @@
 #include <string.h>
 
 static const char *with_spaces_as(const char *path, const char *space, struct lc_arena *arena) {
-  struct lc_strings parts = {0};
-  for (char *rest = lc_arena_strdup(arena, path); rest;)
-    LC_PUSH(arena, &parts, strsep(&rest, " "));
+  struct lc_strings parts = lc_strings_split(arena, path, " ");
   return lc_strings_join(arena, &parts, space);
 }
 

@@ -12,8 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *given_folder(const struct lc_setup *setup, enum lc_side side) {
-  return setup->project_folders[side] ? setup->project_folders[side] : ".";
+static const char *given_folder(const struct lc_toolchain *toolchain) {
+  return toolchain->project_folder ? toolchain->project_folder : ".";
 }
 
 // By its real path, and as the user's shell spells it.
@@ -27,33 +27,35 @@ static void map_folder(struct lc_path_map *map, const char *given, const char *t
     lc_path_map_add(map, spelled, tree, arena);
 }
 
-// Both sides get the same commands, which may name either one's folder.
-static struct lc_path_map map_of_both_sides(const struct lc_variant *build,
-                                            const struct lc_workspace *workspace) {
+// All variants get the same commands, which may name any toolchain's folder.
+static struct lc_path_map map_of_all_projects(const struct lc_variant *variant,
+                                              const struct lc_workspace *workspace) {
   struct lc_path_map map = {0};
-  LC_EACH (mapping, build->paths)
+  LC_EACH (mapping, variant->paths)
     LC_PUSH(workspace->arena, &map, *mapping);
-  map_folder(&map, given_folder(workspace->setup, lc_side_other(build->side)), build->tree,
-             workspace->arena);
+  LC_EACH (toolchain, workspace->toolchains)
+    if (toolchain != variant->toolchain)
+      map_folder(&map, given_folder(toolchain), variant->tree, workspace->arena);
   return map;
 }
 
-static struct lc_error *find_module(struct lc_variant *build, const struct lc_workspace *workspace,
+static struct lc_error *find_module(struct lc_variant *variant,
+                                    const struct lc_workspace *workspace,
                                     const struct lc_path_map *map) {
   struct lc_arena *arena = workspace->arena;
-  const char *given = workspace->setup->module;
-  const char *module = strchr("/~", *given) ? lc_path_resolve(arena, NULL, given)
-                                            : lc_path_resolve(arena, build->home, given);
+  const char *given = workspace->options->module;
+  const char *module =
+      lc_path_resolve(arena, strchr("/~", *given) ? NULL : variant->project, given);
   struct lc_strings chain = lc_link_chain(arena, module);
-  build->path = lc_path_map_apply(map, module, arena);
-  if (!build->path)
-    build->path = lc_path_map_apply(map, chain.items[0], arena);
-  if (!build->path || !lc_path_within(build->path, build->tree))
+  variant->path = lc_path_map_apply(map, module, arena);
+  if (!variant->path)
+    variant->path = lc_path_map_apply(map, chain.items[0], arena);
+  if (!variant->path || !lc_path_within(variant->path, variant->tree))
     return lc_error_format("%s is outside the project; give --module a path within it", module);
   if (*given == '/')
-    lc_path_map_add(&build->paths, module, build->path, arena);
-  const char *real = lc_path_real(arena, build->path);
-  if (real && !lc_path_within(real, build->tree))
+    lc_path_map_add(&variant->paths, module, variant->path, arena);
+  const char *real = lc_path_real(arena, variant->path);
+  if (real && !lc_path_within(real, variant->tree))
     return lc_error_format("%s leads to %s, which is read-only or the system's; give --module a "
                            "file that --build makes",
                            given, real);
@@ -70,28 +72,28 @@ static struct lc_strings redirect_words(const struct lc_path_map *map,
   return redirected;
 }
 
-// The run may read its input from the other side's folder, so that is left as it is.
-static struct lc_error *redirect_run(struct lc_variant *build,
+// The run may read its input from another toolchain's folder, so only its own is mapped.
+static struct lc_error *redirect_run(struct lc_variant *variant,
                                      const struct lc_workspace *workspace) {
   struct lc_arena *arena = workspace->arena;
   for (char **variable = environ; *variable; variable++) {
-    const char *redirected = lc_path_map_rewrite(&build->paths, *variable, arena);
+    const char *redirected = lc_path_map_rewrite(&variant->paths, *variable, arena);
     if (redirected != *variable)
-      LC_PUSH(arena, &build->environment, redirected);
+      LC_PUSH(arena, &variant->environment, redirected);
   }
-  build->arguments = redirect_words(&build->paths, &build->arguments, arena);
-  if (!build->run_command)
+  variant->arguments = redirect_words(&variant->paths, &variant->arguments, arena);
+  if (!variant->run_command)
     return NULL;
-  return lc_copy_redirect(workspace, &build->paths, &build->run_command, arena);
+  return lc_copy_redirect(workspace, &variant->paths, &variant->run_command, arena);
 }
 
-static struct lc_error *edit_copy(const struct lc_variant *build,
-                                  const struct lc_variant_change *change, struct lc_arena *arena) {
-  const char *copy = lc_path_map_apply(&build->paths, change->at.file, arena);
+static struct lc_error *edit_copy(const struct lc_variant *variant,
+                                  const struct lc_build_change *change, struct lc_arena *arena) {
+  const char *copy = lc_path_map_apply(&variant->paths, change->at.file, arena);
   const char *real = copy ? lc_path_real(arena, copy) : NULL;
-  if (!real || !lc_path_within(real, build->tree))
+  if (!real || !lc_path_within(real, variant->tree))
     return lc_error_format("%s is not among the project's files", change->at.file);
-  return lc_variant_change_source(change, real, real);
+  return lc_build_change_apply_pragma(change, real, real);
 }
 
 // "g++-12" for "gcc-12"; the compiler itself if it is no such name.
@@ -109,55 +111,53 @@ static const char *cxx_of(const char *compiler, struct lc_arena *arena) {
 
 // A makefile may link without $CFLAGS. Or it may use both, and LLVM 14 refuses a repeated option.
 static const char *with_link_flags(const char *command, const struct lc_toolchain *toolchain,
-                                   const struct lc_variant_change *change, struct lc_arena *arena) {
-  if (!lc_variant_change_steers_lto(change) ||
+                                   const struct lc_build_change *change, struct lc_arena *arena) {
+  if (!lc_build_change_steers_lto(change) ||
       lc_producer_parse(toolchain->version, LC_LANGUAGE_C, arena).major < 15)
     return command;
   return lc_arena_printf(arena, "export LDFLAGS=\"$LDFLAGS -Qunused-arguments \"%s\n%s",
                          lc_shell_quote(change->flags, arena), command);
 }
 
-struct lc_error *lc_project_prepare(struct lc_variant *build, struct lc_workspace *workspace,
-                                    const struct lc_variant_change *change,
-                                    struct lc_strings *flags, struct lc_job *job) {
+struct lc_error *lc_project_prepare(struct lc_variant *variant, struct lc_workspace *workspace,
+                                    const struct lc_build_change *change, struct lc_strings *flags,
+                                    struct lc_job *job) {
   struct lc_arena *arena = workspace->arena;
-  const char *given = given_folder(workspace->setup, build->side);
-  build->home = lc_path_real(arena, given);
-  if (!build->home || !lc_is_folder(build->home) || lc_text_equal(build->home, workspace->folder))
+  const char *given = given_folder(variant->toolchain);
+  variant->project = lc_path_real(arena, given);
+  if (!variant->project || !lc_is_folder(variant->project) ||
+      lc_text_equal(variant->project, workspace->folder))
     return lc_error_format("%s holds no project; name the folder to build in", given);
-  build->tree = lc_path_resolve(arena, build->folder, "tree");
-  map_folder(&build->paths, given, build->tree, arena);
-  LC_TRY(lc_copy_project(workspace, build->home, build->tree, &build->paths));
-  struct lc_path_map map = map_of_both_sides(build, workspace);
-  LC_TRY(find_module(build, workspace, &map));
-  LC_TRY(redirect_run(build, workspace));
-  const char *command = workspace->setup->build_command;
+  variant->tree = lc_path_resolve(arena, variant->folder, "tree");
+  map_folder(&variant->paths, given, variant->tree, arena);
+  LC_TRY(lc_copy_project(workspace, variant->project, variant->tree, &variant->paths));
+  struct lc_path_map map = map_of_all_projects(variant, workspace);
+  LC_TRY(find_module(variant, workspace, &map));
+  LC_TRY(redirect_run(variant, workspace));
+  const char *command = workspace->options->build_command;
   LC_TRY(lc_copy_redirect(workspace, &map, &command, arena));
   *flags = redirect_words(&map, flags, arena);
   if (change->pragma)
-    LC_TRY(edit_copy(build, change, arena));
+    LC_TRY(edit_copy(variant, change, arena));
   else
-    LC_PUSH(arena, flags, lc_provenance_flag(build, arena));
+    LC_PUSH(arena, flags, lc_provenance_flag(variant, arena));
 
   struct stat status; // the file system may have a clock of its own
-  if (utimensat(AT_FDCWD, build->folder, NULL, 0) == 0 && stat(build->folder, &status) == 0)
-    build->copied = status.st_mtim.tv_sec + status.st_mtim.tv_nsec * 1e-9;
+  if (utimensat(AT_FDCWD, variant->folder, NULL, 0) == 0 && stat(variant->folder, &status) == 0)
+    variant->copied = status.st_mtim.tv_sec + status.st_mtim.tv_nsec * 1e-9;
 
-  const char *compiler = workspace->toolchains[build->side].compiler;
+  const char *compiler = variant->toolchain->compiler;
   const char *all_flags = lc_shell_join(flags, arena);
   LC_PUSH(arena, &job->words, "env");
-  LC_EACH (variable, build->environment)
-    LC_PUSH(arena, &job->words, *variable);
-  const char *words[] = {
-      lc_arena_printf(arena, "CC=%s", compiler),
-      lc_arena_printf(arena, "CXX=%s", cxx_of(compiler, arena)),
-      lc_arena_printf(arena, "CFLAGS=%s", all_flags),
-      lc_arena_printf(arena, "CXXFLAGS=%s", all_flags),
-      "sh",
-      "-c",
-      with_link_flags(command, &workspace->toolchains[build->side], change, arena)};
-  for (size_t i = 0; i < LC_COUNT_OF(words); i++)
-    LC_PUSH(arena, &job->words, words[i]);
-  job->folder = build->tree;
+  lc_strings_append(arena, &job->words, variant->environment);
+  const char *words[] = {lc_arena_printf(arena, "CC=%s", compiler),
+                         lc_arena_printf(arena, "CXX=%s", cxx_of(compiler, arena)),
+                         lc_arena_printf(arena, "CFLAGS=%s", all_flags),
+                         lc_arena_printf(arena, "CXXFLAGS=%s", all_flags),
+                         "sh",
+                         "-c",
+                         with_link_flags(command, variant->toolchain, change, arena)};
+  lc_strings_append(arena, &job->words, (struct lc_strings){words, .count = LC_COUNT_OF(words)});
+  job->folder = variant->tree;
   return NULL;
 }

@@ -1,10 +1,11 @@
 // A whole project, built by the user's own command in a copy of its folder.
 #pragma once
 
-#include "experiment/build/variant.h"
+#include "experiment/build/change.h"
+#include "experiment/variant.h"
 
 // Makes the copy, sets the build's paths, and says how to build it.
-LC_MUST_CHECK struct lc_error *lc_project_prepare(struct lc_variant *build,
+LC_MUST_CHECK struct lc_error *lc_project_prepare(struct lc_variant *variant,
                                                   struct lc_workspace *workspace,
-                                                  const struct lc_variant_change *change,
+                                                  const struct lc_build_change *change,
                                                   struct lc_strings *flags, struct lc_job *job);

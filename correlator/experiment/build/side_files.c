@@ -5,34 +5,15 @@
 #include "base/file.h"
 #include "base/text.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 enum { MAX_RESPONSE_DEPTH = 8 };
 
 // What stands before the path of a side file, in a word or in the one before it.
-static const char *const naming_flags[] = {"-MF",
-                                           "-MJ",
-                                           "-Map",
-                                           "--Map",
-                                           "-dumpdir",
-                                           "-aux-info",
-                                           "--dependency-file",
-                                           "-fopt-info*=",
-                                           "-fdump-*=",
-                                           "-ftime-trace=",
-                                           "-fprofile-note=",
-                                           "-fproc-stat-report=",
-                                           "-foptimization-record-file=",
-                                           "--serialize-diagnostics",
-                                           "-serialize-diagnostics"};
-
-static bool is_naming_flag(const char *text) {
-  for (size_t i = 0; i < LC_COUNT_OF(naming_flags); i++)
-    if (fnmatch(naming_flags[i], text, 0) == 0)
-      return true;
-  return false;
-}
+static const char naming_flags[] =
+    "-MF -MJ -Map --Map -dumpdir -aux-info --dependency-file -fopt-info*= -fdump-*= -ftime-trace= "
+    "-fprofile-note= -fproc-stat-report= -foptimization-record-file= --serialize-diagnostics "
+    "-serialize-diagnostics";
 
 static const char *path_in(const char *folder, const char *path, struct lc_arena *arena) {
   if (lc_words_contain("- stdout stderr", path, strlen(path)))
@@ -49,7 +30,7 @@ static const char *redirect_option(const char *option, const char *folder, bool 
     return path_in(folder, option, arena);
   }
   for (size_t length = 2; *option == '-' && length <= strlen(option); length++) {
-    if (!is_naming_flag(lc_arena_strndup(arena, option, length)))
+    if (!lc_text_matches(lc_arena_strndup(arena, option, length), naming_flags))
       continue;
     length += option[length] == '=';
     *expects_path = !option[length];
@@ -68,12 +49,10 @@ static const char *redirect_word(const char *word, const char *folder, bool *exp
     return word;
   if (!lc_text_starts_with(word, "-Wl,") && !lc_text_starts_with(word, "-Wp,"))
     return redirect_option(word, folder, expects_path, arena);
-  char *rest = lc_arena_strdup(arena, word);
-  struct lc_strings options = {0};
-  LC_PUSH(arena, &options, strsep(&rest, ","));
-  while (rest) {
-    const char *option = strsep(&rest, ",");
-    LC_PUSH(arena, &options, redirect_option(option, folder, expects_path, arena));
+  struct lc_strings options = lc_strings_split(arena, word, ",");
+  for (size_t i = 1; i < options.count; i++) {
+    const char *option = options.items[i];
+    options.items[i] = redirect_option(option, folder, expects_path, arena);
     *expects_path |= lc_text_equal(option, "-MD") || lc_text_equal(option, "-MMD");
   }
   return lc_strings_join(arena, &options, ",");
@@ -124,16 +103,18 @@ static bool has_fortran(const struct lc_strings *sources) {
   return false;
 }
 
-struct lc_strings lc_side_files_redirect(const struct lc_workspace *workspace, enum lc_side side,
-                                         const struct lc_strings *flags, const char *folder) {
+struct lc_strings lc_side_files_redirect(const struct lc_workspace *workspace,
+                                         const struct lc_variant *variant,
+                                         const struct lc_strings *flags) {
   struct lc_arena *arena = workspace->arena;
-  const struct lc_toolchain *toolchain = &workspace->toolchains[side];
+  const struct lc_toolchain *toolchain = variant->toolchain;
+  const char *folder = variant->folder;
   struct lc_strings given = {0}, words = {0};
   expand_responses(flags, 0, arena, &given);
   bool expects_path = false;
   LC_EACH (flag, given) {
     const char *word = redirect_word(*flag, folder, &expects_path, arena);
-    if (fnmatch("*-save-temps*", word, 0) == 0 && *word == '-')
+    if (strstr(word, "-save-temps") && *word == '-')
       word = "-save-temps=obj";
     else if (lc_text_starts_with(word, "-J")) // modules are still sought there
       word = lc_arena_printf(arena, "-I%s", word + 2);
@@ -149,7 +130,7 @@ struct lc_strings lc_side_files_redirect(const struct lc_workspace *workspace, e
   if (toolchain->recording.is_clang && !toolchain->recording.has_plugin)
     LC_PUSH(arena, &words,
             lc_arena_printf(arena, "-foptimization-record-file=%s/program.opt.yaml", folder));
-  if (has_fortran(&workspace->setup->sources) ||
+  if (has_fortran(&workspace->options->sources) ||
       strstr(lc_path_name(toolchain->compiler), "fortran"))
     LC_PUSH(arena, &words, lc_arena_printf(arena, "-J%s", folder));
   return words;

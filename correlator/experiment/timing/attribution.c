@@ -1,46 +1,46 @@
-// A sample belongs to the innermost binary loop around it, unless its source line lies in a source
-// loop further in. That gives a loop its guards and straight-line tails, and gives a loop that was
-// fully unrolled its code, so that both builds are charged for the same work.
+// A sample belongs to the innermost binary loop around its address, unless its source line lies in
+// a source loop that is nested further in. So a loop is charged for its guards and straight-line
+// tails, and a loop that was fully unrolled for its code. Every variant then charges a loop for the
+// same work.
+//
+// Say the loop at line 10 holds one at lines 11 to 13, which was fully unrolled. A sample at line
+// 12 lies in the outer loop's machine code, but counts for the inner loop.
 #include "experiment/timing/attribution.h"
 
+#include "base/assert.h"
 #include "base/text.h"
 #include "cpu/demangle.h"
 #include "image/debug.h"
 
-struct accounts {
-  struct lc_loop_time *items;
+struct nodes {
+  struct lc_loop_node *items;
   size_t count;
 };
 
 // A position, then the calls that it was inlined through, from the innermost outwards.
-struct chain {
+struct inline_chain {
   LC_ARRAY_FIELDS(struct lc_position);
 };
 
-static int compare_accounts(const void *left, const void *right) {
-  const struct lc_source_loop_result *a = ((const struct lc_loop_time *)left)->loop,
-                                     *b = ((const struct lc_loop_time *)right)->loop;
+static int compare_nodes(const void *left, const void *right) {
+  const struct lc_source_loop_result *a = ((const struct lc_loop_node *)left)->loop,
+                                     *b = ((const struct lc_loop_node *)right)->loop;
   int order = LC_COMPARE(a->function_index, b->function_index);
   return order ? order : LC_COMPARE(a->instance_index, b->instance_index);
 }
 
-static struct accounts accounts_of(const struct lc_attribution *sheet, uint32_t function) {
-  size_t first = 0;
-  for (size_t end = sheet->accounts.count; first < end;) {
-    size_t middle = (first + end) / 2;
-    if (sheet->accounts.items[middle].loop->function_index < function)
-      first = middle + 1;
-    else
-      end = middle;
-  }
+static struct nodes nodes_of(const struct lc_attribution *attribution, uint32_t function) {
+  const struct lc_source_loop_result key = {.function_index = function};
+  size_t first =
+      LC_LOWER_BOUND(attribution->nodes, &(struct lc_loop_node){.loop = &key}, compare_nodes);
   size_t count = 0;
-  while (first + count < sheet->accounts.count &&
-         sheet->accounts.items[first + count].loop->function_index == function)
+  while (first + count < attribution->nodes.count &&
+         attribution->nodes.items[first + count].loop->function_index == function)
     count++;
-  return (struct accounts){count ? sheet->accounts.items + first : NULL, count};
+  return (struct nodes){count ? attribution->nodes.items + first : NULL, count};
 }
 
-static bool holds(const struct lc_source_loop_result *loop, const struct chain *chain) {
+static bool holds(const struct lc_source_loop_result *loop, const struct inline_chain *chain) {
   if (chain->count <= loop->inlined_at.count)
     return false;
   const struct lc_position *at = &LC_LAST(*chain) - loop->inlined_at.count;
@@ -61,38 +61,40 @@ static bool starts_further_in(const struct lc_source_loop_result *a,
   return lc_position_compare(a->at, b->at) > 0;
 }
 
-static const struct lc_loop_time *innermost_holding(struct accounts accounts,
-                                                    const struct chain *chain) {
-  const struct lc_loop_time *found = NULL;
-  LC_EACH (account, accounts)
-    if (account->loop->fate != LC_FATE_DELETED && holds(account->loop, chain) &&
-        (!found || starts_further_in(account->loop, found->loop)))
-      found = account;
+static const struct lc_loop_node *innermost_holding(struct nodes nodes,
+                                                    const struct inline_chain *chain) {
+  const struct lc_loop_node *found = NULL;
+  LC_EACH (node, nodes)
+    if (node->loop->fate != LC_FATE_DELETED && holds(node->loop, chain) &&
+        (!found || starts_further_in(node->loop, found->loop)))
+      found = node;
   return found;
 }
 
-static const struct lc_loop_time *find_account(const struct lc_attribution *sheet,
-                                               uint32_t function, uint32_t instance) {
+static const struct lc_loop_node *find_node(const struct lc_attribution *attribution,
+                                            uint32_t function, uint32_t instance) {
   const struct lc_source_loop_result key = {.function_index = function, .instance_index = instance};
-  return bsearch(&(struct lc_loop_time){.loop = &key}, sheet->accounts.items, sheet->accounts.count,
-                 sizeof(struct lc_loop_time), compare_accounts);
+  return bsearch(&(struct lc_loop_node){.loop = &key}, attribution->nodes.items,
+                 attribution->nodes.count, sizeof(struct lc_loop_node), compare_nodes);
 }
 
-void lc_attribution_init(struct lc_attribution *sheet, const struct lc_result *result,
+void lc_attribution_init(struct lc_attribution *attribution, const struct lc_result *result,
                          struct lc_arena *arena) {
-  *sheet = (struct lc_attribution){.module = result->module};
+  *attribution = (struct lc_attribution){.module = result->module};
   LC_EACH (loop, result->source_loops)
-    LC_PUSH(arena, &sheet->accounts, {.loop = *loop});
-  LC_SORT(sheet->accounts, compare_accounts);
-  LC_EACH (account, sheet->accounts)
-    if (account->loop->parent_index != LC_NO_INDEX)
-      account->parent =
-          find_account(sheet, account->loop->function_index, account->loop->parent_index);
+    LC_PUSH(arena, &attribution->nodes, {.loop = *loop});
+  LC_SORT(attribution->nodes, compare_nodes);
+  LC_EACH (node, attribution->nodes)
+    if (node->loop->parent_index != LC_NO_INDEX)
+      node->parent = find_node(attribution, node->loop->function_index, node->loop->parent_index);
 }
 
-size_t lc_attribution_find(const struct lc_attribution *sheet,
+size_t lc_attribution_find(const struct lc_attribution *attribution,
                            const struct lc_source_loop_result *loop) {
-  return find_account(sheet, loop->function_index, loop->instance_index) - sheet->accounts.items;
+  const struct lc_loop_node *node =
+      find_node(attribution, loop->function_index, loop->instance_index);
+  LC_ASSERT(node);
+  return node - attribution->nodes.items;
 }
 
 static bool covers(const struct lc_ranges *ranges, uint64_t address) {
@@ -102,13 +104,13 @@ static bool covers(const struct lc_ranges *ranges, uint64_t address) {
   return false;
 }
 
-static const struct lc_loop_time *owner_by_code(struct accounts accounts, uint64_t address,
+static const struct lc_loop_node *owner_by_code(struct nodes nodes, uint64_t address,
                                                 uint32_t *depth) {
-  const struct lc_loop_time *owner = NULL;
-  LC_EACH (account, accounts)
-    LC_EACH (loop, account->loop->loops)
+  const struct lc_loop_node *owner = NULL;
+  LC_EACH (node, nodes)
+    LC_EACH (loop, node->loop->loops)
       if ((*loop)->depth > *depth && covers(&(*loop)->ranges, address)) {
-        owner = account;
+        owner = node;
         *depth = (*loop)->depth;
       }
   return owner;
@@ -119,19 +121,20 @@ static bool runs_below(const struct lc_source_loop_result *loop, uint32_t depth)
   return loop->loops.count ? loop->loops.items[0]->depth > depth : !loop->host_loop_ids.count;
 }
 
-static const struct lc_loop_time *owner_of(const struct lc_attribution *sheet, uint32_t function,
-                                           uint64_t address) {
+static const struct lc_loop_node *owner_of(const struct lc_attribution *attribution,
+                                           uint32_t function, uint64_t address) {
   LC_SCRATCH(scratch);
-  struct accounts accounts = accounts_of(sheet, function);
+  struct nodes nodes = nodes_of(attribution, function);
   uint32_t depth = 0;
-  const struct lc_loop_time *by_code = owner_by_code(accounts, address, &depth);
-  struct lc_location location = lc_debug_locate(lc_image_debug(sheet->module->image), address);
-  struct chain chain = {0};
+  const struct lc_loop_node *by_code = owner_by_code(nodes, address, &depth);
+  struct lc_location location =
+      lc_debug_locate(lc_image_debug(attribution->module->image), address);
+  struct inline_chain chain = {0};
   LC_PUSH(&scratch, &chain, location.at);
   for (const struct lc_scope *scope = location.scope; scope && scope->caller; scope = scope->caller)
     LC_PUSH(&scratch, &chain, scope->call);
-  const struct lc_loop_time *by_line = innermost_holding(accounts, &chain);
-  for (const struct lc_loop_time *above = by_line; above; above = above->parent)
+  const struct lc_loop_node *by_line = innermost_holding(nodes, &chain);
+  for (const struct lc_loop_node *above = by_line; above; above = above->parent)
     if (above->parent == by_code)
       return runs_below(by_line->loop, depth) ? by_line : by_code;
   return by_code;
@@ -149,39 +152,38 @@ void lc_overheads_add(struct lc_overheads *overheads, struct lc_overhead overhea
   LC_PUSH(arena, overheads, overhead);
 }
 
-static void book_sample(const struct lc_attribution *sheet, const struct lc_sample *sample,
-                        struct lc_arena *arena, struct lc_timed_run *lap) {
+static void attribute_sample(const struct lc_attribution *attribution,
+                             const struct lc_sample *sample, struct lc_arena *arena,
+                             struct lc_timed_run *run) {
   LC_SCRATCH(scratch);
-  const struct lc_image *image = sheet->module->image;
+  const struct lc_image *image = attribution->module->image;
   const struct lc_function *function = lc_image_function_at(image, sample->address);
-  const struct lc_loop_time *owner =
-      function ? owner_of(sheet, function - lc_image_functions(image)->items, sample->address)
-               : NULL;
-  if (owner)
-    lap->loop_seconds[owner - sheet->accounts.items] += sample->seconds;
-  else if (!function)
-    lc_overheads_add(&lap->overheads, (struct lc_overhead){"[call stubs]", true, sample->seconds},
-                     arena);
-  else
-    lc_overheads_add(&lap->overheads,
-                     (struct lc_overhead){function->symbol ? lc_demangle(function->symbol, &scratch)
-                                                           : "[no symbol]",
-                                          false, sample->seconds},
-                     arena);
+  struct lc_overhead overhead = {"[call stubs]", .is_module = true, .seconds = sample->seconds};
+  if (function) {
+    const struct lc_loop_node *owner =
+        owner_of(attribution, function - lc_image_functions(image)->items, sample->address);
+    if (owner) {
+      run->loop_seconds[owner - attribution->nodes.items] += sample->seconds;
+      return;
+    }
+    overhead.name = function->symbol ? lc_demangle(function->symbol, &scratch) : "[no symbol]";
+    overhead.is_module = false;
+  }
+  lc_overheads_add(&run->overheads, overhead, arena);
 }
 
-struct lc_error *lc_attribution_add_run(const struct lc_attribution *sheet,
+struct lc_error *lc_attribution_add_run(const struct lc_attribution *attribution,
                                         const struct lc_profile *profile, struct lc_arena *arena,
-                                        struct lc_timed_run *lap) {
+                                        struct lc_timed_run *run) {
   const struct lc_profile_module *own;
-  LC_TRY(lc_profile_find_module(profile, sheet->module->path, &own));
-  lap->loop_seconds = LC_NEW(arena, double, sheet->accounts.count);
+  LC_TRY(lc_profile_find_module(profile, attribution->module->path, &own));
+  run->loop_seconds = LC_NEW(arena, double, attribution->nodes.count);
   LC_EACH (module, profile->modules)
     if (module == own)
       LC_EACH (sample, module->samples)
-        book_sample(sheet, sample, arena, lap);
+        attribute_sample(attribution, sample, arena, run);
     else
-      lc_overheads_add(&lap->overheads,
+      lc_overheads_add(&run->overheads,
                        (struct lc_overhead){lc_path_name(module->path), true, module->seconds},
                        arena);
   return NULL;

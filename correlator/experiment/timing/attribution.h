@@ -1,18 +1,19 @@
-// Books each run's samples to a build's source loops, without analysing the build again.
+// Attributes the samples of each run to a variant's source loops, without analysing it again.
 #pragma once
 
 #include "analysis/result.h"
 
 enum { LC_SAMPLES_PER_SECOND = 2000 };
 
-struct lc_loop_time {
+// A source loop in the forest of its function.
+struct lc_loop_node {
   const struct lc_source_loop_result *loop;
-  const struct lc_loop_time *parent; // of the source loop around it, or NULL
+  const struct lc_loop_node *parent; // of the source loop around it, or NULL
 };
 
 struct lc_attribution {
   const struct lc_module *module;
-  LC_ARRAY(struct lc_loop_time) accounts; // by function
+  LC_ARRAY(struct lc_loop_node) nodes; // by function
 };
 
 // Time that belongs to no loop: in a function of the module, or in another module.
@@ -28,20 +29,20 @@ struct lc_overheads {
 
 struct lc_timed_run {
   double seconds, wall_seconds; // the first is CPU time
-  double *loop_seconds;         // for each account, nested loops excluded
+  double *loop_seconds;         // for each node, nested loops excluded
   struct lc_overheads overheads;
 };
 
-void lc_attribution_init(struct lc_attribution *sheet, const struct lc_result *result,
+void lc_attribution_init(struct lc_attribution *attribution, const struct lc_result *result,
                          struct lc_arena *arena);
-// Its index; the loop must be of the sheet's result.
-size_t lc_attribution_find(const struct lc_attribution *sheet,
+// The index of the loop's node; the loop must be of the attribution's result.
+size_t lc_attribution_find(const struct lc_attribution *attribution,
                            const struct lc_source_loop_result *loop);
 // Fills in `loop_seconds` and `overheads`.
-LC_MUST_CHECK struct lc_error *lc_attribution_add_run(const struct lc_attribution *sheet,
+LC_MUST_CHECK struct lc_error *lc_attribution_add_run(const struct lc_attribution *attribution,
                                                       const struct lc_profile *profile,
                                                       struct lc_arena *arena,
-                                                      struct lc_timed_run *lap);
+                                                      struct lc_timed_run *run);
 // Adds the time to the entry with that name.
 void lc_overheads_add(struct lc_overheads *overheads, struct lc_overhead overhead,
                       struct lc_arena *arena);

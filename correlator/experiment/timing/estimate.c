@@ -1,9 +1,15 @@
-// The fifth of the rounds with the lowest ratios and the fifth with the highest are set aside, as
-// load hit them unevenly. The interval is Tukey and McLaughlin's for a trimmed mean.
+// The estimate is a 20% trimmed mean of the rounds' log ratios. The lowest and the highest fifth
+// are set aside, because load hit the two runs of those rounds unevenly. The confidence interval is
+// Tukey and McLaughlin's: Student's t on the Winsorized variance.
+//
+// Five rounds with the ratios 1.00, 1.38, 1.40, 1.42 and 2.00 keep the middle three. They give
+// 1.40, with a 99% interval from 1.25 to 1.57.
 #include "experiment/timing/estimate.h"
 
 #include "base/student.h"
 
+#include "base/array.h"
+#include "base/assert.h"
 #include <math.h>
 
 enum { TRIMMED_PART = 5 };
@@ -33,7 +39,8 @@ static struct round mean_of(const struct round *rounds, size_t count) {
   return mean;
 }
 
-// Of the trimmed mean. The rounds are sorted, and the trimmed ones get moved to the nearest kept.
+// Half the width of the trimmed mean's interval. The rounds must be sorted. This Winsorizes them:
+// each trimmed round becomes the nearest one that is kept.
 static double half_width(struct round *rounds, size_t count, size_t trimmed) {
   size_t kept = count - 2 * trimmed;
   if (kept < 2)
@@ -49,6 +56,7 @@ static double half_width(struct round *rounds, size_t count, size_t trimmed) {
 }
 
 struct lc_estimate lc_estimate_ratio(const double *first, const double *second, size_t count) {
+  LC_ASSERT(count > 0);
   LC_SCRATCH(scratch);
   struct round *rounds = LC_NEW(&scratch, struct round, count);
   double min_first = INFINITY, min_second = INFINITY;
@@ -81,13 +89,13 @@ enum lc_verdict lc_estimate_verdict(const struct lc_estimate *estimate) {
   bool is_clear = estimate->low > 1 + min_change || estimate->high < 1 - min_change;
   if (typical != LC_VERDICT_SAME && is_clear)
     return typical == at_best ? typical : LC_VERDICT_UNKNOWN;
-  // Sameness must show two ways.
-
+  if (typical == LC_VERDICT_SAME && lc_estimate_is_near_one(estimate))
+    return LC_VERDICT_SAME;
+  // The interval is wide, so the fastest runs must be alike, and the mean must not contradict them.
   bool allows_none = estimate->low < 1 && estimate->high > 1;
-  return (typical == LC_VERDICT_SAME && lc_estimate_is_near_one(estimate)) ||
-                 (at_best == LC_VERDICT_SAME && (typical == LC_VERDICT_SAME || allows_none))
-             ? LC_VERDICT_SAME
-             : LC_VERDICT_UNKNOWN;
+  if (at_best == LC_VERDICT_SAME && (typical == LC_VERDICT_SAME || allows_none))
+    return LC_VERDICT_SAME;
+  return LC_VERDICT_UNKNOWN;
 }
 
 bool lc_estimate_exceeds(const struct lc_estimate *estimate, double limit) {

@@ -1,8 +1,11 @@
-// The ratio of two builds' times, from rounds in which both ran. A shared machine slows down in
+// The ratio of two variants' times, from rounds in which both ran. A shared machine slows down in
 // spells, which mostly hit both runs of a round alike, so each round gives one ratio.
 #pragma once
 
-#include "diff/diff.h"
+#include "base/verdict.h"
+
+#include <stdbool.h>
+#include <stddef.h>
 
 enum { LC_CONFIDENCE_PERCENT = 99 };
 
@@ -10,7 +13,7 @@ enum { LC_CONFIDENCE_PERCENT = 99 };
 struct lc_estimate {
   double ratio;      // a trimmed geometric mean over the rounds
   double low, high;  // its confidence interval; from 0 to infinity if there is one round
-  double fastest;    // of each build's fastest run, which load disturbs least
+  double fastest;    // of each variant's fastest run, which load disturbs least
   double seconds[2]; // means over the same rounds as the ratio
 };
 

@@ -2,6 +2,8 @@
 #include "render/diff/output.h"
 #include "render/triage/output.h"
 
+#include "triage/search.h"
+#include "triage/trial.h"
 #include <math.h>
 
 static json_t *json_interval(const struct lc_estimate *estimate) {
@@ -44,9 +46,9 @@ static json_t *json_builds(const struct lc_triage *triage) {
   LC_EACH_SIDE (side)
     json_object_set_new(builds, lc_side_name(side),
                         json_pack("{so so so}", "command",
-                                  lc_json_text(triage->builds[side].command), "version",
-                                  lc_json_text(triage->workspace.toolchains[side].version),
-                                  "seconds", lc_json_number(triage->whole.seconds[side])));
+                                  lc_json_text(triage->variants[side].command), "version",
+                                  lc_json_text(triage->options.toolchains[side].version), "seconds",
+                                  lc_json_number(triage->whole.seconds[side])));
   return builds;
 }
 
@@ -90,7 +92,7 @@ json_t *lc_json_triage(const struct lc_triage *triage) {
       {"host_cpu", lc_json_text(triage->host_cpu)},
       {"rounds", lc_json_count(triage->rounds)},
       {"pinned", json_boolean(triage->workspace.is_pinned)},
-      {"sampled", json_boolean(triage->workspace.samples)},
+      {"sampled", json_boolean(triage->workspace.is_sampling)},
       {"builds", json_builds(triage)},
       {"outside_loops", json_outside(&triage->outside)},
       {"output_difference", json_output(&triage->output)},

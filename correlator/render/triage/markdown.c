@@ -15,20 +15,20 @@ static void print_builds(FILE *file, const struct lc_triage *triage) {
   LC_SCRATCH(scratch);
   fputs("| Build | Command | Compiler | CPU time |\n| --- | --- | --- | ---: |\n", file);
   LC_EACH_SIDE (side) {
-    const char *version = triage->workspace.toolchains[side].version;
+    const char *version = triage->options.toolchains[side].version;
     fprintf(file, "| %s | %s | %s | %.3f s |\n", lc_side_name(side),
-            lc_markdown_text(triage->builds[side].command, &scratch),
+            lc_markdown_text(triage->variants[side].command, &scratch),
             lc_markdown_text(version ? version : "unknown", &scratch), triage->whole.seconds[side]);
   }
   fputc('\n', file);
-  const struct lc_profile_machine *machine = &triage->builds[LC_SIDE_NEW].profile.machine;
+  const struct lc_profile_machine *machine = &triage->variants[LC_SIDE_NEW].profile.machine;
   print_paragraph(file, "New / base: ",
                   lc_arena_printf(&scratch, "%s%s%s%s.", lc_wording_timing(triage, &scratch),
                                   machine->cpu_title ? " (" : "",
                                   machine->cpu_title ? machine->cpu_title : "",
                                   machine->cpu_title ? ")" : ""));
   fputs("To repeat it, with loopcorr " LOOPCORR_VERSION ":\n\n", file);
-  const char *command = triage->workspace.setup->command_line;
+  const char *command = triage->options.command_line;
   lc_markdown_block(file, "sh", &(struct lc_strings){&command, 1, 1});
 }
 

@@ -3,7 +3,7 @@
 
 #include "render/format/json.h"
 #include "render/format/terminal.h"
-#include "triage/triage.h"
+#include "triage/result.h"
 
 void lc_print_triage(const struct lc_terminal *terminal, const struct lc_triage *triage,
                      bool shows_all);

@@ -18,7 +18,7 @@ static void print_times(const struct lc_terminal *terminal, const struct lc_tria
   lc_terminal_end_line(terminal);
   LC_EACH_SIDE (side)
     lc_terminal_line(terminal, LC_PLAIN, "  %-10s  %.3f s  %s", lc_side_name(side),
-                     triage->whole.seconds[side], triage->builds[side].command);
+                     triage->whole.seconds[side], triage->variants[side].command);
   lc_terminal_line(terminal, LC_PLAIN, "  new / base  %s", lc_wording_timing(triage, &scratch));
   struct lc_strings caveats = lc_wording_caveats(triage, &scratch);
   LC_EACH (caveat, caveats) {

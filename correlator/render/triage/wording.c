@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "render/loops/wording.h"
 
+#include "experiment/build/change.h"
+#include "triage/search.h"
 #include <math.h>
 
 static const double notable_coverage = 5;   // percent
@@ -73,7 +75,7 @@ static const char *phrase_workaround(const struct lc_triage *triage, const struc
                            ? "; it may change results"
                            : "";
   return lc_arena_printf(arena, "%s, which brings the %s to %.2f%s",
-                         lc_variant_change_text(&trial->change, arena),
+                         lc_build_change_describe(&trial->change, arena),
                          is_modelled ? "loop" : "run",
                          is_modelled ? trial->ratio_after : trial->run_ratio_after, caveat);
 }
@@ -127,7 +129,7 @@ static const char *phrase_basis(const struct lc_triage *triage, struct lc_arena 
                          "Verdicts and experiments are modelled for %s%s. Times are this "
                          "host's, and decide nothing.",
                          triage->diff.new->module->cpu->name,
-                         triage->workspace.samples
+                         triage->workspace.is_sampling
                              ? ", with the paths and trip counts of a run here"
                              : ", with no samples to tell paths and trip counts");
 }
@@ -191,7 +193,7 @@ static const char *result_of(const struct lc_trial *trial, struct lc_arena *aren
 
 struct lc_trial_wordings lc_wording_trial(const struct lc_trial *trial, struct lc_arena *arena) {
   struct lc_trial_wordings phrases = {
-      trial->change.pragma ? trial->change.pragma : lc_variant_change_text(&trial->change, arena),
+      trial->change.pragma ? trial->change.pragma : lc_build_change_describe(&trial->change, arena),
       "", "", result_of(trial, arena)};
   if (!isnan(trial->trait_after))
     phrases.code =

@@ -1,7 +1,7 @@
 // The wording that a triage's text and Markdown share.
 #pragma once
 
-#include "triage/triage.h"
+#include "triage/result.h"
 
 struct lc_triage_field {
   const char *label, *text;

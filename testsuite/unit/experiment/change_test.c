@@ -1,4 +1,5 @@
 #include "experiment/build/change.h"
+#include "process/shell.h"
 #include "unit.h"
 
 static struct lc_strings words_of(const char *text, struct lc_arena *arena) {
@@ -29,12 +30,12 @@ static void each_difference_is_undone_in_place(void **state) {
       {"no -mllvm -a=1", "-Os -march=znver3 -lm"},
       {"-march=x86-64 for -march=znver3", "-Os -mllvm -a=1 -march=x86-64 -lm"},
       {"-I dir", "-Os -mllvm -a=1 -march=znver3 -lm -I dir"}};
-  struct lc_variant_changes tweaks = lc_variant_changes_towards(&new, &base, &arena);
-  assert_int_equal(tweaks.count, LC_COUNT_OF(expected));
+  struct lc_build_changes changes = lc_build_changes_towards(&new, &base, &arena);
+  assert_int_equal(changes.count, LC_COUNT_OF(expected));
   for (size_t i = 0; i < LC_COUNT_OF(expected); i++) {
     struct lc_strings flags = {0};
-    assert_null(lc_variant_change_flags(&tweaks.items[i], &new, &arena, &flags));
-    assert_string_equal(lc_variant_change_text(&tweaks.items[i], &arena), expected[i][0]);
+    assert_null(lc_build_change_apply_flags(&changes.items[i], &new, &arena, &flags));
+    assert_string_equal(lc_build_change_describe(&changes.items[i], &arena), expected[i][0]);
     assert_string_equal(lc_shell_join(&flags, &arena), expected[i][1]);
   }
 }

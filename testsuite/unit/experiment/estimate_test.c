@@ -2,9 +2,10 @@
 #include "experiment/timing/estimate.h"
 #include "unit.h"
 
+#include "base/array.h"
 #include <math.h>
 
-enum { MIN_ROUNDS = 6, MAX_ROUNDS = 40, RACES = 1000 };
+enum { MIN_ROUNDS = 6, MAX_ROUNDS = 40, TIMINGS = 1000 };
 
 static double chance(uint64_t *state) {
   *state = *state * 6364136223846793005 + 1442695040888963407;
@@ -18,13 +19,13 @@ static double disturbed(double seconds, bool *is_busy, uint64_t *state) {
   return seconds * (1 + 0.03 * chance(state) + (*is_busy ? 0.8 * chance(state) : 0));
 }
 
-// In how many races, each stopped as soon as it is settled, the second build is called slower.
+// In how many timings, each stopped as soon as it is settled, the second build is called slower.
 static unsigned alarms_at(double true_ratio) {
   uint64_t state = 1;
   unsigned alarms = 0;
-  for (unsigned race = 0; race < RACES; race++) {
+  for (unsigned timing = 0; timing < TIMINGS; timing++) {
     double first[MAX_ROUNDS], second[MAX_ROUNDS];
-    bool is_busy = race % 2;
+    bool is_busy = timing % 2;
     struct lc_estimate estimate;
     for (size_t rounds = 1; rounds <= MAX_ROUNDS; rounds++) {
       first[rounds - 1] = disturbed(1, &is_busy, &state);
@@ -40,12 +41,12 @@ static unsigned alarms_at(double true_ratio) {
 
 static void noise_is_no_regression(void **state) {
   (void)state;
-  assert_in_range(alarms_at(1), 0, RACES / 200);
+  assert_in_range(alarms_at(1), 0, TIMINGS / 200);
 }
 
 static void a_regression_shows_through_noise(void **state) {
   (void)state;
-  assert_in_range(alarms_at(1.25), RACES * 98 / 100, RACES);
+  assert_in_range(alarms_at(1.25), TIMINGS * 98 / 100, TIMINGS);
 }
 
 static void one_bad_round_is_set_aside(void **state) {

@@ -1,6 +1,9 @@
-// How the times and the model come to one verdict on each loop. On the host's CPU nothing is slower
-// or faster unless the times show it.
-#include "triage/triage.h"
+// Diff pairs the loops and finds the causes, and asks this file for each pair's measured ratio. On
+// the host's CPU the times have the last word: no loop is slower or faster unless they show it.
+//
+// Say the model gives a loop a ratio of 1.30, and its times lie from 0.90 to 1.40. The loop is then
+// unknown, and the user is told to give more rounds.
+#include "triage/verdicts.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,21 +13,24 @@ struct evidence {
   enum lc_basis basis;
 };
 
-// A change in a loop's helpers is the loop's if the model, which reads them, sees it there too.
+// A change in the leaves that a loop calls counts as the loop's only if the model, which costs them
+// with the loop, gives the same verdict.
 static struct lc_loop_timing time_pair(const struct lc_paired_times *times,
                                        const struct lc_pair *pair) {
   struct lc_loop_timing own = lc_paired_times_loop(times, LC_SIDE_NEW, pair->new);
-  struct lc_loop_timing helped = lc_paired_times_loop_with_helpers(times, LC_SIDE_NEW, pair->new);
-  bool is_change = helped.verdict == LC_VERDICT_SLOWER || helped.verdict == LC_VERDICT_FASTER;
-  return is_change && helped.verdict == lc_verdict_of(pair->ratio) ? helped : own;
+  struct lc_loop_timing with_leaves =
+      lc_paired_times_loop_with_leaves(times, LC_SIDE_NEW, pair->new);
+  bool is_change =
+      with_leaves.verdict == LC_VERDICT_SLOWER || with_leaves.verdict == LC_VERDICT_FASTER;
+  return is_change && with_leaves.verdict == lc_verdict_of(pair->ratio) ? with_leaves : own;
 }
 
 static struct lc_measurement measure(void *context, const struct lc_pair *pair) {
   const struct evidence *evidence = context;
   struct lc_loop_timing timing = time_pair(evidence->times, pair);
-  return (struct lc_measurement){timing.estimate.ratio, evidence->basis == LC_BASIS_MODEL
-                                                            ? LC_VERDICT_UNKNOWN
-                                                            : timing.verdict};
+  if (evidence->basis == LC_BASIS_MODEL)
+    timing.verdict = LC_VERDICT_UNKNOWN;
+  return (struct lc_measurement){timing.estimate.ratio, timing.verdict};
 }
 
 static bool has_both(const struct lc_pair *pair) {
@@ -35,7 +41,7 @@ static bool has_both(const struct lc_pair *pair) {
 // timed as one. Each gets the part that the profiles give its own loop.
 static double share_of(const struct lc_diff *diff, const struct lc_paired_times *times,
                        const struct lc_pair *pair) {
-  const struct lc_group *group = lc_paired_times_group(times, LC_SIDE_NEW, pair->new);
+  const struct lc_time_group *group = lc_paired_times_group(times, LC_SIDE_NEW, pair->new);
   double total = 0;
   LC_EACH (other, diff->pairs)
     if (has_both(other) && !other->judged_with &&
@@ -54,12 +60,12 @@ static struct lc_loop_timing timing_of(const struct lc_diff *diff,
   double share = isnan(timing.estimate.ratio) ? 1 : share_of(diff, times, pair);
   LC_EACH_SIDE (side)
     timing.estimate.seconds[side] *= share;
-  return share > 0 ? timing : lc_too_brief;
+  return share > 0 ? timing : lc_untimed_loop;
 }
 
-// Takes back what only the model claims.
-static void hold_to_times(const struct lc_triage *triage, const struct lc_loop_timing *timing,
-                          struct lc_pair *pair) {
+// Makes a verdict unknown if only the model supports it.
+static void demote_unmeasured(const struct lc_triage *triage, const struct lc_loop_timing *timing,
+                              struct lc_pair *pair) {
   if (triage->basis == LC_BASIS_MODEL || timing->verdict != LC_VERDICT_UNKNOWN)
     return;
   const struct lc_estimate *times = &timing->estimate;
@@ -82,7 +88,7 @@ static void hold_to_times(const struct lc_triage *triage, const struct lc_loop_t
   pair->verdict = pair->measured.verdict = LC_VERDICT_UNKNOWN;
 }
 
-// The race's times are surer than those of the one profile that the diff has seen.
+// The times of all rounds are surer than those of the one profile that diff has seen.
 static void adopt_times(const struct lc_triage *triage, const struct lc_estimate *times,
                         struct lc_pair *pair) {
   bool is_timed = !isnan(times->ratio);
@@ -109,12 +115,12 @@ static void apply_times(struct lc_triage *triage, const struct lc_paired_times *
   LC_EACH (timing, timings) {
     struct lc_pair *pair = &triage->diff.pairs.items[timing - timings.items];
     if (has_both(pair))
-      hold_to_times(triage, timing, pair);
+      demote_unmeasured(triage, timing, pair);
     adopt_times(triage, &timing->estimate, pair);
   }
 }
 
-static double stake_of(const struct lc_pair *pair) {
+static double seconds_changed(const struct lc_pair *pair) {
   return isnan(pair->seconds_lost) ? 0 : fabs(pair->seconds_lost);
 }
 
@@ -123,7 +129,7 @@ static int compare_pairs(const void *left, const void *right) {
   const struct lc_pair *a = *(const struct lc_pair *const *)left;
   const struct lc_pair *b = *(const struct lc_pair *const *)right;
   const int orders[] = {LC_COMPARE(a->never_ran, b->never_ran), LC_COMPARE(a->verdict, b->verdict),
-                        LC_COMPARE(stake_of(b), stake_of(a))};
+                        LC_COMPARE(seconds_changed(b), seconds_changed(a))};
   for (size_t i = 0; i < LC_COUNT_OF(orders); i++)
     if (orders[i])
       return orders[i];
@@ -150,24 +156,25 @@ static double model_whole(const struct lc_triage *triage) {
   return 1 + lost / triage->whole.seconds[LC_SIDE_BASE];
 }
 
-struct lc_error *lc_triage_judge(struct lc_triage *triage, const struct lc_paired_times *times) {
+struct lc_error *lc_triage_set_verdicts(struct lc_triage *triage,
+                                        const struct lc_paired_times *times) {
   struct lc_arena *arena = triage->workspace.arena;
-  struct lc_diff_options options = triage->workspace.setup->selection;
+  struct lc_diff_options options = triage->options.selection;
   LC_EACH_SIDE (side)
-    options.commands[side] = triage->builds[side].command;
+    options.commands[side] = triage->variants[side].command;
   options.measure = measure;
   options.context = &(struct evidence){times, triage->basis};
-  LC_TRY(lc_diff_results(&triage->builds[LC_SIDE_BASE].result, &triage->builds[LC_SIDE_NEW].result,
-                         &options, arena, &triage->diff));
+  LC_TRY(lc_diff_results(&triage->variants[LC_SIDE_BASE].result,
+                         &triage->variants[LC_SIDE_NEW].result, &options, arena, &triage->diff));
   if (!triage->diff.pairs.count && options.only.count) // a gate that looks at nothing always passes
     return lc_error_format("no loop is selected; --only takes a function, a file or FILE:LINE");
   apply_times(triage, times);
   sort_pairs(&triage->diff, arena);
-  if (triage->workspace.samples)
+  if (triage->workspace.is_sampling)
     triage->modelled_ratio = model_whole(triage);
   triage->loop_times = LC_NEW(arena, struct lc_estimate, triage->diff.pairs.count);
   LC_EACH (pair, triage->diff.pairs)
     triage->loop_times[pair - triage->diff.pairs.items] =
-        isnan(pair->measured.ratio) ? lc_too_brief.estimate : time_pair(times, pair).estimate;
+        isnan(pair->measured.ratio) ? lc_untimed_loop.estimate : time_pair(times, pair).estimate;
   return NULL;
 }

@@ -1,7 +1,12 @@
-// What a duel's times say. Samples near a loop's edge often land next door, so a loop's change
-// counts only if it matters to the loop as a whole, and is not made up for by its neighbours in the
-// nest.
-#include "experiment/timing/paired_times.h"
+// A sample often lands a few instructions after the one that took the time, which is called skid.
+// Near a loop's edge it then counts for the loop next to it. So a loop's change counts only if it
+// matters to the loop with all that is nested in it, and if the loops around and inside it do not
+// explain it.
+//
+// If an inner loop goes from 1.0 s to 1.4 s and its outer loop from 1.0 s to 0.6 s, the time only
+// moved, and both are unknown. If the inner loop loses 4 s and the outer 0.27 s, which is under 15%
+// of that, the inner loop is slower and the outer is unknown.
+#include "triage/paired_verdict.h"
 
 #include <math.h>
 
@@ -10,53 +15,28 @@ enum { MAX_OVERHEADS = 3 };
 
 // Of the run.
 static const double hot_share = 0.05, notable_share = 0.01;
-static const double splash_share = 0.15;
+static const double skid_share = 0.15;
 
-const struct lc_loop_timing lc_too_brief = {
+const struct lc_loop_timing lc_untimed_loop = {
     {NAN, NAN, NAN, NAN, {NAN, NAN}}, LC_VERDICT_UNKNOWN, "it ran too briefly to be timed"};
 
-static double *whole_seconds(const struct lc_paired_times *times, enum lc_side side,
-                             struct lc_arena *arena) {
-  double *seconds = LC_NEW(arena, double, times->rounds);
-  for (size_t round = 0; round < times->rounds; round++)
-    seconds[round] = times->builds[side]->laps.items[round].seconds;
-  return seconds;
-}
-
-struct lc_estimate lc_paired_times_whole(const struct lc_paired_times *times) {
-  LC_SCRATCH(scratch);
-  return lc_estimate_ratio(whole_seconds(times, LC_SIDE_BASE, &scratch),
-                           whole_seconds(times, LC_SIDE_NEW, &scratch), times->rounds);
-}
-
-struct lc_estimate lc_paired_times_wall(const struct lc_paired_times *times) {
-  LC_SCRATCH(scratch);
-  double *seconds[LC_SIDE_COUNT];
-  LC_EACH_SIDE (side) {
-    seconds[side] = LC_NEW(&scratch, double, times->rounds);
-    for (size_t round = 0; round < times->rounds; round++)
-      seconds[side][round] = times->builds[side]->laps.items[round].wall_seconds;
-  }
-  return lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], times->rounds);
-}
-
-// False if there are too few samples. A round with none counts as half of one. Common callees weigh
-// the same on both sides, unless the loop is to answer for its helpers.
-static bool group_seconds(const struct lc_paired_times *times, const struct lc_group *group,
-                          bool with_helpers, struct lc_arena *arena,
+// The group's seconds in each round; false if there are too few samples. A round without samples
+// counts as half of one. Functions that both sides call add the same time to both, but
+// `with_leaves` adds the new side's loss in the leaves among them.
+static bool group_seconds(const struct lc_paired_times *times, const struct lc_time_group *group,
+                          bool with_leaves, struct lc_arena *arena,
                           double *seconds[LC_SIDE_COUNT]) {
   if (!group->seconds[LC_SIDE_BASE])
     return false;
   double sample = 1.0 / LC_SAMPLES_PER_SECOND, most = 0;
   LC_EACH_SIDE (side) {
-    bool has_helpers = with_helpers && group->helpers_lost && side == LC_SIDE_NEW;
+    bool has_leaves = with_leaves && group->leaf_losses && side == LC_SIDE_NEW;
     double sum = 0;
     seconds[side] = LC_NEW(arena, double, times->rounds);
     for (size_t round = 0; round < times->rounds; round++) {
-      double helpers = has_helpers ? group->helpers_lost[round] : 0;
-      seconds[side][round] =
-          fmax(group->seconds[side][round] + group->called + helpers, sample / 2);
-      sum += group->seconds[side][round] + fabs(helpers);
+      double leaves = has_leaves ? group->leaf_losses[round] : 0;
+      seconds[side][round] = fmax(group->seconds[side][round] + group->called + leaves, sample / 2);
+      sum += group->seconds[side][round] + fabs(leaves);
     }
     most = fmax(most, sum);
   }
@@ -64,25 +44,25 @@ static bool group_seconds(const struct lc_paired_times *times, const struct lc_g
 }
 
 // The part of its loss or gain that the loops next to it do not make up for.
-static double net_change(const struct lc_group *group) {
+static double net_change(const struct lc_time_group *group) {
   double sign = copysign(1, group->lost);
   double around = group->parent ? sign * group->parent->lost : 0;
   return sign * fmax(fabs(group->lost) + fmin(around, 0) + fmin(sign * group->lost_inside, 0), 0);
 }
 
-// Whether its change is a mere splash from a far larger one next to it.
-static bool is_splash(const struct lc_group *group) {
+// Whether its change may be skid from a far larger one next to it.
+static bool is_skid(const struct lc_time_group *group) {
   double sign = copysign(1, group->lost);
   double around = group->parent ? sign * group->parent->lost : 0;
-  return fabs(group->lost) < splash_share * fmax(around, sign * group->lost_inside);
+  return fabs(group->lost) < skid_share * fmax(around, sign * group->lost_inside);
 }
 
 static struct lc_loop_timing time_group(const struct lc_paired_times *times,
-                                        const struct lc_group *group) {
+                                        const struct lc_time_group *group) {
   LC_SCRATCH(scratch);
   double *seconds[LC_SIDE_COUNT];
   if (!group_seconds(times, group, false, &scratch, seconds))
-    return lc_too_brief;
+    return lc_untimed_loop;
   struct lc_loop_timing timing = {
       .estimate = lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], times->rounds)};
   timing.verdict = lc_estimate_verdict(&timing.estimate);
@@ -94,16 +74,17 @@ static struct lc_loop_timing time_group(const struct lc_paired_times *times,
   } else if (timing.verdict != LC_VERDICT_SAME && fabs(net_change(group)) < fabs(group->lost) / 4) {
     timing.verdict = LC_VERDICT_UNKNOWN;
     timing.doubt = "its time only moved to or from another loop of its nest";
-  } else if (timing.verdict != LC_VERDICT_SAME && is_splash(group)) {
+  } else if (timing.verdict != LC_VERDICT_SAME && is_skid(group)) {
     timing.verdict = LC_VERDICT_UNKNOWN;
     timing.doubt = "its samples may belong to another loop of its nest, which changed far more";
   }
   return timing;
 }
 
-const struct lc_group *lc_paired_times_group(const struct lc_paired_times *times, enum lc_side side,
-                                             const struct lc_source_loop_result *loop) {
-  return times->groups[side][lc_attribution_find(&times->builds[side]->sheet, loop)].leader;
+const struct lc_time_group *lc_paired_times_group(const struct lc_paired_times *times,
+                                                  enum lc_side side,
+                                                  const struct lc_source_loop_result *loop) {
+  return times->groups[side][lc_attribution_find(&times->variants[side]->attribution, loop)].leader;
 }
 
 struct lc_loop_timing lc_paired_times_loop(const struct lc_paired_times *times, enum lc_side side,
@@ -111,13 +92,13 @@ struct lc_loop_timing lc_paired_times_loop(const struct lc_paired_times *times, 
   return time_group(times, lc_paired_times_group(times, side, loop));
 }
 
-struct lc_loop_timing lc_paired_times_loop_with_helpers(const struct lc_paired_times *times,
-                                                        enum lc_side side,
-                                                        const struct lc_source_loop_result *loop) {
+struct lc_loop_timing lc_paired_times_loop_with_leaves(const struct lc_paired_times *times,
+                                                       enum lc_side side,
+                                                       const struct lc_source_loop_result *loop) {
   LC_SCRATCH(scratch);
   double *seconds[LC_SIDE_COUNT];
-  const struct lc_group *group = lc_paired_times_group(times, side, loop);
-  if (!group->helpers_lost || !group_seconds(times, group, true, &scratch, seconds))
+  const struct lc_time_group *group = lc_paired_times_group(times, side, loop);
+  if (!group->leaf_losses || !group_seconds(times, group, true, &scratch, seconds))
     return time_group(times, group);
   struct lc_estimate estimate =
       lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], times->rounds);
@@ -127,20 +108,23 @@ struct lc_loop_timing lc_paired_times_loop_with_helpers(const struct lc_paired_t
 
 double *lc_paired_times_ratios(const struct lc_paired_times *times, enum lc_side side,
                                const struct lc_source_loop_result *loop, struct lc_arena *arena) {
-  double *seconds[LC_SIDE_COUNT];
-  if (!group_seconds(times, lc_paired_times_group(times, side, loop), true, arena, seconds))
-    LC_EACH_SIDE (each)
-      seconds[each] = whole_seconds(times, each, arena);
-  for (size_t round = 0; round < times->rounds; round++)
-    seconds[LC_SIDE_NEW][round] /= seconds[LC_SIDE_BASE][round];
-  return seconds[LC_SIDE_NEW];
+  double *seconds[LC_SIDE_COUNT], *ratios = LC_NEW(arena, double, times->rounds);
+  bool is_timed =
+      group_seconds(times, lc_paired_times_group(times, side, loop), true, arena, seconds);
+  const struct lc_timed_run *base = times->variants[LC_SIDE_BASE]->runs.items;
+  const struct lc_timed_run *new = times->variants[LC_SIDE_NEW]->runs.items;
+  for (size_t i = 0; i < times->rounds; i++)
+    ratios[i] = is_timed ? seconds[LC_SIDE_NEW][i] / seconds[LC_SIDE_BASE][i]
+                         : new[i].seconds / base[i].seconds;
+  return ratios;
 }
 
 bool lc_paired_times_is_settled(const struct lc_paired_times *times) {
-  struct lc_estimate whole = lc_paired_times_whole(times);
+  struct lc_estimate whole =
+      lc_variants_cpu_ratio(times->variants[LC_SIDE_BASE], times->variants[LC_SIDE_NEW]);
   if (!lc_estimate_is_settled(&whole))
     return false;
-  for (size_t i = 0; i < times->builds[LC_SIDE_BASE]->sheet.accounts.count; i++) {
+  for (size_t i = 0; i < times->variants[LC_SIDE_BASE]->attribution.nodes.count; i++) {
     struct lc_estimate loop = time_group(times, times->groups[LC_SIDE_BASE][i].leader).estimate;
     if (loop.seconds[LC_SIDE_NEW] > hot_share * whole.seconds[LC_SIDE_NEW] &&
         !lc_estimate_is_settled(&loop))
@@ -161,7 +145,7 @@ struct lc_outside lc_paired_times_outside(const struct lc_paired_times *times,
   double *without = LC_NEW(arena, double, times->rounds),
          *with = LC_NEW(arena, double, times->rounds);
   for (size_t round = 0; round < times->rounds; round++) {
-    double run = times->builds[LC_SIDE_BASE]->laps.items[round].seconds;
+    double run = times->variants[LC_SIDE_BASE]->runs.items[round].seconds;
     without[round] = run + fmax(times->outside[LC_SIDE_BASE][round], 0);
     with[round] = run + fmax(times->outside[LC_SIDE_NEW][round], 0);
   }

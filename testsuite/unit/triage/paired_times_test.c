@@ -1,7 +1,8 @@
 // Two real builds with made-up times: who gets the blame for what the samples show.
-#include "experiment/timing/paired_times.h"
+#include "triage/paired_verdict.h"
 #include "unit.h"
 
+#include "experiment/build/compile.h"
 #include <stdio.h>
 #include <unistd.h>
 
@@ -26,25 +27,28 @@ static struct {
   char path[32];
   struct lc_arena arena;
   struct lc_notes notes;
-  struct lc_setup setup;
+  struct lc_workspace_options options;
+  struct lc_toolchain toolchains[LC_SIDE_COUNT];
   struct lc_workspace workspace;
-  struct lc_variant builds[LC_SIDE_COUNT];
-} the = {.path = "/tmp/duel-XXXXXX.c",
-         .setup = {.commands = {"gcc -O2 -lm", "gcc -O2 -fno-inline -lm"}, .no_profile = true}};
+  struct lc_variant variants[LC_SIDE_COUNT];
+} the = {.path = "/tmp/paired-XXXXXX.c",
+         .options.no_profile = true,
+         .toolchains = {{"base", "gcc -O2 -lm"}, {"new", "gcc -O2 -fno-inline -lm"}}};
 
 static int build_both(void **state) {
   (void)state;
   int file = mkstemps(the.path, 2);
   assert_true(dprintf(file, "%s", source) > 0);
   close(file);
-  LC_PUSH(&the.arena, &the.setup.sources, the.path);
+  LC_PUSH(&the.arena, &the.options.sources, the.path);
   lc_notes_init(&the.notes);
-  assert_null(lc_workspace_init(&the.workspace, &the.setup, &the.arena, &the.notes));
+  assert_null(lc_workspace_init(&the.workspace, &the.options, the.toolchains, LC_SIDE_COUNT,
+                                &the.arena, &the.notes));
   LC_EACH_SIDE (side) {
-    struct lc_variant *build = &the.builds[side];
-    assert_null(lc_variant_build(build, &the.workspace, lc_side_name(side), side,
-                                 &(struct lc_variant_change){0}));
-    assert_null(lc_variant_analyse(build, &the.workspace, &the.notes));
+    struct lc_variant *variant = &the.variants[side];
+    assert_null(lc_variant_build(variant, &the.workspace, lc_side_name(side), &the.toolchains[side],
+                                 &(struct lc_build_change){0}));
+    assert_null(lc_variant_analyse(variant, &the.workspace, &the.notes));
   }
   return 0;
 }
@@ -52,56 +56,56 @@ static int build_both(void **state) {
 static int clean_up(void **state) {
   (void)state;
   LC_EACH_SIDE (side)
-    lc_variant_deinit(&the.builds[side]);
+    lc_variant_deinit(&the.variants[side]);
   lc_workspace_deinit(&the.workspace);
   lc_notes_deinit(&the.notes);
   lc_arena_deinit(&the.arena);
   return unlink(the.path);
 }
 
-static int start_race(void **state) {
+static int clear_runs(void **state) {
   (void)state;
   LC_EACH_SIDE (side) {
-    struct lc_variant *build = &the.builds[side];
-    build->laps.count = 0;
+    struct lc_variant *variant = &the.variants[side];
+    variant->runs.count = 0;
     for (int round = 0; round < ROUNDS; round++)
-      LC_PUSH(&the.arena, &build->laps,
-              {.loop_seconds = LC_NEW(&the.arena, double, build->sheet.accounts.count)});
+      LC_PUSH(&the.arena, &variant->runs,
+              {.loop_seconds = LC_NEW(&the.arena, double, variant->attribution.nodes.count)});
   }
   return 0;
 }
 
 static void spend_in_loop(uint32_t line, double base, double new) {
   LC_EACH_SIDE (side) {
-    const struct lc_variant *build = &the.builds[side];
-    LC_EACH (account, build->sheet.accounts)
-      LC_EACH (lap, build->laps)
-        if (account->loop->at.line == line && account->loop->loops.count) {
-          lap->loop_seconds[account - build->sheet.accounts.items] = side ? new : base;
-          lap->seconds += side ? new : base;
+    const struct lc_variant *variant = &the.variants[side];
+    LC_EACH (node, variant->attribution.nodes)
+      LC_EACH (run, variant->runs)
+        if (node->loop->at.line == line && node->loop->loops.count) {
+          run->loop_seconds[node - variant->attribution.nodes.items] = side ? new : base;
+          run->seconds += side ? new : base;
         }
   }
 }
 
 static void spend_outside(const char *name, bool is_module, double base, double new) {
   LC_EACH_SIDE (side)
-    LC_EACH (lap, the.builds[side].laps) {
-      LC_PUSH(&the.arena, &lap->overheads, {name, is_module, side ? new : base});
-      lap->seconds += side ? new : base;
+    LC_EACH (run, the.variants[side].runs) {
+      LC_PUSH(&the.arena, &run->overheads, {name, is_module, side ? new : base});
+      run->seconds += side ? new : base;
     }
 }
 
 static struct lc_loop_timing timing_at(uint32_t line) {
   struct lc_paired_times times;
-  lc_paired_times_init(&times, &the.builds[LC_SIDE_BASE], &the.builds[LC_SIDE_NEW], &the.arena);
-  LC_EACH (account, the.builds[LC_SIDE_NEW].sheet.accounts)
-    if (account->loop->at.line == line && account->loop->loops.count)
-      return lc_paired_times_loop(&times, LC_SIDE_NEW, account->loop);
+  lc_paired_times_init(&times, &the.variants[LC_SIDE_BASE], &the.variants[LC_SIDE_NEW], &the.arena);
+  LC_EACH (node, the.variants[LC_SIDE_NEW].attribution.nodes)
+    if (node->loop->at.line == line && node->loop->loops.count)
+      return lc_paired_times_loop(&times, LC_SIDE_NEW, node->loop);
   fail();
-  return lc_too_brief;
+  return lc_untimed_loop;
 }
 
-static void a_splash_is_not_blamed(void **state) {
+static void skid_is_not_blamed(void **state) {
   (void)state;
   spend_in_loop(INNER, 1, 5);
   spend_in_loop(OUTER, 0.03, 0.3);
@@ -139,7 +143,7 @@ static void a_loss_in_a_library_is_not_the_callers(void **state) {
   spend_outside("libm.so.6", true, 1, 3);
   assert_int_equal(timing_at(LOGS).verdict, LC_VERDICT_SAME);
   struct lc_paired_times times;
-  lc_paired_times_init(&times, &the.builds[LC_SIDE_BASE], &the.builds[LC_SIDE_NEW], &the.arena);
+  lc_paired_times_init(&times, &the.variants[LC_SIDE_BASE], &the.variants[LC_SIDE_NEW], &the.arena);
   struct lc_outside outside = lc_paired_times_outside(&times, &the.arena);
   assert_true(outside.is_slower);
   assert_float_equal(outside.seconds_lost, 2, 1e-6);
@@ -155,12 +159,12 @@ static void a_few_samples_say_nothing(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test_setup(a_splash_is_not_blamed, start_race),
-      cmocka_unit_test_setup(time_that_only_moved_is_not_blamed, start_race),
-      cmocka_unit_test_setup(a_loop_pays_for_a_call_that_the_other_build_inlined, start_race),
-      cmocka_unit_test_setup(a_common_callee_outweighs_its_caller, start_race),
-      cmocka_unit_test_setup(a_loss_in_a_library_is_not_the_callers, start_race),
-      cmocka_unit_test_setup(a_few_samples_say_nothing, start_race),
+      cmocka_unit_test_setup(skid_is_not_blamed, clear_runs),
+      cmocka_unit_test_setup(time_that_only_moved_is_not_blamed, clear_runs),
+      cmocka_unit_test_setup(a_loop_pays_for_a_call_that_the_other_build_inlined, clear_runs),
+      cmocka_unit_test_setup(a_common_callee_outweighs_its_caller, clear_runs),
+      cmocka_unit_test_setup(a_loss_in_a_library_is_not_the_callers, clear_runs),
+      cmocka_unit_test_setup(a_few_samples_say_nothing, clear_runs),
   };
   return cmocka_run_group_tests(tests, build_both, clean_up);
 }

@@ -1,4 +1,4 @@
-#include "experiment/build/workspace.h"
+#include "experiment/workspace.h"
 
 #include "base/file.h"
 #include "base/text.h"
@@ -13,25 +13,26 @@
 
 enum { TAIL_BYTES = 4096, TAIL_LINES = 30, OPEN_FOLDERS = 16 };
 
-static struct lc_error *find_toolchain(struct lc_workspace *workspace, enum lc_side side) {
-  struct lc_toolchain *toolchain = &workspace->toolchains[side];
+static struct lc_error *find_toolchain(struct lc_workspace *workspace,
+                                       struct lc_toolchain *toolchain) {
   struct lc_strings words = {0};
-  LC_TRY(lc_shell_split(workspace->setup->commands[side], workspace->arena, &words));
+  LC_TRY(lc_shell_split(toolchain->command, workspace->arena, &words));
   LC_EACH (word, words) {
+    bool is_path = **word == '.' || (strchr(*word, '/') && lc_file_time(*word));
     if (toolchain->flags.count || **word == '-' || **word == '@')
       LC_PUSH(workspace->arena, &toolchain->flags, *word);
-    else // a project is built in another folder
+    else if (is_path) // a project is built in another folder
       LC_PUSH(workspace->arena, &toolchain->compiler_words,
-              **word == '.' || (strchr(*word, '/') && lc_file_time(*word))
-                  ? lc_path_absolute(workspace->arena, *word)
-                  : *word);
+              lc_path_absolute(workspace->arena, *word));
+    else
+      LC_PUSH(workspace->arena, &toolchain->compiler_words, *word);
   }
   toolchain->compiler = lc_shell_join(&toolchain->compiler_words, workspace->arena);
   if (!lc_decision_source_of(toolchain->compiler, workspace->arena, &toolchain->recording)) {
     workspace->failure.is_of_program = true;
     return lc_error_format("'%s' does not run as a clang or a GCC; give --%s a compiler and its "
                            "flags, such as 'clang -O2'",
-                           toolchain->compiler, lc_side_name(side));
+                           toolchain->compiler, toolchain->name);
   }
   toolchain->version = lc_compiler_version(toolchain->compiler, workspace->arena);
   return NULL;
@@ -49,10 +50,11 @@ static bool is_empty_folder(const char *path) {
 }
 
 static struct lc_error *make_folder(struct lc_workspace *workspace) {
-  const char *keep = workspace->setup->keep, *temporary = getenv("TMPDIR");
+  const char *keep = workspace->options->keep, *temporary = getenv("TMPDIR");
+  if (!temporary || !*temporary)
+    temporary = "/tmp";
   char *path = keep ? lc_arena_strdup(workspace->arena, keep)
-                    : lc_arena_printf(workspace->arena, "%s/loopcorr-XXXXXX",
-                                      temporary && *temporary ? temporary : "/tmp");
+                    : lc_arena_printf(workspace->arena, "%s/loopcorr-XXXXXX", temporary);
   if (!keep && !mkdtemp(path))
     return lc_error_format("cannot make %s: %s; set TMPDIR to a folder with room", path,
                            strerror(errno));
@@ -64,20 +66,24 @@ static struct lc_error *make_folder(struct lc_workspace *workspace) {
   return NULL;
 }
 
-struct lc_error *lc_workspace_init(struct lc_workspace *workspace, const struct lc_setup *setup,
+struct lc_error *lc_workspace_init(struct lc_workspace *workspace,
+                                   const struct lc_workspace_options *options,
+                                   struct lc_toolchain *toolchains, size_t toolchain_count,
                                    struct lc_arena *arena, struct lc_notes *notes) {
-  *workspace = (struct lc_workspace){setup, arena, notes, .samples = !setup->no_profile};
+  *workspace =
+      (struct lc_workspace){options, arena, notes, .toolchains = {toolchains, toolchain_count},
+                            .is_sampling = !options->no_profile};
   lc_interruptions_defer();
-  LC_EACH (source, setup->sources)
+  LC_EACH (source, options->sources)
     if (!lc_file_time(*source))
       return lc_error_format("there is no file %s; the program's arguments go after --", *source);
-  if (setup->analysis.cpu) { // before minutes are spent
+  if (options->analysis.cpu) { // before minutes are spent
     struct lc_cpu *cpu;
-    LC_TRY(lc_cpu_open_any(setup->analysis.cpu, &cpu));
+    LC_TRY(lc_cpu_open_any(options->analysis.cpu, &cpu));
     lc_cpu_close(cpu);
   }
-  LC_EACH_SIDE (side)
-    LC_TRY(find_toolchain(workspace, side));
+  LC_EACH (toolchain, workspace->toolchains)
+    LC_TRY(find_toolchain(workspace, toolchain));
   return make_folder(workspace);
 }
 
@@ -92,17 +98,17 @@ void lc_folder_remove(const char *path) {
 }
 
 void lc_workspace_deinit(struct lc_workspace *workspace) {
-  if (workspace->folder && !workspace->setup->keep)
+  if (workspace->folder && !workspace->options->keep)
     lc_folder_remove(workspace->folder);
   lc_interruptions_resume();
 }
 
-void lc_workspace_tell(const struct lc_workspace *workspace, const char *format, ...) {
+void lc_workspace_progress(const struct lc_workspace *workspace, const char *format, ...) {
   LC_SCRATCH(scratch);
   va_list values;
   va_start(values, format);
-  if (workspace->setup->tell)
-    workspace->setup->tell(lc_arena_vprintf(&scratch, format, values));
+  if (workspace->options->show_progress)
+    workspace->options->show_progress(lc_arena_vprintf(&scratch, format, values));
   va_end(values);
 }
 

@@ -1,0 +1,12 @@
+// Builds one variant, from sources or as a project.
+#pragma once
+
+#include "experiment/build/change.h"
+#include "experiment/variant.h"
+
+// `toolchain` is one of the workspace's, and `name` is new in it. The user's files are only read.
+// The variant must be deinitialized even if this fails.
+LC_MUST_CHECK struct lc_error *lc_variant_build(struct lc_variant *variant,
+                                                struct lc_workspace *workspace, const char *name,
+                                                const struct lc_toolchain *toolchain,
+                                                const struct lc_build_change *change);

@@ -1,0 +1,99 @@
+#include "experiment/variant.h"
+
+#include "analysis/analysis.h"
+#include "base/assert.h"
+#include "base/text.h"
+
+#include <string.h>
+
+void lc_variant_deinit(struct lc_variant *variant) {
+  lc_result_deinit(&variant->result);
+  lc_module_deinit(&variant->module);
+  lc_profile_deinit(&variant->profile);
+}
+
+struct lc_job lc_variant_job(const struct lc_variant *variant, const struct lc_workspace *workspace,
+                             struct lc_arena *arena) {
+  struct lc_job job = {.folder = variant->tree,
+                       .output = lc_path_resolve(arena, variant->folder, "stdout"),
+                       .errors = lc_path_resolve(arena, variant->folder, "stderr"),
+                       .time_limit = workspace->options->time_limit};
+  if (variant->run_command || variant->environment.count)
+    LC_PUSH(arena, &job.words, "env");
+  lc_strings_append(arena, &job.words, variant->environment);
+  const char *through_shell[] = {lc_arena_printf(arena, "PROGRAM=%s", variant->path), "sh", "-c",
+                                 variant->run_command, "sh"};
+  if (variant->run_command)
+    lc_strings_append(arena, &job.words,
+                      (struct lc_strings){through_shell, .count = LC_COUNT_OF(through_shell)});
+  else
+    LC_PUSH(arena, &job.words, variant->path);
+  lc_strings_append(arena, &job.words, variant->arguments);
+  return job;
+}
+
+struct lc_error *lc_variant_analyse(struct lc_variant *variant, struct lc_workspace *workspace,
+                                    struct lc_notes *notes) {
+  struct lc_module_options options = workspace->options->analysis;
+  if (!options.cpu)
+    options.cpu = "native";
+  options.profile = workspace->is_sampling ? &variant->profile : NULL;
+  options.sources.remark_paths = (struct lc_strings){0};
+  if (!variant->toolchain->recording.has_plugin)
+    LC_PUSH(workspace->arena, &options.sources.remark_paths, variant->folder);
+  LC_TRY(lc_module_init(&variant->module, variant->path, &options, notes));
+  LC_TRY(lc_analyse_module(&variant->module, &variant->result));
+  if (variant->result.loops.count && !variant->result.source_loops.count)
+    return lc_error_format("the %s build has no source lines; %s", variant->name,
+                           variant->tree ? "make --build use $CFLAGS, and not strip"
+                                         : "take -s out of its flags");
+  lc_attribution_init(&variant->attribution, &variant->result, workspace->arena);
+  return NULL;
+}
+
+static bool have_same_code(const struct lc_image *a, const struct lc_image *b) {
+  if (lc_image_functions(a)->count != lc_image_functions(b)->count)
+    return false;
+  LC_EACH (function, *lc_image_functions(a))
+    LC_EACH (part, function->parts) {
+      struct lc_bytes left = lc_image_bytes(a, part->start), right = lc_image_bytes(b, part->start);
+      size_t size = LC_MIN(part->end - part->start, left.size);
+      if (right.size < size || (size && memcmp(left.data, right.data, size) != 0))
+        return false;
+    }
+  return true;
+}
+
+struct lc_error *lc_variants_have_same_code(const struct lc_variant *a, const struct lc_variant *b,
+                                            bool *are_same) {
+  LC_CLEANUP(lc_notes_deinit) struct lc_notes ignored;
+  lc_notes_init(&ignored);
+  struct lc_image *image;
+  LC_TRY(lc_image_open(b->path, &(struct lc_image_options){0}, &ignored, &image));
+  *are_same = have_same_code(a->module.image, image);
+  lc_image_close(image);
+  return NULL;
+}
+
+static struct lc_estimate ratio_of(const struct lc_variant *first, const struct lc_variant *second,
+                                   bool is_wall) {
+  LC_SCRATCH(scratch);
+  size_t rounds = first->runs.count;
+  LC_ASSERT(second->runs.count == rounds);
+  double *a = LC_NEW(&scratch, double, rounds), *b = LC_NEW(&scratch, double, rounds);
+  for (size_t i = 0; i < rounds; i++) {
+    a[i] = is_wall ? first->runs.items[i].wall_seconds : first->runs.items[i].seconds;
+    b[i] = is_wall ? second->runs.items[i].wall_seconds : second->runs.items[i].seconds;
+  }
+  return lc_estimate_ratio(a, b, rounds);
+}
+
+struct lc_estimate lc_variants_cpu_ratio(const struct lc_variant *first,
+                                         const struct lc_variant *second) {
+  return ratio_of(first, second, false);
+}
+
+struct lc_estimate lc_variants_wall_ratio(const struct lc_variant *first,
+                                          const struct lc_variant *second) {
+  return ratio_of(first, second, true);
+}

@@ -1,0 +1,70 @@
+// What a triage is asked, and what it finds.
+#pragma once
+
+#include "diff/diff.h"
+#include "triage/paired_verdict.h"
+
+struct lc_triage_options {
+  const char *command_line; // that asks for all this
+  struct lc_workspace_options workspace;
+  struct lc_toolchain toolchains[LC_SIDE_COUNT];
+  struct lc_diff_options selection;
+  bool by_model;
+  unsigned max_experiments; // that are timed for each loop; 0 for none
+};
+
+// What a triage's verdicts rest on.
+enum lc_basis {
+  LC_BASIS_LOOP_TIMES,
+  LC_BASIS_RUN_TIMES, // and the model, as there are no samples
+  LC_BASIS_MODEL,     // as the CPU in question is not the host's
+};
+
+enum lc_trial_outcome {
+  LC_TRIAL_FAILED,    // the changed build does not compile or run
+  LC_TRIAL_NO_EFFECT, // the loop's code did not change as predicted
+  LC_TRIAL_GAP_STAYS,
+  LC_TRIAL_UNCLEAR,    // the gap closed in part or grew, or noise hides it
+  LC_TRIAL_MOVES_BOTH, // the change does as much to the other build
+  LC_TRIAL_GAP_CLOSED,
+};
+
+// One experiment that was carried out, for one loop.
+struct lc_trial {
+  const struct lc_pair *pair;
+  enum lc_side side;
+  struct lc_build_change change;
+  // Both are NULL if it only undoes a difference between the flags, which predicts nothing.
+  const struct lc_experiment *experiment;
+  const char *cause;
+
+  const char *name; // of its folder
+  enum lc_trial_outcome outcome;
+  double trait_before, trait_after; // NaN if not known
+  // The loop's, new / base: as built, with the change, and with the change on both sides. NaN if
+  // not taken.
+  double ratio_before, ratio_after, ratio_both;
+  double run_ratio_after; // the whole run's
+  bool changes_output;
+  const char *proof; // the sentence that a cause may cite, or NULL
+};
+
+struct lc_triage {
+  struct lc_triage_options options;
+  struct lc_workspace workspace;
+  struct lc_variant variants[LC_SIDE_COUNT];
+  enum lc_basis basis;
+  const char *host_cpu; // LLVM's name, or NULL
+  bool has_same_code;
+
+  size_t rounds;
+  struct lc_estimate whole, wall; // the first is of CPU time, and decides
+  enum lc_verdict whole_verdict;
+  double modelled_ratio; // of the whole run; NaN without samples
+  struct lc_outside outside;
+  struct lc_output_difference output;
+
+  struct lc_diff diff;
+  struct lc_estimate *loop_times;   // for each of the diff's pairs
+  LC_ARRAY(struct lc_trial) trials; // in the order that they ran
+};
