@@ -15,7 +15,7 @@ enum { MAX_WATCHES = 4, ENTRY_HITS = 9 };
 enum { BRANCH_TIMEOUT = 50000000, ENTRY_TIMEOUT = 1000000000 };
 // Between the two samples of a pace, in nanoseconds: long against the interrupt, short against a
 // loop's entry.
-enum { SHORTEST_PAIR = 200000, LONGEST_PAIR = 700000, FAILED_PACES_TO_SPARE = 4 };
+enum { SHORTEST_PAIR = 200000, LONGEST_PAIR = 700000, MAX_FAILED_PAIRS = 4 };
 
 // However little credit is left, a stratum is replayed once it has waited for this many samples.
 enum { LONGEST_WAIT = 20 };
@@ -276,18 +276,6 @@ static void watch_entries(struct lc_replay_scheduler *scheduler,
     watch->stratum = stratum;
 }
 
-static struct lc_speed measure_speed(struct lc_replay_scheduler *scheduler,
-                                     const struct candidate *candidate) {
-  struct lc_stratum *stratum = candidate->stratum;
-  if (!candidate->later ||
-      (stratum->failed_paces >= FAILED_PACES_TO_SPARE && stratum->replays % FAILED_PACES_TO_SPARE))
-    return (struct lc_speed){0};
-  struct lc_speed speed =
-      lc_replay_speed(&scheduler->replayer, candidate->earlier, candidate->later);
-  stratum->failed_paces = speed.part ? 0 : stratum->failed_paces + 1;
-  return speed;
-}
-
 static void inspect(struct lc_replay_scheduler *scheduler, const struct candidate *candidate) {
   LC_SCRATCH(scratch);
   struct lc_replay_result sighting = lc_replay(&scheduler->replayer, candidate->sample,
@@ -301,8 +289,7 @@ static void inspect(struct lc_replay_scheduler *scheduler, const struct candidat
     if ((*fork)->count)
       lc_replay_stats_add_branch(&scheduler->stats, candidate->routine->file,
                                  lc_outcomes_tally(*fork));
-  lc_replay_stats_add(&scheduler->stats, candidate->routine, candidate->stratum, sighting,
-                      measure_speed(scheduler, candidate));
+  lc_replay_stats_add(&scheduler->stats, candidate->routine, candidate->stratum, sighting);
   if (scheduler->is_over_share)
     return;
   watch_entries(scheduler, candidate);
@@ -327,12 +314,20 @@ static bool deserves(const struct budget *budget, const struct candidate *candid
     return true;
   if (!stratum->replays)
     return credit > 0;
-  if (candidate->later && !stratum->totals.speeds.count &&
-      stratum->failed_paces < FAILED_PACES_TO_SPARE)
-    return credit > 0;
-  bool awaits_pair = !candidate->later && stratum->failed_paces < FAILED_PACES_TO_SPARE;
+  bool awaits_pair = !candidate->later && stratum->pairs_failed < MAX_FAILED_PAIRS;
   return credit > budget->allowance / 3 &&
          need_of(candidate) * budget->replays_per_sample > (awaits_pair ? 3 : 1);
+}
+
+// A pair costs a fraction of a replay, so it does not have to wait for one.
+static bool deserves_speed(const struct candidate *candidate, bool is_replayed, double credit) {
+  const struct lc_stratum *stratum = candidate->stratum;
+  if (!candidate->later)
+    return false;
+  if (lc_stratum_is_due_for_pair(stratum))
+    return true;
+  return stratum->pairs_failed < MAX_FAILED_PAIRS &&
+         (is_replayed || (!stratum->totals.speeds.count && credit > 0));
 }
 
 void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
@@ -356,9 +351,16 @@ void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
     lc_replay_scheduler_stop(scheduler);
   const struct budget *budget = scheduler->budget;
   double earned = budget->allowance + budget->share * seconds;
-  LC_EACH (candidate, candidates)
-    if (deserves(budget, candidate, earned - scheduler->spent - (own_seconds() - began)))
+  LC_EACH (candidate, candidates) {
+    double credit = earned - scheduler->spent - (own_seconds() - began);
+    bool is_replayed = deserves(budget, candidate, credit);
+    if (is_replayed)
       inspect(scheduler, candidate);
+    if (deserves_speed(candidate, is_replayed, credit))
+      lc_replay_stats_add_speed(
+          &scheduler->stats, candidate->stratum,
+          lc_replay_speed(&scheduler->replayer, candidate->earlier, candidate->later));
+  }
   scheduler->spent += own_seconds() - began;
   scheduler->idle_from = lc_event_now();
 }

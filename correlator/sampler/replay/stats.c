@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+enum { MIN_SAMPLES_PER_PAIR = 8 };
 // A loop with this share of its function's instructions has about that share of its time.
 static const double min_dominant_part = 0.8;
 
@@ -24,6 +25,7 @@ struct lc_stratum *lc_replay_stats_add_sample(struct lc_replay_stats *stats,
   routine->samples[block]++;
   struct lc_stratum *stratum = &routine->strata[stratum_of(routine, block)];
   stratum->waiting++;
+  stratum->samples_since_pair++;
   if (time > stratum->harvested_at)
     stratum->confirmed = stratum->totals;
   return stratum;
@@ -34,8 +36,7 @@ double lc_stratum_window(const struct lc_stratum *stratum) {
 }
 
 void lc_replay_stats_add(struct lc_replay_stats *stats, const struct lc_replay_function *routine,
-                         struct lc_stratum *stratum, struct lc_replay_result sighting,
-                         struct lc_speed speed) {
+                         struct lc_stratum *stratum, struct lc_replay_result sighting) {
   struct lc_replay_totals *totals = &stratum->totals;
   double samples = (double)stratum->waiting;
   stratum->replays++;
@@ -45,8 +46,6 @@ void lc_replay_stats_add(struct lc_replay_stats *stats, const struct lc_replay_f
     stratum->log_reach += log(sighting.reach);
     stratum->reaches++;
   }
-  if (speed.part)
-    LC_PUSH(stats->arena, &totals->speeds, speed);
   totals->samples += sighting.passages.count ? samples : 0;
   lc_observed_paths_condense(&sighting.passages);
   LC_EACH (passage, sighting.passages) {
@@ -55,6 +54,25 @@ void lc_replay_stats_add(struct lc_replay_stats *stats, const struct lc_replay_f
         passage->owner == routine->entry && lc_observed_path_is_complete(passage);
     lc_observed_paths_add(&totals->passages, passage, stats->arena);
   }
+}
+
+// A pair fails if it falls in a short entry or near the end of a long one, so a few failures say
+// little. The wait grows with each try, which makes the tries grow as the root of the samples.
+bool lc_stratum_is_due_for_pair(const struct lc_stratum *stratum) {
+  return stratum->samples_since_pair >= MIN_SAMPLES_PER_PAIR + 2 * (uint64_t)stratum->pairs_tried;
+}
+
+void lc_replay_stats_add_speed(struct lc_replay_stats *stats, struct lc_stratum *stratum,
+                               struct lc_speed speed) {
+  stratum->samples_since_pair = 0;
+  stratum->pairs_tried++;
+  if (!speed.part) {
+    stratum->pairs_failed++;
+    return;
+  }
+  stratum->pairs_failed = 0;
+  stratum->harvested_at = lc_event_now();
+  LC_PUSH(stats->arena, &stratum->totals.speeds, speed);
 }
 
 void lc_replay_stats_add_timed_entry(struct lc_replay_stats *stats, struct lc_stratum *stratum,

@@ -19,8 +19,9 @@ struct lc_replay_totals {
 struct lc_stratum {
   uint64_t waiting; // samples that no replay stands for yet
   uint32_t replays, watches;
-  uint32_t failed_paces;     // in a row
-  double log_reach, reaches; // the sum over the replays that had one, and their count
+  uint64_t samples_since_pair;        // since a pair of samples was last tried for a speed
+  uint32_t pairs_tried, pairs_failed; // in all, and in a row
+  double log_reach, reaches;          // the sum over the replays that had one, and their count
 
   // A replay reads memory some time after its sample. If the program had left the stratum for good
   // by then, the data may be that of its next phase; so a later sample has to confirm it.
@@ -41,8 +42,12 @@ struct lc_stratum *lc_replay_stats_add_sample(struct lc_replay_stats *stats,
 // For the next replay.
 double lc_stratum_window(const struct lc_stratum *stratum);
 void lc_replay_stats_add(struct lc_replay_stats *stats, const struct lc_replay_function *routine,
-                         struct lc_stratum *stratum, struct lc_replay_result sighting,
-                         struct lc_speed speed);
+                         struct lc_stratum *stratum, struct lc_replay_result sighting);
+// Whether its next pair of samples must be tried, however little credit is left.
+bool lc_stratum_is_due_for_pair(const struct lc_stratum *stratum);
+// Takes what a pair of samples gave, which may be nothing.
+void lc_replay_stats_add_speed(struct lc_replay_stats *stats, struct lc_stratum *stratum,
+                               struct lc_speed speed);
 void lc_replay_stats_add_timed_entry(struct lc_replay_stats *stats, struct lc_stratum *stratum,
                                      struct lc_timed_entry lap);
 void lc_replay_stats_add_branch(struct lc_replay_stats *stats, struct lc_mapped_file *file,
