@@ -5,44 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { OPTION_BASE = 0x200, OPTION_SECONDS };
-
-struct options {
-  const char *output, *base;
-  double seconds;
-};
-
-// NOLINTNEXTLINE(readability-non-const-parameter): argp fixes the signature
-static error_t take_option(int key, char *value, struct argp_state *state) {
-  struct options *options = state->input;
-  if (key == 'o')
-    options->output = value;
-  else if (key == OPTION_BASE)
-    options->base = value;
-  else if (key == OPTION_SECONDS)
-    options->seconds = lc_parse_number(value, "--seconds", 0.1, 3600, state);
-  else
-    return ARGP_ERR_UNKNOWN;
-  return 0;
-}
-
-static const struct argp parser = {
-    .options =
-        (const struct argp_option[]){
-            {"output", 'o', "FILE", 0, "Where to write the model (default: host.yaml)", 0},
-            {"base", OPTION_BASE, "NAME", 0,
-             "The CPU whose ports and other figures to keep (default: the host's)", 0},
-            {"seconds", OPTION_SECONDS, "N", 0,
-             "How long to measure (default: 30); a busy host needs more", 0},
-            {0}},
-    .parser = take_option,
-    .doc =
-        "Measures the widths, latencies and throughputs of this x86-64 host, without counters or "
-        "root, and writes a model file for --cpu.\v"
-        "Examples:\n"
-        "  loopcorr calibrate && loopcorr loops solver --cpu host.yaml\n"
-        "  taskset -c 2 loopcorr calibrate --base znver5 -o new-core.yaml"};
-
 // A terminal gets one line that counts up; a log gets a line for each fifth.
 static void show_progress(double share, void *context) {
   int *shown = context, step = isatty(STDERR_FILENO) ? 1 : 20;
@@ -69,29 +31,42 @@ static struct lc_error *open_base(const char *name, struct lc_arena *arena, stru
 }
 
 static struct lc_error *run(struct lc_invocation *invocation) {
-  struct options options = {.output = "host.yaml", .seconds = 30};
-  LC_TRY(lc_invocation_parse(invocation, &parser, &options, 0, 0));
+  const char *path = "host.yaml", *base_name = NULL;
+  double seconds = 30;
+  const struct lc_option options[] = {
+      {"output", "FILE", "Where to write the model (default: host.yaml)", 'o', .text = &path},
+      {"base", "NAME", "The CPU whose ports and other figures to keep (default: the host's)",
+       .text = &base_name},
+      {"seconds", "N", "How long to measure (default: 30); a busy host needs more",
+       .number = {&seconds, 0.1, 3600}}};
+  LC_TRY(lc_invocation_parse(invocation, options, LC_COUNT_OF(options)));
   LC_CLEANUP(close_cpu) struct lc_cpu *base = NULL;
-  LC_TRY(open_base(options.base, &invocation->arena, &base));
+  LC_TRY(open_base(base_name, &invocation->arena, &base));
   LC_CLEANUP(lc_output_deinit) struct lc_output output;
-  LC_TRY(lc_invocation_open_output(invocation, options.output, NULL, &output));
+  LC_TRY(lc_invocation_open_output(invocation, path, NULL, &output));
   LC_CLEANUP(lc_calibration_deinit) struct lc_calibration calibration;
   LC_TRY(lc_calibration_init(&calibration, base, lc_calibration_host_bits()));
 
   int shown = -1;
-  lc_probe_readings_take(&calibration.readings, options.seconds, show_progress, &shown);
+  lc_probe_readings_take(&calibration.readings, seconds, show_progress, &shown);
   show_progress(1, &shown);
   lc_calibration_conclude(&calibration);
   lc_write_model_file(output.file, &calibration);
   LC_TRY(lc_output_commit(&output));
-  if (lc_output_is_stdout(options.output))
+  if (lc_output_is_stdout(path))
     invocation->terminal = lc_terminal_for(stderr);
   if (invocation->json)
-    lc_json_print(invocation->terminal.file, lc_json_calibration(&calibration, options.output));
+    lc_json_print(invocation->terminal.file, lc_json_calibration(&calibration, path));
   else
-    lc_print_calibration(&invocation->terminal, &calibration, options.output);
+    lc_print_calibration(&invocation->terminal, &calibration, path);
   return NULL;
 }
 
-const struct lc_command lc_calibrate_command = {"calibrate",
-                                                "Measure this host, and write its model", run};
+const struct lc_command lc_calibrate_command = {
+    "calibrate", "Measure this host, and write its model", run,
+    .help =
+        "Measures the widths, latencies and throughputs of this x86-64 host, without counters or "
+        "root, and writes a model file for --cpu.\v"
+        "Examples:\n"
+        "  loopcorr calibrate && loopcorr loops solver --cpu host.yaml\n"
+        "  taskset -c 2 loopcorr calibrate --base znver5 -o new-core.yaml"};

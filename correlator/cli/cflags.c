@@ -6,34 +6,14 @@
 
 #include <string.h>
 
-static const struct argp_option options[] = {
-    {"cc", 'c', "CC", 0, "The compiler, as make's CC names it (default: a clang with a module)", 0},
-    {0}};
-
-// NOLINTNEXTLINE(readability-non-const-parameter): argp fixes the signature
-static error_t parse_option(int key, char *value, struct argp_state *state) {
-  if (key != 'c')
-    return ARGP_ERR_UNKNOWN;
-  *(const char **)state->input = value;
-  return 0;
-}
-
-static const struct argp parser = {
-    .options = options,
-    .parser = parse_option,
-    .doc = "Prints the flags that make a compiler record what it did to each loop. Under -flto, "
-           "give them to the link step too.\v"
-           "Examples:\n"
-           "  clang -O3 $(loopcorr cflags) solver.c -o solver\n"
-           "  gcc -O3 $(loopcorr cflags --cc gcc) solver.c -o solver"};
-
 static struct lc_error *choose_flag(const char *compiler, struct lc_invocation *invocation,
                                     const char **flag) {
   if (!compiler) {
     *flag = lc_plugin_flag(&invocation->arena);
-    return *flag ? NULL
-                 : lc_error_format("loopcorr.so is not beside this program; build it, or name the "
-                                   "compiler with --cc to get flags that need no plugin");
+    if (*flag)
+      return NULL;
+    return lc_error_format("loopcorr.so is not beside this program; build it, or name the "
+                           "compiler with --cc to get flags that need no plugin");
   }
   struct lc_decision_source recording;
   if (!lc_decision_source_of(compiler, &invocation->arena, &recording))
@@ -55,7 +35,10 @@ static struct lc_error *choose_flag(const char *compiler, struct lc_invocation *
 
 static struct lc_error *run(struct lc_invocation *invocation) {
   const char *compiler = NULL, *flag = NULL;
-  LC_TRY(lc_invocation_parse(invocation, &parser, &compiler, 0, 0));
+  const struct lc_option options[] = {
+      {"cc", "CC", "The compiler, as make's CC names it (default: a clang with a module)", 'c',
+       .text = &compiler}};
+  LC_TRY(lc_invocation_parse(invocation, options, LC_COUNT_OF(options)));
   LC_TRY(choose_flag(compiler, invocation, &flag));
   if (invocation->json) {
     lc_json_print(invocation->terminal.file,
@@ -70,4 +53,9 @@ static struct lc_error *run(struct lc_invocation *invocation) {
 }
 
 const struct lc_command lc_cflags_command = {
-    "cflags", "Print the flags that make a compiler record its decisions", run};
+    "cflags", "Print the flags that make a compiler record its decisions", run,
+    .help = "Prints the flags that make a compiler record what it did to each loop. Under -flto, "
+            "give them to the link step too.\v"
+            "Examples:\n"
+            "  clang -O3 $(loopcorr cflags) solver.c -o solver\n"
+            "  gcc -O3 $(loopcorr cflags --cc gcc) solver.c -o solver"};

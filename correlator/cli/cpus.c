@@ -3,15 +3,6 @@
 #include "cli/command.h"
 #include "render/cpus_output.h"
 
-static const struct argp parser = {
-    .args_doc = "[NAME|FILE...]",
-    .doc = "Lists the CPUs that --cpu takes, and whether each model was checked against hardware. "
-           "Given names or model files, checks and lists only those.\v"
-           "Examples:\n"
-           "  loopcorr cpus\n"
-           "  loopcorr cpus native --json\n"
-           "  loopcorr cpus my-cpu.yaml"};
-
 static void close_models(struct lc_cpu_list *list) {
   LC_EACH (cpu, list->models)
     lc_cpu_close(*cpu);
@@ -34,13 +25,14 @@ static struct lc_error *add_all(struct lc_cpu_list *list, struct lc_arena *arena
         LC_TRY(add_model(list, *name, arena));
       else
         LC_PUSH(arena, &list->others[arch], *name);
-    list->host = list->host ? list->host : lc_cpu_host_name(arch, arena);
+    if (!list->host)
+      list->host = lc_cpu_host_name(arch, arena);
   }
   return NULL;
 }
 
 static struct lc_error *run(struct lc_invocation *invocation) {
-  LC_TRY(lc_invocation_parse(invocation, &parser, NULL, 0, SIZE_MAX));
+  LC_TRY(lc_invocation_parse(invocation, NULL, 0));
   LC_CLEANUP(close_models) struct lc_cpu_list list = {0};
   LC_EACH (name, invocation->operands)
     LC_TRY(add_model(&list, *name, &invocation->arena));
@@ -53,4 +45,15 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   return NULL;
 }
 
-const struct lc_command lc_cpus_command = {"cpus", "List the CPU models", run};
+const struct lc_command lc_cpus_command = {
+    "cpus",
+    "List the CPU models",
+    run,
+    .usage = "[NAME|FILE...]",
+    .max_operands = SIZE_MAX,
+    .help = "Lists the CPUs that --cpu takes, and whether each model was checked against hardware. "
+            "Given names or model files, checks and lists only those.\v"
+            "Examples:\n"
+            "  loopcorr cpus\n"
+            "  loopcorr cpus native --json\n"
+            "  loopcorr cpus my-cpu.yaml"};

@@ -5,59 +5,12 @@
 
 #include <math.h>
 
-enum { OPTION_FAIL_OVER = 0x300, OPTION_ONLY, OPTION_MIN_COVERAGE, OPTION_MARKDOWN };
-
 struct arguments {
-  struct lc_module_arguments module; // first, as the shared parsers take this struct for that
+  struct lc_module_arguments module;
   struct lc_diff_options selection;
   double fail_over; // NaN without the option
-  bool markdown;
+  bool markdown, shows_all;
 };
-
-static const struct argp_option options[] = {
-    {"all", LC_OPTION_MORE, NULL, 0, "Show every loop in full", 0},
-    {"markdown", OPTION_MARKDOWN, NULL, 0, "Print a bug report", 0},
-    {"only", OPTION_ONLY, "GLOB", 0,
-     "Only the loops whose function, file or FILE:LINE fits; may be repeated", 0},
-    {"min-coverage", OPTION_MIN_COVERAGE, "PERCENT", 0,
-     "Only the loops that take this much of either profiled run", 0},
-    {"fail-over", OPTION_FAIL_OVER, "PERCENT", 0,
-     "Exit with 1 if a loop slowed by more than this; needs --cpu", 0},
-    {0}};
-
-static error_t take_option(int key, char *value, struct argp_state *state) {
-  struct arguments *arguments = state->input;
-  switch (key) {
-  case OPTION_MARKDOWN:
-    arguments->markdown = true;
-    return 0;
-  case OPTION_ONLY:
-    LC_PUSH(arguments->module.arena, &arguments->selection.only, value);
-    return 0;
-  case OPTION_MIN_COVERAGE:
-    arguments->selection.min_coverage = lc_parse_number(value, "--min-coverage", 0, 100, state);
-    return 0;
-  case OPTION_FAIL_OVER:
-    arguments->fail_over = lc_parse_number(value, "--fail-over", 0, 1e6, state);
-    return 0;
-  default:
-    return lc_take_command_option(key, value, state);
-  }
-}
-
-static const struct argp parser = {
-    .options = options,
-    .parser = take_option,
-    .children = lc_module_parsers,
-    .args_doc = "BASE NEW",
-    .doc =
-        "Says which loops got slower or faster between two builds, and why, worst first. It runs "
-        "nothing. BASE may be the saved JSON of `loops`.\v"
-        "Examples:\n"
-        "  loopcorr diff solver.generic solver.native\n"
-        "  loopcorr diff old/libk.so new/libk.so --cpu znver3 --trip-count 27 --markdown\n"
-        "  loopcorr diff old/solver new/solver --profile old.profile --profile new.profile\n"
-        "  loopcorr diff baseline.json solver --cpu znver4 --only 'smooth*' --fail-over 10"};
 
 static struct lc_error *check_usage(const struct arguments *arguments, bool json) {
   if (arguments->markdown && json)
@@ -75,9 +28,9 @@ static struct lc_error *check_coverage(const struct lc_diff_builds *builds,
   bool is_known = arguments->module.profile_paths.count;
   LC_EACH (loop, builds->results[LC_SIDE_BASE].source_loops)
     is_known |= (*loop)->profile.is_present;
-  return is_known || !arguments->selection.min_coverage
-             ? NULL
-             : lc_error_format("--min-coverage needs a profile; add --profile");
+  if (!is_known && arguments->selection.min_coverage)
+    return lc_error_format("--min-coverage needs a profile; add --profile");
+  return NULL;
 }
 
 // A gate that looks at nothing would always pass.
@@ -99,9 +52,18 @@ static struct lc_error *check_selection(const struct lc_diff *diff,
 }
 
 static struct lc_error *run(struct lc_invocation *invocation) {
-  struct arguments arguments = {.module.arena = &invocation->arena, .fail_over = NAN};
-  const char *command_line = lc_invocation_command_line(invocation);
-  LC_TRY(lc_invocation_parse(invocation, &parser, &arguments, 2, 2));
+  struct arguments arguments = {.fail_over = NAN};
+
+  const struct lc_option options[] = {
+      {"all", NULL, "Show every loop in full", 'v', .flag = &arguments.shows_all},
+      {"markdown", NULL, "Print a bug report", .flag = &arguments.markdown},
+      {"only", "GLOB", "Only the loops whose function, file or FILE:LINE fits; may be repeated",
+       .list = &arguments.selection.only},
+      {"min-coverage", "PERCENT", "Only the loops that take this much of either profiled run",
+       .number = {&arguments.selection.min_coverage, 0, 100}},
+      {"fail-over", "PERCENT", "Exit with 1 if a loop slowed by more than this; needs --cpu",
+       .number = {&arguments.fail_over, 0, 1e6}}};
+  LC_TRY(lc_module_arguments_parse(&arguments.module, invocation, options, LC_COUNT_OF(options)));
   LC_TRY(check_usage(&arguments, invocation->json));
   LC_CLEANUP(lc_diff_builds_deinit) struct lc_diff_builds builds;
   LC_TRY(lc_diff_builds_init(&builds, invocation, &arguments.module));
@@ -110,17 +72,30 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   struct lc_diff diff;
   LC_TRY(lc_diff_results(&builds.results[LC_SIDE_BASE], &builds.results[LC_SIDE_NEW],
                          &arguments.selection, &invocation->arena, &diff));
-  diff.command = command_line;
+  diff.command = invocation->command_line;
   LC_TRY(check_selection(&diff, &arguments, &invocation->notes));
   if (invocation->json)
     lc_json_print_diff(invocation->terminal.file, &diff);
   else if (arguments.markdown)
-    lc_print_diff_markdown(invocation->terminal.file, &diff, arguments.module.shows_more);
+    lc_print_diff_markdown(invocation->terminal.file, &diff, arguments.shows_all);
   else
-    lc_print_diff(&invocation->terminal, &diff, arguments.module.shows_more);
+    lc_print_diff(&invocation->terminal, &diff, arguments.shows_all);
   invocation->exit_status = lc_diff_exceeds(&diff, arguments.fail_over);
   return NULL;
 }
 
 const struct lc_command lc_diff_command = {
-    "diff", "Say which loops got slower between two builds, and why", run};
+    "diff",
+    "Say which loops got slower between two builds, and why",
+    run,
+    .usage = "BASE NEW",
+    .min_operands = 2,
+    .max_operands = 2,
+    .help =
+        "Says which loops got slower or faster between two builds, and why, worst first. It runs "
+        "nothing. BASE may be the saved JSON of `loops`.\v"
+        "Examples:\n"
+        "  loopcorr diff solver.generic solver.native\n"
+        "  loopcorr diff old/libk.so new/libk.so --cpu znver3 --trip-count 27 --markdown\n"
+        "  loopcorr diff old/solver new/solver --profile old.profile --profile new.profile\n"
+        "  loopcorr diff baseline.json solver --cpu znver4 --only 'smooth*' --fail-over 10"};

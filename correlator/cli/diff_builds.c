@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-struct opener {
+struct loader {
   struct lc_diff_builds *builds;
   const char *const *paths;
   struct lc_module_options options[LC_SIDE_COUNT];
@@ -15,72 +15,74 @@ struct opener {
 };
 
 // A profile belongs to the builds that it has samples of, so the order of the options is free.
-static struct lc_error *sort_profile(const struct opener *opener, const char *path,
-                                     struct lc_strings *by_side, struct lc_arena *arena) {
+static struct lc_error *assign_profile(const struct loader *loader, const char *path,
+                                       struct lc_strings *by_side, struct lc_arena *arena) {
   LC_CLEANUP(lc_profile_deinit) struct lc_profile profile;
-  LC_TRY(lc_profile_read(&profile, &(struct lc_strings){&path, 1, 1}, opener->notes));
+  LC_TRY(lc_profile_read(&profile, &(struct lc_strings){&path, 1, 1}, loader->notes));
   bool fits = false;
   LC_EACH_SIDE (side) {
     const struct lc_profile_module *module;
-    struct lc_error *mismatch = lc_profile_find_module(&profile, opener->paths[side], &module);
+    struct lc_error *mismatch = lc_profile_find_module(&profile, loader->paths[side], &module);
     if (module && !mismatch)
       LC_PUSH(arena, &by_side[side], path);
     fits |= module && !mismatch;
     lc_error_destroy(mismatch);
   }
-  return fits ? NULL
-              : lc_error_format(
-                    "%s has no samples of %s or %s as they are built now; record it again", path,
-                    opener->paths[LC_SIDE_BASE], opener->paths[LC_SIDE_NEW]);
+  if (fits)
+    return NULL;
+  return lc_error_format("%s has no samples of %s or %s as they are built now; record it again",
+                         path, loader->paths[LC_SIDE_BASE], loader->paths[LC_SIDE_NEW]);
 }
 
-static struct lc_error *read_profiles(struct opener *opener, const struct lc_strings *paths,
+static struct lc_error *read_profiles(struct loader *loader, const struct lc_strings *paths,
                                       struct lc_arena *arena) {
   struct lc_strings by_side[LC_SIDE_COUNT] = {0};
   LC_EACH (path, *paths)
-    LC_TRY(sort_profile(opener, *path, by_side, arena));
+    LC_TRY(assign_profile(loader, *path, by_side, arena));
   LC_EACH_SIDE (side)
     if (by_side[side].count) {
-      LC_TRY(lc_profile_read(&opener->builds->profiles[side], &by_side[side], opener->notes));
-      opener->options[side].profile = &opener->builds->profiles[side];
+      LC_TRY(lc_profile_read(&loader->builds->profiles[side], &by_side[side], loader->notes));
+      loader->options[side].profile = &loader->builds->profiles[side];
     }
   return NULL;
 }
 
-static struct lc_error *open_module(const struct opener *opener, enum lc_side side) {
-  return lc_module_init(&opener->builds->modules[side], opener->paths[side], &opener->options[side],
-                        opener->notes);
+static struct lc_error *open_module(const struct loader *loader, enum lc_side side) {
+  return lc_module_init(&loader->builds->modules[side], loader->paths[side], &loader->options[side],
+                        loader->notes);
 }
 
 // Its cycles hold for the CPU that it was saved for, and no other.
-static struct lc_error *open_saved(struct opener *opener) {
+static struct lc_error *open_saved(struct loader *loader) {
   LC_SCRATCH(scratch);
-  struct lc_module *base = &opener->builds->modules[LC_SIDE_BASE];
-  const struct lc_module *new = &opener->builds->modules[LC_SIDE_NEW];
-  struct lc_result *result = &opener->builds->results[LC_SIDE_BASE];
-  const char *path = opener->paths[LC_SIDE_BASE], *cpu,
-             **chosen = &opener->options[LC_SIDE_NEW].cpu;
+  struct lc_module *base = &loader->builds->modules[LC_SIDE_BASE];
+  const struct lc_module *new = &loader->builds->modules[LC_SIDE_NEW];
+  struct lc_result *result = &loader->builds->results[LC_SIDE_BASE];
+  const char *path = loader->paths[LC_SIDE_BASE], *cpu,
+             **chosen = &loader->options[LC_SIDE_NEW].cpu;
   struct lc_text text;
   LC_TRY(lc_file_read(path, &scratch, &text));
   LC_TRY(lc_saved_result_parse(text.bytes, text.size, path, result, &cpu));
   if (!*chosen && strchr(cpu, '/'))
     return lc_error_format("%s names no known CPU; name it with --cpu", path);
-  *chosen = *chosen ? *chosen : cpu;
-  LC_TRY(open_module(opener, LC_SIDE_NEW));
+  if (!*chosen)
+    *chosen = cpu;
+  LC_TRY(open_module(loader, LC_SIDE_NEW));
   if (!lc_text_equal(cpu, new->cpu->name))
     return lc_error_format("%s has cycles for %s, not %s; save it again with that --cpu", path, cpu,
                            new->cpu->name);
-  *base = (struct lc_module){.path = path, .notes = opener->notes};
+  *base = (struct lc_module){.path = path, .notes = loader->notes};
   result->module = base;
   return lc_cpu_open(*chosen, new->cpu->arch, &base->cpu);
 }
 
-// With no CPU named, one that the host cannot stand in for decides, so that both builds run on it.
-static struct lc_error *open_both(const struct opener *opener) {
-  struct lc_module *base = &opener->builds->modules[LC_SIDE_BASE];
-  struct lc_module *new = &opener->builds->modules[LC_SIDE_NEW];
+// Both builds must be modelled on one CPU. If none is named and the host cannot run one build, the
+// CPU chosen for that build is used for both.
+static struct lc_error *open_both(const struct loader *loader) {
+  struct lc_module *base = &loader->builds->modules[LC_SIDE_BASE];
+  struct lc_module *new = &loader->builds->modules[LC_SIDE_NEW];
   LC_EACH_SIDE (side)
-    LC_TRY(open_module(opener, side));
+    LC_TRY(open_module(loader, side));
   if (base->cpu->arch != new->cpu->arch)
     return lc_error_format("%s and %s are for different architectures; compare builds for one",
                            base->path, new->path);
@@ -103,16 +105,18 @@ struct lc_error *lc_diff_builds_init(struct lc_diff_builds *builds,
                                      struct lc_invocation *invocation,
                                      const struct lc_module_arguments *arguments) {
   *builds = (struct lc_diff_builds){0};
-  struct opener opener = {builds,
+  struct loader loader = {builds,
                           invocation->operands.items,
                           {arguments->options, arguments->options},
                           &invocation->notes};
-  if (lc_saved_result_is_at(opener.paths[LC_SIDE_NEW]))
+  if (lc_saved_result_is_at(loader.paths[LC_SIDE_NEW]))
     return lc_error_format("only BASE may be saved JSON; give the module itself in place of %s",
-                           opener.paths[LC_SIDE_NEW]);
-  LC_TRY(read_profiles(&opener, &arguments->profile_paths, &invocation->arena));
-  LC_TRY(lc_saved_result_is_at(opener.paths[LC_SIDE_BASE]) ? open_saved(&opener)
-                                                           : open_both(&opener));
+                           loader.paths[LC_SIDE_NEW]);
+  LC_TRY(read_profiles(&loader, &arguments->profile_paths, &invocation->arena));
+  if (lc_saved_result_is_at(loader.paths[LC_SIDE_BASE]))
+    LC_TRY(open_saved(&loader));
+  else
+    LC_TRY(open_both(&loader));
   LC_EACH_SIDE (side)
     LC_TRY(analyse(&builds->modules[side], &builds->results[side]));
   return NULL;

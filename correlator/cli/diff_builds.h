@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/result.h"
+#include "base/side.h"
 #include "cli/module_options.h"
-#include "diff/pair_group.h"
 
 struct lc_diff_builds {
   struct lc_profile profiles[LC_SIDE_COUNT];

@@ -7,22 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static const struct argp parser = {
-    .options = (const struct argp_option[]){{"verbose", LC_OPTION_MORE, NULL, 0,
-                                             "Add the evidence, all metrics and the assembly", 0},
-                                            {0}},
-    .parser = lc_take_command_option,
-    .children = lc_module_parsers,
-    .args_doc = "MODULE:SELECTOR",
-    .doc = "Says what became of a loop, what limits it and what would help. SELECTOR is a loop id "
-           "(never a line), FILE:LINE, a function or an address.\v"
-           "Examples:\n"
-           "  loopcorr explain solver:377\n"
-           "  loopcorr explain solver:relax.c:42 --trip-count 27\n"
-           "  loopcorr explain solver:relax.c:42 --profile loopcorr.profile\n"
-           "  loopcorr explain solver:relax --cpu znver5\n"
-           "  loopcorr explain solver:0x42f870 --verbose"};
-
 // Both the path and the selector may hold colons, so the module ends where a file does. NULL if
 // there is no colon at all.
 static const char *end_of_module(const char *target, struct lc_arena *arena) {
@@ -33,8 +17,11 @@ static const char *end_of_module(const char *target, struct lc_arena *arena) {
 }
 
 static struct lc_error *run(struct lc_invocation *invocation) {
-  struct lc_module_arguments arguments = {.arena = &invocation->arena};
-  LC_TRY(lc_invocation_parse(invocation, &parser, &arguments, 1, 1));
+  struct lc_module_arguments arguments = {0};
+  bool verbose = false;
+  const struct lc_option options[] = {
+      {"verbose", NULL, "Add the evidence, all metrics and the assembly", 'v', .flag = &verbose}};
+  LC_TRY(lc_module_arguments_parse(&arguments, invocation, options, LC_COUNT_OF(options)));
   const char *target = invocation->operands.items[0];
   const char *colon = end_of_module(target, &invocation->arena);
   if (!colon || !colon[1] || colon == target)
@@ -50,11 +37,24 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   LC_CLEANUP(lc_result_deinit) struct lc_result result = {0};
   LC_TRY(lc_analyse_selection(&module, colon + 1, &result));
   if (invocation->json)
-    lc_json_print_result(invocation->terminal.file, &result);
+    lc_json_print_result(invocation->terminal.file, &result, false);
   else
-    lc_print_explanation(&invocation->terminal, &result, arguments.shows_more);
+    lc_print_explanation(&invocation->terminal, &result, verbose);
   return NULL;
 }
 
-const struct lc_command lc_explain_command = {"explain",
-                                              "Say what became of a loop, and what limits it", run};
+const struct lc_command lc_explain_command = {
+    "explain",
+    "Say what became of a loop, and what limits it",
+    run,
+    .usage = "MODULE:SELECTOR",
+    .min_operands = 1,
+    .max_operands = 1,
+    .help = "Says what became of a loop, what limits it and what would help. SELECTOR is a loop id "
+            "(never a line), FILE:LINE, a function or an address.\v"
+            "Examples:\n"
+            "  loopcorr explain solver:377\n"
+            "  loopcorr explain solver:relax.c:42 --trip-count 27\n"
+            "  loopcorr explain solver:relax.c:42 --profile loopcorr.profile\n"
+            "  loopcorr explain solver:relax --cpu znver5\n"
+            "  loopcorr explain solver:0x42f870 --verbose"};

@@ -4,22 +4,9 @@
 #include "render/loops/loops_text.h"
 #include "render/loops/result_json.h"
 
-static const struct argp parser = {
-    .parser = lc_take_command_option,
-    .children = lc_module_parsers,
-    .args_doc = "MODULE",
-    .doc =
-        "Lists every binary loop of an executable, library, object or archive, grouped by source "
-        "loop, with its role, factor and cycles.\v"
-        "Examples:\n"
-        "  loopcorr loops solver\n"
-        "  loopcorr loops libkernels.so --cpu sapphirerapids --json\n"
-        "  loopcorr loops solver --profile loopcorr.profile\n"
-        "  loopcorr loops solver --source-map /build/src=$HOME/solver/src"};
-
 static struct lc_error *run(struct lc_invocation *invocation) {
-  struct lc_module_arguments arguments = {.arena = &invocation->arena};
-  LC_TRY(lc_invocation_parse(invocation, &parser, &arguments, 1, 1));
+  struct lc_module_arguments arguments = {0};
+  LC_TRY(lc_module_arguments_parse(&arguments, invocation, NULL, 0));
   LC_CLEANUP(lc_profile_deinit) struct lc_profile profile;
   LC_TRY(lc_module_arguments_read_profile(&arguments, &profile, &invocation->notes));
   LC_CLEANUP(lc_module_deinit) struct lc_module module;
@@ -28,7 +15,7 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   LC_CLEANUP(lc_result_deinit) struct lc_result result = {0};
   if (invocation->json) {
     LC_TRY(lc_analyse_module_to_save(&module, &result));
-    lc_json_print_saved_result(invocation->terminal.file, &result);
+    lc_json_print_result(invocation->terminal.file, &result, true);
   } else {
     LC_TRY(lc_analyse_module(&module, &result));
     lc_print_loops(&invocation->terminal, &result);
@@ -36,5 +23,18 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   return NULL;
 }
 
-const struct lc_command lc_loops_command = {"loops",
-                                            "List every binary loop, grouped by source loop", run};
+const struct lc_command lc_loops_command = {
+    "loops",
+    "List every binary loop, grouped by source loop",
+    run,
+    .usage = "MODULE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .help =
+        "Lists every binary loop of an executable, library, object or archive, grouped by source "
+        "loop, with its role, factor and cycles.\v"
+        "Examples:\n"
+        "  loopcorr loops solver\n"
+        "  loopcorr loops libkernels.so --cpu sapphirerapids --json\n"
+        "  loopcorr loops solver --profile loopcorr.profile\n"
+        "  loopcorr loops solver --source-map /build/src=$HOME/solver/src"};

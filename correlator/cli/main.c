@@ -3,11 +3,10 @@
 #include "cli/command.h"
 #include "render/format/table.h"
 
+#include <argp.h>
 #include <errno.h>
 #include <locale.h>
 #include <string.h>
-
-enum { EXIT_BAD_INPUT = 2 };
 
 #define COMMAND(name) extern const struct lc_command lc_##name##_command;
 #include "cli/commands.def"
@@ -45,6 +44,11 @@ static struct lc_error *run_command(struct lc_invocation *invocation) {
   for (const struct lc_command *const *command = commands; *command; command++) {
     if (lc_text_equal(name, (*command)->name)) {
       invocation->argv[0] = lc_arena_printf(&invocation->arena, "loopcorr %s", name);
+      invocation->command = *command;
+      const struct lc_option json = {"json", NULL, "Print JSON instead of text",
+                                     .flag = &invocation->json};
+      if ((*command)->rest != LC_REST_FROM_OPERAND)
+        lc_invocation_add_options(invocation, &json, 1);
       return (*command)->run(invocation);
     }
     LC_PUSH(&invocation->arena, &names, (*command)->name);
@@ -70,7 +74,7 @@ static struct lc_error *run(struct lc_invocation *invocation) {
 
 int main(int argc, char **argv) {
   setlocale(LC_CTYPE, "C.UTF-8");
-  argp_err_exit_status = EXIT_BAD_INPUT;
+  argp_err_exit_status = LC_EXIT_BAD_INPUT;
   struct lc_invocation invocation = {
       .argc = argc - 1, .argv = argv + 1, .terminal = lc_terminal_for(stdout)};
   lc_notes_init(&invocation.notes);
@@ -84,7 +88,7 @@ int main(int argc, char **argv) {
   else
     LC_EACH (note, invocation.notes.messages)
       lc_terminal_line(&messages, LC_PLAIN, "loopcorr: note: %s", *note);
-  int status = error ? EXIT_BAD_INPUT : invocation.exit_status;
+  int status = error ? LC_EXIT_BAD_INPUT : invocation.exit_status;
 
   lc_error_destroy(error);
   lc_notes_deinit(&invocation.notes);

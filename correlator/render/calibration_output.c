@@ -110,9 +110,9 @@ json_t *lc_json_calibration(const struct lc_calibration *calibration, const char
   LC_SCRATCH(scratch);
   json_t *figures = json_array();
   LC_EACH (figure, calibration->figures)
-    json_array_append_new(figures, json_pack("{ss so so}", "name", name_of(figure, &scratch),
-                                             "measured", json_value(figure, figure->measured),
-                                             "modelled", json_value(figure, figure->modelled)));
+    lc_json_push(figures, json_pack("{ss so so}", "name", name_of(figure, &scratch), "measured",
+                                    json_value(figure, figure->measured), "modelled",
+                                    json_value(figure, figure->modelled)));
   return json_pack("{ss so so}", "base", calibration->base->name, "file", lc_json_text(path),
                    "figures", figures);
 }

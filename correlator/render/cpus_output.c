@@ -42,9 +42,7 @@ void lc_print_cpus(const struct lc_terminal *terminal, const struct lc_cpu_list 
 }
 
 static json_t *json_model(const struct lc_cpu *cpu) {
-  json_t *ports = json_array();
-  LC_EACH (port, cpu->port_names)
-    json_array_append_new(ports, lc_json_text(*port));
+
   json_t *l1 = cpu->l1.bytes ? json_pack("{si si si}", "bytes", cpu->l1.bytes, "ways", cpu->l1.ways,
                                          "line_bytes", cpu->l1.line_bytes)
                              : json_null();
@@ -55,17 +53,16 @@ static json_t *json_model(const struct lc_cpu *cpu) {
                    "vector_bits", cpu->vector_bits, "dispatch_width", cpu->machine.dispatch_width,
                    "peak_flop", cpu->peak_flop > 0 ? lc_json_number(cpu->peak_flop) : json_null(),
                    "branch_miss_penalty", lc_json_number(cpu->branch_miss_penalty), "l1", l1,
-                   "ports", ports);
+                   "ports", lc_json_strings(&cpu->port_names));
 }
 
 json_t *lc_json_cpus(const struct lc_cpu_list *list) {
   json_t *cpus = json_array();
   LC_EACH (cpu, list->models)
-    json_array_append_new(cpus, json_model(*cpu));
+    lc_json_push(cpus, json_model(*cpu));
   for (size_t arch = 0; arch < LC_COUNT_OF(list->others); arch++)
     LC_EACH (name, list->others[arch])
-      json_array_append_new(cpus,
-                            json_pack("{ss ss sb sb}", "name", *name, "architecture",
-                                      lc_arch_name(arch), "model_file", false, "checked", false));
+      lc_json_push(cpus, json_pack("{ss ss sb sb}", "name", *name, "architecture",
+                                   lc_arch_name(arch), "model_file", false, "checked", false));
   return json_pack("{so so}", "host", lc_json_text(list->host), "cpus", cpus);
 }

@@ -1,8 +1,9 @@
-// The standings come first, then what to triage, then every benchmark.
+// Each build's summary comes first, then what to triage, then every benchmark.
 #include "render/suite_output.h"
 
 #include "render/format/table.h"
 
+#include "render/format/english.h"
 #include <math.h>
 
 static const char *ratio_text(double ratio, struct lc_arena *arena) {
@@ -19,21 +20,21 @@ static const char *value_text(double value, struct lc_arena *arena) {
   return value ? lc_arena_printf(arena, value < 1e6 ? "%.6g" : "%.0f", value) : "-";
 }
 
-static void print_standings(const struct lc_terminal *terminal, const struct lc_suite *suite) {
+static void print_summaries(const struct lc_terminal *terminal, const struct lc_suite *suite) {
   LC_SCRATCH(scratch);
   struct lc_table table = {.arena = &scratch, .alignment = "l", .indent = 2};
   lc_table_titles(&table, "build|geometric mean|wins|losses|same|unknown");
   for (size_t build = 0; build < suite->builds.count; build++) {
-    const struct lc_standing *standing = &suite->standings[build];
+    const struct lc_build_summary *summary = &suite->summaries[build];
     if (build == suite->base)
       continue;
     lc_table_row(&table, LC_PLAIN);
     lc_table_cell(&table, "%s", suite->builds.items[build]);
-    lc_table_cell(&table, "%s", ratio_text(standing->geometric_mean, &scratch));
-    lc_table_cell(&table, "%zu", standing->verdicts[LC_VERDICT_FASTER]);
-    lc_table_cell(&table, "%zu", standing->verdicts[LC_VERDICT_SLOWER]);
-    lc_table_cell(&table, "%zu", standing->verdicts[LC_VERDICT_SAME]);
-    lc_table_cell(&table, "%zu", standing->verdicts[LC_VERDICT_UNKNOWN]);
+    lc_table_cell(&table, "%s", ratio_text(summary->geometric_mean, &scratch));
+    lc_table_cell(&table, "%zu", summary->verdicts[LC_VERDICT_FASTER]);
+    lc_table_cell(&table, "%zu", summary->verdicts[LC_VERDICT_SLOWER]);
+    lc_table_cell(&table, "%zu", summary->verdicts[LC_VERDICT_SAME]);
+    lc_table_cell(&table, "%zu", summary->verdicts[LC_VERDICT_UNKNOWN]);
   }
   lc_table_print(&table, terminal);
 }
@@ -93,9 +94,9 @@ static void print_benchmarks(const struct lc_terminal *terminal, const struct lc
 void lc_print_suite(const struct lc_terminal *terminal, const struct lc_suite *suite) {
   lc_terminal_line(terminal, LC_STRONG, "Time against %s, over %zu benchmark%s; above 1 is slower",
                    suite->builds.items[suite->base], suite->benchmarks.count,
-                   suite->benchmarks.count == 1 ? "" : "s");
+                   lc_plural(suite->benchmarks.count));
   lc_terminal_end_line(terminal);
-  print_standings(terminal, suite);
+  print_summaries(terminal, suite);
   lc_terminal_end_line(terminal);
   print_regressions(terminal, suite);
   lc_terminal_end_line(terminal);
@@ -117,16 +118,16 @@ static json_t *json_score(const struct lc_suite *suite, const struct lc_benchmar
 static json_t *json_benchmark(const struct lc_suite *suite, const struct lc_benchmark *benchmark) {
   json_t *results = json_array();
   for (size_t build = 0; build < suite->builds.count; build++)
-    json_array_append_new(results, json_score(suite, benchmark, build));
+    lc_json_push(results, json_score(suite, benchmark, build));
   return json_pack("{so so sb so}", "name", lc_json_text(benchmark->name), "unit",
                    lc_json_text(benchmark->unit), "higher_is_better", benchmark->higher_is_better,
                    "results", results);
 }
 
-static json_t *json_standing(const char *build, const struct lc_standing *standing) {
-  const size_t *verdicts = standing->verdicts;
+static json_t *json_summary(const char *build, const struct lc_build_summary *summary) {
+  const size_t *verdicts = summary->verdicts;
   return json_pack("{so so si si si si}", "name", lc_json_text(build), "geometric_mean",
-                   lc_json_number(standing->geometric_mean), "wins",
+                   lc_json_number(summary->geometric_mean), "wins",
                    (int)verdicts[LC_VERDICT_FASTER], "losses", (int)verdicts[LC_VERDICT_SLOWER],
                    "same", (int)verdicts[LC_VERDICT_SAME], "unknown",
                    (int)verdicts[LC_VERDICT_UNKNOWN]);
@@ -135,14 +136,13 @@ static json_t *json_standing(const char *build, const struct lc_standing *standi
 json_t *lc_json_suite(const struct lc_suite *suite) {
   json_t *builds = json_array(), *benchmarks = json_array(), *regressions = json_array();
   for (size_t build = 0; build < suite->builds.count; build++)
-    json_array_append_new(builds,
-                          json_standing(suite->builds.items[build], &suite->standings[build]));
+    lc_json_push(builds, json_summary(suite->builds.items[build], &suite->summaries[build]));
   LC_EACH (benchmark, suite->benchmarks)
-    json_array_append_new(benchmarks, json_benchmark(suite, *benchmark));
+    lc_json_push(benchmarks, json_benchmark(suite, *benchmark));
   LC_EACH (regression, suite->regressions) {
     json_t *entry = json_score(suite, regression->benchmark, regression->build);
-    json_object_set_new(entry, "benchmark", lc_json_text(regression->benchmark->name));
-    json_array_append_new(regressions, entry);
+    lc_json_set(entry, "benchmark", lc_json_text(regression->benchmark->name));
+    lc_json_push(regressions, entry);
   }
   return json_pack("{so so so so so}", "base", lc_json_text(suite->builds.items[suite->base]),
                    "threshold", lc_json_number(suite->threshold), "builds", builds, "regressions",

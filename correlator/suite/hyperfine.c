@@ -1,8 +1,9 @@
 // Reads what `hyperfine --export-json` writes: a list of commands with their times. It does not say
 // which are builds and which benchmarks. Builds may be the files, the commands of each file, or the
 // values of a parameter; where the layout allows more than one reading, the user is asked.
+#include "suite/hyperfine.h"
+
 #include "base/text.h"
-#include "suite/suite.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -111,7 +112,8 @@ static void tell_names_apart(struct exports *exports) {
     for (const struct export *earlier = exports->items; earlier < export; earlier++)
       clashes |= lc_text_equal(earlier->name, export->name);
   LC_EACH (export, *exports)
-    export->name = clashes ? export->path : export->name;
+    if (clashes)
+      export->name = export->path;
 }
 
 static const char *with_parameters(const char *name, const struct result *result,

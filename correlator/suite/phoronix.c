@@ -13,8 +13,9 @@
 // The description may be an empty line. A line graph has "MIN: 1.0 AVG: 2.0 MAX: 3.0" and a box
 // plot for its number and bar. A result that has no better direction, such as a pass or a count of
 // wins, has no "Is Better", and its rows must not be taken for more of the benchmark before it.
+#include "suite/phoronix.h"
+
 #include "base/text.h"
-#include "suite/suite.h"
 
 #include <fnmatch.h>
 #include <math.h>

@@ -1,60 +1,22 @@
-// Gathers scores into a table of benchmarks by builds, and judges each against the base build's. A
-// change counts if it passes the threshold and, where the harness gives its spread, the noise.
+// Each score is compared with the base build's. A change counts if it passes the threshold and the
+// noise. The noise is the 99% interval of Welch's t test where the harness gives a spread, and the
+// rounding of the printed figure where it does not.
+//
+// Take means of 1.00 s and 1.10 s, from three runs each. With standard deviations of 1% the noise
+// is 0.038 on a log scale, under the change of 0.095, so the build is slower. With 3% the noise is
+// 0.113, and the verdict is unknown.
 #include "suite/suite.h"
 
 #include "base/student.h"
 #include "base/text.h"
 
+#include "suite/hyperfine.h"
+#include "suite/phoronix.h"
 #include <math.h>
 #include <string.h>
 
 // Noise that goes this far past the threshold could hide a real change.
 static const double same_within = 10; // percent
-
-static size_t find_build(const struct lc_suite *suite, const char *name) {
-  size_t build = 0;
-  while (build < suite->builds.count && !lc_text_equal(suite->builds.items[build], name))
-    build++;
-  return build;
-}
-
-const char *lc_suite_number_name(const char *name, struct lc_strings *seen,
-                                 struct lc_arena *arena) {
-  size_t number = 1;
-  LC_EACH (earlier, *seen)
-    number += lc_text_equal(*earlier, name);
-  LC_PUSH(arena, seen, name);
-  return number > 1 ? lc_arena_printf(arena, "%s #%zu", name, number) : name;
-}
-
-struct lc_error *lc_suite_add_build(struct lc_suite *suite, const char *build) {
-  size_t column = find_build(suite, build);
-  if (column == LC_MAX_BUILDS)
-    return lc_error_format("there are over %d builds; compare fewer at a time", LC_MAX_BUILDS);
-  if (column == suite->builds.count)
-    LC_PUSH(suite->arena, &suite->builds, build);
-  return NULL;
-}
-
-struct lc_error *lc_suite_add(struct lc_suite *suite, const char *name, const char *unit,
-                              bool higher_is_better, const char *build, struct lc_score score) {
-  LC_TRY(lc_suite_add_build(suite, build));
-  size_t column = find_build(suite, build);
-  LC_EACH (known, suite->benchmarks)
-    if (!(*known)->scores[column].value && (*known)->higher_is_better == higher_is_better &&
-        lc_text_equal((*known)->name, name) && lc_text_equal((*known)->unit, unit)) {
-      (*known)->scores[column] = score;
-      return NULL;
-    }
-  if (suite->benchmarks.count == LC_MAX_BENCHMARKS)
-    return lc_error_format("there are over %d benchmarks; compare fewer at a time",
-                           LC_MAX_BENCHMARKS);
-  struct lc_benchmark *added = LC_NEW(suite->arena, struct lc_benchmark, 1);
-  *added = (struct lc_benchmark){.name = name, .unit = unit, .higher_is_better = higher_is_better};
-  added->scores[column] = score;
-  LC_PUSH(suite->arena, &suite->benchmarks, added);
-  return NULL;
-}
 
 static struct lc_error *drop_byte_order_mark(struct lc_results_file *file) {
   static const char mark[] = "\xef\xbb\xbf";
@@ -81,7 +43,7 @@ struct lc_error *lc_suite_read(struct lc_suite *suite, const struct lc_results_f
                            json.items[0].path);
   if (!json.count && builds_by)
     return lc_error_format("Phoronix text names its builds itself; leave --builds out");
-  return json.count ? lc_suite_read_hyperfine(suite, &json, builds_by) : NULL;
+  return lc_suite_read_hyperfine(suite, &json, builds_by);
 }
 
 // Half the 99% interval of the ratio's logarithm, by Welch's t test. Three runs of each, with equal
@@ -100,8 +62,8 @@ static double sampling_noise(const struct lc_score *a, const struct lc_score *b)
   return lc_student_t99(fmax(1 / inverse_freedom, 1)) * error;
 }
 
-static void judge(struct lc_score *score, const struct lc_score *base, bool higher_is_better,
-                  double threshold) {
+static void compare_score(struct lc_score *score, const struct lc_score *base,
+                          bool higher_is_better, double threshold) {
   score->ratio = higher_is_better ? base->value / score->value : score->value / base->value;
   if (!isnormal(score->ratio))
     score->ratio = NAN;
@@ -117,14 +79,15 @@ static void judge(struct lc_score *score, const struct lc_score *base, bool high
     score->verdict = score->ratio > 1 ? LC_VERDICT_SLOWER : LC_VERDICT_FASTER;
 }
 
-static void judge_build(struct lc_suite *suite, size_t build) {
-  struct lc_standing *standing = &suite->standings[build];
+static void compare_build(struct lc_suite *suite, size_t build) {
+  struct lc_build_summary *summary = &suite->summaries[build];
   double log_sum = 0, count = 0;
   LC_EACH (each, suite->benchmarks) {
     struct lc_benchmark *benchmark = *each;
     struct lc_score *score = &benchmark->scores[build];
-    judge(score, &benchmark->scores[suite->base], benchmark->higher_is_better, suite->threshold);
-    standing->verdicts[score->verdict]++;
+    compare_score(score, &benchmark->scores[suite->base], benchmark->higher_is_better,
+                  suite->threshold);
+    summary->verdicts[score->verdict]++;
     if (score->verdict == LC_VERDICT_SLOWER)
       LC_PUSH(suite->arena, &suite->regressions, {benchmark, build});
     if (!isnan(score->ratio)) {
@@ -132,7 +95,7 @@ static void judge_build(struct lc_suite *suite, size_t build) {
       count++;
     }
   }
-  standing->geometric_mean = count ? exp(log_sum / count) : NAN;
+  summary->geometric_mean = count ? exp(log_sum / count) : NAN;
 }
 
 static int compare_regressions(const void *left, const void *right) {
@@ -147,15 +110,15 @@ static int compare_regressions(const void *left, const void *right) {
 struct lc_error *lc_suite_compare(struct lc_suite *suite, const char *base, double threshold) {
   if (suite->builds.count < 2)
     return lc_error_format("the results are of one build only; add those of another");
-  suite->base = base ? find_build(suite, base) : 0;
+  suite->base = base ? lc_suite_find_build(suite, base) : 0;
   if (suite->base == suite->builds.count)
     return lc_error_format("no build is named '%s'; the closest is '%s'", base,
                            lc_strings_closest(&suite->builds, base));
   suite->threshold = threshold;
   bool shares_any = false;
   for (size_t build = 0; build < suite->builds.count; build++) {
-    judge_build(suite, build);
-    shares_any |= build != suite->base && !isnan(suite->standings[build].geometric_mean);
+    compare_build(suite, build);
+    shares_any |= build != suite->base && !isnan(suite->summaries[build].geometric_mean);
   }
   if (!shares_any)
     return lc_error_format("no other build has a result for a benchmark that '%s' has one for; "

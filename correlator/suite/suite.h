@@ -1,62 +1,8 @@
-// A benchmark suite's results for several builds, read from what its harness wrote, and each build
-// set against one of them.
+// Reads what a benchmark harness wrote for several builds, and compares each build with one of
+// them.
 #pragma once
 
-#include "base/file.h"
-#include "diff/diff.h"
-
-enum { LC_MAX_BUILDS = 100, LC_MAX_BENCHMARKS = 5000 };
-
-struct lc_score {
-  double value;    // 0 if the build has none
-  double error;    // the mean's relative standard error; 0 if the harness gives none
-  size_t runs;     // 0 if the harness does not say
-  double rounding; // the most that printing may have changed the value by, relative to it
-
-  // Set by lc_suite_compare. The ratio is of times, whichever way the unit runs: above 1 is slower
-  // than the base. It is NaN if either has no value.
-  double ratio;
-  enum lc_verdict verdict;
-};
-
-struct lc_benchmark {
-  const char *name;
-  const char *unit; // NULL if it cannot be told from the name
-  bool higher_is_better;
-  struct lc_score scores[LC_MAX_BUILDS];
-};
-
-struct lc_standing {
-  double geometric_mean;                // of the ratios; NaN if there is none
-  size_t verdicts[LC_VERDICT_SAME + 1]; // how many of each
-};
-
-struct lc_regression {
-  const struct lc_benchmark *benchmark;
-  size_t build;
-};
-
-struct lc_suite {
-  struct lc_arena *arena;
-  struct lc_notes *notes;
-  struct lc_strings builds;
-  LC_ARRAY(struct lc_benchmark *) benchmarks;
-
-  // Set by lc_suite_compare.
-  size_t base;
-  double threshold; // percent
-  struct lc_standing standings[LC_MAX_BUILDS];
-  LC_ARRAY(struct lc_regression) regressions; // worst first
-};
-
-struct lc_results_file {
-  const char *path;
-  struct lc_text text;
-};
-
-struct lc_results_files {
-  LC_ARRAY_FIELDS(struct lc_results_file);
-};
+#include "suite/results.h"
 
 // The files are all hyperfine's JSON or all the Phoronix Test Suite's text. `builds_by` says what
 // tells builds apart in the first: "files", "commands", a parameter's name, or NULL to infer it.
@@ -65,17 +11,3 @@ lc_suite_read(struct lc_suite *suite, const struct lc_results_files *files, cons
 // `base` names a build; NULL is the first.
 LC_MUST_CHECK struct lc_error *lc_suite_compare(struct lc_suite *suite, const char *base,
                                                 double threshold);
-
-// For the readers. Adds `name` to `seen`, and returns it; but as "NAME #2" the second time.
-const char *lc_suite_number_name(const char *name, struct lc_strings *seen, struct lc_arena *arena);
-// Builds keep the order in which they are first added.
-LC_MUST_CHECK struct lc_error *lc_suite_add_build(struct lc_suite *suite, const char *build);
-// Puts a score under the first benchmark of this name that lacks one for the build.
-LC_MUST_CHECK struct lc_error *lc_suite_add(struct lc_suite *suite, const char *name,
-                                            const char *unit, bool higher_is_better,
-                                            const char *build, struct lc_score score);
-LC_MUST_CHECK struct lc_error *lc_suite_read_phoronix(struct lc_suite *suite,
-                                                      const struct lc_results_file *file);
-LC_MUST_CHECK struct lc_error *lc_suite_read_hyperfine(struct lc_suite *suite,
-                                                       const struct lc_results_files *files,
-                                                       const char *builds_by);

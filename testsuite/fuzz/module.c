@@ -11,10 +11,12 @@ static void analyse(const char *path, struct lc_notes *notes) {
   LC_CLEANUP(lc_result_deinit) struct lc_result first = {0};
   if (!is_accepted(lc_module_init(&module, path, &options, notes)))
     return;
+  FILE *sink = lc_check_allocation(fopen("/dev/null", "we"));
   if (is_accepted(lc_analyse_module(&module, &all)))
-    json_decref(lc_json_result(&all));
+    lc_json_print_result(sink, &all, false);
   if (is_accepted(lc_analyse_selection(&module, "0", &first)))
-    json_decref(lc_json_result(&first));
+    lc_json_print_result(sink, &first, false);
+  fclose(sink);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -28,10 +28,10 @@ static void explain(const struct lc_module *module) {
   LC_CLEANUP(lc_result_deinit) struct lc_result result = {0};
   if (!is_accepted(lc_analyse_selection(module, "0", &result)))
     return;
-  json_decref(lc_json_result(&result));
   struct lc_terminal terminal = {.file = fopen("/dev/null", "we")};
   if (!terminal.file)
     abort();
+  lc_json_print_result(terminal.file, &result, false);
   lc_print_explanation(&terminal, &result, true);
   fclose(terminal.file);
 }

@@ -5,6 +5,7 @@
 #include "render/diff/wording.h"
 #include "render/loops/wording.h"
 
+#include <ctype.h>
 #include <math.h>
 
 // A comment on GitHub holds 65,536 characters.
@@ -19,12 +20,10 @@ static void print_item(FILE *file, const char *label, const char *text) {
 static void print_cause(FILE *file, const struct lc_pair *pair, const struct lc_cause *cause) {
   LC_SCRATCH(scratch);
   bool is_first = cause == pair->causes.items;
-  const char *standing = lc_wording_standing(cause, &scratch);
-  fprintf(file, "**%s: %s**%s%s%s. %s\n\n",
-          pair->verdict == LC_VERDICT_UNKNOWN ? "Suspect"
-          : is_first                          ? "Cause"
-                                              : "Also",
-          cause->name, *standing ? " (" : "", standing, *standing ? ")" : "",
+  const char *status = lc_wording_cause_status(cause, &scratch);
+  const char *label = lc_wording_cause_label(pair, cause);
+  fprintf(file, "**%c%s: %s**%s. %s\n\n", toupper(*label), label + 1, cause->name,
+          lc_wording_optional(" (%s)", status, &scratch),
           lc_markdown_text(cause->evidence, &scratch));
   if (is_first && cause->instructions.count)
     lc_markdown_block(file, "asm", &cause->instructions);
@@ -98,12 +97,10 @@ static void print_row(FILE *file, const struct lc_pair *pair) {
   fprintf(file, "| %s | %s | %s |\n",
           lc_markdown_text(lc_wording_place(lc_pair_either(pair), &scratch), &scratch),
           lc_wording_verdict(pair, &scratch),
-          pair->doubt          ? lc_markdown_text(pair->doubt, &scratch)
-          : pair->causes.count ? pair->causes.items[0].name
-                               : "");
+          lc_markdown_text(lc_wording_pair_reason(pair), &scratch));
 }
 
-// The worst few are told in full: the regressions, if there are any.
+// The worst few are shown in full: the regressions, if there are any.
 void lc_print_diff_pairs_markdown(FILE *file, const struct lc_diff *diff, bool shows_all) {
   LC_SCRATCH(scratch);
   LC_ARRAY(const struct lc_pair *) others = {0};

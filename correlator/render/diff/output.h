@@ -13,9 +13,10 @@ void lc_print_diff(const struct lc_terminal *terminal, const struct lc_diff *dif
 void lc_print_diff_pairs(const struct lc_terminal *terminal, const struct lc_diff *diff,
                          bool shows_all);
 
-json_t *lc_json_diff(const struct lc_diff *diff);
-// Prints the same without holding it all in memory.
 void lc_json_print_diff(FILE *file, const struct lc_diff *diff);
+// Its members but for "loops", and one item of that. `context` is the diff.
+json_t *lc_json_diff_head(const struct lc_diff *diff);
+json_t *lc_json_diff_pair(const void *context, size_t at);
 
 // A whole bug report.
 void lc_print_diff_markdown(FILE *file, const struct lc_diff *diff, bool shows_all);

@@ -22,13 +22,10 @@ static void print_cause(const struct lc_terminal *terminal, const struct lc_pair
                         const struct lc_cause *cause) {
   LC_SCRATCH(scratch);
   bool is_first = cause == pair->causes.items;
-  const char *standing = lc_wording_standing(cause, &scratch);
-  lc_terminal_print(terminal, LC_PLAIN, "  %-9s ",
-                    pair->verdict == LC_VERDICT_UNKNOWN ? "suspect"
-                    : is_first                          ? "cause"
-                                                        : "also");
+  const char *status = lc_wording_cause_status(cause, &scratch);
+  lc_terminal_print(terminal, LC_PLAIN, "  %-9s ", lc_wording_cause_label(pair, cause));
   lc_terminal_print(terminal, LC_STRONG, "%s", cause->name);
-  lc_terminal_line(terminal, LC_PLAIN, *standing ? " (%s)" : "%s", standing);
+  lc_terminal_line(terminal, LC_PLAIN, "%s", lc_wording_optional(" (%s)", status, &scratch));
   print_field(terminal, "", cause->evidence);
   for (size_t at = 0; is_first && at < LC_MIN(cause->instructions.count, MAX_INSTRUCTIONS); at++)
     lc_terminal_line(terminal, LC_FAINT, "%14s%s", "", cause->instructions.items[at]);
@@ -106,10 +103,7 @@ static void add_brief(struct lc_table *table, const struct lc_pair *pair) {
   lc_table_row(table, LC_PLAIN);
   lc_table_cell(table, "%s", lc_wording_place(lc_pair_either(pair), table->arena));
   lc_table_cell(table, "%s", lc_wording_verdict(pair, table->arena));
-  lc_table_cell(table, "%s",
-                pair->doubt          ? pair->doubt
-                : pair->causes.count ? pair->causes.items[0].name
-                                     : "");
+  lc_table_cell(table, "%s", lc_wording_pair_reason(pair));
 }
 
 // A regression leaves less room for the loops that are merely in doubt.

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 bool lc_pair_is_notable(const struct lc_pair *pair) {
@@ -14,15 +15,17 @@ bool lc_pair_is_notable(const struct lc_pair *pair) {
 const char *lc_wording_verdict_counts(const struct lc_diff *diff, struct lc_arena *arena) {
   size_t counts[LC_VERDICT_SAME + 1] = {0}, idle = 0;
   LC_EACH (pair, diff->pairs)
-    if (!pair->judged_with)
-      ++*(pair->never_ran ? &idle : &counts[pair->verdict]);
+    if (!pair->judged_with && pair->never_ran)
+      idle++;
+    else if (!pair->judged_with)
+      counts[pair->verdict]++;
   const char *text = lc_arena_printf(arena, "%zu slower, %zu faster, %zu the same, %zu unknown",
                                      counts[LC_VERDICT_SLOWER], counts[LC_VERDICT_FASTER],
                                      counts[LC_VERDICT_SAME], counts[LC_VERDICT_UNKNOWN]);
   return idle ? lc_arena_printf(arena, "%s, %zu with no samples", text, idle) : text;
 }
 
-static const char *phrase_ratio(double ratio, enum lc_verdict verdict, struct lc_arena *arena) {
+static const char *ratio_text(double ratio, enum lc_verdict verdict, struct lc_arena *arena) {
   switch (verdict) {
   case LC_VERDICT_SLOWER:
     return ratio > 1 ? lc_arena_printf(arena, "%.2fx slower", ratio) : "slower";
@@ -37,25 +40,25 @@ static const char *phrase_ratio(double ratio, enum lc_verdict verdict, struct lc
 
 const char *lc_wording_verdict(const struct lc_pair *pair, struct lc_arena *arena) {
   if (pair->measured.verdict == LC_VERDICT_UNKNOWN)
-    return phrase_ratio(pair->ratio, pair->verdict, arena);
-  const char *measured = phrase_ratio(pair->measured.ratio, pair->verdict, arena);
+    return ratio_text(pair->ratio, pair->verdict, arena);
+  const char *measured = ratio_text(pair->measured.ratio, pair->verdict, arena);
   return isnan(pair->ratio)
              ? lc_arena_printf(arena, "%s, as measured", measured)
              : lc_arena_printf(arena, "%s, as measured (the model says %s)", measured,
-                               phrase_ratio(pair->ratio, lc_verdict_of(pair->ratio), arena));
+                               ratio_text(pair->ratio, lc_verdict_of(pair->ratio), arena));
 }
 
 const char *lc_wording_pair_cycles(const struct lc_pair *pair, struct lc_arena *arena) {
   if (!pair->sides || isnan(pair->sides[LC_SIDE_BASE].cycles + pair->sides[LC_SIDE_NEW].cycles))
     return NULL;
   bool is_mean = pair->new->profile.trips.count > 1 && !pair->new->has_constant_trip_count;
-  return lc_arena_printf(
-      arena, "%.2f -> %.2f cycles per iteration, %s", pair->sides[LC_SIDE_BASE].cycles,
-      pair->sides[LC_SIDE_NEW].cycles,
-      pair->trip_count ? lc_arena_printf(arena, "at %s %llu",
-                                         is_mean ? "trip counts that average" : "a trip count of",
-                                         (unsigned long long)pair->trip_count)
-                       : "in the steady state");
+  const char *basis = "in the steady state";
+  if (pair->trip_count)
+    basis =
+        lc_arena_printf(arena, "at %s %" PRIu64,
+                        is_mean ? "trip counts that average" : "a trip count of", pair->trip_count);
+  return lc_arena_printf(arena, "%.2f -> %.2f cycles per iteration, %s",
+                         pair->sides[LC_SIDE_BASE].cycles, pair->sides[LC_SIDE_NEW].cycles, basis);
 }
 
 const char *lc_wording_pair_time(const struct lc_pair *pair, struct lc_arena *arena) {
@@ -69,15 +72,14 @@ const char *lc_wording_pair_caveats(const struct lc_pair *pair, struct lc_arena 
   struct lc_strings caveats = {0};
   if (pair->flip_trip_count)
     LC_PUSH(arena, &caveats,
-            lc_arena_printf(arena, "at a trip count of %llu it is %s",
-                            (unsigned long long)pair->flip_trip_count,
+            lc_arena_printf(arena, "at a trip count of %" PRIu64 " it is %s", pair->flip_trip_count,
                             lc_verdict_name(pair->flipped_verdict)));
   LC_EACH (caveat, pair->caveats)
     LC_PUSH(arena, &caveats, *caveat);
   return lc_strings_join(arena, &caveats, "; ");
 }
 
-const char *lc_wording_standing(const struct lc_cause *cause, struct lc_arena *arena) {
+const char *lc_wording_cause_status(const struct lc_cause *cause, struct lc_arena *arena) {
   struct lc_strings words = {0};
   if (cause->confirmed != LC_UNKNOWN)
     LC_PUSH(arena, &words, cause->confirmed == LC_YES ? "confirmed" : "not confirmed");
@@ -85,6 +87,18 @@ const char *lc_wording_standing(const struct lc_cause *cause, struct lc_arena *a
     LC_PUSH(arena, &words,
             lc_arena_printf(arena, "%.0f%% of the modelled gap", 100 * cause->share));
   return lc_strings_join(arena, &words, ", ");
+}
+
+const char *lc_wording_pair_reason(const struct lc_pair *pair) {
+  if (pair->doubt)
+    return pair->doubt;
+  return pair->causes.count ? pair->causes.items[0].name : "";
+}
+
+const char *lc_wording_cause_label(const struct lc_pair *pair, const struct lc_cause *cause) {
+  if (pair->verdict == LC_VERDICT_UNKNOWN)
+    return "suspect";
+  return cause == pair->causes.items ? "cause" : "also";
 }
 
 const char *lc_wording_experiment(const struct lc_experiment *experiment, struct lc_arena *arena) {

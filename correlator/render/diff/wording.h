@@ -14,9 +14,14 @@ const char *lc_wording_pair_time(const struct lc_pair *pair, struct lc_arena *ar
 // "at a trip count of 31 it is slower", and the pair's other caveats; may be empty.
 const char *lc_wording_pair_caveats(const struct lc_pair *pair, struct lc_arena *arena);
 // "confirmed, 92% of the modelled gap"; empty if neither is known.
-const char *lc_wording_standing(const struct lc_cause *cause, struct lc_arena *arena);
+const char *lc_wording_cause_status(const struct lc_cause *cause, struct lc_arena *arena);
 // "the new build with -fno-unroll-loops"
 const char *lc_wording_experiment(const struct lc_experiment *experiment, struct lc_arena *arena);
 
-// Whether a pair has a story of its own to tell.
+// Why the verdict is unknown, or else the first cause; may be empty.
+const char *lc_wording_pair_reason(const struct lc_pair *pair);
+// "cause" for the first and "also" for the others; "suspect" if the verdict is unknown.
+const char *lc_wording_cause_label(const struct lc_pair *pair, const struct lc_cause *cause);
+
+// Whether a pair is shown without --all.
 bool lc_pair_is_notable(const struct lc_pair *pair);

@@ -1,5 +1,7 @@
 #include "render/format/data_table.h"
 
+#include "base/assert.h"
+
 #include <math.h>
 
 struct lc_data_table lc_data_table_create(struct lc_arena *arena, const struct lc_column *columns,
@@ -31,22 +33,13 @@ void lc_data_table_figure(struct lc_data_table *table, double number, const char
   LC_PUSH(table->arena, &table->cells, {.text = text, .number = isfinite(number) ? number : NAN});
 }
 
-void lc_record_text(struct lc_data_table *record, struct lc_column column, const char *text) {
-  LC_PUSH(record->arena, &record->columns, column);
-  lc_data_table_text(record, text);
-}
-
-void lc_record_number(struct lc_data_table *record, struct lc_column column, double number) {
-  LC_PUSH(record->arena, &record->columns, column);
-  lc_data_table_number(record, number);
-}
-
 size_t lc_data_table_rows(const struct lc_data_table *table) {
-  return table->columns.count ? table->cells.count / table->columns.count : 0;
+  LC_ASSERT(table->columns.count && table->cells.count % table->columns.count == 0);
+  return table->cells.count / table->columns.count;
 }
 
-const struct lc_data_table_cell *lc_data_table_at(const struct lc_data_table *table, size_t row,
-                                                  const struct lc_column *column) {
+const struct lc_cell *lc_data_table_at(const struct lc_data_table *table, size_t row,
+                                       const struct lc_column *column) {
   return table->cells.items + row * table->columns.count + (column - table->columns.items);
 }
 
@@ -57,7 +50,7 @@ bool lc_column_is_text(const struct lc_column *column) {
 bool lc_data_table_shows(const struct lc_data_table *table, const struct lc_column *column,
                          size_t rows) {
   for (size_t row = 0; column->title && row < rows; row++) {
-    const struct lc_data_table_cell *value = lc_data_table_at(table, row, column);
+    const struct lc_cell *value = lc_data_table_at(table, row, column);
     if (value->text || !isnan(value->number))
       return true;
   }
@@ -66,7 +59,7 @@ bool lc_data_table_shows(const struct lc_data_table *table, const struct lc_colu
 
 const char *lc_data_table_wording(const struct lc_data_table *table, size_t row,
                                   const struct lc_column *column) {
-  const struct lc_data_table_cell *value = lc_data_table_at(table, row, column);
+  const struct lc_cell *value = lc_data_table_at(table, row, column);
   double number = value->number;
   if (value->text || isnan(number))
     return value->text ? value->text : "";
@@ -83,6 +76,6 @@ const char *lc_data_table_wording(const struct lc_data_table *table, size_t row,
   case LC_CELL_FLAG:
     return number ? "yes" : "no";
   default:
-    return lc_arena_printf(table->arena, "%.*f", number < 10 ? 2 : number < 100, number);
+    return lc_arena_printf(table->arena, "%.*f", (number < 10) + (number < 100), number);
   }
 }

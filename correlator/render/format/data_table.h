@@ -1,5 +1,5 @@
-// A sheet is a table of typed values that is filled in once and then written in any format, so that
-// text, JSON, CSV and HTML cannot disagree.
+// A data table is a table of typed values that is filled in once and then written in any format, so
+// that text, JSON, CSV and HTML cannot disagree.
 #pragma once
 
 #include "render/format/json.h"
@@ -23,7 +23,7 @@ struct lc_column {
   enum lc_cell_kind kind;
 };
 
-struct lc_data_table_cell {
+struct lc_cell {
   const char *text; // NULL if it is not known, or if the number speaks for itself
   double number;    // NaN if it is not known
   const char *link; // the id of an element of the HTML page, or NULL
@@ -32,10 +32,10 @@ struct lc_data_table_cell {
 struct lc_data_table {
   struct lc_arena *arena;
   LC_ARRAY(struct lc_column) columns;
-  LC_ARRAY(struct lc_data_table_cell) cells; // row after row
+  LC_ARRAY(struct lc_cell) cells; // row after row
 };
 
-// A sheet with the columns of a fixed array.
+// A data table with the columns of a fixed array.
 #define LC_DATA_TABLE(arena, columns) lc_data_table_create((arena), (columns), LC_COUNT_OF(columns))
 
 // Adds more, before any cell is filled.
@@ -52,13 +52,10 @@ void lc_data_table_link(struct lc_data_table *table, const char *text, const cha
 void lc_data_table_number(struct lc_data_table *table, double number);
 // A number for scripts and for sorting, which people read as `text`.
 void lc_data_table_figure(struct lc_data_table *table, double number, const char *text);
-// A record is a sheet of one row, and each of these adds a column to it.
-void lc_record_text(struct lc_data_table *record, struct lc_column column, const char *text);
-void lc_record_number(struct lc_data_table *record, struct lc_column column, double number);
 
 size_t lc_data_table_rows(const struct lc_data_table *table);
-const struct lc_data_table_cell *lc_data_table_at(const struct lc_data_table *table, size_t row,
-                                                  const struct lc_column *column);
+const struct lc_cell *lc_data_table_at(const struct lc_data_table *table, size_t row,
+                                       const struct lc_column *column);
 bool lc_column_is_text(const struct lc_column *column);
 // Whether people get to see it: it has a title, and a value in one of the first `rows` rows.
 bool lc_data_table_shows(const struct lc_data_table *table, const struct lc_column *column,
@@ -69,7 +66,7 @@ const char *lc_data_table_wording(const struct lc_data_table *table, size_t row,
 
 void lc_print_data_table(const struct lc_terminal *terminal, const struct lc_data_table *table,
                          size_t max_rows);
-// One line for each column.
+// A record is a data table of one row. This prints a line for each column.
 void lc_print_record(const struct lc_terminal *terminal, const struct lc_data_table *record);
 json_t *lc_json_data_table(const struct lc_data_table *table);
 json_t *lc_json_data_table_row(const struct lc_data_table *table, size_t row);

@@ -1,4 +1,4 @@
-// Sheets as HTML. The script makes their tables sort and filter.
+// Data tables as HTML. The script makes their tables sort and filter.
 #include "render/format/html.h"
 
 #include <math.h>
@@ -32,7 +32,7 @@ static double largest_in(const struct lc_data_table *table, const struct lc_colu
 
 static void write_cell(struct lc_html *html, const struct lc_data_table *table, size_t row,
                        const struct shown_column *shown) {
-  const struct lc_data_table_cell *value = lc_data_table_at(table, row, shown->column);
+  const struct lc_cell *value = lc_data_table_at(table, row, shown->column);
   const char *text = lc_data_table_wording(table, row, shown->column);
   if (!isnan(value->number))
     lc_html_open(html, "td class=number data-value=%.6g", value->number);

@@ -1,4 +1,4 @@
-// Sheets as text, JSON and CSV.
+// Data tables as text, JSON and CSV.
 #include "render/format/data_table.h"
 #include "render/format/escape.h"
 #include "render/format/table.h"
@@ -44,7 +44,7 @@ void lc_print_record(const struct lc_terminal *terminal, const struct lc_data_ta
                             lc_data_table_wording(record, 0, column));
 }
 
-static json_t *json_value(const struct lc_column *column, const struct lc_data_table_cell *value) {
+static json_t *json_value(const struct lc_column *column, const struct lc_cell *value) {
   if (isnan(value->number))
     return lc_json_text(value->text);
   if (column->kind == LC_CELL_FLAG)
@@ -58,15 +58,14 @@ json_t *lc_json_data_table_row(const struct lc_data_table *table, size_t row) {
   json_t *object = json_object();
   LC_EACH (column, table->columns)
     if (column->key)
-      json_object_set_new(object, column->key,
-                          json_value(column, lc_data_table_at(table, row, column)));
+      lc_json_set(object, column->key, json_value(column, lc_data_table_at(table, row, column)));
   return object;
 }
 
 json_t *lc_json_data_table(const struct lc_data_table *table) {
   json_t *array = json_array();
   for (size_t row = 0; row < lc_data_table_rows(table); row++)
-    json_array_append_new(array, lc_json_data_table_row(table, row));
+    lc_json_push(array, lc_json_data_table_row(table, row));
   return array;
 }
 
@@ -85,7 +84,7 @@ static void print_csv_text(FILE *file, const char *text) {
 }
 
 static void print_csv_value(FILE *file, const struct lc_column *column,
-                            const struct lc_data_table_cell *value) {
+                            const struct lc_cell *value) {
   if (isnan(value->number)) {
     if (value->text)
       print_csv_text(file, value->text);

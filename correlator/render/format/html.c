@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "render/format/escape.h"
 
+#include "base/assert.h"
 #include <math.h>
 #include <string.h>
 
@@ -38,6 +39,7 @@ void lc_html_open(struct lc_html *html, const char *tag, ...) {
 
 // A line break after a block keeps the file readable, and changes nothing on the page.
 void lc_html_close(struct lc_html *html) {
+  LC_ASSERT(html->open_tags.count);
   const char *tag = html->open_tags.items[--html->open_tags.count];
   int length = (int)strcspn(tag, " ");
   bool is_block = lc_words_contain("dd div h2 h3 h4 li p section tr", tag, (size_t)length);

@@ -30,6 +30,6 @@ void lc_html_prose(struct lc_html *html, const char *tag, const char *text);
 // A horizontal bar, filled to `percent`.
 void lc_html_meter(struct lc_html *html, double percent);
 
-// sheet.c. The table can be sorted, and filtered if it is long.
+// data_table_html.c. The table can be sorted, and filtered if it is long.
 void lc_html_data_table(struct lc_html *html, const struct lc_data_table *table, size_t max_rows);
 void lc_html_record(struct lc_html *html, const struct lc_data_table *record);

@@ -33,6 +33,29 @@ json_t *lc_json_position(struct lc_position position) {
                    lc_json_count(position.line), "column", lc_json_count(position.column));
 }
 
+json_t *lc_json_interval(double low, double high) {
+  return json_pack("[oo]", lc_json_number(low), lc_json_number(high));
+}
+
+json_t *lc_json_strings(const struct lc_strings *strings) {
+  json_t *array = json_array();
+  LC_EACH (string, *strings)
+    lc_json_push(array, lc_json_text(*string));
+  return array;
+}
+
+json_t *lc_json_flag(bool is_known, bool value) {
+  return is_known ? json_boolean(value) : json_null();
+}
+
+void lc_json_set(json_t *object, const char *key, json_t *value) {
+  json_object_set_new_nocheck(object, key, value);
+}
+
+void lc_json_push(json_t *array, json_t *value) {
+  json_array_append_new(array, value);
+}
+
 static void print_nested(FILE *file, json_t *value, int depth) {
   char *text = lc_check_allocation(
       json_dumps(value, JSON_INDENT(INDENT) | JSON_REAL_PRECISION(12) | JSON_ENCODE_ANY));

@@ -1,6 +1,7 @@
 // JSON values as every command writes them: what is not known is null.
 #pragma once
 
+#include "base/array.h"
 #include "base/position.h"
 
 #include <jansson.h>
@@ -12,6 +13,14 @@ json_t *lc_json_number(double number);  // to four decimals; null for NaN
 json_t *lc_json_count(uint64_t count);  // null for 0
 json_t *lc_json_address(uint64_t address);
 json_t *lc_json_position(struct lc_position position); // {file, line, column}; null with no file
+
+json_t *lc_json_interval(double low, double high);
+json_t *lc_json_strings(const struct lc_strings *strings);
+json_t *lc_json_flag(bool is_known, bool value);
+
+// These take over `value`. The key must be UTF-8.
+void lc_json_set(json_t *object, const char *key, json_t *value);
+void lc_json_push(json_t *array, json_t *value);
 
 // Prints the members of `document` after "schema", and releases it.
 void lc_json_print(FILE *file, json_t *document);

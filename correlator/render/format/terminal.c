@@ -49,6 +49,22 @@ void lc_terminal_line(const struct lc_terminal *terminal, enum lc_style style, c
   lc_terminal_end_line(terminal);
 }
 
+void lc_terminal_heading(const struct lc_terminal *terminal, const char *format, ...) {
+  lc_terminal_end_line(terminal);
+  va_list values;
+  va_start(values, format);
+  print(terminal, LC_STRONG, format, values);
+  va_end(values);
+  lc_terminal_end_line(terminal);
+}
+
+void lc_terminal_paragraphs(const struct lc_terminal *terminal, const struct lc_strings *texts) {
+  if (texts->count)
+    lc_terminal_end_line(terminal);
+  LC_EACH (text, *texts)
+    lc_terminal_paragraph(terminal, "", *text);
+}
+
 void lc_terminal_paragraph(const struct lc_terminal *terminal, const char *lead, const char *text) {
   LC_SCRATCH(scratch);
   size_t indent = lc_text_width(lead), column = indent;

@@ -25,5 +25,10 @@ void lc_terminal_end_line(const struct lc_terminal *terminal);
 LC_PRINTF(3, 4)
 void lc_terminal_line(const struct lc_terminal *terminal, enum lc_style style, const char *format,
                       ...);
+// An empty line, then a strong one.
+LC_PRINTF(2, 3)
+void lc_terminal_heading(const struct lc_terminal *terminal, const char *format, ...);
+// An empty line, then a paragraph for each text; nothing if there is none.
+void lc_terminal_paragraphs(const struct lc_terminal *terminal, const struct lc_strings *texts);
 // Prints `lead`, then `text` broken at spaces into lines that start under its first word.
 void lc_terminal_paragraph(const struct lc_terminal *terminal, const char *lead, const char *text);

@@ -2,7 +2,6 @@
 #include "render/loops/comparable_json.h"
 
 #include "cost/summary_fields.h"
-#include "render/loops/result_json.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -14,7 +13,7 @@ static json_t *json_exact(double number) {
 
 static void set_number(json_t *object, const char *key, double number) {
   if (number != 0)
-    json_object_set_new_nocheck(object, key, json_exact(number));
+    lc_json_set(object, key, json_exact(number));
 }
 
 static void set_unless_empty(json_t *object, const char *key, json_t *value) {
@@ -33,19 +32,19 @@ static json_t *json_traits(const struct lc_traits *traits) {
 static json_t *json_calls(const struct lc_cost_summary *summary) {
   json_t *array = json_array();
   LC_EACH (call, summary->calls)
-    json_array_append_new(array, json_pack("{so ss so}", "callee", lc_json_text(call->callee),
-                                           "seen", lc_callee_kind_names[call->kind], "runs",
-                                           json_exact(call->runs)));
+    lc_json_push(array,
+                 json_pack("{so ss so}", "callee", lc_json_text(call->callee), "seen",
+                           lc_callee_kind_names[call->kind], "runs", json_exact(call->runs)));
   return array;
 }
 
 static json_t *json_paths(const struct lc_cost_summary *summary) {
   json_t *array = json_array();
   LC_EACH (path, summary->paths)
-    json_array_append_new(array, json_pack("{so so}", "signature",
-                                           json_sprintf("%" PRIx64 ":%" PRIx64, path->signature[0],
-                                                        path->signature[1]),
-                                           "extra_cycles", json_exact(path->extra_cycles)));
+    lc_json_push(array, json_pack("{so so}", "signature",
+                                  json_sprintf("%" PRIx64 ":%" PRIx64, path->signature[0],
+                                               path->signature[1]),
+                                  "extra_cycles", json_exact(path->extra_cycles)));
   return array;
 }
 
@@ -55,7 +54,7 @@ static json_t *json_summary(const struct lc_cost_summary *summary) {
     set_number(object, field->key, LC_SUMMARY_NUMBER(summary, field));
   for (const struct lc_summary_field *field = lc_summary_flags; field->key; field++)
     if (LC_SUMMARY_FLAG(summary, field))
-      json_object_set_new_nocheck(object, field->key, json_true());
+      lc_json_set(object, field->key, json_true());
   set_unless_empty(object, "traits", json_traits(&summary->traits));
   set_unless_empty(object, "calls", json_calls(summary));
   set_unless_empty(object, "unmodelled", lc_json_strings(&summary->unmodelled));
@@ -82,10 +81,10 @@ json_t *lc_json_comparable(const struct lc_source_loop_result *loop) {
   json_t *object = json_pack("{sI sI}", "function_index", (json_int_t)loop->function_index,
                              "instance_index", (json_int_t)loop->instance_index);
   if (loop->parent_index != LC_NO_INDEX)
-    json_object_set_new_nocheck(object, "parent_index", json_integer(loop->parent_index));
+    lc_json_set(object, "parent_index", json_integer(loop->parent_index));
   set_unless_empty(object, "written_in", lc_json_text(loop->written_in));
   set_unless_empty(object, "work", json_work(&loop->comparable->work));
   if (!isnan(summary->steady_cycles))
-    json_object_set_new_nocheck(object, "cost", json_summary(summary));
+    lc_json_set(object, "cost", json_summary(summary));
   return object;
 }

@@ -14,24 +14,26 @@ static const char *vectorized(const struct lc_decision *decision, struct lc_aren
                            decision->interleave);
   if (!decision->width)
     return "vectorized it";
-  return lc_arena_printf(
-      arena, "vectorized it (width %s%u%s)", decision->scalable ? "vscale x " : "", decision->width,
-      decision->interleave ? lc_arena_printf(arena, ", interleave %u", decision->interleave) : "");
+  const char *interleave =
+      decision->interleave ? lc_arena_printf(arena, ", interleave %u", decision->interleave) : "";
+  return lc_arena_printf(arena, "vectorized it (width %s%u%s)",
+                         decision->scalable ? "vscale x " : "", decision->width, interleave);
 }
 
-// A remark does not say which copy it means.
+// A remark does not say which binary loop it means.
 static const char *unrolled(const struct lc_decision *decision,
                             const struct lc_source_loop_result *source_loop,
                             struct lc_arena *arena) {
-  const char *copy =
+  const char *subject =
       source_loop->loops.count > 2 || source_loop->is_multi_versioned ? "a copy" : "it";
-  return lc_arena_printf(arena, "unrolled %s by %u%s", copy, decision->count,
+  return lc_arena_printf(arena, "unrolled %s by %u%s", subject, decision->count,
                          decision->runtime_remainder ? " with a run-time remainder" : "");
 }
 
 // NULL for what is not worth a clause.
-static const char *deed(const struct lc_decision *decision,
-                        const struct lc_source_loop_result *source_loop, struct lc_arena *arena) {
+static const char *clause_for(const struct lc_decision *decision,
+                              const struct lc_source_loop_result *source_loop,
+                              struct lc_arena *arena) {
   switch (decision->applied ? decision->kind : LC_DECISION_OTHER) {
   case LC_DECISION_VECTORIZED:
     return vectorized(decision, arena);
@@ -40,9 +42,10 @@ static const char *deed(const struct lc_decision *decision,
   case LC_DECISION_FULLY_UNROLLED:
     return source_loop->loops.count ? "fully unrolled a short copy" : "fully unrolled it";
   case LC_DECISION_PEELED:
-    return decision->count ? lc_arena_printf(arena, "peeled off %u iteration%s", decision->count,
-                                             decision->count == 1 ? "" : "s")
-                           : "peeled it";
+    if (!decision->count)
+      return "peeled it";
+    return lc_arena_printf(arena, "peeled off %u iteration%s", decision->count,
+                           lc_plural(decision->count));
   case LC_DECISION_VERSIONED:
     return "versioned it";
   case LC_DECISION_UNSWITCHED:
@@ -92,20 +95,20 @@ static struct lc_strings sentences_for(const struct lc_source_loop_result *sourc
                                              "leaves no trace that shows whether it was honored",
                                          [LC_NO] = "was not honored",
                                          [LC_YES] = "was honored"};
-  struct lc_strings deeds = {0}, sentences = {0};
+  struct lc_strings clauses = {0}, sentences = {0};
   LC_EACH (decision, source_loop->decisions)
-    add_once(&deeds, deed(decision, source_loop, arena), arena);
-  if (deeds.count)
+    add_once(&clauses, clause_for(decision, source_loop, arena), arena);
+  if (clauses.count)
     LC_PUSH(arena, &sentences,
-            lc_arena_printf(arena, "The compiler %s.", lc_wording_list(&deeds, arena)));
+            lc_arena_printf(arena, "The compiler %s.", lc_wording_list(&clauses, arena)));
   LC_EACH (decision, source_loop->decisions)
     if (decision->kind == LC_DECISION_NOT_VECTORIZED || decision->kind == LC_DECISION_PRAGMA_FAILED)
       add_once(&sentences, lc_arena_printf(arena, "The compiler says: %s", decision->message),
                arena);
   add_once(&sentences, body_summary(&source_loop->decisions, arena), arena);
-  LC_EACH (judged, source_loop->pragmas)
+  LC_EACH (outcome, source_loop->pragmas)
     LC_PUSH(arena, &sentences,
-            lc_arena_printf(arena, "`%s` %s.", judged->pragma.text, verdicts[judged->honored]));
+            lc_arena_printf(arena, "`%s` %s.", outcome->pragma.text, verdicts[outcome->honored]));
   return sentences;
 }
 
@@ -113,15 +116,11 @@ void lc_print_decisions(const struct lc_terminal *terminal,
                         const struct lc_source_loop_result *source_loop, bool verbose) {
   LC_SCRATCH(scratch);
   struct lc_strings sentences = sentences_for(source_loop, &scratch);
-  if (sentences.count)
-    lc_terminal_end_line(terminal);
-  LC_EACH (sentence, sentences)
-    lc_terminal_paragraph(terminal, "", *sentence);
+  lc_terminal_paragraphs(terminal, &sentences);
   if (!verbose || !source_loop->decisions.count)
     return;
 
-  lc_terminal_end_line(terminal);
-  lc_terminal_line(terminal, LC_STRONG, "The compiler's remarks");
+  lc_terminal_heading(terminal, "The compiler's remarks");
   struct lc_table table = {.arena = &scratch, .alignment = "rll", .indent = 2};
   LC_EACH (decision, source_loop->decisions) {
     lc_table_row(&table, concerns_body(decision) ? LC_FAINT : LC_PLAIN);

@@ -19,8 +19,8 @@ static json_t *json_metrics(const struct lc_metrics *metrics) {
   LC_EACH (metric, lc_metric_table) {
     double value = lc_metric_value(metric, metrics);
     bool is_whole = !isnan(value) && metric->unit == LC_METRIC_COUNT;
-    json_object_set_new(object, metric->key,
-                        is_whole ? json_integer((json_int_t)value) : lc_json_number(value));
+    lc_json_set(object, metric->key,
+                is_whole ? json_integer((json_int_t)value) : lc_json_number(value));
   }
   return object;
 }
@@ -33,15 +33,15 @@ static json_t *json_timing(const struct lc_cpu *cpu, const struct lc_loop_result
   const struct lc_timing *timing = &loop->detail->timing;
   json_t *bounds = json_object(), *bottlenecks = json_array(), *whatifs = json_object();
   for (enum lc_bottleneck bound = 0; bound < LC_BOTTLENECK_COUNT; bound++) {
-    json_object_set_new(bounds, lc_bottleneck_name(bound), lc_json_number(timing->bounds[bound]));
+    lc_json_set(bounds, lc_bottleneck_name(bound), lc_json_number(timing->bounds[bound]));
     if (lc_timing_is_limited_by(timing, bound))
-      json_array_append_new(bottlenecks, json_string(lc_bottleneck_name(bound)));
+      lc_json_push(bottlenecks, json_string(lc_bottleneck_name(bound)));
   }
   for (enum lc_whatif whatif = 0; whatif < LC_WHATIF_COUNT; whatif++) {
     double cycles = loop->detail->whatif_cycles[whatif];
-    json_object_set_new(whatifs, lc_whatif_names[whatif].key,
-                        json_pack("{so so}", "cycles", lc_json_number(cycles), "speedup",
-                                  lc_json_number(loop->cost.cycles / cycles)));
+    lc_json_set(whatifs, lc_whatif_names[whatif].key,
+                json_pack("{so so}", "cycles", lc_json_number(cycles), "speedup",
+                          lc_json_number(loop->cost.cycles / cycles)));
   }
   return json_pack("{ss so so so so so so so}", "bottleneck",
                    lc_bottleneck_name(timing->bottleneck), "bottlenecks", bottlenecks, "bounds",
@@ -54,12 +54,12 @@ static json_t *json_timing(const struct lc_cpu *cpu, const struct lc_loop_result
 static json_t *json_paths(const struct lc_loop_detail *detail) {
   json_t *array = json_array();
   LC_EACH (path, detail->paths)
-    json_array_append_new(
-        array,
-        json_pack("{so so ss so so so}", "cycles", lc_json_number(path->cycles), "weight",
-                  lc_json_number(path->weight), "bottleneck", lc_bottleneck_name(path->bottleneck),
-                  "limited_by", lc_json_text(path->limit), "metrics", json_metrics(&path->metrics),
-                  "ranges", lc_json_ranges(&path->ranges)));
+    lc_json_push(array,
+                 json_pack("{so so ss so so so}", "cycles", lc_json_number(path->cycles), "weight",
+                           lc_json_number(path->weight), "bottleneck",
+                           lc_bottleneck_name(path->bottleneck), "limited_by",
+                           lc_json_text(path->limit), "metrics", json_metrics(&path->metrics),
+                           "ranges", lc_json_ranges(&path->ranges)));
   return array;
 }
 
@@ -68,15 +68,15 @@ static json_t *json_assembly(const struct lc_module *module, const struct lc_loo
   json_t *array = json_array();
   LC_EACH (insn, detail->listing) {
     bool is_timed = insn->timing.port_cycles != NULL;
-    json_array_append_new(
-        array,
-        json_pack("{so so so so so so sb so*}", "address", lc_json_address(insn->address), "text",
-                  lc_json_text(insn->text), "source", lc_json_position(insn->at), "micro_ops",
-                  is_timed ? lc_json_number(insn->timing.micro_ops) : json_null(), "latency",
-                  is_timed ? lc_json_number(insn->timing.latency) : json_null(), "port_cycles",
-                  json_port_cycles(cpu, insn->timing.port_cycles), "critical",
-                  insn->timing.on_critical_chain, "samples",
-                  module->profile ? json_integer((json_int_t)insn->samples) : NULL));
+    lc_json_push(array,
+                 json_pack("{so so so so so so sb so*}", "address", lc_json_address(insn->address),
+                           "text", lc_json_text(insn->text), "source", lc_json_position(insn->at),
+                           "micro_ops",
+                           is_timed ? lc_json_number(insn->timing.micro_ops) : json_null(),
+                           "latency", is_timed ? lc_json_number(insn->timing.latency) : json_null(),
+                           "port_cycles", json_port_cycles(cpu, insn->timing.port_cycles),
+                           "critical", insn->timing.on_critical_chain, "samples",
+                           module->profile ? json_integer((json_int_t)insn->samples) : NULL));
   }
   return array;
 }
@@ -86,10 +86,10 @@ void lc_json_add_detail(json_t *object, const struct lc_module *module,
   const struct lc_loop_detail *detail = loop->detail;
   json_t *metrics = json_metrics(&detail->metrics);
   json_object_update_new(metrics, json_timing(module->cpu, loop));
-  json_object_set_new(object, "metrics", metrics);
-  json_object_set_new(object, "findings", lc_json_findings(&detail->findings));
-  json_object_update_new(object,
-                         json_pack("{sb so so so}", "selected", loop->is_selected, "evidence",
-                                   lc_json_strings(&detail->evidence), "paths", json_paths(detail),
-                                   "assembly", json_assembly(module, detail)));
+  lc_json_set(object, "metrics", metrics);
+  lc_json_set(object, "findings", lc_json_findings(&detail->findings));
+  lc_json_set(object, "selected", json_boolean(loop->is_selected));
+  lc_json_set(object, "evidence", lc_json_strings(&detail->evidence));
+  lc_json_set(object, "paths", json_paths(detail));
+  lc_json_set(object, "assembly", json_assembly(module, detail));
 }

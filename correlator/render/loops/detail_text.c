@@ -9,17 +9,9 @@
 
 enum { MAX_SHOWN_RANGES = 4, METRICS_PER_ROW = 3 };
 
-static void print_heading(const struct lc_terminal *terminal, const struct lc_loop_result *loop,
-                          const char *topic) {
-  lc_terminal_end_line(terminal);
-  lc_terminal_line(terminal, LC_STRONG, "Loop %u: %s", loop->id, topic);
-}
-
-static void print_evidence(const struct lc_terminal *terminal, const struct lc_loop_result *loop,
-                           struct lc_arena *arena) {
-  print_heading(terminal, loop,
-                lc_arena_printf(arena, "evidence for the match (%s confidence)",
-                                lc_confidence_name(loop->match_confidence)));
+static void print_evidence(const struct lc_terminal *terminal, const struct lc_loop_result *loop) {
+  lc_terminal_heading(terminal, "Loop %u: evidence for the match (%s confidence)", loop->id,
+                      lc_confidence_name(loop->match_confidence));
   LC_EACH (reason, loop->detail->evidence)
     lc_terminal_paragraph(terminal, "  ", *reason);
 }
@@ -39,8 +31,8 @@ static void print_paths(const struct lc_terminal *terminal, const struct lc_loop
                         struct lc_arena *arena) {
   if (loop->detail->paths.count < 2)
     return;
-  print_heading(terminal, loop,
-                loop->cost.paths_are_sample ? "a sample of its many paths" : "paths");
+  lc_terminal_heading(terminal, "Loop %u: %s", loop->id,
+                      loop->cost.paths_are_sample ? "a sample of its many paths" : "paths");
   struct lc_table table = {.arena = arena, .alignment = "rrrll", .indent = 2};
   lc_table_titles(&table, lc_arena_printf(arena, "%s|cycles|instructions|limited by|addresses",
                                           loop->cost.is_weighed ? "weight" : ""));
@@ -93,10 +85,8 @@ static const char *port_sets_of(const struct lc_cpu *cpu, const double *port_cyc
 static void print_bounds(const struct lc_terminal *terminal, const struct lc_cpu *cpu,
                          const struct lc_loop_result *loop, struct lc_arena *arena) {
   const struct lc_timing *timing = &loop->detail->timing;
-  print_heading(terminal, loop,
-                lc_arena_printf(arena, "%.2f cycles for %g micro-ops%s", timing->cycles,
-                                timing->micro_ops,
-                                loop->cost.path_count > 1 ? " on its typical path" : ""));
+  lc_terminal_heading(terminal, "Loop %u: %.2f cycles for %g micro-ops%s", loop->id, timing->cycles,
+                      timing->micro_ops, loop->cost.path_count > 1 ? " on its typical path" : "");
   struct lc_table table = {.arena = arena, .alignment = "lrl", .indent = 2};
   for (enum lc_bottleneck bound = 0; bound < LC_BOTTLENECK_COUNT; bound++) {
     bool limits = lc_timing_is_limited_by(timing, bound);
@@ -128,13 +118,13 @@ static void print_whatifs(const struct lc_terminal *terminal, const struct lc_lo
     lc_table_cell(&table, "%.2fx", loop->cost.cycles / cycles);
   }
   if (table.rows.count)
-    print_heading(terminal, loop, "what if");
+    lc_terminal_heading(terminal, "Loop %u: what if", loop->id);
   lc_table_print(&table, terminal);
 }
 
 static void print_metrics(const struct lc_terminal *terminal, const struct lc_loop_result *loop,
                           struct lc_arena *arena) {
-  print_heading(terminal, loop, "metrics");
+  lc_terminal_heading(terminal, "Loop %u: metrics", loop->id);
   struct lc_table table = {.arena = arena, .alignment = "rlrlrl", .indent = 4};
   const char *group = NULL;
   size_t in_group = 0;
@@ -158,7 +148,8 @@ static void print_metrics(const struct lc_terminal *terminal, const struct lc_lo
 
 static void print_listing(const struct lc_terminal *terminal, const struct lc_cpu *cpu,
                           const struct lc_loop_result *loop, struct lc_arena *arena) {
-  print_heading(terminal, loop, "assembly (* is on the longest dependency chain)");
+  lc_terminal_heading(terminal, "Loop %u: assembly (* is on the longest dependency chain)",
+                      loop->id);
   struct lc_table table = {.arena = arena, .alignment = "lrrllrrl"};
   lc_table_titles(
       &table, lc_arena_printf(arena, " |%s|address|source|instruction|uops|latency|cycles on ports",
@@ -183,7 +174,7 @@ static void print_listing(const struct lc_terminal *terminal, const struct lc_cp
 void lc_print_figures(const struct lc_terminal *terminal, const struct lc_module *module,
                       const struct lc_loop_result *loop) {
   LC_SCRATCH(scratch);
-  print_evidence(terminal, loop, &scratch);
+  print_evidence(terminal, loop);
   if (!isnan(loop->cost.cycles)) {
     print_paths(terminal, loop, &scratch);
     print_bounds(terminal, module->cpu, loop, &scratch);

@@ -11,16 +11,18 @@
 #include <string.h>
 
 // "the scalar tail and fallback"
-static const char *part_played(const struct lc_loop_result *loop, struct lc_arena *arena) {
+static const char *role_of(const struct lc_loop_result *loop, struct lc_arena *arena) {
   if (loop->source_loop->loops.count == 1)
     return "the only copy";
   struct lc_strings roles = {0};
   for (unsigned rest = loop->roles; rest; rest &= rest - 1)
     LC_PUSH(arena, &roles, rest == LC_ROLE_MAIN ? "main loop" : lc_role_name(rest & -rest));
-  const char *kind = !loop->is_innermost || !loop->shape.vector_width ? ""
-                     : loop->shape.vector_width > 1                   ? "vector "
-                     : loop->shape.is_packed                          ? ""
-                                                                      : "scalar ";
+  bool has_width = loop->is_innermost && loop->shape.vector_width;
+  const char *kind = "";
+  if (has_width && loop->shape.vector_width > 1)
+    kind = "vector ";
+  else if (has_width && !loop->shape.is_packed)
+    kind = "scalar ";
   return roles.count ? lc_arena_printf(arena, "the %s%s", kind, lc_wording_list(&roles, arena))
                      : "a copy";
 }
@@ -30,7 +32,8 @@ static const struct lc_loop_result *only_selected(const struct lc_loop_results *
   LC_EACH (loop, *loops) {
     if ((*loop)->is_selected && selected)
       return NULL;
-    selected = (*loop)->is_selected ? *loop : selected;
+    if ((*loop)->is_selected)
+      selected = *loop;
   }
   return selected;
 }
@@ -41,7 +44,7 @@ static void print_answer(const struct lc_terminal *terminal,
   const struct lc_loop_result *selected = only_selected(&source_loop->loops);
   if (selected)
     lc_terminal_line(terminal, LC_STRONG, "Loop %u is %s of the loop at %s", selected->id,
-                     part_played(selected, arena), place);
+                     role_of(selected, arena), place);
   else if (source_loop->loops.count)
     lc_terminal_line(terminal, LC_STRONG, "The loop at %s became %zu binary loops", place,
                      source_loop->loops.count);
@@ -61,7 +64,7 @@ static void print_trip_count(const struct lc_terminal *terminal,
     lc_terminal_print(terminal, LC_PLAIN,
                       "With %s%" PRIu64 " iteration%s per entry, each takes %.2f cycles",
                       source_loop->has_constant_trip_count ? "its " : "", source_loop->trip_count,
-                      source_loop->trip_count == 1 ? "" : "s", source_loop->cycles_per_iteration);
+                      lc_plural(source_loop->trip_count), source_loop->cycles_per_iteration);
   bool holds_loops = source_loop->loops.count > 0;
   LC_EACH (loop, source_loop->loops)
     holds_loops &= !(*loop)->is_innermost;
@@ -187,13 +190,6 @@ static void add_instance_facts(struct lc_strings *facts,
             "No loop statement is known here, so the line comes from the line table alone.");
 }
 
-static void print_facts(const struct lc_terminal *terminal, const struct lc_strings *facts) {
-  if (facts->count)
-    lc_terminal_end_line(terminal);
-  LC_EACH (fact, *facts)
-    lc_terminal_paragraph(terminal, "", *fact);
-}
-
 static void print_details(const struct lc_terminal *terminal, const struct lc_module *module,
                           const struct lc_loop_results *loops) {
   LC_EACH (loop, *loops)
@@ -215,7 +211,7 @@ void lc_print_instance(const struct lc_terminal *terminal, const struct lc_modul
   struct lc_strings facts = {0};
   add_loop_facts(&facts, &source_loop->loops, &scratch);
   add_instance_facts(&facts, source_loop, &scratch);
-  print_facts(terminal, &facts);
+  lc_terminal_paragraphs(terminal, &facts);
   lc_print_decisions(terminal, source_loop, verbose);
   lc_print_findings(terminal, &source_loop->loops, verbose);
   if (verbose)
@@ -232,7 +228,7 @@ void lc_print_unmatched(const struct lc_terminal *terminal, const struct lc_modu
   lc_print_measurements(terminal, NULL, &alone);
   struct lc_strings facts = {0};
   add_loop_facts(&facts, &alone, &scratch);
-  print_facts(terminal, &facts);
+  lc_terminal_paragraphs(terminal, &facts);
   lc_print_findings(terminal, &alone, verbose);
   if (verbose)
     print_details(terminal, module, &alone);

@@ -1,5 +1,6 @@
 #include "render/loops/findings_output.h"
 
+#include "render/format/english.h"
 #include <math.h>
 
 enum { MAX_BRIEF_FINDINGS = 4 };
@@ -12,8 +13,8 @@ const char *lc_wording_gain(const struct lc_finding *finding, struct lc_arena *a
 }
 
 const char *lc_wording_grounds(const struct lc_finding *finding, struct lc_arena *arena) {
-  return lc_arena_printf(arena, "%s%s%s%s", finding->reason, finding->caveat ? " " : "",
-                         finding->caveat ? finding->caveat : "",
+  return lc_arena_printf(arena, "%s%s%s", finding->reason,
+                         lc_wording_optional(" %s", finding->caveat, arena),
                          finding->changes_rounding ? " This changes rounding." : "");
 }
 
@@ -32,9 +33,7 @@ void lc_print_findings(const struct lc_terminal *terminal, const struct lc_loop_
   LC_EACH (finding, findings)
     width = LC_MAX(width, (int)strlen(lc_wording_gain(finding, &scratch)));
 
-  lc_terminal_end_line(terminal);
-  lc_terminal_line(terminal, LC_STRONG, "What would help%s",
-                   is_outer ? ", its inner loops aside" : "");
+  lc_terminal_heading(terminal, "What would help%s", is_outer ? ", its inner loops aside" : "");
   LC_EACH (finding, findings) {
     lc_terminal_print(terminal, LC_GOOD, "  %*s", width, lc_wording_gain(finding, &scratch));
     lc_terminal_line(terminal, LC_PLAIN, "  %s", finding->action);
@@ -55,12 +54,12 @@ static json_t *json_change(const struct lc_build_change *change) {
 json_t *lc_json_findings(const struct lc_findings *findings) {
   json_t *array = json_array();
   LC_EACH (finding, *findings)
-    json_array_append_new(
-        array,
-        json_pack("{ss so sb so so so sb so}", "kind", finding->kind, "gain",
-                  lc_json_number(finding->gain), "upper_bound", finding->is_upper_bound, "action",
-                  lc_json_text(finding->action), "reason", lc_json_text(finding->reason), "caveat",
-                  lc_json_text(finding->caveat), "changes_rounding", finding->changes_rounding,
-                  "change", json_change(&finding->change)));
+    lc_json_push(array,
+                 json_pack("{ss so sb so so so sb so}", "kind", finding->kind, "gain",
+                           lc_json_number(finding->gain), "upper_bound", finding->is_upper_bound,
+                           "action", lc_json_text(finding->action), "reason",
+                           lc_json_text(finding->reason), "caveat", lc_json_text(finding->caveat),
+                           "changes_rounding", finding->changes_rounding, "change",
+                           json_change(&finding->change)));
   return array;
 }

@@ -9,27 +9,27 @@ static const char *caption_of(const struct lc_source_loop_result *source_loop,
   const char *place = lc_wording_place(source_loop, arena);
   if (!source_loop->loops.count)
     return lc_arena_printf(arena, "%s %s", place, lc_wording_fate(source_loop, arena));
-  struct lc_strings traits = {0};
+  struct lc_strings facts = {0};
   const struct lc_source_loop_profile *profile = &source_loop->profile;
   if (profile->samples)
-    LC_PUSH(arena, &traits,
+    LC_PUSH(arena, &facts,
             lc_arena_printf(arena, "%s of the run", lc_wording_coverage(profile->coverage, arena)));
   if (profile->samples && profile->trips.basis != LC_TRIPS_UNKNOWN)
-    LC_PUSH(arena, &traits, lc_wording_trips(&profile->trips, arena));
+    LC_PUSH(arena, &facts, lc_wording_trips(&profile->trips, arena));
   if (source_loop->is_multi_versioned)
-    LC_PUSH(arena, &traits, "multi-versioned");
+    LC_PUSH(arena, &facts, "multi-versioned");
   for (unsigned flags = source_loop->transformations; flags; flags &= flags - 1)
-    LC_PUSH(arena, &traits, lc_transformation_name(flags & -flags));
+    LC_PUSH(arena, &facts, lc_transformation_name(flags & -flags));
   LC_EACH (remainder, source_loop->remainders) {
     const char *phrase = lc_wording_remainder(remainder, arena);
-    if (!lc_strings_contain(&traits, phrase))
-      LC_PUSH(arena, &traits, phrase);
+    if (!lc_strings_contain(&facts, phrase))
+      LC_PUSH(arena, &facts, phrase);
   }
-  return lc_arena_printf(arena, "%s%s%s", place, traits.count ? ": " : "",
-                         lc_strings_join(arena, &traits, ", "));
+  return lc_arena_printf(arena, "%s%s", place,
+                         lc_wording_optional(": %s", lc_strings_join(arena, &facts, ", "), arena));
 }
 
-static int compare_heat(const void *left, const void *right) {
+static int compare_seconds(const void *left, const void *right) {
   const struct lc_source_loop_result *a = *(struct lc_source_loop_result *const *)left;
   const struct lc_source_loop_result *b = *(struct lc_source_loop_result *const *)right;
   return LC_COMPARE(b->profile.seconds, a->profile.seconds);
@@ -42,7 +42,7 @@ static struct lc_source_loop_results hottest_first(const struct lc_source_loop_r
   LC_EACH (source_loop, *all)
     if ((*source_loop)->profile.samples)
       LC_PUSH(arena, &ordered, *source_loop);
-  LC_SORT(ordered, compare_heat);
+  LC_SORT(ordered, compare_seconds);
   LC_EACH (source_loop, *all)
     if (!(*source_loop)->profile.samples)
       LC_PUSH(arena, &ordered, *source_loop);
@@ -52,7 +52,7 @@ static struct lc_source_loop_results hottest_first(const struct lc_source_loop_r
 void lc_print_loops(const struct lc_terminal *terminal, const struct lc_result *result) {
   LC_SCRATCH(scratch);
   lc_terminal_line(terminal, LC_STRONG, "%s has %zu binary loop%s; cycles are for %s",
-                   result->module->path, result->loops.count, result->loops.count == 1 ? "" : "s",
+                   result->module->path, result->loops.count, lc_plural(result->loops.count),
                    lc_wording_cpu(result->module, &scratch));
   if (!result->loops.count && !result->source_loops.count)
     return;

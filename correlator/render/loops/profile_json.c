@@ -3,7 +3,7 @@
 static json_t *json_body_branches(const struct lc_body_branches *body_branches) {
   json_t *array = json_array();
   LC_EACH (body_branch, *body_branches)
-    json_array_append_new(
+    lc_json_push(
         array, json_pack("{so so sI so so}", "address", lc_json_address(body_branch->address),
                          "source", lc_json_position(body_branch->at), "seen",
                          (json_int_t)body_branch->seen, "taken", lc_json_number(body_branch->taken),
@@ -25,8 +25,8 @@ json_t *lc_json_loop_profile(const struct lc_loop_result *loop) {
 static json_t *json_trip_shares(const struct lc_trips *trips) {
   json_t *array = json_array();
   LC_EACH (share, *trips)
-    json_array_append_new(array, json_pack("{sI so}", "trip_count", (json_int_t)share->trip_count,
-                                           "share", lc_json_number(share->share)));
+    lc_json_push(array, json_pack("{sI so}", "trip_count", (json_int_t)share->trip_count, "share",
+                                  lc_json_number(share->share)));
   return array;
 }
 

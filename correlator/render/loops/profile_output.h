@@ -9,8 +9,6 @@
 json_t *lc_json_loop_profile(const struct lc_loop_result *loop);
 json_t *lc_json_source_loop_profile(const struct lc_source_loop_profile *profile);
 
-// "15.1%", or "0" with no samples.
-const char *lc_wording_coverage(double coverage, struct lc_arena *arena);
 // "27 iterations per entry", "about 2000 ...", "up to 64 ..."; NULL if that is not known.
 const char *lc_wording_trips(const struct lc_trips *trips, struct lc_arena *arena);
 

@@ -5,15 +5,9 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { MAX_LISTED_COUNTS = 4, MAX_LISTED_BODY_BRANCHES = 4, MIN_SAMPLES = 20 };
+enum { MAX_LISTED_COUNTS = 4, MAX_LISTED_BRANCHES = 4, MIN_SAMPLES = 20 };
 // Smaller parts are not worth a mention.
 static const double min_share = 0.005, min_unpredictable = 0.05;
-
-const char *lc_wording_coverage(double coverage, struct lc_arena *arena) {
-  return coverage == 0     ? "0"
-         : coverage < 0.05 ? "<0.1%"
-                           : lc_arena_printf(arena, "%.1f%%", coverage);
-}
 
 static const char *count_of(double mean, struct lc_arena *arena) {
   return lc_arena_printf(arena, "%.*f", mean < 100 && fabs(mean - round(mean)) >= 0.05, mean);
@@ -22,11 +16,11 @@ static const char *count_of(double mean, struct lc_arena *arena) {
 const char *lc_wording_trips(const struct lc_trips *trips, struct lc_arena *arena) {
   if (isnan(trips->mean))
     return NULL;
+  static const char *const hedges[] = {[LC_TRIPS_ESTIMATED] = "about",
+                                       [LC_TRIPS_AT_MOST] = "up to"};
   return lc_arena_printf(arena, "%s%s iteration%s per entry%s",
-                         trips->basis == LC_TRIPS_ESTIMATED ? "about "
-                         : trips->basis == LC_TRIPS_AT_MOST ? "up to "
-                                                            : "",
-                         count_of(trips->mean, arena), trips->mean == 1 ? "" : "s",
+                         lc_wording_optional("%s ", hedges[trips->basis], arena),
+                         count_of(trips->mean, arena), lc_plural(trips->mean),
                          trips->count > 1 ? " on average" : "");
 }
 
@@ -34,11 +28,10 @@ const char *lc_wording_trips(const struct lc_trips *trips, struct lc_arena *aren
 static double part_of(const struct lc_source_loop_result *source_loop,
                       const struct lc_loop_result *loop) {
   double part = loop->profile.activity.trip_count * loop->shape.factor;
-  return part > 0 && source_loop->loops.count > 1 &&
-                 source_loop->profile.trips.basis == LC_TRIPS_COUNTED &&
-                 !(loop->roles & LC_ROLE_MAIN) && !source_loop->profile.fallback_seconds
-             ? part
-             : NAN;
+  bool is_remainder = source_loop->loops.count > 1 && !(loop->roles & LC_ROLE_MAIN) &&
+                      !source_loop->profile.fallback_seconds;
+  return part > 0 && is_remainder && source_loop->profile.trips.basis == LC_TRIPS_COUNTED ? part
+                                                                                          : NAN;
 }
 
 void lc_print_share(const struct lc_terminal *terminal,
@@ -82,10 +75,9 @@ static const char *time_by_role(const struct lc_source_loop_result *source_loop,
       LC_PUSH(arena, &shares,
               lc_arena_printf(arena, "%s %.0f%%", parts[at].name,
                               100 * parts[at].seconds / profile->seconds));
-  const char *text =
-      lc_arena_printf(arena, "%.3g s in %" PRIu64 " sample%s%s%s", profile->seconds,
-                      profile->samples, profile->samples == 1 ? "" : "s", shares.count ? ": " : "",
-                      lc_strings_join(arena, &shares, ", "));
+  const char *text = lc_arena_printf(
+      arena, "%.3g s in %" PRIu64 " sample%s%s%s", profile->seconds, profile->samples,
+      lc_plural(profile->samples), shares.count ? ": " : "", lc_strings_join(arena, &shares, ", "));
   if (profile->guard_seconds >= min_share * profile->seconds)
     text = lc_arena_printf(arena, "%s; %.3g s more in its guards and remainders", text,
                            profile->guard_seconds);
@@ -143,41 +135,38 @@ static const char *trip_counts_of(const struct lc_trips *trips, struct lc_arena 
     return "not measured; `loopcorr record --thorough` follows more loops";
   if (!trips->entries_seen)
     return "estimated from what was left of entries under way";
+  static const char *const limits[] = {[LC_TRIPS_AT_MOST] = "but not their early exits",
+                                       [LC_TRIPS_ESTIMATED] = "each to within a factor's worth"};
   return lc_arena_printf(arena, "%s (%" PRIu64 " entr%s followed%s)", distribution_of(trips, arena),
                          trips->entries_seen, trips->entries_seen == 1 ? "y" : "ies",
-                         trips->basis == LC_TRIPS_AT_MOST     ? ", but not their early exits"
-                         : trips->basis == LC_TRIPS_ESTIMATED ? ", each to within a factor's worth"
-                                                              : "");
+                         lc_wording_optional(", %s", limits[trips->basis], arena));
 }
 
-static int compare_body_branches(const void *left, const void *right) {
+static int compare_branches(const void *left, const void *right) {
   const struct lc_body_branch *a = left, *b = right;
   return a->missed != b->missed ? LC_COMPARE(b->missed, a->missed)
                                 : LC_COMPARE(a->address, b->address);
 }
 
-// Those that follow no pattern, the worst first; NULL if there is none.
-static const char *wild_body_branches_of(const struct lc_loop_results *loops,
-                                         struct lc_arena *arena) {
-  struct lc_body_branches body_branches = {0};
+// Those that follow no pattern, the worst first; empty if there is none.
+static const char *unpredictable_branches_of(const struct lc_loop_results *loops,
+                                             struct lc_arena *arena) {
+  struct lc_body_branches branches = {0};
   LC_EACH (loop, *loops)
-    LC_EACH (body_branch, (*loop)->profile.activity.body_branches)
-      if (body_branch->missed >= min_unpredictable && body_branch->seen >= MIN_SAMPLES)
-        LC_PUSH(arena, &body_branches, *body_branch);
-  LC_SORT(body_branches, compare_body_branches);
-  body_branches.count = LC_MIN(body_branches.count, MAX_LISTED_BODY_BRANCHES);
+    LC_EACH (branch, (*loop)->profile.activity.body_branches)
+      if (branch->missed >= min_unpredictable && branch->seen >= MIN_SAMPLES)
+        LC_PUSH(arena, &branches, *branch);
+  LC_SORT(branches, compare_branches);
+  branches.count = LC_MIN(branches.count, MAX_LISTED_BRANCHES);
   struct lc_strings parts = {0};
-  LC_EACH (body_branch, body_branches)
+  LC_EACH (branch, branches) {
+    const char *line = branch->at.line ? lc_wording_position(branch->at, arena) : NULL;
     LC_PUSH(arena, &parts,
-            lc_arena_printf(
-                arena, "%.0f%% at %s0x%" PRIx64, 100 * body_branch->missed,
-                body_branch->at.line
-                    ? lc_arena_printf(arena, "%s, ", lc_wording_position(body_branch->at, arena))
-                    : "",
-                body_branch->address));
-  return parts.count ? lc_arena_printf(arena, "outcomes that follow no pattern: %s",
-                                       lc_strings_join(arena, &parts, "; "))
-                     : NULL;
+            lc_arena_printf(arena, "%.0f%% at %s0x%" PRIx64, 100 * branch->missed,
+                            lc_wording_optional("%s, ", line, arena), branch->address));
+  }
+  return lc_wording_optional("outcomes that follow no pattern: %s",
+                             lc_strings_join(arena, &parts, "; "), arena);
 }
 
 // NULL if it has one path, or they were not weighed.
@@ -198,7 +187,7 @@ static const char *weights_of(const struct lc_loop_result *loop, struct lc_arena
 
 static void add_field(struct lc_strings *fields, const char *name, const char *text,
                       struct lc_arena *arena) {
-  if (!text)
+  if (!text || !*text)
     return;
   LC_PUSH(arena, fields, lc_arena_printf(arena, "  %-13s", name));
   LC_PUSH(arena, fields, text);
@@ -223,11 +212,10 @@ void lc_print_measurements(const struct lc_terminal *terminal,
   }
   LC_EACH (loop, *loops)
     add_field(&fields, "paths", weights_of(*loop, &scratch), &scratch);
-  add_field(&fields, "branches", wild_body_branches_of(loops, &scratch), &scratch);
+  add_field(&fields, "branches", unpredictable_branches_of(loops, &scratch), &scratch);
   if (!fields.count)
     return;
-  lc_terminal_end_line(terminal);
-  lc_terminal_line(terminal, LC_STRONG, "In the run");
+  lc_terminal_heading(terminal, "In the run");
   for (size_t at = 0; at < fields.count; at += 2)
     lc_terminal_paragraph(terminal, fields.items[at], fields.items[at + 1]);
 }

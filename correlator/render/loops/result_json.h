@@ -4,16 +4,12 @@
 #include "analysis/result.h"
 #include "render/format/json.h"
 
-json_t *lc_json_result(const struct lc_result *result);
-// Prints the same without holding it all in memory.
-void lc_json_print_result(FILE *file, const struct lc_result *result);
-// Likewise, with what a later diff needs. The result is of lc_analyse_module_to_save.
-void lc_json_print_saved_result(FILE *file, const struct lc_result *result);
+// `is_saved` adds what a later diff needs, and takes a result of lc_analyse_module_to_save.
+void lc_json_print_result(FILE *file, const struct lc_result *result, bool is_saved);
 json_t *lc_json_loop(const struct lc_module *module, const struct lc_loop_result *loop);
 json_t *lc_json_source_loop(const struct lc_source_loop_result *source_loop);
 json_t *lc_json_ranges(const struct lc_ranges *ranges);
-json_t *lc_json_strings(const struct lc_strings *strings);
 
-// Adds the members that only `explain` has.
+// detail_json.c: adds the members that only `explain` has.
 void lc_json_add_detail(json_t *object, const struct lc_module *module,
                         const struct lc_loop_result *loop);

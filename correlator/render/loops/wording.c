@@ -2,7 +2,6 @@
 
 #include "analysis/selector.h"
 #include "base/text.h"
-#include "render/loops/profile_output.h"
 
 #include <math.h>
 #include <string.h>
@@ -48,12 +47,18 @@ const char *lc_wording_shape(const struct lc_shape *shape, struct lc_arena *aren
   const char *text = lc_arena_printf(arena, "%2u = %u wide", shape->factor, shape->vector_width);
   if (shape->interleave > 1 && shape->unroll > 1)
     return lc_arena_printf(arena, "%s x %u x %u", text, shape->interleave, shape->unroll);
-  uint32_t copies = shape->factor / shape->vector_width;
-  return copies > 1 ? lc_arena_printf(arena, "%s x %u", text, copies) : text;
+  uint32_t vectors = shape->factor / shape->vector_width;
+  return vectors > 1 ? lc_arena_printf(arena, "%s x %u", text, vectors) : text;
 }
 
 const char *lc_wording_cycles(double cycles, struct lc_arena *arena) {
   return isnan(cycles) ? "?" : lc_arena_printf(arena, "%.2f", cycles);
+}
+
+const char *lc_wording_coverage(double coverage, struct lc_arena *arena) {
+  if (coverage == 0)
+    return "0";
+  return coverage < 0.05 ? "<0.1%" : lc_arena_printf(arena, "%.1f%%", coverage);
 }
 
 const char *lc_wording_fate(const struct lc_source_loop_result *source_loop,
@@ -83,7 +88,7 @@ const char *lc_wording_remainder(const struct lc_remainder_result *remainder,
   return lc_arena_printf(arena, "a %s %s of up to %u iteration%s",
                          remainder->is_masked ? "masked" : "straight-line",
                          lc_role_name(remainder->role), remainder->max_iterations,
-                         remainder->max_iterations == 1 ? "" : "s");
+                         lc_plural(remainder->max_iterations));
 }
 
 const char *lc_wording_cpu(const struct lc_module *module, struct lc_arena *arena) {
@@ -99,13 +104,6 @@ const char *lc_wording_cpu(const struct lc_module *module, struct lc_arena *aren
   if (cpu->model && !lc_text_equal(cpu->model, cpu->name) && !lc_text_equal(cpu->model, cpu->title))
     model = lc_arena_printf(arena, "%s, by the model %s", cpu->title, cpu->model);
   return lc_arena_printf(arena, "%s (%s)%s", cpu->name, model, reasons[module->cpu_choice]);
-}
-
-const char *lc_wording_list(const struct lc_strings *items, struct lc_arena *arena) {
-  if (items->count < 2)
-    return items->count ? items->items[0] : "";
-  struct lc_strings head = {items->items, items->count - 1, 0};
-  return lc_arena_printf(arena, "%s and %s", lc_strings_join(arena, &head, ", "), LC_LAST(*items));
 }
 
 struct lc_table lc_loop_table(struct lc_arena *arena) {
@@ -128,8 +126,7 @@ static const char *caveats_of(const struct lc_loop_result *loop, struct lc_arena
   if (loop->source_loop && loop->confidence != LC_CONFIDENCE_HIGH)
     LC_PUSH(arena, &caveats,
             lc_arena_printf(arena, "%s confidence", lc_confidence_name(loop->confidence)));
-  return caveats.count ? lc_arena_printf(arena, " (%s)", lc_strings_join(arena, &caveats, "; "))
-                       : "";
+  return lc_wording_optional(" (%s)", lc_strings_join(arena, &caveats, "; "), arena);
 }
 
 void lc_loop_table_add(struct lc_table *table, const char *mark,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/result.h"
+#include "render/format/english.h"
 #include "render/format/table.h"
 
 // "ams.c:3672"
@@ -25,8 +26,8 @@ const char *lc_wording_remainder(const struct lc_remainder_result *remainder,
                                  struct lc_arena *arena);
 // "znver3 (AMD Zen 3), the host"
 const char *lc_wording_cpu(const struct lc_module *module, struct lc_arena *arena);
-// "a", "a and b", "a, b and c"
-const char *lc_wording_list(const struct lc_strings *items, struct lc_arena *arena);
+// "15.1%", or "0" with no samples.
+const char *lc_wording_coverage(double coverage, struct lc_arena *arena);
 
 // A table with a row for each binary loop, after a column of marks.
 struct lc_table lc_loop_table(struct lc_arena *arena);

@@ -1,4 +1,4 @@
-// The JSON of `report`: its sheets by name, then its loops as `explain` has them.
+// The JSON of `report`: its tables by name, then its loops as `explain` has them.
 #include "render/loops/result_json.h"
 #include "render/report/output.h"
 
@@ -6,35 +6,35 @@
 
 static const struct {
   const char *key;
-  lc_data_table_maker *make;
+  lc_report_table_fn *make;
   bool is_record;
 } tables[] = {
-    {"actions", lc_actions_data_table, false},
+    {"actions", lc_actions_table, false},
     {"experiment", lc_experiment_record, true},
     {"metrics", lc_metrics_record, true},
-    {"potential_speedups", lc_potentials_data_table, false},
-    {"speedup_curves", lc_gain_steps_data_table, false},
-    {"checks", lc_checks_data_table, false},
-    {"categories", lc_categories_data_table, false},
-    {"modules", lc_modules_data_table, false},
-    {"buckets", lc_buckets_data_table, false},
-    {"functions", lc_functions_data_table, false},
-    {"hot_loops", lc_hot_loops_data_table, false},
-    {"binary_loops", lc_copies_data_table, false},
-    {"issues", lc_issues_data_table, false},
+    {"potential_speedups", lc_potentials_table, false},
+    {"speedup_curves", lc_gain_steps_table, false},
+    {"checks", lc_checks_table, false},
+    {"categories", lc_categories_table, false},
+    {"modules", lc_modules_table, false},
+    {"buckets", lc_buckets_table, false},
+    {"functions", lc_functions_table, false},
+    {"hot_loops", lc_hot_loops_table, false},
+    {"binary_loops", lc_binary_loops_table, false},
+    {"issues", lc_issues_table, false},
     {"balance", lc_balance_record, true},
-    {"processes", lc_processes_data_table, false},
-    {"threads", lc_threads_data_table, false},
+    {"processes", lc_processes_table, false},
+    {"threads", lc_threads_table, false},
 };
 
-lc_data_table_maker *lc_report_data_table_named(const char *key) {
+lc_report_table_fn *lc_report_table_named(const char *key) {
   for (size_t at = 0; at < LC_COUNT_OF(tables); at++)
     if (strcmp(tables[at].key, key) == 0)
       return tables[at].make;
   return NULL;
 }
 
-struct lc_strings lc_report_data_table_names(struct lc_arena *arena) {
+struct lc_strings lc_report_table_names(struct lc_arena *arena) {
   struct lc_strings names = {0};
   for (size_t at = 0; at < LC_COUNT_OF(tables); at++)
     LC_PUSH(arena, &names, tables[at].key);
@@ -44,7 +44,7 @@ struct lc_strings lc_report_data_table_names(struct lc_arena *arena) {
 static json_t *make_source_loop(const void *context, size_t at) {
   const struct lc_hot_loop *hot = ((const struct lc_hot_loop *const *)context)[at];
   json_t *object = lc_json_source_loop(hot->source_loop);
-  json_object_set_new(object, "module", lc_json_text(hot->module->path));
+  lc_json_set(object, "module", lc_json_text(hot->module->path));
   return object;
 }
 
@@ -60,9 +60,9 @@ static json_t *json_tables(const struct lc_report *report) {
   for (size_t at = 0; at < LC_COUNT_OF(tables); at++) {
     LC_SCRATCH(scratch);
     struct lc_data_table table = tables[at].make(report, &scratch);
-    json_object_set_new(document, tables[at].key,
-                        tables[at].is_record ? lc_json_data_table_row(&table, 0)
-                                             : lc_json_data_table(&table));
+    lc_json_set(document, tables[at].key,
+                tables[at].is_record ? lc_json_data_table_row(&table, 0)
+                                     : lc_json_data_table(&table));
   }
   return document;
 }

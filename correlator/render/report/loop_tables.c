@@ -1,4 +1,4 @@
-// The sheets about loops.
+// The data tables about loops.
 #include "render/loops/wording.h"
 #include "render/report/tables.h"
 
@@ -23,8 +23,7 @@ static double callee_coverage(const struct lc_report *report, const struct lc_ho
   return 100 * hot->profile.callee_seconds / report->profile->seconds;
 }
 
-struct lc_data_table lc_hot_loops_data_table(const struct lc_report *report,
-                                             struct lc_arena *arena) {
+struct lc_data_table lc_hot_loops_table(const struct lc_report *report, struct lc_arena *arena) {
   bool calls_matter = false;
   LC_EACH (hot, report->hot_loops)
     calls_matter |= callee_coverage(report, hot) >= 1;
@@ -69,8 +68,8 @@ struct lc_data_table lc_hot_loops_data_table(const struct lc_report *report,
   return table;
 }
 
-static void add_copy(struct lc_data_table *table, const struct lc_report *report,
-                     const struct lc_hot_binary_loop *binary_loop) {
+static void add_binary_loop(struct lc_data_table *table, const struct lc_report *report,
+                            const struct lc_hot_binary_loop *binary_loop) {
   lc_data_table_number(table, binary_loop->loop->profile.coverage);
   lc_data_table_number(table, binary_loop->loop->id);
   lc_data_table_link(table, binary_loop->hot->name, lc_link_to(report, binary_loop->hot));
@@ -80,7 +79,7 @@ static void add_copy(struct lc_data_table *table, const struct lc_report *report
   lc_data_table_text(table, binary_loop->hot->module->path);
 }
 
-static void add_copy_columns(struct lc_data_table *table) {
+static void add_binary_loop_columns(struct lc_data_table *table) {
   static const struct lc_column columns[] = {{"coverage", "coverage", LC_CELL_SHARE},
                                              {"id", "id", LC_CELL_COUNT},
                                              {"loop", "loop", LC_CELL_NAME},
@@ -89,7 +88,7 @@ static void add_copy_columns(struct lc_data_table *table) {
   LC_DATA_TABLE_ADD(table, columns);
 }
 
-struct lc_data_table lc_copies_data_table(const struct lc_report *report, struct lc_arena *arena) {
+struct lc_data_table lc_binary_loops_table(const struct lc_report *report, struct lc_arena *arena) {
   static const struct lc_column columns[] = {{"factor", "factor", LC_CELL_COUNT},
                                              {"vectorization_ratio", "vectorized", LC_CELL_PERCENT},
                                              {"vector_efficiency", "vector use", LC_CELL_PERCENT},
@@ -98,14 +97,14 @@ struct lc_data_table lc_copies_data_table(const struct lc_report *report, struct
                                              {"cycles", "model", LC_CELL_NUMBER},
                                              {"limited_by", "limited by", LC_CELL_TEXT}};
   struct lc_data_table table = {.arena = arena};
-  add_copy_columns(&table);
+  add_binary_loop_columns(&table);
   LC_DATA_TABLE_ADD(&table, columns);
-  LC_EACH (copy, report->binary_loops) {
-    const struct lc_loop_result *loop = copy->loop;
+  LC_EACH (binary_loop, report->binary_loops) {
+    const struct lc_loop_result *loop = binary_loop->loop;
     const struct lc_metrics *metrics = loop->detail ? &loop->detail->metrics : NULL;
     if (!loop->profile.activity.samples)
       continue;
-    add_copy(&table, report, copy);
+    add_binary_loop(&table, report, binary_loop);
     lc_data_table_number(&table, loop->shape.factor ? (double)loop->shape.factor : NAN);
     lc_data_table_number(&table, metrics ? metrics->vectorization_ratio[LC_WORK_ALL] : NAN);
     lc_data_table_number(&table, metrics ? metrics->vector_efficiency[LC_WORK_ALL] : NAN);
@@ -134,28 +133,27 @@ static void add_issue_columns(struct lc_data_table *table) {
   LC_DATA_TABLE_ADD(table, columns);
 }
 
-// Those of a copy that never ran do not matter.
+// Those of a binary loop that never ran do not matter.
 static struct lc_issues issues_of(const struct lc_loop_result *loop) {
   return loop->detail && loop->profile.activity.samples ? loop->detail->issues
                                                         : (struct lc_issues){0};
 }
 
-struct lc_data_table lc_issues_data_table(const struct lc_report *report, struct lc_arena *arena) {
+struct lc_data_table lc_issues_table(const struct lc_report *report, struct lc_arena *arena) {
   struct lc_data_table table = {.arena = arena};
-  add_copy_columns(&table);
+  add_binary_loop_columns(&table);
   add_issue_columns(&table);
-  LC_EACH (copy, report->binary_loops) {
-    struct lc_issues issues = issues_of(copy->loop);
+  LC_EACH (binary_loop, report->binary_loops) {
+    struct lc_issues issues = issues_of(binary_loop->loop);
     LC_EACH (issue, issues) {
-      add_copy(&table, report, copy);
+      add_binary_loop(&table, report, binary_loop);
       add_issue(&table, issue);
     }
   }
   return table;
 }
 
-struct lc_data_table lc_own_issues_data_table(const struct lc_hot_loop *hot,
-                                              struct lc_arena *arena) {
+struct lc_data_table lc_own_issues_table(const struct lc_hot_loop *hot, struct lc_arena *arena) {
   static const struct lc_column columns[] = {{"id", "id", LC_CELL_COUNT}};
   struct lc_data_table table = LC_DATA_TABLE(arena, columns);
   add_issue_columns(&table);
@@ -169,8 +167,7 @@ struct lc_data_table lc_own_issues_data_table(const struct lc_hot_loop *hot,
   return table;
 }
 
-struct lc_data_table lc_potentials_data_table(const struct lc_report *report,
-                                              struct lc_arena *arena) {
+struct lc_data_table lc_potentials_table(const struct lc_report *report, struct lc_arena *arena) {
   static const struct lc_column columns[] = {
       {"what_if", NULL, LC_CELL_TEXT},
       {NULL, "if", LC_CELL_TEXT},
@@ -190,15 +187,14 @@ struct lc_data_table lc_potentials_data_table(const struct lc_report *report,
   return table;
 }
 
-struct lc_data_table lc_gain_steps_data_table(const struct lc_report *report,
-                                              struct lc_arena *arena) {
+struct lc_data_table lc_gain_steps_table(const struct lc_report *report, struct lc_arena *arena) {
   static const struct lc_column columns[] = {{"what_if", NULL, LC_CELL_TEXT},
                                              {NULL, "if", LC_CELL_TEXT},
                                              {"loops", "loops so far", LC_CELL_COUNT},
                                              {"speedup", "modelled", LC_CELL_FACTOR},
                                              {"capped_speedup", "capped", LC_CELL_FACTOR}};
   struct lc_data_table table = LC_DATA_TABLE(arena, columns);
-  add_copy_columns(&table);
+  add_binary_loop_columns(&table);
   LC_EACH (potential, report->potentials)
     LC_EACH (step, potential->steps) {
       lc_data_table_text(&table, potential->key);
@@ -206,7 +202,7 @@ struct lc_data_table lc_gain_steps_data_table(const struct lc_report *report,
       lc_data_table_number(&table, (double)(step - potential->steps.items + 1));
       lc_data_table_number(&table, step->speedup);
       lc_data_table_number(&table, step->capped_speedup);
-      add_copy(&table, report, &step->binary_loop);
+      add_binary_loop(&table, report, &step->binary_loop);
     }
   return table;
 }

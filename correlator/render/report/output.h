@@ -1,4 +1,4 @@
-// The formats of `report`. CSV is one of its sheets.
+// The formats of `report`. CSV is one of its data tables.
 #pragma once
 
 #include "render/report/tables.h"

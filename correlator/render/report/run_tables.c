@@ -1,4 +1,4 @@
-// The sheets about the run as a whole.
+// The data tables about the run as a whole.
 #include "base/text.h"
 #include "render/loops/wording.h"
 #include "render/report/tables.h"
@@ -8,12 +8,14 @@
 
 static void add_text(struct lc_data_table *record, const char *key, const char *title,
                      const char *text) {
-  lc_record_text(record, (struct lc_column){key, title, LC_CELL_TEXT}, text && *text ? text : NULL);
+  LC_PUSH(record->arena, &record->columns, {key, title, LC_CELL_TEXT});
+  lc_data_table_text(record, text && *text ? text : NULL);
 }
 
 static void add_figure(struct lc_data_table *record, const char *key, const char *title,
                        enum lc_cell_kind kind, double number) {
-  lc_record_number(record, (struct lc_column){key, title, kind}, number);
+  LC_PUSH(record->arena, &record->columns, {key, title, kind});
+  lc_data_table_number(record, number);
 }
 
 static double unless_zero(double number) {
@@ -73,36 +75,36 @@ struct lc_data_table lc_experiment_record(const struct lc_report *report, struct
 
 struct lc_data_table lc_metrics_record(const struct lc_report *report, struct lc_arena *arena) {
   const struct lc_profile *profile = report->profile;
-  const struct {
-    struct lc_column column;
-    double value;
-  } metrics[] = {
-      {{"wall_seconds", "wall time", LC_CELL_SECONDS}, profile->wall_seconds},
-      {{"seconds", "sampled time of all threads", LC_CELL_SECONDS}, profile->seconds},
-      {{"system_seconds", "time in the kernel, by its accounts", LC_CELL_SECONDS},
-       profile->system_seconds},
-      {{"most_thread_seconds", "time of the busiest thread", LC_CELL_SECONDS},
-       report->balance.max_seconds},
-      {{"mean_thread_seconds", "mean time of a working thread", LC_CELL_SECONDS},
-       report->balance.mean_seconds},
-      {{"active_threads", "threads running, on average", LC_CELL_NUMBER},
-       profile->seconds / profile->wall_seconds},
-      {{"activity", "activity of the working threads", LC_CELL_PERCENT}, report->balance.activity},
-      {{"affinity", "affinity stability", LC_CELL_PERCENT}, report->balance.affinity},
-      {{"user_coverage", "in user code", LC_CELL_PERCENT}, report->categories[LC_CATEGORY_USER]},
-      {{"loop_coverage", "in loops", LC_CELL_PERCENT}, report->loop_coverage},
-      {{"innermost_coverage", "in innermost loops", LC_CELL_PERCENT}, report->innermost_coverage},
-      {{"tail_coverage", "in peel and tail loops", LC_CELL_PERCENT}, report->tail_coverage},
-      {{"fallback_coverage", "in fallback loops", LC_CELL_PERCENT}, report->fallback_coverage},
-      {{"vectorization_ratio", "vectorization ratio", LC_CELL_PERCENT},
-       report->vectorization_ratio},
-      {{"array_access_efficiency", "array access efficiency", LC_CELL_PERCENT},
-       report->array_access_efficiency},
-      {{"flags_score", "score of the compiler's flags", LC_CELL_PERCENT}, report->flags_score},
-  };
   struct lc_data_table record = {.arena = arena};
-  for (size_t at = 0; at < LC_COUNT_OF(metrics); at++)
-    lc_record_number(&record, metrics[at].column, metrics[at].value);
+  add_figure(&record, "wall_seconds", "wall time", LC_CELL_SECONDS, profile->wall_seconds);
+  add_figure(&record, "seconds", "sampled time of all threads", LC_CELL_SECONDS, profile->seconds);
+  add_figure(&record, "system_seconds", "time in the kernel, by its accounts", LC_CELL_SECONDS,
+             profile->system_seconds);
+  add_figure(&record, "most_thread_seconds", "time of the busiest thread", LC_CELL_SECONDS,
+             report->balance.max_seconds);
+  add_figure(&record, "mean_thread_seconds", "mean time of a working thread", LC_CELL_SECONDS,
+             report->balance.mean_seconds);
+  add_figure(&record, "active_threads", "threads running, on average", LC_CELL_NUMBER,
+             profile->seconds / profile->wall_seconds);
+  add_figure(&record, "activity", "activity of the working threads", LC_CELL_PERCENT,
+             report->balance.activity);
+  add_figure(&record, "affinity", "affinity stability", LC_CELL_PERCENT, report->balance.affinity);
+  add_figure(&record, "user_coverage", "in user code", LC_CELL_PERCENT,
+             report->categories[LC_CATEGORY_USER]);
+  add_figure(&record, "loop_coverage", "in loops", LC_CELL_PERCENT, report->loop_coverage);
+  add_figure(&record, "innermost_coverage", "in innermost loops", LC_CELL_PERCENT,
+             report->innermost_coverage);
+  add_figure(&record, "tail_coverage", "in peel and tail loops", LC_CELL_PERCENT,
+             report->tail_coverage);
+  add_figure(&record, "fallback_coverage", "in fallback loops", LC_CELL_PERCENT,
+             report->fallback_coverage);
+  add_figure(&record, "vectorization_ratio", "vectorization ratio", LC_CELL_PERCENT,
+             report->vectorization_ratio);
+  add_figure(&record, "array_access_efficiency", "array access efficiency", LC_CELL_PERCENT,
+             report->array_access_efficiency);
+  add_figure(&record, "flags_score", "score of the compiler's flags", LC_CELL_PERCENT,
+             report->flags_score);
+
   return record;
 }
 
@@ -156,16 +158,15 @@ static struct lc_data_table workers_table(const struct lc_workers *workers, bool
   return table;
 }
 
-struct lc_data_table lc_threads_data_table(const struct lc_report *report, struct lc_arena *arena) {
+struct lc_data_table lc_threads_table(const struct lc_report *report, struct lc_arena *arena) {
   return workers_table(&report->balance.threads, true, arena);
 }
 
-struct lc_data_table lc_processes_data_table(const struct lc_report *report,
-                                             struct lc_arena *arena) {
+struct lc_data_table lc_processes_table(const struct lc_report *report, struct lc_arena *arena) {
   return workers_table(&report->balance.processes, false, arena);
 }
 
-struct lc_data_table lc_actions_data_table(const struct lc_report *report, struct lc_arena *arena) {
+struct lc_data_table lc_actions_table(const struct lc_report *report, struct lc_arena *arena) {
   static const struct lc_column columns[] = {
       {"kind", NULL, LC_CELL_TEXT},      {"subject", NULL, LC_CELL_NAME},
       {"anchor", NULL, LC_CELL_TEXT},    {"coverage", NULL, LC_CELL_PERCENT},
@@ -191,7 +192,7 @@ struct lc_data_table lc_actions_data_table(const struct lc_report *report, struc
   return table;
 }
 
-struct lc_data_table lc_checks_data_table(const struct lc_report *report, struct lc_arena *arena) {
+struct lc_data_table lc_checks_table(const struct lc_report *report, struct lc_arena *arena) {
   static const struct lc_column columns[] = {{"check", NULL, LC_CELL_TEXT},
                                              {"about", NULL, LC_CELL_TEXT},
                                              {"passed", NULL, LC_CELL_FLAG},

@@ -1,28 +1,25 @@
-// The report's figures as sheets, which all its formats show.
+// The report's figures as data tables, which all its formats show.
 #pragma once
 
 #include "render/format/data_table.h"
 #include "report/report.h"
 
-typedef struct lc_data_table lc_data_table_maker(const struct lc_report *report,
-                                                 struct lc_arena *arena);
+typedef struct lc_data_table lc_report_table_fn(const struct lc_report *report,
+                                                struct lc_arena *arena);
 
-// run_sheets.c. The first three are records.
-lc_data_table_maker lc_experiment_record, lc_metrics_record, lc_balance_record;
-lc_data_table_maker lc_actions_data_table, lc_checks_data_table, lc_threads_data_table,
-    lc_processes_data_table;
-// time_sheets.c
-lc_data_table_maker lc_categories_data_table, lc_modules_data_table, lc_functions_data_table,
-    lc_buckets_data_table;
-// loop_sheets.c
-lc_data_table_maker lc_hot_loops_data_table, lc_copies_data_table, lc_issues_data_table;
-lc_data_table_maker lc_potentials_data_table, lc_gain_steps_data_table;
-struct lc_data_table lc_own_issues_data_table(const struct lc_hot_loop *hot,
-                                              struct lc_arena *arena);
+// run_tables.c. The first three are records.
+lc_report_table_fn lc_experiment_record, lc_metrics_record, lc_balance_record;
+lc_report_table_fn lc_actions_table, lc_checks_table, lc_threads_table, lc_processes_table;
+// time_tables.c
+lc_report_table_fn lc_categories_table, lc_modules_table, lc_functions_table, lc_buckets_table;
+// loop_tables.c
+lc_report_table_fn lc_hot_loops_table, lc_binary_loops_table, lc_issues_table;
+lc_report_table_fn lc_potentials_table, lc_gain_steps_table;
+struct lc_data_table lc_own_issues_table(const struct lc_hot_loop *hot, struct lc_arena *arena);
 
-// The sheet that JSON has under `key`, or NULL.
-lc_data_table_maker *lc_report_data_table_named(const char *key);
-struct lc_strings lc_report_data_table_names(struct lc_arena *arena);
+// The data table that JSON has under `key`, or NULL.
+lc_report_table_fn *lc_report_table_named(const char *key);
+struct lc_strings lc_report_table_names(struct lc_arena *arena);
 
 // "exec: 12.3 s on 2 ranks and 4 threads"
 const char *lc_wording_run(const struct lc_report *report, struct lc_arena *arena);
@@ -32,8 +29,8 @@ const char *lc_wording_wait(const struct lc_hot_loop *hot, struct lc_arena *aren
 const char *lc_wording_subject(const struct lc_action *action, struct lc_arena *arena);
 // Its parts between the names of loops: what comes first, and what follows the loop `at`.
 const char *lc_wording_topic(const struct lc_action *action, struct lc_arena *arena);
-const char *lc_wording_joint(const struct lc_action *action, size_t at, struct lc_arena *arena);
-// Its reason, then what to mind.
+const char *lc_wording_separator(const struct lc_action *action, size_t at, struct lc_arena *arena);
+// Its reason, then its caveats.
 const char *lc_wording_action_grounds(const struct lc_action *action, struct lc_arena *arena);
 // Why an action's gain is capped; NULL if it is not.
 const char *lc_wording_cap(const struct lc_action *action, struct lc_arena *arena);

@@ -17,17 +17,16 @@ struct printer {
 };
 
 static void print_heading(const struct printer *printer, const char *title) {
-  lc_terminal_end_line(printer->terminal);
-  lc_terminal_line(printer->terminal, LC_STRONG, "== %s ==", title);
+  lc_terminal_heading(printer->terminal, "== %s ==", title);
 }
 
-static void print_table(const struct printer *printer, lc_data_table_maker *make, size_t max_rows) {
+static void print_table(const struct printer *printer, lc_report_table_fn *make, size_t max_rows) {
   struct lc_data_table table = make(printer->report, printer->arena);
   lc_print_data_table(printer->terminal, &table, max_rows);
 }
 
 static void print_record(const struct printer *printer, const char *title,
-                         lc_data_table_maker *make) {
+                         lc_report_table_fn *make) {
   print_heading(printer, title);
   struct lc_data_table record = make(printer->report, printer->arena);
   lc_print_record(printer->terminal, &record);
@@ -85,10 +84,10 @@ static void print_checks(const struct printer *printer, const char *title, bool 
   print_heading(printer, title);
   LC_EACH (check, printer->report->checks)
     if (check->is_about_code == about_code)
-      lc_terminal_paragraph(printer->terminal, marks[check->passed],
-                            lc_arena_printf(printer->arena, "%s.%s%s", check->finding,
-                                            check->advice ? " " : "",
-                                            check->advice ? check->advice : ""));
+      lc_terminal_paragraph(
+          printer->terminal, marks[check->passed],
+          lc_arena_printf(printer->arena, "%s.%s", check->finding,
+                          lc_wording_optional(" %s", check->advice, printer->arena)));
 }
 
 static void print_balance(const struct printer *printer) {
@@ -96,11 +95,11 @@ static void print_balance(const struct printer *printer) {
   print_record(printer, "Load balance", lc_balance_record);
   if (balance->processes.count > 1) {
     lc_terminal_end_line(printer->terminal);
-    print_table(printer, lc_processes_data_table, printer->top);
+    print_table(printer, lc_processes_table, printer->top);
   }
   if (balance->threads.count > balance->processes.count) {
     lc_terminal_end_line(printer->terminal);
-    print_table(printer, lc_threads_data_table, printer->top);
+    print_table(printer, lc_threads_table, printer->top);
   }
 }
 
@@ -108,11 +107,11 @@ static void print_loop_tables(const struct printer *printer) {
   if (!printer->report->hot_loops.count)
     return;
   print_heading(printer, "Source loops");
-  print_table(printer, lc_hot_loops_data_table, printer->top);
+  print_table(printer, lc_hot_loops_table, printer->top);
   print_heading(printer, "Binary loops");
-  print_table(printer, lc_copies_data_table, printer->top);
+  print_table(printer, lc_binary_loops_table, printer->top);
   print_heading(printer, "Potential speedups of the whole program");
-  print_table(printer, lc_potentials_data_table, SIZE_MAX);
+  print_table(printer, lc_potentials_table, SIZE_MAX);
   print_curves(printer);
 }
 
@@ -123,11 +122,10 @@ void lc_print_hot_loop(const struct lc_terminal *terminal, const struct lc_hot_l
     lc_print_instance(terminal, hot->module->analysed, hot->source_loop, verbose);
   else
     lc_print_unmatched(terminal, hot->module->analysed, hot->loops.items[0], verbose);
-  struct lc_data_table issues = lc_own_issues_data_table(hot, &scratch);
+  struct lc_data_table issues = lc_own_issues_table(hot, &scratch);
   if (!lc_data_table_rows(&issues))
     return;
-  lc_terminal_end_line(terminal);
-  lc_terminal_line(terminal, LC_STRONG, "Issues: %u points", hot->points);
+  lc_terminal_heading(terminal, "Issues: %u points", hot->points);
   lc_print_data_table(terminal, &issues, SIZE_MAX);
 }
 
@@ -158,12 +156,12 @@ void lc_print_report(const struct lc_terminal *terminal, const struct lc_report 
   print_record(&printer, "Experiment", lc_experiment_record);
   print_record(&printer, "Global metrics", lc_metrics_record);
   print_heading(&printer, "Time by category");
-  print_table(&printer, lc_categories_data_table, SIZE_MAX);
+  print_table(&printer, lc_categories_table, SIZE_MAX);
   print_heading(&printer, "Functions");
-  print_table(&printer, lc_functions_data_table, top);
+  print_table(&printer, lc_functions_table, top);
   print_loop_tables(&printer);
   print_heading(&printer, "How flat the profile is");
-  print_table(&printer, lc_buckets_data_table, SIZE_MAX);
+  print_table(&printer, lc_buckets_table, SIZE_MAX);
   print_balance(&printer);
   print_checks(&printer, "Quality of the experiment", false);
   print_checks(&printer, "Quality of the code", true);

@@ -1,4 +1,4 @@
-// The sheets of where the time goes, but for loops.
+// The data tables of where the time goes, but for loops.
 #include "render/report/tables.h"
 
 #include "render/loops/wording.h"
@@ -6,8 +6,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-struct lc_data_table lc_categories_data_table(const struct lc_report *report,
-                                              struct lc_arena *arena) {
+struct lc_data_table lc_categories_table(const struct lc_report *report, struct lc_arena *arena) {
   static const struct lc_column columns[] = {{"category", NULL, LC_CELL_TEXT},
                                              {NULL, "category", LC_CELL_TEXT},
                                              {"seconds", "time", LC_CELL_SECONDS},
@@ -24,7 +23,7 @@ struct lc_data_table lc_categories_data_table(const struct lc_report *report,
   return table;
 }
 
-struct lc_data_table lc_modules_data_table(const struct lc_report *report, struct lc_arena *arena) {
+struct lc_data_table lc_modules_table(const struct lc_report *report, struct lc_arena *arena) {
   static const struct lc_column columns[] = {{"module", NULL, LC_CELL_NAME},
                                              {NULL, "module", LC_CELL_NAME},
                                              {"build_id", NULL, LC_CELL_TEXT},
@@ -53,8 +52,7 @@ static const char *short_name(const struct lc_report_function *function, struct 
   return function->module->image ? "(outside its functions)" : "(all its code)";
 }
 
-struct lc_data_table lc_functions_data_table(const struct lc_report *report,
-                                             struct lc_arena *arena) {
+struct lc_data_table lc_functions_table(const struct lc_report *report, struct lc_arena *arena) {
   bool is_parallel = report->balance.team_size > 1;
   const struct lc_column columns[] = {
       {"coverage", "coverage", LC_CELL_SHARE},
@@ -91,7 +89,7 @@ struct lc_data_table lc_functions_data_table(const struct lc_report *report,
   return table;
 }
 
-struct lc_data_table lc_buckets_data_table(const struct lc_report *report, struct lc_arena *arena) {
+struct lc_data_table lc_buckets_table(const struct lc_report *report, struct lc_arena *arena) {
   static const struct lc_column columns[] = {
       {"least_coverage", NULL, LC_CELL_PERCENT},
       {NULL, "each takes", LC_CELL_TEXT},

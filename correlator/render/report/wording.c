@@ -3,9 +3,10 @@
 #include "render/loops/findings_output.h"
 #include "render/report/tables.h"
 
+#include "render/format/english.h"
 #include <math.h>
 
-enum { MAX_LOOPS_ON_TERMINAL = 40 };
+enum { MAX_LOOPS_ON_PAGE = 40 };
 
 const char *lc_wording_run(const struct lc_report *report, struct lc_arena *arena) {
   const struct lc_profile *profile = report->profile;
@@ -13,7 +14,7 @@ const char *lc_wording_run(const struct lc_report *report, struct lc_arena *aren
   size_t threads = report->balance.team_size;
   return lc_arena_printf(
       arena, "%s: %.2f s on %zu thread%s%s", lc_path_name(program), profile->wall_seconds, threads,
-      threads == 1 ? "" : "s",
+      lc_plural(threads),
       profile->rank_count > 1 ? lc_arena_printf(arena, " in %u ranks", profile->rank_count) : "");
 }
 
@@ -28,23 +29,27 @@ const char *lc_wording_wait(const struct lc_hot_loop *hot, struct lc_arena *aren
 }
 
 const char *lc_wording_topic(const struct lc_action *action, struct lc_arena *arena) {
-  return action->subject ? lc_arena_printf(arena, "%s%s", action->subject,
-                                           action->loops.count ? ", probably called from " : "")
-                         : "";
+  if (!action->subject)
+    return "";
+  return lc_arena_printf(arena, "%s%s", action->subject,
+                         action->loops.count ? ", probably called from " : "");
 }
 
-const char *lc_wording_joint(const struct lc_action *action, size_t at, struct lc_arena *arena) {
+const char *lc_wording_separator(const struct lc_action *action, size_t at,
+                                 struct lc_arena *arena) {
   size_t after = action->loops.count - at - 1;
   if (after && at + 1 == LC_MAX_NAMED_LOOPS)
     return lc_arena_printf(arena, " and %zu more", after);
-  return after > 1 ? ", " : after ? " and " : "";
+  if (after > 1)
+    return ", ";
+  return after ? " and " : "";
 }
 
 const char *lc_wording_subject(const struct lc_action *action, struct lc_arena *arena) {
   const char *text = lc_wording_topic(action, arena);
   for (size_t at = 0; at < LC_MIN(action->loops.count, LC_MAX_NAMED_LOOPS); at++)
     text = lc_arena_printf(arena, "%s%s%s", text, action->loops.items[at]->name,
-                           lc_wording_joint(action, at, arena));
+                           lc_wording_separator(action, at, arena));
   return text;
 }
 
@@ -87,7 +92,6 @@ const char *lc_wording_trip_count(const struct lc_trips *trips, struct lc_arena 
 }
 
 const char *lc_link_to(const struct lc_report *report, const struct lc_hot_loop *hot) {
-  return hot && hot->has_detail && hot - report->hot_loops.items < MAX_LOOPS_ON_TERMINAL
-             ? hot->anchor
-             : NULL;
+  return hot && hot->has_detail && hot - report->hot_loops.items < MAX_LOOPS_ON_PAGE ? hot->anchor
+                                                                                     : NULL;
 }

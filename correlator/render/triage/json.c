@@ -7,9 +7,7 @@
 #include <math.h>
 
 static json_t *json_interval(const struct lc_estimate *estimate) {
-  return isnan(estimate->ratio)
-             ? json_null()
-             : json_pack("[oo]", lc_json_number(estimate->low), lc_json_number(estimate->high));
+  return isnan(estimate->ratio) ? json_null() : lc_json_interval(estimate->low, estimate->high);
 }
 
 static json_t *json_trial(const struct lc_trial *trial) {
@@ -28,27 +26,27 @@ static json_t *json_trial(const struct lc_trial *trial) {
       experiment && experiment->changes_results, "changes_output", trial->changes_output);
 }
 
-static void add_to_pair(json_t *object, const struct lc_triage *triage, size_t at) {
+static json_t *json_pair(const void *context, size_t at) {
+  const struct lc_triage *triage = context;
   const struct lc_pair *pair = &triage->diff.pairs.items[at];
-  json_t *trials = json_array();
+  json_t *object = lc_json_diff_pair(&triage->diff, at), *trials = json_array();
   LC_EACH (trial, triage->trials)
     if (trial->pair == pair)
-      json_array_append_new(trials, json_trial(trial));
+      lc_json_push(trials, json_trial(trial));
   const struct lc_trial *workaround = lc_triage_workaround(triage, pair);
-  json_object_update_new(object, json_pack("{so so so}", "measured_interval",
-                                           json_interval(&triage->loop_times[at]), "trials", trials,
-                                           "workaround",
-                                           workaround ? json_trial(workaround) : json_null()));
+  lc_json_set(object, "measured_interval", json_interval(&triage->loop_times[at]));
+  lc_json_set(object, "trials", trials);
+  lc_json_set(object, "workaround", workaround ? json_trial(workaround) : json_null());
+  return object;
 }
 
 static json_t *json_builds(const struct lc_triage *triage) {
   json_t *builds = json_object();
   LC_EACH_SIDE (side)
-    json_object_set_new(builds, lc_side_name(side),
-                        json_pack("{so so so}", "command",
-                                  lc_json_text(triage->variants[side].command), "version",
-                                  lc_json_text(triage->options.toolchains[side].version), "seconds",
-                                  lc_json_number(triage->whole.seconds[side])));
+    lc_json_set(builds, lc_side_name(side),
+                json_pack("{so so so}", "command", lc_json_text(triage->variants[side].command),
+                          "version", lc_json_text(triage->options.toolchains[side].version),
+                          "seconds", lc_json_number(triage->whole.seconds[side])));
   return builds;
 }
 
@@ -57,9 +55,9 @@ static json_t *json_outside(const struct lc_outside *outside) {
     return json_null();
   json_t *places = json_array();
   LC_EACH (place, outside->overheads)
-    json_array_append_new(places, json_pack("{so so}", place->is_module ? "module" : "function",
-                                            lc_json_text(place->name), "seconds_lost",
-                                            lc_json_number(place->seconds)));
+    lc_json_push(places, json_pack("{so so}", place->is_module ? "module" : "function",
+                                   lc_json_text(place->name), "seconds_lost",
+                                   lc_json_number(place->seconds)));
   return json_pack("{so sb so}", "seconds_lost", lc_json_number(outside->seconds_lost), "slower",
                    outside->is_slower, "places", places);
 }
@@ -71,34 +69,25 @@ static json_t *json_output(const struct lc_output_difference *output) {
                       : json_null();
 }
 
-json_t *lc_json_triage(const struct lc_triage *triage) {
+void lc_json_print_triage(FILE *file, const struct lc_triage *triage) {
   static const char *const bases[] = {[LC_BASIS_LOOP_TIMES] = "loop-times",
                                       [LC_BASIS_RUN_TIMES] = "run-times",
                                       [LC_BASIS_MODEL] = "model"};
-  json_t *diff = lc_json_diff(&triage->diff);
-  for (size_t at = 0; at < triage->diff.pairs.count; at++)
-    add_to_pair(json_array_get(json_object_get(diff, "loops"), at), triage, at);
-  json_t *document = json_object();
-  const struct {
-    const char *key;
-    json_t *value;
-  } members[] = {
-      {"measured_ratio", lc_json_number(triage->whole.ratio)},
-      {"measured_interval", json_interval(&triage->whole)},
-      {"measured_verdict", json_string(lc_verdict_name(triage->whole_verdict))},
-      {"modelled_ratio", lc_json_number(triage->modelled_ratio)},
-      {"wall_ratio", lc_json_number(triage->wall.ratio)},
-      {"basis", json_string(bases[triage->basis])},
-      {"host_cpu", lc_json_text(triage->host_cpu)},
-      {"rounds", lc_json_count(triage->rounds)},
-      {"pinned", json_boolean(triage->workspace.is_pinned)},
-      {"sampled", json_boolean(triage->workspace.is_sampling)},
-      {"builds", json_builds(triage)},
-      {"outside_loops", json_outside(&triage->outside)},
-      {"output_difference", json_output(&triage->output)},
-  };
-  for (size_t i = 0; i < LC_COUNT_OF(members); i++)
-    json_object_set_new(document, members[i].key, members[i].value);
-  json_object_update_new(document, diff);
-  return document;
+  json_t *head = json_object();
+  lc_json_set(head, "measured_ratio", lc_json_number(triage->whole.ratio));
+  lc_json_set(head, "measured_interval", json_interval(&triage->whole));
+  lc_json_set(head, "measured_verdict", json_string(lc_verdict_name(triage->whole_verdict)));
+  lc_json_set(head, "modelled_ratio", lc_json_number(triage->modelled_ratio));
+  lc_json_set(head, "wall_ratio", lc_json_number(triage->wall.ratio));
+  lc_json_set(head, "basis", json_string(bases[triage->basis]));
+  lc_json_set(head, "host_cpu", lc_json_text(triage->host_cpu));
+  lc_json_set(head, "rounds", lc_json_count(triage->rounds));
+  lc_json_set(head, "pinned", json_boolean(triage->workspace.is_pinned));
+  lc_json_set(head, "sampled", json_boolean(triage->workspace.is_sampling));
+  lc_json_set(head, "builds", json_builds(triage));
+  lc_json_set(head, "outside_loops", json_outside(&triage->outside));
+  lc_json_set(head, "output_difference", json_output(&triage->output));
+  json_object_update_new(head, lc_json_diff_head(&triage->diff));
+  lc_json_print_with(
+      file, head, &(struct lc_json_list){"loops", triage->diff.pairs.count, json_pair, triage}, 1);
 }

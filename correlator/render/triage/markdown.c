@@ -23,10 +23,8 @@ static void print_builds(FILE *file, const struct lc_triage *triage) {
   fputc('\n', file);
   const struct lc_profile_machine *machine = &triage->variants[LC_SIDE_NEW].profile.machine;
   print_paragraph(file, "New / base: ",
-                  lc_arena_printf(&scratch, "%s%s%s%s.", lc_wording_timing(triage, &scratch),
-                                  machine->cpu_title ? " (" : "",
-                                  machine->cpu_title ? machine->cpu_title : "",
-                                  machine->cpu_title ? ")" : ""));
+                  lc_arena_printf(&scratch, "%s%s.", lc_wording_timing(triage, &scratch),
+                                  lc_wording_optional(" (%s)", machine->cpu_title, &scratch)));
   fputs("To repeat it, with loopcorr " LOOPCORR_VERSION ":\n\n", file);
   const char *command = triage->options.command_line;
   lc_markdown_block(file, "sh", &(struct lc_strings){&command, 1, 1});
@@ -39,14 +37,14 @@ static void print_trials(FILE *file, const struct lc_triage *triage) {
           "| --- | --- | --- | --- | --- | --- | --- |\n",
           file);
   LC_EACH (trial, triage->trials) {
-    struct lc_trial_wordings says = lc_wording_trial(trial, &scratch);
+    struct lc_trial_wording wording = lc_wording_trial(trial, &scratch);
     const char *cells[] = {lc_wording_position(trial->pair->new->at, &scratch),
                            lc_side_name(trial->side),
-                           says.change,
+                           wording.change,
                            trial->cause ? trial->cause : "",
-                           says.code,
-                           says.ratio,
-                           says.result};
+                           wording.code,
+                           wording.ratio,
+                           wording.result};
     for (size_t i = 0; i < LC_COUNT_OF(cells); i++)
       fprintf(file, "| %s ", lc_markdown_text(cells[i], &scratch));
     fputs("|\n", file);
@@ -56,7 +54,7 @@ static void print_trials(FILE *file, const struct lc_triage *triage) {
 void lc_print_triage_markdown(FILE *file, const struct lc_triage *triage, bool shows_all) {
   LC_SCRATCH(scratch);
   print_paragraph(file, "## ", lc_wording_headline(triage, &scratch));
-  struct lc_triage_fields fields = lc_wording_blame(triage, &scratch);
+  struct lc_triage_fields fields = lc_wording_triage_summary(triage, &scratch);
   LC_EACH (field, fields)
     fprintf(file, "- **%s:** %s\n%s", field->label, lc_markdown_text(field->text, &scratch),
             field == &LC_LAST(fields) ? "\n" : "");

@@ -7,5 +7,5 @@
 
 void lc_print_triage(const struct lc_terminal *terminal, const struct lc_triage *triage,
                      bool shows_all);
-json_t *lc_json_triage(const struct lc_triage *triage);
+void lc_json_print_triage(FILE *file, const struct lc_triage *triage);
 void lc_print_triage_markdown(FILE *file, const struct lc_triage *triage, bool shows_all);

@@ -7,7 +7,7 @@
 static void print_answer(const struct lc_terminal *terminal, const struct lc_triage *triage) {
   LC_SCRATCH(scratch);
   lc_terminal_line(terminal, LC_STRONG, "%s", lc_wording_headline(triage, &scratch));
-  struct lc_triage_fields fields = lc_wording_blame(triage, &scratch);
+  struct lc_triage_fields fields = lc_wording_triage_summary(triage, &scratch);
   LC_EACH (field, fields)
     lc_terminal_paragraph(terminal, lc_arena_printf(&scratch, "  %-10s  ", field->label),
                           field->text);
@@ -43,15 +43,14 @@ static void print_trials(const struct lc_terminal *terminal, const struct lc_tri
       continue;
     if (trial->pair != pair) {
       pair = trial->pair;
-      lc_terminal_end_line(terminal);
-      lc_terminal_line(terminal, LC_STRONG, "Also tried on %s",
-                       lc_wording_position(pair->new->at, &scratch));
+      lc_terminal_heading(terminal, "Also tried on %s",
+                          lc_wording_position(pair->new->at, &scratch));
     }
-    struct lc_trial_wordings says = lc_wording_trial(trial, &scratch);
-    lc_terminal_line(terminal, LC_PLAIN, "  %-4s  %s", lc_side_name(trial->side), says.change);
+    struct lc_trial_wording wording = lc_wording_trial(trial, &scratch);
+    lc_terminal_line(terminal, LC_PLAIN, "  %-4s  %s", lc_side_name(trial->side), wording.change);
     lc_terminal_line(terminal, trial->outcome == LC_TRIAL_GAP_CLOSED ? LC_GOOD : LC_FAINT,
-                     "        %s%s%s%s%s%s", says.code, *says.code ? "; " : "",
-                     *says.ratio ? "ratio " : "", says.ratio, *says.ratio ? ": " : "", says.result);
+                     "        %s%s%s", lc_wording_optional("%s; ", wording.code, &scratch),
+                     lc_wording_optional("ratio %s: ", wording.ratio, &scratch), wording.result);
   }
 }
 

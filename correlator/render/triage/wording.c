@@ -52,28 +52,30 @@ const char *lc_wording_headline(const struct lc_triage *triage, struct lc_arena 
   }
 }
 
-static const char *phrase_cause(const struct lc_triage *triage, const struct lc_pair *pair,
-                                struct lc_arena *arena) {
+static const char *cause_text(const struct lc_triage *triage, const struct lc_pair *pair,
+                              struct lc_arena *arena) {
   if (!pair->causes.count)
     return "none found";
   const struct lc_cause *cause = pair->causes.items;
-  const char *standing = cause->confirmed == LC_NO ? "but an experiment speaks against it"
-                         : cause->confirmed == LC_UNKNOWN
-                             ? "by its code; no experiment confirmed it"
-                         : triage->basis == LC_BASIS_MODEL ? "confirmed by a modelled experiment"
-                                                           : "confirmed by experiment";
-  return lc_arena_printf(arena, "%s, %s", cause->name, standing);
+  const char *status = "by its code; no experiment confirmed it";
+  if (cause->confirmed == LC_NO)
+    status = "but an experiment speaks against it";
+  else if (cause->confirmed == LC_YES)
+    status = triage->basis == LC_BASIS_MODEL ? "confirmed by a modelled experiment"
+                                             : "confirmed by experiment";
+  return lc_arena_printf(arena, "%s, %s", cause->name, status);
 }
 
-static const char *phrase_workaround(const struct lc_triage *triage, const struct lc_trial *trial,
-                                     struct lc_arena *arena) {
+static const char *workaround_text(const struct lc_triage *triage, const struct lc_trial *trial,
+                                   struct lc_arena *arena) {
   if (!trial)
     return "none found, short of going back to the base";
   bool is_modelled = triage->basis == LC_BASIS_MODEL;
-  const char *caveat = trial->changes_output ? "; it changes the program's output"
-                       : trial->experiment && trial->experiment->changes_results
-                           ? "; it may change results"
-                           : "";
+  const char *caveat = "";
+  if (trial->changes_output)
+    caveat = "; it changes the program's output";
+  else if (trial->experiment && trial->experiment->changes_results)
+    caveat = "; it may change results";
   return lc_arena_printf(arena, "%s, which brings the %s to %.2f%s",
                          lc_build_change_describe(&trial->change, arena),
                          is_modelled ? "loop" : "run",
@@ -87,7 +89,8 @@ static bool was_tested(const struct lc_triage *triage, const struct lc_pair *pai
   return false;
 }
 
-struct lc_triage_fields lc_wording_blame(const struct lc_triage *triage, struct lc_arena *arena) {
+struct lc_triage_fields lc_wording_triage_summary(const struct lc_triage *triage,
+                                                  struct lc_arena *arena) {
   struct lc_triage_fields fields = {0};
   const struct lc_pair *worst = worst_pair(triage);
   if (!worst && triage->whole_verdict == LC_VERDICT_SLOWER && triage->basis != LC_BASIS_MODEL)
@@ -96,16 +99,16 @@ struct lc_triage_fields lc_wording_blame(const struct lc_triage *triage, struct 
     if (pair != worst && !was_tested(triage, pair))
       continue;
     LC_PUSH(arena, &fields, {"loop", lc_wording_place(pair->new, arena)});
-    LC_PUSH(arena, &fields, {"cause", phrase_cause(triage, pair, arena)});
+    LC_PUSH(arena, &fields, {"cause", cause_text(triage, pair, arena)});
 
     if (was_tested(triage, pair))
       LC_PUSH(arena, &fields,
-              {"workaround", phrase_workaround(triage, lc_triage_workaround(triage, pair), arena)});
+              {"workaround", workaround_text(triage, lc_triage_workaround(triage, pair), arena)});
   }
   return fields;
 }
 
-static const char *phrase_estimate(const struct lc_estimate *estimate, struct lc_arena *arena) {
+static const char *estimate_text(const struct lc_estimate *estimate, struct lc_arena *arena) {
   if (estimate->high > useless_interval * estimate->low)
     return lc_arena_printf(arena, "%.2f (too noisy for an interval)", estimate->ratio);
   return lc_arena_printf(arena, "%.2f (%d%% interval %.2f to %.2f)", estimate->ratio,
@@ -114,12 +117,12 @@ static const char *phrase_estimate(const struct lc_estimate *estimate, struct lc
 
 const char *lc_wording_timing(const struct lc_triage *triage, struct lc_arena *arena) {
   return lc_arena_printf(arena, "%s in CPU time, over %zu rounds%s on %s",
-                         phrase_estimate(&triage->whole, arena), triage->rounds,
+                         estimate_text(&triage->whole, arena), triage->rounds,
                          triage->workspace.is_pinned ? ", pinned," : "",
                          triage->host_cpu ? triage->host_cpu : "this host");
 }
 
-static const char *phrase_basis(const struct lc_triage *triage, struct lc_arena *arena) {
+static const char *basis_text(const struct lc_triage *triage, struct lc_arena *arena) {
   if (triage->basis == LC_BASIS_LOOP_TIMES)
     return triage->has_same_code ? "Both builds have the same machine code." : NULL;
   if (triage->basis == LC_BASIS_RUN_TIMES)
@@ -134,7 +137,7 @@ static const char *phrase_basis(const struct lc_triage *triage, struct lc_arena 
                              : ", with no samples to tell paths and trip counts");
 }
 
-static const char *phrase_outside(const struct lc_triage *triage, struct lc_arena *arena) {
+static const char *outside_text(const struct lc_triage *triage, struct lc_arena *arena) {
   if (!triage->outside.is_slower)
     return NULL;
   struct lc_strings places = {0};
@@ -142,25 +145,25 @@ static const char *phrase_outside(const struct lc_triage *triage, struct lc_aren
     LC_PUSH(arena, &places,
             lc_arena_printf(arena, "%.3f s in %s", place->seconds,
                             lc_wording_function(place->name, arena)));
-  return lc_arena_printf(arena, "%.3f s a run are lost outside this module's loops%s%s.",
-                         triage->outside.seconds_lost, places.count ? ": " : "",
-                         places.count ? lc_wording_list(&places, arena) : "");
+  return lc_arena_printf(arena, "%.3f s a run are lost outside this module's loops%s.",
+                         triage->outside.seconds_lost,
+                         lc_wording_optional(": %s", lc_wording_list(&places, arena), arena));
 }
 
-static const char *phrase_wall(const struct lc_triage *triage, struct lc_arena *arena) {
+static const char *wall_text(const struct lc_triage *triage, struct lc_arena *arena) {
   if (!triage->workspace.is_parallel)
     return NULL;
   return lc_arena_printf(arena,
                          "The program is parallel, and times are summed over its threads. In wall "
                          "time the ratio is %s.",
-                         phrase_estimate(&triage->wall, arena));
+                         estimate_text(&triage->wall, arena));
 }
 
 static const char *quote_line(const char *text, struct lc_arena *arena) {
   return text ? lc_arena_printf(arena, "\"%s\"", text) : "nothing";
 }
 
-static const char *phrase_output(const struct lc_triage *triage, struct lc_arena *arena) {
+static const char *output_text(const struct lc_triage *triage, struct lc_arena *arena) {
   const struct lc_output_difference *output = &triage->output;
   if (!output->line)
     return NULL;
@@ -172,8 +175,8 @@ static const char *phrase_output(const struct lc_triage *triage, struct lc_arena
 }
 
 struct lc_strings lc_wording_caveats(const struct lc_triage *triage, struct lc_arena *arena) {
-  const char *all[] = {phrase_outside(triage, arena), phrase_wall(triage, arena),
-                       phrase_output(triage, arena), phrase_basis(triage, arena)};
+  const char *all[] = {outside_text(triage, arena), wall_text(triage, arena),
+                       output_text(triage, arena), basis_text(triage, arena)};
   struct lc_strings caveats = {0};
   for (size_t i = 0; i < LC_COUNT_OF(all); i++)
     if (all[i])
@@ -191,15 +194,14 @@ static const char *result_of(const struct lc_trial *trial, struct lc_arena *aren
                                                     results[trial->outcome], trial->ratio_both);
 }
 
-struct lc_trial_wordings lc_wording_trial(const struct lc_trial *trial, struct lc_arena *arena) {
-  struct lc_trial_wordings phrases = {
+struct lc_trial_wording lc_wording_trial(const struct lc_trial *trial, struct lc_arena *arena) {
+  struct lc_trial_wording texts = {
       trial->change.pragma ? trial->change.pragma : lc_build_change_describe(&trial->change, arena),
       "", "", result_of(trial, arena)};
   if (!isnan(trial->trait_after))
-    phrases.code =
-        lc_arena_printf(arena, "%s %.3g -> %.3g", lc_trait_name(trial->experiment->trait),
-                        trial->trait_before, trial->trait_after);
+    texts.code = lc_arena_printf(arena, "%s %.3g -> %.3g", lc_trait_name(trial->experiment->trait),
+                                 trial->trait_before, trial->trait_after);
   if (!isnan(trial->ratio_after))
-    phrases.ratio = lc_arena_printf(arena, "%.2f -> %.2f", trial->ratio_before, trial->ratio_after);
-  return phrases;
+    texts.ratio = lc_arena_printf(arena, "%.2f -> %.2f", trial->ratio_before, trial->ratio_after);
+  return texts;
 }

@@ -115,7 +115,7 @@ void lc_html_curve(struct lc_html *html, const struct lc_potential *potential) {
   write_label(html, LEFT - 4, BOTTOM + 3, "1x");
   write_label(html, RIGHT, HEIGHT - 4,
               lc_arena_printf(html->arena, "80%% of the gain from %zu of %zu loop%s", enough, count,
-                              count == 1 ? "" : "s"));
+                              lc_plural(count)));
   write_line(html, potential, false);
   write_line(html, potential, true);
   lc_html_empty(html, "circle r=3.5 cx=%.1f cy=%.1f", x_of(potential, enough),

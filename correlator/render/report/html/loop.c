@@ -59,21 +59,21 @@ static void write_summary(struct lc_html *html, const struct lc_hot_loop *hot, d
   lc_html_close(html);
 }
 
-// A page's text, to be shown as it is.
+// Text that was printed for a terminal, to be shown as it is.
 struct capture {
-  struct lc_terminal page;
+  struct lc_terminal terminal;
   char *text;
   size_t size;
 };
 
 static const struct lc_terminal *start_capture(struct capture *capture) {
   FILE *file = lc_check_allocation(open_memstream(&capture->text, &capture->size));
-  capture->page = (struct lc_terminal){file, .has_colour = true};
-  return &capture->page;
+  capture->terminal = (struct lc_terminal){file, .has_colour = true};
+  return &capture->terminal;
 }
 
-// A page escapes the user's text, so each ESC in it starts one of its own styles, or ends it with
-// code 0. The style sheet has a class for each code.
+// A terminal escapes the user's text, so each ESC in it starts one of its own styles, or ends it
+// with code 0. The style sheet has a class for each code.
 static void write_styled_line(struct lc_html *html, char *line) {
   lc_html_text(html, "%s", strsep(&line, "\033"));
   while (line) {
@@ -89,7 +89,7 @@ static void write_styled_line(struct lc_html *html, char *line) {
 }
 
 static void write_capture(struct lc_html *html, struct capture *capture) {
-  fclose(capture->page.file);
+  fclose(capture->terminal.file);
   lc_html_open(html, "pre");
   for (char *rest = lc_check_allocation(capture->text); rest && *rest;)
     write_styled_line(html, strsep(&rest, "\n"));
@@ -99,10 +99,10 @@ static void write_capture(struct lc_html *html, struct capture *capture) {
 
 static void write_figures(struct lc_html *html, const struct lc_hot_loop *hot) {
   struct capture capture;
-  const struct lc_terminal *page = start_capture(&capture);
+  const struct lc_terminal *terminal = start_capture(&capture);
   LC_EACH (loop, hot->loops)
     if ((*loop)->profile.activity.samples)
-      lc_print_figures(page, hot->module->analysed, *loop);
+      lc_print_figures(terminal, hot->module->analysed, *loop);
   lc_html_open(html, "details class=more");
   lc_html_element(html, "summary", "Evidence, paths, bounds, what-ifs and metrics");
   write_capture(html, &capture);

@@ -4,13 +4,14 @@
 #include "render/report/html/assets.h"
 #include "render/report/html/parts.h"
 
+#include "base/assert.h"
 #include <math.h>
 #include <string.h>
 
 enum { MAX_ROWS = 500, LOOPS_IN_VIEW = 12 };
 
 static void write_table(struct lc_html *html, const struct lc_report *report, const char *title,
-                        lc_data_table_maker *make) {
+                        lc_report_table_fn *make) {
   struct lc_data_table table = make(report, html->arena);
   lc_html_open(html, "div class=card");
   lc_html_element(html, "h3", "%s", title);
@@ -19,7 +20,7 @@ static void write_table(struct lc_html *html, const struct lc_report *report, co
 }
 
 static void write_record(struct lc_html *html, const struct lc_report *report, const char *title,
-                         lc_data_table_maker *make) {
+                         lc_report_table_fn *make) {
   struct lc_data_table record = make(report, html->arena);
   lc_html_open(html, "div class=card");
   lc_html_element(html, "h3", "%s", title);
@@ -34,7 +35,7 @@ static void write_subject(struct lc_html *html, const struct lc_report *report,
   for (size_t at = 0; at < LC_MIN(action->loops.count, LC_MAX_NAMED_LOOPS); at++) {
     const struct lc_hot_loop *hot = action->loops.items[at];
     lc_html_link(html, lc_link_to(report, hot), hot->name);
-    lc_html_text(html, "%s", lc_wording_joint(action, at, html->arena));
+    lc_html_text(html, "%s", lc_wording_separator(action, at, html->arena));
   }
   if (!isnan(action->coverage))
     lc_html_element(html, "span class=faint", " · %.1f%% of the run", action->coverage);
@@ -101,10 +102,9 @@ static void write_hot_loops(struct lc_html *html, const struct lc_report *report
 }
 
 static void write_loop_tables(struct lc_html *html, const struct lc_report *report) {
-  write_table(html, report, "Source loops; cycles are per source iteration",
-              lc_hot_loops_data_table);
-  write_table(html, report, "Binary loops; cycles are per binary iteration", lc_copies_data_table);
-  write_table(html, report, "Issues", lc_issues_data_table);
+  write_table(html, report, "Source loops; cycles are per source iteration", lc_hot_loops_table);
+  write_table(html, report, "Binary loops; cycles are per binary iteration", lc_binary_loops_table);
+  write_table(html, report, "Issues", lc_issues_table);
 }
 
 static void write_speedups(struct lc_html *html, const struct lc_report *report) {
@@ -118,26 +118,26 @@ static void write_speedups(struct lc_html *html, const struct lc_report *report)
                   "is capped: it saves only the time that the model accounts for. A what-if that "
                   "would gain nothing has no curve.");
   lc_html_close(html);
-  write_table(html, report, "Loop by loop", lc_gain_steps_data_table);
+  write_table(html, report, "Loop by loop", lc_gain_steps_table);
 }
 
 static void write_time(struct lc_html *html, const struct lc_report *report) {
-  write_table(html, report, "Functions", lc_functions_data_table);
+  write_table(html, report, "Functions", lc_functions_table);
   lc_html_open(html, "div class=cards");
-  write_table(html, report, "Categories", lc_categories_data_table);
-  write_table(html, report, "How flat the profile is", lc_buckets_data_table);
+  write_table(html, report, "Categories", lc_categories_table);
+  write_table(html, report, "How flat the profile is", lc_buckets_table);
   lc_html_close(html);
-  write_table(html, report, "Modules", lc_modules_data_table);
+  write_table(html, report, "Modules", lc_modules_table);
 }
 
 static void write_balance(struct lc_html *html, const struct lc_report *report) {
   lc_html_open(html, "div class=cards");
   write_record(html, report, "Work is time outside OpenMP, MPI, TBB and pthreads",
                lc_balance_record);
-  write_table(html, report, "Threads", lc_threads_data_table);
+  write_table(html, report, "Threads", lc_threads_table);
   lc_html_close(html);
   if (report->balance.processes.count > 1)
-    write_table(html, report, "Processes", lc_processes_data_table);
+    write_table(html, report, "Processes", lc_processes_table);
 }
 
 static void write_checks(struct lc_html *html, const struct lc_report *report, bool about_code) {
@@ -248,5 +248,6 @@ void lc_write_html_report(FILE *file, const struct lc_report *report) {
     lc_html_close(&html);
   }
   lc_html_close(&html);
+  LC_ASSERT(!html.open_tags.count);
   fprintf(file, "\n<script>\n%s</script>\n", lc_assets[LC_ASSET_SCRIPT].text);
 }

@@ -1,10 +1,11 @@
 // A table of loops under each file's name, nested loops indented; the JSON adds their accesses.
-#include "render/scan.h"
+#include "render/scan_output.h"
 
 #include "base/text.h"
 #include "render/format/json.h"
 #include "render/format/table.h"
 
+#include "render/format/english.h"
 #include <inttypes.h>
 
 static const char *const statement_names[] = {"for", "while", "do", "range-for"};
@@ -39,7 +40,7 @@ static void add_row(struct lc_table *table, const struct lc_source_loop *loop) {
   lc_table_cell(table, "%s", lc_strings_join(table->arena, &pragmas, "; "));
 }
 
-void lc_render_scan_text(const struct lc_terminal *terminal, const struct lc_source_unit *loops) {
+void lc_print_scan(const struct lc_terminal *terminal, const struct lc_source_unit *loops) {
   LC_SCRATCH(scratch);
   struct lc_table table = {.arena = &scratch, .alignment = "llllrrl", .indent = 2};
   const char *file = NULL;
@@ -52,43 +53,43 @@ void lc_render_scan_text(const struct lc_terminal *terminal, const struct lc_sou
   }
   lc_table_print(&table, terminal);
   lc_terminal_line(terminal, LC_PLAIN, "%zu loop%s", loops->loops.count,
-                   loops->loops.count == 1 ? "" : "s");
+                   lc_plural(loops->loops.count));
 }
 
-static json_t *constant_json(struct lc_constant constant) {
+static json_t *json_constant(struct lc_constant constant) {
   return constant.known ? json_integer(constant.value) : json_null();
 }
 
-static json_t *access_json(const struct lc_source_access *access) {
+static json_t *json_access(const struct lc_source_access *access) {
   struct lc_constant bytes = {access->stride == LC_SOURCE_STRIDE_CONSTANT, access->stride_bytes};
   return json_pack("{so si si sb sb so ss so}", "array", lc_json_text(access->array), "line",
                    access->at.line, "column", access->at.column, "store", access->is_store,
                    "conditional", access->is_conditional, "element_bytes",
                    lc_json_count(access->element_bytes), "stride", stride_names[access->stride],
-                   "stride_bytes", constant_json(bytes));
+                   "stride_bytes", json_constant(bytes));
 }
 
-static json_t *loop_json(const struct lc_source_loop *loop) {
+static json_t *json_loop(const struct lc_source_loop *loop) {
   json_t *pragmas = json_array(), *accesses = json_array();
   LC_EACH (pragma, loop->pragmas)
-    json_array_append_new(
-        pragmas, json_pack("{so si}", "text", lc_json_text(pragma->text), "line", pragma->line));
+    lc_json_push(pragmas,
+                 json_pack("{so si}", "text", lc_json_text(pragma->text), "line", pragma->line));
   LC_EACH (access, loop->accesses)
-    json_array_append_new(accesses, access_json(access));
+    lc_json_push(accesses, json_access(access));
   return json_pack("{so so ss so si so so so so so so sb so so}", "source",
                    lc_json_position(loop->at), "end", lc_json_position(loop->end), "statement",
                    statement_names[loop->statement], "function", lc_json_text(loop->function),
                    "depth", depth_of(loop), "parent",
                    loop->parent ? lc_json_position(loop->parent->at) : json_null(), "counter",
-                   lc_json_text(loop->counter), "step", constant_json(loop->step), "first",
-                   constant_json(loop->first), "limit", constant_json(loop->limit), "trip_count",
-                   constant_json(loop->trip_count), "early_exit", loop->has_early_exit, "pragmas",
+                   lc_json_text(loop->counter), "step", json_constant(loop->step), "first",
+                   json_constant(loop->first), "limit", json_constant(loop->limit), "trip_count",
+                   json_constant(loop->trip_count), "early_exit", loop->has_early_exit, "pragmas",
                    pragmas, "accesses", accesses);
 }
 
-void lc_render_scan_json(FILE *file, const struct lc_source_unit *loops) {
+void lc_json_print_scan(FILE *file, const struct lc_source_unit *loops) {
   json_t *list = json_array();
   LC_EACH (loop, loops->loops)
-    json_array_append_new(list, loop_json(loop));
+    lc_json_push(list, json_loop(loop));
   lc_json_print(file, json_pack("{so}", "source_loops", list));
 }
