@@ -2,7 +2,7 @@
 #pragma once
 
 #include "advice/build_info.h"
-#include "cost/entry_plan.h"
+#include "cost/entry_cost.h"
 #include "model/metrics.h"
 #include "model/whatif.h"
 

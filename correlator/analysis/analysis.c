@@ -2,6 +2,7 @@
 // loops; the second studies those that fit best in detail.
 #include "analysis/analysis.h"
 
+#include "analysis/dump.h"
 #include "analysis/selector.h"
 #include "analysis/source_loop.h"
 
@@ -47,7 +48,7 @@ static struct lc_error *analyse_all(const struct lc_module *module,
   struct lc_units units = units_of(module, functions, &scratch);
   lc_add_vanished_loops(result, &units);
   sort_result(result);
-  return NULL;
+  return lc_result_dump(result);
 }
 
 struct lc_error *lc_analyse_module(const struct lc_module *module, struct lc_result *result) {
@@ -185,5 +186,6 @@ struct lc_error *lc_analyse_selection(const struct lc_module *module, const char
                                 .selector = lc_selector_parse(selector, &scratch)};
   struct lc_error *error = select_loops(&selection, result, &scratch);
   lc_result_deinit(&selection.matched);
-  return error;
+  LC_TRY(error);
+  return lc_result_dump(result);
 }

@@ -3,6 +3,8 @@
 #include "base/parallel.h"
 #include "image/debug.h"
 
+#include <string.h>
+
 static bool has_code(void *image, const char *file, uint32_t first_line, uint32_t last_line) {
   LC_SCRATCH(scratch);
   return lc_debug_functions_at(lc_image_debug(image), file, first_line, last_line, &scratch).count;
@@ -41,6 +43,7 @@ static void open_part(void *context, size_t part, unsigned worker) {
 struct lc_error *lc_module_init(struct lc_module *module, const char *path,
                                 const struct lc_module_options *options, struct lc_notes *notes) {
   *module = (struct lc_module){.path = path, .trip_count = options->trip_count, .notes = notes};
+  memcpy(module->dumps, options->dumps, sizeof module->dumps);
   LC_TRY(lc_image_open(path, &options->image, notes, &module->image));
   if (options->profile)
     LC_TRY(join_profile(module, options->profile));

@@ -1,12 +1,14 @@
 // A module opened for analysis: its code, its loops' ids, its source loops and the CPU to model.
 #pragma once
 
+#include "base/stage.h"
 #include "cost/context.h"
 
 struct lc_module_options {
   const char *cpu;     // a name or a model file; NULL to choose one
   uint64_t trip_count; // for loops whose count is not a constant; 0 for the steady state
   const struct lc_profile *profile; // or NULL; it must outlive the module
+  bool dumps[LC_STAGE_COUNT];       // the stages that print their result on stderr
   struct lc_image_options image;
   struct lc_catalog_options sources; // the module fills in what it knows itself
 };
@@ -17,6 +19,7 @@ enum lc_cpu_choice { LC_CPU_NAMED, LC_CPU_HOST, LC_CPU_BUILT_FOR, LC_CPU_CAPABLE
 struct lc_module {
   const char *path;
   uint64_t trip_count;
+  bool dumps[LC_STAGE_COUNT];
   struct lc_image *image;
   struct lc_loop_index loop_index;
   struct lc_catalog *catalog;

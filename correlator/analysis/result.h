@@ -4,7 +4,7 @@
 
 #include "advice/advice.h"
 #include "analysis/module.h"
-#include "cost/entry_plan.h"
+#include "cost/entry_cost.h"
 #include "cost/source_work.h"
 #include "cost/summary.h"
 #include "match/terms.h"

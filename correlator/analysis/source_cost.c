@@ -1,6 +1,6 @@
 // Chooses the trip counts that a source loop is costed at, and puts its costs into its result.
 #include "analysis/cost.h"
-#include "cost/entry_plan.h"
+#include "cost/entry_cost.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #include "analysis/analysis.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "diff/saved.h"
+#include "diff/saved/result.h"
 
 #include <string.h>
 

@@ -1,9 +1,21 @@
 #include "cli/module_options.h"
 
+#include "base/text.h"
+
+static struct lc_error *add_dump(struct lc_module_options *options, const char *name) {
+  for (enum lc_stage stage = 0; stage < LC_STAGE_COUNT; stage++)
+    if (lc_text_equal(name, lc_stage_name(stage))) {
+      options->dumps[stage] = true;
+      return NULL;
+    }
+  return lc_error_format("--debug takes source, flow, match, cost or diff");
+}
+
 struct lc_error *lc_module_arguments_parse(struct lc_module_arguments *arguments,
                                            struct lc_invocation *invocation,
                                            const struct lc_option *own, size_t count) {
   struct lc_module_options *chosen = &arguments->options;
+  struct lc_strings stages = {0};
   const struct lc_option options[] = {
       {"cpu", "NAME|FILE",
        "The CPU to model (default: the profile's; else the host if it can run the code; else the "
@@ -28,9 +40,16 @@ struct lc_error *lc_module_arguments_parse(struct lc_module_arguments *arguments
       {"debug-dir", "DIR", "Also look in DIR; may be repeated",
        .list = &chosen->image.debug_folders},
       {"debuginfod", NULL, "Also ask the servers in DEBUGINFOD_URLS",
-       .flag = &chosen->image.use_debuginfod}};
+       .flag = &chosen->image.use_debuginfod},
+      {.help = "For work on loopcorr:"},
+      {"debug", "STAGE",
+       "Print on stderr the result of source, flow, match, cost or diff; may be repeated",
+       .list = &stages}};
   lc_invocation_add_options(invocation, own, count);
-  return lc_invocation_parse(invocation, options, LC_COUNT_OF(options));
+  LC_TRY(lc_invocation_parse(invocation, options, LC_COUNT_OF(options)));
+  LC_EACH (name, stages)
+    LC_TRY(add_dump(chosen, *name));
+  return NULL;
 }
 
 struct lc_error *lc_module_arguments_read_profile(struct lc_module_arguments *arguments,

@@ -37,7 +37,7 @@ struct lc_trace lc_callees_splice(struct lc_callees *callees, const struct lc_tr
 enum lc_callee_kind lc_callee_kind_at(struct lc_callees *callees, const struct lc_trace *trace,
                                       size_t at);
 
-// Whether the step calls a function, or jumps to one.
+// Whether the instruction calls a function, or jumps to one.
 static inline bool lc_trace_insn_calls(const struct lc_trace_insn *traced) {
   return lc_insn_is_call(traced->insn) || traced->callee;
 }

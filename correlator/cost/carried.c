@@ -1,4 +1,7 @@
-// The registers that the recurrence leaves its result in are followed once around the outer loop.
+// A forward taint analysis. The registers that the recurrence leaves its result in are followed
+// once around the outer loop, and it is carried if they reach the inner loop's header again. For
+// `sum += a[i][j]` the sum's register does. If each row starts with `sum = 0`, that write clears
+// it.
 #include "cost/carried.h"
 
 static bool meet(struct lc_regs a, struct lc_regs b) {
@@ -16,13 +19,15 @@ static struct lc_regs inputs_of(const struct lc_insn *insn) {
 static struct lc_regs spread(const struct lc_code *code, uint32_t block, struct lc_regs tainted) {
   LC_EACH_INSN (at, code, block) {
     const struct lc_insn *insn = &code->insns.items[at];
-    tainted = meet(inputs_of(insn), tainted) ? lc_regs_union(tainted, insn->writes)
-                                             : lc_regs_without(tainted, insn->writes);
+    if (meet(inputs_of(insn), tainted))
+      tainted = lc_regs_union(tainted, insn->writes);
+    else
+      tainted = lc_regs_without(tainted, insn->writes);
   }
   return tainted;
 }
 
-// Those that a step of the chain reads before any step has written them.
+// Those that the recurrence reads before any instruction has written them.
 static struct lc_regs chain_registers(const struct lc_trace *trace,
                                       const struct lc_timing *timing) {
   struct lc_regs written = {0}, incoming = {0}, results = {0};
@@ -43,8 +48,8 @@ static bool comes_back(const struct lc_code *code, uint32_t loop, struct lc_regs
   const struct lc_loop *outer = &code->cfg->loops.items[inner->parent];
   size_t count = outer->blocks.count;
   struct lc_regs *arriving = LC_NEW(&scratch, struct lc_regs, count);
-  for (size_t turn = 0; turn < count; turn++) {
-    uint32_t block = outer->header + (inner->header - outer->header + turn) % count;
+  for (size_t at = 0; at < count; at++) {
+    uint32_t block = outer->header + (inner->header - outer->header + at) % count;
     struct lc_regs leaving = lc_cfg_loop_holds(code->cfg, loop, block)
                                  ? chain
                                  : spread(code, block, arriving[block - outer->header]);

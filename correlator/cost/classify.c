@@ -1,3 +1,6 @@
+// Each instruction is classified by what it does and by what is known of its address. A load of a
+// global that the loop never changes is a reload; so is a[i - 1] where the last iteration stored
+// a[i]. A branch is on data unless its test is of a counter or an invariant.
 #include "cost/classify.h"
 
 #include <math.h>
@@ -46,7 +49,7 @@ static bool is_strided(const struct lc_weighted_trace *weighted,
                                        (uint64_t)LINE_BYTES * weighted->binary_loop->shape.factor);
 }
 
-// The address of a global array is known, and so is its alignment. The step may be a callee's, of
+// The address of a global array is known, and so is its alignment. The access may be a callee's, of
 // which the loop's dataflow knows nothing, so it is placed by its distance from its stream's start.
 static bool starts_misaligned(const struct lc_weighted_trace *weighted,
                               const struct lc_trace_insn *traced) {
@@ -70,12 +73,13 @@ static uint32_t access_marks(const struct lc_weighted_trace *weighted, size_t at
   uint32_t marks = timing->is_blocked ? LC_MARK(BLOCKED_LOADS) : 0;
   if (is_on_stack(weighted, traced))
     return marks | LC_MARK(STACK_ACCESSES);
-  return marks | (traced->insn->access.is_gather ? LC_MARK(GATHERS) : 0) |
-         (is_reload(weighted->trace, at) ? LC_MARK(RELOADS) : 0) |
-         (is_strided(weighted, traced) ? LC_MARK(STRIDED_ACCESSES) : 0) |
-         (!marks && (timing->is_misaligned || starts_misaligned(weighted, traced))
-              ? LC_MARK(MISALIGNED_ACCESSES)
-              : 0);
+  if (!marks && (timing->is_misaligned || starts_misaligned(weighted, traced)))
+    marks |= LC_MARK(MISALIGNED_ACCESSES);
+  if (traced->insn->access.is_gather)
+    marks |= LC_MARK(GATHERS);
+  if (is_reload(weighted->trace, at))
+    marks |= LC_MARK(RELOADS);
+  return is_strided(weighted, traced) ? marks | LC_MARK(STRIDED_ACCESSES) : marks;
 }
 
 // Whether it moves lanes between a vector register and a general one.
@@ -167,10 +171,13 @@ uint32_t *lc_marks_of(const struct lc_weighted_trace *weighted, struct lc_arena 
   const struct lc_timing *timing = weighted->timing;
   for (size_t at = 0; at < weighted->trace->count; at++) {
     const struct lc_trace_insn *traced = &weighted->trace->items[at];
-    marks[at] = access_marks(weighted, at) | operation_marks(traced) |
-                (lc_trace_insn_calls(traced) ? LC_MARK(CALLS) : 0) |
-                (branches_on_data(weighted, traced) ? LC_MARK(BRANCHES) : 0) |
-                (timing->steps[at].on_critical_chain ? LC_MARK(CHAIN) : 0);
+    marks[at] = access_marks(weighted, at) | operation_marks(traced);
+    if (lc_trace_insn_calls(traced))
+      marks[at] |= LC_MARK(CALLS);
+    if (branches_on_data(weighted, traced))
+      marks[at] |= LC_MARK(BRANCHES);
+    if (timing->steps[at].on_critical_chain)
+      marks[at] |= LC_MARK(CHAIN);
   }
   if (timing->bounds[LC_BOTTLENECK_DEPENDENCY] > 0 &&
       timing->chain_kind == LC_RECURRENCE_FALSE_DEPENDENCY)

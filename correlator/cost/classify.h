@@ -5,10 +5,10 @@
 #include "cost/trait.h"
 
 #define LC_MARK(trait) (UINT32_C(1) << LC_TRAIT_##trait)
-// One more, which is no trait: the step computes from values that never change.
+// One more, which is no trait: the instruction computes from values that never change.
 #define LC_RECOMPUTES (UINT32_C(1) << LC_TRAIT_COUNT)
 
-// For each step, a bit for each trait.
+// For each instruction, a bit for each trait.
 uint32_t *lc_marks_of(const struct lc_weighted_trace *weighted, struct lc_arena *arena);
 
 // In one run of the trace: as a profile counted them, else as if the branches on data were coins.

@@ -4,6 +4,7 @@
 #include "cost/path_summary.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { WORDS = 16, WORD_BITS = 64, INDEX_BITS = 10 };
 
@@ -59,8 +60,9 @@ static bool is_open(const struct lc_weighted_trace *weighted) {
   return !loop_cost->activity.samples || (!loop_cost->is_weighed && loop_cost->paths.count > 1);
 }
 
-void lc_summarize_paths(struct lc_cost_summary *summary, const struct lc_source_cost *cost,
-                        struct lc_arena *arena) {
+struct lc_path_summaries lc_summarize_paths(const struct lc_source_cost *cost,
+                                            struct lc_arena *arena) {
+  struct lc_path_summaries paths = {0};
   LC_SCRATCH(scratch);
   LC_ARRAY(const struct lc_weighted_trace *) open = {0};
   double cycles = 0, iterations = 0;
@@ -71,12 +73,13 @@ void lc_summarize_paths(struct lc_cost_summary *summary, const struct lc_source_
       iterations += weighted->runs * weighted->factor;
     }
   if (open.count < 2)
-    return;
+    return paths;
   struct features *features = LC_NEW(&scratch, struct features, open.count), common;
+  memset(&common, 0xFF, sizeof common);
   for (size_t at = 0; at < open.count; at++) {
     features[at] = features_of(open.items[at]);
     for (size_t word = 0; word < WORDS; word++)
-      common.words[word] = features[at].words[word] & (at ? common.words[word] : UINT64_MAX);
+      common.words[word] &= features[at].words[word];
   }
   for (size_t at = 0; at < open.count; at++) {
     double alone = iterations * open.items[at]->timing->cycles / open.items[at]->factor;
@@ -84,8 +87,9 @@ void lc_summarize_paths(struct lc_cost_summary *summary, const struct lc_source_
                                        fmin(cycles, cost->cycles) * (alone / cycles - 1)};
     for (size_t word = 0; word < WORDS; word++)
       path.signature[word % 2] |= features[at].words[word] & ~common.words[word];
-    LC_PUSH(arena, &summary->paths, path);
+    LC_PUSH(arena, &paths, path);
   }
+  return paths;
 }
 
 double lc_path_likeness(const struct lc_path_summary *a, const struct lc_path_summary *b) {

@@ -10,7 +10,7 @@
 #include "cost/source_cost.h"
 
 #include "base/assert.h"
-#include "cost/entry_plan.h"
+#include "cost/entry_cost.h"
 
 #include <math.h>
 

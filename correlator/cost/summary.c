@@ -5,7 +5,6 @@
 #include "cost/cache.h"
 #include "cost/classify.h"
 #include "cost/limit.h"
-#include "cost/path_summary.h"
 #include "cpu/demangle.h"
 
 #include <math.h>
@@ -221,6 +220,6 @@ struct lc_cost_summary lc_cost_summarize(struct lc_cost_context *context,
   LC_EACH (call, summary.calls)
     if (call->callee)
       call->callee = lc_demangle(call->callee, arena);
-  lc_summarize_paths(&summary, cost, arena);
+  summary.paths = lc_summarize_paths(cost, arena);
   return summary;
 }

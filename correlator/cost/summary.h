@@ -3,21 +3,13 @@
 // iteration, and what is not known is NaN or NULL.
 #pragma once
 
-#include "cost/source_cost.h"
+#include "cost/path_summary.h"
 #include "cost/trait.h"
 
 struct lc_call_summary {
   const char *callee; // demangled; NULL for a function pointer
   enum lc_callee_kind kind;
   double runs;
-};
-
-// A path or a version that no profile has weighed.
-struct lc_path_summary {
-  // The source lines and branch outcomes that set it apart from the loop's other paths, hashed into
-  // a bit set. Paths of two builds do the same if their sets are alike.
-  uint64_t signature[2];
-  double extra_cycles; // if every iteration took it; negative for a cheap one
 };
 
 struct lc_cost_summary {
@@ -28,7 +20,7 @@ struct lc_cost_summary {
   struct lc_traits traits;
   LC_ARRAY(struct lc_call_summary) calls;
   struct lc_strings unmodelled; // instructions that the CPU's model lacks
-  LC_ARRAY(struct lc_path_summary) paths;
+  struct lc_path_summaries paths;
   double in_fallbacks; // a share of the iterations
 
   // Of the version that takes the most time.

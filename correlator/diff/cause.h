@@ -1,9 +1,7 @@
 // The kinds of cause. Each names what ails the slower side, so it explains a gain too.
 #pragma once
 
-#include "base/array.h"
-#include "base/side.h"
-#include "cost/trait.h"
+#include <stdint.h>
 
 enum lc_cause_kind {
 #define CAUSE(KIND, rule) LC_CAUSE_##KIND,

@@ -1,7 +1,25 @@
-// The closer look at a group whose sides may differ.
+// What the comparison of one group found: its two sides, the doubts and the ranked causes.
 #pragma once
 
 #include "diff/side_summary.h"
+
+// Cycles per iteration that each side may take beyond its modelled ones; negative for fewer. A
+// guess that both sides share moves both in one case.
+struct lc_doubt_case {
+  double more[LC_SIDE_COUNT];
+};
+
+// The truth lies between no change and the cases.
+struct lc_doubt {
+  LC_ARRAY(struct lc_doubt_case) cases;
+  const char *reason; // completes "unknown:"
+  const char *to_run; // what would settle it
+  bool is_open_ended; // it is about a cost that may be of any size, which samples would show
+};
+
+struct lc_doubts {
+  LC_ARRAY_FIELDS(struct lc_doubt);
+};
 
 struct lc_ranked_cause {
   enum lc_cause_kind kind;
@@ -17,6 +35,7 @@ struct lc_ranking {
 
 struct lc_comparison {
   struct lc_side_summary sides[LC_SIDE_COUNT];
+  struct lc_doubts doubts;
   bool is_open_ended; // the verdict is unknown for a cost that may be of any size
   bool rests_on_l1;   // the data does not fit, and the verdict might be another for that
   struct lc_ranking ranking;

@@ -119,7 +119,8 @@ void lc_pair_group_diagnose(const struct lc_pair_group *group, struct lc_experim
   list_causes(&diagnosis);
   LC_EACH (cause, diagnosis.causes) {
     add_evidence(cause, &diagnosis.gap, arena);
-    cause->experiments = lc_experiments_for(cause->kind, &input, arena);
+    cause->experiments =
+        lc_experiments_for(lc_cause_rules[cause->kind]->experiments, &input, arena);
   }
   pair->causes = diagnosis.causes;
 }

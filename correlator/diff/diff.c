@@ -1,6 +1,6 @@
-// Pairs the loops and groups them in groups. The groups are compared in parallel, a function at a
-// time. Then each verdict is checked against what was measured and gets its causes, and the group's
-// other members follow its primary.
+// Pairs the loops, and groups the pairs that share code. The groups are compared in parallel, a
+// function at a time. Then each verdict is checked against what was measured and gets its causes,
+// and the group's other members follow its primary.
 #include "diff/diff.h"
 
 #include "analysis/selector.h"
@@ -11,6 +11,8 @@
 #include "diff/compare_group.h"
 #include "diff/cross_checks.h"
 #include "diff/diagnosis.h"
+#include "diff/dump.h"
+#include "diff/pairing.h"
 #include "diff/time.h"
 
 #include <fnmatch.h>
@@ -160,6 +162,8 @@ static void follow_primary(struct lc_pair *pair, const struct lc_pair *primary) 
 static void judge(const struct lc_pair_group *group, const struct lc_diff *diff,
                   const struct lc_diff_options *options, struct lc_arena *arena) {
   struct lc_pair *pair = group->primary->pair;
+  if (group->comparison && diff->new->module->dumps[LC_STAGE_DIFF])
+    lc_comparison_dump(stderr, group);
   describe_primary(group, arena);
   if (pair->base && pair->new && options->measure)
     pair->measured = options->measure(options->context, pair);

@@ -3,88 +3,7 @@
 // fields that say so afterwards.
 #pragma once
 
-#include "analysis/result.h"
-#include "base/interval.h"
-#include "base/verdict.h"
-#include "diff/experiment.h"
-
-struct lc_cause {
-  enum lc_cause_kind kind;
-  const char *name;
-  // The part of the modelled gap that goes with it, from 0 to 1; NaN for a suspect. The shares of a
-  // pair's causes add up to at most 1.
-  double share;
-  const char *evidence;           // a sentence with figures
-  struct lc_strings instructions; // of the slower side, that are involved
-  struct lc_experiments experiments;
-
-  // For the caller that runs the experiments.
-  enum lc_tristate confirmed;
-  const char *proof; // a sentence on the experiment that decided, or NULL
-};
-
-struct lc_causes {
-  LC_ARRAY_FIELDS(struct lc_cause);
-};
-
-// Of times, new / base.
-struct lc_measurement {
-  double ratio; // NaN if there is none
-  // Unknown leaves the verdict to the model, as for another CPU than the one that ran.
-  enum lc_verdict verdict;
-};
-
-// What a closer look at one side found.
-struct lc_pair_side {
-  double cycles; // per source iteration, as compared
-  struct lc_traits traits;
-  struct lc_strings hot_path; // its assembly
-  struct lc_strings remarks;  // that only this side has
-};
-
-struct lc_pair {
-  // One is NULL if the other build has no such instance.
-  const struct lc_source_loop_result *base, *new;
-  // That side's instance is another pair's too: the other side inlined or cloned its function.
-  bool borrows[LC_SIDE_COUNT];
-  double ratio; // modelled, of cycles per source iteration, new / base; NaN if unknown
-  struct lc_interval ratio_interval; // what the doubts allow; from 0 to infinity at the widest
-  enum lc_verdict verdict;
-  const char *doubt;         // why the verdict is unknown, or NULL
-  const char *to_run;        // what would settle it, or NULL
-  struct lc_strings caveats; // what speaks against the verdict
-  // The loop in the same group whose entry tells of this one's code too, or NULL.
-  const struct lc_source_loop_result *judged_with;
-
-  uint64_t trip_count; // that `ratio` is for; 0 for the steady state
-  // In the steady state: at this trip count, and at none above that was tried, the verdict is
-  // `flipped_verdict`. 0 if it never is another.
-  uint64_t flip_trip_count;
-  enum lc_verdict flipped_verdict;
-
-  struct lc_strings changes;       // in the loop's shape: "factor 1 -> 25"
-  struct lc_strings build_changes; // in its unit's compiler and flags: "with -march=znver3"
-  struct lc_causes causes;         // root cause first; with an unknown verdict, suspects
-  struct lc_pair_side *sides;      // for each side; NULL if the pair needed no closer look
-
-  // With profiles; else NaN and false.
-  double seconds_lost, coverage; // the second is the larger side's, in percent
-  // What it took on each side, with the loops that are judged with it and what it calls. Set before
-  // `measure` is asked.
-  double seconds[LC_SIDE_COUNT];
-  bool never_ran;
-
-  struct lc_measurement measured;
-};
-
-// Worst first, and last those that never ran.
-struct lc_diff {
-  const struct lc_result *base, *new;
-  LC_ARRAY(struct lc_pair) pairs;
-  size_t below_coverage;                // groups that were left out for that alone
-  const char *producers[LC_SIDE_COUNT]; // each side's compiler, or NULL
-  const char *command;                  // that repeats the comparison, if the caller sets it
-};
+#include "diff/pair.h"
 
 // All zeros is the default.
 struct lc_diff_options {
@@ -108,15 +27,3 @@ LC_MUST_CHECK struct lc_error *lc_diff_results(const struct lc_result *base,
 
 // Whether some pair is slower by more than so many percent: as measured, if that gave the verdict.
 bool lc_diff_exceeds(const struct lc_diff *diff, double percent);
-
-static inline const struct lc_source_loop_result *lc_pair_either(const struct lc_pair *pair) {
-  return pair->new ? pair->new : pair->base;
-}
-
-static inline const struct lc_source_loop_result *lc_pair_loop(const struct lc_pair *pair,
-                                                               enum lc_side side) {
-  return side == LC_SIDE_BASE ? pair->base : pair->new;
-}
-
-// pairing.c: fills in `base` and `new` of each pair.
-void lc_diff_pair_instances(struct lc_diff *diff, struct lc_arena *arena);

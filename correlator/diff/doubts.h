@@ -3,24 +3,6 @@
 
 #include "diff/comparison.h"
 
-// Cycles per iteration that each side may take beyond its modelled ones; negative for fewer. A
-// guess that both sides share moves both in one case.
-struct lc_doubt_case {
-  double more[LC_SIDE_COUNT];
-};
-
-// The truth lies between no change and the cases.
-struct lc_doubt {
-  LC_ARRAY(struct lc_doubt_case) cases;
-  const char *reason; // completes "unknown:"
-  const char *to_run; // what would settle it
-  bool is_open_ended; // it is about a cost that may be of any size, which samples would show
-};
-
-struct lc_doubts {
-  LC_ARRAY_FIELDS(struct lc_doubt);
-};
-
 extern const char lc_time_both[], lc_overflows_l1[]; // something to run, and a reason
 
 // The primary must have its ratio, and the verdict that goes with that.

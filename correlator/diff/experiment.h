@@ -1,13 +1,14 @@
 // An experiment is a change to one build that should take a cause out of the slower side, or bring
 // it into the faster one. This stage only proposes them.
 //
-// To run one: build `side` again with the change, diff that against the other side,
-// and give the loop's traits before and after to lc_experiment_took_effect. The
-// cause is confirmed if it did, and the measured gap closed.
+// To run one: build `side` again with the change, diff that against the other side, and give
+// the loop's traits before and after to lc_experiment_took_effect. The cause is confirmed if it
+// did, and the measured gap closed.
 #pragma once
 
-#include "advice/build_info.h"
-#include "diff/cause.h"
+#include "advice/recipe.h"
+#include "base/side.h"
+#include "cost/trait.h"
 
 #include <stdbool.h>
 
@@ -43,6 +44,37 @@ struct lc_experiment_input {
   bool has_fma[LC_SIDE_COUNT];
 };
 
-struct lc_experiments lc_experiments_for(enum lc_cause_kind kind,
+enum lc_direction { LC_FALLS = 1, LC_RISES };
+// A request's argument that depends on the loop.
+enum lc_experiment_number { LC_OTHER_UNROLL = 1, LC_OTHER_WIDTH, LC_HALF_WIDTH };
+// On the side to change.
+enum lc_experiment_condition {
+  LC_FOR_SLOWER = 1, // these two hold whatever the traits are
+  LC_FOR_FASTER = 2,
+  LC_CLANG_ONLY = 4,
+  LC_GCC_ONLY = 8,
+  LC_IF_UNROLLED = 16,
+  LC_IF_VECTORIZED = 32, // by the loop vectorizer
+  LC_IF_NOT_VECTORIZED = 64,
+  LC_IF_FMA = 128,
+  LC_IF_MATH = 256,         // it calls, divides or takes roots
+  LC_CHANGES_RESULTS = 512, // always met; it goes into the experiment
+};
+
+// A request to the compiler that moves a trait.
+struct lc_experiment_rule {
+  enum lc_trait trait;
+  enum lc_direction direction;
+  enum lc_request request;
+  const char *argument;
+  enum lc_experiment_number number;
+  unsigned conditions;
+};
+
+#define LC_LOWER(TRAIT) .trait = LC_TRAIT_##TRAIT, .direction = LC_FALLS
+#define LC_RAISE(TRAIT) .trait = LC_TRAIT_##TRAIT, .direction = LC_RISES
+
+// `rules` ends with one of all zeros.
+struct lc_experiments lc_experiments_for(const struct lc_experiment_rule *rules,
                                          const struct lc_experiment_input *input,
                                          struct lc_arena *arena);

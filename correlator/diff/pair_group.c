@@ -1,8 +1,12 @@
-// Links each pair to those around it, on each side, and joins the groups of pairs that share code.
+// Each pair is linked to the pairs around it, on each side. Pairs that share machine code on either
+// side are then joined, by union-find with union by size.
+//
+// Take `for i { for j < 4 }`. If the new build unrolls the j loop fully, its code is part of the i
+// loop's there, so the two pairs form one group. The j loop's fate changed, so it is the primary.
 #include "diff/pair_group.h"
 
 // A called loop with more iterations than this hides the cost of the call.
-enum { MAX_TRIPS_OF_A_HELPER = 16 };
+enum { MAX_CALLED_TRIPS = 16 };
 
 struct entry {
   uint32_t function, instance;
@@ -47,8 +51,8 @@ static struct lc_member *owner_of(const struct index *index, uint32_t loop_id) {
 }
 
 // A member that borrows an instance is linked to the one that borrows `owner`'s along with it.
-static struct lc_member *fellow_of(const struct lc_member *member, struct lc_member *owner,
-                                   enum lc_side side) {
+static struct lc_member *borrowed_with(const struct lc_member *member, struct lc_member *owner,
+                                       enum lc_side side) {
   if (!member->pair->borrows[side] || !owner)
     return owner;
   enum lc_side other = lc_side_other(side);
@@ -67,15 +71,14 @@ static void link_member(struct lc_member *member, const struct index *index,
   const struct lc_source_loop_result *loop = lc_member_loop(member, side);
   if (!loop)
     return;
-  const struct entry *parent =
-      loop->parent_index == LC_NO_INDEX || !index->by_instance.count
-          ? NULL
-          : bsearch(&(struct entry){loop->function_index, loop->parent_index, NULL},
-                    index->by_instance.items, index->by_instance.count, sizeof *parent,
-                    compare_entries);
-  member->parent[side] = fellow_of(member, parent ? parent->member : NULL, side);
+  const struct entry *parent = NULL;
+  if (loop->parent_index != LC_NO_INDEX && index->by_instance.count)
+    parent = bsearch(&(struct entry){loop->function_index, loop->parent_index, NULL},
+                     index->by_instance.items, index->by_instance.count, sizeof *parent,
+                     compare_entries);
+  member->parent[side] = borrowed_with(member, parent ? parent->member : NULL, side);
   LC_EACH (binary_loop, loop->loops) {
-    struct lc_member *around = fellow_of(member, owner_of(index, (*binary_loop)->parent), side);
+    struct lc_member *around = borrowed_with(member, owner_of(index, (*binary_loop)->parent), side);
     if (around != member && !member->around[side])
       member->around[side] = around;
   }
@@ -120,7 +123,9 @@ uint64_t lc_member_trip_count(const struct lc_member *member, enum lc_side side)
     return (uint64_t)(member->inferred_trips.mean + 0.5);
   // The same count on both sides, so that the noise of two profiles is no difference.
   const struct lc_source_loop_result *base = member->pair->base, *new = member->pair->new;
-  return base && base->trip_count ? base->trip_count : new ? new->trip_count : 0;
+  if (base && base->trip_count)
+    return base->trip_count;
+  return new ? new->trip_count : 0;
 }
 
 double lc_member_trips(const struct lc_member *member, enum lc_side side) {
@@ -200,7 +205,7 @@ static void join_hosts(struct lc_member *member, const struct index *index,
   if (!lc_member_runs(member, side))
     join(member, host_of(member, index), arena);
   uint64_t trip_count = lc_member_trip_count(member, side);
-  if (is_called(member, side) && trip_count && trip_count <= MAX_TRIPS_OF_A_HELPER)
+  if (is_called(member, side) && trip_count && trip_count <= MAX_CALLED_TRIPS)
     join(member, member->parent[other], arena);
   for (struct lc_member *outer = member->around[side]; outer; outer = outer->around[side])
     if (is_around(member, outer, other)) {
@@ -209,38 +214,37 @@ static void join_hosts(struct lc_member *member, const struct index *index,
     }
 }
 
-static bool changed_fate(const struct lc_member *member) {
-  const struct lc_pair *pair = member->pair;
+// How well a member stands for its group, from the worst to the best.
+enum rank { ONE_SIDED, UNROLLED_OR_CALLED, BINARY_LOOP, CHANGED_FATE };
 
-  return lc_member_runs(member, LC_SIDE_BASE) != lc_member_runs(member, LC_SIDE_NEW) ||
-         (pair->base && pair->new &&
-          (pair->base->fate == LC_FATE_LIBCALL || pair->new->fate == LC_FATE_LIBCALL));
+// Where a function is no longer inlined, the change is the caller's.
+static enum rank rank_of(const struct lc_member *member) {
+  const struct lc_pair *pair = member->pair;
+  if (!pair->base || !pair->new)
+    return ONE_SIDED;
+  if (is_called(member, LC_SIDE_BASE) || is_called(member, LC_SIDE_NEW))
+    return UNROLLED_OR_CALLED;
+  if (lc_member_runs(member, LC_SIDE_BASE) != lc_member_runs(member, LC_SIDE_NEW) ||
+      pair->base->fate == LC_FATE_LIBCALL || pair->new->fate == LC_FATE_LIBCALL)
+    return CHANGED_FATE;
+  return lc_member_runs(member, LC_SIDE_NEW) ? BINARY_LOOP : UNROLLED_OR_CALLED;
 }
 
-// First a loop whose fate changed, then a binary loop; of those, the one that iterates most. Where
-// a function is no longer inlined, the change is the caller's.
+// Of the members with the best rank, the one that iterates most.
 static void choose_primary(struct lc_pair_group *group) {
-  double best = -1;
-  int best_claim = -1;
+  double best_score = 0;
   LC_EACH (member, group->members) {
-    const struct lc_pair *pair = (*member)->pair;
-    bool runs = lc_member_runs(*member, LC_SIDE_BASE) && lc_member_runs(*member, LC_SIDE_NEW);
-    bool is_helper = is_called(*member, LC_SIDE_BASE) || is_called(*member, LC_SIDE_NEW);
-    int claim = !pair->base || !pair->new ? 0
-                : is_helper               ? 1
-                : changed_fate(*member)   ? 3
-                : runs                    ? 2
-                                          : 1;
+    enum rank rank = rank_of(*member);
     double iterations = lc_member_trips(*member, LC_SIDE_NEW);
     LC_EACH (outer, group->members)
       if (lc_member_holds(*outer, *member))
         iterations *= lc_member_trips(*outer, LC_SIDE_NEW);
     // Of loops that are unrolled on both sides, the outermost stands for all.
-    double score = claim == 1 ? 1 / iterations : iterations;
-    if (claim > best_claim || (claim == best_claim && score > best)) {
+    double score = rank == UNROLLED_OR_CALLED ? 1 / iterations : iterations;
+    if (!group->primary || rank > rank_of(group->primary) ||
+        (rank == rank_of(group->primary) && score > best_score)) {
       group->primary = *member;
-      best_claim = claim;
-      best = score;
+      best_score = score;
     }
   }
 }

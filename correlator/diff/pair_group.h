@@ -3,7 +3,7 @@
 // it. Most groups are one pair.
 #pragma once
 
-#include "diff/diff.h"
+#include "diff/pair.h"
 
 // Stands for a trip count that nothing tells.
 enum { LC_MANY_TRIPS = 1000 };
@@ -26,9 +26,9 @@ struct lc_member {
 
 struct lc_pair_group {
   struct lc_members members;
-  struct lc_member *primary;        // whose entry tells the story; costs are per iteration of it
-  bool is_reordered;                // its binary loops group in another order on the two sides
-  struct lc_comparison *comparison; // NULL if it needed no closer look
+  struct lc_member *primary;        // it gets the verdict and causes; costs are per iteration of it
+  bool is_reordered;                // its binary loops nest in another order on the two sides
+  struct lc_comparison *comparison; // NULL if only one build has the primary
 };
 
 struct lc_pair_groups {

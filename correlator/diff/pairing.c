@@ -1,12 +1,14 @@
 // Instances pair up in rounds, by keys that say less and less: first the same line inlined through
-// the same calls into the same function, at last just the same place among a function's loops.
-// Folders never count, since two builds seldom share them.
+// the same calls into the same function, at last just the same place among a function's loops. Each
+// round is a sort-merge join of those that are left. Folders never count, since two builds seldom
+// share them. If a new comment moved a loop from line 10 to 12, it pairs by its text and function.
 //
 // What is then left of a statement that the other side has too was inlined or cloned on one side
 // only. It borrows the other side's instance.
+#include "diff/pairing.h"
+
 #include "analysis/selector.h"
 #include "base/text.h"
-#include "diff/diff.h"
 #include "source/spelling.h"
 
 #include <string.h>
@@ -36,7 +38,7 @@ struct entries {
 struct pairer {
   struct lc_diff *diff;
   struct entries all[LC_SIDE_COUNT];
-  bool with_text, only_busy;
+  bool with_text, only_sampled;
   struct lc_arena *arena, *scratch;
 };
 
@@ -83,7 +85,7 @@ static const char *key_of(const struct pairer *pairer, const struct lc_source_lo
   }
 }
 
-// Of several with one key, the busiest pair up; else they do in their order.
+// Of several with one key, those with the most samples pair up; else they do in their order.
 static int compare_entries(const void *left, const void *right) {
   const struct entry *a = left, *b = right;
   int order = strcmp(a->key, b->key);
@@ -97,7 +99,7 @@ static struct entries keyed(const struct pairer *pairer, const struct entries *a
   struct entries entries = {0};
   LC_EACH (entry, *all) {
     bool takes_part =
-        entry->is_paired == are_paired && (entry->loop->profile.samples || !pairer->only_busy);
+        entry->is_paired == are_paired && (entry->loop->profile.samples || !pairer->only_sampled);
     const char *key = takes_part ? key_of(pairer, entry->loop, round) : NULL;
     if (key)
       LC_PUSH(pairer->scratch, &entries, {entry->loop, entry->order, key, are_paired});
@@ -120,7 +122,7 @@ static void pair_up(struct pairer *pairer, const struct entry *base, const struc
   pairer->all[LC_SIDE_NEW].items[new->order].is_paired = true;
 }
 
-static void play_round(struct pairer *pairer, enum round round) {
+static void run_round(struct pairer *pairer, enum round round) {
   struct entries base = keyed(pairer, &pairer->all[LC_SIDE_BASE], round, false);
   struct entries new = keyed(pairer, &pairer->all[LC_SIDE_NEW], round, false);
   for (size_t b = 0, n = 0; b < base.count && n < new.count;) {
@@ -143,9 +145,10 @@ static int compare_keys(const void *left, const void *right) {
 // if there is none.
 static const struct lc_source_loop_result *
 find_lender(const struct entries *lenders, const struct entry *borrower, struct lc_arena *arena) {
-  const struct entry *found = lenders->count ? bsearch(borrower, lenders->items, lenders->count,
-                                                       sizeof *found, compare_keys)
-                                             : NULL;
+  if (!lenders->count)
+    return NULL;
+  const struct entry *found =
+      bsearch(borrower, lenders->items, lenders->count, sizeof *found, compare_keys);
   while (found && found > lenders->items && compare_keys(found - 1, borrower) == 0)
     found--;
   for (; found && found <= &LC_LAST(*lenders) && compare_keys(found, borrower) == 0; found++)
@@ -185,12 +188,12 @@ void lc_diff_pair_instances(struct lc_diff *diff, struct lc_arena *arena) {
   enter(&pairer, LC_SIDE_BASE, diff->base);
   enter(&pairer, LC_SIDE_NEW, diff->new);
   // Of a function and its clone, or of two inlined copies, another may run on each side.
-  pairer.only_busy = true;
-  play_round(&pairer, BY_CALLS);
-  play_round(&pairer, BY_LINE);
-  pairer.only_busy = false;
+  pairer.only_sampled = true;
+  run_round(&pairer, BY_CALLS);
+  run_round(&pairer, BY_LINE);
+  pairer.only_sampled = false;
   for (enum round round = 0; round < ROUND_COUNT; round++)
-    play_round(&pairer, round);
+    run_round(&pairer, round);
   add_rest(&pairer, LC_SIDE_BASE);
   add_rest(&pairer, LC_SIDE_NEW);
 }

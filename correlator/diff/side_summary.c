@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "cost/classify.h"
 #include "cost/summary_fields.h"
-#include "diff/saved_summary.h"
+#include "diff/saved/summary.h"
 
 #include <math.h>
 

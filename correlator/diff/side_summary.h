@@ -12,7 +12,7 @@ struct lc_marked_insn {
 
 struct lc_marked_trace {
   struct lc_weighted_trace weighted;
-  const uint32_t *marks; // for each step
+  const uint32_t *marks; // for each instruction
 };
 
 struct lc_side_summary {

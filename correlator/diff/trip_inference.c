@@ -43,7 +43,8 @@ static void estimate_from_tails(struct lc_member *member, struct lc_arena *arena
   LC_EACH_SIDE (side) {
     const struct lc_source_loop_result *loop = lc_member_loop(member, side);
     struct estimate estimate = estimate_from(loop);
-    best = estimate.mean > 0 && estimate.samples > best.samples ? estimate : best;
+    if (estimate.mean > 0 && estimate.samples > best.samples)
+      best = estimate;
     widest = fmax(widest, lc_widest_main(loop) ? lc_widest_main(loop)->shape.factor : 1);
   }
   if (!(best.mean >= 1))

@@ -167,5 +167,6 @@ void lc_pair_group_judge(const struct lc_pair_group *group, const struct lc_diff
   // With two profiles, their times have a say in this instead.
   if (isnan(pair->seconds_lost))
     LC_PUSH(arena, &doubts, misses);
+  group->comparison->doubts = doubts;
   weigh_doubts(group, cycles, doubts);
 }

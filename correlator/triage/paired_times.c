@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "diff/pair_group.h"
+#include "diff/pairing.h"
 #include "triage/calls.h"
 
 #include <math.h>

@@ -2,8 +2,8 @@
 // other side's; without one, a result is set against itself.
 #include "fuzz.h"
 
-#include "diff/pair_group.h"
-#include "diff/saved.h"
+#include "diff/diff.h"
+#include "diff/saved/result.h"
 #include "render/diff/output.h"
 
 #include <string.h>

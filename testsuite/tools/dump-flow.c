@@ -1,37 +1,8 @@
-// Prints the shape of each function's control flow on one line, then the loop index's notes:
-//
-//   parse: loops (()[]) jumps 8 3? pads 2 never-returns
-//
-// A loop is a pair of brackets around its children, square if it is irreducible. Each indirect jump
-// is its number of successors, with a question mark if they are a guess.
+// dump-flow MODULE prints the control flow of each function, then the notes of the loop index.
+#include "flow/dump.h"
 #include "flow/loop_index.h"
 
 #include <stdio.h>
-
-static void print_loop(const struct lc_cfg *cfg, const struct lc_loop *loop) {
-  putchar(loop->is_irreducible ? '[' : '(');
-  LC_EACH (child, loop->children)
-    print_loop(cfg, &cfg->loops.items[*child]);
-  putchar(loop->is_irreducible ? ']' : ')');
-}
-
-static int compare_blocks(const void *a, const void *b) {
-  return LC_COMPARE(((const struct lc_block *)a)->last, ((const struct lc_block *)b)->last);
-}
-
-// Puts the blocks in the order of their addresses.
-static void print_blocks(struct lc_cfg *cfg) {
-  LC_SORT(cfg->blocks, compare_blocks);
-  size_t jumps = 0, pads = 0;
-  LC_EACH (block, cfg->blocks) {
-    pads += block->is_landing_pad;
-    if (block->control == LC_CONTROL_INDIRECT_JUMP)
-      printf("%s %zu%s", jumps++ ? "" : " jumps", block->successors.count,
-             block->guesses_targets ? "?" : "");
-  }
-  if (pads)
-    printf(" pads %zu", pads);
-}
 
 // The ids must name the same loops as the control flow that is built again.
 static bool ids_agree(const struct lc_loop_index *loop_index, uint32_t function,
@@ -53,14 +24,8 @@ static struct lc_error *print_function(const struct lc_loop_index *loop_index, u
   struct lc_cfg cfg = lc_loop_index_cfg(loop_index, function, decoder, &scratch);
   const char *name = cfg.function->symbol ? cfg.function->symbol : "?";
   if (!ids_agree(loop_index, function, &cfg))
-    return lc_error_format("the survey numbered other loops in %s", name);
-  printf("%s:%s", name, cfg.loops.count ? " loops " : "");
-  LC_EACH (loop, cfg.loops)
-    if (loop->parent == LC_NO_INDEX)
-      print_loop(&cfg, loop);
-  print_blocks(&cfg);
-  printf("%s%s\n", loop_index->never_returns[function] ? " never-returns" : "",
-         cfg.is_incomplete ? " incomplete" : "");
+    return lc_error_format("the loop index numbered other loops in %s", name);
+  lc_cfg_dump(stdout, &cfg, loop_index->never_returns[function]);
   return NULL;
 }
 

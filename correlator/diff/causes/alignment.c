@@ -37,6 +37,14 @@ static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {
                          lc_slow_name(gap), LC_SLOW(CODE_LINES), LC_FAST(CODE_LINES));
 }
 
+static const struct lc_experiment_rule experiments[] = {
+    {LC_LOWER(CODE_LINES), .request = LC_REQUEST_ALIGN_LOOPS},
+    {LC_LOWER(CODE_LINES), .request = LC_REQUEST_ALIGN_FUNCTIONS},
+    {LC_RAISE(CODE_LINES), .request = LC_REQUEST_UNALIGN_LOOPS},
+    {LC_LOWER(MISALIGNED_ACCESSES), .request = LC_REQUEST_PREFER_BITS, .argument = "128"},
+    {0},
+};
+
 const struct lc_cause_rule lc_cause_alignment = {
     .name = "alignment",
     .applies = is_misaligned_more,
@@ -45,4 +53,5 @@ const struct lc_cause_rule lc_cause_alignment = {
     .suspicion = suspicion,
     .trait = LC_TRAIT_MISALIGNED_ACCESSES,
     .describe = describe,
+    .experiments = experiments,
 };

@@ -19,9 +19,17 @@ static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {
                          gap->slow->mispredictions);
 }
 
+static const struct lc_experiment_rule experiments[] = {
+    {LC_LOWER(BRANCHES), .request = LC_REQUEST_SELECTS},
+    {LC_LOWER(BRANCHES), .request = LC_REQUEST_IF_CONVERT_LOOPS, .conditions = LC_GCC_ONLY},
+    {LC_RAISE(BRANCHES), .request = LC_REQUEST_SCALAR_BRANCHES},
+    {0},
+};
+
 const struct lc_cause_rule lc_cause_branch_misprediction = {
     .name = "branch-misprediction",
     .suspicion = suspicion,
     .trait = LC_TRAIT_BRANCHES,
     .describe = describe,
+    .experiments = experiments,
 };

@@ -35,6 +35,16 @@ static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {
                          lc_strings_join(arena, &names, ", "));
 }
 
+static const struct lc_experiment_rule experiments[] = {
+    {LC_LOWER(CALLS), .request = LC_REQUEST_NO_INTERPOSITION},
+    {LC_LOWER(CALLS), .request = LC_REQUEST_NO_ERRNO},
+    {LC_LOWER(CALLS), .request = LC_REQUEST_INLINE_MORE},
+    {LC_LOWER(CALLS), .request = LC_REQUEST_NO_IDIOMS},
+    {LC_RAISE(CALLS), .request = LC_REQUEST_NO_INLINE},
+    {LC_RAISE(CALLS), .request = LC_REQUEST_NO_BUILTINS},
+    {0},
+};
+
 const struct lc_cause_rule lc_cause_call_in_loop = {
     .name = "call-in-loop",
     .applies = calls_more,
@@ -43,4 +53,5 @@ const struct lc_cause_rule lc_cause_call_in_loop = {
     .suspicion = suspicion,
     .trait = LC_TRAIT_CALLS,
     .describe = describe,
+    .experiments = experiments,
 };

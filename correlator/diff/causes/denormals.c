@@ -14,9 +14,20 @@ static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {
                          lc_fast_name(gap), gap->slow->cycles, gap->fast->cycles);
 }
 
+static const struct lc_experiment_rule experiments[] = {
+    {LC_RAISE(FLUSHES_DENORMALS), .request = LC_REQUEST_FLUSH_DENORMALS,
+     .conditions = LC_CHANGES_RESULTS},
+    {LC_RAISE(FLUSHES_DENORMALS), .request = LC_REQUEST_UNSAFE_MATH,
+     .conditions = LC_CHANGES_RESULTS},
+    {LC_LOWER(FLUSHES_DENORMALS), .request = LC_REQUEST_KEEP_DENORMALS,
+     .conditions = LC_CLANG_ONLY},
+    {0},
+};
+
 const struct lc_cause_rule lc_cause_denormals = {
     .name = "denormals",
     .suspicion = suspicion,
     .trait = LC_TRAIT_FLUSHES_DENORMALS,
     .describe = describe,
+    .experiments = experiments,
 };

@@ -19,6 +19,22 @@ static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {
   return lc_evidence_with_limit(gap, text, arena);
 }
 
+static const struct lc_experiment_rule experiments[] = {
+    {LC_LOWER(CHAIN), .request = LC_REQUEST_NO_CONTRACT, .conditions = LC_IF_FMA},
+    {LC_LOWER(CHAIN), .request = LC_REQUEST_INTERLEAVE, .number = LC_OTHER_UNROLL,
+     .conditions = LC_CLANG_ONLY},
+    {LC_LOWER(CHAIN), .request = LC_REQUEST_SPLIT_ACCUMULATORS, .number = LC_OTHER_UNROLL,
+     .conditions = LC_GCC_ONLY},
+    {LC_LOWER(CHAIN), .request = LC_REQUEST_BRANCHES, .conditions = LC_GCC_ONLY},
+    {LC_LOWER(CHAIN), .request = LC_REQUEST_NO_VECTORIZERS},
+    {LC_LOWER(CHAIN), .request = LC_REQUEST_REASSOCIATE, .conditions = LC_CHANGES_RESULTS},
+    {LC_RAISE(CHAIN), .request = LC_REQUEST_INTERLEAVE, .number = LC_OTHER_UNROLL,
+     .conditions = LC_CLANG_ONLY},
+    {LC_RAISE(CHAIN), .request = LC_REQUEST_NO_REASSOCIATE},
+    {LC_RAISE(CHAIN), .request = LC_REQUEST_SELECTS, .conditions = LC_CLANG_ONLY},
+    {0},
+};
+
 const struct lc_cause_rule lc_cause_dependency_chain = {
     .name = "dependency-chain",
     .applies = waits_longer,
@@ -27,4 +43,5 @@ const struct lc_cause_rule lc_cause_dependency_chain = {
     .is_symptom = true,
     .trait = LC_TRAIT_CHAIN,
     .describe = describe,
+    .experiments = experiments,
 };

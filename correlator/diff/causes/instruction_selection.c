@@ -65,6 +65,14 @@ static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {
   return lc_evidence_with_limit(gap, text, arena);
 }
 
+static const struct lc_experiment_rule experiments[] = {
+    {LC_LOWER(MICRO_OPS), .request = LC_REQUEST_TUNE_GENERIC},
+    {LC_LOWER(MICRO_OPS), .request = LC_REQUEST_WRAP},
+    {LC_LOWER(MICRO_OPS), .request = LC_REQUEST_HOST_CPU},
+    {LC_LOWER(MICRO_OPS), .request = LC_REQUEST_FINITE_MATH, .conditions = LC_CHANGES_RESULTS},
+    {0},
+};
+
 const struct lc_cause_rule lc_cause_instruction_selection = {
     .name = "instruction-selection",
     .applies = is_as_wide,
@@ -76,4 +84,5 @@ const struct lc_cause_rule lc_cause_instruction_selection = {
     .suspicion = suspicion,
     .trait = LC_TRAIT_ARITHMETIC,
     .describe = describe,
+    .experiments = experiments,
 };

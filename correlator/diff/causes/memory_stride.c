@@ -1,4 +1,4 @@
-// The slower side groups its loops the other way, or lacks the other's prefetches. The model takes
+// The slower side nests its loops the other way, or lacks the other's prefetches. The model takes
 // data to be in L1, so it gives this no share.
 #include "diff/causes/evidence.h"
 
@@ -23,9 +23,16 @@ static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {
       bytes > 0 ? lc_arena_printf(arena, "%.0f bytes", bytes) : "a whole row");
 }
 
+static const struct lc_experiment_rule experiments[] = {
+    {LC_LOWER(STRIDED_ACCESSES), .request = LC_REQUEST_INTERCHANGE},
+    {LC_RAISE(STRIDED_ACCESSES), .request = LC_REQUEST_NO_INTERCHANGE},
+    {0},
+};
+
 const struct lc_cause_rule lc_cause_memory_stride = {
     .name = "memory-stride",
     .suspicion = suspicion,
     .trait = LC_TRAIT_STRIDED_ACCESSES,
     .describe = describe,
+    .experiments = experiments,
 };

@@ -36,6 +36,8 @@ struct lc_cause_rule {
   enum lc_trait trait;
   const char *noun;
   const char *(*describe)(const struct lc_gap *gap, struct lc_arena *arena);
+  // The flags and pragmas that test it, the narrowest change first.
+  const struct lc_experiment_rule *experiments;
 };
 
 #define CAUSE(KIND, rule) extern const struct lc_cause_rule lc_cause_##rule;

@@ -24,6 +24,17 @@ static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {
                          lc_check_name(telling.kind), (unsigned long long)telling.address);
 }
 
+static const struct lc_experiment_rule experiments[] = {
+    {LC_LOWER(FACTOR), .request = LC_REQUEST_INTERLEAVE, .argument = "1",
+     .conditions = LC_CLANG_ONLY | LC_FOR_SLOWER},
+    {LC_LOWER(FACTOR), .request = LC_REQUEST_PREFER_BITS, .argument = "128",
+     .conditions = LC_FOR_SLOWER},
+    {LC_LOWER(FALLBACKS), .request = LC_REQUEST_ASSUME_INDEPENDENT,
+     .conditions = LC_FOR_SLOWER | LC_CHANGES_RESULTS},
+    {LC_LOWER(VECTOR_WIDTH), .request = LC_REQUEST_NO_VECTORIZERS, .conditions = LC_FOR_FASTER},
+    {0},
+};
+
 const struct lc_cause_rule lc_cause_runtime_check_fallback = {
     .name = "runtime-check-fallback",
     .applies = falls_back_more,
@@ -32,4 +43,5 @@ const struct lc_cause_rule lc_cause_runtime_check_fallback = {
     .suspicion = suspicion,
     .trait = LC_TRAIT_FALLBACKS,
     .describe = describe,
+    .experiments = experiments,
 };

@@ -25,6 +25,20 @@ static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {
                          text, gap->slow->steady_cycles, gap->slow->cycles);
 }
 
+static const struct lc_experiment_rule experiments[] = {
+    {LC_LOWER(FACTOR), .request = LC_REQUEST_INTERLEAVE, .argument = "1",
+     .conditions = LC_CLANG_ONLY | LC_FOR_SLOWER},
+    {LC_LOWER(FACTOR), .request = LC_REQUEST_ONE_VECTOR_OF_WIDTH, .number = LC_OTHER_WIDTH,
+     .conditions = LC_CLANG_ONLY | LC_FOR_SLOWER},
+    {LC_LOWER(LEFT_OVER), .request = LC_REQUEST_EPILOGUE_WIDTH, .number = LC_HALF_WIDTH,
+     .conditions = LC_CLANG_ONLY},
+    {LC_LOWER(FACTOR), .request = LC_REQUEST_PREFER_BITS, .argument = "128"},
+    {LC_LOWER(FACTOR), .request = LC_REQUEST_NO_UNROLLER},
+    {LC_LOWER(FACTOR), .request = LC_REQUEST_NO_VECTORIZERS},
+    {LC_RAISE(LEFT_OVER), .request = LC_REQUEST_NO_VECTOR_EPILOGUE},
+    {0},
+};
+
 const struct lc_cause_rule lc_cause_short_trip_count = {
     .name = "short-trip-count",
     .applies = loses_on_entries,
@@ -32,4 +46,5 @@ const struct lc_cause_rule lc_cause_short_trip_count = {
     .explains = ~LC_ENTRY_CAUSES,
     .trait = LC_TRAIT_LEFT_OVER,
     .describe = describe,
+    .experiments = experiments,
 };

@@ -72,6 +72,17 @@ static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {
   return text;
 }
 
+static const struct lc_experiment_rule experiments[] = {
+    {LC_LOWER(UNROLL), .request = LC_REQUEST_ONE_BODY},
+    {LC_LOWER(UNROLL), .request = LC_REQUEST_NO_UNROLLER},
+    {LC_LOWER(UNROLL), .request = LC_REQUEST_NO_COMPLETE_PEELING, .conditions = LC_GCC_ONLY},
+    {LC_RAISE(UNROLL), .request = LC_REQUEST_UNROLL_COUNT, .number = LC_OTHER_UNROLL},
+    {LC_RAISE(UNROLL), .request = LC_REQUEST_INTERLEAVE, .number = LC_OTHER_UNROLL,
+     .conditions = LC_CLANG_ONLY},
+    {LC_RAISE(UNROLL), .request = LC_REQUEST_UNROLLER},
+    {0},
+};
+
 const struct lc_cause_rule lc_cause_unrolling = {
     .name = "unrolling",
     .applies = is_unrolled_otherwise,
@@ -80,4 +91,5 @@ const struct lc_cause_rule lc_cause_unrolling = {
     .suspicion = suspicion,
     .trait = LC_TRAIT_UNROLL,
     .describe = describe,
+    .experiments = experiments,
 };

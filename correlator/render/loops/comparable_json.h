@@ -1,4 +1,5 @@
-// The member `comparable` of a source loop in the JSON of `loops`. diff/saved.c reads it back.
+// The member `comparable` of a source loop in the JSON of `loops`. diff/saved/comparable.c reads it
+// back.
 #pragma once
 
 #include "analysis/result.h"

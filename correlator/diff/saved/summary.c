@@ -1,7 +1,7 @@
 // Without code, an entry is priced by its binary loops alone. They take what they can, the widest
 // first: of 27 iterations, a main loop of factor 16 takes 16, a tail of factor 4 takes 8, and a
 // scalar tail 3.
-#include "diff/saved_summary.h"
+#include "diff/saved/summary.h"
 
 #include "cost/summary_fields.h"
 

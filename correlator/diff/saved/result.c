@@ -1,12 +1,12 @@
 // Reads just what a diff uses. A key that is missing or of the wrong type counts as unknown; what
 // links loops to each other is checked.
-#include "diff/saved.h"
+#include "diff/saved/result.h"
 
 #include "analysis/mix.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "diff/saved_comparable.h"
-#include "diff/saved_values.h"
+#include "diff/saved/comparable.h"
+#include "diff/saved/values.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -70,8 +70,8 @@ static struct lc_cost_result cost_of(const json_t *object, struct lc_arena *aren
         &cost.mix, key,
         fmax(0, json_number_value(json_object_get(json_object_get(object, "mix"), key->name))));
   for (enum lc_bottleneck kind = 0; kind < LC_BOTTLENECK_COUNT; kind++)
-    cost.bottleneck =
-        lc_saved_is_word(object, "bottleneck", lc_bottleneck_name(kind)) ? kind : cost.bottleneck;
+    if (lc_saved_is_word(object, "bottleneck", lc_bottleneck_name(kind)))
+      cost.bottleneck = kind;
   read_unmodelled(&cost, json_object_get(object, "unmodelled"), arena);
   return cost;
 }
@@ -172,7 +172,8 @@ static struct lc_source_loop_result *read_source_loop(const json_t *object, uint
       .instance_index = index,
       .parent_index = LC_NO_INDEX};
   for (enum lc_fate fate = LC_FATE_UNKNOWN; fate <= LC_FATE_DELETED; fate++)
-    loop->fate = lc_saved_is_word(object, "fate", lc_fate_name(fate)) ? fate : loop->fate;
+    if (lc_saved_is_word(object, "fate", lc_fate_name(fate)))
+      loop->fate = fate;
   read_lists(loop, object, arena);
   read_trips(loop, object, arena);
   loop->written_in = loop->inlined_at.count ? loop->inlined_at.items[0].callee : loop->function;
@@ -223,7 +224,8 @@ struct lc_error *lc_saved_result_parse(const char *bytes, size_t size, const cha
                                        struct lc_result *result, const char **cpu) {
   static const char way_out[] = "save it with `loopcorr loops MODULE --json`";
   size_t mark = strlen(byte_order_mark);
-  mark = size >= mark && memcmp(bytes, byte_order_mark, mark) == 0 ? mark : 0;
+  if (size < mark || memcmp(bytes, byte_order_mark, mark) != 0)
+    mark = 0;
   if (size >= 2 && (!bytes[0] || !bytes[1] || (unsigned char)bytes[0] >= 0xFE))
     return lc_error_format("%s is not UTF-8; %s, or convert it", name, way_out);
   json_error_t failure;

@@ -1,4 +1,4 @@
-#include "diff/saved_values.h"
+#include "diff/saved/values.h"
 
 #include "base/text.h"
 

@@ -1,7 +1,7 @@
-#include "diff/saved_comparable.h"
+#include "diff/saved/comparable.h"
 
 #include "cost/summary_fields.h"
-#include "diff/saved_values.h"
+#include "diff/saved/values.h"
 
 #include <math.h>
 
