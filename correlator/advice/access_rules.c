@@ -17,7 +17,7 @@ static bool is_spill(const struct lc_trace_insn *traced) {
 void lc_edit_use_registers(const struct lc_rule_context *context, struct lc_trace *trace) {
   LC_EACH (traced, *trace)
     if (is_spill(traced))
-      lc_trace_insn_unload(context, traced);
+      lc_edit_promote_to_register(&context->editor, traced);
 }
 
 static bool is_vector_spill(const struct lc_trace_insn *traced) {
@@ -61,7 +61,7 @@ struct lc_finding lc_advise_spills(const struct lc_rule_context *context) {
 static void hoist_accesses(const struct lc_rule_context *context, struct lc_trace *trace) {
   LC_EACH (traced, *trace)
     if (lc_trace_insn_revisits_memory(traced))
-      lc_trace_insn_unload(context, traced);
+      lc_edit_promote_to_register(&context->editor, traced);
 }
 
 struct lc_finding lc_advise_reload(const struct lc_rule_context *context) {

@@ -11,8 +11,8 @@ static unsigned synthetic_lanes(const struct lc_insn *insn) {
 
 static void become(const struct lc_rule_context *context, struct lc_trace_insn *traced,
                    enum lc_operation operation) {
-  lc_trace_insn_become(context, traced, operation, traced->insn->element_bits,
-                       synthetic_lanes(traced->insn));
+  lc_edit_replace(&context->editor, traced, operation, traced->insn->element_bits,
+                  synthetic_lanes(traced->insn));
 }
 
 // Divisions
@@ -80,7 +80,7 @@ static void share_denominators(const struct lc_rule_context *context, struct lc_
       continue;
     become(context, &trace->items[at], LC_OP_MUL);
     struct lc_trace_insn extra = {.insn = trace->items[at].insn};
-    struct lc_insn *insn = lc_trace_insn_own(context, &extra);
+    struct lc_insn *insn = lc_edit_clone(&context->editor, &extra);
     insn->reads = insn->writes = (struct lc_regs){0};
     insn->access = (struct lc_access){0};
     LC_PUSH(context->arena, trace, extra);
@@ -91,8 +91,8 @@ static void share_denominators(const struct lc_rule_context *context, struct lc_
 static void divide_floats(const struct lc_rule_context *context, struct lc_trace *trace) {
   LC_EACH (traced, *trace)
     if (takes_divider(traced->insn) && traced->insn->element_bits == 64)
-      lc_trace_insn_become(context, traced, traced->insn->operation, 32,
-                           LC_MAX(traced->insn->lanes, 4));
+      lc_edit_replace(&context->editor, traced, traced->insn->operation, 32,
+                      LC_MAX(traced->insn->lanes, 4));
 }
 
 static struct lc_finding reciprocals(const struct lc_rule_context *context) {
@@ -171,17 +171,17 @@ void lc_edit_fuse(const struct lc_rule_context *context, struct lc_trace *trace)
       continue;
     become(context, adder, LC_OP_FMA);
     if (traced->insn->access.loads && !adder->insn->access.loads) {
-      lc_trace_insn_own(context, adder)->access = traced->insn->access;
+      lc_edit_clone(&context->editor, adder)->access = traced->insn->access;
       adder->address = traced->address;
       become(context, adder, LC_OP_FMA);
     } else if (traced->insn->access.loads) {
       struct lc_regs factor = traced->insn->reads; // a chain still runs through it
-      lc_trace_insn_become(context, traced, LC_OP_MOVE, traced->insn->element_bits,
-                           traced->insn->lanes)
+      lc_edit_replace(&context->editor, traced, LC_OP_MOVE, traced->insn->element_bits,
+                      traced->insn->lanes)
           ->reads = factor;
       continue;
     }
-    lc_trace_insn_bypass(context, traced);
+    lc_edit_bypass(&context->editor, traced);
   }
 }
 
@@ -242,11 +242,11 @@ static void use_one_type(const struct lc_rule_context *context, struct lc_trace 
   bool is_mixed = lc_rule_context_count(context, changes_precision);
   LC_EACH (traced, *trace)
     if (converts(traced) && traced->insn->access.loads)
-      lc_trace_insn_become(context, traced, LC_OP_MOVE, 32, traced->insn->access.bytes / 4);
+      lc_edit_replace(&context->editor, traced, LC_OP_MOVE, 32, traced->insn->access.bytes / 4);
     else if (converts(traced) || (is_mixed && lc_insn_is_shuffle(traced->insn)))
-      lc_trace_insn_bypass(context, traced);
+      lc_edit_bypass(&context->editor, traced);
   if (is_mixed)
-    lc_trace_thin(context, trace, is_half_full, 1, 2);
+    lc_edit_thin(&context->editor, trace, is_half_full, 2);
 }
 
 struct lc_finding lc_advise_conversions(const struct lc_rule_context *context) {

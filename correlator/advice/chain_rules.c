@@ -38,19 +38,19 @@ static void add_lanes_at_once(const struct lc_rule_context *context, struct lc_t
     is_packed |= traced->insn->lanes > 1 && !traced->insn->is_register_move;
   if (!is_packed)
     return;
-  lc_trace_thin(context, trace, is_scalar_arithmetic, 1,
-                LC_MAX(context->binary_loop->shape.vector_width, 1));
-  lc_trace_drop_if(context, trace, is_shuffle);
+  lc_edit_thin(&context->editor, trace, is_scalar_arithmetic,
+               LC_MAX(context->binary_loop->shape.vector_width, 1));
+  lc_edit_delete_if(&context->editor, trace, is_shuffle);
   LC_EACH (traced, *trace)
     if (lc_text_equal(traced->insn->mnemonic, "fadda")) // SVE's ordered sum
-      lc_trace_insn_become(context, traced, LC_OP_ADD_SUB, traced->insn->element_bits,
-                           context->vector_bits / traced->insn->element_bits);
+      lc_edit_replace(&context->editor, traced, LC_OP_ADD_SUB, traced->insn->element_bits,
+                      context->vector_bits / traced->insn->element_bits);
   if (context->build.has_fma &&
       context->metrics.flop_mul > 0) // and is then fused, as in a dot product
     LC_EACH (traced, *trace)
       if (is_scalar_arithmetic(traced))
-        lc_trace_insn_become(context, traced, LC_OP_FMA, traced->insn->element_bits,
-                             128 / traced->insn->element_bits);
+        lc_edit_replace(&context->editor, traced, LC_OP_FMA, traced->insn->element_bits,
+                        128 / traced->insn->element_bits);
 }
 
 static struct lc_finding ordered_sum(const struct lc_rule_context *context) {
@@ -119,10 +119,7 @@ struct lc_finding lc_advise_dependency_chain(const struct lc_rule_context *conte
 
 static void forget_merges(const struct lc_rule_context *context, struct lc_trace *trace) {
   LC_EACH (traced, *trace)
-    if (traced->insn->merges) {
-      struct lc_insn *insn = lc_trace_insn_own(context, traced);
-      lc_regs_remove(&insn->reads, insn->merges);
-    }
+    lc_edit_break_false_dependency(&context->editor, traced);
 }
 
 struct lc_finding lc_advise_false_dependency(const struct lc_rule_context *context) {

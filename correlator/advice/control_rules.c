@@ -125,8 +125,8 @@ static void drop_tests(const struct lc_rule_context *context, struct lc_trace *t
                                      ? lc_trace_writer(trace, traced, LC_REG_FLAGS)
                                      : NULL;
     if (test && test->insn->operation == LC_OP_COMPARE && !test->controls_loop)
-      lc_trace_insn_drop(context, test);
-    lc_trace_insn_drop(context, traced);
+      lc_edit_delete(&context->editor, test);
+    lc_edit_delete(&context->editor, traced);
   }
 }
 

@@ -13,6 +13,13 @@ static const double GUARD_CYCLES = 1.5, REDUCTION_CYCLES = 3;
 // Below this gain in the steady state, an edit is not followed through the whole entry plan.
 static const double MIN_RATIO = 1.02;
 
+struct lc_trace lc_edited(const struct lc_rule_context *context, lc_edit_fn *edit,
+                          const struct lc_trace *trace) {
+  struct lc_trace draft = lc_edit_begin(&context->editor, trace);
+  edit(context, &draft);
+  return lc_edit_finish(&context->editor, &draft, trace);
+}
+
 static struct lc_timing unplaced_timing(const struct lc_rule_context *context,
                                         const struct lc_trace *trace) {
   return lc_model_loop_with(context->input->model, trace,
@@ -38,14 +45,14 @@ static double unplaced_mean(const struct lc_rule_context *context) {
   return cycles;
 }
 
-static struct lc_entry_loop edited_entry_loop(const struct lc_rule_context *context, lc_edit *edit,
-                                              struct lc_entry_loop entry_loop) {
+static struct lc_entry_loop edited_entry_loop(const struct lc_rule_context *context,
+                                              lc_edit_fn *edit, struct lc_entry_loop entry_loop) {
   const struct lc_loop_cost *loop_cost = &context->input->loop_cost[entry_loop.loop];
   entry_loop.cycles = 0;
   for (size_t path = 0; path < loop_cost->paths.count; path++) {
     if (loop_cost->weights[path] == 0)
       continue;
-    struct lc_trace trace = lc_edit_apply(context, edit, &loop_cost->paths.items[path].trace);
+    struct lc_trace trace = lc_edited(context, edit, &loop_cost->paths.items[path].trace);
     double cycles = loop_cost->timings[path].cycles * lc_unplaced_cycles(context, &trace) /
                     unplaced_path_cycles(context, loop_cost, path);
     entry_loop.cycles += loop_cost->weights[path] * cycles;
@@ -57,7 +64,7 @@ static struct lc_entry_loop edited_entry_loop(const struct lc_rule_context *cont
   return entry_loop;
 }
 
-double lc_gain_by_edit(const struct lc_rule_context *context, lc_edit *edit) {
+double lc_gain_by_edit(const struct lc_rule_context *context, lc_edit_fn *edit) {
   if (!context->trips.count) {
     struct lc_entry_loop main = {.loop = context->binary_loop->body.loop};
     return context->loop_cost->cycles / edited_entry_loop(context, edit, main).cycles;
@@ -131,7 +138,7 @@ bool lc_adds_in_order(const struct lc_rule_context *context) {
 static void flatten(const struct lc_rule_context *context, struct lc_trace *trace) {
   LC_EACH (traced, *trace) {
     if (traced->insn->operation == LC_OP_CONTROL && !traced->controls_loop)
-      lc_trace_insn_drop(context, traced);
+      lc_edit_delete(&context->editor, traced);
     traced->jumps = traced == &LC_LAST(*trace);
   }
 }
@@ -145,7 +152,7 @@ static unsigned usual_interleave(const struct lc_rule_context *context, unsigned
 
 struct lc_new_main lc_widened_main(const struct lc_rule_context *context, struct lc_widening how,
                                    bool is_independent) {
-  struct lc_trace flat = lc_edit_apply(context, flatten, &context->body);
+  struct lc_trace flat = lc_edited(context, flatten, &context->body);
   struct lc_whatif_subject input = whatif_input(context, &flat);
   struct lc_wide_bounds wide = lc_whatif_widened(&input, how);
   unsigned interleave = usual_interleave(context, how.bits);
@@ -178,9 +185,7 @@ struct lc_new_main lc_unrolled_main(const struct lc_rule_context *context, unsig
   struct lc_timing timing = unplaced_timing(context, &unrolled);
   if (splits_sums) {
     timing.bounds[LC_BOTTLENECK_DEPENDENCY] /= copies;
-    timing.cycles = 0;
-    for (enum lc_bottleneck bound = 0; bound < LC_BOTTLENECK_COUNT; bound++)
-      timing.cycles = fmax(timing.cycles, timing.bounds[bound]);
+    timing.cycles = lc_largest_bound(&timing, 0);
   }
   return (struct lc_new_main){.factor = copies * context->factor,
                               .cycles = timing.cycles / copies / context->factor,

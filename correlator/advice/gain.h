@@ -2,10 +2,16 @@
 // and tails, or if those are not known, in the steady state. Each is NaN if the model cannot tell.
 #pragma once
 
-#include "advice/edit.h"
+#include "advice/rule_context.h"
+
+// Turns a draft of one path into the path that would run after some advice was taken.
+typedef void lc_edit_fn(const struct lc_rule_context *context, struct lc_trace *trace);
+
+struct lc_trace lc_edited(const struct lc_rule_context *context, lc_edit_fn *edit,
+                          const struct lc_trace *trace);
 
 // The edit is made to each of the loop's paths, and to its peel and tail loops.
-double lc_gain_by_edit(const struct lc_rule_context *context, lc_edit *edit);
+double lc_gain_by_edit(const struct lc_rule_context *context, lc_edit_fn *edit);
 // If one iteration of the main loop took `cycles`, and nothing else changed.
 double lc_gain_by_cycles(const struct lc_rule_context *context, double cycles);
 

@@ -8,7 +8,7 @@ static bool divides_integers(const struct lc_trace_insn *traced) {
 }
 
 static void drop_integer_divisions(const struct lc_rule_context *context, struct lc_trace *trace) {
-  lc_trace_drop_if(context, trace, divides_integers);
+  lc_edit_delete_if(&context->editor, trace, divides_integers);
 }
 
 struct lc_finding lc_advise_integer_division(const struct lc_rule_context *context) {
@@ -54,7 +54,7 @@ static void drop_index_arithmetic(const struct lc_rule_context *context, struct 
   const bool *found = find_index_arithmetic(context, trace);
   LC_EACH (traced, *trace)
     if (found[traced - trace->items])
-      lc_trace_insn_drop(context, traced);
+      lc_edit_delete(&context->editor, traced);
 }
 
 struct lc_finding lc_advise_scalar_integer(const struct lc_rule_context *context) {

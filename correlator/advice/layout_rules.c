@@ -21,20 +21,20 @@ static void make_consecutive(const struct lc_rule_context *context, struct lc_tr
     enum lc_stride stride = strides[traced - trace->items];
     if (stride < least || stride > most) {
       if (vector_bytes && lc_insn_is_shuffle(traced->insn) && !lc_trace_insn_moves_data(traced))
-        lc_trace_insn_bypass(context, traced);
+        lc_edit_bypass(&context->editor, traced);
       continue;
     }
     traced->address = (struct lc_address){0};
     if (vector_bytes && traced->insn->is_simd &&
         (access.is_gather || access.bytes < vector_bytes)) {
       if (pending[access.stores] == 0)
-        lc_trace_insn_become(context, traced, LC_OP_MOVE, 32, vector_bytes / 4);
+        lc_edit_replace(&context->editor, traced, LC_OP_MOVE, 32, vector_bytes / 4);
       else
-        lc_trace_insn_drop(context, traced);
+        lc_edit_delete(&context->editor, traced);
       pending[access.stores] =
           access.is_gather ? 0 : (pending[access.stores] + access.bytes) % vector_bytes;
     }
-    struct lc_insn *insn = lc_trace_insn_own(context, traced);
+    struct lc_insn *insn = lc_edit_clone(&context->editor, traced);
     insn->access.base = insn->access.index = LC_REG_NONE;
   }
 }
@@ -48,7 +48,7 @@ static void drop_indices(const struct lc_rule_context *context, struct lc_trace 
 }
 
 // A scalar loop may then be vectorized as well, if its strides were all that stood in the way.
-static double consecutive_gain(const struct lc_rule_context *context, lc_edit *edit,
+static double consecutive_gain(const struct lc_rule_context *context, lc_edit_fn *edit,
                                unsigned removed) {
   double gain = lc_gain_by_edit(context, edit);
   removed |= LC_BLOCKER_COST | LC_BLOCKER_OVERLAP | LC_BLOCKER_OTHER;
@@ -244,9 +244,9 @@ struct lc_finding lc_advise_indirect_access(const struct lc_rule_context *contex
 static void drop_shuffles(const struct lc_rule_context *context, struct lc_trace *trace) {
   LC_EACH (traced, *trace)
     if (lc_insn_is_shuffle(traced->insn) && traced->insn->access.loads)
-      lc_trace_insn_become(context, traced, LC_OP_MOVE, 32, traced->insn->access.bytes / 4);
+      lc_edit_replace(&context->editor, traced, LC_OP_MOVE, 32, traced->insn->access.bytes / 4);
     else if (lc_insn_is_shuffle(traced->insn) && !traced->insn->access.stores)
-      lc_trace_insn_bypass(context, traced);
+      lc_edit_bypass(&context->editor, traced);
 }
 
 static bool walks_backwards(const struct lc_trace_insn *traced) {

@@ -82,6 +82,7 @@ struct lc_rule_context lc_rule_context_of(const struct lc_advice_input *input,
       .build = lc_build_info_of(input, arena),
       .is_innermost = !input->match->code->cfg->loops.items[binary_loop->body.loop].children.count,
       .factor = LC_MAX(binary_loop->shape.factor, 1),
+      .editor = {input->decoder, arena},
       .arena = arena};
   context.loop_cost = &input->loop_cost[binary_loop->body.loop];
   context.trace = &context.loop_cost->paths.items[context.loop_cost->typical].trace;

@@ -3,6 +3,7 @@
 
 #include "advice/build_info.h"
 #include "cost/entry_cost.h"
+#include "model/edit.h"
 #include "model/metrics.h"
 #include "model/whatif.h"
 
@@ -27,6 +28,7 @@ struct lc_rule_context {
   struct lc_trips trips;     // with no items for the steady state
   double entry_cycles;       // the mean over those; NaN with none
 
+  struct lc_editor editor;
   struct lc_arena *arena; // lives until the last rule has run
 };
 

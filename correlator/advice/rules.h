@@ -24,7 +24,7 @@ lc_rule_fn lc_advise_unaligned_access, lc_advise_spills, lc_advise_reload;
 lc_rule_fn lc_advise_call, lc_advise_many_paths;
 
 // What two rules share.
-lc_edit lc_edit_use_registers, lc_edit_fuse;
+lc_edit_fn lc_edit_use_registers, lc_edit_fuse;
 bool lc_has_fixed_divisor(const struct lc_trace *trace, const struct lc_trace_insn *traced);
 bool lc_skipped_vector_pragma(const struct lc_rule_context *context);
 

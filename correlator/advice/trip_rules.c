@@ -9,7 +9,7 @@ static bool is_work(const struct lc_trace_insn *traced) {
 }
 
 static void halve(const struct lc_rule_context *context, struct lc_trace *trace) {
-  lc_trace_thin(context, trace, is_work, 1, 2);
+  lc_edit_thin(&context->editor, trace, is_work, 2);
 }
 
 // The entry plan with half as many copies of the body in its main loop, and no tail as wide as
@@ -24,7 +24,7 @@ static struct lc_entry_plan halved(const struct lc_rule_context *context,
   LC_EACH (listed, plan->entry_loops) {
     struct lc_entry_loop entry_loop = *listed;
     if (entry_loop.is_main) {
-      struct lc_trace body = lc_edit_apply(context, halve, entry_loop.body);
+      struct lc_trace body = lc_edited(context, halve, entry_loop.body);
       double cycles = lc_unplaced_cycles(context, &body);
       entry_loop.factor = factor;
       entry_loop.cycles *= cycles / entry_loop.body_cycles;

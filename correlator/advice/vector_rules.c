@@ -177,7 +177,7 @@ static struct lc_finding widening(const struct lc_rule_context *context, unsigne
   bool gains_fma = !build->has_fma && lc_cpu_has_extension(context->cpu, "fma");
   struct lc_rule_context fused = *context;
   if (gains_fma)
-    fused.body = lc_edit_apply(context, lc_edit_fuse, &context->body);
+    fused.body = lc_edited(context, lc_edit_fuse, &context->body);
   struct lc_new_main main =
       lc_widened_main(&fused, (struct lc_widening){.scope = LC_WIDEN_ALL, .bits = bits}, false);
   struct lc_finding finding = {

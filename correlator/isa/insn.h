@@ -223,7 +223,7 @@ struct lc_insn {
   bool is_zero_idiom;    // its result does not depend on its inputs, so `reads` is empty
   bool is_register_move; // copies a whole register, which a renamer may do for free
 
-  bool is_virtual; // a what-if has left nothing of it but its dependencies
+  bool is_virtual; // an edit has left nothing of it but its dependencies
 
   struct lc_access access;
   uint8_t effect_count;

@@ -1,15 +1,19 @@
-// A what-if edits the trace and asks the model again. Taking an instruction out or widening it must
-// neither make a recurrence nor hide one, so the model is asked twice: for throughput about the
-// instructions that would run, and for recurrences about the original ones with some links cut.
+// A what-if edits the trace and asks the model for the new bounds. The cycles that the loop now
+// loses to stalls are taken to keep their share.
+//
+// If a loop takes 4.4 cycles with a largest bound of 4, and that bound falls to 2.5 without the
+// scalar integer instructions, then "no scalar integer" gives 4.4 * 2.5 / 4 = 2.75 cycles.
 #include "model/whatif.h"
 
+#include "flow/code.h"
+#include "model/edit.h"
 #include "model/packing.h"
 #include "model/reductions.h"
 
 #include <math.h>
 
 // Past this size a widened trace is not modelled. Real loops stay far below it.
-enum { MAX_WIDENED_STEPS = 20000 };
+enum { MAX_WIDENED_INSNS = 20000 };
 
 const struct lc_whatif_name lc_whatif_names[LC_WHATIF_COUNT] = {
     [LC_WHATIF_NO_SCALAR_INTEGER] = {"no_scalar_integer", "no scalar integer"},
@@ -20,8 +24,7 @@ const struct lc_whatif_name lc_whatif_names[LC_WHATIF_COUNT] = {
     [LC_WHATIF_NEXT_BOTTLENECK] = {"next_bottleneck_killed", "next bottleneck killed"},
 };
 
-// `ignored` has a bit for each bottleneck to leave out.
-static double largest_bound(const struct lc_timing *timing, unsigned ignored) {
+double lc_largest_bound(const struct lc_timing *timing, unsigned ignored) {
   double largest = 0;
   for (unsigned bottleneck = 0; bottleneck < LC_BOTTLENECK_COUNT; bottleneck++)
     if (!(ignored >> bottleneck & 1))
@@ -30,46 +33,19 @@ static double largest_bound(const struct lc_timing *timing, unsigned ignored) {
 }
 
 bool lc_timing_is_limited_by(const struct lc_timing *timing, enum lc_bottleneck bottleneck) {
-  return timing->bounds[bottleneck] > 0.99 * largest_bound(timing, 0);
-}
-
-static struct lc_timing bounds_of(const struct lc_whatif_subject *subject,
-                                  const struct lc_trace *trace, struct lc_arena *arena) {
-  return lc_model_loop_with(
-      subject->model, trace,
-      (struct lc_model_options){.skips_simulation = true, .ignores_placement = true}, arena);
-}
-
-// A step that gives registers fresh values, so that no chain runs through them.
-static struct lc_trace_insn fresh_values(const struct lc_insn *filler, struct lc_regs registers,
-                                         struct lc_arena *arena) {
-  struct lc_insn *insn = lc_arena_copy(arena, filler, 1, sizeof *filler);
-  insn->reads = (struct lc_regs){0};
-  insn->writes = registers;
-  return (struct lc_trace_insn){.insn = insn};
-}
-
-static const struct lc_insn *any_instruction(const struct lc_whatif_subject *subject,
-                                             struct lc_arena *arena) {
-  struct lc_synthetic_insn synthetic = {.operation = LC_OP_LOGIC, .element_bits = 64, .lanes = 2};
-  return lc_insn_synthesize(subject->decoder, synthetic, arena);
+  return timing->bounds[bottleneck] > 0.99 * lc_largest_bound(timing, 0);
 }
 
 static double keeping_only(const struct lc_whatif_subject *subject,
                            bool (*keeps)(const struct lc_trace_insn *), unsigned ignored) {
   LC_SCRATCH(arena);
-  const struct lc_insn *filler = any_instruction(subject, &arena);
-  struct lc_trace kept = {0};
-  struct lc_trace cut = {0};
-  LC_EACH (traced, *subject->trace) {
-    if (keeps(traced))
-      LC_PUSH(&arena, &kept, *traced);
-    LC_PUSH(&arena, &cut,
-            keeps(traced) ? *traced : fresh_values(filler, traced->insn->writes, &arena));
-  }
-  struct lc_timing throughput = bounds_of(subject, &kept, &arena);
-  return fmax(largest_bound(&throughput, ignored | 1U << LC_BOTTLENECK_DEPENDENCY),
-              bounds_of(subject, &cut, &arena).bounds[LC_BOTTLENECK_DEPENDENCY]);
+  struct lc_editor editor = {.arena = &arena};
+  struct lc_trace draft = lc_edit_begin(&editor, subject->trace);
+  LC_EACH (traced, draft)
+    if (!keeps(traced))
+      lc_edit_cut(&editor, traced);
+  struct lc_timing timing = lc_edit_bounds(subject->model, &draft, false, &arena);
+  return lc_largest_bound(&timing, ignored);
 }
 
 static bool is_not_scalar_integer(const struct lc_trace_insn *traced) {
@@ -97,31 +73,28 @@ static double only_fp_arithmetic(const struct lc_whatif_subject *subject) {
   return NAN;
 }
 
-// A full-width instruction keeps nothing of its destination, so it has no false dependency.
-static const struct lc_insn *without_merge(const struct lc_insn *insn, struct lc_arena *arena) {
-  if (!insn->merges)
-    return insn;
-  struct lc_insn *copy = lc_arena_copy(arena, insn, 1, sizeof *insn);
-  lc_regs_remove(&copy->reads, copy->merges);
-  copy->merges = LC_REG_NONE;
-  return copy;
-}
-
+// An extra instruction at the top gives fresh values to the counters and reductions. A full-width
+// instruction keeps nothing of its destination, so vector code has no false dependency either.
 double lc_serial_recurrence(const struct lc_whatif_subject *subject, struct lc_arena *arena) {
+  struct lc_editor editor = {.arena = arena};
   struct lc_reductions reductions = lc_reductions_of(subject->trace, arena);
-  struct lc_trace cut = {0};
-  LC_PUSH(arena, &cut, fresh_values(any_instruction(subject, arena), reductions.registers, arena));
+  struct lc_insn fresh_values = {
+      .mnemonic = "", .writes = reductions.registers, .is_virtual = true};
+  struct lc_trace draft = {0};
+  LC_PUSH(arena, &draft, {.insn = &fresh_values});
   uint32_t unused_base = 1;
   LC_EACH (traced, *subject->trace)
     unused_base = LC_MAX(unused_base, traced->address.base + 1);
   LC_EACH (traced, *subject->trace) {
     struct lc_trace_insn copy = *traced;
-    copy.insn = without_merge(traced->insn, arena);
+    lc_edit_break_false_dependency(&editor, &copy);
     if (reductions.is_reloaded[traced - subject->trace->items])
       copy.address = (struct lc_address){.base = unused_base++, .stream = traced->address.stream};
-    LC_PUSH(arena, &cut, copy);
+    LC_PUSH(arena, &draft, copy);
   }
-  return bounds_of(subject, &cut, arena).bounds[LC_BOTTLENECK_DEPENDENCY];
+  struct lc_model_options options = {.skips_simulation = true, .ignores_placement = true};
+  return lc_model_loop_with(subject->model, &draft, options, arena)
+      .bounds[LC_BOTTLENECK_DEPENDENCY];
 }
 
 struct lc_wide_bounds lc_whatif_widened(const struct lc_whatif_subject *subject,
@@ -129,10 +102,10 @@ struct lc_wide_bounds lc_whatif_widened(const struct lc_whatif_subject *subject,
   LC_SCRATCH(arena);
   struct lc_widened wide = lc_widen(subject->trace, how, subject->cpu, subject->decoder, &arena);
   struct lc_wide_bounds bounds = {.factor = wide.factor, .throughput = NAN, .serial = NAN};
-  if (wide.factor == 1 || wide.trace.count > MAX_WIDENED_STEPS)
+  if (wide.factor == 1 || wide.trace.count > MAX_WIDENED_INSNS)
     return bounds;
-  struct lc_timing timing = bounds_of(subject, &wide.trace, &arena);
-  bounds.throughput = largest_bound(&timing, 1U << LC_BOTTLENECK_DEPENDENCY) / wide.factor;
+  struct lc_timing timing = lc_edit_bounds(subject->model, &wide.trace, false, &arena);
+  bounds.throughput = lc_largest_bound(&timing, 1U << LC_BOTTLENECK_DEPENDENCY) / wide.factor;
   bounds.serial = lc_serial_recurrence(subject, &arena);
   return bounds;
 }
@@ -140,8 +113,10 @@ struct lc_wide_bounds lc_whatif_widened(const struct lc_whatif_subject *subject,
 static double vectorized(const struct lc_whatif_subject *subject, enum lc_widening_scope scope) {
   struct lc_wide_bounds wide = lc_whatif_widened(
       subject, (struct lc_widening){.scope = scope, .bits = subject->cpu->vector_bits});
+  if (wide.factor == 1)
+    return lc_largest_bound(subject->timing, 0);
   if (isnan(wide.throughput))
-    return wide.factor == 1 ? largest_bound(subject->timing, 0) : NAN;
+    return NAN;
   // A reduction's chain is as long as before, for more work.
   double reduction = subject->timing->bounds[LC_BOTTLENECK_DEPENDENCY] / wide.factor;
   return fmax(fmax(wide.throughput, reduction), wide.serial);
@@ -151,7 +126,7 @@ static double next_bound(const struct lc_timing *timing) {
   unsigned limiting = 0;
   for (enum lc_bottleneck bottleneck = 0; bottleneck < LC_BOTTLENECK_COUNT; bottleneck++)
     limiting |= (unsigned)lc_timing_is_limited_by(timing, bottleneck) << bottleneck;
-  return largest_bound(timing, limiting);
+  return lc_largest_bound(timing, limiting);
 }
 
 static double free_iterations(const struct lc_whatif_subject *subject) {
@@ -161,8 +136,7 @@ static double free_iterations(const struct lc_whatif_subject *subject) {
 }
 
 static double estimate(const struct lc_whatif_subject *subject, enum lc_whatif whatif) {
-  // The edited traces give bounds only. Stalls are taken to keep their share.
-  double stretch = subject->timing->cycles / largest_bound(subject->timing, 0);
+  double stretch = subject->timing->cycles / lc_largest_bound(subject->timing, 0);
   switch (whatif) {
   case LC_WHATIF_NO_SCALAR_INTEGER:
     return stretch * no_scalar_integer(subject);
@@ -180,11 +154,9 @@ static double estimate(const struct lc_whatif_subject *subject, enum lc_whatif w
 }
 
 double lc_whatif_cycles(const struct lc_whatif_subject *subject, enum lc_whatif whatif) {
-  LC_EACH (traced, *subject->trace) {
-    enum lc_control control = traced->insn->brief.control;
-    if (control == LC_CONTROL_CALL || control == LC_CONTROL_INDIRECT_CALL)
+  LC_EACH (traced, *subject->trace)
+    if (lc_insn_is_call(traced->insn))
       return NAN;
-  }
   double cycles = estimate(subject, whatif);
   return cycles > 0 ? fmin(cycles, subject->timing->cycles) : NAN;
 }

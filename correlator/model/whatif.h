@@ -48,5 +48,7 @@ struct lc_wide_bounds {
 struct lc_wide_bounds lc_whatif_widened(const struct lc_whatif_subject *subject,
                                         struct lc_widening how);
 
+// `ignored` has a bit for each bottleneck to leave out.
+double lc_largest_bound(const struct lc_timing *timing, unsigned ignored);
 // Whether this is one of the resources that limit the loop: its bound is within 1% of the largest.
 bool lc_timing_is_limited_by(const struct lc_timing *timing, enum lc_bottleneck bottleneck);
