@@ -51,7 +51,7 @@ struct lc_error *lc_module_init(struct lc_module *module, const char *path,
   if (options->cpu)
     LC_TRY(lc_cpu_open(options->cpu, arch, &module->cpu));
 
-  struct lc_bytes record = lc_image_record(module->image);
+  struct lc_bytes record = lc_image_plugin_data(module->image);
   struct lc_catalog_options sources = options->sources;
   sources.module_path = path;
   sources.arch = arch;

@@ -1,16 +1,17 @@
-// Sealing cuts the address space at every range's ends, then lets each range in turn claim the
-// pieces within it that are still free. Claimed runs are skipped through a union-find forest, so
-// the time does not depend on how deeply ranges nest.
+// Sealing cuts the address space at both ends of every range, then lets each range in turn claim
+// the pieces within it that are still free. Claimed runs are skipped through a union-find forest
+// with path halving, so the time does not depend on how deeply ranges nest.
+//
+// Adding A = [20, 30) and then B = [10, 40) makes pieces that start at 10, 20, 30 and 40. A claims
+// the second, and B the first and third. The sealed map is B [10, 20), A [20, 30), B [30, 40).
 #include "image/address_map.h"
+
+#include "base/assert.h"
 
 struct piece {
   uint64_t start;
   size_t next_free; // its own index while it is free
   void *value;
-};
-
-struct pieces {
-  LC_ARRAY_FIELDS(struct piece);
 };
 
 int lc_address_compare(const void *a, const void *b) {
@@ -29,27 +30,16 @@ size_t lc_address_rank(const void *items, size_t count, size_t item_size, uint64
   return low;
 }
 
+const void *lc_address_find(const void *items, size_t count, size_t item_size, uint64_t address) {
+  size_t rank = lc_address_rank(items, count, item_size, address);
+  const uint64_t *last = rank ? (const void *)((const char *)items + (rank - 1) * item_size) : NULL;
+  return last && *last == address ? last : NULL;
+}
+
 void lc_address_map_add(struct lc_address_map *map, struct lc_range range, void *value,
                         struct lc_arena *arena) {
   if (range.start < range.end)
     LC_PUSH(arena, map, (struct lc_span){range, value});
-}
-
-static struct pieces cut_pieces(const struct lc_address_map *map, struct lc_arena *arena) {
-  size_t count = 2 * map->count;
-  uint64_t *cuts = LC_NEW(arena, uint64_t, count);
-  for (size_t at = 0; at < map->count; at++) {
-    cuts[2 * at] = map->items[at].range.start;
-    cuts[2 * at + 1] = map->items[at].range.end;
-  }
-  qsort(cuts, count, sizeof *cuts, lc_address_compare);
-  struct pieces pieces = {.items = LC_NEW(arena, struct piece, count)};
-  for (size_t at = 0; at < count; at++)
-    if (at == 0 || cuts[at] != cuts[at - 1]) {
-      pieces.items[pieces.count] = (struct piece){.start = cuts[at], .next_free = pieces.count};
-      pieces.count++;
-    }
-  return pieces;
 }
 
 static size_t first_free(struct piece *pieces, size_t at) {
@@ -60,27 +50,33 @@ static size_t first_free(struct piece *pieces, size_t at) {
   return at;
 }
 
-static void claim(struct pieces pieces, const struct lc_span *span) {
-  size_t at = first_free(pieces.items, LC_RANK(pieces, span->range.start) - 1);
-  for (; pieces.items[at].start < span->range.end; at = first_free(pieces.items, at)) {
-    pieces.items[at].value = span->value;
-    pieces.items[at].next_free = at + 1;
-  }
-}
-
+// Where several ranges end or start at one address, all pieces there but the last are empty.
 struct lc_address_map lc_address_map_seal(const struct lc_address_map *map,
                                           struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  struct pieces pieces = cut_pieces(map, &scratch);
-  LC_EACH (span, *map)
-    claim(pieces, span);
+  LC_ARRAY(struct piece) pieces = {.items = LC_NEW(&scratch, struct piece, 2 * map->count)};
+  LC_EACH (span, *map) {
+    pieces.items[pieces.count++].start = span->range.start;
+    pieces.items[pieces.count++].start = span->range.end;
+  }
+  LC_SORT(pieces, lc_address_compare);
+  LC_EACH (piece, pieces)
+    piece->next_free = piece - pieces.items;
+
+  LC_EACH (span, *map) {
+    size_t at = first_free(pieces.items, LC_RANK(pieces, span->range.start) - 1);
+    for (; pieces.items[at].start < span->range.end; at = first_free(pieces.items, at))
+      pieces.items[at] = (struct piece){pieces.items[at].start, at + 1, span->value};
+  }
+  LC_ASSERT(!pieces.count || !LC_LAST(pieces).value); // it starts where the last range ends
 
   struct lc_address_map sealed = {.items = LC_NEW(arena, struct lc_span, pieces.count)};
   LC_EACH (piece, pieces) {
-    if (!piece->value)
+    if (!piece->value || piece->start == piece[1].start)
       continue;
-    if (piece > pieces.items && piece[-1].value == piece->value)
-      LC_LAST(sealed).range.end = piece[1].start;
+    struct lc_span *last = sealed.count ? &LC_LAST(sealed) : NULL;
+    if (last && last->value == piece->value && last->range.end == piece->start)
+      last->range.end = piece[1].start;
     else
       sealed.items[sealed.count++] = (struct lc_span){{piece->start, piece[1].start}, piece->value};
   }

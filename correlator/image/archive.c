@@ -14,10 +14,11 @@ struct archive {
   struct lc_image *image;
   bool is_thin;
   struct lc_bytes long_names;
-  struct lc_error *first_skipped;
   size_t skipped;
+  const char *first_skipped; // the reason
 };
 
+// A field is padded with spaces, and no zero ends it.
 static uint64_t decimal(const char *field, size_t size) {
   uint64_t value = 0;
   for (size_t at = 0; at < size && field[at] >= '0' && field[at] <= '9'; at++)
@@ -67,13 +68,7 @@ static struct lc_error *add_member(struct archive *archive, const char *name,
   return NULL;
 }
 
-static void skip_member(struct archive *archive, struct lc_error *reason) {
-  if (archive->skipped++)
-    lc_error_destroy(reason);
-  else
-    archive->first_skipped = reason;
-}
-
+// Returns false if the archive is damaged.
 static bool read_member(struct archive *archive, struct lc_cursor *cursor) {
   const struct ar_hdr *header = (const struct ar_hdr *)lc_cursor_take(cursor, sizeof *header).at;
   if (cursor->failed || memcmp(header->ar_fmag, ARFMAG, sizeof header->ar_fmag) != 0)
@@ -86,35 +81,32 @@ static bool read_member(struct archive *archive, struct lc_cursor *cursor) {
   if (contents.left % 2 && cursor->left)
     lc_cursor_take(cursor, 1);
 
-  if (!is_table) {
-    const char *name = take_name(archive, header, &contents);
-    if (lc_text_starts_with(name, "__.SYMDEF")) // BSD's table of symbols
-      return true;
-    struct lc_error *error =
-        add_member(archive, name, (struct lc_bytes){contents.at, contents.left});
-    if (error)
-      skip_member(archive, error);
-  } else if (header->ar_name[1] == '/') {
+  if (is_table && header->ar_name[1] == '/')
     archive->long_names = (struct lc_bytes){contents.at, contents.left};
-  }
+  if (is_table)
+    return true;
+  const char *name = take_name(archive, header, &contents);
+  if (lc_text_starts_with(name, "__.SYMDEF")) // BSD's table of symbols
+    return true;
+  struct lc_error *error = add_member(archive, name, (struct lc_bytes){contents.at, contents.left});
+  if (error && !archive->skipped++)
+    archive->first_skipped = lc_arena_strdup(&archive->image->arena, error->message);
+  lc_error_destroy(error);
   return true;
 }
 
 static struct lc_error *read_archive(struct lc_image *image, struct lc_bytes bytes) {
   struct archive archive = {.image = image, .is_thin = lc_bytes_start_with(bytes, THIN_MAGIC)};
   for (struct lc_cursor cursor = lc_cursor_at(bytes, SARMAG); cursor.left;)
-    if (!read_member(&archive, &cursor)) {
-      lc_error_destroy(archive.first_skipped);
+    if (!read_member(&archive, &cursor))
       return lc_error_format("%s is a truncated or damaged archive; build it again", image->path);
-    }
+  if (!image->files.count && archive.skipped)
+    return lc_error_format("%s", archive.first_skipped);
   if (!image->files.count)
-    return archive.skipped ? archive.first_skipped
-                           : lc_error_format("%s is an empty archive; pass a file that holds code",
-                                             image->path);
+    return lc_error_format("%s is an empty archive; pass a file that holds code", image->path);
   if (archive.skipped)
     lc_notes_add(image->notes, "skipped %zu of the archive's %zu members: %s", archive.skipped,
-                 archive.skipped + image->files.count, archive.first_skipped->message);
-  lc_error_destroy(archive.first_skipped);
+                 archive.skipped + image->files.count, archive.first_skipped);
   return NULL;
 }
 

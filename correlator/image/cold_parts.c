@@ -2,6 +2,9 @@
 // entry of their own. Loops run through such parts, so each is joined to its owner. A named part is
 // found by its suffix. In a stripped file, a part's unwind entry directly follows its owner's, and
 // jumps between the two confirm it.
+//
+// `solve.cold` joins `solve`. `solve.cold.1` does too, unless `solve` calls it: LLVM's hot-cold
+// splitting gives that name to a real function.
 #include "image/internal.h"
 
 #include <string.h>
@@ -17,8 +20,8 @@ struct joiner {
   LC_ARRAY(struct named_function) by_name;
 };
 
-static bool transfers_into(const struct lc_image *image, struct lc_range from,
-                           enum lc_far_branch_kind kind, struct lc_range to) {
+static bool branches_into(const struct lc_image *image, struct lc_range from,
+                          enum lc_far_branch_kind kind, struct lc_range to) {
   for (uint64_t target; lc_image_next_far_branch(image, &from, kind, &target);)
     if (lc_range_holds(to, target))
       return true;
@@ -70,8 +73,8 @@ static struct lc_function *owner_by_name(const struct joiner *joiner, struct lc_
 }
 
 static struct lc_function *previous_in_unwind_table(const struct joiner *joiner, uint64_t start) {
-  const struct lc_unwind_entry *frame = lc_image_frame(joiner->image, start);
-  return frame ? function_starting_at(joiner, frame->follows) : NULL;
+  const struct lc_unwind_entry *unwind = LC_FIND(joiner->image->unwind_entries, start);
+  return unwind ? function_starting_at(joiner, unwind->follows) : NULL;
 }
 
 static struct lc_function *owner_of_named(const struct joiner *joiner, struct lc_function *part,
@@ -79,7 +82,8 @@ static struct lc_function *owner_of_named(const struct joiner *joiner, struct lc
   size_t length = owner_name_length(label->name);
   if (!length)
     return NULL;
-  // The unwind table tells namesakes apart even where the linker dropped the file symbols.
+  // The unwind table tells functions of one name apart even where the linker dropped the file
+  // symbols.
   struct lc_function *owner = previous_in_unwind_table(joiner, label->address);
   struct lc_labels names = {0};
   if (owner)
@@ -90,11 +94,10 @@ static struct lc_function *owner_of_named(const struct joiner *joiner, struct lc
   if (!has_the_name)
     owner = owner_by_name(joiner, part, label, length);
 
-  // LLVM's hot-cold splitting also writes NAME.cold.N, but that is a function, and is called.
   struct lc_range entry = {label->address, label->address + 1};
   bool may_be_called = strncmp(label->name + length, ".cold.", strlen(".cold.")) == 0;
   if (owner && may_be_called &&
-      transfers_into(joiner->image, owner->parts.items[0], LC_FAR_BRANCH_CALL, entry))
+      branches_into(joiner->image, owner->parts.items[0], LC_FAR_BRANCH_CALL, entry))
     return NULL;
   return owner;
 }
@@ -107,20 +110,15 @@ static struct lc_function *owner_of_unnamed(const struct joiner *joiner,
   if (!owner || owner == part || owner + 1 == part)
     return NULL;
   struct lc_range hot = owner->parts.items[0], past_entry = {hot.start + 1, hot.end};
-  bool is_part = transfers_into(image, cold, LC_FAR_BRANCH_JUMP, past_entry) ||
-                 (lc_image_frame(image, cold.start)->starts_mid_frame &&
-                  transfers_into(image, hot, LC_FAR_BRANCH_JUMP, cold));
+  const struct lc_unwind_entry *unwind = LC_FIND(image->unwind_entries, cold.start);
+  bool is_part = branches_into(image, cold, LC_FAR_BRANCH_JUMP, past_entry) ||
+                 (unwind->starts_mid_frame && branches_into(image, hot, LC_FAR_BRANCH_JUMP, cold));
   return is_part ? owner : NULL;
-}
-
-static struct lc_function *find_owner(const struct joiner *joiner, struct lc_function *part) {
-  struct lc_labels labels = lc_labels_at(&joiner->image->labels, part->parts.items[0].start);
-  return labels.count ? owner_of_named(joiner, part, labels.items) : owner_of_unnamed(joiner, part);
 }
 
 static struct joiner index_functions(const struct lc_image *image, struct lc_arena *arena) {
   struct joiner joiner = {.image = image};
-  // They are ascending and disjoint, as a sealed map is.
+  // Functions are ascending and disjoint, so the map needs no sealing.
   LC_EACH (function, image->functions)
     lc_address_map_add(&joiner.functions, function->parts.items[0], function, arena);
   bool has_named_parts = false;
@@ -141,9 +139,15 @@ void lc_image_join_cold_parts(struct lc_image *image) {
   struct lc_function *functions = image->functions.items;
   size_t count = image->functions.count, kept = 0;
   struct lc_function **owners = LC_NEW(&scratch, struct lc_function *, count);
-  for (size_t at = 0; at < count; at++)
-    owners[at] = find_owner(&joiner, &functions[at]);
+  for (size_t at = 0; at < count; at++) {
+    struct lc_labels labels = lc_labels_at(&image->labels, functions[at].parts.items[0].start);
+    if (labels.count)
+      owners[at] = owner_of_named(&joiner, &functions[at], labels.items);
+    else
+      owners[at] = owner_of_unnamed(&joiner, &functions[at]);
+  }
 
+  // A part of a part stays a function of its own.
   bool *is_joined = LC_NEW(&scratch, bool, count);
   for (size_t at = 0; at < count; at++) {
     is_joined[at] = owners[at] && !owners[owners[at] - functions];

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/integer.h"
-#include "image/image.h"
+#include "image/types.h"
 
 #include <string.h>
 

@@ -1,5 +1,8 @@
-// Answers questions from the units' tables, and builds those on first use. Once a table is
-// published, reading it takes no lock.
+// Looks an address up in three sealed maps: its unit, then the unit's innermost scope and line
+// sequence there. A unit's tables are built on first use, by double-checked locking, so reading
+// them afterwards takes no lock.
+#include "image/debug.h"
+
 #include "base/text.h"
 #include "image/debug_internal.h"
 
@@ -15,8 +18,8 @@ void lc_debug_destroy(struct lc_debug *debug) {
     lc_arena_deinit(&(*unit)->arena);
   LC_EACH (handle, debug->handles)
     dwarf_end(*handle);
-  lc_debug_forget_units(debug);
-  lc_debug_forget_split_files(debug);
+  lc_debug_free_unit_index(debug);
+  lc_debug_free_split_files(debug);
   lc_arena_deinit(&debug->arena);
 }
 
@@ -65,12 +68,12 @@ struct lc_position lc_row_position(const struct lc_debug_unit *unit, const struc
 }
 
 struct ranked_sequence {
-  uint64_t rank;
+  uint64_t rank; // first, so that lc_address_compare sorts by it
   struct lc_sequence *sequence;
 };
 
 // After code folding, several sequences cover one function. The one that starts nearest below the
-// scope's declaration must win, or lines and scopes would speak of different functions.
+// scope's declaration must win, or lines and scopes would describe different functions.
 static void map_sequences(struct lc_debug_unit *unit) {
   LC_SCRATCH(scratch);
   struct lc_unit_tables *tables = &unit->tables;
@@ -124,34 +127,4 @@ struct lc_location lc_debug_locate(struct lc_debug *debug, uint64_t address) {
     location.is_statement = row->is_statement;
   }
   return location;
-}
-
-static struct lc_range intersect(struct lc_range a, struct lc_range b) {
-  return (struct lc_range){LC_MAX(a.start, b.start), LC_MIN(a.end, b.end)};
-}
-
-static void add_rows(const struct lc_debug_unit *unit, const struct lc_sequence *sequence,
-                     struct lc_range range, struct lc_line_rows *rows, struct lc_arena *arena) {
-  size_t at = range.start ? LC_RANK(*sequence, range.start - 1) : 0;
-  for (; at < sequence->count && sequence->items[at].address < range.end; at++) {
-    const struct lc_row *row = &sequence->items[at];
-    uint64_t end = at + 1 < sequence->count ? row[1].address : sequence->range.end;
-    LC_PUSH(
-        arena, rows,
-        (struct lc_line_row){{row->address, end}, lc_row_position(unit, row), row->is_statement});
-  }
-}
-
-struct lc_line_rows lc_debug_rows(struct lc_debug *debug, struct lc_range range,
-                                  struct lc_arena *arena) {
-  struct lc_line_rows rows = {0};
-  struct lc_address_map units = lc_address_map_slice(&debug->unit_map, range);
-  LC_EACH (unit, units) {
-    struct lc_range share = intersect(range, unit->range);
-    struct lc_address_map sequences =
-        lc_address_map_slice(&lc_debug_tables(debug, unit->value)->sequence_map, share);
-    LC_EACH (sequence, sequences)
-      add_rows(unit->value, sequence->value, intersect(share, sequence->range), &rows, arena);
-  }
-  return rows;
 }

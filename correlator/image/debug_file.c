@@ -13,15 +13,13 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#define SYSTEM_FOLDER "/usr/lib/debug"
-
 struct search {
   struct lc_image *image;
   struct lc_bytes build_id;
   bool has_checksum;
   GElf_Word checksum;
   struct lc_elf *found;
-  struct lc_error *trouble; // with the first file that was there
+  struct lc_error *error; // why the first file that exists was not used
 };
 
 bool lc_elf_has_dwarf(const struct lc_elf *file) {
@@ -68,59 +66,36 @@ static void try_file(struct search *search, const char *path) {
   // A link may have the name of the stripped module itself.
   if (!error && (lc_elf_has_dwarf(file) || !lc_elf_section(file, ".gnu_debuglink")))
     search->found = file;
-  if (search->trouble)
+  if (search->error)
     lc_error_destroy(error);
   else
-    search->trouble = error;
-}
-
-static struct lc_strings debug_folders(const struct lc_image *image, struct lc_arena *arena) {
-  struct lc_strings folders = {0};
-  LC_EACH (folder, image->options.debug_folders)
-    LC_PUSH(arena, &folders, *folder);
-  LC_PUSH(arena, &folders, SYSTEM_FOLDER);
-  return folders;
+    search->error = error;
 }
 
 static void try_build_id(struct search *search) {
-  enum { LONGEST_ID = 64 };
+  enum { MAX_ID_LENGTH = 64 };
   LC_SCRATCH(scratch);
   struct lc_bytes id = search->build_id;
-  if (id.size < 2 || id.size > LONGEST_ID)
+  if (id.size < 2 || id.size > MAX_ID_LENGTH)
     return;
   const char *name = lc_arena_printf(&scratch, "%02x/", id.data[0]);
   for (size_t at = 1; at < id.size; at++)
     name = lc_arena_printf(&scratch, "%s%02x", name, id.data[at]);
-  struct lc_strings folders = debug_folders(search->image, &scratch);
-  LC_EACH (folder, folders)
+  LC_EACH (folder, search->image->options.debug_folders)
     try_file(search, lc_arena_printf(&scratch, "%s/.build-id/%s.debug", *folder, name));
 }
 
-static const char *real_folder(const char *path, struct lc_arena *arena) {
-  const char *real = lc_path_real(arena, path);
-  return lc_path_folder(arena, real ? real : path);
-}
-
-struct lc_strings lc_debug_file_places(const struct lc_image *image, const struct lc_elf *file,
-                                       const char *path, struct lc_arena *arena) {
-  const char *home = real_folder(file->member ? image->path : file->path, arena);
-  const char *name = lc_path_name(path);
-  struct lc_strings places = {0}, folders = debug_folders(image, arena);
-  LC_PUSH(arena, &places, lc_path_resolve(arena, home, path));
-  LC_PUSH(arena, &places, lc_arena_printf(arena, "%s/%s", home, name));
-  LC_PUSH(arena, &places, lc_arena_printf(arena, "%s/.debug/%s", home, name));
-  LC_EACH (folder, folders) {
-    LC_PUSH(arena, &places, lc_arena_printf(arena, "%s/%s", *folder, name));
-    LC_PUSH(arena, &places, lc_arena_printf(arena, "%s%s/%s", *folder, home, name));
+void lc_debug_file_add_places(const struct lc_image *image, const struct lc_elf *file,
+                              const char *path, struct lc_strings *places, struct lc_arena *arena) {
+  const char *module = file->member ? image->path : file->path, *real = lc_path_real(arena, module);
+  const char *beside = lc_path_folder(arena, real ? real : module), *name = lc_path_name(path);
+  LC_PUSH(arena, places, lc_path_resolve(arena, beside, path));
+  LC_PUSH(arena, places, lc_arena_printf(arena, "%s/%s", beside, name));
+  LC_PUSH(arena, places, lc_arena_printf(arena, "%s/.debug/%s", beside, name));
+  LC_EACH (folder, image->options.debug_folders) {
+    LC_PUSH(arena, places, lc_arena_printf(arena, "%s/%s", *folder, name));
+    LC_PUSH(arena, places, lc_arena_printf(arena, "%s%s/%s", *folder, beside, name));
   }
-  return places;
-}
-
-static void try_name(struct search *search, const struct lc_elf *file, const char *name) {
-  LC_SCRATCH(scratch);
-  struct lc_strings places = lc_debug_file_places(search->image, file, name, &scratch);
-  LC_EACH (place, places)
-    try_file(search, *place);
 }
 
 // libdwfl leaves the download in debuginfod's cache.
@@ -138,10 +113,10 @@ static void try_debuginfod(struct search *search) {
     LC_SCRATCH(scratch);
     try_file(search, lc_arena_printf(&scratch, "/proc/self/fd/%d", descriptor));
     close(descriptor);
-  } else if (!search->trouble) {
-    search->trouble = lc_error_format("debuginfod has no debug info for %s; check DEBUGINFOD_URLS, "
-                                      "or build with -g",
-                                      search->image->path);
+  } else if (!search->error) {
+    search->error = lc_error_format("debuginfod has no debug info for %s; check DEBUGINFOD_URLS, "
+                                    "or build with -g",
+                                    search->image->path);
   }
   free(path);
   dwfl_end(session);
@@ -150,16 +125,20 @@ static void try_debuginfod(struct search *search) {
 // `name` is NULL if the module gives only its build id.
 static struct lc_error *run_search(struct search *search, const struct lc_elf *file,
                                    const char *name) {
-  try_build_id(search);
+  LC_SCRATCH(scratch);
+  struct lc_strings places = {0};
   if (name)
-    try_name(search, file, name);
+    lc_debug_file_add_places(search->image, file, name, &places, &scratch);
+  try_build_id(search);
+  LC_EACH (place, places)
+    try_file(search, *place);
   try_debuginfod(search);
   if (search->found) {
-    lc_error_destroy(search->trouble);
+    lc_error_destroy(search->error);
     return NULL;
   }
-  if (search->trouble || !name)
-    return search->trouble;
+  if (search->error || !name)
+    return search->error;
   return lc_error_format("%s was stripped, and its debug file %s is missing; put that beside it, "
                          "install its debug package, or build with -g",
                          search->image->path, name);
@@ -172,7 +151,7 @@ void lc_image_find_debug_file(struct lc_image *image) {
   struct search search = {.image = image, .build_id = lc_elf_build_id(file)};
   const char *name = dwelf_elf_gnu_debuglink(file->handle, &search.checksum);
   search.has_checksum = name != NULL;
-  image->debug_trouble = run_search(&search, file, name);
+  image->debug_file_error = run_search(&search, file, name);
   image->debug_file = search.found;
 }
 

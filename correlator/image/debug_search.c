@@ -1,5 +1,6 @@
 // Questions that go from the source to the code. Each reads no more of a unit than it must.
 #include "base/text.h"
+#include "image/debug.h"
 #include "image/debug_internal.h"
 
 static bool names_file(struct lc_debug *debug, struct lc_debug_unit *unit, const char *file) {

@@ -13,13 +13,13 @@ struct lc_unit_key {
   UT_hash_handle hh;
 };
 
-static void remember(struct lc_debug *debug, Dwarf_CU *handle, struct lc_debug_unit *unit) {
+static void index_handle(struct lc_debug *debug, Dwarf_CU *handle, struct lc_debug_unit *unit) {
   struct lc_unit_key *key = LC_NEW(&debug->arena, struct lc_unit_key, 1);
   *key = (struct lc_unit_key){.handle = handle, .unit = unit};
   HASH_ADD_PTR(debug->units_by_handle, handle, key);
 }
 
-void lc_debug_forget_units(struct lc_debug *debug) {
+void lc_debug_free_unit_index(struct lc_debug *debug) {
   HASH_CLEAR(hh, debug->units_by_handle);
   HASH_CLEAR(hh, debug->units_by_file);
 }
@@ -27,12 +27,13 @@ void lc_debug_forget_units(struct lc_debug *debug) {
 struct lc_debug_unit *lc_debug_unit_of(struct lc_debug *debug, Dwarf_CU *handle) {
   struct lc_unit_key *key;
   HASH_FIND_PTR(debug->units_by_handle, &handle, key);
-  if (key)
-    lc_debug_describe(debug, key->unit);
-  return key ? key->unit : NULL;
+  if (!key)
+    return NULL;
+  lc_debug_describe(debug, key->unit);
+  return key->unit;
 }
 
-static void remember_file(struct lc_debug *debug, const char *path, struct lc_debug_unit *unit) {
+static void index_file(struct lc_debug *debug, const char *path, struct lc_debug_unit *unit) {
   struct lc_unit_key *key;
   HASH_FIND_STR(debug->units_by_file, path, key);
   if (key || !unit->has_source)
@@ -45,11 +46,11 @@ static void remember_file(struct lc_debug *debug, const char *path, struct lc_de
 static void index_files(struct lc_debug *debug) {
   LC_EACH (unit, debug->units) {
     lc_debug_describe(debug, *unit);
-    remember_file(debug, (*unit)->description.path, *unit);
+    index_file(debug, (*unit)->description.path, *unit);
   }
   LC_EACH (unit, debug->units)
     LC_EACH (file, (*unit)->description.files)
-      remember_file(debug, file->path, *unit);
+      index_file(debug, file->path, *unit);
 }
 
 const struct lc_unit *lc_debug_unit_compiling(struct lc_debug *debug, const char *path) {
@@ -109,7 +110,7 @@ static void add_units(struct lc_debug *debug, const struct lc_dwarf *dwarf) {
     unit->dwarf = dwarf;
     unit->root = unit->entries = root;
     unit->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    remember(debug, handle, unit);
+    index_handle(debug, handle, unit);
     if (!debug->link_folder && is_from_gcc_lto(&root))
       debug->link_folder = lc_die_string(&root, DW_AT_comp_dir);
     if (tag != DW_TAG_partial_unit)
@@ -150,7 +151,7 @@ static struct lc_error *load_file(struct lc_debug *debug, const struct lc_elf *f
   return NULL;
 }
 
-// What the file is like, and what would give it lines.
+// The middle of a note: why the file has no lines, and what would give it some.
 static const char *explain_absence(const struct lc_debug *debug) {
   const struct lc_elf *file = debug->image->files.items[0];
   if (debug->units.count)
@@ -166,15 +167,6 @@ static const char *explain_absence(const struct lc_debug *debug) {
     return "was rewritten by BOLT, which drops debug info; building with -g and passing "
            "-update-debug-sections to llvm-bolt";
   return "has no debug info; building with -g";
-}
-
-static void note_absence(const struct lc_debug *debug) {
-  const struct lc_image *image = debug->image;
-  if (image->debug_trouble)
-    lc_notes_add(image->notes, "%s", image->debug_trouble->message);
-  else if (!debug->is_unreadable && image->functions.count)
-    lc_notes_add(image->notes, "%s %s gives source lines and roles", image->path,
-                 explain_absence(debug));
 }
 
 // DWARF 2 cannot give a unit several ranges, so under -gstrict-dwarf GCC gives it none. Its line
@@ -207,65 +199,51 @@ void lc_debug_load(struct lc_debug *debug) {
     map_unit(debug, *unit, &ranges, &scratch);
   debug->unit_map = lc_address_map_seal(&ranges, &debug->arena);
   debug->nameless_scopes = LC_NEW(&debug->arena, struct lc_scope *, image->functions.count);
-  if (!ranges.count && !first_error)
-    note_absence(debug);
-  lc_notes_absorb(image->notes, first_error);
+  if (first_error || ranges.count)
+    lc_notes_absorb(image->notes, first_error);
+  else if (image->debug_file_error)
+    lc_notes_add(image->notes, "%s", image->debug_file_error->message);
+  else if (!debug->is_unreadable && image->functions.count)
+    lc_notes_add(image->notes, "%s %s gives source lines and roles", image->path,
+                 explain_absence(debug));
 }
 
-static enum lc_language language_of(uint64_t code) {
+// DWARF 6 names the language apart from its version. The codes of recent standards are given as
+// numbers, since libdw's header may be older than they are.
+static enum lc_language language_of(Dwarf_Die *root) {
+  enum { AT_LANGUAGE_NAME = 0x90 };
   enum { CXX_17 = 0x2a, CXX_20, C_17, FORTRAN_18, CXX_23 = 0x3a, C_23 = 0x3e, FORTRAN_23 };
-  switch (code) {
-  case DW_LANG_C89:
-  case DW_LANG_C:
-  case DW_LANG_C99:
-  case DW_LANG_C11:
-  case C_17:
-  case C_23:
-    return LC_LANGUAGE_C;
-  case DW_LANG_C_plus_plus:
-  case DW_LANG_C_plus_plus_03:
-  case DW_LANG_C_plus_plus_11:
-  case DW_LANG_C_plus_plus_14:
-  case CXX_17:
-  case CXX_20:
-  case CXX_23:
-    return LC_LANGUAGE_CXX;
-  case DW_LANG_Fortran77:
-  case DW_LANG_Fortran90:
-  case DW_LANG_Fortran95:
-  case DW_LANG_Fortran03:
-  case DW_LANG_Fortran08:
-  case FORTRAN_18:
-  case FORTRAN_23:
-    return LC_LANGUAGE_FORTRAN;
-  default:
-    return LC_LANGUAGE_OTHER;
-  }
-}
-
-// DWARF 6 names the language apart from its version.
-static enum lc_language language_of_unit(Dwarf_Die *root) {
-  enum { AT_LANGUAGE_NAME = 0x90, NAME_C = 3, NAME_CXX = 4, NAME_FORTRAN = 9 };
-  switch (lc_die_number(root, AT_LANGUAGE_NAME, 0)) {
-  case NAME_C:
-    return LC_LANGUAGE_C;
-  case NAME_CXX:
-    return LC_LANGUAGE_CXX;
-  case NAME_FORTRAN:
-    return LC_LANGUAGE_FORTRAN;
-  default:
-    return language_of(lc_die_number(root, DW_AT_language, 0));
-  }
+  static const struct {
+    enum lc_language language;
+    uint8_t name, codes[8]; // a zero ends the codes
+  } languages[] = {
+      {LC_LANGUAGE_C, 3, {DW_LANG_C89, DW_LANG_C, DW_LANG_C99, DW_LANG_C11, C_17, C_23}},
+      {LC_LANGUAGE_CXX,
+       4,
+       {DW_LANG_C_plus_plus, DW_LANG_C_plus_plus_03, DW_LANG_C_plus_plus_11, DW_LANG_C_plus_plus_14,
+        CXX_17, CXX_20, CXX_23}},
+      {LC_LANGUAGE_FORTRAN,
+       9,
+       {DW_LANG_Fortran77, DW_LANG_Fortran90, DW_LANG_Fortran95, DW_LANG_Fortran03,
+        DW_LANG_Fortran08, FORTRAN_18, FORTRAN_23}},
+  };
+  uint64_t name = lc_die_number(root, AT_LANGUAGE_NAME, 0);
+  uint64_t code = lc_die_number(root, DW_AT_language, 0);
+  for (size_t at = 0; at < LC_COUNT_OF(languages); at++)
+    for (const uint8_t *known = languages[at].codes; *known; known++)
+      if (name == languages[at].name || code == *known)
+        return languages[at].language;
+  return LC_LANGUAGE_OTHER;
 }
 
 static void join_split_unit(struct lc_debug *debug, struct lc_debug_unit *unit) {
   struct lc_error *error = lc_debug_join_split_unit(debug, unit);
   if (unit->entries.cu != unit->root.cu)
-    remember(debug, unit->entries.cu, unit);
+    index_handle(debug, unit->entries.cu, unit);
   // A build folder that is gone takes every unit's file with it: one note says enough.
-  if (error && !debug->has_noted_split_trouble) {
+  if (error && !debug->has_noted_split_error) {
     lc_notes_add(debug->image->notes, "%s", error->message);
-    debug->has_noted_split_trouble = true;
+    debug->has_noted_split_error = true;
   }
   lc_error_destroy(error);
 }
@@ -301,7 +279,7 @@ void lc_debug_describe(struct lc_debug *debug, struct lc_debug_unit *unit) {
   else
     description->path = description->files.count ? description->files.items[0].path : "";
   description->producer = lc_producer_parse(lc_die_string(&unit->entries, DW_AT_producer),
-                                            language_of_unit(&unit->entries), &debug->arena);
+                                            language_of(&unit->entries), &debug->arena);
 }
 
 const char *lc_unit_file_path(const struct lc_debug_unit *unit, uint64_t number) {

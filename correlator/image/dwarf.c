@@ -16,8 +16,8 @@ static const char *const section_names[LC_DWARF_SECTION_COUNT] = {
     [LC_DWARF_RNGLISTS] = ".debug_rnglists",
 };
 
-// A section is a row of contributions, each of which starts with its length and version. Version 6,
-// as clang 22 writes it, has new attributes in the layout of version 5, but libdw refuses the
+// A section is a series of contributions, each of which starts with its length and version. Version
+// 6, as clang 22 writes it, has new attributes in the layout of version 5, but libdw refuses the
 // number. So that is lowered, in the private copy. Returns the newest version that the section had.
 static unsigned lower_draft_version(struct lc_bytes section) {
   unsigned newest = 0;

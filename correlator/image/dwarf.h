@@ -1,6 +1,6 @@
 // A set of DWARF sections, and libdw's view of them. libdw is shown sections that are already
-// inflated, relocated and, in a package, cut down to one unit's share; so it reads objects, zstd
-// and .dwp files alike, and nothing is spent on the sections that describe variables.
+// inflated, relocated and, in a package, cut down to one unit's contributions. So it reads
+// objects, zstd and .dwp files alike, and nothing is spent on the sections that describe variables.
 #pragma once
 
 #include "image/elf_file.h"

@@ -1,5 +1,5 @@
-// Maps a file, makes sure that it is ELF for a known target and all there, and reads its section
-// headers and symbol tables through libelf. Anything else is named for what it is.
+// Maps a file, checks that it is a complete ELF file for a known target, and reads its section
+// headers and symbol tables through libelf. For any other file, the error says what it is instead.
 #include "image/elf_file.h"
 
 #include "base/text.h"
@@ -50,7 +50,7 @@ struct lc_error *lc_file_pool_map(struct lc_file_pool *pool, const char *path,
   return error;
 }
 
-static struct lc_error *name_foreign_format(const char *path, struct lc_bytes bytes) {
+static struct lc_error *foreign_format_error(const char *path, struct lc_bytes bytes) {
   static const char bitcode[] = "LLVM bitcode, which has no machine code yet; pass the linked "
                                 "program, or compile without -flto";
   static const char script[] = "a linker script, not an ELF file; pass the library that it names";
@@ -78,7 +78,7 @@ static struct lc_error *name_foreign_format(const char *path, struct lc_bytes by
   return lc_error_format("%s is not an ELF file; " WHAT_TO_PASS, path);
 }
 
-static struct lc_error *damaged(const char *path) {
+static struct lc_error *damaged_error(const char *path) {
   return lc_error_format("%s is truncated or damaged; copy or build it again", path);
 }
 
@@ -90,9 +90,11 @@ static struct lc_error *check_header(const char *path, const GElf_Ehdr *header) 
   if (!is_64_bit || !is_little_endian ||
       (header->e_machine != EM_X86_64 && header->e_machine != EM_AARCH64)) {
     const char *machine = dwelf_elf_e_machine_string(header->e_machine);
+    if (!machine)
+      machine = "an unknown architecture";
     return lc_error_format("%s is %s-bit%s code for %s; build it for 64-bit x86-64 or AArch64",
                            path, is_64_bit ? "64" : "32", is_little_endian ? "" : " big-endian",
-                           machine ? machine : "an unknown architecture");
+                           machine);
   }
   if (header->e_shoff == 0)
     return lc_error_format("%s was stripped of its section headers; pass the file as it was "
@@ -105,7 +107,7 @@ static struct lc_error *read_sections(struct lc_elf *file, size_t file_size,
                                       struct lc_arena *arena) {
   size_t count, names;
   if (elf_getshdrnum(file->handle, &count) || elf_getshdrstrndx(file->handle, &names) || !count)
-    return damaged(file->path);
+    return damaged_error(file->path);
   file->sections.items = LC_NEW(arena, struct lc_section, count);
   for (; file->sections.count < count; file->sections.count++) {
     struct lc_section *section = &file->sections.items[file->sections.count];
@@ -113,12 +115,12 @@ static struct lc_error *read_sections(struct lc_elf *file, size_t file_size,
     section->file = file;
     section->handle = elf_getscn(file->handle, file->sections.count);
     if (!gelf_getshdr(section->handle, header))
-      return damaged(file->path);
+      return damaged_error(file->path);
     section->name = elf_strptr(file->handle, names, header->sh_name);
     bool is_stored = header->sh_type != SHT_NOBITS && header->sh_type != SHT_NULL;
     bool fits = header->sh_offset <= file_size && header->sh_size <= file_size - header->sh_offset;
     if (!section->name || (is_stored && !fits))
-      return damaged(file->path);
+      return damaged_error(file->path);
   }
   return NULL;
 }
@@ -156,13 +158,13 @@ static struct lc_elf_symbols read_symbols(const struct lc_elf *file, unsigned ty
 struct lc_error *lc_elf_parse(struct lc_file_pool *pool, const char *path, struct lc_bytes bytes,
                               struct lc_elf **out) {
   if (!lc_bytes_start_with(bytes, ELFMAG))
-    return name_foreign_format(path, bytes);
+    return foreign_format_error(path, bytes);
   elf_version(EV_CURRENT);
   Elf *handle = elf_memory((char *)bytes.data, bytes.size);
   LC_PUSH(&pool->arena, &pool->handles, handle);
   GElf_Ehdr header;
   if (!gelf_getehdr(handle, &header))
-    return damaged(path);
+    return damaged_error(path);
   LC_TRY(check_header(path, &header));
 
   struct lc_elf *file = LC_NEW(&pool->arena, struct lc_elf, 1);

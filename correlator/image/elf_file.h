@@ -2,7 +2,7 @@
 // relocations may be written into its sections.
 #pragma once
 
-#include "image/image.h"
+#include "image/types.h"
 
 #include <gelf.h>
 

@@ -1,7 +1,8 @@
 // Recognizes identical code folding. Linkers keep the line rows of a folded function even when they
-// discard its entries, so several sequences start at one function. Copies of an inline function
+// discard its entries, so several sequences start at one function. Instances of an inline function
 // also meet at one address, but those start on the same line.
 #include "base/text.h"
+#include "image/debug.h"
 #include "image/debug_internal.h"
 
 static void find_folds(struct lc_debug *debug) {
@@ -39,7 +40,7 @@ static bool is_same_structor(const char *a, const char *b) {
 }
 
 bool lc_debug_is_folded(struct lc_debug *debug, const struct lc_function *function) {
-  // Spares most functions a pass over every line table.
+  // A function with only one name was not folded, which saves a pass over every line table.
   const struct lc_strings *aliases = &function->aliases;
   if (!aliases->count ||
       (aliases->count == 1 && is_same_structor(function->symbol, aliases->items[0])))

@@ -2,6 +2,10 @@
 // candidate. One with a size covers the candidates within it; one without, as assembly often has,
 // runs to the next function. A detached debug file only adds names, so that finding it changes no
 // function and no loop id.
+//
+// With `f` of size 64 at 0, a label `again` at 16, and `g` and `h` without sizes at 64 and 96, the
+// functions are f [0, 64), g [64, 96), and h from 96 to the end of the section. If `h` is a local
+// label without a type, it starts a function only if something calls it.
 #include "base/text.h"
 #include "image/internal.h"
 
@@ -16,31 +20,27 @@ struct candidate {
   bool is_plain_label; // local and untyped: a function only if it is called
 };
 
-struct addresses {
-  LC_ARRAY_FIELDS(uint64_t);
-};
-
 struct sweep {
   struct lc_image *image;
   const struct lc_span *section;
   struct candidate open; // the last function
   bool is_open;
-  struct addresses call_targets; // found on first use
+  LC_ARRAY(uint64_t) call_targets; // found on first use
   bool has_call_targets;
   struct lc_arena *scratch;
 };
 
-static struct candidate describe(const struct lc_image *image, uint64_t start, uint64_t limit) {
+static struct candidate candidate_at(const struct lc_image *image, uint64_t start, uint64_t limit) {
   struct lc_labels labels = lc_labels_at(&image->labels, start);
-  const struct lc_unwind_entry *frame = lc_image_frame(image, start);
+  const struct lc_unwind_entry *unwind = LC_FIND(image->unwind_entries, start);
   struct candidate candidate = {.has_symbol = labels.count, .is_plain_label = true};
   uint64_t size = 0;
   LC_EACH (label, labels) {
     size = LC_MAX(size, label->size);
     candidate.is_plain_label &= label->type == STT_NOTYPE && label->binding == STB_LOCAL;
   }
-  if (!size && frame)
-    size = frame->range.end - start;
+  if (!size && unwind)
+    size = unwind->range.end - start;
   candidate.is_plain_label &= !size;
   candidate.range = (struct lc_range){start, start + LC_MIN(size, limit - start)};
   return candidate;
@@ -55,8 +55,7 @@ static bool is_called(struct sweep *sweep, uint64_t address) {
     LC_SORT(sweep->call_targets, lc_address_compare);
     sweep->has_call_targets = true;
   }
-  size_t rank = LC_RANK(sweep->call_targets, address);
-  return rank && sweep->call_targets.items[rank - 1] == address;
+  return LC_FIND(sweep->call_targets, address);
 }
 
 static bool is_sized(const struct candidate *candidate) {
@@ -95,10 +94,11 @@ static void close_function(struct sweep *sweep, uint64_t limit) {
 
 // The first candidate after `address`.
 static uint64_t next_start(const struct lc_image *image, uint64_t address) {
-  size_t label = LC_RANK(image->labels, address), frame = LC_RANK(image->frames, address);
+  size_t label = LC_RANK(image->labels, address), unwind = LC_RANK(image->unwind_entries, address);
   uint64_t start = label < image->labels.count ? image->labels.items[label].address : UINT64_MAX;
-  return frame < image->frames.count ? LC_MIN(start, image->frames.items[frame].range.start)
-                                     : start;
+  if (unwind < image->unwind_entries.count)
+    start = LC_MIN(start, image->unwind_entries.items[unwind].range.start);
+  return start;
 }
 
 static void divide_section(struct lc_image *image, const struct lc_span *section) {
@@ -106,7 +106,7 @@ static void divide_section(struct lc_image *image, const struct lc_span *section
   struct sweep sweep = {.image = image, .section = section, .scratch = &scratch};
   struct lc_range range = section->range;
   for (uint64_t start = range.start; start < range.end; start = next_start(image, start)) {
-    struct candidate next = describe(image, start, range.end);
+    struct candidate next = candidate_at(image, start, range.end);
     if ((next.has_symbol || is_sized(&next)) && starts_function(&sweep, &next)) {
       close_function(&sweep, start);
       sweep.open = next;
@@ -168,7 +168,7 @@ void lc_image_find_functions(struct lc_image *image) {
   lc_image_join_cold_parts(image);
 
   LC_SCRATCH(scratch);
-  struct lc_labels debug_labels = lc_labels_of_debug_file(image, &image->arena);
+  struct lc_labels debug_labels = lc_labels_of_debug_file(image);
   struct lc_address_map parts = {0};
   LC_EACH (function, image->functions) {
     add_names(function, &image->labels, &image->arena);

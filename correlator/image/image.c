@@ -1,5 +1,7 @@
 // Opens an image by running the steps that internal.h lists, and answers questions about its
 // address space.
+#include "image/image.h"
+
 #include "base/text.h"
 #include "image/cursor.h"
 #include "image/debug_file.h"
@@ -37,31 +39,31 @@ static struct lc_error *map_regions(struct lc_image *image) {
   return NULL;
 }
 
-struct records {
+struct sections {
   LC_ARRAY_FIELDS(struct lc_bytes);
 };
 
-static void find_records(const struct lc_elf *file, struct records *records,
-                         struct lc_arena *arena) {
+static void find_plugin_sections(const struct lc_elf *file, struct sections *sections,
+                                 struct lc_arena *arena) {
   LC_EACH (section, file->sections)
     if (lc_text_equal(section->name, ".loopcorr") && lc_section_bytes(section).size)
-      LC_PUSH(arena, records, lc_section_bytes(section));
+      LC_PUSH(arena, sections, lc_section_bytes(section));
 }
 
-static void join_records(struct lc_image *image) {
+static void join_plugin_sections(struct lc_image *image) {
   LC_SCRATCH(scratch);
-  struct records records = {0};
+  struct sections sections = {0};
   LC_EACH (file, image->files)
-    find_records(*file, &records, &scratch);
+    find_plugin_sections(*file, &sections, &scratch);
   // eu-strip moves the section to the debug file.
-  if (!records.count && image->debug_file)
-    find_records(image->debug_file, &records, &scratch);
-  LC_EACH (record, records)
-    image->record.size += record->size;
-  uint8_t *end = LC_NEW(&image->arena, uint8_t, image->record.size);
-  image->record.data = end;
-  LC_EACH (record, records)
-    end = mempcpy(end, record->data, record->size);
+  if (!sections.count && image->debug_file)
+    find_plugin_sections(image->debug_file, &sections, &scratch);
+  LC_EACH (part, sections)
+    image->plugin_data.size += part->size;
+  uint8_t *end = LC_NEW(&image->arena, uint8_t, image->plugin_data.size);
+  image->plugin_data.data = end;
+  LC_EACH (part, sections)
+    end = mempcpy(end, part->data, part->size);
 }
 
 static struct lc_error *load(struct lc_image *image) {
@@ -73,10 +75,10 @@ static struct lc_error *load(struct lc_image *image) {
   lc_image_read_labels(image);
   if (is_linked)
     lc_image_read_dynamic_relocations(image);
-  lc_image_read_frames(image);
+  lc_image_read_unwind_entries(image);
   lc_image_find_debug_file(image);
   lc_image_find_functions(image);
-  join_records(image);
+  join_plugin_sections(image);
   return NULL;
 }
 
@@ -92,6 +94,7 @@ struct lc_error *lc_image_open(const char *path, const struct lc_image_options *
       LC_PUSH(&image->arena, &image->options.debug_folders,
               lc_arena_strdup(&image->arena, *folder));
   }
+  LC_PUSH(&image->arena, &image->options.debug_folders, "/usr/lib/debug");
   struct lc_error *error = load(image);
   if (error)
     lc_image_close(image);
@@ -103,7 +106,7 @@ void lc_image_close(struct lc_image *image) {
   if (!image)
     return;
   lc_debug_destroy(image->debug);
-  lc_error_destroy(image->debug_trouble);
+  lc_error_destroy(image->debug_file_error);
   lc_file_pool_deinit(&image->pool);
   lc_arena_deinit(&image->arena);
   free(image);
@@ -135,7 +138,7 @@ struct lc_bytes lc_image_bytes(const struct lc_image *image, uint64_t address) {
 }
 
 bool lc_image_read(const struct lc_image *image, uint64_t address, unsigned size, uint64_t *value) {
-  const struct lc_pointer_slot *slot = size == 8 ? lc_image_slot(image, address) : NULL;
+  const struct lc_pointer_slot *slot = size == 8 ? LC_FIND(image->slots, address) : NULL;
   if (slot) {
     *value = slot->value;
     return slot->value != 0;
@@ -155,6 +158,6 @@ uint64_t lc_image_shown_address(const struct lc_image *image, uint64_t address) 
   return region ? address - region->section->header.sh_addr : address;
 }
 
-struct lc_bytes lc_image_record(const struct lc_image *image) {
-  return image->record;
+struct lc_bytes lc_image_plugin_data(const struct lc_image *image) {
+  return image->plugin_data;
 }

@@ -3,37 +3,9 @@
 // neither do loop ids. An open image never changes, and any thread may read it.
 #pragma once
 
-#include "base/error.h"
-#include "base/target.h"
-
-#include <stdbool.h>
+#include "image/types.h"
 
 struct lc_image;
-
-struct lc_image_options {
-  bool use_debuginfod;
-  struct lc_strings debug_folders; // searched for detached debug info before the system's
-};
-
-// The names may come from a detached debug file. What decides control flow, and so loop ids, must
-// ask lc_image_callee instead, which knows only the module's own symbols.
-struct lc_function {
-  const char *symbol;        // as linked, or NULL if it has none, as in a stripped file
-  struct lc_strings aliases; // other symbols at this address, as after identical code folding
-  const char *member;        // of the archive, or NULL
-  // The first starts at the entry point; the others are parts split off from it, such as `.cold`.
-  LC_ARRAY(struct lc_range) parts;
-};
-
-// Ordered by entry point. Their parts never overlap, and PLT stubs are not among them.
-struct lc_functions {
-  LC_ARRAY_FIELDS(struct lc_function);
-};
-
-struct lc_bytes {
-  const uint8_t *data;
-  size_t size;
-};
 
 // An exception thrown by a call within `calls` resumes at `pad`.
 struct lc_landing_pad {
@@ -55,7 +27,7 @@ const struct lc_functions *lc_image_functions(const struct lc_image *image);
 // The function with a part that holds `address`, or NULL.
 const struct lc_function *lc_image_function_at(const struct lc_image *image, uint64_t address);
 // The symbol that a call reaches: `address` is a function, a veneer, a PLT stub, a GOT slot, or the
-// stand-in for an object's undefined symbol. NULL if unknown.
+// placeholder for an object's undefined symbol. NULL if unknown.
 const char *lc_image_callee(const struct lc_image *image, uint64_t address);
 // Where a call of `address` goes on after any veneers: jumps that a linker adds to extend its
 // range.
@@ -76,5 +48,6 @@ bool lc_image_read(const struct lc_image *image, uint64_t address, unsigned size
 // The address as objdump shows it: in an object, the offset within its section.
 uint64_t lc_image_shown_address(const struct lc_image *image, uint64_t address);
 
-// The section of the plugin's record, those of an archive's members joined; empty if there is none.
-struct lc_bytes lc_image_record(const struct lc_image *image);
+// The plugin's section `.loopcorr`, with those of an archive's members joined; empty if there is
+// none.
+struct lc_bytes lc_image_plugin_data(const struct lc_image *image);

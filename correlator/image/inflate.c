@@ -10,8 +10,9 @@
 
 enum { FORMAT_ZLIB = 1, FORMAT_ZSTD = 2 };
 
-// A larger claim is damage. The ratio is the most that deflate can reach.
-enum { LARGEST_RATIO = 1032, PLAUSIBLE_SIZE = 64 << 20 };
+// A header that claims more than both of these is damaged. The ratio is the most that deflate can
+// reach.
+enum { MAX_RATIO = 1032, PLAUSIBLE_SIZE = 64 << 20 };
 
 static bool inflate_into(uint8_t *out, size_t size, uint64_t format, struct lc_cursor packed) {
   uLongf written = size;
@@ -36,7 +37,7 @@ struct lc_error *lc_section_inflate(struct lc_section *section, struct lc_file_p
     return NULL;
   }
 
-  if (!section->inflated.data && size <= LC_MAX(LARGEST_RATIO * packed.left, PLAUSIBLE_SIZE)) {
+  if (!section->inflated.data && size <= LC_MAX(MAX_RATIO * packed.left, PLAUSIBLE_SIZE)) {
     uint8_t *data = LC_NEW(&pool->arena, uint8_t, size);
     if (inflate_into(data, size, format, packed))
       section->inflated = (struct lc_bytes){data, size};

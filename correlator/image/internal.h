@@ -11,7 +11,8 @@ struct lc_region {
   bool is_code, is_plt;
 };
 
-// A pointer that the loader fills in, such as a GOT slot; or the stand-in for an undefined symbol.
+// A pointer that the loader fills in, such as a GOT slot; or the placeholder for an undefined
+// symbol.
 struct lc_pointer_slot {
   uint64_t address;
   uint64_t value;   // 0 if it points into another module
@@ -44,20 +45,20 @@ struct lc_image {
   struct lc_arena arena;
   struct lc_notes *notes;
   const char *path;
-  struct lc_image_options options;
+  struct lc_image_options options; // its folders end with the system's
 
-  LC_ARRAY(struct lc_elf *) files; // one, unless it is an archive
-  struct lc_elf *debug_file;       // detached, or NULL
-  struct lc_error *debug_trouble;  // why the debug file that the module names was not used
+  LC_ARRAY(struct lc_elf *) files;   // one, unless it is an archive
+  struct lc_elf *debug_file;         // detached, or NULL
+  struct lc_error *debug_file_error; // why the debug file that the module names was not used
 
   struct lc_address_map regions;
-  struct lc_range made_got;                // of objects, which have none of their own
-  LC_ARRAY(struct lc_pointer_slot) slots;  // by address
-  struct lc_labels labels;                 // by address, the best name first
-  LC_ARRAY(struct lc_unwind_entry) frames; // by address
+  struct lc_range synthetic_got;                   // of objects, which have none of their own
+  LC_ARRAY(struct lc_pointer_slot) slots;          // by address
+  struct lc_labels labels;                         // by address, the best name first
+  LC_ARRAY(struct lc_unwind_entry) unwind_entries; // by address
   struct lc_functions functions;
   struct lc_address_map function_map;
-  struct lc_bytes record;
+  struct lc_bytes plugin_data;
   struct lc_debug *debug;
 };
 
@@ -68,18 +69,16 @@ LC_MUST_CHECK struct lc_error *lc_image_read_files(struct lc_image *image);
 LC_MUST_CHECK struct lc_error *lc_image_link(struct lc_image *image);
 void lc_section_relocate_debug(const struct lc_section *section, struct lc_bytes contents);
 
-// labels.c
+// symbols.c
 void lc_image_read_labels(struct lc_image *image);
-struct lc_labels lc_labels_of_debug_file(const struct lc_image *image, struct lc_arena *arena);
+struct lc_labels lc_labels_of_debug_file(struct lc_image *image);
 struct lc_labels lc_labels_at(const struct lc_labels *labels, uint64_t address);
 
-// imports.c
+// slots.c
 void lc_image_read_dynamic_relocations(struct lc_image *image);
-const struct lc_pointer_slot *lc_image_slot(const struct lc_image *image, uint64_t address);
 
 // unwind.c
-void lc_image_read_frames(struct lc_image *image);
-const struct lc_unwind_entry *lc_image_frame(const struct lc_image *image, uint64_t start);
+void lc_image_read_unwind_entries(struct lc_image *image);
 
 // functions.c
 void lc_image_find_functions(struct lc_image *image);
@@ -87,7 +86,7 @@ void lc_image_find_functions(struct lc_image *image);
 // cold_parts.c: moves the image's functions that are parts of others into those.
 void lc_image_join_cold_parts(struct lc_image *image);
 
-// transfers.c: finds direct calls and far jumps without decoding, so it may see a few too many.
+// far_branches.c: finds direct calls and far jumps without decoding, so it may see a few too many.
 enum lc_far_branch_kind { LC_FAR_BRANCH_CALL, LC_FAR_BRANCH_JUMP };
 // Advances the start of `code` past the next one; false if there is none.
 bool lc_image_next_far_branch(const struct lc_image *image, struct lc_range *code,
@@ -97,5 +96,5 @@ bool lc_image_next_far_branch(const struct lc_image *image, struct lc_range *cod
 struct lc_debug *lc_debug_create(struct lc_image *image);
 void lc_debug_destroy(struct lc_debug *debug);
 
-// Whether the address is in a section of code other than the PLT.
+// image.c: whether the address is in a section of code other than the PLT.
 bool lc_image_is_code(const struct lc_image *image, uint64_t address);

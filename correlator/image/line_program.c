@@ -1,4 +1,8 @@
-// The state machine that turns a line program's opcodes into rows, one sequence at a time.
+// Runs the state machine of a line program, which turns opcodes into rows, one sequence at a time.
+//
+// A special opcode advances the address and the line at once. With GCC's parameters (opcode_base
+// 13, line_range 14, line_base -5), opcode 75 is number 62 = 4 * 14 + 6 among them. It advances the
+// address by 4 and the line by -5 + 6 = 1, and emits a row.
 #include "image/line_program.h"
 
 #include <dwarf.h>

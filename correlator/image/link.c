@@ -1,6 +1,11 @@
 // Links objects in memory, far enough that code reads as it would in a program. The address space
-// holds, in order: the code, a GOT slot for each symbol, the data, stand-ins for undefined symbols,
-// and the .bss. A symbol is resolved within its own object first, then among the other members.
+// holds, in order: the code, a GOT slot for each symbol, the data, placeholders for undefined
+// symbols, and the .bss. A symbol is resolved within its own object first, then among the other
+// members.
+//
+// In `call sin` with sin undefined, the call is pointed at a GOT slot that carries the name "sin".
+// lc_image_callee then names it just as it names a call through the PLT of a linked program.
+#include "base/assert.h"
 #include "image/internal.h"
 #include "image/relocation.h"
 
@@ -9,15 +14,15 @@
 enum {
   FIRST_ADDRESS = 0x10000, // not zero, which marks discarded code in DWARF
   SLOT_SIZE = 8,
-  LARGEST_ALIGNMENT = 1 << 16,
-  // An undefined array's size is unknown, so stand-ins lie far apart, within reach of 32 bits.
-  STAND_IN_SPACE = 1 << 30,
+  MAX_ALIGNMENT = 1 << 16,
+  // An undefined array's size is unknown, so placeholders lie far apart, within reach of 32 bits.
+  PLACEHOLDER_SPACE = 1 << 30,
 };
 
 struct global {
   const char *name;
   const struct lc_elf_symbol *definition; // or NULL
-  uint64_t stand_in, slot;
+  uint64_t placeholder, slot;
   UT_hash_handle hh;
 };
 
@@ -31,11 +36,13 @@ struct linker {
 enum contents { CODE, DATA, ZEROS };
 
 static enum contents contents_of(const GElf_Shdr *header) {
-  return header->sh_type == SHT_NOBITS ? ZEROS : header->sh_flags & SHF_EXECINSTR ? CODE : DATA;
+  if (header->sh_type == SHT_NOBITS)
+    return ZEROS;
+  return header->sh_flags & SHF_EXECINSTR ? CODE : DATA;
 }
 
 static uint64_t reserve(struct linker *linker, uint64_t size, uint64_t alignment) {
-  alignment = LC_MIN(LC_MAX(alignment, SLOT_SIZE), LARGEST_ALIGNMENT);
+  alignment = LC_MIN(LC_MAX(alignment, SLOT_SIZE), MAX_ALIGNMENT);
   uint64_t start = (linker->next_address + alignment - 1) / alignment * alignment;
   // The gap keeps code that runs off a section's end out of the next.
   linker->next_address = start + LC_MIN(size, (uint64_t)1 << 40) + 1;
@@ -76,27 +83,27 @@ static void collect_globals(struct linker *linker, const struct lc_elf *file) {
 }
 
 static void add_slot(struct linker *linker, struct lc_pointer_slot slot) {
-  const char *version = slot.name ? strchr(slot.name, '@') : NULL;
-  if (version)
-    slot.name = lc_arena_strndup(&linker->image->arena, slot.name, version - slot.name);
+  if (slot.name) // without its version
+    slot.name = lc_arena_strndup(&linker->image->arena, slot.name, strcspn(slot.name, "@"));
   LC_PUSH(&linker->image->arena, &linker->image->slots, slot);
 }
 
 // Where _GLOBAL_OFFSET_TABLE_ is put. AArch64 counts from its page.
 static uint64_t got_origin(const struct lc_image *image) {
-  return image->made_got.start >> 12 << 12;
+  return image->synthetic_got.start >> 12 << 12;
 }
 
-static void place_stand_ins(struct linker *linker) {
+static void place_placeholders(struct linker *linker) {
   size_t count = 1;
   for (struct global *global = linker->globals; global; global = global->hh.next)
     count += !global->definition;
   for (struct global *global = linker->globals; global; global = global->hh.next)
     if (strcmp(global->name, "_GLOBAL_OFFSET_TABLE_") == 0) {
-      global->stand_in = got_origin(linker->image);
+      global->placeholder = got_origin(linker->image);
     } else if (!global->definition) {
-      global->stand_in = reserve(linker, STAND_IN_SPACE / count, 64);
-      add_slot(linker, (struct lc_pointer_slot){.address = global->stand_in, .name = global->name});
+      global->placeholder = reserve(linker, PLACEHOLDER_SPACE / count, 64);
+      add_slot(linker,
+               (struct lc_pointer_slot){.address = global->placeholder, .name = global->name});
     }
 }
 
@@ -111,7 +118,7 @@ static uint64_t resolve(struct linker *linker, const struct lc_elf_symbol *symbo
   const struct lc_elf_symbol *definition = symbol;
   if (!symbol->section && symbol->entry.st_shndx != SHN_ABS && *symbol->name) {
     struct global *global = global_named(linker, symbol->name);
-    address = global->definition ? own_address(global->definition) : global->stand_in;
+    address = global->definition ? own_address(global->definition) : global->placeholder;
     definition = global->definition;
     slot = &global->slot;
   }
@@ -120,6 +127,7 @@ static uint64_t resolve(struct linker *linker, const struct lc_elf_symbol *symbo
   bool needs_slot =
       referent == LC_REFERENT_SLOT || (referent == LC_REFERENT_CALLEE && is_bound_late);
   if (needs_slot && !*slot) {
+    LC_ASSERT(lc_range_holds(linker->image->synthetic_got, linker->next_slot));
     *slot = linker->next_slot;
     linker->next_slot += SLOT_SIZE;
     add_slot(linker, (struct lc_pointer_slot){*slot, address, *symbol->name ? symbol->name : NULL});
@@ -175,9 +183,9 @@ struct lc_error *lc_image_link(struct lc_image *image) {
   }
   place_sections(&linker, CODE);
   linker.next_slot = reserve(&linker, SLOT_SIZE * symbol_count, SLOT_SIZE);
-  image->made_got = (struct lc_range){linker.next_slot, linker.next_address};
+  image->synthetic_got = (struct lc_range){linker.next_slot, linker.next_address};
   place_sections(&linker, DATA);
-  place_stand_ins(&linker);
+  place_placeholders(&linker);
   place_sections(&linker, ZEROS);
 
   struct lc_error *error = NULL;

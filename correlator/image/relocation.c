@@ -1,5 +1,8 @@
 // One table per architecture says how each relocation computes its value and where the bits go, as
 // the psABIs define. Thread-local offsets are resolved like addresses, which keeps variables apart.
+//
+// R_AARCH64_CALL26 is (CALLEE, PLACE, 2, 26, 0). For a call at 0x10000 of a function at 0x10040,
+// the value is 0x40. Its 26 bits from bit 2 up, 0x10, go to bit 0 of the instruction.
 #include "image/relocation.h"
 
 #include "image/cursor.h"

@@ -1,12 +1,16 @@
-// Builds a unit's inline tree in one walk over its entries. A function's names may be spread over
-// a chain of entries (the copy, its abstract origin, its declaration), which under link-time
-// optimization crosses units; so each file number is resolved in the unit of its own entry.
+// Builds a unit's inline tree in one depth-first walk over its entries. A scope's ranges are added
+// after those of its callees, so the sealed map gives the innermost scope at each address. If `f`
+// covers [0, 100) and an inlined `g` covers [20, 40), the map is f, g, f, and g's caller is f.
+//
+// A function's names may be spread over a chain of entries: the instance, its abstract origin and
+// its declaration. The first entry that gives a field wins. Under link-time optimization the chain
+// crosses units, so each file number is resolved in the unit of its own entry.
 #include "base/text.h"
 #include "image/debug_internal.h"
 
 #include <dwarf.h>
 
-enum { DEEPEST_ENTRY = 2000, LONGEST_CHAIN = 16 };
+enum { MAX_DEPTH = 2000, MAX_CHAIN_LENGTH = 16 };
 
 struct walk {
   struct lc_debug *debug;
@@ -17,7 +21,7 @@ struct walk {
 };
 
 // One pass over an entry's attributes, since looking each up would decode the entry again.
-struct reading {
+struct entry_reader {
   struct lc_scope *scope;
   const struct lc_debug_unit *unit; // of the entry
   bool has_next;
@@ -30,11 +34,11 @@ static void read_number(Dwarf_Attribute *attribute, uint32_t *field) {
     *field = value;
 }
 
-static void read_file(const struct reading *reading, Dwarf_Attribute *attribute,
+static void read_file(const struct entry_reader *reader, Dwarf_Attribute *attribute,
                       const char **field) {
   Dwarf_Word number;
-  if (!*field && reading->unit && dwarf_formudata(attribute, &number) == 0)
-    *field = lc_unit_file_path(reading->unit, number);
+  if (!*field && reader->unit && dwarf_formudata(attribute, &number) == 0)
+    *field = lc_unit_file_path(reader->unit, number);
 }
 
 static void read_string(Dwarf_Attribute *attribute, const char **field) {
@@ -43,44 +47,29 @@ static void read_string(Dwarf_Attribute *attribute, const char **field) {
 }
 
 static int read_attribute(Dwarf_Attribute *attribute, void *context) {
-  struct reading *reading = context;
-  struct lc_scope *scope = reading->scope;
-  switch (dwarf_whatattr(attribute)) {
-  case DW_AT_name:
+  struct entry_reader *reader = context;
+  struct lc_scope *scope = reader->scope;
+  unsigned name = dwarf_whatattr(attribute);
+  if (name == DW_AT_name)
     read_string(attribute, &scope->name);
-    break;
-  case DW_AT_linkage_name:
-  case DW_AT_MIPS_linkage_name:
+  else if (name == DW_AT_linkage_name || name == DW_AT_MIPS_linkage_name)
     read_string(attribute, &scope->linkage_name);
-    break;
-  case DW_AT_decl_file:
-    read_file(reading, attribute, &scope->declared.file);
-    break;
-  case DW_AT_decl_line:
+  else if (name == DW_AT_decl_file)
+    read_file(reader, attribute, &scope->declared.file);
+  else if (name == DW_AT_decl_line)
     read_number(attribute, &scope->declared.line);
-    break;
-  case DW_AT_decl_column:
+  else if (name == DW_AT_decl_column)
     read_number(attribute, &scope->declared.column);
-    break;
-  case DW_AT_call_file:
-    read_file(reading, attribute, &scope->call.file);
-    break;
-  case DW_AT_call_line:
+  else if (name == DW_AT_call_file)
+    read_file(reader, attribute, &scope->call.file);
+  else if (name == DW_AT_call_line)
     read_number(attribute, &scope->call.line);
-    break;
-  case DW_AT_call_column:
+  else if (name == DW_AT_call_column)
     read_number(attribute, &scope->call.column);
-    break;
-  case DW_AT_artificial:
+  else if (name == DW_AT_artificial)
     dwarf_formflag(attribute, &scope->is_artificial);
-    break;
-  case DW_AT_abstract_origin:
-  case DW_AT_specification:
-    reading->has_next = lc_die_follow(attribute, &reading->next);
-    break;
-  default:
-    break;
-  }
+  else if (name == DW_AT_abstract_origin || name == DW_AT_specification)
+    reader->has_next = lc_die_follow(attribute, &reader->next);
   return DWARF_CB_OK;
 }
 
@@ -100,14 +89,14 @@ static const struct lc_unit *unit_without_origin(const struct walk *walk, const 
 
 static void describe_scope(struct walk *walk, struct lc_scope *scope, Dwarf_Die die,
                            const struct lc_scope *around) {
-  struct reading reading = {.scope = scope, .has_next = true, .next = die};
-  for (int link = 0; link < LONGEST_CHAIN && reading.has_next; link++) {
-    die = reading.next;
-    reading.has_next = false;
-    reading.unit = lc_debug_unit_of(walk->debug, die.cu);
-    if (reading.unit && reading.unit->has_source)
-      scope->unit = &reading.unit->description;
-    dwarf_getattrs(&die, read_attribute, &reading, 0);
+  struct entry_reader reader = {.scope = scope, .has_next = true, .next = die};
+  for (int link = 0; link < MAX_CHAIN_LENGTH && reader.has_next; link++) {
+    die = reader.next;
+    reader.has_next = false;
+    reader.unit = lc_debug_unit_of(walk->debug, die.cu);
+    if (reader.unit && reader.unit->has_source)
+      scope->unit = &reader.unit->description;
+    dwarf_getattrs(&die, read_attribute, &reader, 0);
   }
   if (!scope->unit)
     scope->unit = around && !scope->declared.file ? around->unit
@@ -142,7 +131,7 @@ static void walk_function(struct walk *walk, Dwarf_Die *die, bool is_inlined,
 static void walk_children(struct walk *walk, Dwarf_Die *parent, const struct lc_scope *around,
                           unsigned depth) {
   Dwarf_Die die;
-  if (depth > DEEPEST_ENTRY || dwarf_child(parent, &die) != 0)
+  if (depth > MAX_DEPTH || dwarf_child(parent, &die) != 0)
     return;
   do {
     if (die.addr <= walk->last_entry) // a damaged link to a sibling

@@ -1,6 +1,10 @@
-// Split DWARF leaves a skeleton in the module, with the lines and the addresses, and the entries in
-// a .dwo file or in the package MODULE.dwp. Here the two halves are put together as the sections of
-// one ordinary unit.
+// Split DWARF leaves a skeleton unit in the module, with the lines and the addresses. The entries
+// are in a .dwo file or in the package MODULE.dwp. This file puts the two halves together as the
+// sections of one ordinary unit, which libdw can read:
+//
+//   .debug_info, _abbrev, _str_offsets, _rnglists    the unit's contributions to the split file
+//   .debug_str                                       all of the split file's
+//   .debug_addr, _ranges                             the module's, from the skeleton's bases on
 #include "image/debug_file.h"
 #include "image/debug_internal.h"
 
@@ -38,7 +42,7 @@ static const struct lc_split_file *split_file_at(struct lc_debug *debug, const c
   return split;
 }
 
-void lc_debug_forget_split_files(struct lc_debug *debug) {
+void lc_debug_free_split_files(struct lc_debug *debug) {
   for (struct lc_split_file *split = debug->split_files; split; split = split->hh.next)
     lc_error_destroy(split->error);
   HASH_CLEAR(hh, debug->split_files);
@@ -73,7 +77,7 @@ static struct lc_bytes *package_column(struct lc_dwarf *dwarf, unsigned version,
 }
 
 // Narrows a package's sections to what one unit put in.
-static bool take_share(struct lc_dwarf *dwarf, struct lc_bytes index_bytes, uint64_t id) {
+static bool narrow_to_unit(struct lc_dwarf *dwarf, struct lc_bytes index_bytes, uint64_t id) {
   struct lc_cursor index = lc_cursor_at(index_bytes, 0);
   uint16_t version = lc_cursor_fixed(&index, 4);
   uint64_t column_count = lc_cursor_fixed(&index, 4), row_count = lc_cursor_fixed(&index, 4);
@@ -87,8 +91,8 @@ static bool take_share(struct lc_dwarf *dwarf, struct lc_bytes index_bytes, uint
     if (!section)
       continue;
     struct lc_cursor rest = lc_cursor_at(*section, table_item(offsets, cell, 4));
-    struct lc_cursor share = lc_cursor_take(&rest, table_item(sizes, cell, 4));
-    *section = (struct lc_bytes){share.at, share.left};
+    struct lc_cursor contribution = lc_cursor_take(&rest, table_item(sizes, cell, 4));
+    *section = (struct lc_bytes){contribution.at, contribution.left};
   }
   return true;
 }
@@ -97,14 +101,14 @@ static uint64_t address_table_start(Dwarf_Die *root) {
   return lc_die_number(root, DW_AT_addr_base, lc_die_number(root, DW_AT_GNU_addr_base, 0));
 }
 
-// It ends where the next unit's begins: before DWARF 5, nothing else says where.
+// A unit's table of addresses ends where the next unit's begins. Before DWARF 5, nothing else gives
+// its end.
 static struct lc_cursor address_table(struct lc_debug_unit *skeleton) {
   uint64_t start = address_table_start(&skeleton->root), end = 0;
   Dwarf_CU *next;
   Dwarf_Die root;
-  if (dwarf_get_units(skeleton->dwarf->handle, skeleton->root.cu, &next, NULL, NULL, &root, NULL) ==
-          0 &&
-      root.addr)
+  Dwarf *dwarf = skeleton->dwarf->handle;
+  if (dwarf_get_units(dwarf, skeleton->root.cu, &next, NULL, NULL, &root, NULL) == 0 && root.addr)
     end = address_table_start(&root);
   struct lc_cursor rest = lc_cursor_at(skeleton->dwarf->sections[LC_DWARF_ADDR], start);
   return end > start ? lc_cursor_take(&rest, end - start) : rest;
@@ -112,8 +116,8 @@ static struct lc_cursor address_table(struct lc_debug_unit *skeleton) {
 
 // Range lists count from the skeleton's first address, which libdw will take to be zero; so the
 // table of addresses is made to count from there too.
-static void add_skeleton_share(struct lc_debug *debug, struct lc_debug_unit *skeleton,
-                               struct lc_dwarf *dwarf) {
+static void add_skeleton_sections(struct lc_debug *debug, struct lc_debug_unit *skeleton,
+                                  struct lc_dwarf *dwarf) {
   Dwarf_Die *root = &skeleton->root;
   struct lc_cursor ranges = lc_cursor_at(skeleton->dwarf->sections[LC_DWARF_RANGES],
                                          lc_die_number(root, DW_AT_GNU_ranges_base, 0));
@@ -141,8 +145,8 @@ static struct lc_error *join(struct lc_debug *debug, struct lc_debug_unit *skele
     return lc_error_format("%s", split->error->message);
   uint64_t id = unit_id(skeleton->root.cu);
   struct lc_dwarf dwarf = split->dwarf;
-  if (!split->index.size || take_share(&dwarf, split->index, id)) {
-    add_skeleton_share(debug, skeleton, &dwarf);
+  if (!split->index.size || narrow_to_unit(&dwarf, split->index, id)) {
+    add_skeleton_sections(debug, skeleton, &dwarf);
     LC_TRY(lc_debug_begin(debug, &dwarf));
     Dwarf_Die root;
     for (Dwarf_CU *handle = NULL;
@@ -157,24 +161,6 @@ static struct lc_error *join(struct lc_debug *debug, struct lc_debug_unit *skele
                          split->path, debug->image->path);
 }
 
-static struct lc_strings places_to_look(const struct lc_debug *debug,
-                                        const struct lc_debug_unit *skeleton, const char *name,
-                                        struct lc_arena *arena) {
-  const struct lc_image *image = debug->image;
-  const struct lc_elf *module = image->files.items[0];
-  const char *package = lc_arena_printf(arena, "%s.dwp", image->path);
-  const char *names[] = {lc_path_name(package),
-                         lc_path_resolve(arena, skeleton->description.folder, name), name};
-  struct lc_strings places = {0};
-  LC_PUSH(arena, &places, package);
-  for (size_t at = 0; at < LC_COUNT_OF(names); at++) {
-    struct lc_strings more = lc_debug_file_places(image, module, names[at], arena);
-    LC_EACH (place, more)
-      LC_PUSH(arena, &places, *place);
-  }
-  return places;
-}
-
 struct lc_error *lc_debug_join_split_unit(struct lc_debug *debug, struct lc_debug_unit *skeleton) {
   const char *name = lc_die_string(&skeleton->root, DW_AT_dwo_name);
   if (!name)
@@ -182,20 +168,28 @@ struct lc_error *lc_debug_join_split_unit(struct lc_debug *debug, struct lc_debu
   if (!name)
     return NULL;
   LC_SCRATCH(scratch);
-  struct lc_strings places = places_to_look(debug, skeleton, name, &scratch);
-  struct lc_error *trouble = NULL;
+  const struct lc_image *image = debug->image;
+  const char *package = lc_arena_printf(&scratch, "%s.dwp", image->path);
+  const char *names[] = {lc_path_name(package),
+                         lc_path_resolve(&scratch, skeleton->description.folder, name), name};
+  struct lc_strings places = {0};
+  LC_PUSH(&scratch, &places, package);
+  for (size_t at = 0; at < LC_COUNT_OF(names); at++)
+    lc_debug_file_add_places(image, image->files.items[0], names[at], &places, &scratch);
+
+  struct lc_error *error =
+      lc_error_format("the split DWARF file %s is missing, so inlined functions are "
+                      "unknown; put the .dwo files or %s beside the module",
+                      name, names[0]);
   LC_EACH (place, places) {
     const struct lc_split_file *split = split_file_at(debug, *place);
     if (!split)
       continue;
-    lc_error_destroy(trouble);
-    trouble = join(debug, skeleton, split);
-    if (!trouble)
+    lc_error_destroy(error);
+    error = join(debug, skeleton, split);
+    if (!error)
       return NULL;
   }
   skeleton->base = 0;
-  return trouble ? trouble
-                 : lc_error_format("the split DWARF file %s is missing, so inlined functions are "
-                                   "unknown; put the .dwo files or %s.dwp beside the module",
-                                   name, lc_path_name(debug->image->path));
+  return error;
 }

@@ -1,4 +1,4 @@
-// What a call reaches. A linker may put several hops between a call and its function:
+// Finds what a call reaches. A linker may put several hops between a call and its function:
 //
 //   bl __sin_veneer    a veneer, since the PLT is out of the branch's range
 //   br x16             to the PLT stub
@@ -7,9 +7,10 @@
 // Each hop is known by its instructions, so stripped files and every linker's layout read alike.
 #include "base/text.h"
 #include "image/cursor.h"
+#include "image/image.h"
 #include "image/internal.h"
 
-enum { LONGEST_STUB = 16, MAX_HOPS = 8 };
+enum { MAX_STUB_LENGTH = 16, MAX_HOPS = 8 };
 
 static struct lc_cursor code_at(const struct lc_image *image, uint64_t address) {
   return lc_cursor_at(lc_image_bytes(image, address), 0);
@@ -50,9 +51,9 @@ static uint64_t aarch64_jump_slot(const struct lc_image *image, uint64_t address
 // The jump may follow a landing-pad instruction, a prefix or the loading of an index.
 static uint64_t stub_slot(const struct lc_image *image, uint64_t stub) {
   bool is_x86 = lc_image_arch(image) == LC_ARCH_X86_64;
-  for (uint64_t at = stub; at < stub + LONGEST_STUB; at++) {
+  for (uint64_t at = stub; at < stub + MAX_STUB_LENGTH; at++) {
     uint64_t slot = is_x86 ? x86_64_jump_slot(image, at) : aarch64_jump_slot(image, at);
-    if (lc_image_slot(image, slot))
+    if (LC_FIND(image->slots, slot))
       return slot;
   }
   return 0;
@@ -146,7 +147,7 @@ bool lc_image_is_got(const struct lc_image *image, uint64_t address) {
   const struct lc_region *region = lc_address_map_find(&image->regions, address);
   if (region)
     return lc_text_starts_with(region->section->name, ".got");
-  return lc_range_holds(image->made_got, address);
+  return lc_range_holds(image->synthetic_got, address);
 }
 
 const char *lc_image_callee(const struct lc_image *image, uint64_t address) {
@@ -157,12 +158,12 @@ const char *lc_image_callee(const struct lc_image *image, uint64_t address) {
       address = stub_slot(image, address);
       continue;
     }
-    // A pointer in other data is a variable, whatever it starts as.
+    // A pointer outside the GOT is a variable, so its first value says nothing about the callee.
     if (region && !lc_image_is_got(image, address)) {
       struct lc_labels labels = lc_labels_at(&image->labels, address);
       return labels.count ? labels.items[0].name : NULL;
     }
-    const struct lc_pointer_slot *slot = lc_image_slot(image, address);
+    const struct lc_pointer_slot *slot = LC_FIND(image->slots, address);
     if (slot && slot->name)
       return slot->name;
     if (!lc_image_read(image, address, 8, &address))

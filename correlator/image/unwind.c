@@ -1,7 +1,10 @@
 // Reads .eh_frame, which survives stripping, for the extent of each function and its table of
 // exception handlers (the LSDA). libdw splits the section into entries but leaves their encoded
 // pointers to the caller.
+//
+// With the usual encoding, pcrel | sdata4, a field at 0x2020 that holds -0x1000 points at 0x1020.
 #include "image/cursor.h"
+#include "image/image.h"
 #include "image/internal.h"
 
 #include <dwarf.h>
@@ -54,17 +57,17 @@ static struct encodings read_encodings(const Dwarf_CIE *cie) {
   return encodings;
 }
 
-static struct lc_unwind_entry read_frame(struct reader fde, struct encodings encodings) {
-  struct lc_unwind_entry frame = {.range.start = read_pointer(&fde, encodings.address)};
-  frame.range.end = frame.range.start + read_number(&fde.cursor, encodings.address);
+static struct lc_unwind_entry read_entry(struct reader fde, struct encodings encodings) {
+  struct lc_unwind_entry unwind = {.range.start = read_pointer(&fde, encodings.address)};
+  unwind.range.end = unwind.range.start + read_number(&fde.cursor, encodings.address);
   if (encodings.has_data) {
     struct reader data = {lc_cursor_take(&fde.cursor, lc_cursor_uleb(&fde.cursor)), fde.bias};
-    frame.handler_table = read_pointer(&data, encodings.handler_table);
+    unwind.handler_table = read_pointer(&data, encodings.handler_table);
   }
   // A function's first rule takes effect after its first instruction.
   uint8_t rule = lc_cursor_fixed(&fde.cursor, 1);
-  frame.starts_mid_frame = rule > DW_CFA_advance_loc4 && (rule & 0xc0) != DW_CFA_advance_loc;
-  return frame;
+  unwind.starts_mid_frame = rule > DW_CFA_advance_loc4 && (rule & 0xc0) != DW_CFA_advance_loc;
+  return unwind;
 }
 
 static void read_table(struct lc_image *image, const struct lc_section *section) {
@@ -81,42 +84,36 @@ static void read_table(struct lc_image *image, const struct lc_section *section)
         !dwarf_cfi_cie_p(&common))
       continue;
     struct reader fde = {{entry.fde.start, entry.fde.end - entry.fde.start, false}, bias};
-    struct lc_unwind_entry frame = read_frame(fde, read_encodings(&common.cie));
-    frame.order = image->frames.count;
-    frame.follows = previous;
-    previous = frame.range.start;
-    if (frame.range.start < frame.range.end && lc_image_is_code(image, frame.range.start))
-      LC_PUSH(&image->arena, &image->frames, frame);
+    struct lc_unwind_entry unwind = read_entry(fde, read_encodings(&common.cie));
+    unwind.order = image->unwind_entries.count;
+    unwind.follows = previous;
+    previous = unwind.range.start;
+    if (unwind.range.start < unwind.range.end && lc_image_is_code(image, unwind.range.start))
+      LC_PUSH(&image->arena, &image->unwind_entries, unwind);
   }
 }
 
 // Where BOLT rewrites a function in place, it keeps the stale entry after the new one. Of entries
-// with one start, the first in the table goes last, where lc_image_frame looks.
-static int compare_frames(const void *left, const void *right) {
+// with one start, the first in the table goes last, where LC_FIND looks.
+static int compare_entries(const void *left, const void *right) {
   const struct lc_unwind_entry *a = left, *b = right;
   int order = LC_COMPARE(a->range.start, b->range.start);
   return order ? order : LC_COMPARE(b->order, a->order);
 }
 
-void lc_image_read_frames(struct lc_image *image) {
+void lc_image_read_unwind_entries(struct lc_image *image) {
   LC_EACH (file, image->files) {
     const struct lc_section *section = lc_elf_section(*file, ".eh_frame");
     if (section)
       read_table(image, section);
   }
-  LC_SORT(image->frames, compare_frames);
+  LC_SORT(image->unwind_entries, compare_entries);
 }
 
-const struct lc_unwind_entry *lc_image_frame(const struct lc_image *image, uint64_t start) {
-  size_t rank = LC_RANK(image->frames, start);
-  const struct lc_unwind_entry *frame = rank ? &image->frames.items[rank - 1] : NULL;
-  return frame && frame->range.start == start ? frame : NULL;
-}
-
-static void read_landing_pads(const struct lc_image *image, const struct lc_unwind_entry *frame,
+static void read_landing_pads(const struct lc_image *image, const struct lc_unwind_entry *unwind,
                               struct lc_landing_pads *pads, struct lc_arena *arena) {
-  struct reader table = reader_at(image, frame->handler_table);
-  uint64_t start = frame->range.start;
+  struct reader table = reader_at(image, unwind->handler_table);
+  uint64_t start = unwind->range.start;
   uint64_t pad_base = read_pointer(&table, lc_cursor_fixed(&table.cursor, 1));
   if (lc_cursor_fixed(&table.cursor, 1) != DW_EH_PE_omit)
     lc_cursor_uleb(&table.cursor); // where the types are
@@ -128,7 +125,7 @@ static void read_landing_pads(const struct lc_image *image, const struct lc_unwi
     uint64_t pad = read_number(&sites, encoding);
     lc_cursor_uleb(&sites); // the action
     // With one section per block, a part's table runs on into those of the parts after it.
-    if (sites.failed || !lc_range_holds(frame->range, first))
+    if (sites.failed || !lc_range_holds(unwind->range, first))
       break;
     if (pad)
       LC_PUSH(arena, pads, (struct lc_landing_pad){calls, (pad_base ? pad_base : start) + pad});
@@ -140,9 +137,9 @@ struct lc_landing_pads lc_image_landing_pads(const struct lc_image *image,
                                              struct lc_arena *arena) {
   struct lc_landing_pads pads = {0};
   LC_EACH (part, function->parts) {
-    const struct lc_unwind_entry *frame = lc_image_frame(image, part->start);
-    if (frame && frame->handler_table)
-      read_landing_pads(image, frame, &pads, arena);
+    const struct lc_unwind_entry *unwind = LC_FIND(image->unwind_entries, part->start);
+    if (unwind && unwind->handler_table)
+      read_landing_pads(image, unwind, &pads, arena);
   }
   return pads;
 }

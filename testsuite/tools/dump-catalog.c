@@ -8,8 +8,8 @@ static struct lc_error *dump(struct lc_image *image, struct lc_catalog_options o
   LC_SCRATCH(scratch);
   struct lc_catalog *catalog;
   options.arch = lc_image_arch(image);
-  options.plugin_data = lc_image_record(image).data;
-  options.plugin_data_size = lc_image_record(image).size;
+  options.plugin_data = lc_image_plugin_data(image).data;
+  options.plugin_data_size = lc_image_plugin_data(image).size;
   LC_TRY(lc_catalog_create(&options, notes, &catalog));
   struct lc_units units = lc_debug_units_naming(lc_image_debug(image), file, &scratch);
   LC_EACH (unit, units)

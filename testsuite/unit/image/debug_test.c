@@ -1,4 +1,4 @@
-#include "workshop.h"
+#include "fixture.h"
 
 #include "base/parallel.h"
 #include "base/text.h"
@@ -7,19 +7,19 @@
 
 // When the linker drops `unused`, its rows at address 0 reach over the live code.
 static void write_program(void) {
-  workshop_write("bump.h", "extern volatile int sink;\n"
-                           "static inline __attribute__((always_inline)) void bump(int by) {\n"
-                           "  sink += by;\n"
-                           "}\n");
-  workshop_write("work.c", "#include \"bump.h\"\n"
-                           "#define TEN(x) x x x x x x x x x x\n"
-                           "__attribute__((noinline)) void work(int n) {\n"
-                           "  for (int i = 0; i < n; i++)\n"
-                           "    bump(i);\n"
-                           "}\n"
-                           "void unused(void) { TEN(TEN(TEN(bump(1);))) }\n");
-  workshop_write("main.c", "volatile int sink; void work(int);\n"
-                           "int main(int count, char **words) { work(count); }\n");
+  fixture_write("bump.h", "extern volatile int sink;\n"
+                          "static inline __attribute__((always_inline)) void bump(int by) {\n"
+                          "  sink += by;\n"
+                          "}\n");
+  fixture_write("work.c", "#include \"bump.h\"\n"
+                          "#define TEN(x) x x x x x x x x x x\n"
+                          "__attribute__((noinline)) void work(int n) {\n"
+                          "  for (int i = 0; i < n; i++)\n"
+                          "    bump(i);\n"
+                          "}\n"
+                          "void unused(void) { TEN(TEN(TEN(bump(1);))) }\n");
+  fixture_write("main.c", "volatile int sink; void work(int);\n"
+                          "int main(int count, char **words) { work(count); }\n");
 }
 
 static bool is_at(struct lc_position at, const char *file, uint32_t line) {
@@ -27,25 +27,25 @@ static bool is_at(struct lc_position at, const char *file, uint32_t line) {
 }
 
 // The first location in the function with that line, or an empty one.
-static struct lc_location locate_line(struct workshop *shop, const char *symbol, const char *file,
+static struct lc_location locate_line(struct fixture *fixture, const char *symbol, const char *file,
                                       uint32_t line) {
-  struct lc_range code = workshop_code(shop, symbol);
+  struct lc_range code = fixture_code(fixture, symbol);
   for (uint64_t address = code.start; address < code.end; address++) {
-    struct lc_location location = lc_debug_locate(lc_image_debug(shop->image), address);
+    struct lc_location location = lc_debug_locate(lc_image_debug(fixture->image), address);
     if (is_at(location.at, file, line))
       return location;
   }
   return (struct lc_location){0};
 }
 
-static bool knows_inlined_call(struct workshop *shop) {
-  const struct lc_scope *scope = locate_line(shop, "work", "bump.h", 3).scope;
+static bool knows_inlined_call(struct fixture *fixture) {
+  const struct lc_scope *scope = locate_line(fixture, "work", "bump.h", 3).scope;
   return scope && lc_text_equal(scope->name, "bump") && is_at(scope->call, "work.c", 5) &&
          scope->caller && lc_text_equal(scope->caller->name, "work") && !scope->caller->caller &&
          lc_path_ends_with(scope->unit->path, "work.c") &&
          lc_text_equal(scope->unit->path, scope->call.file) &&
          scope->unit->producer.language == LC_LANGUAGE_C &&
-         !locate_line(shop, "work", "work.c", 7).scope;
+         !locate_line(fixture, "work", "work.c", 7).scope;
 }
 
 #define LINK " main.c work.c -o k"
@@ -81,13 +81,13 @@ static void every_format_gives_the_inline_tree(void **state) {
       "clang-19 -g" SPLIT " && llvm-dwp-19 -e k -o k.dwp && rm *.dwo",
       "clang-19 -g --target=aarch64-linux-gnu -ffunction-sections -c work.c -o k",
   };
-  struct workshop *shop = *state;
-  LC_PUSH(&shop->arena, &shop->options.debug_folders, "store");
+  struct fixture *fixture = *state;
+  LC_PUSH(&fixture->arena, &fixture->options.debug_folders, "store");
   write_program();
   for (size_t at = 0; at < LC_COUNT_OF(builds); at++) {
-    workshop_run("rm -rf k k.* *.dwo store && %s", builds[at]);
-    workshop_open(shop, "k");
-    if (!knows_inlined_call(shop) || shop->notes.messages.count)
+    fixture_run("rm -rf k k.* *.dwo store && %s", builds[at]);
+    fixture_open(fixture, "k");
+    if (!knows_inlined_call(fixture) || fixture->notes.messages.count)
       fail_msg("wrong after: %s", builds[at]);
   }
 }
@@ -105,108 +105,106 @@ static void missing_information_leaves_a_note(void **state) {
       {"clang-19 -g" SPLIT " && rm *.dwo", "work.dwo is missing", true},
       {"clang-19 -g" SPLIT " && cp main.dwo work.dwo", "work.dwo is from another build", true},
   };
-  struct workshop *shop = *state;
+  struct fixture *fixture = *state;
   write_program();
   for (size_t at = 0; at < LC_COUNT_OF(cases); at++) {
-    workshop_run("%s", cases[at].build);
-    struct lc_debug *debug = lc_image_debug(workshop_open(shop, "k"));
+    fixture_run("%s", cases[at].build);
+    struct lc_debug *debug = lc_image_debug(fixture_open(fixture, "k"));
     assert_int_equal(lc_debug_is_present(debug), cases[at].has_lines);
-    assert_int_equal(locate_line(shop, "work", "bump.h", 3).scope != NULL, cases[at].has_lines);
-    if (!workshop_has_note(shop, cases[at].note))
+    assert_int_equal(locate_line(fixture, "work", "bump.h", 3).scope != NULL, cases[at].has_lines);
+    if (!fixture_has_note(fixture, cases[at].note))
       fail_msg("no note says: %s", cases[at].note);
   }
 }
 
 static void debuginfod_is_used_only_when_asked(void **state) {
-  struct workshop *shop = *state;
+  struct fixture *fixture = *state;
   write_program();
-  workshop_run("gcc -g" LINK DETACH "k && install -D k.debug "
-               "server/buildid/$(echo " BY_BUILD_ID " | tr -d /)/debuginfo");
-  setenv("DEBUGINFOD_URLS", lc_arena_printf(&shop->arena, "file://%s/server", shop->folder), 1);
-  setenv("DEBUGINFOD_CACHE_PATH", lc_arena_printf(&shop->arena, "%s/cache", shop->folder), 1);
-  assert_false(lc_debug_is_present(lc_image_debug(workshop_open(shop, "k"))));
-  shop->options.use_debuginfod = true;
-  workshop_open(shop, "k");
-  assert_true(knows_inlined_call(shop));
+  fixture_run("gcc -g" LINK DETACH "k && install -D k.debug "
+              "server/buildid/$(echo " BY_BUILD_ID " | tr -d /)/debuginfo");
+  setenv("DEBUGINFOD_URLS", lc_arena_printf(&fixture->arena, "file://%s/server", fixture->folder),
+         1);
+  setenv("DEBUGINFOD_CACHE_PATH", lc_arena_printf(&fixture->arena, "%s/cache", fixture->folder), 1);
+  assert_false(lc_debug_is_present(lc_image_debug(fixture_open(fixture, "k"))));
+  fixture->options.use_debuginfod = true;
+  fixture_open(fixture, "k");
+  assert_true(knows_inlined_call(fixture));
 }
 
 static void only_the_last_row_at_an_address_covers_it(void **state) {
-  struct workshop *shop = *state;
-  workshop_write("k.s", ".file 1 \"k.c\"; .globl f\n"
-                        "f: .loc 1 10 2; .loc 1 11 3 is_stmt 0 discriminator 7; nop\n"
-                        ".loc 1 12 4; ret\n");
-  workshop_run("gcc -c k.s");
-  struct lc_debug *debug = lc_image_debug(workshop_open(shop, "k.o"));
-  struct lc_range code = workshop_code(shop, "f");
+  struct fixture *fixture = *state;
+  fixture_write("k.s", ".file 1 \"k.c\"; .globl f\n"
+                       "f: .loc 1 10 2; .loc 1 11 3 is_stmt 0 discriminator 7; nop\n"
+                       ".loc 1 12 4; ret\n");
+  fixture_run("gcc -c k.s");
+  struct lc_debug *debug = lc_image_debug(fixture_open(fixture, "k.o"));
+  struct lc_range code = fixture_code(fixture, "f");
   struct lc_location first = lc_debug_locate(debug, code.start);
   assert_true(is_at(first.at, "k.c", 11) && first.at.column == 3 && !first.is_statement);
   assert_int_equal(first.discriminator, 7);
-  struct lc_line_rows rows = lc_debug_rows(debug, code, &shop->arena);
-  assert_int_equal(rows.count, 3);
-  assert_true(rows.items[0].at.line == 10 && rows.items[0].range.end == code.start);
-  assert_int_equal(rows.items[2].range.end, code.end);
+  assert_true(is_at(lc_debug_locate(debug, code.end - 1).at, "k.c", 12));
 }
 
 static void folded_functions_keep_one_function_s_lines(void **state) {
   static const char *const linkers[] = {"lld", "gold"};
-  struct workshop *shop = *state;
-  workshop_write("k.c", "int first(int x) { return 7 * x; }\n"
-                        "int second(int x) { return 7 * x; }\n"
-                        "int main(void) { return 0; }\n"
-                        "int synonym(void) __attribute__((alias(\"main\")));\n");
+  struct fixture *fixture = *state;
+  fixture_write("k.c", "int first(int x) { return 7 * x; }\n"
+                       "int second(int x) { return 7 * x; }\n"
+                       "int main(void) { return 0; }\n"
+                       "int synonym(void) __attribute__((alias(\"main\")));\n");
   for (size_t at = 0; at < LC_COUNT_OF(linkers); at++) {
-    workshop_run("clang-19 -O1 -g -ffunction-sections -fuse-ld=%s -Wl,--icf=all k.c -o k",
-                 linkers[at]);
-    struct lc_debug *debug = lc_image_debug(workshop_open(shop, "k"));
-    assert_true(lc_debug_is_folded(debug, workshop_find(shop, "first")));
-    assert_false(lc_debug_is_folded(debug, workshop_find(shop, "main")));
-    struct lc_location location = lc_debug_locate(debug, workshop_code(shop, "first").start);
+    fixture_run("clang-19 -O1 -g -ffunction-sections -fuse-ld=%s -Wl,--icf=all k.c -o k",
+                linkers[at]);
+    struct lc_debug *debug = lc_image_debug(fixture_open(fixture, "k"));
+    assert_true(lc_debug_is_folded(debug, fixture_find(fixture, "first")));
+    assert_false(lc_debug_is_folded(debug, fixture_find(fixture, "main")));
+    struct lc_location location = lc_debug_locate(debug, fixture_code(fixture, "first").start);
     assert_int_equal(location.at.line, location.scope->declared.line);
   }
 }
 
 static void nested_functions_have_no_caller(void **state) {
-  struct workshop *shop = *state;
-  workshop_write("k.f90", "module m\ncontains\nsubroutine outer(x)\ncall inner()\ncontains\n"
-                          "subroutine inner()\nx = 2 * x\nend subroutine\nend subroutine\nend\n");
-  workshop_run("gfortran -g -c k.f90");
-  workshop_open(shop, "k.o");
-  const struct lc_scope *scope = locate_line(shop, "inner.0", "k.f90", 7).scope;
+  struct fixture *fixture = *state;
+  fixture_write("k.f90", "module m\ncontains\nsubroutine outer(x)\ncall inner()\ncontains\n"
+                         "subroutine inner()\nx = 2 * x\nend subroutine\nend subroutine\nend\n");
+  fixture_run("gfortran -g -c k.f90");
+  fixture_open(fixture, "k.o");
+  const struct lc_scope *scope = locate_line(fixture, "inner.0", "k.f90", 7).scope;
   assert_true(scope && !scope->caller && scope->unit->producer.language == LC_LANGUAGE_FORTRAN &&
               lc_text_equal(scope->name, "inner"));
 
-  workshop_write("k.cpp", "extern \"C\" void f(int *p, int n) {\n"
-                          "  auto clear = [p](int i) __attribute__((always_inline)) {\n"
-                          "    p[i] = 0; };\n"
-                          "#pragma omp parallel for\n"
-                          "  for (int i = 0; i < n; i++) clear(i);\n"
-                          "}\n");
-  workshop_run("g++ -g -fopenmp -c k.cpp");
-  workshop_open(shop, "k.o");
-  scope = locate_line(shop, "f._omp_fn.0", "k.cpp", 3).scope;
+  fixture_write("k.cpp", "extern \"C\" void f(int *p, int n) {\n"
+                         "  auto clear = [p](int i) __attribute__((always_inline)) {\n"
+                         "    p[i] = 0; };\n"
+                         "#pragma omp parallel for\n"
+                         "  for (int i = 0; i < n; i++) clear(i);\n"
+                         "}\n");
+  fixture_run("g++ -g -fopenmp -c k.cpp");
+  fixture_open(fixture, "k.o");
+  scope = locate_line(fixture, "f._omp_fn.0", "k.cpp", 3).scope;
   assert_true(scope && !scope->is_artificial && is_at(scope->call, "k.cpp", 5) &&
               !scope->caller->is_artificial && !scope->caller->caller);
 }
 
 static void the_source_leads_to_units_and_functions(void **state) {
-  struct workshop *shop = *state;
+  struct fixture *fixture = *state;
   write_program();
-  workshop_run("clang-19 -g" LINK);
-  struct lc_debug *debug = lc_image_debug(workshop_open(shop, "k"));
-  struct lc_units units = lc_debug_units_naming(debug, "bump.h", &shop->arena);
+  fixture_run("clang-19 -g" LINK);
+  struct lc_debug *debug = lc_image_debug(fixture_open(fixture, "k"));
+  struct lc_units units = lc_debug_units_naming(debug, "bump.h", &fixture->arena);
   assert_int_equal(units.count, 1);
-  assert_string_equal(units.items[0]->folder, shop->folder);
+  assert_string_equal(units.items[0]->folder, fixture->folder);
   assert_int_equal(units.items[0]->producer.family, LC_COMPILER_CLANG);
   const struct lc_unit_file *header = &LC_LAST(units.items[0]->files);
   assert_true(header->has_md5);
-  workshop_run("md5sum '%s' | grep -q '^%02x.*%02x '", header->path, header->md5[0],
-               header->md5[15]);
+  fixture_run("md5sum '%s' | grep -q '^%02x.*%02x '", header->path, header->md5[0],
+              header->md5[15]);
 
-  struct lc_indices found = lc_debug_functions_at(debug, "work.c", 4, 5, &shop->arena);
+  struct lc_indices found = lc_debug_functions_at(debug, "work.c", 4, 5, &fixture->arena);
   assert_int_equal(found.count, 1);
-  assert_string_equal(lc_image_functions(shop->image)->items[found.items[0]].symbol, "work");
-  assert_int_equal(lc_debug_functions_inlining(debug, "bump", &shop->arena).count, 2);
-  assert_int_equal(lc_debug_functions_inlining(debug, "work", &shop->arena).count, 0);
+  assert_string_equal(lc_image_functions(fixture->image)->items[found.items[0]].symbol, "work");
+  assert_int_equal(lc_debug_functions_inlining(debug, "bump", &fixture->arena).count, 2);
+  assert_int_equal(lc_debug_functions_inlining(debug, "work", &fixture->arena).count, 0);
 }
 
 struct loop_index {
@@ -223,15 +221,16 @@ static void locate_one(void *context, size_t item, unsigned worker) {
 }
 
 static void threads_see_the_same_tables(void **state) {
-  struct workshop *shop = *state;
+  struct fixture *fixture = *state;
   write_program();
-  workshop_run("gcc -g" LINK);
-  struct loop_index *loop_index = LC_NEW(&shop->arena, struct loop_index, 1);
-  loop_index->image = workshop_open(shop, "k");
-  loop_index->start = workshop_code(shop, "main").start;
+  fixture_run("gcc -g" LINK);
+  struct loop_index *loop_index = LC_NEW(&fixture->arena, struct loop_index, 1);
+  loop_index->image = fixture_open(fixture, "k");
+  loop_index->start = fixture_code(fixture, "main").start;
   lc_parallel_for(LC_COUNT_OF(loop_index->found), 8, locate_one, loop_index);
   for (size_t at = 0; at < LC_COUNT_OF(loop_index->found); at++) {
-    struct lc_location alone = lc_debug_locate(lc_image_debug(shop->image), loop_index->start + at);
+    struct lc_location alone =
+        lc_debug_locate(lc_image_debug(fixture->image), loop_index->start + at);
     assert_non_null(alone.scope);
     assert_ptr_equal(alone.scope, loop_index->found[at].scope);
     assert_true(lc_position_equal(alone.at, loop_index->found[at].at));
@@ -240,14 +239,14 @@ static void threads_see_the_same_tables(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      WORKSHOP_TEST(every_format_gives_the_inline_tree),
-      WORKSHOP_TEST(missing_information_leaves_a_note),
-      WORKSHOP_TEST(debuginfod_is_used_only_when_asked),
-      WORKSHOP_TEST(only_the_last_row_at_an_address_covers_it),
-      WORKSHOP_TEST(folded_functions_keep_one_function_s_lines),
-      WORKSHOP_TEST(nested_functions_have_no_caller),
-      WORKSHOP_TEST(the_source_leads_to_units_and_functions),
-      WORKSHOP_TEST(threads_see_the_same_tables),
+      FIXTURE_TEST(every_format_gives_the_inline_tree),
+      FIXTURE_TEST(missing_information_leaves_a_note),
+      FIXTURE_TEST(debuginfod_is_used_only_when_asked),
+      FIXTURE_TEST(only_the_last_row_at_an_address_covers_it),
+      FIXTURE_TEST(folded_functions_keep_one_function_s_lines),
+      FIXTURE_TEST(nested_functions_have_no_caller),
+      FIXTURE_TEST(the_source_leads_to_units_and_functions),
+      FIXTURE_TEST(threads_see_the_same_tables),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,13 +1,14 @@
 // Collects the symbols in code from the static and dynamic tables, and orders those at one address
-// so that the first is the name that a programmer would use.
+// so that the first is the name that a programmer would use: of `__libc_malloc` and `malloc`, the
+// second.
 #include "base/libfunc.h"
 #include "base/text.h"
 #include "image/internal.h"
 
 #include <string.h>
 
-// Lower is better; earlier terms weigh more.
-static unsigned obscurity(const struct lc_label *label) {
+// Lower is better. Each flaw outweighs all those after it.
+static unsigned name_rank(const struct lc_label *label) {
   struct lc_libfunc function = lc_libfunc_of(label->name);
   const bool flaws[] = {
       label->type == STT_NOTYPE,
@@ -30,7 +31,7 @@ static int compare_labels(const void *left, const void *right) {
   const struct lc_label *a = left, *b = right;
   if (a->address != b->address)
     return LC_COMPARE(a->address, b->address);
-  int order = LC_COMPARE(obscurity(a), obscurity(b));
+  int order = LC_COMPARE(name_rank(a), name_rank(b));
   return order ? order : strcmp(a->name, b->name);
 }
 
@@ -44,8 +45,8 @@ static bool names_code(const struct lc_elf_symbol *symbol) {
           !lc_text_starts_with(symbol->name, ".annobin"));
 }
 
-static void add_labels(const struct lc_image *image, const struct lc_elf_symbols *symbols,
-                       struct lc_labels *labels, struct lc_arena *arena) {
+static void add_labels(struct lc_image *image, const struct lc_elf_symbols *symbols,
+                       struct lc_labels *labels) {
   uint32_t source = 0;
   LC_EACH (symbol, *symbols) {
     const GElf_Sym *entry = &symbol->entry;
@@ -54,34 +55,35 @@ static void add_labels(const struct lc_image *image, const struct lc_elf_symbols
     if (!names_code(symbol))
       continue;
     const GElf_Shdr *section = &symbol->section->header;
-    const char *version = strchr(symbol->name, '@');
+    const char *name = symbol->name;
+    if (strchr(name, '@'))
+      name = lc_arena_strndup(&image->arena, name, strcspn(name, "@"));
     struct lc_label label = {
         .address = entry->st_value + (symbol->section->file->is_object ? section->sh_addr : 0),
         .size = entry->st_size,
-        .name =
-            version ? lc_arena_strndup(arena, symbol->name, version - symbol->name) : symbol->name,
+        .name = name,
         .type = GELF_ST_TYPE(entry->st_info),
         .binding = GELF_ST_BIND(entry->st_info),
         .source = GELF_ST_BIND(entry->st_info) == STB_LOCAL ? source : 0,
     };
     if (label.address - section->sh_addr < section->sh_size &&
         lc_image_is_code(image, label.address))
-      LC_PUSH(arena, labels, label);
+      LC_PUSH(&image->arena, labels, label);
   }
 }
 
 void lc_image_read_labels(struct lc_image *image) {
   LC_EACH (file, image->files) {
-    add_labels(image, &(*file)->symbols, &image->labels, &image->arena);
-    add_labels(image, &(*file)->dynamic_symbols, &image->labels, &image->arena);
+    add_labels(image, &(*file)->symbols, &image->labels);
+    add_labels(image, &(*file)->dynamic_symbols, &image->labels);
   }
   LC_SORT(image->labels, compare_labels);
 }
 
-struct lc_labels lc_labels_of_debug_file(const struct lc_image *image, struct lc_arena *arena) {
+struct lc_labels lc_labels_of_debug_file(struct lc_image *image) {
   struct lc_labels labels = {0};
   if (image->debug_file)
-    add_labels(image, &image->debug_file->symbols, &labels, arena);
+    add_labels(image, &image->debug_file->symbols, &labels);
   LC_SORT(labels, compare_labels);
   return labels;
 }

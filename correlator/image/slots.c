@@ -1,4 +1,4 @@
-// What the loader would fill in: dynamic relocations become slots.
+// Turns dynamic relocations into slots: the pointers that the loader would fill in.
 #include "base/libfunc.h"
 #include "image/internal.h"
 
@@ -54,10 +54,4 @@ void lc_image_read_dynamic_relocations(struct lc_image *image) {
       for (size_t at = 0; lc_section_relocation(section, at, &entry); at++)
         add_slot(image, file, &entry);
   LC_SORT(image->slots, lc_address_compare);
-}
-
-const struct lc_pointer_slot *lc_image_slot(const struct lc_image *image, uint64_t address) {
-  size_t rank = LC_RANK(image->slots, address);
-  const struct lc_pointer_slot *slot = rank ? &image->slots.items[rank - 1] : NULL;
-  return slot && slot->address == address ? slot : NULL;
 }
