@@ -1,5 +1,9 @@
-// The figures are worked out twice. The first time, no reading exists, and asking for one puts it
-// on the list. So each figure's probes are named in one place only.
+// Each figure is a small formula over the times of probes. The formulas run twice. The first time
+// no reading exists, and asking for one puts it on the list of those to take. So the probes of a
+// figure are named in one place only.
+//
+// Say that the probe "branch" takes 2 cycles per branch when all go one way, and 13 when they are
+// random. Half of those are mispredicted, so the penalty is 2 * (13 - 2) = 22 cycles.
 #include "calibrate/calibration.h"
 
 #include "base/text.h"
@@ -7,7 +11,7 @@
 #include <math.h>
 #include <unistd.h>
 
-enum { FILLER_STEP = 8, LONGEST_INSN = 15 };
+enum { FILLER_STEP = 8 };
 
 // Feedback for a shift register with a long period: the polynomial of CRC-64.
 static const long FEEDBACK = 0x42f0e1eba9ea3693;
@@ -27,33 +31,35 @@ static double cycles(struct lc_calibration *calibration, const char *name) {
   return cycles_with(calibration, name, 0);
 }
 
-// A core's figures are mostly half cycles, or one over a number of ports.
-static double tidy(double cycles) {
+// A core's figures are mostly half cycles, or one over a number of ports. A time within 3% of such
+// a figure is taken to be it: 2.96 becomes 3, and 0.34 becomes 1/3.
+static double snap(double cycles) {
   double plain = cycles > 0.75 ? round(2 * cycles) / 2 : 1 / round(1 / cycles);
   return fabs(plain / cycles - 1) < 0.03 ? plain : cycles;
 }
 
-// A difference of two readings, which may come out a little below 0.
-static double excess(double cycles) {
+// Rounds to half cycles. A difference of two readings may come out a little below 0.
+static double round_difference(double cycles) {
   return cycles < 0 ? 0 : round(2 * cycles) / 2;
 }
 
-// No core keeps every slot full.
-static double width(double cycles) {
+// Slots per cycle, rounded up because no core keeps every slot full. 4% is allowed for noise.
+static double width_of(double cycles) {
   return ceil(0.96 / cycles);
 }
 
-static double given(double figure) {
+static double nan_if_unset(double figure) {
   return figure > 0 ? figure : NAN;
 }
 
 static void add(struct lc_calibration *calibration, const char *section, const char *entry,
                 const char *key, double measured, double modelled) {
-  LC_PUSH(
-      &calibration->arena, &calibration->figures,
-      {.section = section, .entry = entry, .key = key, .measured = measured, .modelled = modelled});
+  LC_PUSH(&calibration->arena, &calibration->figures,
+          {section, entry, key, measured, modelled, false});
 }
 
+// Decodes the probe up to its back branch, drops the setup before the branch's target, and models
+// the rest as a loop.
 double lc_calibration_predict(struct lc_calibration *calibration, const struct lc_probe *probe) {
   LC_SCRATCH(scratch);
   struct lc_trace trace = {0};
@@ -61,7 +67,7 @@ double lc_calibration_predict(struct lc_calibration *calibration, const struct l
   const uint8_t *bytes = (const uint8_t *)probe->code;
   do {
     insn = LC_NEW(&scratch, struct lc_insn, 1);
-    if (!lc_decode(calibration->decoder, bytes, LONGEST_INSN, (uintptr_t)bytes, insn))
+    if (!lc_decode(calibration->decoder, bytes, LC_MAX_INSN_BYTES, (uintptr_t)bytes, insn))
       return NAN;
     LC_PUSH(&scratch, &trace, {.insn = insn, .jumps = insn->brief.control == LC_CONTROL_BRANCH});
     bytes += insn->brief.length;
@@ -82,25 +88,22 @@ static void add_probe(struct lc_calibration *calibration, const char *section, c
   if (probe->bits > calibration->vector_bits)
     return;
   double measured = cycles(calibration, name);
-  // A short latency is whole. Anything else is a mean over a core that changed its mind.
+  // A short latency is a whole number. Anything else is a mean over two modes of the core.
   if (lc_text_equal(key, "latency") && measured < 3 && fabs(measured - round(measured)) > 0.1)
     measured = NAN;
-  add(calibration, section, entry, key, tidy(measured),
-      isnan(measured) ? NAN : tidy(lc_calibration_predict(calibration, probe)));
-}
-
-static const char *sized(struct lc_calibration *calibration, const char *name, unsigned bits) {
-  return lc_arena_printf(&calibration->arena, "%s_%u", name, bits);
+  add(calibration, section, entry, key, snap(measured),
+      isnan(measured) ? NAN : snap(lc_calibration_predict(calibration, probe)));
 }
 
 static void add_core(struct lc_calibration *calibration) {
   const struct lc_cpu *base = calibration->base;
   double fma = cycles(calibration, "fma_256_throughput");
   double flop = fmax(8 / fma, 16 / cycles(calibration, "fma_512_throughput"));
-  add(calibration, NULL, NULL, "peak_flop", exp2(round(log2(flop))), given(base->peak_flop));
+  add(calibration, NULL, NULL, "peak_flop", exp2(round(log2(flop))), nan_if_unset(base->peak_flop));
   // Half of the random branches are mispredicted.
   double lost = cycles_with(calibration, "branch", FEEDBACK) - cycles(calibration, "branch");
-  add(calibration, NULL, NULL, "branch_miss_penalty", excess(2 * lost), base->branch_miss_penalty);
+  add(calibration, NULL, NULL, "branch_miss_penalty", round_difference(2 * lost),
+      base->branch_miss_penalty);
 }
 
 // The cache's shape comes from CPUID.
@@ -110,13 +113,13 @@ static void add_cache(struct lc_calibration *calibration) {
   long line_bytes = sysconf(_SC_LEVEL1_DCACHE_LINESIZE);
   if (bytes <= 0 || ways <= 0 || line_bytes <= 0)
     return;
-  add(calibration, "l1", NULL, "bytes", (double)bytes, given(base->bytes));
-  add(calibration, "l1", NULL, "ways", (double)ways, given(base->ways));
-  add(calibration, "l1", NULL, "line_bytes", (double)line_bytes, given(base->line_bytes));
-  add(calibration, "l1", NULL, "miss_latency", tidy(cycles(calibration, "miss_chain")),
-      given(base->miss_latency));
-  add(calibration, "l1", NULL, "fill_cycles", tidy(cycles(calibration, "fill")),
-      given(base->fill_cycles));
+  add(calibration, "l1", NULL, "bytes", (double)bytes, nan_if_unset(base->bytes));
+  add(calibration, "l1", NULL, "ways", (double)ways, nan_if_unset(base->ways));
+  add(calibration, "l1", NULL, "line_bytes", (double)line_bytes, nan_if_unset(base->line_bytes));
+  add(calibration, "l1", NULL, "miss_latency", snap(cycles(calibration, "miss_chain")),
+      nan_if_unset(base->miss_latency));
+  add(calibration, "l1", NULL, "fill_cycles", snap(cycles(calibration, "fill")),
+      nan_if_unset(base->fill_cycles));
 }
 
 static void add_elimination(struct lc_calibration *calibration, const char *key,
@@ -129,35 +132,38 @@ static void add_elimination(struct lc_calibration *calibration, const char *key,
 static void add_front_end(struct lc_calibration *calibration) {
   const struct lc_machine *base = &calibration->base->machine;
   const char *section = "front_end";
-  add(calibration, section, NULL, "dispatch_width", width(cycles(calibration, "dispatch")),
+  add(calibration, section, NULL, "dispatch_width", width_of(cycles(calibration, "dispatch")),
       base->dispatch_width);
   add(calibration, section, NULL, "vector_dispatch_width",
-      width(cycles(calibration, "vector_dispatch")),
+      width_of(cycles(calibration, "vector_dispatch")),
       base->vector_dispatch_width ? base->vector_dispatch_width : base->dispatch_width);
   double branch = cycles(calibration, "taken_branch");
-  add(calibration, section, NULL, "taken_branch_cycles", tidy(branch), base->taken_branch_cycles);
-  add(calibration, section, NULL, "call_cycles", excess(cycles(calibration, "call") - branch),
-      base->call_cycles);
+  add(calibration, section, NULL, "taken_branch_cycles", snap(branch), base->taken_branch_cycles);
+  add(calibration, section, NULL, "call_cycles",
+      round_difference(cycles(calibration, "call") - branch), base->call_cycles);
   add_elimination(calibration, "eliminates_general_moves", "general_move", "multiply_latency",
                   base->eliminates_general_moves);
   add_elimination(calibration, "eliminates_vector_moves", "vector_move", "fp_multiply_128_latency",
                   base->eliminates_vector_moves);
 }
 
-// The fillers at which the chains take half as long again as with none. A quarter of a chain is
-// then still in the window.
+// Two slow chains overlap for as long as the fillers between them fit into the window. Its size is
+// the number of fillers at which the probe takes 1.5 times as long as with none. A quarter of a
+// chain is then still in flight, which counts if the chain's instructions take entries too.
 static void add_window(struct lc_calibration *calibration, const char *name, enum lc_window window,
                        bool holds_chain) {
   double threshold = 1.5 * cycles(calibration, name), below = NAN, above = NAN;
   for (long fillers = LC_MAX_FILLERS; fillers; fillers -= FILLER_STEP) {
     double time = cycles_with(calibration, name, fillers);
-    above = time >= threshold && isnan(below) ? (double)fillers : above;
-    below = time < threshold && isnan(below) ? (double)fillers : below;
+    if (isnan(below) && time >= threshold)
+      above = (double)fillers;
+    if (isnan(below) && time < threshold)
+      below = (double)fillers;
   }
   double entries = above - below <= 3 * FILLER_STEP ? (above + below) / 2 : NAN;
   entries += holds_chain ? LC_WINDOW_CHAIN / 4.0 : 0;
   add(calibration, "windows", NULL, name, entries,
-      given(calibration->base->machine.windows[window]));
+      nan_if_unset(calibration->base->machine.windows[window]));
 }
 
 static void add_windows(struct lc_calibration *calibration) {
@@ -169,22 +175,19 @@ static void add_windows(struct lc_calibration *calibration) {
 }
 
 static void add_accesses(struct lc_calibration *calibration) {
-  unsigned wide = calibration->base->vector_bits;
-  const struct {
-    const char *load, *store;
-    unsigned bits;
-  } classes[] = {{"general_load", "general_store", 0},
-                 {"vector_load", "vector_store", 128},
-                 {"wide_load", "wide_store", LC_MIN(wide, 512)}};
+  unsigned wide = LC_MIN(calibration->base->vector_bits, 512);
   add_probe(calibration, "memory", "general_load", "latency", "load_chain");
-  for (size_t at = 0; at < LC_COUNT_OF(classes); at++) {
-    add_probe(calibration, "memory", classes[at].load, "throughput",
-              sized(calibration, "load", classes[at].bits));
-    add_probe(calibration, "memory", classes[at].store, "throughput",
-              sized(calibration, "store", classes[at].bits));
-  }
+  add_probe(calibration, "memory", "general_load", "throughput", "load_0");
+  add_probe(calibration, "memory", "general_store", "throughput", "store_0");
+  add_probe(calibration, "memory", "vector_load", "throughput", "load_128");
+  add_probe(calibration, "memory", "vector_store", "throughput", "store_128");
+  add_probe(calibration, "memory", "wide_load", "throughput",
+            lc_arena_printf(&calibration->arena, "load_%u", wide));
+  add_probe(calibration, "memory", "wide_store", "throughput",
+            lc_arena_printf(&calibration->arena, "store_%u", wide));
   add(calibration, "memory", NULL, "scaled_index_latency",
-      excess(cycles(calibration, "scaled_load_chain") - cycles(calibration, "load_chain")),
+      round_difference(cycles(calibration, "scaled_load_chain") -
+                       cycles(calibration, "load_chain")),
       calibration->base->machine.scaled_index_latency);
 }
 
@@ -192,12 +195,12 @@ static void add_forwarding(struct lc_calibration *calibration) {
   const struct lc_forwarding *base = &calibration->base->machine.forwarding;
   double multiply = cycles(calibration, "multiply_latency");
   add(calibration, "memory", "forwarding", "renamed",
-      excess(cycles(calibration, "forward_renamed") - multiply), base->renamed);
+      round_difference(cycles(calibration, "forward_renamed") - multiply), base->renamed);
   add(calibration, "memory", "forwarding", "general",
-      excess(cycles(calibration, "forward_general") - multiply), base->general);
-  add(calibration, "memory", "forwarding", "vector", tidy(cycles(calibration, "forward_vector")),
+      round_difference(cycles(calibration, "forward_general") - multiply), base->general);
+  add(calibration, "memory", "forwarding", "vector", snap(cycles(calibration, "forward_vector")),
       base->vector);
-  add(calibration, "memory", "forwarding", "failed", tidy(cycles(calibration, "forward_failed")),
+  add(calibration, "memory", "forwarding", "failed", snap(cycles(calibration, "forward_failed")),
       base->failed);
 }
 

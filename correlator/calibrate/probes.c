@@ -8,7 +8,7 @@ enum { PAGE_BYTES = 4096, PAGES = 32, SELF_POINTER_AT = 1024, RING_AT = 2048 };
 #ifdef __x86_64__
 #define UNUSED __attribute__((unused))
 #define PROBE(name, bits, operations, conditions, key, setup, body)                                \
-  __attribute__((naked)) static void probe_##name(UNUSED long turns, UNUSED char *memory,          \
+  __attribute__((naked)) static void probe_##name(UNUSED long iterations, UNUSED char *memory,     \
                                                   UNUSED long argument) {                          \
     __asm__(".irp saved, %rbx,%rbp,%r12,%r13,%r14,%r15; push \\saved; .endr\n" setup "\n"          \
             ".p2align 6; 1:\n" body "\n"                                                           \

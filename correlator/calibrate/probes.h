@@ -6,18 +6,19 @@
 #include <stdbool.h>
 
 // `memory` comes from lc_probe_memory. Few probes take an argument.
-typedef void lc_probe_code(long turns, char *memory, long argument);
+typedef void lc_probe_code(long iterations, char *memory, long argument);
 
 struct lc_probe {
   const char *name;
   lc_probe_code *code;
-  unsigned operations; // in one turn
+  unsigned operations; // in one iteration
   unsigned bits;       // of its vectors; 0 if it has none
   // For a class of instructions: the conditions of its rule in a model file, and the figure's key.
   const char *conditions, *key;
 };
 
-// The most instructions that a probe of a window can put between its two chains, and their length.
+// A probe of a window puts at most LC_MAX_FILLERS instructions between two chains, each of
+// LC_WINDOW_CHAIN square roots.
 enum { LC_MAX_FILLERS = 768, LC_WINDOW_CHAIN = 16 };
 
 // The last has no name. On another architecture, it is the only one.

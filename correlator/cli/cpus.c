@@ -1,6 +1,7 @@
 // loopcorr cpus [NAME|FILE...]
 #include "base/text.h"
 #include "cli/command.h"
+#include "cpu/model_file.h"
 #include "render/cpus_output.h"
 
 static void close_models(struct lc_cpu_list *list) {
@@ -17,7 +18,7 @@ static struct lc_error *add_model(struct lc_cpu_list *list, const char *name,
 }
 
 static struct lc_error *add_all(struct lc_cpu_list *list, struct lc_arena *arena) {
-  struct lc_strings modelled = lc_cpu_modelled_names(arena);
+  struct lc_strings modelled = lc_builtin_names(arena);
   for (size_t arch = 0; arch < LC_COUNT_OF(list->others); arch++) {
     struct lc_strings names = lc_cpu_names(arch, arena);
     LC_EACH (name, names)

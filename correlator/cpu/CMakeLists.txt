@@ -7,4 +7,4 @@ set_source_files_properties(mc/mc.cpp PROPERTIES
   COMPILE_OPTIONS "-fno-rtti;-Wno-shadow;$<IF:$<BOOL:${has_assertions}>,-UNDEBUG,-DNDEBUG>")
 
 file(GLOB models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/uarch-models/*.yaml)
-loopcorr_embed(cpu cpu/builtin.h "struct lc_builtin_model lc_builtin_models" ${models})
+loopcorr_embed(cpu cpu/model_file.h "struct lc_builtin_model lc_builtin_models" ${models})

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "cpu/figures.h"
-#include "cpu/layers.h"
+#include "cpu/model_file.h"
 #include "cpu/tables.h"
 
 #include <llvm-c/Core.h>
@@ -22,47 +22,44 @@ struct lc_strings lc_cpu_names(enum lc_arch arch, struct lc_arena *arena) {
   return names;
 }
 
-struct lc_strings lc_cpu_modelled_names(struct lc_arena *arena) {
-  return lc_builtin_names(arena);
-}
-
 // The names of both architectures' CPUs, and the architecture that the caller needs, if any.
-struct search {
+struct lookup {
   struct lc_strings names[LC_ARCH_AARCH64 + 1];
   const enum lc_arch *wanted;
 };
 
-// Sets the CPU's name and architecture. A name that both have goes to the wanted one.
-static bool identify(const struct search *search, const char *name, struct lc_cpu *cpu) {
+// Sets the CPU's name and architecture, and says whether LLVM knows the name. If both
+// architectures have it, the wanted one is chosen.
+static bool identify(const struct lookup *lookup, const char *name, struct lc_cpu *cpu) {
   cpu->title = cpu->name = name;
-  cpu->arch = search->wanted ? *search->wanted : LC_ARCH_X86_64;
-  if (!lc_strings_contain(&search->names[cpu->arch], name))
+  cpu->arch = lookup->wanted ? *lookup->wanted : LC_ARCH_X86_64;
+  if (!lc_strings_contain(&lookup->names[cpu->arch], name))
     cpu->arch = cpu->arch == LC_ARCH_X86_64 ? LC_ARCH_AARCH64 : LC_ARCH_X86_64;
-  return lc_strings_contain(&search->names[cpu->arch], name);
+  return lc_strings_contain(&lookup->names[cpu->arch], name);
 }
 
-static const char *unknown_name(const struct search *search, const char *name,
+static const char *unknown_name(const struct lookup *lookup, const char *name,
                                 struct lc_arena *arena) {
   struct lc_strings candidates = {0};
-  for (size_t arch = 0; arch < LC_COUNT_OF(search->names); arch++)
-    if (!search->wanted || arch == *search->wanted)
-      LC_EACH (candidate, search->names[arch])
+  for (size_t arch = 0; arch < LC_COUNT_OF(lookup->names); arch++)
+    if (!lookup->wanted || arch == *lookup->wanted)
+      LC_EACH (candidate, lookup->names[arch])
         LC_PUSH(arena, &candidates, *candidate);
   return lc_arena_printf(arena, "unknown CPU '%s'; did you mean %s? `loopcorr cpus` lists them",
                          name, lc_strings_closest(&candidates, name));
 }
 
-static struct lc_error *load_file(const struct search *search, const char *file,
+static struct lc_error *load_file(const struct lookup *lookup, const char *file,
                                   struct lc_cpu *cpu) {
   struct lc_yaml root;
-  LC_TRY(lc_layers_read(file, &cpu->arena, &root));
+  LC_TRY(lc_model_file_read(file, &cpu->arena, &root));
   const struct lc_yaml *name = lc_yaml_find(&root, "name");
   if (!name)
     return lc_yaml_error(&root, "name: missing; give LLVM's name for the CPU, or a `base` model");
-  // A name that only GCC or another release of LLVM has gives way to that of its core's file.
+  // This LLVM may lack a name that GCC or another release has. The name of its file then stands in.
   const struct lc_builtin_model *core = lc_builtin_find(name->text);
-  if (!identify(search, name->text, cpu) && !(core && identify(search, core->name, cpu)))
-    return lc_yaml_error(name, "%s", unknown_name(search, name->text, &cpu->arena));
+  if (!identify(lookup, name->text, cpu) && !(core && identify(lookup, core->name, cpu)))
+    return lc_yaml_error(name, "%s", unknown_name(lookup, name->text, &cpu->arena));
   const struct lc_builtin_model *builtin = lc_builtin_find(file);
   cpu->title = file;
   cpu->model = builtin ? builtin->name : file;
@@ -73,17 +70,17 @@ static struct lc_error *load_file(const struct search *search, const char *file,
 }
 
 static struct lc_error *load(const char *name, const enum lc_arch *wanted, struct lc_cpu *cpu) {
-  struct search search = {.wanted = wanted};
-  for (size_t arch = 0; arch < LC_COUNT_OF(search.names); arch++)
-    search.names[arch] = lc_cpu_names(arch, &cpu->arena);
-  bool is_known = identify(&search, name, cpu);
+  struct lookup lookup = {.wanted = wanted};
+  for (size_t arch = 0; arch < LC_COUNT_OF(lookup.names); arch++)
+    lookup.names[arch] = lc_cpu_names(arch, &cpu->arena);
+  bool is_known = identify(&lookup, name, cpu);
   bool is_builtin = lc_builtin_find(name);
   if (is_known && !is_builtin)
     lc_tables_open(cpu);
   else if (is_builtin || strpbrk(name, "/.") || access(name, F_OK) == 0)
-    LC_TRY(load_file(&search, name, cpu));
+    LC_TRY(load_file(&lookup, name, cpu));
   else
-    return lc_error_format("%s", unknown_name(&search, name, &cpu->arena));
+    return lc_error_format("%s", unknown_name(&lookup, name, &cpu->arena));
   if (wanted && cpu->arch != *wanted)
     return lc_error_format("%s is an %s CPU, and this code is for %s; `loopcorr cpus` lists both",
                            name, lc_arch_name(cpu->arch), lc_arch_name(*wanted));
@@ -123,7 +120,7 @@ void lc_cpu_close(struct lc_cpu *cpu) {
   if (!cpu)
     return;
   if (cpu->tables)
-    lc_tables_close(cpu->tables);
+    lc_mc_destroy(cpu->tables->features);
   lc_arena_deinit(&cpu->arena);
   free(cpu);
 }
@@ -141,9 +138,4 @@ const char *lc_cpu_host_name(enum lc_arch arch, struct lc_arena *arena) {
 
 bool lc_cpu_has_extension(const struct lc_cpu *cpu, const char *extension) {
   return lc_mc_has_feature(cpu->tables->features, extension);
-}
-
-unsigned lc_cache_sets_reached(const struct lc_cache *cache, uint64_t stride) {
-  uint64_t way_bytes = cache->bytes / cache->ways, common = stride & -stride;
-  return (unsigned)(way_bytes / LC_MIN(LC_MAX(common, cache->line_bytes), way_bytes));
 }

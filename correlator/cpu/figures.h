@@ -1,8 +1,8 @@
 // Reads the figures of a model file into a CPU.
 #pragma once
 
-#include "cpu/cpu.h"
-#include "cpu/document.h"
+#include "cpu/machine.h"
+#include "cpu/yaml.h"
 
-// The CPU's tables must be open. It keeps pointers into the tree.
+// The CPU's tables must be open. The CPU keeps pointers into the tree.
 LC_MUST_CHECK struct lc_error *lc_figures_read(const struct lc_yaml *root, struct lc_cpu *cpu);

@@ -1,7 +1,8 @@
-// The figures of a core, as the port model uses them. docs/cpu-models.md says what each means.
+// The figures that describe a CPU. docs/cpu-models.md says what each means.
 #pragma once
 
 #include "base/array.h"
+#include "base/target.h"
 
 #include <stdbool.h>
 
@@ -10,7 +11,7 @@ enum { LC_MAX_PORTS = 64, LC_MAX_USES = 8, LC_MAX_SCHEDULERS = 8 };
 // A bit for each of the CPU's ports.
 typedef uint64_t lc_ports;
 
-// So many cycles of work, which any of these ports can do.
+// Work that takes `cycles`, on any of the `ports`.
 struct lc_use {
   lc_ports ports;
   double cycles;
@@ -74,6 +75,7 @@ struct lc_rule {
   struct lc_uses uses;
 };
 
+// The core, as the port model sees it.
 struct lc_machine {
   unsigned dispatch_width, vector_dispatch_width, retire_width;
   double taken_branch_cycles, call_cycles;
@@ -100,4 +102,35 @@ struct lc_machine {
   // How wide the vector units are, and how wide LLVM's tables take them to be; 0 for any width.
   unsigned datapath_bits, llvm_datapath_bits;
   LC_ARRAY(struct lc_rule) rules; // for each figure, the first that gives it wins
+};
+
+// A cache that is not known is all zeros.
+struct lc_cache {
+  unsigned bytes, ways, line_bytes;
+  // The cycles of a load that misses and hits the next level, and between lines when many do.
+  double miss_latency, fill_cycles;
+};
+
+// How many sets of a known cache are used by accesses that lie `stride` bytes apart. In 32 KiB with
+// 8 ways and lines of 64 bytes, a stride of 1024 uses 4 of the 64 sets.
+unsigned lc_cache_sets_reached(const struct lc_cache *cache, uint64_t stride);
+
+struct lc_cpu {
+  const char *name;  // LLVM's, such as "znver3"
+  const char *title; // "AMD Zen 3"; the name if there is no model file
+  const char *model; // the built-in file's name, or the path of the user's; NULL if there is none
+  uint32_t checksum; // of that file's entries and its base's; 0 if there is none
+  enum lc_arch arch;
+  bool has_model_file;  // else every figure is LLVM's
+  const char *checked;  // how the model was checked against hardware; NULL if it was not
+  unsigned vector_bits; // its widest vector register, and SVE's length
+  struct lc_strings port_names;
+
+  double peak_flop;           // per cycle in double precision, an FMA counting twice; 0 if unknown
+  double branch_miss_penalty; // cycles
+  struct lc_cache l1;         // for data
+
+  struct lc_machine machine;
+  struct lc_tables *tables;
+  struct lc_arena arena;
 };

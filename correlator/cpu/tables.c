@@ -1,6 +1,11 @@
-// LLVM gives an instruction one latency and one list of resources, memory access included. To take
-// that apart, this asks LLVM about a few plain loads and stores: what they use and how long they
-// take is the memory part of every other instruction.
+// LLVM gives an instruction one latency and one list of resources, memory access included. The port
+// model needs the load, the computation and the store apart. So this file asks LLVM about a few
+// plain loads and stores: what they use and how long they take is the memory part of every other
+// instruction.
+//
+// On Skylake, `imul (%rdi), %rax` has a latency of 8 and uses ports 1 and 23. A plain load uses
+// port 23 too, and the register input is read 5 cycles late. That makes a load of 5 cycles on
+// port 23, and a computation of 3 cycles on port 1.
 #include "cpu/tables.h"
 
 #include "base/text.h"
@@ -10,32 +15,29 @@
 
 enum { PLACEHOLDER_LATENCY = 100 };
 
-struct sample {
-  uint8_t bytes[4];
-};
-
+// The bytes of one instruction of each kind.
 struct samples {
-  struct sample load, vector_load, store, vector_store, add, add_from_memory;
+  uint8_t load[4], vector_load[4], store[4], vector_store[4], add[4], add_from_memory[4];
 };
 
 static const struct samples samples[] = {
-    [LC_ARCH_X86_64] = {.load = {{0x48, 0x8b, 0x07}},                 // mov (%rdi), %rax
-                        .vector_load = {{0x0f, 0x28, 0x07}},          // movaps (%rdi), %xmm0
-                        .store = {{0x48, 0x89, 0x07}},                // mov %rax, (%rdi)
-                        .vector_store = {{0x0f, 0x29, 0x07}},         // movaps %xmm0, (%rdi)
-                        .add = {{0x48, 0x01, 0xf8}},                  // add %rdi, %rax
-                        .add_from_memory = {{0x48, 0x03, 0x07}}},     // add (%rdi), %rax
-    [LC_ARCH_AARCH64] = {.load = {{0x20, 0x00, 0x40, 0xf9}},          // ldr x0, [x1]
-                         .vector_load = {{0x20, 0x00, 0xc0, 0x3d}},   // ldr q0, [x1]
-                         .store = {{0x20, 0x00, 0x00, 0xf9}},         // str x0, [x1]
-                         .vector_store = {{0x20, 0x00, 0x80, 0x3d}}}, // str q0, [x1]
+    [LC_ARCH_X86_64] = {.load = {0x48, 0x8b, 0x07},                 // mov (%rdi), %rax
+                        .vector_load = {0x0f, 0x28, 0x07},          // movaps (%rdi), %xmm0
+                        .store = {0x48, 0x89, 0x07},                // mov %rax, (%rdi)
+                        .vector_store = {0x0f, 0x29, 0x07},         // movaps %xmm0, (%rdi)
+                        .add = {0x48, 0x01, 0xf8},                  // add %rdi, %rax
+                        .add_from_memory = {0x48, 0x03, 0x07}},     // add (%rdi), %rax
+    [LC_ARCH_AARCH64] = {.load = {0x20, 0x00, 0x40, 0xf9},          // ldr x0, [x1]
+                         .vector_load = {0x20, 0x00, 0xc0, 0x3d},   // ldr q0, [x1]
+                         .store = {0x20, 0x00, 0x00, 0xf9},         // str x0, [x1]
+                         .vector_store = {0x20, 0x00, 0x80, 0x3d}}, // str q0, [x1]
 };
 
 // All zeros if the tables do not have it.
-static struct lc_mc_schedule schedule_of(struct lc_mc *mc, struct sample sample) {
+static struct lc_mc_schedule schedule_of(struct lc_mc *mc, const uint8_t sample[4]) {
   struct lc_mc_insn insn;
   struct lc_mc_schedule schedule;
-  if (lc_mc_decode(mc, sample.bytes, sizeof sample.bytes, &insn) && lc_mc_schedule(mc, &schedule))
+  if (lc_mc_decode(mc, sample, 4, &insn) && lc_mc_schedule(mc, &schedule))
     return schedule;
   return (struct lc_mc_schedule){0};
 }
@@ -47,7 +49,8 @@ static double longest_latency(const struct lc_mc_schedule *schedule) {
   return longest;
 }
 
-// The cycles of each use that are its own, not repeated from a smaller resource inside it.
+// LLVM repeats a use in every group that contains its resource. This takes the repeats out again:
+// a cycle on Port1 that is also listed for Port01 leaves Port01 with no cycles of its own.
 static void find_own_cycles(const struct lc_tables *tables, const struct lc_mc_schedule *schedule,
                             double own[LC_MC_MAX_ENTRIES]) {
   uint64_t units[LC_MC_MAX_ENTRIES];
@@ -67,19 +70,21 @@ static void find_own_cycles(const struct lc_tables *tables, const struct lc_mc_s
         own[order[outer]] -= LC_MIN(own[order[inner]], own[order[outer]]);
 }
 
-static double note_memory_resources(struct lc_tables *tables, struct sample sample, bool stores) {
-  struct lc_mc_schedule schedule = schedule_of(tables->mc, sample);
+// Marks the resources that a plain load or store uses, and returns its latency.
+static double mark_memory_resources(struct lc_tables *tables, struct lc_mc_schedule schedule,
+                                    bool stores) {
   double own[LC_MC_MAX_ENTRIES];
   find_own_cycles(tables, &schedule, own);
   for (unsigned at = 0; at < schedule.use_count; at++) {
     struct lc_resource *resource = &tables->resources.items[schedule.uses[at].resource];
-    *(stores ? &resource->stores : &resource->loads) |= own[at] > 0;
+    resource->loads |= own[at] > 0 && !stores;
+    resource->stores |= own[at] > 0 && stores;
   }
   return longest_latency(&schedule);
 }
 
 // SVE's loads may take only some of the pipes that plain loads do.
-static void note_partial_load_resources(struct lc_tables *tables) {
+static void mark_partial_load_resources(struct lc_tables *tables) {
   uint64_t units = 0;
   LC_EACH (resource, tables->resources)
     units |= resource->loads ? resource->units : 0;
@@ -87,75 +92,79 @@ static void note_partial_load_resources(struct lc_tables *tables) {
     resource->loads |= resource->units && !(resource->units & ~units);
 }
 
-static void learn_memory_parts(struct lc_tables *tables, enum lc_arch arch) {
+static void find_memory_parts(struct lc_tables *tables, struct lc_mc *mc, enum lc_arch arch) {
   const struct samples *sample = &samples[arch];
-  tables->general_load_latency = note_memory_resources(tables, sample->load, false);
-  tables->vector_load_latency = note_memory_resources(tables, sample->vector_load, false);
-  tables->store_latency = note_memory_resources(tables, sample->store, true);
-  note_memory_resources(tables, sample->vector_store, true);
-  tables->store_micro_ops = schedule_of(tables->mc, sample->store).micro_ops;
+  tables->general_load_latency =
+      mark_memory_resources(tables, schedule_of(mc, sample->load), false);
+  tables->vector_load_latency =
+      mark_memory_resources(tables, schedule_of(mc, sample->vector_load), false);
+  tables->store_latency = mark_memory_resources(tables, schedule_of(mc, sample->store), true);
+  mark_memory_resources(tables, schedule_of(mc, sample->vector_store), true);
+  tables->store_micro_ops = schedule_of(mc, sample->store).micro_ops;
   if (arch == LC_ARCH_X86_64)
-    tables->memory_operand_micro_ops =
-        (double)schedule_of(tables->mc, sample->add_from_memory).micro_ops -
-        schedule_of(tables->mc, sample->add).micro_ops;
+    tables->memory_operand_micro_ops = (double)schedule_of(mc, sample->add_from_memory).micro_ops -
+                                       schedule_of(mc, sample->add).micro_ops;
   else
-    note_partial_load_resources(tables);
+    mark_partial_load_resources(tables);
 }
 
-// Such as "Zn3" or "V1Unit". It never ends inside a word or a number.
-static size_t shared_prefix(const struct lc_tables *tables) {
-  const char *first = lc_mc_resource(tables->mc, 1).name;
+// The length of the prefix that all resources' names share, such as "Zn3" or "V1Unit". It never
+// ends inside a word or a number.
+static size_t shared_prefix(const struct lc_mc *mc, size_t resource_count) {
+  const char *first = lc_mc_resource(mc, 1).name;
   size_t length = strlen(first);
-  for (unsigned at = 2; at < tables->resources.count; at++)
-    while (strncmp(first, lc_mc_resource(tables->mc, at).name, length) != 0)
+  for (unsigned at = 2; at < resource_count; at++)
+    while (strncmp(first, lc_mc_resource(mc, at).name, length) != 0)
       length--;
   while (length && !isupper((unsigned char)first[length]))
     length--;
   return length;
 }
 
-static void list_resources(struct lc_tables *tables, struct lc_arena *arena) {
-  tables->resources.count = lc_mc_machine(tables->mc).resource_count;
-  struct lc_resource *resources = LC_NEW(arena, struct lc_resource, tables->resources.count);
-  tables->resources.items = resources;
-  size_t prefix = shared_prefix(tables);
+// LLVM counts resources from 1, so the first stays all zeros.
+static void list_resources(struct lc_tables *tables, struct lc_mc *mc, struct lc_arena *arena) {
+  size_t count = tables->resources.count = lc_mc_machine(mc).resource_count;
+  struct lc_resource *resources = tables->resources.items =
+      LC_NEW(arena, struct lc_resource, count);
+  size_t prefix = shared_prefix(mc, count);
   uint64_t next_unit = 1;
-  for (unsigned at = 1; at < tables->resources.count; at++) {
-    struct lc_mc_resource resource = lc_mc_resource(tables->mc, at);
-    resources[at].name = resource.name + prefix;
-    if (!resource.members) {
+  for (unsigned at = 1; at < count; at++) {
+    resources[at].llvm = lc_mc_resource(mc, at);
+    resources[at].name = resources[at].llvm.name + prefix;
+    if (!resources[at].llvm.members) {
       resources[at].units = next_unit;
       next_unit <<= 1;
     }
   }
-  for (unsigned at = 1; at < tables->resources.count; at++) {
-    struct lc_mc_resource resource = lc_mc_resource(tables->mc, at);
-    for (unsigned member = 0; resource.members && member < resource.units; member++)
-      resources[at].units |= resources[resource.members[member]].units;
-  }
+  LC_EACH (group, tables->resources)
+    for (unsigned at = 0; group->llvm.members && at < group->llvm.units; at++)
+      group->units |= resources[group->llvm.members[at]].units;
+}
+
+static unsigned widest_vector_bits(const struct lc_cpu *cpu) {
+  if (lc_mc_has_feature(cpu->tables->features, "avx512f") || lc_text_equal(cpu->name, "a64fx"))
+    return 512;
+  return lc_mc_has_feature(cpu->tables->features, "avx") ? 256 : 128;
 }
 
 // What LLVM does not describe is taken to be as on most cores.
-static void describe_machine(struct lc_cpu *cpu) {
+static void describe_machine(struct lc_cpu *cpu, struct lc_mc_machine llvm) {
   const struct lc_tables *tables = cpu->tables;
-  struct lc_mc_machine llvm = lc_mc_machine(tables->mc);
-  bool is_x86 = cpu->arch == LC_ARCH_X86_64;
   cpu->branch_miss_penalty = llvm.mispredict_penalty;
-  cpu->vector_bits = lc_cpu_has_extension(cpu, "avx512f") || lc_text_equal(cpu->name, "a64fx") ? 512
-                     : lc_cpu_has_extension(cpu, "avx") ? 256
-                                                        : 128;
+  cpu->vector_bits = widest_vector_bits(cpu);
   cpu->machine = (struct lc_machine){
       .dispatch_width = LC_MAX(llvm.issue_width, 1),
       .taken_branch_cycles = 1,
       .call_cycles = 4,
-      .fuses_memory = is_x86,
+      .fuses_memory = cpu->arch == LC_ARCH_X86_64,
       .is_in_order = llvm.reorder_buffer <= 1,
       .windows = {[LC_WINDOW_REORDER_BUFFER] = llvm.reorder_buffer <= 1 ? 0 : llvm.reorder_buffer},
       .forwarding = {.renamed = tables->general_load_latency,
                      .general = tables->general_load_latency,
                      .vector = tables->vector_load_latency,
                      .failed = 3 * tables->general_load_latency}};
-  if (lc_cpu_has_extension(cpu, "macrofusion") || lc_cpu_has_extension(cpu, "branchfusion")) {
+  if (lc_mc_has_feature(tables->features, "macrofusion") ||
+      lc_mc_has_feature(tables->features, "branchfusion")) {
     LC_PUSH(&cpu->arena, &cpu->machine.fuses_with_branch, "cmp");
     LC_PUSH(&cpu->arena, &cpu->machine.fuses_with_branch, "test");
   }
@@ -165,27 +174,21 @@ void lc_tables_open(struct lc_cpu *cpu) {
   struct lc_tables *tables = cpu->tables = LC_NEW(&cpu->arena, struct lc_tables, 1);
   tables->features = lc_mc_create(cpu->arch, cpu->name);
   tables->cpu_name = cpu->name;
-  tables->mc = tables->features;
-  if (!lc_mc_machine(tables->features).has_tables) {
+  if (!lc_mc_machine(tables->features).has_tables)
     tables->cpu_name = cpu->arch == LC_ARCH_X86_64 ? "x86-64" : "generic";
-    tables->mc = lc_tables_create_mc(cpu);
-  }
-  list_resources(tables, &cpu->arena);
-  learn_memory_parts(tables, cpu->arch);
-  describe_machine(cpu);
-}
-
-void lc_tables_close(struct lc_tables *tables) {
-  if (tables->mc != tables->features)
-    lc_mc_destroy(tables->mc);
-  lc_mc_destroy(tables->features);
+  struct lc_mc *mc = lc_tables_create_mc(cpu);
+  list_resources(tables, mc, &cpu->arena);
+  find_memory_parts(tables, mc, cpu->arch);
+  describe_machine(cpu, lc_mc_machine(mc));
+  lc_mc_destroy(mc);
 }
 
 struct lc_mc *lc_tables_create_mc(const struct lc_cpu *cpu) {
   return lc_mc_create(cpu->arch, cpu->tables->cpu_name);
 }
 
-static void add_ports(struct lc_cpu *cpu, struct lc_resource *resource, unsigned count) {
+static void add_ports(struct lc_cpu *cpu, struct lc_resource *resource) {
+  unsigned count = resource->llvm.units;
   for (unsigned unit = 0; unit < count && cpu->port_names.count < LC_MAX_PORTS; unit++) {
     resource->ports |= (lc_ports)1 << cpu->port_names.count;
     LC_PUSH(&cpu->arena, &cpu->port_names,
@@ -196,25 +199,19 @@ static void add_ports(struct lc_cpu *cpu, struct lc_resource *resource, unsigned
 
 void lc_tables_assign_ports(struct lc_cpu *cpu) {
   const struct lc_tables *tables = cpu->tables;
-  struct lc_resource *resources = tables->resources.items;
   bool needs_schedulers = !cpu->machine.schedulers.count;
-  for (unsigned at = 1; at < tables->resources.count; at++) {
-    struct lc_mc_resource llvm = lc_mc_resource(tables->mc, at);
-    if (!llvm.members && !resources[at].is_mapped)
-      add_ports(cpu, &resources[at], llvm.units);
-  }
-  for (unsigned at = 1; at < tables->resources.count; at++) {
-    struct lc_mc_resource llvm = lc_mc_resource(tables->mc, at);
-    if (!llvm.members)
+  LC_EACH (resource, tables->resources)
+    if (!resource->llvm.members && !resource->is_mapped)
+      add_ports(cpu, resource);
+  LC_EACH (group, tables->resources) {
+    if (!group->llvm.members)
       continue;
-    for (unsigned member = 0; !resources[at].is_mapped && member < llvm.units; member++)
-      resources[at].ports |= resources[llvm.members[member]].ports;
-    if (needs_schedulers && llvm.buffer_size > 1 &&
-        cpu->machine.schedulers.count < LC_MAX_SCHEDULERS)
+    for (unsigned at = 0; !group->is_mapped && at < group->llvm.units; at++)
+      group->ports |= tables->resources.items[group->llvm.members[at]].ports;
+    int size = group->llvm.buffer_size;
+    if (needs_schedulers && size > 1 && cpu->machine.schedulers.count < LC_MAX_SCHEDULERS)
       LC_PUSH(&cpu->arena, &cpu->machine.schedulers,
-              (struct lc_scheduler){.name = resources[at].name,
-                                    .ports = resources[at].ports,
-                                    .size = (unsigned)llvm.buffer_size});
+              {.name = group->name, .ports = group->ports, .size = (unsigned)size});
   }
 }
 
@@ -224,10 +221,12 @@ static void split_uses(const struct lc_tables *tables, const struct lc_mc_insn *
   find_own_cycles(tables, schedule, own);
   for (unsigned at = 0; at < schedule->use_count; at++) {
     const struct lc_resource *resource = &tables->resources.items[schedule->uses[at].resource];
-    struct lc_uses *part = insn->may_store && resource->stores ? &figures->store
-                           : insn->may_load && resource->loads ? &figures->load
-                                                               : &figures->compute;
-    lc_uses_add(part, resource->ports, own[at]);
+    if (insn->may_store && resource->stores)
+      lc_uses_add(&figures->store, resource->ports, own[at]);
+    else if (insn->may_load && resource->loads)
+      lc_uses_add(&figures->load, resource->ports, own[at]);
+    else
+      lc_uses_add(&figures->compute, resource->ports, own[at]);
   }
 }
 

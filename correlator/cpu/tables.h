@@ -1,10 +1,11 @@
 // LLVM's scheduling tables for one CPU, in terms of ports.
 #pragma once
 
-#include "cpu/cpu.h"
+#include "cpu/machine.h"
 #include "cpu/mc/mc.h"
 
 struct lc_resource {
+  struct lc_mc_resource llvm;
   const char *name;   // without the prefix that all of the CPU's resources share
   uint64_t units;     // a bit for each resource in it that is no group
   lc_ports ports;     // 0 to ignore it
@@ -13,9 +14,8 @@ struct lc_resource {
 };
 
 struct lc_tables {
-  struct lc_mc *features;
-  const char *cpu_name; // whose tables these are: a generic CPU's if this one has none
-  struct lc_mc *mc;
+  struct lc_mc *features; // answers which extensions the CPU has; lc_cpu_close destroys it
+  const char *cpu_name;   // whose tables these are: a generic CPU's if this one has none
   LC_ARRAY(struct lc_resource) resources;           // by LLVM's number
   double general_load_latency, vector_load_latency; // which LLVM adds to a computation's
   double store_latency, memory_operand_micro_ops, store_micro_ops;
@@ -34,7 +34,6 @@ struct lc_llvm_figures {
 
 // Sets `cpu->tables`, and every figure of the CPU that LLVM has, apart from those about ports.
 void lc_tables_open(struct lc_cpu *cpu);
-void lc_tables_close(struct lc_tables *tables);
 // Gives ports to the resources that a model file did not map, and schedulers if it had none.
 void lc_tables_assign_ports(struct lc_cpu *cpu);
 

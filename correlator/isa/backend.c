@@ -1,12 +1,18 @@
 #include "isa/backend.h"
 
+#include "base/assert.h"
+
+struct lc_mc *lc_decoder_mc(struct lc_decoder *decoder) {
+  if (!decoder->mc)
+    decoder->mc = lc_mc_create(decoder->arch, NULL);
+  return decoder->mc;
+}
+
 void lc_add_effect(struct lc_insn *insn, enum lc_effect_kind kind, struct lc_operand to,
                    struct lc_operand a, struct lc_operand b) {
-  bool has_sources =
-      a.kind != LC_OPERAND_NONE && (kind == LC_EFFECT_COPY || b.kind != LC_OPERAND_NONE);
-  if (has_sources && insn->effect_count < LC_MAX_EFFECTS)
-    insn->effects[insn->effect_count++] =
-        (struct lc_effect){.kind = kind, .to = to, .a = a, .b = b};
+  LC_ASSERT(insn->effect_count < LC_MAX_EFFECTS); // the most is a pair of loads that writes back
+  if (a.kind != LC_OPERAND_NONE && (kind == LC_EFFECT_COPY || b.kind != LC_OPERAND_NONE))
+    insn->effects[insn->effect_count++] = (struct lc_effect){kind, to, a, b, {0}};
 }
 
 void lc_add_copy(struct lc_insn *insn, struct lc_operand to, struct lc_operand from) {

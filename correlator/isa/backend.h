@@ -1,31 +1,39 @@
-// What an architecture supplies to the decoder, and the small builders that all of them use.
+// What an architecture supplies to the decoder, and the builders of effects that all of them use.
 #pragma once
 
 #include "base/integer.h"
+#include "cpu/mc/mc.h"
 #include "isa/isa.h"
 
 enum { LC_PREFETCH_BYTES = 64 }; // a cache line
 
-enum { LC_MAX_INSN_BYTES = 15 };
+struct lc_decoder {
+  const struct lc_backend *backend;
+  enum lc_arch arch;
+  unsigned vector_bits;
+  struct lc_abi abi;
+  struct lc_mc *mc; // see lc_decoder_mc
+  void *state;      // the backend's own, in the arena
+  struct lc_arena arena;
+};
 
 struct lc_backend {
-  // The state is zeroed memory of this size, handed to each function below.
-  size_t state_size;
-  void (*init)(void *state, unsigned vector_bits);
-  void (*deinit)(void *state); // may be NULL
-
-  bool (*brief)(void *state, const uint8_t *bytes, size_t size, uint64_t address,
+  // Sets the decoder's `abi` and `state`.
+  void (*init)(struct lc_decoder *decoder);
+  bool (*brief)(struct lc_decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address,
                 struct lc_insn_brief *brief);
   // `insn` comes zeroed, but for its address and bytes.
-  bool (*decode)(void *state, size_t size, struct lc_insn *insn);
-  const char *(*extension)(void *state, const struct lc_insn *insn);
+  bool (*decode)(struct lc_decoder *decoder, size_t size, struct lc_insn *insn);
+  const char *(*extension)(struct lc_decoder *decoder, const struct lc_insn *insn);
   // Returns the length, or 0 if there is no such instruction.
   size_t (*encode)(struct lc_synthetic_insn synthetic, uint8_t bytes[LC_MAX_INSN_BYTES]);
   const char *(*reg_name)(lc_reg reg, unsigned bits);
-  struct lc_abi (*abi)(void);
 };
 
 extern const struct lc_backend lc_x86_backend, lc_aarch64_backend;
+
+// Made on first use, since decoding briefs and x86 instructions does without it.
+struct lc_mc *lc_decoder_mc(struct lc_decoder *decoder);
 
 static inline void lc_regs_add_range(struct lc_regs *regs, lc_reg first, unsigned count) {
   for (unsigned at = 0; at < count; at++)
@@ -45,12 +53,7 @@ static inline struct lc_operand lc_memory(unsigned bits, int64_t offset) {
   return (struct lc_operand){.kind = LC_OPERAND_MEMORY, .bits = (uint8_t)bits, .value = offset};
 }
 
-static inline struct lc_operand lc_signed(struct lc_operand operand) {
-  operand.is_signed = true;
-  return operand;
-}
-
-// These drop an effect with a source of no kind: one that the terms of insn.h cannot express.
+// A source of kind LC_OPERAND_NONE is one that insn.h cannot express. These then add no effect.
 void lc_add_effect(struct lc_insn *insn, enum lc_effect_kind kind, struct lc_operand to,
                    struct lc_operand a, struct lc_operand b);
 void lc_add_copy(struct lc_insn *insn, struct lc_operand to, struct lc_operand from);

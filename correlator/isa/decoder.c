@@ -1,17 +1,8 @@
-// A decoder is an architecture's table of functions, and their state. Text comes from LLVM's
-// printers on every architecture.
-#include "cpu/mc/mc.h"
+// Passes each request of isa.h on to the architecture's backend. Assembly text is the exception: it
+// comes from LLVM's printers on every architecture.
 #include "isa/backend.h"
 
 #include <string.h>
-
-struct lc_decoder {
-  const struct lc_backend *backend;
-  struct lc_abi abi;
-  void *state;
-  enum lc_arch arch;
-  struct lc_mc *printer; // made on first use
-};
 
 static const struct lc_backend *backend_of(enum lc_arch arch) {
   return arch == LC_ARCH_X86_64 ? &lc_x86_backend : &lc_aarch64_backend;
@@ -19,17 +10,14 @@ static const struct lc_backend *backend_of(enum lc_arch arch) {
 
 struct lc_error *lc_decoder_create(enum lc_arch arch, unsigned vector_bits,
                                    struct lc_decoder **out) {
-  const struct lc_backend *backend = backend_of(arch);
   bool is_sve_length = vector_bits >= 128 && vector_bits <= 2048 && vector_bits % 128 == 0;
   if (arch == LC_ARCH_AARCH64 && vector_bits && !is_sve_length)
     return lc_error_format("an SVE vector cannot have %u bits; give a multiple of 128, up to 2048",
                            vector_bits);
   struct lc_decoder *decoder = lc_check_allocation(malloc(sizeof *decoder));
-  *decoder = (struct lc_decoder){.backend = backend,
-                                 .abi = backend->abi(),
-                                 .arch = arch,
-                                 .state = lc_check_allocation(calloc(1, backend->state_size))};
-  backend->init(decoder->state, vector_bits);
+  *decoder = (struct lc_decoder){.backend = backend_of(arch), .arch = arch};
+  decoder->vector_bits = vector_bits ? vector_bits : 128;
+  decoder->backend->init(decoder);
   *out = decoder;
   return NULL;
 }
@@ -37,11 +25,8 @@ struct lc_error *lc_decoder_create(enum lc_arch arch, unsigned vector_bits,
 void lc_decoder_destroy(struct lc_decoder *decoder) {
   if (!decoder)
     return;
-  if (decoder->backend->deinit)
-    decoder->backend->deinit(decoder->state);
-  if (decoder->printer)
-    lc_mc_destroy(decoder->printer);
-  free(decoder->state);
+  lc_mc_destroy(decoder->mc);
+  lc_arena_deinit(&decoder->arena);
   free(decoder);
 }
 
@@ -51,15 +36,16 @@ const struct lc_abi *lc_decoder_abi(const struct lc_decoder *decoder) {
 
 bool lc_decode_brief(struct lc_decoder *decoder, const uint8_t *bytes, size_t size,
                      uint64_t address, struct lc_insn_brief *brief) {
-  return decoder->backend->brief(decoder->state, bytes, size, address, brief);
+  return decoder->backend->brief(decoder, bytes, size, address, brief);
 }
 
 bool lc_decode(struct lc_decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address,
                struct lc_insn *insn) {
   *insn = (struct lc_insn){.address = address, .bytes = bytes};
-  return decoder->backend->decode(decoder->state, size, insn);
+  return decoder->backend->decode(decoder, size, insn);
 }
 
+// Appends the words with one space between them, where LLVM prints tabs.
 static const char *append_words(const char *text, const char *words, struct lc_arena *arena) {
   const char *spaces = " \t\n";
   while (*(words += strspn(words, spaces))) {
@@ -72,15 +58,14 @@ static const char *append_words(const char *text, const char *words, struct lc_a
 
 const char *lc_insn_text(struct lc_decoder *decoder, const struct lc_insn *insn,
                          uint64_t shown_address, struct lc_arena *arena) {
-  if (!decoder->printer)
-    decoder->printer = lc_mc_create(decoder->arch, NULL);
+  struct lc_mc *mc = lc_decoder_mc(decoder);
   // LLVM may take an x86 prefix for an instruction of its own.
   const char *text = "";
   struct lc_mc_insn part;
   for (unsigned at = 0; at < insn->brief.length; at += part.length) {
-    if (!lc_mc_decode(decoder->printer, insn->bytes + at, insn->brief.length - at, &part))
+    if (!lc_mc_decode(mc, insn->bytes + at, insn->brief.length - at, &part))
       return lc_arena_strdup(arena, insn->mnemonic);
-    text = append_words(text, lc_mc_text(decoder->printer, shown_address + at, arena), arena);
+    text = append_words(text, lc_mc_text(mc, shown_address + at, arena), arena);
   }
   return text;
 }
@@ -90,7 +75,7 @@ const char *lc_reg_name(enum lc_arch arch, lc_reg reg, unsigned bits) {
 }
 
 const char *lc_insn_extension(struct lc_decoder *decoder, const struct lc_insn *insn) {
-  return decoder->backend->extension(decoder->state, insn);
+  return decoder->backend->extension(decoder, insn);
 }
 
 const struct lc_insn *lc_insn_synthesize(struct lc_decoder *decoder,

@@ -5,20 +5,15 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool matches_one(const char *name, const char *pattern, size_t length) {
-  if (isalpha((unsigned char)*pattern) && *pattern != *name)
-    return false; // the common case, and far cheaper than fnmatch
-  char terminated[64];
-  (void)snprintf(terminated, sizeof terminated, "%.*s", (int)length, pattern);
-  return fnmatch(terminated, name, 0) == 0;
-}
-
 bool lc_name_matches(const char *name, const char *patterns) {
-  while (*patterns) {
-    size_t length = strcspn(patterns, " ");
-    if (matches_one(name, patterns, length))
+  for (size_t length; *patterns; patterns += length + (patterns[length] == ' ')) {
+    length = strcspn(patterns, " ");
+    if (isalpha((unsigned char)*patterns) && *patterns != *name)
+      continue; // the common case, and far cheaper than fnmatch
+    char pattern[64];
+    (void)snprintf(pattern, sizeof pattern, "%.*s", (int)length, patterns);
+    if (fnmatch(pattern, name, 0) == 0)
       return true;
-    patterns += length + (patterns[length] == ' ');
   }
   return false;
 }

@@ -10,7 +10,8 @@ struct lc_opcode_family {
   unsigned traits; // bits that the architecture defines
 };
 
+// Whether the name matches one of the shell patterns, which single spaces separate.
 bool lc_name_matches(const char *name, const char *patterns);
-// The first that matches. A table ends with "*".
+// The first family that matches. Every table ends with "*", so there is always one.
 const struct lc_opcode_family *lc_opcode_family_find(const struct lc_opcode_family *table,
                                                      const char *name);

@@ -77,7 +77,7 @@ enum lc_control {
   LC_CONTROL_TRAP,
 };
 
-// All that the light pass needs to know of an instruction.
+// What it takes to find blocks and loops, without decoding the operands.
 struct lc_insn_brief {
   uint8_t length;
   bool is_padding; // a no-op, as between blocks and functions

@@ -1,12 +1,14 @@
-// Bytes into instructions. Each architecture is one table of functions behind a decoder.
+// Decodes bytes into the instructions of insn.h, for any architecture.
 #pragma once
 
 #include "base/error.h"
 #include "base/target.h"
 #include "isa/insn.h"
 
-// One thread's own.
+// A decoder belongs to one thread.
 struct lc_decoder;
+
+enum { LC_MAX_INSN_BYTES = 15 };
 
 // The System V calling convention.
 struct lc_abi {
@@ -14,15 +16,15 @@ struct lc_abi {
   struct lc_regs call_clobbered;
 };
 
-// `vector_bits` is the length of SVE's vectors: sizes, lanes and what cntd, incw or addvl add are
-// constants for it. Outlines do not depend on it; 0 stands for the shortest.
+// `vector_bits` is the length of SVE's vectors, or 0 for the shortest. It turns sizes, lanes and
+// what cntd, incw or addvl add into constants. An instruction's brief does not depend on it.
 LC_MUST_CHECK struct lc_error *lc_decoder_create(enum lc_arch arch, unsigned vector_bits,
                                                  struct lc_decoder **out);
 void lc_decoder_destroy(struct lc_decoder *decoder);
 
 const struct lc_abi *lc_decoder_abi(const struct lc_decoder *decoder);
 
-// Both return false if the bytes are no instruction. An outline is several times cheaper.
+// Both return false if the bytes are no instruction. A brief is several times cheaper.
 bool lc_decode_brief(struct lc_decoder *decoder, const uint8_t *bytes, size_t size,
                      uint64_t address, struct lc_insn_brief *brief);
 bool lc_decode(struct lc_decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address,

@@ -296,7 +296,7 @@ static const struct lc_known_cost *look_up(struct lc_insn_costs *costs, const st
 
 // Only AArch64's tables have accumulators, and it names a register by a letter and a number.
 static lc_reg register_of(const struct lc_mc *mc, const struct lc_mc_operand *operand) {
-  if (operand->kind != LC_MC_OPERAND_REGISTER || !operand->reg)
+  if (!operand->reg)
     return LC_REG_NONE;
   const char *name = lc_mc_register_name(mc, operand->reg);
   char *end;

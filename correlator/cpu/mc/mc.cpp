@@ -1,7 +1,7 @@
 // Translates between LLVM's C++ classes and the plain structs of mc.h.
+extern "C" {
 #include "cpu/mc/mc.h"
 
-extern "C" {
 #include "cpu/demangle.h"
 }
 
@@ -79,34 +79,8 @@ void lc_mc_destroy(lc_mc *mc) {
   delete mc;
 }
 
-static lc_mc_operand translate_operand(const MCInst &inst, const MCInstrDesc &desc, unsigned at) {
-  lc_mc_operand operand = {};
-  const MCOperand &source = inst.getOperand(at);
-  if (source.isReg()) {
-    operand.kind = LC_MC_OPERAND_REGISTER;
-    operand.reg = source.getReg();
-  } else if (source.isImm()) {
-    operand.kind = LC_MC_OPERAND_IMMEDIATE;
-    operand.value = source.getImm();
-  }
-  operand.tied_to = desc.getOperandConstraint(at, MCOI::TIED_TO);
-  if (at < desc.getNumOperands()) {
-    operand.is_address = desc.operands()[at].OperandType == MCOI::OPERAND_MEMORY;
-    operand.is_pc_relative = desc.operands()[at].OperandType == MCOI::OPERAND_PCREL;
-  }
-  return operand;
-}
-
-static void translate_registers(ArrayRef<MCPhysReg> source, lc_mc_registers *registers) {
-  registers->count = 0;
-  for (MCPhysReg reg : source.take_front(LC_MC_MAX_IMPLICIT))
-    registers->items[registers->count++] = reg;
-}
-
 bool lc_mc_decode(lc_mc *mc, const uint8_t *bytes, size_t size, lc_mc_insn *insn) {
-  mc->last.clear();
-  mc->last.setOpcode(0); // after a failure, LLVM 19 patches up whatever opcode is there
-  mc->last.setFlags(0);
+  mc->last = MCInst(); // after a failure, LLVM 19 patches up whatever opcode is there
   if (mc->disassembler->getInstruction(mc->last, mc->last_length, {bytes, size}, 0, nulls()) ==
       MCDisassembler::Fail)
     return false;
@@ -115,10 +89,14 @@ bool lc_mc_decode(lc_mc *mc, const uint8_t *bytes, size_t size, lc_mc_insn *insn
   insn->length = mc->last_length;
   insn->operand_count = std::min<unsigned>(mc->last.getNumOperands(), LC_MC_MAX_OPERANDS);
   insn->def_count = desc.getNumDefs();
-  for (unsigned at = 0; at < insn->operand_count; at++)
-    insn->operands[at] = translate_operand(mc->last, desc, at);
-  translate_registers(desc.implicit_uses(), &insn->implicit_uses);
-  translate_registers(desc.implicit_defs(), &insn->implicit_defs);
+  for (unsigned at = 0; at < insn->operand_count; at++) {
+    const MCOperand &operand = mc->last.getOperand(at);
+    insn->operands[at] = {operand.isReg() ? unsigned(operand.getReg()) : 0,
+                          operand.isImm() ? operand.getImm() : 0,
+                          desc.getOperandConstraint(at, MCOI::TIED_TO)};
+  }
+  insn->implicit_uses = {desc.implicit_uses().data(), desc.implicit_uses().size()};
+  insn->implicit_defs = {desc.implicit_defs().data(), desc.implicit_defs().size()};
   insn->may_load = desc.mayLoad();
   insn->may_store = desc.mayStore();
   return true;
@@ -167,13 +145,13 @@ bool lc_mc_has_feature(const lc_mc *mc, const char *feature) {
 
 struct lc_mc_machine lc_mc_machine(const lc_mc *mc) {
   const MCSchedModel &model = mc->cpu->getSchedModel();
-  return {model.hasInstrSchedModel(), model.IssueWidth,        model.MicroOpBufferSize,
-          model.LoadLatency,          model.MispredictPenalty, model.NumProcResourceKinds};
+  return {model.hasInstrSchedModel(), model.IssueWidth, model.MicroOpBufferSize,
+          model.MispredictPenalty, model.NumProcResourceKinds};
 }
 
 struct lc_mc_resource lc_mc_resource(const lc_mc *mc, unsigned resource) {
   const MCProcResourceDesc &desc = *mc->cpu->getSchedModel().getProcResource(resource);
-  return {desc.Name, desc.NumUnits, desc.SuperIdx, desc.SubUnitsIdxBegin, desc.BufferSize};
+  return {desc.Name, desc.NumUnits, desc.SubUnitsIdxBegin, desc.BufferSize};
 }
 
 static void translate_schedule(const MCSubtargetInfo &cpu, const MCSchedClassDesc &desc,

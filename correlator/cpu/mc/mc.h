@@ -2,18 +2,12 @@
 // tables of every CPU that LLVM knows. Strings that it returns are static.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 #include "base/array.h"
 #include "base/target.h"
 
-// One thread's own; only the functions that take it as const are safe from any thread.
+#include <stdbool.h>
+
+// A handle belongs to one thread. Other threads may call only the functions that take it as const.
 struct lc_mc;
 
 // `cpu` is one of lc_mc_cpu_names, or NULL for none in particular. Either way the handle decodes
@@ -23,21 +17,17 @@ void lc_mc_destroy(struct lc_mc *mc);
 
 // Instructions
 
-enum lc_mc_operand_kind { LC_MC_OPERAND_OTHER, LC_MC_OPERAND_REGISTER, LC_MC_OPERAND_IMMEDIATE };
-
 struct lc_mc_operand {
-  enum lc_mc_operand_kind kind;
-  unsigned reg;        // LLVM's number; 0 is no register
-  int64_t value;       // of an immediate, as encoded: neither scaled nor added to the address
-  int tied_to;         // the earlier operand that is the same register, or -1
-  bool is_address;     // part of an x86 memory operand
-  bool is_pc_relative; // an immediate that counts from the instruction's address
+  unsigned reg;  // LLVM's number; 0 if it is no register
+  int64_t value; // of an immediate, as encoded: neither scaled nor added to the address; else 0
+  int tied_to;   // the earlier operand that is the same register, or -1
 };
 
-enum { LC_MC_MAX_OPERANDS = 16, LC_MC_MAX_IMPLICIT = 16 };
+enum { LC_MC_MAX_OPERANDS = 16 };
 
 struct lc_mc_registers {
-  unsigned count, items[LC_MC_MAX_IMPLICIT];
+  const uint16_t *items;
+  size_t count;
 };
 
 struct lc_mc_insn {
@@ -71,14 +61,13 @@ bool lc_mc_has_feature(const struct lc_mc *mc, const char *feature);
 struct lc_mc_resource {
   const char *name;
   unsigned units;
-  unsigned parent;         // the resource whose units it shares, or 0
   const unsigned *members; // `units` of them, with repeats; NULL unless it is a group
   int buffer_size;         // of the queue before it, if positive
 };
 
 struct lc_mc_machine {
   bool has_tables; // else it has no resources, and no instruction has a schedule
-  unsigned issue_width, reorder_buffer, load_latency, mispredict_penalty;
+  unsigned issue_width, reorder_buffer, mispredict_penalty;
   unsigned resource_count; // resources count from 1, so this is one more than there are
 };
 
@@ -111,7 +100,3 @@ struct lc_mc_schedule {
 
 // The schedule of the last instruction decoded; false if the CPU's tables have none.
 bool lc_mc_schedule(struct lc_mc *mc, struct lc_mc_schedule *schedule);
-
-#ifdef __cplusplus
-}
-#endif

@@ -1,6 +1,6 @@
-// The AArch64 decoder, with NEON and SVE. What LLVM's names for opcodes and registers mean is
-// worked out when each is first met. This file has registers and elements; its neighbours have the
-// rest.
+// The AArch64 decoder, with NEON and SVE. LLVM decodes the word, and its names for the opcode and
+// the registers say what they are. Each name is parsed once, on first use. This file has registers
+// and elements; opcodes.c, memory.c and effects.c have the rest.
 #include "isa/aarch64/aarch64.h"
 
 #include "base/text.h"
@@ -8,34 +8,29 @@
 #include <ctype.h>
 #include <string.h>
 
+// What the names mean, by LLVM's numbers. The first full decode allocates the arrays.
 struct state {
-  unsigned vector_bits;
-  struct lc_arena arena;
-  struct lc_mc *mc; // made on first use, since outlines do without
-  // By LLVM's numbers.
   struct lc_a64_opcode **opcodes;
   struct lc_a64_register *registers;
 };
 
-static void init(void *opaque, unsigned vector_bits) {
-  struct state *state = opaque;
-  state->vector_bits = vector_bits ? vector_bits : 128;
-}
-
-static void deinit(void *opaque) {
-  struct state *state = opaque;
-  if (state->mc)
-    lc_mc_destroy(state->mc);
-  lc_arena_deinit(&state->arena);
+static void init(struct lc_decoder *decoder) {
+  decoder->abi = (struct lc_abi){.stack_pointer = LC_A64_SP, .frame_pointer = LC_A64_FP};
+  struct lc_regs *clobbered = &decoder->abi.call_clobbered;
+  lc_regs_add_range(clobbered, LC_REG_GENERAL, 19);
+  lc_regs_add(clobbered, LC_A64_LR);
+  lc_regs_add_range(clobbered, LC_REG_VECTOR, 8); // d8 to d15 survive
+  lc_regs_add_range(clobbered, LC_REG_VECTOR + 16, LC_REG_COUNT - LC_REG_VECTOR - 16);
+  decoder->state = LC_NEW(&decoder->arena, struct state, 1);
 }
 
 static uint32_t word_at(const uint8_t *bytes) {
   return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
-static bool decode_brief(void *opaque, const uint8_t *bytes, size_t size, uint64_t address,
-                         struct lc_insn_brief *brief) {
-  (void)opaque;
+static bool decode_brief(struct lc_decoder *decoder, const uint8_t *bytes, size_t size,
+                         uint64_t address, struct lc_insn_brief *brief) {
+  (void)decoder;
   if (size < 4)
     return false;
   *brief = lc_a64_brief(word_at(bytes), address);
@@ -44,27 +39,31 @@ static bool decode_brief(void *opaque, const uint8_t *bytes, size_t size, uint64
 
 // `name` is one member of a list, such as the "Q1" of "Q0_Q1".
 static lc_reg member_named(const char *name, unsigned vector_bits, uint16_t *bits) {
-  if (lc_name_matches(name, "SP WSP LR FP")) {
-    *bits = *name == 'W' ? 32 : 64;
-    return *name == 'F' ? LC_A64_FP : *name == 'L' ? LC_A64_LR : LC_A64_SP;
-  }
   if (lc_text_equal(name, "NZCV"))
     return LC_REG_FLAGS;
-  *bits = *name == 'Z' ? vector_bits : *name == 'P' ? vector_bits / 8 : lc_a64_letter_bits(*name);
+  if (lc_name_matches(name, "SP WSP LR FP")) {
+    *bits = *name == 'W' ? 32 : 64;
+    if (strchr("SW", *name))
+      return LC_A64_SP;
+    return *name == 'F' ? LC_A64_FP : LC_A64_LR;
+  }
+  lc_reg file = strchr("WX", *name) ? LC_REG_GENERAL : LC_REG_VECTOR;
+  *bits = *name == 'Z' ? vector_bits : lc_a64_letter_bits(*name);
+  if (*name == 'P') {
+    file = LC_REG_MASK;
+    *bits = vector_bits / 8;
+  }
   const char *number = name + 1 + lc_text_starts_with(name, "PN");
-  if (!isdigit((unsigned char)*number))
-    return LC_REG_NONE;
-  lc_reg file = strchr("WX", *name) ? LC_REG_GENERAL : *name == 'P' ? LC_REG_MASK : LC_REG_VECTOR;
-  return (lc_reg)(file + strtoul(number, NULL, 10));
+  return isdigit((unsigned char)*number) ? (lc_reg)(file + strtoul(number, NULL, 10)) : LC_REG_NONE;
 }
 
-static struct lc_a64_register register_of(struct state *state, unsigned number) {
-  struct lc_a64_register *reg = &state->registers[number];
+static struct lc_a64_register register_of(struct lc_decoder *decoder, unsigned number) {
+  struct lc_a64_register *reg = &((struct state *)decoder->state)->registers[number];
   if (reg->count || !number)
     return *reg;
-  char *rest = lc_arena_strdup(&state->arena, lc_mc_register_name(state->mc, number));
+  char *rest = lc_arena_strdup(&decoder->arena, lc_mc_register_name(decoder->mc, number));
   for (const char *name; (name = strsep(&rest, "_"));) {
-    lc_reg member = member_named(name, state->vector_bits, &reg->bits);
+    lc_reg member = member_named(name, decoder->vector_bits, &reg->bits);
     lc_regs_add(&reg->members, member);
     if (!reg->count++)
       reg->first = member;
@@ -72,44 +71,40 @@ static struct lc_a64_register register_of(struct state *state, unsigned number) 
   return *reg;
 }
 
-static bool load(struct state *state, const uint8_t *bytes, size_t size, struct lc_a64_insn *a64) {
-  if (!state->mc) {
-    state->mc = lc_mc_create(LC_ARCH_AARCH64, NULL);
-    state->opcodes = LC_NEW(&state->arena, struct lc_a64_opcode *, lc_mc_opcode_count(state->mc));
-    state->registers =
-        LC_NEW(&state->arena, struct lc_a64_register, lc_mc_register_count(state->mc));
+static bool decode_with_llvm(struct lc_decoder *decoder, const uint8_t *bytes,
+                             struct lc_a64_insn *a64) {
+  struct lc_mc *mc = lc_decoder_mc(decoder);
+  struct state *state = decoder->state;
+  if (!state->opcodes) {
+    state->opcodes = LC_NEW(&decoder->arena, struct lc_a64_opcode *, lc_mc_opcode_count(mc));
+    state->registers = LC_NEW(&decoder->arena, struct lc_a64_register, lc_mc_register_count(mc));
   }
-  if (size < 4 || !lc_mc_decode(state->mc, bytes, 4, &a64->mc))
+  if (!lc_mc_decode(mc, bytes, 4, &a64->mc))
     return false;
   struct lc_a64_opcode **opcode = &state->opcodes[a64->mc.opcode];
   if (!*opcode) {
-    *opcode = LC_NEW(&state->arena, struct lc_a64_opcode, 1);
-    **opcode = lc_a64_opcode_named(lc_mc_opcode_name(state->mc, a64->mc.opcode));
+    *opcode = LC_NEW(&decoder->arena, struct lc_a64_opcode, 1);
+    **opcode = lc_a64_opcode_named(lc_mc_opcode_name(mc, a64->mc.opcode));
   }
   a64->opcode = *opcode;
   a64->word = word_at(bytes);
-  a64->vector_bits = state->vector_bits;
-  for (unsigned at = 0; at < a64->mc.operand_count; at++) {
-    const struct lc_mc_operand *operand = &a64->mc.operands[at];
-    a64->registers[at] =
-        register_of(state, operand->kind == LC_MC_OPERAND_REGISTER ? operand->reg : 0);
-  }
+  a64->vector_bits = decoder->vector_bits;
+  for (unsigned at = 0; at < a64->mc.operand_count; at++)
+    a64->registers[at] = register_of(decoder, a64->mc.operands[at].reg);
   return true;
 }
 
-// Only the printer knows which alias of an opcode people use. This is for showing, and nothing
-// else.
-static const char *mnemonic_of(struct state *state, const struct lc_a64_insn *a64) {
+// Only LLVM's printer knows which alias of an opcode people use.
+static const char *mnemonic_of(struct lc_decoder *decoder, struct lc_a64_opcode *opcode) {
   LC_SCRATCH(scratch);
-  const char *text = lc_mc_text(state->mc, 0, &scratch);
+  const char *text = lc_mc_text(decoder->mc, 0, &scratch);
   text += strspn(text, " \t");
   const char *mnemonic = lc_arena_strndup(&scratch, text, strcspn(text, " \t"));
-  struct lc_strings *known = &state->opcodes[a64->mc.opcode]->mnemonics;
-  LC_EACH (candidate, *known)
-    if (lc_text_equal(*candidate, mnemonic))
-      return *candidate;
-  LC_PUSH(&state->arena, known, lc_arena_strdup(&state->arena, mnemonic));
-  return LC_LAST(*known);
+  LC_EACH (known, opcode->mnemonics)
+    if (lc_text_equal(*known, mnemonic))
+      return *known;
+  LC_PUSH(&decoder->arena, &opcode->mnemonics, lc_arena_strdup(&decoder->arena, mnemonic));
+  return LC_LAST(opcode->mnemonics);
 }
 
 static enum lc_condition condition_of(const struct lc_a64_insn *a64,
@@ -134,8 +129,9 @@ static void describe_elements(const struct lc_a64_insn *a64, struct lc_insn *ins
     if (lc_reg_is_vector(reg->first) || insn->operation == LC_OP_CONVERT)
       data_bits = LC_MAX(data_bits, reg->bits);
   }
-  if (a64->opcode->transfer && a64->mc.operand_count) // not its address's
-    insn->register_bits = data_bits ? data_bits : insn->register_bits;
+  // The width of an access is that of its data, not that of the registers of its address.
+  if (data_bits && (a64->opcode->loads || a64->opcode->stores || a64->opcode->prefetches))
+    insn->register_bits = data_bits;
 
   unsigned bits = a64->opcode->element_bits;
   unsigned lanes = a64->opcode->lanes;
@@ -182,16 +178,6 @@ static void describe_operands(const struct lc_a64_insn *a64, struct lc_insn *ins
   lc_add_merge(insn, merged);
 }
 
-static void describe_implicit(struct state *state, const struct lc_a64_insn *a64,
-                              struct lc_insn *insn) {
-  for (unsigned at = 0; at < a64->mc.implicit_defs.count; at++)
-    insn->writes =
-        lc_regs_union(insn->writes, register_of(state, a64->mc.implicit_defs.items[at]).members);
-  for (unsigned at = 0; at < a64->mc.implicit_uses.count; at++)
-    if (register_of(state, a64->mc.implicit_uses.items[at]).first == LC_REG_FLAGS)
-      lc_regs_add(&insn->reads, LC_REG_FLAGS);
-}
-
 static void recognize_vector_move(const struct lc_a64_insn *a64, struct lc_insn *insn) {
   lc_reg source = lc_regs_next(insn->reads, LC_REG_NONE);
   if (lc_a64_has(a64, LC_A64_COPIES) && !lc_regs_next(insn->reads, source)) {
@@ -210,21 +196,23 @@ static lc_reg addend_of(const struct lc_a64_insn *a64) {
                                                                 : a64->registers[0].first;
 }
 
-static bool decode(void *opaque, size_t size, struct lc_insn *insn) {
-  struct state *state = opaque;
+static bool decode(struct lc_decoder *decoder, size_t size, struct lc_insn *insn) {
   struct lc_a64_insn a64;
-  if (!load(state, insn->bytes, size, &a64))
+  if (size < 4 || !decode_with_llvm(decoder, insn->bytes, &a64))
     return false;
   insn->brief = lc_a64_brief(a64.word, insn->address);
-  insn->mnemonic = mnemonic_of(state, &a64);
+  insn->mnemonic = mnemonic_of(decoder, a64.opcode);
   insn->operation = a64.opcode->family->operation;
   insn->condition = condition_of(&a64, &insn->brief);
   describe_elements(&a64, insn);
   lc_a64_describe_access(&a64, insn);
   describe_operands(&a64, insn);
-  describe_implicit(state, &a64, insn);
-  if (a64.opcode->arithmetic)
-    a64.opcode->arithmetic(&a64, insn);
+  LC_EACH (reg, a64.mc.implicit_defs)
+    insn->writes = lc_regs_union(insn->writes, register_of(decoder, *reg).members);
+  LC_EACH (reg, a64.mc.implicit_uses)
+    if (register_of(decoder, *reg).first == LC_REG_FLAGS)
+      lc_regs_add(&insn->reads, LC_REG_FLAGS);
+  lc_a64_describe_effects(&a64, insn);
   recognize_vector_move(&a64, insn);
   if (insn->operation == LC_OP_FMA)
     insn->addend = addend_of(&a64);
@@ -234,9 +222,11 @@ static bool decode(void *opaque, size_t size, struct lc_insn *insn) {
   return true;
 }
 
-static const char *extension(void *opaque, const struct lc_insn *insn) {
+static const char *extension(struct lc_decoder *decoder, const struct lc_insn *insn) {
   struct lc_a64_insn a64;
-  return load(opaque, insn->bytes, 4, &a64) ? lc_a64_extension(a64.opcode, a64.word) : NULL;
+  if (!decode_with_llvm(decoder, insn->bytes, &a64))
+    return NULL;
+  return lc_a64_extension(a64.opcode, a64.word);
 }
 
 #define TEN(stem)                                                                                  \
@@ -259,21 +249,5 @@ static const char *reg_name(lc_reg reg, unsigned bits) {
   return reg == LC_REG_FLAGS ? "flags" : "none";
 }
 
-static struct lc_abi abi(void) {
-  struct lc_abi result = {.stack_pointer = LC_A64_SP, .frame_pointer = LC_A64_FP};
-  lc_regs_add_range(&result.call_clobbered, LC_REG_GENERAL, 19);
-  lc_regs_add(&result.call_clobbered, LC_A64_LR);
-  lc_regs_add_range(&result.call_clobbered, LC_REG_VECTOR, 8); // d8 to d15 survive
-  lc_regs_add_range(&result.call_clobbered, LC_REG_VECTOR + 16, LC_REG_COUNT - LC_REG_VECTOR - 16);
-  return result;
-}
-
-const struct lc_backend lc_aarch64_backend = {.state_size = sizeof(struct state),
-                                              .init = init,
-                                              .deinit = deinit,
-                                              .brief = decode_brief,
-                                              .decode = decode,
-                                              .extension = extension,
-                                              .encode = lc_a64_encode,
-                                              .reg_name = reg_name,
-                                              .abi = abi};
+const struct lc_backend lc_aarch64_backend = {init,      decode_brief,  decode,
+                                              extension, lc_a64_encode, reg_name};

@@ -2,15 +2,10 @@
 // registers. Its fields sit at fixed places in the 32-bit word, and are taken from there.
 #pragma once
 
-#include "cpu/mc/mc.h"
 #include "isa/backend.h"
 #include "isa/family.h"
 
-enum {
-  LC_A64_FP = LC_REG_GENERAL + 29,
-  LC_A64_LR,
-  LC_A64_SP,
-};
+enum { LC_A64_FP = LC_REG_GENERAL + 29, LC_A64_LR, LC_A64_SP };
 
 // The traits of a family.
 enum {
@@ -23,27 +18,15 @@ enum {
   LC_A64_ATOMICS = 1 << 6,
 };
 
-enum lc_a64_transfer {
-  LC_A64_NO_TRANSFER,
-  LC_A64_LOAD,
-  LC_A64_STORE,
-  LC_A64_ATOMIC,
-  LC_A64_PREFETCH
-};
-
-struct lc_a64_insn;
-// Adds the effects of one form of instruction.
-typedef void lc_a64_arithmetic(const struct lc_a64_insn *a64, struct lc_insn *insn);
-
 // All that follows from an opcode's name.
 struct lc_a64_opcode {
   const char *name;
   const struct lc_opcode_family *family;
   unsigned element_bits, lanes; // 0 if the name does not say
   bool is_float;
-  enum lc_a64_transfer transfer;
-  lc_a64_arithmetic *arithmetic; // NULL if it has no effects, or only those of its access
-  struct lc_strings mnemonics;   // its aliases, as far as they were met
+  bool loads, stores, prefetches;
+  const struct lc_a64_form *form; // of its effects; NULL if it has only those of its access
+  struct lc_strings mnemonics;    // its aliases that have been printed so far
 };
 
 // One of LLVM's registers, which may be a list such as {v0, v1}.
@@ -57,7 +40,7 @@ struct lc_a64_register {
 struct lc_a64_insn {
   uint32_t word;
   unsigned vector_bits;
-  const struct lc_a64_opcode *opcode;
+  struct lc_a64_opcode *opcode;
   struct lc_mc_insn mc;
   struct lc_a64_register registers[LC_MC_MAX_OPERANDS]; // for each operand
 };
@@ -103,7 +86,9 @@ struct lc_a64_opcode lc_a64_opcode_named(const char *name);
 unsigned lc_a64_letter_bits(char letter);
 const char *lc_a64_extension(const struct lc_a64_opcode *opcode, uint32_t word);
 struct lc_insn_brief lc_a64_brief(uint32_t word, uint64_t address);
-lc_a64_arithmetic *lc_a64_arithmetic_of(const char *name);
+const struct lc_a64_form *lc_a64_form(const char *name);
 size_t lc_a64_encode(struct lc_synthetic_insn synthetic, uint8_t bytes[LC_MAX_INSN_BYTES]);
-// Needs the instruction's elements.
+
+// Each fills in its part of `insn`, whose elements must be known.
 void lc_a64_describe_access(const struct lc_a64_insn *a64, struct lc_insn *insn);
+void lc_a64_describe_effects(const struct lc_a64_insn *a64, struct lc_insn *insn);

@@ -1,8 +1,6 @@
 // AArch64's control flow, straight from the encoding: a few masks, and no decoder.
 #include "isa/aarch64/aarch64.h"
 
-#include "base/array.h"
-
 static const struct {
   uint32_t mask, value;
   enum lc_control control;
@@ -14,7 +12,7 @@ static const struct {
     {0xff000000, 0x54000000, LC_CONTROL_BRANCH, 23, 5},       // b.cond
     {0x7e000000, 0x34000000, LC_CONTROL_BRANCH, 23, 5},       // cbz, cbnz
     {0x7e000000, 0x36000000, LC_CONTROL_BRANCH, 18, 5},       // tbz, tbnz
-    {0x7e000000, 0x74000000, LC_CONTROL_BRANCH, 13, 5},       // cbgt and its kin
+    {0x7e000000, 0x74000000, LC_CONTROL_BRANCH, 13, 5},       // cbgt and the like
     {0xfeff0000, 0xd61f0000, LC_CONTROL_INDIRECT_JUMP, 0, 0}, // br, braa
     {0xfeff0000, 0xd63f0000, LC_CONTROL_INDIRECT_CALL, 0, 0}, // blr, blraa
     {0xffff0000, 0xd65f0000, LC_CONTROL_RETURN, 0, 0},        // ret, retaa

@@ -1,6 +1,9 @@
 // The scalar integer arithmetic of AArch64, as effects: one function for each form of instruction.
 // Assembly has many aliases of few opcodes (mov, cmp and mul are orr, subs and madd with the zero
 // register), so the functions also correct the operation.
+//
+// `cmp x1, #8` is encoded as `subs xzr, x1, #8`. Its destination is the zero register, so the
+// operation becomes a comparison, and its one effect sets the flags as x1 - 8 does.
 #include "isa/aarch64/aarch64.h"
 
 enum { RD = 0, RN = 5, RA = 10, RM = 16 }; // where registers' numbers start
@@ -60,19 +63,16 @@ static struct lc_operand sum_destination(uint32_t word) {
   return lc_a64_bit(word, 29) ? destination(word) : reg_or_sp(word, RD);
 }
 
-static void sum_immediate(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  uint32_t word = a64->word;
+static void sum_immediate(uint32_t word, struct lc_insn *insn) {
   int64_t value = (int64_t)lc_a64_field(word, 21, 10) << (lc_a64_bit(word, 22) ? 12 : 0);
   add_or_subtract(word, insn, sum_destination(word), reg_or_sp(word, RN), lc_immediate(value));
 }
 
-static void sum_shifted(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  uint32_t word = a64->word;
+static void sum_shifted(uint32_t word, struct lc_insn *insn) {
   add_or_subtract(word, insn, destination(word), source(word, RN), shifted_register(word));
 }
 
-static void sum_extended(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  uint32_t word = a64->word;
+static void sum_extended(uint32_t word, struct lc_insn *insn) {
   unsigned bits = 8U << lc_a64_field(word, 14, 13);
   struct lc_operand b = lc_a64_source(word, RM, LC_MIN(bits, width_of(word)));
   b.is_signed = lc_a64_bit(word, 15);
@@ -110,31 +110,27 @@ static uint64_t bit_mask(uint32_t word) {
   return mask >> rotation | mask << (-rotation & 63);
 }
 
-static void logic_immediate(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  uint32_t word = a64->word;
+static void logic_immediate(uint32_t word, struct lc_insn *insn) {
   bool sets_flags = lc_a64_field(word, 30, 29) == 3;
   combine_bits(word, insn, sets_flags ? destination(word) : reg_or_sp(word, RD),
                constant(word, bit_mask(word)));
 }
 
-static void logic_shifted(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  combine_bits(a64->word, insn, destination(a64->word), shifted_register(a64->word));
+static void logic_shifted(uint32_t word, struct lc_insn *insn) {
+  combine_bits(word, insn, destination(word), shifted_register(word));
 }
 
-static void or_not(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  if (is_zero(source(a64->word, RN)))
-    lc_add_effect(insn, LC_EFFECT_SUB, destination(a64->word), lc_immediate(-1),
-                  shifted_register(a64->word));
+static void or_not(uint32_t word, struct lc_insn *insn) {
+  if (is_zero(source(word, RN)))
+    lc_add_effect(insn, LC_EFFECT_SUB, destination(word), lc_immediate(-1), shifted_register(word));
 }
 
-static void move_wide(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  uint32_t word = a64->word;
+static void move_wide(uint32_t word, struct lc_insn *insn) {
   uint64_t value = (uint64_t)lc_a64_field(word, 20, 5) << 16 * lc_a64_field(word, 22, 21);
   become_move(insn, destination(word), constant(word, lc_a64_bit(word, 30) ? value : ~value));
 }
 
-static void move_keep(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  uint32_t word = a64->word;
+static void move_keep(uint32_t word, struct lc_insn *insn) {
   struct lc_operand part = {.kind = LC_OPERAND_IMMEDIATE,
                             .bits = 16,
                             .shift = (uint8_t)(16 * lc_a64_field(word, 22, 21)),
@@ -142,8 +138,7 @@ static void move_keep(const struct lc_a64_insn *a64, struct lc_insn *insn) {
   lc_add_effect(insn, LC_EFFECT_INSERT, destination(word), source(word, RD), part);
 }
 
-static void address(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  uint32_t word = a64->word;
+static void address(uint32_t word, struct lc_insn *insn) {
   uint64_t offset = (uint64_t)lc_a64_signed_field(word, 23, 5) * 4 + lc_a64_field(word, 30, 29);
   uint64_t value = lc_a64_bit(word, 31) ? (insn->address & ~UINT64_C(0xfff)) + (offset << 12)
                                         : insn->address + offset;
@@ -151,8 +146,7 @@ static void address(const struct lc_a64_insn *a64, struct lc_insn *insn) {
 }
 
 // ubfm and sbfm take the low bits of a register, extend them, and shift them either way.
-static void bit_field(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  uint32_t word = a64->word;
+static void bit_field(uint32_t word, struct lc_insn *insn) {
   unsigned right = lc_a64_field(word, 21, 16);
   unsigned bits = lc_a64_field(word, 15, 10) + 1;
   struct lc_operand field = lc_a64_source(word, RN, bits);
@@ -170,8 +164,7 @@ static void bit_field(const struct lc_a64_insn *a64, struct lc_insn *insn) {
   }
 }
 
-static void shift_by_register(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  uint32_t word = a64->word;
+static void shift_by_register(uint32_t word, struct lc_insn *insn) {
   unsigned type = lc_a64_field(word, 11, 10);
   struct lc_operand a = source(word, RN);
   a.is_signed = type == 2;
@@ -179,8 +172,7 @@ static void shift_by_register(const struct lc_a64_insn *a64, struct lc_insn *ins
                 source(word, RM));
 }
 
-static void multiply(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  uint32_t word = a64->word;
+static void multiply(uint32_t word, struct lc_insn *insn) {
   bool widens = lc_a64_bit(word, 21);
   bool subtracts = lc_a64_bit(word, 15);
   struct lc_effect effect = {.kind = subtracts ? LC_EFFECT_MUL_SUB : LC_EFFECT_MUL_ADD,
@@ -198,8 +190,7 @@ static void multiply(const struct lc_a64_insn *a64, struct lc_insn *insn) {
 }
 
 // csinc, csinv and csneg change their second source, which an effect can show only for zero.
-static void select_register(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  uint32_t word = a64->word;
+static void select_register(uint32_t word, struct lc_insn *insn) {
   int increment = lc_a64_bit(word, 10);
   int inverts = lc_a64_bit(word, 30);
   struct lc_operand b = source(word, RM);
@@ -208,8 +199,7 @@ static void select_register(const struct lc_a64_insn *a64, struct lc_insn *insn)
   lc_add_effect(insn, LC_EFFECT_SELECT, destination(word), source(word, RN), b);
 }
 
-static void compare_if(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  uint32_t word = a64->word;
+static void compare_if(uint32_t word, struct lc_insn *insn) {
   bool negates = !lc_a64_bit(word, 30);
   int64_t value = lc_a64_field(word, 20, 16);
   if (lc_a64_bit(word, 11))
@@ -218,16 +208,14 @@ static void compare_if(const struct lc_a64_insn *a64, struct lc_insn *insn) {
     lc_add_compare(insn, source(word, RN), source(word, RM));
 }
 
-static void branch_on_zero(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  insn->condition = lc_a64_bit(a64->word, 24) ? LC_CONDITION_NOT_EQUAL : LC_CONDITION_EQUAL;
-  lc_add_effect(insn, LC_EFFECT_COMPARE, (struct lc_operand){0}, source(a64->word, RD),
-                lc_immediate(0));
+static void branch_on_zero(uint32_t word, struct lc_insn *insn) {
+  insn->condition = lc_a64_bit(word, 24) ? LC_CONDITION_NOT_EQUAL : LC_CONDITION_EQUAL;
+  lc_add_effect(insn, LC_EFFECT_COMPARE, (struct lc_operand){0}, source(word, RD), lc_immediate(0));
 }
 
-static void branch_on_bit(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  uint32_t word = a64->word;
+static void branch_on_bit(uint32_t word, struct lc_insn *insn) {
   unsigned bit = width_of(word) - 32 + lc_a64_field(word, 23, 19);
-  branch_on_zero(a64, insn);
+  branch_on_zero(word, insn);
   if (bit == width_of(word) - 1) {
     insn->condition = lc_a64_bit(word, 24) ? LC_CONDITION_LESS : LC_CONDITION_GREATER_EQUAL;
   } else {
@@ -236,17 +224,19 @@ static void branch_on_bit(const struct lc_a64_insn *a64, struct lc_insn *insn) {
   }
 }
 
-static void move_between_files(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  lc_reg from = a64->registers[1].first;
-  if (a64->registers[0].first && from)
-    lc_add_copy(insn, lc_register(a64->registers[0].first, width_of(a64->word)),
-                lc_register(from, width_of(a64->word)));
+static void move_between_files(uint32_t word, struct lc_insn *insn) {
+  bool to_vector = lc_a64_bit(word, 16);
+  struct lc_operand general = lc_a64_destination(word, to_vector ? RN : RD, width_of(word));
+  lc_reg number = (word >> (to_vector ? RD : RN)) & 31;
+  struct lc_operand vector = lc_register(LC_REG_VECTOR + number, width_of(word));
+  lc_add_copy(insn, to_vector ? vector : general, to_vector ? general : vector);
 }
 
-// What cntd and its kin count: the elements that their pattern selects, times their multiplier.
-static struct lc_operand element_count(const struct lc_a64_insn *a64) {
-  unsigned all = a64->vector_bits / (8U << lc_a64_field(a64->word, 23, 22));
-  unsigned pattern = lc_a64_field(a64->word, 9, 5);
+// What cntb, cnth, cntw and cntd count: the elements that their pattern selects, times their
+// multiplier.
+static struct lc_operand element_count(uint32_t word, unsigned vector_bits) {
+  unsigned all = vector_bits / (8U << lc_a64_field(word, 23, 22));
+  unsigned pattern = lc_a64_field(word, 9, 5);
   unsigned count = 0;
   if (pattern == 0) // pow2
     count = 1U << (31 - __builtin_clz(all));
@@ -254,27 +244,26 @@ static struct lc_operand element_count(const struct lc_a64_insn *a64) {
     count = pattern <= 8 ? pattern : 1U << (pattern - 5);
   else if (pattern >= 29) // mul4, mul3, all
     count = all - all % (pattern == 31 ? 1 : 33 - pattern);
-  return lc_immediate((count <= all ? count : 0) * (lc_a64_field(a64->word, 19, 16) + 1));
+  return lc_immediate((count <= all ? count : 0) * (lc_a64_field(word, 19, 16) + 1));
 }
 
-static void count_elements(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  lc_add_copy(insn, lc_a64_destination(a64->word, RD, 64), element_count(a64));
+static void count_elements(uint32_t word, unsigned vector_bits, struct lc_insn *insn) {
+  lc_add_copy(insn, lc_a64_destination(word, RD, 64), element_count(word, vector_bits));
 }
 
 // The saturating forms count as plain ones, from which they differ only at a counter's limit.
-static void step_by_elements(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  bool saturates = lc_a64_bit(a64->word, 12);
-  bool decrements = lc_a64_bit(a64->word, saturates ? 11 : 10);
-  unsigned bits = saturates && !lc_a64_bit(a64->word, 20) ? 32 : 64;
-  struct lc_operand counter = lc_a64_destination(a64->word, RD, bits);
+static void step_by_elements(uint32_t word, unsigned vector_bits, struct lc_insn *insn) {
+  bool saturates = lc_a64_bit(word, 12);
+  bool decrements = lc_a64_bit(word, saturates ? 11 : 10);
+  unsigned bits = saturates && !lc_a64_bit(word, 20) ? 32 : 64;
+  struct lc_operand counter = lc_a64_destination(word, RD, bits);
   lc_add_effect(insn, decrements ? LC_EFFECT_SUB : LC_EFFECT_ADD, counter, counter,
-                element_count(a64));
+                element_count(word, vector_bits));
 }
 
 // addvl, addpl and rdvl.
-static void add_lengths(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  uint32_t word = a64->word;
-  unsigned bytes = a64->vector_bits / (lc_a64_bit(word, 22) ? 64 : 8);
+static void add_lengths(uint32_t word, unsigned vector_bits, struct lc_insn *insn) {
+  unsigned bytes = vector_bits / (lc_a64_bit(word, 22) ? 64 : 8);
   struct lc_operand step = lc_immediate(lc_a64_signed_field(word, 10, 5) * bytes);
   if (lc_a64_bit(word, 23))
     lc_add_copy(insn, lc_a64_destination(word, RD, 64), step);
@@ -284,41 +273,51 @@ static void add_lengths(const struct lc_a64_insn *a64, struct lc_insn *insn) {
 }
 
 // Some lane is active just if a < b, which b.first then tests as "less", and b.any as "not equal".
-static void while_less(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  unsigned bits = lc_a64_bit(a64->word, 12) ? 64 : 32;
-  lc_add_compare(insn, lc_a64_source(a64->word, RN, bits), lc_a64_source(a64->word, RM, bits));
+static void while_less(uint32_t word, struct lc_insn *insn) {
+  unsigned bits = lc_a64_bit(word, 12) ? 64 : 32;
+  lc_add_compare(insn, lc_a64_source(word, RN, bits), lc_a64_source(word, RM, bits));
 }
 
-static const struct {
+// A form has one of the two functions. The second is for those that depend on SVE's length.
+static const struct lc_a64_form {
   const char *opcodes;
-  lc_a64_arithmetic *arithmetic;
+  void (*fixed)(uint32_t word, struct lc_insn *insn);
+  void (*scalable)(uint32_t word, unsigned vector_bits, struct lc_insn *insn);
 } forms[] = {
-    {"ADD[WX]ri ADDS[WX]ri SUB[WX]ri SUBS[WX]ri", sum_immediate},
-    {"ADD*[WX]rs SUB*[WX]rs", sum_shifted},
-    {"ADD*[WX]rx* SUB*[WX]rx*", sum_extended},
-    {"AND*[WX]ri ORR[WX]ri EOR[WX]ri", logic_immediate},
-    {"AND*[WX]rs ORR[WX]rs EOR[WX]rs", logic_shifted},
-    {"ORN[WX]rs", or_not},
-    {"MOV[ZN][WX]i", move_wide},
-    {"MOVK[WX]i", move_keep},
-    {"ADR ADRP", address},
-    {"[SU]BFM[WX]ri", bit_field},
-    {"LS[LR]V[WX]r ASRV[WX]r", shift_by_register},
-    {"MADD[WX]rrr MSUB[WX]rrr [SU]MADDLrrr [SU]MSUBLrrr", multiply},
-    {"CSEL[WX]r CSIN[CV][WX]r CSNEG[WX]r", select_register},
-    {"CCM[PN][WX][ir]", compare_if},
-    {"CBZ? CBNZ?", branch_on_zero},
-    {"TBZ? TBNZ?", branch_on_bit},
-    {"FMOVXDr FMOVDXr FMOVWSr FMOVSWr", move_between_files},
-    {"CNT?_XPiI", count_elements},
-    {"*INC?_[WX]PiI *DEC?_[WX]PiI", step_by_elements},
-    {"ADD[VP]L_XXI RDVLI_XI", add_lengths},
-    {"WHILEL[OT]_P[WX][WX]_?", while_less},
+    {"ADD[WX]ri ADDS[WX]ri SUB[WX]ri SUBS[WX]ri", .fixed = sum_immediate},
+    {"ADD*[WX]rs SUB*[WX]rs", .fixed = sum_shifted},
+    {"ADD*[WX]rx* SUB*[WX]rx*", .fixed = sum_extended},
+    {"AND*[WX]ri ORR[WX]ri EOR[WX]ri", .fixed = logic_immediate},
+    {"AND*[WX]rs ORR[WX]rs EOR[WX]rs", .fixed = logic_shifted},
+    {"ORN[WX]rs", .fixed = or_not},
+    {"MOV[ZN][WX]i", .fixed = move_wide},
+    {"MOVK[WX]i", .fixed = move_keep},
+    {"ADR ADRP", .fixed = address},
+    {"[SU]BFM[WX]ri", .fixed = bit_field},
+    {"LS[LR]V[WX]r ASRV[WX]r", .fixed = shift_by_register},
+    {"MADD[WX]rrr MSUB[WX]rrr [SU]MADDLrrr [SU]MSUBLrrr", .fixed = multiply},
+    {"CSEL[WX]r CSIN[CV][WX]r CSNEG[WX]r", .fixed = select_register},
+    {"CCM[PN][WX][ir]", .fixed = compare_if},
+    {"CBZ? CBNZ?", .fixed = branch_on_zero},
+    {"TBZ? TBNZ?", .fixed = branch_on_bit},
+    {"FMOVXDr FMOVDXr FMOVWSr FMOVSWr", .fixed = move_between_files},
+    {"CNT?_XPiI", .scalable = count_elements},
+    {"*INC?_[WX]PiI *DEC?_[WX]PiI", .scalable = step_by_elements},
+    {"ADD[VP]L_XXI RDVLI_XI", .scalable = add_lengths},
+    {"WHILEL[OT]_P[WX][WX]_?", .fixed = while_less},
 };
 
-lc_a64_arithmetic *lc_a64_arithmetic_of(const char *name) {
+const struct lc_a64_form *lc_a64_form(const char *name) {
   for (size_t at = 0; at < LC_COUNT_OF(forms); at++)
     if (lc_name_matches(name, forms[at].opcodes))
-      return forms[at].arithmetic;
+      return &forms[at];
   return NULL;
+}
+
+void lc_a64_describe_effects(const struct lc_a64_insn *a64, struct lc_insn *insn) {
+  const struct lc_a64_form *form = a64->opcode->form;
+  if (form && form->fixed)
+    form->fixed(a64->word, insn);
+  else if (form)
+    form->scalable(a64->word, a64->vector_bits, insn);
 }

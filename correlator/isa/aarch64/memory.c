@@ -12,8 +12,7 @@ struct transfer {
 };
 
 static int64_t last_immediate(const struct lc_a64_insn *a64) {
-  const struct lc_mc_operand *last = &a64->mc.operands[a64->mc.operand_count - 1];
-  return last->kind == LC_MC_OPERAND_IMMEDIATE ? last->value : 0;
+  return a64->mc.operands[a64->mc.operand_count - 1].value;
 }
 
 // The register, or list of them, that is loaded or stored.
@@ -55,7 +54,8 @@ static void apply_offset(struct lc_insn *insn, unsigned mode, int64_t offset) {
 
 static void apply_index(uint32_t word, unsigned bytes, struct lc_access *access) {
   access->index = lc_a64_source(word, 16, 64).reg;
-  access->scale = !access->index ? 0 : lc_a64_bit(word, 12) ? (uint8_t)bytes : 1;
+  if (access->index)
+    access->scale = lc_a64_bit(word, 12) ? (uint8_t)bytes : 1;
   access->index_is_32_bits = !lc_a64_bit(word, 13);
   access->index_is_signed = access->index_is_32_bits && lc_a64_bit(word, 15);
 }
@@ -81,7 +81,7 @@ static void describe_single(const struct lc_a64_insn *a64, struct lc_insn *insn)
 
 static void describe_pair(const struct lc_a64_insn *a64, struct lc_insn *insn) {
   unsigned opc = lc_a64_field(a64->word, 31, 30);
-  unsigned bytes = lc_a64_bit(a64->word, 26) ? 4U << LC_MIN(opc, 2) : opc >= 2 ? 8 : 4;
+  unsigned bytes = 4U << (lc_a64_bit(a64->word, 26) ? LC_MIN(opc, 2) : opc >= 2);
   add_copies(a64, (struct transfer){bytes, 2, opc == 1, opc ? 64 : 32}, insn);
   apply_offset(insn, lc_a64_field(a64->word, 24, 23),
                lc_a64_signed_field(a64->word, 21, 15) * bytes);
@@ -89,7 +89,7 @@ static void describe_pair(const struct lc_a64_insn *a64, struct lc_insn *insn) {
 
 static void describe_literal(const struct lc_a64_insn *a64, struct lc_insn *insn) {
   unsigned opc = lc_a64_field(a64->word, 31, 30);
-  unsigned bytes = lc_a64_bit(a64->word, 26) ? 4U << opc : opc == 1 ? 8 : 4;
+  unsigned bytes = 4U << (lc_a64_bit(a64->word, 26) ? opc : opc == 1);
   add_copies(a64, (struct transfer){bytes, 1, opc == 2, opc ? 64 : 32}, insn);
   insn->access.base = LC_REG_NONE;
   insn->access.displacement =
@@ -118,8 +118,10 @@ static unsigned sve_bytes(const struct lc_a64_insn *a64, const struct lc_insn *i
   const char *name = a64->opcode->name;
   if (lc_a64_has(a64, LC_A64_TYPELESS)) // ldr and str, of a vector or a predicate
     return data_of(a64).bits / 8;
+  if (lc_name_matches(name, "LD1R[QO]*")) // these repeat a quadword or an octaword
+    return name[4] == 'Q' ? 16 : 32;
   if (insn->access.is_broadcast)
-    return name[4] == 'Q' ? 16 : name[4] == 'O' ? 32 : sve_element_bytes(a64);
+    return sve_element_bytes(a64);
   return data_of(a64).count * insn->lanes * sve_element_bytes(a64);
 }
 
@@ -160,12 +162,12 @@ static void describe_group(const struct lc_a64_insn *a64, struct lc_insn *insn) 
 }
 
 void lc_a64_describe_access(const struct lc_a64_insn *a64, struct lc_insn *insn) {
-  enum lc_a64_transfer transfer = a64->opcode->transfer;
-  if (transfer == LC_A64_NO_TRANSFER)
+  const struct lc_a64_opcode *opcode = a64->opcode;
+  if (!opcode->loads && !opcode->stores && !opcode->prefetches)
     return;
-  insn->access = (struct lc_access){.loads = transfer == LC_A64_LOAD || transfer == LC_A64_ATOMIC,
-                                    .stores = transfer == LC_A64_STORE || transfer == LC_A64_ATOMIC,
-                                    .prefetches = transfer == LC_A64_PREFETCH,
+  insn->access = (struct lc_access){.loads = opcode->loads,
+                                    .stores = opcode->stores,
+                                    .prefetches = opcode->prefetches,
                                     .is_broadcast = lc_a64_has(a64, LC_A64_BROADCASTS),
                                     .base = lc_a64_reg_or_sp(a64->word, 5)};
   describe_group(a64, insn);

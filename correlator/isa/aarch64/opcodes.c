@@ -1,5 +1,9 @@
-// What LLVM's name of an opcode says: the operation, and for a vector its elements, as in
-// FMLAv2f64, SADDLv8i8_v8i16, LD2Twov4s, FMUL_ZZZ_S and FCVT_ZPmZ_StoD.
+// Reads an opcode's properties from LLVM's name for it. The stem gives the operation, by the first
+// family that matches, and the suffix gives a vector's elements.
+//
+//   FMLAv2f64           an FMA on 2 lanes of 64 bits
+//   SADDLv8i8_v8i16     an addition on 8 lanes of 16 bits: of two types, the wider counts
+//   FCVT_ZPmZ_StoD      a conversion on lanes of 64 bits, as many as SVE's vectors hold
 #include "isa/aarch64/aarch64.h"
 
 #include <ctype.h>
@@ -63,22 +67,9 @@ static const struct lc_opcode_family families[] = {
 };
 
 unsigned lc_a64_letter_bits(char letter) {
-  switch (toupper((unsigned char)letter)) {
-  case 'B':
-    return 8;
-  case 'H':
-    return 16;
-  case 'S':
-  case 'W':
-    return 32;
-  case 'D':
-  case 'X':
-    return 64;
-  case 'Q':
-    return 128;
-  default:
-    return 0;
-  }
+  static const uint8_t bits[UINT8_MAX + 1] = {['B'] = 8,  ['H'] = 16, ['S'] = 32, ['W'] = 32,
+                                              ['D'] = 64, ['X'] = 64, ['Q'] = 128};
+  return bits[toupper((unsigned char)letter)];
 }
 
 // `type` follows a "v": "4f32", "4s", or "i32" for one lane. A name may hold two.
@@ -86,9 +77,9 @@ static void add_neon_type(struct lc_a64_opcode *opcode, const char *type) {
   char *kind;
   unsigned lanes = (unsigned)strtoul(type, &kind, 10);
   bool has_size = (*kind == 'i' || *kind == 'f') && isdigit((unsigned char)kind[1]);
-  unsigned bits = has_size ? (unsigned)strtoul(kind + 1, NULL, 10)
-                  : lanes  ? lc_a64_letter_bits(*kind)
-                           : 0;
+  unsigned bits = lanes ? lc_a64_letter_bits(*kind) : 0;
+  if (has_size)
+    bits = (unsigned)strtoul(kind + 1, NULL, 10);
   if (!bits)
     return;
   lanes = LC_MAX(lanes, 1);
@@ -117,49 +108,42 @@ static void find_sve_types(struct lc_a64_opcode *opcode) {
   }
   if (lc_name_matches(opcode->name, "LD1RSW_IMM"))
     opcode->element_bits = 64;
-  // Else the mnemonic ends with it.
+  // A name with no such suffix has the size as the last letter of its mnemonic, as in LD1D_IMM.
   if (!opcode->element_bits && !opcode->lanes &&
       lc_name_matches(opcode->name, "*LD*[1-4]* *ST*[1-4]* *_ZPiI PRF[BHWD]_*"))
     opcode->element_bits = lc_a64_letter_bits(opcode->name[strcspn(opcode->name, "_") - 1]);
 }
 
-static enum lc_a64_transfer transfer_of(const struct lc_a64_opcode *opcode) {
-  if (opcode->family->traits & LC_A64_ATOMICS)
-    return LC_A64_ATOMIC;
-  if (opcode->family->operation != LC_OP_MOVE)
-    return LC_A64_NO_TRANSFER;
-  return lc_name_matches(opcode->name, "LD* GLD*")   ? LC_A64_LOAD
-         : lc_name_matches(opcode->name, "ST* SST*") ? LC_A64_STORE
-         : lc_name_matches(opcode->name, "PRF*")     ? LC_A64_PREFETCH
-                                                     : LC_A64_NO_TRANSFER;
-}
-
 struct lc_a64_opcode lc_a64_opcode_named(const char *name) {
-  struct lc_a64_opcode opcode = {.name = name,
-                                 .family = lc_opcode_family_find(families, name),
-                                 .arithmetic = lc_a64_arithmetic_of(name),
-                                 .is_float =
-                                     lc_name_matches(name, "F* BF[!M]* BFM[!WX]* [SU]CVTF*")};
-  opcode.transfer = transfer_of(&opcode);
+  struct lc_a64_opcode opcode = {.name = name, .family = lc_opcode_family_find(families, name)};
+  opcode.form = lc_a64_form(name);
+  opcode.is_float = lc_name_matches(name, "F* BF[!M]* BFM[!WX]* [SU]CVTF*");
+  bool is_move = opcode.family->operation == LC_OP_MOVE;
+  bool is_atomic = opcode.family->traits & LC_A64_ATOMICS;
+  opcode.loads = is_atomic || (is_move && lc_name_matches(name, "LD* GLD*"));
+  opcode.stores = is_atomic || (is_move && lc_name_matches(name, "ST* SST*"));
+  opcode.prefetches = is_move && lc_name_matches(name, "PRF*");
   find_neon_types(&opcode);
   find_sve_types(&opcode);
   return opcode;
 }
 
+// SVE2 has an encoding group nearly to itself, and some instructions elsewhere.
+static bool is_sve2(const char *name, uint32_t word) {
+  if (word >> 25 == 0x22)
+    return !lc_name_matches(name, "*DOT_* *MMLA_*");
+  return lc_name_matches(name, "*MUL_ZZZ_? *MULH_ZZZ_? EOR3_* BCAX_* *BSL*_ZZZZ XAR_* TBX_* "
+                               "TBL_ZZZZ_* WHILE[GHRW]* F*P_ZPmZZ_? FCVT[LN]T_* FCVTX* FLOGB_* "
+                               "FML[AS]L[BT]_* *NT1*_ZZR_*") &&
+         !lc_name_matches(name, "F*MUL_*");
+}
+
 const char *lc_a64_extension(const struct lc_a64_opcode *opcode, uint32_t word) {
-  const char *name = opcode->name;
-  if (!lc_a64_is_sve(word))
-    return opcode->family->traits & LC_A64_ATOMICS    ? "lse"
-           : lc_name_matches(name, "[SU]DOT*v*")      ? "dotprod"
-           : lc_name_matches(name, "FCMLAv* FCADDv*") ? "complxnum"
-                                                      : NULL;
-  // SVE2 has an encoding group nearly to itself, and some instructions elsewhere.
-  bool is_sve2 =
-      word >> 25 == 0x22
-          ? !lc_name_matches(name, "*DOT_* *MMLA_*")
-          : lc_name_matches(name, "*MUL_ZZZ_? *MULH_ZZZ_? EOR3_* BCAX_* *BSL*_ZZZZ XAR_* TBX_* "
-                                  "TBL_ZZZZ_* WHILE[GHRW]* F*P_ZPmZZ_? FCVT[LN]T_* FCVTX* FLOGB_* "
-                                  "FML[AS]L[BT]_* *NT1*_ZZR_*") &&
-                !lc_name_matches(name, "F*MUL_*");
-  return is_sve2 ? "sve2" : "sve";
+  if (lc_a64_is_sve(word))
+    return is_sve2(opcode->name, word) ? "sve2" : "sve";
+  if (opcode->family->traits & LC_A64_ATOMICS)
+    return "lse";
+  if (lc_name_matches(opcode->name, "[SU]DOT*v*"))
+    return "dotprod";
+  return lc_name_matches(opcode->name, "FCMLAv* FCADDv*") ? "complxnum" : NULL;
 }

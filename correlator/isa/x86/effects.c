@@ -1,10 +1,48 @@
-// The scalar integer arithmetic of x86 instructions, as effects. An instruction that is not listed
-// here has none, which leaves what it writes unknown.
+// The scalar integer arithmetic of x86 instructions, as effects. Most instructions write one
+// function of two operands to their first, and are a row of the table below. The rest are in
+// lc_x86_describe_effects. Any other instruction has no effect, so what it writes is unknown.
+//
+// `neg %rax` is the row {"neg", SUB, ZERO, FIRST}, which gives rax = 0 - rax.
 #include "isa/x86/x86.h"
 
-static bool is_high_byte(const ZydisDecodedOperand *operand) {
-  return operand->type == ZYDIS_OPERAND_TYPE_REGISTER && operand->reg.value >= ZYDIS_REGISTER_AH &&
-         operand->reg.value <= ZYDIS_REGISTER_BH;
+// Where an effect takes a source from. Operands are in Intel's order, the destination first. LEFT
+// and RIGHT are the last two: FIRST and SECOND in `shl rax, 3`, but not in `shlx rax, rbx, rcx`.
+enum source { NONE, FIRST, SECOND, LEFT, RIGHT, ZERO, ONE, MINUS_ONE, SIGN_BIT };
+
+static const struct lc_x86_form {
+  const char *mnemonics;
+  enum lc_effect_kind kind;
+  enum source a, b;
+  bool is_signed; // applies to `a`
+} forms[] = {
+    {"mov movzx lea xchg", LC_EFFECT_COPY, SECOND, NONE, false},
+    {"movsx movsxd cbw cwde cdqe", LC_EFFECT_COPY, SECOND, NONE, true},
+    {"add", LC_EFFECT_ADD, FIRST, SECOND, false},
+    {"sub", LC_EFFECT_SUB, FIRST, SECOND, false},
+    {"inc", LC_EFFECT_ADD, FIRST, ONE, false},
+    {"dec", LC_EFFECT_SUB, FIRST, ONE, false},
+    {"neg", LC_EFFECT_SUB, ZERO, FIRST, false},
+    {"not", LC_EFFECT_SUB, MINUS_ONE, FIRST, false},
+    {"imul", LC_EFFECT_MUL, LEFT, RIGHT, false},
+    {"and", LC_EFFECT_AND, FIRST, SECOND, false},
+    {"or", LC_EFFECT_OR, FIRST, SECOND, false},
+    {"xor", LC_EFFECT_XOR, FIRST, SECOND, false},
+    {"shl shlx", LC_EFFECT_SHIFT_LEFT, LEFT, RIGHT, false},
+    {"shr shrx", LC_EFFECT_SHIFT_RIGHT, LEFT, RIGHT, false},
+    {"sar sarx", LC_EFFECT_SHIFT_RIGHT, LEFT, RIGHT, true},
+    {"cdq cqo", LC_EFFECT_SHIFT_RIGHT, SECOND, SIGN_BIT, true},
+    {"andn bextr bzhi rol ror rorx", LC_EFFECT_NAMED, LEFT, RIGHT, false},
+    {"blsi blsr bsf bsr lzcnt popcnt tzcnt", LC_EFFECT_NAMED, SECOND, SECOND, false},
+    {"cmov*", LC_EFFECT_SELECT, SECOND, FIRST, false},
+    {"set? set?? setn[bl]e", LC_EFFECT_SELECT, ONE, ZERO, false},
+    {"*", LC_EFFECT_COPY, NONE, NONE, false},
+};
+
+const struct lc_x86_form *lc_x86_form(ZydisMnemonic mnemonic) {
+  const struct lc_x86_form *form = forms;
+  while (!lc_name_matches(ZydisMnemonicGetString(mnemonic), form->mnemonics))
+    form++;
+  return form;
 }
 
 // Hidden operands count too, after the visible ones.
@@ -19,21 +57,33 @@ static struct lc_operand operand_at(const struct lc_x86_insn *x86, unsigned at) 
   if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY)
     return lc_memory(operand->size, 0);
   lc_reg reg = lc_x86_operand_reg(operand);
-  return lc_reg_is_general(reg) && !is_high_byte(operand) ? lc_register(reg, operand->size)
-                                                          : (struct lc_operand){0};
+  bool is_high_byte =
+      operand->reg.value >= ZYDIS_REGISTER_AH && operand->reg.value <= ZYDIS_REGISTER_BH;
+  if (!lc_reg_is_general(reg) || is_high_byte)
+    return (struct lc_operand){0};
+  return lc_register(reg, operand->size);
 }
 
-// The first operand becomes a function of the last two, of which it may be one.
-static void add_binary(const struct lc_x86_insn *x86, struct lc_insn *insn,
-                       enum lc_effect_kind kind, bool is_signed) {
-  if (x86->operand_count < 2 || is_high_byte(x86->operands[0]))
+static void add_form(const struct lc_x86_insn *x86, struct lc_insn *insn, struct lc_operand first,
+                     struct lc_operand second) {
+  const struct lc_x86_form *form = x86->form;
+  if (form->a == NONE || first.kind == LC_OPERAND_NONE)
     return;
-  struct lc_operand a = operand_at(x86, x86->operand_count - 2);
-  struct lc_operand b = operand_at(x86, x86->operand_count - 1);
-  bool is_shift = kind == LC_EFFECT_SHIFT_LEFT || kind == LC_EFFECT_SHIFT_RIGHT;
+  // `imul rbx` has no LEFT, and so no effect.
+  const struct lc_operand sources[] = {[FIRST] = first,
+                                       [SECOND] = second,
+                                       [LEFT] = operand_at(x86, x86->operand_count - 2),
+                                       [RIGHT] = operand_at(x86, x86->operand_count - 1),
+                                       [ZERO] = lc_immediate(0),
+                                       [ONE] = lc_immediate(1),
+                                       [MINUS_ONE] = lc_immediate(-1),
+                                       [SIGN_BIT] = lc_immediate(second.bits - 1)};
+  struct lc_operand a = sources[form->a], b = sources[form->b];
+  a.is_signed |= form->is_signed;
+  bool is_shift = form->kind == LC_EFFECT_SHIFT_LEFT || form->kind == LC_EFFECT_SHIFT_RIGHT;
   if (is_shift && b.kind == LC_OPERAND_IMMEDIATE)
     b.value &= a.bits == 64 ? 63 : 31;
-  lc_add_effect(insn, kind, operand_at(x86, 0), is_signed ? lc_signed(a) : a, b);
+  lc_add_effect(insn, form->kind, first, a, b);
 }
 
 static void add_stack_step(const struct lc_x86_insn *x86, struct lc_insn *insn, bool is_push) {
@@ -54,156 +104,30 @@ static void add_move_between_files(const struct lc_x86_insn *x86, struct lc_insn
     lc_add_copy(insn, lc_register(to, insn->element_bits), lc_register(from, insn->element_bits));
 }
 
-static void add_moves(const struct lc_x86_insn *x86, struct lc_insn *insn, struct lc_operand first,
-                      struct lc_operand second) {
-  switch (x86->info.mnemonic) {
-  case ZYDIS_MNEMONIC_XCHG:
-    lc_add_copy(insn, first, second);
-    lc_add_copy(insn, second, first);
-    break;
-  case ZYDIS_MNEMONIC_MOV:
-  case ZYDIS_MNEMONIC_MOVZX:
-  case ZYDIS_MNEMONIC_LEA:
-    lc_add_copy(insn, first, second);
-    break;
-  case ZYDIS_MNEMONIC_MOVSX:
-  case ZYDIS_MNEMONIC_MOVSXD:
-  case ZYDIS_MNEMONIC_CBW:
-  case ZYDIS_MNEMONIC_CWDE:
-  case ZYDIS_MNEMONIC_CDQE:
-    lc_add_copy(insn, first, lc_signed(second));
-    break;
-  case ZYDIS_MNEMONIC_MOVD:
-  case ZYDIS_MNEMONIC_MOVQ:
-  case ZYDIS_MNEMONIC_VMOVD:
-  case ZYDIS_MNEMONIC_VMOVQ:
-    add_move_between_files(x86, insn);
-    break;
-  case ZYDIS_MNEMONIC_PUSH:
-  case ZYDIS_MNEMONIC_POP:
-    add_stack_step(x86, insn, x86->info.mnemonic == ZYDIS_MNEMONIC_PUSH);
-    break;
-  case ZYDIS_MNEMONIC_LEAVE:
-    lc_add_copy(insn, lc_register(LC_X86_RBP, 64), lc_memory(64, 0));
-    lc_add_effect(insn, LC_EFFECT_ADD, lc_register(LC_X86_RSP, 64), lc_register(LC_X86_RBP, 64),
-                  lc_immediate(8));
-    break;
-  default:
-    break;
-  }
-}
-
-static void add_sums(const struct lc_x86_insn *x86, struct lc_insn *insn, struct lc_operand first,
-                     struct lc_operand second) {
-  switch (x86->info.mnemonic) {
-  case ZYDIS_MNEMONIC_ADD:
-    lc_add_effect(insn, LC_EFFECT_ADD, first, first, second);
-    break;
-  case ZYDIS_MNEMONIC_SUB:
-    lc_add_effect(insn, LC_EFFECT_SUB, first, first, second);
-    lc_add_compare(insn, first, second);
-    break;
-  case ZYDIS_MNEMONIC_INC:
-    lc_add_effect(insn, LC_EFFECT_ADD, first, first, lc_immediate(1));
-    break;
-  case ZYDIS_MNEMONIC_DEC:
-    lc_add_effect(insn, LC_EFFECT_SUB, first, first, lc_immediate(1));
-    break;
-  case ZYDIS_MNEMONIC_NEG:
-    lc_add_effect(insn, LC_EFFECT_SUB, first, lc_immediate(0), first);
-    break;
-  default:
-    break;
-  }
-}
-
-static void add_bitwise(const struct lc_x86_insn *x86, struct lc_insn *insn,
-                        struct lc_operand first, struct lc_operand second) {
-  switch (x86->info.mnemonic) {
-  case ZYDIS_MNEMONIC_AND:
-    add_binary(x86, insn, LC_EFFECT_AND, false);
-    break;
-  case ZYDIS_MNEMONIC_OR:
-    add_binary(x86, insn, LC_EFFECT_OR, false);
-    break;
-  case ZYDIS_MNEMONIC_XOR:
-    add_binary(x86, insn, LC_EFFECT_XOR, false);
-    break;
-  case ZYDIS_MNEMONIC_NOT:
-    lc_add_effect(insn, LC_EFFECT_SUB, first, lc_immediate(-1), first);
-    break;
-  case ZYDIS_MNEMONIC_SHL:
-  case ZYDIS_MNEMONIC_SHLX:
-    add_binary(x86, insn, LC_EFFECT_SHIFT_LEFT, false);
-    break;
-  case ZYDIS_MNEMONIC_SHR:
-  case ZYDIS_MNEMONIC_SHRX:
-    add_binary(x86, insn, LC_EFFECT_SHIFT_RIGHT, false);
-    break;
-  case ZYDIS_MNEMONIC_SAR:
-  case ZYDIS_MNEMONIC_SARX:
-    add_binary(x86, insn, LC_EFFECT_SHIFT_RIGHT, true);
-    break;
-  case ZYDIS_MNEMONIC_CDQ:
-  case ZYDIS_MNEMONIC_CQO:
-    lc_add_effect(insn, LC_EFFECT_SHIFT_RIGHT, first, lc_signed(second),
-                  lc_immediate(second.bits - 1));
-    break;
-  default:
-    break;
-  }
-}
-
-static void add_comparison(const struct lc_x86_insn *x86, struct lc_insn *insn,
-                           struct lc_operand first, struct lc_operand second) {
-  if (x86->info.mnemonic == ZYDIS_MNEMONIC_CMP)
-    lc_add_compare(insn, first, second);
-  else if (x86->info.mnemonic == ZYDIS_MNEMONIC_TEST && first.reg && first.reg == second.reg)
-    lc_add_compare(insn, first, lc_immediate(0));
-  else if (x86->info.mnemonic == ZYDIS_MNEMONIC_TEST)
-    lc_add_effect(insn, LC_EFFECT_AND, (struct lc_operand){0}, first, second);
-}
-
-static bool is_bit_manipulation(ZydisMnemonic mnemonic) {
-  static const ZydisMnemonic listed[] = {
-      ZYDIS_MNEMONIC_ANDN,   ZYDIS_MNEMONIC_BEXTR, ZYDIS_MNEMONIC_BLSI, ZYDIS_MNEMONIC_BLSR,
-      ZYDIS_MNEMONIC_BSF,    ZYDIS_MNEMONIC_BSR,   ZYDIS_MNEMONIC_BZHI, ZYDIS_MNEMONIC_LZCNT,
-      ZYDIS_MNEMONIC_POPCNT, ZYDIS_MNEMONIC_ROL,   ZYDIS_MNEMONIC_ROR,  ZYDIS_MNEMONIC_RORX,
-      ZYDIS_MNEMONIC_TZCNT};
-  for (size_t at = 0; at < LC_COUNT_OF(listed); at++)
-    if (listed[at] == mnemonic)
-      return true;
-  return false;
-}
-
-// One with a single source has it as both `a` and `b`.
-static void add_bit_manipulation(const struct lc_x86_insn *x86, struct lc_insn *insn) {
-  if (x86->operand_count == 2 && !(x86->operands[0]->actions & ZYDIS_OPERAND_ACTION_READ))
-    lc_add_effect(insn, LC_EFFECT_NAMED, operand_at(x86, 0), operand_at(x86, 1),
-                  operand_at(x86, 1));
-  else
-    add_binary(x86, insn, LC_EFFECT_NAMED, false);
-}
-
 void lc_x86_describe_effects(const struct lc_x86_insn *x86, struct lc_insn *insn) {
-  struct lc_operand first = operand_at(x86, 0);
-  struct lc_operand second = operand_at(x86, 1);
-  if (insn->is_zero_idiom)
+  struct lc_operand first = operand_at(x86, 0), second = operand_at(x86, 1);
+  if (insn->is_zero_idiom) {
     lc_add_copy(insn, first, lc_immediate(0));
-  else if (is_bit_manipulation(x86->info.mnemonic))
-    add_bit_manipulation(x86, insn);
-  else if (insn->operation == LC_OP_MOVE || insn->operation == LC_OP_ADDRESS)
-    add_moves(x86, insn, first, second);
-  else if (insn->operation == LC_OP_ADD_SUB)
-    add_sums(x86, insn, first, second);
-  else if (insn->operation == LC_OP_LOGIC || insn->operation == LC_OP_SHIFT)
-    add_bitwise(x86, insn, first, second);
-  else if (insn->operation == LC_OP_COMPARE)
-    add_comparison(x86, insn, first, second);
-  else if (x86->info.mnemonic == ZYDIS_MNEMONIC_IMUL)
-    add_binary(x86, insn, LC_EFFECT_MUL, false);
-  else if (x86->info.meta.category == ZYDIS_CATEGORY_CMOV)
-    lc_add_effect(insn, LC_EFFECT_SELECT, first, second, first);
-  else if (x86->info.meta.category == ZYDIS_CATEGORY_SETCC && first.kind != LC_OPERAND_NONE)
-    lc_add_effect(insn, LC_EFFECT_SELECT, first, lc_immediate(1), lc_immediate(0));
+    return;
+  }
+  add_form(x86, insn, first, second);
+  ZydisMnemonic mnemonic = x86->info.mnemonic;
+  if (mnemonic == ZYDIS_MNEMONIC_XCHG) {
+    lc_add_copy(insn, second, first);
+  } else if (mnemonic == ZYDIS_MNEMONIC_SUB || mnemonic == ZYDIS_MNEMONIC_CMP) {
+    lc_add_compare(insn, first, second);
+  } else if (mnemonic == ZYDIS_MNEMONIC_TEST && first.reg && first.reg == second.reg) {
+    lc_add_compare(insn, first, lc_immediate(0));
+  } else if (mnemonic == ZYDIS_MNEMONIC_TEST) {
+    lc_add_effect(insn, LC_EFFECT_AND, (struct lc_operand){0}, first, second);
+  } else if (mnemonic == ZYDIS_MNEMONIC_MOVD || mnemonic == ZYDIS_MNEMONIC_MOVQ ||
+             mnemonic == ZYDIS_MNEMONIC_VMOVD || mnemonic == ZYDIS_MNEMONIC_VMOVQ) {
+    add_move_between_files(x86, insn);
+  } else if (mnemonic == ZYDIS_MNEMONIC_PUSH || mnemonic == ZYDIS_MNEMONIC_POP) {
+    add_stack_step(x86, insn, mnemonic == ZYDIS_MNEMONIC_PUSH);
+  } else if (mnemonic == ZYDIS_MNEMONIC_LEAVE) {
+    struct lc_operand rbp = lc_register(LC_X86_RBP, 64);
+    lc_add_copy(insn, rbp, lc_memory(64, 0));
+    lc_add_effect(insn, LC_EFFECT_ADD, lc_register(LC_X86_RSP, 64), rbp, lc_immediate(8));
+  }
 }

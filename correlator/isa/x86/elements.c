@@ -1,6 +1,8 @@
-// The type, size and number of the elements that an x86 instruction works on. Zydis gives these
-// for each operand; the instruction has the widest elements and the fewest of them, which makes
-// vaddsd a scalar and counts a conversion by what it converts.
+// Finds the type, size and number of the elements that an x86 instruction works on. Zydis gives
+// these for each operand. The instruction has the widest elements among them, and the fewest.
+//
+// `vcvtps2pd %xmm1, %ymm0` reads four elements of 32 bits and writes four of 64, so it has 4 lanes
+// of 64 bits. `vaddsd (%rax), %xmm1, %xmm0` reads one element from memory, so it has 1 lane.
 #include "isa/x86/x86.h"
 
 static bool holds_floats(const ZydisDecodedOperand *operand) {
@@ -12,7 +14,7 @@ static unsigned width_of(ZydisRegister reg) {
   return ZydisRegisterGetWidth(ZYDIS_MACHINE_MODE_LONG_64, reg);
 }
 
-static void loop_index_registers(const struct lc_x86_insn *x86, struct lc_insn *insn) {
+static void describe_widest_register(const struct lc_x86_insn *x86, struct lc_insn *insn) {
   for (unsigned at = 0; at < x86->info.operand_count; at++) {
     const ZydisDecodedOperand *operand = &x86->all[at];
     lc_reg reg = lc_x86_operand_reg(operand);
@@ -38,7 +40,8 @@ static void count_elements(const struct lc_x86_insn *x86, struct lc_insn *insn) 
     bool is_memory = operand->type == ZYDIS_OPERAND_TYPE_MEMORY;
     if (lc_reg_is_general(reg)) {
       lanes = 1;
-      bits = insn->operation == LC_OP_CONVERT ? LC_MAX(bits, operand->size) : bits;
+      if (insn->operation == LC_OP_CONVERT)
+        bits = LC_MAX(bits, operand->size);
     } else if (is_memory && operand->mem.type == ZYDIS_MEMOP_TYPE_VSIB) {
       lanes = LC_MIN(lanes, index_count(x86, operand));
     } else if (lc_reg_is_vector(reg) || reg == LC_REG_X87 ||
@@ -66,7 +69,7 @@ static void describe_scalar(const struct lc_x86_insn *x86, struct lc_insn *insn)
 }
 
 void lc_x86_describe_elements(const struct lc_x86_insn *x86, struct lc_insn *insn) {
-  loop_index_registers(x86, insn);
+  describe_widest_register(x86, insn);
   insn->is_typeless = lc_x86_has(x86, LC_X86_TYPELESS);
   if (insn->is_simd && insn->register_bits != 80)
     count_elements(x86, insn);

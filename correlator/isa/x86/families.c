@@ -64,8 +64,8 @@ static const struct lc_opcode_family families[] = {
 };
 
 // Zydis sizes some elements by the operand that holds them: every integer of SSE has 32 bits, and
-// a scalar of AVX-512 fills its register. The name knows better.
-static const struct lc_opcode_family shapes[] = {
+// a scalar of AVX-512 fills its register. The mnemonic gives the true size.
+static const struct lc_opcode_family element_sizes[] = {
     // Compilers use these for 64 bits of any type.
     {"movq mov[lh]p[sd] movhlps movlhps pinsrq pextrq", .traits = LC_X86_SINGLE | LC_X86_QWORD},
     {"movd insertps extractps pinsrd pextrd", .traits = LC_X86_SINGLE | LC_X86_DWORD},
@@ -85,6 +85,6 @@ struct lc_opcode_family lc_x86_family(ZydisMnemonic mnemonic) {
   const char *name = ZydisMnemonicGetString(mnemonic);
   name += *name == 'v';
   struct lc_opcode_family family = *lc_opcode_family_find(families, name);
-  family.traits |= lc_opcode_family_find(shapes, name)->traits;
+  family.traits |= lc_opcode_family_find(element_sizes, name)->traits;
   return family;
 }

@@ -12,8 +12,7 @@ enum {
 lc_reg lc_x86_reg(ZydisRegister reg) {
   switch (ZydisRegisterGetClass(reg)) {
   case ZYDIS_REGCLASS_GPR8:
-    reg = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, reg);
-    return (lc_reg)(LC_REG_GENERAL + ZydisRegisterGetId(reg));
+    return lc_x86_reg(ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, reg));
   case ZYDIS_REGCLASS_GPR16:
   case ZYDIS_REGCLASS_GPR32:
   case ZYDIS_REGCLASS_GPR64:
@@ -48,7 +47,7 @@ static bool is_push_or_pop(const struct lc_x86_insn *x86) {
          x86->info.meta.category == ZYDIS_CATEGORY_POP;
 }
 
-// Of two, as in `push (%rax)`, the one that is written out.
+// `push (%rax)` has two memory operands. The one that appears in assembly comes first, and counts.
 static const ZydisDecodedOperand *memory_operand(const struct lc_x86_insn *x86) {
   unsigned count =
       is_call_or_return(x86) ? x86->info.operand_count_visible : x86->info.operand_count;

@@ -61,17 +61,15 @@ size_t lc_x86_encode(struct lc_synthetic_insn synthetic, uint8_t bytes[LC_MAX_IN
   for (unsigned source = 1; source <= typical[synthetic.operation].sources; source++)
     add_register(&request, first + (int)source);
   if (synthetic.loads || synthetic.stores) {
-    unsigned size = request.mnemonic == ZYDIS_MNEMONIC_VMOVSS   ? 4
-                    : request.mnemonic == ZYDIS_MNEMONIC_VMOVSD ? 8
-                    : bits > 256                                ? 64
-                    : bits > 128                                ? 32
-                                                                : 16;
+    unsigned size = ZydisRegisterGetWidth(request.machine_mode, first) / 8;
+    if (synthetic.operation == LC_OP_MOVE && bits < 128)
+      size = bits == 64 ? 8 : 4;
     request.operands[synthetic.stores ? 0 : request.operand_count - 1] =
         (ZydisEncoderOperand){.type = ZYDIS_OPERAND_TYPE_MEMORY,
                               .mem = {.base = ZYDIS_REGISTER_RDI, .size = (ZyanU16)size}};
   }
   ZyanUSize length = LC_MAX_INSN_BYTES;
-  return request.mnemonic && ZYAN_SUCCESS(ZydisEncoderEncodeInstruction(&request, bytes, &length))
-             ? length
-             : 0;
+  if (!request.mnemonic || ZYAN_FAILED(ZydisEncoderEncodeInstruction(&request, bytes, &length)))
+    return 0;
+  return length;
 }

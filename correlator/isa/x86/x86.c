@@ -1,22 +1,27 @@
-// The x86-64 decoder, on Zydis. An outline takes only Zydis's minimal mode, which leaves the
-// operands alone. This file has control flow and names; its neighbours describe the rest.
+// The x86-64 decoder, on Zydis. A brief takes only Zydis's minimal mode, which skips the operands.
+// A full decode looks the mnemonic up in two tables, once each, and then fills in the instruction
+// part by part: elements.c, operands.c and effects.c. This file has control flow and names.
 #include "isa/x86/x86.h"
-
-#include "base/array.h"
 
 struct state {
   ZydisDecoder minimal, full;
   // Filled on first use.
   struct lc_opcode_family families[ZYDIS_MNEMONIC_MAX_VALUE + 1];
+  const struct lc_x86_form *forms[ZYDIS_MNEMONIC_MAX_VALUE + 1];
   const char *features[ZYDIS_ISA_SET_MAX_VALUE + 1]; // "" for none
 };
 
-static void init(void *opaque, unsigned vector_bits) {
-  (void)vector_bits;
-  struct state *state = opaque;
+static void init(struct lc_decoder *decoder) {
+  struct state *state = decoder->state = LC_NEW(&decoder->arena, struct state, 1);
   ZydisDecoderInit(&state->full, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
   state->minimal = state->full;
   ZydisDecoderEnableMode(&state->minimal, ZYDIS_DECODER_MODE_MINIMAL, ZYAN_TRUE);
+
+  decoder->abi = (struct lc_abi){.stack_pointer = LC_X86_RSP, .frame_pointer = LC_X86_RBP};
+  struct lc_regs *clobbered = &decoder->abi.call_clobbered;
+  lc_regs_add_range(clobbered, LC_X86_RAX, 3); // rax, rcx and rdx
+  lc_regs_add_range(clobbered, LC_X86_RSI, 6); // through r11
+  lc_regs_add_range(clobbered, LC_REG_VECTOR, LC_REG_COUNT - LC_REG_VECTOR);
 }
 
 static enum lc_control control_of(const ZydisDecodedInstruction *info) {
@@ -57,9 +62,9 @@ static struct lc_insn_brief brief_of(const ZydisDecodedInstruction *info, uint64
   return brief;
 }
 
-static bool decode_brief(void *opaque, const uint8_t *bytes, size_t size, uint64_t address,
-                         struct lc_insn_brief *brief) {
-  const struct state *state = opaque;
+static bool decode_brief(struct lc_decoder *decoder, const uint8_t *bytes, size_t size,
+                         uint64_t address, struct lc_insn_brief *brief) {
+  const struct state *state = decoder->state;
   ZydisDecodedInstruction info;
   if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&state->minimal, NULL, bytes, size, &info)))
     return false;
@@ -95,8 +100,8 @@ static void describe_condition(const ZydisDecodedInstruction *info, struct lc_in
   insn->condition = conditions[code].condition;
 }
 
-static bool decode(void *opaque, size_t size, struct lc_insn *insn) {
-  struct state *state = opaque;
+static bool decode(struct lc_decoder *decoder, size_t size, struct lc_insn *insn) {
+  struct state *state = decoder->state;
   struct lc_x86_insn x86;
   if (ZYAN_FAILED(ZydisDecoderDecodeFull(&state->full, insn->bytes, size, &x86.info, x86.all)))
     return false;
@@ -104,15 +109,19 @@ static bool decode(void *opaque, size_t size, struct lc_insn *insn) {
   for (unsigned at = 0; at < x86.info.operand_count_visible; at++)
     if (x86.all[at].encoding != ZYDIS_OPERAND_ENCODING_MASK)
       x86.operands[x86.operand_count++] = &x86.all[at];
-  if (!state->families[x86.info.mnemonic].patterns)
-    state->families[x86.info.mnemonic] = lc_x86_family(x86.info.mnemonic);
+  ZydisMnemonic mnemonic = x86.info.mnemonic;
+  if (!state->forms[mnemonic]) {
+    state->forms[mnemonic] = lc_x86_form(mnemonic);
+    state->families[mnemonic] = lc_x86_family(mnemonic);
+  }
+  x86.form = state->forms[mnemonic];
+  x86.family = state->families[mnemonic];
   // movsd and cmpsd also name string instructions, which run for as long as a register says.
-  x86.family = x86.info.meta.category == ZYDIS_CATEGORY_STRINGOP
-                   ? lc_x86_family(ZYDIS_MNEMONIC_INVALID)
-                   : state->families[x86.info.mnemonic];
+  if (x86.info.meta.category == ZYDIS_CATEGORY_STRINGOP)
+    x86.family = lc_x86_family(ZYDIS_MNEMONIC_INVALID);
 
   insn->brief = brief_of(&x86.info, insn->address);
-  insn->mnemonic = ZydisMnemonicGetString(x86.info.mnemonic);
+  insn->mnemonic = ZydisMnemonicGetString(mnemonic);
   insn->operation = x86.family.operation;
   describe_condition(&x86.info, insn);
   lc_x86_describe_elements(&x86, insn);
@@ -166,10 +175,11 @@ static const struct {
     {"AVX512_VPOPCNTDQ*", "avx512vpopcntdq"},
     {"AVX512*", "avx512f"},
     {"AMX*", "amx-tile"},
+    {"*", ""},
 };
 
-static const char *extension(void *opaque, const struct lc_insn *insn) {
-  struct state *state = opaque;
+static const char *extension(struct lc_decoder *decoder, const struct lc_insn *insn) {
+  struct state *state = decoder->state;
   ZydisDecodedInstruction info;
   // Compilers use tzcnt for any CPU, since an old one runs it as bsf.
   if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&state->minimal, NULL, insn->bytes,
@@ -177,49 +187,33 @@ static const char *extension(void *opaque, const struct lc_insn *insn) {
       info.mnemonic == ZYDIS_MNEMONIC_TZCNT)
     return NULL;
   const char **feature = &state->features[info.meta.isa_set];
-  for (size_t at = 0; !*feature && at < LC_COUNT_OF(extensions); at++)
+  for (size_t at = 0; !*feature; at++)
     if (lc_name_matches(ZydisISASetGetString(info.meta.isa_set), extensions[at].sets))
       *feature = extensions[at].feature;
-  if (!*feature)
-    *feature = "";
   return **feature ? *feature : NULL;
 }
 
+static int general_register(int number, unsigned bits) {
+  if (bits == 8) // Zydis lists ah to bh between bl and spl
+    return number < 4 ? ZYDIS_REGISTER_AL + number : ZYDIS_REGISTER_SPL + number - 4;
+  if (bits == 16)
+    return ZYDIS_REGISTER_AX + number;
+  return (bits == 32 ? ZYDIS_REGISTER_EAX : ZYDIS_REGISTER_RAX) + number;
+}
+
 static const char *reg_name(lc_reg reg, unsigned bits) {
-  if (reg == LC_REG_NONE || reg >= LC_REG_FLAGS)
-    return reg == LC_REG_FLAGS   ? "flags"
-           : reg == LC_REG_CARRY ? "carry"
-           : reg == LC_REG_X87   ? "st"
-                                 : "none";
-  int named;
-  if (reg >= LC_REG_MASK)
-    named = ZYDIS_REGISTER_K0 + reg - LC_REG_MASK;
-  else if (reg >= LC_REG_VECTOR)
-    named = lc_x86_vector_register(reg - LC_REG_VECTOR, bits);
-  else if (bits == 8)
-    named = reg < LC_X86_RSP ? ZYDIS_REGISTER_AL + reg - LC_X86_RAX
-                             : ZYDIS_REGISTER_SPL + reg - LC_X86_RSP;
-  else
-    named = reg - LC_X86_RAX +
-            (bits == 16   ? ZYDIS_REGISTER_AX
-             : bits == 32 ? ZYDIS_REGISTER_EAX
-                          : ZYDIS_REGISTER_RAX);
-  return ZydisRegisterGetString((ZydisRegister)named);
+  static const char *const special[LC_REG_COUNT] = {[LC_REG_NONE] = "none",
+                                                    [LC_REG_FLAGS] = "flags",
+                                                    [LC_REG_CARRY] = "carry",
+                                                    [LC_REG_X87] = "st"};
+  if (special[reg])
+    return special[reg];
+  if (lc_reg_is_general(reg))
+    return ZydisRegisterGetString(general_register(reg - LC_REG_GENERAL, bits));
+  if (lc_reg_is_vector(reg))
+    return ZydisRegisterGetString(lc_x86_vector_register(reg - LC_REG_VECTOR, bits));
+  return ZydisRegisterGetString(ZYDIS_REGISTER_K0 + reg - LC_REG_MASK);
 }
 
-static struct lc_abi abi(void) {
-  struct lc_abi result = {.stack_pointer = LC_X86_RSP, .frame_pointer = LC_X86_RBP};
-  lc_regs_add_range(&result.call_clobbered, LC_X86_RAX, 3);
-  lc_regs_add_range(&result.call_clobbered, LC_X86_RSI, 6); // through r11
-  lc_regs_add_range(&result.call_clobbered, LC_REG_VECTOR, LC_REG_COUNT - LC_REG_VECTOR);
-  return result;
-}
-
-const struct lc_backend lc_x86_backend = {.state_size = sizeof(struct state),
-                                          .init = init,
-                                          .brief = decode_brief,
-                                          .decode = decode,
-                                          .extension = extension,
-                                          .encode = lc_x86_encode,
-                                          .reg_name = reg_name,
-                                          .abi = abi};
+const struct lc_backend lc_x86_backend = {init,      decode_brief,  decode,
+                                          extension, lc_x86_encode, reg_name};

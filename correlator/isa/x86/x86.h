@@ -6,15 +6,7 @@
 
 #include <Zydis/Zydis.h>
 
-enum {
-  LC_X86_RAX = LC_REG_GENERAL,
-  LC_X86_RCX,
-  LC_X86_RDX,
-  LC_X86_RBX,
-  LC_X86_RSP,
-  LC_X86_RBP,
-  LC_X86_RSI,
-};
+enum { LC_X86_RAX = LC_REG_GENERAL, LC_X86_RSP = LC_X86_RAX + 4, LC_X86_RBP, LC_X86_RSI };
 
 // The traits of a family.
 enum {
@@ -44,6 +36,7 @@ struct lc_x86_insn {
   const ZydisDecodedOperand *operands[ZYDIS_MAX_OPERAND_COUNT];
   unsigned operand_count;
   struct lc_opcode_family family;
+  const struct lc_x86_form *form; // of its effect
 };
 
 static inline bool lc_x86_has(const struct lc_x86_insn *x86, unsigned traits) {
@@ -55,9 +48,9 @@ static inline bool lc_x86_is_masked(const struct lc_x86_insn *x86) {
 }
 
 static inline int lc_x86_vector_register(int number, unsigned bits) {
-  return number + (bits > 256   ? ZYDIS_REGISTER_ZMM0
-                   : bits > 128 ? ZYDIS_REGISTER_YMM0
-                                : ZYDIS_REGISTER_XMM0);
+  if (bits > 256)
+    return ZYDIS_REGISTER_ZMM0 + number;
+  return (bits > 128 ? ZYDIS_REGISTER_YMM0 : ZYDIS_REGISTER_XMM0) + number;
 }
 
 // LC_REG_NONE for one that loopcorr does not follow, such as rip or a segment.
@@ -65,6 +58,7 @@ lc_reg lc_x86_reg(ZydisRegister reg);
 // LC_REG_NONE if it is no register.
 lc_reg lc_x86_operand_reg(const ZydisDecodedOperand *operand);
 struct lc_opcode_family lc_x86_family(ZydisMnemonic mnemonic);
+const struct lc_x86_form *lc_x86_form(ZydisMnemonic mnemonic);
 size_t lc_x86_encode(struct lc_synthetic_insn synthetic, uint8_t bytes[LC_MAX_INSN_BYTES]);
 
 // Each fills in its part of `insn`, and may use what those before it did.

@@ -1,4 +1,4 @@
-// A sketch must decode to an instruction of the kind that it was drawn from.
+// A synthetic instruction must decode to one of the kind that was asked for.
 #include "isa/isa.h"
 #include "unit.h"
 

@@ -3,9 +3,6 @@
 
 #include "base/error.h"
 
-#include <stdbool.h>
-#include <stdio.h>
-
 enum lc_yaml_kind { LC_YAML_TEXT, LC_YAML_LIST, LC_YAML_MAP };
 
 struct lc_yaml {
@@ -17,13 +14,14 @@ struct lc_yaml {
   LC_ARRAY_FIELDS(struct lc_yaml); // its children
 };
 
-// The document must be a map. `name` is for messages, and must outlive the tree.
-LC_MUST_CHECK struct lc_error *lc_document_read(FILE *file, const char *name,
-                                                struct lc_arena *arena, struct lc_yaml *root);
+// The document must be a map, and a zero must follow its bytes. `name` is for messages, and must
+// outlive the tree.
+LC_MUST_CHECK struct lc_error *lc_yaml_parse(const char *bytes, size_t size, const char *name,
+                                             struct lc_arena *arena, struct lc_yaml *root);
 
 // NULL if `map` is NULL or has no such key.
 struct lc_yaml *lc_yaml_find(const struct lc_yaml *map, const char *key);
-// Goes on from `checksum` over the keys and values, so comments and layout do not count.
+// Continues the CRC `checksum` over the keys and values. Comments and layout do not count.
 uint32_t lc_yaml_checksum(const struct lc_yaml *node, uint32_t checksum);
 // "FILE:LINE: KEY: ..."
 __attribute__((returns_nonnull))

@@ -1,25 +1,25 @@
-// A file takes from its base every key that it does not give itself, section by section. Its
-// instruction rules come before the base's, so they win. A built-in file also answers to the names
-// under its `same_core`.
-#include "cpu/layers.h"
+// Model files inherit from each other, as YAML trees. A file takes from its base every key that it
+// does not give itself, section by section. Its instruction rules come before the base's, so they
+// win. A built-in file also serves the CPUs that it lists under `same_core`.
+//
+// znver5.yaml has `base: znver4` and `l1: {bytes: 49152, ways: 12, fill_cycles: 1}`. The merged
+// `l1` has those three keys, and `line_bytes: 64` and `miss_latency: 14` from znver4.yaml.
+#include "cpu/model_file.h"
 
 #include "base/text.h"
 
-#include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
-enum { FORMAT = 1 };
+enum { FORMAT = 1, MAX_BYTES = 1 << 20 };
 
 static struct lc_error *read_builtin(const struct lc_builtin_model *model, struct lc_arena *arena,
                                      struct lc_yaml *root) {
-  FILE *file = lc_check_allocation(fmemopen((char *)model->text, strlen(model->text), "r"));
-  struct lc_error *error = lc_document_read(
-      file, lc_arena_printf(arena, "uarch-models/%s.yaml", model->name), arena, root);
-  fclose(file);
-  return error;
+  const char *name = lc_arena_printf(arena, "uarch-models/%s.yaml", model->name);
+  return lc_yaml_parse(model->text, strlen(model->text), name, arena, root);
 }
 
-// Each CPU of its `same_core` is a key, whose text is the title.
+// The file's `same_core`, which maps the names of CPUs to their titles.
 static struct lc_yaml siblings_of(const struct lc_builtin_model *model, struct lc_arena *arena) {
   struct lc_yaml root = {0};
   if (strstr(model->text, "same_core:")) // most have none, and need no parsing
@@ -52,23 +52,34 @@ struct lc_strings lc_builtin_names(struct lc_arena *arena) {
   return names;
 }
 
+// The file may be a pipe, so its size is not known beforehand.
+static struct lc_error *read_user_file(const char *path, struct lc_arena *arena,
+                                       struct lc_yaml *root) {
+  FILE *file = fopen(path, "r");
+  if (!file)
+    return lc_error_format("cannot open the CPU model %s: %m", path);
+  LC_SCRATCH(scratch);
+  char *bytes = LC_NEW(&scratch, char, MAX_BYTES + 1);
+  size_t size = fread(bytes, 1, MAX_BYTES + 1, file);
+  struct lc_error *error = ferror(file) ? lc_error_format("cannot read %s: %m", path) : NULL;
+  fclose(file);
+  LC_TRY(error);
+  if (size > MAX_BYTES)
+    return lc_error_format("%s is too large for a CPU model, whose limit is 1 MiB", path);
+  return lc_yaml_parse(bytes, size, path, arena, root);
+}
+
 static struct lc_error *read_file(const char *name, struct lc_arena *arena, struct lc_yaml *root) {
   const struct lc_builtin_model *model = lc_builtin_find(name);
-  if (model) {
-    LC_TRY(read_builtin(model, arena, root));
-    const struct lc_yaml *sibling = lc_yaml_find(lc_yaml_find(root, "same_core"), name);
-    if (sibling) {
-      lc_yaml_find(root, "name")->text = sibling->key;
-      lc_yaml_find(root, "title")->text = sibling->text;
-    }
-    return NULL;
+  if (!model)
+    return read_user_file(name, arena, root);
+  LC_TRY(read_builtin(model, arena, root));
+  const struct lc_yaml *sibling = lc_yaml_find(lc_yaml_find(root, "same_core"), name);
+  if (sibling) {
+    lc_yaml_find(root, "name")->text = sibling->key;
+    lc_yaml_find(root, "title")->text = sibling->text;
   }
-  FILE *file = fopen(name, "r");
-  if (!file)
-    return lc_error_format("cannot open the CPU model %s: %s", name, strerror(errno));
-  struct lc_error *error = lc_document_read(file, name, arena, root);
-  fclose(file);
-  return error;
+  return NULL;
 }
 
 static struct lc_error *check_format(const struct lc_yaml *root) {
@@ -85,6 +96,8 @@ static struct lc_error *check_format(const struct lc_yaml *root) {
   return NULL;
 }
 
+// The keys of `uses` and `bank_conflicts` are ports. Together they are one figure, so they do not
+// merge.
 static void inherit(struct lc_arena *arena, struct lc_yaml *map, const struct lc_yaml *base) {
   LC_EACH (inherited, *base) {
     struct lc_yaml *own = lc_yaml_find(map, inherited->key);
@@ -107,23 +120,21 @@ static void remove_key(struct lc_yaml *map, const char *key) {
     *entry = map->items[--map->count];
 }
 
-static struct lc_error *unknown_base(const struct lc_yaml *base, struct lc_arena *arena) {
-  struct lc_strings names = lc_builtin_names(arena);
-  return lc_yaml_error(base, "no built-in model is named '%s'; the closest is %s", base->text,
-                       lc_strings_closest(&names, base->text));
-}
-
-struct lc_error *lc_layers_read(const char *name, struct lc_arena *arena, struct lc_yaml *root) {
+struct lc_error *lc_model_file_read(const char *name, struct lc_arena *arena,
+                                    struct lc_yaml *root) {
   LC_TRY(read_file(name, arena, root));
   LC_TRY(check_format(root));
   const struct lc_yaml *base_name = lc_yaml_find(root, "base");
   if (!base_name)
     return NULL;
-  if (!lc_builtin_find(base_name->text))
-    return unknown_base(base_name, arena);
+  if (!lc_builtin_find(base_name->text)) {
+    struct lc_strings names = lc_builtin_names(arena);
+    return lc_yaml_error(base_name, "no built-in model is named '%s'; the closest is %s",
+                         base_name->text, lc_strings_closest(&names, base_name->text));
+  }
   struct lc_yaml base;
-  LC_TRY(lc_layers_read(base_name->text, arena, &base));
-  // This model must not pass for its base.
+  LC_TRY(lc_model_file_read(base_name->text, arena, &base));
+  // These two describe the base itself, and would be false of a model that changes its figures.
   remove_key(&base, "title");
   remove_key(&base, "checked");
   inherit(arena, root, &base);

@@ -1,15 +1,14 @@
-// Builds the tree from libyaml's events. Aliases are refused, and depth and size are limited, so a
-// small file cannot stand for a huge tree.
-#include "cpu/document.h"
+// Builds the tree from libyaml's events, by recursive descent. Aliases are refused and the depth is
+// limited, so a small file cannot stand for a huge tree.
+#include "cpu/yaml.h"
 
 #include "base/text.h"
 
-#include <errno.h>
 #include <string.h>
 #include <yaml.h>
 #include <zlib.h>
 
-enum { MAX_DEPTH = 8, MAX_CHILDREN = 4096, MAX_BYTES = 1 << 20 };
+enum { MAX_DEPTH = 8, MAX_CHILDREN = 4096 };
 
 struct reader {
   yaml_parser_t parser;
@@ -123,16 +122,8 @@ static struct lc_error *read_root(struct reader *reader, struct lc_yaml *root) {
   return NULL;
 }
 
-struct lc_error *lc_document_read(FILE *file, const char *name, struct lc_arena *arena,
-                                  struct lc_yaml *root) {
-  LC_SCRATCH(scratch);
-  char *bytes = LC_NEW(&scratch, char, MAX_BYTES + 1);
-  size_t size = fread(bytes, 1, MAX_BYTES + 1, file);
-  if (ferror(file))
-    return lc_error_format("cannot read %s: %s", name, strerror(errno));
-  if (size > MAX_BYTES)
-    return lc_error_format("%s is too large for a CPU model, whose limit is 1 MiB", name);
-
+struct lc_error *lc_yaml_parse(const char *bytes, size_t size, const char *name,
+                               struct lc_arena *arena, struct lc_yaml *root) {
   struct reader reader = {.name = name, .bytes = bytes, .arena = arena};
   if (!yaml_parser_initialize(&reader.parser))
     lc_check_allocation(NULL);
