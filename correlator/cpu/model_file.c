@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -61,9 +62,10 @@ static struct lc_error *read_user_file(const char *path, struct lc_arena *arena,
   LC_SCRATCH(scratch);
   char *bytes = LC_NEW(&scratch, char, MAX_BYTES + 1);
   size_t size = fread(bytes, 1, MAX_BYTES + 1, file);
-  struct lc_error *error = ferror(file) ? lc_error_format("cannot read %s: %m", path) : NULL;
+  int failure = ferror(file) ? errno : 0;
   fclose(file);
-  LC_TRY(error);
+  if (failure)
+    return lc_error_format("cannot read %s: %s", path, strerror(failure));
   if (size > MAX_BYTES)
     return lc_error_format("%s is too large for a CPU model, whose limit is 1 MiB", path);
   return lc_yaml_parse(bytes, size, path, arena, root);
