@@ -32,6 +32,8 @@ bool lc_text_matches(const char *text, const char *patterns) {
     char pattern[64] = {0};
     size = strcspn(patterns, " ");
     LC_ASSERT(size < sizeof pattern);
+    if (isalpha((unsigned char)*patterns) && *patterns != *text)
+      continue; // the common case, and far cheaper than fnmatch
     if (fnmatch(memcpy(pattern, patterns, size), text, 0) == 0)
       return true;
   }

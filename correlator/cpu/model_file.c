@@ -23,7 +23,7 @@ static struct lc_error *read_builtin(const struct lc_builtin_model *model, struc
 // The file's `same_core`, which maps the names of CPUs to their titles.
 static struct lc_yaml siblings_of(const struct lc_builtin_model *model, struct lc_arena *arena) {
   struct lc_yaml root = {0};
-  if (strstr(model->text, "same_core:")) // most have none, and need no parsing
+  if (strstr(model->text, "same_core:")) // a file without it need not be parsed
     lc_error_destroy(read_builtin(model, arena, &root));
   const struct lc_yaml *siblings = lc_yaml_find(&root, "same_core");
   return siblings ? *siblings : (struct lc_yaml){0};

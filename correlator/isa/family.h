@@ -2,6 +2,7 @@
 // shell patterns, and remembers the answer for each opcode.
 #pragma once
 
+#include "base/text.h"
 #include "isa/insn.h"
 
 struct lc_opcode_family {
@@ -10,8 +11,6 @@ struct lc_opcode_family {
   unsigned traits; // bits that the architecture defines
 };
 
-// Whether the name matches one of the shell patterns, which single spaces separate.
-bool lc_name_matches(const char *name, const char *patterns);
 // The first family that matches. Every table ends with "*", so there is always one.
 const struct lc_opcode_family *lc_opcode_family_find(const struct lc_opcode_family *table,
                                                      const char *name);

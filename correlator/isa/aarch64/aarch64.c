@@ -3,8 +3,6 @@
 // and elements; opcodes.c, memory.c and effects.c have the rest.
 #include "isa/aarch64/aarch64.h"
 
-#include "base/text.h"
-
 #include <ctype.h>
 #include <string.h>
 
@@ -41,7 +39,7 @@ static bool decode_brief(struct lc_decoder *decoder, const uint8_t *bytes, size_
 static lc_reg member_named(const char *name, unsigned vector_bits, uint16_t *bits) {
   if (lc_text_equal(name, "NZCV"))
     return LC_REG_FLAGS;
-  if (lc_name_matches(name, "SP WSP LR FP")) {
+  if (lc_text_matches(name, "SP WSP LR FP")) {
     *bits = *name == 'W' ? 32 : 64;
     if (strchr("SW", *name))
       return LC_A64_SP;
@@ -190,9 +188,9 @@ static void recognize_vector_move(const struct lc_a64_insn *a64, struct lc_insn 
 
 // The scalar forms and SVE's mad name it last. The others accumulate in their destination.
 static lc_reg addend_of(const struct lc_a64_insn *a64) {
-  if (lc_name_matches(a64->opcode->name, "*rrr *MAD_ZP* *MSB_ZP*"))
+  if (lc_text_matches(a64->opcode->name, "*rrr *MAD_ZP* *MSB_ZP*"))
     return a64->registers[a64->mc.operand_count - 1].first;
-  return lc_name_matches(a64->opcode->name, "FRECPS* FRSQRTS*") ? LC_REG_NONE
+  return lc_text_matches(a64->opcode->name, "FRECPS* FRSQRTS*") ? LC_REG_NONE
                                                                 : a64->registers[0].first;
 }
 

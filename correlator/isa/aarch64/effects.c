@@ -309,7 +309,7 @@ static const struct lc_a64_form {
 
 const struct lc_a64_form *lc_a64_form(const char *name) {
   for (size_t at = 0; at < LC_COUNT_OF(forms); at++)
-    if (lc_name_matches(name, forms[at].opcodes))
+    if (lc_text_matches(name, forms[at].opcodes))
       return &forms[at];
   return NULL;
 }

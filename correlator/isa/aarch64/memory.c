@@ -109,7 +109,7 @@ static void describe_structure(const struct lc_a64_insn *a64, struct lc_insn *in
 // The bytes that one element takes in memory, which may be fewer than in the register.
 static unsigned sve_element_bytes(const struct lc_a64_insn *a64) {
   const char *name = a64->opcode->name;
-  if (lc_name_matches(name, "LD1R[QO]_*"))
+  if (lc_text_matches(name, "LD1R[QO]_*"))
     return a64->opcode->element_bits / 8;
   return lc_a64_letter_bits(name[strcspn(name, "_") - 1]) / 8;
 }
@@ -118,7 +118,7 @@ static unsigned sve_bytes(const struct lc_a64_insn *a64, const struct lc_insn *i
   const char *name = a64->opcode->name;
   if (lc_a64_has(a64, LC_A64_TYPELESS)) // ldr and str, of a vector or a predicate
     return data_of(a64).bits / 8;
-  if (lc_name_matches(name, "LD1R[QO]*")) // these repeat a quadword or an octaword
+  if (lc_text_matches(name, "LD1R[QO]*")) // these repeat a quadword or an octaword
     return name[4] == 'Q' ? 16 : 32;
   if (insn->access.is_broadcast)
     return sve_element_bytes(a64);

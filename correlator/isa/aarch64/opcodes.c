@@ -90,7 +90,7 @@ static void add_neon_type(struct lc_a64_opcode *opcode, const char *type) {
 static void find_neon_types(struct lc_a64_opcode *opcode) {
   for (const char *at = opcode->name; (at = strchr(at, 'v')); at++)
     add_neon_type(opcode, at + 1);
-  if (lc_name_matches(opcode->name, "LD[1-4]i* ST[1-4]i* DUPi*"))
+  if (lc_text_matches(opcode->name, "LD[1-4]i* ST[1-4]i* DUPi*"))
     add_neon_type(opcode, strchr(opcode->name, 'i'));
   if (opcode->family->traits & LC_A64_RESIZES && !strstr(opcode->name, "_v")) {
     opcode->element_bits = LC_MIN(2 * opcode->element_bits, 64);
@@ -106,23 +106,23 @@ static void find_sve_types(struct lc_a64_opcode *opcode) {
     else if (length == 4 && at[2] == 't')
       opcode->element_bits = LC_MAX(lc_a64_letter_bits(at[1]), lc_a64_letter_bits(at[4]));
   }
-  if (lc_name_matches(opcode->name, "LD1RSW_IMM"))
+  if (lc_text_matches(opcode->name, "LD1RSW_IMM"))
     opcode->element_bits = 64;
   // A name with no such suffix has the size as the last letter of its mnemonic, as in LD1D_IMM.
   if (!opcode->element_bits && !opcode->lanes &&
-      lc_name_matches(opcode->name, "*LD*[1-4]* *ST*[1-4]* *_ZPiI PRF[BHWD]_*"))
+      lc_text_matches(opcode->name, "*LD*[1-4]* *ST*[1-4]* *_ZPiI PRF[BHWD]_*"))
     opcode->element_bits = lc_a64_letter_bits(opcode->name[strcspn(opcode->name, "_") - 1]);
 }
 
 struct lc_a64_opcode lc_a64_opcode_named(const char *name) {
   struct lc_a64_opcode opcode = {.name = name, .family = lc_opcode_family_find(families, name)};
   opcode.form = lc_a64_form(name);
-  opcode.is_float = lc_name_matches(name, "F* BF[!M]* BFM[!WX]* [SU]CVTF*");
+  opcode.is_float = lc_text_matches(name, "F* BF[!M]* BFM[!WX]* [SU]CVTF*");
   bool is_move = opcode.family->operation == LC_OP_MOVE;
   bool is_atomic = opcode.family->traits & LC_A64_ATOMICS;
-  opcode.loads = is_atomic || (is_move && lc_name_matches(name, "LD* GLD*"));
-  opcode.stores = is_atomic || (is_move && lc_name_matches(name, "ST* SST*"));
-  opcode.prefetches = is_move && lc_name_matches(name, "PRF*");
+  opcode.loads = is_atomic || (is_move && lc_text_matches(name, "LD* GLD*"));
+  opcode.stores = is_atomic || (is_move && lc_text_matches(name, "ST* SST*"));
+  opcode.prefetches = is_move && lc_text_matches(name, "PRF*");
   find_neon_types(&opcode);
   find_sve_types(&opcode);
   return opcode;
@@ -131,11 +131,11 @@ struct lc_a64_opcode lc_a64_opcode_named(const char *name) {
 // SVE2 has an encoding group nearly to itself, and some instructions elsewhere.
 static bool is_sve2(const char *name, uint32_t word) {
   if (word >> 25 == 0x22)
-    return !lc_name_matches(name, "*DOT_* *MMLA_*");
-  return lc_name_matches(name, "*MUL_ZZZ_? *MULH_ZZZ_? EOR3_* BCAX_* *BSL*_ZZZZ XAR_* TBX_* "
+    return !lc_text_matches(name, "*DOT_* *MMLA_*");
+  return lc_text_matches(name, "*MUL_ZZZ_? *MULH_ZZZ_? EOR3_* BCAX_* *BSL*_ZZZZ XAR_* TBX_* "
                                "TBL_ZZZZ_* WHILE[GHRW]* F*P_ZPmZZ_? FCVT[LN]T_* FCVTX* FLOGB_* "
                                "FML[AS]L[BT]_* *NT1*_ZZR_*") &&
-         !lc_name_matches(name, "F*MUL_*");
+         !lc_text_matches(name, "F*MUL_*");
 }
 
 const char *lc_a64_extension(const struct lc_a64_opcode *opcode, uint32_t word) {
@@ -143,7 +143,7 @@ const char *lc_a64_extension(const struct lc_a64_opcode *opcode, uint32_t word) 
     return is_sve2(opcode->name, word) ? "sve2" : "sve";
   if (opcode->family->traits & LC_A64_ATOMICS)
     return "lse";
-  if (lc_name_matches(opcode->name, "[SU]DOT*v*"))
+  if (lc_text_matches(opcode->name, "[SU]DOT*v*"))
     return "dotprod";
-  return lc_name_matches(opcode->name, "FCMLAv* FCADDv*") ? "complxnum" : NULL;
+  return lc_text_matches(opcode->name, "FCMLAv* FCADDv*") ? "complxnum" : NULL;
 }

@@ -40,7 +40,7 @@ static const struct lc_x86_form {
 
 const struct lc_x86_form *lc_x86_form(ZydisMnemonic mnemonic) {
   const struct lc_x86_form *form = forms;
-  while (!lc_name_matches(ZydisMnemonicGetString(mnemonic), form->mnemonics))
+  while (!lc_text_matches(ZydisMnemonicGetString(mnemonic), form->mnemonics))
     form++;
   return form;
 }

@@ -176,7 +176,7 @@ static lc_reg addend_of(const struct lc_x86_insn *x86, const struct lc_insn *ins
     at = (unsigned)(digits[2] - '1');
   else if (x86->info.meta.category == ZYDIS_CATEGORY_FMA4)
     at = 3;
-  else if (!lc_name_matches(insn->mnemonic, "vpdp* vdpbf* vpmadd52*"))
+  else if (!lc_text_matches(insn->mnemonic, "vpdp* vdpbf* vpmadd52*"))
     return LC_REG_NONE;
   return at < x86->operand_count ? lc_x86_operand_reg(x86->operands[at]) : LC_REG_NONE;
 }

@@ -188,7 +188,7 @@ static const char *extension(struct lc_decoder *decoder, const struct lc_insn *i
     return NULL;
   const char **feature = &state->features[info.meta.isa_set];
   for (size_t at = 0; !*feature; at++)
-    if (lc_name_matches(ZydisISASetGetString(info.meta.isa_set), extensions[at].sets))
+    if (lc_text_matches(ZydisISASetGetString(info.meta.isa_set), extensions[at].sets))
       *feature = extensions[at].feature;
   return **feature ? *feature : NULL;
 }
