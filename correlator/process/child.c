@@ -1,11 +1,14 @@
 // A signal for the whole process group, as from Ctrl-C or mpirun, reaches the command by itself,
-// and must not reach it twice. Nothing tells it from one that was sent to us alone, so a witness
-// process sits in the group and is asked whether it got the signal too.
+// and must not reach it twice. Nothing tells it from a signal that was sent to us alone. So a
+// sentinel process sits in the group, and we ask it whether it got the signal too.
 #include "process/child.h"
+
+#include "process/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -13,7 +16,7 @@
 
 enum { EXIT_NOT_STARTED = 127 };
 
-// All that would end us by default and that another process may mean for the command.
+// The signals that would end us by default, and that another process may mean for the command.
 static sigset_t taken_signals(void) {
   static const int numbers[] = {SIGHUP,  SIGINT,  SIGQUIT,   SIGTERM, SIGUSR1, SIGUSR2, SIGALRM,
                                 SIGABRT, SIGXCPU, SIGVTALRM, SIGPROF, SIGPWR,  SIGIO,   SIGCHLD};
@@ -53,7 +56,7 @@ _Noreturn static void become_command(const struct lc_child *child, int gate) {
   _exit(EXIT_NOT_STARTED);
 }
 
-_Noreturn static void become_witness(const struct lc_child *child, int line) {
+_Noreturn static void become_sentinel(const struct lc_child *child, int line) {
   (void)child;
   for (int number; read(line, &number, sizeof number) == sizeof number;) {
     sigset_t set;
@@ -77,7 +80,9 @@ static struct lc_error *spawn(struct lc_child *child, void (*become)(const struc
     become(child, ends[1]);
   *line = ends[0];
   *pid = LC_MAX(forked, 0);
-  return forked < 0 ? lc_error_format("cannot start a process: %s", strerror(reason)) : NULL;
+  if (forked < 0)
+    return lc_error_format("cannot start a process: %s", strerror(reason));
+  return NULL;
 }
 
 struct lc_error *lc_child_init(struct lc_child *child, const struct lc_launch_options *options) {
@@ -89,7 +94,7 @@ struct lc_error *lc_child_init(struct lc_child *child, const struct lc_launch_op
   if (child->signals < 0)
     return lc_error_format("cannot watch for signals: %s", strerror(errno));
   if (!options->time_limit)
-    LC_TRY(spawn(child, become_witness, &child->sentinel, &child->sentinel_socket));
+    LC_TRY(spawn(child, become_sentinel, &child->sentinel, &child->sentinel_socket));
   return spawn(child, become_command, &child->pid, &child->gate);
 }
 
@@ -115,15 +120,17 @@ void lc_child_deinit(struct lc_child *child) {
 struct lc_error *lc_child_start(struct lc_child *child) {
   int reason;
   send(child->gate, "", 1, MSG_NOSIGNAL);
-  if (read(child->gate, &reason, sizeof reason) != sizeof reason)
+  ssize_t size = read(child->gate, &reason, sizeof reason);
+  child->started_at = lc_seconds_now();
+  if (size != sizeof reason)
     return NULL;
   const char *name = child->options->command[0];
-  bool is_here = reason == ENOENT && !strchr(name, '/') && access(name, X_OK) == 0;
-  return lc_error_format("cannot run %s: %s; %s%s", name, strerror(reason),
-                         is_here ? "write ./" : "check the command after --", is_here ? name : "");
+  if (reason == ENOENT && !strchr(name, '/') && access(name, X_OK) == 0)
+    return lc_error_format("cannot run %s: %s; write ./%s", name, strerror(reason), name);
+  return lc_error_format("cannot run %s: %s; check the command after --", name, strerror(reason));
 }
 
-void lc_child_signal(const struct lc_child *child, int signal) {
+static void send_signal(const struct lc_child *child, int signal) {
   if (child->pid)
     kill(child->options->time_limit ? -child->pid : child->pid, signal);
 }
@@ -136,14 +143,27 @@ static bool has_reached_command(const struct lc_child *child, int number) {
          getpgid(child->pid) == getpgrp();
 }
 
-void lc_child_handle_signals(struct lc_child *child) {
+static double seconds_of(struct timeval time) {
+  return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
+}
+
+void lc_child_update(struct lc_child *child) {
   for (struct signalfd_siginfo info; read(child->signals, &info, sizeof info) > 0;) {
     int number = (int)info.ssi_signo;
     if (number == SIGINT || number == SIGTERM || number == SIGHUP)
       child->interrupted_by = number;
     if (number != SIGCHLD && !has_reached_command(child, number))
-      lc_child_signal(child, number);
+      send_signal(child, number);
   }
-  if (child->pid && wait4(child->pid, &child->wait_status, WNOHANG, &child->usage) > 0)
+  struct lc_exit_info *exit_info = &child->exit_info;
+  exit_info->wall_seconds = lc_seconds_now() - child->started_at;
+  struct rusage usage;
+  if (child->pid && wait4(child->pid, &exit_info->wait_status, WNOHANG, &usage) > 0) {
     child->pid = 0;
+    child->system_seconds = seconds_of(usage.ru_stime);
+    exit_info->cpu_seconds = seconds_of(usage.ru_utime) + child->system_seconds;
+  } else if (child->options->time_limit && exit_info->wall_seconds > child->options->time_limit) {
+    exit_info->timed_out = true;
+    send_signal(child, SIGKILL);
+  }
 }

@@ -1,4 +1,4 @@
-// The command that is sampled. It gets our environment, files, signal mask and dispositions, and
+// A command in a child process. It gets our environment, files, signal mask and dispositions, and
 // the signals that are sent to us while it runs.
 #pragma once
 
@@ -7,20 +7,26 @@
 
 #include <signal.h>
 #include <stdbool.h>
-#include <sys/resource.h>
+
+struct lc_exit_info {
+  int wait_status; // as waitpid gives it
+  bool timed_out;
+  double cpu_seconds, wall_seconds; // with the children that it waited for
+};
 
 struct lc_child {
   const struct lc_launch_options *options;
-  pid_t pid; // 0 once it was waited for
-  int gate;  // it waits for a byte from here, and answers with an errno if it cannot start
-  int signals;
+  pid_t pid;   // 0 once it was waited for
+  int gate;    // it waits for a byte from here, and answers with an errno if it cannot start
+  int signals; // a signalfd
   pid_t sentinel;
   int sentinel_socket;
   sigset_t old_mask;
   struct sigaction old_child_action;
 
-  int wait_status, interrupted_by;
-  struct rusage usage;
+  double started_at, system_seconds;
+  struct lc_exit_info exit_info; // `wall_seconds` is kept up while it runs
+  int interrupted_by;
 };
 
 // Forks, but holds the command back. Whether or not this fails, the child must be deinitialized.
@@ -29,6 +35,6 @@ LC_MUST_CHECK struct lc_error *lc_child_init(struct lc_child *child,
 // Kills it if it still runs.
 void lc_child_deinit(struct lc_child *child);
 LC_MUST_CHECK struct lc_error *lc_child_start(struct lc_child *child);
-// For when `signals` is readable: passes them on, and waits for the command if it has ended.
-void lc_child_handle_signals(struct lc_child *child);
-void lc_child_signal(const struct lc_child *child, int signal);
+// Passes on the signals that have come, kills the command at its time limit, and reaps it if it has
+// ended. Call it when `signals` is readable, and now and then.
+void lc_child_update(struct lc_child *child);

@@ -8,17 +8,16 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_VERSION = 200 };
+enum { MAX_VERSION_BYTES = 200 };
 
-// Beside the program in a build tree, and in ../lib once installed.
+// The plugin is beside the program in a build tree, and in ../lib once installed.
 const char *lc_plugin_flag(struct lc_arena *arena) {
   static const char *const places[] = {"../loopcorr.so", "../../lib/loopcorr.so"};
   const char *program = lc_path_real(arena, "/proc/self/exe");
-  const char *found = NULL;
-  for (size_t i = 0; program && i < LC_COUNT_OF(places) && !found; i++)
+  for (size_t i = 0; program && i < LC_COUNT_OF(places); i++)
     if (lc_file_time(lc_path_resolve(arena, program, places[i])))
-      found = lc_path_resolve(arena, program, places[i]);
-  return found ? lc_arena_printf(arena, "-fplugin=%s", found) : NULL;
+      return lc_arena_printf(arena, "-fplugin=%s", lc_path_resolve(arena, program, places[i]));
+  return NULL;
 }
 
 // All that the compiler prints; NULL if it fails.
@@ -42,27 +41,27 @@ static const char *list_macros(const char *compiler, const char *flag, struct lc
 }
 
 bool lc_decision_source_of(const char *compiler, struct lc_arena *arena,
-                           struct lc_decision_source *recording) {
+                           struct lc_decision_source *out) {
   const char *macros = *compiler ? list_macros(compiler, "-w", arena) : NULL;
   if (!macros || !strstr(macros, "#define __GNUC__ "))
     return false;
-  *recording = (struct lc_decision_source){0};
+  *out = (struct lc_decision_source){0};
   // These define the macros of clang or GCC, but have optimizers of their own.
   if (strstr(macros, "#define __INTEL_") || strstr(macros, "#define __NVCOMPILER "))
     return true;
-  recording->is_clang = strstr(macros, "#define __clang__ ");
-  const char *plugin = recording->is_clang ? lc_plugin_flag(arena) : NULL;
+  out->is_clang = strstr(macros, "#define __clang__ ");
+  const char *plugin = out->is_clang ? lc_plugin_flag(arena) : NULL;
   const char *loaded = plugin ? list_macros(compiler, plugin, arena) : NULL;
-  recording->has_plugin = loaded && !strstr(loaded, "loopcorr: warning");
+  out->has_plugin = loaded && !strstr(loaded, "loopcorr: warning");
   static const char remarks[] = "-fsave-optimization-record"; // since GCC 9
-  if (recording->has_plugin)
-    recording->flag = plugin;
-  else if (recording->is_clang || list_macros(compiler, remarks, arena))
-    recording->flag = remarks;
+  if (out->has_plugin)
+    out->flag = plugin;
+  else if (out->is_clang || list_macros(compiler, remarks, arena))
+    out->flag = remarks;
   return true;
 }
 
 const char *lc_compiler_version(const char *compiler, struct lc_arena *arena) {
   const char *text = ask(compiler, "--version", arena);
-  return text ? lc_line_copy(arena, text, LONGEST_VERSION) : NULL;
+  return text ? lc_line_copy(arena, text, MAX_VERSION_BYTES) : NULL;
 }

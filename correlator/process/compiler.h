@@ -6,8 +6,8 @@
 #include <stdbool.h>
 
 struct lc_decision_source {
-  const char
-      *flag; // loads the plugin, or else asks for optimization records; NULL if neither works
+  // It loads the plugin, or else asks for optimization records; NULL if neither works.
+  const char *flag;
   bool is_clang, has_plugin;
 };
 
@@ -15,6 +15,6 @@ struct lc_decision_source {
 const char *lc_plugin_flag(struct lc_arena *arena);
 // `compiler` is a shell command, such as "ccache gcc". False unless it takes GCC's basic flags.
 bool lc_decision_source_of(const char *compiler, struct lc_arena *arena,
-                           struct lc_decision_source *recording);
+                           struct lc_decision_source *out);
 // The first line of its --version, or NULL.
 const char *lc_compiler_version(const char *compiler, struct lc_arena *arena);

@@ -1,14 +1,11 @@
 #include "process/job.h"
 
-#include "process/child.h"
-
 #include <math.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <time.h>
 
-enum { NAP_MILLISECONDS = 50 };
+enum { SLEEP_MILLISECONDS = 50 };
 
 static const int interruptions[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 static volatile sig_atomic_t interruption;
@@ -17,7 +14,7 @@ static void remember_interruption(int signal) {
   interruption = signal;
 }
 
-// One that is ignored, as under nohup, stays so.
+// A signal that is ignored, as under nohup, stays ignored.
 static void replace_handlers(void (*handler)(int)) {
   for (size_t i = 0; i < LC_COUNT_OF(interruptions); i++)
     if (signal(interruptions[i], handler) == SIG_IGN)
@@ -31,19 +28,15 @@ void lc_interruptions_defer(void) {
 struct lc_error *lc_interruptions_check(int signal) {
   if (signal)
     raise(signal);
-  return interruption ? lc_error_format("interrupted") : NULL;
+  if (interruption)
+    return lc_error_format("interrupted");
+  return NULL;
 }
 
 void lc_interruptions_resume(void) {
   replace_handlers(SIG_DFL);
   if (interruption)
     raise(interruption);
-}
-
-double lc_seconds_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec + now.tv_nsec * 1e-9;
 }
 
 struct lc_launch_options lc_job_options(const struct lc_job *job, struct lc_arena *arena) {
@@ -62,17 +55,11 @@ static struct lc_error *await(const struct lc_launch_options *options,
   LC_CLEANUP(lc_child_deinit) struct lc_child child;
   LC_TRY(lc_child_init(&child, options));
   LC_TRY(lc_child_start(&child));
-  for (double started = lc_seconds_now(); child.pid;) {
-    poll(&(struct pollfd){child.signals, POLLIN, 0}, 1, NAP_MILLISECONDS);
-    lc_child_handle_signals(&child);
-    exit_info->wall_seconds = lc_seconds_now() - started;
-    exit_info->timed_out |= child.pid && exit_info->wall_seconds > options->time_limit;
-    if (exit_info->timed_out)
-      lc_child_signal(&child, SIGKILL);
+  while (child.pid) {
+    poll(&(struct pollfd){child.signals, POLLIN, 0}, 1, SLEEP_MILLISECONDS);
+    lc_child_update(&child);
   }
-  const struct timeval *user = &child.usage.ru_utime, *system = &child.usage.ru_stime;
-  exit_info->cpu_seconds = user->tv_sec + system->tv_sec + (user->tv_usec + system->tv_usec) * 1e-6;
-  exit_info->wait_status = child.wait_status;
+  *exit_info = child.exit_info;
   *interrupted_by = child.interrupted_by;
   return NULL;
 }
@@ -91,8 +78,10 @@ const char *lc_exit_info_fault(const struct lc_exit_info *exit_info, struct lc_a
   int status = exit_info->wait_status;
   if (exit_info->timed_out)
     return "reached the time limit";
+  if (!status)
+    return NULL;
   if (!WIFSIGNALED(status))
-    return status ? lc_arena_printf(arena, "exited with status %d", WEXITSTATUS(status)) : NULL;
+    return lc_arena_printf(arena, "exited with status %d", WEXITSTATUS(status));
   const char *name = sigabbrev_np(WTERMSIG(status));
   return lc_arena_printf(arena, "was ended by SIG%s", name ? name : "RT");
 }

@@ -2,22 +2,14 @@
 // own, so that a time limit or an interruption ends all that it started.
 #pragma once
 
-#include "base/error.h"
-#include "process/launch.h"
-
-#include <stdbool.h>
+#include "process/child.h"
+#include "process/clock.h"
 
 struct lc_job {
   struct lc_strings words;     // the first is looked for in PATH
   const char *folder;          // to run in; NULL for the current one
   const char *output, *errors; // paths; they may be the same
   double time_limit;           // seconds of wall time; 0 for none
-};
-
-struct lc_exit_info {
-  int wait_status; // as waitpid gives it
-  bool timed_out;
-  double cpu_seconds, wall_seconds; // with the children that it waited for
 };
 
 // A command that fails is no error; one that cannot be started is, and so is an interruption.
@@ -29,10 +21,7 @@ const char *lc_exit_info_fault(const struct lc_exit_info *exit_info, struct lc_a
 // From now on signals such as SIGINT go to the command that is running, and make it and all
 // later ones fail, so that the caller can clean up.
 void lc_interruptions_defer(void);
-// Fails if one has come. `signal` is one that came while a command ran, or 0.
+// Fails if such a signal has come. `signal` is one that came while a command ran, or 0.
 LC_MUST_CHECK struct lc_error *lc_interruptions_check(int signal);
-// Ends this process if one has come.
+// Ends this process if such a signal has come.
 void lc_interruptions_resume(void);
-
-// On a clock that never goes back.
-double lc_seconds_now(void);

@@ -1,5 +1,5 @@
-// A binary loop's time comes from the samples in its blocks, and its iterations from the passages
-// of what is around it.
+// A binary loop's time comes from the samples in its blocks, and its iterations from the observed
+// paths through the loop or function around it.
 #include "profile/activity.h"
 
 #include "profile/observed_path.h"
@@ -18,15 +18,15 @@ void lc_time_add_insn(struct lc_time *time, const struct lc_profile_module *prof
 
 static double iterations_per_entry(const struct lc_profile_module *profile,
                                    const struct lc_cfg *cfg, uint32_t loop) {
-  struct lc_observed_paths passages =
+  struct lc_observed_paths paths =
       lc_observed_paths_of(profile, cfg, cfg->loops.items[loop].parent);
   double entries = 0, iterations = 0;
-  LC_EACH (passage, passages)
-    LC_EACH (stop, passage->stops)
-      if (passage->kind == LC_OBSERVED_PATH_WHOLE && stop->iterations &&
-          stop->address == lc_header_address(cfg, loop)) {
-        entries += passage->weight;
-        iterations += passage->weight * (double)stop->iterations;
+  LC_EACH (path, paths)
+    LC_EACH (node, path->nodes)
+      if (path->kind == LC_OBSERVED_PATH_WHOLE && node->iterations &&
+          node->address == lc_header_address(cfg, loop)) {
+        entries += path->weight;
+        iterations += path->weight * (double)node->iterations;
       }
   return entries > 0 ? iterations / entries : NAN;
 }
@@ -43,6 +43,11 @@ struct lc_loop_activity lc_loop_activity_of(const struct lc_profile_module *prof
   activity.trip_count = iterations_per_entry(profile, cfg, loop);
   activity.iterations =
       lc_weighed_iterations(profile, cfg, loop) * lc_weight_scale(profile, cfg, loop);
-  lc_activity_add_body_branches(&activity, profile, match, loop, arena);
+  activity.body_branches = lc_body_branches_of(profile, match->code, loop, arena);
+  LC_SCRATCH(scratch);
+  if (activity.samples || activity.body_branches.count)
+    activity.misses = lc_body_branch_misses(&activity.body_branches,
+                                            lc_body_branch_odds(profile, match, loop, &scratch),
+                                            match->code, loop);
   return activity;
 }

@@ -3,9 +3,7 @@
 #include "profile/binary.h"
 
 #include "base/file.h"
-#include "base/position.h"
 #include "base/text.h"
-#include "profile/profile.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
@@ -62,17 +60,18 @@ struct lc_binary lc_binary_read(const char *path, struct lc_arena *arena) {
   return binary;
 }
 
-bool lc_binary_place(const struct lc_binary *binary, uint64_t offset, uint64_t *address) {
+uint64_t lc_binary_address(const struct lc_binary *binary, uint64_t offset) {
   LC_EACH (segment, binary->segments)
     if (offset - segment->offset < segment->size) {
-      *address = segment->address + (offset - segment->offset);
-      return *address <= INT64_MAX;
+      uint64_t address = segment->address + (offset - segment->offset);
+      return address <= INT64_MAX ? address : 0;
     }
-  return false;
+  return 0;
 }
 
-static struct lc_error *check_build(const struct lc_profile_module *module, const char *path,
-                                    const char *build_id) {
+struct lc_error *lc_profile_check_build(const struct lc_profile_module *module, const char *path) {
+  LC_SCRATCH(scratch);
+  const char *build_id = lc_binary_read(path, &scratch).build_id;
   if (!build_id)
     return lc_error_format("%s is gone or unreadable; put the file that ran back there", path);
   if (module->build_id && !lc_text_equal(module->build_id, build_id))
@@ -84,23 +83,4 @@ static struct lc_error *check_build(const struct lc_profile_module *module, cons
                            "record it again",
                            module->path);
   return NULL;
-}
-
-struct lc_error *lc_profile_check_module(const struct lc_profile_module *module) {
-  LC_SCRATCH(scratch);
-  return check_build(module, module->path, lc_binary_read(module->path, &scratch).build_id);
-}
-
-struct lc_error *lc_profile_find_module(const struct lc_profile *profile, const char *path,
-                                        const struct lc_profile_module **out) {
-  LC_SCRATCH(scratch);
-  const char *build_id = lc_binary_read(path, &scratch).build_id;
-  const char *real = lc_path_real(&scratch, path), *name = lc_path_name(real ? real : path);
-  const struct lc_profile_module *found = NULL;
-  LC_EACH (module, profile->modules)
-    if ((build_id && lc_text_equal(module->build_id, build_id)) ||
-        (!found && lc_text_equal(lc_path_name(module->path), name)))
-      found = module;
-  *out = found;
-  return found ? check_build(found, path, build_id) : NULL;
 }

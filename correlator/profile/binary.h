@@ -2,6 +2,7 @@
 #pragma once
 
 #include "image/image.h"
+#include "profile/types.h"
 
 struct lc_segment {
   uint64_t offset, size, address;
@@ -13,6 +14,14 @@ struct lc_binary {
 };
 
 struct lc_binary lc_binary_read(const char *path, struct lc_arena *arena);
-// The address of the code at a file offset; false if there is none.
-bool lc_binary_place(const struct lc_binary *binary, uint64_t offset, uint64_t *address);
+// The address of the code at a file offset; 0 if there is none.
+uint64_t lc_binary_address(const struct lc_binary *binary, uint64_t offset);
 const char *lc_build_id_text(struct lc_bytes id, struct lc_arena *arena);
+
+// Fails unless the file at `path` is the build of the module that ran.
+LC_MUST_CHECK struct lc_error *lc_profile_check_build(const struct lc_profile_module *module,
+                                                      const char *path);
+
+static inline struct lc_error *lc_profile_check_module(const struct lc_profile_module *module) {
+  return lc_profile_check_build(module, module->path);
+}

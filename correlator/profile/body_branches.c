@@ -1,14 +1,21 @@
-// Which way a loop's branches go. Observed outcomes tell it best. Where there are none, as in
+// Branch probabilities and block frequencies, as in LLVM's BranchProbabilityInfo and
+// BlockFrequencyInfo. Observed outcomes give a branch's probability. Where there are none, as in
 // perf.data, samples can still show that one side never runs.
-#include "profile/activity.h"
+//
+// Frequencies flow from the header, which has 1, along the forward edges. In `if (a) { if (b) ...
+// }` let `a` hold in 20% of the iterations. If a predictor misses `b` half of the time, that adds
+// 0.2 * 0.5 = 0.1 misses per iteration. If `b` was never observed, only 20% of the iterations rest
+// on a guess, which is below the limit of 25%, so the paths still get weights.
+#include "profile/body_branches.h"
 
 #include "image/address_map.h"
+#include "profile/tally.h"
 
 #include <math.h>
 
 // A side counts as never taken if it has no samples where it would have had this many.
-enum { TELLING_SAMPLES = 8 };
-// Paths stay unweighed if more of the iterations than this meet a fork whose odds are not known.
+enum { MIN_EXPECTED_SAMPLES = 8 };
+// Paths stay unweighed if more of the iterations than this meet a branch whose odds are not known.
 static const double max_guessed = 0.25;
 
 static bool is_body_branch(const struct lc_code *code, uint32_t loop, uint32_t block) {
@@ -23,8 +30,9 @@ static const struct lc_branch *outcomes_of(const struct lc_profile_module *profi
                                            const struct lc_block *block) {
   size_t rank = LC_RANK(profile->branches, block->last);
   const struct lc_branch *branch = rank ? &profile->branches.items[rank - 1] : NULL;
-  return branch && branch->address == block->last && branch->taken + branch->not_taken ? branch
-                                                                                       : NULL;
+  if (!branch || branch->address != block->last || !(branch->taken + branch->not_taken))
+    return NULL;
+  return branch;
 }
 
 struct region {
@@ -48,14 +56,14 @@ static double odds_by_samples(const struct lc_profile_module *profile, const str
                               uint32_t loop, uint32_t block) {
   const struct lc_cfg *cfg = code->cfg;
   struct region all = region_under(profile, code, loop, block);
-  for (size_t side = 0; side < 2 && all.samples >= TELLING_SAMPLES; side++) {
+  for (size_t side = 0; side < 2 && all.samples >= MIN_EXPECTED_SAMPLES; side++) {
     uint32_t top = cfg->blocks.items[block].successors.items[side];
     if (top <= block || cfg->blocks.items[top].dominator != block ||
         (cfg->blocks.items[top].predecessors.count > 1 && cfg->blocks.items[top].loop == loop))
       continue;
     struct region only = region_under(profile, code, loop, top);
-    // A sample lands after the slow instruction, so the first of a region do not earn any.
-    if (!only.samples && all.samples * (only.insns - 2) / all.insns >= TELLING_SAMPLES)
+    // A sample lands after the slow instruction, so the first two of a region may have none.
+    if (!only.samples && all.samples * (only.insns - 2) / all.insns >= MIN_EXPECTED_SAMPLES)
       return (double)side;
   }
   return NAN;
@@ -67,83 +75,80 @@ double *lc_body_branch_odds(const struct lc_profile_module *profile, const struc
   double *odds = LC_NEW(arena, double, cfg->blocks.count);
   LC_EACH (block, cfg->loops.items[loop].blocks) {
     const struct lc_branch *seen = outcomes_of(profile, &cfg->blocks.items[*block]);
-    odds[*block] = !is_body_branch(match->code, loop, *block) ? NAN
-                   : seen ? (double)seen->taken / (double)(seen->taken + seen->not_taken)
-                          : odds_by_samples(profile, match->code, loop, *block);
+    if (!is_body_branch(match->code, loop, *block))
+      odds[*block] = NAN;
+    else if (seen)
+      odds[*block] = (double)seen->taken / (double)(seen->taken + seen->not_taken);
+    else
+      odds[*block] = odds_by_samples(profile, match->code, loop, *block);
   }
   return odds;
+}
+
+static bool stays_within(const struct lc_cfg *cfg, uint32_t loop, uint32_t block) {
+  return lc_cfg_loop_holds(cfg, loop, block) && !cfg->blocks.items[block].is_landing_pad;
 }
 
 static size_t sides_within(const struct lc_cfg *cfg, uint32_t loop, uint32_t block) {
   size_t count = 0;
   LC_EACH (to, cfg->blocks.items[block].successors)
-    count += lc_cfg_loop_holds(cfg, loop, *to) && !cfg->blocks.items[*to].is_landing_pad;
+    count += stays_within(cfg, loop, *to);
   return count;
 }
 
-// How often each of the loop's blocks runs per iteration, counting from its header. A child loop
-// counts as running once.
+// How often each of the loop's blocks runs per iteration, indexed from its header. A child loop
+// counts as running once. Returns NULL if too many iterations meet a branch with unknown odds.
 static double *block_frequencies(const double *odds, const struct lc_cfg *cfg, uint32_t loop,
                                  struct lc_arena *arena) {
   const struct lc_loop *own = &cfg->loops.items[loop];
-  double *frequencies = LC_NEW(arena, double, own->blocks.count);
+  double *frequencies = LC_NEW(arena, double, own->blocks.count), guessed = 0;
   frequencies[0] = 1;
   LC_EACH (block, own->blocks) {
     const struct lc_indices *sides = &cfg->blocks.items[*block].successors;
-    double onward = 0;
+    double frequency = frequencies[*block - own->header], onward = 0;
+    bool is_known = !isnan(odds[*block]);
+    if (cfg->blocks.items[*block].loop == loop && !is_known && sides_within(cfg, loop, *block) > 1)
+      guessed += frequency;
     LC_EACH (to, *sides)
-      onward += lc_cfg_loop_holds(cfg, loop, *to) && !cfg->blocks.items[*to].is_landing_pad &&
-                (*to > *block || *to == own->header);
-    LC_EACH (to, *sides)
-      if (*to > *block && lc_cfg_loop_holds(cfg, loop, *to) &&
-          !cfg->blocks.items[*to].is_landing_pad)
-        frequencies[*to - own->header] +=
-            frequencies[*block - own->header] * (isnan(odds[*block])  ? 1 / onward
-                                                 : to == sides->items ? odds[*block]
-                                                                      : 1 - odds[*block]);
+      onward += stays_within(cfg, loop, *to) && (*to > *block || *to == own->header);
+    LC_EACH (to, *sides) {
+      double chance = to == sides->items ? odds[*block] : 1 - odds[*block];
+      if (*to > *block && stays_within(cfg, loop, *to))
+        frequencies[*to - own->header] += frequency * (is_known ? chance : 1 / onward);
+    }
   }
-  return frequencies;
+  return guessed > max_guessed ? NULL : frequencies;
 }
 
-// The share of the iterations that meets a choice whose odds are not known.
-static double guessed_share(const double *odds, const double *frequencies, const struct lc_cfg *cfg,
-                            uint32_t loop) {
-  double guessed = 0;
-  LC_EACH (block, cfg->loops.items[loop].blocks)
-    if (cfg->blocks.items[*block].loop == loop && isnan(odds[*block]) &&
-        sides_within(cfg, loop, *block) > 1)
-      guessed += frequencies[*block - cfg->loops.items[loop].header];
-  return guessed;
-}
-
-void lc_activity_add_body_branches(struct lc_loop_activity *activity,
-                                   const struct lc_profile_module *profile,
-                                   const struct lc_match *match, uint32_t loop,
-                                   struct lc_arena *arena) {
-  const struct lc_code *code = match->code;
-  const struct lc_loop *own = &code->cfg->loops.items[loop];
-  LC_EACH (block, own->blocks) {
+struct lc_body_branches lc_body_branches_of(const struct lc_profile_module *profile,
+                                            const struct lc_code *code, uint32_t loop,
+                                            struct lc_arena *arena) {
+  struct lc_body_branches branches = {0};
+  LC_EACH (block, code->cfg->loops.items[loop].blocks) {
     const struct lc_branch *seen = outcomes_of(profile, &code->cfg->blocks.items[*block]);
     if (!seen || !is_body_branch(code, loop, *block))
       continue;
     const struct lc_insn *insn = lc_code_branch(code, *block);
     uint64_t count = seen->taken + seen->not_taken;
-    LC_PUSH(arena, &activity->body_branches,
+    LC_PUSH(arena, &branches,
             {insn, insn->address, code->locations[lc_code_index(code, insn)].at, count,
              (double)seen->taken / (double)count, (double)seen->missed / (double)count});
   }
-  if (!activity->samples && !activity->body_branches.count)
-    return;
+  return branches;
+}
+
+double lc_body_branch_misses(const struct lc_body_branches *branches, const double *odds,
+                             const struct lc_code *code, uint32_t loop) {
   LC_SCRATCH(scratch);
-  const double *odds = lc_body_branch_odds(profile, match, loop, &scratch);
   const double *frequencies = block_frequencies(odds, code->cfg, loop, &scratch);
-  if (guessed_share(odds, frequencies, code->cfg, loop) > max_guessed)
-    return;
-  activity->misses = 0;
-  LC_EACH (body_branch, activity->body_branches)
-    activity->misses +=
-        body_branch->missed *
-        frequencies[code->block_of[lc_code_index(code, body_branch->insn)] - own->header];
+  if (!frequencies)
+    return NAN;
+  uint32_t header = code->cfg->loops.items[loop].header;
+  double misses = 0;
+  LC_EACH (branch, *branches)
+    misses +=
+        branch->missed * frequencies[code->block_of[lc_code_index(code, branch->insn)] - header];
+  return misses;
 }
 
 // Whether the path goes on from its block at `at` to `side`, directly or through a child loop.
@@ -195,8 +200,7 @@ static double chance_of(const double *odds, const struct lc_match *match, uint32
 double *lc_path_weights(const double *odds, const struct lc_match *match, uint32_t loop,
                         const struct lc_paths *paths, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  const struct lc_cfg *cfg = match->code->cfg;
-  if (guessed_share(odds, block_frequencies(odds, cfg, loop, &scratch), cfg, loop) > max_guessed)
+  if (!block_frequencies(odds, match->code->cfg, loop, &scratch))
     return NULL;
   double *weights = LC_NEW(arena, double, paths->count), total = 0;
   for (size_t at = 0; at < paths->count; at++)

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "image/address_map.h"
 
 #include <math.h>
 
@@ -20,15 +21,11 @@ struct lc_file_entry {
   UT_hash_handle hh;
 };
 
-struct lc_process_entry {
-  uint32_t pid;
-  struct lc_sampled_process *process; // the latest with this id
-  UT_hash_handle hh;
-};
-
-// The CPU of a thread's latest sample.
-struct lc_seat {
-  uint32_t tid, cpu;
+// The kernel numbers processes and threads alike, and calls both tasks.
+struct lc_task {
+  uint32_t id;
+  uint32_t cpu;                       // of the thread's latest sample, counted from 1
+  struct lc_sampled_process *process; // the latest with this id, or NULL
   UT_hash_handle hh;
 };
 
@@ -94,9 +91,10 @@ static void read_file(struct lc_collector *collector, struct lc_mapped_file *fil
   if (*module->path != '/')
     return;
   struct lc_binary binary = lc_binary_read(module->path, collector->arena);
-  module->is_unplaced = module->build_id
-                            ? !lc_text_equal(module->build_id, binary.build_id)
-                            : !binary.build_id || lc_file_time(module->path) > file->mapped_at;
+  if (module->build_id)
+    module->is_unplaced = !lc_text_equal(module->build_id, binary.build_id);
+  else
+    module->is_unplaced = !binary.build_id || lc_file_time(module->path) > file->mapped_at;
   if (!module->is_unplaced) {
     module->build_id = binary.build_id;
     file->binary = binary;
@@ -107,17 +105,13 @@ static struct lc_code_place place_in(struct lc_collector *collector, struct lc_m
                                      uint64_t offset) {
   if (!file->is_read)
     read_file(collector, file);
-  uint64_t address;
-  return (struct lc_code_place){file,
-                                lc_binary_place(&file->binary, offset, &address) ? address : 0};
+  return (struct lc_code_place){file, lc_binary_address(&file->binary, offset)};
 }
 
 const struct lc_mapping *lc_mapping_at(const struct lc_sampled_process *process, uint64_t address) {
-  for (size_t at = process->mappings.count; at-- > 0;) {
-    const struct lc_mapping *mapping = &process->mappings.items[at];
-    if (mapping->range.start <= address && address < mapping->range.end)
-      return mapping;
-  }
+  for (size_t at = process->mappings.count; at-- > 0;)
+    if (lc_range_holds(process->mappings.items[at].range, address))
+      return &process->mappings.items[at];
   return NULL;
 }
 
@@ -125,28 +119,29 @@ struct lc_code_place lc_collector_place(struct lc_collector *collector,
                                         const struct lc_sampled_process *process,
                                         uint64_t address) {
   const struct lc_mapping *mapping = lc_mapping_at(process, address);
-  return mapping
-             ? place_in(collector, mapping->file, address - mapping->range.start + mapping->offset)
-             : place_in(collector, file_named(collector, "[unknown]"), 0);
+  if (!mapping)
+    return place_in(collector, file_named(collector, "[unknown]"), 0);
+  return place_in(collector, mapping->file, address - mapping->range.start + mapping->offset);
 }
 
-static struct lc_sampled_process *start_process(struct lc_collector *collector, uint32_t pid) {
-  struct lc_process_entry *entry;
-  HASH_FIND(hh, collector->processes, &pid, sizeof pid, entry);
-  if (!entry) {
-    entry = LC_NEW(collector->arena, struct lc_process_entry, 1);
-    entry->pid = pid;
-    HASH_ADD(hh, collector->processes, pid, sizeof pid, entry);
+static struct lc_task *task_of(struct lc_collector *collector, uint32_t id) {
+  struct lc_task *task;
+  HASH_FIND(hh, collector->tasks, &id, sizeof id, task);
+  if (!task) {
+    task = LC_NEW(collector->arena, struct lc_task, 1);
+    task->id = id;
+    HASH_ADD(hh, collector->tasks, id, sizeof id, task);
   }
-  entry->process = LC_NEW(collector->arena, struct lc_sampled_process, 1);
-  *entry->process = (struct lc_sampled_process){.pid = pid, .rank = LC_NO_RANK};
-  return entry->process;
+  return task;
 }
 
 struct lc_sampled_process *lc_collector_process(struct lc_collector *collector, uint32_t pid) {
-  struct lc_process_entry *entry;
-  HASH_FIND(hh, collector->processes, &pid, sizeof pid, entry);
-  return entry ? entry->process : start_process(collector, pid);
+  struct lc_task *task = task_of(collector, pid);
+  if (!task->process) {
+    task->process = LC_NEW(collector->arena, struct lc_sampled_process, 1);
+    *task->process = (struct lc_sampled_process){.pid = pid, .rank = LC_NO_RANK};
+  }
+  return task->process;
 }
 
 // A forked child gets no events for what it inherits. It shares its parent's list until it adds to
@@ -154,7 +149,8 @@ struct lc_sampled_process *lc_collector_process(struct lc_collector *collector, 
 // before it, and marks that as one which inherits nothing.
 static void take_fork(struct lc_collector *collector, const struct lc_perf_event *event) {
   const struct lc_sampled_process *parent = lc_collector_process(collector, event->parent_pid);
-  struct lc_sampled_process *child = start_process(collector, event->pid);
+  task_of(collector, event->pid)->process = NULL; // the id may have been used before
+  struct lc_sampled_process *child = lc_collector_process(collector, event->pid);
   if (event->misc & PERF_RECORD_MISC_FORK_EXEC)
     return;
   child->name = parent->name;
@@ -226,7 +222,7 @@ static void count_call(struct lc_collector *collector, const struct lc_sampled_p
                        const struct lc_perf_event *event, struct lc_mapped_file *file) {
   if (!file->cfi)
     file->cfi = lc_cfi_open(&file->module, collector->arena);
-  struct lc_unwind_frame frame = lc_frame_of_sample(file->cfi, event);
+  struct lc_unwind_frame frame = lc_unwind_start(file->cfi, event);
   for (int depth = 0; depth < MAX_UNWOUND_FRAMES && lc_mapping_at(process, frame.address);
        depth++) {
     struct lc_code_place place = lc_collector_place(collector, process, frame.address);
@@ -237,7 +233,7 @@ static void count_call(struct lc_collector *collector, const struct lc_sampled_p
       return;
     }
     // A call may be its function's last instruction, so a return address is looked up within it.
-    lc_frame_unwind(&frame, file->cfi, place.address - (depth > 0));
+    lc_unwind_step(&frame, file->cfi, place.address - (depth > 0));
   }
 }
 
@@ -250,28 +246,19 @@ static struct lc_code_place place_of_sample(struct lc_collector *collector,
   return place_in(collector, file_named(collector, name), 0);
 }
 
-static void take_seat(struct lc_collector *collector, const struct lc_perf_event *event) {
-  struct lc_seat *seat;
-  HASH_FIND(hh, collector->seats, &event->tid, sizeof event->tid, seat);
-  if (!seat) {
-    seat = LC_NEW(collector->arena, struct lc_seat, 1);
-    *seat = (struct lc_seat){.tid = event->tid, .cpu = event->cpu};
-    HASH_ADD(hh, collector->seats, tid, sizeof event->tid, seat);
-  }
-  collector->moves += seat->cpu != event->cpu;
-  seat->cpu = event->cpu;
-}
-
 static void take_sample(struct lc_collector *collector, const struct lc_perf_event *event) {
   struct lc_sampled_process *process = lc_collector_process(collector, event->pid);
-  bool is_user = lc_perf_event_is_in_user_code(event);
   struct lc_code_place place = place_of_sample(collector, process, event);
   count(collector, (struct tally_key){process, event->tid, place.file->index, place.address},
         event->period);
-  process->has_started |= is_user;
+  process->has_started |= lc_perf_event_is_in_user_code(event);
   collector->sample_count++;
-  if (event->cpu)
-    take_seat(collector, event);
+  struct lc_task *thread = task_of(collector, event->tid);
+  if (event->cpu) {
+    collector->has_cpus = true;
+    collector->moves += thread->cpu && thread->cpu != event->cpu;
+    thread->cpu = event->cpu;
+  }
   collector->total_period += (double)event->period;
   bool shows_callers = event->chain.left || event->stack.left;
   collector->has_call_chains |= shows_callers;
@@ -324,7 +311,7 @@ void lc_collector_finish(const struct lc_collector *collector, double seconds_pe
                          struct lc_recording *recording) {
   struct lc_arena *arena = collector->arena;
   recording->lost_samples = collector->lost_samples;
-  recording->moves = collector->seats ? (double)collector->moves : NAN;
+  recording->moves = collector->has_cpus ? (double)collector->moves : NAN;
   recording->has_call_chains = collector->has_call_chains;
   if (collector->throttles)
     LC_PUSH(arena, &recording->notes,

@@ -4,7 +4,6 @@
 
 #include "profile/binary.h"
 #include "profile/perf_event.h"
-#include "profile/recording.h"
 #include "profile/unwind.h"
 
 // A file that some process mapped. It is read when an address in it is first needed.
@@ -45,11 +44,10 @@ struct lc_collector {
   uint64_t sample_count, lost_samples;
   uint64_t moves, throttles;
   double total_period;
-  bool has_call_chains;
+  bool has_call_chains, has_cpus;
   LC_ARRAY(struct lc_mapped_file *) files; // those that were read
   struct lc_file_entry *files_by_path;
-  struct lc_process_entry *processes;
-  struct lc_seat *seats;
+  struct lc_task *tasks;
   struct lc_tally *tallies;
 };
 

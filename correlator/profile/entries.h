@@ -1,15 +1,15 @@
-// The entries to a source loop that a profile's passages hold.
+// The entries to a source loop that a profile's observed paths hold.
 #pragma once
 
 #include "match/match.h"
-#include "profile/profile.h"
+#include "profile/types.h"
 
 struct lc_entry {
-  const struct lc_observed_path *passage;
+  const struct lc_observed_path *path;
   double iterations; // of the source loop
   double runs;       // how often it ran over the whole profile; NaN if unknown
-  double doubt; // iterations that it may be off by, as where a mask or an early exit hides some
-  // Those in loops that are both tail and fallback, by what these ran as.
+  double error; // iterations that it may be off by, as where a mask or an early exit hides some
+  // The iterations in loops that are both tail and fallback, by the role that these played.
   double as_tail, as_fallback;
 };
 

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/position.h"
 #include "base/text.h"
-#include "profile/recording.h"
+#include "profile/perf_file.h"
 
 #include <dirent.h>
 #include <string.h>
@@ -43,7 +43,12 @@ static struct lc_strings list_folder(const char *prefix, const char *stem, struc
   return paths;
 }
 
-// Of a file and the rank files of the same name, the younger is meant.
+static struct lc_strings folder_files(const char *path, struct lc_arena *arena) {
+  const char *slash = lc_text_ends_with(path, "/") ? "" : "/";
+  return list_folder(lc_arena_printf(arena, "%s%s", path, slash), NULL, arena);
+}
+
+// If there are both a file and rank files of that name, the user means the younger.
 static struct lc_strings rank_files(const char *path, struct lc_arena *arena) {
   if (lc_file_time(path) > lc_file_time(lc_rank_path(path, 0, arena)))
     return (struct lc_strings){0};
@@ -55,16 +60,12 @@ struct lc_error *lc_profile_files(const char *path, struct lc_arena *arena,
                                   struct lc_strings *files, bool *are_ranks) {
   bool is_folder = lc_is_folder(path);
   const char *header = lc_arena_printf(arena, "%s%s", path, is_folder ? "/data" : "");
-  if (lc_perf_data_has_parts(header)) {
+  if (lc_perf_file_has_parts(header)) {
     *are_ranks = false;
     LC_PUSH(arena, files, header);
     return NULL;
   }
-  struct lc_strings found =
-      is_folder ? list_folder(
-                      lc_arena_printf(arena, "%s%s", path, lc_text_ends_with(path, "/") ? "" : "/"),
-                      NULL, arena)
-                : rank_files(path, arena);
+  struct lc_strings found = is_folder ? folder_files(path, arena) : rank_files(path, arena);
   *are_ranks = !is_folder && found.count;
   if (!found.count && (is_folder || access(path, F_OK) != 0))
     return lc_error_format("there is no profile %s %s; `loopcorr record -- COMMAND` writes one",

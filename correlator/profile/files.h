@@ -9,6 +9,6 @@
 char *lc_rank_path(const char *path, int32_t rank, struct lc_arena *arena);
 
 // Appends the file, the folder's files or the rank files that `path` names. The ranks come in
-// order. `are_ranks` tells whether it was the last.
+// order. `are_ranks` is set if they are rank files.
 LC_MUST_CHECK struct lc_error *lc_profile_files(const char *path, struct lc_arena *arena,
                                                 struct lc_strings *files, bool *are_ranks);

@@ -1,13 +1,18 @@
+// A path's weight only says how often it ran relative to the function's other paths. One measured
+// rate fixes the scale. Say a loop ran 10 million iterations a second and has 2 s of samples, and
+// its paths weigh 0.01 together. Then a weight of 1 stands for 2,000 million runs, both in that
+// loop and in the loops inside it.
 #include "profile/observed_path.h"
 
 #include "image/address_map.h"
 
 #include <math.h>
 
+// The share of a loop's iterations that may be mere upper bounds.
 static const double max_bounds = 0.05;
 
 uint32_t lc_outermost_loop(const struct lc_cfg *cfg, uint32_t loop) {
-  while (cfg->loops.items[loop].parent != LC_NO_INDEX)
+  while (loop != LC_NO_INDEX && cfg->loops.items[loop].parent != LC_NO_INDEX)
     loop = cfg->loops.items[loop].parent;
   return loop;
 }
@@ -16,29 +21,30 @@ struct lc_observed_paths lc_observed_paths_of(const struct lc_profile_module *pr
                                               const struct lc_cfg *cfg, uint32_t loop) {
   uint64_t owner = loop == LC_NO_INDEX ? cfg->function->parts.items[0].start
                                        : lc_loop_owner(lc_header_address(cfg, loop));
-  size_t first = owner ? LC_RANK(profile->passages, owner - 1) : 0;
-  size_t count = LC_RANK(profile->passages, owner) - first;
-  return (struct lc_observed_paths){count ? profile->passages.items + first : NULL, count, 0};
+  size_t first = owner ? LC_RANK(profile->observed_paths, owner - 1) : 0;
+  size_t count = LC_RANK(profile->observed_paths, owner) - first;
+  return (struct lc_observed_paths){count ? profile->observed_paths.items + first : NULL, count, 0};
 }
 
 double lc_weighed_iterations(const struct lc_profile_module *profile, const struct lc_cfg *cfg,
                              uint32_t loop) {
-  double turns = 0;
+  double iterations = 0;
   if (cfg->loops.items[loop].children.count) {
     struct lc_observed_paths own = lc_observed_paths_of(profile, cfg, loop);
-    LC_EACH (passage, own)
-      turns += lc_observed_path_is_complete(passage) ? passage->weight : 0;
-    return turns > 0 ? turns : NAN;
+    LC_EACH (path, own)
+      iterations += lc_observed_path_is_complete(path) ? path->weight : 0;
+    return iterations > 0 ? iterations : NAN;
   }
   struct lc_observed_paths around =
       lc_observed_paths_of(profile, cfg, cfg->loops.items[loop].parent);
-  double bounds = 0; // which say nothing of how many there were
-  LC_EACH (passage, around)
-    LC_EACH (stop, passage->stops)
-      if (stop->address == lc_header_address(cfg, loop))
-        *(passage->kind == LC_OBSERVED_PATH_BOUND ? &bounds : &turns) +=
-            passage->weight * (double)stop->iterations;
-  return turns > 0 && bounds < max_bounds * turns ? turns + bounds : NAN;
+  double bounds = 0;
+  LC_EACH (path, around)
+    LC_EACH (node, path->nodes)
+      if (node->address == lc_header_address(cfg, loop)) {
+        double *sum = path->kind == LC_OBSERVED_PATH_BOUND ? &bounds : &iterations;
+        *sum += path->weight * (double)node->iterations;
+      }
+  return iterations > 0 && bounds < max_bounds * iterations ? iterations + bounds : NAN;
 }
 
 double lc_loop_seconds(const struct lc_samples *samples, const struct lc_cfg *cfg, uint32_t loop) {
@@ -53,10 +59,10 @@ double lc_loop_seconds(const struct lc_samples *samples, const struct lc_cfg *cf
 double lc_weight_scale(const struct lc_profile_module *profile, const struct lc_cfg *cfg,
                        uint32_t loop) {
   for (; loop != LC_NO_INDEX; loop = cfg->loops.items[loop].parent) {
-    size_t rank = LC_RANK(profile->paces, lc_header_address(cfg, loop));
-    const struct lc_iteration_rate *pace = rank ? &profile->paces.items[rank - 1] : NULL;
-    if (pace && pace->address == lc_header_address(cfg, loop) && pace->turns && pace->seconds)
-      return pace->turns / pace->seconds * lc_loop_seconds(&profile->samples, cfg, loop) /
+    size_t rank = LC_RANK(profile->rates, lc_header_address(cfg, loop));
+    const struct lc_iteration_rate *rate = rank ? &profile->rates.items[rank - 1] : NULL;
+    if (rate && rate->address == lc_header_address(cfg, loop) && rate->iterations && rate->seconds)
+      return rate->iterations / rate->seconds * lc_loop_seconds(&profile->samples, cfg, loop) /
              lc_weighed_iterations(profile, cfg, loop);
   }
   return NAN;

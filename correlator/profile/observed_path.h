@@ -1,20 +1,26 @@
-// Finds a function's passages in a profile, by its control flow.
+// Finds a function's observed paths in a profile, and turns their weights into counts.
 #pragma once
 
 #include "flow/cfg.h"
-#include "profile/profile.h"
+#include "profile/tally.h"
 
 static inline uint64_t lc_header_address(const struct lc_cfg *cfg, uint32_t loop) {
   return cfg->blocks.items[cfg->loops.items[loop].header].range.start;
 }
 
+// A function may start with a loop's header, so the two owners are told apart by a byte.
+static inline uint64_t lc_loop_owner(uint64_t header) {
+  return header + 1;
+}
+
+// The outermost loop around `loop`, or that loop itself. LC_NO_INDEX stays so.
 uint32_t lc_outermost_loop(const struct lc_cfg *cfg, uint32_t loop);
 
-// Those through one iteration of a loop, or through the function for LC_NO_INDEX.
+// The paths through one iteration of a loop, or through the function for LC_NO_INDEX.
 struct lc_observed_paths lc_observed_paths_of(const struct lc_profile_module *profile,
                                               const struct lc_cfg *cfg, uint32_t loop);
-// A loop's iterations in the unit of the passages' weights; NaN if they do not tell. If it has
-// children they come from its own passages, which are surer than the few entries to it.
+// A loop's iterations in the unit of the paths' weights; NaN if they do not tell. If it has
+// children they come from its own paths, which are surer than the few entries to it.
 double lc_weighed_iterations(const struct lc_profile_module *profile, const struct lc_cfg *cfg,
                              uint32_t loop);
 // The time in a loop, children included.
@@ -25,6 +31,6 @@ double lc_weight_scale(const struct lc_profile_module *profile, const struct lc_
                        uint32_t loop);
 
 // Whether all its counts are those of whole entries.
-static inline bool lc_observed_path_is_complete(const struct lc_observed_path *passage) {
-  return passage->kind <= LC_OBSERVED_PATH_BOUND;
+static inline bool lc_observed_path_is_complete(const struct lc_observed_path *path) {
+  return path->kind <= LC_OBSERVED_PATH_BOUND;
 }

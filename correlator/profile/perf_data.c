@@ -1,5 +1,7 @@
 // Makes a recording of a perf.data: chooses the events that measure time, and the processes whose
 // time it is.
+#include "profile/perf_data.h"
+
 #include "base/text.h"
 #include "profile/collector.h"
 #include "profile/perf_file.h"
@@ -14,9 +16,9 @@ static const double min_share_of_command = 0.1;
 
 static const char *take_text(struct lc_cursor *cursor, struct lc_arena *arena) {
   struct lc_cursor text = lc_cursor_take(cursor, lc_cursor_fixed(cursor, 4));
-  return text.left ? lc_arena_strndup(arena, (const char *)text.at,
-                                      strnlen((const char *)text.at, text.left))
-                   : NULL;
+  if (!text.left)
+    return NULL;
+  return lc_arena_strndup(arena, (const char *)text.at, strnlen((const char *)text.at, text.left));
 }
 
 static const char *text_of(const struct lc_perf_file *file, enum lc_perf_feature wanted,
@@ -37,7 +39,7 @@ static void read_run(const struct lc_perf_file *file, struct lc_arena *arena,
                                   .cpu_title = text_of(file, LC_PERF_CPU_TITLE, arena),
                                   .cores = (uint32_t)lc_cursor_fixed(&cores, 4),
                                   .hertz = NAN};
-  lc_cursor_take(&words, 4);
+  lc_cursor_take(&words, 4); // their count
   bool is_program = false;
   for (const char *word; out->command.count < MAX_WORDS && (word = take_text(&words, arena));) {
     LC_PUSH(arena, &out->command, word);
@@ -149,7 +151,7 @@ static struct pass collect(const struct lc_perf_file *file, const struct lc_perf
       take_sample(&pass, &event, command_only);
     else
       lc_collector_take(&pass.collector, &event);
-    // So perf names the process that is about to become its command.
+    // perf gives this name to the process that is about to become its command.
     if (event.type == PERF_RECORD_COMM && lc_text_equal(event.name, "perf-exec"))
       lc_collector_process(&pass.collector, event.pid)->is_of_command = true;
     if (event.type == PERF_RECORD_LOST_SAMPLES && !(event.misc & DROPPED_BY_FILTER))
@@ -160,8 +162,8 @@ static struct pass collect(const struct lc_perf_file *file, const struct lc_perf
   return pass;
 }
 
-// An event that starts at exec sees the command alone. If it has other processes, their forks were
-// lost, or came out of order.
+// An event that starts at exec sees the command alone. If it has other processes, their branches
+// were lost, or came out of order.
 static bool has_found_command(const struct pass *pass, const struct perf_event_attr *event) {
   const struct lc_collector *collector = &pass->collector;
   if (!pass->other_samples)

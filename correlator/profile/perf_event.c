@@ -17,18 +17,11 @@ static void take_ids(struct lc_cursor *cursor, struct lc_perf_event *event) {
   event->tid = (uint32_t)lc_cursor_fixed(cursor, 4);
 }
 
-// Returns the first.
-static uint64_t take_counts(struct lc_cursor *cursor, uint64_t format) {
-  uint64_t first = lc_cursor_fixed(cursor, 8);
+static void skip_counts(struct lc_cursor *cursor, uint64_t format) {
+  uint64_t members = format & PERF_FORMAT_GROUP ? lc_cursor_fixed(cursor, 8) : 1;
   word_if(cursor, format & PERF_FORMAT_TOTAL_TIME_ENABLED);
   word_if(cursor, format & PERF_FORMAT_TOTAL_TIME_RUNNING);
-  uint64_t extras = !!(format & PERF_FORMAT_ID) + !!(format & PERF_FORMAT_LOST);
-  if (!(format & PERF_FORMAT_GROUP)) {
-    take_words(cursor, extras);
-    return first;
-  }
-  struct lc_cursor counts = take_words(cursor, first * (1 + extras));
-  return lc_cursor_fixed(&counts, 8);
+  take_words(cursor, members * (1 + !!(format & PERF_FORMAT_ID) + !!(format & PERF_FORMAT_LOST)));
 }
 
 static void parse_user_state(const struct perf_event_attr *attributes, struct lc_cursor *cursor,
@@ -57,20 +50,20 @@ static uint64_t default_period(const struct perf_event_attr *attributes) {
 static void parse_sample(const struct perf_event_attr *attributes, struct lc_cursor *cursor,
                          struct lc_perf_event *event) {
   uint64_t fields = attributes->sample_type;
-  event->id = word_if(cursor, fields & PERF_SAMPLE_IDENTIFIER);
+  word_if(cursor, fields & PERF_SAMPLE_IDENTIFIER);
   event->ip = word_if(cursor, fields & PERF_SAMPLE_IP);
   if (fields & PERF_SAMPLE_TID)
     take_ids(cursor, event);
   event->time = word_if(cursor, fields & PERF_SAMPLE_TIME);
   word_if(cursor, fields & PERF_SAMPLE_ADDR);
-  event->id |= word_if(cursor, fields & PERF_SAMPLE_ID);
+  word_if(cursor, fields & PERF_SAMPLE_ID);
   word_if(cursor, fields & PERF_SAMPLE_STREAM_ID);
   if (fields & PERF_SAMPLE_CPU)
     event->cpu = (uint32_t)lc_cursor_fixed(cursor, 8) + 1;
   event->period =
       fields & PERF_SAMPLE_PERIOD ? lc_cursor_fixed(cursor, 8) : default_period(attributes);
   if (fields & PERF_SAMPLE_READ)
-    event->count = take_counts(cursor, attributes->read_format);
+    skip_counts(cursor, attributes->read_format);
   event->chain = take_words(cursor, word_if(cursor, fields & PERF_SAMPLE_CALLCHAIN));
   // The user's state follows these, whose layouts change from kernel to kernel.
   if (!(fields & (PERF_SAMPLE_RAW | PERF_SAMPLE_BRANCH_STACK)))
@@ -129,10 +122,8 @@ bool lc_perf_event_parse(const struct perf_event_attr *attributes, struct lc_cur
     event->parent_pid = (uint32_t)lc_cursor_fixed(&record, 4);
     break;
   case PERF_RECORD_LOST:
-    lc_cursor_take(&record, 8);
-    event->lost = lc_cursor_fixed(&record, 8);
-    break;
   case PERF_RECORD_LOST_SAMPLES:
+    word_if(&record, event->type == PERF_RECORD_LOST); // the event's id
     event->lost = lc_cursor_fixed(&record, 8);
     break;
   default:

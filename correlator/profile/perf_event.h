@@ -9,12 +9,11 @@ struct lc_perf_event {
   uint32_t type; // PERF_RECORD_...
   uint16_t misc;
   uint32_t pid, tid;
-  uint64_t time, id;
+  uint64_t time;
 
   // A sample.
   uint64_t ip, period;
   uint32_t cpu;               // counted from 1; 0 if it was not recorded
-  uint64_t count;             // of its event, or of its group's leader
   struct lc_cursor chain;     // 64-bit return addresses and context marks
   struct lc_cursor registers; // 64 bits each, for the bits of the mask
   uint64_t register_mask;

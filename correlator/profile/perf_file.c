@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "image/address_map.h"
-#include "profile/recording.h"
 
 #include <sys/stat.h>
 
@@ -17,6 +16,10 @@ struct lc_perf_id {
 
 static struct lc_error *damaged(const char *path) {
   return lc_error_format("%s is damaged, or perf did not finish it; record it again", path);
+}
+
+static bool has_feature(const struct lc_perf_file *file, enum lc_perf_feature feature) {
+  return file->features >> feature & 1;
 }
 
 static struct lc_cursor take_section(const struct lc_perf_file *file, struct lc_cursor *from) {
@@ -72,9 +75,9 @@ struct lc_error *lc_perf_file_init(struct lc_perf_file *file, const char *path,
   file->features = lc_cursor_fixed(&header, 8);
   if (header.failed || !data.left || !read_counters(file, entries, entry_size))
     return damaged(path);
-  if (lc_perf_file_has(file, LC_PERF_STAT))
+  if (has_feature(file, LC_PERF_STAT))
     return lc_error_format("%s is from `perf stat` and has no samples; use `perf record`", path);
-  if (lc_perf_file_has(file, LC_PERF_PROCESSOR_TRACE))
+  if (has_feature(file, LC_PERF_PROCESSOR_TRACE))
     return lc_error_format("%s holds a processor trace; record cpu-clock or cycles alone", path);
   LC_PUSH(&file->pool.arena, &file->parts, data);
   file->feature_table = lc_cursor_at(bytes, (uint64_t)(data.at - bytes.data) + data.left);
@@ -83,14 +86,16 @@ struct lc_error *lc_perf_file_init(struct lc_perf_file *file, const char *path,
   for (int count = __builtin_popcountll(file->features); count; count--)
     if (take_section(file, &table).failed || table.failed)
       return damaged(path);
-  return lc_perf_file_has(file, LC_PERF_FOLDER) ? add_parts(file) : NULL;
+  if (has_feature(file, LC_PERF_FOLDER))
+    return add_parts(file);
+  return NULL;
 }
 
 void lc_perf_file_deinit(struct lc_perf_file *file) {
   lc_file_pool_deinit(&file->pool);
 }
 
-bool lc_perf_data_has_parts(const char *path) {
+bool lc_perf_file_has_parts(const char *path) {
   LC_CLEANUP(lc_file_pool_deinit) struct lc_file_pool pool = {0};
   struct lc_bytes bytes;
   struct lc_error *error = lc_file_pool_map(&pool, path, &bytes);
@@ -102,13 +107,9 @@ bool lc_perf_data_has_parts(const char *path) {
          lc_cursor_fixed(&features, 8) >> LC_PERF_FOLDER & 1;
 }
 
-bool lc_perf_file_has(const struct lc_perf_file *file, enum lc_perf_feature feature) {
-  return file->features >> feature & 1;
-}
-
 struct lc_cursor lc_perf_file_section(const struct lc_perf_file *file,
                                       enum lc_perf_feature feature) {
-  if (!lc_perf_file_has(file, feature))
+  if (!has_feature(file, feature))
     return (struct lc_cursor){0};
   struct lc_cursor table = file->feature_table;
   lc_cursor_take(&table,

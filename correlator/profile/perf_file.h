@@ -50,8 +50,10 @@ LC_MUST_CHECK struct lc_error *lc_perf_file_init(struct lc_perf_file *file, cons
                                                  struct lc_bytes bytes);
 void lc_perf_file_deinit(struct lc_perf_file *file);
 
-bool lc_perf_file_has(const struct lc_perf_file *file, enum lc_perf_feature feature);
-// Empty if it is missing.
+// Whether this is the `data` of a folder that `perf record --threads` wrote. Its samples are in
+// data.0, data.1 and so on, which are no profiles by themselves.
+bool lc_perf_file_has_parts(const char *path);
+// The feature's section, which is empty if the file has none.
 struct lc_cursor lc_perf_file_section(const struct lc_perf_file *file,
                                       enum lc_perf_feature feature);
 

@@ -2,21 +2,22 @@
 // they are condensed and moved to a fresh arena, so memory follows the distinct addresses.
 #include "profile/profile.h"
 
+#include "base/file.h"
+#include "base/position.h"
 #include "base/text.h"
 #include "profile/files.h"
 #include "profile/recording.h"
-#include "profile/tally.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-enum { MIN_ENTRIES_TO_CONDENSE = 16384, MAX_MODULES = 16384 };
+enum { MIN_ITEMS_TO_CONDENSE = 16384, MAX_MODULES = 16384 };
 
 struct merger {
   struct lc_profile *profile;
   struct lc_arena lists; // of the modules
-  size_t condensed_entries;
+  size_t condensed_items;
   struct lc_strings hosts;
   struct lc_indices ranks;
   int32_t expected_ranks;
@@ -30,7 +31,7 @@ static bool is_same_module(const struct lc_profile_module *a, const struct lc_pr
          (a->build_id || lc_text_equal(a->path, b->path));
 }
 
-// The count of modules if it is not among them.
+// Returns the count of modules if `wanted` is not among them.
 static size_t index_of(const struct lc_profile *profile, const struct lc_profile_module *wanted) {
   size_t at = 0;
   while (at < profile->modules.count && !is_same_module(&profile->modules.items[at], wanted))
@@ -43,23 +44,19 @@ static void condense(struct merger *merger) {
   LC_EACH (module, merger->profile->modules) {
     lc_profile_module_condense(module);
     struct lc_profile_module old = *module;
-    module->samples = module->calls = (struct lc_samples){0};
-    module->paces = (struct lc_iteration_rates){0};
-    module->branches = (struct lc_branches){0};
-    module->passages = (struct lc_observed_paths){0};
+    *module = (struct lc_profile_module){old.path, old.build_id, old.is_unplaced, old.sample_count,
+                                         .seconds = old.seconds};
     lc_profile_module_append(module, &old, &fresh);
-    LC_EACH (sample, old.samples)
-      LC_PUSH(&fresh, &module->samples, *sample);
   }
   lc_arena_deinit(&merger->lists);
   merger->lists = fresh;
 }
 
-static size_t count_entries(const struct lc_profile *profile) {
+static size_t count_items(const struct lc_profile *profile) {
   size_t count = 0;
   LC_EACH (module, profile->modules)
-    count += module->samples.count + module->calls.count + module->paces.count +
-             module->branches.count + module->passages.count;
+    count += module->samples.count + module->calls.count + module->rates.count +
+             module->branches.count + module->observed_paths.count;
   return count;
 }
 
@@ -154,7 +151,8 @@ static void add_run(struct merger *merger, const struct lc_recording *recording)
     LC_PUSH(&profile->arena, &merger->ranks, (uint32_t)recording->rank);
 }
 
-// `run_size` is the number of ranks by the first of a set of rank files, or NULL for other files.
+// For a set of rank files, `run_size` is the number of ranks that the first of them states. For
+// other files it is NULL.
 static struct lc_error *add_file(struct merger *merger, const char *path, int32_t *run_size) {
   struct lc_profile *profile = merger->profile;
   LC_SCRATCH(scratch);
@@ -178,9 +176,9 @@ static struct lc_error *add_file(struct merger *merger, const char *path, int32_
   add_run(merger, &recording);
   add_threads(merger, &recording, add_modules(merger, &recording, &scratch));
   LC_PUSH(&profile->arena, &profile->paths, path);
-  if (count_entries(profile) > 2 * merger->condensed_entries + MIN_ENTRIES_TO_CONDENSE) {
+  if (count_items(profile) > 2 * merger->condensed_items + MIN_ITEMS_TO_CONDENSE) {
     condense(merger);
-    merger->condensed_entries = count_entries(profile);
+    merger->condensed_items = count_items(profile);
   }
   return NULL;
 }
@@ -286,4 +284,20 @@ struct lc_error *lc_profile_each_thread(const struct lc_profile *profile, lc_thr
   LC_EACH (path, profile->paths)
     LC_TRY(visit_file(profile, *path, &processes, visit, context));
   return NULL;
+}
+
+struct lc_error *lc_profile_find_module(const struct lc_profile *profile, const char *path,
+                                        const struct lc_profile_module **out) {
+  LC_SCRATCH(scratch);
+  const char *build_id = lc_binary_read(path, &scratch).build_id;
+  const char *real = lc_path_real(&scratch, path), *name = lc_path_name(real ? real : path);
+  const struct lc_profile_module *found = NULL;
+  LC_EACH (module, profile->modules)
+    if ((build_id && lc_text_equal(module->build_id, build_id)) ||
+        (!found && lc_text_equal(lc_path_name(module->path), name)))
+      found = module;
+  *out = found;
+  if (!found)
+    return NULL;
+  return lc_profile_check_build(found, path);
 }

@@ -1,21 +1,62 @@
+// A long distribution is thinned by equal-depth binning: neighbours join a bin until it is full,
+// and the bin's weighted median stands for them all. A mean would invent counts that never ran, and
+// lose how the real ones divide by a loop's factor.
+//
+// An item's size is its share of the weight plus its share of the iterations, so that rare long
+// entries stay apart. Take the counts 8, 9 and 1000 with the weights 0.5, 0.49 and 0.01. Their
+// sizes are 0.72, 0.73 and 0.55, although the last has almost no weight.
 #include "profile/tally.h"
 
+#include "base/assert.h"
 #include "image/address_map.h"
 
-// Half of them are spent by weight and half by iterations, so that rare long entries stay.
-enum { MAX_PASSAGES = 768 };
+#include <string.h>
+
+enum { MAX_PATHS = 768 };
+
+// Sorts the items and adds each to the first of its equals. Returns how many are left.
+static size_t condense(void *items, size_t count, size_t size,
+                       int (*compare)(const void *, const void *),
+                       void (*add)(void *sum, const void *item)) {
+  if (!count)
+    return 0;
+  qsort(items, count, size, compare);
+  char *first = items, *last = first;
+  for (const char *item = first + size; item < first + count * size; item += size)
+    if (compare(last, item) == 0)
+      add(last, item);
+    else
+      memmove(last += size, item, size);
+  return (size_t)(last - first) / size + 1;
+}
+
+#define CONDENSE(array, compare, add)                                                              \
+  ((array).count = condense((array).items, (array).count, sizeof *(array).items, compare, add))
+
+static void add_sample(void *sum, const void *item) {
+  ((struct lc_sample *)sum)->count += ((const struct lc_sample *)item)->count;
+  ((struct lc_sample *)sum)->seconds += ((const struct lc_sample *)item)->seconds;
+}
+
+static void add_branch(void *sum, const void *item) {
+  ((struct lc_branch *)sum)->taken += ((const struct lc_branch *)item)->taken;
+  ((struct lc_branch *)sum)->not_taken += ((const struct lc_branch *)item)->not_taken;
+  ((struct lc_branch *)sum)->missed += ((const struct lc_branch *)item)->missed;
+}
+
+static void add_rate(void *sum, const void *item) {
+  ((struct lc_iteration_rate *)sum)->iterations +=
+      ((const struct lc_iteration_rate *)item)->iterations;
+  ((struct lc_iteration_rate *)sum)->seconds += ((const struct lc_iteration_rate *)item)->seconds;
+}
+
+static void add_path(void *sum, const void *item) {
+  ((struct lc_observed_path *)sum)->weight += ((const struct lc_observed_path *)item)->weight;
+  ((struct lc_observed_path *)sum)->seen += ((const struct lc_observed_path *)item)->seen;
+}
 
 void lc_samples_condense(struct lc_samples *samples) {
-  LC_SORT(*samples, lc_address_compare);
-  size_t kept = 0;
-  LC_EACH (sample, *samples)
-    if (kept && samples->items[kept - 1].address == sample->address) {
-      samples->items[kept - 1].count += sample->count;
-      samples->items[kept - 1].seconds += sample->seconds;
-    } else {
-      samples->items[kept++] = *sample;
-    }
-  samples->count = kept;
+  CONDENSE(*samples, lc_address_compare, add_sample);
 }
 
 struct lc_sample lc_samples_within(const struct lc_samples *samples, uint64_t start, uint64_t end) {
@@ -29,137 +70,105 @@ struct lc_sample lc_samples_within(const struct lc_samples *samples, uint64_t st
 }
 
 void lc_branches_condense(struct lc_branches *branches) {
-  LC_SORT(*branches, lc_address_compare);
-  size_t kept = 0;
-  LC_EACH (branch, *branches)
-    if (kept && branches->items[kept - 1].address == branch->address) {
-      branches->items[kept - 1].taken += branch->taken;
-      branches->items[kept - 1].not_taken += branch->not_taken;
-      branches->items[kept - 1].missed += branch->missed;
-    } else {
-      branches->items[kept++] = *branch;
-    }
-  branches->count = kept;
+  CONDENSE(*branches, lc_address_compare, add_branch);
 }
 
-static void condense_paces(struct lc_iteration_rates *paces) {
-  LC_SORT(*paces, lc_address_compare);
-  size_t kept = 0;
-  LC_EACH (pace, *paces)
-    if (kept && paces->items[kept - 1].address == pace->address) {
-      paces->items[kept - 1].turns += pace->turns;
-      paces->items[kept - 1].seconds += pace->seconds;
-    } else {
-      paces->items[kept++] = *pace;
-    }
-  paces->count = kept;
-}
-
-// Passages with the same way come together, ordered by their iterations.
-static int compare_passages(const void *left, const void *right) {
+// Paths through the same blocks come together, ordered by their iterations.
+static int compare_paths(const void *left, const void *right) {
   const struct lc_observed_path *a = left, *b = right;
   if (a->owner != b->owner)
     return LC_COMPARE(a->owner, b->owner);
   if (a->kind != b->kind)
     return LC_COMPARE(a->kind, b->kind);
-  int order = LC_COMPARE(a->stops.count, b->stops.count);
-  for (size_t at = 0; !order && at < a->stops.count; at++)
-    order = LC_COMPARE(a->stops.items[at].address, b->stops.items[at].address);
-  for (size_t at = 0; !order && at < a->stops.count; at++)
-    order = LC_COMPARE(a->stops.items[at].iterations, b->stops.items[at].iterations);
+  int order = LC_COMPARE(a->nodes.count, b->nodes.count);
+  for (size_t at = 0; !order && at < a->nodes.count; at++)
+    order = LC_COMPARE(a->nodes.items[at].address, b->nodes.items[at].address);
+  for (size_t at = 0; !order && at < a->nodes.count; at++)
+    order = LC_COMPARE(a->nodes.items[at].iterations, b->nodes.items[at].iterations);
   return order;
 }
 
-static double work_of(const struct lc_observed_path *passage) {
+static double work_of(const struct lc_observed_path *path) {
   double iterations = 1;
-  LC_EACH (stop, passage->stops)
-    iterations += (double)stop->iterations;
-  return passage->weight * iterations;
+  LC_EACH (node, path->nodes)
+    iterations += (double)node->iterations;
+  return path->weight * iterations;
 }
 
-// The passage in the middle by weight stands for all.
-static struct lc_observed_path join(const struct lc_observed_path *first,
-                                    const struct lc_observed_path *end) {
-  struct lc_observed_path joined = {.owner = first->owner, .kind = first->kind};
-  for (const struct lc_observed_path *passage = first; passage < end; passage++) {
-    joined.weight += passage->weight;
-    joined.seen += passage->seen;
+struct lc_bin lc_bin_from(const struct lc_bin *items, size_t first, size_t count, double max_size) {
+  LC_ASSERT(first < count);
+  struct lc_bin bin = {items[first].weight, items[first].size, first + 1, first};
+  for (; bin.end < count && !(bin.size + items[bin.end].size > max_size); bin.end++) {
+    bin.size += items[bin.end].size;
+    bin.weight += items[bin.end].weight;
   }
-  for (double before = 0; first + 1 < end && before + first->weight < joined.weight / 2; first++)
-    before += first->weight;
-  joined.stops = first->stops;
-  return joined;
+  for (double before = 0;
+       bin.median + 1 < bin.end && before + items[bin.median].weight < bin.weight / 2;)
+    before += items[bin.median++].weight;
+  return bin;
 }
 
-// Joins light neighbours of [first, end) and writes what is left from `out` on; returns its end.
-static struct lc_observed_path *thin(const struct lc_observed_path *first,
-                                     const struct lc_observed_path *end,
-                                     struct lc_observed_path *out) {
+// Appends the thinned paths to `out`, whose items may be the same array.
+static void thin(const struct lc_observed_path *paths, size_t count,
+                 struct lc_observed_paths *out) {
+  LC_SCRATCH(scratch);
+  struct lc_bin *items = LC_NEW(&scratch, struct lc_bin, count);
   double weight = 0, work = 0;
-  for (const struct lc_observed_path *passage = first; passage < end; passage++) {
-    weight += passage->weight;
-    work += work_of(passage);
+  for (size_t at = 0; at < count; at++) {
+    weight += items[at].weight = paths[at].weight;
+    work += work_of(&paths[at]);
   }
-  double max_share = end - first > MAX_PASSAGES ? 4.0 / MAX_PASSAGES : -1;
-  while (first < end) {
-    const struct lc_observed_path *next = first;
-    double share = 0;
-    for (; next < end; next++) {
-      share += weight > 0 ? next->weight / weight + work_of(next) / work : 0;
-      if (next > first && share > max_share)
-        break;
-    }
-    *out++ = join(first, next);
-    first = next;
+  for (size_t at = 0; at < count && weight > 0; at++)
+    items[at].size = paths[at].weight / weight + work_of(&paths[at]) / work;
+  for (size_t at = 0; at < count;) {
+    struct lc_bin bin = lc_bin_from(items, at, count, count > MAX_PATHS ? 4.0 / MAX_PATHS : -1);
+    struct lc_observed_path joined = paths[bin.median];
+    joined.weight = bin.weight;
+    for (joined.seen = 0; at < bin.end; at++)
+      joined.seen += paths[at].seen;
+    out->items[out->count++] = joined;
   }
-  return out;
 }
 
-void lc_observed_paths_condense(struct lc_observed_paths *passages) {
-  if (!passages->count)
-    return;
-  LC_SORT(*passages, compare_passages);
-  struct lc_observed_path *items = passages->items, *end = items + passages->count, *out = items;
-  for (struct lc_observed_path *first = items, *next = items; first < end; first = next) {
-    while (next < end && compare_passages(first, next) == 0)
-      next++;
-    *out++ = join(first, next);
+void lc_observed_paths_condense(struct lc_observed_paths *paths) {
+  const struct lc_observed_path *items = paths->items;
+  size_t count = CONDENSE(*paths, compare_paths, add_path);
+  paths->count = 0;
+  for (size_t first = 0, end = 0; first < count; first = end) {
+    while (end < count && items[end].owner == items[first].owner &&
+           items[end].kind == items[first].kind)
+      end++;
+    thin(items + first, end - first, paths);
   }
-  end = out;
-  out = items;
-  for (struct lc_observed_path *first = items, *next = items; first < end; first = next) {
-    while (next < end && next->owner == first->owner && next->kind == first->kind)
-      next++;
-    out = thin(first, next, out);
-  }
-  passages->count = (size_t)(out - items);
 }
 
-void lc_observed_paths_add(struct lc_observed_paths *passages,
-                           const struct lc_observed_path *passage, struct lc_arena *arena) {
-  struct lc_observed_path copy = *passage;
-  copy.stops.items =
-      lc_arena_copy(arena, copy.stops.items, copy.stops.count, sizeof *copy.stops.items);
-  copy.stops.capacity = copy.stops.count;
-  LC_PUSH(arena, passages, copy);
+void lc_observed_paths_add(struct lc_observed_paths *paths, const struct lc_observed_path *path,
+                           struct lc_arena *arena) {
+  struct lc_observed_path copy = *path;
+  copy.nodes.items =
+      lc_arena_copy(arena, copy.nodes.items, copy.nodes.count, sizeof *copy.nodes.items);
+  copy.nodes.capacity = copy.nodes.count;
+  LC_PUSH(arena, paths, copy);
 }
 
 void lc_profile_module_append(struct lc_profile_module *module,
                               const struct lc_profile_module *from, struct lc_arena *arena) {
+  LC_EACH (sample, from->samples)
+    LC_PUSH(arena, &module->samples, *sample);
   LC_EACH (call, from->calls)
     LC_PUSH(arena, &module->calls, *call);
-  LC_EACH (pace, from->paces)
-    LC_PUSH(arena, &module->paces, *pace);
+  LC_EACH (rate, from->rates)
+    LC_PUSH(arena, &module->rates, *rate);
   LC_EACH (branch, from->branches)
     LC_PUSH(arena, &module->branches, *branch);
-  LC_EACH (passage, from->passages)
-    lc_observed_paths_add(&module->passages, passage, arena);
+  LC_EACH (path, from->observed_paths)
+    lc_observed_paths_add(&module->observed_paths, path, arena);
 }
 
 void lc_profile_module_condense(struct lc_profile_module *module) {
   lc_samples_condense(&module->samples);
   lc_samples_condense(&module->calls);
-  condense_paces(&module->paces);
+  CONDENSE(module->rates, lc_address_compare, add_rate);
   lc_branches_condense(&module->branches);
-  lc_observed_paths_condense(&module->passages);
+  lc_observed_paths_condense(&module->observed_paths);
 }

@@ -1,7 +1,10 @@
-// A source loop's trip counts, from the entries that were followed whole. A loop that is entered
-// once and runs for seconds is only ever met under way, and its count is estimated from what was
-// left of it.
-#include "profile/activity.h"
+// A source loop's trip counts come from the entries that replays followed from start to end.
+//
+// A loop that is entered once and runs for seconds is only ever met under way. Its count is then
+// estimated from the iterations that were left, which is the German tank problem: if k samples fell
+// evenly in entries of one length, and the most that was left is m, the length is about
+// m * (k + 1) / k. Four samples with 200, 400, 600 and 800 iterations left give 1000.
+#include "profile/trips.h"
 
 #include "profile/entries.h"
 #include "profile/observed_path.h"
@@ -12,7 +15,7 @@ enum { MAX_SHARES = 32 };
 // Whole entries stand for all, unless they hold less than this share of the iterations.
 static const double min_followed = 0.1;
 // The share of the iterations that may be in doubt in a count that is called exact.
-static const double max_doubted = 0.05;
+static const double max_uncertain = 0.05;
 
 const struct lc_trips lc_unknown_trips = {
     .mean = NAN, .entries = NAN, .iterations = NAN, .as_fallback = NAN};
@@ -31,33 +34,21 @@ static int compare_entries(const void *left, const void *right) {
 }
 
 static double work_of(const struct lc_entry *entry) {
-  return entry->passage->weight * entry->iterations;
+  return entry->path->weight * entry->iterations;
 }
 
-// The share in the middle stands for a group: a mean would lose how counts fall against factors.
-static struct lc_trip_share join(const struct lc_trip_share *first,
-                                 const struct lc_trip_share *end) {
-  double share = 0;
-  for (const struct lc_trip_share *at = first; at < end; at++)
-    share += at->share;
-  for (double before = 0; first + 1 < end && before + first->share < share / 2; first++)
-    before += first->share;
-  return (struct lc_trip_share){first->trip_count, share};
-}
-
-// Groups are alike in entries and iterations together, so that rare long entries stay apart.
+// tally.c explains the method.
 static void thin(struct lc_trips *trips) {
-  const struct lc_trip_share *first = trips->items, *end = first + trips->count;
+  LC_SCRATCH(scratch);
+  LC_ARRAY(struct lc_bin) items = {0};
+  LC_EACH (one, *trips)
+    LC_PUSH(&scratch, &items,
+            {one->share, .size = one->share * (1 + (double)one->trip_count / trips->mean)});
   trips->count = 0;
-  while (first < end) {
-    const struct lc_trip_share *next = first;
-    for (double size = 0; next < end; next++) {
-      size += next->share * (1 + (double)next->trip_count / trips->mean);
-      if (next > first && size > 2.5 / MAX_SHARES)
-        break;
-    }
-    trips->items[trips->count++] = join(first, next);
-    first = next;
+  for (struct lc_bin bin = {0}; bin.end < items.count;) {
+    bin = lc_bin_from(items.items, bin.end, items.count, 2.5 / MAX_SHARES);
+    trips->items[trips->count++] =
+        (struct lc_trip_share){trips->items[bin.median].trip_count, bin.weight};
   }
 }
 
@@ -65,39 +56,39 @@ static void count_whole(struct lc_trips *trips, const struct lc_entries *entries
                         struct lc_arena *arena) {
   double weight = 0, work = 0, bound = 0, rough = 0;
   LC_EACH (entry, *entries) {
-    if (!lc_observed_path_is_complete(entry->passage) || entry->passage->weight <= 0)
+    if (!lc_observed_path_is_complete(entry->path) || entry->path->weight <= 0)
       continue;
     uint64_t trip_count = (uint64_t)round(fmin(entry->iterations, 0x1p52));
     if (!trips->count || LC_LAST(*trips).trip_count != trip_count)
       LC_PUSH(arena, trips, {trip_count, 0});
-    LC_LAST(*trips).share += entry->passage->weight;
-    trips->entries_seen += entry->passage->seen;
-    weight += entry->passage->weight;
+    LC_LAST(*trips).share += entry->path->weight;
+    trips->entries_seen += entry->path->seen;
+    weight += entry->path->weight;
     work += work_of(entry);
-    bound += entry->passage->kind == LC_OBSERVED_PATH_BOUND ? work_of(entry) : 0;
-    rough += entry->passage->weight * entry->doubt;
+    bound += entry->path->kind == LC_OBSERVED_PATH_BOUND ? work_of(entry) : 0;
+    rough += entry->path->weight * entry->error;
   }
   LC_EACH (share, *trips)
     share->share /= weight;
   trips->mean = work / weight;
-  trips->basis = bound > max_doubted * work   ? LC_TRIPS_AT_MOST
-                 : rough > max_doubted * work ? LC_TRIPS_ESTIMATED
-                                              : LC_TRIPS_COUNTED;
+  trips->basis = rough > max_uncertain * work ? LC_TRIPS_ESTIMATED : LC_TRIPS_COUNTED;
+  if (bound > max_uncertain * work)
+    trips->basis = LC_TRIPS_AT_MOST;
   if (trips->count > MAX_SHARES)
     thin(trips);
 }
 
-// A sample leaves half of an entry to run, on average. If all entries are alike, the most that was
-// ever left is a far better guide.
+// On average a sample leaves half of an entry to run. If twice the mean is near the maximum, the
+// entries are taken to be alike, and the maximum is the far better estimator.
 static void estimate_from_rests(struct lc_trips *trips, const struct lc_entries *entries,
                                 struct lc_arena *arena) {
   double time = 0, left = 0, most = 0, seen = 0;
   LC_EACH (entry, *entries)
-    if (entry->passage->kind == LC_OBSERVED_PATH_REST) {
+    if (entry->path->kind == LC_OBSERVED_PATH_REST) {
       time += work_of(entry);
       left += work_of(entry) * entry->iterations;
       most = fmax(most, entry->iterations);
-      seen += (double)entry->passage->seen;
+      seen += (double)entry->path->seen;
     }
   if (seen < 2 || time <= 0)
     return;
@@ -107,10 +98,10 @@ static void estimate_from_rests(struct lc_trips *trips, const struct lc_entries 
   LC_PUSH(arena, trips, {(uint64_t)trips->mean, 1});
 }
 
-// NaN unless all the copies that ran hold loops.
-static double iterations_by_turns(const struct lc_profile_module *profile,
-                                  const struct lc_match *match,
-                                  const struct lc_instance *instance) {
+// The total from the loops' own paths. It is NaN unless all the binary loops have child loops.
+static double iterations_by_own_paths(const struct lc_profile_module *profile,
+                                      const struct lc_match *match,
+                                      const struct lc_instance *instance) {
   double iterations = 0;
   LC_EACH (loop, instance->loops) {
     const struct lc_binary_loop *binary_loop = &match->binary_loops[*loop];
@@ -129,16 +120,16 @@ struct lc_trips lc_trips_of(const struct lc_profile_module *profile, const struc
   LC_SCRATCH(scratch);
   struct lc_trips trips = lc_unknown_trips;
   struct lc_entries entries = lc_entries_of(profile, match, instance, &scratch);
-  double followed = 0, work = 0, paced_work = 0, iterations = 0, as_tail = 0, as_fallback = 0;
+  double followed = 0, work = 0, timed_work = 0, iterations = 0, as_tail = 0, as_fallback = 0;
   LC_EACH (entry, entries) {
-    followed += lc_observed_path_is_complete(entry->passage) ? work_of(entry) : 0;
+    followed += lc_observed_path_is_complete(entry->path) ? work_of(entry) : 0;
     work += work_of(entry);
-    paced_work += isnan(entry->runs) ? 0 : work_of(entry);
+    timed_work += isnan(entry->runs) ? 0 : work_of(entry);
     iterations += isnan(entry->runs) ? 0 : entry->runs * entry->iterations;
-    as_tail += entry->passage->weight * entry->as_tail;
-    as_fallback += entry->passage->weight * entry->as_fallback;
+    as_tail += entry->path->weight * entry->as_tail;
+    as_fallback += entry->path->weight * entry->as_fallback;
   }
-  trips.iterations = iterations_by_turns(profile, match, instance);
+  trips.iterations = iterations_by_own_paths(profile, match, instance);
   if (!(work > 0)) // also where a factor is not known
     return trips;
   LC_SORT(entries, compare_entries);
@@ -147,7 +138,7 @@ struct lc_trips lc_trips_of(const struct lc_profile_module *profile, const struc
   else
     estimate_from_rests(&trips, &entries, arena);
   trips.as_fallback = as_fallback / (as_tail + as_fallback);
-  if (isnan(trips.iterations) && iterations > 0 && paced_work > (1 - max_doubted) * work &&
+  if (isnan(trips.iterations) && iterations > 0 && timed_work > (1 - max_uncertain) * work &&
       trips.basis != LC_TRIPS_AT_MOST)
     trips.iterations = iterations;
   trips.entries = trips.iterations / trips.mean;

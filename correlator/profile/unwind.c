@@ -9,19 +9,20 @@
 // have a frame pointer, as long as no frame below them has used that register for other things.
 #include "profile/unwind.h"
 
+#include "profile/binary.h"
+
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <fcntl.h>
 #include <gelf.h>
 #include <unistd.h>
 
-// A register's numbers.
-struct numbers {
+struct register_numbers {
   unsigned dwarf, perf;
 };
 
 struct abi {
-  struct numbers stack_pointer, frame_pointer, link_register;
+  struct register_numbers stack_pointer, frame_pointer, link_register;
 };
 
 static const struct abi x86_64 = {.stack_pointer = {7, 7}, .frame_pointer = {6, 6}};
@@ -101,7 +102,7 @@ static bool find_rule(const struct lc_cfi *cfi, uint64_t address, struct frame_r
   return is_simple;
 }
 
-// On AArch64, GCC keeps the CFA relative to the stack pointer even then.
+// On AArch64, GCC keeps the CFA relative to the stack pointer even where there is a frame record.
 static bool has_frame_record(const struct abi *abi, const struct frame_rule *rule) {
   return rule->frame_pointer.kind == SAVED && rule->return_address.kind == SAVED &&
          rule->return_address.offset == rule->frame_pointer.offset + 8 &&
@@ -130,8 +131,8 @@ static uint64_t value_in_caller(const struct lc_unwind_frame *frame, struct regi
   return lc_cursor_fixed(&slot, 8);
 }
 
-struct lc_unwind_frame lc_frame_of_sample(const struct lc_cfi *cfi,
-                                          const struct lc_perf_event *sample) {
+struct lc_unwind_frame lc_unwind_start(const struct lc_cfi *cfi,
+                                       const struct lc_perf_event *sample) {
   const struct abi *abi = cfi->abi;
   struct lc_unwind_frame frame = {
       .stack_pointer = lc_perf_event_register(sample, abi->stack_pointer.perf),
@@ -149,7 +150,7 @@ struct lc_unwind_frame lc_frame_of_sample(const struct lc_cfi *cfi,
   return frame;
 }
 
-void lc_frame_unwind(struct lc_unwind_frame *frame, const struct lc_cfi *cfi, uint64_t address) {
+void lc_unwind_step(struct lc_unwind_frame *frame, const struct lc_cfi *cfi, uint64_t address) {
   struct frame_rule rule;
   frame->address = 0;
   if (!find_rule(cfi, address, &rule))

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "profile/perf_event.h"
-#include "profile/profile.h"
+#include "profile/types.h"
 
 // The call frame information of a module: its .eh_frame.
 struct lc_cfi;
 
-// That of a module which has changed, or has none, unwinds nothing.
+// If the module has changed or has no .eh_frame, the result unwinds nothing.
 struct lc_cfi *lc_cfi_open(const struct lc_profile_module *module, struct lc_arena *arena);
 void lc_cfi_close(struct lc_cfi *cfi);
 
@@ -20,8 +20,8 @@ struct lc_unwind_frame {
   uint64_t stack_start; // the address of those bytes
 };
 
-struct lc_unwind_frame lc_frame_of_sample(const struct lc_cfi *cfi,
-                                          const struct lc_perf_event *sample);
+struct lc_unwind_frame lc_unwind_start(const struct lc_cfi *cfi,
+                                       const struct lc_perf_event *sample);
 // Turns the frame, which is at `address` of the module, into its caller's, whose address is the
 // return address, or 0 if that cannot be known.
-void lc_frame_unwind(struct lc_unwind_frame *frame, const struct lc_cfi *cfi, uint64_t address);
+void lc_unwind_step(struct lc_unwind_frame *frame, const struct lc_cfi *cfi, uint64_t address);

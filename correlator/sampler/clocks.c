@@ -1,3 +1,6 @@
+// The two clocks of a CPU work like a vernier scale. At 400 samples a second, one ticks every 4.58
+// ms and the other every 5.50 ms. The gap between their ticks thus takes every length in turn, and
+// about one sample in ten is followed by another within 0.2 to 0.7 ms.
 #include "sampler/clocks.h"
 
 #include "sampler/host.h"
@@ -13,8 +16,8 @@
 #include <unistd.h>
 
 // A ring that has had no event for so many nanoseconds may go to another CPU.
-enum { IDLE_RING = 20000000 };
-enum { LONGEST_CHAIN = 32, UNWINDING_STACK_BYTES = 1024 };
+enum { IDLE_RING_TIME = 20000000 };
+enum { MAX_CHAIN_DEPTH = 32, UNWINDING_STACK_BYTES = 1024 };
 #ifdef __x86_64__
 static const uint64_t unwinding_registers = 1 << PERF_REG_X86_BP | 1 << PERF_REG_X86_SP;
 #else
@@ -33,7 +36,7 @@ static struct perf_event_attr attributes_for(unsigned frequency, bool for_replay
                      PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER | PERF_SAMPLE_REGS_USER,
       .sample_regs_user = for_replays ? lc_sampled_registers : unwinding_registers,
       .sample_stack_user = for_replays ? LC_SAMPLED_STACK_BYTES : UNWINDING_STACK_BYTES,
-      .sample_max_stack = LONGEST_CHAIN,
+      .sample_max_stack = MAX_CHAIN_DEPTH,
       .disabled = true,
       .enable_on_exec = true,
       .inherit = true,
@@ -63,7 +66,7 @@ static int open_as_allowed(struct perf_event_attr *attributes, int pid, int cpu)
 }
 
 static struct lc_error *refusal(int reason) {
-  long paranoia = lc_sysctl_number("perf_event_paranoid", 0);
+  long paranoia = lc_sysctl_number("perf_event_paranoid");
   if (reason == EMFILE)
     return lc_error_format(
         "cannot sample: it takes two open files for each CPU; raise `ulimit -n`");
@@ -81,8 +84,10 @@ static struct lc_error *refusal(int reason) {
 
 static struct lc_error *open_cpu(struct lc_clocks *clocks, int pid, int cpu, unsigned frequency) {
   int first = open_as_allowed(&clocks->attributes, pid, cpu);
+  if (first < 0 && errno == ENODEV) // the CPU is offline
+    return NULL;
   if (first < 0)
-    return errno == ENODEV ? NULL : refusal(errno); // it may be offline
+    return refusal(errno);
   struct perf_event_attr attributes = clocks->attributes;
   attributes.sample_period = (uint64_t)(1e9 / ((1 - first_clock_share) * frequency));
   attributes.mmap = attributes.mmap2 = attributes.task = false;
@@ -153,7 +158,7 @@ static struct lc_error *map_rings(struct lc_clocks *clocks, int pid, size_t rese
       .cpus = clocks->cpus.count,
       .usual_cpus = LC_MIN((size_t)CPU_COUNT(&usual), clocks->cpus.count),
       .recorders = recorders,
-      .pages_per_cpu = (size_t)lc_sysctl_number("perf_event_mlock_kb", 0) * 1024 / page,
+      .pages_per_cpu = (size_t)lc_sysctl_number("perf_event_mlock_kb") * 1024 / page,
       .pages_per_process = limit.rlim_cur / page};
   for (size_t budget = lc_ring_budget(&limits); budget; budget /= 2) {
     clocks->plan = lc_ring_plan_for(&limits, budget - LC_MIN(reserve, budget / 2));
@@ -218,7 +223,7 @@ static void remove_idlest_ring(struct lc_clocks *clocks) {
     if (cpu->ring.header && !lc_ring_filled(&cpu->ring) &&
         (!idlest || cpu->last_used < idlest->last_used))
       idlest = cpu;
-  if (!idlest || lc_event_now() - idlest->last_used < IDLE_RING)
+  if (!idlest || lc_event_now() - idlest->last_used < IDLE_RING_TIME)
     return;
   read_clock(idlest);
   remove_ring(clocks, idlest);

@@ -2,30 +2,30 @@
 
 #include "base/text.h"
 #include "cpu/cpu.h"
-#include "sampler/ring.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
-enum { CLOCK_TRIALS = 12, CLOCK_TURNS = 2000, ADDS_PER_TURN = 100 };
+enum { CLOCK_TRIALS = 12, CLOCK_ITERATIONS = 2000, ADDS_PER_ITERATION = 100 };
 
-// Each of a chain of additions takes one cycle. Some cores fold those of a constant.
+// Each addition in a dependent chain takes one cycle. They add a register, because some cores fold
+// the additions of a constant.
 static double measure_hertz(void) {
   uint64_t shortest = UINT64_MAX, sum = 1;
   for (int trial = 0; trial < CLOCK_TRIALS; trial++) {
     uint64_t began = lc_event_now();
-    for (int turn = 0; turn < CLOCK_TURNS; turn++)
+    for (int at = 0; at < CLOCK_ITERATIONS; at++)
 #ifdef __x86_64__
-      __asm__ volatile(".rept %c1\nadd %0, %0\n.endr" : "+r"(sum) : "i"(ADDS_PER_TURN));
+      __asm__ volatile(".rept %c1\nadd %0, %0\n.endr" : "+r"(sum) : "i"(ADDS_PER_ITERATION));
 #else
-      __asm__ volatile(".rept %c1\nadd %0, %0, %0\n.endr" : "+r"(sum) : "i"(ADDS_PER_TURN));
+      __asm__ volatile(".rept %c1\nadd %0, %0, %0\n.endr" : "+r"(sum) : "i"(ADDS_PER_ITERATION));
 #endif
     uint64_t length = lc_event_now() - began;
     shortest = LC_MIN(shortest, length);
   }
-  return shortest ? 1e9 * CLOCK_TURNS * ADDS_PER_TURN / (double)shortest : NAN;
+  return shortest ? 1e9 * CLOCK_ITERATIONS * ADDS_PER_ITERATION / (double)shortest : NAN;
 }
 
 struct lc_strings lc_proc_entries(const char *path, char end, struct lc_arena *arena) {
@@ -50,28 +50,24 @@ const char *lc_proc_value(const struct lc_strings *entries, const char *prefix) 
   return NULL;
 }
 
-long lc_sysctl_number(const char *name, long otherwise) {
+long lc_sysctl_number(const char *name) {
   LC_SCRATCH(scratch);
   struct lc_strings lines =
       lc_proc_entries(lc_arena_printf(&scratch, "/proc/sys/kernel/%s", name), '\n', &scratch);
-  return lines.count ? strtol(lines.items[0], NULL, 10) : otherwise;
-}
-
-static const char *cpu_title(struct lc_arena *arena) {
-  struct lc_strings lines = lc_proc_entries("/proc/cpuinfo", '\n', arena);
-  return lc_proc_value(&lines, "model name\t: ");
+  return lines.count ? strtol(lines.items[0], NULL, 10) : 0;
 }
 
 struct lc_profile_machine lc_host_describe(struct lc_arena *arena) {
   struct utsname names = {0};
   uname(&names);
+  struct lc_strings cpu_info = lc_proc_entries("/proc/cpuinfo", '\n', arena);
   enum lc_arch arch = lc_text_equal(names.machine, "aarch64") ? LC_ARCH_AARCH64 : LC_ARCH_X86_64;
   return (struct lc_profile_machine){.hertz = measure_hertz(),
                                      .host = lc_arena_strdup(arena, names.nodename),
                                      .kernel = lc_arena_strdup(arena, names.release),
                                      .architecture = lc_arena_strdup(arena, names.machine),
                                      .cpu = lc_cpu_host_name(arch, arena),
-                                     .cpu_title = cpu_title(arena),
+                                     .cpu_title = lc_proc_value(&cpu_info, "model name\t: "),
                                      .cores = (uint32_t)sysconf(_SC_NPROCESSORS_ONLN),
                                      .l2_kib = (uint32_t)(sysconf(_SC_LEVEL2_CACHE_SIZE) / 1024)};
 }

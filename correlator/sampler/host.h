@@ -1,7 +1,7 @@
 // What the recorder learns about the machine that it runs on.
 #pragma once
 
-#include "profile/profile.h"
+#include "profile/types.h"
 #include "sampler/ring.h"
 
 // It takes a millisecond to measure the clock rate, which is best done on a core that is warm.
@@ -18,5 +18,5 @@ struct lc_perf_events lc_events_of_process(uint32_t pid, struct lc_arena *arena)
 struct lc_strings lc_proc_entries(const char *path, char end, struct lc_arena *arena);
 // What follows `prefix` in the first entry that starts with it; or NULL.
 const char *lc_proc_value(const struct lc_strings *entries, const char *prefix);
-// The setting kernel.NAME.
-long lc_sysctl_number(const char *name, long otherwise);
+// The setting kernel.NAME; 0 if it cannot be read.
+long lc_sysctl_number(const char *name);

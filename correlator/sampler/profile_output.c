@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "profile/files.h"
+#include "profile/recording.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -30,13 +31,6 @@ static struct lc_strings files_named(const char *const *command, struct lc_arena
   return names;
 }
 
-static bool is_named(const char *path, const struct lc_strings *names) {
-  LC_EACH (name, *names)
-    if (lc_is_same_file(path, *name))
-      return true;
-  return false;
-}
-
 // In `record -o test -- make test`, the argument names a file only once the profile is there.
 static bool is_profile_of(const char *path, const char *const *command, struct lc_arena *arena) {
   struct lc_recording earlier;
@@ -48,16 +42,18 @@ static bool is_profile_of(const char *path, const char *const *command, struct l
   return !*command;
 }
 
-struct lc_error *lc_profile_output_init(struct lc_output *output,
-                                        const struct lc_sampler_options *options, int32_t rank) {
+struct lc_error *lc_profile_output_init(struct lc_output *output, const char *path,
+                                        const struct lc_launch_options *launch, int32_t rank) {
   LC_SCRATCH(scratch);
-  const char *path = options->output;
   if (rank != LC_NO_RANK)
     path = lc_rank_path(path, rank, &scratch);
-  struct lc_strings inputs = files_named(options->launch.command, &scratch);
-  if (is_named(path, &inputs) && is_profile_of(path, options->launch.command, &scratch))
+  struct lc_strings inputs = files_named(launch->command, &scratch);
+  bool is_named = false;
+  LC_EACH (name, inputs)
+    is_named = is_named || lc_is_same_file(path, *name);
+  if (is_named && is_profile_of(path, launch->command, &scratch))
     inputs.count = 0;
-  if (!options->launch.stdin_path)
+  if (!launch->stdin_path)
     LC_PUSH(&scratch, &inputs, "/dev/stdin");
   LC_TRY(lc_output_init(output, path, &inputs));
   // The user did not name this file, which may be a manual page or a part of the input.

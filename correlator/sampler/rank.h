@@ -1,7 +1,7 @@
 // Which rank of a parallel job a process is, by what its launcher put in its environment.
 #pragma once
 
-#include "profile/profile.h"
+#include "profile/types.h"
 
 struct lc_rank {
   int32_t rank;               // LC_NO_RANK without a launcher

@@ -3,6 +3,8 @@
 #include "sampler/sampler.h"
 
 #include "process/child.h"
+#include "process/clock.h"
+#include "profile/recording.h"
 #include "sampler/clocks.h"
 #include "sampler/host.h"
 #include "sampler/profile_output.h"
@@ -11,14 +13,19 @@
 
 #include <poll.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { LIGHT_FREQUENCY = 400, THOROUGH_FREQUENCY = 2000 };
-// In milliseconds. A light sampler starts brisk too, in case the run is short.
-enum { WATCHING_NAP = 2, BRISK_NAP = 4, LIGHT_NAP = 25, BRISK_SAMPLES = 32, IDLE_NAP = 250 };
-// How often CPUs without a ring are looked at while samples come from others.
-static const double seconds_per_scan = 0.1;
+// In milliseconds. Every run starts with short sleeps, in case it is over soon.
+enum {
+  WATCHING_SLEEP = 2,
+  SHORT_SLEEP = 4,
+  USUAL_SLEEP = 25,
+  EARLY_SAMPLES = 32,
+  LONG_SLEEP = 250
+};
+// How often CPUs without a ring are looked at while samples come from others, in nanoseconds.
+enum { SCAN_PERIOD = 100000000 };
 
 struct sampler {
   const struct lc_sampler_options *options;
@@ -26,7 +33,7 @@ struct sampler {
   struct lc_clocks clocks;
   struct lc_collector collector;
   struct lc_replay_scheduler *scheduler; // or NULL
-  bool has_hung_up; // the clocks have no thread left, and would end every nap at once
+  bool has_hung_up; // the clocks have no thread left, and would end every sleep at once
   uint64_t losses;  // how often events were lost
   struct lc_arena arena;
 };
@@ -36,16 +43,6 @@ static void sampler_deinit(struct sampler *sampler) {
   lc_clocks_deinit(&sampler->clocks);
   lc_collector_deinit(&sampler->collector);
   lc_arena_deinit(&sampler->arena);
-}
-
-static double seconds_since(uint64_t began) {
-  return (double)(lc_event_now() - began) * 1e-9;
-}
-
-static double time_of_day(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_REALTIME, &now);
-  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
 // Mappings may be among the events that were lost, and samples would then go to the wrong file.
@@ -69,11 +66,11 @@ static void collect(struct sampler *sampler) {
   struct lc_replay_scheduler *scheduler = sampler->scheduler;
   struct lc_perf_events events = lc_clocks_drain(&sampler->clocks, &scratch);
   if (!events.count || !sampler->child->pid ||
-      seconds_since(sampler->clocks.scanned_at) > seconds_per_scan)
+      lc_event_now() - sampler->clocks.scanned_at > SCAN_PERIOD)
     sampler->losses += lc_clocks_follow(&sampler->clocks);
   if (scheduler)
-    lc_replay_scheduler_poll(scheduler);
-  double epoch = time_of_day() - seconds_since(0);
+    lc_replay_scheduler_poll(scheduler, !sampler->child->pid);
+  double epoch = lc_clock_seconds(CLOCK_REALTIME) - lc_seconds_now();
   LC_EACH (event, events) {
     event->period = 1;
     collector->now = epoch + (double)event->time * 1e-9;
@@ -90,69 +87,45 @@ static void collect(struct sampler *sampler) {
                              (double)collector->sample_count * sampler->clocks.seconds_per_sample);
 }
 
-static int nap_of(const struct sampler *sampler, double seconds) {
+static int sleep_milliseconds(const struct sampler *sampler) {
+  double seconds = sampler->child->exit_info.wall_seconds;
   bool has_all_rings = sampler->clocks.ring_count == sampler->clocks.cpus.count;
   if (!sampler->scheduler && has_all_rings)
-    return seconds < 1 ? LIGHT_NAP : IDLE_NAP;
+    return seconds < 1 ? USUAL_SLEEP : LONG_SLEEP;
   if (sampler->scheduler && lc_replay_scheduler_is_watching(sampler->scheduler))
-    return WATCHING_NAP;
-  bool is_early = seconds < 1 && sampler->collector.sample_count < BRISK_SAMPLES;
-  return is_early || sampler->options->depth == LC_DEPTH_THOROUGH ? BRISK_NAP : LIGHT_NAP;
+    return WATCHING_SLEEP;
+  bool is_early = seconds < 1 && sampler->collector.sample_count < EARLY_SAMPLES;
+  return is_early || sampler->options->depth == LC_DEPTH_THOROUGH ? SHORT_SLEEP : USUAL_SLEEP;
 }
 
-// A signal ends the nap, as does a ring that is half full. Returns whether a signal did.
-static bool nap(struct sampler *sampler, int milliseconds) {
+// A signal ends the sleep early, as does a ring that is half full.
+static void await_events(struct sampler *sampler) {
   LC_SCRATCH(scratch);
   LC_ARRAY(struct pollfd) waits = {0};
   LC_PUSH(&scratch, &waits, {sampler->child->signals, POLLIN, 0});
   LC_EACH (cpu, sampler->clocks.cpus)
     if (cpu->ring.header && !sampler->has_hung_up)
       LC_PUSH(&scratch, &waits, {cpu->ring.event, POLLIN, 0});
-  poll(waits.items, waits.count, milliseconds);
+  poll(waits.items, waits.count, sleep_milliseconds(sampler));
   LC_EACH (wait, waits)
     sampler->has_hung_up |= wait->revents & POLLHUP;
-  return waits.items[0].revents;
 }
 
-static void follow(struct sampler *sampler, struct lc_sampler_outcome *outcome) {
-  uint64_t began = lc_event_now();
-  while (sampler->child->pid) {
-    if (nap(sampler, nap_of(sampler, outcome->wall_seconds)))
-      lc_child_handle_signals(sampler->child);
-    outcome->wall_seconds = seconds_since(began);
-    double limit = sampler->options->launch.time_limit;
-    if (sampler->child->pid && limit && outcome->wall_seconds > limit) {
-      outcome->timed_out = true;
-      lc_child_signal(sampler->child, SIGKILL);
-    }
-    collect(sampler);
-  }
-  outcome->wait_status = sampler->child->wait_status;
-  outcome->interrupted_by = sampler->child->interrupted_by;
-  outcome->sample_count = sampler->collector.sample_count;
-}
-
-static double seconds_of(struct timeval time) {
-  return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
-}
-
-static struct lc_recording recording_of(struct sampler *sampler, struct lc_rank rank,
-                                        const struct lc_sampler_outcome *outcome) {
-  int status = outcome->wait_status;
-  struct lc_recording recording = {.machine = lc_host_describe(&sampler->arena),
-                                   .started = (int64_t)(time_of_day() - outcome->wall_seconds),
-                                   .rank = rank.rank,
-                                   .rank_count = rank.count,
-                                   .exit_status = WIFSIGNALED(status) ? 128 + WTERMSIG(status)
-                                                                      : WEXITSTATUS(status),
-                                   .wall_seconds = outcome->wall_seconds,
-                                   .user_seconds = seconds_of(sampler->child->usage.ru_utime),
-                                   .system_seconds = seconds_of(sampler->child->usage.ru_stime),
-                                   .seconds_per_sample = sampler->clocks.seconds_per_sample};
+static struct lc_recording recording_of(struct sampler *sampler, struct lc_rank rank) {
+  const struct lc_child *child = sampler->child;
+  int status = child->exit_info.wait_status;
+  struct lc_recording recording = {
+      .machine = lc_host_describe(&sampler->arena),
+      .started = (int64_t)(lc_clock_seconds(CLOCK_REALTIME) - child->exit_info.wall_seconds),
+      .rank = rank.rank,
+      .rank_count = rank.count,
+      .exit_status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status),
+      .wall_seconds = child->exit_info.wall_seconds,
+      .user_seconds = child->exit_info.cpu_seconds - child->system_seconds,
+      .system_seconds = child->system_seconds,
+      .seconds_per_sample = sampler->clocks.seconds_per_sample};
   for (const char *const *word = sampler->options->launch.command; *word; word++)
     LC_PUSH(&sampler->arena, &recording.command, *word);
-  if (sampler->scheduler)
-    lc_replay_scheduler_stop(sampler->scheduler);
   lc_collector_finish(&sampler->collector, recording.seconds_per_sample, &recording);
   recording.lost_samples +=
       (uint64_t)(sampler->clocks.unsampled_seconds / recording.seconds_per_sample);
@@ -164,10 +137,6 @@ static struct lc_recording recording_of(struct sampler *sampler, struct lc_rank 
   return recording;
 }
 
-static size_t recorders_on_host(struct lc_rank rank) {
-  return rank.rank == LC_NO_RANK ? 1 : (size_t)rank.local_count;
-}
-
 static unsigned frequency_of(const struct lc_sampler_options *options) {
   if (options->frequency)
     return options->frequency;
@@ -176,12 +145,13 @@ static unsigned frequency_of(const struct lc_sampler_options *options) {
 
 struct lc_error *lc_sample_command(const struct lc_sampler_options *options, struct lc_notes *notes,
                                    struct lc_sampler_outcome *outcome) {
-  struct lc_rank rank = options->names_file_by_rank ? lc_rank_of_process(getpid())
-                                                    : (struct lc_rank){.rank = LC_NO_RANK};
-  *outcome = (struct lc_sampler_outcome){.rank = lc_output_is_stream(options->output) ? LC_NO_RANK
-                                                                                      : rank.rank};
+  struct lc_rank rank = {.rank = LC_NO_RANK};
+  if (options->names_file_by_rank)
+    rank = lc_rank_of_process(getpid());
+  *outcome = (struct lc_sampler_outcome){0};
+  outcome->rank = lc_output_is_stream(options->output) ? LC_NO_RANK : rank.rank;
   LC_CLEANUP(lc_output_deinit) struct lc_output output;
-  LC_TRY(lc_profile_output_init(&output, options, outcome->rank));
+  LC_TRY(lc_profile_output_init(&output, options->output, &options->launch, outcome->rank));
   // What the command prints would spoil the profile.
   if (lc_output_is_stdout(options->output))
     dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -193,13 +163,22 @@ struct lc_error *lc_sample_command(const struct lc_sampler_options *options, str
     sampler.scheduler =
         lc_replay_scheduler_create(&sampler.collector, options->depth == LC_DEPTH_THOROUGH, notes);
   LC_TRY(lc_clocks_init(&sampler.clocks, child.pid, frequency_of(options), sampler.scheduler,
-                        recorders_on_host(rank)));
+                        rank.rank == LC_NO_RANK ? 1 : (size_t)rank.local_count));
 
   struct lc_error *error = lc_child_start(&child);
   outcome->could_not_start = error != NULL;
   LC_TRY(error);
-  follow(&sampler, outcome);
-  struct lc_recording recording = recording_of(&sampler, rank, outcome);
+  while (child.pid) {
+    await_events(&sampler);
+    lc_child_update(&child);
+    collect(&sampler);
+  }
+  outcome->wait_status = child.exit_info.wait_status;
+  outcome->timed_out = child.exit_info.timed_out;
+  outcome->wall_seconds = child.exit_info.wall_seconds;
+  outcome->interrupted_by = child.interrupted_by;
+  outcome->sample_count = sampler.collector.sample_count;
+  struct lc_recording recording = recording_of(&sampler, rank);
   LC_EACH (note, recording.notes)
     lc_notes_add(notes, "%s", *note);
   outcome->kept_earlier = lc_profile_output_should_stay(&output, &recording);

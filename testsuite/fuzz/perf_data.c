@@ -1,7 +1,7 @@
 // What `perf record` writes.
 #include "fuzz.h"
 
-#include "profile/recording.h"
+#include "profile/perf_data.h"
 
 #include <math.h>
 

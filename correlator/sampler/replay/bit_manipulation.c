@@ -2,10 +2,6 @@
 
 #include "base/text.h"
 
-static uint64_t keep(uint64_t value, uint64_t bits) {
-  return bits >= 64 ? value : value & ((UINT64_C(1) << bits) - 1);
-}
-
 static uint64_t rotate_right(uint64_t value, uint64_t by, unsigned bits) {
   by %= bits;
   return by ? value >> by | value << (bits - by) : value;
@@ -18,9 +14,9 @@ uint64_t lc_bit_manipulation(const char *mnemonic, uint64_t a, uint64_t b, unsig
   const struct {
     const char *mnemonic;
     uint64_t result;
-  } results[] = {{"bextr", low < bits ? keep(a >> low, b >> 8 & UINT8_MAX) : 0},
+  } results[] = {{"bextr", low < bits ? lc_low_bits(a >> low, b >> 8 & UINT8_MAX) : 0},
                  {"andn", ~a & b},
-                 {"bzhi", keep(a, low)},
+                 {"bzhi", lc_low_bits(a, low)},
                  {"blsi", a & -a},
                  {"blsr", a & (a - 1)},
                  {"tzcnt", zeros},

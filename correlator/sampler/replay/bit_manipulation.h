@@ -3,5 +3,9 @@
 
 #include <stdint.h>
 
+static inline uint64_t lc_low_bits(uint64_t value, uint64_t bits) {
+  return bits >= 64 ? value : value & ((UINT64_C(1) << bits) - 1);
+}
+
 // The operands have `bits` bits, and the result may have more.
 uint64_t lc_bit_manipulation(const char *mnemonic, uint64_t a, uint64_t b, unsigned bits);

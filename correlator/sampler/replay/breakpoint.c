@@ -63,12 +63,6 @@ struct lc_perf_events lc_breakpoint_read(struct lc_breakpoint *breakpoint, struc
   return hits;
 }
 
-void lc_breakpoint_disarm(struct lc_breakpoint *breakpoint) {
-  if (breakpoint->armed_at)
-    lc_ring_deinit(&breakpoint->ring);
-  *breakpoint = (struct lc_breakpoint){0};
-}
-
 __attribute__((noinline)) static void do_nothing(void) {
   __asm__ volatile("");
 }
@@ -83,7 +77,7 @@ double lc_breakpoint_seconds(void) {
     do_nothing();
   LC_SCRATCH(scratch);
   struct lc_perf_events hits = lc_breakpoint_read(&breakpoint, &scratch);
-  lc_breakpoint_disarm(&breakpoint);
+  lc_ring_deinit(&breakpoint.ring);
   double least = NAN;
   for (size_t at = 1; at < hits.count; at++)
     least = fmin(least, 1e-9 * (double)(hits.items[at].time - hits.items[at - 1].time));

@@ -21,13 +21,12 @@ struct lc_breakpoint {
   uint64_t armed_at, last_hit_at;
 };
 
-// In the thread of `sample`. Returns false, and stays idle, where there are none to be had.
+// Arms it in the thread of `sample`, until its ring is deinitialized. Returns false, and stays
+// idle, where no breakpoint is to be had.
 bool lc_breakpoint_arm(struct lc_breakpoint *breakpoint, enum lc_breakpoint_kind kind,
                        const struct lc_perf_event *sample, uint64_t address, size_t hits);
 // The hits since the last call.
 struct lc_perf_events lc_breakpoint_read(struct lc_breakpoint *breakpoint, struct lc_arena *arena);
-// Makes it idle.
-void lc_breakpoint_disarm(struct lc_breakpoint *breakpoint);
 
 // What one hit costs a thread; NaN where there are no breakpoints. That is a microsecond on
 // hardware, and many under a hypervisor.

@@ -1,3 +1,9 @@
+// An interpreter with constant propagation's lattice: a value is either known or not, and whatever
+// is computed from an unknown value is unknown. After `cvttsd2si %xmm0, %eax; cmp %eax, %ebx; jl`,
+// eax and the flags are unknown, so the jump is undecided. After `add $4, %rax; cmp %rax, %rdx`
+// with rax = 8 and rdx = 100, the flags are known and also carry the gap of 88, from which
+// loop_steps.c works out when the loop ends.
+//
 // Most instructions come with their effects from isa/. Wide products and quotients are added here,
 // since loop bounds and `%` need them.
 #include "sampler/replay/emulator.h"
@@ -20,10 +26,6 @@ static struct lc_cell known(uint64_t bits, uint32_t stamp) {
 
 static struct lc_cell unknown(uint32_t stamp) {
   return (struct lc_cell){.stamp = stamp};
-}
-
-static uint64_t low_bits(uint64_t value, unsigned bits) {
-  return bits >= 64 ? value : value & ((UINT64_C(1) << bits) - 1);
 }
 
 bool lc_emulator_start(struct lc_emulator *emulator, const struct lc_perf_event *sample) {
@@ -53,8 +55,9 @@ static struct lc_cell read_register(const struct lc_emulator *emulator, lc_reg r
 static struct lc_cell address_of(const struct lc_emulator *emulator, const struct lc_insn *insn) {
   const struct lc_access *access = &insn->access;
   // Position-independent code has no absolute addresses, and other code has no bias.
-  struct lc_cell base = access->base ? read_register(emulator, access->base)
-                                     : known(access->index ? 0 : emulator->bias, 0);
+  struct lc_cell base = known(access->index ? 0 : emulator->bias, 0);
+  if (access->base)
+    base = read_register(emulator, access->base);
   struct lc_cell index = access->index ? read_register(emulator, access->index) : known(0, 0);
   return (struct lc_cell){base.bits + index.bits * access->scale + (uint64_t)access->displacement,
                           LC_MAX(base.stamp, index.stamp),
@@ -62,7 +65,7 @@ static struct lc_cell address_of(const struct lc_emulator *emulator, const struc
                           64};
 }
 
-// One instruction's run.
+// One execution of an instruction.
 struct step {
   struct lc_emulator *emulator;
   const struct lc_insn *insn;
@@ -105,7 +108,7 @@ static struct lc_cell read_operand(const struct step *step, const struct lc_oper
   if (!cell.known_bits || cell.known_bits < operand->bits)
     return unknown(cell.stamp);
   return known(operand->is_signed ? (uint64_t)lc_sign_extend(cell.bits, operand->bits)
-                                  : low_bits(cell.bits, operand->bits),
+                                  : lc_low_bits(cell.bits, operand->bits),
                cell.stamp);
 }
 
@@ -113,12 +116,10 @@ static void add_slot(struct lc_slots *slots, uint64_t address, unsigned size) {
   LC_EACH (slot, *slots)
     if (slot->address == address)
       return;
-  if (slots->count == LC_MAX_SLOTS) {
+  if (slots->count == LC_MAX_SLOTS)
     slots->has_overflowed = true;
-    return;
-  }
-  slots->items[slots->count].address = address;
-  slots->items[slots->count++].size = size;
+  else
+    slots->items[slots->count++] = (struct lc_stack_slot){address, size};
 }
 
 static void store(struct step *step, unsigned size, struct lc_cell value) {
@@ -135,7 +136,7 @@ static void write_register(struct step *step, unsigned number, unsigned bits,
                            struct lc_cell value) {
   struct lc_cell *cell = &step->emulator->registers[number];
   step->written |= 1U << number;
-  value.bits = low_bits(value.bits, bits);
+  value.bits = lc_low_bits(value.bits, bits);
   value.width = (uint8_t)bits;
   if (bits < 32 && value.known_bits) {
     value.bits |= cell->bits >> bits << bits;
@@ -173,23 +174,23 @@ static struct lc_flags flags_of(const struct lc_effect *effect, uint64_t a, uint
                                 struct lc_cell result) {
   unsigned bits = effect->a.kind == LC_OPERAND_IMMEDIATE ? effect->b.bits : effect->a.bits;
   struct lc_flags flags = {.stamp = result.stamp};
-  if (!result.known_bits || effect->kind == LC_EFFECT_MUL)
+  if (effect->kind == LC_EFFECT_MUL)
     return flags;
   flags.has_gap = true;
   flags.gap = lc_sign_extend(result.bits, bits);
   flags.known = CARRY | ZERO | SIGN | OVERFLOWS;
   uint64_t overflow = 0;
   if (effect->kind == LC_EFFECT_ADD) {
-    flags.bits = low_bits(result.bits, bits) < low_bits(a, bits) ? CARRY : 0;
+    flags.bits = lc_low_bits(result.bits, bits) < lc_low_bits(a, bits) ? CARRY : 0;
     overflow = (a ^ result.bits) & (b ^ result.bits);
   } else if (effect->kind == LC_EFFECT_SUB || effect->kind == LC_EFFECT_COMPARE) {
-    flags.bits = low_bits(a, bits) < low_bits(b, bits) ? CARRY : 0;
+    flags.bits = lc_low_bits(a, bits) < lc_low_bits(b, bits) ? CARRY : 0;
     overflow = (a ^ b) & (a ^ result.bits);
   } else if (effect->kind == LC_EFFECT_SHIFT_LEFT || effect->kind == LC_EFFECT_SHIFT_RIGHT) {
     flags.known = ZERO | SIGN;
   }
-  flags.bits |= (flags.gap ? 0 : ZERO) | (flags.gap < 0 ? SIGN : 0) |
-                (lc_sign_extend(overflow, bits) < 0 ? OVERFLOWS : 0);
+  flags.bits |=
+      ZERO * !flags.gap | SIGN * (flags.gap < 0) | OVERFLOWS * (lc_sign_extend(overflow, bits) < 0);
   return flags;
 }
 
@@ -214,14 +215,14 @@ enum lc_branch_direction lc_flags_decide(struct lc_flags flags, const struct lc_
   return (any != wants_none) != (insn->condition & 1) ? LC_TAKEN : LC_NOT_TAKEN;
 }
 
-// Of the flags, only that for a zero is computed.
+// Only the zero flag is computed.
 static struct lc_cell manipulate_bits(const struct lc_insn *insn, uint64_t a, uint64_t b,
                                       struct lc_flags *flags) {
   unsigned bits = insn->effects[0].a.bits;
-  uint64_t result = low_bits(lc_bit_manipulation(insn->mnemonic, a, b, bits), bits);
+  uint64_t result = lc_low_bits(lc_bit_manipulation(insn->mnemonic, a, b, bits), bits);
   bool scans = lc_text_starts_with(insn->mnemonic, "bs"), rotates = *insn->mnemonic == 'r';
   flags->known = rotates ? 0 : ZERO;
-  flags->bits = (scans ? a : result) ? 0 : ZERO;
+  flags->bits = ZERO * !(scans ? a : result);
   return scans && !a ? unknown(flags->stamp) : known(result, flags->stamp);
 }
 
@@ -230,21 +231,23 @@ static struct lc_cell evaluate(const struct step *step, const struct lc_effect *
   struct lc_cell a = read_operand(step, &effect->a);
   if (effect->kind == LC_EFFECT_COPY)
     return a;
-  struct lc_cell b = read_operand(step, &effect->b), result;
+  struct lc_cell b = read_operand(step, &effect->b);
   if (effect->kind == LC_EFFECT_SELECT) {
     enum lc_branch_direction outcome = lc_flags_decide(step->emulator->flags, step->insn);
-    result = outcome == LC_UNDECIDED ? unknown(0) : outcome == LC_TAKEN ? a : b;
+    struct lc_cell result = outcome == LC_TAKEN ? a : b;
+    if (outcome == LC_UNDECIDED)
+      result = unknown(0);
     result.stamp = LC_MAX(result.stamp, step->emulator->flags.stamp);
     return result;
   }
-  uint32_t stamp = LC_MAX(a.stamp, b.stamp);
-  if (effect->kind == LC_EFFECT_NAMED) {
-    flags->stamp = stamp;
-    return a.known_bits && b.known_bits ? manipulate_bits(step->insn, a.bits, b.bits, flags)
-                                        : unknown(stamp);
+  flags->stamp = LC_MAX(a.stamp, b.stamp);
+  if (!a.known_bits || !b.known_bits) {
+    *flags = (struct lc_flags){.stamp = flags->stamp};
+    return unknown(flags->stamp);
   }
-  result = a.known_bits && b.known_bits ? known(calculate(effect, a.bits, b.bits), stamp)
-                                        : unknown(stamp);
+  if (effect->kind == LC_EFFECT_NAMED)
+    return manipulate_bits(step->insn, a.bits, b.bits, flags);
+  struct lc_cell result = known(calculate(effect, a.bits, b.bits), flags->stamp);
   *flags = flags_of(effect, a.bits, b.bits, result);
   return result;
 }
@@ -310,8 +313,9 @@ static uint32_t stamp_of_inputs(const struct lc_emulator *emulator, const struct
 
 static void set_flags(struct lc_emulator *emulator, const struct lc_insn *insn,
                       struct lc_flags flags) {
-  uint32_t changed = (lc_regs_have(insn->writes, LC_REG_CARRY) ? CARRY : 0) |
-                     (lc_regs_have(insn->writes, LC_REG_FLAGS) ? ~(uint32_t)CARRY : 0);
+  uint32_t changed = lc_regs_have(insn->writes, LC_REG_FLAGS) ? ~(uint32_t)CARRY : 0;
+  if (lc_regs_have(insn->writes, LC_REG_CARRY))
+    changed |= CARRY;
   if (!changed)
     return;
   flags.bits = (flags.bits & changed) | (emulator->flags.bits & ~changed);

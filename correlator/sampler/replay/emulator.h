@@ -4,9 +4,9 @@
 #include "sampler/replay/function.h"
 #include "sampler/replay/memory.h"
 
-enum { LC_GENERAL_REGISTERS = 16, LC_STACK_POINTER = 4, LC_MAX_SLOTS = 64 };
+enum { LC_GENERAL_REGISTERS = 16, LC_MAX_SLOTS = 64 };
 
-// What perf_event_open must sample, for a replay and for a watch.
+// The registers that perf_event_open must sample, for a replay and for a watch on a branch.
 extern const uint64_t lc_sampled_registers, lc_sampled_flags;
 enum { LC_SAMPLED_STACK_BYTES = 2048 };
 
@@ -19,7 +19,7 @@ struct lc_flags {
 
 // The memory that one call of a function uses as it would registers.
 struct lc_slots {
-  struct {
+  struct lc_stack_slot {
     uint64_t address;
     unsigned size;
   } items[LC_MAX_SLOTS];

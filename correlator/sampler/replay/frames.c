@@ -1,155 +1,164 @@
-// Loops are entered and left as the blocks go by. Each level writes down its own blocks and its
-// children's iterations, which make a passage when its iteration or call ends.
-#include "sampler/replay/state.h"
+// A replay keeps a stack of frames, one for each call and each loop that it is in. A frame notes
+// its own blocks and its child loops' iterations, which make an observed path when its iteration or
+// call ends. In `for (row) { sum = 0; for (27 columns) ...; store }`, each row gives the outer loop
+// the path "first block, inner loop * 27, last block".
+//
+// The inner loop does not run 27 times for that. At the fourth arrival at its header its steps are
+// known, so the replay skips all but the last iteration, which runs to prove the exit.
+#include "sampler/replay/frames.h"
 
-// An owner around the sample may have no passage that starts soon, so its next few count anyway.
-enum { MIN_PASSAGES = 2 };
-// Real iterations before a leap: to learn steps; to see forks go both ways; to learn how often they
-// do; and to give a search a fair chance to end.
-enum { TO_LEARN = 4, TO_SEE_FORKS = 12, TO_COUNT_FORKS = 128, TO_SEARCH = 2048 };
-// Iterations that are left to run after a leap. In a nest, the first may lack lost values.
-enum { LEFT_INNERMOST = 1, LEFT_IN_NEST = 3, LEAP_SLACK = 2 };
-// Against a leap over so many, those that are left hardly count.
-enum { LONG_LEAP = 100 };
+#include "base/assert.h"
+#include "profile/observed_path.h"
 
-static const struct lc_loop *loop_of(const struct lc_replay_frame *level) {
-  return &level->routine->cfg.loops.items[level->loop];
+// An owner around the sample may have no path that starts soon, so its next few count anyway.
+enum { MIN_PATHS = 2 };
+// Iterations to run before a skip: to learn the steps; to see branches go both ways; to learn how
+// often they do; and to give a search a fair chance to end.
+enum { TO_LEARN = 4, TO_SEE_BRANCHES = 12, TO_COUNT_BRANCHES = 128, TO_SEARCH = 2048 };
+// Iterations that are left to run after a skip. In a nest, the first may lack lost values.
+enum { LEFT_INNERMOST = 1, LEFT_IN_NEST = 3, SKIP_SLACK = 2 };
+// Beside so many skipped iterations, those that are left hardly count.
+enum { LONG_SKIP = 100 };
+
+static const struct lc_loop *loop_of(const struct lc_replay_frame *frame) {
+  return &frame->function->cfg.loops.items[frame->loop];
 }
 
-static uint64_t address_of(const struct lc_replay_frame *level) {
-  const struct lc_replay_function *routine = level->routine;
-  return level->loop == LC_NO_INDEX ? routine->entry
-                                    : routine->cfg.blocks.items[loop_of(level)->header].range.start;
+static uint64_t header_of(const struct lc_replay_frame *frame) {
+  return lc_header_address(&frame->function->cfg, frame->loop);
 }
 
-static bool holds_loops(const struct lc_replay_frame *level) {
-  return level->loop == LC_NO_INDEX ? level->routine->cfg.loops.count
-                                    : loop_of(level)->children.count;
+static bool holds_loops(const struct lc_replay_frame *frame) {
+  return frame->loop == LC_NO_INDEX ? frame->function->cfg.loops.count
+                                    : loop_of(frame)->children.count;
 }
 
-static struct lc_owner *owner_of(const struct lc_replay_state *run,
-                                 const struct lc_replay_frame *level) {
-  return run->owners && level->routine == run->home && holds_loops(level)
-             ? &run->owners[(uint32_t)(level->loop + 1)]
+static struct lc_owner *owner_of(const struct lc_replay_state *state,
+                                 const struct lc_replay_frame *frame) {
+  return state->owners && frame->function == state->sampled && holds_loops(frame)
+             ? &state->owners[(uint32_t)(frame->loop + 1)]
              : NULL;
 }
 
-static void begin_passage(struct lc_replay_state *run, struct lc_replay_frame *level,
-                          bool is_whole) {
-  struct lc_owner *owner = owner_of(run, level);
-  level->began = run->clock;
-  run->clock.turns +=
-      level->routine == run->home && level->loop == run->nest && level->loop != LC_NO_INDEX;
-  level->doubts_before = run->doubts;
-  level->is_whole = is_whole;
-  level->is_counted = owner && is_whole &&
-                      (!run->hurries || (owner->holds_sample && owner->counted < MIN_PASSAGES));
-  level->is_spoilt = level->is_guessed = level->holds_bound = false;
-  level->stop_count = 0;
-  if (owner && !is_whole && !run->clock.all)
+static void begin_path(struct lc_replay_state *state, struct lc_replay_frame *frame,
+                       bool is_whole) {
+  struct lc_owner *owner = owner_of(state, frame);
+  frame->began = state->counts;
+  state->counts.iterations +=
+      frame->function == state->sampled && frame->loop == state->nest && frame->loop != LC_NO_INDEX;
+  frame->blind_guesses_before = state->blind_guesses;
+  frame->is_whole = is_whole;
+  frame->is_counted =
+      owner && is_whole &&
+      (!state->fast_forwards || (owner->holds_sample && owner->counted < MIN_PATHS));
+  frame->is_invalid = frame->is_guessed = frame->holds_bound = false;
+  frame->node_count = 0;
+  if (owner && !is_whole && !state->counts.all)
     owner->holds_sample = true;
 }
 
-static void add_stop(struct lc_replay_frame *level, struct lc_path_node stop) {
-  if (level->stop_count == LC_MAX_STOPS)
-    level->is_spoilt = true;
-  else if (level->is_counted)
-    level->stops[level->stop_count++] = stop;
+static void add_node(struct lc_replay_frame *frame, struct lc_path_node node) {
+  if (frame->node_count == LC_MAX_NODES)
+    frame->is_invalid = true;
+  else if (frame->is_counted)
+    frame->nodes[frame->node_count++] = node;
 }
 
-struct lc_observed_path lc_replay_frame_observed_path(const struct lc_replay_frame *level,
-                                                      enum lc_observed_path_kind kind,
-                                                      const struct lc_path_node *stops,
-                                                      size_t count, struct lc_arena *arena) {
-  uint64_t address = address_of(level);
+static uint64_t owner_address(const struct lc_replay_frame *frame) {
+  return frame->loop == LC_NO_INDEX ? frame->function->entry : lc_loop_owner(header_of(frame));
+}
+
+struct lc_observed_path lc_frame_path(const struct lc_replay_frame *frame, struct lc_arena *arena) {
+  size_t count = frame->node_count;
   return (struct lc_observed_path){
-      level->loop == LC_NO_INDEX ? address : lc_loop_owner(address),
-      kind,
-      {lc_arena_copy(arena, stops, count, sizeof *stops), count, count},
+      owner_address(frame),
+      frame->holds_bound ? LC_OBSERVED_PATH_BOUND : LC_OBSERVED_PATH_WHOLE,
+      {lc_arena_copy(arena, frame->nodes, count, sizeof *frame->nodes), count, count},
       .seen = 1};
 }
 
-static void add_passage(struct lc_replay_state *run, const struct lc_replay_frame *level,
-                        enum lc_observed_path_kind kind, const struct lc_path_node *stops,
-                        size_t count) {
-  LC_PUSH(run->arena, &run->passages,
-          {lc_replay_frame_observed_path(level, kind, stops, count, run->arena),
-           owner_of(run, level), run->clock.at_home});
+// Notes a loop that was not followed from start to end, as a path of the frame around it.
+static void add_partial_path(struct lc_replay_state *state, const struct lc_replay_frame *frame,
+                             enum lc_observed_path_kind kind) {
+  struct lc_observed_path path = {owner_address(frame - 1), kind, .seen = 1};
+  LC_PUSH(state->arena, &path.nodes, {header_of(frame), frame->iterations});
+  LC_PUSH(state->arena, &state->paths, {path, owner_of(state, frame - 1), state->counts.own});
 }
 
-// A guess that went round every loop would pass for an entry with no iterations.
-bool lc_replay_frame_is_trustworthy(const struct lc_replay_frame *level) {
+// A guess that bypassed every loop would pass for an entry with no iterations.
+bool lc_frame_is_trustworthy(const struct lc_replay_frame *frame) {
   bool ran_loop = false;
-  for (size_t at = 0; at < level->stop_count; at++)
-    ran_loop |= level->stops[at].iterations > 0;
-  return !level->is_spoilt && (ran_loop || !level->is_guessed);
+  for (size_t at = 0; at < frame->node_count; at++)
+    ran_loop |= frame->nodes[at].iterations > 0;
+  return !frame->is_invalid && (ran_loop || !frame->is_guessed);
 }
 
-static void end_passage(struct lc_replay_state *run, const struct lc_replay_frame *level) {
-  struct lc_owner *owner = owner_of(run, level);
-  if (owner && !level->is_whole && !owner->first_end)
-    owner->first_end = run->clock.at_home;
-  if (!owner || !level->is_counted)
+static void end_path(struct lc_replay_state *state, const struct lc_replay_frame *frame) {
+  struct lc_owner *owner = owner_of(state, frame);
+  if (owner && !frame->is_whole && !owner->first_end)
+    owner->first_end = state->counts.own;
+  if (!owner || !frame->is_counted)
     return;
-  owner->last_end = run->clock.at_home;
-  if (!lc_replay_frame_is_trustworthy(level)) {
-    owner->spoilt++;
+  owner->last_end = state->counts.own;
+  if (!lc_frame_is_trustworthy(frame)) {
+    owner->invalid++;
     return;
   }
   owner->counted++;
-  add_passage(run, level, level->holds_bound ? LC_OBSERVED_PATH_BOUND : LC_OBSERVED_PATH_WHOLE,
-              level->stops, level->stop_count);
+  LC_PUSH(state->arena, &state->paths,
+          {lc_frame_path(frame, state->arena), owner, state->counts.own});
 }
 
-static struct lc_replay_frame *push_level(struct lc_replay_state *run,
-                                          struct lc_replay_function *routine, uint32_t loop,
+static struct lc_replay_frame *push_frame(struct lc_replay_state *state,
+                                          struct lc_replay_function *function, uint32_t loop,
                                           bool is_under_way) {
-  struct lc_replay_frame *level = run->top ? run->top + 1 : run->replayer->levels;
-  level->routine = routine;
-  level->loop = loop;
-  level->is_under_way = is_under_way;
-  begin_passage(run, level, !is_under_way);
-  return run->top = level;
+  struct lc_replay_frame *frame = state->top ? state->top + 1 : state->replayer->frames;
+  LC_ASSERT(frame < state->replayer->frames + LC_MAX_FRAMES);
+  frame->function = function;
+  frame->loop = loop;
+  frame->is_under_way = is_under_way;
+  begin_path(state, frame, !is_under_way);
+  return state->top = frame;
 }
 
-static void enter_loop(struct lc_replay_state *run, uint32_t loop, bool is_under_way) {
-  struct lc_replay_frame *level = push_level(run, run->call->routine, loop, is_under_way);
-  level->iterations = 1;
-  level->has_forks = level->has_guessed = level->is_doubtful = false;
-  level->is_bound = level->is_too_late = false;
-  level->deadline = level->typical_count = 0;
-  level->leapt = 0;
-  level->typical = (struct lc_clock){0};
-  lc_loop_steps_reset(&level->stride);
+static void enter_loop(struct lc_replay_state *state, uint32_t loop, bool is_under_way) {
+  struct lc_replay_frame *frame = push_frame(state, state->call->function, loop, is_under_way);
+  frame->iterations = 1;
+  frame->has_branches = frame->has_guessed = frame->is_count_unknown = false;
+  frame->is_bound = frame->is_too_late = false;
+  frame->deadline = frame->typical_count = 0;
+  frame->skipped = 0;
+  frame->typical = (struct lc_insn_counts){0};
+  lc_loop_steps_reset(&frame->steps);
   if (!is_under_way)
-    lc_loop_steps_see_header(&level->stride, &run->emulator);
+    lc_loop_steps_see_header(&frame->steps, &state->emulator);
 }
 
 // Enters the loops around `block` that are not open yet, from the outside in.
-static void enter_loops(struct lc_replay_state *run, uint32_t block, bool are_under_way) {
-  const struct lc_cfg *cfg = &run->call->routine->cfg;
-  while (run->top->loop != cfg->blocks.items[block].loop) {
+static void enter_loops(struct lc_replay_state *state, uint32_t block, bool are_under_way) {
+  const struct lc_cfg *cfg = &state->call->function->cfg;
+  while (state->top->loop != cfg->blocks.items[block].loop) {
     uint32_t loop = cfg->blocks.items[block].loop;
-    while (cfg->loops.items[loop].parent != run->top->loop)
+    while (cfg->loops.items[loop].parent != state->top->loop)
       loop = cfg->loops.items[loop].parent;
-    if (run->top == &run->replayer->levels[LC_MAX_LEVELS - 1]) {
-      run->is_over = true;
+    if (state->top == &state->replayer->frames[LC_MAX_FRAMES - 1]) {
+      state->is_over = true;
       return;
     }
-    enter_loop(run, loop, are_under_way);
+    enter_loop(state, loop, are_under_way);
   }
-  run->call->block = block;
-  run->call->op = 0;
-  add_stop(run->top, (struct lc_path_node){cfg->blocks.items[block].range.start, 0});
+  state->call->block = block;
+  state->call->op = 0;
+  add_node(state->top, (struct lc_path_node){cfg->blocks.items[block].range.start, 0});
 }
 
 // A loop that was not rotated runs its test once more than its body.
-static bool leaves_before_body(struct lc_replay_state *run, const struct lc_replay_frame *level) {
-  const struct lc_loop *loop = loop_of(level);
-  const struct lc_block *blocks = level->routine->cfg.blocks.items;
-  if (run->call->block != loop->header || loop->blocks.count < 2 || level->stride.has_open_exit)
+static bool leaves_before_body(struct lc_replay_state *state, const struct lc_replay_frame *frame) {
+  const struct lc_loop *loop = loop_of(frame);
+  const struct lc_block *blocks = frame->function->cfg.blocks.items;
+  if (state->call->block != loop->header || loop->blocks.count < 2 || frame->steps.has_open_exit)
     return false;
-  LC_EACH (op, level->routine->ops[loop->header])
+  LC_EACH (op, frame->function->ops[loop->header])
     if (op->insn.is_simd || op->insn.access.stores)
       return false;
   uint64_t bytes = 0;
@@ -158,143 +167,148 @@ static bool leaves_before_body(struct lc_replay_state *run, const struct lc_repl
   return 2 * (blocks[loop->header].range.end - blocks[loop->header].range.start) < bytes;
 }
 
-// The rows of a sparse matrix that follow a leap may have lost their bounds.
-void lc_replay_state_lose_length(struct lc_replay_state *run, const struct lc_replay_frame *level) {
-  for (const struct lc_replay_frame *outer = run->replayer->levels; outer < level; outer++)
-    if (outer->loop != LC_NO_INDEX && outer->deadline && outer->iterations >= LONG_LEAP)
+// After a long skip, the last rows of a sparse matrix may have lost their bounds. They are too few
+// to spoil the count of instructions.
+void lc_frames_lose_length(struct lc_replay_state *state, const struct lc_replay_frame *frame) {
+  for (const struct lc_replay_frame *outer = state->replayer->frames; outer < frame; outer++)
+    if (outer->loop != LC_NO_INDEX && outer->deadline && outer->iterations >= LONG_SKIP)
       return;
-  run->is_unclocked = true;
+  state->has_lost_count = true;
 }
 
-static void take_reading(struct lc_replay_state *run, const struct lc_replay_frame *level) {
-  LC_PUSH(run->arena, &run->readings,
-          {level->routine, level->loop, level->iterations,
-           level->stride.arrivals ? level->first_arrival : run->clock, level->typical, run->clock});
-  run->is_unclocked |= level->is_too_late;
-  struct lc_path_node stop = {address_of(level), level->iterations};
-  if (owner_of(run, level - 1) && !level->is_doubtful && !level->is_too_late && !level->is_bound)
-    add_passage(run, level - 1, LC_OBSERVED_PATH_REST, &stop, 1);
+static void note_progress(struct lc_replay_state *state, const struct lc_replay_frame *frame) {
+  LC_PUSH(state->arena, &state->progress,
+          {frame->function, frame->loop, frame->iterations,
+           frame->steps.arrivals ? frame->first_arrival : state->counts, frame->typical,
+           state->counts});
+  state->has_lost_count |= frame->is_too_late;
+  if (owner_of(state, frame - 1) && !frame->is_count_unknown && !frame->is_too_late &&
+      !frame->is_bound)
+    add_partial_path(state, frame, LC_OBSERVED_PATH_REST);
 }
 
-static void leave_loop(struct lc_replay_state *run) {
-  struct lc_replay_frame *level = run->top--;
-  end_passage(run, level);
-  level->iterations -= leaves_before_body(run, level);
-  level->is_doubtful |= level->is_bound && !level->deadline && !level->stride.test_count;
-  if (level->is_bound || level->is_doubtful)
-    lc_replay_state_lose_length(run, level);
-  // What it counted or chose by guesses must not steer what follows.
-  if (level->has_guessed && !level->deadline)
-    lc_loop_steps_skip(&level->stride, &run->emulator, 0);
-  if (level->is_under_way)
-    take_reading(run, level);
-  add_stop(run->top, (struct lc_path_node){address_of(level), level->iterations});
-  run->top->is_spoilt |= level->is_doubtful;
-  run->top->holds_bound |= level->is_bound;
+static void leave_loop(struct lc_replay_state *state) {
+  LC_ASSERT(state->top->loop != LC_NO_INDEX);
+  struct lc_replay_frame *frame = state->top--;
+  end_path(state, frame);
+  frame->iterations -= leaves_before_body(state, frame);
+  frame->is_count_unknown |= frame->is_bound && !frame->deadline && !frame->steps.test_count;
+  if (frame->is_bound || frame->is_count_unknown)
+    lc_frames_lose_length(state, frame);
+  // What the loop counted or chose by guesses must not steer what follows.
+  if (frame->has_guessed && !frame->deadline)
+    lc_loop_steps_skip(&frame->steps, &state->emulator, 0);
+  if (frame->is_under_way)
+    note_progress(state, frame);
+  add_node(state->top, (struct lc_path_node){header_of(frame), frame->iterations});
+  state->top->is_invalid |= frame->is_count_unknown;
+  state->top->holds_bound |= frame->is_bound;
 }
 
-static uint32_t arrivals_before_leap(const struct lc_replay_state *run,
-                                     const struct lc_replay_frame *level) {
-  bool is_home = level->routine == run->home, is_nest = holds_loops(level);
-  bool hides_passages = is_home ? is_nest : level->typical.at_home > 0;
-  if ((hides_passages && !run->hurries) || run->call->slots.has_overflowed)
+static uint32_t arrivals_before_skip(const struct lc_replay_state *state,
+                                     const struct lc_replay_frame *frame) {
+  bool is_sampled = frame->function == state->sampled, is_nest = holds_loops(frame);
+  bool hides_paths = is_sampled ? is_nest : frame->typical.own > 0;
+  if ((hides_paths && !state->fast_forwards) || state->call->slots.has_overflowed)
     return UINT32_MAX;
-  if (level->stride.has_open_exit && !level->is_bound)
-    return run->hurries ? TO_SEARCH / (is_nest ? 64 : 1) : UINT32_MAX;
-  if (!level->has_forks || is_nest)
+  bool is_search = frame->steps.has_open_exit && !frame->is_bound;
+  if (is_search && !state->fast_forwards)
+    return UINT32_MAX;
+  if (is_search)
+    return is_nest ? TO_SEARCH / 64 : TO_SEARCH;
+  if (!frame->has_branches || is_nest)
     return TO_LEARN;
-  return is_home && !run->hurries ? TO_COUNT_FORKS : TO_SEE_FORKS;
+  return is_sampled && !state->fast_forwards ? TO_COUNT_BRANCHES : TO_SEE_BRANCHES;
 }
 
-static void leap(struct lc_replay_state *run, struct lc_replay_frame *level) {
-  uint64_t left = lc_loop_steps_iterations_left(&level->stride);
-  uint32_t kept = holds_loops(level) ? LEFT_IN_NEST : LEFT_INNERMOST;
+static void skip_iterations(struct lc_replay_state *state, struct lc_replay_frame *frame) {
+  uint64_t left = lc_loop_steps_iterations_left(&frame->steps);
+  uint32_t kept = holds_loops(frame) ? LEFT_IN_NEST : LEFT_INNERMOST;
   if (left <= kept + 1)
     return;
-  level->leapt = left - kept;
-  level->is_too_late = !lc_loop_steps_skip(&level->stride, &run->emulator, level->leapt);
-  level->is_bound |= level->stride.has_open_exit;
-  level->iterations += level->leapt;
-  level->deadline = level->stride.arrivals + kept + LEAP_SLACK;
-  run->clock = lc_clock_plus(run->clock, (double)level->leapt, level->typical);
-  if (!level->typical_count)
-    lc_replay_state_lose_length(run, level);
+  frame->skipped = left - kept;
+  frame->is_too_late = !lc_loop_steps_skip(&frame->steps, &state->emulator, frame->skipped);
+  frame->is_bound |= frame->steps.has_open_exit;
+  frame->iterations += frame->skipped;
+  frame->deadline = frame->steps.arrivals + kept + SKIP_SLACK;
+  state->counts = lc_counts_plus(state->counts, (double)frame->skipped, frame->typical);
+  if (!frame->typical_count)
+    lc_frames_lose_length(state, frame);
 }
 
-// The iterations of a leap are taken to change evenly from those before it to the one after, which
-// is exact for a triangular nest.
-static void time_iteration(struct lc_replay_state *run, struct lc_replay_frame *level) {
-  if (!level->is_whole || level->doubts_before != run->doubts)
+// The lengths of skipped iterations are interpolated between those before the skip and the one
+// after it, which is exact for a triangular nest.
+static void measure_iteration(struct lc_replay_state *state, struct lc_replay_frame *frame) {
+  if (!frame->is_whole || frame->blind_guesses_before != state->blind_guesses)
     return;
-  struct lc_clock excess =
-      lc_clock_plus(lc_clock_plus(run->clock, -1, level->began), -1, level->typical);
-  if (level->deadline)
-    run->clock = lc_clock_plus(run->clock, (double)level->leapt / 2, excess);
+  struct lc_insn_counts excess =
+      lc_counts_plus(lc_counts_plus(state->counts, -1, frame->began), -1, frame->typical);
+  if (frame->deadline)
+    state->counts = lc_counts_plus(state->counts, (double)frame->skipped / 2, excess);
   else
-    level->typical = lc_clock_plus(level->typical, 1.0 / ++level->typical_count, excess);
-  level->leapt = 0;
+    frame->typical = lc_counts_plus(frame->typical, 1.0 / ++frame->typical_count, excess);
+  frame->skipped = 0;
 }
 
-static void next_iteration(struct lc_replay_state *run, struct lc_replay_frame *level) {
-  end_passage(run, level);
-  time_iteration(run, level);
-  if (!level->stride.arrivals)
-    level->first_arrival = run->clock;
-  level->iterations++;
-  if (level->deadline) {
-    run->is_over |= ++level->stride.arrivals > level->deadline;
+static void next_iteration(struct lc_replay_state *state, struct lc_replay_frame *frame) {
+  end_path(state, frame);
+  measure_iteration(state, frame);
+  if (!frame->steps.arrivals)
+    frame->first_arrival = state->counts;
+  frame->iterations++;
+  if (frame->deadline) {
+    state->is_over |= ++frame->steps.arrivals > frame->deadline;
   } else {
-    lc_loop_steps_see_header(&level->stride, &run->emulator);
-    if (level->stride.arrivals >= arrivals_before_leap(run, level))
-      leap(run, level);
+    lc_loop_steps_see_header(&frame->steps, &state->emulator);
+    if (frame->steps.arrivals >= arrivals_before_skip(state, frame))
+      skip_iterations(state, frame);
   }
-  begin_passage(run, level, true);
+  begin_path(state, frame, true);
 }
 
-void lc_replay_state_move(struct lc_replay_state *run, uint32_t block) {
-  const struct lc_cfg *cfg = &run->call->routine->cfg;
-  while (!lc_cfg_loop_holds(cfg, run->top->loop, block))
-    leave_loop(run);
-  if (run->top != run->call && loop_of(run->top)->header == block)
-    next_iteration(run, run->top);
-  enter_loops(run, block, false);
+void lc_frames_move(struct lc_replay_state *state, uint32_t block) {
+  const struct lc_cfg *cfg = &state->call->function->cfg;
+  while (!lc_cfg_loop_holds(cfg, state->top->loop, block))
+    leave_loop(state);
+  if (state->top != state->call && loop_of(state->top)->header == block)
+    next_iteration(state, state->top);
+  enter_loops(state, block, false);
 }
 
-static void resume_call(struct lc_replay_state *run, struct lc_replay_frame *call) {
-  run->call = call;
-  run->emulator.bias = call->bias;
-  run->emulator.slots = &call->slots;
+static void resume_call(struct lc_replay_state *state, struct lc_replay_frame *call) {
+  state->call = call;
+  state->emulator.bias = call->bias;
+  state->emulator.slots = &call->slots;
 }
 
-void lc_replay_state_enter_call(struct lc_replay_state *run, struct lc_replay_function *routine,
-                                uint64_t bias, uint32_t block, bool is_under_way) {
-  struct lc_replay_frame *call = push_level(run, routine, LC_NO_INDEX, is_under_way);
+void lc_frames_enter_call(struct lc_replay_state *state, struct lc_replay_function *function,
+                          uint64_t bias, uint32_t block, bool is_under_way) {
+  struct lc_replay_frame *call = push_frame(state, function, LC_NO_INDEX, is_under_way);
   call->bias = bias;
   call->slots.count = 0;
   call->slots.has_overflowed = false;
-  resume_call(run, call);
-  enter_loops(run, block, is_under_way);
+  resume_call(state, call);
+  enter_loops(state, block, is_under_way);
 }
 
-void lc_replay_state_leave_call(struct lc_replay_state *run) {
-  while (run->top != run->call)
-    leave_loop(run);
-  end_passage(run, run->call);
-  if (run->call == run->replayer->levels) {
-    run->top = run->call = NULL;
+void lc_frames_leave_call(struct lc_replay_state *state) {
+  while (state->top != state->call)
+    leave_loop(state);
+  end_path(state, state->call);
+  if (state->call == state->replayer->frames) {
+    state->top = state->call = NULL;
     return;
   }
-  struct lc_replay_frame *call = --run->top;
+  struct lc_replay_frame *call = --state->top;
   while (call->loop != LC_NO_INDEX)
     call--;
-  resume_call(run, call);
+  resume_call(state, call);
 }
 
-void lc_replay_state_abandon(struct lc_replay_state *run) {
-  for (const struct lc_replay_frame *level = run->top; level && level > run->replayer->levels;
-       level--)
-    if (level->loop != LC_NO_INDEX && owner_of(run, level - 1) && level->stride.has_open_exit &&
-        level->stride.arrivals > TO_COUNT_FORKS)
-      add_passage(run, level - 1, LC_OBSERVED_PATH_CUT,
-                  &(struct lc_path_node){address_of(level), level->iterations}, 1);
+void lc_frames_abandon(struct lc_replay_state *state) {
+  for (const struct lc_replay_frame *frame = state->top; frame && frame > state->replayer->frames;
+       frame--)
+    if (frame->loop != LC_NO_INDEX && owner_of(state, frame - 1) && frame->steps.has_open_exit &&
+        frame->steps.arrivals > TO_COUNT_BRANCHES)
+      add_partial_path(state, frame, LC_OBSERVED_PATH_CUT);
 }

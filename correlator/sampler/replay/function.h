@@ -12,8 +12,8 @@ struct lc_op {
   uint64_t last_address;    // that it accessed
   struct lc_branch watched; // its outcomes, as breakpoints saw them
   uint32_t watches;
-  uint32_t replay; // the latest that met it as a fork
-  uint32_t fork;   // its place in that replay's list
+  uint32_t replay; // the latest that noted its outcomes
+  uint32_t index;  // its place in that replay's list
 };
 
 struct lc_ops {
@@ -27,31 +27,36 @@ struct lc_replay_function {
   struct lc_address_map blocks; // to struct lc_block
   struct lc_ops *ops;           // for each block; see lc_replay_function_ops
   uint64_t *samples;            // for each block, since it was decoded
-  struct lc_stratum *strata;    // the logbook's
-  struct lc_armed_share *armed; // the inspector's: for each loop, and then for the rest
+  struct lc_stratum *strata;    // for stats.c: one for each loop, and then one for the rest
+  struct lc_armed_share *armed; // for scheduler.c: likewise
 };
 
-struct lc_replay_functions;
+struct lc_replay_functions {
+  struct lc_arena *arena;
+  struct lc_decoder *decoder;
+  LC_ARRAY(struct lc_replay_module *) modules; // by the index of their file
+  struct lc_notes notes;                       // nobody reads them
+};
 
-// NULL where replays are not possible.
-struct lc_replay_functions *lc_replay_functions_create(struct lc_arena *arena);
-void lc_replay_functions_destroy(struct lc_replay_functions *routines);
+// Returns false where replays are not possible.
+bool lc_replay_functions_init(struct lc_replay_functions *functions, struct lc_arena *arena);
+void lc_replay_functions_deinit(struct lc_replay_functions *functions);
 
 // NULL if no function is there.
-struct lc_replay_function *lc_replay_function_at(struct lc_replay_functions *routines,
+struct lc_replay_function *lc_replay_function_at(struct lc_replay_functions *functions,
                                                  struct lc_code_place place);
-// The same for a sample, but NULL too until the function has had `patience` of them, and a library
-// many more.
-struct lc_replay_function *lc_replay_function_sampled(struct lc_replay_functions *routines,
+// The same for a sample. Decoding takes time, so this is also NULL until the function has had
+// `min_samples`, and a library many more.
+struct lc_replay_function *lc_replay_function_sampled(struct lc_replay_functions *functions,
                                                       struct lc_code_place place, bool is_program,
-                                                      unsigned patience);
+                                                      unsigned min_samples);
 // The address of the slot that the PLT stub at `place` jumps through, or 0.
-uint64_t lc_stub_slot(struct lc_replay_functions *routines, struct lc_code_place place);
+uint64_t lc_stub_slot(struct lc_replay_functions *functions, struct lc_code_place place);
 
-// LC_NO_INDEX if none holds the address.
-uint32_t lc_replay_function_block_at(const struct lc_replay_function *routine, uint64_t address);
+// LC_NO_INDEX if no block holds the address, or the function is NULL.
+uint32_t lc_replay_function_block_at(const struct lc_replay_function *function, uint64_t address);
 // The address after the block's last call; 0 if it has none.
-uint64_t lc_replay_function_last_call(struct lc_replay_functions *routines,
-                                      struct lc_replay_function *routine, uint32_t block);
-const struct lc_ops *lc_replay_function_ops(struct lc_replay_functions *routines,
-                                            struct lc_replay_function *routine, uint32_t block);
+uint64_t lc_replay_function_last_call(struct lc_replay_functions *functions,
+                                      struct lc_replay_function *function, uint32_t block);
+const struct lc_ops *lc_replay_function_ops(struct lc_replay_functions *functions,
+                                            struct lc_replay_function *function, uint32_t block);

@@ -1,19 +1,29 @@
+// Finds induction variables by watching values, where LLVM's ScalarEvolution reads code. A
+// register, a stack slot or the gap of a comparison that moves by the same step twice in a row is
+// taken to go on so, unless it was loaded from a moving address.
+//
+// Say the gap of the exit test reads -3996, -3992 and -3988 in three iterations. Its step is 4, so
+// 3988 / 4 = 997 iterations are left. To skip 996 of them, a pointer with the step 8 gets 7968
+// added. A sum of loaded values has no step, and is marked as lost.
 #include "sampler/replay/loop_steps.h"
 
+#include "base/assert.h"
+
 // Three values show two steps.
-enum { SIGHTS_TO_TRUST = 3 };
+enum { VALUES_TO_TRUST = 3 };
 static const int64_t max_iterations = INT64_C(1) << 39;
 
-void lc_loop_steps_reset(struct lc_loop_steps *stride) {
-  stride->arrivals = 0;
-  stride->fresh_stamp = LC_STAMP_LOST;
-  stride->has_open_exit = false;
-  stride->test_count = stride->value_count = 0;
+void lc_loop_steps_reset(struct lc_loop_steps *steps) {
+  steps->arrivals = 0;
+  steps->fresh_stamp = LC_STAMP_LOST;
+  steps->has_open_exit = false;
+  steps->test_count = steps->value_count = 0;
 }
 
 // `apart` counts the iterations since it was last seen.
 static void see(struct lc_progression *progression, uint64_t value, unsigned width,
                 uint32_t apart) {
+  LC_ASSERT(apart > 0);
   int64_t change = lc_sign_extend(value - progression->last, width), step = change / apart;
   progression->is_irregular |= progression->seen && change % apart;
   progression->is_irregular |= progression->seen >= 2 && step != progression->step;
@@ -24,9 +34,8 @@ static void see(struct lc_progression *progression, uint64_t value, unsigned wid
 static struct lc_cell read_value(const struct lc_emulator *emulator, size_t at) {
   if (at < LC_GENERAL_REGISTERS)
     return emulator->registers[at];
-  at -= LC_GENERAL_REGISTERS;
-  return lc_memory_load(emulator->memory, emulator->slots->items[at].address,
-                        emulator->slots->items[at].size);
+  struct lc_stack_slot slot = emulator->slots->items[at - LC_GENERAL_REGISTERS];
+  return lc_memory_load(emulator->memory, slot.address, slot.size);
 }
 
 static bool is_known(struct lc_cell cell) {
@@ -34,70 +43,70 @@ static bool is_known(struct lc_cell cell) {
 }
 
 // At the first arrival, registers still hold whatever came before the loop.
-void lc_loop_steps_see_header(struct lc_loop_steps *stride, const struct lc_emulator *emulator) {
-  if (++stride->arrivals == 1)
+void lc_loop_steps_see_header(struct lc_loop_steps *steps, const struct lc_emulator *emulator) {
+  if (++steps->arrivals == 1)
     return;
-  if (stride->arrivals == 2)
-    stride->fresh_stamp = emulator->steps;
+  if (steps->arrivals == 2)
+    steps->fresh_stamp = emulator->steps;
   for (size_t at = 0; at < LC_GENERAL_REGISTERS + emulator->slots->count; at++) {
-    struct lc_progression *value = &stride->values[at];
-    if (at == stride->value_count)
-      stride->values[stride->value_count++] = (struct lc_progression){0};
+    struct lc_progression *value = &steps->values[at];
+    if (at == steps->value_count)
+      steps->values[steps->value_count++] = (struct lc_progression){0};
     struct lc_cell cell = read_value(emulator, at);
     see(value, cell.bits, cell.width ? cell.width : 64, 1);
-    value->is_irregular |= !is_known(cell) || (value->step && cell.stamp > stride->fresh_stamp);
+    value->is_irregular |= !is_known(cell) || (value->step && cell.stamp > steps->fresh_stamp);
   }
 }
 
-void lc_loop_steps_see_exit(struct lc_loop_steps *stride, const struct lc_op *branch,
+void lc_loop_steps_see_exit(struct lc_loop_steps *steps, const struct lc_op *branch,
                             struct lc_flags flags) {
-  if (!stride->arrivals)
+  if (!steps->arrivals)
     return;
-  struct lc_exit_test *test = stride->tests;
-  while (test < stride->tests + stride->test_count && test->branch != branch)
+  struct lc_exit_test *test = steps->tests;
+  while (test < steps->tests + steps->test_count && test->branch != branch)
     test++;
-  bool is_by_data = !flags.has_gap || flags.stamp > stride->fresh_stamp;
-  if (test == stride->tests + stride->test_count) {
-    if (is_by_data || stride->test_count == LC_MAX_EXIT_TESTS) {
-      stride->has_open_exit = true;
+  bool is_by_data = !flags.has_gap || flags.stamp > steps->fresh_stamp;
+  if (test == steps->tests + steps->test_count) {
+    if (is_by_data || steps->test_count == LC_MAX_EXIT_TESTS) {
+      steps->has_open_exit = true;
       return;
     }
-    stride->tests[stride->test_count++] =
-        (struct lc_exit_test){.branch = branch, .arrival = stride->arrivals - 1};
+    steps->tests[steps->test_count++] =
+        (struct lc_exit_test){.branch = branch, .arrival = steps->arrivals - 1};
   }
   // Where each path has its own copy of the test, some iterations do not pass this one.
-  uint32_t apart = stride->arrivals - test->arrival;
+  uint32_t apart = steps->arrivals - test->arrival;
   see(&test->gap, (uint64_t)flags.gap, 64, LC_MAX(apart, 1));
   test->gap.is_irregular |= is_by_data || !apart;
-  test->arrival = stride->arrivals;
+  test->arrival = steps->arrivals;
   if (test->gap.is_irregular) {
-    // It makes room for the counted exit of an unrolled search.
-    *test = stride->tests[--stride->test_count];
-    stride->has_open_exit = true;
+    // Dropping the test makes room for the counted exit of an unrolled search.
+    *test = steps->tests[--steps->test_count];
+    steps->has_open_exit = true;
   }
 }
 
-uint64_t lc_loop_steps_iterations_left(const struct lc_loop_steps *stride) {
+uint64_t lc_loop_steps_iterations_left(const struct lc_loop_steps *steps) {
   int64_t least = max_iterations;
-  for (size_t at = 0; at < stride->test_count; at++) {
-    const struct lc_progression *gap = &stride->tests[at].gap;
-    if (gap->seen < SIGHTS_TO_TRUST || !gap->step || gap->last == (uint64_t)INT64_MIN)
+  for (size_t at = 0; at < steps->test_count; at++) {
+    const struct lc_progression *gap = &steps->tests[at].gap;
+    if (gap->seen < VALUES_TO_TRUST || !gap->step || gap->last == (uint64_t)INT64_MIN)
       continue;
     int64_t left =
-        -(int64_t)gap->last / gap->step - (stride->arrivals - 1 - stride->tests[at].arrival);
+        -(int64_t)gap->last / gap->step - (steps->arrivals - 1 - steps->tests[at].arrival);
     if (left >= 0)
       least = LC_MIN(least, LC_MAX(left, 1));
   }
   return least < max_iterations ? (uint64_t)least : 0;
 }
 
-bool lc_loop_steps_skip(const struct lc_loop_steps *stride, struct lc_emulator *emulator,
+bool lc_loop_steps_skip(const struct lc_loop_steps *steps, struct lc_emulator *emulator,
                         uint64_t iterations) {
   bool is_in_time = true;
-  for (size_t at = 0; at < stride->value_count; at++) {
-    const struct lc_progression *value = &stride->values[at];
+  for (size_t at = 0; at < steps->value_count; at++) {
+    const struct lc_progression *value = &steps->values[at];
     struct lc_cell cell = read_value(emulator, at);
-    bool is_regular = !value->is_irregular && value->seen >= (value->step ? SIGHTS_TO_TRUST : 2);
+    bool is_regular = !value->is_irregular && value->seen >= (value->step ? VALUES_TO_TRUST : 2);
     if (!is_known(cell) || (is_regular && !value->step))
       continue;
     uint64_t moved = ~(~UINT64_C(1) << (cell.width - 1));
@@ -108,10 +117,9 @@ bool lc_loop_steps_skip(const struct lc_loop_steps *stride, struct lc_emulator *
       emulator->registers[at] = cell;
       continue;
     }
-    uint64_t address = emulator->slots->items[at - LC_GENERAL_REGISTERS].address;
-    lc_memory_store(emulator->memory, address,
-                    emulator->slots->items[at - LC_GENERAL_REGISTERS].size, cell);
-    is_in_time &= !is_regular || lc_memory_was_sampled(emulator->memory, address);
+    struct lc_stack_slot slot = emulator->slots->items[at - LC_GENERAL_REGISTERS];
+    lc_memory_store(emulator->memory, slot.address, slot.size, cell);
+    is_in_time &= !is_regular || lc_range_holds(emulator->memory->sampled, slot.address);
   }
   return is_in_time;
 }

@@ -1,4 +1,4 @@
-// Learns from a few iterations of a loop how its registers and exit tests move, and then leaps over
+// Learns from a few iterations of a loop how its registers and exit tests move, and then skips
 // the rest. That makes a billion iterations as cheap to count as ten.
 #pragma once
 
@@ -18,7 +18,7 @@ struct lc_progression {
 struct lc_loop_steps {
   uint32_t arrivals;    // at the header
   uint32_t fresh_stamp; // a value with a later stamp comes from data that the loop walks over
-  bool has_open_exit;   // by a test whose future cannot be told
+  bool has_open_exit;   // some exit is not counted: its test does not move by a constant step
   size_t test_count, value_count;
   struct lc_exit_test {
     const struct lc_op *branch;
@@ -28,14 +28,14 @@ struct lc_loop_steps {
   struct lc_progression values[LC_GENERAL_REGISTERS + LC_MAX_SLOTS];
 };
 
-void lc_loop_steps_reset(struct lc_loop_steps *stride);
-void lc_loop_steps_see_header(struct lc_loop_steps *stride, const struct lc_emulator *emulator);
-void lc_loop_steps_see_exit(struct lc_loop_steps *stride, const struct lc_op *branch,
+void lc_loop_steps_reset(struct lc_loop_steps *steps);
+void lc_loop_steps_see_header(struct lc_loop_steps *steps, const struct lc_emulator *emulator);
+void lc_loop_steps_see_exit(struct lc_loop_steps *steps, const struct lc_op *branch,
                             struct lc_flags flags);
 
 // At the header: the iterations until the first counted exit, give or take one; 0 if unknown.
-uint64_t lc_loop_steps_iterations_left(const struct lc_loop_steps *stride);
+uint64_t lc_loop_steps_iterations_left(const struct lc_loop_steps *steps);
 // Moves what is regular on by so many iterations, and loses what is not. Returns false if it moved
 // a variable that was read too late to belong to the sample.
-bool lc_loop_steps_skip(const struct lc_loop_steps *stride, struct lc_emulator *emulator,
+bool lc_loop_steps_skip(const struct lc_loop_steps *steps, struct lc_emulator *emulator,
                         uint64_t iterations);

@@ -1,53 +1,35 @@
 #include "sampler/replay/memory.h"
 
-#include "image/address_map.h"
-
 #include <errno.h>
 #include <string.h>
 #include <sys/uio.h>
 
-enum { PAGE_BYTES = 1024, STAMPED_BYTES = 4, MAX_PAGES = 1024, TABLE_SLOTS = 2 * MAX_PAGES };
-enum { RED_ZONE_BYTES = 128, FRAME_WITNESS_BYTES = 64 };
+enum { PAGE_BYTES = 1024, STAMPED_BYTES = 4 };
+enum { RED_ZONE_BYTES = 128, COMPARED_STACK_BYTES = 64 };
 
 enum byte_state { UNREAD, KNOWN, UNKNOWN };
 
-struct page {
+struct lc_memory_page {
   uint64_t address;
   uint8_t states[PAGE_BYTES];
   uint32_t stamps[PAGE_BYTES / STAMPED_BYTES];
   uint8_t bytes[PAGE_BYTES];
 };
 
-struct lc_memory {
-  struct lc_arena *arena;
-  uint32_t tid;
-  struct lc_range sampled;
-  int trouble;
-  LC_ARRAY(struct page *) pool;
-  size_t pages_used;
-  struct page *table[TABLE_SLOTS]; // open addressing, since every access looks here
-};
-
-struct lc_memory *lc_memory_create(struct lc_arena *arena) {
-  struct lc_memory *memory = LC_NEW(arena, struct lc_memory, 1);
-  memory->arena = arena;
-  return memory;
-}
-
-static struct page *page_at(struct lc_memory *memory, uint64_t address) {
+static struct lc_memory_page *page_at(struct lc_memory *memory, uint64_t address) {
   address -= address % PAGE_BYTES;
-  size_t slot = (address * UINT64_C(0x9e3779b97f4a7c15) >> 40) % TABLE_SLOTS;
-  for (; memory->table[slot]; slot = (slot + 1) % TABLE_SLOTS)
+  size_t slot = (address * UINT64_C(0x9e3779b97f4a7c15) >> 40) % LC_COUNT_OF(memory->table);
+  for (; memory->table[slot]; slot = (slot + 1) % LC_COUNT_OF(memory->table))
     if (memory->table[slot]->address == address)
       return memory->table[slot];
-  if (memory->pages_used == MAX_PAGES) {
-    memory->trouble = ENOBUFS;
+  if (memory->pages_used == LC_MAX_MEMORY_PAGES) {
+    memory->error = ENOBUFS;
     return NULL;
   }
   if (memory->pages_used == memory->pool.count)
-    LC_PUSH(memory->arena, &memory->pool, LC_NEW(memory->arena, struct page, 1));
-  struct page *page = memory->table[slot] = memory->pool.items[memory->pages_used++];
-  memset(page, 0, offsetof(struct page, bytes));
+    LC_PUSH(memory->arena, &memory->pool, LC_NEW(memory->arena, struct lc_memory_page, 1));
+  struct lc_memory_page *page = memory->table[slot] = memory->pool.items[memory->pages_used++];
+  memset(page, 0, offsetof(struct lc_memory_page, bytes));
   page->address = address;
   return page;
 }
@@ -57,19 +39,19 @@ static bool read_program(struct lc_memory *memory, uint64_t address, void *bytes
   struct iovec here = {bytes, size}, there = {(void *)address, size};
   if (process_vm_readv((pid_t)memory->tid, &here, 1, &there, 1, 0) == (ssize_t)size)
     return true;
-  memory->trouble = errno ? errno : EFAULT;
+  memory->error = errno ? errno : EFAULT;
   return false;
 }
 
-static void fetch(struct lc_memory *memory, struct page *page) {
+static void fetch(struct lc_memory *memory, struct lc_memory_page *page) {
   uint8_t bytes[PAGE_BYTES];
   if (!read_program(memory, page->address, bytes, sizeof bytes))
     return;
-  for (size_t at = 0; at < PAGE_BYTES; at++) {
-    bool is_unread = page->states[at] == UNREAD;
-    page->bytes[at] = is_unread ? bytes[at] : page->bytes[at];
-    page->states[at] = is_unread ? KNOWN : page->states[at];
-  }
+  for (size_t at = 0; at < PAGE_BYTES; at++)
+    if (page->states[at] == UNREAD) {
+      page->bytes[at] = bytes[at];
+      page->states[at] = KNOWN;
+    }
 }
 
 // `bytes` is NULL for unknown ones.
@@ -78,7 +60,7 @@ static void write_bytes(struct lc_memory *memory, uint64_t address, const uint8_
   for (size_t done = 0, length; done < size; done += length) {
     size_t at = (address + done) % PAGE_BYTES;
     length = LC_MIN(size - done, PAGE_BYTES - at);
-    struct page *page = page_at(memory, address + done);
+    struct lc_memory_page *page = page_at(memory, address + done);
     if (!page)
       return;
     memset(page->states + at, bytes ? KNOWN : UNKNOWN, length);
@@ -93,7 +75,7 @@ static void write_bytes(struct lc_memory *memory, uint64_t address, const uint8_
 // program only while it is still in the same call.
 static bool is_in_same_call(struct lc_memory *memory, uint64_t stack_pointer,
                             struct lc_bytes stack) {
-  uint8_t now[FRAME_WITNESS_BYTES];
+  uint8_t now[COMPARED_STACK_BYTES];
   return stack.size >= sizeof now && read_program(memory, stack_pointer, now, sizeof now) &&
          memcmp(now, stack.data, sizeof now) == 0;
 }
@@ -102,7 +84,7 @@ void lc_memory_reset(struct lc_memory *memory, uint32_t tid, uint64_t stack_poin
                      struct lc_bytes stack) {
   memset((void *)memory->table, 0, sizeof memory->table);
   memory->pages_used = 0;
-  memory->trouble = 0;
+  memory->error = 0;
   memory->tid = tid;
   memory->sampled = (struct lc_range){stack_pointer, stack_pointer + stack.size};
   write_bytes(memory, stack_pointer, stack.data, stack.size, 0);
@@ -112,7 +94,7 @@ void lc_memory_reset(struct lc_memory *memory, uint32_t tid, uint64_t stack_poin
 
 struct lc_cell lc_memory_load(struct lc_memory *memory, uint64_t address, unsigned size) {
   struct lc_cell cell = {.width = (uint8_t)(8 * size)};
-  struct page *page = NULL;
+  struct lc_memory_page *page = NULL;
   for (unsigned done = 0; done < size; done++, cell.known_bits += 8) {
     size_t at = (address + done) % PAGE_BYTES;
     if (!done || !at)
@@ -133,12 +115,4 @@ void lc_memory_store(struct lc_memory *memory, uint64_t address, unsigned size,
                      struct lc_cell value) {
   bool is_known = value.known_bits >= 8 * size;
   write_bytes(memory, address, is_known ? (const uint8_t *)&value.bits : NULL, size, value.stamp);
-}
-
-bool lc_memory_was_sampled(const struct lc_memory *memory, uint64_t address) {
-  return lc_range_holds(memory->sampled, address);
-}
-
-int lc_memory_trouble(const struct lc_memory *memory) {
-  return memory->trouble;
 }

@@ -1,7 +1,8 @@
-// The memory that a replay sees: its own stores, over the sample's copy of the stack, over the
-// running program's memory as it is now. The program's memory is only ever read.
+// The memory that a replay sees has three layers: its own stores, then the sample's copy of the
+// stack, and then the running program's memory as it is now. The last is only ever read.
 #pragma once
 
+#include "image/address_map.h"
 #include "image/image.h"
 
 // A value of which some low bits may be known.
@@ -13,12 +14,22 @@ struct lc_cell {
   uint8_t known_bits, width;
 };
 
-// It is unknown because iterations were skipped, not because a replay cannot compute it.
+// The value is unknown because iterations were skipped, not because a replay cannot compute it.
 #define LC_STAMP_LOST UINT32_MAX
 
-struct lc_memory;
+enum { LC_MAX_MEMORY_PAGES = 1024 };
 
-struct lc_memory *lc_memory_create(struct lc_arena *arena);
+// All zeros but `arena` is empty.
+struct lc_memory {
+  struct lc_arena *arena;
+  uint32_t tid;
+  struct lc_range sampled; // the bytes that the sample has; all others are from a later time
+  int error;               // 0, or why the replay cannot go on: an errno from reading, or ENOBUFS
+  LC_ARRAY(struct lc_memory_page *) pool;
+  size_t pages_used;
+  struct lc_memory_page *table[2 * LC_MAX_MEMORY_PAGES]; // open addressing, for speed
+};
+
 // Forgets all, and starts from a thread's stack as it was at a sample.
 void lc_memory_reset(struct lc_memory *memory, uint32_t tid, uint64_t stack_pointer,
                      struct lc_bytes stack);
@@ -28,8 +39,3 @@ struct lc_cell lc_memory_load(struct lc_memory *memory, uint64_t address, unsign
 // More than 8 bytes become unknown.
 void lc_memory_store(struct lc_memory *memory, uint64_t address, unsigned size,
                      struct lc_cell value);
-
-// Whether the sample has these bytes, so that they are not from a later time.
-bool lc_memory_was_sampled(const struct lc_memory *memory, uint64_t address);
-// 0, or why the replay cannot go on: an errno from reading, or ENOBUFS.
-int lc_memory_trouble(const struct lc_memory *memory);

@@ -1,33 +1,45 @@
+// Replays and breakpoints are paid from a token bucket. By default it starts with 12 ms and gains
+// 0.5% of the program's CPU time, so a run of 4 s may spend 32 ms.
+//
+// Each batch of samples gives one candidate for each stratum (see stats.c). A stratum's need is its
+// samples since its last replay, divided by its replays so far, and the neediest go first. Replays
+// thus grow as the root of the samples, so that small loops get some: with no credit at all, a
+// stratum with 1000 samples still has 10 replays, and one with 100 has 3.
 #include "sampler/replay/scheduler.h"
 
+#include "process/clock.h"
 #include "sampler/host.h"
 #include "sampler/replay/armed_time.h"
-#include "sampler/replay/stats.h"
 #include "sampler/replay/watch.h"
 
 #include <errno.h>
 #include <math.h>
-#include <time.h>
 
 // x86-64 has four debug registers. The first is for a loop's entries, the others for branches.
 enum { MAX_WATCHES = 4, ENTRY_HITS = 9 };
 // How long a watch waits for its hits, in nanoseconds.
 enum { BRANCH_TIMEOUT = 50000000, ENTRY_TIMEOUT = 1000000000 };
-// Between the two samples of a pace, in nanoseconds: long against the interrupt, short against a
+// Between the two samples of a pair, in nanoseconds: long against the interrupt, short against a
 // loop's entry.
-enum { SHORTEST_PAIR = 200000, LONGEST_PAIR = 700000, MAX_FAILED_PAIRS = 4 };
+enum { MIN_PAIR_GAP = 200000, MAX_PAIR_GAP = 700000, MAX_FAILED_PAIRS = 4 };
 
 // However little credit is left, a stratum is replayed once it has waited for this many samples.
-enum { LONGEST_WAIT = 20 };
+enum { MAX_WAIT = 20 };
 // A function is decoded once it has had one in so many samples.
-enum { SAMPLES_PER_PATIENCE = 1000 };
+enum { SAMPLES_PER_DECODING = 1000 };
+
+#ifdef __x86_64__
+static const bool is_x86_host = true;
+#else
+static const bool is_x86_host = false;
+#endif
 
 struct budget {
   double allowance, share; // seconds at the start, and per second of the program's
   double for_switches;     // the share of a thread's time that breakpoints may add to its switches
   double armed_share;      // of any loop's time
-  uint32_t detail_level;
-  unsigned patience;
+  uint32_t step_budget;
+  unsigned min_samples;        // before a function is decoded
   unsigned replays_per_sample; // a stratum waits for one more sample after every so many replays
   size_t hits, watches_per_replay;
 };
@@ -50,7 +62,7 @@ struct lc_replay_scheduler {
 };
 
 struct candidate {
-  struct lc_replay_function *routine;
+  struct lc_replay_function *function;
   struct lc_stratum *stratum;
   struct lc_armed_share *armed; // of the sample's loop
   uint64_t bias;
@@ -64,40 +76,35 @@ struct candidates {
 
 struct lc_replay_scheduler *lc_replay_scheduler_create(struct lc_collector *collector,
                                                        bool is_thorough, struct lc_notes *notes) {
-#ifdef __x86_64__
-  struct lc_replay_functions *routines = lc_replay_functions_create(collector->arena);
-#else
-  struct lc_replay_functions *routines = NULL;
-#endif
-  if (!routines)
-    return NULL;
   struct lc_replay_scheduler *scheduler = LC_NEW(collector->arena, struct lc_replay_scheduler, 1);
+  if (!is_x86_host || !lc_replay_functions_init(&scheduler->replayer.functions, collector->arena))
+    return NULL;
   scheduler->budget = is_thorough ? &thorough : &light;
-  scheduler->stats.arena = collector->arena;
+  scheduler->stats.arena = scheduler->replayer.memory.arena = collector->arena;
   scheduler->notes = notes;
-  lc_replayer_init(&scheduler->replayer, collector, routines, scheduler->budget->detail_level);
+  scheduler->replayer.collector = collector;
+  scheduler->replayer.step_budget = scheduler->budget->step_budget;
   return scheduler;
 }
 
 void lc_replay_scheduler_destroy(struct lc_replay_scheduler *scheduler) {
   if (scheduler)
-    lc_replay_functions_destroy(scheduler->replayer.routines);
+    lc_replay_functions_deinit(&scheduler->replayer.functions);
 }
 
 static double own_seconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+  return lc_clock_seconds(CLOCK_THREAD_CPUTIME_ID);
 }
 
-static const struct lc_perf_event *partner_of(const struct lc_perf_event *sample,
-                                              const struct lc_perf_events *events) {
+static const struct lc_perf_event *second_of_pair(const struct lc_perf_event *sample,
+                                                  const struct lc_perf_events *events) {
   for (const struct lc_perf_event *next = sample + 1;
-       next < events->items + events->count && next->time - sample->time <= LONGEST_PAIR; next++)
-    if (next->type == PERF_RECORD_SAMPLE && next->tid == sample->tid)
-      return next->time - sample->time >= SHORTEST_PAIR && lc_perf_event_is_in_user_code(next)
-                 ? next
-                 : NULL;
+       next < events->items + events->count && next->time - sample->time <= MAX_PAIR_GAP; next++)
+    if (next->type == PERF_RECORD_SAMPLE && next->tid == sample->tid) {
+      bool is_usable =
+          next->time - sample->time >= MIN_PAIR_GAP && lc_perf_event_is_in_user_code(next);
+      return is_usable ? next : NULL;
+    }
   return NULL;
 }
 
@@ -106,20 +113,20 @@ bool lc_replay_scheduler_has_disturbed(const struct lc_replay_scheduler *schedul
   return lc_was_armed(&scheduler->intervals, sample->pid, sample->time, sample->time);
 }
 
-static struct lc_armed_share *armed_share_at(struct lc_replay_function *routine, uint32_t block,
+static struct lc_armed_share *armed_share_at(struct lc_replay_function *function, uint32_t block,
                                              struct lc_arena *arena) {
-  size_t loops = routine->cfg.loops.count;
-  if (!routine->armed)
-    routine->armed = LC_NEW(arena, struct lc_armed_share, loops + 1);
-  return &routine->armed[LC_MIN(routine->cfg.blocks.items[block].loop, loops)];
+  size_t loops = function->cfg.loops.count;
+  if (!function->armed)
+    function->armed = LC_NEW(arena, struct lc_armed_share, loops + 1);
+  return &function->armed[LC_MIN(function->cfg.blocks.items[block].loop, loops)];
 }
 
 // Keeps the latest sample of each stratum, as the program's memory is nearest to that. Returns the
-// share that the sample counts for.
-static struct lc_armed_share *nominate(struct lc_replay_scheduler *scheduler,
-                                       const struct lc_perf_event *sample,
-                                       const struct lc_perf_events *events,
-                                       struct candidates *candidates, struct lc_arena *arena) {
+// armed share that the sample counts for.
+static struct lc_armed_share *add_candidate(struct lc_replay_scheduler *scheduler,
+                                            const struct lc_perf_event *sample,
+                                            const struct lc_perf_events *events,
+                                            struct candidates *candidates, struct lc_arena *arena) {
   if (!lc_perf_event_is_in_user_code(sample))
     return &scheduler->elsewhere;
   struct lc_collector *collector = scheduler->replayer.collector;
@@ -127,73 +134,51 @@ static struct lc_armed_share *nominate(struct lc_replay_scheduler *scheduler,
   struct lc_code_place place = lc_collector_place(collector, process, sample->ip);
   if (!place.address)
     return &scheduler->elsewhere;
-  unsigned patience = scheduler->budget->patience;
-  struct lc_replay_function *routine = lc_replay_function_sampled(
-      scheduler->replayer.routines, place, place.file == process->mappings.items[0].file,
-      patience + (patience ? (unsigned)(collector->sample_count / SAMPLES_PER_PATIENCE) : 0));
-  uint32_t block = routine ? lc_replay_function_block_at(routine, place.address) : LC_NO_INDEX;
-  if (block == LC_NO_INDEX || !routine->cfg.loops.count)
+  unsigned min_samples = scheduler->budget->min_samples;
+  if (min_samples)
+    min_samples += (unsigned)(collector->sample_count / SAMPLES_PER_DECODING);
+  struct lc_replay_function *function =
+      lc_replay_function_sampled(&scheduler->replayer.functions, place,
+                                 place.file == process->mappings.items[0].file, min_samples);
+  uint32_t block = lc_replay_function_block_at(function, place.address);
+  if (block == LC_NO_INDEX || !function->cfg.loops.count)
     return &scheduler->elsewhere;
   struct lc_stratum *stratum =
-      lc_replay_stats_add_sample(&scheduler->stats, routine, block, sample->time);
+      lc_replay_stats_add_sample(&scheduler->stats, function, block, sample->time);
   size_t at = 0;
   while (at < candidates->count && candidates->items[at].stratum != stratum)
     at++;
   if (at == candidates->count)
-    LC_PUSH(arena, candidates, {.routine = routine, .stratum = stratum});
+    LC_PUSH(arena, candidates, {.function = function, .stratum = stratum});
   struct candidate *candidate = &candidates->items[at];
   candidate->sample = sample;
   candidate->bias = sample->ip - place.address;
-  candidate->armed = armed_share_at(routine, block, collector->arena);
-  const struct lc_perf_event *partner = partner_of(sample, events);
-  if (partner && sample->time > scheduler->idle_from &&
-      !lc_was_armed(&scheduler->intervals, sample->pid, sample->time, partner->time)) {
+  candidate->armed = armed_share_at(function, block, collector->arena);
+  const struct lc_perf_event *second = second_of_pair(sample, events);
+  if (second && sample->time > scheduler->idle_from &&
+      !lc_was_armed(&scheduler->intervals, sample->pid, sample->time, second->time)) {
     candidate->earlier = sample;
-    candidate->later = partner;
+    candidate->later = second;
   }
   return candidate->armed;
 }
 
-static void read_watch(struct lc_replay_scheduler *scheduler, struct lc_watch *watch) {
-  LC_SCRATCH(scratch);
-  struct lc_perf_events hits = lc_breakpoint_read(&watch->breakpoint, &scratch);
-  if (!watch->stratum) {
-    lc_watch_add_outcomes(watch, &hits);
-    return;
-  }
-  LC_EACH (hit, hits)
-    lc_replay_stats_add_timed_entry(&scheduler->stats, watch->stratum,
-                                    lc_replay_timed_entry(&scheduler->replayer, hit, &scratch));
-}
-
-static void end_watch(struct lc_replay_scheduler *scheduler, struct lc_watch *watch) {
-  struct lc_breakpoint breakpoint = watch->breakpoint;
-  if (!breakpoint.armed_at)
-    return;
-  lc_breakpoint_disarm(&watch->breakpoint);
-  lc_armed_intervals_add(&scheduler->intervals, &breakpoint, lc_event_now(),
-                         scheduler->stats.arena);
-  scheduler->spent -= scheduler->hit_seconds * (double)breakpoint.hits_left;
-  if (!watch->stratum)
-    lc_replay_stats_add_branch(&scheduler->stats, watch->routine->file, lc_watch_tally(watch));
-  *watch = (struct lc_watch){0};
-}
-
-void lc_replay_scheduler_poll(struct lc_replay_scheduler *scheduler) {
+void lc_replay_scheduler_poll(struct lc_replay_scheduler *scheduler, bool ends_all) {
   if (!lc_replay_scheduler_is_watching(scheduler))
     return;
   double began = own_seconds();
-  for (struct lc_watch *watch = scheduler->watches; watch < scheduler->watches + MAX_WATCHES;
-       watch++) {
+  for (size_t at = 0; at < MAX_WATCHES; at++) {
+    struct lc_watch *watch = &scheduler->watches[at];
     if (!watch->breakpoint.armed_at)
       continue;
-    read_watch(scheduler, watch);
-    uint64_t now = lc_event_now();
-    if (!watch->breakpoint.hits_left || now > watch->deadline)
-      end_watch(scheduler, watch);
-    else
-      lc_armed_intervals_add(&scheduler->intervals, &watch->breakpoint, now,
-                             scheduler->stats.arena);
+    lc_watch_read(watch, &scheduler->replayer, &scheduler->stats);
+    struct lc_breakpoint breakpoint = watch->breakpoint;
+    if (ends_all || !breakpoint.hits_left || lc_event_now() > watch->deadline) {
+      lc_watch_end(watch, &scheduler->stats);
+      scheduler->spent -= scheduler->hit_seconds * (double)breakpoint.hits_left;
+    }
+    lc_armed_intervals_add(&scheduler->intervals, &breakpoint, lc_event_now(),
+                           scheduler->stats.arena);
   }
   scheduler->spent += own_seconds() - began;
 }
@@ -213,7 +198,7 @@ static bool can_break(struct lc_replay_scheduler *scheduler, uint32_t tid) {
   return scheduler->hit_seconds * lc_thread_switch_rate(tid) < scheduler->budget->for_switches;
 }
 
-// Books the cost of all its hits beforehand.
+// The cost of all its hits is booked now, and that of the unused ones is returned at its end.
 static bool start_watch(struct lc_replay_scheduler *scheduler, struct lc_watch *watch,
                         const struct candidate *candidate, enum lc_breakpoint_kind kind,
                         uint64_t address) {
@@ -223,32 +208,33 @@ static bool start_watch(struct lc_replay_scheduler *scheduler, struct lc_watch *
       !lc_breakpoint_arm(&watch->breakpoint, kind, candidate->sample, address + candidate->bias,
                          hits))
     return false;
-  watch->routine = candidate->routine;
+  watch->function = candidate->function;
   watch->deadline = watch->breakpoint.armed_at + (is_on_branch ? BRANCH_TIMEOUT : ENTRY_TIMEOUT);
   scheduler->spent += scheduler->hit_seconds * (double)hits;
   return true;
 }
 
 // Of the branches that the replay could not decide, the one that was watched least.
-static struct lc_op *neediest_branch(const struct lc_replay_result *sighting) {
+static struct lc_op *least_watched_branch(const struct lc_replay_result *result) {
   struct lc_outcomes *best = NULL;
-  LC_EACH (fork, sighting->forks)
-    if ((*fork)->was_undecided && (!best || (*fork)->branch->watches < best->branch->watches))
-      best = *fork;
+  LC_EACH (outcomes, result->branches)
+    if ((*outcomes)->was_undecided &&
+        (!best || (*outcomes)->branch->watches < best->branch->watches))
+      best = *outcomes;
   if (best)
     best->was_undecided = false;
   return best ? best->branch : NULL;
 }
 
-// They leave half of a loop's share for its entries.
+// Watches on branches leave half of a loop's armed share to those on its entries.
 static void watch_branches(struct lc_replay_scheduler *scheduler, const struct candidate *candidate,
-                           const struct lc_replay_result *sighting) {
+                           const struct lc_replay_result *result) {
   const struct budget *budget = scheduler->budget;
   if (lc_armed_share_left(*candidate->armed, budget->armed_share / 2) < 0)
     return;
   for (size_t at = 1, started = 0; at < MAX_WATCHES && started < budget->watches_per_replay; at++) {
     struct lc_watch *watch = &scheduler->watches[at];
-    struct lc_op *branch = watch->breakpoint.armed_at ? NULL : neediest_branch(sighting);
+    struct lc_op *branch = watch->breakpoint.armed_at ? NULL : least_watched_branch(result);
     if (branch &&
         start_watch(scheduler, watch, candidate, LC_BREAKPOINT_FLAGS, branch->insn.address)) {
       watch->outcomes.branch = branch;
@@ -258,45 +244,45 @@ static void watch_branches(struct lc_replay_scheduler *scheduler, const struct c
   }
 }
 
-// A stratum that needs it gets a turn whenever its replays have doubled. Its share has grown by
-// then, so that a later turn can wait longer for an entry.
+// A stratum that needs a watch gets one whenever its replays have doubled. Its armed share has
+// grown by then, so a later watch can wait longer for an entry.
 static void watch_entries(struct lc_replay_scheduler *scheduler,
                           const struct candidate *candidate) {
   struct lc_stratum *stratum = candidate->stratum;
   struct lc_watch *watch = &scheduler->watches[0];
-  size_t loop = (size_t)(stratum - candidate->routine->strata);
-  if (loop == candidate->routine->cfg.loops.count || stratum->totals.has_whole_call ||
+  size_t loop = (size_t)(stratum - candidate->function->strata);
+  if (loop == candidate->function->cfg.loops.count || stratum->totals.has_whole_call ||
       stratum->replays < UINT64_C(2) << stratum->watches || watch->breakpoint.armed_at ||
       lc_armed_share_left(*candidate->armed, scheduler->budget->armed_share) < 0)
     return;
   stratum->watches++;
   uint64_t address =
-      lc_watch_address_before(scheduler->replayer.routines, candidate->routine, (uint32_t)loop);
+      lc_watch_address_before(&scheduler->replayer.functions, candidate->function, (uint32_t)loop);
   if (address && start_watch(scheduler, watch, candidate, LC_BREAKPOINT_STATE, address))
     watch->stratum = stratum;
 }
 
-static void inspect(struct lc_replay_scheduler *scheduler, const struct candidate *candidate) {
+static void replay_candidate(struct lc_replay_scheduler *scheduler,
+                             const struct candidate *candidate) {
   LC_SCRATCH(scratch);
-  struct lc_replay_result sighting = lc_replay(&scheduler->replayer, candidate->sample,
-                                               lc_stratum_window(candidate->stratum), &scratch);
-  int trouble = lc_memory_trouble(scheduler->replayer.memory);
-  if (trouble == EPERM || trouble == ENOSYS)
+  struct lc_replay_result result = lc_replay(&scheduler->replayer, candidate->sample,
+                                             lc_stratum_window(candidate->stratum), &scratch);
+  int error = scheduler->replayer.memory.error;
+  if (error == EPERM || error == ENOSYS)
     lc_notes_add(scheduler->notes,
                  "some trip counts are missing, as the program's memory may not be read; allow "
                  "process_vm_readv (kernel.yama.ptrace_scope=1 does), or pass --no-trip-counts");
-  LC_EACH (fork, sighting.forks)
-    if ((*fork)->count)
-      lc_replay_stats_add_branch(&scheduler->stats, candidate->routine->file,
-                                 lc_outcomes_tally(*fork));
-  lc_replay_stats_add(&scheduler->stats, candidate->routine, candidate->stratum, sighting);
+  LC_EACH (outcomes, result.branches)
+    if ((*outcomes)->count)
+      lc_replay_stats_add_branch(&scheduler->stats, candidate->function->file,
+                                 lc_outcomes_tally(*outcomes));
+  lc_replay_stats_add(&scheduler->stats, candidate->function, candidate->stratum, result);
   if (scheduler->is_over_share)
     return;
   watch_entries(scheduler, candidate);
-  watch_branches(scheduler, candidate, &sighting);
+  watch_branches(scheduler, candidate, &result);
 }
 
-// Replays grow with the root of a stratum's samples, so that small ones get some.
 static double need_of(const struct candidate *candidate) {
   return (double)candidate->stratum->waiting / (candidate->stratum->replays + 0.1);
 }
@@ -307,10 +293,10 @@ static int compare_needs(const void *left, const void *right) {
 
 // A stratum's first replay needs only some credit. Others leave a reserve for first ones, and wait
 // a while for a pair of samples.
-static bool deserves(const struct budget *budget, const struct candidate *candidate,
-                     double credit) {
+static bool should_replay(const struct budget *budget, const struct candidate *candidate,
+                          double credit) {
   const struct lc_stratum *stratum = candidate->stratum;
-  if (need_of(candidate) >= LONGEST_WAIT && stratum->waiting >= LONGEST_WAIT)
+  if (need_of(candidate) >= MAX_WAIT && stratum->waiting >= MAX_WAIT)
     return true;
   if (!stratum->replays)
     return credit > 0;
@@ -320,7 +306,7 @@ static bool deserves(const struct budget *budget, const struct candidate *candid
 }
 
 // A pair costs a fraction of a replay, so it does not have to wait for one.
-static bool deserves_speed(const struct candidate *candidate, bool is_replayed, double credit) {
+static bool should_try_pair(const struct candidate *candidate, bool is_replayed, double credit) {
   const struct lc_stratum *stratum = candidate->stratum;
   if (!candidate->later)
     return false;
@@ -338,7 +324,7 @@ void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
   LC_EACH (event, *events) {
     if (event->type != PERF_RECORD_SAMPLE)
       continue;
-    struct lc_armed_share *loop = nominate(scheduler, event, events, &candidates, &scratch);
+    struct lc_armed_share *loop = add_candidate(scheduler, event, events, &candidates, &scratch);
     loop->samples++;
     loop->armed += lc_replay_scheduler_has_disturbed(scheduler, event);
     scheduler->is_over_share |= lc_armed_share_is_exceeded(*loop, scheduler->budget->armed_share);
@@ -346,28 +332,23 @@ void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
   if (events->count)
     lc_armed_intervals_forget(&scheduler->intervals, LC_LAST(*events).time);
   LC_SORT(candidates, compare_needs);
-  double began = own_seconds();
   if (scheduler->is_over_share)
-    lc_replay_scheduler_stop(scheduler);
+    lc_replay_scheduler_poll(scheduler, true);
+  double began = own_seconds();
   const struct budget *budget = scheduler->budget;
   double earned = budget->allowance + budget->share * seconds;
   LC_EACH (candidate, candidates) {
     double credit = earned - scheduler->spent - (own_seconds() - began);
-    bool is_replayed = deserves(budget, candidate, credit);
+    bool is_replayed = should_replay(budget, candidate, credit);
     if (is_replayed)
-      inspect(scheduler, candidate);
-    if (deserves_speed(candidate, is_replayed, credit))
+      replay_candidate(scheduler, candidate);
+    if (should_try_pair(candidate, is_replayed, credit))
       lc_replay_stats_add_speed(
           &scheduler->stats, candidate->stratum,
           lc_replay_speed(&scheduler->replayer, candidate->earlier, candidate->later));
   }
   scheduler->spent += own_seconds() - began;
   scheduler->idle_from = lc_event_now();
-}
-
-void lc_replay_scheduler_stop(struct lc_replay_scheduler *scheduler) {
-  for (size_t at = 0; at < MAX_WATCHES; at++)
-    end_watch(scheduler, &scheduler->watches[at]);
 }
 
 void lc_replay_scheduler_finish(const struct lc_replay_scheduler *scheduler,

@@ -2,7 +2,7 @@
 // time.
 #pragma once
 
-#include "sampler/replay/emulator.h"
+#include "profile/collector.h"
 #include "sampler/ring.h"
 
 struct lc_replay_scheduler;
@@ -12,18 +12,17 @@ struct lc_replay_scheduler *lc_replay_scheduler_create(struct lc_collector *coll
                                                        bool is_thorough, struct lc_notes *notes);
 void lc_replay_scheduler_destroy(struct lc_replay_scheduler *scheduler);
 
-// Reads the breakpoints. It comes between draining the clocks and the next two.
-void lc_replay_scheduler_poll(struct lc_replay_scheduler *scheduler);
+// Reads the breakpoints, and ends the watches that are done, or all if `ends_all`. Call it after
+// draining the clocks and before the next two functions.
+void lc_replay_scheduler_poll(struct lc_replay_scheduler *scheduler, bool ends_all);
 // Whether a breakpoint may have slowed the program at this sample, which then must not count.
 bool lc_replay_scheduler_has_disturbed(const struct lc_replay_scheduler *scheduler,
                                        const struct lc_perf_event *sample);
 // Takes the latest events, once the collector has. `seconds` is the CPU time sampled so far.
 void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
                               const struct lc_perf_events *events, double seconds);
-// While it is, it has to see each sample soon.
+// While a breakpoint is armed, the scheduler has to see each sample soon.
 bool lc_replay_scheduler_is_watching(const struct lc_replay_scheduler *scheduler);
-// Comes before lc_collector_finish.
-void lc_replay_scheduler_stop(struct lc_replay_scheduler *scheduler);
-// Comes after it.
+// Call it after lc_collector_finish, and end all watches before that.
 void lc_replay_scheduler_finish(const struct lc_replay_scheduler *scheduler,
                                 struct lc_recording *recording);

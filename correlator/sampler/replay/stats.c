@@ -1,7 +1,11 @@
+// Stratified sampling. A function's time is split into strata, one for each outermost loop and one
+// for the rest, and only some samples are replayed. A replay stands for its stratum's samples since
+// the previous replay. Say one stands for 10 samples and sees a path 0.02 times per instruction,
+// and the next stands for 30 and never sees it. The path then has 0.2 / 40 = 0.005 runs per
+// instruction, and its weight is that times the stratum's seconds.
 #include "sampler/replay/stats.h"
 
 #include "profile/observed_path.h"
-#include "profile/tally.h"
 #include "sampler/ring.h"
 
 #include <math.h>
@@ -10,23 +14,23 @@ enum { MIN_SAMPLES_PER_PAIR = 8 };
 // A loop with this share of its function's instructions has about that share of its time.
 static const double min_dominant_part = 0.8;
 
-static size_t stratum_of(const struct lc_replay_function *routine, uint32_t block) {
-  uint32_t loop = routine->cfg.blocks.items[block].loop;
-  return loop == LC_NO_INDEX ? routine->cfg.loops.count : lc_outermost_loop(&routine->cfg, loop);
+static size_t stratum_of(const struct lc_replay_function *function, uint32_t block) {
+  uint32_t nest = lc_outermost_loop(&function->cfg, function->cfg.blocks.items[block].loop);
+  return LC_MIN(nest, function->cfg.loops.count);
 }
 
 struct lc_stratum *lc_replay_stats_add_sample(struct lc_replay_stats *stats,
-                                              struct lc_replay_function *routine, uint32_t block,
+                                              struct lc_replay_function *function, uint32_t block,
                                               uint64_t time) {
-  if (!routine->strata) {
-    routine->strata = LC_NEW(stats->arena, struct lc_stratum, routine->cfg.loops.count + 1);
-    LC_PUSH(stats->arena, &stats->routines, routine);
+  if (!function->strata) {
+    function->strata = LC_NEW(stats->arena, struct lc_stratum, function->cfg.loops.count + 1);
+    LC_PUSH(stats->arena, &stats->functions, function);
   }
-  routine->samples[block]++;
-  struct lc_stratum *stratum = &routine->strata[stratum_of(routine, block)];
+  function->samples[block]++;
+  struct lc_stratum *stratum = &function->strata[stratum_of(function, block)];
   stratum->waiting++;
   stratum->samples_since_pair++;
-  if (time > stratum->harvested_at)
+  if (time > stratum->updated_at)
     stratum->confirmed = stratum->totals;
   return stratum;
 }
@@ -35,24 +39,23 @@ double lc_stratum_window(const struct lc_stratum *stratum) {
   return stratum->reaches ? exp(stratum->log_reach / stratum->reaches) : 0;
 }
 
-void lc_replay_stats_add(struct lc_replay_stats *stats, const struct lc_replay_function *routine,
-                         struct lc_stratum *stratum, struct lc_replay_result sighting) {
+void lc_replay_stats_add(struct lc_replay_stats *stats, const struct lc_replay_function *function,
+                         struct lc_stratum *stratum, struct lc_replay_result result) {
   struct lc_replay_totals *totals = &stratum->totals;
   double samples = (double)stratum->waiting;
   stratum->replays++;
   stratum->waiting = 0;
-  stratum->harvested_at = lc_event_now();
-  if (sighting.reach > 0) {
-    stratum->log_reach += log(sighting.reach);
+  stratum->updated_at = lc_event_now();
+  if (result.reach > 0) {
+    stratum->log_reach += log(result.reach);
     stratum->reaches++;
   }
-  totals->samples += sighting.passages.count ? samples : 0;
-  lc_observed_paths_condense(&sighting.passages);
-  LC_EACH (passage, sighting.passages) {
-    passage->weight *= samples;
-    totals->has_whole_call |=
-        passage->owner == routine->entry && lc_observed_path_is_complete(passage);
-    lc_observed_paths_add(&totals->passages, passage, stats->arena);
+  totals->samples += result.paths.count ? samples : 0;
+  lc_observed_paths_condense(&result.paths);
+  LC_EACH (path, result.paths) {
+    path->weight *= samples;
+    totals->has_whole_call |= path->owner == function->entry && lc_observed_path_is_complete(path);
+    lc_observed_paths_add(&totals->paths, path, stats->arena);
   }
 }
 
@@ -71,17 +74,17 @@ void lc_replay_stats_add_speed(struct lc_replay_stats *stats, struct lc_stratum 
     return;
   }
   stratum->pairs_failed = 0;
-  stratum->harvested_at = lc_event_now();
+  stratum->updated_at = lc_event_now();
   LC_PUSH(stats->arena, &stratum->totals.speeds, speed);
 }
 
-void lc_replay_stats_add_timed_entry(struct lc_replay_stats *stats, struct lc_stratum *stratum,
-                                     struct lc_timed_entry lap) {
+void lc_replay_stats_add_entry(struct lc_replay_stats *stats, struct lc_stratum *stratum,
+                               struct lc_watched_entry entry) {
   struct lc_replay_totals *totals = &stratum->totals;
-  stratum->harvested_at = lc_event_now();
-  if (lap.passage.stops.count)
-    lc_observed_paths_add(&totals->lap_passages, &lap.passage, stats->arena);
-  totals->lap_length += lap.length;
+  stratum->updated_at = lc_event_now();
+  if (entry.path.nodes.count)
+    lc_observed_paths_add(&totals->entry_paths, &entry.path, stats->arena);
+  totals->entry_length += entry.length;
 }
 
 void lc_replay_stats_add_branch(struct lc_replay_stats *stats, struct lc_mapped_file *file,
@@ -92,18 +95,19 @@ void lc_replay_stats_add_branch(struct lc_replay_stats *stats, struct lc_mapped_
   LC_PUSH(stats->arena, branches, branch);
 }
 
-// A speed is per second of the whole function. If the loop is a small part of that, their times
-// tell how much faster it is per second of its own, unless the function has another life elsewhere.
+// The loop's iterations per second of its own time; NaN if there is no speed for it. A speed is per
+// second of the whole function. If the loop is a small part of that, its share of the time converts
+// the speed, unless that share is so small that the function must also run without the loop.
 static double rate_by_speeds(const struct lc_replay_totals *totals, uint32_t loop,
                              double share_of_time) {
   double sum = 0, count = 0;
-  LC_EACH (speed, totals->speeds)
-    if (speed->loop == loop &&
-        (speed->part >= min_dominant_part || share_of_time > speed->part / 2)) {
-      sum += speed->turns_per_second /
-             (speed->part >= min_dominant_part ? speed->part : share_of_time);
+  LC_EACH (speed, totals->speeds) {
+    bool dominates = speed->part >= min_dominant_part;
+    if (speed->loop == loop && (dominates || share_of_time > speed->part / 2)) {
+      sum += speed->per_second / (dominates ? speed->part : share_of_time);
       count++;
     }
+  }
   return sum / count;
 }
 
@@ -111,45 +115,45 @@ static const struct lc_replay_totals *totals_of(const struct lc_stratum *stratum
   return stratum->confirmed.samples ? &stratum->confirmed : &stratum->totals;
 }
 
-// Laps stand in for the function's own passages where no replay saw a whole one.
-static void add_passages(const struct lc_replay_function *routine,
-                         const struct lc_replay_totals *totals, double seconds,
-                         struct lc_observed_paths *out, struct lc_arena *arena) {
-  bool uses_laps = totals->lap_length > 0 && !totals->has_whole_call;
-  LC_EACH (passage, totals->passages)
-    if (!uses_laps || passage->owner != routine->entry) {
-      LC_PUSH(arena, out, *passage);
+// Watched entries stand in for the function's own paths where no replay saw a whole call.
+static void add_paths(const struct lc_replay_function *function,
+                      const struct lc_replay_totals *totals, double seconds,
+                      struct lc_observed_paths *out, struct lc_arena *arena) {
+  bool uses_entries = totals->entry_length > 0 && !totals->has_whole_call;
+  LC_EACH (path, totals->paths)
+    if (!uses_entries || path->owner != function->entry) {
+      LC_PUSH(arena, out, *path);
       LC_LAST(*out).weight *= seconds / totals->samples;
     }
-  LC_EACH (passage, totals->lap_passages)
-    if (uses_laps) {
-      LC_PUSH(arena, out, *passage);
-      LC_LAST(*out).weight = seconds / totals->lap_length;
+  LC_EACH (path, totals->entry_paths)
+    if (uses_entries) {
+      LC_PUSH(arena, out, *path);
+      LC_LAST(*out).weight = seconds / totals->entry_length;
     }
 }
 
-static void close_routine(const struct lc_replay_stats *stats,
-                          const struct lc_replay_function *routine,
-                          const struct lc_samples *samples, struct lc_profile_module *module) {
+static void close_function(const struct lc_replay_stats *stats,
+                           const struct lc_replay_function *function,
+                           const struct lc_samples *samples, struct lc_profile_module *module) {
   LC_SCRATCH(scratch);
-  const struct lc_cfg *cfg = &routine->cfg;
+  const struct lc_cfg *cfg = &function->cfg;
   double *seconds = LC_NEW(&scratch, double, cfg->loops.count + 1), total = 0;
   for (uint32_t block = 0; block < cfg->blocks.count; block++) {
     struct lc_range range = cfg->blocks.items[block].range;
     double within = lc_samples_within(samples, range.start, range.end).seconds;
-    seconds[stratum_of(routine, block)] += within;
+    seconds[stratum_of(function, block)] += within;
     total += within;
   }
   for (uint32_t at = 0; at <= cfg->loops.count; at++)
-    add_passages(routine, totals_of(&routine->strata[at]), seconds[at], &module->passages,
-                 stats->arena);
+    add_paths(function, totals_of(&function->strata[at]), seconds[at], &module->observed_paths,
+              stats->arena);
   for (uint32_t loop = 0; loop < cfg->loops.count; loop++) {
     uint32_t nest = lc_outermost_loop(cfg, loop);
-    const struct lc_replay_totals *totals = totals_of(&routine->strata[nest]);
+    const struct lc_replay_totals *totals = totals_of(&function->strata[nest]);
     double rate = rate_by_speeds(totals, loop, seconds[nest] / total);
     double own = rate > 0 ? lc_loop_seconds(samples, cfg, loop) : 0;
     if (own > 0)
-      LC_PUSH(stats->arena, &module->paces, {lc_header_address(cfg, loop), rate * own, own});
+      LC_PUSH(stats->arena, &module->rates, {lc_header_address(cfg, loop), rate * own, own});
   }
 }
 
@@ -161,9 +165,9 @@ void lc_replay_stats_close(const struct lc_replay_stats *stats, struct lc_record
       LC_PUSH(&scratch, &samples[at->module], at->sample);
   for (size_t at = 0; at < recording->modules.count; at++)
     lc_samples_condense(&samples[at]);
-  LC_EACH (routine, stats->routines) {
-    uint32_t index = (*routine)->file->index;
-    close_routine(stats, *routine, &samples[index], &recording->modules.items[index]);
+  LC_EACH (function, stats->functions) {
+    uint32_t index = (*function)->file->index;
+    close_function(stats, *function, &samples[index], &recording->modules.items[index]);
   }
   LC_EACH (module, recording->modules)
     lc_profile_module_condense(module);

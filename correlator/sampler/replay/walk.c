@@ -1,164 +1,173 @@
-// Follows control from block to block, into calls and out of them. It keeps to the home's module
-// and the program's own: a call to any other is skipped, and a return to one ends the replay.
+// Follows control from block to block, into calls and out of them. A replay keeps to the sampled
+// module and the program's own. A call to any other is skipped, and a return to one ends it.
+#include "sampler/replay/walk.h"
+
 #include "profile/observed_path.h"
-#include "sampler/replay/state.h"
+#include "sampler/replay/branch.h"
+#include "sampler/replay/frames.h"
 
 // Room for a callee's own loops.
-enum { LEVELS_PER_CALL = 8 };
+enum { FRAMES_PER_CALL = 8 };
 
 struct destination {
-  struct lc_replay_function *routine; // NULL if the replay does not go there
+  struct lc_replay_function *function; // NULL if the replay does not go there
   uint64_t bias, address;
 };
 
-static struct destination find_destination(const struct lc_replay_state *run, uint64_t address) {
-  const struct lc_mapping *mapping = lc_mapping_at(run->process, address);
-  if (!mapping || (run->home && mapping->file != run->home->file &&
-                   mapping->file != run->process->mappings.items[0].file))
+static struct destination find_destination(const struct lc_replay_state *state, uint64_t address) {
+  const struct lc_mapping *mapping = lc_mapping_at(state->process, address);
+  if (!mapping || (state->sampled && mapping->file != state->sampled->file &&
+                   mapping->file != state->process->mappings.items[0].file))
     return (struct destination){0};
-  struct lc_code_place place = lc_collector_place(run->replayer->collector, run->process, address);
-  return (struct destination){lc_replay_function_at(run->replayer->routines, place),
+  struct lc_code_place place =
+      lc_collector_place(state->replayer->collector, state->process, address);
+  return (struct destination){lc_replay_function_at(&state->replayer->functions, place),
                               address - place.address, place.address};
 }
 
-static struct destination find_callee(struct lc_replay_state *run, uint64_t address) {
-  struct destination callee = find_destination(run, address);
-  struct lc_code_place stub = {run->call->routine->file, callee.address};
-  if (callee.routine || !callee.address || callee.bias != run->emulator.bias)
+static struct destination find_callee(struct lc_replay_state *state, uint64_t address) {
+  struct destination callee = find_destination(state, address);
+  struct lc_code_place stub = {state->call->function->file, callee.address};
+  if (callee.function || !callee.address || callee.bias != state->emulator.bias)
     return callee;
-  uint64_t slot = lc_stub_slot(run->replayer->routines, stub);
-  return slot ? find_destination(run,
-                                 lc_memory_load(run->emulator.memory, slot + callee.bias, 8).bits)
-              : callee;
+  uint64_t slot = lc_stub_slot(&state->replayer->functions, stub);
+  if (!slot)
+    return callee;
+  return find_destination(state,
+                          lc_memory_load(state->emulator.memory, slot + callee.bias, 8).bits);
 }
 
 // Goes on in a call that was made before the sample.
-static bool join_call(struct lc_replay_state *run, struct destination at) {
-  uint32_t block = at.routine ? lc_replay_function_block_at(at.routine, at.address) : LC_NO_INDEX;
+static bool join_call(struct lc_replay_state *state, struct destination at) {
+  uint32_t block = lc_replay_function_block_at(at.function, at.address);
   if (block == LC_NO_INDEX)
     return false;
-  const struct lc_ops *ops = lc_replay_function_ops(run->replayer->routines, at.routine, block);
-  lc_replay_state_enter_call(run, at.routine, at.bias, block, true);
+  const struct lc_ops *ops =
+      lc_replay_function_ops(&state->replayer->functions, at.function, block);
+  lc_frames_enter_call(state, at.function, at.bias, block, true);
   LC_EACH (op, *ops)
     if (op->insn.address == at.address) {
-      run->call->op = (uint32_t)(op - ops->items);
-      return !run->is_over;
+      state->call->op = (uint32_t)(op - ops->items);
+      return !state->is_over;
     }
   return false;
 }
 
-bool lc_replay_state_start(struct lc_replay_state *run, const struct lc_perf_event *sample) {
-  run->replayer->replays++;
-  run->process = lc_collector_process(run->replayer->collector, sample->pid);
-  run->emulator.memory = run->replayer->memory;
-  struct destination start = find_destination(run, sample->ip);
-  run->home = start.routine;
-  uint32_t block = run->home ? lc_replay_function_block_at(run->home, start.address) : LC_NO_INDEX;
-  uint32_t loop = block == LC_NO_INDEX ? LC_NO_INDEX : run->home->cfg.blocks.items[block].loop;
-  run->nest = loop == LC_NO_INDEX ? loop : lc_outermost_loop(&run->home->cfg, loop);
-  if (run->home && !run->hurries)
-    run->owners = LC_NEW(run->arena, struct lc_owner, run->home->cfg.loops.count + 1);
-  return lc_emulator_start(&run->emulator, sample) && join_call(run, start);
+bool lc_walk_start(struct lc_replay_state *state, const struct lc_perf_event *sample) {
+  state->replayer->replays++;
+  state->process = lc_collector_process(state->replayer->collector, sample->pid);
+  state->emulator.memory = &state->replayer->memory;
+  struct destination start = find_destination(state, sample->ip);
+  state->sampled = start.function;
+  uint32_t block = lc_replay_function_block_at(state->sampled, start.address);
+  if (block == LC_NO_INDEX)
+    return false;
+  state->nest =
+      lc_outermost_loop(&state->sampled->cfg, state->sampled->cfg.blocks.items[block].loop);
+  if (!state->fast_forwards)
+    state->owners = LC_NEW(state->arena, struct lc_owner, state->sampled->cfg.loops.count + 1);
+  return lc_emulator_start(&state->emulator, sample) && join_call(state, start);
 }
 
-static void return_from_call(struct lc_replay_state *run) {
-  uint64_t address = lc_emulator_pop(&run->emulator);
-  lc_replay_state_leave_call(run);
-  if (!run->call && !join_call(run, find_destination(run, address)))
-    run->is_over = true;
+static void return_from_call(struct lc_replay_state *state) {
+  uint64_t address = lc_emulator_pop(&state->emulator);
+  lc_frames_leave_call(state);
+  if (!state->call && !join_call(state, find_destination(state, address)))
+    state->is_over = true;
 }
 
-static bool can_enter(const struct lc_replay_state *run, struct destination callee) {
-  return callee.routine && callee.address == callee.routine->entry &&
-         callee.routine->cfg.blocks.count &&
-         run->top - run->replayer->levels < LC_MAX_LEVELS - LEVELS_PER_CALL;
+static bool can_enter(const struct lc_replay_state *state, struct destination callee) {
+  return callee.function && callee.address == callee.function->entry &&
+         callee.function->cfg.blocks.count &&
+         state->top - state->replayer->frames < LC_MAX_FRAMES - FRAMES_PER_CALL;
 }
 
-static void skip_call(struct lc_replay_state *run) {
-  lc_emulator_skip_call(&run->emulator);
-  run->clock.skipped_calls++;
+static void skip_call(struct lc_replay_state *state) {
+  lc_emulator_skip_call(&state->emulator);
+  state->counts.skipped_calls++;
 }
 
-static void call(struct lc_replay_state *run, struct lc_op *op) {
-  struct destination callee = find_callee(run, lc_emulator_target(&run->emulator, op));
-  if (!can_enter(run, callee)) {
-    skip_call(run);
+static void call(struct lc_replay_state *state, struct lc_op *op) {
+  struct destination callee = find_callee(state, lc_emulator_target(&state->emulator, op));
+  if (!can_enter(state, callee)) {
+    skip_call(state);
     return;
   }
-  lc_emulator_push(&run->emulator, op->insn.address + op->insn.brief.length + run->emulator.bias);
-  lc_replay_state_enter_call(run, callee.routine, callee.bias, 0, false);
+  lc_emulator_push(&state->emulator,
+                   op->insn.address + op->insn.brief.length + state->emulator.bias);
+  lc_frames_enter_call(state, callee.function, callee.bias, 0, false);
 }
 
 static uint32_t block_starting_at(const struct lc_replay_frame *call, uint64_t address) {
-  const struct lc_block *blocks = call->routine->cfg.blocks.items;
+  const struct lc_block *blocks = call->function->cfg.blocks.items;
   if (blocks[call->block].successors.count <= 2)
     LC_EACH (to, blocks[call->block].successors)
       if (blocks[*to].range.start == address)
         return *to;
-  uint32_t block = lc_replay_function_block_at(call->routine, address);
+  uint32_t block = lc_replay_function_block_at(call->function, address);
   return block != LC_NO_INDEX && blocks[block].range.start == address ? block : LC_NO_INDEX;
 }
 
-static void fall_through(struct lc_replay_state *run) {
-  const struct lc_block *block = &run->call->routine->cfg.blocks.items[run->call->block];
-  uint32_t next = block_starting_at(run->call, block->range.end);
+static void fall_through(struct lc_replay_state *state) {
+  const struct lc_block *block = &state->call->function->cfg.blocks.items[state->call->block];
+  uint32_t next = block_starting_at(state->call, block->range.end);
   if (next == LC_NO_INDEX || block->control == LC_CONTROL_TRAP)
-    run->is_over = true;
+    state->is_over = true;
   else
-    lc_replay_state_move(run, next);
+    lc_frames_move(state, next);
 }
 
-// A jump out of the function is a call that returns for it.
-static void jump(struct lc_replay_state *run, struct lc_op *op) {
-  uint64_t target = lc_emulator_target(&run->emulator, op);
-  uint32_t block = block_starting_at(run->call, target - run->emulator.bias);
+// A jump out of the function is a tail call.
+static void jump(struct lc_replay_state *state, struct lc_op *op) {
+  uint64_t target = lc_emulator_target(&state->emulator, op);
+  uint32_t block = block_starting_at(state->call, target - state->emulator.bias);
   if (block != LC_NO_INDEX) {
-    lc_replay_state_move(run, block);
+    lc_frames_move(state, block);
     return;
   }
-  if (!target || run->top != run->call) {
-    run->is_over = true;
+  if (!target || state->top != state->call) {
+    state->is_over = true;
     return;
   }
-  struct destination callee = find_callee(run, target);
-  if (can_enter(run, callee)) {
-    lc_replay_state_leave_call(run);
-    lc_replay_state_enter_call(run, callee.routine, callee.bias, 0, false);
+  struct destination callee = find_callee(state, target);
+  if (can_enter(state, callee)) {
+    lc_frames_leave_call(state);
+    lc_frames_enter_call(state, callee.function, callee.bias, 0, false);
   } else {
-    skip_call(run);
-    return_from_call(run);
+    skip_call(state);
+    return_from_call(state);
   }
 }
 
-static void transfer(struct lc_replay_state *run, struct lc_op *op) {
+static void transfer(struct lc_replay_state *state, struct lc_op *op) {
   switch (op->insn.brief.control) {
   case LC_CONTROL_BRANCH:
-    if (lc_replay_state_branch(run, op))
-      jump(run, op);
+    if (lc_branch_is_taken(state, op))
+      jump(state, op);
     break;
   case LC_CONTROL_JUMP:
   case LC_CONTROL_INDIRECT_JUMP:
-    jump(run, op);
+    jump(state, op);
     break;
   case LC_CONTROL_CALL:
   case LC_CONTROL_INDIRECT_CALL:
-    call(run, op);
+    call(state, op);
     break;
   case LC_CONTROL_RETURN:
-    return_from_call(run);
+    return_from_call(state);
     break;
   default:
-    run->is_over = true;
+    state->is_over = true;
   }
 }
 
-void lc_replay_state_advance(struct lc_replay_state *run) {
-  struct lc_replay_frame *call = run->call;
+void lc_walk_advance(struct lc_replay_state *state) {
+  struct lc_replay_frame *call = state->call;
   const struct lc_ops *ops =
-      lc_replay_function_ops(run->replayer->routines, call->routine, call->block);
+      lc_replay_function_ops(&state->replayer->functions, call->function, call->block);
   if (call->op == ops->count) {
-    run->emulator.steps++;
-    fall_through(run);
+    state->emulator.steps++;
+    fall_through(state);
     return;
   }
   uint32_t first = call->op;
@@ -166,16 +175,17 @@ void lc_replay_state_advance(struct lc_replay_state *run) {
   do {
     op = &ops->items[call->op++];
     if (op->insn.brief.control == LC_CONTROL_NEXT)
-      lc_emulator_execute(&run->emulator, op);
+      lc_emulator_execute(&state->emulator, op);
   } while (op->insn.brief.control == LC_CONTROL_NEXT && call->op < ops->count);
-  run->clock.all += call->op - first;
-  if (call->routine == run->home) {
-    run->clock.at_home += call->op - first;
-    run->clock.in_nest += run->top > call && call[1].loop == run->nest ? call->op - first : 0;
+  state->counts.all += call->op - first;
+  if (call->function == state->sampled) {
+    state->counts.own += call->op - first;
+    state->counts.in_nest +=
+        state->top > call && call[1].loop == state->nest ? call->op - first : 0;
   }
-  run->is_over |= lc_memory_trouble(run->emulator.memory) != 0;
-  if (op->insn.brief.control != LC_CONTROL_NEXT && !run->is_over) {
-    run->emulator.steps++;
-    transfer(run, op);
+  state->is_over |= state->emulator.memory->error != 0;
+  if (op->insn.brief.control != LC_CONTROL_NEXT && !state->is_over) {
+    state->emulator.steps++;
+    transfer(state, op);
   }
 }

@@ -1,15 +1,19 @@
-// Reads our own profile format. Every value is checked as it is taken; the first that is wrong
-// names the damage.
+// Our profile format is one JSON object, which docs/profile.md describes. The reader checks every
+// value as it takes it. A wrong one reads as 0, and the key of the first goes into the message.
+#include "profile/recording.h"
+
 #include "base/file.h"
 #include "base/text.h"
 #include "image/elf_file.h"
-#include "profile/recording.h"
+#include "profile/perf_data.h"
 
 #include <ctype.h>
 #include <jansson.h>
 #include <math.h>
 
-enum { MAX_BYTES = 256 << 20 };
+static const char format_name[] = "loopcorr-profile";
+static const char *const kind_names[] = {"whole", "bound", "rest", "cut"};
+enum { FORMAT_VERSION = 1, MAX_BYTES = 256 << 20 };
 // Far above any run, and low enough that sums over all files and products with factors fit.
 static const uint64_t max_count = UINT64_C(1) << 40;
 static const double max_figure = 1e18;
@@ -93,31 +97,22 @@ static struct lc_sample sample_at(struct reader *reader, const json_t *row, size
                             (double)count * reader->seconds_per_sample};
 }
 
-static struct lc_samples samples_of(struct reader *reader, const json_t *object, const char *key) {
-  struct lc_samples samples = {0};
-  const json_t *rows = list_if_any(reader, object, key);
-  for (size_t at = 0; at < json_array_size(rows); at++)
-    LC_PUSH(reader->arena, &samples, sample_at(reader, json_array_get(rows, at), 0));
-  return samples;
-}
-
-static struct lc_observed_path read_passage(struct reader *reader, const json_t *object) {
-  struct lc_observed_path passage = {0};
+static struct lc_observed_path read_path(struct reader *reader, const json_t *object) {
+  struct lc_observed_path path = {0};
   const char *kind = json_string_value(member(reader, object, "kind"));
-  while (passage.kind < LC_OBSERVED_PATH_CUT &&
-         !lc_text_equal(kind, lc_observed_path_kind_names[passage.kind]))
-    passage.kind++;
-  expect(reader, lc_text_equal(kind, lc_observed_path_kind_names[passage.kind]));
-  passage.owner = whole_of(reader, object, "owner", INT64_MAX);
-  passage.weight = figure_of(reader, object, "weight");
-  passage.seen = whole_of(reader, object, "seen", max_count);
+  while (path.kind < LC_OBSERVED_PATH_CUT && !lc_text_equal(kind, kind_names[path.kind]))
+    path.kind++;
+  expect(reader, lc_text_equal(kind, kind_names[path.kind]));
+  path.owner = whole_of(reader, object, "owner", INT64_MAX);
+  path.weight = figure_of(reader, object, "weight");
+  path.seen = whole_of(reader, object, "seen", max_count);
   const json_t *rows = list(reader, object, "stops");
   for (size_t at = 0; at < json_array_size(rows); at++) {
     const json_t *row = json_array_get(rows, at);
-    LC_PUSH(reader->arena, &passage.stops,
+    LC_PUSH(reader->arena, &path.nodes,
             {whole_at(reader, row, 0, INT64_MAX), whole_at(reader, row, 1, max_count)});
   }
-  return passage;
+  return path;
 }
 
 static struct lc_profile_module read_module(struct reader *reader, const json_t *object) {
@@ -125,11 +120,13 @@ static struct lc_profile_module read_module(struct reader *reader, const json_t 
   expect(reader, module.path);
   module.build_id = text_of(reader, object, "build_id");
   module.is_unplaced = json_is_true(json_object_get(object, "unplaced"));
-  module.calls = samples_of(reader, object, "calls");
-  const json_t *rows = list_if_any(reader, object, "paces");
+  const json_t *rows = list_if_any(reader, object, "calls");
+  for (size_t at = 0; at < json_array_size(rows); at++)
+    LC_PUSH(reader->arena, &module.calls, sample_at(reader, json_array_get(rows, at), 0));
+  rows = list_if_any(reader, object, "paces");
   for (size_t at = 0; at < json_array_size(rows); at++) {
     const json_t *row = json_array_get(rows, at);
-    LC_PUSH(reader->arena, &module.paces,
+    LC_PUSH(reader->arena, &module.rates,
             {whole_at(reader, row, 0, INT64_MAX), figure(reader, json_array_get(row, 1)),
              figure(reader, json_array_get(row, 2))});
   }
@@ -144,7 +141,7 @@ static struct lc_profile_module read_module(struct reader *reader, const json_t 
   }
   rows = list_if_any(reader, object, "passages");
   for (size_t at = 0; at < json_array_size(rows); at++)
-    LC_PUSH(reader->arena, &module.passages, read_passage(reader, json_array_get(rows, at)));
+    LC_PUSH(reader->arena, &module.observed_paths, read_path(reader, json_array_get(rows, at)));
   return module;
 }
 
@@ -198,27 +195,27 @@ static void read_run(struct reader *reader, const json_t *document, struct lc_re
   out->user_seconds = figure_of(reader, document, "user_seconds");
   out->system_seconds = figure_of(reader, document, "system_seconds");
   out->lost_samples = whole_of(reader, document, "lost_samples", max_count);
-  out->moves = json_is_number(json_object_get(document, "moves"))
-                   ? figure_of(reader, document, "moves")
-                   : NAN;
+  out->moves = NAN;
+  if (json_is_number(json_object_get(document, "moves")))
+    out->moves = figure_of(reader, document, "moves");
   out->has_call_chains = json_is_true(json_object_get(document, "call_chains"));
   out->has_trip_counts = json_is_true(json_object_get(document, "trip_counts"));
-  out->seconds_per_sample = figure_of(reader, document, "seconds_per_sample");
+  out->seconds_per_sample = reader->seconds_per_sample =
+      figure_of(reader, document, "seconds_per_sample");
   expect(reader, out->seconds_per_sample > 0);
 }
 
 static struct lc_error *read_document(const char *path, const json_t *document,
                                       struct lc_arena *arena, struct lc_recording *out) {
-  if (!lc_text_equal(json_string_value(json_object_get(document, "format")), LC_PROFILE_FORMAT))
+  if (!lc_text_equal(json_string_value(json_object_get(document, "format")), format_name))
     return lc_error_format("%s is JSON but no profile; `loopcorr record` writes one", path);
   struct reader reader = {.arena = arena};
   uint64_t version = whole_of(&reader, document, "version", INT32_MAX);
-  if (version > LC_PROFILE_VERSION)
+  if (version > FORMAT_VERSION)
     return lc_error_format("%s has format version %u, from a newer loopcorr; this one reads %d, so "
                            "upgrade it or record again",
-                           path, (unsigned)version, LC_PROFILE_VERSION);
+                           path, (unsigned)version, FORMAT_VERSION);
   read_run(&reader, document, out);
-  reader.seconds_per_sample = out->seconds_per_sample;
   const json_t *modules = list(&reader, document, "modules");
   reader.module_count = json_array_size(modules);
   for (size_t at = 0; at < reader.module_count; at++)
@@ -226,14 +223,14 @@ static struct lc_error *read_document(const char *path, const json_t *document,
   const json_t *threads = list(&reader, document, "threads");
   for (size_t at = 0; at < json_array_size(threads); at++)
     LC_PUSH(arena, &out->threads, read_thread(&reader, json_array_get(threads, at)));
-  return reader.damage
-             ? lc_error_format("%s is damaged: \"%s\" is missing or wrong; record it again", path,
-                               reader.damage)
-             : NULL;
+  if (reader.damage)
+    return lc_error_format("%s is damaged: \"%s\" is missing or wrong; record it again", path,
+                           reader.damage);
+  return NULL;
 }
 
-struct lc_error *lc_recording_parse(const char *path, struct lc_bytes bytes, struct lc_arena *arena,
-                                    struct lc_recording *out) {
+static struct lc_error *parse_json(const char *path, struct lc_bytes bytes, struct lc_arena *arena,
+                                   struct lc_recording *out) {
   *out = (struct lc_recording){0};
   if (lc_bytes_start_with(bytes, "\xef\xbb\xbf"))
     bytes = (struct lc_bytes){bytes.data + 3, bytes.size - 3};
@@ -245,11 +242,11 @@ struct lc_error *lc_recording_parse(const char *path, struct lc_bytes bytes, str
   if (bytes.size > MAX_BYTES)
     return lc_error_format("%s is larger than a profile can be, 256 MiB; record a shorter run",
                            path);
-  json_error_t trouble;
-  json_t *document = json_loadb((const char *)bytes.data, bytes.size, 0, &trouble);
+  json_error_t failure;
+  json_t *document = json_loadb((const char *)bytes.data, bytes.size, 0, &failure);
   if (!document)
     return lc_error_format("%s is damaged or cut short at byte %d; record it again", path,
-                           trouble.position);
+                           failure.position);
   struct lc_error *error = read_document(path, document, arena, out);
   json_decref(document);
   return error;
@@ -263,7 +260,92 @@ struct lc_error *lc_recording_read(const char *path, struct lc_arena *arena,
   if (lc_bytes_start_with(bytes, "2ELIFREP"))
     return lc_error_format("%s is from perf on a big-endian machine; record on x86-64 or AArch64",
                            path);
-  return lc_bytes_start_with(bytes, "PERFILE2")
-             ? lc_perf_data_parse(path, bytes, lc_file_time(path), arena, out)
-             : lc_recording_parse(path, bytes, arena, out);
+  if (lc_bytes_start_with(bytes, "PERFILE2"))
+    return lc_perf_data_parse(path, bytes, lc_file_time(path), arena, out);
+  return parse_json(path, bytes, arena, out);
+}
+
+bool lc_recording_try_read(const char *path, struct lc_arena *arena, struct lc_recording *out) {
+  struct lc_error *error = lc_recording_read(path, arena, out);
+  lc_error_destroy(error);
+  return !error;
+}
+
+// A path or an argument need not be UTF-8; then it is an array of its bytes.
+static json_t *json_text(const char *text) {
+  json_t *value = text ? json_string(text) : json_null();
+  if (value)
+    return value;
+  for (value = json_array(); *text; text++)
+    json_array_append_new(value, json_integer((unsigned char)*text));
+  return value;
+}
+
+static json_t *json_figure(double figure) {
+  return isfinite(figure) ? json_real(figure) : json_null();
+}
+
+static json_t *json_path(const struct lc_observed_path *path) {
+  json_t *nodes = json_array();
+  LC_EACH (node, path->nodes)
+    json_array_append_new(nodes, json_pack("[II]", node->address, node->iterations));
+  return json_pack("{sI ss sf sI so}", "owner", path->owner, "kind", kind_names[path->kind],
+                   "weight", path->weight, "seen", path->seen, "stops", nodes);
+}
+
+static json_t *json_module(const struct lc_profile_module *module) {
+  json_t *paths = json_array(), *branches = json_array(), *rates = json_array(),
+         *calls = json_array();
+  LC_EACH (call, module->calls)
+    json_array_append_new(calls, json_pack("[II]", call->address, call->count));
+  LC_EACH (rate, module->rates)
+    json_array_append_new(rates,
+                          json_pack("[Iff]", rate->address, rate->iterations, rate->seconds));
+  LC_EACH (path, module->observed_paths)
+    json_array_append_new(paths, json_path(path));
+  LC_EACH (branch, module->branches)
+    json_array_append_new(branches, json_pack("[IIII]", branch->address, branch->taken,
+                                              branch->not_taken, branch->missed));
+  return json_pack("{so so sb so so so so}", "path", json_text(module->path), "build_id",
+                   json_text(module->build_id), "unplaced", module->is_unplaced, "calls", calls,
+                   "paces", rates, "branches", branches, "passages", paths);
+}
+
+static json_t *json_thread(const struct lc_recorded_thread *thread) {
+  json_t *samples = json_array();
+  LC_EACH (at, thread->samples)
+    json_array_append_new(samples,
+                          json_pack("[iII]", at->module, at->sample.address, at->sample.count));
+  return json_pack("{si si si so so}", "pid", thread->pid, "tid", thread->tid, "rank", thread->rank,
+                   "name", json_text(thread->name), "samples", samples);
+}
+
+static json_t *json_machine(const struct lc_profile_machine *machine) {
+  return json_pack("{so so so so so si si so}", "host", json_text(machine->host), "kernel",
+                   json_text(machine->kernel), "architecture", json_text(machine->architecture),
+                   "cpu", json_text(machine->cpu), "cpu_title", json_text(machine->cpu_title),
+                   "cores", machine->cores, "l2_kib", machine->l2_kib, "hertz",
+                   json_figure(machine->hertz));
+}
+
+void lc_recording_print(const struct lc_recording *recording, FILE *file) {
+  json_t *command = json_array(), *modules = json_array(), *threads = json_array();
+  LC_EACH (word, recording->command)
+    json_array_append_new(command, json_text(*word));
+  LC_EACH (module, recording->modules)
+    json_array_append_new(modules, json_module(module));
+  LC_EACH (thread, recording->threads)
+    json_array_append_new(threads, json_thread(thread));
+  json_t *document = json_pack(
+      "{ss si so so sI si si si sf sf sf sf sI so sb sb so so}", "format", format_name, "version",
+      FORMAT_VERSION, "machine", json_machine(&recording->machine), "command", command, "started",
+      recording->started, "rank", recording->rank, "ranks", recording->rank_count, "exit_status",
+      recording->exit_status, "wall_seconds", recording->wall_seconds, "user_seconds",
+      recording->user_seconds, "system_seconds", recording->system_seconds, "seconds_per_sample",
+      recording->seconds_per_sample, "lost_samples", recording->lost_samples, "moves",
+      json_figure(recording->moves), "call_chains", recording->has_call_chains, "trip_counts",
+      recording->has_trip_counts, "modules", modules, "threads", threads);
+  json_dumpf(lc_check_allocation(document), file, JSON_COMPACT | JSON_REAL_PRECISION(7));
+  fputc('\n', file);
+  json_decref(document);
 }

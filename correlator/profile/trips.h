@@ -1,0 +1,38 @@
+// A source loop's trip counts, as a profile shows them.
+#pragma once
+
+#include "match/match.h"
+#include "profile/types.h"
+
+// A trip count, and the share of the entries that had it.
+struct lc_trip_share {
+  uint64_t trip_count;
+  double share;
+};
+
+enum lc_trips_basis {
+  LC_TRIPS_UNKNOWN,
+  LC_TRIPS_COUNTED,   // whole entries were followed
+  LC_TRIPS_CONSTANT,  // the code fixes it
+  LC_TRIPS_ESTIMATED, // from what was left of entries under way, or from how often an exit is taken
+  LC_TRIPS_AT_MOST,   // an early exit could not be followed
+};
+
+// Source iterations per entry. Each entry counts once, however long it is.
+struct lc_trips {
+  enum lc_trips_basis basis;
+  double mean;                           // NaN if unknown
+  LC_ARRAY_FIELDS(struct lc_trip_share); // ascending; of many, neighbours are joined
+  uint64_t entries_seen;
+  double entries, iterations; // over the whole run; NaN if unknown
+  // Of the iterations of loops that are both tail and fallback, the share that ran as the latter.
+  double as_fallback;
+};
+
+extern const struct lc_trips lc_unknown_trips;
+
+struct lc_trips lc_trips_of(const struct lc_profile_module *profile, const struct lc_match *match,
+                            const struct lc_instance *instance, struct lc_arena *arena);
+
+// For a loop whose trip count is a constant, which is better than any measurement.
+void lc_trips_fix(struct lc_trips *trips, uint64_t trip_count, struct lc_arena *arena);
