@@ -90,11 +90,11 @@ static struct lc_error *check_header(const char *path, const GElf_Ehdr *header) 
   if (!is_64_bit || !is_little_endian ||
       (header->e_machine != EM_X86_64 && header->e_machine != EM_AARCH64)) {
     const char *machine = dwelf_elf_e_machine_string(header->e_machine);
+    const char *byte_order = is_little_endian ? "" : " big-endian";
     if (!machine)
       machine = "an unknown architecture";
     return lc_error_format("%s is %s-bit%s code for %s; build it for 64-bit x86-64 or AArch64",
-                           path, is_64_bit ? "64" : "32", is_little_endian ? "" : " big-endian",
-                           machine);
+                           path, is_64_bit ? "64" : "32", byte_order, machine);
   }
   if (header->e_shoff == 0)
     return lc_error_format("%s was stripped of its section headers; pass the file as it was "
