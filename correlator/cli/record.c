@@ -64,7 +64,7 @@ static struct lc_error *run(struct lc_invocation *invocation) {
     note_written(invocation, sampler.output, &outcome);
   // Our notes may find stderr closed, which is no reason to hide the command's status.
   signal(SIGPIPE, SIG_IGN);
-  int status = outcome.wait_status;
+  int status = outcome.exit_info.wait_status;
   invocation->exit_status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
   if (WIFSIGNALED(status))
     on_exit(die_of, NULL);

@@ -282,9 +282,8 @@ void lc_collector_take(struct lc_collector *collector, const struct lc_perf_even
     collector->throttles++;
 }
 
-static int compare_tallies(const void *left, const void *right) {
-  const struct tally_key *a = &(*(struct lc_tally *const *)left)->key;
-  const struct tally_key *b = &(*(struct lc_tally *const *)right)->key;
+static int compare_tallies(const struct lc_tally *left, const struct lc_tally *right) {
+  const struct tally_key *a = &left->key, *b = &right->key;
   uint64_t a_thread = a->process ? (uint64_t)a->process->pid << 32 | a->tid : UINT64_MAX;
   uint64_t b_thread = b->process ? (uint64_t)b->process->pid << 32 | b->tid : UINT64_MAX;
   if (a_thread != b_thread)
@@ -307,7 +306,7 @@ static void add_to_thread(struct lc_recording *recording, const struct tally_key
   LC_LAST(thread->samples).sample.seconds += sample.seconds;
 }
 
-void lc_collector_finish(const struct lc_collector *collector, double seconds_per_period,
+void lc_collector_finish(struct lc_collector *collector, double seconds_per_period,
                          struct lc_recording *recording) {
   struct lc_arena *arena = collector->arena;
   recording->lost_samples = collector->lost_samples;
@@ -318,15 +317,10 @@ void lc_collector_finish(const struct lc_collector *collector, double seconds_pe
             "the kernel throttled the sampling, so times are too low; record at a lower frequency");
   LC_EACH (file, collector->files)
     LC_PUSH(arena, &recording->modules, (*file)->module);
-  LC_SCRATCH(scratch);
-  LC_ARRAY(struct lc_tally *) tallies = {0};
-  for (struct lc_tally *tally = collector->tallies; tally; tally = tally->hh.next)
-    LC_PUSH(&scratch, &tallies, tally);
-  LC_SORT(tallies, compare_tallies);
-  LC_EACH (tally, tallies) {
-    const struct tally_key *key = &(*tally)->key;
-    struct lc_sample sample = {key->address, (*tally)->count,
-                               (*tally)->period * seconds_per_period};
+  HASH_SORT(collector->tallies, compare_tallies);
+  for (const struct lc_tally *tally = collector->tallies; tally; tally = tally->hh.next) {
+    const struct tally_key *key = &tally->key;
+    struct lc_sample sample = {key->address, tally->count, tally->period * seconds_per_period};
     if (key->process)
       add_to_thread(recording, key, sample, arena);
     else

@@ -65,5 +65,5 @@ struct lc_code_place lc_collector_place(struct lc_collector *collector,
                                         const struct lc_sampled_process *process, uint64_t address);
 
 // Fills in the modules, in the order of `files`, and the threads.
-void lc_collector_finish(const struct lc_collector *collector, double seconds_per_period,
+void lc_collector_finish(struct lc_collector *collector, double seconds_per_period,
                          struct lc_recording *recording);

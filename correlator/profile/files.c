@@ -67,9 +67,10 @@ struct lc_error *lc_profile_files(const char *path, struct lc_arena *arena,
   }
   struct lc_strings found = is_folder ? folder_files(path, arena) : rank_files(path, arena);
   *are_ranks = !is_folder && found.count;
+  const char *where = is_folder ? "in" : "named";
   if (!found.count && (is_folder || access(path, F_OK) != 0))
     return lc_error_format("there is no profile %s %s; `loopcorr record -- COMMAND` writes one",
-                           is_folder ? "in" : "named", path);
+                           where, path);
   if (!found.count)
     LC_PUSH(arena, files, lc_arena_strdup(arena, path));
   LC_EACH (file, found)

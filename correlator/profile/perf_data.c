@@ -206,7 +206,7 @@ struct lc_error *lc_perf_data_parse(const char *path, struct lc_bytes bytes, dou
   out->wall_seconds =
       pass.first_time < pass.last_time ? (double)(pass.last_time - pass.first_time) * 1e-9 : NAN;
 
-  const struct lc_collector *collector = &pass.collector;
+  struct lc_collector *collector = &pass.collector;
   double seconds_per_period = 1e-9;
   if (is_cycles(event) && collector->total_period > 0) {
     seconds_per_period =

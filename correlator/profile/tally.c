@@ -4,7 +4,7 @@
 //
 // An item's size is its share of the weight plus its share of the iterations, so that rare long
 // entries stay apart. Take the counts 8, 9 and 1000 with the weights 0.5, 0.49 and 0.01. Their
-// sizes are 0.72, 0.73 and 0.55, although the last has almost no weight.
+// sizes are 0.73, 0.74 and 0.53, although the last has almost no weight.
 #include "profile/tally.h"
 
 #include "base/assert.h"

@@ -2,8 +2,8 @@
 //
 // A loop that is entered once and runs for seconds is only ever met under way. Its count is then
 // estimated from the iterations that were left, which is the German tank problem: if k samples fell
-// evenly in entries of one length, and the most that was left is m, the length is about
-// m * (k + 1) / k. Four samples with 200, 400, 600 and 800 iterations left give 1000.
+// evenly in entries of one length, and the most that was left is m, the length is about m * (k + 1)
+// / k. Four samples with 200, 400, 600 and 800 iterations left give 1000.
 #include "profile/trips.h"
 
 #include "profile/entries.h"

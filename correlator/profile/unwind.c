@@ -1,9 +1,9 @@
 // DWARF unwinding over the sampled top of the stack, continued by the frame-pointer chain.
 //
 // The kernel's chain follows frame pointers blindly, and so skips the caller of any function that
-// has none. Say main calls f, f calls a library's g, and only main and f keep a frame pointer. In
-// g it is still f's, so the chain reads "g, main". The call frame information (CFI) says instead
-// that g's return address lies, say, 24 bytes above the stack pointer, and that word points into f.
+// has none. Say main calls f, f calls a library's g, and only main and f keep a frame pointer. In g
+// it is still f's, so the chain reads "g, main". The call frame information (CFI) says instead that
+// g's return address lies, say, 24 bytes above the stack pointer, and that word points into f.
 //
 // The chain serves where the copy of the stack ends or is missing, for frames that by their CFI
 // have a frame pointer, as long as no frame below them has used that register for other things.

@@ -2,7 +2,6 @@
 // the program's memory, so they have to follow their samples closely.
 #include "sampler/sampler.h"
 
-#include "process/child.h"
 #include "process/clock.h"
 #include "profile/recording.h"
 #include "sampler/clocks.h"
@@ -173,9 +172,7 @@ struct lc_error *lc_sample_command(const struct lc_sampler_options *options, str
     lc_child_update(&child);
     collect(&sampler);
   }
-  outcome->wait_status = child.exit_info.wait_status;
-  outcome->timed_out = child.exit_info.timed_out;
-  outcome->wall_seconds = child.exit_info.wall_seconds;
+  outcome->exit_info = child.exit_info;
   outcome->interrupted_by = child.interrupted_by;
   outcome->sample_count = sampler.collector.sample_count;
   struct lc_recording recording = recording_of(&sampler, rank);

@@ -1,10 +1,7 @@
 // Runs a command and writes its profile. The command is never stopped, traced or changed.
 #pragma once
 
-#include "base/error.h"
-#include "process/launch.h"
-
-#include <stdbool.h>
+#include "process/child.h"
 
 // How much of a core goes into measuring trip counts and branches.
 enum lc_sampler_depth {
@@ -23,14 +20,12 @@ struct lc_sampler_options {
 };
 
 struct lc_sampler_outcome {
-  int wait_status; // as waitpid gives it
-  bool timed_out;
+  struct lc_exit_info exit_info;
   int interrupted_by;   // SIGINT, SIGTERM or SIGHUP if this process got one meanwhile; else 0
   bool could_not_start; // comes with an error
   bool kept_earlier;    // the command failed as it started, so the file was left as it was
   int32_t rank;         // that the file is named by, or -1
   uint64_t sample_count;
-  double wall_seconds;
 };
 
 // A command that fails, crashes or times out is no error.

@@ -66,8 +66,7 @@ static struct lc_error *run_sampled(struct lc_variant *variant, struct lc_worksp
   LC_TRY(error);
   workspace->has_sampled = true;
   LC_TRY(lc_interruptions_check(outcome.interrupted_by));
-  *exit_info =
-      (struct lc_exit_info){outcome.wait_status, outcome.timed_out, 0, outcome.wall_seconds};
+  *exit_info = outcome.exit_info;
   LC_TRY(check_exit_info(variant, workspace, &job, exit_info));
   LC_TRY(lc_profile_read(profile, &(struct lc_strings){&options.output, 1, 1}, workspace->notes));
   exit_info->cpu_seconds = profile->user_seconds + profile->system_seconds;

@@ -69,6 +69,7 @@ static struct lc_replay_function *decode_function(struct lc_replay_functions *fu
                                                   uint32_t index) {
   struct lc_arena *arena = functions->arena;
   struct lc_replay_function *function = LC_NEW(arena, struct lc_replay_function, 1);
+  function->owner = functions;
   function->file = file;
   function->cfg = lc_loop_index_cfg(&module->loop_index, index, functions->decoder, arena);
   function->entry = function->cfg.function->parts.items[0].start;
@@ -77,6 +78,7 @@ static struct lc_replay_function *decode_function(struct lc_replay_functions *fu
   LC_EACH (block, function->cfg.blocks)
     lc_address_map_add(&function->blocks, block->range, block, arena);
   function->blocks = lc_address_map_seal(&function->blocks, arena);
+  LC_PUSH(arena, &functions->decoded, function);
   return function;
 }
 
@@ -125,11 +127,11 @@ uint32_t lc_replay_function_block_at(const struct lc_replay_function *function, 
   return block ? (uint32_t)(block - function->cfg.blocks.items) : LC_NO_INDEX;
 }
 
-const struct lc_ops *lc_replay_function_ops(struct lc_replay_functions *functions,
-                                            struct lc_replay_function *function, uint32_t block) {
+const struct lc_ops *lc_replay_function_ops(struct lc_replay_function *function, uint32_t block) {
   struct lc_ops *ops = &function->ops[block];
   if (ops->count)
     return ops;
+  struct lc_replay_functions *functions = function->owner;
   const struct lc_image *image = module_of(functions, function->file)->image;
   struct lc_range range = function->cfg.blocks.items[block].range;
   struct lc_insn insn;
@@ -142,9 +144,8 @@ const struct lc_ops *lc_replay_function_ops(struct lc_replay_functions *function
   return ops;
 }
 
-uint64_t lc_replay_function_last_call(struct lc_replay_functions *functions,
-                                      struct lc_replay_function *function, uint32_t block) {
-  const struct lc_ops *ops = lc_replay_function_ops(functions, function, block);
+uint64_t lc_replay_function_last_call(struct lc_replay_function *function, uint32_t block) {
+  const struct lc_ops *ops = lc_replay_function_ops(function, block);
   uint64_t after = 0;
   LC_EACH (op, *ops)
     if (lc_insn_is_call(&op->insn))

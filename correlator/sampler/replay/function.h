@@ -21,6 +21,7 @@ struct lc_ops {
 };
 
 struct lc_replay_function {
+  struct lc_replay_functions *owner;
   struct lc_mapped_file *file;
   uint64_t entry;
   struct lc_cfg cfg;
@@ -35,7 +36,8 @@ struct lc_replay_functions {
   struct lc_arena *arena;
   struct lc_decoder *decoder;
   LC_ARRAY(struct lc_replay_module *) modules; // by the index of their file
-  struct lc_notes notes;                       // nobody reads them
+  LC_ARRAY(struct lc_replay_function *) decoded;
+  struct lc_notes notes; // nobody reads them
 };
 
 // Returns false where replays are not possible.
@@ -56,7 +58,5 @@ uint64_t lc_stub_slot(struct lc_replay_functions *functions, struct lc_code_plac
 // LC_NO_INDEX if no block holds the address, or the function is NULL.
 uint32_t lc_replay_function_block_at(const struct lc_replay_function *function, uint64_t address);
 // The address after the block's last call; 0 if it has none.
-uint64_t lc_replay_function_last_call(struct lc_replay_functions *functions,
-                                      struct lc_replay_function *function, uint32_t block);
-const struct lc_ops *lc_replay_function_ops(struct lc_replay_functions *functions,
-                                            struct lc_replay_function *function, uint32_t block);
+uint64_t lc_replay_function_last_call(struct lc_replay_function *function, uint32_t block);
+const struct lc_ops *lc_replay_function_ops(struct lc_replay_function *function, uint32_t block);

@@ -1,5 +1,5 @@
-// Learns from a few iterations of a loop how its registers and exit tests move, and then skips
-// the rest. That makes a billion iterations as cheap to count as ten.
+// Learns from a few iterations of a loop how its registers and exit tests move, and then skips the
+// rest. That makes a billion iterations as cheap to count as ten.
 #pragma once
 
 #include "sampler/replay/emulator.h"

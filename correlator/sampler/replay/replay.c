@@ -1,9 +1,9 @@
 // Trip counts. Samples fall by time, so the entry that a sample interrupts tends to be a long one:
 // this is the inspection paradox. A replay therefore counts the paths that follow the sample, per
-// instruction run. Say entries of 10 and of 1000 instructions are equally common. The long ones get
-// 100 times the samples, but a window of 4000 instructions holds 400 short entries or 4 long ones,
-// so both come out with the same weight. That holds only if the window is chosen before the replay
-// sees what is in it.
+// instruction run. Say one phase has entries of 10 instructions, and another as many of 1000. The
+// long ones get 100 times the samples, but a window of 4000 instructions holds 400 short entries or
+// 4 long ones, so both come out with the same weight. That holds only if the window is chosen
+// before the replay sees what is in it.
 //
 // Speeds. Two samples of one thread come close together, and a replay from each finds what is left
 // of a loop around it. If 90,000 iterations are left at the first and 84,000 at the second, 0.4 ms
@@ -21,7 +21,7 @@
 enum { MAX_BUDGETS = 6, MAX_WINDOW_BUDGETS = 3 };
 enum { MAX_SPEED_STEPS = 16000, MAX_BLIND_GUESSES = 16 };
 
-// No core runs more instructions per second than the first, and none fewer than the second.
+// Instructions per second. No core is faster than the maximum; below the minimum the thread slept.
 static const double max_insn_rate = 20e9, min_insn_rate = 5e6;
 // A skipped call takes unknown time; with fewer than this per instruction it is overlooked.
 static const double max_skipped_calls = 1e-3;
@@ -147,8 +147,7 @@ static bool ends_entry(struct lc_replay_state *state, bool ran_loop) {
   if (state->top != call)
     return false;
   return !state->sampled->cfg.blocks.items[call->block].successors.count ||
-         (ran_loop &&
-          lc_replay_function_last_call(&state->replayer->functions, state->sampled, call->block));
+         (ran_loop && lc_replay_function_last_call(state->sampled, call->block));
 }
 
 struct lc_watched_entry lc_replay_entry(struct lc_replayer *replayer,

@@ -28,12 +28,6 @@ enum { MAX_WAIT = 20 };
 // A function is decoded once it has had one in so many samples.
 enum { SAMPLES_PER_DECODING = 1000 };
 
-#ifdef __x86_64__
-static const bool is_x86_host = true;
-#else
-static const bool is_x86_host = false;
-#endif
-
 struct budget {
   double allowance, share; // seconds at the start, and per second of the program's
   double for_switches;     // the share of a thread's time that breakpoints may add to its switches
@@ -50,11 +44,10 @@ static const struct budget thorough = {0.05, 0.25, INFINITY, 0.1, 16000, 0, 4, 1
 struct lc_replay_scheduler {
   const struct budget *budget;
   struct lc_replayer replayer;
-  struct lc_replay_stats stats;
   struct lc_watch watches[MAX_WATCHES];
   struct lc_armed_intervals intervals;
   struct lc_armed_share elsewhere; // the samples in code that is not decoded
-  bool is_over_share;              // some loop among the latest samples is
+  bool is_over_share;              // a loop among the latest samples has used up its armed share
   double hit_seconds; // what a breakpoint costs; 0 until that is needed, and NaN if there are none
   uint64_t idle_from; // until then the recorder was at work, perhaps on the program's CPU
   double spent;
@@ -62,7 +55,6 @@ struct lc_replay_scheduler {
 };
 
 struct candidate {
-  struct lc_replay_function *function;
   struct lc_stratum *stratum;
   struct lc_armed_share *armed; // of the sample's loop
   uint64_t bias;
@@ -76,11 +68,14 @@ struct candidates {
 
 struct lc_replay_scheduler *lc_replay_scheduler_create(struct lc_collector *collector,
                                                        bool is_thorough, struct lc_notes *notes) {
+#ifndef __x86_64__
+  return NULL;
+#endif
   struct lc_replay_scheduler *scheduler = LC_NEW(collector->arena, struct lc_replay_scheduler, 1);
-  if (!is_x86_host || !lc_replay_functions_init(&scheduler->replayer.functions, collector->arena))
+  if (!lc_replay_functions_init(&scheduler->replayer.functions, collector->arena))
     return NULL;
   scheduler->budget = is_thorough ? &thorough : &light;
-  scheduler->stats.arena = scheduler->replayer.memory.arena = collector->arena;
+  scheduler->replayer.memory.arena = collector->arena;
   scheduler->notes = notes;
   scheduler->replayer.collector = collector;
   scheduler->replayer.step_budget = scheduler->budget->step_budget;
@@ -113,14 +108,6 @@ bool lc_replay_scheduler_has_disturbed(const struct lc_replay_scheduler *schedul
   return lc_was_armed(&scheduler->intervals, sample->pid, sample->time, sample->time);
 }
 
-static struct lc_armed_share *armed_share_at(struct lc_replay_function *function, uint32_t block,
-                                             struct lc_arena *arena) {
-  size_t loops = function->cfg.loops.count;
-  if (!function->armed)
-    function->armed = LC_NEW(arena, struct lc_armed_share, loops + 1);
-  return &function->armed[LC_MIN(function->cfg.blocks.items[block].loop, loops)];
-}
-
 // Keeps the latest sample of each stratum, as the program's memory is nearest to that. Returns the
 // armed share that the sample counts for.
 static struct lc_armed_share *add_candidate(struct lc_replay_scheduler *scheduler,
@@ -143,17 +130,19 @@ static struct lc_armed_share *add_candidate(struct lc_replay_scheduler *schedule
   uint32_t block = lc_replay_function_block_at(function, place.address);
   if (block == LC_NO_INDEX || !function->cfg.loops.count)
     return &scheduler->elsewhere;
-  struct lc_stratum *stratum =
-      lc_replay_stats_add_sample(&scheduler->stats, function, block, sample->time);
+  struct lc_stratum *stratum = lc_stats_add_sample(function, block, sample->time);
   size_t at = 0;
   while (at < candidates->count && candidates->items[at].stratum != stratum)
     at++;
   if (at == candidates->count)
-    LC_PUSH(arena, candidates, {.function = function, .stratum = stratum});
+    LC_PUSH(arena, candidates, {.stratum = stratum});
   struct candidate *candidate = &candidates->items[at];
   candidate->sample = sample;
   candidate->bias = sample->ip - place.address;
-  candidate->armed = armed_share_at(function, block, collector->arena);
+  size_t loops = function->cfg.loops.count;
+  if (!function->armed)
+    function->armed = LC_NEW(collector->arena, struct lc_armed_share, loops + 1);
+  candidate->armed = &function->armed[LC_MIN(function->cfg.blocks.items[block].loop, loops)];
   const struct lc_perf_event *second = second_of_pair(sample, events);
   if (second && sample->time > scheduler->idle_from &&
       !lc_was_armed(&scheduler->intervals, sample->pid, sample->time, second->time)) {
@@ -171,14 +160,14 @@ void lc_replay_scheduler_poll(struct lc_replay_scheduler *scheduler, bool ends_a
     struct lc_watch *watch = &scheduler->watches[at];
     if (!watch->breakpoint.armed_at)
       continue;
-    lc_watch_read(watch, &scheduler->replayer, &scheduler->stats);
+    lc_watch_read(watch, &scheduler->replayer);
     struct lc_breakpoint breakpoint = watch->breakpoint;
     if (ends_all || !breakpoint.hits_left || lc_event_now() > watch->deadline) {
-      lc_watch_end(watch, &scheduler->stats);
+      lc_watch_end(watch);
       scheduler->spent -= scheduler->hit_seconds * (double)breakpoint.hits_left;
     }
     lc_armed_intervals_add(&scheduler->intervals, &breakpoint, lc_event_now(),
-                           scheduler->stats.arena);
+                           scheduler->replayer.collector->arena);
   }
   scheduler->spent += own_seconds() - began;
 }
@@ -208,7 +197,7 @@ static bool start_watch(struct lc_replay_scheduler *scheduler, struct lc_watch *
       !lc_breakpoint_arm(&watch->breakpoint, kind, candidate->sample, address + candidate->bias,
                          hits))
     return false;
-  watch->function = candidate->function;
+  watch->function = candidate->stratum->function;
   watch->deadline = watch->breakpoint.armed_at + (is_on_branch ? BRANCH_TIMEOUT : ENTRY_TIMEOUT);
   scheduler->spent += scheduler->hit_seconds * (double)hits;
   return true;
@@ -250,14 +239,13 @@ static void watch_entries(struct lc_replay_scheduler *scheduler,
                           const struct candidate *candidate) {
   struct lc_stratum *stratum = candidate->stratum;
   struct lc_watch *watch = &scheduler->watches[0];
-  size_t loop = (size_t)(stratum - candidate->function->strata);
-  if (loop == candidate->function->cfg.loops.count || stratum->totals.has_whole_call ||
+  size_t loop = (size_t)(stratum - stratum->function->strata);
+  if (loop == stratum->function->cfg.loops.count || stratum->totals.has_whole_call ||
       stratum->replays < UINT64_C(2) << stratum->watches || watch->breakpoint.armed_at ||
       lc_armed_share_left(*candidate->armed, scheduler->budget->armed_share) < 0)
     return;
   stratum->watches++;
-  uint64_t address =
-      lc_watch_address_before(&scheduler->replayer.functions, candidate->function, (uint32_t)loop);
+  uint64_t address = lc_watch_address_before(stratum->function, (uint32_t)loop);
   if (address && start_watch(scheduler, watch, candidate, LC_BREAKPOINT_STATE, address))
     watch->stratum = stratum;
 }
@@ -272,11 +260,7 @@ static void replay_candidate(struct lc_replay_scheduler *scheduler,
     lc_notes_add(scheduler->notes,
                  "some trip counts are missing, as the program's memory may not be read; allow "
                  "process_vm_readv (kernel.yama.ptrace_scope=1 does), or pass --no-trip-counts");
-  LC_EACH (outcomes, result.branches)
-    if ((*outcomes)->count)
-      lc_replay_stats_add_branch(&scheduler->stats, candidate->function->file,
-                                 lc_outcomes_tally(*outcomes));
-  lc_replay_stats_add(&scheduler->stats, candidate->function, candidate->stratum, result);
+  lc_stats_add_replay(candidate->stratum, result);
   if (scheduler->is_over_share)
     return;
   watch_entries(scheduler, candidate);
@@ -291,8 +275,8 @@ static int compare_needs(const void *left, const void *right) {
   return LC_COMPARE(need_of(right), need_of(left));
 }
 
-// A stratum's first replay needs only some credit. Others leave a reserve for first ones, and wait
-// a while for a pair of samples.
+// A stratum's first replay needs only some credit. Later ones leave a reserve for first ones, and
+// wait a while for a pair of samples, so that they can give a speed too.
 static bool should_replay(const struct budget *budget, const struct candidate *candidate,
                           double credit) {
   const struct lc_stratum *stratum = candidate->stratum;
@@ -343,9 +327,8 @@ void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
     if (is_replayed)
       replay_candidate(scheduler, candidate);
     if (should_try_pair(candidate, is_replayed, credit))
-      lc_replay_stats_add_speed(
-          &scheduler->stats, candidate->stratum,
-          lc_replay_speed(&scheduler->replayer, candidate->earlier, candidate->later));
+      lc_stats_add_speed(candidate->stratum, lc_replay_speed(&scheduler->replayer,
+                                                             candidate->earlier, candidate->later));
   }
   scheduler->spent += own_seconds() - began;
   scheduler->idle_from = lc_event_now();
@@ -353,6 +336,6 @@ void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
 
 void lc_replay_scheduler_finish(const struct lc_replay_scheduler *scheduler,
                                 struct lc_recording *recording) {
-  lc_replay_stats_close(&scheduler->stats, recording);
+  lc_stats_finish(&scheduler->replayer.functions, recording);
   recording->has_trip_counts = true;
 }

@@ -35,11 +35,11 @@ struct lc_replay_frame {
   uint64_t iterations;
   struct lc_loop_steps steps;
   bool has_branches, has_guessed;
-  bool is_count_unknown; // its count is not known
-  bool is_bound;         // it may have left earlier
-  bool is_too_late;      // its counter was read after the sample
-  uint32_t deadline;     // after a skip: the arrival by which it must have left
-  uint64_t skipped;      // iterations whose length is still to be corrected
+  bool is_count_unknown;
+  bool is_bound;     // it may have left earlier
+  bool is_too_late;  // its counter was read after the sample
+  uint32_t deadline; // after a skip: the arrival by which it must have left
+  uint64_t skipped;  // iterations whose length is still to be corrected
   struct lc_insn_counts first_arrival, typical; // the mean of `typical_count` iterations
   uint32_t typical_count;
 

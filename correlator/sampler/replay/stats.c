@@ -19,15 +19,14 @@ static size_t stratum_of(const struct lc_replay_function *function, uint32_t blo
   return LC_MIN(nest, function->cfg.loops.count);
 }
 
-struct lc_stratum *lc_replay_stats_add_sample(struct lc_replay_stats *stats,
-                                              struct lc_replay_function *function, uint32_t block,
-                                              uint64_t time) {
-  if (!function->strata) {
-    function->strata = LC_NEW(stats->arena, struct lc_stratum, function->cfg.loops.count + 1);
-    LC_PUSH(stats->arena, &stats->functions, function);
-  }
+struct lc_stratum *lc_stats_add_sample(struct lc_replay_function *function, uint32_t block,
+                                       uint64_t time) {
+  if (!function->strata)
+    function->strata =
+        LC_NEW(function->owner->arena, struct lc_stratum, function->cfg.loops.count + 1);
   function->samples[block]++;
   struct lc_stratum *stratum = &function->strata[stratum_of(function, block)];
+  stratum->function = function;
   stratum->waiting++;
   stratum->samples_since_pair++;
   if (time > stratum->updated_at)
@@ -39,8 +38,7 @@ double lc_stratum_window(const struct lc_stratum *stratum) {
   return stratum->reaches ? exp(stratum->log_reach / stratum->reaches) : 0;
 }
 
-void lc_replay_stats_add(struct lc_replay_stats *stats, const struct lc_replay_function *function,
-                         struct lc_stratum *stratum, struct lc_replay_result result) {
+void lc_stats_add_replay(struct lc_stratum *stratum, struct lc_replay_result result) {
   struct lc_replay_totals *totals = &stratum->totals;
   double samples = (double)stratum->waiting;
   stratum->replays++;
@@ -54,9 +52,13 @@ void lc_replay_stats_add(struct lc_replay_stats *stats, const struct lc_replay_f
   lc_observed_paths_condense(&result.paths);
   LC_EACH (path, result.paths) {
     path->weight *= samples;
-    totals->has_whole_call |= path->owner == function->entry && lc_observed_path_is_complete(path);
-    lc_observed_paths_add(&totals->paths, path, stats->arena);
+    totals->has_whole_call |=
+        path->owner == stratum->function->entry && lc_observed_path_is_complete(path);
+    lc_observed_paths_add(&totals->paths, path, stratum->function->owner->arena);
   }
+  LC_EACH (outcomes, result.branches)
+    if ((*outcomes)->count)
+      lc_stats_add_branch(stratum->function, lc_outcomes_tally(*outcomes));
 }
 
 // A pair fails if it falls in a short entry or near the end of a long one, so a few failures say
@@ -65,8 +67,7 @@ bool lc_stratum_is_due_for_pair(const struct lc_stratum *stratum) {
   return stratum->samples_since_pair >= MIN_SAMPLES_PER_PAIR + 2 * (uint64_t)stratum->pairs_tried;
 }
 
-void lc_replay_stats_add_speed(struct lc_replay_stats *stats, struct lc_stratum *stratum,
-                               struct lc_speed speed) {
+void lc_stats_add_speed(struct lc_stratum *stratum, struct lc_speed speed) {
   stratum->samples_since_pair = 0;
   stratum->pairs_tried++;
   if (!speed.part) {
@@ -75,24 +76,22 @@ void lc_replay_stats_add_speed(struct lc_replay_stats *stats, struct lc_stratum 
   }
   stratum->pairs_failed = 0;
   stratum->updated_at = lc_event_now();
-  LC_PUSH(stats->arena, &stratum->totals.speeds, speed);
+  LC_PUSH(stratum->function->owner->arena, &stratum->totals.speeds, speed);
 }
 
-void lc_replay_stats_add_entry(struct lc_replay_stats *stats, struct lc_stratum *stratum,
-                               struct lc_watched_entry entry) {
+void lc_stats_add_entry(struct lc_stratum *stratum, struct lc_watched_entry entry) {
   struct lc_replay_totals *totals = &stratum->totals;
   stratum->updated_at = lc_event_now();
   if (entry.path.nodes.count)
-    lc_observed_paths_add(&totals->entry_paths, &entry.path, stats->arena);
+    lc_observed_paths_add(&totals->entry_paths, &entry.path, stratum->function->owner->arena);
   totals->entry_length += entry.length;
 }
 
-void lc_replay_stats_add_branch(struct lc_replay_stats *stats, struct lc_mapped_file *file,
-                                struct lc_branch branch) {
-  struct lc_branches *branches = &file->module.branches;
+void lc_stats_add_branch(struct lc_replay_function *function, struct lc_branch branch) {
+  struct lc_branches *branches = &function->file->module.branches;
   if (branches->count == branches->capacity)
     lc_branches_condense(branches);
-  LC_PUSH(stats->arena, branches, branch);
+  LC_PUSH(function->owner->arena, branches, branch);
 }
 
 // The loop's iterations per second of its own time; NaN if there is no speed for it. A speed is per
@@ -118,23 +117,22 @@ static const struct lc_replay_totals *totals_of(const struct lc_stratum *stratum
 // Watched entries stand in for the function's own paths where no replay saw a whole call.
 static void add_paths(const struct lc_replay_function *function,
                       const struct lc_replay_totals *totals, double seconds,
-                      struct lc_observed_paths *out, struct lc_arena *arena) {
+                      struct lc_observed_paths *out) {
   bool uses_entries = totals->entry_length > 0 && !totals->has_whole_call;
   LC_EACH (path, totals->paths)
     if (!uses_entries || path->owner != function->entry) {
-      LC_PUSH(arena, out, *path);
+      LC_PUSH(function->owner->arena, out, *path);
       LC_LAST(*out).weight *= seconds / totals->samples;
     }
   LC_EACH (path, totals->entry_paths)
     if (uses_entries) {
-      LC_PUSH(arena, out, *path);
+      LC_PUSH(function->owner->arena, out, *path);
       LC_LAST(*out).weight = seconds / totals->entry_length;
     }
 }
 
-static void close_function(const struct lc_replay_stats *stats,
-                           const struct lc_replay_function *function,
-                           const struct lc_samples *samples, struct lc_profile_module *module) {
+static void finish_function(const struct lc_replay_function *function,
+                            const struct lc_samples *samples, struct lc_profile_module *module) {
   LC_SCRATCH(scratch);
   const struct lc_cfg *cfg = &function->cfg;
   double *seconds = LC_NEW(&scratch, double, cfg->loops.count + 1), total = 0;
@@ -145,19 +143,19 @@ static void close_function(const struct lc_replay_stats *stats,
     total += within;
   }
   for (uint32_t at = 0; at <= cfg->loops.count; at++)
-    add_paths(function, totals_of(&function->strata[at]), seconds[at], &module->observed_paths,
-              stats->arena);
+    add_paths(function, totals_of(&function->strata[at]), seconds[at], &module->observed_paths);
   for (uint32_t loop = 0; loop < cfg->loops.count; loop++) {
     uint32_t nest = lc_outermost_loop(cfg, loop);
     const struct lc_replay_totals *totals = totals_of(&function->strata[nest]);
     double rate = rate_by_speeds(totals, loop, seconds[nest] / total);
     double own = rate > 0 ? lc_loop_seconds(samples, cfg, loop) : 0;
     if (own > 0)
-      LC_PUSH(stats->arena, &module->rates, {lc_header_address(cfg, loop), rate * own, own});
+      LC_PUSH(function->owner->arena, &module->rates,
+              {lc_header_address(cfg, loop), rate * own, own});
   }
 }
 
-void lc_replay_stats_close(const struct lc_replay_stats *stats, struct lc_recording *recording) {
+void lc_stats_finish(const struct lc_replay_functions *functions, struct lc_recording *recording) {
   LC_SCRATCH(scratch);
   struct lc_samples *samples = LC_NEW(&scratch, struct lc_samples, recording->modules.count);
   LC_EACH (thread, recording->threads)
@@ -165,9 +163,10 @@ void lc_replay_stats_close(const struct lc_replay_stats *stats, struct lc_record
       LC_PUSH(&scratch, &samples[at->module], at->sample);
   for (size_t at = 0; at < recording->modules.count; at++)
     lc_samples_condense(&samples[at]);
-  LC_EACH (function, stats->functions) {
+  LC_EACH (function, functions->decoded) {
     uint32_t index = (*function)->file->index;
-    close_function(stats, *function, &samples[index], &recording->modules.items[index]);
+    if ((*function)->strata)
+      finish_function(*function, &samples[index], &recording->modules.items[index]);
   }
   LC_EACH (module, recording->modules)
     lc_profile_module_condense(module);

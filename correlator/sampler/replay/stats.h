@@ -16,6 +16,7 @@ struct lc_replay_totals {
 };
 
 struct lc_stratum {
+  struct lc_replay_function *function;
   uint64_t waiting; // samples that no replay stands for yet
   uint32_t replays, watches;
   uint64_t samples_since_pair;        // since a pair of samples was last tried for a speed
@@ -28,28 +29,18 @@ struct lc_stratum {
   uint64_t updated_at;
 };
 
-// All zeros but `arena` is empty.
-struct lc_replay_stats {
-  struct lc_arena *arena;
-  LC_ARRAY(struct lc_replay_function *) functions;
-};
-
 // Counts a sample in a block, and returns its stratum.
-struct lc_stratum *lc_replay_stats_add_sample(struct lc_replay_stats *stats,
-                                              struct lc_replay_function *function, uint32_t block,
-                                              uint64_t time);
+struct lc_stratum *lc_stats_add_sample(struct lc_replay_function *function, uint32_t block,
+                                       uint64_t time);
 // The window for its next replay: the geometric mean of what earlier ones reached.
 double lc_stratum_window(const struct lc_stratum *stratum);
-void lc_replay_stats_add(struct lc_replay_stats *stats, const struct lc_replay_function *function,
-                         struct lc_stratum *stratum, struct lc_replay_result result);
 // Whether its next pair of samples must be tried, however little credit is left.
 bool lc_stratum_is_due_for_pair(const struct lc_stratum *stratum);
+
+void lc_stats_add_replay(struct lc_stratum *stratum, struct lc_replay_result result);
 // Takes what a pair of samples gave, which may be nothing.
-void lc_replay_stats_add_speed(struct lc_replay_stats *stats, struct lc_stratum *stratum,
-                               struct lc_speed speed);
-void lc_replay_stats_add_entry(struct lc_replay_stats *stats, struct lc_stratum *stratum,
-                               struct lc_watched_entry entry);
-void lc_replay_stats_add_branch(struct lc_replay_stats *stats, struct lc_mapped_file *file,
-                                struct lc_branch branch);
+void lc_stats_add_speed(struct lc_stratum *stratum, struct lc_speed speed);
+void lc_stats_add_entry(struct lc_stratum *stratum, struct lc_watched_entry entry);
+void lc_stats_add_branch(struct lc_replay_function *function, struct lc_branch branch);
 // Adds observed paths and iteration rates to the modules of a recording that has its samples.
-void lc_replay_stats_close(const struct lc_replay_stats *stats, struct lc_recording *recording);
+void lc_stats_finish(const struct lc_replay_functions *functions, struct lc_recording *recording);

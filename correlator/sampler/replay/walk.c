@@ -42,8 +42,7 @@ static bool join_call(struct lc_replay_state *state, struct destination at) {
   uint32_t block = lc_replay_function_block_at(at.function, at.address);
   if (block == LC_NO_INDEX)
     return false;
-  const struct lc_ops *ops =
-      lc_replay_function_ops(&state->replayer->functions, at.function, block);
+  const struct lc_ops *ops = lc_replay_function_ops(at.function, block);
   lc_frames_enter_call(state, at.function, at.bias, block, true);
   LC_EACH (op, *ops)
     if (op->insn.address == at.address) {
@@ -163,8 +162,7 @@ static void transfer(struct lc_replay_state *state, struct lc_op *op) {
 
 void lc_walk_advance(struct lc_replay_state *state) {
   struct lc_replay_frame *call = state->call;
-  const struct lc_ops *ops =
-      lc_replay_function_ops(&state->replayer->functions, call->function, call->block);
+  const struct lc_ops *ops = lc_replay_function_ops(call->function, call->block);
   if (call->op == ops->count) {
     state->emulator.steps++;
     fall_through(state);

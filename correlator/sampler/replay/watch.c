@@ -2,13 +2,12 @@
 
 // Walks up the dominator tree to the earliest place from which a replay reaches the loop, which is
 // after the last call on the way to it.
-uint64_t lc_watch_address_before(struct lc_replay_functions *functions,
-                                 struct lc_replay_function *function, uint32_t loop) {
+uint64_t lc_watch_address_before(struct lc_replay_function *function, uint32_t loop) {
   const struct lc_cfg *cfg = &function->cfg;
   uint64_t start = 0;
   for (uint32_t block = cfg->blocks.items[cfg->loops.items[loop].header].dominator;
        block != LC_NO_INDEX; block = cfg->blocks.items[block].dominator) {
-    uint64_t after_call = lc_replay_function_last_call(functions, function, block);
+    uint64_t after_call = lc_replay_function_last_call(function, block);
     struct lc_range range = cfg->blocks.items[block].range;
     if (cfg->blocks.items[block].loop != LC_NO_INDEX || after_call == range.end) {
       if (after_call)
@@ -22,13 +21,12 @@ uint64_t lc_watch_address_before(struct lc_replay_functions *functions,
   return start;
 }
 
-void lc_watch_read(struct lc_watch *watch, struct lc_replayer *replayer,
-                   struct lc_replay_stats *stats) {
+void lc_watch_read(struct lc_watch *watch, struct lc_replayer *replayer) {
   LC_SCRATCH(scratch);
   struct lc_perf_events hits = lc_breakpoint_read(&watch->breakpoint, &scratch);
   LC_EACH (hit, hits) {
     if (watch->stratum) {
-      lc_replay_stats_add_entry(stats, watch->stratum, lc_replay_entry(replayer, hit, &scratch));
+      lc_stats_add_entry(watch->stratum, lc_replay_entry(replayer, hit, &scratch));
       continue;
     }
     struct lc_flags flags = {(uint32_t)lc_cursor_fixed(&hit->registers, 8), .known = UINT32_MAX};
@@ -37,13 +35,13 @@ void lc_watch_read(struct lc_watch *watch, struct lc_replayer *replayer,
   }
 }
 
-void lc_watch_end(struct lc_watch *watch, struct lc_replay_stats *stats) {
+void lc_watch_end(struct lc_watch *watch) {
   lc_ring_deinit(&watch->breakpoint.ring);
   if (!watch->stratum) {
     struct lc_branch seen = lc_outcomes_tally(&watch->outcomes);
     watch->outcomes.branch->watched.taken += seen.taken;
     watch->outcomes.branch->watched.not_taken += seen.not_taken;
-    lc_replay_stats_add_branch(stats, watch->function->file, seen);
+    lc_stats_add_branch(watch->function, seen);
   }
   *watch = (struct lc_watch){0};
 }

@@ -16,11 +16,9 @@ struct lc_watch {
 };
 
 // Where to watch for the entries of a loop; 0 if there is no such place.
-uint64_t lc_watch_address_before(struct lc_replay_functions *functions,
-                                 struct lc_replay_function *function, uint32_t loop);
+uint64_t lc_watch_address_before(struct lc_replay_function *function, uint32_t loop);
 
 // Takes the hits since the last call: it notes their outcomes, or replays the entries from them.
-void lc_watch_read(struct lc_watch *watch, struct lc_replayer *replayer,
-                   struct lc_replay_stats *stats);
-// Adds the outcomes that it saw to `stats`, and makes it idle.
-void lc_watch_end(struct lc_watch *watch, struct lc_replay_stats *stats);
+void lc_watch_read(struct lc_watch *watch, struct lc_replayer *replayer);
+// Adds the outcomes that it saw to the profile, and makes it idle.
+void lc_watch_end(struct lc_watch *watch);

@@ -1,5 +1,5 @@
 // Work for two threads that gives the recorder all it can do: short rows, a branch on
-// floating-point data and an OpenMP loop. A chain of divisions sets its pace, so that its time
+// floating-point data and an OpenMP loop. A chain of divisions sets its speed, so that its time
 // varies little with what else the machine runs.
 #include <stdio.h>
 #include <stdlib.h>

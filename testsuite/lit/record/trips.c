@@ -71,7 +71,7 @@ KERNEL clamp(long count) {
 
 #define RUN(call)                                                                                  \
   FOR_MILLISECONDS(argc > 1 ? 10 : 100)                                                            \
-  for (int turn = 0; turn < 500; turn++)                                                           \
+  for (int pass = 0; pass < 500; pass++)                                                           \
   call
 
 int main(int argc, char **argv) {

@@ -28,7 +28,7 @@ int main(int argc, char **argv) {
   (void)argv;
   if (argc > 1) {
     FOR_MILLISECONDS(200)
-    for (volatile int turn = 0; turn < 200000; turn++) {
+    for (volatile int pass = 0; pass < 200000; pass++) {
     }
     return 0;
   }

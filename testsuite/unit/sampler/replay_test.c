@@ -51,12 +51,11 @@ static void tells_a_pattern_from_a_coin(void **state) {
 
 // The pairs that a stratum tries without credit, if every tenth sample starts one and all fail.
 static uint32_t pairs_tried_in(unsigned samples) {
-  struct lc_replay_stats stats = {0};
   struct lc_stratum stratum = {0};
   for (unsigned sample = 1; sample <= samples; sample++) {
     stratum.samples_since_pair++;
     if (sample % 10 == 0 && lc_stratum_is_due_for_pair(&stratum))
-      lc_replay_stats_add_speed(&stats, &stratum, (struct lc_speed){0});
+      lc_stats_add_speed(&stratum, (struct lc_speed){0});
   }
   assert_int_equal(stratum.totals.speeds.count, 0);
   return stratum.pairs_tried;

@@ -15,6 +15,6 @@ static inline double thread_milliseconds(void) {
 #define SPIN(name)                                                                                 \
   __attribute__((noinline)) void name(double time) {                                               \
     FOR_MILLISECONDS(time)                                                                         \
-    for (volatile int turn = 0; turn < 200000; turn++) {                                           \
+    for (volatile int pass = 0; pass < 200000; pass++) {                                           \
     }                                                                                              \
   }
