@@ -34,10 +34,8 @@ static struct lc_error *open_page(struct lc_invocation *invocation,
                                   struct lc_output *page) {
   struct lc_arena *arena = &invocation->arena;
   struct lc_strings inputs = {0};
-  LC_EACH (profile, arguments->profile_paths)
-    LC_PUSH(arena, &inputs, *profile);
-  LC_EACH (remarks, arguments->options.sources.remark_paths)
-    LC_PUSH(arena, &inputs, *remarks);
+  lc_strings_append(arena, &inputs, arguments->profile_paths);
+  lc_strings_append(arena, &inputs, arguments->options.sources.remark_paths);
   LC_PUSH(arena, &inputs, arguments->options.cpu);
   return lc_invocation_open_output(invocation, path, &inputs, page);
 }
@@ -71,12 +69,14 @@ static struct lc_error *write_page(struct lc_output *page, const struct lc_repor
 static void show(struct lc_invocation *invocation, const struct arguments *arguments,
                  const struct lc_report *report) {
   if (arguments->csv) {
-    struct lc_data_table table = lc_report_table_named(arguments->csv)(report, &invocation->arena);
+    struct lc_data_table table = {.arena = &invocation->arena};
+    lc_report_table_named(arguments->csv)(&table, report);
     lc_print_csv(invocation->terminal.file, &table);
-  } else if (invocation->json)
+  } else if (invocation->json) {
     lc_json_print_report(invocation->terminal.file, report);
-  else if (!arguments->html)
+  } else if (!arguments->html) {
     lc_print_report(&invocation->terminal, report, arguments->top, arguments->verbose);
+  }
 }
 
 static struct lc_error *run(struct lc_invocation *invocation) {
@@ -96,8 +96,7 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   LC_TRY(lc_module_arguments_parse(&arguments.module, invocation, options, LC_COUNT_OF(options)));
   LC_TRY(check_formats(invocation, &arguments));
   struct lc_strings *paths = &arguments.module.profile_paths;
-  LC_EACH (path, invocation->operands)
-    LC_PUSH(&invocation->arena, paths, *path);
+  lc_strings_append(&invocation->arena, paths, invocation->operands);
   if (!paths->count)
     LC_PUSH(&invocation->arena, paths, LC_DEFAULT_PROFILE);
   LC_CLEANUP(lc_output_deinit) struct lc_output page = {0};

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "render/format/table.h"
 
+#include "render/format/english.h"
 #include <math.h>
 
 static const char *shown(const struct lc_figure *figure, double value, struct lc_arena *arena) {
@@ -62,13 +63,8 @@ void lc_write_model_file(FILE *file, const struct lc_calibration *calibration) {
 static const char *name_of(const struct lc_figure *figure, struct lc_arena *arena) {
   if (is_rule(figure))
     return lc_arena_printf(arena, "%s of {%s}", figure->key, figure->entry);
-  struct lc_strings parts = {0};
-  if (figure->section)
-    LC_PUSH(arena, &parts, figure->section);
-  if (figure->entry)
-    LC_PUSH(arena, &parts, figure->entry);
-  LC_PUSH(arena, &parts, figure->key);
-  return lc_strings_join(arena, &parts, ".");
+  return lc_arena_printf(arena, "%s%s%s", lc_wording_optional("%s.", figure->section, arena),
+                         lc_wording_optional("%s.", figure->entry, arena), figure->key);
 }
 
 void lc_print_calibration(const struct lc_terminal *terminal,

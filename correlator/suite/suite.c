@@ -19,11 +19,11 @@
 static const double same_within = 10; // percent
 
 static struct lc_error *drop_byte_order_mark(struct lc_results_file *file) {
-  static const char mark[] = "\xef\xbb\xbf";
+
   if (memchr(file->text.bytes, '\0', file->text.size))
     return lc_error_format("%s is binary or UTF-16; save the results as UTF-8 text", file->path);
-  if (lc_text_starts_with(file->text.bytes, mark))
-    file->text = (struct lc_text){file->text.bytes + strlen(mark), file->text.size - strlen(mark)};
+  const char *text = lc_text_after_bom(file->text.bytes);
+  file->text = (struct lc_text){text, strlen(text)};
   return NULL;
 }
 

@@ -128,12 +128,12 @@ static double seconds_changed(const struct lc_pair *pair) {
 static int compare_pairs(const void *left, const void *right) {
   const struct lc_pair *a = *(const struct lc_pair *const *)left;
   const struct lc_pair *b = *(const struct lc_pair *const *)right;
-  const int orders[] = {LC_COMPARE(a->never_ran, b->never_ran), LC_COMPARE(a->verdict, b->verdict),
-                        LC_COMPARE(seconds_changed(b), seconds_changed(a))};
-  for (size_t i = 0; i < LC_COUNT_OF(orders); i++)
-    if (orders[i])
-      return orders[i];
-  return LC_COMPARE(a, b);
+  if (a->never_ran != b->never_ran)
+    return LC_COMPARE(a->never_ran, b->never_ran);
+  if (a->verdict != b->verdict)
+    return LC_COMPARE(a->verdict, b->verdict);
+  int order = LC_COMPARE(seconds_changed(b), seconds_changed(a));
+  return order ? order : LC_COMPARE(a, b);
 }
 
 static void sort_pairs(struct lc_diff *diff, struct lc_arena *arena) {

@@ -150,12 +150,11 @@ static bool is_too_large(const char *path) {
 }
 
 // Devices, the system's files and what is read-only need no copy, even where root could write them.
-static bool could_be_overwritten(const char *path) {
-  static const char *const system[] = {"/usr/bin",   "/usr/include", "/usr/lib", "/usr/lib64",
-                                       "/usr/share", "/etc",         "/proc",    "/sys"};
-  for (size_t i = 0; i < LC_COUNT_OF(system); i++)
-    if (lc_path_within(path, system[i]))
-      return false;
+static bool could_be_overwritten(const char *path, struct lc_arena *arena) {
+  if (lc_text_matches(
+          lc_arena_printf(arena, "%s/", path),
+          "/usr/bin/* /usr/include/* /usr/lib/* /usr/lib64/* /usr/share/* /etc/* /proc/* /sys/*"))
+    return false;
   struct stat status;
   return stat(path, &status) == 0 && (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)) &&
          (status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) && access(path, W_OK) == 0;
@@ -192,7 +191,7 @@ static struct lc_error *redirect_link(struct copier *copier, struct link link) {
   target = lc_path_real(copier->arena, link.original);
   if (!target) // a build would create it among the user's files
     return NULL;
-  if (could_be_overwritten(target))
+  if (could_be_overwritten(target, copier->arena))
     return copy_linked(copier, link, target);
   return make_link(target, link.copy);
 }

@@ -13,7 +13,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cpu/demangle.h"
-#include "image/debug.h"
 
 #include <string.h>
 

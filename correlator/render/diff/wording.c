@@ -74,8 +74,7 @@ const char *lc_wording_pair_caveats(const struct lc_pair *pair, struct lc_arena 
     LC_PUSH(arena, &caveats,
             lc_arena_printf(arena, "at a trip count of %" PRIu64 " it is %s", pair->flip_trip_count,
                             lc_verdict_name(pair->flipped_verdict)));
-  LC_EACH (caveat, pair->caveats)
-    LC_PUSH(arena, &caveats, *caveat);
+  lc_strings_append(arena, &caveats, pair->caveats);
   return lc_strings_join(arena, &caveats, "; ");
 }
 

@@ -4,13 +4,6 @@
 
 #include <math.h>
 
-struct lc_data_table lc_data_table_create(struct lc_arena *arena, const struct lc_column *columns,
-                                          size_t count) {
-  struct lc_data_table table = {.arena = arena};
-  lc_data_table_add_columns(&table, columns, count);
-  return table;
-}
-
 void lc_data_table_add_columns(struct lc_data_table *table, const struct lc_column *columns,
                                size_t count) {
   for (size_t at = 0; at < count; at++)

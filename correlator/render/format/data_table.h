@@ -35,15 +35,10 @@ struct lc_data_table {
   LC_ARRAY(struct lc_cell) cells; // row after row
 };
 
-// A data table with the columns of a fixed array.
-#define LC_DATA_TABLE(arena, columns) lc_data_table_create((arena), (columns), LC_COUNT_OF(columns))
-
-// Adds more, before any cell is filled.
+// Adds the columns of a fixed array, before any cell is filled.
 #define LC_DATA_TABLE_ADD(table, columns)                                                          \
   lc_data_table_add_columns((table), (columns), LC_COUNT_OF(columns))
 
-struct lc_data_table lc_data_table_create(struct lc_arena *arena, const struct lc_column *columns,
-                                          size_t count);
 void lc_data_table_add_columns(struct lc_data_table *table, const struct lc_column *columns,
                                size_t count);
 // Each fills the next cell.

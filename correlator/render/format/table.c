@@ -55,7 +55,9 @@ static void print_row(const struct lc_table *table, const struct lc_table_row *r
       lc_terminal_print(terminal, row->style, "%*s%s", (int)spaces, "", cell);
       spaces = 0;
     }
-    spaces += (left ? padding : 0) + (widths.items[column] ? COLUMN_GAP : 0);
+    spaces += left ? padding : 0;
+    if (widths.items[column])
+      spaces += COLUMN_GAP;
   }
   lc_terminal_end_line(terminal);
 }

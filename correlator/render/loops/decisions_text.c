@@ -1,8 +1,9 @@
 // What was done to the loop as a whole makes one sentence. What was done in its body is counted,
 // and listed under --verbose.
 #include "base/text.h"
+#include "render/format/english.h"
+#include "render/format/table.h"
 #include "render/loops/explain_text.h"
-#include "render/loops/wording.h"
 
 static bool concerns_body(const struct lc_decision *decision) {
   return decision->kind == LC_DECISION_OTHER || decision->kind >= LC_DECISION_SLP;
@@ -67,7 +68,7 @@ static const char *clause_for(const struct lc_decision *decision,
 }
 
 static void add_once(struct lc_strings *strings, const char *text, struct lc_arena *arena) {
-  if (text && !lc_strings_contain(strings, text))
+  if (text && *text && !lc_strings_contain(strings, text))
     LC_PUSH(arena, strings, text);
 }
 
@@ -84,9 +85,7 @@ static const char *body_summary(const struct lc_decisions *decisions, struct lc_
     LC_EACH (decision, *decisions)
       if (decision->kind == passes[pass].kind && decision->applied)
         add_once(&parts, passes[pass].phrase, arena);
-  return parts.count
-             ? lc_arena_printf(arena, "In its body: %s.", lc_strings_join(arena, &parts, ", "))
-             : NULL;
+  return lc_wording_optional("In its body: %s.", lc_strings_join(arena, &parts, ", "), arena);
 }
 
 static struct lc_strings sentences_for(const struct lc_source_loop_result *source_loop,

@@ -156,7 +156,6 @@ struct lc_strings lc_wording_unmodelled(const struct lc_cost_result *cost, struc
       LC_PUSH(
           arena, &phrases,
           lc_arena_printf(arena, "call to %s", call->name ? call->name : "an unknown function"));
-  LC_EACH (mnemonic, cost->unmodelled)
-    LC_PUSH(arena, &phrases, *mnemonic);
+  lc_strings_append(arena, &phrases, cost->unmodelled);
   return phrases;
 }

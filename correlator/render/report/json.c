@@ -6,7 +6,7 @@
 
 static const struct {
   const char *key;
-  lc_report_table_fn *make;
+  lc_report_table_fn *fill;
   bool is_record;
 } tables[] = {
     {"actions", lc_actions_table, false},
@@ -30,7 +30,7 @@ static const struct {
 lc_report_table_fn *lc_report_table_named(const char *key) {
   for (size_t at = 0; at < LC_COUNT_OF(tables); at++)
     if (strcmp(tables[at].key, key) == 0)
-      return tables[at].make;
+      return tables[at].fill;
   return NULL;
 }
 
@@ -59,7 +59,8 @@ static json_t *json_tables(const struct lc_report *report) {
                                "cpu", lc_json_text(program ? program->cpu->name : NULL));
   for (size_t at = 0; at < LC_COUNT_OF(tables); at++) {
     LC_SCRATCH(scratch);
-    struct lc_data_table table = tables[at].make(report, &scratch);
+    struct lc_data_table table = {.arena = &scratch};
+    tables[at].fill(&table, report);
     lc_json_set(document, tables[at].key,
                 tables[at].is_record ? lc_json_data_table_row(&table, 0)
                                      : lc_json_data_table(&table));

@@ -23,7 +23,7 @@ static double callee_coverage(const struct lc_report *report, const struct lc_ho
   return 100 * hot->profile.callee_seconds / report->profile->seconds;
 }
 
-struct lc_data_table lc_hot_loops_table(const struct lc_report *report, struct lc_arena *arena) {
+void lc_hot_loops_table(struct lc_data_table *table, const struct lc_report *report) {
   bool calls_matter = false;
   LC_EACH (hot, report->hot_loops)
     calls_matter |= callee_coverage(report, hot) >= 1;
@@ -47,25 +47,24 @@ struct lc_data_table lc_hot_loops_table(const struct lc_report *report, struct l
       {"module", NULL, LC_CELL_NAME},
       {"file", NULL, LC_CELL_NAME},
       {"line", NULL, LC_CELL_COUNT}};
-  struct lc_data_table table = LC_DATA_TABLE(arena, columns);
+  LC_DATA_TABLE_ADD(table, columns);
   LC_EACH (hot, report->hot_loops) {
-    lc_data_table_number(&table, hot->profile.coverage);
-    lc_data_table_number(&table, hot->profile.seconds);
-    lc_data_table_number(&table, callee_coverage(report, hot));
-    lc_data_table_link(&table, hot->name, lc_link_to(report, hot));
-    lc_data_table_text(&table, hot->anchor);
-    add_role_shares(&table, &hot->profile);
-    lc_data_table_figure(&table, hot->profile.trips.mean,
-                         lc_wording_trip_count(&hot->profile.trips, arena));
-    lc_data_table_number(&table, hot->slowdown * hot->modelled_cycles);
-    lc_data_table_number(&table, hot->modelled_cycles);
-    lc_data_table_text(&table, lc_wait_names[hot->wait].key);
-    lc_data_table_number(&table, hot->has_detail ? (double)hot->points : NAN);
-    add_function(&table, hot);
-    lc_data_table_text(&table, hot->source_loop ? hot->source_loop->at.file : NULL);
-    lc_data_table_number(&table, hot->source_loop ? (double)hot->source_loop->at.line : NAN);
+    lc_data_table_number(table, hot->profile.coverage);
+    lc_data_table_number(table, hot->profile.seconds);
+    lc_data_table_number(table, callee_coverage(report, hot));
+    lc_data_table_link(table, hot->name, lc_link_to(report, hot));
+    lc_data_table_text(table, hot->anchor);
+    add_role_shares(table, &hot->profile);
+    lc_data_table_figure(table, hot->profile.trips.mean,
+                         lc_wording_trip_count(&hot->profile.trips, table->arena));
+    lc_data_table_number(table, hot->slowdown * hot->modelled_cycles);
+    lc_data_table_number(table, hot->modelled_cycles);
+    lc_data_table_text(table, lc_wait_names[hot->wait].key);
+    lc_data_table_number(table, hot->has_detail ? (double)hot->points : NAN);
+    add_function(table, hot);
+    lc_data_table_text(table, hot->source_loop ? hot->source_loop->at.file : NULL);
+    lc_data_table_number(table, hot->source_loop ? (double)hot->source_loop->at.line : NAN);
   }
-  return table;
 }
 
 static void add_binary_loop(struct lc_data_table *table, const struct lc_report *report,
@@ -88,7 +87,7 @@ static void add_binary_loop_columns(struct lc_data_table *table) {
   LC_DATA_TABLE_ADD(table, columns);
 }
 
-struct lc_data_table lc_binary_loops_table(const struct lc_report *report, struct lc_arena *arena) {
+void lc_binary_loops_table(struct lc_data_table *table, const struct lc_report *report) {
   static const struct lc_column columns[] = {{"factor", "factor", LC_CELL_COUNT},
                                              {"vectorization_ratio", "vectorized", LC_CELL_PERCENT},
                                              {"vector_efficiency", "vector use", LC_CELL_PERCENT},
@@ -96,24 +95,22 @@ struct lc_data_table lc_binary_loops_table(const struct lc_report *report, struc
                                              {"arithmetic_intensity", "FLOP/B", LC_CELL_NUMBER},
                                              {"cycles", "model", LC_CELL_NUMBER},
                                              {"limited_by", "limited by", LC_CELL_TEXT}};
-  struct lc_data_table table = {.arena = arena};
-  add_binary_loop_columns(&table);
-  LC_DATA_TABLE_ADD(&table, columns);
+  add_binary_loop_columns(table);
+  LC_DATA_TABLE_ADD(table, columns);
   LC_EACH (binary_loop, report->binary_loops) {
     const struct lc_loop_result *loop = binary_loop->loop;
     const struct lc_metrics *metrics = loop->detail ? &loop->detail->metrics : NULL;
     if (!loop->profile.activity.samples)
       continue;
-    add_binary_loop(&table, report, binary_loop);
-    lc_data_table_number(&table, loop->shape.factor ? (double)loop->shape.factor : NAN);
-    lc_data_table_number(&table, metrics ? metrics->vectorization_ratio[LC_WORK_ALL] : NAN);
-    lc_data_table_number(&table, metrics ? metrics->vector_efficiency[LC_WORK_ALL] : NAN);
-    lc_data_table_number(&table, metrics ? metrics->percent_of_peak : NAN);
-    lc_data_table_number(&table, metrics ? metrics->arithmetic_intensity : NAN);
-    lc_data_table_number(&table, loop->cost.cycles);
-    lc_data_table_text(&table, loop->cost.limit);
+    add_binary_loop(table, report, binary_loop);
+    lc_data_table_number(table, loop->shape.factor ? (double)loop->shape.factor : NAN);
+    lc_data_table_number(table, metrics ? metrics->vectorization_ratio[LC_WORK_ALL] : NAN);
+    lc_data_table_number(table, metrics ? metrics->vector_efficiency[LC_WORK_ALL] : NAN);
+    lc_data_table_number(table, metrics ? metrics->percent_of_peak : NAN);
+    lc_data_table_number(table, metrics ? metrics->arithmetic_intensity : NAN);
+    lc_data_table_number(table, loop->cost.cycles);
+    lc_data_table_text(table, loop->cost.limit);
   }
-  return table;
 }
 
 static void add_issue(struct lc_data_table *table, const struct lc_issue *issue) {
@@ -139,35 +136,32 @@ static struct lc_issues issues_of(const struct lc_loop_result *loop) {
                                                         : (struct lc_issues){0};
 }
 
-struct lc_data_table lc_issues_table(const struct lc_report *report, struct lc_arena *arena) {
-  struct lc_data_table table = {.arena = arena};
-  add_binary_loop_columns(&table);
-  add_issue_columns(&table);
+void lc_issues_table(struct lc_data_table *table, const struct lc_report *report) {
+  add_binary_loop_columns(table);
+  add_issue_columns(table);
   LC_EACH (binary_loop, report->binary_loops) {
     struct lc_issues issues = issues_of(binary_loop->loop);
     LC_EACH (issue, issues) {
-      add_binary_loop(&table, report, binary_loop);
-      add_issue(&table, issue);
+      add_binary_loop(table, report, binary_loop);
+      add_issue(table, issue);
     }
   }
-  return table;
 }
 
-struct lc_data_table lc_own_issues_table(const struct lc_hot_loop *hot, struct lc_arena *arena) {
+void lc_own_issues_table(struct lc_data_table *table, const struct lc_hot_loop *hot) {
   static const struct lc_column columns[] = {{"id", "id", LC_CELL_COUNT}};
-  struct lc_data_table table = LC_DATA_TABLE(arena, columns);
-  add_issue_columns(&table);
+  LC_DATA_TABLE_ADD(table, columns);
+  add_issue_columns(table);
   LC_EACH (loop, hot->loops) {
     struct lc_issues issues = issues_of(*loop);
     LC_EACH (issue, issues) {
-      lc_data_table_number(&table, (*loop)->id);
-      add_issue(&table, issue);
+      lc_data_table_number(table, (*loop)->id);
+      add_issue(table, issue);
     }
   }
-  return table;
 }
 
-struct lc_data_table lc_potentials_table(const struct lc_report *report, struct lc_arena *arena) {
+void lc_potentials_table(struct lc_data_table *table, const struct lc_report *report) {
   static const struct lc_column columns[] = {
       {"what_if", NULL, LC_CELL_TEXT},
       {NULL, "if", LC_CELL_TEXT},
@@ -175,34 +169,32 @@ struct lc_data_table lc_potentials_table(const struct lc_report *report, struct 
       {"capped_speedup", "capped", LC_CELL_FACTOR},
       {"loops_for_80_percent", "loops for 80%", LC_CELL_COUNT},
       {"loops", "of", LC_CELL_COUNT}};
-  struct lc_data_table table = LC_DATA_TABLE(arena, columns);
+  LC_DATA_TABLE_ADD(table, columns);
   LC_EACH (potential, report->potentials) {
-    lc_data_table_text(&table, potential->key);
-    lc_data_table_text(&table, potential->label);
-    lc_data_table_number(&table, potential->speedup);
-    lc_data_table_number(&table, potential->capped_speedup);
-    lc_data_table_number(&table, (double)potential->loops_for_80_percent);
-    lc_data_table_number(&table, (double)potential->steps.count);
+    lc_data_table_text(table, potential->key);
+    lc_data_table_text(table, potential->label);
+    lc_data_table_number(table, potential->speedup);
+    lc_data_table_number(table, potential->capped_speedup);
+    lc_data_table_number(table, (double)potential->loops_for_80_percent);
+    lc_data_table_number(table, (double)potential->steps.count);
   }
-  return table;
 }
 
-struct lc_data_table lc_gain_steps_table(const struct lc_report *report, struct lc_arena *arena) {
+void lc_gain_steps_table(struct lc_data_table *table, const struct lc_report *report) {
   static const struct lc_column columns[] = {{"what_if", NULL, LC_CELL_TEXT},
                                              {NULL, "if", LC_CELL_TEXT},
                                              {"loops", "loops so far", LC_CELL_COUNT},
                                              {"speedup", "modelled", LC_CELL_FACTOR},
                                              {"capped_speedup", "capped", LC_CELL_FACTOR}};
-  struct lc_data_table table = LC_DATA_TABLE(arena, columns);
-  add_binary_loop_columns(&table);
+  LC_DATA_TABLE_ADD(table, columns);
+  add_binary_loop_columns(table);
   LC_EACH (potential, report->potentials)
     LC_EACH (step, potential->steps) {
-      lc_data_table_text(&table, potential->key);
-      lc_data_table_text(&table, potential->label);
-      lc_data_table_number(&table, (double)(step - potential->steps.items + 1));
-      lc_data_table_number(&table, step->speedup);
-      lc_data_table_number(&table, step->capped_speedup);
-      add_binary_loop(&table, report, &step->binary_loop);
+      lc_data_table_text(table, potential->key);
+      lc_data_table_text(table, potential->label);
+      lc_data_table_number(table, (double)(step - potential->steps.items + 1));
+      lc_data_table_number(table, step->speedup);
+      lc_data_table_number(table, step->capped_speedup);
+      add_binary_loop(table, report, &step->binary_loop);
     }
-  return table;
 }

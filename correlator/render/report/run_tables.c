@@ -43,97 +43,89 @@ static const char *parallelism_of(const struct lc_report *report, struct lc_aren
   return isnan(report->balance.process_imbalance) ? "threads" : "processes";
 }
 
-struct lc_data_table lc_experiment_record(const struct lc_report *report, struct lc_arena *arena) {
+void lc_experiment_record(struct lc_data_table *table, const struct lc_report *report) {
   const struct lc_profile *profile = report->profile;
   const struct lc_profile_machine *machine = &profile->machine;
-  struct lc_data_table record = {.arena = arena};
-  add_text(&record, "command", "command", lc_strings_join(arena, &profile->command, " "));
-  add_text(&record, "started", "started", date_of(profile->started, arena));
-  add_text(&record, "host", "host", machine->host);
-  add_text(&record, "kernel", "kernel", machine->kernel);
-  add_text(&record, "architecture", "architecture", machine->architecture);
-  add_text(&record, "processor", "processor", machine->cpu_title);
-  add_figure(&record, "cores", "logical cores", LC_CELL_COUNT, unless_zero(machine->cores));
-  add_figure(&record, "l2_kib", "L2 cache, KiB", LC_CELL_COUNT, unless_zero(machine->l2_kib));
-  add_figure(&record, "gigahertz", "clock, GHz", LC_CELL_NUMBER, unless_zero(machine->hertz / 1e9));
-  add_text(&record, NULL, "modelled as",
-           report->program ? lc_wording_cpu(report->program, arena) : NULL);
-  add_text(&record, "compiler", "compiler", report->build.compiler);
-  add_text(&record, "flags", "flags", report->build.flags);
-  add_text(&record, "built_for", "built for", report->build.target);
-  add_text(&record, "parallelism", "parallelism", parallelism_of(report, arena));
-  add_figure(&record, "hosts", profile->host_count > 1 ? "hosts" : NULL, LC_CELL_COUNT,
+  add_text(table, "command", "command", lc_strings_join(table->arena, &profile->command, " "));
+  add_text(table, "started", "started", date_of(profile->started, table->arena));
+  add_text(table, "host", "host", machine->host);
+  add_text(table, "kernel", "kernel", machine->kernel);
+  add_text(table, "architecture", "architecture", machine->architecture);
+  add_text(table, "processor", "processor", machine->cpu_title);
+  add_figure(table, "cores", "logical cores", LC_CELL_COUNT, unless_zero(machine->cores));
+  add_figure(table, "l2_kib", "L2 cache, KiB", LC_CELL_COUNT, unless_zero(machine->l2_kib));
+  add_figure(table, "gigahertz", "clock, GHz", LC_CELL_NUMBER, unless_zero(machine->hertz / 1e9));
+  add_text(table, NULL, "modelled as",
+           report->program ? lc_wording_cpu(report->program, table->arena) : NULL);
+  add_text(table, "compiler", "compiler", report->build.compiler);
+  add_text(table, "flags", "flags", report->build.flags);
+  add_text(table, "built_for", "built for", report->build.target);
+  add_text(table, "parallelism", "parallelism", parallelism_of(report, table->arena));
+  add_figure(table, "hosts", profile->host_count > 1 ? "hosts" : NULL, LC_CELL_COUNT,
              unless_zero(profile->host_count));
-  add_figure(&record, "ranks", "ranks", LC_CELL_COUNT, unless_zero(profile->rank_count));
-  add_figure(&record, "processes", "processes", LC_CELL_COUNT, (double)profile->processes.count);
-  add_figure(&record, "threads", "threads", LC_CELL_COUNT, profile->thread_count);
-  add_figure(&record, "samples", "samples", LC_CELL_COUNT, (double)profile->sample_count);
-  add_figure(&record, "exit_status", NULL, LC_CELL_COUNT, profile->exit_status);
-  add_text(&record, "loopcorr", "loopcorr", LOOPCORR_VERSION);
-  return record;
+  add_figure(table, "ranks", "ranks", LC_CELL_COUNT, unless_zero(profile->rank_count));
+  add_figure(table, "processes", "processes", LC_CELL_COUNT, (double)profile->processes.count);
+  add_figure(table, "threads", "threads", LC_CELL_COUNT, profile->thread_count);
+  add_figure(table, "samples", "samples", LC_CELL_COUNT, (double)profile->sample_count);
+  add_figure(table, "exit_status", NULL, LC_CELL_COUNT, profile->exit_status);
+  add_text(table, "loopcorr", "loopcorr", LOOPCORR_VERSION);
 }
 
-struct lc_data_table lc_metrics_record(const struct lc_report *report, struct lc_arena *arena) {
+void lc_metrics_record(struct lc_data_table *table, const struct lc_report *report) {
   const struct lc_profile *profile = report->profile;
-  struct lc_data_table record = {.arena = arena};
-  add_figure(&record, "wall_seconds", "wall time", LC_CELL_SECONDS, profile->wall_seconds);
-  add_figure(&record, "seconds", "sampled time of all threads", LC_CELL_SECONDS, profile->seconds);
-  add_figure(&record, "system_seconds", "time in the kernel, by its accounts", LC_CELL_SECONDS,
+  add_figure(table, "wall_seconds", "wall time", LC_CELL_SECONDS, profile->wall_seconds);
+  add_figure(table, "seconds", "sampled time of all threads", LC_CELL_SECONDS, profile->seconds);
+  add_figure(table, "system_seconds", "time in the kernel, by its accounts", LC_CELL_SECONDS,
              profile->system_seconds);
-  add_figure(&record, "most_thread_seconds", "time of the busiest thread", LC_CELL_SECONDS,
+  add_figure(table, "most_thread_seconds", "time of the busiest thread", LC_CELL_SECONDS,
              report->balance.max_seconds);
-  add_figure(&record, "mean_thread_seconds", "mean time of a working thread", LC_CELL_SECONDS,
+  add_figure(table, "mean_thread_seconds", "mean time of a working thread", LC_CELL_SECONDS,
              report->balance.mean_seconds);
-  add_figure(&record, "active_threads", "threads running, on average", LC_CELL_NUMBER,
+  add_figure(table, "active_threads", "threads running, on average", LC_CELL_NUMBER,
              profile->seconds / profile->wall_seconds);
-  add_figure(&record, "activity", "activity of the working threads", LC_CELL_PERCENT,
+  add_figure(table, "activity", "activity of the working threads", LC_CELL_PERCENT,
              report->balance.activity);
-  add_figure(&record, "affinity", "affinity stability", LC_CELL_PERCENT, report->balance.affinity);
-  add_figure(&record, "user_coverage", "in user code", LC_CELL_PERCENT,
+  add_figure(table, "affinity", "affinity stability", LC_CELL_PERCENT, report->balance.affinity);
+  add_figure(table, "user_coverage", "in user code", LC_CELL_PERCENT,
              report->categories[LC_CATEGORY_USER]);
-  add_figure(&record, "loop_coverage", "in loops", LC_CELL_PERCENT, report->loop_coverage);
-  add_figure(&record, "innermost_coverage", "in innermost loops", LC_CELL_PERCENT,
+  add_figure(table, "loop_coverage", "in loops", LC_CELL_PERCENT, report->loop_coverage);
+  add_figure(table, "innermost_coverage", "in innermost loops", LC_CELL_PERCENT,
              report->innermost_coverage);
-  add_figure(&record, "tail_coverage", "in peel and tail loops", LC_CELL_PERCENT,
+  add_figure(table, "tail_coverage", "in peel and tail loops", LC_CELL_PERCENT,
              report->tail_coverage);
-  add_figure(&record, "fallback_coverage", "in fallback loops", LC_CELL_PERCENT,
+  add_figure(table, "fallback_coverage", "in fallback loops", LC_CELL_PERCENT,
              report->fallback_coverage);
-  add_figure(&record, "vectorization_ratio", "vectorization ratio", LC_CELL_PERCENT,
+  add_figure(table, "vectorization_ratio", "vectorization ratio", LC_CELL_PERCENT,
              report->vectorization_ratio);
-  add_figure(&record, "array_access_efficiency", "array access efficiency", LC_CELL_PERCENT,
+  add_figure(table, "array_access_efficiency", "array access efficiency", LC_CELL_PERCENT,
              report->array_access_efficiency);
-  add_figure(&record, "flags_score", "score of the compiler's flags", LC_CELL_PERCENT,
+  add_figure(table, "flags_score", "score of the compiler's flags", LC_CELL_PERCENT,
              report->flags_score);
-
-  return record;
 }
 
-struct lc_data_table lc_balance_record(const struct lc_report *report, struct lc_arena *arena) {
+void lc_balance_record(struct lc_data_table *table, const struct lc_report *report) {
   const struct lc_balance *balance = &report->balance;
-  struct lc_data_table record = {.arena = arena};
-  add_figure(&record, "working_threads", "working threads", LC_CELL_COUNT,
+  add_figure(table, "working_threads", "working threads", LC_CELL_COUNT,
              (double)balance->team_size);
   bool is_shared = balance->team_size > 1;
-  add_figure(&record, "most_work", is_shared ? "most work of a thread" : NULL, LC_CELL_SECONDS,
+  add_figure(table, "most_work", is_shared ? "most work of a thread" : NULL, LC_CELL_SECONDS,
              balance->max_work);
-  add_figure(&record, "mean_work", is_shared ? "mean work" : NULL, LC_CELL_SECONDS,
+  add_figure(table, "mean_work", is_shared ? "mean work" : NULL, LC_CELL_SECONDS,
              balance->mean_work);
-  add_figure(&record, "least_work", is_shared ? "least work" : NULL, LC_CELL_SECONDS,
+  add_figure(table, "least_work", is_shared ? "least work" : NULL, LC_CELL_SECONDS,
              balance->min_work);
-  add_figure(&record, "thread_imbalance", "most work over mean work, by thread", LC_CELL_FACTOR,
+  add_figure(table, "thread_imbalance", "most work over mean work, by thread", LC_CELL_FACTOR,
              balance->thread_imbalance);
-  add_figure(&record, "process_imbalance", "and by process", LC_CELL_FACTOR,
+  add_figure(table, "process_imbalance", "and by process", LC_CELL_FACTOR,
              balance->process_imbalance);
-  add_figure(&record, "speedup_without_runtime", "speedup if the runtimes took no time",
+  add_figure(table, "speedup_without_runtime", "speedup if the runtimes took no time",
              LC_CELL_FACTOR, balance->speedup_without_runtime);
-  add_figure(&record, "speedup_if_also_balanced",
-             is_shared ? "and if the work were even too" : NULL, LC_CELL_FACTOR,
-             balance->speedup_if_also_balanced);
-  return record;
+  add_figure(table, "speedup_if_also_balanced", is_shared ? "and if the work were even too" : NULL,
+             LC_CELL_FACTOR, balance->speedup_if_also_balanced);
 }
 
-static struct lc_data_table workers_table(const struct lc_workers *workers, bool are_threads,
-                                          struct lc_arena *arena) {
+static void add_workers(struct lc_data_table *table, const struct lc_workers *workers,
+                        bool are_threads) {
   const struct lc_column columns[] = {
       {"rank", "rank", LC_CELL_COUNT},
       {"host", are_threads ? NULL : "host", LC_CELL_TEXT},
@@ -143,30 +135,29 @@ static struct lc_data_table workers_table(const struct lc_workers *workers, bool
       {"seconds", "time", LC_CELL_SECONDS},
       {"runtime_seconds", "in runtimes", LC_CELL_SECONDS},
       {"relative_work", "work, of the most", LC_CELL_SHARE}};
-  struct lc_data_table table = LC_DATA_TABLE(arena, columns);
+  LC_DATA_TABLE_ADD(table, columns);
   LC_EACH (worker, *workers) {
     const struct lc_profile_process *process = worker->process;
-    lc_data_table_number(&table, process->rank == LC_NO_RANK ? NAN : (double)process->rank);
-    lc_data_table_text(&table, process->host);
-    lc_data_table_text(&table, process->name);
-    lc_data_table_number(&table, process->pid);
-    lc_data_table_number(&table, are_threads ? worker->tid : process->thread_count);
-    lc_data_table_number(&table, worker->seconds);
-    lc_data_table_number(&table, worker->runtime_seconds);
-    lc_data_table_number(&table, 100 * lc_worker_work(worker) / lc_worker_work(workers->items));
+    lc_data_table_number(table, process->rank == LC_NO_RANK ? NAN : (double)process->rank);
+    lc_data_table_text(table, process->host);
+    lc_data_table_text(table, process->name);
+    lc_data_table_number(table, process->pid);
+    lc_data_table_number(table, are_threads ? worker->tid : process->thread_count);
+    lc_data_table_number(table, worker->seconds);
+    lc_data_table_number(table, worker->runtime_seconds);
+    lc_data_table_number(table, 100 * lc_worker_work(worker) / lc_worker_work(workers->items));
   }
-  return table;
 }
 
-struct lc_data_table lc_threads_table(const struct lc_report *report, struct lc_arena *arena) {
-  return workers_table(&report->balance.threads, true, arena);
+void lc_threads_table(struct lc_data_table *table, const struct lc_report *report) {
+  add_workers(table, &report->balance.threads, true);
 }
 
-struct lc_data_table lc_processes_table(const struct lc_report *report, struct lc_arena *arena) {
-  return workers_table(&report->balance.processes, false, arena);
+void lc_processes_table(struct lc_data_table *table, const struct lc_report *report) {
+  add_workers(table, &report->balance.processes, false);
 }
 
-struct lc_data_table lc_actions_table(const struct lc_report *report, struct lc_arena *arena) {
+void lc_actions_table(struct lc_data_table *table, const struct lc_report *report) {
   static const struct lc_column columns[] = {
       {"kind", NULL, LC_CELL_TEXT},      {"subject", NULL, LC_CELL_NAME},
       {"anchor", NULL, LC_CELL_TEXT},    {"coverage", NULL, LC_CELL_PERCENT},
@@ -174,38 +165,36 @@ struct lc_data_table lc_actions_table(const struct lc_report *report, struct lc_
       {"capped", NULL, LC_CELL_FLAG},    {"upper_bound", NULL, LC_CELL_FLAG},
       {"action", NULL, LC_CELL_TEXT},    {"reason", NULL, LC_CELL_TEXT},
       {"caveat", NULL, LC_CELL_TEXT},    {"changes_rounding", NULL, LC_CELL_FLAG}};
-  struct lc_data_table table = LC_DATA_TABLE(arena, columns);
+  LC_DATA_TABLE_ADD(table, columns);
   LC_EACH (action, report->actions) {
-    lc_data_table_text(&table, action->kind);
-    lc_data_table_text(&table, lc_wording_subject(action, arena));
-    lc_data_table_text(&table, action->loops.count ? action->loops.items[0]->anchor : NULL);
-    lc_data_table_number(&table, action->coverage);
-    lc_data_table_number(&table, action->speedup);
-    lc_data_table_number(&table, action->uncapped_speedup);
-    lc_data_table_number(&table, action->is_capped);
-    lc_data_table_number(&table, action->is_upper_bound);
-    lc_data_table_text(&table, action->action);
-    lc_data_table_text(&table, action->reason);
-    lc_data_table_text(&table, action->caveat);
-    lc_data_table_number(&table, action->changes_rounding);
+    lc_data_table_text(table, action->kind);
+    lc_data_table_text(table, lc_wording_subject(action, table->arena));
+    lc_data_table_text(table, action->loops.count ? action->loops.items[0]->anchor : NULL);
+    lc_data_table_number(table, action->coverage);
+    lc_data_table_number(table, action->speedup);
+    lc_data_table_number(table, action->uncapped_speedup);
+    lc_data_table_number(table, action->is_capped);
+    lc_data_table_number(table, action->is_upper_bound);
+    lc_data_table_text(table, action->action);
+    lc_data_table_text(table, action->reason);
+    lc_data_table_text(table, action->caveat);
+    lc_data_table_number(table, action->changes_rounding);
   }
-  return table;
 }
 
-struct lc_data_table lc_checks_table(const struct lc_report *report, struct lc_arena *arena) {
+void lc_checks_table(struct lc_data_table *table, const struct lc_report *report) {
   static const struct lc_column columns[] = {{"check", NULL, LC_CELL_TEXT},
                                              {"about", NULL, LC_CELL_TEXT},
                                              {"passed", NULL, LC_CELL_FLAG},
                                              {"finding", NULL, LC_CELL_TEXT},
                                              {"advice", NULL, LC_CELL_TEXT}};
-  struct lc_data_table table = LC_DATA_TABLE(arena, columns);
+  LC_DATA_TABLE_ADD(table, columns);
   LC_EACH (check, report->checks) {
-    lc_data_table_text(&table, check->key);
-    lc_data_table_text(&table, check->is_about_code ? "code" : "experiment");
-    lc_data_table_number(&table,
+    lc_data_table_text(table, check->key);
+    lc_data_table_text(table, check->is_about_code ? "code" : "experiment");
+    lc_data_table_number(table,
                          check->passed == LC_UNKNOWN ? NAN : (double)(check->passed == LC_YES));
-    lc_data_table_text(&table, check->finding);
-    lc_data_table_text(&table, check->advice);
+    lc_data_table_text(table, check->finding);
+    lc_data_table_text(table, check->advice);
   }
-  return table;
 }

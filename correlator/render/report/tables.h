@@ -4,8 +4,8 @@
 #include "render/format/data_table.h"
 #include "report/report.h"
 
-typedef struct lc_data_table lc_report_table_fn(const struct lc_report *report,
-                                                struct lc_arena *arena);
+// Each is given an empty table.
+typedef void lc_report_table_fn(struct lc_data_table *table, const struct lc_report *report);
 
 // run_tables.c. The first three are records.
 lc_report_table_fn lc_experiment_record, lc_metrics_record, lc_balance_record;
@@ -15,7 +15,7 @@ lc_report_table_fn lc_categories_table, lc_modules_table, lc_functions_table, lc
 // loop_tables.c
 lc_report_table_fn lc_hot_loops_table, lc_binary_loops_table, lc_issues_table;
 lc_report_table_fn lc_potentials_table, lc_gain_steps_table;
-struct lc_data_table lc_own_issues_table(const struct lc_hot_loop *hot, struct lc_arena *arena);
+void lc_own_issues_table(struct lc_data_table *table, const struct lc_hot_loop *hot);
 
 // The data table that JSON has under `key`, or NULL.
 lc_report_table_fn *lc_report_table_named(const char *key);

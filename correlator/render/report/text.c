@@ -1,9 +1,10 @@
 // The text of `report`: what to do first, where the time goes, and then the evidence.
 #include "base/text.h"
 #include "render/loops/explain_text.h"
-#include "render/loops/wording.h"
 #include "render/report/output.h"
 
+#include "render/format/english.h"
+#include "render/format/table.h"
 #include <math.h>
 #include <string.h>
 
@@ -20,15 +21,17 @@ static void print_heading(const struct printer *printer, const char *title) {
   lc_terminal_heading(printer->terminal, "== %s ==", title);
 }
 
-static void print_table(const struct printer *printer, lc_report_table_fn *make, size_t max_rows) {
-  struct lc_data_table table = make(printer->report, printer->arena);
+static void print_table(const struct printer *printer, lc_report_table_fn *fill, size_t max_rows) {
+  struct lc_data_table table = {.arena = printer->arena};
+  fill(&table, printer->report);
   lc_print_data_table(printer->terminal, &table, max_rows);
 }
 
 static void print_record(const struct printer *printer, const char *title,
-                         lc_report_table_fn *make) {
+                         lc_report_table_fn *fill) {
   print_heading(printer, title);
-  struct lc_data_table record = make(printer->report, printer->arena);
+  struct lc_data_table record = {.arena = printer->arena};
+  fill(&record, printer->report);
   lc_print_record(printer->terminal, &record);
 }
 
@@ -122,7 +125,8 @@ void lc_print_hot_loop(const struct lc_terminal *terminal, const struct lc_hot_l
     lc_print_instance(terminal, hot->module->analysed, hot->source_loop, verbose);
   else
     lc_print_unmatched(terminal, hot->module->analysed, hot->loops.items[0], verbose);
-  struct lc_data_table issues = lc_own_issues_table(hot, &scratch);
+  struct lc_data_table issues = {.arena = &scratch};
+  lc_own_issues_table(&issues, hot);
   if (!lc_data_table_rows(&issues))
     return;
   lc_terminal_heading(terminal, "Issues: %u points", hot->points);

@@ -1,5 +1,4 @@
 // The wording that the report's formats share.
-#include "base/text.h"
 #include "render/loops/findings_output.h"
 #include "render/report/tables.h"
 

@@ -1,6 +1,5 @@
 #include "render/triage/wording.h"
 
-#include "base/text.h"
 #include "render/loops/wording.h"
 
 #include "experiment/build/change.h"

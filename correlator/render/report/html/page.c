@@ -11,8 +11,9 @@
 enum { MAX_ROWS = 500, LOOPS_IN_VIEW = 12 };
 
 static void write_table(struct lc_html *html, const struct lc_report *report, const char *title,
-                        lc_report_table_fn *make) {
-  struct lc_data_table table = make(report, html->arena);
+                        lc_report_table_fn *fill) {
+  struct lc_data_table table = {.arena = html->arena};
+  fill(&table, report);
   lc_html_open(html, "div class=card");
   lc_html_element(html, "h3", "%s", title);
   lc_html_data_table(html, &table, MAX_ROWS);
@@ -20,8 +21,9 @@ static void write_table(struct lc_html *html, const struct lc_report *report, co
 }
 
 static void write_record(struct lc_html *html, const struct lc_report *report, const char *title,
-                         lc_report_table_fn *make) {
-  struct lc_data_table record = make(report, html->arena);
+                         lc_report_table_fn *fill) {
+  struct lc_data_table record = {.arena = html->arena};
+  fill(&record, report);
   lc_html_open(html, "div class=card");
   lc_html_element(html, "h3", "%s", title);
   lc_html_record(html, &record);
