@@ -40,8 +40,7 @@ static struct lc_error *open_page(struct lc_invocation *invocation,
   return lc_invocation_open_output(invocation, path, &inputs, page);
 }
 
-// A source may have any name, so the page must be kept from replacing each file of the code that
-// ran.
+// A source may have any name, so every file of the code that ran is protected as an input.
 static void add_files_of_run(struct lc_output *page, const struct lc_report *report) {
   LC_EACH (module, report->modules) {
     const struct lc_unit *last = NULL;

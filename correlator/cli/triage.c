@@ -4,6 +4,7 @@
 
 #include "triage/gate.h"
 #include "triage/triage.h"
+
 #include <math.h>
 #include <string.h>
 

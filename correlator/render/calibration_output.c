@@ -4,6 +4,7 @@
 #include "render/format/table.h"
 
 #include "render/format/english.h"
+
 #include <math.h>
 
 static const char *shown(const struct lc_figure *figure, double value, struct lc_arena *arena) {

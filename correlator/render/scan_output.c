@@ -6,6 +6,7 @@
 #include "render/format/table.h"
 
 #include "render/format/english.h"
+
 #include <inttypes.h>
 
 static const char *const statement_names[] = {"for", "while", "do", "range-for"};

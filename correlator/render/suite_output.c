@@ -4,6 +4,7 @@
 #include "render/format/table.h"
 
 #include "render/format/english.h"
+
 #include <math.h>
 
 static const char *ratio_text(double ratio, struct lc_arena *arena) {

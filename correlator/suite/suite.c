@@ -12,6 +12,7 @@
 
 #include "suite/hyperfine.h"
 #include "suite/phoronix.h"
+
 #include <math.h>
 #include <string.h>
 

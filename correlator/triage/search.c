@@ -11,6 +11,7 @@
 
 #include "experiment/build/change.h"
 #include "triage/trial.h"
+
 #include <math.h>
 #include <string.h>
 

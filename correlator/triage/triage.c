@@ -7,6 +7,7 @@
 #include "experiment/experiment.h"
 #include "triage/search.h"
 #include "triage/verdicts.h"
+
 #include <math.h>
 
 enum { USUAL_ROUNDS = 6, MAX_ROUNDS = 40, MODEL_ROUNDS = 4 };

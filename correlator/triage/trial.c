@@ -4,7 +4,7 @@
 // 1. The loop's code must change as the experiment predicts.
 // 2. The gap must close, when the changed build is timed in rounds with both original builds.
 // 3. The gap must stay closed when the other side gets the same change. This is the control:
-// without it, a change that helps or harms any build would pass for the cause.
+//    without it, a change that helps or harms any build would pass for the cause.
 //
 // The share of the gap that closed is taken on a log scale. If the loop's ratio goes from 1.50 to
 // 1.05, that is 1 - log 1.05 / log 1.50 = 88%, and 60% is enough.
@@ -12,6 +12,7 @@
 
 #include "base/assert.h"
 #include "experiment/experiment.h"
+
 #include <math.h>
 
 enum { USUAL_ROUNDS = 5, MAX_ROUNDS = 20, CONTROL_ROUNDS = 8 };
@@ -78,7 +79,9 @@ static struct lc_error *rebuild(struct attempt *attempt, const struct lc_variant
   change.at = lc_pair_loop(attempt->trial->pair, side_of(attempt, from))->at;
   LC_TRY(lc_variant_build(variant, workspace, name, from->toolchain, &change));
   LC_TRY(lc_variants_have_same_code(from, variant, is_alike));
-  return *is_alike ? NULL : lc_variant_profile(variant, workspace, &attempt->notes);
+  if (*is_alike)
+    return NULL;
+  return lc_variant_profile(variant, workspace, &attempt->notes);
 }
 
 // The pair that `loop`, which is of `known`, makes with the other build; NULL if it is gone there.

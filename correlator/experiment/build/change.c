@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include "process/shell.h"
+
 #include <string.h>
 #include <unistd.h>
 

@@ -10,6 +10,7 @@
 
 #include "base/array.h"
 #include "base/assert.h"
+
 #include <math.h>
 
 enum { TRIMMED_PART = 5 };

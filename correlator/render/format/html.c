@@ -4,6 +4,7 @@
 #include "render/format/escape.h"
 
 #include "base/assert.h"
+
 #include <math.h>
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "render/loops/findings_output.h"
 
 #include "render/format/english.h"
+
 #include <math.h>
 
 enum { MAX_BRIEF_FINDINGS = 4 };

@@ -5,6 +5,7 @@
 
 #include "render/format/english.h"
 #include "render/format/table.h"
+
 #include <math.h>
 #include <string.h>
 

@@ -3,6 +3,7 @@
 #include "render/report/tables.h"
 
 #include "render/format/english.h"
+
 #include <math.h>
 
 enum { MAX_LOOPS_ON_PAGE = 40 };

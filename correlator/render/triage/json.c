@@ -4,6 +4,7 @@
 
 #include "triage/search.h"
 #include "triage/trial.h"
+
 #include <math.h>
 
 static json_t *json_interval(const struct lc_estimate *estimate) {

@@ -4,6 +4,7 @@
 
 #include "experiment/build/change.h"
 #include "triage/search.h"
+
 #include <math.h>
 
 static const double notable_coverage = 5;   // percent

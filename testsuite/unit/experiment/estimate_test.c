@@ -3,6 +3,7 @@
 #include "unit.h"
 
 #include "base/array.h"
+
 #include <math.h>
 
 enum { MIN_ROUNDS = 6, MAX_ROUNDS = 40, TIMINGS = 1000 };

@@ -1,8 +1,9 @@
-// Two real builds with made-up times: who gets the blame for what the samples show.
+// Two real builds with made-up times: which loop is charged for what the samples show.
 #include "triage/paired_verdict.h"
 #include "unit.h"
 
 #include "experiment/build/compile.h"
+
 #include <stdio.h>
 #include <unistd.h>
 

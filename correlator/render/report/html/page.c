@@ -5,6 +5,7 @@
 #include "render/report/html/parts.h"
 
 #include "base/assert.h"
+
 #include <math.h>
 #include <string.h>
 
