@@ -153,7 +153,7 @@ struct lc_finding lc_advise_alias_check(const struct lc_rule_context *context) {
     return LC_NO_FINDING;
   struct lc_trace checks =
       lc_trace_of(input->match->code, input->match->flow, insns, context->arena);
-  double cycles = lc_model_straight_line(input->model, &checks, context->arena).cycles;
+  double cycles = lc_model_straight_line(input->model, &checks);
   double slowdown = context->input->loop_cost[fallback->body.loop].cycles / fallback->shape.factor /
                     (context->loop_cost->cycles / context->factor);
   struct lc_build_change change = lc_ask(context, LC_REQUEST_ASSUME_INDEPENDENT);

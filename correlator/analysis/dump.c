@@ -22,7 +22,7 @@ static void dump_function(const struct lc_result *result, struct lc_cost_context
       lc_source_cost_dump(stderr, query.instance, &cost);
     }
   if (module->dumps[LC_STAGE_FLOW])
-    lc_cfg_dump(stderr, &function->cfg, module->loop_index.never_returns[index]);
+    lc_cfg_dump(stderr, &function->cfg, module->loop_index.noreturn.functions[index]);
 }
 
 struct lc_error *lc_result_dump(const struct lc_result *result) {

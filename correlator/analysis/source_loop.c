@@ -1,6 +1,7 @@
 #include "analysis/source_loop.h"
 
 #include "base/text.h"
+#include "match/fate.h"
 #include "source/pragma.h"
 
 #include <math.h>

@@ -49,6 +49,10 @@
 // then the key.
 #define LC_LOWER_BOUND(array, key, compare)                                                        \
   lc_lower_bound((array).items, (array).count, sizeof *(array).items, (key), (compare))
+// The item of a sorted array for which `compare(key, item)` is 0, or NULL.
+#define LC_SEARCH(array, key, compare)                                                             \
+  ((array).count ? bsearch((key), (array).items, (array).count, sizeof *(array).items, (compare))  \
+                 : NULL)
 
 #define LC_COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))
 #define LC_MIN(a, b) ((a) < (b) ? (a) : (b))

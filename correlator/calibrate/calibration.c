@@ -230,7 +230,7 @@ unsigned lc_calibration_host_bits(void) {
 struct lc_error *lc_calibration_init(struct lc_calibration *calibration, const struct lc_cpu *base,
                                      unsigned vector_bits) {
   *calibration = (struct lc_calibration){.base = base, .vector_bits = vector_bits};
-  LC_TRY(lc_model_create(base, &calibration->model));
+  calibration->model = lc_model_create(base);
   LC_TRY(lc_decoder_create(base->arch, base->vector_bits, &calibration->decoder));
   lc_calibration_conclude(calibration);
   return NULL;

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "cost/arguments.h"
 #include "flow/body.h"
+#include "flow/decode.h"
 
 #include <uthash.h>
 

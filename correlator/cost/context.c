@@ -1,6 +1,7 @@
 #include "cost/context.h"
 
 #include "base/text.h"
+#include "flow/decode.h"
 
 // -ffast-math links in this constructor, on both compilers.
 static bool flushes_denormals(const struct lc_image *image) {
@@ -15,7 +16,8 @@ struct lc_error *lc_cost_context_init(struct lc_cost_context *context) {
   LC_TRY(lc_decoder_create(context->cpu->arch, context->cpu->vector_bits, &context->decoder));
   context->callees = (struct lc_callees){
       .image = context->image, .loop_index = context->loop_index, .decoder = context->decoder};
-  return lc_model_create(context->cpu, &context->model);
+  context->model = lc_model_create(context->cpu);
+  return NULL;
 }
 
 void lc_cost_context_deinit(struct lc_cost_context *context) {
@@ -47,6 +49,7 @@ const struct lc_loop_cost *lc_function_loop_cost(struct lc_cost_context *context
 
 struct lc_dataflow *lc_function_dataflow(struct lc_decoded_function *function) {
   if (!function->match.flow)
-    function->match.flow = lc_dataflow_evaluate(&function->code, function->match.arena);
+    function->match.flow =
+        lc_dataflow_evaluate(&function->code, LC_ESCAPE_SMALL_STRUCT, function->match.arena);
   return function->match.flow;
 }

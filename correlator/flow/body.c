@@ -1,3 +1,11 @@
+// Describes each access of a loop by a base, a constant offset from it, and a stream. Take
+// `a[i] = a[i + 1] + b[index[i]]`, with 4-byte elements:
+//
+//   access         base             offset   evolution     stream
+//   a[i + 1]       a + 4i           4        4 bytes       1
+//   index[i]       index + 4i       0        4 bytes       2
+//   b[index[i]]    b + 4 * loaded   0        indirect      3
+//   a[i]           a + 4i           0        4 bytes       1
 #include "flow/body.h"
 
 // Global arrays differ in their constant addresses alone. Accesses this far apart are two arrays.
@@ -12,8 +20,8 @@ static struct lc_value *without_constant(struct lc_values *values, struct lc_val
 }
 
 // Numbers the variable part of an address.
-static struct lc_address place(struct lc_dataflow *flow, uint32_t insn, struct lc_value_set *bases,
-                               struct lc_arena *arena) {
+static struct lc_address describe_address(struct lc_dataflow *flow, uint32_t insn,
+                                          struct lc_value_set *bases, struct lc_arena *arena) {
   struct lc_value *base = without_constant(&flow->values, flow->addresses[insn]);
   size_t at = bases->count > MAX_CANDIDATES ? bases->count - MAX_CANDIDATES : 0;
   while (at < bases->count && bases->items[at] != base)
@@ -34,7 +42,7 @@ struct lc_trace lc_trace_of(const struct lc_code *code, struct lc_dataflow *flow
     struct lc_trace_insn traced = {.insn = &code->insns.items[*at]};
     traced.callee = lc_code_callee(code, traced.insn);
     if (flow && flow->addresses[*at])
-      traced.address = place(flow, *at, &bases, arena);
+      traced.address = describe_address(flow, *at, &bases, arena);
     LC_PUSH(arena, &trace, traced);
   }
   lc_trace_link(&trace, false);
@@ -56,17 +64,16 @@ void lc_trace_link(struct lc_trace *trace, bool repeats) {
 // array's pointer, which is a term that is neither scaled nor loaded by the loop.
 static struct lc_value *stream_key(struct lc_dataflow *flow, uint32_t loop,
                                    struct lc_value *address, enum lc_evolution evolution) {
-  struct lc_value *key = NULL;
+  if (evolution == LC_EVOLUTION_CONSTANT)
+    return without_constant(&flow->values, address);
   struct lc_sum sum = lc_value_as_sum(
       evolution == LC_EVOLUTION_VARIABLE ? lc_loop_first_value(flow, loop, address) : address);
   LC_EACH (term, sum)
-    if (evolution != LC_EVOLUTION_CONSTANT && term->scale == 1 && !key &&
-        lc_change_is_none(lc_loop_change(flow, loop, term->value)))
-      key = term->value;
-  if (!key && evolution != LC_EVOLUTION_CONSTANT &&
-      lc_magnitude(sum.constant) >= STREAM_REACH_BYTES)
+    if (term->scale == 1 && lc_change_is_none(lc_loop_change(flow, loop, term->value)))
+      return term->value;
+  if (lc_magnitude(sum.constant) >= STREAM_REACH_BYTES) // a global array
     return lc_value_constant(&flow->values, 0);
-  return key ? key : without_constant(&flow->values, address);
+  return without_constant(&flow->values, address);
 }
 
 static uint32_t find_stream(struct lc_body *body, struct lc_stream stream, int64_t advance,
@@ -93,7 +100,7 @@ static void follow_address(struct lc_body *body, struct lc_dataflow *flow,
                              .offset = traced->address.offset,
                              .on_stack = traced->address.on_stack};
   traced->address.evolution = change.evolution;
-  traced->address.advance = change.evolution == LC_EVOLUTION_CONSTANT ? change.step->constant : 0;
+  traced->address.advance = lc_change_constant(change);
   traced->address.stream = find_stream(body, stream, traced->address.advance, arena);
 }
 
@@ -117,9 +124,9 @@ static void mark_control(struct lc_body *body, struct lc_dataflow *flow) {
   uint32_t testing = LC_NO_INDEX; // the block whose exit still lacks its compare
   for (size_t at = body->trace.count; at-- > 0;) {
     struct lc_trace_insn *traced = &body->trace.items[at];
-    uint32_t block = code->block_of[lc_code_index(code, traced->insn)];
+    uint32_t block = lc_code_block(code, traced->insn);
     if (traced->insn == lc_code_branch(code, block) &&
-        lc_loop_exits_at(code->cfg, body->loop, block)) {
+        lc_cfg_exits_at(code->cfg, body->loop, block)) {
       traced->controls_loop = true;
       testing = traced->insn->effect_count ? LC_NO_INDEX : block;
       body->exits++;

@@ -15,7 +15,7 @@ struct lc_body {
   uint32_t loop;
   struct lc_counter counter;
   struct lc_trace trace;              // all its blocks, in their order
-  LC_ARRAY(struct lc_stream) streams; // a step's `stream` counts these from 1
+  LC_ARRAY(struct lc_stream) streams; // an address's `stream` counts these from 1
   uint32_t exits;
 };
 
@@ -24,5 +24,6 @@ struct lc_body lc_body_of(struct lc_dataflow *flow, uint32_t loop, struct lc_are
 // The given instructions as straight-line code. `flow` may be NULL, and leave addresses unknown.
 struct lc_trace lc_trace_of(const struct lc_code *code, struct lc_dataflow *flow,
                             struct lc_indices insns, struct lc_arena *arena);
-// Sets `jumps` by which instruction follows which. The last step of a loop goes on to the first.
+// Sets `jumps` by which instruction follows which. The last instruction of a loop goes on to the
+// first.
 void lc_trace_link(struct lc_trace *trace, bool repeats);

@@ -1,26 +1,30 @@
-// A function's instructions, fully decoded, with the source location of each. The outline of a
-// call says where it really goes: see callees.h.
+// A function's instructions, fully decoded, with the source location of each. decode.h makes them.
 #pragma once
 
 #include "base/assert.h"
 #include "flow/cfg.h"
 #include "image/debug.h"
 
+struct lc_insns {
+  LC_ARRAY_FIELDS(struct lc_insn);
+};
+
+// Appends the instructions of a range, up to any bytes that are none.
+void lc_insns_decode(struct lc_insns *insns, const struct lc_image *image, struct lc_range range,
+                     struct lc_decoder *decoder, struct lc_arena *arena);
+
 struct lc_code {
   const struct lc_image *image;
   const struct lc_cfg *cfg;
   const struct lc_abi *abi;
-  LC_ARRAY(struct lc_insn) insns; // block after block
-  struct lc_location *locations;  // for each instruction
-  uint32_t *block_of;             // for each instruction
-  uint32_t *block_starts;         // each block's first instruction, then the end of the last
+  struct lc_insns insns;         // block after block
+  struct lc_location *locations; // for each instruction
+  uint32_t *block_of;            // for each instruction
+  uint32_t *block_starts;        // each block's first instruction, then the end of the last
 };
 
 #define LC_EACH_INSN(at, code, block)                                                              \
   for (uint32_t at = (code)->block_starts[block]; (at) < (code)->block_starts[(block) + 1]; (at)++)
-
-struct lc_code lc_code_decode(struct lc_image *image, const struct lc_cfg *cfg,
-                              struct lc_decoder *decoder, struct lc_arena *arena);
 
 // A trace may also have instructions of a callee, or ones that an edit made.
 static inline bool lc_code_holds(const struct lc_code *code, const struct lc_insn *insn) {
@@ -32,17 +36,18 @@ static inline uint32_t lc_code_index(const struct lc_code *code, const struct lc
   return (uint32_t)(insn - code->insns.items);
 }
 
-static inline bool lc_insn_is_call(const struct lc_insn *insn) {
-  return insn->brief.control == LC_CONTROL_CALL || insn->brief.control == LC_CONTROL_INDIRECT_CALL;
+static inline uint32_t lc_code_block(const struct lc_code *code, const struct lc_insn *insn) {
+  return code->block_of[lc_code_index(code, insn)];
+}
+
+static inline struct lc_location lc_code_location(const struct lc_code *code,
+                                                  const struct lc_insn *insn) {
+  return code->locations[lc_code_index(code, insn)];
 }
 
 static inline bool lc_insn_is_indirect(const struct lc_insn *insn) {
   return insn->brief.control == LC_CONTROL_INDIRECT_CALL ||
          insn->brief.control == LC_CONTROL_INDIRECT_JUMP;
-}
-
-static inline bool lc_insn_moves_data(const struct lc_insn *insn) {
-  return insn->access.loads || insn->access.stores;
 }
 
 // The conditional branch that ends a block, or NULL.

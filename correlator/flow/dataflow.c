@@ -1,8 +1,17 @@
-// A variable is a register or a frame slot. Blocks come in an order where only back edges go
-// backwards, so one pass sees every other predecessor first. At a loop's header, each variable that
-// the loop writes becomes a carried value, whose inputs from the back edges are filled in at the
-// end. If some turn out to come back unchanged, as around a push and a pop, a second pass does
-// without them.
+// Builds SSA form by symbolic execution. A variable is a register or a frame slot. Blocks are in
+// reverse postorder, so one pass sees every predecessor first, except along back edges. Where
+// predecessors disagree, a variable becomes a JOINED value. At a loop's header, each variable that
+// the loop writes becomes a CARRIED value, whose inputs from the back edges are filled in at the
+// end. Both are phi nodes.
+//
+//      xor  %ecx, %ecx              rcx = 0
+//   1: movss (%rsi,%rcx,4), %xmm0   rcx = c, a carried value; the address is rsi + 4 * c
+//      add  $1, %rcx                rcx = c + 1
+//      cmp  %rdx, %rcx              the block's test compares c + 1 with rdx
+//      jne  1b                      c = phi(0, c + 1)
+//
+// If some variables come back unchanged, as around a push and a pop, a second pass does without
+// their phi nodes.
 #include "flow/dataflow.h"
 
 #include "flow/execute.h"
@@ -14,10 +23,9 @@ struct evaluation {
   struct lc_dataflow *flow;
   const struct lc_cfg *cfg;
   size_t variable_count;
-  bool *written;             // for each loop and variable
-  struct lc_value **after;   // for each block and variable
-  struct lc_value **carried; // for each loop and variable
-  struct lc_executor machine;
+  bool *written;           // for each loop and variable
+  struct lc_value **after; // for each block and variable
+  struct lc_executor executor;
 };
 
 static bool *written_by(const struct evaluation *run, uint32_t loop) {
@@ -29,20 +37,17 @@ static struct lc_value **state_after(const struct evaluation *run, uint32_t bloc
 }
 
 static void find_written(struct evaluation *run) {
-  for (uint32_t block = 0; block < run->cfg->blocks.count; block++) {
-    uint32_t loop = run->cfg->blocks.items[block].loop;
-    if (loop != LC_NO_INDEX)
-      LC_EACH_INSN (at, run->flow->code, block)
-        lc_executor_mark_written(&run->machine, at, written_by(run, loop));
-  }
-  // A child's header comes after its parent's.
+  // Backwards, so that a loop is complete when its header is reached, and is added to its parent.
   for (uint32_t block = (uint32_t)run->cfg->blocks.count; block-- > 0;) {
     uint32_t loop = run->cfg->blocks.items[block].loop;
-    if (loop == LC_NO_INDEX || run->cfg->loops.items[loop].header != block)
+    if (loop == LC_NO_INDEX)
       continue;
+    LC_EACH_INSN (at, run->flow->code, block)
+      lc_executor_mark_written(&run->executor, at, written_by(run, loop));
     uint32_t parent = run->cfg->loops.items[loop].parent;
-    for (size_t variable = 0; parent != LC_NO_INDEX && variable < run->variable_count; variable++)
-      written_by(run, parent)[variable] |= written_by(run, loop)[variable];
+    if (parent != LC_NO_INDEX && lc_cfg_is_header(run->cfg, block))
+      for (size_t variable = 0; variable < run->variable_count; variable++)
+        written_by(run, parent)[variable] |= written_by(run, loop)[variable];
   }
 }
 
@@ -50,7 +55,7 @@ static void find_written(struct evaluation *run) {
 static struct lc_indices forward_predecessors(const struct evaluation *run, uint32_t block,
                                               struct lc_arena *arena) {
   const struct lc_block *to = &run->cfg->blocks.items[block];
-  bool is_inside = to->loop != LC_NO_INDEX && run->cfg->loops.items[to->loop].header != block;
+  bool is_inside = to->loop != LC_NO_INDEX && !lc_cfg_is_header(run->cfg, block);
   struct lc_indices inner = {0}, all = {0};
   LC_EACH (from, to->predecessors) {
     if (*from < block)
@@ -65,14 +70,12 @@ static struct lc_value *join(struct evaluation *run, uint32_t block, struct lc_i
                              size_t variable) {
   struct lc_values *values = &run->flow->values;
   if (!from.count)
-    return lc_value_fresh(values, LC_VALUE_GIVEN, block);
+    return lc_value_fresh(values, LC_VALUE_GIVEN, block, NULL);
   struct lc_value *first = state_after(run, from.items[0])[variable], *joined = NULL;
   LC_EACH (other, from) {
     struct lc_value *value = state_after(run, *other)[variable];
-    if (value != first && !joined) {
-      joined = lc_value_fresh(values, LC_VALUE_JOINED, block);
-      lc_value_add_input(values, joined, first);
-    }
+    if (value != first && !joined)
+      joined = lc_value_fresh(values, LC_VALUE_JOINED, block, first);
     if (value != first)
       lc_value_add_input(values, joined, value);
   }
@@ -83,27 +86,28 @@ static void enter_block(struct evaluation *run, uint32_t block, struct lc_arena 
   struct lc_value **state = state_after(run, block);
   struct lc_indices from = forward_predecessors(run, block, scratch);
   uint32_t loop = run->cfg->blocks.items[block].loop;
-  bool is_header = loop != LC_NO_INDEX && run->cfg->loops.items[loop].header == block;
+  bool is_header = lc_cfg_is_header(run->cfg, block);
+  if (is_header)
+    run->flow->carried[loop].count = 0;
   for (size_t variable = 0; variable < run->variable_count; variable++) {
     state[variable] = join(run, block, from, variable);
-    if (!is_header || !written_by(run, loop)[variable])
-      continue;
-    struct lc_value *carried = lc_value_fresh(&run->flow->values, LC_VALUE_CARRIED, block);
-    lc_value_add_input(&run->flow->values, carried, state[variable]);
-    state[variable] = run->carried[loop * run->variable_count + variable] = carried;
+    if (is_header && written_by(run, loop)[variable]) {
+      state[variable] =
+          lc_value_fresh(&run->flow->values, LC_VALUE_CARRIED, block, state[variable]);
+      LC_PUSH(run->flow->values.arena, &run->flow->carried[loop], state[variable]);
+    }
   }
-  run->machine.state = state;
+  run->executor.state = state;
 }
 
 // Returns whether some variable came back unchanged.
 static bool close_loop(struct evaluation *run, uint32_t loop) {
   uint32_t header = run->cfg->loops.items[loop].header;
   bool any_unchanged = false;
-  run->flow->carried[loop].count = 0;
-  for (size_t variable = 0; variable < run->variable_count; variable++) {
+  for (size_t variable = 0, closed = 0; variable < run->variable_count; variable++) {
     if (!written_by(run, loop)[variable])
       continue;
-    struct lc_value *carried = run->carried[loop * run->variable_count + variable];
+    struct lc_value *carried = run->flow->carried[loop].items[closed++];
     bool changes = false;
     LC_EACH (latch, run->cfg->blocks.items[header].predecessors)
       if (*latch >= header) {
@@ -111,7 +115,6 @@ static bool close_loop(struct evaluation *run, uint32_t loop) {
         lc_value_add_input(&run->flow->values, carried, next);
         changes |= next != carried && next != lc_value_input(carried, 0);
       }
-    LC_PUSH(run->flow->values.arena, &run->flow->carried[loop], carried);
     written_by(run, loop)[variable] = changes;
     any_unchanged |= !changes;
   }
@@ -124,7 +127,7 @@ static bool run_pass(struct evaluation *run, struct lc_arena *scratch) {
   for (uint32_t block = 0; block < run->cfg->blocks.count; block++) {
     enter_block(run, block, scratch);
     LC_EACH_INSN (at, run->flow->code, block)
-      lc_executor_step(&run->machine, at);
+      lc_executor_run(&run->executor, at);
   }
   bool any_unchanged = false;
   for (uint32_t loop = 0; loop < run->cfg->loops.count; loop++)
@@ -132,16 +135,12 @@ static bool run_pass(struct evaluation *run, struct lc_arena *scratch) {
   return any_unchanged;
 }
 
-struct lc_dataflow *lc_dataflow_evaluate(const struct lc_code *code, struct lc_arena *arena) {
-  return lc_dataflow_evaluate_in(code, lc_frame_find(code, LC_ESCAPE_SMALL_STRUCT, arena), arena);
-}
-
-struct lc_dataflow *lc_dataflow_evaluate_in(const struct lc_code *code, struct lc_frame frame,
-                                            struct lc_arena *arena) {
+struct lc_dataflow *lc_dataflow_evaluate(const struct lc_code *code, enum lc_escape escape,
+                                         struct lc_arena *arena) {
   const struct lc_cfg *cfg = code->cfg;
   struct lc_dataflow *flow = LC_NEW(arena, struct lc_dataflow, 1);
   *flow = (struct lc_dataflow){.code = code,
-                               .frame = frame,
+                               .frame = lc_frame_find(code, escape, arena),
                                .values.arena = arena,
                                .addresses = LC_NEW(arena, struct lc_value *, code->insns.count),
                                .results = LC_NEW(arena, struct lc_value *, code->insns.count),
@@ -157,8 +156,7 @@ struct lc_dataflow *lc_dataflow_evaluate_in(const struct lc_code *code, struct l
       .variable_count = variables,
       .written = LC_NEW(&scratch, bool, cfg->loops.count *variables),
       .after = LC_NEW(&scratch, struct lc_value *, cfg->blocks.count * variables),
-      .carried = LC_NEW(&scratch, struct lc_value *, cfg->loops.count * variables),
-      .machine = {.flow = flow, .follows_slots = follows_slots}};
+      .executor = {.flow = flow, .values = &flow->values, .follows_slots = follows_slots}};
   find_written(&run);
   if (run_pass(&run, &scratch))
     run_pass(&run, &scratch);

@@ -1,7 +1,13 @@
-// Lengauer and Tarjan's algorithm, in its simple form with path compression: O(edges log blocks)
-// on any graph, which the iterative algorithms are not.
-#include "flow/forest.h"
-#include "flow/walk.h"
+// Lengauer and Tarjan's algorithm, in its simple form with path compression. It takes
+// O(edges log blocks) on any graph, which the iterative algorithms do not.
+//
+// A node's semidominator is the earliest node, in preorder, that reaches it through later nodes
+// alone. In the diamond 0 -> 1 -> 2, 0 -> 3 -> 2, node 2 has the parent 1, but 0 reaches it through
+// the later node 3. So its semidominator is 0, which here is also its dominator.
+#include "flow/dominators.h"
+
+#include "base/assert.h"
+#include "flow/dfs.h"
 
 // All by node. Nodes are linked to their parents from the last to the first.
 struct linked {
@@ -27,28 +33,27 @@ static uint32_t best_above(const struct linked *linked, uint32_t node) {
 }
 
 static void find_dominators(struct lc_cfg *cfg, struct lc_arena *scratch) {
-  struct lc_walk walk = lc_walk_blocks(cfg->blocks.items, cfg->blocks.count, 0, scratch);
-  struct linked linked = {lc_all_indices(walk.count, scratch), lc_no_indices(walk.count, scratch),
-                          lc_all_indices(walk.count, scratch),
-                          LC_NEW(scratch, uint32_t, walk.count)};
-  uint32_t *semi = linked.semidominator, *dominator = LC_NEW(scratch, uint32_t, walk.count);
-  struct lc_lists semidominated = lc_lists_create(walk.count, walk.count, scratch);
-  for (uint32_t node = walk.count - 1; node > 0; node--) {
-    LC_EACH (predecessor, cfg->blocks.items[walk.block[node]].predecessors) {
-      uint32_t best = best_above(&linked, walk.node[*predecessor]);
+  struct lc_dfs dfs = lc_dfs_of(cfg->blocks.items, cfg->blocks.count, 0, scratch);
+  struct linked linked = {lc_all_indices(dfs.count, scratch), lc_no_indices(dfs.count, scratch),
+                          lc_all_indices(dfs.count, scratch), LC_NEW(scratch, uint32_t, dfs.count)};
+  uint32_t *semi = linked.semidominator, *dominator = LC_NEW(scratch, uint32_t, dfs.count);
+  struct lc_lists semidominated = lc_lists_create(dfs.count, dfs.count, scratch);
+  for (uint32_t node = dfs.count - 1; node > 0; node--) {
+    LC_EACH (predecessor, cfg->blocks.items[dfs.block[node]].predecessors) {
+      uint32_t best = best_above(&linked, dfs.node[*predecessor]);
       semi[node] = LC_MIN(semi[node], semi[best]);
     }
     lc_lists_add(semidominated, semi[node], node);
-    uint32_t parent = linked.ancestor[node] = walk.parent[node];
+    uint32_t parent = linked.ancestor[node] = dfs.parent[node];
     for (uint32_t below; (below = lc_lists_take(semidominated, parent)) != LC_NO_INDEX;) {
       uint32_t best = best_above(&linked, below);
       dominator[below] = semi[best] < semi[below] ? best : parent;
     }
   }
-  for (uint32_t node = 1; node < walk.count; node++) {
+  for (uint32_t node = 1; node < dfs.count; node++) {
     if (dominator[node] != semi[node])
       dominator[node] = dominator[dominator[node]];
-    cfg->blocks.items[walk.block[node]].dominator = walk.block[dominator[node]];
+    cfg->blocks.items[dfs.block[node]].dominator = dfs.block[dominator[node]];
   }
 }
 
@@ -63,17 +68,18 @@ static void rank_blocks(struct lc_cfg *cfg, struct lc_arena *scratch) {
   uint32_t *ranks_given = LC_NEW(scratch, uint32_t, cfg->blocks.count);
   for (size_t i = 1; i < cfg->blocks.count; i++) {
     uint32_t dominator = blocks[i].dominator;
+    LC_ASSERT(dominator < i);
     blocks[i].rank = blocks[dominator].rank + 1 + ranks_given[dominator];
     ranks_given[dominator] += blocks[i].dominated;
   }
 }
 
-// A loop has a second entrance if a block other than its header has a dominator before the loop.
+// A loop has a second entry if a block other than its header has a dominator before the loop.
 static void mark_irreducible_loops(struct lc_cfg *cfg, struct lc_arena *scratch) {
   uint32_t *earliest = lc_no_indices(cfg->loops.count, scratch);
   for (size_t i = cfg->blocks.count; i--;) {
     uint32_t loop = cfg->blocks.items[i].loop, dominator = cfg->blocks.items[i].dominator;
-    if (loop != LC_NO_INDEX && cfg->loops.items[loop].header == i) {
+    if (lc_cfg_is_header(cfg, (uint32_t)i)) {
       cfg->loops.items[loop].is_irreducible = earliest[loop] < i;
       dominator = LC_MIN(dominator, earliest[loop]);
       loop = cfg->loops.items[loop].parent;

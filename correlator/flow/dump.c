@@ -7,12 +7,8 @@ static void print_loop(FILE *file, const struct lc_cfg *cfg, const struct lc_loo
   fputc(loop->is_irreducible ? ']' : ')', file);
 }
 
-static int compare_blocks(const void *a, const void *b) {
-  return LC_COMPARE(((const struct lc_block *)a)->last, ((const struct lc_block *)b)->last);
-}
-
 static void print_blocks(FILE *file, struct lc_cfg *cfg) {
-  LC_SORT(cfg->blocks, compare_blocks);
+  LC_SORT(cfg->blocks, lc_compare_addresses);
   size_t jumps = 0, pads = 0;
   LC_EACH (block, cfg->blocks) {
     pads += block->is_landing_pad;

@@ -1,4 +1,4 @@
-// From a bare graph to what cfg.h promises.
+// Orders a graph's blocks, and finds its loops.
 #pragma once
 
 #include "flow/cfg.h"
@@ -7,6 +7,3 @@
 // successors of `blocks` need be set. The result lacks what lc_cfg_add_dominators adds.
 struct lc_cfg lc_cfg_arrange(const struct lc_block *blocks, size_t count, uint32_t entry,
                              struct lc_arena *arena);
-
-// Finds each block's dominator, and which loops are irreducible.
-void lc_cfg_add_dominators(struct lc_cfg *cfg);

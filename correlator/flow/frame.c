@@ -1,18 +1,20 @@
-// Follows the stack and frame pointers through the blocks. Where ways join, they agree on both, so
-// any one predecessor will do.
+// Follows the stack and frame pointers through the blocks, as offsets from an anchor. Anchor 1 is
+// the stack pointer at the entry, and anchor 0 stands for any address outside the frame. Where
+// paths join, they agree on both pointers, so any one predecessor will do.
+//
+//   push %rbp              rsp = entry - 8
+//   mov  %rsp, %rbp        rbp = entry - 8
+//   sub  $32, %rsp         rsp = entry - 40
+//   mov  %edi, -4(%rbp)    the slot at entry - 12
+//   mov  28(%rsp), %eax    the same slot
+//   and  $-32, %rsp        rsp is now an anchor of its own
 #include "flow/frame.h"
 
-// An anchor of 0 is not in the frame.
-struct place {
-  uint32_t anchor;
-  int64_t offset;
-};
-
 struct pointers {
-  struct place stack, frame;
+  struct lc_slot stack, frame;
 };
 
-struct walk {
+struct tracker {
   const struct lc_abi *abi;
   enum lc_escape escape;
   struct pointers now;
@@ -21,92 +23,96 @@ struct walk {
   struct lc_arena *arena;
 };
 
-static struct place register_place(const struct walk *walk, lc_reg reg, int64_t distance) {
-  struct place place = reg == walk->abi->stack_pointer   ? walk->now.stack
-                       : reg == walk->abi->frame_pointer ? walk->now.frame
-                                                         : (struct place){0};
+static struct lc_slot register_place(const struct tracker *tracker, lc_reg reg, int64_t distance) {
+  if (reg != tracker->abi->stack_pointer && reg != tracker->abi->frame_pointer)
+    return (struct lc_slot){0};
+  struct lc_slot place =
+      reg == tracker->abi->stack_pointer ? tracker->now.stack : tracker->now.frame;
   place.offset = (int64_t)((uint64_t)place.offset + (uint64_t)distance);
   return place;
 }
 
-static struct place access_place(const struct walk *walk, const struct lc_insn *insn) {
+static struct lc_slot access_place(const struct tracker *tracker, const struct lc_insn *insn) {
   if (insn->access.index != LC_REG_NONE)
-    return (struct place){0};
-  return register_place(walk, insn->access.base, insn->access.displacement);
+    return (struct lc_slot){0};
+  return register_place(tracker, insn->access.base, insn->access.displacement);
 }
 
-static struct place effect_place(const struct walk *walk, const struct lc_insn *insn,
-                                 const struct lc_effect *effect) {
+static struct lc_slot effect_place(const struct tracker *tracker, const struct lc_insn *insn,
+                                   const struct lc_effect *effect) {
   if (effect->kind == LC_EFFECT_COPY && effect->a.kind == LC_OPERAND_ADDRESS)
-    return access_place(walk, insn);
+    return access_place(tracker, insn);
   if (effect->a.kind != LC_OPERAND_REGISTER)
-    return (struct place){0};
+    return (struct lc_slot){0};
   if (effect->kind == LC_EFFECT_COPY)
-    return register_place(walk, effect->a.reg, 0);
+    return register_place(tracker, effect->a.reg, 0);
   bool adds = effect->kind == LC_EFFECT_ADD, subtracts = effect->kind == LC_EFFECT_SUB;
   if (effect->b.kind != LC_OPERAND_IMMEDIATE || !(adds || subtracts))
-    return (struct place){0};
+    return (struct lc_slot){0};
   uint64_t distance = (uint64_t)effect->b.value << effect->b.shift;
-  return register_place(walk, effect->a.reg, (int64_t)(adds ? distance : -distance));
+  return register_place(tracker, effect->a.reg, (int64_t)(adds ? distance : -distance));
 }
 
-static void follow_insn(struct walk *walk, const struct lc_insn *insn, uint32_t at) {
+static void follow_insn(struct tracker *tracker, const struct lc_insn *insn, uint32_t at) {
   if (lc_insn_is_call(insn))
     return;
-  struct pointers next = walk->now;
-  if (lc_regs_have(insn->writes, walk->abi->stack_pointer))
-    next.stack = (struct place){.anchor = at + 2};
-  if (lc_regs_have(insn->writes, walk->abi->frame_pointer))
-    next.frame = (struct place){0};
+  struct pointers next = tracker->now;
+  if (lc_regs_have(insn->writes, tracker->abi->stack_pointer))
+    next.stack = (struct lc_slot){.anchor = at + 2};
+  if (lc_regs_have(insn->writes, tracker->abi->frame_pointer))
+    next.frame = (struct lc_slot){0};
   for (const struct lc_effect *effect = insn->effects; effect < insn->effects + insn->effect_count;
        effect++) {
-    struct place place = effect_place(walk, insn, effect);
+    struct lc_slot place = effect_place(tracker, insn, effect);
     if (!place.anchor)
       continue;
-    if (effect->to.reg == walk->abi->stack_pointer)
+    if (effect->to.reg == tracker->abi->stack_pointer)
       next.stack = place;
-    else if (effect->to.reg == walk->abi->frame_pointer)
+    else if (effect->to.reg == tracker->abi->frame_pointer)
       next.frame = place;
-    if (effect->to.reg != walk->abi->stack_pointer)
-      LC_PUSH(walk->arena, &walk->escaped, {.anchor = place.anchor, .offset = place.offset});
+    if (effect->to.reg != tracker->abi->stack_pointer)
+      LC_PUSH(tracker->arena, &tracker->escaped, place);
   }
-  walk->now = next;
+  tracker->now = next;
 }
 
 static int compare_slots(const void *left, const void *right) {
   const struct lc_slot *a = left, *b = right;
-  return a->anchor != b->anchor ? LC_COMPARE(a->anchor, b->anchor)
-                                : LC_COMPARE(a->offset, b->offset);
+  if (a->anchor != b->anchor)
+    return LC_COMPARE(a->anchor, b->anchor);
+  return LC_COMPARE(a->offset, b->offset);
 }
 
-static uint32_t find_slot(const struct lc_frame *frame, struct place place) {
-  if (!place.anchor || !frame->slots.count)
+static uint32_t find_slot(const struct lc_frame *frame, struct lc_slot place) {
+  if (!place.anchor)
     return LC_NO_INDEX;
-  const struct lc_slot key = {.anchor = place.anchor, .offset = place.offset};
-  const struct lc_slot *slot =
-      bsearch(&key, frame->slots.items, frame->slots.count, sizeof key, compare_slots);
+  const struct lc_slot *slot = LC_SEARCH(frame->slots, &place, compare_slots);
   return slot ? (uint32_t)(slot - frame->slots.items) : LC_NO_INDEX;
 }
 
 uint32_t lc_frame_slot_above(const struct lc_frame *frame, uint32_t slot, int64_t distance) {
-  const struct lc_slot *from = &frame->slots.items[slot];
-  return distance ? find_slot(frame, (struct place){from->anchor, from->offset + distance}) : slot;
+  if (slot == LC_NO_INDEX || !distance)
+    return slot;
+  struct lc_slot place = frame->slots.items[slot];
+  place.offset += distance;
+  return find_slot(frame, place);
 }
 
-static void collect_slots(struct lc_frame *frame, struct walk *walk, struct lc_arena *arena) {
-  LC_SORT(walk->slots, compare_slots);
-  LC_SORT(walk->escaped, compare_slots);
+static void collect_slots(struct lc_frame *frame, struct tracker *tracker, struct lc_arena *arena) {
+  LC_SORT(tracker->slots, compare_slots);
+  LC_SORT(tracker->escaped, compare_slots);
   size_t passed = 0; // the escaped addresses at or below the slot
-  LC_EACH (slot, walk->slots) {
+  LC_EACH (slot, tracker->slots) {
     if (frame->slots.count && compare_slots(slot, &LC_LAST(frame->slots)) == 0) {
       LC_LAST(frame->slots).bytes = LC_MAX(LC_LAST(frame->slots).bytes, slot->bytes);
       continue;
     }
-    while (passed < walk->escaped.count && compare_slots(&walk->escaped.items[passed], slot) <= 0)
+    while (passed < tracker->escaped.count &&
+           compare_slots(&tracker->escaped.items[passed], slot) <= 0)
       passed++;
-    const struct lc_slot *below = passed ? &walk->escaped.items[passed - 1] : NULL;
+    const struct lc_slot *below = passed ? &tracker->escaped.items[passed - 1] : NULL;
     slot->escapes =
-        below && below->anchor == slot->anchor && slot->offset - below->offset < walk->escape;
+        below && below->anchor == slot->anchor && slot->offset - below->offset < tracker->escape;
     LC_PUSH(arena, &frame->slots, *slot);
   }
 }
@@ -114,27 +120,28 @@ static void collect_slots(struct lc_frame *frame, struct walk *walk, struct lc_a
 struct lc_frame lc_frame_find(const struct lc_code *code, enum lc_escape escape,
                               struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  struct walk walk = {.abi = code->abi, .escape = escape, .now.stack.anchor = 1, .arena = &scratch};
+  struct tracker tracker = {
+      .abi = code->abi, .escape = escape, .now.stack.anchor = 1, .arena = &scratch};
   struct pointers *after = LC_NEW(&scratch, struct pointers, code->cfg->blocks.count);
-  struct place *places = LC_NEW(&scratch, struct place, code->insns.count);
+  struct lc_slot *places = LC_NEW(&scratch, struct lc_slot, code->insns.count);
   for (uint32_t block = 0; block < code->cfg->blocks.count; block++) {
     LC_EACH (from, code->cfg->blocks.items[block].predecessors)
       if (*from < block)
-        walk.now = after[*from];
+        tracker.now = after[*from];
     LC_EACH_INSN (at, code, block) {
       const struct lc_insn *insn = &code->insns.items[at];
       if (lc_insn_moves_data(insn))
-        places[at] = access_place(&walk, insn);
+        places[at] = access_place(&tracker, insn);
+      places[at].bytes = insn->access.bytes;
       if (places[at].anchor)
-        LC_PUSH(&scratch, &walk.slots,
-                {places[at].anchor, places[at].offset, insn->access.bytes, false});
-      follow_insn(&walk, insn, at);
+        LC_PUSH(&scratch, &tracker.slots, places[at]);
+      follow_insn(&tracker, insn, at);
     }
-    after[block] = walk.now;
+    after[block] = tracker.now;
   }
 
   struct lc_frame frame = {.slot_of = LC_NEW(arena, uint32_t, code->insns.count)};
-  collect_slots(&frame, &walk, arena);
+  collect_slots(&frame, &tracker, arena);
   for (size_t at = 0; at < code->insns.count; at++)
     frame.slot_of[at] = find_slot(&frame, places[at]);
   return frame;

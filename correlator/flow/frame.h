@@ -22,5 +22,5 @@ enum lc_escape { LC_ESCAPE_SMALL_STRUCT = 32, LC_ESCAPE_ALL_ABOVE = INT32_MAX };
 
 struct lc_frame lc_frame_find(const struct lc_code *code, enum lc_escape escape,
                               struct lc_arena *arena);
-// The slot at `distance` bytes above another, or LC_NO_INDEX.
+// The slot at `distance` bytes above another. LC_NO_INDEX if there is none, or `slot` is that.
 uint32_t lc_frame_slot_above(const struct lc_frame *frame, uint32_t slot, int64_t distance);

@@ -1,4 +1,4 @@
-// How values change as a loop iterates, and from that, how long it runs.
+// Scalar evolution: how values change as a loop iterates, and from that, how long the loop runs.
 #pragma once
 
 #include "base/integer.h"
@@ -8,6 +8,11 @@ struct lc_change lc_loop_change(struct lc_dataflow *flow, uint32_t loop, struct 
 
 static inline bool lc_change_is_none(struct lc_change change) {
   return change.step && lc_value_is(change.step, 0);
+}
+
+// The step if that is a constant, else 0.
+static inline int64_t lc_change_constant(struct lc_change change) {
+  return change.evolution == LC_EVOLUTION_CONSTANT ? change.step->constant : 0;
 }
 
 // The value in the loop's first iteration, where it is a sum of carried values.
@@ -25,5 +30,3 @@ struct lc_counter {
 };
 
 struct lc_counter lc_loop_counter(struct lc_dataflow *flow, uint32_t loop);
-// Whether a block has an edge that leaves the loop.
-bool lc_loop_exits_at(const struct lc_cfg *cfg, uint32_t loop, uint32_t block);

@@ -1,8 +1,15 @@
-// Every compiler's table jump has one shape: an entry is loaded from a constant address plus an
-// index, perhaps extended and shifted, perhaps added to a constant origin. The steps may be spread
-// over the function and pass through stack slots, so each is matched on the effects of whichever
-// instructions wrote its inputs. The constants are the same on every way to the jump, so any one
-// way will do.
+// Pattern matching on a backward slice. Every compiler's table jump has one shape: an entry is
+// loaded from a constant address plus an index, perhaps extended and shifted, and perhaps added to
+// a constant origin. In position-independent code:
+//
+//   lea    table(%rip), %rdx
+//   movslq (%rdx,%rdi,4), %rax     signed entries of 4 bytes at `table`
+//   add    %rdx, %rax              the origin is `table` too
+//   jmp    *%rax
+//
+// These instructions may be spread over the function, and pass values through stack slots. So each
+// part is matched on the effects of whichever instructions wrote its inputs. The constants are the
+// same on every path to the jump, so any one path will do.
 #include "flow/jump_table.h"
 
 // How many instructions deep a value is followed.
@@ -44,8 +51,9 @@ static struct lc_writers writers_of(struct lc_slicer *slicer, struct use use) {
   struct lc_place place = lc_place_of(use.insn, &use.operand);
   bool is_followed =
       use.operand.kind == LC_OPERAND_REGISTER || lc_place_is_stack_slot(slicer, place);
-  return is_followed && use.depth < MAX_DEPTH ? lc_slicer_writers(slicer, place, use.point)
-                                              : (struct lc_writers){0};
+  if (!is_followed || use.depth >= MAX_DEPTH)
+    return (struct lc_writers){0};
+  return lc_slicer_writers(slicer, place, use.point);
 }
 
 static bool copies(const struct lc_writer *writer) {
@@ -89,7 +97,8 @@ static bool find_constant(struct lc_slicer *slicer, struct use use, uint64_t *va
   return false;
 }
 
-// Tells the table's address from its index. An index may look constant along one way, but is small.
+// Tells the table's address from its index. An index may look constant along one path, but is
+// small.
 static bool split_address(struct lc_slicer *slicer, struct sum sum, struct lc_jump_table *table) {
   if (sum.b.operand.kind != LC_OPERAND_REGISTER) {
     struct lc_writers writers = writers_of(slicer, sum.a);
@@ -105,7 +114,7 @@ static bool split_address(struct lc_slicer *slicer, struct sum sum, struct lc_ju
   if ((!has_a && !has_b) || index.operand.kind != LC_OPERAND_REGISTER)
     return false;
   table->address = LC_MAX(a, b) + sum.displacement;
-  lc_jump_table_limit(slicer, index.operand.reg, index.point, table);
+  table->limit = lc_index_limit_at(slicer, index.operand.reg, index.point);
   return true;
 }
 
@@ -143,17 +152,18 @@ static bool match_target(struct lc_slicer *slicer, struct use use, struct lc_jum
   struct lc_writers writers = writers_of(slicer, use);
   LC_EACH (writer, writers) {
     struct sum sum;
-    if (as_sum(writer, use, &sum)
-            ? !table.shift && match_sum(slicer, sum, table, found)
-            : copies(writer) && match_target(slicer, input_of(writer, writer->effect->a, use),
-                                             table, signed_bits, found))
+    bool is_sum = as_sum(writer, use, &sum);
+    if (is_sum && !table.shift && match_sum(slicer, sum, table, found))
+      return true;
+    if (!is_sum && copies(writer) &&
+        match_target(slicer, input_of(writer, writer->effect->a, use), table, signed_bits, found))
       return true;
   }
   return false;
 }
 
 bool lc_jump_table_find(struct lc_slicer *slicer, uint32_t block, struct lc_jump_table *table) {
-  const struct lc_decoded_block *decoded = lc_slicer_block(slicer, block);
+  const struct lc_insns *decoded = lc_slicer_block(slicer, block);
   if (!decoded->count || LC_LAST(*decoded).brief.control != LC_CONTROL_INDIRECT_JUMP)
     return false;
   const struct lc_insn *jump = &LC_LAST(*decoded);

@@ -4,6 +4,5 @@
 #include "flow/blocks.h"
 
 // The function's blocks with all their edges.
-struct lc_draft lc_draft_create(const struct lc_loop_index *loop_index,
-                                const struct lc_sweep *sweep, struct lc_decoder *decoder,
+struct lc_draft lc_draft_create(const struct lc_sweep *sweep, struct lc_decoder *decoder,
                                 struct lc_arena *arena);

@@ -1,15 +1,23 @@
 // Three steps: sweep every function, find which never return, then find every function's loops from
-// its sweep. The first and the last run on all cores.
+// its sweep. The first and the last run on all cores. Only the loops' headers are kept.
+//
+// One function goes through these files:
+//
+//   sweep.c        bytes to instruction starts and transfers of control
+//   noreturn.c     calls that never return become traps
+//   jumps.c        basic blocks (blocks.c), with the targets of indirect jumps (jump_table.c)
+//   forest.c       the reachable blocks in reverse postorder, and their loops
+//   dominators.c   only for a function that is analysed further
 #include "flow/loop_index.h"
 
 #include "base/parallel.h"
+#include "flow/dominators.h"
 #include "flow/forest.h"
 #include "flow/jumps.h"
-#include "flow/noreturn.h"
 
 #include <inttypes.h>
 
-// Starting a thread and its decoder costs about as much as surveying this many functions.
+// Starting a thread and its decoder costs about as much as indexing this many functions.
 enum { FUNCTIONS_PER_WORKER = 64 };
 // Any will do: control flow does not depend on it.
 enum { VECTOR_BITS = 128 };
@@ -21,12 +29,12 @@ struct worker {
 
 // What is kept of one function's control flow.
 struct summary {
-  LC_ARRAY(uint64_t) headers;
+  LC_ARRAY(struct lc_loop_entry) loops;
   bool has_undecodable;
   uint64_t undecodable_near;
 };
 
-struct surveyor {
+struct indexer {
   struct lc_loop_index *loop_index;
   LC_ARRAY(struct worker) workers;
   struct lc_sweep *sweeps;
@@ -34,11 +42,11 @@ struct surveyor {
   struct lc_arena arena;
 };
 
-static struct lc_cfg find_loops(const struct lc_loop_index *loop_index,
-                                const struct lc_sweep *sweep, struct lc_decoder *decoder,
-                                struct lc_arena *arena) {
+static struct lc_cfg find_loops(const struct lc_loop_index *loop_index, struct lc_sweep *sweep,
+                                struct lc_decoder *decoder, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  struct lc_draft draft = lc_draft_create(loop_index, sweep, decoder, &scratch);
+  lc_noreturn_apply(&loop_index->noreturn, sweep);
+  struct lc_draft draft = lc_draft_create(sweep, decoder, &scratch);
   struct lc_cfg cfg = {.is_incomplete = true};
   if (draft.entry != LC_NO_INDEX)
     cfg = lc_cfg_arrange(draft.blocks.items, draft.blocks.count, draft.entry, arena);
@@ -56,21 +64,22 @@ struct lc_cfg lc_loop_index_cfg(const struct lc_loop_index *loop_index, uint32_t
 }
 
 static void sweep_function(void *context, size_t function, unsigned worker_index) {
-  struct surveyor *surveyor = context;
-  struct worker *worker = &surveyor->workers.items[worker_index];
-  surveyor->sweeps[function] = lc_sweep_function(surveyor->loop_index->image, (uint32_t)function,
-                                                 worker->decoder, &worker->arena);
+  struct indexer *indexer = context;
+  struct worker *worker = &indexer->workers.items[worker_index];
+  indexer->sweeps[function] = lc_sweep_function(indexer->loop_index->image, (uint32_t)function,
+                                                worker->decoder, &worker->arena);
 }
 
 static void summarize_function(void *context, size_t function, unsigned worker_index) {
-  struct surveyor *surveyor = context;
-  struct worker *worker = &surveyor->workers.items[worker_index];
-  struct summary *summary = &surveyor->summaries[function];
+  struct indexer *indexer = context;
+  struct worker *worker = &indexer->workers.items[worker_index];
+  struct summary *summary = &indexer->summaries[function];
   LC_SCRATCH(scratch);
   struct lc_cfg cfg =
-      find_loops(surveyor->loop_index, &surveyor->sweeps[function], worker->decoder, &scratch);
+      find_loops(indexer->loop_index, &indexer->sweeps[function], worker->decoder, &scratch);
   LC_EACH (loop, cfg.loops)
-    LC_PUSH(&worker->arena, &summary->headers, cfg.blocks.items[loop->header].range.start);
+    LC_PUSH(&worker->arena, &summary->loops,
+            {loop->address, (uint32_t)function, (uint32_t)(loop - cfg.loops.items)});
   summary->has_undecodable = !cfg.blocks.count;
   summary->undecodable_near = cfg.function->parts.items[0].start;
   for (size_t i = 0; i < cfg.blocks.count && !summary->has_undecodable; i++) {
@@ -79,19 +88,13 @@ static void summarize_function(void *context, size_t function, unsigned worker_i
   }
 }
 
-static int compare_entries(const void *a, const void *b) {
-  return LC_COMPARE(((const struct lc_loop_entry *)a)->header,
-                    ((const struct lc_loop_entry *)b)->header);
-}
-
 static void number_loops(struct lc_loop_index *loop_index, const struct summary *summaries,
                          size_t count) {
   loop_index->loop_ids = LC_NEW(&loop_index->arena, struct lc_indices, count);
   for (uint32_t function = 0; function < count; function++)
-    for (uint32_t loop = 0; loop < summaries[function].headers.count; loop++)
-      LC_PUSH(&loop_index->arena, &loop_index->loops,
-              (struct lc_loop_entry){summaries[function].headers.items[loop], function, loop});
-  LC_SORT(loop_index->loops, compare_entries);
+    LC_EACH (entry, summaries[function].loops)
+      LC_PUSH(&loop_index->arena, &loop_index->loops, *entry);
+  LC_SORT(loop_index->loops, lc_compare_addresses);
   // A function's loops are in the order of their headers too.
   for (uint32_t id = 0; id < loop_index->loops.count; id++)
     LC_PUSH(&loop_index->arena, &loop_index->loop_ids[loop_index->loops.items[id].function], id);
@@ -117,34 +120,34 @@ static void note_undecodable(const struct lc_image *image, const struct summary 
                symbol ? symbol : "a function without a name", count > 1 ? others : "");
 }
 
-static void surveyor_deinit(struct surveyor *surveyor) {
-  LC_EACH (worker, surveyor->workers) {
+static void indexer_deinit(struct indexer *indexer) {
+  LC_EACH (worker, indexer->workers) {
     lc_decoder_destroy(worker->decoder);
     lc_arena_deinit(&worker->arena);
   }
-  lc_arena_deinit(&surveyor->arena);
+  lc_arena_deinit(&indexer->arena);
 }
 
 struct lc_error *lc_loop_index_init(struct lc_loop_index *loop_index, const struct lc_image *image,
                                     struct lc_notes *notes) {
   *loop_index = (struct lc_loop_index){.image = image};
-  LC_CLEANUP(surveyor_deinit) struct surveyor surveyor = {.loop_index = loop_index};
+  LC_CLEANUP(indexer_deinit) struct indexer indexer = {.loop_index = loop_index};
   size_t count = lc_image_functions(image)->count;
   unsigned cores = lc_parallel_workers();
   unsigned workers = (unsigned)LC_MIN(cores, count / FUNCTIONS_PER_WORKER + 1);
   for (unsigned i = 0; i < workers; i++) {
     struct worker worker = {0};
     LC_TRY(lc_decoder_create(lc_image_arch(image), VECTOR_BITS, &worker.decoder));
-    LC_PUSH(&surveyor.arena, &surveyor.workers, worker);
+    LC_PUSH(&indexer.arena, &indexer.workers, worker);
   }
-  surveyor.sweeps = LC_NEW(&surveyor.arena, struct lc_sweep, count);
-  surveyor.summaries = LC_NEW(&surveyor.arena, struct summary, count);
+  indexer.sweeps = LC_NEW(&indexer.arena, struct lc_sweep, count);
+  indexer.summaries = LC_NEW(&indexer.arena, struct summary, count);
 
-  lc_parallel_for(count, workers, sweep_function, &surveyor);
-  lc_noreturn_find(loop_index, surveyor.sweeps);
-  lc_parallel_for(count, workers, summarize_function, &surveyor);
-  number_loops(loop_index, surveyor.summaries, count);
-  note_undecodable(image, surveyor.summaries, notes);
+  lc_parallel_for(count, workers, sweep_function, &indexer);
+  loop_index->noreturn = lc_noreturn_find(image, indexer.sweeps, &loop_index->arena);
+  lc_parallel_for(count, workers, summarize_function, &indexer);
+  number_loops(loop_index, indexer.summaries, count);
+  note_undecodable(image, indexer.summaries, notes);
   return NULL;
 }
 

@@ -1,8 +1,8 @@
-// The light pass. It finds which functions never return, then every loop of the module, and numbers
-// the loops by header address. The result never changes, and any thread may read it.
+// The index of a module's loops, numbered by header address. It needs no debug info and no full
+// decoding, so it is fast. It never changes once it is built, and any thread may read it.
 #pragma once
 
-#include "flow/cfg.h"
+#include "flow/noreturn.h"
 
 struct lc_loop_entry {
   uint64_t header;
@@ -14,9 +14,7 @@ struct lc_loop_index {
   const struct lc_image *image;
   LC_ARRAY(struct lc_loop_entry) loops; // a loop's id is its index here
   struct lc_indices *loop_ids;          // for each function, the id of each of its loops
-  bool *never_returns;                  // for each function
-  // The stubs and slots of other modules' functions that never return, ascending.
-  LC_ARRAY(uint64_t) fatal_imports;
+  struct lc_noreturn noreturn;
   struct lc_arena arena;
 };
 

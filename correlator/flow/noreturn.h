@@ -1,14 +1,16 @@
-// Which calls never return. It matters to loops: the code after such a call belongs to some other
-// way through the function, and an edge into it would close cycles that never run.
+// Which calls never return. That matters to loops: the code after such a call belongs to some other
+// path through the function, and an edge into it would close cycles that never run.
 #pragma once
 
-#include "flow/loop_index.h"
 #include "flow/sweep.h"
 
-// Fills in the loop index's `never_returns` and `fatal_imports`, from the sweeps of all its
-// functions.
-void lc_noreturn_find(struct lc_loop_index *loop_index, const struct lc_sweep *sweeps);
+struct lc_noreturn {
+  bool *functions;            // for each of the module's own
+  LC_ARRAY(uint64_t) imports; // the stubs and GOT slots of other modules' functions, ascending
+};
 
-// For a call, or a jump out of its function.
-bool lc_transfer_never_returns(const struct lc_loop_index *loop_index,
-                               const struct lc_transfer *transfer);
+// `sweeps` are those of all the image's functions.
+struct lc_noreturn lc_noreturn_find(const struct lc_image *image, const struct lc_sweep *sweeps,
+                                    struct lc_arena *arena);
+// Turns the sweep's calls that never return into traps.
+void lc_noreturn_apply(const struct lc_noreturn *noreturn, struct lc_sweep *sweep);

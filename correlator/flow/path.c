@@ -1,5 +1,9 @@
-// A walk starts at the header and makes a choice at each fork. The choices form an odometer:
-// turning it visits every path once.
+// Enumerates paths by backtracking. A walk from the header makes a choice at each branch in the
+// body, and the choices are kept on a stack. The next walk repeats them, except that the last
+// choice with an option left takes that option. Two branches in a row give 00, 01, 10 and 11.
+//
+// Unrolling by 4 would turn one source branch into 16 paths. So copies of a branch, which have the
+// same source position and test, all follow the choice of the first, and 2 paths are left.
 #include "flow/path.h"
 
 enum { SAMPLED_PATHS = 8 };
@@ -14,7 +18,7 @@ struct signature {
 
 struct choice {
   uint32_t taken, options;
-  struct signature signature; // line 0 if no other fork follows this one
+  struct signature signature; // line 0 if no copy is to follow this choice
 };
 
 struct walker {
@@ -24,8 +28,8 @@ struct walker {
   bool is_unrolled;
   const double *odds; // or NULL
   LC_ARRAY(struct choice) choices;
-  size_t made;     // choices made in this walk; further ones are the odometer's setting
-  uint64_t random; // 0 while the odometer turns
+  size_t made;     // choices made in this walk; further ones are left from the last walk
+  uint64_t random; // the generator's state for a sample; 0 while enumerating
   struct lc_arena *arena;
 };
 
@@ -60,11 +64,11 @@ static struct signature signature_of(const struct walker *walker, uint32_t block
   const struct lc_insn *branch = lc_code_branch(code, block);
   if (!walker->is_unrolled || !branch || walker->cfg->blocks.items[block].loop != walker->loop)
     return (struct signature){0};
-  const struct lc_location *location = &code->locations[lc_code_index(code, branch)];
+  struct lc_location location = lc_code_location(code, branch);
   const struct lc_value *test = walker->flow->tests[block];
   const struct lc_value *limit =
       test && test->kind == LC_VALUE_COMPARED ? lc_value_input(test, 1) : NULL;
-  return (struct signature){location->scope, location->at.line, location->at.column,
+  return (struct signature){location.scope, location.at.line, location.at.column,
                             branch->condition & ~1U,
                             limit && lc_value_is_constant(limit) ? limit->constant : 0};
 }
@@ -112,30 +116,30 @@ static struct lc_indices walk(struct walker *walker) {
   return blocks;
 }
 
-// Returns false after the last setting.
-static bool turn_odometer(struct walker *walker) {
+// Returns false if no choice has an option left.
+static bool backtrack(struct walker *walker) {
   while (walker->choices.count &&
          ++LC_LAST(walker->choices).taken == LC_LAST(walker->choices).options)
     walker->choices.count--;
   return walker->choices.count > 0;
 }
 
-static int compare_insn_to_step(const void *insn, const void *step) {
-  return LC_COMPARE((const struct lc_insn *)insn, ((const struct lc_trace_insn *)step)->insn);
+static int compare_insns(const void *insn, const void *traced) {
+  return LC_COMPARE((const struct lc_insn *)insn, ((const struct lc_trace_insn *)traced)->insn);
 }
 
 static struct lc_path make_path(const struct lc_body *body, const struct lc_code *code,
                                 struct lc_indices blocks, struct lc_arena *arena) {
-  struct lc_path path = {
-      .blocks = {lc_arena_copy(arena, blocks.items, blocks.count, sizeof *blocks.items),
-                 blocks.count, blocks.count}};
-  LC_EACH (block, blocks)
+  struct lc_path path = {0};
+  LC_EACH (block, blocks) {
+    LC_PUSH(arena, &path.blocks, *block);
     LC_EACH_INSN (at, code, *block) {
       const struct lc_trace_insn *traced =
-          bsearch(&code->insns.items[at], body->trace.items, body->trace.count, sizeof *traced,
-                  compare_insn_to_step);
+          LC_SEARCH(body->trace, &code->insns.items[at], compare_insns);
+      LC_ASSERT(traced);
       LC_PUSH(arena, &path.trace, *traced);
     }
+  }
   lc_trace_link(&path.trace, true);
   return path;
 }
@@ -153,7 +157,7 @@ struct lc_paths lc_body_paths(const struct lc_body *body, const struct lc_datafl
   size_t count = 0;
   do {
     walks[count++] = walk(&walker);
-    paths.is_sample = turn_odometer(&walker);
+    paths.is_sample = backtrack(&walker);
   } while (paths.is_sample && count < LC_MAX_PATHS);
 
   walker.odds = odds;

@@ -1,4 +1,4 @@
-// The ways through a loop's body, from its header back to it. A child loop is stepped over.
+// The paths through a loop's body, from its header back to it. An inner loop is skipped.
 #pragma once
 
 #include "flow/body.h"

@@ -1,3 +1,5 @@
+// Finds reaching definitions on demand, by a breadth-first search through predecessors that stops
+// on each path at the first write. After `if (c) p = a; else p = b;` it finds two writers of p.
 #include "flow/slice.h"
 
 // Enough for every jump of an interpreter to search all of it for a table's address.
@@ -17,31 +19,21 @@ struct lc_slicer lc_slicer_create(const struct lc_draft *draft, struct lc_decode
 
 static struct lc_regs registers_written(const struct lc_slicer *slicer,
                                         const struct lc_insn *insn) {
-  struct lc_regs writes = insn->writes;
-  if (lc_control_is_call(insn->brief.control))
-    for (size_t i = 0; i < LC_COUNT_OF(writes.bits); i++)
-      writes.bits[i] |= lc_decoder_abi(slicer->decoder)->call_clobbered.bits[i];
-  return writes;
+  if (!lc_insn_is_call(insn))
+    return insn->writes;
+  return lc_regs_union(insn->writes, lc_decoder_abi(slicer->decoder)->call_clobbered);
 }
 
-const struct lc_decoded_block *lc_slicer_block(struct lc_slicer *slicer, uint32_t block) {
+const struct lc_insns *lc_slicer_block(struct lc_slicer *slicer, uint32_t block) {
   struct lc_decoded_block *decoded = &slicer->decoded[block];
-  if (decoded->is_ready)
-    return decoded;
-  decoded->is_ready = true;
-  struct lc_range range = slicer->draft->blocks.items[block].range;
-  const struct lc_code_span *span = lc_sweep_span_at(slicer->draft->sweep, range.start);
-  struct lc_insn insn;
-  for (uint64_t address = range.start;
-       address < range.end && lc_decode(slicer->decoder, span->bytes + (address - span->address),
-                                        range.end - address, address, &insn);
-       address += insn.brief.length) {
-    LC_PUSH(slicer->arena, decoded, insn);
-    struct lc_regs writes = registers_written(slicer, &insn);
-    for (size_t i = 0; i < LC_COUNT_OF(writes.bits); i++)
-      decoded->writes.bits[i] |= writes.bits[i];
+  if (!decoded->is_ready) {
+    lc_insns_decode(&decoded->insns, slicer->draft->sweep->image,
+                    slicer->draft->blocks.items[block].range, slicer->decoder, slicer->arena);
+    LC_EACH (insn, decoded->insns)
+      decoded->writes = lc_regs_union(decoded->writes, registers_written(slicer, insn));
+    decoded->is_ready = true;
   }
-  return decoded;
+  return &decoded->insns;
 }
 
 struct lc_place lc_place_of(const struct lc_insn *insn, const struct lc_operand *operand) {
@@ -49,8 +41,8 @@ struct lc_place lc_place_of(const struct lc_insn *insn, const struct lc_operand 
   if (operand->kind == LC_OPERAND_MEMORY)
     return (struct lc_place){true, access->base, access->index,
                              (int64_t)((uint64_t)access->displacement + (uint64_t)operand->value)};
-  return (struct lc_place){.reg =
-                               operand->kind == LC_OPERAND_REGISTER ? operand->reg : LC_REG_NONE};
+  lc_reg reg = operand->kind == LC_OPERAND_REGISTER ? operand->reg : LC_REG_NONE;
+  return (struct lc_place){.reg = reg};
 }
 
 bool lc_place_equal(struct lc_place a, struct lc_place b) {
@@ -77,16 +69,16 @@ bool lc_slicer_writes(const struct lc_slicer *slicer, const struct lc_insn *insn
 // Looks at the instructions before `end` in its block. Returns whether one writes the place.
 static bool search_block(struct lc_slicer *slicer, struct lc_place place, struct lc_point end,
                          struct lc_writers *writers) {
-  const struct lc_decoded_block *block = lc_slicer_block(slicer, end.block);
+  const struct lc_insns *block = lc_slicer_block(slicer, end.block);
   slicer->steps_left--;
-  if (!place.is_memory && !lc_regs_have(block->writes, place.reg))
+  if (!place.is_memory && !lc_regs_have(slicer->decoded[end.block].writes, place.reg))
     return false;
   for (uint32_t index = (uint32_t)LC_MIN(end.index, block->count); index--; slicer->steps_left--) {
     struct lc_writer writer = {.point = {end.block, index}, .insn = &block->items[index]};
     if (!lc_slicer_writes(slicer, writer.insn, place, &writer.effect))
       continue;
-    // The way from a call may be a false one, if it never returns and we could not tell.
-    if (!lc_control_is_call(writer.insn->brief.control))
+    // A path from a call may be a false one, if the callee never returns and that was not known.
+    if (!lc_insn_is_call(writer.insn))
       writers->items[writers->count++] = writer;
     return true;
   }

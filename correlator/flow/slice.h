@@ -1,12 +1,12 @@
-// Walks backwards from an instruction to those that computed its inputs, decoding only the blocks
-// that it comes to. It serves to find jump tables, and so works on a draft that still lacks their
-// edges.
+// Backward slicing: from an instruction to those that computed its inputs, decoding only the blocks
+// on the way. It serves to find jump tables, and so works on a draft that still lacks their edges.
 #pragma once
 
 #include "flow/blocks.h"
+#include "flow/code.h"
 
 struct lc_decoded_block {
-  LC_ARRAY_FIELDS(struct lc_insn);
+  struct lc_insns insns;
   struct lc_regs writes; // of them all, and of their callees
   bool is_ready;
 };
@@ -49,7 +49,7 @@ struct lc_writers {
 
 struct lc_slicer lc_slicer_create(const struct lc_draft *draft, struct lc_decoder *decoder,
                                   struct lc_arena *arena);
-const struct lc_decoded_block *lc_slicer_block(struct lc_slicer *slicer, uint32_t block);
+const struct lc_insns *lc_slicer_block(struct lc_slicer *slicer, uint32_t block);
 
 struct lc_place lc_place_of(const struct lc_insn *insn, const struct lc_operand *operand);
 bool lc_place_equal(struct lc_place a, struct lc_place b);

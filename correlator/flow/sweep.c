@@ -1,6 +1,13 @@
-// Decodes each part from its first byte to its last. Compilers put no data among instructions, but
-// assembly programmers do, after a jump or a return. There the sweep is not sure of its footing, so
-// it gives way to the targets of the branches that it is sure of.
+// Linear-sweep disassembly: each part is decoded from its first byte to its last. Compilers put no
+// data among instructions, but assembly programmers do, after a jump or a return. On x86 such data
+// may decode as an instruction that swallows the start of the real code:
+//
+//   0: jmp 3
+//   2: .byte 0xb8     would be a 5-byte mov
+//   3: ret
+//
+// So an instruction is "sure" only if the part's start leads to it by falling through or by direct
+// jumps. One that is not sure is dropped if it covers a sure jump's target, as the mov does here.
 #include "flow/sweep.h"
 
 #include "flow/thunks.h"
@@ -17,18 +24,23 @@ struct sweeper {
   struct lc_arena *scratch;
 };
 
+static int compare_address_to_span(const void *key, const void *member) {
+  const struct lc_code_span *span = member;
+  uint64_t address = *(const uint64_t *)key;
+  return address < span->address ? -1 : address - span->address >= span->end - span->start;
+}
+
 const struct lc_code_span *lc_sweep_span_at(const struct lc_sweep *sweep, uint64_t address) {
-  for (size_t low = 0, high = sweep->spans.count; low < high;) {
-    size_t middle = (low + high) / 2;
-    const struct lc_code_span *span = &sweep->spans.items[middle];
-    if (address < span->address)
-      high = middle;
-    else if (address - span->address >= span->end - span->start)
-      low = middle + 1;
-    else
-      return span;
-  }
-  return NULL;
+  return LC_SEARCH(sweep->spans, &address, compare_address_to_span);
+}
+
+static int compare_offset_to_span(const void *key, const void *member) {
+  const struct lc_code_span *span = member;
+  return *(const uint32_t *)key < span->start ? -1 : *(const uint32_t *)key >= span->end;
+}
+
+const struct lc_code_span *lc_sweep_span_of(const struct lc_sweep *sweep, uint32_t offset) {
+  return LC_SEARCH(sweep->spans, &offset, compare_offset_to_span);
 }
 
 static uint32_t offset_of(const struct lc_code_span *span, uint64_t address) {
@@ -37,8 +49,15 @@ static uint32_t offset_of(const struct lc_code_span *span, uint64_t address) {
 
 uint32_t lc_sweep_instruction_at(const struct lc_sweep *sweep, uint64_t address) {
   const struct lc_code_span *span = lc_sweep_span_at(sweep, address);
-  return span && lc_bits_have(sweep->starts, offset_of(span, address)) ? offset_of(span, address)
-                                                                       : LC_NO_INDEX;
+  if (!span || !lc_bits_have(sweep->starts, offset_of(span, address)))
+    return LC_NO_INDEX;
+  return offset_of(span, address);
+}
+
+struct lc_arrival lc_sweep_resume(const struct lc_sweep *sweep, const struct lc_code_span *span,
+                                  uint32_t offset) {
+  uint32_t next = lc_bits_next(sweep->starts, offset, span->end);
+  return (struct lc_arrival){span, next < span->end ? next : LC_NO_INDEX, next != offset};
 }
 
 struct lc_arrival lc_sweep_arrive(const struct lc_sweep *sweep, uint64_t address) {
@@ -46,18 +65,10 @@ struct lc_arrival lc_sweep_arrive(const struct lc_sweep *sweep, uint64_t address
   if (!span)
     return (struct lc_arrival){.offset = LC_NO_INDEX};
   uint32_t offset = offset_of(span, address);
-  if (lc_bits_have(sweep->starts, offset))
-    return (struct lc_arrival){span, offset, false};
-  // One byte into an instruction, as glibc jumps over a lock prefix when it has one thread.
-  if (offset > span->start && lc_bits_have(sweep->starts, offset - 1))
-    return (struct lc_arrival){span, offset - 1, false};
-  offset = lc_bits_next(sweep->starts, offset, span->end);
-  return (struct lc_arrival){span, offset < span->end ? offset : LC_NO_INDEX, true};
-}
-
-static int compare_spans(const void *a, const void *b) {
-  return LC_COMPARE(((const struct lc_code_span *)a)->address,
-                    ((const struct lc_code_span *)b)->address);
+  // glibc jumps one byte into an instruction, over its lock prefix, when it has only one thread.
+  bool skips_prefix = !lc_bits_have(sweep->starts, offset) && offset > span->start &&
+                      lc_bits_have(sweep->starts, offset - 1);
+  return lc_sweep_resume(sweep, span, offset - skips_prefix);
 }
 
 static void lay_out_spans(struct lc_sweep *sweep, struct lc_arena *arena) {
@@ -65,12 +76,11 @@ static void lay_out_spans(struct lc_sweep *sweep, struct lc_arena *arena) {
     struct lc_bytes bytes = lc_image_bytes(sweep->image, part->start);
     uint64_t size = LC_MIN(part->end - part->start, bytes.size);
     if (size && size <= LARGEST_FUNCTION - sweep->size) {
-      LC_PUSH(arena, &sweep->spans,
-              (struct lc_code_span){part->start, 0, (uint32_t)size, bytes.data});
+      LC_PUSH(arena, &sweep->spans, {part->start, 0, (uint32_t)size, bytes.data});
       sweep->size += (uint32_t)size;
     }
   }
-  LC_SORT(sweep->spans, compare_spans);
+  LC_SORT(sweep->spans, lc_compare_addresses);
   uint32_t start = 0;
   LC_EACH (span, sweep->spans) {
     span->start = start;
@@ -81,12 +91,12 @@ static void lay_out_spans(struct lc_sweep *sweep, struct lc_arena *arena) {
 static void add_transfer(struct sweeper *sweeper, uint32_t offset,
                          const struct lc_insn_brief *brief, bool is_sure) {
   LC_PUSH(sweeper->scratch, &sweeper->sweep->transfers,
-          (struct lc_transfer){.target = brief->target,
-                               .offset = offset,
-                               .pad = LC_NO_INDEX,
-                               .callee = LC_NO_INDEX,
-                               .length = brief->length,
-                               .control = brief->control});
+          {.target = brief->target,
+           .offset = offset,
+           .pad = LC_NO_INDEX,
+           .callee = LC_NO_INDEX,
+           .length = brief->length,
+           .control = brief->control});
   if (!is_sure || !lc_control_is_direct_jump(brief->control))
     return;
   const struct lc_code_span *span = lc_sweep_span_at(sweeper->sweep, brief->target);
@@ -176,14 +186,14 @@ static void follow_targets(struct sweeper *sweeper) {
   }
 }
 
-// Whether a call returns depends on its name, which data flow would find too late for that.
+// Finds the GOT slot of each call through a register. Whether a call returns depends on its
+// callee's name, and data flow cannot supply that, since it needs the finished graph.
 static void find_called_slots(struct lc_sweep *sweep) {
-  const struct lc_code_span *span = sweep->spans.items;
   uint32_t start = 0; // of the code since the last transfer
   LC_EACH (call, sweep->transfers) {
-    while (call->offset >= span->end)
-      start = (++span)->start;
     if (call->control == LC_CONTROL_INDIRECT_CALL && !call->target) {
+      const struct lc_code_span *span = lc_sweep_span_of(sweep, call->offset);
+      start = LC_MAX(start, span->start);
       for (uint32_t label, end = call->offset + 1;
            (label = lc_bits_next(sweep->labels, start + 1, end)) < end;)
         start = label;
@@ -195,11 +205,6 @@ static void find_called_slots(struct lc_sweep *sweep) {
   }
 }
 
-static int compare_pads(const void *a, const void *b) {
-  return LC_COMPARE(((const struct lc_landing_pad *)a)->calls.start,
-                    ((const struct lc_landing_pad *)b)->calls.start);
-}
-
 static bool calls_thrower(const struct lc_sweep *sweep, const struct lc_transfer *call) {
   const char *name = lc_image_callee(sweep->image, call->target);
   return name && (strstr(name, "_throw") || strstr(name, "_rethrow"));
@@ -209,14 +214,12 @@ static bool calls_thrower(const struct lc_sweep *sweep, const struct lc_transfer
 // throw. Those may even belong to the pad's own cleanup, and their edges would make false loops. So
 // of the calls in a range, the first and the last get the pad, and any other that plainly throws.
 static void assign_pads(struct lc_sweep *sweep, struct lc_landing_pads pads) {
-  const struct lc_code_span *span = sweep->spans.items;
-  struct lc_transfer *doubtful = NULL; // the latest call, which keeps its pad if it is the last
+  struct lc_transfer *middle_call = NULL; // the latest call, which keeps its pad if it is the last
   size_t range = 0, latest_range = SIZE_MAX;
   LC_EACH (call, sweep->transfers) {
     if (!lc_control_is_call(call->control))
       continue;
-    while (call->offset >= span->end)
-      span++;
+    const struct lc_code_span *span = lc_sweep_span_of(sweep, call->offset);
     // The unwinder looks up the call's last byte.
     uint64_t address = lc_code_span_address(span, call->offset + call->length - 1);
     while (range < pads.count && pads.items[range].calls.end <= address)
@@ -224,16 +227,16 @@ static void assign_pads(struct lc_sweep *sweep, struct lc_landing_pads pads) {
     if (range == pads.count || address < pads.items[range].calls.start)
       continue;
     call->pad = lc_sweep_instruction_at(sweep, pads.items[range].pad);
-    if (doubtful && range == latest_range)
-      doubtful->pad = LC_NO_INDEX;
-    doubtful = range == latest_range && !calls_thrower(sweep, call) ? call : NULL;
+    if (middle_call && range == latest_range)
+      middle_call->pad = LC_NO_INDEX;
+    middle_call = range == latest_range && !calls_thrower(sweep, call) ? call : NULL;
     latest_range = range;
   }
 }
 
 static void describe_calls(struct lc_sweep *sweep, struct lc_arena *scratch) {
   struct lc_landing_pads pads = lc_image_landing_pads(sweep->image, sweep->function, scratch);
-  LC_SORT(pads, compare_pads);
+  LC_SORT(pads, lc_compare_addresses);
   assign_pads(sweep, pads);
   struct lc_bits pad_starts = lc_bits_create(scratch, sweep->size);
   LC_EACH (pad, pads) {
@@ -244,12 +247,10 @@ static void describe_calls(struct lc_sweep *sweep, struct lc_arena *scratch) {
     }
   }
 
-  const struct lc_code_span *span = sweep->spans.items;
   LC_EACH (call, sweep->transfers) {
     if (!lc_control_is_call(call->control))
       continue;
-    while (call->offset >= span->end)
-      span++;
+    const struct lc_code_span *span = lc_sweep_span_of(sweep, call->offset);
     uint32_t end = call->offset + call->length, resumes = end + call->padding;
     if (resumes == span->end || lc_bits_next(pad_starts, end, resumes + 1) <= resumes)
       call->after_call = LC_AFTER_CALL_NONE;

@@ -1,5 +1,5 @@
 // A trace is a run of instructions in the order that they execute, with what is known of their
-// addresses: one way through a loop's body, or a stretch of straight-line code. It is all that the
+// addresses: one path through a loop's body, or a stretch of straight-line code. It is all that the
 // model sees of a function.
 #pragma once
 
@@ -16,7 +16,8 @@ enum lc_evolution {
 
 struct lc_address {
   // In one iteration, accesses with the same base lie exactly their offsets apart. Nothing is known
-  // about accesses with different bases. Bases count from 1; 0 is for a step with no access.
+  // about accesses with different bases. Bases count from 1; 0 is for an instruction with no
+  // access.
   uint32_t base;
   int64_t offset;
   // Accesses to one array share a stream, even where their distance is not a constant, as with

@@ -1,4 +1,12 @@
+// Value numbering by hash consing. A sum is kept in one normal form: a constant, plus scaled terms
+// in the order of their ids. Every expression is looked up in a table before it is made.
+//
+// So rsi + 4 * (i + 1) and (rsi + 4 * i) + 4 both become the one object 4 + rsi + 4 * i.
+// Subtracting the address rsi + 4 * i from it cancels both terms, and leaves their distance, the
+// constant 4.
 #include "flow/value.h"
+
+#include "base/assert.h"
 
 // The table lives and dies with the arena.
 #define uthash_malloc(size) lc_arena_alloc(values->arena, 1, size)
@@ -22,9 +30,12 @@ struct lc_interned {
   UT_hash_handle hh;
 };
 
-struct lc_value *lc_value_fresh(struct lc_values *values, enum lc_value_kind kind, uint32_t block) {
+struct lc_value *lc_value_fresh(struct lc_values *values, enum lc_value_kind kind, uint32_t block,
+                                struct lc_value *input) {
   struct lc_value *value = LC_NEW(values->arena, struct lc_value, 1);
   *value = (struct lc_value){.kind = kind, .id = values->count++, .block = block};
+  if (input)
+    lc_value_add_input(values, value, input);
   return value;
 }
 
@@ -46,7 +57,7 @@ static struct lc_value *intern(struct lc_values *values, enum lc_value_kind kind
     return entry->value;
 
   entry = LC_NEW(values->arena, struct lc_interned, 1);
-  struct lc_value *value = entry->value = lc_value_fresh(values, kind, UINT32_MAX);
+  struct lc_value *value = entry->value = lc_value_fresh(values, kind, UINT32_MAX, NULL);
   value->constant = parts->constant;
   value->terms.items =
       lc_arena_copy(values->arena, parts->items, parts->count, sizeof *parts->items);
@@ -66,6 +77,7 @@ struct lc_value *lc_value_constant(struct lc_values *values, int64_t constant) {
 struct lc_sum lc_value_as_sum(struct lc_value *value) {
   if (value->kind != LC_VALUE_SUM)
     return (struct lc_sum){.count = 1, .items = {{value, 1}}};
+  LC_ASSERT(value->terms.count <= LC_MAX_TERMS);
   struct lc_sum sum = {.constant = value->constant};
   LC_EACH (term, value->terms)
     sum.items[sum.count++] = *term;
@@ -94,8 +106,7 @@ struct lc_value *lc_value_add(struct lc_values *values, struct lc_value *a, int6
     if (right_id <= left_id)
       term.scale = wrapping_add(term.scale, scale, right.items[r++].scale);
     if (term.scale && sum.count == LC_MAX_TERMS)
-      return intern(values, LC_VALUE_COMPUTED,
-                    &(struct lc_sum){.count = 2, .items = {{a, 1}, {b, scale}}});
+      return intern(values, LC_VALUE_COMPUTED, &(struct lc_sum){0, 2, {{a, 1}, {b, scale}}});
     if (term.scale)
       sum.items[sum.count++] = term;
   }
@@ -108,20 +119,21 @@ struct lc_value *lc_value_scale(struct lc_values *values, struct lc_value *value
   return lc_value_add(values, lc_value_constant(values, 0), scale, value);
 }
 
-// The result of combining with a constant where that is simpler; else NULL.
+// Combines with the constant `b`, and simplifies the result where that is possible.
 static struct lc_value *fold(struct lc_values *values, enum lc_value_kind kind, struct lc_value *a,
-                             int64_t b) {
+                             struct lc_value *b) {
   if (kind == LC_VALUE_PRODUCT)
-    return lc_value_scale(values, a, b);
-  if (kind == LC_VALUE_AND && (b == -1 || b == UINT32_MAX))
+    return lc_value_scale(values, a, b->constant);
+  if (kind == LC_VALUE_AND && (b->constant == -1 || b->constant == UINT32_MAX))
     return a;
-  if (kind == LC_VALUE_OR && b == -1)
-    return lc_value_constant(values, -1);
-  if (!lc_value_is_constant(a))
-    return NULL;
+  if (kind == LC_VALUE_OR && b->constant == -1)
+    return b;
+  if (!lc_value_is_constant(a) || (kind == LC_VALUE_SHIFTED && a->constant < 0))
+    return intern(values, kind, &(struct lc_sum){0, 2, {{a, 1}, {b, 1}}});
   if (kind == LC_VALUE_SHIFTED)
-    return a->constant < 0 ? NULL : lc_value_constant(values, a->constant >> (b & 63));
-  return lc_value_constant(values, kind == LC_VALUE_AND ? a->constant & b : a->constant | b);
+    return lc_value_constant(values, a->constant >> (b->constant & 63));
+  return lc_value_constant(values, kind == LC_VALUE_AND ? a->constant & b->constant
+                                                        : a->constant | b->constant);
 }
 
 struct lc_value *lc_value_combine(struct lc_values *values, enum lc_value_kind kind,
@@ -132,11 +144,9 @@ struct lc_value *lc_value_combine(struct lc_values *values, enum lc_value_kind k
     return lc_value_combine(values, kind, b, a);
   if (a == b && (kind == LC_VALUE_AND || kind == LC_VALUE_OR))
     return a;
-  struct lc_value *folded = kind != LC_VALUE_COMPARED && lc_value_is_constant(b)
-                                ? fold(values, kind, a, b->constant)
-                                : NULL;
-  return folded ? folded
-                : intern(values, kind, &(struct lc_sum){.count = 2, .items = {{a, 1}, {b, 1}}});
+  if (kind == LC_VALUE_COMPARED || !lc_value_is_constant(b))
+    return intern(values, kind, &(struct lc_sum){0, 2, {{a, 1}, {b, 1}}});
+  return fold(values, kind, a, b);
 }
 
 struct lc_value *lc_value_load(struct lc_values *values, struct lc_value *address,
@@ -162,9 +172,9 @@ void lc_value_slice(struct lc_value *value, struct lc_value_set *set, struct lc_
     LC_PUSH(arena, set, value);
   while (next < set->count) {
     const struct lc_value *user = set->items[next++];
-    size_t inputs = user->kind == LC_VALUE_LOADED    ? 0
-                    : user->kind == LC_VALUE_CARRIED ? 1
-                                                     : user->terms.count;
+    if (user->kind == LC_VALUE_LOADED)
+      continue;
+    size_t inputs = user->kind == LC_VALUE_CARRIED ? 1 : user->terms.count;
     for (size_t at = 0; at < inputs && set->count < limit; at++)
       if (!lc_value_set_has(set, lc_value_input(user, at)))
         LC_PUSH(arena, set, lc_value_input(user, at));

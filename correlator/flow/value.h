@@ -1,10 +1,8 @@
 // Symbolic values: what a register holds, as an expression over what the function was given and
-// what it loaded. Sums are kept in one normal form and equal expressions are one object, so `==`
-// compares values, and subtracting two addresses gives their distance. Arithmetic is taken not to
-// overflow, which makes extensions from 32 bits invisible.
+// what it loaded. Equal expressions are one object, so `==` compares values. Arithmetic is taken
+// not to overflow, which makes extensions from 32 bits invisible.
 #pragma once
 
-#include "base/array.h"
 #include "flow/trace.h"
 
 enum lc_value_kind {
@@ -13,7 +11,7 @@ enum lc_value_kind {
   LC_VALUE_RETURNED, // left by a call in `block`
   LC_VALUE_LOADED,   // from the address in its one term
   LC_VALUE_CARRIED,  // at the loop header `block`: its first term on entry, then one of the others
-  LC_VALUE_JOINED,   // one of its terms, by the way into `block`
+  LC_VALUE_JOINED,   // one of its terms, by the edge into `block`
   LC_VALUE_SELECTED, // one of its first two terms, by the flags in the third
   LC_VALUE_COMPARED, // flags: its first term against its second
   LC_VALUE_PRODUCT,  // this and the next three combine two terms
@@ -31,7 +29,7 @@ struct lc_term {
 // How a value changes from one iteration of a loop to the next.
 struct lc_change {
   enum lc_evolution evolution;
-  struct lc_value *step; // NULL unless the motion is constant or variable
+  struct lc_value *step; // NULL unless the evolution is constant or variable
 };
 
 struct lc_value {
@@ -56,8 +54,9 @@ struct lc_values {
   struct lc_value *recent_constants[LC_RECENT_CONSTANTS]; // spares most look-ups
 };
 
-// A value that equals no other.
-struct lc_value *lc_value_fresh(struct lc_values *values, enum lc_value_kind kind, uint32_t block);
+// A value that equals no other. `input` is its first term, or NULL.
+struct lc_value *lc_value_fresh(struct lc_values *values, enum lc_value_kind kind, uint32_t block,
+                                struct lc_value *input);
 void lc_value_add_input(struct lc_values *values, struct lc_value *value, struct lc_value *input);
 
 struct lc_value *lc_value_constant(struct lc_values *values, int64_t constant);

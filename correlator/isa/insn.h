@@ -229,3 +229,15 @@ struct lc_insn {
   uint8_t effect_count;
   struct lc_effect effects[LC_MAX_EFFECTS];
 };
+
+static inline bool lc_control_is_call(enum lc_control control) {
+  return control == LC_CONTROL_CALL || control == LC_CONTROL_INDIRECT_CALL;
+}
+
+static inline bool lc_insn_is_call(const struct lc_insn *insn) {
+  return lc_control_is_call(insn->brief.control);
+}
+
+static inline bool lc_insn_moves_data(const struct lc_insn *insn) {
+  return insn->access.loads || insn->access.stores;
+}

@@ -1,7 +1,12 @@
-// What became of an instance that has no binary loop. Its remaining instructions tell, and the
-// compiler's remarks confirm.
+// An instance without a binary loop still has a fate. The compiler's remarks give it where there
+// are any. Otherwise the instructions that are left of it tell:
+//
+//   a call of memset, at the line of `a[i] = 0`          it became a library call
+//   its accesses, in the binary loop of a neighbour      it was fused
+//   two 4-byte stores for `a[i] = 0`, outside any loop   it was fully unrolled
+#include "match/fate.h"
+
 #include "base/text.h"
-#include "match/steps.h"
 
 #include <string.h>
 
@@ -16,10 +21,11 @@ static bool was_decided(const struct lc_decisions *decisions, enum lc_decision_k
 
 // A loop that became a call is also reported as deleted.
 enum lc_fate lc_fate_by_decisions(const struct lc_decisions *decisions) {
-  return was_decided(decisions, LC_DECISION_LIBCALL)          ? LC_FATE_LIBCALL
-         : was_decided(decisions, LC_DECISION_FULLY_UNROLLED) ? LC_FATE_UNROLLED
-         : was_decided(decisions, LC_DECISION_DELETED)        ? LC_FATE_DELETED
-                                                              : LC_FATE_UNKNOWN;
+  if (was_decided(decisions, LC_DECISION_LIBCALL))
+    return LC_FATE_LIBCALL;
+  if (was_decided(decisions, LC_DECISION_FULLY_UNROLLED))
+    return LC_FATE_UNROLLED;
+  return was_decided(decisions, LC_DECISION_DELETED) ? LC_FATE_DELETED : LC_FATE_UNKNOWN;
 }
 
 // Compilers turn loops into these.
@@ -128,8 +134,8 @@ static bool is_shared_out(const struct lc_instance *instance) {
 // Its iterations may run in another statement's binary loops.
 static bool find_host(struct lc_instance *instance, const struct remains *remains) {
   if (is_shared_out(instance) &&
-      (merge(instance, is_shared_out(remains->inner) ? remains->inner : NULL, LC_COLLAPSED) ||
-       merge(instance, is_shared_out(instance->parent) ? instance->parent : NULL, LC_COLLAPSED)))
+      ((is_shared_out(remains->inner) && merge(instance, remains->inner, LC_COLLAPSED)) ||
+       (is_shared_out(instance->parent) && merge(instance, instance->parent, LC_COLLAPSED))))
     return true;
   const struct lc_instance *neighbour = remains->neighbour;
   if (neighbour && neighbour->parent == instance->parent && neighbour->scope == instance->scope &&
@@ -184,8 +190,8 @@ static bool repeats_body(const struct lc_code *code, const struct lc_instance *i
         bytes += code->insns.items[effects[other]].access.bytes;
       }
     const struct lc_insn *insn = &code->insns.items[effects[first]];
-    uint64_t once = lc_insn_is_call(insn) ? 0 : bytes_per_iteration(code, instance, effects[first]);
-    if (once ? bytes >= 2 * once : copies > 1 && insn->operation != LC_OP_MOVE)
+    uint64_t size = lc_insn_is_call(insn) ? 0 : bytes_per_iteration(code, instance, effects[first]);
+    if ((size && bytes >= 2 * size) || (!size && copies > 1 && insn->operation != LC_OP_MOVE))
       return true;
   }
   return false;
@@ -193,7 +199,7 @@ static bool repeats_body(const struct lc_code *code, const struct lc_instance *i
 
 // Code in no binary loop need not be unrolled: the statement may never repeat, or its cycle may
 // pass through a suspension, a longjmp or an exception. And two loops with the same code, in the
-// arms of a condition, may share one copy, which leaves the other a few stray instructions.
+// arms of a condition, may share that code, which leaves the other a few stray instructions.
 static bool looks_unrolled(const struct lc_code *code, const struct lc_instance *instance,
                            const struct remains *remains) {
   const struct lc_source_loop *source = instance->source;

@@ -1,16 +1,19 @@
-// A branch may test several comparisons at once. Each is known by what it compares: a stride, the
-// distance between two streams, or what the trip count is made of. The branch is the most telling
-// of them.
+// A branch may test several comparisons at once. Each is classified by what it compares: a stride,
+// the distance between two streams, or what the trip count is made of. The branch gets the last of
+// their kinds in enum lc_check_kind. Before `a[i] = b[i] * 2.5f`, clang tests
+//
+//   n >= 32 && a - b > 127
+//
+// with one branch. The trip count comes from n, so the first comparison is a count check. Streams
+// start at a and b, so the second is an alias check, and so is the branch.
 #include "match/guard.h"
 
-enum {
-  LARGEST_COUNT_LIMIT = 1 << 16,
-  SMALLEST_OVERFLOW_SHIFT = 16,
-  MAX_STREAMS = 32,
-  MAX_ORIGINS = 32,
-  MAX_TEST_PARTS = 512,
-  SMALLEST_GLOBAL_ADDRESS = 4096,
-};
+// A test of the trip count against more than this, or of its bits from here up, is for overflow.
+enum { MAX_COUNT_LIMIT = 1 << 16, MIN_OVERFLOW_SHIFT = 16 };
+// A smaller constant in an address is an offset.
+enum { MIN_GLOBAL_ADDRESS = 4096 };
+// These bound the work on huge loops.
+enum { MAX_STREAMS = 32, MAX_ORIGINS = 32, MAX_TEST_PARTS = 512 };
 
 // The values that an address is a sum of, each once and with a scale of 1 or -1.
 struct origins {
@@ -20,7 +23,16 @@ struct origins {
   unsigned budget;
 };
 
-// An outer loop's pointer, or one that came by several ways, stands for where it came from too.
+// How many of a value's first inputs it may be equal to.
+static size_t alternatives_of(const struct lc_value *value) {
+  if (value->kind == LC_VALUE_CARRIED)
+    return 1;
+  if (value->kind == LC_VALUE_SELECTED)
+    return 2;
+  return value->kind == LC_VALUE_JOINED ? value->terms.count : 0;
+}
+
+// An outer loop's pointer, or one that came by several paths, stands for where it came from too.
 static void add_origins(struct origins *origins, struct lc_value *value, int64_t sign) {
   struct lc_sum sum = lc_value_as_sum(value);
   origins->constant =
@@ -30,10 +42,7 @@ static void add_origins(struct origins *origins, struct lc_value *value, int64_t
       continue;
     origins->budget--;
     const struct lc_value *part = term->value;
-    size_t inputs = part->kind == LC_VALUE_CARRIED    ? 1
-                    : part->kind == LC_VALUE_SELECTED ? 2
-                    : part->kind == LC_VALUE_JOINED   ? part->terms.count
-                                                      : 0;
+    size_t inputs = alternatives_of(part);
     for (size_t at = 0; at < inputs; at++)
       add_origins(origins, lc_value_input(part, at), sign * term->scale);
     if (!inputs && lc_value_is_root(part) && origins->count < MAX_ORIGINS)
@@ -61,7 +70,7 @@ static bool have_same_array(struct lc_value *a, struct lc_value *b) {
   return !first.count && !second.count;
 }
 
-// A load that was hoisted out of the better copy is a stream of the other alone, so both count.
+// A load that was hoisted out of the better loop is a stream of the other alone, so both count.
 static void add_streams(struct lc_guard_context *context, const struct lc_binary_loop *binary_loop,
                         struct lc_arena *arena) {
   struct lc_value_set starts = {0};
@@ -109,7 +118,7 @@ struct lc_guard_context lc_guard_context_of(struct lc_dataflow *flow,
 // Whether a gap is between two arrays. A global one is a constant address.
 static bool separates_arrays(const struct lc_guard_context *context, struct lc_value *gap) {
   struct origins origins = origins_of(gap);
-  bool has_global = lc_magnitude(origins.constant) >= SMALLEST_GLOBAL_ADDRESS;
+  bool has_global = lc_magnitude(origins.constant) >= MIN_GLOBAL_ADDRESS;
   LC_EACH (a, origins) {
     if (!lc_value_set_has(&context->arrays, a->value))
       continue;
@@ -140,7 +149,7 @@ static struct roots roots_of(const struct lc_guard_context *context, struct lc_v
     bool is_counted = lc_value_set_has(&context->count, *part);
     if ((*part)->kind == LC_VALUE_SHIFTED && !is_counted)
       roots.is_shifted_far |=
-          lc_value_as_sum(lc_value_input(*part, 1)).constant >= SMALLEST_OVERFLOW_SHIFT;
+          lc_value_as_sum(lc_value_input(*part, 1)).constant >= MIN_OVERFLOW_SHIFT;
     // An outer loop's counter says nothing: strength reduction gives every use its own.
     if (!lc_value_is_root(*part) || (*part)->kind == LC_VALUE_CARRIED)
       continue;
@@ -168,7 +177,7 @@ static enum lc_check_kind classify_comparison(const struct lc_guard_context *con
     return LC_CHECK_ALIAS;
   if (roots.of_count < roots.all)
     return LC_CHECK_OTHER;
-  bool is_huge = lc_magnitude(lc_value_as_sum(gap).constant) > LARGEST_COUNT_LIMIT;
+  bool is_huge = lc_magnitude(lc_value_as_sum(gap).constant) > MAX_COUNT_LIMIT;
   return is_huge || roots.is_shifted_far ? LC_CHECK_OVERFLOW : LC_CHECK_COUNT;
 }
 
@@ -182,29 +191,22 @@ static bool is_outcome(const struct lc_value *value) {
           lc_value_is_constant(lc_value_input(value, 1)));
 }
 
-struct search {
-  const struct lc_guard_context *context;
-  struct lc_value_set seen;
-  enum lc_check_kind kind;
-
-  struct lc_arena *arena;
-};
-
 // Classifies the comparisons that an outcome is made of.
-static void visit(struct search *search, struct lc_value *value) {
-  if (search->seen.count == MAX_TEST_PARTS || lc_value_set_has(&search->seen, value))
-    return;
-  LC_PUSH(search->arena, &search->seen, value);
-  if (value->kind == LC_VALUE_COMPARED) {
-    enum lc_check_kind kind = classify_comparison(search->context, value);
-    search->kind = LC_MAX(search->kind, kind);
-  }
-  bool tests_outcome =
-      value->kind == LC_VALUE_COMPARED && lc_value_is_constant(lc_value_input(value, 1));
-  LC_EACH (term, value->terms)
-    if ((tests_outcome || is_outcome(value)) &&
-        (term->value->kind == LC_VALUE_COMPARED || is_outcome(term->value)))
-      visit(search, term->value);
+static enum lc_check_kind classify_outcome(const struct lc_guard_context *context,
+                                           struct lc_value *value, struct lc_value_set *seen,
+                                           struct lc_arena *arena) {
+  if (seen->count == MAX_TEST_PARTS || lc_value_set_has(seen, value))
+    return LC_CHECK_OTHER;
+  LC_PUSH(arena, seen, value);
+  bool compares = value->kind == LC_VALUE_COMPARED;
+  enum lc_check_kind kind = compares ? classify_comparison(context, value) : LC_CHECK_OTHER;
+  if (is_outcome(value) || (compares && lc_value_is_constant(lc_value_input(value, 1))))
+    LC_EACH (term, value->terms)
+      if (term->value->kind == LC_VALUE_COMPARED || is_outcome(term->value)) {
+        enum lc_check_kind part = classify_outcome(context, term->value, seen, arena);
+        kind = LC_MAX(kind, part);
+      }
+  return kind;
 }
 
 enum lc_check_kind lc_guard_classify(const struct lc_guard_context *context, uint32_t block) {
@@ -212,12 +214,11 @@ enum lc_check_kind lc_guard_classify(const struct lc_guard_context *context, uin
   if (!test)
     return LC_CHECK_OTHER;
   LC_SCRATCH(scratch);
-  struct search search = {.context = context, .arena = &scratch};
-  visit(&search, test);
+  enum lc_check_kind kind = classify_outcome(context, test, &(struct lc_value_set){0}, &scratch);
   // Many alias checks at once are themselves vectorized, and leave no comparison to be seen.
   bool is_opaque = test->kind != LC_VALUE_COMPARED || is_outcome(lc_value_input(test, 0));
-  if (search.kind < LC_CHECK_STRIDE && is_opaque && context->is_wider &&
+  if (kind < LC_CHECK_STRIDE && is_opaque && context->is_wider &&
       roots_of(context, test).of_arrays > 1)
     return LC_CHECK_ALIAS;
-  return search.kind;
+  return kind;
 }

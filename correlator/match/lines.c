@@ -1,16 +1,18 @@
 // With no loop statement to go by, as in Fortran or when the sources are gone, the line table must
-// do. The loop belongs to the innermost function that holds both its control and the bulk of its
-// code. There, a loop's header comes before its body, so the first line that controls it names it.
+// name the loop. The loop belongs to the innermost function that holds both its control and three
+// quarters of its code. There, a loop's header comes before its body, so the first line that
+// controls the loop names it: with its increment at line 12 and an exit at line 15, that is 12.
+//
+// If its control has only a line of the body, a sibling loop or a guard may have the header's.
+#include "match/lines.h"
+
 #include "base/text.h"
 #include "match/op_count.h"
-#include "match/steps.h"
 
-enum {
-  SIBLING_REACH = 16,
-  MAX_RECENT_INSTANCES = 256,
-  GUARD_REACH = 16,
-  MAX_LINES_BEFORE_WORK = 4
-};
+// How far siblings are looked for in loops, guards in blocks, and equal instances in instances.
+enum { SIBLING_REACH = 16, GUARD_REACH = 16, MAX_RECENT_INSTANCES = 256 };
+// A header is at most this far above its body.
+enum { MAX_LINES_BEFORE_WORK = 4 };
 
 static bool scope_holds(const struct lc_scope *outer, const struct lc_scope *inner) {
   while (inner && inner != outer)
@@ -18,37 +20,32 @@ static bool scope_holds(const struct lc_scope *outer, const struct lc_scope *inn
   return inner != NULL;
 }
 
-static bool is_control(const struct lc_trace_insn *traced, uint64_t header) {
-  return traced->controls_loop || (traced->jumps && traced->insn->brief.target == header);
+static bool is_control(const struct lc_binary_loop *loop, const struct lc_trace_insn *traced) {
+  return traced->controls_loop ||
+         (traced->jumps && traced->insn->brief.target == loop->cfg_loop->address);
 }
 
-static uint64_t header_address(const struct lc_match *match, uint32_t loop) {
-  const struct lc_cfg *cfg = match->code->cfg;
-  return cfg->blocks.items[cfg->loops.items[loop].header].range.start;
-}
-
-// The last located branch that controls the loop, or failing that, any located instruction.
-static const struct lc_insn *anchor_of(const struct lc_match *match, uint32_t loop) {
-  const struct lc_body *body = &match->binary_loops[loop].body;
-  const struct lc_insn *anchor = NULL;
+// The location of the last branch that controls the loop, or failing that, of any instruction.
+static struct lc_location anchor_of(const struct lc_code *code, const struct lc_binary_loop *loop) {
+  const struct lc_counter *counter = &loop->body.counter;
+  struct lc_location anchor = {0};
   unsigned best = 0;
-  LC_EACH (traced, body->trace) {
-    struct lc_location location = lc_match_location(match, traced->insn);
-    bool is_counted_exit =
-        body->counter.gap && traced->insn == lc_code_branch(match->code, body->counter.block);
-    unsigned rank = 1 + is_control(traced, header_address(match, loop)) + is_counted_exit;
+  LC_EACH (traced, loop->body.trace) {
+    struct lc_location location = lc_code_location(code, traced->insn);
+    bool is_counted_exit = counter->gap && traced->insn == lc_code_branch(code, counter->block);
+    unsigned rank = is_control(loop, traced) + is_counted_exit;
     if (location.scope && location.at.line && rank >= best) {
-      anchor = traced->insn;
+      anchor = location;
       best = rank;
     }
   }
   return anchor;
 }
 
-static bool holds_bulk(const struct lc_match *match, uint32_t loop, const struct lc_scope *scope) {
-  const struct lc_code *code = match->code;
+static bool holds_bulk(const struct lc_code *code, const struct lc_loop *loop,
+                       const struct lc_scope *scope) {
   size_t located = 0, held = 0;
-  LC_EACH (block, code->cfg->loops.items[loop].blocks)
+  LC_EACH (block, loop->blocks)
     LC_EACH_INSN (at, code, *block)
       if (code->locations[at].at.line) {
         located++;
@@ -57,19 +54,9 @@ static bool holds_bulk(const struct lc_match *match, uint32_t loop, const struct
   return 4 * held >= 3 * located;
 }
 
-static struct lc_position position_in(const struct lc_scope *scope, struct lc_location location) {
-  struct lc_position at = location.at;
-  for (const struct lc_scope *inner = location.scope; inner; inner = inner->caller) {
-    if (inner == scope)
-      return at;
-    at = inner->call;
-  }
-  return (struct lc_position){0};
-}
-
 // A loop's name so far, and the lines on which it does its work.
 struct naming {
-  uint32_t loop;
+  struct lc_binary_loop *loop;
   const struct lc_scope *scope; // NULL if it has no line
   struct lc_position header;
   uint64_t worked_lines; // a bit for each, modulo 64
@@ -98,14 +85,15 @@ static bool is_earlier(struct lc_position at, const struct naming *naming) {
 }
 
 static void find_work(const struct lc_match *match, struct naming *naming) {
-  LC_EACH (traced, match->binary_loops[naming->loop].body.trace) {
-    struct lc_position at = position_in(naming->scope, lc_match_location(match, traced->insn));
+  LC_EACH (traced, naming->loop->body.trace) {
+    struct lc_position at =
+        lc_scope_position(naming->scope, lc_code_location(match->code, traced->insn));
     bool is_work =
-        (lc_trace_insn_moves(traced) && traced->insn->access.stores) || traced->insn->is_simd;
+        (lc_access_advances(traced) && traced->insn->access.stores) || traced->insn->is_simd;
     if (!at.line || !is_work)
       continue;
     // A vector counter's step is at the header, like the scalar one's.
-    if (lc_trace_insn_moves(traced) || traced->insn->is_float) {
+    if (lc_access_advances(traced) || traced->insn->is_float) {
       naming->is_in_body |= at.line == naming->header.line && at.column <= naming->header.column;
       naming->first_worked_line = LC_MIN(naming->first_worked_line, at.line);
     }
@@ -113,34 +101,32 @@ static void find_work(const struct lc_match *match, struct naming *naming) {
   }
 }
 
-static struct naming name_by_control(const struct lc_match *match, uint32_t loop) {
-  const struct lc_insn *anchor = anchor_of(match, loop);
-  if (!anchor)
-    return (struct naming){.loop = loop};
-  const struct lc_scope *scope = lc_match_location(match, anchor).scope;
-  while (scope->caller && !holds_bulk(match, loop, scope))
+static struct naming name_by_control(const struct lc_match *match, struct lc_binary_loop *loop) {
+  struct lc_location anchor = anchor_of(match->code, loop);
+  const struct lc_scope *scope = anchor.scope;
+  while (scope && scope->caller && !holds_bulk(match->code, loop->cfg_loop, scope))
     scope = scope->caller;
-  struct naming naming = {loop, scope, position_in(scope, lc_match_location(match, anchor)),
+  struct naming naming = {loop, scope, lc_scope_position(scope, anchor),
                           .first_worked_line = UINT32_MAX};
   if (!naming.header.file || !naming.header.line)
     return (struct naming){.loop = loop};
-  LC_EACH (traced, match->binary_loops[loop].body.trace) {
-    struct lc_position at = position_in(scope, lc_match_location(match, traced->insn));
-    if (is_control(traced, header_address(match, loop)) && is_earlier(at, &naming))
+  LC_EACH (traced, loop->body.trace) {
+    struct lc_position at = lc_scope_position(scope, lc_code_location(match->code, traced->insn));
+    if (is_control(loop, traced) && is_earlier(at, &naming))
       naming.header = at;
   }
   find_work(match, &naming);
   return naming;
 }
 
-// Another copy of the same work may have kept its header's position.
+// A sibling that does the same work may have kept its header's position.
 static bool name_by_sibling(const struct lc_cfg *cfg, struct naming *naming, struct namings near) {
   LC_EACH (other, near) {
     if (other->scope == naming->scope && !other->is_in_body &&
         other->worked_lines & naming->worked_lines &&
         (is_earlier(other->header, naming) || other->header.line == naming->header.line) &&
-        !lc_cfg_loop_holds(cfg, other->loop, cfg->loops.items[naming->loop].header) &&
-        !lc_cfg_loop_holds(cfg, naming->loop, cfg->loops.items[other->loop].header)) {
+        !lc_cfg_loop_holds(cfg, other->loop->body.loop, naming->loop->cfg_loop->header) &&
+        !lc_cfg_loop_holds(cfg, naming->loop->body.loop, other->loop->cfg_loop->header)) {
       naming->header = other->header;
       return true;
     }
@@ -150,9 +136,8 @@ static bool name_by_sibling(const struct lc_cfg *cfg, struct naming *naming, str
 
 static bool names_loop_around(const struct lc_match *match, const struct naming *naming,
                               uint32_t line) {
-  const struct lc_loop *loops = match->code->cfg->loops.items;
-  for (uint32_t outer = loops[naming->loop].parent; outer != LC_NO_INDEX;
-       outer = loops[outer].parent) {
+  for (uint32_t outer = naming->loop->cfg_loop->parent; outer != LC_NO_INDEX;
+       outer = match->binary_loops[outer].cfg_loop->parent) {
     const struct lc_instance *instance = match->binary_loops[outer].instance;
     if (instance && instance->scope == naming->scope && instance->source->at.line >= line)
       return true;
@@ -170,11 +155,10 @@ static struct block_range blocks_near(const struct lc_cfg *cfg, const struct lc_
                               LC_MIN(cfg->blocks.count, LC_LAST(loop->blocks) + GUARD_REACH)};
 }
 
-// Whether a block's branch tests something that the loop's trip count comes from.
-static bool tests_bound(const struct lc_match *match, uint32_t block, uint32_t loop) {
+// Whether a branch's test reads something that the loop's trip count comes from.
+static bool tests_bound(struct lc_value *test, const struct lc_binary_loop *loop) {
   LC_SCRATCH(scratch);
-  struct lc_value *test = match->flow->tests[block],
-                  *gap = match->binary_loops[loop].body.counter.gap;
+  struct lc_value *gap = loop->body.counter.gap;
   if (!test || !gap)
     return false;
   struct lc_value_set tested = {0}, counted = {0};
@@ -184,10 +168,6 @@ static bool tests_bound(const struct lc_match *match, uint32_t block, uint32_t l
     if (lc_value_is_root(*value) && lc_value_set_has(&counted, *value))
       return true;
   return false;
-}
-
-static bool is_test_for_zero(const struct lc_value *test) {
-  return test->kind == LC_VALUE_COMPARED && lc_value_is(lc_value_input(test, 1), 0);
 }
 
 static bool does_work(const struct lc_match *match, uint32_t at) {
@@ -218,35 +198,35 @@ static bool follows_other_loop(const struct naming *naming, struct namings near,
 // the body's line does not test for an empty loop itself.
 static bool is_do_header(const struct lc_match *match, const struct naming *naming, uint32_t line) {
   const struct lc_code *code = match->code;
-  const struct lc_loop *loop = &code->cfg->loops.items[naming->loop];
+  const struct lc_loop *loop = naming->loop->cfg_loop;
   struct block_range near = blocks_near(code->cfg, loop);
   bool is_tested = false;
   for (uint32_t block = near.first; block < near.end; block++)
     LC_EACH_INSN (at, code, block) {
-      uint32_t own = position_in(naming->scope, code->locations[at]).line;
+      uint32_t own = lc_scope_position(naming->scope, code->locations[at]).line;
       if (own >= line && own < naming->header.line && does_work(match, at))
         return false;
       if (&code->insns.items[at] != lc_code_branch(code, block))
         continue;
-      if (own == line && !is_tested && !tests_bound(match, block, naming->loop))
+      struct lc_value *test = match->flow->tests[block];
+      if (own == line && !is_tested && !tests_bound(test, naming->loop))
         return false;
       is_tested |= own == line;
       bool guards = block != loop->header && lc_cfg_dominates(code->cfg, block, loop->header);
-      if (own == naming->header.line && guards && tests_bound(match, block, naming->loop) &&
-          is_test_for_zero(match->flow->tests[block]))
+      if (own == naming->header.line && guards && tests_bound(test, naming->loop) &&
+          test->kind == LC_VALUE_COMPARED && lc_value_is(lc_value_input(test, 1), 0))
         return false;
     }
   return is_tested;
 }
 
-// Or the tests around it, of whether it or its remainder runs at all: of those, the last line that
-// is before its work.
+// The tests around a loop, of whether it or its remainder runs at all, may have its header's
+// position. Of their lines, this takes the last that is before the loop's work.
 static void name_by_guard(const struct lc_match *match, struct naming *naming,
                           struct namings others) {
   const struct lc_cfg *cfg = match->code->cfg;
-  const struct lc_loop *loop = &cfg->loops.items[naming->loop];
-  if (match->binary_loops[naming->loop].body.counter.gap &&
-      naming->first_worked_line < naming->header.line)
+  const struct lc_loop *loop = naming->loop->cfg_loop;
+  if (naming->loop->body.counter.gap && naming->first_worked_line < naming->header.line)
     naming->header = (struct lc_position){naming->header.file, naming->first_worked_line, 0};
   struct lc_position best = {0};
   bool is_fortran = lc_scope_is_fortran(naming->scope);
@@ -255,11 +235,11 @@ static void name_by_guard(const struct lc_match *match, struct naming *naming,
     const struct lc_insn *branch = lc_code_branch(match->code, block);
     if (!branch || cfg->blocks.items[block].loop != loop->parent)
       continue;
-    struct lc_position at = position_in(naming->scope, lc_match_location(match, branch));
+    struct lc_position at = lc_scope_position(naming->scope, lc_code_location(match->code, branch));
     if (is_earlier(at, naming) && at.line > best.line && !names_loop_around(match, naming, at.line))
       best = at;
   }
-  bool is_header = best.line && match->binary_loops[naming->loop].body.counter.gap &&
+  bool is_header = best.line && naming->loop->body.counter.gap &&
                    naming->header.line - best.line <= MAX_LINES_BEFORE_WORK;
   if (is_header && is_fortran)
     is_header =
@@ -303,12 +283,12 @@ void lc_match_assign_by_lines(struct lc_match *match, struct lc_indices loops) {
   struct namings namings = {0};
   LC_EACH (loop, loops)
     if (!match->binary_loops[*loop].instance)
-      LC_PUSH(&scratch, &namings, name_by_control(match, *loop));
+      LC_PUSH(&scratch, &namings, name_by_control(match, &match->binary_loops[*loop]));
   LC_EACH (naming, namings) {
-    struct lc_binary_loop *binary_loop = &match->binary_loops[naming->loop];
+    struct lc_binary_loop *binary_loop = naming->loop;
     if (!naming->scope) {
-      lc_binary_loop_add_evidence(match, binary_loop, LC_CONFIDENCE_LOW,
-                                  "source: the debug info has no line for it");
+      lc_match_note(match, binary_loop, LC_CONFIDENCE_LOW,
+                    "source: the debug info has no line for it");
       continue;
     }
     struct namings near = namings_near(namings, naming);
@@ -318,10 +298,9 @@ void lc_match_assign_by_lines(struct lc_match *match, struct lc_indices loops) {
       is_doubtful = true;
     }
     binary_loop->instance = instance_for(match, naming, position_of(naming, near));
-    lc_binary_loop_add_evidence(
-        match, binary_loop, is_doubtful ? LC_CONFIDENCE_LOW : LC_CONFIDENCE_MEDIUM,
-        "source: no loop statement is known here; line %u is where the line table puts "
-        "its control",
-        naming->header.line);
+    lc_match_note(match, binary_loop, is_doubtful ? LC_CONFIDENCE_LOW : LC_CONFIDENCE_MEDIUM,
+                  "source: no loop statement is known here; line %u is where the line table puts "
+                  "its control",
+                  naming->header.line);
   }
 }

@@ -1,54 +1,12 @@
+#include "match/match.h"
+
 #include "base/text.h"
-#include "match/steps.h"
-
-const struct lc_binary_loop *lc_instance_main(const struct lc_match *match,
-                                              const struct lc_instance *instance) {
-  const struct lc_binary_loop *main = NULL;
-  LC_EACH (loop, instance->loops) {
-    const struct lc_binary_loop *binary_loop = &match->binary_loops[*loop];
-    if (binary_loop->roles & LC_ROLE_MAIN && !binary_loop->wraps_sibling &&
-        (!main || binary_loop->shape.factor > main->shape.factor))
-      main = binary_loop;
-  }
-  return main;
-}
-
-bool lc_instance_holds(const struct lc_instance *outer, const struct lc_instance *inner) {
-  while (inner && inner != outer)
-    inner = inner->parent;
-  return inner != NULL;
-}
-
-struct lc_position lc_instance_position(const struct lc_instance *instance,
-                                        struct lc_location location) {
-  struct lc_position at = location.at;
-  for (const struct lc_scope *scope = location.scope; scope; scope = scope->caller) {
-    if (scope == instance->scope)
-      return lc_text_equal(at.file, instance->source->at.file) ? at : (struct lc_position){0};
-    at = scope->call;
-  }
-  return (struct lc_position){0};
-}
-
-bool lc_source_loop_controls_at(const struct lc_source_loop *loop, struct lc_position at) {
-  if (loop->statement == LC_STATEMENT_DO && at.line == loop->end.line)
-    return true;
-  if (at.line < loop->start.line)
-    return false;
-  // A macro puts the whole loop at one position.
-  bool is_one_place = lc_position_compare(loop->body, loop->at) <= 0;
-  return at.column && !is_one_place ? lc_position_compare(at, loop->body) < 0
-                                    : at.line <= loop->at.line;
-}
-
-void lc_binary_loop_add_evidence(struct lc_match *match, struct lc_binary_loop *binary_loop,
-                                 enum lc_confidence confidence, const char *format, ...) {
-  va_list values;
-  va_start(values, format);
-  LC_PUSH(match->arena, &binary_loop->evidence, lc_arena_vprintf(match->arena, format, values));
-  va_end(values);
-  binary_loop->confidence = LC_MIN(binary_loop->confidence, confidence);
-}
+#include "match/assign.h"
+#include "match/factor.h"
+#include "match/fate.h"
+#include "match/nest.h"
+#include "match/remainder.h"
+#include "match/role.h"
 
 static void add_decisions_in(struct lc_match *match, struct lc_instance *instance,
                              const struct lc_decisions *all, const char *function) {
@@ -57,9 +15,10 @@ static void add_decisions_in(struct lc_match *match, struct lc_instance *instanc
       LC_PUSH(match->arena, &instance->decisions, *decision);
 }
 
-// A copy was optimized as part of each function that it was inlined through. What was done to the
-// loop in a function before that was inlined here applies too; the vectorizer runs later, so what
-// it did there was done to another copy.
+// Picks the remarks that apply to this instance. A loop is optimized as part of each function that
+// it is inlined through. An early pass, such as idiom recognition, ran before that function was
+// inlined here, so its remarks apply too. The vectorizer runs after inlining, so its remarks in
+// that function are about another instance.
 static void select_decisions(struct lc_match *match, struct lc_instance *instance,
                              struct lc_catalog *catalog) {
   struct lc_decisions all = instance->source->decisions;
@@ -92,14 +51,15 @@ static void describe_bodies(struct lc_match *match) {
   size_t count = match->code->cfg->loops.count;
   match->binary_loops = LC_NEW(match->arena, struct lc_binary_loop, count);
   if (count)
-    match->flow = lc_dataflow_evaluate(match->code, match->arena);
+    match->flow = lc_dataflow_evaluate(match->code, LC_ESCAPE_SMALL_STRUCT, match->arena);
   for (uint32_t loop = 0; loop < count; loop++) {
     struct lc_binary_loop *binary_loop = &match->binary_loops[loop];
+    binary_loop->cfg_loop = &match->code->cfg->loops.items[loop];
     binary_loop->body = lc_body_of(match->flow, loop, match->arena);
     binary_loop->confidence = LC_CONFIDENCE_HIGH;
     if (match->code->cfg->is_incomplete)
-      lc_binary_loop_add_evidence(match, binary_loop, LC_CONFIDENCE_MEDIUM,
-                                  "flow: part of the function's control flow is not known");
+      lc_match_note(match, binary_loop, LC_CONFIDENCE_MEDIUM,
+                    "flow: part of the function's control flow is not known");
   }
 }
 

@@ -1,19 +1,20 @@
 // An instruction's location is a stack of positions, one for each function that it was inlined
 // through. Each position may lie in loop statements. Together those form a tree of instances, in
 // which every instruction has its place.
+//
+//   1  for (i...) {       dot() is inlined twice, so its one loop has two instances. Both are
+//   2    s += dot(a[i]);  children of the instance of line 1. An instruction of dot's body belongs
+//   3    t += dot(b[i]);  to one of the two, by the line of its call.
+//      }
+#include "match/nest.h"
+
 #include "base/text.h"
-#include "match/steps.h"
 
 #include <string.h>
 #include <uthash.h>
 
-struct instance_key {
-  const struct lc_scope *scope;
-  const struct lc_source_loop *source;
-};
-
 struct known_instance {
-  struct instance_key key;
+  uintptr_t key[2]; // its scope and its source loop
   struct lc_instance instance;
   struct lc_source_loop source; // with the types of this instance, if it is in a template
   UT_hash_handle hh;
@@ -65,21 +66,18 @@ static struct lc_instance *instance_at(struct nest *nest, const struct lc_scope 
 
 static struct lc_instance *instance_of(struct nest *nest, const struct lc_scope *scope,
                                        const struct lc_source_loop *source) {
-  struct instance_key key;
-  memset(&key, 0, sizeof key);
-  key.scope = scope;
-  key.source = source;
+  const uintptr_t key[] = {(uintptr_t)scope, (uintptr_t)source};
   struct known_instance *known;
-  HASH_FIND(hh, nest->known, &key, sizeof key, known);
+  HASH_FIND(hh, nest->known, key, sizeof key, known);
   if (known)
     return &known->instance;
 
-  struct lc_instance *parent =
-      source->parent && belongs_to(source->parent, scope) && !is_around_call(source->parent, scope)
-          ? instance_of(nest, scope, source->parent)
-          : instance_at(nest, scope->caller, scope->call);
+  bool is_nested =
+      source->parent && belongs_to(source->parent, scope) && !is_around_call(source->parent, scope);
+  struct lc_instance *parent = is_nested ? instance_of(nest, scope, source->parent)
+                                         : instance_at(nest, scope->caller, scope->call);
   known = LC_NEW(nest->match->arena, struct known_instance, 1);
-  known->key = key;
+  memcpy(known->key, key, sizeof key);
   known->source = lc_source_loop_instantiated(source, scope->linkage_name);
   known->instance =
       (struct lc_instance){.source = &known->source, .scope = scope, .parent = parent};

@@ -1,29 +1,24 @@
+// Instructions with the same source position, kind and operation are added up. Four copies of
+// `vmulps (%rsi,%rcx,4), %ymm0, %ymm1` from one `*` give two counts: a load of 128 bytes, and a
+// multiply. Each has 4 instructions and 32 elements. Only blocks that run in every iteration count.
 #include "match/op_count.h"
 
 #include "base/libfunc.h"
-#include "match/steps.h"
 
 // A search for an equal position looks this far back, which keeps huge bodies linear.
-enum { MAX_CANDIDATES = 256, SMALLEST_VECTOR_BYTES = 16, MAX_NESTED_TRIPS = 4096 };
+enum { MAX_CANDIDATES = 256, MIN_VECTOR_BYTES = 16, MAX_NESTED_TRIPS = 4096 };
 
 static bool is_arithmetic(const struct lc_insn *insn) {
-  switch (insn->operation) {
-  case LC_OP_OTHER:
-  case LC_OP_NOP:
-  case LC_OP_MOVE:
-  case LC_OP_SHUFFLE:
-  case LC_OP_CONTROL:
-    return false;
-  default:
-    return !insn->is_zero_idiom && !(insn->is_simd && insn->is_typeless);
-  }
+  bool computes = insn->operation >= LC_OP_ADDRESS && insn->operation != LC_OP_SHUFFLE &&
+                  insn->operation != LC_OP_CONTROL;
+  return computes && !insn->is_zero_idiom && !(insn->is_simd && insn->is_typeless);
 }
 
 static bool is_packed(const struct lc_insn *insn) {
   return insn->is_simd && insn->lanes > 1;
 }
 
-// All zeros unless the step calls a vector variant of a function.
+// All zeros unless the instruction calls a vector variant of a function.
 static struct lc_libfunc vector_call(const struct lc_trace_insn *traced) {
   struct lc_libfunc function = lc_libfunc_of(traced->callee);
   return function.is_vector ? function : (struct lc_libfunc){0};
@@ -47,8 +42,8 @@ static uint32_t arithmetic_element_bytes(const struct lc_binary_loop *binary_loo
   uint32_t bits = 0;
   LC_EACH (traced, binary_loop->body.trace) {
     const struct lc_insn *insn = traced->insn;
-    uint32_t own = is_arithmetic(insn) && is_packed(insn) ? insn->element_bits
-                                                          : vector_call(traced).element_bits;
+    bool computes = is_arithmetic(insn) && is_packed(insn);
+    uint32_t own = computes ? insn->element_bits : vector_call(traced).element_bits;
     if (!own)
       continue;
     if (insn->operation == LC_OP_CONVERT || (bits && bits != own))
@@ -62,7 +57,7 @@ static uint32_t arithmetic_element_bytes(const struct lc_binary_loop *binary_loo
 static const struct lc_instance *origin_of(const struct lc_match *match,
                                            const struct lc_binary_loop *binary_loop,
                                            const struct lc_insn *insn) {
-  const struct lc_instance *origin = match->instance_of[lc_code_index(match->code, insn)];
+  const struct lc_instance *origin = lc_match_instance_of(match, insn);
   return origin && !binary_loop->instance->is_from_lines ? origin : binary_loop->instance;
 }
 
@@ -73,7 +68,7 @@ uint32_t lc_binary_loop_element_bytes(const struct lc_match *match,
   if (insn->access.is_broadcast)
     return insn->access.bytes;
   const struct lc_instance *origin = origin_of(match, binary_loop, insn);
-  uint32_t line = lc_instance_position(origin, lc_match_location(match, insn)).line;
+  uint32_t line = lc_instance_position(origin, lc_code_location(match->code, insn)).line;
   uint32_t written = source_element_bytes(origin->source, line);
   // A move's name says little: movhpd carries two floats as well as a double.
   if (insn->is_simd && written && insn->access.bytes % written == 0 &&
@@ -90,7 +85,7 @@ uint32_t lc_binary_loop_element_bytes(const struct lc_match *match,
 // several registers leaves the count unknown.
 static uint32_t elements_computed(const struct lc_instance *origin, const struct lc_insn *insn) {
   LC_EACH (access, origin->source->accesses)
-    if (access->element_bytes >= SMALLEST_VECTOR_BYTES &&
+    if (access->element_bytes >= MIN_VECTOR_BYTES &&
         access->element_bytes * 8 >= insn->register_bits && is_packed(insn))
       return access->element_bytes * 8 == insn->register_bits;
   return insn->lanes;
@@ -105,7 +100,7 @@ uint32_t lc_binary_loop_lanes(const struct lc_match *match,
       continue;
     if (is_arithmetic(traced->insn))
       computed = LC_MAX(computed, traced->insn->lanes);
-    if (lc_trace_insn_moves(traced) && !traced->insn->access.is_broadcast && moved) {
+    if (lc_access_advances(traced) && !traced->insn->access.is_broadcast && moved) {
       uint32_t bytes = lc_binary_loop_element_bytes(match, binary_loop, traced);
       moved = bytes ? LC_MAX(moved, traced->insn->access.bytes / bytes) : 0;
     }
@@ -114,36 +109,35 @@ uint32_t lc_binary_loop_lanes(const struct lc_match *match,
 }
 
 struct lc_location lc_op_count_location(const struct lc_match *match, const struct lc_insn *insn) {
-  struct lc_location location = lc_match_location(match, insn);
+  struct lc_location location = lc_code_location(match->code, insn);
   if (lc_scope_is_fortran(location.scope))
     location.at.column = 0;
   return location;
 }
 
-const struct lc_op_count *lc_op_counts_find(const struct lc_op_counts *works,
+const struct lc_op_count *lc_op_counts_find(const struct lc_op_counts *ops,
                                             struct lc_location location, enum lc_op_count_kind kind,
                                             enum lc_operation operation) {
-  for (size_t back = 1; back <= LC_MIN(works->count, MAX_CANDIDATES); back++) {
-    const struct lc_op_count *work = &works->items[works->count - back];
-    if (work->kind == kind && work->operation == operation &&
-        work->location.scope == location.scope && lc_position_equal(work->location.at, location.at))
-      return work;
+  for (size_t back = 1; back <= LC_MIN(ops->count, MAX_CANDIDATES); back++) {
+    const struct lc_op_count *op = &ops->items[ops->count - back];
+    if (op->kind == kind && op->operation == operation && op->location.scope == location.scope &&
+        lc_position_equal(op->location.at, location.at))
+      return op;
   }
   return NULL;
 }
 
-static void add_work(struct lc_op_counts *works, struct lc_op_count work, struct lc_arena *arena) {
-  const struct lc_op_count *known =
-      lc_op_counts_find(works, work.location, work.kind, work.operation);
+static void add_op(struct lc_op_counts *ops, struct lc_op_count op, struct lc_arena *arena) {
+  const struct lc_op_count *known = lc_op_counts_find(ops, op.location, op.kind, op.operation);
   if (!known) {
-    LC_PUSH(arena, works, work);
+    LC_PUSH(arena, ops, op);
     return;
   }
-  struct lc_op_count *total = &works->items[known - works->items];
-  total->elements = total->elements && work.elements ? total->elements + work.elements : 0;
-  total->bytes += work.bytes;
+  struct lc_op_count *total = &ops->items[known - ops->items];
+  total->elements = total->elements && op.elements ? total->elements + op.elements : 0;
+  total->bytes += op.bytes;
   total->instructions++;
-  total->is_packed |= work.is_packed;
+  total->is_packed |= op.is_packed;
 }
 
 // Arithmetic on counters and addresses is shared between unrolled copies, so it does not count.
@@ -176,50 +170,50 @@ static uint32_t times_per_iteration(const struct lc_match *match,
   return (uint32_t)times;
 }
 
-static void add_step(struct lc_op_counts *works, const struct lc_match *match,
-                     const struct lc_binary_loop *binary_loop, const struct lc_trace_insn *traced,
-                     struct lc_arena *arena) {
+static void count_insn(struct lc_op_counts *ops, const struct lc_match *match,
+                       const struct lc_binary_loop *binary_loop, const struct lc_trace_insn *traced,
+                       struct lc_arena *arena) {
   const struct lc_insn *insn = traced->insn;
-  struct lc_op_count work = {
+  struct lc_op_count op = {
       .location = lc_op_count_location(match, insn),
       .kind = LC_DOES_CALL,
       .elements = 1,
       .instructions = 1,
       .per_iteration = times_per_iteration(match, binary_loop, lc_code_index(match->code, insn)),
       .is_packed = is_packed(insn)};
-  if (!work.per_iteration || !work.location.at.line)
+  if (!op.per_iteration || !op.location.at.line)
     return;
   if (lc_insn_is_call(insn)) {
     struct lc_libfunc function = lc_libfunc_of(traced->callee);
-    work.elements = function.lanes;
-    work.is_packed = function.is_vector;
-    add_work(works, work, arena);
+    op.elements = function.lanes;
+    op.is_packed = function.is_vector;
+    add_op(ops, op, arena);
     return;
   }
-  if (lc_trace_insn_moves(traced)) {
+  if (lc_access_advances(traced)) {
     uint32_t size = lc_binary_loop_element_bytes(match, binary_loop, traced);
-    work.kind = insn->access.stores ? LC_DOES_STORE : LC_DOES_LOAD;
-    work.bytes = insn->access.bytes;
-    work.elements = size ? work.bytes / size : 0;
-    add_work(works, work, arena);
+    op.kind = insn->access.stores ? LC_DOES_STORE : LC_DOES_LOAD;
+    op.bytes = insn->access.bytes;
+    op.elements = size ? op.bytes / size : 0;
+    add_op(ops, op, arena);
   }
   if (computes_data(match, binary_loop, traced)) {
-    work.kind = LC_DOES_COMPUTE;
-    work.operation = insn->operation;
-    work.bytes = 0;
-    work.elements = elements_computed(origin_of(match, binary_loop, insn), insn);
-    add_work(works, work, arena);
+    op.kind = LC_DOES_COMPUTE;
+    op.operation = insn->operation;
+    op.bytes = 0;
+    op.elements = elements_computed(origin_of(match, binary_loop, insn), insn);
+    add_op(ops, op, arena);
   }
 }
 
 // Vector units lack wide products and integer division. Compilers piece those together from several
 // multiplies and shifts, whose number says nothing about the source's.
-static void discount_pieced_products(struct lc_op_counts *works) {
-  LC_EACH (product, *works) {
+static void discount_pieced_products(struct lc_op_counts *ops) {
+  LC_EACH (product, *ops) {
     if (product->operation != LC_OP_MUL || !product->is_packed || !product->location.at.column ||
-        !lc_op_counts_find(works, product->location, LC_DOES_COMPUTE, LC_OP_SHIFT))
+        !lc_op_counts_find(ops, product->location, LC_DOES_COMPUTE, LC_OP_SHIFT))
       continue;
-    LC_EACH (piece, *works)
+    LC_EACH (piece, *ops)
       if (piece->kind == LC_DOES_COMPUTE && piece->location.scope == product->location.scope &&
           lc_position_equal(piece->location.at, product->location.at))
         piece->elements = 0;
@@ -229,15 +223,14 @@ static void discount_pieced_products(struct lc_op_counts *works) {
 struct lc_op_counts lc_binary_loop_op_count(const struct lc_match *match,
                                             const struct lc_binary_loop *binary_loop,
                                             struct lc_arena *arena) {
-  const struct lc_code *code = match->code;
-  const struct lc_cfg *cfg = code->cfg;
-  uint32_t header = cfg->loops.items[binary_loop->body.loop].header, latch = header;
-  LC_EACH (from, cfg->blocks.items[header].predecessors)
+  const struct lc_cfg *cfg = match->code->cfg;
+  uint32_t latch = binary_loop->cfg_loop->header;
+  LC_EACH (from, cfg->blocks.items[binary_loop->cfg_loop->header].predecessors)
     latch = LC_MAX(latch, *from);
-  struct lc_op_counts works = {0};
+  struct lc_op_counts ops = {0};
   LC_EACH (traced, binary_loop->body.trace)
-    if (lc_cfg_dominates(cfg, code->block_of[lc_code_index(code, traced->insn)], latch))
-      add_step(&works, match, binary_loop, traced, arena);
-  discount_pieced_products(&works);
-  return works;
+    if (lc_cfg_dominates(cfg, lc_code_block(match->code, traced->insn), latch))
+      count_insn(&ops, match, binary_loop, traced, arena);
+  discount_pieced_products(&ops);
+  return ops;
 }

@@ -1,34 +1,38 @@
 // A remainder need not be a loop: GCC unrolls short tails completely, and masks let one vector
 // iteration do a partial one's work. Such code repeats the main loop's loads or stores, from the
 // same source positions, right before or after it.
+//
+// Its size gives its iterations. If a main loop of factor 8 stores 32 bytes for `a[i] =`, and the
+// blocks after it store 12 bytes from that position, they are a tail of up to 8 * 12 / 32 = 3.
+#include "match/remainder.h"
+
 #include "match/op_count.h"
-#include "match/steps.h"
 
 // A remainder's blocks lie within this many of their loop's.
 enum { REACH_BLOCKS = 256 };
 
 struct search {
   struct lc_match *match;
+  const struct lc_code *code;
   struct lc_instance *instance;
   const struct lc_binary_loop *main;
-  struct lc_op_counts works;
+  struct lc_op_counts ops;
   struct lc_arena *scratch;
 };
 
-static const struct lc_op_count *repeated_work(const struct search *search, uint32_t at) {
-  const struct lc_insn *insn = &search->match->code->insns.items[at];
+static const struct lc_op_count *repeated_op(const struct search *search, uint32_t at) {
+  const struct lc_insn *insn = &search->code->insns.items[at];
   if (!lc_insn_moves_data(insn) || search->match->flow->frame.slot_of[at] != LC_NO_INDEX ||
       insn->access.base == LC_REG_NONE)
     return NULL;
-  return lc_op_counts_find(&search->works, lc_op_count_location(search->match, insn),
+  return lc_op_counts_find(&search->ops, lc_op_count_location(search->match, insn),
                            insn->access.stores ? LC_DOES_STORE : LC_DOES_LOAD, LC_OP_OTHER);
 }
 
 // Whether a walk from the main loop may pass a block: it stops at the next main loop.
 static bool can_pass(const struct search *search, uint32_t block) {
-  const struct lc_cfg *cfg = search->match->code->cfg;
-  uint32_t loop = cfg->blocks.items[block].loop;
-  if (loop == cfg->loops.items[search->main->body.loop].parent || loop == search->main->body.loop)
+  uint32_t loop = search->code->cfg->blocks.items[block].loop;
+  if (loop == search->main->cfg_loop->parent || loop == search->main->body.loop)
     return true;
   return loop != LC_NO_INDEX && search->match->binary_loops[loop].instance == search->instance &&
          !(search->match->binary_loops[loop].roles & LC_ROLE_MAIN);
@@ -36,8 +40,8 @@ static bool can_pass(const struct search *search, uint32_t block) {
 
 // Flags the blocks that come after, or before, the main loop's header; index 0 is the header.
 static bool *blocks_beside(const struct search *search, bool after) {
-  const struct lc_cfg *cfg = search->match->code->cfg;
-  uint32_t header = cfg->loops.items[search->main->body.loop].header;
+  const struct lc_cfg *cfg = search->code->cfg;
+  uint32_t header = search->main->cfg_loop->header;
   bool *beside = LC_NEW(search->scratch, bool, REACH_BLOCKS);
   beside[0] = true;
   for (uint32_t distance = 0; distance < REACH_BLOCKS; distance++) {
@@ -58,15 +62,14 @@ static bool *blocks_beside(const struct search *search, bool after) {
 // GCC may give a vector load the column of the arithmetic that uses it. The scalar iterations after
 // a vector tail then repeat only the lines of the loop's loads.
 static bool continues_tail(const struct search *search, uint32_t block) {
-  const struct lc_code *code = search->match->code;
-  LC_EACH_INSN (at, code, block) {
-    const struct lc_insn *insn = &code->insns.items[at];
+  LC_EACH_INSN (at, search->code, block) {
+    const struct lc_insn *insn = &search->code->insns.items[at];
     if (!insn->access.loads || !insn->is_simd || insn->access.base == LC_REG_NONE ||
         search->match->flow->frame.slot_of[at] != LC_NO_INDEX ||
         search->match->instance_of[at] != search->instance)
       continue;
-    LC_EACH (work, search->works)
-      if (work->kind == LC_DOES_LOAD && work->location.at.line == code->locations[at].at.line)
+    LC_EACH (op, search->ops)
+      if (op->kind == LC_DOES_LOAD && op->location.at.line == search->code->locations[at].at.line)
         return true;
   }
   return false;
@@ -75,51 +78,49 @@ static bool continues_tail(const struct search *search, uint32_t block) {
 // The instructions of a block that come from the statement's body, if it repeats the loop's work.
 static void take_block(const struct search *search, uint32_t block, struct lc_remainder *remainder,
                        uint32_t *bytes) {
-  const struct lc_code *code = search->match->code;
   bool repeats = false;
-  LC_EACH_INSN (at, code, block) {
-    const struct lc_op_count *work = repeated_work(search, at);
-    if (work) {
-      repeats = true;
-      bytes[work - search->works.items] += code->insns.items[at].access.bytes;
-      // A gather has a mask even if it takes all its elements.
-      remainder->is_masked |=
-          code->insns.items[at].access.is_masked && !code->insns.items[at].access.is_gather;
-    }
+  LC_EACH_INSN (at, search->code, block) {
+    const struct lc_op_count *op = repeated_op(search, at);
+    if (!op)
+      continue;
+    const struct lc_access *access = &search->code->insns.items[at].access;
+    repeats = true;
+    bytes[op - search->ops.items] += access->bytes;
+    // A gather has a mask even if it takes all its elements.
+    remainder->is_masked |= access->is_masked && !access->is_gather;
   }
   if (!repeats && remainder->role == LC_ROLE_TAIL && remainder->insns.count &&
       !search->main->peels_and_tails.count && continues_tail(search, block)) {
     repeats = true;
     remainder->max_iterations = search->main->shape.factor - 1;
   }
-  LC_EACH_INSN (at, code, block)
-    if (repeats && (search->instance->is_from_lines || !code->locations[at].at.line ||
+  LC_EACH_INSN (at, search->code, block)
+    if (repeats && (search->instance->is_from_lines || !search->code->locations[at].at.line ||
                     lc_instance_holds(search->instance, search->match->instance_of[at])))
       LC_PUSH(search->match->arena, &remainder->insns, at);
 }
 
-// The iterations that so many bytes of each piece of work stand for. A load alone may just have
+// The iterations that so many bytes of each operation stand for. A load alone may just have
 // been hoisted, so where the loop stores, the stores decide.
 static uint32_t iterations_in(const struct search *search, const uint32_t *bytes) {
   uint32_t by_loads = 0, by_stores = 0;
   bool stores = false;
-  LC_EACH (work, search->works) {
-    if (!work->bytes)
+  LC_EACH (op, search->ops) {
+    if (!op->bytes)
       continue;
-    uint32_t iterations =
-        bytes[work - search->works.items] * search->main->shape.factor / work->bytes;
-    uint32_t *most = work->kind == LC_DOES_STORE ? &by_stores : &by_loads;
+    uint32_t iterations = bytes[op - search->ops.items] * search->main->shape.factor / op->bytes;
+    uint32_t *most = op->kind == LC_DOES_STORE ? &by_stores : &by_loads;
     *most = LC_MAX(*most, iterations);
-    stores |= work->kind == LC_DOES_STORE;
+    stores |= op->kind == LC_DOES_STORE;
   }
   return stores ? by_stores : by_loads;
 }
 
 static void find_remainder(const struct search *search, enum lc_role role) {
-  const struct lc_cfg *cfg = search->match->code->cfg;
-  const struct lc_loop *loop = &cfg->loops.items[search->main->body.loop];
+  const struct lc_cfg *cfg = search->code->cfg;
+  const struct lc_loop *loop = search->main->cfg_loop;
   const bool *beside = blocks_beside(search, role == LC_ROLE_TAIL);
-  uint32_t *bytes = LC_NEW(search->scratch, uint32_t, search->works.count);
+  uint32_t *bytes = LC_NEW(search->scratch, uint32_t, search->ops.count);
   struct lc_remainder remainder = {.role = role, .loop = search->main->body.loop};
   for (uint32_t at = 1; at < REACH_BLOCKS; at++) {
     uint32_t distance = role == LC_ROLE_TAIL ? at : REACH_BLOCKS - at;
@@ -138,9 +139,9 @@ static void find_remainder(const struct search *search, enum lc_role role) {
 static bool masks_last_iteration(const struct lc_binary_loop *binary_loop) {
   size_t masked = 0;
   LC_EACH (traced, binary_loop->body.trace) {
-    if (lc_trace_insn_moves(traced) && !traced->insn->access.is_masked)
+    if (lc_access_advances(traced) && !traced->insn->access.is_masked)
       return false;
-    masked += lc_trace_insn_moves(traced);
+    masked += lc_access_advances(traced);
   }
   return masked && !binary_loop->peels_and_tails.count && !binary_loop->body.counter.iterations;
 }
@@ -151,16 +152,14 @@ void lc_match_remainders(struct lc_match *match, struct lc_instance *instance) {
     if (!(binary_loop->roles & LC_ROLE_MAIN) || binary_loop->shape.factor < 2)
       continue;
     LC_SCRATCH(scratch);
-    struct search search = {match, instance, binary_loop,
-                            lc_binary_loop_op_count(match, binary_loop, &scratch), &scratch};
+    struct lc_op_counts ops = lc_binary_loop_op_count(match, binary_loop, &scratch);
+    struct search search = {match, match->code, instance, binary_loop, ops, &scratch};
     find_remainder(&search, LC_ROLE_PEEL);
     size_t known = instance->remainders.count;
     find_remainder(&search, LC_ROLE_TAIL);
     if (instance->remainders.count == known && masks_last_iteration(binary_loop))
       LC_PUSH(match->arena, &instance->remainders,
-              {.role = LC_ROLE_TAIL,
-               .loop = *loop,
-               .is_masked = true,
+              {LC_ROLE_TAIL, *loop, .is_masked = true,
                .max_iterations = binary_loop->shape.factor - 1});
   }
 }

@@ -32,6 +32,7 @@ enum lc_check_kind {
   LC_CHECK_ALIAS,
 };
 
+// The factor is how many source iterations one binary iteration does; factor.c decides it.
 // factor = vector_width * interleave * unroll. Each is 0 where it is not known.
 struct lc_shape {
   uint32_t factor, vector_width, interleave, unroll;

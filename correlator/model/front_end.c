@@ -1,15 +1,18 @@
 // Fetch delivers one group of instructions in a cycle. A group ends when it is full, at a taken
 // branch, and at the end of an aligned block of code. A queue then evens the flow out, so dispatch
 // is limited only by its width.
+//
+// A loop of 9 slots on a core that dispatches 6 takes 1.5 cycles. If fetch delivers 8 instructions
+// at a time and the loop has 9, it takes two groups, and so 2 cycles.
 #include "model/front_end.h"
 
 #include <math.h>
 
-// Whether the step ends in another block than the one that fetch was in.
-static bool enters_block(const struct lc_trace *trace, size_t step, unsigned block_bytes) {
-  const struct lc_insn *insn = trace->items[step].insn;
-  uint64_t from = step && !trace->items[step - 1].jumps ? insn->address - 1 : insn->address;
-  // A sketched instruction lies nowhere.
+// Whether the instruction ends in another block than the one that fetch was in.
+static bool enters_block(const struct lc_trace *trace, size_t at, unsigned block_bytes) {
+  const struct lc_insn *insn = trace->items[at].insn;
+  uint64_t from = at && !trace->items[at - 1].jumps ? insn->address - 1 : insn->address;
+  // A synthetic instruction has no address.
   return block_bytes && insn->address &&
          from / block_bytes != (insn->address + insn->brief.length - 1) / block_bytes;
 }
@@ -19,10 +22,10 @@ static double fetch_cycles(const struct lc_graph *graph, unsigned block_bytes) {
   double cycles = 0;
   unsigned in_group = 0;
   bool is_at_target = true; // still in the block that the last branch went to
-  for (size_t step = 0; step < graph->trace->count; step++) {
-    const struct lc_bundle *bundle = &graph->bundles[step];
+  for (size_t at = 0; at < graph->trace->count; at++) {
+    const struct lc_bundle *bundle = &graph->bundles[at];
     bool is_full = machine->fetch_width && in_group == machine->fetch_width && bundle->slots;
-    bool crosses = enters_block(graph->trace, step, block_bytes);
+    bool crosses = enters_block(graph->trace, at, block_bytes);
     bool spans = is_at_target && machine->fetch_span && in_group <= machine->fetch_span;
     if (is_full || (crosses && !spans)) {
       cycles += 1 + (is_at_target && block_bytes && !crosses ? machine->full_block_cycles : 0);
@@ -30,8 +33,9 @@ static double fetch_cycles(const struct lc_graph *graph, unsigned block_bytes) {
     }
     is_at_target &= !is_full && !crosses;
     in_group += bundle->slots > 0;
-    if (bundle->is_call || graph->trace->items[step].jumps) {
-      cycles += bundle->is_call ? machine->call_cycles : machine->taken_branch_cycles;
+    bool is_call = lc_insn_is_call(graph->trace->items[at].insn);
+    if (is_call || graph->trace->items[at].jumps) {
+      cycles += is_call ? machine->call_cycles : machine->taken_branch_cycles;
       in_group = 0;
       is_at_target = true;
     }
@@ -42,9 +46,9 @@ static double fetch_cycles(const struct lc_graph *graph, unsigned block_bytes) {
 double lc_front_end_bound(const struct lc_graph *graph, bool is_placed) {
   const struct lc_machine *machine = &graph->cpu->machine;
   double slots = 0, vector_slots = 0;
-  for (size_t step = 0; step < graph->trace->count; step++) {
-    slots += graph->bundles[step].slots;
-    vector_slots += graph->bundles[step].vector_slots;
+  for (size_t at = 0; at < graph->trace->count; at++) {
+    slots += graph->bundles[at].slots;
+    vector_slots += graph->bundles[at].vector_slots;
   }
   double bound = slots / machine->dispatch_width;
   if (machine->vector_dispatch_width)

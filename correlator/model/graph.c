@@ -1,28 +1,29 @@
 // An instruction becomes up to four operations: load, computation, store, and the advance of its
-// base register. A register's reader waits for its last writer; if there is none before it in the
+// base register. A register's reader waits for its last writer. If there is none before it in the
 // trace, that is the trace's last writer, one iteration earlier.
+//
+// `addsd (%rdi), %xmm0` becomes a load that waits for rdi, and a computation with two edges: one
+// from that load, and one from itself at a distance of 1, through xmm0.
 #include "model/graph.h"
+
+#include "base/assert.h"
 
 #include <math.h>
 
 struct builder {
   struct lc_graph *graph;
-  const struct lc_insn_cost *costs; // for each step
+  const struct lc_insn_cost *costs; // for each instruction
   uint32_t writers[LC_REG_COUNT];   // operations
   double bypasses[LC_REG_COUNT];    // of what computed each value, through any eliminated moves
 };
 
-static bool is_call(const struct lc_insn *insn) {
-  return insn->brief.control == LC_CONTROL_CALL || insn->brief.control == LC_CONTROL_INDIRECT_CALL;
-}
-
 // Operations
 
-static uint32_t add_op(struct lc_graph *graph, uint32_t step, enum lc_op_kind kind,
+static uint32_t add_op(struct lc_graph *graph, uint32_t index, enum lc_op_kind kind,
                        const struct lc_uses *uses, double latency) {
-  struct lc_graph_op *op = &graph->ops.items[graph->ops.count];
-  *op = (struct lc_graph_op){.step = step, .kind = kind, .uses = *uses, .latency = latency};
-  graph->bundles[step].op_count++;
+  LC_ASSERT(graph->ops.count < graph->ops.capacity);
+  graph->ops.items[graph->ops.count] = (struct lc_graph_op){index, kind, *uses, .latency = latency};
+  graph->bundles[index].op_count++;
   return graph->ops.count++;
 }
 
@@ -32,26 +33,6 @@ static bool computes(const struct lc_insn *insn, const struct lc_insn_cost *cost
   // A load that also reads a register merges the two.
   return insn->access.loads && lc_regs_next(insn->reads, LC_REG_NONE);
 }
-
-static void add_ops(struct lc_graph *graph, uint32_t step, const struct lc_insn_cost *cost) {
-  const struct lc_insn *insn = graph->trace->items[step].insn;
-  struct lc_bundle *bundle = &graph->bundles[step];
-  *bundle = (struct lc_bundle){.first_op = graph->ops.count, .load = LC_NO_OP, .store = LC_NO_OP};
-  bool divides = insn->operation == LC_OP_DIV || insn->operation == LC_OP_SQRT;
-  if (insn->access.loads || insn->access.prefetches)
-    bundle->load = add_op(graph, step, LC_OP_KIND_LOAD, &cost->load, cost->load_latency);
-  if (computes(insn, cost))
-    add_op(graph, step, divides ? LC_OP_KIND_DIVIDE : LC_OP_KIND_COMPUTE, &cost->compute,
-           cost->latency);
-  if (insn->access.stores)
-    bundle->store = add_op(graph, step, LC_OP_KIND_STORE, &cost->store, 0);
-  // x86 advances only the stack pointer, which its front end tracks for free.
-  if (insn->writes_back)
-    add_op(graph, step, LC_OP_KIND_ADVANCE, &(struct lc_uses){0},
-           graph->cpu->arch != LC_ARCH_X86_64);
-}
-
-// Dispatch
 
 static uint8_t windows_of(const struct lc_insn *insn, const struct lc_insn_cost *cost) {
   uint8_t windows = insn->access.loads << LC_WINDOW_LOADS | insn->access.stores << LC_WINDOW_STORES;
@@ -64,16 +45,29 @@ static uint8_t windows_of(const struct lc_insn *insn, const struct lc_insn_cost 
   return windows;
 }
 
-static void describe_dispatch(struct lc_graph *graph, uint32_t step,
-                              const struct lc_insn_cost *cost) {
-  const struct lc_insn *insn = graph->trace->items[step].insn;
-  struct lc_bundle *bundle = &graph->bundles[step];
+static void add_bundle(struct lc_graph *graph, uint32_t index, const struct lc_insn_cost *cost) {
+  const struct lc_insn *insn = graph->trace->items[index].insn;
+  struct lc_bundle *bundle = &graph->bundles[index];
+  *bundle = (struct lc_bundle){.first_op = graph->ops.count, .load = LC_NO_OP, .store = LC_NO_OP};
   bundle->slots = (unsigned)lround(cost->slots);
   bundle->vector_slots = insn->is_simd && !insn->access.is_gather ? bundle->slots : 0;
   bundle->windows = windows_of(insn, cost);
-  bundle->is_call = is_call(insn);
-  bundle->is_unknown = cost->is_unknown || bundle->is_call;
+  bundle->is_unknown = cost->is_unknown || lc_insn_is_call(insn);
+  bool divides = insn->operation == LC_OP_DIV || insn->operation == LC_OP_SQRT;
+  if (insn->access.loads || insn->access.prefetches)
+    bundle->load = add_op(graph, index, LC_OP_KIND_LOAD, &cost->load, cost->load_latency);
+  if (computes(insn, cost))
+    add_op(graph, index, divides ? LC_OP_KIND_DIVIDE : LC_OP_KIND_COMPUTE, &cost->compute,
+           cost->latency);
+  if (insn->access.stores)
+    bundle->store = add_op(graph, index, LC_OP_KIND_STORE, &cost->store, 0);
+  // x86 advances only the stack pointer, which its front end tracks for free.
+  if (insn->writes_back)
+    add_op(graph, index, LC_OP_KIND_ADVANCE, &(struct lc_uses){0},
+           graph->cpu->arch != LC_ARCH_X86_64);
 }
+
+// Macro-fusion
 
 static bool fuses(const struct lc_insn *first, const struct lc_insn_cost *cost,
                   const struct lc_insn *branch) {
@@ -83,8 +77,8 @@ static bool fuses(const struct lc_insn *first, const struct lc_insn_cost *cost,
 }
 
 // The pair takes one slot, and runs where the branch does.
-static void fuse(struct lc_graph *graph, uint32_t branch_step) {
-  struct lc_bundle *branch = &graph->bundles[branch_step];
+static void fuse(struct lc_graph *graph, uint32_t branch_index) {
+  struct lc_bundle *branch = &graph->bundles[branch_index];
   struct lc_graph_op *jump = &graph->ops.items[branch->first_op];
   struct lc_graph_op *compare = jump - 1;
   compare->uses = jump->uses;
@@ -102,9 +96,9 @@ static void wait_for(struct builder *builder, uint32_t to, lc_reg reg,
     return;
   struct lc_graph_op *op = &builder->graph->ops.items[to];
   const struct lc_graph_op *writer = &builder->graph->ops.items[from];
-  struct lc_edge edge = {from, writer->step >= op->step, writer->latency, kind, reg};
-  const struct lc_insn_cost *cost = &builder->costs[op->step];
-  if (reg == cost->accumulator && builder->costs[writer->step].accumulator)
+  struct lc_edge edge = {from, writer->insn >= op->insn, writer->latency, kind, reg};
+  const struct lc_insn_cost *cost = &builder->costs[op->insn];
+  if (reg == cost->accumulator && builder->costs[writer->insn].accumulator)
     edge.latency = fmax(1, edge.latency - cost->accumulator_lead);
   if (!cost->bypass && op->latency > 0)
     edge.latency += builder->bypasses[reg];
@@ -126,9 +120,9 @@ static void wait_for_inputs(struct builder *builder, uint32_t op, const struct l
 static void connect(struct builder *builder, uint32_t at) {
   struct lc_graph *graph = builder->graph;
   struct lc_graph_op *op = &graph->ops.items[at];
-  const struct lc_insn *insn = graph->trace->items[op->step].insn;
+  const struct lc_insn *insn = graph->trace->items[op->insn].insn;
   const struct lc_access *access = &insn->access;
-  bool is_first = at == graph->bundles[op->step].first_op;
+  bool is_first = at == graph->bundles[op->insn].first_op;
   bool is_compute = op->kind == LC_OP_KIND_COMPUTE || op->kind == LC_OP_KIND_DIVIDE;
   if (!is_first && op->kind != LC_OP_KIND_ADVANCE)
     LC_PUSH(graph->arena, &op->edges, (struct lc_edge){.from = at - 1, .latency = op[-1].latency});
@@ -137,20 +131,20 @@ static void connect(struct builder *builder, uint32_t at) {
     wait_for(builder, at, access->index, LC_RECURRENCE_REGISTER);
   }
   if (is_compute || (op->kind == LC_OP_KIND_STORE && is_first))
-    wait_for_inputs(builder, at, insn, &builder->costs[op->step]);
+    wait_for_inputs(builder, at, insn, &builder->costs[op->insn]);
 }
 
-static void note_writes(struct builder *builder, uint32_t step) {
+static void note_writes(struct builder *builder, uint32_t index) {
   const struct lc_graph *graph = builder->graph;
-  const struct lc_insn *insn = graph->trace->items[step].insn;
-  const struct lc_bundle *bundle = &graph->bundles[step];
+  const struct lc_insn *insn = graph->trace->items[index].insn;
+  const struct lc_bundle *bundle = &graph->bundles[index];
   uint32_t last = bundle->first_op + bundle->op_count - 1, result = last;
   while (result > bundle->first_op && graph->ops.items[result].kind >= LC_OP_KIND_STORE)
     result--;
-  const struct lc_insn_cost *cost = &builder->costs[step];
-  double bypass = insn->is_register_move && !cost->latency
-                      ? builder->bypasses[lc_regs_next(insn->reads, LC_REG_NONE)]
-                      : cost->bypass;
+  const struct lc_insn_cost *cost = &builder->costs[index];
+  double bypass = cost->bypass;
+  if (insn->is_register_move && !cost->latency)
+    bypass = builder->bypasses[lc_regs_next(insn->reads, LC_REG_NONE)];
   for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->writes, reg));) {
     builder->writers[reg] = reg == insn->writes_back ? last : result;
     builder->bypasses[reg] = reg == insn->writes_back ? 0 : bypass;
@@ -161,18 +155,18 @@ static void connect_registers(struct lc_graph *graph, const struct lc_insn_cost 
   struct builder builder = {.graph = graph, .costs = costs};
   for (unsigned reg = 0; reg < LC_REG_COUNT; reg++)
     builder.writers[reg] = LC_NO_OP;
-  for (uint32_t step = 0; step < graph->trace->count; step++)
-    note_writes(&builder, step);
-  for (uint32_t step = 0; step < graph->trace->count; step++) {
-    for (uint32_t op = 0; op < graph->bundles[step].op_count; op++)
-      connect(&builder, graph->bundles[step].first_op + op);
-    note_writes(&builder, step);
+  for (uint32_t index = 0; index < graph->trace->count; index++)
+    note_writes(&builder, index);
+  for (uint32_t index = 0; index < graph->trace->count; index++) {
+    for (uint32_t op = 0; op < graph->bundles[index].op_count; op++)
+      connect(&builder, graph->bundles[index].first_op + op);
+    note_writes(&builder, index);
   }
 }
 
-struct lc_graph lc_graph_build(struct lc_insn_costs *costs, const struct lc_trace *trace,
+struct lc_graph lc_graph_build(struct lc_model *model, const struct lc_trace *trace,
                                struct lc_arena *arena) {
-  struct lc_graph graph = {.cpu = costs->cpu,
+  struct lc_graph graph = {.cpu = model->cpu,
                            .trace = trace,
                            .bundles = LC_NEW(arena, struct lc_bundle, trace->count),
                            .arena = arena};
@@ -181,21 +175,19 @@ struct lc_graph lc_graph_build(struct lc_insn_costs *costs, const struct lc_trac
                           traced->insn->access.stores + (traced->insn->writes_back != LC_REG_NONE);
   graph.ops.items = LC_NEW(arena, struct lc_graph_op, graph.ops.capacity);
   struct lc_insn_cost *cost = LC_NEW(arena, struct lc_insn_cost, trace->count);
-  for (uint32_t traced = 0; traced < trace->count; traced++) {
-    cost[traced] = lc_insn_cost_of(costs, trace->items[traced].insn);
-    add_ops(&graph, traced, &cost[traced]);
-    describe_dispatch(&graph, traced, &cost[traced]);
-    if (traced &&
-        fuses(trace->items[traced - 1].insn, &cost[traced - 1], trace->items[traced].insn))
-      fuse(&graph, traced);
+  for (uint32_t at = 0; at < trace->count; at++) {
+    cost[at] = lc_insn_cost_of(model, trace->items[at].insn);
+    add_bundle(&graph, at, &cost[at]);
+    if (at && fuses(trace->items[at - 1].insn, &cost[at - 1], trace->items[at].insn))
+      fuse(&graph, at);
   }
   connect_registers(&graph, cost);
   return graph;
 }
 
-// It steps a register by a constant, or is part of the loop's control.
+// It advances a register by a constant, or is part of the loop's control.
 static bool is_counter(const struct lc_graph *graph, const struct lc_graph_op *op) {
-  const struct lc_trace_insn *traced = &graph->trace->items[op->step];
+  const struct lc_trace_insn *traced = &graph->trace->items[op->insn];
   const struct lc_effect *effect = &traced->insn->effects[0];
   return traced->controls_loop || op->kind == LC_OP_KIND_ADVANCE ||
          (traced->insn->effect_count && effect->b.kind == LC_OPERAND_IMMEDIATE &&

@@ -1,8 +1,8 @@
-// A trace as the core sees it: operations, the ports that they need, and what they wait for.
+// A trace as the core sees it: a dependence graph of operations, with the ports that each needs.
 #pragma once
 
 #include "model/insn_cost.h"
-#include "model/model.h"
+#include "model/timing.h"
 
 enum lc_op_kind {
   LC_OP_KIND_LOAD,
@@ -21,21 +21,21 @@ struct lc_edge {
 };
 
 struct lc_graph_op {
-  uint32_t step;
+  uint32_t insn; // its index in the trace
   enum lc_op_kind kind;
   struct lc_uses uses;
   double latency;
   LC_ARRAY(struct lc_edge) edges;
 };
 
-// What is dispatched and retired as a whole: one for each step of the trace.
+// What is dispatched and retired as a whole: one for each instruction of the trace.
 struct lc_bundle {
   uint32_t first_op, op_count;
   uint32_t load, store; // its operations of these kinds, or LC_NO_OP
   unsigned slots;       // 0 if it is fused with the one before
   unsigned vector_slots;
   uint8_t windows; // a bit for each, apart from the reorder buffer, in which it takes an entry
-  bool is_call, is_unknown, is_blocked, is_misaligned;
+  bool is_unknown, is_blocked, is_misaligned; // as in struct lc_trace_insn_timing
 };
 
 static const uint32_t LC_NO_OP = UINT32_MAX;
@@ -49,9 +49,7 @@ struct lc_graph {
 };
 
 // With the dependencies through registers, as if the trace repeated.
-struct lc_graph lc_graph_build(struct lc_insn_costs *costs, const struct lc_trace *trace,
+struct lc_graph lc_graph_build(struct lc_model *model, const struct lc_trace *trace,
                                struct lc_arena *arena);
-// Adds what follows from addresses: dependencies through memory, and the cost of split accesses.
-void lc_graph_add_memory(struct lc_graph *graph);
 // Drops the dependencies between iterations, except those of counters.
 void lc_graph_free_iterations(struct lc_graph *graph);

@@ -1,6 +1,9 @@
-// An instruction's figures start as LLVM's. The model file's rules then replace those of the
-// computation, and its memory section those of the load and the store. What the renamer does for
-// free comes last, as it depends on the operands and not only on the opcode.
+// An instruction's figures start as those of LLVM's scheduling model. The model file's rules then
+// replace those of the computation, and its memory section those of the load and the store. The
+// result is cached by opcode.
+//
+// What the renamer does for free comes last, since it depends on the operands: `xor %eax, %ebx`
+// takes an ALU for one cycle, while `xor %eax, %eax` has the same opcode and takes only a slot.
 #include "model/insn_cost.h"
 
 #include "base/text.h"
@@ -24,14 +27,19 @@ struct lc_known_cost {
   UT_hash_handle hh;
 };
 
-void lc_insn_costs_init(struct lc_insn_costs *costs, const struct lc_cpu *cpu) {
-  *costs = (struct lc_insn_costs){.cpu = cpu, .mc = lc_tables_create_mc(cpu)};
+struct lc_model *lc_model_create(const struct lc_cpu *cpu) {
+  struct lc_model *model = lc_check_allocation(malloc(sizeof *model));
+  *model = (struct lc_model){.cpu = cpu, .mc = lc_tables_create_mc(cpu)};
+  return model;
 }
 
-void lc_insn_costs_deinit(struct lc_insn_costs *costs) {
-  HASH_CLEAR(hh, costs->known);
-  lc_mc_destroy(costs->mc);
-  lc_arena_deinit(&costs->arena);
+void lc_model_destroy(struct lc_model *model) {
+  if (!model)
+    return;
+  HASH_CLEAR(hh, model->known);
+  lc_mc_destroy(model->mc);
+  lc_arena_deinit(&model->arena);
+  free(model);
 }
 
 // Rules
@@ -89,9 +97,10 @@ static double find_busiest(const struct lc_uses *uses, unsigned *set) {
   for (unsigned tried = 1; tried < 1U << uses->count; tried++) {
     struct lc_use all = {0};
     for (unsigned at = 0; at < uses->count; at++)
-      if (tried >> at & 1)
-        all =
-            (struct lc_use){all.ports | uses->items[at].ports, all.cycles + uses->items[at].cycles};
+      if (tried >> at & 1) {
+        all.ports |= uses->items[at].ports;
+        all.cycles += uses->items[at].cycles;
+      }
     if (all.ports && all.cycles / __builtin_popcountll(all.ports) > busiest) {
       busiest = all.cycles / __builtin_popcountll(all.ports);
       *set = tried;
@@ -109,7 +118,13 @@ static void fit_throughput(struct lc_uses *uses, double throughput) {
   }
 }
 
-// Last rule first, so that the first has the last word. Returns whether any gave the uses.
+// A rule has NaN for a figure that it does not give.
+static void override(double *figure, double given) {
+  if (!isnan(given))
+    *figure = given;
+}
+
+// Rules are applied from last to first, so an earlier one wins. Returns whether any gave the uses.
 static bool apply_rules(const struct lc_cpu *cpu, const struct lc_insn *insn, const char *opcode,
                         struct lc_insn_cost *cost) {
   bool has_uses = false;
@@ -125,16 +140,11 @@ static bool apply_rules(const struct lc_cpu *cpu, const struct lc_insn *insn, co
       fit_throughput(&cost->compute, rule->throughput * factor);
       cost->slots = fmin(cost->slots, rule->throughput * factor * cpu->machine.dispatch_width);
     }
-    if (!isnan(rule->latency))
-      cost->latency = rule->latency;
-    if (!isnan(rule->bypass))
-      cost->bypass = rule->bypass;
-    if (!isnan(rule->accumulator_lead))
-      cost->accumulator_lead = rule->accumulator_lead;
-    if (!isnan(rule->flags_delay))
-      cost->flags_delay = rule->flags_delay;
-    if (!isnan(rule->micro_ops))
-      cost->slots = rule->micro_ops;
+    override(&cost->latency, rule->latency);
+    override(&cost->bypass, rule->bypass);
+    override(&cost->accumulator_lead, rule->accumulator_lead);
+    override(&cost->flags_delay, rule->flags_delay);
+    override(&cost->slots, rule->micro_ops);
     cost->has_false_dependency |= rule->has_false_dependency;
     has_uses |= rule->has_uses;
   }
@@ -170,7 +180,8 @@ static void apply_memory(const struct lc_cpu *cpu, const struct lc_insn *insn,
   double count = access->is_gather ? insn->lanes : 1;
   if ((access->loads || access->prefetches) && load->uses.count) {
     cost->load = scaled(load->uses, count);
-    cost->store = access->stores ? cost->store : (struct lc_uses){0};
+    if (!access->stores)
+      cost->store.count = 0;
   }
   if (access->loads && load->latency > 0)
     cost->load_latency = load->latency;
@@ -218,13 +229,13 @@ static unsigned addend_of(const struct lc_mc_insn *decoded) {
 static struct lc_insn_cost translate(const struct lc_cpu *cpu, const struct lc_insn *insn,
                                      const struct lc_llvm_figures *llvm) {
   const struct lc_machine *machine = &cpu->machine;
+  double slots = machine->fuses_memory ? llvm->fused_micro_ops : llvm->micro_ops;
   struct lc_insn_cost cost = {.load = llvm->load,
                               .compute = llvm->compute,
                               .store = llvm->store,
                               .load_latency = llvm->load_latency,
                               .latency = llvm->latency,
-                              .slots =
-                                  machine->fuses_memory ? llvm->fused_micro_ops : llvm->micro_ops,
+                              .slots = slots,
                               .accumulator_lead = llvm->accumulator_lead};
   if (machine->llvm_datapath_bits) {
     double factor =
@@ -236,10 +247,10 @@ static struct lc_insn_cost translate(const struct lc_cpu *cpu, const struct lc_i
 }
 
 // `schedule` is NULL if LLVM has none.
-static void work_out(const struct lc_insn_costs *costs, const struct lc_insn *insn,
-                     const struct lc_mc_insn *decoded, const struct lc_mc_schedule *schedule,
-                     struct lc_known_cost *known) {
-  const struct lc_cpu *cpu = costs->cpu;
+static void compute_cost(const struct lc_model *model, const struct lc_insn *insn,
+                         const struct lc_mc_insn *decoded, const struct lc_mc_schedule *schedule,
+                         struct lc_known_cost *known) {
+  const struct lc_cpu *cpu = model->cpu;
   struct lc_llvm_figures llvm = {0};
   if (schedule)
     llvm = lc_tables_translate(cpu->tables, decoded, schedule, insn->is_simd);
@@ -252,7 +263,7 @@ static void work_out(const struct lc_insn_costs *costs, const struct lc_insn *in
   if (is_missing && insn->access.is_gather)
     guess_gather(insn, cost);
   bool has_rule = decoded->length &&
-                  apply_rules(cpu, insn, lc_mc_opcode_name(costs->mc, decoded->opcode), cost);
+                  apply_rules(cpu, insn, lc_mc_opcode_name(model->mc, decoded->opcode), cost);
   apply_memory(cpu, insn, cost);
   bool is_locked = insn->access.stores && lc_text_equal(insn->mnemonic, "xchg");
   cost->is_unknown = (is_guess && !has_rule) || is_locked;
@@ -262,13 +273,13 @@ static void work_out(const struct lc_insn_costs *costs, const struct lc_insn *in
     known->accumulator = addend_of(decoded);
 }
 
-static const struct lc_known_cost *look_up(struct lc_insn_costs *costs, const struct lc_insn *insn,
+static const struct lc_known_cost *look_up(struct lc_model *model, const struct lc_insn *insn,
                                            struct lc_mc_insn *decoded) {
   struct lc_mc_schedule schedule;
   // LLVM takes some prefixes, such as lock, for instructions of their own.
-  bool is_decoded = lc_mc_decode(costs->mc, insn->bytes, insn->brief.length, decoded) &&
+  bool is_decoded = lc_mc_decode(model->mc, insn->bytes, insn->brief.length, decoded) &&
                     decoded->length == insn->brief.length;
-  bool has_schedule = is_decoded && lc_mc_schedule(costs->mc, &schedule);
+  bool has_schedule = is_decoded && lc_mc_schedule(model->mc, &schedule);
   if (!is_decoded)
     *decoded = (struct lc_mc_insn){0};
   struct key key = {decoded->opcode,
@@ -280,15 +291,15 @@ static const struct lc_known_cost *look_up(struct lc_insn_costs *costs, const st
                     insn->lanes};
   struct lc_known_cost *known;
   // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the key has no padding
-  HASH_FIND(hh, costs->known, &key, sizeof key, known);
+  HASH_FIND(hh, model->known, &key, sizeof key, known);
   if (known)
     return known;
-  known = LC_NEW(&costs->arena, struct lc_known_cost, 1);
+  known = LC_NEW(&model->arena, struct lc_known_cost, 1);
   known->key = key;
-  work_out(costs, insn, decoded, has_schedule ? &schedule : NULL, known);
+  compute_cost(model, insn, decoded, has_schedule ? &schedule : NULL, known);
   // Without an opcode, the key does not tell instructions apart.
   if (is_decoded)
-    HASH_ADD(hh, costs->known, key, sizeof key, known);
+    HASH_ADD(hh, model->known, key, sizeof key, known);
   return known;
 }
 
@@ -330,15 +341,15 @@ static bool is_split(const struct lc_machine *machine, const struct lc_insn *ins
          !insn->access.is_gather && cost->compute.count && insn->mnemonic[0] == 'v';
 }
 
-struct lc_insn_cost lc_insn_cost_of(struct lc_insn_costs *costs, const struct lc_insn *insn) {
+struct lc_insn_cost lc_insn_cost_of(struct lc_model *model, const struct lc_insn *insn) {
   if (insn->is_virtual)
     return (struct lc_insn_cost){0};
-  const struct lc_machine *machine = &costs->cpu->machine;
+  const struct lc_machine *machine = &model->cpu->machine;
   struct lc_mc_insn decoded;
-  const struct lc_known_cost *known = look_up(costs, insn, &decoded);
+  const struct lc_known_cost *known = look_up(model, insn, &decoded);
   struct lc_insn_cost cost = known->cost;
   if (known->accumulator && known->accumulator < decoded.operand_count)
-    find_accumulator(costs->mc, &decoded, known->accumulator, &cost);
+    find_accumulator(model->mc, &decoded, known->accumulator, &cost);
   if (is_eliminated(machine, insn)) {
     cost.compute.count = 0;
     cost.latency = 0;

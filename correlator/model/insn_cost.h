@@ -14,14 +14,14 @@ struct lc_insn_cost {
   bool fuses_with_branch, has_false_dependency, is_unknown;
 };
 
-// One thread's own. It remembers the figures of each opcode that it has seen.
-struct lc_insn_costs {
+// A CPU, and the figures of each opcode that was seen so far. Each thread needs its own.
+struct lc_model {
   const struct lc_cpu *cpu;
   struct lc_mc *mc;
   struct lc_known_cost *known;
   struct lc_arena arena;
 };
 
-void lc_insn_costs_init(struct lc_insn_costs *costs, const struct lc_cpu *cpu);
-void lc_insn_costs_deinit(struct lc_insn_costs *costs);
-struct lc_insn_cost lc_insn_cost_of(struct lc_insn_costs *costs, const struct lc_insn *insn);
+struct lc_model *lc_model_create(const struct lc_cpu *cpu);
+void lc_model_destroy(struct lc_model *model);
+struct lc_insn_cost lc_insn_cost_of(struct lc_model *model, const struct lc_insn *insn);

@@ -1,17 +1,20 @@
-// What addresses add to the graph. A load waits for the latest store that overlaps it, in this
-// iteration or an earlier one. If that store holds only part of the load, it cannot be forwarded:
-// the load waits until the store has left the core, and so for every blocked load before the store.
+// Memory dependences. A load waits for the latest store that overlaps it, in this iteration or an
+// earlier one. In `a[i] = a[i - 2] * x` with doubles, the load is 16 bytes below the store and both
+// advance by 8, so the load gets an edge from the store at a distance of 2.
 //
-// Alignment is not known, so each array is taken to be aligned for most of its accesses. The
-// others then cross a boundary in some iterations.
-#include "model/graph.h"
+// If that store holds only part of the load, it cannot be forwarded. The load is then blocked: it
+// waits until the store has left the core, and so for every blocked load before the store.
+//
+// Alignment is not known, so each array is taken to be aligned for most of its accesses. The others
+// cross a cache line in some iterations: a misaligned load of 32 bytes in half of them.
+#include "model/memory.h"
 
 // Older stores have reached the cache. This also bounds the search.
 enum { STORES_IN_FLIGHT = 64, NEIGHBOURS = 16, LINE_BYTES = 64 };
 
 // A store, as seen from a load.
 struct source {
-  uint32_t step, distance;
+  uint32_t insn, distance;
   int64_t offset; // of the load's first byte within the store
   uint64_t age;   // stores between the two
 };
@@ -49,7 +52,7 @@ static bool find_overlap(const struct lc_trace_insn *store, const struct lc_trac
   if (distance > STORES_IN_FLIGHT)
     return false;
   source->distance = (uint32_t)distance;
-  source->offset = gap + (distance ? distance * advance : 0);
+  source->offset = gap + distance * advance;
   return source->offset >= lowest && source->offset <= highest;
 }
 
@@ -59,8 +62,8 @@ static bool find_source(const struct lc_trace *trace, const struct lc_indices *s
   latest->age = STORES_IN_FLIGHT;
   for (size_t back = 0; back < stores->count && back < latest->age; back++) {
     size_t at = (before + stores->count - 1 - back) % stores->count;
-    struct source source = {.step = stores->items[at], .distance = at >= before};
-    if (!find_overlap(&trace->items[source.step], &trace->items[load], &source))
+    struct source source = {.insn = stores->items[at], .distance = at >= before};
+    if (!find_overlap(&trace->items[source.insn], &trace->items[load], &source))
       continue;
     source.age = source.distance * stores->count + before - 1 - at;
     if (source.age < latest->age)
@@ -81,11 +84,11 @@ static double forwarding_latency(const struct lc_forwarding *forwarding,
   return is_whole ? forwarding->renamed : forwarding->general;
 }
 
-static void wait_for_store(struct lc_graph *graph, uint32_t step, const struct source *source) {
+static void wait_for_store(struct lc_graph *graph, uint32_t index, const struct source *source) {
   const struct lc_forwarding *forwarding = &graph->cpu->machine.forwarding;
-  const struct lc_insn *store = graph->trace->items[source->step].insn;
-  const struct lc_insn *load = graph->trace->items[step].insn;
-  struct lc_bundle *bundle = &graph->bundles[step];
+  const struct lc_insn *store = graph->trace->items[source->insn].insn;
+  const struct lc_insn *load = graph->trace->items[index].insn;
+  struct lc_bundle *bundle = &graph->bundles[index];
   struct lc_graph_op *op = &graph->ops.items[bundle->load];
   // An x86 core does not look at a store's mask to see which bytes it holds.
   bundle->is_blocked = !can_forward(store, load, source->offset) ||
@@ -93,27 +96,27 @@ static void wait_for_store(struct lc_graph *graph, uint32_t step, const struct s
   double latency =
       bundle->is_blocked ? forwarding->failed : forwarding_latency(forwarding, store, load);
   LC_PUSH(graph->arena, &op->edges,
-          (struct lc_edge){.from = graph->bundles[source->step].store,
-                           .distance = source->distance,
-                           .latency = latency - op->latency,
-                           .kind = bundle->is_blocked ? LC_RECURRENCE_FAILED_FORWARDING
-                                                      : LC_RECURRENCE_MEMORY});
+          {graph->bundles[source->insn].store, source->distance, latency - op->latency,
+           .kind = bundle->is_blocked ? LC_RECURRENCE_FAILED_FORWARDING : LC_RECURRENCE_MEMORY});
 }
 
 static void chain_blocked_loads(struct lc_graph *graph, const struct source *sources) {
   size_t count = graph->trace->count;
   uint32_t *last_blocked = LC_NEW(graph->arena, uint32_t, count), last = LC_NO_OP;
-  for (size_t step = 0; step < count; step++)
-    last_blocked[step] = last = graph->bundles[step].is_blocked ? graph->bundles[step].load : last;
-  for (size_t step = 0; step < count; step++) {
-    if (!graph->bundles[step].is_blocked)
+  for (size_t index = 0; index < count; index++) {
+    if (graph->bundles[index].is_blocked)
+      last = graph->bundles[index].load;
+    last_blocked[index] = last;
+  }
+  for (size_t index = 0; index < count; index++) {
+    if (!graph->bundles[index].is_blocked)
       continue;
-    uint32_t earlier = last_blocked[sources[step].step];
-    LC_PUSH(graph->arena, &graph->ops.items[graph->bundles[step].load].edges,
-            (struct lc_edge){.from = earlier == LC_NO_OP ? last : earlier,
-                             .distance = sources[step].distance + (earlier == LC_NO_OP),
-                             .latency = graph->cpu->machine.forwarding.failed,
-                             .kind = LC_RECURRENCE_FAILED_FORWARDING});
+    uint32_t earlier = last_blocked[sources[index].insn];
+    LC_PUSH(graph->arena, &graph->ops.items[graph->bundles[index].load].edges,
+            {.from = earlier == LC_NO_OP ? last : earlier,
+             .distance = sources[index].distance + (earlier == LC_NO_OP),
+             .latency = graph->cpu->machine.forwarding.failed,
+             .kind = LC_RECURRENCE_FAILED_FORWARDING});
   }
 }
 
@@ -121,10 +124,10 @@ static void connect_loads(struct lc_graph *graph, const struct lc_indices *store
   const struct lc_trace *trace = graph->trace;
   struct source *sources = LC_NEW(graph->arena, struct source, trace->count);
   size_t before = 0;
-  for (uint32_t step = 0; step < trace->count; step++) {
-    const struct lc_access *access = &trace->items[step].insn->access;
-    if (access->loads && find_source(trace, stores, before, step, &sources[step]))
-      wait_for_store(graph, step, &sources[step]);
+  for (uint32_t index = 0; index < trace->count; index++) {
+    const struct lc_access *access = &trace->items[index].insn->access;
+    if (access->loads && find_source(trace, stores, before, index, &sources[index]))
+      wait_for_store(graph, index, &sources[index]);
     before += access->stores;
   }
   chain_blocked_loads(graph, sources);
@@ -138,7 +141,7 @@ static bool is_misaligned(const struct lc_trace *trace, size_t at) {
   int64_t bytes = traced->insn->access.bytes, gap;
   if (bytes < 16 || bytes > LINE_BYTES || traced->insn->access.needs_alignment)
     return false;
-  unsigned votes[LINE_BYTES] = {0};
+  unsigned counts[LINE_BYTES] = {0};
   int64_t best = -1;
   size_t end = LC_MIN(trace->count, at + NEIGHBOURS + 1);
   for (size_t other = at > NEIGHBOURS ? at - NEIGHBOURS : 0; other < end; other++) {
@@ -146,10 +149,10 @@ static bool is_misaligned(const struct lc_trace *trace, size_t at) {
     if (like->insn->access.bytes != bytes || !find_gap(traced, like, &gap))
       continue;
     int64_t residue = (gap % bytes + bytes) % bytes;
-    votes[residue]++;
+    counts[residue]++;
     // On a tie, the offset that is a multiple of the size is the aligned one.
-    if (best < 0 || votes[residue] > votes[best] ||
-        (votes[residue] == votes[best] && like->address.offset % bytes == 0))
+    if (best < 0 || counts[residue] > counts[best] ||
+        (counts[residue] == counts[best] && like->address.offset % bytes == 0))
       best = residue;
   }
   return best > 0;
@@ -162,11 +165,11 @@ static void repeat_partly(struct lc_graph_op *op, double bytes, double boundary)
 
 static void split_misaligned(struct lc_graph *graph) {
   unsigned store_boundary = graph->cpu->machine.store_split_bytes;
-  for (size_t step = 0; step < graph->trace->count; step++) {
-    struct lc_bundle *bundle = &graph->bundles[step];
+  for (size_t index = 0; index < graph->trace->count; index++) {
+    struct lc_bundle *bundle = &graph->bundles[index];
     bundle->is_misaligned =
-        graph->trace->items[step].address.is_misaligned || is_misaligned(graph->trace, step);
-    double bytes = graph->trace->items[step].insn->access.bytes;
+        graph->trace->items[index].address.is_misaligned || is_misaligned(graph->trace, index);
+    double bytes = graph->trace->items[index].insn->access.bytes;
     if (bundle->is_misaligned && bundle->load != LC_NO_OP)
       repeat_partly(&graph->ops.items[bundle->load], bytes, LINE_BYTES);
     if (bundle->is_misaligned && bundle->store != LC_NO_OP)
@@ -189,12 +192,12 @@ static bool are_neighbours(const struct lc_trace_insn *first, const struct lc_tr
 
 // Two stores in a row reach the cache in one cycle only if they are to the same line.
 static void add_commits(struct lc_graph *graph, const struct lc_indices *stores) {
-  const struct lc_trace_insn *steps = graph->trace->items;
+  const struct lc_trace_insn *traced = graph->trace->items;
   for (size_t at = 0; at < stores->count; at++) {
-    uint32_t step = stores->items[at], previous = stores->items[(at ? at : stores->count) - 1];
-    lc_uses_add(&graph->ops.items[graph->bundles[step].store].uses,
+    uint32_t index = stores->items[at], previous = stores->items[(at ? at : stores->count) - 1];
+    lc_uses_add(&graph->ops.items[graph->bundles[index].store].uses,
                 graph->cpu->machine.store_commit,
-                are_neighbours(&steps[previous], &steps[step], at == 0) ? 0.5 : 1);
+                are_neighbours(&traced[previous], &traced[index], at == 0) ? 0.5 : 1);
   }
 }
 
@@ -215,9 +218,9 @@ static void add_bank_conflicts(struct lc_graph *graph) {
 
 void lc_graph_add_memory(struct lc_graph *graph) {
   struct lc_indices stores = {0};
-  for (uint32_t step = 0; step < graph->trace->count; step++)
-    if (graph->bundles[step].store != LC_NO_OP)
-      LC_PUSH(graph->arena, &stores, step);
+  for (uint32_t index = 0; index < graph->trace->count; index++)
+    if (graph->bundles[index].store != LC_NO_OP)
+      LC_PUSH(graph->arena, &stores, index);
   if (stores.count)
     connect_loads(graph, &stores);
   add_commits(graph, &stores);

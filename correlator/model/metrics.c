@@ -9,29 +9,15 @@ static double ratio(double part, double whole) {
   return whole > 0 ? part / whole : NAN;
 }
 
-static double *flop_counter(struct lc_metrics *metrics, enum lc_operation operation) {
-  switch (operation) {
-  case LC_OP_ADD_SUB:
-    return &metrics->flop_add_sub;
-  case LC_OP_MUL:
-    return &metrics->flop_mul;
-  case LC_OP_FMA:
-    return &metrics->flop_fma;
-  case LC_OP_DIV:
-    return &metrics->flop_div;
-  case LC_OP_SQRT:
-    return &metrics->flop_sqrt;
-  case LC_OP_RECIPROCAL:
-    return &metrics->flop_rcp;
-  case LC_OP_RECIPROCAL_SQRT:
-    return &metrics->flop_rsqrt;
-  default:
-    return NULL;
-  }
-}
-
 static void count_flop(const struct lc_insn *insn, struct lc_metrics *metrics) {
-  double *counter = flop_counter(metrics, insn->operation);
+  double *counters[LC_OP_CONTROL + 1] = {[LC_OP_ADD_SUB] = &metrics->flop_add_sub,
+                                         [LC_OP_MUL] = &metrics->flop_mul,
+                                         [LC_OP_FMA] = &metrics->flop_fma,
+                                         [LC_OP_DIV] = &metrics->flop_div,
+                                         [LC_OP_SQRT] = &metrics->flop_sqrt,
+                                         [LC_OP_RECIPROCAL] = &metrics->flop_rcp,
+                                         [LC_OP_RECIPROCAL_SQRT] = &metrics->flop_rsqrt};
+  double *counter = counters[insn->operation];
   if (!counter || !insn->is_float)
     return;
   double flop = insn->lanes * (insn->operation == LC_OP_FMA ? 2 : 1);
@@ -52,7 +38,7 @@ static void count_access(const struct lc_trace_insn *traced, struct lc_metrics *
   metrics->gathers += access->loads && access->is_gather;
   metrics->scatters += access->stores && access->is_gather;
   metrics->masked_accesses += access->is_masked && !access->is_gather;
-  bool moves_vector = lc_trace_insn_moves_data(traced) && traced->insn->lanes > 1 &&
+  bool moves_vector = lc_insn_moves_data(traced->insn) && traced->insn->lanes > 1 &&
                       access->bytes >= 16 && !access->is_gather;
   metrics->unaligned_accesses +=
       moves_vector && !access->needs_alignment && !traced->address.on_stack;
@@ -66,7 +52,7 @@ static void count_kinds(const struct lc_trace_insn *traced, struct lc_metrics *m
   metrics->scalar_integer += lc_trace_insn_is_scalar_integer(traced);
   metrics->branches += (control == LC_CONTROL_BRANCH || control == LC_CONTROL_INDIRECT_JUMP) &&
                        !traced->controls_loop;
-  metrics->calls += control == LC_CONTROL_CALL || control == LC_CONTROL_INDIRECT_CALL;
+  metrics->calls += lc_insn_is_call(insn);
   metrics->shuffles += lc_insn_is_shuffle(insn);
   metrics->conversions += insn->operation == LC_OP_CONVERT;
   metrics->expensive_fp += takes_divider && insn->is_float;
@@ -102,8 +88,7 @@ static void count_streams(const struct lc_trace *trace, struct lc_metrics *metri
   static const double weights[LC_STRIDE_COUNT] = {1, 1, 0.75, 0.5, 0};
   LC_SCRATCH(scratch);
   struct lc_strides strides = lc_strides_of(trace, &scratch);
-  double count = 0;
-  double weight = 0;
+  double count = 0, weight = 0;
   for (unsigned stride = 0; stride < LC_STRIDE_COUNT; stride++) {
     metrics->streams[stride] = strides.streams[stride];
     count += strides.streams[stride];
@@ -115,29 +100,18 @@ static void count_streams(const struct lc_trace *trace, struct lc_metrics *metri
 
 static bool is_in_class(const struct lc_insn *insn, enum lc_work_class class) {
   enum lc_operation operation = insn->operation;
-  switch (class) {
-  case LC_WORK_LOAD:
-    return insn->access.loads;
-  case LC_WORK_STORE:
-    return insn->access.stores;
-  case LC_WORK_ADD_SUB:
-    return operation == LC_OP_ADD_SUB;
-  case LC_WORK_MUL:
-    return operation == LC_OP_MUL;
-  case LC_WORK_FMA:
-    return operation == LC_OP_FMA;
-  case LC_WORK_DIV_SQRT:
-    return operation >= LC_OP_DIV && operation <= LC_OP_RECIPROCAL_SQRT;
-  case LC_WORK_OTHER:
-    return !insn->access.loads && !insn->access.stores &&
-           (operation < LC_OP_ADD_SUB || operation > LC_OP_RECIPROCAL_SQRT);
-  case LC_WORK_FLOAT:
-    return insn->is_float;
-  case LC_WORK_INTEGER:
-    return !insn->is_float;
-  default:
-    return true;
-  }
+  bool is_arithmetic = operation >= LC_OP_ADD_SUB && operation <= LC_OP_RECIPROCAL_SQRT;
+  const bool is_in[] = {[LC_WORK_ALL] = true,
+                        [LC_WORK_LOAD] = insn->access.loads,
+                        [LC_WORK_STORE] = insn->access.stores,
+                        [LC_WORK_ADD_SUB] = operation == LC_OP_ADD_SUB,
+                        [LC_WORK_MUL] = operation == LC_OP_MUL,
+                        [LC_WORK_FMA] = operation == LC_OP_FMA,
+                        [LC_WORK_DIV_SQRT] = is_arithmetic && operation >= LC_OP_DIV,
+                        [LC_WORK_OTHER] = !is_arithmetic && !lc_insn_moves_data(insn),
+                        [LC_WORK_FLOAT] = insn->is_float,
+                        [LC_WORK_INTEGER] = !insn->is_float};
+  return is_in[class];
 }
 
 static void rate_vectorization(const struct lc_trace *trace, unsigned vector_bits,
@@ -145,9 +119,7 @@ static void rate_vectorization(const struct lc_trace *trace, unsigned vector_bit
   LC_SCRATCH(scratch);
   const struct lc_packing *packings = lc_packing_of(trace, &scratch);
   for (enum lc_work_class class = 0; class < LC_WORK_COUNT; class++) {
-    double packable = 0;
-    double packed = 0;
-    double bits = 0;
+    double packable = 0, packed = 0, bits = 0;
     for (size_t at = 0; at < trace->count; at++) {
       if (!packings[at].is_packable || !is_in_class(trace->items[at].insn, class))
         continue;

@@ -1,5 +1,7 @@
 // All work in vector registers is packable. Work in general registers is too, unless it is a lea,
-// control flow, the loop's compare, or writes a register that an address or that compare uses.
+// control flow, the loop's compare, or writes a register that an address or that compare uses. So
+// in a scalar `a[i] += 3`, the add to memory is packable, and the counter's add, cmp and jne are
+// not.
 #include "model/packing.h"
 
 bool lc_insn_is_fp_arithmetic(const struct lc_insn *insn) {
@@ -14,7 +16,7 @@ bool lc_insn_is_shuffle(const struct lc_insn *insn) {
          !insn->access.is_masked && lc_reg_is_vector(lc_regs_next(insn->reads, LC_REG_VECTOR - 1));
 }
 
-// Not so a no-op, a fence or vzeroupper.
+// False for a no-op, a fence or vzeroupper.
 static bool touches_data(const struct lc_insn *insn) {
   return lc_regs_next(insn->writes, LC_REG_NONE) || insn->access.stores;
 }
@@ -29,20 +31,20 @@ bool lc_trace_insn_only_counts(const struct lc_trace_insn *traced) {
   const struct lc_insn *insn = traced->insn;
   const struct lc_effect *effect = &insn->effects[0];
   return traced->controls_loop ||
-         (insn->effect_count == 1 && !insn->access.loads && !insn->access.stores &&
+         (insn->effect_count == 1 && !lc_insn_moves_data(insn) &&
           (effect->kind == LC_EFFECT_ADD || effect->kind == LC_EFFECT_SUB) &&
           effect->b.kind == LC_OPERAND_IMMEDIATE && effect->a.reg == effect->to.reg);
 }
 
-static struct lc_regs steering_registers(const struct lc_trace *trace) {
-  struct lc_regs steering = {0};
+static struct lc_regs control_registers(const struct lc_trace *trace) {
+  struct lc_regs control = {0};
   LC_EACH (traced, *trace) {
-    lc_regs_add(&steering, traced->insn->access.base);
-    lc_regs_add(&steering, traced->insn->access.index);
+    lc_regs_add(&control, traced->insn->access.base);
+    lc_regs_add(&control, traced->insn->access.index);
     if (traced->controls_loop)
-      steering = lc_regs_union(steering, traced->insn->reads);
+      control = lc_regs_union(control, traced->insn->reads);
   }
-  return steering;
+  return control;
 }
 
 static bool has_member(struct lc_regs regs, bool (*is_wanted)(lc_reg)) {
@@ -52,14 +54,14 @@ static bool has_member(struct lc_regs regs, bool (*is_wanted)(lc_reg)) {
   return false;
 }
 
-static bool is_packable(const struct lc_trace_insn *traced, struct lc_regs steering) {
+static bool is_packable(const struct lc_trace_insn *traced, struct lc_regs control) {
   const struct lc_insn *insn = traced->insn;
   if (insn->is_simd) { // but not if it only works on masks
     struct lc_regs used = lc_regs_union(insn->reads, insn->writes);
     return has_member(used, lc_reg_is_vector) || lc_regs_have(used, LC_REG_X87);
   }
   return lc_trace_insn_is_scalar_integer(traced) && insn->operation != LC_OP_ADDRESS &&
-         !has_member(lc_regs_common(insn->writes, steering), lc_reg_is_general);
+         !has_member(lc_regs_common(insn->writes, control), lc_reg_is_general);
 }
 
 // Scalar code copies, clears and negates with whole-register instructions too.
@@ -68,11 +70,11 @@ static bool proves_vectors(const struct lc_trace_insn *traced) {
   if (insn->lanes < 2 || !insn->is_typeless)
     return insn->lanes > 1 && !insn->is_zero_idiom;
   bool stays = traced->address.evolution == LC_EVOLUTION_CONSTANT && traced->address.advance == 0;
-  return (insn->access.loads || insn->access.stores) && !stays;
+  return lc_insn_moves_data(insn) && !stays;
 }
 
 struct lc_packing *lc_packing_of(const struct lc_trace *trace, struct lc_arena *arena) {
-  struct lc_regs steering = steering_registers(trace);
+  struct lc_regs control = control_registers(trace);
   bool has_vectors = false;
   unsigned scalar_bits = 0;
   LC_EACH (traced, *trace) {
@@ -86,7 +88,7 @@ struct lc_packing *lc_packing_of(const struct lc_trace *trace, struct lc_arena *
     const struct lc_insn *insn = traced->insn;
     bool holds_scalar = insn->is_typeless && !has_vectors && scalar_bits;
     packings[traced - trace->items] =
-        (struct lc_packing){.is_packable = is_packable(traced, steering),
+        (struct lc_packing){.is_packable = is_packable(traced, control),
                             .lanes = holds_scalar ? 1 : insn->lanes,
                             .element_bits = holds_scalar ? scalar_bits : insn->element_bits};
   }

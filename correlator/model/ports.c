@@ -1,6 +1,10 @@
-// Work that can go to the same ports is pooled. Each pool in turn is taken off its ports and poured
-// back like water, filling the least loaded first, until nothing moves. That minimizes the sum of
-// the squared loads, and with it the largest load.
+// Water-filling. Work that can go to the same ports is pooled. Each pool in turn is taken off its
+// ports and poured back, filling the least loaded first, until nothing moves. That minimizes the
+// sum of the squared loads, and with it the largest load.
+//
+// Take 3 additions for ports {0, 1}, and 1 multiply for port {0}. The first round gives the
+// additions 1.5 on each port, and the multiply raises port 0 to 2.5. In the second round the
+// additions go 1 to port 0 and 2 to port 1. Both ports then carry 2, which is the bound.
 #include "model/ports.h"
 
 #include <math.h>
@@ -24,8 +28,8 @@ static enum lc_bottleneck kind_of(const struct lc_graph_op *op, const struct lc_
   if (op->kind == LC_OP_KIND_LOAD || op->kind == LC_OP_KIND_STORE)
     return op->kind == LC_OP_KIND_LOAD ? LC_BOTTLENECK_LOAD : LC_BOTTLENECK_STORE;
   // A divider is whatever a division holds for longer than it takes to issue.
-  return op->kind == LC_OP_KIND_DIVIDE && use->cycles > 2 ? LC_BOTTLENECK_DIVIDER
-                                                          : LC_BOTTLENECK_PORTS;
+  bool holds_divider = op->kind == LC_OP_KIND_DIVIDE && use->cycles > 2;
+  return holds_divider ? LC_BOTTLENECK_DIVIDER : LC_BOTTLENECK_PORTS;
 }
 
 static struct pool *pool_for(struct pools *pools, lc_ports ports, struct lc_arena *arena) {
@@ -38,15 +42,6 @@ static struct pool *pool_for(struct pools *pools, lc_ports ports, struct lc_aren
   pool.shares = LC_NEW(arena, double, pool.count);
   LC_PUSH(arena, pools, pool);
   return &LC_LAST(*pools);
-}
-
-static void gather(const struct lc_graph *graph, struct pools *pools) {
-  LC_EACH (op, graph->ops)
-    LC_EACH (use, op->uses) {
-      struct pool *pool = pool_for(pools, use->ports, graph->arena);
-      pool->cycles[kind_of(op, use)] += use->cycles;
-      pool->total += use->cycles;
-    }
 }
 
 static double water_level(const struct pool *pool, double cycles, const double *loads) {
@@ -130,29 +125,28 @@ static void find_bounds(struct pools *pools, double bounds[LC_BOTTLENECK_COUNT])
     bounds[busiest_kind(pools, together)] = together;
 }
 
-void lc_ports_bound(const struct lc_graph *graph, double bounds[LC_BOTTLENECK_COUNT]) {
-  struct pools pools = {0};
-  gather(graph, &pools);
-  find_bounds(&pools, bounds);
-}
-
 void lc_ports_assign(const struct lc_graph *graph, struct lc_timing *timing,
                      struct lc_arena *arena) {
   struct pools pools = {0};
-  gather(graph, &pools);
+  LC_EACH (op, graph->ops)
+    LC_EACH (use, op->uses) {
+      struct pool *pool = pool_for(&pools, use->ports, graph->arena);
+      pool->cycles[kind_of(op, use)] += use->cycles;
+      pool->total += use->cycles;
+    }
   find_bounds(&pools, timing->bounds);
 
   size_t port_count = graph->cpu->port_names.count;
   timing->port_cycles = LC_NEW(arena, double, (graph->trace->count + 1) * port_count);
   for (size_t port = 0; port < port_count; port++)
     timing->port_cycles[port] = rounded(pools.loads[port]);
-  for (size_t step = 0; step < graph->trace->count; step++)
-    timing->steps[step].port_cycles = timing->port_cycles + (step + 1) * port_count;
+  for (size_t at = 0; at < graph->trace->count; at++)
+    timing->steps[at].port_cycles = timing->port_cycles + (at + 1) * port_count;
   LC_EACH (op, graph->ops)
     LC_EACH (use, op->uses) {
       const struct pool *pool = pool_for(&pools, use->ports, graph->arena);
       for (unsigned at = 0; at < pool->count; at++)
-        timing->steps[op->step].port_cycles[pool->members[at]] +=
+        timing->steps[op->insn].port_cycles[pool->members[at]] +=
             pool->shares[at] * use->cycles / pool->total;
     }
 }

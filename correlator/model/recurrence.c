@@ -1,7 +1,14 @@
-// The dependency bound is the cycle of the graph with the most latency per iteration that it
-// spans. Policy iteration finds it: each operation picks one of its edges, which leads it back to
-// some cycle, and then switches to an edge that leads to a slower cycle or along a longer way.
+// The dependency bound is the graph's maximum cycle ratio: over all its cycles, the most latency
+// per iteration spanned. A modulo scheduler calls it RecMII. A sum with a 3-cycle add has a ratio
+// of 3 / 1. If `a[i] = a[i - 2] * x` takes 8 cycles to forward and 3 to multiply, it has 11 / 2. A
+// loop with both is bound to 5.5 cycles.
+//
+// Howard's policy iteration finds it. Each operation picks one of its edges, which leads it back to
+// some cycle. It then switches to any edge that leads to a slower cycle, or along a longer path,
+// until none does.
 #include "model/recurrence.h"
+
+#include "base/assert.h"
 
 #include <math.h>
 
@@ -11,7 +18,7 @@ static const double TOLERANCE = 1e-6;
 struct choice {
   const struct lc_edge *edge; // NULL if no cycle feeds the operation
   double rate;                // cycles per iteration of the cycle that it leads to
-  double length;              // of the way there, less `rate` for each iteration
+  double length;              // of the path there, less `rate` for each iteration
   uint32_t visit;             // the last walk that came by
   uint32_t next;              // the operation before it on that walk
 };
@@ -37,6 +44,7 @@ static void measure_cycle(struct search *search, uint32_t start) {
     distance += edge->distance;
     op = edge->from;
   } while (op != start);
+  LC_ASSERT(distance > 0); // within one iteration, edges only go forwards
   struct choice *choice = &search->choices[start];
   choice->rate = latency / distance;
   if (search->critical == LC_NO_OP || choice->rate > search->choices[search->critical].rate)
@@ -110,22 +118,22 @@ static void describe(const struct search *search, struct lc_timing *timing) {
   const struct lc_graph_op *ops = search->graph->ops.items;
   double slowest = -INFINITY;
   uint32_t op = search->critical;
-  timing->chain_kind_step = ops[op].step;
+  timing->chain_kind_step = ops[op].insn;
   do {
     const struct lc_edge *edge = search->choices[op].edge;
-    timing->steps[ops[op].step].on_critical_chain = true;
+    timing->steps[ops[op].insn].on_critical_chain = true;
     if (edge->kind > timing->chain_kind) {
       timing->chain_kind = edge->kind;
-      timing->chain_kind_step = ops[op].step;
+      timing->chain_kind_step = ops[op].insn;
     }
-    // An edge within a step passes nothing on.
-    bool leaves_step = edge->distance || ops[edge->from].step != ops[op].step;
-    if (edge->latency > slowest || (edge->latency == slowest && leaves_step)) {
+    // An edge within an instruction passes nothing on.
+    bool leaves_insn = edge->distance || ops[edge->from].insn != ops[op].insn;
+    if (edge->latency > slowest || (edge->latency == slowest && leaves_insn)) {
       slowest = edge->latency;
-      timing->chain_step = ops[edge->from].step;
+      timing->chain_step = ops[edge->from].insn;
       const struct lc_insn *insn = search->graph->trace->items[timing->chain_step].insn;
       lc_reg result = insn->access.stores ? LC_REG_NONE : lc_regs_next(insn->writes, LC_REG_NONE);
-      timing->chain_reg = leaves_step ? edge->reg : result;
+      timing->chain_reg = leaves_insn ? edge->reg : result;
     }
     op = edge->from;
   } while (op != search->critical);
@@ -142,16 +150,4 @@ void lc_recurrence_find(const struct lc_graph *graph, struct lc_timing *timing) 
     return;
   timing->bounds[LC_BOTTLENECK_DEPENDENCY] = search.choices[search.critical].rate;
   describe(&search, timing);
-}
-
-double lc_longest_chain(const struct lc_graph *graph) {
-  double *starts = LC_NEW(graph->arena, double, graph->ops.count), longest = 0;
-  for (size_t at = 0; at < graph->ops.count; at++) {
-    const struct lc_graph_op *op = &graph->ops.items[at];
-    LC_EACH (edge, op->edges)
-      if (!edge->distance)
-        starts[at] = fmax(starts[at], starts[edge->from] + edge->latency);
-    longest = fmax(longest, starts[at] + op->latency);
-  }
-  return longest;
 }

@@ -1,7 +1,12 @@
-// Each carried value is followed through one iteration, noting the kinds of operation that it goes
-// through on its way back to where it started. A counter only has invariants added to it, and may
-// be used for anything. A reduction goes through one associative kind, and is used for nothing
-// else. Fixed places in memory that the loop writes are followed too, under spare register numbers.
+// Recognizes inductions and reductions, as a vectorizer does. Each carried value is followed
+// through one iteration, noting the kinds of operation that it goes through on its way back to
+// where it started. Fixed places in memory that the loop writes are followed too, under spare
+// register numbers.
+//
+//   i += 4           only an invariant is added       a counter; it may be used for anything
+//   s += a[i]        one associative kind             a reduction
+//   b[i] = s += x    the same, but used on the way    neither, if x varies
+//   x = x * a + b    a product and a sum              neither
 #include "model/reductions.h"
 
 enum { MAX_PLACES = 128 };
@@ -16,15 +21,15 @@ enum {
   ANYTHING_ELSE = 1 << 6,
 };
 
-struct link {
+struct node {
   const struct lc_insn *insn;
   struct lc_regs inputs, outputs, address;
   lc_reg slot;
-  bool loads_anew; // a different element in each iteration
+  bool loads_varying; // a different element in each iteration
 };
 
-struct links {
-  LC_ARRAY_FIELDS(struct link);
+struct nodes {
+  LC_ARRAY_FIELDS(struct node);
   struct lc_regs written, carried;
 };
 
@@ -33,7 +38,7 @@ struct slots {
   unsigned count;
 };
 
-static bool stays(const struct lc_address *address) {
+static bool is_invariant(const struct lc_address *address) {
   return address->base && address->evolution == LC_EVOLUTION_CONSTANT && !address->advance;
 }
 
@@ -45,61 +50,61 @@ static lc_reg slot_at(const struct slots *slots, const struct lc_address *addres
   return LC_REG_NONE;
 }
 
-static struct link link_of(const struct lc_trace_insn *traced, const struct slots *slots) {
+static struct node node_of(const struct lc_trace_insn *traced, const struct slots *slots) {
   const struct lc_insn *insn = traced->insn;
-  struct link link = {.insn = insn,
+  struct node node = {.insn = insn,
                       .inputs = insn->reads,
                       .outputs = insn->writes,
                       .slot = slot_at(slots, &traced->address),
-                      .loads_anew = insn->access.loads && !stays(&traced->address)};
-  lc_regs_remove(&link.inputs, insn->merges);
-  lc_regs_remove(&link.outputs, insn->writes_back);
-  struct lc_regs *address = insn->operation == LC_OP_ADDRESS ? &link.inputs : &link.address;
+                      .loads_varying = insn->access.loads && !is_invariant(&traced->address)};
+  lc_regs_remove(&node.inputs, insn->merges);
+  lc_regs_remove(&node.outputs, insn->writes_back);
+  struct lc_regs *address = insn->operation == LC_OP_ADDRESS ? &node.inputs : &node.address;
   lc_regs_add(address, insn->access.base);
   lc_regs_add(address, insn->access.index);
   if (insn->access.loads)
-    lc_regs_add(&link.inputs, link.slot);
+    lc_regs_add(&node.inputs, node.slot);
   if (insn->access.stores)
-    lc_regs_add(&link.outputs, link.slot);
-  return link;
+    lc_regs_add(&node.outputs, node.slot);
+  return node;
 }
 
-static struct links links_of(const struct lc_trace *trace, struct lc_arena *arena) {
+static struct nodes nodes_of(const struct lc_trace *trace, struct lc_arena *arena) {
   struct slots slots = {0};
   LC_EACH (traced, *trace)
-    if (traced->insn->access.stores && stays(&traced->address) &&
+    if (traced->insn->access.stores && is_invariant(&traced->address) &&
         !slot_at(&slots, &traced->address) && slots.count < LC_COUNT_OF(slots.addresses))
       slots.addresses[slots.count++] = traced->address;
 
-  struct links links = {0};
+  struct nodes nodes = {0};
   struct lc_regs live_in = {0};
   LC_EACH (traced, *trace) {
-    struct link link = link_of(traced, &slots);
-    LC_PUSH(arena, &links, link);
+    struct node node = node_of(traced, &slots);
+    LC_PUSH(arena, &nodes, node);
     live_in = lc_regs_union(
-        live_in, lc_regs_without(lc_regs_union(link.inputs, link.address), links.written));
-    links.written = lc_regs_union(links.written, lc_regs_union(link.outputs, traced->insn->writes));
+        live_in, lc_regs_without(lc_regs_union(node.inputs, node.address), nodes.written));
+    nodes.written = lc_regs_union(nodes.written, lc_regs_union(node.outputs, traced->insn->writes));
   }
-  links.carried = lc_regs_common(live_in, links.written);
-  return links;
+  nodes.carried = lc_regs_common(live_in, nodes.written);
+  return nodes;
 }
 
-static unsigned size_of(struct lc_regs regs) {
+static unsigned count_of(struct lc_regs regs) {
   return (unsigned)(__builtin_popcountll(regs.bits[0]) + __builtin_popcountll(regs.bits[1]));
 }
 
 // What an instruction does to the value, which its `derived` inputs hold.
-static unsigned kind_of(const struct links *links, const struct link *link,
+static unsigned kind_of(const struct nodes *nodes, const struct node *node,
                         struct lc_regs derived) {
-  const struct lc_insn *insn = link->insn;
-  struct lc_regs others = lc_regs_without(link->inputs, derived);
-  bool others_vary = link->loads_anew || size_of(lc_regs_common(others, links->written));
-  bool has_itself_only = insn->is_simd && !size_of(others) && !insn->access.loads;
+  const struct lc_insn *insn = node->insn;
+  struct lc_regs others = lc_regs_without(node->inputs, derived);
+  bool others_vary = node->loads_varying || count_of(lc_regs_common(others, nodes->written));
+  bool has_itself_only = insn->is_simd && !count_of(others) && !insn->access.loads;
   if (insn->operation == LC_OP_MOVE || insn->operation == LC_OP_SELECT)
     return 0;
   if (insn->operation == LC_OP_COMPARE || insn->operation == LC_OP_MIN_MAX)
     return TAKES_EXTREME;
-  if (size_of(derived) > 1 || (has_itself_only && insn->is_float))
+  if (count_of(derived) > 1 || (has_itself_only && insn->is_float))
     return ANYTHING_ELSE;
   switch (insn->operation) {
   case LC_OP_ADD_SUB:
@@ -119,62 +124,62 @@ static unsigned kind_of(const struct links *links, const struct link *link,
   }
 }
 
-struct flow {
+struct taint {
   uint8_t kinds[MAX_PLACES]; // that the value went through to get there
   struct lc_regs derived;
   bool is_used; // on the way, for something else
 };
 
-static unsigned kinds_in(const struct flow *flow, struct lc_regs places) {
+static unsigned kinds_in(const struct taint *taint, struct lc_regs places) {
   unsigned kinds = 0;
   for (lc_reg place = LC_REG_NONE; (place = lc_regs_next(places, place));)
-    kinds |= flow->kinds[place];
+    kinds |= taint->kinds[place];
   return kinds;
 }
 
-static void pass(const struct links *links, const struct link *link, struct flow *flow) {
-  struct lc_regs derived = lc_regs_common(link->inputs, flow->derived);
-  unsigned kinds = size_of(derived) ? kinds_in(flow, derived) | kind_of(links, link, derived) : 0;
-  if (size_of(lc_regs_common(link->address, flow->derived))) {
-    flow->is_used = true;
-    kinds |= link->insn->access.loads ? CARRIED | ANYTHING_ELSE : 0;
+static void propagate(const struct nodes *nodes, const struct node *node, struct taint *taint) {
+  struct lc_regs derived = lc_regs_common(node->inputs, taint->derived);
+  unsigned kinds = count_of(derived) ? kinds_in(taint, derived) | kind_of(nodes, node, derived) : 0;
+  if (count_of(lc_regs_common(node->address, taint->derived))) {
+    taint->is_used = true;
+    kinds |= node->insn->access.loads ? CARRIED | ANYTHING_ELSE : 0;
   }
-  flow->is_used |= kinds && link->insn->access.stores && !link->slot;
-  flow->is_used |=
-      link->insn->operation == LC_OP_CONTROL && kinds & ~(CARRIED | TAKES_EXTREME | ANYTHING_ELSE);
-  for (lc_reg place = LC_REG_NONE; (place = lc_regs_next(link->outputs, place));)
-    flow->kinds[place] = (uint8_t)kinds;
-  flow->derived = kinds ? lc_regs_union(flow->derived, link->outputs)
-                        : lc_regs_without(flow->derived, link->outputs);
+  taint->is_used |= kinds && node->insn->access.stores && !node->slot;
+  taint->is_used |=
+      node->insn->operation == LC_OP_CONTROL && kinds & ~(CARRIED | TAKES_EXTREME | ANYTHING_ELSE);
+  for (lc_reg place = LC_REG_NONE; (place = lc_regs_next(node->outputs, place));)
+    taint->kinds[place] = (uint8_t)kinds;
+  taint->derived = kinds ? lc_regs_union(taint->derived, node->outputs)
+                         : lc_regs_without(taint->derived, node->outputs);
 }
 
-static bool is_counter_or_reduction(const struct links *links, lc_reg place) {
-  struct flow flow = {0};
-  flow.kinds[place] = CARRIED;
-  lc_regs_add(&flow.derived, place);
-  LC_EACH (link, *links)
-    pass(links, link, &flow);
+static bool is_counter_or_reduction(const struct nodes *nodes, lc_reg place) {
+  struct taint taint = {0};
+  taint.kinds[place] = CARRIED;
+  lc_regs_add(&taint.derived, place);
+  LC_EACH (node, *nodes)
+    propagate(nodes, node, &taint);
 
-  unsigned kinds = flow.kinds[place];
+  unsigned kinds = taint.kinds[place];
   if (!kinds || kinds & ANYTHING_ELSE)
     return false;
   if (!(kinds & ~(CARRIED | COUNTS)))
     return true;
   kinds &= ~(CARRIED | (kinds & SUMS ? COUNTS : 0));
-  bool feeds_another = size_of(lc_regs_common(flow.derived, links->carried)) > 1;
-  return __builtin_popcount(kinds) == 1 && !flow.is_used && !feeds_another;
+  bool feeds_another = count_of(lc_regs_common(taint.derived, nodes->carried)) > 1;
+  return __builtin_popcount(kinds) == 1 && !taint.is_used && !feeds_another;
 }
 
 struct lc_reductions lc_reductions_of(const struct lc_trace *trace, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  struct links links = links_of(trace, &scratch);
+  struct nodes nodes = nodes_of(trace, &scratch);
   struct lc_regs slots = {0};
   struct lc_reductions reductions = {.is_reloaded = LC_NEW(arena, bool, trace->count)};
-  for (lc_reg place = LC_REG_NONE; (place = lc_regs_next(links.carried, place));)
-    if (is_counter_or_reduction(&links, place))
+  for (lc_reg place = LC_REG_NONE; (place = lc_regs_next(nodes.carried, place));)
+    if (is_counter_or_reduction(&nodes, place))
       lc_regs_add(place < LC_REG_COUNT ? &reductions.registers : &slots, place);
-  LC_EACH (link, links)
-    reductions.is_reloaded[link - links.items] =
-        link->insn->access.loads && lc_regs_have(slots, link->slot);
+  LC_EACH (node, nodes)
+    reductions.is_reloaded[node - nodes.items] =
+        node->insn->access.loads && lc_regs_have(slots, node->slot);
   return reductions;
 }

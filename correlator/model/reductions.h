@@ -6,7 +6,7 @@
 
 struct lc_reductions {
   struct lc_regs registers;
-  bool *is_reloaded; // for each step: it loads such a value from a fixed place in memory
+  bool *is_reloaded; // for each instruction: it loads such a value from a fixed place in memory
 };
 
 struct lc_reductions lc_reductions_of(const struct lc_trace *trace, struct lc_arena *arena);

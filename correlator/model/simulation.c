@@ -1,14 +1,17 @@
-// A core issues its oldest ready operations first, so an operation's timing depends only on those
-// before it. The simulation therefore takes them in program order, with no clock to step: it finds
-// when each is dispatched, when its inputs are ready, and the first cycle after that with a free
-// port, which it books. Dispatch waits while a scheduler or a window is full.
+// List scheduling in program order. A core issues its oldest ready operations first, so an
+// operation's timing depends only on those before it. The simulation therefore needs no clock. For
+// each operation it finds when that is dispatched, when its inputs are ready, and the first cycle
+// after that with a free port, which it reserves. Dispatch waits while a scheduler or a window is
+// full.
 //
-// Iterations start no faster than the bounds allow. A loop that keeps that pace then reaches its
+// Take an add that enters its scheduler in cycle 10, with an input that is ready in cycle 14. If
+// older operations hold all its ports in cycle 14, it issues in 15, and frees its entry in 16.
+//
+// Iterations start no faster than the bounds allow. A loop that keeps up with them reaches its
 // steady state at once, without first filling the windows, and the run ends early.
 #include "model/simulation.h"
 
 #include <math.h>
-#include <string.h>
 
 // The run is long enough to fill the largest window a few times. The limit on cycles bounds the
 // work on a trace of very slow instructions.
@@ -33,14 +36,14 @@ struct queue {
   int stalls;
 };
 
-struct booking {
-  double owed;            // the fraction of a cycle that earlier iterations left
+struct reservation {
+  double fraction;        // the fraction of a cycle that earlier iterations left
   int full_from, full_to; // cycles in which its ports are known to be taken
 };
 
-struct runner {
+struct op_state {
   int scheduler; // or -1
-  struct booking *bookings;
+  struct reservation *reservations;
   int *issues; // for the last `history` iterations
 };
 
@@ -48,7 +51,7 @@ struct core {
   const struct lc_graph *graph;
   const struct lc_machine *machine;
   double demand[LC_MAX_PORTS]; // if every use were spread evenly over its ports
-  struct runner *runners;      // for each operation
+  struct op_state *op_states;  // for each operation
   unsigned history, iteration;
   LC_ARRAY(struct cycle) cycles;
 
@@ -59,20 +62,10 @@ struct core {
   struct queue queues[LC_MAX_SCHEDULERS];
 };
 
-static void add_cycles(struct core *core, int time) {
-  while ((size_t)time >= core->cycles.capacity) {
-    size_t capacity = LC_MAX(2 * core->cycles.capacity, 256);
-    struct cycle *cycles = LC_NEW(core->graph->arena, struct cycle, capacity);
-    if (core->cycles.capacity)
-      memcpy(cycles, core->cycles.items, core->cycles.capacity * sizeof *cycles);
-    core->cycles.items = cycles;
-    core->cycles.capacity = capacity;
-  }
-}
-
 static inline struct cycle *cycle_at(struct core *core, int time) {
-  if ((size_t)time >= core->cycles.capacity)
-    add_cycles(core, time);
+  while ((size_t)time >= core->cycles.capacity)
+    core->cycles.items = lc_array_grow(core->graph->arena, core->cycles.items,
+                                       &core->cycles.capacity, sizeof(struct cycle));
   return &core->cycles.items[time];
 }
 
@@ -105,7 +98,7 @@ static void stall_until(struct core *core, int time, int *stalls) {
 
 // Issue
 
-static lc_ports min_wanted(const struct core *core, lc_ports ports) {
+static lc_ports least_wanted(const struct core *core, lc_ports ports) {
   unsigned best = __builtin_ctzll(ports);
   for (lc_ports rest = ports & (ports - 1); rest; rest &= rest - 1)
     if (core->demand[__builtin_ctzll(rest)] < core->demand[best])
@@ -113,24 +106,27 @@ static lc_ports min_wanted(const struct core *core, lc_ports ports) {
   return (lc_ports)1 << best;
 }
 
-static int book_cycle(struct core *core, lc_ports ports, struct booking *booking, int ready) {
-  if (ready < booking->full_from || ready > booking->full_to)
-    booking->full_from = booking->full_to = ready;
-  while (!(ports & ~cycle_at(core, booking->full_to)->busy))
-    booking->full_to++;
-  struct cycle *cycle = &core->cycles.items[booking->full_to];
-  cycle->busy |= min_wanted(core, ports & ~cycle->busy);
-  return booking->full_to;
+static int reserve_cycle(struct core *core, lc_ports ports, struct reservation *reservation,
+                         int ready) {
+  if (ready < reservation->full_from || ready > reservation->full_to)
+    reservation->full_from = reservation->full_to = ready;
+  while (!(ports & ~cycle_at(core, reservation->full_to)->busy))
+    reservation->full_to++;
+  struct cycle *cycle = &core->cycles.items[reservation->full_to];
+  cycle->busy |= least_wanted(core, ports & ~cycle->busy);
+  return reservation->full_to;
 }
 
 // Returns when the use starts, as late as its end allows.
-static int book(struct core *core, const struct lc_use *use, struct booking *booking, int ready) {
-  booking->owed += use->cycles;
-  int count = (int)(booking->owed + 0.5), first = ready, last = ready;
-  booking->owed -= count;
+static int reserve(struct core *core, const struct lc_use *use, struct reservation *reservation,
+                   int ready) {
+  reservation->fraction += use->cycles;
+  int count = (int)(reservation->fraction + 0.5), first = ready, last = ready;
+  reservation->fraction -= count;
   for (int done = 0; done < count; done++) {
-    last = book_cycle(core, use->ports, booking, ready);
-    first = done ? first : last;
+    last = reserve_cycle(core, use->ports, reservation, ready);
+    if (!done)
+      first = last;
   }
   return count ? LC_MAX(first, last - count + 1) : ready;
 }
@@ -153,7 +149,7 @@ static int inputs_ready(const struct core *core, const struct lc_graph_op *op, i
   LC_EACH (edge, op->edges)
     if (edge->distance <= core->iteration) {
       unsigned at = (core->iteration - edge->distance) & (core->history - 1);
-      ready = LC_MAX(ready, core->runners[edge->from].issues[at] + (int)edge->latency);
+      ready = LC_MAX(ready, core->op_states[edge->from].issues[at] + (int)edge->latency);
     }
   return ready;
 }
@@ -161,22 +157,22 @@ static int inputs_ready(const struct core *core, const struct lc_graph_op *op, i
 // Returns when the result is ready.
 static int run_op(struct core *core, uint32_t at) {
   const struct lc_graph_op *op = &core->graph->ops.items[at];
-  struct runner *runner = &core->runners[at];
-  int entered = runner->scheduler < 0 ? core->dispatched : enter(core, runner->scheduler);
+  struct op_state *op_state = &core->op_states[at];
+  int entered = op_state->scheduler < 0 ? core->dispatched : enter(core, op_state->scheduler);
   int ready = inputs_ready(core, op, entered + 1), issue = ready;
   for (unsigned use = 0; use < op->uses.count; use++) {
-    int start = book(core, &op->uses.items[use], &runner->bookings[use], ready);
+    int start = reserve(core, &op->uses.items[use], &op_state->reservations[use], ready);
     issue = LC_MAX(issue, start);
   }
-  if (runner->scheduler >= 0) {
-    int leaves = issue + 1 + (int)core->machine->schedulers.items[runner->scheduler].linger;
-    while (cycle_at(core, leaves)->issued[runner->scheduler] == UINT8_MAX)
+  if (op_state->scheduler >= 0) {
+    int leaves = issue + 1 + (int)core->machine->schedulers.items[op_state->scheduler].linger;
+    while (cycle_at(core, leaves)->issued[op_state->scheduler] == UINT8_MAX)
       leaves++;
-    core->cycles.items[leaves].issued[runner->scheduler]++;
+    core->cycles.items[leaves].issued[op_state->scheduler]++;
   }
   if (core->machine->is_in_order)
     core->dispatched = issue - 1;
-  runner->issues[core->iteration & (core->history - 1)] = issue;
+  op_state->issues[core->iteration & (core->history - 1)] = issue;
   return issue + (int)op->latency;
 }
 
@@ -234,26 +230,23 @@ static int scheduler_of(const struct lc_machine *machine, const struct lc_graph_
   return at;
 }
 
-static void find_demand(struct core *core) {
-  LC_EACH (op, core->graph->ops)
-    LC_EACH (use, op->uses)
-      for (lc_ports rest = use->ports; rest; rest &= rest - 1)
-        core->demand[__builtin_ctzll(rest)] += use->cycles / __builtin_popcountll(use->ports);
-}
-
 static void prepare(struct core *core) {
   const struct lc_graph *graph = core->graph;
   core->history = 1;
-  LC_EACH (op, graph->ops)
+  LC_EACH (op, graph->ops) {
     LC_EACH (edge, op->edges)
       while (core->history <= edge->distance)
         core->history *= 2;
-  core->runners = LC_NEW(graph->arena, struct runner, graph->ops.count);
+    LC_EACH (use, op->uses)
+      for (lc_ports rest = use->ports; rest; rest &= rest - 1)
+        core->demand[__builtin_ctzll(rest)] += use->cycles / __builtin_popcountll(use->ports);
+  }
+  core->op_states = LC_NEW(graph->arena, struct op_state, graph->ops.count);
   LC_EACH (op, graph->ops)
-    core->runners[op - graph->ops.items] =
-        (struct runner){.scheduler = scheduler_of(core->machine, op),
-                        .bookings = LC_NEW(graph->arena, struct booking, op->uses.count),
-                        .issues = LC_NEW(graph->arena, int, core->history)};
+    core->op_states[op - graph->ops.items] =
+        (struct op_state){.scheduler = scheduler_of(core->machine, op),
+                          .reservations = LC_NEW(graph->arena, struct reservation, op->uses.count),
+                          .issues = LC_NEW(graph->arena, int, core->history)};
   for (int window = 0; window < LC_WINDOW_COUNT; window++)
     core->windows[window] = ring_of(graph->arena, core->machine->windows[window]);
   for (size_t at = 0; at < core->machine->schedulers.count; at++)
@@ -262,8 +255,8 @@ static void prepare(struct core *core) {
 
 static unsigned iterations_to_run(const struct lc_graph *graph) {
   unsigned window = graph->cpu->machine.windows[LC_WINDOW_REORDER_BUFFER];
-  size_t steps = WINDOWS_TO_RUN * LC_MAX(window, DEFAULT_WINDOW);
-  return LC_MAX(MIN_ITERATIONS, steps / graph->trace->count);
+  size_t insns = WINDOWS_TO_RUN * LC_MAX(window, DEFAULT_WINDOW);
+  return LC_MAX(MIN_ITERATIONS, insns / graph->trace->count);
 }
 
 // The least-squares slope of the last three fifths, by which time the windows have filled.
@@ -277,23 +270,31 @@ static double steady_slope(const double *ends, unsigned count) {
   return variance > 0 ? covariance / variance : 0;
 }
 
-static void blame(const struct core *core, struct lc_simulation *simulation) {
+static const char *stall_resource(const struct core *core) {
+  static const char *const window_names[] = {[LC_WINDOW_REORDER_BUFFER] = "reorder buffer",
+                                             [LC_WINDOW_GENERAL_REGISTERS] = "general registers",
+                                             [LC_WINDOW_VECTOR_REGISTERS] = "vector registers",
+                                             [LC_WINDOW_FLAGS] = "flag registers",
+                                             [LC_WINDOW_LOADS] = "load queue",
+                                             [LC_WINDOW_STORES] = "store queue"};
+  const char *name = "pipeline";
   int most = 0;
-  simulation->window = LC_WINDOW_COUNT;
   for (int window = 0; window < LC_WINDOW_COUNT; window++)
     if (core->window_stalls[window] > most) {
       most = core->window_stalls[window];
-      simulation->window = window;
+      name = window_names[window];
     }
   for (size_t at = 0; at < core->machine->schedulers.count; at++)
     if (core->queues[at].stalls > most) {
       most = core->queues[at].stalls;
-      simulation->scheduler = &core->machine->schedulers.items[at];
+      name = lc_arena_printf(core->graph->arena, "%s scheduler",
+                             core->machine->schedulers.items[at].name);
     }
+  return name;
 }
 
 // Whether iterations have been ending on time for twice as long as one is in flight.
-static bool keeps_pace(const double *ends, unsigned last, double bound) {
+static bool keeps_up(const double *ends, unsigned last, double bound) {
   double in_flight = ends[last] - last * bound;
   unsigned half = last / 2;
   return half && last * bound >= 2 * in_flight + MIN_CYCLES &&
@@ -305,24 +306,21 @@ static bool run_iteration(struct core *core, double start) {
   if (start >= MAX_CYCLES)
     return false;
   core->front = LC_MAX(core->front, start);
-  for (size_t step = 0; step < core->graph->trace->count && core->retired < MAX_CYCLES; step++)
-    run_bundle(core, &core->graph->bundles[step]);
+  for (size_t at = 0; at < core->graph->trace->count && core->retired < MAX_CYCLES; at++)
+    run_bundle(core, &core->graph->bundles[at]);
   return core->retired < MAX_CYCLES;
 }
 
 struct lc_simulation lc_simulate(const struct lc_graph *graph, double bound) {
   struct core core = {.graph = graph, .machine = &graph->cpu->machine};
   prepare(&core);
-  find_demand(&core);
   unsigned iterations = iterations_to_run(graph);
   double *ends = LC_NEW(graph->arena, double, iterations);
   for (; core.iteration < iterations && run_iteration(&core, core.iteration * bound);
        core.iteration++) {
     ends[core.iteration] = core.retired;
-    if (keeps_pace(ends, core.iteration, bound))
-      return (struct lc_simulation){.cycles = bound, .window = LC_WINDOW_COUNT};
+    if (keeps_up(ends, core.iteration, bound))
+      return (struct lc_simulation){.cycles = bound};
   }
-  struct lc_simulation simulation = {.cycles = steady_slope(ends, core.iteration)};
-  blame(&core, &simulation);
-  return simulation;
+  return (struct lc_simulation){steady_slope(ends, core.iteration), stall_resource(&core)};
 }

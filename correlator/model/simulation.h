@@ -4,11 +4,8 @@
 #include "model/graph.h"
 
 struct lc_simulation {
-  double cycles; // per iteration
-  // What held up dispatch the longest: a scheduler, or if that is NULL, a window, or if that is
-  // LC_WINDOW_COUNT, nothing.
-  const struct lc_scheduler *scheduler;
-  enum lc_window window;
+  double cycles;        // per iteration
+  const char *resource; // that held up dispatch the longest; it lives as long as the graph
 };
 
 // `bound` is the fewest cycles that an iteration can take.

@@ -1,21 +1,22 @@
 // A stream has unit stride if its accesses, taken together, cover all the bytes that it advances
-// by. So an unrolled loop has it, and one that reads both halves of complex numbers. To see that,
-// each access is folded into one period of the stream, and the pieces are sorted and measured.
+// by. To see that, each access is folded into one period of the stream, and the intervals are
+// sorted and measured.
+//
+// With doubles, a[2 * i] advances 16 bytes and covers [0, 8), so it leaves gaps. Together with
+// a[2 * i + 3], which folds from offset 24 to [8, 16), it covers all 16 and has unit stride.
 #include "model/strides.h"
 
-struct piece {
+// Stack slots are sorted along with the streams, as one more group.
+static const uint32_t STACK_GROUP = UINT32_MAX;
+
+struct interval {
   const struct lc_trace_insn *traced;
   uint32_t group, base;
   int64_t start;
 };
 
-struct pieces {
-  LC_ARRAY_FIELDS(struct piece);
-};
-
-static int compare_pieces(const void *left, const void *right) {
-  const struct piece *a = left;
-  const struct piece *b = right;
+static int compare_intervals(const void *left, const void *right) {
+  const struct interval *a = left, *b = right;
   if (a->group != b->group)
     return LC_COMPARE(a->group, b->group);
   return a->base != b->base ? LC_COMPARE(a->base, b->base) : LC_COMPARE(a->start, b->start);
@@ -28,29 +29,28 @@ static int64_t period_of(const struct lc_address *address) {
   return llabs(LC_MAX(LC_MIN(address->advance, INT32_MAX), -INT32_MAX));
 }
 
-static int64_t fold(int64_t offset, int64_t period) {
-  return period ? (offset % period + period) % period : 0;
+static struct interval interval_of(const struct lc_trace_insn *traced) {
+  const struct lc_address *address = &traced->address;
+  if (address->on_stack)
+    return (struct interval){traced, STACK_GROUP, address->base, address->offset};
+  int64_t period = period_of(address);
+  int64_t start = period ? (address->offset % period + period) % period : 0;
+  return (struct interval){traced, address->stream, address->base, start};
 }
 
 // Of one base. What runs past the end of the period covers its beginning.
-static int64_t bytes_covered(const struct piece *first, const struct piece *end, int64_t period) {
+static int64_t bytes_covered(const struct interval *first, const struct interval *end,
+                             int64_t period) {
   int64_t reach = 0;
-  for (const struct piece *piece = first; piece < end; piece++)
-    reach = LC_MAX(reach, piece->start + piece->traced->insn->access.bytes - period);
+  for (const struct interval *interval = first; interval < end; interval++)
+    reach = LC_MAX(reach, interval->start + interval->traced->insn->access.bytes - period);
   int64_t covered = reach;
-  for (const struct piece *piece = first; piece < end; piece++) {
-    int64_t stop = LC_MIN(piece->start + piece->traced->insn->access.bytes, period);
-    covered += LC_MAX(stop - LC_MAX(piece->start, reach), 0);
+  for (const struct interval *interval = first; interval < end; interval++) {
+    int64_t stop = LC_MIN(interval->start + interval->traced->insn->access.bytes, period);
+    covered += LC_MAX(stop - LC_MAX(interval->start, reach), 0);
     reach = LC_MAX(reach, stop);
   }
   return covered;
-}
-
-static const struct piece *end_of_base(const struct piece *first, const struct piece *end) {
-  const struct piece *piece = first;
-  while (piece < end && piece->group == first->group && piece->base == first->base)
-    piece++;
-  return piece;
 }
 
 static enum lc_stride best_possible(const struct lc_trace_insn *traced) {
@@ -63,61 +63,43 @@ static enum lc_stride best_possible(const struct lc_trace_insn *traced) {
   return traced->address.advance ? LC_STRIDE_UNIT : LC_STRIDE_ZERO;
 }
 
-static enum lc_stride stride_of(const struct piece *first, const struct piece *end) {
+static enum lc_stride stride_of(const struct interval *first, const struct interval *end) {
   enum lc_stride stride = LC_STRIDE_ZERO;
   int64_t period = 0;
-  for (const struct piece *piece = first; piece < end; piece++) {
-    stride = LC_MAX(stride, best_possible(piece->traced));
-    period = LC_MAX(period, period_of(&piece->traced->address));
+  for (const struct interval *interval = first; interval < end; interval++) {
+    stride = LC_MAX(stride, best_possible(interval->traced));
+    period = LC_MAX(period, period_of(&interval->traced->address));
   }
   if (stride != LC_STRIDE_UNIT)
     return stride;
   int64_t covered = 0;
-  for (const struct piece *next; first < end; first = next) {
-    next = end_of_base(first, end);
+  for (const struct interval *next = first; first < end; first = next) {
+    while (next < end && next->base == first->base)
+      next++;
     covered += bytes_covered(first, next, period_of(&first->traced->address));
   }
   return covered >= period ? LC_STRIDE_UNIT : LC_STRIDE_CONSTANT;
 }
 
-static void classify_streams(const struct lc_trace *trace, struct lc_strides *strides,
-                             struct lc_arena *arena) {
-  struct pieces pieces = {0};
-  LC_EACH (traced, *trace) {
-    const struct lc_address *address = &traced->address;
-    if (lc_trace_insn_moves_data(traced) && !address->on_stack)
-      LC_PUSH(arena, &pieces,
-              (struct piece){traced, address->stream, address->base,
-                             fold(address->offset, period_of(address))});
-  }
-  LC_SORT(pieces, compare_pieces);
-  for (size_t first = 0, end = 0; first < pieces.count; first = end) {
-    while (end < pieces.count && pieces.items[end].group == pieces.items[first].group)
-      end++;
-    enum lc_stride stride = stride_of(pieces.items + first, pieces.items + end);
-    strides->streams[stride]++;
-    for (size_t at = first; at < end; at++)
-      strides->of_step[pieces.items[at].traced - trace->items] = stride;
-  }
-}
-
-static unsigned count_stack_slots(const struct lc_trace *trace, struct lc_arena *arena) {
-  struct pieces pieces = {0};
-  LC_EACH (traced, *trace)
-    if (lc_trace_insn_moves_data(traced) && traced->address.on_stack)
-      LC_PUSH(arena, &pieces,
-              (struct piece){traced, 0, traced->address.base, traced->address.offset});
-  LC_SORT(pieces, compare_pieces);
-  unsigned count = 0;
-  LC_EACH (piece, pieces)
-    count += piece == pieces.items || compare_pieces(piece - 1, piece) != 0;
-  return count;
-}
-
 struct lc_strides lc_strides_of(const struct lc_trace *trace, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  struct lc_strides strides = {.of_step = LC_NEW(arena, enum lc_stride, trace->count),
-                               .stack_slots = count_stack_slots(trace, &scratch)};
-  classify_streams(trace, &strides, &scratch);
+  LC_ARRAY(struct interval) intervals = {0};
+  LC_EACH (traced, *trace)
+    if (lc_insn_moves_data(traced->insn))
+      LC_PUSH(&scratch, &intervals, interval_of(traced));
+  LC_SORT(intervals, compare_intervals);
+
+  struct lc_strides strides = {.of_step = LC_NEW(arena, enum lc_stride, trace->count)};
+  const struct interval *first = intervals.items; // of the group
+  LC_EACH (interval, intervals) {
+    if (interval->group == STACK_GROUP) {
+      strides.stack_slots += interval == first || compare_intervals(interval - 1, interval) != 0;
+    } else if (interval == &LC_LAST(intervals) || interval[1].group != interval->group) {
+      enum lc_stride stride = stride_of(first, interval + 1);
+      strides.streams[stride]++;
+      for (; first <= interval; first++)
+        strides.of_step[first->traced - trace->items] = stride;
+    }
+  }
   return strides;
 }

@@ -5,23 +5,21 @@
 #include "model/model.h"
 
 static void time_a_loop(const struct lc_cpu *cpu, struct lc_arena *arena) {
-  static const struct lc_synthetic_insn sketches[] = {{LC_OP_FMA, true, 64, 2, true, false},
-                                                      {LC_OP_DIV, true, 32, 4, false, false},
-                                                      {LC_OP_MOVE, true, 64, 2, false, true}};
+  static const struct lc_synthetic_insn synthetic[] = {{LC_OP_FMA, true, 64, 2, true, false},
+                                                       {LC_OP_DIV, true, 32, 4, false, false},
+                                                       {LC_OP_MOVE, true, 64, 2, false, true}};
   struct lc_decoder *decoder;
-  struct lc_model *model;
   if (!is_accepted(lc_decoder_create(cpu->arch, cpu->vector_bits, &decoder)))
     return;
   struct lc_trace trace = {0};
-  for (uint32_t at = 0; at < LC_COUNT_OF(sketches); at++) {
-    const struct lc_insn *insn = lc_insn_synthesize(decoder, sketches[at], arena);
+  for (uint32_t at = 0; at < LC_COUNT_OF(synthetic); at++) {
+    const struct lc_insn *insn = lc_insn_synthesize(decoder, synthetic[at], arena);
     if (insn)
       LC_PUSH(arena, &trace, {.insn = insn, .address = {.base = at + 1, .stream = at + 1}});
   }
-  if (is_accepted(lc_model_create(cpu, &model))) {
-    lc_model_loop(model, &trace, arena);
-    lc_model_destroy(model);
-  }
+  struct lc_model *model = lc_model_create(cpu);
+  lc_model_loop(model, &trace, arena);
+  lc_model_destroy(model);
   lc_decoder_destroy(decoder);
 }
 

@@ -25,7 +25,7 @@ static struct lc_error *print_function(const struct lc_loop_index *loop_index, u
   const char *name = cfg.function->symbol ? cfg.function->symbol : "?";
   if (!ids_agree(loop_index, function, &cfg))
     return lc_error_format("the loop index numbered other loops in %s", name);
-  lc_cfg_dump(stdout, &cfg, loop_index->never_returns[function]);
+  lc_cfg_dump(stdout, &cfg, loop_index->noreturn.functions[function]);
   return NULL;
 }
 

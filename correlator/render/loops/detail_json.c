@@ -1,4 +1,5 @@
 // The members of a loop's JSON that only `explain` has.
+#include "model/metrics_table.h"
 #include "render/loops/findings_output.h"
 #include "render/loops/result_json.h"
 

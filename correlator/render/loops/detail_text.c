@@ -1,5 +1,6 @@
 // What `explain --verbose` adds for one binary loop.
 #include "base/text.h"
+#include "model/metrics_table.h"
 #include "render/loops/explain_text.h"
 #include "render/loops/wording.h"
 

@@ -57,7 +57,7 @@ static struct lc_replay_module *open_module(struct lc_replay_functions *function
   if (!error) {
     size_t count = lc_image_functions(module->image)->count;
     module->loop_index.image = module->image;
-    module->loop_index.never_returns = LC_NEW(functions->arena, bool, count);
+    module->loop_index.noreturn.functions = LC_NEW(functions->arena, bool, count);
     module->functions = LC_NEW(functions->arena, struct known_function, count);
   }
   return module;

@@ -1,4 +1,5 @@
 // Dominators, loops and the order of blocks on seeded random graphs, against their definitions.
+#include "flow/dominators.h"
 #include "flow/forest.h"
 #include "unit.h"
 

@@ -13,7 +13,7 @@ struct listing listing_open(enum lc_arch arch, const char *cpu) {
   struct listing listing = {0};
   struct lc_error *error = lc_cpu_open(cpu, arch, &listing.cpu);
   assert_string_equal(error ? error->message : "", "");
-  assert_null(lc_model_create(listing.cpu, &listing.model));
+  listing.model = lc_model_create(listing.cpu);
   assert_null(lc_decoder_create(arch, listing.cpu->vector_bits, &listing.decoder));
   return listing;
 }

@@ -288,15 +288,14 @@ static void an_accumulator_may_arrive_late(void **state) {
   assert_cycles(listing_loop(&neoverse, "1: ldr q0, [x0], 16\n cbnz x1, 1b").cycles, 1);
 }
 
-static void code_that_runs_once_has_a_cost_and_a_latency(void **state) {
+static void straight_line_code_costs_its_throughput(void **state) {
   (void)state;
   X86(zen, "znver3");
   struct lc_trace trace = listing_trace(
       &zen, "vaddpd %ymm1, %ymm0, %ymm0; vaddpd %ymm3, %ymm2, %ymm2; vaddpd %ymm2, %ymm0, %ymm0");
-  struct lc_straight_line_cost once = lc_model_straight_line(zen.model, &trace, &zen.arena);
-  assert_cycles(once.cycles, 1.5);
-  assert_cycles(once.latency, 6);
-  assert_cycles(lc_model_straight_line(zen.model, &(struct lc_trace){0}, &zen.arena).latency, 0);
+  assert_cycles(lc_model_straight_line(zen.model, &trace), 1.5);
+  assert_cycles(lc_model_loop(zen.model, &trace, &zen.arena).cycles, 6);
+  assert_cycles(lc_model_straight_line(zen.model, &(struct lc_trace){0}), 0);
   assert_cycles(lc_model_loop(zen.model, &(struct lc_trace){0}, &zen.arena).cycles, 0);
 }
 
@@ -352,7 +351,7 @@ int main(void) {
       cmocka_unit_test(sunk_divisions_stall_a_small_core_more_than_a_large_one),
       cmocka_unit_test(calls_and_missing_instructions_are_unknown),
       cmocka_unit_test(an_accumulator_may_arrive_late),
-      cmocka_unit_test(code_that_runs_once_has_a_cost_and_a_latency),
+      cmocka_unit_test(straight_line_code_costs_its_throughput),
       cmocka_unit_test(free_iterations_keep_only_the_counters),
       cmocka_unit_test(every_cpu_that_llvm_knows_has_a_model),
   };

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "model/counted_loop.h"
 #include "model/metrics.h"
+#include "model/metrics_table.h"
 #include "unit.h"
 
 #include <math.h>

@@ -1,27 +1,27 @@
-// A depth-first walk over blocks, which the loop forest and the dominators both start from. It
+// A depth-first search over blocks, which the loop forest and the dominators both start from. It
 // numbers the reachable blocks in preorder; such a number is called a node.
 #pragma once
 
 #include "flow/cfg.h"
 
-struct lc_walk_edge {
+struct lc_dfs_edge {
   uint32_t from, to;
-  // The deepest node of the walk's tree that has both ends at or below it. The edge closes a cycle
-  // if that is `to`.
+  // The deepest node of the search's tree that has both ends at or below it. The edge closes a
+  // cycle if that is `to`.
   uint32_t ancestor;
 };
 
-struct lc_walk {
+struct lc_dfs {
   uint32_t count;
   uint32_t *block;     // by node
   uint32_t *node;      // by block; LC_NO_INDEX if it is unreachable
   uint32_t *parent;    // by node; the entry is its own
   uint32_t *postorder; // the nodes, as they were finished
-  LC_ARRAY(struct lc_walk_edge) edges;
+  LC_ARRAY(struct lc_dfs_edge) edges;
 };
 
-struct lc_walk lc_walk_blocks(const struct lc_block *blocks, size_t count, uint32_t entry,
-                              struct lc_arena *arena);
+struct lc_dfs lc_dfs_of(const struct lc_block *blocks, size_t count, uint32_t entry,
+                        struct lc_arena *arena);
 
 // Numbers in singly linked lists, each in at most one list at a time.
 struct lc_lists {

@@ -7,12 +7,12 @@
 //
 // the call is one of sin, as it would be through a stack slot, or with an address that the large
 // code model adds up from constants.
-#include "flow/callees.h"
+#include "flow/decode.h"
 
 #include "flow/dataflow.h"
 #include "flow/thunks.h"
 
-// More values than this meet only in a variable.
+// A target with more definitions than this is taken to be a real function pointer.
 enum { MAX_DEFINITIONS = 64 };
 
 // The function, stub or GOT slot that a value stands for, or 0.
@@ -53,8 +53,7 @@ static uint64_t sole_address(const struct lc_image *image, struct lc_value *targ
 static bool leaves(const struct lc_code *code, const struct lc_insn *insn) {
   if (lc_insn_is_call(insn))
     return true;
-  const struct lc_block *block =
-      &code->cfg->blocks.items[code->block_of[lc_code_index(code, insn)]];
+  const struct lc_block *block = &code->cfg->blocks.items[lc_code_block(code, insn)];
   return (insn->brief.control == LC_CONTROL_JUMP || lc_insn_is_indirect(insn)) &&
          !block->successors.count;
 }
@@ -83,9 +82,9 @@ static bool needs_data_flow(const struct lc_code *code, const struct lc_insn *in
          access->base == code->abi->frame_pointer;
 }
 
-void lc_code_resolve_calls(struct lc_code *code, struct lc_decoder *decoder) {
+static void resolve_calls(struct lc_code *code, struct lc_decoder *decoder) {
   LC_SCRATCH(scratch);
-  struct lc_indices open = {0};
+  struct lc_indices unresolved = {0};
   LC_EACH (insn, code->insns) {
     if (!leaves(code, insn))
       continue;
@@ -95,14 +94,34 @@ void lc_code_resolve_calls(struct lc_code *code, struct lc_decoder *decoder) {
       continue;
     insn->brief.target = 0;
     if (needs_data_flow(code, insn))
-      LC_PUSH(&scratch, &open, lc_code_index(code, insn));
+      LC_PUSH(&scratch, &unresolved, lc_code_index(code, insn));
   }
-  if (!open.count)
+  if (!unresolved.count)
     return;
   // A function pointer far into a struct must not pass for a spilled address.
-  struct lc_frame frame = lc_frame_find(code, LC_ESCAPE_ALL_ABOVE, &scratch);
-  const struct lc_dataflow *flow = lc_dataflow_evaluate_in(code, frame, &scratch);
-  LC_EACH (at, open)
+  const struct lc_dataflow *flow = lc_dataflow_evaluate(code, LC_ESCAPE_ALL_ABOVE, &scratch);
+  LC_EACH (at, unresolved)
     code->insns.items[*at].brief.target =
         lc_image_skip_veneers(code->image, sole_address(code->image, flow->targets[*at]));
+}
+
+struct lc_code lc_code_decode(struct lc_image *image, const struct lc_cfg *cfg,
+                              struct lc_decoder *decoder, struct lc_arena *arena) {
+  struct lc_code code = {.image = image, .cfg = cfg, .abi = lc_decoder_abi(decoder)};
+  code.block_starts = LC_NEW(arena, uint32_t, cfg->blocks.count + 1);
+  for (uint32_t block = 0; block < cfg->blocks.count; block++) {
+    lc_insns_decode(&code.insns, image, cfg->blocks.items[block].range, decoder, arena);
+    code.block_starts[block + 1] = (uint32_t)code.insns.count;
+  }
+
+  struct lc_debug *debug = lc_image_debug(image);
+  code.locations = LC_NEW(arena, struct lc_location, code.insns.count);
+  code.block_of = LC_NEW(arena, uint32_t, code.insns.count);
+  for (uint32_t block = 0; block < cfg->blocks.count; block++)
+    LC_EACH_INSN (at, &code, block) {
+      code.block_of[at] = block;
+      code.locations[at] = lc_debug_locate(debug, code.insns.items[at].address);
+    }
+  resolve_calls(&code, decoder);
+  return code;
 }
