@@ -273,7 +273,9 @@ bool lc_recording_try_read(const char *path, struct lc_arena *arena, struct lc_r
 
 // A path or an argument need not be UTF-8; then it is an array of its bytes.
 static json_t *json_text(const char *text) {
-  json_t *value = text ? json_string(text) : json_null();
+  if (!text)
+    return json_null();
+  json_t *value = json_string(text);
   if (value)
     return value;
   for (value = json_array(); *text; text++)
