@@ -72,9 +72,12 @@ struct lc_error *lc_build_change_apply_flags(const struct lc_build_change *chang
 // Where the loop's statement starts; NULL if the file has no such line. GCC's column may be that of
 // the loop's condition, so the keyword is sought from there backwards.
 static const char *find_statement(const char *text, struct lc_position at) {
-  for (uint32_t line = 1; line < at.line; line++, text++)
-    if (!(text = strchr(text, '\n')))
+  for (uint32_t line = 1; line < at.line; line++) {
+    const char *end = strchr(text, '\n');
+    if (!end)
       return NULL;
+    text = end + 1;
+  }
   const char *place = text + LC_MIN(LC_MAX(at.column, 1) - 1, strcspn(text, "\n"));
   while (place > text && !lc_words_contain("for while do", place, strcspn(place, " \t\r\n({")))
     place--;
