@@ -1,76 +1,30 @@
-// The table of rules. docs/findings.md says what each looks for, and how to add one.
-#include "advice/rules.h"
-#include "base/text.h"
+// Each rule predicts a gain for its own binary loop, with all data in L1. The driver caps that gain
+// by the cache, scales it to the whole source loop, and drops what is too small or only a symptom.
+//
+// Suppose that a rule finds a gain of 4 for one of two equal parts of a distributed loop. By
+// Amdahl's law the source loop gains 1 / (0.5 + 0.5 / 4) = 1.6.
+#include "advice/advice.h"
 
-#include <math.h>
+#include "advice/rules/rule.h"
+#include "base/assert.h"
 
 // A gain that may shrink below this on large arrays is told as an upper bound.
 static const double MIN_SURE_GAIN = 1.5;
 
-enum reach {
-  INNERMOST = 0,
-  OUTER_TOO = 1,
-  CALLS_TOO = 2,  // the time in a callee is not known, so no gain beside one is either
-  MEMORY_TOO = 4, // its edit moves fewer lines, so streaming them does not limit it
+static const struct lc_finding_rule *const rules[] = {
+#define RULE(KIND, name) &lc_rule_##name,
+#include "advice/rules/rules.def"
+#undef RULE
 };
-
-static const struct rule {
-  const char *kind;
-  lc_rule_fn *advise;
-  unsigned reach;
-} rules[] = {
-    {"ignored-pragma", lc_advise_ignored_pragma, OUTER_TOO | CALLS_TOO},
-    {"collapsed-nest", lc_advise_collapsed_nest, INNERMOST},
-    {"not-vectorized", lc_advise_not_vectorized, INNERMOST},
-    {"narrow-vectors", lc_advise_narrow_vectors, INNERMOST},
-    {"short-trip-count", lc_advise_short_trip_count, INNERMOST},
-    {"alias-check", lc_advise_alias_check, INNERMOST},
-    {"loop-overhead", lc_advise_loop_overhead, INNERMOST},
-    {"dependency-chain", lc_advise_dependency_chain, INNERMOST},
-    {"false-dependency", lc_advise_false_dependency, INNERMOST},
-    {"store-forwarding", lc_advise_store_forwarding, INNERMOST},
-    {"expensive-fp", lc_advise_expensive_fp, OUTER_TOO},
-    {"integer-division", lc_advise_integer_division, OUTER_TOO},
-    {"few-fmas", lc_advise_few_fmas, INNERMOST},
-    {"conversions", lc_advise_conversions, INNERMOST},
-    {"scalar-integer", lc_advise_scalar_integer, INNERMOST},
-    {"cache-sets", lc_advise_cache_sets, MEMORY_TOO},
-    {"non-unit-stride", lc_advise_non_unit_stride, MEMORY_TOO},
-    {"indirect-access", lc_advise_indirect_access, INNERMOST},
-    {"shuffles", lc_advise_shuffles, INNERMOST},
-    {"unaligned-access", lc_advise_unaligned_access, INNERMOST},
-    {"spills", lc_advise_spills, INNERMOST},
-    {"reload", lc_advise_reload, INNERMOST},
-    {"call", lc_advise_call, CALLS_TOO},
-    {"many-paths", lc_advise_many_paths, INNERMOST},
-};
-
-// While the cause stands, these kinds only name its symptoms, or promise what it would take away.
-static const struct {
-  const char *cause, *symptoms;
-} precedence[] = {
-    {"collapsed-nest", "integer-division scalar-integer spills reload non-unit-stride "
-                       "indirect-access narrow-vectors many-paths"},
-    {"cache-sets", "dependency-chain narrow-vectors few-fmas scalar-integer"},
-    {"store-forwarding", "reload"},
-    {"false-dependency", "few-fmas narrow-vectors"},
-};
-
-// Before all others, and instead of them.
-static const struct rule unoptimized = {"unoptimized", lc_advise_unoptimized,
-                                        OUTER_TOO | CALLS_TOO};
 
 // The other parts of a distributed loop stay as they are.
-static double gain_of_whole(const struct lc_rule_context *context, double gain) {
-  if (!context->instance || !(context->instance->transformations & LC_DISTRIBUTED))
-    return gain;
-  double own = context->loop_cost->cycles / context->factor, total = 0;
-  LC_EACH (loop, context->instance->loops) {
-    const struct lc_binary_loop *part = &context->input->match->binary_loops[*loop];
-    if (part->roles & LC_ROLE_MAIN)
-      total += context->input->loop_cost[*loop].cycles / LC_MAX(part->shape.factor, 1);
-  }
-  return total / (total - own + own / gain);
+static void scale_to_source_loop(const struct lc_rule_context *context,
+                                 struct lc_finding *finding) {
+  double share = context->share_of_source;
+  if (isnan(share))
+    finding->is_upper_bound = true;
+  else if (share < 1)
+    finding->gain = 1 / (1 - share + share / finding->gain);
 }
 
 static void allow_for_memory(const struct lc_rule_context *context, struct lc_finding *finding) {
@@ -98,38 +52,29 @@ static void complete(const struct lc_rule_context *context, struct lc_finding *f
     finding->change.edit = finding->action;
   else if (!lc_producer_takes_known_flags(producer)) // what it then does is not known
     finding->is_upper_bound = true;
-  if (finding->change.flags && producer->lto != LC_LTO_NONE)
-    finding->caveat = LC_SAY(context, "%s%sGive the flags to the link step too.",
-                             finding->caveat ? finding->caveat : "", finding->caveat ? " " : "");
-}
-
-static void apply(const struct rule *rule, const struct lc_rule_context *context,
-                  struct lc_findings *findings, struct lc_arena *arena) {
-  unsigned needs =
-      (context->is_innermost ? 0 : OUTER_TOO) | (context->metrics.calls > 0 ? CALLS_TOO : 0);
-  struct lc_finding finding = needs & ~rule->reach ? LC_NO_FINDING : rule->advise(context);
-  complete(context, &finding);
-  if (finding.action && !(rule->reach & MEMORY_TOO) && context->metrics.calls == 0)
-    allow_for_memory(context, &finding);
-  finding.gain = gain_of_whole(context, finding.gain);
-  if (!finding.action || isinf(finding.gain) ||
-      finding.gain < (finding.is_upper_bound ? LC_MIN_BOUND : LC_MIN_GAIN))
+  if (!finding->change.flags || producer->lto == LC_LTO_NONE)
     return;
-  finding.kind = rule->kind;
-  finding.change = lc_build_change_copy(finding.change, arena);
-  finding.action = lc_arena_strdup(arena, finding.action);
-  finding.reason = lc_arena_strdup(arena, finding.reason);
-  finding.caveat = lc_arena_strdup(arena, finding.caveat);
-  LC_PUSH(arena, findings, finding);
+  const char *link = "Give the flags to the link step too.";
+  finding->caveat = finding->caveat ? LC_SAY(context, "%s %s", finding->caveat, link) : link;
 }
 
-static bool is_symptom(const struct lc_finding *finding, const struct lc_findings *findings) {
-  LC_EACH (cause, *findings)
-    for (size_t row = 0; row < LC_COUNT_OF(precedence); row++)
-      if (lc_text_equal(cause->kind, precedence[row].cause) &&
-          lc_words_contain(precedence[row].symptoms, finding->kind, strlen(finding->kind)))
-        return true;
-  return false;
+// Returns whether the rule has a finding that is worth telling.
+static bool apply(const struct lc_finding_rule *rule, const struct lc_rule_context *context,
+                  struct lc_finding *finding) {
+  bool has_calls = context->metrics.calls > 0;
+  if ((!context->is_innermost && !(rule->accepts & LC_OUTER_LOOPS)) ||
+      (has_calls && !(rule->accepts & LC_CALLS)))
+    return false;
+  *finding = rule->advise(context);
+  finding->kind = rule->kind;
+  complete(context, finding);
+  if (!finding->action)
+    return false;
+  if (!rule->moves_fewer_lines && !has_calls)
+    allow_for_memory(context, finding);
+  scale_to_source_loop(context, finding);
+  return !isinf(finding->gain) &&
+         !(finding->gain < (finding->is_upper_bound ? LC_MIN_BOUND : LC_MIN_GAIN));
 }
 
 int lc_finding_compare(const void *left, const void *right) {
@@ -145,15 +90,19 @@ struct lc_findings lc_advise(const struct lc_advice_input *input, struct lc_aren
     return findings;
   LC_SCRATCH(scratch);
   struct lc_rule_context context = lc_rule_context_of(input, &scratch);
-  apply(&unoptimized, &context, &findings, arena);
-  if (findings.count)
-    return findings;
-  for (const struct rule *rule = rules; rule < rules + LC_COUNT_OF(rules); rule++)
-    apply(rule, &context, &findings, arena);
-  struct lc_findings causes = {0};
-  LC_EACH (finding, findings)
-    if (!is_symptom(finding, &findings))
-      LC_PUSH(arena, &causes, *finding);
-  LC_SORT(causes, lc_finding_compare);
-  return causes;
+  uint64_t explained = 0;
+  for (size_t at = 0; at < LC_COUNT_OF(rules); at++) {
+    LC_ASSERT(rules[at]->explains % (UINT64_C(2) << at) == 0); // it explains only later rules
+    struct lc_finding finding;
+    if (explained >> at & 1 || !apply(rules[at], &context, &finding))
+      continue;
+    explained |= rules[at]->explains;
+    finding.change = lc_build_change_copy(finding.change, arena);
+    finding.action = lc_arena_strdup(arena, finding.action);
+    finding.reason = lc_arena_strdup(arena, finding.reason);
+    finding.caveat = lc_arena_strdup(arena, finding.caveat);
+    LC_PUSH(arena, &findings, finding);
+  }
+  LC_SORT(findings, lc_finding_compare);
+  return findings;
 }

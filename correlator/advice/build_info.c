@@ -1,5 +1,5 @@
-// Flags come from DW_AT_producer, or else from the record or a compilation database. The function's
-// own instructions are a second witness for the instruction set, and the only one without those.
+// Flags come from DW_AT_producer, or else from the plugin's data or a compilation database. The
+// function's own instructions also show the instruction set, and without flags only they do.
 #include "advice/build_info.h"
 
 #include "base/text.h"
@@ -7,14 +7,10 @@
 
 #include <ctype.h>
 
-static bool is_among(const char *word, const char *words) {
-  return word && lc_words_contain(words, word, strlen(word));
-}
-
 bool lc_build_relaxes(const struct lc_build_info *build, const char *flag) {
   LC_SCRATCH(scratch);
   bool is_errno = lc_text_equal(flag, "-fno-math-errno");
-  bool is_unsafe = !is_errno && !is_among(flag, "-ffinite-math-only -ffast-math");
+  bool is_unsafe = !is_errno && !lc_text_matches(flag, "-ffinite-math-only -ffast-math");
   const char *opposite = lc_text_starts_with(flag, "-fno-")
                              ? lc_arena_printf(&scratch, "-f%s", flag + strlen("-fno-"))
                              : lc_arena_printf(&scratch, "-fno-%s", flag + strlen("-f"));
@@ -48,24 +44,24 @@ static void read_x86_flags(struct lc_build_info *build) {
       "tigerlake rocketlake sapphirerapids emeraldrapids graniterapids znver4 znver5";
   const char *cpu = lc_producer_flag_value(&build->producer, "-march=");
   // Compilers record what `native` stood for, but a compilation database does not.
-  bool has_avx = cpu && !is_among(cpu, without_avx);
+  bool has_avx = cpu && !lc_text_matches(cpu, without_avx);
   if (has_avx || lc_producer_has_flag(&build->producer, "-mavx -mavx2 -mfma", ""))
     build->widest_bits = build->usual_bits = 256;
   if (lc_producer_has_flag(&build->producer, "-mno-avx", "-mavx"))
     build->widest_bits = build->usual_bits = 128;
   else if (lc_producer_has_flag(&build->producer, "-mavx512f", "-mno-avx512f") ||
-           (is_among(cpu, with_avx512) &&
+           (lc_text_matches(cpu, with_avx512) &&
             !lc_producer_has_flag(&build->producer, "-mno-avx512f", "")))
     build->widest_bits = 512;
-  if (build->widest_bits == 512 && is_among(cpu, "znver4 znver5"))
+  if (build->widest_bits == 512 && lc_text_matches(cpu, "znver4 znver5"))
     build->usual_bits = 512;
   build->has_fma = lc_producer_has_flag(&build->producer, "-mfma", "-mno-fma") ||
-                   (has_avx && !is_among(cpu, "sandybridge ivybridge btver2") &&
+                   (has_avx && !lc_text_matches(cpu, "sandybridge ivybridge btver2") &&
                     !lc_producer_has_flag(&build->producer, "-mno-fma -mno-avx", ""));
 }
 
-static void read_code(const struct lc_advice_input *input, struct lc_build_info *build) {
-  LC_EACH (insn, input->match->code->insns) {
+static void read_code(const struct lc_code *code, struct lc_build_info *build) {
+  LC_EACH (insn, code->insns) {
     build->has_fma |= insn->operation == LC_OP_FMA && insn->is_float;
     bool is_vex = build->arch == LC_ARCH_X86_64 && insn->is_simd && insn->mnemonic[0] == 'v';
     unsigned bits = LC_MAX(insn->is_simd ? insn->register_bits : 0, is_vex ? 256 : 0);
@@ -130,24 +126,26 @@ static void read_instance(struct lc_catalog *catalog, const struct lc_instance *
     lc_build_read_fortran(build, catalog, own, arena);
 }
 
-struct lc_build_info lc_build_info_of(const struct lc_advice_input *input, struct lc_arena *arena) {
-  struct lc_build_info build = {.arch = input->cpu->arch,
+struct lc_build_info lc_build_info_of(const struct lc_cost_context *cost,
+                                      const struct lc_code *code,
+                                      const struct lc_instance *instance, struct lc_arena *arena) {
+  struct lc_build_info build = {.arch = cost->cpu->arch,
                                 .widest_bits = 128,
                                 .usual_bits = 128,
-                                .has_fma = input->cpu->arch == LC_ARCH_AARCH64};
-  if (input->binary_loop->instance)
-    read_instance(input->catalog, input->binary_loop->instance, &build, arena);
+                                .has_fma = cost->cpu->arch == LC_ARCH_AARCH64};
+  if (instance)
+    read_instance(cost->catalog, instance, &build, arena);
   if (build.arch == LC_ARCH_X86_64)
     read_x86_flags(&build);
   const char *arch = lc_producer_flag_value(&build.producer, "-march=");
   if (build.arch == LC_ARCH_AARCH64 &&
       ((arch && strstr(arch, "+sve")) ||
-       lc_text_equal(lc_producer_flag_value(&build.producer, "-mcpu="), input->cpu->name)))
-    build.widest_bits = input->cpu->vector_bits;
-  read_code(input, &build);
+       lc_text_equal(lc_producer_flag_value(&build.producer, "-mcpu="), cost->cpu->name)))
+    build.widest_bits = cost->cpu->vector_bits;
+  read_code(code, &build);
   const char *preferred = lc_producer_flag_value(&build.producer, "-mprefer-vector-width=");
-  if (is_among(preferred, "128 256 512"))
+  if (lc_text_matches(preferred, "128 256 512"))
     build.usual_bits = LC_MIN(build.widest_bits, (unsigned)strtoul(preferred, NULL, 10));
-  build.usual_bits = LC_MIN(build.usual_bits, input->cpu->vector_bits);
+  build.usual_bits = LC_MIN(build.usual_bits, cost->cpu->vector_bits);
   return build;
 }

@@ -1,7 +1,7 @@
 // How a loop was built, as far as the module tells.
 #pragma once
 
-#include "advice/advice.h"
+#include "cost/context.h"
 
 struct lc_build_info {
   const struct lc_unit *unit; // that its function was compiled in, or NULL
@@ -20,8 +20,12 @@ struct lc_build_info {
   bool asked_for_remarks;
 };
 
-struct lc_build_info lc_build_info_of(const struct lc_advice_input *input, struct lc_arena *arena);
-// The unit's producer, with the flags of the record or a compilation database if it has none.
+// `instance` may be NULL.
+struct lc_build_info lc_build_info_of(const struct lc_cost_context *cost,
+                                      const struct lc_code *code,
+                                      const struct lc_instance *instance, struct lc_arena *arena);
+// The unit's producer, with the flags of the plugin's data or a compilation database if it has
+// none.
 struct lc_producer lc_build_producer(struct lc_catalog *catalog, const struct lc_unit *unit,
                                      struct lc_arena *arena);
 // No AST pass reads Fortran, so this fills in the statement from the lines at and above `at`.

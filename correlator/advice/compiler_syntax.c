@@ -2,13 +2,10 @@
 
 #include "base/text.h"
 
-static bool is_among(const char *word, const char *words) {
-  return word && lc_words_contain(words, word, strlen(word));
-}
-
 static bool is_on(const struct lc_build_info *build, const char *flag) {
-  if (is_among(flag, "-fassociative-math -fno-signed-zeros -fno-trapping-math -ffinite-math-only "
-                     "-fno-math-errno -freciprocal-math -funsafe-math-optimizations -ffast-math"))
+  if (lc_text_matches(flag,
+                      "-fassociative-math -fno-signed-zeros -fno-trapping-math -ffinite-math-only "
+                      "-fno-math-errno -freciprocal-math -funsafe-math-optimizations -ffast-math"))
     return lc_build_relaxes(build, flag);
   return lc_text_equal(flag, "-fopenmp-simd") &&
          lc_producer_has_flag(&build->producer, "-fopenmp -fopenmp-simd", "-fno-openmp-simd");
@@ -34,7 +31,7 @@ struct lc_build_change lc_ask(const struct lc_rule_context *context, enum lc_req
 
 struct lc_build_change lc_ask_number(const struct lc_rule_context *context, enum lc_request request,
                                      unsigned number) {
-  return ask(context, request, lc_arena_printf(context->arena, "%u", number));
+  return ask(context, request, LC_SAY(context, "%u", number));
 }
 
 // Any clang pragma that forces vectorization also allows a sum to be reordered.
@@ -65,15 +62,16 @@ struct lc_build_change lc_ask_vectorizer(const struct lc_rule_context *context) 
   const char *level = lc_producer_flag_value(producer, "-O");
   bool is_gcc = producer->family == LC_COMPILER_GCC;
   if (!level)
-    return (struct lc_build_change){0};
-  if (!is_among(level, "2 3 4 fast") && (is_gcc || !is_among(level, "s")))
+    return LC_NO_CHANGE;
+  if (!lc_text_matches(level, "2 3 4 fast") && (is_gcc || !lc_text_matches(level, "s")))
     return lc_ask_number(context, LC_REQUEST_LEVEL, 3);
   if (lc_producer_has_flag(producer, off, on))
     return lc_ask(context, LC_REQUEST_LOOP_VECTORIZER);
-  if (is_gcc && is_among(level, "2") && !lc_producer_has_flag(producer, on, off) &&
-      !is_among(lc_producer_flag_value(producer, "-fvect-cost-model="), "cheap dynamic unlimited"))
+  if (is_gcc && lc_text_matches(level, "2") && !lc_producer_has_flag(producer, on, off) &&
+      !lc_text_matches(lc_producer_flag_value(producer, "-fvect-cost-model="),
+                       "cheap dynamic unlimited"))
     return lc_ask_number(context, LC_REQUEST_LEVEL, 3);
-  return (struct lc_build_change){0};
+  return LC_NO_CHANGE;
 }
 
 static struct lc_build_change ask_sve(const struct lc_rule_context *context) {
@@ -81,7 +79,7 @@ static struct lc_build_change ask_sve(const struct lc_rule_context *context) {
   if (arch && lc_recipe_for(&context->build, LC_REQUEST_SVE_FOR_ARCH))
     return ask(context, LC_REQUEST_SVE_FOR_ARCH, arch);
   // Every version that vectorizes for SVE knows these names.
-  if (!is_among(context->cpu->name, "a64fx neoverse-v1") &&
+  if (!lc_text_matches(context->cpu->name, "a64fx neoverse-v1") &&
       lc_recipe_for(&context->build, LC_REQUEST_SVE_FOR_ARCH))
     return ask(context, LC_REQUEST_SVE_FOR_ARCH, "armv8.2-a");
   return ask(context, LC_REQUEST_SVE_FOR_CPU, context->cpu->name);
@@ -90,7 +88,7 @@ static struct lc_build_change ask_sve(const struct lc_rule_context *context) {
 struct lc_build_change lc_ask_vector_bits(const struct lc_rule_context *context, unsigned bits) {
   const struct lc_build_info *build = &context->build;
   if (bits <= build->usual_bits || (build->arch == LC_ARCH_AARCH64 && bits <= build->widest_bits))
-    return (struct lc_build_change){0};
+    return LC_NO_CHANGE;
   if (build->arch == LC_ARCH_AARCH64)
     return ask_sve(context);
   struct lc_build_change preference = lc_ask_number(context, LC_REQUEST_PREFER_BITS, bits);

@@ -1,5 +1,10 @@
-// A gain is a ratio of two answers of the model. Where code lies across cache lines is chance, and
-// changes with any edit, so neither answer counts it.
+// A gain is the ratio of two answers of the model: for the loop as it is, and as it would be. Where
+// code lies across cache lines is chance, and changes with any edit, so neither answer counts it.
+//
+// With known trip counts both answers are for a whole entry. Take 27 iterations of a scalar loop
+// that needs 2 cycles for each, and a new main loop that takes 16 at 0.25 cycles each. The entry
+// falls from 54 cycles to 16 * 0.25 + 1.5 for the guards + 11 * 2 = 27.5, so the gain is about 2,
+// where the steady state would promise 8.
 #include "advice/gain.h"
 
 #include "base/text.h"
@@ -22,8 +27,8 @@ struct lc_trace lc_edited(const struct lc_rule_context *context, lc_edit_fn *edi
 
 static struct lc_timing unplaced_timing(const struct lc_rule_context *context,
                                         const struct lc_trace *trace) {
-  return lc_model_loop_with(context->input->model, trace,
-                            (struct lc_model_options){.ignores_placement = true}, context->arena);
+  struct lc_model_options options = {.ignores_placement = true};
+  return lc_model_loop_with(context->model, trace, options, context->arena);
 }
 
 double lc_unplaced_cycles(const struct lc_rule_context *context, const struct lc_trace *trace) {
@@ -32,9 +37,9 @@ double lc_unplaced_cycles(const struct lc_rule_context *context, const struct lc
 
 static double unplaced_path_cycles(const struct lc_rule_context *context,
                                    const struct lc_loop_cost *loop_cost, size_t path) {
-  return loop_cost->timings[path].alignment_cycles > 0
-             ? lc_unplaced_cycles(context, &loop_cost->paths.items[path].trace)
-             : loop_cost->timings[path].cycles;
+  if (loop_cost->timings[path].alignment_cycles > 0)
+    return lc_unplaced_cycles(context, &loop_cost->paths.items[path].trace);
+  return loop_cost->timings[path].cycles;
 }
 
 static double unplaced_mean(const struct lc_rule_context *context) {
@@ -47,7 +52,7 @@ static double unplaced_mean(const struct lc_rule_context *context) {
 
 static struct lc_entry_loop edited_entry_loop(const struct lc_rule_context *context,
                                               lc_edit_fn *edit, struct lc_entry_loop entry_loop) {
-  const struct lc_loop_cost *loop_cost = &context->input->loop_cost[entry_loop.loop];
+  const struct lc_loop_cost *loop_cost = &context->loop_costs[entry_loop.loop];
   entry_loop.cycles = 0;
   for (size_t path = 0; path < loop_cost->paths.count; path++) {
     if (loop_cost->weights[path] == 0)
@@ -66,7 +71,7 @@ static struct lc_entry_loop edited_entry_loop(const struct lc_rule_context *cont
 
 double lc_gain_by_edit(const struct lc_rule_context *context, lc_edit_fn *edit) {
   if (!context->trips.count) {
-    struct lc_entry_loop main = {.loop = context->binary_loop->body.loop};
+    struct lc_entry_loop main = {.loop = context->loop};
     return context->loop_cost->cycles / edited_entry_loop(context, edit, main).cycles;
   }
   struct lc_entry_plan plan = context->plan;
@@ -76,30 +81,30 @@ double lc_gain_by_edit(const struct lc_rule_context *context, lc_edit_fn *edit) 
     LC_PUSH(context->arena, &plan.entry_loops, edited_entry_loop(context, edit, *entry_loop));
     differs |= fabs(log(entry_loop->cycles / LC_LAST(plan.entry_loops).cycles)) > log(MIN_RATIO);
   }
-  return differs ? context->entry_cycles / lc_rule_context_entry_cycles(context, &plan) : 1;
+  return differs ? context->entry.cycles / lc_entry_cycles(context, &plan) : 1;
 }
 
 // Short entries overlap, and so may already be faster than the steady state.
 double lc_gain_by_cycles(const struct lc_rule_context *context, double cycles) {
-  double now = context->loop_cost->cycles, iterations = 0;
+  double now = context->loop_cost->cycles, iterations = 0; // of the main loop, in one entry
   if (!context->trips.count)
     return now / cycles;
-  LC_EACH (trips, context->trips)
-    iterations += trips->share * floor((double)trips->trip_count / context->factor);
-  double in_main = fmin(iterations * now, context->entry_cycles);
-  return context->entry_cycles / (context->entry_cycles - in_main +
-                                  fmin(iterations * cycles, fmax(in_main, in_main * cycles / now)));
+  LC_EACH (entry_loop, context->plan.entry_loops)
+    if (entry_loop->is_main)
+      iterations = context->entry.runs[entry_loop - context->plan.entry_loops.items];
+  double in_main = fmin(iterations * now, context->entry.cycles);
+  double new_in_main = fmin(iterations * cycles, fmax(in_main, in_main * cycles / now));
+  return context->entry.cycles / (context->entry.cycles - in_main + new_in_main);
 }
 
 // What the present loops take for a few iterations, or for none: the guards and the final
 // reduction.
 static double leftover_cycles(const struct lc_rule_context *context, uint64_t count) {
-  struct lc_model *model = context->input->model;
-  double cycles = count ? lc_entry_cost(model, &context->plan, count).cycles
-                        : lc_entry_cost(model, &context->plan, context->factor).cycles -
-                              context->loop_cost->cycles;
-  return isnan(cycles) ? (double)count * context->loop_cost->cycles / context->factor
-                       : fmax(cycles, 0);
+  double cycles =
+      lc_entry_cost(context->model, &context->plan, count ? count : context->factor).cycles;
+  if (isnan(cycles))
+    return (double)count * context->loop_cost->cycles / context->factor;
+  return fmax(count ? cycles : cycles - context->loop_cost->cycles, 0);
 }
 
 double lc_gain_by_new_main(const struct lc_rule_context *context, struct lc_new_main main) {
@@ -112,18 +117,11 @@ double lc_gain_by_new_main(const struct lc_rule_context *context, struct lc_new_
     cycles += trips->share * ((double)taken * main.cycles + (taken ? main.entry_cycles : 0) +
                               leftover_cycles(context, left));
   }
-  return fmin(steady, context->entry_cycles / cycles);
-}
-
-static struct lc_whatif_subject whatif_input(const struct lc_rule_context *context,
-                                             const struct lc_trace *trace) {
-  const struct lc_advice_input *input = context->input;
-  return (struct lc_whatif_subject){input->cpu, input->model, input->decoder, trace,
-                                    context->timing};
+  return fmin(steady, context->entry.cycles / cycles);
 }
 
 double lc_serial_cycles(const struct lc_rule_context *context) {
-  struct lc_whatif_subject input = whatif_input(context, context->trace);
+  struct lc_whatif_subject input = {context->cpu, context->model, .trace = context->trace};
   return lc_serial_recurrence(&input, context->arena);
 }
 
@@ -135,7 +133,7 @@ bool lc_adds_in_order(const struct lc_rule_context *context) {
 }
 
 // Vector code runs both sides of every branch.
-static void flatten(const struct lc_rule_context *context, struct lc_trace *trace) {
+static void if_convert(const struct lc_rule_context *context, struct lc_trace *trace) {
   LC_EACH (traced, *trace) {
     if (traced->insn->operation == LC_OP_CONTROL && !traced->controls_loop)
       lc_edit_delete(&context->editor, traced);
@@ -145,15 +143,16 @@ static void flatten(const struct lc_rule_context *context, struct lc_trace *trac
 
 // clang interleaves a loop that it vectorizes: by 4 with AVX, and else by 2 on most CPUs.
 static unsigned usual_interleave(const struct lc_rule_context *context, unsigned bits) {
-  if (context->vector_bits || context->build.producer.family != LC_COMPILER_CLANG)
+  if (context->vector_bits || !context->is_clang)
     return 1;
   return context->build.arch == LC_ARCH_X86_64 && bits > 128 ? 4 : 2;
 }
 
 struct lc_new_main lc_widened_main(const struct lc_rule_context *context, struct lc_widening how,
                                    bool is_independent) {
-  struct lc_trace flat = lc_edited(context, flatten, &context->body);
-  struct lc_whatif_subject input = whatif_input(context, &flat);
+  struct lc_trace flat = lc_edited(context, if_convert, &context->body);
+  struct lc_whatif_subject input = {context->cpu, context->model, context->editor.decoder,
+                                    .trace = &flat};
   struct lc_wide_bounds wide = lc_whatif_widened(&input, how);
   unsigned interleave = usual_interleave(context, how.bits);
   double chain = context->timing->bounds[LC_BOTTLENECK_DEPENDENCY];
@@ -190,4 +189,14 @@ struct lc_new_main lc_unrolled_main(const struct lc_rule_context *context, unsig
   return (struct lc_new_main){.factor = copies * context->factor,
                               .cycles = timing.cycles / copies / context->factor,
                               .entry_cycles = GUARD_CYCLES + (splits_sums ? 1 : 0)};
+}
+
+double lc_gain_by_independence(const struct lc_rule_context *context, unsigned repeats) {
+  struct lc_model_options options = {.has_free_iterations = true, .ignores_placement = true};
+  double cycles =
+      lc_model_loop_with(context->model, context->trace, options, context->arena).cycles;
+  const struct lc_loop_cost *loop_cost = context->loop_cost;
+  double saved =
+      loop_cost->weights[loop_cost->typical] * (context->timing->cycles - repeats * cycles);
+  return lc_gain_by_cycles(context, loop_cost->cycles - saved);
 }

@@ -15,6 +15,9 @@ double lc_gain_by_edit(const struct lc_rule_context *context, lc_edit_fn *edit);
 // If one iteration of the main loop took `cycles`, and nothing else changed.
 double lc_gain_by_cycles(const struct lc_rule_context *context, double cycles);
 
+// If no iteration waited for another, and each took `repeats` times the instructions.
+double lc_gain_by_independence(const struct lc_rule_context *context, unsigned repeats);
+
 // A main loop to put before the present loops, which take what it leaves over.
 struct lc_new_main {
   unsigned factor;

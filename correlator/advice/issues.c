@@ -1,5 +1,5 @@
-// Counts a loop's blemishes and prices them in points. docs/findings.md has the table.
-#include "advice/advice.h"
+// Counts a loop's issues and gives each its points. docs/findings.md has the table.
+#include "advice/issues.h"
 
 #include "base/text.h"
 #include "model/metrics.h"
@@ -35,18 +35,17 @@ static void insert(struct lc_issues *issues, struct lc_issue issue, struct lc_ar
   issues->items[at] = issue;
 }
 
-struct lc_issues lc_issues_of(const struct lc_advice_input *input, struct lc_arena *arena) {
-  const struct lc_binary_loop *binary_loop = input->binary_loop;
-  const struct lc_loop_cost *loop_cost = &input->loop_cost[binary_loop->body.loop];
-  const struct lc_metrics metrics = lc_metrics_of(&binary_loop->body.trace, input->cpu);
+struct lc_issues lc_issues_of(const struct lc_cpu *cpu, const struct lc_binary_loop *binary_loop,
+                              const struct lc_loop_cost *loop_cost, bool is_innermost,
+                              struct lc_arena *arena) {
+  const struct lc_metrics metrics = lc_metrics_of(&binary_loop->body.trace, cpu);
   const double *streams = metrics.streams;
   unsigned paths = (unsigned)loop_cost->paths.count;
   const struct lc_issue table[] = {
       {"peel-tail", "peel or tail loop", CONTROL,
        !!(binary_loop->roles & (LC_ROLE_PEEL | LC_ROLE_TAIL)), 5},
       {"many-paths", "paths", CONTROL, paths > 1 ? paths : 0, 1},
-      {"not-innermost", "not innermost", CONTROL,
-       input->match->code->cfg->loops.items[binary_loop->body.loop].children.count > 0, 2},
+      {"not-innermost", "not innermost", CONTROL, !is_innermost, 2},
       {"call", "calls", CONTROL, (unsigned)metrics.calls, 1},
       {"expensive-fp", "divisions and square roots", COMPUTATION, (unsigned)metrics.expensive_fp,
        4},
@@ -75,9 +74,7 @@ struct lc_issues lc_issues_of(const struct lc_advice_input *input, struct lc_are
 }
 
 const char *lc_issue_effect_on_vectorization(const struct lc_issue *issue) {
-  size_t length = strlen(issue->kind);
-  if (lc_words_contain("many-paths not-innermost call indirect-access non-unit-stride", issue->kind,
-                       length))
+  if (lc_text_matches(issue->kind, "many-paths not-innermost call indirect-access non-unit-stride"))
     return "hinders";
-  return lc_words_contain("shuffles unaligned-access", issue->kind, length) ? "slows" : NULL;
+  return lc_text_matches(issue->kind, "shuffles unaligned-access") ? "slows" : NULL;
 }

@@ -140,7 +140,7 @@ struct lc_build_change lc_spell(const struct lc_build_info *build, enum lc_reque
                                 const char *argument, struct lc_arena *arena) {
   const struct lc_recipe *recipe = lc_recipe_for(build, request);
   if (!recipe)
-    return (struct lc_build_change){0};
+    return LC_NO_CHANGE;
   struct lc_build_change change = {.edit = filled(recipe->edit, argument, arena),
                                    .flags = flags_of(recipe, build, argument, arena),
                                    .pragma = filled(pragma_of(recipe, build), argument, arena)};

@@ -5,6 +5,8 @@
 #include "advice/build_info.h"
 #include "base/build_change.h"
 
+#define LC_NO_CHANGE ((struct lc_build_change){0})
+
 enum lc_request {
 #define REQUEST(name, ...) LC_REQUEST_##name,
 #include "advice/recipes.def"

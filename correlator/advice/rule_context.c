@@ -14,8 +14,9 @@ static bool sets_errno(const struct lc_loop_cost *loop_cost) {
   return false;
 }
 
+// An instruction is skipped if an error path has it and no other path does.
 static struct lc_trace body_of(const struct lc_rule_context *context) {
-  const struct lc_code *code = context->input->match->code;
+  const struct lc_code *code = context->match->code;
   const struct lc_trace *all = &context->binary_loop->body.trace;
   const struct lc_loop_cost *loop_cost = context->loop_cost;
   bool *is_skipped = LC_NEW(context->arena, bool, code->insns.count);
@@ -33,7 +34,7 @@ static struct lc_trace body_of(const struct lc_rule_context *context) {
 
 // A few packed instructions from the SLP vectorizer do not make it a vector loop.
 static unsigned vector_bits_of(const struct lc_rule_context *context) {
-  if (context->binary_loop->shape.vector_width <= 1 &&
+  if (context->shape->vector_width <= 1 &&
       !(context->metrics.vectorization_ratio[LC_WORK_ALL] >= 50))
     return 0;
   const struct lc_packing *packings = lc_packing_of(&context->body, context->arena);
@@ -44,18 +45,16 @@ static unsigned vector_bits_of(const struct lc_rule_context *context) {
   return bits;
 }
 
-double lc_rule_context_entry_cycles(const struct lc_rule_context *context,
-                                    const struct lc_entry_plan *plan) {
-  return lc_entry_plan_mean(context->input->model, plan, &context->trips, context->arena).cycles;
+double lc_entry_cycles(const struct lc_rule_context *context, const struct lc_entry_plan *plan) {
+  return lc_entry_plan_mean(context->model, plan, &context->trips, context->arena).cycles;
 }
 
-static void choose_trips(struct lc_rule_context *context) {
-  const struct lc_advice_input *input = context->input;
+// Entries that run no iteration are left out, since no edit changes them.
+static void choose_trips(struct lc_rule_context *context, const struct lc_advice_input *input) {
   struct lc_trips *trips = &context->trips;
-  if (input->trips)
-    LC_EACH (seen, *input->trips)
-      if (seen->trip_count)
-        LC_PUSH(context->arena, trips, *seen);
+  LC_EACH (seen, input->trips)
+    if (seen->trip_count)
+      LC_PUSH(context->arena, trips, *seen);
   if (!trips->count && input->trip_count)
     LC_PUSH(context->arena, trips, {input->trip_count, 1});
   double total = 0;
@@ -65,133 +64,121 @@ static void choose_trips(struct lc_rule_context *context) {
     seen->share /= total;
     trips->mean += seen->share * (double)seen->trip_count;
   }
-  context->entry_cycles =
-      context->plan.entry_loops.count ? lc_rule_context_entry_cycles(context, &context->plan) : NAN;
-  if (isnan(context->entry_cycles))
+  context->entry = lc_entry_plan_mean(context->model, &context->plan, trips, context->arena);
+  if (isnan(context->entry.cycles))
     trips->count = 0;
+}
+
+static double share_of_source(const struct lc_advice_input *input, struct lc_arena *arena) {
+  struct lc_cost_query query = {input->function, .instance = input->binary_loop->instance};
+  if (!query.instance || !(query.instance->transformations & LC_DISTRIBUTED))
+    return 1;
+  struct lc_source_cost cost = lc_cost_source_loop(input->cost, &query, arena);
+  double own = 0;
+  LC_EACH (weighted, cost.traces)
+    own += weighted->binary_loop == input->binary_loop ? lc_weighted_cycles(weighted) : 0;
+  return own / cost.cycles;
 }
 
 struct lc_rule_context lc_rule_context_of(const struct lc_advice_input *input,
                                           struct lc_arena *arena) {
+  static const struct lc_source_loop no_source;
+  const struct lc_match *match = &input->function->match;
   const struct lc_binary_loop *binary_loop = input->binary_loop;
+  const struct lc_instance *instance = binary_loop->instance;
+  const struct lc_loop_cost *loop_cost = &input->function->loop_cost[binary_loop->body.loop];
   struct lc_rule_context context = {
-      .input = input,
-      .cpu = input->cpu,
+      .cpu = input->cost->cpu,
+      .model = input->cost->model,
+      .debug = lc_image_debug(input->cost->image),
+      .editor = {input->cost->decoder, arena},
+      .arena = arena,
+      .match = match,
       .binary_loop = binary_loop,
-      .instance = binary_loop->instance,
-      .build = lc_build_info_of(input, arena),
-      .is_innermost = !input->match->code->cfg->loops.items[binary_loop->body.loop].children.count,
+      .loop = binary_loop->body.loop,
+      .shape = &binary_loop->shape,
+      .instance = instance,
+      .source = instance ? instance->source : &no_source,
+      .build = lc_build_info_of(input->cost, match->code, instance, arena),
+      .is_innermost = !match->code->cfg->loops.items[binary_loop->body.loop].children.count,
       .factor = LC_MAX(binary_loop->shape.factor, 1),
-      .editor = {input->decoder, arena},
-      .arena = arena};
-  context.loop_cost = &input->loop_cost[binary_loop->body.loop];
-  context.trace = &context.loop_cost->paths.items[context.loop_cost->typical].trace;
-  context.timing = &context.loop_cost->timings[context.loop_cost->typical];
-  context.sets_errno = sets_errno(context.loop_cost);
+      .loop_cost = loop_cost,
+      .loop_costs = input->function->loop_cost,
+      .trace = &loop_cost->paths.items[loop_cost->typical].trace,
+      .timing = &loop_cost->timings[loop_cost->typical],
+      .sets_errno = sets_errno(loop_cost),
+      .share_of_source = share_of_source(input, arena),
+      .trip_count = input->trip_count,
+      .fallback_share = input->fallback_share};
+  context.is_clang = context.build.producer.family == LC_COMPILER_CLANG;
   context.body = body_of(&context);
-  context.metrics = lc_metrics_of(&context.body, input->cpu);
+  context.metrics = lc_metrics_of(&context.body, context.cpu);
+  context.traffic = lc_traffic_of(context.cpu, &context.body, context.factor, arena);
   context.vector_bits = vector_bits_of(&context);
-  if (binary_loop->instance)
-    context.plan = lc_entry_plan_of(input->match, binary_loop, input->loop_cost, arena);
-  choose_trips(&context);
+  if (instance) {
+    context.decisions = instance->decisions;
+    context.plan = lc_entry_plan_of(match, binary_loop, context.loop_costs, arena);
+  }
+  choose_trips(&context, input);
   return context;
 }
 
-unsigned lc_rule_context_count(const struct lc_rule_context *context,
-                               bool (*test)(const struct lc_trace_insn *)) {
+unsigned lc_count_insns(const struct lc_rule_context *context,
+                        bool (*test)(const struct lc_trace_insn *)) {
   unsigned count = 0;
   LC_EACH (traced, context->body)
     count += test(traced);
   return count;
 }
 
-bool lc_walks_with_gaps(const struct lc_rule_context *context) {
-  LC_EACH (traced, context->body)
-    if (lc_trace_insn_moves_data(traced) &&
-        lc_magnitude(traced->address.advance) / context->factor >
-            LC_MIN(traced->insn->access.bytes, 8U))
-      return true;
-  return false;
-}
-
-// GCC often starts an entry from where the last one ended.
-static double shift_from_last_end(const struct lc_rule_context *context, uint32_t header,
-                                  struct lc_value *start) {
-  const struct lc_body *body = &context->binary_loop->body;
-  struct lc_dataflow *flow = context->input->match->flow;
-  struct lc_sum sum = lc_value_as_sum(start);
-  struct lc_value *carried = sum.count == 1 ? sum.items[0].value : NULL;
-  if (!carried || carried->kind != LC_VALUE_CARRIED || carried->block != header ||
-      carried->terms.count != 2 || !body->counter.iterations)
-    return NAN;
-  struct lc_value *next = lc_value_input(carried, 1);
-  struct lc_change change = lc_loop_change(flow, body->loop, next);
-  if (change.evolution != LC_EVOLUTION_CONSTANT)
-    return NAN;
-  struct lc_value *last = lc_value_add(&flow->values, lc_loop_first_value(flow, body->loop, next),
-                                       (int64_t)(body->counter.iterations - 1), change.step);
-  struct lc_value *shift = lc_value_add(&flow->values, last, -1, carried);
-  return lc_value_is_constant(shift) ? fabs((double)shift->constant * (double)sum.items[0].scale)
-                                     : NAN;
-}
-
-double lc_shift_per_entry(const struct lc_rule_context *context,
-                          const struct lc_trace_insn *traced) {
-  const struct lc_match *match = context->input->match;
-  const struct lc_body *body = &context->binary_loop->body;
-  const struct lc_loop *loops = match->code->cfg->loops.items;
-  uint32_t around = loops[body->loop].parent;
-  if (around == LC_NO_INDEX)
-    return 0;
-  if (!traced->address.stream || traced->address.stream > body->streams.count)
-    return NAN;
-  struct lc_value *start = body->streams.items[traced->address.stream - 1].start;
-  struct lc_change change = lc_loop_change(match->flow, around, start);
-  return change.evolution == LC_EVOLUTION_CONSTANT
-             ? (double)lc_magnitude(change.step->constant)
-             : shift_from_last_end(context, loops[around].header, start);
-}
-
 bool lc_is_written_with_intrinsics(const struct lc_rule_context *context) {
-  const struct lc_code *code = context->input->match->code;
+  const struct lc_code *code = context->match->code;
   LC_EACH (traced, context->body) {
     const char *file = code->locations[lc_code_index(code, traced->insn)].at.file;
-    if (file &&
-        (lc_text_ends_with(file, "intrin.h") || lc_text_starts_with(lc_path_name(file), "arm_")))
+    if (file && lc_text_matches(lc_path_name(file), "*intrin.h arm_*"))
       return true;
   }
   // clang's intrinsics leave no lines of their own, but there a source iteration is a whole vector.
   return context->vector_bits && context->instance && !context->instance->is_from_lines &&
-         context->binary_loop->shape.vector_width == 1 &&
-         !context->instance->source->accesses.count;
+         context->shape->vector_width == 1 && !context->source->accesses.count;
 }
 
-bool lc_rule_context_has_pragma(const struct lc_rule_context *context, const char *words) {
-  if (context->instance)
-    LC_EACH (pragma, context->instance->source->pragmas)
-      if (strstr(pragma->text, words))
-        return true;
+bool lc_has_pragma(const struct lc_rule_context *context, const char *patterns) {
+  LC_EACH (pragma, context->source->pragmas)
+    if (lc_text_matches(pragma->text, patterns))
+      return true;
   return false;
 }
 
-const char *lc_rule_context_arrays(const struct lc_rule_context *context,
-                                   bool (*test)(const struct lc_source_access *)) {
+const char *lc_array_names(const struct lc_rule_context *context,
+                           bool (*test)(const struct lc_source_access *)) {
   enum { MAX_NAMES = 4 };
   struct lc_strings names = {0};
-  if (context->instance)
-    LC_EACH (access, context->instance->source->accesses)
-      if (access->array && test(access) && !lc_strings_contain(&names, access->array))
-        LC_PUSH(context->arena, &names, access->array);
+  LC_EACH (access, context->source->accesses)
+    if (access->array && test(access) && !lc_strings_contain(&names, access->array))
+      LC_PUSH(context->arena, &names, access->array);
   if (names.count <= 1)
     return names.count ? names.items[0] : NULL;
   const char *last = names.count > MAX_NAMES ? "others" : LC_LAST(names);
   names.count = LC_MIN(names.count, MAX_NAMES) - 1;
-  return lc_arena_printf(context->arena, "%s and %s", lc_strings_join(context->arena, &names, ", "),
-                         last);
+  return LC_SAY(context, "%s and %s", lc_strings_join(context->arena, &names, ", "), last);
 }
 
-const char *lc_rule_context_counted(const struct lc_rule_context *context, double count,
-                                    const char *noun) {
-  const char *ending = count == 1 ? "" : lc_text_ends_with(noun, "s") ? "es" : "s";
-  return lc_arena_printf(context->arena, "%.0f %s%s", count, noun, ending);
+const char *lc_counted(const struct lc_rule_context *context, double count, const char *noun) {
+  const char *plural = lc_text_ends_with(noun, "s") ? "es" : "s";
+  return LC_SAY(context, "%.0f %s%s", count, noun, count == 1 ? "" : plural);
+}
+
+bool lc_is_limited_by_recurrence(const struct lc_rule_context *context,
+                                 enum lc_recurrence_kind kind) {
+  return lc_timing_is_limited_by(context->timing, LC_BOTTLENECK_DEPENDENCY) &&
+         context->timing->chain_kind == kind;
+}
+
+const char *lc_arrays_or_count(const struct lc_rule_context *context,
+                               bool (*test)(const struct lc_source_access *), double count) {
+  const char *names = lc_array_names(context, test);
+  if (names)
+    return names;
+  return count == 1 ? "an array" : LC_SAY(context, "%.0f arrays", count);
 }

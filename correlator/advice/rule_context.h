@@ -2,59 +2,79 @@
 #pragma once
 
 #include "advice/build_info.h"
+#include "cost/cache.h"
 #include "cost/entry_cost.h"
+#include "cost/source_cost.h"
 #include "model/edit.h"
 #include "model/metrics.h"
 #include "model/whatif.h"
 
-struct lc_rule_context {
-  const struct lc_advice_input *input;
-  const struct lc_cpu *cpu;
+struct lc_advice_input {
+  struct lc_cost_context *cost;
+  struct lc_decoded_function *function; // with the costs of all loops of this loop's instance
   const struct lc_binary_loop *binary_loop;
-  const struct lc_instance *instance; // or NULL
+  uint64_t trip_count;   // of the source loop; 0 if unknown
+  struct lc_trips trips; // their distribution, if that is known
+  double fallback_share; // of the source loop's time in a profile; NaN without one
+};
+
+struct lc_rule_context {
+  const struct lc_cpu *cpu;
+  struct lc_model *model;
+  struct lc_debug *debug;
+  struct lc_editor editor;
+  struct lc_arena *arena; // lives until the last rule has run
+
+  const struct lc_match *match;
+  const struct lc_binary_loop *binary_loop;
+  uint32_t loop; // its index in the function
+  const struct lc_shape *shape;
+  const struct lc_instance *instance;  // or NULL
+  const struct lc_source_loop *source; // all zeros without an instance, as are the decisions
+  struct lc_decisions decisions;
   struct lc_build_info build;
-  bool is_innermost;
+  bool is_clang, is_innermost;
   unsigned factor;      // 1 if it is not known
   unsigned vector_bits; // that it works with; 0 if it is scalar
 
-  const struct lc_loop_cost *loop_cost;
+  const struct lc_loop_cost *loop_cost,
+      *loop_costs;              // its own, and those of all the function's loops
   const struct lc_trace *trace; // the typical path
   const struct lc_timing *timing;
-  struct lc_trace body;      // its steps, but for those that only error paths have
-  struct lc_metrics metrics; // of those
+  struct lc_trace body;      // its instructions, but for those that only error paths have
+  struct lc_metrics metrics; // of the body, as is the traffic
+  struct lc_traffic traffic;
   bool sets_errno;
+  double share_of_source; // of the source loop's cycles: 1 unless that was distributed; may be NaN
 
-  struct lc_entry_plan plan; // with no pieces if it is not known
-  struct lc_trips trips;     // with no items for the steady state
-  double entry_cycles;       // the mean over those; NaN with none
-
-  struct lc_editor editor;
-  struct lc_arena *arena; // lives until the last rule has run
+  uint64_t trip_count; // as in the input, as is the fallback's share
+  double fallback_share;
+  struct lc_entry_plan plan;  // with no loops if it is not known
+  struct lc_trips trips;      // with no items for the steady state
+  struct lc_mean_entry entry; // over those trip counts; its cycles are NaN with none
 };
+
+#define LC_SAY(context, ...) lc_arena_printf((context)->arena, __VA_ARGS__)
 
 struct lc_rule_context lc_rule_context_of(const struct lc_advice_input *input,
                                           struct lc_arena *arena);
 
-// The mean cycles of one entry to an entry plan, over the inquiry's trip counts.
-double lc_rule_context_entry_cycles(const struct lc_rule_context *context,
-                                    const struct lc_entry_plan *plan);
-// How many of the body's steps pass the test.
-unsigned lc_rule_context_count(const struct lc_rule_context *context,
-                               bool (*test)(const struct lc_trace_insn *));
-// Whether some access skips elements from one source iteration to the next, even if others take
-// them. Vectors then need shuffles, which a widened loop is modelled without.
-bool lc_walks_with_gaps(const struct lc_rule_context *context);
-// How many bytes further on, or back, the access starts at the next entry to the loop. 0 with no
-// loop around it; NaN if that is no constant.
-double lc_shift_per_entry(const struct lc_rule_context *context,
-                          const struct lc_trace_insn *traced);
-// Then its vectors are the programmer's choice, and no pragma or flag changes them.
+// The mean cycles of one entry by another plan, over the loop's trip counts.
+double lc_entry_cycles(const struct lc_rule_context *context, const struct lc_entry_plan *plan);
+bool lc_is_limited_by_recurrence(const struct lc_rule_context *context,
+                                 enum lc_recurrence_kind kind);
+// How many of the body's instructions pass the test.
+unsigned lc_count_insns(const struct lc_rule_context *context,
+                        bool (*test)(const struct lc_trace_insn *));
+// If so, its vectors are the programmer's choice, and no pragma or flag changes them.
 bool lc_is_written_with_intrinsics(const struct lc_rule_context *context);
-// Whether the loop has a pragma that contains `words`.
-bool lc_rule_context_has_pragma(const struct lc_rule_context *context, const char *words);
-// The arrays that the source accesses with such a stride: "a and b"; NULL if it names none.
-const char *lc_rule_context_arrays(const struct lc_rule_context *context,
-                                   bool (*test)(const struct lc_source_access *));
+// Whether the loop has a pragma that matches one of the patterns of lc_text_matches.
+bool lc_has_pragma(const struct lc_rule_context *context, const char *patterns);
+// The arrays of the source accesses that pass the test: "a and b"; NULL if it names none.
+const char *lc_array_names(const struct lc_rule_context *context,
+                           bool (*test)(const struct lc_source_access *));
+// Likewise, but "an array" or "3 arrays" if it names none.
+const char *lc_arrays_or_count(const struct lc_rule_context *context,
+                               bool (*test)(const struct lc_source_access *), double count);
 // "1 division", "2 divisions"
-const char *lc_rule_context_counted(const struct lc_rule_context *context, double count,
-                                    const char *noun);
+const char *lc_counted(const struct lc_rule_context *context, double count, const char *noun);

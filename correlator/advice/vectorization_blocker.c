@@ -1,3 +1,8 @@
+// A compiler's remark names only the first blocker that it meets, and often by a symptom. So the
+// machine code is searched for blockers too, and a remark counts only if those do not explain it.
+//
+// Of a loop that takes sqrt, a compiler may say that it cannot vectorize a call. The code shows
+// that the call is only on the path that sets errno, so the blocker is LC_BLOCKER_ERRNO alone.
 #include "advice/vectorization_blocker.h"
 
 #include "advice/compiler_syntax.h"
@@ -39,11 +44,9 @@ static const struct {
 
 // GCC puts what it says of an outer loop at the inner one's line.
 static bool gives_no_reason(const char *message) {
-  return strstr(message, "nested loops") || strstr(message, "inner loops") ||
-         strstr(message, "inner-loop") || strstr(message, "outer-loop") ||
-         lc_text_equal(message, "loop not vectorized") ||
-         lc_text_starts_with(message, "couldn't vectorize loop") ||
-         lc_text_starts_with(message, "loop not vectorized (Force");
+  return lc_text_matches(
+      message, "*nested?loops* *inner?loops* *inner-loop* *outer-loop* loop?not?vectorized "
+               "couldn't?vectorize?loop* loop?not?vectorized?(Force*");
 }
 
 static void read_remarks(const struct lc_decisions *decisions, struct lc_blockers *blockers) {
@@ -54,7 +57,8 @@ static void read_remarks(const struct lc_decisions *decisions, struct lc_blocker
     while (row < LC_COUNT_OF(remarks) && !strstr(decision->message, remarks[row].words))
       row++;
     blockers->all |= row < LC_COUNT_OF(remarks) ? remarks[row].blocker : LC_BLOCKER_OTHER;
-    blockers->remark = blockers->remark ? blockers->remark : decision->message;
+    if (!blockers->remark)
+      blockers->remark = decision->message;
   }
 }
 
@@ -67,7 +71,7 @@ static bool may_alternate(const struct lc_rule_context *context, const struct lc
   return false;
 }
 
-// The obstacles that its FP reductions are, unless flags allow them to be regrouped.
+// The blockers that its FP reductions would be, unless flags allow them to be regrouped.
 static unsigned float_reductions(const struct lc_rule_context *context) {
   struct lc_reductions reductions = lc_reductions_of(context->trace, context->arena);
   unsigned kinds = 0;
@@ -77,10 +81,12 @@ static unsigned float_reductions(const struct lc_rule_context *context) {
         reductions.is_reloaded[traced - context->trace->items] ||
         lc_regs_next(lc_regs_common(insn->writes, reductions.registers), LC_REG_NONE) ||
         lc_regs_next(lc_regs_common(insn->reads, reductions.registers), LC_REG_VECTOR - 1);
-    if (carries && lc_insn_is_fp_arithmetic(insn))
-      kinds |= insn->operation == LC_OP_MIN_MAX ? LC_BLOCKER_EXTREME
-               : may_alternate(context, insn)   ? LC_BLOCKER_RECURRENCE
-                                                : LC_BLOCKER_ORDER;
+    if (!carries || !lc_insn_is_fp_arithmetic(insn))
+      continue;
+    if (insn->operation == LC_OP_MIN_MAX)
+      kinds |= LC_BLOCKER_EXTREME;
+    else
+      kinds |= may_alternate(context, insn) ? LC_BLOCKER_RECURRENCE : LC_BLOCKER_ORDER;
   }
   return kinds;
 }
@@ -110,33 +116,30 @@ static bool scatters(const struct lc_trace_insn *traced) {
 
 // clang knows a sum under a condition only with all of -ffast-math.
 static bool selects_sum(const struct lc_rule_context *context) {
-  if (context->instance)
-    LC_EACH (decision, context->instance->decisions)
-      if (strstr(decision->message, "identified as reduction"))
-        return context->metrics.stores == 0;
+  LC_EACH (decision, context->decisions)
+    if (strstr(decision->message, "identified as reduction"))
+      return context->metrics.stores == 0;
   return false;
 }
 
 static unsigned seen_in_code(const struct lc_rule_context *context) {
   const struct lc_build_info *build = &context->build;
   const struct lc_body *body = &context->binary_loop->body;
-  bool reloads =
-      context->metrics.stores > 0 && lc_rule_context_count(context, keeps_state_in_memory);
+  bool reloads = context->metrics.stores > 0 && lc_count_insns(context, keeps_state_in_memory);
   bool leaves_early = context->instance && !context->instance->is_from_lines
-                          ? context->instance->source->has_early_exit
+                          ? context->source->has_early_exit
                           : body->exits > context->factor;
   unsigned seen = float_reductions(context);
   if (lc_build_relaxes(build, "-fassociative-math"))
     seen &= ~LC_BLOCKER_ORDER;
   if (lc_build_relaxes(build, "-ffinite-math-only"))
     seen &= ~LC_BLOCKER_EXTREME;
-  if (seen & LC_BLOCKER_ORDER && build->producer.family == LC_COMPILER_CLANG &&
-      selects_sum(context))
+  if (seen & LC_BLOCKER_ORDER && context->is_clang && selects_sum(context))
     seen ^= LC_BLOCKER_ORDER | LC_BLOCKER_CONDITIONAL_SUM;
   seen |= context->metrics.calls > 0 ? LC_BLOCKER_CALL : 0;
   seen |= context->sets_errno ? LC_BLOCKER_ERRNO : 0;
   seen |= reloads ? LC_BLOCKER_RELOAD : 0;
-  seen |= lc_rule_context_count(context, scatters) && !reloads ? LC_BLOCKER_SCATTER : 0;
+  seen |= lc_count_insns(context, scatters) && !reloads ? LC_BLOCKER_SCATTER : 0;
   seen |= lc_serial_cycles(context) > 0 ? LC_BLOCKER_RECURRENCE : 0;
   seen |= leaves_early || (body->counter.block == LC_NO_INDEX && !reloads) ? LC_BLOCKER_EXIT : 0;
   return seen;
@@ -157,14 +160,13 @@ static unsigned explained_by(unsigned seen) {
 }
 
 static bool has_variable_step(const struct lc_rule_context *context) {
-  const struct lc_source_loop *source = context->instance ? context->instance->source : NULL;
-  return source && source->counter && !source->step.known && !source->has_early_exit;
+  const struct lc_source_loop *source = context->source;
+  return source->counter && !source->step.known && !source->has_early_exit;
 }
 
 struct lc_blockers lc_blockers_of(const struct lc_rule_context *context) {
   struct lc_blockers blockers = {0};
-  if (context->instance)
-    read_remarks(&context->instance->decisions, &blockers);
+  read_remarks(&context->decisions, &blockers);
   unsigned seen = seen_in_code(context);
   if (blockers.all == LC_BLOCKER_BRANCHES && context->metrics.branches == 0 &&
       context->build.producer.family == LC_COMPILER_GCC && !(seen & LC_BLOCKER_EXIT))
@@ -172,9 +174,7 @@ struct lc_blockers lc_blockers_of(const struct lc_rule_context *context) {
   blockers.all = (blockers.all & ~explained_by(seen)) | seen;
   if (blockers.all & LC_BLOCKER_EXIT && has_variable_step(context))
     blockers.all ^= LC_BLOCKER_EXIT | LC_BLOCKER_STEP;
-  if (lc_rule_context_has_pragma(context, "vectorize(disable)") ||
-      lc_rule_context_has_pragma(context, "vectorize_width(1)") ||
-      lc_rule_context_has_pragma(context, "novector"))
+  if (lc_has_pragma(context, "*vectorize(disable)* *vectorize_width(1)* *novector*"))
     blockers.all |= LC_BLOCKER_FORBIDDEN;
   // A vectorizer that is held back blames the cost, or gives no telling reason.
   if (lc_ask_vectorizer(context).flags) {
@@ -182,4 +182,9 @@ struct lc_blockers lc_blockers_of(const struct lc_rule_context *context) {
     blockers.remark = NULL;
   }
   return blockers;
+}
+
+bool lc_is_vector_pragma(const struct lc_pragma *pragma) {
+  return lc_text_matches(pragma->text, "*simd* *ivdep* *vector*") &&
+         !lc_text_matches(pragma->text, "*novector* *vectorize(disable)*");
 }

@@ -1,11 +1,10 @@
-// What keeps a compiler from vectorizing a scalar loop. It names only the first obstacle that it
-// meets, so the machine code is searched for the rest.
+// What keeps a compiler from vectorizing a scalar loop.
 #pragma once
 
 #include "advice/rule_context.h"
 
 enum lc_blocker {
-  LC_BLOCKER_OTHER = 1 << 0, // the compiler gives a reason that has no known cure
+  LC_BLOCKER_OTHER = 1 << 0, // the compiler gives a reason that has no known fix
   LC_BLOCKER_CALL = 1 << 1,
   LC_BLOCKER_SCATTER = 1 << 2, // a store whose address does not follow from the counter
   LC_BLOCKER_RECURRENCE = 1 << 3,
@@ -34,5 +33,7 @@ struct lc_blockers lc_blockers_of(const struct lc_rule_context *context);
 // Whether the loop carries an FP sum or product in a register, so that regrouping changes its
 // result.
 bool lc_reduces_floats(const struct lc_rule_context *context);
+// Whether the pragma asks for vectors.
+bool lc_is_vector_pragma(const struct lc_pragma *pragma);
 // An access to one fixed place outside the stack frame, through a pointer.
 bool lc_trace_insn_revisits_memory(const struct lc_trace_insn *traced);

@@ -1,16 +1,17 @@
 // A selection takes two rounds. The first only matches the functions that may hold the selected
-// loops; the second studies those that fit best in detail.
+// loops; the second analyses those that fit best in detail.
 #include "analysis/analysis.h"
 
 #include "analysis/dump.h"
 #include "analysis/selector.h"
 #include "analysis/source_loop.h"
+#include "analysis/workers.h"
 
 static int compare_ids(const void *left, const void *right) {
   const struct lc_loop_result *a = *(struct lc_loop_result *const *)left;
   const struct lc_loop_result *b = *(struct lc_loop_result *const *)right;
-  return a->is_selected != b->is_selected ? LC_COMPARE(b->is_selected, a->is_selected)
-                                          : LC_COMPARE(a->id, b->id);
+  int order = LC_COMPARE(b->is_selected, a->is_selected);
+  return order ? order : LC_COMPARE(a->id, b->id);
 }
 
 static void sort_result(struct lc_result *result) {
@@ -18,34 +19,27 @@ static void sort_result(struct lc_result *result) {
   LC_SORT(result->source_loops, lc_source_loop_result_compare);
 }
 
-static struct lc_error *analyse(const struct lc_module *module, struct lc_indices functions,
-                                enum lc_detail_level detail_level, struct lc_result *result) {
-  LC_SCRATCH(scratch);
+// Analyses the wanted functions, or all if `is_wanted` is NULL, and appends their units to `units`.
+static struct lc_error *analyse(const struct lc_module *module, const bool *is_wanted,
+                                enum lc_detail_level detail_level, struct lc_units *units,
+                                struct lc_result *result) {
   struct lc_function_requests requests = {0};
-  LC_EACH (function, functions)
-    LC_PUSH(&scratch, &requests, {.function = *function, .detail_level = detail_level});
-  return lc_analyse_functions(module, &requests, result);
-}
-
-static struct lc_units units_of(const struct lc_module *module, struct lc_indices functions,
-                                struct lc_arena *arena) {
-  struct lc_units units = {0};
-  LC_EACH (function, functions) {
-    const struct lc_unit *unit = lc_module_unit_of(module, *function);
-    if (unit && (!units.count || LC_LAST(units) != unit))
-      LC_PUSH(arena, &units, unit);
+  for (uint32_t function = 0; function < lc_image_functions(module->image)->count; function++)
+    if (!is_wanted || is_wanted[function])
+      LC_PUSH(&result->arena, &requests, {function, .detail_level = detail_level});
+  LC_TRY(lc_analyse_functions(module, &requests, result));
+  LC_EACH (request, requests) {
+    const struct lc_unit *unit = lc_module_unit_of(module, request->function);
+    if (unit && (!units->count || LC_LAST(*units) != unit))
+      LC_PUSH(&result->arena, units, unit);
   }
-  return units;
+  return NULL;
 }
 
 static struct lc_error *analyse_all(const struct lc_module *module,
                                     enum lc_detail_level detail_level, struct lc_result *result) {
-  LC_SCRATCH(scratch);
-  struct lc_indices functions = {0};
-  for (uint32_t function = 0; function < lc_image_functions(module->image)->count; function++)
-    LC_PUSH(&scratch, &functions, function);
-  LC_TRY(analyse(module, functions, detail_level, result));
-  struct lc_units units = units_of(module, functions, &scratch);
+  struct lc_units units = {0};
+  LC_TRY(analyse(module, NULL, detail_level, &units, result));
   lc_add_vanished_loops(result, &units);
   sort_result(result);
   return lc_result_dump(result);
@@ -64,7 +58,7 @@ struct selection {
   const struct lc_module *module;
   struct lc_selector selector;
   struct lc_result matched; // by the first round
-  struct lc_indices functions;
+  bool *is_candidate;       // for each function
   unsigned best_fit;
 };
 
@@ -80,30 +74,19 @@ static unsigned fit_of_loop(const struct selection *selection, const struct lc_l
          lc_selector_fit_source_loop(selector, selection->module, &nameless);
 }
 
-static int compare_indices(const void *left, const void *right) {
-  return LC_COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 static void add_functions(struct selection *selection, bool is_wider, struct lc_arena *arena) {
-  struct lc_indices more =
+  struct lc_indices functions =
       lc_selector_functions(&selection->selector, selection->module, is_wider, arena);
-  struct lc_indices *functions = &selection->functions;
-  LC_EACH (function, more)
-    LC_PUSH(arena, functions, *function);
-  LC_SORT(*functions, compare_indices);
-  size_t kept = 0;
-  LC_EACH (function, *functions)
-    if (!kept || functions->items[kept - 1] != *function)
-      functions->items[kept++] = *function;
-  functions->count = kept;
+  LC_EACH (function, functions)
+    selection->is_candidate[*function] = true;
 }
 
 static struct lc_error *match_candidates(struct selection *selection, struct lc_arena *arena) {
   const struct lc_module *module = selection->module;
   struct lc_result *matched = &selection->matched;
   lc_result_deinit(matched);
-  LC_TRY(analyse(module, selection->functions, LC_DETAIL_LEVEL_MATCH, matched));
-  struct lc_units units = units_of(module, selection->functions, arena);
+  struct lc_units units = {0};
+  LC_TRY(analyse(module, selection->is_candidate, LC_DETAIL_LEVEL_MATCH, &units, matched));
   if (selection->selector.kind == LC_SELECT_LINE && !units.count)
     units = lc_debug_units_naming(lc_image_debug(module->image), selection->selector.name, arena);
   lc_add_vanished_loops(matched, &units);
@@ -117,27 +100,14 @@ static struct lc_error *match_candidates(struct selection *selection, struct lc_
   return NULL;
 }
 
-static struct lc_function_request *request_for(struct lc_function_requests *requests,
-                                               uint32_t function, struct lc_arena *arena) {
-  for (size_t at = requests->count; at-- > 0;)
-    if (requests->items[at].function == function)
-      return &requests->items[at];
-  LC_PUSH(arena, requests, {.function = function, .detail_level = LC_DETAIL_LEVEL_DETAIL});
-  return &LC_LAST(*requests);
-}
-
-static struct lc_error *study_best(struct selection *selection, struct lc_result *result,
-                                   struct lc_arena *arena) {
+static struct lc_error *analyse_best(struct selection *selection, struct lc_result *result,
+                                     struct lc_arena *arena) {
   const struct lc_module *module = selection->module;
   struct lc_function_requests requests = {0};
   LC_EACH (loop, selection->matched.loops)
-    if (fit_of_loop(selection, *loop) == selection->best_fit) {
-      struct lc_function_request *request =
-          request_for(&requests, module->loop_index.loops.items[(*loop)->id].function, arena);
-      LC_PUSH(arena, &request->loop_ids, (*loop)->id);
-      if ((*loop)->source_loop)
-        LC_PUSH(arena, &request->instances, (*loop)->source_loop->instance_index);
-    }
+    if (fit_of_loop(selection, *loop) == selection->best_fit)
+      lc_request_detail(&requests, module->loop_index.loops.items[(*loop)->id].function,
+                        (*loop)->source_loop, *loop, arena);
   LC_EACH (source_loop, selection->matched.source_loops) {
     if (lc_selector_fit_source_loop(&selection->selector, module, *source_loop) !=
         selection->best_fit)
@@ -145,21 +115,14 @@ static struct lc_error *study_best(struct selection *selection, struct lc_result
     if ((*source_loop)->function_index == LC_NO_INDEX)
       LC_PUSH(&result->arena, &result->source_loops, *source_loop);
     else
-      LC_PUSH(arena, &request_for(&requests, (*source_loop)->function_index, arena)->instances,
-              (*source_loop)->instance_index);
+      lc_request_detail(&requests, (*source_loop)->function_index, *source_loop, NULL, arena);
   }
   LC_TRY(lc_analyse_functions(module, &requests, result));
   LC_EACH (loop, result->loops)
     (*loop)->is_selected = fit_of_loop(selection, *loop) == selection->best_fit;
   sort_result(result);
-
   // The loops that left no code were described in the first round's arena.
-  struct lc_arena *adopted =
-      lc_arena_copy(&result->arena, &selection->matched.arena, 1, sizeof *adopted);
-  LC_PUSH(&result->arena, &result->arenas, adopted);
-  LC_EACH (own, selection->matched.arenas)
-    lc_arena_deinit(*own);
-  selection->matched = (struct lc_result){0};
+  lc_arena_adopt(&result->arena, &selection->matched.arena);
   return NULL;
 }
 
@@ -174,18 +137,19 @@ static struct lc_error *select_loops(struct selection *selection, struct lc_resu
     add_functions(selection, true, arena);
     LC_TRY(match_candidates(selection, arena));
   }
-  return selection->best_fit
-             ? study_best(selection, result, arena)
-             : lc_selector_miss(&selection->selector, selection->module, &selection->matched);
+  if (!selection->best_fit)
+    return lc_selector_miss(&selection->selector, selection->module, &selection->matched);
+  LC_TRY(analyse_best(selection, result, arena));
+  return lc_result_dump(result);
 }
 
 struct lc_error *lc_analyse_selection(const struct lc_module *module, const char *selector,
                                       struct lc_result *result) {
   LC_SCRATCH(scratch);
-  struct selection selection = {.module = module,
-                                .selector = lc_selector_parse(selector, &scratch)};
+  struct selection selection = {
+      module, lc_selector_parse(selector, &scratch),
+      .is_candidate = LC_NEW(&scratch, bool, lc_image_functions(module->image)->count)};
   struct lc_error *error = select_loops(&selection, result, &scratch);
   lc_result_deinit(&selection.matched);
-  LC_TRY(error);
-  return lc_result_dump(result);
+  return error;
 }

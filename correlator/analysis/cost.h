@@ -1,25 +1,8 @@
-// The figures of cost/, as results.
+// The cost of a binary loop, as a result.
 #pragma once
 
-#include "analysis/function.h"
+#include "analysis/result.h"
 
 struct lc_cost_result lc_cost_result_of(const struct lc_thread_context *thread,
                                         const struct lc_loop_cost *loop_cost,
                                         const struct lc_binary_loop *binary_loop);
-struct lc_loop_detail *lc_detail_of(const struct lc_thread_context *thread,
-                                    const struct lc_match *match,
-                                    const struct lc_binary_loop *binary_loop,
-                                    const struct lc_loop_cost *loop_cost);
-
-// Asks for the source loop at its own trip counts, and by its own profile.
-struct lc_cost_query lc_cost_query_of(const struct lc_source_loop_result *loop,
-                                      struct lc_decoded_function *function, struct lc_arena *arena);
-// Each sets a part of the source loop's result, in this order: its trip count and cycles; what a
-// diff needs of it; its cycles over a range of trip counts.
-void lc_add_source_cost(const struct lc_thread_context *thread,
-                        struct lc_decoded_function *function, struct lc_source_loop_result *result);
-void lc_add_comparable(const struct lc_thread_context *thread, struct lc_decoded_function *function,
-                       struct lc_source_loop_result *result);
-void lc_add_cost_by_trip_count(const struct lc_thread_context *thread,
-                               const struct lc_decoded_function *function,
-                               struct lc_source_loop_result *result);

@@ -1,5 +1,7 @@
-// Picks the CPU when the user names none. The choice rests on all the module's loops, so that every
-// command makes the same one.
+// Picks the CPU when the user names none. It takes the profile's CPU. Without a profile it takes
+// the first of these that has every extension that the module's loops use: the host, the CPU that
+// the code was built for, and a short list of capable CPUs. The choice rests on all the module's
+// loops, so that every command makes the same one.
 #include "analysis/module.h"
 #include "base/parallel.h"
 #include "base/text.h"
@@ -90,13 +92,12 @@ static const char *built_for(const struct lc_module *module, uint32_t function,
   const struct lc_unit *unit = lc_module_unit_of(module, function);
   if (!unit)
     return NULL;
-  static const char *const flags[] = {"-mcpu=", "-march="};
-  for (size_t at = 0; at < LC_COUNT_OF(flags); at++) {
-    const char *name = lc_producer_flag_value(&unit->producer, flags[at]);
-    // A path is no CPU's name, and must not make us read a model file.
-    if (name && !lc_text_starts_with(name, "native"))
-      return lc_arena_strndup(arena, name, strcspn(name, "+/."));
-  }
+  const char *name = lc_producer_flag_value(&unit->producer, "-mcpu=");
+  if (!name || lc_text_starts_with(name, "native"))
+    name = lc_producer_flag_value(&unit->producer, "-march=");
+  // A path is no CPU's name, and must not make us read a model file.
+  if (name && !lc_text_starts_with(name, "native"))
+    return lc_arena_strndup(arena, name, strcspn(name, "+/."));
   const struct lc_source_unit *sources = lc_catalog_unit(module->catalog, unit);
   return sources && sources->cpu && !strpbrk(sources->cpu, "/.") ? sources->cpu : NULL;
 }
@@ -120,7 +121,8 @@ static bool try_cpu(struct lc_module *module, const char *name, enum lc_cpu_choi
   return true;
 }
 
-// It ran the code, so there is nothing to check. A name from a file must not lead to another file.
+// That CPU ran the code, so there is nothing to check. But a name from a profile must not lead to a
+// model file.
 static bool try_profiled_cpu(struct lc_module *module) {
   const char *name = module->profile ? module->profile->machine.cpu : NULL;
   if (!name || strpbrk(name, "/.") || lc_text_equal(name, "native"))

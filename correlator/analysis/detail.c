@@ -1,5 +1,4 @@
-// All there is to say of one binary loop.
-#include "analysis/cost.h"
+#include "analysis/detail.h"
 
 #include "cost/limit.h"
 
@@ -28,12 +27,12 @@ static struct lc_path_result describe_path(const struct lc_thread_context *threa
 // The timing of an instruction on the typical path, or else on any; NULL if it is on none.
 static const struct lc_trace_insn_timing *timing_of(const struct lc_loop_cost *loop_cost,
                                                     const struct lc_insn *insn, bool *is_typical) {
-  for (size_t turn = 0; turn < loop_cost->paths.count; turn++) {
-    size_t path = (loop_cost->typical + turn) % loop_cost->paths.count;
+  for (size_t offset = 0; offset < loop_cost->paths.count; offset++) {
+    size_t path = (loop_cost->typical + offset) % loop_cost->paths.count;
     const struct lc_trace *trace = &loop_cost->paths.items[path].trace;
     for (size_t at = 0; at < trace->count; at++)
       if (trace->items[at].insn == insn) {
-        *is_typical = turn == 0;
+        *is_typical = offset == 0;
         return &loop_cost->timings[path].steps[at];
       }
   }
@@ -63,7 +62,7 @@ static struct lc_listed_insn list_insn(const struct lc_thread_context *thread,
   return listed;
 }
 
-// A path that a case does not apply to stays as it is.
+// A path that a what-if does not apply to stays as it is.
 static double whatif_cycles(const struct lc_thread_context *thread,
                             const struct lc_loop_cost *loop_cost, enum lc_whatif whatif) {
   double total = 0;
@@ -77,18 +76,6 @@ static double whatif_cycles(const struct lc_thread_context *thread,
     total += loop_cost->weights[path] * (isnan(cycles) ? loop_cost->timings[path].cycles : cycles);
   }
   return applies ? total : NAN;
-}
-
-static void measure(const struct lc_thread_context *thread,
-                    const struct lc_binary_loop *binary_loop, const struct lc_loop_cost *loop_cost,
-                    struct lc_loop_detail *detail) {
-  const struct lc_metrics *typical = &detail->paths.items[loop_cost->typical].metrics;
-  detail->metrics = lc_metrics_of(&binary_loop->body.trace, thread->module->cpu);
-  detail->metrics.flop_per_cycle = typical->flop_per_cycle;
-  detail->metrics.percent_of_peak = typical->percent_of_peak;
-  detail->metrics.bytes_per_cycle = typical->bytes_per_cycle;
-  for (enum lc_whatif whatif = 0; whatif < LC_WHATIF_COUNT; whatif++)
-    detail->whatif_cycles[whatif] = whatif_cycles(thread, loop_cost, whatif);
 }
 
 static int compare_listed(const void *left, const void *right) {
@@ -108,7 +95,13 @@ struct lc_loop_detail *lc_detail_of(const struct lc_thread_context *thread,
   detail->timing.stall_resource = lc_arena_strdup(arena, detail->timing.stall_resource);
   for (size_t path = 0; path < loop_cost->paths.count; path++)
     LC_PUSH(arena, &detail->paths, describe_path(thread, loop_cost, path));
-  measure(thread, binary_loop, loop_cost, detail);
+  const struct lc_metrics *typical = &detail->paths.items[loop_cost->typical].metrics;
+  detail->metrics = lc_metrics_of(&binary_loop->body.trace, thread->module->cpu);
+  detail->metrics.flop_per_cycle = typical->flop_per_cycle;
+  detail->metrics.percent_of_peak = typical->percent_of_peak;
+  detail->metrics.bytes_per_cycle = typical->bytes_per_cycle;
+  for (enum lc_whatif whatif = 0; whatif < LC_WHATIF_COUNT; whatif++)
+    detail->whatif_cycles[whatif] = whatif_cycles(thread, loop_cost, whatif);
   LC_EACH (traced, binary_loop->body.trace)
     LC_PUSH(arena, &detail->listing, list_insn(thread, match, loop_cost, traced->insn));
   LC_SORT(detail->listing, compare_listed);

@@ -1,6 +1,6 @@
 #include "analysis/dump.h"
 
-#include "analysis/cost.h"
+#include "analysis/source_cost.h"
 #include "cost/dump.h"
 #include "flow/dump.h"
 #include "match/dump.h"

@@ -1,28 +1,27 @@
+// The function is decoded and matched. Then each wanted instance of a source loop is described with
+// its binary loops, and after those the wanted binary loops that have no source loop. Detail and
+// advice come last, because advice needs the costs of all loops of an instance.
 #include "analysis/function.h"
 
+#include "advice/advice.h"
 #include "analysis/cost.h"
+#include "analysis/detail.h"
 #include "analysis/profiled.h"
+#include "analysis/source_cost.h"
 #include "analysis/source_loop.h"
 #include "cpu/demangle.h"
 
 #include <math.h>
 
-struct study {
+struct job {
   const struct lc_thread_context *thread;
   const struct lc_function_request *request;
   struct lc_decoded_function *function;
   const struct lc_match *match;
   const char *name;
+  struct lc_result *found;
   struct lc_loop_result **loops; // for each of the function's loops; NULL if it is not wanted
 };
-
-void lc_ranges_extend(struct lc_ranges *ranges, const struct lc_image *image,
-                      const struct lc_insn *insn, struct lc_arena *arena) {
-  uint64_t start = lc_image_shown_address(image, insn->address);
-  if (!ranges->count || LC_LAST(*ranges).end != start)
-    LC_PUSH(arena, ranges, {start, start});
-  LC_LAST(*ranges).end += insn->brief.length;
-}
 
 static bool is_listed(const struct lc_indices *indices, uint32_t index) {
   LC_EACH (listed, *indices)
@@ -31,33 +30,33 @@ static bool is_listed(const struct lc_indices *indices, uint32_t index) {
   return false;
 }
 
-static void describe_structure(const struct study *study, uint32_t index,
+static void describe_structure(const struct job *job, uint32_t index,
                                struct lc_loop_result *result) {
-  const struct lc_module *module = study->thread->module;
-  const struct lc_cfg *cfg = study->match->code->cfg;
+  const struct lc_module *module = job->thread->module;
+  const struct lc_cfg *cfg = job->match->code->cfg;
   const struct lc_loop *loop = &cfg->loops.items[index];
-  const uint32_t *ids = module->loop_index.loop_ids[study->request->function].items;
+  const uint32_t *ids = module->loop_index.loop_ids[job->request->function].items;
   *result = (struct lc_loop_result){
       .id = ids[index],
       .parent = loop->parent == LC_NO_INDEX ? LC_NO_ID : ids[loop->parent],
       .depth = loop->depth,
       .is_innermost = loop->children.count == 0,
       .is_irreducible = loop->is_irreducible,
-      .function = study->name,
+      .function = job->name,
       .member = cfg->function->member,
       .header = lc_image_shown_address(module->image, cfg->blocks.items[loop->header].range.start),
-      .ranges = lc_cfg_loop_ranges(cfg, index, study->thread->results)};
+      .ranges = lc_cfg_loop_ranges(cfg, index, job->thread->results)};
   LC_EACH (range, result->ranges) {
     uint64_t start = lc_image_shown_address(module->image, range->start);
     *range = (struct lc_range){start, start + range->end - range->start};
   }
 }
 
-static void describe_loop(struct study *study, uint32_t index, struct lc_result *found) {
-  const struct lc_thread_context *thread = study->thread;
-  const struct lc_binary_loop *binary_loop = &study->match->binary_loops[index];
+static void describe_loop(struct job *job, uint32_t index) {
+  const struct lc_thread_context *thread = job->thread;
+  const struct lc_binary_loop *binary_loop = &job->match->binary_loops[index];
   struct lc_loop_result *loop = LC_NEW(thread->results, struct lc_loop_result, 1);
-  describe_structure(study, index, loop);
+  describe_structure(job, index, loop);
   loop->roles = binary_loop->roles;
   loop->shape = binary_loop->shape;
   LC_EACH (check, binary_loop->checks)
@@ -65,86 +64,77 @@ static void describe_loop(struct study *study, uint32_t index, struct lc_result 
             {check->kind, lc_image_shown_address(thread->module->image, check->branch->address)});
   loop->confidence = loop->match_confidence = binary_loop->confidence;
 
-  if (study->request->detail_level != LC_DETAIL_LEVEL_MATCH) {
+  if (job->request->detail_level != LC_DETAIL_LEVEL_MATCH) {
     const struct lc_loop_cost *loop_cost =
-        lc_function_loop_cost(thread->cost, study->function, index);
+        lc_function_loop_cost(thread->cost, job->function, index);
     loop->cost = lc_cost_result_of(thread, loop_cost, binary_loop);
     if (lc_cost_is_partial(&loop->cost))
       loop->confidence = LC_MIN(loop->confidence, LC_CONFIDENCE_MEDIUM);
     if (thread->module->profile)
       loop->profile = lc_profile_of_loop(thread, &loop_cost->activity);
   }
-  study->loops[index] = loop;
-  LC_PUSH(thread->results, &found->loops, loop);
+  job->loops[index] = loop;
+  LC_PUSH(thread->results, &job->found->loops, loop);
 }
 
-static void describe_instance(struct study *study, uint32_t index, struct lc_result *found) {
-  const struct lc_thread_context *thread = study->thread;
-  const struct lc_instance *instance = study->match->instances.items[index];
+static void describe_instance(struct job *job, uint32_t index) {
+  const struct lc_thread_context *thread = job->thread;
+  const struct lc_instance *instance = job->match->instances.items[index];
   struct lc_source_loop_result *source_loop =
-      lc_describe_instance(thread, study->match, instance, study->request->function);
-  source_loop->function = study->name ? study->name : source_loop->written_in;
+      lc_describe_instance(thread, job->match, instance, job->request->function);
+  source_loop->function = job->name ? job->name : source_loop->written_in;
   source_loop->instance_index = index;
   LC_EACH (loop, instance->loops) {
-    describe_loop(study, *loop, found);
-    study->loops[*loop]->source_loop = source_loop;
-    LC_PUSH(thread->results, &source_loop->loops, study->loops[*loop]);
+    describe_loop(job, *loop);
+    job->loops[*loop]->source_loop = source_loop;
+    LC_PUSH(thread->results, &source_loop->loops, job->loops[*loop]);
   }
-  lc_judge_pragmas(source_loop, instance->source, thread->results);
-  if (study->request->detail_level != LC_DETAIL_LEVEL_MATCH && thread->module->profile)
-    source_loop->profile = lc_profile_of_instance(thread, study->match, instance, source_loop);
-  if (study->request->detail_level != LC_DETAIL_LEVEL_MATCH)
-    lc_add_source_cost(thread, study->function, source_loop);
-  if (study->request->detail_level == LC_DETAIL_LEVEL_SAVED)
-    lc_add_comparable(thread, study->function, source_loop);
-  if (study->request->detail_level == LC_DETAIL_LEVEL_DETAIL)
-    lc_add_cost_by_trip_count(thread, study->function, source_loop);
-  LC_PUSH(thread->results, &found->source_loops, source_loop);
+  lc_add_pragmas(source_loop, instance->source, thread->results);
+  LC_PUSH(thread->results, &job->found->source_loops, source_loop);
+  enum lc_detail_level level = job->request->detail_level;
+  if (level == LC_DETAIL_LEVEL_MATCH)
+    return;
+  if (thread->module->profile)
+    source_loop->profile = lc_profile_of_instance(thread, job->match, instance, source_loop);
+  lc_add_source_cost(thread, job->function, source_loop);
+  if (level == LC_DETAIL_LEVEL_SAVED)
+    lc_add_comparable(thread, job->function, source_loop);
+  if (level == LC_DETAIL_LEVEL_DETAIL)
+    lc_add_cost_by_trip_count(thread, job->function, source_loop);
 }
 
-static struct lc_advice_input input_of(const struct study *study, uint32_t index) {
-  const struct lc_module *module = study->thread->module;
-  const struct lc_source_loop_result *source_loop = study->loops[index]->source_loop;
-  const struct lc_source_loop_profile *profile = source_loop ? &source_loop->profile : NULL;
-  return (struct lc_advice_input){
-      .cpu = module->cpu,
-      .model = study->thread->cost->model,
-      .decoder = study->thread->cost->decoder,
-      .match = study->match,
-      .binary_loop = &study->match->binary_loops[index],
-      .loop_cost = study->function->loop_cost,
-      .trip_count = source_loop ? source_loop->trip_count : 0,
-      .trips = profile && !module->trip_count ? &profile->trips : NULL,
-      .fallback_share =
-          profile && profile->seconds > 0 ? profile->fallback_seconds / profile->seconds : NAN,
-      .debug = lc_image_debug(module->image),
-      .catalog = module->catalog};
-}
-
-static void add_detail(const struct study *study, uint32_t index) {
-  const struct lc_thread_context *thread = study->thread;
-  struct lc_loop_result *loop = study->loops[index];
-  const struct lc_binary_loop *binary_loop = &study->match->binary_loops[index];
-  loop->detail =
-      lc_detail_of(thread, study->match, binary_loop, &study->function->loop_cost[index]);
-  struct lc_advice_input input = input_of(study, index);
-  loop->detail->issues = lc_issues_of(&input, thread->results);
+static void add_detail(const struct job *job, uint32_t index) {
+  LC_SCRATCH(scratch);
+  const struct lc_thread_context *thread = job->thread;
+  struct lc_loop_result *loop = job->loops[index];
+  const struct lc_binary_loop *binary_loop = &job->match->binary_loops[index];
+  const struct lc_loop_cost *loop_cost = &job->function->loop_cost[index];
+  loop->detail = lc_detail_of(thread, job->match, binary_loop, loop_cost);
+  loop->detail->issues = lc_issues_of(thread->module->cpu, binary_loop, loop_cost,
+                                      loop->is_innermost, thread->results);
+  struct lc_advice_input input = {thread->cost, job->function, binary_loop, .fallback_share = NAN};
+  const struct lc_source_loop_result *source_loop = loop->source_loop;
+  if (source_loop) {
+    input.trip_count = source_loop->trip_count;
+    input.trips = lc_cost_query_of(source_loop, job->function, &scratch).trips;
+    input.fallback_share = source_loop->profile.fallback_seconds / source_loop->profile.seconds;
+  }
   if (!isnan(loop->cost.cycles))
     loop->detail->findings = lc_advise(&input, thread->results);
 }
 
-static void describe_all(struct study *study, struct lc_result *found) {
-  const struct lc_function_request *request = study->request;
-  const struct lc_indices *ids = &study->thread->module->loop_index.loop_ids[request->function];
+static void describe_all(struct job *job) {
+  const struct lc_function_request *request = job->request;
+  const struct lc_indices *ids = &job->thread->module->loop_index.loop_ids[request->function];
   bool in_detail = request->detail_level == LC_DETAIL_LEVEL_DETAIL;
-  for (uint32_t index = 0; index < study->match->instances.count; index++)
+  for (uint32_t index = 0; index < job->match->instances.count; index++)
     if (!in_detail || is_listed(&request->instances, index))
-      describe_instance(study, index, found);
+      describe_instance(job, index);
   for (uint32_t index = 0; index < ids->count; index++) {
-    if (!study->loops[index] && (!in_detail || is_listed(&request->loop_ids, ids->items[index])))
-      describe_loop(study, index, found);
-    if (study->loops[index] && in_detail)
-      add_detail(study, index);
+    if (!job->loops[index] && (!in_detail || is_listed(&request->loop_ids, ids->items[index])))
+      describe_loop(job, index);
+    if (job->loops[index] && in_detail)
+      add_detail(job, index);
   }
 }
 
@@ -156,7 +146,7 @@ static bool is_worth_decoding(const struct lc_module *module, uint32_t function)
   return unit && lc_catalog_unit(module->catalog, unit);
 }
 
-static void doubt_folded_lines(struct lc_match *match) {
+static void distrust_folded_lines(struct lc_match *match) {
   for (size_t loop = 0; loop < match->code->cfg->loops.count; loop++) {
     match->binary_loops[loop].confidence = LC_CONFIDENCE_LOW;
     LC_PUSH(match->arena, &match->binary_loops[loop].evidence,
@@ -175,13 +165,14 @@ void lc_analyse_function(const struct lc_thread_context *thread,
       lc_function_decode(thread->cost, request->function, &scratch);
   const struct lc_cfg *cfg = &function->cfg;
   const char *symbol = cfg->function->symbol;
-  struct study study = {.thread = thread,
-                        .request = request,
-                        .function = function,
-                        .match = &function->match,
-                        .name = symbol ? lc_demangle(symbol, thread->results) : NULL,
-                        .loops = LC_NEW(&scratch, struct lc_loop_result *, cfg->loops.count)};
+  struct job job = {.thread = thread,
+                    .request = request,
+                    .function = function,
+                    .match = &function->match,
+                    .found = found,
+                    .name = symbol ? lc_demangle(symbol, thread->results) : NULL,
+                    .loops = LC_NEW(&scratch, struct lc_loop_result *, cfg->loops.count)};
   if (cfg->loops.count && lc_debug_is_folded(lc_image_debug(module->image), cfg->function))
-    doubt_folded_lines(&function->match);
-  describe_all(&study, found);
+    distrust_folded_lines(&function->match);
+  describe_all(&job);
 }

@@ -1,9 +1,7 @@
-// The analysis of one function, from bytes to results. Functions share nothing that changes, so
-// they are analysed side by side.
+// The analysis of one function, from bytes to results.
 #pragma once
 
 #include "analysis/result.h"
-#include "cost/context.h"
 
 enum lc_detail_level {
   LC_DETAIL_LEVEL_MATCH,   // no cycles
@@ -19,26 +17,6 @@ struct lc_function_request {
   struct lc_indices instances, loop_ids;
 };
 
-struct lc_function_requests {
-  LC_ARRAY_FIELDS(struct lc_function_request);
-};
-
-// Appends to `result`, in the order of the requests.
-LC_MUST_CHECK struct lc_error *lc_analyse_functions(const struct lc_module *module,
-                                                    const struct lc_function_requests *requests,
-                                                    struct lc_result *result);
-
-// One thread's tools.
-struct lc_thread_context {
-  const struct lc_module *module;
-  struct lc_cost_context *cost;
-  struct lc_arena *results;
-};
-
-// Appends to the two lists of `found`.
+// Appends to the loops and the source loops of `found`.
 void lc_analyse_function(const struct lc_thread_context *thread,
                          const struct lc_function_request *request, struct lc_result *found);
-
-// The given instructions' addresses in their order, with neighbours joined.
-void lc_ranges_extend(struct lc_ranges *ranges, const struct lc_image *image,
-                      const struct lc_insn *insn, struct lc_arena *arena);

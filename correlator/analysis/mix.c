@@ -21,7 +21,7 @@ const struct lc_mix_key lc_mix_keys[] = {
     {0},
 };
 
-static void add_step(struct lc_mix *mix, const struct lc_trace_insn *traced, double weight) {
+static void add_insn(struct lc_mix *mix, const struct lc_trace_insn *traced, double weight) {
   const struct lc_insn *insn = traced->insn;
   if (lc_insn_is_call(insn)) {
     mix->calls += weight;
@@ -39,10 +39,8 @@ static void add_step(struct lc_mix *mix, const struct lc_trace_insn *traced, dou
 // Fetch costs cycles only as far as it is the largest bound.
 static double placement_cycles(const struct lc_timing *timing) {
   double placed = timing->bounds[LC_BOTTLENECK_FRONT_END];
-  double anywhere = placed - timing->alignment_cycles;
-  for (enum lc_bottleneck kind = 0; kind < LC_BOTTLENECK_COUNT; kind++)
-    anywhere = kind == LC_BOTTLENECK_FRONT_END ? anywhere : fmax(anywhere, timing->bounds[kind]);
-  return fmax(0, placed - anywhere);
+  double others = lc_largest_bound(timing, 1U << LC_BOTTLENECK_FRONT_END);
+  return fmax(0, placed - fmax(placed - timing->alignment_cycles, others));
 }
 
 struct lc_mix lc_mix_of(const struct lc_loop_cost *loop_cost) {
@@ -52,7 +50,7 @@ struct lc_mix lc_mix_of(const struct lc_loop_cost *loop_cost) {
     const struct lc_timing *timing = &loop_cost->timings[path];
     double weight = loop_cost->weights[path], chain = timing->bounds[LC_BOTTLENECK_DEPENDENCY];
     for (size_t at = 0; at < trace->count; at++) {
-      add_step(&mix, &trace->items[at], weight);
+      add_insn(&mix, &trace->items[at], weight);
       mix.blocked_loads += weight * timing->steps[at].is_blocked;
     }
     mix.micro_ops += weight * timing->micro_ops;

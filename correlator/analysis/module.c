@@ -24,7 +24,7 @@ static struct lc_error *join_profile(struct lc_module *module, const struct lc_p
   return NULL;
 }
 
-struct opening {
+struct open_job {
   struct lc_module *module;
   struct lc_error *error;
 };
@@ -32,10 +32,10 @@ struct opening {
 // Inflating debug info keeps one core busy, so the search for loops runs beside it.
 static void open_part(void *context, size_t part, unsigned worker) {
   (void)worker;
-  struct opening *opening = context;
-  struct lc_module *module = opening->module;
+  struct open_job *job = context;
+  struct lc_module *module = job->module;
   if (part == 0)
-    opening->error = lc_loop_index_init(&module->loop_index, module->image, module->notes);
+    job->error = lc_loop_index_init(&module->loop_index, module->image, module->notes);
   else
     lc_image_debug(module->image); // says so if there is none, even where there is no loop
 }
@@ -59,20 +59,17 @@ struct lc_error *lc_module_init(struct lc_module *module, const char *path,
   sources.plugin_data = record.data;
   sources.plugin_data_size = record.size;
   LC_TRY(lc_catalog_create(&sources, notes, &module->catalog));
-  struct opening opening = {.module = module};
-  lc_parallel_for(2, lc_parallel_workers(), open_part, &opening);
-  LC_TRY(opening.error);
+  struct open_job job = {.module = module};
+  lc_parallel_for(2, lc_parallel_workers(), open_part, &job);
+  LC_TRY(job.error);
   return module->cpu ? NULL : lc_module_choose_cpu(module);
 }
 
 void lc_module_deinit(struct lc_module *module) {
-  if (module->cpu)
-    lc_cpu_close(module->cpu);
+  lc_cpu_close(module->cpu);
   lc_loop_index_deinit(&module->loop_index);
-  if (module->catalog)
-    lc_catalog_destroy(module->catalog);
-  if (module->image)
-    lc_image_close(module->image);
+  lc_catalog_destroy(module->catalog);
+  lc_image_close(module->image);
 }
 
 const struct lc_unit *lc_module_unit_of(const struct lc_module *module, uint32_t function) {

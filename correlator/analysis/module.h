@@ -36,13 +36,19 @@ LC_MUST_CHECK struct lc_error *lc_module_init(struct lc_module *module, const ch
                                               struct lc_notes *notes);
 void lc_module_deinit(struct lc_module *module);
 
+// One thread's tools, while it analyses functions of the module.
+struct lc_thread_context {
+  const struct lc_module *module;
+  struct lc_cost_context *cost;
+  struct lc_arena *results;
+};
+
 // For one thread. Whether or not this fails, the context must be deinitialized.
 LC_MUST_CHECK struct lc_error *lc_module_init_cost_context(const struct lc_module *module,
                                                            struct lc_cost_context *context);
 // The unit that a function was compiled in, or NULL.
 const struct lc_unit *lc_module_unit_of(const struct lc_module *module, uint32_t function);
-// The profile's; else the host if it can run the module's loops; else the CPU that they were built
-// for; else one that can.
+// default_cpu.c gives the order of the choices.
 LC_MUST_CHECK struct lc_error *lc_module_choose_cpu(struct lc_module *module);
 // Replaces the chosen CPU with the one chosen for another module.
 LC_MUST_CHECK struct lc_error *lc_module_adopt_cpu(struct lc_module *module,

@@ -3,8 +3,9 @@
 #include <math.h>
 
 enum { MIN_SAMPLES = 20 };
-// A tail runs a few iterations for each pass through the guards, which then take more than this.
-static const double max_guard_of_fallback = 0.03;
+// A tail runs only a few iterations for each pass through the guards, so beside a tail the guards
+// take more than this share of the time.
+static const double max_guard_share = 0.03;
 
 static double coverage_of(const struct lc_profile *profile, double seconds) {
   return profile->seconds > 0 ? 100 * seconds / profile->seconds : 0;
@@ -45,12 +46,13 @@ static struct lc_time time_outside_loops(const struct lc_profile_module *profile
   return time;
 }
 
-// Where no entry was followed, long runs with no main loop can only be a fallback's.
+// One binary loop may serve as both tail and fallback. Where no entry was replayed to tell which it
+// ran as, long runs with no time in the main loop can only be those of a fallback.
 static double share_as_fallback(const struct lc_source_loop_profile *profile) {
   if (!isnan(profile->trips.as_fallback))
     return profile->trips.as_fallback;
   return !profile->main_seconds && profile->samples >= MIN_SAMPLES &&
-         profile->guard_seconds < max_guard_of_fallback * profile->seconds;
+         profile->guard_seconds < max_guard_share * profile->seconds;
 }
 
 static void split_by_role(struct lc_source_loop_profile *profile,

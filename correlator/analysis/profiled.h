@@ -1,11 +1,11 @@
 // What a profile says, as results. The module must have one.
 #pragma once
 
-#include "analysis/function.h"
+#include "analysis/result.h"
 
 struct lc_loop_profile lc_profile_of_loop(const struct lc_thread_context *thread,
                                           const struct lc_loop_activity *activity);
-// Once the binary loops of `described` have theirs.
+// The binary loops of `described` must have their profiles already.
 struct lc_source_loop_profile lc_profile_of_instance(const struct lc_thread_context *thread,
                                                      const struct lc_match *match,
                                                      const struct lc_instance *instance,

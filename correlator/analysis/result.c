@@ -1,8 +1,17 @@
 #include "analysis/result.h"
 
+#include "advice/advice.h"
 #include "base/text.h"
 
 #include <math.h>
+
+void lc_ranges_extend(struct lc_ranges *ranges, const struct lc_image *image,
+                      const struct lc_insn *insn, struct lc_arena *arena) {
+  uint64_t start = lc_image_shown_address(image, insn->address);
+  if (!ranges->count || LC_LAST(*ranges).end != start)
+    LC_PUSH(arena, ranges, {start, start});
+  LC_LAST(*ranges).end += insn->brief.length;
+}
 
 struct lc_findings lc_findings_of_loops(const struct lc_loop_results *loops,
                                         struct lc_arena *arena) {
@@ -13,9 +22,10 @@ struct lc_findings lc_findings_of_loops(const struct lc_loop_results *loops,
         LC_PUSH(arena, &all, *finding);
   LC_SORT(all, lc_finding_compare);
   struct lc_strings kinds = {0};
-  for (int rank = 0; rank < 3; rank++)
+  enum { EXACT, BOUND, UNPRICED };
+  for (int group = EXACT; group <= UNPRICED; group++)
     LC_EACH (finding, all)
-      if (rank == (isnan(finding->gain) ? 2 : finding->is_upper_bound) &&
+      if (group == (isnan(finding->gain) ? UNPRICED : finding->is_upper_bound) &&
           !lc_strings_contain(&kinds, finding->kind)) {
         LC_PUSH(arena, &kinds, finding->kind);
         LC_PUSH(arena, &distinct, *finding);
@@ -36,4 +46,9 @@ const struct lc_loop_result *lc_widest_main(const struct lc_source_loop_result *
     if ((*loop)->roles & LC_ROLE_MAIN && (!main || (*loop)->shape.factor > main->shape.factor))
       main = *loop;
   return main;
+}
+
+void lc_result_deinit(struct lc_result *result) {
+  lc_arena_deinit(&result->arena);
+  *result = (struct lc_result){0};
 }

@@ -2,7 +2,8 @@
 // must stay open. Addresses are as objdump shows them, and a figure that is not known is NaN.
 #pragma once
 
-#include "advice/advice.h"
+#include "advice/finding.h"
+#include "advice/issues.h"
 #include "analysis/module.h"
 #include "cost/entry_cost.h"
 #include "cost/source_work.h"
@@ -13,6 +14,10 @@
 
 #define LC_NO_ID UINT32_MAX
 #define LC_NEVER UINT64_MAX
+
+// Appends an instruction's addresses, and joins them to the last range if they follow it.
+void lc_ranges_extend(struct lc_ranges *ranges, const struct lc_image *image,
+                      const struct lc_insn *insn, struct lc_arena *arena);
 
 struct lc_path_result {
   double cycles;
@@ -64,10 +69,11 @@ struct lc_listed_insn {
   uint64_t samples; // a sample tends to land just after the instruction that was slow
 };
 
-// Only `explain` works this out.
+// Only `explain` and `report` work this out.
 struct lc_loop_detail {
   LC_ARRAY(struct lc_path_result) paths;
-  struct lc_timing timing;   // of the path nearest to the mean; without its steps
+  struct lc_timing
+      timing; // of the path nearest to the mean; without the timings of its instructions
   struct lc_metrics metrics; // over all its own instructions; those per cycle are of that path
   double whatif_cycles[LC_WHATIF_COUNT]; // the mean over the paths
   LC_ARRAY(struct lc_listed_insn) listing;
@@ -89,7 +95,7 @@ struct lc_loop_profile {
   double measured_cycles; // per binary iteration, at the profile's clock rate
 };
 
-// And of a source loop, nested loops excluded.
+// What it says of a source loop, nested loops excluded.
 struct lc_source_loop_profile {
   bool is_present;
   double coverage, seconds; // of its binary loops; if it has none, of its instructions
@@ -100,7 +106,7 @@ struct lc_source_loop_profile {
   double callee_seconds; // in other modules, such as the memset that replaced it
   bool counts_trips;     // the profile was recorded with trip counts, unlike perf's
   struct lc_trips trips;
-  double measured_cycles; // per source iteration, glue included
+  double measured_cycles; // per source iteration, guards included
 };
 
 struct lc_loop_result {
@@ -122,7 +128,7 @@ struct lc_loop_result {
   struct lc_cost_result cost;
   struct lc_loop_profile profile;
   struct lc_loop_detail *detail; // or NULL
-  bool is_selected;              // the user asked for it, not just for another copy
+  bool is_selected; // the user asked for it, and not just for another loop of its instance
 };
 
 struct lc_loop_results {
@@ -191,8 +197,8 @@ struct lc_source_loop_result {
   bool has_constant_trip_count, has_measured_trip_count;
   // Only `explain` works these out, and for the widest main loop.
   LC_ARRAY(struct lc_entry_cost) by_trip_count;
-  uint64_t
-      break_even; // from which trip count it beats its scalar tail alone; LC_NEVER; 0 if unknown
+  // The trip count from which it beats its scalar tail alone; LC_NEVER, or 0 if unknown.
+  uint64_t break_even;
 
   struct lc_source_loop_profile profile;
   struct lc_comparable *comparable; // only `loops --json` works it out; NULL if it has no code
@@ -213,7 +219,6 @@ struct lc_result {
   const struct lc_module *module;
   struct lc_source_loop_results source_loops;
   struct lc_loop_results loops;
-  LC_ARRAY(struct lc_arena *) arenas; // one for each thread that worked on it
   struct lc_arena arena;
 
   // If it was read from JSON.

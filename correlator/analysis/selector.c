@@ -43,8 +43,10 @@ const char *lc_function_stem(const char *demangled, struct lc_arena *arena) {
   for (const char *at = demangled; *at; at++) {
     if (lc_text_starts_with(at, anonymous))
       at += strlen(anonymous) - 1;
-    else if (*at == '<' || *at == '>')
-      depth += *at == '<' ? 1 : depth ? -1 : 0;
+    else if (*at == '<')
+      depth++;
+    else if (*at == '>')
+      depth -= depth > 0;
     else if (depth == 0 && (*at == '(' || *at == '.' || *at == '['))
       break;
     else if (depth == 0 && *at == ' ')
@@ -95,9 +97,9 @@ static struct lc_indices functions_at_line(const struct lc_selector *selector,
   struct lc_units units = lc_debug_units_naming(debug, selector->name, arena);
   struct lc_indices functions = lc_debug_functions_at(debug, selector->name, line, line, arena);
   // One unit tells how far the loop reaches; loading all that include a header could take long.
-  const struct lc_unit *unit = functions.count ? lc_module_unit_of(module, functions.items[0])
-                               : units.count   ? units.items[0]
-                                               : NULL;
+  const struct lc_unit *unit = units.count ? units.items[0] : NULL;
+  if (functions.count)
+    unit = lc_module_unit_of(module, functions.items[0]);
   const struct lc_source_unit *sources = unit ? lc_catalog_unit(module->catalog, unit) : NULL;
   for (size_t at = 0; sources && at < sources->loops.count; at++) {
     const struct lc_source_loop *loop = &sources->loops.items[at];
@@ -114,9 +116,10 @@ struct lc_indices lc_selector_functions(const struct lc_selector *selector,
                                         const struct lc_module *module, bool is_wider,
                                         struct lc_arena *arena) {
   struct lc_debug *debug = lc_image_debug(module->image);
+  if (selector->kind == LC_SELECT_LINE && is_wider)
+    return lc_debug_functions_at(debug, selector->name, 1, UINT32_MAX, arena);
   if (selector->kind == LC_SELECT_LINE)
-    return is_wider ? lc_debug_functions_at(debug, selector->name, 1, UINT32_MAX, arena)
-                    : functions_at_line(selector, module, arena);
+    return functions_at_line(selector, module, arena);
   if (selector->kind == LC_SELECT_FUNCTION && is_wider)
     return lc_debug_functions_inlining(debug, selector->name, arena);
 

@@ -16,13 +16,13 @@ static struct lc_error *miss_id(const struct lc_selector *selector,
 static struct lc_error *miss_address(const struct lc_selector *selector,
                                      const struct lc_module *module) {
   size_t nearest = 0;
-  uint64_t least = UINT64_MAX, nearest_header = 0;
+  uint64_t min_distance = UINT64_MAX, nearest_header = 0;
   for (size_t id = 0; id < module->loop_index.loops.count; id++) {
     uint64_t header =
         lc_image_shown_address(module->image, module->loop_index.loops.items[id].header);
     uint64_t distance = LC_MAX(header, selector->number) - LC_MIN(header, selector->number);
-    if (distance < least) {
-      least = distance;
+    if (distance < min_distance) {
+      min_distance = distance;
       nearest = id;
       nearest_header = header;
     }
@@ -101,10 +101,11 @@ struct lc_error *lc_selector_miss(const struct lc_selector *selector,
     return miss_line(selector, module, near);
   if (!module->loop_index.loops.count)
     return lc_error_format(
-        "%s has no binary loops; `loopcorr loops` says what became of its source "
-        "loops",
+        "%s has no binary loops; `loopcorr loops` says what became of its source loops",
         module->path);
-  return selector->kind == LC_SELECT_ID        ? miss_id(selector, module)
-         : selector->kind == LC_SELECT_ADDRESS ? miss_address(selector, module)
-                                               : miss_function(selector, module);
+  if (selector->kind == LC_SELECT_ID)
+    return miss_id(selector, module);
+  if (selector->kind == LC_SELECT_ADDRESS)
+    return miss_address(selector, module);
+  return miss_function(selector, module);
 }

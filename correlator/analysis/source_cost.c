@@ -1,6 +1,5 @@
 // Chooses the trip counts that a source loop is costed at, and puts its costs into its result.
-#include "analysis/cost.h"
-#include "cost/entry_cost.h"
+#include "analysis/source_cost.h"
 
 #include <math.h>
 
@@ -23,7 +22,8 @@ static uint64_t constant_trip_count(const struct lc_match *match,
   return trips;
 }
 
-static bool holds_open_loop(const struct lc_match *match, const struct lc_instance *instance) {
+// Whether it holds a loop whose trip count is not a constant. --trip-count is meant for that one.
+static bool holds_variable_loop(const struct lc_match *match, const struct lc_instance *instance) {
   const struct lc_cfg *cfg = match->code->cfg;
   LC_EACH (loop, instance->loops)
     LC_EACH (block, cfg->loops.items[*loop].blocks) {
@@ -45,7 +45,7 @@ static void choose_trip_count(const struct lc_thread_context *thread, const stru
     lc_trips_fix(&result->profile.trips, result->trip_count, thread->results);
   if (result->trip_count || !instance->loops.count)
     return;
-  if (!holds_open_loop(match, instance))
+  if (!holds_variable_loop(match, instance))
     result->trip_count = thread->module->trip_count;
   if (!result->trip_count && result->profile.trips.mean > 0) {
     result->has_measured_trip_count = true;
@@ -70,6 +70,7 @@ struct lc_cost_query lc_cost_query_of(const struct lc_source_loop_result *loop,
   return query;
 }
 
+// A loop that uses instructions that the CPU lacks has no cycles.
 static bool can_run(const struct lc_source_loop_result *result) {
   LC_EACH (loop, result->loops)
     if (isnan((*loop)->cost.cycles))

@@ -72,7 +72,8 @@ struct lc_source_loop_result *lc_describe_instance(const struct lc_thread_contex
       describe_statement(instance->source, &instance->decisions, arena);
   result->function_index = function;
   result->parent_index = instance->parent ? instance->parent->index : LC_NO_INDEX;
-  result->written_in = result->written_in ? result->written_in : instance->scope->name;
+  if (!result->written_in)
+    result->written_in = instance->scope->name;
   result->fate = instance->fate;
   result->library_call = instance->library_call;
   bool is_cloned = is_target_clone(module->image, match->code->cfg->function);
@@ -102,14 +103,14 @@ struct lc_source_loop_result *lc_describe_instance(const struct lc_thread_contex
   return result;
 }
 
-void lc_judge_pragmas(struct lc_source_loop_result *result, const struct lc_source_loop *source,
-                      struct lc_arena *arena) {
+void lc_add_pragmas(struct lc_source_loop_result *result, const struct lc_source_loop *source,
+                    struct lc_arena *arena) {
   struct lc_outcome outcome = {.fully_unrolled = result->fate == LC_FATE_UNROLLED};
-  LC_EACH (loop, result->loops)
-    if ((*loop)->roles & LC_ROLE_MAIN && (*loop)->shape.factor > outcome.factor) {
-      outcome.factor = (*loop)->shape.factor;
-      outcome.vector_width = (*loop)->shape.vector_width;
-    }
+  const struct lc_loop_result *main = lc_widest_main(result);
+  if (main && main->shape.factor) {
+    outcome.factor = main->shape.factor;
+    outcome.vector_width = main->shape.vector_width;
+  }
   LC_EACH (pragma, source->pragmas)
     LC_PUSH(arena, &result->pragmas,
             {*pragma, lc_pragma_honored(pragma, &result->decisions, outcome)});
@@ -125,14 +126,14 @@ int lc_source_loop_result_compare(const void *left, const void *right) {
   const struct lc_source_loop_result *a = *(struct lc_source_loop_result *const *)left;
   const struct lc_source_loop_result *b = *(struct lc_source_loop_result *const *)right;
   int order = compare_positions(&a->at, &b->at);
-  return order ? order
-         : a->function_index != b->function_index
-             ? LC_COMPARE(a->function_index, b->function_index)
-             : LC_COMPARE(a->instance_index, b->instance_index);
+  if (order)
+    return order;
+  order = LC_COMPARE(a->function_index, b->function_index);
+  return order ? order : LC_COMPARE(a->instance_index, b->instance_index);
 }
 
-struct sighting {
-  struct lc_position at;               // first, so that sightings compare as positions
+struct occurrence {
+  struct lc_position at;               // first, so that occurrences compare as positions
   const struct lc_source_loop *source; // NULL for an instance that left code
 };
 
@@ -158,31 +159,33 @@ static void add_vanished(struct lc_result *result, const struct lc_source_loop *
   vanished->fate =
       fate == LC_FATE_UNKNOWN && !has_line_rows(result->module, source) ? LC_FATE_DELETED : fate;
   vanished->profile.is_present = result->module->profile;
-  lc_judge_pragmas(vanished, source, &result->arena);
+  lc_add_pragmas(vanished, source, &result->arena);
   LC_PUSH(&result->arena, &result->source_loops, vanished);
 }
 
+// The results and the units' statements are sorted together by position. A position that has a
+// statement and no result is a loop that vanished.
 void lc_add_vanished_loops(struct lc_result *result, const struct lc_units *units) {
   LC_SCRATCH(scratch);
-  LC_ARRAY(struct sighting) sightings = {0};
+  LC_ARRAY(struct occurrence) occurrences = {0};
   LC_EACH (known, result->source_loops)
-    LC_PUSH(&scratch, &sightings, {(*known)->at, NULL});
+    LC_PUSH(&scratch, &occurrences, {(*known)->at, NULL});
   LC_EACH (unit, *units) {
     const struct lc_source_unit *sources = lc_catalog_unit(result->module->catalog, *unit);
     for (size_t at = 0; sources && at < sources->loops.count; at++)
       if (was_compiled(&sources->loops.items[at], *unit))
-        LC_PUSH(&scratch, &sightings, {sources->loops.items[at].at, &sources->loops.items[at]});
+        LC_PUSH(&scratch, &occurrences, {sources->loops.items[at].at, &sources->loops.items[at]});
   }
-  LC_SORT(sightings, compare_positions);
-  for (size_t first = 0, end = 0; first < sightings.count; first = end) {
-    const struct lc_position *at = &sightings.items[first].at;
+  LC_SORT(occurrences, compare_positions);
+  for (size_t first = 0, end = 0; first < occurrences.count; first = end) {
+    const struct lc_position *at = &occurrences.items[first].at;
     // One that the line table alone placed has no column, and so comes just before.
-    const struct sighting *before = first ? &sightings.items[first - 1] : NULL;
+    const struct occurrence *before = first ? &occurrences.items[first - 1] : NULL;
     bool left_code = before && !before->at.column && before->at.line == at->line &&
                      lc_text_equal(before->at.file, at->file);
-    for (; end < sightings.count && compare_positions(at, &sightings.items[end].at) == 0; end++)
-      left_code |= !sightings.items[end].source;
+    for (; end < occurrences.count && compare_positions(at, &occurrences.items[end].at) == 0; end++)
+      left_code |= !occurrences.items[end].source;
     if (!left_code)
-      add_vanished(result, sightings.items[first].source);
+      add_vanished(result, occurrences.items[first].source);
   }
 }

@@ -1,16 +1,16 @@
 // Source loops as results.
 #pragma once
 
-#include "analysis/function.h"
+#include "analysis/result.h"
 
-// All but its loops, pragmas and cycles.
+// Describes all but its loops, pragmas and cycles.
 struct lc_source_loop_result *lc_describe_instance(const struct lc_thread_context *thread,
                                                    const struct lc_match *match,
                                                    const struct lc_instance *instance,
                                                    uint32_t function);
-// Once its loops are known.
-void lc_judge_pragmas(struct lc_source_loop_result *result, const struct lc_source_loop *source,
-                      struct lc_arena *arena);
+// Adds its pragmas, each with whether it was honoured. Its loops must be known.
+void lc_add_pragmas(struct lc_source_loop_result *result, const struct lc_source_loop *source,
+                    struct lc_arena *arena);
 
 // Adds the statements of `units` that left no code in any function that `result` has seen.
 void lc_add_vanished_loops(struct lc_result *result, const struct lc_units *units);

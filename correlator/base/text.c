@@ -28,7 +28,7 @@ const char *lc_text_after_bom(const char *text) {
 }
 
 bool lc_text_matches(const char *text, const char *patterns) {
-  for (size_t size; *patterns; patterns += size + (patterns[size] == ' ')) {
+  for (size_t size; text && *patterns; patterns += size + (patterns[size] == ' ')) {
     char pattern[64] = {0};
     size = strcspn(patterns, " ");
     LC_ASSERT(size < sizeof pattern);

@@ -14,6 +14,7 @@ const char *lc_text_after(const char *text, const char *prefix);
 // Skips the byte order mark that some editors put before UTF-8.
 const char *lc_text_after_bom(const char *text);
 // Whether the text matches one of the shell patterns, which single spaces separate: "-O* -g".
+// NULL matches none.
 bool lc_text_matches(const char *text, const char *patterns);
 // Whether the `length` bytes at `word` are one of `words`, which single spaces separate.
 bool lc_words_contain(const char *words, const char *word, size_t length);

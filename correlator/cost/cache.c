@@ -59,10 +59,18 @@ bool lc_traffic_overflows(const struct lc_traffic *traffic, double bytes) {
   return bytes > oversize * traffic->cache.bytes;
 }
 
+bool lc_traffic_fits(const struct lc_traffic *traffic, double bytes) {
+  return bytes <= traffic->cache.bytes;
+}
+
 bool lc_stream_conflicts(const struct lc_traffic *traffic, const struct lc_stream_traffic *stream,
                          double trip_count) {
   return stream->sets <= max_conflict_share * lc_cache_sets_reached(&traffic->cache, 1) &&
          !(trip_count <= stream->sets * traffic->cache.ways);
+}
+
+double lc_traffic_transfer_cycles(const struct lc_traffic *traffic, double bytes) {
+  return bytes / traffic->cache.line_bytes * traffic->cache.fill_cycles;
 }
 
 double lc_stream_fill_cycles(const struct lc_traffic *traffic,

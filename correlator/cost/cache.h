@@ -26,10 +26,14 @@ struct lc_traffic lc_traffic_of(const struct lc_cpu *cpu, const struct lc_trace 
 
 // Whether so many bytes are too many to stay in the cache from one use to the next.
 bool lc_traffic_overflows(const struct lc_traffic *traffic, double bytes);
+// Whether they are few enough to be sure to stay. Between the two sizes, neither is certain.
+bool lc_traffic_fits(const struct lc_traffic *traffic, double bytes);
 // Whether the stream evicts its own lines within one entry. An unknown trip count, NaN, may.
 bool lc_stream_conflicts(const struct lc_traffic *traffic, const struct lc_stream_traffic *stream,
                          double trip_count);
 
+// The cycles that so many bytes take to enter or leave the cache, if they fill whole lines.
+double lc_traffic_transfer_cycles(const struct lc_traffic *traffic, double bytes);
 // Cycles per source iteration, if every line of the stream misses; and if they also conflict.
 double lc_stream_fill_cycles(const struct lc_traffic *traffic,
                              const struct lc_stream_traffic *stream);

@@ -4,7 +4,7 @@
 // one's cost already.
 #include "diff/side_summary.h"
 
-#include "analysis/cost.h"
+#include "analysis/source_cost.h"
 #include "base/text.h"
 #include "cost/classify.h"
 #include "cost/summary_fields.h"

@@ -88,13 +88,6 @@ struct lc_insn *lc_edit_replace(const struct lc_editor *editor, struct lc_trace_
 
 // Several instructions
 
-void lc_edit_delete_if(const struct lc_editor *editor, struct lc_trace *draft,
-                       bool (*test)(const struct lc_trace_insn *)) {
-  LC_EACH (traced, *draft)
-    if (test(traced))
-      lc_edit_delete(editor, traced);
-}
-
 static bool are_alike(const struct lc_insn *a, const struct lc_insn *b) {
   return a->access.loads == b->access.loads && a->access.stores == b->access.stores &&
          a->register_bits == b->register_bits && lc_text_equal(a->mnemonic, b->mnemonic);

@@ -26,8 +26,6 @@ void lc_edit_bypass(const struct lc_editor *editor, struct lc_trace_insn *traced
 void lc_edit_cut(const struct lc_editor *editor, struct lc_trace_insn *traced);
 void lc_edit_delete(const struct lc_editor *editor, struct lc_trace_insn *traced);
 
-void lc_edit_delete_if(const struct lc_editor *editor, struct lc_trace *draft,
-                       bool (*test)(const struct lc_trace_insn *));
 // Of each kind of instruction that passes the test, keeps the first 1/`divisor`, rounded up.
 void lc_edit_thin(const struct lc_editor *editor, struct lc_trace *draft,
                   bool (*test)(const struct lc_trace_insn *), unsigned divisor);

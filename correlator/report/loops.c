@@ -1,6 +1,6 @@
 // Finds the hot loops in two rounds. The first sums up every function that has samples, and the
-// second studies the hottest of their loops in detail.
-#include "analysis/function.h"
+// second analyses the hottest of their loops in detail.
+#include "analysis/workers.h"
 #include "base/file.h"
 #include "report/steps.h"
 
@@ -58,7 +58,7 @@ static struct lc_hot_loop from_binary_loop(const struct lc_report_module *module
       .profile = {.coverage = loop->profile.coverage,
                   .seconds = activity->seconds,
                   .samples = activity->samples,
-                  .trips = {.mean = NAN, .entries = NAN, .iterations = NAN},
+                  .trips = lc_unknown_trips,
                   .measured_cycles = loop->profile.measured_cycles},
       .modelled_cycles = loop->cost.cycles};
 }
@@ -89,20 +89,6 @@ static int compare_hot_loops(const void *left, const void *right) {
                                 : LC_COMPARE(first_id(a), first_id(b));
 }
 
-static void request_detail(struct lc_function_requests *requests, const struct lc_hot_loop *hot,
-                           struct lc_arena *arena) {
-  size_t at = 0;
-  while (at < requests->count && requests->items[at].function != function_index(hot))
-    at++;
-  if (at == requests->count)
-    LC_PUSH(arena, requests,
-            {.function = function_index(hot), .detail_level = LC_DETAIL_LEVEL_DETAIL});
-  if (hot->source_loop)
-    LC_PUSH(arena, &requests->items[at].instances, hot->source_loop->instance_index);
-  else
-    LC_PUSH(arena, &requests->items[at].loop_ids, first_id(hot));
-}
-
 static void take_detail(struct lc_hot_loop *hot, struct lc_arena *arena) {
   LC_EACH (loop, hot->module->detail.loops)
     if ((*loop)->id == first_id(hot))
@@ -117,14 +103,15 @@ static void take_detail(struct lc_hot_loop *hot, struct lc_arena *arena) {
   lc_quote_source(hot, arena);
 }
 
-static struct lc_error *study_hottest(struct lc_report *report, struct lc_report_module *module) {
+static struct lc_error *detail_hottest(struct lc_report *report, struct lc_report_module *module) {
   LC_SCRATCH(scratch);
   struct lc_function_requests requests = {0};
   LC_ARRAY(struct lc_hot_loop *) chosen = {0};
   LC_EACH (hot, report->hot_loops)
     if (hot->module == module && hot - report->hot_loops.items < MAX_DETAILED_LOOPS &&
         hot->profile.coverage >= min_detailed_coverage) {
-      request_detail(&requests, hot, &scratch);
+      lc_request_detail(&requests, function_index(hot), hot->source_loop, hot->loops.items[0],
+                        &scratch);
       LC_PUSH(&scratch, &chosen, hot);
     }
   LC_TRY(lc_analyse_functions(module->analysed, &requests, &module->detail));
@@ -146,13 +133,13 @@ static const char *anchor_of(struct lc_report *report, const struct lc_hot_loop 
   LC_SCRATCH(scratch);
   const char *label = label_of(hot->module, &scratch);
   const char *anchor = lc_arena_printf(&report->arena, "%s-%u", label, first_id(hot));
-  size_t namesakes = 0;
+  size_t same_label = 0;
   for (const struct lc_report_module *other = report->modules.items; other < hot->module; other++)
-    namesakes += other->analysed && strcmp(label_of(other, &scratch), label) == 0;
-  return namesakes ? lc_arena_printf(&report->arena, "%s.%zu", anchor, namesakes + 1) : anchor;
+    same_label += other->analysed && strcmp(label_of(other, &scratch), label) == 0;
+  return same_label ? lc_arena_printf(&report->arena, "%s.%zu", anchor, same_label + 1) : anchor;
 }
 
-static int compare_copies(const void *left, const void *right) {
+static int compare_binary_loops(const void *left, const void *right) {
   const struct lc_hot_binary_loop *a = left, *b = right;
   if (a->loop->profile.coverage != b->loop->profile.coverage)
     return LC_COMPARE(b->loop->profile.coverage, a->loop->profile.coverage);
@@ -168,13 +155,13 @@ struct lc_error *lc_report_add_loops(struct lc_report *report) {
   LC_SORT(report->hot_loops, compare_hot_loops);
   LC_EACH (module, report->modules)
     if (module->analysed)
-      LC_TRY(study_hottest(report, module));
+      LC_TRY(detail_hottest(report, module));
   LC_EACH (hot, report->hot_loops) {
     hot->anchor = anchor_of(report, hot);
     hot->module->functions[function_index(hot)]->loop_coverage += hot->profile.coverage;
     LC_EACH (loop, hot->loops)
       LC_PUSH(&report->arena, &report->binary_loops, {hot, *loop});
   }
-  LC_SORT(report->binary_loops, compare_copies);
+  LC_SORT(report->binary_loops, compare_binary_loops);
   return NULL;
 }

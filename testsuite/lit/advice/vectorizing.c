@@ -1,5 +1,5 @@
-// A scalar loop gets the cure for what stands in its way, in its own compiler's words. Once the
-// cure is taken, there is nothing more to say of it.
+// A scalar loop gets a fix for each of its blockers, in its own compiler's words. Once the
+// fix is made, there is nothing more to say of it.
 //
 // RUN: clang-19 -O3 -march=haswell -std=c99 -g -fplugin=%plugin -c %s -o %t.o
 // RUN: %S/Inputs/findings %t.o --cpu znver3 | FileCheck %s --check-prefixes=CHECK,CLANG
@@ -7,12 +7,12 @@
 // RUN: %S/Inputs/findings %t.o --cpu znver3 | FileCheck %s --check-prefixes=CHECK,GCC
 //
 // RUN: clang-19 -O3 -march=haswell -ffast-math -fopenmp-simd -g -fplugin=%plugin -c %s -o %t.o
-// RUN: %S/Inputs/findings %t.o --cpu znver3 | FileCheck %s --check-prefix=CURED
+// RUN: %S/Inputs/findings %t.o --cpu znver3 | FileCheck %s --check-prefix=FIXED
 // RUN: gcc -O3 -march=haswell -ffast-math -fopenmp-simd -g -c %s -o %t.o
-// RUN: %S/Inputs/findings %t.o --cpu znver3 | FileCheck %s --check-prefix=CURED
-// CURED-NOT: {{^(sum|roots|largest|ignored): (not-vectorized|ignored-pragma)}}
-// CURED:     find: not-vectorized
-// CURED-NOT: ignored-pragma
+// RUN: %S/Inputs/findings %t.o --cpu znver3 | FileCheck %s --check-prefix=FIXED
+// FIXED-NOT: {{^(sum|roots|largest|ignored): (not-vectorized|ignored-pragma)}}
+// FIXED:     find: not-vectorized
+// FIXED-NOT: ignored-pragma
 #include <math.h>
 
 // CLANG: sum: not-vectorized, 16x: #pragma clang loop vectorize(enable)

@@ -1,12 +1,7 @@
-// Calls and branches in a loop's body.
-#include "advice/rules.h"
+// The loop calls a math function that has a vector form, a small function, or a function pointer.
+#include "advice/rules/rule.h"
 #include "base/libfunc.h"
-#include "base/text.h"
 #include "cpu/demangle.h"
-
-#include <math.h>
-
-enum { MANY_PATHS = 3 };
 
 // Those of glibc's libmvec that both compilers know.
 static bool has_vector_form(const char *callee) {
@@ -19,11 +14,10 @@ static bool calls_other_than_math(const struct lc_trace_insn *traced) {
 
 // Empty if the flags are on, or the compiler has no such library.
 static struct lc_build_change ask_vector_library(const struct lc_rule_context *context) {
-  const struct lc_producer *producer = &context->build.producer;
   struct lc_build_change library = lc_ask(context, LC_REQUEST_VECTOR_MATH);
-  if (!library.flags || producer->family != LC_COMPILER_CLANG)
+  if (!library.flags || !context->is_clang)
     return library;
-  const char *present = lc_producer_flag_value(producer, "-fveclib=");
+  const char *present = lc_producer_flag_value(&context->build.producer, "-fveclib=");
   if (present && !lc_text_equal(present, "none"))
     library = LC_NO_CHANGE;
   return lc_build_change_join(library, lc_ask(context, LC_REQUEST_NO_ERRNO), context->arena);
@@ -33,7 +27,7 @@ static struct lc_finding vector_math(const struct lc_rule_context *context, cons
   struct lc_build_change library = ask_vector_library(context);
   if (!library.flags || context->vector_bits ||
       context->binary_loop->body.exits > context->factor ||
-      lc_rule_context_count(context, calls_other_than_math))
+      lc_count_insns(context, calls_other_than_math))
     return LC_NO_FINDING;
   unsigned lanes = context->build.usual_bits / lc_libfunc_of(callee).element_bits;
   return (struct lc_finding){
@@ -51,7 +45,7 @@ static struct lc_finding vector_math(const struct lc_rule_context *context, cons
 // The callee's name, if it is a function of the module's own that a compiler could inline.
 static const char *inlinable_callee(const struct lc_rule_context *context,
                                     const struct lc_trace_insn *traced) {
-  const struct lc_code *code = context->input->match->code;
+  const struct lc_code *code = context->match->code;
   const struct lc_function *callee = lc_image_function_at(code->image, traced->insn->brief.target);
   if (traced->insn->brief.control != LC_CONTROL_CALL || !traced->callee || !callee ||
       callee == code->cfg->function || !lc_text_equal(callee->symbol, traced->callee) ||
@@ -59,8 +53,9 @@ static const char *inlinable_callee(const struct lc_rule_context *context,
     return NULL;
   enum { MAX_INLINED_BYTES = 256 };
   struct lc_range range = callee->parts.items[0];
-  return range.end - range.start <= MAX_INLINED_BYTES ? lc_demangle(traced->callee, context->arena)
-                                                      : NULL;
+  if (range.end - range.start > MAX_INLINED_BYTES)
+    return NULL;
+  return lc_demangle(traced->callee, context->arena);
 }
 
 static struct lc_build_change ask_inlining(const struct lc_rule_context *context, const char *name,
@@ -78,8 +73,7 @@ static struct lc_build_change ask_inlining(const struct lc_rule_context *context
 
 static struct lc_finding inlining(const struct lc_rule_context *context,
                                   const struct lc_trace_insn *call, const char *name) {
-  const struct lc_scope *scope =
-      lc_debug_locate(context->input->debug, call->insn->brief.target).scope;
+  const struct lc_scope *scope = lc_debug_locate(context->debug, call->insn->brief.target).scope;
   bool is_elsewhere = !scope || scope->unit != context->build.unit;
   return (struct lc_finding){
       .change = ask_inlining(context, name, is_elsewhere),
@@ -91,8 +85,9 @@ static struct lc_finding inlining(const struct lc_rule_context *context,
       .gain = NAN};
 }
 
-// A copy of an outer loop may have lost its inner ones, but its calls are then not what matters.
-struct lc_finding lc_advise_call(const struct lc_rule_context *context) {
+// One binary loop of an outer statement may have no inner loops left, but the time is then in the
+// others, and its calls do not matter.
+static struct lc_finding advise(const struct lc_rule_context *context) {
   if (context->instance)
     LC_EACH (inner, context->instance->children)
       if ((*inner)->loops.count)
@@ -116,46 +111,4 @@ struct lc_finding lc_advise_call(const struct lc_rule_context *context) {
   return LC_NO_FINDING;
 }
 
-static void drop_tests(const struct lc_rule_context *context, struct lc_trace *trace) {
-  LC_EACH (traced, *trace) {
-    if (traced->insn->operation != LC_OP_CONTROL || traced->controls_loop ||
-        traced == &LC_LAST(*trace))
-      continue;
-    struct lc_trace_insn *test = lc_regs_have(traced->insn->reads, LC_REG_FLAGS)
-                                     ? lc_trace_writer(trace, traced, LC_REG_FLAGS)
-                                     : NULL;
-    if (test && test->insn->operation == LC_OP_COMPARE && !test->controls_loop)
-      lc_edit_delete(&context->editor, test);
-    lc_edit_delete(&context->editor, traced);
-  }
-}
-
-// With a profile, what the branches lose to mispredictions is known, and counts too.
-struct lc_finding lc_advise_many_paths(const struct lc_rule_context *context) {
-  const struct lc_loop_cost *loop_cost = context->loop_cost;
-  double penalty = context->cpu->branch_miss_penalty, misses = fmax(loop_cost->activity.misses, 0);
-  if (context->sets_errno || context->metrics.branches == 0 ||
-      (loop_cost->paths.count < MANY_PATHS && misses * penalty < 0.25 * loop_cost->cycles))
-    return LC_NO_FINDING;
-  const char *count =
-      LC_SAY(context, "%s%zu", loop_cost->paths.is_sample ? "over " : "", loop_cost->paths.count);
-  return (struct lc_finding){
-      .action = LC_SAY(context,
-                       "group the elements by the way that they go and loop over each group, or "
-                       "select %sinstead",
-                       lc_build_is_c_like(&context->build) ? "with ?: " : ""),
-      .reason =
-          misses > 0
-              ? LC_SAY(
-                    context,
-                    "It has %s paths, and about %.2f mispredictions of %.0f cycles per iteration.",
-                    count, misses / context->factor, penalty)
-              : LC_SAY(context,
-                       "It has %s paths. The gain is that of their tests alone; each "
-                       "misprediction costs %.0f cycles more.",
-                       count, penalty),
-      .gain = lc_gain_by_edit(context, drop_tests) /
-              lc_gain_by_cycles(context, loop_cost->cycles + misses * penalty),
-      .is_upper_bound = true,
-      .saves_mispredictions = misses > 0};
-}
+const struct lc_finding_rule lc_rule_call = {"call", .advise = advise, .accepts = LC_CALLS};
