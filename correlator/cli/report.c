@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/module_options.h"
 #include "render/report/output.h"
+#include "report/assemble.h"
 
 struct arguments {
   struct lc_module_arguments module;

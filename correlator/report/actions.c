@@ -1,20 +1,11 @@
-// Chooses the few things most worth doing.
+// Chooses the few things most worth doing. Each candidate would save a share of the run, and
+// Amdahl's law turns that into a speedup: saving 20% gives 1 / 0.8 = 1.25.
 #include "base/text.h"
 #include "report/candidates.h"
 
 enum { MIN_SAMPLES = 10 }; // that an action must save, or chance may have put it there
 
 static const double min_saving = 0.5; // percent of the run
-// An upper bound is seldom reached, so it competes with an exact edit at this part of its size.
-static const double weight_of_bounds = 0.25;
-
-static double worth_of(const struct lc_candidate *candidate) {
-  return candidate->saving * (candidate->action.is_upper_bound ? weight_of_bounds : 1);
-}
-
-int lc_candidate_compare(const void *left, const void *right) {
-  return LC_COMPARE(worth_of(right), worth_of(left));
-}
 
 static bool is_worth_doing(const struct lc_report *report, const struct lc_candidate *candidate) {
   LC_EACH (action, report->actions)

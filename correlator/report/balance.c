@@ -1,38 +1,37 @@
 // How the work is spread over threads and processes. A thread's work is its time outside the
 // parallel runtimes, since a thread that waits for others usually spins in one of those.
+//
+// If two threads each run for 10 s, and spend 2 s and 6 s of that in OpenMP, they work for 8 s and
+// 4 s. The imbalance is 8 / 6 = 1.33, and with no runtime and even work the speedup is 10 / 6.
 #include "base/text.h"
 #include "report/steps.h"
 
 #include <math.h>
 
-enum { SAMPLES_TO_MEET_A_THREAD = 4 };
+enum { MIN_SAMPLES_PER_THREAD = 4 };
 
 // A thread with less than this share of the busiest one's time is a helper.
 static const double min_team_share = 0.02;
-
-static void credit_function(struct lc_report_function *function, double seconds) {
-  function->thread_count++;
-  function->max_seconds = fmax(function->max_seconds, seconds);
-}
 
 // Returns the thread's time in runtimes within this module.
 static double visit_module(const struct lc_report_module *module,
                            const struct lc_samples *samples) {
   LC_SCRATCH(scratch);
-  LC_ARRAY(struct lc_report_function *) met = {0};
+  LC_ARRAY(struct lc_report_function *) sampled = {0};
   double runtime_seconds = 0;
   LC_EACH (sample, *samples) {
     struct lc_report_function *function = *lc_report_function_at(module, sample->address);
     if (!function)
       continue;
-    if (!function->visit_seconds)
-      LC_PUSH(&scratch, &met, function);
-    function->visit_seconds += sample->seconds;
+    if (!function->thread_seconds)
+      LC_PUSH(&scratch, &sampled, function);
+    function->thread_seconds += sample->seconds;
     runtime_seconds += lc_category_is_runtime(function->category) ? sample->seconds : 0;
   }
-  LC_EACH (function, met) {
-    credit_function(*function, (*function)->visit_seconds);
-    (*function)->visit_seconds = 0;
+  LC_EACH (function, sampled) {
+    (*function)->thread_count++;
+    (*function)->max_seconds = fmax((*function)->max_seconds, (*function)->thread_seconds);
+    (*function)->thread_seconds = 0;
   }
   return runtime_seconds;
 }
@@ -56,24 +55,26 @@ static void visit_thread(void *context, const struct lc_profile_thread *thread) 
 static const struct lc_worker *busiest(const struct lc_workers *workers) {
   const struct lc_worker *found = workers->items;
   LC_EACH (worker, *workers)
-    found = worker->seconds > found->seconds ? worker : found;
+    if (worker->seconds > found->seconds)
+      found = worker;
   return found;
 }
 
 // Processes share the work if they are ranks, or if they run the same program for longer than they
 // could one after another.
-static bool is_peer(const struct lc_profile_process *process, const struct lc_profile_process *lead,
-                    bool overlap) {
-  return process == lead ||
-         (lc_text_equal(process->name, lead->name) && (overlap || process->rank != lead->rank));
+static bool is_peer(const struct lc_profile_process *process,
+                    const struct lc_profile_process *primary, bool overlap) {
+  return process == primary || (lc_text_equal(process->name, primary->name) &&
+                                (overlap || process->rank != primary->rank));
 }
 
-// perf.data names no ranks, but shows MPI.
-static bool namesakes_overlap(const struct lc_report *report,
-                              const struct lc_profile_process *lead) {
+// Whether the processes that run the same program as `primary` overlap in time. perf.data names no
+// ranks, so time in MPI counts as a sign of that.
+static bool run_side_by_side(const struct lc_report *report,
+                             const struct lc_profile_process *primary) {
   double seconds = 0;
   LC_EACH (process, report->balance.processes)
-    if (lc_text_equal(process->process->name, lead->name))
+    if (lc_text_equal(process->process->name, primary->name))
       seconds += process->longest_seconds;
   return report->categories[LC_CATEGORY_MPI] > 0 || seconds > 1.1 * report->profile->wall_seconds;
 }
@@ -84,16 +85,16 @@ struct spread {
 };
 
 static struct spread spread_of(const struct lc_report *report, const struct lc_workers *workers) {
-  const struct lc_profile_process *lead = busiest(&report->balance.processes)->process;
-  bool overlap = namesakes_overlap(report, lead);
-  double least = min_team_share * busiest(workers)->seconds;
+  const struct lc_profile_process *primary = busiest(&report->balance.processes)->process;
+  bool overlap = run_side_by_side(report, primary);
+  double min_seconds = min_team_share * busiest(workers)->seconds;
   struct spread spread = {0};
   LC_EACH (worker, *workers) {
-    if (worker->seconds < least || !is_peer(worker->process, lead, overlap))
+    if (worker->seconds < min_seconds || !is_peer(worker->process, primary, overlap))
       continue;
     double work = lc_worker_work(worker);
     spread.count++;
-    spread.min_work = work;
+    spread.min_work = work; // they are sorted by work
     spread.max_seconds = fmax(spread.max_seconds, worker->seconds);
     spread.max_work = fmax(spread.max_work, work);
     spread.mean_seconds += (worker->seconds - spread.mean_seconds) / (double)spread.count;
@@ -110,7 +111,7 @@ static double serial_share(const struct lc_report *report) {
     const struct lc_report_function *function = *place;
     if (2 * (size_t)function->thread_count <= team_size &&
         !lc_category_is_runtime(function->category) &&
-        function->samples >= SAMPLES_TO_MEET_A_THREAD * (uint64_t)function->thread_count)
+        function->samples >= MIN_SAMPLES_PER_THREAD * (uint64_t)function->thread_count)
       seconds += function->max_seconds;
   }
   return team_size > 1 ? fmin(100, 100 * seconds / report->balance.max_seconds) : NAN;

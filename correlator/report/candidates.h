@@ -15,9 +15,15 @@ struct lc_candidates {
   LC_ARRAY_FIELDS(struct lc_candidate);
 };
 
-// actions.c: for qsort, the one that is worth most first.
-int lc_candidate_compare(const void *left, const void *right);
-// edits.c: from the findings of the hot loops. These must be the first to be added.
+// For qsort: the one that is worth most first. An upper bound is seldom reached, so it competes
+// with an exact edit at a quarter of its size.
+static inline int lc_candidate_compare(const void *left, const void *right) {
+  const struct lc_candidate *a = left, *b = right;
+  return LC_COMPARE(b->saving / (b->action.is_upper_bound ? 4 : 1),
+                    a->saving / (a->action.is_upper_bound ? 4 : 1));
+}
+
+// loop_actions.c: from the findings of the hot loops. These must be the first to be added.
 void lc_candidates_add_loop_actions(struct lc_candidates *candidates);
-// aims.c: from what only the whole run shows.
+// run_actions.c: from what only the whole run shows.
 void lc_candidates_add_run_actions(struct lc_candidates *candidates);

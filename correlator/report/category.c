@@ -5,7 +5,6 @@
 #include "base/position.h"
 #include "base/text.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 struct rule {
@@ -67,20 +66,12 @@ static const struct rule symbol_rules[] = {
                      "gfortran_st_* gfortran_transfer_*"},
 };
 
-static bool fits(const char *patterns, const char *name) {
-  LC_SCRATCH(scratch);
-  for (char *rest = lc_arena_strdup(&scratch, patterns); rest;)
-    if (fnmatch(strsep(&rest, " "), name, 0) == 0)
-      return true;
-  return false;
-}
-
 enum lc_category lc_module_category(const char *path) {
   for (size_t at = 0; at < LC_COUNT_OF(module_rules); at++)
-    if (fits(module_rules[at].patterns, lc_path_name(path)))
+    if (lc_text_matches(lc_path_name(path), module_rules[at].patterns))
       return module_rules[at].category;
-  return fits("/usr/lib*.so* /lib/*.so* /lib64/*.so*", path) ? LC_CATEGORY_LIBRARY
-                                                             : LC_CATEGORY_USER;
+  bool is_installed = lc_text_matches(path, "/usr/lib*.so* /lib/*.so* /lib64/*.so*");
+  return is_installed ? LC_CATEGORY_LIBRARY : LC_CATEGORY_USER;
 }
 
 // The C library calls itself by names such as __GI___libc_free.
@@ -99,7 +90,7 @@ enum lc_category lc_symbol_category(const char *symbol, enum lc_category module)
   if (lc_libfunc_of(symbol).element_bits || lc_libfunc_of(public_name(symbol)).element_bits)
     return LC_CATEGORY_MATH;
   for (size_t at = 0; at < LC_COUNT_OF(symbol_rules); at++)
-    if (fits(symbol_rules[at].patterns, public_name(symbol)))
+    if (lc_text_matches(public_name(symbol), symbol_rules[at].patterns))
       return symbol_rules[at].category;
   return lc_blas_level(symbol) ? LC_CATEGORY_BLAS : module;
 }
@@ -118,7 +109,8 @@ unsigned lc_blas_level(const char *symbol) {
                          ? lc_arena_printf(&scratch, "%s_", symbol + strlen("cblas_"))
                          : symbol;
   for (unsigned level = 1; level <= LC_COUNT_OF(routines); level++)
-    if (*name && strchr("sdcz", *name) && strchr(name, '_') && fits(routines[level - 1], name + 1))
+    if (*name && strchr("sdcz", *name) && strchr(name, '_') &&
+        lc_text_matches(name + 1, routines[level - 1]))
       return level;
   return 0;
 }

@@ -1,5 +1,5 @@
 // How a function was compiled. GCC writes its flags after its version in DWARF; clang writes its
-// whole command line there under -grecord-command-line, and otherwise the plugin's record may tell.
+// whole command line there under -grecord-command-line, and otherwise the plugin's data may tell.
 #include "advice/build_info.h"
 #include "base/text.h"
 #include "report/steps.h"
@@ -7,20 +7,16 @@
 #include <string.h>
 
 static bool bears_on_speed(const char *flag) {
-  static const char *const bookkeeping[] = {"-fplugin",      "-fsave-",       "-fdebug-",
-                                            "-ffile-prefix", "-fdiagn",       "-fintrinsic",
-                                            "-fpre-incl",    "-fasynchronous"};
-  for (size_t at = 0; at < LC_COUNT_OF(bookkeeping); at++)
-    if (lc_text_starts_with(flag, bookkeeping[at]))
-      return false;
-  return flag[0] == '-' && flag[1] && strchr("Ofm", flag[1]);
+  return lc_text_matches(flag, "-[Ofm]*") &&
+         !lc_text_matches(flag, "-fplugin* -fsave-* -fdebug-* -ffile-prefix* -fdiagn* -fintrinsic* "
+                                "-fpre-incl* -fasynchronous*");
 }
 
 // Later flags override earlier ones.
 static void read_flag(struct lc_build_facts *build, const char *flag) {
   if (lc_text_starts_with(flag, "-O"))
-    build->is_optimized = flag[2] && strchr("234f", flag[2]) ? LC_YES : LC_NO;
-  else if (lc_text_starts_with(flag, "-march=") || lc_text_starts_with(flag, "-mcpu="))
+    build->is_optimized = lc_text_matches(flag, "-O[234f]*") ? LC_YES : LC_NO;
+  else if (lc_text_matches(flag, "-march=* -mcpu=*"))
     build->target = strchr(flag, '=') + 1;
   else if (lc_text_starts_with(flag, "-mavx"))
     build->is_specialized = LC_YES;
@@ -32,12 +28,11 @@ static void read_flags(struct lc_build_facts *build, const struct lc_producer *p
                        struct lc_arena *arena) {
   struct lc_strings flags = {0};
   build->is_optimized = build->is_specialized = build->keeps_frame_pointer = LC_NO;
-  LC_EACH (flag, producer->flags) {
-    if (!bears_on_speed(*flag))
-      continue;
-    read_flag(build, *flag);
-    LC_PUSH(arena, &flags, *flag);
-  }
+  LC_EACH (flag, producer->flags)
+    if (bears_on_speed(*flag)) {
+      read_flag(build, *flag);
+      LC_PUSH(arena, &flags, *flag);
+    }
   build->flags = lc_strings_join(arena, &flags, " ");
 }
 
@@ -59,15 +54,13 @@ struct lc_build_facts lc_compilation_of(const struct lc_module *module, uint32_t
                                  .producer = producer};
   if (producer.flags.count && lc_producer_takes_known_flags(&producer))
     read_flags(&build, &producer, arena);
-  // The record keeps only the flags that steer the optimizer.
+  // The plugin's data keeps only the flags that steer the optimizer.
   if (!unit->producer.flags.count && build.keeps_frame_pointer == LC_NO)
     build.keeps_frame_pointer = LC_UNKNOWN;
   build.has_decisions = sources && has_decisions(sources);
   if (sources && sources->origin == LC_SOURCE_FROM_PLUGIN && sources->cpu)
     build.target = sources->cpu;
   if (build.target && build.is_specialized != LC_YES)
-    build.is_specialized =
-        lc_words_contain("generic x86-64 armv8-a", build.target, strlen(build.target)) ? LC_NO
-                                                                                       : LC_YES;
+    build.is_specialized = lc_text_matches(build.target, "generic x86-64 armv8-a") ? LC_NO : LC_YES;
   return build;
 }

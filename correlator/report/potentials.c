@@ -1,10 +1,14 @@
 // What the whole program would gain if one what-if held for its binary loops, taken one after
 // another from the largest gain down.
+//
+// If two loops have 40% and 10% of the run, and the what-if halves the cycles of each, the curve is
+// 1 / 0.8 = 1.25 after the first and 1 / 0.75 = 1.33 after both.
 #include "report/steps.h"
 
 #include <math.h>
 
-// It joins the model's what-ifs in the place of the one that is about a single loop.
+// "Next bottleneck killed" means something else for each loop, so the report has "always on the
+// cheapest path" in its place.
 static const enum lc_whatif cheapest_path = LC_WHATIF_NEXT_BOTTLENECK;
 
 struct saving {
@@ -13,25 +17,25 @@ struct saving {
 };
 
 static double saving_of(const struct lc_loop_result *loop, enum lc_whatif whatif) {
-  double cycles = whatif == cheapest_path ? loop->cost.min_cycles
-                  : loop->detail          ? loop->detail->whatif_cycles[whatif]
-                                          : NAN;
+  double cycles = loop->cost.min_cycles;
+  if (whatif != cheapest_path)
+    cycles = loop->detail ? loop->detail->whatif_cycles[whatif] : NAN;
   return loop->profile.coverage * (1 - cycles / loop->cost.cycles);
 }
 
 static int compare_savings(const void *left, const void *right) {
   const struct saving *a = left, *b = right;
-  return a->percent != b->percent ? LC_COMPARE(b->percent, a->percent)
-                                  : LC_COMPARE(a->binary_loop, b->binary_loop);
+  int order = LC_COMPARE(b->percent, a->percent);
+  return order ? order : LC_COMPARE(a->binary_loop, b->binary_loop);
 }
 
-static void add_steps(struct lc_report *report, struct lc_potential *potential,
+static void add_curve(struct lc_report *report, struct lc_potential *potential,
                       enum lc_whatif whatif) {
   LC_SCRATCH(scratch);
   LC_ARRAY(struct saving) savings = {0};
-  LC_EACH (copy, report->binary_loops)
-    if (saving_of(copy->loop, whatif) > 1e-6)
-      LC_PUSH(&scratch, &savings, {copy, saving_of(copy->loop, whatif)});
+  LC_EACH (hot, report->binary_loops)
+    if (saving_of(hot->loop, whatif) > 1e-6)
+      LC_PUSH(&scratch, &savings, {hot, saving_of(hot->loop, whatif)});
   LC_SORT(savings, compare_savings);
 
   double total = 0, capped = 0;
@@ -59,7 +63,7 @@ void lc_report_add_potentials(struct lc_report *report) {
     const struct lc_whatif_name *name =
         whatif == cheapest_path ? &perfect_flow : &lc_whatif_names[whatif];
     struct lc_potential potential = {.key = name->key, .label = name->label};
-    add_steps(report, &potential, whatif);
+    add_curve(report, &potential, whatif);
     potential.loops_for_80_percent = loops_for_80_percent(&potential);
     LC_PUSH(&report->arena, &report->potentials, potential);
   }

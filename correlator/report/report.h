@@ -41,7 +41,7 @@ struct lc_report_function {
   double loop_coverage;  // NaN unless its module was analysed
   uint32_t thread_count; // of those that were sampled in it
   double max_seconds;    // of one thread
-  double visit_seconds;  // of the thread that is being read
+  double thread_seconds; // of the thread that is being read
 };
 
 // Why a loop takes far longer than the model says.
@@ -71,7 +71,7 @@ struct lc_hot_loop {
   struct lc_source_loop_profile profile; // without a source loop, a binary iteration counts as one
   double modelled_cycles;                // per iteration, as is the profile's measured_cycles
   double slowdown;                       // measured over modelled
-  // The shares of its time that the model accounts for, and that mispredicted forks do. If its
+  // The shares of its time that the model accounts for, and that mispredicted branches do. If its
   // speed was not measured, the first is that of the loops whose speed was, or else 1.
   double modelled_share, mispredicted_share;
   enum lc_wait wait;
@@ -100,7 +100,7 @@ struct lc_action {
   const char *reason, *caveat;      // whole sentences about the first loop; the caveat may be NULL
   double coverage;                  // of what it concerns
   double speedup, uncapped_speedup; // of the whole program
-  bool is_capped;                   // much of the time is in waiting that it does not cure
+  bool is_capped;                   // much of the time is in waiting that it does not remove
   bool is_upper_bound, changes_rounding;
 };
 
@@ -174,13 +174,13 @@ struct lc_report {
   LC_ARRAY(struct lc_hot_loop) hot_loops;
   LC_ARRAY(struct lc_hot_binary_loop) binary_loops; // of all hot loops
 
-  double kernel_coverage; // by its accounts, if it could not be sampled
+  double kernel_coverage; // by the kernel's accounts, if it could not be sampled
   double sampled_share;   // of the CPU time: all of it, or all but the kernel's
   double categories[LC_CATEGORY_COUNT];
   struct lc_bucket function_buckets[LC_BUCKET_COUNT], loop_buckets[LC_BUCKET_COUNT];
   double loop_coverage, innermost_coverage;
   double tail_coverage, fallback_coverage; // a peel counts as a tail
-  double paced_coverage;                   // of the loops whose speed was measured
+  double measured_coverage;                // of the loops whose speed was measured
   double waiting_coverage;                 // NaN unless those have most of the loops' time
   double flags_score, array_access_efficiency, vectorization_ratio; // percent
   struct lc_balance balance;
@@ -190,11 +190,3 @@ struct lc_report {
   LC_ARRAY(struct lc_quality_check) checks;
   struct lc_arena arena;
 };
-
-// `moved` has the paths of modules that are no longer where they ran. Whether or not this fails,
-// the report must be deinitialized.
-LC_MUST_CHECK struct lc_error *lc_report_init(struct lc_report *report,
-                                              const struct lc_module_options *options,
-                                              const struct lc_strings *moved,
-                                              struct lc_notes *notes);
-void lc_report_deinit(struct lc_report *report);

@@ -47,7 +47,7 @@ static void add_waits(struct lc_candidates *candidates, bool for_branches) {
 }
 
 // `uneven` is the percentage of the busiest thread's time that even work would save.
-static const char *cure_for_imbalance(const struct lc_balance *balance, double uneven) {
+static const char *action_against_imbalance(const struct lc_balance *balance, double uneven) {
   if (100 * (1 - 1 / balance->process_imbalance) >= uneven / 2)
     return "divide the data more evenly among the processes";
   if (balance->serial_share >= uneven / 2)
@@ -63,7 +63,7 @@ static void add_parallelism(struct lc_candidates *candidates) {
   double uneven = 100 * (balance->max_work - balance->mean_work) / balance->max_seconds;
   struct lc_action imbalance = {
       .kind = "load-imbalance", .subject = "load balance", .coverage = NAN};
-  imbalance.action = cure_for_imbalance(balance, uneven);
+  imbalance.action = action_against_imbalance(balance, uneven);
   imbalance.reason = lc_arena_printf(
       arena, "The busiest of %zu threads works for %.2f s, and the mean one for %.2f s.",
       balance->team_size, balance->max_work, balance->mean_work);

@@ -7,37 +7,35 @@
 
 enum { MIN_SAMPLES = 2500 }; // then a coverage is within 2 points, 19 times in 20
 
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 struct limit {
   const char *key;
   double percent; // NaN if it is not known
-  double least, most;
+  double min, max;
   const char *finding; // follows the percentage
   const char *advice;
   const char *if_unknown; // NULL to leave the check out then
 };
 
-static void add_check(struct lc_report *report, struct lc_quality_check check) {
-  check.advice = check.passed == LC_YES ? NULL : check.advice;
-  LC_PUSH(&report->arena, &report->checks, check);
+static void add_check(struct lc_report *report, const char *key, enum lc_tristate passed,
+                      const char *finding, const char *advice) {
+  LC_PUSH(&report->arena, &report->checks,
+          {key, false, passed, finding, passed == LC_YES ? NULL : advice});
 }
 
-static enum lc_tristate answer(bool is_so) {
+static enum lc_tristate tristate_of(bool is_so) {
   return is_so ? LC_YES : LC_NO;
 }
 
-static void add_limits(struct lc_report *report, bool is_about_code, const struct limit *limits,
-                       size_t count) {
+static void add_limits(struct lc_report *report, const struct limit *limits, size_t count) {
   for (const struct limit *limit = limits; limit < limits + count; limit++) {
     double percent = fmin(limit->percent, 100);
     if (!isnan(limit->percent))
-      add_check(report, (struct lc_quality_check){
-                            limit->key, is_about_code,
-                            answer(percent >= limit->least && percent <= limit->most),
-                            lc_arena_printf(&report->arena, "%.1f%% %s", percent, limit->finding),
-                            limit->advice});
+      add_check(report, limit->key, tristate_of(percent >= limit->min && percent <= limit->max),
+                lc_arena_printf(&report->arena, "%.1f%% %s", percent, limit->finding),
+                limit->advice);
     else if (limit->if_unknown)
-      add_check(report, (struct lc_quality_check){limit->key, is_about_code, LC_UNKNOWN,
-                                                  limit->if_unknown, NULL});
+      add_check(report, limit->key, LC_UNKNOWN, limit->if_unknown, NULL);
   }
 }
 
@@ -45,52 +43,46 @@ static void check_run(struct lc_report *report) {
   const struct lc_profile *profile = report->profile;
   struct lc_arena *arena = &report->arena;
   double samples = (double)profile->sample_count;
-  add_check(report, (struct lc_quality_check){
-                        "sample_count", false, answer(samples >= MIN_SAMPLES),
-                        lc_arena_printf(arena, "%.0f samples put each coverage within %.1f points",
-                                        samples, fmin(100, 98 / sqrt(samples))),
-                        "Record a longer run."});
-  add_check(report,
-            (struct lc_quality_check){
-                "exit_status", false, answer(!profile->exit_status),
-                lc_arena_printf(arena, "The program ended with status %d", profile->exit_status),
-                "The profile may hold only a part of the run."});
-  add_check(report, (struct lc_quality_check){
-                        "trip_counts", false, answer(profile->has_trip_counts),
-                        profile->has_trip_counts ? "Trip counts and paths were measured"
-                                                 : "The profile has no trip counts",
-                        "Gains assume long loops with their data in L1; `loopcorr record` "
-                        "measures both."});
+  add_check(report, "sample_count", tristate_of(samples >= MIN_SAMPLES),
+            lc_arena_printf(arena, "%.0f samples put each coverage within %.1f points", samples,
+                            fmin(100, 98 / sqrt(samples))),
+            "Record a longer run.");
+  add_check(report, "exit_status", tristate_of(!profile->exit_status),
+            lc_arena_printf(arena, "The program ended with status %d", profile->exit_status),
+            "The profile may hold only a part of the run.");
+  add_check(report, "trip_counts", tristate_of(profile->has_trip_counts),
+            profile->has_trip_counts ? "Trip counts and paths were measured"
+                                     : "The profile has no trip counts",
+            "Gains assume long loops with their data in L1; `loopcorr record` measures both.");
   if (!report->program)
     return;
   const struct lc_cpu *cpu = report->program->cpu;
-  add_check(report,
-            (struct lc_quality_check){
-                "cpu_model", false, answer(cpu->has_model_file),
-                lc_arena_printf(arena, "Cycles for %s come from %s", cpu->name,
-                                cpu->has_model_file ? "a model file" : "LLVM's tables alone"),
-                "`loopcorr calibrate` measures that CPU and writes a model file."});
+  add_check(report, "cpu_model", tristate_of(cpu->has_model_file),
+            lc_arena_printf(arena, "Cycles for %s come from %s", cpu->name,
+                            cpu->has_model_file ? "a model file" : "LLVM's tables alone"),
+            "`loopcorr calibrate` measures that CPU and writes a model file.");
 }
 
 // The user's time in functions of which something is known to be true, and false.
 struct tally {
   double seconds[LC_YES + 1];
-  const struct lc_producer *culprit; // of the hottest function of which it is false, or NULL
+  const struct lc_producer *first_failing; // of the hottest function of which it is false, or NULL
 };
 
 static void tally_add(struct tally *tally, enum lc_tristate is_so,
                       const struct lc_report_function *function) {
   tally->seconds[is_so] += function->seconds;
-  if (is_so == LC_NO && !tally->culprit)
-    tally->culprit = &function->build.producer;
+  if (is_so == LC_NO && !tally->first_failing)
+    tally->first_failing = &function->build.producer;
 }
 
-// `sentence`, and the flags that do it for the culprit, if any are known.
+// `sentence`, and the flags that do it for the first compiler that failed, if any are known.
 static const char *with_flags(struct lc_report *report, const char *sentence, struct tally tally,
                               enum lc_request request, const char *argument) {
   const char *flags = NULL;
-  if (tally.culprit && report->program) {
-    struct lc_build_info build = {.producer = *tally.culprit, .arch = report->program->cpu->arch};
+  if (tally.first_failing && report->program) {
+    struct lc_build_info build = {.producer = *tally.first_failing,
+                                  .arch = report->program->cpu->arch};
     flags = lc_spell(&build, request, argument, &report->arena).flags;
   }
   if (!flags)
@@ -112,8 +104,8 @@ static void check_builds(struct lc_report *report) {
       continue;
     bool can_record = !build->compiler || lc_producer_takes_known_flags(&build->producer);
     has_clang |= build->producer.family == LC_COMPILER_CLANG;
-    tally_add(&debug, answer(build->compiler), *place);
-    tally_add(&decisions, can_record ? answer(build->has_decisions) : LC_UNKNOWN, *place);
+    tally_add(&debug, tristate_of(build->compiler), *place);
+    tally_add(&decisions, can_record ? tristate_of(build->has_decisions) : LC_UNKNOWN, *place);
     tally_add(&optimized, build->is_optimized, *place);
     tally_add(&specialized, build->is_specialized, *place);
     tally_add(&framed, build->keeps_frame_pointer, *place);
@@ -122,13 +114,12 @@ static void check_builds(struct lc_report *report) {
   bool needs_chains = report->categories[LC_CATEGORY_USER] < 80 && report->profile->has_call_chains;
   const struct limit limits[] = {
       {"debug_info", percent_true(debug), 90, 100, "of the user code's time has debug info",
-       "Compile with debug info (in clang and GCC, `-g`), which does not change the code.", NULL},
+       "Compile with debug info (in clang and GCC, `-g`), which does not change the code."},
       {"decisions", percent_true(decisions), 90, 100,
        "of the user code's time has the optimizer's decisions on record",
-       decisions.culprit && decisions.culprit->name
+       decisions.first_failing && decisions.first_failing->name
            ? "`loopcorr cflags` prints the flags that record them."
-           : "clang and GCC can record them, in a build with debug info.",
-       NULL},
+           : "clang and GCC can record them, in a build with debug info."},
       {"optimization", percent_true(optimized), 90, 100,
        "of the user code's time is in code compiled with -O2 or higher",
        with_flags(report, "Optimize for speed before tuning anything", optimized, LC_REQUEST_LEVEL,
@@ -144,10 +135,9 @@ static void check_builds(struct lc_report *report) {
       {"frame_pointers", needs_chains ? percent_true(framed) : NAN, 90, 100,
        "of the user code's time has frame pointers",
        with_flags(report, "With frame pointers, more time in libraries is traced to its callers",
-                  framed, LC_REQUEST_FRAME_POINTER, NULL),
-       NULL},
+                  framed, LC_REQUEST_FRAME_POINTER, NULL)},
   };
-  add_limits(report, false, limits, LC_COUNT_OF(limits));
+  add_limits(report, limits, LC_COUNT_OF(limits));
 }
 
 static void check_samples(struct lc_report *report) {
@@ -157,86 +147,73 @@ static void check_samples(struct lc_report *report) {
       unreadable += module->coverage;
   const struct limit limits[] = {
       {"lost_samples", 100 * lost / (lost + (double)report->profile->sample_count), 0, 1,
-       "of the samples were lost", "Sample less often, or on a machine that is less busy.", NULL},
+       "of the samples were lost", "Sample less often, or on a machine that is less busy."},
       {"unknown_code", unreadable, 0, 20, "of the time is in code that cannot be read",
-       "It was generated at run time, or its file has changed; `--module` names a moved one.",
-       NULL},
+       "It was generated at run time, or its file has changed; `--module` names a moved one."},
       {"measured_speed",
-       report->profile->has_trip_counts ? 100 * report->paced_coverage / report->loop_coverage
+       report->profile->has_trip_counts ? 100 * report->measured_coverage / report->loop_coverage
                                         : NAN,
        50, 100, "of the loops' time has a measured speed, by which gains are capped",
-       "Record a longer run, or with `--thorough`.", NULL},
+       "Record a longer run, or with `--thorough`."},
   };
-  add_limits(report, false, limits, LC_COUNT_OF(limits));
+  add_limits(report, limits, LC_COUNT_OF(limits));
 }
 
-static void check_loops(struct lc_report *report) {
-  double hottest = report->hot_loops.count ? report->hot_loops.items[0].profile.coverage : 0;
-  const struct limit limits[] = {
-      {"loop_time", report->loop_coverage, 30, 100, "of the time is in loops",
-       "Tuning loops will gain little; start from the functions and categories.", NULL},
-      {"innermost_time", report->innermost_coverage, 15, 100, "of the time is in innermost loops",
-       "Vectorizing and unrolling will gain little.", NULL},
-      {"outer_time", report->loop_coverage - report->innermost_coverage, 0,
-       report->innermost_coverage + 1e-9, "of the time is in outer loops",
-       "The inner loops are probably short: collapse or interchange them, or unroll them fully.",
-       NULL},
-      {"hot_spot", hottest, 4, 100, "of the time is in the hottest loop",
-       "The profile is flat, so flags and data layout will pay more than edits to single loops.",
-       NULL},
-      {"tail_time", report->tail_coverage, 0, 10, "of the time is in peel and tail loops",
-       "The main loops take too many iterations at a time for these trip counts.", NULL},
-      {"fallback_time", report->fallback_coverage, 0, 5, "of the time is in fallback loops",
-       "Run-time checks fail, so the optimized loops are passed over.", NULL},
-      {"waiting_time", report->waiting_coverage, 0, 30,
-       "of the time is in loops that take over twice the model's cycles",
-       "Memory and branches matter more here than the instructions do.", NULL},
-  };
-  add_limits(report, true, limits, LC_COUNT_OF(limits));
-}
-
-static void check_threads(struct lc_report *report) {
+static void check_code(struct lc_report *report) {
   const struct lc_balance *balance = &report->balance;
-  const struct limit limits[] = {
-      {"activity", balance->activity, 90, 100, "of the wall time, the working threads ran",
-       "They sleep, wait for input and output, or share their cores.", NULL},
-      {"affinity", balance->affinity, 90, 100,
-       "of the samples found their thread on the CPU where it was before",
-       "Threads that move lose their caches: pin them, as with `OMP_PROC_BIND=true` or the "
-       "launcher's binding.",
-       NULL},
-      {"idle_threads",
-       balance->team_size > 1 ? 100 * (1 - balance->mean_work / balance->max_seconds) : NAN, 0, 10,
-       "of the threads' time goes to waiting for each other, or to the runtimes",
-       "See the load balance.", NULL},
-      {"serial_time", balance->serial_share, 0, 10,
-       "of the busiest thread's time is in functions that at most half of the threads run",
-       "Parallelize those: the table of functions counts their threads.", NULL},
-  };
-  add_limits(report, true, limits, LC_COUNT_OF(limits));
-}
-
-static void check_libraries(struct lc_report *report) {
-  double blas[3] = {0};
+  double blas[3] = {0}; // the coverage of each level
   LC_EACH (function, report->functions)
     if ((*function)->category == LC_CATEGORY_BLAS && (*function)->symbol)
       blas[lc_blas_level((*function)->symbol)] += (*function)->coverage;
+  double hottest = report->hot_loops.count ? report->hot_loops.items[0].profile.coverage : 0;
   const struct limit limits[] = {
+      {"loop_time", report->loop_coverage, 30, 100, "of the time is in loops",
+       "Tuning loops will gain little; start from the functions and categories."},
+      {"innermost_time", report->innermost_coverage, 15, 100, "of the time is in innermost loops",
+       "Vectorizing and unrolling will gain little."},
+      {"outer_time", report->loop_coverage - report->innermost_coverage, 0,
+       report->innermost_coverage + 1e-9, "of the time is in outer loops",
+       "The inner loops are probably short: collapse or interchange them, or unroll them fully."},
+      {"hot_spot", hottest, 4, 100, "of the time is in the hottest loop",
+       "The profile is flat, so flags and data layout will pay more than edits to single loops."},
+      {"tail_time", report->tail_coverage, 0, 10, "of the time is in peel and tail loops",
+       "The main loops take too many iterations at a time for these trip counts."},
+      {"fallback_time", report->fallback_coverage, 0, 5, "of the time is in fallback loops",
+       "Run-time checks fail, so the optimized loops are passed over."},
+      {"waiting_time", report->waiting_coverage, 0, 30,
+       "of the time is in loops that take over twice the model's cycles",
+       "Memory and branches matter more here than the instructions do."},
+
+      {"activity", balance->activity, 90, 100, "of the wall time, the working threads ran",
+       "They sleep, wait for input and output, or share their cores."},
+      {"affinity", balance->affinity, 90, 100,
+       "of the samples found their thread on the CPU where it was before",
+       "Threads that move lose their caches: pin them, as with `OMP_PROC_BIND=true` or the "
+       "launcher's binding."},
+      {"idle_threads",
+       balance->team_size > 1 ? 100 * (1 - balance->mean_work / balance->max_seconds) : NAN, 0, 10,
+       "of the threads' time goes to waiting for each other, or to the runtimes",
+       "See the load balance."},
+      {"serial_time", balance->serial_share, 0, 10,
+       "of the busiest thread's time is in functions that at most half of the threads run",
+       "Parallelize those: the table of functions counts their threads."},
+
       {"blas1_time", blas[1], 0, 10, "of the time is in level 1 BLAS",
-       "Written as loops, these could be fused with their neighbours.", NULL},
+       "Written as loops, these could be fused with their neighbours."},
       {"blas2_time", blas[2], 0, 10, "of the time is in level 2 BLAS",
-       "These reuse no data: gather the vectors into a matrix for level 3.", NULL},
+       "These reuse no data: gather the vectors into a matrix for level 3."},
       {"math_time", report->categories[LC_CATEGORY_MATH], 0, 10, "of the time is in math functions",
-       "Hoist the calls, or let the compiler call a vector math library.", NULL},
+       "Hoist the calls, or let the compiler call a vector math library."},
   };
-  add_limits(report, true, limits, LC_COUNT_OF(limits));
+  size_t first = report->checks.count;
+  add_limits(report, limits, LC_COUNT_OF(limits));
+  for (size_t at = first; at < report->checks.count; at++)
+    report->checks.items[at].is_about_code = true;
 }
 
 void lc_report_add_checks(struct lc_report *report) {
   check_run(report);
   check_samples(report);
   check_builds(report);
-  check_loops(report);
-  check_threads(report);
-  check_libraries(report);
+  check_code(report);
 }

@@ -17,7 +17,7 @@ static const char *text_of(const struct lc_hot_loop *hot, uint64_t address, stru
     if (text)
       return text;
   }
-  // The plugin's record keeps the first line, even when the file is gone.
+  // The plugin's data keeps the first line, even when the file is gone.
   struct lc_position own = hot->source_loop->at;
   return own.line == at.line && lc_text_equal(own.file, at.file) ? hot->source_loop->text : NULL;
 }

@@ -5,15 +5,15 @@
 
 // functions.c: functions and categories.
 void lc_report_add_functions(struct lc_report *report, struct lc_report_module *module);
-// loops.c: hot loops and their copies.
+// loops.c: hot loops and their binary loops.
 LC_MUST_CHECK struct lc_error *lc_report_add_loops(struct lc_report *report);
-// waits.c: the loops' measured time against the model's.
-void lc_report_add_waits(struct lc_report *report);
+// model_gap.c: the loops' measured time against the model's.
+void lc_report_add_model_gaps(struct lc_report *report);
 // balance.c
 LC_MUST_CHECK struct lc_error *lc_report_add_balance(struct lc_report *report);
 // totals.c: buckets, and the figures that sum over functions or loops.
 void lc_report_add_totals(struct lc_report *report);
-// potentials.c, actions.c and checks.c
+// potentials.c, actions.c and run_quality.c
 void lc_report_add_potentials(struct lc_report *report);
 void lc_report_add_actions(struct lc_report *report);
 void lc_report_add_checks(struct lc_report *report);

@@ -20,11 +20,6 @@ static double mean_of(struct mean mean) {
   return mean.weight > 0 ? mean.sum / mean.weight : NAN;
 }
 
-static void buckets_init(struct lc_bucket *buckets) {
-  for (int at = 0; at < LC_BUCKET_COUNT - 1; at++)
-    buckets[at].least = ldexp(8, -at);
-}
-
 static void buckets_add(struct lc_bucket *buckets, double coverage) {
   while (coverage < buckets->least)
     buckets++;
@@ -40,7 +35,6 @@ static double flags_score(const struct lc_build_facts *build) {
 
 static void total_functions(struct lc_report *report) {
   struct mean score = {0};
-  buckets_init(report->function_buckets);
   LC_EACH (place, report->functions) {
     const struct lc_report_function *function = *place;
     buckets_add(report->function_buckets, function->coverage);
@@ -52,7 +46,6 @@ static void total_functions(struct lc_report *report) {
 }
 
 static void total_hot_loops(struct lc_report *report) {
-  buckets_init(report->loop_buckets);
   LC_EACH (hot, report->hot_loops) {
     const struct lc_source_loop_profile *profile = &hot->profile;
     buckets_add(report->loop_buckets, profile->coverage);
@@ -62,10 +55,10 @@ static void total_hot_loops(struct lc_report *report) {
   }
 }
 
-static void total_copies(struct lc_report *report) {
+static void total_binary_loops(struct lc_report *report) {
   struct mean efficiency = {0}, vectorization = {0};
-  LC_EACH (copy, report->binary_loops) {
-    const struct lc_loop_result *loop = copy->loop;
+  LC_EACH (hot, report->binary_loops) {
+    const struct lc_loop_result *loop = hot->loop;
     double coverage = loop->profile.coverage;
     report->loop_coverage += coverage;
     report->innermost_coverage += loop->is_innermost ? coverage : 0;
@@ -91,8 +84,10 @@ static void total_kernel(struct lc_report *report) {
 }
 
 void lc_report_add_totals(struct lc_report *report) {
+  for (int at = 0; at < LC_BUCKET_COUNT - 1; at++) // from 8%, each half of the one before
+    report->function_buckets[at].least = report->loop_buckets[at].least = ldexp(8, -at);
   total_kernel(report);
   total_functions(report);
   total_hot_loops(report);
-  total_copies(report);
+  total_binary_loops(report);
 }

@@ -1,5 +1,7 @@
 // Opens the modules that have samples, then runs the steps. A runtime library is only asked for the
 // names of its functions.
+#include "report/assemble.h"
+
 #include "report/steps.h"
 
 // Percentages of the run from which a module's loops are worth finding.
@@ -44,11 +46,12 @@ static struct lc_error *open_module(struct lc_report *report, struct lc_report_m
   }
   module->analysed = analysed;
   module->image = analysed->image;
-  report->program = report->program ? report->program : analysed;
+  if (!report->program)
+    report->program = analysed;
   return NULL;
 }
 
-static struct lc_error *with_way_out(struct lc_error *cause) {
+static struct lc_error *suggest_module_option(struct lc_error *cause) {
   struct lc_error *error =
       lc_error_format("%s, or name the file that ran with --module", cause->message);
   lc_error_destroy(cause);
@@ -64,7 +67,7 @@ static struct lc_error *open_modules(struct lc_report *report,
     struct lc_error *error = is_file ? open_module(report, module, options, notes) : NULL;
     if (error && !report->program && module->category == LC_CATEGORY_USER &&
         is_worth_analysing(module))
-      return module->path == module->profiled->path ? with_way_out(error) : error;
+      return module->path == module->profiled->path ? suggest_module_option(error) : error;
     if (module->coverage >= min_user_coverage)
       lc_notes_absorb(notes, error);
     else
@@ -91,7 +94,7 @@ struct lc_error *lc_report_init(struct lc_report *report, const struct lc_module
   LC_TRY(open_modules(report, options, notes));
   LC_SORT(report->functions, compare_functions);
   LC_TRY(lc_report_add_loops(report));
-  lc_report_add_waits(report);
+  lc_report_add_model_gaps(report);
   LC_TRY(lc_report_add_balance(report));
   lc_report_add_totals(report);
   lc_report_add_potentials(report);
@@ -106,7 +109,7 @@ void lc_report_deinit(struct lc_report *report) {
     lc_result_deinit(&module->detail);
     if (module->analysed)
       lc_module_deinit(module->analysed);
-    else if (module->image)
+    else
       lc_image_close(module->image);
   }
   lc_arena_deinit(&report->arena);

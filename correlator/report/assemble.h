@@ -1,0 +1,12 @@
+// Makes the report of a profile.
+#pragma once
+
+#include "report/report.h"
+
+// `moved` has the paths of modules that are no longer where they ran. Whether or not this fails,
+// the report must be deinitialized.
+LC_MUST_CHECK struct lc_error *lc_report_init(struct lc_report *report,
+                                              const struct lc_module_options *options,
+                                              const struct lc_strings *moved,
+                                              struct lc_notes *notes);
+void lc_report_deinit(struct lc_report *report);
