@@ -1,6 +1,6 @@
-// The AST pass drives a second clang over input that the first has not yet accepted. In a process
-// of its own, it can crash, overflow its stack or hang, and cost only the record. The child sends
-// one reply through a pipe:
+// The AST pass runs a second clang on input that the first has not yet accepted. In a process
+// of its own, it can crash, overflow its stack or hang, and cost only the plugin data. The child
+// sends one reply through a pipe:
 //
 //   struct reply | a message | the unit's rows, or nothing if the message says why it failed
 #include "ast_process.h"
@@ -36,7 +36,7 @@ static _Noreturn void send_reply(const char *message, struct lc_buffer rows) {
   _exit(fclose(pipe) != 0); // exit() would run the compiler's own clean-up
 }
 
-static void *run_front_pass(void *input) {
+static void *run_ast_pass(void *input) {
   struct lc_arena arena = {0};
   struct lc_ast_pass_result result;
   struct lc_error *error = lc_ast_pass_run(input, &arena, &result);
@@ -73,7 +73,7 @@ static _Noreturn void run_child(const struct lc_ast_pass_input *input, int pipe)
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, STACK_BYTES);
-  if (pthread_create(&thread, &attributes, run_front_pass, (void *)input) == 0)
+  if (pthread_create(&thread, &attributes, run_ast_pass, (void *)input) == 0)
     pthread_join(thread, NULL);
   send_reply("cannot start a thread", (struct lc_buffer){0});
 }
@@ -84,12 +84,12 @@ static time_t now(void) {
   return time.tv_sec;
 }
 
-struct lc_error *lc_front_process_start(const struct lc_ast_pass_input *input,
-                                        struct lc_front_process *out) {
+struct lc_error *lc_ast_process_start(const struct lc_ast_pass_input *input,
+                                      struct lc_ast_process *out) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0)
     return lc_error_format("cannot make a pipe: %s", strerror(errno));
-  *out = (struct lc_front_process){.id = fork(), .pipe = ends[0], .started = now()};
+  *out = (struct lc_ast_process){.id = fork(), .pipe = ends[0], .started = now()};
   if (out->id == 0)
     run_child(input, ends[1]);
   struct lc_error *error = NULL;
@@ -102,14 +102,14 @@ struct lc_error *lc_front_process_start(const struct lc_ast_pass_input *input,
 }
 
 // Returns the child's wait status.
-static int reap(const struct lc_front_process *process) {
+static int reap(const struct lc_ast_process *process) {
   int status = 0;
   close(process->pipe);
   TEMP_FAILURE_RETRY(waitpid(process->id, &status, 0));
   return status;
 }
 
-void lc_front_process_cancel(const struct lc_front_process *process) {
+void lc_ast_process_cancel(const struct lc_ast_process *process) {
   kill(process->id, SIGKILL);
   reap(process);
 }
@@ -132,39 +132,32 @@ static bool receive(int pipe, void *bytes, size_t size) {
   return true;
 }
 
-static bool receive_reply(int pipe, struct lc_arena *arena, char **message,
-                          struct lc_buffer *rows) {
-  struct reply reply;
-  if (!receive(pipe, &reply, sizeof reply))
-    return false;
-  *message = LC_NEW(arena, char, reply.message_size + 1);
-  *rows = (struct lc_buffer){.items = LC_NEW(arena, uint8_t, reply.rows_size),
-                             .count = reply.rows_size};
-  return receive(pipe, *message, reply.message_size) && receive(pipe, rows->items, rows->count);
-}
-
-struct lc_error *lc_front_process_wait(const struct lc_front_process *process, unsigned timeout,
-                                       struct lc_arena *arena, struct lc_ast_pass_result *out) {
+struct lc_error *lc_ast_process_wait(const struct lc_ast_process *process, unsigned timeout,
+                                     struct lc_arena *arena, struct lc_ast_pass_result *out) {
   if (!timeout)
     timeout = MIN_TIMEOUT_SECONDS + (TIMEOUT_PER_COMPILER_SECOND * (now() - process->started));
   if (!becomes_readable(process->pipe, timeout)) {
-    lc_front_process_cancel(process);
+    lc_ast_process_cancel(process);
     return lc_error_format("the second parse did not end within %u s; "
                            "-fplugin-arg-loopcorr-timeout=SECONDS sets that limit",
                            timeout);
   }
-  char *message;
-  struct lc_buffer rows;
-  bool has_replied = receive_reply(process->pipe, arena, &message, &rows);
+  struct reply reply = {0};
+  bool has_replied = receive(process->pipe, &reply, sizeof reply);
+  char *message = LC_NEW(arena, char, reply.message_size + 1);
+  struct lc_buffer rows = {.items = LC_NEW(arena, uint8_t, reply.rows_size),
+                           .count = reply.rows_size};
+  has_replied = has_replied && receive(process->pipe, message, reply.message_size) &&
+                receive(process->pipe, rows.items, rows.count);
   int status = reap(process);
+  const char *cause = WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "no reply";
   if (!has_replied)
-    return lc_error_format("the second parse crashed (%s)",
-                           WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "no reply");
+    return lc_error_format("the second parse crashed (%s)", cause);
   if (!rows.count)
     return lc_error_format("the second parse failed: %s", message);
-  struct lc_plugin_data record;
-  if (!lc_rows_read(rows, arena, &record))
+  struct lc_plugin_data data;
+  if (!lc_rows_read(rows, arena, &data))
     return lc_error_format("the unit has more loops than a record can hold");
-  *out = (struct lc_ast_pass_result){.unit = record.unit, .first_error = *message ? message : NULL};
+  *out = (struct lc_ast_pass_result){.unit = data.unit, .first_error = *message ? message : NULL};
   return NULL;
 }

@@ -6,17 +6,17 @@
 #include <sys/types.h>
 #include <time.h>
 
-struct lc_front_process {
+struct lc_ast_process {
   pid_t id;
   int pipe; // from the child
   time_t started;
 };
 
-LC_MUST_CHECK struct lc_error *lc_front_process_start(const struct lc_ast_pass_input *input,
-                                                      struct lc_front_process *out);
+LC_MUST_CHECK struct lc_error *lc_ast_process_start(const struct lc_ast_pass_input *input,
+                                                    struct lc_ast_process *out);
 // A started process needs one call of either. Waiting fails if the child stays silent for
 // `timeout` seconds, or with 0 for far longer than the compiler has taken.
-LC_MUST_CHECK struct lc_error *lc_front_process_wait(const struct lc_front_process *process,
-                                                     unsigned timeout, struct lc_arena *arena,
-                                                     struct lc_ast_pass_result *out);
-void lc_front_process_cancel(const struct lc_front_process *process);
+LC_MUST_CHECK struct lc_error *lc_ast_process_wait(const struct lc_ast_process *process,
+                                                   unsigned timeout, struct lc_arena *arena,
+                                                   struct lc_ast_pass_result *out);
+void lc_ast_process_cancel(const struct lc_ast_process *process);

@@ -1,5 +1,5 @@
 // Connects the recorder to clang: a front-end action that starts and ends it, a pass at each end of
-// the optimizer, and a diagnostic handler that overhears remarks. No decision is made here.
+// the optimizer, and a diagnostic handler that intercepts remarks. No decision is made here.
 #include "recorder.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -26,11 +26,11 @@ namespace {
 
 // Asking for any remark at all makes passes emit theirs. Asking for those of one pass would make
 // it analyse more, so that stays the user's choice.
-struct Listener : DiagnosticHandler {
+struct RemarkHandler : DiagnosticHandler {
   lc_recorder *recorder;
   std::unique_ptr<DiagnosticHandler> clang;
 
-  Listener(lc_recorder *target, std::unique_ptr<DiagnosticHandler> inner)
+  RemarkHandler(lc_recorder *target, std::unique_ptr<DiagnosticHandler> inner)
       : recorder(target), clang(std::move(inner)) {}
 
   bool handleDiagnostics(const DiagnosticInfo &info) override {
@@ -38,11 +38,11 @@ struct Listener : DiagnosticHandler {
     if (remark && remark->isLocationAvailable() &&
         lc_recorder_wants(recorder, StringRef(remark->getPassName()).data(),
                           StringRef(remark->getPassName()).size()))
-      pass_on(*remark);
+      forward(*remark);
     return clang->handleDiagnostics(info);
   }
 
-  void pass_on(const DiagnosticInfoOptimizationBase &remark) const {
+  void forward(const DiagnosticInfoOptimizationBase &remark) const {
     std::string pass(remark.getPassName()), name(remark.getRemarkName()), message = remark.getMsg();
     std::string function(remark.getFunction().getName()), file = remark.getAbsolutePath();
     std::string relative_file(remark.getLocation().getRelativePath());
@@ -106,7 +106,7 @@ void add_passes(lc_recorder *recorder, PassBuilder &builder) {
     passes.addPass(LoopcorrPass([=](Module &module) {
       LLVMContext &context = module.getContext();
       context.setDiagnosticHandler(
-          std::make_unique<Listener>(recorder, context.getDiagnosticHandler()));
+          std::make_unique<RemarkHandler>(recorder, context.getDiagnosticHandler()));
       lc_recorder_see_unoptimized(recorder, wrap(&module));
     }));
   });

@@ -46,22 +46,22 @@ struct lc_latches lc_ir_latches(LLVMValueRef function, struct lc_arena *arena) {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
     LLVMValueRef id = branch ? LLVMGetMetadata(branch, kind) : NULL;
     if (id)
-      LC_PUSH(arena, &latches, {LLVMValueAsMetadata(id), block});
+      LC_PUSH(arena, &latches, {id, block});
   }
   return latches;
 }
 
-LLVMMetadataRef lc_ir_loop_location(LLVMContextRef context, LLVMMetadataRef loop_id) {
-  LLVMValueRef id = LLVMMetadataAsValue(context, loop_id), part;
-  for (unsigned i = 1; (part = operand(id, i)); i++)
+LLVMMetadataRef lc_ir_loop_location(LLVMValueRef loop_id) {
+  LLVMValueRef part;
+  for (unsigned i = 1; (part = operand(loop_id, i)); i++)
     if (LLVMGetMetadataKind(LLVMValueAsMetadata(part)) == LLVMDILocationMetadataKind)
       return LLVMValueAsMetadata(part);
   return NULL;
 }
 
-struct lc_position lc_ir_loop_start(LLVMContextRef context, LLVMMetadataRef loop_id,
-                                    const char *unit_folder, struct lc_arena *arena) {
-  LLVMMetadataRef location = lc_ir_loop_location(context, loop_id);
+struct lc_position lc_ir_loop_start(LLVMValueRef loop_id, const char *unit_folder,
+                                    struct lc_arena *arena) {
+  LLVMMetadataRef location = lc_ir_loop_location(loop_id);
   if (!location)
     return (struct lc_position){0};
   return (struct lc_position){path_of(LLVMDILocationGetScope(location), unit_folder, arena),
@@ -82,14 +82,10 @@ static bool has_checked_accesses(LLVMBasicBlockRef block) {
   return false;
 }
 
-static LLVMContextRef context_of(const struct lc_latch *latch) {
-  return LLVMGetTypeContext(LLVMTypeOf(LLVMBasicBlockAsValue(latch->block)));
-}
-
 static bool has_property(const struct lc_latch *latch, const char *prefix) {
   LC_SCRATCH(scratch);
-  LLVMValueRef id = LLVMMetadataAsValue(context_of(latch), latch->loop_id), part;
-  for (unsigned i = 1; (part = operand(id, i)); i++)
+  LLVMValueRef part;
+  for (unsigned i = 1; (part = operand(latch->loop_id, i)); i++)
     if (lc_text_starts_with(string_of(operand(part, 0), &scratch), prefix))
       return true;
   return false;
@@ -138,7 +134,7 @@ bool lc_ir_unit(LLVMModuleRef module, struct lc_arena *arena, const char **path,
   return *path;
 }
 
-void lc_ir_append_record(LLVMModuleRef module, const uint8_t *bytes, size_t size) {
+void lc_ir_append_data(LLVMModuleRef module, const uint8_t *bytes, size_t size) {
   enum { BYTES_PER_LINE = 32 };
   LC_SCRATCH(scratch);
   struct lc_strings pieces = {0};

@@ -1,7 +1,7 @@
 // The AST pass must see the source as the compiler does, so it gets the compiler's own arguments,
-// less those that name the action, write a file, load code or turn OpenMP on. It also
-// reads the headers of implicit modules as text, since it would otherwise build them into the
-// cache.
+// each behind -Xclang. Left out are those that name the action, write a file, load code or turn
+// OpenMP on. The pass also reads the headers of implicit modules as text, since it would otherwise
+// build them into the cache.
 #include "options.h"
 
 #include "base/text.h"
@@ -10,77 +10,53 @@
 
 static const char code_actions[] = "-emit-obj -S -emit-llvm -emit-llvm-bc";
 
-// The options that are left out: with the argument after them, and by their beginning.
+// The options that the AST pass must not get, with the argument after them and alone.
 static const char dropped_with_value[] =
-    "-o -load -plugin -add-plugin -mllvm -MT -dependency-file -dependency-dot -header-include-file "
-    "-module-dependency-dir -serialize-diagnostic-file -diagnostic-log-file -opt-record-file "
-    "-opt-record-passes -opt-record-format -ferror-limit -fopenmp-host-ir-file-path "
-    "-fmodules-user-build-path";
-static const char *const dropped_prefixes[] = {"-fopenmp",
-                                               "-fnoopenmp",
-                                               "-fno-openmp",
-                                               "-fpass-plugin",
-                                               "-fmodules-reduced-bmi",
-                                               "-fexperimental-modules-reduced-bmi",
-                                               "-fmodule-output",
-                                               "-fmodules-cache-path",
-                                               "-fmodules-validate-once",
-                                               "-dump-",
-                                               "-W",
-                                               "-R",
-                                               "-ftime-",
-                                               "-stats-file",
-                                               "-print-stats",
-                                               "-verify",
-                                               "-H",
-                                               "--show-includes",
-                                               "-sys-header-deps",
-                                               "-MP",
-                                               "-disable-free",
-                                               "-clear-ast-before-backend"};
-
-static bool is_among(const char *argument, const char *words) {
-  return lc_words_contain(words, argument, strlen(argument));
-}
+    "-o -load -plugin -add-plugin -plugin-arg-* -mllvm -MT -dependency-file -dependency-dot "
+    "-header-include-file -module-dependency-dir -serialize-diagnostic-file -diagnostic-log-file "
+    "-opt-record-file -opt-record-passes -opt-record-format -ferror-limit "
+    "-fopenmp-host-ir-file-path -fmodules-user-build-path";
+static const char dropped_alone[] =
+    "-fopenmp* -fnoopenmp* -fno-openmp* -fpass-plugin* -fmodules-reduced-bmi* "
+    "-fexperimental-modules-reduced-bmi* -fmodule-output* -fmodules-cache-path* "
+    "-fmodules-validate-once* -dump-* -W* -R* -ftime-* -stats-file* -print-stats* -verify* -v -H* "
+    "--show-includes* -sys-header-deps* -MP* -disable-free* -clear-ast-before-backend*";
+static const char module_options[] =
+    "-fmodules -fimplicit-module-maps -fmodules-decluse -fmodules-strict-decluse";
+// Those that steer the optimizer, and that the driver spells as the front end does.
+static const char optimizer_options[] =
+    "-O* -ffp-contract=* -fveclib=* -flto=* -mprefer-vector-width=* -ffast-math "
+    "-ffinite-math-only -freciprocal-math -fopenmp -fopenmp-simd -fno-unroll-loops";
 
 static bool has_argument(const struct lc_compilation *compilation, const char *words) {
   for (size_t i = 0; i < compilation->argument_count; i++)
-    if (is_among(compilation->arguments[i], words))
+    if (lc_text_matches(compilation->arguments[i], words))
       return true;
   return false;
 }
 
 // How many arguments, from this one on, the AST pass must not get.
 static size_t count_dropped(const char *argument, bool builds_modules) {
-  if (builds_modules &&
-      is_among(argument,
-               "-fmodules -fimplicit-module-maps -fmodules-decluse -fmodules-strict-decluse"))
-    return 1;
-  if (is_among(argument, dropped_with_value) || lc_text_starts_with(argument, "-plugin-arg-"))
+  if (lc_text_equal(argument, "-x")) // its language follows, and then the input
+    return 3;
+  if (lc_text_matches(argument, dropped_with_value))
     return 2;
-  for (size_t i = 0; i < LC_COUNT_OF(dropped_prefixes); i++)
-    if (lc_text_starts_with(argument, dropped_prefixes[i]))
-      return 1;
-  return is_among(argument, code_actions) || is_among(argument, "-v");
-}
-
-static const char *value_after(const char *argument, const char *prefix) {
-  return lc_text_starts_with(argument, prefix) ? argument + strlen(prefix) : NULL;
+  return lc_text_matches(argument, dropped_alone) || lc_text_matches(argument, code_actions) ||
+         (builds_modules && lc_text_matches(argument, module_options));
 }
 
 static void note_argument(struct lc_options *options, const char *previous, const char *argument,
                           struct lc_arena *arena) {
-  const char *folder = value_after(argument, "-fdebug-compilation-dir=");
-  const char *map = value_after(argument, "-fdebug-prefix-map=");
-  options->reads_syntax_trees |= is_among(argument, "-include-pch") ||
-                                 lc_text_starts_with(argument, "-fmodule-file=") ||
-                                 lc_text_starts_with(argument, "-fprebuilt-module-path=");
-  options->makes_code |= is_among(argument, code_actions);
-  options->dialect.openmp |= is_among(argument, "-fopenmp");
-  options->dialect.openmp_simd |= is_among(argument, "-fopenmp-simd");
-  if (is_among(previous, "-triple"))
+  const char *folder = lc_text_after(argument, "-fdebug-compilation-dir=");
+  const char *map = lc_text_after(argument, "-fdebug-prefix-map=");
+  options->reads_syntax_trees |=
+      lc_text_matches(argument, "-include-pch -fmodule-file=* -fprebuilt-module-path=*");
+  options->makes_code |= lc_text_matches(argument, code_actions);
+  options->dialect.openmp |= lc_text_equal(argument, "-fopenmp");
+  options->dialect.openmp_simd |= lc_text_equal(argument, "-fopenmp-simd");
+  if (lc_text_equal(previous, "-triple"))
     options->triple = argument;
-  else if (is_among(previous, "-target-cpu"))
+  else if (lc_text_equal(previous, "-target-cpu"))
     options->cpu = argument;
   else if (folder)
     options->folder = folder;
@@ -90,27 +66,19 @@ static void note_argument(struct lc_options *options, const char *previous, cons
 
 // NULL for one that does not steer the optimizer.
 static const char *driver_spelling(const char *argument, struct lc_arena *arena) {
-  static const char *const kept_prefixes[] = {
-      "-O", "-ffp-contract=", "-fveclib=", "-flto=", "-mprefer-vector-width="};
-  for (size_t i = 0; i < LC_COUNT_OF(kept_prefixes); i++)
-    if (lc_text_starts_with(argument, kept_prefixes[i]))
-      return argument;
-  if (is_among(argument, "-ffast-math -ffinite-math-only -freciprocal-math -fopenmp -fopenmp-simd "
-                         "-fno-unroll-loops"))
+  if (lc_text_matches(argument, optimizer_options))
     return argument;
-  if (is_among(argument, "+avx +avx2 +avx512f +fma -avx -avx2 -avx512f -fma"))
+  if (lc_text_matches(argument, "+avx +avx2 +avx512f +fma -avx -avx2 -avx512f -fma"))
     return lc_arena_printf(arena, "-m%s%s", *argument == '-' ? "no-" : "", argument + 1);
-  return is_among(argument, "-mreassociate") ? "-fassociative-math" : NULL;
+  return lc_text_equal(argument, "-mreassociate") ? "-fassociative-math" : NULL;
 }
 
 static const char *optimizer_flags(const struct lc_compilation *compilation,
                                    const struct lc_options *options, struct lc_arena *arena) {
   struct lc_strings flags = {0};
+  const char *cpu_flag = lc_text_starts_with(options->triple, "x86") ? "-march=" : "-mcpu=";
   if (options->cpu)
-    LC_PUSH(arena, &flags,
-            lc_arena_printf(arena, "-m%s=%s",
-                            lc_text_starts_with(options->triple, "x86") ? "arch" : "cpu",
-                            options->cpu));
+    LC_PUSH(arena, &flags, lc_arena_printf(arena, "%s%s", cpu_flag, options->cpu));
   for (size_t i = 0; i < compilation->argument_count; i++) {
     const char *flag = driver_spelling(compilation->arguments[i], arena);
     if (flag)
@@ -128,8 +96,8 @@ static enum lc_debug_level debug_level(const struct lc_compilation *compilation)
   if (has_argument(compilation, "-debug-info-kind=constructor -debug-info-kind=limited "
                                 "-debug-info-kind=standalone -debug-info-kind=unused-types"))
     return has_argument(compilation, "-split-dwarf-file") ? LC_DEBUG_LINES : LC_DEBUG_FULL;
-  return has_argument(compilation, "-debug-info-kind=line-tables-only") ? LC_DEBUG_LINES
-                                                                        : LC_DEBUG_NONE;
+  bool has_lines = has_argument(compilation, "-debug-info-kind=line-tables-only");
+  return has_lines ? LC_DEBUG_LINES : LC_DEBUG_NONE;
 }
 
 // libclang refuses a file that the driver would not preprocess.
@@ -137,35 +105,23 @@ static const char *driver_language(const char *language, struct lc_arena *arena)
   const char *suffix = strstr(language, "-cpp-output");
   if (suffix)
     return lc_arena_strndup(arena, language, suffix - language);
-  return is_among(language, "cpp-output") ? "c" : language;
+  return lc_text_equal(language, "cpp-output") ? "c" : language;
 }
 
 // libclang takes a driver's flags. These keep the driver from adding defaults of its own.
 static struct lc_strings driver_flags(const struct lc_options *options, const char *language,
                                       const char *predefines, struct lc_arena *arena) {
-  const char *fixed[] = {"-nostdinc",
-                         "-fno-exceptions",
-                         "-fno-pic",
-                         "-fsigned-char",
-                         "-target",
-                         options->triple,
-                         "-x",
-                         driver_language(language, arena),
-                         "-Xclang",
-                         "-fno-validate-pch",
-                         "-fno-implicit-modules",
-                         "--cuda-host-only",
-                         "-nogpuinc",
-                         "-nogpulib"};
-  struct lc_strings flags = {0};
-  for (size_t i = 0; i < LC_COUNT_OF(fixed); i++)
-    LC_PUSH(arena, &flags, fixed[i]);
+  static const char fixed[] =
+      "-nostdinc -fno-exceptions -fno-pic -fsigned-char -fno-implicit-modules "
+      "-Xclang -fno-validate-pch --cuda-host-only -nogpuinc -nogpulib";
+  struct lc_strings flags = lc_strings_split(arena, fixed, " ");
+  LC_PUSH(arena, &flags, lc_arena_printf(arena, "--target=%s", options->triple));
+  LC_PUSH(arena, &flags, lc_arena_printf(arena, "-x%s", driver_language(language, arena)));
   static const char definition[] = "#define _OPENMP ";
   const char *version = strstr(predefines, definition);
+  long date = version ? strtol(version + strlen(definition), NULL, 10) : 0;
   if (version)
-    LC_PUSH(
-        arena, &flags,
-        lc_arena_printf(arena, "-D_OPENMP=%ld", strtol(version + strlen(definition), NULL, 10)));
+    LC_PUSH(arena, &flags, lc_arena_printf(arena, "-D_OPENMP=%ld", date));
   return flags;
 }
 
@@ -182,14 +138,14 @@ static const char *remap(const struct lc_options *options, const char *path,
 
 // A module is often compiled in two steps, of which the second gets only a syntax tree, and none of
 // the preprocessor's flags. The AST pass then parses an empty file that loads the tree.
-static void load_syntax_tree(struct lc_ast_pass_input *front, bool is_cxx, struct lc_arena *arena) {
+static void load_syntax_tree(struct lc_ast_pass_input *input, bool is_cxx, struct lc_arena *arena) {
   const char *flags[] = {is_cxx ? "-std=gnu++20" : "-std=gnu17", "-Xclang", "-include-pch",
-                         "-Xclang", front->path};
+                         "-Xclang", input->path};
   for (size_t i = 0; i < LC_COUNT_OF(flags); i++)
-    LC_PUSH(arena, &front->flags, flags[i]);
-  front->path = "<empty>";
-  front->text = "";
-  front->text_size = 0;
+    LC_PUSH(arena, &input->flags, flags[i]);
+  input->path = "<empty>";
+  input->text = "";
+  input->text_size = 0;
 }
 
 struct lc_options lc_options_read(const struct lc_compilation *compilation,
@@ -202,12 +158,12 @@ struct lc_options lc_options_read(const struct lc_compilation *compilation,
     const char *argument = lc_arena_strdup(arena, compilation->arguments[i]);
     if (!dropping) {
       note_argument(&options, previous, argument, arena);
-      // The input follows -x and its language.
-      dropping = is_among(argument, "-x") ? 3 : count_dropped(argument, builds_modules);
-    } else if (is_among(previous, "-x")) {
+      dropping = count_dropped(argument, builds_modules);
+    } else if (lc_text_equal(previous, "-x")) {
       language = argument;
-    } else if (is_among(previous, "-plugin-arg-loopcorr") && value_after(argument, "timeout=")) {
-      options.timeout = strtoul(value_after(argument, "timeout="), NULL, 10);
+    } else if (lc_text_equal(previous, "-plugin-arg-loopcorr") &&
+               lc_text_after(argument, "timeout=")) {
+      options.timeout = strtoul(lc_text_after(argument, "timeout="), NULL, 10);
     }
     if (dropping)
       dropping--;
@@ -218,12 +174,12 @@ struct lc_options lc_options_read(const struct lc_compilation *compilation,
   options.flags = optimizer_flags(compilation, &options, arena);
   options.folder = remap(&options, options.folder, arena);
   options.path =
-      is_among(compilation->path, "-") ? "<stdin>" : lc_arena_strdup(arena, compilation->path);
-  bool is_syntax_tree = is_among(language, "ast");
+      lc_text_equal(compilation->path, "-") ? "<stdin>" : lc_arena_strdup(arena, compilation->path);
+  bool is_syntax_tree = lc_text_equal(language, "ast");
   options.reads_syntax_trees |= is_syntax_tree;
   if (is_syntax_tree)
     language = compilation->is_cxx ? "c++" : "c";
-  options.front = (struct lc_ast_pass_input){
+  options.ast_input = (struct lc_ast_pass_input){
       .path = options.path,
       .flags = driver_flags(&options, language, compilation->predefines, arena),
       .text = compilation->text,
@@ -231,10 +187,10 @@ struct lc_options lc_options_read(const struct lc_compilation *compilation,
       .openmp = options.dialect.openmp,
       .next_exported = compilation->next_exported};
   if (is_syntax_tree)
-    load_syntax_tree(&options.front, compilation->is_cxx, arena);
+    load_syntax_tree(&options.ast_input, compilation->is_cxx, arena);
   LC_EACH (argument, kept) {
-    LC_PUSH(arena, &options.front.flags, "-Xclang");
-    LC_PUSH(arena, &options.front.flags, *argument);
+    LC_PUSH(arena, &options.ast_input.flags, "-Xclang");
+    LC_PUSH(arena, &options.ast_input.flags, *argument);
   }
   return options;
 }

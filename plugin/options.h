@@ -8,7 +8,7 @@
 // How much of the source the user's flags let into the object.
 enum lc_debug_level {
   LC_DEBUG_NONE,
-  LC_DEBUG_LINES, // places and functions: line tables only, or the rest goes to a .dwo file
+  LC_DEBUG_LINES, // positions and functions: line tables only, or the rest goes to a .dwo file
   LC_DEBUG_FULL,
 };
 
@@ -22,7 +22,7 @@ struct lc_options {
   const char *flags;             // those that steer the optimizer, as the driver spells them
   struct lc_strings prefix_maps; // each "OLD=NEW"; the last that fits applies
   struct lc_dialect dialect;
-  struct lc_ast_pass_input front;
+  struct lc_ast_pass_input ast_input;
 };
 
 struct lc_options lc_options_read(const struct lc_compilation *compilation, struct lc_arena *arena);

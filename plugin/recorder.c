@@ -1,6 +1,6 @@
-// While clang parses and optimizes, the AST pass runs in a child process and remarks are
-// collected in clang's. After the last pass the two are joined into the unit's record. Whatever
-// goes wrong here is printed as a warning that -Werror does not see.
+// While clang parses and optimizes, the AST pass runs in a child process, and remarks are collected
+// in clang's own process. After the last pass the two are joined into the unit's plugin data.
+// Whatever goes wrong here is printed as a warning that -Werror does not see.
 #include "recorder.h"
 
 #include "ast_process.h"
@@ -19,7 +19,7 @@
 struct lc_recorder {
   struct lc_arena arena;
   struct lc_options options;
-  struct lc_front_process front;
+  struct lc_ast_process ast_process;
   bool is_finished;
 
   LC_ARRAY(struct lc_position) emitted; // the loops that clang made code for
@@ -27,7 +27,6 @@ struct lc_recorder {
   struct lc_decisions decisions;
   LLVMValueRef unswitched_function;
   LLVMMetadataRef unswitched_loop;
-  const char *latest_file, *latest_debug_path;
 };
 
 LC_PRINTF(2, 3) static void warn(const char *path, const char *format, ...) {
@@ -38,8 +37,8 @@ LC_PRINTF(2, 3) static void warn(const char *path, const char *format, ...) {
   va_end(values);
 }
 
-// Returns whether all went well.
-static bool warn_of(const struct lc_recorder *recorder, struct lc_error *error) {
+// Turns an error into a warning.
+static bool succeeded(const struct lc_recorder *recorder, struct lc_error *error) {
   if (!error)
     return true;
   warn(recorder->options.path, "nothing is recorded: %s", error->message);
@@ -49,8 +48,8 @@ static bool warn_of(const struct lc_recorder *recorder, struct lc_error *error) 
 
 static bool can_record(const struct lc_options *options) {
   const char *triple = options->triple;
-  if (!(lc_text_starts_with(triple, "x86_64-") || lc_text_starts_with(triple, "aarch64-")) ||
-      strstr(triple, "-apple-") || strstr(triple, "-windows") || strstr(triple, "-uefi")) {
+  if (!lc_text_matches(triple, "x86_64-* aarch64-*") ||
+      lc_text_matches(triple, "*-apple-* *-windows* *-uefi*")) {
     warn(options->path, "nothing is recorded for %s: loopcorr reads ELF for x86-64 and AArch64",
          triple);
     return false;
@@ -71,7 +70,8 @@ struct lc_recorder *lc_recorder_create(const struct lc_compilation *compilation)
   struct lc_recorder *recorder = lc_check_allocation(calloc(1, sizeof *recorder));
   recorder->options = lc_options_read(compilation, &recorder->arena);
   if (recorder->options.makes_code && can_record(&recorder->options) &&
-      warn_of(recorder, lc_front_process_start(&recorder->options.front, &recorder->front)))
+      succeeded(recorder,
+                lc_ast_process_start(&recorder->options.ast_input, &recorder->ast_process)))
     return recorder;
   release(recorder);
   return NULL;
@@ -81,7 +81,7 @@ void lc_recorder_destroy(struct lc_recorder *recorder, bool compilation_failed) 
   if (!recorder)
     return;
   if (!recorder->is_finished) {
-    lc_front_process_cancel(&recorder->front);
+    lc_ast_process_cancel(&recorder->ast_process);
     if (!compilation_failed)
       warn(recorder->options.path,
            "nothing is recorded, because the optimizer did not run in this step, as under "
@@ -103,8 +103,7 @@ void lc_recorder_see_unoptimized(struct lc_recorder *recorder, LLVMModuleRef mod
       LC_PUSH(arena, &recorder->emitters, lc_linkage_hash(name_of(function)));
     LC_EACH (latch, latches)
       LC_PUSH(arena, &recorder->emitted,
-              lc_ir_loop_start(LLVMGetModuleContext(module), latch->loop_id,
-                               recorder->options.folder, arena));
+              lc_ir_loop_start(latch->loop_id, recorder->options.folder, arena));
   }
 }
 
@@ -125,14 +124,23 @@ void lc_recorder_add_remark(struct lc_recorder *recorder, const struct lc_remark
   lc_decisions_add_llvm(&recorder->decisions, decision, &recorder->arena);
 }
 
-// Adds a decision that LLVM made without a remark.
-static void add_silent(struct lc_recorder *recorder, LLVMValueRef function, LLVMMetadataRef loop_id,
-                       struct lc_decision decision) {
+// The decisions that LLVM makes without a remark.
+static const struct lc_decision unswitched = {
+    .pass = "simple-loop-unswitch",
+    .name = "Unswitched",
+    .message = "made a copy of the loop for each outcome of a loop-invariant condition",
+    .applied = true};
+static const struct lc_decision versioned = {
+    .pass = "loop-versioning",
+    .name = "Versioned",
+    .message = "made two versions of the loop, chosen by a run-time check of its addresses",
+    .applied = true};
+
+static void add_unreported(struct lc_recorder *recorder, LLVMValueRef function,
+                           LLVMValueRef loop_id, struct lc_decision decision) {
   LC_SCRATCH(scratch);
-  decision.at = lc_ir_loop_start(LLVMGetTypeContext(LLVMTypeOf(function)), loop_id,
-                                 recorder->options.folder, &scratch);
+  decision.at = lc_ir_loop_start(loop_id, recorder->options.folder, &scratch);
   decision.function = name_of(function);
-  decision.applied = true;
   if (decision.at.file)
     lc_decisions_add_llvm(&recorder->decisions, decision, &recorder->arena);
 }
@@ -150,46 +158,32 @@ void lc_recorder_after_unswitch(struct lc_recorder *recorder) {
   LC_SCRATCH(scratch);
   LLVMValueRef function = recorder->unswitched_function;
   LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
-  LLVMMetadataRef start = lc_ir_loop_location(context, recorder->unswitched_loop);
+  LLVMValueRef loop_id = LLVMMetadataAsValue(context, recorder->unswitched_loop);
   struct lc_latches latches = lc_ir_latches(function, &scratch);
   unsigned copies = 0;
   LC_EACH (latch, latches)
-    copies += lc_ir_loop_location(context, latch->loop_id) == start;
+    copies += lc_ir_loop_location(latch->loop_id) == lc_ir_loop_location(loop_id);
   if (copies > 1)
-    add_silent(recorder, function, recorder->unswitched_loop,
-               (struct lc_decision){.pass = "simple-loop-unswitch",
-                                    .name = "Unswitched",
-                                    .message = "made a copy of the loop for each outcome of a "
-                                               "loop-invariant condition"});
+    add_unreported(recorder, function, loop_id, unswitched);
 }
 
 static void read_optimized_loops(struct lc_recorder *recorder, LLVMModuleRef module,
-                                 struct lc_plugin_data *record) {
+                                 struct lc_plugin_data *data) {
   struct lc_arena *arena = &recorder->arena;
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
        function = LLVMGetNextFunction(function)) {
     struct lc_latches latches = lc_ir_latches(function, arena);
     if (latches.count)
-      LC_PUSH(arena, &record->symbols, lc_linkage_hash(name_of(function)));
+      LC_PUSH(arena, &data->symbols, lc_linkage_hash(name_of(function)));
     LC_EACH (latch, latches)
       if (lc_ir_loop_is_versioned(&latches, latch))
-        add_silent(
-            recorder, function, latch->loop_id,
-            (struct lc_decision){
-                .pass = "loop-versioning",
-                .name = "Versioned",
-                .message =
-                    "made two versions of the loop, chosen by a run-time check of its addresses"});
+        add_unreported(recorder, function, latch->loop_id, versioned);
   }
 }
 
 static const char *debug_path(void *context, const char *file) {
   struct lc_recorder *recorder = context;
-  if (!lc_text_equal(file, recorder->latest_file)) {
-    recorder->latest_file = file;
-    recorder->latest_debug_path = lc_options_debug_path(&recorder->options, file, &recorder->arena);
-  }
-  return recorder->latest_debug_path;
+  return lc_options_debug_path(&recorder->options, file, &recorder->arena);
 }
 
 static int compare_hashes(const void *a, const void *b) {
@@ -206,8 +200,9 @@ static void drop_unused_instantiations(const struct lc_indices *emitters,
   loop->instantiations.count = kept;
 }
 
-// Headers hold far more loops than a unit uses. The main file's all stay under full debug info, so
-// that one without code can be reported. A nest stays whole, since OpenMP may make one loop of it.
+// Headers hold far more loops than a unit uses. Under full debug info all loops of the main file
+// stay, so that one without code can be reported. A nest stays whole, since OpenMP may make one
+// loop of it.
 static void drop_unused_loops(struct lc_recorder *recorder, struct lc_source_unit *unit) {
   bool *keep = LC_NEW(&recorder->arena, bool, unit->loops.count);
   LC_EACH (at, recorder->emitted)
@@ -243,28 +238,29 @@ void lc_recorder_see_optimized(struct lc_recorder *recorder, LLVMModuleRef modul
   recorder->is_finished = true;
   const struct lc_options *options = &recorder->options;
   struct lc_arena *arena = &recorder->arena;
-  struct lc_ast_pass_result front;
-  if (!warn_of(recorder, lc_front_process_wait(&recorder->front, options->timeout, arena, &front)))
+  struct lc_ast_pass_result parsed;
+  if (!succeeded(recorder,
+                 lc_ast_process_wait(&recorder->ast_process, options->timeout, arena, &parsed)))
     return;
-  struct lc_plugin_data record = {.unit = front.unit};
-  struct lc_source_unit *unit = &record.unit;
+  struct lc_plugin_data data = {.unit = parsed.unit};
+  struct lc_source_unit *unit = &data.unit;
   const char *producer;
   if (!lc_ir_unit(module, arena, &unit->path, &producer))
     return;
   unit->compiler = "clang " LLVM_VERSION_STRING;
-  unit->cpu = recorder->options.cpu;
-  unit->flags = recorder->options.flags;
-  record.producer_hash = lc_plugin_data_hash(producer);
+  unit->cpu = options->cpu;
+  unit->flags = options->flags;
+  data.producer_hash = lc_plugin_data_hash(producer);
   lc_source_unit_rename(unit, debug_path, recorder, arena);
-  if (front.first_error)
-    warn(options->path, "the record may lack loops: libclang reports %s", front.first_error);
+  if (parsed.first_error)
+    warn(options->path, "the record may lack loops: libclang reports %s", parsed.first_error);
   else if (options->reads_syntax_trees)
     warn_of_unseen_loops(recorder, unit);
   drop_unused_loops(recorder, unit);
-  read_optimized_loops(recorder, module, &record);
+  read_optimized_loops(recorder, module, &data);
   lc_source_unit_attach(unit, recorder->decisions, arena);
   lc_source_unit_redact(unit, options->debug_level == LC_DEBUG_FULL, arena);
   lc_source_unit_note_ignored(unit, options->dialect, arena); // quotes the pragmas
-  struct lc_buffer frame = lc_plugin_data_write(&record, arena);
-  lc_ir_append_record(module, frame.items, frame.count);
+  struct lc_buffer frame = lc_plugin_data_write(&data, arena);
+  lc_ir_append_data(module, frame.items, frame.count);
 }

@@ -1,5 +1,5 @@
-// Gathers one translation unit's record while clang compiles it. hooks.cpp makes these calls, in
-// this order, on clang's thread.
+// Gathers one translation unit's plugin data while clang compiles it. hooks.cpp makes these calls,
+// in this order, on clang's thread.
 #pragma once
 
 #include "compilation.h"
@@ -21,18 +21,19 @@ struct lc_remark {
   bool applied;
 };
 
-// Starts the AST pass in a process of its own. NULL if this compilation gets no record.
+// Starts the AST pass in a process of its own. NULL if this compilation gets no plugin data.
 struct lc_recorder *lc_recorder_create(const struct lc_compilation *compilation);
 void lc_recorder_see_unoptimized(struct lc_recorder *recorder, LLVMModuleRef module);
 
 bool lc_recorder_wants(const struct lc_recorder *recorder, const char *pass, size_t length);
 void lc_recorder_add_remark(struct lc_recorder *recorder, const struct lc_remark *remark);
-// The unswitching pass makes no remarks. It starts on the loop with this id, and then changed it.
+// The unswitching pass makes no remarks. The first call names the loop that it starts on, and the
+// second follows if it changed anything.
 void lc_recorder_before_unswitch(struct lc_recorder *recorder, LLVMValueRef function,
                                  LLVMMetadataRef loop_id);
 void lc_recorder_after_unswitch(struct lc_recorder *recorder);
 
-// Waits for the AST pass, and appends the record to the module.
+// Waits for the AST pass, and appends the plugin data to the module.
 void lc_recorder_see_optimized(struct lc_recorder *recorder, LLVMModuleRef module);
 void lc_recorder_destroy(struct lc_recorder *recorder, bool compilation_failed);
 

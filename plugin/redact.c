@@ -14,9 +14,7 @@ static bool is_number_or_keyword(const char *text, size_t length) {
 static const char *without_variables(const char *pragma, struct lc_arena *arena) {
   struct lc_strings pieces = {0};
   for (const char *open; (open = strchr(pragma, '('));) {
-    const char *inside = open + 1, *close = inside;
-    for (int depth = 0; *close && (depth || *close != ')'); close++)
-      depth += (*close == '(') - (*close == ')');
+    const char *inside = open + 1, *close = lc_closing_parenthesis(open);
     bool stays = is_number_or_keyword(inside, close - inside);
     LC_PUSH(arena, &pieces, lc_arena_strndup(arena, pragma, (stays ? close : inside) - pragma));
     LC_PUSH(arena, &pieces, stays ? "" : "...");

@@ -1,3 +1,6 @@
+// A bump allocator over a list of chunks. The first chunk has 4 KiB, and each further one twice as
+// much, up to 1 MiB. A request that does not fit in the current chunk, and would bump more than
+// half of the next, gets a chunk of its own, so that the free space is not lost.
 #include "base/arena.h"
 
 #include <stdalign.h>
@@ -6,17 +9,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Chunks double in size, so that a small arena is cheap and a large one makes few calls.
 enum { FIRST_CHUNK_SIZE = 4096, LARGEST_CHUNK_SIZE = 1 << 20 };
 
 // AddressSanitizer sees an overrun only if something that it knows to be unused follows.
 #ifdef LOOPCORR_SANITIZED
 #include <sanitizer/asan_interface.h> // not part of every clang
-enum { GAP = 16 };
+enum { RED_ZONE = 16 };
 #else
 #define ASAN_POISON_MEMORY_REGION(memory, size) (void)0
 #define ASAN_UNPOISON_MEMORY_REGION(memory, size) (void)0
-enum { GAP = 0 };
+enum { RED_ZONE = 0 };
 #endif
 
 struct lc_chunk {
@@ -57,7 +59,7 @@ static char *add_chunk(struct lc_arena *arena, size_t size) {
   return chunk->memory;
 }
 
-static void *take(struct lc_arena *arena, size_t bytes) {
+static void *bump(struct lc_arena *arena, size_t bytes) {
   if (bytes > arena->free_size || !arena->free_space) {
     size_t chunk_size = arena->next_chunk_size ? arena->next_chunk_size : FIRST_CHUNK_SIZE;
     if (bytes > chunk_size / 2)
@@ -76,7 +78,7 @@ void *lc_arena_alloc(struct lc_arena *arena, size_t count, size_t size) {
   size_t bytes;
   if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
     return lc_check_allocation(NULL);
-  void *memory = take(arena, (bytes + GAP + alignof(max_align_t) - 1) & -alignof(max_align_t));
+  void *memory = bump(arena, (bytes + RED_ZONE + alignof(max_align_t) - 1) & -alignof(max_align_t));
   ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
   return memory;
 }

@@ -13,9 +13,9 @@ struct lc_build_change {
 };
 
 bool lc_build_change_is_empty(struct lc_build_change change);
-// Then it reaches every loop of the unit, and needs no access to their sources.
+// Such a change reaches every loop of the unit, and needs no access to the sources.
 bool lc_build_change_is_flags_only(struct lc_build_change change);
-// Both at once. A change has one pragma and takes out one flag, so those of `second` win.
+// Makes both at once. A change has one pragma and takes out one flag, so those of `second` win.
 struct lc_build_change lc_build_change_join(struct lc_build_change first,
                                             struct lc_build_change second, struct lc_arena *arena);
 struct lc_build_change lc_build_change_copy(struct lc_build_change change, struct lc_arena *arena);

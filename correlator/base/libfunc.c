@@ -1,6 +1,6 @@
 // A symbol is matched against each library's naming scheme, with each function of <math.h> in turn.
 // Names and lanes may run together: __svml_log102 could be log on 102 lanes or log10 on 2. Only a
-// power of two counts as lanes, which leaves one reading.
+// power of two counts as lanes, so this is log10 on 2 lanes.
 #include "base/libfunc.h"
 
 #include "base/text.h"
@@ -102,7 +102,7 @@ static bool take_lanes(const char **text, unsigned *lanes) {
 }
 
 static bool matches(const char *pattern, const char *text, const struct math_function *function,
-                    struct lc_libfunc *reading) {
+                    struct lc_libfunc *candidate) {
   for (bool fits = true; fits; pattern++)
     switch (*pattern) {
     case '\0':
@@ -110,7 +110,7 @@ static bool matches(const char *pattern, const char *text, const struct math_fun
     case '*':
       return true;
     case '%':
-      fits = take_word(&text, reading->scalar);
+      fits = take_word(&text, candidate->scalar);
       break;
     case '$':
       fits = take_word(&text, function->of_double);
@@ -119,7 +119,7 @@ static bool matches(const char *pattern, const char *text, const struct math_fun
       fits = take_vml_name(&text, function->of_double);
       break;
     case '#':
-      fits = take_lanes(&text, &reading->lanes);
+      fits = take_lanes(&text, &candidate->lanes);
       break;
     default:
       fits = *text++ == *pattern;
@@ -138,13 +138,14 @@ static bool follows_scheme(const char *symbol, const struct scheme *scheme,
     if (name_is_next && symbol[prefix] != function->of_double[0])
       continue;
     for (unsigned bits = 32; bits <= 64; bits *= 2) {
-      struct lc_libfunc reading = {.scalar = bits == 32 ? function->of_float : function->of_double,
-                                   .element_bits = bits,
-                                   .lanes = scheme->lanes};
+      struct lc_libfunc candidate = {.scalar =
+                                         bits == 32 ? function->of_float : function->of_double,
+                                     .element_bits = bits,
+                                     .lanes = scheme->lanes};
       if ((!scheme->element_bits || scheme->element_bits == bits) &&
-          matches(scheme->pattern, symbol, function, &reading)) {
-        *out = reading;
-        out->is_vector = reading.lanes != 1;
+          matches(scheme->pattern, symbol, function, &candidate)) {
+        *out = candidate;
+        out->is_vector = candidate.lanes != 1;
         return true;
       }
     }

@@ -10,8 +10,8 @@ struct lc_libfunc {
   const char *scalar;
   unsigned element_bits; // 32 or 64 for a function of <math.h>, else 0
   bool is_vector;
-  unsigned
-      lanes; // elements that one call handles; 0 if that depends on the length of SVE's vectors
+  // Elements that one call handles; 0 if that depends on the length of SVE's vectors.
+  unsigned lanes;
 };
 
 // `symbol` may be NULL, for a callee that is not known; `scalar` is then "".

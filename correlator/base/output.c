@@ -1,7 +1,8 @@
-// A file is written under another name beside its place, and renamed, so that a full disk costs
-// nothing. The result is still the one that the shell's ">" gives: symbolic links are followed, and
-// the file keeps its owner and mode. Where a new file cannot stand in for the old one, as when that
-// has a second name, the old one is overwritten, and restored on failure.
+// A file is replaced atomically: it is written under a temporary name in its folder, and then
+// renamed, so that a full disk leaves the old file whole. The result is still the one that the
+// shell's ">" gives: symbolic links are followed, and the file keeps its owner and mode. Where a
+// new file cannot stand in for the old one, as when that has a second hard link, the old one is
+// overwritten in place, and restored on failure.
 #include "base/output.h"
 
 #include "base/file.h"
@@ -20,7 +21,10 @@
 
 enum { NO_DESCRIPTOR = -1 };
 
-static struct lc_error *failure(const struct lc_output *output, int reason) {
+// `reason` is an errno, or 0 for no error.
+static struct lc_error *error_of(const struct lc_output *output, int reason) {
+  if (!reason)
+    return NULL;
   return lc_error_format("cannot write %s: %s", output->path, strerror(reason));
 }
 
@@ -68,13 +72,11 @@ static const char *kind_by_content(const char *path) {
 }
 
 static const char *kind_by_name(const char *path) {
-  static const char build_files[] = "Makefile makefile GNUmakefile CMakeLists.txt meson.build "
-                                    "build.ninja compile_commands.json";
-  const char *name = lc_path_name(path);
   if (lc_path_is_source(path))
     return "a source file";
-  if (lc_words_contain(build_files, name, strlen(name)) ||
-      lc_path_has_extension(path, "mk cmake am ac sh py"))
+  if (lc_text_matches(lc_path_name(path),
+                      "Makefile makefile GNUmakefile CMakeLists.txt meson.build "
+                      "build.ninja compile_commands.json *.mk *.cmake *.am *.ac *.sh *.py"))
     return "part of a build";
   return NULL;
 }
@@ -126,28 +128,28 @@ static const char *target_of(struct lc_output *output) {
 }
 
 // Creates an empty file beside `target`. Ranks on several hosts may share a folder and a pid.
-static int open_draft(const char *target, struct lc_arena *arena, const char **draft) {
+static int open_temporary(const char *target, struct lc_arena *arena, const char **temporary) {
   struct timespec now;
   clock_gettime(CLOCK_REALTIME, &now);
-  *draft = lc_arena_printf(arena, "%.*s.loopcorr-%d-%ld.draft",
-                           (int)(lc_path_name(target) - target), target, getpid(), now.tv_nsec);
-  return open(*draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  *temporary = lc_arena_printf(arena, "%.*s.loopcorr-%d-%ld.draft",
+                               (int)(lc_path_name(target) - target), target, getpid(), now.tv_nsec);
+  return open(*temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 }
 
 // This and the functions that follow return an errno, or 0.
-static int probe(struct lc_output *output) {
+static int check_writable(struct lc_output *output) {
   if (lc_is_folder(output->path) || lc_text_ends_with(output->path, "/"))
     return EISDIR;
   if (access(output->path, W_OK) == 0)
     return 0;
   if (errno != ENOENT || !*output->path)
     return errno;
-  const char *draft;
-  int file = open_draft(target_of(output), &output->arena, &draft);
+  const char *temporary;
+  int file = open_temporary(target_of(output), &output->arena, &temporary);
   if (file < 0)
     return errno;
   close(file);
-  unlink(draft);
+  unlink(temporary);
   return 0;
 }
 
@@ -165,7 +167,7 @@ static int open_stream(struct lc_output *output) {
 }
 
 // Makes these bytes all that the file holds.
-static int fill(int file, const char *bytes, size_t size) {
+static int write_whole(int file, const char *bytes, size_t size) {
   for (size_t done = 0; done < size;) {
     ssize_t count = pwrite(file, bytes + done, size - done, (off_t)done);
     if (count < 0)
@@ -177,8 +179,8 @@ static int fill(int file, const char *bytes, size_t size) {
 
 // `old` is NULL if there is no file yet.
 static int replace(struct lc_output *output, const char *target, const struct stat *old) {
-  const char *draft;
-  int file = open_draft(target, &output->arena, &draft);
+  const char *temporary;
+  int file = open_temporary(target, &output->arena, &temporary);
   if (file < 0)
     return errno;
   int reason = 0;
@@ -186,13 +188,13 @@ static int replace(struct lc_output *output, const char *target, const struct st
               fchmod(file, old->st_mode & ACCESSPERMS) != 0))
     reason = EPERM;
   if (!reason)
-    reason = fill(file, output->bytes, output->size);
+    reason = write_whole(file, output->bytes, output->size);
   if (close(file) != 0 && !reason)
     reason = errno;
-  if (!reason && rename(draft, target) != 0)
+  if (!reason && rename(temporary, target) != 0)
     reason = errno;
   if (reason)
-    unlink(draft);
+    unlink(temporary);
   return reason;
 }
 
@@ -202,11 +204,11 @@ static int overwrite(struct lc_output *output, const char *target) {
   int file = open(target, O_WRONLY | O_CLOEXEC);
   if (file < 0)
     return errno;
-  int reason = fill(file, output->bytes, output->size);
+  int reason = write_whole(file, output->bytes, output->size);
   if (!reason && fsync(file) != 0) // NFS tells of a full disk only now
     reason = errno;
   if (reason && old.bytes && ftruncate(file, (off_t)old.size) == 0)
-    fill(file, old.bytes, old.size);
+    write_whole(file, old.bytes, old.size);
   close(file);
   return reason;
 }
@@ -219,13 +221,14 @@ static int write_file(struct lc_output *output) {
   if (old.st_nlink > 1 || getxattr(target, "system.posix_acl_access", NULL, 0) > 0)
     return overwrite(output, target);
   int reason = replace(output, target, &old);
-  // The folder is closed to us, or the file is another user's, or it is a mount point.
+  // The folder is not writable, or the file is another user's, or it is a mount point.
   if (reason == EACCES || reason == EROFS || reason == EPERM || reason == EBUSY)
     return overwrite(output, target);
   return reason;
 }
 
-// Signals wait, so that none leaves a draft or half a file. A limit on file size becomes an error.
+// Blocks signals, so that none leaves a temporary file or half an output behind. SIGXFSZ is
+// ignored, so that a limit on file size becomes an error.
 static int without_signals(int (*step)(struct lc_output *), struct lc_output *output) {
   sigset_t held, old_mask;
   struct sigaction old_action;
@@ -253,8 +256,9 @@ struct lc_error *lc_output_init(struct lc_output *output, const char *path,
     LC_EACH (input, *inputs)
       lc_output_add_input(output, *input);
   LC_TRY(check_not_protected(output));
-  int reason = lc_output_is_stream(path) ? open_stream(output) : without_signals(probe, output);
-  return reason ? failure(output, reason) : NULL;
+  if (lc_output_is_stream(path))
+    return error_of(output, open_stream(output));
+  return error_of(output, without_signals(check_writable, output));
 }
 
 void lc_output_add_input(struct lc_output *output, const char *path) {
@@ -264,10 +268,11 @@ void lc_output_add_input(struct lc_output *output, const char *path) {
 
 struct lc_error *lc_output_commit(struct lc_output *output) {
   if (fflush(output->file) != 0 || ferror(output->file))
-    return failure(output, ENOMEM);
+    return error_of(output, ENOMEM);
   LC_TRY(check_not_protected(output));
-  int reason = output->stream ? write_stream(output) : without_signals(write_file, output);
-  return reason ? failure(output, reason) : NULL;
+  if (output->stream)
+    return error_of(output, write_stream(output));
+  return error_of(output, without_signals(write_file, output));
 }
 
 void lc_output_deinit(struct lc_output *output) {

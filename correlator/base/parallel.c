@@ -1,6 +1,8 @@
+// Each worker takes the next item from a shared counter, so that one slow item holds up no others.
 #include "base/parallel.h"
 
 #include "base/array.h"
+#include "base/assert.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -24,7 +26,7 @@ unsigned lc_parallel_workers(void) {
   return sched_getaffinity(0, sizeof cores, &cores) ? 1 : (unsigned)CPU_COUNT(&cores);
 }
 
-static void *work(void *argument) {
+static void *run_items(void *argument) {
   const struct worker *worker = argument;
   struct job *job = worker->job;
   for (size_t item; (item = atomic_fetch_add(&job->next_item, 1)) < job->items;)
@@ -33,17 +35,18 @@ static void *work(void *argument) {
 }
 
 void lc_parallel_for(size_t items, unsigned workers, lc_parallel_task *task, void *context) {
+  LC_ASSERT(workers > 0);
   LC_SCRATCH(scratch);
   struct job job = {.items = items, .task = task, .context = context};
-  struct worker *crew = LC_NEW(&scratch, struct worker, workers);
+  struct worker *threads = LC_NEW(&scratch, struct worker, workers);
   // If the system refuses a thread, the others do its share.
   unsigned started = 1;
   for (; started < LC_MIN(workers, items); started++) {
-    crew[started] = (struct worker){.job = &job, .index = started};
-    if (pthread_create(&crew[started].thread, NULL, work, &crew[started]))
+    threads[started] = (struct worker){.job = &job, .index = started};
+    if (pthread_create(&threads[started].thread, NULL, run_items, &threads[started]))
       break;
   }
-  work(&(struct worker){.job = &job});
+  run_items(&(struct worker){.job = &job});
   for (unsigned i = 1; i < started; i++)
-    pthread_join(crew[i].thread, NULL);
+    pthread_join(threads[i].thread, NULL);
 }

@@ -5,7 +5,9 @@
 #include <string.h>
 
 int lc_position_compare(struct lc_position a, struct lc_position b) {
-  return a.line != b.line ? LC_COMPARE(a.line, b.line) : LC_COMPARE(a.column, b.column);
+  if (a.line != b.line)
+    return LC_COMPARE(a.line, b.line);
+  return LC_COMPARE(a.column, b.column);
 }
 
 bool lc_position_equal(struct lc_position a, struct lc_position b) {
@@ -16,17 +18,19 @@ char *lc_path_resolve(struct lc_arena *arena, const char *folder, const char *pa
   LC_SCRATCH(scratch);
   char *rest = folder && *folder && *path != '/' ? lc_arena_printf(&scratch, "%s/%s", folder, path)
                                                  : lc_arena_strdup(&scratch, path);
-  bool absolute = *rest == '/';
+  bool is_absolute = *rest == '/';
   struct lc_strings kept = {0};
   for (const char *name; (name = strsep(&rest, "/"));) {
-    bool climbs = strcmp(name, "..") == 0;
-    if (climbs && kept.count && strcmp(LC_LAST(kept), "..") != 0)
+    bool is_parent = strcmp(name, "..") == 0;
+    if (is_parent && kept.count && strcmp(LC_LAST(kept), "..") != 0)
       kept.count--;
-    else if (*name && strcmp(name, ".") != 0 && !(climbs && absolute))
+    else if (*name && strcmp(name, ".") != 0 && !(is_parent && is_absolute))
       LC_PUSH(&scratch, &kept, name);
   }
-  const char *prefix = absolute ? "/" : kept.count ? "" : ".";
-  return lc_arena_printf(arena, "%s%s", prefix, lc_strings_join(&scratch, &kept, "/"));
+  if (!is_absolute && !kept.count)
+    return lc_arena_strdup(arena, ".");
+  return lc_arena_printf(arena, "%s%s", is_absolute ? "/" : "",
+                         lc_strings_join(&scratch, &kept, "/"));
 }
 
 const char *lc_path_name(const char *path) {

@@ -1,4 +1,4 @@
-// Places in source files. DWARF, the record and the user must agree on a file's name, so every
+// Places in source files. DWARF, the plugin data and the user must agree on a file's name, so every
 // path goes through lc_path_resolve before it is stored.
 #pragma once
 

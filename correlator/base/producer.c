@@ -68,7 +68,7 @@ static size_t name_length(const char *text) {
   return at;
 }
 
-static const char *after(const char *text, const char *words) {
+static const char *text_following(const char *text, const char *words) {
   const char *found = strstr(text, words);
   return found ? found + strlen(words) : NULL;
 }
@@ -76,11 +76,11 @@ static const char *after(const char *text, const char *words) {
 static const char *find_version(const struct lc_producer *producer) {
   const char *name = producer->name;
   if (producer->family == LC_COMPILER_GCC)
-    return after(name + strlen("GNU "), " "); // the language comes first
+    return text_following(name + strlen("GNU "), " "); // the language comes first
   if (producer->family != LC_COMPILER_CLANG)
     return NULL;
-  const char *base = after(name, "(based on LLVM ");
-  return base && isdigit((unsigned char)*base) ? base : after(name, "clang version ");
+  const char *base = text_following(name, "(based on LLVM ");
+  return base && isdigit((unsigned char)*base) ? base : text_following(name, "clang version ");
 }
 
 static void read_version(struct lc_producer *producer, struct lc_arena *arena) {
@@ -112,7 +112,7 @@ static enum lc_lto lto_of(const struct lc_producer *producer) {
   LC_EACH (flag, producer->flags)
     if (lc_text_equal(*flag, "-flto=thin"))
       lto = LC_LTO_THIN;
-    else if (lc_text_equal(*flag, "-flto") || lc_text_starts_with(*flag, "-flto="))
+    else if (lc_text_matches(*flag, "-flto -flto=*"))
       lto = LC_LTO_FULL;
     else if (lc_text_equal(*flag, "-fno-lto"))
       lto = LC_LTO_NONE;
@@ -124,7 +124,7 @@ void lc_producer_set_flags(struct lc_producer *producer, const char *line, struc
   struct lc_strings words = split(line, arena);
   producer->flags = (struct lc_strings){0};
   LC_EACH (word, words)
-    if (word > words.items || **word == '-') // else it is the program
+    if (word > words.items || **word == '-') // the first word may name the program
       LC_PUSH(arena, &producer->flags, *word);
   producer->lto = lto_of(producer);
 }

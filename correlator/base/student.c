@@ -1,3 +1,5 @@
+// The quantile comes from a table up to 9 degrees of freedom, and from a fitted hyperbola above. At
+// 20 degrees the hyperbola gives 2.576 + 4.92 / 18.3 = 2.845, as the textbooks' tables do.
 #include "base/student.h"
 
 #include <math.h>

@@ -1,27 +1,19 @@
-// Each unit that is asked for gets an entry with a lock and an arena of its own, so that several
-// units can load at once.
+// Units, compilation databases and the test for OpenMP are memoized, so that several units can load
+// at once.
 #include "source/catalog.h"
 
+#include "base/memo.h"
 #include "base/text.h"
 #include "source/plugin_data_index.h"
 #include "source/remark.h"
 #include "source/remark_search.h"
+#include "source/scan.h"
 
-#include <uthash.h>
+#include <string.h>
 
 struct entry {
-  const struct lc_unit *unit;
-  pthread_mutex_t lock;
-  struct lc_arena arena;
-  bool is_loaded;
   struct lc_source_unit *loops;
   struct lc_remarks remarks; // from files
-  UT_hash_handle hh;
-};
-
-struct database {
-  struct lc_compile_commands commands;
-  UT_hash_handle hh;
 };
 
 struct lc_catalog {
@@ -31,32 +23,25 @@ struct lc_catalog {
   struct lc_sources sources;
   struct lc_remark_search remarks;
   struct lc_compile_commands given_commands;
-
-  pthread_mutex_t lock; // guards what follows
-  struct lc_arena arena;
-  struct entry *entries;
-  struct database *databases;
-  enum lc_tristate uses_openmp;
+  struct lc_memo memo;
 };
 
 static struct lc_error *init(struct lc_catalog *catalog, const struct lc_catalog_options *options) {
+  struct lc_arena *arena = &catalog->memo.arena;
   const char *module = options->module_path ? options->module_path : "";
-  catalog->frames = lc_plugin_data_index(options->plugin_data, options->plugin_data_size,
-                                         catalog->notes, &catalog->arena);
+  catalog->frames =
+      lc_plugin_data_index(options->plugin_data, options->plugin_data_size, catalog->notes, arena);
   LC_TRY(lc_sources_init(&catalog->sources, module, options->source_maps, catalog->notes));
-  LC_TRY(
-      lc_remark_search_init(&catalog->remarks, module, options->remark_paths, &catalog->sources));
+  LC_TRY(lc_remark_search_init(&catalog->remarks, options->remark_paths, &catalog->sources));
   if (options->build_folder)
-    LC_TRY(
-        lc_compile_commands_read(options->build_folder, &catalog->arena, &catalog->given_commands));
+    LC_TRY(lc_compile_commands_read(options->build_folder, arena, &catalog->given_commands));
   return NULL;
 }
 
 struct lc_error *lc_catalog_create(const struct lc_catalog_options *options, struct lc_notes *notes,
                                    struct lc_catalog **out) {
   struct lc_catalog *catalog = lc_check_allocation(malloc(sizeof *catalog));
-  *catalog =
-      (struct lc_catalog){.options = *options, .notes = notes, .lock = PTHREAD_MUTEX_INITIALIZER};
+  *catalog = (struct lc_catalog){.options = *options, .notes = notes};
   struct lc_error *error = init(catalog, options);
   if (error)
     lc_catalog_destroy(catalog);
@@ -68,29 +53,16 @@ struct lc_error *lc_catalog_create(const struct lc_catalog_options *options, str
 void lc_catalog_destroy(struct lc_catalog *catalog) {
   if (!catalog)
     return;
-  for (struct entry *entry = catalog->entries; entry; entry = entry->hh.next)
-    lc_arena_deinit(&entry->arena);
-  HASH_CLEAR(hh, catalog->entries);
-  HASH_CLEAR(hh, catalog->databases);
-  lc_remark_search_deinit(&catalog->remarks);
-  lc_sources_deinit(&catalog->sources);
-  lc_arena_deinit(&catalog->arena);
+  lc_arena_deinit(&catalog->remarks.memo.arena);
+  lc_arena_deinit(&catalog->sources.arena);
+  lc_arena_deinit(&catalog->memo.arena);
   free(catalog);
 }
 
-static const struct lc_compile_commands *database_at(struct lc_catalog *catalog, const char *path) {
-  pthread_mutex_lock(&catalog->lock);
-  struct database *database;
-  HASH_FIND_STR(catalog->databases, path, database);
-  if (!database) {
-    database = LC_NEW(&catalog->arena, struct database, 1);
-    path = lc_arena_strdup(&catalog->arena, path);
-    lc_notes_absorb(catalog->notes,
-                    lc_compile_commands_read(path, &catalog->arena, &database->commands));
-    HASH_ADD_KEYPTR(hh, catalog->databases, path, strlen(path), database);
-  }
-  pthread_mutex_unlock(&catalog->lock);
-  return &database->commands;
+static const void *read_database(void *notes, const void *path, struct lc_arena *arena) {
+  struct lc_compile_commands *commands = LC_NEW(arena, struct lc_compile_commands, 1);
+  lc_notes_absorb(notes, lc_compile_commands_read(path, arena, commands));
+  return commands;
 }
 
 // The database is the user's, or one above the module, or one above the folder of the compiler.
@@ -103,10 +75,10 @@ static struct lc_compile_commands commands_for(struct lc_catalog *catalog,
       lc_sources_locate(&catalog->sources, unit->folder ? unit->folder : ".", &scratch)};
   struct lc_compile_commands found = {0};
   for (size_t i = 0; i < LC_COUNT_OF(folders) && !found.count; i++) {
-    const char *path =
-        catalog->options.build_folder ? NULL : lc_compile_commands_find(folders[i], &scratch);
-    const struct lc_compile_commands *all =
-        path ? database_at(catalog, path) : &catalog->given_commands;
+    const struct lc_compile_commands *all = &catalog->given_commands;
+    const char *path = lc_compile_commands_find(folders[i], &scratch);
+    if (path && !catalog->options.build_folder)
+      all = lc_memo_get(&catalog->memo, read_database, catalog->notes, path, strlen(path) + 1);
     found = lc_compile_commands_for(all, unit->path);
     if (!found.count)
       found = lc_compile_commands_for(all, located);
@@ -115,59 +87,46 @@ static struct lc_compile_commands commands_for(struct lc_catalog *catalog,
 }
 
 // clang does not record -fopenmp, but what it builds with that flag names its run-time library.
-static bool uses_openmp(struct lc_catalog *catalog) {
-  static const char prefix[] = "__kmpc_";
-  pthread_mutex_lock(&catalog->lock);
-  if (catalog->uses_openmp == LC_UNKNOWN) {
-    LC_SCRATCH(scratch);
-    struct lc_text module = {"", 0};
-    lc_error_destroy(lc_file_read(catalog->remarks.module_path, &scratch, &module));
-    catalog->uses_openmp =
-        memmem(module.bytes, module.size, prefix, strlen(prefix)) ? LC_YES : LC_NO;
-  }
-  pthread_mutex_unlock(&catalog->lock);
-  return catalog->uses_openmp == LC_YES;
+static const void *find_openmp_symbol(void *module_path, const void *prefix,
+                                      struct lc_arena *arena) {
+  LC_SCRATCH(scratch);
+  struct lc_text module = {"", 0};
+  lc_error_destroy(lc_file_read(module_path, &scratch, &module));
+  return lc_arena_strdup(arena, memmem(module.bytes, module.size, prefix, strlen(prefix)));
 }
 
-static void load(struct lc_catalog *catalog, struct entry *entry) {
-  const struct lc_unit *unit = entry->unit;
-  struct lc_arena *arena = &entry->arena;
+static const void *load_unit(void *context, const void *key, struct lc_arena *arena) {
+  static const char openmp_prefix[] = "__kmpc_";
+  struct lc_catalog *catalog = context;
+  const struct lc_unit *unit = *(const struct lc_unit *const *)key;
+  struct entry *entry = LC_NEW(arena, struct entry, 1);
+  if (!unit || !unit->path)
+    return entry;
   entry->loops = lc_plugin_data_unit(&catalog->frames, unit, catalog->notes, arena);
-  bool is_recorded = entry->loops;
-  struct lc_scan_context context = {.sources = &catalog->sources,
-                                    .module_path = catalog->remarks.module_path,
-                                    .arch = catalog->options.arch,
-                                    .line_table = catalog->options.line_table};
-  if (!is_recorded)
-    context.commands = commands_for(catalog, unit);
-  if (!is_recorded && !catalog->options.no_scan &&
-      (unit->producer.language == LC_LANGUAGE_C || unit->producer.language == LC_LANGUAGE_CXX)) {
-    context.module_uses_openmp =
-        !unit->producer.flags.count && !lc_unit_is_gcc(unit) && uses_openmp(catalog);
-    entry->loops = lc_scan_unit(unit, &context, arena);
+  bool has_plugin_data = entry->loops;
+  struct lc_scan_context scan = {.sources = &catalog->sources,
+                                 .arch = catalog->options.arch,
+                                 .line_table = catalog->options.line_table};
+  if (!has_plugin_data)
+    scan.commands = commands_for(catalog, unit);
+  enum lc_language language = unit->producer.language;
+  if (!has_plugin_data && !catalog->options.no_scan &&
+      (language == LC_LANGUAGE_C || language == LC_LANGUAGE_CXX)) {
+    scan.module_uses_openmp =
+        !unit->producer.flags.count && !lc_unit_is_gcc(unit) &&
+        lc_memo_get(&catalog->memo, find_openmp_symbol, catalog->sources.module_path, openmp_prefix,
+                    sizeof openmp_prefix);
+    entry->loops = lc_scan_unit(unit, &scan, arena);
   }
   entry->remarks =
-      lc_remark_search_unit(&catalog->remarks, unit, context.commands, is_recorded, arena);
+      lc_remark_search_unit(&catalog->remarks, unit, scan.commands, has_plugin_data, arena);
   if (entry->loops)
     lc_source_unit_attach(entry->loops, entry->remarks.decisions, arena);
+  return entry;
 }
 
 static const struct entry *loaded_entry(struct lc_catalog *catalog, const struct lc_unit *unit) {
-  pthread_mutex_lock(&catalog->lock);
-  struct entry *entry;
-  HASH_FIND_PTR(catalog->entries, &unit, entry);
-  if (!entry) {
-    entry = LC_NEW(&catalog->arena, struct entry, 1);
-    *entry = (struct entry){.unit = unit, .lock = PTHREAD_MUTEX_INITIALIZER};
-    HASH_ADD_PTR(catalog->entries, unit, entry);
-  }
-  pthread_mutex_unlock(&catalog->lock);
-  pthread_mutex_lock(&entry->lock);
-  if (!entry->is_loaded && unit && unit->path)
-    load(catalog, entry);
-  entry->is_loaded = true;
-  pthread_mutex_unlock(&entry->lock);
-  return entry;
+  return lc_memo_get(&catalog->memo, load_unit, catalog, (const void *)&unit, sizeof(void *));
 }
 
 const struct lc_source_unit *lc_catalog_unit(struct lc_catalog *catalog,

@@ -1,6 +1,6 @@
-// The catalog knows a module's source loops. It asks the plugin's record first. For a unit with no
-// record it runs the AST pass, if the sources are at hand, and reads the compiler's remark files.
-// Each unit is loaded on first use and never changes afterwards; any thread may ask.
+// The catalog knows a module's source loops. It looks in the plugin data first. For a unit without
+// plugin data it runs the AST pass, if the sources are at hand, and reads the compiler's remark
+// files. Each unit is loaded on first use and never changes afterwards. Any thread may call these.
 #pragma once
 
 #include "base/error.h"
@@ -35,7 +35,7 @@ const struct lc_source_unit *lc_catalog_unit(struct lc_catalog *catalog,
 struct lc_decisions lc_catalog_decisions_at(struct lc_catalog *catalog, const struct lc_unit *unit,
                                             struct lc_position at, struct lc_arena *arena);
 
-// Whether the unit's build asked for remark files, be they there now or not.
+// Whether the unit's build asked for remark files, even if they are gone now.
 bool lc_catalog_asked_for_remarks(struct lc_catalog *catalog, const struct lc_unit *unit);
 
 // One line of a source file, without its line break; NULL if the file is gone or has changed.

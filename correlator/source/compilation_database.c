@@ -1,5 +1,5 @@
-// Reads the JSON compilation database. libclang's own reader would make up commands for files that
-// are not in it, and prints its errors.
+// Reads the JSON compilation database. libclang's own reader is not used, because it makes up
+// commands for files that are not in the database, and prints its errors.
 #include "source/compilation_database.h"
 
 #include "base/file.h"
@@ -22,8 +22,10 @@ struct lc_strings lc_command_line_split(const char *line, struct lc_arena *arena
         line++;
       else if (*line == '\\' && line[1] && quote != '\'')
         *next++ = *++line;
-      else if (quote ? *line == quote : *line == '"' || *line == '\'')
-        quote = quote ? '\0' : *line;
+      else if (*line == quote)
+        quote = '\0';
+      else if (!quote && (*line == '"' || *line == '\''))
+        quote = *line;
       else
         *next++ = *line;
     }
@@ -94,9 +96,9 @@ struct lc_error *lc_compile_commands_read(const char *path, struct lc_arena *are
         "there is no %s; CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON", path);
   struct lc_text text;
   LC_TRY(lc_file_read(path, &scratch, &text));
-  size_t mark = lc_text_starts_with(text.bytes, "\xef\xbb\xbf") ? 3 : 0;
+  const char *start = lc_text_after_bom(text.bytes);
   json_error_t fault;
-  json_t *list = json_loadb(text.bytes + mark, text.size - mark, 0, &fault);
+  json_t *list = json_loadb(start, text.bytes + text.size - start, 0, &fault);
   if (!list)
     return lc_error_format("%s:%d: %s; generate it again, as JSON in UTF-8", path, fault.line,
                            fault.text);
@@ -118,16 +120,10 @@ const char *lc_compile_commands_find(const char *folder, struct lc_arena *arena)
 struct lc_compile_commands lc_compile_commands_for(const struct lc_compile_commands *commands,
                                                    const char *path) {
   struct lc_compile_command key = {.path = path};
-  struct lc_compile_command *first =
-      commands->count
-          ? bsearch(&key, commands->items, commands->count, sizeof key, compare_commands)
-          : NULL;
-  if (!first)
-    return (struct lc_compile_commands){0};
-  struct lc_compile_command *end = first;
-  while (first > commands->items && compare_commands(first - 1, &key) == 0)
-    first--;
-  while (end < commands->items + commands->count && compare_commands(end, &key) == 0)
+  size_t first = LC_LOWER_BOUND(*commands, &key, compare_commands), end = first;
+  while (end < commands->count && compare_commands(&commands->items[end], &key) == 0)
     end++;
-  return (struct lc_compile_commands){.items = first, .count = end - first};
+  if (first == end)
+    return (struct lc_compile_commands){0};
+  return (struct lc_compile_commands){.items = commands->items + first, .count = end - first};
 }

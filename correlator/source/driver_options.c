@@ -77,20 +77,20 @@ static size_t separate_values(const struct row *row, const char *joined) {
 
 static struct lc_driver_option describe(const struct row *row, const char *value,
                                         struct lc_arena *arena) {
-  const struct row *meant = row->alias ? &table[row->alias] : row;
-  struct lc_driver_option option = {.name = meant->name};
-  // The groups within -f are those of other languages, and of flags that clang ignores.
-  if (meant->group == ID_f_Group || meant->group == ID_f_clang_Group ||
-      meant->group == ID_O_Group || meant->group == ID_m_Group ||
-      table[meant->group].group == ID_m_Group)
-    option.group = LC_DRIVER_FEATURE;
+  const struct row *canonical = row->alias ? &table[row->alias] : row;
+  struct lc_driver_option option = {.name = canonical->name};
+  // The subgroups of -f are left out. They hold flags of other languages, and those that clang
+  // ignores.
+  option.is_feature = canonical->group == ID_f_Group || canonical->group == ID_f_clang_Group ||
+                      canonical->group == ID_O_Group || canonical->group == ID_m_Group ||
+                      table[canonical->group].group == ID_m_Group;
   if (row->kind == KIND_Flag) {
     option.written = row->name;
     return option;
   }
   option.value = value;
-  if (can_be_joined(meant) && (*value || meant->kind == KIND_Joined))
-    option.written = lc_arena_printf(arena, "%s%s", meant->name, value);
+  if (can_be_joined(canonical) && (*value || canonical->kind == KIND_Joined))
+    option.written = lc_arena_printf(arena, "%s%s", canonical->name, value);
   return option;
 }
 

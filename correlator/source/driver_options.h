@@ -5,13 +5,11 @@
 
 #include <stdbool.h>
 
-enum lc_driver_group { LC_DRIVER_OTHER, LC_DRIVER_FEATURE }; // the latter is -f, -m or -O
-
 struct lc_driver_option {
   const char *name;    // with aliases resolved: "-D" for --define-macro; NULL for an input file
   const char *value;   // the first, or NULL if it takes none
   const char *written; // one word that means the same; NULL if it takes a value in another word
-  enum lc_driver_group group;
+  bool is_feature;     // of the groups -f, -m and -O
 };
 
 struct lc_driver_options {

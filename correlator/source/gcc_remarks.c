@@ -11,9 +11,10 @@
 //   failure  3:21  couldn't vectorize loop
 //
 // -fopt-info prints the last two the other way round, because it does not buffer the verdict.
-#include "source/remark_files.h"
+#include "source/gcc_remarks.h"
 
 #include "base/text.h"
+#include "source/remark.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -44,36 +45,40 @@ static const struct rule {
     {"not inlinable", "inline", "NotInlined", LC_DECISION_INLINER, false},
 };
 
-// The reasons that a loop can get for holding others.
-static const char *const nest_reasons[] = {"control flow", "nested loops", "inner loop",
-                                           "inner-loop",   "outer-loop",   "outerloop"};
-static const size_t no_verdict = SIZE_MAX;
+// The reasons for which a loop that holds others can be refused.
+static const char nest_reasons[] =
+    "*control?flow* *nested?loops* *inner?loop* *outer-loop* *outerloop*";
 
 struct reader {
   struct lc_arena *arena;
   struct lc_decisions *decisions;
   // Of the loop that the vectorizer is at; NULL until they are given.
   const char *first_failure, *reason;
-  // The latest verdict, if an outer loop could have got it; and how often its statement runs.
+  // The latest verdict's place in `decisions`, from 1, if an outer loop could have got it; else 0.
   size_t nest_verdict;
-  json_int_t nest_verdict_runs;
+  json_int_t nest_verdict_runs; // how often its statement runs
 };
 
 static const char *text_at(const json_t *object, const char *key) {
   return json_string_value(json_object_get(object, key));
 }
 
-// A message is a list of strings, and of objects that stand for an expression or a symbol.
+// A part of a message is a string, or an object that stands for a symbol, an expression or a
+// statement.
+static const char *text_of_part(const json_t *part, struct lc_arena *arena) {
+  if (json_is_string(part))
+    return json_string_value(part);
+  const char *symbol = text_at(part, "symtab_node");
+  if (symbol)
+    return lc_arena_strndup(arena, symbol, strcspn(symbol, "/"));
+  return text_at(part, text_at(part, "expr") ? "expr" : "stmt");
+}
+
 static const char *message_of(const json_t *remark, struct lc_arena *arena) {
   const json_t *parts = json_object_get(remark, "message");
   struct lc_strings texts = {0};
   for (size_t i = 0; i < json_array_size(parts); i++) {
-    const json_t *part = json_array_get(parts, i);
-    const char *symbol = text_at(part, "symtab_node");
-    const char *text = json_is_string(part) ? json_string_value(part)
-                       : symbol             ? lc_arena_strndup(arena, symbol, strcspn(symbol, "/"))
-                       : text_at(part, "expr") ? text_at(part, "expr")
-                                               : text_at(part, "stmt");
+    const char *text = text_of_part(json_array_get(parts, i), arena);
     if (text)
       LC_PUSH(arena, &texts, text);
   }
@@ -89,19 +94,17 @@ static struct lc_position position_of(const json_t *location, struct lc_arena *a
 
 // A loop with several exits is placed at its first statement. For an outer loop that is often the
 // test that guards an inner one, which runs less often than the inner loop's own test.
-static void watch_for_outer_loop(struct reader *reader, const json_t *remark,
-                                 const struct lc_decision *decision) {
+static void mark_outer_loop(struct reader *reader, const json_t *remark,
+                            const struct lc_decision *decision) {
   json_int_t runs = json_integer_value(json_object_get(json_object_get(remark, "count"), "value"));
-  if (reader->nest_verdict != no_verdict) {
-    struct lc_decision *previous = &reader->decisions->items[reader->nest_verdict];
+  if (reader->nest_verdict) {
+    struct lc_decision *previous = &reader->decisions->items[reader->nest_verdict - 1];
     previous->may_be_of_outer_loop =
         lc_text_equal(previous->function, decision->function) && reader->nest_verdict_runs < runs;
   }
-  reader->nest_verdict = no_verdict;
+  reader->nest_verdict =
+      lc_text_matches(decision->message, nest_reasons) ? reader->decisions->count + 1 : 0;
   reader->nest_verdict_runs = runs;
-  for (size_t i = 0; i < LC_COUNT_OF(nest_reasons); i++)
-    if (strstr(decision->message, nest_reasons[i]))
-      reader->nest_verdict = reader->decisions->count;
 }
 
 // The last attempt is with the narrowest vectors, which often cannot even hold the elements.
@@ -138,8 +141,8 @@ static void add_decision(struct reader *reader, const json_t *remark, const stru
         LC_PUSH(arena, &decision.call_sites, position_of(site, arena));
     }
   }
-  if (rule->kind == LC_DECISION_NOT_VECTORIZED || rule->kind == LC_DECISION_VECTORIZED)
-    watch_for_outer_loop(reader, remark, &decision);
+  if (lc_decision_is_of_vectorizer(&decision))
+    mark_outer_loop(reader, remark, &decision);
   LC_PUSH(arena, reader->decisions, decision);
 }
 
@@ -250,12 +253,12 @@ struct lc_error *lc_gcc_remarks_read(const char *path, struct lc_arena *arena,
                                      struct lc_decisions *decisions) {
   size_t size;
   char *text = inflate_file(path, &size);
-  struct reader reader = {.arena = arena, .decisions = decisions, .nest_verdict = no_verdict};
+  struct reader reader = {.arena = arena, .decisions = decisions};
   bool is_read = text && read_text(&reader, text, text + size);
   free(text);
-  return is_read ? NULL
-                 : lc_error_format("cannot read the remarks in %s: it is empty, cut short or "
-                                   "damaged, over 1 GiB of "
-                                   "text, or not GCC's format 1 in UTF-8; rebuild to replace it",
-                                   path);
+  if (is_read)
+    return NULL;
+  return lc_error_format("cannot read the remarks in %s: it is empty, cut short or damaged, over "
+                         "1 GiB of text, or not GCC's format 1 in UTF-8; rebuild to replace it",
+                         path);
 }

@@ -1,6 +1,6 @@
 // LLVM's remark files, in YAML or as a bitstream, through LLVM-C. A message is the values of the
 // remark's arguments, joined.
-#include "source/remark_files.h"
+#include "source/llvm_remarks.h"
 
 #include "base/file.h"
 #include "base/text.h"
@@ -75,13 +75,14 @@ static struct lc_error *read_all(LLVMRemarkParserRef parser, const char *path,
   return error;
 }
 
-// Each remark ends with a line of three dots. What is left of a cut one may well parse, as a
-// message that lacks its reason or a digit.
+// Each remark ends with a line of three dots. A remark that was cut short may still parse, but
+// its message would lack a reason or a digit.
 static size_t size_of_whole_remarks(struct lc_text text) {
   size_t size = 0;
   for (const char *dots = text.bytes; (dots = strstr(dots, "\n...")); dots++) {
     const char *end = strchr(dots + 1, '\n');
-    size = end ? (size_t)(end + 1 - text.bytes) : size;
+    if (end)
+      size = end + 1 - text.bytes;
   }
   return size;
 }

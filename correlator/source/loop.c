@@ -1,13 +1,17 @@
-// A unit's loops are sorted by where they start, and each points at the loop around it. The loop
-// at a position is therefore the last that starts before it, or one of the loops around that.
+// Finds the loop at a position by binary search. A unit's loops are sorted by where they start, and
+// each points at the loop around it. The loop at a position is therefore the last that starts
+// before it, or one of the loops around that. With an outer loop on lines 10 to 20 and an inner one
+// on lines 11 to 15, the search for line 16 finds the inner loop, which has ended, and so answers
+// with the outer.
 #include "source/loop.h"
 
+#include "base/assert.h"
 #include "base/text.h"
 
 #include <string.h>
 #include <zlib.h>
 
-static int compare_places(struct lc_position a, struct lc_position b) {
+static int compare_positions(struct lc_position a, struct lc_position b) {
   int by_file = a.file == b.file ? 0 : strcmp(a.file, b.file);
   return by_file ? by_file : lc_position_compare(a, b);
 }
@@ -16,12 +20,12 @@ static int compare_places(struct lc_position a, struct lc_position b) {
 static int compare_loops(const void *left, const void *right) {
   const struct lc_source_loop *a = *(const struct lc_source_loop *const *)left;
   const struct lc_source_loop *b = *(const struct lc_source_loop *const *)right;
-  int by_place = compare_places(a->start, b->start);
-  return by_place ? by_place : LC_COMPARE(a, b);
+  int by_position = compare_positions(a->start, b->start);
+  return by_position ? by_position : LC_COMPARE(a, b);
 }
 
-static const struct lc_source_loop *first_reaching(const struct lc_source_loop *loop,
-                                                   struct lc_position at) {
+static const struct lc_source_loop *innermost_spanning(const struct lc_source_loop *loop,
+                                                       struct lc_position at) {
   while (loop &&
          !(lc_text_equal(loop->at.file, at.file) && lc_position_compare(at, loop->end) <= 0))
     loop = loop->enclosing;
@@ -43,7 +47,7 @@ void lc_source_unit_arrange(struct lc_source_unit *unit, const bool *keep, struc
     struct lc_source_loop *loop = moved[order.items[i] - old] = &loops[i];
     *loop = *order.items[i];
     loop->parent = loop->parent ? moved[loop->parent - old] : NULL;
-    loop->enclosing = first_reaching(i ? loop - 1 : NULL, loop->at);
+    loop->enclosing = innermost_spanning(i ? loop - 1 : NULL, loop->at);
   }
   unit->loops.items = loops;
   unit->loops.count = unit->loops.capacity = order.count;
@@ -51,28 +55,52 @@ void lc_source_unit_arrange(struct lc_source_unit *unit, const bool *keep, struc
 
 void lc_source_unit_link(struct lc_source_unit *unit, struct lc_indices parents,
                          struct lc_arena *arena) {
-  for (size_t i = 0; i < parents.count; i++)
+  LC_ASSERT(parents.count == unit->loops.count);
+  for (size_t i = 0; i < parents.count; i++) {
+    LC_ASSERT(parents.items[i] <= i);
     unit->loops.items[i].parent =
         parents.items[i] ? &unit->loops.items[i - parents.items[i]] : NULL;
+  }
   lc_source_unit_arrange(unit, NULL, arena);
 }
 
-static void rename_loop(struct lc_source_loop *loop, lc_file_renamer *rename, void *context) {
-  loop->at.file = rename(context, loop->at.file);
+// Most positions are in the same file as the one before, and a renamer may have to ask the disk.
+struct renaming {
+  lc_file_renamer *rename;
+  void *context;
+  const char *latest_file, *latest_name;
+};
+
+static void rename_file(struct renaming *renaming, struct lc_position *at) {
+  if (!lc_text_equal(at->file, renaming->latest_file))
+    renaming->latest_name = renaming->rename(renaming->context, at->file);
+  renaming->latest_file = at->file;
+  at->file = renaming->latest_name;
+}
+
+static void rename_loop(struct renaming *renaming, struct lc_source_loop *loop) {
+  rename_file(renaming, &loop->at);
   loop->start.file = loop->body.file = loop->end.file = loop->at.file;
   LC_EACH (access, loop->accesses)
-    access->at.file = rename(context, access->at.file);
+    rename_file(renaming, &access->at);
   LC_EACH (decision, loop->decisions)
-    decision->at.file = rename(context, decision->at.file);
+    rename_file(renaming, &decision->at);
   LC_EACH (instantiation, loop->instantiations)
-    rename_loop(instantiation, rename, context);
+    rename_loop(renaming, instantiation);
 }
 
 void lc_source_unit_rename(struct lc_source_unit *unit, lc_file_renamer *rename, void *context,
                            struct lc_arena *arena) {
+  struct renaming renaming = {.rename = rename, .context = context};
   LC_EACH (loop, unit->loops)
-    rename_loop(loop, rename, context);
+    rename_loop(&renaming, loop);
   lc_source_unit_arrange(unit, NULL, arena);
+}
+
+// A loop that starts at the position counts as less, so that the search ends after it.
+static int compare_start(const void *item, const void *at) {
+  const struct lc_source_loop *loop = item;
+  return compare_positions(loop->start, *(const struct lc_position *)at) <= 0 ? -1 : 1;
 }
 
 const struct lc_source_loop *lc_source_unit_loop_at(const struct lc_source_unit *unit,
@@ -80,15 +108,8 @@ const struct lc_source_loop *lc_source_unit_loop_at(const struct lc_source_unit 
   if (!at.file || !at.line)
     return NULL;
   struct lc_position latest = {at.file, at.line, at.column ? at.column : UINT32_MAX};
-  size_t low = 0, high = unit->loops.count;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (compare_places(unit->loops.items[middle].start, latest) <= 0)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low ? first_reaching(&unit->loops.items[low - 1], at) : NULL;
+  size_t after = LC_LOWER_BOUND(unit->loops, &latest, compare_start);
+  return innermost_spanning(after ? &unit->loops.items[after - 1] : NULL, at);
 }
 
 // Compilers name the parts and clones of a function by a suffix, such as ".omp_outlined".

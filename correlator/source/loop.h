@@ -68,10 +68,12 @@ struct lc_decision {
   bool scalable;        // `width` is per 128 bits of vector length
   bool runtime_remainder;
   uint32_t width, interleave, count; // 0 if not stated
+  bool is_at_loop; // only while LLVM's remarks are read: this refusal to vectorize needs no moving
 
-  // GCC's alone, whose positions may need correcting until a decision is attached to its loop.
+  // Only GCC's decisions have these. They serve to correct `at` when a decision is attached to its
+  // loop.
   LC_ARRAY(struct lc_position) call_sites; // through which `at` was inlined, innermost first
-  bool may_be_of_outer_loop;               // around that of the vectorizer's next decision
+  bool may_be_of_outer_loop; // it may be about the loop around that of the next decision
 };
 
 struct lc_decisions {
@@ -90,7 +92,7 @@ struct lc_source_loop {
   bool in_system_header;
   bool has_early_exit;
   bool suspends;      // by co_await or co_yield, so its cycle passes through the coroutine's caller
-  bool is_shared_out; // an OpenMP directive deals its iterations out, through loops of its own
+  bool is_shared_out; // an OpenMP worksharing directive divides its iterations among threads
 
   const char *counter;     // the variable that the condition tests and every iteration steps
   struct lc_constant step; // of the counter, in its own units: elements for a pointer
@@ -113,7 +115,7 @@ struct lc_source_loop lc_source_loop_instantiated(const struct lc_source_loop *l
 uint32_t lc_linkage_hash(const char *linkage_name);
 // Whether two loops have the same step, bounds and accesses.
 bool lc_source_loop_agrees(const struct lc_source_loop *a, const struct lc_source_loop *b);
-// Leaves only what the loop's place in the text tells.
+// Drops the counter, the bounds, the accesses and the instantiations.
 void lc_source_loop_forget(struct lc_source_loop *loop);
 
 enum lc_source_origin { LC_SOURCE_FROM_PLUGIN, LC_SOURCE_FROM_SCAN };
@@ -125,7 +127,7 @@ struct lc_source_unit {
   const char *compiler; // "clang 19.1.7", or NULL
   const char *cpu;      // what it was built for, or NULL
   // As the driver takes them, separated by spaces: at least those that steer the optimizer. NULL if
-  // neither the record nor a compilation database gave them.
+  // neither the plugin data nor a compilation database gave them.
   const char *flags;
   LC_ARRAY(struct lc_source_loop) loops;
   // Scanned without the build's flags. What a macro that the sources test could change is unknown.

@@ -1,8 +1,6 @@
-// Frames. Each has a header with its own checksum, so a reader can index a section without
+// Each frame has a header with its own checksum, so a reader can index a section without
 // inflating it, and can find the next frame after padding or damage.
 #include "source/plugin_data.h"
-
-#include "source/plugin_data_rows.h"
 
 #include <endian.h>
 #include <string.h>
@@ -61,9 +59,9 @@ static uint32_t header_checksum(const struct header *header) {
   return htole32(crc32(0, (const Bytef *)header, offsetof(struct header, checksum)));
 }
 
-struct lc_buffer lc_plugin_data_write(const struct lc_plugin_data *record, struct lc_arena *arena) {
+struct lc_buffer lc_plugin_data_write(const struct lc_plugin_data *data, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  struct lc_buffer rows = lc_rows_write(record, &scratch);
+  struct lc_buffer rows = lc_rows_write(data, &scratch);
   z_stream stream = {.next_in = rows.items, .avail_in = rows.count};
   if (deflateInit(&stream, Z_BEST_COMPRESSION) != Z_OK)
     lc_check_allocation(NULL);
@@ -75,8 +73,7 @@ struct lc_buffer lc_plugin_data_write(const struct lc_plugin_data *record, struc
   deflateEnd(&stream);
 
   struct header header = {.version = VERSION,
-                          .name_hash =
-                              htole32(lc_plugin_data_hash(lc_path_name(record->unit.path))),
+                          .name_hash = htole32(lc_plugin_data_hash(lc_path_name(data->unit.path))),
                           .inflated_size = htole32(rows.count),
                           .size = htole32(stream.total_out)};
   memcpy(header.magic, magic, sizeof magic);

@@ -1,19 +1,8 @@
-// The record: one frame per translation unit in a section of its own. docs/plugin-format.md has the
-// format.
+// The plugin data: one frame per translation unit, in the section .loopcorr. docs/plugin-format.md
+// has the format.
 #pragma once
 
-#include "base/error.h"
-#include "source/loop.h"
-
-struct lc_plugin_data {
-  struct lc_source_unit unit;
-  uint32_t producer_hash;    // lc_plugin_data_hash of DW_AT_producer
-  struct lc_indices symbols; // lc_linkage_hash of each function that held a loop
-};
-
-struct lc_buffer {
-  LC_ARRAY_FIELDS(uint8_t);
-};
+#include "source/plugin_data_rows.h"
 
 // A frame that is still compressed.
 struct lc_plugin_data_frame {
@@ -28,7 +17,7 @@ struct lc_plugin_data_frames {
 };
 
 uint32_t lc_plugin_data_hash(const char *text);
-struct lc_buffer lc_plugin_data_write(const struct lc_plugin_data *record, struct lc_arena *arena);
+struct lc_buffer lc_plugin_data_write(const struct lc_plugin_data *data, struct lc_arena *arena);
 struct lc_plugin_data_frames lc_plugin_data_frames(const uint8_t *section, size_t size,
                                                    struct lc_arena *arena);
 // False if the frame is damaged.

@@ -1,6 +1,8 @@
 // A frame belongs to the unit with its path and its producer. One source that was compiled twice
-// into a module, with other macros or flags, has two frames that DWARF cannot tell apart. Then only
-// what holds for both is kept, and the decisions for functions that just one of them defines.
+// into a module, with other macros or flags, has two frames that DWARF cannot tell apart. These
+// variants are merged, and only what holds for both is kept. If a loop has 4 trips in one and 8 in
+// the other, it keeps its position and loses its counter and accesses. A decision is kept if only
+// its own variant defines the function that it names.
 #include "source/plugin_data_index.h"
 
 #include "base/text.h"
@@ -8,17 +10,18 @@
 
 #include <string.h>
 
-enum { MAX_TWINS = 64 };
+enum { MAX_VARIANTS = 64 };
 
-struct records {
+struct variants {
   LC_ARRAY_FIELDS(struct lc_plugin_data);
 };
 
 static int compare_frames(const void *left, const void *right) {
   const struct lc_plugin_data_frame *a = left, *b = right;
-  if (a->name_hash != b->name_hash || a->size != b->size)
-    return a->name_hash != b->name_hash ? LC_COMPARE(a->name_hash, b->name_hash)
-                                        : LC_COMPARE(a->size, b->size);
+  if (a->name_hash != b->name_hash)
+    return LC_COMPARE(a->name_hash, b->name_hash);
+  if (a->size != b->size || !a->size)
+    return LC_COMPARE(a->size, b->size);
   return memcmp(a->bytes, b->bytes, a->size);
 }
 
@@ -39,69 +42,54 @@ struct lc_plugin_data_frames lc_plugin_data_index(const uint8_t *section, size_t
   return frames;
 }
 
-static const struct lc_plugin_data_frame *first_named(const struct lc_plugin_data_frames *index,
-                                                      uint32_t name_hash) {
-  size_t low = 0, high = index->count;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (index->items[middle].name_hash < name_hash)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return index->items + low;
-}
-
-static struct records read_matching(const struct lc_plugin_data_frames *index,
-                                    const struct lc_unit *unit, struct lc_notes *notes,
-                                    struct lc_arena *arena) {
-  struct records records = {0};
-  uint32_t name_hash = lc_plugin_data_hash(lc_path_name(unit->path));
-  const struct lc_plugin_data_frame *first = first_named(index, name_hash),
-                                    *end = index->items + index->count;
-  for (const struct lc_plugin_data_frame *frame = first;
-       frame < end && frame->name_hash == name_hash; frame++) {
-    if (frame > first && compare_frames(frame - 1, frame) == 0)
+static struct variants read_matching(const struct lc_plugin_data_frames *index,
+                                     const struct lc_unit *unit, struct lc_notes *notes,
+                                     struct lc_arena *arena) {
+  struct variants variants = {0};
+  struct lc_plugin_data_frame key = {.name_hash = lc_plugin_data_hash(lc_path_name(unit->path))};
+  for (size_t i = LC_LOWER_BOUND(*index, &key, compare_frames);
+       i < index->count && index->items[i].name_hash == key.name_hash; i++) {
+    const struct lc_plugin_data_frame *frame = &index->items[i];
+    if (i && compare_frames(frame - 1, frame) == 0)
       continue;
     LC_SCRATCH(scratch);
-    struct lc_plugin_data record;
-    if (!lc_plugin_data_read(frame, &scratch, &record))
+    struct lc_plugin_data data;
+    if (!lc_plugin_data_read(frame, &scratch, &data))
       note_damage(notes);
-    else if (lc_text_equal(record.unit.path, unit->path) && records.count <= MAX_TWINS &&
+    else if (lc_text_equal(data.unit.path, unit->path) && variants.count <= MAX_VARIANTS &&
              (!unit->producer.text ||
-              record.producer_hash == lc_plugin_data_hash(unit->producer.text)) &&
-             lc_plugin_data_read(frame, arena, &record))
-      LC_PUSH(arena, &records, record);
+              data.producer_hash == lc_plugin_data_hash(unit->producer.text)) &&
+             lc_plugin_data_read(frame, arena, &data))
+      LC_PUSH(arena, &variants, data);
   }
-  return records;
+  return variants;
 }
 
-static bool another_defines(const struct records *twins, const struct lc_plugin_data *own,
+static bool another_defines(const struct variants *variants, const struct lc_plugin_data *own,
                             const char *function) {
   uint32_t hash = function ? lc_linkage_hash(function) : 0;
-  LC_EACH (twin, *twins)
-    LC_EACH (symbol, twin->symbols)
-      if (twin != own && *symbol == hash)
+  LC_EACH (variant, *variants)
+    LC_EACH (symbol, variant->symbols)
+      if (variant != own && *symbol == hash)
         return true;
   return !function;
 }
 
-static void keep_own_decisions(const struct records *twins, const struct lc_plugin_data *own) {
+static void keep_own_decisions(const struct variants *variants, const struct lc_plugin_data *own) {
   LC_EACH (loop, own->unit.loops) {
     size_t kept = 0;
     LC_EACH (decision, loop->decisions)
-      if (!another_defines(twins, own, decision->function))
+      if (!another_defines(variants, own, decision->function))
         loop->decisions.items[kept++] = *decision;
     loop->decisions.count = kept;
   }
 }
 
-static void merge(struct lc_source_unit *unit, const struct lc_source_unit *twin,
+static void merge(struct lc_source_unit *unit, const struct lc_source_unit *variant,
                   struct lc_arena *arena) {
-  struct lc_source_unit known = *unit;
   LC_ARRAY(struct lc_source_loop) added = {0};
-  LC_EACH (loop, twin->loops) {
-    struct lc_source_loop *same = (struct lc_source_loop *)lc_source_unit_loop_at(&known, loop->at);
+  LC_EACH (loop, variant->loops) {
+    struct lc_source_loop *same = (struct lc_source_loop *)lc_source_unit_loop_at(unit, loop->at);
     if (!same || !lc_position_equal(same->at, loop->at)) {
       LC_PUSH(arena, &added, *loop);
       continue;
@@ -119,23 +107,22 @@ static void merge(struct lc_source_unit *unit, const struct lc_source_unit *twin
   lc_source_unit_arrange(unit, NULL, arena);
   LC_EACH (loop, unit->loops)
     loop->parent = loop->enclosing;
-  if (!lc_text_equal(unit->cpu, twin->cpu))
+  if (!lc_text_equal(unit->cpu, variant->cpu))
     unit->cpu = NULL;
-  if (!lc_text_equal(unit->flags, twin->flags))
+  if (!lc_text_equal(unit->flags, variant->flags))
     unit->flags = NULL;
 }
 
 struct lc_source_unit *lc_plugin_data_unit(const struct lc_plugin_data_frames *index,
                                            const struct lc_unit *unit, struct lc_notes *notes,
                                            struct lc_arena *arena) {
-  struct records twins =
-      index->count ? read_matching(index, unit, notes, arena) : (struct records){0};
-  if (!twins.count || twins.count > MAX_TWINS)
+  struct variants variants = read_matching(index, unit, notes, arena);
+  if (!variants.count || variants.count > MAX_VARIANTS)
     return NULL;
-  if (twins.count > 1)
-    LC_EACH (twin, twins)
-      keep_own_decisions(&twins, twin);
-  for (size_t i = 1; i < twins.count; i++)
-    merge(&twins.items[0].unit, &twins.items[i].unit, arena);
-  return &twins.items[0].unit;
+  if (variants.count > 1)
+    LC_EACH (variant, variants)
+      keep_own_decisions(&variants, variant);
+  for (size_t i = 1; i < variants.count; i++)
+    merge(&variants.items[0].unit, &variants.items[i].unit, arena);
+  return &variants.items[0].unit;
 }

@@ -1,27 +1,25 @@
-// A frame holds rows: a tag, a size, and numbers. A reader skips tags that it does not know and
-// numbers past those that it expects, and takes missing numbers as 0, so both can be added to.
+// A row is a tag, a size, and fields, all as LEB128 numbers. A reader skips tags that it does not
+// know and fields past those that it expects, and takes missing fields as 0, so a release can add
+// both. One function per kind of row lists its fields, and serves for reading and for writing.
 //
-// One function per kind of row lists its fields, and serves for reading and for writing.
+// A pragma one line above its loop, whose text is the third string, is the bytes 7 2 3 1: the tag,
+// the size, the string's number, and -1 in zigzag encoding.
 #include "source/plugin_data_rows.h"
 
+#include "base/map.h"
+
 #include <string.h>
-#include <uthash.h>
 
 enum tag { STRING = 1, UNIT, SYMBOL, LOOP, INSTANTIATION, ACCESS, PRAGMA, DECISION };
 enum { MAX_LOOPS = 1 << 18, MAX_ROWS = 1 << 22 };
-
-struct known_string {
-  uint64_t number;
-  UT_hash_handle hh;
-};
 
 struct codec {
   bool writing, damaged;
   struct lc_arena *arena;
   struct lc_buffer row;      // written so far, or left to read
   struct lc_buffer output;   // when writing
-  struct known_string *seen; // when writing
-  struct lc_strings strings; // when reading
+  struct lc_map numbers;     // of the strings, when writing
+  struct lc_strings strings; // written or read so far
   uint32_t line;             // of the latest loop: other lines count from it
 };
 
@@ -64,27 +62,23 @@ static int64_t signed_number(struct codec *codec, int64_t value) {
 }
 
 // A later release's enumerator reads as the first, which stands for "other" or "unknown".
-static unsigned choice(struct codec *codec, unsigned value, unsigned last) {
+static unsigned enumerator(struct codec *codec, unsigned value, unsigned last) {
   uint64_t chosen = number(codec, value);
   return chosen <= last ? chosen : 0;
 }
 
 static uint64_t intern(struct codec *codec, const char *text) {
-  struct known_string *known;
-  HASH_FIND_STR(codec->seen, text, known);
-  if (!known) {
-    known = LC_NEW(codec->arena, struct known_string, 1);
-    known->number = HASH_COUNT(codec->seen) + 1;
-    HASH_ADD_KEYPTR(hh, codec->seen, text, strlen(text), known);
+  uint64_t *known = lc_map_get(codec->arena, &codec->numbers, text, strlen(text), sizeof *known);
+  if (!*known) {
+    LC_PUSH(codec->arena, &codec->strings, text);
+    *known = codec->strings.count;
     put_row(codec, STRING, (const uint8_t *)text, strlen(text));
   }
-  return known->number;
+  return *known;
 }
 
 static const char *string(struct codec *codec, const char *text) {
   uint64_t index = number(codec, codec->writing && text ? intern(codec, text) : 0);
-  if (codec->writing)
-    return text;
   codec->damaged |= index > codec->strings.count;
   return index && !codec->damaged ? codec->strings.items[index - 1] : NULL;
 }
@@ -99,7 +93,7 @@ static uint32_t line(struct codec *codec, uint32_t value) {
   return codec->line + (uint32_t)signed_number(codec, (int64_t)value - codec->line);
 }
 
-static void place(struct codec *codec, struct lc_position *at, const char *file) {
+static void position(struct codec *codec, struct lc_position *at, const char *file) {
   at->file = file;
   at->line = line(codec, at->line);
   at->column = number(codec, at->column);
@@ -111,12 +105,12 @@ static void constant(struct codec *codec, struct lc_constant *field) {
     field->value = signed_number(codec, field->value);
 }
 
-static void unit_fields(struct codec *codec, struct lc_plugin_data *record) {
-  record->unit.path = required_string(codec, record->unit.path);
-  record->unit.compiler = string(codec, record->unit.compiler);
-  record->unit.cpu = string(codec, record->unit.cpu);
-  record->producer_hash = number(codec, record->producer_hash);
-  record->unit.flags = string(codec, record->unit.flags);
+static void unit_fields(struct codec *codec, struct lc_plugin_data *data) {
+  data->unit.path = required_string(codec, data->unit.path);
+  data->unit.compiler = string(codec, data->unit.compiler);
+  data->unit.cpu = string(codec, data->unit.cpu);
+  data->producer_hash = number(codec, data->producer_hash);
+  data->unit.flags = string(codec, data->unit.flags);
 }
 
 static void counter_fields(struct codec *codec, struct lc_source_loop *loop) {
@@ -129,13 +123,13 @@ static void counter_fields(struct codec *codec, struct lc_source_loop *loop) {
 
 // `parent` is how many loops back the parent stands, or 0.
 static void loop_fields(struct codec *codec, struct lc_source_loop *loop, uint64_t *parent) {
-  place(codec, &loop->at, required_string(codec, loop->at.file));
+  position(codec, &loop->at, required_string(codec, loop->at.file));
   codec->line = loop->at.line;
-  place(codec, &loop->start, loop->at.file);
-  place(codec, &loop->body, loop->at.file);
-  place(codec, &loop->end, loop->at.file);
+  position(codec, &loop->start, loop->at.file);
+  position(codec, &loop->body, loop->at.file);
+  position(codec, &loop->end, loop->at.file);
   *parent = number(codec, *parent);
-  loop->statement = choice(codec, loop->statement, LC_STATEMENT_RANGE_FOR);
+  loop->statement = enumerator(codec, loop->statement, LC_STATEMENT_RANGE_FOR);
   loop->in_system_header = number(codec, loop->in_system_header);
   loop->has_early_exit = number(codec, loop->has_early_exit);
   loop->is_shared_out = number(codec, loop->is_shared_out);
@@ -151,12 +145,12 @@ static void instantiation_fields(struct codec *codec, struct lc_source_loop *loo
 }
 
 static void access_fields(struct codec *codec, struct lc_source_access *access) {
-  place(codec, &access->at, required_string(codec, access->at.file));
+  position(codec, &access->at, required_string(codec, access->at.file));
   access->array = string(codec, access->array);
   access->is_store = number(codec, access->is_store);
   access->is_conditional = number(codec, access->is_conditional);
   access->element_bytes = number(codec, access->element_bytes);
-  access->stride = choice(codec, access->stride, LC_SOURCE_STRIDE_INDIRECT);
+  access->stride = enumerator(codec, access->stride, LC_SOURCE_STRIDE_INDIRECT);
   access->stride_bytes = signed_number(codec, access->stride_bytes);
 }
 
@@ -166,7 +160,7 @@ static void pragma_fields(struct codec *codec, struct lc_pragma *pragma) {
 }
 
 static void decision_fields(struct codec *codec, struct lc_decision *decision) {
-  decision->kind = choice(codec, decision->kind, LC_DECISION_INLINER);
+  decision->kind = enumerator(codec, decision->kind, LC_DECISION_INLINER);
   decision->pass = required_string(codec, decision->pass);
   decision->name = required_string(codec, decision->name);
   decision->message = required_string(codec, decision->message);
@@ -177,7 +171,7 @@ static void decision_fields(struct codec *codec, struct lc_decision *decision) {
   decision->interleave = number(codec, decision->interleave);
   decision->count = number(codec, decision->count);
   decision->function = string(codec, decision->function);
-  place(codec, &decision->at, required_string(codec, decision->at.file));
+  position(codec, &decision->at, required_string(codec, decision->at.file));
 }
 
 static void end_row(struct codec *codec, enum tag tag) {
@@ -205,9 +199,9 @@ static void write_parts(struct codec *codec, const struct lc_source_loop *loop) 
   }
 }
 
-struct lc_buffer lc_rows_write(const struct lc_plugin_data *record, struct lc_arena *arena) {
+struct lc_buffer lc_rows_write(const struct lc_plugin_data *data, struct lc_arena *arena) {
   struct codec codec = {.writing = true, .arena = arena};
-  struct lc_plugin_data copy = *record;
+  struct lc_plugin_data copy = *data;
   unit_fields(&codec, &copy);
   end_row(&codec, UNIT);
   LC_EACH (symbol, copy.symbols) {
@@ -220,7 +214,6 @@ struct lc_buffer lc_rows_write(const struct lc_plugin_data *record, struct lc_ar
     end_row(&codec, LOOP);
     write_parts(&codec, loop);
   }
-  HASH_CLEAR(hh, codec.seen);
   return codec.output;
 }
 
@@ -242,24 +235,24 @@ static void read_part(struct codec *codec, uint64_t tag, struct lc_source_loop *
   }
 }
 
-static void read_row(struct codec *codec, uint64_t tag, struct lc_plugin_data *record,
+static void read_row(struct codec *codec, uint64_t tag, struct lc_plugin_data *data,
                      struct lc_indices *parents) {
   struct lc_arena *arena = codec->arena;
   if (tag == STRING) {
     LC_PUSH(arena, &codec->strings,
             lc_arena_strndup(arena, (const char *)codec->row.items, codec->row.count));
   } else if (tag == UNIT) {
-    unit_fields(codec, record);
+    unit_fields(codec, data);
   } else if (tag == SYMBOL) {
-    LC_PUSH(arena, &record->symbols, number(codec, 0));
+    LC_PUSH(arena, &data->symbols, number(codec, 0));
   } else if (tag == LOOP) {
     uint64_t parent = 0;
-    LC_PUSH(arena, &record->unit.loops, {0});
-    loop_fields(codec, &LC_LAST(record->unit.loops), &parent);
+    LC_PUSH(arena, &data->unit.loops, {0});
+    loop_fields(codec, &LC_LAST(data->unit.loops), &parent);
     codec->damaged |= parent > parents->count;
     LC_PUSH(arena, parents, parent);
-  } else if (record->unit.loops.count) {
-    read_part(codec, tag, &LC_LAST(record->unit.loops));
+  } else if (data->unit.loops.count) {
+    read_part(codec, tag, &LC_LAST(data->unit.loops));
   }
 }
 

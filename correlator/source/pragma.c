@@ -1,9 +1,15 @@
-// A pragma is a list of clauses, each a word with an optional argument. Every clause that the
-// optimizer must act on is judged by the decisions and the machine code: the pragma is honored if
-// all of them are, and not if any is not.
+// A pragma is a list of clauses, each a word with an optional argument. Every clause that asks
+// something of the optimizer is checked against the decisions and the machine code, in three-valued
+// logic. The pragma is honored if all of its clauses are, and not honored if any is not.
+//
+// For `#pragma clang loop vectorize_width(4) interleave_count(2)`, a decision with width 4 and
+// interleave 2 gives yes, and one with width 4 and interleave 1 gives no. Without decisions,
+// machine code of width 4 and factor 8 gives unknown, since the unroller may have made the second
+// copy.
 #include "source/pragma.h"
 
 #include "base/text.h"
+#include "source/spelling.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -34,23 +40,10 @@ struct evidence {
 
 static struct word read_word(const char *text) {
   text += strspn(text, " \t");
-  size_t length = 0;
-  while (isalnum((unsigned char)text[length]) || text[length] == '_')
-    length++;
-  return (struct word){text, length};
+  return (struct word){text, lc_word_length(text)};
 }
 
-static const char *skip_parentheses(const char *text) {
-  for (int depth = 0; *text;) {
-    depth += (*text == '(') - (*text == ')');
-    text++;
-    if (!depth)
-      break;
-  }
-  return text;
-}
-
-// The argument of `unroll 4` is its second word. One that is an expression stays empty.
+// The argument of `unroll 4` is its second word. An argument that is an expression becomes "?".
 static struct clauses parse(const char *text) {
   struct clauses clauses = {0};
   for (text += strcspn(text, " "); *text && clauses.count < MAX_CLAUSES;) {
@@ -63,7 +56,7 @@ static struct clauses parse(const char *text) {
       const char *after = clause.argument.text + clause.argument.length;
       if (!strchr(",)", after[strspn(after, " \t")]))
         clause.argument = (struct word){"?", 1};
-      text = is_bare ? after : skip_parentheses(text);
+      text = is_bare ? after : lc_closing_parenthesis(text);
     } else if (!clause.name.length && *text) {
       text++;
     }
@@ -86,9 +79,9 @@ static const struct clause *find(const struct clauses *clauses, const char *name
 
 // -1 if the argument is no number.
 static long number_of(const struct clause *clause) {
-  return clause && clause->argument.length && isdigit((unsigned char)*clause->argument.text)
-             ? strtol(clause->argument.text, NULL, 0)
-             : -1;
+  if (!clause || !clause->argument.length || !isdigit((unsigned char)*clause->argument.text))
+    return -1;
+  return strtol(clause->argument.text, NULL, 0);
 }
 
 bool lc_pragma_concerns_loop(const char *text) {
@@ -112,15 +105,14 @@ unsigned lc_pragma_shared_levels(const char *text) {
 static const char *reason_to_ignore(const char *text, struct lc_dialect dialect) {
   struct clauses clauses = parse(text);
   struct word first = clauses.items[0].name;
+  bool reads_openmp = dialect.openmp || (dialect.openmp_simd && find(&clauses, "simd"));
   if (is(first, "omp"))
-    return dialect.openmp || (dialect.openmp_simd && find(&clauses, "simd"))
-               ? NULL
-               : "the unit was built without -fopenmp";
+    return reads_openmp ? NULL : "the unit was built without -fopenmp";
   if (dialect.is_gcc)
     return is(first, "GCC acc") ? NULL : "GCC does not know it";
-  bool is_known = is(first, "GCC") ? is(clauses.items[1].name, "unroll")
-                                   : !is(first, "ivdep vector novector simd");
-  return is_known ? NULL : "clang does not know it";
+  bool is_unknown = is(first, "ivdep vector novector simd") ||
+                    (is(first, "GCC") && !is(clauses.items[1].name, "unroll"));
+  return is_unknown ? "clang does not know it" : NULL;
 }
 
 void lc_source_unit_note_ignored(struct lc_source_unit *unit, struct lc_dialect dialect,
@@ -138,16 +130,16 @@ void lc_source_unit_note_ignored(struct lc_source_unit *unit, struct lc_dialect 
     }
 }
 
-static enum lc_tristate answer(bool yes) {
+static enum lc_tristate tristate_of(bool yes) {
   return yes ? LC_YES : LC_NO;
 }
 
-static enum lc_tristate opposite(enum lc_tristate given) {
-  return given == LC_UNKNOWN ? LC_UNKNOWN : answer(given == LC_NO);
+static enum lc_tristate negate(enum lc_tristate given) {
+  return given == LC_UNKNOWN ? LC_UNKNOWN : tristate_of(given == LC_NO);
 }
 
-static const struct lc_decision *decided(const struct evidence *evidence,
-                                         enum lc_decision_kind kind) {
+static const struct lc_decision *find_decision(const struct evidence *evidence,
+                                               enum lc_decision_kind kind) {
   LC_EACH (decision, *evidence->decisions)
     if (decision->kind == kind)
       return decision;
@@ -163,40 +155,40 @@ static bool failed(const struct evidence *evidence, const char *word) {
 
 // The vector width, 1 for a scalar loop, 0 if unknown.
 static uint32_t width_of(const struct evidence *evidence) {
-  const struct lc_decision *vectorized = decided(evidence, LC_DECISION_VECTORIZED);
+  const struct lc_decision *vectorized = find_decision(evidence, LC_DECISION_VECTORIZED);
   if (vectorized && vectorized->width)
     return vectorized->width;
   if (evidence->outcome.vector_width || vectorized)
     return evidence->outcome.vector_width;
-  return decided(evidence, LC_DECISION_NOT_VECTORIZED) || failed(evidence, "vectoriz");
+  return find_decision(evidence, LC_DECISION_NOT_VECTORIZED) || failed(evidence, "vectoriz");
 }
 
 static enum lc_tristate is_vectorized(const struct evidence *evidence) {
+  const struct lc_decision *vectorized = find_decision(evidence, LC_DECISION_VECTORIZED);
   uint32_t width = width_of(evidence);
   if (width)
-    return answer(width > 1 || (decided(evidence, LC_DECISION_VECTORIZED) &&
-                                decided(evidence, LC_DECISION_VECTORIZED)->scalable));
-  return decided(evidence, LC_DECISION_VECTORIZED) ? LC_YES : LC_UNKNOWN;
+    return tristate_of(width > 1 || (vectorized && vectorized->scalable));
+  return vectorized ? LC_YES : LC_UNKNOWN;
 }
 
 static uint32_t interleave_of(const struct evidence *evidence) {
-  const struct lc_decision *vectorized = decided(evidence, LC_DECISION_VECTORIZED);
+  const struct lc_decision *vectorized = find_decision(evidence, LC_DECISION_VECTORIZED);
   if (vectorized)
     return vectorized->interleave;
   struct lc_outcome outcome = evidence->outcome;
-  return decided(evidence, LC_DECISION_NOT_VECTORIZED) || failed(evidence, "interleav") ||
+  return find_decision(evidence, LC_DECISION_NOT_VECTORIZED) || failed(evidence, "interleav") ||
          (outcome.factor && outcome.factor == LC_MAX(outcome.vector_width, 1));
 }
 
 static bool is_fully_unrolled(const struct evidence *evidence) {
   return evidence->outcome.fully_unrolled ||
-         (!evidence->outcome.factor && decided(evidence, LC_DECISION_FULLY_UNROLLED));
+         (!evidence->outcome.factor && find_decision(evidence, LC_DECISION_FULLY_UNROLLED));
 }
 
 // Copies of the body, or of the vectorizer's version of it, per iteration; 0 if unknown.
 static uint32_t unroll_of(const struct evidence *evidence) {
   struct lc_outcome outcome = evidence->outcome;
-  const struct lc_decision *unrolled = decided(evidence, LC_DECISION_UNROLLED);
+  const struct lc_decision *unrolled = find_decision(evidence, LC_DECISION_UNROLLED);
   if (unrolled && unrolled->count)
     return unrolled->count;
   uint32_t copies = outcome.factor / LC_MAX(outcome.vector_width, 1);
@@ -207,18 +199,18 @@ static uint32_t unroll_of(const struct evidence *evidence) {
 }
 
 static enum lc_tristate equals(uint32_t actual, long wanted) {
-  return actual && wanted >= 0 ? answer(actual == LC_MAX(wanted, 1)) : LC_UNKNOWN;
+  return actual && wanted >= 0 ? tristate_of(actual == LC_MAX(wanted, 1)) : LC_UNKNOWN;
 }
 
-// For `enable` and `disable`.
-static enum lc_tristate switched(const struct clause *clause, enum lc_tristate happened) {
-  return is(clause->argument, "disable") ? opposite(happened) : happened;
+// A clause with the argument `disable` is honored if the transformation did not happen.
+static enum lc_tristate as_asked(const struct clause *clause, enum lc_tristate happened) {
+  return is(clause->argument, "disable") ? negate(happened) : happened;
 }
 
-static enum lc_tristate judge_unroll(const struct clause *clause, const struct evidence *evidence) {
+static enum lc_tristate check_unroll(const struct clause *clause, const struct evidence *evidence) {
   bool forbids = is(clause->name, "nounroll") || is(clause->argument, "disable 0 1");
   if (is_fully_unrolled(evidence))
-    return answer(!forbids);
+    return tristate_of(!forbids);
   uint32_t count = unroll_of(evidence);
   if (forbids)
     return equals(count, 1);
@@ -226,7 +218,7 @@ static enum lc_tristate judge_unroll(const struct clause *clause, const struct e
     return count ? LC_NO : LC_UNKNOWN;
   if (clause->argument.length && !is(clause->argument, "enable"))
     return equals(count, number_of(clause));
-  return opposite(equals(count, 1));
+  return negate(equals(count, 1));
 }
 
 // A transformation that leaves no trace in the outcome is known by its remarks alone.
@@ -239,39 +231,38 @@ static enum lc_tristate was_reported(const struct evidence *evidence, const char
 }
 
 // False for a clause that asks nothing of the optimizer.
-static bool judge(const struct clause *clause, const struct evidence *evidence,
-                  enum lc_tristate *verdict) {
+static bool check_clause(const struct clause *clause, const struct evidence *evidence,
+                         enum lc_tristate *honored) {
   struct word name = clause->name;
   if (is(name, "unroll nounroll unroll_count full partial"))
-    *verdict = judge_unroll(clause, evidence);
+    *honored = check_unroll(clause, evidence);
   else if (is(name, "vectorize vector simd ivdep"))
-    *verdict = switched(clause, is_vectorized(evidence));
+    *honored = as_asked(clause, is_vectorized(evidence));
   else if (is(name, "novector"))
-    *verdict = opposite(is_vectorized(evidence));
+    *honored = negate(is_vectorized(evidence));
+  else if (is(name, "vectorize_width simdlen") && is(clause->argument, "fixed scalable"))
+    *honored = is_vectorized(evidence);
   else if (is(name, "vectorize_width simdlen"))
-    *verdict = is(clause->argument, "fixed scalable")
-                   ? is_vectorized(evidence)
-                   : equals(width_of(evidence), number_of(clause));
+    *honored = equals(width_of(evidence), number_of(clause));
   else if (is(name, "interleave"))
-    *verdict = switched(clause, opposite(equals(interleave_of(evidence), 1)));
+    *honored = as_asked(clause, negate(equals(interleave_of(evidence), 1)));
   else if (is(name, "interleave_count"))
-    *verdict = equals(interleave_of(evidence), number_of(clause));
+    *honored = equals(interleave_of(evidence), number_of(clause));
   else if (is(name, "distribute") && clause->argument.length)
-    *verdict = switched(clause, was_reported(evidence, "distribute", "distribut"));
+    *honored = as_asked(clause, was_reported(evidence, "distribute", "distribut"));
   else if (is(name, "unroll_and_jam"))
-    *verdict = was_reported(evidence, "jam", "jam");
+    *honored = was_reported(evidence, "jam", "jam");
   else if (is(name, "nounroll_and_jam vectorize_predicate pipeline pipeline_initiation_interval"))
-    *verdict = LC_UNKNOWN;
+    *honored = LC_UNKNOWN;
   else
     return false;
   return true;
 }
 
-// OpenMP moves a loop that it deals out to threads into a function with a telling name.
+// The compiler outlines a parallel loop into a function whose name shows that.
 static enum lc_tristate was_outlined(const struct evidence *evidence) {
   LC_EACH (decision, *evidence->decisions)
-    if (decision->function &&
-        (strstr(decision->function, "omp_outlined") || strstr(decision->function, "._omp_fn")))
+    if (decision->function && lc_text_matches(decision->function, "*omp_outlined* *._omp_fn*"))
       return LC_YES;
   return LC_UNKNOWN;
 }
@@ -280,15 +271,14 @@ enum lc_tristate lc_pragma_honored(const struct lc_pragma *pragma,
                                    const struct lc_decisions *decisions,
                                    struct lc_outcome outcome) {
   struct evidence evidence = {decisions ? decisions : &(struct lc_decisions){0}, outcome};
-  LC_EACH (decision, *evidence.decisions)
-    if (strcmp(decision->name, pragma_ignored) == 0 && decision->at.line == pragma->line)
-      return LC_NO;
+  if (lc_pragma_skipping(evidence.decisions, pragma))
+    return LC_NO;
   struct clauses clauses = parse(pragma->text);
   unsigned counts[LC_YES + 1] = {0};
   LC_EACH (clause, clauses) {
-    enum lc_tristate verdict;
-    if (judge(clause, &evidence, &verdict))
-      counts[verdict]++;
+    enum lc_tristate honored;
+    if (check_clause(clause, &evidence, &honored))
+      counts[honored]++;
   }
   if (counts[LC_NO] || counts[LC_UNKNOWN])
     return counts[LC_NO] ? LC_NO : LC_UNKNOWN;

@@ -1,5 +1,9 @@
-// LLVM's remarks are told apart by pass and name. Their figures are read from the message, which
-// is the one form that both the plugin and the remark files have.
+// Turns LLVM's remarks into decisions, and attaches any compiler's decisions to their source loops.
+//
+// A remark's pass and name give its kind. Its figures are read from the message, which is the one
+// form that both the plugin and the remark files have. So "vectorized loop (vectorization width: 4,
+// interleaved count: 2)" from loop-vectorize becomes a decision with width 4 and interleave 2. It
+// goes to the innermost source loop that spans its position.
 #include "source/remark.h"
 
 #include "base/text.h"
@@ -8,33 +12,33 @@
 
 enum { MAX_DETAILS = 3, MAX_DECISIONS = 512, MAX_MESSAGE_LENGTH = 400 };
 
-// The first row that fits counts. NULL fits any name; a remark that fits no row is dropped.
+// The first row that fits counts. A remark that fits no row is dropped.
 static const struct rule {
   const char *pass, *names;
   enum lc_decision_kind applied, missed;
 } rules[] = {
     {"loop-vectorize", "Vectorized Interleaved", LC_DECISION_VECTORIZED, LC_DECISION_OTHER},
-    {"loop-vectorize", NULL, LC_DECISION_OTHER, LC_DECISION_NOT_VECTORIZED},
+    {"loop-vectorize", "*", LC_DECISION_OTHER, LC_DECISION_NOT_VECTORIZED},
     {"loop-unroll", "FullyUnrolled", LC_DECISION_FULLY_UNROLLED, LC_DECISION_OTHER},
     {"loop-unroll", "PartialUnrolled", LC_DECISION_UNROLLED, LC_DECISION_OTHER},
     {"loop-unroll", "Peeled", LC_DECISION_PEELED, LC_DECISION_OTHER},
-    {"loop-unroll", NULL, LC_DECISION_OTHER, LC_DECISION_OTHER},
-    {"loop-unroll-and-jam", NULL, LC_DECISION_OTHER, LC_DECISION_OTHER},
-    {"loop-flatten", NULL, LC_DECISION_OTHER, LC_DECISION_OTHER},
+    {"loop-unroll", "*", LC_DECISION_OTHER, LC_DECISION_OTHER},
+    {"loop-unroll-and-jam", "*", LC_DECISION_OTHER, LC_DECISION_OTHER},
+    {"loop-flatten", "*", LC_DECISION_OTHER, LC_DECISION_OTHER},
     {"loop-interchange", "Interchanged", LC_DECISION_INTERCHANGED, LC_DECISION_OTHER},
-    {"loop-distribute", NULL, LC_DECISION_DISTRIBUTED, LC_DECISION_OTHER},
+    {"loop-distribute", "*", LC_DECISION_DISTRIBUTED, LC_DECISION_OTHER},
     {"loop-fusion", "FuseCounter", LC_DECISION_FUSED, LC_DECISION_OTHER},
-    {"loop-versioning", NULL, LC_DECISION_VERSIONED, LC_DECISION_OTHER},
+    {"loop-versioning", "*", LC_DECISION_VERSIONED, LC_DECISION_OTHER},
     {"loop-versioning-licm", "IsLegalForVersioning", LC_DECISION_VERSIONED, LC_DECISION_OTHER},
-    {"simple-loop-unswitch", NULL, LC_DECISION_UNSWITCHED, LC_DECISION_OTHER},
-    {"loop-idiom", NULL, LC_DECISION_LIBCALL, LC_DECISION_OTHER},
-    {"loop-delete", NULL, LC_DECISION_DELETED, LC_DECISION_OTHER},
-    {"transform-warning", NULL, LC_DECISION_PRAGMA_FAILED, LC_DECISION_PRAGMA_FAILED},
+    {"simple-loop-unswitch", "*", LC_DECISION_UNSWITCHED, LC_DECISION_OTHER},
+    {"loop-idiom", "*", LC_DECISION_LIBCALL, LC_DECISION_OTHER},
+    {"loop-delete", "*", LC_DECISION_DELETED, LC_DECISION_OTHER},
+    {"transform-warning", "*", LC_DECISION_PRAGMA_FAILED, LC_DECISION_PRAGMA_FAILED},
     {"slp-vectorizer", "StoresVectorized VectorizedList VectorizedHorizontalReduction",
      LC_DECISION_SLP, LC_DECISION_SLP},
     {"gvn", "LoadElim LoadPRE", LC_DECISION_GVN, LC_DECISION_GVN},
-    {"licm", NULL, LC_DECISION_LICM, LC_DECISION_LICM},
-    {"inline", NULL, LC_DECISION_INLINER, LC_DECISION_INLINER},
+    {"licm", "*", LC_DECISION_LICM, LC_DECISION_LICM},
+    {"inline", "*", LC_DECISION_INLINER, LC_DECISION_INLINER},
 };
 
 bool lc_llvm_pass_matters(const char *pass, size_t length) {
@@ -46,8 +50,7 @@ bool lc_llvm_pass_matters(const char *pass, size_t length) {
 
 static const struct rule *rule_for(const struct lc_decision *remark) {
   for (const struct rule *rule = rules; rule < rules + LC_COUNT_OF(rules); rule++)
-    if (strcmp(rule->pass, remark->pass) == 0 &&
-        (!rule->names || lc_words_contain(rule->names, remark->name, strlen(remark->name))))
+    if (strcmp(rule->pass, remark->pass) == 0 && lc_text_matches(remark->name, rule->names))
       return rule;
   return NULL;
 }
@@ -69,18 +72,15 @@ static void read_figures(struct lc_decision *decision) {
   }
 }
 
-// What happens in every loop and explains nothing.
-static bool is_routine(const struct lc_decision *remark) {
+// Whether the remark tells of something that happens in every loop, and so explains nothing.
+static bool is_noise(const struct lc_decision *remark) {
   const char *message = remark->message;
   if (remark->kind == LC_DECISION_LICM && remark->applied)
-    return !strstr(message, "load") && !strstr(message, "memory") && !strstr(message, "fdiv") &&
-           !strstr(message, "call");
+    return !lc_text_matches(message, "*load* *memory* *fdiv* *call*");
   if (remark->kind == LC_DECISION_INLINER && remark->applied)
-    return lc_text_starts_with(message, "'_ZNSt") || lc_text_starts_with(message, "'_ZNKSt") ||
-           lc_text_starts_with(message, "'_ZSt") || strstr(message, "9__gnu_cxx");
+    return lc_text_matches(message, "'_ZNSt* '_ZNKSt* '_ZSt* *9__gnu_cxx*");
   // LICM finds every load conditional until the loop has been rotated.
-  return lc_text_ends_with(remark->name, "CondExecuted") ||
-         lc_text_starts_with(remark->name, "Interleaving") ||
+  return lc_text_matches(remark->name, "*CondExecuted Interleaving*") ||
          (strcmp(remark->pass, "loop-distribute") == 0 && !remark->applied &&
           strcmp(remark->name, "NotDistributed") == 0);
 }
@@ -98,13 +98,11 @@ static char *shorten(const struct lc_decision *remark, struct lc_arena *arena) {
   return text;
 }
 
-// With these the vectorizer leaves a loop, and no "loop not vectorized" follows.
-static bool ends_analysis(const char *name) {
-  return lc_words_contain("AllDisabled MissedExplicitlyDisabled UncountableEarlyExitLoopsDisabled "
-                          "UncountableEarlyExitUnsupported StructCallVectorizationUnsupported "
-                          "PotentiallyFaultingLoadsNotSupported",
-                          name, strlen(name));
-}
+// After these remarks the vectorizer leaves a loop, and no "loop not vectorized" follows.
+static const char final_remarks[] =
+    "AllDisabled MissedExplicitlyDisabled UncountableEarlyExitLoopsDisabled "
+    "UncountableEarlyExitUnsupported StructCallVectorizationUnsupported "
+    "PotentiallyFaultingLoadsNotSupported";
 
 // The vectorizer gives its reasons at the instruction at fault, which may lie in an inlined
 // function, and then says "loop not vectorized" at the loop. The reasons replace that remark.
@@ -112,11 +110,11 @@ static bool move_reasons(struct lc_decisions *decisions, const struct lc_decisio
   size_t moved = 0;
   for (size_t i = decisions->count; i-- > 0; moved++) {
     struct lc_decision *reason = &decisions->items[i];
-    if (reason->kind != LC_DECISION_NOT_VECTORIZED || reason->count ||
+    if (reason->kind != LC_DECISION_NOT_VECTORIZED || reason->is_at_loop ||
         !lc_text_equal(reason->function, summary->function))
       break;
     reason->at = summary->at;
-    reason->count = 1;
+    reason->is_at_loop = true;
   }
   return moved;
 }
@@ -129,19 +127,19 @@ void lc_decisions_add_llvm(struct lc_decisions *decisions, struct lc_decision re
   if (!rule)
     return;
   remark.kind = remark.applied ? rule->applied : rule->missed;
-  if (is_routine(&remark))
+  if (is_noise(&remark))
     return;
   remark.at.file = lc_arena_strdup(arena, remark.at.file);
   if (remark.kind == LC_DECISION_NOT_VECTORIZED) {
     bool is_summary = strcmp(remark.name, "MissedDetails") == 0;
-    bool is_verdict = is_summary || ends_analysis(remark.name) ||
+    bool is_verdict = is_summary || lc_text_matches(remark.name, final_remarks) ||
                       !lc_text_starts_with(remark.message, "loop not vectorized:");
     if (is_summary && move_reasons(decisions, &remark))
       return;
     if (is_verdict && !strstr(remark.message, "not vectorized") &&
         !strstr(remark.message, "vectorization is not beneficial"))
       remark.kind = LC_DECISION_OTHER;
-    remark.count = is_verdict; // until it is attached: whether it stands at its loop
+    remark.is_at_loop = is_verdict;
   }
   read_figures(&remark);
   const char *latest = decisions->count ? LC_LAST(*decisions).function : NULL;
@@ -152,6 +150,10 @@ void lc_decisions_add_llvm(struct lc_decisions *decisions, struct lc_decision re
   remark.function =
       lc_text_equal(latest, remark.function) ? latest : lc_arena_strdup(arena, remark.function);
   LC_PUSH(arena, decisions, remark);
+}
+
+bool lc_decision_is_of_vectorizer(const struct lc_decision *decision) {
+  return decision->kind == LC_DECISION_VECTORIZED || decision->kind == LC_DECISION_NOT_VECTORIZED;
 }
 
 // Whether a decision is about a statement in the loop rather than about the loop.
@@ -165,7 +167,7 @@ void lc_decisions_add_new(struct lc_decisions *decisions, const struct lc_decisi
   LC_EACH (other, *decisions) {
     if (!lc_text_equal(other->function, decision->function))
       continue;
-    // What is deleted then is the empty shell, or an empty copy, and not the loop's work.
+    // After these, LLVM deletes only the emptied loop or an empty copy, and not the loop's work.
     if (decision->kind == LC_DECISION_DELETED &&
         (other->kind == LC_DECISION_LIBCALL || other->kind == LC_DECISION_UNSWITCHED))
       return;
@@ -175,11 +177,8 @@ void lc_decisions_add_new(struct lc_decisions *decisions, const struct lc_decisi
         (is_detail(decision) && ++alike == MAX_DETAILS))
       return;
   }
-  if (decisions->count >= (is_detail(decision) ? MAX_DECISIONS / 8 : MAX_DECISIONS))
-    return;
-  LC_PUSH(arena, decisions, *decision);
-  if (decision->kind == LC_DECISION_NOT_VECTORIZED)
-    LC_LAST(*decisions).count = 0;
+  if (decisions->count < (is_detail(decision) ? MAX_DECISIONS / 8 : MAX_DECISIONS))
+    LC_PUSH(arena, decisions, *decision);
 }
 
 // A remark about a whole loop that stands in the body of an outer loop is about some loop that
@@ -222,7 +221,8 @@ static const struct lc_source_loop *loop_outside(const struct lc_source_unit *un
   return loop;
 }
 
-// Last to first, since where an outer loop's verdict belongs depends on the verdict after it.
+// Goes from last to first, since where an outer loop's verdict belongs depends on the verdict after
+// it.
 static const struct lc_source_loop **find_owners(const struct lc_source_unit *unit,
                                                  struct lc_decisions decisions,
                                                  struct lc_arena *arena) {
@@ -239,7 +239,7 @@ static const struct lc_source_loop **find_owners(const struct lc_source_unit *un
     } else if (loop && (decision->may_be_of_outer_loop || is_about(unit, loop, decision))) {
       owners[i] = loop;
     }
-    if (decision->kind == LC_DECISION_NOT_VECTORIZED || decision->kind == LC_DECISION_VECTORIZED)
+    if (lc_decision_is_of_vectorizer(decision))
       next = owners[i];
   }
   return owners;
@@ -260,7 +260,7 @@ bool lc_decision_is_of_outer_loop(const struct lc_decisions *decisions,
   if (!decision->may_be_of_outer_loop)
     return false;
   for (const struct lc_decision *next = decision + 1; next <= &LC_LAST(*decisions); next++)
-    if (next->kind == LC_DECISION_NOT_VECTORIZED || next->kind == LC_DECISION_VECTORIZED)
+    if (lc_decision_is_of_vectorizer(next))
       return next->at.line == decision->at.line && lc_text_equal(next->at.file, decision->at.file);
   return false;
 }

@@ -17,6 +17,8 @@ void lc_source_unit_attach(struct lc_source_unit *unit, struct lc_decisions deci
 // Adds a decision on the same terms to those of one loop.
 void lc_decisions_add_new(struct lc_decisions *decisions, const struct lc_decision *decision,
                           struct lc_arena *arena);
+// Whether it says that a loop was vectorized, or why it was not.
+bool lc_decision_is_of_vectorizer(const struct lc_decision *decision);
 // Where only lines are known: whether one of `decisions` stands at the line of an inner loop.
 bool lc_decision_is_of_outer_loop(const struct lc_decisions *decisions,
                                   const struct lc_decision *decision);

@@ -1,37 +1,36 @@
-// Compilers name a remark file after the object, or after the source and the program when they
-// link in the same step; linkers name theirs after the module. Nothing in such a file says which
-// build wrote it, so it is trusted only if its time fits: after the source, and before the module.
+// Compilers name a remark file after the object, or after the source and the program when they link
+// in the same step. Linkers name theirs after the module. Nothing in such a file says which build
+// wrote it, so it is trusted only if its time fits: after the source, with the object, and before
+// the module.
+//
+// Say a.c was saved at 10:00, a.opt.yaml written at 10:01 and the module linked at 10:05. If a.o is
+// from 10:01, the remarks are used. If a.o is from 10:04, a later build made it without remarks,
+// and the file is stale.
 #include "source/remark_search.h"
 
 #include "base/text.h"
-#include "source/remark_files.h"
+#include "source/gcc_remarks.h"
+#include "source/llvm_remarks.h"
 #include "source/response_files.h"
 
 #include <fts.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <uthash.h>
 
 // A compiler closes an object and its remarks in either order, and GCC then runs the assembler.
 static const double closing_seconds = 0.05, assembling_seconds = 30, linking_seconds = 600;
 
-struct lc_remark_folder {
+struct folder {
   struct lc_strings paths;
   LC_ARRAY(double) program_times; // of the executables and libraries in it
-  UT_hash_handle hh;
-};
-
-struct lc_remark_file {
-  pthread_mutex_t lock;
-  bool is_read;
-  struct lc_arena arena;
-  struct lc_decisions decisions;
-  UT_hash_handle hh;
 };
 
 struct query {
   struct lc_remark_search *search;
+  const struct lc_sources *sources;
   const struct lc_unit *unit;
+  double source_time;
+  const char *object;      // that the build's one command for the unit writes, or NULL
   struct lc_strings stems; // that the compile step's file may have
   struct lc_strings found;
   bool found_stale;
@@ -42,17 +41,13 @@ static bool is_from_gcc(const char *path) {
   return lc_text_ends_with(path, ".json.gz");
 }
 
-static bool is_remark_file(const char *name) {
-  return lc_text_ends_with(name, ".opt-record.json.gz") ||
-         (strstr(name, ".opt.") &&
-          (lc_text_ends_with(name, ".yaml") || lc_text_ends_with(name, ".bitstream")));
-}
+static const char remark_files[] = "*.opt-record.json.gz *.opt.yaml *.opt.*.yaml "
+                                   "*.opt.bitstream *.opt.*.bitstream";
 
-struct lc_error *lc_remark_search_init(struct lc_remark_search *search, const char *module_path,
-                                       struct lc_strings paths, struct lc_sources *sources) {
-  *search = (struct lc_remark_search){.sources = sources, .lock = PTHREAD_MUTEX_INITIALIZER};
-  struct lc_arena *arena = &search->arena;
-  search->module_path = lc_arena_strdup(arena, module_path);
+struct lc_error *lc_remark_search_init(struct lc_remark_search *search, struct lc_strings paths,
+                                       struct lc_sources *sources) {
+  *search = (struct lc_remark_search){.sources = sources};
+  struct lc_arena *arena = &search->memo.arena;
   LC_EACH (path, paths) {
     if (!lc_is_folder(*path) && !lc_file_time(*path))
       return lc_error_format("there is no file or folder of remarks named %s", *path);
@@ -62,67 +57,41 @@ struct lc_error *lc_remark_search_init(struct lc_remark_search *search, const ch
   return NULL;
 }
 
-void lc_remark_search_deinit(struct lc_remark_search *search) {
-  for (struct lc_remark_file *file = search->files; file; file = file->hh.next)
-    lc_arena_deinit(&file->arena);
-  HASH_CLEAR(hh, search->files);
-  HASH_CLEAR(hh, search->folders);
-  lc_arena_deinit(&search->arena);
-}
-
 static int compare_entries(const FTSENT **a, const FTSENT **b) {
   return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-static void list_folder(const char *path, bool deeply, struct lc_arena *arena,
-                        struct lc_remark_folder *folder) {
+// Only the folders that the user named are searched below their top level.
+static const void *list_folder(void *given_folders, const void *path, struct lc_arena *arena) {
+  struct folder *folder = LC_NEW(arena, struct folder, 1);
   FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR,
                        compare_entries);
   if (!walk)
-    return;
+    return folder;
   for (FTSENT *entry; (entry = fts_read(walk));) {
-    if (entry->fts_info == FTS_D && entry->fts_level > 0 && !deeply)
+    if (entry->fts_info == FTS_D && entry->fts_level > 0 &&
+        !lc_strings_contain(given_folders, path))
       fts_set(walk, entry, FTS_SKIP);
-    else if (is_remark_file(entry->fts_name) && lc_file_time(entry->fts_path))
+    else if (lc_text_matches(entry->fts_name, remark_files) && lc_file_time(entry->fts_path))
       LC_PUSH(arena, &folder->paths, lc_arena_strdup(arena, entry->fts_path));
     else if (entry->fts_info == FTS_F && entry->fts_statp->st_mode & S_IXUSR)
       LC_PUSH(arena, &folder->program_times, lc_file_time(entry->fts_path));
   }
   fts_close(walk);
-}
-
-static const struct lc_remark_folder *folder_at(struct lc_remark_search *search, const char *path) {
-  pthread_mutex_lock(&search->lock);
-  struct lc_remark_folder *folder;
-  HASH_FIND_STR(search->folders, path, folder);
-  if (!folder) {
-    folder = LC_NEW(&search->arena, struct lc_remark_folder, 1);
-    path = lc_arena_strdup(&search->arena, path);
-    list_folder(path, lc_strings_contain(&search->given_folders, path), &search->arena, folder);
-    HASH_ADD_KEYPTR(hh, search->folders, path, strlen(path), folder);
-  }
-  pthread_mutex_unlock(&search->lock);
   return folder;
 }
 
-static struct lc_decisions decisions_in(struct lc_remark_search *search, const char *path) {
-  pthread_mutex_lock(&search->lock);
-  struct lc_remark_file *file;
-  HASH_FIND_STR(search->files, path, file);
-  if (!file) {
-    file = LC_NEW(&search->arena, struct lc_remark_file, 1);
-    *file = (struct lc_remark_file){.lock = PTHREAD_MUTEX_INITIALIZER};
-    HASH_ADD_KEYPTR(hh, search->files, path, strlen(path), file);
-  }
-  pthread_mutex_unlock(&search->lock);
-  pthread_mutex_lock(&file->lock);
-  if (!file->is_read)
-    lc_notes_absorb(search->sources->notes,
-                    (is_from_gcc(path) ? lc_gcc_remarks_read : lc_llvm_remarks_read)(
-                        path, &file->arena, &file->decisions));
-  file->is_read = true;
-  pthread_mutex_unlock(&file->lock);
-  return file->decisions;
+static const struct folder *folder_at(struct lc_remark_search *search, const char *path) {
+  return lc_memo_get(&search->memo, list_folder, &search->given_folders, path, strlen(path) + 1);
+}
+
+static const void *read_file(void *notes, const void *path, struct lc_arena *arena) {
+  struct lc_decisions *decisions = LC_NEW(arena, struct lc_decisions, 1);
+  if (is_from_gcc(path))
+    lc_notes_absorb(notes, lc_gcc_remarks_read(path, arena, decisions));
+  else
+    lc_notes_absorb(notes, lc_llvm_remarks_read(path, arena, decisions));
+  return decisions;
 }
 
 // What follows `stem` in the file's name, or "".
@@ -132,9 +101,8 @@ static const char *after_stem(const char *path, const char *stem) {
 }
 
 static bool is_from_linker(const struct query *query, const char *path) {
-  const char *rest = after_stem(path, lc_path_name(query->search->module_path));
-  return lc_text_starts_with(rest, ".opt.ld.") || lc_text_starts_with(rest, ".ltrans") ||
-         lc_text_starts_with(rest, ".wpa.");
+  const char *rest = after_stem(path, lc_path_name(query->sources->module_path));
+  return lc_text_matches(rest, ".opt.ld.* .ltrans* .wpa.*");
 }
 
 // The stem that names the compile step's file, or NULL. GCC adds the source's extension to it.
@@ -144,36 +112,36 @@ static const char *compile_stem(const struct query *query, const char *path) {
     const char *rest = after_stem(path, *stem);
     if (extension && is_from_gcc(path) && lc_text_starts_with(rest, extension))
       rest += strlen(extension);
-    if (lc_words_contain(".opt.yaml .opt.bitstream .opt-record.json.gz", rest, strlen(rest)))
+    if (lc_text_matches(rest, ".opt.yaml .opt.bitstream .opt-record.json.gz"))
       return *stem;
   }
   return NULL;
 }
 
-// A step that compiles and links leaves no object. Its remarks belong to the next program made.
-static bool is_next_program(const struct query *query, double time) {
-  const struct lc_sources *sources = query->search->sources;
-  const struct lc_remark_folder *folder = folder_at(query->search, sources->module_folder);
+// A step that compiles and links leaves no object. Its remarks belong to the first program made
+// after them.
+static bool has_program_between(const struct query *query, double time) {
+  const struct folder *folder = folder_at(query->search, query->sources->module_folder);
   LC_EACH (other, folder->program_times)
-    if (time <= *other && *other < sources->module_time)
-      return false;
-  return time > sources->module_time - linking_seconds;
+    if (time <= *other && *other < query->sources->module_time)
+      return true;
+  return false;
 }
 
 static bool is_fresh(const struct query *query, const char *path, const char *stem) {
-  const struct lc_sources *sources = query->search->sources;
+  const struct lc_sources *sources = query->sources;
   struct lc_arena *arena = query->arena;
   double time = lc_file_time(path);
   double object_time =
       stem ? lc_file_time(lc_arena_printf(arena, "%s/%s.o", lc_path_folder(arena, path), stem)) : 0;
-  if (time < lc_file_time(lc_sources_locate(sources, query->unit->path, arena)) ||
+  if (time < query->source_time ||
       time > sources->module_time + (object_time == sources->module_time ? closing_seconds : 0))
     return false;
   if (object_time)
     return object_time <= time + (is_from_gcc(path) ? assembling_seconds : closing_seconds);
-  bool names_module = !stem || lc_text_starts_with(stem, lc_path_name(query->search->module_path));
-  return names_module ? time > sources->module_time - linking_seconds
-                      : is_next_program(query, time);
+  bool names_module = !stem || lc_text_starts_with(stem, lc_path_name(query->sources->module_path));
+  return time > sources->module_time - linking_seconds &&
+         (names_module || !has_program_between(query, time));
 }
 
 static void consider(struct query *query, const char *path, const char *stem) {
@@ -184,7 +152,7 @@ static void consider(struct query *query, const char *path, const char *stem) {
     return;
   }
   query->found_stale = true;
-  lc_notes_add(query->search->sources->notes,
+  lc_notes_add(query->sources->notes,
                "%s was not used: by its time, another build wrote these remarks. Name it with "
                "--remarks to use it anyway",
                path);
@@ -213,8 +181,7 @@ static struct lc_producer producer_of(const struct lc_unit *unit,
 static bool asks_for_remarks(const struct lc_producer *producer) {
   bool asks = false;
   LC_EACH (flag, producer->flags)
-    if (lc_text_starts_with(*flag, "-fsave-optimization-record") ||
-        lc_text_starts_with(*flag, "-foptimization-record-"))
+    if (lc_text_matches(*flag, "-fsave-optimization-record* -foptimization-record-*"))
       asks = true;
     else if (lc_text_equal(*flag, "-fno-save-optimization-record"))
       asks = false;
@@ -225,50 +192,46 @@ static void find_named_file(struct query *query, const struct lc_producer *produ
   const char *name = lc_producer_flag_value(producer, "-foptimization-record-file=");
   if (!name)
     return;
-  const char *path =
-      lc_sources_locate(query->search->sources,
-                        lc_path_resolve(query->arena, query->unit->folder, name), query->arena);
+  const char *path = lc_sources_locate(
+      query->sources, lc_path_resolve(query->arena, query->unit->folder, name), query->arena);
   // Its name tells nothing of the object, so its time is held against the module's alone.
   double time = lc_file_time(path);
-  if (time && time <= query->search->sources->module_time + closing_seconds &&
-      time >= lc_file_time(
-                  lc_sources_locate(query->search->sources, query->unit->path, query->arena)) &&
+  if (time && time <= query->sources->module_time + closing_seconds && time >= query->source_time &&
       !lc_strings_contain(&query->found, path))
     LC_PUSH(query->arena, &query->found, path);
   else if (time)
     consider(query, path, NULL);
 }
 
-static void add_stems(struct query *query, struct lc_compile_commands commands) {
+static void add_stems(struct query *query) {
   struct lc_arena *arena = query->arena;
-  const char *module = query->search->module_path, *stem = lc_path_stem(arena, query->unit->path);
+  const char *module = query->sources->module_path, *stem = lc_path_stem(arena, query->unit->path);
   LC_PUSH(arena, &query->stems, stem);
   LC_PUSH(arena, &query->stems, lc_path_name(query->unit->path));
   LC_PUSH(arena, &query->stems, lc_path_stem(arena, module));
   LC_PUSH(arena, &query->stems, lc_arena_printf(arena, "%s-%s", lc_path_name(module), stem));
   LC_PUSH(arena, &query->stems, lc_arena_printf(arena, "%s-%s", lc_path_stem(arena, module), stem));
-  if (commands.count == 1 && commands.items[0].output)
-    LC_PUSH(arena, &query->stems, lc_path_stem(arena, commands.items[0].output));
+  if (query->object)
+    LC_PUSH(arena, &query->stems, lc_path_stem(arena, query->object));
 }
 
-static void find_files(struct query *query, struct lc_compile_commands commands) {
-  const struct lc_sources *sources = query->search->sources;
+static void find_files(struct query *query) {
+  const struct lc_sources *sources = query->sources;
   const struct lc_unit *unit = query->unit;
   struct lc_arena *arena = query->arena;
-  LC_EACH (path, query->search->given_files)
-    LC_PUSH(arena, &query->found, *path);
+  lc_strings_append(arena, &query->found, query->search->given_files);
   LC_EACH (folder, query->search->given_folders)
     search_folder(query, *folder);
   search_folder(query, sources->module_folder);
-  if (commands.count == 1 && commands.items[0].output)
-    search_folder(
-        query, lc_sources_locate(sources, lc_path_folder(arena, commands.items[0].output), arena));
+  if (query->object)
+    search_folder(query, lc_sources_locate(sources, lc_path_folder(arena, query->object), arena));
   if (unit->folder)
     search_folder(query, lc_sources_locate(sources, unit->folder, arena));
   search_folder(query, lc_sources_locate(sources, lc_path_folder(arena, unit->path), arena));
 }
 
-// LLVM names a file from the folder that it shares with the build's, which need not be the latter.
+// LLVM names a file relative to the deepest folder that holds both the file and the compiler's
+// folder.
 static const char *name_in_unit(const struct lc_unit *unit, const char *file) {
   LC_SCRATCH(scratch);
   const char *resolved = lc_path_resolve(&scratch, unit->folder, file), *found = NULL;
@@ -284,10 +247,10 @@ static const char *name_in_unit(const struct lc_unit *unit, const char *file) {
 }
 
 // A verdict at a statement that left no code may still lead to its loop, through its call sites.
-static void add_decisions(const struct lc_unit *unit, struct lc_decisions decisions,
+static void add_decisions(const struct lc_unit *unit, const struct lc_decisions *decisions,
                           struct lc_arena *arena, struct lc_decisions *result) {
   const char *latest_file = NULL, *name = NULL;
-  LC_EACH (decision, decisions) {
+  LC_EACH (decision, *decisions) {
     if (!lc_text_equal(decision->at.file, latest_file))
       name = name_in_unit(unit, latest_file = decision->at.file);
     struct lc_decision named = *decision;
@@ -319,8 +282,8 @@ static void prefer_linker_files(struct query *query) {
   if (has_linker_file)
     query->found = kept;
   else if (query->found.count && !query->found_stale && !query->search->given_files.count &&
-           !lc_text_ends_with(query->search->module_path, ".o"))
-    lc_notes_add(query->search->sources->notes,
+           !lc_text_ends_with(query->sources->module_path, ".o"))
+    lc_notes_add(query->sources->notes,
                  "the linker's remark files are missing, and under LTO the vectorizer runs there; "
                  "the link step needs -fsave-optimization-record too");
 }
@@ -332,7 +295,7 @@ static bool is_empty(const char *path) {
 
 // Some of a build's files are rightly empty, such as those of the compile steps under LTO.
 static void note_absence(const struct query *query, bool is_expected) {
-  struct lc_notes *notes = query->search->sources->notes;
+  struct lc_notes *notes = query->sources->notes;
   if (!query->found.count && !query->found_stale && is_expected)
     lc_notes_add(notes, "some remark files that the build asked for are missing. ccache restores "
                         "only the object, so rebuild with CCACHE_DISABLE=1; if they moved, name "
@@ -350,21 +313,26 @@ struct lc_remarks lc_remark_search_unit(struct lc_remark_search *search, const s
                                         struct lc_compile_commands commands, bool linker_only,
                                         struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  struct query query = {.search = search, .unit = unit, .arena = &scratch};
+  struct query query = {
+      .search = search, .sources = search->sources, .unit = unit, .arena = &scratch};
+  query.object = commands.count == 1 ? commands.items[0].output : NULL;
+  query.source_time = lc_file_time(lc_sources_locate(query.sources, unit->path, &scratch));
   struct lc_producer producer = producer_of(unit, commands, &scratch);
   bool is_asked = asks_for_remarks(&producer);
   // A compiler that records its flags tells whether it wrote remarks at all.
   if (!linker_only && (is_asked || !unit->producer.flags.count)) {
-    add_stems(&query, commands);
+    add_stems(&query);
     find_named_file(&query, &producer);
   }
-  find_files(&query, commands);
+  find_files(&query);
   if (producer.lto != LC_LTO_NONE)
     prefer_linker_files(&query);
   note_absence(&query, is_asked && !linker_only);
   struct lc_remarks remarks = {.were_asked_for =
                                    is_asked || query.found.count || query.found_stale};
   LC_EACH (path, query.found)
-    add_decisions(unit, decisions_in(search, *path), arena, &remarks.decisions);
+    add_decisions(
+        unit, lc_memo_get(&search->memo, read_file, query.sources->notes, *path, strlen(*path) + 1),
+        arena, &remarks.decisions);
   return remarks;
 }

@@ -1,25 +1,23 @@
 // Finds the remark files that belong to a unit. Any thread may ask.
 #pragma once
 
-#include "source/scan.h"
+#include "base/memo.h"
+#include "source/compilation_database.h"
+#include "source/loop.h"
+#include "source/sources.h"
 
 struct lc_remark_search {
-  const char *module_path;
   struct lc_sources *sources;
   struct lc_strings given_files, given_folders;
 
-  pthread_mutex_t lock; // guards what follows
-  struct lc_arena arena;
-  struct lc_remark_folder *folders;
-  struct lc_remark_file *files;
+  struct lc_memo
+      memo; // of the folders listed and the files read; the owner deinitializes its arena
 };
 
 // `paths` are files, which are trusted, and folders to search.
 LC_MUST_CHECK struct lc_error *lc_remark_search_init(struct lc_remark_search *search,
-                                                     const char *module_path,
                                                      struct lc_strings paths,
                                                      struct lc_sources *sources);
-void lc_remark_search_deinit(struct lc_remark_search *search);
 
 struct lc_remarks {
   struct lc_decisions decisions; // that concern the unit's files, named as the unit names them

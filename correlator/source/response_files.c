@@ -1,7 +1,9 @@
-// clang expands @FILE in its main function, so libclang never does; and what a configuration file
-// holds must be seen before libclang acts on it. A response file's name is relative to the
-// compiler's folder, however deeply it is nested. In a configuration file it is relative to that
-// file, and the arguments of such files come before all others.
+// clang expands @FILE in its main function, so libclang never does. A configuration file is
+// expanded here too, because its flags must be checked before libclang acts on them.
+//
+// A response file's name is relative to the compiler's folder, however deeply it is nested. Within
+// a configuration file, a name is relative to that file. The arguments of configuration files come
+// first: if x.cfg holds -O1, then `-O2 --config ./x.cfg` becomes `-O1 -O2`.
 #include "source/response_files.h"
 
 #include "base/position.h"
@@ -34,7 +36,7 @@ static const char *read_text(struct expander *expander, const char *path) {
       expander->lost_file = path;
     return "";
   }
-  return text.bytes + (lc_text_starts_with(text.bytes, "\xef\xbb\xbf") ? 3 : 0);
+  return lc_text_after_bom(text.bytes);
 }
 
 // A configuration file has comments, and <CFGDIR> for its own folder.
@@ -90,9 +92,10 @@ static void add_named_config(struct expander *expander, const struct lc_producer
   }
   for (size_t i = 0; i < LC_COUNT_OF(folder_flags); i++) {
     const char *folder = lc_producer_flag_value(command, folder_flags[i]);
+    if (!folder)
+      continue;
     const char *path =
-        folder ? lc_path_resolve(arena, lc_path_resolve(arena, expander->folder, folder), name)
-               : "";
+        lc_path_resolve(arena, lc_path_resolve(arena, expander->folder, folder), name);
     if (lc_file_time(path)) {
       add_config(expander, path, out);
       return;
@@ -118,7 +121,6 @@ struct lc_arguments lc_response_files_expand(struct lc_strings words, const char
     else
       LC_PUSH(arena, &others, word);
   }
-  LC_EACH (word, others)
-    LC_PUSH(arena, &all, *word);
+  lc_strings_append(arena, &all, others);
   return (struct lc_arguments){all, expander.lost_file};
 }

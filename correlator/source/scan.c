@@ -1,8 +1,12 @@
-// A unit's flags come from DW_AT_producer, which has them all under clang's -grecord-command-line
-// and all but the preprocessor's under GCC, and else from compile_commands.json. Where some may be
-// missing, the folders of the unit's files stand in for its -I flags, and the AST pass is told
-// not to trust what they could change. Code from lines that the preprocessor skipped shows which
-// macros were defined.
+// Finds the flags that a unit was compiled with, and runs the AST pass with them.
+//
+// The flags come from DW_AT_producer, which has them all under clang's -grecord-command-line and
+// all but the preprocessor's under GCC, and else from compile_commands.json. Where some may be
+// missing, the folders of the unit's files stand in for its -I flags, and the AST pass is told not
+// to trust what the missing flags could change.
+//
+// The line table shows some missing macros. If the preprocessor skipped lines 10 to 20 under
+// `#ifdef FAST`, and the module has code from line 12, the unit is parsed again with -DFAST.
 #include "source/scan.h"
 
 #include "base/text.h"
@@ -21,10 +25,8 @@ static struct lc_strings driver_flags(const struct lc_parse_flags *flags, struct
     LC_PUSH(arena, &all, lc_arena_printf(arena, "--target=%s", flags->target));
   if (flags->dialect.openmp)
     LC_PUSH(arena, &all, flags->dialect.is_gcc ? "-D_OPENMP=201511" : "-D_OPENMP=202011");
-  LC_EACH (flag, flags->general)
-    LC_PUSH(arena, &all, *flag);
-  LC_EACH (flag, flags->features)
-    LC_PUSH(arena, &all, *flag);
+  lc_strings_append(arena, &all, flags->general);
+  lc_strings_append(arena, &all, flags->features);
   LC_PUSH(arena, &all, "-idirafter" CLANG_RESOURCE_DIR);
   return all;
 }
@@ -40,8 +42,8 @@ static bool accepts(const struct lc_ast_pass_input *input, const struct lc_parse
   return is_accepted;
 }
 
-// Such as a CPU that only GCC knows. The driver is asked about them with an empty source. Returns
-// whether it refused any.
+// Drops the features that libclang refuses, such as a CPU that only GCC knows. Each is tried on an
+// empty source. Returns whether any was refused.
 static bool drop_refused_features(const struct lc_ast_pass_input *input,
                                   struct lc_parse_flags *flags, struct lc_arena *arena) {
   struct lc_parse_flags tried = {.target = flags->target, .features = flags->features};
@@ -65,7 +67,7 @@ static struct lc_error *parse(struct lc_ast_pass_input input, const struct lc_pa
                               struct lc_arena *arena, struct lc_ast_pass_result *out) {
   LC_SCRATCH(scratch);
   input.flags = driver_flags(flags, &scratch);
-  input.flags_guessed = flags->macros_guessed;
+  input.macros_guessed = flags->macros_guessed;
   input.features_guessed = flags->features_guessed;
   return lc_ast_pass_run(&input, arena, out);
 }
@@ -109,8 +111,8 @@ static void add_search_folders(const struct lc_unit *unit, const struct lc_sourc
       for (unsigned i = 0; i < level; i++)
         folder = lc_path_folder(arena, folder);
       // A compiler's own headers suit that compiler only, and libclang finds the system's itself.
-      bool is_toolchain = strstr(file->path, "/lib/gcc") || strstr(file->path, "/lib/clang/") ||
-                          strstr(file->path, "/include/c++/") || strstr(file->path, "/bits/");
+      bool is_toolchain =
+          lc_text_matches(file->path, "*/lib/gcc* */lib/clang/* */include/c++/* */bits/*");
       if (!is_toolchain && folders.count < MAX_FOLDERS && !lc_strings_contain(&folders, folder))
         LC_PUSH(arena, &folders, folder);
     }
@@ -133,17 +135,18 @@ static bool ran_in_folder_of(const struct lc_compile_command *command, const str
 // from. False if no command fits.
 static bool find_build_flags(const struct lc_unit *unit, const struct lc_scan_context *context,
                              struct lc_arena *arena, struct lc_parse_flags *flags) {
+  const char *module = context->sources->module_path;
   bool is_found = false, has_other_output = false;
   LC_EACH (command, context->commands) {
     if (!ran_in_folder_of(command, unit, context->sources, arena))
       continue;
     struct lc_parse_flags own = lc_parse_flags_of_command(command, context->sources, arena);
-    if (command->output && lc_is_same_file(command->output, context->module_path)) {
+    if (command->output && lc_is_same_file(command->output, module)) {
       *flags = own;
       return true;
     }
-    has_other_output |= command->output && !lc_text_equal(lc_path_name(command->output),
-                                                          lc_path_name(context->module_path));
+    has_other_output |=
+        command->output && !lc_text_equal(lc_path_name(command->output), lc_path_name(module));
     if (is_found)
       lc_parse_flags_intersect(flags, &own);
     else
@@ -151,7 +154,7 @@ static bool find_build_flags(const struct lc_unit *unit, const struct lc_scan_co
     is_found = true;
   }
   // An object that the build does not make was compiled by hand, perhaps with other flags.
-  if (has_other_output && lc_text_ends_with(context->module_path, ".o")) {
+  if (has_other_output && lc_text_ends_with(module, ".o")) {
     flags->macros_guessed = flags->features_guessed = true;
     flags->arguments = (struct lc_strings){0};
   }
@@ -205,7 +208,6 @@ static bool sources_are_current(const struct lc_unit *unit, struct lc_sources *s
 struct renamer {
   const struct lc_unit *unit;
   struct lc_strings located; // each of the unit's files, with links followed
-  const char *latest_file, *latest_name;
 };
 
 static const char *real_path(const char *path, struct lc_arena *arena) {
@@ -216,20 +218,16 @@ static const char *real_path(const char *path, struct lc_arena *arena) {
 // A file that the line table lacks has no code. Its loops get an empty name, and are dropped.
 static const char *name_in_unit(void *context, const char *file) {
   struct renamer *renamer = context;
-  if (lc_text_equal(file, renamer->latest_file))
-    return renamer->latest_name;
   LC_SCRATCH(scratch);
   // libclang names headers like /lib/gcc/../../include, where /lib is a link: ".." needs the disk.
   const char *real = real_path(lc_path_absolute(&scratch, real_path(file, &scratch)), &scratch);
   const char *written = lc_path_resolve(&scratch, renamer->unit->folder, file); // by #line
-  renamer->latest_file = file;
-  renamer->latest_name = "";
-  for (size_t i = 0; i < renamer->located.count && !*renamer->latest_name; i++) {
+  for (size_t i = 0; i < renamer->located.count; i++) {
     const char *name = renamer->unit->files.items[i].path;
     if (lc_text_equal(real, renamer->located.items[i]) || lc_text_equal(written, name))
-      renamer->latest_name = name;
+      return name;
   }
-  return renamer->latest_name;
+  return "";
 }
 
 static struct renamer renamer_for(const struct lc_unit *unit, const struct lc_sources *sources,
@@ -258,8 +256,8 @@ static bool infer_macros(const struct lc_ast_pass_result *result, struct renamer
   return flags->general.count > known;
 }
 
-static void adopt_names(struct renamer *renamer, struct lc_source_unit *loops,
-                        struct lc_arena *arena) {
+static void rename_files(struct renamer *renamer, struct lc_source_unit *loops,
+                         struct lc_arena *arena) {
   LC_SCRATCH(scratch);
   lc_source_unit_rename(loops, name_in_unit, renamer, arena);
   bool *keep = LC_NEW(&scratch, bool, loops->loops.count);
@@ -306,7 +304,7 @@ struct lc_source_unit *lc_scan_unit(const struct lc_unit *unit,
   loops->compiler = compiler_of(unit, arena);
   if (flags.arguments.count && !flags.lost_file)
     loops->flags = lc_strings_join(arena, &flags.arguments, " ");
-  adopt_names(&renamer, loops, arena);
+  rename_files(&renamer, loops, arena);
   if (is_complete || flags.dialect.is_gcc)
     lc_source_unit_note_ignored(loops, flags.dialect, arena);
   return loops;

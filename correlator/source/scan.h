@@ -3,7 +3,6 @@
 
 #include "base/target.h"
 #include "source/ast/ast_pass.h"
-#include "source/compilation_database.h"
 #include "source/flags.h"
 
 // Takes from `flags` the features that libclang refuses; what is left of them lives in `arena`.
@@ -13,7 +12,6 @@ LC_MUST_CHECK struct lc_error *lc_scan_file(const char *path, struct lc_parse_fl
 // What is known of the build around a unit.
 struct lc_scan_context {
   struct lc_sources *sources;
-  const char *module_path;
   struct lc_compile_commands commands; // for this unit's source
   enum lc_arch arch;
   bool module_uses_openmp;

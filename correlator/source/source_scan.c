@@ -6,9 +6,7 @@
 #include "base/text.h"
 #include "source/scan.h"
 
-#include <string.h>
-
-static const char extensions[] = ".c .cc .cp .cpp .cppm .cxx .c++ .C .CPP .h .hh .hpp .hxx .i .ii";
+static const char extensions[] = "c cc cp cpp cppm cxx c++ C CPP h hh hpp hxx i ii";
 
 struct job {
   const char *path;
@@ -22,51 +20,44 @@ struct jobs {
   LC_ARRAY_FIELDS(struct job);
 };
 
-static bool is_c_family(const char *path) {
-  const char *extension = strrchr(lc_path_name(path), '.');
-  return extension && lc_words_contain(extensions, extension, strlen(extension));
-}
-
-static void add_job(struct jobs *jobs, const struct lc_source_scan *source_scan, const char *path,
+static void add_job(struct jobs *jobs, const struct lc_source_scan *request, const char *path,
                     const struct lc_compile_command *command, struct lc_arena *arena) {
   struct job job = {.path = path};
   if (command)
     job.flags = lc_parse_flags_of_command(command, NULL, arena);
-  struct lc_parse_flags added = lc_parse_flags_pick(source_scan->flags, NULL, NULL, arena);
-  LC_EACH (flag, added.general)
-    LC_PUSH(arena, &job.flags.general, *flag);
-  LC_EACH (flag, added.features)
-    LC_PUSH(arena, &job.flags.features, *flag);
+  struct lc_parse_flags added = lc_parse_flags_pick(request->flags, NULL, NULL, arena);
+  lc_strings_append(arena, &job.flags.general, added.general);
+  lc_strings_append(arena, &job.flags.features, added.features);
   job.flags.dialect.openmp |= added.dialect.openmp;
   job.flags.macros_guessed |= added.macros_guessed;
   job.flags.features_guessed |= added.features_guessed;
-  job.flags.lost_file = added.lost_file ? added.lost_file : job.flags.lost_file;
-  job.flags.target = added.target ? added.target : job.flags.target;
+  if (added.lost_file)
+    job.flags.lost_file = added.lost_file;
+  if (added.target)
+    job.flags.target = added.target;
   LC_PUSH(arena, jobs, job);
 }
 
-static struct lc_error *plan(const struct lc_source_scan *source_scan, struct lc_notes *notes,
-                             struct lc_arena *arena, struct jobs *jobs) {
+static struct lc_error *plan_jobs(const struct lc_source_scan *request, struct lc_notes *notes,
+                                  struct lc_arena *arena, struct jobs *jobs) {
   struct lc_compile_commands all = {0};
-  if (source_scan->build_folder)
-    LC_TRY(lc_compile_commands_read(source_scan->build_folder, arena, &all));
-  if (!source_scan->paths.count)
+  if (request->build_folder)
+    LC_TRY(lc_compile_commands_read(request->build_folder, arena, &all));
+  if (!request->paths.count)
     LC_EACH (command, all)
-      if (is_c_family(command->path))
-        add_job(jobs, source_scan, command->path, command, arena);
+      if (lc_path_has_extension(command->path, extensions))
+        add_job(jobs, request, command->path, command, arena);
   const char *latest_database = NULL;
-  LC_EACH (given, source_scan->paths) {
+  LC_EACH (given, request->paths) {
     const char *path = lc_path_absolute(arena, *given);
     if (lc_is_folder(path))
       return lc_error_format("%s is a folder; name sources, or a build folder with -p", *given);
-    if (!is_c_family(path) && !lc_strings_contain(&source_scan->flags, "-x"))
+    if (!lc_path_has_extension(path, extensions) && !lc_strings_contain(&request->flags, "-x"))
       return lc_error_format("%s is not named like C or C++; if it is, add `-- -x c`", *given);
-    const char *database = source_scan->build_folder
-                               ? NULL
-                               : lc_compile_commands_find(lc_path_folder(arena, path), arena);
-    if (database && !lc_text_equal(database, latest_database))
+    const char *database = lc_compile_commands_find(lc_path_folder(arena, path), arena);
+    if (!request->build_folder && database && !lc_text_equal(database, latest_database))
       lc_notes_absorb(notes, lc_compile_commands_read(latest_database = database, arena, &all));
-    add_job(jobs, source_scan, *given, lc_compile_commands_for(&all, path).items, arena);
+    add_job(jobs, request, *given, lc_compile_commands_for(&all, path).items, arena);
   }
   return NULL;
 }
@@ -81,9 +72,11 @@ static const char *absolute_name(void *arena, const char *file) {
   return lc_path_absolute(arena, file);
 }
 
-// Parents become distances, which stay right while the array grows.
-static void gather(struct lc_source_unit *unit, struct lc_strings *files,
-                   struct lc_indices *parents, struct lc_source_unit *all, struct lc_arena *arena) {
+// Adds the loops of files that are not yet in `files`. Parents are kept as distances, because the
+// array moves as it grows.
+static void merge_loops(struct lc_source_unit *unit, struct lc_strings *files,
+                        struct lc_indices *parents, struct lc_source_unit *all,
+                        struct lc_arena *arena) {
   bool *keep = LC_NEW(arena, bool, unit->loops.count);
   LC_EACH (loop, unit->loops)
     keep[loop - unit->loops.items] = !loop->in_system_header;
@@ -104,11 +97,10 @@ static void gather(struct lc_source_unit *unit, struct lc_strings *files,
   }
 }
 
-struct lc_error *lc_source_scan_run(const struct lc_source_scan *source_scan,
-                                    struct lc_notes *notes, struct lc_arena *arena,
-                                    struct lc_source_unit *out) {
+struct lc_error *lc_source_scan_run(const struct lc_source_scan *request, struct lc_notes *notes,
+                                    struct lc_arena *arena, struct lc_source_unit *out) {
   struct jobs jobs = {0};
-  LC_TRY(plan(source_scan, notes, arena, &jobs));
+  LC_TRY(plan_jobs(request, notes, arena, &jobs));
   lc_parallel_for(jobs.count, lc_parallel_workers(), scan_one, &jobs);
 
   *out = (struct lc_source_unit){.origin = LC_SOURCE_FROM_SCAN};
@@ -116,7 +108,7 @@ struct lc_error *lc_source_scan_run(const struct lc_source_scan *source_scan,
   struct lc_strings files = {0};
   struct lc_indices parents = {0};
   LC_EACH (job, jobs) {
-    if (job->error && source_scan->paths.count && !error)
+    if (job->error && request->paths.count && !error)
       error = job->error;
     else
       lc_notes_absorb(notes, job->error);
@@ -128,7 +120,7 @@ struct lc_error *lc_source_scan_run(const struct lc_source_scan *source_scan,
                    "loops may be missing or lack their steps: %s; give the build's flags "
                    "with -p or after --",
                    job->result.first_error);
-    gather(&job->result.unit, &files, &parents, out, arena);
+    merge_loops(&job->result.unit, &files, &parents, out, arena);
     lc_arena_adopt(arena, &job->arena);
   }
   lc_source_unit_link(out, parents, arena);

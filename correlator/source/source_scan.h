@@ -11,6 +11,6 @@ struct lc_source_scan {
 };
 
 // Gives each loop outside the system's headers once. An error in a source becomes a note.
-LC_MUST_CHECK struct lc_error *lc_source_scan_run(const struct lc_source_scan *source_scan,
+LC_MUST_CHECK struct lc_error *lc_source_scan_run(const struct lc_source_scan *request,
                                                   struct lc_notes *notes, struct lc_arena *arena,
                                                   struct lc_source_unit *out);

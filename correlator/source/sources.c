@@ -7,23 +7,22 @@
 
 #include <md5.h>
 #include <string.h>
-#include <uthash.h>
 
 enum { MAX_LINE_LENGTH = 200 };
 
-struct lc_source_file {
+struct source_file {
   const char *path; // on disk
   double time;
   bool has_md5;
   uint8_t md5[MD5_DIGEST_LENGTH];
   struct lc_strings lines; // read on first use
-  UT_hash_handle hh;
 };
 
 struct lc_error *lc_sources_init(struct lc_sources *sources, const char *module_path,
                                  struct lc_strings maps, struct lc_notes *notes) {
   *sources = (struct lc_sources){.notes = notes, .lock = PTHREAD_MUTEX_INITIALIZER};
   struct lc_arena *arena = &sources->arena;
+  sources->module_path = lc_arena_strdup(arena, module_path);
   sources->module_folder = lc_path_folder(arena, lc_path_absolute(arena, module_path));
   sources->module_time = lc_file_time(module_path);
   LC_EACH (map, maps) {
@@ -34,19 +33,11 @@ struct lc_error *lc_sources_init(struct lc_sources *sources, const char *module_
   return NULL;
 }
 
-void lc_sources_deinit(struct lc_sources *sources) {
-  HASH_CLEAR(hh, sources->files);
-  lc_arena_deinit(&sources->arena);
-}
-
 // What follows the whole components `prefix` in `path`, or NULL. Every relative path is under ".".
 static const char *path_under(const char *prefix, const char *path) {
   if (lc_text_equal(prefix, "."))
     return *path == '/' ? NULL : path;
-  size_t length = lc_text_equal(prefix, "/") ? 0 : strlen(prefix);
-  if (strncmp(path, prefix, length) != 0 || (path[length] && path[length] != '/'))
-    return NULL;
-  return path + length + (path[length] == '/');
+  return lc_path_within(path, prefix);
 }
 
 // The last map that fits applies, as with -ffile-prefix-map.
@@ -72,20 +63,17 @@ const char *lc_sources_locate(const struct lc_sources *sources, const char *path
   return lc_file_time(found) || lc_is_folder(found) ? found : lc_path_absolute(arena, path);
 }
 
-static struct lc_source_file *file_named(struct lc_sources *sources, const char *name) {
-  struct lc_source_file *file;
-  HASH_FIND_STR(sources->files, name, file);
-  if (file)
-    return file;
-  file = LC_NEW(&sources->arena, struct lc_source_file, 1);
-  file->path = lc_sources_locate(sources, name, &sources->arena);
-  file->time = lc_file_time(file->path);
-  name = lc_arena_strdup(&sources->arena, name);
-  HASH_ADD_KEYPTR(hh, sources->files, name, strlen(name), file);
+static struct source_file *file_named(struct lc_sources *sources, const char *name) {
+  struct source_file *file =
+      lc_map_get(&sources->arena, &sources->files, name, strlen(name), sizeof *file);
+  if (!file->path) {
+    file->path = lc_sources_locate(sources, name, &sources->arena);
+    file->time = lc_file_time(file->path);
+  }
   return file;
 }
 
-static bool read_file(struct lc_sources *sources, const struct lc_source_file *file,
+static bool read_file(struct lc_sources *sources, const struct source_file *file,
                       struct lc_arena *arena, struct lc_text *text) {
   struct lc_error *error = lc_file_read(file->path, arena, text);
   bool is_read = !error;
@@ -93,7 +81,7 @@ static bool read_file(struct lc_sources *sources, const struct lc_source_file *f
   return is_read;
 }
 
-static enum lc_source_state check(struct lc_sources *sources, struct lc_source_file *file,
+static enum lc_source_state check(struct lc_sources *sources, struct source_file *file,
                                   const struct lc_unit_file *expected) {
   LC_SCRATCH(scratch);
   struct lc_text text;
@@ -134,7 +122,7 @@ enum lc_source_state lc_sources_check(struct lc_sources *sources, const struct l
   return state;
 }
 
-static void split_lines(struct lc_sources *sources, struct lc_source_file *file) {
+static void split_lines(struct lc_sources *sources, struct source_file *file) {
   struct lc_text text;
   if (!read_file(sources, file, &sources->arena, &text))
     return;
@@ -149,7 +137,7 @@ const char *lc_sources_line(struct lc_sources *sources, const struct lc_unit_fil
                             uint32_t line, struct lc_arena *arena) {
   const char *text = NULL;
   pthread_mutex_lock(&sources->lock);
-  struct lc_source_file *found = file_named(sources, file->path);
+  struct source_file *found = file_named(sources, file->path);
   if (check(sources, found, file) == LC_SOURCE_CURRENT) {
     if (!found->lines.count)
       split_lines(sources, found);

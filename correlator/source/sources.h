@@ -2,24 +2,24 @@
 #pragma once
 
 #include "base/file.h"
+#include "base/map.h"
 #include "base/unit.h"
 
 struct lc_sources {
   struct lc_strings maps; // each "OLD=NEW"
-  const char *module_folder;
+  char *module_path, *module_folder;
   double module_time;
   struct lc_notes *notes;
 
-  pthread_mutex_t lock; // guards what follows
-  struct lc_arena arena;
-  struct lc_source_file *files;
+  pthread_mutex_t lock;  // guards what follows
+  struct lc_arena arena; // the owner deinitializes it
+  struct lc_map files;   // by the name that DWARF gives
 };
 
 enum lc_source_state { LC_SOURCE_CURRENT, LC_SOURCE_MISSING, LC_SOURCE_CHANGED };
 
 LC_MUST_CHECK struct lc_error *lc_sources_init(struct lc_sources *sources, const char *module_path,
                                                struct lc_strings maps, struct lc_notes *notes);
-void lc_sources_deinit(struct lc_sources *sources);
 
 // Where a file or folder that the build named is now.
 const char *lc_sources_locate(const struct lc_sources *sources, const char *path,

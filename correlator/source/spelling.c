@@ -5,7 +5,18 @@
 #include <ctype.h>
 #include <string.h>
 
-// Of the string or character literal at `text`; 1 for a quote that nothing closes.
+size_t lc_word_length(const char *text) {
+  return strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+}
+
+const char *lc_closing_parenthesis(const char *open) {
+  const char *close = open + 1;
+  for (int depth = 0; *close && (depth || *close != ')'); close++)
+    depth += (*close == '(') - (*close == ')');
+  return close;
+}
+
+// The length of the string or character literal at `text`; 1 for a quote that nothing closes.
 static size_t literal_length(const char *text) {
   for (size_t i = 1; text[i]; i++) {
     if (text[i] == *text)
@@ -38,7 +49,7 @@ const char *lc_line_without_comments(const char *line, struct lc_arena *arena) {
 }
 
 // The ")" of the first ":COLUMN)", or NULL. A path may hold parentheses of its own.
-static const char *place_end(const char *text) {
+static const char *position_end(const char *text) {
   for (const char *colon = text; (colon = strchr(colon, ':')); colon++) {
     size_t digits = strspn(colon + 1, "0123456789");
     if (digits && colon[1 + digits] == ')')
@@ -52,10 +63,10 @@ const char *lc_name_without_paths(const char *name, struct lc_arena *arena) {
   for (char *open = result; (open = strchr(open, '(')); open++) {
     if (!lc_words_contain("lambda unnamed anonymous", open + 1, strcspn(open + 1, " ")))
       continue;
-    char *place = strstr(open, " at ");
-    const char *end = place && place < strchrnul(open, ')') ? place_end(place) : NULL;
+    char *position = strstr(open, " at ");
+    const char *end = position && position < strchrnul(open, ')') ? position_end(position) : NULL;
     if (end)
-      memmove(place, end, strlen(end) + 1);
+      memmove(position, end, strlen(end) + 1);
   }
   return result;
 }

@@ -1,9 +1,13 @@
-// Source text and names, less what tells of their author or of the machine that built them.
+// Reads source text and names without a parser.
 #pragma once
 
 #include "base/arena.h"
 
-// Also without the blanks at its end. The line may start or end within a comment.
+// The length of the identifier or number at `text`, which may be 0.
+size_t lc_word_length(const char *text);
+// The ")" that closes the "(" at `open`, or else the end of the text.
+const char *lc_closing_parenthesis(const char *open);
+// Drops the blanks at the line's end too. The line may start or end within a comment.
 const char *lc_line_without_comments(const char *line, struct lc_arena *arena);
 // clang names a type that has no name by its place, whatever prefix map is given:
 // "(unnamed struct at /home/me/grid.cpp:2:3)::fill" gives "(unnamed struct)::fill".

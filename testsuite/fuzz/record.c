@@ -2,7 +2,7 @@
 // Whatever is read must also survive being written and read again.
 #include "fuzz.h"
 
-#include "source/plugin_data_rows.h"
+#include "source/plugin_data.h"
 
 #include <string.h>
 

@@ -1,7 +1,8 @@
 // LLVM's and GCC's remark files. zlib passes on what is not compressed, so plain JSON gets through.
 #include "fuzz.h"
 
-#include "source/remark_files.h"
+#include "source/gcc_remarks.h"
+#include "source/llvm_remarks.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   LC_SCRATCH(arena);

@@ -1,6 +1,10 @@
-// Parses a unit and visits its functions twice. First as written: that gives every loop once,
-// templates included. Then along the calls that start in the user's code, which is the only way
-// that libclang leads to instantiations, and with them to the sizes of a template's types.
+// Parses a unit, and visits its functions twice. The first visit takes them as written, which gives
+// every loop once, those of templates included. The second follows the calls that start in the
+// user's code, with a worklist. That is the only way in which libclang leads to instantiations, and
+// with them to the sizes of a template's types.
+//
+// In `template <class T> void clear(T *a)`, the first visit finds a loop over a[i] with an unknown
+// element size. If the user calls clear<float>, the second adds an instantiation with 4 bytes.
 #include "source/ast/ast_pass.h"
 
 #include "base/file.h"
@@ -8,31 +12,20 @@
 #include "source/ast/exports.h"
 #include "source/ast/loops.h"
 #include "source/ast/macro_dependence.h"
-#include "source/ast/skipped.h"
 #include "source/ast/tokens.h"
+#include "source/ast/unparsed.h"
 
-struct reached {
-  const void *key;
-  UT_hash_handle hh;
-};
+#include <string.h>
 
 struct walk {
   struct lc_parse parse;
   struct lc_found_loops found;
   LC_ARRAY(struct lc_offset) errors;
   LC_ARRAY(CXCursor) pending; // functions whose calls are yet to be followed
-  struct reached *reached;
+  struct lc_map visited;      // by lc_declaration_key
   lc_export_reader *next_exported;
   bool has_templates, needs_indexer;
 };
-
-static bool is_function(CXCursor cursor) {
-  return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
-         cursor.kind == CXCursor_Constructor || cursor.kind == CXCursor_Destructor ||
-         cursor.kind == CXCursor_ConversionFunction ||
-         cursor.kind == CXCursor_ObjCInstanceMethodDecl ||
-         cursor.kind == CXCursor_ObjCClassMethodDecl;
-}
 
 static bool is_in_template(CXCursor cursor) {
   for (; clang_isDeclaration(cursor.kind); cursor = clang_getCursorSemanticParent(cursor))
@@ -55,33 +48,28 @@ static bool has_loop(CXCursor function) {
 static enum CXChildVisitResult stop_at_nodebug(CXCursor cursor, CXCursor parent,
                                                CXClientData data) {
   (void)parent, (void)data;
-  return cursor.kind == CXCursor_UnexposedAttr &&
-                 lc_cursor_token_is_among(cursor, "nodebug __nodebug__")
-             ? CXChildVisit_Break
-             : CXChildVisit_Continue;
+  bool is_nodebug = cursor.kind == CXCursor_UnexposedAttr &&
+                    lc_cursor_token_is_among(cursor, "nodebug __nodebug__");
+  return is_nodebug ? CXChildVisit_Break : CXChildVisit_Continue;
 }
 
 static bool is_free_of_errors(const struct walk *walk, CXCursor function) {
-  CXSourceRange extent = clang_getCursorExtent(function);
-  struct lc_offset start = lc_location_offset(clang_getRangeStart(extent));
-  unsigned end = lc_location_offset(clang_getRangeEnd(extent)).offset;
+  struct lc_text_span span = lc_cursor_span(function);
+  span.end++; // an error about a missing token stands just past the end
   LC_EACH (error, walk->errors)
-    if (error->offset >= start.offset && error->offset <= end &&
-        clang_File_isEqual(error->file, start.file))
+    if (lc_span_contains(span, *error))
       return false;
   return true;
 }
 
-static bool reach(struct walk *walk, CXCursor function) {
+// Returns whether this is the function's first visit.
+static bool mark_visited(struct walk *walk, CXCursor function) {
   const void *key = lc_declaration_key(function);
-  struct reached *entry;
-  HASH_FIND_PTR(walk->reached, &key, entry);
-  if (entry)
-    return false;
-  entry = LC_NEW(&walk->parse.scratch, struct reached, 1);
-  entry->key = key;
-  HASH_ADD_PTR(walk->reached, key, entry);
-  return true;
+  bool *mark = lc_map_get(&walk->parse.scratch, &walk->visited, (const void *)&key, sizeof key,
+                          sizeof *mark);
+  bool is_first = !*mark;
+  *mark = true;
+  return is_first;
 }
 
 static enum CXChildVisitResult visit_macro(CXCursor cursor, CXCursor parent, CXClientData parse) {
@@ -97,11 +85,11 @@ static enum CXChildVisitResult visit_written(CXCursor cursor, CXCursor parent, C
     lc_export_visit(cursor, walk->next_exported, visit_written, walk);
   else if (cursor.kind == CXCursor_UnexposedDecl)
     walk->needs_indexer |= lc_cursor_token_is_among(cursor, "export");
-  bool holds_code = is_function(cursor) || cursor.kind == CXCursor_FunctionTemplate ||
+  bool holds_code = lc_cursor_is_function(cursor) || cursor.kind == CXCursor_FunctionTemplate ||
                     cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_FieldDecl;
   if (!holds_code)
     return clang_isDeclaration(cursor.kind) ? CXChildVisit_Recurse : CXChildVisit_Continue;
-  if (!clang_isCursorDefinition(cursor) || !reach(walk, cursor))
+  if (!clang_isCursorDefinition(cursor) || !mark_visited(walk, cursor))
     return CXChildVisit_Continue;
   bool is_template = is_in_template(cursor) || is_in_template(parent);
   if (has_loop(cursor) && !clang_visitChildren(cursor, stop_at_nodebug, NULL)) {
@@ -118,7 +106,8 @@ static enum CXChildVisitResult visit_use(CXCursor cursor, CXCursor parent, CXCli
   struct walk *walk = data;
   if (cursor.kind == CXCursor_CallExpr || cursor.kind == CXCursor_DeclRefExpr) {
     CXCursor function = clang_getCursorDefinition(clang_getCursorReferenced(cursor));
-    if (is_function(function) && reach(walk, function) && !is_in_template(function))
+    if (lc_cursor_is_function(function) && mark_visited(walk, function) &&
+        !is_in_template(function))
       LC_PUSH(&walk->parse.scratch, &walk->pending, function);
   }
   return CXChildVisit_Recurse;
@@ -168,7 +157,7 @@ static void describe_unit(struct walk *walk, struct lc_ast_pass_result *result) 
   if (parse->macros_guessed || parse->features_guessed)
     clang_getInclusions(parse->unit, visit_file, parse);
   if (parse->macros_guessed)
-    lc_skipped_collect(parse, result);
+    lc_skipped_collect(parse, &result->skipped);
   clang_visitChildren(root, visit_written, walk);
   if (walk->needs_indexer)
     lc_exports_visit_indexed(parse->unit, visit_written, walk);
@@ -186,8 +175,7 @@ static enum CXErrorCode parse_input(CXIndex index, const struct lc_ast_pass_inpu
                                     CXTranslationUnit *unit) {
   LC_SCRATCH(scratch);
   struct lc_strings flags = {0};
-  LC_EACH (flag, input->flags)
-    LC_PUSH(&scratch, &flags, *flag);
+  lc_strings_append(&scratch, &flags, input->flags);
   LC_PUSH(&scratch, &flags, "-Wno-everything"); // -w keeps the warnings that are errors by default
   LC_PUSH(&scratch, &flags, "-ferror-limit=0");
   LC_PUSH(&scratch, &flags, "-fno-spell-checking"); // or clang guesses what a missing name meant
@@ -203,9 +191,9 @@ struct lc_error *lc_ast_pass_run(const struct lc_ast_pass_input *input, struct l
                                  struct lc_ast_pass_result *out) {
   *out = (struct lc_ast_pass_result){.unit = {.origin = LC_SOURCE_FROM_SCAN,
                                               .path = input->path,
-                                              .flags_guessed = input->flags_guessed}};
+                                              .flags_guessed = input->macros_guessed}};
   struct walk walk = {.parse = {.arena = arena,
-                                .macros_guessed = input->flags_guessed,
+                                .macros_guessed = input->macros_guessed,
                                 .features_guessed = input->features_guessed,
                                 .openmp = input->openmp},
                       .next_exported = input->next_exported};
@@ -213,15 +201,12 @@ struct lc_error *lc_ast_pass_run(const struct lc_ast_pass_input *input, struct l
   enum CXErrorCode status = parse_input(index, input, &walk.parse.unit);
   if (status == CXError_Success) {
     describe_unit(&walk, out);
-    HASH_CLEAR(hh, walk.reached);
-    lc_trees_clear(&walk.parse);
-    lc_macros_clear(&walk.parse);
     lc_arena_deinit(&walk.parse.scratch);
     clang_disposeTranslationUnit(walk.parse.unit);
   }
   clang_disposeIndex(index);
   if (status == CXError_Success)
     return NULL;
-  return lc_error_format("libclang %s %s",
-                         status == CXError_Crashed ? "crashed on" : "cannot parse", input->path);
+  const char *failure = status == CXError_Crashed ? "crashed on" : "cannot parse";
+  return lc_error_format("libclang %s %s", failure, input->path);
 }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "source/ast/export_reader.h"
+#include "source/ast/skipped.h"
 #include "source/loop.h"
 
 struct lc_ast_pass_input {
@@ -12,23 +13,16 @@ struct lc_ast_pass_input {
   const char *text; // the file's content
   size_t text_size;
   const char *extra_path, *extra_text; // a header that is not on disk, or NULL
-  bool flags_guessed;                  // the compiler may have had further -D flags
+  bool macros_guessed;                 // the compiler may have had further -D flags
   bool features_guessed;               // or other -f, -m and -O flags
   bool openmp;                         // the compiler obeyed `#pragma omp`
   lc_export_reader *next_exported;     // or NULL
 };
 
-// Lines that would have been compiled, had these macros been defined.
-struct lc_skipped {
-  struct lc_position first;
-  uint32_t last_line;
-  struct lc_strings macros;
-};
-
 struct lc_ast_pass_result {
-  LC_ARRAY(struct lc_skipped) skipped; // only where the flags are guessed
-  struct lc_source_unit unit;          // files are named as the preprocessor names them
-  const char *first_error;             // outside the system's headers, or NULL
+  struct lc_skipped_ranges skipped; // only where the flags are guessed
+  struct lc_source_unit unit;       // files are named as the preprocessor names them
+  const char *first_error;          // outside the system's headers, or NULL
 };
 
 // Errors in the source do not fail the pass: a loop that they may have touched keeps its place and

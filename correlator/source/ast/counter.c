@@ -1,16 +1,22 @@
-// Finds a loop's counter: the first variable in its condition that every iteration steps. The trip
-// count follows when the condition is one comparison of the counter with a constant.
-#include "source/ast/body.h"
+// A loop's counter is its basic induction variable: the first variable in its condition that every
+// iteration steps. The trip count follows when the condition is one comparison of the counter with
+// a constant. It is the distance to the limit, divided by the step and rounded up.
+//
+// `for (i = 2; i <= 20; i += 3)` has the distance 19 and so 7 trips. `for (unsigned char c = 0; c
+// <= 255; c++)` has no trip count, because the counter would have to reach 256.
+#include "source/ast/counter.h"
 
-static const struct lc_node *find_counter(const struct lc_loop_syntax *body,
+#include "source/ast/evolution.h"
+
+static const struct lc_node *find_counter(const struct lc_loop_syntax *syntax,
                                           struct lc_ast_evolution *step) {
-  for (uint32_t i = body->condition->index; i < body->condition->end; i++) {
-    const struct lc_node *node = body->tree->nodes.items[i];
+  for (uint32_t i = syntax->condition->index; i < syntax->condition->end; i++) {
+    const struct lc_node *node = syntax->tree->nodes.items[i];
     if (node->kind != CXCursor_DeclRefExpr || !node->variable ||
         lc_node_type_class(node) == LC_TYPE_CLASS_FLOAT ||
-        lc_body_repeats(body, node->variable->declaration))
+        lc_syntax_repeats(syntax, node->variable->declaration))
       continue;
-    *step = lc_evolution_of_steps(body, node->variable);
+    *step = lc_evolution_of_steps(syntax, node->variable);
     if (step->kind == LC_SOURCE_STRIDE_VARIABLE || step->delta)
       return node;
   }
@@ -18,12 +24,12 @@ static const struct lc_node *find_counter(const struct lc_loop_syntax *body,
 }
 
 // The value that the header gives the counter, or else the statement just before the loop.
-static struct lc_constant first_value(const struct lc_loop_syntax *body,
+static struct lc_constant first_value(const struct lc_loop_syntax *syntax,
                                       const struct lc_variable *counter) {
-  const struct lc_node *setup = body->init;
-  if (!setup && body->loop->parent->kind == CXCursor_CompoundStmt)
-    setup = body->loop->previous;
-  if (!setup || !counter->is_local || body->has_label)
+  const struct lc_node *setup = syntax->init;
+  if (!setup && syntax->loop->parent->kind == CXCursor_CompoundStmt)
+    setup = syntax->loop->previous;
+  if (!setup || !counter->is_local || syntax->has_label)
     return (struct lc_constant){0};
   struct lc_nodes changes = lc_variable_changes(counter, setup);
   const struct lc_node *value = NULL;
@@ -69,20 +75,20 @@ static struct lc_constant count_trips(const struct lc_source_loop *loop, enum lc
   return (struct lc_constant){true, trips};
 }
 
-static void describe_limit(const struct lc_loop_syntax *body, const struct lc_node *counter,
+static void describe_limit(const struct lc_loop_syntax *syntax, const struct lc_node *counter,
                            struct lc_source_loop *loop) {
   static const enum lc_operator mirrored[] = {
       [LC_AST_OP_LESS] = LC_AST_OP_GREATER,        [LC_AST_OP_LESS_EQUAL] = LC_AST_OP_GREATER_EQUAL,
       [LC_AST_OP_GREATER] = LC_AST_OP_LESS,        [LC_AST_OP_GREATER_EQUAL] = LC_AST_OP_LESS_EQUAL,
       [LC_AST_OP_NOT_EQUAL] = LC_AST_OP_NOT_EQUAL,
   };
-  const struct lc_node *test = lc_node_bare(body->condition);
+  const struct lc_node *test = lc_node_bare(syntax->condition);
   if (test->op < LC_AST_OP_LESS || test->op > LC_AST_OP_NOT_EQUAL)
     return;
   bool on_left = lc_node_bare(test->first) == counter;
   if (!on_left && lc_node_bare(test->last) != counter)
     return;
-  loop->limit = lc_evolution_of_value(body, on_left ? test->last : test->first).value;
+  loop->limit = lc_evolution_of_value(syntax, on_left ? test->last : test->first).value;
   CXType compared = lc_node_type(test->first);
   if (loop->limit.known && loop->first.known && loop->step.known && !loop->has_early_exit &&
       fits(loop->first.value, compared) && fits(loop->limit.value, compared))
@@ -90,8 +96,8 @@ static void describe_limit(const struct lc_loop_syntax *body, const struct lc_no
         count_trips(loop, on_left ? test->op : mirrored[test->op], lc_node_type(counter));
 }
 
-static void describe_range(const struct lc_loop_syntax *body, struct lc_source_loop *loop) {
-  CXType range = lc_node_type(body->range);
+static void describe_range(const struct lc_loop_syntax *syntax, struct lc_source_loop *loop) {
+  CXType range = lc_node_type(syntax->range);
   long long size = clang_Type_getSizeOf(range);
   loop->step = (struct lc_constant){true, 1};
   if (lc_type_class_of(range) != LC_TYPE_CLASS_ARRAY || loop->has_early_exit || size <= 0)
@@ -101,15 +107,15 @@ static void describe_range(const struct lc_loop_syntax *body, struct lc_source_l
     loop->trip_count = (struct lc_constant){true, size / element};
 }
 
-void lc_body_describe_counter(const struct lc_loop_syntax *body, struct lc_source_loop *loop) {
-  if (body->range)
-    describe_range(body, loop);
+void lc_counter_describe(const struct lc_loop_syntax *syntax, struct lc_source_loop *loop) {
+  if (syntax->range)
+    describe_range(syntax, loop);
   struct lc_ast_evolution step;
-  const struct lc_node *counter = body->condition ? find_counter(body, &step) : NULL;
+  const struct lc_node *counter = syntax->condition ? find_counter(syntax, &step) : NULL;
   if (!counter)
     return;
-  loop->counter = lc_string_keep(body->parse->arena, clang_getCursorSpelling(counter->cursor));
+  loop->counter = lc_string_keep(syntax->parse->arena, clang_getCursorSpelling(counter->cursor));
   loop->step = (struct lc_constant){step.kind == LC_SOURCE_STRIDE_CONSTANT, step.delta};
-  loop->first = first_value(body, counter->variable);
-  describe_limit(body, counter, loop);
+  loop->first = first_value(syntax, counter->variable);
+  describe_limit(syntax, counter, loop);
 }

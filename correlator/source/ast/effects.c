@@ -1,6 +1,8 @@
-// Decides whether a call can disturb an address computation. It cannot if the callee, and whatever
-// that calls, writes only its own variables and floating-point numbers.
-#include "source/ast/body.h"
+// A mod analysis over the call graph: can a call disturb an address computation? It cannot if the
+// callee, and whatever that calls, writes only its own variables and floating-point numbers. A
+// function that does `sum[0] += x` on doubles is harmless, and one that does `count[0]++` on
+// integers is not.
+#include "source/ast/effects.h"
 
 #include "base/text.h"
 
@@ -8,14 +10,10 @@ enum { MAX_CALL_DEPTH = 8 };
 
 static bool is_harmless(struct lc_parse *parse, const struct lc_node *call, unsigned depth);
 
-static bool is_function(CXCursor cursor) {
-  return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
-         cursor.kind == CXCursor_Constructor || cursor.kind == CXCursor_ConversionFunction;
-}
-
 struct lc_tree *lc_call_target(struct lc_parse *parse, const struct lc_node *call) {
   CXCursor definition = clang_getCursorDefinition(clang_getCursorReferenced(call->cursor));
-  if (!is_function(definition) || clang_CXXMethod_isVirtual(definition))
+  if (!lc_cursor_is_function(definition) || definition.kind == CXCursor_Destructor ||
+      clang_CXXMethod_isVirtual(definition))
     return NULL;
   return lc_tree_of(parse, definition);
 }
@@ -52,8 +50,8 @@ static bool is_library_arithmetic(CXCursor callee) {
   CXType type = clang_getCursorType(callee);
   for (int i = 0; i < clang_getNumArgTypes(type); i++) {
     CXType argument = clang_getCanonicalType(clang_getArgType(type, i));
-    enum lc_type_class shape = lc_type_class_of(argument);
-    if (shape != LC_TYPE_CLASS_INTEGER && shape != LC_TYPE_CLASS_FLOAT &&
+    enum lc_type_class class = lc_type_class_of(argument);
+    if (class != LC_TYPE_CLASS_INTEGER && class != LC_TYPE_CLASS_FLOAT &&
         !clang_isConstQualifiedType(clang_getPointeeType(argument)))
       return false;
   }

@@ -1,5 +1,4 @@
-// From libclang's locations and strings to offsets, positions and text.
-#include "source/ast/tree.h"
+#include "source/ast/locations.h"
 
 #include "base/text.h"
 
@@ -36,6 +35,20 @@ struct lc_offset lc_location_offset(CXSourceLocation location) {
   return at;
 }
 
+struct lc_text_span lc_range_span(CXSourceRange range) {
+  return (struct lc_text_span){lc_location_offset(clang_getRangeStart(range)),
+                               lc_location_offset(clang_getRangeEnd(range)).offset};
+}
+
+struct lc_text_span lc_cursor_span(CXCursor cursor) {
+  return lc_range_span(clang_getCursorExtent(cursor));
+}
+
+bool lc_span_contains(struct lc_text_span span, struct lc_offset at) {
+  return span.start.offset <= at.offset && at.offset < span.end &&
+         clang_File_isEqual(span.start.file, at.file);
+}
+
 struct lc_position lc_location_position(struct lc_parse *parse, CXSourceLocation location) {
   CXString file;
   struct lc_position at;
@@ -53,8 +66,9 @@ struct lc_position lc_offset_position(struct lc_parse *parse, struct lc_offset a
 
 // A statement's extent takes time in proportion to its depth; its location does not.
 CXSourceLocation lc_node_start(const struct lc_node *node) {
-  return clang_isStatement(node->kind) ? clang_getCursorLocation(node->cursor)
-                                       : clang_getRangeStart(clang_getCursorExtent(node->cursor));
+  if (clang_isStatement(node->kind))
+    return clang_getCursorLocation(node->cursor);
+  return clang_getRangeStart(clang_getCursorExtent(node->cursor));
 }
 
 const char *lc_offset_text(struct lc_parse *parse, struct lc_offset at) {
@@ -76,8 +90,8 @@ const char *lc_skip_blanks(const char *text) {
   }
 }
 
-struct lc_offset lc_node_finish(struct lc_parse *parse, const struct lc_node *node) {
-  CXSourceLocation end = clang_getRangeEnd(clang_getCursorExtent(node->cursor));
+struct lc_offset lc_cursor_end(struct lc_parse *parse, CXCursor cursor) {
+  CXSourceLocation end = clang_getRangeEnd(clang_getCursorExtent(cursor));
   struct lc_offset at = lc_location_offset(end);
   unsigned written;
   clang_getFileLocation(end, NULL, NULL, NULL, &written);
@@ -92,8 +106,8 @@ struct lc_offset lc_node_finish(struct lc_parse *parse, const struct lc_node *no
 }
 
 struct lc_position lc_position_after(struct lc_parse *parse, const struct lc_node *node) {
-  struct lc_offset at = lc_node_finish(parse, node);
-  if (at.offset >= lc_node_finish(parse, node->parent).offset)
+  struct lc_offset at = lc_cursor_end(parse, node->cursor);
+  if (at.offset >= lc_cursor_end(parse, node->parent->cursor).offset)
     return lc_location_position(parse, lc_node_start(node)); // one macro wrote both
   const char *text = lc_offset_text(parse, at);
   at.offset += lc_skip_blanks(text) - text;

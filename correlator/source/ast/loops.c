@@ -1,10 +1,12 @@
-// Turns a function's loop statements into source loops: their place in the text here, the rest by
-// the files beside this one.
+// Turns a function's loop statements into source loops. This file finds their positions and
+// nesting, and calls on the files beside it for pragmas, counters and accesses.
 #include "source/ast/loops.h"
 
 #include "base/text.h"
+#include "source/ast/accesses.h"
+#include "source/ast/counter.h"
 #include "source/ast/macro_dependence.h"
-#include "source/ast/tokens.h"
+#include "source/ast/pragmas.h"
 #include "source/pragma.h"
 #include "source/spelling.h"
 
@@ -42,35 +44,35 @@ static struct lc_position no_earlier(struct lc_position at, struct lc_position b
 }
 
 // libclang has no kinds for a coroutine's body and its suspension points.
-static bool suspends(const struct lc_loop_syntax *body) {
-  const struct lc_node *outer = body->loop->parent;
+static bool suspends(const struct lc_loop_syntax *syntax) {
+  const struct lc_node *outer = syntax->loop->parent;
   while (outer && outer->kind != CXCursor_UnexposedStmt)
     outer = outer->parent;
-  for (uint32_t i = body->loop->index; outer && i < body->loop->end; i++) {
-    const struct lc_node *node = body->tree->nodes.items[i];
-    if (node->kind == CXCursor_UnexposedExpr && node->lambda == body->loop->lambda &&
+  for (uint32_t i = syntax->loop->index; outer && i < syntax->loop->end; i++) {
+    const struct lc_node *node = syntax->tree->nodes.items[i];
+    if (node->kind == CXCursor_UnexposedExpr && node->lambda == syntax->loop->lambda &&
         lc_cursor_token_is_among(node->cursor, "co_await co_yield"))
       return true;
   }
   return false;
 }
 
-static struct lc_source_loop place_loop(const struct lc_loop_syntax *body) {
-  struct lc_parse *parse = body->parse;
-  CXSourceLocation keyword = lc_node_start(body->loop);
+static struct lc_source_loop locate_loop(const struct lc_loop_syntax *syntax) {
+  struct lc_parse *parse = syntax->parse;
+  CXSourceLocation keyword = lc_node_start(syntax->loop);
   struct lc_source_loop loop = {.at = lc_location_position(parse, keyword),
-                                .statement = statement_of(body->loop),
+                                .statement = statement_of(syntax->loop),
                                 .in_system_header = clang_Location_isInSystemHeader(keyword),
-                                .has_early_exit = body->has_early_exit,
-                                .suspends = suspends(body)};
-  struct lc_offset last = lc_node_finish(parse, body->loop);
+                                .has_early_exit = syntax->has_early_exit,
+                                .suspends = suspends(syntax)};
+  struct lc_offset last = lc_cursor_end(parse, syntax->loop->cursor);
   const char *rest = lc_offset_text(parse, last), *next = lc_skip_blanks(rest);
-  if (*next == ';' && body->loop->last->kind != CXCursor_CompoundStmt)
+  if (*next == ';' && syntax->loop->last->kind != CXCursor_CompoundStmt)
     last.offset += next - rest;
   else if (last.offset)
     last.offset--;
   loop.start = loop.at;
-  loop.body = no_earlier(lc_location_position(parse, lc_node_start(body->statement)), loop.at);
+  loop.body = no_earlier(lc_location_position(parse, lc_node_start(syntax->statement)), loop.at);
   loop.end = no_earlier(lc_offset_position(parse, last), loop.body);
   return loop;
 }
@@ -81,9 +83,9 @@ static bool is_invalid(void *context, CXCursor declaration) {
 }
 
 // To carry on after an error, clang takes an unknown type for int.
-static bool uses_made_up_types(const struct lc_loop_syntax *body) {
-  for (uint32_t i = body->loop->index; i < body->loop->end; i++) {
-    const struct lc_node *node = body->tree->nodes.items[i];
+static bool uses_made_up_types(const struct lc_loop_syntax *syntax) {
+  for (uint32_t i = syntax->loop->index; i < syntax->loop->end; i++) {
+    const struct lc_node *node = syntax->tree->nodes.items[i];
     if (lc_type_depends_on(clang_getCursorType(node->cursor), is_invalid, NULL) ||
         (node->variable && clang_isInvalidDeclaration(node->variable->cursor)))
       return true;
@@ -91,17 +93,18 @@ static bool uses_made_up_types(const struct lc_loop_syntax *body) {
   return false;
 }
 
-// `i++` stays, and so does the kind of an access that has no constant stride.
-static void drop_doubtful(const struct lc_loop_syntax *body, struct lc_source_loop *loop) {
-  struct lc_macro_dependence doubts = lc_macro_dependence_about(body);
-  if (doubts.constants) {
-    const struct lc_node *increment = body->increment ? lc_node_bare(body->increment) : NULL;
-    loop->step.known &= body->range || (increment && increment->op >= LC_AST_OP_INCREMENT);
+// Drops what a missing flag could change. The step of `i++` stays, and so does the kind of an
+// access that has no constant stride.
+static void drop_flag_dependent(const struct lc_loop_syntax *syntax, struct lc_source_loop *loop) {
+  struct lc_macro_dependence depends_on = lc_macro_dependence_about(syntax);
+  if (depends_on.constants) {
+    const struct lc_node *increment = syntax->increment ? lc_node_bare(syntax->increment) : NULL;
+    loop->step.known &= syntax->range || (increment && increment->op >= LC_AST_OP_INCREMENT);
     loop->first.known = loop->limit.known = false;
   }
-  if (!doubts.constants && !doubts.types)
+  if (!depends_on.constants && !depends_on.types)
     return;
-  loop->trip_count.known &= !doubts.constants && !body->range;
+  loop->trip_count.known &= !depends_on.constants && !syntax->range;
   LC_EACH (access, loop->accesses) {
     access->element_bytes = 0;
     if (access->stride_bytes)
@@ -110,12 +113,12 @@ static void drop_doubtful(const struct lc_loop_syntax *body, struct lc_source_lo
   }
 }
 
-static void describe_evolution(const struct lc_loop_syntax *body, struct lc_source_loop *loop) {
-  if (body->header_is_unclear || (body->parse->has_errors && uses_made_up_types(body)))
+static void describe_evolution(const struct lc_loop_syntax *syntax, struct lc_source_loop *loop) {
+  if (syntax->header_is_unclear || (syntax->parse->has_errors && uses_made_up_types(syntax)))
     return;
-  lc_body_describe_counter(body, loop);
-  lc_body_describe_accesses(body, loop);
-  drop_doubtful(body, loop);
+  lc_counter_describe(syntax, loop);
+  lc_accesses_describe(syntax, loop);
+  drop_flag_dependent(syntax, loop);
 }
 
 static const char *function_name(struct lc_parse *parse, CXCursor function) {
@@ -130,7 +133,8 @@ static const char *function_name(struct lc_parse *parse, CXCursor function) {
 }
 
 // Counts the loops before `node` that have its keyword and its position, as a macro's loops do.
-static unsigned count_namesakes(const struct lc_nodes *statements, const struct lc_node *node) {
+static unsigned count_earlier_in_macro(const struct lc_nodes *statements,
+                                       const struct lc_node *node) {
   unsigned count = 0, offset = lc_location_offset(lc_node_start(node)).offset;
   for (size_t i = statements->count; i-- > 0 && count < MAX_NESTING;) {
     const struct lc_node *other = statements->items[i];
@@ -161,13 +165,13 @@ void lc_function_find_loops(struct lc_parse *parse, CXCursor function, bool trus
     while (open.count && !lc_node_contains(LC_LAST(open).node, node))
       open.count--;
     if (is_real_loop(node) && open.count < MAX_NESTING) {
-      struct lc_loop_syntax body = lc_body_study(parse, tree, node, &scratch);
-      struct lc_source_loop loop = place_loop(&body);
+      struct lc_loop_syntax syntax = lc_loop_syntax_of(parse, tree, node, &scratch);
+      struct lc_source_loop loop = locate_loop(&syntax);
       loop.function = name;
       loop.text = line_text(parse, lc_node_start(node));
-      lc_node_describe_pragmas(parse, node, count_namesakes(&statements, node), &loop);
+      lc_node_describe_pragmas(parse, node, count_earlier_in_macro(&statements, node), &loop);
       if (trusted)
-        describe_evolution(&body, &loop);
+        describe_evolution(&syntax, &loop);
 
       bool is_nested = open.count && LC_LAST(open).node->lambda == node->lambda;
       unsigned levels =
@@ -192,13 +196,13 @@ void lc_function_refine_loops(struct lc_parse *parse, CXCursor function,
   LC_EACH (node, tree->nodes) {
     if (!is_real_loop(*node) || (*node)->lambda)
       continue;
-    struct lc_loop_syntax body = lc_body_study(parse, tree, *node, &scratch);
-    struct lc_source_loop loop = place_loop(&body);
+    struct lc_loop_syntax syntax = lc_loop_syntax_of(parse, tree, *node, &scratch);
+    struct lc_source_loop loop = locate_loop(&syntax);
     struct lc_source_loop *pattern = (struct lc_source_loop *)lc_source_unit_loop_at(unit, loop.at);
     if (!pattern || !lc_position_equal(pattern->at, loop.at) ||
         (pattern->enclosing && lc_position_equal(pattern->enclosing->at, loop.at)))
       continue;
-    describe_evolution(&body, &loop);
+    describe_evolution(&syntax, &loop);
     loop.linkage_hash = hash;
     if (!lc_source_loop_agrees(&loop, pattern))
       LC_PUSH(parse->arena, &pattern->instantiations, loop);

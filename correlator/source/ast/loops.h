@@ -2,7 +2,6 @@
 #pragma once
 
 #include "source/ast/tree.h"
-#include "source/loop.h"
 
 struct lc_found_loops {
   LC_ARRAY_FIELDS(struct lc_source_loop);
@@ -16,5 +15,3 @@ void lc_function_find_loops(struct lc_parse *parse, CXCursor function, bool trus
 // Adds what an instantiated function's loops say beyond their patterns in `unit`.
 void lc_function_refine_loops(struct lc_parse *parse, CXCursor function,
                               struct lc_source_unit *unit);
-// unparsed.c: adds the loops of a file that errors kept out of the syntax tree.
-void lc_file_find_unparsed_loops(struct lc_parse *parse, CXFile file, struct lc_found_loops *found);

@@ -1,7 +1,7 @@
 // What a flag that the AST pass was not given could have changed.
 #pragma once
 
-#include "source/ast/body.h"
+#include "source/ast/loop_syntax.h"
 
 // Finds the text of `file` that an #if would let a command line replace.
 void lc_macro_dependence_add_file(struct lc_parse *parse, CXFile file);
@@ -11,4 +11,4 @@ struct lc_macro_dependence {
   bool constants; // a bound, a step or a subscript may
 };
 
-struct lc_macro_dependence lc_macro_dependence_about(const struct lc_loop_syntax *body);
+struct lc_macro_dependence lc_macro_dependence_about(const struct lc_loop_syntax *syntax);

@@ -1,9 +1,13 @@
-// Tells which operator a node applies. Before version 17 libclang does not say, and the operator
+// Before version 17 libclang does not name a node's operator, so it
 // is read from the text between the operands; within a macro that fails, and the answer is the
 // most cautious one that the tree allows.
-#include "source/ast/tree.h"
+#include "source/ast/operators.h"
 
 #include "base/text.h"
+#include "source/ast/locations.h"
+#include "source/ast/types.h"
+
+#include <string.h>
 
 static const struct {
   const char *spellings;
@@ -45,10 +49,11 @@ static enum lc_operator spelled(const char *text, size_t length, bool is_unary) 
 static enum lc_operator built_in(struct lc_parse *parse, const struct lc_node *node) {
   (void)parse;
   bool is_unary = node->kind == CXCursor_UnaryOperator;
-  CXString name =
-      is_unary
-          ? clang_getUnaryOperatorKindSpelling(clang_getCursorUnaryOperatorKind(node->cursor))
-          : clang_getBinaryOperatorKindSpelling(clang_getCursorBinaryOperatorKind(node->cursor));
+  CXString name;
+  if (is_unary)
+    name = clang_getUnaryOperatorKindSpelling(clang_getCursorUnaryOperatorKind(node->cursor));
+  else
+    name = clang_getBinaryOperatorKindSpelling(clang_getCursorBinaryOperatorKind(node->cursor));
   enum lc_operator op = spelled(clang_getCString(name), strlen(clang_getCString(name)), is_unary);
   clang_disposeString(name);
   return op ? op : LC_AST_OP_OTHER;
@@ -95,21 +100,20 @@ static enum lc_operator built_in(struct lc_parse *parse, const struct lc_node *n
     op = between(parse, clang_getRangeStart(whole), clang_getRangeStart(first), true);
   if (op)
     return op;
-  return node->kind == CXCursor_CompoundAssignOperator || may_be_written(node->first)
-             ? LC_AST_OP_OTHER_ASSIGN
-             : LC_AST_OP_UNCLEAR;
+  bool may_assign = node->kind == CXCursor_CompoundAssignOperator || may_be_written(node->first);
+  return may_assign ? LC_AST_OP_OTHER_ASSIGN : LC_AST_OP_UNCLEAR;
 }
 
 #endif
 
-// `a + b` starts where its first argument does, and `*a` has it elsewhere than in a callee; either
-// way the first child is the first argument, which is not so in `f(a)` or `a.operator+(b)`.
 static enum CXChildVisitResult take_first(CXCursor child, CXCursor parent, CXClientData first) {
   (void)parent;
   *(CXCursor *)first = child;
   return CXChildVisit_Break;
 }
 
+// Whether the call is written as an operator, like `a + b` or `*a`. Its first child is then its
+// first argument, whereas in `f(a)` and `a.operator+(b)` that child is the callee.
 bool lc_call_is_operator(CXCursor call) {
   CXCursor first = clang_getNullCursor();
   clang_visitChildren(call, take_first, &first);
@@ -121,15 +125,14 @@ bool lc_call_is_operator(CXCursor call) {
 
 static enum lc_operator overloaded(const struct lc_node *call) {
   CXString name = clang_getCursorSpelling(call->cursor);
-  const char *text = clang_getCString(name), *symbol = text + strlen("operator");
-  enum lc_operator op = lc_text_starts_with(text, "operator")
-                            ? spelled(symbol, strlen(symbol), call->first == call->last)
-                            : LC_AST_OP_NONE;
+  const char *symbol = lc_text_after(clang_getCString(name), "operator");
+  enum lc_operator op =
+      symbol ? spelled(symbol, strlen(symbol), call->first == call->last) : LC_AST_OP_NONE;
   clang_disposeString(name);
-  enum lc_type_class shape = lc_node_type_class(call->first);
-  bool is_known = shape == LC_TYPE_CLASS_POINTER ||
-                  (shape == LC_TYPE_CLASS_FLOAT && op >= LC_AST_OP_ASSIGN) ||
-                  (shape >= LC_TYPE_CLASS_ARRAY && op == LC_AST_OP_SUBSCRIPT &&
+  enum lc_type_class class = lc_node_type_class(call->first);
+  bool is_known = class == LC_TYPE_CLASS_POINTER ||
+                  (class == LC_TYPE_CLASS_FLOAT && op >= LC_AST_OP_ASSIGN) ||
+                  (class >= LC_TYPE_CLASS_ARRAY && op == LC_AST_OP_SUBSCRIPT &&
                    lc_node_type_class(call->last) == LC_TYPE_CLASS_INTEGER);
   return op && is_known ? op : LC_AST_OP_CALL;
 }
@@ -158,10 +161,10 @@ enum lc_operator lc_node_operator(struct lc_parse *parse, const struct lc_node *
     return node->first != node->last ? built_in(parse, node) : LC_AST_OP_NONE;
   case CXCursor_UnexposedExpr:
     // An implicit conversion spans just its operand; va_arg and its kind span more.
-    return node->first && node->first == node->last &&
-                   clang_equalLocations(lc_node_start(node), lc_node_start(node->first))
-               ? LC_AST_OP_SAME
-               : LC_AST_OP_NONE;
+    if (node->first && node->first == node->last &&
+        clang_equalLocations(lc_node_start(node), lc_node_start(node->first)))
+      return LC_AST_OP_SAME;
+    return LC_AST_OP_NONE;
   case CXCursor_ParenExpr:
   case CXCursor_CStyleCastExpr:
   case CXCursor_CXXStaticCastExpr:

@@ -1,23 +1,27 @@
 // The syntax tree has no pragmas, so they are read from the text between a loop and whatever comes
 // before it. Directives become _Pragma operators, macros are expanded, and the loop gets the
 // pragmas that stand right before its keyword.
-#include "source/ast/tokens.h"
+#include "source/ast/pragmas.h"
 
 #include "base/text.h"
 #include "source/pragma.h"
 
+#include <string.h>
+
 static const char *keyword_of(const struct lc_node *loop) {
-  return loop->kind == CXCursor_DoStmt ? "do" : loop->kind == CXCursor_WhileStmt ? "while" : "for";
+  if (loop->kind == CXCursor_DoStmt)
+    return "do";
+  return loop->kind == CXCursor_WhileStmt ? "while" : "for";
 }
 
 static struct lc_offset gap_start(struct lc_parse *parse, const struct lc_node *node,
                                   struct lc_offset keyword) {
-  while (node->parent->kind == CXCursor_UnexposedStmt) // what a pragma that clang knows becomes
+  while (node->parent->kind == CXCursor_UnexposedStmt) // clang wraps a loop whose pragma it knows
     node = node->parent;
-  struct lc_offset start = node->previous ? lc_node_finish(parse, node->previous)
+  struct lc_offset start = node->previous ? lc_cursor_end(parse, node->previous->cursor)
                                           : lc_location_offset(lc_node_start(node->parent));
-  return clang_File_isEqual(start.file, keyword.file) && start.offset < keyword.offset ? start
-                                                                                       : keyword;
+  bool is_before = clang_File_isEqual(start.file, keyword.file) && start.offset < keyword.offset;
+  return is_before ? start : keyword;
 }
 
 static unsigned directive_end(struct lc_parse *parse, struct lc_offset hash) {
@@ -52,8 +56,7 @@ static bool is_skipped(struct lc_parse *parse, struct lc_offset at) {
   CXSourceRangeList *ranges = clang_getSkippedRanges(parse->unit, at.file);
   bool skipped = !ranges->count && is_precompiled(parse, at.file);
   for (unsigned i = 0; i < ranges->count && !skipped; i++)
-    skipped = lc_location_offset(clang_getRangeStart(ranges->ranges[i])).offset <= at.offset &&
-              at.offset < lc_location_offset(clang_getRangeEnd(ranges->ranges[i])).offset;
+    skipped = lc_span_contains(lc_range_span(ranges->ranges[i]), at);
   clang_disposeSourceRangeList(ranges);
   return skipped;
 }
@@ -105,20 +108,16 @@ static unsigned use_end(struct lc_parse *parse, const struct lc_node *node, stru
   if (clang_equalLocations(written, lc_node_start(node)))
     return at.offset + 1;
   CXCursor use = clang_getCursor(parse->unit, written);
-  return use.kind == CXCursor_MacroExpansion
-             ? lc_location_offset(clang_getRangeEnd(clang_getCursorExtent(use))).offset
-             : at.offset + 1;
+  return use.kind == CXCursor_MacroExpansion ? lc_cursor_span(use).end : at.offset + 1;
 }
 
 void lc_node_describe_pragmas(struct lc_parse *parse, const struct lc_node *node, unsigned earlier,
                               struct lc_source_loop *loop) {
   LC_SCRATCH(scratch);
   struct lc_offset keyword = lc_location_offset(lc_node_start(node));
-  struct lc_tokens tokens =
-      lc_tokens_preprocess(parse,
-                           lc_tokens_read(parse, gap_start(parse, node, keyword),
-                                          use_end(parse, node, keyword), &scratch),
-                           &scratch);
+  struct lc_offset from = gap_start(parse, node, keyword);
+  struct lc_tokens tokens = lc_tokens_read(parse, from, use_end(parse, node, keyword), &scratch);
+  tokens = lc_tokens_preprocess(parse, tokens, &scratch);
   struct lc_tokens strings = {0};
   for (size_t i = 0; i < tokens.count; i++) {
     const struct lc_token *token = &tokens.items[i];

@@ -1,4 +1,6 @@
-// Only conditions that leave no choice count: `#ifdef A`, `#if A` and `#if defined(A) && B`.
+// Finds the macros that a skipped `#if` asks for. Only conditions that leave no choice count:
+// `#ifdef A` and `#if A` ask for A, and `#if defined(A) && B` for both, but `#if A || B` for
+// neither.
 #include "source/ast/skipped.h"
 
 #include "base/file.h"
@@ -6,15 +8,15 @@
 #include "source/ast/tokens.h"
 
 #include <ctype.h>
+#include <string.h>
 
 static struct lc_strings missing_macros(struct lc_parse *parse, struct lc_tokens directive) {
   struct lc_strings macros = {0};
-  if (directive.count < 3 || !(lc_text_equal(directive.items[1].text, "if") ||
-                               lc_text_equal(directive.items[1].text, "ifdef")))
+  if (directive.count < 3 || !lc_text_matches(directive.items[1].text, "if ifdef"))
     return macros;
   for (size_t at = 2; at < directive.count; at++) {
     const char *word = directive.items[at].text;
-    if (lc_words_contain("defined ( ) &&", word, strlen(word)))
+    if (lc_text_matches(word, "defined ( ) &&"))
       continue;
     if (!isalpha((unsigned char)*word) && *word != '_')
       return (struct lc_strings){0};
@@ -26,7 +28,7 @@ static struct lc_strings missing_macros(struct lc_parse *parse, struct lc_tokens
 }
 
 static void add_range(struct lc_parse *parse, CXSourceRange range,
-                      struct lc_ast_pass_result *result) {
+                      struct lc_skipped_ranges *skipped) {
   LC_SCRATCH(scratch);
   struct lc_position first = lc_location_position(parse, clang_getRangeStart(range));
   if (lc_path_is_installed(first.file))
@@ -41,13 +43,13 @@ static void add_range(struct lc_parse *parse, CXSourceRange range,
   if (other_branch)
     end = start.offset + (unsigned)(other_branch - text);
   if (macros.count)
-    LC_PUSH(parse->arena, &result->skipped,
+    LC_PUSH(parse->arena, skipped,
             {first, lc_offset_position(parse, (struct lc_offset){start.file, end}).line, macros});
 }
 
-void lc_skipped_collect(struct lc_parse *parse, struct lc_ast_pass_result *result) {
+void lc_skipped_collect(struct lc_parse *parse, struct lc_skipped_ranges *skipped) {
   CXSourceRangeList *ranges = clang_getAllSkippedRanges(parse->unit);
   for (unsigned at = 0; at < ranges->count; at++)
-    add_range(parse, ranges->ranges[at], result);
+    add_range(parse, ranges->ranges[at], skipped);
   clang_disposeSourceRangeList(ranges);
 }

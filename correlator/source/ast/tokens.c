@@ -1,15 +1,19 @@
-// libclang shows a macro's definition but not its expansion, so it is expanded here: arguments are
-// substituted and `#` makes strings. Pasting with ## is left undone; no pragma needs it.
+// libclang shows a macro's definition but not its expansion, so macros are expanded here. Arguments
+// are substituted, `#` makes strings, and the result is scanned again. Pasting with ## is left
+// undone, as no pragma needs it. After `#define PRAGMA(x) _Pragma(#x)`, the text `PRAGMA(unroll 4)`
+// becomes
+// `_Pragma("unroll 4")`.
 #include "source/ast/tokens.h"
 
 #include "base/text.h"
 
+#include <string.h>
+
 enum { MAX_EXPANSION_DEPTH = 16, MAX_EXPANSION_WORK = 1 << 16 };
 
-struct lc_macro {
+struct macro {
   CXCursor definition; // the latest
   bool is_redefined, is_expanding;
-  UT_hash_handle hh;
 };
 
 struct expander {
@@ -22,31 +26,21 @@ struct arguments {
   LC_ARRAY_FIELDS(struct lc_tokens);
 };
 
-static struct lc_macro *find_macro(struct lc_parse *parse, const char *name) {
-  struct lc_macro *macro;
-  HASH_FIND_STR(parse->macros, name, macro);
-  return macro;
+static struct macro *find_macro(struct lc_parse *parse, const char *name) {
+  return lc_map_find(parse->macros, name, strlen(name));
 }
 
 void lc_macros_define(struct lc_parse *parse, CXCursor definition) {
   const char *name = lc_string_keep(&parse->scratch, clang_getCursorSpelling(definition));
-  struct lc_macro *macro = find_macro(parse, name);
-  if (macro) {
-    macro->is_redefined = true;
-  } else {
-    macro = LC_NEW(&parse->scratch, struct lc_macro, 1);
-    HASH_ADD_KEYPTR(hh, parse->macros, name, strlen(name), macro);
-  }
+  struct macro *macro =
+      lc_map_get(&parse->scratch, &parse->macros, name, strlen(name), sizeof *macro);
+  macro->is_redefined = macro->definition.kind == CXCursor_MacroDefinition;
   macro->definition = definition;
 }
 
 CXCursor lc_macros_find(struct lc_parse *parse, const char *name) {
-  const struct lc_macro *macro = find_macro(parse, name);
+  const struct macro *macro = find_macro(parse, name);
   return macro ? macro->definition : clang_getNullCursor();
-}
-
-void lc_macros_clear(struct lc_parse *parse) {
-  HASH_CLEAR(hh, parse->macros);
 }
 
 static struct lc_tokens read_range(struct lc_parse *parse, CXSourceRange range,
@@ -153,7 +147,7 @@ static struct lc_tokens substitute(struct expander *expander, CXCursor macro,
   return result;
 }
 
-static CXCursor definition_at(struct lc_parse *parse, const struct lc_macro *macro,
+static CXCursor definition_at(struct lc_parse *parse, const struct macro *macro,
                               struct lc_token use) {
   if (!macro->is_redefined)
     return macro->definition;
@@ -168,7 +162,7 @@ static void expand(struct expander *expander, struct lc_tokens tokens, struct lc
   expander->depth++;
   for (size_t i = 0; i < tokens.count && ++expander->work < MAX_EXPANSION_WORK; i++) {
     struct lc_token use = tokens.items[i];
-    struct lc_macro *macro = find_macro(expander->parse, use.text);
+    struct macro *macro = find_macro(expander->parse, use.text);
     if (!macro || macro->is_expanding || expander->depth > MAX_EXPANSION_DEPTH) {
       LC_PUSH(expander->arena, output, use);
       continue;

@@ -1,6 +1,13 @@
-// Builds a function's tree without recursion, since generated code nests deeply, and then notes
-// for each variable where it is changed.
+// Copies a function's syntax tree out of libclang, and notes for each variable where it is changed.
+// The copy is made without recursion, since generated code nests deeply.
+//
+// Nodes are numbered in preorder, so a subtree is an interval of numbers. If a loop is node 5 and
+// ends at 40, then node 12 is within it, and a variable's changes within it are found by binary
+// search.
 #include "source/ast/tree.h"
+
+#include "base/assert.h"
+#include "source/ast/operators.h"
 
 struct builder {
   struct lc_arena *arena;
@@ -10,6 +17,14 @@ struct builder {
 // libclang's hash of a cursor is not unique; the declaration that the cursor wraps is.
 const void *lc_declaration_key(CXCursor declaration) {
   return clang_getCanonicalCursor(declaration).data[0];
+}
+
+bool lc_cursor_is_function(CXCursor cursor) {
+  return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
+         cursor.kind == CXCursor_Constructor || cursor.kind == CXCursor_Destructor ||
+         cursor.kind == CXCursor_ConversionFunction ||
+         cursor.kind == CXCursor_ObjCInstanceMethodDecl ||
+         cursor.kind == CXCursor_ObjCClassMethodDecl;
 }
 
 bool lc_cursor_is_loop(CXCursor cursor) {
@@ -69,10 +84,9 @@ static void add_nodes(struct lc_parse *parse, struct lc_tree *tree, CXCursor fun
   }
 }
 
-const struct lc_variable *lc_tree_variable(const struct lc_tree *tree, const void *key) {
-  struct lc_variable *variable;
-  HASH_FIND_PTR(tree->variables, &key, variable);
-  return variable;
+const struct lc_variable *lc_tree_variable(const struct lc_tree *tree, CXCursor declaration) {
+  const void *key = lc_declaration_key(declaration);
+  return lc_map_find(tree->variables, (const void *)&key, sizeof key);
 }
 
 static struct lc_variable *variable_for(struct lc_arena *arena, struct lc_tree *tree,
@@ -81,17 +95,13 @@ static struct lc_variable *variable_for(struct lc_arena *arena, struct lc_tree *
       cursor.kind != CXCursor_FieldDecl)
     return NULL;
   const void *key = lc_declaration_key(cursor);
-  struct lc_variable *variable = (struct lc_variable *)lc_tree_variable(tree, key);
-  if (variable)
-    return variable;
-  variable = LC_NEW(arena, struct lc_variable, 1);
-  *variable = (struct lc_variable){
-      .key = key,
-      .cursor = cursor,
-      .is_local = clang_Cursor_hasVarDeclGlobalStorage(cursor) == 0,
-      .is_reference = lc_type_is_reference(clang_getCursorType(cursor)),
-  };
-  HASH_ADD_PTR(tree->variables, key, variable);
+  struct lc_variable *variable =
+      lc_map_get(arena, &tree->variables, (const void *)&key, sizeof key, sizeof *variable);
+  if (!variable->cursor.kind) {
+    variable->cursor = cursor;
+    variable->is_local = clang_Cursor_hasVarDeclGlobalStorage(cursor) == 0;
+    variable->is_reference = lc_type_is_reference(clang_getCursorType(cursor));
+  }
   return variable;
 }
 
@@ -113,44 +123,28 @@ static void note_variable(struct lc_arena *arena, struct lc_tree *tree, struct l
 
 struct lc_tree *lc_tree_of(struct lc_parse *parse, CXCursor function) {
   const void *key = lc_declaration_key(function);
-  struct lc_tree *tree;
-  HASH_FIND_PTR(parse->trees, &key, tree);
-  if (tree)
+  struct lc_tree *tree =
+      lc_map_get(&parse->scratch, &parse->trees, (const void *)&key, sizeof key, sizeof *tree);
+  if (tree->nodes.count)
     return tree;
-  tree = LC_NEW(&parse->scratch, struct lc_tree, 1);
-  tree->key = key;
-  HASH_ADD_PTR(parse->trees, key, tree);
   add_nodes(parse, tree, function);
+  LC_ASSERT(tree->nodes.items[0]->end == tree->nodes.count);
   LC_EACH (node, tree->nodes)
     note_variable(&parse->scratch, tree, *node);
   return tree;
 }
 
-void lc_trees_clear(struct lc_parse *parse) {
-  for (struct lc_tree *tree = parse->trees; tree; tree = tree->hh.next)
-    HASH_CLEAR(hh, tree->variables);
-  HASH_CLEAR(hh, parse->trees);
-}
-
-static size_t count_before(struct lc_nodes nodes, uint32_t index) {
-  size_t low = 0, high = nodes.count;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (nodes.items[middle]->index < index)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
+static int compare_index(const void *node, const void *index) {
+  return LC_COMPARE((*(const struct lc_node *const *)node)->index, *(const uint32_t *)index);
 }
 
 struct lc_nodes lc_variable_changes(const struct lc_variable *variable,
                                     const struct lc_node *node) {
   if (!variable || !variable->changes.count)
     return (struct lc_nodes){0};
-  size_t first = count_before(variable->changes, node->index);
-  return (struct lc_nodes){.items = variable->changes.items + first,
-                           .count = count_before(variable->changes, node->end) - first};
+  size_t first = LC_LOWER_BOUND(variable->changes, &node->index, compare_index);
+  size_t end = LC_LOWER_BOUND(variable->changes, &node->end, compare_index);
+  return (struct lc_nodes){.items = variable->changes.items + first, .count = end - first};
 }
 
 bool lc_node_contains(const struct lc_node *outer, const struct lc_node *inner) {
@@ -211,4 +205,32 @@ const struct lc_node *lc_call_object(const struct lc_node *call) {
   if (is_method_operator(call))
     return call->first;
   return call->first && call->first->op == LC_AST_OP_MEMBER ? call->first->first : NULL;
+}
+
+bool lc_call_returns_reference(const struct lc_node *call) {
+  return lc_type_is_reference(clang_getCursorResultType(clang_getCursorReferenced(call->cursor)));
+}
+
+struct lc_constant lc_node_constant(const struct lc_node *node) {
+  struct lc_constant constant = {0};
+  if (!clang_isExpression(node->kind) || lc_node_type_class(node) != LC_TYPE_CLASS_INTEGER)
+    return constant;
+  CXEvalResult result = clang_Cursor_Evaluate(node->cursor);
+  if (!result)
+    return constant;
+  if (clang_EvalResult_getKind(result) == CXEval_Int)
+    constant = (struct lc_constant){true, clang_EvalResult_getAsLongLong(result)};
+  clang_EvalResult_dispose(result);
+  return constant;
+}
+
+const struct lc_node *lc_variable_initializer(const struct lc_variable *variable) {
+  const struct lc_node *declaration = variable->declaration;
+  if (!declaration || declaration->kind != CXCursor_VarDecl || !declaration->last ||
+      declaration->parent->kind == CXCursor_CXXForRangeStmt ||
+      clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(declaration->cursor)))
+    return NULL;
+  const struct lc_node *value = declaration->last;
+  bool is_braced = value->kind == CXCursor_InitListExpr && value->first == value->last;
+  return is_braced && lc_node_type_class(value) != LC_TYPE_CLASS_OTHER ? value->first : value;
 }

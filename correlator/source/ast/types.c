@@ -1,6 +1,8 @@
-// What the AST pass needs to know of a type. The standard library's contiguous containers and
-// their iterators are known by name, in libstdc++ and libc++.
-#include "source/ast/tree.h"
+// The standard library's contiguous containers and their iterators are known by name, in libstdc++
+// and libc++.
+#include "source/ast/types.h"
+
+#include "source/ast/locations.h"
 
 enum { MAX_TYPE_DEPTH = 64 };
 
@@ -18,7 +20,7 @@ static CXType first_argument(CXType type) {
   return clang_getCanonicalType(clang_Type_getTemplateArgumentAsType(type, 0));
 }
 
-static enum lc_type_class class_shape(CXType type) {
+static enum lc_type_class class_of_record(CXType type) {
   CXCursor class = clang_getTypeDeclaration(type);
   CXCursor space = clang_getCursorSemanticParent(class);
   if (!lc_string_is_among(clang_getCursorSpelling(space), "std __gnu_cxx __cxx11 __1"))
@@ -34,10 +36,10 @@ static enum lc_type_class class_shape(CXType type) {
     return argument == CXType_Bool ? LC_TYPE_CLASS_OTHER : LC_TYPE_CLASS_CONTAINER;
   if (lc_string_is_among(clang_getCursorSpelling(class), "unique_ptr shared_ptr"))
     return argument == CXType_IncompleteArray ? LC_TYPE_CLASS_CONTAINER : LC_TYPE_CLASS_OTHER;
-  return lc_string_is_among(clang_getCursorSpelling(class),
-                            "span valarray basic_string basic_string_view initializer_list")
-             ? LC_TYPE_CLASS_CONTAINER
-             : LC_TYPE_CLASS_OTHER;
+  if (lc_string_is_among(clang_getCursorSpelling(class),
+                         "span valarray basic_string basic_string_view initializer_list"))
+    return LC_TYPE_CLASS_CONTAINER;
+  return LC_TYPE_CLASS_OTHER;
 }
 
 enum lc_type_class lc_type_class_of(CXType type) {
@@ -60,7 +62,7 @@ enum lc_type_class lc_type_class_of(CXType type) {
   case CXType_ExtVector:
     return LC_TYPE_CLASS_FLOAT;
   case CXType_Record:
-    return class_shape(type);
+    return class_of_record(type);
   case CXType_Enum:
     return LC_TYPE_CLASS_INTEGER;
   default:

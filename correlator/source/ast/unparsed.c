@@ -1,12 +1,13 @@
-// An error can cost clang a whole statement or function, as when a macro from a missing header
-// writes the function's head. The loops there are found by their tokens: brackets give the extent,
-// and a header such as `i = 0; i < 4; i++` the counter. Nothing is known of types.
-#include "source/ast/loops.h"
+// After an error clang may drop a whole statement or function, as when a macro from a missing
+// header writes the function's head. The loops there are found by their tokens: brackets give the
+// extent, and a header such as `i = 0; i < 4; i++` the counter. Nothing is known of types.
+#include "source/ast/unparsed.h"
 
 #include "base/text.h"
-#include "source/ast/tokens.h"
+#include "source/ast/pragmas.h"
 
 #include <ctype.h>
+#include <string.h>
 
 enum { MAX_DEPTH = 256, MAX_TEXT_LENGTH = 200, PRAGMA_TOKENS = 4 };
 
@@ -61,9 +62,9 @@ static size_t after_statement(const struct reader *reader, size_t at, unsigned d
       !(is(reader, at, "for while if switch") || is(reader, after_brackets(reader, at + 1), "{")))
     return find(reader, at, ";") + 1;
   size_t end = after_statement(reader, after_brackets(reader, at + 1), depth + 1);
-  return is(reader, at, "if") && is(reader, end, "else")
-             ? after_statement(reader, end + 1, depth + 1)
-             : end;
+  if (is(reader, at, "if") && is(reader, end, "else"))
+    return after_statement(reader, end + 1, depth + 1);
+  return end;
 }
 
 static struct lc_constant number_at(const struct reader *reader, size_t at) {
@@ -153,8 +154,8 @@ static struct lc_source_loop read_loop(const struct reader *reader, size_t keywo
   return loop;
 }
 
-// Not the `while` that ends a `do`, nor a `do` that runs once. A `while` with no body passes for
-// the first of these.
+// Neither a `do` that runs once nor the `while` that ends a `do` starts a loop. A `while` with an
+// empty body looks like the latter, and is missed.
 static bool starts_loop(const struct reader *reader, size_t at) {
   if (is(reader, at, "do"))
     return !is(reader, after_statement(reader, at + 1, 0) + 2, "0 false");
@@ -169,7 +170,7 @@ static bool was_parsed(const struct reader *reader, struct lc_position at) {
   return false;
 }
 
-static uint32_t places_to_parent(const struct lc_found_loops *found, struct lc_position at) {
+static uint32_t distance_to_parent(const struct lc_found_loops *found, struct lc_position at) {
   for (size_t back = 1; back <= found->count; back++) {
     const struct lc_source_loop *other = &found->items[found->count - back];
     if (lc_text_equal(other->at.file, at.file) && lc_position_compare(other->at, at) <= 0 &&
@@ -190,7 +191,7 @@ void lc_file_find_unparsed_loops(struct lc_parse *parse, CXFile file,
   for (size_t at = 0; at < reader.tokens.count; at++)
     if (starts_loop(&reader, at) && !was_parsed(&reader, position_of(&reader, at))) {
       struct lc_source_loop loop = read_loop(&reader, at);
-      LC_PUSH(&parse->scratch, &found->parents, places_to_parent(found, loop.at));
+      LC_PUSH(&parse->scratch, &found->parents, distance_to_parent(found, loop.at));
       LC_PUSH(&parse->scratch, found, loop);
     }
 }

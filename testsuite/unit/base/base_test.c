@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/memo.h"
 #include "base/position.h"
 #include "base/text.h"
 #include "unit.h"
@@ -34,7 +35,7 @@ static void a_path_ends_with_whole_components(void **state) {
   assert_false(lc_path_ends_with("/a/params.c", "ams.c"));
 }
 
-static void the_closest_string_needs_the_min_edits(void **state) {
+static void the_closest_string_needs_the_fewest_edits(void **state) {
   (void)state;
   const char *names[] = {"skylake", "znver3", "znver5"};
   struct lc_strings strings = {names, LC_COUNT_OF(names), LC_COUNT_OF(names)};
@@ -52,13 +53,39 @@ static void a_note_is_kept_once(void **state) {
   assert_int_equal(notes.messages.count, 1);
 }
 
+static void patterns_match_whole_texts(void **state) {
+  (void)state;
+  assert_true(lc_text_matches("-O2", "-g -O*") && lc_text_matches("-g", "-g -O*"));
+  assert_false(lc_text_matches("-g3", "-g -O*") || lc_text_matches("", "-g -O*"));
+}
+
+static const void *copy_and_count(void *calls, const void *key, struct lc_arena *arena) {
+  ++*(int *)calls;
+  return lc_arena_strdup(arena, key);
+}
+
+static void a_memo_computes_each_key_once(void **state) {
+  (void)state;
+  struct lc_memo memo = {0};
+  int calls = 0;
+  for (int at = 0; at < 1000; at++) {
+    LC_SCRATCH(scratch);
+    const char *key = lc_arena_printf(&scratch, "%03d", at % 500);
+    assert_string_equal(lc_memo_get(&memo, copy_and_count, &calls, key, 4), key);
+  }
+  assert_int_equal(calls, 500);
+  lc_arena_deinit(&memo.arena);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(arrays_keep_their_items_as_they_grow),
       cmocka_unit_test(paths_resolve_without_the_file_system),
       cmocka_unit_test(a_path_ends_with_whole_components),
-      cmocka_unit_test(the_closest_string_needs_the_min_edits),
+      cmocka_unit_test(the_closest_string_needs_the_fewest_edits),
       cmocka_unit_test(a_note_is_kept_once),
+      cmocka_unit_test(patterns_match_whole_texts),
+      cmocka_unit_test(a_memo_computes_each_key_once),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

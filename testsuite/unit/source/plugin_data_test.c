@@ -6,8 +6,7 @@
 #include <string.h>
 
 static struct lc_plugin_data sample(struct lc_arena *arena) {
-  struct lc_plugin_data record = {.unit = {.path = "/src/a.c", .cpu = "znver3"},
-                                  .producer_hash = 7};
+  struct lc_plugin_data data = {.unit = {.path = "/src/a.c", .cpu = "znver3"}, .producer_hash = 7};
   for (uint32_t line = 10; line < 12; line++) {
     struct lc_position at = {"/src/a.c", line, 3};
     struct lc_source_loop loop = {
@@ -17,19 +16,19 @@ static struct lc_plugin_data sample(struct lc_arena *arena) {
     LC_PUSH(arena, &loop.pragmas, {"#pragma unroll 4", line - 1});
     LC_PUSH(arena, &loop.decisions,
             {LC_DECISION_UNROLLED, "loop-unroll", "PartialUnrolled", "unrolled", at, .count = 4});
-    LC_PUSH(arena, &record.unit.loops, loop);
+    LC_PUSH(arena, &data.unit.loops, loop);
   }
-  record.unit.loops.items[1].parent = &record.unit.loops.items[0];
-  return record;
+  data.unit.loops.items[1].parent = &data.unit.loops.items[0];
+  return data;
 }
 
-static void assert_is_sample(const struct lc_plugin_data *record) {
-  assert_string_equal(record->unit.path, "/src/a.c");
-  assert_string_equal(record->unit.cpu, "znver3");
-  assert_null(record->unit.compiler);
-  assert_int_equal(record->producer_hash, 7);
-  assert_int_equal(record->unit.loops.count, 2);
-  const struct lc_source_loop *inner = &record->unit.loops.items[1];
+static void assert_is_sample(const struct lc_plugin_data *data) {
+  assert_string_equal(data->unit.path, "/src/a.c");
+  assert_string_equal(data->unit.cpu, "znver3");
+  assert_null(data->unit.compiler);
+  assert_int_equal(data->producer_hash, 7);
+  assert_int_equal(data->unit.loops.count, 2);
+  const struct lc_source_loop *inner = &data->unit.loops.items[1];
   assert_ptr_equal(inner->parent, inner - 1);
   assert_int_equal(inner->end.line, 20);
   assert_true(inner->step.known && inner->step.value == INT64_MIN && !inner->first.known);
@@ -44,9 +43,9 @@ static size_t count_samples(const uint8_t *section, size_t size) {
   struct lc_plugin_data_frames frames = lc_plugin_data_frames(section, size, &arena);
   size_t count = 0;
   LC_EACH (frame, frames) {
-    struct lc_plugin_data record;
-    if (lc_plugin_data_read(frame, &arena, &record)) {
-      assert_is_sample(&record);
+    struct lc_plugin_data data;
+    if (lc_plugin_data_read(frame, &arena, &data)) {
+      assert_is_sample(&data);
       count++;
     }
   }
@@ -71,8 +70,8 @@ static void damage_costs_one_frame_at_most(void **state) {
   (void)state;
   enum { PADDING = 5 };
   LC_SCRATCH(arena);
-  struct lc_plugin_data record = sample(&arena);
-  struct lc_buffer frame = lc_plugin_data_write(&record, &arena);
+  struct lc_plugin_data data = sample(&arena);
+  struct lc_buffer frame = lc_plugin_data_write(&data, &arena);
   size_t size = 2 * frame.count + PADDING;
   uint8_t *section = LC_NEW(&arena, uint8_t, size);
   memcpy(section, frame.items, frame.count);
@@ -99,8 +98,8 @@ static void a_newer_frame_is_named_as_such(void **state) {
 static void unknown_rows_are_skipped(void **state) {
   (void)state;
   LC_SCRATCH(arena);
-  struct lc_plugin_data record = sample(&arena), copy;
-  struct lc_buffer rows = lc_rows_write(&record, &arena);
+  struct lc_plugin_data data = sample(&arena), copy;
+  struct lc_buffer rows = lc_rows_write(&data, &arena);
   static const uint8_t row[] = {99, 2, 1, 1};
   for (size_t i = 0; i < sizeof row; i++)
     LC_PUSH(&arena, &rows, row[i]);
@@ -112,8 +111,8 @@ static void unknown_rows_are_skipped(void **state) {
 static void altered_rows_are_refused_or_sound(void **state) {
   (void)state;
   LC_SCRATCH(arena);
-  struct lc_plugin_data record = sample(&arena), copy;
-  struct lc_buffer rows = lc_rows_write(&record, &arena);
+  struct lc_plugin_data data = sample(&arena), copy;
+  struct lc_buffer rows = lc_rows_write(&data, &arena);
   LC_EACH (byte, rows) {
     uint8_t original = *byte;
     for (unsigned value = 0; value < 256; value += 3) {

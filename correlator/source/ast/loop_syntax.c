@@ -1,5 +1,9 @@
 // Takes a loop statement apart, and finds the jumps, calls and stores within it.
-#include "source/ast/body.h"
+#include "source/ast/loop_syntax.h"
+
+#include "source/ast/effects.h"
+
+#include <string.h>
 
 enum { MAX_STORED_TYPES = 64 };
 
@@ -20,36 +24,39 @@ static int header_part(struct lc_parse *parse, struct lc_offset keyword, struct 
   return part <= 2 ? part : -1;
 }
 
-// libclang leaves out the parts that are missing.
-static void split_for(struct lc_loop_syntax *body) {
-  const struct lc_node **parts[] = {&body->init, &body->condition, &body->increment};
+// libclang lists only the parts that the header has, so with fewer than three the text must tell
+// which they are.
+static void split_for(struct lc_loop_syntax *syntax) {
+  const struct lc_node **parts[] = {&syntax->init, &syntax->condition, &syntax->increment};
   unsigned count = 0;
-  for (const struct lc_node *node = body->loop->first; node->next; node = node->next) {
-    body->header_is_unclear |= node->kind == CXCursor_VarDecl;
+  for (const struct lc_node *node = syntax->loop->first; node->next; node = node->next) {
+    syntax->header_is_unclear |= node->kind == CXCursor_VarDecl;
     count++;
   }
-  struct lc_offset keyword = lc_location_offset(lc_node_start(body->loop));
+  struct lc_offset keyword = lc_location_offset(lc_node_start(syntax->loop));
   int part = -1;
-  for (const struct lc_node *node = body->loop->first; node->next; node = node->next) {
-    part = count == 3 ? part + 1
-                      : header_part(body->parse, keyword, lc_location_offset(lc_node_start(node)));
+  for (const struct lc_node *node = syntax->loop->first; node->next; node = node->next) {
+    if (count == 3)
+      part++;
+    else
+      part = header_part(syntax->parse, keyword, lc_location_offset(lc_node_start(node)));
     if (part < 0 || *parts[part])
-      body->header_is_unclear = true;
+      syntax->header_is_unclear = true;
     else
       *parts[part] = node;
   }
 }
 
-static void split(struct lc_loop_syntax *body) {
-  const struct lc_node *loop = body->loop;
-  body->statement = loop->kind == CXCursor_DoStmt ? loop->first : loop->last;
+static void split(struct lc_loop_syntax *syntax) {
+  const struct lc_node *loop = syntax->loop;
+  syntax->statement = loop->kind == CXCursor_DoStmt ? loop->first : loop->last;
   if (loop->kind == CXCursor_ForStmt) {
-    split_for(body);
+    split_for(syntax);
   } else if (loop->kind == CXCursor_CXXForRangeStmt) {
-    body->init = body->range = loop->last->previous;
-    body->element = loop->first->kind == CXCursor_VarDecl ? loop->first : NULL;
+    syntax->init = syntax->range = loop->last->previous;
+    syntax->element = loop->first->kind == CXCursor_VarDecl ? loop->first : NULL;
   } else {
-    body->condition = loop->kind == CXCursor_DoStmt ? loop->last : loop->last->previous;
+    syntax->condition = loop->kind == CXCursor_DoStmt ? loop->last : loop->last->previous;
   }
 }
 
@@ -70,75 +77,73 @@ static const struct lc_node *jump_target(const struct lc_node *jump) {
 
 static bool goto_stays_within(const struct lc_node *jump, const struct lc_node *loop) {
   CXCursor label = clang_getCursorReferenced(jump->cursor);
-  unsigned offset = lc_location_offset(clang_getCursorLocation(label)).offset;
-  CXSourceRange extent = clang_getCursorExtent(loop->cursor);
-  return offset >= lc_location_offset(clang_getRangeStart(extent)).offset &&
-         offset < lc_location_offset(clang_getRangeEnd(extent)).offset;
+  return lc_span_contains(lc_cursor_span(loop->cursor),
+                          lc_location_offset(clang_getCursorLocation(label)));
 }
 
-static void note_control(struct lc_loop_syntax *body, const struct lc_node *node) {
+static void note_control(struct lc_loop_syntax *syntax, const struct lc_node *node) {
   switch (node->kind) {
   case CXCursor_BreakStmt:
-    body->has_early_exit |= jump_target(node) == body->loop;
+    syntax->has_early_exit |= jump_target(node) == syntax->loop;
     break;
   case CXCursor_ContinueStmt:
-    if (jump_target(node) == body->loop)
-      body->first_skipped = LC_MIN(body->first_skipped, node->index);
+    if (jump_target(node) == syntax->loop)
+      syntax->first_skipped = LC_MIN(syntax->first_skipped, node->index);
     break;
   case CXCursor_GotoStmt:
-    body->has_early_exit |= !goto_stays_within(node, body->loop);
+    syntax->has_early_exit |= !goto_stays_within(node, syntax->loop);
     break;
   case CXCursor_LabelStmt:
-    body->has_label = true;
-    body->first_skipped = body->statement->index;
+    syntax->has_label = true;
+    syntax->first_skipped = syntax->statement->index;
     break;
   case CXCursor_ReturnStmt:
   case CXCursor_IndirectGotoStmt:
   case CXCursor_CXXThrowExpr:
-    body->has_early_exit = true;
+    syntax->has_early_exit = true;
     break;
   default:
     break;
   }
 }
 
-static void note_effects(struct lc_loop_syntax *body, const struct lc_node *node,
+static void note_effects(struct lc_loop_syntax *syntax, const struct lc_node *node,
                          struct lc_arena *arena) {
-  if (body->has_unknown_effects)
+  if (syntax->has_unknown_effects)
     return;
-  if (node->kind == CXCursor_GCCAsmStmt || body->stored_types.count > MAX_STORED_TYPES ||
-      (node->op == LC_AST_OP_CALL && !lc_call_is_harmless(body->parse, node)))
-    body->has_unknown_effects = true;
+  if (node->kind == CXCursor_GCCAsmStmt || syntax->stored_types.count > MAX_STORED_TYPES ||
+      (node->op == LC_AST_OP_CALL && !lc_call_is_harmless(syntax->parse, node)))
+    syntax->has_unknown_effects = true;
   if (node->op < LC_AST_OP_ASSIGN)
     return;
   const struct lc_node *target = lc_node_bare(node->first);
   if (target->kind == CXCursor_DeclRefExpr && target->variable && !target->variable->is_reference)
     return;
   CXType type = lc_node_type(target);
-  LC_EACH (stored, body->stored_types)
+  LC_EACH (stored, syntax->stored_types)
     if (clang_equalTypes(*stored, type))
       return;
-  LC_PUSH(arena, &body->stored_types, type);
+  LC_PUSH(arena, &syntax->stored_types, type);
 }
 
-struct lc_loop_syntax lc_body_study(struct lc_parse *parse, const struct lc_tree *tree,
-                                    const struct lc_node *loop, struct lc_arena *arena) {
-  struct lc_loop_syntax body = {
+struct lc_loop_syntax lc_loop_syntax_of(struct lc_parse *parse, const struct lc_tree *tree,
+                                        const struct lc_node *loop, struct lc_arena *arena) {
+  struct lc_loop_syntax syntax = {
       .parse = parse, .tree = tree, .loop = loop, .first_skipped = UINT32_MAX};
-  split(&body);
+  split(&syntax);
   for (uint32_t i = loop->index + 1; i < loop->end; i++) {
     const struct lc_node *node = tree->nodes.items[i];
-    if (!lc_body_repeats(&body, node) || lc_node_contains(body.element, node))
+    if (!lc_syntax_repeats(&syntax, node) || lc_node_contains(syntax.element, node))
       continue;
     if (node->lambda == loop->lambda)
-      note_control(&body, node);
-    note_effects(&body, node, arena);
+      note_control(&syntax, node);
+    note_effects(&syntax, node, arena);
   }
-  return body;
+  return syntax;
 }
 
-bool lc_body_repeats(const struct lc_loop_syntax *body, const struct lc_node *node) {
-  return lc_node_contains(body->loop, node) && !lc_node_contains(body->init, node);
+bool lc_syntax_repeats(const struct lc_loop_syntax *syntax, const struct lc_node *node) {
+  return lc_node_contains(syntax->loop, node) && !lc_node_contains(syntax->init, node);
 }
 
 // Whether running the node's parent runs the node, once.
@@ -163,13 +168,13 @@ static bool follows_from_parent(const struct lc_node *node) {
   }
 }
 
-bool lc_body_always_runs(const struct lc_loop_syntax *body, const struct lc_node *node) {
-  if (lc_node_contains(body->statement, node) && node->index >= body->first_skipped)
+bool lc_syntax_always_runs(const struct lc_loop_syntax *syntax, const struct lc_node *node) {
+  if (lc_node_contains(syntax->statement, node) && node->index >= syntax->first_skipped)
     return false;
   // To go on to another iteration, both sides of the condition's && must have run.
-  for (; node->parent != body->loop; node = node->parent)
+  for (; node->parent != syntax->loop; node = node->parent)
     if (!follows_from_parent(node) &&
-        !(node->parent == body->condition && node->parent->op == LC_AST_OP_AND))
+        !(node->parent == syntax->condition && node->parent->op == LC_AST_OP_AND))
       return false;
   return true;
 }
