@@ -64,6 +64,11 @@ struct lc_draft lc_draft_cut(const struct lc_sweep *sweep, struct lc_bits labels
       lc_bits_add(leaders, transfer->offset + transfer->length);
   struct lc_draft draft = {
       .sweep = sweep, .entry = LC_NO_INDEX, .block_at = LC_NEW(arena, uint32_t, sweep->size)};
+  // Growing the array would copy every block, which slows the loop index measurably.
+  draft.blocks.capacity = sweep->spans.count;
+  for (size_t word = 0; word <= sweep->size / 64; word++)
+    draft.blocks.capacity += (size_t)__builtin_popcountll(leaders.words[word]);
+  draft.blocks.items = LC_NEW(arena, struct lc_block, draft.blocks.capacity);
   add_blocks(&draft, leaders, arena);
   if (!draft.blocks.count)
     return draft;

@@ -22,8 +22,6 @@ struct frame {
   uint32_t node, successors_done;
 };
 
-// The stack holds the current node's ancestors, in ascending order. Those that came no later than
-// a visited node are its ancestors too.
 static int compare_frames(const void *a, const void *b) {
   return LC_COMPARE(((const struct frame *)a)->node, ((const struct frame *)b)->node);
 }
@@ -40,6 +38,9 @@ struct lc_dfs lc_dfs_of(const struct lc_block *blocks, size_t count, uint32_t en
                        .node = lc_no_indices(count, arena),
                        .parent = LC_NEW(arena, uint32_t, count),
                        .postorder = LC_NEW(arena, uint32_t, count)};
+
+  dfs.edges.capacity = 2 * count; // enough unless there are jump tables
+  dfs.edges.items = LC_NEW(arena, struct lc_dfs_edge, dfs.edges.capacity);
 
   struct frame *stack = LC_NEW(arena, struct frame, count);
   stack[0].node = add_node(&dfs, entry, 0);

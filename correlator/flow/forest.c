@@ -88,12 +88,14 @@ static void copy_blocks(struct lc_cfg *cfg, const struct lc_block *blocks, const
                         const uint32_t *place, struct lc_arena *arena) {
   cfg->blocks.count = cfg->blocks.capacity = dfs->count;
   cfg->blocks.items = LC_NEW(arena, struct lc_block, dfs->count);
+  uint32_t *room = LC_NEW(arena, uint32_t, dfs->edges.count);
   for (uint32_t node = 0; node < dfs->count; node++) {
     struct lc_block *block = &cfg->blocks.items[place[node]];
     *block = blocks[dfs->block[node]];
-    block->successors = block->predecessors = (struct lc_indices){0};
+    block->successors = (struct lc_indices){room, block->successors.count, block->successors.count};
     LC_EACH (successor, blocks[dfs->block[node]].successors)
-      LC_PUSH(arena, &block->successors, place[dfs->node[*successor]]);
+      *room++ = place[dfs->node[*successor]];
+    block->predecessors = (struct lc_indices){0};
     block->loop = block->dominator = LC_NO_INDEX;
     cfg->is_incomplete |= block->meets_undecodable || block->guesses_targets;
   }

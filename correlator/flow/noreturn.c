@@ -123,15 +123,18 @@ static void mark_returning(struct search *search, uint32_t function) {
     LC_PUSH(search->arena, &search->ready, *path);
 }
 
-static int compare_to_offset(const void *transfer, const void *offset) {
-  return LC_COMPARE(((const struct lc_transfer *)transfer)->offset, *(const uint32_t *)offset);
-}
-
 // Queues the first transfer at or after `offset`.
 static void reach(struct search *search, uint32_t function, const struct lc_code_span *span,
                   uint32_t offset) {
   const struct lc_sweep *sweep = &search->sweeps[function];
-  uint32_t next = (uint32_t)LC_LOWER_BOUND(sweep->transfers, &offset, compare_to_offset);
+  uint32_t next = 0; // searched for in line, since this runs for every edge of the module
+  for (uint32_t high = (uint32_t)sweep->transfers.count; next < high;) {
+    uint32_t middle = (next + high) / 2;
+    if (sweep->transfers.items[middle].offset < offset)
+      next = middle + 1;
+    else
+      high = middle;
+  }
   if (!span || next == sweep->transfers.count || sweep->transfers.items[next].offset >= span->end) {
     mark_returning(search, function); // it runs on into other code, as assembly may
   } else if (!lc_bits_have(search->progress[function].visited, next)) {

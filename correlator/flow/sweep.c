@@ -65,9 +65,10 @@ struct lc_arrival lc_sweep_arrive(const struct lc_sweep *sweep, uint64_t address
   if (!span)
     return (struct lc_arrival){.offset = LC_NO_INDEX};
   uint32_t offset = offset_of(span, address);
+  if (lc_bits_have(sweep->starts, offset))
+    return (struct lc_arrival){span, offset, false};
   // glibc jumps one byte into an instruction, over its lock prefix, when it has only one thread.
-  bool skips_prefix = !lc_bits_have(sweep->starts, offset) && offset > span->start &&
-                      lc_bits_have(sweep->starts, offset - 1);
+  bool skips_prefix = offset > span->start && lc_bits_have(sweep->starts, offset - 1);
   return lc_sweep_resume(sweep, span, offset - skips_prefix);
 }
 
@@ -149,9 +150,9 @@ static void sweep_span(struct sweeper *sweeper, const struct lc_code_span *span)
 
 static uint32_t function_entered_at(const struct lc_image *image, uint64_t address) {
   const struct lc_function *function = lc_image_function_at(image, address);
-  return function && function->parts.items[0].start == address
-             ? (uint32_t)(function - lc_image_functions(image)->items)
-             : LC_NO_INDEX;
+  if (!function || function->parts.items[0].start != address)
+    return LC_NO_INDEX;
+  return (uint32_t)(function - lc_image_functions(image)->items);
 }
 
 // To avoid errata of the Cortex-A53, a linker moves single instructions out to stubs that jump

@@ -15,7 +15,7 @@
 // reasons. With too little weight, or a near tie, the factor is unknown.
 //
 // The loop with the clearest result is then evidence for its siblings. Last, each factor is
-// split_factor into vector width, interleave and unroll: here the width is 8, and a remark would
+// split into vector width, interleave and unroll: here the width is 8, and a remark would
 // tell the rest.
 #include "match/factor.h"
 

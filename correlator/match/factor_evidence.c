@@ -8,7 +8,7 @@
 //   trip count   a constant count of binary iterations with the source's    4
 //   counter      the counter's step with the source's                       1 to 4
 //   sibling      the streams' advances with those of a decided sibling      3
-//   elements     the slowest stream's advance with its element size         1.25, or 3 if scalar 1
+//   elements     the slowest stream's advance with its element size         1.25; 3 for one scalar
 //   children     whether the loops inside it are repeated                   2
 //   remark       the vectorizer's width and interleave                      0.75
 #include "match/factor_evidence.h"

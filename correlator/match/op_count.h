@@ -36,7 +36,7 @@ const struct lc_op_count *lc_op_counts_find(const struct lc_op_counts *ops,
 uint32_t lc_binary_loop_element_bytes(const struct lc_match *match,
                                       const struct lc_binary_loop *binary_loop,
                                       const struct lc_trace_insn *traced);
-// The most lanes that the loop's arithmetic ops on: 1 if it is scalar, 0 if unknown.
+// The most lanes that the loop's arithmetic works on: 1 if it is scalar, 0 if unknown.
 uint32_t lc_binary_loop_lanes(const struct lc_match *match,
                               const struct lc_binary_loop *binary_loop);
 

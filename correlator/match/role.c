@@ -189,13 +189,13 @@ static void classify_unbounded(const struct lc_sibling_loops *siblings, size_t m
     binary_loop->roles |= LC_ROLE_TAIL;
     lc_match_note(match, binary_loop, LC_CONFIDENCE_HIGH,
                   "tail: it goes on where the faster copy at 0x%" PRIx64 " stops",
-                  address_of(siblings->match, before));
+                  address_of(match, before));
   }
   if (!binary_loop->roles && stands_in_for && !binary_loop->cfg_loop->children.count) {
     binary_loop->roles = LC_ROLE_TAIL;
     lc_match_note(match, binary_loop, LC_CONFIDENCE_MEDIUM,
                   "tail: it runs only when there are too few iterations for the copy at 0x%" PRIx64,
-                  address_of(siblings->match, stands_in_for));
+                  address_of(match, stands_in_for));
   }
 }
 
@@ -251,6 +251,7 @@ static void find_peels_and_tails(const struct lc_sibling_loops *siblings, size_t
   }
 }
 
+// Two main loops are versions if only one of them runs, and parts if they do different work.
 static void describe_versions(const struct lc_sibling_loops *siblings,
                               struct lc_instance *instance) {
   for (size_t b = 0; b < siblings->count; b++) {
@@ -271,16 +272,15 @@ static void describe_versions(const struct lc_sibling_loops *siblings,
 
 void lc_match_roles(struct lc_match *match, struct lc_instance *instance) {
   LC_SCRATCH(scratch);
-  struct lc_sibling_loops *siblings = &(struct lc_sibling_loops){0};
-  bool is_known = lc_sibling_loops_init(siblings, match, instance, &scratch);
+  const struct lc_sibling_loops *siblings = lc_sibling_loops_of(match, instance, &scratch);
   LC_EACH (loop, instance->loops) {
     if (match->binary_loops[*loop].wraps_sibling)
       match->binary_loops[*loop].roles = LC_ROLE_MAIN;
-    else if (!is_known)
+    else if (!siblings)
       lc_match_note(match, &match->binary_loops[*loop], LC_CONFIDENCE_LOW,
                     "roles unknown: the statement has more than %d copies", LC_MAX_SIBLINGS);
   }
-  if (!is_known)
+  if (!siblings)
     return;
   for (size_t member = 0; member < siblings->count; member++)
     if (!is_bounded(siblings->members[member]))

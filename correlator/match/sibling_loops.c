@@ -87,16 +87,18 @@ static bool effects_agree(struct effects a, struct effects b) {
   return a.stores == b.stores && (a.operations == b.operations || a.operations & b.operations);
 }
 
-bool lc_sibling_loops_init(struct lc_sibling_loops *siblings, struct lc_match *match,
-                           const struct lc_instance *instance, struct lc_arena *arena) {
-  *siblings = (struct lc_sibling_loops){.match = match};
+struct lc_sibling_loops *lc_sibling_loops_of(struct lc_match *match,
+                                             const struct lc_instance *instance,
+                                             struct lc_arena *arena) {
+  struct lc_sibling_loops *siblings = LC_NEW(arena, struct lc_sibling_loops, 1);
+  siblings->match = match;
   uint64_t lines[LC_MAX_SIBLINGS];
   struct effects effects[LC_MAX_SIBLINGS] = {0};
   LC_EACH (loop, instance->loops) {
     if (match->binary_loops[*loop].wraps_sibling)
       continue;
     if (siblings->count == LC_MAX_SIBLINGS)
-      return false;
+      return NULL;
     lines[siblings->count] = worked_lines(match, &match->binary_loops[*loop]);
     if (lc_scope_is_fortran(instance->scope) && !lines[siblings->count])
       effects[siblings->count] = effects_of(&match->binary_loops[*loop]);
@@ -109,5 +111,5 @@ bool lc_sibling_loops_init(struct lc_sibling_loops *siblings, struct lc_match *m
         siblings->alike[a] |= (lc_members)1 << b;
   if (siblings->count)
     find_reach(siblings, arena);
-  return true;
+  return siblings;
 }

@@ -20,9 +20,10 @@ struct lc_sibling_loops {
   lc_members alike[LC_MAX_SIBLINGS];
 };
 
-// Returns false if the instance has too many loops. Those that wrap another are left out.
-bool lc_sibling_loops_init(struct lc_sibling_loops *siblings, struct lc_match *match,
-                           const struct lc_instance *instance, struct lc_arena *arena);
+// NULL if the instance has too many loops. Those that wrap another are left out.
+struct lc_sibling_loops *lc_sibling_loops_of(struct lc_match *match,
+                                             const struct lc_instance *instance,
+                                             struct lc_arena *arena);
 
 static inline bool lc_members_have(lc_members members, size_t member) {
   return members >> member & 1;

@@ -52,7 +52,7 @@ static void add_bundle(struct lc_graph *graph, uint32_t index, const struct lc_i
   bundle->slots = (unsigned)lround(cost->slots);
   bundle->vector_slots = insn->is_simd && !insn->access.is_gather ? bundle->slots : 0;
   bundle->windows = windows_of(insn, cost);
-  bundle->is_unknown = cost->is_unknown || lc_insn_is_call(insn);
+  graph->timings[index].is_unknown = cost->is_unknown || lc_insn_is_call(insn);
   bool divides = insn->operation == LC_OP_DIV || insn->operation == LC_OP_SQRT;
   if (insn->access.loads || insn->access.prefetches)
     bundle->load = add_op(graph, index, LC_OP_KIND_LOAD, &cost->load, cost->load_latency);
@@ -165,9 +165,10 @@ static void connect_registers(struct lc_graph *graph, const struct lc_insn_cost 
 }
 
 struct lc_graph lc_graph_build(struct lc_model *model, const struct lc_trace *trace,
-                               struct lc_arena *arena) {
+                               struct lc_trace_insn_timing *timings, struct lc_arena *arena) {
   struct lc_graph graph = {.cpu = model->cpu,
                            .trace = trace,
+                           .timings = timings,
                            .bundles = LC_NEW(arena, struct lc_bundle, trace->count),
                            .arena = arena};
   LC_EACH (traced, *trace)

@@ -35,7 +35,6 @@ struct lc_bundle {
   unsigned slots;       // 0 if it is fused with the one before
   unsigned vector_slots;
   uint8_t windows; // a bit for each, apart from the reorder buffer, in which it takes an entry
-  bool is_unknown, is_blocked, is_misaligned; // as in struct lc_trace_insn_timing
 };
 
 static const uint32_t LC_NO_OP = UINT32_MAX;
@@ -44,12 +43,13 @@ struct lc_graph {
   const struct lc_cpu *cpu;
   const struct lc_trace *trace;
   struct lc_bundle *bundles;
-  LC_ARRAY(struct lc_graph_op) ops; // in program order
+  struct lc_trace_insn_timing *timings; // for each instruction: what the graph shows of it
+  LC_ARRAY(struct lc_graph_op) ops;     // in program order
   struct lc_arena *arena;
 };
 
-// With the dependencies through registers, as if the trace repeated.
+// With the dependencies through registers, as if the trace repeated. `timings` is all zeros.
 struct lc_graph lc_graph_build(struct lc_model *model, const struct lc_trace *trace,
-                               struct lc_arena *arena);
+                               struct lc_trace_insn_timing *timings, struct lc_arena *arena);
 // Drops the dependencies between iterations, except those of counters.
 void lc_graph_free_iterations(struct lc_graph *graph);

@@ -195,18 +195,6 @@ static void apply_memory(const struct lc_cpu *cpu, const struct lc_insn *insn,
     cost->store = not_among(&cost->store, &cost->load);
 }
 
-// Many of LLVM's tables give a gather or scatter the figures of a plain access, or none.
-static bool lacks_gather(const struct lc_insn *insn, const struct lc_llvm_figures *llvm) {
-  return insn->access.is_gather && (llvm->micro_ops <= 2 || llvm->is_placeholder);
-}
-
-static void guess_gather(const struct lc_insn *insn, struct lc_insn_cost *cost) {
-  cost->load = scaled(cost->load, insn->lanes);
-  cost->store = scaled(cost->store, insn->lanes);
-  cost->slots = 2.0 * insn->lanes;
-  cost->latency = insn->lanes;
-}
-
 // Some of LLVM's x86 tables have no divider, so that a new division could start every cycle.
 static bool lacks_divider(const struct lc_cpu *cpu, const struct lc_insn *insn,
                           const struct lc_llvm_figures *llvm) {
@@ -254,14 +242,20 @@ static void compute_cost(const struct lc_model *model, const struct lc_insn *ins
   struct lc_llvm_figures llvm = {0};
   if (schedule)
     llvm = lc_tables_translate(cpu->tables, decoded, schedule, insn->is_simd);
-  bool is_missing = !schedule || lacks_gather(insn, &llvm);
+  // Many of LLVM's tables give a gather or scatter the figures of a plain access, or none.
+  bool is_missing =
+      !schedule || (insn->access.is_gather && (llvm.micro_ops <= 2 || llvm.is_placeholder));
   bool is_guess = is_missing || llvm.is_placeholder || lacks_divider(cpu, insn, &llvm);
   if (is_missing)
     llvm = lc_tables_guess(cpu->tables, insn->access.loads, insn->access.stores);
   struct lc_insn_cost *cost = &known->cost;
   *cost = translate(cpu, insn, &llvm);
-  if (is_missing && insn->access.is_gather)
-    guess_gather(insn, cost);
+  if (is_missing && insn->access.is_gather) {
+    cost->load = scaled(cost->load, insn->lanes);
+    cost->store = scaled(cost->store, insn->lanes);
+    cost->slots = 2.0 * insn->lanes;
+    cost->latency = insn->lanes;
+  }
   bool has_rule = decoded->length &&
                   apply_rules(cpu, insn, lc_mc_opcode_name(model->mc, decoded->opcode), cost);
   apply_memory(cpu, insn, cost);

@@ -88,28 +88,27 @@ static void wait_for_store(struct lc_graph *graph, uint32_t index, const struct 
   const struct lc_forwarding *forwarding = &graph->cpu->machine.forwarding;
   const struct lc_insn *store = graph->trace->items[source->insn].insn;
   const struct lc_insn *load = graph->trace->items[index].insn;
-  struct lc_bundle *bundle = &graph->bundles[index];
-  struct lc_graph_op *op = &graph->ops.items[bundle->load];
+  struct lc_graph_op *op = &graph->ops.items[graph->bundles[index].load];
   // An x86 core does not look at a store's mask to see which bytes it holds.
-  bundle->is_blocked = !can_forward(store, load, source->offset) ||
-                       (store->access.is_masked && graph->cpu->arch == LC_ARCH_X86_64);
-  double latency =
-      bundle->is_blocked ? forwarding->failed : forwarding_latency(forwarding, store, load);
+  bool is_blocked = graph->timings[index].is_blocked =
+      !can_forward(store, load, source->offset) ||
+      (store->access.is_masked && graph->cpu->arch == LC_ARCH_X86_64);
+  double latency = is_blocked ? forwarding->failed : forwarding_latency(forwarding, store, load);
   LC_PUSH(graph->arena, &op->edges,
           {graph->bundles[source->insn].store, source->distance, latency - op->latency,
-           .kind = bundle->is_blocked ? LC_RECURRENCE_FAILED_FORWARDING : LC_RECURRENCE_MEMORY});
+           .kind = is_blocked ? LC_RECURRENCE_FAILED_FORWARDING : LC_RECURRENCE_MEMORY});
 }
 
 static void chain_blocked_loads(struct lc_graph *graph, const struct source *sources) {
   size_t count = graph->trace->count;
   uint32_t *last_blocked = LC_NEW(graph->arena, uint32_t, count), last = LC_NO_OP;
   for (size_t index = 0; index < count; index++) {
-    if (graph->bundles[index].is_blocked)
+    if (graph->timings[index].is_blocked)
       last = graph->bundles[index].load;
     last_blocked[index] = last;
   }
   for (size_t index = 0; index < count; index++) {
-    if (!graph->bundles[index].is_blocked)
+    if (!graph->timings[index].is_blocked)
       continue;
     uint32_t earlier = last_blocked[sources[index].insn];
     LC_PUSH(graph->arena, &graph->ops.items[graph->bundles[index].load].edges,
@@ -167,12 +166,13 @@ static void split_misaligned(struct lc_graph *graph) {
   unsigned store_boundary = graph->cpu->machine.store_split_bytes;
   for (size_t index = 0; index < graph->trace->count; index++) {
     struct lc_bundle *bundle = &graph->bundles[index];
-    bundle->is_misaligned =
-        graph->trace->items[index].address.is_misaligned || is_misaligned(graph->trace, index);
+    if (!graph->trace->items[index].address.is_misaligned && !is_misaligned(graph->trace, index))
+      continue;
+    graph->timings[index].is_misaligned = true;
     double bytes = graph->trace->items[index].insn->access.bytes;
-    if (bundle->is_misaligned && bundle->load != LC_NO_OP)
+    if (bundle->load != LC_NO_OP)
       repeat_partly(&graph->ops.items[bundle->load], bytes, LINE_BYTES);
-    if (bundle->is_misaligned && bundle->store != LC_NO_OP)
+    if (bundle->store != LC_NO_OP)
       repeat_partly(&graph->ops.items[bundle->store], bytes,
                     store_boundary ? store_boundary : LINE_BYTES);
   }

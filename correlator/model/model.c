@@ -33,13 +33,9 @@ static enum lc_bottleneck largest_bound(const double bounds[LC_BOTTLENECK_COUNT]
 
 static void describe_insns(const struct lc_graph *graph, struct lc_timing *timing) {
   for (size_t at = 0; at < graph->trace->count; at++) {
-    const struct lc_bundle *bundle = &graph->bundles[at];
-    timing->steps[at] = (struct lc_trace_insn_timing){.micro_ops = bundle->slots,
-                                                      .is_unknown = bundle->is_unknown,
-                                                      .is_blocked = bundle->is_blocked,
-                                                      .is_misaligned = bundle->is_misaligned};
-    timing->micro_ops += bundle->slots;
-    timing->has_unknown |= bundle->is_unknown;
+    timing->steps[at].micro_ops = graph->bundles[at].slots;
+    timing->micro_ops += graph->bundles[at].slots;
+    timing->has_unknown |= timing->steps[at].is_unknown;
   }
   LC_EACH (op, graph->ops)
     if (op->kind != LC_OP_KIND_ADVANCE)
@@ -59,12 +55,12 @@ static void add_stalls(const struct lc_graph *graph, struct lc_timing *timing,
 struct lc_timing lc_model_loop_with(struct lc_model *model, const struct lc_trace *trace,
                                     struct lc_model_options options, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  struct lc_graph graph = lc_graph_build(model, trace, &scratch);
+  struct lc_timing timing = {.steps = LC_NEW(arena, struct lc_trace_insn_timing, trace->count)};
+  struct lc_graph graph = lc_graph_build(model, trace, timing.steps, &scratch);
   lc_graph_add_memory(&graph);
   if (options.has_free_iterations)
     lc_graph_free_iterations(&graph);
 
-  struct lc_timing timing = {.steps = LC_NEW(arena, struct lc_trace_insn_timing, trace->count)};
   describe_insns(&graph, &timing);
   timing.bounds[LC_BOTTLENECK_FRONT_END] = lc_front_end_bound(&graph, !options.ignores_placement);
   timing.alignment_cycles =

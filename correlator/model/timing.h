@@ -38,8 +38,8 @@ struct lc_timing {
   double *port_cycles;                // for each of the CPU's ports
   struct lc_trace_insn_timing *steps; // for each instruction of the trace
 
-  // The longest recurrence: its slowest instruction, and the register that it passes on
-  // (LC_REG_NONE for memory). Meaningless if the dependency bound is 0.
+  // The longest recurrence: the index of its slowest instruction, and the register that it passes
+  // on (LC_REG_NONE for memory). Meaningless if the dependency bound is 0.
   uint32_t chain_step;
   lc_reg chain_reg;
   enum lc_recurrence_kind chain_kind;

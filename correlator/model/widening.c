@@ -67,8 +67,8 @@ static enum treatment treatment_of(const struct widener *widener, size_t at, boo
     return is_scattered(widener, at) ? REPLICATED : UNIFORM;
   // What the compiler left scalar beside vectors is there to take them apart or put them together.
   bool is_left_over = has_vectors && widener->packings[at].lanes == 1;
-  return is_left_over || works_in_pieces(widener, at) || insn->element_bits > 64 ? REPLICATED
-                                                                                 : WIDENED;
+  bool has_no_wide_form = works_in_pieces(widener, at) || insn->element_bits > 64;
+  return is_left_over || has_no_wide_form ? REPLICATED : WIDENED;
 }
 
 // The widest instruction that is to be widened decides how many iterations fit.
