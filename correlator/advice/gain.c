@@ -128,7 +128,7 @@ double lc_serial_cycles(const struct lc_rule_context *context) {
 bool lc_adds_in_order(const struct lc_rule_context *context) {
   if (!context->vector_bits || context->timing->bounds[LC_BOTTLENECK_DEPENDENCY] == 0)
     return false;
-  const struct lc_insn *insn = context->trace->items[context->timing->chain_step].insn;
+  const struct lc_insn *insn = context->trace->items[context->timing->chain_insn].insn;
   return insn->is_float && (insn->lanes == 1 || lc_text_equal(insn->mnemonic, "fadda"));
 }
 

@@ -22,7 +22,7 @@ static bool has_much_scalar_integer(const struct lc_metrics *metrics) {
 static unsigned misaligned_accesses(const struct lc_loop_cost *loop_cost) {
   unsigned count = 0;
   for (size_t at = 0; at < loop_cost->paths.items[loop_cost->typical].trace.count; at++)
-    count += loop_cost->timings[loop_cost->typical].steps[at].is_misaligned;
+    count += loop_cost->timings[loop_cost->typical].insns[at].is_misaligned;
   return count;
 }
 

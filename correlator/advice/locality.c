@@ -149,7 +149,7 @@ struct lc_conflict lc_conflict_of(const struct lc_rule_context *context) {
 // shuffle.
 void lc_make_consecutive(const struct lc_rule_context *context, struct lc_trace *trace,
                          enum lc_stride first, enum lc_stride last) {
-  const enum lc_stride *strides = lc_strides_of(trace, context->arena).of_step;
+  const enum lc_stride *strides = lc_strides_of(trace, context->arena).of_insn;
   const struct lc_packing *packings = lc_packing_of(trace, context->arena);
   unsigned vector_bytes = 0, pending[2] = {0};
   for (size_t at = 0; context->vector_bits && at < trace->count; at++)

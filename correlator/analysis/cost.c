@@ -37,7 +37,7 @@ static void add_path(const struct lc_thread_context *thread, struct lc_cost_resu
     const struct lc_trace_insn *traced = &trace->items[at];
     if (lc_trace_insn_calls(traced))
       add_call(thread, cost, traced, counts && lc_insn_is_call(traced->insn));
-    else if (counts && loop_cost->timings[path].steps[at].is_unknown)
+    else if (counts && loop_cost->timings[path].insns[at].is_unknown)
       add_unmodelled(cost, traced->insn->mnemonic, thread->results);
   }
 }

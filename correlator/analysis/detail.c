@@ -33,7 +33,7 @@ static const struct lc_trace_insn_timing *timing_of(const struct lc_loop_cost *l
     for (size_t at = 0; at < trace->count; at++)
       if (trace->items[at].insn == insn) {
         *is_typical = offset == 0;
-        return &loop_cost->timings[path].steps[at];
+        return &loop_cost->timings[path].insns[at];
       }
   }
   return NULL;
@@ -91,7 +91,7 @@ struct lc_loop_detail *lc_detail_of(const struct lc_thread_context *thread,
   struct lc_loop_detail *detail = LC_NEW(arena, struct lc_loop_detail, 1);
   detail->timing = loop_cost->timings[loop_cost->typical];
   detail->timing.port_cycles = copy_port_cycles(thread, detail->timing.port_cycles);
-  detail->timing.steps = NULL;
+  detail->timing.insns = NULL;
   detail->timing.stall_resource = lc_arena_strdup(arena, detail->timing.stall_resource);
   for (size_t path = 0; path < loop_cost->paths.count; path++)
     LC_PUSH(arena, &detail->paths, describe_path(thread, loop_cost, path));

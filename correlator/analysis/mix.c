@@ -51,7 +51,7 @@ struct lc_mix lc_mix_of(const struct lc_loop_cost *loop_cost) {
     double weight = loop_cost->weights[path], chain = timing->bounds[LC_BOTTLENECK_DEPENDENCY];
     for (size_t at = 0; at < trace->count; at++) {
       add_insn(&mix, &trace->items[at], weight);
-      mix.blocked_loads += weight * timing->steps[at].is_blocked;
+      mix.blocked_loads += weight * timing->insns[at].is_blocked;
     }
     mix.micro_ops += weight * timing->micro_ops;
     mix.chain_cycles += weight * chain;

@@ -33,7 +33,7 @@ static struct lc_regs chain_registers(const struct lc_trace *trace,
   struct lc_regs written = {0}, incoming = {0}, results = {0};
   for (size_t at = 0; at < trace->count; at++) {
     const struct lc_insn *insn = trace->items[at].insn;
-    if (timing->steps[at].on_critical_chain) {
+    if (timing->insns[at].on_critical_chain) {
       incoming = lc_regs_union(incoming, lc_regs_without(inputs_of(insn), written));
       results = lc_regs_union(results, insn->writes);
     }

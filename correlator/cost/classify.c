@@ -67,7 +67,7 @@ static bool starts_misaligned(const struct lc_weighted_trace *weighted,
 
 static uint32_t access_marks(const struct lc_weighted_trace *weighted, size_t at) {
   const struct lc_trace_insn *traced = &weighted->trace->items[at];
-  const struct lc_trace_insn_timing *timing = &weighted->timing->steps[at];
+  const struct lc_trace_insn_timing *timing = &weighted->timing->insns[at];
   if (!lc_insn_moves_data(traced->insn) || lc_trace_insn_calls(traced))
     return 0;
   uint32_t marks = timing->is_blocked ? LC_MARK(BLOCKED_LOADS) : 0;
@@ -176,12 +176,12 @@ uint32_t *lc_marks_of(const struct lc_weighted_trace *weighted, struct lc_arena 
       marks[at] |= LC_MARK(CALLS);
     if (branches_on_data(weighted, traced))
       marks[at] |= LC_MARK(BRANCHES);
-    if (timing->steps[at].on_critical_chain)
+    if (timing->insns[at].on_critical_chain)
       marks[at] |= LC_MARK(CHAIN);
   }
   if (timing->bounds[LC_BOTTLENECK_DEPENDENCY] > 0 &&
       timing->chain_kind == LC_RECURRENCE_FALSE_DEPENDENCY)
-    marks[timing->chain_kind_step] |= LC_MARK(FALSE_CHAIN);
+    marks[timing->chain_kind_insn] |= LC_MARK(FALSE_CHAIN);
   mark_recomputed(weighted->trace, marks);
   return marks;
 }

@@ -21,12 +21,12 @@ static const char *busiest_ports(const struct lc_cpu *cpu, const struct lc_timin
 
 static const char *recurrence(const struct lc_cpu *cpu, const struct lc_trace *trace,
                               const struct lc_timing *timing, struct lc_arena *arena) {
-  const struct lc_insn *insn = trace->items[timing->chain_step].insn;
+  const struct lc_insn *insn = trace->items[timing->chain_insn].insn;
   if (timing->chain_kind == LC_RECURRENCE_FAILED_FORWARDING)
     return "dependency: a load that its store cannot be forwarded to";
   if (timing->chain_kind == LC_RECURRENCE_FALSE_DEPENDENCY)
     return lc_arena_printf(arena, "false dependency: %s",
-                           trace->items[timing->chain_kind_step].insn->mnemonic);
+                           trace->items[timing->chain_kind_insn].insn->mnemonic);
   if (timing->chain_reg == LC_REG_NONE)
     return lc_arena_printf(arena, "dependency: %s through memory", insn->mnemonic);
   unsigned bits = lc_reg_is_vector(timing->chain_reg) ? insn->register_bits : 64;

@@ -48,7 +48,7 @@ static void add_steps(struct lc_cost_summary *summary, struct lc_cost_context *c
       enum lc_callee_kind kind = lc_callee_kind_at(&context->callees, weighted->trace, at);
       lc_summary_add_call(summary, (struct lc_call_summary){traced->callee, kind, weighted->runs},
                           arena);
-    } else if (weighted->timing->steps[at].is_unknown &&
+    } else if (weighted->timing->insns[at].is_unknown &&
                !lc_strings_contain(&summary->unmodelled, traced->insn->mnemonic)) {
       LC_PUSH(arena, &summary->unmodelled, lc_arena_strdup(arena, traced->insn->mnemonic));
     }

@@ -33,13 +33,13 @@ static enum lc_bottleneck largest_bound(const double bounds[LC_BOTTLENECK_COUNT]
 
 static void describe_insns(const struct lc_graph *graph, struct lc_timing *timing) {
   for (size_t at = 0; at < graph->trace->count; at++) {
-    timing->steps[at].micro_ops = graph->bundles[at].slots;
+    timing->insns[at].micro_ops = graph->bundles[at].slots;
     timing->micro_ops += graph->bundles[at].slots;
-    timing->has_unknown |= timing->steps[at].is_unknown;
+    timing->has_unknown |= timing->insns[at].is_unknown;
   }
   LC_EACH (op, graph->ops)
     if (op->kind != LC_OP_KIND_ADVANCE)
-      timing->steps[op->insn].latency += op->latency;
+      timing->insns[op->insn].latency += op->latency;
 }
 
 static void add_stalls(const struct lc_graph *graph, struct lc_timing *timing,
@@ -55,8 +55,8 @@ static void add_stalls(const struct lc_graph *graph, struct lc_timing *timing,
 struct lc_timing lc_model_loop_with(struct lc_model *model, const struct lc_trace *trace,
                                     struct lc_model_options options, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  struct lc_timing timing = {.steps = LC_NEW(arena, struct lc_trace_insn_timing, trace->count)};
-  struct lc_graph graph = lc_graph_build(model, trace, timing.steps, &scratch);
+  struct lc_timing timing = {.insns = LC_NEW(arena, struct lc_trace_insn_timing, trace->count)};
+  struct lc_graph graph = lc_graph_build(model, trace, timing.insns, &scratch);
   lc_graph_add_memory(&graph);
   if (options.has_free_iterations)
     lc_graph_free_iterations(&graph);

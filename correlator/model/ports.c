@@ -141,12 +141,12 @@ void lc_ports_assign(const struct lc_graph *graph, struct lc_timing *timing,
   for (size_t port = 0; port < port_count; port++)
     timing->port_cycles[port] = rounded(pools.loads[port]);
   for (size_t at = 0; at < graph->trace->count; at++)
-    timing->steps[at].port_cycles = timing->port_cycles + (at + 1) * port_count;
+    timing->insns[at].port_cycles = timing->port_cycles + (at + 1) * port_count;
   LC_EACH (op, graph->ops)
     LC_EACH (use, op->uses) {
       const struct pool *pool = pool_for(&pools, use->ports, graph->arena);
       for (unsigned at = 0; at < pool->count; at++)
-        timing->steps[op->insn].port_cycles[pool->members[at]] +=
+        timing->insns[op->insn].port_cycles[pool->members[at]] +=
             pool->shares[at] * use->cycles / pool->total;
     }
 }

@@ -118,20 +118,20 @@ static void describe(const struct search *search, struct lc_timing *timing) {
   const struct lc_graph_op *ops = search->graph->ops.items;
   double slowest = -INFINITY;
   uint32_t op = search->critical;
-  timing->chain_kind_step = ops[op].insn;
+  timing->chain_kind_insn = ops[op].insn;
   do {
     const struct lc_edge *edge = search->choices[op].edge;
-    timing->steps[ops[op].insn].on_critical_chain = true;
+    timing->insns[ops[op].insn].on_critical_chain = true;
     if (edge->kind > timing->chain_kind) {
       timing->chain_kind = edge->kind;
-      timing->chain_kind_step = ops[op].insn;
+      timing->chain_kind_insn = ops[op].insn;
     }
     // An edge within an instruction passes nothing on.
     bool leaves_insn = edge->distance || ops[edge->from].insn != ops[op].insn;
     if (edge->latency > slowest || (edge->latency == slowest && leaves_insn)) {
       slowest = edge->latency;
-      timing->chain_step = ops[edge->from].insn;
-      const struct lc_insn *insn = search->graph->trace->items[timing->chain_step].insn;
+      timing->chain_insn = ops[edge->from].insn;
+      const struct lc_insn *insn = search->graph->trace->items[timing->chain_insn].insn;
       lc_reg result = insn->access.stores ? LC_REG_NONE : lc_regs_next(insn->writes, LC_REG_NONE);
       timing->chain_reg = leaves_insn ? edge->reg : result;
     }

@@ -89,7 +89,7 @@ struct lc_strides lc_strides_of(const struct lc_trace *trace, struct lc_arena *a
       LC_PUSH(&scratch, &intervals, interval_of(traced));
   LC_SORT(intervals, compare_intervals);
 
-  struct lc_strides strides = {.of_step = LC_NEW(arena, enum lc_stride, trace->count)};
+  struct lc_strides strides = {.of_insn = LC_NEW(arena, enum lc_stride, trace->count)};
   const struct interval *first = intervals.items; // of the group
   LC_EACH (interval, intervals) {
     if (interval->group == STACK_GROUP) {
@@ -98,7 +98,7 @@ struct lc_strides lc_strides_of(const struct lc_trace *trace, struct lc_arena *a
       enum lc_stride stride = stride_of(first, interval + 1);
       strides.streams[stride]++;
       for (; first <= interval; first++)
-        strides.of_step[first->traced - trace->items] = stride;
+        strides.of_insn[first->traced - trace->items] = stride;
     }
   }
   return strides;

@@ -14,7 +14,7 @@ enum lc_stride {
 };
 
 struct lc_strides {
-  enum lc_stride *of_step; // that of its stream; zero for a stack slot, and with no access
+  enum lc_stride *of_insn; // that of its stream; zero for a stack slot, and with no access
   unsigned streams[LC_STRIDE_COUNT];
   unsigned stack_slots;
 };
@@ -22,5 +22,5 @@ struct lc_strides {
 struct lc_strides lc_strides_of(const struct lc_trace *trace, struct lc_arena *arena);
 
 static inline bool lc_trace_insn_moves_data(const struct lc_trace_insn *traced) {
-  return traced->insn->access.loads || traced->insn->access.stores;
+  return lc_insn_moves_data(traced->insn);
 }

@@ -36,15 +36,15 @@ struct lc_timing {
   double bounds[LC_BOTTLENECK_COUNT]; // the cycles that each would allow by itself
   double micro_ops;
   double *port_cycles;                // for each of the CPU's ports
-  struct lc_trace_insn_timing *steps; // for each instruction of the trace
+  struct lc_trace_insn_timing *insns; // for each instruction of the trace
 
   // The longest recurrence: the index of its slowest instruction, and the register that it passes
   // on (LC_REG_NONE for memory). Meaningless if the dependency bound is 0.
-  uint32_t chain_step;
+  uint32_t chain_insn;
   lc_reg chain_reg;
   enum lc_recurrence_kind chain_kind;
   // The instruction that makes it that kind: the load, or the one that waits in vain.
-  uint32_t chain_kind_step;
+  uint32_t chain_kind_insn;
 
   // The part of `cycles` above the largest bound, and what was full meanwhile: "reorder buffer",
   // "FP scheduler", ... NULL if no cycles are lost. It lives as long as the timing.

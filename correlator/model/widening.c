@@ -191,7 +191,7 @@ struct lc_widened lc_widen(const struct lc_trace *trace, struct lc_widening how,
                             .decoder = decoder,
                             .arena = arena,
                             .packings = lc_packing_of(trace, arena),
-                            .strides = lc_strides_of(trace, arena).of_step,
+                            .strides = lc_strides_of(trace, arena).of_insn,
                             .treatments = LC_NEW(arena, enum treatment, trace->count)};
   LC_EACH (traced, *trace)
     widener.last_base = LC_MAX(widener.last_base, traced->address.base);

@@ -63,7 +63,7 @@ static struct lc_finding more_accumulators(const struct lc_rule_context *context
     best.change = ask_accumulators(context, copies);
     best.reason =
         LC_SAY(context, "Each %s waits for the one before; %u chains would run side by side.",
-               context->trace->items[context->timing->chain_step].insn->mnemonic, copies * present);
+               context->trace->items[context->timing->chain_insn].insn->mnemonic, copies * present);
   }
   return best;
 }
@@ -73,7 +73,7 @@ static struct lc_finding advise(const struct lc_rule_context *context) {
   if (!lc_is_limited_by_recurrence(context, LC_RECURRENCE_REGISTER) &&
       !lc_is_limited_by_recurrence(context, LC_RECURRENCE_MEMORY))
     return LC_NO_FINDING;
-  const struct lc_insn *insn = context->trace->items[context->timing->chain_step].insn;
+  const struct lc_insn *insn = context->trace->items[context->timing->chain_insn].insn;
   double cycles = context->timing->bounds[LC_BOTTLENECK_DEPENDENCY];
   if (lc_serial_cycles(context) > 0.9 * cycles)
     return (struct lc_finding){

@@ -10,7 +10,7 @@ static void break_false_dependencies(const struct lc_rule_context *context,
 static struct lc_finding advise(const struct lc_rule_context *context) {
   if (!lc_is_limited_by_recurrence(context, LC_RECURRENCE_FALSE_DEPENDENCY))
     return LC_NO_FINDING;
-  const struct lc_insn *insn = context->trace->items[context->timing->chain_kind_step].insn;
+  const struct lc_insn *insn = context->trace->items[context->timing->chain_kind_insn].insn;
   const char *level = lc_producer_flag_value(&context->build.producer, "-O");
   bool saves_space = level && (*level == 's' || *level == 'z');
   return (struct lc_finding){

@@ -14,7 +14,7 @@ struct walk {
 };
 
 static struct walk walk_of(const struct lc_rule_context *context) {
-  const enum lc_stride *strides = lc_strides_of(&context->body, context->arena).of_step;
+  const enum lc_stride *strides = lc_strides_of(&context->body, context->arena).of_insn;
   struct walk walk = {0};
   LC_EACH (traced, context->body) {
     enum lc_stride stride = strides[traced - context->body.items];

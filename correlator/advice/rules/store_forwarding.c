@@ -4,7 +4,7 @@
 static struct lc_finding advise(const struct lc_rule_context *context) {
   if (!lc_is_limited_by_recurrence(context, LC_RECURRENCE_FAILED_FORWARDING))
     return LC_NO_FINDING;
-  const struct lc_insn *load = context->trace->items[context->timing->chain_kind_step].insn;
+  const struct lc_insn *load = context->trace->items[context->timing->chain_kind_insn].insn;
   struct lc_build_change change = lc_ask(context, LC_REQUEST_KEEP_SCALAR);
   if (context->shape->vector_width <= 1 || lc_build_change_is_empty(change))
     change = LC_BY_HAND("write the value whole, or read it in the pieces that were written");

@@ -22,10 +22,10 @@ static void a_reduction_waits_for_the_add_but_not_for_its_load(void **state) {
   assert_cycles(timing.cycles, 3);
   assert_int_equal(timing.bottleneck, LC_BOTTLENECK_DEPENDENCY);
   assert_int_equal(timing.chain_kind, LC_RECURRENCE_REGISTER);
-  assert_int_equal(timing.chain_step, 0);
+  assert_int_equal(timing.chain_insn, 0);
   assert_int_equal(timing.chain_reg, LC_REG_VECTOR + 2);
-  assert_true(timing.steps[0].on_critical_chain);
-  assert_false(timing.steps[1].on_critical_chain);
+  assert_true(timing.insns[0].on_critical_chain);
+  assert_false(timing.insns[1].on_critical_chain);
   assert_cycles(listing_loop(&zen, LOOP("mov (%rsi), %rsi")).cycles, 4);
 }
 
@@ -167,7 +167,7 @@ static void flexible_work_leaves_a_scarce_port_alone(void **state) {
   assert_cycles(timing.cycles, 3);
   assert_int_equal(timing.bottleneck, LC_BOTTLENECK_PORTS);
   assert_cycles(port_cycles(&zen, timing.port_cycles, "ALU1"), 3);
-  assert_cycles(port_cycles(&zen, timing.steps[3].port_cycles, "ALU2"), 1);
+  assert_cycles(port_cycles(&zen, timing.insns[3].port_cycles, "ALU2"), 1);
 }
 
 static void fused_and_eliminated_instructions_take_less(void **state) {
@@ -176,7 +176,7 @@ static void fused_and_eliminated_instructions_take_less(void **state) {
   struct lc_timing timing = listing_loop(
       &intel, LOOP("xor %eax, %eax; add (%rsi), %eax; mov %rax, %rbx; mov %rbx, (%rdx)"));
   assert_cycles(timing.micro_ops, 5);
-  assert_cycles(timing.steps[2].latency, 0);
+  assert_cycles(timing.insns[2].latency, 0);
   assert_cycles(timing.bounds[LC_BOTTLENECK_FRONT_END], 1.25);
   assert_cycles(listing_loop(&intel, LOOP("vaddpd (%rsi,%rax), %ymm1, %ymm0")).micro_ops, 3);
 }
@@ -196,8 +196,8 @@ static void a_false_dependency_is_named(void **state) {
   struct lc_timing timing = listing_loop(&zen, LOOP("cvtsi2sd %rdi, %xmm0; divsd %xmm1, %xmm0"));
   assert_true(timing.cycles >= 16);
   assert_int_equal(timing.chain_kind, LC_RECURRENCE_FALSE_DEPENDENCY);
-  assert_int_equal(timing.chain_kind_step, 0);
-  assert_int_equal(timing.chain_step, 1);
+  assert_int_equal(timing.chain_kind_insn, 0);
+  assert_int_equal(timing.chain_insn, 1);
   timing = listing_loop(&zen, LOOP("pxor %xmm0, %xmm0; cvtsi2sd %rdi, %xmm0; divsd %xmm1, %xmm0"));
   assert_cycles(timing.cycles, 4.5);
 }
@@ -223,8 +223,8 @@ static void a_load_wider_than_its_store_is_blocked(void **state) {
   struct lc_timing timing = listing_loop(&zen, LOOP("mov %ebx, (%rsi); mov (%rsi), %rax"));
   assert_cycles(timing.cycles, 19);
   assert_int_equal(timing.chain_kind, LC_RECURRENCE_FAILED_FORWARDING);
-  assert_true(timing.steps[1].is_blocked);
-  assert_false(listing_loop(&zen, LOOP("mov %rbx, (%rsi); mov 4(%rsi), %eax")).steps[1].is_blocked);
+  assert_true(timing.insns[1].is_blocked);
+  assert_false(listing_loop(&zen, LOOP("mov %rbx, (%rsi); mov 4(%rsi), %eax")).insns[1].is_blocked);
 }
 
 static void neighbours_in_a_stencil_cross_cache_lines(void **state) {
@@ -233,8 +233,8 @@ static void neighbours_in_a_stencil_cross_cache_lines(void **state) {
   struct lc_timing timing = listing_loop(
       &zen, LOOP("vmovupd -8(%rsi), %ymm0; vmovupd (%rsi), %ymm1; vmovupd 8(%rsi), %ymm2"));
   assert_cycles(timing.bounds[LC_BOTTLENECK_LOAD], 2);
-  assert_true(timing.steps[0].is_misaligned);
-  assert_false(timing.steps[1].is_misaligned);
+  assert_true(timing.insns[0].is_misaligned);
+  assert_false(timing.insns[1].is_misaligned);
 }
 
 #define INTEGER_WORK ".rept 8; add $1, %r8; add $1, %r9; add $1, %r10; add $1, %r11; .endr;"
@@ -276,8 +276,8 @@ static void calls_and_missing_instructions_are_unknown(void **state) {
   struct lc_timing timing =
       listing_loop(&haswell, LOOP("call *%rax; add %rax, %rbx; rdtsc; cpuid"));
   assert_true(timing.has_unknown);
-  assert_true(timing.steps[0].is_unknown);
-  assert_false(timing.steps[1].is_unknown);
+  assert_true(timing.insns[0].is_unknown);
+  assert_false(timing.insns[1].is_unknown);
 }
 
 static void an_accumulator_may_arrive_late(void **state) {
