@@ -71,7 +71,7 @@ struct lc_error *lc_workspace_init(struct lc_workspace *workspace,
                                    struct lc_toolchain *toolchains, size_t toolchain_count,
                                    struct lc_arena *arena, struct lc_notes *notes) {
   *workspace =
-      (struct lc_workspace){options, arena, notes, .toolchains = {toolchains, toolchain_count},
+      (struct lc_workspace){options, arena, notes, .toolchains = {toolchains, toolchain_count, toolchain_count},
                             .is_sampling = !options->no_profile};
   lc_interruptions_defer();
   LC_EACH (source, options->sources)

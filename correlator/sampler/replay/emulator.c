@@ -20,12 +20,12 @@ enum { LARGEST_FRAME_BYTES = 1 << 16 };
 // perf numbers them ax bx cx dx si di bp sp ip flags, six segments, r8 to r15.
 const uint64_t lc_sampled_registers = 0xff02ff, lc_sampled_flags = 0x200;
 
-static struct lc_cell known(uint64_t bits, uint32_t stamp) {
-  return (struct lc_cell){bits, stamp, 64, 64};
+static struct lc_memory_cell known(uint64_t bits, uint32_t stamp) {
+  return (struct lc_memory_cell){bits, stamp, 64, 64};
 }
 
-static struct lc_cell unknown(uint32_t stamp) {
-  return (struct lc_cell){.stamp = stamp};
+static struct lc_memory_cell unknown(uint32_t stamp) {
+  return (struct lc_memory_cell){.stamp = stamp};
 }
 
 bool lc_emulator_start(struct lc_emulator *emulator, const struct lc_perf_event *sample) {
@@ -48,18 +48,18 @@ static bool is_tracked(lc_reg reg) {
   return reg >= LC_REG_GENERAL && reg < LC_REG_GENERAL + LC_GENERAL_REGISTERS;
 }
 
-static struct lc_cell read_register(const struct lc_emulator *emulator, lc_reg reg) {
+static struct lc_memory_cell read_register(const struct lc_emulator *emulator, lc_reg reg) {
   return is_tracked(reg) ? emulator->registers[reg - LC_REG_GENERAL] : unknown(0);
 }
 
-static struct lc_cell address_of(const struct lc_emulator *emulator, const struct lc_insn *insn) {
+static struct lc_memory_cell address_of(const struct lc_emulator *emulator, const struct lc_insn *insn) {
   const struct lc_access *access = &insn->access;
   // Position-independent code has no absolute addresses, and other code has no bias.
-  struct lc_cell base = known(access->index ? 0 : emulator->bias, 0);
+  struct lc_memory_cell base = known(access->index ? 0 : emulator->bias, 0);
   if (access->base)
     base = read_register(emulator, access->base);
-  struct lc_cell index = access->index ? read_register(emulator, access->index) : known(0, 0);
-  return (struct lc_cell){base.bits + index.bits * access->scale + (uint64_t)access->displacement,
+  struct lc_memory_cell index = access->index ? read_register(emulator, access->index) : known(0, 0);
+  return (struct lc_memory_cell){base.bits + index.bits * access->scale + (uint64_t)access->displacement,
                           LC_MAX(base.stamp, index.stamp),
                           access->is_thread_local ? 0 : LC_MIN(base.known_bits, index.known_bits),
                           64};
@@ -69,7 +69,7 @@ static struct lc_cell address_of(const struct lc_emulator *emulator, const struc
 struct step {
   struct lc_emulator *emulator;
   const struct lc_insn *insn;
-  struct lc_cell address;
+  struct lc_memory_cell address;
   bool address_moved; // since it last ran
   uint32_t written;   // the registers that its effects set
   bool has_stored;
@@ -85,18 +85,18 @@ static struct step begin_step(struct lc_emulator *emulator, struct lc_op *op) {
   return step;
 }
 
-static struct lc_cell load(const struct step *step, unsigned bits) {
+static struct lc_memory_cell load(const struct step *step, unsigned bits) {
   if (step->address.known_bits < 64 || bits > 64)
     return unknown(step->address.stamp);
-  struct lc_cell cell = lc_memory_load(step->emulator->memory, step->address.bits, bits / 8);
+  struct lc_memory_cell cell = lc_memory_load(step->emulator->memory, step->address.bits, bits / 8);
   cell.stamp =
       LC_MAX(cell.stamp, step->address_moved ? step->emulator->steps : step->address.stamp);
   return cell;
 }
 
 // Extended to 64 bits, all of which are known or none.
-static struct lc_cell read_operand(const struct step *step, const struct lc_operand *operand) {
-  struct lc_cell cell = unknown(0);
+static struct lc_memory_cell read_operand(const struct step *step, const struct lc_operand *operand) {
+  struct lc_memory_cell cell = unknown(0);
   if (operand->kind == LC_OPERAND_IMMEDIATE)
     return known((uint64_t)operand->value, 0);
   if (operand->kind == LC_OPERAND_REGISTER)
@@ -122,7 +122,7 @@ static void add_slot(struct lc_slots *slots, uint64_t address, unsigned size) {
     slots->items[slots->count++] = (struct lc_stack_slot){address, size};
 }
 
-static void store(struct step *step, unsigned size, struct lc_cell value) {
+static void store(struct step *step, unsigned size, struct lc_memory_cell value) {
   step->has_stored = true;
   if (step->address.known_bits < 64)
     return;
@@ -133,8 +133,8 @@ static void store(struct step *step, unsigned size, struct lc_cell value) {
 }
 
 static void write_register(struct step *step, unsigned number, unsigned bits,
-                           struct lc_cell value) {
-  struct lc_cell *cell = &step->emulator->registers[number];
+                           struct lc_memory_cell value) {
+  struct lc_memory_cell *cell = &step->emulator->registers[number];
   step->written |= 1U << number;
   value.bits = lc_low_bits(value.bits, bits);
   value.width = (uint8_t)bits;
@@ -171,7 +171,7 @@ static uint64_t calculate(const struct lc_effect *effect, uint64_t a, uint64_t b
 }
 
 static struct lc_flags flags_of(const struct lc_effect *effect, uint64_t a, uint64_t b,
-                                struct lc_cell result) {
+                                struct lc_memory_cell result) {
   unsigned bits = effect->a.kind == LC_OPERAND_IMMEDIATE ? effect->b.bits : effect->a.bits;
   struct lc_flags flags = {.stamp = result.stamp};
   if (effect->kind == LC_EFFECT_MUL)
@@ -216,7 +216,7 @@ enum lc_branch_direction lc_flags_decide(struct lc_flags flags, const struct lc_
 }
 
 // Only the zero flag is computed.
-static struct lc_cell manipulate_bits(const struct lc_insn *insn, uint64_t a, uint64_t b,
+static struct lc_memory_cell manipulate_bits(const struct lc_insn *insn, uint64_t a, uint64_t b,
                                       struct lc_flags *flags) {
   unsigned bits = insn->effects[0].a.bits;
   uint64_t result = lc_low_bits(lc_bit_manipulation(insn->mnemonic, a, b, bits), bits);
@@ -226,15 +226,15 @@ static struct lc_cell manipulate_bits(const struct lc_insn *insn, uint64_t a, ui
   return scans && !a ? unknown(flags->stamp) : known(result, flags->stamp);
 }
 
-static struct lc_cell evaluate(const struct step *step, const struct lc_effect *effect,
+static struct lc_memory_cell evaluate(const struct step *step, const struct lc_effect *effect,
                                struct lc_flags *flags) {
-  struct lc_cell a = read_operand(step, &effect->a);
+  struct lc_memory_cell a = read_operand(step, &effect->a);
   if (effect->kind == LC_EFFECT_COPY)
     return a;
-  struct lc_cell b = read_operand(step, &effect->b);
+  struct lc_memory_cell b = read_operand(step, &effect->b);
   if (effect->kind == LC_EFFECT_SELECT) {
     enum lc_branch_direction outcome = lc_flags_decide(step->emulator->flags, step->insn);
-    struct lc_cell result = outcome == LC_TAKEN ? a : b;
+    struct lc_memory_cell result = outcome == LC_TAKEN ? a : b;
     if (outcome == LC_UNDECIDED)
       result = unknown(0);
     result.stamp = LC_MAX(result.stamp, step->emulator->flags.stamp);
@@ -247,14 +247,14 @@ static struct lc_cell evaluate(const struct step *step, const struct lc_effect *
   }
   if (effect->kind == LC_EFFECT_NAMED)
     return manipulate_bits(step->insn, a.bits, b.bits, flags);
-  struct lc_cell result = known(calculate(effect, a.bits, b.bits), flags->stamp);
+  struct lc_memory_cell result = known(calculate(effect, a.bits, b.bits), flags->stamp);
   *flags = flags_of(effect, a.bits, b.bits, result);
   return result;
 }
 
 static void apply_effects(struct step *step, struct lc_flags *flags) {
   const struct lc_insn *insn = step->insn;
-  struct lc_cell results[LC_MAX_EFFECTS];
+  struct lc_memory_cell results[LC_MAX_EFFECTS];
   for (unsigned at = 0; at < insn->effect_count; at++)
     results[at] = evaluate(step, &insn->effects[at], flags);
   for (unsigned at = 0; at < insn->effect_count; at++) {
@@ -287,9 +287,9 @@ static void apply_wide_arithmetic(struct step *step) {
   struct lc_operand named = named_operand(step->insn, is_signed), part = named;
   part.kind = LC_OPERAND_REGISTER;
   part.reg = LC_REG_GENERAL + RAX;
-  struct lc_cell a = read_operand(step, &part), b = read_operand(step, &named);
+  struct lc_memory_cell a = read_operand(step, &part), b = read_operand(step, &named);
   part.reg = LC_REG_GENERAL + RDX;
-  struct lc_cell high = divides ? read_operand(step, &part) : known(0, 0);
+  struct lc_memory_cell high = divides ? read_operand(step, &part) : known(0, 0);
   __int128 wide_a = is_signed ? (__int128)(int64_t)a.bits : (__int128)a.bits;
   __int128 wide_b = is_signed ? (__int128)(int64_t)b.bits : (__int128)b.bits;
   if (!a.known_bits || !b.known_bits || !high.known_bits ||
@@ -349,7 +349,7 @@ uint64_t lc_emulator_target(struct lc_emulator *emulator, struct lc_op *op) {
   if (control != LC_CONTROL_INDIRECT_JUMP && control != LC_CONTROL_INDIRECT_CALL)
     return op->insn.brief.target + emulator->bias;
   struct step step = begin_step(emulator, op);
-  struct lc_cell target = op->insn.access.loads
+  struct lc_memory_cell target = op->insn.access.loads
                               ? load(&step, 64)
                               : read_register(emulator, lc_regs_next(op->insn.reads, LC_REG_NONE));
   return target.known_bits == 64 ? target.bits : 0;
@@ -360,8 +360,8 @@ void lc_emulator_push(struct lc_emulator *emulator, uint64_t value) {
 }
 
 uint64_t lc_emulator_pop(struct lc_emulator *emulator) {
-  struct lc_cell *top = &emulator->registers[RSP];
-  struct lc_cell value =
+  struct lc_memory_cell *top = &emulator->registers[RSP];
+  struct lc_memory_cell value =
       top->known_bits == 64 ? lc_memory_load(emulator->memory, top->bits, 8) : unknown(0);
   top->bits += 8;
   return value.known_bits == 64 ? value.bits : 0;
@@ -371,7 +371,7 @@ uint64_t lc_emulator_pop(struct lc_emulator *emulator) {
 void lc_emulator_skip_call(struct lc_emulator *emulator) {
   static const int clobbered[] = {RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11};
   for (size_t at = 0; at < LC_COUNT_OF(clobbered); at++) {
-    struct lc_cell *cell = &emulator->registers[clobbered[at]];
+    struct lc_memory_cell *cell = &emulator->registers[clobbered[at]];
     if (cell->known_bits == 64 && cell->bits - emulator->registers[RSP].bits < LARGEST_FRAME_BYTES)
       lc_memory_store(emulator->memory, cell->bits, sizeof(int), unknown(0));
     *cell = unknown(0);

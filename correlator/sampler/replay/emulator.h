@@ -28,7 +28,7 @@ struct lc_slots {
 };
 
 struct lc_emulator {
-  struct lc_cell registers[LC_GENERAL_REGISTERS];
+  struct lc_memory_cell registers[LC_GENERAL_REGISTERS];
   struct lc_flags flags;
   struct lc_memory *memory;
   uint32_t steps;

@@ -31,14 +31,14 @@ static void see(struct lc_progression *progression, uint64_t value, unsigned wid
   progression->last = value;
 }
 
-static struct lc_cell read_value(const struct lc_emulator *emulator, size_t at) {
+static struct lc_memory_cell read_value(const struct lc_emulator *emulator, size_t at) {
   if (at < LC_GENERAL_REGISTERS)
     return emulator->registers[at];
   struct lc_stack_slot slot = emulator->slots->items[at - LC_GENERAL_REGISTERS];
   return lc_memory_load(emulator->memory, slot.address, slot.size);
 }
 
-static bool is_known(struct lc_cell cell) {
+static bool is_known(struct lc_memory_cell cell) {
   return cell.known_bits && cell.known_bits >= cell.width;
 }
 
@@ -52,7 +52,7 @@ void lc_loop_steps_see_header(struct lc_loop_steps *steps, const struct lc_emula
     struct lc_progression *value = &steps->values[at];
     if (at == steps->value_count)
       steps->values[steps->value_count++] = (struct lc_progression){0};
-    struct lc_cell cell = read_value(emulator, at);
+    struct lc_memory_cell cell = read_value(emulator, at);
     see(value, cell.bits, cell.width ? cell.width : 64, 1);
     value->is_irregular |= !is_known(cell) || (value->step && cell.stamp > steps->fresh_stamp);
   }
@@ -105,14 +105,14 @@ bool lc_loop_steps_skip(const struct lc_loop_steps *steps, struct lc_emulator *e
   bool is_in_time = true;
   for (size_t at = 0; at < steps->value_count; at++) {
     const struct lc_progression *value = &steps->values[at];
-    struct lc_cell cell = read_value(emulator, at);
+    struct lc_memory_cell cell = read_value(emulator, at);
     bool is_regular = !value->is_irregular && value->seen >= (value->step ? VALUES_TO_TRUST : 2);
     if (!is_known(cell) || (is_regular && !value->step))
       continue;
     uint64_t moved = ~(~UINT64_C(1) << (cell.width - 1));
     cell.bits = (cell.bits & ~moved) | ((cell.bits + iterations * (uint64_t)value->step) & moved);
     if (!is_regular)
-      cell = (struct lc_cell){.stamp = LC_STAMP_LOST};
+      cell = (struct lc_memory_cell){.stamp = LC_STAMP_LOST};
     if (at < LC_GENERAL_REGISTERS) {
       emulator->registers[at] = cell;
       continue;

@@ -92,8 +92,8 @@ void lc_memory_reset(struct lc_memory *memory, uint32_t tid, uint64_t stack_poin
     write_bytes(memory, stack_pointer - RED_ZONE_BYTES, NULL, RED_ZONE_BYTES, LC_STAMP_LOST);
 }
 
-struct lc_cell lc_memory_load(struct lc_memory *memory, uint64_t address, unsigned size) {
-  struct lc_cell cell = {.width = (uint8_t)(8 * size)};
+struct lc_memory_cell lc_memory_load(struct lc_memory *memory, uint64_t address, unsigned size) {
+  struct lc_memory_cell cell = {.width = (uint8_t)(8 * size)};
   struct lc_memory_page *page = NULL;
   for (unsigned done = 0; done < size; done++, cell.known_bits += 8) {
     size_t at = (address + done) % PAGE_BYTES;
@@ -112,7 +112,7 @@ struct lc_cell lc_memory_load(struct lc_memory *memory, uint64_t address, unsign
 }
 
 void lc_memory_store(struct lc_memory *memory, uint64_t address, unsigned size,
-                     struct lc_cell value) {
+                     struct lc_memory_cell value) {
   bool is_known = value.known_bits >= 8 * size;
   write_bytes(memory, address, is_known ? (const uint8_t *)&value.bits : NULL, size, value.stamp);
 }

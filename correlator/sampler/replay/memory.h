@@ -6,7 +6,7 @@
 #include "image/image.h"
 
 // A value of which some low bits may be known.
-struct lc_cell {
+struct lc_memory_cell {
   uint64_t bits;
   // The step of the latest load from a moving address that it depends on, which tells data from
   // counters; or LC_STAMP_LOST.
@@ -35,7 +35,7 @@ void lc_memory_reset(struct lc_memory *memory, uint32_t tid, uint64_t stack_poin
                      struct lc_bytes stack);
 
 // Of at most 8 bytes.
-struct lc_cell lc_memory_load(struct lc_memory *memory, uint64_t address, unsigned size);
+struct lc_memory_cell lc_memory_load(struct lc_memory *memory, uint64_t address, unsigned size);
 // More than 8 bytes become unknown.
 void lc_memory_store(struct lc_memory *memory, uint64_t address, unsigned size,
-                     struct lc_cell value);
+                     struct lc_memory_cell value);
