@@ -38,5 +38,14 @@ foreach(source ${fuzzers})
   target_link_libraries(fuzz-${name} PRIVATE ${stages})
 endforeach()
 
+# Two headers that give one name two meanings would not compile together.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/correlator/*.h ${PROJECT_SOURCE_DIR}/plugin/*.h)
+list(TRANSFORM headers REPLACE ".+" "#include \"\\0\"\n")
+list(JOIN headers "" includes)
+file(CONFIGURE OUTPUT all_headers.c CONTENT "${includes}")
+add_library(all_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/all_headers.c)
+target_link_libraries(all_headers PRIVATE ${stages})
+
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${LOOPCORR_LIT} --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR}/lit)
