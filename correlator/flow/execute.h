@@ -18,4 +18,4 @@ struct lc_executor {
 // Flags the variables that an instruction may change.
 void lc_executor_mark_written(const struct lc_executor *exec, uint32_t insn, bool *written);
 // Updates the state, and stores the instruction's address, result, target and test in the flow.
-void lc_executor_run(struct lc_executor *exec, uint32_t insn);
+void lc_executor_run(struct lc_executor *exec, uint32_t at);

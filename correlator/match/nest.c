@@ -68,6 +68,7 @@ static struct lc_instance *instance_of(struct nest *nest, const struct lc_scope 
                                        const struct lc_source_loop *source) {
   const uintptr_t key[] = {(uintptr_t)scope, (uintptr_t)source};
   struct known_instance *known;
+  // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the key is all set
   HASH_FIND(hh, nest->known, key, sizeof key, known);
   if (known)
     return &known->instance;

@@ -207,7 +207,7 @@ static void classify_bounded(const struct lc_sibling_loops *siblings, size_t mem
     binary_loop->roles |= LC_ROLE_PEEL;
   if (before && !(after && !after->roles))
     binary_loop->roles |= LC_ROLE_TAIL;
-  if (binary_loop->roles)
+  if (binary_loop->roles && (before || after))
     lc_match_note(siblings->match, binary_loop, LC_CONFIDENCE_HIGH,
                   "remainder: a mask limits it to %" PRIu64
                   " iterations, %s the copy at 0x%" PRIx64,

@@ -92,7 +92,7 @@ struct lc_sibling_loops *lc_sibling_loops_of(struct lc_match *match,
                                              struct lc_arena *arena) {
   struct lc_sibling_loops *siblings = LC_NEW(arena, struct lc_sibling_loops, 1);
   siblings->match = match;
-  uint64_t lines[LC_MAX_SIBLINGS];
+  uint64_t lines[LC_MAX_SIBLINGS] = {0};
   struct effects effects[LC_MAX_SIBLINGS] = {0};
   LC_EACH (loop, instance->loops) {
     if (match->binary_loops[*loop].wraps_sibling)
