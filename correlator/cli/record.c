@@ -6,7 +6,6 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 
 enum { FEW_SAMPLES = 100 };
 

@@ -5,8 +5,6 @@
 // addresses come out as the same random number. The load gets the store's base and offset.
 #include "cost/arguments.h"
 
-#include "flow/code.h"
-
 enum { MAX_CANDIDATES = 256, REACH_BYTES = 1 << 16 };
 
 struct known_address {

@@ -7,7 +7,6 @@
 #include "cost/cache.h"
 
 #include "base/integer.h"
-#include "flow/code.h"
 
 #include <math.h>
 

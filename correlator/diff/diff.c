@@ -6,7 +6,6 @@
 #include "analysis/selector.h"
 #include "analysis/source_loop.h"
 #include "base/parallel.h"
-#include "base/text.h"
 #include "diff/changes.h"
 #include "diff/compare_group.h"
 #include "diff/cross_checks.h"

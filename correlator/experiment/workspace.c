@@ -9,7 +9,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { TAIL_BYTES = 4096, TAIL_LINES = 30, OPEN_FOLDERS = 16 };
 

@@ -14,7 +14,6 @@
 #include "match/role.h"
 
 #include "match/guard.h"
-#include "match/op_count.h"
 #include "match/sibling_loops.h"
 
 #include <inttypes.h>

@@ -11,8 +11,6 @@
 // steady state at once, without first filling the windows, and the run ends early.
 #include "model/simulation.h"
 
-#include <math.h>
-
 // The run is long enough to fill the largest window a few times. The limit on cycles bounds the
 // work on a trace of very slow instructions.
 enum { WINDOWS_TO_RUN = 5, MIN_ITERATIONS = 6, MAX_CYCLES = 1 << 18, DEFAULT_WINDOW = 64 };

@@ -5,7 +5,6 @@
 // scalar integer instructions, then "no scalar integer" gives 4.4 * 2.5 / 4 = 2.75 cycles.
 #include "model/whatif.h"
 
-#include "flow/code.h"
 #include "model/edit.h"
 #include "model/packing.h"
 #include "model/reductions.h"

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <poll.h>
 #include <string.h>
-#include <sys/wait.h>
 
 enum { SLEEP_MILLISECONDS = 50 };
 

@@ -5,7 +5,6 @@
 #include "report/steps.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <string.h>
 
 enum { MAX_DETAILED_LOOPS = 100 };

@@ -11,7 +11,6 @@
 #include "sampler/replay/scheduler.h"
 
 #include <poll.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { LIGHT_FREQUENCY = 400, THOROUGH_FREQUENCY = 2000 };

@@ -7,7 +7,6 @@
 
 #include <math.h>
 #include <sched.h>
-#include <sys/wait.h>
 
 enum { MIN_ROUNDS = 3 };
 

@@ -1,6 +1,5 @@
 #include "sampler/replay/function.h"
 
-#include "flow/code.h"
 #include "flow/loop_index.h"
 
 enum { MAX_STUB_INSNS = 2, MAX_FUNCTION_BYTES = 256 << 10 };
