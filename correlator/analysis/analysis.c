@@ -55,91 +55,77 @@ struct lc_error *lc_analyse_module_to_save(const struct lc_module *module,
 }
 
 struct selection {
-  const struct lc_module *module;
   struct lc_selector selector;
   struct lc_result matched; // by the first round
   bool *is_candidate;       // for each function
   unsigned best_fit;
+  struct lc_arena *arena;
 };
 
-static unsigned fit_of_loop(const struct selection *selection, const struct lc_loop_result *loop) {
-  const struct lc_selector *selector = &selection->selector;
-  if (selector->kind == LC_SELECT_ID || selector->kind == LC_SELECT_ADDRESS)
-    return lc_selector_fit_loop(selector, loop);
-  if (loop->source_loop)
-    return lc_selector_fit_source_loop(selector, selection->module, loop->source_loop);
-  struct lc_source_loop_result nameless = {
-      .function_index = selection->module->loop_index.loops.items[loop->id].function};
-  return selector->kind == LC_SELECT_FUNCTION &&
-         lc_selector_fit_source_loop(selector, selection->module, &nameless);
-}
-
-static void add_functions(struct selection *selection, bool is_wider, struct lc_arena *arena) {
+static void add_functions(struct selection *selection, bool is_wider) {
   struct lc_indices functions =
-      lc_selector_functions(&selection->selector, selection->module, is_wider, arena);
+      lc_selector_functions(&selection->selector, is_wider, selection->arena);
   LC_EACH (function, functions)
     selection->is_candidate[*function] = true;
 }
 
-static struct lc_error *match_candidates(struct selection *selection, struct lc_arena *arena) {
-  const struct lc_module *module = selection->module;
+static struct lc_error *match_candidates(struct selection *selection) {
+  const struct lc_selector *selector = &selection->selector;
+  const struct lc_module *module = selector->module;
   struct lc_result *matched = &selection->matched;
   lc_result_deinit(matched);
   struct lc_units units = {0};
   LC_TRY(analyse(module, selection->is_candidate, LC_DETAIL_LEVEL_MATCH, &units, matched));
-  if (selection->selector.kind == LC_SELECT_LINE && !units.count)
-    units = lc_debug_units_naming(lc_image_debug(module->image), selection->selector.name, arena);
+  if (selector->kind == LC_SELECT_LINE && !units.count)
+    units = lc_debug_units_naming(lc_image_debug(module->image), selector->name, selection->arena);
   lc_add_vanished_loops(matched, &units);
 
   LC_EACH (loop, matched->loops)
-    selection->best_fit = LC_MAX(selection->best_fit, fit_of_loop(selection, *loop));
-  LC_EACH (source_loop, matched->source_loops)
-    selection->best_fit =
-        LC_MAX(selection->best_fit,
-               lc_selector_fit_source_loop(&selection->selector, module, *source_loop));
+    selection->best_fit = LC_MAX(selection->best_fit, lc_selector_fit_loop(selector, *loop));
+  LC_EACH (loop, matched->source_loops)
+    selection->best_fit = LC_MAX(selection->best_fit, lc_selector_fit_source_loop(selector, *loop));
   return NULL;
 }
 
-static struct lc_error *analyse_best(struct selection *selection, struct lc_result *result,
-                                     struct lc_arena *arena) {
-  const struct lc_module *module = selection->module;
+static struct lc_error *analyse_best(struct selection *selection, struct lc_result *result) {
+  const struct lc_selector *selector = &selection->selector;
+  const struct lc_module *module = selector->module;
   struct lc_function_requests requests = {0};
   LC_EACH (loop, selection->matched.loops)
-    if (fit_of_loop(selection, *loop) == selection->best_fit)
+    if (lc_selector_fit_loop(selector, *loop) == selection->best_fit)
       lc_request_detail(&requests, module->loop_index.loops.items[(*loop)->id].function,
-                        (*loop)->source_loop, *loop, arena);
+                        (*loop)->source_loop, *loop, &result->arena);
   LC_EACH (source_loop, selection->matched.source_loops) {
-    if (lc_selector_fit_source_loop(&selection->selector, module, *source_loop) !=
-        selection->best_fit)
+    if (lc_selector_fit_source_loop(selector, *source_loop) != selection->best_fit)
       continue;
     if ((*source_loop)->function_index == LC_NO_INDEX)
       LC_PUSH(&result->arena, &result->source_loops, *source_loop);
     else
-      lc_request_detail(&requests, (*source_loop)->function_index, *source_loop, NULL, arena);
+      lc_request_detail(&requests, (*source_loop)->function_index, *source_loop, NULL,
+                        &result->arena);
   }
   LC_TRY(lc_analyse_functions(module, &requests, result));
   LC_EACH (loop, result->loops)
-    (*loop)->is_selected = fit_of_loop(selection, *loop) == selection->best_fit;
+    (*loop)->is_selected = lc_selector_fit_loop(selector, *loop) == selection->best_fit;
   sort_result(result);
   // The loops that left no code were described in the first round's arena.
   lc_arena_adopt(&result->arena, &selection->matched.arena);
   return NULL;
 }
 
-static struct lc_error *select_loops(struct selection *selection, struct lc_result *result,
-                                     struct lc_arena *arena) {
-  add_functions(selection, false, arena);
+static struct lc_error *select_loops(struct selection *selection, struct lc_result *result) {
+  add_functions(selection, false);
   // A function's loops include those that were inlined elsewhere.
   if (selection->selector.kind == LC_SELECT_FUNCTION)
-    add_functions(selection, true, arena);
-  LC_TRY(match_candidates(selection, arena));
+    add_functions(selection, true);
+  LC_TRY(match_candidates(selection));
   if (!selection->best_fit && selection->selector.kind == LC_SELECT_LINE) {
-    add_functions(selection, true, arena);
-    LC_TRY(match_candidates(selection, arena));
+    add_functions(selection, true);
+    LC_TRY(match_candidates(selection));
   }
   if (!selection->best_fit)
-    return lc_selector_miss(&selection->selector, selection->module, &selection->matched);
-  LC_TRY(analyse_best(selection, result, arena));
+    return lc_selector_miss(&selection->selector, &selection->matched);
+  LC_TRY(analyse_best(selection, result));
   return lc_result_dump(result);
 }
 
@@ -147,9 +133,9 @@ struct lc_error *lc_analyse_selection(const struct lc_module *module, const char
                                       struct lc_result *result) {
   LC_SCRATCH(scratch);
   struct selection selection = {
-      module, lc_selector_parse(selector, &scratch),
+      lc_selector_parse(module, selector, &scratch), .arena = &scratch,
       .is_candidate = LC_NEW(&scratch, bool, lc_image_functions(module->image)->count)};
-  struct lc_error *error = select_loops(&selection, result, &scratch);
+  struct lc_error *error = select_loops(&selection, result);
   lc_result_deinit(&selection.matched);
   return error;
 }

@@ -7,17 +7,17 @@
 
 #include <math.h>
 
-static void add_call(const struct lc_thread_context *thread, struct lc_cost_result *cost,
+static void add_call(const struct lc_function_context *context, struct lc_cost_result *cost,
                      const struct lc_trace_insn *traced, bool counts) {
   LC_EACH (known, cost->calls)
     if (lc_text_equal(known->symbol, traced->callee)) {
       known->counts |= counts;
       return;
     }
-  const char *symbol = lc_arena_strdup(thread->results, traced->callee);
-  LC_PUSH(thread->results, &cost->calls,
-          {symbol, symbol ? lc_demangle(symbol, thread->results) : NULL,
-           lc_function_called(&thread->cost->callees, traced) != NULL, counts});
+  const char *symbol = lc_arena_strdup(context->results, traced->callee);
+  LC_PUSH(context->results, &cost->calls,
+          {symbol, symbol ? lc_demangle(symbol, context->results) : NULL,
+           lc_function_called(&context->cost->callees, traced) != NULL, counts});
 }
 
 static void add_unmodelled(struct lc_cost_result *cost, const char *what, struct lc_arena *arena) {
@@ -25,7 +25,7 @@ static void add_unmodelled(struct lc_cost_result *cost, const char *what, struct
     LC_PUSH(arena, &cost->unmodelled, lc_arena_strdup(arena, what));
 }
 
-static void add_path(const struct lc_thread_context *thread, struct lc_cost_result *cost,
+static void add_path(const struct lc_function_context *context, struct lc_cost_result *cost,
                      const struct lc_loop_cost *loop_cost, size_t path) {
   const struct lc_trace *trace = &loop_cost->paths.items[path].trace;
   bool counts = lc_path_counts(loop_cost, path);
@@ -36,48 +36,47 @@ static void add_path(const struct lc_thread_context *thread, struct lc_cost_resu
   for (size_t at = 0; at < trace->count; at++) {
     const struct lc_trace_insn *traced = &trace->items[at];
     if (lc_trace_insn_calls(traced))
-      add_call(thread, cost, traced, counts && lc_insn_is_call(traced->insn));
+      add_call(context, cost, traced, counts && lc_insn_is_call(traced->insn));
     else if (counts && loop_cost->timings[path].insns[at].is_unknown)
-      add_unmodelled(cost, traced->insn->mnemonic, thread->results);
+      add_unmodelled(cost, traced->insn->mnemonic, context->results);
   }
 }
 
-static const char *missing_extension(const struct lc_thread_context *thread,
-                                     const struct lc_binary_loop *binary_loop) {
-  LC_EACH (traced, binary_loop->body.trace) {
+static const char *missing_extension(const struct lc_function_context *context, uint32_t loop) {
+  LC_EACH (traced, context->match->binary_loops[loop].body.trace) {
     const char *extension =
-        traced->insn->is_simd ? lc_insn_extension(thread->cost->decoder, traced->insn) : NULL;
-    if (extension && !lc_cpu_has_extension(thread->module->cpu, extension))
+        traced->insn->is_simd ? lc_insn_extension(context->cost->decoder, traced->insn) : NULL;
+    if (extension && !lc_cpu_has_extension(context->module->cpu, extension))
       return extension;
   }
   return NULL;
 }
 
-struct lc_cost_result lc_cost_result_of(const struct lc_thread_context *thread,
-                                        const struct lc_loop_cost *loop_cost,
-                                        const struct lc_binary_loop *binary_loop) {
-  const struct lc_module *module = thread->module;
+struct lc_cost_result lc_cost_result_of(const struct lc_function_context *context, uint32_t loop) {
+  const struct lc_loop_cost *loop_cost =
+      lc_function_loop_cost(context->cost, context->function, loop);
+  const struct lc_module *module = context->module;
   struct lc_cost_result cost = {.cycles = NAN,
                                 .min_cycles = NAN,
                                 .max_cycles = NAN,
                                 .path_count = loop_cost->paths.count,
                                 .paths_are_sample = loop_cost->paths.is_sample};
-  const char *extension = missing_extension(thread, binary_loop);
+  const char *extension = missing_extension(context, loop);
   if (extension) {
     lc_notes_add(module->notes,
                  "some loops have no cycles, as they use instructions that %s lacks; name another "
                  "--cpu for those",
                  module->cpu->name);
-    add_unmodelled(&cost, extension, thread->results);
+    add_unmodelled(&cost, extension, context->results);
     return cost;
   }
   cost.cycles = loop_cost->cycles;
   cost.is_weighed = loop_cost->is_weighed;
   cost.bottleneck = loop_cost->timings[loop_cost->typical].bottleneck;
   cost.limit = lc_limit_of(module->cpu, &loop_cost->paths.items[loop_cost->typical].trace,
-                           &loop_cost->timings[loop_cost->typical], thread->results);
+                           &loop_cost->timings[loop_cost->typical], context->results);
   for (size_t path = 0; path < loop_cost->paths.count; path++)
-    add_path(thread, &cost, loop_cost, path);
+    add_path(context, &cost, loop_cost, path);
   cost.mix = lc_mix_of(loop_cost);
   return cost;
 }

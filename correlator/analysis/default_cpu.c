@@ -18,9 +18,10 @@ struct worker {
 
 // The extensions that each function's loops use.
 struct needs {
-  const struct lc_module *module;
+  struct lc_module *module;
   struct lc_strings *of_function;
   LC_ARRAY(struct worker) workers;
+  uint32_t culprit; // a function that the last CPU that was tried cannot run
 };
 
 static void needs_deinit(struct needs *needs) {
@@ -89,7 +90,7 @@ static uint32_t first_with_source(const struct lc_module *module) {
 
 static const char *built_for(const struct lc_module *module, uint32_t function,
                              struct lc_arena *arena) {
-  const struct lc_unit *unit = lc_module_unit_of(module, function);
+  const struct lc_unit *unit = function == LC_NO_INDEX ? NULL : lc_module_unit_of(module, function);
   if (!unit)
     return NULL;
   const char *name = lc_producer_flag_value(&unit->producer, "-mcpu=");
@@ -102,9 +103,9 @@ static const char *built_for(const struct lc_module *module, uint32_t function,
   return sources && sources->cpu && !strpbrk(sources->cpu, "/.") ? sources->cpu : NULL;
 }
 
-// Takes the CPU if it can run the module. If not, `culprit` becomes a function that it cannot run.
-static bool try_cpu(struct lc_module *module, const char *name, enum lc_cpu_choice choice,
-                    const struct needs *needs, uint32_t *culprit) {
+// Takes the CPU if it can run the module.
+static bool try_cpu(struct needs *needs, const char *name, enum lc_cpu_choice choice) {
+  struct lc_module *module = needs->module;
   struct lc_cpu *cpu = NULL;
   struct lc_error *error = name ? lc_cpu_open(name, lc_image_arch(module->image), &cpu) : NULL;
   lc_error_destroy(error);
@@ -112,7 +113,7 @@ static bool try_cpu(struct lc_module *module, const char *name, enum lc_cpu_choi
     return false;
   uint32_t unrunnable = first_unrunnable(cpu, needs);
   if (unrunnable != LC_NO_INDEX) {
-    *culprit = unrunnable;
+    needs->culprit = unrunnable;
     lc_cpu_close(cpu);
     return false;
   }
@@ -147,16 +148,15 @@ struct lc_error *lc_module_choose_cpu(struct lc_module *module) {
   enum lc_arch arch = lc_image_arch(module->image);
   LC_CLEANUP(needs_deinit) struct needs needs = {.module = module};
   LC_TRY(find_needs(&needs, &scratch));
-  uint32_t culprit = first_with_source(module);
+  needs.culprit = first_with_source(module);
 
-  if (try_cpu(module, lc_cpu_host_name(arch, &scratch), LC_CPU_HOST, &needs, &culprit))
+  if (try_cpu(&needs, lc_cpu_host_name(arch, &scratch), LC_CPU_HOST))
     return NULL;
-  const char *target = culprit == LC_NO_INDEX ? NULL : built_for(module, culprit, &scratch);
-  if (!lc_text_equal(target, "generic") &&
-      try_cpu(module, target, LC_CPU_BUILT_FOR, &needs, &culprit))
+  const char *target = built_for(module, needs.culprit, &scratch);
+  if (!lc_text_equal(target, "generic") && try_cpu(&needs, target, LC_CPU_BUILT_FOR))
     return NULL;
   for (size_t at = 0; at < LC_COUNT_OF(capable[arch]); at++)
-    if (try_cpu(module, capable[arch][at], LC_CPU_CAPABLE, &needs, &culprit))
+    if (try_cpu(&needs, capable[arch][at], LC_CPU_CAPABLE))
       return NULL;
   module->cpu_choice = LC_CPU_CAPABLE;
   return lc_cpu_open(capable[arch][LC_COUNT_OF(capable[arch]) - 1], arch, &module->cpu);

@@ -4,23 +4,24 @@
 
 #include <math.h>
 
-static double *copy_port_cycles(const struct lc_thread_context *thread, const double *port_cycles) {
-  return lc_arena_copy(thread->results, port_cycles, thread->module->cpu->port_names.count,
+static double *copy_port_cycles(const struct lc_function_context *context,
+                                const double *port_cycles) {
+  return lc_arena_copy(context->results, port_cycles, context->module->cpu->port_names.count,
                        sizeof *port_cycles);
 }
 
-static struct lc_path_result describe_path(const struct lc_thread_context *thread,
+static struct lc_path_result describe_path(const struct lc_function_context *context,
                                            const struct lc_loop_cost *loop_cost, size_t path) {
   const struct lc_trace *trace = &loop_cost->paths.items[path].trace;
-  struct lc_path_result result = {
-      .cycles = loop_cost->timings[path].cycles,
-      .weight = loop_cost->is_weighed ? loop_cost->weights[path] : NAN,
-      .bottleneck = loop_cost->timings[path].bottleneck,
-      .limit = lc_limit_of(thread->module->cpu, trace, &loop_cost->timings[path], thread->results),
-      .metrics = lc_metrics_of(trace, thread->module->cpu)};
-  lc_metrics_set_cycles(&result.metrics, thread->module->cpu, result.cycles);
+  struct lc_path_result result = {.cycles = loop_cost->timings[path].cycles,
+                                  .weight = loop_cost->is_weighed ? loop_cost->weights[path] : NAN,
+                                  .bottleneck = loop_cost->timings[path].bottleneck,
+                                  .limit = lc_limit_of(context->module->cpu, trace,
+                                                       &loop_cost->timings[path], context->results),
+                                  .metrics = lc_metrics_of(trace, context->module->cpu)};
+  lc_metrics_set_cycles(&result.metrics, context->module->cpu, result.cycles);
   LC_EACH (traced, *trace)
-    lc_ranges_extend(&result.ranges, thread->module->image, traced->insn, thread->results);
+    lc_ranges_extend(&result.ranges, context->module->image, traced->insn, context->results);
   return result;
 }
 
@@ -39,37 +40,36 @@ static const struct lc_trace_insn_timing *timing_of(const struct lc_loop_cost *l
   return NULL;
 }
 
-static struct lc_listed_insn list_insn(const struct lc_thread_context *thread,
-                                       const struct lc_match *match,
+static struct lc_listed_insn list_insn(const struct lc_function_context *context,
                                        const struct lc_loop_cost *loop_cost,
                                        const struct lc_insn *insn) {
-  uint64_t address = lc_image_shown_address(thread->module->image, insn->address);
+  uint64_t address = lc_image_shown_address(context->module->image, insn->address);
   struct lc_listed_insn listed = {
       .address = address,
-      .text = lc_insn_text(thread->cost->decoder, insn, address, thread->results),
-      .at = match->code->locations[lc_code_index(match->code, insn)].at};
-  if (thread->module->profiled)
-    listed.samples = lc_samples_within(&thread->module->profiled->samples, insn->address,
+      .text = lc_insn_text(context->cost->decoder, insn, address, context->results),
+      .at = lc_code_location(context->match->code, insn).at};
+  if (context->module->profiled)
+    listed.samples = lc_samples_within(&context->module->profiled->samples, insn->address,
                                        insn->address + insn->brief.length)
                          .count;
   bool is_typical = false;
   const struct lc_trace_insn_timing *timing = timing_of(loop_cost, insn, &is_typical);
   if (timing) {
     listed.timing = *timing;
-    listed.timing.port_cycles = copy_port_cycles(thread, timing->port_cycles);
+    listed.timing.port_cycles = copy_port_cycles(context, timing->port_cycles);
     listed.timing.on_critical_chain &= is_typical;
   }
   return listed;
 }
 
 // A path that a what-if does not apply to stays as it is.
-static double whatif_cycles(const struct lc_thread_context *thread,
+static double whatif_cycles(const struct lc_function_context *context,
                             const struct lc_loop_cost *loop_cost, enum lc_whatif whatif) {
   double total = 0;
   bool applies = false;
   for (size_t path = 0; path < loop_cost->paths.count; path++) {
-    struct lc_whatif_subject subject = {thread->module->cpu, thread->cost->model,
-                                        thread->cost->decoder, &loop_cost->paths.items[path].trace,
+    struct lc_whatif_subject subject = {context->module->cpu, context->cost->model,
+                                        context->cost->decoder, &loop_cost->paths.items[path].trace,
                                         &loop_cost->timings[path]};
     double cycles = lc_whatif_cycles(&subject, whatif);
     applies |= !isnan(cycles);
@@ -83,27 +83,26 @@ static int compare_listed(const void *left, const void *right) {
   return LC_COMPARE(a->address, b->address);
 }
 
-struct lc_loop_detail *lc_detail_of(const struct lc_thread_context *thread,
-                                    const struct lc_match *match,
-                                    const struct lc_binary_loop *binary_loop,
-                                    const struct lc_loop_cost *loop_cost) {
-  struct lc_arena *arena = thread->results;
+struct lc_loop_detail *lc_detail_of(const struct lc_function_context *context, uint32_t loop) {
+  const struct lc_binary_loop *binary_loop = &context->match->binary_loops[loop];
+  const struct lc_loop_cost *loop_cost = &context->function->loop_cost[loop];
+  struct lc_arena *arena = context->results;
   struct lc_loop_detail *detail = LC_NEW(arena, struct lc_loop_detail, 1);
   detail->timing = loop_cost->timings[loop_cost->typical];
-  detail->timing.port_cycles = copy_port_cycles(thread, detail->timing.port_cycles);
+  detail->timing.port_cycles = copy_port_cycles(context, detail->timing.port_cycles);
   detail->timing.insns = NULL;
   detail->timing.stall_resource = lc_arena_strdup(arena, detail->timing.stall_resource);
   for (size_t path = 0; path < loop_cost->paths.count; path++)
-    LC_PUSH(arena, &detail->paths, describe_path(thread, loop_cost, path));
+    LC_PUSH(arena, &detail->paths, describe_path(context, loop_cost, path));
   const struct lc_metrics *typical = &detail->paths.items[loop_cost->typical].metrics;
-  detail->metrics = lc_metrics_of(&binary_loop->body.trace, thread->module->cpu);
+  detail->metrics = lc_metrics_of(&binary_loop->body.trace, context->module->cpu);
   detail->metrics.flop_per_cycle = typical->flop_per_cycle;
   detail->metrics.percent_of_peak = typical->percent_of_peak;
   detail->metrics.bytes_per_cycle = typical->bytes_per_cycle;
   for (enum lc_whatif whatif = 0; whatif < LC_WHATIF_COUNT; whatif++)
-    detail->whatif_cycles[whatif] = whatif_cycles(thread, loop_cost, whatif);
+    detail->whatif_cycles[whatif] = whatif_cycles(context, loop_cost, whatif);
   LC_EACH (traced, binary_loop->body.trace)
-    LC_PUSH(arena, &detail->listing, list_insn(thread, match, loop_cost, traced->insn));
+    LC_PUSH(arena, &detail->listing, list_insn(context, loop_cost, traced->insn));
   LC_SORT(detail->listing, compare_listed);
   LC_EACH (reason, binary_loop->evidence)
     LC_PUSH(arena, &detail->evidence, lc_arena_strdup(arena, *reason));

@@ -17,6 +17,7 @@ struct lc_function_request {
   struct lc_indices instances, loop_ids;
 };
 
-// Appends to the loops and the source loops of `found`.
-void lc_analyse_function(const struct lc_thread_context *thread,
+// Appends to the loops and the source loops of `found`. The context must have its module, cost
+// context and arena; the rest is set here.
+void lc_analyse_function(struct lc_function_context *context,
                          const struct lc_function_request *request, struct lc_result *found);

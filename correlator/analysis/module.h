@@ -36,11 +36,14 @@ LC_MUST_CHECK struct lc_error *lc_module_init(struct lc_module *module, const ch
                                               struct lc_notes *notes);
 void lc_module_deinit(struct lc_module *module);
 
-// One thread's tools, while it analyses functions of the module.
-struct lc_thread_context {
+// One function of the module, and the tools of the thread that analyses it.
+struct lc_function_context {
   const struct lc_module *module;
   struct lc_cost_context *cost;
   struct lc_arena *results;
+  uint32_t index;
+  struct lc_decoded_function *function;
+  const struct lc_match *match; // the function's
 };
 
 // For one thread. Whether or not this fails, the context must be deinitialized.

@@ -15,14 +15,14 @@ static double cycles_each(const struct lc_profile *profile, double seconds, doub
   return seconds > 0 ? seconds * profile->machine.hertz / iterations : NAN;
 }
 
-struct lc_loop_profile lc_profile_of_loop(const struct lc_thread_context *thread,
+struct lc_loop_profile lc_profile_of_loop(const struct lc_function_context *context,
                                           const struct lc_loop_activity *activity) {
-  const struct lc_profile *profile = thread->module->profile;
+  const struct lc_profile *profile = context->module->profile;
   struct lc_loop_profile result = {true, coverage_of(profile, activity->seconds), *activity,
                                    cycles_each(profile, activity->seconds, activity->iterations)};
   result.activity.body_branches = (struct lc_body_branches){0};
   LC_EACH (body_branch, activity->body_branches) {
-    LC_PUSH(thread->results, &result.activity.body_branches, *body_branch);
+    LC_PUSH(context->results, &result.activity.body_branches, *body_branch);
     LC_LAST(result.activity.body_branches).insn = NULL;
   }
   return result;
@@ -34,16 +34,6 @@ static bool lies_in_own_loop(const struct lc_match *match, const struct lc_insta
     if (lc_cfg_loop_holds(match->code->cfg, *loop, match->code->block_of[insn]))
       return true;
   return false;
-}
-
-static struct lc_time time_outside_loops(const struct lc_profile_module *profiled,
-                                         const struct lc_match *match,
-                                         const struct lc_instance *instance) {
-  struct lc_time time = {0};
-  LC_EACH (at, instance->insns)
-    if (!lies_in_own_loop(match, instance, *at))
-      lc_time_add_insn(&time, profiled, &match->code->insns.items[*at]);
-  return time;
 }
 
 // One binary loop may serve as both tail and fallback. Where no entry was replayed to tell which it
@@ -77,16 +67,20 @@ static void split_by_role(struct lc_source_loop_profile *profile,
 }
 
 struct lc_source_loop_profile
-lc_profile_of_instance(const struct lc_thread_context *thread, const struct lc_match *match,
-                       const struct lc_instance *instance,
+lc_profile_of_instance(const struct lc_function_context *context,
                        const struct lc_source_loop_result *described) {
-  const struct lc_module *module = thread->module;
-  struct lc_time outside = time_outside_loops(module->profiled, match, instance);
+  const struct lc_module *module = context->module;
+  const struct lc_match *match = context->match;
+  const struct lc_instance *instance = match->instances.items[described->instance_index];
+  struct lc_time outside = {0};
+  LC_EACH (at, instance->insns)
+    if (!lies_in_own_loop(match, instance, *at))
+      lc_time_add_insn(&outside, module->profiled, &match->code->insns.items[*at]);
   struct lc_source_loop_profile profile = {
       .is_present = true,
       .counts_trips = module->profile->has_trip_counts,
       .callee_seconds = outside.callee_seconds,
-      .trips = lc_trips_of(module->profiled, match, instance, thread->results)};
+      .trips = lc_trips_of(module->profiled, match, instance, context->results)};
   if (instance->loops.count) {
     profile.guard_seconds = outside.seconds;
   } else {

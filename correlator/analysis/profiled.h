@@ -3,10 +3,8 @@
 
 #include "analysis/result.h"
 
-struct lc_loop_profile lc_profile_of_loop(const struct lc_thread_context *thread,
+struct lc_loop_profile lc_profile_of_loop(const struct lc_function_context *context,
                                           const struct lc_loop_activity *activity);
 // The binary loops of `described` must have their profiles already.
-struct lc_source_loop_profile lc_profile_of_instance(const struct lc_thread_context *thread,
-                                                     const struct lc_match *match,
-                                                     const struct lc_instance *instance,
+struct lc_source_loop_profile lc_profile_of_instance(const struct lc_function_context *context,
                                                      const struct lc_source_loop_result *described);

@@ -13,14 +13,15 @@ static bool is_number(const char *text, const char *digits) {
   return *text && strspn(text, digits) == strlen(text);
 }
 
-struct lc_selector lc_selector_parse(const char *text, struct lc_arena *arena) {
+struct lc_selector lc_selector_parse(const struct lc_module *module, const char *text,
+                                     struct lc_arena *arena) {
   const char *decimal = "0123456789", *colon = strrchr(text, ':');
   if (is_number(text, decimal))
-    return (struct lc_selector){LC_SELECT_ID, strtoull(text, NULL, 10), text};
+    return (struct lc_selector){LC_SELECT_ID, strtoull(text, NULL, 10), text, module};
   if (strncasecmp(text, "0x", 2) == 0 && is_number(text + 2, "0123456789abcdefABCDEF"))
-    return (struct lc_selector){LC_SELECT_ADDRESS, strtoull(text, NULL, 16), text};
+    return (struct lc_selector){LC_SELECT_ADDRESS, strtoull(text, NULL, 16), text, module};
   if (!colon || !is_number(colon + 1, decimal))
-    return (struct lc_selector){LC_SELECT_FUNCTION, 0, text};
+    return (struct lc_selector){LC_SELECT_FUNCTION, 0, text, module};
 
   char *file = lc_arena_strndup(arena, text, (size_t)(colon - text));
   // A position copied from a compiler's message has a column too.
@@ -33,7 +34,7 @@ struct lc_selector lc_selector_parse(const char *text, struct lc_arena *arena) {
   while (lc_text_starts_with(path, "../"))
     path += strlen("../");
   return (struct lc_selector){LC_SELECT_LINE, LC_MIN(strtoull(colon + 1, NULL, 10), UINT32_MAX),
-                              path};
+                              path, module};
 }
 
 const char *lc_function_stem(const char *demangled, struct lc_arena *arena) {
@@ -91,7 +92,8 @@ static bool shows_address(const struct lc_image *image, const struct lc_function
 }
 
 static struct lc_indices functions_at_line(const struct lc_selector *selector,
-                                           const struct lc_module *module, struct lc_arena *arena) {
+                                           struct lc_arena *arena) {
+  const struct lc_module *module = selector->module;
   struct lc_debug *debug = lc_image_debug(module->image);
   uint32_t line = (uint32_t)selector->number, first = line, last = line;
   struct lc_units units = lc_debug_units_naming(debug, selector->name, arena);
@@ -112,14 +114,14 @@ static struct lc_indices functions_at_line(const struct lc_selector *selector,
   return lc_debug_functions_at(debug, selector->name, first, last, arena);
 }
 
-struct lc_indices lc_selector_functions(const struct lc_selector *selector,
-                                        const struct lc_module *module, bool is_wider,
+struct lc_indices lc_selector_functions(const struct lc_selector *selector, bool is_wider,
                                         struct lc_arena *arena) {
+  const struct lc_module *module = selector->module;
   struct lc_debug *debug = lc_image_debug(module->image);
   if (selector->kind == LC_SELECT_LINE && is_wider)
     return lc_debug_functions_at(debug, selector->name, 1, UINT32_MAX, arena);
   if (selector->kind == LC_SELECT_LINE)
-    return functions_at_line(selector, module, arena);
+    return functions_at_line(selector, arena);
   if (selector->kind == LC_SELECT_FUNCTION && is_wider)
     return lc_debug_functions_inlining(debug, selector->name, arena);
 
@@ -139,6 +141,12 @@ unsigned lc_selector_fit_loop(const struct lc_selector *selector,
                               const struct lc_loop_result *loop) {
   if (selector->kind == LC_SELECT_ID)
     return loop->id == selector->number;
+  if (selector->kind != LC_SELECT_ADDRESS && loop->source_loop)
+    return lc_selector_fit_source_loop(selector, loop->source_loop);
+  const struct lc_module *module = selector->module;
+  uint32_t function = module->loop_index.loops.items[loop->id].function;
+  if (selector->kind == LC_SELECT_FUNCTION)
+    return is_named(selector->name, &lc_image_functions(module->image)->items[function]);
   LC_EACH (range, loop->ranges)
     if (selector->kind == LC_SELECT_ADDRESS && range->start <= selector->number &&
         selector->number < range->end)
@@ -161,7 +169,6 @@ static unsigned fit_line(const struct lc_selector *selector,
 }
 
 unsigned lc_selector_fit_source_loop(const struct lc_selector *selector,
-                                     const struct lc_module *module,
                                      const struct lc_source_loop_result *source_loop) {
   if (selector->kind == LC_SELECT_LINE)
     return fit_line(selector, source_loop);
@@ -172,6 +179,7 @@ unsigned lc_selector_fit_source_loop(const struct lc_selector *selector,
       return 1;
   return names_function(selector->name, source_loop->written_in) ||
          (source_loop->function_index != LC_NO_INDEX &&
-          is_named(selector->name,
-                   &lc_image_functions(module->image)->items[source_loop->function_index]));
+          is_named(
+              selector->name,
+              &lc_image_functions(selector->module->image)->items[source_loop->function_index]));
 }

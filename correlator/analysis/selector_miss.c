@@ -5,16 +5,16 @@
 
 #include <inttypes.h>
 
-static struct lc_error *miss_id(const struct lc_selector *selector,
-                                const struct lc_module *module) {
+static struct lc_error *miss_id(const struct lc_selector *selector) {
+  const struct lc_module *module = selector->module;
   return lc_error_format("%s has no loop %s: its ids run from 0 to %zu; to select by line, write "
                          "%s:FILE:%s",
                          module->path, selector->name, module->loop_index.loops.count - 1,
                          module->path, selector->name);
 }
 
-static struct lc_error *miss_address(const struct lc_selector *selector,
-                                     const struct lc_module *module) {
+static struct lc_error *miss_address(const struct lc_selector *selector) {
+  const struct lc_module *module = selector->module;
   size_t nearest = 0;
   uint64_t min_distance = UINT64_MAX, nearest_header = 0;
   for (size_t id = 0; id < module->loop_index.loops.count; id++) {
@@ -31,8 +31,8 @@ static struct lc_error *miss_address(const struct lc_selector *selector,
                          module->path, selector->name, nearest, nearest_header);
 }
 
-static struct lc_error *miss_file(const struct lc_selector *selector,
-                                  const struct lc_module *module) {
+static struct lc_error *miss_file(const struct lc_selector *selector) {
+  const struct lc_module *module = selector->module;
   LC_SCRATCH(scratch);
   struct lc_strings names = {0};
   const struct lc_unit *last = NULL;
@@ -52,10 +52,11 @@ static struct lc_error *miss_file(const struct lc_selector *selector,
 }
 
 static struct lc_error *miss_line(const struct lc_selector *selector,
-                                  const struct lc_module *module, const struct lc_result *near) {
+                                  const struct lc_result *near) {
   LC_SCRATCH(scratch);
-  if (!lc_debug_units_naming(lc_image_debug(module->image), selector->name, &scratch).count)
-    return miss_file(selector, module);
+  if (!lc_debug_units_naming(lc_image_debug(selector->module->image), selector->name, &scratch)
+           .count)
+    return miss_file(selector);
   uint32_t before = 0, after = UINT32_MAX;
   LC_EACH (source_loop, near->source_loops) {
     struct lc_position at = (*source_loop)->at;
@@ -71,14 +72,14 @@ static struct lc_error *miss_line(const struct lc_selector *selector,
     LC_PUSH(&scratch, &nearest, lc_arena_printf(&scratch, "%s:%" PRIu32, selector->name, after));
   if (!nearest.count)
     return lc_error_format("%s has no loop from %s; `loopcorr loops` lists those that it has",
-                           module->path, selector->name);
+                           selector->module->path, selector->name);
   return lc_error_format("no loop at %s:%" PRIu64 "; the nearest %s %s", selector->name,
                          selector->number, nearest.count == 1 ? "is" : "are",
                          lc_strings_join(&scratch, &nearest, " and "));
 }
 
-static struct lc_error *miss_function(const struct lc_selector *selector,
-                                      const struct lc_module *module) {
+static struct lc_error *miss_function(const struct lc_selector *selector) {
+  const struct lc_module *module = selector->module;
   LC_SCRATCH(scratch);
   struct lc_strings names = {0};
   const struct lc_functions *functions = lc_image_functions(module->image);
@@ -89,23 +90,23 @@ static struct lc_error *miss_function(const struct lc_selector *selector,
   if (!names.count)
     return lc_error_format("%s is stripped of its function names; select a loop id or an address",
                            module->path);
-  bool exists = lc_selector_functions(selector, module, false, &scratch).count;
+  bool exists = lc_selector_functions(selector, false, &scratch).count;
   return lc_error_format("%s has no %s '%s'; the closest name with loops is '%s'", module->path,
                          exists ? "loop in" : "function", selector->name,
                          lc_strings_closest(&names, selector->name));
 }
 
 struct lc_error *lc_selector_miss(const struct lc_selector *selector,
-                                  const struct lc_module *module, const struct lc_result *near) {
+                                  const struct lc_result *near) {
   if (selector->kind == LC_SELECT_LINE)
-    return miss_line(selector, module, near);
-  if (!module->loop_index.loops.count)
+    return miss_line(selector, near);
+  if (!selector->module->loop_index.loops.count)
     return lc_error_format(
         "%s has no binary loops; `loopcorr loops` says what became of its source loops",
-        module->path);
+        selector->module->path);
   if (selector->kind == LC_SELECT_ID)
-    return miss_id(selector, module);
+    return miss_id(selector);
   if (selector->kind == LC_SELECT_ADDRESS)
-    return miss_address(selector, module);
-  return miss_function(selector, module);
+    return miss_address(selector);
+  return miss_function(selector);
 }

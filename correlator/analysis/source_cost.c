@@ -36,17 +36,18 @@ static bool holds_variable_loop(const struct lc_match *match, const struct lc_in
 }
 
 // A constant comes first, then the user's count, then the profile's.
-static void choose_trip_count(const struct lc_thread_context *thread, const struct lc_match *match,
+static void choose_trip_count(const struct lc_function_context *context,
                               struct lc_source_loop_result *result) {
+  const struct lc_match *match = context->match;
   const struct lc_instance *instance = match->instances.items[result->instance_index];
   result->trip_count = constant_trip_count(match, instance);
   result->has_constant_trip_count = result->trip_count != 0;
-  if (result->trip_count && thread->module->profile)
-    lc_trips_fix(&result->profile.trips, result->trip_count, thread->results);
+  if (result->trip_count && context->module->profile)
+    lc_trips_fix(&result->profile.trips, result->trip_count, context->results);
   if (result->trip_count || !instance->loops.count)
     return;
   if (!holds_variable_loop(match, instance))
-    result->trip_count = thread->module->trip_count;
+    result->trip_count = context->module->trip_count;
   if (!result->trip_count && result->profile.trips.mean > 0) {
     result->has_measured_trip_count = true;
     result->trip_count = (uint64_t)fmax(1, round(result->profile.trips.mean));
@@ -78,29 +79,28 @@ static bool can_run(const struct lc_source_loop_result *result) {
   return true;
 }
 
-void lc_add_source_cost(const struct lc_thread_context *thread,
-                        struct lc_decoded_function *function,
+void lc_add_source_cost(const struct lc_function_context *context,
                         struct lc_source_loop_result *result) {
   LC_SCRATCH(scratch);
-  choose_trip_count(thread, &function->match, result);
+  choose_trip_count(context, result);
   bool has_iterations =
       result->loops.count || (result->fate == LC_FATE_UNROLLED && result->trip_count);
   if (!has_iterations || !can_run(result))
     return;
-  struct lc_cost_query query = lc_cost_query_of(result, function, &scratch);
-  result->cycles_per_iteration = lc_cost_source_loop(thread->cost, &query, &scratch).cycles;
+  struct lc_cost_query query = lc_cost_query_of(result, context->function, &scratch);
+  result->cycles_per_iteration = lc_cost_source_loop(context->cost, &query, &scratch).cycles;
 }
 
-void lc_add_comparable(const struct lc_thread_context *thread, struct lc_decoded_function *function,
+void lc_add_comparable(const struct lc_function_context *context,
                        struct lc_source_loop_result *result) {
   LC_SCRATCH(scratch);
-  struct lc_cost_query query = lc_cost_query_of(result, function, &scratch);
+  struct lc_cost_query query = lc_cost_query_of(result, context->function, &scratch);
   query.options = LC_COMPARED_COST;
-  struct lc_source_cost cost = lc_cost_source_loop(thread->cost, &query, &scratch);
-  result->comparable = LC_NEW(thread->results, struct lc_comparable, 1);
+  struct lc_source_cost cost = lc_cost_source_loop(context->cost, &query, &scratch);
+  result->comparable = LC_NEW(context->results, struct lc_comparable, 1);
   *result->comparable = (struct lc_comparable){
-      lc_cost_summarize(thread->cost, &cost, query.trips.mean, thread->results),
-      lc_source_work_of(&function->match, query.instance)};
+      lc_cost_summarize(context->cost, &cost, query.trips.mean, context->results),
+      lc_source_work_of(context->match, query.instance)};
 }
 
 static int compare_counts(const void *left, const void *right) {
@@ -125,16 +125,15 @@ static uint64_t find_break_even(struct lc_model *model, const struct lc_entry_pl
   return LC_NEVER;
 }
 
-void lc_add_cost_by_trip_count(const struct lc_thread_context *thread,
-                               const struct lc_decoded_function *function,
+void lc_add_cost_by_trip_count(const struct lc_function_context *context,
                                struct lc_source_loop_result *result) {
-  const struct lc_match *match = &function->match;
+  const struct lc_match *match = context->match;
   const struct lc_binary_loop *main =
       lc_instance_main(match, match->instances.items[result->instance_index]);
   if (!main || result->has_constant_trip_count || isnan(result->cycles_per_iteration))
     return;
   LC_SCRATCH(scratch);
-  struct lc_entry_plan plan = lc_entry_plan_of(match, main, function->loop_cost, &scratch);
+  struct lc_entry_plan plan = lc_entry_plan_of(match, main, context->function->loop_cost, &scratch);
   // The worst cases are just short of a full iteration of the main loop.
   uint64_t factor = LC_MAX(main->shape.factor, 4);
   uint64_t counts[] = {1,
@@ -150,9 +149,9 @@ void lc_add_cost_by_trip_count(const struct lc_thread_context *thread,
   for (size_t at = 0; at < LC_COUNT_OF(counts); at++) {
     if (!counts[at] || (at && counts[at] == counts[at - 1]))
       continue;
-    struct lc_entry_cost run = lc_entry_cost(thread->cost->model, &plan, counts[at]);
+    struct lc_entry_cost run = lc_entry_cost(context->cost->model, &plan, counts[at]);
     if (!isnan(run.cycles))
-      LC_PUSH(thread->results, &result->by_trip_count, run);
+      LC_PUSH(context->results, &result->by_trip_count, run);
   }
-  result->break_even = find_break_even(thread->cost->model, &plan, main, &scratch);
+  result->break_even = find_break_even(context->cost->model, &plan, main, &scratch);
 }

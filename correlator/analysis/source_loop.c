@@ -38,8 +38,7 @@ static void describe_by_lines(const struct lc_match *match, const struct lc_inst
   result->is_statement = false;
   LC_EACH (loop, instance->loops)
     LC_EACH (traced, match->binary_loops[*loop].body.trace) {
-      struct lc_location location =
-          match->code->locations[lc_code_index(match->code, traced->insn)];
+      struct lc_location location = lc_code_location(match->code, traced->insn);
       result->last_line = LC_MAX(result->last_line, lc_instance_position(instance, location).line);
     }
 }
@@ -62,15 +61,14 @@ static bool is_target_clone(const struct lc_image *image, const struct lc_functi
   return false;
 }
 
-struct lc_source_loop_result *lc_describe_instance(const struct lc_thread_context *thread,
-                                                   const struct lc_match *match,
-                                                   const struct lc_instance *instance,
-                                                   uint32_t function) {
-  const struct lc_module *module = thread->module;
-  struct lc_arena *arena = thread->results;
+struct lc_source_loop_result *lc_describe_instance(const struct lc_function_context *context,
+                                                   const struct lc_instance *instance) {
+  const struct lc_match *match = context->match;
+  const struct lc_module *module = context->module;
+  struct lc_arena *arena = context->results;
   struct lc_source_loop_result *result =
       describe_statement(instance->source, &instance->decisions, arena);
-  result->function_index = function;
+  result->function_index = context->index;
   result->parent_index = instance->parent ? instance->parent->index : LC_NO_INDEX;
   if (!result->written_in)
     result->written_in = instance->scope->name;
@@ -87,15 +85,16 @@ struct lc_source_loop_result *lc_describe_instance(const struct lc_thread_contex
     if (!scope->is_artificial && !(scope->name && strstr(scope->name, "omp_outlined")))
       LC_PUSH(arena, &result->inlined_at, {scope->call, scope->name});
 
+  const uint32_t *ids = module->loop_index.loop_ids[context->index].items;
   if (instance->host) {
     result->host = instance->host->source->at;
     LC_EACH (loop, instance->host->loops)
-      LC_PUSH(arena, &result->host_loop_ids, module->loop_index.loop_ids[function].items[*loop]);
+      LC_PUSH(arena, &result->host_loop_ids, ids[*loop]);
   }
   LC_EACH (remainder, instance->remainders) {
     LC_PUSH(arena, &result->remainders,
-            {remainder->role, module->loop_index.loop_ids[function].items[remainder->loop],
-             remainder->is_masked, remainder->max_iterations, .ranges = {0}});
+            {remainder->role, ids[remainder->loop], remainder->is_masked, remainder->max_iterations,
+             .ranges = {0}});
     LC_EACH (at, remainder->insns)
       lc_ranges_extend(&LC_LAST(result->remainders).ranges, module->image,
                        &match->code->insns.items[*at], arena);

@@ -4,10 +4,8 @@
 #include "analysis/result.h"
 
 // Describes all but its loops, pragmas and cycles.
-struct lc_source_loop_result *lc_describe_instance(const struct lc_thread_context *thread,
-                                                   const struct lc_match *match,
-                                                   const struct lc_instance *instance,
-                                                   uint32_t function);
+struct lc_source_loop_result *lc_describe_instance(const struct lc_function_context *context,
+                                                   const struct lc_instance *instance);
 // Adds its pragmas, each with whether it was honoured. Its loops must be known.
 void lc_add_pragmas(struct lc_source_loop_result *result, const struct lc_source_loop *source,
                     struct lc_arena *arena);

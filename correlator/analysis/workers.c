@@ -20,13 +20,14 @@ void lc_request_detail(struct lc_function_requests *requests, uint32_t function,
 
 struct work {
   const struct lc_function_requests *requests;
-  struct lc_thread_context *threads;
+  struct lc_function_context *threads;
   struct lc_result *found; // for each request
 };
 
 static void run_request(void *context, size_t item, unsigned worker) {
   struct work *work = context;
-  lc_analyse_function(&work->threads[worker], &work->requests->items[item], &work->found[item]);
+  struct lc_function_context tools = work->threads[worker];
+  lc_analyse_function(&tools, &work->requests->items[item], &work->found[item]);
 }
 
 struct lc_error *lc_analyse_functions(const struct lc_module *module,
@@ -35,12 +36,13 @@ struct lc_error *lc_analyse_functions(const struct lc_module *module,
   LC_SCRATCH(scratch);
   result->module = module;
   unsigned workers = (unsigned)LC_MIN(lc_parallel_workers(), LC_MAX(requests->count, 1));
-  struct work work = {requests, LC_NEW(&scratch, struct lc_thread_context, workers),
+  struct work work = {requests, LC_NEW(&scratch, struct lc_function_context, workers),
                       LC_NEW(&scratch, struct lc_result, requests->count)};
   struct lc_error *error = NULL;
   for (unsigned worker = 0; worker < workers && !error; worker++) {
-    work.threads[worker] = (struct lc_thread_context){
-        module, LC_NEW(&scratch, struct lc_cost_context, 1), LC_NEW(&scratch, struct lc_arena, 1)};
+    work.threads[worker] =
+        (struct lc_function_context){module, LC_NEW(&scratch, struct lc_cost_context, 1),
+                                     .results = LC_NEW(&scratch, struct lc_arena, 1)};
     error = lc_module_init_cost_context(module, work.threads[worker].cost);
   }
   if (!error)

@@ -12,7 +12,7 @@
 #include "flow/body.h"
 #include "flow/decode.h"
 
-#include <uthash.h>
+#include <string.h>
 
 enum { MAX_CALLEE_BYTES = 2048, MAX_CALL_DEPTH = 3, MAX_SPLICED_STEPS = 4000 };
 
@@ -22,28 +22,16 @@ struct lc_callee {
 };
 
 // In a shared library, even a call to its own function goes through a stub.
-struct lc_import {
-  const struct lc_function *function; // NULL if it is another module's
-  UT_hash_handle hh;
-};
-
-void lc_callees_deinit(struct lc_callees *callees) {
-  HASH_CLEAR(hh, callees->imports);
-  lc_arena_deinit(&callees->arena);
-}
-
 static const struct lc_function *function_named(struct lc_callees *callees, const char *symbol) {
-  struct lc_import *import;
-  HASH_FIND_STR(callees->imports, symbol, import);
-  if (import)
-    return import->function;
-  import = LC_NEW(&callees->arena, struct lc_import, 1);
+  size_t size = strlen(symbol) + 1;
+  const struct lc_function **found = lc_map_find(callees->imports, symbol, size);
+  if (found)
+    return *found;
+  found = lc_map_get(&callees->arena, &callees->imports, symbol, size, sizeof(void *));
   LC_EACH (function, *lc_image_functions(callees->image))
-    if (!import->function && lc_text_equal(function->symbol, symbol))
-      import->function = function;
-  const char *key = lc_arena_strdup(&callees->arena, symbol);
-  HASH_ADD_KEYPTR(hh, callees->imports, key, strlen(key), import);
-  return import->function;
+    if (!*found && lc_text_equal(function->symbol, symbol))
+      *found = function;
+  return *found;
 }
 
 const struct lc_function *lc_function_called(struct lc_callees *callees,
@@ -104,15 +92,14 @@ static const struct lc_callee *callee_of(struct lc_callees *callees,
   const struct lc_function *function = lc_function_called(callees, call);
   if (!function || function->parts.items[0].end - function->parts.items[0].start > MAX_CALLEE_BYTES)
     return &unseen;
-  const struct lc_functions *functions = lc_image_functions(callees->image);
-  if (!callees->by_function)
-    callees->by_function = LC_NEW(&callees->arena, struct lc_callee *, functions->count);
-  uint32_t index = (uint32_t)(function - functions->items);
-  if (!callees->by_function[index]) {
-    struct lc_callee callee = decode(callees, index);
-    callees->by_function[index] = lc_arena_copy(&callees->arena, &callee, 1, sizeof callee);
+  uint32_t index = (uint32_t)(function - lc_image_functions(callees->image)->items);
+  struct lc_callee *callee = lc_map_find(callees->by_function, &index, sizeof index);
+  if (!callee) {
+    callee =
+        lc_map_get(&callees->arena, &callees->by_function, &index, sizeof index, sizeof *callee);
+    *callee = decode(callees, index);
   }
-  return callees->by_function[index];
+  return callee;
 }
 
 enum lc_callee_kind lc_callee_kind_at(struct lc_callees *callees, const struct lc_trace *trace,

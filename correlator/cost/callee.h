@@ -2,6 +2,7 @@
 // small function without branches. For any other callee the part that is left out gets an interval.
 #pragma once
 
+#include "base/map.h"
 #include "flow/code.h"
 #include "flow/loop_index.h"
 #include "flow/trace.h"
@@ -20,12 +21,10 @@ struct lc_callees {
   struct lc_image *image;
   const struct lc_loop_index *loop_index;
   struct lc_decoder *decoder;
-  struct lc_callee **by_function; // each NULL until it is needed
-  struct lc_import *imports;      // a hash table, by symbol
+  struct lc_map by_function; // each is decoded when it is first needed
+  struct lc_map imports;     // from a symbol to its function; NULL if that is another module's
   struct lc_arena arena;
 };
-
-void lc_callees_deinit(struct lc_callees *callees);
 
 // NULL if the callee is not known, or is another module's.
 const struct lc_function *lc_function_called(struct lc_callees *callees,

@@ -131,7 +131,7 @@ static bool branches_on_data(const struct lc_weighted_trace *weighted,
   if (!weighted->binary_loop)
     return !weighted->serves; // a remainder branches on what is left of the count
   struct lc_dataflow *flow = weighted->match->flow;
-  uint32_t block = flow->code->block_of[lc_code_index(flow->code, traced->insn)];
+  uint32_t block = lc_code_block(flow->code, traced->insn);
   const struct lc_value *test = flow->tests[block];
   bool has_pattern = test && test->kind == LC_VALUE_COMPARED;
   for (size_t at = 0; has_pattern && at < test->terms.count; at++)

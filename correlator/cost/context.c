@@ -21,7 +21,7 @@ struct lc_error *lc_cost_context_init(struct lc_cost_context *context) {
 }
 
 void lc_cost_context_deinit(struct lc_cost_context *context) {
-  lc_callees_deinit(&context->callees);
+  lc_arena_deinit(&context->callees.arena);
   lc_model_destroy(context->model);
   if (context->decoder)
     lc_decoder_destroy(context->decoder);
@@ -42,8 +42,7 @@ const struct lc_loop_cost *lc_function_loop_cost(struct lc_cost_context *context
                                                  uint32_t loop) {
   const struct lc_match *match = &function->match;
   if (!function->loop_cost[loop].paths.count)
-    function->loop_cost[loop] = lc_loop_cost_of(context->model, match, &match->binary_loops[loop],
-                                                context->profile, match->arena);
+    function->loop_cost[loop] = lc_loop_cost_of(context->model, match, loop, context->profile);
   return &function->loop_cost[loop];
 }
 

@@ -44,7 +44,7 @@ bool *lc_error_blocks_of(const struct lc_code *code, const struct lc_body *body,
       continue;
     if (!is_error_block)
       is_error_block = LC_NEW(arena, bool, code->cfg->blocks.count);
-    uint32_t block = code->block_of[lc_code_index(code, traced->insn)];
+    uint32_t block = lc_code_block(code, traced->insn);
     uint32_t test = code->cfg->blocks.items[block].dominator;
     is_error_block[block] = true;
     if (checked == LC_OP_MUL && is_second_nan_test(code, test))

@@ -53,12 +53,11 @@ static double *equal_weights(const struct lc_loop_cost *loop_cost, struct lc_are
 }
 
 struct lc_loop_cost lc_loop_cost_of(struct lc_model *model, const struct lc_match *match,
-                                    const struct lc_binary_loop *binary_loop,
-                                    const struct lc_profile_module *profile,
-                                    struct lc_arena *arena) {
+                                    uint32_t loop, const struct lc_profile_module *profile) {
   LC_SCRATCH(scratch);
   struct lc_loop_cost loop_cost = {0};
-  uint32_t loop = binary_loop->body.loop;
+  struct lc_arena *arena = match->arena;
+  const struct lc_binary_loop *binary_loop = &match->binary_loops[loop];
   if (profile)
     loop_cost.activity = lc_loop_activity_of(profile, match, loop, arena);
   const bool *is_error_block = lc_error_blocks_of(match->code, &binary_loop->body, &scratch);

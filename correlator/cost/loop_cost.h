@@ -17,11 +17,9 @@ struct lc_loop_cost {
   struct lc_loop_activity activity; // all zeros without a profile
 };
 
-// `profile` may be NULL.
+// `profile` may be NULL. The result is in the match's arena.
 struct lc_loop_cost lc_loop_cost_of(struct lc_model *model, const struct lc_match *match,
-                                    const struct lc_binary_loop *binary_loop,
-                                    const struct lc_profile_module *profile,
-                                    struct lc_arena *arena);
+                                    uint32_t loop, const struct lc_profile_module *profile);
 // Sets `cycles` and `typical` from the timings and weights.
 void lc_loop_cost_average(struct lc_loop_cost *loop_cost);
 

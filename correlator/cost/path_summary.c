@@ -20,8 +20,7 @@ static void add_feature(struct features *features, uint64_t feature) {
 
 // What the branch found to be true, by the constant that it compares with.
 static uint64_t outcome_of(const struct lc_dataflow *flow, const struct lc_trace_insn *traced) {
-  const struct lc_value *test =
-      flow->tests[flow->code->block_of[lc_code_index(flow->code, traced->insn)]];
+  const struct lc_value *test = flow->tests[lc_code_block(flow->code, traced->insn)];
   const struct lc_value *limit =
       test && test->kind == LC_VALUE_COMPARED ? lc_value_input(test, 1) : NULL;
   enum lc_condition held =
@@ -37,8 +36,7 @@ static struct features features_of(const struct lc_weighted_trace *weighted) {
   LC_EACH (traced, *weighted->trace) {
     if (!lc_code_holds(code, traced->insn) || traced->controls_loop)
       continue;
-    struct lc_position at =
-        lc_instance_position(instance, code->locations[lc_code_index(code, traced->insn)]);
+    struct lc_position at = lc_instance_position(instance, lc_code_location(code, traced->insn));
     if (!at.line)
       continue;
     // Lines count from the loop's, which may have moved.

@@ -18,6 +18,7 @@ struct builder {
   struct lc_cost_context *context;
   const struct lc_cost_query *query;
   const struct lc_match *match;
+  struct lc_cost_options options;
   struct lc_loop_cost *loop_cost; // for each of the function's loops, as the options want them
   struct lc_source_cost cost;
   struct lc_arena *arena;
@@ -25,37 +26,36 @@ struct builder {
 
 // Traces
 
-static bool serves_inner_loop(const struct lc_match *match,
-                              const struct lc_binary_loop *binary_loop,
+static bool serves_inner_loop(const struct lc_match *match, uint32_t loop,
                               const struct lc_trace_insn *traced) {
+  const struct lc_instance *own = match->binary_loops[loop].instance;
   const struct lc_instance *owner = match->instance_of[lc_code_index(match->code, traced->insn)];
-  for (; owner && owner != binary_loop->instance; owner = owner->parent)
-    if (owner->loops.count && !lc_instance_holds(owner, binary_loop->instance))
+  for (; owner && owner != own; owner = owner->parent)
+    if (owner->loops.count && !lc_instance_holds(owner, own))
       return true;
   return false;
 }
 
-static struct lc_trace without_inner_guards(const struct builder *builder,
-                                            const struct lc_binary_loop *binary_loop,
+static struct lc_trace without_inner_guards(const struct builder *builder, uint32_t loop,
                                             struct lc_trace trace) {
-  if (!builder->match->code->cfg->loops.items[binary_loop->body.loop].children.count)
+  if (!builder->match->code->cfg->loops.items[loop].children.count)
     return trace;
   struct lc_trace own = {0};
   LC_EACH (traced, trace)
-    if (traced->controls_loop || !serves_inner_loop(builder->match, binary_loop, traced))
+    if (traced->controls_loop || !serves_inner_loop(builder->match, loop, traced))
       LC_PUSH(builder->arena, &own, *traced);
   return own;
 }
 
 static struct lc_trace with_callees(const struct builder *builder, struct lc_trace trace) {
-  if (!builder->query->options.includes_callees)
+  if (!builder->options.includes_callees)
     return trace;
   return lc_callees_splice(&builder->context->callees, &trace, builder->arena);
 }
 
 static struct lc_timing time_trace(const struct builder *builder, const struct lc_trace *trace,
                                    bool is_straight) {
-  struct lc_model_options options = {.ignores_placement = builder->query->options.ignores_placement,
+  struct lc_model_options options = {.ignores_placement = builder->options.ignores_placement,
                                      .has_free_iterations = is_straight};
   return lc_model_loop_with(builder->context->model, trace, options, builder->arena);
 }
@@ -64,18 +64,17 @@ static struct lc_timing time_trace(const struct builder *builder, const struct l
 static struct lc_loop_cost time_loop(const struct builder *builder, uint32_t loop) {
   struct lc_loop_cost loop_cost =
       *lc_function_loop_cost(builder->context, builder->query->function, loop);
+  struct lc_arena *arena = builder->arena;
   size_t count = loop_cost.paths.count;
   loop_cost.paths.items =
-      lc_arena_copy(builder->arena, loop_cost.paths.items, count, sizeof(struct lc_path));
-  loop_cost.timings =
-      lc_arena_copy(builder->arena, loop_cost.timings, count, sizeof *loop_cost.timings);
+      lc_arena_copy(arena, loop_cost.paths.items, count, sizeof(struct lc_path));
+  loop_cost.timings = lc_arena_copy(arena, loop_cost.timings, count, sizeof *loop_cost.timings);
   for (size_t path = 0; path < count; path++) {
     struct lc_trace *trace = &loop_cost.paths.items[path].trace;
-    struct lc_trace own =
-        without_inner_guards(builder, &builder->match->binary_loops[loop], *trace);
+    struct lc_trace own = without_inner_guards(builder, loop, *trace);
     struct lc_trace whole = with_callees(builder, own);
     bool is_moved =
-        builder->query->options.ignores_placement && loop_cost.timings[path].alignment_cycles > 0;
+        builder->options.ignores_placement && loop_cost.timings[path].alignment_cycles > 0;
     if (own.count == trace->count && whole.count == own.count && !is_moved)
       continue;
     *trace = whole;
@@ -159,7 +158,7 @@ static void add_version(struct builder *builder, const struct lc_binary_loop *ve
   struct lc_entry_plan plan = {0};
   if (builder->query->trips.count && !builder->match->code->cfg->loops.items[loop].children.count)
     plan = lc_entry_plan_of(builder->match, version, builder->loop_cost, builder->arena);
-  plan.ignores_placement = builder->query->options.ignores_placement;
+  plan.ignores_placement = builder->options.ignores_placement;
 
   double steady_cycles = runs * builder->loop_cost[loop].cycles;
   double cycles =
@@ -220,7 +219,8 @@ static void add_unrolled(struct builder *builder) {
 struct lc_source_cost lc_cost_source_loop(struct lc_cost_context *context,
                                           const struct lc_cost_query *query,
                                           struct lc_arena *arena) {
-  struct builder builder = {context, query, &query->function->match, .arena = arena};
+  struct builder builder = {context, query, &query->function->match, query->options,
+                            .arena = arena};
   if (query->instance->loops.count)
     add_versions(&builder);
   else

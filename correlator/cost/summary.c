@@ -102,7 +102,7 @@ static void describe_step(struct lc_cost_summary *summary, const struct lc_weigh
   const struct lc_code *code = weighted->match->code;
   const struct lc_insn *insn = traced->insn;
   if (marks & LC_MARK(BRANCHES) && !summary->branch.line)
-    summary->branch = code->locations[lc_code_index(code, insn)].at;
+    summary->branch = lc_code_location(code, insn).at;
   if (marks & LC_MARK(STRIDED_ACCESSES) && weighted->binary_loop)
     summary->stride_bytes =
         fmax(summary->stride_bytes,

@@ -19,10 +19,9 @@ static void note_state(struct lc_pair *pair, const char *what, bool base, bool n
 
 void lc_pair_note_changes(struct lc_pair *pair, struct lc_arena *arena) {
   const struct lc_source_loop_result *base = pair->base, *new = pair->new;
+  const char *before = lc_fate_name(base->fate), *after = lc_fate_name(new->fate);
   if (base->fate != new->fate)
-    LC_PUSH(
-        arena, &pair->changes,
-        lc_arena_printf(arena, "fate %s -> %s", lc_fate_name(base->fate), lc_fate_name(new->fate)));
+    LC_PUSH(arena, &pair->changes, lc_arena_printf(arena, "fate %s -> %s", before, after));
   if (base->function_index != LC_NO_INDEX || new->function_index != LC_NO_INDEX)
     note_state(pair, "inlined", base->inlined_at.count, new->inlined_at.count, arena);
   const struct lc_loop_result *base_main = lc_widest_main(base), *new_main = lc_widest_main(new);
@@ -40,20 +39,10 @@ void lc_pair_note_changes(struct lc_pair *pair, struct lc_arena *arena) {
 
 // Builds
 
-static const struct lc_unit *unit_of(const struct lc_result *result,
-                                     const struct lc_source_loop_result *loop) {
-  return result->module->image && loop->function_index != LC_NO_INDEX
-             ? lc_module_unit_of(result->module, loop->function_index)
-             : NULL;
-}
-
 // Those that name files or ask for debug info say nothing about speed.
 static bool steers_code(const char *flag) {
-  static const char *const prefixes[] = {"-O", "-f", "-m", "-D", "--param", "-std", "-x86"};
-  bool steers = false;
-  for (size_t at = 0; at < LC_COUNT_OF(prefixes); at++)
-    steers |= lc_text_starts_with(flag, prefixes[at]);
-  return steers && !strchr(flag, '/') && !strstr(flag, "record");
+  return lc_text_matches(flag, "-O* -f* -m* -D* --param* -std* -x86*") && !strchr(flag, '/') &&
+         !strstr(flag, "record");
 }
 
 // An option's separate value stays with it.
@@ -73,8 +62,9 @@ static struct lc_strings steering_flags(const struct lc_producer *producer,
 struct lc_build_info lc_build_of_loop(const struct lc_result *result,
                                       const struct lc_source_loop_result *loop, const char *command,
                                       struct lc_arena *arena) {
-  struct lc_build_info build = {
-      .unit = unit_of(result, loop), .at = loop->at, .is_shared_out = loop->is_shared_out};
+  struct lc_build_info build = {.at = loop->at, .is_shared_out = loop->is_shared_out};
+  if (result->module->image && loop->function_index != LC_NO_INDEX)
+    build.unit = lc_module_unit_of(result->module, loop->function_index);
   if (!build.unit)
     return build;
   build.arch = result->module->cpu->arch;

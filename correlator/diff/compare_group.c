@@ -90,25 +90,23 @@ static void find_flip(const struct lc_pair_group *group, struct lc_function_cach
   }
 }
 
-void lc_pair_group_compare(struct lc_pair_group *group, const struct lc_diff *diff,
-                           struct lc_function_cache *caches, struct lc_arena *arena) {
+void lc_pair_group_compare(struct lc_pair_group *group, struct lc_function_cache *caches,
+                           struct lc_arena *arena) {
   LC_EACH (member, group->members) {
     LC_EACH_SIDE (side)
       (*member)->work[side] = work_of(&caches[side], lc_member_loop(*member, side));
     lc_member_infer_trips(*member, arena);
   }
   reconsider_primary(group);
-  lc_pair_group_note_time(group, diff);
+  lc_pair_group_note_time(group);
 
   struct lc_comparison *comparison = group->comparison = LC_NEW(arena, struct lc_comparison, 1);
   struct lc_side_summary *sides = comparison->sides;
-  // Both sides must be costed in the same way.
-  bool by_binary_loops = lc_result_lacks_comparables(diff->base);
   LC_EACH_SIDE (side)
-    sides[side] = lc_summarize_side(&caches[side], group, side, by_binary_loops, arena);
+    sides[side] = lc_summarize_side(&caches[side], group, side, arena);
   group->is_reordered |= strides_otherwise(&sides[LC_SIDE_BASE], &sides[LC_SIDE_NEW]);
 
-  lc_pair_group_judge(group, diff, arena);
+  lc_pair_group_judge(group, arena);
   if (may_flip(group))
     find_flip(group, caches);
   comparison->ranking = lc_rank_causes(group, arena);

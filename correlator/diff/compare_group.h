@@ -4,5 +4,5 @@
 #include "diff/comparison.h"
 
 // `caches` has one for each side. It may choose another lead for the group.
-void lc_pair_group_compare(struct lc_pair_group *group, const struct lc_diff *diff,
-                           struct lc_function_cache *caches, struct lc_arena *arena);
+void lc_pair_group_compare(struct lc_pair_group *group, struct lc_function_cache *caches,
+                           struct lc_arena *arena);

@@ -21,15 +21,10 @@ struct lc_doubts {
   LC_ARRAY_FIELDS(struct lc_doubt);
 };
 
-struct lc_ranked_cause {
-  enum lc_cause_kind kind;
-  double share;
-};
-
 // The causes of the gap that the model sees.
 struct lc_ranking {
   enum lc_side slower;
-  LC_ARRAY(struct lc_ranked_cause) causes; // a root first; the shares add up to at most 1
+  struct lc_causes causes;   // a root first; the shares add up to at most 1
   lc_cause_set alternatives; // each would have a share, if those had not taken the gap
 };
 

@@ -29,11 +29,12 @@ static void note_placement(struct lc_pair *pair, struct lc_arena *arena) {
                             factor > 1 ? "new" : "base", fmax(factor, 1 / factor)));
 }
 
-static void note_denormals(const struct lc_pair_group *group, struct lc_arena *arena) {
+static void note_denormals(struct lc_pair *pair, const struct lc_side_summary *sides,
+                           struct lc_arena *arena) {
   LC_EACH_SIDE (side)
-    if (group->comparison->sides[side].cost.traits.of[LC_TRAIT_FLUSHES_DENORMALS] >
-        group->comparison->sides[lc_side_other(side)].cost.traits.of[LC_TRAIT_FLUSHES_DENORMALS])
-      LC_PUSH(arena, &group->primary->pair->caveats,
+    if (sides[side].cost.traits.of[LC_TRAIT_FLUSHES_DENORMALS] >
+        sides[lc_side_other(side)].cost.traits.of[LC_TRAIT_FLUSHES_DENORMALS])
+      LC_PUSH(arena, &pair->caveats,
               lc_arena_printf(arena, "only the %s build flushes denormals to zero",
                               lc_side_name(side)));
 }
@@ -82,17 +83,17 @@ static void check_against_profiles(const struct lc_pair_group *group, double err
   }
 }
 
-void lc_pair_group_cross_check(const struct lc_pair_group *group, const struct lc_diff *diff,
-                               struct lc_arena *arena) {
-  note_placement(group->primary->pair, arena);
-  note_denormals(group, arena);
+void lc_pair_group_cross_check(const struct lc_pair_group *group, struct lc_arena *arena) {
+  struct lc_pair *pair = group->primary->pair;
+  note_placement(pair, arena);
+  note_denormals(pair, group->comparison->sides, arena);
   if (group->primary->inferred_trips.basis == LC_TRIPS_ESTIMATED)
-    LC_PUSH(arena, &group->primary->pair->caveats,
+    LC_PUSH(arena, &pair->caveats,
             "its trip counts are a guess from the samples in its tails; `record --thorough` counts "
             "them");
-  if (group->comparison->rests_on_l1 && !group->primary->pair->doubt)
-    LC_PUSH(arena, &group->primary->pair->caveats, lc_overflows_l1);
-  double error = sampling_error(group->primary->pair, diff);
+  if (group->comparison->rests_on_l1 && !pair->doubt)
+    LC_PUSH(arena, &pair->caveats, lc_overflows_l1);
+  double error = sampling_error(pair, group->diff);
   if (isfinite(error))
     check_against_profiles(group, error, arena);
 }

@@ -4,5 +4,4 @@
 #include "diff/comparison.h"
 
 // Adds the primary's caveats, and may set `measured` or a doubt.
-void lc_pair_group_cross_check(const struct lc_pair_group *group, const struct lc_diff *diff,
-                               struct lc_arena *arena);
+void lc_pair_group_cross_check(const struct lc_pair_group *group, struct lc_arena *arena);

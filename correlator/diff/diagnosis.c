@@ -4,7 +4,7 @@
 #include "diff/diagnosis.h"
 
 #include "base/text.h"
-#include "diff/causes/evidence.h"
+#include "diff/causes/rule.h"
 
 #include <math.h>
 
@@ -18,7 +18,6 @@ struct diagnosis {
   struct lc_ranking ranking;
   struct lc_causes causes;
   lc_cause_set listed;
-  struct lc_arena *arena;
 };
 
 static void list(struct diagnosis *diagnosis, enum lc_cause_kind kind) {
@@ -29,13 +28,14 @@ static void list(struct diagnosis *diagnosis, enum lc_cause_kind kind) {
   LC_EACH (ranked, diagnosis->ranking.causes)
     if (ranked->kind == kind)
       cause.share = ranked->share;
-  LC_PUSH(diagnosis->arena, &diagnosis->causes, cause);
+  LC_PUSH(diagnosis->gap.arena, &diagnosis->causes, cause);
 }
 
 static enum lc_suspicion suspicion_of(const struct lc_cause_rule *rule, const struct lc_gap *gap) {
   if (rule->suspicion)
     return rule->suspicion(gap);
-  return rule->applies(gap) ? LC_SUSPICION_LIKELY : LC_SUSPICION_NONE;
+  enum lc_suspicion level = rule->level ? rule->level : LC_SUSPICION_LIKELY;
+  return lc_cause_applies(rule, gap) ? level : LC_SUSPICION_NONE;
 }
 
 static void list_suspects(struct diagnosis *diagnosis, enum lc_suspicion level) {
@@ -81,22 +81,22 @@ static void list_causes(struct diagnosis *diagnosis) {
     list_suspects(diagnosis, LC_SUSPICION_LAST_RESORT);
 }
 
-static void add_evidence(struct lc_cause *cause, const struct lc_gap *gap, struct lc_arena *arena) {
-  const struct lc_cause_rule *rule = lc_cause_rules[cause->kind];
-  const char *text;
+static const char *describe(const struct lc_cause_rule *rule, const struct lc_gap *gap) {
   if (rule->describe)
-    text = rule->describe(gap, arena);
-  else
-    text = lc_evidence_with_limit(gap, lc_evidence_of_trait(gap, rule->trait, rule->noun, arena),
-                                  arena);
-  cause->evidence = lc_arena_printf(arena, "%s.", text);
+    return rule->describe(gap);
+  return lc_evidence_with_limit(gap, lc_evidence_of_trait(gap, rule->trait, rule->noun));
+}
+
+static void add_evidence(struct lc_cause *cause, const struct lc_gap *gap) {
+  const struct lc_cause_rule *rule = lc_cause_rules[cause->kind];
+  cause->evidence = lc_gap_printf(gap, "%s.", describe(rule, gap));
   // Of the arithmetic, only what the other side does not use is telling.
   LC_EACH (insn, gap->slow_side->listing)
     if (insn->marks >> rule->trait & 1 && cause->instructions.count < MAX_INSTRUCTIONS &&
         (rule->trait != LC_TRAIT_ARITHMETIC ||
          !lc_side_has_mnemonic_of(gap->fast_side, insn->text)) &&
         !lc_strings_contain(&cause->instructions, insn->text))
-      LC_PUSH(arena, &cause->instructions, insn->text);
+      LC_PUSH(gap->arena, &cause->instructions, insn->text);
 }
 
 void lc_pair_group_diagnose(const struct lc_pair_group *group, struct lc_experiment_input input,
@@ -107,18 +107,16 @@ void lc_pair_group_diagnose(const struct lc_pair_group *group, struct lc_experim
     return;
   // With no verdict, the suspects are what could make the new build slower.
   input.slower = pair->verdict == LC_VERDICT_FASTER ? LC_SIDE_BASE : LC_SIDE_NEW;
-  struct lc_traits traits[] = {pair->sides[LC_SIDE_BASE].traits, pair->sides[LC_SIDE_NEW].traits};
-  input.traits = traits;
   LC_EACH_SIDE (side)
-    input.has_fma[side] = group->comparison->sides[side].cost.has_fma;
+    input.costs[side] = &group->comparison->sides[side].cost;
 
-  struct diagnosis diagnosis = {lc_gap_of(group, input.slower), .arena = arena};
+  struct diagnosis diagnosis = {.gap = lc_gap_of(group, input.slower, arena)};
   diagnosis.gap.is_accounted_for = is_accounted_for(pair, input.slower);
   if (group->comparison->ranking.slower == input.slower)
     diagnosis.ranking = group->comparison->ranking;
   list_causes(&diagnosis);
   LC_EACH (cause, diagnosis.causes) {
-    add_evidence(cause, &diagnosis.gap, arena);
+    add_evidence(cause, &diagnosis.gap);
     cause->experiments =
         lc_experiments_for(lc_cause_rules[cause->kind]->experiments, &input, arena);
   }

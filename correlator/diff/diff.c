@@ -57,7 +57,6 @@ struct worker {
 };
 
 struct work {
-  const struct lc_diff *diff;
   struct lc_pair_groups groups; // by function
   struct lc_indices starts;     // of each function's groups, then their end
   struct worker *workers;
@@ -78,7 +77,7 @@ static void compare_function(void *context, size_t item, unsigned index) {
   const struct work *work = context;
   struct worker *worker = &work->workers[index];
   for (uint32_t at = work->starts.items[item]; at < work->starts.items[item + 1]; at++)
-    lc_pair_group_compare(work->groups.items[at], work->diff, worker->caches, &worker->comparisons);
+    lc_pair_group_compare(work->groups.items[at], worker->caches, &worker->comparisons);
   LC_EACH_SIDE (side)
     lc_function_cache_clear(&worker->caches[side]);
 }
@@ -87,7 +86,7 @@ static struct lc_error *compare_groups(const struct lc_diff *diff, struct lc_pai
                                        struct lc_arena *arena) {
   LC_SCRATCH(scratch);
   LC_SORT(groups, compare_functions);
-  struct work work = {.diff = diff, .groups = groups};
+  struct work work = {.groups = groups};
   for (uint32_t at = 0; at <= groups.count; at++)
     if (!at || at == groups.count ||
         function_of(groups.items[at]) != function_of(groups.items[at - 1]))
@@ -122,21 +121,12 @@ static void show_sides(const struct lc_pair_group *group, struct lc_arena *arena
   lc_pair_group_note_remarks(group, arena);
 }
 
-static void describe_primary(const struct lc_pair_group *group, struct lc_arena *arena) {
-  struct lc_pair *pair = group->primary->pair;
-  pair->trip_count = lc_member_trip_count(group->primary, LC_SIDE_NEW);
-  if (group->comparison)
-    show_sides(group, arena);
-  else
-    pair->doubt = pair->new ? "only the new build has it" : "only the base build has it";
-}
-
-static void explain_primary(const struct lc_pair_group *group, const struct lc_diff *diff,
+static void explain_primary(const struct lc_pair_group *group,
                             const struct lc_diff_options *options, struct lc_arena *arena) {
   struct lc_pair *pair = group->primary->pair;
   struct lc_experiment_input input = {0};
   LC_EACH_SIDE (side)
-    input.builds[side] = lc_build_of_loop(result_of(diff, side), lc_pair_loop(pair, side),
+    input.builds[side] = lc_build_of_loop(result_of(group->diff, side), lc_pair_loop(pair, side),
                                           options->commands[side], arena);
   pair->build_changes = lc_producer_changes(&input.builds[LC_SIDE_BASE].producer,
                                             &input.builds[LC_SIDE_NEW].producer, arena);
@@ -158,22 +148,26 @@ static void follow_primary(struct lc_pair *pair, const struct lc_pair *primary) 
   memcpy(pair->seconds, primary->seconds, sizeof pair->seconds);
 }
 
-static void judge(const struct lc_pair_group *group, const struct lc_diff *diff,
-                  const struct lc_diff_options *options, struct lc_arena *arena) {
+static void judge(const struct lc_pair_group *group, const struct lc_diff_options *options,
+                  struct lc_arena *arena) {
   struct lc_pair *pair = group->primary->pair;
-  if (group->comparison && diff->new->module->dumps[LC_STAGE_DIFF])
+  if (group->comparison && group->diff->new->module->dumps[LC_STAGE_DIFF])
     lc_comparison_dump(stderr, group);
-  describe_primary(group, arena);
+  pair->trip_count = lc_member_trip_count(group->primary, LC_SIDE_NEW);
+  if (group->comparison)
+    show_sides(group, arena);
+  else
+    pair->doubt = pair->new ? "only the new build has it" : "only the base build has it";
   if (pair->base && pair->new && options->measure)
     pair->measured = options->measure(options->context, pair);
   else if (group->comparison)
-    lc_pair_group_cross_check(group, diff, arena);
+    lc_pair_group_cross_check(group, arena);
   if (pair->measured.verdict != LC_VERDICT_UNKNOWN) {
     pair->verdict = pair->measured.verdict;
     pair->doubt = pair->to_run = NULL;
   }
   if (group->comparison)
-    explain_primary(group, diff, options, arena);
+    explain_primary(group, options, arena);
   LC_EACH (member, group->members) {
     if ((*member)->pair->base && (*member)->pair->new)
       lc_pair_note_changes((*member)->pair, arena);
@@ -230,7 +224,7 @@ struct lc_error *lc_diff_results(const struct lc_result *base, const struct lc_r
   }
   struct lc_pair_groups all = lc_pair_groups_of(diff, &scratch), selected = {0}, paired = {0};
   LC_EACH (group, all) {
-    lc_pair_group_note_time(*group, diff);
+    lc_pair_group_note_time(*group);
     if (!is_selected(*group, options))
       continue;
     if (fmax((*group)->primary->pair->coverage, 0) < options->min_coverage) {
@@ -244,7 +238,7 @@ struct lc_error *lc_diff_results(const struct lc_result *base, const struct lc_r
   diff->pairs = (__typeof__(diff->pairs)){0};
   LC_TRY(compare_groups(diff, paired, arena));
   LC_EACH (group, selected) {
-    judge(*group, diff, options, arena);
+    judge(*group, options, arena);
     LC_EACH (member, (*group)->members)
       LC_PUSH(arena, &diff->pairs, *(*member)->pair);
   }

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "cost/error_paths.h"
 #include "cpu/demangle.h"
-#include "diff/paths.h"
 
 #include <math.h>
 
@@ -27,7 +26,6 @@ const char lc_overflows_l1[] = "its data does not stay in L1";
 
 struct finder {
   const struct lc_pair_group *group;
-  const struct lc_diff *diff;
   const struct lc_pair *pair;
   const struct lc_side_summary *sides, *base, *new;
   struct lc_doubts doubts;
@@ -219,25 +217,55 @@ static void doubt_prediction(struct finder *finder) {
         branch_of(finder, &finder->sides[side]), lc_side_name(side))
       ->is_open_ended = true;
   add_one_sided_case(finder, side,
-                     (more - fewer) * finder->diff->new->module->cpu->branch_miss_penalty);
+                     (more - fewer) * finder->group->diff->new->module->cpu->branch_miss_penalty);
 }
 
-static void doubt_paths(struct finder *finder) {
-  // Code in no loop is costed with all its blocks in a row.
+// Code in no loop is costed with all its blocks in a row.
+static void doubt_unrolled_branches(struct finder *finder) {
   LC_EACH_SIDE (side)
     if (finder->pair->verdict != LC_VERDICT_SAME && finder->sides[side].is_unrolled &&
         !finder->sides[side].cost.is_loop && trait_of(&finder->sides[side], LC_TRAIT_BRANCHES) > 0)
       doubt_everything(finder, lc_time_both, "it depends on the branches in its unrolled code");
+}
 
-  struct lc_path_pairs pairs =
-      lc_pair_paths(&finder->base->cost, &finder->new->cost, finder->arena);
-  if (!pairs.count)
+// Of equally like paths, the one that keeps to the ratio of the means.
+static double counterpart_cycles(const struct lc_path_summary *path,
+                                 const struct lc_cost_summary *own,
+                                 const struct lc_cost_summary *other) {
+  double best_score = -INFINITY, extra_cycles = 0;
+  LC_EACH (candidate, other->paths) {
+    double mismatch =
+        (1 + candidate->extra_cycles / other->cycles) / (1 + path->extra_cycles / own->cycles);
+    double score = lc_path_likeness(path, candidate) - 0.02 * fmin(1, fabs(log(mismatch)));
+    if (score > best_score) {
+      best_score = score;
+      extra_cycles = candidate->extra_cycles;
+    }
+  }
+  return extra_cycles;
+}
+
+// Without a profile nothing says which way the data takes, but it takes the same way in both
+// builds. So each path is set beside the one on the other side that does the same.
+static void doubt_paths(struct finder *finder) {
+  const struct lc_cost_summary *base = &finder->base->cost, *new = &finder->new->cost;
+  if (!base->paths.count && !new->paths.count)
     return;
-  doubt(finder, profile_both, "it takes %.2f to %.2f times as long, by the way that %s goes",
-        pairs.ratios.low, pairs.ratios.high,
-        branch_of(finder, finder->new->cost.branch.line ? finder->new : finder->base));
-  LC_EACH (pair, pairs)
-    add_case(finder, pair->extra_cycles[LC_SIDE_BASE], pair->extra_cycles[LC_SIDE_NEW]);
+  struct lc_doubt *paths = doubt(finder, profile_both, "it depends on its paths");
+  LC_EACH (path, base->paths)
+    add_case(finder, path->extra_cycles, counterpart_cycles(path, base, new));
+  LC_EACH (path, new->paths)
+    add_case(finder, counterpart_cycles(path, new, base), path->extra_cycles);
+  double low = new->cycles / base->cycles, high = low;
+  LC_EACH (each, paths->cases) {
+    double ratio =
+        (new->cycles + each->more[LC_SIDE_NEW]) / (base->cycles + each->more[LC_SIDE_BASE]);
+    low = fmin(low, ratio);
+    high = fmax(high, ratio);
+  }
+  paths->reason =
+      lc_arena_printf(finder->arena, "it takes %.2f to %.2f times as long, by the way that %s goes",
+                      low, high, branch_of(finder, new->branch.line ? finder->new : finder->base));
 }
 
 // The cache
@@ -297,7 +325,7 @@ static const char *callee_without_figures(const struct finder *finder) {
 }
 
 static void doubt_baseline(struct finder *finder) {
-  const struct lc_result *base = finder->diff->base;
+  const struct lc_result *base = finder->group->diff->base;
   if (finder->base->rescaling.high > 0) {
     doubt(finder, "save the baseline with this --trip-count, or this profile",
           "the baseline has its cycles for another trip count");
@@ -306,7 +334,7 @@ static void doubt_baseline(struct finder *finder) {
   }
   if (base->module->image)
     return;
-  const struct lc_cpu *cpu = finder->diff->new->module->cpu;
+  const struct lc_cpu *cpu = finder->group->diff->new->module->cpu;
   bool seems_same = finder->pair->verdict == LC_VERDICT_SAME && have_same_mix(finder);
   if (!seems_same && (base->had_model_file != cpu->has_model_file ||
                       (base->saved_by && base->model_checksum != cpu->checksum)))
@@ -340,11 +368,10 @@ static void doubt_precision(struct finder *finder) {
     add_one_sided_case(finder, side, model_error * finder->sides[side].cost.cycles);
 }
 
-struct lc_doubts lc_doubts_of(const struct lc_pair_group *group, const struct lc_diff *diff,
-                              struct lc_arena *arena) {
+struct lc_doubts lc_doubts_of(const struct lc_pair_group *group, struct lc_arena *arena) {
   const struct lc_side_summary *sides = group->comparison->sides;
   struct finder finder = {
-      group,         diff, group->primary->pair, sides, &sides[LC_SIDE_BASE], &sides[LC_SIDE_NEW],
+      group,         group->primary->pair, sides, &sides[LC_SIDE_BASE], &sides[LC_SIDE_NEW],
       .arena = arena};
   doubt_baseline(&finder);
   doubt_match(&finder);
@@ -354,6 +381,7 @@ struct lc_doubts lc_doubts_of(const struct lc_pair_group *group, const struct lc
   doubt_instructions(&finder);
   doubt_interchange(&finder);
   doubt_prediction(&finder);
+  doubt_unrolled_branches(&finder);
   doubt_paths(&finder);
   doubt_precision(&finder);
   return finder.doubts;

@@ -22,14 +22,14 @@ bool lc_experiment_took_effect(const struct lc_experiment *experiment,
 }
 
 static unsigned conditions_met_by(const struct lc_experiment_input *input, enum lc_side side) {
-  const double *traits = input->traits[side].of;
+  const double *traits = input->costs[side]->traits.of;
   enum lc_compiler_family family = input->builds[side].producer.family;
   unsigned met = LC_CHANGES_RESULTS;
   met |= side == input->slower ? LC_FOR_SLOWER : LC_FOR_FASTER;
   met |=
       traits[LC_TRAIT_FACTOR] > traits[LC_TRAIT_UNROLL] ? LC_IF_VECTORIZED : LC_IF_NOT_VECTORIZED;
   met |= LC_CLANG_ONLY * (family == LC_COMPILER_CLANG) | LC_GCC_ONLY * (family == LC_COMPILER_GCC);
-  met |= LC_IF_UNROLLED * (traits[LC_TRAIT_UNROLL] > 1) | LC_IF_FMA * input->has_fma[side];
+  met |= LC_IF_UNROLLED * (traits[LC_TRAIT_UNROLL] > 1) | LC_IF_FMA * input->costs[side]->has_fma;
   return met | LC_IF_MATH * (traits[LC_TRAIT_CALLS] + traits[LC_TRAIT_DIVISIONS] > 0);
 }
 
@@ -38,15 +38,16 @@ static bool fits(const struct lc_experiment_rule *rule, const struct lc_experime
   unsigned met = conditions_met_by(input, side);
   if (rule->conditions & ~met || !(met & (LC_CLANG_ONLY | LC_GCC_ONLY)))
     return false;
+  const double *own = input->costs[side]->traits.of;
+  const double *other = input->costs[lc_side_other(side)]->traits.of;
   return rule->conditions & (LC_FOR_SLOWER | LC_FOR_FASTER) ||
-         has_moved(input->traits[side].of[rule->trait],
-                   input->traits[lc_side_other(side)].of[rule->trait], rule->direction == LC_RISES);
+         has_moved(own[rule->trait], other[rule->trait], rule->direction == LC_RISES);
 }
 
 static double number_for(enum lc_experiment_number number, const struct lc_experiment_input *input,
                          enum lc_side side) {
-  const double *own = input->traits[side].of;
-  const double *other = input->traits[lc_side_other(side)].of;
+  const double *own = input->costs[side]->traits.of;
+  const double *other = input->costs[lc_side_other(side)]->traits.of;
   switch (number) {
   case LC_OTHER_UNROLL:
     return round(other[LC_TRAIT_UNROLL]);
@@ -100,8 +101,8 @@ struct lc_experiments lc_experiments_for(const struct lc_experiment_rule *rules,
   struct lc_experiments experiments = {0};
   const enum lc_side sides[] = {input->slower, lc_side_other(input->slower)};
   for (const enum lc_side *side = sides; side < sides + LC_COUNT_OF(sides); side++)
-    for (const struct lc_experiment_rule *rule = rules; rule->direction; rule++) {
-      if (!fits(rule, input, *side))
+    for (const struct lc_experiment_rule *rule = rules; rule < rules + LC_MAX_EXPERIMENTS; rule++) {
+      if (!rule->direction || !fits(rule, input, *side))
         continue;
       const struct lc_build_info *own = &input->builds[*side],
                                  *other = &input->builds[lc_side_other(*side)];

@@ -8,9 +8,7 @@
 
 #include "advice/recipe.h"
 #include "base/side.h"
-#include "cost/trait.h"
-
-#include <stdbool.h>
+#include "cost/summary.h"
 
 struct lc_experiment {
   enum lc_side side; // the build to change
@@ -39,9 +37,7 @@ bool lc_experiment_took_effect(const struct lc_experiment *experiment,
 struct lc_experiment_input {
   enum lc_side slower;
   struct lc_build_info builds[LC_SIDE_COUNT];
-  const struct lc_traits *traits; // for each side
-
-  bool has_fma[LC_SIDE_COUNT];
+  const struct lc_cost_summary *costs[LC_SIDE_COUNT];
 };
 
 enum lc_direction { LC_FALLS = 1, LC_RISES };
@@ -71,10 +67,12 @@ struct lc_experiment_rule {
   unsigned conditions;
 };
 
-#define LC_LOWER(TRAIT) .trait = LC_TRAIT_##TRAIT, .direction = LC_FALLS
-#define LC_RAISE(TRAIT) .trait = LC_TRAIT_##TRAIT, .direction = LC_RISES
+#define LC_LOWER(TRAIT, REQUEST) LC_TRAIT_##TRAIT, LC_FALLS, .request = LC_REQUEST_##REQUEST
+#define LC_RAISE(TRAIT, REQUEST) LC_TRAIT_##TRAIT, LC_RISES, .request = LC_REQUEST_##REQUEST
 
-// `rules` ends with one of all zeros.
+enum { LC_MAX_EXPERIMENTS = 12 };
+
+// `rules` has LC_MAX_EXPERIMENTS items, and those that are not used are all zeros.
 struct lc_experiments lc_experiments_for(const struct lc_experiment_rule *rules,
                                          const struct lc_experiment_input *input,
                                          struct lc_arena *arena);

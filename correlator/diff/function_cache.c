@@ -8,7 +8,7 @@ struct lc_error *lc_function_cache_init(struct lc_function_cache *cache,
 
 void lc_function_cache_clear(struct lc_function_cache *cache) {
   lc_arena_deinit(&cache->arena);
-  cache->functions = (__typeof__(cache->functions)){0};
+  cache->functions = (struct lc_map){0};
 }
 
 void lc_function_cache_deinit(struct lc_function_cache *cache) {
@@ -20,12 +20,10 @@ struct lc_decoded_function *lc_function_cache_get(struct lc_function_cache *cach
                                                   const struct lc_source_loop_result *loop) {
   if (!cache->module->image || loop->function_index == LC_NO_INDEX)
     return NULL;
-  const struct lc_function *wanted =
-      &lc_image_functions(cache->module->image)->items[loop->function_index];
-  LC_EACH (function, cache->functions)
-    if ((*function)->cfg.function == wanted)
-      return *function;
-  LC_PUSH(&cache->arena, &cache->functions,
-          lc_function_decode(&cache->context, loop->function_index, &cache->arena));
-  return LC_LAST(cache->functions);
+  uint32_t index = loop->function_index;
+  struct lc_decoded_function **function =
+      lc_map_get(&cache->arena, &cache->functions, &index, sizeof index, sizeof(void *));
+  if (!*function)
+    *function = lc_function_decode(&cache->context, index, &cache->arena);
+  return *function;
 }

@@ -3,12 +3,13 @@
 #pragma once
 
 #include "analysis/result.h"
+#include "base/map.h"
 
 struct lc_function_cache {
   const struct lc_module *module;
   struct lc_cost_context context; // all zeros for a saved result
-  LC_ARRAY(struct lc_decoded_function *) functions;
-  struct lc_arena arena; // of the functions, and of the traces that point into them
+  struct lc_map functions;        // by index
+  struct lc_arena arena;          // of the functions, and of the traces that point into them
 };
 
 // Whether or not this fails, the cache must be deinitialized.

@@ -5,11 +5,24 @@
 // Of the faster side's cycles. In a smaller gap, shares would be those of noise.
 static const double min_gap = 0.03;
 
-struct lc_gap lc_gap_of(const struct lc_pair_group *group, enum lc_side slower) {
-  const struct lc_side_summary *slow = &group->comparison->sides[slower];
-  const struct lc_side_summary *fast = &group->comparison->sides[lc_side_other(slower)];
-  return (struct lc_gap){group, group->primary->pair, slower,      slow,
-                         fast,  &slow->cost,          &fast->cost, true};
+struct lc_gap lc_gap_of(const struct lc_pair_group *group, enum lc_side slower,
+                        struct lc_arena *arena) {
+  enum lc_side faster = lc_side_other(slower);
+  const struct lc_side_summary *sides = group->comparison->sides;
+  struct lc_gap gap = {group, group->primary->pair, slower, .is_accounted_for = true,
+                       .arena = arena};
+  gap.slow_side = &sides[slower];
+  gap.fast_side = &sides[faster];
+  gap.slow = &sides[slower].cost;
+  gap.fast = &sides[faster].cost;
+  gap.slow_name = lc_side_name(slower);
+  gap.fast_name = lc_side_name(faster);
+  gap.trips = lc_member_trips(group->primary, slower);
+  return gap;
+}
+
+bool lc_gap_has_more(const struct lc_gap *gap, enum lc_trait trait) {
+  return gap->slow->traits.of[trait] > 1.2 * gap->fast->traits.of[trait] + 0.01;
 }
 
 static double cycles_removed(const struct lc_side_summary *side,

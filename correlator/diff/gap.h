@@ -10,10 +10,16 @@ struct lc_gap {
   enum lc_side slower;
   const struct lc_side_summary *slow_side, *fast_side;
   const struct lc_cost_summary *slow, *fast; // their costs
-  bool is_accounted_for; // the model sees enough of the gap that the verdict is about
+  const char *slow_name, *fast_name;         // "base" or "new"
+  double trips;                              // of the primary, on the slower side
+  bool is_accounted_for;  // the model sees enough of the gap that the verdict is about
+  struct lc_arena *arena; // for its evidence
 };
 
-struct lc_gap lc_gap_of(const struct lc_pair_group *group, enum lc_side slower);
+struct lc_gap lc_gap_of(const struct lc_pair_group *group, enum lc_side slower,
+                        struct lc_arena *arena);
+// Whether the slower side has clearly more of a trait.
+bool lc_gap_has_more(const struct lc_gap *gap, enum lc_trait trait);
 
 // The cycles per iteration of one side after the ablation's edits, and those between the sides
 // after all of it. NaN if the slower side has no code to edit.

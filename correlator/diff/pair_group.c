@@ -5,49 +5,42 @@
 // loop's there, so the two pairs form one group. The j loop's fate changed, so it is the primary.
 #include "diff/pair_group.h"
 
+#include "base/map.h"
+
 // A called loop with more iterations than this hides the cost of the call.
 enum { MAX_CALLED_TRIPS = 16 };
-
-struct entry {
-  uint32_t function, instance;
-  struct lc_member *member;
-};
 
 // Finds members from what one side's result says.
 struct index {
   enum lc_side side;
-  LC_ARRAY(struct entry) by_instance;
-  struct lc_member **by_loop_id;
-  size_t id_count;
+  struct lc_map by_instance, by_loop_id;
 };
 
-static int compare_entries(const void *left, const void *right) {
-  const struct entry *a = left, *b = right;
-  return a->function != b->function ? LC_COMPARE(a->function, b->function)
-                                    : LC_COMPARE(a->instance, b->instance);
+static void enter(struct lc_map *map, uint64_t key, struct lc_member *member,
+                  struct lc_arena *arena) {
+  *(struct lc_member **)lc_map_get(arena, map, &key, sizeof key, sizeof(struct lc_member *)) =
+      member;
+}
+
+static struct lc_member *find(struct lc_map map, uint64_t key) {
+  struct lc_member **member = lc_map_find(map, &key, sizeof key);
+  return member ? *member : NULL;
 }
 
 // An instance that is in several pairs belongs to the first.
-static struct index index_of(const struct lc_members *members, const struct lc_result *result,
-                             enum lc_side side, struct lc_arena *arena) {
+static struct index index_of(const struct lc_members *members, enum lc_side side,
+                             struct lc_arena *arena) {
   struct index index = {.side = side};
-  LC_EACH (loop, result->loops)
-    index.id_count = LC_MAX(index.id_count, (*loop)->id + (size_t)1);
-  index.by_loop_id = LC_NEW(arena, struct lc_member *, index.id_count);
   LC_EACH (member, *members) {
     const struct lc_source_loop_result *loop = lc_member_loop(*member, side);
     if (!loop || (*member)->pair->borrows[side])
       continue;
-    LC_PUSH(arena, &index.by_instance, {loop->function_index, loop->instance_index, *member});
+    enter(&index.by_instance, (uint64_t)loop->function_index << 32 | loop->instance_index, *member,
+          arena);
     LC_EACH (binary_loop, loop->loops)
-      index.by_loop_id[(*binary_loop)->id] = *member;
+      enter(&index.by_loop_id, (*binary_loop)->id, *member, arena);
   }
-  LC_SORT(index.by_instance, compare_entries);
   return index;
-}
-
-static struct lc_member *owner_of(const struct index *index, uint32_t loop_id) {
-  return loop_id < index->id_count ? index->by_loop_id[loop_id] : NULL;
 }
 
 // A member that borrows an instance is linked to the one that borrows `owner`'s along with it.
@@ -71,14 +64,11 @@ static void link_member(struct lc_member *member, const struct index *index,
   const struct lc_source_loop_result *loop = lc_member_loop(member, side);
   if (!loop)
     return;
-  const struct entry *parent = NULL;
-  if (loop->parent_index != LC_NO_INDEX && index->by_instance.count)
-    parent = bsearch(&(struct entry){loop->function_index, loop->parent_index, NULL},
-                     index->by_instance.items, index->by_instance.count, sizeof *parent,
-                     compare_entries);
-  member->parent[side] = borrowed_with(member, parent ? parent->member : NULL, side);
+  uint64_t parent = (uint64_t)loop->function_index << 32 | loop->parent_index;
+  member->parent[side] = borrowed_with(member, find(index->by_instance, parent), side);
   LC_EACH (binary_loop, loop->loops) {
-    struct lc_member *around = borrowed_with(member, owner_of(index, (*binary_loop)->parent), side);
+    struct lc_member *around =
+        borrowed_with(member, find(index->by_loop_id, (*binary_loop)->parent), side);
     if (around != member && !member->around[side])
       member->around[side] = around;
   }
@@ -182,7 +172,7 @@ static struct lc_member *host_of(const struct lc_member *member, const struct in
   enum lc_side side = index->side, other = lc_side_other(side);
   const struct lc_source_loop_result *loop = lc_member_loop(member, side);
   if (loop && loop->host_loop_ids.count)
-    return owner_of(index, loop->host_loop_ids.items[0]);
+    return find(index->by_loop_id, loop->host_loop_ids.items[0]);
   if (member->parent[side])
     return member->parent[side];
   // With no statements to go by, a loop that was unrolled is simply missing.
@@ -254,11 +244,12 @@ struct lc_pair_groups lc_pair_groups_of(struct lc_diff *diff, struct lc_arena *a
   LC_EACH (pair, diff->pairs) {
     struct lc_member *member = LC_NEW(arena, struct lc_member, 1);
     *member = (struct lc_member){.pair = pair, .group = LC_NEW(arena, struct lc_pair_group, 1)};
+    member->group->diff = diff;
     LC_PUSH(arena, &member->group->members, member);
     LC_PUSH(arena, &members, member);
   }
-  struct index indices[] = {index_of(&members, diff->base, LC_SIDE_BASE, arena),
-                            index_of(&members, diff->new, LC_SIDE_NEW, arena)};
+  struct index indices[] = {index_of(&members, LC_SIDE_BASE, arena),
+                            index_of(&members, LC_SIDE_NEW, arena)};
   for (int borrows = 0; borrows <= 1; borrows++)
     LC_EACH_SIDE (side)
       LC_EACH (member, members)

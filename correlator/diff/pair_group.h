@@ -25,6 +25,7 @@ struct lc_member {
 };
 
 struct lc_pair_group {
+  const struct lc_diff *diff;
   struct lc_members members;
   struct lc_member *primary;        // it gets the verdict and causes; costs are per iteration of it
   bool is_reordered;                // its binary loops nest in another order on the two sides

@@ -94,10 +94,10 @@ static int compare_entries(const void *left, const void *right) {
   return order ? order : LC_COMPARE(a->order, b->order);
 }
 
-static struct entries keyed(const struct pairer *pairer, const struct entries *all,
-                            enum round round, bool are_paired) {
+static struct entries keyed(const struct pairer *pairer, enum lc_side side, enum round round,
+                            bool are_paired) {
   struct entries entries = {0};
-  LC_EACH (entry, *all) {
+  LC_EACH (entry, pairer->all[side]) {
     bool takes_part =
         entry->is_paired == are_paired && (entry->loop->profile.samples || !pairer->only_sampled);
     const char *key = takes_part ? key_of(pairer, entry->loop, round) : NULL;
@@ -123,14 +123,14 @@ static void pair_up(struct pairer *pairer, const struct entry *base, const struc
 }
 
 static void run_round(struct pairer *pairer, enum round round) {
-  struct entries base = keyed(pairer, &pairer->all[LC_SIDE_BASE], round, false);
-  struct entries new = keyed(pairer, &pairer->all[LC_SIDE_NEW], round, false);
+  struct entries base = keyed(pairer, LC_SIDE_BASE, round, false);
+  struct entries new = keyed(pairer, LC_SIDE_NEW, round, false);
   for (size_t b = 0, n = 0; b < base.count && n < new.count;) {
     const char *base_key = base.items[b].key, *new_key = new.items[n].key;
     const char *key = strcmp(base_key, new_key) < 0 ? base_key : new_key;
     size_t in_base = run_of(&base, b, key), in_new = run_of(&new, n, key);
-    for (size_t at = 0; at < LC_MIN(in_base, in_new) && (round != BY_ORDER || in_base == in_new);
-         at++)
+    size_t count = round == BY_ORDER && in_base != in_new ? 0 : LC_MIN(in_base, in_new);
+    for (size_t at = 0; at < count; at++)
       pair_up(pairer, &base.items[b + at], &new.items[n + at]);
     b += in_base;
     n += in_new;
@@ -145,24 +145,21 @@ static int compare_keys(const void *left, const void *right) {
 // if there is none.
 static const struct lc_source_loop_result *
 find_lender(const struct entries *lenders, const struct entry *borrower, struct lc_arena *arena) {
-  if (!lenders->count)
-    return NULL;
-  const struct entry *found =
-      bsearch(borrower, lenders->items, lenders->count, sizeof *found, compare_keys);
-  while (found && found > lenders->items && compare_keys(found - 1, borrower) == 0)
-    found--;
-  for (; found && found <= &LC_LAST(*lenders) && compare_keys(found, borrower) == 0; found++)
-    if (found->loop->inlined_at.count < borrower->loop->inlined_at.count ||
-        (!found->loop->inlined_at.count && lc_text_equal(stem_of(found->loop->function, arena),
-                                                         stem_of(borrower->loop->function, arena))))
-      return found->loop;
+  const char *stem = stem_of(borrower->loop->function, arena);
+  size_t first = LC_LOWER_BOUND(*lenders, borrower, compare_keys);
+  for (size_t at = first, end = first + run_of(lenders, first, borrower->key); at < end; at++) {
+    const struct lc_source_loop_result *loop = lenders->items[at].loop;
+    if (loop->inlined_at.count < borrower->loop->inlined_at.count ||
+        (!loop->inlined_at.count && lc_text_equal(stem_of(loop->function, arena), stem)))
+      return loop;
+  }
   return NULL;
 }
 
 static void add_rest(struct pairer *pairer, enum lc_side side) {
   enum lc_side other = lc_side_other(side);
-  struct entries lenders = keyed(pairer, &pairer->all[other], AS_STATEMENT, true);
-  struct entries rest = keyed(pairer, &pairer->all[side], AS_STATEMENT, false);
+  struct entries lenders = keyed(pairer, other, AS_STATEMENT, true);
+  struct entries rest = keyed(pairer, side, AS_STATEMENT, false);
   LC_EACH (entry, rest) {
     const struct lc_source_loop_result *loops[LC_SIDE_COUNT];
     loops[side] = entry->loop;

@@ -79,13 +79,13 @@ static struct round try_each(const struct lc_gap *gap, lc_cause_set candidates,
 struct lc_ranking lc_rank_causes(const struct lc_pair_group *group, struct lc_arena *arena) {
   struct lc_ranking ranking = {.slower =
                                    group->primary->pair->ratio < 1 ? LC_SIDE_BASE : LC_SIDE_NEW};
-  struct lc_gap gap = lc_gap_of(group, ranking.slower);
+  struct lc_gap gap = lc_gap_of(group, ranking.slower, arena);
   struct lc_ablation done = {0};
   if (isnan(lc_gap_share(&gap, &done)))
     return ranking;
   lc_cause_set candidates = 0;
   for (enum lc_cause_kind kind = 0; kind < LC_CAUSE_COUNT; kind++)
-    if (lc_cause_rules[kind]->applies && lc_cause_rules[kind]->applies(&gap))
+    if (lc_cause_applies(lc_cause_rules[kind], &gap))
       candidates |= (lc_cause_set)1 << kind;
 
   for (double closed = 0; closed < 1 - min_share;) {
@@ -96,7 +96,7 @@ struct lc_ranking lc_rank_causes(const struct lc_pair_group *group, struct lc_ar
     if (best == LC_CAUSE_COUNT)
       break;
     if (round.shares[best] > min_share)
-      LC_PUSH(arena, &ranking.causes, {best, round.shares[best]});
+      LC_PUSH(arena, &ranking.causes, {best, .share = round.shares[best]});
     candidates &= ~((lc_cause_set)1 << best);
     done = round.ablations[best];
     closed += round.shares[best];

@@ -23,7 +23,6 @@ struct summarizer {
   struct lc_function_cache *cache;
   const struct lc_pair_group *group;
   enum lc_side side;
-  bool by_binary_loops;
   struct lc_side_summary summary;
   struct lc_arena *arena;
 };
@@ -71,15 +70,6 @@ static struct lc_source_cost cost_of(struct lc_function_cache *cache,
   return lc_cost_source_loop(&cache->context, &query, &cache->arena);
 }
 
-static void add_traces(struct summarizer *summarizer, const struct lc_source_cost *cost,
-                       double weight) {
-  struct lc_arena *arena = &summarizer->cache->arena;
-  LC_EACH (weighted, cost->traces) {
-    LC_PUSH(arena, &summarizer->summary.traces, {*weighted, lc_marks_of(weighted, arena)});
-    LC_LAST(summarizer->summary.traces).weighted.runs *= weight;
-  }
-}
-
 // Per iteration of the primary.
 static struct lc_cost_summary summarize_member(struct summarizer *summarizer,
                                                const struct lc_member *member) {
@@ -88,11 +78,16 @@ static struct lc_cost_summary summarize_member(struct summarizer *summarizer,
   struct lc_trips trips = lc_member_trip_counts(member, summarizer->side, arena);
   double weight = weight_of(member, summarizer->side);
   struct lc_source_cost cost = cost_of(summarizer->cache, loop, trips);
-  add_traces(summarizer, &cost, weight);
+  struct lc_arena *traces = &summarizer->cache->arena;
+  LC_EACH (weighted, cost.traces) {
+    LC_PUSH(traces, &summarizer->summary.traces, {*weighted, lc_marks_of(weighted, traces)});
+    LC_LAST(summarizer->summary.traces).weighted.runs *= weight;
+  }
 
   struct lc_cost_summary summary;
   struct lc_interval error = {0};
-  if (summarizer->by_binary_loops)
+  // Both sides must be costed in the same way.
+  if (lc_result_lacks_comparables(member->group->diff->base))
     summary = lc_summary_by_binary_loops(loop, &trips, arena);
   else if (loop->comparable)
     summary = lc_saved_summary_at(loop, &trips, &error, arena);
@@ -232,9 +227,8 @@ static void list_hottest(struct summarizer *summarizer) {
 
 struct lc_side_summary lc_summarize_side(struct lc_function_cache *cache,
                                          const struct lc_pair_group *group, enum lc_side side,
-                                         bool by_binary_loops, struct lc_arena *arena) {
-  struct summarizer summarizer = {
-      cache, group, side, by_binary_loops, {.model = cache->context.model}, arena};
+                                         struct lc_arena *arena) {
+  struct summarizer summarizer = {cache, group, side, {.model = cache->context.model}, arena};
   add_members(&summarizer);
   add_surroundings(&summarizer);
   list_hottest(&summarizer);

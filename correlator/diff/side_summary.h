@@ -34,11 +34,11 @@ struct lc_side_summary {
   struct lc_model *model;
 };
 
-// With `by_binary_loops`, the cycles and counts come from the results of the binary loops alone,
-// which is all that the first release saved.
+// If the base was saved by the first release, the cycles and counts of both sides come from the
+// results of the binary loops alone, which is all that it saved.
 struct lc_side_summary lc_summarize_side(struct lc_function_cache *cache,
                                          const struct lc_pair_group *group, enum lc_side side,
-                                         bool by_binary_loops, struct lc_arena *arena);
+                                         struct lc_arena *arena);
 // The cycles of one entry to the group if its primary had this trip count; NaN for a saved result.
 double lc_side_cycles_at(struct lc_function_cache *cache, const struct lc_pair_group *group,
                          enum lc_side side, uint64_t trip_count);

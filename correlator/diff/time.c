@@ -33,7 +33,8 @@ static double saved_coverage(const struct lc_pair_group *group) {
   return coverage;
 }
 
-void lc_pair_group_note_time(const struct lc_pair_group *group, const struct lc_diff *diff) {
+void lc_pair_group_note_time(const struct lc_pair_group *group) {
+  const struct lc_diff *diff = group->diff;
   const struct lc_profile *profiles[] = {diff->base->module->profile, diff->new->module->profile};
   struct lc_pair *pair = group->primary->pair;
   pair->coverage = NAN;

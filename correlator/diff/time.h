@@ -4,4 +4,4 @@
 #include "diff/pair_group.h"
 
 // Sets the primary's seconds and coverage.
-void lc_pair_group_note_time(const struct lc_pair_group *group, const struct lc_diff *diff);
+void lc_pair_group_note_time(const struct lc_pair_group *group);

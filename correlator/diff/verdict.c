@@ -140,8 +140,7 @@ static void judge_without_cycles(const struct lc_pair_group *group, struct lc_ar
   pair->to_run = lc_time_both;
 }
 
-void lc_pair_group_judge(const struct lc_pair_group *group, const struct lc_diff *diff,
-                         struct lc_arena *arena) {
+void lc_pair_group_judge(const struct lc_pair_group *group, struct lc_arena *arena) {
   struct lc_side_summary *sides = group->comparison->sides;
   struct lc_pair *pair = group->primary->pair;
   pair->sides = LC_NEW(arena, struct lc_pair_side, LC_SIDE_COUNT);
@@ -161,7 +160,7 @@ void lc_pair_group_judge(const struct lc_pair_group *group, const struct lc_diff
     return;
   }
 
-  struct lc_doubts doubts = lc_doubts_of(group, diff, arena);
+  struct lc_doubts doubts = lc_doubts_of(group, arena);
   struct lc_doubt misses = lc_doubt_of_cache_misses(group, arena);
   group->comparison->rests_on_l1 = overreach(interval_of(cycles, &misses, 1), pair->verdict) > 1;
   // With two profiles, their times have a say in this instead.

@@ -4,5 +4,4 @@
 #include "diff/comparison.h"
 
 // Sets the primary's cycles, ratio, interval, verdict and doubt.
-void lc_pair_group_judge(const struct lc_pair_group *group, const struct lc_diff *diff,
-                         struct lc_arena *arena);
+void lc_pair_group_judge(const struct lc_pair_group *group, struct lc_arena *arena);

@@ -1,7 +1,7 @@
 // The slower side calls what the other has inline.
 #include "base/libfunc.h"
 #include "base/text.h"
-#include "diff/causes/evidence.h"
+#include "diff/causes/rule.h"
 
 // Where the faster side calls a vector variant, it makes fewer calls for its width.
 static bool calls_more(const struct lc_gap *gap) {
@@ -9,10 +9,6 @@ static bool calls_more(const struct lc_gap *gap) {
     if (call->callee && lc_libfunc_of(call->callee).is_vector)
       return false;
   return !gap->fast_side->is_library_call && LC_SLOW(CALLS) > 1.2 * LC_FAST(CALLS);
-}
-
-static enum lc_suspicion suspicion(const struct lc_gap *gap) {
-  return calls_more(gap) ? LC_SUSPICION_UNSEEN : LC_SUSPICION_NONE;
 }
 
 static struct lc_strings callees_of(const struct lc_cost_summary *cost,
@@ -25,33 +21,27 @@ static struct lc_strings callees_of(const struct lc_cost_summary *cost,
   return names;
 }
 
-static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {
-  const struct lc_strings none = {0}, common = callees_of(gap->fast, &none, arena);
-  struct lc_strings names = callees_of(gap->slow, &common, arena);
+static const char *describe(const struct lc_gap *gap) {
+  const struct lc_strings none = {0}, common = callees_of(gap->fast, &none, gap->arena);
+  struct lc_strings names = callees_of(gap->slow, &common, gap->arena);
   if (!names.count)
-    names = callees_of(gap->slow, &none, arena);
-  return lc_arena_printf(arena, "%s: it calls %s",
-                         lc_evidence_of_trait(gap, LC_TRAIT_CALLS, "calls", arena),
-                         lc_strings_join(arena, &names, ", "));
+    names = callees_of(gap->slow, &none, gap->arena);
+  return lc_gap_printf(gap, "%s: it calls %s", lc_evidence_of_trait(gap, LC_TRAIT_CALLS, "calls"),
+                       lc_strings_join(gap->arena, &names, ", "));
 }
-
-static const struct lc_experiment_rule experiments[] = {
-    {LC_LOWER(CALLS), .request = LC_REQUEST_NO_INTERPOSITION},
-    {LC_LOWER(CALLS), .request = LC_REQUEST_NO_ERRNO},
-    {LC_LOWER(CALLS), .request = LC_REQUEST_INLINE_MORE},
-    {LC_LOWER(CALLS), .request = LC_REQUEST_NO_IDIOMS},
-    {LC_RAISE(CALLS), .request = LC_REQUEST_NO_INLINE},
-    {LC_RAISE(CALLS), .request = LC_REQUEST_NO_BUILTINS},
-    {0},
-};
 
 const struct lc_cause_rule lc_cause_call_in_loop = {
     .name = "call-in-loop",
     .applies = calls_more,
     .ablate = lc_ablate_whole_gap,
     .explains = ~LC_ENTRY_CAUSES,
-    .suspicion = suspicion,
+    .level = LC_SUSPICION_UNSEEN,
     .trait = LC_TRAIT_CALLS,
     .describe = describe,
-    .experiments = experiments,
+    .experiments = {{LC_LOWER(CALLS, NO_INTERPOSITION)},
+                    {LC_LOWER(CALLS, NO_ERRNO)},
+                    {LC_LOWER(CALLS, INLINE_MORE)},
+                    {LC_LOWER(CALLS, NO_IDIOMS)},
+                    {LC_RAISE(CALLS, NO_INLINE)},
+                    {LC_RAISE(CALLS, NO_BUILTINS)}},
 };

@@ -1,5 +1,4 @@
 // The slower side has a longer recurrence, or waits longer for results within an iteration.
-#include "diff/causes/evidence.h"
 #include "diff/causes/shapes.h"
 
 #include <math.h>
@@ -10,30 +9,12 @@ static bool waits_longer(const struct lc_gap *gap) {
          LC_SLOW(STALLS) - LC_FAST(STALLS) > 0.5 * cycles + 0.03 * gap->slow->cycles;
 }
 
-static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {
-  const char *text;
+static const char *describe(const struct lc_gap *gap) {
+  const char *text = lc_evidence_of_trait(gap, LC_TRAIT_STALLS, "cycles of waiting for results");
   if (lc_gap_is_chained(gap))
-    text = lc_evidence_of_trait(gap, LC_TRAIT_CHAIN, "cycles of recurrence", arena);
-  else
-    text = lc_evidence_of_trait(gap, LC_TRAIT_STALLS, "cycles of waiting for results", arena);
-  return lc_evidence_with_limit(gap, text, arena);
+    text = lc_evidence_of_trait(gap, LC_TRAIT_CHAIN, "cycles of recurrence");
+  return lc_evidence_with_limit(gap, text);
 }
-
-static const struct lc_experiment_rule experiments[] = {
-    {LC_LOWER(CHAIN), .request = LC_REQUEST_NO_CONTRACT, .conditions = LC_IF_FMA},
-    {LC_LOWER(CHAIN), .request = LC_REQUEST_INTERLEAVE, .number = LC_OTHER_UNROLL,
-     .conditions = LC_CLANG_ONLY},
-    {LC_LOWER(CHAIN), .request = LC_REQUEST_SPLIT_ACCUMULATORS, .number = LC_OTHER_UNROLL,
-     .conditions = LC_GCC_ONLY},
-    {LC_LOWER(CHAIN), .request = LC_REQUEST_BRANCHES, .conditions = LC_GCC_ONLY},
-    {LC_LOWER(CHAIN), .request = LC_REQUEST_NO_VECTORIZERS},
-    {LC_LOWER(CHAIN), .request = LC_REQUEST_REASSOCIATE, .conditions = LC_CHANGES_RESULTS},
-    {LC_RAISE(CHAIN), .request = LC_REQUEST_INTERLEAVE, .number = LC_OTHER_UNROLL,
-     .conditions = LC_CLANG_ONLY},
-    {LC_RAISE(CHAIN), .request = LC_REQUEST_NO_REASSOCIATE},
-    {LC_RAISE(CHAIN), .request = LC_REQUEST_SELECTS, .conditions = LC_CLANG_ONLY},
-    {0},
-};
 
 const struct lc_cause_rule lc_cause_dependency_chain = {
     .name = "dependency-chain",
@@ -43,5 +24,16 @@ const struct lc_cause_rule lc_cause_dependency_chain = {
     .is_symptom = true,
     .trait = LC_TRAIT_CHAIN,
     .describe = describe,
-    .experiments = experiments,
+    .experiments = {{LC_LOWER(CHAIN, NO_CONTRACT), .conditions = LC_IF_FMA},
+                    {LC_LOWER(CHAIN, INTERLEAVE), .number = LC_OTHER_UNROLL,
+                     .conditions = LC_CLANG_ONLY},
+                    {LC_LOWER(CHAIN, SPLIT_ACCUMULATORS), .number = LC_OTHER_UNROLL,
+                     .conditions = LC_GCC_ONLY},
+                    {LC_LOWER(CHAIN, BRANCHES), .conditions = LC_GCC_ONLY},
+                    {LC_LOWER(CHAIN, NO_VECTORIZERS)},
+                    {LC_LOWER(CHAIN, REASSOCIATE), .conditions = LC_CHANGES_RESULTS},
+                    {LC_RAISE(CHAIN, INTERLEAVE), .number = LC_OTHER_UNROLL,
+                     .conditions = LC_CLANG_ONLY},
+                    {LC_RAISE(CHAIN, NO_REASSOCIATE)},
+                    {LC_RAISE(CHAIN, SELECTS), .conditions = LC_CLANG_ONLY}},
 };

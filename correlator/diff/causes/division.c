@@ -8,14 +8,6 @@ static bool divides_slower(const struct lc_gap *gap) {
          !lc_gap_is_chained(gap) && lc_gap_share(gap, &lc_cause_division.removes) > 0.5;
 }
 
-static const struct lc_experiment_rule experiments[] = {
-    {LC_LOWER(DIVISIONS), .request = LC_REQUEST_RECIPROCALS, .conditions = LC_CHANGES_RESULTS},
-    {LC_LOWER(DIVISIONS), .request = LC_REQUEST_LEVEL, .argument = "2"},
-    {LC_RAISE(DIVISIONS), .request = LC_REQUEST_NO_RECIPROCALS},
-    {LC_RAISE(DIVISIONS), .request = LC_REQUEST_NO_ESTIMATES},
-    {0},
-};
-
 const struct lc_cause_rule lc_cause_division = {
     .name = "division",
     .applies = divides_slower,
@@ -24,5 +16,8 @@ const struct lc_cause_rule lc_cause_division = {
         LC_WIDTH_CAUSES | LC_CORE_SYMPTOMS | LC_CAUSE_BIT(SPILLS) | LC_CAUSE_BIT(SHUFFLE_OVERHEAD),
     .trait = LC_TRAIT_DIVISIONS,
     .noun = "divisions or square roots",
-    .experiments = experiments,
+    .experiments = {{LC_LOWER(DIVISIONS, RECIPROCALS), .conditions = LC_CHANGES_RESULTS},
+                    {LC_LOWER(DIVISIONS, LEVEL), .argument = "2"},
+                    {LC_RAISE(DIVISIONS, NO_RECIPROCALS)},
+                    {LC_RAISE(DIVISIONS, NO_ESTIMATES)}},
 };

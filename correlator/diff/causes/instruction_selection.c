@@ -1,7 +1,6 @@
 // The slower side does the same work with more or slower instructions. That is the gap which is
 // left when all that the other causes are about is taken out.
 #include "base/text.h"
-#include "diff/causes/evidence.h"
 #include "diff/causes/shapes.h"
 
 #include <math.h>
@@ -51,38 +50,33 @@ static const char *mnemonics_of(const struct lc_side_summary *own,
   return names.count && other->listing.count ? lc_strings_join(arena, &names, ", ") : NULL;
 }
 
-static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {
-  const char *text = lc_evidence_of_trait(gap, LC_TRAIT_MICRO_OPS, "micro-ops", arena);
+static const char *describe(const struct lc_gap *gap) {
+  const char *text = lc_evidence_of_trait(gap, LC_TRAIT_MICRO_OPS, "micro-ops");
   if (gap->slow->loads > 1.2 * gap->fast->loads)
-    text = lc_arena_printf(arena, "%s, and %.3g loads, against %.3g", text, gap->slow->loads,
-                           gap->fast->loads);
-  const char *gained = mnemonics_of(gap->slow_side, gap->fast_side, arena);
-  const char *lost = mnemonics_of(gap->fast_side, gap->slow_side, arena);
+    text = lc_gap_printf(gap, "%s, and %.3g loads, against %.3g", text, gap->slow->loads,
+                         gap->fast->loads);
+  const char *gained = mnemonics_of(gap->slow_side, gap->fast_side, gap->arena);
+  const char *lost = mnemonics_of(gap->fast_side, gap->slow_side, gap->arena);
   if (gained)
-    text = lc_arena_printf(arena, "%s, with %s", text, gained);
+    text = lc_gap_printf(gap, "%s, with %s", text, gained);
   if (gained && lost)
-    text = lc_arena_printf(arena, "%s in place of %s", text, lost);
-  return lc_evidence_with_limit(gap, text, arena);
+    text = lc_gap_printf(gap, "%s in place of %s", text, lost);
+  return lc_evidence_with_limit(gap, text);
 }
-
-static const struct lc_experiment_rule experiments[] = {
-    {LC_LOWER(MICRO_OPS), .request = LC_REQUEST_TUNE_GENERIC},
-    {LC_LOWER(MICRO_OPS), .request = LC_REQUEST_WRAP},
-    {LC_LOWER(MICRO_OPS), .request = LC_REQUEST_HOST_CPU},
-    {LC_LOWER(MICRO_OPS), .request = LC_REQUEST_FINITE_MATH, .conditions = LC_CHANGES_RESULTS},
-    {0},
-};
 
 const struct lc_cause_rule lc_cause_instruction_selection = {
     .name = "instruction-selection",
     .applies = is_as_wide,
     .ablate = ablate,
     .explains_too = explains,
-    .root_share =
-        0.45, // shuffles and arithmetic take the same ports, so neither has the whole share
+    // Shuffles and arithmetic take the same ports, so neither has the whole share.
+    .root_share = 0.45,
     .is_symptom = true,
     .suspicion = suspicion,
     .trait = LC_TRAIT_ARITHMETIC,
     .describe = describe,
-    .experiments = experiments,
+    .experiments = {{LC_LOWER(MICRO_OPS, TUNE_GENERIC)},
+                    {LC_LOWER(MICRO_OPS, WRAP)},
+                    {LC_LOWER(MICRO_OPS, HOST_CPU)},
+                    {LC_LOWER(MICRO_OPS, FINITE_MATH), .conditions = LC_CHANGES_RESULTS}},
 };

@@ -5,18 +5,6 @@ static bool is_scalar(const struct lc_gap *gap) {
   return LC_SLOW(VECTOR_WIDTH) == 1 && lc_width_applies(gap);
 }
 
-static const struct lc_experiment_rule experiments[] = {
-    {LC_RAISE(VECTOR_WIDTH), .request = LC_REQUEST_NO_ERRNO, .conditions = LC_IF_MATH},
-    {LC_RAISE(VECTOR_WIDTH), .request = LC_REQUEST_VECTOR_WIDTH, .number = LC_OTHER_WIDTH,
-     .conditions = LC_CLANG_ONLY | LC_CHANGES_RESULTS},
-    {LC_RAISE(VECTOR_WIDTH), .request = LC_REQUEST_BOLDER_VECTORIZER, .conditions = LC_GCC_ONLY},
-    {LC_RAISE(VECTOR_WIDTH), .request = LC_REQUEST_NO_TRAPS, .conditions = LC_GCC_ONLY},
-    {LC_LOWER(VECTOR_WIDTH), .request = LC_REQUEST_NO_VECTORIZERS},
-    {LC_LOWER(VECTOR_WIDTH), .request = LC_REQUEST_NO_EARLY_EXIT_VECTORIZER,
-     .conditions = LC_CLANG_ONLY},
-    {0},
-};
-
 const struct lc_cause_rule lc_cause_lost_vectorization = {
     .name = "lost-vectorization",
     .applies = is_scalar,
@@ -24,5 +12,12 @@ const struct lc_cause_rule lc_cause_lost_vectorization = {
     .explains_too = lc_width_explains,
     .trait = LC_TRAIT_ARITHMETIC,
     .describe = lc_width_describe,
-    .experiments = experiments,
+    .experiments = {{LC_RAISE(VECTOR_WIDTH, NO_ERRNO), .conditions = LC_IF_MATH},
+                    {LC_RAISE(VECTOR_WIDTH, VECTOR_WIDTH), .number = LC_OTHER_WIDTH,
+                     .conditions = LC_CLANG_ONLY | LC_CHANGES_RESULTS},
+                    {LC_RAISE(VECTOR_WIDTH, BOLDER_VECTORIZER), .conditions = LC_GCC_ONLY},
+                    {LC_RAISE(VECTOR_WIDTH, NO_TRAPS), .conditions = LC_GCC_ONLY},
+                    {LC_LOWER(VECTOR_WIDTH, NO_VECTORIZERS)},
+                    {LC_LOWER(VECTOR_WIDTH, NO_EARLY_EXIT_VECTORIZER),
+                     .conditions = LC_CLANG_ONLY}},
 };

@@ -5,18 +5,6 @@ static bool has_fewer_lanes(const struct lc_gap *gap) {
   return LC_SLOW(VECTOR_WIDTH) > 1 && lc_width_applies(gap);
 }
 
-static const struct lc_experiment_rule experiments[] = {
-    {LC_RAISE(VECTOR_WIDTH), .request = LC_REQUEST_VECTOR_WIDTH, .number = LC_OTHER_WIDTH,
-     .conditions = LC_CLANG_ONLY},
-    {LC_RAISE(VECTOR_WIDTH), .request = LC_REQUEST_PREFER_BITS, .argument = "256"},
-    {LC_RAISE(VECTOR_WIDTH), .request = LC_REQUEST_PREFER_BITS, .argument = "512"},
-    {LC_LOWER(VECTOR_WIDTH), .request = LC_REQUEST_VECTOR_WIDTH, .number = LC_OTHER_WIDTH,
-     .conditions = LC_CLANG_ONLY},
-    {LC_LOWER(VECTOR_WIDTH), .request = LC_REQUEST_PREFER_BITS, .argument = "256"},
-    {LC_LOWER(VECTOR_WIDTH), .request = LC_REQUEST_PREFER_BITS, .argument = "128"},
-    {0},
-};
-
 const struct lc_cause_rule lc_cause_narrower_vectors = {
     .name = "narrower-vectors",
     .applies = has_fewer_lanes,
@@ -24,5 +12,12 @@ const struct lc_cause_rule lc_cause_narrower_vectors = {
     .explains_too = lc_width_explains,
     .trait = LC_TRAIT_ARITHMETIC,
     .describe = lc_width_describe,
-    .experiments = experiments,
+    .experiments = {{LC_RAISE(VECTOR_WIDTH, VECTOR_WIDTH), .number = LC_OTHER_WIDTH,
+                     .conditions = LC_CLANG_ONLY},
+                    {LC_RAISE(VECTOR_WIDTH, PREFER_BITS), .argument = "256"},
+                    {LC_RAISE(VECTOR_WIDTH, PREFER_BITS), .argument = "512"},
+                    {LC_LOWER(VECTOR_WIDTH, VECTOR_WIDTH), .number = LC_OTHER_WIDTH,
+                     .conditions = LC_CLANG_ONLY},
+                    {LC_LOWER(VECTOR_WIDTH, PREFER_BITS), .argument = "256"},
+                    {LC_LOWER(VECTOR_WIDTH, PREFER_BITS), .argument = "128"}},
 };

@@ -22,16 +22,6 @@ static lc_cause_set explains(const struct lc_gap *gap) {
   return explained;
 }
 
-static const struct lc_experiment_rule experiments[] = {
-    {LC_LOWER(RELOADS), .request = LC_REQUEST_STRICT_ALIASING, .conditions = LC_CHANGES_RESULTS},
-    {LC_LOWER(RELOADS), .request = LC_REQUEST_REUSE_LOADS, .conditions = LC_GCC_ONLY},
-    {LC_LOWER(RELOADS), .request = LC_REQUEST_SINK_STORES, .conditions = LC_GCC_ONLY},
-    {LC_RAISE(RELOADS), .request = LC_REQUEST_NO_LOAD_REUSE},
-    {LC_RAISE(RELOADS), .request = LC_REQUEST_NO_STORE_SINKING, .conditions = LC_CLANG_ONLY},
-    {LC_RAISE(RELOADS), .request = LC_REQUEST_NO_STRICT_ALIASING},
-    {0},
-};
-
 const struct lc_cause_rule lc_cause_reload = {
     .name = "reload",
     .applies = reloads_more,
@@ -40,5 +30,10 @@ const struct lc_cause_rule lc_cause_reload = {
     .explains_too = explains,
     .trait = LC_TRAIT_RELOADS,
     .noun = "accesses to values that could stay in registers",
-    .experiments = experiments,
+    .experiments = {{LC_LOWER(RELOADS, STRICT_ALIASING), .conditions = LC_CHANGES_RESULTS},
+                    {LC_LOWER(RELOADS, REUSE_LOADS), .conditions = LC_GCC_ONLY},
+                    {LC_LOWER(RELOADS, SINK_STORES), .conditions = LC_GCC_ONLY},
+                    {LC_RAISE(RELOADS, NO_LOAD_REUSE)},
+                    {LC_RAISE(RELOADS, NO_STORE_SINKING), .conditions = LC_CLANG_ONLY},
+                    {LC_RAISE(RELOADS, NO_STRICT_ALIASING)}},
 };

@@ -1,7 +1,5 @@
 #include "diff/causes/shapes.h"
 
-#include "diff/causes/evidence.h"
-
 // Compilers unroll loops as short as this before they vectorize, and longer ones after.
 enum { MAX_EARLY_UNROLLING = 16 };
 
@@ -21,8 +19,7 @@ bool lc_gap_is_chained(const struct lc_gap *gap) {
 
 bool lc_gap_unrolling_decided_width(const struct lc_gap *gap) {
   double limit = gap->slow_side->is_unrolled ? 2 * MAX_EARLY_UNROLLING : MAX_EARLY_UNROLLING;
-  return gap->slow_side->is_unrolled != gap->fast_side->is_unrolled &&
-         lc_member_trips(gap->group->primary, gap->slower) <= limit;
+  return gap->slow_side->is_unrolled != gap->fast_side->is_unrolled && gap->trips <= limit;
 }
 
 // A library routine such as memset works on the widest vectors there are.
@@ -46,26 +43,24 @@ lc_cause_set lc_width_explains(const struct lc_gap *gap) {
   return lc_gap_unrolling_decided_width(gap) ? explained : explained | LC_CAUSE_BIT(UNROLLING);
 }
 
-static const char *vectors_of(const struct lc_gap *gap, enum lc_side side, struct lc_arena *arena) {
+static const char *vectors_of(const struct lc_gap *gap, enum lc_side side) {
   const struct lc_cost_summary *cost = &gap->group->comparison->sides[side].cost;
   const struct lc_source_loop_result *loop = lc_pair_loop(gap->pair, side);
   double width = cost->traits.of[LC_TRAIT_VECTOR_WIDTH];
   if (loop->fate == LC_FATE_LIBCALL)
-    return lc_arena_printf(arena, "calls %s",
-                           loop->library_call ? loop->library_call : "a library");
+    return lc_gap_printf(gap, "calls %s", loop->library_call ? loop->library_call : "a library");
   if (width == 1)
     return "is scalar";
   if (cost->vector_bits == 0)
-    return lc_arena_printf(arena, "works on %.0f elements at once", width);
-  return lc_arena_printf(arena, "works on %.0f elements at once, in %.0f bits", width,
-                         cost->vector_bits);
+    return lc_gap_printf(gap, "works on %.0f elements at once", width);
+  return lc_gap_printf(gap, "works on %.0f elements at once, in %.0f bits", width,
+                       cost->vector_bits);
 }
 
-const char *lc_width_describe(const struct lc_gap *gap, struct lc_arena *arena) {
+const char *lc_width_describe(const struct lc_gap *gap) {
   enum lc_side faster = lc_side_other(gap->slower);
-  return lc_arena_printf(
-      arena, "The %s build %s, and the %s build %s: %.2f cycles per iteration, against %.2f",
-      lc_slow_name(gap), vectors_of(gap, gap->slower, arena), lc_fast_name(gap),
-      vectors_of(gap, faster, arena), gap->pair->sides[gap->slower].cycles,
-      gap->pair->sides[faster].cycles);
+  return lc_gap_printf(
+      gap, "The %s build %s, and the %s build %s: %.2f cycles per iteration, against %.2f",
+      gap->slow_name, vectors_of(gap, gap->slower), gap->fast_name, vectors_of(gap, faster),
+      gap->pair->sides[gap->slower].cycles, gap->pair->sides[faster].cycles);
 }

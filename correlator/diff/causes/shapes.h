@@ -14,4 +14,4 @@ bool lc_gap_unrolling_decided_width(const struct lc_gap *gap);
 bool lc_width_applies(const struct lc_gap *gap);
 void lc_width_ablate(const struct lc_gap *gap, struct lc_ablation *ablation);
 lc_cause_set lc_width_explains(const struct lc_gap *gap);
-const char *lc_width_describe(const struct lc_gap *gap, struct lc_arena *arena);
+const char *lc_width_describe(const struct lc_gap *gap);

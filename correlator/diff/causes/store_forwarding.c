@@ -2,26 +2,16 @@
 // cache.
 #include "diff/causes/rule.h"
 
-static bool has_more_blocked_loads(const struct lc_gap *gap) {
-  return LC_HAS_MORE(BLOCKED_LOADS);
-}
-
-static const struct lc_experiment_rule experiments[] = {
-    {LC_LOWER(BLOCKED_LOADS), .request = LC_REQUEST_NO_VECTORIZE,
-     .conditions = LC_CLANG_ONLY | LC_IF_VECTORIZED},
-    {LC_LOWER(BLOCKED_LOADS), .request = LC_REQUEST_NO_SLP_VECTORIZER,
-     .conditions = LC_IF_NOT_VECTORIZED},
-    {LC_LOWER(BLOCKED_LOADS), .request = LC_REQUEST_NO_VECTORIZERS},
-    {LC_RAISE(BLOCKED_LOADS), .request = LC_REQUEST_BOLDER_VECTORIZER, .conditions = LC_GCC_ONLY},
-    {0},
-};
-
 const struct lc_cause_rule lc_cause_store_forwarding = {
     .name = "store-forwarding",
-    .applies = has_more_blocked_loads,
     .removes = {.marks = LC_MARK(BLOCKED_LOADS)},
     .explains = LC_WIDTH_CAUSES | LC_CORE_SYMPTOMS | LC_DATA_MOVES,
     .trait = LC_TRAIT_BLOCKED_LOADS,
     .noun = "loads that a recent store holds only part of",
-    .experiments = experiments,
+    .experiments = {{LC_LOWER(BLOCKED_LOADS, NO_VECTORIZE),
+                     .conditions = LC_CLANG_ONLY | LC_IF_VECTORIZED},
+                    {LC_LOWER(BLOCKED_LOADS, NO_SLP_VECTORIZER),
+                     .conditions = LC_IF_NOT_VECTORIZED},
+                    {LC_LOWER(BLOCKED_LOADS, NO_VECTORIZERS)},
+                    {LC_RAISE(BLOCKED_LOADS, BOLDER_VECTORIZER), .conditions = LC_GCC_ONLY}},
 };

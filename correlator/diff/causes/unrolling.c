@@ -1,5 +1,4 @@
 // The slower side is unrolled more, and stalls or spills; or less, and pays for its loop control.
-#include "diff/causes/evidence.h"
 #include "diff/causes/shapes.h"
 
 #include <math.h>
@@ -46,42 +45,29 @@ static enum lc_suspicion suspicion(const struct lc_gap *gap) {
   return is_too_large ? LC_SUSPICION_LIKELY : LC_SUSPICION_POSSIBLE;
 }
 
-static const char *describe_factors(const struct lc_gap *gap, struct lc_arena *arena) {
+static const char *describe_factors(const struct lc_gap *gap) {
   if (gap->slow_side->is_unrolled == gap->fast_side->is_unrolled)
-    return lc_arena_printf(arena, "The %s build unrolls by %.3g, against %.3g", lc_slow_name(gap),
-                           LC_SLOW(UNROLL), LC_FAST(UNROLL));
-  return lc_arena_printf(arena, "Only the %s build unrolls all %.0f iterations",
-                         gap->slow_side->is_unrolled ? lc_slow_name(gap) : lc_fast_name(gap),
-                         lc_member_trips(gap->group->primary, gap->slower));
+    return lc_gap_printf(gap, "The %s build unrolls by %.3g, against %.3g", gap->slow_name,
+                         LC_SLOW(UNROLL), LC_FAST(UNROLL));
+  return lc_gap_printf(gap, "Only the %s build unrolls all %.0f iterations",
+                       gap->slow_side->is_unrolled ? gap->slow_name : gap->fast_name, gap->trips);
 }
 
-static const char *describe(const struct lc_gap *gap, struct lc_arena *arena) {
-  const char *text = describe_factors(gap, arena);
+static const char *describe(const struct lc_gap *gap) {
+  const char *text = describe_factors(gap);
   if (LC_SLOW(STALLS) > LC_FAST(STALLS) + 0.05 * gap->slow->cycles && gap->slow->stall_resource)
-    text = lc_arena_printf(arena,
-                           "%s; it stalls for %.2f cycles per iteration, against %.2f, "
-                           "with the %s full",
-                           text, LC_SLOW(STALLS), LC_FAST(STALLS), gap->slow->stall_resource);
+    text = lc_gap_printf(gap,
+                         "%s; it stalls for %.2f cycles per iteration, against %.2f, "
+                         "with the %s full",
+                         text, LC_SLOW(STALLS), LC_FAST(STALLS), gap->slow->stall_resource);
   else if (!isnan(LC_SLOW(MICRO_OPS) + LC_FAST(MICRO_OPS)))
-    text =
-        lc_arena_printf(arena, "%s; the %s build runs %.3g micro-ops per iteration, against %.3g",
-                        text, lc_slow_name(gap), LC_SLOW(MICRO_OPS), LC_FAST(MICRO_OPS));
+    text = lc_gap_printf(gap, "%s; the %s build runs %.3g micro-ops per iteration, against %.3g",
+                         text, gap->slow_name, LC_SLOW(MICRO_OPS), LC_FAST(MICRO_OPS));
   if (LC_SLOW(STACK_ACCESSES) > LC_FAST(STACK_ACCESSES))
-    text = lc_arena_printf(arena, "%s, and has %.3g stack accesses, against %.3g", text,
-                           LC_SLOW(STACK_ACCESSES), LC_FAST(STACK_ACCESSES));
+    text = lc_gap_printf(gap, "%s, and has %.3g stack accesses, against %.3g", text,
+                         LC_SLOW(STACK_ACCESSES), LC_FAST(STACK_ACCESSES));
   return text;
 }
-
-static const struct lc_experiment_rule experiments[] = {
-    {LC_LOWER(UNROLL), .request = LC_REQUEST_ONE_BODY},
-    {LC_LOWER(UNROLL), .request = LC_REQUEST_NO_UNROLLER},
-    {LC_LOWER(UNROLL), .request = LC_REQUEST_NO_COMPLETE_PEELING, .conditions = LC_GCC_ONLY},
-    {LC_RAISE(UNROLL), .request = LC_REQUEST_UNROLL_COUNT, .number = LC_OTHER_UNROLL},
-    {LC_RAISE(UNROLL), .request = LC_REQUEST_INTERLEAVE, .number = LC_OTHER_UNROLL,
-     .conditions = LC_CLANG_ONLY},
-    {LC_RAISE(UNROLL), .request = LC_REQUEST_UNROLLER},
-    {0},
-};
 
 const struct lc_cause_rule lc_cause_unrolling = {
     .name = "unrolling",
@@ -91,5 +77,11 @@ const struct lc_cause_rule lc_cause_unrolling = {
     .suspicion = suspicion,
     .trait = LC_TRAIT_UNROLL,
     .describe = describe,
-    .experiments = experiments,
+    .experiments = {{LC_LOWER(UNROLL, ONE_BODY)},
+                    {LC_LOWER(UNROLL, NO_UNROLLER)},
+                    {LC_LOWER(UNROLL, NO_COMPLETE_PEELING), .conditions = LC_GCC_ONLY},
+                    {LC_RAISE(UNROLL, UNROLL_COUNT), .number = LC_OTHER_UNROLL},
+                    {LC_RAISE(UNROLL, INTERLEAVE), .number = LC_OTHER_UNROLL,
+                     .conditions = LC_CLANG_ONLY},
+                    {LC_RAISE(UNROLL, UNROLLER)}},
 };

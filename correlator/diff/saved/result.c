@@ -23,8 +23,7 @@ bool lc_saved_result_is_at(const char *path) {
     return false;
   start[fread(start, 1, sizeof start - 1, file)] = '\0';
   fclose(file);
-  const char *text =
-      start + (lc_text_starts_with(start, byte_order_mark) ? strlen(byte_order_mark) : 0);
+  const char *text = lc_text_after_bom(start);
   return text[strspn(text, " \t\r\n")] == '{' || lc_text_ends_with(path, ".json");
 }
 
@@ -65,10 +64,9 @@ static struct lc_cost_result cost_of(const json_t *object, struct lc_arena *aren
                                 .limit = lc_saved_text(object, "limited_by", arena),
                                 .path_count = lc_saved_count(object, "path_count", 0)};
   cost.is_weighed = json_is_true(json_object_get(object, "paths_weighed"));
+  const json_t *mix = json_object_get(object, "mix");
   for (const struct lc_mix_key *key = lc_mix_keys; key->name; key++)
-    lc_mix_set(
-        &cost.mix, key,
-        fmax(0, json_number_value(json_object_get(json_object_get(object, "mix"), key->name))));
+    lc_mix_set(&cost.mix, key, fmax(0, json_number_value(json_object_get(mix, key->name))));
   for (enum lc_bottleneck kind = 0; kind < LC_BOTTLENECK_COUNT; kind++)
     if (lc_saved_is_word(object, "bottleneck", lc_bottleneck_name(kind)))
       cost.bottleneck = kind;
@@ -206,11 +204,11 @@ static bool read_result(struct lc_result *result, const json_t *loops, const jso
   }
   for (uint32_t at = 0; at < json_array_size(source_loops); at++) {
     const json_t *object = json_array_get(source_loops, at);
-    LC_PUSH(&result->arena, &result->source_loops, read_source_loop(object, at, &result->arena));
+    struct lc_source_loop_result *loop = read_source_loop(object, at, &result->arena);
+    LC_PUSH(&result->arena, &result->source_loops, loop);
     if (result->saved_by)
-      lc_saved_read_comparable(LC_LAST(result->source_loops), json_object_get(object, "comparable"),
-                               &result->arena);
-    if (!link_loops(result, LC_LAST(result->source_loops), json_object_get(object, "loop_ids")))
+      lc_saved_read_comparable(loop, json_object_get(object, "comparable"), &result->arena);
+    if (!link_loops(result, loop, json_object_get(object, "loop_ids")))
       return false;
   }
   return json_is_array(loops) && json_is_array(source_loops);

@@ -3,6 +3,8 @@
 // scalar tail 3.
 #include "diff/saved/summary.h"
 
+#include "analysis/mix.h"
+#include "base/text.h"
 #include "cost/summary_fields.h"
 
 #include <math.h>
@@ -87,18 +89,12 @@ struct lc_cost_summary lc_saved_summary_at(const struct lc_source_loop_result *l
   return summary;
 }
 
+// A figure of the mix stands for the trait of the same name.
 static void add_mix(struct lc_cost_summary *summary, const struct lc_mix *mix, double runs) {
-  const struct {
-    enum lc_trait trait;
-    double figure;
-  } rows[] = {{LC_TRAIT_MICRO_OPS, mix->micro_ops}, {LC_TRAIT_STACK_ACCESSES, mix->stack_accesses},
-              {LC_TRAIT_GATHERS, mix->gathers},     {LC_TRAIT_SHUFFLES, mix->shuffles},
-              {LC_TRAIT_DIVISIONS, mix->divisions}, {LC_TRAIT_BRANCHES, mix->branches},
-              {LC_TRAIT_CALLS, mix->calls},         {LC_TRAIT_BLOCKED_LOADS, mix->blocked_loads},
-              {LC_TRAIT_CHAIN, mix->chain_cycles},  {LC_TRAIT_FALSE_CHAIN, mix->false_chain_cycles},
-              {LC_TRAIT_STALLS, mix->stall_cycles}};
-  for (size_t at = 0; at < LC_COUNT_OF(rows); at++)
-    summary->traits.of[rows[at].trait] = runs * rows[at].figure;
+  for (const struct lc_mix_key *key = lc_mix_keys; key->name; key++)
+    for (enum lc_trait trait = 0; trait < LC_TRAIT_COUNT; trait++)
+      if (lc_text_equal(key->name, lc_trait_name(trait)))
+        summary->traits.of[trait] = runs * lc_mix_figure(mix, key);
   summary->loads = runs * mix->loads;
   summary->mispredictions = runs * mix->branches / 2;
 }
@@ -137,10 +133,9 @@ struct lc_cost_summary lc_summary_by_binary_loops(const struct lc_source_loop_re
   add_tails(&summary, main, trips);
   add_mix(&summary, &main->cost.mix, 1 / factor);
   add_extreme_paths(&summary, &main->cost, arena);
+  double runs = traits[LC_TRAIT_CALLS] / (double)main->cost.calls.count;
   LC_EACH (call, main->cost.calls)
     if (call->counts)
-      LC_PUSH(
-          arena, &summary.calls,
-          {call->name, LC_CALLEE_UNSEEN, traits[LC_TRAIT_CALLS] / (double)main->cost.calls.count});
+      LC_PUSH(arena, &summary.calls, {call->name, LC_CALLEE_UNSEEN, runs});
   return summary;
 }
