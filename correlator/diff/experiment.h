@@ -40,9 +40,9 @@ struct lc_experiment_input {
   const struct lc_cost_summary *costs[LC_SIDE_COUNT];
 };
 
-enum lc_direction { LC_FALLS = 1, LC_RISES };
+enum lc_direction { LC_NO_DIRECTION, LC_FALLS, LC_RISES };
 // A request's argument that depends on the loop.
-enum lc_experiment_number { LC_OTHER_UNROLL = 1, LC_OTHER_WIDTH, LC_HALF_WIDTH };
+enum lc_experiment_number { LC_NO_NUMBER, LC_OTHER_UNROLL, LC_OTHER_WIDTH, LC_HALF_WIDTH };
 // On the side to change.
 enum lc_experiment_condition {
   LC_FOR_SLOWER = 1, // these two hold whatever the traits are
