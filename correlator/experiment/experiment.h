@@ -11,12 +11,12 @@
 //   lc_variant_build(&plain, &workspace, "plain", &clang, &(struct lc_build_change){0});
 //   lc_variant_build(&tuned, &workspace, "tuned", &clang,
 //                    &(struct lc_build_change){.flags = "-funroll-loops"});
-//   lc_variant_profile(&plain, &workspace, notes); // runs it once and analyses it
-//   lc_variant_profile(&tuned, &workspace, notes);
+//   lc_variant_profile(&plain, notes); // runs it once and analyses it
+//   lc_variant_profile(&tuned, notes);
 //
 //   struct lc_variant *variants[] = {&plain, &tuned};
-//   lc_timing_rounds_run(&(struct lc_timing_rounds){variants, 2, .max_rounds = 10}, &workspace);
-//   struct lc_estimate ratio = lc_variants_cpu_ratio(&plain, &tuned);
+//   lc_timing_rounds_run(&(struct lc_timing_rounds){variants, 2, .max_rounds = 10});
+//   struct lc_estimate ratio = lc_variants_ratio(&plain, &tuned, LC_CPU_TIME);
 //
 // Each variant then has its runs, with the time of every source loop, and what it printed.
 // Deinitialize the variants, then the workspace. lc_variants_have_same_code tells when a change did

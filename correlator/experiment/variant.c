@@ -12,12 +12,11 @@ void lc_variant_deinit(struct lc_variant *variant) {
   lc_profile_deinit(&variant->profile);
 }
 
-struct lc_job lc_variant_job(const struct lc_variant *variant, const struct lc_workspace *workspace,
-                             struct lc_arena *arena) {
+struct lc_job lc_variant_job(const struct lc_variant *variant, struct lc_arena *arena) {
   struct lc_job job = {.folder = variant->tree,
                        .output = lc_path_resolve(arena, variant->folder, "stdout"),
                        .errors = lc_path_resolve(arena, variant->folder, "stderr"),
-                       .time_limit = workspace->options->time_limit};
+                       .time_limit = variant->workspace->options->time_limit};
   if (variant->run_command || variant->environment.count)
     LC_PUSH(arena, &job.words, "env");
   lc_strings_append(arena, &job.words, variant->environment);
@@ -32,8 +31,8 @@ struct lc_job lc_variant_job(const struct lc_variant *variant, const struct lc_w
   return job;
 }
 
-struct lc_error *lc_variant_analyse(struct lc_variant *variant, struct lc_workspace *workspace,
-                                    struct lc_notes *notes) {
+struct lc_error *lc_variant_analyse(struct lc_variant *variant, struct lc_notes *notes) {
+  const struct lc_workspace *workspace = variant->workspace;
   struct lc_module_options options = workspace->options->analysis;
   if (!options.cpu)
     options.cpu = "native";
@@ -75,25 +74,15 @@ struct lc_error *lc_variants_have_same_code(const struct lc_variant *a, const st
   return NULL;
 }
 
-static struct lc_estimate ratio_of(const struct lc_variant *first, const struct lc_variant *second,
-                                   bool is_wall) {
+struct lc_estimate lc_variants_ratio(const struct lc_variant *a, const struct lc_variant *b,
+                                     enum lc_time_kind kind) {
   LC_SCRATCH(scratch);
-  size_t rounds = first->runs.count;
-  LC_ASSERT(second->runs.count == rounds);
-  double *a = LC_NEW(&scratch, double, rounds), *b = LC_NEW(&scratch, double, rounds);
+  size_t rounds = a->runs.count;
+  LC_ASSERT(b->runs.count == rounds);
+  double *first = LC_NEW(&scratch, double, rounds), *second = LC_NEW(&scratch, double, rounds);
   for (size_t i = 0; i < rounds; i++) {
-    a[i] = is_wall ? first->runs.items[i].wall_seconds : first->runs.items[i].seconds;
-    b[i] = is_wall ? second->runs.items[i].wall_seconds : second->runs.items[i].seconds;
+    first[i] = kind == LC_WALL_TIME ? a->runs.items[i].wall_seconds : a->runs.items[i].seconds;
+    second[i] = kind == LC_WALL_TIME ? b->runs.items[i].wall_seconds : b->runs.items[i].seconds;
   }
-  return lc_estimate_ratio(a, b, rounds);
-}
-
-struct lc_estimate lc_variants_cpu_ratio(const struct lc_variant *first,
-                                         const struct lc_variant *second) {
-  return ratio_of(first, second, false);
-}
-
-struct lc_estimate lc_variants_wall_ratio(const struct lc_variant *first,
-                                          const struct lc_variant *second) {
-  return ratio_of(first, second, true);
+  return lc_estimate_ratio(first, second, rounds);
 }

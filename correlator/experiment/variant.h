@@ -1,6 +1,7 @@
 // One build of the user's program, in a folder of its own, and what its runs showed.
 #pragma once
 
+#include "base/build_change.h"
 #include "experiment/build/path_map.h"
 #include "experiment/build/program_output.h"
 #include "experiment/timing/attribution.h"
@@ -10,6 +11,8 @@
 struct lc_variant {
   const char *name; // "base", "new", "experiment-1", ...
   const struct lc_toolchain *toolchain;
+  struct lc_workspace *workspace;
+  struct lc_build_change change;
   const char *folder;
   const char *path;        // of the module
   struct lc_strings flags; // the toolchain's, with the change
@@ -35,20 +38,18 @@ struct lc_variant {
   LC_ARRAY(struct lc_timed_run) runs; // one for each round of the latest timing
 };
 
+enum lc_time_kind { LC_CPU_TIME, LC_WALL_TIME };
+
 void lc_variant_deinit(struct lc_variant *variant);
 // The command that runs the variant.
-struct lc_job lc_variant_job(const struct lc_variant *variant, const struct lc_workspace *workspace,
-                             struct lc_arena *arena);
+struct lc_job lc_variant_job(const struct lc_variant *variant, struct lc_arena *arena);
 
 // Analyses it for the CPU of the options, or else the host's, with its profile if it has one.
 LC_MUST_CHECK struct lc_error *lc_variant_analyse(struct lc_variant *variant,
-                                                  struct lc_workspace *workspace,
                                                   struct lc_notes *notes);
 // Whether the functions of the two have the same bytes. The first must have been analysed.
 LC_MUST_CHECK struct lc_error *
 lc_variants_have_same_code(const struct lc_variant *a, const struct lc_variant *b, bool *are_same);
-// The time of `second` over that of `first`, from the rounds in which both were last timed.
-struct lc_estimate lc_variants_cpu_ratio(const struct lc_variant *first,
-                                         const struct lc_variant *second);
-struct lc_estimate lc_variants_wall_ratio(const struct lc_variant *first,
-                                          const struct lc_variant *second);
+// The time of `b` over that of `a`, from the rounds in which both were last timed.
+struct lc_estimate lc_variants_ratio(const struct lc_variant *a, const struct lc_variant *b,
+                                     enum lc_time_kind kind);

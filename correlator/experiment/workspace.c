@@ -14,26 +14,25 @@ enum { TAIL_BYTES = 4096, TAIL_LINES = 30, OPEN_FOLDERS = 16 };
 
 static struct lc_error *find_toolchain(struct lc_workspace *workspace,
                                        struct lc_toolchain *toolchain) {
+  struct lc_arena *arena = workspace->arena;
   struct lc_strings words = {0};
-  LC_TRY(lc_shell_split(toolchain->command, workspace->arena, &words));
+  LC_TRY(lc_shell_split(toolchain->command, arena, &words));
   LC_EACH (word, words) {
+    // A project is built in another folder, so a path must be absolute.
     bool is_path = **word == '.' || (strchr(*word, '/') && lc_file_time(*word));
     if (toolchain->flags.count || **word == '-' || **word == '@')
-      LC_PUSH(workspace->arena, &toolchain->flags, *word);
-    else if (is_path) // a project is built in another folder
-      LC_PUSH(workspace->arena, &toolchain->compiler_words,
-              lc_path_absolute(workspace->arena, *word));
+      LC_PUSH(arena, &toolchain->flags, *word);
     else
-      LC_PUSH(workspace->arena, &toolchain->compiler_words, *word);
+      LC_PUSH(arena, &toolchain->compiler_words, is_path ? lc_path_absolute(arena, *word) : *word);
   }
-  toolchain->compiler = lc_shell_join(&toolchain->compiler_words, workspace->arena);
-  if (!lc_decision_source_of(toolchain->compiler, workspace->arena, &toolchain->recording)) {
+  toolchain->compiler = lc_shell_join(&toolchain->compiler_words, arena);
+  if (!lc_decision_source_of(toolchain->compiler, arena, &toolchain->recording)) {
     workspace->failure.is_of_program = true;
     return lc_error_format("'%s' does not run as a clang or a GCC; give --%s a compiler and its "
                            "flags, such as 'clang -O2'",
                            toolchain->compiler, toolchain->name);
   }
-  toolchain->version = lc_compiler_version(toolchain->compiler, workspace->arena);
+  toolchain->version = lc_compiler_version(toolchain->compiler, arena);
   return NULL;
 }
 
@@ -67,10 +66,10 @@ static struct lc_error *make_folder(struct lc_workspace *workspace) {
 
 struct lc_error *lc_workspace_init(struct lc_workspace *workspace,
                                    const struct lc_workspace_options *options,
-                                   struct lc_toolchain *toolchains, size_t toolchain_count,
+                                   struct lc_toolchain *toolchains, size_t count,
                                    struct lc_arena *arena, struct lc_notes *notes) {
   *workspace =
-      (struct lc_workspace){options, arena, notes, .toolchains = {toolchains, toolchain_count, toolchain_count},
+      (struct lc_workspace){options, arena, notes, .toolchains = {toolchains, count, count},
                             .is_sampling = !options->no_profile};
   lc_interruptions_defer();
   LC_EACH (source, options->sources)

@@ -58,9 +58,8 @@ struct lc_workspace {
 // removed.
 LC_MUST_CHECK struct lc_error *lc_workspace_init(struct lc_workspace *workspace,
                                                  const struct lc_workspace_options *options,
-                                                 struct lc_toolchain *toolchains,
-                                                 size_t toolchain_count, struct lc_arena *arena,
-                                                 struct lc_notes *notes);
+                                                 struct lc_toolchain *toolchains, size_t count,
+                                                 struct lc_arena *arena, struct lc_notes *notes);
 void lc_workspace_deinit(struct lc_workspace *workspace);
 
 LC_PRINTF(2, 3)

@@ -35,9 +35,8 @@ static const char *ask(const char *compiler, const char *flags, struct lc_arena 
 }
 
 static const char *list_macros(const char *compiler, const char *flag, struct lc_arena *arena) {
-  return ask(compiler,
-             lc_arena_printf(arena, "%s -dM -E -x c /dev/null", lc_shell_quote(flag, arena)),
-             arena);
+  const char *quoted = lc_shell_quote(flag, arena);
+  return ask(compiler, lc_arena_printf(arena, "%s -dM -E -x c /dev/null", quoted), arena);
 }
 
 bool lc_decision_source_of(const char *compiler, struct lc_arena *arena,

@@ -49,27 +49,23 @@ struct lc_launch_options lc_job_options(const struct lc_job *job, struct lc_aren
                                     .time_limit = job->time_limit ? job->time_limit : INFINITY};
 }
 
-static struct lc_error *await(const struct lc_launch_options *options,
-                              struct lc_exit_info *exit_info, int *interrupted_by) {
-  LC_CLEANUP(lc_child_deinit) struct lc_child child;
-  LC_TRY(lc_child_init(&child, options));
-  LC_TRY(lc_child_start(&child));
-  while (child.pid) {
-    poll(&(struct pollfd){child.signals, POLLIN, 0}, 1, SLEEP_MILLISECONDS);
-    lc_child_update(&child);
-  }
-  *exit_info = child.exit_info;
-  *interrupted_by = child.interrupted_by;
-  return NULL;
-}
-
 struct lc_error *lc_job_run(const struct lc_job *job, struct lc_exit_info *exit_info) {
   LC_SCRATCH(scratch);
   *exit_info = (struct lc_exit_info){0};
   LC_TRY(lc_interruptions_check(0));
   struct lc_launch_options options = lc_job_options(job, &scratch);
-  int interrupted_by = 0;
-  LC_TRY(await(&options, exit_info, &interrupted_by));
+  int interrupted_by;
+  { // The child holds signals back until it is deinitialized.
+    LC_CLEANUP(lc_child_deinit) struct lc_child child;
+    LC_TRY(lc_child_init(&child, &options));
+    LC_TRY(lc_child_start(&child));
+    while (child.pid) {
+      poll(&(struct pollfd){child.signals, POLLIN, 0}, 1, SLEEP_MILLISECONDS);
+      lc_child_update(&child);
+    }
+    *exit_info = child.exit_info;
+    interrupted_by = child.interrupted_by;
+  }
   return lc_interruptions_check(interrupted_by);
 }
 

@@ -23,9 +23,7 @@ const char *lc_shell_quote(const char *word, struct lc_arena *arena) {
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%";
   if (*word && !word[strspn(word, plain)])
     return word;
-  struct lc_strings parts = {0};
-  for (char *rest = lc_arena_strdup(arena, word); rest;)
-    LC_PUSH(arena, &parts, strsep(&rest, "'"));
+  struct lc_strings parts = lc_strings_split(arena, word, "'");
   return lc_arena_printf(arena, "'%s'", lc_strings_join(arena, &parts, "'\\''"));
 }
 

@@ -28,11 +28,8 @@ static bool is_body_branch(const struct lc_code *code, uint32_t loop, uint32_t b
 // NULL if it was not observed.
 static const struct lc_branch *outcomes_of(const struct lc_profile_module *profile,
                                            const struct lc_block *block) {
-  size_t rank = LC_RANK(profile->branches, block->last);
-  const struct lc_branch *branch = rank ? &profile->branches.items[rank - 1] : NULL;
-  if (!branch || branch->address != block->last || !(branch->taken + branch->not_taken))
-    return NULL;
-  return branch;
+  const struct lc_branch *branch = LC_FIND(profile->branches, block->last);
+  return branch && branch->taken + branch->not_taken ? branch : NULL;
 }
 
 struct region {

@@ -5,28 +5,21 @@
 #include "image/address_map.h"
 
 #include <math.h>
-
-// The tables live and die with the arena.
-#define uthash_malloc(size) lc_arena_alloc(collector->arena, 1, size)
-#define uthash_free(memory, size) ((void)0)
-#include <uthash.h>
+#include <string.h>
 
 // The kernel allows 65,530 by default, of code and data together.
 enum { MAX_MAPPINGS = 8192 };
 enum { MAX_UNWOUND_FRAMES = 32 };
 
-struct lc_file_entry {
+struct file_entry {
   struct lc_mapped_file *file; // the latest build at this path
   const char *expected_build_id;
-  UT_hash_handle hh;
 };
 
 // The kernel numbers processes and threads alike, and calls both tasks.
-struct lc_task {
-  uint32_t id;
+struct task {
   uint32_t cpu;                       // of the thread's latest sample, counted from 1
   struct lc_sampled_process *process; // the latest with this id, or NULL
-  UT_hash_handle hh;
 };
 
 struct tally_key {
@@ -39,7 +32,7 @@ struct lc_tally {
   struct tally_key key;
   uint64_t count;
   double period;
-  UT_hash_handle hh;
+  size_t order; // of its first sample, among the tallies
 };
 
 void lc_collector_deinit(struct lc_collector *collector) {
@@ -47,15 +40,9 @@ void lc_collector_deinit(struct lc_collector *collector) {
     lc_cfi_close((*file)->cfi);
 }
 
-static struct lc_file_entry *entry_for(struct lc_collector *collector, const char *path) {
-  struct lc_file_entry *entry;
-  HASH_FIND_STR(collector->files_by_path, path, entry);
-  if (!entry) {
-    entry = LC_NEW(collector->arena, struct lc_file_entry, 1);
-    const char *key = lc_arena_strdup(collector->arena, path);
-    HASH_ADD_KEYPTR(hh, collector->files_by_path, key, strlen(key), entry);
-  }
-  return entry;
+static struct file_entry *entry_for(struct lc_collector *collector, const char *path) {
+  return lc_map_get(collector->arena, &collector->files_by_path, path, strlen(path) + 1,
+                    sizeof(struct file_entry));
 }
 
 void lc_collector_expect(struct lc_collector *collector, const char *path,
@@ -64,7 +51,7 @@ void lc_collector_expect(struct lc_collector *collector, const char *path,
 }
 
 // A script may build and run several programs under one name.
-static bool is_outdated(const struct lc_collector *collector, const struct lc_file_entry *entry) {
+static bool is_outdated(const struct lc_collector *collector, const struct file_entry *entry) {
   const struct lc_mapped_file *file = entry->file;
   if (entry->expected_build_id)
     return !lc_text_equal(entry->expected_build_id, file->module.build_id);
@@ -73,10 +60,10 @@ static bool is_outdated(const struct lc_collector *collector, const struct lc_fi
 }
 
 static struct lc_mapped_file *file_named(struct lc_collector *collector, const char *path) {
-  struct lc_file_entry *entry = entry_for(collector, path);
+  struct file_entry *entry = entry_for(collector, path);
   if (!entry->file || is_outdated(collector, entry)) {
     entry->file = LC_NEW(collector->arena, struct lc_mapped_file, 1);
-    entry->file->module.path = entry->hh.key;
+    entry->file->module.path = lc_arena_strdup(collector->arena, path);
     entry->file->module.build_id = entry->expected_build_id;
     entry->file->mapped_at = collector->now;
   }
@@ -124,19 +111,12 @@ struct lc_code_place lc_collector_place(struct lc_collector *collector,
   return place_in(collector, mapping->file, address - mapping->range.start + mapping->offset);
 }
 
-static struct lc_task *task_of(struct lc_collector *collector, uint32_t id) {
-  struct lc_task *task;
-  HASH_FIND(hh, collector->tasks, &id, sizeof id, task);
-  if (!task) {
-    task = LC_NEW(collector->arena, struct lc_task, 1);
-    task->id = id;
-    HASH_ADD(hh, collector->tasks, id, sizeof id, task);
-  }
-  return task;
+static struct task *task_of(struct lc_collector *collector, uint32_t id) {
+  return lc_map_get(collector->arena, &collector->tasks, &id, sizeof id, sizeof(struct task));
 }
 
 struct lc_sampled_process *lc_collector_process(struct lc_collector *collector, uint32_t pid) {
-  struct lc_task *task = task_of(collector, pid);
+  struct task *task = task_of(collector, pid);
   if (!task->process) {
     task->process = LC_NEW(collector->arena, struct lc_sampled_process, 1);
     *task->process = (struct lc_sampled_process){.pid = pid, .rank = LC_NO_RANK};
@@ -205,12 +185,11 @@ static void take_mapping(struct lc_collector *collector, const struct lc_perf_ev
 }
 
 static void count(struct lc_collector *collector, struct tally_key key, uint64_t period) {
-  struct lc_tally *tally;
-  HASH_FIND(hh, collector->tallies, &key, sizeof key, tally);
-  if (!tally) {
-    tally = LC_NEW(collector->arena, struct lc_tally, 1);
-    tally->key = key;
-    HASH_ADD(hh, collector->tallies, key, sizeof key, tally);
+  struct lc_tally *tally =
+      lc_map_get(collector->arena, &collector->tallies_by_key, &key, sizeof key, sizeof *tally);
+  if (!tally->count) {
+    *tally = (struct lc_tally){key, .order = collector->tallies.count};
+    LC_PUSH(collector->arena, &collector->tallies, tally);
   }
   tally->count++;
   tally->period += (double)period;
@@ -253,7 +232,7 @@ static void take_sample(struct lc_collector *collector, const struct lc_perf_eve
         event->period);
   process->has_started |= lc_perf_event_is_in_user_code(event);
   collector->sample_count++;
-  struct lc_task *thread = task_of(collector, event->tid);
+  struct task *thread = task_of(collector, event->tid);
   if (event->cpu) {
     collector->has_cpus = true;
     collector->moves += thread->cpu && thread->cpu != event->cpu;
@@ -282,13 +261,19 @@ void lc_collector_take(struct lc_collector *collector, const struct lc_perf_even
     collector->throttles++;
 }
 
-static int compare_tallies(const struct lc_tally *left, const struct lc_tally *right) {
-  const struct tally_key *a = &left->key, *b = &right->key;
-  uint64_t a_thread = a->process ? (uint64_t)a->process->pid << 32 | a->tid : UINT64_MAX;
-  uint64_t b_thread = b->process ? (uint64_t)b->process->pid << 32 | b->tid : UINT64_MAX;
-  if (a_thread != b_thread)
-    return LC_COMPARE(a_thread, b_thread);
-  return a->file != b->file ? LC_COMPARE(a->file, b->file) : LC_COMPARE(a->address, b->address);
+// Calls come after all threads.
+static uint64_t thread_of(const struct tally_key *key) {
+  return key->process ? (uint64_t)key->process->pid << 32 | key->tid : UINT64_MAX;
+}
+
+static int compare_tallies(const void *left, const void *right) {
+  const struct lc_tally *a = *(struct lc_tally *const *)left, *b = *(struct lc_tally *const *)right;
+  if (thread_of(&a->key) != thread_of(&b->key))
+    return LC_COMPARE(thread_of(&a->key), thread_of(&b->key));
+  if (a->key.file != b->key.file)
+    return LC_COMPARE(a->key.file, b->key.file);
+  int order = LC_COMPARE(a->key.address, b->key.address);
+  return order ? order : LC_COMPARE(a->order, b->order);
 }
 
 // Processes that had the same id, one after the other, become one.
@@ -317,10 +302,11 @@ void lc_collector_finish(struct lc_collector *collector, double seconds_per_peri
             "the kernel throttled the sampling, so times are too low; record at a lower frequency");
   LC_EACH (file, collector->files)
     LC_PUSH(arena, &recording->modules, (*file)->module);
-  HASH_SORT(collector->tallies, compare_tallies);
-  for (const struct lc_tally *tally = collector->tallies; tally; tally = tally->hh.next) {
-    const struct tally_key *key = &tally->key;
-    struct lc_sample sample = {key->address, tally->count, tally->period * seconds_per_period};
+  LC_SORT(collector->tallies, compare_tallies);
+  LC_EACH (tally, collector->tallies) {
+    const struct tally_key *key = &(*tally)->key;
+    struct lc_sample sample = {key->address, (*tally)->count,
+                               (*tally)->period * seconds_per_period};
     if (key->process)
       add_to_thread(recording, key, sample, arena);
     else

@@ -2,6 +2,7 @@
 // where each thread's samples fell.
 #pragma once
 
+#include "base/map.h"
 #include "profile/binary.h"
 #include "profile/perf_event.h"
 #include "profile/unwind.h"
@@ -46,9 +47,8 @@ struct lc_collector {
   double total_period;
   bool has_call_chains, has_cpus;
   LC_ARRAY(struct lc_mapped_file *) files; // those that were read
-  struct lc_file_entry *files_by_path;
-  struct lc_task *tasks;
-  struct lc_tally *tallies;
+  struct lc_map files_by_path, tasks, tallies_by_key;
+  LC_ARRAY(struct lc_tally *) tallies;
 };
 
 void lc_collector_deinit(struct lc_collector *collector);

@@ -14,10 +14,8 @@ char *lc_rank_path(const char *path, int32_t rank, struct lc_arena *arena) {
 }
 
 static bool is_rank_of(const char *name, const char *stem) {
-  if (!lc_text_starts_with(name, stem))
-    return false;
-  const char *suffix = name + strlen(stem);
-  return *suffix == '.' && suffix[1] && !suffix[1 + strspn(suffix + 1, "0123456789")];
+  const char *suffix = lc_text_after(name, stem);
+  return suffix && *suffix == '.' && suffix[1] && !suffix[1 + strspn(suffix + 1, "0123456789")];
 }
 
 // perf keeps the run before as NAME.old.
@@ -73,7 +71,6 @@ struct lc_error *lc_profile_files(const char *path, struct lc_arena *arena,
                            where, path);
   if (!found.count)
     LC_PUSH(arena, files, lc_arena_strdup(arena, path));
-  LC_EACH (file, found)
-    LC_PUSH(arena, files, *file);
+  lc_strings_append(arena, files, found);
   return NULL;
 }

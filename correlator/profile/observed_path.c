@@ -59,9 +59,8 @@ double lc_loop_seconds(const struct lc_samples *samples, const struct lc_cfg *cf
 double lc_weight_scale(const struct lc_profile_module *profile, const struct lc_cfg *cfg,
                        uint32_t loop) {
   for (; loop != LC_NO_INDEX; loop = cfg->loops.items[loop].parent) {
-    size_t rank = LC_RANK(profile->rates, lc_header_address(cfg, loop));
-    const struct lc_iteration_rate *rate = rank ? &profile->rates.items[rank - 1] : NULL;
-    if (rate && rate->address == lc_header_address(cfg, loop) && rate->iterations && rate->seconds)
+    const struct lc_iteration_rate *rate = LC_FIND(profile->rates, lc_header_address(cfg, loop));
+    if (rate && rate->iterations && rate->seconds)
       return rate->iterations / rate->seconds * lc_loop_seconds(&profile->samples, cfg, loop) /
              lc_weighed_iterations(profile, cfg, loop);
   }

@@ -54,15 +54,14 @@ static void read_build_ids(const struct lc_perf_file *file, struct lc_collector 
   for (struct lc_cursor records = lc_perf_file_section(file, LC_PERF_BUILD_IDS); records.left;) {
     struct lc_cursor record = lc_perf_record_take(&records);
     uint16_t misc = (uint16_t)(lc_cursor_fixed(&record, 8) >> 32);
-    bool has_size = misc & BUILD_ID_HAS_SIZE;
     lc_cursor_take(&record, 4);
     struct lc_cursor id = lc_cursor_take(&record, BUILD_ID_ROOM);
     size_t size = lc_cursor_fixed(&record, 4) & UINT8_MAX;
+    if (!(misc & BUILD_ID_HAS_SIZE))
+      size = BUILD_ID_ROOM;
     const char *path = lc_cursor_string(&record);
     if (!record.failed && !lc_perf_is_of_guest(misc))
-      lc_collector_expect(
-          collector, path,
-          (struct lc_bytes){id.at, has_size ? LC_MIN(size, id.left) : BUILD_ID_ROOM});
+      lc_collector_expect(collector, path, (struct lc_bytes){id.at, LC_MIN(size, id.left)});
   }
 }
 
@@ -89,83 +88,71 @@ static bool adds_to(const struct perf_event_attr *a, const struct perf_event_att
          ((a->exclude_user || b->exclude_user) && (a->exclude_kernel || b->exclude_kernel));
 }
 
-// Selects the first event that samples the time in user code, and those that add to it.
-static struct lc_error *select_counters(struct lc_perf_file *file,
-                                        const struct perf_event_attr **first) {
-  LC_ARRAY(const struct perf_event_attr *) selected = {0};
+// Selects the first event that samples the time in user code, and those that add to it. Returns the
+// first, or NULL.
+static const struct perf_event_attr *select_counters(struct lc_perf_file *file) {
+  struct lc_perf_counter *first = NULL;
   LC_EACH (counter, file->counters)
-    if (!selected.count && samples_time(&counter->attributes) &&
-        !counter->attributes.exclude_user) {
-      counter->is_selected = true;
-      LC_PUSH(&file->pool.arena, &selected, &counter->attributes);
-    }
-  if (!selected.count)
-    return lc_error_format("%s does not measure time in user code; record cpu-clock, or cycles at "
-                           "a frequency",
-                           file->path);
-  *first = selected.items[0];
+    if (!first && samples_time(&counter->attributes) && !counter->attributes.exclude_user)
+      first = counter;
+  if (!first)
+    return NULL;
+  first->is_selected = true;
   LC_EACH (counter, file->counters) {
     bool adds = samples_time(&counter->attributes);
-    LC_EACH (other, selected)
-      adds = adds && adds_to(&counter->attributes, *other);
-    if (adds) {
-      counter->is_selected = true;
-      LC_PUSH(&file->pool.arena, &selected, &counter->attributes);
-    }
+    LC_EACH (other, file->counters)
+      adds &= !other->is_selected || adds_to(&counter->attributes, &other->attributes);
+    counter->is_selected |= adds;
   }
-  return NULL;
+  return &first->attributes;
 }
 
 struct pass {
-  struct lc_collector collector;
+  struct lc_collector *collector;
   uint64_t first_time, last_time; // of the samples
   uint64_t other_samples;         // of the processes that were left out
 };
-
-static void pass_deinit(struct pass *pass) {
-  lc_collector_deinit(&pass->collector);
-}
 
 // Process 0 is an idle CPU.
 static void take_sample(struct pass *pass, const struct lc_perf_event *sample, bool command_only) {
   if (!sample->pid)
     return;
-  if (command_only && !lc_collector_process(&pass->collector, sample->pid)->is_of_command) {
+  if (command_only && !lc_collector_process(pass->collector, sample->pid)->is_of_command) {
     pass->other_samples++;
     return;
   }
-  if (!pass->collector.sample_count)
+  if (!pass->collector->sample_count)
     pass->first_time = sample->time;
   pass->last_time = sample->time;
-  lc_collector_take(&pass->collector, sample);
+  lc_collector_take(pass->collector, sample);
 }
 
 static struct pass collect(const struct lc_perf_file *file, const struct lc_perf_records *records,
-                           bool command_only, double written, struct lc_arena *arena) {
-  struct pass pass = {.collector = {.arena = arena, .now = written}};
-  read_build_ids(file, &pass.collector);
+                           bool command_only, struct lc_collector *collector) {
+  struct pass pass = {.collector = collector};
+  read_build_ids(file, collector);
   uint64_t lost = 0;
   LC_EACH (record, *records) {
     struct lc_perf_event event = lc_perf_file_event(file, record);
     if (event.type == PERF_RECORD_SAMPLE)
       take_sample(&pass, &event, command_only);
     else
-      lc_collector_take(&pass.collector, &event);
+      lc_collector_take(collector, &event);
     // perf gives this name to the process that is about to become its command.
     if (event.type == PERF_RECORD_COMM && lc_text_equal(event.name, "perf-exec"))
-      lc_collector_process(&pass.collector, event.pid)->is_of_command = true;
+      lc_collector_process(collector, event.pid)->is_of_command = true;
     if (event.type == PERF_RECORD_LOST_SAMPLES && !(event.misc & DROPPED_BY_FILTER))
       lost += event.lost;
   }
   // Since 6.1, perf repeats at the end what the rings have reported.
-  pass.collector.lost_samples = LC_MAX(pass.collector.lost_samples, lost);
+  collector->lost_samples = LC_MAX(collector->lost_samples, lost);
   return pass;
 }
 
 // An event that starts at exec sees the command alone. If it has other processes, their branches
 // were lost, or came out of order.
 static bool has_found_command(const struct pass *pass, const struct perf_event_attr *event) {
-  const struct lc_collector *collector = &pass->collector;
+  const struct lc_collector *collector = pass->collector;
   if (!pass->other_samples)
     return true;
   if (!(event->sample_type & PERF_SAMPLE_TIME) ||
@@ -179,17 +166,23 @@ struct lc_error *lc_perf_data_parse(const char *path, struct lc_bytes bytes, dou
                                     struct lc_arena *arena, struct lc_recording *out) {
   LC_CLEANUP(lc_perf_file_deinit) struct lc_perf_file file;
   LC_TRY(lc_perf_file_init(&file, path, bytes));
-  const struct perf_event_attr *event = NULL;
-  LC_TRY(select_counters(&file, &event));
+  const struct perf_event_attr *event = select_counters(&file);
+  if (!event)
+    return lc_error_format("%s does not measure time in user code; record cpu-clock, or cycles at "
+                           "a frequency",
+                           path);
   struct lc_perf_records records = {0};
   LC_TRY(lc_perf_file_records(&file, &records));
 
   *out = (struct lc_recording){.rank = LC_NO_RANK, .user_seconds = NAN, .system_seconds = NAN};
   read_run(&file, arena, out);
-  LC_CLEANUP(pass_deinit) struct pass pass = collect(&file, &records, true, written, arena);
+  const struct lc_collector empty = {.arena = arena, .now = written};
+  LC_CLEANUP(lc_collector_deinit) struct lc_collector collector = empty;
+  struct pass pass = collect(&file, &records, true, &collector);
   if (!has_found_command(&pass, event)) {
-    pass_deinit(&pass);
-    pass = collect(&file, &records, false, written, arena);
+    lc_collector_deinit(&collector);
+    collector = empty;
+    pass = collect(&file, &records, false, &collector);
     if (event->sample_type & PERF_SAMPLE_CPU && !event->enable_on_exec)
       LC_PUSH(arena, &out->notes,
               "shares are of all the processes that perf saw, as with -a, not of one command");
@@ -206,14 +199,13 @@ struct lc_error *lc_perf_data_parse(const char *path, struct lc_bytes bytes, dou
   out->wall_seconds =
       pass.first_time < pass.last_time ? (double)(pass.last_time - pass.first_time) * 1e-9 : NAN;
 
-  struct lc_collector *collector = &pass.collector;
   double seconds_per_period = 1e-9;
-  if (is_cycles(event) && collector->total_period > 0) {
+  if (is_cycles(event) && collector.total_period > 0) {
     seconds_per_period =
-        (double)collector->sample_count / (double)event->sample_freq / collector->total_period;
+        (double)collector.sample_count / (double)event->sample_freq / collector.total_period;
     if (event->sample_type & PERF_SAMPLE_PERIOD)
       out->machine.hertz = 1 / seconds_per_period;
   }
-  lc_collector_finish(collector, seconds_per_period, out);
+  lc_collector_finish(&collector, seconds_per_period, out);
   return NULL;
 }

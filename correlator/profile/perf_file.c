@@ -145,10 +145,8 @@ static const struct lc_perf_counter *counter_of(const struct lc_perf_file *file,
                                                 struct lc_cursor record) {
   const struct lc_perf_counter *first = file->counters.items;
   uint64_t id = id_of(&first->attributes, record);
-  size_t rank = LC_RANK(file->ids, id);
-  if (!id || !rank || file->ids.items[rank - 1].id != id)
-    return first;
-  return &file->counters.items[file->ids.items[rank - 1].counter];
+  const struct lc_perf_id *found = LC_FIND(file->ids, id);
+  return id && found ? &file->counters.items[found->counter] : first;
 }
 
 static int compare_records(const void *left, const void *right) {

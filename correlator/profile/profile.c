@@ -3,6 +3,7 @@
 #include "profile/profile.h"
 
 #include "base/file.h"
+#include "base/map.h"
 #include "base/position.h"
 #include "base/text.h"
 #include "profile/files.h"
@@ -19,7 +20,7 @@ struct merger {
   struct lc_arena lists; // of the modules
   size_t condensed_items;
   struct lc_strings hosts;
-  struct lc_indices ranks;
+  struct lc_map ranks; // those that were met
   int32_t expected_ranks;
   double hertz_sum, hertz_count;
   struct lc_notes *notes;
@@ -86,6 +87,12 @@ static const char *add_host(struct merger *merger, const char *host) {
   return LC_LAST(merger->hosts);
 }
 
+static void add_rank(struct merger *merger, int32_t rank) {
+  bool *is_met = lc_map_get(&merger->profile->arena, &merger->ranks, &rank, sizeof rank, 1);
+  merger->profile->rank_count += rank != LC_NO_RANK && !*is_met;
+  *is_met = true;
+}
+
 static bool starts_process(const struct lc_recording *recording,
                            const struct lc_recorded_thread *thread) {
   return thread == recording->threads.items || thread[-1].pid != thread->pid;
@@ -100,8 +107,7 @@ static void add_threads(struct merger *merger, const struct lc_recording *record
       LC_PUSH(&profile->arena, &profile->processes,
               {thread->rank, thread->pid, host, lc_arena_strdup(&profile->arena, thread->name),
                .wall_seconds = recording->wall_seconds});
-      if (thread->rank != LC_NO_RANK)
-        LC_PUSH(&profile->arena, &merger->ranks, (uint32_t)thread->rank);
+      add_rank(merger, thread->rank);
     }
     LC_LAST(profile->processes).thread_count++;
     profile->thread_count++;
@@ -147,8 +153,7 @@ static void add_run(struct merger *merger, const struct lc_recording *recording)
     merger->hertz_sum += recording->machine.hertz;
     merger->hertz_count++;
   }
-  if (recording->rank != LC_NO_RANK)
-    LC_PUSH(&profile->arena, &merger->ranks, (uint32_t)recording->rank);
+  add_rank(merger, recording->rank);
 }
 
 // For a set of rank files, `run_size` is the number of ranks that the first of them states. For
@@ -196,10 +201,6 @@ static struct lc_error *add_files(struct merger *merger, const struct lc_strings
   return NULL;
 }
 
-static int compare_ranks(const void *left, const void *right) {
-  return LC_COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 static int compare_modules(const void *left, const void *right) {
   const struct lc_profile_module *a = left, *b = right;
   return a->seconds != b->seconds ? LC_COMPARE(b->seconds, a->seconds) : strcmp(a->path, b->path);
@@ -212,9 +213,6 @@ static void add_totals(struct merger *merger) {
     profile->seconds += module->seconds;
     profile->sample_count += module->sample_count;
   }
-  LC_SORT(merger->ranks, compare_ranks);
-  LC_EACH (rank, merger->ranks)
-    profile->rank_count += rank == merger->ranks.items || rank[-1] != *rank;
   profile->host_count = (uint32_t)merger->hosts.count;
   profile->machine.hertz = merger->hertz_count ? merger->hertz_sum / merger->hertz_count : NAN;
   if (profile->rank_count < (uint32_t)merger->expected_ranks)

@@ -25,8 +25,7 @@ static struct lc_strings files_named(const char *const *command, struct lc_arena
     LC_PUSH(arena, &names, *command);
     if (strchr(*command, '='))
       LC_PUSH(arena, &names, strchr(*command, '=') + 1);
-    for (char *rest = lc_arena_strdup(arena, *command); rest;)
-      LC_PUSH(arena, &names, strsep(&rest, " \t\n=,:;@<>|&()'\""));
+    lc_strings_append(arena, &names, lc_strings_split(arena, *command, " \t\n=,:;@<>|&()'\""));
   }
   return names;
 }

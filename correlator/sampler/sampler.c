@@ -14,14 +14,9 @@
 #include <unistd.h>
 
 enum { LIGHT_FREQUENCY = 400, THOROUGH_FREQUENCY = 2000 };
+enum { EARLY_SAMPLES = 32 };
 // In milliseconds. Every run starts with short sleeps, in case it is over soon.
-enum {
-  WATCHING_SLEEP = 2,
-  SHORT_SLEEP = 4,
-  USUAL_SLEEP = 25,
-  EARLY_SAMPLES = 32,
-  LONG_SLEEP = 250
-};
+enum { WATCHING_SLEEP = 2, SHORT_SLEEP = 4, USUAL_SLEEP = 25, LONG_SLEEP = 250 };
 // How often CPUs without a ring are looked at while samples come from others, in nanoseconds.
 enum { SCAN_PERIOD = 100000000 };
 

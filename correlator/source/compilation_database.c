@@ -12,15 +12,16 @@
 
 static const char file_name[] = "compile_commands.json";
 
-struct lc_strings lc_command_line_split(const char *line, struct lc_arena *arena) {
+static struct lc_strings split(const char *line, bool always_escapes, struct lc_arena *arena) {
   struct lc_strings words = {0};
   char *next = LC_NEW(arena, char, strlen(line) + 1);
   while (*(line += strspn(line, " \t\r\n\v\f"))) {
     LC_PUSH(arena, &words, next);
     for (char quote = 0; *line && (quote || !isspace((unsigned char)*line)); line++) {
-      if (*line == '\\' && line[1] == '\n' && quote != '\'')
+      bool escapes = *line == '\\' && (always_escapes || quote != '\'');
+      if (escapes && line[1] == '\n')
         line++;
-      else if (*line == '\\' && line[1] && quote != '\'')
+      else if (escapes && line[1])
         *next++ = *++line;
       else if (*line == quote)
         quote = '\0';
@@ -32,6 +33,14 @@ struct lc_strings lc_command_line_split(const char *line, struct lc_arena *arena
     next++;
   }
   return words;
+}
+
+struct lc_strings lc_command_line_split(const char *line, struct lc_arena *arena) {
+  return split(line, false, arena);
+}
+
+struct lc_strings lc_response_file_split(const char *text, struct lc_arena *arena) {
+  return split(text, true, arena);
 }
 
 static const char *text_at(const json_t *entry, const char *key) {

@@ -23,3 +23,5 @@ struct lc_compile_commands lc_compile_commands_for(const struct lc_compile_comma
                                                    const char *path);
 // Splits a command line at blanks, minding quotes and backslashes. Nothing is expanded.
 struct lc_strings lc_command_line_split(const char *line, struct lc_arena *arena);
+// The same, but a backslash escapes within single quotes too, as GCC and clang read such a file.
+struct lc_strings lc_response_file_split(const char *text, struct lc_arena *arena);

@@ -20,9 +20,10 @@ struct expander {
   struct lc_arena *arena;
   const char *lost_file;
   unsigned file_count;
+  bool keeps_lost; // an @FILE that is lost stays as a word
 };
 
-// "" if the file is lost.
+// NULL if the file is lost.
 static const char *read_text(struct expander *expander, const char *path) {
   const struct lc_sources *sources = expander->sources;
   const char *located = sources ? lc_sources_locate(sources, path, expander->arena) : path;
@@ -34,7 +35,7 @@ static const char *read_text(struct expander *expander, const char *path) {
   if (!text.bytes || memchr(text.bytes, 0, text.size) || is_newer) {
     if (!expander->lost_file)
       expander->lost_file = path;
-    return "";
+    return NULL;
   }
   return lc_text_after_bom(text.bytes);
 }
@@ -47,7 +48,7 @@ static struct lc_strings config_words(const char *text, const char *folder,
   for (char *rest = lc_arena_strdup(arena, text), *line; (line = strsep(&rest, "\n"));)
     if (line[strspn(line, " \t")] != '#')
       LC_PUSH(arena, &lines, line);
-  struct lc_strings words = lc_command_line_split(lc_strings_join(arena, &lines, "\n"), arena);
+  struct lc_strings words = lc_response_file_split(lc_strings_join(arena, &lines, "\n"), arena);
   LC_EACH (word, words) {
     const char *mark = strstr(*word, own_folder);
     if (mark)
@@ -60,7 +61,8 @@ static struct lc_strings config_words(const char *text, const char *folder,
 static void add_config(struct expander *expander, const char *path, struct lc_strings *out) {
   struct lc_arena *arena = expander->arena;
   const char *folder = lc_path_folder(arena, path);
-  struct lc_strings words = config_words(read_text(expander, path), folder, arena);
+  const char *text = read_text(expander, path);
+  struct lc_strings words = config_words(text ? text : "", folder, arena);
   LC_EACH (word, words)
     if (**word == '@')
       add_config(expander, lc_path_resolve(arena, folder, *word + 1), out);
@@ -72,13 +74,21 @@ static void add_config(struct expander *expander, const char *path, struct lc_st
 
 static void add_words(struct expander *expander, struct lc_strings words, struct lc_strings *out) {
   struct lc_arena *arena = expander->arena;
-  LC_EACH (word, words)
-    if (**word == '@') {
-      const char *text = read_text(expander, lc_path_resolve(arena, expander->folder, *word + 1));
-      add_words(expander, lc_command_line_split(text, arena), out);
-    } else {
+  LC_EACH (word, words) {
+    const char *text = NULL;
+    if (**word == '@')
+      text = read_text(expander, lc_path_resolve(arena, expander->folder, *word + 1));
+    if (text)
+      add_words(expander, lc_response_file_split(text, arena), out);
+    else if (**word != '@' || expander->keeps_lost)
       LC_PUSH(arena, out, *word);
-    }
+  }
+}
+
+struct lc_strings lc_response_files_inline(struct lc_strings words, struct lc_arena *arena) {
+  struct lc_strings all = {0};
+  add_words(&(struct expander){.arena = arena, .keeps_lost = true}, words, &all);
+  return all;
 }
 
 // A bare name is looked for in folders that are built into the compiler, unless flags replace them.

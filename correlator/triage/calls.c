@@ -61,28 +61,6 @@ static double seconds_in_libraries(const struct lc_variant *variant,
   return seconds / variant->runs.count;
 }
 
-struct lc_strings lc_common_callees(const struct lc_source_loop_result *loop,
-                                    const struct lc_source_loop_result *partner,
-                                    struct lc_arena *arena) {
-  struct lc_strings own = callees_of(loop, arena), other = callees_of(partner, arena), common = {0};
-  LC_EACH (callee, own)
-    if (lc_strings_contain(&other, *callee))
-      LC_PUSH(arena, &common, *callee);
-  return common;
-}
-
-double lc_callee_seconds(const struct lc_variant *variant, const struct lc_source_loop_result *loop,
-                         struct lc_strings callees) {
-  double seconds = 0;
-  bool may_leave = false;
-  LC_EACH (callee, callees) {
-    double inside = seconds_in_function(variant, *callee);
-    seconds += inside;
-    may_leave |= !inside;
-  }
-  return seconds + (may_leave ? seconds_in_libraries(variant, loop) : 0);
-}
-
 static bool has_loops(const struct lc_variant *variant, const char *function) {
   LC_EACH (node, variant->attribution.nodes)
     if (lc_text_equal(node->loop->function, function))
@@ -90,13 +68,26 @@ static bool has_loops(const struct lc_variant *variant, const char *function) {
   return false;
 }
 
-double *lc_leaf_losses(const struct lc_variant *base, const struct lc_variant *new,
-                       struct lc_strings callees, struct lc_arena *arena) {
-  double *losses = LC_NEW(arena, double, base->runs.count);
-  LC_EACH (callee, callees)
+struct lc_common_calls lc_common_calls_of(const struct lc_variant *base,
+                                          const struct lc_variant *new,
+                                          const struct lc_source_loop_result *loop,
+                                          const struct lc_source_loop_result *partner,
+                                          struct lc_arena *arena) {
+  struct lc_common_calls calls = {.leaf_losses = LC_NEW(arena, double, base->runs.count)};
+  struct lc_strings own = callees_of(loop, arena), other = callees_of(partner, arena);
+  bool may_leave = false;
+  LC_EACH (callee, own) {
+    if (!lc_strings_contain(&other, *callee))
+      continue;
+    double inside = seconds_in_function(base, *callee);
+    calls.seconds += inside;
+    may_leave |= !inside;
     if (!has_loops(base, *callee))
       for (size_t round = 0; round < base->runs.count; round++)
-        losses[round] += seconds_outside_loops(&new->runs.items[round], *callee) -
-                         seconds_outside_loops(&base->runs.items[round], *callee);
-  return losses;
+        calls.leaf_losses[round] += seconds_outside_loops(&new->runs.items[round], *callee) -
+                                    seconds_outside_loops(&base->runs.items[round], *callee);
+  }
+  if (may_leave)
+    calls.seconds += seconds_in_libraries(base, loop);
+  return calls;
 }

@@ -40,16 +40,14 @@ static void add_entries(struct builder *builder, enum lc_side side) {
   const struct lc_attribution *attribution = &builder->times->variants[side]->attribution;
   const struct lc_loop_node *nodes = attribution->nodes.items;
   size_t count = builder->entries[side].count = attribution->nodes.count;
-  struct entry *entries = builder->entries[side].items =
-      LC_NEW(builder->arena, struct entry, count);
-  builder->times->groups[side] = LC_NEW(builder->arena, struct lc_time_group, count);
-  for (size_t i = 0; i < count; i++)
-    entries[i] = (struct entry){nodes[i].loop,
-                                side,
-                                i,
-                                &builder->times->groups[side][i],
-                                nodes[i].parent ? &entries[nodes[i].parent - nodes] : NULL,
-                                .charged_to = &entries[i]};
+  struct entry *entries = LC_NEW(builder->arena, struct entry, count);
+  struct lc_time_group *groups = LC_NEW(builder->arena, struct lc_time_group, count);
+  for (size_t i = 0; i < count; i++) {
+    const struct entry *parent = nodes[i].parent ? &entries[nodes[i].parent - nodes] : NULL;
+    entries[i] = (struct entry){nodes[i].loop, side, i, &groups[i], parent, NULL, &entries[i]};
+  }
+  builder->entries[side].items = entries;
+  builder->times->groups[side] = groups;
 }
 
 static struct entry *entry_of(const struct builder *builder, const struct lc_member *member,
@@ -127,15 +125,6 @@ static void merge_outer_loop(const struct builder *builder, const struct entry *
       builder->entries[side].items[inner[side]->parent->index].charged_to = inner[side];
 }
 
-static void add_seconds(const struct builder *builder, struct lc_time_group *group,
-                        enum lc_side side, size_t round, double seconds) {
-  const struct lc_paired_times *times = builder->times;
-  LC_EACH_SIDE (each)
-    if (!group->seconds[each])
-      group->seconds[each] = LC_NEW(builder->arena, double, times->rounds);
-  group->seconds[side][round] += seconds;
-}
-
 // The time of a loop that has no partner also goes to the loops around it, up to one that has.
 static void charge(const struct builder *builder, const struct entry *entry, size_t round,
                    double seconds) {
@@ -144,8 +133,12 @@ static void charge(const struct builder *builder, const struct entry *entry, siz
   const struct lc_time_group *last = NULL;
   for (entry = entry->charged_to; entry; entry = entry->parent) {
     struct lc_time_group *group = group_of(entry);
-    if (group != last && is_charged)
-      add_seconds(builder, group, entry->side, round, seconds);
+    if (group != last && is_charged) {
+      LC_EACH_SIDE (side)
+        if (!group->seconds[side])
+          group->seconds[side] = LC_NEW(builder->arena, double, builder->times->rounds);
+      group->seconds[entry->side][round] += seconds;
+    }
     if (group != last && entry->side == LC_SIDE_BASE)
       group->nest_seconds += seconds / builder->times->rounds;
     is_charged &= !entry->partner;
@@ -225,13 +218,13 @@ static void add_common_calls(const struct builder *builder, const struct entry *
   struct lc_time_group *group = group_of(entry);
   if (!entry->partner || !group->seconds[LC_SIDE_BASE])
     return;
-  const struct lc_variant *base = builder->times->variants[LC_SIDE_BASE];
-  struct lc_strings callees = lc_common_callees(entry->loop, entry->partner->loop, builder->arena);
-  double called = lc_callee_seconds(base, entry->loop, callees);
-  if (called > group->called) {
-    group->called = called;
-    group->leaf_losses =
-        lc_leaf_losses(base, builder->times->variants[LC_SIDE_NEW], callees, builder->arena);
+  const struct lc_variant *const *variants = builder->times->variants;
+  struct lc_common_calls calls =
+      lc_common_calls_of(variants[LC_SIDE_BASE], variants[LC_SIDE_NEW], entry->loop,
+                         entry->partner->loop, builder->arena);
+  if (calls.seconds > group->called) {
+    group->called = calls.seconds;
+    group->leaf_losses = calls.leaf_losses;
   }
 }
 

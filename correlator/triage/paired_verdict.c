@@ -57,8 +57,8 @@ static bool is_skid(const struct lc_time_group *group) {
   return fabs(group->lost) < skid_share * fmax(around, sign * group->lost_inside);
 }
 
-static struct lc_loop_timing time_group(const struct lc_paired_times *times,
-                                        const struct lc_time_group *group) {
+struct lc_loop_timing lc_time_group_timing(const struct lc_paired_times *times,
+                                           const struct lc_time_group *group) {
   LC_SCRATCH(scratch);
   double *seconds[LC_SIDE_COUNT];
   if (!group_seconds(times, group, false, &scratch, seconds))
@@ -87,30 +87,22 @@ const struct lc_time_group *lc_paired_times_group(const struct lc_paired_times *
   return times->groups[side][lc_attribution_find(&times->variants[side]->attribution, loop)].leader;
 }
 
-struct lc_loop_timing lc_paired_times_loop(const struct lc_paired_times *times, enum lc_side side,
-                                           const struct lc_source_loop_result *loop) {
-  return time_group(times, lc_paired_times_group(times, side, loop));
-}
-
-struct lc_loop_timing lc_paired_times_loop_with_leaves(const struct lc_paired_times *times,
-                                                       enum lc_side side,
-                                                       const struct lc_source_loop_result *loop) {
+struct lc_loop_timing lc_time_group_with_leaves(const struct lc_paired_times *times,
+                                                const struct lc_time_group *group) {
   LC_SCRATCH(scratch);
   double *seconds[LC_SIDE_COUNT];
-  const struct lc_time_group *group = lc_paired_times_group(times, side, loop);
   if (!group->leaf_losses || !group_seconds(times, group, true, &scratch, seconds))
-    return time_group(times, group);
+    return lc_time_group_timing(times, group);
   struct lc_estimate estimate =
       lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], times->rounds);
   return (struct lc_loop_timing){estimate, lc_estimate_verdict(&estimate),
                                  "its runs vary too much"};
 }
 
-double *lc_paired_times_ratios(const struct lc_paired_times *times, enum lc_side side,
-                               const struct lc_source_loop_result *loop, struct lc_arena *arena) {
+double *lc_paired_times_ratios(const struct lc_paired_times *times,
+                               const struct lc_time_group *group, struct lc_arena *arena) {
   double *seconds[LC_SIDE_COUNT], *ratios = LC_NEW(arena, double, times->rounds);
-  bool is_timed =
-      group_seconds(times, lc_paired_times_group(times, side, loop), true, arena, seconds);
+  bool is_timed = group_seconds(times, group, true, arena, seconds);
   const struct lc_timed_run *base = times->variants[LC_SIDE_BASE]->runs.items;
   const struct lc_timed_run *new = times->variants[LC_SIDE_NEW]->runs.items;
   for (size_t i = 0; i < times->rounds; i++)
@@ -120,12 +112,13 @@ double *lc_paired_times_ratios(const struct lc_paired_times *times, enum lc_side
 }
 
 bool lc_paired_times_is_settled(const struct lc_paired_times *times) {
-  struct lc_estimate whole =
-      lc_variants_cpu_ratio(times->variants[LC_SIDE_BASE], times->variants[LC_SIDE_NEW]);
+  const struct lc_variant *base = times->variants[LC_SIDE_BASE];
+  struct lc_estimate whole = lc_variants_ratio(base, times->variants[LC_SIDE_NEW], LC_CPU_TIME);
   if (!lc_estimate_is_settled(&whole))
     return false;
-  for (size_t i = 0; i < times->variants[LC_SIDE_BASE]->attribution.nodes.count; i++) {
-    struct lc_estimate loop = time_group(times, times->groups[LC_SIDE_BASE][i].leader).estimate;
+  for (size_t i = 0; i < base->attribution.nodes.count; i++) {
+    struct lc_estimate loop =
+        lc_time_group_timing(times, times->groups[LC_SIDE_BASE][i].leader).estimate;
     if (loop.seconds[LC_SIDE_NEW] > hot_share * whole.seconds[LC_SIDE_NEW] &&
         !lc_estimate_is_settled(&loop))
       return false;

@@ -22,16 +22,15 @@ extern const struct lc_loop_timing lc_untimed_loop;
 const struct lc_time_group *lc_paired_times_group(const struct lc_paired_times *times,
                                                   enum lc_side side,
                                                   const struct lc_source_loop_result *loop);
-struct lc_loop_timing lc_paired_times_loop(const struct lc_paired_times *times, enum lc_side side,
-                                           const struct lc_source_loop_result *loop);
+struct lc_loop_timing lc_time_group_timing(const struct lc_paired_times *times,
+                                           const struct lc_time_group *group);
 // The same with the loss in the leaves that it calls, though other callers may have lost that.
-struct lc_loop_timing lc_paired_times_loop_with_leaves(const struct lc_paired_times *times,
-                                                       enum lc_side side,
-                                                       const struct lc_source_loop_result *loop);
-// New / base in each round: of that loop with its leaves, or of the whole run if there are no
+struct lc_loop_timing lc_time_group_with_leaves(const struct lc_paired_times *times,
+                                                const struct lc_time_group *group);
+// New / base in each round: of the group with its leaves, or of the whole run if there are no
 // samples of it.
-double *lc_paired_times_ratios(const struct lc_paired_times *times, enum lc_side side,
-                               const struct lc_source_loop_result *loop, struct lc_arena *arena);
+double *lc_paired_times_ratios(const struct lc_paired_times *times,
+                               const struct lc_time_group *group, struct lc_arena *arena);
 struct lc_outside lc_paired_times_outside(const struct lc_paired_times *times,
                                           struct lc_arena *arena);
 // Whether more rounds could hardly change the verdict on the whole run or on a hot loop.

@@ -25,12 +25,12 @@ static struct lc_error *prepare_variants(struct lc_triage *triage) {
   }
   LC_EACH_SIDE (side) {
     lc_workspace_progress(workspace, "running %s", lc_side_name(side));
-    LC_TRY(lc_variant_profile(&triage->variants[side], workspace, workspace->notes));
+    LC_TRY(lc_variant_profile(&triage->variants[side], workspace->notes));
   }
-  const struct lc_variant *base = &triage->variants[LC_SIDE_BASE],
-                          *new = &triage->variants[LC_SIDE_NEW];
+  const struct lc_variant *base = &triage->variants[LC_SIDE_BASE];
+  const struct lc_variant *new = &triage->variants[LC_SIDE_NEW];
   if (base->tree)
-    LC_TRY(lc_provenance_check(triage->variants, LC_SIDE_COUNT, workspace));
+    LC_TRY(lc_provenance_check(triage->variants, LC_SIDE_COUNT));
   LC_TRY(lc_variants_have_same_code(base, new, &triage->has_same_code));
   if (triage->has_same_code && base->tree && !lc_text_equal(base->command, new->command))
     lc_notes_add(workspace->notes, "both builds have the same code; see that --build uses $CC and "
@@ -59,21 +59,20 @@ static bool is_settled(void *context) {
 }
 
 static struct lc_error *time_variants(struct lc_triage *triage, struct lc_paired_times *times) {
-  struct lc_variant *variants[] = {&triage->variants[LC_SIDE_BASE], &triage->variants[LC_SIDE_NEW]};
+  struct lc_variant *base = &triage->variants[LC_SIDE_BASE], *new = &triage->variants[LC_SIDE_NEW];
+  struct lc_variant *variants[] = {base, new};
   struct lc_timing_rounds timing = {variants,       LC_SIDE_COUNT, USUAL_ROUNDS, MAX_ROUNDS,
                                     timing_seconds, is_settled,    triage};
   if (triage->basis == LC_BASIS_MODEL) // the times decide nothing
     timing.usual_rounds = timing.max_rounds = MODEL_ROUNDS;
   lc_workspace_progress(&triage->workspace, "timing both in turns");
-  LC_TRY(lc_timing_rounds_run(&timing, &triage->workspace));
-  lc_paired_times_init(times, variants[LC_SIDE_BASE], variants[LC_SIDE_NEW],
-                       triage->workspace.arena);
+  LC_TRY(lc_timing_rounds_run(&timing));
+  lc_paired_times_init(times, base, new, triage->workspace.arena);
   triage->rounds = times->rounds;
-  triage->whole = lc_variants_cpu_ratio(variants[LC_SIDE_BASE], variants[LC_SIDE_NEW]);
-  triage->wall = lc_variants_wall_ratio(variants[LC_SIDE_BASE], variants[LC_SIDE_NEW]);
+  triage->whole = lc_variants_ratio(base, new, LC_CPU_TIME);
+  triage->wall = lc_variants_ratio(base, new, LC_WALL_TIME);
   triage->whole_verdict = lc_estimate_verdict(&triage->whole);
-  triage->output = lc_program_outputs_compare(&variants[LC_SIDE_BASE]->program_output,
-                                              &variants[LC_SIDE_NEW]->program_output);
+  triage->output = lc_program_outputs_compare(&base->program_output, &new->program_output);
   if (fmax(triage->whole.seconds[LC_SIDE_BASE], triage->whole.seconds[LC_SIDE_NEW]) < brief_run)
     lc_notes_add(triage->workspace.notes,
                  "a run takes under %.0f ms, which is mostly start-up; give it more work",

@@ -69,7 +69,6 @@ static void attempt_deinit(struct attempt *attempt) {
 // `*is_alike` if the change left the code as it was; the variant is then not profiled.
 static struct lc_error *rebuild(struct attempt *attempt, const struct lc_variant *from,
                                 const char *name, struct lc_variant *variant, bool *is_alike) {
-  struct lc_workspace *workspace = &attempt->triage->workspace;
   struct lc_build_change change = attempt->trial->change;
   const struct lc_experiment *experiment = attempt->trial->experiment;
   if (from == attempt->other && experiment &&
@@ -77,20 +76,19 @@ static struct lc_error *rebuild(struct attempt *attempt, const struct lc_variant
     change = experiment->control;
   change.edit = NULL; // a control may ask for one, and is tried without it
   change.at = lc_pair_loop(attempt->trial->pair, side_of(attempt, from))->at;
-  LC_TRY(lc_variant_build(variant, workspace, name, from->toolchain, &change));
+  LC_TRY(lc_variant_build(variant, from->workspace, name, from->toolchain, &change));
   LC_TRY(lc_variants_have_same_code(from, variant, is_alike));
   if (*is_alike)
     return NULL;
-  return lc_variant_profile(variant, workspace, &attempt->notes);
+  return lc_variant_profile(variant, &attempt->notes);
 }
 
 // The pair that `loop`, which is of `known`, makes with the other build; NULL if it is gone there.
 static struct lc_error *pair_up(struct attempt *attempt, const struct lc_variant *known,
                                 const struct lc_source_loop_result *loop,
                                 const struct lc_variant *opposite, const struct lc_pair **found) {
-  const struct lc_variant *sides[LC_SIDE_COUNT];
+  const struct lc_variant *sides[] = {opposite, opposite};
   sides[side_of(attempt, known)] = known;
-  sides[lc_side_other(side_of(attempt, known))] = opposite;
   struct lc_diff_options options = {
       .commands = {sides[LC_SIDE_BASE]->command, sides[LC_SIDE_NEW]->command}};
   LC_EACH_SIDE (side)
@@ -108,14 +106,22 @@ static struct lc_error *pair_up(struct attempt *attempt, const struct lc_variant
   return NULL;
 }
 
-// New / base in each round of the latest timing.
-static double *ratios_of(const struct attempt *attempt, const struct lc_variant *known,
-                         const struct lc_source_loop_result *loop,
-                         const struct lc_variant *opposite, struct lc_arena *arena) {
-  struct lc_paired_times times;
-  bool is_base = side_of(attempt, known) == LC_SIDE_BASE;
-  lc_paired_times_init(&times, is_base ? known : opposite, is_base ? opposite : known, arena);
-  return lc_paired_times_ratios(&times, side_of(attempt, known), loop, arena);
+// What putting `after` in the place of `before` does to the ratio of `loop`, which is of `known`,
+// in the rounds of the latest timing.
+static struct lc_estimate move_of(const struct attempt *attempt, const struct lc_variant *known,
+                                  const struct lc_source_loop_result *loop,
+                                  const struct lc_variant *before, const struct lc_variant *after) {
+  LC_SCRATCH(scratch);
+  enum lc_side side = side_of(attempt, known);
+  const struct lc_variant *sides[] = {known, known}, *opposites[] = {before, after};
+  double *ratios[2];
+  for (size_t i = 0; i < 2; i++) {
+    struct lc_paired_times times;
+    sides[lc_side_other(side)] = opposites[i];
+    lc_paired_times_init(&times, sides[LC_SIDE_BASE], sides[LC_SIDE_NEW], &scratch);
+    ratios[i] = lc_paired_times_ratios(&times, lc_paired_times_group(&times, side, loop), &scratch);
+  }
+  return lc_estimate_ratio(ratios[0], ratios[1], known->runs.count);
 }
 
 static enum lc_trial_outcome outcome_of(const struct lc_trial *trial, bool is_clear) {
@@ -128,20 +134,16 @@ static enum lc_trial_outcome outcome_of(const struct lc_trial *trial, bool is_cl
 
 // Sets the outcome from the rounds so far, and says whether they suffice.
 static bool evaluate_rounds(void *context) {
-  LC_SCRATCH(scratch);
   const struct attempt *attempt = context;
   struct lc_trial *trial = attempt->trial;
-  size_t rounds = attempt->other->runs.count;
-  double *before =
-      ratios_of(attempt, attempt->other, attempt->other_loop, attempt->original, &scratch);
-  double *after =
-      ratios_of(attempt, attempt->other, attempt->other_loop, &attempt->changed, &scratch);
-  struct lc_estimate move = lc_estimate_ratio(before, after, rounds);
+  struct lc_estimate move =
+      move_of(attempt, attempt->other, attempt->other_loop, attempt->original, &attempt->changed);
   const struct lc_variant *sides[] = {attempt->other, attempt->other};
   sides[trial->side] = &attempt->changed;
   trial->ratio_before = move.seconds[0];
   trial->ratio_after = move.seconds[1];
-  trial->run_ratio_after = lc_variants_cpu_ratio(sides[LC_SIDE_BASE], sides[LC_SIDE_NEW]).ratio;
+  trial->run_ratio_after =
+      lc_variants_ratio(sides[LC_SIDE_BASE], sides[LC_SIDE_NEW], LC_CPU_TIME).ratio;
   trial->outcome = outcome_of(trial, move.high < 1);
   // Only an interval that leaves no room for a closed gap speaks against the cause.
   if (trial->outcome == LC_TRIAL_GAP_STAYS &&
@@ -159,10 +161,10 @@ static struct lc_error *time_change(struct attempt *attempt, const struct lc_pai
     return NULL;
   }
   struct lc_variant *variants[] = {attempt->original, &attempt->changed, attempt->other};
-  LC_TRY(lc_timing_rounds_run(&(struct lc_timing_rounds){variants, LC_COUNT_OF(variants),
-                                                         USUAL_ROUNDS, MAX_ROUNDS, timing_seconds,
-                                                         evaluate_rounds, attempt},
-                              &attempt->triage->workspace));
+  struct lc_timing_rounds timing = {variants,          LC_COUNT_OF(variants), USUAL_ROUNDS,
+                                    MAX_ROUNDS,        timing_seconds,        evaluate_rounds,
+                                    .context = attempt};
+  LC_TRY(lc_timing_rounds_run(&timing));
   evaluate_rounds(attempt);
   return NULL;
 }
@@ -176,12 +178,8 @@ static bool are_alike(const struct lc_pair_side *a, const struct lc_pair_side *b
 
 // What the change to the other side does to the ratio, in the control's rounds.
 static struct lc_estimate reopening_of(const struct attempt *attempt) {
-  LC_SCRATCH(scratch);
-  const struct lc_variant *changed = &attempt->changed;
-  return lc_estimate_ratio(
-      ratios_of(attempt, changed, attempt->changed_loop, attempt->other, &scratch),
-      ratios_of(attempt, changed, attempt->changed_loop, &attempt->control, &scratch),
-      changed->runs.count);
+  return move_of(attempt, &attempt->changed, attempt->changed_loop, attempt->other,
+                 &attempt->control);
 }
 
 // A remedy may help the faster side too, if less. A cause that is brought in must be one that the
@@ -214,13 +212,12 @@ static struct lc_error *time_control(struct attempt *attempt, const struct lc_pa
     return NULL;
   }
   struct lc_variant *variants[] = {&attempt->changed, &attempt->control, attempt->other};
-  LC_TRY(lc_timing_rounds_run(
-      &(struct lc_timing_rounds){variants, LC_COUNT_OF(variants), USUAL_ROUNDS, CONTROL_ROUNDS,
-                                 timing_seconds / 2, is_control_settled, attempt},
-      &attempt->triage->workspace));
-  struct lc_estimate move = reopening_of(attempt);
-  *reopening = move.ratio;
-  trial->ratio_both = trial->ratio_after * move.ratio;
+  struct lc_timing_rounds timing = {variants,          LC_COUNT_OF(variants), USUAL_ROUNDS,
+                                    CONTROL_ROUNDS,    timing_seconds / 2,    is_control_settled,
+                                    .context = attempt};
+  LC_TRY(lc_timing_rounds_run(&timing));
+  *reopening = reopening_of(attempt).ratio;
+  trial->ratio_both = trial->ratio_after * *reopening;
   return NULL;
 }
 

@@ -17,9 +17,9 @@ struct evidence {
 // with the loop, gives the same verdict.
 static struct lc_loop_timing time_pair(const struct lc_paired_times *times,
                                        const struct lc_pair *pair) {
-  struct lc_loop_timing own = lc_paired_times_loop(times, LC_SIDE_NEW, pair->new);
-  struct lc_loop_timing with_leaves =
-      lc_paired_times_loop_with_leaves(times, LC_SIDE_NEW, pair->new);
+  const struct lc_time_group *group = lc_paired_times_group(times, LC_SIDE_NEW, pair->new);
+  struct lc_loop_timing own = lc_time_group_timing(times, group);
+  struct lc_loop_timing with_leaves = lc_time_group_with_leaves(times, group);
   bool is_change =
       with_leaves.verdict == LC_VERDICT_SLOWER || with_leaves.verdict == LC_VERDICT_FASTER;
   return is_change && with_leaves.verdict == lc_verdict_of(pair->ratio) ? with_leaves : own;
@@ -53,9 +53,9 @@ static double share_of(const struct lc_diff *diff, const struct lc_paired_times 
 static struct lc_loop_timing timing_of(const struct lc_diff *diff,
                                        const struct lc_paired_times *times,
                                        const struct lc_pair *pair) {
+  enum lc_side own = pair->new ? LC_SIDE_NEW : LC_SIDE_BASE;
   if (!has_both(pair))
-    return lc_paired_times_loop(times, pair->new ? LC_SIDE_NEW : LC_SIDE_BASE,
-                                lc_pair_either(pair));
+    return lc_time_group_timing(times, lc_paired_times_group(times, own, lc_pair_either(pair)));
   struct lc_loop_timing timing = time_pair(times, pair);
   double share = isnan(timing.estimate.ratio) ? 1 : share_of(diff, times, pair);
   LC_EACH_SIDE (side)

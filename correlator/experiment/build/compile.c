@@ -16,15 +16,13 @@
 
 // A pragma goes into a copy of its file. The sources beside that are copied too, so that they
 // include the copy if it is a header.
-static struct lc_error *copy_sources(const struct lc_variant *variant,
-                                     struct lc_workspace *workspace,
-                                     const struct lc_build_change *change,
-                                     struct lc_strings *words) {
+static struct lc_error *copy_sources(const struct lc_variant *variant, struct lc_strings *words) {
+  struct lc_workspace *workspace = variant->workspace;
   struct lc_arena *arena = workspace->arena;
-  const char *edited = lc_path_absolute(arena, change->at.file);
+  const char *edited = lc_path_absolute(arena, variant->change.at.file);
   const char *edited_folder = lc_path_folder(arena, edited);
-  LC_TRY(lc_build_change_apply_pragma(
-      change, edited, lc_path_resolve(arena, variant->folder, lc_path_name(edited))));
+  const char *edited_copy = lc_path_resolve(arena, variant->folder, lc_path_name(edited));
+  LC_TRY(lc_build_change_apply_pragma(&variant->change, edited, edited_copy));
   bool is_header = true;
   LC_EACH (source, workspace->options->sources)
     is_header &= !lc_text_equal(lc_path_absolute(arena, *source), edited);
@@ -50,21 +48,18 @@ static size_t place_of_sources(const struct lc_strings *flags) {
   return 0;
 }
 
-static struct lc_error *prepare_sources(struct lc_variant *variant, struct lc_workspace *workspace,
-                                        const struct lc_build_change *change,
-                                        const struct lc_strings *given, struct lc_job *job) {
-  struct lc_strings flags = lc_side_files_redirect(workspace, variant, given);
-  struct lc_arena *arena = workspace->arena;
-
-  struct lc_strings *words = &job->words;
+static struct lc_error *prepare_sources(struct lc_variant *variant, struct lc_strings given,
+                                        struct lc_strings *words) {
+  struct lc_arena *arena = variant->workspace->arena;
+  struct lc_strings flags = lc_side_files_redirect(variant, given);
   variant->path = lc_path_resolve(arena, variant->folder, "program");
   size_t place = place_of_sources(&flags);
   lc_strings_append(arena, words, variant->toolchain->compiler_words);
   lc_strings_append(arena, words, (struct lc_strings){flags.items, .count = place});
-  if (change->pragma)
-    LC_TRY(copy_sources(variant, workspace, change, words));
+  if (variant->change.pragma)
+    LC_TRY(copy_sources(variant, words));
   else
-    lc_strings_append(arena, words, workspace->options->sources);
+    lc_strings_append(arena, words, variant->workspace->options->sources);
   lc_strings_append(arena, words,
                     (struct lc_strings){flags.items + place, .count = flags.count - place});
   LC_PUSH(arena, words, "-o");
@@ -72,8 +67,8 @@ static struct lc_error *prepare_sources(struct lc_variant *variant, struct lc_wo
   return NULL;
 }
 
-static struct lc_error *compile(const struct lc_variant *variant, struct lc_workspace *workspace,
-                                struct lc_job *job) {
+static struct lc_error *compile(const struct lc_variant *variant, struct lc_job *job) {
+  struct lc_workspace *workspace = variant->workspace;
   job->output = job->errors = lc_path_resolve(workspace->arena, variant->folder, "build.log");
   double time_before = lc_file_time(variant->path);
   struct lc_exit_info exit_info;
@@ -84,12 +79,12 @@ static struct lc_error *compile(const struct lc_variant *variant, struct lc_work
     return lc_error_format("the %s build %s; its command and output are above", variant->name,
                            fault);
   }
-  if (!lc_file_time(variant->path) && !variant->tree)
+  double time = lc_file_time(variant->path);
+  if (!time && !variant->tree)
     return lc_error_format("the %s build wrote no program; take -E or the like out of its flags",
                            variant->name);
-  workspace->failure.is_of_program =
-      !lc_file_time(variant->path); // as when make -k ignores an error
-  if (!lc_file_time(variant->path))
+  workspace->failure.is_of_program = !time; // as when make -k ignores an error
+  if (!time)
     return lc_error_format("the %s build left no file %s; name the program or library to look at "
                            "with --module",
                            variant->name, workspace->options->module);
@@ -99,7 +94,7 @@ static struct lc_error *compile(const struct lc_variant *variant, struct lc_work
                            "folder that it runs in",
                            variant->name, lc_path_name(variant->path),
                            real ? real : "another file");
-  if (lc_file_time(variant->path) == time_before)
+  if (time == time_before)
     return lc_error_format("the %s build left %s as it was; make --build rebuild all, as with "
                            "'make -B' or 'make clean all'",
                            variant->name, workspace->options->module);
@@ -111,9 +106,13 @@ struct lc_error *lc_variant_build(struct lc_variant *variant, struct lc_workspac
                                   const struct lc_build_change *change) {
   struct lc_arena *arena = workspace->arena;
   LC_ASSERT(!change->edit); // only a person can make one
-  *variant = (struct lc_variant){
-      name, toolchain, .folder = lc_path_resolve(arena, workspace->folder, name),
-      .run_command = workspace->options->run_command, .arguments = workspace->options->arguments};
+  *variant = (struct lc_variant){name,
+                                 toolchain,
+                                 workspace,
+                                 *change,
+                                 .folder = lc_path_resolve(arena, workspace->folder, name),
+                                 .run_command = workspace->options->run_command,
+                                 .arguments = workspace->options->arguments};
   if (mkdir(variant->folder, 0777) != 0)
     return lc_error_format("cannot make %s: %s", variant->folder, strerror(errno));
   LC_TRY(lc_build_change_apply_flags(change, &toolchain->flags, arena, &variant->flags));
@@ -129,8 +128,8 @@ struct lc_error *lc_variant_build(struct lc_variant *variant, struct lc_workspac
     LC_PUSH(arena, &flags, "-Qunused-arguments");
   struct lc_job job = {0};
   if (workspace->options->build_command)
-    LC_TRY(lc_project_prepare(variant, workspace, change, &flags, &job));
+    LC_TRY(lc_project_prepare(variant, flags, &job));
   else
-    LC_TRY(prepare_sources(variant, workspace, change, &flags, &job));
-  return compile(variant, workspace, &job);
+    LC_TRY(prepare_sources(variant, flags, &job.words));
+  return compile(variant, &job);
 }

@@ -36,15 +36,6 @@ static bool have_same_name(const char *path, const char *other) {
   return lc_text_equal(name, other_name);
 }
 
-// A sampled file of the module's name that is not this build's, or NULL.
-static const char *find_same_name(const struct lc_variant *variant) {
-  LC_EACH (module, variant->profile.modules)
-    if (have_same_name(variant->path, module->path) &&
-        !lc_path_within(module->path, variant->folder))
-      return module->path;
-  return NULL;
-}
-
 // Whether the build made a file of this module's name, and none that is the same build of it.
 static bool has_other_version(const struct lc_variant *variant,
                               const struct lc_profile_module *module) {
@@ -66,14 +57,12 @@ static bool has_other_version(const struct lc_variant *variant,
   return has_other && !has_same;
 }
 
-// An installed file that took the place of one of the project's other products, or NULL.
-static const char *find_installed_substitute(const struct lc_variant *variant) {
-  LC_EACH (module, variant->profile.modules)
-    if (variant->tree && *module->path == '/' && !lc_path_within(module->path, variant->folder) &&
-        module->seconds >= min_library_share * variant->profile.seconds &&
-        has_other_version(variant, module))
-      return module->path;
-  return NULL;
+// Whether it is an installed file that took the place of one of the project's other products.
+static bool is_substitute(const struct lc_variant *variant,
+                          const struct lc_profile_module *module) {
+  return variant->tree && *module->path == '/' && !lc_path_within(module->path, variant->folder) &&
+         module->seconds >= min_library_share * variant->profile.seconds &&
+         has_other_version(variant, module);
 }
 
 static struct lc_error *used_other(const struct lc_variant *variant, const char *path) {
@@ -88,9 +77,9 @@ struct lc_error *lc_execution_check(const struct lc_execution_watch *watch,
   if (lc_file_time(variant->path) != watch->time)
     return lc_error_format("the %s build's run built %s again; leave all building to --build",
                            variant->name, name);
-  const char *substitute = find_installed_substitute(variant);
-  if (substitute)
-    return used_other(variant, substitute);
+  LC_EACH (module, variant->profile.modules)
+    if (is_substitute(variant, module))
+      return used_other(variant, module->path);
   if (lc_path_has_extension(name, "a o")) // only the linker opens these
     return NULL;
   LC_EACH (module, variant->profile.modules)
@@ -100,13 +89,13 @@ struct lc_error *lc_execution_check(const struct lc_execution_watch *watch,
   // The run may have made a copy of its own. Any other file of that name has another build id.
   const struct lc_profile_module *own;
   struct lc_error *mismatch = lc_profile_find_module(&variant->profile, variant->path, &own);
-  bool is_mismatch = mismatch;
   lc_error_destroy(mismatch);
-  if (was_opened && !is_mismatch)
+  if (was_opened && !mismatch)
     return NULL;
-  const char *same_name = find_same_name(variant);
-  if (same_name)
-    return used_other(variant, same_name);
+  LC_EACH (module, variant->profile.modules)
+    if (have_same_name(variant->path, module->path) &&
+        !lc_path_within(module->path, variant->folder))
+      return used_other(variant, module->path);
   return lc_error_format("the %s build's run did not use the %s just built; see to --run and "
                          "--module, and for a library to the rpath and LD_LIBRARY_PATH",
                          variant->name, name);

@@ -22,31 +22,28 @@ static bool read_line(FILE *file, bool to_end, struct line *line) {
   return length || byte != EOF;
 }
 
-void lc_program_output_add(struct lc_program_output *program_output, const char *path,
+void lc_program_output_add(struct lc_program_output *output, const char *path,
                            struct lc_arena *arena) {
   FILE *file = fopen(path, "rbe");
   if (!file)
     return;
   size_t count = 0;
   for (struct line line; !feof(file) && read_line(file, count == MAX_LINES, &line); count++) {
-    if (!program_output->runs)
-      LC_PUSH(arena, &program_output->lines,
-              {lc_arena_strdup(arena, line.start), .hash = line.hash});
-    else if (count < program_output->lines.count)
-      program_output->lines.items[count].varies |=
-          program_output->lines.items[count].hash != line.hash;
+    if (!output->runs)
+      LC_PUSH(arena, &output->lines, {lc_arena_strdup(arena, line.start), .hash = line.hash});
+    else if (count < output->lines.count)
+      output->lines.items[count].varies |= output->lines.items[count].hash != line.hash;
   }
   fclose(file);
-  program_output->length_varies |= count != program_output->lines.count;
-  program_output->runs++;
+  output->length_varies |= count != output->lines.count;
+  output->runs++;
 }
 
-static const struct lc_printed_line *line_at(const struct lc_program_output *program_output,
-                                             size_t at) {
+static const struct lc_printed_line *line_at(const struct lc_program_output *output, size_t at) {
   static const struct lc_printed_line none = {0}, some = {.varies = true};
-  if (at < program_output->lines.count)
-    return &program_output->lines.items[at];
-  return program_output->length_varies ? &some : &none;
+  if (at < output->lines.count)
+    return &output->lines.items[at];
+  return output->length_varies ? &some : &none;
 }
 
 struct lc_output_difference lc_program_outputs_compare(const struct lc_program_output *first,

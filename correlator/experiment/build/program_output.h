@@ -24,7 +24,7 @@ struct lc_output_difference {
   const char *texts[2]; // NULL past the end
 };
 
-void lc_program_output_add(struct lc_program_output *program_output, const char *path,
+void lc_program_output_add(struct lc_program_output *output, const char *path,
                            struct lc_arena *arena);
 // The first line that is steady in both and differs.
 struct lc_output_difference lc_program_outputs_compare(const struct lc_program_output *first,

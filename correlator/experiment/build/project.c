@@ -28,22 +28,20 @@ static void map_folder(struct lc_path_map *map, const char *given, const char *t
 }
 
 // All variants get the same commands, which may name any toolchain's folder.
-static struct lc_path_map map_of_all_projects(const struct lc_variant *variant,
-                                              const struct lc_workspace *workspace) {
+static struct lc_path_map map_of_all_projects(const struct lc_variant *variant) {
+  struct lc_arena *arena = variant->workspace->arena;
   struct lc_path_map map = {0};
   LC_EACH (mapping, variant->paths)
-    LC_PUSH(workspace->arena, &map, *mapping);
-  LC_EACH (toolchain, workspace->toolchains)
+    LC_PUSH(arena, &map, *mapping);
+  LC_EACH (toolchain, variant->workspace->toolchains)
     if (toolchain != variant->toolchain)
-      map_folder(&map, given_folder(toolchain), variant->tree, workspace->arena);
+      map_folder(&map, given_folder(toolchain), variant->tree, arena);
   return map;
 }
 
-static struct lc_error *find_module(struct lc_variant *variant,
-                                    const struct lc_workspace *workspace,
-                                    const struct lc_path_map *map) {
-  struct lc_arena *arena = workspace->arena;
-  const char *given = workspace->options->module;
+static struct lc_error *find_module(struct lc_variant *variant, const struct lc_path_map *map) {
+  struct lc_arena *arena = variant->workspace->arena;
+  const char *given = variant->workspace->options->module;
   const char *module =
       lc_path_resolve(arena, strchr("/~", *given) ? NULL : variant->project, given);
   struct lc_strings chain = lc_link_chain(arena, module);
@@ -73,9 +71,8 @@ static struct lc_strings redirect_words(const struct lc_path_map *map,
 }
 
 // The run may read its input from another toolchain's folder, so only its own is mapped.
-static struct lc_error *redirect_run(struct lc_variant *variant,
-                                     const struct lc_workspace *workspace) {
-  struct lc_arena *arena = workspace->arena;
+static struct lc_error *redirect_run(struct lc_variant *variant) {
+  struct lc_arena *arena = variant->workspace->arena;
   for (char **variable = environ; *variable; variable++) {
     const char *redirected = lc_path_map_rewrite(&variant->paths, *variable, arena);
     if (redirected != *variable)
@@ -84,16 +81,15 @@ static struct lc_error *redirect_run(struct lc_variant *variant,
   variant->arguments = redirect_words(&variant->paths, &variant->arguments, arena);
   if (!variant->run_command)
     return NULL;
-  return lc_copy_redirect(workspace, &variant->paths, &variant->run_command, arena);
+  return lc_copy_redirect(variant->workspace, &variant->paths, &variant->run_command, arena);
 }
 
-static struct lc_error *edit_copy(const struct lc_variant *variant,
-                                  const struct lc_build_change *change, struct lc_arena *arena) {
-  const char *copy = lc_path_map_apply(&variant->paths, change->at.file, arena);
+static struct lc_error *edit_copy(const struct lc_variant *variant, struct lc_arena *arena) {
+  const char *copy = lc_path_map_apply(&variant->paths, variant->change.at.file, arena);
   const char *real = copy ? lc_path_real(arena, copy) : NULL;
   if (!real || !lc_path_within(real, variant->tree))
-    return lc_error_format("%s is not among the project's files", change->at.file);
-  return lc_build_change_apply_pragma(change, real, real);
+    return lc_error_format("%s is not among the project's files", variant->change.at.file);
+  return lc_build_change_apply_pragma(&variant->change, real, real);
 }
 
 // "g++-12" for "gcc-12"; the compiler itself if it is no such name.
@@ -110,18 +106,18 @@ static const char *cxx_of(const char *compiler, struct lc_arena *arena) {
 }
 
 // A makefile may link without $CFLAGS. Or it may use both, and LLVM 14 refuses a repeated option.
-static const char *with_link_flags(const char *command, const struct lc_toolchain *toolchain,
-                                   const struct lc_build_change *change, struct lc_arena *arena) {
-  if (!lc_build_change_steers_lto(change) ||
-      lc_producer_parse(toolchain->version, LC_LANGUAGE_C, arena).major < 15)
+static const char *with_link_flags(const char *command, const struct lc_variant *variant) {
+  struct lc_arena *arena = variant->workspace->arena;
+  if (!lc_build_change_steers_lto(&variant->change) ||
+      lc_producer_parse(variant->toolchain->version, LC_LANGUAGE_C, arena).major < 15)
     return command;
   return lc_arena_printf(arena, "export LDFLAGS=\"$LDFLAGS -Qunused-arguments \"%s\n%s",
-                         lc_shell_quote(change->flags, arena), command);
+                         lc_shell_quote(variant->change.flags, arena), command);
 }
 
-struct lc_error *lc_project_prepare(struct lc_variant *variant, struct lc_workspace *workspace,
-                                    const struct lc_build_change *change, struct lc_strings *flags,
+struct lc_error *lc_project_prepare(struct lc_variant *variant, struct lc_strings flags,
                                     struct lc_job *job) {
+  struct lc_workspace *workspace = variant->workspace;
   struct lc_arena *arena = workspace->arena;
   const char *given = given_folder(variant->toolchain);
   variant->project = lc_path_real(arena, given);
@@ -131,23 +127,23 @@ struct lc_error *lc_project_prepare(struct lc_variant *variant, struct lc_worksp
   variant->tree = lc_path_resolve(arena, variant->folder, "tree");
   map_folder(&variant->paths, given, variant->tree, arena);
   LC_TRY(lc_copy_project(workspace, variant->project, variant->tree, &variant->paths));
-  struct lc_path_map map = map_of_all_projects(variant, workspace);
-  LC_TRY(find_module(variant, workspace, &map));
-  LC_TRY(redirect_run(variant, workspace));
+  struct lc_path_map map = map_of_all_projects(variant);
+  LC_TRY(find_module(variant, &map));
+  LC_TRY(redirect_run(variant));
   const char *command = workspace->options->build_command;
   LC_TRY(lc_copy_redirect(workspace, &map, &command, arena));
-  *flags = redirect_words(&map, flags, arena);
-  if (change->pragma)
-    LC_TRY(edit_copy(variant, change, arena));
+  flags = redirect_words(&map, &flags, arena);
+  if (variant->change.pragma)
+    LC_TRY(edit_copy(variant, arena));
   else
-    LC_PUSH(arena, flags, lc_provenance_flag(variant, arena));
+    LC_PUSH(arena, &flags, lc_provenance_flag(variant, arena));
 
   struct stat status; // the file system may have a clock of its own
   if (utimensat(AT_FDCWD, variant->folder, NULL, 0) == 0 && stat(variant->folder, &status) == 0)
     variant->copied = status.st_mtim.tv_sec + status.st_mtim.tv_nsec * 1e-9;
 
   const char *compiler = variant->toolchain->compiler;
-  const char *all_flags = lc_shell_join(flags, arena);
+  const char *all_flags = lc_shell_join(&flags, arena);
   LC_PUSH(arena, &job->words, "env");
   lc_strings_append(arena, &job->words, variant->environment);
   const char *words[] = {lc_arena_printf(arena, "CC=%s", compiler),
@@ -156,7 +152,7 @@ struct lc_error *lc_project_prepare(struct lc_variant *variant, struct lc_worksp
                          lc_arena_printf(arena, "CXXFLAGS=%s", all_flags),
                          "sh",
                          "-c",
-                         with_link_flags(command, variant->toolchain, change, arena)};
+                         with_link_flags(command, variant)};
   lc_strings_append(arena, &job->words, (struct lc_strings){words, .count = LC_COUNT_OF(words)});
   job->folder = variant->tree;
   return NULL;

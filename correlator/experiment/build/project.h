@@ -6,6 +6,4 @@
 
 // Makes the copy, sets the build's paths, and says how to build it.
 LC_MUST_CHECK struct lc_error *lc_project_prepare(struct lc_variant *variant,
-                                                  struct lc_workspace *workspace,
-                                                  const struct lc_build_change *change,
-                                                  struct lc_strings *flags, struct lc_job *job);
+                                                  struct lc_strings flags, struct lc_job *job);

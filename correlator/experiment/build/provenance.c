@@ -132,8 +132,7 @@ static enum fault fault_of(const struct lc_variant *variant, const struct check 
   if (is_other_compiler(&unit->producer, variant->toolchain) &&
       (!fault || check->hides_difference[FAULT_COMPILER])) {
     *what = lc_arena_printf(arena,
-                            "was compiled by %s; make --build use $CC, as with "
-                            "'make CC=\"$CC\"'",
+                            "was compiled by %s; make --build use $CC, as with 'make CC=\"$CC\"'",
                             unit->producer.name);
     return FAULT_COMPILER;
   }
@@ -219,8 +218,8 @@ static void weigh_faults(const struct lc_variant *variant, const struct check *c
     shares[fault].share /= total;
 }
 
-struct lc_error *lc_provenance_check(const struct lc_variant *variants, size_t count,
-                                     struct lc_workspace *workspace) {
+struct lc_error *lc_provenance_check(const struct lc_variant *variants, size_t count) {
+  const struct lc_workspace *workspace = variants->workspace;
   LC_SCRATCH(scratch);
   struct check check = {{[FAULT_STALE] = true}, &scratch};
   for (size_t i = 1; i < count; i++) {

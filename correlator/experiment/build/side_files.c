@@ -4,10 +4,9 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "source/response_files.h"
 
 #include <string.h>
-
-enum { MAX_RESPONSE_DEPTH = 8 };
 
 // What stands before the path of a side file, in a word or in the one before it.
 static const char naming_flags[] =
@@ -58,44 +57,6 @@ static const char *redirect_word(const char *word, const char *folder, bool *exp
   return lc_strings_join(arena, &options, ",");
 }
 
-// Splits at blanks outside quotes; a backslash keeps the next character.
-static struct lc_strings split_response(const char *text, struct lc_arena *arena) {
-  static const char blanks[] = " \t\r\n";
-  struct lc_strings words = {0};
-  char *out = LC_NEW(arena, char, strlen(text) + 1);
-  while (*(text += strspn(text, blanks))) {
-    LC_PUSH(arena, &words, out);
-    for (char quote = 0; *text && (quote || !strchr(blanks, *text)); text++) {
-      if (*text == '\\' && text[1])
-        *out++ = *++text;
-      else if (*text == quote)
-        quote = 0;
-      else if (!quote && strchr("\"'", *text))
-        quote = *text;
-      else
-        *out++ = *text;
-    }
-    out++;
-  }
-  return words;
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): bounded by `depth`
-static void expand_responses(const struct lc_strings *flags, unsigned depth, struct lc_arena *arena,
-                             struct lc_strings *expanded) {
-  LC_EACH (flag, *flags) {
-    struct lc_text text = {0};
-    if (**flag == '@' && depth < MAX_RESPONSE_DEPTH)
-      lc_error_destroy(lc_file_read(*flag + 1, arena, &text));
-    if (!text.bytes) {
-      LC_PUSH(arena, expanded, *flag);
-      continue;
-    }
-    struct lc_strings words = split_response(text.bytes, arena);
-    expand_responses(&words, depth + 1, arena, expanded);
-  }
-}
-
 static bool has_fortran(const struct lc_strings *sources) {
   LC_EACH (source, *sources)
     if (lc_path_has_extension(*source, LC_FORTRAN_EXTENSIONS))
@@ -103,15 +64,12 @@ static bool has_fortran(const struct lc_strings *sources) {
   return false;
 }
 
-struct lc_strings lc_side_files_redirect(const struct lc_workspace *workspace,
-                                         const struct lc_variant *variant,
-                                         const struct lc_strings *flags) {
-  struct lc_arena *arena = workspace->arena;
-  const struct lc_toolchain *toolchain = variant->toolchain;
+struct lc_strings lc_side_files_redirect(const struct lc_variant *variant,
+                                         struct lc_strings flags) {
+  struct lc_arena *arena = variant->workspace->arena;
   const char *folder = variant->folder;
-  struct lc_strings given = {0}, words = {0};
-  expand_responses(flags, 0, arena, &given);
-  bool expects_path = false;
+  bool is_clang = variant->toolchain->recording.is_clang, expects_path = false;
+  struct lc_strings given = lc_response_files_inline(flags, arena), words = {0};
   LC_EACH (flag, given) {
     const char *word = redirect_word(*flag, folder, &expects_path, arena);
     if (strstr(word, "-save-temps") && *word == '-')
@@ -119,19 +77,19 @@ struct lc_strings lc_side_files_redirect(const struct lc_workspace *workspace,
     else if (lc_text_starts_with(word, "-J")) // modules are still sought there
       word = lc_arena_printf(arena, "-I%s", word + 2);
     // Before version 17, clang gives no way to place these files. Their absence changes no code.
-    if (toolchain->recording.is_clang && lc_text_equal(word, "--coverage"))
+    if (is_clang && lc_text_equal(word, "--coverage"))
       word = "-fprofile-arcs";
-    if (!toolchain->recording.is_clang ||
+    if (!is_clang ||
         (!lc_text_starts_with(word, "-gsplit-dwarf") && !lc_text_equal(word, "-ftest-coverage")))
       LC_PUSH(arena, &words, word);
-    if (toolchain->recording.is_clang && lc_text_equal(word, "-fprofile-arcs"))
+    if (is_clang && lc_text_equal(word, "-fprofile-arcs"))
       LC_PUSH(arena, &words, lc_arena_printf(arena, "-fprofile-dir=%s", folder));
   }
-  if (toolchain->recording.is_clang && !toolchain->recording.has_plugin)
+  if (is_clang && !variant->toolchain->recording.has_plugin)
     LC_PUSH(arena, &words,
             lc_arena_printf(arena, "-foptimization-record-file=%s/program.opt.yaml", folder));
-  if (has_fortran(&workspace->options->sources) ||
-      strstr(lc_path_name(toolchain->compiler), "fortran"))
+  if (has_fortran(&variant->workspace->options->sources) ||
+      strstr(lc_path_name(variant->toolchain->compiler), "fortran"))
     LC_PUSH(arena, &words, lc_arena_printf(arena, "-J%s", folder));
   return words;
 }

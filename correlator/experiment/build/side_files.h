@@ -5,6 +5,4 @@
 
 // Changes the flags so that all of them go into the variant's folder. The
 // compiler runs in the user's folder, which is where many would go otherwise.
-struct lc_strings lc_side_files_redirect(const struct lc_workspace *workspace,
-                                         const struct lc_variant *variant,
-                                         const struct lc_strings *flags);
+struct lc_strings lc_side_files_redirect(const struct lc_variant *variant, struct lc_strings flags);

@@ -23,10 +23,9 @@ struct inline_chain {
 };
 
 static int compare_nodes(const void *left, const void *right) {
-  const struct lc_source_loop_result *a = ((const struct lc_loop_node *)left)->loop,
-                                     *b = ((const struct lc_loop_node *)right)->loop;
-  int order = LC_COMPARE(a->function_index, b->function_index);
-  return order ? order : LC_COMPARE(a->instance_index, b->instance_index);
+  const struct lc_loop_node *a = left, *b = right;
+  int order = LC_COMPARE(a->loop->function_index, b->loop->function_index);
+  return order ? order : LC_COMPARE(a->loop->instance_index, b->loop->instance_index);
 }
 
 static struct nodes nodes_of(const struct lc_attribution *attribution, uint32_t function) {
@@ -74,8 +73,7 @@ static const struct lc_loop_node *innermost_holding(struct nodes nodes,
 static const struct lc_loop_node *find_node(const struct lc_attribution *attribution,
                                             uint32_t function, uint32_t instance) {
   const struct lc_source_loop_result key = {.function_index = function, .instance_index = instance};
-  return bsearch(&(struct lc_loop_node){.loop = &key}, attribution->nodes.items,
-                 attribution->nodes.count, sizeof(struct lc_loop_node), compare_nodes);
+  return LC_SEARCH(attribution->nodes, &(struct lc_loop_node){.loop = &key}, compare_nodes);
 }
 
 void lc_attribution_init(struct lc_attribution *attribution, const struct lc_result *result,
@@ -97,22 +95,16 @@ size_t lc_attribution_find(const struct lc_attribution *attribution,
   return node - attribution->nodes.items;
 }
 
-static bool covers(const struct lc_ranges *ranges, uint64_t address) {
-  LC_EACH (range, *ranges)
-    if (address >= range->start && address < range->end)
-      return true;
-  return false;
-}
-
 static const struct lc_loop_node *owner_by_code(struct nodes nodes, uint64_t address,
                                                 uint32_t *depth) {
   const struct lc_loop_node *owner = NULL;
   LC_EACH (node, nodes)
     LC_EACH (loop, node->loop->loops)
-      if ((*loop)->depth > *depth && covers(&(*loop)->ranges, address)) {
-        owner = node;
-        *depth = (*loop)->depth;
-      }
+      LC_EACH (range, (*loop)->ranges)
+        if ((*loop)->depth > *depth && range->start <= address && address < range->end) {
+          owner = node;
+          *depth = (*loop)->depth;
+        }
   return owner;
 }
 
@@ -178,13 +170,13 @@ struct lc_error *lc_attribution_add_run(const struct lc_attribution *attribution
   const struct lc_profile_module *own;
   LC_TRY(lc_profile_find_module(profile, attribution->module->path, &own));
   run->loop_seconds = LC_NEW(arena, double, attribution->nodes.count);
-  LC_EACH (module, profile->modules)
+  LC_EACH (module, profile->modules) {
+    struct lc_overhead whole = {lc_path_name(module->path), true, module->seconds};
     if (module == own)
       LC_EACH (sample, module->samples)
         attribute_sample(attribution, sample, arena, run);
     else
-      lc_overheads_add(&run->overheads,
-                       (struct lc_overhead){lc_path_name(module->path), true, module->seconds},
-                       arena);
+      lc_overheads_add(&run->overheads, whole, arena);
+  }
   return NULL;
 }

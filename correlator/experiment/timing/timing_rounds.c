@@ -15,45 +15,42 @@ static const double shortest_time = 1e-6;
 static const double serial_within = 1.1, start_up_seconds = 0.02;
 static const double progress_seconds = 5, max_waiting = 8;
 
-static struct lc_error *check_exit_info(struct lc_variant *variant, struct lc_workspace *workspace,
-                                        const struct lc_job *job,
+static struct lc_error *check_exit_info(struct lc_variant *variant, const struct lc_job *job,
                                         const struct lc_exit_info *exit_info) {
+  struct lc_workspace *workspace = variant->workspace;
   const char *fault = lc_exit_info_fault(exit_info, workspace->arena);
   if (!fault) {
     lc_program_output_add(&variant->program_output, job->output, workspace->arena);
     return NULL;
   }
   lc_workspace_record_failure(workspace, job);
-  bool is_illegal =
-      WIFSIGNALED(exit_info->wait_status) && WTERMSIG(exit_info->wait_status) == SIGILL;
+
   const char *advice = "its command and output are above";
   if (exit_info->timed_out)
     advice = "shorten the run, or raise --time-limit";
-  else if (is_illegal)
+  else if (WIFSIGNALED(exit_info->wait_status) && WTERMSIG(exit_info->wait_status) == SIGILL)
     advice = "if this host cannot run it, use `loopcorr diff --cpu`";
   return lc_error_format("the %s build's run %s; %s", variant->name, fault, advice);
 }
 
-static struct lc_error *run_plainly(struct lc_variant *variant, struct lc_workspace *workspace,
-                                    struct lc_exit_info *exit_info) {
+static struct lc_error *run_plainly(struct lc_variant *variant, struct lc_exit_info *exit_info) {
   LC_SCRATCH(scratch);
-  struct lc_job job = lc_variant_job(variant, workspace, &scratch);
+  struct lc_job job = lc_variant_job(variant, &scratch);
   LC_TRY(lc_job_run(&job, exit_info));
-  return check_exit_info(variant, workspace, &job, exit_info);
+  return check_exit_info(variant, &job, exit_info);
 }
 
 // If the kernel refuses the very first run, it is not made, and the workspace stops sampling.
-static struct lc_error *run_sampled(struct lc_variant *variant, struct lc_workspace *workspace,
-                                    enum lc_sampler_depth depth, struct lc_profile *profile,
-                                    struct lc_exit_info *exit_info) {
+static struct lc_error *run_sampled(struct lc_variant *variant, enum lc_sampler_depth depth,
+                                    struct lc_profile *profile, struct lc_exit_info *exit_info) {
+  struct lc_workspace *workspace = variant->workspace;
   LC_SCRATCH(scratch);
   LC_TRY(lc_interruptions_check(0));
-  struct lc_job job = lc_variant_job(variant, workspace, &scratch);
-  struct lc_sampler_options options = {.launch = lc_job_options(&job, &scratch)};
-  options.depth = depth;
-  options.frequency = LC_SAMPLES_PER_SECOND;
-  options.output = lc_path_resolve(&scratch, variant->folder,
-                                   depth == LC_DEPTH_NONE ? "timed.profile" : LC_DEFAULT_PROFILE);
+  struct lc_job job = lc_variant_job(variant, &scratch);
+  const char *name = depth == LC_DEPTH_NONE ? "timed.profile" : LC_DEFAULT_PROFILE;
+  struct lc_sampler_options options = {lc_job_options(&job, &scratch),
+                                       lc_path_resolve(&scratch, variant->folder, name), depth,
+                                       .frequency = LC_SAMPLES_PER_SECOND};
   struct lc_sampler_outcome outcome;
   struct lc_error *error = lc_sample_command(&options, workspace->notes, &outcome);
   if (error && !workspace->has_sampled && !outcome.could_not_start) {
@@ -66,7 +63,7 @@ static struct lc_error *run_sampled(struct lc_variant *variant, struct lc_worksp
   workspace->has_sampled = true;
   LC_TRY(lc_interruptions_check(outcome.interrupted_by));
   *exit_info = outcome.exit_info;
-  LC_TRY(check_exit_info(variant, workspace, &job, exit_info));
+  LC_TRY(check_exit_info(variant, &job, exit_info));
   LC_TRY(lc_profile_read(profile, &(struct lc_strings){&options.output, 1, 1}, workspace->notes));
   exit_info->cpu_seconds = profile->user_seconds + profile->system_seconds;
   return NULL;
@@ -81,29 +78,30 @@ static bool is_parallel(const struct lc_exit_info *exit_info, const struct lc_pr
          exit_info->cpu_seconds > serial_within * exit_info->wall_seconds + start_up_seconds;
 }
 
-struct lc_error *lc_variant_profile(struct lc_variant *variant, struct lc_workspace *workspace,
-                                    struct lc_notes *notes) {
+struct lc_error *lc_variant_profile(struct lc_variant *variant, struct lc_notes *notes) {
+  struct lc_workspace *workspace = variant->workspace;
   struct lc_exit_info exit_info = {0};
   LC_CLEANUP(lc_execution_watch_deinit)
   struct lc_execution_watch watch = lc_execution_watch_start(variant);
   if (workspace->is_sampling)
-    LC_TRY(run_sampled(variant, workspace, LC_DEPTH_THOROUGH, &variant->profile, &exit_info));
+    LC_TRY(run_sampled(variant, LC_DEPTH_THOROUGH, &variant->profile, &exit_info));
   if (!workspace->is_sampling)
-    LC_TRY(run_plainly(variant, workspace, &exit_info));
+    LC_TRY(run_plainly(variant, &exit_info));
   LC_TRY(lc_execution_check(&watch, variant));
   workspace->is_parallel |= is_parallel(&exit_info, &variant->profile);
-  return lc_variant_analyse(variant, workspace, notes);
+  return lc_variant_analyse(variant, notes);
 }
 
-static struct lc_error *run_timed(struct lc_variant *variant, struct lc_workspace *workspace) {
+static struct lc_error *run_timed(struct lc_variant *variant) {
+  const struct lc_workspace *workspace = variant->workspace;
   struct lc_timed_run run = {0};
   struct lc_exit_info exit_info = {0};
   if (workspace->is_sampling) {
     LC_CLEANUP(lc_profile_deinit) struct lc_profile profile = {0};
-    LC_TRY(run_sampled(variant, workspace, LC_DEPTH_NONE, &profile, &exit_info));
+    LC_TRY(run_sampled(variant, LC_DEPTH_NONE, &profile, &exit_info));
     LC_TRY(lc_attribution_add_run(&variant->attribution, &profile, workspace->arena, &run));
   } else {
-    LC_TRY(run_plainly(variant, workspace, &exit_info));
+    LC_TRY(run_plainly(variant, &exit_info));
   }
   run.seconds = fmax(exit_info.cpu_seconds, shortest_time);
   run.wall_seconds = fmax(exit_info.wall_seconds, shortest_time);
@@ -137,7 +135,7 @@ static struct lc_error *run_rounds(const struct lc_timing_rounds *timing,
   double reported = lc_seconds_now();
   for (unsigned round = 1;; round++) {
     for (size_t turn = 0; turn < timing->count; turn++)
-      LC_TRY(run_timed(timing->variants[round % 2 ? turn : timing->count - 1 - turn], workspace));
+      LC_TRY(run_timed(timing->variants[round % 2 ? turn : timing->count - 1 - turn]));
     if (fixed ? round == fixed : is_over(timing, round))
       return NULL;
     if (lc_seconds_now() - reported > progress_seconds) {
@@ -148,8 +146,8 @@ static struct lc_error *run_rounds(const struct lc_timing_rounds *timing,
   }
 }
 
-struct lc_error *lc_timing_rounds_run(const struct lc_timing_rounds *timing,
-                                      struct lc_workspace *workspace) {
+struct lc_error *lc_timing_rounds_run(const struct lc_timing_rounds *timing) {
+  struct lc_workspace *workspace = timing->variants[0]->workspace;
   for (size_t i = 0; i < timing->count; i++)
     timing->variants[i]->runs.count = 0;
   // The runs inherit this thread's CPU.

@@ -6,7 +6,6 @@
 // Runs the variant to measure its paths and trip counts, then analyses it. If the kernel refuses to
 // sample, the workspace goes on without samples, and a note says so.
 LC_MUST_CHECK struct lc_error *lc_variant_profile(struct lc_variant *variant,
-                                                  struct lc_workspace *workspace,
                                                   struct lc_notes *notes);
 
 struct lc_timing_rounds {
@@ -23,5 +22,4 @@ struct lc_timing_rounds {
 
 // In a round each variant runs once, all on one CPU unless the program is parallel. This replaces
 // the variants' `runs`. They must have been profiled.
-LC_MUST_CHECK struct lc_error *lc_timing_rounds_run(const struct lc_timing_rounds *timing,
-                                                    struct lc_workspace *workspace);
+LC_MUST_CHECK struct lc_error *lc_timing_rounds_run(const struct lc_timing_rounds *timing);

@@ -30,7 +30,7 @@ static void variants_of_one_toolchain_are_built_and_run_in_rounds(void **state) 
   for (size_t i = 0; i < LC_COUNT_OF(variants); i++) {
     assert_null(lc_variant_build(variants[i], &workspace, lc_arena_printf(&arena, "%zu", i), &gcc,
                                  &changes[i]));
-    assert_null(lc_variant_profile(variants[i], &workspace, &notes));
+    assert_null(lc_variant_profile(variants[i], &notes));
   }
   assert_string_equal(other.command, "gcc -O1 -DN=2");
   bool are_same;
@@ -42,7 +42,7 @@ static void variants_of_one_toolchain_are_built_and_run_in_rounds(void **state) 
                    1);
 
   struct lc_timing_rounds timing = {variants, LC_COUNT_OF(variants), .max_rounds = ROUNDS};
-  assert_null(lc_timing_rounds_run(&timing, &workspace));
+  assert_null(lc_timing_rounds_run(&timing));
   for (size_t i = 0; i < LC_COUNT_OF(variants); i++) {
     assert_int_equal(variants[i]->runs.count, ROUNDS);
     lc_variant_deinit(variants[i]);

@@ -49,7 +49,7 @@ static int build_both(void **state) {
     struct lc_variant *variant = &the.variants[side];
     assert_null(lc_variant_build(variant, &the.workspace, lc_side_name(side), &the.toolchains[side],
                                  &(struct lc_build_change){0}));
-    assert_null(lc_variant_analyse(variant, &the.workspace, &the.notes));
+    assert_null(lc_variant_analyse(variant, &the.notes));
   }
   return 0;
 }
@@ -101,7 +101,7 @@ static struct lc_loop_timing timing_at(uint32_t line) {
   lc_paired_times_init(&times, &the.variants[LC_SIDE_BASE], &the.variants[LC_SIDE_NEW], &the.arena);
   LC_EACH (node, the.variants[LC_SIDE_NEW].attribution.nodes)
     if (node->loop->at.line == line && node->loop->loops.count)
-      return lc_paired_times_loop(&times, LC_SIDE_NEW, node->loop);
+      return lc_time_group_timing(&times, lc_paired_times_group(&times, LC_SIDE_NEW, node->loop));
   fail();
   return lc_untimed_loop;
 }
