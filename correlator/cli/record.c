@@ -51,7 +51,7 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   LC_TRY(lc_invocation_parse(invocation, options, LC_COUNT_OF(options)));
   if (!invocation->rest.count)
     return lc_error_format("expected -- COMMAND...; `loopcorr record --help` has examples");
-  sampler.launch.command = invocation->rest.items;
+  sampler.job = (struct lc_job){invocation->rest, .is_interactive = true};
   sampler.frequency = frequency;
   struct lc_sampler_outcome outcome;
   LC_TRY(lc_sample_command(&sampler, &invocation->notes, &outcome));

@@ -34,22 +34,25 @@ static bool redirect(const char *path, int flags, int descriptor) {
   return file == descriptor || (file >= 0 && dup2(file, descriptor) >= 0 && close(file) == 0);
 }
 
-static bool prepare(const struct lc_launch_options *options) {
+static bool prepare(const struct lc_job *job) {
   int writing = O_WRONLY | O_CREAT | O_TRUNC | O_APPEND;
-  return redirect(options->stdin_path, O_RDONLY, STDIN_FILENO) &&
-         redirect(options->stdout_path, writing, STDOUT_FILENO) &&
-         redirect(options->stderr_path, writing, STDERR_FILENO) &&
-         (!options->folder || chdir(options->folder) == 0) &&
-         (!options->time_limit || setpgid(0, 0) == 0);
+  return redirect(job->is_interactive ? NULL : "/dev/null", O_RDONLY, STDIN_FILENO) &&
+         redirect(job->output, writing, STDOUT_FILENO) &&
+         redirect(job->errors, writing, STDERR_FILENO) &&
+         (!job->folder || chdir(job->folder) == 0) && (job->is_interactive || setpgid(0, 0) == 0);
 }
 
 _Noreturn static void become_command(const struct lc_child *child, int gate) {
+  LC_SCRATCH(scratch);
+  const struct lc_strings *words = &child->job->words;
+  char **command = LC_NEW(&scratch, char *, words->count + 1);
+  memcpy((void *)command, (const void *)words->items, words->count * sizeof *command);
   char go;
   if (read(gate, &go, 1) == 1) {
     sigaction(SIGCHLD, &child->old_child_action, NULL);
     sigprocmask(SIG_SETMASK, &child->old_mask, NULL);
-    if (prepare(child->options))
-      execvp(child->options->command[0], (char *const *)child->options->command);
+    if (prepare(child->job))
+      execvp(*command, command);
     int reason = errno;
     send(gate, &reason, sizeof reason, MSG_NOSIGNAL);
   }
@@ -85,15 +88,15 @@ static struct lc_error *spawn(struct lc_child *child, void (*become)(const struc
   return NULL;
 }
 
-struct lc_error *lc_child_init(struct lc_child *child, const struct lc_launch_options *options) {
-  *child = (struct lc_child){.options = options, .gate = -1, .sentinel_socket = -1};
+struct lc_error *lc_child_init(struct lc_child *child, const struct lc_job *job) {
+  *child = (struct lc_child){.job = job, .gate = -1, .sentinel_socket = -1};
   sigset_t taken = taken_signals();
   sigprocmask(SIG_BLOCK, &taken, &child->old_mask);
   sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &child->old_child_action);
   child->signals = signalfd(-1, &taken, SFD_CLOEXEC | SFD_NONBLOCK);
   if (child->signals < 0)
     return lc_error_format("cannot watch for signals: %s", strerror(errno));
-  if (!options->time_limit)
+  if (job->is_interactive)
     LC_TRY(spawn(child, become_sentinel, &child->sentinel, &child->sentinel_socket));
   return spawn(child, become_command, &child->pid, &child->gate);
 }
@@ -124,7 +127,7 @@ struct lc_error *lc_child_start(struct lc_child *child) {
   child->started_at = lc_seconds_now();
   if (size != sizeof reason)
     return NULL;
-  const char *name = child->options->command[0];
+  const char *name = child->job->words.items[0];
   if (reason == ENOENT && !strchr(name, '/') && access(name, X_OK) == 0)
     return lc_error_format("cannot run %s: %s; write ./%s", name, strerror(reason), name);
   return lc_error_format("cannot run %s: %s; check the command after --", name, strerror(reason));
@@ -132,7 +135,7 @@ struct lc_error *lc_child_start(struct lc_child *child) {
 
 static void send_signal(const struct lc_child *child, int signal) {
   if (child->pid)
-    kill(child->options->time_limit ? -child->pid : child->pid, signal);
+    kill(child->job->is_interactive ? child->pid : -child->pid, signal);
 }
 
 static bool has_reached_command(const struct lc_child *child, int number) {
@@ -162,7 +165,7 @@ void lc_child_update(struct lc_child *child) {
     child->pid = 0;
     child->system_seconds = seconds_of(usage.ru_stime);
     exit_info->cpu_seconds = seconds_of(usage.ru_utime) + child->system_seconds;
-  } else if (child->options->time_limit && exit_info->wall_seconds > child->options->time_limit) {
+  } else if (child->job->time_limit && exit_info->wall_seconds > child->job->time_limit) {
     exit_info->timed_out = true;
     send_signal(child, SIGKILL);
   }

@@ -15,7 +15,7 @@ struct lc_exit_info {
 };
 
 struct lc_child {
-  const struct lc_launch_options *options;
+  const struct lc_job *job;
   pid_t pid;   // 0 once it was waited for
   int gate;    // it waits for a byte from here, and answers with an errno if it cannot start
   int signals; // a signalfd
@@ -30,8 +30,7 @@ struct lc_child {
 };
 
 // Forks, but holds the command back. Whether or not this fails, the child must be deinitialized.
-LC_MUST_CHECK struct lc_error *lc_child_init(struct lc_child *child,
-                                             const struct lc_launch_options *options);
+LC_MUST_CHECK struct lc_error *lc_child_init(struct lc_child *child, const struct lc_job *job);
 // Kills it if it still runs.
 void lc_child_deinit(struct lc_child *child);
 LC_MUST_CHECK struct lc_error *lc_child_start(struct lc_child *child);

@@ -1,6 +1,5 @@
 #include "process/job.h"
 
-#include <math.h>
 #include <poll.h>
 #include <string.h>
 
@@ -38,26 +37,13 @@ void lc_interruptions_resume(void) {
     raise(interruption);
 }
 
-struct lc_launch_options lc_job_options(const struct lc_job *job, struct lc_arena *arena) {
-  const char **command = LC_NEW(arena, const char *, job->words.count + 1);
-  memcpy(command, job->words.items, job->words.count * sizeof *command);
-  return (struct lc_launch_options){.command = command,
-                                    .folder = job->folder,
-                                    .stdin_path = "/dev/null",
-                                    .stdout_path = job->output,
-                                    .stderr_path = job->errors,
-                                    .time_limit = job->time_limit ? job->time_limit : INFINITY};
-}
-
 struct lc_error *lc_job_run(const struct lc_job *job, struct lc_exit_info *exit_info) {
-  LC_SCRATCH(scratch);
   *exit_info = (struct lc_exit_info){0};
   LC_TRY(lc_interruptions_check(0));
-  struct lc_launch_options options = lc_job_options(job, &scratch);
   int interrupted_by;
   { // The child holds signals back until it is deinitialized.
     LC_CLEANUP(lc_child_deinit) struct lc_child child;
-    LC_TRY(lc_child_init(&child, &options));
+    LC_TRY(lc_child_init(&child, job));
     LC_TRY(lc_child_start(&child));
     while (child.pid) {
       poll(&(struct pollfd){child.signals, POLLIN, 0}, 1, SLEEP_MILLISECONDS);

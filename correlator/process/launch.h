@@ -1,11 +1,14 @@
-// How a command is started. All zeros but `command` runs it as a shell would.
+// How a command is started.
 #pragma once
 
-struct lc_launch_options {
-  const char *const *command; // ends with NULL; the first is looked for in PATH
-  const char *folder;         // to run in; NULL for the current one
-  const char *stdin_path, *stdout_path, *stderr_path; // NULL to pass ours on
-  // Seconds of wall time; 0 for none. With a limit the command gets a process group of its own, all
-  // of which is killed at the limit.
-  double time_limit;
+#include "base/array.h"
+
+// Unless it is interactive, a job has no input and gets a process group of its own, so that a time
+// limit or an interruption ends all that it started.
+struct lc_job {
+  struct lc_strings words;     // the first is looked for in PATH
+  const char *folder;          // to run in; NULL for the current one
+  const char *output, *errors; // paths, which may be the same; NULL to pass ours on
+  double time_limit;           // seconds of wall time; 0 for none
+  bool is_interactive;         // it shares our input and our process group
 };

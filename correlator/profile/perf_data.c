@@ -127,12 +127,12 @@ static void take_sample(struct pass *pass, const struct lc_perf_event *sample, b
   lc_collector_take(pass->collector, sample);
 }
 
-static struct pass collect(const struct lc_perf_file *file, const struct lc_perf_records *records,
-                           bool command_only, struct lc_collector *collector) {
+static struct pass collect(const struct lc_perf_file *file, bool command_only,
+                           struct lc_collector *collector) {
   struct pass pass = {.collector = collector};
   read_build_ids(file, collector);
   uint64_t lost = 0;
-  LC_EACH (record, *records) {
+  LC_EACH (record, file->records) {
     struct lc_perf_event event = lc_perf_file_event(file, record);
     if (event.type == PERF_RECORD_SAMPLE)
       take_sample(&pass, &event, command_only);
@@ -171,18 +171,17 @@ struct lc_error *lc_perf_data_parse(const char *path, struct lc_bytes bytes, dou
     return lc_error_format("%s does not measure time in user code; record cpu-clock, or cycles at "
                            "a frequency",
                            path);
-  struct lc_perf_records records = {0};
-  LC_TRY(lc_perf_file_records(&file, &records));
+  LC_TRY(lc_perf_file_read_records(&file));
 
   *out = (struct lc_recording){.rank = LC_NO_RANK, .user_seconds = NAN, .system_seconds = NAN};
   read_run(&file, arena, out);
   const struct lc_collector empty = {.arena = arena, .now = written};
   LC_CLEANUP(lc_collector_deinit) struct lc_collector collector = empty;
-  struct pass pass = collect(&file, &records, true, &collector);
+  struct pass pass = collect(&file, true, &collector);
   if (!has_found_command(&pass, event)) {
     lc_collector_deinit(&collector);
     collector = empty;
-    pass = collect(&file, &records, false, &collector);
+    pass = collect(&file, false, &collector);
     if (event->sample_type & PERF_SAMPLE_CPU && !event->enable_on_exec)
       LC_PUSH(arena, &out->notes,
               "shares are of all the processes that perf saw, as with -a, not of one command");

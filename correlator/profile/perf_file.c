@@ -154,8 +154,7 @@ static int compare_records(const void *left, const void *right) {
   return a->time != b->time ? LC_COMPARE(a->time, b->time) : LC_COMPARE(a->sequence, b->sequence);
 }
 
-static struct lc_error *add_records(struct lc_perf_file *file, struct lc_cursor part,
-                                    struct lc_perf_records *out) {
+static struct lc_error *add_records(struct lc_perf_file *file, struct lc_cursor part) {
   while (part.left) {
     struct lc_cursor record = lc_perf_record_take(&part), header = record;
     uint64_t type = lc_cursor_fixed(&header, 4);
@@ -167,15 +166,15 @@ static struct lc_error *add_records(struct lc_perf_file *file, struct lc_cursor 
     struct lc_perf_event event;
     if (!lc_perf_event_parse(&counter->attributes, record, &event))
       return damaged(file->path);
-    LC_PUSH(&file->pool.arena, out, {event.time, out->count, record});
+    LC_PUSH(&file->pool.arena, &file->records, {event.time, file->records.count, record});
   }
   return NULL;
 }
 
-struct lc_error *lc_perf_file_records(struct lc_perf_file *file, struct lc_perf_records *out) {
+struct lc_error *lc_perf_file_read_records(struct lc_perf_file *file) {
   LC_EACH (part, file->parts)
-    LC_TRY(add_records(file, *part, out));
-  LC_SORT(*out, compare_records);
+    LC_TRY(add_records(file, *part));
+  LC_SORT(file->records, compare_records);
   return NULL;
 }
 

@@ -24,25 +24,22 @@ struct lc_perf_counter {
   bool is_selected; // its samples are wanted
 };
 
-struct lc_perf_file {
-  const char *path;
-  struct lc_bytes bytes;
-  LC_ARRAY(struct lc_perf_counter) counters;
-  LC_ARRAY(struct lc_perf_id) ids;  // ascending
-  LC_ARRAY(struct lc_cursor) parts; // of the records
-  struct lc_cursor feature_table;
-  uint64_t features;
-  struct lc_file_pool pool;
-};
-
 struct lc_perf_record {
   uint64_t time;
   size_t sequence;
   struct lc_cursor bytes;
 };
 
-struct lc_perf_records {
-  LC_ARRAY_FIELDS(struct lc_perf_record);
+struct lc_perf_file {
+  const char *path;
+  struct lc_bytes bytes;
+  LC_ARRAY(struct lc_perf_counter) counters;
+  LC_ARRAY(struct lc_perf_id) ids;  // ascending
+  LC_ARRAY(struct lc_cursor) parts; // of the records
+  LC_ARRAY(struct lc_perf_record) records;
+  struct lc_cursor feature_table;
+  uint64_t features;
+  struct lc_file_pool pool;
 };
 
 // Whether or not this fails, the file must be deinitialized.
@@ -57,8 +54,7 @@ bool lc_perf_file_has_parts(const char *path);
 struct lc_cursor lc_perf_file_section(const struct lc_perf_file *file,
                                       enum lc_perf_feature feature);
 
-// The kernel's records by time, less the samples of counters that are not selected.
-LC_MUST_CHECK struct lc_error *lc_perf_file_records(struct lc_perf_file *file,
-                                                    struct lc_perf_records *out);
+// Sets `records` to the kernel's by time, less the samples of counters that are not selected.
+LC_MUST_CHECK struct lc_error *lc_perf_file_read_records(struct lc_perf_file *file);
 struct lc_perf_event lc_perf_file_event(const struct lc_perf_file *file,
                                         const struct lc_perf_record *record);

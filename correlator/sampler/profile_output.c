@@ -19,40 +19,39 @@ static bool has_content(const char *path) {
 }
 
 // A file's name may be a whole argument, or a part, as in --in=FILE and sh -c 'solver <FILE'.
-static struct lc_strings files_named(const char *const *command, struct lc_arena *arena) {
+static struct lc_strings files_named(struct lc_strings command, struct lc_arena *arena) {
   struct lc_strings names = {0};
-  for (; *command; command++) {
-    LC_PUSH(arena, &names, *command);
-    if (strchr(*command, '='))
-      LC_PUSH(arena, &names, strchr(*command, '=') + 1);
-    lc_strings_append(arena, &names, lc_strings_split(arena, *command, " \t\n=,:;@<>|&()'\""));
+  LC_EACH (word, command) {
+    LC_PUSH(arena, &names, *word);
+    if (strchr(*word, '='))
+      LC_PUSH(arena, &names, strchr(*word, '=') + 1);
+    lc_strings_append(arena, &names, lc_strings_split(arena, *word, " \t\n=,:;@<>|&()'\""));
   }
   return names;
 }
 
 // In `record -o test -- make test`, the argument names a file only once the profile is there.
-static bool is_profile_of(const char *path, const char *const *command, struct lc_arena *arena) {
+static bool is_profile_of(const char *path, struct lc_strings command, struct lc_arena *arena) {
   struct lc_recording earlier;
-  if (!lc_recording_try_read(path, arena, &earlier))
-    return false;
-  LC_EACH (word, earlier.command)
-    if (!lc_text_equal(*word, *command++))
-      return false;
-  return !*command;
+  bool is_same =
+      lc_recording_try_read(path, arena, &earlier) && earlier.command.count == command.count;
+  for (size_t i = 0; is_same && i < command.count; i++)
+    is_same = lc_text_equal(earlier.command.items[i], command.items[i]);
+  return is_same;
 }
 
 struct lc_error *lc_profile_output_init(struct lc_output *output, const char *path,
-                                        const struct lc_launch_options *launch, int32_t rank) {
+                                        const struct lc_job *job, int32_t rank) {
   LC_SCRATCH(scratch);
   if (rank != LC_NO_RANK)
     path = lc_rank_path(path, rank, &scratch);
-  struct lc_strings inputs = files_named(launch->command, &scratch);
+  struct lc_strings inputs = files_named(job->words, &scratch);
   bool is_named = false;
   LC_EACH (name, inputs)
     is_named = is_named || lc_is_same_file(path, *name);
-  if (is_named && is_profile_of(path, launch->command, &scratch))
+  if (is_named && is_profile_of(path, job->words, &scratch))
     inputs.count = 0;
-  if (!launch->stdin_path)
+  if (job->is_interactive)
     LC_PUSH(&scratch, &inputs, "/dev/stdin");
   LC_TRY(lc_output_init(output, path, &inputs));
   // The user did not name this file, which may be a manual page or a part of the input.

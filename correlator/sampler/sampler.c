@@ -110,6 +110,7 @@ static struct lc_recording recording_of(struct sampler *sampler, struct lc_rank 
   struct lc_recording recording = {
       .machine = lc_host_describe(&sampler->arena),
       .started = (int64_t)(lc_clock_seconds(CLOCK_REALTIME) - child->exit_info.wall_seconds),
+      .command = sampler->options->job.words,
       .rank = rank.rank,
       .rank_count = rank.count,
       .exit_status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status),
@@ -117,8 +118,6 @@ static struct lc_recording recording_of(struct sampler *sampler, struct lc_rank 
       .user_seconds = child->exit_info.cpu_seconds - child->system_seconds,
       .system_seconds = child->system_seconds,
       .seconds_per_sample = sampler->clocks.seconds_per_sample};
-  for (const char *const *word = sampler->options->launch.command; *word; word++)
-    LC_PUSH(&sampler->arena, &recording.command, *word);
   lc_collector_finish(&sampler->collector, recording.seconds_per_sample, &recording);
   recording.lost_samples +=
       (uint64_t)(sampler->clocks.unsampled_seconds / recording.seconds_per_sample);
@@ -144,12 +143,12 @@ struct lc_error *lc_sample_command(const struct lc_sampler_options *options, str
   *outcome = (struct lc_sampler_outcome){0};
   outcome->rank = lc_output_is_stream(options->output) ? LC_NO_RANK : rank.rank;
   LC_CLEANUP(lc_output_deinit) struct lc_output output;
-  LC_TRY(lc_profile_output_init(&output, options->output, &options->launch, outcome->rank));
+  LC_TRY(lc_profile_output_init(&output, options->output, &options->job, outcome->rank));
   // What the command prints would spoil the profile.
   if (lc_output_is_stdout(options->output))
     dup2(STDERR_FILENO, STDOUT_FILENO);
   LC_CLEANUP(lc_child_deinit) struct lc_child child;
-  LC_TRY(lc_child_init(&child, &options->launch));
+  LC_TRY(lc_child_init(&child, &options->job));
   LC_CLEANUP(sampler_deinit) struct sampler sampler = {.options = options, .child = &child};
   sampler.collector.arena = &sampler.arena;
   if (options->depth != LC_DEPTH_NONE)

@@ -10,9 +10,9 @@ enum lc_sampler_depth {
   LC_DEPTH_NONE,     // samples only
 };
 
-// All zeros but the command and `output` is what `record` does by default.
+// All zeros but `job` and `output` is what `record` does by default.
 struct lc_sampler_options {
-  struct lc_launch_options launch;
+  struct lc_job job;
   const char *output; // the profile's path
   enum lc_sampler_depth depth;
   bool names_file_by_rank; // under a launcher such as mpirun, it is OUTPUT.RANK

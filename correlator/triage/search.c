@@ -155,11 +155,8 @@ static struct lc_error *test_cause(struct lc_triage *triage, const struct lc_pai
                      (experiment->is_remedy && wants_workaround(triage, pair));
     if (!is_wanted || !is_worth_trying(triage, pair, experiment))
       continue;
-    struct lc_trial trial = {.pair = pair,
-                             .side = experiment->side,
-                             .change = {.flags = experiment->flags, .pragma = experiment->pragma},
-                             .experiment = experiment,
-                             .cause = cause->name};
+    struct lc_build_change change = {.flags = experiment->flags, .pragma = experiment->pragma};
+    struct lc_trial trial = {pair, experiment->side, change, experiment, .cause = cause->name};
     LC_TRY(run_trial(triage, trial));
     update_confirmation(triage, pair, cause);
   }

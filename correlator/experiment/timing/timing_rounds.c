@@ -48,8 +48,7 @@ static struct lc_error *run_sampled(struct lc_variant *variant, enum lc_sampler_
   LC_TRY(lc_interruptions_check(0));
   struct lc_job job = lc_variant_job(variant, &scratch);
   const char *name = depth == LC_DEPTH_NONE ? "timed.profile" : LC_DEFAULT_PROFILE;
-  struct lc_sampler_options options = {lc_job_options(&job, &scratch),
-                                       lc_path_resolve(&scratch, variant->folder, name), depth,
+  struct lc_sampler_options options = {job, lc_path_resolve(&scratch, variant->folder, name), depth,
                                        .frequency = LC_SAMPLES_PER_SECOND};
   struct lc_sampler_outcome outcome;
   struct lc_error *error = lc_sample_command(&options, workspace->notes, &outcome);

@@ -69,11 +69,19 @@ static void flags_that_cannot_be_seen_are_guessed(void **state) {
   assert_true(is_guessed("clang -include-pch a.pch"));
 }
 
+static void a_response_file_escapes_within_single_quotes(void **state) {
+  (void)state;
+  LC_SCRATCH(arena);
+  assert_string_equal(lc_response_file_split("'it\\'s'", &arena).items[0], "it's");
+  assert_string_equal(lc_command_line_split("'a\\b'", &arena).items[0], "a\\b");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(flags_that_affect_parsing_pass),
                                      cmocka_unit_test(every_spelling_means_the_same),
                                      cmocka_unit_test(a_value_is_not_taken_for_a_flag),
                                      cmocka_unit_test(flags_that_load_or_write_do_not_pass),
+                                     cmocka_unit_test(a_response_file_escapes_within_single_quotes),
                                      cmocka_unit_test(flags_that_cannot_be_seen_are_guessed)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
