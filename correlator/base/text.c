@@ -80,6 +80,14 @@ static int compare_strings(const void *left, const void *right) {
   return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
+void lc_strings_printf(struct lc_arena *arena, struct lc_strings *strings, const char *format,
+                       ...) {
+  va_list values;
+  va_start(values, format);
+  LC_PUSH(arena, strings, lc_arena_vprintf(arena, format, values));
+  va_end(values);
+}
+
 void lc_strings_sort(struct lc_strings *strings) {
   LC_SORT(*strings, compare_strings);
 }

@@ -23,6 +23,9 @@ char *lc_line_copy(struct lc_arena *arena, const char *text, size_t limit);
 
 bool lc_strings_contain(const struct lc_strings *strings, const char *text);
 void lc_strings_append(struct lc_arena *arena, struct lc_strings *strings, struct lc_strings more);
+// Pushes the formatted text.
+LC_PRINTF(3, 4)
+void lc_strings_printf(struct lc_arena *arena, struct lc_strings *strings, const char *format, ...);
 // Keeps empty parts: "a,,b" has three.
 struct lc_strings lc_strings_split(struct lc_arena *arena, const char *text,
                                    const char *separators);

@@ -102,7 +102,7 @@ static error_t run_argp(struct lc_invocation *invocation) {
       invocation->rest = words_from(invocation, i + 1);
       own = i;
     }
-  const struct argp parser = {table, take_word, command->usage, .doc = command->help};
+  const struct argp parser = {table, take_word, command->operands.usage, .doc = command->help};
   return argp_parse(&parser, own, invocation->argv,
                     command->rest == LC_REST_FROM_OPERAND ? ARGP_IN_ORDER : 0, NULL, invocation);
 }
@@ -119,11 +119,11 @@ struct lc_error *lc_invocation_parse(struct lc_invocation *invocation,
   error_t failure = run_argp(invocation);
   if (failure)
     return lc_error_format("cannot read the command line: %s", strerror(failure));
-  if (invocation->operands.count < command->min_operands)
-    return lc_error_format("expected %s; `%s --help` has examples", command->usage, name);
-  if (invocation->operands.count > command->max_operands)
+  if (invocation->operands.count < command->operands.min)
+    return lc_error_format("expected %s; `%s --help` has examples", command->operands.usage, name);
+  if (invocation->operands.count > command->operands.max)
     return lc_error_format("unexpected argument '%s'; `%s --help` has examples",
-                           invocation->operands.items[command->max_operands], name);
+                           invocation->operands.items[command->operands.max], name);
   return NULL;
 }
 

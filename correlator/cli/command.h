@@ -57,8 +57,10 @@ struct lc_command {
   const char *name, *summary;
   // An error is printed on stderr, and makes the exit status 2.
   struct lc_error *(*run)(struct lc_invocation *invocation);
-  const char *usage; // of its operands, or NULL
-  size_t min_operands, max_operands;
+  struct {
+    const char *usage; // or NULL
+    size_t min, max;
+  } operands;
   enum lc_rest rest;
   const char *help; // what it does; then, after "\v", examples
 };

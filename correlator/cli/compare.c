@@ -36,12 +36,8 @@ static struct lc_error *run(struct lc_invocation *invocation) {
 }
 
 const struct lc_command lc_compare_command = {
-    "compare",
-    "Compare builds over a benchmark suite",
-    run,
-    .usage = "RESULTS...",
-    .min_operands = 1,
-    .max_operands = LC_MAX_BENCHMARKS,
+    "compare", "Compare builds over a benchmark suite", run,
+    .operands = {"RESULTS...", 1, LC_MAX_BENCHMARKS},
     .help =
         "Compares builds over a suite of benchmarks, and lists the regressions that are worth a "
         "triage. It reads hyperfine's JSON and the Phoronix Test Suite's text.\v"

@@ -47,11 +47,7 @@ static struct lc_error *run(struct lc_invocation *invocation) {
 }
 
 const struct lc_command lc_cpus_command = {
-    "cpus",
-    "List the CPU models",
-    run,
-    .usage = "[NAME|FILE...]",
-    .max_operands = SIZE_MAX,
+    "cpus", "List the CPU models", run, .operands = {"[NAME|FILE...]", 0, SIZE_MAX},
     .help = "Lists the CPUs that --cpu takes, and whether each model was checked against hardware. "
             "Given names or model files, checks and lists only those.\v"
             "Examples:\n"

@@ -12,17 +12,6 @@ struct arguments {
   bool markdown, shows_all;
 };
 
-static struct lc_error *check_usage(const struct arguments *arguments, bool json) {
-  if (arguments->markdown && json)
-    return lc_error_format("choose one of --markdown and --json");
-  if (!isnan(arguments->fail_over) &&
-      (!arguments->module.options.cpu || lc_text_equal(arguments->module.options.cpu, "native")))
-    return lc_error_format(
-        "--fail-over needs --cpu with a name, so that the result does not depend "
-        "on this machine; `loopcorr cpus` lists them");
-  return NULL;
-}
-
 static struct lc_error *check_coverage(const struct lc_diff_builds *builds,
                                        const struct arguments *arguments) {
   bool is_known = arguments->module.profile_paths.count;
@@ -64,7 +53,12 @@ static struct lc_error *run(struct lc_invocation *invocation) {
       {"fail-over", "PERCENT", "Exit with 1 if a loop slowed by more than this; needs --cpu",
        .number = {&arguments.fail_over, 0, 1e6}}};
   LC_TRY(lc_module_arguments_parse(&arguments.module, invocation, options, LC_COUNT_OF(options)));
-  LC_TRY(check_usage(&arguments, invocation->json));
+  if (arguments.markdown && invocation->json)
+    return lc_error_format("choose one of --markdown and --json");
+  const char *cpu = arguments.module.options.cpu;
+  if (!isnan(arguments.fail_over) && (!cpu || lc_text_equal(cpu, "native")))
+    return lc_error_format("--fail-over needs --cpu with a name, so that the result does not "
+                           "depend on this machine; `loopcorr cpus` lists them");
   LC_CLEANUP(lc_diff_builds_deinit) struct lc_diff_builds builds;
   LC_TRY(lc_diff_builds_init(&builds, invocation, &arguments.module));
   LC_TRY(check_coverage(&builds, &arguments));
@@ -85,12 +79,8 @@ static struct lc_error *run(struct lc_invocation *invocation) {
 }
 
 const struct lc_command lc_diff_command = {
-    "diff",
-    "Say which loops got slower between two builds, and why",
-    run,
-    .usage = "BASE NEW",
-    .min_operands = 2,
-    .max_operands = 2,
+    "diff", "Say which loops got slower between two builds, and why", run,
+    .operands = {"BASE NEW", 2, 2},
     .help =
         "Says which loops got slower or faster between two builds, and why, worst first. It runs "
         "nothing. BASE may be the saved JSON of `loops`.\v"

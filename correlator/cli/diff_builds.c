@@ -7,22 +7,15 @@
 
 #include <string.h>
 
-struct loader {
-  struct lc_diff_builds *builds;
-  const char *const *paths;
-  struct lc_module_options options[LC_SIDE_COUNT];
-  struct lc_notes *notes;
-};
-
 // A profile belongs to the builds that it has samples of, so the order of the options is free.
-static struct lc_error *assign_profile(const struct loader *loader, const char *path,
+static struct lc_error *assign_profile(struct lc_diff_builds *builds, const char *path,
                                        struct lc_strings *by_side, struct lc_arena *arena) {
   LC_CLEANUP(lc_profile_deinit) struct lc_profile profile;
-  LC_TRY(lc_profile_read(&profile, &(struct lc_strings){&path, 1, 1}, loader->notes));
+  LC_TRY(lc_profile_read(&profile, &(struct lc_strings){&path, 1, 1}, builds->notes));
   bool fits = false;
   LC_EACH_SIDE (side) {
     const struct lc_profile_module *module;
-    struct lc_error *mismatch = lc_profile_find_module(&profile, loader->paths[side], &module);
+    struct lc_error *mismatch = lc_profile_find_module(&profile, builds->paths[side], &module);
     if (module && !mismatch)
       LC_PUSH(arena, &by_side[side], path);
     fits |= module && !mismatch;
@@ -31,35 +24,35 @@ static struct lc_error *assign_profile(const struct loader *loader, const char *
   if (fits)
     return NULL;
   return lc_error_format("%s has no samples of %s or %s as they are built now; record it again",
-                         path, loader->paths[LC_SIDE_BASE], loader->paths[LC_SIDE_NEW]);
+                         path, builds->paths[LC_SIDE_BASE], builds->paths[LC_SIDE_NEW]);
 }
 
-static struct lc_error *read_profiles(struct loader *loader, const struct lc_strings *paths,
+static struct lc_error *read_profiles(struct lc_diff_builds *builds, const struct lc_strings *paths,
                                       struct lc_arena *arena) {
   struct lc_strings by_side[LC_SIDE_COUNT] = {0};
   LC_EACH (path, *paths)
-    LC_TRY(assign_profile(loader, *path, by_side, arena));
+    LC_TRY(assign_profile(builds, *path, by_side, arena));
   LC_EACH_SIDE (side)
     if (by_side[side].count) {
-      LC_TRY(lc_profile_read(&loader->builds->profiles[side], &by_side[side], loader->notes));
-      loader->options[side].profile = &loader->builds->profiles[side];
+      LC_TRY(lc_profile_read(&builds->profiles[side], &by_side[side], builds->notes));
+      builds->options[side].profile = &builds->profiles[side];
     }
   return NULL;
 }
 
-static struct lc_error *open_module(const struct loader *loader, enum lc_side side) {
-  return lc_module_init(&loader->builds->modules[side], loader->paths[side], &loader->options[side],
-                        loader->notes);
+static struct lc_error *open_module(struct lc_diff_builds *builds, enum lc_side side) {
+  return lc_module_init(&builds->modules[side], builds->paths[side], &builds->options[side],
+                        builds->notes);
 }
 
 // Its cycles hold for the CPU that it was saved for, and no other.
-static struct lc_error *open_saved(struct loader *loader) {
+static struct lc_error *open_saved(struct lc_diff_builds *builds) {
   LC_SCRATCH(scratch);
-  struct lc_module *base = &loader->builds->modules[LC_SIDE_BASE];
-  const struct lc_module *new = &loader->builds->modules[LC_SIDE_NEW];
-  struct lc_result *result = &loader->builds->results[LC_SIDE_BASE];
-  const char *path = loader->paths[LC_SIDE_BASE], *cpu,
-             **chosen = &loader->options[LC_SIDE_NEW].cpu;
+  struct lc_module *base = &builds->modules[LC_SIDE_BASE];
+  const struct lc_module *new = &builds->modules[LC_SIDE_NEW];
+  struct lc_result *result = &builds->results[LC_SIDE_BASE];
+  const char *path = builds->paths[LC_SIDE_BASE], *cpu,
+             **chosen = &builds->options[LC_SIDE_NEW].cpu;
   struct lc_text text;
   LC_TRY(lc_file_read(path, &scratch, &text));
   LC_TRY(lc_saved_result_parse(text.bytes, text.size, path, result, &cpu));
@@ -67,22 +60,22 @@ static struct lc_error *open_saved(struct loader *loader) {
     return lc_error_format("%s names no known CPU; name it with --cpu", path);
   if (!*chosen)
     *chosen = cpu;
-  LC_TRY(open_module(loader, LC_SIDE_NEW));
+  LC_TRY(open_module(builds, LC_SIDE_NEW));
   if (!lc_text_equal(cpu, new->cpu->name))
     return lc_error_format("%s has cycles for %s, not %s; save it again with that --cpu", path, cpu,
                            new->cpu->name);
-  *base = (struct lc_module){.path = path, .notes = loader->notes};
+  *base = (struct lc_module){.path = path, .notes = builds->notes};
   result->module = base;
   return lc_cpu_open(*chosen, new->cpu->arch, &base->cpu);
 }
 
 // Both builds must be modelled on one CPU. If none is named and the host cannot run one build, the
 // CPU chosen for that build is used for both.
-static struct lc_error *open_both(const struct loader *loader) {
-  struct lc_module *base = &loader->builds->modules[LC_SIDE_BASE];
-  struct lc_module *new = &loader->builds->modules[LC_SIDE_NEW];
+static struct lc_error *open_both(struct lc_diff_builds *builds) {
+  struct lc_module *base = &builds->modules[LC_SIDE_BASE];
+  struct lc_module *new = &builds->modules[LC_SIDE_NEW];
   LC_EACH_SIDE (side)
-    LC_TRY(open_module(loader, side));
+    LC_TRY(open_module(builds, side));
   if (base->cpu->arch != new->cpu->arch)
     return lc_error_format("%s and %s are for different architectures; compare builds for one",
                            base->path, new->path);
@@ -92,33 +85,27 @@ static struct lc_error *open_both(const struct loader *loader) {
   return lc_module_adopt_cpu(base_decides ? new : base, base_decides ? base : new);
 }
 
-static struct lc_error *analyse(struct lc_module *module, struct lc_result *result) {
-  if (module->image)
-    LC_TRY(lc_analyse_module(module, result));
-  if (result->loops.count && !result->source_loops.count)
-    return lc_error_format("%s has no source lines to pair its loops by; build it with -g",
-                           module->path);
-  return NULL;
-}
-
 struct lc_error *lc_diff_builds_init(struct lc_diff_builds *builds,
                                      struct lc_invocation *invocation,
                                      const struct lc_module_arguments *arguments) {
-  *builds = (struct lc_diff_builds){0};
-  struct loader loader = {builds,
-                          invocation->operands.items,
-                          {arguments->options, arguments->options},
-                          &invocation->notes};
-  if (lc_saved_result_is_at(loader.paths[LC_SIDE_NEW]))
+  *builds = (struct lc_diff_builds){invocation->operands.items, &invocation->notes,
+                                    .options = {arguments->options, arguments->options}};
+  if (lc_saved_result_is_at(builds->paths[LC_SIDE_NEW]))
     return lc_error_format("only BASE may be saved JSON; give the module itself in place of %s",
-                           loader.paths[LC_SIDE_NEW]);
-  LC_TRY(read_profiles(&loader, &arguments->profile_paths, &invocation->arena));
-  if (lc_saved_result_is_at(loader.paths[LC_SIDE_BASE]))
-    LC_TRY(open_saved(&loader));
+                           builds->paths[LC_SIDE_NEW]);
+  LC_TRY(read_profiles(builds, &arguments->profile_paths, &invocation->arena));
+  if (lc_saved_result_is_at(builds->paths[LC_SIDE_BASE]))
+    LC_TRY(open_saved(builds));
   else
-    LC_TRY(open_both(&loader));
-  LC_EACH_SIDE (side)
-    LC_TRY(analyse(&builds->modules[side], &builds->results[side]));
+    LC_TRY(open_both(builds));
+  LC_EACH_SIDE (side) {
+    struct lc_result *result = &builds->results[side];
+    if (builds->modules[side].image)
+      LC_TRY(lc_analyse_module(&builds->modules[side], result));
+    if (result->loops.count && !result->source_loops.count)
+      return lc_error_format("%s has no source lines to pair its loops by; build it with -g",
+                             builds->modules[side].path);
+  }
   return NULL;
 }
 

@@ -6,6 +6,9 @@
 #include "cli/module_options.h"
 
 struct lc_diff_builds {
+  const char *const *paths;
+  struct lc_notes *notes;
+  struct lc_module_options options[LC_SIDE_COUNT];
   struct lc_profile profiles[LC_SIDE_COUNT];
   struct lc_module modules[LC_SIDE_COUNT];
   struct lc_result results[LC_SIDE_COUNT];

@@ -44,12 +44,8 @@ static struct lc_error *run(struct lc_invocation *invocation) {
 }
 
 const struct lc_command lc_explain_command = {
-    "explain",
-    "Say what became of a loop, and what limits it",
-    run,
-    .usage = "MODULE:SELECTOR",
-    .min_operands = 1,
-    .max_operands = 1,
+    "explain", "Say what became of a loop, and what limits it", run,
+    .operands = {"MODULE:SELECTOR", 1, 1},
     .help = "Says what became of a loop, what limits it and what would help. SELECTOR is a loop id "
             "(never a line), FILE:LINE, a function or an address.\v"
             "Examples:\n"

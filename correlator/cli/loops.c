@@ -24,12 +24,7 @@ static struct lc_error *run(struct lc_invocation *invocation) {
 }
 
 const struct lc_command lc_loops_command = {
-    "loops",
-    "List every binary loop, grouped by source loop",
-    run,
-    .usage = "MODULE",
-    .min_operands = 1,
-    .max_operands = 1,
+    "loops", "List every binary loop, grouped by source loop", run, .operands = {"MODULE", 1, 1},
     .help =
         "Lists every binary loop of an executable, library, object or archive, grouped by source "
         "loop, with its role, factor and cycles.\v"

@@ -23,11 +23,8 @@ static void print_help(struct lc_invocation *invocation) {
         "Says what the compiler made of a source loop, and what limits it on a CPU.\n\n",
         stdout);
   struct lc_table table = {.arena = &invocation->arena, .alignment = "ll", .indent = 2};
-  for (const struct lc_command *const *command = commands; *command; command++) {
-    lc_table_row(&table, LC_PLAIN);
-    lc_table_cell(&table, "%s", (*command)->name);
-    lc_table_cell(&table, "%s", (*command)->summary);
-  }
+  for (const struct lc_command *const *command = commands; *command; command++)
+    lc_table_add(&table, LC_PLAIN, "%s|%s", (*command)->name, (*command)->summary);
   lc_table_print(&table, &invocation->terminal);
   fputs("\nExamples:\n"
         "  clang -O3 -g -fplugin=loopcorr.so solver.c -o solver\n"

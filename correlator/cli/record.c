@@ -74,7 +74,7 @@ const struct lc_command lc_record_command = {
     "record",
     "Sample a run: time, trip counts and paths",
     run,
-    .usage = "-- COMMAND...",
+    .operands = {"-- COMMAND...", 0, 0},
     .rest = LC_REST_FROM_OPERAND,
     .help =
         "Runs a command, and measures where its time goes, its loops' trip counts and the paths "

@@ -59,26 +59,6 @@ static void add_files_of_run(struct lc_output *page, const struct lc_report *rep
   }
 }
 
-static struct lc_error *write_page(struct lc_output *page, const struct lc_report *report) {
-  if (lc_file_time(page->path))
-    add_files_of_run(page, report);
-  lc_write_html_report(page->file, report);
-  return lc_output_commit(page);
-}
-
-static void show(struct lc_invocation *invocation, const struct arguments *arguments,
-                 const struct lc_report *report) {
-  if (arguments->csv) {
-    struct lc_data_table table = {.arena = &invocation->arena};
-    lc_report_table_named(arguments->csv)(&table, report);
-    lc_print_csv(invocation->terminal.file, &table);
-  } else if (invocation->json) {
-    lc_json_print_report(invocation->terminal.file, report);
-  } else if (!arguments->html) {
-    lc_print_report(&invocation->terminal, report, arguments->top, arguments->verbose);
-  }
-}
-
 static struct lc_error *run(struct lc_invocation *invocation) {
   struct arguments arguments = {.top = 10};
   const struct lc_option options[] = {
@@ -107,18 +87,27 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   LC_TRY(lc_module_arguments_read_profile(&arguments.module, &profile, &invocation->notes));
   LC_CLEANUP(lc_report_deinit) struct lc_report report;
   LC_TRY(lc_report_init(&report, &arguments.module.options, &arguments.moved, &invocation->notes));
-  if (arguments.html)
-    LC_TRY(write_page(&page, &report));
-  show(invocation, &arguments, &report);
+  if (arguments.html) {
+    if (lc_file_time(page.path))
+      add_files_of_run(&page, &report);
+    lc_write_html_report(page.file, &report);
+    LC_TRY(lc_output_commit(&page));
+  }
+  if (arguments.csv) {
+    struct lc_data_table table = {.arena = &invocation->arena};
+    lc_report_table_named(arguments.csv)(&table, &report);
+    lc_print_csv(invocation->terminal.file, &table);
+  } else if (invocation->json) {
+    lc_json_print_report(invocation->terminal.file, &report);
+  } else if (!arguments.html) {
+    lc_print_report(&invocation->terminal, &report, arguments.top, arguments.verbose);
+  }
   return NULL;
 }
 
 const struct lc_command lc_report_command = {
-    "report",
-    "Say where a run spent its time, and what would pay",
-    run,
-    .usage = "[FILE...]",
-    .max_operands = SIZE_MAX,
+    "report", "Say where a run spent its time, and what would pay", run,
+    .operands = {"[FILE...]", 0, SIZE_MAX},
     .help =
         "Says where a run spent its time and what is most worth doing about it. Each FILE is a "
         "profile (default: " LC_DEFAULT_PROFILE "), a folder of them or perf's perf.data; several "

@@ -5,18 +5,18 @@
 #include "source/source_scan.h"
 
 static struct lc_error *run(struct lc_invocation *invocation) {
-  struct lc_source_scan source_scan = {0};
+  struct lc_source_scan scan = {0};
 
   const struct lc_option options[] = {{"build-dir", "BUILD_DIR",
                                        "The folder with compile_commands.json", 'p',
-                                       .text = &source_scan.build_folder}};
+                                       .text = &scan.build_folder}};
   LC_TRY(lc_invocation_parse(invocation, options, LC_COUNT_OF(options)));
-  source_scan.flags = invocation->rest;
-  source_scan.paths = invocation->operands;
-  if (!source_scan.paths.count && !source_scan.build_folder)
+  scan.flags = invocation->rest;
+  scan.paths = invocation->operands;
+  if (!scan.paths.count && !scan.build_folder)
     return lc_error_format("name the sources to scan, or a build folder with -p");
   struct lc_source_unit loops;
-  LC_TRY(lc_source_scan_run(&source_scan, &invocation->notes, &invocation->arena, &loops));
+  LC_TRY(lc_source_scan_run(&scan, &invocation->notes, &invocation->arena, &loops));
   if (invocation->json)
     lc_json_print_scan(invocation->terminal.file, &loops);
   else
@@ -28,8 +28,7 @@ const struct lc_command lc_scan_command = {
     "scan",
     "List source loops and pragmas, with no binary",
     run,
-    .usage = "SOURCE... [-- FLAGS]\n-p BUILD_DIR [SOURCE...]",
-    .max_operands = SIZE_MAX,
+    .operands = {"SOURCE... [-- FLAGS]\n-p BUILD_DIR [SOURCE...]", 0, SIZE_MAX},
     .rest = LC_REST_AFTER_DASHES,
     .help = "Lists the loops of C and C++ sources, with their steps and pragmas. --json adds each "
             "loop's array accesses and their strides.\v"

@@ -156,8 +156,7 @@ const struct lc_command lc_triage_command = {
     "triage",
     "Build, time and diff two builds, and confirm the cause",
     run,
-    .usage = "SOURCE... --base 'CC FLAGS' --new 'CC FLAGS' [-- ARGS]",
-    .max_operands = SIZE_MAX,
+    .operands = {"SOURCE... --base 'CC FLAGS' --new 'CC FLAGS' [-- ARGS]", 0, SIZE_MAX},
     .rest = LC_REST_AFTER_DASHES,
     .help = "Builds a program two ways, times and profiles both, names the loops that got slower, "
             "and tests each cause by experiment.\v"

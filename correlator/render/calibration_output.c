@@ -73,17 +73,15 @@ void lc_print_calibration(const struct lc_terminal *terminal,
   LC_SCRATCH(scratch);
   const char *base = calibration->base->name;
   struct lc_table table = {.arena = &scratch, .alignment = "rrl", .indent = 2};
-  lc_table_titles(&table, lc_arena_printf(&scratch, "measured|%s|figure", base));
+  lc_table_add(&table, LC_FAINT, "measured|%s|figure", base);
   size_t measured = 0, differing = 0;
   LC_EACH (figure, calibration->figures) {
     measured += !isnan(figure->measured);
     if (!lc_figure_differs(figure))
       continue;
     differing++;
-    lc_table_row(&table, LC_PLAIN);
-    lc_table_cell(&table, "%s", shown(figure, figure->measured, &scratch));
-    lc_table_cell(&table, "%s", shown(figure, figure->modelled, &scratch));
-    lc_table_cell(&table, "%s", name_of(figure, &scratch));
+    lc_table_add(&table, LC_PLAIN, "%s|%s|%s", shown(figure, figure->measured, &scratch),
+                 shown(figure, figure->modelled, &scratch), name_of(figure, &scratch));
   }
   lc_terminal_line(terminal, LC_STRONG,
                    "Measured %zu figures, of which %zu differ from %s by over a tenth.", measured,

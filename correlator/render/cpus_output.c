@@ -4,24 +4,18 @@
 #include "render/format/table.h"
 
 static void add_model_row(struct lc_table *table, const struct lc_cpu *cpu, const char *host) {
-  lc_table_row(table, lc_text_equal(cpu->name, host) ? LC_STRONG : LC_PLAIN);
-  lc_table_cell(table, "%s", cpu->name);
-  lc_table_cell(table, "%s", cpu->title);
-  lc_table_cell(table, "%s", cpu->model ? cpu->model : "LLVM's");
-  lc_table_cell(table, "%s", lc_arch_name(cpu->arch));
-  lc_table_cell(table, "%u", cpu->vector_bits);
-  if (cpu->peak_flop > 0)
-    lc_table_cell(table, "%g", cpu->peak_flop);
-  else
-    lc_table_cell(table, "?");
-  lc_table_cell(table, "%s%s", cpu->checked ? "yes: " : "no", cpu->checked ? cpu->checked : "");
+  const char *peak = cpu->peak_flop > 0 ? lc_arena_printf(table->arena, "%g", cpu->peak_flop) : "?";
+  lc_table_add(table, lc_text_equal(cpu->name, host) ? LC_STRONG : LC_PLAIN,
+               "%s|%s|%s|%s|%u|%s|%s%s", cpu->name, cpu->title, cpu->model ? cpu->model : "LLVM's",
+               lc_arch_name(cpu->arch), cpu->vector_bits, peak, cpu->checked ? "yes: " : "no",
+               cpu->checked ? cpu->checked : "");
 }
 
 void lc_print_cpus(const struct lc_terminal *terminal, const struct lc_cpu_list *list) {
   LC_SCRATCH(scratch);
   struct lc_table table = {.arena = &scratch, .alignment = "llllrrl"};
-  lc_table_titles(&table,
-                  "name|CPU|model|architecture|vector bits|FLOP/cycle|checked against hardware");
+  lc_table_add(&table, LC_FAINT,
+               "name|CPU|model|architecture|vector bits|FLOP/cycle|checked against hardware");
   LC_EACH (cpu, list->models)
     add_model_row(&table, *cpu, list->host);
   lc_table_print(&table, terminal);

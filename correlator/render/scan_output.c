@@ -19,26 +19,19 @@ static unsigned depth_of(const struct lc_source_loop *loop) {
   return depth;
 }
 
-static void add_constant(struct lc_table *table, struct lc_constant constant) {
-  if (constant.known)
-    lc_table_cell(table, "%" PRId64, constant.value);
-  else
-    lc_table_cell(table, "-");
+static const char *constant_text(struct lc_constant constant, struct lc_arena *arena) {
+  return constant.known ? lc_arena_printf(arena, "%" PRId64, constant.value) : "-";
 }
 
 static void add_row(struct lc_table *table, const struct lc_source_loop *loop) {
   struct lc_strings pragmas = {0};
   LC_EACH (pragma, loop->pragmas)
     LC_PUSH(table->arena, &pragmas, pragma->text);
-  lc_table_row(table, LC_PLAIN);
-  lc_table_cell(table, "%" PRIu32 ":%" PRIu32, loop->at.line, loop->at.column);
-  lc_table_cell(table, "%*s%s", 2 * ((int)depth_of(loop) - 1), "",
-                statement_names[loop->statement]);
-  lc_table_cell(table, "%s", loop->function);
-  lc_table_cell(table, "%s", loop->counter ? loop->counter : "-");
-  add_constant(table, loop->step);
-  add_constant(table, loop->trip_count);
-  lc_table_cell(table, "%s", lc_strings_join(table->arena, &pragmas, "; "));
+  lc_table_add(table, LC_PLAIN, "%u:%u|%*s%s|%s|%s|%s|%s|%s", loop->at.line, loop->at.column,
+               2 * ((int)depth_of(loop) - 1), "", statement_names[loop->statement], loop->function,
+               loop->counter ? loop->counter : "-", constant_text(loop->step, table->arena),
+               constant_text(loop->trip_count, table->arena),
+               lc_strings_join(table->arena, &pragmas, "; "));
 }
 
 void lc_print_scan(const struct lc_terminal *terminal, const struct lc_source_unit *loops) {
@@ -48,7 +41,7 @@ void lc_print_scan(const struct lc_terminal *terminal, const struct lc_source_un
   LC_EACH (loop, loops->loops) {
     if (!lc_text_equal(file, loop->at.file)) {
       lc_table_caption(&table, LC_STRONG, file = loop->at.file);
-      lc_table_titles(&table, "line|loop|function|counter|step|trips|pragmas");
+      lc_table_add(&table, LC_FAINT, "line|loop|function|counter|step|trips|pragmas");
     }
     add_row(&table, loop);
   }
@@ -61,7 +54,8 @@ static json_t *json_constant(struct lc_constant constant) {
   return constant.known ? json_integer(constant.value) : json_null();
 }
 
-static json_t *json_access(const struct lc_source_access *access) {
+static json_t *json_access(const void *item) {
+  const struct lc_source_access *access = item;
   struct lc_constant bytes = {access->stride == LC_SOURCE_STRIDE_CONSTANT, access->stride_bytes};
   return json_pack("{so si si sb sb so ss so}", "array", lc_json_text(access->array), "line",
                    access->at.line, "column", access->at.column, "store", access->is_store,
@@ -70,13 +64,13 @@ static json_t *json_access(const struct lc_source_access *access) {
                    "stride_bytes", json_constant(bytes));
 }
 
-static json_t *json_loop(const struct lc_source_loop *loop) {
-  json_t *pragmas = json_array(), *accesses = json_array();
-  LC_EACH (pragma, loop->pragmas)
-    lc_json_push(pragmas,
-                 json_pack("{so si}", "text", lc_json_text(pragma->text), "line", pragma->line));
-  LC_EACH (access, loop->accesses)
-    lc_json_push(accesses, json_access(access));
+static json_t *json_pragma(const void *item) {
+  const struct lc_pragma *pragma = item;
+  return json_pack("{so si}", "text", lc_json_text(pragma->text), "line", pragma->line);
+}
+
+static json_t *json_loop(const void *item) {
+  const struct lc_source_loop *loop = item;
   return json_pack("{so so ss so si so so so so so so sb so so}", "source",
                    lc_json_position(loop->at), "end", lc_json_position(loop->end), "statement",
                    statement_names[loop->statement], "function", lc_json_text(loop->function),
@@ -85,12 +79,10 @@ static json_t *json_loop(const struct lc_source_loop *loop) {
                    lc_json_text(loop->counter), "step", json_constant(loop->step), "first",
                    json_constant(loop->first), "limit", json_constant(loop->limit), "trip_count",
                    json_constant(loop->trip_count), "early_exit", loop->has_early_exit, "pragmas",
-                   pragmas, "accesses", accesses);
+                   LC_JSON_ARRAY(loop->pragmas, json_pragma), "accesses",
+                   LC_JSON_ARRAY(loop->accesses, json_access));
 }
 
 void lc_json_print_scan(FILE *file, const struct lc_source_unit *loops) {
-  json_t *list = json_array();
-  LC_EACH (loop, loops->loops)
-    lc_json_push(list, json_loop(loop));
-  lc_json_print(file, json_pack("{so}", "source_loops", list));
+  lc_json_print(file, json_pack("{so}", "source_loops", LC_JSON_ARRAY(loops->loops, json_loop)));
 }

@@ -24,18 +24,15 @@ static const char *value_text(double value, struct lc_arena *arena) {
 static void print_summaries(const struct lc_terminal *terminal, const struct lc_suite *suite) {
   LC_SCRATCH(scratch);
   struct lc_table table = {.arena = &scratch, .alignment = "l", .indent = 2};
-  lc_table_titles(&table, "build|geometric mean|wins|losses|same|unknown");
+  lc_table_add(&table, LC_FAINT, "build|geometric mean|wins|losses|same|unknown");
   for (size_t build = 0; build < suite->builds.count; build++) {
     const struct lc_build_summary *summary = &suite->summaries[build];
     if (build == suite->base)
       continue;
-    lc_table_row(&table, LC_PLAIN);
-    lc_table_cell(&table, "%s", suite->builds.items[build]);
-    lc_table_cell(&table, "%s", ratio_text(summary->geometric_mean, &scratch));
-    lc_table_cell(&table, "%zu", summary->verdicts[LC_VERDICT_FASTER]);
-    lc_table_cell(&table, "%zu", summary->verdicts[LC_VERDICT_SLOWER]);
-    lc_table_cell(&table, "%zu", summary->verdicts[LC_VERDICT_SAME]);
-    lc_table_cell(&table, "%zu", summary->verdicts[LC_VERDICT_UNKNOWN]);
+    lc_table_add(&table, LC_PLAIN, "%s|%s|%zu|%zu|%zu|%zu", suite->builds.items[build],
+                 ratio_text(summary->geometric_mean, &scratch),
+                 summary->verdicts[LC_VERDICT_FASTER], summary->verdicts[LC_VERDICT_SLOWER],
+                 summary->verdicts[LC_VERDICT_SAME], summary->verdicts[LC_VERDICT_UNKNOWN]);
   }
   lc_table_print(&table, terminal);
 }
@@ -51,12 +48,11 @@ static void print_regressions(const struct lc_terminal *terminal, const struct l
   struct lc_table table = {.arena = &scratch, .alignment = "rlll", .indent = 2};
   LC_EACH (regression, suite->regressions) {
     const struct lc_score *scores = regression->benchmark->scores;
-    lc_table_row(&table, LC_BAD);
-    lc_table_cell(&table, "%.2fx slower", scores[regression->build].ratio);
-    lc_table_cell(&table, "%s", suite->builds.items[regression->build]);
-    lc_table_cell(&table, "%s -> %s", value_text(scores[suite->base].value, &scratch),
-                  value_text(scores[regression->build].value, &scratch));
-    lc_table_cell(&table, "%s", title_of(regression->benchmark, &scratch));
+    lc_table_add(&table, LC_BAD, "%.2fx slower|%s|%s -> %s|%s", scores[regression->build].ratio,
+                 suite->builds.items[regression->build],
+                 value_text(scores[suite->base].value, &scratch),
+                 value_text(scores[regression->build].value, &scratch),
+                 title_of(regression->benchmark, &scratch));
   }
   lc_table_print(&table, terminal);
 }
@@ -67,21 +63,16 @@ static void print_benchmarks(const struct lc_terminal *terminal, const struct lc
                                [LC_VERDICT_FASTER] = '+',
                                [LC_VERDICT_SAME] = ' '};
   LC_SCRATCH(scratch);
-  char *alignment = LC_NEW(&scratch, char, suite->builds.count + 2);
+  const char *alignment = lc_arena_printf(&scratch, "%*s", (int)suite->builds.count + 1, "l");
   struct lc_table table = {.arena = &scratch, .alignment = alignment, .indent = 2};
-  lc_table_row(&table, LC_FAINT);
-  lc_table_cell(&table, "%s", suite->builds.items[suite->base]);
-  for (size_t build = 0; build < suite->builds.count; build++) {
-    alignment[build] = 'r';
+  lc_table_add(&table, LC_FAINT, "%s", suite->builds.items[suite->base]);
+  for (size_t build = 0; build < suite->builds.count; build++)
     if (build != suite->base)
       lc_table_cell(&table, "%s", suite->builds.items[build]);
-  }
-  alignment[suite->builds.count] = 'l';
   lc_table_cell(&table, "benchmark");
   LC_EACH (benchmark, suite->benchmarks) {
     const struct lc_score *scores = (*benchmark)->scores;
-    lc_table_row(&table, LC_PLAIN);
-    lc_table_cell(&table, "%s", value_text(scores[suite->base].value, &scratch));
+    lc_table_add(&table, LC_PLAIN, "%s", value_text(scores[suite->base].value, &scratch));
     for (size_t build = 0; build < suite->builds.count; build++)
       if (isnan(scores[build].ratio) && build != suite->base)
         lc_table_cell(&table, "n/a  ");

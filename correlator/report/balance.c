@@ -79,28 +79,27 @@ static bool run_side_by_side(const struct lc_report *report,
   return report->categories[LC_CATEGORY_MPI] > 0 || seconds > 1.1 * report->profile->wall_seconds;
 }
 
-struct spread {
-  size_t count;
-  double max_seconds, mean_seconds, max_work, mean_work, min_work;
-};
-
-static struct spread spread_of(const struct lc_report *report, const struct lc_workers *workers) {
+// Sets the size, the times and the work of `team`.
+static void measure_team(const struct lc_report *report, const struct lc_workers *workers,
+                         struct lc_balance *team) {
   const struct lc_profile_process *primary = busiest(&report->balance.processes)->process;
   bool overlap = run_side_by_side(report, primary);
   double min_seconds = min_team_share * busiest(workers)->seconds;
-  struct spread spread = {0};
   LC_EACH (worker, *workers) {
     if (worker->seconds < min_seconds || !is_peer(worker->process, primary, overlap))
       continue;
     double work = lc_worker_work(worker);
-    spread.count++;
-    spread.min_work = work; // they are sorted by work
-    spread.max_seconds = fmax(spread.max_seconds, worker->seconds);
-    spread.max_work = fmax(spread.max_work, work);
-    spread.mean_seconds += (worker->seconds - spread.mean_seconds) / (double)spread.count;
-    spread.mean_work += (work - spread.mean_work) / (double)spread.count;
+    team->team_size++;
+    team->min_work = work; // they are sorted by work
+    team->max_seconds = fmax(team->max_seconds, worker->seconds);
+    team->max_work = fmax(team->max_work, work);
+    team->mean_seconds += (worker->seconds - team->mean_seconds) / (double)team->team_size;
+    team->mean_work += (work - team->mean_work) / (double)team->team_size;
   }
-  return spread;
+}
+
+static double imbalance_of(const struct lc_balance *team) {
+  return team->team_size > 1 ? team->max_work / team->mean_work : NAN;
 }
 
 // A function with few samples would miss most threads by chance.
@@ -129,20 +128,16 @@ struct lc_error *lc_report_add_balance(struct lc_report *report) {
     return lc_error_format("the profile changed while it was read; wait until the run has ended");
   LC_SORT(balance->threads, compare_work);
   LC_SORT(balance->processes, compare_work);
-  struct spread threads = spread_of(report, &balance->threads);
-  struct spread processes = spread_of(report, &balance->processes);
-  balance->team_size = threads.count;
-  balance->max_seconds = threads.max_seconds;
-  balance->mean_seconds = threads.mean_seconds;
-  balance->max_work = threads.max_work;
-  balance->mean_work = threads.mean_work;
-  balance->min_work = threads.min_work;
-  balance->thread_imbalance = threads.count > 1 ? threads.max_work / threads.mean_work : NAN;
-  balance->process_imbalance = processes.count > 1 ? processes.max_work / processes.mean_work : NAN;
-  balance->speedup_without_runtime = threads.max_seconds / threads.max_work;
-  balance->speedup_if_also_balanced = threads.max_seconds / threads.mean_work;
+  struct lc_balance by_process = {0};
+  measure_team(report, &balance->threads, balance);
+  measure_team(report, &balance->processes, &by_process);
+  balance->thread_imbalance = imbalance_of(balance);
+  balance->process_imbalance = imbalance_of(&by_process);
+  balance->speedup_without_runtime = balance->max_seconds / balance->max_work;
+  balance->speedup_if_also_balanced = balance->max_seconds / balance->mean_work;
   double wall_seconds = report->profile->wall_seconds;
-  balance->activity = wall_seconds > 0 ? fmin(100, 100 * threads.mean_seconds / wall_seconds) : NAN;
+  balance->activity =
+      wall_seconds > 0 ? fmin(100, 100 * balance->mean_seconds / wall_seconds) : NAN;
   balance->affinity = 100 * (1 - report->profile->moves / (double)report->profile->sample_count);
   balance->serial_share = serial_share(report);
   return NULL;

@@ -24,18 +24,6 @@ static void read_flag(struct lc_build_facts *build, const char *flag) {
     build->keeps_frame_pointer = lc_text_starts_with(flag, "-fno-") ? LC_YES : LC_NO;
 }
 
-static void read_flags(struct lc_build_facts *build, const struct lc_producer *producer,
-                       struct lc_arena *arena) {
-  struct lc_strings flags = {0};
-  build->is_optimized = build->is_specialized = build->keeps_frame_pointer = LC_NO;
-  LC_EACH (flag, producer->flags)
-    if (bears_on_speed(*flag)) {
-      read_flag(build, *flag);
-      LC_PUSH(arena, &flags, *flag);
-    }
-  build->flags = lc_strings_join(arena, &flags, " ");
-}
-
 static bool has_decisions(const struct lc_source_unit *sources) {
   LC_EACH (loop, sources->loops)
     if (loop->decisions.count)
@@ -52,8 +40,16 @@ struct lc_build_facts lc_compilation_of(const struct lc_module *module, uint32_t
   struct lc_producer producer = lc_build_producer(module->catalog, unit, arena);
   struct lc_build_facts build = {.compiler = producer.name ? producer.name : "an unknown compiler",
                                  .producer = producer};
-  if (producer.flags.count && lc_producer_takes_known_flags(&producer))
-    read_flags(&build, &producer, arena);
+  if (producer.flags.count && lc_producer_takes_known_flags(&producer)) {
+    struct lc_strings flags = {0};
+    build.is_optimized = build.is_specialized = build.keeps_frame_pointer = LC_NO;
+    LC_EACH (flag, producer.flags)
+      if (bears_on_speed(*flag)) {
+        read_flag(&build, *flag);
+        LC_PUSH(arena, &flags, *flag);
+      }
+    build.flags = lc_strings_join(arena, &flags, " ");
+  }
   // The plugin's data keeps only the flags that steer the optimizer.
   if (!unit->producer.flags.count && build.keeps_frame_pointer == LC_NO)
     build.keeps_frame_pointer = LC_UNKNOWN;

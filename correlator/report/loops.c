@@ -10,15 +10,6 @@
 enum { MAX_DETAILED_LOOPS = 100 };
 static const double min_detailed_coverage = 0.05;
 
-static struct lc_error *summarize(struct lc_report_module *module) {
-  LC_SCRATCH(scratch);
-  struct lc_function_requests requests = {0};
-  for (uint32_t index = 0; index < lc_image_functions(module->image)->count; index++)
-    if (module->functions[index] && module->functions[index]->category == module->category)
-      LC_PUSH(&scratch, &requests, {.function = index, .detail_level = LC_DETAIL_LEVEL_SUMMARY});
-  return lc_analyse_functions(module->analysed, &requests, &module->summary);
-}
-
 static const char *place_name(struct lc_position at, struct lc_arena *arena) {
   return lc_arena_printf(arena, "%s:%u", at.file ? lc_path_name(at.file) : "?", at.line);
 }
@@ -62,14 +53,21 @@ static struct lc_hot_loop from_binary_loop(const struct lc_report_module *module
       .modelled_cycles = loop->cost.cycles};
 }
 
-static void add_sampled(struct lc_report *report, const struct lc_report_module *module) {
+// Sums up the module's functions that have samples, and adds their sampled loops.
+static struct lc_error *add_sampled(struct lc_report *report, struct lc_report_module *module) {
   struct lc_arena *arena = &report->arena;
+  struct lc_function_requests requests = {0};
+  for (uint32_t index = 0; index < lc_image_functions(module->image)->count; index++)
+    if (module->functions[index] && module->functions[index]->category == module->category)
+      LC_PUSH(arena, &requests, {.function = index, .detail_level = LC_DETAIL_LEVEL_SUMMARY});
+  LC_TRY(lc_analyse_functions(module->analysed, &requests, &module->summary));
   LC_EACH (source_loop, module->summary.source_loops)
     if ((*source_loop)->profile.samples && (*source_loop)->loops.count)
       LC_PUSH(arena, &report->hot_loops, from_source_loop(module, *source_loop, arena));
   LC_EACH (loop, module->summary.loops)
     if ((*loop)->profile.activity.samples && !(*loop)->source_loop)
       LC_PUSH(arena, &report->hot_loops, from_binary_loop(module, loop, arena));
+  return NULL;
 }
 
 static uint32_t first_id(const struct lc_hot_loop *hot) {
@@ -147,10 +145,8 @@ static int compare_binary_loops(const void *left, const void *right) {
 
 struct lc_error *lc_report_add_loops(struct lc_report *report) {
   LC_EACH (module, report->modules)
-    if (module->analysed) {
-      LC_TRY(summarize(module));
-      add_sampled(report, module);
-    }
+    if (module->analysed)
+      LC_TRY(add_sampled(report, module));
   LC_SORT(report->hot_loops, compare_hot_loops);
   LC_EACH (module, report->modules)
     if (module->analysed)

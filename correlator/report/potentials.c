@@ -42,19 +42,14 @@ static void add_curve(struct lc_report *report, struct lc_potential *potential,
   LC_EACH (saving, savings) {
     total += saving->percent;
     capped += saving->percent * saving->binary_loop->hot->modelled_share;
-    LC_PUSH(
-        &report->arena, &potential->steps,
-        {*saving->binary_loop, lc_speedup_from(report, total), lc_speedup_from(report, capped)});
+    potential->speedup = lc_speedup_from(report, total);
+    potential->capped_speedup = lc_speedup_from(report, capped);
+    LC_PUSH(&report->arena, &potential->steps,
+            {*saving->binary_loop, potential->speedup, potential->capped_speedup});
   }
-  potential->speedup = lc_speedup_from(report, total);
-  potential->capped_speedup = lc_speedup_from(report, capped);
-}
-
-static size_t loops_for_80_percent(const struct lc_potential *potential) {
   LC_EACH (step, potential->steps)
-    if (step->speedup - 1 >= 0.8 * (potential->speedup - 1))
-      return (size_t)(step - potential->steps.items) + 1;
-  return 0;
+    if (!potential->loops_for_80_percent && step->speedup - 1 >= 0.8 * (potential->speedup - 1))
+      potential->loops_for_80_percent = (size_t)(step - potential->steps.items) + 1;
 }
 
 void lc_report_add_potentials(struct lc_report *report) {
@@ -62,9 +57,8 @@ void lc_report_add_potentials(struct lc_report *report) {
   for (enum lc_whatif whatif = 0; whatif < LC_WHATIF_COUNT; whatif++) {
     const struct lc_whatif_name *name =
         whatif == cheapest_path ? &perfect_flow : &lc_whatif_names[whatif];
-    struct lc_potential potential = {.key = name->key, .label = name->label};
+    struct lc_potential potential = {name->key, name->label, .speedup = 1, .capped_speedup = 1};
     add_curve(report, &potential, whatif);
-    potential.loops_for_80_percent = loops_for_80_percent(&potential);
     LC_PUSH(&report->arena, &report->potentials, potential);
   }
 }

@@ -130,32 +130,25 @@ static void add_library(struct lc_candidates *candidates, enum lc_category categ
                             ? flags_for_calls(callers.items[0], candidates->arena)
                             : NULL;
     const char *name = hottest->name ? hottest->name : lc_path_name(hottest->module->path);
-    add_bound(candidates,
-              (struct lc_action){
-                  .kind = kind,
-                  .loops = callers,
-                  .subject = lc_category_names[category].label,
-                  .action = flags ? flags : action,
-                  .changes_rounding = flags,
-                  .reason = lc_arena_printf(candidates->arena, "The largest part is in %s.", name),
-                  .coverage = report->categories[category]},
-              report->categories[category]);
+    struct lc_action bound = {kind,
+                              callers,
+                              lc_category_names[category].label,
+                              .action = flags ? flags : action,
+                              .coverage = report->categories[category],
+                              .changes_rounding = flags};
+    bound.reason = lc_arena_printf(candidates->arena, "The largest part is in %s.", name);
+    add_bound(candidates, bound, bound.coverage);
     return;
   }
 }
 
 static void add_kernel(struct lc_candidates *candidates) {
   const struct lc_report *report = candidates->report;
-  add_bound(
-      candidates,
-      (struct lc_action){
-          .kind = "kernel",
-          .subject = "the kernel",
-          .action =
-              "reuse memory instead of freeing it, use huge pages, and make fewer system calls",
-          .reason = "Its time goes to page faults, system calls and switches between threads.",
-          .coverage = report->kernel_coverage * report->sampled_share},
-      report->kernel_coverage);
+  struct lc_action action = {.kind = "kernel", .subject = "the kernel"};
+  action.action = "reuse memory instead of freeing it, use huge pages, and make fewer system calls";
+  action.reason = "Its time goes to page faults, system calls and switches between threads.";
+  action.coverage = report->kernel_coverage * report->sampled_share;
+  add_bound(candidates, action, report->kernel_coverage);
 }
 
 void lc_candidates_add_run_actions(struct lc_candidates *candidates) {

@@ -45,7 +45,7 @@ static void total_functions(struct lc_report *report) {
   report->flags_score = mean_of(score);
 }
 
-static void total_hot_loops(struct lc_report *report) {
+static void total_loops(struct lc_report *report) {
   LC_EACH (hot, report->hot_loops) {
     const struct lc_source_loop_profile *profile = &hot->profile;
     buckets_add(report->loop_buckets, profile->coverage);
@@ -53,9 +53,6 @@ static void total_hot_loops(struct lc_report *report) {
         lc_report_coverage(report, profile->tail_seconds + profile->peel_seconds);
     report->fallback_coverage += lc_report_coverage(report, profile->fallback_seconds);
   }
-}
-
-static void total_binary_loops(struct lc_report *report) {
   struct mean efficiency = {0}, vectorization = {0};
   LC_EACH (hot, report->binary_loops) {
     const struct lc_loop_result *loop = hot->loop;
@@ -88,6 +85,5 @@ void lc_report_add_totals(struct lc_report *report) {
     report->function_buckets[at].least = report->loop_buckets[at].least = ldexp(8, -at);
   total_kernel(report);
   total_functions(report);
-  total_hot_loops(report);
-  total_binary_loops(report);
+  total_loops(report);
 }

@@ -203,8 +203,7 @@ static struct lc_error *add_by_parameter(struct lc_suite *suite, const struct ex
       if (lc_text_equal(parameter->name, chosen))
         build = parameter->value;
       else
-        LC_PUSH(suite->arena, &name,
-                lc_arena_printf(suite->arena, "%s=%s", parameter->name, parameter->value));
+        lc_strings_printf(suite->arena, &name, "%s=%s", parameter->name, parameter->value);
     if (!build)
       return lc_error_format("'%s' in %s has no parameter '%s'; --builds takes files, commands or "
                              "a parameter's name",

@@ -113,13 +113,10 @@ static const char *join(const struct reader *reader, size_t first, size_t end,
 
 // Where the next "> Higher Is Better" or "< Lower Is Better" starts, or the end.
 static size_t find_heading(const struct reader *reader, size_t at) {
-  for (; at < reader->words.count; at++) {
-    const char *way = word_at(reader, at + 1);
-    if ((lc_text_equal(way, "Higher") || lc_text_equal(way, "Lower")) &&
-        lc_text_equal(word_at(reader, at + 2), "Is") &&
-        lc_text_equal(word_at(reader, at + 3), "Better"))
+  for (; at < reader->words.count; at++)
+    if (is_word(reader, at + 1, "Higher Lower") && is_word(reader, at + 2, "Is") &&
+        is_word(reader, at + 3, "Better"))
       break;
-  }
   return at;
 }
 

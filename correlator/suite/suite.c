@@ -19,22 +19,15 @@
 // Noise that goes this far past the threshold could hide a real change.
 static const double same_within = 10; // percent
 
-static struct lc_error *drop_byte_order_mark(struct lc_results_file *file) {
-
-  if (memchr(file->text.bytes, '\0', file->text.size))
-    return lc_error_format("%s is binary or UTF-16; save the results as UTF-8 text", file->path);
-  const char *text = lc_text_after_bom(file->text.bytes);
-  file->text = (struct lc_text){text, strlen(text)};
-  return NULL;
-}
-
 struct lc_error *lc_suite_read(struct lc_suite *suite, const struct lc_results_files *files,
                                const char *builds_by) {
   struct lc_results_files json = {0};
   LC_EACH (given, *files) {
-    struct lc_results_file file = *given;
-    LC_TRY(drop_byte_order_mark(&file));
-    if (file.text.bytes[strspn(file.text.bytes, " \t\r\n")] == '{')
+    if (memchr(given->text.bytes, '\0', given->text.size))
+      return lc_error_format("%s is binary or UTF-16; save the results as UTF-8 text", given->path);
+    const char *text = lc_text_after_bom(given->text.bytes);
+    struct lc_results_file file = {given->path, {text, strlen(text)}};
+    if (text[strspn(text, " \t\r\n")] == '{')
       LC_PUSH(suite->arena, &json, file);
     else
       LC_TRY(lc_suite_read_phoronix(suite, &file));

@@ -2,33 +2,26 @@
 #include "render/diff/output.h"
 #include "render/loops/result_json.h"
 
-static json_t *json_experiments(const struct lc_experiments *experiments) {
-  json_t *array = json_array();
-  LC_EACH (experiment, *experiments)
-    lc_json_push(array,
-                 json_pack("{ss so so sb sb ss sb}", "side", lc_side_name(experiment->side),
-                           "flags", lc_json_text(experiment->flags), "pragma",
-                           lc_json_text(experiment->pragma), "remedy", experiment->is_remedy,
-                           "changes_results", experiment->changes_results, "trait",
-                           lc_trait_name(experiment->trait), "rises", experiment->trait_rises));
-  return array;
+static json_t *json_experiment(const void *item) {
+  const struct lc_experiment *experiment = item;
+  return json_pack("{ss so so sb sb ss sb}", "side", lc_side_name(experiment->side), "flags",
+                   lc_json_text(experiment->flags), "pragma", lc_json_text(experiment->pragma),
+                   "remedy", experiment->is_remedy, "changes_results", experiment->changes_results,
+                   "trait", lc_trait_name(experiment->trait), "rises", experiment->trait_rises);
 }
 
-static json_t *json_causes(const struct lc_causes *causes) {
-  json_t *array = json_array();
-  LC_EACH (cause, *causes) {
-    json_t *object = json_object();
-    lc_json_set(object, "kind", json_string(cause->name));
-    lc_json_set(object, "evidence", lc_json_text(cause->evidence));
-    lc_json_set(object, "confirmed",
-                lc_json_flag(cause->confirmed != LC_UNKNOWN, cause->confirmed == LC_YES));
-    lc_json_set(object, "proof", lc_json_text(cause->proof));
-    lc_json_set(object, "share", lc_json_number(cause->share));
-    lc_json_set(object, "instructions", lc_json_strings(&cause->instructions));
-    lc_json_set(object, "experiments", json_experiments(&cause->experiments));
-    lc_json_push(array, object);
-  }
-  return array;
+static json_t *json_cause(const void *item) {
+  const struct lc_cause *cause = item;
+  json_t *object = json_object();
+  lc_json_set(object, "kind", json_string(cause->name));
+  lc_json_set(object, "evidence", lc_json_text(cause->evidence));
+  lc_json_set(object, "confirmed",
+              lc_json_flag(cause->confirmed != LC_UNKNOWN, cause->confirmed == LC_YES));
+  lc_json_set(object, "proof", lc_json_text(cause->proof));
+  lc_json_set(object, "share", lc_json_number(cause->share));
+  lc_json_set(object, "instructions", lc_json_strings(&cause->instructions));
+  lc_json_set(object, "experiments", LC_JSON_ARRAY(cause->experiments, json_experiment));
+  return object;
 }
 
 static void add_comparison(json_t *object, const struct lc_pair_side *side) {
@@ -82,7 +75,7 @@ json_t *lc_json_diff_pair(const void *context, size_t at) {
   lc_json_set(object, "seconds_lost", lc_json_number(pair->seconds_lost));
   lc_json_set(object, "changes", lc_json_strings(&pair->changes));
   lc_json_set(object, "build_changes", lc_json_strings(&pair->build_changes));
-  lc_json_set(object, "causes", json_causes(&pair->causes));
+  lc_json_set(object, "causes", LC_JSON_ARRAY(pair->causes, json_cause));
   lc_json_set(object, "base", json_side(diff->base, pair, LC_SIDE_BASE));
   lc_json_set(object, "new", json_side(diff->new, pair, LC_SIDE_NEW));
   return object;

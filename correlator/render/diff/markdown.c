@@ -60,16 +60,6 @@ static void print_folded(FILE *file, const char *title, const char *language,
   fputs("</details>\n\n", file);
 }
 
-static void print_sides(FILE *file, const struct lc_pair_side *sides) {
-  const struct lc_pair_side *base = &sides[LC_SIDE_BASE], *new = &sides[LC_SIDE_NEW];
-  print_traits(file, sides);
-  print_folded(file, "Remarks that vanished", "text", &base->remarks, MAX_REMARKS);
-  print_folded(file, "Remarks that appeared", "text", &new->remarks, MAX_REMARKS);
-  print_folded(file, "Instructions on the base build's hot path", "asm", &base->hot_path,
-               MAX_LISTED);
-  print_folded(file, "Instructions on the new build's hot path", "asm", &new->hot_path, MAX_LISTED);
-}
-
 static void print_pair(FILE *file, const struct lc_pair *pair) {
   LC_SCRATCH(scratch);
   const struct lc_source_loop_result *loop = lc_pair_either(pair);
@@ -88,16 +78,15 @@ static void print_pair(FILE *file, const struct lc_pair *pair) {
   print_item(file, "Changed", lc_strings_join(&scratch, &pair->changes, ", "));
   print_item(file, "Built", lc_strings_join(&scratch, &pair->build_changes, ", "));
   fputc('\n', file);
-  if (pair->sides)
-    print_sides(file, pair->sides);
-}
-
-static void print_row(FILE *file, const struct lc_pair *pair) {
-  LC_SCRATCH(scratch);
-  fprintf(file, "| %s | %s | %s |\n",
-          lc_markdown_text(lc_wording_place(lc_pair_either(pair), &scratch), &scratch),
-          lc_wording_verdict(pair, &scratch),
-          lc_markdown_text(lc_wording_pair_reason(pair), &scratch));
+  if (!pair->sides)
+    return;
+  const struct lc_pair_side *base = &pair->sides[LC_SIDE_BASE], *new = &pair->sides[LC_SIDE_NEW];
+  print_traits(file, pair->sides);
+  print_folded(file, "Remarks that vanished", "text", &base->remarks, MAX_REMARKS);
+  print_folded(file, "Remarks that appeared", "text", &new->remarks, MAX_REMARKS);
+  print_folded(file, "Instructions on the base build's hot path", "asm", &base->hot_path,
+               MAX_LISTED);
+  print_folded(file, "Instructions on the new build's hot path", "asm", &new->hot_path, MAX_LISTED);
 }
 
 // The worst few are shown in full: the regressions, if there are any.
@@ -117,8 +106,12 @@ void lc_print_diff_pairs_markdown(FILE *file, const struct lc_diff *diff, bool s
   }
   if (others.count)
     fputs("### Other loops\n\n| Loop | Verdict | Why |\n| --- | --- | --- |\n", file);
-  for (size_t at = 0; at < LC_MIN(others.count, MAX_IN_BRIEF); at++)
-    print_row(file, others.items[at]);
+  for (size_t at = 0; at < LC_MIN(others.count, MAX_IN_BRIEF); at++) {
+    const char *place = lc_wording_place(lc_pair_either(others.items[at]), &scratch);
+    fprintf(file, "| %s | %s | %s |\n", lc_markdown_text(place, &scratch),
+            lc_wording_verdict(others.items[at], &scratch),
+            lc_markdown_text(lc_wording_pair_reason(others.items[at]), &scratch));
+  }
   if (others.count > MAX_IN_BRIEF)
     fprintf(file, "| and %zu more | | |\n", others.count - MAX_IN_BRIEF);
   fprintf(file,

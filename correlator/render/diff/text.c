@@ -99,13 +99,6 @@ static void print_pair(const struct lc_terminal *terminal, const struct lc_pair 
   print_loops(terminal, pair);
 }
 
-static void add_brief(struct lc_table *table, const struct lc_pair *pair) {
-  lc_table_row(table, LC_PLAIN);
-  lc_table_cell(table, "%s", lc_wording_place(lc_pair_either(pair), table->arena));
-  lc_table_cell(table, "%s", lc_wording_verdict(pair, table->arena));
-  lc_table_cell(table, "%s", lc_wording_pair_reason(pair));
-}
-
 // A regression leaves less room for the loops that are merely in doubt.
 static size_t max_in_full(const struct lc_diff *diff, enum lc_verdict verdict) {
   bool has_regression = diff->pairs.items[0].verdict == LC_VERDICT_SLOWER;
@@ -123,7 +116,8 @@ void lc_print_diff_pairs(const struct lc_terminal *terminal, const struct lc_dif
     if (shows_all || rank < max_in_full(diff, pair->verdict))
       print_pair(terminal, pair, shows_all, &built, &scratch);
     else if (rank < MAX_IN_FULL + MAX_IN_BRIEF)
-      add_brief(&brief, pair);
+      lc_table_add(&brief, LC_PLAIN, "%s|%s|%s", lc_wording_place(lc_pair_either(pair), &scratch),
+                   lc_wording_verdict(pair, &scratch), lc_wording_pair_reason(pair));
     else
       hidden += !pair->judged_with;
   }

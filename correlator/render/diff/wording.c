@@ -26,16 +26,11 @@ const char *lc_wording_verdict_counts(const struct lc_diff *diff, struct lc_aren
 }
 
 static const char *ratio_text(double ratio, enum lc_verdict verdict, struct lc_arena *arena) {
-  switch (verdict) {
-  case LC_VERDICT_SLOWER:
-    return ratio > 1 ? lc_arena_printf(arena, "%.2fx slower", ratio) : "slower";
-  case LC_VERDICT_FASTER:
-    return ratio < 1 ? lc_arena_printf(arena, "%.2fx faster", 1 / ratio) : "faster";
-  case LC_VERDICT_SAME:
-    return "as fast";
-  default:
-    return "unknown";
-  }
+  if (verdict == LC_VERDICT_SLOWER && ratio > 1)
+    return lc_arena_printf(arena, "%.2fx slower", ratio);
+  if (verdict == LC_VERDICT_FASTER && ratio < 1)
+    return lc_arena_printf(arena, "%.2fx faster", 1 / ratio);
+  return verdict == LC_VERDICT_SAME ? "as fast" : lc_verdict_name(verdict);
 }
 
 const char *lc_wording_verdict(const struct lc_pair *pair, struct lc_arena *arena) {
@@ -71,9 +66,8 @@ const char *lc_wording_pair_time(const struct lc_pair *pair, struct lc_arena *ar
 const char *lc_wording_pair_caveats(const struct lc_pair *pair, struct lc_arena *arena) {
   struct lc_strings caveats = {0};
   if (pair->flip_trip_count)
-    LC_PUSH(arena, &caveats,
-            lc_arena_printf(arena, "at a trip count of %" PRIu64 " it is %s", pair->flip_trip_count,
-                            lc_verdict_name(pair->flipped_verdict)));
+    lc_strings_printf(arena, &caveats, "at a trip count of %" PRIu64 " it is %s",
+                      pair->flip_trip_count, lc_verdict_name(pair->flipped_verdict));
   lc_strings_append(arena, &caveats, pair->caveats);
   return lc_strings_join(arena, &caveats, "; ");
 }
@@ -83,8 +77,7 @@ const char *lc_wording_cause_status(const struct lc_cause *cause, struct lc_aren
   if (cause->confirmed != LC_UNKNOWN)
     LC_PUSH(arena, &words, cause->confirmed == LC_YES ? "confirmed" : "not confirmed");
   if (!isnan(cause->share))
-    LC_PUSH(arena, &words,
-            lc_arena_printf(arena, "%.0f%% of the modelled gap", 100 * cause->share));
+    lc_strings_printf(arena, &words, "%.0f%% of the modelled gap", 100 * cause->share);
   return lc_strings_join(arena, &words, ", ");
 }
 

@@ -40,14 +40,17 @@ bool lc_column_is_text(const struct lc_column *column) {
   return column->kind == LC_CELL_TEXT || column->kind == LC_CELL_NAME;
 }
 
-bool lc_data_table_shows(const struct lc_data_table *table, const struct lc_column *column,
-                         size_t rows) {
-  for (size_t row = 0; column->title && row < rows; row++) {
-    const struct lc_cell *value = lc_data_table_at(table, row, column);
-    if (value->text || !isnan(value->number))
-      return true;
-  }
-  return false;
+struct lc_columns lc_data_table_shown(const struct lc_data_table *table, size_t rows) {
+  struct lc_columns shown = {0};
+  LC_EACH (column, table->columns)
+    for (size_t row = 0; column->title && row < rows; row++) {
+      const struct lc_cell *value = lc_data_table_at(table, row, column);
+      if (value->text || !isnan(value->number)) {
+        LC_PUSH(table->arena, &shown, column);
+        break;
+      }
+    }
+  return shown;
 }
 
 const char *lc_data_table_wording(const struct lc_data_table *table, size_t row,

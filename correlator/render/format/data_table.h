@@ -23,6 +23,10 @@ struct lc_column {
   enum lc_cell_kind kind;
 };
 
+struct lc_columns {
+  LC_ARRAY_FIELDS(const struct lc_column *);
+};
+
 struct lc_cell {
   const char *text; // NULL if it is not known, or if the number speaks for itself
   double number;    // NaN if it is not known
@@ -33,6 +37,7 @@ struct lc_data_table {
   struct lc_arena *arena;
   LC_ARRAY(struct lc_column) columns;
   LC_ARRAY(struct lc_cell) cells; // row after row
+  bool is_record;                 // it has one row, and is shown as a list of titles and values
 };
 
 // Adds the columns of a fixed array, before any cell is filled.
@@ -52,18 +57,14 @@ size_t lc_data_table_rows(const struct lc_data_table *table);
 const struct lc_cell *lc_data_table_at(const struct lc_data_table *table, size_t row,
                                        const struct lc_column *column);
 bool lc_column_is_text(const struct lc_column *column);
-// Whether people get to see it: it has a title, and a value in one of the first `rows` rows.
-bool lc_data_table_shows(const struct lc_data_table *table, const struct lc_column *column,
-                         size_t rows);
+// Those that people get to see: they have a title, and a value in one of the first `rows` rows.
+struct lc_columns lc_data_table_shown(const struct lc_data_table *table, size_t rows);
 // "12.5%", "1.20x", ...; empty if it is not known.
 const char *lc_data_table_wording(const struct lc_data_table *table, size_t row,
                                   const struct lc_column *column);
 
 void lc_print_data_table(const struct lc_terminal *terminal, const struct lc_data_table *table,
                          size_t max_rows);
-// A record is a data table of one row. This prints a line for each column.
-void lc_print_record(const struct lc_terminal *terminal, const struct lc_data_table *record);
 json_t *lc_json_data_table(const struct lc_data_table *table);
-json_t *lc_json_data_table_row(const struct lc_data_table *table, size_t row);
 // As RFC 4180 has it, but for plain line feeds.
 void lc_print_csv(FILE *file, const struct lc_data_table *table);

@@ -6,15 +6,6 @@
 
 enum { MIN_ROWS_TO_FILTER = 12, LONGEST_TEXT_IN_VIEW = 40 };
 
-struct shown_column {
-  const struct lc_column *column;
-  double largest;
-};
-
-struct shown_columns {
-  LC_ARRAY_FIELDS(struct shown_column);
-};
-
 static const char *class_of(const struct lc_column *column) {
   if (!lc_column_is_text(column))
     return "number";
@@ -31,41 +22,48 @@ static double largest_in(const struct lc_data_table *table, const struct lc_colu
 }
 
 static void write_cell(struct lc_html *html, const struct lc_data_table *table, size_t row,
-                       const struct shown_column *shown) {
-  const struct lc_cell *value = lc_data_table_at(table, row, shown->column);
-  const char *text = lc_data_table_wording(table, row, shown->column);
+                       const struct lc_column *column, size_t rows) {
+  const struct lc_cell *value = lc_data_table_at(table, row, column);
+  const char *text = lc_data_table_wording(table, row, column);
   if (!isnan(value->number))
     lc_html_open(html, "td class=number data-value=%.6g", value->number);
   else if (strlen(text) > LONGEST_TEXT_IN_VIEW)
-    lc_html_open(html, "td class=%s title=\"%s\"", class_of(shown->column),
-                 lc_html_escape(html, text));
+    lc_html_open(html, "td class=%s title=\"%s\"", class_of(column), lc_html_escape(html, text));
   else
-    lc_html_open(html, "td class=%s", class_of(shown->column));
+    lc_html_open(html, "td class=%s", class_of(column));
   lc_html_link(html, value->link, text);
-  if (shown->column->kind == LC_CELL_SHARE && !isnan(value->number))
-    lc_html_meter(html, 100 * value->number / shown->largest);
+  if (column->kind == LC_CELL_SHARE && !isnan(value->number))
+    lc_html_meter(html, 100 * value->number / largest_in(table, column, rows));
   lc_html_close(html);
 }
 
-static struct shown_columns write_titles(struct lc_html *html, const struct lc_data_table *table,
-                                         size_t rows) {
-  struct shown_columns shown = {0};
+static void write_titles(struct lc_html *html, struct lc_columns columns) {
   lc_html_open(html, "thead");
   lc_html_open(html, "tr");
-  LC_EACH (column, table->columns) {
-    if (!lc_data_table_shows(table, column, rows))
-      continue;
-    LC_PUSH(html->arena, &shown, {column, largest_in(table, column, rows)});
-    lc_html_open(html, "th class=%s", class_of(column));
-    lc_html_element(html, "button", "%s", column->title);
+  LC_EACH (column, columns) {
+    lc_html_open(html, "th class=%s", class_of(*column));
+    lc_html_element(html, "button", "%s", (*column)->title);
     lc_html_close(html);
   }
   lc_html_close(html);
   lc_html_close(html);
-  return shown;
+}
+
+static void write_record(struct lc_html *html, const struct lc_data_table *record) {
+  struct lc_columns columns = lc_data_table_shown(record, 1);
+  lc_html_open(html, "dl");
+  LC_EACH (column, columns) {
+    lc_html_element(html, "dt", "%s", (*column)->title);
+    lc_html_element(html, "dd", "%s", lc_data_table_wording(record, 0, *column));
+  }
+  lc_html_close(html);
 }
 
 void lc_html_data_table(struct lc_html *html, const struct lc_data_table *table, size_t max_rows) {
+  if (table->is_record) {
+    write_record(html, table);
+    return;
+  }
   size_t rows = LC_MIN(lc_data_table_rows(table), max_rows);
   if (!rows) {
     lc_html_element(html, "p class=faint", "None.");
@@ -76,12 +74,13 @@ void lc_html_data_table(struct lc_html *html, const struct lc_data_table *table,
     fputs("<input type=search placeholder=Filter aria-label=Filter>", html->file);
   lc_html_open(html, "div class=scroll");
   lc_html_open(html, "table");
-  struct shown_columns columns = write_titles(html, table, rows);
+  struct lc_columns columns = lc_data_table_shown(table, rows);
+  write_titles(html, columns);
   lc_html_open(html, "tbody");
   for (size_t row = 0; row < rows; row++) {
     lc_html_open(html, "tr");
     LC_EACH (column, columns)
-      write_cell(html, table, row, column);
+      write_cell(html, table, row, *column, rows);
     lc_html_close(html);
   }
   lc_html_close(html);
@@ -90,15 +89,5 @@ void lc_html_data_table(struct lc_html *html, const struct lc_data_table *table,
   if (rows < lc_data_table_rows(table))
     lc_html_element(html, "p class=faint", "JSON and CSV have %zu more.",
                     lc_data_table_rows(table) - rows);
-  lc_html_close(html);
-}
-
-void lc_html_record(struct lc_html *html, const struct lc_data_table *record) {
-  lc_html_open(html, "dl");
-  LC_EACH (column, record->columns)
-    if (lc_data_table_shows(record, column, 1)) {
-      lc_html_element(html, "dt", "%s", column->title);
-      lc_html_element(html, "dd", "%s", lc_data_table_wording(record, 0, column));
-    }
   lc_html_close(html);
 }

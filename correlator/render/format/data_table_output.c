@@ -6,20 +6,32 @@
 #include <math.h>
 #include <string.h>
 
+static void print_record(const struct lc_terminal *terminal, const struct lc_data_table *record) {
+  struct lc_columns shown = lc_data_table_shown(record, 1);
+  int width = 0;
+  LC_EACH (column, shown)
+    width = LC_MAX(width, (int)strlen((*column)->title));
+  LC_EACH (column, shown)
+    lc_terminal_paragraph(terminal,
+                          lc_arena_printf(record->arena, "  %-*s  ", width, (*column)->title),
+                          lc_data_table_wording(record, 0, *column));
+}
+
 void lc_print_data_table(const struct lc_terminal *terminal, const struct lc_data_table *table,
                          size_t max_rows) {
-  LC_SCRATCH(scratch);
+  if (table->is_record) {
+    print_record(terminal, table);
+    return;
+  }
   size_t rows = LC_MIN(lc_data_table_rows(table), max_rows);
-  LC_ARRAY(const struct lc_column *) shown = {0};
-  char *alignment = LC_NEW(&scratch, char, table->columns.count + 1);
-  struct lc_table text = {.arena = &scratch, .alignment = alignment, .indent = 2};
+  struct lc_columns shown = lc_data_table_shown(table, rows);
+  char *alignment = LC_NEW(table->arena, char, shown.count + 1);
+  struct lc_table text = {.arena = table->arena, .alignment = alignment, .indent = 2};
   lc_table_row(&text, LC_FAINT);
-  LC_EACH (column, table->columns)
-    if (lc_data_table_shows(table, column, rows)) {
-      alignment[shown.count] = lc_column_is_text(column) ? 'l' : 'r';
-      LC_PUSH(&scratch, &shown, column);
-      lc_table_cell(&text, "%s", column->title);
-    }
+  LC_EACH (column, shown) {
+    alignment[column - shown.items] = lc_column_is_text(*column) ? 'l' : 'r';
+    lc_table_cell(&text, "%s", (*column)->title);
+  }
   for (size_t row = 0; row < rows; row++) {
     lc_table_row(&text, LC_PLAIN);
     LC_EACH (column, shown)
@@ -29,19 +41,6 @@ void lc_print_data_table(const struct lc_terminal *terminal, const struct lc_dat
     lc_table_print(&text, terminal);
   if (rows < lc_data_table_rows(table))
     lc_terminal_line(terminal, LC_FAINT, "  and %zu more", lc_data_table_rows(table) - rows);
-}
-
-void lc_print_record(const struct lc_terminal *terminal, const struct lc_data_table *record) {
-  LC_SCRATCH(scratch);
-  size_t width = 0;
-  LC_EACH (column, record->columns)
-    if (lc_data_table_shows(record, column, 1))
-      width = LC_MAX(width, strlen(column->title));
-  LC_EACH (column, record->columns)
-    if (lc_data_table_shows(record, column, 1))
-      lc_terminal_paragraph(terminal,
-                            lc_arena_printf(&scratch, "  %-*s  ", (int)width, column->title),
-                            lc_data_table_wording(record, 0, column));
 }
 
 static json_t *json_value(const struct lc_column *column, const struct lc_cell *value) {
@@ -54,7 +53,7 @@ static json_t *json_value(const struct lc_column *column, const struct lc_cell *
              : lc_json_number(value->number);
 }
 
-json_t *lc_json_data_table_row(const struct lc_data_table *table, size_t row) {
+static json_t *json_row(const struct lc_data_table *table, size_t row) {
   json_t *object = json_object();
   LC_EACH (column, table->columns)
     if (column->key)
@@ -63,9 +62,11 @@ json_t *lc_json_data_table_row(const struct lc_data_table *table, size_t row) {
 }
 
 json_t *lc_json_data_table(const struct lc_data_table *table) {
+  if (table->is_record)
+    return json_row(table, 0);
   json_t *array = json_array();
   for (size_t row = 0; row < lc_data_table_rows(table); row++)
-    lc_json_push(array, lc_json_data_table_row(table, row));
+    lc_json_push(array, json_row(table, row));
   return array;
 }
 

@@ -32,4 +32,3 @@ void lc_html_meter(struct lc_html *html, double percent);
 
 // data_table_html.c. The table can be sorted, and filtered if it is long.
 void lc_html_data_table(struct lc_html *html, const struct lc_data_table *table, size_t max_rows);
-void lc_html_record(struct lc_html *html, const struct lc_data_table *record);

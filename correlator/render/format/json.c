@@ -44,6 +44,13 @@ json_t *lc_json_strings(const struct lc_strings *strings) {
   return array;
 }
 
+json_t *lc_json_array(const void *items, size_t count, size_t size, lc_json_item_fn *convert) {
+  json_t *array = json_array();
+  for (size_t at = 0; at < count; at++)
+    lc_json_push(array, convert((const char *)items + at * size));
+  return array;
+}
+
 json_t *lc_json_flag(bool is_known, bool value) {
   return is_known ? json_boolean(value) : json_null();
 }

@@ -18,6 +18,12 @@ json_t *lc_json_interval(double low, double high);
 json_t *lc_json_strings(const struct lc_strings *strings);
 json_t *lc_json_flag(bool is_known, bool value);
 
+// A JSON array of what `convert` makes of each item.
+#define LC_JSON_ARRAY(array, convert)                                                              \
+  lc_json_array((array).items, (array).count, sizeof *(array).items, (convert))
+typedef json_t *lc_json_item_fn(const void *item);
+json_t *lc_json_array(const void *items, size_t count, size_t size, lc_json_item_fn *convert);
+
 // These take over `value`. The key must be UTF-8.
 void lc_json_set(json_t *object, const char *key, json_t *value);
 void lc_json_push(json_t *array, json_t *value);

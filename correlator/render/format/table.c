@@ -18,11 +18,19 @@ void lc_table_cell(struct lc_table *table, const char *format, ...) {
   LC_PUSH(table->arena, &LC_LAST(table->rows).cells, lc_escape_unprintable(table->arena, text));
 }
 
-void lc_table_titles(struct lc_table *table, const char *titles) {
-  lc_table_row(table, LC_FAINT);
-  char *rest = lc_arena_strdup(table->arena, titles);
-  for (const char *title; (title = strsep(&rest, "|"));)
-    lc_table_cell(table, "%s", title);
+// Each cell is what its part of the format adds to the text, so a '|' in a value stays text.
+void lc_table_add(struct lc_table *table, enum lc_style style, const char *format, ...) {
+  LC_SCRATCH(scratch);
+  lc_table_row(table, style);
+  for (size_t end = 0, printed = 0; end <= strlen(format); end++) {
+    end += strcspn(format + end, "|");
+    va_list values;
+    va_start(values, format);
+    const char *text = lc_arena_vprintf(&scratch, lc_arena_strndup(&scratch, format, end), values);
+    va_end(values);
+    lc_table_cell(table, "%s", text + printed);
+    printed = strlen(text) + strlen("|");
+  }
 }
 
 void lc_table_caption(struct lc_table *table, enum lc_style style, const char *text) {

@@ -29,23 +29,17 @@ static json_t *json_traits(const struct lc_traits *traits) {
   return object;
 }
 
-static json_t *json_calls(const struct lc_cost_summary *summary) {
-  json_t *array = json_array();
-  LC_EACH (call, summary->calls)
-    lc_json_push(array,
-                 json_pack("{so ss so}", "callee", lc_json_text(call->callee), "seen",
-                           lc_callee_kind_names[call->kind], "runs", json_exact(call->runs)));
-  return array;
+static json_t *json_call(const void *item) {
+  const struct lc_call_summary *call = item;
+  return json_pack("{so ss so}", "callee", lc_json_text(call->callee), "seen",
+                   lc_callee_kind_names[call->kind], "runs", json_exact(call->runs));
 }
 
-static json_t *json_paths(const struct lc_cost_summary *summary) {
-  json_t *array = json_array();
-  LC_EACH (path, summary->paths)
-    lc_json_push(array, json_pack("{so so}", "signature",
-                                  json_sprintf("%" PRIx64 ":%" PRIx64, path->signature[0],
-                                               path->signature[1]),
-                                  "extra_cycles", json_exact(path->extra_cycles)));
-  return array;
+static json_t *json_path(const void *item) {
+  const struct lc_path_summary *path = item;
+  return json_pack("{so so}", "signature",
+                   json_sprintf("%" PRIx64 ":%" PRIx64, path->signature[0], path->signature[1]),
+                   "extra_cycles", json_exact(path->extra_cycles));
 }
 
 static json_t *json_summary(const struct lc_cost_summary *summary) {
@@ -56,9 +50,9 @@ static json_t *json_summary(const struct lc_cost_summary *summary) {
     if (LC_SUMMARY_FLAG(summary, field))
       lc_json_set(object, field->key, json_true());
   set_unless_empty(object, "traits", json_traits(&summary->traits));
-  set_unless_empty(object, "calls", json_calls(summary));
+  set_unless_empty(object, "calls", LC_JSON_ARRAY(summary->calls, json_call));
   set_unless_empty(object, "unmodelled", lc_json_strings(&summary->unmodelled));
-  set_unless_empty(object, "paths", json_paths(summary));
+  set_unless_empty(object, "paths", LC_JSON_ARRAY(summary->paths, json_path));
   set_unless_empty(object, "limited_by", lc_json_text(summary->limit));
   set_unless_empty(object, "stall_resource", lc_json_text(summary->stall_resource));
   set_unless_empty(object, "branch", lc_json_position(summary->branch));

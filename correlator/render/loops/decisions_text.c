@@ -5,10 +5,6 @@
 #include "render/format/table.h"
 #include "render/loops/explain_text.h"
 
-static bool concerns_body(const struct lc_decision *decision) {
-  return decision->kind == LC_DECISION_OTHER || decision->kind >= LC_DECISION_SLP;
-}
-
 static const char *vectorized(const struct lc_decision *decision, struct lc_arena *arena) {
   if (decision->width == 1)
     return lc_arena_printf(arena, "interleaved it %u times without vectorizing it",
@@ -98,16 +94,15 @@ static struct lc_strings sentences_for(const struct lc_source_loop_result *sourc
   LC_EACH (decision, source_loop->decisions)
     add_once(&clauses, clause_for(decision, source_loop, arena), arena);
   if (clauses.count)
-    LC_PUSH(arena, &sentences,
-            lc_arena_printf(arena, "The compiler %s.", lc_wording_list(&clauses, arena)));
+    lc_strings_printf(arena, &sentences, "The compiler %s.", lc_wording_list(&clauses, arena));
   LC_EACH (decision, source_loop->decisions)
     if (decision->kind == LC_DECISION_NOT_VECTORIZED || decision->kind == LC_DECISION_PRAGMA_FAILED)
       add_once(&sentences, lc_arena_printf(arena, "The compiler says: %s", decision->message),
                arena);
   add_once(&sentences, body_summary(&source_loop->decisions, arena), arena);
   LC_EACH (outcome, source_loop->pragmas)
-    LC_PUSH(arena, &sentences,
-            lc_arena_printf(arena, "`%s` %s.", outcome->pragma.text, verdicts[outcome->honored]));
+    lc_strings_printf(arena, &sentences, "`%s` %s.", outcome->pragma.text,
+                      verdicts[outcome->honored]);
   return sentences;
 }
 
@@ -122,10 +117,9 @@ void lc_print_decisions(const struct lc_terminal *terminal,
   lc_terminal_heading(terminal, "The compiler's remarks");
   struct lc_table table = {.arena = &scratch, .alignment = "rll", .indent = 2};
   LC_EACH (decision, source_loop->decisions) {
-    lc_table_row(&table, concerns_body(decision) ? LC_FAINT : LC_PLAIN);
-    lc_table_cell(&table, "%u", decision->at.line);
-    lc_table_cell(&table, "%s", decision->pass);
-    lc_table_cell(&table, "%s", decision->message);
+    bool concerns_body = decision->kind == LC_DECISION_OTHER || decision->kind >= LC_DECISION_SLP;
+    lc_table_add(&table, concerns_body ? LC_FAINT : LC_PLAIN, "%u|%s|%s", decision->at.line,
+                 decision->pass, decision->message);
   }
   lc_table_print(&table, terminal);
 }

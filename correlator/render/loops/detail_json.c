@@ -52,16 +52,12 @@ static json_t *json_timing(const struct lc_cpu *cpu, const struct lc_loop_result
                    lc_json_text(timing->stall_resource), "what_if", whatifs);
 }
 
-static json_t *json_paths(const struct lc_loop_detail *detail) {
-  json_t *array = json_array();
-  LC_EACH (path, detail->paths)
-    lc_json_push(array,
-                 json_pack("{so so ss so so so}", "cycles", lc_json_number(path->cycles), "weight",
-                           lc_json_number(path->weight), "bottleneck",
-                           lc_bottleneck_name(path->bottleneck), "limited_by",
-                           lc_json_text(path->limit), "metrics", json_metrics(&path->metrics),
-                           "ranges", lc_json_ranges(&path->ranges)));
-  return array;
+static json_t *json_path(const void *item) {
+  const struct lc_path_result *path = item;
+  return json_pack("{so so ss so so so}", "cycles", lc_json_number(path->cycles), "weight",
+                   lc_json_number(path->weight), "bottleneck", lc_bottleneck_name(path->bottleneck),
+                   "limited_by", lc_json_text(path->limit), "metrics", json_metrics(&path->metrics),
+                   "ranges", LC_JSON_ARRAY(path->ranges, lc_json_range));
 }
 
 static json_t *json_assembly(const struct lc_module *module, const struct lc_loop_detail *detail) {
@@ -88,9 +84,9 @@ void lc_json_add_detail(json_t *object, const struct lc_module *module,
   json_t *metrics = json_metrics(&detail->metrics);
   json_object_update_new(metrics, json_timing(module->cpu, loop));
   lc_json_set(object, "metrics", metrics);
-  lc_json_set(object, "findings", lc_json_findings(&detail->findings));
+  lc_json_set(object, "findings", LC_JSON_ARRAY(detail->findings, lc_json_finding));
   lc_json_set(object, "selected", json_boolean(loop->is_selected));
   lc_json_set(object, "evidence", lc_json_strings(&detail->evidence));
-  lc_json_set(object, "paths", json_paths(detail));
+  lc_json_set(object, "paths", LC_JSON_ARRAY(detail->paths, json_path));
   lc_json_set(object, "assembly", json_assembly(module, detail));
 }

@@ -10,19 +10,11 @@
 
 enum { MAX_SHOWN_RANGES = 4, METRICS_PER_ROW = 3 };
 
-static void print_evidence(const struct lc_terminal *terminal, const struct lc_loop_result *loop) {
-  lc_terminal_heading(terminal, "Loop %u: evidence for the match (%s confidence)", loop->id,
-                      lc_confidence_name(loop->match_confidence));
-  LC_EACH (reason, loop->detail->evidence)
-    lc_terminal_paragraph(terminal, "  ", *reason);
-}
-
 static const char *route_of(const struct lc_ranges *ranges, struct lc_arena *arena) {
   struct lc_strings parts = {0};
   for (size_t at = 0; at < LC_MIN(ranges->count, MAX_SHOWN_RANGES); at++)
-    LC_PUSH(arena, &parts,
-            lc_arena_printf(arena, "%" PRIx64 "-%" PRIx64, ranges->items[at].start,
-                            ranges->items[at].end));
+    lc_strings_printf(arena, &parts, "%" PRIx64 "-%" PRIx64, ranges->items[at].start,
+                      ranges->items[at].end);
   if (ranges->count > MAX_SHOWN_RANGES)
     LC_PUSH(arena, &parts, "...");
   return lc_strings_join(arena, &parts, " ");
@@ -35,18 +27,13 @@ static void print_paths(const struct lc_terminal *terminal, const struct lc_loop
   lc_terminal_heading(terminal, "Loop %u: %s", loop->id,
                       loop->cost.paths_are_sample ? "a sample of its many paths" : "paths");
   struct lc_table table = {.arena = arena, .alignment = "rrrll", .indent = 2};
-  lc_table_titles(&table, lc_arena_printf(arena, "%s|cycles|instructions|limited by|addresses",
-                                          loop->cost.is_weighed ? "weight" : ""));
-  LC_EACH (path, loop->detail->paths) {
-    lc_table_row(&table, LC_PLAIN);
-    lc_table_cell(&table, "%s",
-                  loop->cost.is_weighed ? lc_arena_printf(arena, "%.0f%%", 100 * path->weight)
-                                        : "");
-    lc_table_cell(&table, "%.2f", path->cycles);
-    lc_table_cell(&table, "%g", path->metrics.instructions);
-    lc_table_cell(&table, "%s", path->limit);
-    lc_table_cell(&table, "%s", route_of(&path->ranges, arena));
-  }
+  lc_table_add(&table, LC_FAINT, "%s|cycles|instructions|limited by|addresses",
+               loop->cost.is_weighed ? "weight" : "");
+  LC_EACH (path, loop->detail->paths)
+    lc_table_add(&table, LC_PLAIN, "%s|%.2f|%g|%s|%s",
+                 loop->cost.is_weighed ? lc_arena_printf(arena, "%.0f%%", 100 * path->weight) : "",
+                 path->cycles, path->metrics.instructions, path->limit,
+                 route_of(&path->ranges, arena));
   lc_table_print(&table, terminal);
 }
 
@@ -55,8 +42,7 @@ static const char *ports_of(const struct lc_cpu *cpu, const double *port_cycles,
   struct lc_strings parts = {0};
   for (size_t port = 0; port_cycles && port < cpu->port_names.count; port++)
     if (port_cycles[port] >= 0.005)
-      LC_PUSH(arena, &parts,
-              lc_arena_printf(arena, "%s:%.2f", cpu->port_names.items[port], port_cycles[port]));
+      lc_strings_printf(arena, &parts, "%s:%.2f", cpu->port_names.items[port], port_cycles[port]);
   return lc_strings_join(arena, &parts, " ");
 }
 
@@ -77,8 +63,7 @@ static const char *port_sets_of(const struct lc_cpu *cpu, const double *port_cyc
         digits = lc_arena_printf(arena, "%s%s", digits, names[port] + stem);
     }
     if (cycles >= 0.005)
-      LC_PUSH(arena, &parts,
-              lc_arena_printf(arena, "%.*s%s:%g", stem, first, digits, round(100 * cycles) / 100));
+      lc_strings_printf(arena, &parts, "%.*s%s:%g", stem, first, digits, round(100 * cycles) / 100);
   }
   return lc_strings_join(arena, &parts, " ");
 }
@@ -91,17 +76,11 @@ static void print_bounds(const struct lc_terminal *terminal, const struct lc_cpu
   struct lc_table table = {.arena = arena, .alignment = "lrl", .indent = 2};
   for (enum lc_bottleneck bound = 0; bound < LC_BOTTLENECK_COUNT; bound++) {
     bool limits = lc_timing_is_limited_by(timing, bound);
-    lc_table_row(&table, limits ? LC_STRONG : LC_PLAIN);
-    lc_table_cell(&table, "%s", lc_bottleneck_name(bound));
-    lc_table_cell(&table, "%.2f", timing->bounds[bound]);
-    lc_table_cell(&table, "%s", limits ? "<- bottleneck" : "");
+    lc_table_add(&table, limits ? LC_STRONG : LC_PLAIN, "%s|%.2f|%s", lc_bottleneck_name(bound),
+                 timing->bounds[bound], limits ? "<- bottleneck" : "");
   }
-  if (timing->stall_resource) {
-    lc_table_row(&table, LC_PLAIN);
-    lc_table_cell(&table, "stalls");
-    lc_table_cell(&table, "%+.2f", timing->stall_cycles);
-    lc_table_cell(&table, "%s", timing->stall_resource);
-  }
+  if (timing->stall_resource)
+    lc_table_add(&table, LC_PLAIN, "stalls|%+.2f|%s", timing->stall_cycles, timing->stall_resource);
   lc_table_print(&table, terminal);
   lc_terminal_paragraph(terminal, "  cycles per port  ", ports_of(cpu, timing->port_cycles, arena));
 }
@@ -113,10 +92,8 @@ static void print_whatifs(const struct lc_terminal *terminal, const struct lc_lo
     double cycles = loop->detail->whatif_cycles[whatif];
     if (isnan(cycles))
       continue;
-    lc_table_row(&table, LC_PLAIN);
-    lc_table_cell(&table, "if %s", lc_whatif_names[whatif].label);
-    lc_table_cell(&table, "%.2f cycles", cycles);
-    lc_table_cell(&table, "%.2fx", loop->cost.cycles / cycles);
+    lc_table_add(&table, LC_PLAIN, "if %s|%.2f cycles|%.2fx", lc_whatif_names[whatif].label, cycles,
+                 loop->cost.cycles / cycles);
   }
   if (table.rows.count)
     lc_terminal_heading(terminal, "Loop %u: what if", loop->id);
@@ -152,16 +129,14 @@ static void print_listing(const struct lc_terminal *terminal, const struct lc_cp
   lc_terminal_heading(terminal, "Loop %u: assembly (* is on the longest dependency chain)",
                       loop->id);
   struct lc_table table = {.arena = arena, .alignment = "lrrllrrl"};
-  lc_table_titles(
-      &table, lc_arena_printf(arena, " |%s|address|source|instruction|uops|latency|cycles on ports",
-                              loop->profile.activity.samples ? "samples" : ""));
+  lc_table_add(&table, LC_FAINT, " |%s|address|source|instruction|uops|latency|cycles on ports",
+               loop->profile.activity.samples ? "samples" : "");
   LC_EACH (insn, loop->detail->listing) {
-    lc_table_row(&table, insn->timing.on_critical_chain ? LC_STRONG : LC_PLAIN);
-    lc_table_cell(&table, insn->timing.on_critical_chain ? "*" : " ");
-    lc_table_cell(&table, "%.0" PRIu64, insn->samples); // blank for 0
-    lc_table_cell(&table, "%" PRIx64, insn->address);
-    lc_table_cell(&table, "%s", insn->at.line ? lc_wording_position(insn->at, arena) : "");
-    lc_table_cell(&table, "%s", insn->text);
+    // With a precision of 0, a count of 0 samples is blank.
+    lc_table_add(&table, insn->timing.on_critical_chain ? LC_STRONG : LC_PLAIN,
+                 "%s|%.0" PRIu64 "|%" PRIx64 "|%s|%s", insn->timing.on_critical_chain ? "*" : " ",
+                 insn->samples, insn->address,
+                 insn->at.line ? lc_wording_position(insn->at, arena) : "", insn->text);
     if (!insn->timing.port_cycles)
       continue;
     lc_table_cell(&table, "%g", insn->timing.micro_ops);
@@ -172,21 +147,19 @@ static void print_listing(const struct lc_terminal *terminal, const struct lc_cp
   lc_table_print(&table, terminal);
 }
 
-void lc_print_figures(const struct lc_terminal *terminal, const struct lc_module *module,
-                      const struct lc_loop_result *loop) {
+void lc_print_detail(const struct lc_terminal *terminal, const struct lc_cpu *cpu,
+                     const struct lc_loop_result *loop, bool with_assembly) {
   LC_SCRATCH(scratch);
-  print_evidence(terminal, loop);
+  lc_terminal_heading(terminal, "Loop %u: evidence for the match (%s confidence)", loop->id,
+                      lc_confidence_name(loop->match_confidence));
+  LC_EACH (reason, loop->detail->evidence)
+    lc_terminal_paragraph(terminal, "  ", *reason);
   if (!isnan(loop->cost.cycles)) {
     print_paths(terminal, loop, &scratch);
-    print_bounds(terminal, module->cpu, loop, &scratch);
+    print_bounds(terminal, cpu, loop, &scratch);
     print_whatifs(terminal, loop, &scratch);
   }
   print_metrics(terminal, loop, &scratch);
-}
-
-void lc_print_detail(const struct lc_terminal *terminal, const struct lc_module *module,
-                     const struct lc_loop_result *loop) {
-  LC_SCRATCH(scratch);
-  lc_print_figures(terminal, module, loop);
-  print_listing(terminal, module->cpu, loop, &scratch);
+  if (with_assembly)
+    print_listing(terminal, cpu, loop, &scratch);
 }

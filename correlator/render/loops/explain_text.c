@@ -86,11 +86,10 @@ static void print_by_trip_count(const struct lc_terminal *terminal,
       (!verbose && source_loop->loops.count + source_loop->remainders.count < 2))
     return;
   struct lc_table table = {.arena = arena, .alignment = "l", .indent = 3};
-  lc_table_titles(&table, "trip count");
+  lc_table_add(&table, LC_FAINT, "trip count");
   LC_EACH (run, source_loop->by_trip_count)
     lc_table_cell(&table, "%" PRIu64, run->trip_count);
-  lc_table_row(&table, LC_PLAIN);
-  lc_table_cell(&table, "cycles per iteration");
+  lc_table_add(&table, LC_PLAIN, "cycles per iteration");
   LC_EACH (run, source_loop->by_trip_count)
     lc_table_cell(&table, "%.2f", run->cycles / (double)run->trip_count);
   lc_table_cell(&table, "if entries overlap");
@@ -140,10 +139,9 @@ static const char *fallback_sentence(const struct lc_loop_result *loop, struct l
       if (check->kind == kind && !count++)
         first = check;
     if (first)
-      LC_PUSH(arena, &reasons,
-              lc_arena_printf(arena, "%s (checked at 0x%" PRIx64 "%s)", failures[kind],
-                              first->address,
-                              count > 1 ? lc_arena_printf(arena, " and %zu more", count - 1) : ""));
+      lc_strings_printf(arena, &reasons, "%s (checked at 0x%" PRIx64 "%s)", failures[kind],
+                        first->address,
+                        count > 1 ? lc_arena_printf(arena, " and %zu more", count - 1) : "");
   }
   return lc_arena_printf(arena, "Loop %u runs the bulk when %s.", loop->id,
                          lc_strings_join(arena, &reasons, " or when "));
@@ -156,9 +154,8 @@ static void add_loop_facts(struct lc_strings *facts, const struct lc_loop_result
       LC_PUSH(arena, facts, fallback_sentence(*loop, arena));
     struct lc_strings unmodelled = lc_wording_unmodelled(&(*loop)->cost, arena);
     if (unmodelled.count)
-      LC_PUSH(arena, facts,
-              lc_arena_printf(arena, "The cycles of loop %u leave out what the model lacks: %s.",
-                              (*loop)->id, lc_wording_list(&unmodelled, arena)));
+      lc_strings_printf(arena, facts, "The cycles of loop %u leave out what the model lacks: %s.",
+                        (*loop)->id, lc_wording_list(&unmodelled, arena));
   }
 }
 
@@ -176,74 +173,61 @@ static void add_instance_facts(struct lc_strings *facts,
        flags &= flags - 1)
     LC_PUSH(arena, facts, transformations[__builtin_ctz(flags)]);
   LC_EACH (remainder, source_loop->remainders)
-    LC_PUSH(arena, facts,
-            lc_arena_printf(arena, "Loop %u has %s.", remainder->loop_id,
-                            lc_wording_remainder(remainder, arena)));
+    lc_strings_printf(arena, facts, "Loop %u has %s.", remainder->loop_id,
+                      lc_wording_remainder(remainder, arena));
   if (source_loop->break_even == LC_NEVER)
     LC_PUSH(arena, facts, "The main loop is no faster than its scalar tail would be alone.");
   else if (source_loop->break_even)
-    LC_PUSH(arena, facts,
-            lc_arena_printf(arena, "The main loop pays from %" PRIu64 " iterations on.",
-                            source_loop->break_even));
+    lc_strings_printf(arena, facts, "The main loop pays from %" PRIu64 " iterations on.",
+                      source_loop->break_even);
   if (!source_loop->is_statement)
     LC_PUSH(arena, facts,
             "No loop statement is known here, so the line comes from the line table alone.");
 }
 
-static void print_details(const struct lc_terminal *terminal, const struct lc_module *module,
-                          const struct lc_loop_results *loops) {
-  LC_EACH (loop, *loops)
-    if ((*loop)->is_selected)
-      lc_print_detail(terminal, module, *loop);
-}
-
 void lc_print_instance(const struct lc_terminal *terminal, const struct lc_module *module,
-                       const struct lc_source_loop_result *source_loop, bool verbose) {
+                       const struct lc_source_loop_result *source_loop,
+                       const struct lc_loop_results *loops, bool verbose) {
   LC_SCRATCH(scratch);
-  print_answer(terminal, source_loop, &scratch);
-  if (source_loop->profile.is_present)
-    lc_print_share(terminal, source_loop, only_selected(&source_loop->loops));
-  print_trip_count(terminal, source_loop);
-  print_source(terminal, source_loop, &scratch);
-  print_table(terminal, &source_loop->loops, &scratch);
-  print_by_trip_count(terminal, source_loop, verbose, &scratch);
-  lc_print_measurements(terminal, source_loop, &source_loop->loops);
   struct lc_strings facts = {0};
-  add_loop_facts(&facts, &source_loop->loops, &scratch);
-  add_instance_facts(&facts, source_loop, &scratch);
+  add_loop_facts(&facts, loops, &scratch);
+  if (source_loop) {
+    print_answer(terminal, source_loop, &scratch);
+    if (source_loop->profile.is_present)
+      lc_print_share(terminal, source_loop, only_selected(loops));
+    print_trip_count(terminal, source_loop);
+    print_source(terminal, source_loop, &scratch);
+    print_table(terminal, loops, &scratch);
+    print_by_trip_count(terminal, source_loop, verbose, &scratch);
+    add_instance_facts(&facts, source_loop, &scratch);
+  } else {
+    const struct lc_loop_result *loop = loops->items[0];
+    lc_terminal_line(terminal, LC_STRONG,
+                     "Loop %u is at 0x%" PRIx64 " in %s; its source is unknown", loop->id,
+                     loop->header, lc_wording_function(loop->function, &scratch));
+    print_table(terminal, loops, &scratch);
+  }
+  lc_print_measurements(terminal, source_loop, loops);
   lc_terminal_paragraphs(terminal, &facts);
-  lc_print_decisions(terminal, source_loop, verbose);
-  lc_print_findings(terminal, &source_loop->loops, verbose);
-  if (verbose)
-    print_details(terminal, module, &source_loop->loops);
-}
-
-void lc_print_unmatched(const struct lc_terminal *terminal, const struct lc_module *module,
-                        struct lc_loop_result *loop, bool verbose) {
-  LC_SCRATCH(scratch);
-  const struct lc_loop_results alone = {&loop, 1, 1};
-  lc_terminal_line(terminal, LC_STRONG, "Loop %u is at 0x%" PRIx64 " in %s; its source is unknown",
-                   loop->id, loop->header, lc_wording_function(loop->function, &scratch));
-  print_table(terminal, &alone, &scratch);
-  lc_print_measurements(terminal, NULL, &alone);
-  struct lc_strings facts = {0};
-  add_loop_facts(&facts, &alone, &scratch);
-  lc_terminal_paragraphs(terminal, &facts);
-  lc_print_findings(terminal, &alone, verbose);
-  if (verbose)
-    print_details(terminal, module, &alone);
+  if (source_loop)
+    lc_print_decisions(terminal, source_loop, verbose);
+  lc_print_findings(terminal, loops, verbose);
+  LC_EACH (loop, *loops)
+    if (verbose && (*loop)->is_selected)
+      lc_print_detail(terminal, module->cpu, *loop, true);
 }
 
 void lc_print_explanation(const struct lc_terminal *terminal, const struct lc_result *result,
                           bool verbose) {
   LC_SCRATCH(scratch);
   LC_EACH (source_loop, result->source_loops) {
-    lc_print_instance(terminal, result->module, *source_loop, verbose);
+    lc_print_instance(terminal, result->module, *source_loop, &(*source_loop)->loops, verbose);
     lc_terminal_end_line(terminal);
   }
   LC_EACH (loop, result->loops)
     if (!(*loop)->source_loop) {
-      lc_print_unmatched(terminal, result->module, *loop, verbose);
+      lc_print_instance(terminal, result->module, NULL, &(struct lc_loop_results){loop, 1, 1},
+                        verbose);
       lc_terminal_end_line(terminal);
     }
   lc_terminal_line(terminal, LC_FAINT, "Cycles are for %s, with data in L1 and branches predicted.",

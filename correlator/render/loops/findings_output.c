@@ -46,21 +46,16 @@ void lc_print_findings(const struct lc_terminal *terminal, const struct lc_loop_
 }
 
 static json_t *json_change(const struct lc_build_change *change) {
-  json_t *line = change->at.line ? json_integer(change->at.line) : json_null();
   return json_pack("{so so so so so}", "edit", lc_json_text(change->edit), "flags",
                    lc_json_text(change->flags), "pragma", lc_json_text(change->pragma), "file",
-                   lc_json_text(change->at.file), "line", line);
+                   lc_json_text(change->at.file), "line", lc_json_count(change->at.line));
 }
 
-json_t *lc_json_findings(const struct lc_findings *findings) {
-  json_t *array = json_array();
-  LC_EACH (finding, *findings)
-    lc_json_push(array,
-                 json_pack("{ss so sb so so so sb so}", "kind", finding->kind, "gain",
-                           lc_json_number(finding->gain), "upper_bound", finding->is_upper_bound,
-                           "action", lc_json_text(finding->action), "reason",
-                           lc_json_text(finding->reason), "caveat", lc_json_text(finding->caveat),
-                           "changes_rounding", finding->changes_rounding, "change",
-                           json_change(&finding->change)));
-  return array;
+json_t *lc_json_finding(const void *item) {
+  const struct lc_finding *finding = item;
+  return json_pack("{ss so sb so so so sb so}", "kind", finding->kind, "gain",
+                   lc_json_number(finding->gain), "upper_bound", finding->is_upper_bound, "action",
+                   lc_json_text(finding->action), "reason", lc_json_text(finding->reason), "caveat",
+                   lc_json_text(finding->caveat), "changes_rounding", finding->changes_rounding,
+                   "change", json_change(&finding->change));
 }

@@ -13,4 +13,5 @@ const char *lc_wording_grounds(const struct lc_finding *finding, struct lc_arena
 // "What would help", for the loops of one instance. Prints nothing if there is nothing to gain.
 void lc_print_findings(const struct lc_terminal *terminal, const struct lc_loop_results *loops,
                        bool verbose);
-json_t *lc_json_findings(const struct lc_findings *findings);
+// `item` is a finding.
+json_t *lc_json_finding(const void *item);

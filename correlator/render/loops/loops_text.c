@@ -12,8 +12,8 @@ static const char *caption_of(const struct lc_source_loop_result *source_loop,
   struct lc_strings facts = {0};
   const struct lc_source_loop_profile *profile = &source_loop->profile;
   if (profile->samples)
-    LC_PUSH(arena, &facts,
-            lc_arena_printf(arena, "%s of the run", lc_wording_coverage(profile->coverage, arena)));
+    lc_strings_printf(arena, &facts, "%s of the run",
+                      lc_wording_coverage(profile->coverage, arena));
   if (profile->samples && profile->trips.basis != LC_TRIPS_UNKNOWN)
     LC_PUSH(arena, &facts, lc_wording_trips(&profile->trips, arena));
   if (source_loop->is_multi_versioned)

@@ -1,14 +1,11 @@
 #include "render/loops/profile_output.h"
 
-static json_t *json_body_branches(const struct lc_body_branches *body_branches) {
-  json_t *array = json_array();
-  LC_EACH (body_branch, *body_branches)
-    lc_json_push(
-        array, json_pack("{so so sI so so}", "address", lc_json_address(body_branch->address),
-                         "source", lc_json_position(body_branch->at), "seen",
-                         (json_int_t)body_branch->seen, "taken", lc_json_number(body_branch->taken),
-                         "unpredictable", lc_json_number(body_branch->missed)));
-  return array;
+static json_t *json_body_branch(const void *item) {
+  const struct lc_body_branch *body_branch = item;
+  return json_pack("{so so sI so so}", "address", lc_json_address(body_branch->address), "source",
+                   lc_json_position(body_branch->at), "seen", (json_int_t)body_branch->seen,
+                   "taken", lc_json_number(body_branch->taken), "unpredictable",
+                   lc_json_number(body_branch->missed));
 }
 
 json_t *lc_json_loop_profile(const struct lc_loop_result *loop) {
@@ -19,22 +16,13 @@ json_t *lc_json_loop_profile(const struct lc_loop_result *loop) {
       lc_json_number(activity->callee_seconds), "iterations_per_entry",
       lc_json_number(activity->trip_count), "iterations", lc_json_number(activity->iterations),
       "measured_cycles", lc_json_number(loop->profile.measured_cycles), "paths_weighed",
-      loop->cost.is_weighed, "branches", json_body_branches(&activity->body_branches));
+      loop->cost.is_weighed, "branches", LC_JSON_ARRAY(activity->body_branches, json_body_branch));
 }
 
-static json_t *json_trip_shares(const struct lc_trips *trips) {
-  json_t *array = json_array();
-  LC_EACH (share, *trips)
-    lc_json_push(array, json_pack("{sI so}", "trip_count", (json_int_t)share->trip_count, "share",
-                                  lc_json_number(share->share)));
-  return array;
-}
-
-static json_t *json_seconds_by_role(const struct lc_source_loop_profile *profile) {
-  return json_pack("{so so so so}", "main", lc_json_number(profile->main_seconds), "peel",
-                   lc_json_number(profile->peel_seconds), "tail",
-                   lc_json_number(profile->tail_seconds), "fallback",
-                   lc_json_number(profile->fallback_seconds));
+static json_t *json_trip_share(const void *item) {
+  const struct lc_trip_share *share = item;
+  return json_pack("{sI so}", "trip_count", (json_int_t)share->trip_count, "share",
+                   lc_json_number(share->share));
 }
 
 json_t *lc_json_source_loop_profile(const struct lc_source_loop_profile *profile) {
@@ -43,14 +31,18 @@ json_t *lc_json_source_loop_profile(const struct lc_source_loop_profile *profile
                                       [LC_TRIPS_ESTIMATED] = "estimated",
                                       [LC_TRIPS_AT_MOST] = "at-most"};
   const struct lc_trips *trips = &profile->trips;
+  json_t *by_role = json_pack("{so so so so}", "main", lc_json_number(profile->main_seconds),
+                              "peel", lc_json_number(profile->peel_seconds), "tail",
+                              lc_json_number(profile->tail_seconds), "fallback",
+                              lc_json_number(profile->fallback_seconds));
   return json_pack(
       "{so sI so so so so so so so sI so so so}", "coverage", lc_json_number(profile->coverage),
       "samples", (json_int_t)profile->samples, "seconds", lc_json_number(profile->seconds),
-      "seconds_by_role", json_seconds_by_role(profile), "glue_seconds",
-      lc_json_number(profile->guard_seconds), "callee_seconds",
-      lc_json_number(profile->callee_seconds), "trip_count", lc_json_number(trips->mean),
-      "trip_count_basis", lc_json_text(bases[trips->basis]), "trip_counts", json_trip_shares(trips),
-      "entries_seen", (json_int_t)trips->entries_seen, "entries", lc_json_number(trips->entries),
-      "iterations", lc_json_number(trips->iterations), "measured_cycles",
+      "seconds_by_role", by_role, "glue_seconds", lc_json_number(profile->guard_seconds),
+      "callee_seconds", lc_json_number(profile->callee_seconds), "trip_count",
+      lc_json_number(trips->mean), "trip_count_basis", lc_json_text(bases[trips->basis]),
+      "trip_counts", LC_JSON_ARRAY(*trips, json_trip_share), "entries_seen",
+      (json_int_t)trips->entries_seen, "entries", lc_json_number(trips->entries), "iterations",
+      lc_json_number(trips->iterations), "measured_cycles",
       lc_json_number(profile->measured_cycles));
 }

@@ -30,8 +30,8 @@ static double part_of(const struct lc_source_loop_result *source_loop,
   double part = loop->profile.activity.trip_count * loop->shape.factor;
   bool is_remainder = source_loop->loops.count > 1 && !(loop->roles & LC_ROLE_MAIN) &&
                       !source_loop->profile.fallback_seconds;
-  return part > 0 && is_remainder && source_loop->profile.trips.basis == LC_TRIPS_COUNTED ? part
-                                                                                          : NAN;
+  bool is_counted = source_loop->profile.trips.basis == LC_TRIPS_COUNTED;
+  return part > 0 && is_remainder && is_counted ? part : NAN;
 }
 
 void lc_print_share(const struct lc_terminal *terminal,
@@ -72,9 +72,8 @@ static const char *time_by_role(const struct lc_source_loop_result *source_loop,
   struct lc_strings shares = {0};
   for (size_t at = 0; at < LC_COUNT_OF(parts) && source_loop->loops.count > 1; at++)
     if (parts[at].seconds >= min_share * profile->seconds)
-      LC_PUSH(arena, &shares,
-              lc_arena_printf(arena, "%s %.0f%%", parts[at].name,
-                              100 * parts[at].seconds / profile->seconds));
+      lc_strings_printf(arena, &shares, "%s %.0f%%", parts[at].name,
+                        100 * parts[at].seconds / profile->seconds);
   const char *text = lc_arena_printf(
       arena, "%.3g s in %" PRIu64 " sample%s%s%s", profile->seconds, profile->samples,
       lc_plural(profile->samples), shares.count ? ": " : "", lc_strings_join(arena, &shares, ", "));
@@ -115,9 +114,8 @@ static const char *distribution_of(const struct lc_trips *trips, struct lc_arena
   LC_EACH (share, sorted) {
     listed += share->share;
     if (share->share >= min_share)
-      LC_PUSH(
-          arena, &parts,
-          lc_arena_printf(arena, "%" PRIu64 " in %.0f%%", share->trip_count, 100 * share->share));
+      lc_strings_printf(arena, &parts, "%" PRIu64 " in %.0f%%", share->trip_count,
+                        100 * share->share);
   }
   if (listed > 0.9)
     return lc_strings_join(arena, &parts, ", ");
@@ -161,9 +159,8 @@ static const char *unpredictable_branches_of(const struct lc_loop_results *loops
   struct lc_strings parts = {0};
   LC_EACH (branch, branches) {
     const char *line = branch->at.line ? lc_wording_position(branch->at, arena) : NULL;
-    LC_PUSH(arena, &parts,
-            lc_arena_printf(arena, "%.0f%% at %s0x%" PRIx64, 100 * branch->missed,
-                            lc_wording_optional("%s, ", line, arena), branch->address));
+    lc_strings_printf(arena, &parts, "%.0f%% at %s0x%" PRIx64, 100 * branch->missed,
+                      lc_wording_optional("%s, ", line, arena), branch->address);
   }
   return lc_wording_optional("outcomes that follow no pattern: %s",
                              lc_strings_join(arena, &parts, "; "), arena);
@@ -177,8 +174,7 @@ static const char *weights_of(const struct lc_loop_result *loop, struct lc_arena
   struct lc_strings parts = {0};
   LC_EACH (path, loop->detail->paths)
     if (path->weight >= min_share)
-      LC_PUSH(arena, &parts,
-              lc_arena_printf(arena, "%.0f%% at %.2f", 100 * path->weight, path->cycles));
+      lc_strings_printf(arena, &parts, "%.0f%% at %.2f", 100 * path->weight, path->cycles);
   if (parts.count == 1 || parts.count > MAX_LISTED_COUNTS)
     return lc_arena_printf(arena, "loop %u took %zu of its %zu", loop->id, parts.count,
                            loop->cost.path_count);
@@ -189,7 +185,7 @@ static void add_field(struct lc_strings *fields, const char *name, const char *t
                       struct lc_arena *arena) {
   if (!text || !*text)
     return;
-  LC_PUSH(arena, fields, lc_arena_printf(arena, "  %-13s", name));
+  lc_strings_printf(arena, fields, "  %-13s", name);
   LC_PUSH(arena, fields, text);
 }
 

@@ -7,12 +7,9 @@
 
 #include <math.h>
 
-json_t *lc_json_ranges(const struct lc_ranges *ranges) {
-  json_t *array = json_array();
-  LC_EACH (range, *ranges)
-    lc_json_push(array,
-                 json_pack("[oo]", lc_json_address(range->start), lc_json_address(range->end)));
-  return array;
+json_t *lc_json_range(const void *item) {
+  const struct lc_range *range = item;
+  return json_pack("[oo]", lc_json_address(range->start), lc_json_address(range->end));
 }
 
 static json_t *json_roles(unsigned roles) {
@@ -29,12 +26,10 @@ static json_t *json_transformations(unsigned flags) {
   return array;
 }
 
-static json_t *json_checks(const struct lc_loop_result *loop) {
-  json_t *array = json_array();
-  LC_EACH (check, loop->checks)
-    lc_json_push(array, json_pack("{ss so}", "kind", lc_check_name(check->kind), "address",
-                                  lc_json_address(check->address)));
-  return array;
+static json_t *json_check(const void *item) {
+  const struct lc_check_result *check = item;
+  return json_pack("{ss so}", "kind", lc_check_name(check->kind), "address",
+                   lc_json_address(check->address));
 }
 
 // Most figures of most loops are 0, and those are left out.
@@ -69,7 +64,7 @@ json_t *lc_json_loop(const struct lc_module *module, const struct lc_loop_result
     lc_json_set(object, "member", lc_json_text(loop->member));
   lc_json_set(object, "function", lc_json_text(loop->function));
   lc_json_set(object, "header", lc_json_address(loop->header));
-  lc_json_set(object, "ranges", lc_json_ranges(&loop->ranges));
+  lc_json_set(object, "ranges", LC_JSON_ARRAY(loop->ranges, lc_json_range));
   lc_json_set(object, "depth", json_integer(loop->depth));
   lc_json_set(object, "parent",
               loop->parent == LC_NO_ID ? json_null() : json_integer(loop->parent));
@@ -78,7 +73,7 @@ json_t *lc_json_loop(const struct lc_module *module, const struct lc_loop_result
   lc_json_set(object, "source",
               loop->source_loop ? lc_json_position(loop->source_loop->at) : json_null());
   lc_json_set(object, "roles", json_roles(loop->roles));
-  lc_json_set(object, "checks", json_checks(loop));
+  lc_json_set(object, "checks", LC_JSON_ARRAY(loop->checks, json_check));
   lc_json_set(object, "factor", lc_json_count(loop->shape.factor));
   lc_json_set(object, "vector_width", lc_json_count(loop->shape.vector_width));
   lc_json_set(object, "interleave", lc_json_count(loop->shape.interleave));
@@ -94,56 +89,39 @@ json_t *lc_json_loop(const struct lc_module *module, const struct lc_loop_result
   return object;
 }
 
-static json_t *json_inlined_at(const struct lc_source_loop_result *source_loop) {
-  json_t *array = json_array();
-  LC_EACH (call, source_loop->inlined_at)
-    lc_json_push(array,
-                 json_pack("{so so so so}", "file", lc_json_text(call->at.file), "line",
-                           lc_json_count(call->at.line), "column", lc_json_count(call->at.column),
-                           "callee", lc_json_text(call->callee)));
-  return array;
+static json_t *json_inlined_call(const void *item) {
+  const struct lc_call_site *call = item;
+  return json_pack("{so so so so}", "file", lc_json_text(call->at.file), "line",
+                   lc_json_count(call->at.line), "column", lc_json_count(call->at.column), "callee",
+                   lc_json_text(call->callee));
 }
 
-static json_t *json_remainders(const struct lc_source_loop_result *source_loop) {
-  json_t *array = json_array();
-  LC_EACH (remainder, source_loop->remainders)
-    lc_json_push(array,
-                 json_pack("{ss ss sI so so}", "kind",
-                           remainder->is_masked ? "masked" : "straight-line", "role",
-                           lc_role_name(remainder->role), "loop_id", (json_int_t)remainder->loop_id,
-                           "max_iterations", lc_json_count(remainder->max_iterations), "ranges",
-                           lc_json_ranges(&remainder->ranges)));
-  return array;
+static json_t *json_remainder(const void *item) {
+  const struct lc_remainder_result *remainder = item;
+  return json_pack("{ss ss sI so so}", "kind", remainder->is_masked ? "masked" : "straight-line",
+                   "role", lc_role_name(remainder->role), "loop_id", (json_int_t)remainder->loop_id,
+                   "max_iterations", lc_json_count(remainder->max_iterations), "ranges",
+                   LC_JSON_ARRAY(remainder->ranges, lc_json_range));
 }
 
-static json_t *json_pragmas(const struct lc_source_loop_result *source_loop) {
-  json_t *array = json_array();
-  LC_EACH (outcome, source_loop->pragmas)
-    lc_json_push(
-        array, json_pack("{so so so}", "text", lc_json_text(outcome->pragma.text), "line",
-                         lc_json_count(outcome->pragma.line), "honored",
-                         lc_json_flag(outcome->honored != LC_UNKNOWN, outcome->honored == LC_YES)));
-  return array;
+static json_t *json_pragma(const void *item) {
+  const struct lc_pragma_result *outcome = item;
+  return json_pack("{so so so}", "text", lc_json_text(outcome->pragma.text), "line",
+                   lc_json_count(outcome->pragma.line), "honored",
+                   lc_json_flag(outcome->honored != LC_UNKNOWN, outcome->honored == LC_YES));
 }
 
-static json_t *json_decisions(const struct lc_decisions *decisions) {
-  json_t *array = json_array();
-  LC_EACH (decision, *decisions)
-    lc_json_push(array,
-                 json_pack("{so so so so sb}", "pass", lc_json_text(decision->pass), "name",
-                           lc_json_text(decision->name), "message", lc_json_text(decision->message),
-                           "line", lc_json_count(decision->at.line), "applied", decision->applied));
-  return array;
+static json_t *json_decision(const void *item) {
+  const struct lc_decision *decision = item;
+  return json_pack("{so so so so sb}", "pass", lc_json_text(decision->pass), "name",
+                   lc_json_text(decision->name), "message", lc_json_text(decision->message), "line",
+                   lc_json_count(decision->at.line), "applied", decision->applied);
 }
 
-static void add_by_trip_count(json_t *object, const struct lc_source_loop_result *source_loop) {
-  json_t *array = json_array();
-  LC_EACH (run, source_loop->by_trip_count)
-    lc_json_push(array,
-                 json_pack("{sI so sI}", "trip_count", (json_int_t)run->trip_count, "cycles",
-                           lc_json_number(run->cycles), "in_main", (json_int_t)run->main_trips));
-  lc_json_set(object, "by_trip_count", array);
-  lc_json_set(object, "break_even", lc_json_count(source_loop->break_even));
+static json_t *json_run(const void *item) {
+  const struct lc_entry_cost *run = item;
+  return json_pack("{sI so sI}", "trip_count", (json_int_t)run->trip_count, "cycles",
+                   lc_json_number(run->cycles), "in_main", (json_int_t)run->main_trips);
 }
 
 json_t *lc_json_source_loop(const struct lc_source_loop_result *source_loop) {
@@ -157,24 +135,26 @@ json_t *lc_json_source_loop(const struct lc_source_loop_result *source_loop) {
               json_string(source_loop->is_statement ? "statement" : "line-table"));
   lc_json_set(object, "text", lc_json_text(source_loop->text));
   lc_json_set(object, "function", lc_json_text(source_loop->function));
-  lc_json_set(object, "inlined_at", json_inlined_at(source_loop));
+  lc_json_set(object, "inlined_at", LC_JSON_ARRAY(source_loop->inlined_at, json_inlined_call));
   lc_json_set(object, "fate", json_string(lc_fate_name(source_loop->fate)));
   lc_json_set(object, "library_call", lc_json_text(source_loop->library_call));
   lc_json_set(object, "loop_ids", ids);
   lc_json_set(object, "merged_into", lc_json_position(source_loop->host));
   lc_json_set(object, "multi_versioned", json_boolean(source_loop->is_multi_versioned));
   lc_json_set(object, "transformations", json_transformations(source_loop->transformations));
-  lc_json_set(object, "remainders", json_remainders(source_loop));
+  lc_json_set(object, "remainders", LC_JSON_ARRAY(source_loop->remainders, json_remainder));
   lc_json_set(object, "cycles_per_source_iteration",
               lc_json_number(source_loop->cycles_per_iteration));
   lc_json_set(object, "modelled_trip_count", lc_json_count(source_loop->trip_count));
   lc_json_set(object, "constant_trip_count", json_boolean(source_loop->has_constant_trip_count));
-  if (source_loop->by_trip_count.count)
-    add_by_trip_count(object, source_loop);
+  if (source_loop->by_trip_count.count) {
+    lc_json_set(object, "by_trip_count", LC_JSON_ARRAY(source_loop->by_trip_count, json_run));
+    lc_json_set(object, "break_even", lc_json_count(source_loop->break_even));
+  }
   if (source_loop->profile.is_present)
     json_object_update_new(object, lc_json_source_loop_profile(&source_loop->profile));
-  lc_json_set(object, "pragmas", json_pragmas(source_loop));
-  lc_json_set(object, "decisions", json_decisions(&source_loop->decisions));
+  lc_json_set(object, "pragmas", LC_JSON_ARRAY(source_loop->pragmas, json_pragma));
+  lc_json_set(object, "decisions", LC_JSON_ARRAY(source_loop->decisions, json_decision));
   return object;
 }
 

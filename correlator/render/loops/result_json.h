@@ -8,7 +8,8 @@
 void lc_json_print_result(FILE *file, const struct lc_result *result, bool is_saved);
 json_t *lc_json_loop(const struct lc_module *module, const struct lc_loop_result *loop);
 json_t *lc_json_source_loop(const struct lc_source_loop_result *source_loop);
-json_t *lc_json_ranges(const struct lc_ranges *ranges);
+// `item` is a range of addresses.
+json_t *lc_json_range(const void *item);
 
 // detail_json.c: adds the members that only `explain` has.
 void lc_json_add_detail(json_t *object, const struct lc_module *module,

@@ -108,7 +108,7 @@ const char *lc_wording_cpu(const struct lc_module *module, struct lc_arena *aren
 
 struct lc_table lc_loop_table(struct lc_arena *arena) {
   struct lc_table table = {.arena = arena, .alignment = "lrlrlrrll"};
-  lc_table_titles(&table, " |id|role||factor|cycles|per source iteration|limited by");
+  lc_table_add(&table, LC_FAINT, " |id|role||factor|cycles|per source iteration|limited by");
   return table;
 }
 
@@ -116,16 +116,13 @@ static const char *caveats_of(const struct lc_loop_result *loop, struct lc_arena
   const struct lc_cost_result *cost = &loop->cost;
   struct lc_strings caveats = {0};
   if (cost->path_count > 1 && !isnan(cost->cycles))
-    LC_PUSH(arena, &caveats,
-            lc_arena_printf(arena, "%.2f to %.2f over %zu %spaths%s", cost->min_cycles,
-                            cost->max_cycles, cost->path_count,
-                            cost->paths_are_sample ? "sampled " : "",
-                            cost->is_weighed ? ", weighed as they ran" : ""));
+    lc_strings_printf(arena, &caveats, "%.2f to %.2f over %zu %spaths%s", cost->min_cycles,
+                      cost->max_cycles, cost->path_count, cost->paths_are_sample ? "sampled " : "",
+                      cost->is_weighed ? ", weighed as they ran" : "");
   if (!loop->is_innermost)
     LC_PUSH(arena, &caveats, "inner loops not counted");
   if (loop->source_loop && loop->confidence != LC_CONFIDENCE_HIGH)
-    LC_PUSH(arena, &caveats,
-            lc_arena_printf(arena, "%s confidence", lc_confidence_name(loop->confidence)));
+    lc_strings_printf(arena, &caveats, "%s confidence", lc_confidence_name(loop->confidence));
   return lc_wording_optional(" (%s)", lc_strings_join(arena, &caveats, "; "), arena);
 }
 
@@ -133,19 +130,15 @@ void lc_loop_table_add(struct lc_table *table, const char *mark,
                        const struct lc_loop_result *loop) {
   struct lc_arena *arena = table->arena;
   const struct lc_cost_result *cost = &loop->cost;
-  lc_table_row(table, *mark == '>' ? LC_STRONG : LC_PLAIN);
-  lc_table_cell(table, "%s", mark);
-  lc_table_cell(table, "%u", loop->id);
-  lc_table_cell(table, "%s", lc_wording_roles(loop->roles, arena));
-  if (loop->profile.is_present)
+  const char *time = "";
+  if (loop->profile.is_present) {
     table->rows.items[0].cells.items[TIME_COLUMN] = "time";
-  lc_table_cell(table, "%s",
-                loop->profile.is_present ? lc_wording_coverage(loop->profile.coverage, arena) : "");
-  lc_table_cell(table, "%s", lc_wording_shape(&loop->shape, arena));
-  lc_table_cell(table, "%s", lc_wording_cycles(cost->cycles, arena));
-  lc_table_cell(
-      table, "%s",
-      lc_wording_cycles(loop->shape.factor ? cost->cycles / loop->shape.factor : NAN, arena));
+    time = lc_wording_coverage(loop->profile.coverage, arena);
+  }
+  double per_iteration = loop->shape.factor ? cost->cycles / loop->shape.factor : NAN;
+  lc_table_add(table, *mark == '>' ? LC_STRONG : LC_PLAIN, "%s|%u|%s|%s|%s|%s|%s", mark, loop->id,
+               lc_wording_roles(loop->roles, arena), time, lc_wording_shape(&loop->shape, arena),
+               lc_wording_cycles(cost->cycles, arena), lc_wording_cycles(per_iteration, arena));
   lc_table_cell(table, "%s%s", cost->limit ? cost->limit : "?", caveats_of(loop, arena));
 }
 
@@ -153,9 +146,8 @@ struct lc_strings lc_wording_unmodelled(const struct lc_cost_result *cost, struc
   struct lc_strings phrases = {0};
   LC_EACH (call, cost->calls)
     if (call->counts)
-      LC_PUSH(
-          arena, &phrases,
-          lc_arena_printf(arena, "call to %s", call->name ? call->name : "an unknown function"));
+      lc_strings_printf(arena, &phrases, "call to %s",
+                        call->name ? call->name : "an unknown function");
   lc_strings_append(arena, &phrases, cost->unmodelled);
   return phrases;
 }

@@ -7,24 +7,23 @@
 static const struct {
   const char *key;
   lc_report_table_fn *fill;
-  bool is_record;
 } tables[] = {
-    {"actions", lc_actions_table, false},
-    {"experiment", lc_experiment_record, true},
-    {"metrics", lc_metrics_record, true},
-    {"potential_speedups", lc_potentials_table, false},
-    {"speedup_curves", lc_gain_steps_table, false},
-    {"checks", lc_checks_table, false},
-    {"categories", lc_categories_table, false},
-    {"modules", lc_modules_table, false},
-    {"buckets", lc_buckets_table, false},
-    {"functions", lc_functions_table, false},
-    {"hot_loops", lc_hot_loops_table, false},
-    {"binary_loops", lc_binary_loops_table, false},
-    {"issues", lc_issues_table, false},
-    {"balance", lc_balance_record, true},
-    {"processes", lc_processes_table, false},
-    {"threads", lc_threads_table, false},
+    {"actions", lc_actions_table},
+    {"experiment", lc_experiment_record},
+    {"metrics", lc_metrics_record},
+    {"potential_speedups", lc_potentials_table},
+    {"speedup_curves", lc_gain_steps_table},
+    {"checks", lc_checks_table},
+    {"categories", lc_categories_table},
+    {"modules", lc_modules_table},
+    {"buckets", lc_buckets_table},
+    {"functions", lc_functions_table},
+    {"hot_loops", lc_hot_loops_table},
+    {"binary_loops", lc_binary_loops_table},
+    {"issues", lc_issues_table},
+    {"balance", lc_balance_record},
+    {"processes", lc_processes_table},
+    {"threads", lc_threads_table},
 };
 
 lc_report_table_fn *lc_report_table_named(const char *key) {
@@ -61,9 +60,7 @@ static json_t *json_tables(const struct lc_report *report) {
     LC_SCRATCH(scratch);
     struct lc_data_table table = {.arena = &scratch};
     tables[at].fill(&table, report);
-    lc_json_set(document, tables[at].key,
-                tables[at].is_record ? lc_json_data_table_row(&table, 0)
-                                     : lc_json_data_table(&table));
+    lc_json_set(document, tables[at].key, lc_json_data_table(&table));
   }
   return document;
 }

@@ -4,13 +4,6 @@
 
 #include <math.h>
 
-// People get the function's name cut short, and scripts get it whole.
-static void add_function(struct lc_data_table *table, const struct lc_hot_loop *hot) {
-  lc_data_table_text(table, lc_wording_function(hot->function, table->arena));
-  lc_data_table_text(table, hot->function);
-  lc_data_table_text(table, hot->module->path);
-}
-
 static void add_role_shares(struct lc_data_table *table,
                             const struct lc_source_loop_profile *profile) {
   const double seconds[] = {profile->main_seconds, profile->peel_seconds, profile->tail_seconds,
@@ -61,7 +54,10 @@ void lc_hot_loops_table(struct lc_data_table *table, const struct lc_report *rep
     lc_data_table_number(table, hot->modelled_cycles);
     lc_data_table_text(table, lc_wait_names[hot->wait].key);
     lc_data_table_number(table, hot->has_detail ? (double)hot->points : NAN);
-    add_function(table, hot);
+    // People get the function's name cut short, and scripts get it whole.
+    lc_data_table_text(table, lc_wording_function(hot->function, table->arena));
+    lc_data_table_text(table, hot->function);
+    lc_data_table_text(table, hot->module->path);
     lc_data_table_text(table, hot->source_loop ? hot->source_loop->at.file : NULL);
     lc_data_table_number(table, hot->source_loop ? (double)hot->source_loop->at.line : NAN);
   }
@@ -69,23 +65,19 @@ void lc_hot_loops_table(struct lc_data_table *table, const struct lc_report *rep
 
 static void add_binary_loop(struct lc_data_table *table, const struct lc_report *report,
                             const struct lc_hot_binary_loop *binary_loop) {
-  lc_data_table_number(table, binary_loop->loop->profile.coverage);
-  lc_data_table_number(table, binary_loop->loop->id);
+  const struct lc_loop_result *loop = binary_loop->loop;
+  lc_data_table_number(table, loop->profile.coverage);
+  lc_data_table_number(table, loop->id);
   lc_data_table_link(table, binary_loop->hot->name, lc_link_to(report, binary_loop->hot));
-  lc_data_table_text(table, binary_loop->loop->roles
-                                ? lc_wording_roles(binary_loop->loop->roles, table->arena)
-                                : NULL);
+  lc_data_table_text(table, loop->roles ? lc_wording_roles(loop->roles, table->arena) : NULL);
   lc_data_table_text(table, binary_loop->hot->module->path);
 }
 
-static void add_binary_loop_columns(struct lc_data_table *table) {
-  static const struct lc_column columns[] = {{"coverage", "coverage", LC_CELL_SHARE},
-                                             {"id", "id", LC_CELL_COUNT},
-                                             {"loop", "loop", LC_CELL_NAME},
-                                             {"roles", "role", LC_CELL_TEXT},
-                                             {"module", NULL, LC_CELL_NAME}};
-  LC_DATA_TABLE_ADD(table, columns);
-}
+static const struct lc_column binary_loop_columns[] = {{"coverage", "coverage", LC_CELL_SHARE},
+                                                       {"id", "id", LC_CELL_COUNT},
+                                                       {"loop", "loop", LC_CELL_NAME},
+                                                       {"roles", "role", LC_CELL_TEXT},
+                                                       {"module", NULL, LC_CELL_NAME}};
 
 void lc_binary_loops_table(struct lc_data_table *table, const struct lc_report *report) {
   static const struct lc_column columns[] = {{"factor", "factor", LC_CELL_COUNT},
@@ -95,7 +87,7 @@ void lc_binary_loops_table(struct lc_data_table *table, const struct lc_report *
                                              {"arithmetic_intensity", "FLOP/B", LC_CELL_NUMBER},
                                              {"cycles", "model", LC_CELL_NUMBER},
                                              {"limited_by", "limited by", LC_CELL_TEXT}};
-  add_binary_loop_columns(table);
+  LC_DATA_TABLE_ADD(table, binary_loop_columns);
   LC_DATA_TABLE_ADD(table, columns);
   LC_EACH (binary_loop, report->binary_loops) {
     const struct lc_loop_result *loop = binary_loop->loop;
@@ -122,13 +114,10 @@ static void add_issue(struct lc_data_table *table, const struct lc_issue *issue)
   lc_data_table_text(table, issue->title);
 }
 
-static void add_issue_columns(struct lc_data_table *table) {
-  static const struct lc_column columns[] = {
-      {"points", "points", LC_CELL_COUNT}, {"kind", NULL, LC_CELL_TEXT},
-      {"group", "group", LC_CELL_TEXT},    {"vectorization", "vectorization", LC_CELL_TEXT},
-      {"count", "count", LC_CELL_COUNT},   {"title", "issue", LC_CELL_TEXT}};
-  LC_DATA_TABLE_ADD(table, columns);
-}
+static const struct lc_column issue_columns[] = {
+    {"points", "points", LC_CELL_COUNT}, {"kind", NULL, LC_CELL_TEXT},
+    {"group", "group", LC_CELL_TEXT},    {"vectorization", "vectorization", LC_CELL_TEXT},
+    {"count", "count", LC_CELL_COUNT},   {"title", "issue", LC_CELL_TEXT}};
 
 // Those of a binary loop that never ran do not matter.
 static struct lc_issues issues_of(const struct lc_loop_result *loop) {
@@ -137,8 +126,8 @@ static struct lc_issues issues_of(const struct lc_loop_result *loop) {
 }
 
 void lc_issues_table(struct lc_data_table *table, const struct lc_report *report) {
-  add_binary_loop_columns(table);
-  add_issue_columns(table);
+  LC_DATA_TABLE_ADD(table, binary_loop_columns);
+  LC_DATA_TABLE_ADD(table, issue_columns);
   LC_EACH (binary_loop, report->binary_loops) {
     struct lc_issues issues = issues_of(binary_loop->loop);
     LC_EACH (issue, issues) {
@@ -149,9 +138,8 @@ void lc_issues_table(struct lc_data_table *table, const struct lc_report *report
 }
 
 void lc_own_issues_table(struct lc_data_table *table, const struct lc_hot_loop *hot) {
-  static const struct lc_column columns[] = {{"id", "id", LC_CELL_COUNT}};
-  LC_DATA_TABLE_ADD(table, columns);
-  add_issue_columns(table);
+  LC_PUSH(table->arena, &table->columns, {"id", "id", LC_CELL_COUNT});
+  LC_DATA_TABLE_ADD(table, issue_columns);
   LC_EACH (loop, hot->loops) {
     struct lc_issues issues = issues_of(*loop);
     LC_EACH (issue, issues) {
@@ -187,7 +175,7 @@ void lc_gain_steps_table(struct lc_data_table *table, const struct lc_report *re
                                              {"speedup", "modelled", LC_CELL_FACTOR},
                                              {"capped_speedup", "capped", LC_CELL_FACTOR}};
   LC_DATA_TABLE_ADD(table, columns);
-  add_binary_loop_columns(table);
+  LC_DATA_TABLE_ADD(table, binary_loop_columns);
   LC_EACH (potential, report->potentials)
     LC_EACH (step, potential->steps) {
       lc_data_table_text(table, potential->key);

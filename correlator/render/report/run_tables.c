@@ -16,6 +16,12 @@ static void add_figure(struct lc_data_table *record, const char *key, const char
                        enum lc_cell_kind kind, double number) {
   LC_PUSH(record->arena, &record->columns, {key, title, kind});
   lc_data_table_number(record, number);
+  record->is_record = true;
+}
+
+static void add_percent(struct lc_data_table *record, const char *key, const char *title,
+                        double percent) {
+  add_figure(record, key, title, LC_CELL_PERCENT, percent);
 }
 
 static double unless_zero(double number) {
@@ -73,34 +79,28 @@ void lc_experiment_record(struct lc_data_table *table, const struct lc_report *r
 
 void lc_metrics_record(struct lc_data_table *table, const struct lc_report *report) {
   const struct lc_profile *profile = report->profile;
+  const struct lc_balance *balance = &report->balance;
   add_figure(table, "wall_seconds", "wall time", LC_CELL_SECONDS, profile->wall_seconds);
   add_figure(table, "seconds", "sampled time of all threads", LC_CELL_SECONDS, profile->seconds);
   add_figure(table, "system_seconds", "time in the kernel, by its accounts", LC_CELL_SECONDS,
              profile->system_seconds);
   add_figure(table, "most_thread_seconds", "time of the busiest thread", LC_CELL_SECONDS,
-             report->balance.max_seconds);
+             balance->max_seconds);
   add_figure(table, "mean_thread_seconds", "mean time of a working thread", LC_CELL_SECONDS,
-             report->balance.mean_seconds);
+             balance->mean_seconds);
   add_figure(table, "active_threads", "threads running, on average", LC_CELL_NUMBER,
              profile->seconds / profile->wall_seconds);
-  add_figure(table, "activity", "activity of the working threads", LC_CELL_PERCENT,
-             report->balance.activity);
-  add_figure(table, "affinity", "affinity stability", LC_CELL_PERCENT, report->balance.affinity);
-  add_figure(table, "user_coverage", "in user code", LC_CELL_PERCENT,
-             report->categories[LC_CATEGORY_USER]);
-  add_figure(table, "loop_coverage", "in loops", LC_CELL_PERCENT, report->loop_coverage);
-  add_figure(table, "innermost_coverage", "in innermost loops", LC_CELL_PERCENT,
-             report->innermost_coverage);
-  add_figure(table, "tail_coverage", "in peel and tail loops", LC_CELL_PERCENT,
-             report->tail_coverage);
-  add_figure(table, "fallback_coverage", "in fallback loops", LC_CELL_PERCENT,
-             report->fallback_coverage);
-  add_figure(table, "vectorization_ratio", "vectorization ratio", LC_CELL_PERCENT,
-             report->vectorization_ratio);
-  add_figure(table, "array_access_efficiency", "array access efficiency", LC_CELL_PERCENT,
-             report->array_access_efficiency);
-  add_figure(table, "flags_score", "score of the compiler's flags", LC_CELL_PERCENT,
-             report->flags_score);
+  add_percent(table, "activity", "activity of the working threads", balance->activity);
+  add_percent(table, "affinity", "affinity stability", balance->affinity);
+  add_percent(table, "user_coverage", "in user code", report->categories[LC_CATEGORY_USER]);
+  add_percent(table, "loop_coverage", "in loops", report->loop_coverage);
+  add_percent(table, "innermost_coverage", "in innermost loops", report->innermost_coverage);
+  add_percent(table, "tail_coverage", "in peel and tail loops", report->tail_coverage);
+  add_percent(table, "fallback_coverage", "in fallback loops", report->fallback_coverage);
+  add_percent(table, "vectorization_ratio", "vectorization ratio", report->vectorization_ratio);
+  add_percent(table, "array_access_efficiency", "array access efficiency",
+              report->array_access_efficiency);
+  add_percent(table, "flags_score", "score of the compiler's flags", report->flags_score);
 }
 
 void lc_balance_record(struct lc_data_table *table, const struct lc_report *report) {

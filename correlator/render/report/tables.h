@@ -23,7 +23,7 @@ struct lc_strings lc_report_table_names(struct lc_arena *arena);
 
 // "exec: 12.3 s on 2 ranks and 4 threads"
 const char *lc_wording_run(const struct lc_report *report, struct lc_arena *arena);
-// "It takes 7.1 cycles per iteration ..."; NULL unless the loop waits.
+// "It takes 7.1 cycles per iteration ...", of a loop that waits.
 const char *lc_wording_wait(const struct lc_hot_loop *hot, struct lc_arena *arena);
 // "a.c:1, b.c:2, c.c:3 and 5 more"
 const char *lc_wording_subject(const struct lc_action *action, struct lc_arena *arena);
@@ -32,7 +32,7 @@ const char *lc_wording_topic(const struct lc_action *action, struct lc_arena *ar
 const char *lc_wording_separator(const struct lc_action *action, size_t at, struct lc_arena *arena);
 // Its reason, then its caveats.
 const char *lc_wording_action_grounds(const struct lc_action *action, struct lc_arena *arena);
-// Why an action's gain is capped; NULL if it is not.
+// Why the gain of a capped action is capped.
 const char *lc_wording_cap(const struct lc_action *action, struct lc_arena *arena);
 // "27", "26.5", "~2000" or "<=64"; NULL if it is not known.
 const char *lc_wording_trip_count(const struct lc_trips *trips, struct lc_arena *arena);

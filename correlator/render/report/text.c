@@ -22,18 +22,16 @@ static void print_heading(const struct printer *printer, const char *title) {
   lc_terminal_heading(printer->terminal, "== %s ==", title);
 }
 
-static void print_table(const struct printer *printer, lc_report_table_fn *fill, size_t max_rows) {
+// Under its title, or else after an empty line.
+static void print_table(const struct printer *printer, const char *title, lc_report_table_fn *fill,
+                        size_t max_rows) {
+  if (title)
+    print_heading(printer, title);
+  else
+    lc_terminal_end_line(printer->terminal);
   struct lc_data_table table = {.arena = printer->arena};
   fill(&table, printer->report);
   lc_print_data_table(printer->terminal, &table, max_rows);
-}
-
-static void print_record(const struct printer *printer, const char *title,
-                         lc_report_table_fn *fill) {
-  print_heading(printer, title);
-  struct lc_data_table record = {.arena = printer->arena};
-  fill(&record, printer->report);
-  lc_print_record(printer->terminal, &record);
 }
 
 static void print_action(const struct printer *printer, const struct lc_action *action) {
@@ -51,30 +49,20 @@ static void print_action(const struct printer *printer, const struct lc_action *
     lc_terminal_paragraph(terminal, under, lc_wording_cap(action, printer->arena));
 }
 
-static void print_actions(const struct printer *printer) {
-  print_heading(printer, "Most worth doing, with the gain for the whole program");
-  LC_EACH (action, printer->report->actions)
-    print_action(printer, action);
-  if (!printer->report->actions.count)
-    lc_terminal_line(printer->terminal, LC_PLAIN, "  Nothing was found that would pay.");
-}
-
 // The speedup after each of the first loops.
 static void print_curves(const struct printer *printer) {
   struct lc_table table = {.arena = printer->arena, .alignment = "llllll", .indent = 2};
-  lc_table_titles(&table, "if|loop (speedup so far)");
+  lc_table_add(&table, LC_FAINT, "if|loop (speedup so far)");
   LC_EACH (potential, printer->report->potentials) {
     if (!potential->steps.count)
       continue;
-    lc_table_row(&table, LC_PLAIN);
-    lc_table_cell(&table, "%s", potential->label);
     struct lc_strings points = {0};
     for (size_t at = 0; at < LC_MIN(potential->steps.count, CURVE_POINTS); at++)
-      LC_PUSH(printer->arena, &points,
-              lc_arena_printf(printer->arena, "%u (%.2fx)",
-                              potential->steps.items[at].binary_loop.loop->id,
-                              potential->steps.items[at].speedup));
-    lc_table_cell(&table, "%s", lc_strings_join(printer->arena, &points, ", "));
+      lc_strings_printf(printer->arena, &points, "%u (%.2fx)",
+                        potential->steps.items[at].binary_loop.loop->id,
+                        potential->steps.items[at].speedup);
+    lc_table_add(&table, LC_PLAIN, "%s|%s", potential->label,
+                 lc_strings_join(printer->arena, &points, ", "));
   }
   if (table.rows.count < 2)
     return;
@@ -96,36 +84,26 @@ static void print_checks(const struct printer *printer, const char *title, bool 
 
 static void print_balance(const struct printer *printer) {
   const struct lc_balance *balance = &printer->report->balance;
-  print_record(printer, "Load balance", lc_balance_record);
-  if (balance->processes.count > 1) {
-    lc_terminal_end_line(printer->terminal);
-    print_table(printer, lc_processes_table, printer->top);
-  }
-  if (balance->threads.count > balance->processes.count) {
-    lc_terminal_end_line(printer->terminal);
-    print_table(printer, lc_threads_table, printer->top);
-  }
+  print_table(printer, "Load balance", lc_balance_record, 1);
+  if (balance->processes.count > 1)
+    print_table(printer, NULL, lc_processes_table, printer->top);
+  if (balance->threads.count > balance->processes.count)
+    print_table(printer, NULL, lc_threads_table, printer->top);
 }
 
 static void print_loop_tables(const struct printer *printer) {
   if (!printer->report->hot_loops.count)
     return;
-  print_heading(printer, "Source loops");
-  print_table(printer, lc_hot_loops_table, printer->top);
-  print_heading(printer, "Binary loops");
-  print_table(printer, lc_binary_loops_table, printer->top);
-  print_heading(printer, "Potential speedups of the whole program");
-  print_table(printer, lc_potentials_table, SIZE_MAX);
+  print_table(printer, "Source loops", lc_hot_loops_table, printer->top);
+  print_table(printer, "Binary loops", lc_binary_loops_table, printer->top);
+  print_table(printer, "Potential speedups of the whole program", lc_potentials_table, SIZE_MAX);
   print_curves(printer);
 }
 
 void lc_print_hot_loop(const struct lc_terminal *terminal, const struct lc_hot_loop *hot,
                        bool verbose) {
   LC_SCRATCH(scratch);
-  if (hot->source_loop)
-    lc_print_instance(terminal, hot->module->analysed, hot->source_loop, verbose);
-  else
-    lc_print_unmatched(terminal, hot->module->analysed, hot->loops.items[0], verbose);
+  lc_print_instance(terminal, hot->module->analysed, hot->source_loop, &hot->loops, verbose);
   struct lc_data_table issues = {.arena = &scratch};
   lc_own_issues_table(&issues, hot);
   if (!lc_data_table_rows(&issues))
@@ -157,16 +135,17 @@ void lc_print_report(const struct lc_terminal *terminal, const struct lc_report 
   LC_SCRATCH(scratch);
   const struct printer printer = {terminal, report, top, &scratch};
   lc_terminal_line(terminal, LC_STRONG, "%s", lc_wording_run(report, &scratch));
-  print_actions(&printer);
-  print_record(&printer, "Experiment", lc_experiment_record);
-  print_record(&printer, "Global metrics", lc_metrics_record);
-  print_heading(&printer, "Time by category");
-  print_table(&printer, lc_categories_table, SIZE_MAX);
-  print_heading(&printer, "Functions");
-  print_table(&printer, lc_functions_table, top);
+  print_heading(&printer, "Most worth doing, with the gain for the whole program");
+  LC_EACH (action, report->actions)
+    print_action(&printer, action);
+  if (!report->actions.count)
+    lc_terminal_line(terminal, LC_PLAIN, "  Nothing was found that would pay.");
+  print_table(&printer, "Experiment", lc_experiment_record, 1);
+  print_table(&printer, "Global metrics", lc_metrics_record, 1);
+  print_table(&printer, "Time by category", lc_categories_table, SIZE_MAX);
+  print_table(&printer, "Functions", lc_functions_table, top);
   print_loop_tables(&printer);
-  print_heading(&printer, "How flat the profile is");
-  print_table(&printer, lc_buckets_table, SIZE_MAX);
+  print_table(&printer, "How flat the profile is", lc_buckets_table, SIZE_MAX);
   print_balance(&printer);
   print_checks(&printer, "Quality of the experiment", false);
   print_checks(&printer, "Quality of the code", true);

@@ -78,9 +78,8 @@ void lc_functions_table(struct lc_data_table *table, const struct lc_report *rep
     lc_data_table_text(table, lc_path_name(function->module->path));
     lc_data_table_text(table, function->name);
     lc_data_table_text(table, short_name(function, table->arena));
-    lc_data_table_text(table, function->entry
-                                  ? lc_arena_printf(table->arena, "0x%" PRIx64, function->entry)
-                                  : NULL);
+    const char *address = lc_arena_printf(table->arena, "0x%" PRIx64, function->entry);
+    lc_data_table_text(table, function->entry ? address : NULL);
     lc_data_table_text(table, lc_category_names[function->category].key);
     lc_data_table_text(table, function->build.flags);
   }

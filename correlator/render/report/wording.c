@@ -19,8 +19,6 @@ const char *lc_wording_run(const struct lc_report *report, struct lc_arena *aren
 }
 
 const char *lc_wording_wait(const struct lc_hot_loop *hot, struct lc_arena *arena) {
-  if (!hot->wait)
-    return NULL;
   return lc_arena_printf(arena,
                          "An iteration takes %.1f cycles, %.1f times the model's, so the loop "
                          "probably %s. Better instructions can save at most %.0f%% of its time.",
@@ -74,10 +72,8 @@ static const char *cause_of_cap(const struct lc_hot_loop *hot, struct lc_arena *
 }
 
 const char *lc_wording_cap(const struct lc_action *action, struct lc_arena *arena) {
-  return action->is_capped
-             ? lc_arena_printf(arena, "Capped from %.2fx: %s.", action->uncapped_speedup,
-                               cause_of_cap(action->loops.items[0], arena))
-             : NULL;
+  return lc_arena_printf(arena, "Capped from %.2fx: %s.", action->uncapped_speedup,
+                         cause_of_cap(action->loops.items[0], arena));
 }
 
 const char *lc_wording_trip_count(const struct lc_trips *trips, struct lc_arena *arena) {
@@ -92,6 +88,6 @@ const char *lc_wording_trip_count(const struct lc_trips *trips, struct lc_arena 
 }
 
 const char *lc_link_to(const struct lc_report *report, const struct lc_hot_loop *hot) {
-  return hot && hot->has_detail && hot - report->hot_loops.items < MAX_LOOPS_ON_PAGE ? hot->anchor
-                                                                                     : NULL;
+  bool is_on_page = hot->has_detail && hot - report->hot_loops.items < MAX_LOOPS_ON_PAGE;
+  return is_on_page ? hot->anchor : NULL;
 }

@@ -4,17 +4,13 @@
 #include "render/triage/output.h"
 #include "render/triage/wording.h"
 
-static void print_answer(const struct lc_terminal *terminal, const struct lc_triage *triage) {
+static void print_summary(const struct lc_terminal *terminal, const struct lc_triage *triage) {
   LC_SCRATCH(scratch);
   lc_terminal_line(terminal, LC_STRONG, "%s", lc_wording_headline(triage, &scratch));
   struct lc_triage_fields fields = lc_wording_triage_summary(triage, &scratch);
   LC_EACH (field, fields)
     lc_terminal_paragraph(terminal, lc_arena_printf(&scratch, "  %-10s  ", field->label),
                           field->text);
-}
-
-static void print_times(const struct lc_terminal *terminal, const struct lc_triage *triage) {
-  LC_SCRATCH(scratch);
   lc_terminal_end_line(terminal);
   LC_EACH_SIDE (side)
     lc_terminal_line(terminal, LC_PLAIN, "  %-10s  %.3f s  %s", lc_side_name(side),
@@ -56,8 +52,7 @@ static void print_trials(const struct lc_terminal *terminal, const struct lc_tri
 
 void lc_print_triage(const struct lc_terminal *terminal, const struct lc_triage *triage,
                      bool shows_all) {
-  print_answer(terminal, triage);
-  print_times(terminal, triage);
+  print_summary(terminal, triage);
   lc_print_diff_pairs(terminal, &triage->diff, shows_all);
   print_trials(terminal, triage);
 }

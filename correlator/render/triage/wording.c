@@ -1,5 +1,6 @@
 #include "render/triage/wording.h"
 
+#include "base/text.h"
 #include "render/loops/wording.h"
 
 #include "experiment/build/change.h"
@@ -12,9 +13,8 @@ static const double useless_interval = 100; // between its ends
 
 static const struct lc_pair *worst_pair(const struct lc_triage *triage) {
   const struct lc_pair *first = triage->diff.pairs.items;
-  return triage->diff.pairs.count && first->verdict == LC_VERDICT_SLOWER && !first->never_ran
-             ? first
-             : NULL;
+  bool is_slower = triage->diff.pairs.count && first->verdict == LC_VERDICT_SLOWER;
+  return is_slower && !first->never_ran ? first : NULL;
 }
 
 static const char *modelled_finding(const struct lc_triage *triage, struct lc_arena *arena) {
@@ -128,76 +128,61 @@ static const char *basis_text(const struct lc_triage *triage, struct lc_arena *a
   if (triage->basis == LC_BASIS_RUN_TIMES)
     return "There are no samples: loops are judged by the model, where the whole run's time bears "
            "it out.";
+  const char *paths = triage->workspace.is_sampling ? "the paths and trip counts of a run here"
+                                                    : "no samples to tell paths and trip counts";
   return lc_arena_printf(arena,
-                         "Verdicts and experiments are modelled for %s%s. Times are this "
+                         "Verdicts and experiments are modelled for %s, with %s. Times are this "
                          "host's, and decide nothing.",
-                         triage->diff.new->module->cpu->name,
-                         triage->workspace.is_sampling
-                             ? ", with the paths and trip counts of a run here"
-                             : ", with no samples to tell paths and trip counts");
+                         triage->diff.new->module->cpu->name, paths);
 }
 
-static const char *outside_text(const struct lc_triage *triage, struct lc_arena *arena) {
-  if (!triage->outside.is_slower)
-    return NULL;
+static const char *outside_text(const struct lc_outside *outside, struct lc_arena *arena) {
   struct lc_strings places = {0};
-  LC_EACH (place, triage->outside.overheads)
-    LC_PUSH(arena, &places,
-            lc_arena_printf(arena, "%.3f s in %s", place->seconds,
-                            lc_wording_function(place->name, arena)));
+  LC_EACH (place, outside->overheads)
+    lc_strings_printf(arena, &places, "%.3f s in %s", place->seconds,
+                      lc_wording_function(place->name, arena));
   return lc_arena_printf(arena, "%.3f s a run are lost outside this module's loops%s.",
-                         triage->outside.seconds_lost,
+                         outside->seconds_lost,
                          lc_wording_optional(": %s", lc_wording_list(&places, arena), arena));
-}
-
-static const char *wall_text(const struct lc_triage *triage, struct lc_arena *arena) {
-  if (!triage->workspace.is_parallel)
-    return NULL;
-  return lc_arena_printf(arena,
-                         "The program is parallel, and times are summed over its threads. In wall "
-                         "time the ratio is %s.",
-                         estimate_text(&triage->wall, arena));
 }
 
 static const char *quote_line(const char *text, struct lc_arena *arena) {
   return text ? lc_arena_printf(arena, "\"%s\"", text) : "nothing";
 }
 
-static const char *output_text(const struct lc_triage *triage, struct lc_arena *arena) {
-  const struct lc_output_difference *output = &triage->output;
-  if (!output->line)
-    return NULL;
-  return lc_arena_printf(arena,
-                         "The builds print different output, so they may not do the same work. At "
-                         "line %zu, base has %s and new has %s.",
-                         output->line, quote_line(output->texts[LC_SIDE_BASE], arena),
-                         quote_line(output->texts[LC_SIDE_NEW], arena));
-}
-
 struct lc_strings lc_wording_caveats(const struct lc_triage *triage, struct lc_arena *arena) {
-  const char *all[] = {outside_text(triage, arena), wall_text(triage, arena),
-                       output_text(triage, arena), basis_text(triage, arena)};
+  const struct lc_output_difference *output = &triage->output;
   struct lc_strings caveats = {0};
-  for (size_t i = 0; i < LC_COUNT_OF(all); i++)
-    if (all[i])
-      LC_PUSH(arena, &caveats, all[i]);
+  if (triage->outside.is_slower)
+    LC_PUSH(arena, &caveats, outside_text(&triage->outside, arena));
+  if (triage->workspace.is_parallel)
+    lc_strings_printf(arena, &caveats,
+                      "The program is parallel, and times are summed over its threads. In wall "
+                      "time the ratio is %s.",
+                      estimate_text(&triage->wall, arena));
+  if (output->line)
+    lc_strings_printf(arena, &caveats,
+                      "The builds print different output, so they may not do the same work. At "
+                      "line %zu, base has %s and new has %s.",
+                      output->line, quote_line(output->texts[LC_SIDE_BASE], arena),
+                      quote_line(output->texts[LC_SIDE_NEW], arena));
+  const char *basis = basis_text(triage, arena);
+  if (basis)
+    LC_PUSH(arena, &caveats, basis);
   return caveats;
 }
 
-static const char *result_of(const struct lc_trial *trial, struct lc_arena *arena) {
+struct lc_trial_wording lc_wording_trial(const struct lc_trial *trial, struct lc_arena *arena) {
   static const char *const results[] = {
       [LC_TRIAL_FAILED] = "does not build or run", [LC_TRIAL_NO_EFFECT] = "not the predicted code",
       [LC_TRIAL_GAP_STAYS] = "the gap stays",      [LC_TRIAL_UNCLEAR] = "unclear",
       [LC_TRIAL_MOVES_BOTH] = "moves both builds", [LC_TRIAL_GAP_CLOSED] = "the gap closes"};
-  return isnan(trial->ratio_both) ? results[trial->outcome]
-                                  : lc_arena_printf(arena, "%s; %.2f with both changed",
-                                                    results[trial->outcome], trial->ratio_both);
-}
-
-struct lc_trial_wording lc_wording_trial(const struct lc_trial *trial, struct lc_arena *arena) {
-  struct lc_trial_wording texts = {
-      trial->change.pragma ? trial->change.pragma : lc_build_change_describe(&trial->change, arena),
-      "", "", result_of(trial, arena)};
+  struct lc_trial_wording texts = {trial->change.pragma, "", "", results[trial->outcome]};
+  if (!texts.change)
+    texts.change = lc_build_change_describe(&trial->change, arena);
+  if (!isnan(trial->ratio_both))
+    texts.result =
+        lc_arena_printf(arena, "%s; %.2f with both changed", texts.result, trial->ratio_both);
   if (!isnan(trial->trait_after))
     texts.code = lc_arena_printf(arena, "%s %.3g -> %.3g", lc_trait_name(trial->experiment->trait),
                                  trial->trait_before, trial->trait_after);

@@ -95,10 +95,6 @@ static void write_label(struct lc_html *html, double x, double y, const char *te
   lc_html_element(html, lc_arena_printf(html->arena, "text x=%.0f y=%.0f", x, y), "%s", text);
 }
 
-static void write_end_value(struct lc_html *html, double y, double speedup) {
-  write_label(html, WIDTH, y + 4, lc_arena_printf(html->arena, "%.2fx", speedup));
-}
-
 void lc_html_curve(struct lc_html *html, const struct lc_potential *potential) {
   if (potential->speedup < 1.005)
     return;
@@ -109,9 +105,10 @@ void lc_html_curve(struct lc_html *html, const struct lc_potential *potential) {
   lc_html_element(html, "title", "Speedup by the number of loops changed");
   lc_html_empty(html, "line x1=%d x2=%d y1=%d y2=%d", LEFT, RIGHT, TOP, TOP);
   lc_html_empty(html, "line x1=%d x2=%d y1=%d y2=%d", LEFT, RIGHT, BOTTOM, BOTTOM);
-  write_end_value(html, TOP, potential->speedup);
-  if (y_of(potential, potential->capped_speedup) > TOP + LINE_HEIGHT)
-    write_end_value(html, y_of(potential, potential->capped_speedup), potential->capped_speedup);
+  double capped = potential->capped_speedup, capped_y = y_of(potential, capped);
+  write_label(html, WIDTH, TOP + 4, lc_arena_printf(html->arena, "%.2fx", potential->speedup));
+  if (capped_y > TOP + LINE_HEIGHT)
+    write_label(html, WIDTH, capped_y + 4, lc_arena_printf(html->arena, "%.2fx", capped));
   write_label(html, LEFT - 4, BOTTOM + 3, "1x");
   write_label(html, RIGHT, HEIGHT - 4,
               lc_arena_printf(html->arena, "80%% of the gain from %zu of %zu loop%s", enough, count,

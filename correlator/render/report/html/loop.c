@@ -59,19 +59,6 @@ static void write_summary(struct lc_html *html, const struct lc_hot_loop *hot, d
   lc_html_close(html);
 }
 
-// Text that was printed for a terminal, to be shown as it is.
-struct capture {
-  struct lc_terminal terminal;
-  char *text;
-  size_t size;
-};
-
-static const struct lc_terminal *start_capture(struct capture *capture) {
-  FILE *file = lc_check_allocation(open_memstream(&capture->text, &capture->size));
-  capture->terminal = (struct lc_terminal){file, .has_colour = true};
-  return &capture->terminal;
-}
-
 // A terminal escapes the user's text, so each ESC in it starts one of its own styles, or ends it
 // with code 0. The style sheet has a class for each code.
 static void write_styled_line(struct lc_html *html, char *line) {
@@ -88,25 +75,22 @@ static void write_styled_line(struct lc_html *html, char *line) {
   fputc('\n', html->file);
 }
 
-static void write_capture(struct lc_html *html, struct capture *capture) {
-  fclose(capture->terminal.file);
+// Shows what a terminal would: the loop's explanation, or the figures of its binary loops.
+static void write_terminal_text(struct lc_html *html, const struct lc_hot_loop *hot, bool figures) {
+  char *text;
+  size_t size;
+  struct lc_terminal terminal = {lc_check_allocation(open_memstream(&text, &size)), true};
+  if (!figures)
+    lc_print_hot_loop(&terminal, hot, false);
+  LC_EACH (loop, hot->loops)
+    if (figures && (*loop)->profile.activity.samples)
+      lc_print_detail(&terminal, hot->module->analysed->cpu, *loop, false);
+  fclose(terminal.file);
   lc_html_open(html, "pre");
-  for (char *rest = lc_check_allocation(capture->text); rest && *rest;)
+  for (char *rest = lc_check_allocation(text); rest && *rest;)
     write_styled_line(html, strsep(&rest, "\n"));
   lc_html_close(html);
-  free(capture->text);
-}
-
-static void write_figures(struct lc_html *html, const struct lc_hot_loop *hot) {
-  struct capture capture;
-  const struct lc_terminal *terminal = start_capture(&capture);
-  LC_EACH (loop, hot->loops)
-    if ((*loop)->profile.activity.samples)
-      lc_print_figures(terminal, hot->module->analysed, *loop);
-  lc_html_open(html, "details class=more");
-  lc_html_element(html, "summary", "Evidence, paths, bounds, what-ifs and metrics");
-  write_capture(html, &capture);
-  lc_html_close(html);
+  free(text);
 }
 
 void lc_html_hot_loop(struct lc_html *html, const struct lc_hot_loop *hot, double scale) {
@@ -126,9 +110,10 @@ void lc_html_hot_loop(struct lc_html *html, const struct lc_hot_loop *hot, doubl
   lc_html_assembly(html, hot);
   lc_html_close(html);
   lc_html_close(html);
-  struct capture capture;
-  lc_print_hot_loop(start_capture(&capture), hot, false);
-  write_capture(html, &capture);
-  write_figures(html, hot);
+  write_terminal_text(html, hot, false);
+  lc_html_open(html, "details class=more");
+  lc_html_element(html, "summary", "Evidence, paths, bounds, what-ifs and metrics");
+  write_terminal_text(html, hot, true);
+  lc_html_close(html);
   lc_html_close(html);
 }

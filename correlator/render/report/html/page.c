@@ -21,18 +21,15 @@ static void write_table(struct lc_html *html, const struct lc_report *report, co
   lc_html_close(html);
 }
 
-static void write_record(struct lc_html *html, const struct lc_report *report, const char *title,
-                         lc_report_table_fn *fill) {
-  struct lc_data_table record = {.arena = html->arena};
-  fill(&record, report);
-  lc_html_open(html, "div class=card");
-  lc_html_element(html, "h3", "%s", title);
-  lc_html_record(html, &record);
+static void write_action(struct lc_html *html, const struct lc_report *report,
+                         const struct lc_action *action) {
+  lc_html_open(html, "li");
+  lc_html_open(html, "div class=gain");
+  lc_html_element(html, "span", "%s", action->is_upper_bound ? "up to" : "about");
+  lc_html_element(html, action->is_upper_bound ? "b" : "b class=good", "%.2fx", action->speedup);
   lc_html_close(html);
-}
 
-static void write_subject(struct lc_html *html, const struct lc_report *report,
-                          const struct lc_action *action) {
+  lc_html_open(html, "div");
   lc_html_open(html, "p");
   lc_html_text(html, "%s", lc_wording_topic(action, html->arena));
   for (size_t at = 0; at < LC_MIN(action->loops.count, LC_MAX_NAMED_LOOPS); at++) {
@@ -43,42 +40,23 @@ static void write_subject(struct lc_html *html, const struct lc_report *report,
   if (!isnan(action->coverage))
     lc_html_element(html, "span class=faint", " · %.1f%% of the run", action->coverage);
   lc_html_close(html);
-}
 
-static void write_action(struct lc_html *html, const struct lc_report *report,
-                         const struct lc_action *action) {
-  lc_html_open(html, "div class=gain");
-  lc_html_element(html, "span", "%s", action->is_upper_bound ? "up to" : "about");
-  lc_html_element(html, action->is_upper_bound ? "b" : "b class=good", "%.2fx", action->speedup);
-  lc_html_close(html);
-
-  lc_html_open(html, "div");
-  write_subject(html, report, action);
   lc_html_prose(html, strchr("#-", *action->action) ? "p class=\"edit name\"" : "p class=edit",
                 action->action);
   lc_html_prose(html, "p class=faint", lc_wording_action_grounds(action, html->arena));
   if (action->is_capped)
     lc_html_element(html, "p class=bad", "%s", lc_wording_cap(action, html->arena));
   lc_html_close(html);
+  lc_html_close(html);
 }
 
 static void write_actions(struct lc_html *html, const struct lc_report *report) {
   lc_html_open(html, "ol class=\"card actions\"");
-  LC_EACH (action, report->actions) {
-    lc_html_open(html, "li");
+  LC_EACH (action, report->actions)
     write_action(html, report, action);
-    lc_html_close(html);
-  }
   if (!report->actions.count)
     lc_html_element(html, "li class=none", "Nothing was found that would pay.");
   lc_html_close(html);
-}
-
-static void write_loop_rows(struct lc_html *html, const struct lc_report *report, size_t first,
-                            size_t end) {
-  for (size_t at = first; at < end; at++)
-    lc_html_hot_loop(html, &report->hot_loops.items[at],
-                     report->hot_loops.items[0].profile.coverage);
 }
 
 static void write_hot_loops(struct lc_html *html, const struct lc_report *report) {
@@ -91,13 +69,15 @@ static void write_hot_loops(struct lc_html *html, const struct lc_report *report
   }
   lc_html_role_legend(html);
   lc_html_open(html, "div class=\"card rows\"");
-  write_loop_rows(html, report, 0, LC_MIN(count, LOOPS_IN_VIEW));
-  if (count > LOOPS_IN_VIEW) {
-    lc_html_open(html, "details class=more");
-    lc_html_element(html, "summary", "%zu more", count - LOOPS_IN_VIEW);
-    write_loop_rows(html, report, LOOPS_IN_VIEW, count);
-    lc_html_close(html);
+  for (size_t at = 0; at < count; at++) {
+    if (at == LOOPS_IN_VIEW) {
+      lc_html_open(html, "details class=more");
+      lc_html_element(html, "summary", "%zu more", count - LOOPS_IN_VIEW);
+    }
+    lc_html_hot_loop(html, &report->hot_loops.items[at], report->hot_loops.items->profile.coverage);
   }
+  if (count > LOOPS_IN_VIEW)
+    lc_html_close(html);
   lc_html_close(html);
   lc_html_element(html, "p class=faint",
                   "A sample tends to land just after the instruction that was slow. Instructions "
@@ -135,8 +115,8 @@ static void write_time(struct lc_html *html, const struct lc_report *report) {
 
 static void write_balance(struct lc_html *html, const struct lc_report *report) {
   lc_html_open(html, "div class=cards");
-  write_record(html, report, "Work is time outside OpenMP, MPI, TBB and pthreads",
-               lc_balance_record);
+  write_table(html, report, "Work is time outside OpenMP, MPI, TBB and pthreads",
+              lc_balance_record);
   write_table(html, report, "Threads", lc_threads_table);
   lc_html_close(html);
   if (report->balance.processes.count > 1)
@@ -177,8 +157,8 @@ static void write_quality(struct lc_html *html, const struct lc_report *report) 
 
 static void write_experiment(struct lc_html *html, const struct lc_report *report) {
   lc_html_open(html, "div class=cards");
-  write_record(html, report, "The run", lc_experiment_record);
-  write_record(html, report, "Global metrics", lc_metrics_record);
+  write_table(html, report, "The run", lc_experiment_record);
+  write_table(html, report, "Global metrics", lc_metrics_record);
   lc_html_close(html);
 }
 
