@@ -76,12 +76,11 @@ struct lc_build_change lc_ask_vectorizer(const struct lc_rule_context *context) 
 
 static struct lc_build_change ask_sve(const struct lc_rule_context *context) {
   const char *arch = lc_producer_flag_value(&context->build.producer, "-march=");
+  // Every version that vectorizes for SVE knows these names.
+  if (!arch && !lc_text_matches(context->cpu->name, "a64fx neoverse-v1"))
+    arch = "armv8.2-a";
   if (arch && lc_recipe_for(&context->build, LC_REQUEST_SVE_FOR_ARCH))
     return ask(context, LC_REQUEST_SVE_FOR_ARCH, arch);
-  // Every version that vectorizes for SVE knows these names.
-  if (!lc_text_matches(context->cpu->name, "a64fx neoverse-v1") &&
-      lc_recipe_for(&context->build, LC_REQUEST_SVE_FOR_ARCH))
-    return ask(context, LC_REQUEST_SVE_FOR_ARCH, "armv8.2-a");
   return ask(context, LC_REQUEST_SVE_FOR_CPU, context->cpu->name);
 }
 

@@ -42,14 +42,6 @@ static double unplaced_path_cycles(const struct lc_rule_context *context,
   return loop_cost->timings[path].cycles;
 }
 
-static double unplaced_mean(const struct lc_rule_context *context) {
-  double cycles = 0;
-  for (size_t path = 0; path < context->loop_cost->paths.count; path++)
-    cycles +=
-        context->loop_cost->weights[path] * unplaced_path_cycles(context, context->loop_cost, path);
-  return cycles;
-}
-
 static struct lc_entry_loop edited_entry_loop(const struct lc_rule_context *context,
                                               lc_edit_fn *edit, struct lc_entry_loop entry_loop) {
   const struct lc_loop_cost *loop_cost = &context->loop_costs[entry_loop.loop];
@@ -69,6 +61,11 @@ static struct lc_entry_loop edited_entry_loop(const struct lc_rule_context *cont
   return entry_loop;
 }
 
+double lc_gain_by_plan(const struct lc_rule_context *context, const struct lc_entry_plan *plan) {
+  return context->entry.cycles /
+         lc_entry_plan_mean(context->model, plan, &context->trips, context->arena).cycles;
+}
+
 double lc_gain_by_edit(const struct lc_rule_context *context, lc_edit_fn *edit) {
   if (!context->trips.count) {
     struct lc_entry_loop main = {.loop = context->loop};
@@ -81,7 +78,7 @@ double lc_gain_by_edit(const struct lc_rule_context *context, lc_edit_fn *edit) 
     LC_PUSH(context->arena, &plan.entry_loops, edited_entry_loop(context, edit, *entry_loop));
     differs |= fabs(log(entry_loop->cycles / LC_LAST(plan.entry_loops).cycles)) > log(MIN_RATIO);
   }
-  return differs ? context->entry.cycles / lc_entry_cycles(context, &plan) : 1;
+  return differs ? lc_gain_by_plan(context, &plan) : 1;
 }
 
 // Short entries overlap, and so may already be faster than the steady state.
@@ -108,7 +105,11 @@ static double leftover_cycles(const struct lc_rule_context *context, uint64_t co
 }
 
 double lc_gain_by_new_main(const struct lc_rule_context *context, struct lc_new_main main) {
-  double steady = unplaced_mean(context) / context->factor / main.cycles;
+  const struct lc_loop_cost *loop_cost = context->loop_cost;
+  double now = 0;
+  for (size_t path = 0; path < loop_cost->paths.count; path++)
+    now += loop_cost->weights[path] * unplaced_path_cycles(context, loop_cost, path);
+  double steady = now / context->factor / main.cycles;
   if (!context->trips.count || !(steady > MIN_RATIO))
     return steady;
   double cycles = 0;
@@ -118,11 +119,6 @@ double lc_gain_by_new_main(const struct lc_rule_context *context, struct lc_new_
                               leftover_cycles(context, left));
   }
   return fmin(steady, context->entry.cycles / cycles);
-}
-
-double lc_serial_cycles(const struct lc_rule_context *context) {
-  struct lc_whatif_subject input = {context->cpu, context->model, .trace = context->trace};
-  return lc_serial_recurrence(&input, context->arena);
 }
 
 bool lc_adds_in_order(const struct lc_rule_context *context) {
@@ -161,10 +157,8 @@ struct lc_new_main lc_widened_main(const struct lc_rule_context *context, struct
     wide.serial = chain;
   if (!isnan(cycles) && !is_independent)
     cycles = fmax(cycles, fmax(wide.serial, chain / wide.factor / interleave));
-  struct lc_new_main main = {.factor = wide.factor *
-                                       (context->vector_bits ? context->factor : interleave),
-                             .lanes = wide.factor,
-                             .cycles = cycles / context->factor};
+  unsigned copies = context->vector_bits ? context->factor : interleave;
+  struct lc_new_main main = {wide.factor * copies, wide.factor, .cycles = cycles / context->factor};
   if (!context->vector_bits)
     main.entry_cycles = GUARD_CYCLES + (chain > context->factor ? REDUCTION_CYCLES : 0);
   return main;
@@ -193,10 +187,9 @@ struct lc_new_main lc_unrolled_main(const struct lc_rule_context *context, unsig
 
 double lc_gain_by_independence(const struct lc_rule_context *context, unsigned repeats) {
   struct lc_model_options options = {.has_free_iterations = true, .ignores_placement = true};
-  double cycles =
-      lc_model_loop_with(context->model, context->trace, options, context->arena).cycles;
-  const struct lc_loop_cost *loop_cost = context->loop_cost;
-  double saved =
-      loop_cost->weights[loop_cost->typical] * (context->timing->cycles - repeats * cycles);
-  return lc_gain_by_cycles(context, loop_cost->cycles - saved);
+  struct lc_timing timing =
+      lc_model_loop_with(context->model, context->trace, options, context->arena);
+  const struct lc_loop_cost *cost = context->loop_cost;
+  double saved = cost->weights[cost->typical] * (context->timing->cycles - repeats * timing.cycles);
+  return lc_gain_by_cycles(context, cost->cycles - saved);
 }

@@ -12,6 +12,8 @@ struct lc_trace lc_edited(const struct lc_rule_context *context, lc_edit_fn *edi
 
 // The edit is made to each of the loop's paths, and to its peel and tail loops.
 double lc_gain_by_edit(const struct lc_rule_context *context, lc_edit_fn *edit);
+// If each entry followed another plan, at the same trip counts.
+double lc_gain_by_plan(const struct lc_rule_context *context, const struct lc_entry_plan *plan);
 // If one iteration of the main loop took `cycles`, and nothing else changed.
 double lc_gain_by_cycles(const struct lc_rule_context *context, double cycles);
 
@@ -40,5 +42,3 @@ struct lc_new_main lc_unrolled_main(const struct lc_rule_context *context, unsig
 bool lc_adds_in_order(const struct lc_rule_context *context);
 // The cycles of a path, wherever its code may lie.
 double lc_unplaced_cycles(const struct lc_rule_context *context, const struct lc_trace *trace);
-// The longest recurrence of the typical path that is no counter or reduction.
-double lc_serial_cycles(const struct lc_rule_context *context);

@@ -19,13 +19,6 @@ static bool has_much_scalar_integer(const struct lc_metrics *metrics) {
   return metrics->vector_registers > 0 && metrics->scalar_integer > 0.25 * metrics->instructions;
 }
 
-static unsigned misaligned_accesses(const struct lc_loop_cost *loop_cost) {
-  unsigned count = 0;
-  for (size_t at = 0; at < loop_cost->paths.items[loop_cost->typical].trace.count; at++)
-    count += loop_cost->timings[loop_cost->typical].insns[at].is_misaligned;
-  return count;
-}
-
 // Ties stay in the order of the table.
 static void insert(struct lc_issues *issues, struct lc_issue issue, struct lc_arena *arena) {
   LC_PUSH(arena, issues, issue);
@@ -40,7 +33,9 @@ struct lc_issues lc_issues_of(const struct lc_cpu *cpu, const struct lc_binary_l
                               struct lc_arena *arena) {
   const struct lc_metrics metrics = lc_metrics_of(&binary_loop->body.trace, cpu);
   const double *streams = metrics.streams;
-  unsigned paths = (unsigned)loop_cost->paths.count;
+  unsigned paths = (unsigned)loop_cost->paths.count, misaligned = 0;
+  for (size_t at = 0; at < loop_cost->paths.items[loop_cost->typical].trace.count; at++)
+    misaligned += loop_cost->timings[loop_cost->typical].insns[at].is_misaligned;
   const struct lc_issue table[] = {
       {"peel-tail", "peel or tail loop", CONTROL,
        !!(binary_loop->roles & (LC_ROLE_PEEL | LC_ROLE_TAIL)), 5},
@@ -56,7 +51,7 @@ struct lc_issues lc_issues_of(const struct lc_cpu *cpu, const struct lc_binary_l
       {"indirect-access", "indirect accesses", DATA, (unsigned)streams[LC_STRIDE_INDIRECT], 4},
       {"non-unit-stride", "non-unit strides", DATA,
        (unsigned)(streams[LC_STRIDE_CONSTANT] + streams[LC_STRIDE_UNKNOWN]), 2},
-      {"unaligned-access", "unaligned vector accesses", DATA, misaligned_accesses(loop_cost), 1},
+      {"unaligned-access", "unaligned vector accesses", DATA, misaligned, 1},
       {"shuffles", "shuffles, inserts and extracts", DATA, (unsigned)metrics.shuffles, 1},
       {"spills", "over 20% of loads are from the stack", DATA,
        metrics.stack_loads > 0.2 * metrics.loads, 2},

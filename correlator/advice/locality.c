@@ -63,9 +63,9 @@ static double shift_per_entry(const struct lc_rule_context *context,
     return NAN;
   struct lc_value *start = body->streams.items[traced->address.stream - 1].start;
   struct lc_change change = lc_loop_change(match->flow, around, start);
-  return change.evolution == LC_EVOLUTION_CONSTANT
-             ? (double)lc_magnitude(change.step->constant)
-             : shift_from_last_end(context, loops[around].header, start);
+  if (change.evolution == LC_EVOLUTION_CONSTANT)
+    return (double)lc_magnitude(change.step->constant);
+  return shift_from_last_end(context, loops[around].header, start);
 }
 
 bool lc_is_revisited(const struct lc_rule_context *context, const struct lc_trace_insn *traced) {
@@ -120,7 +120,7 @@ double lc_gain_limit(const struct lc_rule_context *context) {
 struct lc_conflict lc_conflict_of(const struct lc_rule_context *context) {
   const struct lc_traffic *traffic = &context->traffic;
   struct lc_conflict conflict = {NULL, NAN, NAN};
-  double trips = context->trip_count ? (double)context->trip_count : NAN;
+  double trips = context->input->trip_count ? (double)context->input->trip_count : NAN;
   double bytes = 0, miss_cycles = 0, fill_cycles = 0;
   LC_EACH (stream, traffic->streams) {
     if (!context->cpu->l1.ways || !lc_stream_conflicts(traffic, stream, trips) ||

@@ -6,18 +6,9 @@
 
 #include <math.h>
 
-static bool sets_errno(const struct lc_loop_cost *loop_cost) {
-  for (size_t path = 0; path < loop_cost->paths.count; path++)
-    LC_EACH (traced, loop_cost->paths.items[path].trace)
-      if (loop_cost->is_error_path[path] && lc_operation_checked_by(traced->callee) == LC_OP_SQRT)
-        return true;
-  return false;
-}
-
 // An instruction is skipped if an error path has it and no other path does.
 static struct lc_trace body_of(const struct lc_rule_context *context) {
   const struct lc_code *code = context->match->code;
-  const struct lc_trace *all = &context->binary_loop->body.trace;
   const struct lc_loop_cost *loop_cost = context->loop_cost;
   bool *is_skipped = LC_NEW(context->arena, bool, code->insns.count);
   for (int is_error = 1; is_error >= 0; is_error--)
@@ -26,7 +17,7 @@ static struct lc_trace body_of(const struct lc_rule_context *context) {
         LC_EACH (traced, loop_cost->paths.items[path].trace)
           is_skipped[lc_code_index(code, traced->insn)] = is_error;
   struct lc_trace body = {0};
-  LC_EACH (traced, *all)
+  LC_EACH (traced, context->binary_loop->body.trace)
     if (!is_skipped[lc_code_index(code, traced->insn)])
       LC_PUSH(context->arena, &body, *traced);
   return body;
@@ -45,18 +36,14 @@ static unsigned vector_bits_of(const struct lc_rule_context *context) {
   return bits;
 }
 
-double lc_entry_cycles(const struct lc_rule_context *context, const struct lc_entry_plan *plan) {
-  return lc_entry_plan_mean(context->model, plan, &context->trips, context->arena).cycles;
-}
-
 // Entries that run no iteration are left out, since no edit changes them.
-static void choose_trips(struct lc_rule_context *context, const struct lc_advice_input *input) {
+static void choose_trips(struct lc_rule_context *context) {
   struct lc_trips *trips = &context->trips;
-  LC_EACH (seen, input->trips)
+  LC_EACH (seen, context->input->trips)
     if (seen->trip_count)
       LC_PUSH(context->arena, trips, *seen);
-  if (!trips->count && input->trip_count)
-    LC_PUSH(context->arena, trips, {input->trip_count, 1});
+  if (!trips->count && context->input->trip_count)
+    LC_PUSH(context->arena, trips, {context->input->trip_count, 1});
   double total = 0;
   LC_EACH (seen, *trips)
     total += seen->share;
@@ -88,9 +75,9 @@ struct lc_rule_context lc_rule_context_of(const struct lc_advice_input *input,
   const struct lc_instance *instance = binary_loop->instance;
   const struct lc_loop_cost *loop_cost = &input->function->loop_cost[binary_loop->body.loop];
   struct lc_rule_context context = {
+      .input = input,
       .cpu = input->cost->cpu,
       .model = input->cost->model,
-      .debug = lc_image_debug(input->cost->image),
       .editor = {input->cost->decoder, arena},
       .arena = arena,
       .match = match,
@@ -106,11 +93,12 @@ struct lc_rule_context lc_rule_context_of(const struct lc_advice_input *input,
       .loop_costs = input->function->loop_cost,
       .trace = &loop_cost->paths.items[loop_cost->typical].trace,
       .timing = &loop_cost->timings[loop_cost->typical],
-      .sets_errno = sets_errno(loop_cost),
-      .share_of_source = share_of_source(input, arena),
-      .trip_count = input->trip_count,
-      .fallback_share = input->fallback_share};
+      .share_of_source = share_of_source(input, arena)};
   context.is_clang = context.build.producer.family == LC_COMPILER_CLANG;
+  for (size_t path = 0; path < loop_cost->paths.count; path++)
+    if (loop_cost->is_error_path[path])
+      LC_EACH (traced, loop_cost->paths.items[path].trace)
+        context.sets_errno |= lc_operation_checked_by(traced->callee) == LC_OP_SQRT;
   context.body = body_of(&context);
   context.metrics = lc_metrics_of(&context.body, context.cpu);
   context.traffic = lc_traffic_of(context.cpu, &context.body, context.factor, arena);
@@ -119,7 +107,7 @@ struct lc_rule_context lc_rule_context_of(const struct lc_advice_input *input,
     context.decisions = instance->decisions;
     context.plan = lc_entry_plan_of(match, binary_loop, context.loop_costs, arena);
   }
-  choose_trips(&context, input);
+  choose_trips(&context);
   return context;
 }
 

@@ -19,9 +19,9 @@ struct lc_advice_input {
 };
 
 struct lc_rule_context {
+  const struct lc_advice_input *input;
   const struct lc_cpu *cpu;
   struct lc_model *model;
-  struct lc_debug *debug;
   struct lc_editor editor;
   struct lc_arena *arena; // lives until the last rule has run
 
@@ -37,9 +37,9 @@ struct lc_rule_context {
   unsigned factor;      // 1 if it is not known
   unsigned vector_bits; // that it works with; 0 if it is scalar
 
-  const struct lc_loop_cost *loop_cost,
-      *loop_costs;              // its own, and those of all the function's loops
-  const struct lc_trace *trace; // the typical path
+  const struct lc_loop_cost *loop_cost;
+  const struct lc_loop_cost *loop_costs; // of all the function's loops
+  const struct lc_trace *trace;          // the typical path
   const struct lc_timing *timing;
   struct lc_trace body;      // its instructions, but for those that only error paths have
   struct lc_metrics metrics; // of the body, as is the traffic
@@ -47,8 +47,6 @@ struct lc_rule_context {
   bool sets_errno;
   double share_of_source; // of the source loop's cycles: 1 unless that was distributed; may be NaN
 
-  uint64_t trip_count; // as in the input, as is the fallback's share
-  double fallback_share;
   struct lc_entry_plan plan;  // with no loops if it is not known
   struct lc_trips trips;      // with no items for the steady state
   struct lc_mean_entry entry; // over those trip counts; its cycles are NaN with none
@@ -59,8 +57,6 @@ struct lc_rule_context {
 struct lc_rule_context lc_rule_context_of(const struct lc_advice_input *input,
                                           struct lc_arena *arena);
 
-// The mean cycles of one entry by another plan, over the loop's trip counts.
-double lc_entry_cycles(const struct lc_rule_context *context, const struct lc_entry_plan *plan);
 bool lc_is_limited_by_recurrence(const struct lc_rule_context *context,
                                  enum lc_recurrence_kind kind);
 // How many of the body's instructions pass the test.

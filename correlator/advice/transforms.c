@@ -51,19 +51,13 @@ void lc_fuse_multiply_adds(const struct lc_rule_context *context, struct lc_trac
       adder->address = traced->address;
       lc_replace_operation(context, adder, LC_OP_FMA);
     } else if (traced->insn->access.loads) {
-      struct lc_regs factor = traced->insn->reads; // a chain still runs through it
-      lc_edit_replace(&context->editor, traced, LC_OP_MOVE, traced->insn->element_bits,
-                      traced->insn->lanes)
-          ->reads = factor;
+      const struct lc_insn *old = traced->insn; // a chain still runs through its factor
+      lc_edit_replace(&context->editor, traced, LC_OP_MOVE, old->element_bits, old->lanes)->reads =
+          old->reads;
       continue;
     }
     lc_edit_bypass(&context->editor, traced);
   }
-}
-
-static bool loads_invariant(const struct lc_trace_insn *traced) {
-  return traced->insn->access.loads && traced->address.evolution == LC_EVOLUTION_CONSTANT &&
-         !traced->address.advance;
 }
 
 bool lc_has_fixed_divisor(const struct lc_trace *trace, const struct lc_trace_insn *traced) {
@@ -77,8 +71,9 @@ bool lc_has_fixed_divisor(const struct lc_trace *trace, const struct lc_trace_in
     if (other->insn->access.stores && other->address.base == source->address.base &&
         other->address.offset == source->address.offset)
       return false;
-  return loads_invariant(source) && (source == traced || source->insn->operation == LC_OP_MOVE ||
-                                     source->insn->access.is_broadcast);
+  return source->insn->access.loads && lc_address_is_invariant(&source->address) &&
+         (source == traced || source->insn->operation == LC_OP_MOVE ||
+          source->insn->access.is_broadcast);
 }
 
 bool lc_divides_integers(const struct lc_trace_insn *traced) {

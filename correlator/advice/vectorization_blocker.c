@@ -98,7 +98,7 @@ bool lc_reduces_floats(const struct lc_rule_context *context) {
 bool lc_trace_insn_revisits_memory(const struct lc_trace_insn *traced) {
   const struct lc_address *address = &traced->address;
   return lc_trace_insn_moves_data(traced) && !address->on_stack &&
-         address->evolution == LC_EVOLUTION_CONSTANT && !address->advance &&
+         lc_address_is_invariant(address) &&
          (traced->insn->access.base || traced->insn->access.stores);
 }
 
@@ -140,7 +140,8 @@ static unsigned seen_in_code(const struct lc_rule_context *context) {
   seen |= context->sets_errno ? LC_BLOCKER_ERRNO : 0;
   seen |= reloads ? LC_BLOCKER_RELOAD : 0;
   seen |= lc_count_insns(context, scatters) && !reloads ? LC_BLOCKER_SCATTER : 0;
-  seen |= lc_serial_cycles(context) > 0 ? LC_BLOCKER_RECURRENCE : 0;
+  if (lc_serial_recurrence(context->model, context->trace, context->arena) > 0)
+    seen |= LC_BLOCKER_RECURRENCE;
   seen |= leaves_early || (body->counter.block == LC_NO_INDEX && !reloads) ? LC_BLOCKER_EXIT : 0;
   return seen;
 }
@@ -159,11 +160,6 @@ static unsigned explained_by(unsigned seen) {
   return symptoms;
 }
 
-static bool has_variable_step(const struct lc_rule_context *context) {
-  const struct lc_source_loop *source = context->source;
-  return source->counter && !source->step.known && !source->has_early_exit;
-}
-
 struct lc_blockers lc_blockers_of(const struct lc_rule_context *context) {
   struct lc_blockers blockers = {0};
   read_remarks(&context->decisions, &blockers);
@@ -172,7 +168,9 @@ struct lc_blockers lc_blockers_of(const struct lc_rule_context *context) {
       context->build.producer.family == LC_COMPILER_GCC && !(seen & LC_BLOCKER_EXIT))
     blockers = (struct lc_blockers){0}; // that too was said of a loop around it
   blockers.all = (blockers.all & ~explained_by(seen)) | seen;
-  if (blockers.all & LC_BLOCKER_EXIT && has_variable_step(context))
+  const struct lc_source_loop *source = context->source;
+  bool has_variable_step = source->counter && !source->step.known && !source->has_early_exit;
+  if (blockers.all & LC_BLOCKER_EXIT && has_variable_step)
     blockers.all ^= LC_BLOCKER_EXIT | LC_BLOCKER_STEP;
   if (lc_has_pragma(context, "*vectorize(disable)* *vectorize_width(1)* *novector*"))
     blockers.all |= LC_BLOCKER_FORBIDDEN;

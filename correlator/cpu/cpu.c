@@ -43,8 +43,7 @@ static const char *unknown_name(const struct lookup *lookup, const char *name,
   struct lc_strings candidates = {0};
   for (size_t arch = 0; arch < LC_COUNT_OF(lookup->names); arch++)
     if (!lookup->wanted || arch == *lookup->wanted)
-      LC_EACH (candidate, lookup->names[arch])
-        LC_PUSH(arena, &candidates, *candidate);
+      lc_strings_append(arena, &candidates, lookup->names[arch]);
   return lc_arena_printf(arena, "unknown CPU '%s'; did you mean %s? `loopcorr cpus` lists them",
                          name, lc_strings_closest(&candidates, name));
 }

@@ -27,8 +27,9 @@ struct field {
   const char *key;
   struct lc_error *(*read)(struct value value); // NULL if it is read elsewhere
   size_t offset;
-  double min, max;            // of a number
-  const struct field *fields; // of a section
+  double min, max;           // of a number
+  const struct field *items; // the fields of a section
+  size_t count;
 };
 
 // The same field and CPU, for a node within the value.
@@ -120,13 +121,13 @@ static struct lc_error *read_section(struct value value) {
   LC_TRY(expect(value.node, LC_YAML_MAP));
   LC_SCRATCH(scratch);
   struct lc_strings keys = {0};
-  for (const struct field *field = value.field->fields; field->key; field++)
+  LC_EACH (field, *value.field)
     LC_PUSH(&scratch, &keys, field->key);
   LC_EACH (child, *value.node)
     if (!lc_strings_contain(&keys, child->key))
       return lc_yaml_error(child, "unknown key; the closest here is %s",
                            lc_strings_closest(&keys, child->key));
-  for (const struct field *field = value.field->fields; field->key; field++) {
+  LC_EACH (field, *value.field) {
     const struct lc_yaml *child = lc_yaml_find(value.node, field->key);
     char *to = (char *)value.to + field->offset;
     if (child && field->read)
@@ -243,15 +244,15 @@ static struct lc_error *read_rules(struct value value) {
 #define ENTRIES read_count, .min = 1, .max = MAX_ENTRIES
 #define BITS read_power_of_two, .min = 128, .max = MAX_BITS
 #define USES read_uses, .max = MAX_CYCLES
-#define SECTION(table) read_section, .fields = (table)
+#define FIELDS(table) .items = (table), .count = LC_COUNT_OF(table)
+#define SECTION(table) read_section, FIELDS(table)
 
 static const struct field cache_fields[] = {
     {"bytes", read_count, AT(lc_cache, bytes), .min = 1024, .max = 1 << 24},
     {"ways", WIDTH, AT(lc_cache, ways)},
     {"line_bytes", read_power_of_two, AT(lc_cache, line_bytes), .min = 16, .max = 1024},
     {"miss_latency", CYCLES, AT(lc_cache, miss_latency)},
-    {"fill_cycles", CYCLES, AT(lc_cache, fill_cycles)},
-    {0}};
+    {"fill_cycles", CYCLES, AT(lc_cache, fill_cycles)}};
 
 static const struct field front_end_fields[] = {
     {"dispatch_width", WIDTH, AT(lc_machine, dispatch_width)},
@@ -268,8 +269,7 @@ static const struct field front_end_fields[] = {
     {"splits_indexed", read_flag, AT(lc_machine, splits_indexed)},
     {"eliminates_general_moves", read_flag, AT(lc_machine, eliminates_general_moves)},
     {"eliminates_vector_moves", read_flag, AT(lc_machine, eliminates_vector_moves)},
-    {"eliminates_zeroing", read_flag, AT(lc_machine, eliminates_zeroing)},
-    {0}};
+    {"eliminates_zeroing", read_flag, AT(lc_machine, eliminates_zeroing)}};
 
 static const struct field window_fields[] = {
     {"reorder_buffer", ENTRIES, AT(lc_machine, windows[LC_WINDOW_REORDER_BUFFER])},
@@ -278,49 +278,46 @@ static const struct field window_fields[] = {
     {"flags", ENTRIES, AT(lc_machine, windows[LC_WINDOW_FLAGS])},
     {"loads", ENTRIES, AT(lc_machine, windows[LC_WINDOW_LOADS])},
     {"stores", ENTRIES, AT(lc_machine, windows[LC_WINDOW_STORES])},
-    {"register_linger", read_count, AT(lc_machine, register_linger), .max = MAX_CYCLES},
-    {0}};
+    {"register_linger", read_count, AT(lc_machine, register_linger), .max = MAX_CYCLES}};
 
 static const struct field scheduler_fields[] = {
     {"name", read_text, AT(lc_scheduler, name)},
     {"ports", read_ports, AT(lc_scheduler, ports)},
     {"size", ENTRIES, AT(lc_scheduler, size)},
     {"queue", read_count, AT(lc_scheduler, queue), .max = MAX_ENTRIES},
-    {"linger", read_count, AT(lc_scheduler, linger), .max = MAX_CYCLES},
-    {0}};
+    {"linger", read_count, AT(lc_scheduler, linger), .max = MAX_CYCLES}};
 
-// A store has no latency, so its fields are those after the first.
 static const struct field load_fields[] = {
     {"latency", CYCLES, AT(lc_access_figures, latency)},
     {"throughput", CYCLES, AT(lc_access_figures, throughput), .min = 0.01},
-    {"uses", USES, AT(lc_access_figures, uses)},
-    {0}};
+    {"uses", USES, AT(lc_access_figures, uses)}};
+
+static const struct field store_fields[] = {
+    {"throughput", CYCLES, AT(lc_access_figures, throughput), .min = 0.01},
+    {"uses", USES, AT(lc_access_figures, uses)}};
 
 static const struct field forwarding_fields[] = {{"renamed", CYCLES, AT(lc_forwarding, renamed)},
                                                  {"general", CYCLES, AT(lc_forwarding, general)},
                                                  {"vector", CYCLES, AT(lc_forwarding, vector)},
-                                                 {"failed", CYCLES, AT(lc_forwarding, failed)},
-                                                 {0}};
+                                                 {"failed", CYCLES, AT(lc_forwarding, failed)}};
 
 static const struct field memory_fields[] = {
     {"general_load", SECTION(load_fields), AT(lc_machine, loads[LC_ACCESS_GENERAL])},
     {"vector_load", SECTION(load_fields), AT(lc_machine, loads[LC_ACCESS_VECTOR])},
     {"wide_load", SECTION(load_fields), AT(lc_machine, loads[LC_ACCESS_WIDE])},
-    {"general_store", SECTION(load_fields + 1), AT(lc_machine, stores[LC_ACCESS_GENERAL])},
-    {"vector_store", SECTION(load_fields + 1), AT(lc_machine, stores[LC_ACCESS_VECTOR])},
-    {"wide_store", SECTION(load_fields + 1), AT(lc_machine, stores[LC_ACCESS_WIDE])},
+    {"general_store", SECTION(store_fields), AT(lc_machine, stores[LC_ACCESS_GENERAL])},
+    {"vector_store", SECTION(store_fields), AT(lc_machine, stores[LC_ACCESS_VECTOR])},
+    {"wide_store", SECTION(store_fields), AT(lc_machine, stores[LC_ACCESS_WIDE])},
     {"bank_conflicts", USES, AT(lc_machine, bank_conflicts)},
     {"scaled_index_latency", CYCLES, AT(lc_machine, scaled_index_latency)},
     {"store_split_bytes", read_power_of_two, AT(lc_machine, store_split_bytes), .min = 16,
      .max = 1024},
     {"store_commit", read_ports, AT(lc_machine, store_commit)},
-    {"forwarding", SECTION(forwarding_fields), AT(lc_machine, forwarding)},
-    {0}};
+    {"forwarding", SECTION(forwarding_fields), AT(lc_machine, forwarding)}};
 
 static const struct field llvm_fields[] = {
     {"datapath_bits", BITS, AT(lc_machine, llvm_datapath_bits)},
-    {.key = "resources", .read = read_resources},
-    {0}};
+    {.key = "resources", .read = read_resources}};
 
 static const struct field rule_fields[] = {
     {"mnemonics", read_words, AT(lc_rule, mnemonics)},
@@ -336,8 +333,7 @@ static const struct field rule_fields[] = {
     {"flags_delay", CYCLES, AT(lc_rule, flags_delay)},
     {"micro_ops", CYCLES, AT(lc_rule, micro_ops), .min = 1},
     {"uses", USES, AT(lc_rule, uses)},
-    {"false_dependency", read_flag, AT(lc_rule, has_false_dependency)},
-    {0}};
+    {"false_dependency", read_flag, AT(lc_rule, has_false_dependency)}};
 
 static const struct field model_fields[] = {
     {.key = "format"},
@@ -356,13 +352,12 @@ static const struct field model_fields[] = {
     {"llvm", SECTION(llvm_fields), AT(lc_cpu, machine)},
     {"front_end", SECTION(front_end_fields), AT(lc_cpu, machine)},
     {"windows", SECTION(window_fields), AT(lc_cpu, machine)},
-    {"schedulers", read_schedulers, .fields = scheduler_fields},
+    {"schedulers", read_schedulers, FIELDS(scheduler_fields)},
     {"memory", SECTION(memory_fields), AT(lc_cpu, machine)},
-    {"instructions", read_rules, .fields = rule_fields},
-    {0}};
+    {"instructions", read_rules, FIELDS(rule_fields)}};
 
 struct lc_error *lc_figures_read(const struct lc_yaml *root, struct lc_cpu *cpu) {
-  const struct field model = {.fields = model_fields};
+  const struct field model = {FIELDS(model_fields)};
   LC_TRY(read_section((struct value){root, &model, cpu, cpu, lc_yaml_find(root, "groups")}));
   const struct lc_yaml *l1 = lc_yaml_find(root, "l1");
   if (l1 &&

@@ -105,8 +105,7 @@ static void inherit(struct lc_arena *arena, struct lc_yaml *map, const struct lc
     struct lc_yaml *own = lc_yaml_find(map, inherited->key);
     if (!own)
       LC_PUSH(arena, map, *inherited);
-    else if (own->kind != inherited->kind || lc_text_equal(own->key, "uses") ||
-             lc_text_equal(own->key, "bank_conflicts"))
+    else if (own->kind != inherited->kind || lc_text_matches(own->key, "uses bank_conflicts"))
       continue;
     else if (own->kind == LC_YAML_MAP)
       inherit(arena, own, inherited);

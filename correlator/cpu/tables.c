@@ -16,11 +16,9 @@
 enum { PLACEHOLDER_LATENCY = 100 };
 
 // The bytes of one instruction of each kind.
-struct samples {
+static const struct samples {
   uint8_t load[4], vector_load[4], store[4], vector_store[4], add[4], add_from_memory[4];
-};
-
-static const struct samples samples[] = {
+} samples[] = {
     [LC_ARCH_X86_64] = {.load = {0x48, 0x8b, 0x07},                 // mov (%rdi), %rax
                         .vector_load = {0x0f, 0x28, 0x07},          // movaps (%rdi), %xmm0
                         .store = {0x48, 0x89, 0x07},                // mov %rax, (%rdi)
@@ -71,8 +69,8 @@ static void find_own_cycles(const struct lc_tables *tables, const struct lc_mc_s
 }
 
 // Marks the resources that a plain load or store uses, and returns its latency.
-static double mark_memory_resources(struct lc_tables *tables, struct lc_mc_schedule schedule,
-                                    bool stores) {
+static double mark_resources(struct lc_tables *tables, struct lc_mc_schedule schedule,
+                             bool stores) {
   double own[LC_MC_MAX_ENTRIES];
   find_own_cycles(tables, &schedule, own);
   for (unsigned at = 0; at < schedule.use_count; at++) {
@@ -94,12 +92,10 @@ static void mark_partial_load_resources(struct lc_tables *tables) {
 
 static void find_memory_parts(struct lc_tables *tables, struct lc_mc *mc, enum lc_arch arch) {
   const struct samples *sample = &samples[arch];
-  tables->general_load_latency =
-      mark_memory_resources(tables, schedule_of(mc, sample->load), false);
-  tables->vector_load_latency =
-      mark_memory_resources(tables, schedule_of(mc, sample->vector_load), false);
-  tables->store_latency = mark_memory_resources(tables, schedule_of(mc, sample->store), true);
-  mark_memory_resources(tables, schedule_of(mc, sample->vector_store), true);
+  tables->general_load_latency = mark_resources(tables, schedule_of(mc, sample->load), false);
+  tables->vector_load_latency = mark_resources(tables, schedule_of(mc, sample->vector_load), false);
+  tables->store_latency = mark_resources(tables, schedule_of(mc, sample->store), true);
+  mark_resources(tables, schedule_of(mc, sample->vector_store), true);
   tables->store_micro_ops = schedule_of(mc, sample->store).micro_ops;
   if (arch == LC_ARCH_X86_64)
     tables->memory_operand_micro_ops = (double)schedule_of(mc, sample->add_from_memory).micro_ops -
@@ -164,10 +160,8 @@ static void describe_machine(struct lc_cpu *cpu, struct lc_mc_machine llvm) {
                      .vector = tables->vector_load_latency,
                      .failed = 3 * tables->general_load_latency}};
   if (lc_mc_has_feature(tables->features, "macrofusion") ||
-      lc_mc_has_feature(tables->features, "branchfusion")) {
-    LC_PUSH(&cpu->arena, &cpu->machine.fuses_with_branch, "cmp");
-    LC_PUSH(&cpu->arena, &cpu->machine.fuses_with_branch, "test");
-  }
+      lc_mc_has_feature(tables->features, "branchfusion"))
+    cpu->machine.fuses_with_branch = lc_strings_split(&cpu->arena, "cmp test", " ");
 }
 
 void lc_tables_open(struct lc_cpu *cpu) {

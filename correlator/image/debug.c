@@ -6,10 +6,10 @@
 #include "base/text.h"
 #include "image/debug_internal.h"
 
+// Its locks and those of its units start as zeros, which on Linux is an unlocked mutex.
 struct lc_debug *lc_debug_create(struct lc_image *image) {
   struct lc_debug *debug = LC_NEW(&image->arena, struct lc_debug, 1);
   debug->image = image;
-  debug->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
   return debug;
 }
 
@@ -18,8 +18,6 @@ void lc_debug_destroy(struct lc_debug *debug) {
     lc_arena_deinit(&(*unit)->arena);
   LC_EACH (handle, debug->handles)
     dwarf_end(*handle);
-  lc_debug_free_unit_index(debug);
-  lc_debug_free_split_files(debug);
   lc_arena_deinit(&debug->arena);
 }
 

@@ -26,14 +26,9 @@ bool lc_elf_has_dwarf(const struct lc_elf *file) {
   return lc_elf_section(file, ".debug_info") || lc_elf_section(file, ".zdebug_info");
 }
 
-// A reference to a file that several modules share, by its name and an id. DWARF 5 puts the same
+// Returns the name of a file that several modules share, and sets its id. DWARF 5 puts the same
 // section, without a name, into that file.
-struct shared_link {
-  const char *name;
-  struct lc_bytes id;
-};
-
-static struct shared_link read_shared_link(const struct lc_elf *file) {
+static const char *read_shared_link(const struct lc_elf *file, struct lc_bytes *id) {
   const struct lc_section *standard = lc_elf_section(file, ".debug_sup");
   const struct lc_section *section =
       standard ? standard : lc_elf_section(file, ".gnu_debugaltlink");
@@ -41,13 +36,14 @@ static struct shared_link read_shared_link(const struct lc_elf *file) {
   const char *name = lc_cursor_string(&link);
   if (standard)
     link = lc_cursor_take(&link, lc_cursor_uleb(&link));
-  return (struct shared_link){name, {link.at, link.left}};
+  *id = (struct lc_bytes){link.at, link.left};
+  return name;
 }
 
 static bool is_wanted(const struct search *search, const struct lc_elf *file) {
   struct lc_bytes wanted = search->build_id, id = lc_elf_build_id(file);
   if (!id.size && lc_elf_section(file, ".debug_sup") && !search->has_checksum)
-    id = read_shared_link(file).id;
+    read_shared_link(file, &id);
   if (wanted.size && id.size)
     return id.size == wanted.size && memcmp(id.data, wanted.data, id.size) == 0;
   size_t size;
@@ -157,9 +153,9 @@ void lc_image_find_debug_file(struct lc_image *image) {
 
 struct lc_error *lc_image_find_shared_debug_file(struct lc_image *image, const struct lc_elf *file,
                                                  struct lc_elf **out) {
-  struct shared_link link = read_shared_link(file);
-  struct search search = {.image = image, .build_id = link.id};
-  struct lc_error *error = *link.name ? run_search(&search, file, link.name) : NULL;
+  struct search search = {.image = image};
+  const char *name = read_shared_link(file, &search.build_id);
+  struct lc_error *error = *name ? run_search(&search, file, name) : NULL;
   *out = search.found;
   return error;
 }

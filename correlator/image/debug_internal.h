@@ -2,6 +2,7 @@
 // ranges of its code, its description, and its tables.
 #pragma once
 
+#include "base/map.h"
 #include "image/internal.h"
 #include "image/line_program.h"
 #include "image/scope.h"
@@ -41,10 +42,10 @@ struct lc_debug {
   LC_ARRAY(Dwarf *) handles;
   LC_ARRAY(struct lc_debug_unit *) units; // compilation units, without dwz's partial ones
   struct lc_address_map unit_map;
-  const char *link_folder; // where GCC's link-time optimization ran, or NULL
-  struct lc_unit_key *units_by_handle, *units_by_file;
-  struct lc_split_file *split_files;
-  bool is_unreadable; // some unit is, and a note says so
+  const char *link_folder;                      // where GCC's link-time optimization ran, or NULL
+  struct lc_map units_by_handle, units_by_file; // to pointers to units
+  struct lc_map split_files;                    // by path
+  bool is_unreadable;                           // some unit is, and a note says so
   bool has_noted_split_error;
   struct lc_scope **nameless_scopes; // for each function
   atomic_bool has_folds;
@@ -71,7 +72,6 @@ void lc_debug_describe(struct lc_debug *debug, struct lc_debug_unit *unit);
 struct lc_debug_unit *lc_debug_unit_of(struct lc_debug *debug, Dwarf_CU *handle);
 // The unit whose main file is `path`, else the first that includes it, else NULL.
 const struct lc_unit *lc_debug_unit_compiling(struct lc_debug *debug, const char *path);
-void lc_debug_free_unit_index(struct lc_debug *debug);
 // The file with that number in the unit's line table, or NULL.
 const char *lc_unit_file_path(const struct lc_debug_unit *unit, uint64_t number);
 // Adds the entry's ranges that the linker kept, and says whether there are any.
@@ -81,7 +81,6 @@ bool lc_debug_map_ranges(const struct lc_debug *debug, Dwarf_Die *die, uint64_t 
 // split_units.c: sets a skeleton's `entries` and `base`. The caller holds the debug's lock.
 LC_MUST_CHECK struct lc_error *lc_debug_join_split_unit(struct lc_debug *debug,
                                                         struct lc_debug_unit *skeleton);
-void lc_debug_free_split_files(struct lc_debug *debug);
 
 // scopes.c: fills the tables' scopes from the entries, and the gaps that the sequences leave. The
 // caller holds both locks.

@@ -5,42 +5,28 @@
 #include "image/debug_internal.h"
 
 #include <dwarf.h>
-#include <uthash.h>
-
-struct lc_unit_key {
-  Dwarf_CU *handle;
-  struct lc_debug_unit *unit;
-  UT_hash_handle hh;
-};
+#include <string.h>
 
 static void index_handle(struct lc_debug *debug, Dwarf_CU *handle, struct lc_debug_unit *unit) {
-  struct lc_unit_key *key = LC_NEW(&debug->arena, struct lc_unit_key, 1);
-  *key = (struct lc_unit_key){.handle = handle, .unit = unit};
-  HASH_ADD_PTR(debug->units_by_handle, handle, key);
-}
-
-void lc_debug_free_unit_index(struct lc_debug *debug) {
-  HASH_CLEAR(hh, debug->units_by_handle);
-  HASH_CLEAR(hh, debug->units_by_file);
+  struct lc_debug_unit **entry = lc_map_get(&debug->arena, &debug->units_by_handle, (void *)&handle,
+                                            sizeof(Dwarf_CU *), sizeof *entry);
+  *entry = unit;
 }
 
 struct lc_debug_unit *lc_debug_unit_of(struct lc_debug *debug, Dwarf_CU *handle) {
-  struct lc_unit_key *key;
-  HASH_FIND_PTR(debug->units_by_handle, &handle, key);
-  if (!key)
+  struct lc_debug_unit **entry =
+      lc_map_find(debug->units_by_handle, (void *)&handle, sizeof(Dwarf_CU *));
+  if (!entry)
     return NULL;
-  lc_debug_describe(debug, key->unit);
-  return key->unit;
+  lc_debug_describe(debug, *entry);
+  return *entry;
 }
 
 static void index_file(struct lc_debug *debug, const char *path, struct lc_debug_unit *unit) {
-  struct lc_unit_key *key;
-  HASH_FIND_STR(debug->units_by_file, path, key);
-  if (key || !unit->has_source)
-    return;
-  key = LC_NEW(&debug->arena, struct lc_unit_key, 1);
-  key->unit = unit;
-  HASH_ADD_KEYPTR(hh, debug->units_by_file, path, strlen(path), key);
+  const struct lc_unit **first =
+      lc_map_get(&debug->arena, &debug->units_by_file, path, strlen(path), sizeof *first);
+  if (!*first && unit->has_source)
+    *first = &unit->description;
 }
 
 static void index_files(struct lc_debug *debug) {
@@ -54,11 +40,10 @@ static void index_files(struct lc_debug *debug) {
 }
 
 const struct lc_unit *lc_debug_unit_compiling(struct lc_debug *debug, const char *path) {
-  if (!debug->units_by_file)
+  if (!debug->units_by_file.entries)
     index_files(debug);
-  struct lc_unit_key *key;
-  HASH_FIND_STR(debug->units_by_file, path, key);
-  return key ? &key->unit->description : NULL;
+  const struct lc_unit **first = lc_map_find(debug->units_by_file, path, strlen(path));
+  return first ? *first : NULL;
 }
 
 // Linkers point discarded code at 0, 1, -1 or -2, where no section of code is.
@@ -107,9 +92,7 @@ static void add_units(struct lc_debug *debug, const struct lc_dwarf *dwarf) {
     if (tag != DW_TAG_compile_unit && tag != DW_TAG_skeleton_unit && tag != DW_TAG_partial_unit)
       continue;
     struct lc_debug_unit *unit = LC_NEW(&debug->arena, struct lc_debug_unit, 1);
-    unit->dwarf = dwarf;
-    unit->root = unit->entries = root;
-    unit->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    *unit = (struct lc_debug_unit){.dwarf = dwarf, .root = root, .entries = root};
     index_handle(debug, handle, unit);
     if (!debug->link_folder && is_from_gcc_lto(&root))
       debug->link_folder = lc_die_string(&root, DW_AT_comp_dir);
@@ -241,10 +224,9 @@ static void join_split_unit(struct lc_debug *debug, struct lc_debug_unit *unit) 
   if (unit->entries.cu != unit->root.cu)
     index_handle(debug, unit->entries.cu, unit);
   // A build folder that is gone takes every unit's file with it: one note says enough.
-  if (error && !debug->has_noted_split_error) {
+  if (error && !debug->has_noted_split_error)
     lc_notes_add(debug->image->notes, "%s", error->message);
-    debug->has_noted_split_error = true;
-  }
+  debug->has_noted_split_error |= error != NULL;
   lc_error_destroy(error);
 }
 

@@ -95,10 +95,7 @@ static void run_standard(struct machine *machine, uint8_t opcode) {
 bool lc_line_program_run(const struct lc_line_program *program, struct lc_sequences *sequences,
                          struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  struct machine machine = {.program = program,
-                            .cursor = program->opcodes,
-                            .sequences = sequences,
-                            .arena = arena,
+  struct machine machine = {program, program->opcodes, .sequences = sequences, .arena = arena,
                             .scratch = &scratch};
   start_sequence(&machine);
   while (machine.cursor.left) {

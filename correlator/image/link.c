@@ -6,10 +6,11 @@
 // In `call sin` with sin undefined, the call is pointed at a GOT slot that carries the name "sin".
 // lc_image_callee then names it just as it names a call through the PLT of a linked program.
 #include "base/assert.h"
+#include "base/map.h"
 #include "image/internal.h"
 #include "image/relocation.h"
 
-#include <uthash.h>
+#include <string.h>
 
 enum {
   FIRST_ADDRESS = 0x10000, // not zero, which marks discarded code in DWARF
@@ -23,12 +24,12 @@ struct global {
   const char *name;
   const struct lc_elf_symbol *definition; // or NULL
   uint64_t placeholder, slot;
-  UT_hash_handle hh;
 };
 
 struct linker {
   struct lc_image *image;
-  struct global *globals;
+  struct lc_map by_name;
+  LC_ARRAY(struct global *) globals; // in the order of their first mention
   uint64_t next_address, next_slot;
   struct lc_arena *scratch;
 };
@@ -61,13 +62,11 @@ static void place_sections(struct linker *linker, enum contents contents) {
 }
 
 static struct global *global_named(struct linker *linker, const char *name) {
-  struct global *global;
-  HASH_FIND_STR(linker->globals, name, global);
-  if (!global) {
-    global = LC_NEW(linker->scratch, struct global, 1);
-    global->name = name;
-    HASH_ADD_KEYPTR(hh, linker->globals, name, strlen(name), global);
-  }
+  struct global *global =
+      lc_map_get(linker->scratch, &linker->by_name, name, strlen(name), sizeof *global);
+  if (!global->name)
+    LC_PUSH(linker->scratch, &linker->globals, global);
+  global->name = name;
   return global;
 }
 
@@ -95,16 +94,17 @@ static uint64_t got_origin(const struct lc_image *image) {
 
 static void place_placeholders(struct linker *linker) {
   size_t count = 1;
-  for (struct global *global = linker->globals; global; global = global->hh.next)
-    count += !global->definition;
-  for (struct global *global = linker->globals; global; global = global->hh.next)
+  LC_EACH (global, linker->globals)
+    count += !(*global)->definition;
+  LC_EACH (entry, linker->globals) {
+    struct global *global = *entry;
     if (strcmp(global->name, "_GLOBAL_OFFSET_TABLE_") == 0) {
       global->placeholder = got_origin(linker->image);
     } else if (!global->definition) {
       global->placeholder = reserve(linker, PLACEHOLDER_SPACE / count, 64);
-      add_slot(linker,
-               (struct lc_pointer_slot){.address = global->placeholder, .name = global->name});
+      add_slot(linker, (struct lc_pointer_slot){global->placeholder, .name = global->name});
     }
+  }
 }
 
 static uint64_t own_address(const struct lc_elf_symbol *symbol) {
@@ -188,12 +188,10 @@ struct lc_error *lc_image_link(struct lc_image *image) {
   place_placeholders(&linker);
   place_sections(&linker, ZEROS);
 
-  struct lc_error *error = NULL;
-  for (size_t at = 0; at < image->files.count && !error; at++)
-    error = relocate_loaded_sections(&linker, image->files.items[at]);
-  HASH_CLEAR(hh, linker.globals);
+  LC_EACH (file, image->files)
+    LC_TRY(relocate_loaded_sections(&linker, *file));
   LC_SORT(image->slots, lc_address_compare);
-  return error;
+  return NULL;
 }
 
 void lc_section_relocate_debug(const struct lc_section *section, struct lc_bytes contents) {

@@ -41,19 +41,14 @@ static void read_file(const struct entry_reader *reader, Dwarf_Attribute *attrib
     *field = lc_unit_file_path(reader->unit, number);
 }
 
-static void read_string(Dwarf_Attribute *attribute, const char **field) {
-  if (!*field)
-    *field = dwarf_formstring(attribute);
-}
-
 static int read_attribute(Dwarf_Attribute *attribute, void *context) {
   struct entry_reader *reader = context;
   struct lc_scope *scope = reader->scope;
   unsigned name = dwarf_whatattr(attribute);
-  if (name == DW_AT_name)
-    read_string(attribute, &scope->name);
-  else if (name == DW_AT_linkage_name || name == DW_AT_MIPS_linkage_name)
-    read_string(attribute, &scope->linkage_name);
+  if (name == DW_AT_name && !scope->name)
+    scope->name = dwarf_formstring(attribute);
+  else if ((name == DW_AT_linkage_name || name == DW_AT_MIPS_linkage_name) && !scope->linkage_name)
+    scope->linkage_name = dwarf_formstring(attribute);
   else if (name == DW_AT_decl_file)
     read_file(reader, attribute, &scope->declared.file);
   else if (name == DW_AT_decl_line)

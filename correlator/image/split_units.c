@@ -10,18 +10,16 @@
 
 #include <dwarf.h>
 #include <unistd.h>
-#include <uthash.h>
 
 // Each is opened once: all units share a package, and under LTO a .dwo file.
-struct lc_split_file {
+struct split_file {
   const char *path;
   struct lc_dwarf dwarf;
   struct lc_bytes index; // of a package
-  struct lc_error *error;
-  UT_hash_handle hh;
+  const char *error;     // why it cannot be read, or NULL
 };
 
-static struct lc_error *read_split_file(struct lc_split_file *split, struct lc_file_pool *pool) {
+static struct lc_error *read_split_file(struct split_file *split, struct lc_file_pool *pool) {
   struct lc_elf *file;
   LC_TRY(lc_elf_open(pool, split->path, &file));
   struct lc_section *index = lc_elf_section(file, ".debug_cu_index");
@@ -30,22 +28,16 @@ static struct lc_error *read_split_file(struct lc_split_file *split, struct lc_f
   return lc_dwarf_read_sections(&split->dwarf, file, ".dwo", pool);
 }
 
-static const struct lc_split_file *split_file_at(struct lc_debug *debug, const char *path) {
-  struct lc_split_file *split;
-  HASH_FIND_STR(debug->split_files, path, split);
-  if (!split && access(path, F_OK) == 0) {
-    split = LC_NEW(&debug->arena, struct lc_split_file, 1);
-    split->path = lc_arena_strdup(&debug->arena, path);
-    split->error = read_split_file(split, &debug->image->pool);
-    HASH_ADD_KEYPTR(hh, debug->split_files, split->path, strlen(path), split);
-  }
+static const struct split_file *split_file_at(struct lc_debug *debug, const char *path) {
+  struct split_file *split = lc_map_find(debug->split_files, path, strlen(path));
+  if (split || access(path, F_OK) != 0)
+    return split;
+  split = lc_map_get(&debug->arena, &debug->split_files, path, strlen(path), sizeof *split);
+  split->path = lc_arena_strdup(&debug->arena, path);
+  struct lc_error *error = read_split_file(split, &debug->image->pool);
+  split->error = error ? lc_arena_strdup(&debug->arena, error->message) : NULL;
+  lc_error_destroy(error);
   return split;
-}
-
-void lc_debug_free_split_files(struct lc_debug *debug) {
-  for (struct lc_split_file *split = debug->split_files; split; split = split->hh.next)
-    lc_error_destroy(split->error);
-  HASH_CLEAR(hh, debug->split_files);
 }
 
 static uint64_t table_item(struct lc_cursor table, uint64_t index, unsigned size) {
@@ -140,9 +132,9 @@ static uint64_t unit_id(Dwarf_CU *handle) {
 }
 
 static struct lc_error *join(struct lc_debug *debug, struct lc_debug_unit *skeleton,
-                             const struct lc_split_file *split) {
+                             const struct split_file *split) {
   if (split->error)
-    return lc_error_format("%s", split->error->message);
+    return lc_error_format("%s", split->error);
   uint64_t id = unit_id(skeleton->root.cu);
   struct lc_dwarf dwarf = split->dwarf;
   if (!split->index.size || narrow_to_unit(&dwarf, split->index, id)) {
@@ -182,7 +174,7 @@ struct lc_error *lc_debug_join_split_unit(struct lc_debug *debug, struct lc_debu
                       "unknown; put the .dwo files or %s beside the module",
                       name, names[0]);
   LC_EACH (place, places) {
-    const struct lc_split_file *split = split_file_at(debug, *place);
+    const struct split_file *split = split_file_at(debug, *place);
     if (!split)
       continue;
     lc_error_destroy(error);

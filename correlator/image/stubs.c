@@ -65,9 +65,7 @@ static bool is_linkers_code(const struct lc_image *image, uint64_t address) {
   struct lc_labels labels = lc_labels_at(&image->labels, address);
   if (!labels.count)
     return !lc_image_function_at(image, address);
-  const char *name = labels.items[0].name;
-  return lc_text_starts_with(name, "__AArch64") || lc_text_ends_with(name, "_veneer") ||
-         lc_text_ends_with(name, "$thunk") || lc_text_ends_with(name, ".org.0");
+  return lc_text_matches(labels.items[0].name, "__AArch64* *_veneer *$thunk *.org.0");
 }
 
 // Each of these two gives where the veneer at `address` jumps to, or 0 if there is none.

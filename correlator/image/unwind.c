@@ -22,11 +22,6 @@ struct encodings {
   bool has_data;
 };
 
-static struct reader reader_at(const struct lc_image *image, uint64_t address) {
-  struct lc_bytes bytes = lc_image_bytes(image, address);
-  return (struct reader){lc_cursor_at(bytes, 0), address - (uintptr_t)bytes.data};
-}
-
 static uint64_t read_number(struct lc_cursor *cursor, uint8_t encoding) {
   bool is_signed = encoding & DW_EH_PE_signed;
   unsigned format = encoding & 7, size = format == DW_EH_PE_absptr ? 8 : 1U << (format - 1);
@@ -112,7 +107,8 @@ void lc_image_read_unwind_entries(struct lc_image *image) {
 
 static void read_landing_pads(const struct lc_image *image, const struct lc_unwind_entry *unwind,
                               struct lc_landing_pads *pads, struct lc_arena *arena) {
-  struct reader table = reader_at(image, unwind->handler_table);
+  struct lc_bytes bytes = lc_image_bytes(image, unwind->handler_table);
+  struct reader table = {lc_cursor_at(bytes, 0), unwind->handler_table - (uintptr_t)bytes.data};
   uint64_t start = unwind->range.start;
   uint64_t pad_base = read_pointer(&table, lc_cursor_fixed(&table.cursor, 1));
   if (lc_cursor_fixed(&table.cursor, 1) != DW_EH_PE_omit)

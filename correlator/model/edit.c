@@ -122,9 +122,8 @@ struct lc_trace_insn *lc_trace_writer(const struct lc_trace *trace,
 // what crosses the back edge, and the second acts.
 
 struct lc_trace lc_edit_begin(const struct lc_editor *editor, const struct lc_trace *trace) {
-  return (struct lc_trace){
-      lc_arena_copy(editor->arena, trace->items, trace->count, sizeof *trace->items), trace->count,
-      trace->count};
+  void *items = lc_arena_copy(editor->arena, trace->items, trace->count, sizeof *trace->items);
+  return (struct lc_trace){items, trace->count, trace->count};
 }
 
 static void forget_inputs(struct lc_insn *insn, struct lc_regs registers) {

@@ -12,7 +12,6 @@
 #include <fnmatch.h>
 #include <math.h>
 #include <string.h>
-#include <uthash.h>
 
 // A caller may widen an instruction without changing its bytes, so its shape is part of the key.
 struct key {
@@ -20,11 +19,10 @@ struct key {
   uint16_t register_bits, bytes, element_bits, lanes;
 };
 
-struct lc_known_cost {
-  struct key key;
+struct known_cost {
   struct lc_insn_cost cost;
   unsigned accumulator; // LLVM's operand
-  UT_hash_handle hh;
+  bool is_computed;
 };
 
 struct lc_model *lc_model_create(const struct lc_cpu *cpu) {
@@ -36,7 +34,6 @@ struct lc_model *lc_model_create(const struct lc_cpu *cpu) {
 void lc_model_destroy(struct lc_model *model) {
   if (!model)
     return;
-  HASH_CLEAR(hh, model->known);
   lc_mc_destroy(model->mc);
   lc_arena_deinit(&model->arena);
   free(model);
@@ -237,7 +234,7 @@ static struct lc_insn_cost translate(const struct lc_cpu *cpu, const struct lc_i
 // `schedule` is NULL if LLVM has none.
 static void compute_cost(const struct lc_model *model, const struct lc_insn *insn,
                          const struct lc_mc_insn *decoded, const struct lc_mc_schedule *schedule,
-                         struct lc_known_cost *known) {
+                         struct known_cost *known) {
   const struct lc_cpu *cpu = model->cpu;
   struct lc_llvm_figures llvm = {0};
   if (schedule)
@@ -267,8 +264,8 @@ static void compute_cost(const struct lc_model *model, const struct lc_insn *ins
     known->accumulator = addend_of(decoded);
 }
 
-static const struct lc_known_cost *look_up(struct lc_model *model, const struct lc_insn *insn,
-                                           struct lc_mc_insn *decoded) {
+static const struct known_cost *look_up(struct lc_model *model, const struct lc_insn *insn,
+                                        struct lc_mc_insn *decoded) {
   struct lc_mc_schedule schedule;
   // LLVM takes some prefixes, such as lock, for instructions of their own.
   bool is_decoded = lc_mc_decode(model->mc, insn->bytes, insn->brief.length, decoded) &&
@@ -283,17 +280,13 @@ static const struct lc_known_cost *look_up(struct lc_model *model, const struct 
                     insn->access.bytes,
                     insn->element_bits,
                     insn->lanes};
-  struct lc_known_cost *known;
-  // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the key has no padding
-  HASH_FIND(hh, model->known, &key, sizeof key, known);
-  if (known)
-    return known;
-  known = LC_NEW(&model->arena, struct lc_known_cost, 1);
-  known->key = key;
-  compute_cost(model, insn, decoded, has_schedule ? &schedule : NULL, known);
   // Without an opcode, the key does not tell instructions apart.
-  if (is_decoded)
-    HASH_ADD(hh, model->known, key, sizeof key, known);
+  struct known_cost *known =
+      is_decoded ? lc_map_get(&model->arena, &model->known, &key, sizeof key, sizeof *known)
+                 : LC_NEW(&model->arena, struct known_cost, 1);
+  if (!known->is_computed)
+    compute_cost(model, insn, decoded, has_schedule ? &schedule : NULL, known);
+  known->is_computed = true;
   return known;
 }
 
@@ -340,7 +333,7 @@ struct lc_insn_cost lc_insn_cost_of(struct lc_model *model, const struct lc_insn
     return (struct lc_insn_cost){0};
   const struct lc_machine *machine = &model->cpu->machine;
   struct lc_mc_insn decoded;
-  const struct lc_known_cost *known = look_up(model, insn, &decoded);
+  const struct known_cost *known = look_up(model, insn, &decoded);
   struct lc_insn_cost cost = known->cost;
   if (known->accumulator && known->accumulator < decoded.operand_count)
     find_accumulator(model->mc, &decoded, known->accumulator, &cost);

@@ -1,6 +1,7 @@
 // What one instruction asks of a CPU.
 #pragma once
 
+#include "base/map.h"
 #include "cpu/cpu.h"
 #include "isa/insn.h"
 
@@ -18,7 +19,7 @@ struct lc_insn_cost {
 struct lc_model {
   const struct lc_cpu *cpu;
   struct lc_mc *mc;
-  struct lc_known_cost *known;
+  struct lc_map known;
   struct lc_arena arena;
 };
 

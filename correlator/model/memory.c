@@ -72,10 +72,6 @@ static bool find_source(const struct lc_trace *trace, const struct lc_indices *s
   return latest->age < STORES_IN_FLIGHT;
 }
 
-static bool can_forward(const struct lc_insn *store, const struct lc_insn *load, int64_t offset) {
-  return offset >= 0 && offset + load->access.bytes <= store->access.bytes;
-}
-
 static double forwarding_latency(const struct lc_forwarding *forwarding,
                                  const struct lc_insn *store, const struct lc_insn *load) {
   if (store->is_simd || load->is_simd)
@@ -89,10 +85,11 @@ static void wait_for_store(struct lc_graph *graph, uint32_t index, const struct 
   const struct lc_insn *store = graph->trace->items[source->insn].insn;
   const struct lc_insn *load = graph->trace->items[index].insn;
   struct lc_graph_op *op = &graph->ops.items[graph->bundles[index].load];
+  bool is_within =
+      source->offset >= 0 && source->offset + load->access.bytes <= store->access.bytes;
   // An x86 core does not look at a store's mask to see which bytes it holds.
   bool is_blocked = graph->timings[index].is_blocked =
-      !can_forward(store, load, source->offset) ||
-      (store->access.is_masked && graph->cpu->arch == LC_ARCH_X86_64);
+      !is_within || (store->access.is_masked && graph->cpu->arch == LC_ARCH_X86_64);
   double latency = is_blocked ? forwarding->failed : forwarding_latency(forwarding, store, load);
   LC_PUSH(graph->arena, &op->edges,
           {graph->bundles[source->insn].store, source->distance, latency - op->latency,

@@ -84,10 +84,8 @@ static void count_registers(const struct lc_trace *trace, struct lc_metrics *met
   }
 }
 
-static void count_streams(const struct lc_trace *trace, struct lc_metrics *metrics) {
+static void count_streams(struct lc_strides strides, struct lc_metrics *metrics) {
   static const double weights[LC_STRIDE_COUNT] = {1, 1, 0.75, 0.5, 0};
-  LC_SCRATCH(scratch);
-  struct lc_strides strides = lc_strides_of(trace, &scratch);
   double count = 0, weight = 0;
   for (unsigned stride = 0; stride < LC_STRIDE_COUNT; stride++) {
     metrics->streams[stride] = strides.streams[stride];
@@ -114,10 +112,8 @@ static bool is_in_class(const struct lc_insn *insn, enum lc_work_class class) {
   return is_in[class];
 }
 
-static void rate_vectorization(const struct lc_trace *trace, unsigned vector_bits,
-                               struct lc_metrics *metrics) {
-  LC_SCRATCH(scratch);
-  const struct lc_packing *packings = lc_packing_of(trace, &scratch);
+static void rate_vectorization(const struct lc_trace *trace, const struct lc_packing *packings,
+                               unsigned vector_bits, struct lc_metrics *metrics) {
   for (enum lc_work_class class = 0; class < LC_WORK_COUNT; class++) {
     double packable = 0, packed = 0, bits = 0;
     for (size_t at = 0; at < trace->count; at++) {
@@ -141,8 +137,9 @@ struct lc_metrics lc_metrics_of(const struct lc_trace *trace, const struct lc_cp
   }
   metrics.arithmetic_intensity = ratio(metrics.flop, metrics.bytes_loaded + metrics.bytes_stored);
   count_registers(trace, &metrics);
-  count_streams(trace, &metrics);
-  rate_vectorization(trace, cpu->vector_bits, &metrics);
+  LC_SCRATCH(scratch);
+  count_streams(lc_strides_of(trace, &scratch), &metrics);
+  rate_vectorization(trace, lc_packing_of(trace, &scratch), cpu->vector_bits, &metrics);
   lc_metrics_set_cycles(&metrics, cpu, NAN);
   return metrics;
 }

@@ -16,9 +16,6 @@
 #include "model/recurrence.h"
 #include "model/simulation.h"
 
-// A simulation of finite length is not more exact than this.
-static const double MIN_STALL_SHARE = 0.02;
-
 // Of equal bounds, the one that says the most about the loop.
 static enum lc_bottleneck largest_bound(const double bounds[LC_BOTTLENECK_COUNT]) {
   static const enum lc_bottleneck order[] = {LC_BOTTLENECK_DIVIDER, LC_BOTTLENECK_STORE,
@@ -42,16 +39,6 @@ static void describe_insns(const struct lc_graph *graph, struct lc_timing *timin
       timing->insns[op->insn].latency += op->latency;
 }
 
-static void add_stalls(const struct lc_graph *graph, struct lc_timing *timing,
-                       struct lc_arena *arena) {
-  struct lc_simulation simulation = lc_simulate(graph, timing->cycles);
-  if (simulation.cycles <= timing->cycles * (1 + MIN_STALL_SHARE))
-    return;
-  timing->stall_cycles = simulation.cycles - timing->cycles;
-  timing->stall_resource = lc_arena_strdup(arena, simulation.resource);
-  timing->cycles = simulation.cycles;
-}
-
 struct lc_timing lc_model_loop_with(struct lc_model *model, const struct lc_trace *trace,
                                     struct lc_model_options options, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
@@ -71,7 +58,7 @@ struct lc_timing lc_model_loop_with(struct lc_model *model, const struct lc_trac
   timing.cycles = timing.bounds[timing.bottleneck];
   // What a callee or an unknown instruction would put in the windows is not known either.
   if (trace->count && !options.skips_simulation && !timing.has_unknown)
-    add_stalls(&graph, &timing, arena);
+    lc_simulate(&graph, &timing, arena);
   return timing;
 }
 

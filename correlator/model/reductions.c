@@ -108,9 +108,9 @@ static unsigned kind_of(const struct nodes *nodes, const struct node *node,
     return ANYTHING_ELSE;
   switch (insn->operation) {
   case LC_OP_ADD_SUB:
+    return others_vary ? SUMS : COUNTS;
   case LC_OP_ADDRESS:
-    if (insn->operation == LC_OP_ADDRESS && insn->access.scale > 1 &&
-        lc_regs_have(derived, insn->access.index))
+    if (insn->access.scale > 1 && lc_regs_have(derived, insn->access.index))
       return ANYTHING_ELSE;
     return others_vary ? SUMS : COUNTS;
   case LC_OP_FMA:

@@ -15,6 +15,8 @@
 // work on a trace of very slow instructions.
 enum { WINDOWS_TO_RUN = 5, MIN_ITERATIONS = 6, MAX_CYCLES = 1 << 18, DEFAULT_WINDOW = 64 };
 enum { MIN_CYCLES = 16 };
+// A simulation of finite length is not more exact than this.
+static const double MIN_STALL_SHARE = 0.02;
 
 struct cycle {
   lc_ports busy;
@@ -251,12 +253,6 @@ static void prepare(struct core *core) {
     core->queues[at].waiting = ring_of(graph->arena, core->machine->schedulers.items[at].queue);
 }
 
-static unsigned iterations_to_run(const struct lc_graph *graph) {
-  unsigned window = graph->cpu->machine.windows[LC_WINDOW_REORDER_BUFFER];
-  size_t insns = WINDOWS_TO_RUN * LC_MAX(window, DEFAULT_WINDOW);
-  return LC_MAX(MIN_ITERATIONS, insns / graph->trace->count);
-}
-
 // The least-squares slope of the last three fifths, by which time the windows have filled.
 static double steady_slope(const double *ends, unsigned count) {
   unsigned first = count * 2 / 5;
@@ -268,7 +264,7 @@ static double steady_slope(const double *ends, unsigned count) {
   return variance > 0 ? covariance / variance : 0;
 }
 
-static const char *stall_resource(const struct core *core) {
+static const char *stall_resource(const struct core *core, struct lc_arena *arena) {
   static const char *const window_names[] = {[LC_WINDOW_REORDER_BUFFER] = "reorder buffer",
                                              [LC_WINDOW_GENERAL_REGISTERS] = "general registers",
                                              [LC_WINDOW_VECTOR_REGISTERS] = "vector registers",
@@ -285,8 +281,7 @@ static const char *stall_resource(const struct core *core) {
   for (size_t at = 0; at < core->machine->schedulers.count; at++)
     if (core->queues[at].stalls > most) {
       most = core->queues[at].stalls;
-      name = lc_arena_printf(core->graph->arena, "%s scheduler",
-                             core->machine->schedulers.items[at].name);
+      name = lc_arena_printf(arena, "%s scheduler", core->machine->schedulers.items[at].name);
     }
   return name;
 }
@@ -309,16 +304,22 @@ static bool run_iteration(struct core *core, double start) {
   return core->retired < MAX_CYCLES;
 }
 
-struct lc_simulation lc_simulate(const struct lc_graph *graph, double bound) {
+void lc_simulate(const struct lc_graph *graph, struct lc_timing *timing, struct lc_arena *arena) {
   struct core core = {.graph = graph, .machine = &graph->cpu->machine};
   prepare(&core);
-  unsigned iterations = iterations_to_run(graph);
-  double *ends = LC_NEW(graph->arena, double, iterations);
+  size_t window = LC_MAX(core.machine->windows[LC_WINDOW_REORDER_BUFFER], DEFAULT_WINDOW);
+  unsigned iterations = LC_MAX(MIN_ITERATIONS, WINDOWS_TO_RUN * window / graph->trace->count);
+  double bound = timing->cycles, *ends = LC_NEW(graph->arena, double, iterations);
   for (; core.iteration < iterations && run_iteration(&core, core.iteration * bound);
        core.iteration++) {
     ends[core.iteration] = core.retired;
     if (keeps_up(ends, core.iteration, bound))
-      return (struct lc_simulation){.cycles = bound};
+      return;
   }
-  return (struct lc_simulation){steady_slope(ends, core.iteration), stall_resource(&core)};
+  double cycles = steady_slope(ends, core.iteration);
+  if (cycles <= bound * (1 + MIN_STALL_SHARE))
+    return;
+  timing->cycles = cycles;
+  timing->stall_cycles = cycles - bound;
+  timing->stall_resource = stall_resource(&core, arena);
 }

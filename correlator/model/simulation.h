@@ -3,10 +3,5 @@
 
 #include "model/graph.h"
 
-struct lc_simulation {
-  double cycles;        // per iteration
-  const char *resource; // that held up dispatch the longest; it lives as long as the graph
-};
-
-// `bound` is the fewest cycles that an iteration can take.
-struct lc_simulation lc_simulate(const struct lc_graph *graph, double bound);
+// The timing's `cycles` are the fewest that an iteration can take. Adds those that stalls cost.
+void lc_simulate(const struct lc_graph *graph, struct lc_timing *timing, struct lc_arena *arena);

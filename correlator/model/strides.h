@@ -21,6 +21,10 @@ struct lc_strides {
 
 struct lc_strides lc_strides_of(const struct lc_trace *trace, struct lc_arena *arena);
 
+static inline bool lc_address_is_invariant(const struct lc_address *address) {
+  return address->evolution == LC_EVOLUTION_CONSTANT && !address->advance;
+}
+
 static inline bool lc_trace_insn_moves_data(const struct lc_trace_insn *traced) {
   return lc_insn_moves_data(traced->insn);
 }

@@ -74,38 +74,39 @@ static double only_fp_arithmetic(const struct lc_whatif_subject *subject) {
 
 // An extra instruction at the top gives fresh values to the counters and reductions. A full-width
 // instruction keeps nothing of its destination, so vector code has no false dependency either.
-double lc_serial_recurrence(const struct lc_whatif_subject *subject, struct lc_arena *arena) {
+double lc_serial_recurrence(struct lc_model *model, const struct lc_trace *trace,
+                            struct lc_arena *arena) {
   struct lc_editor editor = {.arena = arena};
-  struct lc_reductions reductions = lc_reductions_of(subject->trace, arena);
+  struct lc_reductions reductions = lc_reductions_of(trace, arena);
   struct lc_insn fresh_values = {
       .mnemonic = "", .writes = reductions.registers, .is_virtual = true};
   struct lc_trace draft = {0};
   LC_PUSH(arena, &draft, {.insn = &fresh_values});
   uint32_t unused_base = 1;
-  LC_EACH (traced, *subject->trace)
+  LC_EACH (traced, *trace)
     unused_base = LC_MAX(unused_base, traced->address.base + 1);
-  LC_EACH (traced, *subject->trace) {
+  LC_EACH (traced, *trace) {
     struct lc_trace_insn copy = *traced;
     lc_edit_break_false_dependency(&editor, &copy);
-    if (reductions.is_reloaded[traced - subject->trace->items])
+    if (reductions.is_reloaded[traced - trace->items])
       copy.address = (struct lc_address){.base = unused_base++, .stream = traced->address.stream};
     LC_PUSH(arena, &draft, copy);
   }
   struct lc_model_options options = {.skips_simulation = true, .ignores_placement = true};
-  return lc_model_loop_with(subject->model, &draft, options, arena)
-      .bounds[LC_BOTTLENECK_DEPENDENCY];
+  return lc_model_loop_with(model, &draft, options, arena).bounds[LC_BOTTLENECK_DEPENDENCY];
 }
 
 struct lc_wide_bounds lc_whatif_widened(const struct lc_whatif_subject *subject,
                                         struct lc_widening how) {
   LC_SCRATCH(arena);
-  struct lc_widened wide = lc_widen(subject->trace, how, subject->cpu, subject->decoder, &arena);
+  struct lc_editor editor = {subject->decoder, &arena};
+  struct lc_widened wide = lc_widen(subject->trace, how, subject->cpu, editor);
   struct lc_wide_bounds bounds = {.factor = wide.factor, .throughput = NAN, .serial = NAN};
   if (wide.factor == 1 || wide.trace.count > MAX_WIDENED_INSNS)
     return bounds;
   struct lc_timing timing = lc_edit_bounds(subject->model, &wide.trace, false, &arena);
   bounds.throughput = lc_largest_bound(&timing, 1U << LC_BOTTLENECK_DEPENDENCY) / wide.factor;
-  bounds.serial = lc_serial_recurrence(subject, &arena);
+  bounds.serial = lc_serial_recurrence(subject->model, subject->trace, &arena);
   return bounds;
 }
 
@@ -128,13 +129,9 @@ static double next_bound(const struct lc_timing *timing) {
   return lc_largest_bound(timing, limiting);
 }
 
-static double free_iterations(const struct lc_whatif_subject *subject) {
-  LC_SCRATCH(arena);
-  struct lc_model_options options = {.has_free_iterations = true};
-  return lc_model_loop_with(subject->model, subject->trace, options, &arena).cycles;
-}
-
 static double estimate(const struct lc_whatif_subject *subject, enum lc_whatif whatif) {
+  LC_SCRATCH(arena);
+  struct lc_model_options free_iterations = {.has_free_iterations = true};
   double stretch = subject->timing->cycles / lc_largest_bound(subject->timing, 0);
   switch (whatif) {
   case LC_WHATIF_NO_SCALAR_INTEGER:
@@ -146,7 +143,7 @@ static double estimate(const struct lc_whatif_subject *subject, enum lc_whatif w
   case LC_WHATIF_ONLY_FP_ARITHMETIC:
     return stretch * only_fp_arithmetic(subject);
   case LC_WHATIF_NO_DEPENDENCY:
-    return free_iterations(subject);
+    return lc_model_loop_with(subject->model, subject->trace, free_iterations, &arena).cycles;
   default:
     return stretch * next_bound(subject->timing);
   }

@@ -35,7 +35,8 @@ struct lc_whatif_subject {
 double lc_whatif_cycles(const struct lc_whatif_subject *subject, enum lc_whatif whatif);
 
 // The cycles of the longest recurrence that is no counter or reduction. Vectors do nothing for it.
-double lc_serial_recurrence(const struct lc_whatif_subject *subject, struct lc_arena *arena);
+double lc_serial_recurrence(struct lc_model *model, const struct lc_trace *trace,
+                            struct lc_arena *arena);
 
 // What limits a path with wider vectors, in cycles for the work of one iteration as it is now. Both
 // are NaN if nothing can be widened.

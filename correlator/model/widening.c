@@ -16,8 +16,7 @@ struct widener {
   const struct lc_trace *original;
   struct lc_widening how;
   const struct lc_cpu *cpu;
-  struct lc_decoder *decoder;
-  struct lc_arena *arena;
+  struct lc_editor editor;
   const struct lc_packing *packings;
   const enum lc_stride *strides;
   enum treatment *treatments;
@@ -91,16 +90,16 @@ static unsigned decide_treatments(struct widener *widener) {
 // NULL if the CPU lacks it. x86's synthetic instructions are AVX, and stand for SSE at 128 bits.
 static const struct lc_insn *synthesize(const struct widener *widener,
                                         struct lc_synthetic_insn synthetic) {
-  const struct lc_insn *insn = lc_insn_synthesize(widener->decoder, synthetic, widener->arena);
+  const struct lc_insn *insn =
+      lc_insn_synthesize(widener->editor.decoder, synthetic, widener->editor.arena);
   const char *extension =
-      insn && insn->register_bits > 128 ? lc_insn_extension(widener->decoder, insn) : NULL;
+      insn && insn->register_bits > 128 ? lc_insn_extension(widener->editor.decoder, insn) : NULL;
   return !extension || lc_cpu_has_extension(widener->cpu, extension) ? insn : NULL;
 }
 
 static void emit(struct widener *widener, const struct lc_insn *insn, struct lc_address address) {
   if (insn)
-    LC_PUSH(widener->arena, &widener->result.trace,
-            (struct lc_trace_insn){.insn = insn, .address = address});
+    LC_PUSH(widener->editor.arena, &widener->result.trace, {.insn = insn, .address = address});
 }
 
 // As the instruction would access memory in the given one of the merged iterations.
@@ -130,7 +129,7 @@ static void emit_copies(struct widener *widener, const struct lc_trace_insn *tra
     copy.insn = insn;
     copy.jumps &= !traced->controls_loop || iteration + 1 == widener->result.factor;
     copy.address = address_in(widener, traced, iteration);
-    LC_PUSH(widener->arena, &widener->result.trace, copy);
+    LC_PUSH(widener->editor.arena, &widener->result.trace, copy);
   }
 }
 
@@ -183,16 +182,14 @@ static unsigned registers_moved(const struct lc_insn *insn) {
 }
 
 struct lc_widened lc_widen(const struct lc_trace *trace, struct lc_widening how,
-                           const struct lc_cpu *cpu, struct lc_decoder *decoder,
-                           struct lc_arena *arena) {
+                           const struct lc_cpu *cpu, struct lc_editor editor) {
   struct widener widener = {.original = trace,
                             .how = how,
                             .cpu = cpu,
-                            .decoder = decoder,
-                            .arena = arena,
-                            .packings = lc_packing_of(trace, arena),
-                            .strides = lc_strides_of(trace, arena).of_insn,
-                            .treatments = LC_NEW(arena, enum treatment, trace->count)};
+                            .editor = editor,
+                            .packings = lc_packing_of(trace, editor.arena),
+                            .strides = lc_strides_of(trace, editor.arena).of_insn,
+                            .treatments = LC_NEW(editor.arena, enum treatment, trace->count)};
   LC_EACH (traced, *trace)
     widener.last_base = LC_MAX(widener.last_base, traced->address.base);
   widener.result.factor = decide_treatments(&widener);
@@ -206,7 +203,7 @@ struct lc_widened lc_widen(const struct lc_trace *trace, struct lc_widening how,
     else if (widener.treatments[at] == REPLICATED)
       emit_copies(&widener, traced, traced->insn);
     else
-      LC_PUSH(arena, &widener.result.trace, *traced);
+      LC_PUSH(editor.arena, &widener.result.trace, *traced);
   }
   return widener.result;
 }

@@ -1,9 +1,7 @@
 // The instructions that a loop would run if it used wider vectors.
 #pragma once
 
-#include "cpu/cpu.h"
-#include "flow/trace.h"
-#include "isa/isa.h"
+#include "model/edit.h"
 
 enum lc_widening_scope { LC_WIDEN_FP_ARITHMETIC, LC_WIDEN_ALL };
 
@@ -21,5 +19,4 @@ struct lc_widened {
 };
 
 struct lc_widened lc_widen(const struct lc_trace *trace, struct lc_widening how,
-                           const struct lc_cpu *cpu, struct lc_decoder *decoder,
-                           struct lc_arena *arena);
+                           const struct lc_cpu *cpu, struct lc_editor editor);

@@ -58,7 +58,7 @@ static struct lc_finding advise(const struct lc_rule_context *context) {
   struct lc_build_change change = lc_ask(context, LC_REQUEST_ASSUME_INDEPENDENT);
   struct lc_finding finding = {
       .change = change, .action = offer_restrict(context, change), .caveat = LC_IF_INDEPENDENT};
-  double share = context->fallback_share;
+  double share = context->input->fallback_share;
   if (share >= MIN_FALLBACK_SHARE) {
     finding.action = NULL; // the arrays do overlap, so `restrict` would be false
     finding.gain = 1 / (1 - share + share / slowdown);

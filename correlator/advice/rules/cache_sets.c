@@ -9,7 +9,7 @@ static struct lc_finding advise(const struct lc_rule_context *context) {
     return LC_NO_FINDING;
   const struct lc_cache *cache = &context->traffic.cache;
   const char *names = lc_array_names(context, lc_has_gaps);
-  uint64_t trips = context->trip_count;
+  uint64_t trips = context->input->trip_count;
   unsigned lines = worst->sets * cache->ways;
   return (struct lc_finding){
       .action = LC_SAY(context, "pad each %s%s%s by %u bytes",

@@ -30,11 +30,10 @@ static struct lc_finding vector_math(const struct lc_rule_context *context, cons
       lc_count_insns(context, calls_other_than_math))
     return LC_NO_FINDING;
   unsigned lanes = context->build.usual_bits / lc_libfunc_of(callee).element_bits;
+  bool is_arm = context->build.arch == LC_ARCH_AARCH64;
   return (struct lc_finding){
       .change = lc_build_change_join(lc_ask_vectorizer(context), library, context->arena),
-      .caveat = context->build.arch == LC_ARCH_AARCH64
-                    ? "Link the vector library too; Arm's is libamath."
-                    : NULL,
+      .caveat = is_arm ? "Link the vector library too; Arm's is libamath." : NULL,
       .reason = LC_SAY(context, "It calls %s for one element at a time; the vector form takes %u.",
                        callee, lanes),
       .gain = lanes,
@@ -73,7 +72,8 @@ static struct lc_build_change ask_inlining(const struct lc_rule_context *context
 
 static struct lc_finding inlining(const struct lc_rule_context *context,
                                   const struct lc_trace_insn *call, const char *name) {
-  const struct lc_scope *scope = lc_debug_locate(context->debug, call->insn->brief.target).scope;
+  struct lc_debug *debug = lc_image_debug(context->input->cost->image);
+  const struct lc_scope *scope = lc_debug_locate(debug, call->insn->brief.target).scope;
   bool is_elsewhere = !scope || scope->unit != context->build.unit;
   return (struct lc_finding){
       .change = ask_inlining(context, name, is_elsewhere),

@@ -75,7 +75,7 @@ static struct lc_finding advise(const struct lc_rule_context *context) {
     return LC_NO_FINDING;
   const struct lc_insn *insn = context->trace->items[context->timing->chain_insn].insn;
   double cycles = context->timing->bounds[LC_BOTTLENECK_DEPENDENCY];
-  if (lc_serial_cycles(context) > 0.9 * cycles)
+  if (lc_serial_recurrence(context->model, context->trace, context->arena) > 0.9 * cycles)
     return (struct lc_finding){
         .action = "interleave independent instances of the loop, such as several rows at once",
         .reason =

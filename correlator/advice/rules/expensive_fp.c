@@ -25,13 +25,9 @@ static void multiply_by_reciprocals(const struct lc_rule_context *context, struc
       lc_replace_operation(context, &trace->items[at], LC_OP_MUL);
 }
 
-static double divisions_per_iteration(const struct lc_rule_context *context) {
-  return context->metrics.flop_div / context->factor;
-}
-
 // One division is left for each source iteration. Each of the others takes three multiplications.
 static void share_denominators(const struct lc_rule_context *context, struct lc_trace *trace) {
-  unsigned seen = 0, among = (unsigned)divisions_per_iteration(context);
+  unsigned seen = 0, among = (unsigned)(context->metrics.flop_div / context->factor);
   for (size_t at = 0, count = trace->count; at < count; at++) {
     const struct lc_insn *old = trace->items[at].insn;
     if (!old->is_float || old->operation != LC_OP_DIV || seen++ % among == 0)
@@ -93,8 +89,8 @@ static struct lc_finding advise(const struct lc_rule_context *context) {
              divider_work(&context->metrics),
              context->timing->bounds[LC_BOTTLENECK_DIVIDER] / context->factor);
   finding.action = "bring its fractions to one denominator";
-  finding.gain =
-      divisions_per_iteration(context) >= 2 ? lc_gain_by_edit(context, share_denominators) : 1;
+  bool has_several = context->metrics.flop_div / context->factor >= 2;
+  finding.gain = has_several ? lc_gain_by_edit(context, share_denominators) : 1;
   if (finding.gain >= LC_MIN_BOUND)
     return finding;
   finding.action = "divide and take roots in single precision, where that is enough";

@@ -13,11 +13,9 @@ static struct lc_finding advise(const struct lc_rule_context *context) {
   const struct lc_insn *insn = context->trace->items[context->timing->chain_kind_insn].insn;
   const char *level = lc_producer_flag_value(&context->build.producer, "-O");
   bool saves_space = level && (*level == 's' || *level == 'z');
+  const char *by_hand = "zero that destination first, with an intrinsic or a compiler that does";
   return (struct lc_finding){
-      .change = saves_space
-                    ? lc_ask_number(context, LC_REQUEST_LEVEL, 2)
-                    : LC_BY_HAND(
-                          "zero that destination first, with an intrinsic or a compiler that does"),
+      .change = saves_space ? lc_ask_number(context, LC_REQUEST_LEVEL, 2) : LC_BY_HAND(by_hand),
       .reason =
           LC_SAY(context, "%s waits for the old value of its destination, which it does not need.",
                  insn->mnemonic),

@@ -20,8 +20,8 @@ static struct lc_finding obey_vector_pragma(const struct lc_rule_context *contex
   if (context->vector_bits || !context->is_innermost || context->metrics.calls > 0 || isnan(gain))
     return LC_NO_FINDING;
   enum lc_request request = promises ? LC_REQUEST_ASSUME_INDEPENDENT : LC_REQUEST_VECTORIZE;
-  return (struct lc_finding){.change =
-                                 lc_ask(context, is_openmp ? LC_REQUEST_OPENMP_SIMD : request),
+  struct lc_build_change change = lc_ask(context, is_openmp ? LC_REQUEST_OPENMP_SIMD : request);
+  return (struct lc_finding){.change = change,
                              .gain = gain,
                              .is_upper_bound = blockers & ~removed,
                              .changes_rounding = blockers & removed & LC_BLOCKER_ORDER};

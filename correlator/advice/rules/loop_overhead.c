@@ -3,16 +3,13 @@
 
 enum { UNROLL = 4, MAX_UNROLLED_INSNS = 24 };
 
-// GCC takes no second pragma beside an OpenMP one.
-static bool can_unroll(const struct lc_rule_context *context) {
-  const struct lc_body *body = &context->binary_loop->body;
-  return context->loop_cost->paths.count == 1 && body->exits == 1 &&
-         body->counter.block != LC_NO_INDEX && context->shape->vector_width &&
-         !lc_has_pragma(context, "*unroll* *interleave* *omp?simd*");
-}
-
 static struct lc_finding advise(const struct lc_rule_context *context) {
-  if (!can_unroll(context) || context->shape->factor != context->shape->vector_width ||
+  const struct lc_body *body = &context->binary_loop->body;
+  // GCC takes no second pragma beside an OpenMP one.
+  bool can_unroll = context->loop_cost->paths.count == 1 && body->exits == 1 &&
+                    body->counter.block != LC_NO_INDEX && context->shape->vector_width &&
+                    !lc_has_pragma(context, "*unroll* *interleave* *omp?simd*");
+  if (!can_unroll || context->shape->factor != context->shape->vector_width ||
       context->metrics.array_access_efficiency < 100 || // it then waits for the cache instead
       context->trace->count > MAX_UNROLLED_INSNS ||
       lc_producer_has_flag(&context->build.producer, "-funroll-loops -funroll-all-loops",

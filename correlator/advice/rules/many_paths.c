@@ -26,21 +26,20 @@ static struct lc_finding advise(const struct lc_rule_context *context) {
     return LC_NO_FINDING;
   const char *count =
       LC_SAY(context, "%s%zu", loop_cost->paths.is_sample ? "over " : "", loop_cost->paths.count);
+  const char *reason = LC_SAY(context,
+                              "It has %s paths. The gain is that of their tests alone; each "
+                              "misprediction costs %.0f cycles more.",
+                              count, penalty);
+  if (misses > 0)
+    reason = LC_SAY(context,
+                    "It has %s paths, and about %.2f mispredictions of %.0f cycles per iteration.",
+                    count, misses / context->factor, penalty);
   return (struct lc_finding){
       .action = LC_SAY(context,
                        "group the elements by the way that they go and loop over each group, or "
                        "select %sinstead",
                        lc_build_is_c_like(&context->build) ? "with ?: " : ""),
-      .reason =
-          misses > 0
-              ? LC_SAY(
-                    context,
-                    "It has %s paths, and about %.2f mispredictions of %.0f cycles per iteration.",
-                    count, misses / context->factor, penalty)
-              : LC_SAY(context,
-                       "It has %s paths. The gain is that of their tests alone; each "
-                       "misprediction costs %.0f cycles more.",
-                       count, penalty),
+      .reason = reason,
       .gain = lc_gain_by_edit(context, delete_branches) /
               lc_gain_by_cycles(context, loop_cost->cycles + misses * penalty),
       .is_upper_bound = true,

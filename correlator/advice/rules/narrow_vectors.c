@@ -58,7 +58,7 @@ static struct lc_finding advise(const struct lc_rule_context *context) {
       best = finding;
   }
   if (!lc_build_change_is_empty(best.change) &&
-      (lc_has_pragma(context, "*vectorize_width* *simdlen*")))
+      lc_has_pragma(context, "*vectorize_width* *simdlen*"))
     best.change = (struct lc_build_change){.edit = "take the width out of its pragma",
                                            .flags = best.change.flags};
   return best;

@@ -35,7 +35,7 @@ static void add_misses(const struct lc_rule_context *context, struct walk walk,
                        struct lc_finding *finding) {
   struct lc_conflict conflict = lc_conflict_of(context);
   double hit_cycles = context->loop_cost->cycles / context->factor;
-  if (!conflict.worst || !context->trip_count || !(conflict.cycles > hit_cycles))
+  if (!conflict.worst || !context->input->trip_count || !(conflict.cycles > hit_cycles))
     return;
   double cycles =
       fmax(hit_cycles / finding->gain, lc_traffic_transfer_cycles(&context->traffic, walk.bytes));

@@ -55,7 +55,7 @@ static const char *describe_split(const struct lc_rule_context *context, unsigne
 
 static void consider(const struct lc_rule_context *context, const struct lc_entry_plan *plan,
                      unsigned factor, struct lc_build_change change, struct lc_finding *best) {
-  double gain = context->entry.cycles / lc_entry_cycles(context, plan);
+  double gain = lc_gain_by_plan(context, plan);
   if (!lc_build_change_is_empty(change) && gain > best->gain * 1.02) {
     best->gain = gain;
     best->change = change;
@@ -85,19 +85,17 @@ static struct lc_finding advise(const struct lc_rule_context *context) {
       lc_is_written_with_intrinsics(context) ||
       context->plan.entry_loops.count + context->plan.remainders.count < 2)
     return LC_NO_FINDING;
+  unsigned width = context->shape->vector_width;
+  bool interleaves = context->vector_bits || context->shape->interleave > 1;
   struct lc_finding best = {.gain = 1,
-                            .changes_rounding =
-                                lc_reduces_floats(context) &&
-                                (context->vector_bits || context->shape->interleave > 1)};
+                            .changes_rounding = lc_reduces_floats(context) && interleaves};
   struct lc_entry_plan plan = context->plan;
-  for (unsigned copies = context->shape->factor / context->shape->vector_width;
-       copies % 2 == 0 && copies;) {
+  for (unsigned copies = context->shape->factor / width; copies % 2 == 0 && copies;) {
     copies /= 2;
     plan = halved(context, &plan);
-    struct lc_build_change change = context->vector_bits || context->shape->interleave > 1
-                                        ? lc_ask_interleave(context, copies)
-                                        : lc_ask_unroll(context, copies);
-    consider(context, &plan, copies * context->shape->vector_width, change, &best);
+    struct lc_build_change change =
+        interleaves ? lc_ask_interleave(context, copies) : lc_ask_unroll(context, copies);
+    consider(context, &plan, copies * width, change, &best);
   }
   consider_tails(context, &best);
   return best;

@@ -16,10 +16,9 @@ static struct lc_finding lower_register_pressure(const struct lc_rule_context *c
       context->cpu->vector_bits == 512 &&
       2 * lc_count_insns(context, is_vector_spill) > lc_count_insns(context, lc_is_spill)) {
     change = lc_ask(context, LC_REQUEST_AVX512);
-    return (struct lc_finding){.change = change,
-                               .action =
-                                   LC_SAY(context, "%s, for 32 vector registers instead of 16",
-                                          lc_build_change_text(change, context->arena))};
+    const char *action = LC_SAY(context, "%s, for 32 vector registers instead of 16",
+                                lc_build_change_text(change, context->arena));
+    return (struct lc_finding){.change = change, .action = action};
   }
   return (struct lc_finding){.action = "split it into loops that each use fewer arrays and values"};
 }
