@@ -34,7 +34,8 @@ static struct {
   struct lc_variant variants[LC_SIDE_COUNT];
 } the = {.path = "/tmp/paired-XXXXXX.c",
          .options.no_profile = true,
-         .toolchains = {{"base", "gcc -O2 -lm"}, {"new", "gcc -O2 -fno-inline -lm"}}};
+         .toolchains = {{"base", .command = "gcc -O2 -lm"},
+                        {"new", .command = "gcc -O2 -fno-inline -lm"}}};
 
 static int build_both(void **state) {
   (void)state;
