@@ -38,7 +38,7 @@ __attribute__((constructor)) static void load_module(void) {
             "loopcorr; or use the flags that `loopcorr cflags --cc COMPILER` prints\n",
             clang);
   else if (!dlopen(module, RTLD_NOW))
-    // ccache hashes this file but not the modules, so it must differ from release to release.
+    // The version here also makes each release's loader differ, which is all that ccache hashes.
     fprintf(stderr,
             "loopcorr: warning: nothing is recorded: %s. Rebuild loopcorr " LOOPCORR_VERSION
             " for this clang\n",

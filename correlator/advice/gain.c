@@ -186,7 +186,8 @@ struct lc_new_main lc_unrolled_main(const struct lc_rule_context *context, unsig
 }
 
 double lc_gain_by_independence(const struct lc_rule_context *context, unsigned repeats) {
-  struct lc_model_options options = {.has_free_iterations = true, .ignores_placement = true};
+  struct lc_model_options options = {.ignores_carried_dependencies = true,
+                                     .ignores_placement = true};
   struct lc_timing timing =
       lc_model_loop_with(context->model, context->trace, options, context->arena);
   const struct lc_loop_cost *cost = context->loop_cost;

@@ -28,7 +28,7 @@ static void add_unmodelled(struct lc_cost_result *cost, const char *what, struct
 static void add_path(const struct lc_function_context *context, struct lc_cost_result *cost,
                      const struct lc_loop_cost *loop_cost, size_t path) {
   const struct lc_trace *trace = &loop_cost->paths.items[path].trace;
-  bool counts = lc_path_counts(loop_cost, path);
+  bool counts = lc_path_is_included(loop_cost, path);
   if (counts) {
     cost->min_cycles = fmin(cost->min_cycles, loop_cost->timings[path].cycles);
     cost->max_cycles = fmax(cost->max_cycles, loop_cost->timings[path].cycles);
@@ -71,7 +71,7 @@ struct lc_cost_result lc_cost_result_of(const struct lc_function_context *contex
     return cost;
   }
   cost.cycles = loop_cost->cycles;
-  cost.is_weighed = loop_cost->is_weighed;
+  cost.has_profile_weights = loop_cost->has_profile_weights;
   cost.bottleneck = loop_cost->timings[loop_cost->typical].bottleneck;
   cost.limit = lc_limit_of(module->cpu, &loop_cost->paths.items[loop_cost->typical].trace,
                            &loop_cost->timings[loop_cost->typical], context->results);

@@ -13,12 +13,13 @@ static double *copy_port_cycles(const struct lc_function_context *context,
 static struct lc_path_result describe_path(const struct lc_function_context *context,
                                            const struct lc_loop_cost *loop_cost, size_t path) {
   const struct lc_trace *trace = &loop_cost->paths.items[path].trace;
-  struct lc_path_result result = {.cycles = loop_cost->timings[path].cycles,
-                                  .weight = loop_cost->is_weighed ? loop_cost->weights[path] : NAN,
-                                  .bottleneck = loop_cost->timings[path].bottleneck,
-                                  .limit = lc_limit_of(context->module->cpu, trace,
-                                                       &loop_cost->timings[path], context->results),
-                                  .metrics = lc_metrics_of(trace, context->module->cpu)};
+  struct lc_path_result result = {
+      .cycles = loop_cost->timings[path].cycles,
+      .weight = loop_cost->has_profile_weights ? loop_cost->weights[path] : NAN,
+      .bottleneck = loop_cost->timings[path].bottleneck,
+      .limit =
+          lc_limit_of(context->module->cpu, trace, &loop_cost->timings[path], context->results),
+      .metrics = lc_metrics_of(trace, context->module->cpu)};
   lc_metrics_set_cycles(&result.metrics, context->module->cpu, result.cycles);
   LC_EACH (traced, *trace)
     lc_ranges_extend(&result.ranges, context->module->image, traced->insn, context->results);

@@ -46,8 +46,8 @@ struct lc_call_result {
 
 // Per binary iteration.
 struct lc_cost_result {
-  double cycles; // the mean over the paths, as the profile weighs them if `is_weighed`
-  bool is_weighed;
+  double cycles; // the mean over the paths, as the profile weighs them if `has_profile_weights`
+  bool has_profile_weights;
   double min_cycles, max_cycles;
   enum lc_bottleneck bottleneck; // of the path nearest to the mean, as is `limit`
   const char *limit;

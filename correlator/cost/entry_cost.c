@@ -168,7 +168,7 @@ struct lc_entry_cost lc_entry_cost(struct lc_model *model, const struct lc_entry
   }
   append_blocks(&builder, shortest_way(plan, from, LC_NO_INDEX, &scratch));
   append_remainders(&builder, &split);
-  struct lc_model_options independent = {.has_free_iterations = true,
+  struct lc_model_options independent = {.ignores_carried_dependencies = true,
                                          .ignores_placement = plan->ignores_placement};
   if (!builder.trace.count)
     return run;

@@ -73,8 +73,8 @@ struct lc_loop_cost lc_loop_cost_of(struct lc_model *model, const struct lc_matc
   loop_cost.is_error_path = find_error_paths(&loop_cost.paths, is_error_block, arena);
   if (has_run && odds)
     loop_cost.weights = lc_path_weights(odds, match, loop, &loop_cost.paths, arena);
-  loop_cost.is_weighed = loop_cost.weights;
-  if (!loop_cost.is_weighed)
+  loop_cost.has_profile_weights = loop_cost.weights;
+  if (!loop_cost.has_profile_weights)
     loop_cost.weights = equal_weights(&loop_cost, arena);
   loop_cost.timings = LC_NEW(arena, struct lc_timing, loop_cost.paths.count);
   for (size_t path = 0; path < loop_cost.paths.count; path++)

@@ -11,7 +11,7 @@ struct lc_loop_cost {
   struct lc_timing *timings;        // for each path
   bool *is_error_path;              // for each path: only a NaN or a domain error takes it
   double *weights;                  // for each path: its share of the iterations
-  bool is_weighed;                  // by a profile; else all but the error paths weigh the same
+  bool has_profile_weights;         // by a profile; else all but the error paths weigh the same
   double cycles;                    // their mean, by those weights
   size_t typical;                   // the heaviest path; of equal ones, the nearest to the mean
   struct lc_loop_activity activity; // all zeros without a profile
@@ -24,6 +24,6 @@ struct lc_loop_cost lc_loop_cost_of(struct lc_model *model, const struct lc_matc
 void lc_loop_cost_average(struct lc_loop_cost *loop_cost);
 
 // Whether the path is part of the loop's figures: an error path is only if it was seen to run.
-static inline bool lc_path_counts(const struct lc_loop_cost *loop_cost, size_t path) {
+static inline bool lc_path_is_included(const struct lc_loop_cost *loop_cost, size_t path) {
   return !loop_cost->is_error_path[path] || loop_cost->weights[path] > 0;
 }

@@ -55,7 +55,8 @@ static bool is_open(const struct lc_weighted_trace *weighted) {
   if (!loop_cost || weighted->serves ||
       weighted->binary_loop->instance->transformations & LC_DISTRIBUTED)
     return false;
-  return !loop_cost->activity.samples || (!loop_cost->is_weighed && loop_cost->paths.count > 1);
+  return !loop_cost->activity.samples ||
+         (!loop_cost->has_profile_weights && loop_cost->paths.count > 1);
 }
 
 struct lc_path_summaries lc_summarize_paths(const struct lc_source_cost *cost,

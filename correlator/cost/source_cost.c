@@ -56,7 +56,7 @@ static struct lc_trace with_callees(const struct builder *builder, struct lc_tra
 static struct lc_timing time_trace(const struct builder *builder, const struct lc_trace *trace,
                                    bool is_straight) {
   struct lc_model_options options = {.ignores_placement = builder->options.ignores_placement,
-                                     .has_free_iterations = is_straight};
+                                     .ignores_carried_dependencies = is_straight};
   return lc_model_loop_with(builder->context->model, trace, options, builder->arena);
 }
 
@@ -186,13 +186,13 @@ static void add_versions(struct builder *builder) {
 // Code that is no loop
 
 // Its instructions, and those between them that belong to no statement, as spills and shuffles may.
-static struct lc_indices straight_code_of(const struct builder *builder, uint32_t host) {
+static struct lc_indices straight_code_of(const struct builder *builder, uint32_t enclosing) {
   const struct lc_match *match = builder->match;
   const uint32_t *block_of = match->code->block_of;
   struct lc_indices insns = {0};
   size_t own_count = 0;
   for (uint32_t at = 0; at < match->code->insns.count; at++) {
-    if (match->code->cfg->blocks.items[block_of[at]].loop != host)
+    if (match->code->cfg->blocks.items[block_of[at]].loop != enclosing)
       continue;
     bool follows_own = own_count && block_of[at] == block_of[insns.items[own_count - 1]];
     if (lc_instance_holds(builder->query->instance, match->instance_of[at])) {
@@ -207,9 +207,11 @@ static struct lc_indices straight_code_of(const struct builder *builder, uint32_
 }
 
 static void add_unrolled(struct builder *builder) {
-  const struct lc_binary_loop *host = lc_instance_host(builder->match, builder->query->instance);
-  struct lc_indices insns = straight_code_of(builder, host ? host->body.loop : LC_NO_INDEX);
-  double copies = host ? host->shape.factor : 1;
+  const struct lc_binary_loop *enclosing =
+      lc_instance_enclosing_loop(builder->match, builder->query->instance);
+  struct lc_indices insns =
+      straight_code_of(builder, enclosing ? enclosing->body.loop : LC_NO_INDEX);
+  double copies = enclosing ? enclosing->shape.factor : 1;
   double factor = copies * (builder->query->trips.count ? builder->query->trips.mean : 1);
   if (factor > 0)
     builder->cost.cycles = builder->cost.steady_cycles =

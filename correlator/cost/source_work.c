@@ -29,7 +29,7 @@ struct lc_source_work lc_source_work_of(const struct lc_match *match,
   const struct lc_code *code = match->code;
   const struct lc_binary_loop *main = lc_instance_main(match, instance);
   if (!main)
-    main = lc_instance_host(match, instance);
+    main = lc_instance_enclosing_loop(match, instance);
   struct lc_source_work work = {0};
   LC_EACH (at, instance->insns) {
     const struct lc_insn *insn = &code->insns.items[*at];

@@ -70,8 +70,8 @@ double lc_unroll_and_jam_factor(const struct lc_match *match,
   return fmax(1, floor(around->shape.factor / fmax(siblings, 1)));
 }
 
-const struct lc_binary_loop *lc_instance_host(const struct lc_match *match,
-                                              const struct lc_instance *instance) {
+const struct lc_binary_loop *lc_instance_enclosing_loop(const struct lc_match *match,
+                                                        const struct lc_instance *instance) {
   LC_EACH (at, instance->insns) {
     uint32_t loop = match->code->cfg->blocks.items[match->code->block_of[*at]].loop;
     if (loop != LC_NO_INDEX && match->binary_loops[loop].roles & LC_ROLE_MAIN &&

@@ -21,5 +21,5 @@ double lc_unroll_and_jam_factor(const struct lc_match *match,
 
 // An instance that is no loop has a copy in each binary loop of the statement around it. This is
 // the first main one of those, or NULL.
-const struct lc_binary_loop *lc_instance_host(const struct lc_match *match,
-                                              const struct lc_instance *instance);
+const struct lc_binary_loop *lc_instance_enclosing_loop(const struct lc_match *match,
+                                                        const struct lc_instance *instance);

@@ -2,7 +2,7 @@
 // so that recurrences still run through it. Stalls are taken to shrink with the rest.
 //
 // If a trace takes 6 cycles, 1 of them a stall, and its largest bound falls from 5 to 3 without its
-// stack accesses, then it is left with 6 * 3 / 5 = 3.6 cycles: a share of 0.6.
+// stack accesses, then it is left with 6 * 3 / 5 = 3.6 cycles, or 0.6 of them.
 #include "diff/ablation.h"
 
 #include "cost/classify.h"
@@ -45,7 +45,8 @@ static double ablated_cycles(const struct lc_weighted_trace *weighted, const uin
   return fmin(cycles, ablation->stalls || old_bound <= 0 ? bound : bound * cycles / old_bound);
 }
 
-double lc_ablated_share(const struct lc_side_summary *side, const struct lc_ablation *ablation) {
+double lc_remaining_fraction(const struct lc_side_summary *side,
+                             const struct lc_ablation *ablation) {
   double before = 0, after = 0;
   LC_EACH (marked, side->traces) {
     before += lc_weighted_cycles(&marked->weighted);

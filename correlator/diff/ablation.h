@@ -5,7 +5,9 @@
 
 // All zeros takes nothing out.
 struct lc_ablation {
-  uint32_t marks;  // the instructions, or memory operands, with any of these
+  // The instructions, or memory operands, with any of these. classify.c gives the marks, and
+  // ablate_insn says how each is taken out.
+  uint32_t marks;
   unsigned chains; // the recurrences of these kinds: a bit for each enum lc_recurrence_kind
   bool control;    // counters and exit tests
   bool stalls;
@@ -15,5 +17,6 @@ struct lc_ablation {
 
 struct lc_ablation lc_ablation_union(struct lc_ablation a, struct lc_ablation b);
 bool lc_ablation_edits(const struct lc_ablation *ablation);
-// The share of the side's cycles that its edits leave; NaN if it has no code.
-double lc_ablated_share(const struct lc_side_summary *side, const struct lc_ablation *ablation);
+// The fraction of the side's cycles that its edits leave; NaN if it has no code.
+double lc_remaining_fraction(const struct lc_side_summary *side,
+                             const struct lc_ablation *ablation);

@@ -9,7 +9,7 @@ struct lc_doubt_case {
   double more[LC_SIDE_COUNT];
 };
 
-// The truth lies between no change and the cases.
+// Each case is an extreme: the true extra cycles lie between zero and it.
 struct lc_doubt {
   LC_ARRAY(struct lc_doubt_case) cases;
   const char *reason; // completes "unknown:"
@@ -32,6 +32,6 @@ struct lc_comparison {
   struct lc_side_summary sides[LC_SIDE_COUNT];
   struct lc_doubts doubts;
   bool is_open_ended; // the verdict is unknown for a cost that may be of any size
-  bool rests_on_l1;   // the data does not fit, and the verdict might be another for that
+  bool rests_on_l1;   // L1 misses could change the verdict
   struct lc_ranking ranking;
 };

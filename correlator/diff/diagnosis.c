@@ -31,14 +31,15 @@ static void list(struct diagnosis *diagnosis, enum lc_cause_kind kind) {
   LC_PUSH(diagnosis->gap.arena, &diagnosis->causes, cause);
 }
 
-static enum lc_suspicion suspicion_of(const struct lc_cause_rule *rule, const struct lc_gap *gap) {
+static enum lc_suspect_order suspicion_of(const struct lc_cause_rule *rule,
+                                          const struct lc_gap *gap) {
   if (rule->suspicion)
     return rule->suspicion(gap);
-  enum lc_suspicion level = rule->level ? rule->level : LC_SUSPICION_LIKELY;
-  return lc_cause_applies(rule, gap) ? level : LC_SUSPICION_NONE;
+  enum lc_suspect_order level = rule->level ? rule->level : LC_SUSPECT_EARLY;
+  return lc_cause_applies(rule, gap) ? level : LC_SUSPECT_NEVER;
 }
 
-static void list_suspects(struct diagnosis *diagnosis, enum lc_suspicion level) {
+static void list_suspects(struct diagnosis *diagnosis, enum lc_suspect_order level) {
   for (enum lc_cause_kind kind = 0; kind < LC_CAUSE_COUNT; kind++)
     if (suspicion_of(lc_cause_rules[kind], &diagnosis->gap) == level)
       list(diagnosis, kind);
@@ -65,9 +66,9 @@ static bool is_accounted_for(const struct lc_pair *pair, enum lc_side slower) {
 
 static void list_causes(struct diagnosis *diagnosis) {
   const struct lc_gap *gap = &diagnosis->gap;
-  list_suspects(diagnosis, LC_SUSPICION_CERTAIN);
+  list_suspects(diagnosis, LC_SUSPECT_FIRST);
   if (!gap->is_accounted_for)
-    list_suspects(diagnosis, LC_SUSPICION_UNSEEN);
+    list_suspects(diagnosis, LC_SUSPECT_FIRST_IF_UNEXPLAINED);
   LC_EACH (ranked, diagnosis->ranking.causes)
     list(diagnosis, ranked->kind);
   if (gap->pair->verdict == LC_VERDICT_UNKNOWN)
@@ -75,10 +76,10 @@ static void list_causes(struct diagnosis *diagnosis) {
   if (gap->pair->measured.verdict != LC_VERDICT_UNKNOWN)
     list_alternatives(diagnosis);
   if (!gap->is_accounted_for || !diagnosis->causes.count)
-    for (enum lc_suspicion level = LC_SUSPICION_LIKELY; level <= LC_SUSPICION_REMOTE; level++)
+    for (enum lc_suspect_order level = LC_SUSPECT_EARLY; level <= LC_SUSPECT_LATE; level++)
       list_suspects(diagnosis, level);
   if (!diagnosis->causes.count)
-    list_suspects(diagnosis, LC_SUSPICION_LAST_RESORT);
+    list_suspects(diagnosis, LC_SUSPECT_LAST_RESORT);
 }
 
 static const char *describe(const struct lc_cause_rule *rule, const struct lc_gap *gap) {

@@ -27,7 +27,7 @@ bool lc_gap_has_more(const struct lc_gap *gap, enum lc_trait trait) {
 
 static double cycles_removed(const struct lc_side_summary *side,
                              const struct lc_ablation *ablation) {
-  return side->cost.cycles * (1 - lc_ablated_share(side, ablation));
+  return side->cost.cycles * (1 - lc_remaining_fraction(side, ablation));
 }
 
 static double marked_count(const struct lc_cost_summary *cost, uint32_t marks) {

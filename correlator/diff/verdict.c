@@ -7,8 +7,8 @@
 // the case that maximizes new - r * base, which gives a larger r, until r stops growing.
 //
 // Take 10 cycles against 12, a callee on both sides that may cost 10 more, and a base build that
-// may be 0.8 cycles slower than modelled. The ratio is 1.2, and the interval runs down to 22
-// / 20.8.
+// may be 0.8 cycles slower than modelled. The ratio is 1.2, and the interval runs down to
+// 22 / 20.8.
 #include "diff/verdict.h"
 
 #include "base/assert.h"
@@ -16,8 +16,9 @@
 
 #include <math.h>
 
-// A gap of 15% is a change, and one of 2% is none. Between them, either verdict will do.
-static const double min_change = 1.02, max_same = 1.15;
+// The ratio gives the verdict, by the 5% rule of lc_verdict_of. The interval has more room: a
+// change stands if all of it is 2% away from 1, and "same" if all of it is within 15%.
+static const double change_margin = 1.02, same_limit = 1.15;
 // An end of the interval beyond this is open.
 static const double max_bounded = 1e4;
 
@@ -56,11 +57,11 @@ static struct lc_interval interval_of(const double *cycles, const struct lc_doub
 static double overreach(struct lc_interval interval, enum lc_verdict verdict) {
   switch (verdict) {
   case LC_VERDICT_SLOWER:
-    return min_change / interval.low;
+    return change_margin / interval.low;
   case LC_VERDICT_FASTER:
-    return interval.high * min_change;
+    return interval.high * change_margin;
   default:
-    return fmax(interval.high, 1 / interval.low) / max_same;
+    return fmax(interval.high, 1 / interval.low) / same_limit;
   }
 }
 

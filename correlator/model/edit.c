@@ -205,10 +205,10 @@ struct lc_trace lc_edit_finish(const struct lc_editor *editor, struct lc_trace *
 // The model is asked twice: for throughput about the instructions that would run, and for
 // recurrences about all of them.
 struct lc_timing lc_edit_bounds(struct lc_model *model, const struct lc_trace *draft,
-                                bool has_free_iterations, struct lc_arena *arena) {
+                                bool ignores_carried_dependencies, struct lc_arena *arena) {
   struct lc_model_options options = {.skips_simulation = true,
                                      .ignores_placement = true,
-                                     .has_free_iterations = has_free_iterations};
+                                     .ignores_carried_dependencies = ignores_carried_dependencies};
   struct lc_trace running = {0};
   LC_EACH (traced, *draft)
     if (!traced->insn->is_virtual)

@@ -19,7 +19,7 @@ struct lc_trace lc_edit_finish(const struct lc_editor *editor, struct lc_trace *
 // Returns the bounds of a draft that has no deleted instruction. Those that were bypassed or cut
 // count only for its recurrences. Nothing in the result refers to single instructions.
 struct lc_timing lc_edit_bounds(struct lc_model *model, const struct lc_trace *draft,
-                                bool has_free_iterations, struct lc_arena *arena);
+                                bool ignores_carried_dependencies, struct lc_arena *arena);
 
 // Three ways to take an instruction out; edit.c compares them.
 void lc_edit_bypass(const struct lc_editor *editor, struct lc_trace_insn *traced);

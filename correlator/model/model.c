@@ -45,7 +45,7 @@ struct lc_timing lc_model_loop_with(struct lc_model *model, const struct lc_trac
   struct lc_timing timing = {.insns = LC_NEW(arena, struct lc_trace_insn_timing, trace->count)};
   struct lc_graph graph = lc_graph_build(model, trace, timing.insns, &scratch);
   lc_graph_add_memory(&graph);
-  if (options.has_free_iterations)
+  if (options.ignores_carried_dependencies)
     lc_graph_free_iterations(&graph);
 
   describe_insns(&graph, &timing);

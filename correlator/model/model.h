@@ -6,9 +6,9 @@
 #include "model/timing.h"
 
 struct lc_model_options {
-  bool skips_simulation;    // `cycles` is the largest bound
-  bool ignores_placement;   // of the code across cache lines
-  bool has_free_iterations; // no iteration waits for another, except for its counters
+  bool skips_simulation;             // `cycles` is the largest bound
+  bool ignores_placement;            // of the code across cache lines
+  bool ignores_carried_dependencies; // no iteration waits for another, except for its counters
 };
 
 // The steady state of a trace that repeats.

@@ -131,7 +131,7 @@ static double next_bound(const struct lc_timing *timing) {
 
 static double estimate(const struct lc_whatif_subject *subject, enum lc_whatif whatif) {
   LC_SCRATCH(arena);
-  struct lc_model_options free_iterations = {.has_free_iterations = true};
+  struct lc_model_options free_iterations = {.ignores_carried_dependencies = true};
   double stretch = subject->timing->cycles / lc_largest_bound(subject->timing, 0);
   switch (whatif) {
   case LC_WHATIF_NO_SCALAR_INTEGER:

@@ -7,16 +7,16 @@ static bool moves_wider_unaligned(const struct lc_gap *gap) {
   return gap->slow->has_wide_unaligned_access && gap->slow->vector_bits > gap->fast->vector_bits;
 }
 
-static enum lc_suspicion suspicion(const struct lc_gap *gap) {
+static enum lc_suspect_order suspicion(const struct lc_gap *gap) {
   if (LC_HAS_MORE(MISALIGNED_ACCESSES) || moves_wider_unaligned(gap))
-    return LC_SUSPICION_LIKELY;
+    return LC_SUSPECT_EARLY;
   if (LC_SLOW(CODE_LINES) > LC_FAST(CODE_LINES) &&
       gap->pair->measured.verdict != LC_VERDICT_UNKNOWN)
-    return LC_SUSPICION_REMOTE;
+    return LC_SUSPECT_LATE;
   if (isnan(LC_SLOW(CODE_LINES)) ||
-      lc_cause_instruction_selection.suspicion(gap) != LC_SUSPICION_NONE)
-    return LC_SUSPICION_NONE;
-  return LC_SUSPICION_LAST_RESORT;
+      lc_cause_instruction_selection.suspicion(gap) != LC_SUSPECT_NEVER)
+    return LC_SUSPECT_NEVER;
+  return LC_SUSPECT_LAST_RESORT;
 }
 
 static const char *describe(const struct lc_gap *gap) {

@@ -2,9 +2,9 @@
 // predicted, so this is only ever a suspect.
 #include "diff/causes/rule.h"
 
-static enum lc_suspicion suspicion(const struct lc_gap *gap) {
+static enum lc_suspect_order suspicion(const struct lc_gap *gap) {
   bool mispredicts_more = gap->slow->mispredictions > 1.5 * gap->fast->mispredictions + 0.01;
-  return mispredicts_more ? LC_SUSPICION_UNSEEN : LC_SUSPICION_NONE;
+  return mispredicts_more ? LC_SUSPECT_FIRST_IF_UNEXPLAINED : LC_SUSPECT_NEVER;
 }
 
 static const char *describe(const struct lc_gap *gap) {

@@ -2,9 +2,9 @@
 // this is only ever a suspect.
 #include "diff/causes/rule.h"
 
-static enum lc_suspicion suspicion(const struct lc_gap *gap) {
-  return LC_FAST(FLUSHES_DENORMALS) > LC_SLOW(FLUSHES_DENORMALS) ? LC_SUSPICION_UNSEEN
-                                                                 : LC_SUSPICION_NONE;
+static enum lc_suspect_order suspicion(const struct lc_gap *gap) {
+  return LC_FAST(FLUSHES_DENORMALS) > LC_SLOW(FLUSHES_DENORMALS) ? LC_SUSPECT_FIRST_IF_UNEXPLAINED
+                                                                 : LC_SUSPECT_NEVER;
 }
 
 static const char *describe(const struct lc_gap *gap) {

@@ -28,13 +28,13 @@ static lc_cause_set explains(const struct lc_gap *gap) {
 
 // The same work in as many instructions differs in what they are, if the model sees the gap, or
 // else in where they lie.
-static enum lc_suspicion suspicion(const struct lc_gap *gap) {
+static enum lc_suspect_order suspicion(const struct lc_gap *gap) {
   if (LC_HAS_MORE(MICRO_OPS))
-    return LC_SUSPICION_POSSIBLE;
+    return LC_SUSPECT_MIDDLE;
   double change = fabs(LC_SLOW(MICRO_OPS) / LC_FAST(MICRO_OPS) - 1);
   if (isnan(LC_SLOW(MICRO_OPS)) || (change < 0.01 && !gap->is_accounted_for))
-    return LC_SUSPICION_NONE;
-  return LC_SUSPICION_LAST_RESORT;
+    return LC_SUSPECT_NEVER;
+  return LC_SUSPECT_LAST_RESORT;
 }
 
 // Those that only `own` has; NULL if there are none.

@@ -6,11 +6,11 @@ static bool strides_more(const struct lc_gap *gap) {
   return gap->group->is_reordered && LC_HAS_MORE(STRIDED_ACCESSES);
 }
 
-static enum lc_suspicion suspicion(const struct lc_gap *gap) {
+static enum lc_suspect_order suspicion(const struct lc_gap *gap) {
   if (strides_more(gap))
-    return LC_SUSPICION_CERTAIN;
-  return gap->fast->has_prefetch && !gap->slow->has_prefetch ? LC_SUSPICION_UNSEEN
-                                                             : LC_SUSPICION_NONE;
+    return LC_SUSPECT_FIRST;
+  return gap->fast->has_prefetch && !gap->slow->has_prefetch ? LC_SUSPECT_FIRST_IF_UNEXPLAINED
+                                                             : LC_SUSPECT_NEVER;
 }
 
 static const char *describe(const struct lc_gap *gap) {

@@ -4,16 +4,17 @@
 #include "cost/classify.h"
 #include "diff/gap.h"
 
-// How early a cause is listed where the model gives it no share.
-enum lc_suspicion {
-  LC_SUSPICION_NONE,
-  LC_SUSPICION_CERTAIN, // before all others
-  LC_SUSPICION_UNSEEN,  // before the ranked ones, if the model does not account for the gap
+// Where a cause is listed if the model gives it no share.
+enum lc_suspect_order {
+  LC_SUSPECT_NEVER,
+  LC_SUSPECT_FIRST,                // before all others
+  LC_SUSPECT_FIRST_IF_UNEXPLAINED, // before the ranked ones, if the model does not account for the
+                                   // gap
   // After them, if it does not account for the gap or ranks none.
-  LC_SUSPICION_LIKELY,
-  LC_SUSPICION_POSSIBLE,
-  LC_SUSPICION_REMOTE,
-  LC_SUSPICION_LAST_RESORT, // if nothing else is listed
+  LC_SUSPECT_EARLY,
+  LC_SUSPECT_MIDDLE,
+  LC_SUSPECT_LATE,
+  LC_SUSPECT_LAST_RESORT, // if nothing else is listed
 };
 
 struct lc_cause_rule {
@@ -27,11 +28,13 @@ struct lc_cause_rule {
   // The causes that it can bring about. `explains_too` adds those that depend on the gap.
   lc_cause_set explains;
   lc_cause_set (*explains_too)(const struct lc_gap *gap);
-  double root_share; // of such a cause's share, that it needs to go first; 0 for the default
-  bool is_symptom;   // it is how other causes look to the core
-  // Wherever it applies, it is a suspect at `level`, or a likely one, unless `suspicion` decides.
-  enum lc_suspicion level;
-  enum lc_suspicion (*suspicion)(const struct lc_gap *gap);
+  // It ranks before a cause that it explains if it has this fraction of that cause's share; 0 for
+  // the default.
+  double root_share;
+  bool is_symptom; // it is not listed as an alternative when a ranked cause explains it
+  // Wherever it applies, it is a suspect at `level`, or an early one, unless `suspicion` decides.
+  enum lc_suspect_order level;
+  enum lc_suspect_order (*suspicion)(const struct lc_gap *gap);
 
   // Its evidence is a sentence with the figures of both sides, and the instructions that count
   // towards the trait. Without `describe`, the sentence compares the trait, which `noun` names.

@@ -25,7 +25,7 @@ const struct lc_cause_rule lc_cause_runtime_check_fallback = {
     .applies = falls_back_more,
     .ablate = lc_ablate_whole_gap,
     .explains = ~LC_CAUSE_BIT(RUNTIME_CHECK_FALLBACK),
-    .level = LC_SUSPICION_CERTAIN,
+    .level = LC_SUSPECT_FIRST,
     .trait = LC_TRAIT_FALLBACKS,
     .describe = describe,
     .experiments = {{LC_LOWER(FACTOR, INTERLEAVE), .argument = "1",

@@ -38,11 +38,11 @@ static lc_cause_set explains(const struct lc_gap *gap) {
   return LC_CAUSE_BIT(ALIGNMENT);
 }
 
-static enum lc_suspicion suspicion(const struct lc_gap *gap) {
+static enum lc_suspect_order suspicion(const struct lc_gap *gap) {
   if (!is_unrolled_otherwise(gap))
-    return LC_SUSPICION_NONE;
+    return LC_SUSPECT_NEVER;
   bool is_too_large = LC_SLOW(UNROLL) >= LC_FAST(UNROLL) && LC_SLOW(CODE_LINES) >= OP_CACHE_LINES;
-  return is_too_large ? LC_SUSPICION_LIKELY : LC_SUSPICION_POSSIBLE;
+  return is_too_large ? LC_SUSPECT_EARLY : LC_SUSPECT_MIDDLE;
 }
 
 static const char *describe_factors(const struct lc_gap *gap) {

@@ -63,7 +63,7 @@ static struct lc_cost_result cost_of(const json_t *object, struct lc_arena *aren
                                 .max_cycles = cycles_of(json_array_get(range, 1)),
                                 .limit = lc_saved_text(object, "limited_by", arena),
                                 .path_count = lc_saved_count(object, "path_count", 0)};
-  cost.is_weighed = json_is_true(json_object_get(object, "paths_weighed"));
+  cost.has_profile_weights = json_is_true(json_object_get(object, "paths_weighed"));
   const json_t *mix = json_object_get(object, "mix");
   for (const struct lc_mix_key *key = lc_mix_keys; key->name; key++)
     lc_mix_set(&cost.mix, key, fmax(0, json_number_value(json_object_get(mix, key->name))));

@@ -102,7 +102,7 @@ static void add_mix(struct lc_cost_summary *summary, const struct lc_mix *mix, d
 // The cheapest paths of two builds are taken to do the same, and so are the dearest.
 static void add_extreme_paths(struct lc_cost_summary *summary, const struct lc_cost_result *cost,
                               struct lc_arena *arena) {
-  if (cost->is_weighed || !(cost->min_cycles < cost->max_cycles))
+  if (cost->has_profile_weights || !(cost->min_cycles < cost->max_cycles))
     return;
   LC_PUSH(arena, &summary->paths, {{1}, summary->cycles * (cost->min_cycles / cost->cycles - 1)});
   LC_PUSH(arena, &summary->paths, {{2}, summary->cycles * (cost->max_cycles / cost->cycles - 1)});

@@ -28,12 +28,12 @@ static void print_paths(const struct lc_terminal *terminal, const struct lc_loop
                       loop->cost.paths_are_sample ? "a sample of its many paths" : "paths");
   struct lc_table table = {.arena = arena, .alignment = "rrrll", .indent = 2};
   lc_table_add(&table, LC_FAINT, "%s|cycles|instructions|limited by|addresses",
-               loop->cost.is_weighed ? "weight" : "");
+               loop->cost.has_profile_weights ? "weight" : "");
   LC_EACH (path, loop->detail->paths)
-    lc_table_add(&table, LC_PLAIN, "%s|%.2f|%g|%s|%s",
-                 loop->cost.is_weighed ? lc_arena_printf(arena, "%.0f%%", 100 * path->weight) : "",
-                 path->cycles, path->metrics.instructions, path->limit,
-                 route_of(&path->ranges, arena));
+    lc_table_add(
+        &table, LC_PLAIN, "%s|%.2f|%g|%s|%s",
+        loop->cost.has_profile_weights ? lc_arena_printf(arena, "%.0f%%", 100 * path->weight) : "",
+        path->cycles, path->metrics.instructions, path->limit, route_of(&path->ranges, arena));
   lc_table_print(&table, terminal);
 }
 

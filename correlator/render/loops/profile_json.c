@@ -16,7 +16,8 @@ json_t *lc_json_loop_profile(const struct lc_loop_result *loop) {
       lc_json_number(activity->callee_seconds), "iterations_per_entry",
       lc_json_number(activity->trip_count), "iterations", lc_json_number(activity->iterations),
       "measured_cycles", lc_json_number(loop->profile.measured_cycles), "paths_weighed",
-      loop->cost.is_weighed, "branches", LC_JSON_ARRAY(activity->body_branches, json_body_branch));
+      loop->cost.has_profile_weights, "branches",
+      LC_JSON_ARRAY(activity->body_branches, json_body_branch));
 }
 
 static json_t *json_trip_share(const void *item) {

@@ -168,7 +168,7 @@ static const char *unpredictable_branches_of(const struct lc_loop_results *loops
 
 // NULL if it has one path, or they were not weighed.
 static const char *weights_of(const struct lc_loop_result *loop, struct lc_arena *arena) {
-  if (!loop->detail || loop->cost.path_count < 2 || !loop->cost.is_weighed ||
+  if (!loop->detail || loop->cost.path_count < 2 || !loop->cost.has_profile_weights ||
       loop->cost.paths_are_sample || !loop->profile.activity.samples)
     return NULL;
   struct lc_strings parts = {0};

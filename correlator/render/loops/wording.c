@@ -118,7 +118,7 @@ static const char *caveats_of(const struct lc_loop_result *loop, struct lc_arena
   if (cost->path_count > 1 && !isnan(cost->cycles))
     lc_strings_printf(arena, &caveats, "%.2f to %.2f over %zu %spaths%s", cost->min_cycles,
                       cost->max_cycles, cost->path_count, cost->paths_are_sample ? "sampled " : "",
-                      cost->is_weighed ? ", weighed as they ran" : "");
+                      cost->has_profile_weights ? ", weighed as they ran" : "");
   if (!loop->is_innermost)
     LC_PUSH(arena, &caveats, "inner loops not counted");
   if (loop->source_loop && loop->confidence != LC_CONFIDENCE_HIGH)

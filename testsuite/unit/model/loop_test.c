@@ -303,7 +303,7 @@ static void free_iterations_keep_only_the_counters(void **state) {
   (void)state;
   X86(zen, "znver3");
   struct lc_trace trace = listing_trace(&zen, LOOP("vmulsd %xmm1, %xmm0, %xmm0"));
-  struct lc_model_options options = {.has_free_iterations = true};
+  struct lc_model_options options = {.ignores_carried_dependencies = true};
   struct lc_timing timing = lc_model_loop_with(zen.model, &trace, options, &zen.arena);
   assert_cycles(timing.bounds[LC_BOTTLENECK_DEPENDENCY], 1);
 }
