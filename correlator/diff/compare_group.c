@@ -47,7 +47,7 @@ static void reconsider_primary(struct lc_pair_group *group) {
 static bool strides_otherwise(const struct lc_side_summary *base,
                               const struct lc_side_summary *new) {
   if (base->member != new->member || !base->cost.is_loop || !new->cost.is_loop ||
-      !base->member->around[LC_SIDE_BASE])
+      !base->member->around[LC_SIDE_BASE] || !base->member->around[LC_SIDE_NEW])
     return false;
   double smaller = fmin(base->cost.max_advance, new->cost.max_advance);
   return smaller > 0 && fmax(base->cost.max_advance, new->cost.max_advance) >= 8 * smaller &&
