@@ -32,6 +32,8 @@ static struct lc_error *check_selection(const struct lc_diff *diff,
   if (!diff->pairs.count && diff->below_coverage)
     lc_notes_add(notes, "no selected loop takes %g%% of the run",
                  arguments->selection.min_coverage);
+  else if (!diff->pairs.count && !isnan(arguments->fail_over))
+    lc_notes_add(notes, "--fail-over passes, as there is no loop to compare");
   size_t unknown = 0;
   LC_EACH (pair, diff->pairs)
     unknown += pair->verdict == LC_VERDICT_UNKNOWN && !pair->judged_with && !pair->never_ran;

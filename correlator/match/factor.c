@@ -2,8 +2,8 @@
 // iteration of the binary loop does.
 //
 // No single signal can be trusted. So factor_evidence.c collects candidates from several, each with
-// a weight, and the factor with the largest total weight wins. For `a[i] = b[i] * 2.5f`, clang 19
-// with -O2 -mavx2 makes a main loop that gives these:
+// a weight, and the factor with the largest total weight wins. For `a[i] = b[i] * 2.5f` with a
+// `long i`, clang 19 with -O2 -mavx2 makes a main loop that gives these:
 //
 //   signal     what it sees                                          factor   weight
 //   strides    a stream advances 128 bytes, and 4 in the source      32       6.5

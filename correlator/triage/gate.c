@@ -12,6 +12,13 @@ static bool loop_exceeds(const struct lc_triage *triage, const struct lc_pair *p
          lc_estimate_exceeds(&triage->loop_times[pair - triage->diff.pairs.items], limit);
 }
 
+static bool noise_may_hide_loop(const struct lc_triage *triage, const struct lc_pair *pair,
+                                double limit) {
+  return triage->basis == LC_BASIS_LOOP_TIMES && !pair->never_ran &&
+         pair->measured.verdict == LC_VERDICT_UNKNOWN &&
+         triage->loop_times[pair - triage->diff.pairs.items].high > limit;
+}
+
 bool lc_triage_exceeds(const struct lc_triage *triage, double percent) {
   const struct lc_diff_options *selection = &triage->options.selection;
   bool is_selective = selection->only.count || selection->min_coverage;
@@ -19,12 +26,18 @@ bool lc_triage_exceeds(const struct lc_triage *triage, double percent) {
   double limit = 1 + percent / 100;
   if (is_timed && !is_selective && lc_estimate_exceeds(&triage->whole, limit))
     return true;
+  bool is_noisy =
+      is_timed && triage->whole.high > limit && triage->whole_verdict == LC_VERDICT_UNKNOWN;
   // With no samples, the model may blame a loop only for a loss that the whole run shows.
   if (triage->basis != LC_BASIS_RUN_TIMES || triage->whole_verdict == LC_VERDICT_SLOWER)
-    LC_EACH (pair, triage->diff.pairs)
-      if ((is_selective || !(pair->coverage < gated_coverage)) && loop_exceeds(triage, pair, limit))
+    LC_EACH (pair, triage->diff.pairs) {
+      if (!is_selective && pair->coverage < gated_coverage)
+        continue;
+      if (loop_exceeds(triage, pair, limit))
         return true;
-  if (is_timed && triage->whole.high > limit && triage->whole_verdict == LC_VERDICT_UNKNOWN)
+      is_noisy |= noise_may_hide_loop(triage, pair, limit);
+    }
+  if (is_noisy)
     lc_notes_add(triage->workspace.notes,
                  "--fail-over passes, but noise may hide a slowdown; give more --rounds");
   return false;

@@ -52,17 +52,19 @@ static struct lc_memory_cell read_register(const struct lc_emulator *emulator, l
   return is_tracked(reg) ? emulator->registers[reg - LC_REG_GENERAL] : unknown(0);
 }
 
-static struct lc_memory_cell address_of(const struct lc_emulator *emulator, const struct lc_insn *insn) {
+static struct lc_memory_cell address_of(const struct lc_emulator *emulator,
+                                        const struct lc_insn *insn) {
   const struct lc_access *access = &insn->access;
   // Position-independent code has no absolute addresses, and other code has no bias.
   struct lc_memory_cell base = known(access->index ? 0 : emulator->bias, 0);
   if (access->base)
     base = read_register(emulator, access->base);
-  struct lc_memory_cell index = access->index ? read_register(emulator, access->index) : known(0, 0);
-  return (struct lc_memory_cell){base.bits + index.bits * access->scale + (uint64_t)access->displacement,
-                          LC_MAX(base.stamp, index.stamp),
-                          access->is_thread_local ? 0 : LC_MIN(base.known_bits, index.known_bits),
-                          64};
+  struct lc_memory_cell index =
+      access->index ? read_register(emulator, access->index) : known(0, 0);
+  return (struct lc_memory_cell){
+      base.bits + index.bits * access->scale + (uint64_t)access->displacement,
+      LC_MAX(base.stamp, index.stamp),
+      access->is_thread_local ? 0 : LC_MIN(base.known_bits, index.known_bits), 64};
 }
 
 // One execution of an instruction.
@@ -95,7 +97,8 @@ static struct lc_memory_cell load(const struct step *step, unsigned bits) {
 }
 
 // Extended to 64 bits, all of which are known or none.
-static struct lc_memory_cell read_operand(const struct step *step, const struct lc_operand *operand) {
+static struct lc_memory_cell read_operand(const struct step *step,
+                                          const struct lc_operand *operand) {
   struct lc_memory_cell cell = unknown(0);
   if (operand->kind == LC_OPERAND_IMMEDIATE)
     return known((uint64_t)operand->value, 0);
@@ -217,7 +220,7 @@ enum lc_branch_direction lc_flags_decide(struct lc_flags flags, const struct lc_
 
 // Only the zero flag is computed.
 static struct lc_memory_cell manipulate_bits(const struct lc_insn *insn, uint64_t a, uint64_t b,
-                                      struct lc_flags *flags) {
+                                             struct lc_flags *flags) {
   unsigned bits = insn->effects[0].a.bits;
   uint64_t result = lc_low_bits(lc_bit_manipulation(insn->mnemonic, a, b, bits), bits);
   bool scans = lc_text_starts_with(insn->mnemonic, "bs"), rotates = *insn->mnemonic == 'r';
@@ -227,7 +230,7 @@ static struct lc_memory_cell manipulate_bits(const struct lc_insn *insn, uint64_
 }
 
 static struct lc_memory_cell evaluate(const struct step *step, const struct lc_effect *effect,
-                               struct lc_flags *flags) {
+                                      struct lc_flags *flags) {
   struct lc_memory_cell a = read_operand(step, &effect->a);
   if (effect->kind == LC_EFFECT_COPY)
     return a;
@@ -349,9 +352,9 @@ uint64_t lc_emulator_target(struct lc_emulator *emulator, struct lc_op *op) {
   if (control != LC_CONTROL_INDIRECT_JUMP && control != LC_CONTROL_INDIRECT_CALL)
     return op->insn.brief.target + emulator->bias;
   struct step step = begin_step(emulator, op);
-  struct lc_memory_cell target = op->insn.access.loads
-                              ? load(&step, 64)
-                              : read_register(emulator, lc_regs_next(op->insn.reads, LC_REG_NONE));
+  struct lc_memory_cell target =
+      op->insn.access.loads ? load(&step, 64)
+                            : read_register(emulator, lc_regs_next(op->insn.reads, LC_REG_NONE));
   return target.known_bits == 64 ? target.bits : 0;
 }
 
