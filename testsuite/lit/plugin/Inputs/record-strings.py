@@ -11,14 +11,14 @@ from pathlib import Path
 HEADER_SIZE, STRING_TAG = 20, 1
 
 
-def number(stream):
+def number(stream: io.BytesIO) -> int:
     byte = stream.read(1)[0]
     return byte if byte < 0x80 else (byte & 0x7F) | number(stream) << 7
 
 
 root, module = sys.argv[1:]
 source = Path(root, "correlator/source/plugin_data.c").read_text()
-literals = re.search(r'dictionary\[\] =(.*?");\n', source, re.S)[1]
+literals = re.findall(r'dictionary\[\] =(.*?");\n', source, re.S)[0]
 dictionary = "".join(re.findall(r'"(.*)"', literals)).encode()
 frame = subprocess.check_output(
     ["llvm-objcopy", "--dump-section", ".loopcorr=-", module, module + ".copy"])
