@@ -5,8 +5,6 @@
 #include "render/format/json.h"
 #include "render/format/terminal.h"
 
-// "1.4x", "up to 2.0x" or "?"
-const char *lc_wording_gain(const struct lc_finding *finding, struct lc_arena *arena);
 // Its reason, then all that the user must know before taking it.
 const char *lc_wording_grounds(const struct lc_finding *finding, struct lc_arena *arena);
 
