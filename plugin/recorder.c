@@ -186,16 +186,12 @@ static const char *debug_path(void *context, const char *file) {
   return lc_options_debug_path(&recorder->options, file, &recorder->arena);
 }
 
-static int compare_hashes(const void *a, const void *b) {
-  return LC_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 static void drop_unused_instantiations(const struct lc_indices *emitters,
                                        struct lc_source_loop *loop) {
   size_t kept = 0;
   LC_EACH (instantiation, loop->instantiations)
     if (emitters->count && bsearch(&instantiation->linkage_hash, emitters->items, emitters->count,
-                                   sizeof(uint32_t), compare_hashes))
+                                   sizeof(uint32_t), lc_compare_uint32))
       loop->instantiations.items[kept++] = *instantiation;
   loop->instantiations.count = kept;
 }
@@ -209,7 +205,7 @@ static void drop_unused_loops(struct lc_recorder *recorder, struct lc_source_uni
     for (const struct lc_source_loop *loop = lc_source_unit_loop_at(unit, *at); loop;
          loop = loop->enclosing)
       keep[loop - unit->loops.items] = true;
-  LC_SORT(recorder->emitters, compare_hashes);
+  LC_SORT(recorder->emitters, lc_compare_uint32);
   LC_EACH (loop, unit->loops) {
     keep[loop - unit->loops.items] |=
         (recorder->options.debug_level == LC_DEBUG_FULL &&

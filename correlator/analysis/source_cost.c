@@ -103,10 +103,6 @@ void lc_add_comparable(const struct lc_function_context *context,
       lc_source_work_of(context->match, query.instance)};
 }
 
-static int compare_counts(const void *left, const void *right) {
-  return LC_COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
-}
-
 // The first multiple of the main loop's factor at which it beats the scalar loop behind it.
 static uint64_t find_break_even(struct lc_model *model, const struct lc_entry_plan *plan,
                                 const struct lc_binary_loop *main, struct lc_arena *arena) {
@@ -145,7 +141,7 @@ void lc_add_cost_by_trip_count(const struct lc_function_context *context,
                        8 * factor,
                        LARGEST_SHOWN_MULTIPLE * factor,
                        result->trip_count};
-  qsort(counts, LC_COUNT_OF(counts), sizeof *counts, compare_counts);
+  qsort(counts, LC_COUNT_OF(counts), sizeof *counts, lc_compare_uint64);
   for (size_t at = 0; at < LC_COUNT_OF(counts); at++) {
     if (!counts[at] || (at && counts[at] == counts[at - 1]))
       continue;

@@ -23,3 +23,11 @@ size_t lc_lower_bound(const void *items, size_t count, size_t item_size, const v
   }
   return low;
 }
+
+int lc_compare_uint32(const void *a, const void *b) {
+  return LC_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+int lc_compare_uint64(const void *a, const void *b) {
+  return LC_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}

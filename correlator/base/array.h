@@ -59,6 +59,9 @@
 #define LC_MAX(a, b) ((a) > (b) ? (a) : (b))
 // -1, 0 or 1, as qsort wants.
 #define LC_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+// For qsort and bsearch over such integers, or over structs whose first member is one.
+int lc_compare_uint32(const void *a, const void *b);
+int lc_compare_uint64(const void *a, const void *b);
 
 struct lc_strings {
   LC_ARRAY_FIELDS(const char *);

@@ -21,7 +21,7 @@ struct diagnosis {
 };
 
 static void list(struct diagnosis *diagnosis, enum lc_cause_kind kind) {
-  if (diagnosis->listed >> kind & 1)
+  if (lc_cause_set_has(diagnosis->listed, kind))
     return;
   diagnosis->listed |= (lc_cause_set)1 << kind;
   struct lc_cause cause = {.kind = kind, .name = lc_cause_rules[kind]->name, .share = NAN};
@@ -52,8 +52,8 @@ static void list_alternatives(struct diagnosis *diagnosis) {
   LC_EACH (ranked, diagnosis->ranking.causes)
     explained |= lc_cause_effects(lc_cause_rules[ranked->kind], &diagnosis->gap);
   for (enum lc_cause_kind kind = 0; kind < LC_CAUSE_COUNT; kind++)
-    if (diagnosis->ranking.alternatives >> kind & 1 &&
-        !(explained >> kind & 1 && lc_cause_rules[kind]->is_symptom))
+    if (lc_cause_set_has(diagnosis->ranking.alternatives, kind) &&
+        !(lc_cause_set_has(explained, kind) && lc_cause_rules[kind]->is_symptom))
       list(diagnosis, kind);
 }
 

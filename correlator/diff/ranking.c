@@ -22,16 +22,12 @@ struct round {
   double shares[LC_CAUSE_COUNT];                // that each closes beyond the earlier rounds
 };
 
-static bool has(lc_cause_set set, enum lc_cause_kind kind) {
-  return set >> kind & 1;
-}
-
 // LC_CAUSE_COUNT if none of them has more than `floor`.
 static enum lc_cause_kind largest_of(const struct round *round, lc_cause_set candidates,
                                      double floor) {
   enum lc_cause_kind best = LC_CAUSE_COUNT;
   for (enum lc_cause_kind kind = 0; kind < LC_CAUSE_COUNT; kind++)
-    if (has(candidates, kind) && round->shares[kind] > floor) {
+    if (lc_cause_set_has(candidates, kind) && round->shares[kind] > floor) {
       best = kind;
       floor = round->shares[kind] + share_tolerance;
     }
@@ -43,7 +39,7 @@ static bool is_root_of(const struct lc_gap *gap, const struct round *round, enum
   const struct lc_cause_rule *rule = lc_cause_rules[root];
   double root_share = rule->root_share > 0 ? rule->root_share : default_root_share;
   return round->shares[root] >= root_share * round->shares[kind] &&
-         has(lc_cause_effects(rule, gap), kind);
+         lc_cause_set_has(lc_cause_effects(rule, gap), kind);
 }
 
 static enum lc_cause_kind best_of(const struct lc_gap *gap, const struct round *round,
@@ -54,7 +50,7 @@ static enum lc_cause_kind best_of(const struct lc_gap *gap, const struct round *
     candidates &= ~((lc_cause_set)1 << best);
     lc_cause_set roots = 0;
     for (enum lc_cause_kind kind = 0; kind < LC_CAUSE_COUNT; kind++)
-      if (has(candidates, kind) && is_root_of(gap, round, kind, best))
+      if (lc_cause_set_has(candidates, kind) && is_root_of(gap, round, kind, best))
         roots |= (lc_cause_set)1 << kind;
     root = largest_of(round, roots, min_share);
   }
@@ -65,7 +61,7 @@ static struct round try_each(const struct lc_gap *gap, lc_cause_set candidates,
                              struct lc_ablation done, double closed) {
   struct round round = {0};
   for (enum lc_cause_kind kind = 0; kind < LC_CAUSE_COUNT; kind++) {
-    if (!has(candidates, kind))
+    if (!lc_cause_set_has(candidates, kind))
       continue;
     const struct lc_cause_rule *rule = lc_cause_rules[kind];
     round.ablations[kind] = lc_ablation_union(done, rule->removes);

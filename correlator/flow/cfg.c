@@ -30,17 +30,13 @@ void lc_blocks_add_predecessors(struct lc_block *blocks, size_t count, struct lc
       LC_PUSH(arena, &blocks[*successor].predecessors, i);
 }
 
-int lc_compare_addresses(const void *a, const void *b) {
-  return LC_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 struct lc_ranges lc_cfg_loop_ranges(const struct lc_cfg *cfg, uint32_t loop,
                                     struct lc_arena *arena) {
   LC_SCRATCH(scratch);
   struct lc_ranges ranges = {0}, joined = {0};
   LC_EACH (block, cfg->loops.items[loop].blocks)
     LC_PUSH(&scratch, &ranges, cfg->blocks.items[*block].range);
-  LC_SORT(ranges, lc_compare_addresses);
+  LC_SORT(ranges, lc_compare_uint64);
   LC_EACH (range, ranges) {
     if (joined.count && LC_LAST(joined).end == range->start)
       LC_LAST(joined).end = range->end;

@@ -57,8 +57,6 @@ bool lc_cfg_exits_at(const struct lc_cfg *cfg, uint32_t loop, uint32_t block);
 
 // Sets each block's predecessors, in ascending order, from the successors of all.
 void lc_blocks_add_predecessors(struct lc_block *blocks, size_t count, struct lc_arena *arena);
-// For qsort and bsearch over addresses, or over structs whose first member is one.
-int lc_compare_addresses(const void *a, const void *b);
 
 struct lc_ranges {
   LC_ARRAY_FIELDS(struct lc_range);

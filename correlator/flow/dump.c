@@ -8,7 +8,7 @@ static void print_loop(FILE *file, const struct lc_cfg *cfg, const struct lc_loo
 }
 
 static void print_blocks(FILE *file, struct lc_cfg *cfg) {
-  LC_SORT(cfg->blocks, lc_compare_addresses);
+  LC_SORT(cfg->blocks, lc_compare_uint64);
   size_t jumps = 0, pads = 0;
   LC_EACH (block, cfg->blocks) {
     pads += block->is_landing_pad;

@@ -112,7 +112,7 @@ static void add_loops(struct lc_cfg *cfg, const struct nesting *nesting, const u
       LC_PUSH(arena, &cfg->loops,
               {blocks[header].range.start, header, .blocks = {&indices[header], size, size}});
   }
-  LC_SORT(cfg->loops, lc_compare_addresses);
+  LC_SORT(cfg->loops, lc_compare_uint64);
   for (uint32_t i = 0; i < cfg->loops.count; i++)
     blocks[cfg->loops.items[i].header].loop = i;
 

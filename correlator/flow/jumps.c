@@ -60,12 +60,8 @@ static bool may_be_entry(const struct lc_jump_table *table, const struct lc_swee
   return !table->origin && (table->limit.count || lc_image_function_at(sweep->image, target));
 }
 
-static int compare_offsets(const void *a, const void *b) {
-  return LC_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 static void drop_repeats(struct lc_indices *targets) {
-  LC_SORT(*targets, compare_offsets);
+  LC_SORT(*targets, lc_compare_uint32);
   size_t kept = 0;
   LC_EACH (offset, *targets)
     if (!kept || *offset != targets->items[kept - 1])

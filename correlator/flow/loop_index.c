@@ -94,7 +94,7 @@ static void number_loops(struct lc_loop_index *loop_index, const struct summary 
   for (uint32_t function = 0; function < count; function++)
     LC_EACH (entry, summaries[function].loops)
       LC_PUSH(&loop_index->arena, &loop_index->loops, *entry);
-  LC_SORT(loop_index->loops, lc_compare_addresses);
+  LC_SORT(loop_index->loops, lc_compare_uint64);
   // A function's loops are in the order of their headers too.
   for (uint32_t id = 0; id < loop_index->loops.count; id++)
     LC_PUSH(&loop_index->arena, &loop_index->loop_ids[loop_index->loops.items[id].function], id);

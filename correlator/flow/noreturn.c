@@ -50,7 +50,7 @@ static bool never_returns(const struct lc_noreturn *noreturn, const struct lc_tr
     return true;
   if (transfer->callee != LC_NO_INDEX)
     return noreturn->functions[transfer->callee];
-  return LC_SEARCH(noreturn->imports, &transfer->target, lc_compare_addresses) != NULL;
+  return LC_SEARCH(noreturn->imports, &transfer->target, lc_compare_uint64) != NULL;
 }
 
 void lc_noreturn_apply(const struct lc_noreturn *noreturn, struct lc_sweep *sweep) {
@@ -80,7 +80,7 @@ static void find_imports(struct lc_noreturn *noreturn, const struct lc_image *im
           (lc_control_is_call(transfer->control) ||
            !lc_sweep_span_at(&sweeps[i], transfer->target)))
         LC_PUSH(&scratch, &uses, *transfer);
-  LC_SORT(uses, lc_compare_addresses);
+  LC_SORT(uses, lc_compare_uint64);
   for (size_t i = 0; i < uses.count;) {
     uint64_t target = uses.items[i].target;
     bool has_after_call[LC_AFTER_CALL_NONE + 1] = {0};

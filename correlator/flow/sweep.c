@@ -81,7 +81,7 @@ static void lay_out_spans(struct lc_sweep *sweep, struct lc_arena *arena) {
       sweep->size += (uint32_t)size;
     }
   }
-  LC_SORT(sweep->spans, lc_compare_addresses);
+  LC_SORT(sweep->spans, lc_compare_uint64);
   uint32_t start = 0;
   LC_EACH (span, sweep->spans) {
     span->start = start;
@@ -237,7 +237,7 @@ static void assign_pads(struct lc_sweep *sweep, struct lc_landing_pads pads) {
 
 static void describe_calls(struct lc_sweep *sweep, struct lc_arena *scratch) {
   struct lc_landing_pads pads = lc_image_landing_pads(sweep->image, sweep->function, scratch);
-  LC_SORT(pads, lc_compare_addresses);
+  LC_SORT(pads, lc_compare_uint64);
   assign_pads(sweep, pads);
   struct lc_bits pad_starts = lc_bits_create(scratch, sweep->size);
   LC_EACH (pad, pads) {

@@ -14,10 +14,6 @@ struct piece {
   void *value;
 };
 
-int lc_address_compare(const void *a, const void *b) {
-  return LC_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 size_t lc_address_rank(const void *items, size_t count, size_t item_size, uint64_t address) {
   size_t low = 0, high = count;
   while (low < high) {
@@ -59,7 +55,7 @@ struct lc_address_map lc_address_map_seal(const struct lc_address_map *map,
     pieces.items[pieces.count++].start = span->range.start;
     pieces.items[pieces.count++].start = span->range.end;
   }
-  LC_SORT(pieces, lc_address_compare);
+  LC_SORT(pieces, lc_compare_uint64);
   LC_EACH (piece, pieces)
     piece->next_free = piece - pieces.items;
 

@@ -28,10 +28,9 @@ struct lc_address_map lc_address_map_seal(const struct lc_address_map *map, stru
 struct lc_address_map lc_address_map_slice(const struct lc_address_map *map, struct lc_range range);
 void *lc_address_map_find(const struct lc_address_map *map, uint64_t address);
 
-// These work on arrays of structs that start with a uint64_t address. The first orders them for
-// qsort. In an ordered array, LC_RANK counts the items at or before `address`, and LC_FIND gives
-// the last one that is exactly there, or NULL.
-int lc_address_compare(const void *a, const void *b);
+// These work on arrays of structs that start with a uint64_t address, sorted by lc_compare_uint64.
+// LC_RANK counts the items at or before `address`, and LC_FIND gives the last one that is exactly
+// there, or NULL.
 size_t lc_address_rank(const void *items, size_t count, size_t item_size, uint64_t address);
 const void *lc_address_find(const void *items, size_t count, size_t item_size, uint64_t address);
 #define LC_RANK(array, address)                                                                    \

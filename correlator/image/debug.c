@@ -66,7 +66,7 @@ struct lc_position lc_row_position(const struct lc_debug_unit *unit, const struc
 }
 
 struct ranked_sequence {
-  uint64_t rank; // first, so that lc_address_compare sorts by it
+  uint64_t rank; // first, so that lc_compare_uint64 sorts by it
   struct lc_sequence *sequence;
 };
 
@@ -86,7 +86,7 @@ static void map_sequences(struct lc_debug_unit *unit) {
       distance = start.line - scope->declared.line;
     LC_PUSH(&scratch, &ranked, (struct ranked_sequence){distance << 32 | ranked.count, sequence});
   }
-  LC_SORT(ranked, lc_address_compare);
+  LC_SORT(ranked, lc_compare_uint64);
   struct lc_address_map map = {0};
   LC_EACH (item, ranked)
     lc_address_map_add(&map, item->sequence->range, item->sequence, &scratch);

@@ -52,7 +52,7 @@ static bool is_called(struct sweep *sweep, uint64_t address) {
     for (uint64_t target;
          lc_image_next_far_branch(sweep->image, &code, LC_FAR_BRANCH_CALL, &target);)
       LC_PUSH(sweep->scratch, &sweep->call_targets, target);
-    LC_SORT(sweep->call_targets, lc_address_compare);
+    LC_SORT(sweep->call_targets, lc_compare_uint64);
     sweep->has_call_targets = true;
   }
   return LC_FIND(sweep->call_targets, address);

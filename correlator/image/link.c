@@ -190,7 +190,7 @@ struct lc_error *lc_image_link(struct lc_image *image) {
 
   LC_EACH (file, image->files)
     LC_TRY(relocate_loaded_sections(&linker, *file));
-  LC_SORT(image->slots, lc_address_compare);
+  LC_SORT(image->slots, lc_compare_uint64);
   return NULL;
 }
 

@@ -53,5 +53,5 @@ void lc_image_read_dynamic_relocations(struct lc_image *image) {
     if (section->header.sh_flags & SHF_ALLOC)
       for (size_t at = 0; lc_section_relocation(section, at, &entry); at++)
         add_slot(image, file, &entry);
-  LC_SORT(image->slots, lc_address_compare);
+  LC_SORT(image->slots, lc_compare_uint64);
 }

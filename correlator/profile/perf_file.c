@@ -40,7 +40,7 @@ static bool read_counters(struct lc_perf_file *file, struct lc_cursor entries,
     if (file->ids.count > file->bytes.size / 8)
       return false;
   }
-  LC_SORT(file->ids, lc_address_compare);
+  LC_SORT(file->ids, lc_compare_uint64);
   return !entries.failed && file->counters.count;
 }
 

@@ -56,7 +56,7 @@ static void add_path(void *sum, const void *item) {
 }
 
 void lc_samples_condense(struct lc_samples *samples) {
-  CONDENSE(*samples, lc_address_compare, add_sample);
+  CONDENSE(*samples, lc_compare_uint64, add_sample);
 }
 
 struct lc_sample lc_samples_within(const struct lc_samples *samples, uint64_t start, uint64_t end) {
@@ -70,7 +70,7 @@ struct lc_sample lc_samples_within(const struct lc_samples *samples, uint64_t st
 }
 
 void lc_branches_condense(struct lc_branches *branches) {
-  CONDENSE(*branches, lc_address_compare, add_branch);
+  CONDENSE(*branches, lc_compare_uint64, add_branch);
 }
 
 // Paths through the same blocks come together, ordered by their iterations.
@@ -168,7 +168,7 @@ void lc_profile_module_append(struct lc_profile_module *module,
 void lc_profile_module_condense(struct lc_profile_module *module) {
   lc_samples_condense(&module->samples);
   lc_samples_condense(&module->calls);
-  CONDENSE(module->rates, lc_address_compare, add_rate);
+  CONDENSE(module->rates, lc_compare_uint64, add_rate);
   lc_branches_condense(&module->branches);
   lc_observed_paths_condense(&module->observed_paths);
 }

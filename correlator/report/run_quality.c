@@ -23,15 +23,11 @@ static void add_check(struct lc_report *report, const char *key, enum lc_tristat
           {key, false, passed, finding, passed == LC_YES ? NULL : advice});
 }
 
-static enum lc_tristate tristate_of(bool is_so) {
-  return is_so ? LC_YES : LC_NO;
-}
-
 static void add_limits(struct lc_report *report, const struct limit *limits, size_t count) {
   for (const struct limit *limit = limits; limit < limits + count; limit++) {
     double percent = fmin(limit->percent, 100);
     if (!isnan(limit->percent))
-      add_check(report, limit->key, tristate_of(percent >= limit->min && percent <= limit->max),
+      add_check(report, limit->key, lc_tristate_of(percent >= limit->min && percent <= limit->max),
                 lc_arena_printf(&report->arena, "%.1f%% %s", percent, limit->finding),
                 limit->advice);
     else if (limit->if_unknown)
@@ -43,21 +39,21 @@ static void check_run(struct lc_report *report) {
   const struct lc_profile *profile = report->profile;
   struct lc_arena *arena = &report->arena;
   double samples = (double)profile->sample_count;
-  add_check(report, "sample_count", tristate_of(samples >= MIN_SAMPLES),
+  add_check(report, "sample_count", lc_tristate_of(samples >= MIN_SAMPLES),
             lc_arena_printf(arena, "%.0f samples put each coverage within %.1f points", samples,
                             fmin(100, 98 / sqrt(samples))),
             "Record a longer run.");
-  add_check(report, "exit_status", tristate_of(!profile->exit_status),
+  add_check(report, "exit_status", lc_tristate_of(!profile->exit_status),
             lc_arena_printf(arena, "The program ended with status %d", profile->exit_status),
             "The profile may hold only a part of the run.");
-  add_check(report, "trip_counts", tristate_of(profile->has_trip_counts),
+  add_check(report, "trip_counts", lc_tristate_of(profile->has_trip_counts),
             profile->has_trip_counts ? "Trip counts and paths were measured"
                                      : "The profile has no trip counts",
             "Gains assume long loops with their data in L1; `loopcorr record` measures both.");
   if (!report->program)
     return;
   const struct lc_cpu *cpu = report->program->cpu;
-  add_check(report, "cpu_model", tristate_of(cpu->has_model_file),
+  add_check(report, "cpu_model", lc_tristate_of(cpu->has_model_file),
             lc_arena_printf(arena, "Cycles for %s come from %s", cpu->name,
                             cpu->has_model_file ? "a model file" : "LLVM's tables alone"),
             "`loopcorr calibrate` measures that CPU and writes a model file.");
@@ -104,8 +100,8 @@ static void check_builds(struct lc_report *report) {
       continue;
     bool can_record = !build->compiler || lc_producer_takes_known_flags(&build->producer);
     has_clang |= build->producer.family == LC_COMPILER_CLANG;
-    tally_add(&debug, tristate_of(build->compiler), *place);
-    tally_add(&decisions, can_record ? tristate_of(build->has_decisions) : LC_UNKNOWN, *place);
+    tally_add(&debug, lc_tristate_of(build->compiler), *place);
+    tally_add(&decisions, can_record ? lc_tristate_of(build->has_decisions) : LC_UNKNOWN, *place);
     tally_add(&optimized, build->is_optimized, *place);
     tally_add(&specialized, build->is_specialized, *place);
     tally_add(&framed, build->keeps_frame_pointer, *place);

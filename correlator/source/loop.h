@@ -6,6 +6,10 @@
 
 enum lc_tristate { LC_UNKNOWN, LC_NO, LC_YES };
 
+static inline enum lc_tristate lc_tristate_of(bool is_so) {
+  return is_so ? LC_YES : LC_NO;
+}
+
 struct lc_constant {
   bool known;
   int64_t value;

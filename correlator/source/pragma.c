@@ -130,12 +130,8 @@ void lc_source_unit_note_ignored(struct lc_source_unit *unit, struct lc_dialect 
     }
 }
 
-static enum lc_tristate tristate_of(bool yes) {
-  return yes ? LC_YES : LC_NO;
-}
-
 static enum lc_tristate negate(enum lc_tristate given) {
-  return given == LC_UNKNOWN ? LC_UNKNOWN : tristate_of(given == LC_NO);
+  return given == LC_UNKNOWN ? LC_UNKNOWN : lc_tristate_of(given == LC_NO);
 }
 
 static const struct lc_decision *find_decision(const struct evidence *evidence,
@@ -167,7 +163,7 @@ static enum lc_tristate is_vectorized(const struct evidence *evidence) {
   const struct lc_decision *vectorized = find_decision(evidence, LC_DECISION_VECTORIZED);
   uint32_t width = width_of(evidence);
   if (width)
-    return tristate_of(width > 1 || (vectorized && vectorized->scalable));
+    return lc_tristate_of(width > 1 || (vectorized && vectorized->scalable));
   return vectorized ? LC_YES : LC_UNKNOWN;
 }
 
@@ -199,7 +195,7 @@ static uint32_t unroll_of(const struct evidence *evidence) {
 }
 
 static enum lc_tristate equals(uint32_t actual, long wanted) {
-  return actual && wanted >= 0 ? tristate_of(actual == LC_MAX(wanted, 1)) : LC_UNKNOWN;
+  return actual && wanted >= 0 ? lc_tristate_of(actual == LC_MAX(wanted, 1)) : LC_UNKNOWN;
 }
 
 // A clause with the argument `disable` is honored if the transformation did not happen.
@@ -210,7 +206,7 @@ static enum lc_tristate as_asked(const struct clause *clause, enum lc_tristate h
 static enum lc_tristate check_unroll(const struct clause *clause, const struct evidence *evidence) {
   bool forbids = is(clause->name, "nounroll") || is(clause->argument, "disable 0 1");
   if (is_fully_unrolled(evidence))
-    return tristate_of(!forbids);
+    return lc_tristate_of(!forbids);
   uint32_t count = unroll_of(evidence);
   if (forbids)
     return equals(count, 1);
