@@ -3,6 +3,7 @@
 
 #include "diff/diff.h"
 #include "triage/paired_verdict.h"
+#include "triage/pass.h"
 
 struct lc_triage_options {
   const char *command_line; // that asks for all this
@@ -10,6 +11,7 @@ struct lc_triage_options {
   struct lc_toolchain toolchains[LC_SIDE_COUNT];
   struct lc_diff_options selection;
   bool by_model;
+  bool no_pass; // do not search for the pass
   unsigned max_experiments; // that are timed for each loop; 0 for none
 };
 
@@ -67,4 +69,5 @@ struct lc_triage {
   struct lc_diff diff;
   struct lc_estimate *loop_times;   // for each of the diff's pairs
   LC_ARRAY(struct lc_trial) trials; // in the order that they ran
+  struct lc_pass_result pass;       // of the worst loop
 };

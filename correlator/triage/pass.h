@@ -1,0 +1,28 @@
+// The compiler pass behind a slower loop, and how it was shown.
+#pragma once
+
+#include "diff/diff.h"
+
+enum lc_pass_stage { LC_PASS_IR, LC_PASS_CODEGEN };
+
+// The pass without which one build's loop runs as the other's does.
+struct lc_pass_result {
+  const struct lc_pair *pair; // NULL if there was no search
+  // As -passes= or -stop-after= spell it, or GCC's -fdisable-tree- or -fdisable-rtl-. NULL if no
+  // pass was shown; then only `symbol`, `function`, `unit` and `tried` are set.
+  const char *name;
+  enum lc_pass_stage stage;
+  enum lc_side side; // in which it acts: the new build is slow by it, or the base fast
+
+  // The function that it acts on, which has the loop or is called by it.
+  const char *symbol, *function; // as the linker and as the user spell it
+  const char *unit;              // the path of the source file that is compiled; NULL if not known
+
+  struct lc_build_change change; // flags that take the pass out of that side
+  bool needs_plugin;             // those flags work only with loopcorr's plugin in the compiler
+  // The loop's, new / base: as built, without the pass, and without it on both sides. NaN if not
+  // taken.
+  double ratio_before, ratio_after, ratio_both;
+  double run_ratio_after; // the whole run's
+  const char *tried;      // a sentence on the search
+};
