@@ -21,6 +21,10 @@ static const char *value_text(double value, struct lc_arena *arena) {
   return value ? lc_arena_printf(arena, value < 1e6 ? "%.6g" : "%.0f", value) : "-";
 }
 
+static const char *loss_word(const struct lc_suite *suite) {
+  return suite->metric ? "worse" : "slower";
+}
+
 static void print_summaries(const struct lc_terminal *terminal, const struct lc_suite *suite) {
   LC_SCRATCH(scratch);
   struct lc_table table = {.arena = &scratch, .alignment = "l", .indent = 2};
@@ -40,16 +44,16 @@ static void print_summaries(const struct lc_terminal *terminal, const struct lc_
 static void print_regressions(const struct lc_terminal *terminal, const struct lc_suite *suite) {
   LC_SCRATCH(scratch);
   if (!suite->regressions.count) {
-    lc_terminal_line(terminal, LC_GOOD, "Nothing is clearly slower by more than %g%%.",
-                     suite->threshold);
+    lc_terminal_line(terminal, LC_GOOD, "Nothing is clearly %s by more than %g%%.",
+                     loss_word(suite), suite->threshold);
     return;
   }
   lc_terminal_line(terminal, LC_STRONG, "Worth a triage");
   struct lc_table table = {.arena = &scratch, .alignment = "rlll", .indent = 2};
   LC_EACH (regression, suite->regressions) {
     const struct lc_score *scores = regression->benchmark->scores;
-    lc_table_add(&table, LC_BAD, "%.2fx slower|%s|%s -> %s|%s", scores[regression->build].ratio,
-                 suite->builds.items[regression->build],
+    lc_table_add(&table, LC_BAD, "%.2fx %s|%s|%s -> %s|%s", scores[regression->build].ratio,
+                 loss_word(suite), suite->builds.items[regression->build],
                  value_text(scores[suite->base].value, &scratch),
                  value_text(scores[regression->build].value, &scratch),
                  title_of(regression->benchmark, &scratch));
@@ -84,9 +88,9 @@ static void print_benchmarks(const struct lc_terminal *terminal, const struct lc
 }
 
 void lc_print_suite(const struct lc_terminal *terminal, const struct lc_suite *suite) {
-  lc_terminal_line(terminal, LC_STRONG, "Time against %s, over %zu benchmark%s; above 1 is slower",
-                   suite->builds.items[suite->base], suite->benchmarks.count,
-                   lc_plural(suite->benchmarks.count));
+  lc_terminal_line(terminal, LC_STRONG, "%s against %s, over %zu benchmark%s; above 1 is %s",
+                   suite->metric ? suite->metric : "Time", suite->builds.items[suite->base],
+                   suite->benchmarks.count, lc_plural(suite->benchmarks.count), loss_word(suite));
   lc_terminal_end_line(terminal);
   print_summaries(terminal, suite);
   lc_terminal_end_line(terminal);
@@ -136,7 +140,8 @@ json_t *lc_json_suite(const struct lc_suite *suite) {
     lc_json_set(entry, "benchmark", lc_json_text(regression->benchmark->name));
     lc_json_push(regressions, entry);
   }
-  return json_pack("{so so so so so}", "base", lc_json_text(suite->builds.items[suite->base]),
-                   "threshold", lc_json_number(suite->threshold), "builds", builds, "regressions",
-                   regressions, "benchmarks", benchmarks);
+  return json_pack("{so so so so so so}", "base", lc_json_text(suite->builds.items[suite->base]),
+                   "metric", lc_json_text(suite->metric), "threshold",
+                   lc_json_number(suite->threshold), "builds", builds, "regressions", regressions,
+                   "benchmarks", benchmarks);
 }

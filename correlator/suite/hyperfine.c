@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <string.h>
 
@@ -36,7 +35,7 @@ static bool has_failed(const json_t *entry) {
   size_t index;
   const json_t *code;
   json_array_foreach(json_object_get(entry, "exit_codes"), index, code) {
-    if (!json_is_integer(code) || json_integer_value(code))
+    if (!json_is_number(code) || json_number_value(code))
       return true;
   }
   return false;
@@ -82,12 +81,7 @@ static struct result read_result(struct lc_suite *suite, const json_t *entry, co
 
 static struct lc_error *read_export(struct lc_suite *suite, const struct lc_results_file *file,
                                     struct export *export) {
-  json_error_t fault;
-  json_auto_t *root = json_loadb(file->text.bytes, file->text.size, 0, &fault);
-  if (!root)
-    return lc_error_format("%s:%d is not valid JSON (%s); export it again", file->path, fault.line,
-                           fault.text);
-  const json_t *entry, *entries = json_object_get(root, "results");
+  const json_t *entry, *entries = json_object_get(file->json, "results");
   if (!json_array_size(entries) || json_array_size(entries) > MAX_RESULTS)
     return lc_error_format("%s has no list of 1 to %d \"results\"; give what `hyperfine "
                            "--export-json` writes",
@@ -272,8 +266,6 @@ struct lc_error *lc_suite_read_hyperfine(struct lc_suite *suite,
     LC_PUSH(suite->arena, &exports, {0});
     LC_TRY(read_export(suite, file, &LC_LAST(exports)));
   }
-  if (!exports.count)
-    return NULL;
   tell_names_apart(&exports);
   bool by_files = lc_text_equal(builds_by, "files") || (!builds_by && exports.count > 1);
   bool by_commands = lc_text_equal(builds_by, "commands");

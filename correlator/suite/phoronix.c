@@ -328,7 +328,8 @@ struct lc_error *lc_suite_read_phoronix(struct lc_suite *suite,
       LC_TRY(read_benchmark(&reader, heading, &next));
   }
   if (!reader.rows.count)
-    return lc_error_format("%s holds no results%s; give what `hyperfine --export-json` or "
+    return lc_error_format("%s holds no results%s; give the JSON of hyperfine, Google "
+                           "Benchmark, lit or LNT, or what "
                            "`phoronix-test-suite result-file-to-text` writes",
                            file->path, reader.derived ? " but summaries and sensors" : "");
   LC_TRY(add_builds(&reader));

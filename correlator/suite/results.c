@@ -41,7 +41,8 @@ struct lc_error *lc_suite_add(struct lc_suite *suite, const char *name, const ch
     return lc_error_format("there are over %d benchmarks; compare fewer at a time",
                            LC_MAX_BENCHMARKS);
   struct lc_benchmark *added = LC_NEW(suite->arena, struct lc_benchmark, 1);
-  *added = (struct lc_benchmark){.name = name, .unit = unit, .higher_is_better = higher_is_better};
+  *added = (struct lc_benchmark){name, unit, higher_is_better,
+                                 LC_NEW(suite->arena, struct lc_score, LC_MAX_BUILDS)};
   added->scores[column] = score;
   LC_PUSH(suite->arena, &suite->benchmarks, added);
   return NULL;

@@ -4,13 +4,17 @@
 #include "base/file.h"
 #include "base/verdict.h"
 
+#include <jansson.h>
+
 enum { LC_MAX_BUILDS = 100, LC_MAX_BENCHMARKS = 5000 };
 
 struct lc_score {
-  double value;    // 0 if the build has none
-  double error;    // the mean's relative standard error; 0 if the harness gives none
-  size_t runs;     // 0 if the harness does not say
-  double rounding; // the most that printing may have changed the value by, relative to it
+  double value; // 0 if the build has none
+  double error; // the mean's relative standard error; 0 if the harness gives none
+  size_t runs;  // 0 if the harness does not say, or makes one run as a rule
+  double
+      rounding; // the most that printing or a coarse clock may have changed it by, relative to it
+  const char *hash; // of the executable, or NULL
 
   // Set by lc_suite_compare. The ratio is of times, whichever way the unit runs: above 1 is slower
   // than the base. It is NaN if either has no value.
@@ -22,7 +26,7 @@ struct lc_benchmark {
   const char *name;
   const char *unit; // NULL if it cannot be told from the name
   bool higher_is_better;
-  struct lc_score scores[LC_MAX_BUILDS];
+  struct lc_score *scores; // for each build
 };
 
 struct lc_build_summary {
@@ -38,6 +42,7 @@ struct lc_regression {
 struct lc_suite {
   struct lc_arena *arena;
   struct lc_notes *notes;
+  const char *metric; // as the harness names it; NULL for the run time
   struct lc_strings builds;
   LC_ARRAY(struct lc_benchmark *) benchmarks;
 
@@ -51,6 +56,8 @@ struct lc_suite {
 struct lc_results_file {
   const char *path;
   struct lc_text text;
+  size_t build; // counts from 0; files with the same number hold repeated runs of one build
+  json_t *json; // set while lc_suite_read runs, if the text is JSON
 };
 
 struct lc_results_files {

@@ -10,35 +10,11 @@
 #include "base/student.h"
 #include "base/text.h"
 
-#include "suite/hyperfine.h"
-#include "suite/phoronix.h"
-
 #include <math.h>
 #include <string.h>
 
 // Noise that goes this far past the threshold could hide a real change.
 static const double same_within = 10; // percent
-
-struct lc_error *lc_suite_read(struct lc_suite *suite, const struct lc_results_files *files,
-                               const char *builds_by) {
-  struct lc_results_files json = {0};
-  LC_EACH (given, *files) {
-    if (memchr(given->text.bytes, '\0', given->text.size))
-      return lc_error_format("%s is binary or UTF-16; save the results as UTF-8 text", given->path);
-    const char *text = lc_text_after_bom(given->text.bytes);
-    struct lc_results_file file = {given->path, {text, strlen(text)}};
-    if (text[strspn(text, " \t\r\n")] == '{')
-      LC_PUSH(suite->arena, &json, file);
-    else
-      LC_TRY(lc_suite_read_phoronix(suite, &file));
-  }
-  if (json.count && json.count < files->count)
-    return lc_error_format("%s is JSON and other files are Phoronix text; give one kind at a time",
-                           json.items[0].path);
-  if (!json.count && builds_by)
-    return lc_error_format("Phoronix text names its builds itself; leave --builds out");
-  return lc_suite_read_hyperfine(suite, &json, builds_by);
-}
 
 // Half the 99% interval of the ratio's logarithm, by Welch's t test. Three runs of each, with equal
 // spreads, give 4 degrees of freedom and so 4.6 standard errors; many runs give 2.6. One run tells
@@ -50,10 +26,19 @@ static double sampling_noise(const struct lc_score *a, const struct lc_score *b)
   if (!error)
     return 0;
   const struct lc_score *scores[] = {a, b};
+  // A lone run is taken to vary as the other build's runs do, which gives a prediction interval.
+  for (size_t i = 0; i < LC_COUNT_OF(scores); i++)
+    if (!scores[i]->runs && !scores[i]->error && scores[!i]->runs)
+      return lc_student_t99((double)scores[!i]->runs - 1) * error * sqrt(scores[!i]->runs + 1);
   for (size_t i = 0; i < LC_COUNT_OF(scores); i++)
     if (scores[i]->runs)
       inverse_freedom += pow(scores[i]->error / error, 4) / ((double)scores[i]->runs - 1);
   return lc_student_t99(fmax(1 / inverse_freedom, 1)) * error;
+}
+
+// With no spread to go by, all of the change between two runs of one executable is noise.
+static bool is_rerun(const struct lc_score *a, const struct lc_score *b) {
+  return a->hash && lc_text_equal(a->hash, b->hash) && !a->error && !b->error;
 }
 
 static void compare_score(struct lc_score *score, const struct lc_score *base,
@@ -67,7 +52,7 @@ static void compare_score(struct lc_score *score, const struct lc_score *base,
   bool is_small = fabs(score->ratio - 1) <= threshold / 100;
   if (is_small && noise <= log1p((threshold + same_within) / 100))
     score->verdict = LC_VERDICT_SAME;
-  else if (is_small || !(change > noise))
+  else if (is_small || !(change > noise) || is_rerun(score, base))
     score->verdict = LC_VERDICT_UNKNOWN;
   else
     score->verdict = score->ratio > 1 ? LC_VERDICT_SLOWER : LC_VERDICT_FASTER;

@@ -1,5 +1,5 @@
-// A benchmark suite's results, as hyperfine or the Phoronix Test Suite writes them, and the
-// comparison of whatever is accepted. A form feed starts another file.
+// A benchmark suite's results, as any of the harnesses writes them, and the comparison of whatever
+// is accepted. A form feed starts another file.
 #include "fuzz.h"
 
 #include "render/suite_output.h"
@@ -14,7 +14,8 @@ static struct lc_results_files split_files(const char *bytes, size_t size, struc
     const char *feed = memchr(bytes, '\f', end - bytes);
     size_t length = (feed ? feed : end) - bytes;
     char *text = memcpy(LC_NEW(arena, char, length + 1), bytes, length);
-    LC_PUSH(arena, &files, {lc_arena_printf(arena, "%zu.txt", files.count), {text, length}});
+    LC_PUSH(arena, &files,
+            {lc_arena_printf(arena, "%zu.txt", files.count), {text, length}, .build = files.count});
     if (!feed)
       break;
     bytes = feed + 1;
