@@ -21,3 +21,21 @@ double lc_student_t99(double freedom) {
   double share = (freedom - below) * (below + 1) / freedom;
   return at_whole(below) * pow(at_whole(below + 1) / at_whole(below), share);
 }
+
+// With t = sqrt(freedom) * tan(angle), the chance within -t and t is a finite series:
+// sin * (1 + 1/2 cos^2 + 3/8 cos^4 + ...), with freedom / 2 terms. It is inverted by bisection.
+double lc_student_t(unsigned freedom, double tails) {
+  double low = 0, high = M_PI / 2;
+  while (high - low > 1e-7) {
+    double angle = (low + high) / 2, term = sin(angle), within = 0;
+    for (unsigned k = 2; k <= freedom; k += 2) {
+      within += term;
+      term *= pow(cos(angle), 2) * (k - 1) / k;
+    }
+    if (within < 1 - tails)
+      low = angle;
+    else
+      high = angle;
+  }
+  return sqrt(freedom) * tan(low);
+}

@@ -24,7 +24,7 @@ static struct lc_error *read_files(const struct lc_strings *operands, struct lc_
 
 static struct lc_error *run(struct lc_invocation *invocation) {
   const char *base = NULL, *builds_by = NULL, *metric = NULL;
-  double threshold = 5, fail_over = INFINITY;
+  double threshold = LC_DEFAULT_THRESHOLD, fail_over = INFINITY;
   const struct lc_option options[] = {
       {"base", "BUILD", "The build to set the others against (default: the first)", .text = &base},
       {"builds", "WHAT",

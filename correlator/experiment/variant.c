@@ -84,5 +84,5 @@ struct lc_estimate lc_variants_ratio(const struct lc_variant *a, const struct lc
     first[i] = kind == LC_WALL_TIME ? a->runs.items[i].wall_seconds : a->runs.items[i].seconds;
     second[i] = kind == LC_WALL_TIME ? b->runs.items[i].wall_seconds : b->runs.items[i].seconds;
   }
-  return lc_estimate_ratio(first, second, rounds);
+  return lc_estimate_ratio(first, second, rounds, a->design);
 }

@@ -36,6 +36,7 @@ struct lc_variant {
   struct lc_attribution attribution;
 
   LC_ARRAY(struct lc_timed_run) runs; // one for each round of the latest timing
+  struct lc_timing_design design;     // of that timing
 };
 
 enum lc_time_kind { LC_CPU_TIME, LC_WALL_TIME };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/module.h"
+#include "experiment/timing/estimate.h"
 #include "process/compiler.h"
 #include "process/job.h"
 #include "process/shell.h"
@@ -49,7 +50,8 @@ struct lc_workspace {
   LC_ARRAY(struct lc_toolchain) toolchains;
   bool is_sampling; // unless the user or the kernel refuses
   bool has_sampled;
-  bool is_parallel, is_pinned; // the program, and its timed runs
+  bool is_parallel, is_pinned;    // the program, and its timed runs
+  struct lc_timing_design design; // of the timings to come, which the caller may change
   struct lc_failure failure;
 };
 

@@ -13,12 +13,12 @@
 enum { MIN_SAMPLES = 100 }; // on the busier side, over all rounds
 enum { MAX_OVERHEADS = 3 };
 
-// Of the run.
-static const double hot_share = 0.05, notable_share = 0.01;
+static const double hot_share = 0.05; // of the run
 static const double skid_share = 0.15;
 
-const struct lc_loop_timing lc_untimed_loop = {
-    {NAN, NAN, NAN, NAN, {NAN, NAN}}, LC_VERDICT_UNKNOWN, "it ran too briefly to be timed"};
+const struct lc_loop_timing lc_untimed_loop = {{NAN, NAN, NAN, NAN, .seconds = {NAN, NAN}},
+                                               LC_VERDICT_UNKNOWN,
+                                               "it ran too briefly to be timed"};
 
 // The group's seconds in each round; false if there are too few samples. A round without samples
 // counts as half of one. Functions that both sides call add the same time to both, but
@@ -43,6 +43,21 @@ static bool group_seconds(const struct lc_paired_times *times, const struct lc_t
   return most >= MIN_SAMPLES * sample;
 }
 
+// Among many loops, one will seem changed by chance. So they share one chance of error, each by its
+// part of the run: Bonferroni's correction, with weights.
+static struct lc_estimate estimate_of(const struct lc_paired_times *times,
+                                      double *seconds[LC_SIDE_COUNT]) {
+  double own = 0, whole = 0;
+  LC_EACH_SIDE (side)
+    for (size_t round = 0; round < times->rounds; round++) {
+      own += seconds[side][round];
+      whole += times->variants[side]->runs.items[round].seconds;
+    }
+  struct lc_timing_design design = times->variants[LC_SIDE_BASE]->design;
+  design.error_share = fmin(own / whole, 1);
+  return lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], times->rounds, design);
+}
+
 // The part of its loss or gain that the loops next to it do not make up for.
 static double net_change(const struct lc_time_group *group) {
   double sign = copysign(1, group->lost);
@@ -63,10 +78,10 @@ struct lc_loop_timing lc_time_group_timing(const struct lc_paired_times *times,
   double *seconds[LC_SIDE_COUNT];
   if (!group_seconds(times, group, false, &scratch, seconds))
     return lc_untimed_loop;
-  struct lc_loop_timing timing = {
-      .estimate = lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], times->rounds)};
+  struct lc_loop_timing timing = {.estimate = estimate_of(times, seconds)};
   timing.verdict = lc_estimate_verdict(&timing.estimate);
-  if (lc_verdict_of(1 + group->lost / group->nest_seconds) == LC_VERDICT_SAME &&
+  if (lc_timing_verdict_of(timing.estimate.design, 1 + group->lost / group->nest_seconds) ==
+          LC_VERDICT_SAME &&
       group->nest_seconds > 2 * timing.estimate.seconds[LC_SIDE_BASE]) {
     timing.verdict = LC_VERDICT_SAME;
   } else if (timing.verdict == LC_VERDICT_UNKNOWN) {
@@ -93,8 +108,7 @@ struct lc_loop_timing lc_time_group_with_leaves(const struct lc_paired_times *ti
   double *seconds[LC_SIDE_COUNT];
   if (!group->leaf_losses || !group_seconds(times, group, true, &scratch, seconds))
     return lc_time_group_timing(times, group);
-  struct lc_estimate estimate =
-      lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], times->rounds);
+  struct lc_estimate estimate = estimate_of(times, seconds);
   return (struct lc_loop_timing){estimate, lc_estimate_verdict(&estimate),
                                  "its runs vary too much"};
 }
@@ -142,9 +156,10 @@ struct lc_outside lc_paired_times_outside(const struct lc_paired_times *times,
     without[round] = run + fmax(times->outside[LC_SIDE_BASE][round], 0);
     with[round] = run + fmax(times->outside[LC_SIDE_NEW][round], 0);
   }
-  struct lc_estimate estimate = lc_estimate_ratio(without, with, times->rounds);
+  struct lc_estimate estimate =
+      lc_estimate_ratio(without, with, times->rounds, times->variants[LC_SIDE_BASE]->design);
   struct lc_outside outside = {.seconds_lost = (estimate.ratio - 1) * estimate.seconds[0],
-                               .is_slower = estimate.low > 1 + notable_share};
+                               .is_slower = estimate.low > 1 + lc_timing_margin(estimate.design)};
   struct lc_overheads losses = times->losses;
   LC_SORT(losses, compare_losses);
   LC_EACH (loss, losses)

@@ -12,7 +12,7 @@ struct lc_loop_timing {
 // The time that was spent in no loop of the module.
 struct lc_outside {
   double seconds_lost;           // per run; NaN without samples
-  bool is_slower;                // clearly, and by a hundredth of the run or more
+  bool is_slower;                // clearly, and by a fifth of the threshold or more
   struct lc_overheads overheads; // where most was lost, worst first
 };
 

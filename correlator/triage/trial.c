@@ -121,7 +121,7 @@ static struct lc_estimate move_of(const struct attempt *attempt, const struct lc
     lc_paired_times_init(&times, sides[LC_SIDE_BASE], sides[LC_SIDE_NEW], &scratch);
     ratios[i] = lc_paired_times_ratios(&times, lc_paired_times_group(&times, side, loop), &scratch);
   }
-  return lc_estimate_ratio(ratios[0], ratios[1], known->runs.count);
+  return lc_estimate_ratio(ratios[0], ratios[1], known->runs.count, known->design);
 }
 
 static enum lc_trial_outcome outcome_of(const struct lc_trial *trial, bool is_clear) {

@@ -147,8 +147,10 @@ static struct lc_error *run_rounds(const struct lc_timing_rounds *timing,
 
 struct lc_error *lc_timing_rounds_run(const struct lc_timing_rounds *timing) {
   struct lc_workspace *workspace = timing->variants[0]->workspace;
-  for (size_t i = 0; i < timing->count; i++)
+  for (size_t i = 0; i < timing->count; i++) {
     timing->variants[i]->runs.count = 0;
+    timing->variants[i]->design = workspace->design;
+  }
   // The runs inherit this thread's CPU.
   cpu_set_t usual, one;
   CPU_ZERO(&one);
