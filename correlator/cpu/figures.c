@@ -267,6 +267,7 @@ static const struct field front_end_fields[] = {
     {"fuses_with_branch", read_words, AT(lc_machine, fuses_with_branch)},
     {"fuses_memory", read_flag, AT(lc_machine, fuses_memory)},
     {"splits_indexed", read_flag, AT(lc_machine, splits_indexed)},
+    {"splits_wide", read_flag, AT(lc_machine, splits_wide)},
     {"eliminates_general_moves", read_flag, AT(lc_machine, eliminates_general_moves)},
     {"eliminates_vector_moves", read_flag, AT(lc_machine, eliminates_vector_moves)},
     {"eliminates_zeroing", read_flag, AT(lc_machine, eliminates_zeroing)}};
@@ -310,8 +311,11 @@ static const struct field memory_fields[] = {
     {"wide_store", SECTION(store_fields), AT(lc_machine, stores[LC_ACCESS_WIDE])},
     {"bank_conflicts", USES, AT(lc_machine, bank_conflicts)},
     {"scaled_index_latency", CYCLES, AT(lc_machine, scaled_index_latency)},
+    {"load_split_bytes", read_power_of_two, AT(lc_machine, load_split_bytes), .min = 16,
+     .max = 1024},
     {"store_split_bytes", read_power_of_two, AT(lc_machine, store_split_bytes), .min = 16,
      .max = 1024},
+    {"split_ports", read_ports, AT(lc_machine, split_ports)},
     {"store_commit", read_ports, AT(lc_machine, store_commit)},
     {"forwarding", SECTION(forwarding_fields), AT(lc_machine, forwarding)}};
 
@@ -326,6 +330,7 @@ static const struct field rule_fields[] = {
     {"element_bits", read_counts, AT(lc_rule, element_bits), .max = MAX_BITS},
     {"lanes", read_counts, AT(lc_rule, lanes), .max = MAX_BITS},
     {"address_terms", read_counts, AT(lc_rule, address_terms), .max = 3},
+    {"scale", read_counts, AT(lc_rule, scale), .max = 8},
     {"latency", CYCLES, AT(lc_rule, latency)},
     {"throughput", CYCLES, AT(lc_rule, throughput), .min = 0.01},
     {"bypass", CYCLES, AT(lc_rule, bypass)},

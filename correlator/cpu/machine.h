@@ -64,7 +64,7 @@ struct lc_forwarding {
 struct lc_rule {
   // An instruction is in the class if it meets each condition that is not empty.
   struct lc_strings mnemonics, opcodes; // shell patterns
-  struct lc_indices bits, element_bits, lanes, address_terms;
+  struct lc_indices bits, element_bits, lanes, address_terms, scale;
 
   // These describe the computation, without its load or store. NaN if the rule does not say.
   double latency, throughput, micro_ops;
@@ -84,7 +84,7 @@ struct lc_machine {
   unsigned fetch_span;      // so many instructions after a branch may still lie in two blocks
   double full_block_cycles; // lost if the block at a branch's target needs a second group
   struct lc_strings fuses_with_branch; // mnemonics
-  bool fuses_memory, splits_indexed;
+  bool fuses_memory, splits_indexed, splits_wide;
   bool eliminates_general_moves, eliminates_vector_moves, eliminates_zeroing;
 
   bool is_in_order;
@@ -95,7 +95,8 @@ struct lc_machine {
   struct lc_access_figures loads[LC_ACCESS_COUNT], stores[LC_ACCESS_COUNT];
   struct lc_uses bank_conflicts; // added to an access that is wide, or whose address is irregular
   double scaled_index_latency;
-  unsigned store_split_bytes;
+  unsigned load_split_bytes, store_split_bytes;
+  lc_ports split_ports; // those that a split access takes twice; 0 for all
   lc_ports store_commit;
   struct lc_forwarding forwarding;
 

@@ -50,7 +50,9 @@ static void add_bundle(struct lc_graph *graph, uint32_t index, const struct lc_i
   struct lc_bundle *bundle = &graph->bundles[index];
   *bundle = (struct lc_bundle){.first_op = graph->ops.count, .load = LC_NO_OP, .store = LC_NO_OP};
   bundle->slots = (unsigned)lround(cost->slots);
-  bundle->vector_slots = insn->is_simd && !insn->access.is_gather ? bundle->slots : 0;
+  bundle->parts = 1 + cost->extra_parts;
+  if (insn->is_simd && !insn->access.is_gather)
+    bundle->vector_slots = LC_MAX(bundle->slots, bundle->parts);
   bundle->windows = windows_of(insn, cost);
   graph->timings[index].is_unknown = cost->is_unknown || lc_insn_is_call(insn);
   bool divides = insn->operation == LC_OP_DIV || insn->operation == LC_OP_SQRT;

@@ -34,7 +34,8 @@ struct lc_bundle {
   uint32_t load, store; // its operations of these kinds, or LC_NO_OP
   unsigned slots;       // 0 if it is fused with the one before
   unsigned vector_slots;
-  uint8_t windows; // a bit for each, apart from the reorder buffer, in which it takes an entry
+  uint8_t windows; // a bit for each, apart from the reorder buffer, in which it takes entries
+  uint8_t parts;   // how many it takes there, and in a scheduler for each of its operations
 };
 
 static const uint32_t LC_NO_OP = UINT32_MAX;

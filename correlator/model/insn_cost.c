@@ -15,8 +15,8 @@
 
 // A caller may widen an instruction without changing its bytes, so its shape is part of the key.
 struct key {
-  uint32_t opcode, schedule, address_terms;
-  uint16_t register_bits, bytes, element_bits, lanes;
+  uint32_t opcode, schedule;
+  uint16_t address_terms, scale, register_bits, bytes, element_bits, lanes;
 };
 
 struct known_cost {
@@ -68,12 +68,17 @@ static unsigned address_terms(const struct lc_access *access) {
          (access->displacement != 0);
 }
 
+static unsigned index_scale(const struct lc_access *access) {
+  return access->index ? access->scale : 1;
+}
+
 static bool applies(const struct lc_cpu *cpu, const struct lc_rule *rule,
                     const struct lc_insn *insn, const char *opcode) {
   return matches_number(rule->bits, insn->register_bits) &&
          matches_number(rule->element_bits, insn->element_bits) &&
          matches_number(rule->lanes, insn->lanes) &&
          matches_number(rule->address_terms, address_terms(&insn->access)) &&
+         matches_number(rule->scale, index_scale(&insn->access)) &&
          matches_name(cpu, rule->mnemonics, insn->mnemonic) &&
          matches_name(cpu, rule->opcodes, opcode);
 }
@@ -276,6 +281,7 @@ static const struct known_cost *look_up(struct lc_model *model, const struct lc_
   struct key key = {decoded->opcode,
                     has_schedule ? schedule.class_id : 0,
                     address_terms(&insn->access),
+                    index_scale(&insn->access),
                     insn->register_bits,
                     insn->access.bytes,
                     insn->element_bits,
@@ -337,14 +343,17 @@ struct lc_insn_cost lc_insn_cost_of(struct lc_model *model, const struct lc_insn
   struct lc_insn_cost cost = known->cost;
   if (known->accumulator && known->accumulator < decoded.operand_count)
     find_accumulator(model->mc, &decoded, known->accumulator, &cost);
-  if (is_eliminated(machine, insn)) {
+  if (machine->splits_wide)
+    cost.extra_parts = (unsigned)passes(insn, machine->datapath_bits) - 1;
+  // The renamer follows only the lowest part of a register.
+  if (is_eliminated(machine, insn) && !(insn->is_register_move && cost.extra_parts)) {
     cost.compute.count = 0;
     cost.latency = 0;
   }
   // LLVM counts the mark of a branch target among the microcoded system instructions.
   if (insn->operation == LC_OP_NOP && lc_text_starts_with(insn->mnemonic, "endbr"))
     cost = (struct lc_insn_cost){0};
-  if (insn->access.index && insn->access.scale > 1 && !insn->is_simd)
+  if (index_scale(&insn->access) > 1 && !insn->is_simd)
     cost.load_latency += machine->scaled_index_latency;
   cost.slots = fmax(cost.slots, 1) + is_split(machine, insn, &cost);
   return cost;

@@ -10,6 +10,7 @@ struct lc_insn_cost {
   double load_latency, latency; // the second is the computation's
   double bypass, flags_delay;   // as in struct lc_rule
   double slots;                 // of dispatch
+  unsigned extra_parts;         // 1 if the core splits it into halves
   lc_reg accumulator;           // an input that a like instruction may supply late
   double accumulator_lead;
   bool fuses_with_branch, has_false_dependency, is_unknown;

@@ -80,13 +80,22 @@ static double forwarding_latency(const struct lc_forwarding *forwarding,
   return is_whole ? forwarding->renamed : forwarding->general;
 }
 
+// A load that is split into parts can take each from a store of its own.
+static bool is_held_by(const struct lc_graph *graph, uint32_t load, const struct source *source) {
+  int64_t stored = graph->trace->items[source->insn].insn->access.bytes;
+  int64_t loaded = graph->trace->items[load].insn->access.bytes;
+  if (source->offset >= 0 && source->offset + loaded <= stored)
+    return true;
+  return graph->bundles[load].parts > 1 && stored * 8 == graph->cpu->machine.datapath_bits &&
+         source->offset % stored == 0;
+}
+
 static void wait_for_store(struct lc_graph *graph, uint32_t index, const struct source *source) {
   const struct lc_forwarding *forwarding = &graph->cpu->machine.forwarding;
   const struct lc_insn *store = graph->trace->items[source->insn].insn;
   const struct lc_insn *load = graph->trace->items[index].insn;
   struct lc_graph_op *op = &graph->ops.items[graph->bundles[index].load];
-  bool is_within =
-      source->offset >= 0 && source->offset + load->access.bytes <= store->access.bytes;
+  bool is_within = is_held_by(graph, index, source);
   // An x86 core does not look at a store's mask to see which bytes it holds.
   bool is_blocked = graph->timings[index].is_blocked =
       !is_within || (store->access.is_masked && graph->cpu->arch == LC_ARCH_X86_64);
@@ -154,24 +163,29 @@ static bool is_misaligned(const struct lc_trace *trace, size_t at) {
   return best > 0;
 }
 
-static void repeat_partly(struct lc_graph_op *op, double bytes, double boundary) {
+static void repeat_partly(const struct lc_machine *machine, struct lc_graph_op *op, double bytes) {
+  unsigned split_bytes =
+      op->kind == LC_OP_KIND_LOAD ? machine->load_split_bytes : machine->store_split_bytes;
+  unsigned boundary = split_bytes ? split_bytes : LINE_BYTES;
   LC_EACH (use, op->uses)
-    use->cycles *= 1 + LC_MIN(bytes / boundary, 1);
+    if (!machine->split_ports || use->ports & machine->split_ports)
+      use->cycles *= 1 + LC_MIN(bytes / boundary, 1);
 }
 
 static void split_misaligned(struct lc_graph *graph) {
-  unsigned store_boundary = graph->cpu->machine.store_split_bytes;
+  const struct lc_machine *machine = &graph->cpu->machine;
   for (size_t index = 0; index < graph->trace->count; index++) {
     struct lc_bundle *bundle = &graph->bundles[index];
     if (!graph->trace->items[index].address.is_misaligned && !is_misaligned(graph->trace, index))
       continue;
     graph->timings[index].is_misaligned = true;
     double bytes = graph->trace->items[index].insn->access.bytes;
+    if (bundle->parts > 1)
+      bytes = LC_MIN(bytes, machine->datapath_bits / 8.0);
     if (bundle->load != LC_NO_OP)
-      repeat_partly(&graph->ops.items[bundle->load], bytes, LINE_BYTES);
+      repeat_partly(machine, &graph->ops.items[bundle->load], bytes);
     if (bundle->store != LC_NO_OP)
-      repeat_partly(&graph->ops.items[bundle->store], bytes,
-                    store_boundary ? store_boundary : LINE_BYTES);
+      repeat_partly(machine, &graph->ops.items[bundle->store], bytes);
   }
 }
 

@@ -158,13 +158,19 @@ static int inputs_ready(const struct core *core, const struct lc_graph_op *op, i
 static int run_op(struct core *core, uint32_t at) {
   const struct lc_graph_op *op = &core->graph->ops.items[at];
   struct op_state *op_state = &core->op_states[at];
-  int entered = op_state->scheduler < 0 ? core->dispatched : enter(core, op_state->scheduler);
+  unsigned held = op_state->scheduler < 0 ? 0 : core->graph->bundles[op->insn].parts;
+  // A scheduler that is too small for all the parts would never let the last one in.
+  if (held > 1)
+    held = LC_MIN(held, core->machine->schedulers.items[op_state->scheduler].size);
+  int entered = core->dispatched;
+  for (unsigned part = 0; part < held; part++)
+    entered = enter(core, op_state->scheduler);
   int ready = inputs_ready(core, op, entered + 1), issue = ready;
   for (unsigned use = 0; use < op->uses.count; use++) {
     int start = reserve(core, &op->uses.items[use], &op_state->reservations[use], ready);
     issue = LC_MAX(issue, start);
   }
-  if (op_state->scheduler >= 0) {
+  for (unsigned part = 0; part < held; part++) {
     int leaves = issue + 1 + (int)core->machine->schedulers.items[op_state->scheduler].linger;
     while (cycle_at(core, leaves)->issued[op_state->scheduler] == UINT8_MAX)
       leaves++;
@@ -179,7 +185,9 @@ static int run_op(struct core *core, uint32_t at) {
 // Dispatch and retirement
 
 static unsigned entries(const struct lc_bundle *bundle, enum lc_window window) {
-  return window == LC_WINDOW_REORDER_BUFFER ? bundle->slots : bundle->windows >> window & 1;
+  if (window == LC_WINDOW_REORDER_BUFFER)
+    return LC_MAX(bundle->slots, bundle->vector_slots);
+  return bundle->windows >> window & 1 ? bundle->parts : 0;
 }
 
 static int free_at(const struct core *core, enum lc_window window) {
