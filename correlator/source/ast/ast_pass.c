@@ -187,6 +187,12 @@ static enum CXErrorCode parse_input(CXIndex index, const struct lc_ast_pass_inpu
       CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing, unit);
 }
 
+// The first index registers LLVM's targets, without a lock. Two threads that do so at once can turn
+// the list of targets into a cycle.
+static void register_targets(void) {
+  clang_disposeIndex(clang_createIndex(false, false));
+}
+
 struct lc_error *lc_ast_pass_run(const struct lc_ast_pass_input *input, struct lc_arena *arena,
                                  struct lc_ast_pass_result *out) {
   *out = (struct lc_ast_pass_result){.unit = {.origin = LC_SOURCE_FROM_SCAN,
@@ -197,6 +203,8 @@ struct lc_error *lc_ast_pass_run(const struct lc_ast_pass_input *input, struct l
                                 .features_guessed = input->features_guessed,
                                 .openmp = input->openmp},
                       .next_exported = input->next_exported};
+  static pthread_once_t registered = PTHREAD_ONCE_INIT;
+  pthread_once(&registered, register_targets);
   CXIndex index = clang_createIndex(false, false);
   enum CXErrorCode status = parse_input(index, input, &walk.parse.unit);
   if (status == CXError_Success) {
