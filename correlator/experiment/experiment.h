@@ -21,8 +21,10 @@
 // Each variant then has its runs, with the time of every source loop, and what it printed.
 // Deinitialize the variants, then the workspace. lc_variants_have_same_code tells when a change did
 // nothing and needs no timing, and lc_provenance_check when a project ignored its flags.
+// lc_relink makes a variant from another by compiling one unit again.
 #pragma once
 
 #include "experiment/build/compile.h"
 #include "experiment/build/provenance.h"
+#include "experiment/build/relink.h"
 #include "experiment/timing/timing_rounds.h"

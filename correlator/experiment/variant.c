@@ -2,8 +2,10 @@
 
 #include "analysis/analysis.h"
 #include "base/assert.h"
+#include "base/file.h"
 #include "base/text.h"
 
+#include <stdio.h>
 #include <string.h>
 
 void lc_variant_deinit(struct lc_variant *variant) {
@@ -13,6 +15,7 @@ void lc_variant_deinit(struct lc_variant *variant) {
 }
 
 struct lc_job lc_variant_job(const struct lc_variant *variant, struct lc_arena *arena) {
+  const char *path = variant->host ? variant->host->path : variant->path;
   struct lc_job job = {.folder = variant->tree,
                        .output = lc_path_resolve(arena, variant->folder, "stdout"),
                        .errors = lc_path_resolve(arena, variant->folder, "stderr"),
@@ -20,15 +23,29 @@ struct lc_job lc_variant_job(const struct lc_variant *variant, struct lc_arena *
   if (variant->run_command || variant->environment.count)
     LC_PUSH(arena, &job.words, "env");
   lc_strings_append(arena, &job.words, variant->environment);
-  const char *through_shell[] = {lc_arena_printf(arena, "PROGRAM=%s", variant->path), "sh", "-c",
+  const char *through_shell[] = {lc_arena_printf(arena, "PROGRAM=%s", path), "sh", "-c",
                                  variant->run_command, "sh"};
   if (variant->run_command)
     lc_strings_append(arena, &job.words,
                       (struct lc_strings){through_shell, .count = LC_COUNT_OF(through_shell)});
   else
-    LC_PUSH(arena, &job.words, variant->path);
+    LC_PUSH(arena, &job.words, path);
   lc_strings_append(arena, &job.words, variant->arguments);
   return job;
+}
+
+// Scripts, rpaths and $ORIGIN all lead to the host's module, so no other place would do.
+struct lc_error *lc_variant_exchange_modules(const struct lc_variant *variant) {
+  if (!variant->host)
+    return NULL;
+  LC_SCRATCH(scratch);
+  const char *place = lc_path_real(&scratch, variant->host->path);
+  const char *aside = lc_arena_printf(&scratch, "%s.aside", variant->path);
+  if (!place || !lc_path_within(place, variant->tree) || rename(place, aside) != 0 ||
+      rename(variant->path, place) != 0 || rename(aside, variant->path) != 0)
+    return lc_error_format("cannot move %s; the run must leave it where it is",
+                           variant->host->path);
+  return NULL;
 }
 
 struct lc_error *lc_variant_analyse(struct lc_variant *variant, struct lc_notes *notes) {

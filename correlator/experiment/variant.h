@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/build_change.h"
+#include "experiment/build/command_log.h"
 #include "experiment/build/path_map.h"
 #include "experiment/build/program_output.h"
 #include "experiment/timing/attribution.h"
@@ -13,11 +14,14 @@ struct lc_variant {
   const struct lc_toolchain *toolchain;
   struct lc_workspace *workspace;
   struct lc_build_change change;
+  const char *changed_unit; // the source file to which the change is confined, or NULL
   const char *folder;
   const char *path;        // of the module
   struct lc_strings flags; // the toolchain's, with the change
   const char *command;     // the compiler and those flags
   struct lc_program_output program_output;
+  struct lc_build_commands commands;      // that built it; a project with a change logs none
+  LC_ARRAY(struct lc_build_unit *) units; // that were asked for
 
   // These have the user's paths turned into the copy's, if there is one.
   const char *run_command; // or NULL
@@ -28,6 +32,8 @@ struct lc_variant {
   const char *project, *tree; // its folder, and the copy of that
   struct lc_path_map paths;
   double copied; // when the copy was complete, on the clock of lc_file_time
+  // If it has no copy of its own: the variant in whose copy it runs, in place of that one's module.
+  const struct lc_variant *host;
 
   // Set by lc_variant_profile.
   struct lc_profile profile;
@@ -44,6 +50,9 @@ enum lc_time_kind { LC_CPU_TIME, LC_WALL_TIME };
 void lc_variant_deinit(struct lc_variant *variant);
 // The command that runs the variant.
 struct lc_job lc_variant_job(const struct lc_variant *variant, struct lc_arena *arena);
+// For a variant with a host, exchanges their modules; else does nothing. Call it before a run, and
+// again after.
+LC_MUST_CHECK struct lc_error *lc_variant_exchange_modules(const struct lc_variant *variant);
 
 // Analyses it for the CPU of the options, or else the host's, with its profile if it has one.
 LC_MUST_CHECK struct lc_error *lc_variant_analyse(struct lc_variant *variant,

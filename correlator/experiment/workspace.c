@@ -36,15 +36,30 @@ static struct lc_error *find_toolchain(struct lc_workspace *workspace,
   return NULL;
 }
 
-static bool is_empty_folder(const char *path) {
+bool lc_folder_list(const char *path, struct lc_arena *arena, struct lc_strings *names) {
   DIR *folder = opendir(path);
   if (!folder)
     return false;
-  size_t entries = 0;
-  while (readdir(folder))
-    entries++;
+  for (const struct dirent *entry; (entry = readdir(folder));)
+    if (!lc_text_equal(entry->d_name, ".") && !lc_text_equal(entry->d_name, ".."))
+      LC_PUSH(arena, names, lc_arena_strdup(arena, entry->d_name));
   closedir(folder);
-  return entries <= 2;
+  lc_strings_sort(names);
+  return true;
+}
+
+struct lc_error *lc_file_write(const char *path, const char *text) {
+  FILE *file = fopen(path, "we");
+  bool is_written = file && fputs(text, file) >= 0;
+  if (!file || fclose(file) != 0 || !is_written)
+    return lc_error_format("cannot write %s: %s", path, strerror(errno));
+  return NULL;
+}
+
+static bool is_empty_folder(const char *path) {
+  LC_SCRATCH(scratch);
+  struct lc_strings names = {0};
+  return lc_folder_list(path, &scratch, &names) && !names.count;
 }
 
 static struct lc_error *make_folder(struct lc_workspace *workspace) {
@@ -128,10 +143,7 @@ static void read_tail(const char *path, struct lc_arena *arena, struct lc_string
 }
 
 void lc_workspace_record_failure(struct lc_workspace *workspace, const struct lc_job *job) {
-  const char *command = lc_shell_join(&job->words, workspace->arena);
-  if (job->folder)
-    command = lc_arena_printf(workspace->arena, "cd %s && %s",
-                              lc_shell_quote(job->folder, workspace->arena), command);
+  const char *command = lc_job_command(job, workspace->arena);
   workspace->failure = (struct lc_failure){.is_of_program = true, .command = command};
   read_tail(job->output, workspace->arena, &workspace->failure.lines);
   if (!lc_text_equal(job->errors, job->output))

@@ -69,3 +69,7 @@ void lc_workspace_progress(const struct lc_workspace *workspace, const char *for
 // Keeps the command and the end of its output in `failure`.
 void lc_workspace_record_failure(struct lc_workspace *workspace, const struct lc_job *job);
 void lc_folder_remove(const char *path);
+// Appends the names in it, in order. False, with errno set, if it cannot be read.
+bool lc_folder_list(const char *path, struct lc_arena *arena, struct lc_strings *names);
+// For a file of the workspace's. What the user asks for is written by lc_output.
+LC_MUST_CHECK struct lc_error *lc_file_write(const char *path, const char *text);

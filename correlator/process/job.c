@@ -1,5 +1,7 @@
 #include "process/job.h"
 
+#include "process/shell.h"
+
 #include <poll.h>
 #include <string.h>
 
@@ -53,6 +55,21 @@ struct lc_error *lc_job_run(const struct lc_job *job, struct lc_exit_info *exit_
     interrupted_by = child.interrupted_by;
   }
   return lc_interruptions_check(interrupted_by);
+}
+
+struct lc_error *lc_job_succeed(const struct lc_job *job, const char *subject) {
+  LC_SCRATCH(scratch);
+  struct lc_exit_info exit_info;
+  LC_TRY(lc_job_run(job, &exit_info));
+  const char *fault = lc_exit_info_fault(&exit_info, &scratch);
+  return fault ? lc_error_format("%s %s", subject, fault) : NULL;
+}
+
+const char *lc_job_command(const struct lc_job *job, struct lc_arena *arena) {
+  const char *command = lc_shell_join(&job->words, arena);
+  if (!job->folder)
+    return command;
+  return lc_arena_printf(arena, "cd %s && %s", lc_shell_quote(job->folder, arena), command);
 }
 
 const char *lc_exit_info_fault(const struct lc_exit_info *exit_info, struct lc_arena *arena) {

@@ -6,6 +6,10 @@
 
 // A command that fails is no error; one that cannot be started is, and so is an interruption.
 LC_MUST_CHECK struct lc_error *lc_job_run(const struct lc_job *job, struct lc_exit_info *exit_info);
+// The same, but a command that fails is an error too, which calls it `subject`.
+LC_MUST_CHECK struct lc_error *lc_job_succeed(const struct lc_job *job, const char *subject);
+// For the shell: "cd FOLDER && WORDS".
+const char *lc_job_command(const struct lc_job *job, struct lc_arena *arena);
 // "exited with status 3", "was ended by SIGSEGV"; NULL if all went well.
 const char *lc_exit_info_fault(const struct lc_exit_info *exit_info, struct lc_arena *arena);
 

@@ -1,8 +1,11 @@
 #include "process/shell.h"
 
+#include "base/file.h"
+#include "base/position.h"
 #include "base/text.h"
 
 #include <string.h>
+#include <unistd.h>
 #include <wordexp.h>
 
 struct lc_error *lc_shell_split(const char *text, struct lc_arena *arena,
@@ -32,4 +35,15 @@ const char *lc_shell_join(const struct lc_strings *words, struct lc_arena *arena
   LC_EACH (word, *words)
     LC_PUSH(arena, &quoted, lc_shell_quote(*word, arena));
   return lc_strings_join(arena, &quoted, " ");
+}
+
+const char *lc_program_find(const char *word, struct lc_arena *arena) {
+  const char *search_path = strchr(word, '/') ? "" : getenv("PATH");
+  struct lc_strings folders = lc_strings_split(arena, search_path ? search_path : "", ":");
+  LC_EACH (folder, folders) {
+    const char *path = lc_path_resolve(arena, lc_path_absolute(arena, *folder), word);
+    if (lc_file_time(path) && access(path, X_OK) == 0)
+      return path;
+  }
+  return NULL;
 }

@@ -11,7 +11,7 @@ struct lc_triage_options {
   struct lc_toolchain toolchains[LC_SIDE_COUNT];
   struct lc_diff_options selection;
   bool by_model;
-  bool no_pass; // do not search for the pass
+  bool no_pass;             // do not search for the pass
   unsigned max_experiments; // that are timed for each loop; 0 for none
 };
 
@@ -41,6 +41,7 @@ struct lc_trial {
   const char *cause;
 
   const char *name; // of its folder
+  const char *unit; // the source file that alone was compiled with the change, or NULL
   enum lc_trial_outcome outcome;
   double trait_before, trait_after; // NaN if not known
   // The loop's, new / base: as built, with the change, and with the change on both sides. NaN if

@@ -12,6 +12,7 @@
 
 #include "base/assert.h"
 #include "experiment/experiment.h"
+#include "triage/rebuild.h"
 
 #include <math.h>
 
@@ -66,21 +67,46 @@ static void attempt_deinit(struct attempt *attempt) {
   lc_arena_deinit(&attempt->arena);
 }
 
+static struct lc_error *profile_if_changed(struct attempt *attempt, const struct lc_variant *from,
+                                           struct lc_variant *variant, bool *is_alike) {
+  LC_TRY(lc_variants_have_same_code(from, variant, is_alike));
+  return *is_alike ? NULL : lc_variant_profile(variant, &attempt->notes);
+}
+
+// A unit that is built otherwise than the rest may not link or run with them.
+static bool rebuild_unit(struct attempt *attempt, struct lc_build_unit *unit, const char *name,
+                         struct lc_build_change change, struct lc_variant *variant,
+                         bool *is_alike) {
+  struct lc_error *error =
+      lc_relink(variant, unit, name, &(struct lc_relink_request){.change = change});
+  if (!error)
+    error = profile_if_changed(attempt, unit->variant, variant, is_alike);
+  if (!error)
+    return true;
+  lc_workspace_progress(variant->workspace, "  %s; building all units", error->message);
+  lc_error_destroy(error);
+  lc_variant_deinit(variant);
+  lc_folder_remove(variant->folder);
+  return false;
+}
+
 // `*is_alike` if the change left the code as it was; the variant is then not profiled.
-static struct lc_error *rebuild(struct attempt *attempt, const struct lc_variant *from,
-                                const char *name, struct lc_variant *variant, bool *is_alike) {
+static struct lc_error *rebuild(struct attempt *attempt, struct lc_variant *from, const char *name,
+                                struct lc_variant *variant, bool *is_alike) {
   struct lc_build_change change = attempt->trial->change;
   const struct lc_experiment *experiment = attempt->trial->experiment;
   if (from == attempt->other && experiment &&
       (experiment->control.flags || experiment->control.pragma))
     change = experiment->control;
   change.edit = NULL; // a control may ask for one, and is tried without it
-  change.at = lc_pair_loop(attempt->trial->pair, side_of(attempt, from))->at;
-  LC_TRY(lc_variant_build(variant, from->workspace, name, from->toolchain, &change));
-  LC_TRY(lc_variants_have_same_code(from, variant, is_alike));
-  if (*is_alike)
+  const struct lc_source_loop_result *loop =
+      lc_pair_loop(attempt->trial->pair, side_of(attempt, from));
+  change.at = loop->at;
+  struct lc_build_unit *unit = lc_unit_to_rebuild(from, loop, &change);
+  if (unit && rebuild_unit(attempt, unit, name, change, variant, is_alike))
     return NULL;
-  return lc_variant_profile(variant, &attempt->notes);
+  LC_TRY(lc_variant_build(variant, from->workspace, name, from->toolchain, &change));
+  return profile_if_changed(attempt, from, variant, is_alike);
 }
 
 // The pair that `loop`, which is of `known`, makes with the other build; NULL if it is gone there.
@@ -254,6 +280,7 @@ static struct lc_error *run_steps(struct attempt *attempt) {
   bool is_alike;
   const struct lc_pair *after = NULL;
   LC_TRY(rebuild(attempt, attempt->original, trial->name, &attempt->changed, &is_alike));
+  trial->unit = attempt->changed.changed_unit;
   if (!is_alike)
     LC_TRY(pair_up(attempt, attempt->other, attempt->other_loop, &attempt->changed, &after));
   trial->outcome = LC_TRIAL_NO_EFFECT;

@@ -16,6 +16,10 @@ const char *lc_build_change_describe(const struct lc_build_change *change, struc
   return lc_build_change_text(*change, arena);
 }
 
+bool lc_is_link_input(const char *word) {
+  return *word != '-' && lc_text_matches(word, "*.o *.obj *.a *.so *.so.*");
+}
+
 // Each flag with its argument, for the shell.
 static struct lc_strings whole_flags(const struct lc_strings *words, struct lc_arena *arena) {
   static const char forwarders[] = "-mllvm -Xclang -Xlinker -Xassembler -Xpreprocessor";
@@ -23,7 +27,8 @@ static struct lc_strings whole_flags(const struct lc_strings *words, struct lc_a
   const char *previous = NULL;
   LC_EACH (word, *words) {
     const char *quoted = lc_shell_quote(*word, arena);
-    if (previous && (**word != '-' || lc_words_contain(forwarders, previous, strlen(previous))))
+    bool is_value = **word != '-' && !lc_is_link_input(*word);
+    if (previous && (is_value || lc_words_contain(forwarders, previous, strlen(previous))))
       LC_LAST(flags) = lc_arena_printf(arena, "%s %s", LC_LAST(flags), quoted);
     else
       LC_PUSH(arena, &flags, quoted);
@@ -48,6 +53,36 @@ static bool is_repeated_by(const char *flag, const char *added) {
 
 bool lc_build_change_steers_lto(const struct lc_build_change *change) {
   return change->flags && strstr(change->flags, "-Wl,-plugin-opt=-");
+}
+
+static struct lc_strings words_of(const char *flags, struct lc_arena *arena) {
+  return flags ? lc_strings_split(arena, flags, " ") : (struct lc_strings){0};
+}
+
+bool lc_build_change_fits_one_unit(const struct lc_build_change *change) {
+  // These change the ABI, what headers declare, or how all units are linked.
+  static const char for_all_units[] =
+      "-D* -U* -I* -i* -std=* -stdlib=* @* --* -m32 -m64 -mabi* -mcmodel* -mlong-double* -fshort-* "
+      "-fpack-struct* -f*signed-char -f*lto* -fwhole-program* -fopenmp -fopenmp=* -fno-openmp "
+      "-f*pic -f*PIC -f*pie -f*PIE -static* -shared -fvisibility* -f*sanitize* -f*profile* "
+      "-f*exceptions -f*rtti -fdefault-*";
+  LC_SCRATCH(scratch);
+  struct lc_strings words = words_of(change->flags, &scratch);
+  lc_strings_append(&scratch, &words, words_of(change->without, &scratch));
+  LC_EACH (word, words)
+    if (lc_text_matches(*word, for_all_units) && !lc_text_starts_with(*word, "--param") &&
+        !(word > words.items && lc_text_equal(word[-1], "-mllvm")))
+      return false;
+  return true;
+}
+
+bool lc_build_change_is_for_linker(const struct lc_build_change *change) {
+  LC_SCRATCH(scratch);
+  struct lc_strings words = words_of(change->flags, &scratch);
+  LC_EACH (word, words)
+    if (!lc_text_starts_with(*word, "-Wl,"))
+      return false;
+  return words.count && !change->pragma && !change->without;
 }
 
 struct lc_error *lc_build_change_apply_flags(const struct lc_build_change *change,

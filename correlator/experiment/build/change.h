@@ -12,6 +12,13 @@ struct lc_build_changes {
 const char *lc_build_change_describe(const struct lc_build_change *change, struct lc_arena *arena);
 // Whether it has options for the LLVM in the linker.
 bool lc_build_change_steers_lto(const struct lc_build_change *change);
+// Whether units that are built with it and without it make a sound program, and each unit gains all
+// that it would if all had it.
+bool lc_build_change_fits_one_unit(const struct lc_build_change *change);
+// Whether it has nothing but flags for the linker.
+bool lc_build_change_is_for_linker(const struct lc_build_change *change);
+// Whether a word of a command names an object or a library.
+bool lc_is_link_input(const char *word);
 // Appends `flags` to `changed`, with the change made.
 LC_MUST_CHECK struct lc_error *lc_build_change_apply_flags(const struct lc_build_change *change,
                                                            const struct lc_strings *flags,

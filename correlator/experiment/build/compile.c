@@ -51,7 +51,7 @@ static size_t place_of_sources(const struct lc_strings *flags) {
 static struct lc_error *prepare_sources(struct lc_variant *variant, struct lc_strings given,
                                         struct lc_strings *words) {
   struct lc_arena *arena = variant->workspace->arena;
-  struct lc_strings flags = lc_side_files_redirect(variant, given);
+  struct lc_strings flags = lc_side_files_redirect(variant, variant->folder, given);
   variant->path = lc_path_resolve(arena, variant->folder, "program");
   size_t place = place_of_sources(&flags);
   lc_strings_append(arena, words, variant->toolchain->compiler_words);
@@ -62,6 +62,12 @@ static struct lc_error *prepare_sources(struct lc_variant *variant, struct lc_st
     lc_strings_append(arena, words, variant->workspace->options->sources);
   lc_strings_append(arena, words,
                     (struct lc_strings){flags.items + place, .count = flags.count - place});
+  const struct lc_strings *compiler = &variant->toolchain->compiler_words;
+  struct lc_strings arguments = {words->items + compiler->count,
+                                 .count = words->count - compiler->count};
+  LC_PUSH(arena, &variant->commands,
+          {lc_path_absolute(arena, "."), *compiler, arguments, variant->workspace->options->sources,
+           variant->path, .links = true});
   LC_PUSH(arena, words, "-o");
   LC_PUSH(arena, words, variant->path);
   return NULL;
@@ -101,9 +107,9 @@ static struct lc_error *compile(const struct lc_variant *variant, struct lc_job 
   return NULL;
 }
 
-struct lc_error *lc_variant_build(struct lc_variant *variant, struct lc_workspace *workspace,
-                                  const char *name, const struct lc_toolchain *toolchain,
-                                  const struct lc_build_change *change) {
+struct lc_error *lc_variant_init(struct lc_variant *variant, struct lc_workspace *workspace,
+                                 const char *name, const struct lc_toolchain *toolchain,
+                                 const struct lc_build_change *change) {
   struct lc_arena *arena = workspace->arena;
   LC_ASSERT(!change->edit); // only a person can make one
   *variant = (struct lc_variant){name,
@@ -116,10 +122,19 @@ struct lc_error *lc_variant_build(struct lc_variant *variant, struct lc_workspac
   if (mkdir(variant->folder, 0777) != 0)
     return lc_error_format("cannot make %s: %s", variant->folder, strerror(errno));
   LC_TRY(lc_build_change_apply_flags(change, &toolchain->flags, arena, &variant->flags));
+  variant->command =
+      lc_arena_printf(arena, "%s%s%s", toolchain->compiler, variant->flags.count ? " " : "",
+                      lc_shell_join(&variant->flags, arena));
+  return NULL;
+}
+
+struct lc_error *lc_variant_build(struct lc_variant *variant, struct lc_workspace *workspace,
+                                  const char *name, const struct lc_toolchain *toolchain,
+                                  const struct lc_build_change *change) {
+  struct lc_arena *arena = workspace->arena;
+  LC_TRY(lc_variant_init(variant, workspace, name, toolchain, change));
   struct lc_strings flags = {0};
   lc_strings_append(arena, &flags, variant->flags);
-  variant->command = lc_arena_printf(arena, "%s%s%s", toolchain->compiler, flags.count ? " " : "",
-                                     lc_shell_join(&flags, arena));
   LC_PUSH(arena, &flags, "-g");
   if (toolchain->recording.flag)
     LC_PUSH(arena, &flags, toolchain->recording.flag);
@@ -131,5 +146,9 @@ struct lc_error *lc_variant_build(struct lc_variant *variant, struct lc_workspac
     LC_TRY(lc_project_prepare(variant, flags, &job));
   else
     LC_TRY(prepare_sources(variant, flags, &job.words));
-  return compile(variant, &job);
+  LC_TRY(compile(variant, &job));
+  if (variant->tree)
+    variant->commands =
+        lc_command_log_read(variant->folder, toolchain->compiler_words.count, arena);
+  return NULL;
 }

@@ -10,7 +10,6 @@
 #include "base/file.h"
 #include "base/text.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
@@ -70,19 +69,6 @@ struct lc_error *lc_copy_to(struct lc_workspace *workspace, const char *from, co
   return run_cp(workspace, &(struct lc_strings){&real, 1, 1}, to);
 }
 
-static struct lc_error *list_folder(const char *path, struct lc_arena *arena,
-                                    struct lc_strings *names) {
-  DIR *folder = opendir(path);
-  if (!folder)
-    return copy_error(path);
-  for (const struct dirent *entry; (entry = readdir(folder));)
-    if (!lc_text_equal(entry->d_name, ".") && !lc_text_equal(entry->d_name, ".."))
-      LC_PUSH(arena, names, lc_arena_strdup(arena, entry->d_name));
-  closedir(folder);
-  lc_strings_sort(names);
-  return NULL;
-}
-
 // A mapping of the path, or else of something within it; NULL if there is none.
 static const struct lc_path_mapping *mapping_within(const struct lc_path_map *map,
                                                     const char *path) {
@@ -97,7 +83,8 @@ static const struct lc_path_mapping *mapping_within(const struct lc_path_map *ma
 // NOLINTNEXTLINE(misc-no-recursion): only down to what is mapped
 static struct lc_error *copy_folder(struct copier *copier, const char *from, const char *to) {
   struct lc_strings names = {0}, paths = {0};
-  LC_TRY(list_folder(from, copier->arena, &names));
+  if (!lc_folder_list(from, copier->arena, &names))
+    return copy_error(from);
   if (mkdir(to, 0777) != 0)
     return copy_error(to);
   LC_EACH (name, names) {
@@ -130,7 +117,8 @@ static struct lc_error *list_copy(struct copier *copier, const char *original, c
     return NULL;
   chmod(copy, status.st_mode | S_IRWXU);
   struct lc_strings names = {0};
-  LC_TRY(list_folder(copy, copier->arena, &names));
+  if (!lc_folder_list(copy, copier->arena, &names))
+    return copy_error(copy);
   LC_EACH (name, names)
     LC_TRY(list_copy(copier, lc_path_resolve(copier->arena, original, *name),
                      lc_path_resolve(copier->arena, copy, *name)));
@@ -246,13 +234,9 @@ static bool starts_as_text(const char *path) {
 }
 
 static struct lc_error *set_text(const char *path, const char *text, mode_t mode) {
-  FILE *file = chmod(path, mode | S_IWUSR) == 0 ? fopen(path, "we") : NULL;
-  if (!file)
+  if (chmod(path, mode | S_IWUSR) != 0)
     return copy_error(path);
-  bool is_written = fputs(text, file) >= 0;
-  if (fclose(file) != 0 || !is_written)
-    return copy_error(path);
-  return NULL;
+  return lc_file_write(path, text);
 }
 
 static struct lc_error *redirect_file(const struct copier *copier, const char *path) {

@@ -60,7 +60,8 @@ static bool has_other_version(const struct lc_variant *variant,
 // Whether it is an installed file that took the place of one of the project's other products.
 static bool is_substitute(const struct lc_variant *variant,
                           const struct lc_profile_module *module) {
-  return variant->tree && *module->path == '/' && !lc_path_within(module->path, variant->folder) &&
+  const char *folder = variant->host ? variant->host->folder : variant->folder;
+  return variant->tree && *module->path == '/' && !lc_path_within(module->path, folder) &&
          module->seconds >= min_library_share * variant->profile.seconds &&
          has_other_version(variant, module);
 }

@@ -8,6 +8,7 @@
 #include "experiment/build/provenance.h"
 
 #include <fcntl.h>
+#include <paths.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -142,12 +143,20 @@ struct lc_error *lc_project_prepare(struct lc_variant *variant, struct lc_string
   if (utimensat(AT_FDCWD, variant->folder, NULL, 0) == 0 && stat(variant->folder, &status) == 0)
     variant->copied = status.st_mtim.tv_sec + status.st_mtim.tv_nsec * 1e-9;
 
-  const char *compiler = variant->toolchain->compiler;
+  const char *cc = variant->toolchain->compiler, *cxx = cxx_of(cc, arena);
+  const char *search_path = getenv("PATH");
+  search_path =
+      lc_path_map_rewrite(&variant->paths, search_path ? search_path : _PATH_DEFPATH, arena);
+  if (lc_build_change_is_empty(variant->change)) { // others may be derived from this one
+    cc = lc_command_log_start(variant->folder, cc, &search_path, arena);
+    cxx = lc_command_log_start(variant->folder, cxx, &search_path, arena);
+  }
   const char *all_flags = lc_shell_join(&flags, arena);
   LC_PUSH(arena, &job->words, "env");
   lc_strings_append(arena, &job->words, variant->environment);
-  const char *words[] = {lc_arena_printf(arena, "CC=%s", compiler),
-                         lc_arena_printf(arena, "CXX=%s", cxx_of(compiler, arena)),
+  const char *words[] = {lc_arena_printf(arena, "PATH=%s", search_path),
+                         lc_arena_printf(arena, "CC=%s", cc),
+                         lc_arena_printf(arena, "CXX=%s", cxx),
                          lc_arena_printf(arena, "CFLAGS=%s", all_flags),
                          lc_arena_printf(arena, "CXXFLAGS=%s", all_flags),
                          "sh",

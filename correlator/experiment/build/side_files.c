@@ -64,10 +64,9 @@ static bool has_fortran(const struct lc_strings *sources) {
   return false;
 }
 
-struct lc_strings lc_side_files_redirect(const struct lc_variant *variant,
+struct lc_strings lc_side_files_redirect(const struct lc_variant *variant, const char *folder,
                                          struct lc_strings flags) {
   struct lc_arena *arena = variant->workspace->arena;
-  const char *folder = variant->folder;
   bool is_clang = variant->toolchain->recording.is_clang, expects_path = false;
   struct lc_strings given = lc_response_files_inline(flags, arena), words = {0};
   LC_EACH (flag, given) {

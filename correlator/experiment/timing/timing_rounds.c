@@ -36,7 +36,10 @@ static struct lc_error *check_exit_info(struct lc_variant *variant, const struct
 static struct lc_error *run_plainly(struct lc_variant *variant, struct lc_exit_info *exit_info) {
   LC_SCRATCH(scratch);
   struct lc_job job = lc_variant_job(variant, &scratch);
-  LC_TRY(lc_job_run(&job, exit_info));
+  LC_TRY(lc_variant_exchange_modules(variant));
+  struct lc_error *error = lc_job_run(&job, exit_info);
+  lc_notes_absorb(variant->workspace->notes, lc_variant_exchange_modules(variant));
+  LC_TRY(error);
   return check_exit_info(variant, &job, exit_info);
 }
 
@@ -51,7 +54,9 @@ static struct lc_error *run_sampled(struct lc_variant *variant, enum lc_sampler_
   struct lc_sampler_options options = {job, lc_path_resolve(&scratch, variant->folder, name), depth,
                                        .frequency = LC_SAMPLES_PER_SECOND};
   struct lc_sampler_outcome outcome;
+  LC_TRY(lc_variant_exchange_modules(variant));
   struct lc_error *error = lc_sample_command(&options, workspace->notes, &outcome);
+  lc_notes_absorb(workspace->notes, lc_variant_exchange_modules(variant));
   if (error && !workspace->has_sampled && !outcome.could_not_start) {
     lc_notes_add(workspace->notes, "no loop is timed: %s", error->message);
     lc_error_destroy(error);

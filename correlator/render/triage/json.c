@@ -14,10 +14,10 @@ static json_t *json_interval(const struct lc_estimate *estimate) {
 static json_t *json_trial(const struct lc_trial *trial) {
   const struct lc_experiment *experiment = trial->experiment;
   return json_pack(
-      "{ss ss so so so so so so so so so so so ss sb sb}", "name", trial->name, "side",
+      "{ss ss so so so so so so so so so so so so ss sb sb}", "name", trial->name, "side",
       lc_side_name(trial->side), "flags", lc_json_text(trial->change.flags), "without",
-      lc_json_text(trial->change.without), "pragma", lc_json_text(trial->change.pragma), "cause",
-      lc_json_text(trial->cause), "trait",
+      lc_json_text(trial->change.without), "pragma", lc_json_text(trial->change.pragma), "unit",
+      lc_json_text(trial->unit), "cause", lc_json_text(trial->cause), "trait",
       lc_json_text(experiment ? lc_trait_name(experiment->trait) : NULL), "trait_before",
       lc_json_number(trial->trait_before), "trait_after", lc_json_number(trial->trait_after),
       "ratio_before", lc_json_number(trial->ratio_before), "ratio_after",

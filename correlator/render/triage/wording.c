@@ -76,10 +76,11 @@ static const char *workaround_text(const struct lc_triage *triage, const struct 
     caveat = "; it changes the program's output";
   else if (trial->experiment && trial->experiment->changes_results)
     caveat = "; it may change results";
-  return lc_arena_printf(arena, "%s, which brings the %s to %.2f%s",
-                         lc_build_change_describe(&trial->change, arena),
-                         is_modelled ? "loop" : "run",
-                         is_modelled ? trial->ratio_after : trial->run_ratio_after, caveat);
+  const char *unit = trial->unit && !trial->change.pragma ? lc_path_name(trial->unit) : NULL;
+  return lc_arena_printf(
+      arena, "%s%s, which brings the %s to %.2f%s", lc_build_change_describe(&trial->change, arena),
+      lc_wording_optional(" on %s alone", unit, arena), is_modelled ? "loop" : "run",
+      is_modelled ? trial->ratio_after : trial->run_ratio_after, caveat);
 }
 
 static bool was_tested(const struct lc_triage *triage, const struct lc_pair *pair) {
