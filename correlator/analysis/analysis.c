@@ -5,6 +5,7 @@
 #include "analysis/dump.h"
 #include "analysis/selector.h"
 #include "analysis/source_loop.h"
+#include "analysis/whole_function.h"
 #include "analysis/workers.h"
 
 static int compare_ids(const void *left, const void *right) {
@@ -47,6 +48,12 @@ static struct lc_error *analyse_all(const struct lc_module *module,
 
 struct lc_error *lc_analyse_module(const struct lc_module *module, struct lc_result *result) {
   return analyse_all(module, LC_DETAIL_LEVEL_SUMMARY, result);
+}
+
+struct lc_error *lc_analyse_module_to_compare(const struct lc_module *module,
+                                              struct lc_result *result) {
+  LC_TRY(lc_analyse_module(module, result));
+  return lc_add_whole_functions(result);
 }
 
 struct lc_error *lc_analyse_module_to_save(const struct lc_module *module,

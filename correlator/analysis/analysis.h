@@ -6,7 +6,10 @@
 // Every loop: binary ones by id, source ones by position.
 LC_MUST_CHECK struct lc_error *lc_analyse_module(const struct lc_module *module,
                                                  struct lc_result *result);
-// The same, with what a later diff needs in place of the module.
+// The same, with its functions, as one side of a diff.
+LC_MUST_CHECK struct lc_error *lc_analyse_module_to_compare(const struct lc_module *module,
+                                                            struct lc_result *result);
+// Every loop, with what a later diff needs in place of the module.
 LC_MUST_CHECK struct lc_error *lc_analyse_module_to_save(const struct lc_module *module,
                                                          struct lc_result *result);
 

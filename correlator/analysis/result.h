@@ -169,6 +169,8 @@ struct lc_source_loop_result {
   struct lc_position at;
   uint32_t first_line, last_line;
   bool is_statement; // else it is known from the line table alone
+  // It stands for a whole function, and an iteration is a call. It has no instance and no loops.
+  bool is_function;
   bool in_system_header;
   bool is_shared_out;   // by an OpenMP directive
   const char *text;     // its first line, or NULL
@@ -214,11 +216,21 @@ struct lc_source_loop_results {
 // Of a source loop's main loops, the one with the largest factor; NULL if it has none.
 const struct lc_loop_result *lc_widest_main(const struct lc_source_loop_result *source_loop);
 
+struct lc_function_result {
+  // `at` is where it is declared, and `written_in` is its name without the suffix of a clone.
+  struct lc_source_loop_result whole;
+  bool has_loops; // binary ones
+  // With loops, it has these two only if there is a profile.
+  uint64_t fingerprint;      // of its code, wherever that was linked
+  struct lc_indices callees; // the module's functions that it calls or jumps to
+};
+
 // All zeros is empty.
 struct lc_result {
   const struct lc_module *module;
   struct lc_source_loop_results source_loops;
   struct lc_loop_results loops;
+  LC_ARRAY(struct lc_function_result) functions; // by index; only if it was analysed to compare
   struct lc_arena arena;
 
   // If it was read from JSON.

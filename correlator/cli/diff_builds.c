@@ -101,7 +101,7 @@ struct lc_error *lc_diff_builds_init(struct lc_diff_builds *builds,
   LC_EACH_SIDE (side) {
     struct lc_result *result = &builds->results[side];
     if (builds->modules[side].image)
-      LC_TRY(lc_analyse_module(&builds->modules[side], result));
+      LC_TRY(lc_analyse_module_to_compare(&builds->modules[side], result));
     if (result->loops.count && !result->source_loops.count)
       return lc_error_format("%s has no source lines to pair its loops by; build it with -g",
                              builds->modules[side].path);

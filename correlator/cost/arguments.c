@@ -1,38 +1,67 @@
-// Random interpretation: the trace is run with a random value for whatever is not known. Two
-// addresses that then lie close together can only do so because the code makes them.
+// Random interpretation, after Gulwani and Necula. The trace is run for a few iterations, with a
+// random value for whatever is not known. Sums and products are computed, and any other result is a
+// hash of its inputs. Two addresses that then lie close together can only do so because the code
+// makes them, and the same holds for one address in two iterations.
 //
 // If the loop stores to (%rbx), and calls with %rdi = %rbx + 8 a function that loads -8(%rdi), both
-// addresses come out as the same random number. The load gets the store's base and offset.
+// addresses come out as the same random number, and the load gets the store's base and offset. If
+// that number is the same in each iteration, the callee's loads also meet the last call's stores.
 #include "cost/arguments.h"
 
-enum { MAX_CANDIDATES = 256, REACH_BYTES = 1 << 16 };
+// The first iteration only brings the registers into their steady state.
+enum { WATCHED_ITERATIONS = 3, MAX_CANDIDATES = 256, REACH_BYTES = 1 << 16, WORD_BYTES = 8 };
 
-struct known_address {
-  uint64_t value;
-  struct lc_address address;
+// One access's address, in each of the watched iterations.
+struct addresses {
+  uint64_t in[WATCHED_ITERATIONS];
 };
 
-struct frame {
-  uint64_t return_address, stack_pointer;
+// What a store left at an address.
+struct cell {
+  uint64_t value, generation;
 };
 
 struct interpreter {
-  uint64_t registers[LC_REG_COUNT], random;
-  uint32_t bases;
-  LC_ARRAY(struct known_address) addresses;
-  LC_ARRAY(struct frame) frames;
+  uint64_t registers[LC_REG_COUNT];
+  struct lc_map memory;
+  uint64_t generation;       // of all memory but the stack, which any unseen code may change
+  uint64_t fresh;            // counts the random values
+  LC_ARRAY(uint64_t) frames; // the stack pointer at each call that is under way
+  struct lc_callees *callees;
   const struct lc_abi *abi;
   struct lc_arena *arena;
 };
 
-static uint64_t random_value(struct interpreter *interpreter) {
-  interpreter->random = interpreter->random * 6364136223846793005U + 1442695040888963407U;
-  return interpreter->random ^ interpreter->random >> 29;
+// Values
+
+// The finalizer of SplitMix64.
+static uint64_t hash(uint64_t seed, uint64_t more) {
+  uint64_t value = seed * 0x9E3779B97F4A7C15U + more + 1;
+  value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9U;
+  value = (value ^ value >> 27) * 0x94D049BB133111EBU;
+  return value ^ value >> 31;
 }
 
 static void forget(struct interpreter *interpreter, struct lc_regs regs) {
   for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(regs, reg));)
-    interpreter->registers[reg] = random_value(interpreter);
+    interpreter->registers[reg] = hash(1, interpreter->fresh++);
+}
+
+// The caller's data flow knows such things as that %r14 points into its frame, or to a global.
+static uint64_t evaluate(struct lc_value *value) {
+  struct lc_sum sum = lc_value_as_sum(value);
+  uint64_t total = (uint64_t)sum.constant;
+  LC_EACH (term, sum)
+    total += (uint64_t)term->scale * hash(2, term->value->id);
+  return total;
+}
+
+static bool are_near(uint64_t a, uint64_t b) {
+  return a - b + REACH_BYTES < (uint64_t)2 * REACH_BYTES;
+}
+
+static bool is_on_stack(const struct interpreter *interpreter, uint64_t address) {
+  return are_near(address, interpreter->registers[interpreter->abi->stack_pointer]);
 }
 
 static uint64_t locate(const struct interpreter *interpreter, const struct lc_access *access) {
@@ -40,46 +69,56 @@ static uint64_t locate(const struct interpreter *interpreter, const struct lc_ac
          interpreter->registers[access->index] * access->scale + (uint64_t)access->displacement;
 }
 
-static bool are_near(uint64_t a, uint64_t b) {
-  return a - b + REACH_BYTES < (uint64_t)2 * REACH_BYTES;
+static uint64_t generation_at(const struct interpreter *interpreter, uint64_t address) {
+  return is_on_stack(interpreter, address) ? 0 : interpreter->generation;
 }
 
-static struct lc_address address_of(struct interpreter *interpreter,
-                                    const struct lc_access *access) {
-  uint64_t value = locate(interpreter, access);
-  for (size_t back = 1; back <= LC_MIN(interpreter->addresses.count, MAX_CANDIDATES); back++) {
-    struct known_address known = interpreter->addresses.items[interpreter->addresses.count - back];
-    known.address.offset = (int64_t)((uint64_t)known.address.offset + value - known.value);
-    if (are_near(value, known.value))
-      return known.address;
-  }
-  bool on_stack = are_near(value, interpreter->registers[interpreter->abi->stack_pointer]);
-  bool is_fixed = on_stack || (!access->base && !access->index);
-  interpreter->bases++;
-  return (struct lc_address){.base = interpreter->bases,
-                             .stream = interpreter->bases,
-                             .evolution = is_fixed ? LC_EVOLUTION_CONSTANT : LC_EVOLUTION_UNKNOWN,
-                             .on_stack = on_stack};
+static uint64_t load(const struct interpreter *interpreter, uint64_t address) {
+  const struct cell *cell = lc_map_find(interpreter->memory, &address, sizeof address);
+  uint64_t generation = generation_at(interpreter, address);
+  return cell && cell->generation == generation ? cell->value : hash(3 + generation, address);
 }
 
-static uint64_t value_of(struct interpreter *interpreter, const struct lc_insn *insn,
-                         const struct lc_operand *operand) {
+static void store(struct interpreter *interpreter, uint64_t address, uint64_t value) {
+  struct cell *cell =
+      lc_map_get(interpreter->arena, &interpreter->memory, &address, sizeof address, sizeof *cell);
+  *cell = (struct cell){value, generation_at(interpreter, address)};
+}
+
+// Instructions
+
+// As in the data flow, arithmetic is taken not to overflow, so extensions change nothing.
+static uint64_t value_of(const struct interpreter *interpreter, const struct lc_operand *operand,
+                         uint64_t address) {
   switch (operand->kind) {
-  case LC_OPERAND_IMMEDIATE:
-    return (uint64_t)operand->value;
-  case LC_OPERAND_ADDRESS:
-    return locate(interpreter, &insn->access);
   case LC_OPERAND_REGISTER:
     return interpreter->registers[operand->reg] << operand->shift;
+  case LC_OPERAND_MEMORY:
+    return load(interpreter, address + (uint64_t)operand->value);
+  case LC_OPERAND_ADDRESS:
+    return address;
   default:
-    return random_value(interpreter);
+    return (uint64_t)operand->value << operand->shift;
   }
 }
 
-// Pointers come of copies and sums.
-static uint64_t result_of(struct interpreter *interpreter, const struct lc_insn *insn,
-                          const struct lc_effect *effect) {
-  uint64_t a = value_of(interpreter, insn, &effect->a), b = value_of(interpreter, insn, &effect->b);
+static uint64_t hash_inputs(const struct interpreter *interpreter, const struct lc_insn *insn,
+                            uint64_t address) {
+  uint64_t value = insn->address;
+  for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->reads, reg));)
+    value = hash(value, reg == insn->merges ? 0 : interpreter->registers[reg]);
+  for (unsigned at = 0; insn->access.loads && at < insn->access.bytes; at += WORD_BYTES)
+    value = hash(value, load(interpreter, address + at));
+  return hash(value, 0);
+}
+
+static uint64_t result_of(const struct interpreter *interpreter, const struct lc_effect *effect,
+                          uint64_t address, uint64_t opaque) {
+  uint64_t a = value_of(interpreter, &effect->a, address);
+  uint64_t b = value_of(interpreter, &effect->b, address);
+  bool is_immediate = effect->b.kind == LC_OPERAND_IMMEDIATE;
+  if (effect->to.bits < 32 || (effect->a.kind == LC_OPERAND_REGISTER && effect->a.bits < 32))
+    return opaque;
   switch (effect->kind) {
   case LC_EFFECT_COPY:
     return a;
@@ -87,53 +126,154 @@ static uint64_t result_of(struct interpreter *interpreter, const struct lc_insn 
     return a + b;
   case LC_EFFECT_SUB:
     return a - b;
+  case LC_EFFECT_MUL:
+    return a * b;
+  case LC_EFFECT_MUL_ADD:
+    return value_of(interpreter, &effect->c, address) + a * b;
+  case LC_EFFECT_SHIFT_LEFT:
+    return is_immediate ? a << b % 64 : opaque;
+  case LC_EFFECT_AND: // as aligns the stack
+    return is_immediate && effect->to.reg && effect->b.value < 0 ? a & b : opaque;
   default:
-    return random_value(interpreter);
+    return opaque;
   }
 }
 
 static void execute(struct interpreter *interpreter, const struct lc_insn *insn) {
-  uint64_t results[LC_MAX_EFFECTS];
+  uint64_t address = locate(interpreter, &insn->access), results[LC_MAX_EFFECTS];
+  uint64_t opaque = hash_inputs(interpreter, insn, address);
   for (size_t at = 0; at < insn->effect_count; at++)
-    results[at] = result_of(interpreter, insn, &insn->effects[at]);
-  forget(interpreter, insn->writes);
-  for (size_t at = 0; at < insn->effect_count; at++)
-    if (insn->effects[at].to.kind == LC_OPERAND_REGISTER && insn->effects[at].to.bits == 64 &&
-        insn->effects[at].to.reg)
-      interpreter->registers[insn->effects[at].to.reg] = results[at];
+    results[at] = result_of(interpreter, &insn->effects[at], address, opaque);
+  for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->writes, reg));)
+    interpreter->registers[reg] = hash(opaque, reg);
+  for (unsigned at = 0; insn->access.stores && at < insn->access.bytes; at += WORD_BYTES)
+    store(interpreter, address + at, hash(opaque, at));
+  for (size_t at = 0; at < insn->effect_count; at++) {
+    const struct lc_operand *to = &insn->effects[at].to;
+    if (to->kind == LC_OPERAND_REGISTER && to->reg)
+      interpreter->registers[to->reg] = results[at];
+    else if (to->kind == LC_OPERAND_MEMORY)
+      store(interpreter, address + (uint64_t)to->value, results[at]);
+  }
 }
 
-static void interpret(struct interpreter *interpreter, struct lc_trace_insn *traced,
-                      enum lc_arch arch) {
-  const struct lc_insn *insn = traced->insn;
+// Calls
+
+static void run_unseen_code(struct interpreter *interpreter) {
+  forget(interpreter, interpreter->abi->call_clobbered);
+  interpreter->generation++;
+}
+
+static void call(struct interpreter *interpreter, const struct lc_trace *trace, size_t at) {
   uint64_t *stack_pointer = &interpreter->registers[interpreter->abi->stack_pointer];
-  if (interpreter->frames.count && LC_LAST(interpreter->frames).return_address == insn->address) {
-    *stack_pointer = interpreter->frames.items[--interpreter->frames.count].stack_pointer;
-    forget(interpreter, interpreter->abi->call_clobbered);
+  enum lc_callee_kind kind = lc_callee_kind_at(interpreter->callees, trace, at);
+  if (kind == LC_CALLEE_UNSEEN || kind == LC_CALLEE_LOOPS)
+    run_unseen_code(interpreter);
+  if (kind == LC_CALLEE_UNSEEN)
+    return;
+  LC_PUSH(interpreter->arena, &interpreter->frames, *stack_pointer);
+  if (lc_insn_is_call(trace->items[at].insn) && interpreter->callees->cpu->arch == LC_ARCH_X86_64)
+    *stack_pointer -= WORD_BYTES;
+}
+
+static void return_to(struct interpreter *interpreter, size_t depth) {
+  if (interpreter->frames.count <= depth)
+    return;
+  interpreter->registers[interpreter->abi->stack_pointer] = interpreter->frames.items[depth];
+  interpreter->frames.count = depth;
+}
+
+static void run(struct interpreter *interpreter, const struct lc_trace *trace,
+                struct addresses *seen, size_t iteration) {
+  for (size_t at = 0; at < trace->count; at++) {
+    const struct lc_trace_insn *traced = &trace->items[at];
+    return_to(interpreter, traced->depth);
+    seen[at].in[iteration] = locate(interpreter, &traced->insn->access);
+    if (lc_trace_insn_calls(traced) && traced->insn->brief.control != LC_CONTROL_BRANCH)
+      call(interpreter, trace, at);
+    else if (!traced->insn->is_virtual)
+      execute(interpreter, traced->insn);
   }
-  if (lc_insn_moves_data(insn) && !insn->access.is_gather) {
-    if (!traced->address.base)
-      traced->address = address_of(interpreter, &insn->access);
-    LC_PUSH(interpreter->arena, &interpreter->addresses,
-            {locate(interpreter, &insn->access), traced->address});
+  return_to(interpreter, 0);
+}
+
+// Addresses
+
+static bool keep_their_distance(const struct addresses *a, const struct addresses *b) {
+  for (size_t at = 1; at < WATCHED_ITERATIONS; at++)
+    if (a->in[at] - b->in[at] != a->in[0] - b->in[0])
+      return false;
+  return are_near(a->in[0], b->in[0]);
+}
+
+static struct lc_address with_new_base(const struct interpreter *interpreter,
+                                       const struct addresses *seen, uint32_t base) {
+  struct lc_address address = {base, .stream = base, .evolution = LC_EVOLUTION_CONSTANT};
+  uint64_t step = seen->in[1] - seen->in[0];
+  if (seen->in[2] - seen->in[1] != step)
+    address.evolution = LC_EVOLUTION_INDIRECT;
+  else if (!are_near(step, 0))
+    address.evolution = LC_EVOLUTION_VARIABLE;
+  else
+    address.advance = (int64_t)step;
+  address.on_stack = !step && is_on_stack(interpreter, seen->in[0]);
+  return address;
+}
+
+// The caller's data flow takes a call to change more than this callee does.
+static bool is_settled(const struct lc_address *address, const struct addresses *seen) {
+  uint64_t step = seen->in[1] - seen->in[0];
+  bool is_regular = are_near(step, 0) && seen->in[2] - seen->in[1] == step;
+  return address->base && (address->evolution == LC_EVOLUTION_CONSTANT || !is_regular);
+}
+
+static void assign_addresses(struct interpreter *interpreter, struct lc_trace *trace,
+                             const struct addresses *seen, bool repeats) {
+  struct lc_indices known = {0}, open = {0};
+  uint32_t bases = 0;
+  for (uint32_t at = 0; at < trace->count; at++) {
+    const struct lc_trace_insn *traced = &trace->items[at];
+    bases = LC_MAX(bases, LC_MAX(traced->address.base, traced->address.stream));
+    if (!lc_insn_moves_data(traced->insn) || traced->insn->access.is_gather)
+      continue;
+    bool stays = repeats ? is_settled(&traced->address, &seen[at]) : traced->address.base;
+    LC_PUSH(interpreter->arena, stays ? &known : &open, at);
   }
-  if (lc_insn_is_call(insn)) {
-    LC_PUSH(interpreter->arena, &interpreter->frames,
-            {insn->address + insn->brief.length, *stack_pointer});
-    *stack_pointer -= arch == LC_ARCH_X86_64 ? sizeof(uint64_t) : 0;
-  } else {
-    execute(interpreter, insn);
+  LC_EACH (at, open) {
+    size_t other = known.count > MAX_CANDIDATES ? known.count - MAX_CANDIDATES : 0;
+    while (other < known.count && !keep_their_distance(&seen[*at], &seen[known.items[other]]))
+      other++;
+    struct lc_address *address = &trace->items[*at].address;
+    if (other == known.count) {
+      *address = with_new_base(interpreter, &seen[*at], ++bases);
+      address->evolution = repeats ? address->evolution : LC_EVOLUTION_UNKNOWN;
+      LC_PUSH(interpreter->arena, &known, *at);
+      continue;
+    }
+    *address = trace->items[known.items[other]].address;
+    address->offset =
+        (int64_t)((uint64_t)address->offset + seen[*at].in[0] - seen[known.items[other]].in[0]);
   }
 }
 
-void lc_trace_follow_arguments(struct lc_trace *trace, enum lc_arch arch,
-                               const struct lc_abi *abi) {
+void lc_trace_follow_arguments(struct lc_trace *trace, struct lc_callees *callees,
+                               struct lc_caller caller) {
   LC_SCRATCH(scratch);
-  struct interpreter interpreter = {.abi = abi, .arena = &scratch};
+  struct interpreter interpreter = {
+      .callees = callees, .abi = lc_decoder_abi(callees->decoder), .arena = &scratch};
   for (unsigned reg = LC_REG_GENERAL; reg < LC_REG_COUNT; reg++)
-    interpreter.registers[reg] = random_value(&interpreter);
-  LC_EACH (traced, *trace)
-    interpreter.bases = LC_MAX(interpreter.bases, traced->address.base);
-  LC_EACH (traced, *trace)
-    interpret(&interpreter, traced, arch);
+    interpreter.registers[reg] = caller.registers ? evaluate(caller.registers[reg]) : hash(0, reg);
+  struct addresses *seen = LC_NEW(&scratch, struct addresses, trace->count);
+  const struct interpreter start = interpreter;
+  if (caller.repeats)
+    run(&interpreter, trace, seen, 0);
+  for (size_t iteration = 0; iteration < WATCHED_ITERATIONS; iteration++) {
+    if (!caller.repeats)
+      interpreter = start;
+    forget(&interpreter, caller.renewed);
+    for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(caller.restored, reg));)
+      interpreter.registers[reg] = start.registers[reg];
+    run(&interpreter, trace, seen, iteration);
+  }
+  assign_addresses(&interpreter, trace, seen, caller.repeats);
 }

@@ -1,25 +1,30 @@
-// A callee is reduced to one path from its entry to a return, the one that falls through most, with
-// its loops stepped over. Calls on that path are spliced in their turn:
+// A callee's paths are spliced in after its call, and the calls on those paths in their turn:
 //
 //   loop:  load x; call weight; store        weight:  mul; call clamp; ret      clamp:  min; ret
 //   trace: load x; call weight; mul; call clamp; min; store
 //
-// Returns are left out, since the model's figure for a call includes its return.
+// If clamp has a branch, there are two traces. Several such calls multiply, so the combinations are
+// thinned as they grow, by systematic resampling.
 #include "cost/callee.h"
 
 #include "base/text.h"
-#include "cost/arguments.h"
-#include "flow/body.h"
 #include "flow/decode.h"
 
+#include <math.h>
 #include <string.h>
 
-enum { MAX_CALLEE_BYTES = 2048, MAX_CALL_DEPTH = 3, MAX_SPLICED_STEPS = 4000 };
+// Little of a callee with loops is on its path, so a large one is not worth decoding.
+enum { MAX_CALLEE_BYTES = 32768, MAX_BYTES_WITH_LOOPS = 2048 };
+enum { MAX_CALL_DEPTH = 5, MAX_SPLICED_STEPS = 4000 };
 
 struct lc_callee {
   enum lc_callee_kind kind;
-  struct lc_trace path; // empty if it is unseen
+  struct lc_weighted_paths own; // none if it is unseen
+  // With its own callees, for a call at each depth; none until they are first needed.
+  struct lc_weighted_paths spliced[MAX_CALL_DEPTH];
 };
+
+// Decoding
 
 // In a shared library, even a call to its own function goes through a stub.
 static const struct lc_function *function_named(struct lc_callees *callees, const char *symbol) {
@@ -45,91 +50,160 @@ const struct lc_function *lc_function_called(struct lc_callees *callees,
   return call->callee ? function_named(callees, call->callee) : NULL;
 }
 
-// For each block, the next one on a way out of the function; itself for the last, and LC_NO_INDEX
-// if there is none. Compilers lay the likely way out to fall through.
-static uint32_t *find_ways_out(const struct lc_cfg *cfg, struct lc_arena *arena) {
-  uint32_t *next = LC_NEW(arena, uint32_t, cfg->blocks.count);
-  for (uint32_t at = (uint32_t)cfg->blocks.count; at-- > 0;) {
-    const struct lc_block *block = &cfg->blocks.items[at];
-    next[at] = !block->successors.count && block->control != LC_CONTROL_TRAP ? at : LC_NO_INDEX;
-    LC_EACH (to, block->successors)
-      if (*to > at && next[*to] != LC_NO_INDEX && !cfg->blocks.items[*to].is_landing_pad)
-        next[at] = *to;
-  }
-  return next;
+static bool can_run(const struct lc_callees *callees, const struct lc_weighted_paths *paths) {
+  LC_EACH (path, *paths)
+    LC_EACH (traced, path->trace) {
+      const char *extension =
+          traced->insn->is_simd ? lc_insn_extension(callees->decoder, traced->insn) : NULL;
+      if (extension && !lc_cpu_has_extension(callees->cpu, extension))
+        return false;
+    }
+  return true;
 }
 
 static struct lc_callee decode(struct lc_callees *callees, uint32_t function) {
   LC_SCRATCH(scratch);
   struct lc_cfg cfg = lc_loop_index_cfg(callees->loop_index, function, callees->decoder, &scratch);
-  const uint32_t *next = find_ways_out(&cfg, &scratch);
-  if (!cfg.blocks.count || next[0] == LC_NO_INDEX)
-    return (struct lc_callee){.kind = LC_CALLEE_UNSEEN};
   struct lc_code code = lc_code_decode(callees->image, &cfg, callees->decoder, &scratch);
-  struct lc_callee callee = {.kind = cfg.loops.count ? LC_CALLEE_LOOPS : LC_CALLEE_WHOLE};
-  struct lc_indices insns = {0};
-  for (uint32_t at = 0, previous = LC_NO_INDEX; at != previous; previous = at, at = next[at]) {
-    if (cfg.blocks.items[at].loop != LC_NO_INDEX)
-      continue;
-    if (cfg.blocks.items[at].successors.count > 1)
-      callee.kind = LC_MIN(callee.kind, LC_CALLEE_BRANCHES);
-    LC_EACH_INSN (insn, &code, at)
-      if (code.insns.items[insn].brief.control != LC_CONTROL_RETURN || !insns.count)
-        LC_PUSH(&scratch, &insns, insn);
-  }
-  struct lc_trace path = lc_trace_of(&code, NULL, insns, &scratch);
-  LC_EACH (traced, path) {
-    traced->insn = lc_arena_copy(&callees->arena, traced->insn, 1, sizeof *traced->insn);
-    traced->callee = lc_arena_strdup(&callees->arena, traced->callee);
-    LC_PUSH(&callees->arena, &callee.path, *traced);
-  }
-  return callee;
+  struct lc_function_paths found = lc_function_paths_of(&code, callees->profile, &callees->arena);
+  if (!found.paths.count || !can_run(callees, &found.paths))
+    return (struct lc_callee){.kind = LC_CALLEE_UNSEEN};
+  if (cfg.loops.count)
+    return (struct lc_callee){LC_CALLEE_LOOPS, .own = found.paths};
+  return (struct lc_callee){found.is_partial ? LC_CALLEE_BRANCHES : LC_CALLEE_WHOLE,
+                            .own = found.paths};
 }
 
-static const struct lc_callee *callee_of(struct lc_callees *callees,
-                                         const struct lc_trace_insn *call) {
-  static const struct lc_callee unseen = {.kind = LC_CALLEE_UNSEEN};
+// NULL if it is unseen. A recursive call always is, as nothing tells how deep it goes.
+static struct lc_callee *callee_of(struct lc_callees *callees, const struct lc_trace_insn *call) {
+  if (!lc_trace_insn_calls(call) || call->insn->brief.control == LC_CONTROL_BRANCH)
+    return NULL;
   const struct lc_function *function = lc_function_called(callees, call);
-  if (!function || function->parts.items[0].end - function->parts.items[0].start > MAX_CALLEE_BYTES)
-    return &unseen;
+  if (!function || function == lc_image_function_at(callees->image, call->insn->address))
+    return NULL;
   uint32_t index = (uint32_t)(function - lc_image_functions(callees->image)->items);
+  size_t limit =
+      callees->loop_index->loop_ids[index].count ? MAX_BYTES_WITH_LOOPS : MAX_CALLEE_BYTES;
+  if (function->parts.items[0].end - function->parts.items[0].start > limit)
+    return NULL;
   struct lc_callee *callee = lc_map_find(callees->by_function, &index, sizeof index);
   if (!callee) {
     callee =
         lc_map_get(&callees->arena, &callees->by_function, &index, sizeof index, sizeof *callee);
     *callee = decode(callees, index);
   }
-  return callee;
+  return callee->own.count ? callee : NULL;
 }
 
 enum lc_callee_kind lc_callee_kind_at(struct lc_callees *callees, const struct lc_trace *trace,
                                       size_t at) {
-  const struct lc_callee *callee = callee_of(callees, &trace->items[at]);
-  bool is_spliced = callee->path.count && at + 1 < trace->count &&
-                    trace->items[at + 1].insn == callee->path.items[0].insn;
-  return is_spliced ? callee->kind : LC_CALLEE_UNSEEN;
+  return lc_trace_enters_callee(trace, at) ? callee_of(callees, &trace->items[at])->kind
+                                           : LC_CALLEE_UNSEEN;
 }
 
-static void splice(struct lc_callees *callees, const struct lc_trace *trace, unsigned depth,
-                   struct lc_trace *spliced, struct lc_arena *arena) {
-  LC_EACH (traced, *trace) {
-    LC_PUSH(arena, spliced, *traced);
-    if (lc_trace_insn_calls(traced) && depth < MAX_CALL_DEPTH &&
-        spliced->count <= MAX_SPLICED_STEPS)
-      splice(callees, &callee_of(callees, traced)->path, depth + 1, spliced, arena);
+// Splicing
+
+static void append(struct lc_trace *trace, const struct lc_trace *more, struct lc_arena *arena) {
+  LC_EACH (traced, *more)
+    LC_PUSH(arena, trace, *traced);
+}
+
+// Keeps the paths that `most` points fall on, when their weights are laid end to end. There is one
+// point in each of `most` equal parts. It moves by the golden ratio within its part, so that it
+// does not fall on the same side of every branch.
+static void thin(struct lc_weighted_paths *paths, size_t most) {
+  if (paths->count <= most)
+    return;
+  size_t kept = 0, point = 0;
+  double end = 0, offset = 0.5;
+  LC_EACH (path, *paths) {
+    size_t first = point;
+    end += path->weight * (double)most;
+    for (; point < most && ((double)point + offset < end || path == &LC_LAST(*paths)); point++)
+      offset = fmod(offset + 0.618034, 1);
+    if (point > first)
+      paths->items[kept++] =
+          (struct lc_weighted_path){path->trace, (double)(point - first) / (double)most};
   }
+  paths->count = kept;
 }
 
-struct lc_trace lc_callees_splice(struct lc_callees *callees, const struct lc_trace *trace,
-                                  struct lc_arena *arena) {
-  bool has_small_callee = false;
+// Each of the heads, followed by each of the tails.
+static struct lc_weighted_paths combine(struct lc_weighted_paths heads,
+                                        const struct lc_weighted_paths *tails, size_t most,
+                                        struct lc_arena *arena) {
+  struct lc_weighted_paths all = {.is_guess = heads.is_guess || tails->is_guess};
+  LC_EACH (head, heads)
+    LC_EACH (tail, *tails) {
+      struct lc_trace trace = head->trace;
+      if (tails->count > 1) {
+        trace = (struct lc_trace){0};
+        append(&trace, &head->trace, arena);
+      }
+      append(&trace, &tail->trace, arena);
+      LC_PUSH(arena, &all, {trace, head->weight * tail->weight});
+    }
+  thin(&all, most);
+  return all;
+}
+
+static const struct lc_weighted_paths *spliced_paths(struct lc_callees *callees,
+                                                     struct lc_callee *callee, uint8_t depth);
+
+static struct lc_weighted_paths splice(struct lc_callees *callees, const struct lc_trace *trace,
+                                       uint8_t depth, size_t most, struct lc_arena *arena) {
+  struct lc_weighted_paths paths = {0};
+  LC_PUSH(arena, &paths, {.weight = 1});
+  LC_EACH (traced, *trace) {
+    size_t longest = 0;
+    LC_EACH (path, paths) {
+      LC_PUSH(arena, &path->trace, *traced);
+      LC_LAST(path->trace).depth = depth;
+      longest = LC_MAX(longest, path->trace.count);
+    }
+    bool has_room = depth < MAX_CALL_DEPTH && longest <= MAX_SPLICED_STEPS;
+    struct lc_callee *callee = has_room ? callee_of(callees, traced) : NULL;
+    if (callee)
+      paths = combine(paths, spliced_paths(callees, callee, depth), most, arena);
+  }
+  return paths;
+}
+
+static struct lc_weighted_paths copy_of(struct lc_weighted_paths paths, struct lc_arena *arena) {
+  paths.items = lc_arena_copy(arena, paths.items, paths.count, sizeof *paths.items);
+  paths.capacity = paths.count;
+  LC_EACH (path, paths) {
+    struct lc_trace *trace = &path->trace;
+    trace->items = lc_arena_copy(arena, trace->items, trace->count, sizeof *trace->items);
+    trace->capacity = trace->count;
+  }
+  return paths;
+}
+
+// `depth` is that of the call.
+static const struct lc_weighted_paths *spliced_paths(struct lc_callees *callees,
+                                                     struct lc_callee *callee, uint8_t depth) {
+  if (callee->spliced[depth].count)
+    return &callee->spliced[depth];
+  LC_SCRATCH(scratch);
+  struct lc_weighted_paths all = {.is_guess = callee->own.is_guess};
+  LC_EACH (own, callee->own) {
+    struct lc_weighted_paths paths =
+        splice(callees, &own->trace, depth + 1, LC_MAX_FUNCTION_PATHS, &scratch);
+    all.is_guess |= paths.is_guess;
+    LC_EACH (path, paths)
+      LC_PUSH(&scratch, &all, {path->trace, own->weight * path->weight});
+  }
+  thin(&all, LC_MAX_FUNCTION_PATHS);
+  callee->spliced[depth] = copy_of(all, &callees->arena);
+  return &callee->spliced[depth];
+}
+
+struct lc_weighted_paths lc_callees_splice(struct lc_callees *callees, const struct lc_trace *trace,
+                                           size_t most, struct lc_arena *arena) {
+  LC_SCRATCH(scratch);
   LC_EACH (traced, *trace)
-    has_small_callee |= lc_trace_insn_calls(traced) && callee_of(callees, traced)->path.count;
-  if (!has_small_callee)
-    return *trace;
-  struct lc_trace spliced = {0};
-  splice(callees, trace, 0, &spliced, arena);
-  lc_trace_follow_arguments(&spliced, lc_image_arch(callees->image),
-                            lc_decoder_abi(callees->decoder));
-  return spliced;
+    if (callee_of(callees, traced))
+      return copy_of(splice(callees, trace, 0, most, &scratch), arena);
+  return (struct lc_weighted_paths){0};
 }

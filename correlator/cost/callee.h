@@ -1,17 +1,17 @@
 // A call's cost is that of its callee's code, spliced into the caller's trace. That is exact for a
-// small function without branches. For any other callee the part that is left out gets an interval.
+// function without loops. For any other callee the part that is left out gets an interval.
 #pragma once
 
 #include "base/map.h"
-#include "flow/code.h"
+#include "cost/function_paths.h"
+#include "cpu/cpu.h"
 #include "flow/loop_index.h"
-#include "flow/trace.h"
 
-// How much of a callee a spliced trace shows.
+// How much of a callee the spliced traces show.
 enum lc_callee_kind {
-  LC_CALLEE_UNSEEN,   // nothing: it is large, in another module, or reached through a pointer
-  LC_CALLEE_LOOPS,    // one way through it, without its loops
-  LC_CALLEE_BRANCHES, // one of several ways through it
+  LC_CALLEE_UNSEEN,   // nothing: it is huge, in another module, or reached through a pointer
+  LC_CALLEE_LOOPS,    // one path through it, without its loops
+  LC_CALLEE_BRANCHES, // some of its paths
   LC_CALLEE_WHOLE,
   LC_CALLEE_KIND_COUNT,
 };
@@ -20,6 +20,8 @@ enum lc_callee_kind {
 struct lc_callees {
   struct lc_image *image;
   const struct lc_loop_index *loop_index;
+  const struct lc_cpu *cpu;
+  const struct lc_profile_module *profile; // or NULL
   struct lc_decoder *decoder;
   struct lc_map by_function; // each is decoded when it is first needed
   struct lc_map imports;     // from a symbol to its function; NULL if that is another module's
@@ -29,9 +31,11 @@ struct lc_callees {
 // NULL if the callee is not known, or is another module's.
 const struct lc_function *lc_function_called(struct lc_callees *callees,
                                              const struct lc_trace_insn *call);
-// The trace with each small callee after its call. It is `trace` itself if there is none.
-struct lc_trace lc_callees_splice(struct lc_callees *callees, const struct lc_trace *trace,
-                                  struct lc_arena *arena);
+// The trace with each callee after its call, once for each of up to `most` combinations of their
+// paths. There are none if it calls nothing that can be spliced. arguments.h gives the callees'
+// accesses their addresses.
+struct lc_weighted_paths lc_callees_splice(struct lc_callees *callees, const struct lc_trace *trace,
+                                           size_t most, struct lc_arena *arena);
 // Of the call at `at` in a trace that lc_callees_splice returned.
 enum lc_callee_kind lc_callee_kind_at(struct lc_callees *callees, const struct lc_trace *trace,
                                       size_t at);

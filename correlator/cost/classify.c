@@ -3,6 +3,8 @@
 // a[i]. A branch is on data unless its test is of a counter or an invariant.
 #include "cost/classify.h"
 
+#include "cost/slp.h"
+
 #include <math.h>
 
 enum { LINE_BYTES = 64, REUSE_STEPS = 256, REUSE_ITERATIONS = 4 };
@@ -23,7 +25,9 @@ static bool repeats_access(const struct lc_trace_insn *load, const struct lc_tra
       other->insn->access.bytes != load->insn->access.bytes || other->insn->access.is_gather)
     return false;
   int64_t gap = (int64_t)((uint64_t)other->address.offset - (uint64_t)load->address.offset);
-  for (int64_t back = 1; back <= REUSE_ITERATIONS && load->address.advance; back++)
+  if (load->depth != other->depth)
+    return false;
+  for (int64_t back = 1; back <= REUSE_ITERATIONS && load->address.advance && !load->depth; back++)
     if ((uint64_t)gap == (uint64_t)back * (uint64_t)load->address.advance)
       return true;
   return gap == 0 && other < load;
@@ -33,7 +37,9 @@ static bool is_reload(const struct lc_trace *trace, size_t at) {
   const struct lc_trace_insn *traced = &trace->items[at];
   if (!traced->address.base || traced->insn->access.is_gather)
     return false;
-  if (traced->address.evolution == LC_EVOLUTION_CONSTANT && !traced->address.advance)
+  // A callee has no register that could hold a value from one call to the next.
+  if (traced->address.evolution == LC_EVOLUTION_CONSTANT && !traced->address.advance &&
+      !traced->depth)
     return true;
   size_t end = traced->insn->access.loads ? LC_MIN(trace->count, at + REUSE_STEPS) : 0;
   for (size_t other = at > REUSE_STEPS ? at - REUSE_STEPS : 0; other < end; other++)
@@ -56,7 +62,8 @@ static bool starts_misaligned(const struct lc_weighted_trace *weighted,
   const struct lc_address *address = &traced->address;
   uint16_t bytes = traced->insn->access.bytes;
   if (!weighted->binary_loop || bytes < 16 || address->evolution != LC_EVOLUTION_CONSTANT ||
-      address->advance % bytes || !address->advance)
+      address->advance % bytes || !address->advance ||
+      address->stream > weighted->binary_loop->body.streams.count)
     return false;
   const struct lc_stream *stream = &weighted->binary_loop->body.streams.items[address->stream - 1];
   if (!stream->start || !lc_value_is_constant(stream->start))
@@ -124,9 +131,11 @@ static bool goes_both_ways(const struct lc_weighted_trace *weighted,
 // A branch on a counter, or on what the loop does not change, has a pattern that cores learn.
 static bool branches_on_data(const struct lc_weighted_trace *weighted,
                              const struct lc_trace_insn *traced) {
+  if (traced->depth)
+    return traced->miss_rate > min_weight;
   enum lc_control control = traced->insn->brief.control;
   if ((control != LC_CONTROL_BRANCH && control != LC_CONTROL_INDIRECT_JUMP) ||
-      !lc_code_holds(weighted->match->code, traced->insn) || traced->controls_loop)
+      traced->controls_loop)
     return false;
   if (!weighted->binary_loop)
     return !weighted->serves; // a remainder branches on what is left of the count
@@ -166,14 +175,26 @@ static void mark_recomputed(const struct lc_trace *trace, uint32_t *marks) {
   }
 }
 
+// A remainder is the loop vectorizer's, and other straight-line code is a fully unrolled loop.
+static bool is_left_to_slp(const struct lc_weighted_trace *weighted) {
+  if (!weighted->binary_loop)
+    return !weighted->loop_cost && !weighted->serves;
+  return lc_unroll_and_jam_factor(weighted->match, weighted->binary_loop) <= 1 &&
+         lc_loop_is_left_to_slp(weighted->binary_loop);
+}
+
 uint32_t *lc_marks_of(const struct lc_weighted_trace *weighted, struct lc_arena *arena) {
   uint32_t *marks = LC_NEW(arena, uint32_t, weighted->trace->count);
   const struct lc_timing *timing = weighted->timing;
+  bool may_have_slp = is_left_to_slp(weighted);
   for (size_t at = 0; at < weighted->trace->count; at++) {
     const struct lc_trace_insn *traced = &weighted->trace->items[at];
     marks[at] = access_marks(weighted, at) | operation_marks(traced);
     if (lc_trace_insn_calls(traced))
       marks[at] |= LC_MARK(CALLS);
+    if (traced->is_slp || (may_have_slp && !traced->depth &&
+                           lc_insn_is_auto_vectorized(weighted->match->code, traced->insn)))
+      marks[at] |= LC_MARK(SLP);
     if (branches_on_data(weighted, traced))
       marks[at] |= LC_MARK(BRANCHES);
     if (timing->insns[at].on_critical_chain)
@@ -188,10 +209,15 @@ uint32_t *lc_marks_of(const struct lc_weighted_trace *weighted, struct lc_arena 
 
 double lc_mispredictions_of(const struct lc_weighted_trace *weighted, const uint32_t *marks) {
   const struct lc_loop_cost *loop_cost = weighted->loop_cost;
-  if (loop_cost && loop_cost->activity.body_branches.count && !isnan(loop_cost->activity.misses))
-    return loop_cost->activity.misses;
-  double misses = 0;
-  for (size_t at = 0; at < weighted->trace->count; at++)
-    misses += marks[at] & LC_MARK(BRANCHES) ? 0.5 : 0;
+  bool is_counted =
+      loop_cost && loop_cost->activity.body_branches.count && !isnan(loop_cost->activity.misses);
+  double misses = is_counted ? loop_cost->activity.misses : 0;
+  for (size_t at = 0; at < weighted->trace->count; at++) {
+    const struct lc_trace_insn *traced = &weighted->trace->items[at];
+    if (traced->depth)
+      misses += traced->miss_rate;
+    else if (!is_counted && marks[at] & LC_MARK(BRANCHES))
+      misses += 0.5;
+  }
   return misses;
 }

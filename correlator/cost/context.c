@@ -14,8 +14,8 @@ static bool flushes_denormals(const struct lc_image *image) {
 struct lc_error *lc_cost_context_init(struct lc_cost_context *context) {
   context->flushes_denormals = flushes_denormals(context->image);
   LC_TRY(lc_decoder_create(context->cpu->arch, context->cpu->vector_bits, &context->decoder));
-  context->callees = (struct lc_callees){
-      .image = context->image, .loop_index = context->loop_index, .decoder = context->decoder};
+  context->callees = (struct lc_callees){context->image, context->loop_index, context->cpu,
+                                         context->profile, .decoder = context->decoder};
   context->model = lc_model_create(context->cpu);
   return NULL;
 }

@@ -16,6 +16,15 @@ static bool is_more_typical(const struct lc_loop_cost *loop_cost, size_t a, size
   return fabs(loop_cost->timings[a].cycles - target) < fabs(loop_cost->timings[b].cycles - target);
 }
 
+void lc_loop_cost_clear(struct lc_loop_cost *loop_cost, size_t room, struct lc_arena *arena) {
+  loop_cost->paths.items = LC_NEW(arena, struct lc_path, room);
+  loop_cost->paths.count = 0;
+  loop_cost->paths.capacity = room;
+  loop_cost->timings = LC_NEW(arena, struct lc_timing, room);
+  loop_cost->is_error_path = LC_NEW(arena, bool, room);
+  loop_cost->weights = LC_NEW(arena, double, room);
+}
+
 void lc_loop_cost_average(struct lc_loop_cost *loop_cost) {
   double total_weight = 0;
   loop_cost->cycles = 0;

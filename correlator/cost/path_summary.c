@@ -18,49 +18,73 @@ static void add_feature(struct features *features, uint64_t feature) {
   features->words[index / WORD_BITS] |= UINT64_C(1) << index % WORD_BITS;
 }
 
+static enum lc_condition condition_held(const struct lc_trace_insn *traced) {
+  return traced->jumps ? traced->insn->condition : lc_condition_negate(traced->insn->condition);
+}
+
 // What the branch found to be true, by the constant that it compares with.
 static uint64_t outcome_of(const struct lc_dataflow *flow, const struct lc_trace_insn *traced) {
   const struct lc_value *test = flow->tests[lc_code_block(flow->code, traced->insn)];
   const struct lc_value *limit =
       test && test->kind == LC_VALUE_COMPARED ? lc_value_input(test, 1) : NULL;
-  enum lc_condition held =
-      traced->jumps ? traced->insn->condition : lc_condition_negate(traced->insn->condition);
   uint64_t constant = limit && lc_value_is_constant(limit) ? (uint64_t)limit->constant : 0;
-  return (constant % 2048 + 1) << 4 | held;
+  return (constant % 2048 + 1) << 4 | condition_held(traced);
 }
 
-static struct features features_of(const struct lc_weighted_trace *weighted) {
-  const struct lc_code *code = weighted->match->code;
+static void add_own(struct features *features, const struct lc_weighted_trace *weighted,
+                    const struct lc_trace_insn *traced) {
   const struct lc_instance *instance = weighted->binary_loop->instance;
+  struct lc_position at =
+      lc_instance_position(instance, lc_code_location(weighted->match->code, traced->insn));
+  if (!at.line)
+    return;
+  // Lines count from the loop's, which may have moved.
+  uint64_t line = (uint64_t)(at.line - instance->source->at.line + 1) << 32;
+  add_feature(features, line);
+  add_feature(features, line | (at.column & UINT16_MAX));
+  if (traced->insn->brief.control == LC_CONTROL_BRANCH)
+    add_feature(features, line | outcome_of(weighted->match->flow, traced) << 16);
+}
+
+// Lines count from that of the function in which the instruction was written.
+static void add_callees(struct features *features, struct lc_debug *debug,
+                        const struct lc_trace_insn *traced) {
+  struct lc_location location = lc_debug_locate(debug, traced->insn->address);
+  if (!location.at.line || !location.scope)
+    return;
+  uint64_t line = ~(uint64_t)(location.at.line - location.scope->declared.line) << 32;
+  add_feature(features, line);
+  add_feature(features, line | (location.at.column & UINT16_MAX));
+  if (traced->insn->brief.control == LC_CONTROL_BRANCH)
+    add_feature(features, line | (uint64_t)condition_held(traced) << 16);
+}
+
+static struct features features_of(const struct lc_weighted_trace *weighted,
+                                   struct lc_debug *debug) {
   struct features features = {0};
-  LC_EACH (traced, *weighted->trace) {
-    if (!lc_code_holds(code, traced->insn) || traced->controls_loop)
-      continue;
-    struct lc_position at = lc_instance_position(instance, lc_code_location(code, traced->insn));
-    if (!at.line)
-      continue;
-    // Lines count from the loop's, which may have moved.
-    uint64_t line = (uint64_t)(at.line - instance->source->at.line + 1) << 32;
-    add_feature(&features, line);
-    add_feature(&features, line | (at.column & UINT16_MAX));
-    if (traced->insn->brief.control == LC_CONTROL_BRANCH)
-      add_feature(&features, line | outcome_of(weighted->match->flow, traced) << 16);
-  }
+  LC_EACH (traced, *weighted->trace)
+    if (traced->depth)
+      add_callees(&features, debug, traced);
+    else if (weighted->binary_loop && !traced->controls_loop)
+      add_own(&features, weighted, traced);
   return features;
 }
 
 // Samples show that a version ran, but only counted branches show which of its paths did.
 static bool is_open(const struct lc_weighted_trace *weighted) {
   const struct lc_loop_cost *loop_cost = weighted->loop_cost;
-  if (!loop_cost || weighted->serves ||
-      weighted->binary_loop->instance->transformations & LC_DISTRIBUTED)
+  if (!loop_cost || weighted->serves)
+    return false;
+  if (!weighted->binary_loop)
+    return !loop_cost->has_profile_weights;
+  if (weighted->binary_loop->instance->transformations & LC_DISTRIBUTED)
     return false;
   return !loop_cost->activity.samples ||
          (!loop_cost->has_profile_weights && loop_cost->paths.count > 1);
 }
 
 struct lc_path_summaries lc_summarize_paths(const struct lc_source_cost *cost,
-                                            struct lc_arena *arena) {
+                                            struct lc_debug *debug, struct lc_arena *arena) {
   struct lc_path_summaries paths = {0};
   LC_SCRATCH(scratch);
   LC_ARRAY(const struct lc_weighted_trace *) open = {0};
@@ -76,7 +100,7 @@ struct lc_path_summaries lc_summarize_paths(const struct lc_source_cost *cost,
   struct features *features = LC_NEW(&scratch, struct features, open.count), common;
   memset(&common, 0xFF, sizeof common);
   for (size_t at = 0; at < open.count; at++) {
-    features[at] = features_of(open.items[at]);
+    features[at] = features_of(open.items[at], debug);
     for (size_t word = 0; word < WORDS; word++)
       common.words[word] &= features[at].words[word];
   }

@@ -10,6 +10,7 @@
 #include "cost/source_cost.h"
 
 #include "base/assert.h"
+#include "cost/arguments.h"
 #include "cost/entry_cost.h"
 
 #include <math.h>
@@ -47,10 +48,31 @@ static struct lc_trace without_inner_guards(const struct builder *builder, uint3
   return own;
 }
 
-static struct lc_trace with_callees(const struct builder *builder, struct lc_trace trace) {
-  if (!builder->options.includes_callees)
-    return trace;
-  return lc_callees_splice(&builder->context->callees, &trace, builder->arena);
+static struct lc_caller as_caller(const struct lc_match *match, uint32_t loop) {
+  if (loop == LC_NO_INDEX)
+    return (struct lc_caller){0};
+  struct lc_caller caller = {match->flow->at_header + (size_t)loop * LC_REG_COUNT, .repeats = true};
+  const struct lc_cfg *cfg = match->code->cfg;
+  LC_EACH (block, cfg->loops.items[loop].blocks)
+    if (cfg->blocks.items[*block].loop != loop)
+      LC_EACH_INSN (at, match->code, *block)
+        caller.renewed = lc_regs_union(caller.renewed, match->code->insns.items[at].writes);
+  lc_regs_remove(&caller.renewed, match->code->abi->stack_pointer);
+  return caller;
+}
+
+// `loop` is LC_NO_INDEX for straight-line code.
+static struct lc_weighted_paths with_callees(const struct builder *builder, uint32_t loop,
+                                             struct lc_trace trace, size_t most) {
+  struct lc_callees *callees = &builder->context->callees;
+  struct lc_weighted_paths paths = {0};
+  if (builder->options.includes_callees)
+    paths = lc_callees_splice(callees, &trace, most, builder->arena);
+  LC_EACH (path, paths)
+    lc_trace_follow_arguments(&path->trace, callees, as_caller(builder->match, loop));
+  if (!paths.count)
+    LC_PUSH(builder->arena, &paths, {trace, 1});
+  return paths;
 }
 
 static struct lc_timing time_trace(const struct builder *builder, const struct lc_trace *trace,
@@ -60,25 +82,29 @@ static struct lc_timing time_trace(const struct builder *builder, const struct l
   return lc_model_loop_with(builder->context->model, trace, options, builder->arena);
 }
 
-// Starts from the binary loop's own cost, and times again only the paths that differ.
+// Starts from the binary loop's own cost, and times again only the paths that differ. A path
+// becomes several if its callees have.
 static struct lc_loop_cost time_loop(const struct builder *builder, uint32_t loop) {
-  struct lc_loop_cost loop_cost =
-      *lc_function_loop_cost(builder->context, builder->query->function, loop);
-  struct lc_arena *arena = builder->arena;
-  size_t count = loop_cost.paths.count;
-  loop_cost.paths.items =
-      lc_arena_copy(arena, loop_cost.paths.items, count, sizeof(struct lc_path));
-  loop_cost.timings = lc_arena_copy(arena, loop_cost.timings, count, sizeof *loop_cost.timings);
-  for (size_t path = 0; path < count; path++) {
-    struct lc_trace *trace = &loop_cost.paths.items[path].trace;
-    struct lc_trace own = without_inner_guards(builder, loop, *trace);
-    struct lc_trace whole = with_callees(builder, own);
-    bool is_moved =
-        builder->options.ignores_placement && loop_cost.timings[path].alignment_cycles > 0;
-    if (own.count == trace->count && whole.count == own.count && !is_moved)
-      continue;
-    *trace = whole;
-    loop_cost.timings[path] = time_trace(builder, trace, false);
+  const struct lc_loop_cost *plain =
+      lc_function_loop_cost(builder->context, builder->query->function, loop);
+  size_t most = LC_MAX(LC_MAX_PATHS / 2 / plain->paths.count, 2);
+  struct lc_loop_cost loop_cost = *plain;
+  lc_loop_cost_clear(&loop_cost, plain->paths.count * most, builder->arena);
+  for (size_t at = 0; at < plain->paths.count; at++) {
+    const struct lc_path *path = &plain->paths.items[at];
+    struct lc_trace own = without_inner_guards(builder, loop, path->trace);
+    struct lc_weighted_paths whole = with_callees(builder, loop, own, most);
+    bool is_moved = builder->options.ignores_placement && plain->timings[at].alignment_cycles > 0;
+    loop_cost.has_profile_weights &= !whole.is_guess || !plain->weights[at];
+    LC_EACH (each, whole) {
+      bool is_same = each->trace.count == own.count && own.count == path->trace.count && !is_moved;
+      size_t added = loop_cost.paths.count++;
+      loop_cost.paths.items[added] = (struct lc_path){path->blocks, each->trace};
+      loop_cost.timings[added] =
+          is_same ? plain->timings[at] : time_trace(builder, &each->trace, false);
+      loop_cost.is_error_path[added] = plain->is_error_path[at];
+      loop_cost.weights[added] = plain->weights[at] * each->weight;
+    }
   }
   lc_loop_cost_average(&loop_cost);
   return loop_cost;
@@ -116,12 +142,17 @@ static double add_straight_code(struct builder *builder, struct lc_indices insns
   if (!insns.count || !(runs > 0))
     return NAN;
   struct lc_dataflow *flow = lc_function_dataflow(builder->query->function);
-  struct lc_trace *trace = LC_NEW(arena, struct lc_trace, 1);
-  *trace = with_callees(builder, lc_trace_of(match->code, flow, insns, arena));
-  struct lc_timing *timing = LC_NEW(arena, struct lc_timing, 1);
-  *timing = time_trace(builder, trace, true);
-  LC_PUSH(arena, &builder->cost.traces, {match, trace, timing, runs, factor, .serves = serves});
-  return runs * timing->cycles;
+  struct lc_weighted_paths paths = with_callees(
+      builder, LC_NO_INDEX, lc_trace_of(match->code, flow, insns, arena), LC_MAX_FUNCTION_PATHS);
+  double cycles = 0;
+  LC_EACH (path, paths) {
+    struct lc_timing *timing = LC_NEW(arena, struct lc_timing, 1);
+    *timing = time_trace(builder, &path->trace, true);
+    LC_PUSH(arena, &builder->cost.traces,
+            {match, &path->trace, timing, runs * path->weight, factor, .serves = serves});
+    cycles += lc_weighted_cycles(&LC_LAST(builder->cost.traces));
+  }
+  return cycles;
 }
 
 // Versions

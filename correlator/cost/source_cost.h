@@ -7,7 +7,7 @@
 // The two deliberate differences between commands. All zeros gives the cycles that samples in the
 // loop's own instructions would show.
 struct lc_cost_options {
-  bool includes_callees; // with the code of small callees; else a call costs what an empty one does
+  bool includes_callees;  // with the code of callees; else a call costs what an empty one does
   bool ignores_placement; // of the code across cache lines
 };
 
@@ -32,7 +32,7 @@ struct lc_weighted_trace {
   const struct lc_timing *timing;
   double runs;   // per source iteration
   double factor; // source iterations in one run
-  // NULL for straight-line code.
+  // NULL for straight-line code. Calls of a function, one after another, have just the second.
   const struct lc_binary_loop *binary_loop;
   const struct lc_loop_cost *loop_cost;
   size_t path;

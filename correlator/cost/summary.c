@@ -97,12 +97,12 @@ static size_t code_lines(const struct lc_trace *trace) {
   return lines;
 }
 
-static void describe_step(struct lc_cost_summary *summary, const struct lc_weighted_trace *weighted,
+static void describe_step(struct lc_cost_summary *summary, const struct lc_cost_context *context,
+                          const struct lc_weighted_trace *weighted,
                           const struct lc_trace_insn *traced, uint32_t marks) {
-  const struct lc_code *code = weighted->match->code;
   const struct lc_insn *insn = traced->insn;
   if (marks & LC_MARK(BRANCHES) && !summary->branch.line)
-    summary->branch = lc_code_location(code, insn).at;
+    summary->branch = lc_debug_locate(lc_image_debug(context->image), insn->address).at;
   if (marks & LC_MARK(STRIDED_ACCESSES) && weighted->binary_loop)
     summary->stride_bytes =
         fmax(summary->stride_bytes,
@@ -119,7 +119,7 @@ static void describe_hottest(struct lc_cost_summary *summary, const struct lc_co
                              const struct lc_weighted_trace *hottest, const uint32_t *marks,
                              struct lc_arena *arena) {
   for (size_t at = 0; at < hottest->trace->count; at++)
-    describe_step(summary, hottest, &hottest->trace->items[at], marks[at]);
+    describe_step(summary, context, hottest, &hottest->trace->items[at], marks[at]);
   summary->limit = lc_limit_of(context->cpu, hottest->trace, hottest->timing, arena);
   summary->stall_resource = lc_arena_strdup(arena, hottest->timing->stall_resource);
   summary->traits.of[LC_TRAIT_CODE_LINES] = (double)code_lines(hottest->trace);
@@ -220,6 +220,6 @@ struct lc_cost_summary lc_cost_summarize(struct lc_cost_context *context,
   LC_EACH (call, summary.calls)
     if (call->callee)
       call->callee = lc_demangle(call->callee, arena);
-  summary.paths = lc_summarize_paths(cost, arena);
+  summary.paths = lc_summarize_paths(cost, lc_image_debug(context->image), arena);
   return summary;
 }

@@ -37,7 +37,7 @@ static double ablated_cycles(const struct lc_weighted_trace *weighted, const uin
       is_changed = true;
     }
   struct lc_timing timing = is_changed
-                                ? lc_edit_bounds(model, &draft, !weighted->binary_loop, &scratch)
+                                ? lc_edit_bounds(model, &draft, !weighted->loop_cost, &scratch)
                                 : *weighted->timing;
   bool removes_chain = ablation->chains >> timing.chain_kind & 1;
   double bound = lc_largest_bound(&timing, (unsigned)removes_chain << LC_BOTTLENECK_DEPENDENCY);

@@ -1,6 +1,7 @@
 #include "diff/compare_group.h"
 
 #include "diff/ranking.h"
+#include "diff/slow_function.h"
 #include "diff/time.h"
 #include "diff/trip_inference.h"
 #include "diff/verdict.h"
@@ -110,6 +111,7 @@ void lc_pair_group_compare(struct lc_pair_group *group, struct lc_function_cache
   if (may_flip(group))
     find_flip(group, caches);
   comparison->ranking = lc_rank_causes(group, arena);
+  lc_pair_group_split_by_function(group, arena);
   LC_EACH_SIDE (side)
     sides[side].traces.count = 0;
 }

@@ -28,10 +28,18 @@ struct lc_ranking {
   lc_cause_set alternatives; // each would have a share, if those had not taken the gap
 };
 
+// The part of a group's modelled cycles that is spent in one function's code.
+struct lc_function_part {
+  uint32_t match; // among the diff's functions; LC_NO_INDEX for a loop's own code
+  uint32_t functions[LC_SIDE_COUNT];
+  double cycles[LC_SIDE_COUNT];
+};
+
 struct lc_comparison {
   struct lc_side_summary sides[LC_SIDE_COUNT];
   struct lc_doubts doubts;
   bool is_open_ended; // the verdict is unknown for a cost that may be of any size
   bool rests_on_l1;   // L1 misses could change the verdict
   struct lc_ranking ranking;
+  LC_ARRAY(struct lc_function_part) parts; // its own code, then the callees that changed
 };

@@ -7,6 +7,7 @@
 #include "diff/causes/rule.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MAX_INSTRUCTIONS = 6 };
 
@@ -82,6 +83,38 @@ static void list_causes(struct diagnosis *diagnosis) {
     list_suspects(diagnosis, LC_SUSPECT_LAST_RESORT);
 }
 
+// What the compiler did goes right after its effect, and its experiments are the narrowest test of
+// that effect too.
+static void add_transformations(struct diagnosis *diagnosis,
+                                const struct lc_experiment_input *input) {
+  struct lc_arena *arena = diagnosis->gap.arena;
+  struct lc_causes *causes = &diagnosis->causes;
+  size_t count = causes->count;
+  if (count)
+    list_suspects(diagnosis, LC_SUSPECT_TRANSFORMATION);
+  for (size_t at = count; at < causes->count; at++) {
+    struct lc_cause cause = causes->items[at], *effect = causes->items;
+    cause.is_transformation = true;
+    cause.experiments = lc_experiments_for(lc_cause_rules[cause.kind]->experiments, input, arena);
+    memmove(effect + 2, effect + 1, (at - 1) * sizeof cause);
+    effect[1] = cause;
+    if (!lc_cause_set_has(lc_cause_effects(lc_cause_rules[cause.kind], &diagnosis->gap),
+                          effect->kind))
+      continue;
+    struct lc_experiments experiments = {0};
+    enum lc_trait trait = lc_cause_rules[effect->kind]->trait;
+    LC_EACH (experiment, cause.experiments) {
+      LC_PUSH(arena, &experiments, *experiment);
+      if (experiment->is_remedy && lc_gap_has_more(&diagnosis->gap, trait))
+        LC_LAST(experiments).trait = trait;
+    }
+    LC_EACH (experiment, effect->experiments)
+      if (!lc_experiments_have(&cause.experiments, experiment))
+        LC_PUSH(arena, &experiments, *experiment);
+    effect->experiments = experiments;
+  }
+}
+
 static const char *describe(const struct lc_cause_rule *rule, const struct lc_gap *gap) {
   if (rule->describe)
     return rule->describe(gap);
@@ -116,10 +149,11 @@ void lc_pair_group_diagnose(const struct lc_pair_group *group, struct lc_experim
   if (group->comparison->ranking.slower == input.slower)
     diagnosis.ranking = group->comparison->ranking;
   list_causes(&diagnosis);
-  LC_EACH (cause, diagnosis.causes) {
-    add_evidence(cause, &diagnosis.gap);
+  LC_EACH (cause, diagnosis.causes)
     cause->experiments =
         lc_experiments_for(lc_cause_rules[cause->kind]->experiments, &input, arena);
-  }
+  add_transformations(&diagnosis, &input);
+  LC_EACH (cause, diagnosis.causes)
+    add_evidence(cause, &diagnosis.gap);
   pair->causes = diagnosis.causes;
 }

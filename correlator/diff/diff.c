@@ -12,6 +12,7 @@
 #include "diff/diagnosis.h"
 #include "diff/dump.h"
 #include "diff/pairing.h"
+#include "diff/slow_function.h"
 #include "diff/time.h"
 
 #include <fnmatch.h>
@@ -125,6 +126,8 @@ static void explain_primary(const struct lc_pair_group *group,
                             const struct lc_diff_options *options, struct lc_arena *arena) {
   struct lc_pair *pair = group->primary->pair;
   struct lc_experiment_input input = {0};
+  lc_pair_group_find_slow_function(group);
+  input.lies_in_no_loop = lc_pair_is_function(pair) || lc_pair_slow_callee(pair);
   LC_EACH_SIDE (side)
     input.builds[side] = lc_build_of_loop(result_of(group->diff, side), lc_pair_loop(pair, side),
                                           options->commands[side], arena);
@@ -215,7 +218,8 @@ struct lc_error *lc_diff_results(const struct lc_result *base, const struct lc_r
                                  const struct lc_diff_options *options, struct lc_arena *arena,
                                  struct lc_diff *diff) {
   LC_SCRATCH(scratch);
-  *diff = (struct lc_diff){.base = base, .new = new};
+  *diff =
+      (struct lc_diff){.base = base, .new = new, .functions = lc_match_functions(base, new, arena)};
   lc_diff_pair_instances(diff, &scratch);
   LC_EACH (pair, diff->pairs) {
     pair->ratio = pair->measured.ratio = NAN;

@@ -19,7 +19,7 @@ struct lc_diff_options {
   void *context;
 };
 
-// Both results are of lc_analyse_module, for one CPU. The diff borrows from them.
+// Both results are of lc_analyse_module_to_compare, for one CPU. The diff borrows from them.
 LC_MUST_CHECK struct lc_error *lc_diff_results(const struct lc_result *base,
                                                const struct lc_result *new,
                                                const struct lc_diff_options *options,

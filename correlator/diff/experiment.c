@@ -21,6 +21,15 @@ bool lc_experiment_took_effect(const struct lc_experiment *experiment,
                    experiment->trait_rises);
 }
 
+bool lc_experiments_have(const struct lc_experiments *experiments,
+                         const struct lc_experiment *experiment) {
+  LC_EACH (other, *experiments)
+    if (other->side == experiment->side && lc_text_equal(other->flags, experiment->flags) &&
+        lc_text_equal(other->pragma, experiment->pragma))
+      return true;
+  return false;
+}
+
 static unsigned conditions_met_by(const struct lc_experiment_input *input, enum lc_side side) {
   const double *traits = input->costs[side]->traits.of;
   enum lc_compiler_family family = input->builds[side].producer.family;
@@ -107,7 +116,7 @@ struct lc_experiments lc_experiments_for(const struct lc_experiment_rule *rules,
       const struct lc_build_info *own = &input->builds[*side],
                                  *other = &input->builds[lc_side_other(*side)];
       struct lc_build_change change = spell(rule, input, *side, own, arena);
-      if (can_be_tried(change, own))
+      if (can_be_tried(change, own) && !(change.pragma && input->lies_in_no_loop))
         LC_PUSH(arena, &experiments,
                 {.side = *side,
                  .is_remedy = side == sides,

@@ -30,6 +30,9 @@ struct lc_experiments {
   LC_ARRAY_FIELDS(struct lc_experiment);
 };
 
+// Whether one of them makes the same change to the same side.
+bool lc_experiments_have(const struct lc_experiments *experiments,
+                         const struct lc_experiment *experiment);
 bool lc_experiment_took_effect(const struct lc_experiment *experiment,
                                const struct lc_traits *before, const struct lc_traits *after);
 
@@ -38,6 +41,7 @@ struct lc_experiment_input {
   enum lc_side slower;
   struct lc_build_info builds[LC_SIDE_COUNT];
   const struct lc_cost_summary *costs[LC_SIDE_COUNT];
+  bool lies_in_no_loop; // the gap is in a function's straight-line code, which takes no pragma
 };
 
 enum lc_direction { LC_NO_DIRECTION, LC_FALLS, LC_RISES };

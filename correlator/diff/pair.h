@@ -6,6 +6,7 @@
 #include "base/verdict.h"
 #include "diff/cause.h"
 #include "diff/experiment.h"
+#include "diff/function_pairing.h"
 
 struct lc_cause {
   enum lc_cause_kind kind;
@@ -16,6 +17,7 @@ struct lc_cause {
   const char *evidence;           // a sentence with figures
   struct lc_strings instructions; // of the slower side, that are involved
   struct lc_experiments experiments;
+  bool is_transformation; // it names what the compiler did, and goes after the effect of that
 
   // For the caller that runs the experiments.
   enum lc_tristate confirmed;
@@ -39,10 +41,15 @@ struct lc_pair_side {
   struct lc_traits traits;
   struct lc_strings hot_path; // its assembly
   struct lc_strings remarks;  // that only this side has
+  // The function in whose code the gap lies: the pair's own, or one that it calls. NULL for a saved
+  // result, and for a loop that left no code.
+  const struct lc_source_loop_result *slow_function;
+  // Of a function, whose `cycles` is one of these two: for each enum lc_call_pattern.
+  double call_cycles[2];
 };
 
 struct lc_pair {
-  // One is NULL if the other build has no such instance.
+  // One is NULL if the other build has no such instance. A function's pair has both.
   const struct lc_source_loop_result *base, *new;
   // That side's instance is another pair's too: the other side inlined or cloned its function.
   bool borrows[LC_SIDE_COUNT];
@@ -72,6 +79,7 @@ struct lc_pair {
   // `measure` is asked.
   double seconds[LC_SIDE_COUNT];
   bool never_ran;
+  bool is_exempt; // from gates: it is a function, and no pattern that fits no loop selects it
 
   struct lc_measurement measured;
 };
@@ -80,6 +88,7 @@ struct lc_pair {
 struct lc_diff {
   const struct lc_result *base, *new;
   LC_ARRAY(struct lc_pair) pairs;
+  struct lc_function_matches functions;
   size_t below_coverage;                // groups that were left out for that alone
   const char *producers[LC_SIDE_COUNT]; // each side's compiler, or NULL
   const char *command;                  // that repeats the comparison, if the caller sets it
@@ -87,6 +96,17 @@ struct lc_diff {
 
 static inline const struct lc_source_loop_result *lc_pair_either(const struct lc_pair *pair) {
   return pair->new ? pair->new : pair->base;
+}
+
+static inline bool lc_pair_is_function(const struct lc_pair *pair) {
+  return lc_pair_either(pair)->is_function;
+}
+
+// The new build's slow function, if that is one that the pair calls; else NULL.
+static inline const struct lc_source_loop_result *lc_pair_slow_callee(const struct lc_pair *pair) {
+  const struct lc_source_loop_result *slow =
+      pair->sides ? pair->sides[LC_SIDE_NEW].slow_function : NULL;
+  return slow && slow->function_index != pair->new->function_index ? slow : NULL;
 }
 
 static inline const struct lc_source_loop_result *lc_pair_loop(const struct lc_pair *pair,

@@ -58,7 +58,7 @@ struct lc_error *lc_variant_analyse(struct lc_variant *variant, struct lc_notes 
   if (!variant->toolchain->recording.has_plugin)
     LC_PUSH(workspace->arena, &options.sources.remark_paths, variant->folder);
   LC_TRY(lc_module_init(&variant->module, variant->path, &options, notes));
-  LC_TRY(lc_analyse_module(&variant->module, &variant->result));
+  LC_TRY(lc_analyse_module_to_compare(&variant->module, &variant->result));
   if (variant->result.loops.count && !variant->result.source_loops.count)
     return lc_error_format("the %s build has no source lines; %s", variant->name,
                            variant->tree ? "make --build use $CFLAGS, and not strip"

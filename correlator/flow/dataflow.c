@@ -16,6 +16,8 @@
 
 #include "flow/execute.h"
 
+#include <string.h>
+
 // Beyond this many variables in all blocks together, slots are treated as plain memory.
 enum { MAX_STATE = 1 << 22 };
 
@@ -97,6 +99,8 @@ static void enter_block(struct evaluation *run, uint32_t block, struct lc_arena 
       LC_PUSH(run->flow->values.arena, &run->flow->carried[loop], state[variable]);
     }
   }
+  if (is_header)
+    memcpy(run->flow->at_header + (size_t)loop * LC_REG_COUNT, state, LC_REG_COUNT * sizeof *state);
   run->executor.state = state;
 }
 
@@ -147,6 +151,7 @@ struct lc_dataflow *lc_dataflow_evaluate(const struct lc_code *code, enum lc_esc
                                .targets = LC_NEW(arena, struct lc_value *, code->insns.count),
                                .tests = LC_NEW(arena, struct lc_value *, cfg->blocks.count),
                                .carried = LC_NEW(arena, struct lc_value_set, cfg->loops.count)};
+  flow->at_header = LC_NEW(arena, struct lc_value *, cfg->loops.count * LC_REG_COUNT);
   LC_SCRATCH(scratch);
   bool follows_slots = flow->frame.slots.count * cfg->blocks.count <= MAX_STATE;
   size_t variables = LC_REG_COUNT + (follows_slots ? flow->frame.slots.count : 0);

@@ -13,4 +13,5 @@ struct lc_dataflow {
   struct lc_value **targets; // for each instruction: where it calls or jumps indirectly, or NULL
   struct lc_value **tests;   // for each block: the flags that its branch reads, or NULL
   struct lc_value_set *carried; // for each loop: what it changes from one iteration to the next
+  struct lc_value **at_header; // for each loop, what each of the LC_REG_COUNT registers holds there
 };

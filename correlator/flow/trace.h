@@ -34,9 +34,17 @@ struct lc_trace_insn {
   struct lc_address address;
   bool jumps;         // control does not go on to the next instruction in memory
   bool controls_loop; // a branch that can leave the loop, its compare, or a step of its counter
+  uint8_t depth;      // the calls that lead to it, where callees were spliced in
+  bool is_slp;        // a callee's instruction, which SLP vectorization packed
+  float miss_rate;    // of a callee's branch that chooses between paths; 0.5 for a coin
   const char *callee; // of a call, if known
 };
 
 struct lc_trace {
   LC_ARRAY_FIELDS(struct lc_trace_insn);
 };
+
+// Whether the instruction at `at` is a call, and its callee's code follows.
+static inline bool lc_trace_enters_callee(const struct lc_trace *trace, size_t at) {
+  return at + 1 < trace->count && trace->items[at + 1].depth > trace->items[at].depth;
+}

@@ -41,7 +41,7 @@ const char *lc_insn_extension(struct lc_decoder *decoder, const struct lc_insn *
 
 // The kind of a vector instruction, for asking what a loop would cost if it had one.
 struct lc_synthetic_insn {
-  enum lc_operation operation;
+  enum lc_operation operation; // LC_OP_CONTROL is a call
   bool is_float;
   unsigned element_bits, lanes;
   bool loads, stores; // only a move can store

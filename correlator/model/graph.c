@@ -54,7 +54,8 @@ static void add_bundle(struct lc_graph *graph, uint32_t index, const struct lc_i
   if (insn->is_simd && !insn->access.is_gather)
     bundle->vector_slots = LC_MAX(bundle->slots, bundle->parts);
   bundle->windows = windows_of(insn, cost);
-  graph->timings[index].is_unknown = cost->is_unknown || lc_insn_is_call(insn);
+  graph->timings[index].is_unknown =
+      lc_insn_is_call(insn) ? !lc_trace_enters_callee(graph->trace, index) : cost->is_unknown;
   bool divides = insn->operation == LC_OP_DIV || insn->operation == LC_OP_SQRT;
   if (insn->access.loads || insn->access.prefetches)
     bundle->load = add_op(graph, index, LC_OP_KIND_LOAD, &cost->load, cost->load_latency);

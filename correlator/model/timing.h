@@ -17,7 +17,7 @@ struct lc_trace_insn_timing {
   double micro_ops, latency;
   double *port_cycles; // for each of the CPU's ports
   bool on_critical_chain;
-  bool is_unknown;    // the model has no figures for it, so they are a guess; true of any call
+  bool is_unknown;    // the model has no figures for it, so they are a guess; or for its callee
   bool is_blocked;    // a load that a recent store cannot be forwarded to
   bool is_misaligned; // it lies a fraction of its size from other accesses to its array
 };

@@ -25,8 +25,7 @@ static bool is_body_branch(const struct lc_code *code, uint32_t loop, uint32_t b
          lc_cfg_loop_holds(code->cfg, loop, sides->items[1]);
 }
 
-// NULL if it was not observed.
-static const struct lc_branch *outcomes_of(const struct lc_profile_module *profile,
+const struct lc_branch *lc_branch_outcomes(const struct lc_profile_module *profile,
                                            const struct lc_block *block) {
   const struct lc_branch *branch = LC_FIND(profile->branches, block->last);
   return branch && branch->taken + branch->not_taken ? branch : NULL;
@@ -36,15 +35,17 @@ struct region {
   double samples, insns;
 };
 
-// The part of the loop that only `top` leads to.
+// The part of the loop, or of the function for LC_NO_INDEX, that only `top` leads to.
 static struct region region_under(const struct lc_profile_module *profile,
                                   const struct lc_code *code, uint32_t loop, uint32_t top) {
   struct region region = {0};
-  LC_EACH (block, code->cfg->loops.items[loop].blocks)
-    if (lc_cfg_dominates(code->cfg, top, *block)) {
-      struct lc_range range = code->cfg->blocks.items[*block].range;
+  const struct lc_cfg *cfg = code->cfg;
+  for (uint32_t block = top; block < cfg->blocks.count && lc_cfg_loop_holds(cfg, loop, block);
+       block++)
+    if (lc_cfg_dominates(cfg, top, block)) {
+      struct lc_range range = cfg->blocks.items[block].range;
       region.samples += (double)lc_samples_within(&profile->samples, range.start, range.end).count;
-      region.insns += code->block_starts[*block + 1] - code->block_starts[*block];
+      region.insns += code->block_starts[block + 1] - code->block_starts[block];
     }
   return region;
 }
@@ -66,19 +67,30 @@ static double odds_by_samples(const struct lc_profile_module *profile, const str
   return NAN;
 }
 
+static double odds_of(const struct lc_profile_module *profile, const struct lc_code *code,
+                      uint32_t loop, uint32_t block) {
+  if (!is_body_branch(code, loop, block))
+    return NAN;
+  const struct lc_branch *seen = lc_branch_outcomes(profile, &code->cfg->blocks.items[block]);
+  if (seen)
+    return (double)seen->taken / (double)(seen->taken + seen->not_taken);
+  return odds_by_samples(profile, code, loop, block);
+}
+
 double *lc_body_branch_odds(const struct lc_profile_module *profile, const struct lc_match *match,
                             uint32_t loop, struct lc_arena *arena) {
   const struct lc_cfg *cfg = match->code->cfg;
   double *odds = LC_NEW(arena, double, cfg->blocks.count);
-  LC_EACH (block, cfg->loops.items[loop].blocks) {
-    const struct lc_branch *seen = outcomes_of(profile, &cfg->blocks.items[*block]);
-    if (!is_body_branch(match->code, loop, *block))
-      odds[*block] = NAN;
-    else if (seen)
-      odds[*block] = (double)seen->taken / (double)(seen->taken + seen->not_taken);
-    else
-      odds[*block] = odds_by_samples(profile, match->code, loop, *block);
-  }
+  LC_EACH (block, cfg->loops.items[loop].blocks)
+    odds[*block] = odds_of(profile, match->code, loop, *block);
+  return odds;
+}
+
+double *lc_function_branch_odds(const struct lc_profile_module *profile, const struct lc_code *code,
+                                struct lc_arena *arena) {
+  double *odds = LC_NEW(arena, double, code->cfg->blocks.count);
+  for (uint32_t block = 0; block < code->cfg->blocks.count; block++)
+    odds[block] = profile ? odds_of(profile, code, LC_NO_INDEX, block) : NAN;
   return odds;
 }
 
@@ -122,7 +134,7 @@ struct lc_body_branches lc_body_branches_of(const struct lc_profile_module *prof
                                             struct lc_arena *arena) {
   struct lc_body_branches branches = {0};
   LC_EACH (block, code->cfg->loops.items[loop].blocks) {
-    const struct lc_branch *seen = outcomes_of(profile, &code->cfg->blocks.items[*block]);
+    const struct lc_branch *seen = lc_branch_outcomes(profile, &code->cfg->blocks.items[*block]);
     if (!seen || !is_body_branch(code, loop, *block))
       continue;
     const struct lc_insn *insn = lc_code_branch(code, *block);

@@ -23,6 +23,12 @@ struct lc_body_branches {
 // profile cannot tell. Only the loop's own blocks are filled in.
 double *lc_body_branch_odds(const struct lc_profile_module *profile, const struct lc_match *match,
                             uint32_t loop, struct lc_arena *arena);
+// The same for the blocks that are in no loop. `profile` may be NULL.
+double *lc_function_branch_odds(const struct lc_profile_module *profile, const struct lc_code *code,
+                                struct lc_arena *arena);
+// Of the branch that ends the block; NULL if it was not observed.
+const struct lc_branch *lc_branch_outcomes(const struct lc_profile_module *profile,
+                                           const struct lc_block *block);
 // Those of the loop's branches that were observed.
 struct lc_body_branches lc_body_branches_of(const struct lc_profile_module *profile,
                                             const struct lc_code *code, uint32_t loop,

@@ -145,6 +145,15 @@ struct lc_decisions lc_catalog_decisions_at(struct lc_catalog *catalog, const st
   return found;
 }
 
+struct lc_decisions lc_catalog_decisions_in(struct lc_catalog *catalog, const struct lc_unit *unit,
+                                            const char *function, struct lc_arena *arena) {
+  struct lc_decisions found = {0};
+  LC_EACH (decision, loaded_entry(catalog, unit)->remarks.decisions)
+    if (lc_text_equal(decision->function, function))
+      lc_decisions_add_new(&found, decision, arena);
+  return found;
+}
+
 bool lc_catalog_asked_for_remarks(struct lc_catalog *catalog, const struct lc_unit *unit) {
   return loaded_entry(catalog, unit)->remarks.were_asked_for;
 }

@@ -35,6 +35,10 @@ const struct lc_source_unit *lc_catalog_unit(struct lc_catalog *catalog,
 struct lc_decisions lc_catalog_decisions_at(struct lc_catalog *catalog, const struct lc_unit *unit,
                                             struct lc_position at, struct lc_arena *arena);
 
+// Likewise, those made in the function with this linkage name.
+struct lc_decisions lc_catalog_decisions_in(struct lc_catalog *catalog, const struct lc_unit *unit,
+                                            const char *function, struct lc_arena *arena);
+
 // Whether the unit's build asked for remark files, even if they are gone now.
 bool lc_catalog_asked_for_remarks(struct lc_catalog *catalog, const struct lc_unit *unit);
 

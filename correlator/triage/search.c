@@ -117,7 +117,10 @@ static bool closes_fully(const struct lc_trial *trial) {
 
 static bool is_of(const struct lc_trial *trial, const struct lc_pair *pair,
                   const struct lc_cause *cause) {
-  return trial->pair == pair && lc_text_equal(trial->cause, cause->name);
+  // A transformation's experiments are first tried for its effect.
+  bool is_shared = cause->is_transformation && trial->experiment &&
+                   lc_experiments_have(&cause->experiments, trial->experiment);
+  return trial->pair == pair && (is_shared || lc_text_equal(trial->cause, cause->name));
 }
 
 // A cause is refuted if it was taken out or brought in to no avail, and no trial says otherwise.
@@ -150,6 +153,8 @@ static void update_confirmation(struct lc_triage *triage, const struct lc_pair *
 
 static struct lc_error *test_cause(struct lc_triage *triage, const struct lc_pair *pair,
                                    struct lc_cause *cause, bool is_explained) {
+  if (cause->is_transformation)
+    update_confirmation(triage, pair, cause);
   LC_EACH (experiment, cause->experiments) {
     bool is_wanted = !(is_explained || cause->confirmed == LC_YES) ||
                      (experiment->is_remedy && wants_workaround(triage, pair));
@@ -182,6 +187,8 @@ static void promote_confirmed(struct lc_causes *causes) {
   for (size_t i = 1; i < causes->count; i++)
     for (size_t at = i; at && causes->items[at].confirmed == LC_YES; at--) {
       struct lc_cause before = causes->items[at - 1];
+      if (at == 1 && causes->items[at].is_transformation)
+        break;
       if (before.confirmed == LC_YES || (before.confirmed == LC_UNKNOWN && !isnan(before.share)))
         break;
       causes->items[at - 1] = causes->items[at];

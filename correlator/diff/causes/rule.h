@@ -14,7 +14,8 @@ enum lc_suspect_order {
   LC_SUSPECT_EARLY,
   LC_SUSPECT_MIDDLE,
   LC_SUSPECT_LATE,
-  LC_SUSPECT_LAST_RESORT, // if nothing else is listed
+  LC_SUSPECT_LAST_RESORT,    // if nothing else is listed
+  LC_SUSPECT_TRANSFORMATION, // second, as what the compiler did to bring the first about
 };
 
 struct lc_cause_rule {

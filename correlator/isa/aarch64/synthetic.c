@@ -40,6 +40,8 @@ static uint32_t move_word(struct lc_synthetic_insn synthetic, unsigned bits) {
 
 static uint32_t word_of(struct lc_synthetic_insn synthetic) {
   unsigned bits = synthetic.element_bits * synthetic.lanes;
+  if (synthetic.operation == LC_OP_CONTROL)
+    return 0x94000000; // bl
   if (synthetic.operation == LC_OP_MOVE)
     return move_word(synthetic, bits);
   if (synthetic.loads || synthetic.stores)

@@ -2,6 +2,8 @@
 // comparing and selecting do, one of like cost stands for them.
 #include "isa/x86/x86.h"
 
+#include <string.h>
+
 #define FLOATS(stem) {0, 0, ZYDIS_MNEMONIC_##stem##PS, ZYDIS_MNEMONIC_##stem##PD}
 #define INTEGERS(stem)                                                                             \
   {ZYDIS_MNEMONIC_##stem##B, ZYDIS_MNEMONIC_##stem##W, ZYDIS_MNEMONIC_##stem##D,                   \
@@ -51,6 +53,11 @@ static void add_register(ZydisEncoderRequest *request, int reg) {
 }
 
 size_t lc_x86_encode(struct lc_synthetic_insn synthetic, uint8_t bytes[LC_MAX_INSN_BYTES]) {
+  if (synthetic.operation == LC_OP_CONTROL) {
+    static const uint8_t call[] = {0xE8, 0, 0, 0, 0};
+    memcpy(bytes, call, sizeof call);
+    return sizeof call;
+  }
   unsigned bits = synthetic.element_bits * synthetic.lanes;
   int first = lc_x86_vector_register(0, bits);
   ZydisEncoderRequest request = {.machine_mode = ZYDIS_MACHINE_MODE_LONG_64,
