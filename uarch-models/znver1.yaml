@@ -69,14 +69,14 @@ windows: # measured
 
 schedulers: # LLVM; the queue is assumed, and linger is fitted
   - {name: address, ports: agu, size: 28}
-  - {name: integer, ports: alu, size: 56, linger: 8}
-  - {name: FP, ports: fp, size: 36, queue: 64, linger: 2}
+  - {name: integer, ports: alu, size: 56}
+  - {name: FP, ports: fp, size: 36, queue: 64, linger: 3}
 
 memory: # measured
   general_load: {latency: 4, uses: {agu: 1, load: 1}}
   vector_load: {latency: 7, uses: {agu: 1, load: 1}}
   wide_load: {latency: 7, uses: {agu: 2, load: 2}} # the latency is assumed
-  general_store: {uses: {agu: 1, alu: 1, ST: 1}}
+  general_store: {uses: {agu: 1, alu: 1.3, ST: 1}} # the 0.3 is fitted, as below
   vector_store: {uses: {agu: 1, transfer: 1, ST: 1}}
   wide_store: {uses: {agu: 2, transfer: 2, ST: 2}}
   scaled_index_latency: 1
@@ -88,7 +88,8 @@ memory: # measured
 # Figures were measured on one or a few instructions of each class, but for those marked otherwise.
 # Where an instruction uses several groups, how its work is split between them is assumed.
 #
-# The micro_ops of microcode are the dispatch slots that it keeps from other instructions.
+# The micro_ops of microcode are the dispatch slots that it keeps from other instructions. Where
+# that differs between integer and vector neighbours, the figure lies between the two.
 instructions:
   # A value takes one more cycle to pass between the floating-point units and those for integers and
   # shuffles. A recurrence that goes one way comes back, so both cycles are charged on the way back.
@@ -108,26 +109,28 @@ instructions:
   - {opcodes: EXTRACT*mr* PEXTR*mr* MOVHP?*mr, latency: 1, micro_ops: 2, uses: {shuffle: 1}}
   - {opcodes: "MOV[HL]P[SD]*rm PINSR*rm*", latency: 1, micro_ops: 1, uses: {shuffle: 1}}
 
-  # Integer
+  # Integer. Each ALU has its own queue, so an operation may wait while another ALU is free.
+  # Independent ones run four to a cycle, but those of compiled loops about three. The 1.3, and the
+  # `alu` cycle of a multiplication, are fitted to that loss.
   - {opcodes: "JCC* JMP*", latency: 1, micro_ops: 1, uses: {branch: 1}}
-  - {mnemonics: lea, scale: [2, 4, 8], latency: 2, micro_ops: 1, uses: {agu: 1, alu: 1}}
-  - {mnemonics: lea, address_terms: 3, latency: 2, micro_ops: 1, uses: {agu: 1, alu: 1}}
-  - {opcodes: "MOV*ri* MOVSX* MOVZX*rr*", latency: 1, micro_ops: 1, uses: {alu: 1}}
+  - {mnemonics: lea, scale: [2, 4, 8], latency: 2, micro_ops: 1, uses: {agu: 1, alu: 1.3}}
+  - {mnemonics: lea, address_terms: 3, latency: 2, micro_ops: 1, uses: {agu: 1, alu: 1.3}}
+  - {opcodes: "MOV*ri* MOVSX* MOVZX*rr*", latency: 1, micro_ops: 1, uses: {alu: 1.3}}
   - mnemonics: add sub and or xor not neg inc dec cmp test lea shl shr sar rol ror shlx shrx sarx rorx
       cmov* set* andn bextr bzhi bswap popcnt lzcnt cdq cqo cdqe
     latency: 1
     micro_ops: 1
-    uses: {alu: 1}
+    uses: {alu: 1.3}
   - {mnemonics: adc sbb, latency: 1, micro_ops: 1, uses: {alu: 3}}
   - {opcodes: "TZCNT* BLS* BT[CRS]*rr BT[CRS]*ri*", latency: 2, micro_ops: 1, uses: {alu: 2}}
-  - {opcodes: "IMUL*rr* IMUL*rm*", latency: 3, micro_ops: 1, uses: {multiply: 1}}
+  - {opcodes: "IMUL*rr* IMUL*rm*", latency: 3, micro_ops: 1, uses: {multiply: 1, alu: 1}}
   - {mnemonics: mul imul mulx, latency: 4, micro_ops: 1, uses: {multiply: 2}}
   - {mnemonics: bsf shld shrd, latency: 3, micro_ops: 11, uses: {alu: 6, MSROM: 3}}
   - {mnemonics: bsr, latency: 4, micro_ops: 16, uses: {alu: 6, MSROM: 4}}
   - {mnemonics: crc32, latency: 3, micro_ops: 7, uses: {alu: 3, MSROM: 3}}
   # A division takes from 14 to 45 cycles as its quotient grows; these are for one of 14 bits.
   - {mnemonics: div idiv, latency: 20, micro_ops: 2, uses: {ALU2: 1, IDIV: 20}}
-  # These take 20 cycles and 4 more for each set bit of the mask; here, for a mask of 16.
+  # These take about 4 cycles for each set bit of the mask, and at least 20; here, for 16 bits.
   - {mnemonics: pdep pext, latency: 69, micro_ops: 340, uses: {alu: 69, MSROM: 69}}
 
   # Floating point. Two FMAs in a cycle keep one adder from starting an addition.
@@ -210,8 +213,8 @@ instructions:
     uses: {shuffle: 1}
 
   # Masked moves and gathers run from microcode, lane by lane. Their latencies are from InstLatx64.
-  - {mnemonics: "*maskmov[pdq] maskmovp?", lanes: 2, latency: 4, micro_ops: 12, uses: {fp: 4, MSROM: 4}}
-  - {mnemonics: "*maskmov[pdq] maskmovp?", lanes: 4, latency: 6, micro_ops: 20, uses: {fp: 8, MSROM: 6}}
+  - {mnemonics: pmaskmov? maskmovp?, lanes: 2, latency: 4, micro_ops: 12, uses: {fp: 4, MSROM: 4}}
+  - {mnemonics: pmaskmov? maskmovp?, lanes: 4, latency: 6, micro_ops: 20, uses: {fp: 8, MSROM: 6}}
   - {opcodes: "*MASKMOV*mr", lanes: 8, latency: 10, micro_ops: 44, uses: {fp: 16, MSROM: 12}}
   - {opcodes: "*MASKMOV*rm", lanes: 8, latency: 10, micro_ops: 36, uses: {fp: 16, MSROM: 10}}
   - {mnemonics: "*gather*", lanes: 2, latency: 7, micro_ops: 40, uses: {fp: 8, MSROM: 9}}
