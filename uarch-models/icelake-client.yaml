@@ -3,6 +3,7 @@
 # A comment gives the source of the figures on its line, or of all those indented under it:
 #   timed     InstLatx64 (github.com/InstLatx64, at 087af2c), on Ice Lake-Y, Tiger Lake and Rocket
 #             Lake, which agree
+#   assumed   commonly cited for this core; neither timed nor checked against Intel's manual
 format: 1
 base: icelake-server
 name: icelake-client
@@ -14,3 +15,9 @@ same_core:
 
 peak_flop: 16 # timed
 groups: {wide_fma: p0} # timed
+front_end: # assumed
+  taken_branch_cycles: 1
+  eliminates_general_moves: false # turned off by microcode
+memory: # timed: two loads of 512 bits per cycle
+  wide_load: {uses: {p2 p3: 1}}
+  wide_store: {uses: {p7 p8: 1, p4 p9: 2}}

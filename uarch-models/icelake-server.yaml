@@ -3,6 +3,7 @@
 # A comment gives the source of the figures on its line, or of all those indented under it:
 #   LLVM      its scheduling model for this CPU
 #   timed     InstLatx64 (github.com/InstLatx64, at 087af2c), on a Xeon Gold 6330
+#   fitted    chosen so that the model agrees with loops timed on an Ice Lake-SP server
 #   assumed   commonly cited for this core; neither timed nor checked against Intel's manual
 format: 1
 name: icelake-server
@@ -12,8 +13,8 @@ same_core: {icelake_server: Intel Ice Lake-SP}
 peak_flop: 32 # timed: two 512-bit FMAs per cycle
 l1: {bytes: 49152, ways: 12, line_bytes: 64} # assumed
 
-# LLVM. ST is the writing of stores to the cache.
-ports: p0 p1 p2 p3 p4 p5 p6 p7 p8 p9 ST IDIV FDIV
+# LLVM. ST is the writing of stores to the cache, and WIDE the cache's path for 512 bits.
+ports: p0 p1 p2 p3 p4 p5 p6 p7 p8 p9 ST WIDE IDIV FDIV
 groups: {wide_fma: p0 p5} # timed: the ports with a 512-bit FMA unit
 llvm:
   resources:
@@ -23,9 +24,10 @@ llvm:
 front_end: # assumed
   dispatch_width: 5
   retire_width: 8
+  taken_branch_cycles: 1.3 # fitted: the smallest loops take from 1 to 1.5 cycles
   fuses_with_branch: cmp test add sub inc dec and
   splits_indexed: true
-  eliminates_general_moves: false # turned off by microcode
+  eliminates_general_moves: true # fitted: a move adds a fifth of a cycle to a recurrence
   eliminates_vector_moves: true
   eliminates_zeroing: true
 
@@ -35,9 +37,29 @@ schedulers: # assumed
   - {name: memory, ports: p2 p3 p4 p7 p8 p9, size: 80}
 
 memory: # assumed
-  wide_store: {uses: {p7 p8: 1, p4 p9: 2}}
+  # timed: loads and stores of 512 bits together take 0.89 cycles each
+  wide_load: {uses: {p2 p3: 1, WIDE: 0.89}}
+  wide_store: {uses: {p7 p8: 1, p4 p9: 2, WIDE: 0.89}}
   store_commit: ST
+  bank_conflicts: {ST: 0.15} # fitted
   forwarding: {renamed: 5, general: 5, vector: 7, failed: 19}
+  locked_cycles: 18 # timed
+
+strings:
+  # The rates are timed. The start of stos is fitted to a loop that clears 120 bytes; the others are
+  # assumed.
+  - {names: "stos?", start_cycles: 28, bytes_per_cycle: 62}
+  - {names: movsb, max_bytes: 128, start_cycles: 10, bytes_per_cycle: 59}
+  - {names: "movs?", start_cycles: 28, bytes_per_cycle: 59}
+  - {names: cmpsb, start_cycles: 28, bytes_per_cycle: 0.5}
+  - {names: scasb, start_cycles: 28, bytes_per_cycle: 0.5}
+  # assumed: glibc's routines take a few branches to start, and are then as fast as `rep`
+  - {names: memset, start_cycles: 3, bytes_per_cycle: 62}
+  - {names: memcpy memmove, start_cycles: 3, bytes_per_cycle: 59}
+  # assumed: two vectors of 32 bytes are read in a cycle
+  - {names: strlen memchr, start_cycles: 4, bytes_per_cycle: 64}
+  - {names: memcmp, start_cycles: 4, bytes_per_cycle: 32}
+  - {names: strcmp, start_cycles: 5, bytes_per_cycle: 16}
 
 instructions:
   # timed, on one or a few of each class: all that the FMA units do. LLVM has one unit for some.
@@ -53,3 +75,9 @@ instructions:
   # assumed: LLVM has Skylake's much slower integer divider
   - {mnemonics: div idiv, bits: 64, latency: 15, micro_ops: 4, uses: {p1: 3, IDIV: 10}}
   - {mnemonics: div idiv, latency: 12, micro_ops: 4, uses: {p1: 3, IDIV: 6}}
+  # fitted: under the microcode against Gather Data Sampling, a gather keeps dispatch to itself for
+  # 21 to 27 cycles. Without it, one takes 3 to 14.
+  - {mnemonics: "*gather*", lanes: [2, 4], micro_ops: 105}
+  - {mnemonics: "*gather*", micro_ops: 130}
+  # timed
+  - {mnemonics: mfence, micro_ops: 180}

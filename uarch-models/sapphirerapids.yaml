@@ -2,6 +2,7 @@
 #
 # A comment gives the source of the figures on its line, or of all those indented under it:
 #   LLVM      its scheduling model for this CPU
+#   timed     InstLatx64 (github.com/InstLatx64, at 087af2c), on an Alder Lake P-core
 #   assumed   commonly cited for this core; neither timed nor checked against Intel's manual
 format: 1
 name: sapphirerapids
@@ -46,6 +47,21 @@ memory: # assumed
   wide_store: {uses: {store_address: 1, store_data: 2}}
   store_commit: ST
   forwarding: {renamed: 0, general: 5, vector: 7, failed: 19}
+  locked_cycles: 18 # timed
+
+strings:
+  # The rates are timed, and the starts assumed.
+  - {names: stosb movsb, max_bytes: 128, start_cycles: 10, bytes_per_cycle: 58}
+  - {names: "stos?", start_cycles: 28, bytes_per_cycle: 61}
+  - {names: "movs?", start_cycles: 28, bytes_per_cycle: 58}
+  - {names: cmpsb scasb, start_cycles: 15, bytes_per_cycle: 1.85}
+  # assumed: glibc's routines take a few branches to start, and are then as fast as `rep`
+  - {names: memset, start_cycles: 3, bytes_per_cycle: 61}
+  - {names: memcpy memmove, start_cycles: 3, bytes_per_cycle: 58}
+  # assumed: two vectors of 32 bytes are read in a cycle
+  - {names: strlen memchr, start_cycles: 4, bytes_per_cycle: 64}
+  - {names: memcmp, start_cycles: 4, bytes_per_cycle: 32}
+  - {names: strcmp, start_cycles: 5, bytes_per_cycle: 16}
 
 instructions:
   # LLVM's model of Ice Lake-SP, whose dividers this core is assumed to share

@@ -38,6 +38,21 @@ schedulers: # assumed
 
 memory: # assumed
   forwarding: {renamed: 4.5, general: 5, vector: 6, failed: 15}
+  locked_cycles: 18 # timed, on Cascade Lake
+
+strings:
+  # The rates are timed on Cascade Lake, and the starts assumed to be those of Ice Lake-SP.
+  - {names: "stos?", start_cycles: 28, bytes_per_cycle: 43}
+  - {names: "movs?", start_cycles: 28, bytes_per_cycle: 29}
+  - {names: cmpsb, start_cycles: 28, bytes_per_cycle: 0.5}
+  - {names: scasb, start_cycles: 28, bytes_per_cycle: 0.25}
+  # assumed: glibc's routines take a few branches to start, and are then as fast as `rep`
+  - {names: memset, start_cycles: 3, bytes_per_cycle: 43}
+  - {names: memcpy memmove, start_cycles: 3, bytes_per_cycle: 29}
+  # assumed: two vectors of 32 bytes are read in a cycle
+  - {names: strlen memchr, start_cycles: 4, bytes_per_cycle: 64}
+  - {names: memcmp, start_cycles: 4, bytes_per_cycle: 32}
+  - {names: strcmp, start_cycles: 5, bytes_per_cycle: 16}
 
 instructions:
   # timed, on one or a few of each class: all that the FMA units do
@@ -51,3 +66,8 @@ instructions:
   # timed: p1 takes no 512-bit work
   - {mnemonics: "padd[bwdq] psub[bwdq]", bits: 512, uses: {p0 p5: 1}}
   - {mnemonics: popcnt, false_dependency: true} # assumed
+  # assumed to be as on Ice Lake-SP, under the microcode against Gather Data Sampling
+  - {mnemonics: "*gather*", lanes: [2, 4], micro_ops: 84}
+  - {mnemonics: "*gather*", micro_ops: 104}
+  # timed, on Cascade Lake
+  - {mnemonics: mfence, micro_ops: 132}

@@ -84,6 +84,19 @@ memory: # measured
   store_split_bytes: 16
   split_ports: load ST
   forwarding: {renamed: 7, general: 7, vector: 8, failed: 18}
+  locked_cycles: 19.6 # InstLatx64
+
+strings: # measured; the routines are those of glibc 2.36
+  - {names: stosq movsq, max_bytes: 511, start_cycles: 19, bytes_per_cycle: 7.5}
+  - {names: stosd movsd, max_bytes: 255, start_cycles: 19, bytes_per_cycle: 4} # assumed
+  - {names: stosb movsb, max_bytes: 63, start_cycles: 19, bytes_per_cycle: 1}
+  - {names: "stos? movs?", start_cycles: 78, bytes_per_cycle: 16}
+  - {names: scasb, start_cycles: 27, bytes_per_cycle: 0.5}
+  - {names: cmpsb, start_cycles: 25, bytes_per_cycle: 0.33}
+  - {names: memset, start_cycles: 3, bytes_per_cycle: 17}
+  - {names: memcpy memmove, start_cycles: 4, bytes_per_cycle: 17}
+  - {names: memcmp strcmp, start_cycles: 5, bytes_per_cycle: 16}
+  - {names: strlen memchr, start_cycles: 5, bytes_per_cycle: 33}
 
 # Figures were measured on one or a few instructions of each class, but for those marked otherwise.
 # Where an instruction uses several groups, how its work is split between them is assumed.
@@ -221,3 +234,4 @@ instructions:
   - {mnemonics: "*gather*", lanes: 4, latency: 9, micro_ops: 55, uses: {fp: 16, MSROM: 12}}
   - {mnemonics: "*gather*", lanes: 8, latency: 13, micro_ops: 95, uses: {fp: 32, MSROM: 20}}
   - {mnemonics: vzeroupper, latency: 0, micro_ops: 26, uses: {MSROM: 6}}
+  - {mnemonics: mfence, latency: 0, micro_ops: 370, uses: {}} # InstLatx64

@@ -2,6 +2,7 @@
 #
 # A comment gives the source of the figures on its line, or of all those indented under it:
 #   LLVM      X86ScheduleZnver3.td, which quotes AMD's optimization guide
+#   timed     InstLatx64 (github.com/InstLatx64, at 087af2c), on a Vermeer
 #   fitted    chosen so that the model agrees with loops timed on a Zen 3
 #   assumed   not confirmed
 format: 1
@@ -31,6 +32,9 @@ memory:
   wide_load: {uses: {agu: 1, cache: 1, vector_load: 1}} # LLVM
   wide_store: {uses: {agu: 1, cache: 1, vector_store: 1.4}} # fitted; from 1 to 2 were seen
   bank_conflicts: {cache: 0.3} # fitted
+
+strings:
+  - {names: cmpsb, start_cycles: 15, bytes_per_cycle: 0.33} # the rate is timed
 
 instructions:
   # fitted, to loops in which square roots alternate with divisions

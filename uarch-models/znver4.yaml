@@ -3,6 +3,7 @@
 # A comment gives the source of the figures on its line, or of all those indented under it:
 #   measured  timed on an EPYC of family 25, model 17, against a chain of dependent adds
 #   LLVM      X86ScheduleZnver3.td or X86ScheduleZnver4.td, which quote AMD's optimization guide
+#   timed     InstLatx64 (github.com/InstLatx64, at 087af2c), on an EPYC 9654
 #   fitted    chosen so that the model agrees with loops timed on that CPU
 #   assumed   not confirmed
 format: 1
@@ -83,6 +84,22 @@ memory: # measured
   store_split_bytes: 32
   store_commit: ST
   forwarding: {renamed: 0, general: 6, vector: 9, failed: 19}
+  locked_cycles: 7.7 # timed
+
+strings:
+  # The rates are timed. The start of stos is fitted to a loop that clears 120 bytes; the others are
+  # assumed.
+  - {names: "stos?", start_cycles: 12, bytes_per_cycle: 31}
+  - {names: "movs?", start_cycles: 15, bytes_per_cycle: 28.5}
+  - {names: cmpsb, start_cycles: 15, bytes_per_cycle: 18.5}
+  - {names: scasb, start_cycles: 15, bytes_per_cycle: 0.48}
+  # assumed: glibc's routines take a few branches to start, and are then as fast as `rep`
+  - {names: memset, start_cycles: 3, bytes_per_cycle: 31}
+  - {names: memcpy memmove, start_cycles: 3, bytes_per_cycle: 28.5}
+  # assumed: two vectors of 32 bytes are read in a cycle
+  - {names: strlen memchr, start_cycles: 4, bytes_per_cycle: 64}
+  - {names: memcmp, start_cycles: 4, bytes_per_cycle: 32}
+  - {names: strcmp, start_cycles: 5, bytes_per_cycle: 16}
 
 # Latencies and throughputs were measured on one or a few instructions of each class. Where an
 # instruction uses several groups, how its work is split between them is assumed.
@@ -96,8 +113,8 @@ instructions: # measured
   - {opcodes: EXTRACT*mr* PEXTR*mr* MOVHP?*mr, latency: 1, micro_ops: 2, uses: {shuffle: 1}}
   - {opcodes: "MOV[HL]P[SD]*rm PINSR*rm*", latency: 1, micro_ops: 1, uses: {simple_shuffle: 1}}
   - {opcodes: "MASKMOVP[SD]*rm PMASKMOV*rm", latency: 1, micro_ops: 1, uses: {fp_multiply: 1}}
-  - {opcodes: "MASKMOVP[SD]*mr", lanes: 4, micro_ops: 37}
-  - {opcodes: "MASKMOVP[SD]*mr", lanes: 8, micro_ops: 75}
+  - {opcodes: "*MASKMOV*mr", lanes: 4, micro_ops: 37}
+  - {opcodes: "*MASKMOV*mr", lanes: 8, micro_ops: 75}
 
   # Integer. The core picks an operation's ALU at dispatch, before it knows which will be free. The
   # `alu` cycles of shifts and wide multiplies, and the half cycle of MOVSX, are fitted to that loss.
@@ -219,3 +236,14 @@ instructions: # measured
   - {mnemonics: "*scatter*", lanes: 4, latency: 1, micro_ops: 37, uses: {fp: 4}}
   - {mnemonics: "*scatter*", lanes: 8, latency: 1, micro_ops: 52, uses: {fp: 8}}
   - {mnemonics: "*scatter*", lanes: 16, latency: 1, micro_ops: 130, uses: {fp: 16}}
+
+  # Reported in LLVM's issue 133568: a compress to memory runs from microcode. Its time is assumed,
+  # at about four cycles a lane.
+  - {opcodes: "*COMPRESS*mr*", lanes: [2, 4], micro_ops: 100}
+  - {opcodes: "*COMPRESS*mr*", lanes: 8, micro_ops: 200}
+  - {opcodes: "*COMPRESS*mr*", lanes: 16, micro_ops: 400}
+  - {opcodes: "*COMPRESS*mr*", micro_ops: 800}
+  # Reported in LLVM's issue 206849, for Zen 5 too
+  - {opcodes: "*COMPRESS*kz *EXPAND*kz", false_dependency: true}
+  # timed
+  - {mnemonics: mfence, latency: 0, micro_ops: 350, uses: {}}

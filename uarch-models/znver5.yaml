@@ -4,6 +4,7 @@
 # A comment gives the source of the figures on its line, or of all those indented under it:
 #   measured  timed on an EPYC of family 26, model 2, by `loopcorr calibrate` or probes like its own
 #   guide     AMD's optimization guide (58455), as quoted in a Zen 5 model proposed for LLVM
+#   timed     InstLatx64 (github.com/InstLatx64, at 087af2c), on a Granite Ridge
 #   fitted    chosen so that the model agrees with loops timed on a Zen 5
 #   assumed   not confirmed
 format: 1
@@ -72,6 +73,18 @@ memory:
   store_commit: []
   # fitted
   bank_conflicts: {cache: 0.55}
+  # timed
+  locked_cycles: 19.7
+
+strings:
+  # The rates are timed, and the starts assumed to be those of Zen 4.
+  - {names: "stos?", start_cycles: 12, bytes_per_cycle: 62}
+  - {names: "movs?", start_cycles: 15, bytes_per_cycle: 56}
+  - {names: cmpsb, start_cycles: 15, bytes_per_cycle: 37}
+  - {names: scasb, start_cycles: 15, bytes_per_cycle: 39}
+  # assumed: glibc's routines take a few branches to start, and are then as fast as `rep`
+  - {names: memset, start_cycles: 3, bytes_per_cycle: 62}
+  - {names: memcpy memmove, start_cycles: 3, bytes_per_cycle: 56}
 
 instructions:
   # measured
@@ -95,6 +108,10 @@ instructions:
   - {mnemonics: "*gather*", lanes: 16, micro_ops: 100}
   - {mnemonics: "*scatter*", lanes: 8, micro_ops: 72}
   - {mnemonics: "*scatter*", lanes: 16, micro_ops: 136}
+  # assumed: a compress to memory no longer runs from microcode
+  - {opcodes: "*COMPRESS*mr*", micro_ops: 8}
+  # timed
+  - {mnemonics: mfence, micro_ops: 660}
   # measured, after the compare that it waits for
   - {mnemonics: cmov*, flags_delay: 1, uses: {select: 2.4}}
   # fitted: to gathers that wait for the one before, through the register that they merge into

@@ -73,7 +73,7 @@ struct lc_source_loop_result *lc_describe_instance(const struct lc_function_cont
   if (!result->written_in)
     result->written_in = instance->scope->name;
   result->fate = instance->fate;
-  result->library_call = instance->library_call;
+  result->library_call = lc_arena_strdup(arena, instance->library_call);
   bool is_cloned = is_target_clone(module->image, match->code->cfg->function);
   result->transformations = instance->transformations | (is_cloned ? LC_CLONED : 0);
   result->is_multi_versioned = instance->is_multi_versioned || is_cloned;

@@ -190,3 +190,21 @@ bool lc_libfunc_is_among(const char *symbol, const char *names) {
   return symbol && !function.is_vector &&
          lc_words_contain(names, function.scalar, strlen(function.scalar));
 }
+
+struct lc_string_routine lc_string_routine_of(const char *symbol) {
+  static const struct {
+    const char *symbols;
+    struct lc_string_routine routine;
+  } routines[] = {{"memset __memset_chk", {"memset", true, false}},
+                  {"memcpy __memcpy_chk mempcpy __mempcpy_chk", {"memcpy", true, false}},
+                  {"memmove __memmove_chk", {"memmove", true, false}},
+                  {"memcmp bcmp __memcmpeq", {"memcmp", true, true}},
+                  {"memchr", {"memchr", true, true}},
+                  {"strlen wcslen strchr strchrnul rawmemchr", {"strlen", false, true}},
+                  {"strcmp", {"strcmp", false, true}},
+                  {"strncmp", {"strcmp", true, true}}};
+  for (size_t at = 0; symbol && at < LC_COUNT_OF(routines); at++)
+    if (lc_words_contain(routines[at].symbols, symbol, strlen(symbol)))
+      return routines[at].routine;
+  return (struct lc_string_routine){0};
+}

@@ -18,3 +18,13 @@ struct lc_libfunc {
 struct lc_libfunc lc_libfunc_of(const char *symbol);
 // Whether the symbol is a scalar form of one of `names`, which single spaces separate.
 bool lc_libfunc_is_among(const char *symbol, const char *names);
+
+// A function of <string.h>, whose time depends on a length.
+struct lc_string_routine {
+  const char *name;  // "memcpy" for __memcpy_chk too; NULL if the symbol is no such function
+  bool takes_length; // as its third argument
+  bool may_stop;     // before that length
+};
+
+// `symbol` may be NULL.
+struct lc_string_routine lc_string_routine_of(const char *symbol);

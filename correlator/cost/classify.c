@@ -137,6 +137,10 @@ static bool branches_on_data(const struct lc_weighted_trace *weighted,
   if ((control != LC_CONTROL_BRANCH && control != LC_CONTROL_INDIRECT_JUMP) ||
       traced->controls_loop)
     return false;
+  const struct lc_match *match = weighted->match;
+  const struct lc_instance *owner = match->instance_of[lc_code_index(match->code, traced->insn)];
+  if (owner && owner->fate == LC_FATE_LIBCALL)
+    return false; // it tests the trip count
   if (!weighted->binary_loop)
     return !weighted->serves; // a remainder branches on what is left of the count
   struct lc_dataflow *flow = weighted->match->flow;
@@ -195,6 +199,8 @@ uint32_t *lc_marks_of(const struct lc_weighted_trace *weighted, struct lc_arena 
     if (traced->is_slp || (may_have_slp && !traced->depth &&
                            lc_insn_is_auto_vectorized(weighted->match->code, traced->insn)))
       marks[at] |= LC_MARK(SLP);
+    if (traced->insn->repeat_count)
+      marks[at] = LC_MARK(STRING_INSNS) | LC_MARK(ARITHMETIC);
     if (branches_on_data(weighted, traced))
       marks[at] |= LC_MARK(BRANCHES);
     if (timing->insns[at].on_critical_chain)

@@ -34,13 +34,20 @@ static const char *recurrence(const struct lc_cpu *cpu, const struct lc_trace *t
                          lc_reg_name(cpu->arch, timing->chain_reg, bits));
 }
 
+static const char *front_end(const struct lc_trace *trace, struct lc_arena *arena) {
+  LC_EACH (traced, *trace)
+    if (traced->insn->repeat_count)
+      return lc_arena_printf(arena, "front end: the microcode of %s", traced->insn->mnemonic);
+  return "front end";
+}
+
 const char *lc_limit_of(const struct lc_cpu *cpu, const struct lc_trace *trace,
                         const struct lc_timing *timing, struct lc_arena *arena) {
   if (timing->stall_resource && timing->stall_cycles > 0.15 * timing->cycles)
     return lc_arena_printf(arena, "stalls: %s full", timing->stall_resource);
   switch (timing->bottleneck) {
   case LC_BOTTLENECK_FRONT_END:
-    return "front end";
+    return front_end(trace, arena);
   case LC_BOTTLENECK_LOAD:
     return "loads";
   case LC_BOTTLENECK_STORE:

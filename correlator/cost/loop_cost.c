@@ -1,6 +1,7 @@
 // Each path is modelled as if it ran every time, and the loop costs their weighted mean. A profile
 // gives the weights. Without one, nothing says which way the data takes, so the paths weigh the
-// same, except that an error path weighs nothing.
+// same, except that an error path weighs nothing, and nor does one that skips an inner loop's
+// memset.
 #include "cost/loop_cost.h"
 
 #include "base/assert.h"
@@ -52,12 +53,30 @@ static bool *find_error_paths(const struct lc_paths *paths, const bool *is_error
   return count < paths->count ? is_error_path : LC_NEW(arena, bool, paths->count);
 }
 
-static double *equal_weights(const struct lc_loop_cost *loop_cost, struct lc_arena *arena) {
-  double *weights = LC_NEW(arena, double, loop_cost->paths.count), count = 0;
-  for (size_t path = 0; path < loop_cost->paths.count; path++)
-    count += !loop_cost->is_error_path[path];
-  for (size_t path = 0; path < loop_cost->paths.count; path++)
-    weights[path] = !loop_cost->is_error_path[path] / count;
+// A loop that became a call of memset keeps its test for a trip count of 0.
+static bool skips_replaced_loop(const struct lc_match *match, const struct lc_trace *trace) {
+  bool is_tested = false;
+  LC_EACH (traced, *trace) {
+    const struct lc_instance *owner = match->instance_of[lc_code_index(match->code, traced->insn)];
+    if (!owner || owner->fate != LC_FATE_LIBCALL)
+      continue;
+    if (traced->callee || traced->insn->repeat_count)
+      return false;
+    is_tested |= traced->insn->brief.control == LC_CONTROL_BRANCH;
+  }
+  return is_tested;
+}
+
+static double *equal_weights(const struct lc_loop_cost *loop_cost, const struct lc_match *match) {
+  const struct lc_paths *paths = &loop_cost->paths;
+  double *weights = LC_NEW(match->arena, double, paths->count), count = 0;
+  for (size_t path = 0; path < paths->count; path++) {
+    weights[path] =
+        !loop_cost->is_error_path[path] && !skips_replaced_loop(match, &paths->items[path].trace);
+    count += weights[path];
+  }
+  for (size_t path = 0; path < paths->count; path++)
+    weights[path] = count ? weights[path] / count : 1.0 / (double)paths->count;
   return weights;
 }
 
@@ -84,7 +103,7 @@ struct lc_loop_cost lc_loop_cost_of(struct lc_model *model, const struct lc_matc
     loop_cost.weights = lc_path_weights(odds, match, loop, &loop_cost.paths, arena);
   loop_cost.has_profile_weights = loop_cost.weights;
   if (!loop_cost.has_profile_weights)
-    loop_cost.weights = equal_weights(&loop_cost, arena);
+    loop_cost.weights = equal_weights(&loop_cost, match);
   loop_cost.timings = LC_NEW(arena, struct lc_timing, loop_cost.paths.count);
   for (size_t path = 0; path < loop_cost.paths.count; path++)
     loop_cost.timings[path] = lc_model_loop(model, &loop_cost.paths.items[path].trace, arena);

@@ -14,7 +14,8 @@ enum { CODE_LINE_BYTES = 64 };
 void lc_summary_add_call(struct lc_cost_summary *summary, struct lc_call_summary call,
                          struct lc_arena *arena) {
   LC_EACH (known, summary->calls)
-    if (known->kind == call.kind && lc_text_equal(known->callee, call.callee)) {
+    if (known->kind == call.kind && lc_text_equal(known->callee, call.callee) &&
+        known->length.min == call.length.min && known->length.max == call.length.max) {
       known->runs += call.runs;
       return;
     }
@@ -46,8 +47,13 @@ static void add_steps(struct lc_cost_summary *summary, struct lc_cost_context *c
     summary->loads += weighted->runs * (traced->insn->access.loads && !traced->address.on_stack);
     if (lc_trace_insn_calls(traced)) {
       enum lc_callee_kind kind = lc_callee_kind_at(&context->callees, weighted->trace, at);
-      lc_summary_add_call(summary, (struct lc_call_summary){traced->callee, kind, weighted->runs},
-                          arena);
+      lc_summary_add_call(
+          summary, (struct lc_call_summary){traced->callee, kind, weighted->runs, traced->length},
+          arena);
+    } else if (weighted->timing->insns[at].is_unknown && traced->insn->repeat_count) {
+      struct lc_call_summary call = {traced->insn->mnemonic, LC_CALLEE_UNSEEN, weighted->runs,
+                                     traced->length};
+      lc_summary_add_call(summary, call, arena);
     } else if (weighted->timing->insns[at].is_unknown &&
                !lc_strings_contain(&summary->unmodelled, traced->insn->mnemonic)) {
       LC_PUSH(arena, &summary->unmodelled, lc_arena_strdup(arena, traced->insn->mnemonic));

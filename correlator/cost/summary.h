@@ -6,10 +6,12 @@
 #include "cost/path_summary.h"
 #include "cost/trait.h"
 
+// A `rep` that the model cannot cost in full counts as a call, named by its mnemonic.
 struct lc_call_summary {
   const char *callee; // demangled; NULL for a function pointer
   enum lc_callee_kind kind;
   double runs;
+  struct lc_length length;
 };
 
 struct lc_cost_summary {

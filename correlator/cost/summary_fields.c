@@ -46,7 +46,7 @@ struct lc_cost_summary lc_summary_scaled(const struct lc_cost_summary *summary, 
       scaled.traits.of[trait] *= scale;
   scaled.calls = (__typeof__(scaled.calls)){0};
   LC_EACH (call, summary->calls)
-    LC_PUSH(arena, &scaled.calls, {call->callee, call->kind, scale * call->runs});
+    LC_PUSH(arena, &scaled.calls, {call->callee, call->kind, scale * call->runs, call->length});
   scaled.paths = (struct lc_path_summaries){0};
   LC_EACH (path, summary->paths) {
     LC_PUSH(arena, &scaled.paths, *path);

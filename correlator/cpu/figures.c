@@ -236,6 +236,18 @@ static struct lc_error *read_rules(struct value value) {
   return NULL;
 }
 
+static struct lc_error *read_string_rules(struct value value) {
+  LC_TRY(expect(value.node, LC_YAML_LIST));
+  LC_EACH (entry, *value.node) {
+    struct lc_string_rule rule = {0};
+    LC_TRY(read_section(within(value, entry, &rule)));
+    if (!rule.names.count || !rule.start_cycles || !rule.bytes_per_cycle)
+      return lc_yaml_error(entry, "each needs `names`, `start_cycles` and `bytes_per_cycle`");
+    LC_PUSH(&value.cpu->arena, &value.cpu->machine.string_rules, rule);
+  }
+  return NULL;
+}
+
 // The format
 
 #define AT(type, member) .offset = offsetof(struct type, member)
@@ -317,6 +329,7 @@ static const struct field memory_fields[] = {
      .max = 1024},
     {"split_ports", read_ports, AT(lc_machine, split_ports)},
     {"store_commit", read_ports, AT(lc_machine, store_commit)},
+    {"locked_cycles", CYCLES, AT(lc_machine, locked_cycles), .min = 1},
     {"forwarding", SECTION(forwarding_fields), AT(lc_machine, forwarding)}};
 
 static const struct field llvm_fields[] = {
@@ -340,6 +353,13 @@ static const struct field rule_fields[] = {
     {"uses", USES, AT(lc_rule, uses)},
     {"false_dependency", read_flag, AT(lc_rule, has_false_dependency)}};
 
+static const struct field string_rule_fields[] = {
+    {"names", read_words, AT(lc_string_rule, names)},
+    {"max_bytes", read_count, AT(lc_string_rule, max_bytes), .min = 1, .max = 1 << 30},
+    {"start_cycles", CYCLES, AT(lc_string_rule, start_cycles), .min = 1},
+    {"bytes_per_cycle", read_number, AT(lc_string_rule, bytes_per_cycle), .min = 0.01,
+     .max = MAX_ENTRIES}};
+
 static const struct field model_fields[] = {
     {.key = "format"},
     {.key = "base"},
@@ -359,6 +379,7 @@ static const struct field model_fields[] = {
     {"windows", SECTION(window_fields), AT(lc_cpu, machine)},
     {"schedulers", read_schedulers, FIELDS(scheduler_fields)},
     {"memory", SECTION(memory_fields), AT(lc_cpu, machine)},
+    {"strings", read_string_rules, FIELDS(string_rule_fields)},
     {"instructions", read_rules, FIELDS(rule_fields)}};
 
 struct lc_error *lc_figures_read(const struct lc_yaml *root, struct lc_cpu *cpu) {

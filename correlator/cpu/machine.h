@@ -75,6 +75,13 @@ struct lc_rule {
   struct lc_uses uses;
 };
 
+// What a model file says of some string instructions or routines of the C library.
+struct lc_string_rule {
+  struct lc_strings names; // shell patterns
+  unsigned max_bytes;      // 0 for any length
+  double start_cycles, bytes_per_cycle;
+};
+
 // The core, as the port model sees it.
 struct lc_machine {
   unsigned dispatch_width, vector_dispatch_width, retire_width;
@@ -99,11 +106,16 @@ struct lc_machine {
   lc_ports split_ports; // those that a split access takes twice; 0 for all
   lc_ports store_commit;
   struct lc_forwarding forwarding;
+  double locked_cycles; // 0 if the file does not say
 
   // How wide the vector units are, and how wide LLVM's tables take them to be; 0 for any width.
   unsigned datapath_bits, llvm_datapath_bits;
-  LC_ARRAY(struct lc_rule) rules; // for each figure, the first that gives it wins
+  LC_ARRAY(struct lc_rule) rules;               // for each figure, the first that gives it wins
+  LC_ARRAY(struct lc_string_rule) string_rules; // the first that applies wins
 };
+
+// The cycles of "memset", or of a repeated "stosq", for that length; NaN if no rule applies.
+double lc_string_cycles(const struct lc_machine *machine, const char *name, double bytes);
 
 // A cache that is not known is all zeros.
 struct lc_cache {

@@ -109,7 +109,7 @@ static void inherit(struct lc_arena *arena, struct lc_yaml *map, const struct lc
       continue;
     else if (own->kind == LC_YAML_MAP)
       inherit(arena, own, inherited);
-    else if (lc_text_equal(own->key, "instructions"))
+    else if (lc_text_matches(own->key, "instructions strings"))
       LC_EACH (rule, *inherited)
         LC_PUSH(arena, own, *rule);
   }

@@ -97,6 +97,7 @@ static void find_memory_parts(struct lc_tables *tables, struct lc_mc *mc, enum l
   tables->store_latency = mark_resources(tables, schedule_of(mc, sample->store), true);
   mark_resources(tables, schedule_of(mc, sample->vector_store), true);
   tables->store_micro_ops = schedule_of(mc, sample->store).micro_ops;
+  tables->vector_store_micro_ops = schedule_of(mc, sample->vector_store).micro_ops;
   if (arch == LC_ARCH_X86_64)
     tables->memory_operand_micro_ops = (double)schedule_of(mc, sample->add_from_memory).micro_ops -
                                        schedule_of(mc, sample->add).micro_ops;
@@ -267,7 +268,7 @@ struct lc_llvm_figures lc_tables_translate(const struct lc_tables *tables,
   if (insn->may_store) {
     figures.latency =
         figures.compute.count ? LC_MAX(figures.latency - tables->store_latency, 1) : 0;
-    fused -= tables->store_micro_ops - 1;
+    fused -= (is_simd ? tables->vector_store_micro_ops : tables->store_micro_ops) - 1;
   }
   figures.fused_micro_ops = LC_MAX(fused, 1);
   return figures;

@@ -18,7 +18,7 @@ struct lc_tables {
   const char *cpu_name;   // whose tables these are: a generic CPU's if this one has none
   LC_ARRAY(struct lc_resource) resources;           // by LLVM's number
   double general_load_latency, vector_load_latency; // which LLVM adds to a computation's
-  double store_latency, memory_operand_micro_ops, store_micro_ops;
+  double store_latency, memory_operand_micro_ops, store_micro_ops, vector_store_micro_ops;
 };
 
 // What LLVM says of one instruction, split into its load, its computation and its store.

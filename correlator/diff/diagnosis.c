@@ -124,11 +124,13 @@ static const char *describe(const struct lc_cause_rule *rule, const struct lc_ga
 static void add_evidence(struct lc_cause *cause, const struct lc_gap *gap) {
   const struct lc_cause_rule *rule = lc_cause_rules[cause->kind];
   cause->evidence = lc_gap_printf(gap, "%s.", describe(rule, gap));
-  // Of the arithmetic, only what the other side does not use is telling.
+  // Of the arithmetic, only what the other side does not use is telling, and a `rep` above all.
+  enum lc_trait trait = rule->trait;
+  if (trait == LC_TRAIT_ARITHMETIC && LC_HAS_MORE(STRING_INSNS))
+    trait = LC_TRAIT_STRING_INSNS;
   LC_EACH (insn, gap->slow_side->listing)
-    if (insn->marks >> rule->trait & 1 && cause->instructions.count < MAX_INSTRUCTIONS &&
-        (rule->trait != LC_TRAIT_ARITHMETIC ||
-         !lc_side_has_mnemonic_of(gap->fast_side, insn->text)) &&
+    if (insn->marks >> trait & 1 && cause->instructions.count < MAX_INSTRUCTIONS &&
+        (trait != LC_TRAIT_ARITHMETIC || !lc_side_has_mnemonic_of(gap->fast_side, insn->text)) &&
         !lc_strings_contain(&cause->instructions, insn->text))
       LC_PUSH(gap->arena, &cause->instructions, insn->text);
 }

@@ -173,6 +173,17 @@ static void doubt_callees(struct finder *finder) {
   }
 }
 
+// Nothing says how many bytes a memcpy or a `rep movsb` moves, but it is as many in both builds.
+static void doubt_lengths(struct finder *finder) {
+  const double *base = finder->base->by_length, *new = finder->new->by_length;
+  if (!base[LC_TRIED_LENGTHS - 1] && !new[LC_TRIED_LENGTHS - 1])
+    return;
+  doubt(finder, lc_time_both, "it depends on how many bytes it copies, fills or compares at once")
+      ->is_open_ended = true;
+  for (size_t at = 0; at < LC_TRIED_LENGTHS; at++)
+    add_case(finder, base[at], new[at]);
+}
+
 // An unknown instruction is costed too low, so its side can only be slower than modelled.
 static void doubt_instructions(struct finder *finder) {
   LC_EACH_SIDE (side) {
@@ -378,6 +389,7 @@ struct lc_doubts lc_doubts_of(const struct lc_pair_group *group, struct lc_arena
   doubt_factors(&finder);
   doubt_inner_loops(&finder);
   doubt_callees(&finder);
+  doubt_lengths(&finder);
   doubt_instructions(&finder);
   doubt_interchange(&finder);
   doubt_prediction(&finder);

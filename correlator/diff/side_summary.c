@@ -7,6 +7,7 @@
 #include "analysis/source_cost.h"
 #include "base/text.h"
 #include "cost/classify.h"
+#include "cost/string_cost.h"
 #include "cost/summary_fields.h"
 #include "diff/saved/summary.h"
 
@@ -153,28 +154,66 @@ static bool is_in_group(const struct summarizer *summarizer, const char *functio
   return false;
 }
 
+// What the call that replaced the primary works on: an element for each iteration, those of any
+// loops in its nest that the call replaced too included. 0 if no call replaced it.
+static double replaced_bytes(const struct lc_pair_group *group, enum lc_side side) {
+  const struct lc_member *primary = group->primary;
+  double iterations = 1, element_bytes = 1;
+  LC_EACH (member, group->members) {
+    const struct lc_source_loop_result *loop = lc_member_loop(*member, side);
+    bool is_replaced = loop && loop->fate == LC_FATE_LIBCALL;
+    if (*member == primary && !is_replaced)
+      return 0;
+    bool is_in_nest = *member == primary || lc_member_holds(*member, primary) ||
+                      lc_member_holds(primary, *member);
+    if (!is_replaced || !is_in_nest)
+      continue;
+    iterations *= lc_member_trips(*member, side);
+    LC_EACH_SIDE (each)
+      element_bytes = fmax(element_bytes, (*member)->work[each].element_bytes);
+  }
+  return iterations * element_bytes;
+}
+
+// The cycles in which dispatch waits for a recurrence, and could run a routine at no cost.
+static double idle_cycles(const struct lc_cost_summary *cost, const struct lc_machine *machine) {
+  const double *traits = cost->traits.of;
+  return fmax(0, traits[LC_TRAIT_CHAIN] - traits[LC_TRAIT_MICRO_OPS] / machine->dispatch_width -
+                     traits[LC_TRAIT_CALLS] * machine->call_cycles);
+}
+
+// Where a length is not known, the hidden cycles are for the least that it can be.
+static void add_string_operations(struct summarizer *summarizer) {
+  static const double tried_bytes[LC_TRIED_LENGTHS] = {16, 128, 4096};
+  struct lc_side_summary *summary = &summarizer->summary;
+  const struct lc_cpu *cpu = summarizer->cache->module->cpu;
+  double bytes = replaced_bytes(summarizer->group, summarizer->side), least = 0;
+  LC_EACH (call, summary->cost.calls) {
+    if (!lc_call_is_string_operation(call))
+      continue;
+    struct lc_interval cycles = lc_string_hidden_cycles(cpu, call, bytes);
+    least += call->runs * cycles.low;
+    summary->hidden.high += call->runs * cycles.high;
+    for (size_t at = 0; !bytes && at < LC_TRIED_LENGTHS; at++)
+      summary->by_length[at] +=
+          call->runs * (lc_string_hidden_cycles(cpu, call, tried_bytes[at]).low - cycles.low);
+  }
+  summary->hidden.low += fmax(0, least - idle_cycles(&summary->cost, &cpu->machine));
+}
+
 static void add_hidden_calls(struct summarizer *summarizer) {
   struct lc_side_summary *summary = &summarizer->summary;
   LC_EACH (call, summary->cost.calls) {
     if (call->kind == LC_CALLEE_WHOLE ||
         (call->kind == LC_CALLEE_LOOPS && is_in_group(summarizer, call->callee)))
       continue;
-    summary->hidden.low += call->runs * hidden_cycles[call->kind].low;
-    summary->hidden.high += call->runs * hidden_cycles[call->kind].high;
+    if (!lc_call_is_string_operation(call)) {
+      summary->hidden.low += call->runs * hidden_cycles[call->kind].low;
+      summary->hidden.high += call->runs * hidden_cycles[call->kind].high;
+    }
     if (!lc_strings_contain(&summary->hidden_callees, lc_call_name(call)))
       LC_PUSH(summarizer->arena, &summary->hidden_callees, lc_call_name(call));
   }
-}
-
-// The C library's memset and its kin start within a few cycles, and then move a vector in one or
-// two.
-static struct lc_interval library_call_cycles(const struct lc_member *primary, enum lc_side side,
-                                              const struct lc_cpu *cpu) {
-  double bytes = fmax(
-      1, fmax(primary->work[LC_SIDE_BASE].element_bytes, primary->work[LC_SIDE_NEW].element_bytes));
-  double trips = lc_member_trips(primary, side), vector_bytes = cpu->vector_bits / 8.0;
-  return (struct lc_interval){4 / trips + bytes / vector_bytes / 2,
-                              16 / trips + bytes / fmin(vector_bytes, 32) * 2};
 }
 
 static double inner_cycles(const struct lc_member *member, enum lc_side side, bool *is_guess) {
@@ -205,8 +244,7 @@ static void add_surroundings(struct summarizer *summarizer) {
   summary->is_unrolled = lc_member_loop(group->primary, side)->fate == LC_FATE_UNROLLED;
   summary->is_library_call = lc_member_loop(group->primary, side)->fate == LC_FATE_LIBCALL;
   add_hidden_calls(summarizer);
-  if (summary->is_library_call && summary->hidden_callees.count == 1)
-    summary->hidden = library_call_cycles(group->primary, side, summarizer->cache->module->cpu);
+  add_string_operations(summarizer);
 }
 
 static void list_hottest(struct summarizer *summarizer) {

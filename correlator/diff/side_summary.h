@@ -15,6 +15,8 @@ struct lc_marked_trace {
   const uint32_t *marks; // for each instruction
 };
 
+enum { LC_TRIED_LENGTHS = 3 };
+
 struct lc_side_summary {
   struct lc_cost_summary cost;    // its members' together
   const struct lc_member *member; // the one that takes most, and whose shape `cost` has
@@ -24,6 +26,8 @@ struct lc_side_summary {
   // What `cost` leaves out, in cycles.
   struct lc_interval hidden; // in callees, or parts of them, that the model does not see
   struct lc_strings hidden_callees;
+  // More than `hidden`, if the string operations of unknown length are short, middling or long.
+  double by_length[LC_TRIED_LENGTHS];
   double inner_cycles;          // in loops inside it that are judged by themselves
   bool guesses_inner;           // the trip count of one of those is not known
   struct lc_interval rescaling; // the error in moving saved cycles to another trip count

@@ -8,6 +8,8 @@
 //   a[i]           a + 4i           0        4 bytes       1
 #include "flow/body.h"
 
+#include "flow/length.h"
+
 // Global arrays differ in their constant addresses alone. Accesses this far apart are two arrays.
 enum { STREAM_REACH_BYTES = 4096 };
 
@@ -43,6 +45,8 @@ struct lc_trace lc_trace_of(const struct lc_code *code, struct lc_dataflow *flow
     traced.callee = lc_code_callee(code, traced.insn);
     if (flow && flow->addresses[*at])
       traced.address = describe_address(flow, *at, &bases, arena);
+    if (flow && (traced.callee || traced.insn->repeat_count))
+      traced.length = lc_length_of(flow, &traced);
     LC_PUSH(arena, &trace, traced);
   }
   lc_trace_link(&trace, false);

@@ -149,6 +149,7 @@ struct lc_dataflow *lc_dataflow_evaluate(const struct lc_code *code, enum lc_esc
                                .addresses = LC_NEW(arena, struct lc_value *, code->insns.count),
                                .results = LC_NEW(arena, struct lc_value *, code->insns.count),
                                .targets = LC_NEW(arena, struct lc_value *, code->insns.count),
+                               .counts = LC_NEW(arena, struct lc_value *, code->insns.count),
                                .tests = LC_NEW(arena, struct lc_value *, cfg->blocks.count),
                                .carried = LC_NEW(arena, struct lc_value_set, cfg->loops.count)};
   flow->at_header = LC_NEW(arena, struct lc_value *, cfg->loops.count * LC_REG_COUNT);

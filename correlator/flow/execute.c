@@ -272,6 +272,10 @@ void lc_executor_run(struct lc_executor *exec, uint32_t at) {
   if (lc_insn_is_indirect(insn))
     flow->targets[at] =
         insn->access.loads ? load(exec, 0) : exec->state[lc_regs_next(insn->reads, LC_REG_NONE)];
+  if (insn->repeat_count)
+    flow->counts[at] = exec->state[insn->repeat_count];
+  else if (insn->brief.control != LC_CONTROL_NEXT)
+    flow->counts[at] = exec->state[flow->code->abi->third_argument];
   if (lc_insn_is_call(insn)) {
     call(exec);
     return;

@@ -29,6 +29,11 @@ struct lc_address {
   bool is_misaligned; // a what-if supposes so
 };
 
+// The bytes that a string operation works on. A `max` of 0 is no limit.
+struct lc_length {
+  uint32_t min, max;
+};
+
 struct lc_trace_insn {
   const struct lc_insn *insn;
   struct lc_address address;
@@ -38,6 +43,7 @@ struct lc_trace_insn {
   bool is_slp;        // a callee's instruction, which SLP vectorization packed
   float miss_rate;    // of a callee's branch that chooses between paths; 0.5 for a coin
   const char *callee; // of a call, if known
+  struct lc_length length;
 };
 
 struct lc_trace {

@@ -138,6 +138,7 @@ struct lc_access {
   bool is_broadcast;
   bool needs_alignment;
   bool is_thread_local;
+  bool is_locked; // x86's atomic read-modify-write
   lc_reg base, index;
   uint8_t scale;
   // AArch64 can take the low 32 bits of a general index register, and extend them.
@@ -196,6 +197,9 @@ struct lc_effect {
 
 enum { LC_MAX_EFFECTS = 3 };
 
+// It starts the mnemonic of any repeated string instruction: "rep stosq", "rep scasb".
+#define LC_REPEAT_PREFIX "rep "
+
 struct lc_insn {
   uint64_t address;
   const uint8_t *bytes;
@@ -220,6 +224,7 @@ struct lc_insn {
   lc_reg writes_back;
   lc_reg addend;         // of an FMA, if that is a register
   lc_reg divisor;        // of a division, likewise
+  lc_reg repeat_count;   // of a string instruction with a `rep` prefix: how often it runs at most
   bool is_zero_idiom;    // its result does not depend on its inputs, so `reads` is empty
   bool is_register_move; // copies a whole register, which a renamer may do for free
 

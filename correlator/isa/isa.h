@@ -13,6 +13,7 @@ enum { LC_MAX_INSN_BYTES = 15 };
 // The System V calling convention.
 struct lc_abi {
   lc_reg stack_pointer, frame_pointer;
+  lc_reg third_argument;
   struct lc_regs call_clobbered;
 };
 

@@ -31,6 +31,8 @@ enum lc_fate lc_fate_by_decisions(const struct lc_decisions *decisions) {
 // Compilers turn loops into these.
 static const char *idiom_called(const struct lc_code *code, const struct lc_insn *insn) {
   static const char *const idioms[] = {"memset", "memcpy", "memmove", "strlen", "wcslen"};
+  if (insn->repeat_count)
+    return insn->mnemonic;
   const char *callee = lc_code_callee(code, insn);
   for (size_t at = 0; callee && at < LC_COUNT_OF(idioms); at++)
     if (strstr(callee, idioms[at]))

@@ -45,13 +45,14 @@ static double fetch_cycles(const struct lc_graph *graph, unsigned block_bytes) {
 
 double lc_front_end_bound(const struct lc_graph *graph, bool is_placed) {
   const struct lc_machine *machine = &graph->cpu->machine;
-  double slots = 0, vector_slots = 0;
+  double slots = 0, vector_slots = 0, microcode_cycles = 0;
   for (size_t at = 0; at < graph->trace->count; at++) {
     slots += graph->bundles[at].slots;
     vector_slots += graph->bundles[at].vector_slots;
+    microcode_cycles += graph->bundles[at].microcode_cycles;
   }
   double bound = slots / machine->dispatch_width;
   if (machine->vector_dispatch_width)
     bound = fmax(bound, vector_slots / machine->vector_dispatch_width);
-  return fmax(bound, fetch_cycles(graph, is_placed ? machine->fetch_bytes : 0));
+  return microcode_cycles + fmax(bound, fetch_cycles(graph, is_placed ? machine->fetch_bytes : 0));
 }

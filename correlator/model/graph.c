@@ -45,6 +45,14 @@ static uint8_t windows_of(const struct lc_insn *insn, const struct lc_insn_cost 
   return windows;
 }
 
+static void add_microcode(struct lc_graph *graph, uint32_t index) {
+  const struct lc_trace_insn *traced = &graph->trace->items[index];
+  double cycles = lc_repeat_cycles(graph->cpu, traced);
+  graph->bundles[index].microcode_cycles = isnan(cycles) ? 0 : cycles;
+  graph->timings[index].is_unknown =
+      isnan(cycles) || !traced->length.max || traced->length.min < traced->length.max;
+}
+
 static void add_bundle(struct lc_graph *graph, uint32_t index, const struct lc_insn_cost *cost) {
   const struct lc_insn *insn = graph->trace->items[index].insn;
   struct lc_bundle *bundle = &graph->bundles[index];
@@ -56,6 +64,8 @@ static void add_bundle(struct lc_graph *graph, uint32_t index, const struct lc_i
   bundle->windows = windows_of(insn, cost);
   graph->timings[index].is_unknown =
       lc_insn_is_call(insn) ? !lc_trace_enters_callee(graph->trace, index) : cost->is_unknown;
+  if (insn->repeat_count && !insn->is_virtual)
+    add_microcode(graph, index);
   bool divides = insn->operation == LC_OP_DIV || insn->operation == LC_OP_SQRT;
   if (insn->access.loads || insn->access.prefetches)
     bundle->load = add_op(graph, index, LC_OP_KIND_LOAD, &cost->load, cost->load_latency);

@@ -34,6 +34,7 @@ struct lc_bundle {
   uint32_t load, store; // its operations of these kinds, or LC_NO_OP
   unsigned slots;       // 0 if it is fused with the one before
   unsigned vector_slots;
+  double microcode_cycles; // in which nothing else is fetched or dispatched
   uint8_t windows; // a bit for each, apart from the reorder buffer, in which it takes entries
   uint8_t parts;   // how many it takes there, and in a scheduler for each of its operations
 };

@@ -197,6 +197,15 @@ static void apply_memory(const struct lc_cpu *cpu, const struct lc_insn *insn,
     cost->store = not_among(&cost->store, &cost->load);
 }
 
+// A locked instruction waits for earlier stores, and holds up later accesses, but no other work.
+static void apply_lock(const struct lc_machine *machine, struct lc_insn_cost *cost) {
+  cost->is_unknown = !machine->locked_cycles;
+  if (cost->is_unknown)
+    return;
+  fit_throughput(&cost->store, machine->locked_cycles);
+  cost->latency = 0;
+}
+
 // Some of LLVM's x86 tables have no divider, so that a new division could start every cycle.
 static bool lacks_divider(const struct lc_cpu *cpu, const struct lc_insn *insn,
                           const struct lc_llvm_figures *llvm) {
@@ -261,8 +270,9 @@ static void compute_cost(const struct lc_model *model, const struct lc_insn *ins
   bool has_rule = decoded->length &&
                   apply_rules(cpu, insn, lc_mc_opcode_name(model->mc, decoded->opcode), cost);
   apply_memory(cpu, insn, cost);
-  bool is_locked = insn->access.stores && lc_text_equal(insn->mnemonic, "xchg");
-  cost->is_unknown = (is_guess && !has_rule) || is_locked;
+  cost->is_unknown = is_guess && !has_rule;
+  if (insn->access.is_locked)
+    apply_lock(&cpu->machine, cost);
   cost->fuses_with_branch = lc_strings_contain(&cpu->machine.fuses_with_branch, insn->mnemonic);
   known->accumulator = llvm.accumulator;
   if (!llvm.accumulator && cost->accumulator_lead > 0)
@@ -272,8 +282,9 @@ static void compute_cost(const struct lc_model *model, const struct lc_insn *ins
 static const struct known_cost *look_up(struct lc_model *model, const struct lc_insn *insn,
                                         struct lc_mc_insn *decoded) {
   struct lc_mc_schedule schedule;
-  // LLVM takes some prefixes, such as lock, for instructions of their own.
-  bool is_decoded = lc_mc_decode(model->mc, insn->bytes, insn->brief.length, decoded) &&
+  // LLVM takes some prefixes, such as lock, for instructions of their own. It overlooks `rep`.
+  bool is_decoded = !insn->repeat_count &&
+                    lc_mc_decode(model->mc, insn->bytes, insn->brief.length, decoded) &&
                     decoded->length == insn->brief.length;
   bool has_schedule = is_decoded && lc_mc_schedule(model->mc, &schedule);
   if (!is_decoded)
@@ -357,4 +368,9 @@ struct lc_insn_cost lc_insn_cost_of(struct lc_model *model, const struct lc_insn
     cost.load_latency += machine->scaled_index_latency;
   cost.slots = fmax(cost.slots, 1) + is_split(machine, insn, &cost);
   return cost;
+}
+
+double lc_repeat_cycles(const struct lc_cpu *cpu, const struct lc_trace_insn *traced) {
+  const char *name = lc_text_after(traced->insn->mnemonic, LC_REPEAT_PREFIX);
+  return lc_string_cycles(&cpu->machine, name, traced->length.min);
 }

@@ -3,7 +3,7 @@
 
 #include "base/map.h"
 #include "cpu/cpu.h"
-#include "isa/insn.h"
+#include "flow/trace.h"
 
 struct lc_insn_cost {
   struct lc_uses load, compute, store;
@@ -27,3 +27,6 @@ struct lc_model {
 struct lc_model *lc_model_create(const struct lc_cpu *cpu);
 void lc_model_destroy(struct lc_model *model);
 struct lc_insn_cost lc_insn_cost_of(struct lc_model *model, const struct lc_insn *insn);
+// The cycles for which a repeated string instruction keeps dispatch to itself, at its least length.
+// NaN if the CPU's model lacks it.
+double lc_repeat_cycles(const struct lc_cpu *cpu, const struct lc_trace_insn *traced);

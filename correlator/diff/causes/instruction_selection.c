@@ -29,7 +29,7 @@ static lc_cause_set explains(const struct lc_gap *gap) {
 // The same work in as many instructions differs in what they are, if the model sees the gap, or
 // else in where they lie.
 static enum lc_suspect_order suspicion(const struct lc_gap *gap) {
-  if (LC_HAS_MORE(MICRO_OPS))
+  if (LC_HAS_MORE(MICRO_OPS) || LC_HAS_MORE(STRING_INSNS))
     return LC_SUSPECT_MIDDLE;
   double change = fabs(LC_SLOW(MICRO_OPS) / LC_FAST(MICRO_OPS) - 1);
   if (isnan(LC_SLOW(MICRO_OPS)) || (change < 0.01 && !gap->is_accounted_for))
@@ -51,6 +51,9 @@ static const char *mnemonics_of(const struct lc_side_summary *own,
 }
 
 static const char *describe(const struct lc_gap *gap) {
+  if (LC_HAS_MORE(STRING_INSNS))
+    return lc_gap_printf(gap, "%s; their microcode is slow to start",
+                         lc_evidence_of_trait(gap, LC_TRAIT_STRING_INSNS, "`rep` instructions"));
   const char *text = lc_evidence_of_trait(gap, LC_TRAIT_MICRO_OPS, "micro-ops");
   if (gap->slow->loads > 1.2 * gap->fast->loads)
     text = lc_gap_printf(gap, "%s, and %.3g loads, against %.3g", text, gap->slow->loads,
@@ -75,7 +78,8 @@ const struct lc_cause_rule lc_cause_instruction_selection = {
     .suspicion = suspicion,
     .trait = LC_TRAIT_ARITHMETIC,
     .describe = describe,
-    .experiments = {{LC_LOWER(MICRO_OPS, TUNE_GENERIC)},
+    .experiments = {{LC_LOWER(STRING_INSNS, NO_STRING_INSNS)},
+                    {LC_LOWER(MICRO_OPS, TUNE_GENERIC)},
                     {LC_LOWER(MICRO_OPS, WRAP)},
                     {LC_LOWER(MICRO_OPS, HOST_CPU)},
                     {LC_LOWER(MICRO_OPS, FINITE_MATH), .conditions = LC_CHANGES_RESULTS}},

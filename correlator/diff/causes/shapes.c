@@ -5,6 +5,9 @@ enum { MAX_EARLY_UNROLLING = 16 };
 
 bool lc_gap_is_narrower(const struct lc_gap *gap) {
   const struct lc_cost_summary *slow = gap->slow, *fast = gap->fast;
+  // Microcode moves whole vectors, whatever the registers of a string instruction are.
+  if (lc_gap_has_more(gap, LC_TRAIT_STRING_INSNS))
+    return false;
   bool has_smaller_registers = slow->vector_bits == 0 || slow->vector_bits < fast->vector_bits;
   // Fewer lanes in the same registers and accesses stand in for an instruction that is missing.
   if (slow->loop_width > 1 && fast->loop_width > 1)
@@ -48,7 +51,9 @@ static const char *vectors_of(const struct lc_gap *gap, enum lc_side side) {
   const struct lc_source_loop_result *loop = lc_pair_loop(gap->pair, side);
   double width = cost->traits.of[LC_TRAIT_VECTOR_WIDTH];
   if (loop->fate == LC_FATE_LIBCALL)
-    return lc_gap_printf(gap, "calls %s", loop->library_call ? loop->library_call : "a library");
+    return lc_gap_printf(gap, "%s %s",
+                         cost->traits.of[LC_TRAIT_STRING_INSNS] > 0 ? "uses" : "calls",
+                         loop->library_call ? loop->library_call : "a library");
   if (width == 1)
     return "is scalar";
   if (cost->vector_bits == 0)

@@ -14,12 +14,18 @@ static double number_at(const json_t *object, const char *key, double min) {
   return json_is_null(value) ? NAN : fmin(fmax(json_number_value(value), min), max_figure);
 }
 
+static uint32_t bytes_at(const json_t *object, const char *key) {
+  return (uint32_t)json_integer_value(json_object_get(object, key));
+}
+
 static void read_calls(struct lc_cost_summary *summary, const json_t *array,
                        struct lc_arena *arena) {
   for (size_t at = 0; at < json_array_size(array); at++) {
     const json_t *object = json_array_get(array, at);
-    struct lc_call_summary call = {lc_saved_text(object, "callee", arena), LC_CALLEE_UNSEEN,
-                                   number_at(object, "runs", 0)};
+    struct lc_call_summary call = {lc_saved_text(object, "callee", arena),
+                                   LC_CALLEE_UNSEEN,
+                                   number_at(object, "runs", 0),
+                                   {bytes_at(object, "min_bytes"), bytes_at(object, "max_bytes")}};
     for (enum lc_callee_kind kind = 0; kind < LC_CALLEE_KIND_COUNT; kind++)
       if (lc_saved_is_word(object, "seen", lc_callee_kind_names[kind]))
         call.kind = kind;

@@ -115,7 +115,7 @@ struct lc_cost_summary lc_summary_by_binary_loops(const struct lc_source_loop_re
   const struct lc_loop_result *main = lc_widest_main(loop);
   if (loop->fate == LC_FATE_LIBCALL && loop->library_call && !main) {
     summary.cycles = summary.steady_cycles = CALL_CYCLES / trips->mean;
-    LC_PUSH(arena, &summary.calls, {loop->library_call, LC_CALLEE_UNSEEN, 1 / trips->mean});
+    LC_PUSH(arena, &summary.calls, {loop->library_call, LC_CALLEE_UNSEEN, .runs = 1 / trips->mean});
   } else if (!loop->loops.count) {
     summary.cycles = summary.steady_cycles = loop->cycles_per_iteration;
   }
@@ -136,6 +136,6 @@ struct lc_cost_summary lc_summary_by_binary_loops(const struct lc_source_loop_re
   double runs = traits[LC_TRAIT_CALLS] / (double)main->cost.calls.count;
   LC_EACH (call, main->cost.calls)
     if (call->counts)
-      LC_PUSH(arena, &summary.calls, {call->name, LC_CALLEE_UNSEEN, runs});
+      LC_PUSH(arena, &summary.calls, {call->name, LC_CALLEE_UNSEEN, .runs = runs});
   return summary;
 }

@@ -13,7 +13,8 @@ struct state {
 };
 
 static void init(struct lc_decoder *decoder) {
-  decoder->abi = (struct lc_abi){.stack_pointer = LC_A64_SP, .frame_pointer = LC_A64_FP};
+  decoder->abi = (struct lc_abi){
+      .stack_pointer = LC_A64_SP, .frame_pointer = LC_A64_FP, .third_argument = LC_REG_GENERAL + 2};
   struct lc_regs *clobbered = &decoder->abi.call_clobbered;
   lc_regs_add_range(clobbered, LC_REG_GENERAL, 19);
   lc_regs_add(clobbered, LC_A64_LR);

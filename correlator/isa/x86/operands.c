@@ -87,6 +87,8 @@ void lc_x86_describe_access(const struct lc_x86_insn *x86, struct lc_insn *insn)
                        x86->info.meta.category == ZYDIS_CATEGORY_PREFETCHWT1;
   access->loads = !access->prefetches && (memory->actions & ZYDIS_OPERAND_ACTION_MASK_READ);
   access->stores = memory->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE;
+  access->is_locked =
+      x86->info.attributes & ZYDIS_ATTRIB_HAS_LOCK || x86->info.mnemonic == ZYDIS_MNEMONIC_XCHG;
   access->is_gather = memory->mem.type == ZYDIS_MEMOP_TYPE_VSIB;
   access->bytes = memory->size / 8 * (access->is_gather ? insn->lanes : 1);
   if (access->prefetches)

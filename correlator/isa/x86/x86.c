@@ -17,7 +17,9 @@ static void init(struct lc_decoder *decoder) {
   state->minimal = state->full;
   ZydisDecoderEnableMode(&state->minimal, ZYDIS_DECODER_MODE_MINIMAL, ZYAN_TRUE);
 
-  decoder->abi = (struct lc_abi){.stack_pointer = LC_X86_RSP, .frame_pointer = LC_X86_RBP};
+  decoder->abi = (struct lc_abi){.stack_pointer = LC_X86_RSP,
+                                 .frame_pointer = LC_X86_RBP,
+                                 .third_argument = lc_x86_reg(ZYDIS_REGISTER_RDX)};
   struct lc_regs *clobbered = &decoder->abi.call_clobbered;
   lc_regs_add_range(clobbered, LC_X86_RAX, 3); // rax, rcx and rdx
   lc_regs_add_range(clobbered, LC_X86_RSI, 6); // through r11
@@ -100,6 +102,14 @@ static void describe_condition(const ZydisDecodedInstruction *info, struct lc_in
   insn->condition = conditions[code].condition;
 }
 
+static void describe_repetition(struct lc_decoder *decoder, const ZydisDecodedInstruction *info,
+                                struct lc_insn *insn) {
+  if (!(info->attributes & (ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE | ZYDIS_ATTRIB_HAS_REPNE)))
+    return;
+  insn->repeat_count = lc_x86_reg(ZYDIS_REGISTER_RCX);
+  insn->mnemonic = lc_arena_printf(&decoder->arena, LC_REPEAT_PREFIX "%s", insn->mnemonic);
+}
+
 static bool decode(struct lc_decoder *decoder, size_t size, struct lc_insn *insn) {
   struct state *state = decoder->state;
   struct lc_x86_insn x86;
@@ -128,6 +138,7 @@ static bool decode(struct lc_decoder *decoder, size_t size, struct lc_insn *insn
   lc_x86_describe_access(&x86, insn);
   lc_x86_describe_registers(&x86, insn);
   lc_x86_describe_effects(&x86, insn);
+  describe_repetition(decoder, &x86.info, insn);
   return true;
 }
 

@@ -31,8 +31,13 @@ static json_t *json_traits(const struct lc_traits *traits) {
 
 static json_t *json_call(const void *item) {
   const struct lc_call_summary *call = item;
-  return json_pack("{so ss so}", "callee", lc_json_text(call->callee), "seen",
-                   lc_callee_kind_names[call->kind], "runs", json_exact(call->runs));
+  json_t *object = json_pack("{so ss so}", "callee", lc_json_text(call->callee), "seen",
+                             lc_callee_kind_names[call->kind], "runs", json_exact(call->runs));
+  if (call->length.max) {
+    lc_json_set(object, "min_bytes", json_integer(call->length.min));
+    lc_json_set(object, "max_bytes", json_integer(call->length.max));
+  }
+  return object;
 }
 
 static json_t *json_path(const void *item) {

@@ -68,6 +68,8 @@ const char *lc_wording_fate(const struct lc_source_loop_result *source_loop,
   case LC_FATE_UNROLLED:
     return "was fully unrolled";
   case LC_FATE_LIBCALL:
+    if (source_loop->library_call && lc_text_after(source_loop->library_call, LC_REPEAT_PREFIX))
+      return lc_arena_printf(arena, "became %s", source_loop->library_call);
     return source_loop->library_call
                ? lc_arena_printf(arena, "became a call to %s", source_loop->library_call)
                : "became a library routine";

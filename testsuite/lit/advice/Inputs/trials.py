@@ -178,6 +178,7 @@ TRIALS = {
     "INLINE_MORE": Trial(Kernel("static " + LARGE_CALLEE), "-O2", loses="call"),
     "NO_INLINE": Trial(Kernel("static " + SMALL_CALLEE), gains="call"),
     "NO_IDIOMS": Trial(COPY, loses="mem(cpy|move)"),
+    "NO_STRING_INSNS": Trial(COPY, "-O2", x86="-minline-all-stringops", loses="rep"),
     "NO_BUILTINS": Trial(COPY, loses="mem(cpy|move)"),
 
     "LEVEL": Trial(ADD, "-O0", argument="3", gains="addps"),
