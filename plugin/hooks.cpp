@@ -114,8 +114,12 @@ void add_passes(lc_recorder *recorder, PassBuilder &builder) {
     passes.addPass(
         LoopcorrPass([=](Module &module) { lc_recorder_see_optimized(recorder, wrap(&module)); }));
   });
-  if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks())
+  if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks()) {
     watch_unswitching(recorder, *callbacks);
+    callbacks->registerShouldRunOptionalPassCallback([=](StringRef pass, const Any &) {
+      return !lc_recorder_skips(recorder, pass.data(), pass.size());
+    });
+  }
 }
 
 #if LLVM_VERSION_MAJOR < 18

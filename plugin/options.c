@@ -164,6 +164,9 @@ struct lc_options lc_options_read(const struct lc_compilation *compilation,
     } else if (lc_text_equal(previous, "-plugin-arg-loopcorr") &&
                lc_text_after(argument, "timeout=")) {
       options.timeout = strtoul(lc_text_after(argument, "timeout="), NULL, 10);
+    } else if (lc_text_equal(previous, "-plugin-arg-loopcorr") &&
+               lc_text_after(argument, "skip=")) {
+      options.skipped_pass = lc_text_after(argument, "skip=");
     }
     if (dropping)
       dropping--;

@@ -16,7 +16,8 @@ struct lc_options {
   bool makes_code;         // not -fsyntax-only, a precompiled header or the like
   bool reads_syntax_trees; // of modules or a precompiled header
   enum lc_debug_level debug_level;
-  unsigned timeout; // for the AST pass, in seconds; 0 for the default
+  unsigned timeout;         // for the AST pass, in seconds; 0 for the default
+  const char *skipped_pass; // the class of a pass on the IR that must not run, or NULL
   const char *path, *triple, *cpu;
   const char *folder;            // the compiler's, as the debug info names it
   const char *flags;             // those that steer the optimizer, as the driver spells them

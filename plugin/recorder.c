@@ -107,6 +107,11 @@ void lc_recorder_see_unoptimized(struct lc_recorder *recorder, LLVMModuleRef mod
   }
 }
 
+bool lc_recorder_skips(const struct lc_recorder *recorder, const char *pass, size_t length) {
+  const char *skipped = recorder->options.skipped_pass;
+  return skipped && lc_words_contain(skipped, pass, length);
+}
+
 bool lc_recorder_wants(const struct lc_recorder *recorder, const char *pass, size_t length) {
   return !recorder->is_finished && lc_llvm_pass_matters(pass, length);
 }

@@ -25,6 +25,8 @@ struct lc_remark {
 struct lc_recorder *lc_recorder_create(const struct lc_compilation *compilation);
 void lc_recorder_see_unoptimized(struct lc_recorder *recorder, LLVMModuleRef module);
 
+// Triage has a pass skipped in this way where clang has no option for it.
+bool lc_recorder_skips(const struct lc_recorder *recorder, const char *pass, size_t length);
 bool lc_recorder_wants(const struct lc_recorder *recorder, const char *pass, size_t length);
 void lc_recorder_add_remark(struct lc_recorder *recorder, const struct lc_remark *remark);
 // The unswitching pass makes no remarks. The first call names the loop that it starts on, and the

@@ -114,7 +114,7 @@ static void add_options(struct lc_strings *words, const char *prefix, const char
     LC_PUSH(arena, words, lc_arena_printf(arena, "%s%s", prefix, strsep(&rest, " ")));
 }
 
-static const char *flags_of(const struct lc_recipe *recipe, const struct lc_build_info *build,
+const char *lc_recipe_flags(const struct lc_recipe *recipe, const struct lc_build_info *build,
                             const char *argument, struct lc_arena *arena) {
   const char *llvm = filled(recipe->llvm, argument, arena);
   struct lc_strings words = {0};
@@ -142,7 +142,7 @@ struct lc_build_change lc_spell(const struct lc_build_info *build, enum lc_reque
   if (!recipe)
     return LC_NO_CHANGE;
   struct lc_build_change change = {.edit = filled(recipe->edit, argument, arena),
-                                   .flags = flags_of(recipe, build, argument, arena),
+                                   .flags = lc_recipe_flags(recipe, build, argument, arena),
                                    .pragma = filled(pragma_of(recipe, build), argument, arena)};
   if (change.pragma) {
     change.at = build->at;

@@ -31,6 +31,9 @@ const struct lc_recipe *lc_request_recipes(enum lc_request request);
 // The first that fits, or NULL.
 const struct lc_recipe *lc_recipe_for(const struct lc_build_info *build, enum lc_request request);
 
+// Its flags and options of LLVM, as this build must be given them; NULL if it has none.
+const char *lc_recipe_flags(const struct lc_recipe *recipe, const struct lc_build_info *build,
+                            const char *argument, struct lc_arena *arena);
 // The change that makes the request of this build's compiler; empty if there is no way to.
 // `argument` is NULL for a request that takes none.
 struct lc_build_change lc_spell(const struct lc_build_info *build, enum lc_request request,

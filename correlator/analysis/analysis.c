@@ -7,6 +7,7 @@
 #include "analysis/source_loop.h"
 #include "analysis/whole_function.h"
 #include "analysis/workers.h"
+#include "base/text.h"
 
 static int compare_ids(const void *left, const void *right) {
   const struct lc_loop_result *a = *(struct lc_loop_result *const *)left;
@@ -53,6 +54,18 @@ struct lc_error *lc_analyse_module(const struct lc_module *module, struct lc_res
 struct lc_error *lc_analyse_module_to_compare(const struct lc_module *module,
                                               struct lc_result *result) {
   LC_TRY(lc_analyse_module(module, result));
+  return lc_add_whole_functions(result);
+}
+
+struct lc_error *lc_analyse_symbols(const struct lc_module *module,
+                                    const struct lc_strings *symbols, struct lc_result *result) {
+  const struct lc_functions *functions = lc_image_functions(module->image);
+  bool *is_wanted = LC_NEW(&result->arena, bool, functions->count);
+  LC_EACH (function, *functions)
+    is_wanted[function - functions->items] =
+        function->symbol && lc_strings_contain(symbols, function->symbol);
+  LC_TRY(analyse(module, is_wanted, LC_DETAIL_LEVEL_SUMMARY, &(struct lc_units){0}, result));
+  sort_result(result);
   return lc_add_whole_functions(result);
 }
 

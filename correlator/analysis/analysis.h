@@ -9,6 +9,10 @@ LC_MUST_CHECK struct lc_error *lc_analyse_module(const struct lc_module *module,
 // The same, with its functions, as one side of a diff.
 LC_MUST_CHECK struct lc_error *lc_analyse_module_to_compare(const struct lc_module *module,
                                                             struct lc_result *result);
+// As that, but only in the functions with these symbols.
+LC_MUST_CHECK struct lc_error *lc_analyse_symbols(const struct lc_module *module,
+                                                  const struct lc_strings *symbols,
+                                                  struct lc_result *result);
 // Every loop, with what a later diff needs in place of the module.
 LC_MUST_CHECK struct lc_error *lc_analyse_module_to_save(const struct lc_module *module,
                                                          struct lc_result *result);

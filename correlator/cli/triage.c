@@ -118,6 +118,8 @@ static struct lc_error *parse(struct arguments *arguments, struct lc_invocation 
        .number = {&workspace->time_limit, 0.01, 1e6}},
       {"experiments", "N", "Time at most N for a loop (default: 5)",
        .number = {&experiments, 0, 100}},
+      {"no-pass", NULL, "Do not search for the compiler pass behind the worst loop",
+       .flag = &triage->no_pass},
       {"no-pin", NULL, "Do not keep a serial program on one CPU", .flag = &workspace->no_pin},
       {"no-profile", NULL, "Do not sample; go by the model and the whole run",
        .flag = &workspace->no_profile}};

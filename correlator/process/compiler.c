@@ -64,3 +64,17 @@ const char *lc_compiler_version(const char *compiler, struct lc_arena *arena) {
   const char *text = ask(compiler, "--version", arena);
   return text ? lc_line_copy(arena, text, MAX_VERSION_BYTES) : NULL;
 }
+
+// Each line is like "   tree-lim2   :  ON".
+struct lc_strings lc_gcc_passes(const char *compiler, const char *flags, struct lc_arena *arena) {
+  const char *text = ask(
+      compiler, lc_arena_printf(arena, "%s -w -fdump-passes -S -x c /dev/null -o /dev/null", flags),
+      arena);
+  struct lc_strings lines = lc_strings_split(arena, text ? text : "", "\n"), passes = {0};
+  LC_EACH (line, lines) {
+    const char *name = *line + strspn(*line, " ");
+    if (lc_text_ends_with(name, " ON"))
+      LC_PUSH(arena, &passes, lc_arena_strndup(arena, name, strcspn(name, " ")));
+  }
+  return passes;
+}

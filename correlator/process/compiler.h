@@ -1,6 +1,7 @@
 // Asks a compiler what it is, and which flag makes it record its decisions.
 #pragma once
 
+#include "base/array.h"
 #include "base/error.h"
 
 #include <stdbool.h>
@@ -18,3 +19,5 @@ bool lc_decision_source_of(const char *compiler, struct lc_arena *arena,
                            struct lc_decision_source *out);
 // The first line of its --version, or NULL.
 const char *lc_compiler_version(const char *compiler, struct lc_arena *arena);
+// The passes that a GCC runs with these flags, in their order: "tree-lim2", "rtl-ce1", ...
+struct lc_strings lc_gcc_passes(const char *compiler, const char *flags, struct lc_arena *arena);

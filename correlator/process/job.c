@@ -1,5 +1,7 @@
 #include "process/job.h"
 
+#include "base/parallel.h"
+#include "base/text.h"
 #include "process/shell.h"
 
 #include <poll.h>
@@ -63,6 +65,20 @@ struct lc_error *lc_job_succeed(const struct lc_job *job, const char *subject) {
   LC_TRY(lc_job_run(job, &exit_info));
   const char *fault = lc_exit_info_fault(&exit_info, &scratch);
   return fault ? lc_error_format("%s %s", subject, fault) : NULL;
+}
+
+struct lc_error *lc_jobs_run(const struct lc_jobs *jobs) {
+  LC_SCRATCH(scratch);
+  struct lc_job all = {0};
+  LC_PUSH(&scratch, &all.words, "sh");
+  LC_PUSH(&scratch, &all.words, "-c");
+  lc_strings_printf(&scratch, &all.words, "printf '%%s\\0' \"$@\" | xargs -0 -n 1 -P %u sh -c",
+                    lc_parallel_workers());
+  LC_PUSH(&scratch, &all.words, "sh");
+  LC_EACH (job, *jobs) // xargs would give up on a status of 255
+    lc_strings_printf(&scratch, &all.words, "(%s) >%s 2>&1 || true", lc_job_command(job, &scratch),
+                      lc_shell_quote(job->output, &scratch));
+  return jobs->count ? lc_job_succeed(&all, "xargs") : NULL;
 }
 
 const char *lc_job_command(const struct lc_job *job, struct lc_arena *arena) {

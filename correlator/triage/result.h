@@ -4,6 +4,7 @@
 #include "diff/diff.h"
 #include "triage/paired_verdict.h"
 #include "triage/pass.h"
+#include "triage/passes/removal.h"
 
 struct lc_triage_options {
   const char *command_line; // that asks for all this
@@ -36,9 +37,13 @@ struct lc_trial {
   const struct lc_pair *pair;
   enum lc_side side;
   struct lc_build_change change;
-  // Both are NULL if it only undoes a difference between the flags, which predicts nothing.
+  // Both are NULL if it takes out a pass, or only undoes a difference between the flags. Neither
+  // predicts anything.
   const struct lc_experiment *experiment;
   const char *cause;
+  // If it takes out a pass: how, and how from the other side, or NULL if that cannot be done.
+  const struct lc_removal *removal, *control;
+  struct lc_build_unit *units[LC_SIDE_COUNT]; // to take it out of; NULL for the whole build
 
   const char *name; // of its folder
   const char *unit; // the source file that alone was compiled with the change, or NULL

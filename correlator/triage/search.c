@@ -10,6 +10,7 @@
 #include "base/text.h"
 
 #include "experiment/build/change.h"
+#include "triage/passes/search.h"
 #include "triage/trial.h"
 
 #include <math.h>
@@ -30,25 +31,14 @@ static bool has_budget(const struct lc_triage *triage, const struct lc_pair *pai
   return timed < most && built < BUILDS_PER_TIMED_TRIAL * most;
 }
 
-static struct lc_error *run_trial(struct lc_triage *triage, struct lc_trial trial) {
-  struct lc_arena *arena = triage->workspace.arena;
-  trial.name = lc_arena_printf(arena, "experiment-%zu", triage->trials.count + 1);
-  trial.change.at = lc_pair_loop(trial.pair, trial.side)->at;
-  lc_workspace_progress(&triage->workspace, "trying %s with %s", lc_side_name(trial.side),
-                        lc_build_change_describe(&trial.change, arena));
-  LC_TRY(lc_trial_run(&trial, triage));
-  LC_PUSH(arena, &triage->trials, trial);
-  return NULL;
-}
-
 // A change that the user can make without a second thought.
 static bool is_harmless(const struct lc_trial *trial) {
   return !trial->changes_output && !(trial->experiment && trial->experiment->changes_results);
 }
 
-// Lower is better: harmless, then for one loop only.
+// Lower is better: harmless, then for one loop only, then not by taking out a pass.
 static int cost_of(const struct lc_trial *trial) {
-  return 2 * !is_harmless(trial) + !trial->change.pragma;
+  return 4 * !is_harmless(trial) + 2 * !trial->change.pragma + !!trial->removal;
 }
 
 const struct lc_trial *lc_triage_workaround(const struct lc_triage *triage,
@@ -56,6 +46,7 @@ const struct lc_trial *lc_triage_workaround(const struct lc_triage *triage,
   const struct lc_trial *best = NULL;
   LC_EACH (trial, triage->trials)
     if (trial->pair == pair && trial->side == LC_SIDE_NEW &&
+        !(trial->removal && trial->removal->needs_plugin) &&
         trial->outcome >= LC_TRIAL_MOVES_BOTH && (!best || cost_of(trial) < cost_of(best)))
       best = trial;
   return best;
@@ -162,7 +153,7 @@ static struct lc_error *test_cause(struct lc_triage *triage, const struct lc_pai
       continue;
     struct lc_build_change change = {.flags = experiment->flags, .pragma = experiment->pragma};
     struct lc_trial trial = {pair, experiment->side, change, experiment, .cause = cause->name};
-    LC_TRY(run_trial(triage, trial));
+    LC_TRY(lc_trial_add(triage, trial));
     update_confirmation(triage, pair, cause);
   }
   return NULL;
@@ -178,7 +169,7 @@ static struct lc_error *try_flags(struct lc_triage *triage, const struct lc_pair
     return NULL;
   LC_EACH (change, changes)
     if (wants_workaround(triage, pair) && has_budget(triage, pair))
-      LC_TRY(run_trial(triage, (struct lc_trial){pair, LC_SIDE_NEW, .change = *change}));
+      LC_TRY(lc_trial_add(triage, (struct lc_trial){pair, LC_SIDE_NEW, .change = *change}));
   return NULL;
 }
 
@@ -214,7 +205,10 @@ static struct lc_error *investigate(struct lc_triage *triage, struct lc_pair *pa
     drop_tried(triage, pair, cause);
   }
   promote_confirmed(&pair->causes);
-  return try_flags(triage, pair);
+  LC_TRY(try_flags(triage, pair));
+  if (triage->pass.pair || triage->options.no_pass || !triage->options.max_experiments)
+    return NULL;
+  return lc_pass_search(triage, pair);
 }
 
 // Experiments on one instance of a statement do the same to the others.

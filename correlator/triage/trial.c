@@ -98,11 +98,15 @@ static struct lc_error *rebuild(struct attempt *attempt, struct lc_variant *from
   if (from == attempt->other && experiment &&
       (experiment->control.flags || experiment->control.pragma))
     change = experiment->control;
+  if (from == attempt->other && attempt->trial->control)
+    change.flags = attempt->trial->control->flags;
   change.edit = NULL; // a control may ask for one, and is tried without it
   const struct lc_source_loop_result *loop =
       lc_pair_loop(attempt->trial->pair, side_of(attempt, from));
   change.at = loop->at;
-  struct lc_build_unit *unit = lc_unit_to_rebuild(from, loop, &change);
+  struct lc_build_unit *unit = attempt->trial->removal
+                                   ? attempt->trial->units[side_of(attempt, from)]
+                                   : lc_unit_to_rebuild(from, loop, &change);
   if (unit && rebuild_unit(attempt, unit, name, change, variant, is_alike))
     return NULL;
   LC_TRY(lc_variant_build(variant, from->workspace, name, from->toolchain, &change));
@@ -231,7 +235,7 @@ static struct lc_error *time_control(struct attempt *attempt, const struct lc_pa
   if (!both)
     return NULL;
   enum lc_side other = side_of(attempt, attempt->other);
-  bool is_untouched = are_alike(&both->sides[other], &after->sides[other]);
+  bool is_untouched = !trial->removal && are_alike(&both->sides[other], &after->sides[other]);
   if (is_untouched || attempt->triage->basis == LC_BASIS_MODEL) {
     trial->ratio_both = is_untouched ? trial->ratio_after : both->ratio;
     *reopening = trial->ratio_both / trial->ratio_after;
@@ -266,6 +270,8 @@ static struct lc_error *check_control(struct attempt *attempt, const struct lc_p
 
 static bool took_effect(struct lc_trial *trial, const struct lc_pair *after) {
   const struct lc_experiment *experiment = trial->experiment;
+  if (trial->removal) // its probe has seen the code change, which may be in a callee
+    return true;
   if (!experiment)
     return !are_alike(&trial->pair->sides[trial->side], &after->sides[trial->side]);
   const struct lc_traits *from = &trial->pair->sides[trial->side].traits;
@@ -280,7 +286,8 @@ static struct lc_error *run_steps(struct attempt *attempt) {
   bool is_alike;
   const struct lc_pair *after = NULL;
   LC_TRY(rebuild(attempt, attempt->original, trial->name, &attempt->changed, &is_alike));
-  trial->unit = attempt->changed.changed_unit;
+  if (attempt->triage->options.workspace.sources.count != 1)
+    trial->unit = attempt->changed.changed_unit;
   if (!is_alike)
     LC_TRY(pair_up(attempt, attempt->other, attempt->other_loop, &attempt->changed, &after));
   trial->outcome = LC_TRIAL_NO_EFFECT;
@@ -291,12 +298,12 @@ static struct lc_error *run_steps(struct attempt *attempt) {
   trial->changes_output =
       lc_program_outputs_compare(&attempt->original->program_output, printed).line &&
       lc_program_outputs_compare(&attempt->other->program_output, printed).line;
-  if (trial->outcome != LC_TRIAL_GAP_CLOSED || !trial->experiment)
+  if (trial->outcome != LC_TRIAL_GAP_CLOSED || !(trial->experiment || trial->control))
     return NULL;
   return check_control(attempt, after);
 }
 
-struct lc_error *lc_trial_run(struct lc_trial *trial, struct lc_triage *triage) {
+static struct lc_error *run(struct lc_trial *trial, struct lc_triage *triage) {
   LC_ASSERT(trial->pair->base && trial->pair->new && trial->pair->sides);
   enum lc_side other = lc_side_other(trial->side);
   LC_CLEANUP(attempt_deinit)
@@ -311,4 +318,15 @@ struct lc_error *lc_trial_run(struct lc_trial *trial, struct lc_triage *triage) 
   lc_error_destroy(error);
   triage->workspace.failure = (struct lc_failure){0};
   return lc_interruptions_check(0);
+}
+
+struct lc_error *lc_trial_add(struct lc_triage *triage, struct lc_trial trial) {
+  struct lc_arena *arena = triage->workspace.arena;
+  trial.name = lc_arena_printf(arena, "experiment-%zu", triage->trials.count + 1);
+  trial.change.at = lc_pair_loop(trial.pair, trial.side)->at;
+  lc_workspace_progress(&triage->workspace, "trying %s with %s", lc_side_name(trial.side),
+                        lc_build_change_describe(&trial.change, arena));
+  LC_TRY(run(&trial, triage));
+  LC_PUSH(arena, &triage->trials, trial);
+  return NULL;
 }

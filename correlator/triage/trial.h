@@ -3,8 +3,9 @@
 
 #include "triage/result.h"
 
-// Fills in the trial from `outcome` on. Only trouble that should end the triage is an error.
-LC_MUST_CHECK struct lc_error *lc_trial_run(struct lc_trial *trial, struct lc_triage *triage);
+// Carries it out, fills it in from `name` on, and appends it to the triage's trials. Only trouble
+// that should end the triage is an error.
+LC_MUST_CHECK struct lc_error *lc_trial_add(struct lc_triage *triage, struct lc_trial trial);
 // "gap-closed", ...
 const char *lc_trial_outcome_name(enum lc_trial_outcome outcome);
 // The share of the gap that the change closed, on a log scale; over 1 if the gap reversed.

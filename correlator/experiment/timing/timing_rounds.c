@@ -96,6 +96,17 @@ struct lc_error *lc_variant_profile(struct lc_variant *variant, struct lc_notes 
   return lc_variant_analyse(variant, notes);
 }
 
+struct lc_error *lc_variant_run(struct lc_variant *variant, struct lc_profile *profile,
+                                double *cpu_seconds) {
+  struct lc_exit_info exit_info = {0};
+  if (variant->workspace->is_sampling)
+    LC_TRY(run_sampled(variant, LC_DEPTH_NONE, profile, &exit_info));
+  else
+    LC_TRY(run_plainly(variant, &exit_info));
+  *cpu_seconds = exit_info.cpu_seconds;
+  return NULL;
+}
+
 static struct lc_error *run_timed(struct lc_variant *variant) {
   const struct lc_workspace *workspace = variant->workspace;
   struct lc_timed_run run = {0};

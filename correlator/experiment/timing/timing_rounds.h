@@ -8,6 +8,11 @@
 LC_MUST_CHECK struct lc_error *lc_variant_profile(struct lc_variant *variant,
                                                   struct lc_notes *notes);
 
+// Runs it once, whether or not it was profiled. `profile` gets samples only if the workspace takes
+// them, and must be deinitialized even if this fails.
+LC_MUST_CHECK struct lc_error *lc_variant_run(struct lc_variant *variant,
+                                              struct lc_profile *profile, double *cpu_seconds);
+
 struct lc_timing_rounds {
   struct lc_variant **variants;
   size_t count;

@@ -27,6 +27,16 @@ static json_t *json_trial(const struct lc_trial *trial) {
       experiment && experiment->changes_results, "changes_output", trial->changes_output);
 }
 
+static json_t *json_pass(const struct lc_pass_result *pass) {
+  return json_pack(
+      "{ss ss ss so so so so so so}", "name", pass->name, "stage",
+      pass->stage == LC_PASS_IR ? "ir" : "codegen", "side", lc_side_name(pass->side), "function",
+      lc_json_text(pass->function), "flags", lc_json_text(pass->change.flags), "ratio_before",
+      lc_json_number(pass->ratio_before), "ratio_after", lc_json_number(pass->ratio_after),
+      "ratio_both", lc_json_number(pass->ratio_both), "run_ratio_after",
+      lc_json_number(pass->run_ratio_after));
+}
+
 static json_t *json_pair(const void *context, size_t at) {
   const struct lc_triage *triage = context;
   const struct lc_pair *pair = &triage->diff.pairs.items[at];
@@ -37,6 +47,8 @@ static json_t *json_pair(const void *context, size_t at) {
   const struct lc_trial *workaround = lc_triage_workaround(triage, pair);
   lc_json_set(object, "measured_interval", json_interval(&triage->loop_times[at]));
   lc_json_set(object, "trials", trials);
+  bool has_pass = triage->pass.pair == pair && triage->pass.name;
+  lc_json_set(object, "pass", has_pass ? json_pass(&triage->pass) : json_null());
   lc_json_set(object, "workaround", workaround ? json_trial(workaround) : json_null());
   return object;
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "render/loops/wording.h"
+#include "render/triage/pass_wording.h"
 
 #include "experiment/build/change.h"
 #include "triage/search.h"
@@ -101,7 +102,8 @@ struct lc_triage_fields lc_wording_triage_summary(const struct lc_triage *triage
       continue;
     LC_PUSH(arena, &fields, {"loop", lc_wording_place(pair->new, arena)});
     LC_PUSH(arena, &fields, {"cause", cause_text(triage, pair, arena)});
-
+    if (pair == triage->pass.pair)
+      LC_PUSH(arena, &fields, {"pass", lc_wording_pass(triage, arena)});
     if (was_tested(triage, pair))
       LC_PUSH(arena, &fields,
               {"workaround", workaround_text(triage, lc_triage_workaround(triage, pair), arena)});

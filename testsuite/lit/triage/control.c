@@ -2,7 +2,7 @@
 // it down to the base's cycles, but drops them from the base too, so it proves nothing.
 //
 // RUN: loopcorr triage %s --base 'gcc -O2' --new 'gcc -O2 -DSQUARE' --cpu znver3 --by-model \
-// RUN:   --rounds 2 -q | FileCheck %s
+// RUN:   --rounds 2 --no-pass -q | FileCheck %s
 // CHECK: cause dependency-chain, by its code; no experiment confirmed it
 // CHECK: new -fassociative-math
 // CHECK-NEXT: ratio 1.{{[4-6].}} -> 1.0{{.}}: moves both builds
