@@ -112,6 +112,9 @@ static struct lc_error *parse(struct arguments *arguments, struct lc_invocation 
       {"min-coverage", "PERCENT", "Only loops with this much of the time",
        .number = {&triage->selection.min_coverage, 0, 100}},
       {.help = "Measuring:"},
+      {"threshold", "PERCENT",
+       "The change to look for (default: 5); under 5, time longer and vary where the code lies",
+       .number = {&triage->threshold, 0.5, 40}},
       {"rounds", "N", "Time each build N times (default: as the noise demands)",
        .number = {&rounds, 2, 1000}},
       {"time-limit", "SECONDS", "For each run (default: 600)",
@@ -126,6 +129,10 @@ static struct lc_error *parse(struct arguments *arguments, struct lc_invocation 
   LC_TRY(lc_invocation_parse(invocation, options, LC_COUNT_OF(options)));
   triage->command_line = invocation->command_line;
   triage->max_experiments = experiments;
+  if (!triage->threshold) // a gate must not be finer than the verdicts, which rule out placement
+    triage->threshold =
+        fmin(LC_DEFAULT_THRESHOLD,
+             isnan(arguments->fail_over) ? INFINITY : fmax(arguments->fail_over, 1));
   workspace->sources = invocation->operands;
   workspace->arguments = invocation->rest;
   workspace->analysis.trip_count = trip_count;
@@ -165,5 +172,6 @@ const struct lc_command lc_triage_command = {
             "Examples:\n"
             "  loopcorr triage sum.c --base 'clang -O3' --new 'clang -O3 -march=native'\n"
             "  loopcorr triage sum.c --base 'gcc -O2' --new 'gcc -O3' --markdown -- 1000\n"
+            "  loopcorr triage sum.c --base 'clang-19 -O3' --new 'clang-22 -O3' --threshold 2\n"
             "  loopcorr triage --base 'clang-19 -O3' --new 'clang-22 -O3' \\\n"
             "    --build 'make -B CC=\"$CC\" CFLAGS=\"$CFLAGS\"' --run './solver big.in'"};

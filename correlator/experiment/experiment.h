@@ -27,4 +27,5 @@
 #include "experiment/build/compile.h"
 #include "experiment/build/provenance.h"
 #include "experiment/build/relink.h"
+#include "experiment/timing/layout.h"
 #include "experiment/timing/timing_rounds.h"

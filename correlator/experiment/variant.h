@@ -20,7 +20,7 @@ struct lc_variant {
   struct lc_strings flags; // the toolchain's, with the change
   const char *command;     // the compiler and those flags
   struct lc_program_output program_output;
-  struct lc_build_commands commands;      // that built it; a project with a change logs none
+  struct lc_build_commands commands;      // that built it; a project with a change may log none
   LC_ARRAY(struct lc_build_unit *) units; // that were asked for
 
   // These have the user's paths turned into the copy's, if there is one.
@@ -41,6 +41,7 @@ struct lc_variant {
   struct lc_result result;
   struct lc_attribution attribution;
 
+  struct lc_layout *layouts;          // LC_LAYOUTS of them, or NULL
   LC_ARRAY(struct lc_timed_run) runs; // one for each round of the latest timing
   struct lc_timing_design design;     // of that timing
 };

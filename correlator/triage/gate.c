@@ -24,7 +24,8 @@ bool lc_triage_exceeds(const struct lc_triage *triage, double percent) {
   bool is_selective = selection->only.count || selection->min_coverage;
   bool is_timed = triage->basis != LC_BASIS_MODEL;
   double limit = 1 + percent / 100;
-  if (is_timed && !is_selective && lc_estimate_exceeds(&triage->whole, limit))
+  if (is_timed && !is_selective && !triage->placement.leaves_doubt &&
+      lc_estimate_exceeds(&triage->whole, limit))
     return true;
   bool is_noisy =
       is_timed && triage->whole.high > limit && triage->whole_verdict == LC_VERDICT_UNKNOWN;
@@ -37,7 +38,10 @@ bool lc_triage_exceeds(const struct lc_triage *triage, double percent) {
         return true;
       is_noisy |= noise_may_hide_loop(triage, pair, limit);
     }
-  if (is_noisy)
+  if (is_noisy && triage->placement.obstacle)
+    lc_notes_add(triage->workspace.notes,
+                 "--fail-over passes, but a slowdown cannot be told from luck in placement");
+  else if (is_noisy)
     lc_notes_add(triage->workspace.notes,
                  "--fail-over passes, but noise may hide a slowdown; give more --rounds");
   return false;

@@ -15,6 +15,8 @@ enum { MAX_OVERHEADS = 3 };
 
 static const double hot_share = 0.05; // of the run
 static const double skid_share = 0.15;
+// Samples are whole, so a trimmed mean can miss this much of one in every round, with no spread.
+static const double trimming_bias = 0.25;
 
 const struct lc_loop_timing lc_untimed_loop = {{NAN, NAN, NAN, NAN, .seconds = {NAN, NAN}},
                                                LC_VERDICT_UNKNOWN,
@@ -55,7 +57,14 @@ static struct lc_estimate estimate_of(const struct lc_paired_times *times,
     }
   struct lc_timing_design design = times->variants[LC_SIDE_BASE]->design;
   design.error_share = fmin(own / whole, 1);
-  return lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], times->rounds, design);
+  struct lc_estimate estimate =
+      lc_estimate_ratio(seconds[LC_SIDE_BASE], seconds[LC_SIDE_NEW], times->rounds, design);
+  if (lc_timing_is_fine(design)) {
+    double bias = 1 + trimming_bias / LC_SAMPLES_PER_SECOND / estimate.seconds[LC_SIDE_BASE];
+    estimate.low = fmin(estimate.low, estimate.ratio / bias);
+    estimate.high = fmax(estimate.high, estimate.ratio * bias);
+  }
+  return estimate;
 }
 
 // The part of its loss or gain that the loops next to it do not make up for.

@@ -11,6 +11,7 @@ struct lc_triage_options {
   struct lc_workspace_options workspace;
   struct lc_toolchain toolchains[LC_SIDE_COUNT];
   struct lc_diff_options selection;
+  double threshold; // percent
   bool by_model;
   bool no_pass;             // do not search for the pass
   unsigned max_experiments; // that are timed for each loop; 0 for none
@@ -57,6 +58,20 @@ struct lc_trial {
   const char *proof; // the sentence that a cause may cite, or NULL
 };
 
+// What the layouts showed of the whole run, or of a loop.
+struct lc_placement_effect {
+  struct lc_estimate as_built;
+  bool is_cause; // of the whole gap between the builds as they were linked
+};
+
+struct lc_placement {
+  size_t rounds; // over layouts; 0 if the builds were timed only as they were linked
+  struct lc_placement_effect whole;
+  struct lc_placement_effect *loops; // for each of the diff's pairs; NULL without such rounds
+  const char *obstacle;              // why there are no layouts though they were wanted, or NULL
+  bool leaves_doubt;                 // the whole run's verdict is unknown for lack of them
+};
+
 struct lc_triage {
   struct lc_triage_options options;
   struct lc_workspace workspace;
@@ -65,7 +80,8 @@ struct lc_triage {
   const char *host_cpu; // LLVM's name, or NULL
   bool has_same_code;
 
-  size_t rounds;
+  size_t rounds; // of the builds as they were linked
+  struct lc_placement placement;
   struct lc_estimate whole, wall; // the first is of CPU time, and decides
   enum lc_verdict whole_verdict;
   double modelled_ratio; // of the whole run; NaN without samples

@@ -1,10 +1,11 @@
-// A triage has five steps: build both sides, profile them, time them in rounds, give each loop a
-// verdict, and search for the causes of the worst.
+// A triage has six steps: build both sides, profile them, time them in rounds, give each loop a
+// verdict, check the verdicts over other layouts, and search for the causes of the worst.
 #include "triage/triage.h"
 
 #include "base/text.h"
 
 #include "experiment/experiment.h"
+#include "triage/placement.h"
 #include "triage/search.h"
 #include "triage/verdicts.h"
 
@@ -13,7 +14,8 @@
 enum { USUAL_ROUNDS = 6, MAX_ROUNDS = 40, MODEL_ROUNDS = 4 };
 
 static const double timing_seconds = 20;
-static const double brief_run = 0.02; // seconds
+static const double max_link_seconds = 5; // at which layouts are still worth it unasked
+static const double brief_run = 0.02;     // seconds
 
 static struct lc_error *prepare_variants(struct lc_triage *triage) {
   struct lc_workspace *workspace = &triage->workspace;
@@ -65,10 +67,10 @@ static struct lc_error *time_variants(struct lc_triage *triage, struct lc_paired
                                     timing_seconds, is_settled,    triage};
   if (triage->basis == LC_BASIS_MODEL) // the times decide nothing
     timing.usual_rounds = timing.max_rounds = MODEL_ROUNDS;
-  lc_workspace_progress(&triage->workspace, "timing both in turns");
+  lc_workspace_progress(&triage->workspace, "timing both in turns%s",
+                        triage->workspace.design.varies_layout ? ", over their layouts" : "");
   LC_TRY(lc_timing_rounds_run(&timing));
   lc_paired_times_init(times, base, new, triage->workspace.arena);
-  triage->rounds = times->rounds;
   triage->whole = lc_variants_ratio(base, new, LC_CPU_TIME);
   triage->wall = lc_variants_ratio(base, new, LC_WALL_TIME);
   triage->whole_verdict = lc_estimate_verdict(&triage->whole);
@@ -80,6 +82,44 @@ static struct lc_error *time_variants(struct lc_triage *triage, struct lc_paired
   return NULL;
 }
 
+static struct lc_error *measure(struct lc_triage *triage) {
+  struct lc_paired_times times;
+  LC_TRY(time_variants(triage, &times));
+  if (triage->workspace.is_sampling)
+    triage->outside = lc_paired_times_outside(&times, triage->workspace.arena);
+  return lc_triage_set_verdicts(triage, &times);
+}
+
+static struct lc_error *measure_over_layouts(struct lc_triage *triage) {
+  bool is_asked = lc_timing_is_fine(triage->workspace.design);
+  LC_EACH_SIDE (side)
+    LC_TRY(lc_variant_lay_out(&triage->variants[side], is_asked ? INFINITY : max_link_seconds));
+  struct lc_triage as_built = *triage;
+  triage->workspace.design.varies_layout = true;
+  LC_TRY(measure(triage));
+  triage->placement.rounds = triage->variants[LC_SIDE_NEW].runs.count;
+  lc_placement_explain(triage, &as_built);
+  return NULL;
+}
+
+// A program that cannot be linked again, or fails when it is, keeps the times that it has.
+static struct lc_error *check_placement(struct lc_triage *triage) {
+  struct lc_workspace *workspace = &triage->workspace;
+  struct lc_error *error =
+      lc_placement_is_in_question(triage) ? measure_over_layouts(triage) : NULL;
+  if (error) {
+    triage->placement.obstacle = lc_arena_strdup(workspace->arena, error->message);
+    workspace->failure = (struct lc_failure){0};
+    lc_error_destroy(error);
+  }
+  if (!triage->placement.rounds)
+    lc_placement_cast_doubt(triage);
+  if (!lc_placement_matters_to_trials(triage))
+    workspace->design = (struct lc_timing_design){
+        .threshold = fmax(triage->options.threshold, LC_DEFAULT_THRESHOLD)};
+  return lc_interruptions_check(0);
+}
+
 struct lc_error *lc_triage_run(struct lc_triage *triage, const struct lc_triage_options *options,
                                struct lc_arena *arena, struct lc_notes *notes) {
   *triage = (struct lc_triage){*options, .modelled_ratio = NAN, .outside.seconds_lost = NAN};
@@ -88,11 +128,13 @@ struct lc_error *lc_triage_run(struct lc_triage *triage, const struct lc_triage_
   LC_TRY(lc_workspace_init(&triage->workspace, &triage->options.workspace,
                            triage->options.toolchains, LC_SIDE_COUNT, arena, notes));
   LC_TRY(prepare_variants(triage));
-  struct lc_paired_times times;
-  LC_TRY(time_variants(triage, &times));
-  if (triage->workspace.is_sampling)
-    triage->outside = lc_paired_times_outside(&times, arena);
-  LC_TRY(lc_triage_set_verdicts(triage, &times));
+  if (triage->basis != LC_BASIS_MODEL || options->threshold > LC_DEFAULT_THRESHOLD)
+    triage->workspace.design.threshold = options->threshold;
+  else if (options->threshold < LC_DEFAULT_THRESHOLD)
+    lc_notes_add(notes, "the model cannot tell a change of under %d%%", LC_DEFAULT_THRESHOLD);
+  LC_TRY(measure(triage));
+  triage->rounds = triage->variants[LC_SIDE_NEW].runs.count;
+  LC_TRY(check_placement(triage));
   return lc_triage_search(triage);
 }
 

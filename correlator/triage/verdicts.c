@@ -5,6 +5,8 @@
 // unknown, and the user is told to give more rounds.
 #include "triage/verdicts.h"
 
+#include "triage/alike.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -70,14 +72,19 @@ static void demote_unmeasured(const struct lc_triage *triage, const struct lc_lo
     return;
   const struct lc_estimate *times = &timing->estimate;
   bool is_noisy = !isnan(times->ratio) && lc_estimate_verdict(times) == LC_VERDICT_UNKNOWN;
-  if (pair->verdict == LC_VERDICT_SAME && !(is_noisy && (times->low > 1 || times->high < 1)))
+  // The model cannot rule out a change as small as a fine threshold, unless the code is the same.
+  bool may_differ =
+      is_noisy && (times->low > 1 || times->high < 1 ||
+                   (lc_timing_is_fine(times->design) && !lc_pair_is_alike(&triage->diff, pair)));
+  if (pair->verdict == LC_VERDICT_SAME && !may_differ)
     return;
   if (triage->basis == LC_BASIS_LOOP_TIMES) {
     pair->doubt = timing->doubt;
     pair->to_run = NULL;
     if (is_noisy) {
-      pair->doubt = lc_arena_printf(triage->workspace.arena, "%s: the ratio lies from %.2f to %.3g",
-                                    timing->doubt, times->low, times->high);
+      pair->doubt = lc_arena_printf(triage->workspace.arena, "%s: the ratio lies from %.*f to %.*g",
+                                    timing->doubt, 2 + lc_timing_is_fine(times->design), times->low,
+                                    3 + lc_timing_is_fine(times->design), times->high);
       pair->to_run = "give more --rounds, or use a quieter machine";
     }
   } else if (pair->verdict == triage->whole_verdict || pair->verdict == LC_VERDICT_UNKNOWN) {
@@ -86,6 +93,15 @@ static void demote_unmeasured(const struct lc_triage *triage, const struct lc_lo
     pair->doubt = "the whole run's time does not bear out the model";
   }
   pair->verdict = pair->measured.verdict = LC_VERDICT_UNKNOWN;
+}
+
+// Diff judges the model's ratio by the default threshold.
+static void apply_threshold(const struct lc_triage *triage, struct lc_pair *pair) {
+  if (pair->verdict != LC_VERDICT_UNKNOWN &&
+      lc_verdict_within(pair->ratio, triage->options.threshold) == LC_VERDICT_SAME) {
+    pair->verdict = LC_VERDICT_SAME;
+    pair->causes.count = 0;
+  }
 }
 
 // The times of all rounds are surer than those of the one profile that diff has seen.
@@ -114,6 +130,8 @@ static void apply_times(struct lc_triage *triage, const struct lc_paired_times *
     LC_PUSH(&scratch, &timings, timing_of(&triage->diff, times, pair));
   LC_EACH (timing, timings) {
     struct lc_pair *pair = &triage->diff.pairs.items[timing - timings.items];
+    if (pair->measured.verdict == LC_VERDICT_UNKNOWN)
+      apply_threshold(triage, pair);
     if (has_both(pair))
       demote_unmeasured(triage, timing, pair);
     adopt_times(triage, &timing->estimate, pair);

@@ -147,7 +147,8 @@ struct lc_error *lc_project_prepare(struct lc_variant *variant, struct lc_string
   const char *search_path = getenv("PATH");
   search_path =
       lc_path_map_rewrite(&variant->paths, search_path ? search_path : _PATH_DEFPATH, arena);
-  if (lc_build_change_is_empty(variant->change)) { // others may be derived from this one
+  // Other variants, or layouts, may be derived from this one.
+  if (lc_build_change_is_empty(variant->change) || workspace->design.varies_layout) {
     cc = lc_command_log_start(variant->folder, cc, &search_path, arena);
     cxx = lc_command_log_start(variant->folder, cxx, &search_path, arena);
   }

@@ -58,8 +58,7 @@ static struct lc_error *add_compile(struct lc_variant *variant, const struct lc_
   return NULL;
 }
 
-static struct lc_error *add_link(const struct lc_variant *variant,
-                                 const struct lc_build_command *link,
+static struct lc_error *add_link(struct lc_variant *variant, const struct lc_build_command *link,
                                  const struct lc_strings *arguments, struct lc_strings *script) {
   struct lc_arena *arena = variant->workspace->arena;
   struct lc_strings objects = {0}, changed = {0};
@@ -70,6 +69,8 @@ static struct lc_error *add_link(const struct lc_variant *variant,
     else if (!lc_text_starts_with(*word, "-x"))
       LC_PUSH(arena, &objects, *word);
   LC_TRY(lc_build_change_apply_flags(&variant->change, &objects, arena, &changed));
+  LC_PUSH(arena, &variant->commands,
+          {link->folder, link->compiler, changed, .output = variant->path, .links = true});
   struct lc_job job = {.folder = link->folder};
   LC_PUSH(arena, &job.words, "env");
   lc_strings_append(arena, &job.words, variant->environment);
@@ -98,6 +99,18 @@ static void share_project(struct lc_variant *variant, const struct lc_variant *o
   variant->copied = origin->copied;
 }
 
+static struct lc_error *script_job(const struct lc_variant *variant,
+                                   const struct lc_strings *script, struct lc_job *job) {
+  struct lc_arena *arena = variant->workspace->arena;
+  const char *log = lc_path_resolve(arena, variant->folder, "build.log");
+  const char *path = lc_path_resolve(arena, variant->folder, "build.sh");
+  *job = (struct lc_job){.output = log, .errors = log};
+  LC_PUSH(arena, &job->words, "sh");
+  LC_PUSH(arena, &job->words, path); // a link may be too long for an argument
+  return lc_file_write(path,
+                       lc_arena_printf(arena, "%s\n", lc_strings_join(arena, script, " &&\n")));
+}
+
 struct lc_error *lc_relink_job(struct lc_variant *variant, struct lc_build_unit *unit,
                                const char *name, const struct lc_relink_request *request,
                                struct lc_job *job) {
@@ -111,13 +124,7 @@ struct lc_error *lc_relink_job(struct lc_variant *variant, struct lc_build_unit 
   if (request->ir || request->stand_in || !lc_build_change_is_for_linker(&request->change))
     LC_TRY(add_compile(variant, unit, request, &arguments, &script));
   LC_TRY(add_link(variant, unit->relink->link, &arguments, &script));
-  const char *log = lc_path_resolve(arena, variant->folder, "build.log");
-  const char *path = lc_path_resolve(arena, variant->folder, "build.sh");
-  *job = (struct lc_job){.output = log, .errors = log};
-  LC_PUSH(arena, &job->words, "sh");
-  LC_PUSH(arena, &job->words, path); // a link may be too long for an argument
-  return lc_file_write(path,
-                       lc_arena_printf(arena, "%s\n", lc_strings_join(arena, &script, " &&\n")));
+  return script_job(variant, &script, job);
 }
 
 struct lc_error *lc_relink(struct lc_variant *variant, struct lc_build_unit *unit, const char *name,
@@ -143,6 +150,40 @@ static struct lc_error *compile_sources(struct lc_variant *variant, struct lc_re
     relink->arguments.items[i] = object;
   }
   return NULL;
+}
+
+static bool is_input(const struct lc_strings *arguments, const char **word) {
+  if (word > arguments->items && lc_text_matches(word[-1], "-X* -R -rpath -soname -l"))
+    return false;
+  return lc_text_starts_with(*word, "-l") || lc_is_link_input(*word);
+}
+
+struct lc_error *lc_relink_padded(struct lc_variant *origin, const char *name, const char *padding,
+                                  const char **path) {
+  struct lc_arena *arena = origin->workspace->arena;
+  struct lc_relink relink = {.link = lc_link_of(origin)};
+  if (!relink.link)
+    return lc_error_format("%s was not linked by $CC or $CXX", lc_path_name(origin->path));
+  lc_strings_append(arena, &relink.arguments, relink.link->arguments);
+  LC_TRY(compile_sources(origin, &relink));
+  struct lc_strings arguments = {0}, script = {0};
+  LC_PUSH(arena, &arguments, padding); // for inputs that only the linker sees, as in -Wl,
+  LC_EACH (word, relink.arguments) {
+    if (is_input(&relink.arguments, word))
+      LC_PUSH(arena, &arguments, padding);
+    LC_PUSH(arena, &arguments, *word);
+  }
+  if (!lc_strings_contain(&arguments, "-fuse-ld=mold")) // which would drop the symbols too
+    LC_PUSH(arena, &arguments, "-Wl,-S");
+  struct lc_variant padded;
+  LC_TRY(lc_variant_init(&padded, origin->workspace, name, origin->toolchain,
+                         &(struct lc_build_change){0}));
+  share_project(&padded, origin);
+  *path = padded.path;
+  LC_TRY(add_link(&padded, relink.link, &arguments, &script));
+  struct lc_job job;
+  LC_TRY(script_job(&padded, &script, &job));
+  return lc_job_succeed(&job, "the link with padding");
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): the inner lc_relink_check finds `unit->relink` set

@@ -28,3 +28,8 @@ LC_MUST_CHECK struct lc_error *lc_relink_job(struct lc_variant *variant, struct 
 // Runs that job too, and fails if it does.
 LC_MUST_CHECK struct lc_error *lc_relink(struct lc_variant *variant, struct lc_build_unit *unit,
                                          const char *name, const struct lc_relink_request *request);
+
+// Links a variant's module again, with the object `padding` before each input and without debug
+// info. The module goes into a new folder of that name, and `*path` is set to it.
+LC_MUST_CHECK struct lc_error *lc_relink_padded(struct lc_variant *origin, const char *name,
+                                                const char *padding, const char **path);

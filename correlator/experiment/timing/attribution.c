@@ -144,6 +144,13 @@ void lc_overheads_add(struct lc_overheads *overheads, struct lc_overhead overhea
   LC_PUSH(arena, overheads, overhead);
 }
 
+uint64_t lc_layout_original(const struct lc_layout *layout, uint64_t address) {
+  size_t at = LC_LOWER_BOUND(layout->moves, &(uint64_t){address + 1}, lc_compare_uint64);
+  if (at == layout->moves.count || address < layout->moves.items[at].start)
+    return 0;
+  return layout->moves.items[at].original + (address - layout->moves.items[at].start);
+}
+
 static void attribute_sample(const struct lc_attribution *attribution,
                              const struct lc_sample *sample, struct lc_arena *arena,
                              struct lc_timed_run *run) {
@@ -165,18 +172,24 @@ static void attribute_sample(const struct lc_attribution *attribution,
 }
 
 struct lc_error *lc_attribution_add_run(const struct lc_attribution *attribution,
+                                        const struct lc_layout *layout,
                                         const struct lc_profile *profile, struct lc_arena *arena,
                                         struct lc_timed_run *run) {
   const struct lc_profile_module *own;
-  LC_TRY(lc_profile_find_module(profile, attribution->module->path, &own));
+  LC_TRY(lc_profile_find_module(profile, layout ? layout->path : attribution->module->path, &own));
   run->loop_seconds = LC_NEW(arena, double, attribution->nodes.count);
   LC_EACH (module, profile->modules) {
     struct lc_overhead whole = {lc_path_name(module->path), true, module->seconds};
-    if (module == own)
-      LC_EACH (sample, module->samples)
-        attribute_sample(attribution, sample, arena, run);
-    else
+    if (module != own) {
       lc_overheads_add(&run->overheads, whole, arena);
+      continue;
+    }
+    LC_EACH (sample, module->samples) {
+      struct lc_sample original = *sample;
+      if (layout)
+        original.address = lc_layout_original(layout, sample->address);
+      attribute_sample(attribution, &original, arena, run);
+    }
   }
   return NULL;
 }

@@ -33,13 +33,30 @@ struct lc_timed_run {
   struct lc_overheads overheads;
 };
 
+// A stretch of code, and where the variant itself has it.
+struct lc_moved_code {
+  uint64_t end; // first, to be sorted by
+  uint64_t start, original;
+};
+
+// A copy of a variant's module, with the same instructions at other addresses.
+struct lc_layout {
+  const char *path;
+  struct lc_strings environment;        // the variant's, and a variable that moves the stack
+  LC_ARRAY(struct lc_moved_code) moves; // by address
+};
+
+// Where the variant has the code that is at `address` in the layout; 0 if that is in no function.
+uint64_t lc_layout_original(const struct lc_layout *layout, uint64_t address);
+
 void lc_attribution_init(struct lc_attribution *attribution, const struct lc_result *result,
                          struct lc_arena *arena);
 // The index of the loop's node; the loop must be of the attribution's result.
 size_t lc_attribution_find(const struct lc_attribution *attribution,
                            const struct lc_source_loop_result *loop);
-// Fills in `loop_seconds` and `overheads`.
+// Fills in `loop_seconds` and `overheads`. The run is of the layout, unless that is NULL.
 LC_MUST_CHECK struct lc_error *lc_attribution_add_run(const struct lc_attribution *attribution,
+                                                      const struct lc_layout *layout,
                                                       const struct lc_profile *profile,
                                                       struct lc_arena *arena,
                                                       struct lc_timed_run *run);

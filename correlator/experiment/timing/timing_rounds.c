@@ -3,6 +3,7 @@
 #include "experiment/timing/timing_rounds.h"
 
 #include "experiment/build/execution.h"
+#include "experiment/timing/layout.h"
 #include "sampler/sampler.h"
 
 #include <math.h>
@@ -107,17 +108,32 @@ struct lc_error *lc_variant_run(struct lc_variant *variant, struct lc_profile *p
   return NULL;
 }
 
+// The variant with a layout in the place of its module.
+static struct lc_variant laid_out(const struct lc_variant *variant,
+                                  const struct lc_layout *layout) {
+  struct lc_variant moved = *variant;
+  moved.path = layout->path;
+  moved.environment = layout->environment;
+  if (variant->tree && !variant->host)
+    moved.host = variant;
+  return moved;
+}
+
 static struct lc_error *run_timed(struct lc_variant *variant) {
   const struct lc_workspace *workspace = variant->workspace;
+  const struct lc_layout *layout =
+      variant->design.varies_layout ? &variant->layouts[variant->runs.count % LC_LAYOUTS] : NULL;
+  struct lc_variant running = layout ? laid_out(variant, layout) : *variant;
   struct lc_timed_run run = {0};
   struct lc_exit_info exit_info = {0};
   if (workspace->is_sampling) {
     LC_CLEANUP(lc_profile_deinit) struct lc_profile profile = {0};
-    LC_TRY(run_sampled(variant, LC_DEPTH_NONE, &profile, &exit_info));
-    LC_TRY(lc_attribution_add_run(&variant->attribution, &profile, workspace->arena, &run));
+    LC_TRY(run_sampled(&running, LC_DEPTH_NONE, &profile, &exit_info));
+    LC_TRY(lc_attribution_add_run(&variant->attribution, layout, &profile, workspace->arena, &run));
   } else {
-    LC_TRY(run_plainly(variant, &exit_info));
+    LC_TRY(run_plainly(&running, &exit_info));
   }
+  variant->program_output = running.program_output;
   run.seconds = fmax(exit_info.cpu_seconds, shortest_time);
   run.wall_seconds = fmax(exit_info.wall_seconds, shortest_time);
   LC_PUSH(workspace->arena, &variant->runs, run);
@@ -144,14 +160,36 @@ static bool is_over(const struct lc_timing_rounds *timing, unsigned rounds) {
   return (rounds >= timing->usual_rounds || is_long) && timing->is_settled(timing->context);
 }
 
+// Rounds come in cycles that run each layout once.
+static unsigned whole_cycles(double rounds, struct lc_timing_design design) {
+  unsigned cycle = design.varies_layout ? LC_LAYOUTS : 1;
+  return cycle * (unsigned)ceil(rounds / cycle);
+}
+
+// An interval narrows with the square root of the rounds, so half the threshold may take four times
+// as many.
+static struct lc_timing_rounds with_limits_for(struct lc_timing_rounds timing,
+                                               struct lc_timing_design design) {
+  double effort = 1;
+  if (design.varies_layout && lc_timing_is_fine(design))
+    effort = pow(LC_DEFAULT_THRESHOLD / lc_timing_threshold(design), 2);
+  timing.max_rounds = whole_cycles(effort * timing.max_rounds, design);
+  timing.seconds *= effort;
+  return timing;
+}
+
 static struct lc_error *run_rounds(const struct lc_timing_rounds *timing,
                                    struct lc_workspace *workspace) {
-  unsigned fixed = workspace->options->rounds;
+  unsigned fixed = whole_cycles(workspace->options->rounds, workspace->design);
   double reported = lc_seconds_now();
   for (unsigned round = 1;; round++) {
+    // A layout that ran in one order runs in the other in the next cycle.
+    bool is_forward =
+        (round + (workspace->design.varies_layout ? (round - 1) / LC_LAYOUTS : 0)) % 2;
     for (size_t turn = 0; turn < timing->count; turn++)
-      LC_TRY(run_timed(timing->variants[round % 2 ? turn : timing->count - 1 - turn]));
-    if (fixed ? round == fixed : is_over(timing, round))
+      LC_TRY(run_timed(timing->variants[is_forward ? turn : timing->count - 1 - turn]));
+    bool ends_cycle = round == whole_cycles(round, workspace->design);
+    if (fixed ? round == fixed : ends_cycle && is_over(timing, round))
       return NULL;
     if (lc_seconds_now() - reported > progress_seconds) {
       lc_workspace_progress(workspace, "  round %u of at most %u", round,
@@ -166,7 +204,10 @@ struct lc_error *lc_timing_rounds_run(const struct lc_timing_rounds *timing) {
   for (size_t i = 0; i < timing->count; i++) {
     timing->variants[i]->runs.count = 0;
     timing->variants[i]->design = workspace->design;
+    if (workspace->design.varies_layout)
+      LC_TRY(lc_variant_lay_out(timing->variants[i], INFINITY));
   }
+  struct lc_timing_rounds limited = with_limits_for(*timing, workspace->design);
   // The runs inherit this thread's CPU.
   cpu_set_t usual, one;
   CPU_ZERO(&one);
@@ -176,7 +217,7 @@ struct lc_error *lc_timing_rounds_run(const struct lc_timing_rounds *timing) {
   workspace->is_pinned = !workspace->options->no_pin && !workspace->is_parallel &&
                          sched_getaffinity(0, sizeof usual, &usual) == 0 &&
                          sched_setaffinity(0, sizeof one, &one) == 0;
-  struct lc_error *error = run_rounds(timing, workspace);
+  struct lc_error *error = run_rounds(&limited, workspace);
   if (workspace->is_pinned)
     sched_setaffinity(0, sizeof usual, &usual);
   return error;

@@ -26,5 +26,6 @@ struct lc_timing_rounds {
 };
 
 // In a round each variant runs once, all on one CPU unless the program is parallel. This replaces
-// the variants' `runs`. They must have been profiled.
+// the variants' `runs`. They must have been profiled. If the workspace's design varies the layout,
+// the rounds run the variants' layouts in turn, and a fine threshold raises the limits.
 LC_MUST_CHECK struct lc_error *lc_timing_rounds_run(const struct lc_timing_rounds *timing);

@@ -11,6 +11,30 @@ static json_t *json_interval(const struct lc_estimate *estimate) {
   return isnan(estimate->ratio) ? json_null() : lc_json_interval(estimate->low, estimate->high);
 }
 
+static json_t *json_placement(const struct lc_placement_effect *effect,
+                              const struct lc_estimate *times) {
+  if (!times->design.varies_layout)
+    return json_null();
+  json_t *seconds = json_object(), *spread = json_object();
+  LC_EACH_SIDE (side) {
+    json_t *offsets = json_array();
+    for (size_t offset = 0; offset < LC_OFFSETS; offset++)
+      lc_json_push(offsets, lc_json_number(times->offset_seconds[side][offset]));
+    lc_json_set(seconds, lc_side_name(side), offsets);
+    lc_json_set(spread, lc_side_name(side), lc_json_number(lc_estimate_spread(times, side)));
+  }
+  return json_pack("{so so sb so so}", "ratio_as_built", lc_json_number(effect->as_built.ratio),
+                   "interval_as_built", json_interval(&effect->as_built), "is_cause",
+                   effect->is_cause, "spread", spread, "seconds_by_offset", seconds);
+}
+
+static json_t *json_layouts(const struct lc_placement *placement) {
+  if (!placement->rounds && !placement->obstacle)
+    return json_null();
+  return json_pack("{si si so}", "count", placement->rounds ? LC_LAYOUTS : 0, "rounds",
+                   (int)placement->rounds, "obstacle", lc_json_text(placement->obstacle));
+}
+
 static json_t *json_trial(const struct lc_trial *trial) {
   const struct lc_experiment *experiment = trial->experiment;
   return json_pack(
@@ -46,6 +70,9 @@ static json_t *json_pair(const void *context, size_t at) {
       lc_json_push(trials, json_trial(trial));
   const struct lc_trial *workaround = lc_triage_workaround(triage, pair);
   lc_json_set(object, "measured_interval", json_interval(&triage->loop_times[at]));
+  const struct lc_placement_effect *effects = triage->placement.loops;
+  lc_json_set(object, "placement",
+              effects ? json_placement(&effects[at], &triage->loop_times[at]) : json_null());
   lc_json_set(object, "trials", trials);
   bool has_pass = triage->pass.pair == pair && triage->pass.name;
   lc_json_set(object, "pass", has_pass ? json_pass(&triage->pass) : json_null());
@@ -95,6 +122,9 @@ void lc_json_print_triage(FILE *file, const struct lc_triage *triage) {
   lc_json_set(head, "basis", json_string(bases[triage->basis]));
   lc_json_set(head, "host_cpu", lc_json_text(triage->host_cpu));
   lc_json_set(head, "rounds", lc_json_count(triage->rounds));
+  lc_json_set(head, "threshold", lc_json_number(lc_timing_threshold(triage->whole.design)));
+  lc_json_set(head, "layouts", json_layouts(&triage->placement));
+  lc_json_set(head, "placement", json_placement(&triage->placement.whole, &triage->whole));
   lc_json_set(head, "pinned", json_boolean(triage->workspace.is_pinned));
   lc_json_set(head, "sampled", json_boolean(triage->workspace.is_sampling));
   lc_json_set(head, "builds", json_builds(triage));

@@ -9,6 +9,8 @@
 
 #include <math.h>
 
+enum { MAX_PLACED_LOOPS = 3 };
+
 static const double notable_coverage = 5;   // percent
 static const double useless_interval = 100; // between its ends
 
@@ -20,9 +22,10 @@ static const struct lc_pair *worst_pair(const struct lc_triage *triage) {
 
 static const char *modelled_finding(const struct lc_triage *triage, struct lc_arena *arena) {
   double ratio = triage->modelled_ratio;
-  if (lc_verdict_of(ratio) == LC_VERDICT_SLOWER)
+  enum lc_verdict verdict = lc_timing_verdict_of(triage->whole.design, ratio);
+  if (verdict == LC_VERDICT_SLOWER)
     return lc_arena_printf(arena, "the new build is %.2fx slower", ratio);
-  if (lc_verdict_of(ratio) == LC_VERDICT_FASTER)
+  if (verdict == LC_VERDICT_FASTER)
     return lc_arena_printf(arena, "the new build is %.2fx faster", 1 / ratio);
   if (worst_pair(triage))
     return isnan(ratio) ? "a loop is slower" : "the whole run is as fast, but a loop is slower";
@@ -33,15 +36,31 @@ static const char *modelled_finding(const struct lc_triage *triage, struct lc_ar
   return "no loop is slower";
 }
 
+static int decimals_of(const struct lc_estimate *estimate) {
+  return lc_timing_is_fine(estimate->design) ? 3 : 2;
+}
+
+static const char *change_text(const struct lc_estimate *estimate, struct lc_arena *arena) {
+  return lc_arena_printf(arena, "%.*fx %s", decimals_of(estimate),
+                         fmax(estimate->ratio, 1 / estimate->ratio),
+                         estimate->ratio > 1 ? "slower" : "faster");
+}
+
 const char *lc_wording_headline(const struct lc_triage *triage, struct lc_arena *arena) {
   if (triage->basis == LC_BASIS_MODEL)
     return lc_arena_printf(arena, "On %s, by the model, %s", triage->diff.new->module->cpu->name,
                            modelled_finding(triage, arena));
+  if (triage->placement.whole.is_cause && !worst_pair(triage))
+    return lc_arena_printf(arena, "The new build is %s as linked, but only by where its code lies",
+                           change_text(&triage->placement.whole.as_built, arena));
+  if (triage->placement.leaves_doubt)
+    return lc_arena_printf(arena,
+                           "The new build is %s as linked, perhaps only by where its code lies",
+                           change_text(&triage->whole, arena));
   switch (triage->whole_verdict) {
   case LC_VERDICT_SLOWER:
-    return lc_arena_printf(arena, "The new build is %.2fx slower", triage->whole.ratio);
   case LC_VERDICT_FASTER:
-    return lc_arena_printf(arena, "The new build is %.2fx faster", 1 / triage->whole.ratio);
+    return lc_arena_printf(arena, "The new build is %s", change_text(&triage->whole, arena));
   case LC_VERDICT_SAME:
     if (worst_pair(triage))
       return "The whole run is as fast, but a loop is slower";
@@ -91,6 +110,21 @@ static bool was_tested(const struct lc_triage *triage, const struct lc_pair *pai
   return false;
 }
 
+static void add_placement_fields(const struct lc_triage *triage, struct lc_triage_fields *fields,
+                                 struct lc_arena *arena) {
+  size_t shown = 0;
+  for (size_t at = 0; triage->placement.loops && at < triage->diff.pairs.count; at++) {
+    const struct lc_pair *pair = &triage->diff.pairs.items[at];
+    const struct lc_placement_effect *effect = &triage->placement.loops[at];
+    if (!effect->is_cause || pair->judged_with || shown++ >= MAX_PLACED_LOOPS)
+      continue;
+    LC_PUSH(arena, fields, {"loop", lc_wording_place(pair->new, arena)});
+    LC_PUSH(arena, fields,
+            {"cause", lc_arena_printf(arena, "alignment, and no change in code. %s %s",
+                                      pair->causes.items->proof, pair->causes.items->evidence)});
+  }
+}
+
 struct lc_triage_fields lc_wording_triage_summary(const struct lc_triage *triage,
                                                   struct lc_arena *arena) {
   struct lc_triage_fields fields = {0};
@@ -108,19 +142,22 @@ struct lc_triage_fields lc_wording_triage_summary(const struct lc_triage *triage
       LC_PUSH(arena, &fields,
               {"workaround", workaround_text(triage, lc_triage_workaround(triage, pair), arena)});
   }
+  add_placement_fields(triage, &fields, arena);
   return fields;
 }
 
 static const char *estimate_text(const struct lc_estimate *estimate, struct lc_arena *arena) {
   if (estimate->high > useless_interval * estimate->low)
     return lc_arena_printf(arena, "%.2f (too noisy for an interval)", estimate->ratio);
-  return lc_arena_printf(arena, "%.2f (%d%% interval %.2f to %.2f)", estimate->ratio,
-                         LC_CONFIDENCE_PERCENT, estimate->low, estimate->high);
+  int decimals = decimals_of(estimate);
+  return lc_arena_printf(arena, "%.*f (%d%% interval %.*f to %.*f)", decimals, estimate->ratio,
+                         LC_CONFIDENCE_PERCENT, decimals, estimate->low, decimals, estimate->high);
 }
 
 const char *lc_wording_timing(const struct lc_triage *triage, struct lc_arena *arena) {
+  size_t rounds = triage->placement.rounds ? triage->placement.rounds : triage->rounds;
   return lc_arena_printf(arena, "%s in CPU time, over %zu rounds%s on %s",
-                         estimate_text(&triage->whole, arena), triage->rounds,
+                         estimate_text(&triage->whole, arena), rounds,
                          triage->workspace.is_pinned ? ", pinned," : "",
                          triage->host_cpu ? triage->host_cpu : "this host");
 }
@@ -156,6 +193,17 @@ static const char *quote_line(const char *text, struct lc_arena *arena) {
 struct lc_strings lc_wording_caveats(const struct lc_triage *triage, struct lc_arena *arena) {
   const struct lc_output_difference *output = &triage->output;
   struct lc_strings caveats = {0};
+  if (triage->placement.rounds)
+    lc_strings_printf(arena, &caveats,
+                      "The times are means over %d layouts of each build. As linked, the ratio is "
+                      "%s. With the offset of the code in a cache line, the base's time varies by "
+                      "%.1f%% and the new build's by %.1f%%.",
+                      LC_LAYOUTS, estimate_text(&triage->placement.whole.as_built, arena),
+                      100 * (lc_estimate_spread(&triage->whole, LC_SIDE_BASE) - 1),
+                      100 * (lc_estimate_spread(&triage->whole, LC_SIDE_NEW) - 1));
+  if (triage->placement.obstacle)
+    lc_strings_printf(arena, &caveats, "The placement of the code was not varied: %s.",
+                      triage->placement.obstacle);
   if (triage->outside.is_slower)
     LC_PUSH(arena, &caveats, outside_text(&triage->outside, arena));
   if (triage->workspace.is_parallel)
