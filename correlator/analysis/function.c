@@ -9,6 +9,7 @@
 #include "analysis/profiled.h"
 #include "analysis/source_cost.h"
 #include "analysis/source_loop.h"
+#include "base/indices.h"
 #include "cpu/demangle.h"
 
 #include <math.h>
@@ -20,13 +21,6 @@ struct job {
   struct lc_result *found;
   struct lc_loop_result **loops; // for each of the function's loops; NULL if it is not wanted
 };
-
-static bool is_listed(const struct lc_indices *indices, uint32_t index) {
-  LC_EACH (listed, *indices)
-    if (*listed == index)
-      return true;
-  return false;
-}
 
 static void describe_loop(struct job *job, uint32_t index) {
   const struct lc_function_context *context = job->context;
@@ -119,10 +113,11 @@ static void describe_all(struct job *job) {
   const struct lc_indices *ids = &job->context->module->loop_index.loop_ids[request->function];
   bool in_detail = request->detail_level == LC_DETAIL_LEVEL_DETAIL;
   for (uint32_t index = 0; index < job->context->match->instances.count; index++)
-    if (!in_detail || is_listed(&request->instances, index))
+    if (!in_detail || lc_indices_contain(&request->instances, index))
       describe_instance(job, index);
   for (uint32_t index = 0; index < ids->count; index++) {
-    if (!job->loops[index] && (!in_detail || is_listed(&request->loop_ids, ids->items[index])))
+    if (!job->loops[index] &&
+        (!in_detail || lc_indices_contain(&request->loop_ids, ids->items[index])))
       describe_loop(job, index);
     if (job->loops[index] && in_detail)
       add_detail(job, index);

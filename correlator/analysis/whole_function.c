@@ -3,6 +3,7 @@
 // linker chooses.
 #include "analysis/whole_function.h"
 
+#include "base/indices.h"
 #include "base/text.h"
 #include "cpu/demangle.h"
 #include "profile/activity.h"
@@ -53,13 +54,9 @@ static uint64_t hash_insn(uint64_t hash, const struct lc_insn *insn, const char 
 static void add_callee(struct lc_function_result *result, struct lc_callees *callees,
                        const struct lc_trace_insn *call, struct lc_arena *arena) {
   const struct lc_function *function = lc_function_called(callees, call);
-  if (!function)
-    return;
-  uint32_t index = (uint32_t)(function - lc_image_functions(callees->image)->items);
-  LC_EACH (known, result->callees)
-    if (*known == index)
-      return;
-  LC_PUSH(arena, &result->callees, index);
+  if (function)
+    lc_indices_add_new(&result->callees,
+                       (uint32_t)(function - lc_image_functions(callees->image)->items), arena);
 }
 
 static void read_code(struct lc_function_result *result, struct lc_cost_context *context,

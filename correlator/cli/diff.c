@@ -25,20 +25,29 @@ static struct lc_error *check_coverage(const struct lc_diff_builds *builds,
 // A gate that looks at nothing would always pass.
 static struct lc_error *check_selection(const struct lc_diff *diff,
                                         const struct arguments *arguments, struct lc_notes *notes) {
-  if (!diff->pairs.count && arguments->selection.only.count && !diff->below_coverage)
+  size_t gated = 0, unknown = 0, exempt = 0;
+  LC_EACH (pair, diff->pairs) {
+    gated += !pair->is_exempt;
+    unknown += pair->verdict == LC_VERDICT_UNKNOWN && !pair->judged_with && !pair->never_ran &&
+               !pair->is_exempt;
+    exempt += pair->is_exempt && pair->verdict == LC_VERDICT_SLOWER && !pair->never_ran;
+  }
+  if (!gated && arguments->selection.only.count && !diff->below_coverage)
     return lc_error_format("no loop is selected; --only takes a function, a file or FILE:LINE, as "
                            "`loopcorr loops %s` shows them",
                            diff->new->module->path);
-  if (!diff->pairs.count && diff->below_coverage)
+  if (!gated && diff->below_coverage)
     lc_notes_add(notes, "no selected loop takes %g%% of the run",
                  arguments->selection.min_coverage);
-  else if (!diff->pairs.count && !isnan(arguments->fail_over))
+  else if (!gated && !isnan(arguments->fail_over))
     lc_notes_add(notes, "--fail-over passes, as there is no loop to compare");
-  size_t unknown = 0;
-  LC_EACH (pair, diff->pairs)
-    unknown += pair->verdict == LC_VERDICT_UNKNOWN && !pair->judged_with && !pair->never_ran;
   if (unknown && !isnan(arguments->fail_over))
     lc_notes_add(notes, "--fail-over does not count the %zu whose verdict is unknown", unknown);
+  if (exempt && !isnan(arguments->fail_over))
+    lc_notes_add(notes,
+                 "--fail-over counts a function without loops only if --only names it; of the "
+                 "others, %zu got slower",
+                 exempt);
   return NULL;
 }
 

@@ -193,6 +193,8 @@ uint32_t *lc_marks_of(const struct lc_weighted_trace *weighted, struct lc_arena 
   bool may_have_slp = is_left_to_slp(weighted);
   for (size_t at = 0; at < weighted->trace->count; at++) {
     const struct lc_trace_insn *traced = &weighted->trace->items[at];
+    if (traced->insn->is_virtual)
+      continue;
     marks[at] = access_marks(weighted, at) | operation_marks(traced);
     if (lc_trace_insn_calls(traced))
       marks[at] |= LC_MARK(CALLS);

@@ -32,6 +32,41 @@ static struct lc_trace calling_trace(struct lc_cost_context *context, uint32_t i
   return trace;
 }
 
+// Whether it loads a vector through an argument, from where the function itself stores nothing.
+static bool loads_packed_input(const struct lc_trace *trace, const struct lc_trace_insn *load) {
+  const struct lc_access *access = &load->insn->access;
+  if (!access->loads || !access->base || !load->address.base || load->insn->lanes <= 1 ||
+      access->is_broadcast || load->insn->operation == LC_OP_SHUFFLE)
+    return false;
+  LC_EACH (store, *trace)
+    if (store->insn->access.stores && store->address.base == load->address.base &&
+        store->address.offset < load->address.offset + access->bytes &&
+        load->address.offset < store->address.offset + store->insn->access.bytes)
+      return false;
+  return true;
+}
+
+// Puts a virtual store to the first half of each such vector before the call.
+static void store_fields(struct lc_trace *trace, struct lc_arena *arena) {
+  struct lc_trace stores = {0};
+  bool has_slp = false;
+  LC_EACH (traced, *trace) {
+    has_slp |= traced->is_slp;
+    if (!loads_packed_input(trace, traced))
+      continue;
+    struct lc_insn *store = LC_NEW(arena, struct lc_insn, 1);
+    *store = (struct lc_insn){.mnemonic = "the caller",
+                              .is_virtual = true,
+                              .access = {.stores = true, .bytes = traced->insn->access.bytes / 2}};
+    LC_PUSH(arena, &stores, {store, .address = traced->address});
+  }
+  if (!has_slp)
+    return;
+  LC_EACH (traced, *trace)
+    LC_PUSH(arena, &stores, *traced);
+  *trace = stores;
+}
+
 // A caller with no code of its own.
 static const struct lc_match *empty_match(const struct lc_cost_context *context,
                                           struct lc_arena *arena) {
@@ -63,6 +98,8 @@ struct lc_source_cost lc_cost_function(struct lc_cost_context *context, uint32_t
   LC_EACH (path, paths) {
     size_t at = calls->paths.count++;
     lc_trace_follow_arguments(&path->trace, &context->callees, caller);
+    if (pattern == LC_CALLS_FOLLOW_STORES)
+      store_fields(&path->trace, arena);
     calls->paths.items[at].trace = path->trace;
     calls->weights[at] = path->weight;
     calls->timings[at] = lc_model_loop_with(

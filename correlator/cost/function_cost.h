@@ -7,6 +7,9 @@
 enum lc_call_pattern {
   LC_CALLS_OVERLAP, // each has arguments of its own, so only global state links them: throughput
   LC_CALLS_WAIT,    // each starts from the last one's results, on the same objects: latency
+  // They overlap, but the caller has just stored, field by field, what SLP loads as one vector.
+  LC_CALLS_FOLLOW_STORES,
+  LC_CALL_PATTERN_COUNT,
 };
 
 // Its cycles are NaN if the function is huge, never returns or does not run on the CPU.

@@ -40,6 +40,26 @@ static double paths_over(const struct walker *walker, uint32_t block, const uint
   return walker->counts[*to];
 }
 
+// As the `jp` after a test of two numbers for equality does.
+static bool tests_for_nan(const struct lc_code *code, uint32_t block) {
+  const struct lc_insn *branch = lc_code_branch(code, block);
+  if (!branch || branch->condition > LC_CONDITION_NOT_OTHER)
+    return false;
+  for (const struct lc_insn *insn = branch; insn > code->insns.items; insn--)
+    if (lc_regs_have(insn[-1].writes, LC_REG_FLAGS))
+      return insn[-1].is_float;
+  return false;
+}
+
+// A side is ruled out only if the other leads to a return.
+static void settle_odds(struct walker *walker, uint32_t block) {
+  const struct lc_indices *sides = &walker->code->cfg->blocks.items[block].successors;
+  if (sides->count != 2 || !walker->counts[sides->items[0]] || !walker->counts[sides->items[1]])
+    walker->odds[block] = NAN;
+  else if (isnan(walker->odds[block]) && tests_for_nan(walker->code, block))
+    walker->odds[block] = lc_code_branch(walker->code, block)->condition == LC_CONDITION_NOT_OTHER;
+}
+
 static void count_paths(struct walker *walker) {
   const struct lc_cfg *cfg = walker->code->cfg;
   const bool *is_error_block =
@@ -48,6 +68,7 @@ static void count_paths(struct walker *walker) {
     const struct lc_block *block = &cfg->blocks.items[at];
     if (block->control == LC_CONTROL_TRAP || (is_error_block && is_error_block[at]))
       continue;
+    settle_odds(walker, at);
     walker->counts[at] = !block->successors.count;
     LC_EACH (to, block->successors)
       walker->counts[at] += paths_over(walker, at, to);

@@ -1,5 +1,6 @@
 #include "diff/compare_group.h"
 
+#include "diff/function_pair.h"
 #include "diff/ranking.h"
 #include "diff/slow_function.h"
 #include "diff/time.h"
@@ -12,7 +13,8 @@ static struct lc_source_work work_of(struct lc_function_cache *cache,
                                      const struct lc_source_loop_result *loop) {
   if (loop && loop->comparable)
     return loop->comparable->work;
-  const struct lc_decoded_function *function = loop ? lc_function_cache_get(cache, loop) : NULL;
+  const struct lc_decoded_function *function =
+      loop && !loop->is_function ? lc_function_cache_get(cache, loop) : NULL;
   if (!function)
     return (struct lc_source_work){0};
   return lc_source_work_of(&function->match, function->match.instances.items[loop->instance_index]);
@@ -103,8 +105,11 @@ void lc_pair_group_compare(struct lc_pair_group *group, struct lc_function_cache
 
   struct lc_comparison *comparison = group->comparison = LC_NEW(arena, struct lc_comparison, 1);
   struct lc_side_summary *sides = comparison->sides;
-  LC_EACH_SIDE (side)
-    sides[side] = lc_summarize_side(&caches[side], group, side, arena);
+  if (lc_pair_is_function(group->primary->pair))
+    lc_function_pair_summarize(group, caches, arena);
+  else
+    LC_EACH_SIDE (side)
+      sides[side] = lc_summarize_side(&caches[side], group, side, arena);
   group->is_reordered |= strides_otherwise(&sides[LC_SIDE_BASE], &sides[LC_SIDE_NEW]);
 
   lc_pair_group_judge(group, arena);

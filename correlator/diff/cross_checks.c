@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "diff/doubts.h"
+#include "diff/function_pair.h"
 
 #include <math.h>
 
@@ -94,6 +95,7 @@ void lc_pair_group_cross_check(const struct lc_pair_group *group, struct lc_aren
   if (group->comparison->rests_on_l1 && !pair->doubt)
     LC_PUSH(arena, &pair->caveats, lc_overflows_l1);
   double error = sampling_error(pair, group->diff);
-  if (isfinite(error))
+  if (isfinite(error) &&
+      (!lc_pair_is_function(pair) || lc_function_pair_has_same_calls(group->diff, pair)))
     check_against_profiles(group, error, arena);
 }

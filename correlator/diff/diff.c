@@ -11,6 +11,7 @@
 #include "diff/cross_checks.h"
 #include "diff/diagnosis.h"
 #include "diff/dump.h"
+#include "diff/function_pair.h"
 #include "diff/pairing.h"
 #include "diff/slow_function.h"
 #include "diff/time.h"
@@ -41,13 +42,62 @@ static bool fits(const struct lc_source_loop_result *loop, const char *pattern) 
 }
 
 // A group is kept or dropped whole.
+static bool group_fits(const struct lc_pair_group *group, const char *pattern) {
+  LC_EACH (member, group->members)
+    LC_EACH_SIDE (side)
+      if (lc_member_loop(*member, side) && fits(lc_member_loop(*member, side), pattern))
+        return true;
+  return false;
+}
+
+static bool fits_any(const struct lc_pair_group *group, const struct lc_strings *patterns) {
+  LC_EACH (pattern, *patterns)
+    if (group_fits(group, *pattern))
+      return true;
+  return false;
+}
+
+// A function with the same code is left out, unless the user asks for it.
 static bool is_selected(const struct lc_pair_group *group, const struct lc_diff_options *options) {
-  LC_EACH (pattern, options->only)
-    LC_EACH (member, group->members)
-      LC_EACH_SIDE (side)
-        if (lc_member_loop(*member, side) && fits(lc_member_loop(*member, side), *pattern))
-          return true;
-  return !options->only.count;
+  if (options->only.count)
+    return fits_any(group, &options->only);
+  return !lc_pair_is_function(group->primary->pair) ||
+         lc_function_pair_is_of_interest(group->diff, group->primary->pair);
+}
+
+// Those that fit none of the groups.
+static struct lc_strings unused_patterns(const struct lc_pair_groups *groups,
+                                         const struct lc_strings *patterns,
+                                         struct lc_arena *arena) {
+  struct lc_strings unused = {0};
+  LC_EACH (pattern, *patterns) {
+    size_t at = 0;
+    while (at < groups->count && !group_fits(groups->items[at], *pattern))
+      at++;
+    if (at == groups->count)
+      LC_PUSH(arena, &unused, *pattern);
+  }
+  return unused;
+}
+
+static struct lc_pair_groups all_groups(struct lc_diff *diff, const struct lc_diff_options *options,
+                                        struct lc_arena *arena) {
+  lc_diff_pair_instances(diff, arena);
+  struct lc_pair_groups groups = lc_pair_groups_of(diff, arena);
+  struct lc_pair_groups functions = lc_function_groups_of(diff, arena);
+  struct lc_strings for_functions = unused_patterns(&groups, &options->only, arena);
+  LC_EACH (group, functions) {
+    (*group)->primary->pair->is_exempt = !fits_any(*group, &for_functions);
+    LC_PUSH(arena, &groups, *group);
+  }
+  LC_EACH (group, groups)
+    LC_EACH (member, (*group)->members) {
+      struct lc_pair *pair = (*member)->pair;
+      pair->ratio = pair->measured.ratio = NAN;
+      pair->ratio_interval = (struct lc_interval){0, INFINITY};
+      pair->verdict = pair->measured.verdict = LC_VERDICT_UNKNOWN;
+    }
+  return groups;
 }
 
 // Comparing
@@ -116,6 +166,7 @@ static void show_sides(const struct lc_pair_group *group, struct lc_arena *arena
   LC_EACH_SIDE (side) {
     const struct lc_side_summary *summary = &group->comparison->sides[side];
     pair->sides[side].traits = summary->cost.traits;
+    memcpy(pair->sides[side].call_cycles, summary->call_cycles, sizeof summary->call_cycles);
     LC_EACH (insn, summary->listing)
       LC_PUSH(arena, &pair->sides[side].hot_path, insn->text);
   }
@@ -189,11 +240,18 @@ static int compare_figures(double a, double b) {
   return LC_COMPARE(isnan(b) ? 0 : b, isnan(a) ? 0 : a);
 }
 
+// Only a profile tells that a function runs often.
+static bool follows_loops(const struct lc_pair *pair) {
+  return pair->is_exempt && isnan(pair->coverage);
+}
+
 // Of gains, too, the largest comes first.
 static int compare_pairs(const void *left, const void *right) {
   const struct lc_pair *a = left, *b = right;
   int sign = a->verdict == LC_VERDICT_FASTER ? -1 : 1;
-  const int orders[] = {LC_COMPARE(a->never_ran, b->never_ran), LC_COMPARE(a->verdict, b->verdict),
+  const int orders[] = {LC_COMPARE(a->never_ran, b->never_ran),
+                        LC_COMPARE(follows_loops(a), follows_loops(b)),
+                        LC_COMPARE(a->verdict, b->verdict),
                         sign * compare_figures(a->seconds_lost, b->seconds_lost),
                         sign * compare_figures(ratio_that_counts(a), ratio_that_counts(b)),
                         LC_COMPARE(!!a->judged_with, !!b->judged_with)};
@@ -220,19 +278,13 @@ struct lc_error *lc_diff_results(const struct lc_result *base, const struct lc_r
   LC_SCRATCH(scratch);
   *diff =
       (struct lc_diff){.base = base, .new = new, .functions = lc_match_functions(base, new, arena)};
-  lc_diff_pair_instances(diff, &scratch);
-  LC_EACH (pair, diff->pairs) {
-    pair->ratio = pair->measured.ratio = NAN;
-    pair->ratio_interval = (struct lc_interval){0, INFINITY};
-    pair->verdict = pair->measured.verdict = LC_VERDICT_UNKNOWN;
-  }
-  struct lc_pair_groups all = lc_pair_groups_of(diff, &scratch), selected = {0}, paired = {0};
+  struct lc_pair_groups all = all_groups(diff, options, &scratch), selected = {0}, paired = {0};
   LC_EACH (group, all) {
     lc_pair_group_note_time(*group);
     if (!is_selected(*group, options))
       continue;
     if (fmax((*group)->primary->pair->coverage, 0) < options->min_coverage) {
-      diff->below_coverage++;
+      diff->below_coverage += !(*group)->primary->pair->is_exempt;
       continue;
     }
     LC_PUSH(&scratch, &selected, *group);
@@ -253,7 +305,7 @@ struct lc_error *lc_diff_results(const struct lc_result *base, const struct lc_r
 
 bool lc_diff_exceeds(const struct lc_diff *diff, double percent) {
   LC_EACH (pair, diff->pairs)
-    if (pair->verdict != LC_VERDICT_UNKNOWN && !pair->never_ran &&
+    if (pair->verdict != LC_VERDICT_UNKNOWN && !pair->never_ran && !pair->is_exempt &&
         ratio_that_counts(pair) > 1 + percent / 100)
       return true;
   return false;

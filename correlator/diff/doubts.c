@@ -122,6 +122,27 @@ static void doubt_inner_loops(struct finder *finder) {
 
 // Callees and instructions
 
+static void doubt_call_pattern(struct finder *finder) {
+  if (!lc_pair_is_function(finder->pair))
+    return;
+  const double *base = finder->base->call_cycles, *new = finder->new->call_cycles;
+  double stored = new[LC_CALLS_FOLLOW_STORES] / base[LC_CALLS_FOLLOW_STORES];
+  double overlapped = new[LC_CALLS_OVERLAP] / base[LC_CALLS_OVERLAP];
+  const char *third =
+      agree(stored, overlapped)
+          ? ""
+          : lc_arena_printf(finder->arena,
+                            "; %.2f if the caller has just stored its input field by field",
+                            stored);
+  doubt(finder, "compare a loop that calls it, or time both builds",
+        "it takes %.2f times as long if calls overlap, and %.2f if each waits for the last%s",
+        overlapped, new[LC_CALLS_WAIT] / base[LC_CALLS_WAIT], third)
+      ->is_open_ended = true;
+  for (enum lc_call_pattern pattern = 0; pattern < LC_CALL_PATTERN_COUNT; pattern++)
+    add_case(finder, base[pattern] - finder->base->cost.cycles,
+             new[pattern] - finder->new->cost.cycles);
+}
+
 // _ZGVdN4v_sin is four of sin, for about the price of one.
 static bool are_variants(const struct lc_strings *some, const struct lc_strings *all) {
   LC_SCRATCH(scratch);
@@ -388,6 +409,7 @@ struct lc_doubts lc_doubts_of(const struct lc_pair_group *group, struct lc_arena
   doubt_match(&finder);
   doubt_factors(&finder);
   doubt_inner_loops(&finder);
+  doubt_call_pattern(&finder);
   doubt_callees(&finder);
   doubt_lengths(&finder);
   doubt_instructions(&finder);

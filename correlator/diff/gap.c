@@ -21,10 +21,6 @@ struct lc_gap lc_gap_of(const struct lc_pair_group *group, enum lc_side slower,
   return gap;
 }
 
-const char *lc_gap_unit(const struct lc_gap *gap) {
-  return lc_pair_is_function(gap->pair) ? "call" : "iteration";
-}
-
 bool lc_gap_has_more(const struct lc_gap *gap, enum lc_trait trait) {
   return gap->slow->traits.of[trait] > 1.2 * gap->fast->traits.of[trait] + 0.01;
 }

@@ -18,8 +18,6 @@ struct lc_gap {
 
 struct lc_gap lc_gap_of(const struct lc_pair_group *group, enum lc_side slower,
                         struct lc_arena *arena);
-// What figures are per: "iteration" or "call".
-const char *lc_gap_unit(const struct lc_gap *gap);
 // Whether the slower side has clearly more of a trait.
 bool lc_gap_has_more(const struct lc_gap *gap, enum lc_trait trait);
 

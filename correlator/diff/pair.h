@@ -4,6 +4,7 @@
 #include "analysis/result.h"
 #include "base/interval.h"
 #include "base/verdict.h"
+#include "cost/function_cost.h"
 #include "diff/cause.h"
 #include "diff/experiment.h"
 #include "diff/function_pairing.h"
@@ -44,8 +45,7 @@ struct lc_pair_side {
   // The function in whose code the gap lies: the pair's own, or one that it calls. NULL for a saved
   // result, and for a loop that left no code.
   const struct lc_source_loop_result *slow_function;
-  // Of a function, whose `cycles` is one of these two: for each enum lc_call_pattern.
-  double call_cycles[2];
+  double call_cycles[LC_CALL_PATTERN_COUNT]; // of a function, for each way of calling it
 };
 
 struct lc_pair {
@@ -100,6 +100,11 @@ static inline const struct lc_source_loop_result *lc_pair_either(const struct lc
 
 static inline bool lc_pair_is_function(const struct lc_pair *pair) {
   return lc_pair_either(pair)->is_function;
+}
+
+// What its figures are per.
+static inline const char *lc_pair_unit(const struct lc_pair *pair) {
+  return lc_pair_is_function(pair) ? "call" : "iteration";
 }
 
 // The new build's slow function, if that is one that the pair calls; else NULL.

@@ -30,6 +30,7 @@ struct lc_pair_group {
   struct lc_member *primary;        // it gets the verdict and causes; costs are per iteration of it
   bool is_reordered;                // its binary loops nest in another order on the two sides
   struct lc_comparison *comparison; // NULL if only one build has the primary
+  enum lc_call_pattern call_pattern; // that a function is costed with
 };
 
 struct lc_pair_groups {

@@ -78,8 +78,11 @@ static struct lc_cost_summary summarize_member(struct summarizer *summarizer,
   const struct lc_source_loop_result *loop = lc_member_loop(member, summarizer->side);
   struct lc_trips trips = lc_member_trip_counts(member, summarizer->side, arena);
   double weight = weight_of(member, summarizer->side);
-  struct lc_source_cost cost = cost_of(summarizer->cache, loop, trips);
   struct lc_arena *traces = &summarizer->cache->arena;
+  struct lc_source_cost cost =
+      loop->is_function ? lc_cost_function(&summarizer->cache->context, loop->function_index,
+                                           member->group->call_pattern, traces)
+                        : cost_of(summarizer->cache, loop, trips);
   LC_EACH (weighted, cost.traces) {
     LC_PUSH(traces, &summarizer->summary.traces, {*weighted, lc_marks_of(weighted, traces)});
     LC_LAST(summarizer->summary.traces).weighted.runs *= weight;
@@ -255,6 +258,8 @@ static void list_hottest(struct summarizer *summarizer) {
       hottest = marked;
   for (size_t at = 0; hottest && at < hottest->weighted.trace->count; at++) {
     const struct lc_trace_insn *traced = &hottest->weighted.trace->items[at];
+    if (!traced->depth && summarizer->group->primary->pair->new->is_function)
+      continue; // the call is not the module's
     uint64_t address = lc_image_shown_address(context->image, traced->insn->address);
     const char *text = lc_insn_text(context->decoder, traced->insn, address, summarizer->arena);
     if (traced->callee)

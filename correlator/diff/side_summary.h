@@ -31,6 +31,7 @@ struct lc_side_summary {
   double inner_cycles;          // in loops inside it that are judged by themselves
   bool guesses_inner;           // the trip count of one of those is not known
   struct lc_interval rescaling; // the error in moving saved cycles to another trip count
+  double call_cycles[LC_CALL_PATTERN_COUNT]; // of a function; one of them is `cost`'s
 
   // Only a side with code has these.
   LC_ARRAY(struct lc_marked_insn) listing; // of its hottest trace

@@ -91,6 +91,8 @@ static bool can_run(const struct lc_source_loop_result *loop) {
 }
 
 static const char *why_no_cycles(const struct lc_source_loop_result *loop) {
+  if (loop->is_function)
+    return "has it in a form that is not costed: huge, with no return, or for another CPU";
   if (loop->fate == LC_FATE_DELETED)
     return "has no code for it";
   if (!lc_widest_main(loop))

@@ -4,6 +4,7 @@
 //
 //   signal       compares                                                   weight
 //   strides      the streams' advances with the source's subscripts         6.5, or 2 if ambiguous
+//   list         whether it follows one link of a list in each iteration    6.5
 //   repeats      the elements that each source operation handles            up to 4
 //   trip count   a constant count of binary iterations with the source's    4
 //   counter      the counter's step with the source's                       1 to 4
@@ -294,6 +295,22 @@ static void collect_children(const struct factor_query *query) {
     propose(query, LC_SIGNAL_CHILDREN, 1, 2, "no loop inside it is repeated");
 }
 
+// No vectorizer can fetch several nodes of a list at once, so any lanes are those of one node.
+static void collect_list(const struct factor_query *query) {
+  if (!query->binary_loop->shape.is_packed)
+    return;
+  LC_EACH (carried, query->match->flow->carried[query->binary_loop->body.loop]) {
+    const struct lc_value *next = LC_LAST((*carried)->terms).value;
+    if (next->kind != LC_VALUE_LOADED)
+      continue;
+    struct lc_sum link = lc_value_as_sum(lc_value_input(next, 0));
+    if (link.count == 1 && link.items[0].value == *carried) {
+      propose(query, LC_SIGNAL_LIST, 1, 6.5, "it follows one link of a list");
+      return;
+    }
+  }
+}
+
 // A remark does not say which binary loop it means, so it can only support another signal.
 static void collect_remarks(const struct factor_query *query) {
   LC_EACH (decision, query->binary_loop->instance->decisions) {
@@ -313,6 +330,7 @@ struct lc_factor_evidence lc_factor_evidence_collect(const struct lc_match *matc
   struct lc_factor_evidence evidence = {0};
   struct factor_query query = {&evidence, match, binary_loop, binary_loop->instance->source};
   collect_strides(&query);
+  collect_list(&query);
   collect_repeats(&query);
   collect_counter(&query);
   collect_elements(&query);

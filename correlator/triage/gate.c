@@ -32,7 +32,7 @@ bool lc_triage_exceeds(const struct lc_triage *triage, double percent) {
   // With no samples, the model may blame a loop only for a loss that the whole run shows.
   if (triage->basis != LC_BASIS_RUN_TIMES || triage->whole_verdict == LC_VERDICT_SLOWER)
     LC_EACH (pair, triage->diff.pairs) {
-      if (!is_selective && pair->coverage < gated_coverage)
+      if (pair->is_exempt || (!is_selective && pair->coverage < gated_coverage))
         continue;
       if (loop_exceeds(triage, pair, limit))
         return true;

@@ -12,6 +12,7 @@
 #include "diff/pair_group.h"
 #include "diff/pairing.h"
 #include "triage/calls.h"
+#include "triage/function_times.h"
 
 #include <math.h>
 
@@ -146,6 +147,10 @@ static void charge(const struct builder *builder, const struct entry *entry, siz
   }
 }
 
+static struct lc_placed_loop placed(const struct builder *builder, const struct entry *entry) {
+  return (struct lc_placed_loop){builder->times->variants[entry->side], entry->loop};
+}
+
 // One side spent more time in a function or a library. This charges that time to the loops that
 // call it on that side alone, in proportion to their own times, and returns how much was charged.
 static double charge_callers(const struct builder *builder, enum lc_side side, size_t round,
@@ -159,7 +164,8 @@ static double charge_callers(const struct builder *builder, enum lc_side side, s
     if (!entry->partner)
       continue;
     double weight = run->loop_seconds[entry->index] + other->loop_seconds[entry->partner->index];
-    if (weight && lc_calls_alone(entry->loop, entry->partner->loop, run, overhead))
+    if (weight &&
+        lc_calls_alone(placed(builder, entry), placed(builder, entry->partner), run, overhead))
       total += weights[entry->index] = weight;
   }
   double charged = fmin(fabs(overhead->seconds), max_call_ratio * total);
@@ -218,13 +224,12 @@ static void add_common_calls(const struct builder *builder, const struct entry *
   struct lc_time_group *group = group_of(entry);
   if (!entry->partner || !group->seconds[LC_SIDE_BASE])
     return;
-  const struct lc_variant *const *variants = builder->times->variants;
   struct lc_common_calls calls =
-      lc_common_calls_of(variants[LC_SIDE_BASE], variants[LC_SIDE_NEW], entry->loop,
-                         entry->partner->loop, builder->arena);
+      lc_common_calls_of(placed(builder, entry), placed(builder, entry->partner), builder->arena);
   if (calls.seconds > group->called) {
     group->called = calls.seconds;
     group->leaf_losses = calls.leaf_losses;
+    group->owns_leaves = calls.owns_leaves;
   }
 }
 
@@ -248,4 +253,5 @@ void lc_paired_times_init(struct lc_paired_times *times, const struct lc_variant
     sum_losses(&builder, side);
   LC_EACH (entry, builder.entries[LC_SIDE_BASE])
     add_common_calls(&builder, entry);
+  lc_paired_times_add_functions(times, arena);
 }

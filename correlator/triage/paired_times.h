@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/side.h"
+#include "diff/function_pairing.h"
 #include "experiment/variant.h"
 
 // Loops whose time cannot be told apart, such as those of an interchanged nest, on both sides.
@@ -13,6 +14,7 @@ struct lc_time_group {
   double nest_seconds;            // of the base, with the loops inside it
   double called;                  // of the base, in functions that it calls on both sides
   double *leaf_losses;      // for each round, by the new build in the leaves among those; or NULL
+  bool owns_leaves;         // it alone calls those
   double lost, lost_inside; // by the new build: in it, and in the loops directly inside it
 };
 
@@ -22,6 +24,8 @@ struct lc_paired_times {
   struct lc_time_group *groups[LC_SIDE_COUNT]; // for each node
   double *outside[LC_SIDE_COUNT];              // seconds in no loop, for each round
   struct lc_overheads losses;                  // of those seconds, per run
+  struct lc_function_matches functions;
+  struct lc_time_group *function_groups; // for each of those
 };
 
 void lc_paired_times_init(struct lc_paired_times *times, const struct lc_variant *base,

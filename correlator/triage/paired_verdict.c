@@ -108,6 +108,8 @@ struct lc_loop_timing lc_time_group_timing(const struct lc_paired_times *times,
 const struct lc_time_group *lc_paired_times_group(const struct lc_paired_times *times,
                                                   enum lc_side side,
                                                   const struct lc_source_loop_result *loop) {
+  if (loop->is_function)
+    return &times->function_groups[times->functions.of[side][loop->function_index]];
   return times->groups[side][lc_attribution_find(&times->variants[side]->attribution, loop)].leader;
 }
 

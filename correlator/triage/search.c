@@ -223,7 +223,8 @@ struct lc_error *lc_triage_search(struct lc_triage *triage) {
   const struct lc_pair *worst = triage->diff.pairs.items;
   unsigned investigated = 0;
   LC_EACH (pair, triage->diff.pairs) {
-    bool is_minor = pair != worst && pair->seconds_lost < lesser_loss * worst->seconds_lost;
+    bool is_minor = pair != worst && (pair->seconds_lost < lesser_loss * worst->seconds_lost ||
+                                      (pair->is_exempt && isnan(pair->coverage)));
     if (pair->verdict == LC_VERDICT_SLOWER && !pair->never_ran && !pair->judged_with &&
         pair->sides && !is_minor && !was_investigated(triage, pair) && investigated++ < MAX_LOOPS)
       LC_TRY(investigate(triage, pair));

@@ -36,10 +36,10 @@ const char *lc_gap_printf(const struct lc_gap *gap, const char *format, ...) {
 const char *lc_evidence_of_trait(const struct lc_gap *gap, enum lc_trait trait, const char *noun) {
   double slow = gap->slow->traits.of[trait], fast = gap->fast->traits.of[trait];
   if (isnan(slow) || isnan(fast))
-    return lc_gap_printf(gap, "The %s build takes %.2f cycles per iteration, against %.2f",
-                         gap->slow_name, gap->slow->cycles, gap->fast->cycles);
-  return lc_gap_printf(gap, "The %s build has %.3g %s per iteration, against %.3g", gap->slow_name,
-                       slow, noun, fast);
+    return lc_gap_printf(gap, "The %s build takes %.2f cycles per %s, against %.2f", gap->slow_name,
+                         gap->slow->cycles, lc_pair_unit(gap->pair), gap->fast->cycles);
+  return lc_gap_printf(gap, "The %s build has %.3g %s per %s, against %.3g", gap->slow_name, slow,
+                       noun, lc_pair_unit(gap->pair), fast);
 }
 
 const char *lc_evidence_with_limit(const struct lc_gap *gap, const char *start) {

@@ -65,8 +65,9 @@ static const char *vectors_of(const struct lc_gap *gap, enum lc_side side) {
 
 const char *lc_width_describe(const struct lc_gap *gap) {
   enum lc_side faster = lc_side_other(gap->slower);
-  return lc_gap_printf(
-      gap, "The %s build %s, and the %s build %s: %.2f cycles per iteration, against %.2f",
-      gap->slow_name, vectors_of(gap, gap->slower), gap->fast_name, vectors_of(gap, faster),
-      gap->pair->sides[gap->slower].cycles, gap->pair->sides[faster].cycles);
+  return lc_gap_printf(gap,
+                       "The %s build %s, and the %s build %s: %.2f cycles per %s, against %.2f",
+                       gap->slow_name, vectors_of(gap, gap->slower), gap->fast_name,
+                       vectors_of(gap, faster), gap->pair->sides[gap->slower].cycles,
+                       lc_pair_unit(gap->pair), gap->pair->sides[faster].cycles);
 }

@@ -40,12 +40,12 @@ static const char *remark_on(const struct lc_gap *gap, enum lc_side side) {
 static const char *describe(const struct lc_gap *gap) {
   enum lc_side side = was_lost(gap) ? lc_side_other(gap->slower) : gap->slower;
   const struct lc_side_summary *sides = gap->group->comparison->sides;
-  return lc_gap_printf(gap,
-                       "The %s build packs like statements into vectors: %.3g such instructions "
-                       "per %s, against %.3g%s",
-                       lc_side_name(side), sides[side].cost.traits.of[LC_TRAIT_SLP],
-                       lc_gap_unit(gap), sides[lc_side_other(side)].cost.traits.of[LC_TRAIT_SLP],
-                       remark_on(gap, side));
+  return lc_gap_printf(
+      gap,
+      "The %s build packs like statements into vectors: %.3g such instructions "
+      "per %s, against %.3g%s",
+      lc_side_name(side), sides[side].cost.traits.of[LC_TRAIT_SLP], lc_pair_unit(gap->pair),
+      sides[lc_side_other(side)].cost.traits.of[LC_TRAIT_SLP], remark_on(gap, side));
 }
 
 const struct lc_cause_rule lc_cause_slp_vectorization = {

@@ -159,8 +159,9 @@ static void attribute_sample(const struct lc_attribution *attribution,
   const struct lc_function *function = lc_image_function_at(image, sample->address);
   struct lc_overhead overhead = {"[call stubs]", .is_module = true, .seconds = sample->seconds};
   if (function) {
-    const struct lc_loop_node *owner =
-        owner_of(attribution, function - lc_image_functions(image)->items, sample->address);
+    uint32_t index = (uint32_t)(function - lc_image_functions(image)->items);
+    run->function_seconds[index] += sample->seconds;
+    const struct lc_loop_node *owner = owner_of(attribution, index, sample->address);
     if (owner) {
       run->loop_seconds[owner - attribution->nodes.items] += sample->seconds;
       return;
@@ -178,6 +179,8 @@ struct lc_error *lc_attribution_add_run(const struct lc_attribution *attribution
   const struct lc_profile_module *own;
   LC_TRY(lc_profile_find_module(profile, layout ? layout->path : attribution->module->path, &own));
   run->loop_seconds = LC_NEW(arena, double, attribution->nodes.count);
+  run->function_seconds =
+      LC_NEW(arena, double, lc_image_functions(attribution->module->image)->count);
   LC_EACH (module, profile->modules) {
     struct lc_overhead whole = {lc_path_name(module->path), true, module->seconds};
     if (module != own) {

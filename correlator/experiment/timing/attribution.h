@@ -30,6 +30,7 @@ struct lc_overheads {
 struct lc_timed_run {
   double seconds, wall_seconds; // the first is CPU time
   double *loop_seconds;         // for each node, nested loops excluded
+  double *function_seconds;     // for each of the module's functions, its loops included
   struct lc_overheads overheads;
 };
 
@@ -54,7 +55,7 @@ void lc_attribution_init(struct lc_attribution *attribution, const struct lc_res
 // The index of the loop's node; the loop must be of the attribution's result.
 size_t lc_attribution_find(const struct lc_attribution *attribution,
                            const struct lc_source_loop_result *loop);
-// Fills in `loop_seconds` and `overheads`. The run is of the layout, unless that is NULL.
+// Fills in all but its two times. The run is of the layout, unless that is NULL.
 LC_MUST_CHECK struct lc_error *lc_attribution_add_run(const struct lc_attribution *attribution,
                                                       const struct lc_layout *layout,
                                                       const struct lc_profile *profile,

@@ -34,11 +34,25 @@ static void add_comparison(json_t *object, const struct lc_pair_side *side) {
   lc_json_set(object, "own_remarks", lc_json_strings(&side->remarks));
 }
 
+static json_t *json_function_side(const struct lc_pair *pair, enum lc_side side) {
+  const struct lc_source_loop_result *function = lc_pair_loop(pair, side);
+  const double *cycles = pair->sides[side].call_cycles;
+  json_t *object =
+      json_pack("{so so so so so}", "source", lc_json_position(function->at), "function",
+                lc_json_text(function->function), "seconds", lc_json_number(pair->seconds[side]),
+                "throughput_cycles", lc_json_number(cycles[LC_CALLS_OVERLAP]), "latency_cycles",
+                lc_json_number(cycles[LC_CALLS_WAIT]));
+  add_comparison(object, &pair->sides[side]);
+  return object;
+}
+
 static json_t *json_side(const struct lc_result *result, const struct lc_pair *pair,
                          enum lc_side side) {
   const struct lc_source_loop_result *source_loop = lc_pair_loop(pair, side);
   if (!source_loop)
     return json_null();
+  if (source_loop->is_function)
+    return json_function_side(pair, side);
   json_t *object = lc_json_source_loop(source_loop), *loops = json_array();
   LC_EACH (loop, source_loop->loops)
     lc_json_push(loops, lc_json_loop(result->module, *loop));
@@ -55,6 +69,8 @@ json_t *lc_json_diff_pair(const void *context, size_t at) {
   json_t *object = json_object();
   lc_json_set(object, "source", lc_json_position(lc_pair_either(pair)->at));
   lc_json_set(object, "function", lc_json_text(lc_pair_either(pair)->function));
+  const struct lc_source_loop_result *callee = lc_pair_slow_callee(pair);
+  lc_json_set(object, "slow_callee", lc_json_text(callee ? callee->function : NULL));
   lc_json_set(object, "ratio", lc_json_number(pair->ratio));
   lc_json_set(object, "ratio_interval",
               lc_json_interval(pair->ratio_interval.low, pair->ratio_interval.high));
@@ -89,8 +105,31 @@ json_t *lc_json_diff_head(const struct lc_diff *diff) {
                    lc_json_text(diff->producers[LC_SIDE_NEW]));
 }
 
+// Some of the items of a list.
+struct sublist {
+  struct lc_json_list whole;
+  struct lc_indices indices;
+};
+
+static json_t *json_sublist_item(const void *context, size_t at) {
+  const struct sublist *sublist = context;
+  return sublist->whole.make_item(sublist->whole.context, sublist->indices.items[at]);
+}
+
+void lc_json_print_with_pairs(FILE *file, json_t *head, const struct lc_diff *diff,
+                              json_t *(*make_pair)(const void *context, size_t at),
+                              const void *context) {
+  LC_SCRATCH(scratch);
+  struct sublist loops = {.whole = {.make_item = make_pair, .context = context}}, functions = loops;
+  for (uint32_t at = 0; at < diff->pairs.count; at++)
+    LC_PUSH(&scratch,
+            lc_pair_is_function(&diff->pairs.items[at]) ? &functions.indices : &loops.indices, at);
+  const struct lc_json_list lists[] = {
+      {"loops", loops.indices.count, json_sublist_item, &loops},
+      {"functions", functions.indices.count, json_sublist_item, &functions}};
+  lc_json_print_with(file, head, lists, LC_COUNT_OF(lists));
+}
+
 void lc_json_print_diff(FILE *file, const struct lc_diff *diff) {
-  lc_json_print_with(file, lc_json_diff_head(diff),
-                     &(struct lc_json_list){"loops", diff->pairs.count, lc_json_diff_pair, diff},
-                     1);
+  lc_json_print_with_pairs(file, lc_json_diff_head(diff), diff, lc_json_diff_pair, diff);
 }

@@ -9,7 +9,7 @@
 #include <math.h>
 
 // A comment on GitHub holds 65,536 characters.
-enum { MAX_IN_FULL = 3, MAX_IN_BRIEF = 30, MAX_LISTED = 150, MAX_REMARKS = 8 };
+enum { MAX_IN_FULL = 3, MAX_IN_BRIEF = 30, MAX_FUNCTIONS = 10, MAX_LISTED = 150, MAX_REMARKS = 8 };
 
 static void print_item(FILE *file, const char *label, const char *text) {
   LC_SCRATCH(scratch);
@@ -34,14 +34,16 @@ static void print_cause(FILE *file, const struct lc_pair *pair, const struct lc_
             lc_markdown_text(lc_wording_experiment(cause->experiments.items, &scratch), &scratch));
 }
 
-static void print_traits(FILE *file, const struct lc_pair_side *sides) {
+static void print_traits(FILE *file, const struct lc_pair *pair) {
+  const struct lc_pair_side *sides = pair->sides;
   bool has_rows = false;
   for (enum lc_trait trait = 0; trait < LC_TRAIT_COUNT; trait++) {
     double base = sides[LC_SIDE_BASE].traits.of[trait], new = sides[LC_SIDE_NEW].traits.of[trait];
     if (!(fabs(new - base) > 0.05 * fmax(new, base)))
       continue;
     if (!has_rows)
-      fputs("| Counts and cycles are per iteration | base | new |\n| --- | ---: | ---: |\n", file);
+      fprintf(file, "| Counts and cycles are per %s | base | new |\n| --- | ---: | ---: |\n",
+              lc_pair_unit(pair));
     has_rows = true;
     fprintf(file, "| `%s` | %.3g | %.3g |\n", lc_trait_name(trait), base, new);
   }
@@ -63,7 +65,7 @@ static void print_folded(FILE *file, const char *title, const char *language,
 static void print_pair(FILE *file, const struct lc_pair *pair) {
   LC_SCRATCH(scratch);
   const struct lc_source_loop_result *loop = lc_pair_either(pair);
-  fprintf(file, "### %s: %s\n\n", lc_markdown_code(lc_wording_place(loop, &scratch), &scratch),
+  fprintf(file, "### %s: %s\n\n", lc_markdown_code(lc_wording_pair_place(pair, &scratch), &scratch),
           lc_wording_verdict(pair, &scratch));
   const char *text = loop->text ? loop->text + strspn(loop->text, " \t") : NULL;
   if (text)
@@ -81,7 +83,7 @@ static void print_pair(FILE *file, const struct lc_pair *pair) {
   if (!pair->sides)
     return;
   const struct lc_pair_side *base = &pair->sides[LC_SIDE_BASE], *new = &pair->sides[LC_SIDE_NEW];
-  print_traits(file, pair->sides);
+  print_traits(file, pair);
   print_folded(file, "Remarks that vanished", "text", &base->remarks, MAX_REMARKS);
   print_folded(file, "Remarks that appeared", "text", &new->remarks, MAX_REMARKS);
   print_folded(file, "Instructions on the base build's hot path", "asm", &base->hot_path,
@@ -89,34 +91,47 @@ static void print_pair(FILE *file, const struct lc_pair *pair) {
   print_folded(file, "Instructions on the new build's hot path", "asm", &new->hot_path, MAX_LISTED);
 }
 
+struct pairs {
+  LC_ARRAY_FIELDS(const struct lc_pair *);
+};
+
+static void print_brief(FILE *file, const char *title, const char *subject,
+                        const struct pairs *pairs, size_t most) {
+  LC_SCRATCH(scratch);
+  if (!pairs->count)
+    return;
+  fprintf(file, "### %s\n\n| %s | Verdict | Why |\n| --- | --- | --- |\n", title, subject);
+  for (size_t at = 0; at < LC_MIN(pairs->count, most); at++) {
+    const char *place = lc_wording_place(lc_pair_either(pairs->items[at]), &scratch);
+    fprintf(file, "| %s | %s | %s |\n", lc_markdown_text(place, &scratch),
+            lc_wording_verdict(pairs->items[at], &scratch),
+            lc_markdown_text(lc_wording_pair_reason(pairs->items[at]), &scratch));
+  }
+  if (pairs->count > most)
+    fprintf(file, "| and %zu more | | |\n", pairs->count - most);
+  fputc('\n', file);
+}
+
 // The worst few are shown in full: the regressions, if there are any.
 void lc_print_diff_pairs_markdown(FILE *file, const struct lc_diff *diff, bool shows_all) {
   LC_SCRATCH(scratch);
-  LC_ARRAY(const struct lc_pair *) others = {0};
+  struct pairs loops = {0}, functions = {0};
   size_t in_full = 0;
+  bool has_loops = lc_diff_has_notable_loop(diff);
   LC_EACH (pair, diff->pairs) {
     if (shows_all ? pair->judged_with != NULL : !lc_pair_is_notable(pair))
       continue;
     bool is_worst =
         pair->verdict == LC_VERDICT_SLOWER || diff->pairs.items->verdict != LC_VERDICT_SLOWER;
-    if (shows_all || (is_worst && in_full++ < MAX_IN_FULL))
+    if (shows_all ||
+        (is_worst && !(has_loops && lc_pair_is_minor(pair)) && in_full++ < MAX_IN_FULL))
       print_pair(file, pair);
     else
-      LC_PUSH(&scratch, &others, pair);
+      LC_PUSH(&scratch, lc_pair_is_function(pair) ? &functions : &loops, pair);
   }
-  if (others.count)
-    fputs("### Other loops\n\n| Loop | Verdict | Why |\n| --- | --- | --- |\n", file);
-  for (size_t at = 0; at < LC_MIN(others.count, MAX_IN_BRIEF); at++) {
-    const char *place = lc_wording_place(lc_pair_either(others.items[at]), &scratch);
-    fprintf(file, "| %s | %s | %s |\n", lc_markdown_text(place, &scratch),
-            lc_wording_verdict(others.items[at], &scratch),
-            lc_markdown_text(lc_wording_pair_reason(others.items[at]), &scratch));
-  }
-  if (others.count > MAX_IN_BRIEF)
-    fprintf(file, "| and %zu more | | |\n", others.count - MAX_IN_BRIEF);
-  fprintf(file,
-          "%sCycles are modelled by loopcorr for %s, with data in L1 and branches predicted.\n",
-          others.count ? "\n" : "",
+  print_brief(file, "Other loops", "Loop", &loops, MAX_IN_BRIEF);
+  print_brief(file, "Functions without loops", "Function", &functions, MAX_FUNCTIONS);
+  fprintf(file, "Cycles are modelled by loopcorr for %s, with data in L1 and branches predicted.\n",
           lc_markdown_text(lc_wording_cpu(diff->new->module, &scratch), &scratch));
 }
 
@@ -132,6 +147,7 @@ void lc_print_diff_markdown(FILE *file, const struct lc_diff *diff, bool shows_a
   fprintf(file, "## Loops: %s\n\n", lc_wording_verdict_counts(diff, &scratch));
   print_build(file, "Base", diff->base, diff->producers[LC_SIDE_BASE]);
   print_build(file, "New", diff->new, diff->producers[LC_SIDE_NEW]);
+  print_item(file, "Functions without loops", lc_wording_function_counts(diff, &scratch));
   if (diff->command)
     fprintf(file, "- Command: %s\n", lc_markdown_code(diff->command, &scratch));
   fputc('\n', file);

@@ -14,9 +14,14 @@ void lc_print_diff_pairs(const struct lc_terminal *terminal, const struct lc_dif
                          bool shows_all);
 
 void lc_json_print_diff(FILE *file, const struct lc_diff *diff);
-// Its members but for "loops", and one item of that. `context` is the diff.
+// Its members but for "loops" and "functions", and the item for one of the diff's pairs. `context`
+// is the diff.
 json_t *lc_json_diff_head(const struct lc_diff *diff);
 json_t *lc_json_diff_pair(const void *context, size_t at);
+// Prints `head` with those two lists.
+void lc_json_print_with_pairs(FILE *file, json_t *head, const struct lc_diff *diff,
+                              json_t *(*make_pair)(const void *context, size_t at),
+                              const void *context);
 
 // A whole bug report.
 void lc_print_diff_markdown(FILE *file, const struct lc_diff *diff, bool shows_all);

@@ -6,6 +6,8 @@
 
 // Of each verdict, so many loops are shown in full, and so many more in one line each.
 enum { MAX_IN_FULL = 5, MAX_IN_BRIEF = 20, MAX_REMARKS = 4, MAX_INSTRUCTIONS = 3 };
+// And so many of the functions that are set aside.
+enum { MAX_ASIDE = 5 };
 
 static const enum lc_style styles[] = {[LC_VERDICT_SLOWER] = LC_BAD,
                                        [LC_VERDICT_UNKNOWN] = LC_STRONG,
@@ -72,7 +74,7 @@ static void print_pair(const struct lc_terminal *terminal, const struct lc_pair 
   LC_SCRATCH(scratch);
   const struct lc_source_loop_result *loop = lc_pair_either(pair);
   lc_terminal_end_line(terminal);
-  lc_terminal_line(terminal, styles[pair->verdict], "%s: %s", lc_wording_place(loop, &scratch),
+  lc_terminal_line(terminal, styles[pair->verdict], "%s: %s", lc_wording_pair_place(pair, &scratch),
                    lc_wording_verdict(pair, &scratch));
   if (loop->text)
     lc_terminal_line(terminal, LC_FAINT, "  %7u | %s", loop->at.line,
@@ -96,7 +98,8 @@ static void print_pair(const struct lc_terminal *terminal, const struct lc_pair 
     print_remarks(terminal, "only base", &pair->sides[LC_SIDE_BASE].remarks, shows_all);
     print_remarks(terminal, "only new", &pair->sides[LC_SIDE_NEW].remarks, shows_all);
   }
-  print_loops(terminal, pair);
+  if (!loop->is_function)
+    print_loops(terminal, pair);
 }
 
 // A regression leaves less room for the loops that are merely in doubt.
@@ -105,31 +108,49 @@ static size_t max_in_full(const struct lc_diff *diff, enum lc_verdict verdict) {
   return verdict == LC_VERDICT_UNKNOWN && has_regression ? 0 : MAX_IN_FULL;
 }
 
+// The pairs that take one line each.
+struct brief_list {
+  struct lc_table table;
+  size_t seen[LC_VERDICT_SAME + 1]; // notable pairs, by verdict
+};
+
+static void print_brief(const struct lc_terminal *terminal, const char *title,
+                        struct brief_list *list) {
+  if (!list->table.rows.count)
+    return;
+  lc_terminal_line(terminal, LC_STRONG, "%s", title);
+  lc_table_print(&list->table, terminal);
+  lc_terminal_end_line(terminal);
+}
+
 void lc_print_diff_pairs(const struct lc_terminal *terminal, const struct lc_diff *diff,
                          bool shows_all) {
   LC_SCRATCH(scratch);
-  struct lc_table brief = {.arena = &scratch, .alignment = "lll", .indent = 2};
-  size_t seen[LC_VERDICT_SAME + 1] = {0}, hidden = 0;
+  struct brief_list loops = {.table = {.arena = &scratch, .alignment = "lll", .indent = 2}},
+                    functions = loops;
+  size_t hidden = 0;
+  bool has_loops = lc_diff_has_notable_loop(diff);
   const char *built = NULL;
   LC_EACH (pair, diff->pairs) {
-    size_t rank = lc_pair_is_notable(pair) ? seen[pair->verdict]++ : SIZE_MAX;
-    if (shows_all || rank < max_in_full(diff, pair->verdict))
+    bool is_aside = has_loops && lc_pair_is_minor(pair);
+    struct brief_list *list = is_aside ? &functions : &loops;
+    size_t rank = lc_pair_is_notable(pair) ? list->seen[pair->verdict]++ : SIZE_MAX;
+    if (shows_all || (!is_aside && rank < max_in_full(diff, pair->verdict)))
       print_pair(terminal, pair, shows_all, &built, &scratch);
-    else if (rank < MAX_IN_FULL + MAX_IN_BRIEF)
-      lc_table_add(&brief, LC_PLAIN, "%s|%s|%s", lc_wording_place(lc_pair_either(pair), &scratch),
+    else if (rank < (is_aside ? MAX_ASIDE : MAX_IN_FULL + MAX_IN_BRIEF))
+      lc_table_add(lc_pair_is_function(pair) ? &functions.table : &loops.table, LC_PLAIN,
+                   "%s|%s|%s", lc_wording_place(lc_pair_either(pair), &scratch),
                    lc_wording_verdict(pair, &scratch), lc_wording_pair_reason(pair));
     else
       hidden += !pair->judged_with;
   }
   lc_terminal_end_line(terminal);
-  if (brief.rows.count) {
-    lc_terminal_line(terminal, LC_STRONG, "Other loops");
-    lc_table_print(&brief, terminal);
-    lc_terminal_end_line(terminal);
-  }
-  if (hidden || brief.rows.count)
+  print_brief(terminal, "Other loops", &loops);
+  print_brief(terminal, "Functions without loops", &functions);
+  hidden += loops.table.rows.count + functions.table.rows.count;
+  if (hidden)
     lc_terminal_line(terminal, LC_FAINT, "--all shows %zu more in full; --only GLOB picks some.",
-                     hidden + brief.rows.count);
+                     hidden);
   lc_terminal_line(terminal, LC_FAINT, "Cycles are for %s, with data in L1 and branches predicted.",
                    lc_wording_cpu(diff->new->module, &scratch));
 }
@@ -138,5 +159,8 @@ void lc_print_diff(const struct lc_terminal *terminal, const struct lc_diff *dif
   LC_SCRATCH(scratch);
   lc_terminal_line(terminal, LC_STRONG, "From %s to %s: %s", diff->base->module->path,
                    diff->new->module->path, lc_wording_verdict_counts(diff, &scratch));
+  const char *functions = lc_wording_function_counts(diff, &scratch);
+  if (functions)
+    lc_terminal_line(terminal, LC_PLAIN, "Functions without loops: %s", functions);
   lc_print_diff_pairs(terminal, diff, shows_all);
 }

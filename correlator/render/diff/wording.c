@@ -1,28 +1,72 @@
 #include "render/diff/wording.h"
 
 #include "base/text.h"
+#include "render/loops/wording.h"
 
 #include <inttypes.h>
 #include <math.h>
 
+// A function whose verdict is unknown is shown if it is hot, or if it may be this much slower.
+static const double notable_coverage = 1, notable_ratio = 1.5;
+
 bool lc_pair_is_notable(const struct lc_pair *pair) {
   if (pair->judged_with || pair->never_ran || pair->verdict == LC_VERDICT_SAME)
     return false;
+  if (lc_pair_is_function(pair) && pair->verdict == LC_VERDICT_UNKNOWN)
+    return !pair->is_exempt || pair->coverage > notable_coverage ||
+           (isnan(pair->coverage) && pair->ratio > notable_ratio);
   return pair->verdict != LC_VERDICT_UNKNOWN || (pair->base && pair->base->loops.count) ||
          (pair->new && pair->new->loops.count);
 }
 
-const char *lc_wording_verdict_counts(const struct lc_diff *diff, struct lc_arena *arena) {
-  size_t counts[LC_VERDICT_SAME + 1] = {0}, idle = 0;
+bool lc_diff_has_notable_loop(const struct lc_diff *diff) {
   LC_EACH (pair, diff->pairs)
-    if (!pair->judged_with && pair->never_ran)
+    if (!lc_pair_is_function(pair) && lc_pair_is_notable(pair))
+      return true;
+  return false;
+}
+
+bool lc_pair_is_minor(const struct lc_pair *pair) {
+  return pair->is_exempt && !(pair->coverage > notable_coverage);
+}
+
+// NULL for functions, if there are none.
+static const char *counts_of(const struct lc_diff *diff, bool of_functions,
+                             struct lc_arena *arena) {
+  size_t counts[LC_VERDICT_SAME + 1] = {0}, idle = 0;
+  bool has_any = !of_functions;
+  LC_EACH (pair, diff->pairs) {
+    if (pair->judged_with || lc_pair_is_function(pair) != of_functions)
+      continue;
+    has_any = true;
+    if (pair->never_ran)
       idle++;
-    else if (!pair->judged_with)
+    else
       counts[pair->verdict]++;
+  }
+  if (!has_any)
+    return NULL;
   const char *text = lc_arena_printf(arena, "%zu slower, %zu faster, %zu the same, %zu unknown",
                                      counts[LC_VERDICT_SLOWER], counts[LC_VERDICT_FASTER],
                                      counts[LC_VERDICT_SAME], counts[LC_VERDICT_UNKNOWN]);
   return idle ? lc_arena_printf(arena, "%s, %zu with no samples", text, idle) : text;
+}
+
+const char *lc_wording_verdict_counts(const struct lc_diff *diff, struct lc_arena *arena) {
+  return counts_of(diff, false, arena);
+}
+
+const char *lc_wording_function_counts(const struct lc_diff *diff, struct lc_arena *arena) {
+  return counts_of(diff, true, arena);
+}
+
+const char *lc_wording_pair_place(const struct lc_pair *pair, struct lc_arena *arena) {
+  const char *place = lc_wording_place(lc_pair_either(pair), arena);
+  const struct lc_source_loop_result *callee = lc_pair_slow_callee(pair);
+  if (!callee || pair->verdict == LC_VERDICT_SAME)
+    return place;
+  return lc_arena_printf(arena, "%s, through its call of %s", place,
+                         lc_wording_function(callee->function, arena));
 }
 
 static const char *ratio_text(double ratio, enum lc_verdict verdict, struct lc_arena *arena) {
@@ -43,9 +87,25 @@ const char *lc_wording_verdict(const struct lc_pair *pair, struct lc_arena *aren
                                ratio_text(pair->ratio, lc_verdict_of(pair->ratio), arena));
 }
 
+static const char *call_cycles_text(const double *base, const double *new, struct lc_arena *arena) {
+  const char *text = lc_arena_printf(
+      arena,
+      "%.2f -> %.2f cycles per call if calls overlap, and %.2f -> %.2f if each waits for the last",
+      base[LC_CALLS_OVERLAP], new[LC_CALLS_OVERLAP], base[LC_CALLS_WAIT], new[LC_CALLS_WAIT]);
+  if (base[LC_CALLS_FOLLOW_STORES] == base[LC_CALLS_OVERLAP] &&
+      new[LC_CALLS_FOLLOW_STORES] == new[LC_CALLS_OVERLAP])
+    return text;
+  return lc_arena_printf(arena,
+                         "%s; %.2f -> %.2f if the caller has just stored its input field by field",
+                         text, base[LC_CALLS_FOLLOW_STORES], new[LC_CALLS_FOLLOW_STORES]);
+}
+
 const char *lc_wording_pair_cycles(const struct lc_pair *pair, struct lc_arena *arena) {
   if (!pair->sides || isnan(pair->sides[LC_SIDE_BASE].cycles + pair->sides[LC_SIDE_NEW].cycles))
     return NULL;
+  if (lc_pair_is_function(pair))
+    return call_cycles_text(pair->sides[LC_SIDE_BASE].call_cycles,
+                            pair->sides[LC_SIDE_NEW].call_cycles, arena);
   bool is_mean = pair->new->profile.trips.count > 1 && !pair->new->has_constant_trip_count;
   const char *basis = "in the steady state";
   if (pair->trip_count)

@@ -5,6 +5,10 @@
 
 // "2 slower, 1 faster, 14 the same, 0 unknown". Loops that are judged together count once.
 const char *lc_wording_verdict_counts(const struct lc_diff *diff, struct lc_arena *arena);
+// The same of the functions without loops; NULL if none changed.
+const char *lc_wording_function_counts(const struct lc_diff *diff, struct lc_arena *arena);
+// "digest.c:26 in kernel, through its call of step"
+const char *lc_wording_pair_place(const struct lc_pair *pair, struct lc_arena *arena);
 // "1.42x slower", "as fast", "unknown"; with the model's figure too if the time was measured.
 const char *lc_wording_verdict(const struct lc_pair *pair, struct lc_arena *arena);
 // "1.00 -> 1.42 cycles per iteration, at a trip count of 24"; NULL if they are not known.
@@ -25,3 +29,6 @@ const char *lc_wording_cause_label(const struct lc_pair *pair, const struct lc_c
 
 // Whether a pair is shown without --all.
 bool lc_pair_is_notable(const struct lc_pair *pair);
+bool lc_diff_has_notable_loop(const struct lc_diff *diff);
+// Whether it is a function that is not known to matter. Beside notable loops it gets just a line.
+bool lc_pair_is_minor(const struct lc_pair *pair);

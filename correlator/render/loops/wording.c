@@ -23,6 +23,9 @@ const char *lc_wording_function(const char *name, struct lc_arena *arena) {
 
 const char *lc_wording_place(const struct lc_source_loop_result *source_loop,
                              struct lc_arena *arena) {
+  if (source_loop->is_function)
+    return lc_arena_printf(arena, "%s at %s", lc_wording_function(source_loop->function, arena),
+                           lc_wording_position(source_loop->at, arena));
   const char *place =
       lc_arena_printf(arena, "%s in %s", lc_wording_position(source_loop->at, arena),
                       lc_wording_function(source_loop->function, arena));

@@ -131,6 +131,5 @@ void lc_json_print_triage(FILE *file, const struct lc_triage *triage) {
   lc_json_set(head, "outside_loops", json_outside(&triage->outside));
   lc_json_set(head, "output_difference", json_output(&triage->output));
   json_object_update_new(head, lc_json_diff_head(&triage->diff));
-  lc_json_print_with(
-      file, head, &(struct lc_json_list){"loops", triage->diff.pairs.count, json_pair, triage}, 1);
+  lc_json_print_with_pairs(file, head, &triage->diff, json_pair, triage);
 }

@@ -1,6 +1,7 @@
 #include "render/triage/wording.h"
 
 #include "base/text.h"
+#include "render/diff/wording.h"
 #include "render/loops/wording.h"
 #include "render/triage/pass_wording.h"
 
@@ -20,6 +21,10 @@ static const struct lc_pair *worst_pair(const struct lc_triage *triage) {
   return is_slower && !first->never_ran ? first : NULL;
 }
 
+static const char *subject_of(const struct lc_pair *pair) {
+  return lc_pair_is_function(pair) ? "function" : "loop";
+}
+
 static const char *modelled_finding(const struct lc_triage *triage, struct lc_arena *arena) {
   double ratio = triage->modelled_ratio;
   enum lc_verdict verdict = lc_timing_verdict_of(triage->whole.design, ratio);
@@ -28,7 +33,9 @@ static const char *modelled_finding(const struct lc_triage *triage, struct lc_ar
   if (verdict == LC_VERDICT_FASTER)
     return lc_arena_printf(arena, "the new build is %.2fx faster", 1 / ratio);
   if (worst_pair(triage))
-    return isnan(ratio) ? "a loop is slower" : "the whole run is as fast, but a loop is slower";
+    return lc_arena_printf(arena, "%sa %s is slower",
+                           isnan(ratio) ? "" : "the whole run is as fast, but ",
+                           subject_of(worst_pair(triage)));
   LC_EACH (pair, triage->diff.pairs)
     if (pair->verdict == LC_VERDICT_UNKNOWN && !pair->never_ran &&
         !(pair->coverage < notable_coverage))
@@ -63,7 +70,8 @@ const char *lc_wording_headline(const struct lc_triage *triage, struct lc_arena 
     return lc_arena_printf(arena, "The new build is %s", change_text(&triage->whole, arena));
   case LC_VERDICT_SAME:
     if (worst_pair(triage))
-      return "The whole run is as fast, but a loop is slower";
+      return lc_arena_printf(arena, "The whole run is as fast, but a %s is slower",
+                             subject_of(worst_pair(triage)));
     return lc_estimate_is_near_one(&triage->whole)
                ? "The new build is as fast as the base"
                : "The fastest runs are alike, and noise hides any other difference";
@@ -97,10 +105,11 @@ static const char *workaround_text(const struct lc_triage *triage, const struct 
   else if (trial->experiment && trial->experiment->changes_results)
     caveat = "; it may change results";
   const char *unit = trial->unit && !trial->change.pragma ? lc_path_name(trial->unit) : NULL;
-  return lc_arena_printf(
-      arena, "%s%s, which brings the %s to %.2f%s", lc_build_change_describe(&trial->change, arena),
-      lc_wording_optional(" on %s alone", unit, arena), is_modelled ? "loop" : "run",
-      is_modelled ? trial->ratio_after : trial->run_ratio_after, caveat);
+  return lc_arena_printf(arena, "%s%s, which brings the %s to %.2f%s",
+                         lc_build_change_describe(&trial->change, arena),
+                         lc_wording_optional(" on %s alone", unit, arena),
+                         is_modelled ? subject_of(trial->pair) : "run",
+                         is_modelled ? trial->ratio_after : trial->run_ratio_after, caveat);
 }
 
 static bool was_tested(const struct lc_triage *triage, const struct lc_pair *pair) {
@@ -134,7 +143,7 @@ struct lc_triage_fields lc_wording_triage_summary(const struct lc_triage *triage
   LC_EACH (pair, triage->diff.pairs) {
     if (pair != worst && !was_tested(triage, pair))
       continue;
-    LC_PUSH(arena, &fields, {"loop", lc_wording_place(pair->new, arena)});
+    LC_PUSH(arena, &fields, {subject_of(pair), lc_wording_pair_place(pair, arena)});
     LC_PUSH(arena, &fields, {"cause", cause_text(triage, pair, arena)});
     if (pair == triage->pass.pair)
       LC_PUSH(arena, &fields, {"pass", lc_wording_pass(triage, arena)});

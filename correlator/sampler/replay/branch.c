@@ -47,7 +47,8 @@ static bool guess(struct lc_replay_state *state, const struct choice *choice) {
 
 static void note_outcome(struct lc_replay_state *state, struct lc_op *branch,
                          enum lc_branch_direction outcome) {
-  if (state->fast_forwards || state->call->function != state->sampled || state->top == state->call)
+  bool is_beside_loops = state->top == state->call && state->sampled->cfg.loops.count;
+  if (state->fast_forwards || state->call->function != state->sampled || is_beside_loops)
     return;
   if (branch->replay != state->replayer->replays) {
     branch->replay = state->replayer->replays;

@@ -128,7 +128,8 @@ static struct lc_armed_share *add_candidate(struct lc_replay_scheduler *schedule
       lc_replay_function_sampled(&scheduler->replayer.functions, place,
                                  place.file == process->mappings.items[0].file, min_samples);
   uint32_t block = lc_replay_function_block_at(function, place.address);
-  if (block == LC_NO_INDEX || !function->cfg.loops.count)
+  // A function without loops has only its branches to tell of.
+  if (block == LC_NO_INDEX || (!function->cfg.loops.count && function->cfg.blocks.count == 1))
     return &scheduler->elsewhere;
   struct lc_stratum *stratum = lc_stats_add_sample(function, block, sample->time);
   size_t at = 0;
