@@ -3,6 +3,7 @@
 #include "render/triage/output.h"
 
 #include "triage/gate.h"
+#include "triage/reproducer/reproduce.h"
 #include "triage/triage.h"
 
 #include <math.h>
@@ -79,7 +80,7 @@ static struct lc_error *parse(struct arguments *arguments, struct lc_invocation 
   struct lc_workspace_options *workspace = &triage->workspace;
   struct lc_toolchain *base = &triage->toolchains[LC_SIDE_BASE],
                       *new = &triage->toolchains[LC_SIDE_NEW];
-  double trip_count = 0, rounds = 0, experiments = 5;
+  double trip_count = 0, rounds = 0, experiments = 5, reductions = 60;
   bool is_quiet = false;
   const struct lc_option options[] = {
       {"base", "'CC FLAGS'", "The build that is thought faster", .text = &base->command},
@@ -91,6 +92,10 @@ static struct lc_error *parse(struct arguments *arguments, struct lc_invocation 
       {"trip-count", "N", "Model loops at this count, not the measured one",
        .number = {&trip_count, 1, 1e12}},
       {"markdown", NULL, "Print a bug report", .flag = &arguments->markdown},
+      {"reproducer", "DIR", "Write a small reproducer and the bug report to DIR",
+       .text = &triage->reproducer},
+      {"reduce", "N", "Test at most N smaller versions of its IR (default: 60)",
+       .number = {&reductions, 0, 1e6}},
       {"all", NULL, "Also show the loops that did not change", .flag = &arguments->shows_all},
       {"keep", "DIR", "Leave the builds, profiles and output in DIR", .text = &workspace->keep},
       {"quiet", NULL, "Show no progress", 'q', .flag = &is_quiet},
@@ -128,6 +133,7 @@ static struct lc_error *parse(struct arguments *arguments, struct lc_invocation 
        .flag = &workspace->no_profile}};
   LC_TRY(lc_invocation_parse(invocation, options, LC_COUNT_OF(options)));
   triage->command_line = invocation->command_line;
+  triage->max_reductions = reductions;
   triage->max_experiments = experiments;
   if (!triage->threshold) // a gate must not be finer than the verdicts, which rule out placement
     triage->threshold =
@@ -145,6 +151,10 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   struct arguments arguments = {.triage.workspace.time_limit = 600, .fail_over = NAN};
   LC_TRY(parse(&arguments, invocation));
 
+  struct lc_reproducer_folder folder = lc_reproducer_folder_of(&arguments.triage);
+  if (folder.path)
+    LC_TRY(lc_reproducer_folder_check(&folder));
+
   bool is_gate = !isnan(arguments.fail_over);
   LC_CLEANUP(lc_triage_deinit) struct lc_triage triage;
   struct lc_error *error =
@@ -158,7 +168,11 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   else
     lc_print_triage(&invocation->terminal, &triage, arguments.shows_all);
   invocation->exit_status = is_gate && lc_triage_exceeds(&triage, arguments.fail_over);
-  return NULL;
+  if (!folder.path)
+    return NULL;
+  const char *report = lc_triage_report(&triage, arguments.shows_all, &invocation->arena);
+  return lc_reproducer_folder_write(&folder, &(const char *){LC_REPORT_NAME}, report,
+                                    &invocation->arena);
 }
 
 const struct lc_command lc_triage_command = {

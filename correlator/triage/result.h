@@ -5,6 +5,7 @@
 #include "triage/paired_verdict.h"
 #include "triage/pass.h"
 #include "triage/passes/removal.h"
+#include "triage/reproducer.h"
 
 struct lc_triage_options {
   const char *command_line; // that asks for all this
@@ -15,6 +16,8 @@ struct lc_triage_options {
   bool by_model;
   bool no_pass;             // do not search for the pass
   unsigned max_experiments; // that are timed for each loop; 0 for none
+  const char *reproducer;   // a folder to write it to, or NULL
+  unsigned max_reductions;  // smaller versions of its IR that the model tests
 };
 
 // What a triage's verdicts rest on.
@@ -91,5 +94,6 @@ struct lc_triage {
   struct lc_diff diff;
   struct lc_estimate *loop_times;   // for each of the diff's pairs
   LC_ARRAY(struct lc_trial) trials; // in the order that they ran
-  struct lc_pass_result pass;       // of the worst loop
+  struct lc_reproducer reproducer;
+  struct lc_pass_result pass; // of the worst loop
 };

@@ -1,11 +1,13 @@
 // A triage has six steps: build both sides, profile them, time them in rounds, give each loop a
-// verdict, check the verdicts over other layouts, and search for the causes of the worst.
+// verdict, check the verdicts over other layouts, and search for the causes of the worst. A
+// reproducer may follow.
 #include "triage/triage.h"
 
 #include "base/text.h"
 
 #include "experiment/experiment.h"
 #include "triage/placement.h"
+#include "triage/reproducer/reproduce.h"
 #include "triage/search.h"
 #include "triage/verdicts.h"
 
@@ -135,7 +137,8 @@ struct lc_error *lc_triage_run(struct lc_triage *triage, const struct lc_triage_
   LC_TRY(measure(triage));
   triage->rounds = triage->variants[LC_SIDE_NEW].runs.count;
   LC_TRY(check_placement(triage));
-  return lc_triage_search(triage);
+  LC_TRY(lc_triage_search(triage));
+  return options->reproducer ? lc_triage_reproduce(triage) : NULL;
 }
 
 void lc_triage_deinit(struct lc_triage *triage) {

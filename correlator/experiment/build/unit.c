@@ -49,20 +49,22 @@ static struct lc_build_unit find_unit(struct lc_variant *variant, const char *pa
   return found;
 }
 
-struct lc_build_unit *lc_build_unit_of(struct lc_variant *variant, uint32_t function) {
+struct lc_build_unit *lc_build_unit_named(struct lc_variant *variant, const char *path) {
   struct lc_arena *arena = variant->workspace->arena;
-  const struct lc_unit *described = lc_module_unit_of(&variant->module, function);
-  if (!described || !described->path)
-    return NULL;
   LC_EACH (unit, variant->units)
-    if (lc_text_equal((*unit)->path, described->path))
+    if (lc_text_equal((*unit)->path, path))
       return *unit;
-  struct lc_build_unit found = find_unit(variant, described->path);
+  struct lc_build_unit found = find_unit(variant, path);
   if (!found.variant)
     return NULL;
-  found.path = lc_arena_strdup(arena, described->path);
+  found.path = lc_arena_strdup(arena, path);
   LC_PUSH(arena, &variant->units, lc_arena_copy(arena, &found, 1, sizeof found));
   return LC_LAST(variant->units);
+}
+
+struct lc_build_unit *lc_build_unit_of(struct lc_variant *variant, uint32_t function) {
+  const struct lc_unit *described = lc_module_unit_of(&variant->module, function);
+  return described && described->path ? lc_build_unit_named(variant, described->path) : NULL;
 }
 
 // The copy with the pragma must still find the headers beside the source.

@@ -29,6 +29,8 @@ struct lc_unit_request {
 // The unit that a function of the variant's module was compiled in. The variant must have been
 // analysed. NULL if it has no debug info, or the build did not compile it through $CC or $CXX.
 struct lc_build_unit *lc_build_unit_of(struct lc_variant *variant, uint32_t function);
+// The same, by the path of its source in the debug info.
+struct lc_build_unit *lc_build_unit_named(struct lc_variant *variant, const char *path);
 // The same for any source of a command.
 struct lc_build_unit lc_build_unit_from(struct lc_variant *variant,
                                         const struct lc_build_command *command, const char *source);

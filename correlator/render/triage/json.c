@@ -1,6 +1,7 @@
 // docs/triage.md lists the keys that are added to a diff's.
 #include "render/diff/output.h"
 #include "render/triage/output.h"
+#include "render/triage/reproducer_output.h"
 
 #include "triage/search.h"
 #include "triage/trial.h"
@@ -76,6 +77,9 @@ static json_t *json_pair(const void *context, size_t at) {
   lc_json_set(object, "trials", trials);
   bool has_pass = triage->pass.pair == pair && triage->pass.name;
   lc_json_set(object, "pass", has_pass ? json_pass(&triage->pass) : json_null());
+  bool has_reproducer = triage->reproducer.pair == pair;
+  lc_json_set(object, "reproducer",
+              has_reproducer ? lc_json_reproducer(&triage->reproducer) : json_null());
   lc_json_set(object, "workaround", workaround ? json_trial(workaround) : json_null());
   return object;
 }

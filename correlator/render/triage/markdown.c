@@ -1,9 +1,11 @@
-// A bug report: the answer, the builds and their times, how to repeat it, the loops, the
-// experiments.
+// A bug report: the answer, the builds and their times, how to repeat it, the reproducer, the
+// loops, the experiments.
 #include "render/format/markdown.h"
+#include "base/text.h"
 #include "render/diff/output.h"
 #include "render/loops/wording.h"
 #include "render/triage/output.h"
+#include "render/triage/reproducer_output.h"
 #include "render/triage/wording.h"
 
 static void print_paragraph(FILE *file, const char *lead, const char *text) {
@@ -56,12 +58,16 @@ void lc_print_triage_markdown(FILE *file, const struct lc_triage *triage, bool s
   print_paragraph(file, "## ", lc_wording_headline(triage, &scratch));
   struct lc_triage_fields fields = lc_wording_triage_summary(triage, &scratch);
   LC_EACH (field, fields)
-    fprintf(file, "- **%s:** %s\n%s", field->label, lc_markdown_text(field->text, &scratch),
-            field == &LC_LAST(fields) ? "\n" : "");
+    if (!lc_text_equal(field->label, "reproducer")) // it has a section
+      fprintf(file, "- **%s:** %s\n", field->label, lc_markdown_text(field->text, &scratch));
+  if (fields.count)
+    fputc('\n', file);
   struct lc_strings caveats = lc_wording_caveats(triage, &scratch);
   LC_EACH (caveat, caveats)
     print_paragraph(file, "", *caveat);
   print_builds(file, triage);
+  if (triage->reproducer.pair)
+    lc_print_reproducer_markdown(file, triage);
   lc_print_diff_pairs_markdown(file, &triage->diff, shows_all);
   print_trials(file, triage);
 }

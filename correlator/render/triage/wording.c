@@ -4,6 +4,7 @@
 #include "render/diff/wording.h"
 #include "render/loops/wording.h"
 #include "render/triage/pass_wording.h"
+#include "render/triage/reproducer_output.h"
 
 #include "experiment/build/change.h"
 #include "triage/search.h"
@@ -150,6 +151,8 @@ struct lc_triage_fields lc_wording_triage_summary(const struct lc_triage *triage
     if (was_tested(triage, pair))
       LC_PUSH(arena, &fields,
               {"workaround", workaround_text(triage, lc_triage_workaround(triage, pair), arena)});
+    if (pair == triage->reproducer.pair)
+      LC_PUSH(arena, &fields, {"reproducer", lc_wording_reproducer(triage, arena)});
   }
   add_placement_fields(triage, &fields, arena);
   return fields;
