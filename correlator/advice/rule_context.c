@@ -105,7 +105,8 @@ struct lc_rule_context lc_rule_context_of(const struct lc_advice_input *input,
   context.vector_bits = vector_bits_of(&context);
   if (instance) {
     context.decisions = instance->decisions;
-    context.plan = lc_entry_plan_of(match, binary_loop, context.loop_costs, arena);
+    context.plan =
+        lc_entry_plan_of(match, binary_loop, context.loop_costs, input->cost->profile, arena);
   }
   choose_trips(&context);
   return context;

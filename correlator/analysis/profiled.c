@@ -76,6 +76,8 @@ lc_profile_of_instance(const struct lc_function_context *context,
   LC_EACH (at, instance->insns)
     if (!lies_in_own_loop(match, instance, *at))
       lc_time_add_insn(&outside, module->profiled, &match->code->insns.items[*at]);
+  LC_EACH (at, instance->lineless)
+    lc_time_add_insn(&outside, module->profiled, &match->code->insns.items[*at]);
   struct lc_source_loop_profile profile = {
       .is_present = true,
       .counts_trips = module->profile->has_trip_counts,

@@ -188,6 +188,7 @@ struct lc_source_loop_result {
   struct lc_position host;
   struct lc_indices host_loop_ids;
   LC_ARRAY(struct lc_remainder_result) remainders;
+  struct lc_ranges lineless; // code without a line that sets it up or finishes it
   LC_ARRAY(struct lc_pragma_result) pragmas;
   struct lc_decisions decisions;
 

@@ -129,7 +129,8 @@ void lc_add_cost_by_trip_count(const struct lc_function_context *context,
   if (!main || result->has_constant_trip_count || isnan(result->cycles_per_iteration))
     return;
   LC_SCRATCH(scratch);
-  struct lc_entry_plan plan = lc_entry_plan_of(match, main, context->function->loop_cost, &scratch);
+  struct lc_entry_plan plan =
+      lc_entry_plan_of(match, main, context->function->loop_cost, context->cost->profile, &scratch);
   // The worst cases are just short of a full iteration of the main loop.
   uint64_t factor = LC_MAX(main->shape.factor, 4);
   uint64_t counts[] = {1,

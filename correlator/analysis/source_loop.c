@@ -91,6 +91,8 @@ struct lc_source_loop_result *lc_describe_instance(const struct lc_function_cont
     LC_EACH (loop, instance->host->loops)
       LC_PUSH(arena, &result->host_loop_ids, ids[*loop]);
   }
+  LC_EACH (at, instance->lineless)
+    lc_ranges_extend(&result->lineless, module->image, &match->code->insns.items[*at], arena);
   LC_EACH (remainder, instance->remainders) {
     LC_PUSH(arena, &result->remainders,
             {remainder->role, ids[remainder->loop], remainder->is_masked, remainder->max_iterations,

@@ -187,6 +187,14 @@ static bool is_left_to_slp(const struct lc_weighted_trace *weighted) {
          lc_loop_is_left_to_slp(weighted->binary_loop);
 }
 
+// SLP does not pack tests that may each leave, so a search that was vectorized and then unrolled
+// is the loop vectorizer's too.
+static bool is_of_search(const struct lc_match *match, const struct lc_insn *insn) {
+  const struct lc_instance *owner = match->owner_of[lc_code_index(match->code, insn)];
+  return owner && owner->source->has_early_exit && !owner->loops.count &&
+         !lc_code_location(match->code, insn).at.line;
+}
+
 uint32_t *lc_marks_of(const struct lc_weighted_trace *weighted, struct lc_arena *arena) {
   uint32_t *marks = LC_NEW(arena, uint32_t, weighted->trace->count);
   const struct lc_timing *timing = weighted->timing;
@@ -198,8 +206,9 @@ uint32_t *lc_marks_of(const struct lc_weighted_trace *weighted, struct lc_arena 
     marks[at] = access_marks(weighted, at) | operation_marks(traced);
     if (lc_trace_insn_calls(traced))
       marks[at] |= LC_MARK(CALLS);
-    if (traced->is_slp || (may_have_slp && !traced->depth &&
-                           lc_insn_is_auto_vectorized(weighted->match->code, traced->insn)))
+    if (traced->is_slp ||
+        (may_have_slp && !traced->depth && !is_of_search(weighted->match, traced->insn) &&
+         lc_insn_is_auto_vectorized(weighted->match->code, traced->insn)))
       marks[at] |= LC_MARK(SLP);
     if (traced->insn->repeat_count)
       marks[at] = LC_MARK(STRING_INSNS) | LC_MARK(ARITHMETIC);

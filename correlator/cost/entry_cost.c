@@ -1,17 +1,19 @@
 // One entry is laid out as one long trace: each loop that gets any iterations is repeated so often,
-// and the loops are joined by the shortest paths through the guard code. The model then times that
+// and the loops are joined by the guard code between them. The model then times that
 // trace as a loop whose iterations do not wait for each other.
 //
 // For 27 iterations, a main loop of factor 16 and a scalar tail, the trace is the guards, the main
 // loop's body once, its final reduction, the tail's body 11 times, and the exit.
 #include "cost/entry_cost.h"
 
-#include "cost/trip_split.h"
+#include "cost/entry_guards.h"
 
 #include <math.h>
 
 // Once a loop has filled any core's window, further iterations just add their steady-state cycles.
 enum { MAX_STEPS_PER_ENTRY_LOOP = 768 };
+// Guard code with less of an entry's cycles explains nothing.
+static const double min_guard_share = 0.05;
 
 struct builder {
   const struct lc_entry_plan *plan;
@@ -48,73 +50,28 @@ static void append(struct builder *builder, const struct lc_trace *trace, uint64
   }
 }
 
-// The shortest path to a block, by dynamic programming over the blocks in their order.
-struct way {
-  uint32_t cost, previous; // a cost of 0 is no way; all others are 1 too high
-};
-
-static void relax(struct way *way, uint32_t cost, uint32_t previous) {
-  if (!way->cost || cost < way->cost)
-    *way = (struct way){cost, previous};
-}
-
-// The blocks after `from` on the way with the least guard code to `goal`, last first. With no goal,
-// the way ends with the first block past the entry plan, which has the final reduction if no other
-// does.
-static struct lc_indices shortest_way(const struct lc_entry_plan *plan, struct lc_indices from,
-                                      uint32_t goal, struct lc_arena *arena) {
-  const struct lc_cfg *cfg = plan->match->code->cfg;
-  uint32_t first = from.items[0], last = goal == LC_NO_INDEX ? plan->last_block : goal;
-  struct lc_indices blocks = {0};
-  if (last < first)
-    return blocks;
-  struct way *ways = LC_NEW(arena, struct way, last - first + 1), out = {0};
-  uint32_t beyond = LC_NO_INDEX;
-  LC_EACH (start, from)
-    ways[LC_MIN(*start, last) - first] = (struct way){1, LC_NO_INDEX};
-  for (uint32_t block = first; block <= last; block++) {
-    const struct way *way = &ways[block - first];
-    bool is_start = way->previous == LC_NO_INDEX;
-    if (!way->cost || (!is_start && cfg->blocks.items[block].loop != plan->around))
-      continue;
-    uint32_t cost = way->cost + (is_start ? 0 : lc_entry_plan_guard_count(plan, block));
-    LC_EACH (to, cfg->blocks.items[block].successors)
-      if (*to > block && *to <= last) {
-        relax(&ways[*to - first], cost, block);
-      } else if (*to > last && (!out.cost || cost < out.cost)) {
-        out = (struct way){cost, block};
-        beyond = *to;
-      }
-  }
-  if (goal == LC_NO_INDEX && out.cost && cfg->blocks.items[beyond].loop == plan->around)
-    LC_PUSH(arena, &blocks, beyond);
-  struct way way = goal == LC_NO_INDEX ? out : ways[goal - first];
-  for (; way.cost && way.previous != LC_NO_INDEX &&
-         ways[way.previous - first].previous != LC_NO_INDEX;
-       way = ways[way.previous - first])
-    LC_PUSH(arena, &blocks, way.previous);
-  return blocks;
-}
-
-static void append_blocks(struct builder *builder, struct lc_indices last_first) {
+static void append_insns(struct builder *builder, struct lc_indices insns) {
   const struct lc_match *match = builder->plan->match;
-  struct lc_indices insns = {0};
-  for (size_t at = last_first.count; at-- > 0;)
-    LC_EACH_INSN (insn, match->code, last_first.items[at])
-      if (lc_entry_plan_has_guard(builder->plan, insn))
-        LC_PUSH(builder->arena, &insns, insn);
-  struct lc_trace guard = lc_trace_of(match->code, match->flow, insns, builder->arena);
-  append(builder, &guard, 1);
+  struct lc_trace trace = lc_trace_of(match->code, match->flow, insns, builder->arena);
+  append(builder, &trace, 1);
+}
+
+static double iterations_of(const struct lc_entry_plan *plan, const struct lc_trip_split *split,
+                            size_t loop) {
+  return (double)split->runs[loop] - (plan->entry_loops.items[loop].is_main ? split->skipped : 0);
 }
 
 static void append_entry_loop(struct builder *builder, const struct lc_entry_loop *entry_loop,
-                              uint64_t iterations) {
-  uint64_t traced =
-      LC_MIN(iterations, MAX_STEPS_PER_ENTRY_LOOP / (entry_loop->body->count + 1) + 1);
-  append(builder, entry_loop->body, traced);
-  builder->all_cycles += (double)iterations * entry_loop->cycles;
-  builder->traced_cycles += (double)traced * entry_loop->cycles;
-  builder->typical_cycles += (double)traced * entry_loop->body_cycles;
+                              double iterations) {
+  size_t most = MAX_STEPS_PER_ENTRY_LOOP / (entry_loop->body->count + 1) + 1;
+  double traced = fmin(iterations, (double)most);
+  struct lc_trace part = *entry_loop->body;
+  part.count = (size_t)ceil((traced - floor(traced)) * (double)part.count);
+  append(builder, entry_loop->body, (uint64_t)traced);
+  append(builder, &part, 1);
+  builder->all_cycles += iterations * entry_loop->cycles;
+  builder->traced_cycles += traced * entry_loop->cycles;
+  builder->typical_cycles += traced * entry_loop->body_cycles;
 }
 
 // Adds the iterations and paths that the trace lacks. Where entries overlap, the trace takes less
@@ -129,15 +86,13 @@ static double complete_cycles(const struct builder *builder, double modelled) {
 
 // Straight-line code leaves when it runs out of iterations; masked code runs whole.
 static void append_remainders(struct builder *builder, const struct lc_trip_split *split) {
-  const struct lc_match *match = builder->plan->match;
   LC_EACH (listed, builder->plan->remainders) {
     const struct lc_remainder *remainder = *listed;
     uint64_t taken = split->taken[listed - builder->plan->remainders.items];
     struct lc_indices insns = remainder->insns;
     if (!taken || !remainder->is_masked)
       insns.count = insns.count * taken / LC_MAX(remainder->max_iterations, 1);
-    struct lc_trace trace = lc_trace_of(match->code, match->flow, insns, builder->arena);
-    append(builder, &trace, 1);
+    append_insns(builder, insns);
   }
 }
 
@@ -151,22 +106,17 @@ struct lc_entry_cost lc_entry_cost(struct lc_model *model, const struct lc_entry
 
   struct builder builder = {.plan = plan, .arena = &scratch};
   double carried = 0;
-  uint32_t first = plan->first_block;
-  struct lc_indices from = {&first, 1, 1};
-  if (plan->match->code->cfg->blocks.items[first].loop == plan->around)
-    append_blocks(&builder, from);
-  LC_EACH (entry_loop, plan->entry_loops) {
-    uint64_t count = split.runs[entry_loop - plan->entry_loops.items];
-    if (!count)
-      continue;
-    const struct lc_loop *loop = &plan->match->code->cfg->loops.items[entry_loop->loop];
-    append_blocks(&builder, shortest_way(plan, from, loop->header, &scratch));
-    append_entry_loop(&builder, entry_loop, count);
-    carried += (double)count * entry_loop->carried_cycles;
-    from = loop->blocks;
-    run.main_trips += entry_loop->is_main ? LC_MIN(count * entry_loop->factor, trip_count) : 0;
+  const struct lc_indices *guards = lc_entry_guards(plan, &split, &scratch);
+  for (size_t at = 0; at < plan->entry_loops.count; at++) {
+    const struct lc_entry_loop *entry_loop = &plan->entry_loops.items[at];
+    double iterations = iterations_of(plan, &split, at);
+    append_insns(&builder, guards[at]);
+    append_entry_loop(&builder, entry_loop, iterations);
+    carried += iterations * entry_loop->carried_cycles;
+    if (entry_loop->is_main)
+      run.main_trips += LC_MIN(split.runs[at] * entry_loop->factor, trip_count);
   }
-  append_blocks(&builder, shortest_way(plan, from, LC_NO_INDEX, &scratch));
+  append_insns(&builder, guards[plan->entry_loops.count]);
   append_remainders(&builder, &split);
   struct lc_model_options independent = {.ignores_carried_dependencies = true,
                                          .ignores_placement = plan->ignores_placement};
@@ -177,24 +127,43 @@ struct lc_entry_cost lc_entry_cost(struct lc_model *model, const struct lc_entry
   return run;
 }
 
+static struct lc_indices all_guards(const struct lc_entry_plan *plan, uint64_t trip_count,
+                                    struct lc_arena *arena) {
+  struct lc_trip_split split = lc_entry_plan_split(plan, trip_count, arena);
+  const struct lc_indices *guards = lc_entry_guards(plan, &split, arena);
+  struct lc_indices all = {0};
+  for (size_t at = 0; at <= plan->entry_loops.count; at++)
+    LC_EACH (insn, guards[at])
+      LC_PUSH(arena, &all, *insn);
+  return all;
+}
+
 struct lc_mean_entry lc_entry_plan_mean(struct lc_model *model, const struct lc_entry_plan *plan,
                                         const struct lc_trips *trips, struct lc_arena *arena) {
   struct lc_mean_entry mean = {.runs = LC_NEW(arena, double, plan->entry_loops.count),
                                .taken = LC_NEW(arena, double, plan->remainders.count)};
+  struct lc_trip_share commonest = {0};
   LC_EACH (trip, *trips) {
     double cycles = lc_entry_cost(model, plan, trip->trip_count).cycles;
     if (!trip->trip_count || !(cycles > 0))
       continue;
     struct lc_trip_split split = lc_entry_plan_split(plan, trip->trip_count, arena);
     for (size_t at = 0; at < plan->entry_loops.count; at++)
-      mean.runs[at] += trip->share * (double)split.runs[at];
+      mean.runs[at] += trip->share * iterations_of(plan, &split, at);
     for (size_t at = 0; at < plan->remainders.count; at++)
       mean.taken[at] += trip->share * (double)split.taken[at];
+    if (trip->share > commonest.share)
+      commonest = *trip;
     mean.scalar += trip->share * (double)split.scalar;
     mean.cycles += trip->share * cycles;
     mean.iterations += trip->share * (double)trip->trip_count;
   }
   if (!(mean.iterations > trips->mean / 2))
     mean.cycles = NAN;
+  double in_loops = 0;
+  for (size_t at = 0; at < plan->entry_loops.count; at++)
+    in_loops += mean.runs[at] * plan->entry_loops.items[at].cycles;
+  if (in_loops < (1 - min_guard_share) * mean.cycles)
+    mean.guards = all_guards(plan, commonest.trip_count, arena);
   return mean;
 }

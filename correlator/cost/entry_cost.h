@@ -15,6 +15,7 @@ struct lc_mean_entry {
   double cycles; // NaN if most iterations are in entries so short that no known code runs
   double iterations;
   double *runs, *taken, scalar; // as in lc_trip_split
+  struct lc_indices guards;     // of the commonest entry, if they take any time beside its loops
 };
 
 struct lc_entry_cost lc_entry_cost(struct lc_model *model, const struct lc_entry_plan *plan,

@@ -30,7 +30,7 @@ struct builder {
 static bool serves_inner_loop(const struct lc_match *match, uint32_t loop,
                               const struct lc_trace_insn *traced) {
   const struct lc_instance *own = match->binary_loops[loop].instance;
-  const struct lc_instance *owner = match->instance_of[lc_code_index(match->code, traced->insn)];
+  const struct lc_instance *owner = match->owner_of[lc_code_index(match->code, traced->insn)];
   for (; owner && owner != own; owner = owner->parent)
     if (owner->loops.count && !lc_instance_holds(owner, own))
       return true;
@@ -176,6 +176,7 @@ static double add_entries(struct builder *builder, const struct lc_entry_plan *p
     add_straight_code(builder, remainder->insns, entries * entry.taken[at] / factor, factor,
                       served);
   }
+  add_straight_code(builder, entry.guards, entries, entry.iterations, served);
   builder->cost.left_over += share * entry.scalar / entry.iterations;
   return entries * entry.cycles;
 }
@@ -188,7 +189,8 @@ static void add_version(struct builder *builder, const struct lc_binary_loop *ve
   double runs = version->shape.factor ? share / jam / version->shape.factor : NAN;
   struct lc_entry_plan plan = {0};
   if (builder->query->trips.count && !builder->match->code->cfg->loops.items[loop].children.count)
-    plan = lc_entry_plan_of(builder->match, version, builder->loop_cost, builder->arena);
+    plan = lc_entry_plan_of(builder->match, version, builder->loop_cost, builder->context->profile,
+                            builder->arena);
   plan.ignores_placement = builder->options.ignores_placement;
 
   double steady_cycles = runs * builder->loop_cost[loop].cycles;
@@ -226,10 +228,10 @@ static struct lc_indices straight_code_of(const struct builder *builder, uint32_
     if (match->code->cfg->blocks.items[block_of[at]].loop != enclosing)
       continue;
     bool follows_own = own_count && block_of[at] == block_of[insns.items[own_count - 1]];
-    if (lc_instance_holds(builder->query->instance, match->instance_of[at])) {
+    if (lc_instance_holds(builder->query->instance, match->owner_of[at])) {
       LC_PUSH(builder->arena, &insns, at);
       own_count = insns.count;
-    } else if (follows_own && !match->instance_of[at]) {
+    } else if (follows_own && !match->owner_of[at]) {
       LC_PUSH(builder->arena, &insns, at);
     }
   }

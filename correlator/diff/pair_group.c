@@ -102,6 +102,25 @@ bool lc_member_repeats(const struct lc_member *outer, const struct lc_member *in
          (lc_member_holds(outer, inner) && !is_around(inner, outer, side));
 }
 
+// A count beats an estimate, which beats a bound. Of equals, the one that saw more entries wins.
+static bool has_surer_trips(const struct lc_source_loop_result *a,
+                            const struct lc_source_loop_result *b) {
+  const struct lc_trips *own = &a->profile.trips, *other = &b->profile.trips;
+  return own->basis != other->basis ? own->basis < other->basis
+                                    : own->entries_seen > other->entries_seen;
+}
+
+// The side with the surer measured trip counts; NULL if neither has any.
+static const struct lc_source_loop_result *measured_side(const struct lc_member *member) {
+  const struct lc_source_loop_result *best = NULL;
+  LC_EACH_SIDE (side) {
+    const struct lc_source_loop_result *loop = lc_member_loop(member, side);
+    if (loop && loop->has_measured_trip_count && (!best || has_surer_trips(loop, best)))
+      best = loop;
+  }
+  return best;
+}
+
 uint64_t lc_member_trip_count(const struct lc_member *member, enum lc_side side) {
   const struct lc_source_loop_result *own = lc_member_loop(member, side);
   const struct lc_source_loop_result *other = lc_member_loop(member, lc_side_other(side));
@@ -114,7 +133,7 @@ uint64_t lc_member_trip_count(const struct lc_member *member, enum lc_side side)
   // The same count on both sides, so that the noise of two profiles is no difference.
   const struct lc_source_loop_result *base = member->pair->base, *new = member->pair->new;
   if (base && base->trip_count)
-    return base->trip_count;
+    return (base->has_measured_trip_count ? measured_side(member) : base)->trip_count;
   return new ? new->trip_count : 0;
 }
 
@@ -123,7 +142,7 @@ double lc_member_trips(const struct lc_member *member, enum lc_side side) {
   return count ? (double)count : LC_MANY_TRIPS;
 }
 
-// Both sides are costed over the same counts, those of the profile that saw more entries.
+// Both sides are costed over the same counts, the surer of the two profiles'.
 struct lc_trips lc_member_trip_counts(const struct lc_member *member, enum lc_side side,
                                       struct lc_arena *arena) {
   struct lc_trips trips = lc_unknown_trips;
@@ -136,15 +155,12 @@ struct lc_trips lc_member_trip_counts(const struct lc_member *member, enum lc_si
   bool is_given = false;
   LC_EACH_SIDE (each) {
     const struct lc_source_loop_result *loop = lc_member_loop(member, each);
-    if (loop && !loop->has_measured_trip_count)
-      is_given |= loop->trip_count != 0;
-    else if (loop && (!trips.count || loop->profile.trips.entries_seen > trips.entries_seen))
-      trips = loop->profile.trips;
+    is_given |= loop && !loop->has_measured_trip_count && loop->trip_count;
   }
-  if (is_given) {
-    trips = lc_unknown_trips;
+  if (is_given)
     lc_trips_fix(&trips, lc_member_trip_count(member, side), arena);
-  }
+  else if (measured_side(member))
+    trips = measured_side(member)->profile.trips;
   return trips;
 }
 

@@ -199,6 +199,15 @@ static bool repeats_body(const struct lc_code *code, const struct lc_instance *i
   return false;
 }
 
+// A search that was vectorized and then unrolled may keep no line of its body, but it keeps a test
+// for each vector.
+static bool repeats_exit(const struct lc_code *code, const struct lc_instance *instance) {
+  size_t branches = 0;
+  LC_EACH (at, instance->lineless)
+    branches += code->insns.items[*at].brief.control == LC_CONTROL_BRANCH;
+  return instance->source->has_early_exit && branches > 1;
+}
+
 // Code in no binary loop need not be unrolled: the statement may never repeat, or its cycle may
 // pass through a suspension, a longjmp or an exception. And two loops with the same code, in the
 // arms of a condition, may share that code, which leaves the other a few stray instructions.
@@ -208,6 +217,8 @@ static bool looks_unrolled(const struct lc_code *code, const struct lc_instance 
   const struct lc_constant *trips = &source->trip_count;
   if (source->suspends)
     return false;
+  if (repeats_exit(code, instance))
+    return true;
   // The rounds of a hash touch no memory.
   if (!remains->effects.count)
     return trips->known && trips->value > 1 && remains->operations >= (size_t)trips->value;

@@ -5,6 +5,7 @@
 #include "match/factor.h"
 #include "match/fate.h"
 #include "match/nest.h"
+#include "match/owner.h"
 #include "match/remainder.h"
 #include "match/role.h"
 
@@ -69,6 +70,7 @@ struct lc_match lc_match_function(const struct lc_code *code, struct lc_catalog 
   describe_bodies(&match);
   lc_match_nest(&match, catalog);
   lc_match_assign(&match);
+  lc_match_owners(&match);
   // Inner instances come later in the list, and bear on the factors of the outer ones.
   for (size_t at = match.instances.count; at-- > 0;) {
     struct lc_instance *instance = match.instances.items[at];

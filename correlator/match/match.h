@@ -3,6 +3,7 @@
 //
 //   nest.c        Which source loop does each instruction come from?
 //   assign.c      Which source loop does each binary loop belong to? lines.c is its fallback.
+//   owner.c       Which loop does an instruction without a line work for?
 //   factor.c      What is its factor: how many source iterations does one of its own do?
 //   role.c        Is it a main loop, a peel, a tail or a fallback?
 //   remainder.c   Which peels and tails are straight-line code?

@@ -22,8 +22,9 @@ struct lc_instance {
   struct lc_instance *parent;
   uint32_t index; // among the match's instances; LC_NO_INDEX if too little is left to be one
   LC_ARRAY(struct lc_instance *) children;
-  struct lc_indices insns; // those from its own text, nested loops excluded
-  struct lc_indices loops; // its binary loops, in the order that they run
+  struct lc_indices insns;    // those from its own text, nested loops excluded
+  struct lc_indices lineless; // those without a line that set it up or finish it
+  struct lc_indices loops;    // its binary loops, in the order that they run
   struct lc_decisions decisions;
 
   enum lc_fate fate;
@@ -61,6 +62,7 @@ struct lc_match {
   struct lc_binary_loop *binary_loops; // for each of the function's loops
   LC_ARRAY(struct lc_instance *) instances;
   struct lc_instance **instance_of; // for each instruction: the innermost, or NULL
+  struct lc_instance **owner_of;    // the same, and for those in an instance's `lineless` that one
   struct lc_arena *arena;
 };
 

@@ -8,12 +8,13 @@
 // Where the loop around it was unrolled, an instance has several loop sets.
 #include "profile/entries.h"
 
+#include "image/address_map.h"
 #include "match/op_count.h"
 #include "profile/observed_path.h"
 
 #include <math.h>
 
-enum { MAX_GUARDS = 4 };
+enum { MAX_GUARDS = 4, MIN_OUTCOMES = 16 };
 
 // A block of a remainder.
 struct remainder_block {
@@ -169,16 +170,64 @@ static bool masks_itself(const struct loop_set *set, const struct lc_binary_loop
 struct entry_parts {
   struct lc_entry entry;
   double in_remainder_blocks, in_tail_or_fallback;
-  bool is_entered, ran_main, passed_check;
+  bool is_entered, ran_main, passed_check, has_exact_end;
 };
 
+// An exit that the replay could not decide, as on a vector compare, may have been watched. If it
+// was taken once in 4 times, an entry has 4 iterations. Infinite if none was seen taken.
+static double iterations_by_exits(const struct loop_set *set,
+                                  const struct lc_binary_loop *binary_loop) {
+  const struct lc_cfg *cfg = set->match->code->cfg;
+  double chance = 0;
+  LC_EACH (at, binary_loop->cfg_loop->blocks) {
+    const struct lc_block *block = &cfg->blocks.items[*at];
+    const struct lc_branch *seen = LC_FIND(set->profile->branches, block->last);
+    if (!seen || seen->taken + seen->not_taken < MIN_OUTCOMES ||
+        !lc_cfg_exits_at(cfg, binary_loop->body.loop, *at))
+      continue;
+    bool stays = lc_cfg_loop_holds(cfg, binary_loop->body.loop, block->successors.items[0]);
+    chance +=
+        (double)(stays ? seen->not_taken : seen->taken) / (double)(seen->taken + seen->not_taken);
+  }
+  return 1 / fmin(chance, 1);
+}
+
+// The source iterations of a scalar loop's last binary one, if it left for `next`: the second of 8
+// exits ends the second of 8 iterations. NaN unless just one exit leads there.
+static double iterations_to_exit(const struct loop_set *set,
+                                 const struct lc_binary_loop *binary_loop, uint64_t next) {
+  const struct lc_cfg *cfg = set->match->code->cfg;
+  double exits = 0, rank = 0, found = 0;
+  LC_EACH (block, binary_loop->cfg_loop->blocks) {
+    exits += lc_cfg_exits_at(cfg, binary_loop->body.loop, *block);
+    LC_EACH (to, cfg->blocks.items[*block].successors)
+      if (cfg->blocks.items[*to].range.start == next) {
+        rank = exits;
+        found++;
+      }
+  }
+  bool tests_each = !binary_loop->shape.is_packed && exits >= binary_loop->shape.factor;
+  return found == 1 && tests_each ? ceil(rank * binary_loop->shape.factor / exits) : NAN;
+}
+
 static void take_loop(const struct loop_set *set, const struct lc_binary_loop *binary_loop,
-                      uint64_t iterations, struct entry_parts *parts) {
+                      const struct lc_path_node *node, struct entry_parts *parts) {
+  const struct lc_observed_path *path = parts->entry.path;
   double factor = binary_loop->shape.factor ? (double)binary_loop->shape.factor : NAN;
-  double count = (double)iterations * factor;
-  // A mask or an early exit hides how much of the last iteration counts, so take the mean.
-  if (factor > 1 && (masks_itself(set, binary_loop) ||
-                     (binary_loop->body.exits > 1 && set->members.count == 1))) {
+  double iterations = (double)LC_MAX(node->iterations, 1);
+  if (path->kind == LC_OBSERVED_PATH_BOUND && iterations_by_exits(set, binary_loop) < iterations) {
+    iterations = iterations_by_exits(set, binary_loop);
+    parts->entry.is_estimate = true;
+  }
+  double count = iterations * factor, last = NAN;
+  if (factor > 1 && path->kind == LC_OBSERVED_PATH_WHOLE && node != &LC_LAST(path->nodes))
+    last = iterations_to_exit(set, binary_loop, node[1].address);
+  // Where a mask or an early exit hides how much of the last iteration counts, take the mean.
+  if (!isnan(last)) {
+    count -= factor - last;
+    parts->has_exact_end = true;
+  } else if (factor > 1 && (masks_itself(set, binary_loop) ||
+                            (binary_loop->body.exits > 1 && set->members.count == 1))) {
     count -= (factor - 1) / 2;
     parts->entry.error += (factor - 1) / 2;
   }
@@ -193,8 +242,10 @@ static void take_node(const struct loop_set *set, const struct lc_path_node *nod
                       struct entry_parts *parts) {
   const struct lc_code *code = set->match->code;
   LC_EACH (member, set->members) {
-    if (node->iterations && node->address == lc_header_address(code->cfg, (*member)->body.loop))
-      take_loop(set, *member, node->iterations, parts);
+    // A search that ends at its first test has begun an iteration.
+    if ((node->iterations || (*member)->body.exits > 1) &&
+        node->address == lc_header_address(code->cfg, (*member)->body.loop))
+      take_loop(set, *member, node, parts);
     LC_EACH (check, (*member)->checks)
       parts->passed_check |=
           node->address ==
@@ -217,7 +268,7 @@ static void add_entry(const struct loop_set *set, const struct lc_observed_path 
   if (!parts.is_entered)
     return;
   parts.entry.iterations += round(parts.in_remainder_blocks);
-  if (set->lacks_tail && !parts.entry.error)
+  if (set->lacks_tail && !parts.entry.error && !parts.has_exact_end)
     parts.entry.error = set->primary->shape.factor - 1;
   bool fell_back = !parts.ran_main && parts.in_tail_or_fallback >= set->primary->shape.factor &&
                    (parts.passed_check || !lc_observed_path_is_complete(path));

@@ -8,7 +8,8 @@ struct lc_entry {
   const struct lc_observed_path *path;
   double iterations; // of the source loop
   double runs;       // how often it ran over the whole profile; NaN if unknown
-  double error; // iterations that it may be off by, as where a mask or an early exit hides some
+  double error;     // iterations that it may be off by, as where a mask or an early exit hides some
+  bool is_estimate; // from how often an exit was seen taken, where the path only has a bound
   // The iterations in loops that are both tail and fallback, by the role that these played.
   double as_tail, as_fallback;
 };

@@ -65,7 +65,8 @@ static void count_whole(struct lc_trips *trips, const struct lc_entries *entries
     trips->entries_seen += entry->path->seen;
     weight += entry->path->weight;
     work += work_of(entry);
-    bound += entry->path->kind == LC_OBSERVED_PATH_BOUND ? work_of(entry) : 0;
+    if (entry->path->kind == LC_OBSERVED_PATH_BOUND)
+      *(entry->is_estimate ? &rough : &bound) += work_of(entry);
     rough += entry->path->weight * entry->error;
   }
   LC_EACH (share, *trips)

@@ -49,8 +49,12 @@ static const char *describe_factors(const struct lc_gap *gap) {
   if (gap->slow_side->is_unrolled == gap->fast_side->is_unrolled)
     return lc_gap_printf(gap, "The %s build unrolls by %.3g, against %.3g", gap->slow_name,
                          LC_SLOW(UNROLL), LC_FAST(UNROLL));
-  return lc_gap_printf(gap, "Only the %s build unrolls all %.0f iterations",
-                       gap->slow_side->is_unrolled ? gap->slow_name : gap->fast_name, gap->trips);
+  const char *name = gap->slow_side->is_unrolled ? gap->slow_name : gap->fast_name;
+  if (gap->pair->base->has_measured_trip_count || gap->pair->new->has_measured_trip_count)
+    return lc_gap_printf(gap,
+                         "Only the %s build unrolls it fully, and it runs about %.0f iterations",
+                         name, gap->trips);
+  return lc_gap_printf(gap, "Only the %s build unrolls all %.0f iterations", name, gap->trips);
 }
 
 static const char *describe(const struct lc_gap *gap) {

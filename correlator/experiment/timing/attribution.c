@@ -1,7 +1,7 @@
 // A sample belongs to the innermost binary loop around its address, unless its source line lies in
-// a source loop that is nested further in. So a loop is charged for its guards and straight-line
-// tails, and a loop that was fully unrolled for its code. Every variant then charges a loop for the
-// same work.
+// a source loop that is nested further in, or it has no line and works for such a loop. So a loop
+// is charged for its guards, its exit code and straight-line tails, and a loop that was fully
+// unrolled for its code. Every variant then charges a loop for the same work.
 //
 // Say the loop at line 10 holds one at lines 11 to 13, which was fully unrolled. A sample at line
 // 12 lies in the outer loop's machine code, but counts for the inner loop.
@@ -113,6 +113,14 @@ static bool runs_below(const struct lc_source_loop_result *loop, uint32_t depth)
   return loop->loops.count ? loop->loops.items[0]->depth > depth : !loop->host_loop_ids.count;
 }
 
+static const struct lc_loop_node *owner_without_line(struct nodes nodes, uint64_t address) {
+  LC_EACH (node, nodes)
+    LC_EACH (range, node->loop->lineless)
+      if (range->start <= address && address < range->end)
+        return node;
+  return NULL;
+}
+
 static const struct lc_loop_node *owner_of(const struct lc_attribution *attribution,
                                            uint32_t function, uint64_t address) {
   LC_SCRATCH(scratch);
@@ -125,7 +133,8 @@ static const struct lc_loop_node *owner_of(const struct lc_attribution *attribut
   LC_PUSH(&scratch, &chain, location.at);
   for (const struct lc_scope *scope = location.scope; scope && scope->caller; scope = scope->caller)
     LC_PUSH(&scratch, &chain, scope->call);
-  const struct lc_loop_node *by_line = innermost_holding(nodes, &chain);
+  const struct lc_loop_node *by_line =
+      location.at.line ? innermost_holding(nodes, &chain) : owner_without_line(nodes, address);
   for (const struct lc_loop_node *above = by_line; above; above = above->parent)
     if (above->parent == by_code)
       return runs_below(by_line->loop, depth) ? by_line : by_code;

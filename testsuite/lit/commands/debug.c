@@ -15,6 +15,7 @@
 // CHECK:      line [[#LINE]]: {{.*}} cycles, {{.*}} in the steady state
 // CHECK-NEXT:   0.1111 runs of
 // CHECK-NEXT:   0.1111 runs of
+// CHECK-NEXT:   0.0370 runs of
 // CHECK-NEXT: scale: loops ()()
 
 // DIFF:      line [[#]]: {{.*}} cycles, ratio from {{.*}}, slower
