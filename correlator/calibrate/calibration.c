@@ -11,7 +11,7 @@
 #include <math.h>
 #include <unistd.h>
 
-enum { FILLER_STEP = 8 };
+enum { FILLER_STEP = 8, SHORT_STRING_BYTES = 128, LONG_STRING_BYTES = 3840 };
 
 // Feedback for a shift register with a long period: the polynomial of CRC-64.
 static const long FEEDBACK = 0x42f0e1eba9ea3693;
@@ -189,6 +189,8 @@ static void add_accesses(struct lc_calibration *calibration) {
       round_difference(cycles(calibration, "scaled_load_chain") -
                        cycles(calibration, "load_chain")),
       calibration->base->machine.scaled_index_latency);
+  add(calibration, "memory", NULL, "locked_cycles", snap(cycles(calibration, "locked")),
+      nan_if_unset(calibration->base->machine.locked_cycles));
 }
 
 static void add_forwarding(struct lc_calibration *calibration) {
@@ -204,6 +206,28 @@ static void add_forwarding(struct lc_calibration *calibration) {
       base->failed);
 }
 
+// The line through the times of a short string and a long one.
+static struct lc_string_rule line_through(double short_cycles, double long_cycles) {
+  double rate = (LONG_STRING_BYTES - SHORT_STRING_BYTES) / (long_cycles - short_cycles);
+  double start = round(short_cycles - SHORT_STRING_BYTES / rate);
+  if (!(rate >= 1 && start >= 1))
+    rate = start = NAN;
+  return (struct lc_string_rule){.start_cycles = start, .bytes_per_cycle = rate};
+}
+
+static void add_string(struct lc_calibration *calibration, const char *name) {
+  const struct lc_machine *base = &calibration->base->machine;
+  double short_cycles = cycles_with(calibration, name, SHORT_STRING_BYTES);
+  struct lc_string_rule measured =
+      line_through(short_cycles, cycles_with(calibration, name, LONG_STRING_BYTES));
+  struct lc_string_rule modelled = line_through(lc_string_cycles(base, name, SHORT_STRING_BYTES),
+                                                lc_string_cycles(base, name, LONG_STRING_BYTES));
+  const char *entry = lc_arena_printf(&calibration->arena, "names: %s", name);
+  add(calibration, "strings", entry, "start_cycles", measured.start_cycles, modelled.start_cycles);
+  add(calibration, "strings", entry, "bytes_per_cycle", measured.bytes_per_cycle,
+      modelled.bytes_per_cycle);
+}
+
 void lc_calibration_conclude(struct lc_calibration *calibration) {
   calibration->figures.count = 0;
   add_core(calibration);
@@ -212,6 +236,8 @@ void lc_calibration_conclude(struct lc_calibration *calibration) {
   add_windows(calibration);
   add_accesses(calibration);
   add_forwarding(calibration);
+  add_string(calibration, "stosq");
+  add_string(calibration, "movsq");
   for (const struct lc_probe *probe = lc_probes; probe->name; probe++)
     if (probe->conditions)
       add_probe(calibration, "instructions", probe->conditions, probe->key, probe->name);

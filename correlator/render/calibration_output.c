@@ -16,7 +16,7 @@ static const char *shown(const struct lc_figure *figure, double value, struct lc
 }
 
 static bool is_rule(const struct lc_figure *figure) {
-  return lc_text_equal(figure->section, "instructions");
+  return lc_text_matches(figure->section, "instructions strings");
 }
 
 static void open_entry(FILE *file, const struct lc_figure *figure, const struct lc_figure *last) {

@@ -74,6 +74,9 @@ static void times_become_widths_and_sizes(void **state) {
   set(&base, "general_move", 0, 5);
   set(&base, "forward_renamed", 0, 2.99);
   set(&base, "forward_general", 0, 10.03);
+  set(&base, "locked", 0, 18.1);
+  set(&base, "stosq", 0, 24);
+  set(&base, "stosq", 3840, 140);
   load_outcome(&base, &outcome);
   const struct lc_machine *machine = &outcome.cpu->machine;
   assert_int_equal(machine->dispatch_width, 8);
@@ -82,6 +85,8 @@ static void times_become_widths_and_sizes(void **state) {
   assert_int_equal(machine->windows[LC_WINDOW_STORES], 92);
   assert_false(machine->eliminates_general_moves);
   assert_true(machine->forwarding.renamed == 0 && machine->forwarding.general == 7);
+  assert_int_equal(machine->locked_cycles, 18);
+  assert_int_equal(lc_string_cycles(machine, "stosq", 320), 30);
 }
 
 static void what_did_not_time_steadily_stays(void **state) {
