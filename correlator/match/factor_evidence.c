@@ -252,6 +252,11 @@ static void collect_elements(const struct factor_query *query) {
     if (!advance || !lc_access_advances(traced))
       continue;
     uint32_t bytes = lc_binary_loop_element_bytes(query->match, query->binary_loop, traced);
+    // To this loop, the row that an unrolled inner loop walks is one element.
+    uint32_t row =
+        bytes * lc_binary_loop_times_per_iteration(query->match, query->binary_loop, traced->insn);
+    if (row && advance % row == 0)
+      bytes = row;
     if (bytes && advance % bytes == 0 && advance / bytes < fewest) {
       fewest = advance / bytes;
       size = bytes;

@@ -151,16 +151,15 @@ static bool computes_data(const struct lc_match *match, const struct lc_binary_l
   return !result || !lc_loop_change(match->flow, binary_loop->body.loop, result).step;
 }
 
-// 0 if an instruction is not from the instance, or from loops within it whose trip counts are
-// known.
-static uint32_t times_per_iteration(const struct lc_match *match,
-                                    const struct lc_binary_loop *binary_loop, uint32_t insn) {
+uint32_t lc_binary_loop_times_per_iteration(const struct lc_match *match,
+                                            const struct lc_binary_loop *binary_loop,
+                                            const struct lc_insn *insn) {
   if (binary_loop->instance->is_from_lines ||
       binary_loop->instance->transformations & LC_INTERCHANGED)
     return 1;
   uint64_t times = 1;
-  for (const struct lc_instance *inner = match->instance_of[insn]; inner != binary_loop->instance;
-       inner = inner->parent) {
+  for (const struct lc_instance *inner = lc_match_instance_of(match, insn);
+       inner != binary_loop->instance; inner = inner->parent) {
     if (!inner || inner->loops.count || inner->source->has_early_exit ||
         !inner->source->trip_count.known ||
         (uint64_t)inner->source->trip_count.value > MAX_NESTED_TRIPS || times > MAX_NESTED_TRIPS)
@@ -170,17 +169,33 @@ static uint32_t times_per_iteration(const struct lc_match *match,
   return (uint32_t)times;
 }
 
+// x86 has no vector of 8 bytes, so a pair of floats gets instructions of four lanes.
+static bool fills_half_vectors(const struct lc_binary_loop *binary_loop) {
+  bool moves_pairs = false;
+  LC_EACH (traced, binary_loop->body.trace) {
+    const struct lc_insn *insn = traced->insn;
+    if (!insn->is_simd)
+      continue;
+    bool moves = lc_access_advances(traced);
+    if (insn->operation == LC_OP_SHUFFLE || insn->operation == LC_OP_CONVERT ||
+        (moves && insn->access.bytes != MIN_VECTOR_BYTES / 2))
+      return false;
+    moves_pairs |= moves;
+  }
+  return moves_pairs;
+}
+
 static void count_insn(struct lc_op_counts *ops, const struct lc_match *match,
                        const struct lc_binary_loop *binary_loop, const struct lc_trace_insn *traced,
-                       struct lc_arena *arena) {
+                       bool is_half_filled, struct lc_arena *arena) {
   const struct lc_insn *insn = traced->insn;
-  struct lc_op_count op = {
-      .location = lc_op_count_location(match, insn),
-      .kind = LC_DOES_CALL,
-      .elements = 1,
-      .instructions = 1,
-      .per_iteration = times_per_iteration(match, binary_loop, lc_code_index(match->code, insn)),
-      .is_packed = is_packed(insn)};
+  struct lc_op_count op = {.location = lc_op_count_location(match, insn),
+                           .kind = LC_DOES_CALL,
+                           .elements = 1,
+                           .instructions = 1,
+                           .per_iteration =
+                               lc_binary_loop_times_per_iteration(match, binary_loop, insn),
+                           .is_packed = is_packed(insn)};
   if (!op.per_iteration || !op.location.at.line)
     return;
   if (lc_insn_is_call(insn)) {
@@ -202,6 +217,8 @@ static void count_insn(struct lc_op_counts *ops, const struct lc_match *match,
     op.operation = insn->operation;
     op.bytes = 0;
     op.elements = elements_computed(origin_of(match, binary_loop, insn), insn);
+    if (is_half_filled && insn->is_float && insn->element_bits == 32)
+      op.elements = LC_MIN(op.elements, 2U);
     add_op(ops, op, arena);
   }
 }
@@ -228,9 +245,10 @@ struct lc_op_counts lc_binary_loop_op_count(const struct lc_match *match,
   LC_EACH (from, cfg->blocks.items[binary_loop->cfg_loop->header].predecessors)
     latch = LC_MAX(latch, *from);
   struct lc_op_counts ops = {0};
+  bool is_half_filled = fills_half_vectors(binary_loop);
   LC_EACH (traced, binary_loop->body.trace)
     if (lc_cfg_dominates(cfg, lc_code_block(match->code, traced->insn), latch))
-      count_insn(&ops, match, binary_loop, traced, arena);
+      count_insn(&ops, match, binary_loop, traced, is_half_filled, arena);
   discount_pieced_products(&ops);
   return ops;
 }

@@ -32,6 +32,12 @@ const struct lc_op_count *lc_op_counts_find(const struct lc_op_counts *ops,
                                             struct lc_location location, enum lc_op_count_kind kind,
                                             enum lc_operation operation);
 
+// How often one source iteration runs the instruction. 0 unless it is from the loop's statement, or
+// from loops within that whose trip counts are known.
+uint32_t lc_binary_loop_times_per_iteration(const struct lc_match *match,
+                                            const struct lc_binary_loop *binary_loop,
+                                            const struct lc_insn *insn);
+
 // The size of the elements that an instruction of the loop loads or stores; 0 if unknown.
 uint32_t lc_binary_loop_element_bytes(const struct lc_match *match,
                                       const struct lc_binary_loop *binary_loop,
