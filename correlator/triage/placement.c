@@ -12,7 +12,7 @@
 #include <math.h>
 
 // Placement often makes this much of any loop, and at most this much of a tight one.
-static const double usual_effect = 1.15, max_effect = 3;
+static const double usual_effect = 1.15, max_effect = 4;
 // Beside a loss that is real, a change of under this part of it is not worth the layouts.
 static const double lesser_loss = 0.1;
 
@@ -38,11 +38,9 @@ static bool is_small_loss(const struct lc_estimate *times) {
          (times->ratio < usual_effect || lc_verdict_of(times->low) != LC_VERDICT_SLOWER);
 }
 
-// The model sees a change of registers that matters, as one that makes a chain.
 static bool has_unchanged_code(const struct lc_triage *triage, const struct lc_pair *pair) {
-  if (size_of(pair->measured.ratio) >= max_effect || size_of(pair->ratio) > usual_effect)
-    return false;
-  return triage->has_same_code || lc_pair_is_alike(&triage->diff, pair);
+  return size_of(pair->measured.ratio) < max_effect &&
+         (triage->has_same_code || lc_pair_is_alike(&triage->diff, pair));
 }
 
 static bool is_suspect(const struct lc_triage *triage, const struct lc_pair *pair) {
@@ -151,7 +149,8 @@ void lc_placement_cast_doubt(struct lc_triage *triage) {
   LC_EACH (pair, triage->diff.pairs) {
     if (!is_measured_change(pair))
       continue;
-    bool is_unchanged = has_unchanged_code(triage, pair);
+    // The model sees a change of registers that matters, as one that makes a chain.
+    bool is_unchanged = has_unchanged_code(triage, pair) && !(size_of(pair->ratio) > usual_effect);
     if (!is_unchanged && is_change(lc_verdict_of(pair->measured.ratio))) {
       is_run_borne_out |= pair->verdict == triage->whole_verdict;
       continue;

@@ -26,7 +26,8 @@ static struct lc_loop_timing time_pair(const struct lc_paired_times *times,
   struct lc_loop_timing with_leaves = lc_time_group_with_leaves(times, group);
   bool is_change =
       with_leaves.verdict == LC_VERDICT_SLOWER || with_leaves.verdict == LC_VERDICT_FASTER;
-  bool is_loops = group->owns_leaves || with_leaves.verdict == lc_verdict_of(pair->ratio);
+  enum lc_verdict modelled = lc_timing_verdict_of(with_leaves.estimate.design, pair->ratio);
+  bool is_loops = group->owns_leaves || with_leaves.verdict == modelled;
   return is_change && is_loops ? with_leaves : own;
 }
 
