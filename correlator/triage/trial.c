@@ -179,6 +179,9 @@ static bool evaluate_rounds(void *context) {
   if (trial->outcome == LC_TRIAL_GAP_STAYS &&
       share_closed(trial->ratio_before, trial->ratio_before * move.low) >= closes_from)
     trial->outcome = LC_TRIAL_UNCLEAR;
+  // A small gap takes an interval that is narrower than it, or the figures would be mostly noise.
+  if (move.design.varies_layout && move.high / move.low > trial->pair->measured.ratio)
+    return false;
   return trial->outcome != LC_TRIAL_UNCLEAR || lc_estimate_is_settled(&move);
 }
 

@@ -81,10 +81,14 @@ const char *lc_wording_verdict(const struct lc_pair *pair, struct lc_arena *aren
   if (pair->measured.verdict == LC_VERDICT_UNKNOWN)
     return ratio_text(pair->ratio, pair->verdict, arena);
   const char *measured = ratio_text(pair->measured.ratio, pair->verdict, arena);
-  return isnan(pair->ratio)
-             ? lc_arena_printf(arena, "%s, as measured", measured)
-             : lc_arena_printf(arena, "%s, as measured (the model says %s)", measured,
-                               ratio_text(pair->ratio, lc_verdict_of(pair->ratio), arena));
+  if (isnan(pair->ratio))
+    return lc_arena_printf(arena, "%s, as measured", measured);
+  // Beside a change that a fine threshold found, a modelled one of a percent is worth telling.
+  bool is_fine =
+      pair->verdict != LC_VERDICT_SAME && lc_verdict_of(pair->measured.ratio) == LC_VERDICT_SAME;
+  enum lc_verdict modelled = lc_verdict_within(pair->ratio, is_fine ? 1 : LC_DEFAULT_THRESHOLD);
+  return lc_arena_printf(arena, "%s, as measured (the model says %s)", measured,
+                         ratio_text(pair->ratio, modelled, arena));
 }
 
 static const char *call_cycles_text(const double *base, const double *new, struct lc_arena *arena) {

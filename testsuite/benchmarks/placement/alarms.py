@@ -66,6 +66,7 @@ def main() -> int:
     parser.add_argument("--first", type=int, default=0, help="the number of the first triage")
     parser.add_argument("--repeats", type=int, default=3000, help="of each loop in a run")
     parser.add_argument("--threshold", default="5")
+    parser.add_argument("--rounds", help="a fixed number, which is faster than triage's own rule")
     parser.add_argument("--keep", type=Path, help="keep the answers in this folder")
     options = parser.parse_args()
     counts: Counter[str] = Counter()
@@ -77,6 +78,7 @@ def main() -> int:
                 [options.loopcorr, "triage", "--base", command, "--new", command, "--json", "-q",
                  "--experiments", "0", "--fail-over", options.threshold,
                  "--threshold", options.threshold,
+                 *(["--rounds", options.rounds] if options.rounds else []),
                  *arguments_for(kind, Path(folder), options.repeats, random.Random(number))],
                 stdout=subprocess.PIPE, text=True, check=False)
         if done.returncode > 1:
