@@ -128,7 +128,7 @@ static void add_placement_fields(const struct lc_triage *triage, struct lc_triag
     const struct lc_placement_effect *effect = &triage->placement.loops[at];
     if (!effect->is_cause || pair->judged_with || shown++ >= MAX_PLACED_LOOPS)
       continue;
-    LC_PUSH(arena, fields, {"loop", lc_wording_place(pair->new, arena)});
+    LC_PUSH(arena, fields, {subject_of(pair), lc_wording_pair_place(pair, arena)});
     LC_PUSH(arena, fields,
             {"cause", lc_arena_printf(arena, "alignment, and no change in code. %s %s",
                                       pair->causes.items->proof, pair->causes.items->evidence)});
