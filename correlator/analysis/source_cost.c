@@ -44,7 +44,7 @@ static void choose_trip_count(const struct lc_function_context *context,
   result->has_constant_trip_count = result->trip_count != 0;
   if (result->trip_count && context->module->profile)
     lc_trips_fix(&result->profile.trips, result->trip_count, context->results);
-  if (result->trip_count || !instance->loops.count)
+  if (result->trip_count || (!instance->loops.count && instance->fate != LC_FATE_LIBCALL))
     return;
   if (!holds_variable_loop(match, instance))
     result->trip_count = context->module->trip_count;

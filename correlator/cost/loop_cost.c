@@ -53,30 +53,42 @@ static bool *find_error_paths(const struct lc_paths *paths, const bool *is_error
   return count < paths->count ? is_error_path : LC_NEW(arena, bool, paths->count);
 }
 
+static bool is_of_replaced_loop(const struct lc_match *match, const struct lc_trace_insn *traced) {
+  const struct lc_instance *owner = lc_match_instance_of(match, traced->insn);
+  return owner && owner->fate == LC_FATE_LIBCALL;
+}
+
+unsigned lc_replaced_loops_run(const struct lc_match *match, const struct lc_trace *trace) {
+  unsigned count = 0;
+  LC_EACH (traced, *trace)
+    count += (traced->callee || traced->insn->repeat_count) && is_of_replaced_loop(match, traced);
+  return count;
+}
+
 // A loop that became a call of memset keeps its test for a trip count of 0.
-static bool skips_replaced_loop(const struct lc_match *match, const struct lc_trace *trace) {
-  bool is_tested = false;
-  LC_EACH (traced, *trace) {
-    const struct lc_instance *owner = match->instance_of[lc_code_index(match->code, traced->insn)];
-    if (!owner || owner->fate != LC_FATE_LIBCALL)
-      continue;
-    if (traced->callee || traced->insn->repeat_count)
-      return false;
-    is_tested |= traced->insn->brief.control == LC_CONTROL_BRANCH;
-  }
-  return is_tested;
+static bool tests_replaced_loop(const struct lc_match *match, const struct lc_trace *trace) {
+  LC_EACH (traced, *trace)
+    if (traced->insn->brief.control == LC_CONTROL_BRANCH && is_of_replaced_loop(match, traced))
+      return true;
+  return false;
 }
 
 static double *equal_weights(const struct lc_loop_cost *loop_cost, const struct lc_match *match) {
   const struct lc_paths *paths = &loop_cost->paths;
   double *weights = LC_NEW(match->arena, double, paths->count), count = 0;
+  unsigned most = 0;
+  for (size_t path = 0; path < paths->count; path++)
+    if (!loop_cost->is_error_path[path])
+      most = LC_MAX(most, lc_replaced_loops_run(match, &paths->items[path].trace));
   for (size_t path = 0; path < paths->count; path++) {
-    weights[path] =
-        !loop_cost->is_error_path[path] && !skips_replaced_loop(match, &paths->items[path].trace);
+    const struct lc_trace *trace = &paths->items[path].trace;
+    bool skips =
+        most && lc_replaced_loops_run(match, trace) < most && tests_replaced_loop(match, trace);
+    weights[path] = !loop_cost->is_error_path[path] && !skips;
     count += weights[path];
   }
   for (size_t path = 0; path < paths->count; path++)
-    weights[path] = count ? weights[path] / count : 1.0 / (double)paths->count;
+    weights[path] /= count;
   return weights;
 }
 

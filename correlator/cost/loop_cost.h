@@ -25,6 +25,9 @@ void lc_loop_cost_clear(struct lc_loop_cost *loop_cost, size_t room, struct lc_a
 // Sets `cycles` and `typical` from the timings and weights.
 void lc_loop_cost_average(struct lc_loop_cost *loop_cost);
 
+// How many calls or string instructions of the trace stand for a source loop.
+unsigned lc_replaced_loops_run(const struct lc_match *match, const struct lc_trace *trace);
+
 // Whether the path is part of the loop's figures: an error path is only if it was seen to run.
 static inline bool lc_path_is_included(const struct lc_loop_cost *loop_cost, size_t path) {
   return !loop_cost->is_error_path[path] || loop_cost->weights[path] > 0;

@@ -25,6 +25,19 @@ static double seconds_of(const struct lc_match *match, const struct lc_binary_lo
   return version == lc_instance_main(match, version->instance) ? seconds.peels_and_tails : 0;
 }
 
+// Unswitching on an inner loop's trip count leaves a version without the memset that it became.
+static bool lacks_replaced_loop(const struct lc_match *match,
+                                const struct lc_binary_loop *binary_loop) {
+  if (lc_replaced_loops_run(match, &binary_loop->body.trace))
+    return false;
+  LC_EACH (loop, binary_loop->instance->loops) {
+    const struct lc_binary_loop *other = &match->binary_loops[*loop];
+    if (other->roles & LC_ROLE_MAIN && lc_replaced_loops_run(match, &other->body.trace))
+      return true;
+  }
+  return false;
+}
+
 static double weight_of(const struct lc_match *match, const struct lc_binary_loop *binary_loop,
                         const struct lc_loop_cost *loop_cost, struct lc_role_seconds seconds,
                         enum evidence evidence) {
@@ -34,6 +47,8 @@ static double weight_of(const struct lc_match *match, const struct lc_binary_loo
     return seconds_of(match, binary_loop, loop_cost->activity.seconds, seconds) *
            binary_loop->shape.factor / loop_cost->cycles;
   if (evidence == BY_PROFILE || !(binary_loop->roles & LC_ROLE_MAIN))
+    return 0;
+  if (evidence == BY_OUTER_ROLE && lacks_replaced_loop(match, binary_loop))
     return 0;
   // A copy in the tail of an outer loop is main too, but runs little.
   const struct lc_binary_loop *around = loop_around(match, binary_loop);

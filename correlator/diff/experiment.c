@@ -4,6 +4,7 @@
 #include "diff/experiment.h"
 
 #include "base/text.h"
+#include "cost/string_cost.h"
 
 #include <math.h>
 #include <string.h>
@@ -39,6 +40,8 @@ static unsigned conditions_met_by(const struct lc_experiment_input *input, enum 
       traits[LC_TRAIT_FACTOR] > traits[LC_TRAIT_UNROLL] ? LC_IF_VECTORIZED : LC_IF_NOT_VECTORIZED;
   met |= LC_CLANG_ONLY * (family == LC_COMPILER_CLANG) | LC_GCC_ONLY * (family == LC_COMPILER_GCC);
   met |= LC_IF_UNROLLED * (traits[LC_TRAIT_UNROLL] > 1) | LC_IF_FMA * input->costs[side]->has_fma;
+  LC_EACH (call, input->costs[side]->calls)
+    met |= LC_IF_STRING_CALL * lc_call_is_string_operation(call);
   return met | LC_IF_MATH * (traits[LC_TRAIT_CALLS] + traits[LC_TRAIT_DIVISIONS] > 0);
 }
 

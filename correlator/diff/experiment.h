@@ -57,8 +57,9 @@ enum lc_experiment_condition {
   LC_IF_VECTORIZED = 32, // by the loop vectorizer
   LC_IF_NOT_VECTORIZED = 64,
   LC_IF_FMA = 128,
-  LC_IF_MATH = 256,         // it calls, divides or takes roots
-  LC_CHANGES_RESULTS = 512, // always met; it goes into the experiment
+  LC_IF_MATH = 256,          // it calls, divides or takes roots
+  LC_IF_STRING_CALL = 512,   // of memset or its kin
+  LC_CHANGES_RESULTS = 1024, // always met; it goes into the experiment
 };
 
 // A request to the compiler that moves a trait.

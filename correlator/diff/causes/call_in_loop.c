@@ -38,10 +38,10 @@ const struct lc_cause_rule lc_cause_call_in_loop = {
     .level = LC_SUSPECT_FIRST_IF_UNEXPLAINED,
     .trait = LC_TRAIT_CALLS,
     .describe = describe,
-    .experiments = {{LC_LOWER(CALLS, NO_INTERPOSITION)},
+    .experiments = {{LC_LOWER(CALLS, NO_IDIOMS), .conditions = LC_IF_STRING_CALL},
+                    {LC_LOWER(CALLS, NO_INTERPOSITION)},
                     {LC_LOWER(CALLS, NO_ERRNO)},
                     {LC_LOWER(CALLS, INLINE_MORE)},
-                    {LC_LOWER(CALLS, NO_IDIOMS)},
                     {LC_RAISE(CALLS, NO_INLINE)},
                     {LC_RAISE(CALLS, NO_BUILTINS)}},
 };
