@@ -77,8 +77,11 @@ static struct lc_error *profile_if_changed(struct attempt *attempt, const struct
 static bool rebuild_unit(struct attempt *attempt, struct lc_build_unit *unit, const char *name,
                          struct lc_build_change change, struct lc_variant *variant,
                          bool *is_alike) {
-  struct lc_error *error =
-      lc_relink(variant, unit, name, &(struct lc_relink_request){.change = change});
+  const struct lc_removal *removal = attempt->trial->removal;
+  struct lc_relink_request request = {.change = change};
+  if (removal && removal->ir)
+    request = lc_back_end_request(removal->ir);
+  struct lc_error *error = lc_relink(variant, unit, name, &request);
   if (!error)
     error = profile_if_changed(attempt, unit->variant, variant, is_alike);
   if (!error)

@@ -9,6 +9,9 @@ static const char *found_text(const struct lc_triage *triage, struct lc_arena *a
   const char *measure = is_modelled ? "the modelled loop" : "the run";
   double ratio = is_modelled ? pass->ratio_after : pass->run_ratio_after;
   const char *function = lc_wording_function(pass->function, arena);
+  if (pass->is_bisected)
+    return lc_arena_printf(arena, "%s, on %s; with the optimizer stopped just before it, %s takes %.2f of the base's time",
+                           pass->name, function, measure, ratio);
   if (pass->side == LC_SIDE_NEW)
     return lc_arena_printf(arena, "%s, on %s; without it %s takes %.2f of the base's time",
                            pass->name, function, measure, ratio);
@@ -25,16 +28,14 @@ static const char *not_found_text(const struct lc_pass_result *pass, struct lc_a
   struct lc_strings counts = {0};
   LC_EACH_SIDE (side)
     if (pass->passes_tried[side])
-      lc_strings_printf(arena, &counts, "%zu of the %s build", pass->passes_tried[side],
+      lc_strings_printf(arena, &counts, "%zu passes of the %s build", pass->passes_tried[side],
                         lc_side_name(side));
   if (!counts.count)
     return "none shown, as no pass could be taken out of either build";
-  return lc_arena_printf(
-      arena,
-      "none shown. Passes were taken out one at a time, %s, which changed the "
-      "code of %s in %zu way%s%s",
-      lc_wording_list(&counts, arena), lc_wording_function(pass->function, arena), pass->versions,
-      pass->versions == 1 ? "" : "s", pass->is_cut_short ? "; the search ended at its limit" : "");
+  return lc_arena_printf(arena, "none shown: taking out %s, one at a time, gave %zu other version%s of %s%s",
+                         lc_wording_list(&counts, arena), pass->versions, pass->versions == 1 ? "" : "s",
+                         lc_wording_function(pass->function, arena),
+                         pass->is_cut_short ? "; the search ended at its limit" : "");
 }
 
 const char *lc_wording_pass(const struct lc_triage *triage, struct lc_arena *arena) {

@@ -22,24 +22,6 @@ static bool have_same_flags(const struct lc_subject *a, const struct lc_subject 
                        lc_shell_join(&b->variant->flags, &scratch));
 }
 
-// How far the newer side gets towards the older, if it is given the older's IR.
-static struct lc_error *measure(struct lc_prober *newer, const char *ir, double *share) {
-  struct lc_probe *probe = lc_prober_add(
-      newer, (struct lc_relink_request){{.flags = "-Xclang -disable-llvm-passes"}, .ir = ir});
-  LC_TRY(lc_prober_build(newer, (struct lc_probes){&probe, 1, 1}));
-  if (!probe->is_novel) {
-    *share = probe->code ? 0 : NAN;
-    return NULL;
-  }
-  if (newer->subject->triage->basis == LC_BASIS_MODEL) {
-    *share = probe->by_cycles;
-    return NULL;
-  }
-  LC_TRY(lc_prober_time(newer, probe));
-  *share = probe->by_time;
-  return NULL;
-}
-
 struct lc_error *lc_cross_versions(struct lc_prober probers[LC_SIDE_COUNT],
                                    enum lc_crossing *crossing) {
   const struct lc_subject *base = probers[LC_SIDE_BASE].subject, *new = base->other;
@@ -56,9 +38,10 @@ struct lc_error *lc_cross_versions(struct lc_prober probers[LC_SIDE_COUNT],
       .action = "-c -emit-llvm",
       .output = lc_path_resolve(workspace->arena, older->variant->folder, "optimized.bc")};
   struct lc_error *refusal = lc_build_unit_compile(older->unit, &request);
-  double share = NAN;
+  struct lc_prober *newer = &probers[older->other->side];
+  double share = NAN; // of the way to the older
   if (!refusal)
-    LC_TRY(measure(&probers[older->other->side], request.output, &share));
+    LC_TRY(lc_prober_measure(newer, lc_prober_add(newer, lc_back_end_request(request.output)), &share));
   lc_error_destroy(refusal);
   if (fabs(share) < clear_within)
     *crossing = LC_CROSSING_CODEGEN;

@@ -16,8 +16,8 @@
 #include <math.h>
 #include <string.h>
 
-// A probe that seems to close this much of the gap runs again, in case it was luck.
-static const double repeats_from = 0.4;
+// Shares of the gap. A probe runs again if it closed so much of it, or the model expected it to.
+static const double repeats_from = 0.4, expected_from = 0.75;
 static const double least_modelled_gap = 1.03;
 static const double slack = 0.1; // added to traits, so that one near 0 counts little
 
@@ -54,8 +54,8 @@ struct lc_probe *lc_prober_add(struct lc_prober *prober, struct lc_relink_reques
 }
 
 struct lc_probe *lc_prober_add_removal(struct lc_prober *prober, const struct lc_removal *removal) {
-  struct lc_probe *probe =
-      lc_prober_add(prober, (struct lc_relink_request){.change.flags = removal->flags});
+  struct lc_relink_request request = {.change.flags = removal->flags};
+  struct lc_probe *probe = lc_prober_add(prober, removal->ir ? lc_back_end_request(removal->ir) : request);
   probe->removal = removal;
   return probe;
 }
@@ -110,12 +110,13 @@ static struct lc_error *compare_models(struct lc_prober *prober, struct lc_probe
   }
   if (!prober->reference.result.module)
     return NULL;
-  LC_TRY(model(prober, &probe->variant));
+  LC_CLEANUP(lc_variant_deinit) struct lc_variant modelled = {.path = probe->variant.path};
+  LC_TRY(model(prober, &modelled));
   struct lc_position at = lc_pair_loop(subject->pair, subject->side)->at;
   struct lc_diff_options options = {0};
   lc_strings_printf(&scratch, &options.only, "*:%u", at.line);
   struct lc_diff diff;
-  LC_TRY(lc_diff_results(&prober->reference.result, &probe->variant.result, &options, &scratch,
+  LC_TRY(lc_diff_results(&prober->reference.result, &modelled.result, &options, &scratch,
                          &diff));
   const struct lc_traits *goal = &subject->pair->sides[subject->other->side].traits;
   LC_EACH (pair, diff.pairs) {
@@ -207,32 +208,38 @@ struct lc_error *lc_prober_build(struct lc_prober *prober, struct lc_probes prob
 
 // The time
 
-// Of one run, less what the module's other functions took, which is only noise. A function that
-// the side itself lacks stays in, as it holds code that was no longer inlined.
-static struct lc_error *run_once(const struct lc_prober *prober, struct lc_variant *variant,
+// A function that the side itself lacks is not one, as it holds code that was no longer inlined.
+static bool is_unrelated(const struct lc_subject *subject, const struct lc_function *function) {
+  if (!function || !function->symbol || lc_strings_contain(&subject->symbols, function->symbol))
+    return false;
+  LC_EACH (known, *lc_image_functions(subject->variant->module.image))
+    if (lc_text_equal(known->symbol, function->symbol))
+      return true;
+  return false;
+}
+
+// Of one run, less what the module's unrelated functions took, which is only noise.
+static struct lc_error *run_once(struct lc_prober *prober, struct lc_variant *variant,
                                  double *seconds) {
-  const struct lc_subject *subject = prober->subject;
   LC_CLEANUP(lc_profile_deinit) struct lc_profile profile = {0};
   LC_TRY(lc_variant_run(variant, &profile, seconds));
-  if (!variant->workspace->is_sampling || !variant->module.image)
+  const struct lc_profile_module *own = NULL;
+  if (variant->workspace->is_sampling)
+    LC_TRY(lc_profile_find_module(&profile, variant->path, &own));
+  if (!own)
     return NULL;
-  const struct lc_profile_module *own;
-  LC_TRY(lc_profile_find_module(&profile, variant->path, &own));
+  struct lc_image *image;
+  LC_TRY(lc_image_open(variant->path, &(struct lc_image_options){0}, &prober->notes, &image));
   const struct lc_function *previous = NULL;
-  bool is_other = false;
-  for (size_t i = 0; own && i < own->samples.count; i++) {
-    const struct lc_sample *sample = &own->samples.items[i];
-    const struct lc_function *function =
-        lc_image_function_at(variant->module.image, sample->address);
-    if (function != previous) {
-      is_other = false;
-      LC_EACH (known, *lc_image_functions(subject->variant->module.image))
-        is_other |= function && function->symbol && lc_text_equal(known->symbol, function->symbol);
-      is_other = is_other && !lc_strings_contain(&subject->symbols, function->symbol);
-    }
+  bool is_noise = false;
+  LC_EACH (sample, own->samples) {
+    const struct lc_function *function = lc_image_function_at(image, sample->address);
+    if (function != previous)
+      is_noise = is_unrelated(prober->subject, function);
     previous = function;
-    *seconds -= is_other ? sample->seconds : 0;
+    *seconds -= is_noise ? sample->seconds : 0;
   }
+  lc_image_close(image);
   return NULL;
 }
 
@@ -256,7 +263,7 @@ static struct lc_error *time_probe(struct lc_prober *prober, struct lc_probe *pr
   }
   LC_TRY(run_once(prober, &probe->variant, &first));
   second = first;
-  if (share_by_time(prober, first) >= repeats_from)
+  if (share_by_time(prober, first) >= repeats_from || fmax(probe->by_traits, probe->by_cycles) >= expected_from)
     LC_TRY(run_once(prober, &probe->variant, &second));
   probe->by_time = share_by_time(prober, fmin(first, second));
   return NULL;
@@ -264,4 +271,19 @@ static struct lc_error *time_probe(struct lc_prober *prober, struct lc_probe *pr
 
 struct lc_error *lc_prober_time(struct lc_prober *prober, struct lc_probe *probe) {
   return forgive(prober, time_probe(prober, probe));
+}
+
+struct lc_error *lc_prober_measure(struct lc_prober *prober, struct lc_probe *probe, double *share) {
+  LC_TRY(lc_prober_build(prober, (struct lc_probes){&probe, 1, 1}));
+  *share = probe->code == prober->subject->listing.text ? 0 : NAN;
+  bool by_model = prober->subject->triage->basis == LC_BASIS_MODEL;
+  LC_EACH (item, prober->probes) {
+    struct lc_probe *first = *item; // with that code
+    if (!first->is_novel || first->code != probe->code)
+      continue;
+    if (!by_model && isnan(first->by_time))
+      LC_TRY(lc_prober_time(prober, first));
+    *share = by_model ? first->by_cycles : first->by_time;
+  }
+  return NULL;
 }

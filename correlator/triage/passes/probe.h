@@ -40,8 +40,11 @@ struct lc_probe *lc_prober_add_removal(struct lc_prober *prober, const struct lc
 // NULL if it was not added.
 struct lc_probe *lc_prober_find(const struct lc_prober *prober, const struct lc_removal *removal);
 
-// In both, a probe that does not build or run is no error.
+// In these, a probe that does not build or run is no error.
 // Builds them side by side, and compares their code.
 LC_MUST_CHECK struct lc_error *lc_prober_build(struct lc_prober *prober, struct lc_probes probes);
 // The probe must be novel.
 LC_MUST_CHECK struct lc_error *lc_prober_time(struct lc_prober *prober, struct lc_probe *probe);
+// Builds one, and gives the share of the gap that it closes: by time, or by the model if that judges.
+LC_MUST_CHECK struct lc_error *lc_prober_measure(struct lc_prober *prober, struct lc_probe *probe,
+                                                 double *share);

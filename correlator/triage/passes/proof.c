@@ -46,7 +46,7 @@ static struct lc_error *probe_control(struct lc_prober *prober, const struct lc_
   const struct lc_subject *subject = prober->subject;
   const struct lc_removal *like = lc_removals_find_like(&subject->removals, removal);
   *control = NULL;
-  if (!like || subject->build.producer.family != subject->other->build.producer.family)
+  if (!like || removal->ir || subject->build.producer.family != subject->other->build.producer.family)
     return NULL;
   *control = lc_prober_find(prober, like);
   if (*control)
@@ -58,7 +58,7 @@ static struct lc_error *probe_control(struct lc_prober *prober, const struct lc_
 static struct lc_error *run_trial(struct lc_prober probers[LC_SIDE_COUNT], enum lc_side side,
                                   const struct lc_probe *probe) {
   const struct lc_subject *subject = probers[side].subject, *other = subject->other;
-  struct lc_trial trial = {subject->pair, side, probe->request.change, .removal = probe->removal};
+  struct lc_trial trial = {subject->pair, side, {.flags = probe->removal->flags}, .removal = probe->removal};
   trial.units[side] = subject->unit;
   trial.units[other->side] = other->unit;
   if (subject->build.producer.family == LC_COMPILER_GCC)
@@ -92,7 +92,8 @@ struct lc_error *lc_pass_prove(struct lc_prober probers[LC_SIDE_COUNT], enum lc_
   result->stage = removal->stage;
   result->side = subject->side;
   result->change = trial->change;
-  result->needs_plugin = removal->needs_plugin;
+  result->is_internal = removal->is_internal;
+  result->is_bisected = removal->ir;
   result->ratio_before = trial->ratio_before;
   result->ratio_after = trial->ratio_after;
   result->ratio_both = trial->ratio_both;

@@ -50,7 +50,23 @@ static const char *opt_disable(const struct lc_build_info *build, const char *pa
   return lc_recipe_flags(&recipe, build, NULL, arena);
 }
 
-static void add_llvm_row(const struct row *row, const struct lc_build_info *build, bool has_plugin,
+bool lc_can_skip_any_pass(const struct lc_build_info *build, const struct lc_toolchain *toolchain) {
+  return build->producer.major >= OPT_DISABLE_SINCE ||
+         (toolchain->recording.has_plugin && build->producer.lto == LC_LTO_NONE);
+}
+
+struct lc_removal lc_removal_of_class(const char *class_name) {
+  for (size_t i = 0; i < LC_COUNT_OF(llvm_rows); i++)
+    if (lc_text_equal(llvm_rows[i].class_name, class_name))
+      return removal_of(&llvm_rows[i], NULL);
+  return (struct lc_removal){0};
+}
+
+struct lc_relink_request lc_back_end_request(const char *ir) {
+  return (struct lc_relink_request){{.flags = "-Xclang -disable-llvm-passes"}, .ir = ir};
+}
+
+static void add_llvm_row(const struct row *row, const struct lc_build_info *build, const struct lc_toolchain *toolchain,
                          struct lc_arena *arena, struct lc_removals *removals) {
   if (build->producer.major < row->since || (row->only_on && !(row->only_on & 1U << build->arch)))
     return;
@@ -60,10 +76,10 @@ static void add_llvm_row(const struct row *row, const struct lc_build_info *buil
   if (build->producer.major >= OPT_DISABLE_SINCE) {
     if (row->class_name || row->is_gated)
       LC_PUSH(arena, removals, removal_of(row, opt_disable(build, row->name, arena)));
-  } else if (row->class_name && has_plugin && build->producer.lto == LC_LTO_NONE) {
+  } else if (row->class_name && lc_can_skip_any_pass(build, toolchain)) {
     const char *flag = lc_arena_printf(arena, "-fplugin-arg-loopcorr-skip=%s", row->class_name);
     LC_PUSH(arena, removals, removal_of(row, flag));
-    LC_LAST(*removals).needs_plugin = true;
+    LC_LAST(*removals).is_internal = true;
   }
 }
 
@@ -91,7 +107,7 @@ struct lc_removals lc_removals_of(const struct lc_build_info *build,
   struct lc_removals removals = {0};
   if (build->producer.family == LC_COMPILER_CLANG)
     for (size_t i = 0; i < LC_COUNT_OF(llvm_rows); i++)
-      add_llvm_row(&llvm_rows[i], build, toolchain->recording.has_plugin, arena, &removals);
+      add_llvm_row(&llvm_rows[i], build, toolchain, arena, &removals);
   if (build->producer.family != LC_COMPILER_GCC)
     return removals;
   // Other flags may name files, to read or to write.

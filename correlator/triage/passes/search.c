@@ -13,6 +13,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "triage/passes/bisection.h"
 #include "triage/passes/crossing.h"
 #include "triage/passes/proof.h"
 
@@ -27,6 +28,7 @@ enum {
 };
 
 static const double max_seconds = 240, max_timing_seconds = 20, progress_seconds = 5;
+static const double faint_below = 1.12;
 // Shares of the gap.
 static const double promises_from = 0.25, resembles_from = 0.5, copies_from = 0.9;
 static const double closes_from = 0.55, closes_fully_from = 0.75, overshoots_from = 1.4;
@@ -44,7 +46,7 @@ struct search {
 
 struct wave {
   enum lc_side side;
-  unsigned roles;   // a bit for each enum lc_pass_role
+  unsigned roles;   // a bit for each enum lc_pass_role; 0 for bisection
   bool is_thorough; // it also times the probes that promise nothing, and takes a partial gain
 };
 
@@ -63,6 +65,7 @@ static const struct wave waves[] = {
     {LC_SIDE_NEW, ENABLERS, false},
     {LC_SIDE_BASE, VECTORIZERS | TRANSFORMS, false},
     {LC_SIDE_NEW, VECTORIZERS | TRANSFORMS | ENABLERS, true},
+    {LC_SIDE_NEW, 0, false},
     {LC_SIDE_BASE, VECTORIZERS | TRANSFORMS | ENABLERS, true},
 };
 
@@ -73,6 +76,11 @@ static void search_deinit(struct search *search) {
 
 static bool is_modelled(const struct search *search) {
   return search->triage->basis == LC_BASIS_MODEL;
+}
+
+// A run or two say nothing about such a gap.
+static bool is_faint(const struct search *search) {
+  return !is_modelled(search) && search->result->pair->measured.ratio < faint_below;
 }
 
 static bool goes_on(struct search *search) {
@@ -147,7 +155,7 @@ static bool has_time_to_run(struct search *search) {
 static struct lc_error *screen(struct search *search, const struct wave *wave,
                                struct lc_probe *probe, bool *passes) {
   double least = wave->is_thorough ? closes_from : closes_fully_from;
-  if (is_modelled(search)) {
+  if (is_modelled(search) || is_faint(search)) {
     *passes = wave->is_thorough ? is_promising(probe)
                                 : probe->by_cycles >= least || resemblance(probe) >= resembles_from;
     return NULL;
@@ -235,6 +243,13 @@ static struct lc_error *run_wave(struct search *search, const struct wave *wave)
   return consider_built(search, wave);
 }
 
+static struct lc_error *bisect(struct search *search) {
+  struct lc_probe *probe = NULL;
+  if (search->result->crossing != LC_CROSSING_CODEGEN && !is_faint(search))
+    LC_TRY(lc_bisect(&search->probers[LC_SIDE_NEW], &probe));
+  return probe ? lc_pass_prove(search->probers, LC_SIDE_NEW, probe, search->result) : NULL;
+}
+
 static void count_efforts(const struct search *search) {
   LC_SCRATCH(scratch);
   LC_EACH_SIDE (side) {
@@ -267,7 +282,10 @@ struct lc_error *lc_pass_search(struct lc_triage *triage, const struct lc_pair *
   }
   LC_TRY(lc_cross_versions(search.probers, &search.result->crossing));
   for (size_t i = 0; i < LC_COUNT_OF(waves) && goes_on(&search); i++)
-    LC_TRY(run_wave(&search, &waves[i]));
+    if (waves[i].roles)
+      LC_TRY(run_wave(&search, &waves[i]));
+    else
+      LC_TRY(bisect(&search));
   count_efforts(&search);
   return NULL;
 }

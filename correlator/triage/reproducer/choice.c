@@ -106,7 +106,7 @@ static bool use_both_commands(struct lc_draft *draft, enum lc_side owner, struct
 
 static bool omit_pass(struct lc_draft *draft, struct lc_arena *arena) {
   const struct lc_pass_result *pass = &draft->triage->pass;
-  if (pass->pair != draft->pair || !pass->name || pass->side != LC_SIDE_NEW || pass->needs_plugin)
+  if (pass->pair != draft->pair || !pass->name || pass->side != LC_SIDE_NEW || pass->is_internal)
     return false;
   struct lc_standalone *fast = &draft->sides[LC_SIDE_BASE];
   *fast = draft->sides[LC_SIDE_NEW];
