@@ -22,8 +22,8 @@ struct lc_pass_result {
   const char *unit;              // the path of the source file that is compiled; NULL if not known
 
   struct lc_build_change change; // flags that take the pass out of that side
-  bool is_internal;             // they would not do the same in a build of the user's
-  bool is_bisected; // the later passes on the IR were taken out with it
+  bool is_internal;              // they would not do the same in a build of the user's
+  bool is_bisected;              // the later passes on the IR were taken out with it
   // The loop's, new / base: as built, without the pass, and without it on both sides. NaN if not
   // taken.
   double ratio_before, ratio_after, ratio_both;

@@ -46,8 +46,8 @@ const struct lc_trial *lc_triage_workaround(const struct lc_triage *triage,
   const struct lc_trial *best = NULL;
   LC_EACH (trial, triage->trials)
     if (trial->pair == pair && trial->side == LC_SIDE_NEW &&
-        !(trial->removal && trial->removal->is_internal) &&
-        trial->outcome >= LC_TRIAL_MOVES_BOTH && (!best || cost_of(trial) < cost_of(best)))
+        !(trial->removal && trial->removal->is_internal) && trial->outcome >= LC_TRIAL_MOVES_BOTH &&
+        (!best || cost_of(trial) < cost_of(best)))
       best = trial;
   return best;
 }

@@ -10,8 +10,10 @@ static const char *found_text(const struct lc_triage *triage, struct lc_arena *a
   double ratio = is_modelled ? pass->ratio_after : pass->run_ratio_after;
   const char *function = lc_wording_function(pass->function, arena);
   if (pass->is_bisected)
-    return lc_arena_printf(arena, "%s, on %s; with the optimizer stopped just before it, %s takes %.2f of the base's time",
-                           pass->name, function, measure, ratio);
+    return lc_arena_printf(
+        arena,
+        "%s, on %s; with the optimizer stopped just before it, %s takes %.2f of the base's time",
+        pass->name, function, measure, ratio);
   if (pass->side == LC_SIDE_NEW)
     return lc_arena_printf(arena, "%s, on %s; without it %s takes %.2f of the base's time",
                            pass->name, function, measure, ratio);
@@ -32,10 +34,11 @@ static const char *not_found_text(const struct lc_pass_result *pass, struct lc_a
                         lc_side_name(side));
   if (!counts.count)
     return "none shown, as no pass could be taken out of either build";
-  return lc_arena_printf(arena, "none shown: taking out %s, one at a time, gave %zu other version%s of %s%s",
-                         lc_wording_list(&counts, arena), pass->versions, pass->versions == 1 ? "" : "s",
-                         lc_wording_function(pass->function, arena),
-                         pass->is_cut_short ? "; the search ended at its limit" : "");
+  return lc_arena_printf(
+      arena, "none shown: taking out %s, one at a time, gave %zu other version%s of %s%s",
+      lc_wording_list(&counts, arena), pass->versions, pass->versions == 1 ? "" : "s",
+      lc_wording_function(pass->function, arena),
+      pass->is_cut_short ? "; the search ended at its limit" : "");
 }
 
 const char *lc_wording_pass(const struct lc_triage *triage, struct lc_arena *arena) {

@@ -61,7 +61,8 @@ static struct lines passes_on_function(const struct lc_subject *subject, struct 
     bool is_on_function = lc_text_equal(line.target, subject->symbol);
     if (lc_text_equal(line.class_name, "LCSSAPass"))
       is_in_function = is_on_function;
-    if (is_on_function || (is_in_function && lc_text_matches(line.class_name, "*Loop* LICM* IndVar*")))
+    if (is_on_function ||
+        (is_in_function && lc_text_matches(line.class_name, "*Loop* LICM* IndVar*")))
       LC_PUSH(arena, &lines, line);
   }
   return lines;
@@ -75,11 +76,14 @@ static struct lc_error *stop_before(struct lc_prober *prober, const struct line 
                         line->number, line->class_name);
   struct lc_removal *removal = LC_NEW(workspace->arena, struct lc_removal, 1);
   *removal = lc_removal_of_class(line->class_name);
-  removal->flags = lc_arena_printf(workspace->arena, "-mllvm -opt-bisect-limit=%ld", line->number - 1);
-  removal->ir = lc_arena_printf(workspace->arena, "%s/before-%ld.bc", subject->variant->folder, line->number);
+  removal->flags =
+      lc_arena_printf(workspace->arena, "-mllvm -opt-bisect-limit=%ld", line->number - 1);
+  removal->ir =
+      lc_arena_printf(workspace->arena, "%s/before-%ld.bc", subject->variant->folder, line->number);
   removal->is_internal = true;
   *probe = lc_prober_add_removal(prober, removal);
-  struct lc_unit_request request = {{.flags = removal->flags}, .action = "-c -emit-llvm", .output = removal->ir};
+  struct lc_unit_request request = {
+      {.flags = removal->flags}, .action = "-c -emit-llvm", .output = removal->ir};
   lc_error_destroy(lc_build_unit_compile(subject->unit, &request)); // the probe then fails to build
   return lc_prober_measure(prober, *probe, share);
 }

@@ -41,7 +41,8 @@ struct lc_error *lc_cross_versions(struct lc_prober probers[LC_SIDE_COUNT],
   struct lc_prober *newer = &probers[older->other->side];
   double share = NAN; // of the way to the older
   if (!refusal)
-    LC_TRY(lc_prober_measure(newer, lc_prober_add(newer, lc_back_end_request(request.output)), &share));
+    LC_TRY(lc_prober_measure(newer, lc_prober_add(newer, lc_back_end_request(request.output)),
+                             &share));
   lc_error_destroy(refusal);
   if (fabs(share) < clear_within)
     *crossing = LC_CROSSING_CODEGEN;

@@ -18,6 +18,7 @@
 
 // Shares of the gap. A probe runs again if it closed so much of it, or the model expected it to.
 static const double repeats_from = 0.4, expected_from = 0.75;
+static const double long_run = 1.5; // seconds
 static const double least_modelled_gap = 1.03;
 static const double slack = 0.1; // added to traits, so that one near 0 counts little
 
@@ -55,7 +56,8 @@ struct lc_probe *lc_prober_add(struct lc_prober *prober, struct lc_relink_reques
 
 struct lc_probe *lc_prober_add_removal(struct lc_prober *prober, const struct lc_removal *removal) {
   struct lc_relink_request request = {.change.flags = removal->flags};
-  struct lc_probe *probe = lc_prober_add(prober, removal->ir ? lc_back_end_request(removal->ir) : request);
+  struct lc_probe *probe =
+      lc_prober_add(prober, removal->ir ? lc_back_end_request(removal->ir) : request);
   probe->removal = removal;
   return probe;
 }
@@ -116,8 +118,7 @@ static struct lc_error *compare_models(struct lc_prober *prober, struct lc_probe
   struct lc_diff_options options = {0};
   lc_strings_printf(&scratch, &options.only, "*:%u", at.line);
   struct lc_diff diff;
-  LC_TRY(lc_diff_results(&prober->reference.result, &modelled.result, &options, &scratch,
-                         &diff));
+  LC_TRY(lc_diff_results(&prober->reference.result, &modelled.result, &options, &scratch, &diff));
   const struct lc_traits *goal = &subject->pair->sides[subject->other->side].traits;
   LC_EACH (pair, diff.pairs) {
     if (!pair->base || !pair->sides || !lc_position_equal(pair->base->at, at))
@@ -253,19 +254,28 @@ static double share_by_time(const struct lc_prober *prober, double seconds) {
   return share_of_gap(subject->side, moved / own, loop[LC_SIDE_NEW] / loop[LC_SIDE_BASE]);
 }
 
-// Noise only ever slows a run, so the faster of two counts.
+// Noise only ever slows a run, so the faster of two counts. A long run needs no second one.
+static struct lc_error *run_again(struct lc_prober *prober, struct lc_variant *variant,
+                                  double *seconds) {
+  double again = *seconds;
+  if (*seconds < long_run)
+    LC_TRY(run_once(prober, variant, &again));
+  *seconds = fmin(*seconds, again);
+  return NULL;
+}
+
 static struct lc_error *time_probe(struct lc_prober *prober, struct lc_probe *probe) {
-  double first, second;
+  double seconds;
   if (!prober->reference_seconds) {
-    LC_TRY(run_once(prober, prober->subject->variant, &first));
-    LC_TRY(run_once(prober, prober->subject->variant, &second));
-    prober->reference_seconds = fmin(first, second);
+    LC_TRY(run_once(prober, prober->subject->variant, &seconds));
+    LC_TRY(run_again(prober, prober->subject->variant, &seconds));
+    prober->reference_seconds = seconds;
   }
-  LC_TRY(run_once(prober, &probe->variant, &first));
-  second = first;
-  if (share_by_time(prober, first) >= repeats_from || fmax(probe->by_traits, probe->by_cycles) >= expected_from)
-    LC_TRY(run_once(prober, &probe->variant, &second));
-  probe->by_time = share_by_time(prober, fmin(first, second));
+  LC_TRY(run_once(prober, &probe->variant, &seconds));
+  if (share_by_time(prober, seconds) >= repeats_from ||
+      fmax(probe->by_traits, probe->by_cycles) >= expected_from)
+    LC_TRY(run_again(prober, &probe->variant, &seconds));
+  probe->by_time = share_by_time(prober, seconds);
   return NULL;
 }
 
@@ -273,7 +283,8 @@ struct lc_error *lc_prober_time(struct lc_prober *prober, struct lc_probe *probe
   return forgive(prober, time_probe(prober, probe));
 }
 
-struct lc_error *lc_prober_measure(struct lc_prober *prober, struct lc_probe *probe, double *share) {
+struct lc_error *lc_prober_measure(struct lc_prober *prober, struct lc_probe *probe,
+                                   double *share) {
   LC_TRY(lc_prober_build(prober, (struct lc_probes){&probe, 1, 1}));
   *share = probe->code == prober->subject->listing.text ? 0 : NAN;
   bool by_model = prober->subject->triage->basis == LC_BASIS_MODEL;

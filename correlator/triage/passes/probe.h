@@ -45,6 +45,7 @@ struct lc_probe *lc_prober_find(const struct lc_prober *prober, const struct lc_
 LC_MUST_CHECK struct lc_error *lc_prober_build(struct lc_prober *prober, struct lc_probes probes);
 // The probe must be novel.
 LC_MUST_CHECK struct lc_error *lc_prober_time(struct lc_prober *prober, struct lc_probe *probe);
-// Builds one, and gives the share of the gap that it closes: by time, or by the model if that judges.
+// Builds one, and gives the share of the gap that it closes: by time, or by the model if that
+// judges.
 LC_MUST_CHECK struct lc_error *lc_prober_measure(struct lc_prober *prober, struct lc_probe *probe,
                                                  double *share);

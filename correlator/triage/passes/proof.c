@@ -46,7 +46,8 @@ static struct lc_error *probe_control(struct lc_prober *prober, const struct lc_
   const struct lc_subject *subject = prober->subject;
   const struct lc_removal *like = lc_removals_find_like(&subject->removals, removal);
   *control = NULL;
-  if (!like || removal->ir || subject->build.producer.family != subject->other->build.producer.family)
+  if (!like || removal->ir ||
+      subject->build.producer.family != subject->other->build.producer.family)
     return NULL;
   *control = lc_prober_find(prober, like);
   if (*control)
@@ -58,7 +59,8 @@ static struct lc_error *probe_control(struct lc_prober *prober, const struct lc_
 static struct lc_error *run_trial(struct lc_prober probers[LC_SIDE_COUNT], enum lc_side side,
                                   const struct lc_probe *probe) {
   const struct lc_subject *subject = probers[side].subject, *other = subject->other;
-  struct lc_trial trial = {subject->pair, side, {.flags = probe->removal->flags}, .removal = probe->removal};
+  struct lc_trial trial = {
+      subject->pair, side, {.flags = probe->removal->flags}, .removal = probe->removal};
   trial.units[side] = subject->unit;
   trial.units[other->side] = other->unit;
   if (subject->build.producer.family == LC_COMPILER_GCC)

@@ -66,8 +66,9 @@ struct lc_relink_request lc_back_end_request(const char *ir) {
   return (struct lc_relink_request){{.flags = "-Xclang -disable-llvm-passes"}, .ir = ir};
 }
 
-static void add_llvm_row(const struct row *row, const struct lc_build_info *build, const struct lc_toolchain *toolchain,
-                         struct lc_arena *arena, struct lc_removals *removals) {
+static void add_llvm_row(const struct row *row, const struct lc_build_info *build,
+                         const struct lc_toolchain *toolchain, struct lc_arena *arena,
+                         struct lc_removals *removals) {
   if (build->producer.major < row->since || (row->only_on && !(row->only_on & 1U << build->arch)))
     return;
   struct lc_recipe own = {.flags = row->flags, .llvm = row->llvm, .lto = row->lto};

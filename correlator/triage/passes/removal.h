@@ -23,7 +23,7 @@ struct lc_removal {
   // If set, the flags only make this file of IR, which is then compiled with none. That takes out
   // the later passes on the IR too.
   const char *ir;
-  bool is_internal; // the flags would not do the same in the user's own build
+  bool is_internal;             // the flags would not do the same in the user's own build
   struct lc_removals instances; // of a pass that GCC runs several times: each alone, the last first
 };
 
@@ -32,7 +32,8 @@ struct lc_removals lc_removals_of(const struct lc_build_info *build,
                                   const struct lc_toolchain *toolchain, struct lc_arena *arena);
 // Whether those of a clang include every pass on the IR as a whole.
 bool lc_can_skip_any_pass(const struct lc_build_info *build, const struct lc_toolchain *toolchain);
-// Without flags, for a pass of LLVM such as "LICMPass". Its `pass` is NULL unless the search knows it.
+// Without flags, for a pass of LLVM such as "LICMPass". Its `pass` is NULL unless the search knows
+// it.
 struct lc_removal lc_removal_of_class(const char *class_name);
 // Compiles optimized IR as it is.
 struct lc_relink_request lc_back_end_request(const char *ir);

@@ -102,13 +102,17 @@ static double resemblance(const struct lc_probe *probe) {
   return fmax(probe->by_code, probe->by_traits);
 }
 
-static bool is_promising(const struct lc_probe *probe) {
-  return fmax(resemblance(probe), probe->by_cycles) >= promises_from;
-}
-
 // If not, as when a branch is mispredicted, it cannot rule a pass out either.
 static bool model_sees_gap(const struct lc_pair *pair) {
   return log(pair->ratio) >= closes_from * log(pair->measured.ratio);
+}
+
+// Code may be like the other side's just for being shorter, while the model sees it go the wrong
+// way.
+static bool is_promising(const struct lc_pair *pair, const struct lc_probe *probe) {
+  if (fmax(probe->by_traits, probe->by_cycles) >= promises_from || probe->by_code >= copies_from)
+    return true;
+  return probe->by_code >= promises_from && !(model_sees_gap(pair) && probe->by_traits < 0);
 }
 
 static bool is_against_crossing(const struct search *search, const struct lc_removal *removal) {
@@ -129,7 +133,7 @@ static bool is_candidate(const struct search *search, const struct wave *wave,
     return true;
   if (is_against_crossing(search, probe->removal))
     return false;
-  return is_promising(probe) || role == LC_PASS_VECTORIZER ||
+  return is_promising(search->result->pair, probe) || role == LC_PASS_VECTORIZER ||
          (role == LC_PASS_TRANSFORM && !model_sees_gap(search->result->pair));
 }
 
@@ -156,7 +160,7 @@ static struct lc_error *screen(struct search *search, const struct wave *wave,
                                struct lc_probe *probe, bool *passes) {
   double least = wave->is_thorough ? closes_from : closes_fully_from;
   if (is_modelled(search) || is_faint(search)) {
-    *passes = wave->is_thorough ? is_promising(probe)
+    *passes = wave->is_thorough ? is_promising(search->result->pair, probe)
                                 : probe->by_cycles >= least || resemblance(probe) >= resembles_from;
     return NULL;
   }

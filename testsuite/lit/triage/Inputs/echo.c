@@ -5,7 +5,7 @@
 
 double line[1024];
 
-__attribute__((noinline)) void echo(double *x, long count) {
+__attribute__((noipa)) void echo(double *x, long count) {
   for (long i = 3; i < count; i++)
     x[i] = x[i - 3] + 1;
 }
