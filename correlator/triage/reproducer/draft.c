@@ -81,10 +81,12 @@ static struct lc_error *compare_loops(const struct lc_draft *draft, struct outpu
   LC_TRY(lc_diff_results(&outputs->results[LC_SIDE_BASE], &outputs->results[LC_SIDE_NEW], &options,
                          &outputs->arena, &diff));
   const struct lc_pair *worst = NULL;
-  LC_EACH (pair, diff.pairs) {
-    if (is_sought(draft, pair) && (!worst || isnan(worst->ratio) || pair->ratio > worst->ratio))
+  double most = -1;
+  LC_EACH (pair, diff.pairs)
+    if (is_sought(draft, pair) && fmax(pair->ratio, 0) > most) {
+      most = fmax(pair->ratio, 0);
       worst = pair;
-  }
+    }
   if (!worst)
     return NULL;
   verdict->ratio = worst->ratio;
