@@ -54,7 +54,7 @@ static void print_check(FILE *file, const struct lc_triage *triage) {
   const struct lc_reproducer *reproducer = &triage->reproducer;
   const char *cpu = lc_markdown_text(triage->diff.new->module->cpu->name, &scratch);
   if (isnan(reproducer->ratio))
-    fputs("The model gives no ratio for the two outputs.", file);
+    fputs("The two outputs have no modelled ratio.", file);
   else
     fprintf(file, "Modelled for %s, the slow output takes %.2f times as long as the fast one.", cpu,
             reproducer->ratio);
@@ -67,7 +67,7 @@ static void print_check(FILE *file, const struct lc_triage *triage) {
   if (!reproducer->is_faithful)
     fputs(" Nor is their code that of the builds, so they may not show the regression.", file);
   else
-    fprintf(file, " It does not see this regression, but %s that was timed.",
+    fprintf(file, " The model does not see this regression, but %s that was timed.",
             reproducer->omits_pass ? "the slow output has the code of the build"
                                    : "each output has the code of the build");
 }
