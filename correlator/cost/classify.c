@@ -179,6 +179,39 @@ static void mark_recomputed(const struct lc_trace *trace, uint32_t *marks) {
   }
 }
 
+static bool is_loaded(const struct lc_trace *trace, const struct lc_trace_insn *store) {
+  LC_EACH (traced, *trace)
+    if (traced->insn->access.loads && traced->address.base == store->address.base &&
+        traced->address.offset == store->address.offset)
+      return true;
+  return false;
+}
+
+// Liveness, backwards. A register is `spilled` if its next use is a store to a stack slot that this
+// trace never loads, and `needed` if it has any other use, or may have one after the trace.
+static void mark_spilled_values(const struct lc_trace *trace, uint32_t *marks) {
+  struct lc_regs spilled = {0}, needed = {0};
+  LC_EACH (traced, *trace)
+    needed = lc_regs_union(needed, traced->insn->writes);
+  for (size_t at = trace->count; at-- > 0;) {
+    const struct lc_insn *insn = trace->items[at].insn;
+    struct lc_regs results = insn->writes;
+    lc_regs_remove(&results, LC_REG_FLAGS);
+    bool spills = marks[at] & LC_MARK(STACK_ACCESSES) && insn->access.stores &&
+                  !trace->items[at].depth && !is_loaded(trace, &trace->items[at]);
+    bool feeds = marks[at] & LC_MARK(ARITHMETIC) && !insn->access.stores &&
+                 lc_regs_next(lc_regs_common(results, spilled), LC_REG_NONE) &&
+                 !lc_regs_next(lc_regs_common(results, needed), LC_REG_NONE);
+    marks[at] |= feeds ? LC_FEEDS_SPILL : 0;
+    spilled = lc_regs_without(spilled, insn->writes);
+    needed = lc_regs_without(needed, insn->writes);
+    struct lc_regs *used = spills || feeds ? &spilled : &needed;
+    *used = lc_regs_union(*used, insn->reads);
+    lc_regs_add(&needed, insn->access.base);
+    lc_regs_add(&needed, insn->access.index);
+  }
+}
+
 // A remainder is the loop vectorizer's, and other straight-line code is a fully unrolled loop.
 static bool is_left_to_slp(const struct lc_weighted_trace *weighted) {
   if (!weighted->binary_loop)
@@ -191,8 +224,7 @@ static bool is_left_to_slp(const struct lc_weighted_trace *weighted) {
 // is the loop vectorizer's too.
 static bool is_of_search(const struct lc_match *match, const struct lc_insn *insn) {
   const struct lc_instance *owner = match->owner_of[lc_code_index(match->code, insn)];
-  return owner && owner->source->has_early_exit && !owner->loops.count &&
-         !lc_code_location(match->code, insn).at.line;
+  return owner && owner->source->has_early_exit && !owner->loops.count;
 }
 
 uint32_t *lc_marks_of(const struct lc_weighted_trace *weighted, struct lc_arena *arena) {
@@ -221,6 +253,8 @@ uint32_t *lc_marks_of(const struct lc_weighted_trace *weighted, struct lc_arena 
       timing->chain_kind == LC_RECURRENCE_FALSE_DEPENDENCY)
     marks[timing->chain_kind_insn] |= LC_MARK(FALSE_CHAIN);
   mark_recomputed(weighted->trace, marks);
+  if (weighted->binary_loop && weighted->binary_loop->cfg_loop->children.count)
+    mark_spilled_values(weighted->trace, marks);
   return marks;
 }
 

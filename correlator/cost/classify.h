@@ -7,6 +7,8 @@
 #define LC_MARK(trait) (UINT32_C(1) << LC_TRAIT_##trait)
 // One more, which is no trait: the instruction computes from values that never change.
 #define LC_RECOMPUTES (UINT32_C(1) << LC_TRAIT_COUNT)
+// And another: all that it computes goes to the stack, for an inner loop to load.
+#define LC_FEEDS_SPILL (LC_RECOMPUTES << 1)
 
 // For each instruction, a bit for each trait.
 uint32_t *lc_marks_of(const struct lc_weighted_trace *weighted, struct lc_arena *arena);

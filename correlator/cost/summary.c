@@ -36,7 +36,7 @@ struct lc_cost_summary lc_unknown_summary(void) {
 static void add_steps(struct lc_cost_summary *summary, struct lc_cost_context *context,
                       const struct lc_weighted_trace *weighted, const uint32_t *marks,
                       struct lc_arena *arena) {
-  const uint32_t uncounted = LC_MARK(CHAIN) | LC_MARK(FALSE_CHAIN) | LC_RECOMPUTES;
+  const uint32_t uncounted = LC_MARK(CHAIN) | LC_MARK(FALSE_CHAIN) | LC_RECOMPUTES | LC_FEEDS_SPILL;
   for (size_t at = 0; at < weighted->trace->count; at++) {
     const struct lc_trace_insn *traced = &weighted->trace->items[at];
     for (uint32_t rest = marks[at] & ~uncounted; rest; rest &= rest - 1) {

@@ -12,7 +12,7 @@
 #include <math.h>
 
 static const uint32_t operations =
-    LC_MARK(SHUFFLES) | LC_MARK(DIVISIONS) | LC_MARK(GATHERS) | LC_RECOMPUTES;
+    LC_MARK(SHUFFLES) | LC_MARK(DIVISIONS) | LC_MARK(GATHERS) | LC_RECOMPUTES | LC_FEEDS_SPILL;
 
 // `marks` are those that the instruction is taken out for; there are none for the loop's control.
 static void ablate_insn(const struct lc_editor *editor, struct lc_trace_insn *traced,

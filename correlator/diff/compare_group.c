@@ -2,6 +2,7 @@
 
 #include "diff/function_pair.h"
 #include "diff/ranking.h"
+#include "diff/sampled_side.h"
 #include "diff/slow_function.h"
 #include "diff/time.h"
 #include "diff/trip_inference.h"
@@ -116,6 +117,9 @@ void lc_pair_group_compare(struct lc_pair_group *group, struct lc_function_cache
   if (may_flip(group))
     find_flip(group, caches);
   comparison->ranking = lc_rank_causes(group, arena);
+  lc_pair_group_scale_by_samples(group, caches, arena);
+  LC_EACH_SIDE (side)
+    lc_side_note_samples(&sides[side], caches[side].context.profile);
   lc_pair_group_split_by_function(group, arena);
   LC_EACH_SIDE (side)
     sides[side].traces.count = 0;

@@ -1,6 +1,7 @@
 // The ranking has the causes that the model sees. Around them go the suspects, which differ between
 // the sides but have no share. Where the model does not account for the gap, as when a clock shows
-// far more than it does, the causes that it cannot see come first.
+// far more than it does, the causes that it cannot see come first, and then one in whose
+// instructions the samples show most of the loss.
 #include "diff/diagnosis.h"
 
 #include "base/text.h"
@@ -13,6 +14,8 @@ enum { MAX_INSTRUCTIONS = 6 };
 
 // The model accounts for a measured gap if it sees this much of it.
 static const double accounted_share = 0.45;
+// Samples speak for a cause if its instructions have this much of the time lost.
+static const double min_sampled_share = 0.5;
 
 struct diagnosis {
   struct lc_gap gap;
@@ -65,11 +68,38 @@ static bool is_accounted_for(const struct lc_pair *pair, enum lc_side slower) {
   return pow(pair->ratio, power) - 1 >= accounted_share * (pow(pair->measured.ratio, power) - 1);
 }
 
+// The part of the time between the sides' profiles that lies in the instructions which the cause is
+// about; 0 if it marks none, or there is no such time.
+static double sampled_share(const struct lc_cause_rule *rule, const struct lc_gap *gap) {
+  double lost = gap->slower == LC_SIDE_NEW ? gap->pair->seconds_lost : -gap->pair->seconds_lost;
+  if (!(rule->removes.marks >> rule->trait & 1) || !(lost > 0) || !lc_cause_applies(rule, gap))
+    return 0;
+  return (gap->slow_side->sampled.of[rule->trait] - gap->fast_side->sampled.of[rule->trait]) / lost;
+}
+
+// A ranked cause stays ahead of what it brings about.
+static void list_sampled(struct diagnosis *diagnosis) {
+  const struct lc_gap *gap = &diagnosis->gap;
+  enum lc_cause_kind best = 0;
+  for (enum lc_cause_kind kind = 0; kind < LC_CAUSE_COUNT; kind++)
+    if (sampled_share(lc_cause_rules[kind], gap) > sampled_share(lc_cause_rules[best], gap))
+      best = kind;
+  if (sampled_share(lc_cause_rules[best], gap) < min_sampled_share)
+    return;
+  LC_EACH (ranked, diagnosis->ranking.causes)
+    if (lc_cause_set_has(lc_cause_effects(lc_cause_rules[ranked->kind], gap), best) &&
+        !lc_cause_rules[ranked->kind]->is_symptom)
+      list(diagnosis, ranked->kind);
+  list(diagnosis, best);
+}
+
 static void list_causes(struct diagnosis *diagnosis) {
   const struct lc_gap *gap = &diagnosis->gap;
   list_suspects(diagnosis, LC_SUSPECT_FIRST);
   if (!gap->is_accounted_for)
     list_suspects(diagnosis, LC_SUSPECT_FIRST_IF_UNEXPLAINED);
+  if (!gap->is_accounted_for && gap->pair->measured.verdict != LC_VERDICT_UNKNOWN)
+    list_sampled(diagnosis);
   LC_EACH (ranked, diagnosis->ranking.causes)
     list(diagnosis, ranked->kind);
   if (gap->pair->verdict == LC_VERDICT_UNKNOWN)
@@ -123,7 +153,13 @@ static const char *describe(const struct lc_cause_rule *rule, const struct lc_ga
 
 static void add_evidence(struct lc_cause *cause, const struct lc_gap *gap) {
   const struct lc_cause_rule *rule = lc_cause_rules[cause->kind];
-  cause->evidence = lc_gap_printf(gap, "%s.", describe(rule, gap));
+  const char *text = describe(rule, gap);
+  if (!gap->is_accounted_for && sampled_share(rule, gap) >= min_sampled_share)
+    text = lc_gap_printf(gap, "%s; their samples hold %.0f%% of the difference in time", text,
+                         100 * fmin(1, sampled_share(rule, gap)));
+  if (gap->slow_side->is_scaled || gap->fast_side->is_scaled)
+    text = lc_gap_printf(gap, "%s (at a factor that is a guess from the times)", text);
+  cause->evidence = lc_gap_printf(gap, "%s.", text);
   // Of the arithmetic, only what the other side does not use is telling, and a `rep` above all.
   enum lc_trait trait = rule->trait;
   if (trait == LC_TRAIT_ARITHMETIC && LC_HAS_MORE(STRING_INSNS))
@@ -138,11 +174,14 @@ static void add_evidence(struct lc_cause *cause, const struct lc_gap *gap) {
 void lc_pair_group_diagnose(const struct lc_pair_group *group, struct lc_experiment_input input,
                             struct lc_arena *arena) {
   struct lc_pair *pair = group->primary->pair;
-  // If a side has no figures, there is no evidence for any cause.
-  if (pair->verdict == LC_VERDICT_SAME || isnan(pair->ratio))
+  if (pair->verdict == LC_VERDICT_SAME)
     return;
   // With no verdict, the suspects are what could make the new build slower.
   input.slower = pair->verdict == LC_VERDICT_FASTER ? LC_SIDE_BASE : LC_SIDE_NEW;
+  // With no modelled ratio, only a measured gap asks for a cause, in the slower side's code.
+  if (isnan(pair->ratio) && (pair->verdict == LC_VERDICT_UNKNOWN ||
+                             isnan(group->comparison->sides[input.slower].cost.cycles)))
+    return;
   LC_EACH_SIDE (side)
     input.costs[side] = &group->comparison->sides[side].cost;
 

@@ -33,6 +33,10 @@ struct lc_side_summary {
   struct lc_interval rescaling; // the error in moving saved cycles to another trip count
   double call_cycles[LC_CALL_PATTERN_COUNT]; // of a function; one of them is `cost`'s
 
+  // With a profile.
+  bool is_scaled;           // its factor is not known, and `cost` rests on one that fits the times
+  struct lc_traits sampled; // the seconds of the instructions that count towards each trait
+
   // Only a side with code has these.
   LC_ARRAY(struct lc_marked_insn) listing; // of its hottest trace
   LC_ARRAY(struct lc_marked_trace) traces; // valid until the function cache is cleared

@@ -4,6 +4,8 @@
 #include "base/indices.h"
 #include "base/text.h"
 
+#include <math.h>
+
 // A loop that makes all the calls of a recursive function takes at least this share of its time.
 // Otherwise the loop only starts the recursion, and the function answers for itself.
 static const double min_caller_share = 0.01;
@@ -88,17 +90,32 @@ bool lc_calls_alone(struct lc_placed_loop loop, struct lc_placed_loop partner,
   return false;
 }
 
+static double seconds_in_loops(const struct lc_variant *variant, size_t round, const char *name) {
+  const double *loop_seconds = variant->runs.items[round].loop_seconds;
+  double seconds = 0;
+  for (size_t i = 0; i < variant->attribution.nodes.count; i++)
+    if (loop_seconds[i] && lc_text_equal(variant->attribution.nodes.items[i].loop->function, name))
+      seconds += loop_seconds[i];
+  return seconds;
+}
+
 // Per run, with its loops.
 static double seconds_in_function(const struct lc_variant *variant, const char *name) {
   double seconds = 0;
-  LC_EACH (run, variant->runs) {
-    seconds += seconds_outside_loops(run, name);
-    for (size_t i = 0; i < variant->attribution.nodes.count; i++)
-      if (run->loop_seconds[i] &&
-          lc_text_equal(variant->attribution.nodes.items[i].loop->function, name))
-        seconds += run->loop_seconds[i];
-  }
+  for (size_t round = 0; round < variant->runs.count; round++)
+    seconds += seconds_outside_loops(&variant->runs.items[round], name) +
+               seconds_in_loops(variant, round, name);
   return seconds / variant->runs.count;
+}
+
+// What a function lost outside its loops, as in its prologue. Its loops answer for their own loss,
+// and time that only moved out of them is none.
+static double loss_outside_loops(const struct lc_variant *base, const struct lc_variant *new,
+                                 size_t round, const char *name) {
+  double outside = seconds_outside_loops(&new->runs.items[round], name) -
+                   seconds_outside_loops(&base->runs.items[round], name);
+  double whole = outside + seconds_in_loops(new, round, name) - seconds_in_loops(base, round, name);
+  return outside > 0 ? fmax(0, fmin(outside, whole)) : fmin(0, fmax(outside, whole));
 }
 
 // Per run. Without call chains it may be all the time in libraries.
@@ -113,11 +130,17 @@ static double seconds_in_libraries(const struct lc_variant *variant,
   return seconds / variant->runs.count;
 }
 
-static bool has_loops(const struct lc_variant *variant, const char *function) {
-  LC_EACH (node, variant->attribution.nodes)
-    if (lc_text_equal(node->loop->function, function))
-      return true;
-  return false;
+// The leaves, and the functions with loops that it calls itself.
+static struct lc_indices functions_called_by(const struct lc_result *result,
+                                             const struct lc_source_loop_result *loop,
+                                             struct lc_arena *arena) {
+  struct lc_indices called = lc_leaves_of(result, loop, arena);
+  struct lc_strings direct = direct_callees_of(loop, arena);
+  if (direct.count && loop->function_index != LC_NO_INDEX)
+    LC_EACH (callee, result->functions.items[loop->function_index].callees)
+      if (lc_strings_contain(&direct, result->functions.items[*callee].whole.function))
+        lc_indices_add_new(&called, *callee, arena);
+  return called;
 }
 
 static bool only_starts_recursion(const struct lc_variant *variant,
@@ -144,7 +167,7 @@ static bool is_sole_caller(const struct lc_result *result, const struct lc_sourc
   LC_EACH (other, result->source_loops) {
     if (*other == loop || !(*other)->profile.samples)
       continue;
-    struct lc_indices reached = lc_leaves_of(result, *other, &scratch);
+    struct lc_indices reached = functions_called_by(result, *other, &scratch);
     LC_EACH (leaf, reached)
       LC_PUSH(&scratch, &others, *leaf);
   }
@@ -160,7 +183,7 @@ struct lc_common_calls lc_common_calls_of(struct lc_placed_loop base, struct lc_
   struct lc_common_calls calls = {.leaf_losses = LC_NEW(arena, double, rounds)};
   struct lc_strings own = callees_of(base.variant, base.loop, arena);
   struct lc_strings other = callees_of(new.variant, new.loop, arena);
-  struct lc_indices leaves = lc_leaves_of(&new.variant->result, new.loop, arena);
+  struct lc_indices leaves = functions_called_by(&new.variant->result, new.loop, arena);
   bool may_leave = false;
   LC_EACH (callee, own) {
     if (!lc_strings_contain(&other, *callee))
@@ -168,12 +191,10 @@ struct lc_common_calls lc_common_calls_of(struct lc_placed_loop base, struct lc_
     double inside = seconds_in_function(base.variant, *callee);
     calls.seconds += inside;
     may_leave |= !inside;
-    if (has_loops(base.variant, *callee) ||
-        only_starts_recursion(new.variant, new.loop, &leaves, *callee))
+    if (only_starts_recursion(new.variant, new.loop, &leaves, *callee))
       continue;
     for (size_t round = 0; round < rounds; round++)
-      calls.leaf_losses[round] += seconds_outside_loops(&new.variant->runs.items[round], *callee) -
-                                  seconds_outside_loops(&base.variant->runs.items[round], *callee);
+      calls.leaf_losses[round] += loss_outside_loops(base.variant, new.variant, round, *callee);
   }
   if (may_leave)
     calls.seconds += seconds_in_libraries(base.variant, base.loop);

@@ -21,7 +21,7 @@ bool lc_calls_alone(struct lc_placed_loop loop, struct lc_placed_loop partner,
 // The functions that a loop calls in both builds.
 struct lc_common_calls {
   double seconds;      // in them, per run of the base's latest timing
-  double *leaf_losses; // for each round, what the new build lost in the leaves among them
+  double *leaf_losses; // for each round, what the new build lost in them outside loops
   bool owns_leaves;    // no other code that ran is known to call those
 };
 

@@ -1,5 +1,7 @@
 #include "diff/causes/shapes.h"
 
+#include <math.h>
+
 // Compilers unroll loops as short as this before they vectorize, and longer ones after.
 enum { MAX_EARLY_UNROLLING = 16 };
 
@@ -65,9 +67,9 @@ static const char *vectors_of(const struct lc_gap *gap, enum lc_side side) {
 
 const char *lc_width_describe(const struct lc_gap *gap) {
   enum lc_side faster = lc_side_other(gap->slower);
-  return lc_gap_printf(gap,
-                       "The %s build %s, and the %s build %s: %.2f cycles per %s, against %.2f",
-                       gap->slow_name, vectors_of(gap, gap->slower), gap->fast_name,
-                       vectors_of(gap, faster), gap->pair->sides[gap->slower].cycles,
-                       lc_pair_unit(gap->pair), gap->pair->sides[faster].cycles);
+  return lc_gap_printf(
+      gap, "The %s build %s, and the %s build %s: %.2f cycles per %s, against %.2f", gap->slow_name,
+      vectors_of(gap, gap->slower), gap->fast_name, vectors_of(gap, faster),
+      fmax(gap->pair->sides[gap->slower].cycles, gap->slow->cycles), lc_pair_unit(gap->pair),
+      fmax(gap->pair->sides[faster].cycles, gap->fast->cycles));
 }

@@ -1,9 +1,10 @@
-// The slower side keeps values on the stack.
+// The slower side keeps values on the stack. Those that it hoisted only to put them there count
+// with the work of computing them.
 #include "diff/causes/rule.h"
 
 const struct lc_cause_rule lc_cause_spills = {
     .name = "spills",
-    .removes = {.marks = LC_MARK(STACK_ACCESSES)},
+    .removes = {.marks = LC_MARK(STACK_ACCESSES) | LC_FEEDS_SPILL},
     .explains = LC_CORE_SYMPTOMS | LC_CAUSE_BIT(ALIGNMENT),
     .trait = LC_TRAIT_STACK_ACCESSES,
     .noun = "stack accesses",
