@@ -151,7 +151,7 @@ static struct lc_error *try_function(struct chooser *chooser, const char *symbol
                                      enum extent extent) {
   const struct lc_draft *best = chooser->best;
   struct lc_draft draft = {best->triage, best->pair, best->folder, symbol,
-                           .has_loop = extent != EXTENT_CALLEE};
+                           .has_loop = extent != EXTENT_CALLEE && !lc_pair_is_function(best->pair)};
   LC_EACH_SIDE (side) {
     draft.sides[side] = chooser->units[side];
     if (extent != EXTENT_WHOLE_SOURCE || lc_standalone_is_ir(&draft.sides[side]))

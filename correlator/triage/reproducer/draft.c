@@ -65,7 +65,7 @@ static bool is_sought(const struct lc_draft *draft, const struct lc_pair *pair) 
     return false;
   if (!draft->has_loop)
     return true;
-  return lc_pair_is_function(pair) == lc_pair_is_function(real) &&
+  return !lc_pair_is_function(pair) &&
          (pair->new->at.line == real->new->at.line || pair->new->at.line == real->base->at.line);
 }
 

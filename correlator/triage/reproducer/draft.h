@@ -19,7 +19,7 @@ struct lc_draft {
   const struct lc_pair *pair;
   const char *folder; // for temporary files
   const char *symbol; // of the function that was extracted
-  bool has_loop;      // else that function is a callee of the loop's
+  bool has_loop;      // else it is judged whole: it is the loop's callee, or there is no loop
 
   struct lc_standalone sides[LC_SIDE_COUNT]; // the base stands for the fast one
   bool omits_pass;
