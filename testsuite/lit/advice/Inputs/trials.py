@@ -34,6 +34,7 @@ CONVERT = over_arrays("double", "a[i] = k[i] * s", "a(i) = k(i) * s")
 SERIAL = over_arrays("long", "s = s * s + b[i]", "s = s * s + b(i)")
 MASKED = over_arrays("float", "if (k[i]) a[i] = b[i]", "if (k(i) /= 0) a(i) = b(i)")
 COPY = over_arrays("float", "a[i] = b[i]", "a(i) = b(i)")
+CLEAR = over_arrays("long", "__builtin_memset(a + k[i], 0, 320)", "a(k(i):k(i) + 39) = 0")
 GUARDED = over_arrays("float", "a[i] = b[i] > 0 ? b[i] * s : 1",
                       "t = b(i)\nif (t > 0) t = t * 3\na(i) = t")
 CHOOSE = over_arrays("long", "s = s > b[i] ? s - 7 : s ^ b[i]",
@@ -178,7 +179,7 @@ TRIALS = {
     "INLINE_MORE": Trial(Kernel("static " + LARGE_CALLEE), "-O2", loses="call"),
     "NO_INLINE": Trial(Kernel("static " + SMALL_CALLEE), gains="call"),
     "NO_IDIOMS": Trial(COPY, loses="mem(cpy|move)"),
-    "NO_STRING_INSNS": Trial(COPY, "-O2", x86="-minline-all-stringops", loses="rep"),
+    "NO_STRING_INSNS": Trial(CLEAR, "-O2", loses="rep stos"),
     "NO_BUILTINS": Trial(COPY, loses="mem(cpy|move)"),
 
     "LEVEL": Trial(ADD, "-O0", argument="3", gains="addps"),
