@@ -25,6 +25,9 @@ static uint64_t constant_trip_count(const struct lc_match *match,
 // Whether it holds a loop whose trip count is not a constant. --trip-count is meant for that one.
 static bool holds_variable_loop(const struct lc_match *match, const struct lc_instance *instance) {
   const struct lc_cfg *cfg = match->code->cfg;
+  LC_EACH (child, instance->children)
+    if ((*child)->fate == LC_FATE_LIBCALL && !constant_trip_count(match, *child))
+      return true;
   LC_EACH (loop, instance->loops)
     LC_EACH (block, cfg->loops.items[*loop].blocks) {
       const struct lc_instance *inner =
