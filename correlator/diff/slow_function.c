@@ -120,8 +120,9 @@ void lc_pair_group_split_by_function(const struct lc_pair_group *group, struct l
 }
 
 static double seconds_lost(const struct lc_pair_group *group, const struct lc_function_part *part) {
+  const struct lc_pair *pair = group->primary->pair;
   if (part == group->comparison->parts.items)
-    return group->primary->pair->seconds_lost;
+    return pair->new->profile.seconds - pair->base->profile.seconds;
   return group->diff->new->functions.items[part->functions[LC_SIDE_NEW]].whole.profile.seconds -
          group->diff->base->functions.items[part->functions[LC_SIDE_BASE]].whole.profile.seconds;
 }

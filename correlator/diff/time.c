@@ -2,6 +2,8 @@
 // of the functions that they call.
 #include "diff/time.h"
 
+#include "analysis/leaves.h"
+
 #include <math.h>
 
 // A loop's guards lie in the binary loop around it, whose samples they are.
@@ -22,6 +24,17 @@ static double seconds_of(const struct lc_member *member, enum lc_side side) {
   return fmax(0, seconds + profile->seconds + profile->guard_seconds);
 }
 
+// All zeros unless on both sides no other code may have called the leaves.
+static void find_leaf_seconds(const struct lc_pair_group *group, double seconds[LC_SIDE_COUNT]) {
+  const struct lc_result *results[] = {group->diff->base, group->diff->new};
+  LC_EACH_SIDE (side)
+    LC_EACH (member, group->members)
+      if (results[side]->module->profile && lc_member_runs(*member, side))
+        seconds[side] += lc_leaf_seconds_of(results[side], lc_member_loop(*member, side));
+  if (isnan(seconds[LC_SIDE_BASE] + seconds[LC_SIDE_NEW]))
+    seconds[LC_SIDE_BASE] = seconds[LC_SIDE_NEW] = 0;
+}
+
 // A saved result keeps the shares of the profile that it was made with; NaN if there was none.
 static double saved_coverage(const struct lc_pair_group *group) {
   double coverage = NAN;
@@ -37,9 +50,11 @@ void lc_pair_group_note_time(const struct lc_pair_group *group) {
   const struct lc_diff *diff = group->diff;
   const struct lc_profile *profiles[] = {diff->base->module->profile, diff->new->module->profile};
   struct lc_pair *pair = group->primary->pair;
+  double in_leaves[LC_SIDE_COUNT] = {0};
+  find_leaf_seconds(group, in_leaves);
   pair->coverage = NAN;
   LC_EACH_SIDE (side) {
-    pair->seconds[side] = profiles[side] ? 0 : NAN;
+    pair->seconds[side] = profiles[side] ? in_leaves[side] : NAN;
     LC_EACH (member, group->members)
       pair->seconds[side] += seconds_of(*member, side);
     if (profiles[side] && profiles[side]->seconds > 0)

@@ -1,14 +1,11 @@
 // Which library holds a function is not known, so any call that leaves the module may lead to any.
 #include "triage/calls.h"
 
+#include "analysis/leaves.h"
 #include "base/indices.h"
 #include "base/text.h"
 
 #include <math.h>
-
-// A loop that makes all the calls of a recursive function takes at least this share of its time.
-// Otherwise the loop only starts the recursion, and the function answers for itself.
-static const double min_caller_share = 0.01;
 
 // This is 0 if the module has no such function, or it has no such samples.
 static double seconds_outside_loops(const struct lc_timed_run *run, const char *function) {
@@ -18,59 +15,19 @@ static double seconds_outside_loops(const struct lc_timed_run *run, const char *
   return 0;
 }
 
-static struct lc_strings direct_callees_of(const struct lc_source_loop_result *loop,
-                                           struct lc_arena *arena) {
+// Those that it calls itself, and the leaves beyond them that have samples.
+static struct lc_strings callees_of(struct lc_placed_loop placed, struct lc_arena *arena) {
+  const struct lc_result *result = &placed.variant->result;
   struct lc_strings callees = {0};
-  if (loop->library_call)
-    LC_PUSH(arena, &callees, loop->library_call);
-  LC_EACH (binary, loop->loops)
+  if (placed.loop->library_call)
+    LC_PUSH(arena, &callees, placed.loop->library_call);
+  LC_EACH (binary, placed.loop->loops)
     LC_EACH (call, (*binary)->cost.calls)
       if (call->name && call->counts && !lc_strings_contain(&callees, call->name))
         LC_PUSH(arena, &callees, call->name);
-  return callees;
-}
-
-static void add_leaves_called_by(const struct lc_function_result *function,
-                                 const struct lc_result *result, struct lc_indices *leaves,
-                                 struct lc_arena *arena) {
-  LC_EACH (callee, function->callees)
-    if (!result->functions.items[*callee].has_loops)
-      lc_indices_add_new(leaves, *callee, arena);
-}
-
-static bool is_recursive(const struct lc_result *result, uint32_t function) {
-  LC_SCRATCH(scratch);
-  struct lc_indices reached = {0};
-  add_leaves_called_by(&result->functions.items[function], result, &reached, &scratch);
-  for (size_t at = 0; at < reached.count; at++)
-    add_leaves_called_by(&result->functions.items[reached.items[at]], result, &reached, &scratch);
-  return lc_indices_contain(&reached, function);
-}
-
-struct lc_indices lc_leaves_of(const struct lc_result *result,
-                               const struct lc_source_loop_result *loop, struct lc_arena *arena) {
-  const struct lc_function_result *functions = result->functions.items;
-  struct lc_strings direct = direct_callees_of(loop, arena);
-  struct lc_indices leaves = {0};
-  if (!direct.count || loop->function_index == LC_NO_INDEX)
-    return leaves;
-  LC_EACH (callee, functions[loop->function_index].callees)
-    if (!functions[*callee].has_loops &&
-        lc_strings_contain(&direct, functions[*callee].whole.function))
-      LC_PUSH(arena, &leaves, *callee);
-  for (size_t at = 0; at < leaves.count; at++)
-    add_leaves_called_by(&functions[leaves.items[at]], result, &leaves, arena);
-  return leaves;
-}
-
-// Those that it calls itself, and the leaves beyond them that have samples.
-static struct lc_strings callees_of(const struct lc_variant *variant,
-                                    const struct lc_source_loop_result *loop,
-                                    struct lc_arena *arena) {
-  struct lc_strings callees = direct_callees_of(loop, arena);
-  struct lc_indices leaves = lc_leaves_of(&variant->result, loop, arena);
+  struct lc_indices leaves = lc_leaves_of(result, placed.loop, arena);
   LC_EACH (leaf, leaves) {
-    const struct lc_source_loop_result *whole = &variant->result.functions.items[*leaf].whole;
+    const struct lc_source_loop_result *whole = &result->functions.items[*leaf].whole;
     if (whole->profile.samples && !lc_strings_contain(&callees, whole->function))
       LC_PUSH(arena, &callees, whole->function);
   }
@@ -80,8 +37,8 @@ static struct lc_strings callees_of(const struct lc_variant *variant,
 bool lc_calls_alone(struct lc_placed_loop loop, struct lc_placed_loop partner,
                     const struct lc_timed_run *run, const struct lc_overhead *overhead) {
   LC_SCRATCH(scratch);
-  struct lc_strings own = callees_of(loop.variant, loop.loop, &scratch);
-  struct lc_strings other = callees_of(partner.variant, partner.loop, &scratch);
+  struct lc_strings own = callees_of(loop, &scratch);
+  struct lc_strings other = callees_of(partner, &scratch);
   LC_EACH (callee, own)
     if (!lc_strings_contain(&other, *callee) &&
         (overhead->is_module ? !seconds_outside_loops(run, *callee)
@@ -130,60 +87,59 @@ static double seconds_in_libraries(const struct lc_variant *variant,
   return seconds / variant->runs.count;
 }
 
-// The leaves, and the functions with loops that it calls itself.
-static struct lc_indices functions_called_by(const struct lc_result *result,
-                                             const struct lc_source_loop_result *loop,
-                                             struct lc_arena *arena) {
-  struct lc_indices called = lc_leaves_of(result, loop, arena);
-  struct lc_strings direct = direct_callees_of(loop, arena);
-  if (direct.count && loop->function_index != LC_NO_INDEX)
-    LC_EACH (callee, result->functions.items[loop->function_index].callees)
-      if (lc_strings_contain(&direct, result->functions.items[*callee].whole.function))
-        lc_indices_add_new(&called, *callee, arena);
-  return called;
+// LC_NO_INDEX if the loop has no leaf of that name.
+static uint32_t leaf_named(struct lc_placed_loop placed, const char *name) {
+  LC_SCRATCH(scratch);
+  struct lc_indices leaves = lc_leaves_of(&placed.variant->result, placed.loop, &scratch);
+  LC_EACH (leaf, leaves)
+    if (lc_text_equal(placed.variant->result.functions.items[*leaf].whole.function, name))
+      return *leaf;
+  return LC_NO_INDEX;
 }
 
-static bool only_starts_recursion(const struct lc_variant *variant,
-                                  const struct lc_source_loop_result *loop,
-                                  const struct lc_indices *leaves, const char *name) {
-  LC_EACH (leaf, *leaves) {
-    const struct lc_function_result *function = &variant->result.functions.items[*leaf];
-    if (lc_text_equal(function->whole.function, name) && is_recursive(&variant->result, *leaf))
-      return loop->profile.seconds < min_caller_share * function->whole.profile.seconds;
-  }
+static void add_leaf_loss(struct lc_placed_loop base, struct lc_placed_loop new, const char *name,
+                          double *losses) {
+  uint32_t before = leaf_named(base, name), after = leaf_named(new, name);
+  if (before == LC_NO_INDEX || after == LC_NO_INDEX)
+    return;
+  for (size_t round = 0; round < base.variant->runs.count; round++)
+    losses[round] += new.variant->runs.items[round].function_seconds[after] -
+                     base.variant->runs.items[round].function_seconds[before];
+}
+
+// LC_NO_INDEX unless the loop's function calls one of that name, which has loops.
+static uint32_t callee_with_loops(struct lc_placed_loop placed, const char *name) {
+  const struct lc_function_result *functions = placed.variant->result.functions.items;
+  if (placed.loop->function_index != LC_NO_INDEX)
+    LC_EACH (callee, functions[placed.loop->function_index].callees)
+      if (functions[*callee].has_loops && lc_text_equal(functions[*callee].whole.function, name))
+        return *callee;
+  return LC_NO_INDEX;
+}
+
+static bool has_other_caller(struct lc_placed_loop placed, uint32_t callee) {
+  const struct lc_result *result = &placed.variant->result;
+  LC_EACH (function, result->functions)
+    if (function->whole.profile.samples && lc_indices_contain(&function->callees, callee) &&
+        function->whole.function_index != placed.loop->function_index)
+      return true;
+  LC_EACH (other, result->source_loops)
+    if (*other != placed.loop && (*other)->profile.samples &&
+        lc_loop_calls(*other, result->functions.items[callee].whole.function))
+      return true;
   return false;
 }
 
-// Whether no other code with samples calls one of the leaves that have samples.
-static bool is_sole_caller(const struct lc_result *result, const struct lc_source_loop_result *loop,
-                           const struct lc_indices *leaves) {
-  LC_SCRATCH(scratch);
-  struct lc_indices others = {0};
-  LC_EACH (function, result->functions)
-    if (function->whole.profile.samples && function->whole.function_index != loop->function_index &&
-        !lc_indices_contain(leaves, function->whole.function_index))
-      LC_EACH (callee, function->callees)
-        LC_PUSH(&scratch, &others, *callee);
-  LC_EACH (other, result->source_loops) {
-    if (*other == loop || !(*other)->profile.samples)
-      continue;
-    struct lc_indices reached = functions_called_by(result, *other, &scratch);
-    LC_EACH (leaf, reached)
-      LC_PUSH(&scratch, &others, *leaf);
-  }
-  LC_EACH (leaf, others)
-    if (result->functions.items[*leaf].whole.profile.samples && lc_indices_contain(leaves, *leaf))
-      return false;
-  return true;
+bool lc_owns_leaves(struct lc_placed_loop base, struct lc_placed_loop new) {
+  return lc_leaf_seconds_of(&base.variant->result, base.loop) +
+             lc_leaf_seconds_of(&new.variant->result, new.loop) >
+         0;
 }
 
 struct lc_common_calls lc_common_calls_of(struct lc_placed_loop base, struct lc_placed_loop new,
                                           struct lc_arena *arena) {
-  size_t rounds = base.variant->runs.count;
-  struct lc_common_calls calls = {.leaf_losses = LC_NEW(arena, double, rounds)};
-  struct lc_strings own = callees_of(base.variant, base.loop, arena);
-  struct lc_strings other = callees_of(new.variant, new.loop, arena);
-  struct lc_indices leaves = functions_called_by(&new.variant->result, new.loop, arena);
+  struct lc_common_calls calls = {.leaf_losses = LC_NEW(arena, double, base.variant->runs.count)};
+  struct lc_strings own = callees_of(base, arena), other = callees_of(new, arena);
   bool may_leave = false;
   LC_EACH (callee, own) {
     if (!lc_strings_contain(&other, *callee))
@@ -191,13 +147,18 @@ struct lc_common_calls lc_common_calls_of(struct lc_placed_loop base, struct lc_
     double inside = seconds_in_function(base.variant, *callee);
     calls.seconds += inside;
     may_leave |= !inside;
-    if (only_starts_recursion(new.variant, new.loop, &leaves, *callee))
+    add_leaf_loss(base, new, *callee, calls.leaf_losses);
+    uint32_t with_loops = callee_with_loops(new, *callee);
+    if (with_loops == LC_NO_INDEX && callee_with_loops(base, *callee) == LC_NO_INDEX)
       continue;
-    for (size_t round = 0; round < rounds; round++)
+    for (size_t round = 0; round < base.variant->runs.count; round++)
       calls.leaf_losses[round] += loss_outside_loops(base.variant, new.variant, round, *callee);
+    if (with_loops != LC_NO_INDEX && inside > 0) {
+      calls.shares_callee |= has_other_caller(new, with_loops);
+      calls.has_callee_with_loops = true;
+    }
   }
   if (may_leave)
     calls.seconds += seconds_in_libraries(base.variant, base.loop);
-  calls.owns_leaves = leaves.count && is_sole_caller(&new.variant->result, new.loop, &leaves);
   return calls;
 }

@@ -126,6 +126,12 @@ static void merge_outer_loop(const struct builder *builder, const struct entry *
       builder->entries[side].items[inner[side]->parent->index].charged_to = inner[side];
 }
 
+static void start_timing(const struct builder *builder, struct lc_time_group *group) {
+  LC_EACH_SIDE (side)
+    if (!group->seconds[side])
+      group->seconds[side] = LC_NEW(builder->arena, double, builder->times->rounds);
+}
+
 // The time of a loop that has no partner also goes to the loops around it, up to one that has.
 static void charge(const struct builder *builder, const struct entry *entry, size_t round,
                    double seconds) {
@@ -135,9 +141,7 @@ static void charge(const struct builder *builder, const struct entry *entry, siz
   for (entry = entry->charged_to; entry; entry = entry->parent) {
     struct lc_time_group *group = group_of(entry);
     if (group != last && is_charged) {
-      LC_EACH_SIDE (side)
-        if (!group->seconds[side])
-          group->seconds[side] = LC_NEW(builder->arena, double, builder->times->rounds);
+      start_timing(builder, group);
       group->seconds[entry->side][round] += seconds;
     }
     if (group != last && entry->side == LC_SIDE_BASE)
@@ -222,14 +226,19 @@ static void sum_losses(const struct builder *builder, enum lc_side side) {
 
 static void add_common_calls(const struct builder *builder, const struct entry *entry) {
   struct lc_time_group *group = group_of(entry);
-  if (!entry->partner || !group->seconds[LC_SIDE_BASE])
+  if (!entry->partner)
     return;
-  struct lc_common_calls calls =
-      lc_common_calls_of(placed(builder, entry), placed(builder, entry->partner), builder->arena);
+  struct lc_placed_loop base = placed(builder, entry), new = placed(builder, entry->partner);
+  bool owns_leaves = lc_owns_leaves(base, new);
+  if (owns_leaves)
+    start_timing(builder, group);
+  if (!group->seconds[LC_SIDE_BASE])
+    return;
+  struct lc_common_calls calls = lc_common_calls_of(base, new, builder->arena);
   if (calls.seconds > group->called) {
     group->called = calls.seconds;
     group->leaf_losses = calls.leaf_losses;
-    group->owns_leaves = calls.owns_leaves;
+    group->owns_leaves = (owns_leaves || calls.has_callee_with_loops) && !calls.shares_callee;
   }
 }
 

@@ -5,9 +5,8 @@
 // unknown, and the user is told to give more rounds.
 #include "triage/verdicts.h"
 
-#include "base/indices.h"
 #include "triage/alike.h"
-#include "triage/calls.h"
+#include "triage/callers.h"
 
 #include <math.h>
 #include <string.h>
@@ -142,37 +141,12 @@ static void apply_times(struct lc_triage *triage, const struct lc_paired_times *
   }
 }
 
-// Whether the loop's verdict is about the function's code, which it calls or lies in.
-static bool accounts_for(const struct lc_triage *triage, const struct lc_pair *loop,
-                         const struct lc_pair *function) {
-  if (lc_pair_is_function(loop) || !has_both(loop) || loop->judged_with || loop->never_ran ||
-      loop->verdict == LC_VERDICT_UNKNOWN)
-    return false;
-  // The model costs a callee with its loop, and knows more of the calls there.
-  if (triage->basis == LC_BASIS_LOOP_TIMES &&
-      (loop->verdict != function->verdict ||
-       fabs(loop->seconds_lost) < fabs(function->seconds_lost) / 2))
-    return false;
-  LC_SCRATCH(scratch);
-  struct lc_indices leaves = lc_leaves_of(triage->diff.new, loop->new, &scratch);
-  return loop->new->function_index == function->new->function_index ||
-         lc_indices_contain(&leaves, function->new->function_index);
-}
-
-static void join_functions_to_loops(struct lc_triage *triage) {
-  LC_EACH (function, triage->diff.pairs)
-    if (lc_pair_is_function(function) && !function->never_ran)
-      LC_EACH (loop, triage->diff.pairs)
-        if (!function->judged_with && accounts_for(triage, loop, function))
-          function->judged_with = loop->new;
-}
-
 static double seconds_changed(const struct lc_pair *pair) {
   return isnan(pair->seconds_lost) ? 0 : fabs(pair->seconds_lost);
 }
 
-static bool is_part_of_loop(const struct lc_pair *pair) {
-  return lc_pair_is_function(pair) && pair->judged_with;
+static bool follows_other_kind(const struct lc_pair *pair) {
+  return pair->judged_with && (lc_pair_is_function(pair) || pair->judged_with->is_function);
 }
 
 // Keeps the diff's order among equals.
@@ -183,8 +157,8 @@ static int compare_pairs(const void *left, const void *right) {
     return LC_COMPARE(a->never_ran, b->never_ran);
   if (a->verdict != b->verdict)
     return LC_COMPARE(a->verdict, b->verdict);
-  if (is_part_of_loop(a) != is_part_of_loop(b))
-    return LC_COMPARE(is_part_of_loop(a), is_part_of_loop(b));
+  if (follows_other_kind(a) != follows_other_kind(b))
+    return LC_COMPARE(follows_other_kind(a), follows_other_kind(b));
   int order = LC_COMPARE(seconds_changed(b), seconds_changed(a));
   return order ? order : LC_COMPARE(a, b);
 }
@@ -222,7 +196,7 @@ struct lc_error *lc_triage_set_verdicts(struct lc_triage *triage,
   if (!triage->diff.pairs.count && options.only.count) // a gate that looks at nothing always passes
     return lc_error_format("no loop is selected; --only takes a function, a file or FILE:LINE");
   apply_times(triage, times);
-  join_functions_to_loops(triage);
+  lc_triage_join_callers(triage);
   sort_pairs(&triage->diff, arena);
   if (triage->workspace.is_sampling)
     triage->modelled_ratio = model_whole(triage);

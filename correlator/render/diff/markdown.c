@@ -27,7 +27,7 @@ static void print_cause(FILE *file, const struct lc_pair *pair, const struct lc_
           lc_markdown_text(cause->evidence, &scratch));
   if (is_first && cause->instructions.count)
     lc_markdown_block(file, "asm", &cause->instructions);
-  if (cause->proof)
+  if (lc_wording_cause_proof(pair, cause))
     fprintf(file, "Experiment: %s\n\n", lc_markdown_text(cause->proof, &scratch));
   else if (is_first && cause->experiments.count)
     fprintf(file, "Not tested. To test it, time %s.\n\n",

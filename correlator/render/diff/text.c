@@ -31,7 +31,7 @@ static void print_cause(const struct lc_terminal *terminal, const struct lc_pair
   print_field(terminal, "", cause->evidence);
   for (size_t at = 0; is_first && at < LC_MIN(cause->instructions.count, MAX_INSTRUCTIONS); at++)
     lc_terminal_line(terminal, LC_FAINT, "%14s%s", "", cause->instructions.items[at]);
-  print_field(terminal, "proof", cause->proof);
+  print_field(terminal, "proof", lc_wording_cause_proof(pair, cause));
   if (is_first && !cause->proof && cause->experiments.count)
     print_field(terminal, "try", lc_wording_experiment(cause->experiments.items, &scratch));
 }

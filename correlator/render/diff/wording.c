@@ -157,6 +157,11 @@ const char *lc_wording_cause_label(const struct lc_pair *pair, const struct lc_c
   return cause == pair->causes.items ? "cause" : "also";
 }
 
+const char *lc_wording_cause_proof(const struct lc_pair *pair, const struct lc_cause *cause) {
+  bool is_repeat = cause != pair->causes.items && lc_text_equal(cause[-1].proof, cause->proof);
+  return is_repeat ? NULL : cause->proof;
+}
+
 const char *lc_wording_experiment(const struct lc_experiment *experiment, struct lc_arena *arena) {
   return lc_arena_printf(arena, "the %s build with %s%s", lc_side_name(experiment->side),
                          experiment->flags ? experiment->flags : experiment->pragma,

@@ -27,6 +27,9 @@ const char *lc_wording_pair_reason(const struct lc_pair *pair);
 // "cause" for the first and "also" for the others; "suspect" if the verdict is unknown.
 const char *lc_wording_cause_label(const struct lc_pair *pair, const struct lc_cause *cause);
 
+// NULL if it has none, or the cause before it has the same.
+const char *lc_wording_cause_proof(const struct lc_pair *pair, const struct lc_cause *cause);
+
 // Whether a pair is shown without --all.
 bool lc_pair_is_notable(const struct lc_pair *pair);
 bool lc_diff_has_notable_loop(const struct lc_diff *diff);

@@ -188,6 +188,16 @@ static const char *basis_text(const struct lc_triage *triage, struct lc_arena *a
                          triage->diff.new->module->cpu->name, paths);
 }
 
+// Whether the time went only to functions that are listed as slower.
+static bool are_all_findings(const struct lc_overheads *places, const struct lc_diff *diff) {
+  size_t found = 0;
+  LC_EACH (pair, diff->pairs)
+    if (lc_pair_is_function(pair) && pair->verdict == LC_VERDICT_SLOWER)
+      LC_EACH (place, *places)
+        found += !place->is_module && lc_text_equal(place->name, pair->new->function);
+  return found && found >= places->count;
+}
+
 static const char *outside_text(const struct lc_outside *outside, struct lc_arena *arena) {
   struct lc_strings places = {0};
   LC_EACH (place, outside->overheads)
@@ -216,7 +226,7 @@ struct lc_strings lc_wording_caveats(const struct lc_triage *triage, struct lc_a
   if (triage->placement.obstacle)
     lc_strings_printf(arena, &caveats, "The placement of the code was not varied: %s.",
                       triage->placement.obstacle);
-  if (triage->outside.is_slower)
+  if (triage->outside.is_slower && !are_all_findings(&triage->outside.overheads, &triage->diff))
     LC_PUSH(arena, &caveats, outside_text(&triage->outside, arena));
   if (triage->workspace.is_parallel)
     lc_strings_printf(arena, &caveats,
