@@ -8,6 +8,9 @@
 // Of a recursive function's time. A loop that takes less only starts the recursion.
 static const double min_caller_share = 0.01;
 
+// Of the run. If the module has less, libraries run long enough to be the callers.
+static const double min_own_share = 0.9;
+
 static void add_called_by(const struct lc_result *result, uint32_t function,
                           struct lc_indices *leaves, struct lc_arena *arena) {
   LC_EACH (callee, result->functions.items[function].callees)
@@ -33,7 +36,7 @@ static bool only_starts(const struct lc_result *result, const struct lc_source_l
   return lc_indices_contain(&reached, leaf);
 }
 
-static bool calls(const struct lc_source_loop_result *loop, const char *name) {
+bool lc_loop_calls(const struct lc_source_loop_result *loop, const char *name) {
   LC_EACH (binary_loop, loop->loops)
     LC_EACH (call, (*binary_loop)->cost.calls)
       if (call->counts && lc_text_equal(call->name, name))
@@ -48,7 +51,7 @@ struct lc_indices lc_leaves_of(const struct lc_result *result,
   if (loop->function_index >= result->functions.count)
     return leaves;
   LC_EACH (callee, functions[loop->function_index].callees)
-    if (!functions[*callee].has_loops && calls(loop, functions[*callee].whole.function))
+    if (!functions[*callee].has_loops && lc_loop_calls(loop, functions[*callee].whole.function))
       LC_PUSH(arena, &reached, *callee);
   add_reached(result, &reached, arena);
   LC_EACH (leaf, reached)
@@ -80,6 +83,14 @@ static struct lc_indices called_by_others(const struct lc_result *result,
   return called;
 }
 
+// A loop that calls through a pointer may reach any leaf, and so may a library.
+static bool has_unknown_callers(const struct lc_result *result) {
+  LC_EACH (loop, result->source_loops)
+    if ((*loop)->profile.samples && lc_loop_calls(*loop, NULL))
+      return true;
+  return result->module->profiled->seconds < min_own_share * result->module->profile->seconds;
+}
+
 double lc_leaf_seconds_of(const struct lc_result *result,
                           const struct lc_source_loop_result *loop) {
   LC_SCRATCH(scratch);
@@ -89,6 +100,8 @@ double lc_leaf_seconds_of(const struct lc_result *result,
     seconds += result->functions.items[*leaf].whole.profile.seconds;
   if (seconds == 0)
     return 0;
+  if (!loop->profile.samples && has_unknown_callers(result))
+    return NAN;
   struct lc_indices shared = called_by_others(result, loop, &leaves, &scratch);
   LC_EACH (leaf, shared)
     if (result->functions.items[*leaf].whole.profile.samples && lc_indices_contain(&leaves, *leaf))

@@ -4,6 +4,8 @@
 
 #include "analysis/result.h"
 
+// Whether it calls the function of this name, or for NULL through a pointer.
+bool lc_loop_calls(const struct lc_source_loop_result *loop, const char *name);
 // The leaves that a loop calls, itself or through other leaves, by their indices. A recursive one
 // is left out if the loop does little more than start it.
 struct lc_indices lc_leaves_of(const struct lc_result *result,

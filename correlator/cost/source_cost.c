@@ -87,7 +87,7 @@ static struct lc_timing time_trace(const struct builder *builder, const struct l
 static struct lc_loop_cost time_loop(const struct builder *builder, uint32_t loop) {
   const struct lc_loop_cost *plain =
       lc_function_loop_cost(builder->context, builder->query->function, loop);
-  size_t most = LC_MAX(LC_MAX_PATHS / 2 / plain->paths.count, 2);
+  size_t most = LC_MAX(LC_MAX_FUNCTION_PATHS / plain->paths.count, 2);
   struct lc_loop_cost loop_cost = *plain;
   lc_loop_cost_clear(&loop_cost, plain->paths.count * most, builder->arena);
   for (size_t at = 0; at < plain->paths.count; at++) {

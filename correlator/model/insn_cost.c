@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "cpu/tables.h"
+#include "isa/isa.h"
 
 #include <fnmatch.h>
 #include <math.h>
@@ -345,15 +346,49 @@ static bool is_split(const struct lc_machine *machine, const struct lc_insn *ins
          !insn->access.is_gather && cost->compute.count && insn->mnemonic[0] == 'v';
 }
 
+// Comparing two builds models each trace many times, and LLVM's decoder would take half of that.
+// An edit may change the fields after the bytes, and leave the bytes.
+struct encoding {
+  uint8_t bytes[LC_MAX_INSN_BYTES + 1];
+  uint16_t address_terms, scale, register_bits, access_bytes, element_bits, lanes;
+};
+
+struct decoded_cost {
+  const struct known_cost *known;
+  lc_reg accumulator;
+  double accumulator_lead;
+};
+
+static struct lc_insn_cost tabled_cost(struct lc_model *model, const struct lc_insn *insn) {
+  struct encoding key = {{0},
+                         address_terms(&insn->access),
+                         index_scale(&insn->access),
+                         insn->register_bits,
+                         insn->access.bytes,
+                         insn->element_bits,
+                         insn->lanes};
+  memcpy(key.bytes, insn->bytes, insn->brief.length);
+  struct decoded_cost *entry =
+      lc_map_get(&model->arena, &model->by_encoding, &key, sizeof key, sizeof *entry);
+  if (!entry->known) {
+    struct lc_mc_insn decoded;
+    const struct known_cost *known = look_up(model, insn, &decoded);
+    struct lc_insn_cost cost = known->cost;
+    if (known->accumulator && known->accumulator < decoded.operand_count)
+      find_accumulator(model->mc, &decoded, known->accumulator, &cost);
+    *entry = (struct decoded_cost){known, cost.accumulator, cost.accumulator_lead};
+  }
+  struct lc_insn_cost cost = entry->known->cost;
+  cost.accumulator = entry->accumulator;
+  cost.accumulator_lead = entry->accumulator_lead;
+  return cost;
+}
+
 struct lc_insn_cost lc_insn_cost_of(struct lc_model *model, const struct lc_insn *insn) {
   if (insn->is_virtual)
     return (struct lc_insn_cost){0};
   const struct lc_machine *machine = &model->cpu->machine;
-  struct lc_mc_insn decoded;
-  const struct known_cost *known = look_up(model, insn, &decoded);
-  struct lc_insn_cost cost = known->cost;
-  if (known->accumulator && known->accumulator < decoded.operand_count)
-    find_accumulator(model->mc, &decoded, known->accumulator, &cost);
+  struct lc_insn_cost cost = tabled_cost(model, insn);
   if (machine->splits_wide)
     cost.extra_parts = (unsigned)passes(insn, machine->datapath_bits) - 1;
   // The renamer follows only the lowest part of a register.

@@ -20,7 +20,7 @@ struct lc_insn_cost {
 struct lc_model {
   const struct lc_cpu *cpu;
   struct lc_mc *mc;
-  struct lc_map known;
+  struct lc_map known, by_encoding;
   struct lc_arena arena;
 };
 

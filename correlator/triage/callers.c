@@ -23,20 +23,11 @@ static bool accounts_for(const struct lc_triage *triage, const struct lc_pair *l
          lc_indices_contain(&leaves, function->new->function_index);
 }
 
-static bool calls_through_pointer(const struct lc_source_loop_result *loop) {
-  LC_EACH (binary_loop, loop->loops)
-    LC_EACH (call, (*binary_loop)->cost.calls)
-      if (call->counts && !call->name)
-        return true;
-  return false;
-}
-
 // The core overlaps a short callee with its loop, so some of the samples for the callee's loss land
 // in the loop. That is the likelier story if the model sees no change in the loop.
 static bool spills_over(const struct lc_pair *function, const struct lc_pair *loop) {
   return loop->verdict == function->verdict && lc_verdict_of(loop->ratio) != loop->verdict &&
-         fabs(loop->seconds_lost) < fabs(function->seconds_lost) &&
-         calls_through_pointer(loop->new);
+         fabs(loop->seconds_lost) < fabs(function->seconds_lost) && lc_loop_calls(loop->new, NULL);
 }
 
 static void join(const struct lc_triage *triage, struct lc_pair *function, struct lc_pair *loop) {

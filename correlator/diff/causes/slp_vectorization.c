@@ -3,18 +3,34 @@
 // which has the share.
 #include "diff/causes/rule.h"
 
-// Vector types in the source give both sides packed instructions, in numbers that differ a little.
-static bool packs_alone(const struct lc_cost_summary *cost, const struct lc_cost_summary *other) {
-  return cost->traits.of[LC_TRAIT_SLP] > 2 * other->traits.of[LC_TRAIT_SLP];
+// Whether it has remarks, and one of them says that SLP packed something.
+static enum lc_tristate slp_by_remarks(const struct lc_gap *gap, enum lc_side side) {
+  const struct lc_decisions *decisions = &lc_pair_loop(gap->pair, side)->decisions;
+  LC_EACH (decision, *decisions)
+    if (decision->kind == LC_DECISION_SLP && decision->applied)
+      return LC_YES;
+  return decisions->count ? LC_NO : LC_UNKNOWN;
 }
 
-// A side that the loop vectorizer took has not lost anything to one that SLP took.
+// Vector types in the source give both sides packed instructions, in numbers that differ a little.
+// In a loop that the loop vectorizer took too, only remarks tell of SLP.
+static bool packs_alone(const struct lc_gap *gap, enum lc_side side) {
+  const struct lc_side_summary *sides = gap->group->comparison->sides;
+  enum lc_side other = lc_side_other(side);
+  if (sides[side].cost.loop_width > 1 && sides[other].cost.loop_width > 1 &&
+      slp_by_remarks(gap, side) == LC_YES && slp_by_remarks(gap, other) == LC_NO)
+    return true;
+  return sides[side].cost.traits.of[LC_TRAIT_SLP] > 2 * sides[other].cost.traits.of[LC_TRAIT_SLP];
+}
+
+// A side that the loop vectorizer took has not lost anything to one that SLP took instead.
 static bool was_lost(const struct lc_gap *gap) {
-  return packs_alone(gap->fast, gap->slow) && !(gap->slow->loop_width > 1 && !LC_SLOW(SLP));
+  return packs_alone(gap, lc_side_other(gap->slower)) &&
+         (gap->slow->loop_width <= gap->fast->loop_width || LC_SLOW(SLP) > 0);
 }
 
 static enum lc_suspect_order suspicion(const struct lc_gap *gap) {
-  bool differs = packs_alone(gap->slow, gap->fast) || was_lost(gap);
+  bool differs = packs_alone(gap, gap->slower) || was_lost(gap);
   return differs ? LC_SUSPECT_TRANSFORMATION : LC_SUSPECT_NEVER;
 }
 
@@ -40,6 +56,10 @@ static const char *remark_on(const struct lc_gap *gap, enum lc_side side) {
 static const char *describe(const struct lc_gap *gap) {
   enum lc_side side = was_lost(gap) ? lc_side_other(gap->slower) : gap->slower;
   const struct lc_side_summary *sides = gap->group->comparison->sides;
+  if (!(sides[side].cost.traits.of[LC_TRAIT_SLP] > 0))
+    return lc_gap_printf(gap,
+                         "The %s build also packs like statements within the vectorized loop%s",
+                         lc_side_name(side), remark_on(gap, side));
   return lc_gap_printf(
       gap,
       "The %s build packs like statements into vectors: %.3g such instructions "
@@ -56,5 +76,6 @@ const struct lc_cause_rule lc_cause_slp_vectorization = {
     .suspicion = suspicion,
     .trait = LC_TRAIT_SLP,
     .describe = describe,
-    .experiments = {{LC_LOWER(SLP, NO_SLP_VECTORIZER)}},
+    .experiments = {{LC_LOWER(SLP, NO_SLP_VECTORIZER)},
+                    {LC_LOWER(SHUFFLES, NO_SLP_VECTORIZER), .conditions = LC_IF_VECTORIZED}},
 };

@@ -6,7 +6,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-// A function whose verdict is unknown is shown if it is hot, or if it may be this much slower.
+// A function whose verdict is unknown is shown if it is hot, or if it calls nothing and may be this
+// much slower.
 static const double notable_coverage = 1, notable_ratio = 1.5;
 
 bool lc_pair_is_notable(const struct lc_pair *pair) {
@@ -14,7 +15,8 @@ bool lc_pair_is_notable(const struct lc_pair *pair) {
     return false;
   if (lc_pair_is_function(pair) && pair->verdict == LC_VERDICT_UNKNOWN)
     return !pair->is_exempt || pair->coverage > notable_coverage ||
-           (isnan(pair->coverage) && pair->ratio > notable_ratio);
+           (isnan(pair->coverage) && pair->ratio > notable_ratio &&
+            pair->sides[LC_SIDE_NEW].traits.of[LC_TRAIT_CALLS] <= 1);
   return pair->verdict != LC_VERDICT_UNKNOWN || (pair->base && pair->base->loops.count) ||
          (pair->new && pair->new->loops.count);
 }
