@@ -13,7 +13,9 @@
 static const double min_caller_share = 0.02;
 
 struct builder {
-  struct lc_paired_times *times;
+  const struct lc_variant *const *variants;
+  size_t rounds;
+  struct lc_time_group *groups; // for each match
   const struct lc_function_matches *matches;
   bool *has_moved; // for each match
   struct lc_arena *arena;
@@ -21,7 +23,7 @@ struct builder {
 
 static double seconds_of(const struct builder *builder, enum lc_side side, uint32_t function,
                          size_t round) {
-  const double *seconds = builder->times->variants[side]->runs.items[round].function_seconds;
+  const double *seconds = builder->variants[side]->runs.items[round].function_seconds;
   return seconds ? seconds[function] : 0;
 }
 
@@ -35,7 +37,7 @@ static double match_seconds(const struct builder *builder, enum lc_side side, ui
 
 static double total_seconds(const struct builder *builder, enum lc_side side, uint32_t match) {
   double seconds = 0;
-  for (size_t round = 0; round < builder->times->rounds; round++)
+  for (size_t round = 0; round < builder->rounds; round++)
     seconds += match_seconds(builder, side, match, round);
   return seconds;
 }
@@ -47,7 +49,7 @@ struct callees {
 
 static void add_callees(const struct builder *builder, enum lc_side side, uint32_t function,
                         struct callees *callees, struct lc_arena *arena) {
-  LC_EACH (callee, builder->times->variants[side]->result.functions.items[function].callees) {
+  LC_EACH (callee, builder->variants[side]->result.functions.items[function].callees) {
     uint32_t match = builder->matches->of[side][*callee];
     if (match == LC_NO_INDEX)
       lc_indices_add_new(&callees->unmatched, *callee, arena);
@@ -75,15 +77,15 @@ static void charge_callee(const struct builder *builder, uint32_t caller, enum l
   if (!(change > 0) || total_seconds(builder, other, caller) < min_caller_share * change)
     return;
   builder->has_moved[callee] = true;
-  for (size_t round = 0; round < builder->times->rounds; round++)
+  for (size_t round = 0; round < builder->rounds; round++)
     seconds[round] += fmax(0, match_seconds(builder, side, callee, round) -
                                   match_seconds(builder, other, callee, round));
 }
 
 static void add_group(const struct builder *builder, uint32_t match) {
   LC_SCRATCH(scratch);
-  size_t rounds = builder->times->rounds;
-  struct lc_time_group *group = &builder->times->function_groups[match];
+  size_t rounds = builder->rounds;
+  struct lc_time_group *group = &builder->groups[match];
   struct callees callees[] = {callees_of(builder, LC_SIDE_BASE, match, &scratch),
                               callees_of(builder, LC_SIDE_NEW, match, &scratch)};
   LC_EACH_SIDE (side) {
@@ -104,17 +106,19 @@ static void add_group(const struct builder *builder, uint32_t match) {
   }
 }
 
-void lc_paired_times_add_functions(struct lc_paired_times *times, struct lc_arena *arena) {
-  times->functions = lc_match_functions(&times->variants[LC_SIDE_BASE]->result,
-                                        &times->variants[LC_SIDE_NEW]->result, arena);
-  size_t count = times->functions.count;
-  times->function_groups = LC_NEW(arena, struct lc_time_group, count);
-  struct builder builder = {times, &times->functions, LC_NEW(arena, bool, count), arena};
+struct lc_time_group *lc_function_times(const struct lc_variant *const *variants,
+                                        const struct lc_function_matches *matches,
+                                        struct lc_arena *arena) {
+  size_t count = matches->count;
+  struct builder builder = {
+      variants, variants[LC_SIDE_BASE]->runs.count, LC_NEW(arena, struct lc_time_group, count),
+      matches,  LC_NEW(arena, bool, count),         arena};
   for (uint32_t match = 0; match < count; match++)
     if (total_seconds(&builder, LC_SIDE_BASE, match) + total_seconds(&builder, LC_SIDE_NEW, match) >
         0)
       add_group(&builder, match);
   for (uint32_t match = 0; match < count; match++)
     if (builder.has_moved[match])
-      times->function_groups[match] = (struct lc_time_group){0};
+      builder.groups[match] = (struct lc_time_group){0};
+  return builder.groups;
 }

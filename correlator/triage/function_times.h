@@ -1,7 +1,11 @@
 // The times of the functions that a diff pairs, from two variants that ran in the same rounds.
 #pragma once
 
-#include "triage/paired_times.h"
+#include "diff/function_pairing.h"
+#include "experiment/variant.h"
+#include "triage/time_group.h"
 
-// Sets `functions` and `function_groups`.
-void lc_paired_times_add_functions(struct lc_paired_times *times, struct lc_arena *arena);
+// A group for each of the matches.
+struct lc_time_group *lc_function_times(const struct lc_variant *const *variants,
+                                        const struct lc_function_matches *matches,
+                                        struct lc_arena *arena);

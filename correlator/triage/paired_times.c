@@ -262,5 +262,6 @@ void lc_paired_times_init(struct lc_paired_times *times, const struct lc_variant
     sum_losses(&builder, side);
   LC_EACH (entry, builder.entries[LC_SIDE_BASE])
     add_common_calls(&builder, entry);
-  lc_paired_times_add_functions(times, arena);
+  times->functions = lc_match_functions(&base->result, &new->result, arena);
+  times->function_groups = lc_function_times(times->variants, &times->functions, arena);
 }
