@@ -1,0 +1,72 @@
+#!/usr/bin/python3
+"""Time the loops of real programs, and set the verdicts of diff, with no profile, beside that.
+
+Each PROGRAM is a folder with several builds of one program, made with -g, and a file program.json:
+
+    {"run": "\\"$PROGRAM\\" input.dat", "pairs": [["gcc.O2", "clang.O2"], ["gcc.O2", "gcc.O3"]]}
+
+A run should take about half a second. Profiles and times stay in the folder, so a second call
+scores another loopcorr without a clock.
+"""
+
+import argparse
+import collections
+from pathlib import Path
+
+from truth import Entry, Program, diff, key_of
+
+CHANGED, LEVEL = 1.15, 1.05
+OUTCOMES = ("right", "unknown", "missed", "wrong direction", "false alarm")
+
+
+def outcome_of(ratio: float, verdict: str) -> tuple[str, str]:
+    """How far the time moved, and what the verdict is worth."""
+    size = max(ratio, 1 / ratio)
+    band = "changed" if size >= CHANGED else "level" if size <= LEVEL else "in between"
+    if verdict == "unknown":
+        return band, "unknown"
+    if verdict == "same":
+        return band, "missed" if band == "changed" else "right"
+    if band == "level":
+        return band, "false alarm"
+    return band, "right" if (verdict == "slower") == (ratio > 1) else "wrong direction"
+
+
+def describe(entry: Entry) -> str:
+    source = entry["source"]
+    place = f"{Path(source['file']).name}:{source['line']}"
+    return f"{place}\t{entry['verdict']} {entry['ratio']}\t{entry['doubt'] or ''}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("loopcorr")
+    parser.add_argument("programs", nargs="+", type=Path, metavar="PROGRAM")
+    parser.add_argument("--record-only", action="store_true", help="do the timed part alone")
+    options = parser.parse_args()
+    programs = [Program(folder) for folder in options.programs]
+    for program in programs:
+        program.record(options.loopcorr)
+    if options.record_only:
+        return
+    counts: collections.Counter[tuple[str, str]] = collections.Counter()
+    for program in programs:
+        for base, new in program.pairs:
+            loops = program.timed_loops(options.loopcorr, base, new)
+            entries = diff(options.loopcorr, program.folder / base, program.folder / new)
+            by_key = {key_of(entry): entry for entry in entries}
+            for loop in (loop for loop in loops if loop.key in by_key):
+                band, outcome = outcome_of(loop.ratio, by_key[loop.key]["verdict"])
+                counts[band, outcome] += 1
+                print(band, outcome, program.folder.name, base, new, f"{loop.ratio:.2f}",
+                      describe(by_key[loop.key]), sep="\t")
+    for band in ("changed", "in between", "level"):
+        total = sum(counts[band, outcome] for outcome in OUTCOMES)
+        shares = [f"{counts[band, outcome]} {outcome} ({counts[band, outcome] / total:.1%})"
+                  for outcome in OUTCOMES if counts[band, outcome]]
+        print(f"{total} {band}: {', '.join(shares)}")
+
+
+if __name__ == "__main__":
+    main()
