@@ -54,7 +54,10 @@ def main() -> None:
     for program in programs:
         for base, new in program.pairs:
             loops = program.timed_loops(options.loopcorr, base, new)
-            entries = diff(options.loopcorr, program.folder / base, program.folder / new)
+            if not loops:
+                continue
+            entries = diff(options.loopcorr, program.folder / base, program.folder / new,
+                           *{f"--only=*:{loop.line}" for loop in loops})
             by_key = {key_of(entry): entry for entry in entries}
             for loop in (loop for loop in loops if loop.key in by_key):
                 band, outcome = outcome_of(loop.ratio, by_key[loop.key]["verdict"])

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-ROUNDS = 3
+ROUNDS = 2
 FREQUENCY = 5000
 MIN_SECONDS = 0.02  # 100 samples
-MAX_SPREAD = 1.1  # between the two fastest rounds of a build
+MAX_SPREAD = 1.1  # between the rounds of a build
 
 Entry = dict[str, Any]
 
@@ -19,8 +19,8 @@ Entry = dict[str, Any]
 @dataclass
 class TimedLoop:
     key: str
+    line: int
     ratio: float
-    seconds: float
 
 
 def diff(loopcorr: str, base: Path, new: Path, *options: object) -> list[Entry]:
@@ -83,7 +83,7 @@ class Program:
                 continue
             if max(bases[1] / bases[0], news[1] / news[0]) <= MAX_SPREAD:
                 base_seconds, new_seconds = statistics.mean(bases[:2]), statistics.mean(news[:2])
-                loops.append(TimedLoop(key, new_seconds / base_seconds, base_seconds))
+                loops.append(TimedLoop(key, json.loads(key)[0][1]["line"], new_seconds / base_seconds))
         return loops
 
     def seconds(self, loopcorr: str, base: str, new: str) -> dict[str, list[list[float]]]:
