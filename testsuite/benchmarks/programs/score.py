@@ -13,23 +13,29 @@ import argparse
 import collections
 from pathlib import Path
 
-from truth import Entry, Program, diff, key_of
+from truth import Entry, Program, TimedLoop, diff, key_of
 
 CHANGED, LEVEL = 1.15, 1.05
 OUTCOMES = ("right", "unknown", "missed", "wrong direction", "false alarm")
 
 
-def outcome_of(ratio: float, verdict: str) -> tuple[str, str]:
-    """How far the time moved, and what the verdict is worth."""
-    size = max(ratio, 1 / ratio)
-    band = "changed" if size >= CHANGED else "level" if size <= LEVEL else "in between"
+def band_of(loop: TimedLoop) -> str:
+    size = max(loop.ratio, 1 / loop.ratio)
+    if size <= LEVEL:
+        return "level"
+    if loop.only_moved:
+        return "only moved"
+    return "changed" if size >= CHANGED else "in between"
+
+
+def outcome_of(loop: TimedLoop, verdict: str) -> str:
     if verdict == "unknown":
-        return band, "unknown"
+        return "unknown"
     if verdict == "same":
-        return band, "missed" if band == "changed" else "right"
-    if band == "level":
-        return band, "false alarm"
-    return band, "right" if (verdict == "slower") == (ratio > 1) else "wrong direction"
+        return "missed" if max(loop.ratio, 1 / loop.ratio) >= CHANGED else "right"
+    if band_of(loop) == "level":
+        return "false alarm"
+    return "right" if (verdict == "slower") == (loop.ratio > 1) else "wrong direction"
 
 
 def describe(entry: Entry) -> str:
@@ -60,11 +66,12 @@ def main() -> None:
                            *{f"--only=*:{loop.line}" for loop in loops})
             by_key = {key_of(entry): entry for entry in entries}
             for loop in (loop for loop in loops if loop.key in by_key):
-                band, outcome = outcome_of(loop.ratio, by_key[loop.key]["verdict"])
+                band = "same code" if loop.has_same_code else band_of(loop)
+                outcome = outcome_of(loop, by_key[loop.key]["verdict"])
                 counts[band, outcome] += 1
                 print(band, outcome, program.folder.name, base, new, f"{loop.ratio:.2f}",
                       describe(by_key[loop.key]), sep="\t")
-    for band in ("changed", "in between", "level"):
+    for band in ("changed", "in between", "level", "only moved", "same code"):
         total = sum(counts[band, outcome] for outcome in OUTCOMES)
         shares = [f"{counts[band, outcome]} {outcome} ({counts[band, outcome] / total:.1%})"
                   for outcome in OUTCOMES if counts[band, outcome]]
