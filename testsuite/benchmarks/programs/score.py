@@ -5,15 +5,17 @@ Each PROGRAM is a folder with several builds of one program, made with -g, and a
 
     {"run": "\\"$PROGRAM\\" input.dat", "pairs": [["gcc.O2", "clang.O2"], ["gcc.O2", "gcc.O3"]]}
 
-A run should take about half a second. Profiles and times stay in the folder, so a second call
+A run should take about half a second. Profiles stay in the folder, so a second call
 scores another loopcorr without a clock.
 """
 
 import argparse
 import collections
+import json
+import subprocess
 from pathlib import Path
 
-from truth import Entry, Program, TimedLoop, diff, key_of
+from truth import Entry, Program, TimedLoop
 
 CHANGED, LEVEL = 1.15, 1.05
 OUTCOMES = ("right", "unknown", "missed", "wrong direction", "false alarm")
@@ -38,6 +40,11 @@ def outcome_of(loop: TimedLoop, verdict: str) -> str:
     return "right" if (verdict == "slower") == (loop.ratio > 1) else "wrong direction"
 
 
+def diff(loopcorr: str, builds: list[Path]) -> list[Entry]:
+    done = subprocess.run([loopcorr, "diff", *builds, "--json"], check=True, stdout=subprocess.PIPE)
+    return list(json.loads(done.stdout)["loops"])
+
+
 def describe(entry: Entry) -> str:
     source = entry["source"]
     place = f"{Path(source['file']).name}:{source['line']}"
@@ -58,19 +65,14 @@ def main() -> None:
         return
     counts: collections.Counter[tuple[str, str]] = collections.Counter()
     for program in programs:
-        for base, new in program.pairs:
-            loops = program.timed_loops(options.loopcorr, base, new)
-            if not loops:
-                continue
-            entries = diff(options.loopcorr, program.folder / base, program.folder / new,
-                           *{f"--only=*:{loop.line}" for loop in loops})
-            by_key = {key_of(entry): entry for entry in entries}
-            for loop in (loop for loop in loops if loop.key in by_key):
+        for pair in program.pairs:
+            entries = diff(options.loopcorr, [program.folder / build for build in pair])
+            for loop in program.timed_loops(pair, entries):
                 band = "same code" if loop.has_same_code else band_of(loop)
-                outcome = outcome_of(loop, by_key[loop.key]["verdict"])
+                outcome = outcome_of(loop, loop.entry["verdict"])
                 counts[band, outcome] += 1
-                print(band, outcome, program.folder.name, base, new, f"{loop.ratio:.2f}",
-                      describe(by_key[loop.key]), sep="\t")
+                print(band, outcome, program.folder.name, *pair, f"{loop.ratio:.2f}",
+                      describe(loop.entry), sep="\t")
     for band in ("changed", "in between", "level", "only moved", "same code"):
         total = sum(counts[band, outcome] for outcome in OUTCOMES)
         shares = [f"{counts[band, outcome]} {outcome} ({counts[band, outcome] / total:.1%})"

@@ -1,89 +1,78 @@
-"""What each loop of a program takes in two builds, by sampling. No model has a part in it."""
+"""What each loop of a program takes in two builds: the samples that fall at its addresses."""
 
+import collections
 import json
 import os
 import subprocess
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 FREQUENCY = 5000
-MIN_SECONDS = 0.02  # 100 samples
+MIN_SAMPLES = 100
 MAX_SPREAD = 1.1  # between the two runs of a build
+RUNS = range(2)
 SIDES = ("base", "new")
 
-Entry = dict[str, Any]
+Entry = dict[str, Any]  # of a diff's loops
+Samples = collections.Counter[int]  # by address
 
 
 @dataclass
 class TimedLoop:
-    key: str
-    line: int
-    has_same_code: bool
-    seconds: list[float]
-    outer_seconds: list[float]
+    entry: Entry
+    samples: list[int]
+    outer_samples: list[int]
 
     @property
     def ratio(self) -> float:
-        return self.seconds[1] / self.seconds[0]
+        return self.samples[1] / self.samples[0]
 
     @property
     def only_moved(self) -> bool:
         """The samples of a missed branch or a slow load may land in the loop around."""
-        lost = self.seconds[1] - self.seconds[0]
-        return lost * (lost + 2 * (self.outer_seconds[1] - self.outer_seconds[0])) < 0
+        lost = self.samples[1] - self.samples[0]
+        return lost * (lost + 2 * (self.outer_samples[1] - self.outer_samples[0])) < 0
+
+    @property
+    def has_same_code(self) -> bool:
+        base, new = (sorted(text.split()[0] for text in self.entry[side]["hot_path"])
+                     for side in SIDES)
+        return base == new
 
 
-def diff(loopcorr: str, base: Path, new: Path, *options: object) -> list[Entry]:
-    words = [str(word) for word in (loopcorr, "diff", base, new, "--json", *options)]
-    done = subprocess.run(words, check=False, capture_output=True)
-    if b"has no samples" in done.stderr:  # as when a build's work was folded away
-        return []
-    done.check_returncode()
-    return list(json.loads(done.stdout)["loops"])
+def addresses_of(parts: list[Entry]) -> set[int]:
+    return {address for part in parts for start, end in part.get("ranges", [])
+            for address in range(int(start, 16), int(end, 16))}
 
 
-def key_of(entry: Entry) -> str:
-    """Tells one pair of instances from all others in a diff."""
-    sides = [entry[side] or {} for side in SIDES]
-    return json.dumps([[side.get(name) for name in ("function", "source", "inlined_at")]
-                       for side in sides])
+def ids_of(entry: Entry) -> set[tuple[str, int]]:
+    return {(side, number) for side in SIDES if entry[side] for number in entry[side]["loop_ids"]}
 
 
-def can_be_timed(entry: Entry) -> bool:
-    """Samples stray near a loop's edge, and an outer loop has few others. Those in a callee do not
-    say who called it."""
-    sides = [entry[side] for side in SIDES]
-    if not all(sides) or entry["judged_with"] or any(side["traits"]["calls"] for side in sides):
-        return False
-    loops = [loop for side in sides for loop in side["loops"]]
-    return bool(loops) and all(loop["innermost"] for loop in loops)
+def group_of(entry: Entry, entries: list[Entry]) -> list[Entry]:
+    """Those that are judged with it, and those that share an instance with it, as when only one
+    side inlined its function in several places."""
+    own = ids_of(entry)
+    return [other for other in entries if other is entry or own & ids_of(other) or
+            (other["judged_with"] == entry["source"] and other["function"] == entry["function"])]
 
 
-def outer_seconds(entries: list[Entry], own: Entry, side: str) -> float:
-    parents = {loop["parent"] for loop in own[side]["loops"]}
-    outer = [entry[side] for entry in entries
-             if entry[side] and parents & set(entry[side]["loop_ids"])]
-    return float(outer[0]["seconds"] or 0) if outer else 0
-
-
-def timed_loop(entries: list[Entry], entry: Entry) -> TimedLoop:
-    mnemonics = [sorted(text.split()[0] for text in entry[side]["hot_path"]) for side in SIDES]
-    return TimedLoop(key_of(entry), entry["source"]["line"], mnemonics[0] == mnemonics[1],
-                     [entry[side]["seconds"] or 0 for side in SIDES],
-                     [outer_seconds(entries, entry, side) for side in SIDES])
-
-
-def mean_of(first: TimedLoop, second: TimedLoop) -> TimedLoop | None:
-    """None if the runs are too short, or disagree."""
-    sides = list(zip(first.seconds, second.seconds))
-    if max(map(min, sides)) < MIN_SECONDS or any(not min(runs) for runs in sides):
-        return None
-    if any(max(runs) > MAX_SPREAD * min(runs) for runs in sides):
-        return None
-    outer = [(a + b) / 2 for a, b in zip(first.outer_seconds, second.outer_seconds)]
-    return TimedLoop(first.key, first.line, first.has_same_code, [(a + b) / 2 for a, b in sides],
-                     outer)
+def addresses_on(side: str, group: list[Entry], entries: list[Entry]) -> tuple[set[int], set[int]]:
+    """Of the group's loops, and of the own code of the loop around them. Both are empty if other
+    loops lie inside."""
+    members = [member[side] for member in group if member[side]]
+    own = {loop["id"]: loop for member in members for loop in member["loops"]}
+    others = [loop for other in entries if other[side] for loop in other[side]["loops"]
+              if loop["id"] not in own]
+    if any(loop["parent"] in own for loop in others):
+        return set(), set()
+    remainders = [remainder for member in members for remainder in member["remainders"]]
+    inside = addresses_of([*own.values(), *remainders])
+    parents = {loop["parent"] for loop in own.values()}
+    around = addresses_of([loop for loop in others if loop["id"] in parents])
+    siblings = addresses_of([loop for loop in others if loop["parent"] in parents])
+    return inside, around - siblings - inside
 
 
 class Program:
@@ -99,9 +88,9 @@ class Program:
         return self.folder / f"{build}.{run}.profile"
 
     def record(self, loopcorr: str) -> None:
-        """Runs the builds in turn, twice, on one CPU. Profiles that are there are kept."""
+        """Runs the builds in turn, on one CPU. Profiles that are there are kept."""
         cpu = str(max(os.sched_getaffinity(0)))
-        for run in range(2):
+        for run in RUNS:
             for build in sorted({build for pair in self.pairs for build in pair}):
                 if self.profile(build, run).exists():
                     continue
@@ -112,18 +101,35 @@ class Program:
                                stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
                                stderr=subprocess.DEVNULL)
 
-    def sample(self, loopcorr: str, base: str, new: str, run: int) -> dict[str, TimedLoop]:
-        profiles = [f"--profile={self.profile(build, run)}" for build in (base, new)]
-        entries = diff(loopcorr, self.folder / base, self.folder / new, *profiles,
-                       "--min-coverage=0.05")
-        return {key_of(entry): timed_loop(entries, entry) for entry in entries
-                if can_be_timed(entry)}
+    def samples(self, build: str, run: int) -> Samples:
+        profile = json.loads(self.profile(build, run).read_text())
+        samples: Samples = collections.Counter()
+        for thread in profile["threads"]:
+            for module, address, count in thread["samples"]:
+                if profile["modules"][module]["path"] == str(self.folder / build):
+                    samples[address] += count
+        return samples
 
-    def timed_loops(self, loopcorr: str, base: str, new: str) -> list[TimedLoop]:
-        saved = self.folder / f"{base}.{new}.times"
-        if not saved.exists():
-            first = self.sample(loopcorr, base, new, 0)
-            second = self.sample(loopcorr, base, new, 1) if first else {}
-            means = [mean_of(first[key], second[key]) for key in first if key in second]
-            saved.write_text(json.dumps([asdict(loop) for loop in means if loop]))
-        return [TimedLoop(**fields) for fields in json.loads(saved.read_text())]
+    def timed_loops(self, builds: list[str], entries: list[Entry]) -> list[TimedLoop]:
+        """The innermost loops that ran long enough, and alike in both runs. Those that make calls
+        are left out, as the samples in a callee do not say who called it."""
+        samples = [[self.samples(build, run) for run in RUNS] for build in builds]
+        loops = []
+        seen: set[tuple[str, int]] = set()
+        for entry in entries:
+            if entry["judged_with"] or not all(entry[side] for side in SIDES):
+                continue
+            if any(entry[side]["traits"]["calls"] for side in SIDES) or seen & ids_of(entry):
+                continue
+            seen |= ids_of(entry)
+            group = group_of(entry, entries)
+            inside, around = zip(*(addresses_on(side, group, entries) for side in SIDES))
+            counts = [[sum(run[at] for at in addresses) for run in runs]
+                      for addresses, runs in zip(inside, samples)]
+            if max(map(min, counts)) < MIN_SAMPLES or not all(map(min, counts)):
+                continue
+            if all(max(runs) <= MAX_SPREAD * min(runs) for runs in counts):
+                outer = [sum(run[at] for run in runs for at in addresses)
+                         for addresses, runs in zip(around, samples)]
+                loops.append(TimedLoop(entry, [sum(runs) for runs in counts], outer))
+        return loops
