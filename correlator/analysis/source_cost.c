@@ -1,26 +1,11 @@
 // Chooses the trip counts that a source loop is costed at, and puts its costs into its result.
 #include "analysis/source_cost.h"
 
+#include "match/trip_count.h"
+
 #include <math.h>
 
 enum { LARGEST_SHOWN_MULTIPLE = 64 };
-
-static uint64_t constant_trip_count(const struct lc_match *match,
-                                    const struct lc_instance *instance) {
-  const struct lc_source_loop *source = instance->source;
-  if (source->has_early_exit || source->is_shared_out)
-    return 0;
-  if (source->trip_count.known && source->trip_count.value > 0)
-    return (uint64_t)source->trip_count.value;
-  // Inlining may have made it a constant.
-  if (instance->loops.count != 1)
-    return 0;
-  const struct lc_binary_loop *only = &match->binary_loops[instance->loops.items[0]];
-  uint64_t trips = only->body.exits == 1 ? only->body.counter.iterations * only->shape.factor : 0;
-  LC_EACH (remainder, instance->remainders)
-    trips += trips && remainder->insns.count ? remainder->max_iterations : 0;
-  return trips;
-}
 
 // Whether it holds a loop whose trip count is not a constant. --trip-count is meant for that one.
 static bool holds_variable_loop(const struct lc_match *match, const struct lc_instance *instance) {
@@ -32,7 +17,7 @@ static bool holds_variable_loop(const struct lc_match *match, const struct lc_in
     LC_EACH (block, cfg->loops.items[*loop].blocks) {
       const struct lc_instance *inner =
           match->binary_loops[cfg->blocks.items[*block].loop].instance;
-      if (inner != instance && (!inner || !constant_trip_count(match, inner)))
+      if (inner != instance && (!inner || !lc_instance_constant_trip_count(match, inner)))
         return true;
     }
   return false;
@@ -43,7 +28,7 @@ static void choose_trip_count(const struct lc_function_context *context,
                               struct lc_source_loop_result *result) {
   const struct lc_match *match = context->match;
   const struct lc_instance *instance = match->instances.items[result->instance_index];
-  result->trip_count = constant_trip_count(match, instance);
+  result->trip_count = lc_instance_constant_trip_count(match, instance);
   result->has_constant_trip_count = result->trip_count != 0;
   if (result->trip_count && context->module->profile)
     lc_trips_fix(&result->profile.trips, result->trip_count, context->results);

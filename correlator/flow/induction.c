@@ -206,6 +206,24 @@ static uint64_t count_iterations(int64_t span, int64_t step, enum lc_condition s
   return (distance + stride - 1) / stride + 1;
 }
 
+// The span is a constant, plus at most one choice among constants.
+static uint64_t shortest_entry(const struct lc_counter *counter, enum lc_condition stays) {
+  struct lc_sum span = lc_value_as_sum(counter->span);
+  if (!span.count)
+    return count_iterations(span.constant, counter->step, stays);
+  if (span.count > 1 || span.items[0].value->kind != LC_VALUE_JOINED)
+    return 0;
+  uint64_t shortest = UINT64_MAX;
+  LC_EACH (choice, span.items[0].value->terms) {
+    if (!lc_value_is_constant(choice->value))
+      return 0;
+    uint64_t start = (uint64_t)span.constant +
+                     (uint64_t)span.items[0].scale * (uint64_t)choice->value->constant;
+    shortest = LC_MIN(shortest, count_iterations((int64_t)start, counter->step, stays));
+  }
+  return shortest;
+}
+
 static void find_trip_count(struct lc_dataflow *flow, uint32_t loop, struct lc_counter *counter) {
   const struct lc_cfg *cfg = flow->code->cfg;
   counter->span = lc_loop_first_value(flow, loop, counter->gap);
@@ -214,9 +232,10 @@ static void find_trip_count(struct lc_dataflow *flow, uint32_t loop, struct lc_c
   const struct lc_block *block = &cfg->blocks.items[counter->block];
   enum lc_condition jumps = lc_code_branch(flow->code, counter->block)->condition;
   bool stays_by_jumping = lc_cfg_loop_holds(cfg, loop, block->successors.items[0]);
+  counter->shortest_entry =
+      shortest_entry(counter, stays_by_jumping ? jumps : lc_condition_negate(jumps));
   if (lc_value_is_constant(counter->span)) {
-    counter->iterations = count_iterations(counter->span->constant, counter->step,
-                                           stays_by_jumping ? jumps : lc_condition_negate(jumps));
+    counter->iterations = counter->shortest_entry;
     return;
   }
   uint64_t bound = masked_bound(counter->span, 0);

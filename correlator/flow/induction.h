@@ -26,6 +26,7 @@ struct lc_counter {
   struct lc_value *span;   // the gap in the first iteration
   int64_t step;            // of the gap; 0 if it is not a constant
   uint64_t iterations;     // per entry; 0 unless that is a constant
+  uint64_t shortest_entry; // the fewest iterations, if each way in gives a constant; else 0
   uint64_t max_iterations; // where the span was masked to a few bits, as for a remainder; else 0
 };
 

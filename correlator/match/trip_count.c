@@ -1,0 +1,51 @@
+// The statement shows a constant only if its bounds are written there. After inlining or constant
+// propagation the binary loops show it: every version of the loop runs all the iterations, in its
+// main loop, its peels and tails, and its straight-line remainders.
+//
+// A main loop of factor 8 that runs 62 times, and a tail of factor 2 that runs twice, make 500. If
+// that tail also runs when an alias check fails, it starts at 496 or at 0, and the shorter of these
+// is the one after the main loop.
+#include "match/trip_count.h"
+
+static uint64_t trips_of(const struct lc_binary_loop *loop) {
+  return loop->body.exits == 1 ? loop->body.counter.iterations * loop->shape.factor : 0;
+}
+
+// 0 if any part's count is not known.
+static uint64_t version_trips(const struct lc_match *match, const struct lc_binary_loop *version) {
+  uint64_t trips = trips_of(version);
+  if (!trips)
+    return 0;
+  LC_EACH (index, version->peels_and_tails) {
+    const struct lc_binary_loop *part = &match->binary_loops[*index];
+    uint64_t shortest = part->body.counter.shortest_entry * part->shape.factor;
+    if (!shortest || part->body.exits != 1)
+      return 0;
+    trips += shortest;
+  }
+  LC_EACH (remainder, version->instance->remainders)
+    if (remainder->loop == version->body.loop && remainder->insns.count)
+      trips += remainder->max_iterations;
+  return trips;
+}
+
+uint64_t lc_instance_constant_trip_count(const struct lc_match *match,
+                                         const struct lc_instance *instance) {
+  const struct lc_source_loop *source = instance->source;
+  if (source->has_early_exit || source->is_shared_out)
+    return 0;
+  if (source->trip_count.known && source->trip_count.value > 0)
+    return (uint64_t)source->trip_count.value;
+  // Versions that disagree were split by their ranges, or specialized for one count.
+  uint64_t agreed = 0;
+  LC_EACH (index, instance->loops) {
+    const struct lc_binary_loop *loop = &match->binary_loops[*index];
+    if (loop->roles & (LC_ROLE_PEEL | LC_ROLE_TAIL) && instance->loops.count > 1)
+      continue;
+    uint64_t trips = version_trips(match, loop);
+    if (!trips || (agreed && trips != agreed))
+      return 0;
+    agreed = trips;
+  }
+  return agreed;
+}

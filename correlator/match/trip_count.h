@@ -1,0 +1,8 @@
+// The trip count of a source loop, where it is the same for every entry.
+#pragma once
+
+#include "match/result.h"
+
+// 0 if it is not known to be a constant.
+uint64_t lc_instance_constant_trip_count(const struct lc_match *match,
+                                         const struct lc_instance *instance);
