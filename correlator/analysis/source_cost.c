@@ -11,7 +11,7 @@ enum { LARGEST_SHOWN_MULTIPLE = 64 };
 static bool holds_variable_loop(const struct lc_match *match, const struct lc_instance *instance) {
   const struct lc_cfg *cfg = match->code->cfg;
   LC_EACH (child, instance->children)
-    if ((*child)->fate == LC_FATE_LIBCALL && !constant_trip_count(match, *child))
+    if ((*child)->fate == LC_FATE_LIBCALL && !lc_instance_constant_trip_count(match, *child))
       return true;
   LC_EACH (loop, instance->loops)
     LC_EACH (block, cfg->loops.items[*loop].blocks) {

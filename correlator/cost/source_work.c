@@ -1,6 +1,7 @@
 #include "cost/source_work.h"
 
 #include "cost/versions.h"
+#include "match/trip_count.h"
 
 #include <math.h>
 
@@ -30,7 +31,7 @@ struct lc_source_work lc_source_work_of(const struct lc_match *match,
   const struct lc_binary_loop *main = lc_instance_main(match, instance);
   if (!main)
     main = lc_instance_enclosing_loop(match, instance);
-  struct lc_source_work work = {0};
+  struct lc_source_work work = {.row_length = lc_instance_row_length(match, instance)};
   LC_EACH (at, instance->insns) {
     const struct lc_insn *insn = &code->insns.items[*at];
     if (insn->operation >= LC_OP_ADD_SUB && insn->operation <= LC_OP_SQRT)

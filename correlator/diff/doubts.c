@@ -8,6 +8,9 @@
 
 #include <math.h>
 
+// Entries this short overlap in the core, so a recurrence does not set their pace.
+enum { MAX_OVERLAPPED_TRIPS = 32 };
+
 // An inner loop of unknown length is also tried with this share of LC_MANY_TRIPS.
 static const double short_inner_share = 0.05;
 // A callee that both sides call, and that the model does not see, is taken to cost at least this
@@ -388,7 +391,8 @@ static void doubt_baseline(struct finder *finder) {
 
 // Latencies are exact, and throughputs are not. On the same code, the model errs in the same way.
 static void doubt_precision(struct finder *finder) {
-  bool are_chain_bound = true;
+  uint64_t trip_count = lc_member_trip_count(finder->group->primary, LC_SIDE_NEW);
+  bool are_chain_bound = !trip_count || trip_count > MAX_OVERLAPPED_TRIPS;
   LC_EACH_SIDE (side)
     are_chain_bound &=
         trait_of(&finder->sides[side], LC_TRAIT_CHAIN) > 0.95 * finder->sides[side].cost.cycles;

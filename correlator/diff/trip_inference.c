@@ -1,8 +1,11 @@
 #include "diff/trip_inference.h"
 
+#include "base/text.h"
+
+#include <inttypes.h>
 #include <math.h>
 
-enum { MIN_SAMPLES = 3, COUNTS = 16 };
+enum { MIN_SAMPLES = 3, COUNTS = 16, MAX_SHORT_ROW = 64 };
 static const double min_share_of_time = 0.1;
 
 struct estimate {
@@ -85,7 +88,20 @@ static void count_unrolled(struct lc_member *member, struct lc_arena *arena) {
   }
 }
 
+// A loop along a short row never reaches its steady state, and most run to the row's end.
+static void assume_whole_rows(struct lc_member *member, struct lc_arena *arena) {
+  uint64_t length =
+      LC_MAX(member->work[LC_SIDE_BASE].row_length, member->work[LC_SIDE_NEW].row_length);
+  if (!length || length > MAX_SHORT_ROW || lc_member_trip_count(member, LC_SIDE_NEW))
+    return;
+  lc_trips_fix(&member->inferred_trips, length, arena);
+  lc_strings_printf(arena, &member->pair->caveats,
+                    "its trip count is taken from the rows that it walks, of %" PRIu64 " elements",
+                    length);
+}
+
 void lc_member_infer_trips(struct lc_member *member, struct lc_arena *arena) {
   count_unrolled(member, arena);
   estimate_from_tails(member, arena);
+  assume_whole_rows(member, arena);
 }

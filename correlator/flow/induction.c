@@ -217,8 +217,8 @@ static uint64_t shortest_entry(const struct lc_counter *counter, enum lc_conditi
   LC_EACH (choice, span.items[0].value->terms) {
     if (!lc_value_is_constant(choice->value))
       return 0;
-    uint64_t start = (uint64_t)span.constant +
-                     (uint64_t)span.items[0].scale * (uint64_t)choice->value->constant;
+    uint64_t start =
+        (uint64_t)span.constant + (uint64_t)span.items[0].scale * (uint64_t)choice->value->constant;
     shortest = LC_MIN(shortest, count_iterations((int64_t)start, counter->step, stays));
   }
   return shortest;

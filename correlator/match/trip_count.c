@@ -7,19 +7,25 @@
 // is the one after the main loop.
 #include "match/trip_count.h"
 
-static uint64_t trips_of(const struct lc_binary_loop *loop) {
-  return loop->body.exits == 1 ? loop->body.counter.iterations * loop->shape.factor : 0;
+// An unrolled loop may leave from its middle, so that its last iteration is a part of one.
+static bool runs_whole_iterations(const struct lc_match *match, const struct lc_binary_loop *loop) {
+  if (loop->body.exits != 1 || !loop->body.counter.gap)
+    return false;
+  LC_EACH (next, match->code->cfg->blocks.items[loop->body.counter.block].successors)
+    if (*next == loop->cfg_loop->header)
+      return true;
+  return loop->shape.factor == 1;
 }
 
 // 0 if any part's count is not known.
 static uint64_t version_trips(const struct lc_match *match, const struct lc_binary_loop *version) {
-  uint64_t trips = trips_of(version);
-  if (!trips)
+  uint64_t trips = version->body.counter.iterations * version->shape.factor;
+  if (!trips || !runs_whole_iterations(match, version))
     return 0;
   LC_EACH (index, version->peels_and_tails) {
     const struct lc_binary_loop *part = &match->binary_loops[*index];
     uint64_t shortest = part->body.counter.shortest_entry * part->shape.factor;
-    if (!shortest || part->body.exits != 1)
+    if (!shortest || !runs_whole_iterations(match, part))
       return 0;
     trips += shortest;
   }
@@ -48,4 +54,36 @@ uint64_t lc_instance_constant_trip_count(const struct lc_match *match,
     agreed = trips;
   }
   return agreed;
+}
+
+// How many of the loop's source iterations make up one step of the loop around it; 0 if no whole
+// number does.
+static uint64_t row_length_of(const struct lc_match *match, const struct lc_binary_loop *loop,
+                              const struct lc_stream *stream) {
+  uint32_t around = loop->cfg_loop->parent;
+  uint64_t element = lc_magnitude(lc_change_constant(stream->change)) / loop->shape.factor;
+  if (!element || !stream->start || match->binary_loops[around].shape.factor != 1)
+    return 0;
+  uint64_t row =
+      lc_magnitude(lc_change_constant(lc_loop_change(match->flow, around, stream->start)));
+  return row % element ? 0 : row / element;
+}
+
+// One stream alone may be a window that overlaps the last, as x[4 * i + j] is in a filter.
+uint64_t lc_instance_row_length(const struct lc_match *match, const struct lc_instance *instance) {
+  const struct lc_binary_loop *main = lc_instance_main(match, instance);
+  if (!main || !main->shape.factor || main->cfg_loop->parent == LC_NO_INDEX)
+    return 0;
+  uint64_t agreed = 0;
+  size_t count = 0;
+  LC_EACH (stream, main->body.streams) {
+    uint64_t length = row_length_of(match, main, stream);
+    if (length <= 1)
+      continue;
+    if (agreed && length != agreed)
+      return 0;
+    agreed = length;
+    count++;
+  }
+  return count > 1 ? agreed : 0;
 }
