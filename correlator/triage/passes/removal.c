@@ -22,6 +22,8 @@ struct row {
   // If either is set, the pass is also skipped as a whole. The plugin knows it by its class.
   const char *class_name;
   bool is_gated;
+  const char *old_name; // of a pass with a switch, before the version `renamed_in`
+  unsigned renamed_in;
 };
 
 #define PASS(pass, in, as, ...) {pass, LC_PASS_##in, .role = LC_PASS_##as, __VA_ARGS__},
@@ -74,6 +76,8 @@ static void add_llvm_row(const struct row *row, const struct lc_build_info *buil
   struct lc_recipe own = {.flags = row->flags, .llvm = row->llvm, .lto = row->lto};
   if (own.flags || own.llvm)
     LC_PUSH(arena, removals, removal_of(row, lc_recipe_flags(&own, build, NULL, arena)));
+  if (build->producer.major < row->renamed_in)
+    LC_LAST(*removals).pass = row->old_name;
   if (build->producer.major >= OPT_DISABLE_SINCE) {
     if (row->class_name || row->is_gated)
       LC_PUSH(arena, removals, removal_of(row, opt_disable(build, row->name, arena)));

@@ -95,7 +95,11 @@ static bool is_in_wave(const struct lc_subject *subject, const struct lc_removal
                        const struct wave *wave) {
   if (wave->roles != SWITCHED)
     return wave->roles & 1U << removal->role;
-  return strstr(subject->other->variant->command, removal->flags);
+  LC_SCRATCH(scratch);
+  const char *disabled = lc_producer_flag_value(&subject->other->build.producer, "-opt-disable=");
+  struct lc_strings passes = lc_strings_split(&scratch, disabled ? disabled : "", ",");
+  return lc_strings_contain(&passes, removal->pass) ||
+         strstr(subject->other->variant->command, removal->flags);
 }
 
 static double resemblance(const struct lc_probe *probe) {
@@ -103,16 +107,17 @@ static double resemblance(const struct lc_probe *probe) {
 }
 
 // If not, as when a branch is mispredicted, it cannot rule a pass out either.
-static bool model_sees_gap(const struct lc_pair *pair) {
-  return log(pair->ratio) >= closes_from * log(pair->measured.ratio);
+static bool model_sees_gap(const struct search *search) {
+  const struct lc_pair *pair = search->result->pair;
+  return is_modelled(search) || log(pair->ratio) >= closes_from * log(pair->measured.ratio);
 }
 
 // Code may be like the other side's just for being shorter, while the model sees it go the wrong
 // way.
-static bool is_promising(const struct lc_pair *pair, const struct lc_probe *probe) {
+static bool is_promising(const struct search *search, const struct lc_probe *probe) {
   if (fmax(probe->by_traits, probe->by_cycles) >= promises_from || probe->by_code >= copies_from)
     return true;
-  return probe->by_code >= promises_from && !(model_sees_gap(pair) && probe->by_traits < 0);
+  return probe->by_code >= promises_from && !(model_sees_gap(search) && probe->by_traits < 0);
 }
 
 static bool is_against_crossing(const struct search *search, const struct lc_removal *removal) {
@@ -133,8 +138,8 @@ static bool is_candidate(const struct search *search, const struct wave *wave,
     return true;
   if (is_against_crossing(search, probe->removal))
     return false;
-  return is_promising(search->result->pair, probe) || role == LC_PASS_VECTORIZER ||
-         (role == LC_PASS_TRANSFORM && !model_sees_gap(search->result->pair));
+  return is_promising(search, probe) || role == LC_PASS_VECTORIZER ||
+         (role == LC_PASS_TRANSFORM && !model_sees_gap(search));
 }
 
 // Where the base owes its speed to a vectorizer, it may owe that to an earlier pass. That is the
@@ -160,7 +165,7 @@ static struct lc_error *screen(struct search *search, const struct wave *wave,
                                struct lc_probe *probe, bool *passes) {
   double least = wave->is_thorough ? closes_from : closes_fully_from;
   if (is_modelled(search) || is_faint(search)) {
-    *passes = wave->is_thorough ? is_promising(search->result->pair, probe)
+    *passes = wave->is_thorough ? is_promising(search, probe)
                                 : probe->by_cycles >= least || resemblance(probe) >= resembles_from;
     return NULL;
   }
