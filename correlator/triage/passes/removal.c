@@ -22,6 +22,7 @@ struct row {
   // If either is set, the pass is also skipped as a whole. The plugin knows it by its class.
   const char *class_name;
   bool is_gated;
+  const char *implied_by;
   const char *old_name; // of a pass with a switch, before the version `renamed_in`
   unsigned renamed_in;
 };
@@ -39,7 +40,8 @@ static const struct row gcc_rows[] = {
 #undef PASS
 
 static struct lc_removal removal_of(const struct row *row, const char *flags) {
-  return (struct lc_removal){row->name, row->stage, row->role, .flags = flags};
+  return (struct lc_removal){row->name, row->stage, row->role, .flags = flags,
+                             .implied_by = row->implied_by};
 }
 
 // Ours takes the place of the build's own option, so it must name those passes too.

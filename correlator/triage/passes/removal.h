@@ -20,6 +20,7 @@ struct lc_removal {
   enum lc_pass_stage stage;
   enum lc_pass_role role;
   const char *flags;
+  const char *implied_by; // a flag that does this and more, and so names no one pass; or NULL
   // If set, the flags only make this file of IR, which is then compiled with none. That takes out
   // the later passes on the IR too.
   const char *ir;

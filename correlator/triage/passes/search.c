@@ -99,6 +99,7 @@ static bool is_in_wave(const struct lc_subject *subject, const struct lc_removal
   const char *disabled = lc_producer_flag_value(&subject->other->build.producer, "-opt-disable=");
   struct lc_strings passes = lc_strings_split(&scratch, disabled ? disabled : "", ",");
   return lc_strings_contain(&passes, removal->pass) ||
+         (removal->implied_by && strstr(subject->other->variant->command, removal->implied_by)) ||
          strstr(subject->other->variant->command, removal->flags);
 }
 
