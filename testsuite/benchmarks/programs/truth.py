@@ -126,7 +126,8 @@ class Program:
             inside, around = zip(*(addresses_on(side, group, entries) for side in SIDES))
             counts = [[sum(run[at] for at in addresses) for run in runs]
                       for addresses, runs in zip(inside, samples)]
-            if max(map(min, counts)) < MIN_SAMPLES or not all(map(min, counts)):
+            fewest = [min(runs) for runs in counts]
+            if max(fewest) < MIN_SAMPLES or not all(fewest):
                 continue
             if all(max(runs) <= MAX_SPREAD * min(runs) for runs in counts):
                 outer = [sum(run[at] for run in runs for at in addresses)
