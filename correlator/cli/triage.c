@@ -118,7 +118,8 @@ static struct lc_error *parse(struct arguments *arguments, struct lc_invocation 
        .number = {&triage->selection.min_coverage, 0, 100}},
       {.help = "Measuring:"},
       {"threshold", "PERCENT",
-       "The change to look for (default: 5); under 5, time longer and vary where the code lies",
+       "The change to look for (default: 5, or a lower --fail-over); under 5, time longer and vary "
+       "where the code lies",
        .number = {&triage->threshold, 0.5, 40}},
       {"rounds", "N", "Time each build N times (default: as the noise demands)",
        .number = {&rounds, 2, 1000}},

@@ -18,7 +18,7 @@ static void add_successor(struct lc_block *block, struct lc_arrival arrival,
 }
 
 // `transfer` is the block's last instruction, or NULL if that is none.
-static void add_block(struct lc_draft *draft, const struct lc_code_span *span, uint32_t start,
+static void add_block(struct lc_cfg_draft *draft, const struct lc_code_span *span, uint32_t start,
                       uint32_t end, const struct lc_transfer *transfer, struct lc_arena *arena) {
   const struct lc_sweep *sweep = draft->sweep;
   uint32_t last = transfer ? transfer->offset : end - 1;
@@ -41,7 +41,7 @@ static void add_block(struct lc_draft *draft, const struct lc_code_span *span, u
   LC_PUSH(arena, &draft->blocks, block);
 }
 
-static void add_blocks(struct lc_draft *draft, struct lc_bits leaders, struct lc_arena *arena) {
+static void add_blocks(struct lc_cfg_draft *draft, struct lc_bits leaders, struct lc_arena *arena) {
   const struct lc_sweep *sweep = draft->sweep;
   size_t next = 0; // the first transfer that no block has passed
   LC_EACH (span, sweep->spans)
@@ -56,13 +56,13 @@ static void add_blocks(struct lc_draft *draft, struct lc_bits leaders, struct lc
     }
 }
 
-struct lc_draft lc_draft_cut(const struct lc_sweep *sweep, struct lc_bits labels,
-                             struct lc_arena *arena) {
+struct lc_cfg_draft lc_draft_cut(const struct lc_sweep *sweep, struct lc_bits labels,
+                                 struct lc_arena *arena) {
   struct lc_bits leaders = lc_bits_copy(arena, labels, sweep->size);
   LC_EACH (transfer, sweep->transfers)
     if (!lc_control_is_call(transfer->control) || transfer->pad != LC_NO_INDEX)
       lc_bits_add(leaders, transfer->offset + transfer->length);
-  struct lc_draft draft = {
+  struct lc_cfg_draft draft = {
       .sweep = sweep, .entry = LC_NO_INDEX, .block_at = LC_NEW(arena, uint32_t, sweep->size)};
   // Growing the array would copy every block, which slows the loop index measurably.
   draft.blocks.capacity = sweep->spans.count;

@@ -4,7 +4,7 @@
 #include "flow/sweep.h"
 
 // A control-flow graph under construction.
-struct lc_draft {
+struct lc_cfg_draft {
   const struct lc_sweep *sweep;
   LC_ARRAY(struct lc_block) blocks; // by address; without predecessors
   uint32_t entry;                   // or LC_NO_INDEX
@@ -13,5 +13,5 @@ struct lc_draft {
 };
 
 // Blocks also start at `labels`, which includes the sweep's own. Indirect jumps get no successors.
-struct lc_draft lc_draft_cut(const struct lc_sweep *sweep, struct lc_bits labels,
-                             struct lc_arena *arena);
+struct lc_cfg_draft lc_draft_cut(const struct lc_sweep *sweep, struct lc_bits labels,
+                                 struct lc_arena *arena);

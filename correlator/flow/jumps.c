@@ -28,7 +28,7 @@ struct jump {
 struct resolver {
   const struct lc_sweep *sweep;
   struct lc_decoder *decoder;
-  struct lc_draft draft;
+  struct lc_cfg_draft draft;
   struct lc_bits labels;       // the instructions that some jump is known to lead to
   struct lc_bits unreached;    // those that nothing is known to lead to
   LC_ARRAY(struct jump) jumps; // in the order of the draft's, which every cut keeps
@@ -176,7 +176,7 @@ static uint32_t block_of(const struct resolver *resolver, const struct jump *jum
 }
 
 static void add_edges(struct resolver *resolver) {
-  struct lc_draft *draft = &resolver->draft;
+  struct lc_cfg_draft *draft = &resolver->draft;
   LC_EACH (jump, resolver->jumps) {
     struct lc_indices *successors = &draft->blocks.items[block_of(resolver, jump)].successors;
     if (jump->leader)
@@ -204,11 +204,11 @@ static bool find_tables(struct resolver *resolver) {
   return found;
 }
 
-struct lc_draft lc_draft_create(const struct lc_sweep *sweep, struct lc_decoder *decoder,
-                                struct lc_arena *arena) {
+struct lc_cfg_draft lc_draft_create(const struct lc_sweep *sweep, struct lc_decoder *decoder,
+                                    struct lc_arena *arena) {
   struct resolver resolver = {sweep, decoder, lc_draft_cut(sweep, sweep->labels, arena),
                               .arena = arena};
-  struct lc_draft *draft = &resolver.draft;
+  struct lc_cfg_draft *draft = &resolver.draft;
   if (!draft->indirect_jumps.count || draft->entry == LC_NO_INDEX)
     return *draft;
   LC_EACH (block, draft->indirect_jumps) {

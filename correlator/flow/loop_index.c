@@ -46,7 +46,7 @@ static struct lc_cfg find_loops(const struct lc_loop_index *loop_index, struct l
                                 struct lc_decoder *decoder, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
   lc_noreturn_apply(&loop_index->noreturn, sweep);
-  struct lc_draft draft = lc_draft_create(sweep, decoder, &scratch);
+  struct lc_cfg_draft draft = lc_draft_create(sweep, decoder, &scratch);
   struct lc_cfg cfg = {.is_incomplete = true};
   if (draft.entry != LC_NO_INDEX)
     cfg = lc_cfg_arrange(draft.blocks.items, draft.blocks.count, draft.entry, arena);

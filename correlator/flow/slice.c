@@ -5,7 +5,7 @@
 // Enough for every jump of an interpreter to search all of it for a table's address.
 enum { STEPS_PER_BYTE = 64, MIN_STEPS = 10000 };
 
-struct lc_slicer lc_slicer_create(const struct lc_draft *draft, struct lc_decoder *decoder,
+struct lc_slicer lc_slicer_create(const struct lc_cfg_draft *draft, struct lc_decoder *decoder,
                                   struct lc_arena *arena) {
   size_t count = draft->blocks.count;
   return (struct lc_slicer){.draft = draft,

@@ -12,7 +12,7 @@ struct lc_decoded_block {
 };
 
 struct lc_slicer {
-  const struct lc_draft *draft; // with predecessors
+  const struct lc_cfg_draft *draft; // with predecessors
   struct lc_decoder *decoder;
   struct lc_decoded_block *decoded;
   // Searches give up when this runs out, which bounds their time on any input.
@@ -47,7 +47,7 @@ struct lc_writers {
   size_t count;
 };
 
-struct lc_slicer lc_slicer_create(const struct lc_draft *draft, struct lc_decoder *decoder,
+struct lc_slicer lc_slicer_create(const struct lc_cfg_draft *draft, struct lc_decoder *decoder,
                                   struct lc_arena *arena);
 const struct lc_insns *lc_slicer_block(struct lc_slicer *slicer, uint32_t block);
 

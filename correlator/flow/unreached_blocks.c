@@ -7,7 +7,7 @@
 #include "flow/slice.h"
 
 struct search {
-  struct lc_draft *draft;
+  struct lc_cfg_draft *draft;
   struct lc_slicer slicer;
   bool *is_reached, *is_unresolved; // by block
   uint32_t *pending;
@@ -65,7 +65,7 @@ static void assign_blocks(struct search *search, uint32_t jump, bool with_predec
   }
 }
 
-void lc_draft_guess_targets(struct lc_draft *draft, struct lc_indices jumps,
+void lc_draft_guess_targets(struct lc_cfg_draft *draft, struct lc_indices jumps,
                             struct lc_decoder *decoder, struct lc_arena *arena) {
   if (!jumps.count)
     return;

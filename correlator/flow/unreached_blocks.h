@@ -6,5 +6,5 @@
 
 // `jumps` are the blocks, ascending, whose targets are unknown. The draft has predecessors, and
 // they are not brought up to date.
-void lc_draft_guess_targets(struct lc_draft *draft, struct lc_indices jumps,
+void lc_draft_guess_targets(struct lc_cfg_draft *draft, struct lc_indices jumps,
                             struct lc_decoder *decoder, struct lc_arena *arena);

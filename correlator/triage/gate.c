@@ -24,8 +24,10 @@ bool lc_triage_exceeds(const struct lc_triage *triage, double percent) {
   bool is_selective = selection->only.count || selection->min_coverage;
   bool is_timed = triage->basis != LC_BASIS_MODEL;
   double limit = 1 + percent / 100;
-  if (is_timed && !is_selective && !triage->placement.leaves_doubt &&
-      lc_estimate_exceeds(&triage->whole, limit))
+  // A run that clearly lost 5% fails even without layouts: the same instructions may do more work.
+  bool may_be_luck =
+      triage->placement.leaves_doubt && lc_verdict_of(triage->whole.ratio) == LC_VERDICT_SAME;
+  if (is_timed && !is_selective && !may_be_luck && lc_estimate_exceeds(&triage->whole, limit))
     return true;
   bool is_noisy =
       is_timed && triage->whole.high > limit && triage->whole_verdict == LC_VERDICT_UNKNOWN;

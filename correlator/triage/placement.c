@@ -107,7 +107,7 @@ static struct lc_placement_effect effect_on(const struct lc_triage *triage,
     if (earlier->base == pair->base && earlier->new == pair->new)
       return (struct lc_placement_effect){
           *times_of(as_built, earlier),
-          is_measured_change(earlier) && !is_change(pair->verdict) &&
+          is_measured_change(earlier) && pair->verdict == LC_VERDICT_SAME &&
               is_by_placement(triage, times_of(as_built, earlier), times_of(triage, pair))};
   return (struct lc_placement_effect){.as_built = lc_untimed_loop.estimate};
 }

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "render/loops/wording.h"
 
+#include <math.h>
+
 static const char *found_text(const struct lc_triage *triage, struct lc_arena *arena) {
   const struct lc_pass_result *pass = &triage->pass;
   bool is_modelled = triage->basis == LC_BASIS_MODEL;
@@ -25,7 +27,9 @@ static const char *found_text(const struct lc_triage *triage, struct lc_arena *a
 
 static const char *not_found_text(const struct lc_pass_result *pass, struct lc_arena *arena) {
   if (pass->has_same_code)
-    return lc_arena_printf(arena, "none, as %s has the same instructions in both builds",
+    return lc_arena_printf(arena,
+                           "none sought, as %s has the same instructions in both builds, addresses "
+                           "and call targets aside",
                            lc_wording_function(pass->function, arena));
   struct lc_strings counts = {0};
   LC_EACH_SIDE (side)
@@ -48,7 +52,8 @@ const char *lc_wording_pass(const struct lc_triage *triage, struct lc_arena *are
       [LC_CROSSING_CODEGEN] =
           ". Crossing the two compilers puts the difference in code generation"};
   const struct lc_pass_result *pass = &triage->pass;
-  return lc_arena_printf(arena, "%s%s",
+  return lc_arena_printf(arena, "%s%s%s",
                          pass->name ? found_text(triage, arena) : not_found_text(pass, arena),
+                         pass->name && isnan(pass->ratio_both) ? "; no control could be run" : "",
                          crossings[pass->crossing]);
 }

@@ -130,7 +130,7 @@ static void add_placement_fields(const struct lc_triage *triage, struct lc_triag
       continue;
     LC_PUSH(arena, fields, {subject_of(pair), lc_wording_pair_place(pair, arena)});
     LC_PUSH(arena, fields,
-            {"cause", lc_arena_printf(arena, "alignment, and no change in code. %s %s",
+            {"cause", lc_arena_printf(arena, "alignment: over the layouts the gap is gone. %s %s",
                                       pair->causes.items->proof, pair->causes.items->evidence)});
   }
 }

@@ -69,7 +69,7 @@ static struct lines passes_on_function(const struct lc_subject *subject, struct 
 }
 
 static struct lc_error *stop_before(struct lc_prober *prober, const struct line *line,
-                                    struct lc_probe **probe, double *share) {
+                                    struct lc_pass_probe **probe, double *share) {
   const struct lc_subject *subject = prober->subject;
   struct lc_workspace *workspace = &subject->triage->workspace;
   lc_workspace_progress(workspace, "  stopping %s before pass %ld, %s", subject->variant->name,
@@ -88,7 +88,7 @@ static struct lc_error *stop_before(struct lc_prober *prober, const struct line 
   return lc_prober_measure(prober, *probe, share);
 }
 
-struct lc_error *lc_bisect(struct lc_prober *prober, struct lc_probe **found) {
+struct lc_error *lc_bisect(struct lc_prober *prober, struct lc_pass_probe **found) {
   LC_SCRATCH(scratch);
   const struct lc_subject *subject = prober->subject;
   *found = NULL;
@@ -99,11 +99,11 @@ struct lc_error *lc_bisect(struct lc_prober *prober, struct lc_probe **found) {
   struct lines lines = passes_on_function(subject, &scratch);
   // The gap is open before the pass at `open`. Once there is a probe, it is closed at `closed`.
   size_t open = lines.count, closed = 0;
-  struct lc_probe *closing = NULL;
+  struct lc_pass_probe *closing = NULL;
   double share_at_open = 0;
   for (size_t stride = 1; open > closed + 1; stride *= 2) {
     size_t at = closing || stride >= open ? (open + closed) / 2 : open - stride;
-    struct lc_probe *probe;
+    struct lc_pass_probe *probe;
     double share;
     LC_TRY(stop_before(prober, &lines.items[at], &probe, &share));
     if (share >= closes_from) {

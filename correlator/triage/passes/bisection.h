@@ -4,4 +4,4 @@
 #include "triage/passes/probe.h"
 
 // Sets `*found` to a probe that stops just before the pass that opens the gap, or to NULL.
-LC_MUST_CHECK struct lc_error *lc_bisect(struct lc_prober *prober, struct lc_probe **found);
+LC_MUST_CHECK struct lc_error *lc_bisect(struct lc_prober *prober, struct lc_pass_probe **found);

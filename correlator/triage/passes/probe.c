@@ -31,7 +31,7 @@ void lc_prober_init(struct lc_prober *prober, const struct lc_subject *subject) 
   lc_notes_init(&prober->notes);
 }
 
-static void discard(struct lc_probe *probe) {
+static void discard(struct lc_pass_probe *probe) {
   struct lc_variant *variant = &probe->variant;
   lc_variant_deinit(variant);
   if (variant->folder)
@@ -46,23 +46,25 @@ void lc_prober_deinit(struct lc_prober *prober) {
   lc_notes_deinit(&prober->notes);
 }
 
-struct lc_probe *lc_prober_add(struct lc_prober *prober, struct lc_relink_request request) {
-  struct lc_probe *probe = LC_NEW(arena_of(prober), struct lc_probe, 1);
-  *probe = (struct lc_probe){
+struct lc_pass_probe *lc_prober_add(struct lc_prober *prober, struct lc_relink_request request) {
+  struct lc_pass_probe *probe = LC_NEW(arena_of(prober), struct lc_pass_probe, 1);
+  *probe = (struct lc_pass_probe){
       .request = request, .by_code = NAN, .by_traits = NAN, .by_cycles = NAN, .by_time = NAN};
   LC_PUSH(arena_of(prober), &prober->probes, probe);
   return probe;
 }
 
-struct lc_probe *lc_prober_add_removal(struct lc_prober *prober, const struct lc_removal *removal) {
+struct lc_pass_probe *lc_prober_add_removal(struct lc_prober *prober,
+                                            const struct lc_removal *removal) {
   struct lc_relink_request request = {.change.flags = removal->flags};
-  struct lc_probe *probe =
+  struct lc_pass_probe *probe =
       lc_prober_add(prober, removal->ir ? lc_back_end_request(removal->ir) : request);
   probe->removal = removal;
   return probe;
 }
 
-struct lc_probe *lc_prober_find(const struct lc_prober *prober, const struct lc_removal *removal) {
+struct lc_pass_probe *lc_prober_find(const struct lc_prober *prober,
+                                     const struct lc_removal *removal) {
   LC_EACH (probe, prober->probes)
     if ((*probe)->removal == removal)
       return *probe;
@@ -103,7 +105,7 @@ static double share_of_gap(enum lc_side side, double move, double gap) {
   return (side == LC_SIDE_NEW ? -1 : 1) * log(move) / log(gap);
 }
 
-static struct lc_error *compare_models(struct lc_prober *prober, struct lc_probe *probe) {
+static struct lc_error *compare_models(struct lc_prober *prober, struct lc_pass_probe *probe) {
   LC_SCRATCH(scratch);
   const struct lc_subject *subject = prober->subject;
   if (!prober->reference.path) {
@@ -135,7 +137,7 @@ static struct lc_error *compare_models(struct lc_prober *prober, struct lc_probe
 
 // The code
 
-static struct lc_error *read_listing(struct lc_prober *prober, const struct lc_probe *probe,
+static struct lc_error *read_listing(struct lc_prober *prober, const struct lc_pass_probe *probe,
                                      struct lc_arena *arena, struct lc_listing *listing) {
   struct lc_image *image;
   LC_TRY(lc_image_open(probe->variant.path, &(struct lc_image_options){0}, &prober->notes, &image));
@@ -153,7 +155,7 @@ static const char *find_code(const struct lc_prober *prober, const char *code) {
   return NULL;
 }
 
-static struct lc_error *compare(struct lc_prober *prober, struct lc_probe *probe) {
+static struct lc_error *compare(struct lc_prober *prober, struct lc_pass_probe *probe) {
   LC_SCRATCH(scratch);
   const struct lc_subject *subject = prober->subject;
   struct lc_listing listing;
@@ -171,7 +173,7 @@ static struct lc_error *compare(struct lc_prober *prober, struct lc_probe *probe
   return compare_models(prober, probe);
 }
 
-static struct lc_error *start_build(const struct lc_prober *prober, struct lc_probe *probe,
+static struct lc_error *start_build(const struct lc_prober *prober, struct lc_pass_probe *probe,
                                     struct lc_jobs *jobs) {
   const struct lc_subject *subject = prober->subject;
   size_t number = 0;
@@ -198,7 +200,7 @@ struct lc_error *lc_prober_build(struct lc_prober *prober, struct lc_probes prob
   }
   LC_TRY(lc_jobs_run(&jobs));
   LC_EACH (item, probes) {
-    struct lc_probe *probe = *item;
+    struct lc_pass_probe *probe = *item;
     if (probe->variant.path)
       LC_TRY(forgive(prober, compare(prober, probe)));
     if (!probe->is_novel)
@@ -264,7 +266,7 @@ static struct lc_error *run_again(struct lc_prober *prober, struct lc_variant *v
   return NULL;
 }
 
-static struct lc_error *time_probe(struct lc_prober *prober, struct lc_probe *probe) {
+static struct lc_error *time_probe(struct lc_prober *prober, struct lc_pass_probe *probe) {
   double seconds;
   if (!prober->reference_seconds) {
     LC_TRY(run_once(prober, prober->subject->variant, &seconds));
@@ -279,17 +281,17 @@ static struct lc_error *time_probe(struct lc_prober *prober, struct lc_probe *pr
   return NULL;
 }
 
-struct lc_error *lc_prober_time(struct lc_prober *prober, struct lc_probe *probe) {
+struct lc_error *lc_prober_time(struct lc_prober *prober, struct lc_pass_probe *probe) {
   return forgive(prober, time_probe(prober, probe));
 }
 
-struct lc_error *lc_prober_measure(struct lc_prober *prober, struct lc_probe *probe,
+struct lc_error *lc_prober_measure(struct lc_prober *prober, struct lc_pass_probe *probe,
                                    double *share) {
   LC_TRY(lc_prober_build(prober, (struct lc_probes){&probe, 1, 1}));
   *share = probe->code == prober->subject->listing.text ? 0 : NAN;
   bool by_model = prober->subject->triage->basis == LC_BASIS_MODEL;
   LC_EACH (item, prober->probes) {
-    struct lc_probe *first = *item; // with that code
+    struct lc_pass_probe *first = *item; // with that code
     if (!first->is_novel || first->code != probe->code)
       continue;
     if (!by_model && isnan(first->by_time))

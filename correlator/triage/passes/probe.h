@@ -7,7 +7,7 @@
 
 // Each share is of the gap between the builds: 0 if the probe is as its own side, 1 if it is as the
 // other, and NaN if that is not known.
-struct lc_probe {
+struct lc_pass_probe {
   const struct lc_removal *removal; // NULL if `request` takes out no pass
   struct lc_relink_request request;
 
@@ -21,7 +21,7 @@ struct lc_probe {
 };
 
 struct lc_probes {
-  LC_ARRAY_FIELDS(struct lc_probe *);
+  LC_ARRAY_FIELDS(struct lc_pass_probe *);
 };
 
 // Makes and owns the probes of one side.
@@ -35,17 +35,20 @@ struct lc_prober {
 
 void lc_prober_init(struct lc_prober *prober, const struct lc_subject *subject);
 void lc_prober_deinit(struct lc_prober *prober);
-struct lc_probe *lc_prober_add(struct lc_prober *prober, struct lc_relink_request request);
-struct lc_probe *lc_prober_add_removal(struct lc_prober *prober, const struct lc_removal *removal);
+struct lc_pass_probe *lc_prober_add(struct lc_prober *prober, struct lc_relink_request request);
+struct lc_pass_probe *lc_prober_add_removal(struct lc_prober *prober,
+                                            const struct lc_removal *removal);
 // NULL if it was not added.
-struct lc_probe *lc_prober_find(const struct lc_prober *prober, const struct lc_removal *removal);
+struct lc_pass_probe *lc_prober_find(const struct lc_prober *prober,
+                                     const struct lc_removal *removal);
 
 // In these, a probe that does not build or run is no error.
 // Builds them side by side, and compares their code.
 LC_MUST_CHECK struct lc_error *lc_prober_build(struct lc_prober *prober, struct lc_probes probes);
 // The probe must be novel.
-LC_MUST_CHECK struct lc_error *lc_prober_time(struct lc_prober *prober, struct lc_probe *probe);
+LC_MUST_CHECK struct lc_error *lc_prober_time(struct lc_prober *prober,
+                                              struct lc_pass_probe *probe);
 // Builds one, and gives the share of the gap that it closes: by time, or by the model if that
 // judges.
-LC_MUST_CHECK struct lc_error *lc_prober_measure(struct lc_prober *prober, struct lc_probe *probe,
-                                                 double *share);
+LC_MUST_CHECK struct lc_error *lc_prober_measure(struct lc_prober *prober,
+                                                 struct lc_pass_probe *probe, double *share);

@@ -25,7 +25,8 @@ void lc_pass_set_function(const struct lc_subject *subject, struct lc_pass_resul
 
 // GCC can skip a pass for one function. That misses what the pass did to an inlined callee before,
 // so the flags are kept only if they give the same code.
-static struct lc_error *confine_to_function(struct lc_prober *prober, const struct lc_probe *probe,
+static struct lc_error *confine_to_function(struct lc_prober *prober,
+                                            const struct lc_pass_probe *probe,
                                             struct lc_build_change *change) {
   const struct lc_subject *subject = prober->subject;
   struct lc_arena *arena = subject->triage->workspace.arena;
@@ -33,7 +34,8 @@ static struct lc_error *confine_to_function(struct lc_prober *prober, const stru
   LC_EACH (flag, flags)
     *flag = lc_shell_quote(lc_arena_printf(arena, "%s=%s", *flag, subject->symbol), arena);
   struct lc_build_change confined = {.flags = lc_strings_join(arena, &flags, " ")};
-  struct lc_probe *check = lc_prober_add(prober, (struct lc_relink_request){.change = confined});
+  struct lc_pass_probe *check =
+      lc_prober_add(prober, (struct lc_relink_request){.change = confined});
   LC_TRY(lc_prober_build(prober, (struct lc_probes){&check, 1, 1}));
   if (lc_text_equal(check->code, probe->code))
     *change = confined;
@@ -42,7 +44,7 @@ static struct lc_error *confine_to_function(struct lc_prober *prober, const stru
 
 // The other side without the same pass; NULL if it has no such pass.
 static struct lc_error *probe_control(struct lc_prober *prober, const struct lc_removal *removal,
-                                      struct lc_probe **control) {
+                                      struct lc_pass_probe **control) {
   const struct lc_subject *subject = prober->subject;
   const struct lc_removal *like = lc_removals_find_like(&subject->removals, removal);
   *control = NULL;
@@ -57,7 +59,7 @@ static struct lc_error *probe_control(struct lc_prober *prober, const struct lc_
 }
 
 static struct lc_error *run_trial(struct lc_prober probers[LC_SIDE_COUNT], enum lc_side side,
-                                  const struct lc_probe *probe) {
+                                  const struct lc_pass_probe *probe) {
   const struct lc_subject *subject = probers[side].subject, *other = subject->other;
   struct lc_trial trial = {
       subject->pair, side, {.flags = probe->removal->flags}, .removal = probe->removal};
@@ -65,7 +67,7 @@ static struct lc_error *run_trial(struct lc_prober probers[LC_SIDE_COUNT], enum 
   trial.units[other->side] = other->unit;
   if (subject->build.producer.family == LC_COMPILER_GCC)
     LC_TRY(confine_to_function(&probers[side], probe, &trial.change));
-  struct lc_probe *control;
+  struct lc_pass_probe *control;
   LC_TRY(probe_control(&probers[other->side], probe->removal, &control));
   bool is_untouched = control && lc_text_equal(control->code, other->listing.text);
   if (control && control->code && !is_untouched)
@@ -77,7 +79,7 @@ static struct lc_error *run_trial(struct lc_prober probers[LC_SIDE_COUNT], enum 
 }
 
 struct lc_error *lc_pass_prove(struct lc_prober probers[LC_SIDE_COUNT], enum lc_side side,
-                               const struct lc_probe *probe, struct lc_pass_result *result) {
+                               const struct lc_pass_probe *probe, struct lc_pass_result *result) {
   const struct lc_subject *subject = probers[side].subject;
   const struct lc_removal *removal = probe->removal;
   const struct lc_trial *trial = lc_pass_find_proof(subject, removal);

@@ -8,6 +8,6 @@ const struct lc_trial *lc_pass_find_proof(const struct lc_subject *subject,
                                           const struct lc_removal *removal);
 // Leaves `result` as it is unless the pass is shown.
 LC_MUST_CHECK struct lc_error *lc_pass_prove(struct lc_prober probers[LC_SIDE_COUNT],
-                                             enum lc_side side, const struct lc_probe *probe,
+                                             enum lc_side side, const struct lc_pass_probe *probe,
                                              struct lc_pass_result *result);
 void lc_pass_set_function(const struct lc_subject *subject, struct lc_pass_result *result);

@@ -103,7 +103,7 @@ static bool is_in_wave(const struct lc_subject *subject, const struct lc_removal
          strstr(subject->other->variant->command, removal->flags);
 }
 
-static double resemblance(const struct lc_probe *probe) {
+static double resemblance(const struct lc_pass_probe *probe) {
   return fmax(probe->by_code, probe->by_traits);
 }
 
@@ -115,7 +115,7 @@ static bool model_sees_gap(const struct search *search) {
 
 // Code may be like the other side's just for being shorter, while the model sees it go the wrong
 // way.
-static bool is_promising(const struct search *search, const struct lc_probe *probe) {
+static bool is_promising(const struct search *search, const struct lc_pass_probe *probe) {
   if (fmax(probe->by_traits, probe->by_cycles) >= promises_from || probe->by_code >= copies_from)
     return true;
   return probe->by_code >= promises_from && !(model_sees_gap(search) && probe->by_traits < 0);
@@ -127,7 +127,7 @@ static bool is_against_crossing(const struct search *search, const struct lc_rem
 }
 
 static bool is_candidate(const struct search *search, const struct wave *wave,
-                         const struct lc_probe *probe) {
+                         const struct lc_pass_probe *probe) {
   LC_EACH (tested, search->tested)
     if (*tested == probe)
       return false;
@@ -145,7 +145,7 @@ static bool is_candidate(const struct search *search, const struct wave *wave,
 
 // Where the base owes its speed to a vectorizer, it may owe that to an earlier pass. That is the
 // one if the base without it is nearly a copy of the new build.
-static int rank_of(const struct wave *wave, const struct lc_probe *probe) {
+static int rank_of(const struct wave *wave, const struct lc_pass_probe *probe) {
   if (wave->side == LC_SIDE_BASE && probe->by_code >= copies_from)
     return 0;
   return 1 + (int)probe->removal->role;
@@ -163,7 +163,7 @@ static bool has_time_to_run(struct search *search) {
 
 // Whether it is worth a trial. A modelled trial has a profile, and so may see more than a probe.
 static struct lc_error *screen(struct search *search, const struct wave *wave,
-                               struct lc_probe *probe, bool *passes) {
+                               struct lc_pass_probe *probe, bool *passes) {
   double least = wave->is_thorough ? closes_from : closes_fully_from;
   if (is_modelled(search) || is_faint(search)) {
     *passes = wave->is_thorough ? is_promising(search, probe)
@@ -185,7 +185,7 @@ static struct lc_error *screen(struct search *search, const struct wave *wave,
 
 // Of a pass that runs several times, the one instance that does as much, if there is one.
 static struct lc_error *narrow_to_instance(struct search *search, const struct wave *wave,
-                                           struct lc_probe **probe) {
+                                           struct lc_pass_probe **probe) {
   LC_SCRATCH(scratch);
   struct lc_prober *prober = &search->probers[wave->side];
   struct lc_probes instances = {0};
@@ -205,7 +205,7 @@ static struct lc_error *narrow_to_instance(struct search *search, const struct w
 }
 
 static struct lc_error *consider(struct search *search, const struct wave *wave,
-                                 struct lc_probe *probe) {
+                                 struct lc_pass_probe *probe) {
   bool passes = lc_pass_find_proof(&search->subjects[wave->side], probe->removal);
   if (!passes)
     LC_TRY(screen(search, wave, probe, &passes));
@@ -220,7 +220,7 @@ static struct lc_error *consider_built(struct search *search, const struct wave 
   const struct lc_subject *subject = &search->subjects[wave->side];
   for (int rank = 0; rank <= 1 + LC_PASS_ENABLER; rank++)
     LC_EACH (removal, subject->removals) {
-      struct lc_probe *probe = lc_prober_find(&search->probers[wave->side], removal);
+      struct lc_pass_probe *probe = lc_prober_find(&search->probers[wave->side], removal);
       if (is_in_wave(subject, removal, wave) && probe && probe->is_novel &&
           rank_of(wave, probe) == rank && is_candidate(search, wave, probe) && goes_on(search))
         LC_TRY(consider(search, wave, probe));
@@ -254,7 +254,7 @@ static struct lc_error *run_wave(struct search *search, const struct wave *wave)
 }
 
 static struct lc_error *bisect(struct search *search) {
-  struct lc_probe *probe = NULL;
+  struct lc_pass_probe *probe = NULL;
   if (search->result->crossing != LC_CROSSING_CODEGEN && !is_faint(search))
     LC_TRY(lc_bisect(&search->probers[LC_SIDE_NEW], &probe));
   return probe ? lc_pass_prove(search->probers, LC_SIDE_NEW, probe, search->result) : NULL;
@@ -265,7 +265,7 @@ static void count_efforts(const struct search *search) {
   LC_EACH_SIDE (side) {
     struct lc_strings passes = {0};
     LC_EACH (removal, search->subjects[side].removals) {
-      const struct lc_probe *probe = lc_prober_find(&search->probers[side], removal);
+      const struct lc_pass_probe *probe = lc_prober_find(&search->probers[side], removal);
       if (probe && probe->code && !lc_strings_contain(&passes, removal->pass))
         LC_PUSH(&scratch, &passes, removal->pass);
       search->result->versions += probe && probe->is_novel;
@@ -290,7 +290,8 @@ struct lc_error *lc_pass_search(struct lc_triage *triage, const struct lc_pair *
     search.result->has_same_code = search.result->symbol;
     return NULL;
   }
-  LC_TRY(lc_cross_versions(search.probers, &search.result->crossing));
+  if (!is_faint(&search))
+    LC_TRY(lc_cross_versions(search.probers, &search.result->crossing));
   for (size_t i = 0; i < LC_COUNT_OF(waves) && goes_on(&search); i++)
     if (waves[i].roles)
       LC_TRY(run_wave(&search, &waves[i]));

@@ -128,6 +128,16 @@ static void make_external(const struct declaration *declaration) {
   }
 }
 
+// With the pragmas between its tokens, which would not compile at file scope.
+static void erase(const struct declaration *declaration) {
+  if (!declaration->tokens.count)
+    return;
+  const struct token *last = &LC_LAST(declaration->tokens);
+  for (char *at = declaration->tokens.items->start; at < last->start + last->length; at++)
+    if (*at != '\n')
+      *at = ' ';
+}
+
 const char *lc_c_extract(const char *source, const char *function, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
   char *text = lc_arena_strdup(arena, source);
@@ -136,8 +146,7 @@ const char *lc_c_extract(const char *source, const char *function, struct lc_are
     return NULL;
   LC_EACH (declaration, all)
     if (!declaration->is_kept)
-      LC_EACH (token, declaration->tokens)
-        memset(token->start, ' ', token->length);
+      erase(declaration);
     else if (!declaration->has_parameters || lc_strings_contain(&declaration->declared, function))
       make_external(declaration);
   return text;

@@ -7,8 +7,7 @@
 // 1. One input, and the commands of the two builds. The input is the older compiler's, which the
 //    newer can read. IR loses its target-cpu attributes, which would override -march.
 // 2. The slow build's input, and its command with the pass and without. This serves where the
-// builds
-//    differ in what only the IR can say, such as -mtune or -Os.
+//    builds differ in what only the IR can say, such as -mtune or -Os.
 // 3. Each build's own input and command, as when one has -fno-math-errno, or is by GCC.
 #include "triage/reproducer/choice.h"
 

@@ -123,7 +123,12 @@ static struct lc_error *compare_code(const struct lc_draft *draft, struct output
     bool is_near = is_comparable && lc_listing_distance(&own[side], &real[side]) <= allowed;
     if (!draft->has_loop)
       verdict->has_real_loop[side] = is_near;
-    verdict->has_real_code[side] = verdict->has_real_loop[side] && (is_near || !is_comparable);
+    // Likeness to its own build proves nothing if it is as like the other.
+    bool is_told_apart = !is_like(draft->pair->base, draft->pair->new);
+    if (is_comparable)
+      is_told_apart = is_near && lc_listing_distance(&own[side], &real[side]) <
+                                     lc_listing_distance(&own[side], &real[lc_side_other(side)]);
+    verdict->has_real_code[side] = verdict->has_real_loop[side] && is_told_apart;
   }
   return NULL;
 }
@@ -143,7 +148,7 @@ static bool shows_gap(const struct lc_draft *draft) {
   double ratio = draft->verdict.ratio, real = draft->pair->ratio;
   double measured = draft->pair->measured.ratio;
   if (draft->triage->basis != LC_BASIS_MODEL && measured > least_gap &&
-      !(real > least_gap && real < measured))
+      !(real < measured && log(real) >= shown_from * log(measured)))
     real = measured;
   if (draft->is_faithful && lc_verdict_of(ratio) == LC_VERDICT_SLOWER)
     return true;

@@ -8,6 +8,7 @@
 #include "triage/reproducer/ir_text.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool lc_standalone_is_ir(const struct lc_standalone *input) {
@@ -81,8 +82,13 @@ static struct lc_error *run_front_end(const struct lc_build_unit *unit, const ch
   const char *folder = variant->tree ? variant->tree : lc_path_folder(arena, unit->path);
   struct lc_unit_request request = {.action = action, .output = output};
   request.change.without = recording->flag ? lc_shell_quote(recording->flag, arena) : NULL;
-  request.change.flags =
-      lc_shell_quote(lc_arena_printf(arena, "-fmacro-prefix-map=%s/=", folder), arena);
+  // __FILE__ would put these folders into the IR.
+  const char *private_folders[] = {getenv("HOME"), lc_path_absolute(arena, "."), folder};
+  struct lc_strings maps = {0};
+  for (size_t at = 0; at < LC_COUNT_OF(private_folders); at++)
+    if (private_folders[at] && strlen(private_folders[at]) > 1)
+      lc_strings_printf(arena, &maps, "-fmacro-prefix-map=%s/=", private_folders[at]);
+  request.change.flags = lc_shell_join(&maps, arena);
   return lc_build_unit_compile(unit, &request);
 }
 
