@@ -100,7 +100,8 @@ double lc_leaf_seconds_of(const struct lc_result *result,
     seconds += result->functions.items[*leaf].whole.profile.seconds;
   if (seconds == 0)
     return 0;
-  if (!loop->profile.samples && has_unknown_callers(result))
+  // A loop that makes the calls has samples of its own, in some proportion.
+  if (loop->profile.seconds < min_caller_share * seconds && has_unknown_callers(result))
     return NAN;
   struct lc_indices shared = called_by_others(result, loop, &leaves, &scratch);
   LC_EACH (leaf, shared)

@@ -102,6 +102,17 @@ static void doubt_factors(struct finder *finder) {
                         base->loop_factor, new->loop_factor, base->max_advance, new->max_advance));
 }
 
+// Windows that overlap, as in a filter that decimates, look like short rows.
+static void doubt_rows(struct finder *finder) {
+  const struct lc_member *primary = finder->group->primary;
+  if (!primary->has_assumed_trips)
+    return;
+  const struct lc_cost_summary *base = &finder->base->cost, *new = &finder->new->cost;
+  doubt(finder, give_trip_counts, "it depends on whether it runs for just a row, of %.0f elements",
+        primary->inferred_trips.mean);
+  add_case(finder, base->steady_cycles - base->cycles, new->steady_cycles - new->cycles);
+}
+
 // Inner loops
 
 static void doubt_inner_loops(struct finder *finder) {
@@ -381,7 +392,10 @@ static void doubt_baseline(struct finder *finder) {
     doubt_everything(
         finder, save_again,
         lc_arena_printf(finder->arena, "the baseline has no figures for its call of %s", callee));
-  if (finder->pair->verdict != LC_VERDICT_SAME && have_same_mix(finder))
+  // The micro-ops of a gather are the model's figure, and no count of the code.
+  double gathers = trait_of(finder->base, LC_TRAIT_GATHERS);
+  bool has_same_gathers = gathers > 0 && agree(gathers, trait_of(finder->new, LC_TRAIT_GATHERS));
+  if (finder->pair->verdict != LC_VERDICT_SAME && (have_same_mix(finder) || has_same_gathers))
     doubt_everything(
         finder, save_again,
         "its instructions seem the same, and the baseline is from another release's model");
@@ -412,6 +426,7 @@ struct lc_doubts lc_doubts_of(const struct lc_pair_group *group, struct lc_arena
   doubt_baseline(&finder);
   doubt_match(&finder);
   doubt_factors(&finder);
+  doubt_rows(&finder);
   doubt_inner_loops(&finder);
   doubt_call_pattern(&finder);
   doubt_callees(&finder);

@@ -110,7 +110,7 @@ static inline const char *lc_pair_unit(const struct lc_pair *pair) {
 // The new build's slow function, if that is one that the pair calls; else NULL.
 static inline const struct lc_source_loop_result *lc_pair_slow_callee(const struct lc_pair *pair) {
   const struct lc_source_loop_result *slow =
-      pair->sides ? pair->sides[LC_SIDE_NEW].slow_function : NULL;
+      pair->sides && !pair->judged_with ? pair->sides[LC_SIDE_NEW].slow_function : NULL;
   return slow && slow->function_index != pair->new->function_index ? slow : NULL;
 }
 

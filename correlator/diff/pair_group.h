@@ -21,6 +21,7 @@ struct lc_member {
   struct lc_members inside[LC_SIDE_COUNT];
   // As counted in one side's straight code, or estimated from samples; else without items.
   struct lc_trips inferred_trips;
+  bool has_assumed_trips; // those are the length of its rows, which it may run past
   struct lc_source_work work[LC_SIDE_COUNT];
 };
 

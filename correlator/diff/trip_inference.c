@@ -1,8 +1,5 @@
 #include "diff/trip_inference.h"
 
-#include "base/text.h"
-
-#include <inttypes.h>
 #include <math.h>
 
 enum { MIN_SAMPLES = 3, COUNTS = 16, MAX_SHORT_ROW = 64 };
@@ -95,9 +92,7 @@ static void assume_whole_rows(struct lc_member *member, struct lc_arena *arena) 
   if (!length || length > MAX_SHORT_ROW || lc_member_trip_count(member, LC_SIDE_NEW))
     return;
   lc_trips_fix(&member->inferred_trips, length, arena);
-  lc_strings_printf(arena, &member->pair->caveats,
-                    "its trip count is taken from the rows that it walks, of %" PRIu64 " elements",
-                    length);
+  member->has_assumed_trips = true;
 }
 
 void lc_member_infer_trips(struct lc_member *member, struct lc_arena *arena) {

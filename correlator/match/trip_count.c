@@ -74,6 +74,10 @@ uint64_t lc_instance_row_length(const struct lc_match *match, const struct lc_in
   const struct lc_binary_loop *main = lc_instance_main(match, instance);
   if (!main || !main->shape.factor || main->cfg_loop->parent == LC_NO_INDEX)
     return 0;
+  // The start of a triangular loop moves as rows do, but then so does its length.
+  struct lc_value *span = main->body.counter.span;
+  if (!span || !lc_change_is_none(lc_loop_change(match->flow, main->cfg_loop->parent, span)))
+    return 0;
   uint64_t agreed = 0;
   size_t count = 0;
   LC_EACH (stream, main->body.streams) {

@@ -6,5 +6,5 @@
 // 0 if it is not known to be a constant.
 uint64_t lc_instance_constant_trip_count(const struct lc_match *match,
                                          const struct lc_instance *instance);
-// If it walks along the rows of matrices, the elements in a row, which it cannot run past; else 0.
+// If it seems to walk along the rows of matrices, the elements in a row; else 0.
 uint64_t lc_instance_row_length(const struct lc_match *match, const struct lc_instance *instance);

@@ -52,8 +52,9 @@ static const char *mnemonics_of(const struct lc_side_summary *own,
 
 static const char *describe(const struct lc_gap *gap) {
   if (isnan(gap->fast->cycles))
-    return lc_gap_printf(gap, "The %s build runs it as a loop, and the %s build has none for it",
-                         gap->slow_name, gap->fast_name);
+    return lc_gap_printf(
+        gap, "The model has figures for the %s build's code, and none for the %s build's",
+        gap->slow_name, gap->fast_name);
   if (LC_HAS_MORE(STRING_INSNS))
     return lc_gap_printf(gap, "%s; their microcode is slow to start",
                          lc_evidence_of_trait(gap, LC_TRAIT_STRING_INSNS, "`rep` instructions"));

@@ -60,9 +60,8 @@ static const char *vectors_of(const struct lc_gap *gap, enum lc_side side) {
     return "is scalar";
   if (cost->vector_bits == 0)
     return lc_gap_printf(gap, "works on %.0f elements at once", width);
-  return lc_gap_printf(gap, "works on %.0f elements at once, in %.0f bits%s", width,
-                       cost->vector_bits,
-                       cost->traits.of[LC_TRAIT_SLP] > 0 ? ", by SLP vectorization" : "");
+  return lc_gap_printf(gap, "works on %.0f elements at once, in %.0f bits", width,
+                       cost->vector_bits);
 }
 
 const char *lc_width_describe(const struct lc_gap *gap) {

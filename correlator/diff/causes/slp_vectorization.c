@@ -12,11 +12,24 @@ static enum lc_tristate slp_by_remarks(const struct lc_gap *gap, enum lc_side si
   return decisions->count ? LC_NO : LC_UNKNOWN;
 }
 
+// The loop vectorizer leaves straight code too, where its loop is then unrolled fully.
+static bool was_unrolled_from_vector_loop(const struct lc_gap *gap, enum lc_side side) {
+  if (gap->group->comparison->sides[side].cost.loop_width > 1 ||
+      slp_by_remarks(gap, side) == LC_YES)
+    return false;
+  LC_EACH (decision, lc_pair_loop(gap->pair, side)->decisions)
+    if (decision->kind == LC_DECISION_VECTORIZED && decision->applied && decision->width > 1)
+      return true;
+  return false;
+}
+
 // Vector types in the source give both sides packed instructions, in numbers that differ a little.
 // In a loop that the loop vectorizer took too, only remarks tell of SLP.
 static bool packs_alone(const struct lc_gap *gap, enum lc_side side) {
   const struct lc_side_summary *sides = gap->group->comparison->sides;
   enum lc_side other = lc_side_other(side);
+  if (was_unrolled_from_vector_loop(gap, side))
+    return false;
   if (sides[side].cost.loop_width > 1 && sides[other].cost.loop_width > 1 &&
       slp_by_remarks(gap, side) == LC_YES && slp_by_remarks(gap, other) == LC_NO)
     return true;

@@ -19,7 +19,7 @@ void add_rows(float *sum, const float *row) {
 
 // The vector loop needs 32 elements, and a row has 12.
 // RUN: %assert-json '.loops[] | select(.function == "scale_rows" and .trip_count) \
-// RUN:   | .trip_count == 12 and .ratio > 0.7 and (.caveats[0] | contains("of 12 elements"))' %t.json
+// RUN:   | .trip_count == 12 and .ratio > 0.7 and (.doubt | contains("of 12 elements"))' %t.json
 // RUN: loopcorr diff %t.scalar.so %t.wide.so --cpu znver3 --json --trip-count 5 \
 // RUN:   | %assert-json '[.loops[] | select(.function == "scale_rows") | .trip_count | values] == [5]'
 void scale_rows(float (*restrict to)[12], const float (*restrict from)[12], int n) {
@@ -34,4 +34,12 @@ void decimate(int *restrict to, const int *from, const int *taps, long n) {
   for (long i = 0; i < n; i++)
     for (long j = 0; j < n; j++)
       to[i] += from[4 * i + j] * taps[j];
+}
+
+// Nor does a triangular nest walk rows of two.
+// RUN: %assert-json '[.loops[] | select(.function == "triangle") | .trip_count] == [null, null]' %t.json
+void triangle(int *restrict to, const int *from, long n) {
+  for (long i = 0; i < n; i += 2)
+    for (long j = i; j < n; j++)
+      to[j] += from[j];
 }
