@@ -14,14 +14,18 @@
 
 enum { HEADER_MULTIPLIER = 3, COUNTER_WEIGHT = 4, BACK_EDGE_WEIGHT = 2, EXIT_WEIGHT = 1 };
 
+// Vectors load the gaps between the elements of a strided access too, up to about this stride.
+enum { MAX_OVERREAD = 8 };
+
 struct candidate {
   struct lc_instance *instance;
   uint32_t insns; // of the binary loop that come from within it
   uint32_t score;
   // The scoring instructions from its statement's header, and those of them that are the counter's.
   uint32_t header_insns, counter_insns;
-  bool has_outer_store; // the loop also stores on behalf of a statement around it
-  bool has_own_insn;    // one comes from its own function, not from one inlined there
+  uint64_t streamed_bytes; // that its own text accesses in one iteration of the binary loop
+  bool has_outer_store;    // the loop also stores on behalf of a statement around it
+  bool has_own_insn;       // one comes from its own function, not from one inlined there
 };
 
 struct query {
@@ -55,11 +59,14 @@ static void find_candidates(struct query *query) {
       }
     }
   LC_EACH (traced, query->binary_loop->body.trace) {
-    const struct lc_instance *storer = lc_match_instance_of(query->match, traced->insn);
-    if (storer && lc_access_advances(traced) && traced->insn->access.stores)
+    struct lc_instance *owner = lc_match_instance_of(query->match, traced->insn);
+    if (owner && lc_access_advances(traced) &&
+        lc_code_location(code, traced->insn).scope == owner->scope)
+      candidate_for(query, owner)->streamed_bytes += traced->insn->access.bytes;
+    if (owner && lc_access_advances(traced) && traced->insn->access.stores)
       LC_EACH (candidate, query->candidates)
         candidate->has_outer_store |=
-            candidate->instance != storer && lc_instance_holds(storer, candidate->instance);
+            candidate->instance != owner && lc_instance_holds(owner, candidate->instance);
   }
 }
 
@@ -72,12 +79,28 @@ static bool holds_children(const struct query *query, const struct lc_instance *
   return true;
 }
 
+// A loop that was vectorized around a fully unrolled one may have no instruction with its own line.
+// It still shows, by accessing far more than a whole entry to the inner statement can.
+static bool is_unrolled_in_loop(const struct query *query, const struct candidate *candidate) {
+  const struct lc_source_loop *source = candidate->instance->source;
+  if (candidate->counter_insns || !source->trip_count.known || source->trip_count.value <= 0)
+    return false;
+  double bytes = 0;
+  LC_EACH (access, source->accesses) {
+    if (!access->element_bytes)
+      return false;
+    bytes += access->element_bytes * (double)source->trip_count.value;
+  }
+  uint64_t iterations = query->binary_loop->body.counter.iterations;
+  return bytes > 0 && (double)candidate->streamed_bytes * (double)iterations > MAX_OVERREAD * bytes;
+}
+
 static bool accounts_for_loop(const struct query *query, const struct candidate *candidate) {
   // GCC leaves some instructions the line of whatever came before them, so a statement whose header
   // clearly does the counting needs less of a majority.
   uint32_t share = candidate->counter_insns >= 2 ? 4 : 2;
   return share * candidate->insns > query->nested_insns &&
-         holds_children(query, candidate->instance);
+         holds_children(query, candidate->instance) && !is_unrolled_in_loop(query, candidate);
 }
 
 static void add_score(struct query *query, const struct lc_insn *insn, uint32_t weight) {
@@ -142,6 +165,13 @@ static struct lc_instance *interchanged_instance(const struct query *query,
   return NULL;
 }
 
+static bool holds_unrolled(const struct query *query, const struct candidate *outer) {
+  LC_EACH (candidate, query->candidates)
+    if (candidate->instance->parent == outer->instance && is_unrolled_in_loop(query, candidate))
+      return true;
+  return false;
+}
+
 // Returns whether the statement's header was part of the evidence.
 static bool assign_loop(struct lc_match *match, uint32_t loop) {
   LC_SCRATCH(scratch);
@@ -151,7 +181,7 @@ static bool assign_loop(struct lc_match *match, uint32_t loop) {
   score_control(&query);
   const struct candidate *best = best_candidate(&query);
   if (!best || (best->counter_insns < 2 && 2 * best->insns < query.located_insns) ||
-      (!best->header_insns && !best->has_own_insn))
+      (!best->header_insns && !best->has_own_insn && !holds_unrolled(&query, best)))
     return false;
 
   binary_loop->instance = interchanged_instance(&query, best);
