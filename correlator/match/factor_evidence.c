@@ -6,7 +6,7 @@
 //   strides      the streams' advances with the source's subscripts         6.5, or 2 if ambiguous
 //   list         whether it follows one link of a list in each iteration    6.5
 //   repeats      the elements that each source operation handles            up to 4
-//   trip count   a constant count of binary iterations with the source's    4
+//   trip count   a constant count of binary iterations with the source's    4, or 8 if exact
 //   counter      the counter's step with the source's                       1 to 4
 //   sibling      the streams' advances with those of a decided sibling      3
 //   elements     the slowest stream's advance with its element size         1.25; 3 for one scalar
@@ -278,10 +278,14 @@ static void collect_trip_count(const struct factor_query *query) {
   if (!iterations || !trips->known || trips->value <= 0 || query->source->is_shared_out)
     return;
   uint64_t factor = (uint64_t)trips->value / iterations;
+  bool is_only = query->binary_loop->instance->loops.count == 1;
+  // An exact quotient outweighs a counter that only counts, and an inner loop that was jammed.
+  bool is_exact = is_only && query->binary_loop->body.exits == 1 && iterations > MAX_LANES &&
+                  factor * iterations == (uint64_t)trips->value;
   // A tail, or a loop that most of the iterations were peeled off, says nothing.
   if ((uint64_t)trips->value - factor * iterations <= factor && iterations > 2 &&
-      (query->binary_loop->instance->loops.count == 1 || iterations > MAX_LANES))
-    propose(query, LC_SIGNAL_TRIP_COUNT, factor, 4,
+      (is_only || iterations > MAX_LANES))
+    propose(query, LC_SIGNAL_TRIP_COUNT, factor, is_exact ? 8 : 4,
             "it runs %" PRIu64 " times, and the source %" PRId64, iterations, trips->value);
 }
 
