@@ -18,6 +18,8 @@ static const double short_inner_share = 0.05;
 static const double min_common_share = 0.15;
 // Of the model's throughputs, on code that differs.
 static const double model_error = 0.08;
+// How far short entries overlap is modelled less exactly, so a change among them must be larger.
+static const double short_entry_error = 0.2;
 // Cycles that stand for a cost of any size.
 static const double unbounded = 1e15;
 
@@ -406,7 +408,9 @@ static void doubt_baseline(struct finder *finder) {
 // Latencies are exact, and throughputs are not. On the same code, the model errs in the same way.
 static void doubt_precision(struct finder *finder) {
   uint64_t trip_count = lc_member_trip_count(finder->group->primary, LC_SIDE_NEW);
-  bool are_chain_bound = !trip_count || trip_count > MAX_OVERLAPPED_TRIPS;
+  bool is_short =
+      trip_count && trip_count <= MAX_OVERLAPPED_TRIPS && !lc_pair_is_function(finder->pair);
+  bool are_chain_bound = !is_short;
   LC_EACH_SIDE (side)
     are_chain_bound &=
         trait_of(&finder->sides[side], LC_TRAIT_CHAIN) > 0.95 * finder->sides[side].cost.cycles;
@@ -414,8 +418,11 @@ static void doubt_precision(struct finder *finder) {
     return;
   doubt(finder, lc_time_both, "the modelled ratio, %.2f, is within the model's error",
         finder->pair->ratio);
+  double error = model_error;
+  if (is_short && finder->pair->verdict != LC_VERDICT_SAME)
+    error = short_entry_error;
   LC_EACH_SIDE (side)
-    add_one_sided_case(finder, side, model_error * finder->sides[side].cost.cycles);
+    add_one_sided_case(finder, side, error * finder->sides[side].cost.cycles);
 }
 
 struct lc_doubts lc_doubts_of(const struct lc_pair_group *group, struct lc_arena *arena) {
