@@ -75,6 +75,13 @@ static struct lc_error *report_failure(struct lc_invocation *invocation,
   return NULL;
 }
 
+// A gate must not be finer than the verdicts, which rule out placement.
+static double default_threshold(double fail_over) {
+  if (isnan(fail_over))
+    return LC_DEFAULT_THRESHOLD;
+  return fmin(LC_DEFAULT_THRESHOLD, fmax(fail_over, 1));
+}
+
 static struct lc_error *parse(struct arguments *arguments, struct lc_invocation *invocation) {
   struct lc_triage_options *triage = &arguments->triage;
   struct lc_workspace_options *workspace = &triage->workspace;
@@ -136,10 +143,8 @@ static struct lc_error *parse(struct arguments *arguments, struct lc_invocation 
   triage->command_line = invocation->command_line;
   triage->max_reductions = reductions;
   triage->max_experiments = experiments;
-  if (!triage->threshold) // a gate must not be finer than the verdicts, which rule out placement
-    triage->threshold =
-        fmin(LC_DEFAULT_THRESHOLD,
-             isnan(arguments->fail_over) ? INFINITY : fmax(arguments->fail_over, 1));
+  if (!triage->threshold)
+    triage->threshold = default_threshold(arguments->fail_over);
   workspace->sources = invocation->operands;
   workspace->arguments = invocation->rest;
   workspace->analysis.trip_count = trip_count;

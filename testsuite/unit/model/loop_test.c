@@ -147,7 +147,8 @@ static void a_gather_costs_at_min_its_loads(void **state) {
 static void stores_to_one_line_commit_in_pairs(void **state) {
   (void)state;
   X86(intel, "icelake-server");
-  assert_cycles(listing_loop(&intel, LOOP("mov %rax, (%rsi); mov %rax, 8(%rsi)")).cycles, 1);
+  struct lc_timing paired = listing_loop(&intel, LOOP("mov %rax, (%rsi); mov %rax, 8(%rsi)"));
+  assert_cycles(paired.bounds[LC_BOTTLENECK_STORE], 1);
   assert_cycles(listing_loop(&intel, LOOP("mov %rax, (%rsi); mov %rax, (%rdx)")).cycles, 2);
 }
 

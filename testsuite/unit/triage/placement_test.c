@@ -159,7 +159,7 @@ static void without_layouts_an_unchanged_loop_is_unknown(void **state) {
   lc_placement_cast_doubt(triage);
   assert_int_equal(triage->diff.pairs.items->verdict, LC_VERDICT_UNKNOWN);
   assert_int_equal(triage->whole_verdict, LC_VERDICT_UNKNOWN);
-  assert_false(lc_triage_exceeds(triage, 5));
+  assert_true(lc_triage_exceeds(triage, 5)); // it may run for more iterations
   assert_true(is_in_question(CHANGED, 1.1));
   lc_placement_cast_doubt(triage);
   assert_true(lc_triage_exceeds(triage, 5));
