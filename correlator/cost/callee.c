@@ -97,8 +97,14 @@ static struct lc_callee *callee_of(struct lc_callees *callees, const struct lc_t
 
 enum lc_callee_kind lc_callee_kind_at(struct lc_callees *callees, const struct lc_trace *trace,
                                       size_t at) {
-  return lc_trace_enters_callee(trace, at) ? callee_of(callees, &trace->items[at])->kind
-                                           : LC_CALLEE_UNSEEN;
+  if (lc_trace_enters_callee(trace, at))
+    return callee_of(callees, &trace->items[at])->kind;
+  // What its loops may cost must not depend on whether unrolling made it too large to splice.
+  const struct lc_function *function = lc_function_called(callees, &trace->items[at]);
+  if (function &&
+      callees->loop_index->loop_ids[function - lc_image_functions(callees->image)->items].count)
+    return LC_CALLEE_LOOPS;
+  return LC_CALLEE_UNSEEN;
 }
 
 // Splicing

@@ -10,7 +10,7 @@
 // How much of a callee the spliced traces show.
 enum lc_callee_kind {
   LC_CALLEE_UNSEEN,   // nothing: it is huge, in another module, or reached through a pointer
-  LC_CALLEE_LOOPS,    // one path through it, without its loops
+  LC_CALLEE_LOOPS,    // not its loops; if it is small, one path through the rest
   LC_CALLEE_BRANCHES, // some of its paths
   LC_CALLEE_WHOLE,
   LC_CALLEE_KIND_COUNT,
