@@ -8,6 +8,7 @@
 format: 1
 name: icelake-server
 title: Intel Ice Lake-SP
+checked: loops timed
 same_core: {icelake_server: Intel Ice Lake-SP}
 
 peak_flop: 32 # timed: two 512-bit FMAs per cycle

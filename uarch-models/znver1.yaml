@@ -19,7 +19,7 @@ l1: {bytes: 32768, ways: 8, line_bytes: 64, miss_latency: 13, fill_cycles: 2} # 
 
 # LLVM's, and these: LD0 and LD1 read the cache, ST writes it, MSROM delivers microcode, and IDIV and
 # FDIV are the dividers.
-ports: ALU0 ALU1 ALU2 ALU3 AGU0 AGU1 FP0 FP1 FP2 FP3 LD0 LD1 ST MSROM IDIV FDIV
+ports: ALU0 ALU1 ALU2 ALU3 AGU0 AGU1 FPU0 FPU1 FPU2 FPU3 LD0 LD1 ST MSROM IDIV FDIV
 
 groups:
   # LLVM
@@ -27,23 +27,23 @@ groups:
   branch: ALU0 ALU3
   multiply: ALU1
   agu: AGU0 AGU1
-  fp: FP0 FP1 FP2 FP3
-  fp_multiply: FP0 FP1
-  fp_add: FP2 FP3
-  vector_add: FP0 FP1 FP3
-  shuffle: FP1 FP2
+  fp: FPU0 FPU1 FPU2 FPU3
+  fp_multiply: FPU0 FPU1
+  fp_add: FPU2 FPU3
+  vector_add: FPU0 FPU1 FPU3
+  shuffle: FPU1 FPU2
   # measured, by which instructions compete
   load: LD0 LD1
-  saturate: FP0 FP3
-  vector_multiply: FP0
-  vector_shift: FP2
-  transfer: FP2 # stores, and moves between the register files
-  convert: FP3
+  saturate: FPU0 FPU3
+  vector_multiply: FPU0
+  vector_shift: FPU2
+  transfer: FPU2 # stores, and moves between the register files
+  convert: FPU3
 
 llvm:
   resources:
     {ALU0: ALU0, ALU1: ALU1, ALU2: ALU2, ALU3: ALU3, AGU0: AGU0, AGU1: AGU1,
-     FPU0: FP0, FPU1: FP1, FPU2: FP2, FPU3: FP3, Divider: IDIV, Multiplier: []}
+     FPU0: FPU0, FPU1: FPU1, FPU2: FPU2, FPU3: FPU3, Divider: IDIV, Multiplier: []}
 
 front_end: # measured
   dispatch_width: 5
@@ -156,9 +156,9 @@ instructions:
     micro_ops: 1
     uses: {fp_multiply: 1}
   # On InstLatx64's Ryzen, a division of floats is faster: a latency of 10, and one every 3 cycles.
-  - {mnemonics: "div[ps][sd]", latency: 13, micro_ops: 1, uses: {FP3: 1, FDIV: 4.5}}
-  - {mnemonics: "sqrt[ps]s", latency: 14, micro_ops: 1, uses: {FP3: 1, FDIV: 5}}
-  - {mnemonics: "sqrt[ps]d", latency: 20, micro_ops: 1, uses: {FP3: 1, FDIV: 8}}
+  - {mnemonics: "div[ps][sd]", latency: 13, micro_ops: 1, uses: {FPU3: 1, FDIV: 4.5}}
+  - {mnemonics: "sqrt[ps]s", latency: 14, micro_ops: 1, uses: {FPU3: 1, FDIV: 5}}
+  - {mnemonics: "sqrt[ps]d", latency: 20, micro_ops: 1, uses: {FPU3: 1, FDIV: 8}}
   - {mnemonics: "rcp[ps]s rsqrt[ps]s", latency: 5, micro_ops: 1, uses: {fp_multiply: 2}}
   - {mnemonics: "*comis?", latency: 4, micro_ops: 2, uses: {fp_multiply: 1, transfer: 1}}
 
@@ -199,7 +199,7 @@ instructions:
   - {mnemonics: pmulhrsw pmaddubsw, latency: 4} # InstLatx64
   - {mnemonics: pmul* pmadd* psadbw, latency: 3, micro_ops: 1, uses: {vector_multiply: 1}}
   - {mnemonics: "ps[lr][la][wdq]", latency: 1, micro_ops: 1, uses: {vector_shift: 1}}
-  - {mnemonics: "ps[lr][la]v?", latency: 3, micro_ops: 1, uses: {FP1: 1, FP3: 1, FP1 FP3: 2}}
+  - {mnemonics: "ps[lr][la]v?", latency: 3, micro_ops: 1, uses: {FPU1: 1, FPU3: 1, FPU1 FPU3: 2}}
 
   # Horizontal sums; InstLatx64's latencies
   - {opcodes: "*HADD*Yrm *HSUB*Yrm", bits: 256, micro_ops: 12, uses: {shuffle: 4, MSROM: 4}}
@@ -212,7 +212,7 @@ instructions:
   - {mnemonics: dppd, latency: 10, micro_ops: 8, uses: {fp: 3, MSROM: 3}}
 
   # Shuffles. Most of those that cross the halves of a register are microcoded.
-  - {opcodes: "PERMILP?r[rm] PERMILP?Yr[rm]", latency: 3, micro_ops: 1, uses: {FP1: 1, FP3: 1, FP1 FP3: 2}}
+  - {opcodes: "PERMILP?r[rm] PERMILP?Yr[rm]", latency: 3, micro_ops: 1, uses: {FPU1: 1, FPU3: 1, FPU1 FPU3: 2}}
   - {opcodes: "EXTRACT?128rr*", bits: 256, latency: 1, micro_ops: 1, uses: {vector_add: 1}}
   - {mnemonics: "insert[fi]128", latency: 1, micro_ops: 1, uses: {vector_add: 1}}
   - {mnemonics: "pmov[sz]x* permq permpd", bits: 256, latency: 2, micro_ops: 5, uses: {shuffle: 3, MSROM: 2}}
