@@ -15,7 +15,7 @@
 
 // Little of a callee with loops is on its path, so a large one is not worth decoding.
 enum { MAX_CALLEE_BYTES = 32768, MAX_BYTES_WITH_LOOPS = 2048 };
-enum { MAX_CALL_DEPTH = 5, MAX_SPLICED_STEPS = 4000 };
+enum { MAX_CALL_DEPTH = 5, MAX_SPLICED_STEPS = 4000, MAX_HELD_STEPS = 2000000 };
 
 struct lc_callee {
   enum lc_callee_kind kind;
@@ -114,42 +114,57 @@ static void append(struct lc_trace *trace, const struct lc_trace *more, struct l
     LC_PUSH(arena, trace, *traced);
 }
 
-// Keeps the paths that `most` points fall on, when their weights are laid end to end. There is one
-// point in each of `most` equal parts. It moves by the golden ratio within its part, so that it
-// does not fall on the same side of every branch.
-static void thin(struct lc_weighted_paths *paths, size_t most) {
+// Leaves weight only to the paths that `most` points fall on, when their weights are laid end to
+// end. There is one point in each of `most` equal parts. It moves by the golden ratio within its
+// part, so that it does not fall on the same side of every branch.
+static void thin_weights(struct lc_weighted_paths *paths, size_t most) {
   if (paths->count <= most)
     return;
-  size_t kept = 0, point = 0;
+  size_t point = 0;
   double end = 0, offset = 0.5;
   LC_EACH (path, *paths) {
     size_t first = point;
     end += path->weight * (double)most;
     for (; point < most && ((double)point + offset < end || path == &LC_LAST(*paths)); point++)
       offset = fmod(offset + 0.618034, 1);
-    if (point > first)
-      paths->items[kept++] =
-          (struct lc_weighted_path){path->trace, (double)(point - first) / (double)most};
+    path->weight = (double)(point - first) / (double)most;
   }
+}
+
+static void drop_weightless(struct lc_weighted_paths *paths) {
+  size_t kept = 0;
+  LC_EACH (path, *paths)
+    if (path->weight > 0)
+      paths->items[kept++] = *path;
   paths->count = kept;
 }
 
-// Each of the heads, followed by each of the tails.
+// Each of the heads, followed by each of the tails. Traces are long, so only those that are kept
+// are built, and a head is copied only if it has a further use.
 static struct lc_weighted_paths combine(struct lc_weighted_paths heads,
                                         const struct lc_weighted_paths *tails, size_t most,
                                         struct lc_arena *arena) {
   struct lc_weighted_paths all = {.is_guess = heads.is_guess || tails->is_guess};
   LC_EACH (head, heads)
-    LC_EACH (tail, *tails) {
-      struct lc_trace trace = head->trace;
-      if (tails->count > 1) {
-        trace = (struct lc_trace){0};
-        append(&trace, &head->trace, arena);
-      }
-      append(&trace, &tail->trace, arena);
-      LC_PUSH(arena, &all, {trace, head->weight * tail->weight});
+    LC_EACH (tail, *tails)
+      LC_PUSH(arena, &all, {.weight = head->weight * tail->weight});
+  thin_weights(&all, most);
+  LC_EACH (head, heads) {
+    struct lc_weighted_path *row = &all.items[(head - heads.items) * tails->count];
+    size_t uses = 0;
+    for (size_t at = 0; at < tails->count; at++)
+      uses += row[at].weight > 0;
+    for (size_t at = 0; at < tails->count; at++) {
+      if (!(row[at].weight > 0))
+        continue;
+      if (--uses)
+        append(&row[at].trace, &head->trace, arena);
+      else
+        row[at].trace = head->trace;
+      append(&row[at].trace, &tails->items[at].trace, arena);
     }
-  thin(&all, most);
+  }
+  drop_weightless(&all);
   return all;
 }
 
@@ -200,7 +215,10 @@ static const struct lc_weighted_paths *spliced_paths(struct lc_callees *callees,
     LC_EACH (path, paths)
       LC_PUSH(&scratch, &all, {path->trace, own->weight * path->weight});
   }
-  thin(&all, LC_MAX_FUNCTION_PATHS);
+  thin_weights(&all, LC_MAX_FUNCTION_PATHS);
+  drop_weightless(&all);
+  LC_EACH (path, all)
+    callees->held_steps += path->trace.count;
   callee->spliced[depth] = copy_of(all, &callees->arena);
   return &callee->spliced[depth];
 }
@@ -212,4 +230,12 @@ struct lc_weighted_paths lc_callees_splice(struct lc_callees *callees, const str
     if (callee_of(callees, traced))
       return copy_of(splice(callees, trace, 0, most, &scratch), arena);
   return (struct lc_weighted_paths){0};
+}
+
+void lc_callees_trim(struct lc_callees *callees) {
+  if (callees->held_steps <= MAX_HELD_STEPS)
+    return;
+  lc_arena_deinit(&callees->arena);
+  callees->by_function = callees->imports = (struct lc_map){0};
+  callees->held_steps = 0;
 }

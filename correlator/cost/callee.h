@@ -25,8 +25,12 @@ struct lc_callees {
   struct lc_decoder *decoder;
   struct lc_map by_function; // each is decoded when it is first needed
   struct lc_map imports;     // from a symbol to its function; NULL if that is another module's
+  size_t held_steps;         // in the spliced traces that are kept for further calls
   struct lc_arena arena;
 };
+
+// Forgets the callees if they take much memory. No trace with spliced callees may be in use.
+void lc_callees_trim(struct lc_callees *callees);
 
 // NULL if the callee is not known, or is another module's.
 const struct lc_function *lc_function_called(struct lc_callees *callees,

@@ -9,6 +9,7 @@ struct lc_error *lc_function_cache_init(struct lc_function_cache *cache,
 void lc_function_cache_clear(struct lc_function_cache *cache) {
   lc_arena_deinit(&cache->arena);
   cache->functions = (struct lc_map){0};
+  lc_callees_trim(&cache->context.callees);
 }
 
 void lc_function_cache_deinit(struct lc_function_cache *cache) {
