@@ -419,7 +419,8 @@ static void doubt_precision(struct finder *finder) {
   doubt(finder, lc_time_both, "the modelled ratio, %.2f, is within the model's error",
         finder->pair->ratio);
   double error = model_error;
-  if (is_short && finder->pair->verdict != LC_VERDICT_SAME)
+  // With two profiles, their times have a say in this instead.
+  if (is_short && finder->pair->verdict != LC_VERDICT_SAME && isnan(finder->pair->seconds_lost))
     error = short_entry_error;
   LC_EACH_SIDE (side)
     add_one_sided_case(finder, side, error * finder->sides[side].cost.cycles);
