@@ -419,8 +419,8 @@ static void doubt_precision(struct finder *finder) {
   doubt(finder, lc_time_both, "the modelled ratio, %.2f, is within the model's error",
         finder->pair->ratio);
   double error = model_error;
-  // With two profiles, their times have a say in this instead.
-  if (is_short && finder->pair->verdict != LC_VERDICT_SAME && isnan(finder->pair->seconds_lost))
+  // A profile shows which guards and tails an entry runs.
+  if (is_short && finder->pair->verdict != LC_VERDICT_SAME && isnan(finder->pair->coverage))
     error = short_entry_error;
   LC_EACH_SIDE (side)
     add_one_sided_case(finder, side, error * finder->sides[side].cost.cycles);
