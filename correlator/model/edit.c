@@ -214,8 +214,9 @@ struct lc_timing lc_edit_bounds(struct lc_model *model, const struct lc_trace *d
                                 bool ignores_carried_dependencies, struct lc_arena *arena) {
   struct lc_model_options options = {.skips_simulation = true,
                                      .ignores_placement = true,
+                                     .skips_insn_ports = true,
                                      .ignores_carried_dependencies = ignores_carried_dependencies};
-  struct lc_trace running = {0};
+  struct lc_trace running = {LC_NEW(arena, struct lc_trace_insn, draft->count), 0, draft->count};
   LC_EACH (traced, *draft)
     if (!traced->insn->is_virtual)
       LC_PUSH(arena, &running, *traced);

@@ -411,6 +411,15 @@ struct encoding {
   bool is_simd, is_register_move, is_zero_idiom, loads, stores, has_index, is_gather;
 };
 
+// x86's long calls and jumps end in their displacement, which differs in nearly all of them.
+static size_t length_without_target(const struct lc_insn *insn) {
+  enum { DISPLACEMENT_BYTES = 4 };
+  const struct lc_insn_brief *brief = &insn->brief;
+  bool is_direct = brief->control == LC_CONTROL_CALL || brief->control == LC_CONTROL_JUMP ||
+                   brief->control == LC_CONTROL_BRANCH;
+  return brief->length - (is_direct && brief->length > DISPLACEMENT_BYTES ? DISPLACEMENT_BYTES : 0);
+}
+
 static struct encoding encoding_of(const struct lc_insn *insn) {
   struct encoding encoding = {.register_bits = insn->register_bits,
                               .access_bytes = insn->access.bytes,
@@ -426,7 +435,7 @@ static struct encoding encoding_of(const struct lc_insn *insn) {
                               .stores = insn->access.stores,
                               .has_index = insn->access.index != LC_REG_NONE,
                               .is_gather = insn->access.is_gather};
-  memcpy(encoding.bytes, insn->bytes, insn->brief.length);
+  memcpy(encoding.bytes, insn->bytes, length_without_target(insn));
   return encoding;
 }
 
@@ -443,14 +452,21 @@ cost_by_encoding(struct lc_model *model, const struct lc_insn *insn, const struc
   return *known;
 }
 
-// Each search of the map misses the processor's cache several times, while the traces of one loop
-// run through the same few addresses.
-enum { RECENT_COSTS = 4096 };
+// Each search of the map misses the processor's cache several times, while most instructions have
+// one of a few thousand encodings.
+enum { RECENT_BITS = 13, RECENT_COSTS = 1 << RECENT_BITS };
 
 struct lc_recent_cost {
   struct encoding encoding;
   const struct lc_insn_cost *cost;
 };
+
+// Fibonacci hashing, of the first bytes.
+static size_t recent_index(const struct encoding *encoding) {
+  uint64_t start;
+  memcpy(&start, encoding->bytes, sizeof start);
+  return start * UINT64_C(0x9E3779B97F4A7C15) >> (64 - RECENT_BITS);
+}
 
 const struct lc_insn_cost *lc_insn_cost_of(struct lc_model *model, const struct lc_insn *insn) {
   static const struct lc_insn_cost nothing = {0};
@@ -459,7 +475,7 @@ const struct lc_insn_cost *lc_insn_cost_of(struct lc_model *model, const struct 
   if (!model->recent)
     model->recent = LC_NEW(&model->arena, struct lc_recent_cost, RECENT_COSTS);
   struct encoding key = encoding_of(insn);
-  struct lc_recent_cost *recent = &model->recent[insn->address / 2 % RECENT_COSTS];
+  struct lc_recent_cost *recent = &model->recent[recent_index(&key)];
   if (!recent->cost || memcmp(&recent->encoding, &key, sizeof key) != 0)
     *recent = (struct lc_recent_cost){key, cost_by_encoding(model, insn, &key)};
   return recent->cost;

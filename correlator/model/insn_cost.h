@@ -21,7 +21,7 @@ struct lc_model {
   const struct lc_cpu *cpu;
   struct lc_mc *mc;
   struct lc_map known, by_encoding, distinct;
-  struct lc_recent_cost *recent; // a direct-mapped cache of by_encoding, by address
+  struct lc_recent_cost *recent; // a direct-mapped cache of by_encoding
   struct lc_arena arena;
 };
 

@@ -10,7 +10,7 @@
 #include "model/memory.h"
 
 // Older stores have reached the cache. This also bounds the search.
-enum { STORES_IN_FLIGHT = 64, NEIGHBOURS = 16, LINE_BYTES = 64 };
+enum { STORES_IN_FLIGHT = 64, NEIGHBOURS = 16, LINE_BYTES = 64, BASE_BUCKETS = 256 };
 
 // A store, as seen from a load.
 struct source {
@@ -130,10 +130,14 @@ static void chain_blocked_loads(struct lc_graph *graph, const struct source *sou
 static void connect_loads(struct lc_graph *graph, const struct lc_indices *stores) {
   const struct lc_trace *trace = graph->trace;
   struct source *sources = LC_NEW(graph->arena, struct source, trace->count);
+  bool may_be_stored[BASE_BUCKETS] = {0}; // spares most loads the search
+  LC_EACH (store, *stores)
+    may_be_stored[trace->items[*store].address.base % BASE_BUCKETS] = true;
   size_t before = 0;
   for (uint32_t index = 0; index < trace->count; index++) {
     const struct lc_access *access = &trace->items[index].insn->access;
-    if (access->loads && find_source(trace, stores, before, index, &sources[index]))
+    if (access->loads && may_be_stored[trace->items[index].address.base % BASE_BUCKETS] &&
+        find_source(trace, stores, before, index, &sources[index]))
       wait_for_store(graph, index, &sources[index]);
     before += access->stores;
   }

@@ -239,10 +239,11 @@ static int run_op(struct core *core, uint32_t at) {
 
 // Dispatch and retirement
 
+// In the reorder buffer, or in one of the bundle's other windows.
 static unsigned entries(const struct lc_bundle *bundle, enum lc_window window) {
   if (window == LC_WINDOW_REORDER_BUFFER)
     return LC_MAX(bundle->slots, bundle->vector_slots);
-  return bundle->windows >> window & 1 ? bundle->parts : 0;
+  return bundle->parts;
 }
 
 static int free_at(const struct core *core, enum lc_window window) {
@@ -259,9 +260,12 @@ static void run_bundle(struct core *core, const struct lc_bundle *bundle) {
   const struct lc_machine *machine = core->machine;
   double front = LC_MAX(core->front, bundle->vector_slots ? core->vector_front : 0);
   core->dispatched = LC_MAX(core->dispatched, (int)(front + 1e-6));
-  for (int window = 0; window < LC_WINDOW_COUNT; window++)
+  unsigned windows = bundle->windows | 1U << LC_WINDOW_REORDER_BUFFER;
+  for (unsigned rest = windows; rest; rest &= rest - 1) {
+    enum lc_window window = __builtin_ctz(rest);
     stall_until(core, ring_free_at(&core->windows[window], entries(bundle, window)),
                 &core->window_stalls[window]);
+  }
 
   int done = 0;
   for (uint32_t op = 0; op < bundle->op_count; op++) {
@@ -274,8 +278,10 @@ static void run_bundle(struct core *core, const struct lc_bundle *bundle) {
            (double)bundle->vector_slots / machine->vector_dispatch_width);
 
   core->retired = LC_MAX(core->retired, done + 1);
-  for (int window = 0; window < LC_WINDOW_COUNT; window++)
+  for (unsigned rest = windows; rest; rest &= rest - 1) {
+    enum lc_window window = __builtin_ctz(rest);
     ring_take(&core->windows[window], entries(bundle, window), free_at(core, window));
+  }
   if (machine->retire_width)
     core->retired += (double)bundle->slots / machine->retire_width;
 }
