@@ -41,6 +41,7 @@ static struct lc_error *analyse(const struct lc_module *module, const bool *is_w
 static struct lc_error *analyse_all(const struct lc_module *module,
                                     enum lc_detail_level detail_level, struct lc_result *result) {
   struct lc_units units = {0};
+  lc_debug_read_all(lc_image_debug(module->image));
   LC_TRY(analyse(module, NULL, detail_level, &units, result));
   lc_add_vanished_loops(result, &units);
   sort_result(result);

@@ -4,11 +4,14 @@ void lc_insns_decode(struct lc_insns *insns, const struct lc_image *image, struc
                      struct lc_decoder *decoder, struct lc_arena *arena) {
   struct lc_bytes bytes = lc_image_bytes(image, range.start);
   size_t size = LC_MIN(bytes.size, range.end - range.start);
-  struct lc_insn insn;
-  for (size_t at = 0; at < size; at += insn.brief.length) {
-    if (!lc_decode(decoder, bytes.data + at, size - at, range.start + at, &insn))
+  for (size_t at = 0; at < size; at += LC_LAST(*insns).brief.length) {
+    // An instruction is large, so it is decoded in place.
+    if (insns->count == insns->capacity)
+      insns->items = lc_array_grow(arena, insns->items, &insns->capacity, sizeof *insns->items);
+    if (!lc_decode(decoder, bytes.data + at, size - at, range.start + at,
+                   &insns->items[insns->count]))
       break;
-    LC_PUSH(arena, insns, insn);
+    insns->count++;
   }
 }
 

@@ -119,13 +119,13 @@ struct lc_code lc_code_decode(struct lc_image *image, const struct lc_cfg *cfg,
     code.block_starts[block + 1] = (uint32_t)code.insns.count;
   }
 
-  struct lc_debug *debug = lc_image_debug(image);
+  struct lc_locator locator = {.debug = lc_image_debug(image)};
   code.locations = LC_NEW(arena, struct lc_location, code.insns.count);
   code.block_of = LC_NEW(arena, uint32_t, code.insns.count);
   for (uint32_t block = 0; block < cfg->blocks.count; block++)
     LC_EACH_INSN (at, &code, block) {
       code.block_of[at] = block;
-      code.locations[at] = lc_debug_locate(debug, code.insns.items[at].address);
+      code.locations[at] = lc_locator_move(&locator, code.insns.items[at].address);
     }
   resolve_calls(&code, decoder);
   return code;

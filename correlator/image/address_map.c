@@ -90,7 +90,12 @@ struct lc_address_map lc_address_map_slice(const struct lc_address_map *map,
                                  .count = LC_RANK(*map, range.end - 1) - first};
 }
 
-void *lc_address_map_find(const struct lc_address_map *map, uint64_t address) {
+struct lc_span lc_address_map_span(const struct lc_address_map *map, uint64_t address) {
   size_t rank = LC_RANK(*map, address);
-  return rank && address < map->items[rank - 1].range.end ? map->items[rank - 1].value : NULL;
+  return rank && address < map->items[rank - 1].range.end ? map->items[rank - 1]
+                                                          : (struct lc_span){0};
+}
+
+void *lc_address_map_find(const struct lc_address_map *map, uint64_t address) {
+  return lc_address_map_span(map, address).value;
 }

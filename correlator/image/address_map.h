@@ -27,6 +27,8 @@ struct lc_address_map lc_address_map_seal(const struct lc_address_map *map, stru
 // In a sealed map: the spans that overlap `range`, and the value at `address` or NULL.
 struct lc_address_map lc_address_map_slice(const struct lc_address_map *map, struct lc_range range);
 void *lc_address_map_find(const struct lc_address_map *map, uint64_t address);
+// The span that holds the address; all zeros if none does.
+struct lc_span lc_address_map_span(const struct lc_address_map *map, uint64_t address);
 
 // These work on arrays of structs that start with a uint64_t address, sorted by lc_compare_uint64.
 // LC_RANK counts the items at or before `address`, and LC_FIND gives the last one that is exactly

@@ -3,6 +3,7 @@
 // them afterwards takes no lock.
 #include "image/debug.h"
 
+#include "base/parallel.h"
 #include "base/text.h"
 #include "image/debug_internal.h"
 
@@ -110,19 +111,56 @@ const struct lc_unit_tables *lc_debug_tables(struct lc_debug *debug, struct lc_d
   return &unit->tables;
 }
 
-struct lc_location lc_debug_locate(struct lc_debug *debug, uint64_t address) {
-  struct lc_debug_unit *unit = lc_address_map_find(&debug->unit_map, address);
+static void read_unit(void *context, size_t at, unsigned worker) {
+  (void)worker;
+  struct lc_debug *debug = context;
+  if (debug->units.items[at]->has_code)
+    lc_debug_tables(debug, debug->units.items[at]);
+}
+
+void lc_debug_read_all(struct lc_debug *debug) {
+  lc_parallel_for(debug->units.count, lc_parallel_workers(), read_unit, debug);
+}
+
+// Returns whether it had to search.
+static bool move_span(struct lc_span *span, const struct lc_address_map *map, uint64_t address) {
+  if (lc_range_holds(span->range, address))
+    return false;
+  *span = lc_address_map_span(map, address);
+  return true;
+}
+
+// Of several rows at one address, only the last has any code.
+static size_t row_at(const struct lc_sequence *sequence, size_t last_row, uint64_t address) {
+  enum { NEAR_ROWS = 16 };
+  struct lc_sequence near = {.items = sequence->items + last_row,
+                             .count = LC_MIN(sequence->count - last_row, NEAR_ROWS)};
+  size_t rank = LC_RANK(near, address);
+  return rank && rank < NEAR_ROWS ? last_row + rank - 1 : LC_RANK(*sequence, address) - 1;
+}
+
+struct lc_location lc_locator_move(struct lc_locator *locator, uint64_t address) {
+  if (move_span(&locator->unit, &locator->debug->unit_map, address))
+    locator->scope = locator->sequence = (struct lc_span){0};
+  struct lc_debug_unit *unit = locator->unit.value;
   if (!unit)
     return (struct lc_location){0};
-  const struct lc_unit_tables *tables = lc_debug_tables(debug, unit);
-  struct lc_location location = {.scope = lc_address_map_find(&tables->scope_map, address)};
-  const struct lc_sequence *sequence = lc_address_map_find(&tables->sequence_map, address);
+  const struct lc_unit_tables *tables = lc_debug_tables(locator->debug, unit);
+  move_span(&locator->scope, &tables->scope_map, address);
+  if (move_span(&locator->sequence, &tables->sequence_map, address))
+    locator->row = 0;
+  struct lc_location location = {.scope = locator->scope.value};
+  const struct lc_sequence *sequence = locator->sequence.value;
   if (sequence && location.scope) {
-    // Of several rows at one address, only the last has any code.
-    const struct lc_row *row = &sequence->items[LC_RANK(*sequence, address) - 1];
+    locator->row = row_at(sequence, locator->row, address);
+    const struct lc_row *row = &sequence->items[locator->row];
     location.at = lc_row_position(unit, row);
     location.discriminator = row->discriminator;
     location.is_statement = row->is_statement;
   }
   return location;
+}
+
+struct lc_location lc_debug_locate(struct lc_debug *debug, uint64_t address) {
+  return lc_locator_move(&(struct lc_locator){.debug = debug}, address);
 }

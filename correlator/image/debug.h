@@ -2,6 +2,7 @@
 // unit's tables are built on first use and never change afterwards; any thread may ask.
 #pragma once
 
+#include "image/address_map.h"
 #include "image/image.h"
 #include "image/scope.h"
 
@@ -18,8 +19,22 @@ struct lc_location {
 // and the first call leaves a note that names the cause.
 struct lc_debug *lc_image_debug(struct lc_image *image);
 
+// Builds the tables of all units, on all cores. Threads that go through the functions in order
+// would all wait for the same unit.
+void lc_debug_read_all(struct lc_debug *debug);
+
 bool lc_debug_is_present(const struct lc_debug *debug);
 struct lc_location lc_debug_locate(struct lc_debug *debug, uint64_t address);
+
+// Locates one instruction after another, and searches only for what differs from the last.
+// All zeros but `debug` is a new one.
+struct lc_locator {
+  struct lc_debug *debug;
+  struct lc_span unit, scope, sequence;
+  size_t row; // in the sequence
+};
+struct lc_location lc_locator_move(struct lc_locator *locator, uint64_t address);
+
 // Whether the linker folded several functions' code into this one, so that its lines are those of
 // just one of them.
 bool lc_debug_is_folded(struct lc_debug *debug, const struct lc_function *function);

@@ -18,6 +18,7 @@ struct lc_unit_tables {
 struct lc_debug_unit {
   const struct lc_dwarf *dwarf;
   Dwarf_Die root;
+  bool has_code; // that the linker kept
 
   bool is_described;
   struct lc_unit description;

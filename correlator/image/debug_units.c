@@ -181,6 +181,8 @@ void lc_debug_load(struct lc_debug *debug) {
   LC_EACH (unit, debug->units)
     map_unit(debug, *unit, &ranges, &scratch);
   debug->unit_map = lc_address_map_seal(&ranges, &debug->arena);
+  LC_EACH (span, debug->unit_map)
+    ((struct lc_debug_unit *)span->value)->has_code = true;
   debug->nameless_scopes = LC_NEW(&debug->arena, struct lc_scope *, image->functions.count);
   if (first_error || ranges.count)
     lc_notes_absorb(image->notes, first_error);

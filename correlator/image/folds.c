@@ -13,7 +13,9 @@ static void find_folds(struct lc_debug *debug) {
   LC_EACH (unit, debug->units) {
     LC_SCRATCH(rows);
     lc_debug_describe(debug, *unit);
-    struct lc_sequences sequences = lc_debug_live_sequences(debug, *unit, &rows);
+    struct lc_sequences sequences = (*unit)->has_tables
+                                        ? (*unit)->tables.sequences
+                                        : lc_debug_live_sequences(debug, *unit, &rows);
     LC_EACH (sequence, sequences) {
       const struct lc_function *function =
           lc_image_function_at(debug->image, sequence->range.start);
