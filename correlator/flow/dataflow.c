@@ -94,6 +94,11 @@ static void enter_block(struct evaluation *run, uint32_t block, struct lc_arena 
   struct lc_indices from = forward_predecessors(run, block, scratch);
   uint32_t loop = run->cfg->blocks.items[block].loop;
   bool is_header = lc_cfg_is_header(run->cfg, block);
+  run->executor.state = state;
+  if (from.count == 1 && !is_header) {
+    memcpy(state, state_after(run, from.items[0]), run->variable_count * sizeof *state);
+    return;
+  }
   if (is_header)
     run->flow->carried[loop].count = 0;
   for (size_t variable = 0; variable < run->variable_count; variable++) {
@@ -106,7 +111,6 @@ static void enter_block(struct evaluation *run, uint32_t block, struct lc_arena 
   }
   if (is_header)
     memcpy(run->flow->at_header + (size_t)loop * LC_REG_COUNT, state, LC_REG_COUNT * sizeof *state);
-  run->executor.state = state;
 }
 
 static void add_back_edges(struct evaluation *run, uint32_t loop) {
@@ -212,6 +216,20 @@ static bool run_pass(struct evaluation *run, struct lc_arena *scratch) {
   return has_learnt;
 }
 
+// Most functions name few of the vector and mask registers. If calls changed the others too, each
+// would need a phi node wherever a path with a call meets another.
+static struct lc_regs clobbered_in(const struct lc_code *code) {
+  struct lc_regs named = {0};
+  for (lc_reg reg = LC_REG_GENERAL; lc_reg_is_general(reg); reg++)
+    lc_regs_add(&named, reg);
+  LC_EACH (insn, code->insns) {
+    named = lc_regs_union(named, lc_regs_union(insn->reads, insn->writes));
+    lc_regs_add(&named, insn->access.base);
+    lc_regs_add(&named, insn->access.index);
+  }
+  return lc_regs_common(named, code->abi->call_clobbered);
+}
+
 struct lc_dataflow *lc_dataflow_evaluate(const struct lc_code *code, enum lc_escape escape,
                                          struct lc_arena *arena) {
   const struct lc_cfg *cfg = code->cfg;
@@ -229,13 +247,16 @@ struct lc_dataflow *lc_dataflow_evaluate(const struct lc_code *code, enum lc_esc
   LC_SCRATCH(scratch);
   bool follows_slots = flow->frame.slots.count * cfg->blocks.count <= MAX_STATE;
   size_t variables = LC_REG_COUNT + (follows_slots ? flow->frame.slots.count : 0);
-  struct evaluation run = {
-      .flow = flow,
-      .cfg = cfg,
-      .variable_count = variables,
-      .written = LC_NEW(&scratch, bool, cfg->loops.count *variables),
-      .after = LC_NEW(&scratch, struct lc_value *, cfg->blocks.count * variables),
-      .executor = {.flow = flow, .values = &flow->values, .follows_slots = follows_slots}};
+  struct evaluation run = {.flow = flow,
+                           .cfg = cfg,
+                           .variable_count = variables,
+                           .written = LC_NEW(&scratch, bool, cfg->loops.count *variables),
+                           .after =
+                               LC_NEW(&scratch, struct lc_value *, cfg->blocks.count * variables),
+                           .executor = {.flow = flow,
+                                        .values = &flow->values,
+                                        .clobbered = clobbered_in(code),
+                                        .follows_slots = follows_slots}};
   find_written(&run);
   if (run_pass(&run, &scratch))
     run_pass(&run, &scratch);

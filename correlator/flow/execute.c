@@ -37,7 +37,7 @@ static struct slot_range slots_stored(const struct lc_executor *exec, uint32_t i
 void lc_executor_mark_written(const struct lc_executor *exec, uint32_t insn, bool *written) {
   const struct lc_code *code = exec->flow->code;
   bool calls = lc_insn_is_call(&code->insns.items[insn]);
-  struct lc_regs regs = calls ? code->abi->call_clobbered : code->insns.items[insn].writes;
+  struct lc_regs regs = calls ? exec->clobbered : code->insns.items[insn].writes;
   for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(regs, reg));)
     written[reg] = true;
   struct slot_range stored = slots_stored(exec, insn);
@@ -196,8 +196,7 @@ static void call(struct lc_executor *exec) {
   const struct lc_frame *frame = &exec->flow->frame;
   // Only general registers can hold a result that is followed further, so the others share one.
   struct lc_value *garbage = fresh(exec, LC_VALUE_RETURNED, NULL);
-  struct lc_regs clobbered = exec->flow->code->abi->call_clobbered;
-  for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(clobbered, reg));)
+  for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(exec->clobbered, reg));)
     exec->state[reg] = lc_reg_is_general(reg) ? fresh(exec, LC_VALUE_RETURNED, NULL) : garbage;
   for (size_t slot = 0; exec->follows_slots && slot < frame->slots.count; slot++)
     if (frame->slots.items[slot].escapes)

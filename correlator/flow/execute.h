@@ -7,6 +7,7 @@ struct lc_executor {
   struct lc_dataflow *flow;
   struct lc_values *values; // the flow's
   struct lc_value **state;  // the registers by their numbers, then the frame's slots
+  struct lc_regs clobbered; // by a call, of the registers that matter to the function
   bool follows_slots;
   int64_t calls; // so far; each may have changed any memory
 
