@@ -11,8 +11,11 @@
 enum { SCHEMA_VERSION = 1, INDENT = 2, BATCH_ITEMS = 1024 };
 
 json_t *lc_json_text(const char *text) {
+  if (!text)
+    return json_null();
   LC_SCRATCH(scratch);
-  return text ? json_string(lc_escape_invalid(&scratch, text)) : json_null();
+  json_t *valid = json_string(text); // NULL unless it is UTF-8
+  return valid ? valid : json_string(lc_escape_invalid(&scratch, text));
 }
 
 json_t *lc_json_number(double number) {
@@ -64,21 +67,24 @@ void lc_json_push(json_t *array, json_t *value) {
   json_array_append_new(array, value);
 }
 
-// The caller frees the text.
-static char *text_of(const json_t *value) {
-  return lc_check_allocation(
+// The value as it is printed within so many arrays and objects. The caller frees the text.
+static char *text_of(const json_t *value, size_t depth) {
+  char *flat = lc_check_allocation(
       json_dumps(value, JSON_INDENT(INDENT) | JSON_REAL_PRECISION(12) | JSON_ENCODE_ANY));
+  size_t line_ends = 0, indent = depth * INDENT;
+  for (const char *end = flat; (end = strchr(end, '\n')); end++)
+    line_ends++;
+  char *text = lc_check_allocation(malloc(strlen(flat) + line_ends * indent + 1)), *to = text;
+  const char *line = flat;
+  for (const char *end; (end = strchr(line, '\n')); line = end + 1, to += indent)
+    memset(to = mempcpy(to, line, end + 1 - line), ' ', indent);
+  memcpy(to, line, strlen(line) + 1);
+  free(flat);
+  return text;
 }
 
-// Frees the text.
-static void print_nested(FILE *file, char *text, size_t depth) {
-  const char *line = text;
-  for (const char *end; (end = strchr(line, '\n')); line = end + 1) {
-    fwrite_unlocked(line, 1, end + 1 - line, file);
-    for (size_t column = 0; column < depth * INDENT; column++)
-      putc_unlocked(' ', file);
-  }
-  fputs(line, file);
+static void print_and_free(FILE *file, char *text) {
+  fputs(text, file);
   free(text);
 }
 
@@ -93,7 +99,7 @@ static void make_text(void *context, size_t at, unsigned worker) {
   (void)worker;
   struct batch *batch = context;
   json_t *item = batch->list->make_item(batch->list->context, batch->first + at);
-  batch->texts[at] = text_of(item);
+  batch->texts[at] = text_of(item, 2);
   json_decref(item);
 }
 
@@ -105,7 +111,7 @@ static void print_list(FILE *file, const struct lc_json_list *list) {
     lc_parallel_for(count, lc_parallel_workers(), make_text, &batch);
     for (size_t at = 0; at < count; at++) {
       fprintf(file, "%s\n%*s", batch.first + at ? "," : "", 2 * INDENT, "");
-      print_nested(file, batch.texts[at], 2);
+      print_and_free(file, batch.texts[at]);
     }
   }
   fputs(list->count ? "\n  ]" : "]", file);
@@ -119,7 +125,7 @@ void lc_json_print_with(FILE *file, json_t *document, const struct lc_json_list 
   for (void *member = json_object_iter(document); member;
        member = json_object_iter_next(document, member)) {
     fprintf(file, ",\n%*s\"%s\": ", INDENT, "", json_object_iter_key(member));
-    print_nested(file, text_of(json_object_iter_value(member)), 1);
+    print_and_free(file, text_of(json_object_iter_value(member), 1));
   }
   for (size_t at = 0; at < list_count; at++)
     print_list(file, &lists[at]);
