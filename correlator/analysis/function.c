@@ -203,6 +203,7 @@ void lc_analyse_function(struct lc_function_context *context,
   if (!is_worth_decoding(module, request->function))
     return;
   LC_SCRATCH(scratch);
+  context->cost->skips_insn_ports = request->detail_level != LC_DETAIL_LEVEL_DETAIL;
   context->index = request->function;
   context->function = lc_function_decode(context->cost, request->function, &scratch);
   context->match = &context->function->match;

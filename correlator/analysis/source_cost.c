@@ -125,7 +125,6 @@ void lc_add_comparable(const struct lc_function_context *context,
   LC_SCRATCH(scratch);
   struct lc_cost_query query = lc_cost_query_of(result, context->function, &scratch);
   query.options = LC_COMPARED_COST;
-  query.options.skips_insn_ports = true;
   struct lc_source_cost cost = lc_cost_source_loop(context->cost, &query, &scratch);
   result->comparable = LC_NEW(context->results, struct lc_comparable, 1);
   *result->comparable =

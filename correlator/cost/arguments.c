@@ -23,10 +23,12 @@ struct cell {
 
 // What an instruction does, worked out once for all iterations.
 struct step {
+  uint32_t at;            // in the trace
   struct lc_regs hashed;  // the used registers that it writes, and that no effect does
   bool stores_hash;       // likewise for memory
   bool needs_hash;        // for those, or for an effect
   uint8_t kept, computed; // a bit for each effect that goes to memory or a used register
+  bool calls;
   enum lc_callee_kind callee_kind;
 };
 
@@ -34,10 +36,10 @@ struct interpreter {
   uint64_t registers[LC_REG_COUNT];
   struct lc_regs used; // no other register can reach an address
   struct lc_map memory;
-  uint64_t generation;       // of all memory but the stack, which any unseen code may change
-  uint64_t fresh;            // counts the random values
-  LC_ARRAY(uint64_t) frames; // the stack pointer at each call that is under way
-  struct step *steps;        // for each instruction of the trace
+  uint64_t generation;         // of all memory but the stack, which any unseen code may change
+  uint64_t fresh;              // counts the random values
+  LC_ARRAY(uint64_t) frames;   // the stack pointer at each call that is under way
+  LC_ARRAY(struct step) steps; // of the instructions that have any effect or access
   struct lc_callees *callees;
   const struct lc_abi *abi;
   struct lc_arena *arena;
@@ -167,8 +169,9 @@ static uint64_t compute(const struct interpreter *interpreter, const struct lc_e
   }
 }
 
-static struct step step_of(const struct lc_insn *insn, struct lc_regs used) {
-  struct step step = {lc_regs_common(insn->writes, used), .stores_hash = insn->access.stores};
+static struct step step_of(const struct lc_insn *insn, uint32_t index, struct lc_regs used) {
+  struct step step = {index, lc_regs_common(insn->writes, used),
+                      .stores_hash = insn->access.stores};
   for (unsigned at = 0; at < insn->effect_count; at++) {
     const struct lc_operand *to = &insn->effects[at].to;
     if (to->kind == LC_OPERAND_REGISTER && lc_regs_have(used, to->reg))
@@ -219,15 +222,15 @@ static void run_unseen_code(struct interpreter *interpreter) {
   interpreter->generation++;
 }
 
-static void call(struct interpreter *interpreter, const struct lc_trace *trace, size_t at) {
+static void call(struct interpreter *interpreter, const struct lc_insn *insn,
+                 enum lc_callee_kind kind) {
   uint64_t *stack_pointer = &interpreter->registers[interpreter->abi->stack_pointer];
-  enum lc_callee_kind kind = interpreter->steps[at].callee_kind;
   if (kind == LC_CALLEE_UNSEEN || kind == LC_CALLEE_LOOPS)
     run_unseen_code(interpreter);
   if (kind == LC_CALLEE_UNSEEN)
     return;
   LC_PUSH(interpreter->arena, &interpreter->frames, *stack_pointer);
-  if (lc_insn_is_call(trace->items[at].insn) && interpreter->callees->cpu->arch == LC_ARCH_X86_64)
+  if (lc_insn_is_call(insn) && interpreter->callees->cpu->arch == LC_ARCH_X86_64)
     *stack_pointer -= WORD_BYTES;
 }
 
@@ -255,24 +258,29 @@ static struct lc_regs used_in(const struct lc_trace *trace) {
 
 static void prepare(struct interpreter *interpreter, const struct lc_trace *trace) {
   interpreter->used = used_in(trace);
-  interpreter->steps = LC_NEW(interpreter->arena, struct step, trace->count);
-  for (size_t at = 0; at < trace->count; at++)
-    if (always_calls(&trace->items[at]))
-      interpreter->steps[at].callee_kind = lc_callee_kind_at(interpreter->callees, trace, at);
-    else if (!trace->items[at].insn->is_virtual)
-      interpreter->steps[at] = step_of(trace->items[at].insn, interpreter->used);
+  interpreter->steps.items = LC_NEW(interpreter->arena, struct step, trace->count);
+  for (uint32_t at = 0; at < trace->count; at++) {
+    const struct lc_insn *insn = trace->items[at].insn;
+    struct step step = {at, .calls = always_calls(&trace->items[at])};
+    if (step.calls)
+      step.callee_kind = lc_callee_kind_at(interpreter->callees, trace, at);
+    else if (!insn->is_virtual)
+      step = step_of(insn, at, interpreter->used);
+    if (step.calls || step.kept || step.needs_hash || lc_insn_moves_data(insn))
+      interpreter->steps.items[interpreter->steps.count++] = step;
+  }
 }
 
 static void run(struct interpreter *interpreter, const struct lc_trace *trace,
                 struct addresses *seen, size_t iteration) {
-  for (size_t at = 0; at < trace->count; at++) {
-    const struct lc_trace_insn *traced = &trace->items[at];
+  LC_EACH (step, interpreter->steps) {
+    const struct lc_trace_insn *traced = &trace->items[step->at];
     return_to(interpreter, traced->depth);
-    seen[at].in[iteration] = locate(interpreter, &traced->insn->access);
-    if (always_calls(traced))
-      call(interpreter, trace, at);
+    uint64_t address = seen[step->at].in[iteration] = locate(interpreter, &traced->insn->access);
+    if (step->calls)
+      call(interpreter, traced->insn, step->callee_kind);
     else
-      execute(interpreter, traced->insn, &interpreter->steps[at], seen[at].in[iteration]);
+      execute(interpreter, traced->insn, step, address);
   }
   return_to(interpreter, 0);
 }
@@ -280,10 +288,10 @@ static void run(struct interpreter *interpreter, const struct lc_trace *trace,
 // Addresses
 
 static bool keep_their_distance(const struct addresses *a, const struct addresses *b) {
-  for (size_t at = 1; at < WATCHED_ITERATIONS; at++)
-    if (a->in[at] - b->in[at] != a->in[0] - b->in[0])
-      return false;
-  return are_near(a->in[0], b->in[0]);
+  bool keep = are_near(a->in[0], b->in[0]);
+  for (size_t at = 1; keep && at < WATCHED_ITERATIONS; at++)
+    keep = a->in[at] - b->in[at] == a->in[0] - b->in[0];
+  return keep;
 }
 
 static struct lc_address with_new_base(const struct interpreter *interpreter,

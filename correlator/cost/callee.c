@@ -7,7 +7,6 @@
 // thinned as they grow, by systematic resampling.
 #include "cost/callee.h"
 
-#include "base/text.h"
 #include "flow/decode.h"
 
 #include <math.h>
@@ -15,28 +14,57 @@
 
 // Little of a callee with loops is on its path, so a large one is not worth decoding.
 enum { MAX_CALLEE_BYTES = 32768, MAX_BYTES_WITH_LOOPS = 2048 };
-enum { MAX_CALL_DEPTH = 5, MAX_SPLICED_STEPS = 4000, MAX_HELD_STEPS = 2000000 };
+enum { MAX_CALL_DEPTH = 5, MAX_SPLICED_STEPS = 4000, MAX_HELD_STEPS = 1000000 };
+
+// A trace while it is spliced: a list of pieces from the last to the first, which traces with the
+// same start share. A piece is some of a function's own code, or a callee's whole draft. Only the
+// combinations that outlast the thinning in the outermost caller are ever copied.
+struct piece {
+  const struct piece *before;
+  const struct piece *callee;        // its last piece, or NULL
+  const struct lc_trace_insn *items; // if there is no callee
+  size_t count;
+};
+
+struct draft {
+  const struct piece *last;
+  size_t count; // of instructions
+  double weight;
+};
+
+struct drafts {
+  LC_ARRAY_FIELDS(struct draft);
+  bool is_guess;
+};
 
 struct lc_callee {
   enum lc_callee_kind kind;
   struct lc_weighted_paths own; // none if it is unseen
   // With its own callees, for a call at each depth; none until they are first needed.
-  struct lc_weighted_paths spliced[MAX_CALL_DEPTH];
+  struct drafts spliced[MAX_CALL_DEPTH];
 };
 
 // Decoding
 
+// Of several functions with one symbol, the first counts.
+static void index_symbols(struct lc_callees *callees) {
+  LC_EACH (function, *lc_image_functions(callees->image)) {
+    if (!function->symbol)
+      continue;
+    const struct lc_function **named =
+        lc_map_get(&callees->symbol_arena, &callees->by_symbol, function->symbol,
+                   strlen(function->symbol), sizeof(void *));
+    if (!*named)
+      *named = function;
+  }
+}
+
 // In a shared library, even a call to its own function goes through a stub.
 static const struct lc_function *function_named(struct lc_callees *callees, const char *symbol) {
-  size_t size = strlen(symbol) + 1;
-  const struct lc_function **found = lc_map_find(callees->imports, symbol, size);
-  if (found)
-    return *found;
-  found = lc_map_get(&callees->arena, &callees->imports, symbol, size, sizeof(void *));
-  LC_EACH (function, *lc_image_functions(callees->image))
-    if (!*found && lc_text_equal(function->symbol, symbol))
-      *found = function;
-  return *found;
+  if (!callees->by_symbol.entries)
+    index_symbols(callees);
+  const struct lc_function **named = lc_map_find(callees->by_symbol, symbol, strlen(symbol));
+  return named ? *named : NULL;
 }
 
 const struct lc_function *lc_function_called(struct lc_callees *callees,
@@ -66,6 +94,8 @@ static struct lc_callee decode(struct lc_callees *callees, uint32_t function) {
   struct lc_cfg cfg = lc_loop_index_cfg(callees->loop_index, function, callees->decoder, &scratch);
   struct lc_code code = lc_code_decode(callees->image, &cfg, callees->decoder, &scratch);
   struct lc_function_paths found = lc_function_paths_of(&code, callees->profile, &callees->arena);
+  LC_EACH (path, found.paths)
+    callees->held_steps += path->trace.count;
   if (!found.paths.count || !can_run(callees, &found.paths))
     return (struct lc_callee){.kind = LC_CALLEE_UNSEEN};
   if (cfg.loops.count)
@@ -74,12 +104,19 @@ static struct lc_callee decode(struct lc_callees *callees, uint32_t function) {
                             .own = found.paths};
 }
 
+static bool holds_address(const struct lc_function *function, uint64_t address) {
+  LC_EACH (part, function->parts)
+    if (lc_range_holds(*part, address))
+      return true;
+  return false;
+}
+
 // NULL if it is unseen. A recursive call always is, as nothing tells how deep it goes.
 static struct lc_callee *callee_of(struct lc_callees *callees, const struct lc_trace_insn *call) {
   if (!lc_trace_insn_calls(call) || call->insn->brief.control == LC_CONTROL_BRANCH)
     return NULL;
   const struct lc_function *function = lc_function_called(callees, call);
-  if (!function || function == lc_image_function_at(callees->image, call->insn->address))
+  if (!function || holds_address(function, call->insn->address))
     return NULL;
   uint32_t index = (uint32_t)(function - lc_image_functions(callees->image)->items);
   size_t limit =
@@ -109,51 +146,43 @@ enum lc_callee_kind lc_callee_kind_at(struct lc_callees *callees, const struct l
 
 // Splicing
 
-// A trace while it is spliced: a list of pieces from the last to the first, which traces with the
-// same start share. Most combinations are thinned out before they are ever copied.
-struct piece {
-  const struct piece *before;
-  const struct lc_trace_insn *items;
-  size_t count;
-  uint8_t depth; // to add to that of its instructions
-};
-
-struct draft {
-  const struct piece *last;
-  size_t count; // of instructions
-  double weight;
-};
-
-struct drafts {
-  LC_ARRAY_FIELDS(struct draft);
-  bool is_guess;
-};
-
 static void append(struct draft *draft, struct piece piece, struct lc_arena *arena) {
   piece.before = draft->last;
   draft->last = lc_arena_copy(arena, &piece, 1, sizeof piece);
   draft->count += piece.count;
 }
 
-static struct lc_trace trace_of(const struct draft *draft, struct lc_arena *arena) {
-  struct lc_trace trace = {LC_NEW(arena, struct lc_trace_insn, draft->count), draft->count,
-                           draft->count};
-  struct lc_trace_insn *start = trace.items + trace.count;
-  for (const struct piece *piece = draft->last; piece; piece = piece->before) {
-    start -= piece->count;
-    for (size_t at = 0; at < piece->count; at++) {
-      start[at] = piece->items[at];
-      start[at].depth += piece->depth;
+// Writes the pieces' instructions so that they end at `end`.
+static void write_pieces(const struct piece *piece, uint8_t depth, struct lc_trace_insn *end) {
+  for (; piece; end -= piece->count, piece = piece->before) {
+    if (piece->callee) {
+      write_pieces(piece->callee, depth + 1, end);
+      continue;
     }
+    struct lc_trace_insn *start =
+        memcpy(end - piece->count, piece->items, piece->count * sizeof *end);
+    for (size_t at = 0; at < piece->count; at++)
+      start[at].depth += depth;
   }
-  return trace;
 }
 
 static struct lc_weighted_paths paths_of(const struct drafts *drafts, struct lc_arena *arena) {
   struct lc_weighted_paths paths = {.is_guess = drafts->is_guess};
-  LC_EACH (draft, *drafts)
-    LC_PUSH(arena, &paths, {trace_of(draft, arena), draft->weight});
+  LC_EACH (draft, *drafts) {
+    struct lc_trace_insn *items = LC_NEW(arena, struct lc_trace_insn, draft->count);
+    write_pieces(draft->last, 0, items + draft->count);
+    LC_PUSH(arena, &paths, {{items, draft->count, draft->count}, draft->weight});
+  }
   return paths;
+}
+
+// Moves the draft's own pieces to the arena. Its callees' are there already.
+static void keep_pieces(struct draft *draft, struct lc_arena *arena) {
+  for (const struct piece **link = &draft->last; *link;) {
+    struct piece *copy = lc_arena_copy(arena, *link, 1, sizeof *copy);
+    *link = copy;
+    link = &copy->before;
+  }
 }
 
 // Leaves weight only to the paths that `most` points fall on, when their weights are laid end to
@@ -182,31 +211,32 @@ static void drop_weightless(struct drafts *paths) {
 }
 
 // Each of the heads, followed by each of the tails.
-static struct drafts combine(const struct drafts *heads, const struct lc_weighted_paths *tails,
-                             size_t most, struct lc_arena *arena) {
+static struct drafts combine(const struct drafts *heads, const struct drafts *tails, size_t most,
+                             struct lc_arena *arena) {
   struct drafts all = {.is_guess = heads->is_guess || tails->is_guess};
+  all.items = LC_NEW(arena, struct draft, heads->count * tails->count);
   LC_EACH (head, *heads)
     LC_EACH (tail, *tails)
-      LC_PUSH(arena, &all, {head->last, head->count, head->weight * tail->weight});
+      all.items[all.count++] = (struct draft){head->last, head->count, head->weight * tail->weight};
   thin_weights(&all, most);
   LC_EACH (draft, all) {
-    const struct lc_trace *tail = &tails->items[(draft - all.items) % tails->count].trace;
-    if (draft->weight > 0)
-      append(draft, (struct piece){.items = tail->items, .count = tail->count}, arena);
+    const struct draft *tail = &tails->items[(draft - all.items) % tails->count];
+    if (draft->weight > 0 && tail->last)
+      append(draft, (struct piece){.callee = tail->last, .count = tail->count}, arena);
   }
   drop_weightless(&all);
   return all;
 }
 
-static const struct lc_weighted_paths *spliced_paths(struct lc_callees *callees,
-                                                     struct lc_callee *callee, uint8_t depth);
+static const struct drafts *spliced_paths(struct lc_callees *callees, struct lc_callee *callee,
+                                          uint8_t depth);
 
 // `trace` is one function's own code.
 static struct drafts splice(struct lc_callees *callees, const struct lc_trace *trace, uint8_t depth,
                             size_t most, struct lc_arena *arena) {
   struct drafts drafts = {0};
   LC_PUSH(arena, &drafts, {.weight = 1});
-  struct piece own = {.items = trace->items, .depth = depth};
+  struct piece own = {.items = trace->items};
   LC_EACH (traced, *trace) {
     own.count++;
     if (!lc_trace_insn_calls(traced) && traced != &LC_LAST(*trace))
@@ -216,7 +246,7 @@ static struct drafts splice(struct lc_callees *callees, const struct lc_trace *t
       append(draft, own, arena);
       longest = LC_MAX(longest, draft->count);
     }
-    own = (struct piece){.items = traced + 1, .depth = depth};
+    own = (struct piece){.items = traced + 1};
     bool has_room = depth < MAX_CALL_DEPTH && longest <= MAX_SPLICED_STEPS;
     struct lc_callee *callee = has_room ? callee_of(callees, traced) : NULL;
     if (callee)
@@ -226,8 +256,8 @@ static struct drafts splice(struct lc_callees *callees, const struct lc_trace *t
 }
 
 // `depth` is that of the call.
-static const struct lc_weighted_paths *spliced_paths(struct lc_callees *callees,
-                                                     struct lc_callee *callee, uint8_t depth) {
+static const struct drafts *spliced_paths(struct lc_callees *callees, struct lc_callee *callee,
+                                          uint8_t depth) {
   if (callee->spliced[depth].count)
     return &callee->spliced[depth];
   LC_SCRATCH(scratch);
@@ -241,8 +271,10 @@ static const struct lc_weighted_paths *spliced_paths(struct lc_callees *callees,
   thin_weights(&all, LC_MAX_FUNCTION_PATHS);
   drop_weightless(&all);
   LC_EACH (draft, all)
-    callees->held_steps += draft->count;
-  callee->spliced[depth] = paths_of(&all, &callees->arena);
+    keep_pieces(draft, &callees->arena);
+  all.items = lc_arena_copy(&callees->arena, all.items, all.count, sizeof *all.items);
+  all.capacity = all.count;
+  callee->spliced[depth] = all;
   return &callee->spliced[depth];
 }
 
@@ -257,10 +289,15 @@ struct lc_weighted_paths lc_callees_splice(struct lc_callees *callees, const str
   return (struct lc_weighted_paths){0};
 }
 
+void lc_callees_deinit(struct lc_callees *callees) {
+  lc_arena_deinit(&callees->arena);
+  lc_arena_deinit(&callees->symbol_arena);
+}
+
 void lc_callees_trim(struct lc_callees *callees) {
   if (callees->held_steps <= MAX_HELD_STEPS)
     return;
   lc_arena_deinit(&callees->arena);
-  callees->by_function = callees->imports = (struct lc_map){0};
+  callees->by_function = (struct lc_map){0};
   callees->held_steps = 0;
 }

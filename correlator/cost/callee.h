@@ -24,10 +24,13 @@ struct lc_callees {
   const struct lc_profile_module *profile; // or NULL
   struct lc_decoder *decoder;
   struct lc_map by_function; // each is decoded when it is first needed
-  struct lc_map imports;     // from a symbol to its function; NULL if that is another module's
-  size_t held_steps;         // in the spliced traces that are kept for further calls
-  struct lc_arena arena;
+  size_t held_steps;         // in their paths
+  struct lc_arena arena;     // of those
+  struct lc_map by_symbol;   // the module's functions; filled when it is first needed
+  struct lc_arena symbol_arena;
 };
+
+void lc_callees_deinit(struct lc_callees *callees);
 
 // Forgets the callees if they take much memory. No trace with spliced callees may be in use.
 void lc_callees_trim(struct lc_callees *callees);

@@ -201,8 +201,10 @@ static void mark_recomputed(const struct lc_trace *trace, uint32_t *marks) {
     bool is_fixed = has_fixed_inputs && (reloads || !lc_insn_moves_data(insn));
     reloads |= lc_regs_next(lc_regs_common(insn->reads, reloaded), LC_REG_NONE) != LC_REG_NONE;
     *own |= is_fixed && reloads && *own & LC_MARK(ARITHMETIC) ? LC_RECOMPUTES : 0;
-    varying = (is_fixed ? lc_regs_without : lc_regs_union)(varying, insn->writes);
-    reloaded = (is_fixed && reloads ? lc_regs_union : lc_regs_without)(reloaded, insn->writes);
+    varying =
+        is_fixed ? lc_regs_without(varying, insn->writes) : lc_regs_union(varying, insn->writes);
+    reloaded = is_fixed && reloads ? lc_regs_union(reloaded, insn->writes)
+                                   : lc_regs_without(reloaded, insn->writes);
   }
 }
 

@@ -21,8 +21,7 @@ struct lc_error *lc_cost_context_init(struct lc_cost_context *context) {
 }
 
 void lc_cost_context_deinit(struct lc_cost_context *context) {
-  lc_arena_deinit(&context->callees.arena);
-  lc_arena_deinit(&context->arena);
+  lc_callees_deinit(&context->callees);
   lc_model_destroy(context->model);
   if (context->decoder)
     lc_decoder_destroy(context->decoder);
@@ -35,6 +34,7 @@ struct lc_decoded_function *lc_function_decode(struct lc_cost_context *context, 
   function->code = lc_code_decode(context->image, &function->cfg, context->decoder, arena);
   function->match = lc_match_function(&function->code, context->catalog, arena);
   function->loop_cost = LC_NEW(arena, struct lc_loop_cost, function->cfg.loops.count);
+  function->recent_nests = LC_NEW(arena, struct lc_recent_nest, function->cfg.loops.count);
   return function;
 }
 
@@ -43,7 +43,8 @@ const struct lc_loop_cost *lc_function_loop_cost(struct lc_cost_context *context
                                                  uint32_t loop) {
   const struct lc_match *match = &function->match;
   if (!function->loop_cost[loop].paths.count)
-    function->loop_cost[loop] = lc_loop_cost_of(context->model, match, loop, context->profile);
+    function->loop_cost[loop] =
+        lc_loop_cost_of(context->model, match, loop, context->profile, context->skips_insn_ports);
   return &function->loop_cost[loop];
 }
 

@@ -3,6 +3,7 @@
 
 #include "cost/callee.h"
 #include "cost/loop_cost.h"
+#include "reuse/inferred.h"
 
 struct lc_cost_context {
   struct lc_image *image;
@@ -10,26 +11,33 @@ struct lc_cost_context {
   struct lc_catalog *catalog;
   const struct lc_cpu *cpu;
   const struct lc_profile_module *profile; // or NULL
+  bool skips_insn_ports; // changes no figure, and saves time where only totals are read
 
   // Set by lc_cost_context_init.
   struct lc_decoder *decoder;
   struct lc_model *model;
   struct lc_callees callees;
-  bool flushes_denormals;                // the program starts by turning them off
-  struct lc_callee_place *recent_places; // path_summary.c's cache; NULL until it is needed
-  struct lc_arena arena;
+  bool flushes_denormals; // the program starts by turning them off
 };
 
 // Whether or not this fails, the context must be deinitialized.
 LC_MUST_CHECK struct lc_error *lc_cost_context_init(struct lc_cost_context *context);
 void lc_cost_context_deinit(struct lc_cost_context *context);
 
+// A loop's account and its summary ask for the same nest.
+struct lc_recent_nest {
+  bool is_set;
+  double trip_count, working_set; // 0 if not known
+  struct lc_inferred_nest inferred;
+};
+
 // A function, decoded and matched. Its loops are timed when they are first asked for.
 struct lc_decoded_function {
   struct lc_cfg cfg;
   struct lc_code code;
   struct lc_match match;
-  struct lc_loop_cost *loop_cost; // for each loop; without paths until then
+  struct lc_loop_cost *loop_cost;      // for each loop; without paths until then
+  struct lc_recent_nest *recent_nests; // for each loop
 };
 
 struct lc_decoded_function *lc_function_decode(struct lc_cost_context *context, uint32_t index,

@@ -95,6 +95,8 @@ struct lc_source_cost lc_cost_function(struct lc_cost_context *context, uint32_t
   struct lc_loop_cost *calls = LC_NEW(arena, struct lc_loop_cost, 1);
   lc_loop_cost_clear(calls, paths.count, arena);
   calls->has_profile_weights = !paths.is_guess;
+  struct lc_model_options options = {.ignores_placement = true,
+                                     .skips_insn_ports = context->skips_insn_ports};
   LC_EACH (path, paths) {
     size_t at = calls->paths.count++;
     lc_trace_follow_arguments(&path->trace, &context->callees, caller);
@@ -102,8 +104,7 @@ struct lc_source_cost lc_cost_function(struct lc_cost_context *context, uint32_t
       store_fields(&path->trace, arena);
     calls->paths.items[at].trace = path->trace;
     calls->weights[at] = path->weight;
-    calls->timings[at] = lc_model_loop_with(
-        context->model, &path->trace, (struct lc_model_options){.ignores_placement = true}, arena);
+    calls->timings[at] = lc_model_loop_with(context->model, &path->trace, options, arena);
     LC_PUSH(arena, &cost.traces,
             {match, &path->trace, &calls->timings[at], path->weight, 1, .loop_cost = calls,
              .path = at});

@@ -20,6 +20,7 @@ struct walker {
   const struct lc_code *code;
   const struct lc_profile_module *profile; // or NULL
   struct lc_trace all;                     // each of the function's instructions
+  const struct lc_insn **copies;           // for each of those, once a path has it
   double *odds;                            // for each block: of its first successor, or NaN
   double *counts;                          // for each block: of the paths from it
   uint64_t random;
@@ -146,25 +147,41 @@ static struct lc_weighted_path walk(struct walker *walker, double number) {
 }
 
 // A conditional tail call is taken not to happen.
-static void list_insns(struct walker *walker, struct lc_arena *arena) {
+static void list_insns(struct walker *walker) {
   const struct lc_code *code = walker->code;
+  walker->all.items = LC_NEW(walker->arena, struct lc_trace_insn, code->insns.count);
   LC_EACH (insn, code->insns) {
     const char *callee = lc_code_callee(code, insn);
     if (callee && insn->brief.control == LC_CONTROL_BRANCH) {
       walker->leaves |= lc_operation_checked_by(callee) == LC_OP_OTHER;
       callee = NULL;
     }
-    LC_PUSH(walker->arena, &walker->all,
-            {insn, .is_slp = !code->cfg->loops.count && lc_insn_is_auto_vectorized(code, insn),
-             .callee = lc_arena_strdup(arena, callee)});
+    walker->all.items[walker->all.count++] = (struct lc_trace_insn){
+        insn, .is_slp = !code->cfg->loops.count && lc_insn_is_auto_vectorized(code, insn),
+        .callee = callee};
   }
 }
 
-static struct lc_trace copy_of(struct lc_trace trace, struct lc_arena *arena) {
+static struct lc_callee_place place_of(struct lc_location location) {
+  if (!location.at.line || !location.scope)
+    return (struct lc_callee_place){0};
+  return (struct lc_callee_place){location.at.line - location.scope->declared.line,
+                                  (uint16_t)location.at.column, .is_known = true};
+}
+
+// It outlives the code. The paths share their copies of an instruction.
+static struct lc_trace copy_of(struct walker *walker, struct lc_trace trace,
+                               struct lc_arena *arena) {
   trace.items = lc_arena_copy(arena, trace.items, trace.count, sizeof *trace.items);
   trace.capacity = trace.count;
-  LC_EACH (traced, trace)
-    traced->insn = lc_arena_copy(arena, traced->insn, 1, sizeof *traced->insn);
+  LC_EACH (traced, trace) {
+    uint32_t at = lc_code_index(walker->code, traced->insn);
+    if (!walker->copies[at])
+      walker->copies[at] = lc_arena_copy(arena, traced->insn, 1, sizeof *traced->insn);
+    traced->insn = walker->copies[at];
+    traced->callee = lc_arena_strdup(arena, traced->callee);
+    traced->place = place_of(walker->code->locations[at]);
+  }
   return trace;
 }
 
@@ -173,9 +190,13 @@ struct lc_function_paths lc_function_paths_of(const struct lc_code *code,
                                               struct lc_arena *arena) {
   LC_SCRATCH(scratch);
   const struct lc_cfg *cfg = code->cfg;
-  struct walker walker = {code, profile, .odds = lc_function_branch_odds(profile, code, &scratch),
-                          .counts = LC_NEW(&scratch, double, cfg->blocks.count), .arena = &scratch};
-  list_insns(&walker, arena);
+  struct walker walker = {code,
+                          profile,
+                          .copies = LC_NEW(&scratch, const struct lc_insn *, code->insns.count),
+                          .odds = lc_function_branch_odds(profile, code, &scratch),
+                          .counts = LC_NEW(&scratch, double, cfg->blocks.count),
+                          .arena = &scratch};
+  list_insns(&walker);
   count_paths(&walker);
   struct lc_function_paths found = {0};
   if (!code->insns.count || !walker.counts[0])
@@ -184,7 +205,7 @@ struct lc_function_paths lc_function_paths_of(const struct lc_code *code,
   bool is_sample = count > LC_MAX_FUNCTION_PATHS;
   for (unsigned number = 0; number < fmin(count, LC_MAX_FUNCTION_PATHS); number++) {
     struct lc_weighted_path path = walk(&walker, is_sample ? NAN : (double)number);
-    LC_PUSH(arena, &found.paths, {copy_of(path.trace, arena), path.weight});
+    LC_PUSH(arena, &found.paths, {copy_of(&walker, path.trace, arena), path.weight});
   }
   found.paths.is_guess = walker.guessed > max_guessed;
   found.is_partial = (is_sample && found.paths.is_guess) || walker.leaves || cfg->is_incomplete;

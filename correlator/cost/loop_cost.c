@@ -94,7 +94,8 @@ static double *equal_weights(const struct lc_loop_cost *loop_cost, const struct 
 }
 
 struct lc_loop_cost lc_loop_cost_of(struct lc_model *model, const struct lc_match *match,
-                                    uint32_t loop, const struct lc_profile_module *profile) {
+                                    uint32_t loop, const struct lc_profile_module *profile,
+                                    bool skips_insn_ports) {
   LC_SCRATCH(scratch);
   struct lc_loop_cost loop_cost = {0};
   struct lc_arena *arena = match->arena;
@@ -118,7 +119,8 @@ struct lc_loop_cost lc_loop_cost_of(struct lc_model *model, const struct lc_matc
   if (!loop_cost.has_profile_weights)
     loop_cost.weights = equal_weights(&loop_cost, match);
   loop_cost.timings = LC_NEW(arena, struct lc_timing, loop_cost.paths.count);
-  struct lc_model_options options = {.ignores_placement = !lc_image_has_layout(match->code->image)};
+  struct lc_model_options options = {.ignores_placement = !lc_image_has_layout(match->code->image),
+                                     .skips_insn_ports = skips_insn_ports};
   for (size_t path = 0; path < loop_cost.paths.count; path++)
     loop_cost.timings[path] =
         lc_model_loop_with(model, &loop_cost.paths.items[path].trace, options, arena);

@@ -19,7 +19,8 @@ struct lc_loop_cost {
 
 // `profile` may be NULL. The result is in the match's arena.
 struct lc_loop_cost lc_loop_cost_of(struct lc_model *model, const struct lc_match *match,
-                                    uint32_t loop, const struct lc_profile_module *profile);
+                                    uint32_t loop, const struct lc_profile_module *profile,
+                                    bool skips_insn_ports);
 // Takes its paths away, and makes room for so many new ones.
 void lc_loop_cost_clear(struct lc_loop_cost *loop_cost, size_t room, struct lc_arena *arena);
 // Sets `cycles` and `typical` from the timings and weights.

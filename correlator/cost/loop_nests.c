@@ -38,6 +38,18 @@ static unsigned count_accesses_outside(const struct lc_cost_query *query,
   return query->instance->transformations & LC_DISTRIBUTED ? count : 0;
 }
 
+static struct lc_inferred_nest inferred_nest(const struct lc_cost_query *query, uint32_t loop,
+                                             double working_set) {
+  const struct lc_match *match = &query->function->match;
+  struct lc_recent_nest *recent = &query->function->recent_nests[loop];
+  double trips = query->trips.count ? query->trips.mean : 0;
+  if (!recent->is_set || recent->trip_count != trips || recent->working_set != working_set)
+    *recent = (struct lc_recent_nest){
+        true, trips, working_set,
+        lc_infer_nest(match, loop, trips > 0 ? trips : NAN, working_set, match->arena)};
+  return recent->inferred;
+}
+
 struct lc_loop_nests lc_loop_nests_inferred(const struct lc_cost_context *context,
                                             const struct lc_cost_query *query,
                                             const struct lc_source_cost *cost, double working_set,
@@ -48,9 +60,7 @@ struct lc_loop_nests lc_loop_nests_inferred(const struct lc_cost_context *contex
   if (!version ||
       (!(working_set > 0) && !query->trips.count && !lc_loop_has_bounds_in_code(version)))
     return found;
-  struct lc_inferred_nest inferred =
-      lc_infer_nest(&query->function->match, version->body.loop,
-                    query->trips.count ? query->trips.mean : NAN, working_set, arena);
+  struct lc_inferred_nest inferred = inferred_nest(query, version->body.loop, working_set);
   LC_PUSH(arena, &found.nests, working_set > 0 ? inferred.nest : inferred.least);
   found.left_out = inferred.left_out + count_accesses_outside(query, version);
   if (working_set > 0)

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { WORDS = 16, WORD_BITS = 64, INDEX_BITS = 10, RECENT_PLACES = 1 << 16 };
+enum { WORDS = 16, WORD_BITS = 64, INDEX_BITS = 10 };
 
 struct features {
   uint64_t words[WORDS];
@@ -46,34 +46,8 @@ static void add_own(struct features *features, const struct lc_weighted_trace *w
     add_feature(features, line | outcome_of(weighted->match->flow, traced) << 16);
 }
 
-// Of an instruction in a callee. Lines count from that of the function in which it was written.
-struct lc_callee_place {
-  uint64_t address;
-  uint32_t line;
-  uint16_t column;
-  bool is_known, is_cached;
-};
-
-// A module's loops call mostly the same code, so a direct-mapped cache spares most look-ups.
-static const struct lc_callee_place *place_of(struct lc_cost_context *context, uint64_t address) {
-  if (!context->recent_places)
-    context->recent_places = LC_NEW(&context->arena, struct lc_callee_place, RECENT_PLACES);
-  struct lc_callee_place *place = &context->recent_places[address / 2 % RECENT_PLACES];
-  if (place->is_cached && place->address == address)
-    return place;
-  struct lc_location location = lc_debug_locate(lc_image_debug(context->image), address);
-  *place = (struct lc_callee_place){address, .is_cached = true};
-  if (location.at.line && location.scope) {
-    place->line = location.at.line - location.scope->declared.line;
-    place->column = (uint16_t)location.at.column;
-    place->is_known = true;
-  }
-  return place;
-}
-
-static void add_callees(struct features *features, struct lc_cost_context *context,
-                        const struct lc_trace_insn *traced) {
-  const struct lc_callee_place *place = place_of(context, traced->insn->address);
+static void add_callees(struct features *features, const struct lc_trace_insn *traced) {
+  const struct lc_callee_place *place = &traced->place;
   if (!place->is_known)
     return;
   uint64_t line = ~(uint64_t)place->line << 32;
@@ -83,12 +57,11 @@ static void add_callees(struct features *features, struct lc_cost_context *conte
     add_feature(features, line | (uint64_t)condition_held(traced) << 16);
 }
 
-static struct features features_of(const struct lc_weighted_trace *weighted,
-                                   struct lc_cost_context *context) {
+static struct features features_of(const struct lc_weighted_trace *weighted) {
   struct features features = {0};
   LC_EACH (traced, *weighted->trace)
     if (traced->depth)
-      add_callees(&features, context, traced);
+      add_callees(&features, traced);
     else if (weighted->binary_loop && !traced->controls_loop)
       add_own(&features, weighted, traced);
   return features;
@@ -107,8 +80,7 @@ static bool is_open(const struct lc_weighted_trace *weighted) {
          (!loop_cost->has_profile_weights && loop_cost->paths.count > 1);
 }
 
-struct lc_path_summaries lc_summarize_paths(struct lc_cost_context *context,
-                                            const struct lc_source_cost *cost,
+struct lc_path_summaries lc_summarize_paths(const struct lc_source_cost *cost,
                                             struct lc_arena *arena) {
   struct lc_path_summaries paths = {0};
   LC_SCRATCH(scratch);
@@ -125,7 +97,7 @@ struct lc_path_summaries lc_summarize_paths(struct lc_cost_context *context,
   struct features *features = LC_NEW(&scratch, struct features, open.count), common;
   memset(&common, 0xFF, sizeof common);
   for (size_t at = 0; at < open.count; at++) {
-    features[at] = features_of(open.items[at], context);
+    features[at] = features_of(open.items[at]);
     for (size_t word = 0; word < WORDS; word++)
       common.words[word] &= features[at].words[word];
   }

@@ -16,8 +16,7 @@ struct lc_path_summaries {
 };
 
 // Empty where there is no choice.
-struct lc_path_summaries lc_summarize_paths(struct lc_cost_context *context,
-                                            const struct lc_source_cost *cost,
+struct lc_path_summaries lc_summarize_paths(const struct lc_source_cost *cost,
                                             struct lc_arena *arena);
 // From 0 for paths with nothing in common towards 1: the Jaccard index of their signatures.
 double lc_path_likeness(const struct lc_path_summary *a, const struct lc_path_summary *b);

@@ -79,7 +79,7 @@ static struct lc_timing time_trace(const struct builder *builder, const struct l
                                    bool is_straight) {
   struct lc_model_options options = {.ignores_placement = builder->options.ignores_placement,
                                      .ignores_carried_dependencies = is_straight,
-                                     .skips_insn_ports = builder->options.skips_insn_ports};
+                                     .skips_insn_ports = builder->context->skips_insn_ports};
   return lc_model_loop_with(builder->context->model, trace, options, builder->arena);
 }
 

@@ -4,12 +4,11 @@
 #include "cost/context.h"
 #include "cost/versions.h"
 
-// The first two are the deliberate differences between commands. All zeros gives the cycles that
+// The deliberate differences between commands. All zeros gives the cycles that
 // samples in the loop's own instructions would show.
 struct lc_cost_options {
   bool includes_callees;  // with the code of callees; else a call costs what an empty one does
   bool ignores_placement; // of the code across cache lines
-  bool skips_insn_ports;  // changes no figure, and saves time where only totals are read
 };
 
 // For comparing two builds: one may have inlined a callee, and a loop moves whenever other code

@@ -250,6 +250,6 @@ struct lc_cost_summary lc_cost_summarize(struct lc_cost_context *context,
     if (call->callee)
       call->callee = lc_demangle(call->callee, arena);
   add_transfers(&summary, context, query, cost, working_set);
-  summary.paths = lc_summarize_paths(context, cost, arena);
+  summary.paths = lc_summarize_paths(cost, arena);
   return summary;
 }

@@ -25,20 +25,52 @@ static void ablate_insn(const struct lc_editor *editor, struct lc_trace_insn *tr
     lc_edit_remove_access(editor, traced);
 }
 
-static double ablated_cycles(const struct lc_weighted_trace *weighted, const uint32_t *marks,
-                             const struct lc_ablation *ablation, struct lc_model *model) {
+// The part of an ablation that changes the instructions of one trace.
+struct removal {
+  uint32_t marks, control;
+};
+
+static struct removal removal_in(const struct lc_marked_trace *marked,
+                                 const struct lc_ablation *ablation) {
+  struct removal removal = {0};
+  const struct lc_trace *trace = marked->weighted.trace;
+  for (size_t at = 0; at < trace->count; at++) {
+    removal.marks |= marked->marks[at] & ablation->marks;
+    removal.control |= ablation->control && trace->items[at].controls_loop;
+  }
+  return removal;
+}
+
+static struct lc_timing time_without(const struct lc_marked_trace *marked, struct removal removal,
+                                     struct lc_model *model) {
   LC_SCRATCH(scratch);
   struct lc_editor editor = {.arena = &scratch};
-  struct lc_trace draft = lc_edit_begin(&editor, weighted->trace);
-  bool is_changed = false;
+  struct lc_trace draft = lc_edit_begin(&editor, marked->weighted.trace);
   for (size_t at = 0; at < draft.count; at++)
-    if (marks[at] & ablation->marks || (ablation->control && draft.items[at].controls_loop)) {
-      ablate_insn(&editor, &draft.items[at], marks[at] & ablation->marks);
-      is_changed = true;
-    }
-  struct lc_timing timing = is_changed
-                                ? lc_edit_bounds(model, &draft, !weighted->loop_cost, &scratch)
-                                : *weighted->timing;
+    if (marked->marks[at] & removal.marks || (removal.control && draft.items[at].controls_loop))
+      ablate_insn(&editor, &draft.items[at], marked->marks[at] & removal.marks);
+  return lc_edit_bounds(model, &draft, !marked->weighted.loop_cost, &scratch);
+}
+
+// Many causes, and each round of the ranking, take the same instructions out of a trace.
+static struct lc_timing ablated_timing(struct lc_marked_trace *marked,
+                                       const struct lc_ablation *ablation,
+                                       struct lc_function_cache *cache) {
+  struct removal removal = removal_in(marked, ablation);
+  if (!removal.marks && !removal.control)
+    return *marked->weighted.timing;
+  struct lc_timing *timing = lc_map_find(marked->ablated, &removal, sizeof removal);
+  if (!timing) {
+    timing = lc_map_get(&cache->arena, &marked->ablated, &removal, sizeof removal, sizeof *timing);
+    *timing = time_without(marked, removal, cache->context.model);
+  }
+  return *timing;
+}
+
+static double ablated_cycles(struct lc_marked_trace *marked, const struct lc_ablation *ablation,
+                             struct lc_function_cache *cache) {
+  const struct lc_weighted_trace *weighted = &marked->weighted;
+  struct lc_timing timing = ablated_timing(marked, ablation, cache);
   bool removes_chain = ablation->chains >> timing.chain_kind & 1;
   double bound = lc_largest_bound(&timing, (unsigned)removes_chain << LC_BOTTLENECK_DEPENDENCY);
   double cycles = weighted->timing->cycles, old_bound = cycles - weighted->timing->stall_cycles;
@@ -50,8 +82,7 @@ double lc_remaining_fraction(const struct lc_side_summary *side,
   double before = 0, after = 0;
   LC_EACH (marked, side->traces) {
     before += lc_weighted_cycles(&marked->weighted);
-    after += marked->weighted.runs *
-             ablated_cycles(&marked->weighted, marked->marks, ablation, side->model);
+    after += marked->weighted.runs * ablated_cycles(marked, ablation, side->cache);
   }
   return before > 0 ? after / before : NAN;
 }

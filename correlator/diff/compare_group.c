@@ -111,6 +111,8 @@ void lc_pair_group_compare(struct lc_pair_group *group, struct lc_function_cache
   else
     LC_EACH_SIDE (side)
       sides[side] = lc_summarize_side(&caches[side], group, side, arena);
+  LC_EACH_SIDE (side)
+    lc_side_list_hottest(&sides[side], lc_pair_is_function(group->primary->pair), arena);
   group->is_reordered |= strides_otherwise(&sides[LC_SIDE_BASE], &sides[LC_SIDE_NEW]);
   comparison->memory = lc_group_memory_of(group, sides);
 

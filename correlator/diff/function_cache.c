@@ -3,7 +3,10 @@
 struct lc_error *lc_function_cache_init(struct lc_function_cache *cache,
                                         const struct lc_module *module) {
   *cache = (struct lc_function_cache){.module = module};
-  return module->image ? lc_module_init_cost_context(module, &cache->context) : NULL;
+  if (module->image)
+    LC_TRY(lc_module_init_cost_context(module, &cache->context));
+  cache->context.skips_insn_ports = true;
+  return NULL;
 }
 
 void lc_function_cache_clear(struct lc_function_cache *cache) {

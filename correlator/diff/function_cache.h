@@ -10,6 +10,7 @@ struct lc_function_cache {
   struct lc_cost_context context; // all zeros for a saved result
   struct lc_map functions;        // by index
   struct lc_arena arena;          // of the functions, and of the traces that point into them
+  struct lc_map words;            // side_summary.c's, for each listed instruction; never cleared
 };
 
 // Whether or not this fails, the cache must be deinitialized.

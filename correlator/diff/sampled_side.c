@@ -53,6 +53,7 @@ void lc_pair_group_scale_by_samples(const struct lc_pair_group *group,
     own.cost.loop_factor *= factor;
     own.cost.traits.of[LC_TRAIT_FACTOR] *= factor;
     own.cost.traits.of[LC_TRAIT_UNROLL] *= factor;
+    lc_side_list_hottest(&own, false, arena);
     sides[side] = own;
     group->comparison->is_open_ended = true;
   }

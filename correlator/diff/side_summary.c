@@ -94,7 +94,8 @@ static struct lc_cost_summary summarize_member(struct summarizer *summarizer,
                                            member->group->call_pattern, traces)
                         : cost_of(summarizer->cache, query);
   LC_EACH (weighted, cost.traces) {
-    LC_PUSH(traces, &summarizer->summary.traces, {*weighted, lc_marks_of(weighted, traces)});
+    LC_PUSH(traces, &summarizer->summary.traces,
+            {*weighted, .marks = lc_marks_of(weighted, traces)});
     LC_LAST(summarizer->summary.traces).weighted.runs *= weight;
   }
 
@@ -288,33 +289,49 @@ static unsigned kind_of(const struct lc_trace_insn *traced) {
          traced->address.on_stack;
 }
 
-static void list_hottest(struct summarizer *summarizer) {
-  const struct lc_cost_context *context = &summarizer->cache->context;
-  const struct lc_marked_trace *hottest = summarizer->summary.traces.items;
-  LC_EACH (marked, summarizer->summary.traces)
+// Traces with callees have mostly the same instructions, so each is put into words once.
+static const struct lc_marked_insn *words_for(struct lc_function_cache *cache,
+                                              const struct lc_trace_insn *traced,
+                                              struct lc_arena *arena) {
+  const struct lc_insn *insn = traced->insn;
+  uint64_t key[] = {insn->address, traced->address.on_stack, traced->callee != NULL};
+  struct lc_marked_insn *words = lc_map_get(arena, &cache->words, key, sizeof key, sizeof *words);
+  if (words->text)
+    return words;
+  uint64_t address = lc_image_shown_address(cache->context.image, insn->address);
+  const char *text = lc_insn_text(cache->context.decoder, insn, address, arena);
+  if (traced->callee)
+    text = lc_arena_printf(arena, "%s <%s>", text, traced->callee);
+  *words = (struct lc_marked_insn){text, .address = insn->address, .form = form_of(traced, arena),
+                                   .kind = kind_of(traced)};
+  return words;
+}
+
+void lc_side_list_hottest(struct lc_side_summary *side, bool is_function, struct lc_arena *arena) {
+  const struct lc_marked_trace *hottest = side->traces.items;
+  LC_EACH (marked, side->traces)
     if (lc_weighted_cycles(&marked->weighted) > lc_weighted_cycles(&hottest->weighted))
       hottest = marked;
-  for (size_t at = 0; hottest && at < hottest->weighted.trace->count; at++) {
-    const struct lc_trace_insn *traced = &hottest->weighted.trace->items[at];
-    if (!traced->depth && summarizer->group->primary->pair->new->is_function)
+  if (!hottest)
+    return;
+  const struct lc_trace *trace = hottest->weighted.trace;
+  side->listing =
+      (struct lc_marked_insns){LC_NEW(arena, struct lc_marked_insn, trace->count), 0, trace->count};
+  LC_EACH (traced, *trace) {
+    if (!traced->depth && is_function)
       continue; // the call is not the module's
-    uint64_t address = lc_image_shown_address(context->image, traced->insn->address);
-    const char *text = lc_insn_text(context->decoder, traced->insn, address, summarizer->arena);
-    if (traced->callee)
-      text = lc_arena_printf(summarizer->arena, "%s <%s>", text, traced->callee);
-    LC_PUSH(summarizer->arena, &summarizer->summary.listing,
-            {text, hottest->marks[at], .address = traced->insn->address, .depth = traced->depth,
-             .form = form_of(traced, summarizer->arena), .kind = kind_of(traced)});
+    LC_PUSH(arena, &side->listing, *words_for(side->cache, traced, arena));
+    LC_LAST(side->listing).marks = hottest->marks[traced - trace->items];
+    LC_LAST(side->listing).depth = traced->depth;
   }
 }
 
 struct lc_side_summary lc_summarize_side(struct lc_function_cache *cache,
                                          const struct lc_pair_group *group, enum lc_side side,
                                          struct lc_arena *arena) {
-  struct summarizer summarizer = {cache, group, side, {.model = cache->context.model}, arena};
+  struct summarizer summarizer = {cache, group, side, {.cache = cache}, arena};
   add_members(&summarizer);
   add_surroundings(&summarizer);
-  list_hottest(&summarizer);
   return summarizer.summary;
 }
 

@@ -8,6 +8,7 @@
 struct lc_marked_trace {
   struct lc_weighted_trace weighted;
   const uint32_t *marks; // for each instruction
+  struct lc_map ablated; // ablation.c's timings of it, by what was taken out
 };
 
 enum { LC_TRIED_LENGTHS = 3 };
@@ -35,7 +36,7 @@ struct lc_side_summary {
   // Only a side with code has these.
   struct lc_marked_insns listing;          // of its hottest trace
   LC_ARRAY(struct lc_marked_trace) traces; // valid until the function cache is cleared
-  struct lc_model *model;
+  struct lc_function_cache *cache;
 };
 
 // If the base was saved by the first release, the cycles and counts of both sides come from the
@@ -43,6 +44,8 @@ struct lc_side_summary {
 struct lc_side_summary lc_summarize_side(struct lc_function_cache *cache,
                                          const struct lc_pair_group *group, enum lc_side side,
                                          struct lc_arena *arena);
+// Sets the side's `listing`. Every call with one cache must pass the same arena.
+void lc_side_list_hottest(struct lc_side_summary *side, bool is_function, struct lc_arena *arena);
 // The cycles of one entry to the group if its primary had this trip count; NaN for a saved result.
 double lc_side_cycles_at(struct lc_function_cache *cache, const struct lc_pair_group *group,
                          enum lc_side side, uint64_t trip_count);

@@ -61,32 +61,46 @@ static bool has_changed(const struct splitter *splitter, const struct lc_functio
   return functions[LC_SIDE_BASE]->fingerprint != functions[LC_SIDE_NEW]->fingerprint;
 }
 
-static double weight_of(const struct lc_cpu *cpu, const struct lc_timing *timing, size_t at) {
-  const struct lc_trace_insn_timing *insn = &timing->insns[at];
-  if (timing->bottleneck == LC_BOTTLENECK_FRONT_END)
-    return insn->micro_ops;
-  if (timing->bottleneck == LC_BOTTLENECK_DEPENDENCY)
-    return insn->on_critical_chain *
-           (insn->latency + insn->is_blocked * cpu->machine.forwarding.failed);
-  double weight = 0;
-  for (size_t port = 0; port < cpu->port_names.count; port++)
-    if (timing->port_cycles[port] > 0.9 * timing->bounds[timing->bottleneck])
-      weight += insn->port_cycles[port];
-  return weight;
+// Only here does a comparison need the ports of single instructions, so they are found now.
+static double *weights_of(struct lc_model *model, const struct lc_weighted_trace *weighted,
+                          struct lc_arena *arena) {
+  const struct lc_timing *timing = weighted->timing;
+  size_t count = weighted->trace->count;
+  double *weights = LC_NEW(arena, double, count);
+  if (timing->bottleneck == LC_BOTTLENECK_FRONT_END) {
+    for (size_t at = 0; at < count; at++)
+      weights[at] = timing->insns[at].micro_ops;
+  } else if (timing->bottleneck == LC_BOTTLENECK_DEPENDENCY) {
+    for (const struct lc_trace_insn_timing *insn = timing->insns; insn < timing->insns + count;
+         insn++)
+      weights[insn - timing->insns] =
+          insn->on_critical_chain *
+          (insn->latency + insn->is_blocked * model->cpu->machine.forwarding.failed);
+  } else {
+    struct lc_model_options options = {.skips_simulation = true,
+                                       .ignores_carried_dependencies = !weighted->loop_cost};
+    struct lc_timing by_insn = lc_model_loop_with(model, weighted->trace, options, arena);
+    for (size_t port = 0; port < model->cpu->port_names.count; port++)
+      if (timing->port_cycles[port] > 0.9 * timing->bounds[timing->bottleneck])
+        for (size_t at = 0; at < count; at++)
+          weights[at] += by_insn.insns[at].port_cycles[port];
+  }
+  return weights;
 }
 
 static void add_cycles(const struct splitter *splitter, enum lc_side side,
                        const struct lc_weighted_trace *weighted) {
-  const struct lc_cpu *cpu = splitter->results[side]->module->cpu;
+  LC_SCRATCH(scratch);
   const struct lc_trace *trace = weighted->trace;
+  const double *weights =
+      weights_of(splitter->comparison->sides[side].cache->context.model, weighted, &scratch);
   struct lc_function_part *owners[UINT8_MAX + 1] = {splitter->comparison->parts.items}; // by depth
   double total = 0;
   for (size_t at = 0; at < trace->count; at++)
-    total += weight_of(cpu, weighted->timing, at);
+    total += weights[at];
   for (size_t at = 0; at < trace->count && total > 0; at++) {
     uint8_t depth = trace->items[at].depth;
-    owners[depth]->cycles[side] +=
-        lc_weighted_cycles(weighted) * weight_of(cpu, weighted->timing, at) / total;
+    owners[depth]->cycles[side] += lc_weighted_cycles(weighted) * weights[at] / total;
     if (!lc_trace_enters_callee(trace, at))
       continue;
     uint32_t function = function_at(splitter->results[side], &trace->items[at + 1]);

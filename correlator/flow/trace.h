@@ -19,12 +19,11 @@ struct lc_address {
   // about accesses with different bases. Bases count from 1; 0 is for an instruction with no
   // access.
   uint32_t base;
-  int64_t offset;
   // Accesses to one array share a stream, even where their distance is not a constant, as with
   // a[index[i]] and a[index[i + 1]]. Streams count from 1.
   uint32_t stream;
+  int64_t offset, advance;
   enum lc_evolution evolution;
-  int64_t advance;
   bool on_stack;      // a slot of the function's frame, at a fixed place
   bool is_misaligned; // a what-if supposes so
 };
@@ -32,6 +31,13 @@ struct lc_address {
 // The bytes that a string operation works on. A `max` of 0 is no limit.
 struct lc_length {
   uint32_t min, max;
+};
+
+// Where a callee's instruction was written. Lines count from that of the function around it.
+struct lc_callee_place {
+  uint32_t line;
+  uint16_t column;
+  bool is_known;
 };
 
 struct lc_trace_insn {
@@ -44,6 +50,7 @@ struct lc_trace_insn {
   float miss_rate;    // of a callee's branch that chooses between paths; 0.5 for a coin
   const char *callee; // of a call, if known
   struct lc_length length;
+  struct lc_callee_place place;
 };
 
 struct lc_trace {
