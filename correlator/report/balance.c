@@ -4,6 +4,7 @@
 // If two threads each run for 10 s, and spend 2 s and 6 s of that in OpenMP, they work for 8 s and
 // 4 s. The imbalance is 8 / 6 = 1.33, and with no runtime and even work the speedup is 10 / 6.
 #include "base/text.h"
+#include "report/recordings.h"
 #include "report/steps.h"
 
 #include <math.h>
@@ -36,9 +37,21 @@ static double visit_module(const struct lc_report_module *module,
   return runtime_seconds;
 }
 
+struct reader {
+  struct lc_report *report;
+  struct lc_recordings recordings;
+  size_t threads; // that were visited
+};
+
 static void visit_thread(void *context, const struct lc_profile_thread *thread) {
-  struct lc_report *report = context;
+  struct reader *reader = context;
+  const struct lc_indices *recording_of = &reader->recordings.of_thread;
+  size_t at = reader->threads++;
+  if (at >= recording_of->count || recording_of->items[at] != recording_of->items[0])
+    return;
+  struct lc_report *report = reader->report;
   struct lc_balance *balance = &report->balance;
+  balance->wall_seconds = fmax(balance->wall_seconds, thread->process->wall_seconds);
   struct lc_worker worker = {thread->process, thread->tid, .seconds = thread->seconds};
   LC_EACH (module, report->modules)
     worker.runtime_seconds +=
@@ -76,7 +89,7 @@ static bool run_side_by_side(const struct lc_report *report,
   LC_EACH (process, report->balance.processes)
     if (lc_text_equal(process->process->name, primary->name))
       seconds += process->longest_seconds;
-  return report->categories[LC_CATEGORY_MPI] > 0 || seconds > 1.1 * report->profile->wall_seconds;
+  return report->categories[LC_CATEGORY_MPI] > 0 || seconds > 1.1 * report->balance.wall_seconds;
 }
 
 // Sets the size, the times and the work of `team`.
@@ -111,7 +124,8 @@ static double serial_share(const struct lc_report *report) {
     const struct lc_report_function *function = *place;
     if (2 * (size_t)function->thread_count <= team_size &&
         !lc_category_is_runtime(function->category) &&
-        function->samples >= MIN_SAMPLES_PER_THREAD * (uint64_t)function->thread_count)
+        function->samples / report->balance.recordings >=
+            MIN_SAMPLES_PER_THREAD * (uint64_t)function->thread_count)
       seconds += function->max_seconds;
   }
   return team_size > 1 ? fmin(100, 100 * seconds / report->balance.max_seconds) : NAN;
@@ -124,7 +138,11 @@ static int compare_work(const void *left, const void *right) {
 
 struct lc_error *lc_report_add_balance(struct lc_report *report) {
   struct lc_balance *balance = &report->balance;
-  LC_TRY(lc_profile_each_thread(report->profile, visit_thread, report));
+  LC_SCRATCH(scratch);
+  struct reader reader = {.report = report};
+  LC_TRY(lc_recordings_find(report->profile, &scratch, &reader.recordings));
+  LC_TRY(lc_profile_each_thread(report->profile, visit_thread, &reader));
+  balance->recordings = reader.recordings.count;
   if (!balance->threads.count)
     return lc_error_format("the profile changed while it was read; wait until the run has ended");
   LC_SORT(balance->threads, compare_work);
@@ -136,7 +154,7 @@ struct lc_error *lc_report_add_balance(struct lc_report *report) {
   balance->process_imbalance = imbalance_of(&by_process);
   balance->speedup_without_runtime = balance->max_seconds / balance->max_work;
   balance->speedup_if_also_balanced = balance->max_seconds / balance->mean_work;
-  double wall_seconds = report->profile->wall_seconds;
+  double wall_seconds = balance->wall_seconds;
   balance->activity =
       wall_seconds > 0 ? fmin(100, 100 * balance->mean_seconds / wall_seconds) : NAN;
   balance->affinity = 100 * (1 - report->profile->moves / (double)report->profile->sample_count);

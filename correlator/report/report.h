@@ -184,8 +184,11 @@ struct lc_workers {
   LC_ARRAY_FIELDS(struct lc_worker);
 };
 
-// The team is the threads that share the program's work, without helpers and launchers.
+// The team is the threads that share the program's work, without helpers and launchers. Of several
+// recordings, only the first counts.
 struct lc_balance {
+  size_t recordings;
+  double wall_seconds;
   struct lc_workers threads, processes;
   size_t team_size;
   double max_seconds, mean_seconds; // of the team's threads

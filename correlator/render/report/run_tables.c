@@ -67,11 +67,14 @@ void lc_experiment_record(struct lc_data_table *table, const struct lc_report *r
   add_text(table, "flags", "flags", report->build.flags);
   add_text(table, "built_for", "built for", report->build.target);
   add_text(table, "parallelism", "parallelism", parallelism_of(report, table->arena));
+  add_figure(table, "recordings", report->balance.recordings > 1 ? "recordings" : NULL,
+             LC_CELL_COUNT, (double)report->balance.recordings);
   add_figure(table, "hosts", profile->host_count > 1 ? "hosts" : NULL, LC_CELL_COUNT,
              unless_zero(profile->host_count));
   add_figure(table, "ranks", "ranks", LC_CELL_COUNT, unless_zero(profile->rank_count));
-  add_figure(table, "processes", "processes", LC_CELL_COUNT, (double)profile->processes.count);
-  add_figure(table, "threads", "threads", LC_CELL_COUNT, profile->thread_count);
+  add_figure(table, "processes", "processes", LC_CELL_COUNT,
+             (double)report->balance.processes.count);
+  add_figure(table, "threads", "threads", LC_CELL_COUNT, (double)report->balance.threads.count);
   add_figure(table, "samples", "samples", LC_CELL_COUNT, (double)profile->sample_count);
   add_figure(table, "exit_status", NULL, LC_CELL_COUNT, profile->exit_status);
   add_text(table, "loopcorr", "loopcorr", LOOPCORR_VERSION);
@@ -80,7 +83,10 @@ void lc_experiment_record(struct lc_data_table *table, const struct lc_report *r
 void lc_metrics_record(struct lc_data_table *table, const struct lc_report *report) {
   const struct lc_profile *profile = report->profile;
   const struct lc_balance *balance = &report->balance;
-  add_figure(table, "wall_seconds", "wall time", LC_CELL_SECONDS, profile->wall_seconds);
+  double seconds = 0;
+  LC_EACH (process, balance->processes)
+    seconds += process->seconds;
+  add_figure(table, "wall_seconds", "wall time", LC_CELL_SECONDS, balance->wall_seconds);
   add_figure(table, "seconds", "sampled time of all threads", LC_CELL_SECONDS, profile->seconds);
   add_figure(table, "system_seconds", "time in the kernel, by its accounts", LC_CELL_SECONDS,
              profile->system_seconds);
@@ -89,7 +95,7 @@ void lc_metrics_record(struct lc_data_table *table, const struct lc_report *repo
   add_figure(table, "mean_thread_seconds", "mean time of a working thread", LC_CELL_SECONDS,
              balance->mean_seconds);
   add_figure(table, "active_threads", "threads running, on average", LC_CELL_NUMBER,
-             profile->seconds / profile->wall_seconds);
+             seconds / balance->wall_seconds);
   add_percent(table, "activity", "activity of the working threads", balance->activity);
   add_percent(table, "affinity", "affinity stability", balance->affinity);
   add_percent(table, "user_coverage", "in user code", report->categories[LC_CATEGORY_USER]);

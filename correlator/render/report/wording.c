@@ -12,10 +12,14 @@ const char *lc_wording_run(const struct lc_report *report, struct lc_arena *aren
   const struct lc_profile *profile = report->profile;
   const char *program = report->program ? report->program->path : profile->modules.items[0].path;
   size_t threads = report->balance.team_size;
-  return lc_arena_printf(
-      arena, "%s: %.2f s on %zu thread%s%s", lc_path_name(program), profile->wall_seconds, threads,
-      lc_plural(threads),
+  const char *run = lc_arena_printf(
+      arena, "%s: %.2f s on %zu thread%s%s", lc_path_name(program), report->balance.wall_seconds,
+      threads, lc_plural(threads),
       profile->rank_count > 1 ? lc_arena_printf(arena, " in %u ranks", profile->rank_count) : "");
+  if (report->balance.recordings == 1)
+    return run;
+  return lc_arena_printf(arena, "%s in the first of %zu recordings", run,
+                         report->balance.recordings);
 }
 
 const char *lc_wording_limit(const struct lc_hot_loop *hot, struct lc_arena *arena) {
