@@ -37,6 +37,7 @@ struct pairer {
   const struct lc_module_group *group;
   bool *is_paired;       // for each run
   struct lc_diff *diffs; // likewise
+  struct lc_map sampled; // the names of functions
   struct lc_map by_loop;
   LC_ARRAY(struct node *) nodes;
   struct lc_arena *scratch;
@@ -203,11 +204,30 @@ static void add_rows(struct pairer *pairer, struct lc_map *rows) {
   }
 }
 
-// Afterwards, a module with no source loops is one that cannot be paired.
-static struct lc_error *analyse(struct lc_run_module *module) {
+// Notes the functions, as they were written, that have samples in any run.
+static void find_sampled(struct pairer *pairer) {
+  for (size_t run = 0; run < pairer->runs->count; run++)
+    LC_EACH (function, pairer->runs->items[run]->report.functions) {
+      if (!(*function)->symbol)
+        continue;
+      const char *name = lc_source_function_name((*function)->symbol, pairer->scratch);
+      lc_map_get(pairer->scratch, &pairer->sampled, name, strlen(name), 1);
+    }
+}
+
+// Only those functions, as most of a large program never runs. Afterwards, a module with no source
+// loops is one that cannot be paired.
+static struct lc_error *analyse(const struct pairer *pairer, struct lc_run_module *module) {
   if (!module || !module->reported->analysed)
     return NULL;
-  return lc_analyse_module_to_compare(module->reported->analysed, &module->whole);
+  LC_SCRATCH(scratch);
+  struct lc_strings symbols = {0};
+  LC_EACH (function, *lc_image_functions(module->reported->image)) {
+    const char *name = function->symbol ? lc_source_function_name(function->symbol, &scratch) : "";
+    if (lc_map_find(pairer->sampled, name, strlen(name)))
+      LC_PUSH(&scratch, &symbols, function->symbol);
+  }
+  return lc_analyse_symbols(module->reported->analysed, &symbols, &module->whole);
 }
 
 struct lc_error *lc_runs_pair_loops(struct lc_runs *runs, const struct lc_module_group *group,
@@ -215,8 +235,9 @@ struct lc_error *lc_runs_pair_loops(struct lc_runs *runs, const struct lc_module
   LC_SCRATCH(scratch);
   struct pairer pairer = {runs, group, LC_NEW(&scratch, bool, runs->count),
                           LC_NEW(&runs->arena, struct lc_diff, runs->count), .scratch = &scratch};
+  find_sampled(&pairer);
   for (size_t run = 0; run < runs->count && (!run || pairer.is_paired[0]); run++) {
-    LC_TRY(analyse(group->in_run[run]));
+    LC_TRY(analyse(&pairer, group->in_run[run]));
     pairer.is_paired[run] = group->in_run[run] && group->in_run[run]->whole.source_loops.count;
     if (run && pairer.is_paired[run])
       LC_TRY(add_diff(&pairer, run));
