@@ -3,6 +3,7 @@
 #include "base/position.h"
 #include "base/text.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
@@ -65,6 +66,22 @@ char *lc_path_folder(struct lc_arena *arena, const char *path) {
 char *lc_path_stem(struct lc_arena *arena, const char *path) {
   const char *name = lc_path_name(path), *dot = strrchr(name, '.');
   return lc_arena_strndup(arena, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
+}
+
+char *lc_paths_common_start(struct lc_arena *arena, const struct lc_strings *paths) {
+  char *start = lc_arena_strdup(arena, paths->items[0]);
+  size_t length = 0;
+  LC_EACH (path, *paths) {
+    for (length = 0; start[length] && start[length] == (*path)[length];)
+      length++;
+    while (length && isdigit((unsigned char)start[length - 1]) &&
+           isdigit((unsigned char)(*path)[length]))
+      length--;
+    start[length] = '\0';
+  }
+  while (length && strchr("/-_. ", start[length - 1]))
+    start[--length] = '\0';
+  return start;
 }
 
 bool lc_path_has_extension(const char *path, const char *extensions) {

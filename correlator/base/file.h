@@ -24,6 +24,9 @@ char *lc_path_real(struct lc_arena *arena, const char *path);
 char *lc_path_folder(struct lc_arena *arena, const char *path);
 // The last component, less its last extension.
 char *lc_path_stem(struct lc_arena *arena, const char *path);
+// What the paths all start with, without half a number or a last separator: "out/clang" for
+// out/clang-10.json and out/clang-11.json, and "out" for out/fft.json and out/lu.json.
+char *lc_paths_common_start(struct lc_arena *arena, const struct lc_strings *paths);
 // `extensions` are separated by spaces, and have no dots.
 bool lc_path_has_extension(const char *path, const char *extensions);
 // By its extension: in a language that is compiled, or in assembly.

@@ -59,16 +59,35 @@ static struct lc_error *check_options(const struct lc_invocation *invocation, bo
   return NULL;
 }
 
+// By what each one's paths start with, if that tells the runs apart; else by its first.
+static void name_runs(struct lc_runs_options *options, struct lc_arena *arena) {
+  struct lc_strings starts = {0};
+  LC_EACH (input, options->inputs) {
+    input->name = input->paths.items[0];
+    const char *start =
+        input->paths.count > 1 ? lc_paths_common_start(arena, &input->paths) : input->name;
+    if (*start && !lc_strings_contain(&starts, start))
+      LC_PUSH(arena, &starts, start);
+  }
+  for (size_t at = 0; starts.count == options->inputs.count && at < starts.count; at++)
+    options->inputs.items[at].name = starts.items[at];
+}
+
 static struct lc_error *compare_profiles(struct lc_invocation *invocation,
                                          struct arguments *arguments,
                                          const struct lc_results_files *files) {
   LC_TRY(check_options(invocation, true, files->items->path));
+  if (LC_LAST(*files).build >= LC_MAX_RECORDINGS)
+    return lc_error_format("%zu runs are more than %d; give the ranks of a run by their folder or "
+                           "their common name",
+                           LC_LAST(*files).build + 1, LC_MAX_RECORDINGS);
   struct lc_runs_options *options = &arguments->runs.options;
   LC_EACH (file, *files) {
     if (file->build == options->inputs.count)
-      LC_PUSH(&invocation->arena, &options->inputs, {.name = file->path});
+      LC_PUSH(&invocation->arena, &options->inputs, {0});
     LC_PUSH(&invocation->arena, &LC_LAST(options->inputs).paths, file->path);
   }
+  name_runs(options, &invocation->arena);
   // A gate must not pass because the later run has fewer workers, and so became the base.
   if (!options->base && isfinite(arguments->runs.fail_over))
     options->base = options->inputs.items->name;
@@ -151,9 +170,10 @@ const struct lc_command lc_compare_command = {
         "results of a benchmark suite, it lists the regressions that are worth a triage; it reads "
         "the JSON of hyperfine, Google Benchmark, LNT and the LLVM test-suite (lit -o), and the "
         "Phoronix Test Suite's text. `vs` may stand between the files of one run or build and "
-        "those of the next.\v"
+        "those of the next. Repeated recordings are then pooled, and tell the noise.\v"
         "Examples:\n"
         "  loopcorr compare clang.profile gcc.profile\n"
+        "  loopcorr compare old-*.profile vs new-*.profile\n"
         "  loopcorr compare before.profile after.profile --module solver.old\n"
         "  loopcorr compare ranks-1/ ranks-8/ ranks-64/ --html scaling.html\n"
         "  loopcorr compare clang-19.json clang-22.json\n"

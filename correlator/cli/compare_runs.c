@@ -34,10 +34,6 @@ static struct lc_error *read_workers(struct lc_compare_runs_arguments *arguments
 }
 
 static struct lc_error *check_inputs(const struct lc_runs_options *options) {
-  if (options->inputs.count > LC_MAX_RUNS)
-    return lc_error_format("%zu runs are more than %d; give the ranks of a run by their folder or "
-                           "their common name",
-                           options->inputs.count, LC_MAX_RUNS);
   if (options->inputs.count > 1)
     return NULL;
   return lc_error_format("%s is one run; give another to compare it with, or use `loopcorr report`",
@@ -86,7 +82,8 @@ struct lc_error *lc_compare_runs(struct lc_invocation *invocation,
   }
   print(invocation, arguments, &runs);
   LC_EACH (run, runs)
-    if ((*run)->change.ratio > 1 + arguments->fail_over / 100)
+    if ((*run)->change.verdict == LC_VERDICT_SLOWER &&
+        (*run)->change.ratio > 1 + arguments->fail_over / 100)
       invocation->exit_status = 1;
   return NULL;
 }

@@ -4,6 +4,8 @@
 
 #include "report/steps.h"
 
+enum { DETAILED_LOOPS = 100 };
+
 // Percentages of the run from which a module's loops are worth finding.
 static const double min_user_coverage = 0.1, min_library_coverage = 5;
 
@@ -92,35 +94,44 @@ static int compare_functions(const void *left, const void *right) {
   return a->module != b->module ? LC_COMPARE(a->module, b->module) : LC_COMPARE(a->entry, b->entry);
 }
 
-static struct lc_error *assemble(struct lc_report *report, const struct lc_module_options *options,
-                                 const struct lc_strings *moved, bool skips_changed,
-                                 struct lc_notes *notes) {
+static struct lc_error *add_times(struct lc_report *report, const struct lc_module_options *options,
+                                  const struct lc_strings *moved, bool skips_changed,
+                                  size_t detailed_loops, struct lc_notes *notes) {
   *report = (struct lc_report){.profile = options->profile};
   if (!(report->profile->seconds > 0))
     return lc_error_format("the profile has no samples; record a run that computes for longer");
   LC_TRY(list_modules(report, moved));
   LC_TRY(open_modules(report, options, skips_changed, notes));
   LC_SORT(report->functions, compare_functions);
-  LC_TRY(lc_report_add_loops(report));
+  LC_TRY(lc_report_add_loops(report, detailed_loops));
   lc_report_add_accounts(report);
   LC_TRY(lc_report_add_balance(report));
   lc_report_add_totals(report);
+  return NULL;
+}
+
+static void add_advice(struct lc_report *report) {
   lc_report_add_roofline(report);
   lc_report_add_potentials(report);
   lc_report_add_actions(report);
   lc_report_add_checks(report);
-  return NULL;
 }
 
 struct lc_error *lc_report_init(struct lc_report *report, const struct lc_module_options *options,
                                 const struct lc_strings *moved, struct lc_notes *notes) {
-  return assemble(report, options, moved, false, notes);
+  LC_TRY(add_times(report, options, moved, false, DETAILED_LOOPS, notes));
+  add_advice(report);
+  return NULL;
 }
 
 struct lc_error *lc_report_init_as_is(struct lc_report *report,
                                       const struct lc_module_options *options,
-                                      const struct lc_strings *moved, struct lc_notes *notes) {
-  return assemble(report, options, moved, true, notes);
+                                      const struct lc_strings *moved, bool only_times,
+                                      struct lc_notes *notes) {
+  LC_TRY(add_times(report, options, moved, true, only_times ? 0 : DETAILED_LOOPS, notes));
+  if (!only_times)
+    add_advice(report);
+  return NULL;
 }
 
 void lc_report_deinit(struct lc_report *report) {

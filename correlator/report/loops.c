@@ -8,8 +8,6 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { MAX_DETAILED_LOOPS = 100 };
-
 static const char *place_name(struct lc_position at, struct lc_arena *arena) {
   return lc_arena_printf(arena, "%s:%u", at.file ? lc_path_name(at.file) : "?", at.line);
 }
@@ -108,12 +106,13 @@ static void take_detail(struct lc_hot_loop *hot, struct lc_arena *arena) {
     hot->lines = lc_quote_source(hot->module->analysed, hot->source_loop, &insns, arena);
 }
 
-static struct lc_error *detail_hottest(struct lc_report *report, struct lc_report_module *module) {
+static struct lc_error *detail_hottest(struct lc_report *report, struct lc_report_module *module,
+                                       size_t count) {
   LC_SCRATCH(scratch);
   struct lc_function_requests requests = {0};
   LC_ARRAY(struct lc_hot_loop *) chosen = {0};
   LC_EACH (hot, report->hot_loops)
-    if (hot->module == module && hot - report->hot_loops.items < MAX_DETAILED_LOOPS) {
+    if (hot->module == module && (size_t)(hot - report->hot_loops.items) < count) {
       lc_request_detail(&requests, function_index(hot), hot->source_loop, hot->loops.items[0],
                         &scratch);
       LC_PUSH(&scratch, &chosen, hot);
@@ -148,7 +147,7 @@ static int compare_binary_loops(const void *left, const void *right) {
   return a->hot != b->hot ? LC_COMPARE(a->hot, b->hot) : LC_COMPARE(a->loop->id, b->loop->id);
 }
 
-struct lc_error *lc_report_add_loops(struct lc_report *report) {
+struct lc_error *lc_report_add_loops(struct lc_report *report, size_t detailed) {
   LC_EACH (module, report->modules)
     if (module->analysed) {
       label_module(report, module);
@@ -157,7 +156,7 @@ struct lc_error *lc_report_add_loops(struct lc_report *report) {
   LC_SORT(report->hot_loops, compare_hot_loops);
   LC_EACH (module, report->modules)
     if (module->analysed)
-      LC_TRY(detail_hottest(report, module));
+      LC_TRY(detail_hottest(report, module, detailed));
   LC_EACH (hot, report->hot_loops) {
     struct lc_report_function *holder = hot->module->functions[function_index(hot)];
     hot->anchor = lc_anchor_of(hot->module, first_id(hot), &report->arena);

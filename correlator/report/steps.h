@@ -5,8 +5,8 @@
 
 // functions.c: functions and categories.
 void lc_report_add_functions(struct lc_report *report, struct lc_report_module *module);
-// loops.c: hot loops and their binary loops.
-LC_MUST_CHECK struct lc_error *lc_report_add_loops(struct lc_report *report);
+// loops.c: hot loops and their binary loops; the first `detailed` of them get their detail.
+LC_MUST_CHECK struct lc_error *lc_report_add_loops(struct lc_report *report, size_t detailed);
 // accounts.c: the loops' accounts beside their measured time.
 void lc_report_add_accounts(struct lc_report *report);
 // balance.c

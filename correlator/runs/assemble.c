@@ -61,6 +61,8 @@ struct lc_error *lc_runs_init(struct lc_runs *runs, const struct lc_runs_options
   LC_TRY(lc_runs_add_loops(runs));
   LC_TRY(lc_runs_add_regions(runs));
   LC_TRY(lc_runs_add_times(runs));
+  LC_TRY(lc_runs_pool(runs));
+  lc_runs_add_ratios(runs);
   lc_runs_add_work(runs, options->scaling);
   if (runs->scaling)
     lc_runs_add_losses(runs);
@@ -72,7 +74,7 @@ struct lc_error *lc_runs_init(struct lc_runs *runs, const struct lc_runs_options
 }
 
 void lc_runs_deinit(struct lc_runs *runs) {
-  LC_EACH (run, *runs) {
+  LC_EACH (run, runs->recordings) {
     LC_EACH (module, (*run)->modules)
       lc_result_deinit(&module->whole);
     lc_report_deinit(&(*run)->report);

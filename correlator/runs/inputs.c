@@ -1,11 +1,12 @@
-// Reads each run's profile, finds the builds that it ran, and makes its report. Then it names the
-// runs and puts them in order.
+// Reads each recording's profile, finds the builds that it ran, and makes its report. Then it names
+// the runs and puts them in order.
 #include "base/file.h"
 #include "base/map.h"
 #include "base/text.h"
 #include "diff/changes.h"
 #include "profile/recording.h"
 #include "report/assemble.h"
+#include "report/recordings.h"
 #include "runs/steps.h"
 
 #include <string.h>
@@ -28,7 +29,7 @@ static bool is_in_place(const struct lc_profile_module *module) {
 // any run found it.
 static struct lc_error *find_builds(struct lc_runs *runs, const struct lc_strings *moved,
                                     struct lc_map *paths) {
-  LC_EACH (run, *runs)
+  LC_EACH (run, runs->recordings)
     LC_EACH (module, (*run)->profile.modules) {
       const char **path = module->build_id ? slot_of(paths, module->build_id, &runs->arena) : NULL;
       if (path && !*path && is_in_place(module))
@@ -58,19 +59,7 @@ static struct lc_strings moved_modules(const struct lc_run *run, struct lc_map *
   return moved;
 }
 
-// One run
-
-// Files with no ranks are one run only if perf recorded each rank of it.
-static struct lc_error *check_is_one_run(const struct lc_run *run) {
-  const struct lc_profile *profile = &run->profile;
-  bool has_unranked_mpi = !profile->rank_count && run->report.categories[LC_CATEGORY_MPI] > 0 &&
-                          !profile->has_trip_counts;
-  if (profile->paths.count <= LC_MAX(profile->rank_count, 1) || has_unranked_mpi)
-    return NULL;
-  return lc_error_format("the files of %s are of several runs, not the ranks of one; give each "
-                         "run by itself",
-                         run->name);
-}
+// One recording
 
 static uint32_t missing_ranks(const struct lc_profile *profile) {
   LC_SCRATCH(scratch);
@@ -83,10 +72,10 @@ static uint32_t missing_ranks(const struct lc_profile *profile) {
 static struct lc_error *add_report(struct lc_run *run, struct lc_module_options options,
                                    struct lc_strings moved, struct lc_notes *notes) {
   if (!(run->profile.seconds > 0))
-    return lc_error_format("%s has no samples; record a run that computes for longer", run->name);
+    return lc_error_format("%s has no samples; record a run that computes for longer",
+                           run->profile.paths.items[0]);
   options.profile = &run->profile;
-  LC_TRY(lc_report_init_as_is(&run->report, &options, &moved, notes));
-  LC_TRY(check_is_one_run(run));
+  LC_TRY(lc_report_init_as_is(&run->report, &options, &moved, run->is_repeat, notes));
   const struct lc_balance *balance = &run->report.balance;
   run->missing_ranks = missing_ranks(&run->profile);
   if (!run->workers)
@@ -94,7 +83,68 @@ static struct lc_error *add_report(struct lc_run *run, struct lc_module_options 
   LC_EACH (process, balance->processes)
     run->processes += process->is_in_team;
   run->seconds = run->profile.wall_seconds > 0 ? run->profile.wall_seconds : balance->max_seconds;
+  run->samples = run->profile.sample_count;
+  run->cpu_seconds = run->profile.seconds;
+  run->busiest_seconds = balance->max_seconds;
+  run->kernel_seconds = run->report.sampled_share < 1 ? run->profile.system_seconds : 0;
   return NULL;
+}
+
+// Repeats
+
+static int compare_times(const void *left, const void *right) {
+  const struct lc_run *a = *(struct lc_run *const *)left, *b = *(struct lc_run *const *)right;
+  if (a->profile.wall_seconds != b->profile.wall_seconds)
+    return LC_COMPARE(a->profile.wall_seconds, b->profile.wall_seconds);
+  return strcmp(a->profile.paths.items[0], b->profile.paths.items[0]);
+}
+
+static struct lc_run *add_recording(struct lc_runs *runs, const struct lc_run_input *input) {
+  struct lc_run *run = LC_NEW(&runs->arena, struct lc_run, 1);
+  *run = (struct lc_run){input->name, .workers = input->workers};
+  LC_PUSH(&runs->arena, &runs->recordings, run);
+  return run;
+}
+
+// Only its files tell how many recordings a run has. If it has several, they are read again, each
+// by itself.
+static struct lc_error *read_run(struct lc_runs *runs, const struct lc_run_input *input,
+                                 struct lc_notes *notes) {
+  LC_CLEANUP(lc_profile_deinit) struct lc_profile whole;
+  struct lc_recordings found;
+  LC_TRY(lc_profile_read(&whole, &input->paths, notes));
+  LC_TRY(lc_recordings_find(&whole, &runs->arena, &found));
+  size_t first = runs->recordings.count;
+  if (first + found.count > LC_MAX_RECORDINGS)
+    return lc_error_format("%s brings the recordings to more than %d; give fewer", input->name,
+                           LC_MAX_RECORDINGS);
+  if (found.count == 1) {
+    add_recording(runs, input)->profile = whole;
+    whole = (struct lc_profile){0};
+  } else {
+    LC_EACH (paths, found)
+      LC_TRY(lc_profile_read(&add_recording(runs, input)->profile, paths, notes));
+  }
+  struct lc_run **recordings = &runs->recordings.items[first];
+  qsort((void *)recordings, found.count, sizeof *recordings, compare_times);
+  struct lc_run *median = recordings[(found.count - 1) / 2];
+  for (size_t at = 0; at < found.count; at++) {
+    recordings[at]->is_repeat = recordings[at] != median;
+    if (recordings[at]->is_repeat)
+      LC_PUSH(&runs->arena, &median->repeats, recordings[at]);
+  }
+  LC_PUSH(&runs->arena, runs, median);
+  return NULL;
+}
+
+static void append_repeats(struct lc_runs *runs) {
+  for (size_t at = 0, count = runs->count; at < count; at++) {
+    const struct lc_run *run = runs->items[at];
+    LC_EACH (repeat, run->repeats) {
+      (*repeat)->label = (*repeat)->profile.paths.items[0];
+      LC_PUSH(&runs->arena, runs, *repeat);
+    }
+  }
 }
 
 // All runs
@@ -159,15 +209,11 @@ static struct lc_error *choose_base(struct lc_runs *runs, const char *base) {
 
 struct lc_error *lc_runs_read(struct lc_runs *runs, const struct lc_runs_options *options,
                               struct lc_notes *notes) {
-  LC_EACH (input, options->inputs) {
-    struct lc_run *run = LC_NEW(&runs->arena, struct lc_run, 1);
-    *run = (struct lc_run){input->name, .workers = input->workers};
-    LC_PUSH(&runs->arena, runs, run);
-    LC_TRY(lc_profile_read(&run->profile, &input->paths, notes));
-  }
+  LC_EACH (input, options->inputs)
+    LC_TRY(read_run(runs, input, notes));
   struct lc_map paths = {0};
   LC_TRY(find_builds(runs, &options->moved, &paths));
-  LC_EACH (run, *runs)
+  LC_EACH (run, runs->recordings)
     LC_TRY(add_report(*run, options->module, moved_modules(*run, &paths, &runs->arena), notes));
   sort_by_workers(runs);
   label_runs(runs);
@@ -176,5 +222,6 @@ struct lc_error *lc_runs_read(struct lc_runs *runs, const struct lc_runs_options
   LC_EACH (run, *runs)
     (*run)->build_changes = lc_producer_changes(&runs->items[0]->report.build.producer,
                                                 &(*run)->report.build.producer, &runs->arena);
+  append_repeats(runs);
   return NULL;
 }

@@ -119,11 +119,11 @@ static void split_rows(const struct lc_runs *runs, size_t at) {
 
 // A worker's part of the kernel's time, unless that was sampled and so is among the rows.
 static double kernel_seconds(const struct lc_run *run) {
-  return run->report.sampled_share < 1 ? run->profile.system_seconds / run->workers : 0;
+  return run->kernel_seconds / run->workers;
 }
 
 static double idle_seconds(const struct lc_run *run) {
-  double busiest = fmax(run->report.balance.max_seconds, run->profile.seconds / run->workers);
+  double busiest = fmax(run->busiest_seconds, run->cpu_seconds / run->workers);
   return fmax(0, run->seconds - busiest - kernel_seconds(run));
 }
 
@@ -149,7 +149,9 @@ static void split_run(const struct lc_runs *runs, size_t at) {
   losses[LC_LOSS_IDLE] = fmin(waiting, fmax(0, idle_seconds(run) - ideal * idle_seconds(base)));
   losses[LC_LOSS_RUNTIME] = waiting - losses[LC_LOSS_IDLE];
   run->change.efficiency = 100 * ideal / run->change.ratio;
-  run->change.against_ideal = lc_verdict_within(run->change.ratio / ideal, runs->threshold);
+  run->change.efficiency_interval = (struct lc_interval){100 * ideal / run->change.interval.high,
+                                                         100 * ideal / run->change.interval.low};
+  run->change.against_ideal = lc_wall_verdict(&run->change, ideal, runs->threshold);
   sum_losses(&run->change, lc_least_measured_seconds(run));
 }
 

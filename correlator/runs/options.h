@@ -5,7 +5,7 @@
 
 struct lc_run_input {
   const char *name;
-  struct lc_strings paths; // as lc_profile_read takes them
+  struct lc_strings paths; // of all its recordings, as lc_profile_read takes them
   uint32_t workers;        // 0 to count them in the profile
 };
 

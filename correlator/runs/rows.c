@@ -63,6 +63,14 @@ enum lc_verdict lc_sampled_verdict(double ratio, struct lc_interval interval, do
   return interval.low > 1 || interval.high < 1 ? verdict : LC_VERDICT_UNKNOWN;
 }
 
+enum lc_verdict lc_wall_verdict(const struct lc_time_ratio *change, double expected,
+                                double threshold) {
+  struct lc_interval interval = {change->interval.low / expected, change->interval.high / expected};
+  if (isnan(interval.low))
+    return lc_verdict_within(change->ratio / expected, threshold);
+  return lc_sampled_verdict(change->ratio / expected, interval, INFINITY, threshold);
+}
+
 bool lc_row_is_kernel(const struct lc_runs_row *row) {
   return lc_text_equal(row->name, "[kernel]");
 }

@@ -26,8 +26,14 @@ const char *lc_source_function_name(const char *symbol, struct lc_arena *arena);
 const char *lc_loop_key(const struct lc_run_module *module, const struct lc_loop_results *loops,
                         struct lc_arena *arena);
 
-// Of a ratio with the interval that sampling allows, if `samples` are enough for one.
+// In standard errors. Three, as a table has hundreds of rows that could each mislead.
+#define LC_SAMPLING_ERRORS 3.0
+
+// Of a ratio with the interval that the noise allows, if `samples` are enough for one.
 enum lc_verdict lc_sampled_verdict(double ratio, struct lc_interval interval, double samples,
                                    double threshold);
+// Of a run's wall time against the ratio that is `expected`. It has an interval only from repeats.
+enum lc_verdict lc_wall_verdict(const struct lc_time_ratio *change, double expected,
+                                double threshold);
 
 bool lc_row_is_kernel(const struct lc_runs_row *row);

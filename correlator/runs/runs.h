@@ -6,7 +6,7 @@
 #include "diff/pair.h"
 #include "report/report.h"
 
-enum { LC_MAX_RUNS = 100 };
+enum { LC_MAX_RECORDINGS = 100 };
 
 // How the work grows with the workers. There is no scaling if all runs have equally many.
 enum lc_scaling { LC_SCALING_NONE, LC_SCALING_STRONG, LC_SCALING_WEAK };
@@ -29,7 +29,7 @@ enum lc_loss {
 // A time against the base run's.
 struct lc_time_ratio {
   double ratio;
-  struct lc_interval interval; // that sampling allows; NaN for the wall time
+  struct lc_interval interval; // that the noise allows; NaN if nothing tells it
   enum lc_verdict verdict;
 
   // In a scaling series.
@@ -46,13 +46,20 @@ struct lc_work_ratio {
   double error; // the logarithm of the factor that it may be off by, 19 times in 20
 };
 
-// What one row took in one run.
+// How a time varies between the recordings of a run.
+struct lc_spread {
+  double freedom; // its degrees; 0 if the time was recorded once, or is 0
+  double squares; // the sum over the recordings of (time / mean - 1)^2
+};
+
+// What one row took in one run: the mean over its recordings.
 struct lc_row_time {
   double cpu_seconds; // of all threads; NaN if the run does not tell
   double seconds;     // of the busiest thread, less what chance adds to that
   double samples;     // that many would make `seconds` as exact as it is
   bool is_uneven;     // its threads differ by more than chance
   bool is_serial;     // one thread of each process has nearly all of it
+  struct lc_spread spread;
   struct lc_time_ratio change;
 
   const struct lc_hot_loop *hot; // a loop's hottest instance, or NULL
@@ -108,20 +115,31 @@ struct lc_run_module {
   const struct lc_report_module *reported;
   struct lc_module_group *group;
   struct lc_sample_rows *rows; // for each of its sampled addresses
-  struct lc_result whole;      // all its loops and functions, once they are needed
+  struct lc_result whole;      // its functions, and the loops to pair, once they are needed
 };
 
+// A run that was recorded several times has the profile of the recording with the median time.
 struct lc_run {
   const char *name;  // as the user gave it
   const char *label; // short, and unlike the other runs'
   struct lc_profile profile;
   struct lc_report report;
   LC_ARRAY(struct lc_run_module) modules; // as in the profile
+  LC_ARRAY(struct lc_run *) repeats;      // its other recordings
+  bool is_repeat;                         // then its report has only the times
 
-  uint32_t workers;          // the threads of all ranks that share the work
-  uint32_t processes;        // that those are in
-  uint32_t missing_ranks;    // whose files were not given
-  double seconds;            // on the wall clock
+  uint32_t workers;       // the threads of all ranks that share the work
+  uint32_t processes;     // that those are in
+  uint32_t missing_ranks; // whose files were not given
+  uint64_t samples;       // of all recordings
+
+  // Means over the recordings.
+  double seconds;          // on the wall clock
+  double cpu_seconds;      // that were sampled
+  double busiest_seconds;  // of one thread
+  double kernel_seconds;   // by its own accounts, unless it was sampled
+  struct lc_spread spread; // of the wall time
+
   struct lc_work_ratio work; // of its loops
   double ideal_ratio;        // of its time to the base's, if it scaled perfectly
   struct lc_time_ratio change;
@@ -134,8 +152,9 @@ struct lc_runs_warning {
 };
 
 struct lc_runs {
-  LC_ARRAY_FIELDS(struct lc_run *); // the base first; a scaling series by its workers
-  double threshold;                 // percent
+  LC_ARRAY_FIELDS(struct lc_run *);     // the base first; a scaling series by its workers
+  LC_ARRAY(struct lc_run *) recordings; // of all runs; it owns them
+  double threshold;                     // percent
   enum lc_scaling scaling;
   bool is_scaling_assumed; // neither the user nor the loops' iterations told which it is
   LC_ARRAY(struct lc_module_group *) groups;
@@ -146,6 +165,15 @@ struct lc_runs {
   LC_ARRAY(struct lc_runs_warning) warnings;
   struct lc_arena arena;
 };
+
+static inline size_t lc_recording_count(const struct lc_run *run) {
+  return run->repeats.count + 1;
+}
+
+// Whether the noise between recordings is known, for a run against the base.
+static inline bool lc_knows_noise(const struct lc_runs *runs, size_t at) {
+  return runs->items[0]->repeats.count || runs->items[at]->repeats.count;
+}
 
 static inline bool lc_is_change(enum lc_verdict verdict) {
   return verdict == LC_VERDICT_SLOWER || verdict == LC_VERDICT_FASTER;
@@ -163,7 +191,7 @@ static inline double lc_sampled_efficiency(const struct lc_row_time *time) {
 }
 
 static inline double lc_seconds_per_sample(const struct lc_run *run) {
-  return run->profile.seconds / (double)run->profile.sample_count;
+  return run->cpu_seconds / (double)run->samples;
 }
 
 // The least of a run's wall time that enough samples stand for.

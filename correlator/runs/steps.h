@@ -4,7 +4,8 @@
 
 #include "runs/options.h"
 
-// inputs.c: each run with its report, in order.
+// inputs.c: each run with its report, in order. After the runs come their repeats, in the same
+// order, which count as runs of their own until they are pooled.
 LC_MUST_CHECK struct lc_error *
 lc_runs_read(struct lc_runs *runs, const struct lc_runs_options *options, struct lc_notes *notes);
 // modules.c
@@ -13,8 +14,12 @@ void lc_runs_group_modules(struct lc_runs *runs);
 void lc_runs_add_functions(struct lc_runs *runs);
 LC_MUST_CHECK struct lc_error *lc_runs_add_loops(struct lc_runs *runs);
 LC_MUST_CHECK struct lc_error *lc_runs_add_regions(struct lc_runs *runs);
-// times.c: each row's time in each run, and its ratio to the base's.
+// times.c: each row's time in each run.
 LC_MUST_CHECK struct lc_error *lc_runs_add_times(struct lc_runs *runs);
+// pool.c: the mean and the spread of each time over a run's recordings.
+LC_MUST_CHECK struct lc_error *lc_runs_pool(struct lc_runs *runs);
+// ratios.c: each time against the base's.
+void lc_runs_add_ratios(struct lc_runs *runs);
 // work.c: the work of each loop and run, and from that the kind of scaling unless it is `given`.
 void lc_runs_add_work(struct lc_runs *runs, enum lc_scaling given);
 // losses.c: for a scaling series.

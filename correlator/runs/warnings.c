@@ -9,9 +9,7 @@
 enum { MIN_SAMPLES = 500 };
 
 static const double max_work_factor = 1.25, max_clock_factor = 1.05;
-static const double min_coverage = 1; // percent
-// Two runs of one program on a shared machine can differ by this much.
-static const double max_repeat_factor = 1.25;
+static const double min_coverage = 1;           // percent
 static const double min_new_share = 0.05;       // of the run's time
 static const double max_unsampled_change = 0.1; // of the base's time
 
@@ -47,20 +45,25 @@ static void check_module(struct lc_runs *runs, const struct lc_run *run,
          reported->path);
 }
 
-static void check_run(struct lc_runs *runs, const struct lc_run *run) {
+static void check_recording(struct lc_runs *runs, const struct lc_run *run) {
   const struct lc_profile *profile = &run->profile;
-  LC_EACH (module, run->modules)
-    check_module(runs, run, module);
   if (profile->exit_status)
     warn(runs, "exit_status", "%s ended with status %d, so it may not have done all its work.",
          run->label, profile->exit_status);
   if (run->missing_ranks)
     warn(runs, "missing_ranks", "%s has only %u of its %u ranks, so scaling is not judged.",
          run->label, profile->rank_count, profile->rank_count + run->missing_ranks);
-  if (profile->sample_count < MIN_SAMPLES)
+}
+
+static void check_run(struct lc_runs *runs, const struct lc_run *run) {
+  const struct lc_profile *profile = &run->profile;
+  LC_EACH (module, run->modules)
+    check_module(runs, run, module);
+  check_recording(runs, run);
+  if (run->samples < MIN_SAMPLES)
     warn(runs, "sample_count",
          "%s has only %" PRIu64 " samples, so only large changes show. Record longer runs.",
-         run->label, profile->sample_count);
+         run->label, run->samples);
   uint64_t cores = (uint64_t)profile->machine.cores * profile->host_count;
   if (cores && run->workers > cores)
     warn(runs, "workers",
@@ -99,31 +102,22 @@ static void check_work(struct lc_runs *runs, const struct lc_run *run, const str
          run->label);
 }
 
-// The rest of the program is the control for the function that changed most in the run's direction.
-static bool is_change_local(const struct lc_runs *runs, size_t at) {
-  const struct lc_row_time *times = NULL;
-  double largest = 0;
-  LC_EACH (row, runs->functions) {
-    double difference = fabs((*row)->times[at].seconds - (*row)->times[0].seconds);
-    if (difference > largest &&
-        (*row)->times[at].change.verdict == runs->items[at]->change.verdict) {
-      largest = difference;
-      times = (*row)->times;
-    }
+static void check_repeats(struct lc_runs *runs, const struct lc_run *run) {
+  LC_EACH (repeat, run->repeats) {
+    check_recording(runs, *repeat);
+    if (!has_same_arguments(&run->profile.command, &(*repeat)->profile.command))
+      warn(runs, "arguments",
+           "The recordings of %s had different arguments, so their work may differ.", run->label);
   }
-  double whole = runs->items[at]->profile.seconds / runs->items[0]->profile.seconds;
-  return times && (times[at].change.interval.low > whole || times[at].change.interval.high < whole);
 }
 
-static void check_repeatability(struct lc_runs *runs, size_t at) {
-  const struct lc_run *run = runs->items[at];
-  if (runs->scaling || !lc_is_change(run->change.verdict) ||
-      differ(run->seconds, runs->items[0]->seconds, max_repeat_factor) || is_change_local(runs, at))
-    return;
-  warn(runs, "repeat",
-       "In %s, no large function changed by clearly more than the whole run. Other load on the "
-       "machine can do that too, so record both runs again.",
-       run->label);
+static void check_noise(struct lc_runs *runs, size_t at) {
+  if (!lc_knows_noise(runs, at))
+    warn(runs, "repeat",
+         "%s and %s have one recording each, so the noise between recordings is unknown, and could "
+         "be all "
+         "of a change. To measure it, give several, as in `a1 a2 a3 vs b1 b2 b3`.",
+         runs->items[0]->label, runs->items[at]->label);
 }
 
 static void check_new_code(struct lc_runs *runs, const struct lc_run *run) {
@@ -136,7 +130,7 @@ static void check_new_code(struct lc_runs *runs, const struct lc_run *run) {
 }
 
 static double unsampled_seconds(const struct lc_run *run) {
-  return run->seconds - run->report.balance.max_seconds;
+  return run->seconds - run->busiest_seconds;
 }
 
 static void check_against_base(struct lc_runs *runs, const struct lc_run *run,
@@ -160,14 +154,16 @@ static void check_against_base(struct lc_runs *runs, const struct lc_run *run,
 }
 
 void lc_runs_add_warnings(struct lc_runs *runs) {
-  LC_EACH (run, *runs)
+  LC_EACH (run, *runs) {
     check_run(runs, *run);
-  for (size_t at = 1; at < runs->count; at++) {
-    check_against_base(runs, runs->items[at], runs->items[0]);
-    check_repeatability(runs, at);
+    check_repeats(runs, *run);
   }
+  for (size_t at = 1; at < runs->count; at++)
+    check_against_base(runs, runs->items[at], runs->items[0]);
   check_new_code(runs, LC_LAST(*runs));
   if (runs->scaling && runs->has_many_builds)
     warn(runs, "builds",
          "The builds differ too, so an efficiency also holds what changed in the code.");
+  for (size_t at = 1; at < runs->count; at++)
+    check_noise(runs, at);
 }

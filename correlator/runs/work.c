@@ -74,9 +74,10 @@ static double growth_of(const struct lc_runs *runs, const struct lc_run *run) {
 static void choose_scaling(struct lc_runs *runs, enum lc_scaling given) {
   const struct lc_run *farthest = runs->items[0];
   bool is_series = false;
-  LC_EACH (run, *runs) {
-    if ((*run)->missing_ranks)
+  LC_EACH (recording, runs->recordings)
+    if ((*recording)->missing_ranks)
       return;
+  LC_EACH (run, *runs) {
     is_series |= (*run)->workers != runs->items[0]->workers;
     double distance = fabs(growth_of(runs, *run));
     if ((*run)->work.error < distance / 2 && distance > fabs(growth_of(runs, farthest)))

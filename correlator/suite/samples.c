@@ -6,10 +6,10 @@
 // error 1.08.
 #include "suite/samples.h"
 
+#include "base/file.h"
 #include "base/position.h"
 #include "base/text.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -77,30 +77,16 @@ struct lc_suite_sample lc_test_suite_sample(const char *name, const char *metric
   return sample;
 }
 
-// What the paths of a build's files start with: "out/clang" for out/clang-10.json and
-// out/clang-11.json, and "out" for out/fft.json and out/lu.json.
 static const char *common_start(const struct lc_results_files *files, size_t build,
                                 struct lc_arena *arena) {
-  const struct lc_results_file *first = files->items;
-  while (first->build != build)
-    first++;
-  char *start = lc_arena_strdup(arena, first->path);
-  LC_EACH (file, *files) {
-    if (file->build != build)
-      continue;
-    size_t length = 0;
-    while (start[length] && start[length] == file->path[length])
-      length++;
-    while (length && isdigit((unsigned char)start[length - 1]) &&
-           isdigit((unsigned char)file->path[length]))
-      length--;
-    start[length] = '\0';
-  }
-  size_t length = strlen(start) - (lc_text_ends_with(start, ".json") ? strlen(".json") : 0);
-  while (length && strchr("/-_. ", start[length - 1]))
-    length--;
-  return length ? lc_arena_strndup(arena, start, length)
-                : lc_arena_printf(arena, "build %zu", build + 1);
+  struct lc_strings paths = {0};
+  LC_EACH (file, *files)
+    if (file->build == build)
+      LC_PUSH(arena, &paths, file->path);
+  char *start = lc_paths_common_start(arena, &paths);
+  if (lc_text_ends_with(start, ".json"))
+    start[strlen(start) - strlen(".json")] = '\0';
+  return *start ? start : lc_arena_printf(arena, "build %zu", build + 1);
 }
 
 // Builds go by the last part of their paths, if that tells them all apart.

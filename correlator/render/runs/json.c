@@ -45,22 +45,23 @@ static const char *joined(const struct lc_strings *strings, struct lc_arena *are
 
 static void runs_table(struct lc_data_table *table, const struct lc_runs *runs) {
   static const struct lc_column columns[] = {
-      {"run", NULL, LC_CELL_NAME},          {"profile", NULL, LC_CELL_NAME},
-      {"workers", NULL, LC_CELL_COUNT},     {"processes", NULL, LC_CELL_COUNT},
-      {"seconds", NULL, LC_CELL_NUMBER},    {"cpu_seconds", NULL, LC_CELL_NUMBER},
-      {"samples", NULL, LC_CELL_COUNT},     {"work", NULL, LC_CELL_NUMBER},
-      {"build_changes", NULL, LC_CELL_TEXT}};
+      {"run", NULL, LC_CELL_NAME},           {"profile", NULL, LC_CELL_NAME},
+      {"recordings", NULL, LC_CELL_COUNT},   {"workers", NULL, LC_CELL_COUNT},
+      {"processes", NULL, LC_CELL_COUNT},    {"seconds", NULL, LC_CELL_NUMBER},
+      {"cpu_seconds", NULL, LC_CELL_NUMBER}, {"samples", NULL, LC_CELL_COUNT},
+      {"work", NULL, LC_CELL_NUMBER},        {"build_changes", NULL, LC_CELL_TEXT}};
   LC_DATA_TABLE_ADD(table, columns);
   add_change_columns(table);
   LC_EACH (place, *runs) {
     const struct lc_run *run = *place;
     lc_data_table_text(table, run->label);
     lc_data_table_text(table, run->name);
+    lc_data_table_number(table, (double)lc_recording_count(run));
     lc_data_table_number(table, run->workers);
     lc_data_table_number(table, run->processes);
     lc_data_table_number(table, run->seconds);
-    lc_data_table_number(table, run->profile.seconds);
-    lc_data_table_number(table, (double)run->profile.sample_count);
+    lc_data_table_number(table, run->cpu_seconds);
+    lc_data_table_number(table, (double)run->samples);
     lc_data_table_number(table, run->work.ratio);
     lc_data_table_text(table, joined(&run->build_changes, table->arena));
     add_change(table, &run->change, place == runs->items);

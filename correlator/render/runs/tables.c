@@ -46,16 +46,18 @@ void lc_runs_overview_table(struct lc_data_table *table, const struct lc_runs *r
   LC_EACH (place, *runs) {
     const struct lc_run *run = *place;
     const struct filler filler = {table, place == runs->items};
-    add_name(&filler, "run", run->label, NULL);
+    add_text(&filler, "run", run->label);
     add_text(&filler, "on", is_parallel ? lc_wording_workers(run, table->arena) : NULL);
     add_number(&filler, "wall time", LC_CELL_SECONDS, run->seconds);
     add_number(&filler, runs->scaling == LC_SCALING_STRONG ? "speedup" : "ratio", LC_CELL_FACTOR,
                pow(run->change.ratio, runs->scaling == LC_SCALING_STRONG ? -1 : 1));
     add_number(&filler, "efficiency", LC_CELL_PERCENT, run->change.efficiency);
-    add_number(&filler, "CPU time", LC_CELL_SECONDS, run->profile.seconds);
-    add_number(&filler, "samples", LC_CELL_COUNT,
-               runs->scaling ? NAN : (double)run->profile.sample_count);
+    add_text(&filler, "noise allows", lc_wording_run_range(runs, run, table->arena));
     add_text(&filler, "stopped by", lc_loss_names[run->change.limit].label);
+    add_number(&filler, "CPU time", LC_CELL_SECONDS, run->cpu_seconds);
+    add_number(&filler, "samples", LC_CELL_COUNT, runs->scaling ? NAN : (double)run->samples);
+    add_number(&filler, "recordings", LC_CELL_COUNT,
+               runs->recordings.count > runs->count ? (double)lc_recording_count(run) : NAN);
     add_text(&filler, "profile", has_names ? run->name : NULL);
   }
 }
@@ -64,7 +66,7 @@ void lc_losses_table(struct lc_data_table *table, const struct lc_runs *runs) {
   for (size_t at = 1; at < runs->count; at++) {
     const struct lc_run *run = runs->items[at];
     const struct filler filler = {table, at == 1};
-    add_name(&filler, "run", run->label, NULL);
+    add_text(&filler, "run", run->label);
     add_number(&filler, "lost", LC_CELL_SECONDS, run->change.lost_seconds);
     for (enum lc_loss loss = 0; loss < LC_LOSS_COUNT; loss++)
       add_number(&filler, lc_loss_names[loss].label, LC_CELL_SECONDS,
@@ -151,6 +153,11 @@ static const char *title_of(const struct filler *filler, const struct lc_runs *r
   return lc_arena_printf(filler->table->arena, "%s %s", runs->items[at]->label, title);
 }
 
+// Over the range of the last run.
+static const char *range_title(const struct lc_runs *runs) {
+  return lc_knows_noise(runs, runs->count - 1) ? "noise allows" : "sampling allows";
+}
+
 static void add_changes(const struct filler *filler, const struct lc_runs *runs,
                         const struct lc_runs_row *row, bool is_brief) {
   struct lc_arena *arena = filler->table->arena;
@@ -165,7 +172,7 @@ static void add_changes(const struct filler *filler, const struct lc_runs *runs,
              (struct lc_cell){lc_wording_row_change(time, arena), .number = time->change.ratio});
   }
   if (runs->count == 2)
-    add_text(filler, "sampling allows", lc_wording_change_range(&row->times[1].change, arena));
+    add_text(filler, range_title(runs), lc_wording_change_range(&row->times[1].change, arena));
 }
 
 static struct lc_cell efficiency_of(const struct lc_row_time *time, struct lc_arena *arena) {
@@ -189,7 +196,7 @@ static void add_efficiencies(const struct filler *filler, const struct lc_runs *
                                          : title_of(filler, runs, at, "efficiency"),
              LC_CELL_PERCENT, efficiency_of(&row->times[at], arena));
   if (!is_brief)
-    add_text(filler, "sampling allows", lc_wording_efficiency_range(last, arena));
+    add_text(filler, range_title(runs), lc_wording_efficiency_range(last, arena));
   add_number(filler, "lost", LC_CELL_SECONDS,
              lc_is_change(last->change.against_ideal) ? last->change.lost_seconds : NAN);
   add_text(filler, "why", lc_wording_row_scaling(last));
@@ -237,7 +244,7 @@ void lc_loop_by_run_table(struct lc_data_table *table, const struct lc_runs *run
     const struct lc_hot_loop *hot = time->hot ? time->hot : &no_loop;
     const struct lc_loop_result *main = hot->source_loop ? lc_widest_main(hot->source_loop) : NULL;
     const struct filler filler = {table, at == 0};
-    add_name(&filler, "run", runs->items[at]->label, NULL);
+    add_text(&filler, "run", runs->items[at]->label);
     add_number(&filler, "time", LC_CELL_SECONDS, time->seconds);
     add_number(&filler, "CPU time", LC_CELL_SECONDS, runs->regions.count ? time->cpu_seconds : NAN);
     add_text(&filler, runs->scaling ? "efficiency" : "change",

@@ -60,7 +60,6 @@ static bool print_code(const struct printer *printer, const struct lc_runs_row *
 static void print_code_changes(const struct printer *printer, const struct lc_runs_rows *rows) {
   const struct lc_runs *runs = printer->runs;
   size_t printed = 0, most = printer->is_brief ? SUMMARY_NOTES : SIZE_MAX;
-
   for (size_t index = 0; index < LC_MIN(rows->count, printer->top) && printed < most; index++)
     for (size_t at = 1; at < runs->count; at++)
       if (!printer->is_brief || at == rows->items[index]->telling_run)
@@ -113,8 +112,7 @@ void lc_print_runs_summary(const struct lc_terminal *terminal, const struct lc_r
   print_summary(&(struct printer){terminal, runs, top ? top : SUMMARY_ROWS, true, &scratch});
   lc_terminal_end_line(terminal);
   lc_terminal_line(terminal, LC_FAINT,
-                   "The noise is that of sampling; a second recording may differ by more. See also "
-                   "--verbose and --html.");
+                   "--verbose prints the rest, and --html writes it as a page.");
 }
 
 void lc_print_whole_runs(const struct lc_terminal *terminal, const struct lc_runs *runs,

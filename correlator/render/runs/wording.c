@@ -63,18 +63,30 @@ const char *lc_wording_row_change(const struct lc_row_time *time, struct lc_aren
 
 const char *lc_wording_change_range(const struct lc_time_ratio *change, struct lc_arena *arena) {
   double low = 100 * (change->interval.low - 1), high = 100 * (change->interval.high - 1);
-  if (!isfinite(change->ratio))
+  if (!isfinite(change->ratio) || isnan(low))
     return NULL;
   if (change->interval.high > max_quoted_ratio * fmax(change->ratio / 2, 1))
     return lc_arena_printf(arena, "%+.0f%% or more", floor(low));
   return lc_arena_printf(arena, "%+.0f%% to %+.0f%%", floor(low), ceil(high));
 }
 
-const char *lc_wording_efficiency_range(const struct lc_row_time *time, struct lc_arena *arena) {
-  struct lc_interval interval = time->change.efficiency_interval;
-  if (isnan(lc_sampled_efficiency(time)))
+static const char *efficiency_range(const struct lc_time_ratio *change, struct lc_arena *arena) {
+  struct lc_interval interval = change->efficiency_interval;
+  if (isnan(interval.low))
     return NULL;
+  if (interval.high > max_quoted_ratio * fmax(change->efficiency / 2, 100))
+    return lc_arena_printf(arena, "%.0f%% or more", floor(interval.low));
   return lc_arena_printf(arena, "%.0f%% to %.0f%%", floor(interval.low), ceil(interval.high));
+}
+
+const char *lc_wording_efficiency_range(const struct lc_row_time *time, struct lc_arena *arena) {
+  return isnan(lc_sampled_efficiency(time)) ? NULL : efficiency_range(&time->change, arena);
+}
+
+const char *lc_wording_run_range(const struct lc_runs *runs, const struct lc_run *run,
+                                 struct lc_arena *arena) {
+  return runs->scaling ? efficiency_range(&run->change, arena)
+                       : lc_wording_change_range(&run->change, arena);
 }
 
 static const char *scaling_headline(const struct lc_runs *runs, struct lc_arena *arena) {
@@ -99,10 +111,12 @@ const char *lc_wording_runs_headline(const struct lc_runs *runs, struct lc_arena
   struct lc_strings claims = {0};
   for (size_t at = 1; at < runs->count; at++) {
     const struct lc_run *run = runs->items[at];
-
     if (lc_is_change(run->change.verdict))
       lc_strings_printf(arena, &claims, "%s is %s than %s", run->label,
                         change_text(&run->change, arena), base);
+    else if (run->change.verdict == LC_VERDICT_UNKNOWN)
+      lc_strings_printf(arena, &claims, "%s differs from %s by no more than the noise", run->label,
+                        base);
     else
       lc_strings_printf(arena, &claims, "%s takes about as long as %s", run->label, base);
   }
@@ -157,6 +171,10 @@ static const char *largest_loser(const struct lc_runs *runs, struct lc_arena *ar
 
 const char *lc_wording_losses(const struct lc_runs *runs, struct lc_arena *arena) {
   const struct lc_run *run = LC_LAST(*runs);
+  if (run->change.against_ideal == LC_VERDICT_UNKNOWN)
+    return lc_arena_printf(arena,
+                           "As a whole, %s differs from perfect scaling by no more than the noise.",
+                           run->label);
   if (run->change.against_ideal != LC_VERDICT_SLOWER)
     return lc_arena_printf(arena, "As a whole, %s loses next to nothing against perfect scaling.",
                            run->label);

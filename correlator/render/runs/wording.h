@@ -18,9 +18,12 @@ const char *lc_wording_runs_headline(const struct lc_runs *runs, struct lc_arena
 const char *lc_wording_workers(const struct lc_run *run, struct lc_arena *arena);
 // "1.25x slower", "same" or "within noise"; NULL if there is no ratio.
 const char *lc_wording_row_change(const struct lc_row_time *time, struct lc_arena *arena);
-// What sampling allows: "+12% to +41%" and "71% to 88%". NULL if that is not known.
+// What the noise allows: "+12% to +41%" and "71% to 88%". NULL if that is not known.
 const char *lc_wording_change_range(const struct lc_time_ratio *change, struct lc_arena *arena);
 const char *lc_wording_efficiency_range(const struct lc_row_time *time, struct lc_arena *arena);
+// Of a whole run: the second of those in a scaling series, and else the first.
+const char *lc_wording_run_range(const struct lc_runs *runs, const struct lc_run *run,
+                                 struct lc_arena *arena);
 // "t8 loses 2.1 s against perfect scaling: 1.5 s to serial code and ...", of the last run.
 const char *lc_wording_losses(const struct lc_runs *runs, struct lc_arena *arena);
 // "ams.c:3672", "region at ams.c:3660" or a function's name.

@@ -5,9 +5,8 @@
 
 enum { LOOPS_IN_VIEW = 12, MAX_LOOPS = 5000 };
 
-static const char time_note[] =
-    "A time is that of the busiest thread, without the loops inside. A range holds only the chance "
-    "of sampling; a second recording may differ by more.";
+static const char time_note[] = "A time is that of the busiest thread, without the loops inside. "
+                                "Of a run with several recordings, it is their mean.";
 
 // Rows that were dropped from their list have no place in it.
 static void link_row(const char **links, const struct lc_runs_rows *rows,
