@@ -44,7 +44,7 @@ static void print(struct lc_invocation *invocation,
                   const struct lc_compare_runs_arguments *arguments, const struct lc_runs *runs) {
   if (arguments->formats.csv) {
     struct lc_data_table table = {.arena = &invocation->arena};
-    lc_runs_table_named(arguments->formats.csv)(&table, runs);
+    lc_runs_tables[arguments->formats.table].fill(&table, runs);
     lc_print_csv(invocation->terminal.file, &table);
   } else if (invocation->json) {
     lc_json_print_runs(invocation->terminal.file, runs);
@@ -59,7 +59,7 @@ struct lc_error *lc_compare_runs(struct lc_invocation *invocation,
                                  struct lc_compare_runs_arguments *arguments) {
   LC_TRY(check_inputs(&arguments->options));
   LC_TRY(lc_formats_check(&arguments->formats, invocation));
-  LC_TRY(lc_formats_check_table(&arguments->formats, lc_runs_table_names(&invocation->arena)));
+  LC_TRY(lc_formats_find_table(&arguments->formats, lc_runs_tables, sizeof *lc_runs_tables));
   LC_TRY(read_scaling(arguments));
   if (arguments->workers)
     LC_TRY(read_workers(arguments));

@@ -35,10 +35,18 @@ struct lc_error *lc_formats_check(const struct lc_formats *formats,
   return NULL;
 }
 
-struct lc_error *lc_formats_check_table(const struct lc_formats *formats, struct lc_strings names) {
-  if (!formats->csv || lc_strings_contain(&names, formats->csv))
+struct lc_error *lc_formats_find_table(struct lc_formats *formats, const void *tables,
+                                       size_t size) {
+  if (!formats->csv)
     return NULL;
   LC_SCRATCH(scratch);
+  struct lc_strings names = {0};
+  for (const char *table = tables, *key; (key = *(const char *const *)table); table += size) {
+    formats->table = names.count;
+    if (lc_text_equal(key, formats->csv))
+      return NULL;
+    LC_PUSH(&scratch, &names, key);
+  }
   return lc_error_format("there is no table '%s'; --csv takes one of %s", formats->csv,
                          lc_strings_join(&scratch, &names, ", "));
 }

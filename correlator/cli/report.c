@@ -18,7 +18,7 @@ static void print_report(struct lc_invocation *invocation, const struct argument
   const struct lc_formats *formats = &arguments->formats;
   if (formats->csv) {
     struct lc_data_table table = {.arena = &invocation->arena};
-    lc_report_table_named(formats->csv)(&table, report);
+    lc_report_tables[formats->table].fill(&table, report);
     lc_print_csv(invocation->terminal.file, &table);
   } else if (invocation->json) {
     lc_json_print_report(invocation->terminal.file, report);
@@ -41,7 +41,7 @@ static struct lc_error *run(struct lc_invocation *invocation) {
        "Print one table as CSV instead of text: hot_loops, functions, actions, threads, ...",
        .text = &arguments.formats.csv},
       {"top", "N",
-       "Rows in each table of the text (default: 5), and with --verbose loops to explain (10)",
+       "Rows in each table of the text (default: 3 to 5), and with --verbose loops to explain (10)",
        .count = {&arguments.top, 1, UINT64_MAX}},
       {"verbose", NULL, "Print all tables and checks, and each hot loop's analysis", 'v',
        .flag = &arguments.verbose},
@@ -50,7 +50,7 @@ static struct lc_error *run(struct lc_invocation *invocation) {
   lc_formats_add_diagnostics(&arguments.formats, invocation);
   LC_TRY(lc_module_arguments_parse(&arguments.module, invocation, options, LC_COUNT_OF(options)));
   LC_TRY(lc_formats_check(&arguments.formats, invocation));
-  LC_TRY(lc_formats_check_table(&arguments.formats, lc_report_table_names(&invocation->arena)));
+  LC_TRY(lc_formats_find_table(&arguments.formats, lc_report_tables, sizeof *lc_report_tables));
   struct lc_strings *paths = &arguments.module.profile_paths;
   lc_strings_append(&invocation->arena, paths, invocation->operands);
   if (!paths->count)

@@ -2,12 +2,7 @@
 #include "render/loops/result_json.h"
 #include "render/report/output.h"
 
-#include <string.h>
-
-static const struct {
-  const char *key;
-  lc_report_table_fn *fill;
-} tables[] = {
+const struct lc_report_table lc_report_tables[] = {
     {"actions", lc_actions_table},           {"experiment", lc_experiment_record},
     {"metrics", lc_metrics_record},          {"potential_speedups", lc_potentials_table},
     {"speedup_curves", lc_gain_steps_table}, {"checks", lc_checks_table},
@@ -17,22 +12,8 @@ static const struct {
     {"roofline", lc_roofline_record},        {"roofline_loops", lc_roofline_loops_table},
     {"binary_loops", lc_binary_loops_table}, {"issues", lc_issues_table},
     {"balance", lc_balance_record},          {"processes", lc_processes_table},
-    {"threads", lc_threads_table},
+    {"threads", lc_threads_table},           {0},
 };
-
-lc_report_table_fn *lc_report_table_named(const char *key) {
-  for (size_t at = 0; at < LC_COUNT_OF(tables); at++)
-    if (strcmp(tables[at].key, key) == 0)
-      return tables[at].fill;
-  return NULL;
-}
-
-struct lc_strings lc_report_table_names(struct lc_arena *arena) {
-  struct lc_strings names = {0};
-  for (size_t at = 0; at < LC_COUNT_OF(tables); at++)
-    LC_PUSH(arena, &names, tables[at].key);
-  return names;
-}
 
 static json_t *make_source_loop(const void *context, size_t at) {
   const struct lc_hot_loop *hot = ((const struct lc_hot_loop *const *)context)[at];
@@ -52,11 +33,11 @@ static json_t *json_tables(const struct lc_report *report) {
                                "cpu", lc_json_text(program ? program->cpu->name : NULL));
   if (program)
     lc_json_add_evidence(document, program);
-  for (size_t at = 0; at < LC_COUNT_OF(tables); at++) {
+  for (const struct lc_report_table *named = lc_report_tables; named->key; named++) {
     LC_SCRATCH(scratch);
     struct lc_data_table table = {.arena = &scratch};
-    tables[at].fill(&table, report);
-    lc_json_set(document, tables[at].key, lc_json_data_table(&table));
+    named->fill(&table, report);
+    lc_json_set(document, named->key, lc_json_data_table(&table));
   }
   return document;
 }

@@ -19,9 +19,13 @@ void lc_own_issues_table(struct lc_data_table *table, const struct lc_hot_loop *
 // account_tables.c
 lc_report_table_fn lc_accounts_table, lc_roofline_record, lc_roofline_loops_table;
 
-// The data table that JSON has under `key`, or NULL.
-lc_report_table_fn *lc_report_table_named(const char *key);
-struct lc_strings lc_report_table_names(struct lc_arena *arena);
+struct lc_report_table {
+  const char *key; // in JSON and for --csv
+  lc_report_table_fn *fill;
+};
+
+// json.c. The last has no key.
+extern const struct lc_report_table lc_report_tables[];
 
 // "exec: 12.3 s on 2 ranks and 4 threads"
 const char *lc_wording_run(const struct lc_report *report, struct lc_arena *arena);

@@ -4,8 +4,6 @@
 #include "render/runs/output.h"
 #include "render/runs/wording.h"
 
-#include <string.h>
-
 // Then come the losses.
 static const struct lc_column change_columns[] = {
     {"ratio", NULL, LC_CELL_NUMBER},           {"ratio_low", NULL, LC_CELL_NUMBER},
@@ -167,39 +165,27 @@ static void experiments_table(struct lc_data_table *table, const struct lc_runs 
   stack(table, runs, lc_experiment_record);
 }
 
-static const struct {
-  const char *key;
-  lc_runs_table_fn *fill;
-} tables[] = {
-    {"runs", runs_table},       {"warnings", warnings_table},
-    {"loops", loops_table},     {"functions", functions_table},
-    {"regions", regions_table}, {"categories", categories_table},
-    {"metrics", metrics_table}, {"experiments", experiments_table},
+const struct lc_runs_table lc_runs_tables[] = {
+    {"runs", runs_table},
+    {"warnings", warnings_table},
+    {"loops", loops_table},
+    {"functions", functions_table},
+    {"regions", regions_table},
+    {"categories", categories_table},
+    {"metrics", metrics_table},
+    {"experiments", experiments_table},
+    {0},
 };
-
-lc_runs_table_fn *lc_runs_table_named(const char *key) {
-  for (size_t at = 0; at < LC_COUNT_OF(tables); at++)
-    if (strcmp(tables[at].key, key) == 0)
-      return tables[at].fill;
-  return NULL;
-}
-
-struct lc_strings lc_runs_table_names(struct lc_arena *arena) {
-  struct lc_strings names = {0};
-  for (size_t at = 0; at < LC_COUNT_OF(tables); at++)
-    LC_PUSH(arena, &names, tables[at].key);
-  return names;
-}
 
 void lc_json_print_runs(FILE *file, const struct lc_runs *runs) {
   json_t *document = json_pack("{so so so}", "base", lc_json_text(runs->items[0]->label),
                                "threshold", lc_json_number(runs->threshold), "scaling",
                                lc_json_text(lc_scaling_name(runs->scaling)));
-  for (size_t at = 0; at < LC_COUNT_OF(tables); at++) {
+  for (const struct lc_runs_table *named = lc_runs_tables; named->key; named++) {
     LC_SCRATCH(scratch);
     struct lc_data_table table = {.arena = &scratch};
-    tables[at].fill(&table, runs);
-    lc_json_set(document, tables[at].key, lc_json_data_table(&table));
+    named->fill(&table, runs);
+    lc_json_set(document, named->key, lc_json_data_table(&table));
   }
   lc_json_print(file, document);
 }

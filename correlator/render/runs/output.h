@@ -13,9 +13,14 @@ void lc_print_whole_runs(const struct lc_terminal *terminal, const struct lc_run
 // json.c. Each is given an empty table.
 typedef void lc_runs_table_fn(struct lc_data_table *table, const struct lc_runs *runs);
 void lc_json_print_runs(FILE *file, const struct lc_runs *runs);
-// The data table that JSON has under `key`, or NULL.
-lc_runs_table_fn *lc_runs_table_named(const char *key);
-struct lc_strings lc_runs_table_names(struct lc_arena *arena);
+
+struct lc_runs_table {
+  const char *key; // in JSON and for --csv
+  lc_runs_table_fn *fill;
+};
+
+// The last has no key.
+extern const struct lc_runs_table lc_runs_tables[];
 
 // html/page.c
 void lc_write_html_runs(FILE *file, const struct lc_runs *runs);
