@@ -90,6 +90,13 @@ static inline enum lc_part lc_wait_of(const struct lc_hot_loop *hot) {
   return hot->account.limit == LC_LIMITED_BY_CORE ? LC_PART_CORE : LC_PART_MEMORY;
 }
 
+// Its part of the time that was measured for its nest, which counts in place of its own; or NaN.
+static inline double lc_joint_cycles(const struct lc_hot_loop *hot) {
+  return hot->profile.joint.loop_count
+             ? lc_cycles_to_account_for(&hot->profile, hot->account.cycles)
+             : NAN;
+}
+
 // Then what limits it is not known, whatever the model says.
 static inline bool lc_is_mostly_unexplained(const struct lc_hot_loop *hot) {
   return hot->explained_share < 0.5;

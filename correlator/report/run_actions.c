@@ -35,7 +35,8 @@ static void add_parallelism(struct lc_action_candidates *candidates) {
       .kind = "runtime-overhead", .subject = "parallel runtimes", .coverage = NAN};
   overhead.action = "synchronize less often, and give each thread a core of its own";
   overhead.reason = lc_arena_printf(
-      arena, "%.0f%% of the time would remain in them even with evenly shared work.", waiting);
+      arena, "%.0f%% of the busiest thread's time would stay in them even with evenly shared work.",
+      waiting);
   lc_action_candidates_add_bound(candidates, overhead, waiting);
 }
 

@@ -52,9 +52,10 @@ static const char *gain_of(const struct lc_action *action, struct lc_arena *aren
   if (isnan(action->speedup))
     return "";
   size_t count = action->subject ? 1 : action->loops.count;
+  const char *all = count == 2 ? "both" : lc_arena_printf(arena, "all %zu", count);
   return lc_arena_printf(
       arena, " %she run would be %s %s faster.",
-      count > 1 ? lc_arena_printf(arena, "With all %zu such loops changed, t", count) : "T",
+      count > 1 ? lc_arena_printf(arena, "With %s such loops changed, t", all) : "T",
       action->is_upper_bound ? "up to" : "about", lc_wording_speedup(action, arena));
 }
 

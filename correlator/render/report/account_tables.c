@@ -2,16 +2,23 @@
 #include "render/loops/wording.h"
 #include "render/report/tables.h"
 
-// "3.29 +- 4%", by the farther end of the interval.
-static const char *measured_text(const struct lc_source_loop_profile *profile,
-                                 struct lc_arena *arena) {
-  double cycles = profile->measured_cycles;
-  double error =
-      fmax(profile->measured_interval.high - cycles, cycles - profile->measured_interval.low);
+// An interval that reaches further is too lopsided for a plus or minus.
+static const double max_plain_error = 0.5;
+
+// "3.29 +- 4%", by the farther end of the interval; "1.44 to 3.94"; or "2.78*".
+static const char *measured_text(const struct lc_hot_loop *hot, struct lc_arena *arena) {
+  if (!isnan(lc_joint_cycles(hot)))
+    return lc_arena_printf(arena, "%s*", lc_wording_number(lc_joint_cycles(hot), arena));
+  struct lc_interval interval = hot->profile.measured_interval;
+  double cycles = hot->profile.measured_cycles;
+  double error = fmax(interval.high - cycles, cycles - interval.low) / cycles;
   if (isnan(error))
     return NULL;
+  if (error > max_plain_error)
+    return lc_arena_printf(arena, "%s to %s", lc_wording_number(interval.low, arena),
+                           lc_wording_number(interval.high, arena));
   return lc_arena_printf(arena, "%s +-%2.0f%%", lc_wording_number(cycles, arena),
-                         fmax(1, 100 * error / cycles));
+                         fmax(1, 100 * error));
 }
 
 void lc_accounts_table(struct lc_data_table *table, const struct lc_report *report) {
@@ -34,7 +41,7 @@ void lc_accounts_table(struct lc_data_table *table, const struct lc_report *repo
     lc_data_table_number(table, profile->coverage);
     lc_data_table_link(table, hot->name, hot->anchor);
     lc_data_table_text(table, hot->anchor);
-    lc_data_table_figure(table, profile->measured_cycles, measured_text(profile, table->arena));
+    lc_data_table_figure(table, profile->measured_cycles, measured_text(hot, table->arena));
     lc_data_table_number(table, profile->measured_interval.low);
     lc_data_table_number(table, profile->measured_interval.high);
     lc_data_table_number(table, hot->account.cycles);
@@ -42,7 +49,8 @@ void lc_accounts_table(struct lc_data_table *table, const struct lc_report *repo
       lc_data_table_number(table, hot->cycles[part]);
     lc_data_table_text(table,
                        lc_has_account(hot) ? lc_account_limit_name(hot->account.limit) : NULL);
-    lc_data_table_text(table, lc_wording_limit(hot, table->arena));
+    const char *limit = lc_wording_limit(hot, table->arena);
+    lc_data_table_text(table, limit ? limit : "no account");
   }
 }
 

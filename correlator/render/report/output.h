@@ -3,10 +3,13 @@
 
 #include "render/report/tables.h"
 
-// text.c. The summary fits one screen, with `top` loops; 0 asks for the usual number.
+// summary.c. It has `top` loops; 0 asks for what fits one screen.
 void lc_print_report_summary(const struct lc_terminal *terminal, const struct lc_report *report,
                              size_t top);
-// A table shows `top` rows, and so many loops are explained.
+// The same with all actions, as the whole report opens.
+void lc_print_report_opening(const struct lc_terminal *terminal, const struct lc_report *report,
+                             size_t top);
+// text.c. A table shows `top` rows, and so many loops are explained.
 void lc_print_whole_report(const struct lc_terminal *terminal, const struct lc_report *report,
                            size_t top);
 // What `explain` says of a loop.

@@ -185,7 +185,7 @@ void lc_actions_table(struct lc_data_table *table, const struct lc_report *repor
   LC_DATA_TABLE_ADD(table, columns);
   LC_EACH (action, report->actions) {
     lc_data_table_text(table, action->kind);
-    lc_data_table_text(table, lc_wording_subject(action, table->arena));
+    lc_data_table_text(table, lc_wording_subject(action, LC_MAX_NAMED_LOOPS, table->arena));
     lc_data_table_text(table, action->loops.count ? action->loops.items[0]->anchor : NULL);
     lc_data_table_number(table, action->coverage);
     lc_data_table_number(table, action->speedup);

@@ -31,17 +31,21 @@ extern const struct lc_report_table lc_report_tables[];
 const char *lc_wording_run(const struct lc_report *report, struct lc_arena *arena);
 // "memory", "core: dependency" or "unknown"; NULL if the loop has no account.
 const char *lc_wording_limit(const struct lc_hot_loop *hot, struct lc_arena *arena);
+// Explains the mark on a loop's lc_joint_cycles.
+extern const char lc_joint_footnote[];
 // Its finding, then its advice.
 const char *lc_wording_check(const struct lc_quality_check *check, struct lc_arena *arena);
 // Where the roofline's ceilings come from, and which loops have no dot.
 const char *lc_wording_roofline(const struct lc_report *report, struct lc_arena *arena);
 // "1.25x", or "?"
 const char *lc_wording_speedup(const struct lc_action *action, struct lc_arena *arena);
-// "a.c:1, b.c:2, c.c:3 and 5 more"
-const char *lc_wording_subject(const struct lc_action *action, struct lc_arena *arena);
+// "a.c:1, b.c:2, c.c:3 and 5 more", with at most `named` loops
+const char *lc_wording_subject(const struct lc_action *action, size_t named,
+                               struct lc_arena *arena);
 // Its parts between the names of loops: what follows the action's own subject, and the loop `at`.
 const char *lc_wording_after_subject(const struct lc_action *action);
-const char *lc_wording_separator(const struct lc_action *action, size_t at, struct lc_arena *arena);
+const char *lc_wording_separator(const struct lc_action *action, size_t at, size_t named,
+                                 struct lc_arena *arena);
 // Its first loop's gain, its reason, then its caveats.
 const char *lc_wording_action_grounds(const struct lc_action *action, struct lc_arena *arena);
 // "27", "26.5", "~2000" or "<=64"; NULL if it is not known.

@@ -1,16 +1,12 @@
-// The text of `report`: where the time goes, what to do first, and on request the evidence.
+// The text of `report --verbose`: the summary, then the evidence.
 #include "base/text.h"
 #include "render/loops/explain_text.h"
 #include "render/loops/wording.h"
 #include "render/report/output.h"
 
-#include "render/format/english.h"
 #include "render/format/table.h"
 
-#include <math.h>
-#include <string.h>
-
-enum { SUMMARY_ROWS = 5, SUMMARY_ACTIONS = 3, USUAL_ROWS = 10, CURVE_POINTS = 5 };
+enum { USUAL_ROWS = 10, CURVE_POINTS = 5 };
 
 struct printer {
   const struct lc_terminal *terminal;
@@ -33,62 +29,6 @@ static void print_table(const struct printer *printer, const char *title, lc_rep
   struct lc_data_table table = {.arena = printer->arena};
   fill(&table, printer->report);
   lc_print_data_table(printer->terminal, &table, max_rows);
-}
-
-static void print_action(const struct printer *printer, const struct lc_action *action) {
-  static const char indent[] = "               ", under[] = "                 ";
-  const struct lc_terminal *terminal = printer->terminal;
-  lc_terminal_print(terminal, LC_GOOD, "  %5s %5s  ",
-                    action->is_upper_bound && !isnan(action->speedup) ? "up to" : "",
-                    lc_wording_speedup(action, printer->arena));
-  const char *subject = lc_wording_subject(action, printer->arena);
-  if (!isnan(action->coverage))
-    subject = lc_arena_printf(printer->arena, "%s, %.1f%% of the run", subject, action->coverage);
-  lc_terminal_wrap(terminal, LC_STRONG, strlen(indent), subject);
-  lc_terminal_paragraph(terminal, indent, action->action);
-  lc_terminal_paragraph(terminal, under, lc_wording_action_grounds(action, printer->arena));
-}
-
-// The run, its time, and the actions that are worth most.
-static void print_summary(const struct printer *printer, size_t max_actions) {
-  const struct lc_terminal *terminal = printer->terminal;
-  const struct lc_report *report = printer->report;
-  lc_terminal_line(terminal, LC_STRONG, "%s", lc_wording_run(report, printer->arena));
-  LC_EACH (check, report->checks)
-    if (check->is_warning)
-      lc_terminal_paragraph(terminal, "  !!  ", lc_wording_check(check, printer->arena));
-
-  print_heading(printer, "Where the time goes, with each loop's cycles per iteration");
-  struct lc_time_shares shares = lc_time_shares_of(report, printer->arena);
-  struct lc_strings labels = {0};
-  LC_EACH (share, shares)
-    LC_PUSH(printer->arena, &labels, share->label);
-  lc_terminal_paragraph(terminal, "  ", lc_strings_join(printer->arena, &labels, ", "));
-  if (report->hot_loops.count)
-    print_table(printer, NULL, lc_accounts_table, printer->top);
-  if (report->hot_loops.count && report->program)
-    lc_terminal_paragraph(terminal, "  ",
-                          lc_arena_printf(printer->arena, "Modelled for %s.",
-                                          lc_wording_cpu(report->program, printer->arena)));
-  if (lc_is_mostly_outside_loops(report))
-    print_table(printer, NULL, lc_functions_table, LC_MIN(printer->top, SUMMARY_ROWS));
-
-  print_heading(printer, "Most worth doing, with the gain for the whole program");
-  LC_EACH (action, report->actions)
-    if (action->rank < max_actions)
-      print_action(printer, action);
-  if (!report->actions.count)
-    lc_terminal_line(terminal, LC_PLAIN, "  Nothing was found that would pay.");
-}
-
-void lc_print_report_summary(const struct lc_terminal *terminal, const struct lc_report *report,
-                             size_t top) {
-  LC_SCRATCH(scratch);
-  const struct printer printer = {terminal, report, top ? top : SUMMARY_ROWS, &scratch};
-  print_summary(&printer, SUMMARY_ACTIONS);
-  lc_terminal_end_line(terminal);
-  lc_terminal_line(terminal, LC_FAINT,
-                   "--verbose prints the rest, and --html writes it as a page.");
 }
 
 // The speedup after each of the first loops.
@@ -180,7 +120,7 @@ void lc_print_whole_report(const struct lc_terminal *terminal, const struct lc_r
                            size_t top) {
   LC_SCRATCH(scratch);
   const struct printer printer = {terminal, report, top ? top : USUAL_ROWS, &scratch};
-  print_summary(&printer, LC_MAX_ACTIONS);
+  lc_print_report_opening(terminal, report, printer.top);
   print_table(&printer, "Experiment", lc_experiment_record, 1);
   print_table(&printer, "Global metrics", lc_metrics_record, 1);
   print_table(&printer, "Time by category", lc_categories_table, SIZE_MAX);

@@ -38,6 +38,9 @@ const char *lc_wording_limit(const struct lc_hot_loop *hot, struct lc_arena *are
   return lc_arena_printf(arena, "core: %s", lc_bottleneck_name(hottest->cost.bottleneck));
 }
 
+const char lc_joint_footnote[] =
+    "* Its part of its nest's time, as samples cannot tell a short loop from the one around it.";
+
 const char *lc_wording_check(const struct lc_quality_check *check, struct lc_arena *arena) {
   return lc_arena_printf(arena, "%s.%s", check->finding,
                          lc_wording_optional(" %s", check->advice, arena));
@@ -100,23 +103,24 @@ const char *lc_wording_after_subject(const struct lc_action *action) {
   return action->loops.count ? ", probably called from " : "";
 }
 
-const char *lc_wording_separator(const struct lc_action *action, size_t at,
+const char *lc_wording_separator(const struct lc_action *action, size_t at, size_t named,
                                  struct lc_arena *arena) {
   size_t after = action->loops.count - at - 1;
-  if (after && at + 1 == LC_MAX_NAMED_LOOPS)
+  if (after && at + 1 == named)
     return lc_arena_printf(arena, " and %zu more", after);
   if (after > 1)
     return ", ";
   return after ? " and " : "";
 }
 
-const char *lc_wording_subject(const struct lc_action *action, struct lc_arena *arena) {
+const char *lc_wording_subject(const struct lc_action *action, size_t named,
+                               struct lc_arena *arena) {
   const char *text = "";
   if (action->subject)
     text = lc_arena_printf(arena, "%s%s", action->subject, lc_wording_after_subject(action));
-  for (size_t at = 0; at < LC_MIN(action->loops.count, LC_MAX_NAMED_LOOPS); at++)
+  for (size_t at = 0; at < LC_MIN(action->loops.count, named); at++)
     text = lc_arena_printf(arena, "%s%s%s", text, action->loops.items[at]->name,
-                           lc_wording_separator(action, at, arena));
+                           lc_wording_separator(action, at, named, arena));
   return text;
 }
 

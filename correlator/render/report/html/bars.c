@@ -49,8 +49,11 @@ static struct lc_bar parts_of(const struct lc_hot_loop *hot, struct lc_arena *ar
   return parts;
 }
 
-static const char *measured_label(const struct lc_source_loop_profile *profile,
-                                  struct lc_arena *arena) {
+static const char *measured_label(const struct lc_hot_loop *hot, struct lc_arena *arena) {
+  if (!isnan(lc_joint_cycles(hot)))
+    return lc_arena_printf(arena, "its part of its nest's measured time, %.2f",
+                           lc_joint_cycles(hot));
+  const struct lc_source_loop_profile *profile = &hot->profile;
   struct lc_interval interval = profile->measured_interval;
   if (isnan(profile->measured_cycles))
     return "speed not measured";
@@ -64,12 +67,16 @@ void lc_html_account_bar(struct lc_html *html, const struct lc_hot_loop *hot) {
   struct lc_bar parts = parts_of(hot, html->arena);
   struct lc_interval interval = hot->profile.measured_interval;
   double measured = hot->profile.measured_cycles, full = 0;
+  if (!isnan(lc_joint_cycles(hot))) {
+    measured = lc_joint_cycles(hot);
+    interval = (struct lc_interval){NAN, NAN};
+  }
   LC_EACH (part, parts)
     full += fmax(part->size, 0);
   full = fmax(full, interval.high);
   lc_html_open(html, "span class=account");
   lc_html_bar(html, parts, full);
-  lc_html_open(html, "span class=lane title=\"%s\"", measured_label(&hot->profile, html->arena));
+  lc_html_open(html, "span class=lane title=\"%s\"", measured_label(hot, html->arena));
   if (measured > 0 && full > 0)
     lc_html_empty(html, "i class=measured style=\"width:%.2f%%\"", 100 * measured / full);
   if (interval.high > 0)
@@ -85,7 +92,7 @@ void lc_html_account(struct lc_html *html, const struct lc_hot_loop *hot) {
   lc_html_account_bar(html, hot);
   lc_html_open(html, "p class=legend");
   lc_html_keys(html, parts_of(hot, html->arena));
-  lc_html_key(html, "measured", measured_label(&hot->profile, html->arena));
+  lc_html_key(html, "measured", measured_label(hot, html->arena));
   lc_html_close(html);
   if (hot->profile.joint.loop_count && !isnan(hot->profile.measured_cycles))
     lc_html_element(html, "p", "%s", lc_wording_joint_time(&hot->profile.joint, html->arena));

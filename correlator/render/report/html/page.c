@@ -50,10 +50,14 @@ static void write_roofline(struct lc_html *html, const struct lc_report *report)
 static void write_loop_tables(struct lc_html *html, const struct lc_report *report) {
   static const char points[] = "Points add up what makes a loop hard to tune, such as indirect "
                                "accesses, divisions and paths. They are no measure of time.";
-  write_table(html, report, "Accounts, in cycles per source iteration", lc_accounts_table,
-              "Core is with data in L1 and branches predicted; memory and branches are what each "
-              "adds. None of the three uses the measured time, and unexplained is what that has "
-              "beyond them.");
+  write_table(
+      html, report, "Accounts, in cycles per source iteration", lc_accounts_table,
+      lc_arena_printf(
+          html->arena,
+          "Core is with data in L1 and branches predicted; memory and branches are what each "
+          "adds. None of the three uses the measured time, and unexplained is what that has "
+          "beyond them. %s",
+          lc_joint_footnote));
   write_table(html, report, "Source loops; cycles are per source iteration", lc_hot_loops_table,
               points);
   write_table(html, report, "Binary loops; cycles are per binary iteration", lc_binary_loops_table,

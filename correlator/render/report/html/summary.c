@@ -29,6 +29,9 @@ static void write_time(struct lc_html *html, const struct lc_report *report) {
   for (size_t at = 0; at < LC_MIN(report->hot_loops.count, COSTLIEST_LOOPS); at++)
     write_costliest_loop(html, &report->hot_loops.items[at]);
   lc_html_close(html);
+  if (report->hot_loops.count)
+    lc_html_element(html, "p class=note",
+                    "A bar splits the cycles of an iteration. Under it are the measured ones.");
   if (lc_is_mostly_outside_loops(report)) {
     struct lc_data_table functions = {.arena = html->arena};
     lc_functions_table(&functions, report);
@@ -56,7 +59,7 @@ static void write_subject(struct lc_html *html, const struct lc_action *action) 
   for (size_t at = 0; at < named; at++) {
     lc_html_link(html, action->loops.items[at]->anchor, action->loops.items[at]->name);
     if (at + 1 < named)
-      lc_html_text(html, "%s", lc_wording_separator(action, at, html->arena));
+      lc_html_text(html, "%s", lc_wording_separator(action, at, named, html->arena));
   }
   if (named < count) {
     lc_html_open(html, "details");
