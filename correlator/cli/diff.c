@@ -123,7 +123,7 @@ const struct lc_command lc_diff_command = {
         "nothing. BASE may be the saved JSON of `loops`, and either may be an assembly listing.\v"
         "Examples:\n"
         "  loopcorr diff solver.generic solver.native\n"
-        "  loopcorr diff old/libk.so new/libk.so --cpu znver3 --trip-count 27 --markdown\n"
-        "  loopcorr diff old/solver new/solver --profile old.profile --profile new.profile\n"
+        "  loopcorr diff old.so new.so --cpu znver3 --trip-count 27 --markdown\n"
+        "  loopcorr diff old new --profile old.profile --profile new.profile\n"
         "  loopcorr diff old/solver solver --html diff.html --sarif > diff.sarif\n"
-        "  loopcorr diff baseline.json solver --cpu znver4 --only 'smooth*' --fail-over 10"};
+        "  loopcorr diff base.json solver --cpu znver4 --only 'smooth*' --fail-over 10"};

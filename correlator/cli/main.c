@@ -31,6 +31,7 @@ static void print_help(struct lc_invocation *invocation) {
         "  clang -O3 -g -fplugin=loopcorr.so solver.c -o solver\n"
         "  loopcorr loops solver\n"
         "  loopcorr explain solver:solver.c:42\n"
+        "  loopcorr record -- ./solver && loopcorr report\n"
         "  loopcorr diff solver.old solver --cpu znver3\n\n"
         "`loopcorr COMMAND --help` lists a command's options.\n",
         stdout);

@@ -196,6 +196,6 @@ const struct lc_command lc_triage_command = {
             "Examples:\n"
             "  loopcorr triage sum.c --base 'clang -O3' --new 'clang -O3 -march=native'\n"
             "  loopcorr triage sum.c --base 'gcc -O2' --new 'gcc -O3' --markdown -- 1000\n"
-            "  loopcorr triage sum.c --base 'clang-19 -O3' --new 'clang-22 -O3' --threshold 2\n"
+            "  loopcorr triage sum.c --base 'gcc -O2' --new 'clang -O2' --threshold 2\n"
             "  loopcorr triage --base 'clang-19 -O3' --new 'clang-22 -O3' \\\n"
             "    --build 'make -B CC=\"$CC\" CFLAGS=\"$CFLAGS\"' --run './solver big.in'"};

@@ -143,6 +143,6 @@ const struct lc_command lc_tune_command = {
             "those that made it faster with the same output. Your files stay as they are.\v"
             "Examples:\n"
             "  loopcorr tune fade.c --cc 'clang -O3' --patch tuned.patch -- 1000\n"
-            "  loopcorr tune solve.c --cc 'gcc -O2' --cc 'clang -O2' --allow rounding,native\n"
+            "  loopcorr tune solve.c --cc 'gcc -O2' --cc 'clang -O2' --allow rounding\n"
             "  loopcorr tune --cc 'mpicc -O2' --build 'make -B CC=\"$CC\" CFLAGS=\"$CFLAGS\"' \\\n"
             "    --run 'mpirun -n 4 ./solver' --module solver --check 'grep -q PASSED'"};
