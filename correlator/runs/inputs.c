@@ -99,6 +99,15 @@ static int compare_times(const void *left, const void *right) {
   return strcmp(a->profile.paths.items[0], b->profile.paths.items[0]);
 }
 
+// A copy would pass for a repeat that does not vary at all.
+static struct lc_error *check_differ(const struct lc_profile *a, const struct lc_profile *b) {
+  if (a->started != b->started || a->wall_seconds != b->wall_seconds ||
+      a->sample_count != b->sample_count)
+    return NULL;
+  return lc_error_format("%s and %s are the same recording; leave one out", a->paths.items[0],
+                         b->paths.items[0]);
+}
+
 static struct lc_run *add_recording(struct lc_runs *runs, const struct lc_run_input *input) {
   struct lc_run *run = LC_NEW(&runs->arena, struct lc_run, 1);
   *run = (struct lc_run){input->name, .workers = input->workers};
@@ -127,6 +136,8 @@ static struct lc_error *read_run(struct lc_runs *runs, const struct lc_run_input
   }
   struct lc_run **recordings = &runs->recordings.items[first];
   qsort((void *)recordings, found.count, sizeof *recordings, compare_times);
+  for (size_t at = 1; at < found.count; at++)
+    LC_TRY(check_differ(&recordings[at - 1]->profile, &recordings[at]->profile));
   struct lc_run *median = recordings[(found.count - 1) / 2];
   for (size_t at = 0; at < found.count; at++) {
     recordings[at]->is_repeat = recordings[at] != median;
