@@ -4,7 +4,7 @@
 #include "render/format/data_table.h"
 #include "runs/runs.h"
 
-// text.c. The summary fits one screen, with `top` rows in a table; 0 asks for the usual number.
+// text.c. A table has `top` rows; 0 asks for the usual number.
 void lc_print_runs_summary(const struct lc_terminal *terminal, const struct lc_runs *runs,
                            size_t top);
 void lc_print_whole_runs(const struct lc_terminal *terminal, const struct lc_runs *runs,
