@@ -36,11 +36,19 @@ static struct lc_indices marked_functions(const struct lc_image *image, const bo
   return indices;
 }
 
-struct lc_indices lc_debug_functions_at(struct lc_debug *debug, const char *file,
-                                        uint32_t first_line, uint32_t last_line,
-                                        struct lc_arena *arena) {
-  LC_SCRATCH(scratch);
-  bool *is_marked = LC_NEW(&scratch, bool, debug->image->functions.count);
+// A line of a file, and a function that has code from it.
+struct line_use {
+  uint32_t line, function;
+};
+
+struct line_uses {
+  LC_ARRAY_FIELDS(struct line_use);
+};
+
+// One for each row in the lines [first_line, last_line] of the file.
+static struct line_uses uses_of_lines(struct lc_debug *debug, const char *file, uint32_t first_line,
+                                      uint32_t last_line, struct lc_arena *arena) {
+  struct line_uses uses = {0};
   LC_EACH (unit, debug->units) {
     if (!names_file(debug, *unit, file))
       continue;
@@ -48,29 +56,35 @@ struct lc_indices lc_debug_functions_at(struct lc_debug *debug, const char *file
     LC_EACH (sequence, tables->sequences)
       LC_EACH (row, *sequence) {
         struct lc_position at = lc_row_position(*unit, row);
-        if (at.file && at.line >= first_line && at.line <= last_line &&
-            lc_path_ends_with(at.file, file))
-          mark_function_at(debug->image, row->address, is_marked);
+        if (!at.file || at.line < first_line || at.line > last_line ||
+            !lc_path_ends_with(at.file, file))
+          continue;
+        const struct lc_function *function = lc_image_function_at(debug->image, row->address);
+        if (function)
+          LC_PUSH(arena, &uses, {at.line, (uint32_t)(function - debug->image->functions.items)});
       }
   }
+  return uses;
+}
+
+struct lc_indices lc_debug_functions_at(struct lc_debug *debug, const char *file,
+                                        uint32_t first_line, uint32_t last_line,
+                                        struct lc_arena *arena) {
+  LC_SCRATCH(scratch);
+  struct line_uses uses = uses_of_lines(debug, file, first_line, last_line, &scratch);
+  bool *is_marked = LC_NEW(&scratch, bool, debug->image->functions.count);
+  LC_EACH (use, uses)
+    is_marked[use->function] = true;
   return marked_functions(debug->image, is_marked, arena);
 }
 
 struct lc_indices lc_debug_code_lines(struct lc_debug *debug, const char *file,
                                       struct lc_arena *arena) {
+  LC_SCRATCH(scratch);
+  struct line_uses uses = uses_of_lines(debug, file, 0, UINT32_MAX, &scratch);
   struct lc_indices lines = {0};
-  LC_EACH (unit, debug->units) {
-    if (!names_file(debug, *unit, file))
-      continue;
-    const struct lc_unit_tables *tables = lc_debug_tables(debug, *unit);
-    LC_EACH (sequence, tables->sequences)
-      LC_EACH (row, *sequence) {
-        struct lc_position at = lc_row_position(*unit, row);
-        if (at.file && lc_path_ends_with(at.file, file) &&
-            lc_image_function_at(debug->image, row->address))
-          LC_PUSH(arena, &lines, at.line);
-      }
-  }
+  LC_EACH (use, uses)
+    LC_PUSH(arena, &lines, use->line);
   LC_SORT(lines, lc_compare_uint32);
   return lines;
 }
