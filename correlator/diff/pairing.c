@@ -26,6 +26,7 @@ enum round {
   BY_TEXT,  // in the function that it was written in, whatever the file is called
   BY_ORDER, // in a function that has as many loops left on both sides
   ROUND_COUNT,
+  AS_LISTED,    // the only round for listings: by order, whatever was inlined
   AS_STATEMENT, // no round: the key that all instances of a statement share, on both sides
 };
 
@@ -45,7 +46,7 @@ struct pairer {
   struct lc_diff *diff;
   struct entries all[LC_SIDE_COUNT];
   bool with_text, only_sampled;
-  bool has_listing, has_one_function; // a side has; each side's loops are all in
+  bool has_one_function; // on each side, whatever its name
   struct lc_arena *arena, *scratch;
 };
 
@@ -72,8 +73,6 @@ static const char *key_of(const struct pairer *pairer, const struct lc_source_lo
   const char *text =
       pairer->with_text && loop->text ? lc_line_without_comments(loop->text, arena) : "";
   text += strspn(text, " \t");
-  if (pairer->has_listing && round == BY_ORDER && loop->loops.count)
-    return pairer->has_one_function ? "" : function;
   switch (round) {
   case BY_CALLS:
     return calls_key(loop, lc_arena_printf(arena, "%s\n%s", file, text), arena);
@@ -89,6 +88,10 @@ static const char *key_of(const struct pairer *pairer, const struct lc_source_lo
     return *text && loop->written_in
                ? lc_arena_printf(arena, "%s\n%s", stem_of(loop->written_in, arena), text)
                : NULL;
+  case AS_LISTED:
+    if (!loop->loops.count)
+      return NULL;
+    return pairer->has_one_function ? "" : function;
   default:
     return *function && loop->loops.count && !loop->inlined_at.count ? function : NULL;
   }
@@ -142,7 +145,8 @@ static void run_round(struct pairer *pairer, enum round round) {
     const char *base_key = base.items[b].key, *new_key = new.items[n].key;
     const char *key = strcmp(base_key, new_key) < 0 ? base_key : new_key;
     size_t in_base = run_of(&base, b, key), in_new = run_of(&new, n, key);
-    size_t count = round == BY_ORDER && in_base != in_new ? 0 : LC_MIN(in_base, in_new);
+    bool is_by_order = round == BY_ORDER || round == AS_LISTED;
+    size_t count = is_by_order && in_base != in_new ? 0 : LC_MIN(in_base, in_new);
     for (size_t at = 0; at < count; at++)
       pair_up(pairer, &base.items[b + at], &new.items[n + at]);
     b += in_base;
@@ -184,14 +188,13 @@ find_lender(const struct entries *lenders, const struct entry *borrower, struct 
   return NULL;
 }
 
-static void add_rest(struct pairer *pairer, enum lc_side side) {
+static void add_rest(struct pairer *pairer, enum lc_side side, struct entries lenders) {
   enum lc_side other = lc_side_other(side);
-  struct entries lenders = keyed(pairer, other, AS_STATEMENT, true);
   struct entries rest = keyed(pairer, side, AS_STATEMENT, false);
   LC_EACH (entry, rest) {
     const struct lc_source_loop_result *loops[LC_SIDE_COUNT];
     loops[side] = entry->loop;
-    loops[other] = pairer->has_listing ? NULL : find_lender(&lenders, entry, pairer->scratch);
+    loops[other] = find_lender(&lenders, entry, pairer->scratch);
     LC_PUSH(pairer->arena, &pairer->diff->pairs,
             {.base = loops[LC_SIDE_BASE], .new = loops[LC_SIDE_NEW]});
     LC_LAST(pairer->diff->pairs).borrows[other] = loops[other] != NULL;
@@ -206,12 +209,10 @@ static void enter(struct pairer *pairer, enum lc_side side, const struct lc_resu
     pairer->has_one_function &=
         lc_text_equal((*loop)->function, result->source_loops.items[0]->function);
   }
-  const struct lc_image *image = result->module->image; // none for saved JSON
-  pairer->has_listing |= image && lc_image_has_listing_lines(image);
   pairer->with_text &= has_text;
 }
 
-static void run_rounds(struct pairer *pairer) {
+static void pair_by_source(struct pairer *pairer) {
   find_stayed(pairer);
   // Of a function and its clone, or of two inlined copies, another may run on each side.
   pairer->only_sampled = true;
@@ -220,6 +221,19 @@ static void run_rounds(struct pairer *pairer) {
   pairer->only_sampled = false;
   for (enum round round = 0; round < ROUND_COUNT; round++)
     run_round(pairer, round);
+  LC_EACH_SIDE (side)
+    add_rest(pairer, side, keyed(pairer, lc_side_other(side), AS_STATEMENT, true));
+}
+
+static void pair_listings(struct pairer *pairer) {
+  run_round(pairer, AS_LISTED);
+  LC_EACH_SIDE (side)
+    add_rest(pairer, side, (struct entries){0});
+}
+
+static bool is_listing(const struct lc_result *result) {
+  const struct lc_image *image = result->module->image; // none for saved JSON
+  return image && lc_image_has_listing_lines(image);
 }
 
 void lc_diff_pair_instances(struct lc_diff *diff, struct lc_arena *arena) {
@@ -231,10 +245,8 @@ void lc_diff_pair_instances(struct lc_diff *diff, struct lc_arena *arena) {
                           .scratch = &scratch};
   enter(&pairer, LC_SIDE_BASE, diff->base);
   enter(&pairer, LC_SIDE_NEW, diff->new);
-  if (pairer.has_listing)
-    run_round(&pairer, BY_ORDER);
+  if (is_listing(diff->base) || is_listing(diff->new))
+    pair_listings(&pairer);
   else
-    run_rounds(&pairer);
-  add_rest(&pairer, LC_SIDE_BASE);
-  add_rest(&pairer, LC_SIDE_NEW);
+    pair_by_source(&pairer);
 }
