@@ -7,6 +7,10 @@
 //   f:    call die; ret       the path waits for die for ever, so f never returns
 //   g:    je 1f; call f       the branch reaches the return, so g returns
 //      1: ret
+//
+// A lazy search starts on a function only when a path comes to a call of it. To stay cheap, it
+// takes a callee to return if that is large, or if only its return could reach the code after the
+// call.
 #include "flow/noreturn.h"
 
 #include "base/text.h"
@@ -45,21 +49,6 @@ static bool is_noreturn_name(const char *name) {
       return true;
   }
   return false;
-}
-
-// For a call, or a jump out of its function.
-static bool never_returns(const struct lc_noreturn *noreturn, const struct lc_transfer *transfer) {
-  if (transfer->after_call == LC_AFTER_CALL_NONE)
-    return true;
-  if (transfer->callee != LC_NO_INDEX)
-    return noreturn->functions[transfer->callee];
-  return LC_SEARCH(noreturn->imports, &transfer->target, lc_compare_uint64) != NULL;
-}
-
-void lc_noreturn_apply(const struct lc_noreturn *noreturn, struct lc_sweep *sweep) {
-  LC_EACH (transfer, sweep->transfers)
-    if (lc_control_is_call(transfer->control) && never_returns(noreturn, transfer))
-      transfer->control = LC_CONTROL_TRAP;
 }
 
 // Imports
@@ -106,19 +95,21 @@ struct path {
 };
 
 struct progress {
+  const struct lc_sweep *sweep;  // NULL until the search starts on the function
   struct lc_bits visited;        // by index of transfer
   LC_ARRAY(struct path) waiting; // for this function to return
 };
 
-struct search {
+struct lc_noreturn_search {
   struct lc_noreturn noreturn;
-  const struct lc_sweep *sweeps;
-  struct progress *progress; // for each function
+  const struct lc_image *image;
+  struct lc_decoder *decoder; // of a lazy search
+  struct progress *progress;  // for each function
   LC_ARRAY(struct path) ready;
   struct lc_arena *arena;
 };
 
-static void mark_returning(struct search *search, uint32_t function) {
+static void mark_returning(struct lc_noreturn_search *search, uint32_t function) {
   if (!search->noreturn.functions[function])
     return;
   search->noreturn.functions[function] = false;
@@ -127,9 +118,9 @@ static void mark_returning(struct search *search, uint32_t function) {
 }
 
 // Queues the first transfer at or after `offset`.
-static void reach(struct search *search, uint32_t function, const struct lc_code_span *span,
-                  uint32_t offset) {
-  const struct lc_sweep *sweep = &search->sweeps[function];
+static void reach(struct lc_noreturn_search *search, uint32_t function,
+                  const struct lc_code_span *span, uint32_t offset) {
+  const struct lc_sweep *sweep = search->progress[function].sweep;
   uint32_t next = 0; // searched for in line, since this runs for every edge of the module
   for (uint32_t high = (uint32_t)sweep->transfers.count; next < high;) {
     uint32_t middle = (next + high) / 2;
@@ -146,8 +137,56 @@ static void reach(struct search *search, uint32_t function, const struct lc_code
   }
 }
 
+// A static link holds the library's own code, in which longjmp and throw end in what looks like a
+// return. Names without an underscore are not reserved, and may be the user's.
+static bool is_noreturn_library_function(const struct lc_function *function) {
+  return function->symbol && function->symbol[0] == '_' && is_noreturn_name(function->symbol);
+}
+
+static void start(struct lc_noreturn_search *search, uint32_t function,
+                  const struct lc_sweep *sweep) {
+  search->noreturn.functions[function] = true;
+  search->progress[function] =
+      (struct progress){sweep, .visited = lc_bits_create(search->arena, sweep->transfers.count)};
+  if (is_noreturn_library_function(sweep->function))
+    return;
+  struct lc_arrival entry = lc_sweep_arrive(sweep, sweep->function->parts.items[0].start);
+  reach(search, function, entry.span, entry.offset);
+}
+
+// A function that reports an error and ends the program is small.
+static void start_lazily(struct lc_noreturn_search *search, const struct lc_transfer *transfer) {
+  enum { MAX_BYTES = 2048 };
+  uint32_t callee = transfer->callee;
+  if (callee == LC_NO_INDEX || transfer->after_call != LC_AFTER_CALL_LABEL ||
+      search->progress[callee].sweep)
+    return;
+  const struct lc_function *function = &lc_image_functions(search->image)->items[callee];
+  if (function->parts.items[0].end - function->parts.items[0].start > MAX_BYTES &&
+      !is_noreturn_library_function(function))
+    return;
+  struct lc_sweep *sweep = LC_NEW(search->arena, struct lc_sweep, 1);
+  *sweep = lc_sweep_function(search->image, callee, search->decoder, search->arena);
+  start(search, callee, sweep);
+}
+
+// For a call, or a jump out of its function.
+static bool never_returns(const struct lc_noreturn *noreturn, const struct lc_transfer *transfer) {
+  const struct lc_noreturn_search *lazy = noreturn->search;
+  if (transfer->after_call == LC_AFTER_CALL_NONE)
+    return true;
+  if (transfer->callee != LC_NO_INDEX)
+    return noreturn->functions[transfer->callee] &&
+           (!lazy || transfer->after_call == LC_AFTER_CALL_LABEL);
+  if (lazy)
+    return is_noreturn_name(lc_image_callee(lazy->image, transfer->target));
+  return LC_SEARCH(noreturn->imports, &transfer->target, lc_compare_uint64) != NULL;
+}
+
 // If the callee may yet be shown to return, the path waits for that.
-static bool callee_returns(struct search *search, struct path path) {
+static bool callee_returns(struct lc_noreturn_search *search, struct path path) {
+  if (search->decoder)
+    start_lazily(search, path.transfer);
   if (!never_returns(&search->noreturn, path.transfer))
     return true;
   if (path.transfer->callee != LC_NO_INDEX && path.transfer->after_call != LC_AFTER_CALL_NONE)
@@ -155,8 +194,8 @@ static bool callee_returns(struct search *search, struct path path) {
   return false;
 }
 
-static void advance(struct search *search, struct path path) {
-  const struct lc_sweep *sweep = &search->sweeps[path.function];
+static void advance(struct lc_noreturn_search *search, struct path path) {
+  const struct lc_sweep *sweep = search->progress[path.function].sweep;
   const struct lc_transfer *transfer = path.transfer;
   uint32_t next = transfer->offset + transfer->length;
   if (transfer->control == LC_CONTROL_TRAP || !search->noreturn.functions[path.function])
@@ -180,68 +219,51 @@ static void advance(struct search *search, struct path path) {
     reach(search, path.function, path.span, next);
 }
 
-// A static link holds the library's own code, in which longjmp and throw end in what looks like a
-// return. Names without an underscore are not reserved, and may be the user's.
-static bool is_noreturn_library_function(const struct lc_function *function) {
-  return function->symbol && function->symbol[0] == '_' && is_noreturn_name(function->symbol);
+static void finish(struct lc_noreturn_search *search) {
+  while (search->ready.count)
+    advance(search, search->ready.items[--search->ready.count]);
+}
+
+// The answers go in `arena`.
+static struct lc_noreturn_search *
+create_search(const struct lc_image *image, struct lc_arena *arena, struct lc_arena *search_arena) {
+  size_t count = lc_image_functions(image)->count;
+  struct lc_noreturn_search *search = LC_NEW(search_arena, struct lc_noreturn_search, 1);
+  *search = (struct lc_noreturn_search){.noreturn.functions = LC_NEW(arena, bool, count),
+                                        .image = image,
+                                        .progress = LC_NEW(search_arena, struct progress, count),
+                                        .arena = search_arena};
+  return search;
 }
 
 struct lc_noreturn lc_noreturn_find(const struct lc_image *image, const struct lc_sweep *sweeps,
                                     struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  size_t count = lc_image_functions(image)->count;
-  struct search search = {.noreturn.functions = LC_NEW(arena, bool, count),
-                          .sweeps = sweeps,
-                          .progress = LC_NEW(&scratch, struct progress, count),
-                          .arena = &scratch};
-  find_imports(&search.noreturn, image, sweeps, arena);
-  for (uint32_t i = 0; i < count; i++) {
-    search.noreturn.functions[i] = true;
-    search.progress[i].visited = lc_bits_create(&scratch, sweeps[i].transfers.count);
-  }
-  for (uint32_t i = 0; i < count; i++) {
-    if (is_noreturn_library_function(sweeps[i].function))
-      continue;
-    struct lc_arrival entry = lc_sweep_arrive(&sweeps[i], sweeps[i].function->parts.items[0].start);
-    reach(&search, i, entry.span, entry.offset);
-    while (search.ready.count)
-      advance(&search, search.ready.items[--search.ready.count]);
-  }
-  return search.noreturn;
+  struct lc_noreturn_search *search = create_search(image, arena, &scratch);
+  find_imports(&search->noreturn, image, sweeps, arena);
+  for (uint32_t i = 0; i < lc_image_functions(image)->count; i++)
+    start(search, i, &sweeps[i]);
+  finish(search);
+  return search->noreturn;
 }
 
-// One function alone
-
-// A function that reports an error and ends the program is small.
-enum { MAX_SWEPT_CALLEE_BYTES = 2048 };
-
-static bool lacks_return(const struct lc_image *image, struct lc_decoder *decoder,
-                         uint32_t callee) {
-  const struct lc_function *function = &lc_image_functions(image)->items[callee];
-  if (is_noreturn_library_function(function))
-    return true;
-  if (function->parts.items[0].end - function->parts.items[0].start > MAX_SWEPT_CALLEE_BYTES)
-    return false;
-  LC_SCRATCH(scratch);
-  struct lc_sweep sweep = lc_sweep_function(image, callee, decoder, &scratch);
-  LC_EACH (transfer, sweep.transfers) {
-    bool stays = lc_control_is_direct_jump(transfer->control) &&
-                 lc_sweep_arrive(&sweep, transfer->target).span;
-    if (!stays && !lc_control_is_call(transfer->control) && transfer->control != LC_CONTROL_TRAP)
-      return false;
-  }
-  return sweep.transfers.count > 0;
+struct lc_noreturn lc_noreturn_find_lazily(const struct lc_image *image, struct lc_decoder *decoder,
+                                           struct lc_arena *arena) {
+  struct lc_noreturn_search *search = create_search(image, arena, arena);
+  search->decoder = decoder;
+  search->noreturn.search = search;
+  return search->noreturn;
 }
 
-void lc_noreturn_apply_locally(const struct lc_image *image, struct lc_decoder *decoder,
-                               struct lc_sweep *sweep) {
+void lc_noreturn_apply(const struct lc_noreturn *noreturn, struct lc_sweep *sweep) {
   LC_EACH (transfer, sweep->transfers) {
-    if (!lc_control_is_call(transfer->control) || transfer->after_call == LC_AFTER_CALL_OWN)
+    if (!lc_control_is_call(transfer->control))
       continue;
-    if (transfer->after_call == LC_AFTER_CALL_NONE ||
-        (transfer->callee == LC_NO_INDEX
-             ? is_noreturn_name(lc_image_callee(image, transfer->target))
-             : lacks_return(image, decoder, transfer->callee)))
+    if (noreturn->search) {
+      start_lazily(noreturn->search, transfer);
+      finish(noreturn->search);
+    }
+    if (never_returns(noreturn, transfer))
       transfer->control = LC_CONTROL_TRAP;
   }
 }

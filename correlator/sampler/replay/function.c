@@ -16,6 +16,7 @@ struct lc_replay_module {
   bool is_tried;
   struct lc_image *image;
   struct known_function *functions;
+  struct lc_noreturn noreturn;
 };
 
 bool lc_replay_functions_init(struct lc_replay_functions *functions, enum lc_arch arch,
@@ -56,6 +57,7 @@ static struct lc_replay_module *open_module(struct lc_replay_functions *function
   if (!error) {
     size_t count = lc_image_functions(module->image)->count;
     module->functions = LC_NEW(functions->arena, struct known_function, count);
+    module->noreturn = lc_noreturn_find_lazily(module->image, functions->decoder, functions->arena);
   }
   return module;
 }
@@ -70,7 +72,7 @@ static struct lc_replay_function *decode_function(struct lc_replay_functions *fu
   function->file = file;
   LC_SCRATCH(scratch);
   struct lc_sweep sweep = lc_sweep_function(module->image, index, functions->decoder, &scratch);
-  lc_noreturn_apply_locally(module->image, functions->decoder, &sweep);
+  lc_noreturn_apply(&module->noreturn, &sweep);
   function->cfg = lc_cfg_from_sweep(&sweep, functions->decoder, arena);
   function->entry = function->cfg.function->parts.items[0].start;
   function->ops = LC_NEW(arena, struct lc_ops, function->cfg.blocks.count);
