@@ -11,6 +11,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <llvm-c/ErrorHandling.h>
+#include <malloc.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -19,7 +20,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STACK_BYTES = 64 << 20, REPLY_FD = 3, TICKS_PER_SECOND = 10 };
+enum { STACK_BYTES = 64 << 20, HEAP_BYTES = 32 << 20, REPLY_FD = 3, TICKS_PER_SECOND = 10 };
 
 struct request {
   const struct lc_ast_pass_input *input;
@@ -77,11 +78,20 @@ static void close_inherited_files(int pipe) {
   closefrom(REPLY_FD + 1);
 }
 
+// The child lives for milliseconds. Left alone, libclang would start one more thread, and malloc
+// would grow each thread's heap by a system call for every page.
+static void spare_system_calls(void) {
+  setenv("LIBCLANG_NOTHREADS", "1", true);
+  mallopt(M_TOP_PAD, HEAP_BYTES);
+  mallopt(M_MMAP_THRESHOLD, HEAP_BYTES);
+}
+
 static _Noreturn void run_child(struct request request, int pipe) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   prctl(PR_SET_DUMPABLE, 0); // no core file
   close_inherited_files(pipe);
   reset_handlers();
+  spare_system_calls();
   pthread_t thread;
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);

@@ -205,6 +205,7 @@ private:
       token_numbers;                                  // from 1, and only of those in `unplaced`
   DenseMap<clang::SourceLocation, bool> instantiated; // by a body's end: whether it must be emitted
   clang::FileID latest_file, latest_macro;
+  uint32_t file_start = 0, file_size = 0; // of the latest file, as raw locations
 
   uint32_t file_index(clang::FileID file) {
     if (file == latest_file)
@@ -212,6 +213,8 @@ private:
     latest_file = file;
     const clang::SourceManager &sources = tree->getSourceManager();
     StringRef text = sources.getBufferData(file);
+    file_start = sources.getLocForStartOfFile(file).getRawEncoding();
+    file_size = text.size();
     auto [entry, is_new] = file_indices.try_emplace(text.data(), files.size());
     if (is_new) {
       auto path = sources.getNonBuiltinFilenameForID(file);
@@ -222,24 +225,31 @@ private:
     return entry->second;
   }
 
-  void add_token(const SeenToken &seen) {
+  // Finding a location's file or macro takes a search, so the latest of each is tried first.
+  lc_outline_token text_of(const SeenToken &seen) {
     const clang::SourceManager &sources = tree->getSourceManager();
+    if (uint32_t offset = seen.location.getRawEncoding() - file_start; offset < file_size)
+      return {nullptr, file_index(latest_file), offset, offset + seen.length, {}};
+    if (seen.location.isFileID()) {
+      auto [file, offset] = sources.getDecomposedLoc(seen.location);
+      return {nullptr, file_index(file), offset, offset + seen.length, {}};
+    }
+    if (latest_macro.isValid() && sources.isInFileID(seen.location, latest_macro))
+      return tokens.back();
+    latest_macro = sources.getFileID(seen.location);
+    clang::CharSourceRange use = sources.getExpansionRange(seen.location);
+    auto [file, start] = sources.getDecomposedLoc(use.getBegin());
+    uint32_t end = sources.getFileOffset(use.getEnd()) +
+                   clang::Lexer::MeasureTokenLength(use.getEnd(), sources, tree->getLangOpts());
+    return {nullptr, file_index(file), start, end, {}};
+  }
+
+  void add_token(const SeenToken &seen) {
     if (auto wanted = token_numbers.find(seen.location); wanted != token_numbers.end())
       wanted->second = tokens.size() + 1;
-    auto [file, offset] = sources.getDecomposedLoc(seen.location);
-    lc_outline_token token;
-    if (seen.location.isFileID()) {
-      token = {nullptr, file_index(file), offset, offset + seen.length, {}};
-    } else if (file == latest_macro && tokens.size()) {
-      token = tokens.back();
-    } else {
-      clang::CharSourceRange use = sources.getExpansionRange(seen.location);
-      auto [outer_file, start] = sources.getDecomposedLoc(use.getBegin());
-      uint32_t end = sources.getFileOffset(use.getEnd()) +
-                     clang::Lexer::MeasureTokenLength(use.getEnd(), sources, tree->getLangOpts());
-      token = {nullptr, file_index(outer_file), start, end, {}};
-    }
-    latest_macro = file;
+    if (seen.location.isFileID())
+      latest_macro = {};
+    lc_outline_token token = text_of(seen);
     token.name = seen.name;
     token.kind = seen.kind;
     tokens.push_back(token);

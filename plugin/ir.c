@@ -134,15 +134,22 @@ bool lc_ir_unit(LLVMModuleRef module, struct lc_arena *arena, const char **path,
   return *path;
 }
 
+// The assembler reads a string ten times as fast as a list of numbers.
 void lc_ir_append_data(LLVMModuleRef module, const uint8_t *bytes, size_t size) {
-  enum { BYTES_PER_LINE = 32 };
+  enum { BYTES_PER_LINE = 64 };
   LC_SCRATCH(scratch);
-  struct lc_strings pieces = {0};
-  LC_PUSH(&scratch, &pieces, ".pushsection .loopcorr,\"\",@progbits");
-  for (size_t i = 0; i < size; i++)
-    LC_PUSH(&scratch, &pieces,
-            lc_arena_printf(&scratch, i % BYTES_PER_LINE ? ",%u" : "\n.byte %u", bytes[i]));
-  LC_PUSH(&scratch, &pieces, "\n.popsection\n");
-  const char *text = lc_strings_join(&scratch, &pieces, "");
+  struct lc_strings lines = {0};
+  LC_PUSH(&scratch, &lines, ".pushsection .loopcorr,\"\",@progbits");
+  for (size_t start = 0; start < size; start += BYTES_PER_LINE) {
+    char escapes[4 * BYTES_PER_LINE + 1] = "", *end = escapes;
+    for (size_t i = start; i < LC_MIN(size, start + BYTES_PER_LINE); i++) {
+      *end++ = '\\';
+      for (int shift = 6; shift >= 0; shift -= 3)
+        *end++ = (char)('0' + (bytes[i] >> shift & 7));
+    }
+    lc_strings_printf(&scratch, &lines, ".ascii \"%s\"", escapes);
+  }
+  LC_PUSH(&scratch, &lines, ".popsection\n");
+  const char *text = lc_strings_join(&scratch, &lines, "\n");
   LLVMAppendModuleInlineAsm(module, text, strlen(text));
 }

@@ -3,6 +3,8 @@
 // module of that name from the folder beside itself.
 #include <dlfcn.h>
 #include <limits.h>
+#include <link.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,10 +14,28 @@
 static const char clang_symbol[] =
     "_ZN5clang16CompilerInstance13ExecuteActionERNS_14FrontendActionE";
 
-// Sets `path` to the file that `address` lies in, and returns the slash before its name.
+struct search {
+  uintptr_t address;
+  const char *file; // empty for the program itself
+};
+
+static int find_segment(struct dl_phdr_info *object, size_t size, void *context) {
+  (void)size;
+  struct search *search = context;
+  for (int i = 0; i < object->dlpi_phnum && !search->file; i++) {
+    const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+    if (segment->p_type == PT_LOAD &&
+        search->address - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz)
+      search->file = object->dlpi_name;
+  }
+  return search->file != NULL;
+}
+
+// Sets `path` to the library that `address` lies in, and returns the slash before its name. dladdr
+// would also look for the address among all of clang's symbols, which takes a millisecond.
 static char *find_file(const void *address, char path[PATH_MAX]) {
-  Dl_info info;
-  if (!address || !dladdr(address, &info) || !realpath(info.dli_fname, path))
+  struct search search = {.address = (uintptr_t)address};
+  if (!dl_iterate_phdr(find_segment, &search) || !realpath(search.file, path))
     return NULL;
   return strrchr(path, '/');
 }

@@ -108,12 +108,13 @@ static const char *driver_language(const char *language, struct lc_arena *arena)
   return lc_text_equal(language, "cpp-output") ? "c" : language;
 }
 
-// libclang takes a driver's flags. These keep the driver from adding defaults of its own.
+// libclang takes a driver's flags. These keep the driver from adding defaults of its own, and from
+// searching for GCC.
 static struct lc_strings driver_flags(const struct lc_options *options, const char *language,
                                       const char *predefines, struct lc_arena *arena) {
   static const char fixed[] =
       "-nostdinc -fno-exceptions -fno-pic -fsigned-char -fno-implicit-modules "
-      "-Xclang -fno-validate-pch --cuda-host-only -nogpuinc -nogpulib";
+      "-Xclang -fno-validate-pch --cuda-host-only -nogpuinc -nogpulib --gcc-toolchain=/dev/null";
   struct lc_strings flags = lc_strings_split(arena, fixed, " ");
   LC_PUSH(arena, &flags, lc_arena_printf(arena, "--target=%s", options->triple));
   LC_PUSH(arena, &flags, lc_arena_printf(arena, "-x%s", driver_language(language, arena)));

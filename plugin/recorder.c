@@ -31,6 +31,7 @@ struct lc_recorder {
   LC_ARRAY(struct lc_position) emitted; // the loops that clang made code for
   struct lc_indices emitters;           // lc_linkage_hash of the functions that held them
   struct lc_decisions decisions;
+  const char *latest_file, *latest_path; // of a remark: as it is written, and resolved
   LLVMValueRef unswitched_function;
   LLVMMetadataRef unswitched_loop;
 };
@@ -139,19 +140,27 @@ bool lc_recorder_skips(const struct lc_recorder *recorder, const char *pass, siz
 }
 
 bool lc_recorder_wants(const struct lc_recorder *recorder, const char *pass, size_t length) {
-  return !recorder->is_finished && lc_llvm_pass_matters(pass, length);
+  return !recorder->is_finished && (!length || lc_llvm_pass_matters(pass, length));
+}
+
+// Nearly every remark is in the same file as the one before.
+static const char *resolved_path(struct lc_recorder *recorder, const char *file) {
+  if (!lc_text_equal(file, recorder->latest_file)) {
+    recorder->latest_file = lc_arena_strdup(&recorder->arena, file);
+    recorder->latest_path = lc_path_resolve(&recorder->arena, recorder->options.folder, file);
+  }
+  return recorder->latest_path;
 }
 
 void lc_recorder_add_remark(struct lc_recorder *recorder, const struct lc_remark *remark) {
-  LC_SCRATCH(scratch);
   const char *file = *remark->file == '/' ? remark->file : remark->relative_file;
-  struct lc_decision decision = {.pass = remark->pass,
-                                 .name = remark->name,
-                                 .message = remark->message,
-                                 .at = {lc_path_resolve(&scratch, recorder->options.folder, file),
-                                        remark->line, remark->column},
-                                 .function = remark->function,
-                                 .applied = remark->applied};
+  struct lc_decision decision = {
+      .pass = remark->pass,
+      .name = remark->name,
+      .message = remark->message,
+      .at = {resolved_path(recorder, file), remark->line, remark->column},
+      .function = remark->function,
+      .applied = remark->applied};
   lc_decisions_add_llvm(&recorder->decisions, decision, &recorder->arena);
 }
 

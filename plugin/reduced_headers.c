@@ -19,6 +19,7 @@ struct lc_header_texts lc_reduced_headers(const struct lc_outline *outline,
   const enum lc_liveness *liveness = lc_liveness_of(outline, &scratch);
   char **copies = LC_NEW(&scratch, char *, outline->files.count);
   struct lc_header_texts headers = {0};
+  const struct lc_outline_token *blanked = NULL; // last; all tokens of a macro have the same text
   LC_EACH (token, outline->tokens) {
     if (liveness[token - outline->tokens.items] == LC_TOKEN_LIVE)
       continue;
@@ -27,7 +28,10 @@ struct lc_header_texts lc_reduced_headers(const struct lc_outline *outline,
       copies[token->file] = lc_arena_copy(arena, file->text, file->size + 1, 1);
       LC_PUSH(arena, &headers, {file->path, {copies[token->file], file->size}});
     }
-    blank(copies[token->file], token);
+    if (!blanked || blanked->file != token->file || blanked->start != token->start ||
+        blanked->end != token->end)
+      blank(copies[token->file], token);
+    blanked = token;
   }
   // Only now, as the later tokens of a macro blank the same text.
   LC_EACH (token, outline->tokens)

@@ -43,7 +43,7 @@ static const struct rule {
 
 bool lc_llvm_pass_matters(const char *pass, size_t length) {
   for (const struct rule *rule = rules; rule < rules + LC_COUNT_OF(rules); rule++)
-    if (lc_words_contain(rule->pass, pass, length))
+    if (strncmp(rule->pass, pass, length) == 0 && !rule->pass[length])
       return true;
   return length == 0;
 }
