@@ -49,6 +49,24 @@ def run_once(command: Command, folder: Path | None = None) -> Cost:
     return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
+def run_without_children(command: Command, folder: Path) -> Cost:
+    """The kernel adds the builds and runs that a command starts to its usage, but not in /proc."""
+    start = time.perf_counter()
+    child = subprocess.Popen([str(word) for word in command], cwd=folder,
+                             stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = Path(f"/proc/{child.pid}")
+    kilobytes = 0
+    while not os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT | os.WNOHANG):
+        peak = re.search(r"VmHWM:\s*(\d+)", (process / "status").read_text())
+        kilobytes = int(peak[1]) if peak else kilobytes
+        time.sleep(0.01)
+    user_ticks, system_ticks = (process / "stat").read_text().rpartition(")")[2].split()[11:13]
+    if child.wait():
+        raise SystemExit(f"failed: {' '.join(map(str, command))}")
+    cpu = (int(user_ticks) + int(system_ticks)) / os.sysconf("SC_CLK_TCK")
+    return Cost(time.perf_counter() - start, cpu, kilobytes / 1024)
+
+
 def take_turns(rounds: int, *commands: Command) -> list[list[Cost]]:
     return [[run_once(command) for command in commands] for _ in range(rounds)]
 
@@ -91,6 +109,14 @@ def against_objdump(setup: Setup) -> None:
     show("  its memory", loops.megabytes, "MB")
     slowest = max(cost.wall for cost in explains)
     show("explain, the slowest of four loops", slowest / objdump.wall, "of objdump -dl")
+
+
+def diff_of_large_builds(setup: Setup) -> None:
+    """python3.11d is the same source built for debugging, so nearly every function differs."""
+    objdump, diff = race(1, ["objdump", "-dl", setup.python],
+                         [setup.loopcorr, "diff", setup.python, f"{setup.python}d"])
+    show("diff against python3.11d", diff.wall / objdump.wall, "of objdump -dl")
+    show("  its memory", diff.megabytes, "MB")
 
 
 def against_mca(setup: Setup) -> None:
@@ -229,10 +255,50 @@ def growth_of_commands(setup: Setup) -> None:
         show_growth(command.replace(profiles, "with profiles"), small, large, 10)
 
 
+def program_with_hot_loop(count: int) -> str:
+    """The other loops run briefly, and are not optimized, so that a build takes little time."""
+    functions = "".join(
+        f"long leaf{at}(long x) {{ return x + {at}; }}\n"
+        f"void loop{at}(long *a, int n) {{\n"
+        f"  for (int i = 0; i < n; i++)\n    a[i] = leaf{at}(a[i] + i);\n}}\n"
+        for at in range(count))
+    calls = "".join(f"  loop{at}(a, 10);\n" for at in range(count))
+    return ("#include <stdio.h>\nlong a[10];\nint m[512][512], sums[512];\n"
+            "__attribute__((noinline)) void hot(void) {\n"
+            "  for (int j = 0; j < 64; j++)\n    for (int i = 0; i < 512; i++)\n"
+            "      m[i][j] += i;\n"
+            "  for (int i = 0; i < 512; i++)\n    for (int j = 0; j < 512; j++)\n"
+            "      sums[j] += m[i][j] % 7;\n}\n"
+            f"#pragma clang optimize off\n{functions}int main(void) {{\n{calls}"
+            "  for (int pass = 0; pass < 100; pass++)\n    hot();\n"
+            '  printf("%ld %d\\n", a[9], sums[9]);\n}\n')
+
+
+def show_own_growth(setup: Setup, command: str, *options: str) -> None:
+    costs = []
+    for count in 500, 5000:
+        folder = setup.folder / f"{command}{count}"
+        folder.mkdir()
+        (folder / "program.c").write_text(program_with_hot_loop(count))
+        costs.append(run_without_children([setup.loopcorr, command, "program.c", *options], folder))
+    show_growth(command, costs[0], costs[1], 10)
+
+
+def growth_of_triage(setup: Setup) -> None:
+    base = "clang-19 -O2 -march=x86-64-v3"
+    show_own_growth(setup, "triage", "--base", base, "--new", f"{base} -fno-vectorize",
+                    "--rounds", "6")
+
+
+def growth_of_tune(setup: Setup) -> None:
+    show_own_growth(setup, "tune", "--cc", "clang-19 -O2", "--by-model", "--budget", "3600")
+
+
 def main() -> None:
-    parts = {"objdump": against_objdump, "mca": against_mca, "plugin": plugin_on_units,
-             "programs": plugin_on_programs, "record": record_size, "growth": growth,
-             "commands": growth_of_commands}
+    parts = {"objdump": against_objdump, "diff": diff_of_large_builds, "mca": against_mca,
+             "plugin": plugin_on_units, "programs": plugin_on_programs, "record": record_size,
+             "growth": growth, "commands": growth_of_commands,
+             "triage": growth_of_triage, "tune": growth_of_tune}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--loopcorr", type=Path, default=ROOT / "build/loopcorr")
     parser.add_argument("--python", type=Path, default=Path("/usr/bin/python3.11"))
