@@ -204,8 +204,9 @@ private:
   DenseMap<clang::SourceLocation, uint32_t>
       token_numbers;                                  // from 1, and only of those in `unplaced`
   DenseMap<clang::SourceLocation, bool> instantiated; // by a body's end: whether it must be emitted
-  clang::FileID latest_file, latest_macro;
-  uint32_t file_start = 0, file_size = 0; // of the latest file, as raw locations
+  clang::FileID latest_file;
+  clang::SourceLocation use_first, use_last; // known to lie in the latest token's use of a macro
+  uint32_t file_start = 0, file_size = 0;    // of the latest file, as raw locations
 
   uint32_t file_index(clang::FileID file) {
     if (file == latest_file)
@@ -225,7 +226,24 @@ private:
     return entry->second;
   }
 
-  // Finding a location's file or macro takes a search, so the latest of each is tried first.
+  // Whether a macro's token comes from the same outermost use as the token before. A use's
+  // expansions get consecutive locations, so the walk outwards mostly ends after one search, or
+  // none.
+  bool continues_use(clang::SourceLocation inner) {
+    clang::SourceLocation outer = inner;
+    while (outer < use_first || use_last < outer) {
+      clang::CharSourceRange range = tree->getSourceManager().getImmediateExpansionRange(outer);
+      if (range.getBegin().isFileID() || range.getEnd().isFileID()) {
+        use_first = outer;
+        use_last = inner;
+        return false;
+      }
+      outer = range.getBegin();
+    }
+    use_last = std::max(use_last, inner);
+    return true;
+  }
+
   lc_outline_token text_of(const SeenToken &seen) {
     const clang::SourceManager &sources = tree->getSourceManager();
     if (uint32_t offset = seen.location.getRawEncoding() - file_start; offset < file_size)
@@ -234,9 +252,8 @@ private:
       auto [file, offset] = sources.getDecomposedLoc(seen.location);
       return {nullptr, file_index(file), offset, offset + seen.length, {}};
     }
-    if (latest_macro.isValid() && sources.isInFileID(seen.location, latest_macro))
+    if (continues_use(seen.location))
       return tokens.back();
-    latest_macro = sources.getFileID(seen.location);
     clang::CharSourceRange use = sources.getExpansionRange(seen.location);
     auto [file, start] = sources.getDecomposedLoc(use.getBegin());
     uint32_t end = sources.getFileOffset(use.getEnd()) +
@@ -248,7 +265,7 @@ private:
     if (auto wanted = token_numbers.find(seen.location); wanted != token_numbers.end())
       wanted->second = tokens.size() + 1;
     if (seen.location.isFileID())
-      latest_macro = {};
+      use_first = use_last = {};
     lc_outline_token token = text_of(seen);
     token.name = seen.name;
     token.kind = seen.kind;
