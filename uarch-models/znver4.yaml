@@ -239,6 +239,7 @@ instructions: # measured
     micro_ops: 1
     uses: {fp: 1}
   - {opcodes: "MOVS[SD]*rr*", latency: 1, micro_ops: 1, uses: {fp: 1}}
+  - {opcodes: "MOV[AU]P?Z*rrk* MOVDQ*Z*rrk*", latency: 1, micro_ops: 1, uses: {fp: 1}} # assumed, as blendm
   - {mnemonics: phadd* phsub*, latency: 2, micro_ops: 4, uses: {shuffle: 4, fp: 1}}
   - {mnemonics: pavg?, latency: 2, micro_ops: 1, uses: {fp: 1}}
   - {mnemonics: "blendpd blendvp?", latency: 1, micro_ops: 1, uses: {fp_multiply: 1}}

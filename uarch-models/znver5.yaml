@@ -22,7 +22,13 @@ l1: {bytes: 49152, ways: 12} # measured
 l2:
   line_cycles: 1 # measured
   misses_in_flight: 12 # assumed
-main_memory: {shared_by: 128, latency: 450, misses_in_flight: 40, shared_cycles: 0.45} # assumed
+main_memory:
+  nearer_line_cycles: 2.4 # measured
+  # assumed
+  shared_by: 128
+  latency: 450
+  misses_in_flight: 40
+  shared_cycles: 0.45
 tlb: # assumed
   - {bytes: 294912, latency: 0, cycles: 0}
   - {bytes: 589824, latency: 7, cycles: 0}
@@ -162,7 +168,7 @@ instructions:
   - {mnemonics: "*gather*", lanes: 8, latency: 15}
   - {mnemonics: "*gather*", lanes: 16, latency: 23}
   # Measured on chains long enough to fill the scheduler: no vector instruction then takes under two cycles.
-  - {opcodes: "MOVS[SD]*rr*", latency: 2}
+  - {opcodes: "MOVS[SD]*rr* MOV[AU]P?Z*rrk* MOVDQ*Z*rrk*", latency: 2}
   - {opcodes: "PCMP*Z*", latency: 4}
   - mnemonics: padd? psub? pmin?? pmax?? pcmpeq? pcmpgt? pand* por* pxor* pternlog? andp? andnp?
       orp? xorp? *blend* ps[lr][la]* pshuf* shufp? *unpck* movs[lh]dup movhlps movlhps insert*

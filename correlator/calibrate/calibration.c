@@ -162,6 +162,8 @@ static void add_level(struct lc_calibration *calibration, enum lc_level level,
   ADD(NULL, "write_back_cycles", write_back_cycles);
   ADD(NULL, "strided_cycles", strided_cycles);
   ADD(NULL, "random_update_cycles", random_update_cycles);
+  if (level != LC_LEVEL_L2)
+    ADD(NULL, "nearer_line_cycles", nearer_line_cycles);
   if (!isnan(found->shared_cycles))
     ADD(NULL, "shared_cycles", shared_cycles);
   ADD("one_stream", "load", one_stream.load);

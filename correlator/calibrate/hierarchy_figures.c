@@ -180,6 +180,16 @@ static void solve_streams(struct solver *solver, enum lc_level level) {
       at_least(0, transfer_cycles(solver, "triad", 3, level) - 2 * line - at_least(line, one));
 }
 
+static void solve_trailing(struct solver *solver, enum lc_level level) {
+  enum { TRAILING_STREAMS = 3 };
+  struct lc_level_figures *figures = &solver->hierarchy.levels[level];
+  double all = stream_cycles(solver, "trailing_streams", 1, level);
+  double accesses =
+      figures->exposed.accesses * stream_cycles(solver, "four_streams", 4, LC_LEVEL_L1);
+  figures->nearer_line_cycles =
+      at_least(0, (all - accesses - figures->one_stream.load) / TRAILING_STREAMS);
+}
+
 static void solve_scattered(struct solver *solver, enum lc_level level) {
   struct lc_level_figures *figures = &solver->hierarchy.levels[level];
   size_t lines = (size_t)exp2(round(log2((double)lines_for(solver, level))));
@@ -243,6 +253,8 @@ struct lc_hierarchy lc_hierarchy_from_sweeps(const struct lc_host_caches *host,
     levels[level].shared_cycles = NAN;
     solve_streams(&solver, level);
     solve_scattered(&solver, level);
+    if (level != LC_LEVEL_L2)
+      solve_trailing(&solver, level);
   }
   levels[LC_LEVEL_L2].bytes = (unsigned)host->bytes[LC_LEVEL_L2];
   if (host->bytes[LC_LEVEL_L3])

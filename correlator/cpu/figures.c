@@ -361,6 +361,7 @@ static const struct field level_fields[] = {
     {"write_back_cycles", MISS_CYCLES, AT(lc_level_figures, write_back_cycles)},
     {"strided_cycles", MISS_CYCLES, AT(lc_level_figures, strided_cycles)},
     {"random_update_cycles", MISS_CYCLES, AT(lc_level_figures, random_update_cycles)},
+    {"nearer_line_cycles", MISS_CYCLES, AT(lc_level_figures, nearer_line_cycles)},
     {"shared_cycles", MISS_CYCLES, AT(lc_level_figures, shared_cycles)},
     {"one_stream", SECTION(one_stream_fields)},
     {"exposed", SECTION(exposed_fields)}};

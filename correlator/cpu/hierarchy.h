@@ -18,6 +18,7 @@ struct lc_level_figures {
   double write_back_cycles;    // more if it was written
   double strided_cycles;       // to read a line, in a stream that skips lines
   double random_update_cycles; // to read a random line and write it back, among many
+  double nearer_line_cycles;   // more for each line from a nearer level, beside such a stream
   double shared_cycles;        // between lines, when all who share the level draw on it
   struct {
     double load, store, update;

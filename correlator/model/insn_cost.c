@@ -74,9 +74,14 @@ static unsigned index_scale(const struct lc_access *access) {
   return access->index ? access->scale : 1;
 }
 
+// `idivq (%rdi)` names no register.
+static unsigned operand_bits(const struct lc_insn *insn) {
+  return insn->register_bits ? insn->register_bits : 8U * insn->access.bytes;
+}
+
 static bool applies(const struct lc_cpu *cpu, const struct lc_rule *rule,
                     const struct lc_insn *insn, const char *opcode) {
-  return matches_number(rule->bits, insn->register_bits) &&
+  return matches_number(rule->bits, operand_bits(insn)) &&
          matches_number(rule->element_bits, insn->element_bits) &&
          matches_number(rule->lanes, insn->lanes) &&
          matches_number(rule->address_terms, address_terms(&insn->access)) &&

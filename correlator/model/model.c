@@ -40,11 +40,23 @@ static void describe_insns(const struct lc_graph *graph, struct lc_timing *timin
       timing->insns[op->insn].latency += op->latency;
 }
 
+// What a callee or a string instruction would put in the windows is not known. An instruction whose
+// figures are a guess takes at least the entries of a plain one.
+static bool has_unknown_code(const struct lc_trace *trace, const struct lc_timing *timing) {
+  LC_EACH (traced, *trace)
+    if (timing->insns[traced - trace->items].is_unknown &&
+        (lc_insn_is_call(traced->insn) || traced->insn->repeat_count))
+      return true;
+  return false;
+}
+
 struct lc_timing lc_model_loop_with(struct lc_model *model, const struct lc_trace *trace,
                                     struct lc_model_options options, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
   struct lc_timing timing = {.insns = LC_NEW(arena, struct lc_trace_insn_timing, trace->count)};
   struct lc_graph graph = lc_graph_build(model, trace, timing.insns, &scratch);
+  if (options.windows_of)
+    graph.cpu = options.windows_of;
   lc_graph_add_memory(&graph);
   lc_graph_add_divider_switches(&graph);
   if (options.ignores_carried_dependencies)
@@ -59,8 +71,7 @@ struct lc_timing lc_model_loop_with(struct lc_model *model, const struct lc_trac
   lc_recurrence_find(&graph, &timing);
   timing.bottleneck = largest_bound(timing.bounds);
   timing.cycles = timing.bounds[timing.bottleneck];
-  // What a callee or an unknown instruction would put in the windows is not known either.
-  if (trace->count && !options.skips_simulation && !timing.has_unknown) {
+  if (trace->count && !options.skips_simulation && !has_unknown_code(trace, &timing)) {
     lc_simulate(&graph, &timing, arena);
     lc_add_result_conflicts(&graph, &timing);
   }

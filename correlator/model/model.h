@@ -10,6 +10,7 @@ struct lc_model_options {
   bool ignores_placement;            // of the code across cache lines
   bool ignores_carried_dependencies; // no iteration waits for another, except for its counters
   bool skips_insn_ports;             // the instructions get no `port_cycles`
+  const struct lc_cpu *windows_of;   // a copy of the model's CPU with other windows, or NULL
 };
 
 // The steady state of a trace that repeats.

@@ -53,8 +53,9 @@ struct binding {
 };
 
 struct op_state {
-  int scheduler;    // or -1
-  unsigned entries; // that it takes there
+  int scheduler;           // or -1
+  unsigned entries;        // that it takes there
+  struct lc_use microcode; // of a gather or scatter: its micro-ops there, which pass one by one
   struct reservation *reservations;
   int *issues; // for the last `history` iterations
 };
@@ -212,6 +213,26 @@ static int inputs_ready(const struct core *core, const struct lc_graph_op *op, i
   return ready;
 }
 
+// Frees an entry of the scheduler at that time.
+static void leave(struct core *core, int scheduler, int time) {
+  while (cycle_at(core, time)->issued[scheduler] == UINT8_MAX)
+    time++;
+  core->cycles.items[time].issued[scheduler]++;
+}
+
+// Half of a gather's micro-ops take its indices apart, and leave soon. The others move its
+// elements, and each holds an entry while it waits for them, so a few gathers keep later work out
+// of the scheduler. Returns when the first of those issues, as late as entries for the rest allow.
+static int run_microcode(struct core *core, const struct op_state *op_state, int issue) {
+  int width = __builtin_popcountll(op_state->microcode.ports);
+  for (int done = (int)op_state->entries; done < (int)op_state->microcode.cycles / 2; done++) {
+    int entered = enter(core, op_state->scheduler);
+    issue = LC_MAX(issue, entered + 1 - done / width);
+    leave(core, op_state->scheduler, issue + done / width + 1);
+  }
+  return issue;
+}
+
 // Returns when the result is ready.
 static int run_op(struct core *core, uint32_t at) {
   const struct lc_graph_op *op = &core->graph->ops.items[at];
@@ -225,12 +246,11 @@ static int run_op(struct core *core, uint32_t at) {
     int start = reserve(core, op, &op->uses.items[use], &op_state->reservations[use], ready);
     issue = LC_MAX(issue, start);
   }
-  for (unsigned part = 0; part < held; part++) {
-    int leaves = issue + 1 + (int)core->machine->schedulers.items[op_state->scheduler].linger;
-    while (cycle_at(core, leaves)->issued[op_state->scheduler] == UINT8_MAX)
-      leaves++;
-    core->cycles.items[leaves].issued[op_state->scheduler]++;
-  }
+  for (unsigned part = 0; part < held; part++)
+    leave(core, op_state->scheduler,
+          issue + 1 + (int)core->machine->schedulers.items[op_state->scheduler].linger);
+  if (op_state->microcode.ports)
+    issue = run_microcode(core, op_state, issue);
   if (core->machine->is_in_order)
     core->dispatched = issue - 1;
   op_state->issues[core->iteration & (core->history - 1)] = issue;
@@ -288,8 +308,7 @@ static void run_bundle(struct core *core, const struct lc_bundle *bundle) {
 
 // The run
 
-// The last that serves any of its ports.
-static int scheduler_of(const struct lc_machine *machine, const struct lc_graph_op *op) {
+int lc_scheduler_of(const struct lc_machine *machine, const struct lc_graph_op *op) {
   lc_ports ports = 0;
   LC_EACH (use, op->uses)
     ports |= use->ports;
@@ -311,6 +330,19 @@ static unsigned scheduler_entries(const struct core *core, const struct lc_graph
   return count > 1 ? LC_MIN(count, core->machine->schedulers.items[scheduler].size) : count;
 }
 
+static struct lc_use microcode_of(const struct core *core, const struct lc_graph_op *op,
+                                  int scheduler) {
+  struct lc_use all = {0};
+  if (scheduler < 0 || !core->graph->trace->items[op->insn].insn->access.is_gather)
+    return all;
+  LC_EACH (use, op->uses)
+    if (use->ports & core->machine->schedulers.items[scheduler].ports) {
+      all.ports |= use->ports;
+      all.cycles += use->cycles;
+    }
+  return all;
+}
+
 static void prepare(struct core *core) {
   const struct lc_graph *graph = core->graph;
   core->history = 1;
@@ -324,10 +356,11 @@ static void prepare(struct core *core) {
   }
   core->op_states = LC_NEW(graph->arena, struct op_state, graph->ops.count);
   LC_EACH (op, graph->ops) {
-    int scheduler = scheduler_of(core->machine, op);
+    int scheduler = lc_scheduler_of(core->machine, op);
     core->op_states[op - graph->ops.items] =
         (struct op_state){.scheduler = scheduler,
                           .entries = scheduler < 0 ? 0 : scheduler_entries(core, op, scheduler),
+                          .microcode = microcode_of(core, op, scheduler),
                           .reservations = LC_NEW(graph->arena, struct reservation, op->uses.count),
                           .issues = LC_NEW(graph->arena, int, core->history)};
   }

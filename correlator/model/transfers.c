@@ -6,7 +6,8 @@
 // for its level and its order, and the times of the levels overlap or add up.
 //
 // Misses that no prefetcher foresees follow interval analysis (Karkhanis and Smith). Those within
-// one reorder buffer's reach overlap, so the core waits for one latency in each such window.
+// one reorder buffer's reach overlap, so the core waits for one latency in each such window. It is
+// shorter where the work that waits for the misses fills a scheduler first; see reach.c.
 //
 // A chain of dependent misses takes the sum of their latencies, which the caller has worked out.
 //
@@ -174,8 +175,8 @@ static double transfer_cycles(const struct lc_cpu *cpu, enum lc_level level,
 static double stall_cycles(const struct lc_cpu *cpu, const struct lc_memory_demand *demand,
                            double misses, double latency) {
   double window = cpu->machine.windows[LC_WINDOW_REORDER_BUFFER];
-  double overlapping = misses * window / fmax(1, demand->micro_ops);
-  return misses * latency / fmax(1, overlapping);
+  double iterations = fmin(window / fmax(1, demand->micro_ops), 1 / demand->scheduler_load);
+  return misses * latency / fmax(1, misses * iterations);
 }
 
 // Where misses in one set of L1 wait for each other, a stride that reaches 4 sets takes a quarter
@@ -193,6 +194,19 @@ static double set_conflict_cycles(const struct lc_cpu *cpu, const struct lc_memo
   return all * latency_of(cpu, LC_LEVEL_L2) / cpu->l1.misses_per_set;
 }
 
+// All lines pass through the same few buffers on their way to L1, so those from nearer levels hold
+// up the prefetches of a stream. The figure is timed with three for each line of it, and was seen
+// to hold up to seven.
+static double cycles_beside_nearer(const struct lc_cpu *cpu, enum lc_level level,
+                                   const struct lines lines[LC_LEVEL_COUNT]) {
+  enum { MAX_NEARER_LINES = 7 };
+  double nearer = reads_of(&lines[LC_LEVEL_L2]) - reads_of(&lines[level]);
+  double streamed = lines[level].sequential + lines[level].strided;
+  return transfer_cycles(cpu, level, &lines[level]) +
+         fmin(nearer, MAX_NEARER_LINES * streamed) *
+             cpu->hierarchy.levels[level].nearer_line_cycles;
+}
+
 // The times of one iteration, before they overlap.
 struct times {
   double transfers; // at what one core can draw
@@ -208,7 +222,7 @@ struct times {
 static struct times times_of(const struct lc_cpu *cpu, const struct lc_memory_demand *demand,
                              const struct lines lines[LC_LEVEL_COUNT]) {
   struct times times = {0};
-  double sum = 0, longest = 0, weights = 0;
+  double sum = 0, longest = 0, weights = 0, mixed = 0;
   for (enum lc_level level = LC_LEVEL_L2; level < LC_LEVEL_COUNT; level++) {
     if (!lc_hierarchy_has(&cpu->hierarchy, level))
       continue;
@@ -219,6 +233,7 @@ static struct times times_of(const struct lc_cpu *cpu, const struct lc_memory_de
       longest = cycles;
       times.scattered = unforeseen_cycles(figures, &lines[level]);
     }
+    mixed = fmax(mixed, cycles_beside_nearer(cpu, level, lines));
     // The weights favour the level that takes longest.
     double weight = cycles * cycles;
     weights += weight;
@@ -234,7 +249,7 @@ static struct times times_of(const struct lc_cpu *cpu, const struct lc_memory_de
   }
   times.transfers =
       longest + cpu->hierarchy.levels[LC_LEVEL_L2].exposed.accesses * fmax(0, sum - longest);
-  times.transfers = fmax(times.transfers, set_conflict_cycles(cpu, demand));
+  times.transfers = fmax(fmax(times.transfers, mixed), set_conflict_cycles(cpu, demand));
   if (weights > 0) {
     times.exposed_accesses /= weights;
     times.exposed_arithmetic /= weights;

@@ -12,7 +12,8 @@ struct lc_memory_demand {
   double access_cycles; // of those, the time that loads and stores keep L1 busy
   double chain_cycles;  // the longest recurrence, with each load at its lc_mean_delay
   double micro_ops;
-  double threads; // that run such a loop at once on one host; at least 1
+  double scheduler_load; // the share of a scheduler that work which waits for misses takes
+  double threads;        // that run such a loop at once on one host; at least 1
 };
 
 enum lc_memory_bound {

@@ -1,4 +1,5 @@
 #include "model/listing.h"
+#include "model/reach.h"
 #include "unit.h"
 
 #include <string.h>
@@ -271,6 +272,29 @@ static void sunk_divisions_stall_a_small_core_more_than_a_large_one(void **state
   assert_true(listing_loop(&large, sunk_divisions).stall_cycles < timing.stall_cycles / 2);
 }
 
+// A like loop takes a Zen 5 56 cycles with one gather, and 99 with four.
+static void gathers_that_wait_keep_divisions_out(void **state) {
+  (void)state;
+  X86(zen5, "znver5");
+#define INDICES                                                                                    \
+  ".rept 8; vmovq %xmm1, %rax; cqto; idivq (%rdi); vpinsrq $1, %rax, %xmm1, %xmm2; .endr;"         \
+  "vpmullq %zmm2, %zmm2, %zmm3; vpmullq %zmm3, %zmm3, %zmm3;"
+#define GATHER                                                                                     \
+  "kxnorw %k0, %k0, %k1; vpxor %xmm4, %xmm4, %xmm4; vgatherqpd (%rsi,%zmm3), %zmm4 {%k1};"
+  assert_cycles(listing_loop(&zen5, LOOP(INDICES GATHER "nop")).cycles, 56);
+  assert_in_range(listing_loop(&zen5, LOOP(INDICES GATHER GATHER GATHER GATHER "nop")).cycles, 80,
+                  120);
+}
+
+static void work_that_needs_a_load_waits_in_its_scheduler(void **state) {
+  (void)state;
+  X86(zen5, "znver5");
+  struct lc_trace trace =
+      listing_trace(&zen5, LOOP("mov (%rdi), %rax; and %rsi, %rax; add %rax, %rbx; add $8, %rdi"));
+  double chances[8] = {0.5};
+  assert_cycles(88 * lc_model_scheduler_load(zen5.model, &trace, chances), 2 * 0.5);
+}
+
 static void calls_and_missing_instructions_are_unknown(void **state) {
   (void)state;
   X86(haswell, "haswell");
@@ -351,6 +375,8 @@ int main(void) {
       cmocka_unit_test(work_that_is_too_far_apart_does_not_overlap),
       cmocka_unit_test(sunk_divisions_stall_a_small_core_more_than_a_large_one),
       cmocka_unit_test(calls_and_missing_instructions_are_unknown),
+      cmocka_unit_test(gathers_that_wait_keep_divisions_out),
+      cmocka_unit_test(work_that_needs_a_load_waits_in_its_scheduler),
       cmocka_unit_test(an_accumulator_may_arrive_late),
       cmocka_unit_test(straight_line_code_costs_its_throughput),
       cmocka_unit_test(free_iterations_keep_only_the_counters),

@@ -135,6 +135,28 @@ static void random_misses_overlap_within_the_window(void **state) {
   assert_near(total_of(rig), 32);
 }
 
+static void work_that_waits_shortens_the_window(void **state) {
+  struct rig *rig = *state;
+  add(rig, LC_REUSE_LOAD, LC_ORDER_RANDOM, 100 * MIB, 0);
+  rig->demand.micro_ops = 25;
+  rig->demand.scheduler_load = 0.1;
+  assert_in_range(total_of(rig), 400 / 8, 400 / 8 + 5);
+  rig->demand.scheduler_load = 0.5;
+  assert_near(total_of(rig), 400 / 2.0);
+}
+
+static void lines_from_nearer_levels_hold_up_a_stream(void **state) {
+  struct rig *rig = *state;
+  add(rig, LC_REUSE_LOAD, LC_ORDER_SEQUENTIAL, 100 * MIB, 0);
+  add(rig, LC_REUSE_LOAD, LC_ORDER_SEQUENTIAL, MIB / 8.0, 1);
+  add(rig, LC_REUSE_LOAD, LC_ORDER_SEQUENTIAL, MIB / 8.0, 2);
+  assert_near(total_of(rig), 12);
+  rig->cpu->hierarchy.levels[LC_LEVEL_MEMORY].nearer_line_cycles = 3;
+  assert_near(total_of(rig), 12 + 2 * 3);
+  rig->demand.reuses.items->count = 0;
+  assert_near(total_of(rig), 2 * 2);
+}
+
 static void a_stride_is_prefetched_only_within_a_page(void **state) {
   struct rig *rig = *state;
   add(rig, LC_REUSE_LOAD, LC_ORDER_STRIDED, 100 * MIB, 0);
@@ -211,6 +233,8 @@ int main(void) {
       TEST(a_written_line_moves_twice),
       TEST(times_overlap_or_add_up_as_the_model_says),
       TEST(random_misses_overlap_within_the_window),
+      TEST(work_that_waits_shortens_the_window),
+      TEST(lines_from_nearer_levels_hold_up_a_stream),
       TEST(a_stride_is_prefetched_only_within_a_page),
       TEST(a_chain_waits_for_each_line_and_page),
       TEST(page_walks_grow_with_the_pages_in_use),

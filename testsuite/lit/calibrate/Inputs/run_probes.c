@@ -25,6 +25,9 @@ static uint64_t *guarded_data(size_t pages) {
   return words;
 }
 
+// The stream that leads is so far ahead, with its own page.
+enum { TRAILED_PAGES = 32 };
+
 static void run_streams(const struct lc_probe *probe) {
   unsigned streams = probe->operations / 4;
   uint64_t *words = guarded_data(streams);
@@ -79,6 +82,8 @@ int main(int argc, char **argv) {
     count++;
     if (lc_text_matches(probe->name, "line_* four_streams triad strided_loads"))
       run_streams(probe);
+    else if (lc_text_equal(probe->name, "trailing_streams"))
+      probe->code(STREAM_LINES / 4, (char *)guarded_data(TRAILED_PAGES), PAGE);
     else if (lc_text_starts_with(probe->name, "random_"))
       run_walk(probe);
     else if (lc_text_matches(probe->name, "reorder_buffer *_registers flags stores"))
