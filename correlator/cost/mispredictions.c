@@ -100,6 +100,27 @@ static void add_body_branch(struct counter *counter, struct lc_position at, doub
   add_cost(&counter->branches.items[known].cost, cost);
 }
 
+static double top_share_of(const struct lc_trips *trips) {
+  double top_share = trips->count ? 0 : 1;
+  LC_EACH (share, *trips)
+    top_share = fmax(top_share, share->share);
+  return top_share;
+}
+
+// An exit is predicted anew in each iteration, so a long entry may miss it several times. Say half
+// of the entries end after 1 iteration, 30% after 2 and 20% after 3. Half of the counts are then
+// unforeseen, but the misses are 0.5 at the first test and 0.2 at the second: 1.4 for each of
+// those.
+static double misses_per_unforeseen_count(const struct lc_trips *trips) {
+  double going_on = 1, misses = 0;
+  LC_EACH (share, *trips) {
+    going_on -= share->share;
+    misses += share->trip_count ? fmin(share->share, fmax(going_on, 0)) : 0;
+  }
+  double unforeseen = 1 - top_share_of(trips);
+  return misses > unforeseen && unforeseen > 0 ? misses / unforeseen : 1;
+}
+
 // For so many binary iterations per entry.
 static double exit_miss_rate(const struct counter *counter, const struct lc_binary_loop *loop,
                              double iterations) {
@@ -109,12 +130,9 @@ static double exit_miss_rate(const struct counter *counter, const struct lc_bina
   double rate = profile && counter->trips->entries_seen
                     ? miss_rate(&profile->exits, loop->cfg_loop->address)
                     : NAN;
-  if (!isnan(rate))
-    return rate;
-  double top_share = counter->trips->count ? 0 : 1;
-  LC_EACH (share, *counter->trips)
-    top_share = fmax(top_share, share->share);
-  return 1 - top_share;
+  if (isnan(rate))
+    rate = 1 - top_share_of(counter->trips);
+  return loop->shape.factor == 1 ? rate * misses_per_unforeseen_count(counter->trips) : rate;
 }
 
 // The entries to the trace's binary loop per iteration of it; NaN if that is not known.
