@@ -173,7 +173,7 @@ static void print_indices(const char *name, bool resumes) {
 static void print_trips(const char *name) {
   struct lc_perf_event sample = call_of(name);
   struct lc_watched_entry entry = lc_replay_entry(&replayer, &sample, &arena);
-  printf("%s:", name);
+  printf("%s:%s", name, entry.path.kind == LC_OBSERVED_PATH_BOUND ? " at most" : "");
   LC_EACH (node, entry.path.nodes)
     if (node->iterations)
       printf(" %" PRIu64, node->iterations);

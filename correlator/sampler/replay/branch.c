@@ -38,10 +38,7 @@ static bool traps(const struct lc_replay_function *function, uint32_t side) {
 }
 
 // A census ignores all evidence, so that a count which depends on a guess differs between them.
-static bool guess_for_census(struct lc_replay_state *state, const struct choice *choice) {
-  for (int side = 0; side < 2; side++)
-    if (traps(state->call->function, choice->sides[side]))
-      return !side;
+static bool guess_for_census(struct lc_replay_state *state) {
   if (state->census->guess == LC_UNDECIDED)
     return lc_replayer_random(state->replayer) & 1;
   return state->census->guess == LC_TAKEN;
@@ -49,7 +46,7 @@ static bool guess_for_census(struct lc_replay_state *state, const struct choice 
 
 static bool guess(struct lc_replay_state *state, const struct choice *choice) {
   if (state->census)
-    return guess_for_census(state, choice);
+    return guess_for_census(state);
   const struct lc_outcomes *watched = &choice->branch->watched;
   uint64_t hits = lc_direction_count(watched);
   if (hits)
@@ -115,6 +112,21 @@ static bool decide_body_branch(struct lc_replay_state *state, const struct choic
   return is_taken;
 }
 
+static bool has_ordinary_exit(const struct lc_replay_frame *frame) {
+  const struct lc_cfg *cfg = &frame->function->cfg;
+  LC_EACH (block, cfg->loops.items[frame->loop].blocks)
+    LC_EACH (to, cfg->blocks.items[*block].successors)
+      if (leaves(frame, *to) && !traps(frame->function, *to))
+        return true;
+  return false;
+}
+
+// A check such as `if (volume <= 0) abort()` has passed, or the run would not go on.
+static bool is_failed_check(const struct lc_replay_state *state, uint32_t side) {
+  return traps(state->call->function, side) &&
+         (state->top == state->call || has_ordinary_exit(state->top));
+}
+
 bool lc_branch_is_taken(struct lc_replay_state *state, struct lc_op *branch) {
   const struct lc_replay_function *function = state->call->function;
   const struct lc_block *block = &function->cfg.blocks.items[state->call->block];
@@ -123,6 +135,9 @@ bool lc_branch_is_taken(struct lc_replay_state *state, struct lc_op *branch) {
   LC_EACH (to, block->successors)
     choice.sides[function->cfg.blocks.items[*to].range.start == branch->insn.brief.target] = *to;
   enum lc_branch_direction outcome = lc_flags_decide(choice.flags, branch);
+  for (int side = 0; outcome == LC_UNDECIDED && side < 2; side++)
+    if (is_failed_check(state, choice.sides[side]))
+      return !side;
   if (state->top != state->call)
     for (int side = 0; side < 2; side++)
       if (leaves(state->top, choice.sides[side]))
