@@ -3,14 +3,18 @@
 // nest. A main loop of factor 16 that runs once and a scalar tail that runs 11 times do 27.
 #include "cost/demands.h"
 
+#include "base/integer.h"
 #include "cost/carried.h"
 #include "cost/chase.h"
+#include "model/reach.h"
 
 #include <math.h>
 
 // The working set is the longest distance of a part of the data that is at least so large, or of
 // lines that are used so often.
 static const double min_data_share = 0.05, min_use_share = 0.02;
+// A prefetcher needs a few lines to find a stream.
+static const double untrained_bytes = 4 * LC_LINE_BYTES;
 
 struct builder {
   struct lc_cost_context *context;
@@ -112,6 +116,50 @@ static double chain_cycles_in(const struct builder *builder, const struct lc_nes
   return delayed / overlap - fmax(0, in_l1 - builder->cost->cycles);
 }
 
+// Per run of the access, those of its loads that no prefetcher foresees and that miss L1.
+static double random_misses_of(const struct builder *builder, const struct lc_nest_access *access,
+                               struct lc_reuses reuses) {
+  double misses = 0;
+  LC_EACH (reuse, reuses)
+    if (reuse->kind == LC_REUSE_LOAD && reuse->order == LC_ORDER_RANDOM &&
+        reuse->distance > builder->context->cpu->l1.bytes)
+      misses += reuse->count;
+  return misses / access->runs;
+}
+
+// Where a stream starts with a miss, all its loads wait until a prefetcher has found it.
+static double chance_to_wait(const struct lc_trace_insn *traced, const struct lc_nest *nest,
+                             const double *misses) {
+  LC_EACH (access, nest->accesses) {
+    if (access->insn != traced->insn->address || !misses[access - nest->accesses.items])
+      continue;
+    double loads = 1;
+    if (traced->address.evolution == LC_EVOLUTION_CONSTANT && traced->address.advance)
+      loads = fmin(nest->loops.items[access->loop].iterations,
+                   fmax(1, untrained_bytes / (double)lc_magnitude(traced->address.advance)));
+    return fmin(1, loads * misses[access - nest->accesses.items]);
+  }
+  return 0;
+}
+
+static double scheduler_load_in(const struct builder *builder, const struct lc_nest *nest,
+                                const double *misses) {
+  double load = 0;
+  LC_EACH (weighted, builder->cost->traces) {
+    LC_SCRATCH(scratch);
+    double *chances = LC_NEW(&scratch, double, weighted->trace->count), most = 0;
+    for (size_t at = 0; at < weighted->trace->count; at++) {
+      if (weighted->trace->items[at].insn->access.loads)
+        chances[at] = chance_to_wait(&weighted->trace->items[at], nest, misses);
+      most = fmax(most, chances[at]);
+    }
+    if (most > 0)
+      load += weighted->runs *
+              lc_model_scheduler_load(builder->context->model, weighted->trace, chances);
+  }
+  return load;
+}
+
 static struct lc_nest_demand demand_in(const struct builder *builder, const struct lc_nest *plain) {
   LC_SCRATCH(scratch);
   struct lc_nest nest =
@@ -119,6 +167,7 @@ static struct lc_nest_demand demand_in(const struct builder *builder, const stru
   const struct lc_reuses *reuses = lc_nest_reuses(&nest, builder->nests->options, &scratch);
   double iterations = source_iterations_in(builder->query, &nest);
   double *delays = LC_NEW(&scratch, double, nest.accesses.count);
+  double *misses = LC_NEW(&scratch, double, nest.accesses.count), all_misses = 0;
   struct lc_nest_demand demand = {builder->common, .weight = nest.weight};
   for (size_t at = 0; at < nest.accesses.count; at++) {
     const struct lc_nest_access *access = &nest.accesses.items[at];
@@ -128,6 +177,8 @@ static struct lc_nest_demand demand_in(const struct builder *builder, const stru
     demand.working_set = fmax(demand.working_set, access->irregularity.extent);
     bool has_prefetch = is_prefetched(builder->cost, access->insn);
     delays[at] = has_prefetch ? 0 : delay_of(builder, access, reuses[at]);
+    misses[at] = has_prefetch ? 0 : random_misses_of(builder, access, reuses[at]);
+    all_misses += misses[at];
     LC_EACH (reuse, reuses[at]) {
       reuse->count *= lc_nest_iterations(&nest, access->loop) / iterations;
       reuse->is_prefetched = has_prefetch;
@@ -135,6 +186,8 @@ static struct lc_nest_demand demand_in(const struct builder *builder, const stru
     }
   }
   demand.memory.chain_cycles = chain_cycles_in(builder, &nest, delays);
+  if (all_misses > 0)
+    demand.memory.scheduler_load = scheduler_load_in(builder, &nest, misses);
   double data_lines = lc_nest_footprint(&nest) / LC_LINE_BYTES / iterations;
   demand.working_set = fmax(demand.working_set, working_set_of(demand.memory.reuses, data_lines));
   if (builder->nests->options.working_set > 0)

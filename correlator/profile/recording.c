@@ -155,7 +155,9 @@ static struct lc_nest_access read_nest_access(struct reader *reader, const json_
   }
   if (!json_is_null(json_array_get(row, 7)))
     access.working_set = figure_at(reader, row, 7, max_figure);
-  if (irregularity)
+  if (json_is_number(irregularity))
+    access.erratic_starts = figure_at(reader, row, 8, 1);
+  else if (irregularity)
     access.irregularity =
         (struct lc_irregularity){.extent = figure_at(reader, irregularity, 0, max_figure),
                                  .lines = figure_at(reader, irregularity, 1, 1),
@@ -222,6 +224,12 @@ static struct lc_trip_error read_trip_error(struct reader *reader, const json_t 
                                 error_at(reader, row, 3)};
 }
 
+static struct lc_dispatch_reading read_dispatch(struct reader *reader, const json_t *row) {
+  return (struct lc_dispatch_reading){whole_at(reader, row, 0, INT64_MAX),
+                                      whole_at(reader, row, 1, LC_MAX_DISPATCH_CYCLES),
+                                      whole_at(reader, row, 2, max_count)};
+}
+
 static struct lc_profile_module read_module(struct reader *reader, const json_t *object) {
   struct lc_profile_module module = {.path = text_of(reader, object, "path")};
   expect(reader, module.path);
@@ -238,6 +246,9 @@ static struct lc_profile_module read_module(struct reader *reader, const json_t 
     LC_PUSH(reader->arena, &module.trip_errors, read_trip_error(reader, json_array_get(rows, at)));
   module.branches = read_branches(reader, list_if_any(reader, object, "branches"));
   module.exits = read_branches(reader, list_if_any(reader, object, "exits"));
+  rows = list_if_any(reader, object, "dispatch");
+  for (size_t at = 0; at < json_array_size(rows); at++)
+    LC_PUSH(reader->arena, &module.dispatch, read_dispatch(reader, json_array_get(rows, at)));
   rows = list_if_any(reader, object, "passages");
   for (size_t at = 0; at < json_array_size(rows); at++)
     LC_PUSH(reader->arena, &module.observed_paths, read_path(reader, json_array_get(rows, at)));
@@ -422,6 +433,8 @@ static json_t *json_nest_access(const struct lc_nest *nest, const struct lc_nest
   if (seen->extent)
     json_array_append_new(row, json_pack("[fffff]", seen->extent, seen->lines, seen->pages,
                                          seen->sequential, seen->window));
+  else if (access->erratic_starts)
+    json_array_append_new(row, json_real(access->erratic_starts));
   return row;
 }
 
@@ -456,7 +469,10 @@ static json_t *json_branches(const struct lc_branches *branches) {
 
 static json_t *json_module(const struct lc_profile_module *module) {
   json_t *paths = json_array(), *rates = json_array(), *calls = json_array(),
-         *errors = json_array();
+         *errors = json_array(), *dispatch = json_array();
+  LC_EACH (reading, module->dispatch)
+    json_array_append_new(dispatch,
+                          json_pack("[III]", reading->address, reading->cycles, reading->samples));
   LC_EACH (call, module->calls)
     json_array_append_new(calls, json_pack("[II]", call->address, call->count));
   LC_EACH (rate, module->rates)
@@ -468,11 +484,11 @@ static json_t *json_module(const struct lc_profile_module *module) {
         errors, json_pack("[IIff]", error->address, error->replays, error->chance, error->guesses));
   LC_EACH (path, module->observed_paths)
     json_array_append_new(paths, json_path(path));
-  return json_pack("{so so sb so so so so so so so}", "path", json_text(module->path), "build_id",
-                   json_text(module->build_id), "unplaced", module->is_unplaced, "calls", calls,
-                   "paces", rates, "trip_errors", errors, "branches",
+  return json_pack("{so so sb so so so so so so so so}", "path", json_text(module->path),
+                   "build_id", json_text(module->build_id), "unplaced", module->is_unplaced,
+                   "calls", calls, "paces", rates, "trip_errors", errors, "branches",
                    json_branches(&module->branches), "exits", json_branches(&module->exits),
-                   "passages", paths, "nests", json_nests(&module->nests));
+                   "dispatch", dispatch, "passages", paths, "nests", json_nests(&module->nests));
 }
 
 static json_t *json_thread(const struct lc_recorded_thread *thread) {

@@ -39,6 +39,17 @@ static void add_sample(void *sum, const void *item) {
   ((struct lc_sample *)sum)->seconds += ((const struct lc_sample *)item)->seconds;
 }
 
+static int compare_readings(const void *left, const void *right) {
+  const struct lc_dispatch_reading *a = left, *b = right;
+  return a->address != b->address ? LC_COMPARE(a->address, b->address)
+                                  : LC_COMPARE(a->cycles, b->cycles);
+}
+
+static void add_reading(void *sum, const void *item) {
+  ((struct lc_dispatch_reading *)sum)->samples +=
+      ((const struct lc_dispatch_reading *)item)->samples;
+}
+
 static void add_branch(void *sum, const void *item) {
   ((struct lc_branch *)sum)->taken += ((const struct lc_branch *)item)->taken;
   ((struct lc_branch *)sum)->not_taken += ((const struct lc_branch *)item)->not_taken;
@@ -188,6 +199,8 @@ void lc_profile_module_append(struct lc_profile_module *module,
     LC_PUSH(arena, &module->branches, *branch);
   LC_EACH (exit, from->exits)
     LC_PUSH(arena, &module->exits, *exit);
+  LC_EACH (reading, from->dispatch)
+    LC_PUSH(arena, &module->dispatch, *reading);
   LC_EACH (path, from->observed_paths)
     lc_observed_paths_add(&module->observed_paths, path, arena);
   LC_EACH (nest, from->nests)
@@ -201,6 +214,7 @@ void lc_profile_module_condense(struct lc_profile_module *module) {
   CONDENSE(module->trip_errors, lc_compare_uint64, add_trip_error);
   lc_branches_condense(&module->branches);
   lc_branches_condense(&module->exits);
+  CONDENSE(module->dispatch, compare_readings, add_reading);
   lc_observed_paths_condense(&module->observed_paths);
   lc_nests_condense(&module->nests);
 }

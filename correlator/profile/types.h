@@ -111,6 +111,19 @@ struct lc_branches {
   LC_ARRAY_FIELDS(struct lc_branch);
 };
 
+// So many samples fell in a nest while their core took so many cycles to dispatch 100 instructions.
+struct lc_dispatch_reading {
+  uint64_t address; // of the outermost loop's header
+  uint64_t cycles, samples;
+};
+
+enum { LC_MAX_DISPATCH_CYCLES = 80 };
+
+// By address, then by cycles.
+struct lc_dispatch_readings {
+  LC_ARRAY_FIELDS(struct lc_dispatch_reading);
+};
+
 // A file of code. Those that are no file have a name in brackets: [kernel], [vdso], [unknown].
 struct lc_profile_module {
   const char *path;
@@ -128,6 +141,7 @@ struct lc_profile_module {
   struct lc_branches branches;
   // By a loop's header: its entries count as taken, and as missed if their length was.
   struct lc_branches exits;
+  struct lc_dispatch_readings dispatch;
   struct lc_nests nests; // the heaviest first
 };
 

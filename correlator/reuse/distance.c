@@ -27,7 +27,7 @@ struct analysis {
   double *pooled; // for each irregular access: the new lines of all those in its extent, likewise
   double total;   // the footprint of one run
   double limit;   // to all distances; infinite without a given working set
-  bool has_true_jumps;
+  struct lc_reuse_options options;
 };
 
 // Footprints
@@ -171,18 +171,31 @@ static double share_of_starts(const struct analysis *analysis, const struct lc_n
   return fmin(1, 1 / (lines * analysis->nest->loops.items[access->loop].iterations));
 }
 
-// A prefetcher has to find a stream anew wherever it jumps, as from one row of a tile to the next.
+// The first line of an entry, where a prefetcher has to find the stream anew: after a jump, as from
+// one row of a tile to the next, or at an erratic start. Its count is the share of such entries.
+static struct lc_reuse start_of(const struct analysis *analysis,
+                                const struct lc_nest_access *access, struct lc_reuse stream) {
+  struct lc_reuse start = {stream.insn, stream.kind, LC_ORDER_STRIDED, .stream = stream.stream};
+  if (!analysis->options.is_observed || stream.order != LC_ORDER_SEQUENTIAL)
+    return start;
+  if (access->erratic_starts > 0) {
+    start.order = LC_ORDER_RANDOM;
+    start.count = access->erratic_starts;
+  } else if (stream.stream == stream.insn) {
+    start.stride = lc_jump_between_entries(analysis->nest, access);
+    start.count = start.stride > 0;
+  }
+  return start;
+}
+
 static void add_strided(const struct analysis *analysis, const struct lc_nest_access *access,
                         const struct lc_last_uses *uses, struct lc_reuse reuse,
                         struct lc_reuses *reuses, struct lc_arena *arena) {
   reuse.stride = LC_MAX(lc_widest_gap(analysis->nest, access), LC_LINE_BYTES);
   reuse.order = reuse.stride > LC_LINE_BYTES ? LC_ORDER_STRIDED : LC_ORDER_SEQUENTIAL;
   reuse.stream = lc_stream_of(analysis->nest, access);
-  struct lc_reuse start = reuse;
-  start.order = LC_ORDER_STRIDED;
-  start.stride = analysis->has_true_jumps ? lc_jump_between_entries(analysis->nest, access) : 0;
-  bool restarts = start.stride && reuse.order == LC_ORDER_SEQUENTIAL && reuse.stream == reuse.insn;
-  double starts = restarts ? share_of_starts(analysis, access, uses) : 0;
+  struct lc_reuse start = start_of(analysis, access, reuse);
+  double starts = start.count ? start.count * share_of_starts(analysis, access, uses) : 0;
   LC_EACH (use, *uses) {
     double count = use->share * touches_of(analysis, access);
     start.count = use->carrier == access->loop ? 0 : starts * count;
@@ -259,7 +272,7 @@ struct lc_reuses *lc_nest_reuses(const struct lc_nest *nest, struct lc_reuse_opt
   LC_SCRATCH(scratch);
   struct analysis lines = analyse(nest, LC_LINE_BYTES, &scratch);
   struct analysis pages = analyse(nest, options.page_bytes, &scratch);
-  lines.has_true_jumps = pages.has_true_jumps = options.is_observed;
+  lines.options = pages.options = options;
   if (options.working_set > 0) {
     lines.limit = options.working_set;
     pages.limit = fmax(lines.limit, pages.total * fmin(1, lines.limit / lines.total));

@@ -41,6 +41,9 @@ struct lc_nest_access {
   // The mean bytes by which that moves per iteration of each loop around it, from its own outwards.
   int64_t strides[LC_MAX_NEST_DEPTH];
   struct lc_irregularity irregularity;
+  // If it has a stride: the share of the entries to its loop that start where no prefetcher
+  // expects.
+  double erratic_starts;
   // For the lines that the nest touches first through it: the bytes that the thread has touched
   // since it last used them. NaN if that is not known.
   double working_set;

@@ -19,7 +19,13 @@
 enum { LIGHT_FREQUENCY = 400, THOROUGH_FREQUENCY = 2000 };
 enum { EARLY_SAMPLES = 32 };
 // In milliseconds. Every run starts with short sleeps, in case it is over soon.
-enum { WATCHING_SLEEP = 2, SHORT_SLEEP = 4, USUAL_SLEEP = 25, LONG_SLEEP = 250 };
+enum {
+  WATCHING_SLEEP = 2,
+  SHORT_SLEEP = 4,
+  USUAL_SLEEP = 25,
+  SLEEP_IN_DEBT = 80,
+  LONG_SLEEP = 250
+};
 // How often CPUs without a ring are looked at while samples come from others, in nanoseconds.
 enum { SCAN_PERIOD = 100000000 };
 
@@ -96,6 +102,9 @@ static int sleep_milliseconds(const struct sampler *sampler) {
     return seconds < 1 ? USUAL_SLEEP : LONG_SLEEP;
   if (sampler->scheduler && lc_replay_scheduler_is_watching(sampler->scheduler))
     return WATCHING_SLEEP;
+  // Each waking finds the caches cold, which makes it the larger part of the recorder's cost.
+  if (sampler->scheduler && has_all_rings && lc_replay_scheduler_is_in_debt(sampler->scheduler))
+    return SLEEP_IN_DEBT;
   bool is_early = seconds < 1 && sampler->collector.sample_count < EARLY_SAMPLES;
   return is_early || sampler->options->depth == LC_DEPTH_THOROUGH ? SHORT_SLEEP : USUAL_SLEEP;
 }

@@ -62,7 +62,7 @@ struct lc_nest_instance {
   double traced;         // iterations of the outermost loop, skipped ones included
   double rests;          // that the outermost loop's length is the longest of; infinite if known
   double last_iteration; // of the latest sample
-  bool has_recurred;     // another replay found it on the same data
+  double observations;   // the replays that found it on this data
 };
 
 static void remember(struct latest *latest, uint64_t value) {
@@ -188,6 +188,7 @@ struct lc_nest_instance *lc_nest_instance_create(const struct lc_address_trace *
   instance->nest = lc_nest_of_trace(trace, arena);
   instance->rests = trace->was_under_way ? 1 : INFINITY;
   instance->traced = trace->first_iterations;
+  instance->observations = 1;
   find_regions(instance, arena);
   find_probes(instance, trace, arena);
   instance->counter = lc_find_counter(trace);
@@ -229,6 +230,18 @@ static bool has_loop(const struct lc_nest_instance *instance, uint64_t header) {
   return false;
 }
 
+// One replay sees only a few entries, in one part of the data.
+static void pool_erratic_starts(struct lc_nest_instance *instance,
+                                const struct lc_nest_instance *other) {
+  instance->observations += other->observations;
+  LC_EACH (access, instance->nest.accesses)
+    LC_EACH (seen, other->nest.accesses)
+      if (seen->insn == access->insn && !lc_nest_access_is_irregular(seen) &&
+          !lc_nest_access_is_irregular(access))
+        access->erratic_starts += (seen->erratic_starts - access->erratic_starts) *
+                                  other->observations / instance->observations;
+}
+
 // The one that was traced further has the better mean strides.
 bool lc_nest_instance_merge(struct lc_nest_instance *instance,
                             const struct lc_nest_instance *newer) {
@@ -250,7 +263,7 @@ bool lc_nest_instance_merge(struct lc_nest_instance *instance,
     extend(instance,
            other.nest.loops.items[0].iterations - instance->nest.loops.items[0].iterations);
   instance->rests += other.rests;
-  instance->has_recurred = true;
+  pool_erratic_starts(instance, &other);
   return true;
 }
 
@@ -383,8 +396,8 @@ void lc_nest_instance_add_sample(struct lc_nest_instance *instance, struct lc_lo
   double *distances = LC_NEW(&scratch, double, count);
   bool *is_known = LC_NEW(&scratch, bool, count);
   // A nest that follows itself unseen may well be on other data each time.
-  bool is_placed =
-      fit.kind == LC_FIT_BLIND ? instance->has_recurred || !streak : fit.kind > LC_FIT_OTHER_DATA;
+  bool is_placed = fit.kind == LC_FIT_BLIND ? instance->observations > 1 || !streak
+                                            : fit.kind > LC_FIT_OTHER_DATA;
   for (size_t at = 0; at < count; at++) {
     ranges[at] = instance->regions.items[at].touched;
     is_known[at] = is_placed;
@@ -406,7 +419,7 @@ static double working_set_of(struct region *region, double resident_bytes, doubl
   LC_SORT(*distances, lc_compare_uint64);
   uint64_t distance = distances->items[(size_t)(working_set_quantile * (double)distances->count)];
   if (distances->count && distance != UINT64_MAX)
-    return (double)distance;
+    return fmin((double)distance, resident_bytes);
   if (region->strays.count < MIN_STRAYS)
     return resident_bytes / threads;
   return fmin(resident_bytes,

@@ -6,6 +6,8 @@
 // gigabytes, which is left out: the extent is 3 MB.
 #include "sampler/nests/irregularity.h"
 
+#include "base/integer.h"
+
 #include <math.h>
 
 // A gap between runs of lines is left out if it is this large, and so many times what nine in ten
@@ -153,5 +155,46 @@ void lc_count_new_lines(const struct lc_address_trace *trace, struct lc_nest *ne
     double chance = chance_of_neighbour(nest, access, whole, late);
     if (sequential > chance && chance < max_chance)
       irregularity->sequential = (sequential - chance) / (1 - chance);
+  }
+}
+
+// How far a pass through the window has come in one access's addresses.
+struct cursor {
+  size_t next;
+  uint64_t start, step; // of the latest entry, and from the one before to that
+  double starts, erratic;
+};
+
+// Prefetchers go on to the next line, and repeat an instruction's last step.
+static void see_start(struct cursor *cursor, uint64_t address, const struct lc_nest_access *access,
+                      struct lc_map lines) {
+  uint64_t step = address - cursor->start, line = address / LC_LINE_BYTES;
+  bool is_repeated = lc_magnitude((int64_t)(step - cursor->step)) < LC_LINE_BYTES ||
+                     step == (uint64_t)access->strides[1];
+  if (cursor->start) {
+    cursor->starts++;
+    cursor->erratic += !is_repeated && !contains(lines, line) && !contains(lines, line - 1) &&
+                       !contains(lines, line + 1);
+  }
+  cursor->start = address;
+  cursor->step = step;
+}
+
+void lc_count_erratic_starts(const struct lc_address_trace *trace, struct lc_nest *nest) {
+  LC_SCRATCH(scratch);
+  struct lc_map lines = {0};
+  struct cursor *cursors = LC_NEW(&scratch, struct cursor, nest->accesses.count);
+  LC_EACH (item, trace->window) {
+    struct cursor *cursor = &cursors[item->access->index];
+    const struct lc_traced_address *seen = &item->access->addresses.items[cursor->next];
+    if (!cursor->next++ || seen[-1].entry != seen->entry)
+      see_start(cursor, item->address, &nest->accesses.items[item->access->index], lines);
+    insert(&lines, item->address / LC_LINE_BYTES, &scratch);
+  }
+  for (size_t at = 0; at < nest->accesses.count; at++) {
+    struct lc_nest_access *access = &nest->accesses.items[at];
+    if (access->loop && access->strides[0] && !lc_nest_access_is_irregular(access) &&
+        cursors[at].starts)
+      access->erratic_starts = cursors[at].erratic / cursors[at].starts;
   }
 }

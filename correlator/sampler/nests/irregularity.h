@@ -12,3 +12,5 @@ void lc_find_extents(const struct lc_address_trace *trace, const bool *is_irregu
                      struct lc_nest *nest);
 // Sets the rest of their irregularity, once they have their strides too.
 void lc_count_new_lines(const struct lc_address_trace *trace, struct lc_nest *nest);
+// For the accesses of inner loops that have a stride.
+void lc_count_erratic_starts(const struct lc_address_trace *trace, struct lc_nest *nest);

@@ -23,6 +23,8 @@ enum { STEPS_PER_WRAP = 4 };
 enum { MAX_UNEVEN_STRIDE = 512 };
 // With so many erratic starts in the window, an access is irregular even if it has a stride.
 enum { MIN_ERRATIC_STARTS = 3 };
+// So many rows at random from one page would have a repeat among them.
+enum { STEPS_TO_TELL_TABLE = 12 };
 // Buffers that take turns are recognized up to this number.
 enum { MAX_CYCLE = 4 };
 // Accesses that start so many iterations apart may still be one stream.
@@ -32,6 +34,7 @@ static const double row_tolerance = 0.2;
 enum motion_kind {
   MOTION_CONSTANT,
   MOTION_MONOTONE,
+  MOTION_NEARLY_MONOTONE,
   MOTION_CYCLIC, // it comes back to where it was, as with two grids that are swapped
   MOTION_ERRATIC,
 };
@@ -71,11 +74,12 @@ struct steps {
   LC_ARRAY(double) strides; // bytes per iteration
   double bytes, iterations; // over them all
   size_t in_window, returns;
+  bool has_repeats;              // it came back to a recent place
   double near_bytes, near_count; // of those from one iteration to the next
 };
 
-static bool has_returned(const struct position *positions, size_t last) {
-  for (size_t back = 2; back <= LC_MIN(last, MAX_CYCLE); back++)
+static bool has_returned(const struct position *positions, size_t last, size_t most) {
+  for (size_t back = 2; back <= LC_MIN(last, most); back++)
     if (positions[last - back].origin == positions[last].origin)
       return true;
   return false;
@@ -104,7 +108,10 @@ static struct steps steps_of(const struct lc_address_trace *trace,
     steps.near_bytes += iterations == 1 ? bytes : 0;
     steps.near_count += iterations == 1;
     steps.in_window += seen->is_in_window;
-    steps.returns += has_returned(positions.items, positions.count - 1);
+    steps.returns += has_returned(positions.items, positions.count - 1, MAX_CYCLE);
+    steps.has_repeats =
+        steps.has_repeats ||
+        (level == 1 && has_returned(positions.items, positions.count - 1, STEPS_TO_TELL_TABLE));
   }
   return steps;
 }
@@ -119,6 +126,23 @@ static double usual_stride(const struct steps *steps) {
     lead = *stride == usual ? lead + 1 : lead - 1;
   }
   return usual;
+}
+
+// Rows that are visited nearly in order, as from a worklist, mostly lie a short step apart, and
+// none comes twice. Returns the mean of those steps, or 0. A few steps must also agree in
+// direction, or they might be among the rows of a small table.
+static double stride_of_most(const struct steps *steps) {
+  double bytes = 0, counts[2] = {0}, all = (double)steps->strides.count;
+  LC_EACH (stride, steps->strides)
+    if (fabs(*stride) <= LC_SMALL_PAGE_BYTES) {
+      bytes += fabs(*stride);
+      counts[*stride > 0]++;
+    }
+  double near = counts[0] + counts[1];
+  double in_order = all < STEPS_TO_TELL_TABLE ? fmax(counts[0], counts[1]) : near;
+  if (steps->has_repeats || in_order < fmax(MIN_ERRATIC_STARTS, all / 2))
+    return 0;
+  return copysign(bytes / near, counts[1] - counts[0]);
 }
 
 static struct motion motion_of(const struct lc_address_trace *trace,
@@ -145,6 +169,9 @@ static struct motion motion_of(const struct lc_address_trace *trace,
     motion.kind = MOTION_MONOTONE;
   } else if (is_cyclic) {
     motion.kind = MOTION_CYCLIC;
+  } else if (level == 1 && strides[0] && stride_of_most(&steps)) {
+    motion.kind = MOTION_NEARLY_MONOTONE;
+    motion.stride = stride_of_most(&steps);
   }
   return motion;
 }
@@ -191,6 +218,15 @@ static void find_drift(const struct lc_address_trace *trace, const struct lc_tra
                   fabs(drift) * iterations > 2 * access->irregularity.extent;
     access->strides[level] = drifts ? whole_stride(drift) : 0;
   }
+}
+
+static void describe_irregular(const struct lc_address_trace *trace, const bool *is_irregular,
+                               struct lc_nest *nest) {
+  lc_find_extents(trace, is_irregular, nest);
+  for (size_t at = 0; at < trace->accesses.count; at++)
+    if (is_irregular[at])
+      find_drift(trace, trace->accesses.items[at], nest, &nest->accesses.items[at]);
+  lc_count_new_lines(trace, nest);
 }
 
 static bool is_same_stream(const struct lc_nest_access *a, struct motion of_a,
@@ -307,12 +343,9 @@ struct lc_nest lc_nest_of_trace(const struct lc_address_trace *trace, struct lc_
     if (!is_irregular[at])
       fit_to_rows(&nest, &nest.accesses.items[at], motions[at].of[1]);
   share_mean_strides(&nest, is_irregular, motions);
-  if (!has_irregular)
-    return nest;
-  lc_find_extents(trace, is_irregular, &nest);
-  for (size_t at = 0; at < trace->accesses.count; at++)
-    if (is_irregular[at])
-      find_drift(trace, trace->accesses.items[at], &nest, &nest.accesses.items[at]);
-  lc_count_new_lines(trace, &nest);
+  if (has_irregular)
+    describe_irregular(trace, is_irregular, &nest);
+  if (nest.loops.count > 1)
+    lc_count_erratic_starts(trace, &nest);
   return nest;
 }

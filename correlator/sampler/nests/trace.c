@@ -11,11 +11,14 @@
 #include "profile/nests.h"
 #include "sampler/replay/walk.h"
 
+#include <math.h>
 #include <string.h>
 
 // A window ends at the first of these limits. While all is even, a part of the first two is enough.
 enum { WINDOW_ACCESSES = 1024, WINDOW_STEPS = 6000, WINDOW_PAGES = LC_MAX_MEMORY_PAGES / 4 };
-enum { EVEN_WINDOW_PARTS = 4 };
+static const double even_window = 0.25;
+// The first two grow with a step budget above this.
+enum { USUAL_STEP_BUDGET = 4000 };
 // Steps of the replay for one iteration of the root: the most, and the most for going on to its
 // end.
 enum { MAX_ITERATION_STEPS = 16000, CHEAP_ITERATION_STEPS = 600 };
@@ -52,6 +55,7 @@ struct tracer {
   // pointer. Those of the next would not be consistent with the others, so it starts the trace
   // afresh.
   bool has_gaps;
+  double window_size; // in times the usual
   bool has_window, is_done;
 };
 
@@ -266,10 +270,10 @@ static void update_window(struct tracer *tracer) {
   bool is_even = !tracer->is_uneven && tracer->depth &&
                  tracer->trace->loops[tracer->open[tracer->depth - 1].loop].run_iterations >
                      ITERATIONS_TO_COUNT;
-  unsigned parts = is_even ? EVEN_WINDOW_PARTS : 1;
+  double size = is_even ? even_window : tracer->window_size;
   if (tracer->depth && !tracer->has_window &&
-      (tracer->trace->window.count >= WINDOW_ACCESSES / parts ||
-       emulator->steps - tracer->window_start > WINDOW_STEPS / parts ||
+      ((double)tracer->trace->window.count >= size * WINDOW_ACCESSES ||
+       emulator->steps - tracer->window_start > size * WINDOW_STEPS ||
        emulator->memory->pages_used > WINDOW_PAGES)) {
     tracer->has_window = true;
     tracer->iteration_start = emulator->steps;
@@ -317,7 +321,8 @@ bool lc_trace_nest(struct lc_replayer *replayer, const struct lc_perf_event *sam
                    struct lc_address_trace *out) {
   struct tracer tracer = {
       {.replayer = replayer, .fast_forwards = true, .before_op = note_access, .arena = arena},
-      .trace = out};
+      .trace = out,
+      .window_size = fmax(1, (double)replayer->step_budget / USUAL_STEP_BUDGET)};
   struct lc_replay_state *state = &tracer.state;
   start_trace(&tracer, function, root);
   if (!lc_walk_start(state, sample))

@@ -111,7 +111,10 @@ struct lc_replay_function *lc_replay_function_sampled(struct lc_replay_functions
   unsigned to_open = is_program ? 1 : FUNCTIONS_PER_LIBRARY * (min_samples + 1);
   if (!module->is_tried && module->samples++ < to_open)
     return NULL;
-  return find_function(functions, place, min_samples);
+  struct lc_replay_function *function = find_function(functions, place, min_samples);
+  if (function)
+    function->is_in_program = is_program;
+  return function;
 }
 
 uint64_t lc_stub_slot(struct lc_replay_functions *functions, struct lc_code_place place) {
@@ -134,6 +137,17 @@ uint32_t lc_replay_function_block_at(const struct lc_replay_function *function, 
   return block ? (uint32_t)(block - function->cfg.blocks.items) : LC_NO_INDEX;
 }
 
+static bool is_inert(const struct lc_op *op) {
+  const struct lc_insn *insn = &op->insn;
+  if (insn->brief.control != LC_CONTROL_NEXT || insn->effect_count || insn->access.stores ||
+      (op->semantics.vector && op->semantics.vector->may_give_addresses))
+    return false;
+  for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->writes, reg));)
+    if (reg < LC_REG_VECTOR || reg >= LC_REG_FLAGS)
+      return false;
+  return true;
+}
+
 const struct lc_ops *lc_replay_function_ops(struct lc_replay_function *function, uint32_t block) {
   struct lc_ops *ops = &function->ops[block];
   if (ops->count)
@@ -141,14 +155,21 @@ const struct lc_ops *lc_replay_function_ops(struct lc_replay_function *function,
   struct lc_replay_functions *functions = function->owner;
   const struct lc_image *image = module_of(functions, function->file)->image;
   struct lc_range range = function->cfg.blocks.items[block].range;
+  LC_SCRATCH(scratch);
   struct lc_insn insn;
   for (uint64_t at = range.start; at < range.end; at += insn.brief.length) {
     struct lc_bytes bytes = lc_image_bytes(image, at);
     if (!lc_decode(functions->decoder, bytes.data, bytes.size, at, &insn))
       break;
     struct lc_semantics semantics = lc_insn_semantics(functions->decoder, &insn, functions->arena);
-    LC_PUSH(functions->arena, ops, {insn, .semantics = semantics});
+    LC_PUSH(&scratch, ops, {.insn = insn, .semantics = semantics});
   }
+  // The last is always run, since it ends the block.
+  for (size_t at = ops->count; at-- > 1;)
+    if (is_inert(&ops->items[at - 1]))
+      ops->items[at - 1].inert_count = ops->items[at].inert_count + 1;
+  ops->items = lc_arena_copy(functions->arena, ops->items, ops->count, sizeof *ops->items);
+  ops->capacity = ops->count;
   return ops;
 }
 
@@ -159,4 +180,14 @@ uint64_t lc_replay_function_last_call(struct lc_replay_function *function, uint3
     if (lc_insn_is_call(&op->insn))
       after = op->insn.address + op->insn.brief.length;
   return after;
+}
+
+bool lc_loop_takes_addresses_from_vectors(struct lc_replay_function *function, uint32_t loop) {
+  if (loop == LC_NO_INDEX || function->cfg.loops.items[loop].children.count)
+    return false;
+  LC_EACH (block, function->cfg.loops.items[loop].blocks)
+    LC_EACH (op, *lc_replay_function_ops(function, *block))
+      if (op->semantics.vector && op->semantics.vector->may_give_addresses)
+        return true;
+  return false;
 }

@@ -10,6 +10,9 @@
 
 // An instruction, with what replays have learnt about it.
 struct lc_op {
+  // So many instructions from this one on change nothing but vectors, so that a replay which
+  // follows none may step over them. In numerical code that is most of them.
+  uint32_t inert_count;
   struct lc_insn insn;
   struct lc_semantics semantics;
   uint64_t last_address;                // that it accessed
@@ -26,6 +29,7 @@ struct lc_replay_function {
   struct lc_replay_functions *owner;
   struct lc_mapped_file *file;
   uint64_t entry;
+  bool is_in_program; // and not in a library; set at its first sample
   struct lc_cfg cfg;
   struct lc_address_map blocks;    // to struct lc_block
   struct lc_ops *ops;              // for each block; see lc_replay_function_ops
@@ -66,3 +70,5 @@ uint32_t lc_replay_function_block_at(const struct lc_replay_function *function, 
 // The address after the block's last call; 0 if it has none.
 uint64_t lc_replay_function_last_call(struct lc_replay_function *function, uint32_t block);
 const struct lc_ops *lc_replay_function_ops(struct lc_replay_function *function, uint32_t block);
+// Whether it is an innermost loop with a gather, or with another way from vectors to addresses.
+bool lc_loop_takes_addresses_from_vectors(struct lc_replay_function *function, uint32_t loop);

@@ -59,16 +59,6 @@ static bool recover_flags(struct lc_emulator *emulator, const struct lc_ops *ops
 
 // Vectors
 
-static bool takes_addresses_from_vectors(struct lc_replay_function *function, uint32_t loop) {
-  if (loop == LC_NO_INDEX || function->cfg.loops.items[loop].children.count)
-    return false;
-  LC_EACH (block, function->cfg.loops.items[loop].blocks)
-    LC_EACH (op, *lc_replay_function_ops(function, *block))
-      if (op->semantics.vector && op->semantics.vector->may_give_addresses)
-        return true;
-  return false;
-}
-
 static struct lc_regs changed_by(const struct lc_emulator *emulator, const struct lc_op *op) {
   if (lc_insn_is_call(&op->insn))
     return emulator->abi->call_clobbered;
@@ -117,7 +107,7 @@ bool lc_recover_registers(struct lc_emulator *emulator, struct lc_replay_functio
                           uint32_t block, uint32_t next) {
   const struct lc_cfg *cfg = &function->cfg;
   uint32_t loop = cfg->blocks.items[block].loop;
-  if (takes_addresses_from_vectors(function, loop))
+  if (lc_loop_takes_addresses_from_vectors(function, loop))
     recover_vectors(emulator, function, block, &cfg->loops.items[lc_outermost_loop(cfg, loop)]);
   const struct lc_ops *ops = lc_replay_function_ops(function, block);
   return emulator->flags.known || !are_flags_needed(ops, next) ||

@@ -8,11 +8,13 @@
 // stratum with 1000 samples still has 10 replays, and one with 100 has 3.
 //
 // Such overdrafts add up where dozens of loops share the time, and each sample costs something too.
-// So the recorder has a limit for all its work, which is 0.2 s in a run of ten. While it is beyond
-// that, no bucket gains anything or may be overdrawn.
+// So the recorder has a limit for all its work, which is 0.2 s in a run of ten. The last third of
+// that is kept for strata that have no figures yet, as those of a later phase. Once the rest is
+// spent, no bucket gains anything, and only such strata may overdraw one.
 #include "sampler/replay/scheduler.h"
 
 #include "process/clock.h"
+#include "sampler/core_timing.h"
 #include "sampler/host.h"
 #include "sampler/nests/observer.h"
 #include "sampler/replay/armed_time.h"
@@ -25,11 +27,15 @@
 
 // x86-64 has four debug registers. The first is for a loop's entries, the others for branches.
 enum { MAX_WATCHES = 4, ENTRY_HITS = 9 };
+enum { MAX_FIRST_WATCHES = 3, MIN_WATCHED_OUTCOMES = 32, MIN_SAMPLES_TO_OVERDRAW = 20 };
 // How long a watch waits for its hits, in nanoseconds.
 enum { BRANCH_TIMEOUT = 50000000, ENTRY_TIMEOUT = 1000000000 };
 
 // However little credit is left, a stratum is replayed once it has waited for this many samples.
 enum { MAX_WAIT = 20 };
+// With fewer replays, a stratum is still in need.
+enum { NEEDED_REPLAYS = 4 };
+static const double share_for_needs = 1.0 / 3;
 // A function is decoded once it has had one in so many samples.
 enum { SAMPLES_PER_DECODING = 1000 };
 
@@ -43,12 +49,13 @@ struct budget {
   unsigned min_samples;        // before a function is decoded
   unsigned replays_per_sample; // a stratum waits for one more sample after every so many replays
   size_t hits, watches_per_replay;
+  uint64_t dispatch_period; // between readings, in nanoseconds
 };
 
 static const struct budget light = {0.012, 0.005, 0.02, 0.002, 0.06, 0.013, 0.02,
-                                    0.04,  4000,  2,    1,     48,   2};
+                                    0.04,  4000,  2,    1,     48,   2,     45000000};
 static const struct budget thorough = {0.05, 0.2,   0.1, 0.05, INFINITY, 0, INFINITY,
-                                       0.1,  16000, 0,   4,    192,      3};
+                                       0.1,  16000, 0,   4,    192,      3, 10000000};
 
 struct lc_replay_scheduler {
   const struct budget *budget;
@@ -60,6 +67,8 @@ struct lc_replay_scheduler {
   bool is_over_share;              // a loop among the latest samples has used up its armed share
   double hit_seconds; // what a breakpoint costs; 0 until that is needed, and NaN if there are none
   struct lc_timer timer;
+  unsigned dispatch_cycles; // the latest reading; 0 if there is none
+  uint64_t dispatch_read_at;
   double began, spent;          // by the CPU time of the recorder
   double seconds, paid_seconds; // of the program: all, and those that the buckets gained for
   struct lc_notes *notes;
@@ -95,6 +104,7 @@ struct lc_replay_scheduler *lc_replay_scheduler_create(struct lc_collector *coll
       .replayer = &scheduler->replayer,
       .intervals = &scheduler->intervals,
       .seconds_per_sample = seconds_per_sample,
+      .is_thorough = is_thorough,
       .drivers = {&scheduler->replayer, .seconds_per_sample = seconds_per_sample}};
   return scheduler;
 }
@@ -120,12 +130,15 @@ static bool is_last_of_thread(const struct lc_perf_event *sample,
   return true;
 }
 
-// The program's memory is nearest to a thread's last sample, so that is the best. But a stratum's
-// own last one would tend to be at the end of an entry, so the others have equal chances.
+// The program's memory is nearest to a thread's last sample. But that tends to be late in an entry,
+// which would then seem shorter than it is. So the last is preferred only where inner loops may
+// take their bounds from memory, and only for every other replay.
 static bool should_keep(struct lc_replay_scheduler *scheduler, struct candidate *candidate,
                         const struct lc_perf_event *sample, const struct lc_perf_events *events) {
+  const struct lc_stratum *stratum = candidate->stratum;
+  bool prefers_last = stratum->timing.loops.count != 1 && stratum->replays % 2 == 0;
   return lc_replayer_random(&scheduler->replayer) % ++candidate->sample_count == 0 ||
-         is_last_of_thread(sample, events);
+         (prefers_last && is_last_of_thread(sample, events));
 }
 
 // Returns NULL for a sample in code that is not replayed.
@@ -152,6 +165,8 @@ static const struct candidate *add_candidate(struct lc_replay_scheduler *schedul
   if (block == LC_NO_INDEX || (!function->cfg.loops.count && function->cfg.blocks.count == 1))
     return NULL;
   struct lc_stratum *stratum = lc_stats_add_sample(function, block, sample->time);
+  if (stratum->spins)
+    return NULL;
   // Trip counts come first, as a short run may end before all is done.
   if (stratum->replays)
     lc_nest_observer_take(scheduler->nests, sample, function, block);
@@ -192,6 +207,10 @@ void lc_replay_scheduler_poll(struct lc_replay_scheduler *scheduler, bool ends_a
   scheduler->spent += lc_thread_seconds() - began;
 }
 
+bool lc_replay_scheduler_is_in_debt(const struct lc_replay_scheduler *scheduler) {
+  return scheduler->timer.credit == LC_NO_CREDIT && scheduler->seconds > 0;
+}
+
 bool lc_replay_scheduler_is_watching(const struct lc_replay_scheduler *scheduler) {
   for (size_t at = 0; at < MAX_WATCHES; at++)
     if (scheduler->watches[at].breakpoint.armed_at)
@@ -227,26 +246,46 @@ static uint32_t times_observed(const struct lc_op *branch) {
   return branch->watches + (lc_direction_count(&branch->replayed) > 0);
 }
 
-static struct lc_op *least_watched_branch(const struct lc_replay_result *result) {
+// A watch may miss a branch, as when its loop has just ended.
+static bool is_unobserved(const struct lc_op *branch) {
+  return !lc_direction_count(&branch->replayed) && branch->watches < MAX_FIRST_WATCHES &&
+         lc_direction_count(&branch->watched) < MIN_WATCHED_OUTCOMES;
+}
+
+static struct lc_op *least_watched_branch(const struct lc_replay_result *result,
+                                          bool only_unobserved) {
   struct lc_op *best = NULL;
   LC_EACH (branch, result->to_watch)
-    if ((*branch)->listed_in && (!best || times_observed(*branch) < times_observed(best)))
+    if ((*branch)->listed_in && (!only_unobserved || is_unobserved(*branch)) &&
+        (!best || times_observed(*branch) < times_observed(best)))
       best = *branch;
   if (best)
     best->listed_in = 0;
   return best;
 }
 
-// Watches on branches leave half of a loop's armed share to those on its entries.
+static bool is_being_watched(const struct lc_replay_scheduler *scheduler,
+                             const struct lc_op *branch) {
+  for (size_t at = 0; at < MAX_WATCHES; at++)
+    if (scheduler->watches[at].branch == branch)
+      return true;
+  return false;
+}
+
+// Watches on branches leave half of a loop's armed share to those on its entries. But without a
+// first look at each branch a loop's account may be wrong many times over, so that is always taken.
 static void watch_branches(struct lc_replay_scheduler *scheduler, const struct candidate *candidate,
                            const struct lc_replay_result *result) {
   const struct budget *budget = scheduler->budget;
-  if (lc_armed_share_left(*candidate->armed, budget->armed_share / 2) < 0)
+  bool has_share = !scheduler->is_over_share &&
+                   lc_armed_share_left(*candidate->armed, budget->armed_share / 2) >= 0;
+  if (!has_share && candidate->armed->samples < MIN_SAMPLES_TO_OVERDRAW)
     return;
   for (size_t at = 1, started = 0; at < MAX_WATCHES && started < budget->watches_per_replay; at++) {
     struct lc_watch *watch = &scheduler->watches[at];
-    struct lc_op *branch = watch->breakpoint.armed_at ? NULL : least_watched_branch(result);
-    if (branch &&
+    struct lc_op *branch =
+        watch->breakpoint.armed_at ? NULL : least_watched_branch(result, !has_share);
+    if (branch && !is_being_watched(scheduler, branch) &&
         start_watch(scheduler, watch, candidate, LC_BREAKPOINT_FLAGS, branch->insn.address)) {
       watch->branch = branch;
       branch->watches++;
@@ -283,9 +322,8 @@ static void replay_candidate(struct lc_replay_scheduler *scheduler,
                  "some trip counts are missing, as the program's memory may not be read; allow "
                  "process_vm_readv (kernel.yama.ptrace_scope=1 does), or pass --no-trip-counts");
   lc_stats_add_replay(candidate->stratum, result);
-  if (scheduler->is_over_share)
-    return;
-  watch_entries(scheduler, candidate);
+  if (!scheduler->is_over_share)
+    watch_entries(scheduler, candidate);
   watch_branches(scheduler, candidate, &result);
 }
 
@@ -299,14 +337,41 @@ static int compare_needs(const void *left, const void *right) {
 
 // A stratum's first replay needs only some credit. Later ones leave a reserve for first ones.
 static bool should_replay(const struct budget *budget, const struct candidate *candidate,
-                          double credit, bool may_overdraw) {
+                          double credit, enum lc_credit total) {
   const struct lc_stratum *stratum = candidate->stratum;
+  bool may_overdraw =
+      total >= (stratum->replays < NEEDED_REPLAYS ? LC_CREDIT_FOR_NEEDS : LC_CREDIT_FOR_ALL);
   if ((may_overdraw || !stratum->replays) && need_of(candidate) >= MAX_WAIT &&
       stratum->waiting >= MAX_WAIT)
     return true;
   if (!stratum->replays)
     return credit > 0;
-  return credit > budget->allowance / 3 && need_of(candidate) * budget->replays_per_sample > 1;
+  return may_overdraw && credit > budget->allowance / 3 &&
+         need_of(candidate) * budget->replays_per_sample > 1;
+}
+
+static enum lc_credit total_credit(const struct lc_replay_scheduler *scheduler, double seconds) {
+  double limit = scheduler->budget->total_allowance + scheduler->budget->total_share * seconds;
+  double used = lc_thread_seconds() - scheduler->began;
+  if (used >= limit)
+    return LC_NO_CREDIT;
+  return used < (1 - share_for_needs) * limit ? LC_CREDIT_FOR_ALL : LC_CREDIT_FOR_NEEDS;
+}
+
+// Another hardware thread comes and goes within a second, so each nest needs readings of its own. A
+// reading leaves the recorder on the program's CPU, and so comes after its other work.
+static void read_dispatch(struct lc_replay_scheduler *scheduler,
+                          const struct candidates *candidates) {
+  uint64_t now = lc_event_now();
+  if (candidates->count &&
+      now - scheduler->dispatch_read_at >= scheduler->budget->dispatch_period) {
+    size_t chosen = lc_replayer_random(&scheduler->replayer) % candidates->count;
+    unsigned cycles = lc_dispatch_cycles_on(candidates->items[chosen].sample->cpu - 1);
+    scheduler->dispatch_cycles = cycles <= LC_MAX_DISPATCH_CYCLES ? cycles : 0;
+    scheduler->dispatch_read_at = now;
+  }
+  LC_EACH (candidate, *candidates)
+    candidate->stratum->by_dispatch_cycles[scheduler->dispatch_cycles] += candidate->sample_count;
 }
 
 void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
@@ -314,13 +379,11 @@ void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
   LC_SCRATCH(scratch);
   struct candidates candidates = {0};
   const struct budget *budget = scheduler->budget;
-  bool may_overdraw = lc_thread_seconds() - scheduler->began <
-                      budget->total_allowance + budget->total_share * seconds;
-  scheduler->paid_seconds += may_overdraw ? seconds - scheduler->seconds : 0;
+  enum lc_credit total = total_credit(scheduler, seconds);
+  scheduler->paid_seconds += total == LC_CREDIT_FOR_ALL ? seconds - scheduler->seconds : 0;
   scheduler->seconds = seconds;
   double paid = scheduler->paid_seconds;
-  lc_timer_begin(&scheduler->timer, budget->timer_allowance + budget->timer_share * paid,
-                 may_overdraw);
+  lc_timer_begin(&scheduler->timer, budget->timer_allowance + budget->timer_share * paid, total);
   scheduler->is_over_share = false;
   lc_nest_observer_begin_batch(scheduler->nests, seconds, paid);
   LC_EACH (event, *events) {
@@ -343,10 +406,11 @@ void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
   double earned = budget->allowance + budget->share * paid;
   LC_EACH (candidate, candidates) {
     double credit = earned - scheduler->spent - (lc_thread_seconds() - began);
-    if (should_replay(budget, candidate, credit, may_overdraw))
+    if (should_replay(budget, candidate, credit, total))
       replay_candidate(scheduler, candidate);
   }
   scheduler->spent += lc_thread_seconds() - began;
+  read_dispatch(scheduler, &candidates);
   lc_timer_end(&scheduler->timer, !lc_replay_scheduler_is_watching(scheduler));
 }
 

@@ -24,6 +24,9 @@ void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
                               const struct lc_perf_events *events, double seconds);
 // While a breakpoint is armed, the scheduler has to see each sample soon.
 bool lc_replay_scheduler_is_watching(const struct lc_replay_scheduler *scheduler);
+// Whether the recorder is beyond its limit for all work, so that it will replay next to nothing.
+bool lc_replay_scheduler_is_in_debt(const struct lc_replay_scheduler *scheduler);
+
 // Call it after lc_collector_finish, and end all watches before that.
 void lc_replay_scheduler_finish(const struct lc_replay_scheduler *scheduler,
                                 struct lc_recording *recording);

@@ -5,6 +5,7 @@
 // instruction, and its weight is that times the stratum's seconds.
 #include "sampler/replay/stats.h"
 
+#include "base/text.h"
 #include "profile/observed_path.h"
 #include "sampler/replay/driven_rates.h"
 #include "sampler/replay/outcomes.h"
@@ -28,6 +29,17 @@ static void time_loop(struct lc_timed_loops *timed, const struct lc_cfg *cfg, ui
     timed->items[timed->count++] = loop;
 }
 
+// As a runtime does at a barrier. A program's own loop may have a lock inlined, and is never one.
+static bool is_spin_wait(struct lc_replay_function *function, size_t loop) {
+  if (loop == function->cfg.loops.count || function->is_in_program)
+    return false;
+  LC_EACH (block, function->cfg.loops.items[loop].blocks)
+    LC_EACH (op, *lc_replay_function_ops(function, *block))
+      if (lc_text_matches(op->insn.mnemonic, "pause tpause yield"))
+        return true;
+  return false;
+}
+
 struct lc_stratum *lc_stats_add_sample(struct lc_replay_function *function, uint32_t block,
                                        uint64_t time) {
   if (!function->strata)
@@ -35,6 +47,8 @@ struct lc_stratum *lc_stats_add_sample(struct lc_replay_function *function, uint
         LC_NEW(function->owner->arena, struct lc_stratum, function->cfg.loops.count + 1);
   function->samples[block]++;
   struct lc_stratum *stratum = &function->strata[stratum_of(function, block)];
+  if (!stratum->function)
+    stratum->spins = is_spin_wait(function, stratum_of(function, block));
   stratum->function = function;
   stratum->waiting++;
   stratum->latest_block = block;
@@ -137,6 +151,15 @@ static void add_rates(const struct lc_stratum *stratum, const struct lc_samples 
   }
 }
 
+static void add_dispatch(const struct lc_replay_function *function, uint32_t loop,
+                         struct lc_dispatch_readings *out) {
+  const uint32_t *samples = function->strata[loop].by_dispatch_cycles;
+  for (unsigned cycles = 1; cycles <= LC_MAX_DISPATCH_CYCLES; cycles++)
+    if (samples[cycles])
+      LC_PUSH(function->owner->arena, out,
+              {lc_header_address(&function->cfg, loop), cycles, samples[cycles]});
+}
+
 static void finish_function(const struct lc_replay_function *function,
                             const struct lc_samples *samples, double seconds_per_sample,
                             struct lc_profile_module *module) {
@@ -150,8 +173,10 @@ static void finish_function(const struct lc_replay_function *function,
   }
   for (uint32_t at = 0; at <= cfg->loops.count; at++)
     add_paths(function, totals_of(&function->strata[at]), seconds[at], &module->observed_paths);
-  for (uint32_t loop = 0; loop < cfg->loops.count; loop++)
+  for (uint32_t loop = 0; loop < cfg->loops.count; loop++) {
     add_rates(&function->strata[loop], samples, seconds_per_sample, &module->rates);
+    add_dispatch(function, loop, &module->dispatch);
+  }
   lc_trip_tally_finish(function, &module->trip_errors);
 }
 

@@ -34,7 +34,7 @@ struct lc_stratum_timing {
   uint32_t futile_spans; // in a row
   size_t trusted_pairs, trusted_spans;
   struct lc_span_start *span_start;
-  bool is_short;       // it is among the timer's `short_strata`
+  bool wants_bursts;   // it is among the timer's `burst_strata`
   bool matches_states; // its bursts go to state_match.c, since nothing else gave it a speed
   struct lc_speeds matches;
   uint32_t failed_matches;
@@ -44,9 +44,11 @@ struct lc_stratum {
   struct lc_replay_function *function;
   uint64_t waiting; // samples that no replay stands for yet
   uint32_t replays, watches;
+  bool spins; // it waits for another thread, so its iterations tell nothing
   struct lc_stratum_timing timing;
   struct lc_driver_shares drivers;
-  uint32_t latest_block;     // of its latest sample
+  uint32_t latest_block;                                   // of its latest sample
+  uint32_t by_dispatch_cycles[LC_MAX_DISPATCH_CYCLES + 1]; // its samples; at 0, with no reading
   double log_reach, reaches; // the sum over the replays that had one, and their count
 
   // A replay reads memory some time after its sample. If the program had left the stratum for good

@@ -21,12 +21,15 @@
 
 // Between the two samples of a pair, in nanoseconds, and in times the cost of a sample.
 enum { MIN_PAIR_GAP = 30000, MAX_PAIR_GAP = 1000000, MIN_GAP_IN_TICKS = 6 };
+enum { NEEDED_PAIRS = 6, NEEDED_SPANS = 3 };
 enum { ENOUGH_PAIRS = 16, ENOUGH_SPANS = 4, MAX_EARLY_PAIRS = 48, MIN_SAMPLES_PER_PAIR = 8 };
 // An entry with fewer instructions is too short even for a burst.
 enum { MIN_BURST_INSNS = 50000, MAX_BURST_PAIRS = 40 };
 // The steps of a span's replay grow with the stratum's samples.
 enum { MIN_SPAN_SAMPLES = 3, SPAN_STEPS_PER_SAMPLE = 3000, MAX_SPAN_STEPS = 300000 };
-enum { TRIES_UNDER_DRIVER = 3, TRIES_BEFORE_MATCHING = 4, MIN_MATCHES = 4, MAX_FAILED_MATCHES = 3 };
+enum { NEEDED_SPAN_STEPS = 24000 };
+enum { TRIES_BEFORE_DRIVER = 3, TRIES_UNDER_DRIVER = 3 };
+enum { TRIES_BEFORE_MATCHING = 4, MIN_MATCHES = 4, MAX_FAILED_MATCHES = 3 };
 // A span is futile if it starts with fewer instructions left.
 enum { MIN_SPAN_INSNS = 10000000 };
 // The wait for the next span, in times the cost of the last.
@@ -57,8 +60,9 @@ static double seconds_of(const struct lc_timer *timer, const struct lc_stratum_t
 // `spent` is the stratum's own, on pairs or on spans.
 static bool can_spend(const struct lc_timer *timer, const struct lc_stratum_timing *timing,
                       double spent) {
-  return timer->spent < timer->earned ||
-         (timer->may_overdraw && spent < own_share * seconds_of(timer, timing));
+  bool is_in_need = timing->trusted_pairs < NEEDED_PAIRS && timing->trusted_spans < NEEDED_SPANS;
+  return timer->credit >= (is_in_need ? LC_CREDIT_FOR_NEEDS : LC_CREDIT_FOR_ALL) &&
+         (timer->spent < timer->earned || spent < own_share * seconds_of(timer, timing));
 }
 
 static void spend_on_pairs(struct lc_timer *timer, struct lc_stratum *stratum, double seconds) {
@@ -95,7 +99,8 @@ static bool needs_pairs(const struct lc_stratum *stratum) {
 }
 
 static bool needs_matches(const struct lc_timer *timer, const struct lc_stratum_timing *timing) {
-  return timing->trusted_pairs < ENOUGH_PAIRS && timing->trusted_spans < ENOUGH_SPANS &&
+  return timer->credit == LC_CREDIT_FOR_ALL && timing->trusted_pairs < ENOUGH_PAIRS &&
+         timing->trusted_spans < ENOUGH_SPANS &&
          timing->failed_matches < MAX_FAILED_MATCHES + timing->matches.count &&
          timing->spent_on_pairs + match_seconds < for_matches * seconds_of(timer, timing);
 }
@@ -105,14 +110,14 @@ static bool needs_bursts(const struct lc_timer *timer, const struct lc_stratum *
   if (timing->matches_states)
     return needs_matches(timer, timing);
   uint32_t most = timing->trusted_pairs ? MAX_BURST_PAIRS : MAX_BURST_PAIRS / 2;
-  return timing->is_short && needs_pairs(stratum) && timing->burst_pairs < most &&
+  return timing->wants_bursts && needs_pairs(stratum) && timing->burst_pairs < most &&
          2 * timing->trusted_pairs < stratum->totals.pairs.count;
 }
 
 static void ask_for_bursts(struct lc_timer *timer, struct lc_stratum *stratum) {
-  if (!stratum->timing.is_short)
-    LC_PUSH(timer->replayer->collector->arena, &timer->short_strata, stratum);
-  stratum->timing.is_short = true;
+  if (!stratum->timing.wants_bursts)
+    LC_PUSH(timer->replayer->collector->arena, &timer->burst_strata, stratum);
+  stratum->timing.wants_bursts = true;
 }
 
 static void add_pair(struct lc_stratum *stratum, struct lc_speed speed) {
@@ -205,10 +210,10 @@ static void try_span(struct lc_timer *timer, struct lc_stratum *stratum,
                      const struct lc_perf_event *sample) {
   struct lc_stratum_timing *timing = &stratum->timing;
   struct lc_progress progress = {.timed = timing->loops};
+  uint32_t most = timer->credit == LC_CREDIT_FOR_ALL ? MAX_SPAN_STEPS : NEEDED_SPAN_STEPS;
   double began = lc_thread_seconds();
   lc_replay_progress(timer->replayer, sample, LC_MAX_INSN_RATE * longest_span,
-                     (uint32_t)LC_MIN(SPAN_STEPS_PER_SAMPLE * timing->samples, MAX_SPAN_STEPS),
-                     &progress);
+                     (uint32_t)LC_MIN(SPAN_STEPS_PER_SAMPLE * timing->samples, most), &progress);
   double cost = lc_thread_seconds() - began;
   timer->spent += cost;
   timing->spent_on_spans += cost;
@@ -248,9 +253,18 @@ static size_t count_of_loop(const struct lc_speeds *speeds, size_t timed) {
   return count;
 }
 
-// Whether the stratum's own speeds are too few for the loop of its latest sample.
-static bool needs_driver(const struct lc_stratum *stratum) {
+static bool has_tried_in_vain(const struct lc_stratum_timing *timing, uint32_t tries) {
+  return timing->spans_tried + timing->pairs_tried >= tries &&
+         !(timing->trusted_spans + timing->trusted_pairs);
+}
+
+// Whether the stratum's own speeds are too few for the loop of its latest sample. A driver costs as
+// much as the speeds of many strata, so by default it is the last resort.
+static bool needs_driver(const struct lc_timer *timer, const struct lc_stratum *stratum) {
   const struct lc_stratum_timing *timing = &stratum->timing;
+  if (timer->credit != LC_CREDIT_FOR_ALL ||
+      (!timer->is_thorough && !has_tried_in_vain(timing, TRIES_BEFORE_DRIVER)))
+    return false;
   size_t timed = lc_timed_loop_index(
       &timing->loops, stratum->function->cfg.blocks.items[stratum->latest_block].loop);
   if (timed == timing->loops.count)
@@ -258,11 +272,6 @@ static bool needs_driver(const struct lc_stratum *stratum) {
   return LC_MIN(timing->trusted_pairs, count_of_loop(&stratum->totals.pairs, timed)) <
              ENOUGH_PAIRS &&
          LC_MIN(timing->trusted_spans, count_of_loop(&stratum->totals.spans, timed)) < ENOUGH_SPANS;
-}
-
-static bool has_tried_in_vain(const struct lc_stratum_timing *timing, uint32_t tries) {
-  return timing->spans_tried + timing->pairs_tried >= tries &&
-         !(timing->trusted_spans + timing->trusted_pairs);
 }
 
 // Under a driver, each stratum's replays would follow all the others again. So they stop unless the
@@ -279,7 +288,7 @@ static void see_pair(struct lc_timer *timer, const struct thread *thread,
   if (!is_left_to_driver(&thread->stratum->timing, &thread->sample) &&
       wants_pair(timer, thread->stratum))
     try_pair(timer, thread->stratum, thread->sample.event, later->event, has_stayed, tick);
-  if (needs_driver(thread->stratum))
+  if (needs_driver(timer, thread->stratum))
     lc_drivers_see_pair(&timer->drivers, &thread->sample, later, seconds,
                         tick_doubt * tick / seconds);
 }
@@ -312,7 +321,7 @@ void lc_timer_see(struct lc_timer *timer, struct lc_stratum *stratum,
   if (!stratum->replays) // trip counts come first
     return;
   if (has_tried_in_vain(timing, TRIES_BEFORE_MATCHING) && needs_matches(timer, timing) &&
-      (!timing->is_short || timing->burst_pairs >= TRIES_BEFORE_MATCHING)) {
+      (!timing->wants_bursts || timing->burst_pairs >= TRIES_BEFORE_MATCHING)) {
     timing->matches_states = true;
     ask_for_bursts(timer, stratum);
   }
@@ -323,7 +332,7 @@ void lc_timer_see(struct lc_timer *timer, struct lc_stratum *stratum,
   }
   if (!is_left_to_driver(timing, &driven) && wants_span(timer, timing, sample->tid))
     try_span(timer, stratum, sample);
-  if (needs_driver(stratum))
+  if (needs_driver(timer, stratum))
     lc_drivers_see_sample(&timer->drivers, &driven);
 }
 
@@ -371,13 +380,13 @@ static void end_burst(struct lc_timer *timer) {
                  lc_thread_seconds() - began + (double)ticks.count * timer->tick_seconds);
   if (ticks.count)
     timer->idle_from = LC_MAX(timer->idle_from, LC_LAST(ticks).time);
-  LC_EACH (stratum, timer->short_strata)
+  LC_EACH (stratum, timer->burst_strata)
     if (needs_bursts(timer, *stratum))
       take_burst(timer, *stratum, &ticks, period);
 }
 
-void lc_timer_begin(struct lc_timer *timer, double earned, bool may_overdraw) {
-  timer->may_overdraw = may_overdraw;
+void lc_timer_begin(struct lc_timer *timer, double earned, enum lc_credit credit) {
+  timer->credit = credit;
   timer->earned = timer->drivers.earned = earned;
   if (timer->burst.period)
     end_burst(timer);

@@ -6,15 +6,23 @@
 #include "sampler/replay/burst.h"
 #include "sampler/replay/stats.h"
 
-// Starts as all zeros but for the first four members.
+// What the recorder's limit for all its work still allows.
+enum lc_credit {
+  LC_NO_CREDIT,
+  LC_CREDIT_FOR_NEEDS, // the few replays and speeds without which a stratum has no figures
+  LC_CREDIT_FOR_ALL,
+};
+
+// Starts as all zeros but for the first five members.
 struct lc_timer {
   struct lc_replayer *replayer;
   const struct lc_armed_intervals *intervals;
   double seconds_per_sample;
+  bool is_thorough;
   struct lc_drivers drivers;
 
   double earned, spent;
-  bool may_overdraw;
+  enum lc_credit credit;
   double tick_seconds; // what a sample costs its thread
   bool knows_tick;
   uint64_t idle_from; // until then the recorder, or a burst, may have slowed the program
@@ -22,11 +30,11 @@ struct lc_timer {
   struct lc_burst burst;
   struct lc_stratum *bursts_for; // the stratum that pays for the burst, or NULL
   uint32_t burst_tid;
-  LC_ARRAY(struct lc_stratum *) short_strata; // whose entries were too short for most pairs
+  LC_ARRAY(struct lc_stratum *) burst_strata; // that have asked for bursts
 };
 
 // Call these three for each batch of samples. `earned` is the CPU time that it may have spent.
-void lc_timer_begin(struct lc_timer *timer, double earned, bool may_overdraw);
+void lc_timer_begin(struct lc_timer *timer, double earned, enum lc_credit credit);
 // `stratum` is NULL in code that is not replayed. The sample must last until the batch ends.
 void lc_timer_see(struct lc_timer *timer, struct lc_stratum *stratum,
                   const struct lc_perf_event *sample);

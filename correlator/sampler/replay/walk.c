@@ -193,6 +193,10 @@ void lc_walk_advance(struct lc_replay_state *state) {
   uint32_t first = call->op;
   struct lc_op *op;
   do {
+    if (!state->before_op && !state->emulator.vectors.are_followed) {
+      state->emulator.steps += ops->items[call->op].inert_count;
+      call->op += ops->items[call->op].inert_count;
+    }
     op = &ops->items[call->op++];
     if (state->before_op)
       state->before_op(state, op);

@@ -28,6 +28,11 @@
 //
 // A function is called for each row of a matrix of 4 MiB, and always with the same vector.
 // RUN: %{nest_of} rows %{has} '[.accesses[].working_set] | min < 1e5 and max > 1e6'
+//
+// A worklist has half of the rows, at random. After a gap, only a step like the last is foreseen.
+// RUN: %{nest_of} worklist %{has} '[.accesses[] | select(.loop == 1)][0] \
+// RUN:   | .strides[0] == 8 and .erratic_starts > 0.25 and .erratic_starts < 0.6'
+// RUN: %assert-json '.machine.architecture != "x86_64" or ([.modules[].dispatch[]?[2]] | add > 100)' loopcorr.profile
 #include "../record/Inputs/spin.h"
 
 #include <stdlib.h>
@@ -37,7 +42,7 @@
 enum { SIZE = 1 << 19, PART = 1 << 14, ROWS = 1 << 14, BAND = 1024, NODES = 1 << 15, WIDTH = 1024 };
 
 double data[SIZE], vector[ROWS + BAND], total;
-int starts[ROWS + 1], columns[16 * ROWS];
+int starts[ROWS + 1], columns[16 * ROWS], listed[ROWS / 4];
 struct node {
   struct node *next;
   char payload[56];
@@ -87,7 +92,15 @@ KERNEL rows(void) {
     dot(data + row * WIDTH, vector, WIDTH);
 }
 
+KERNEL worklist(void) {
+  for (long at = 0; at < ROWS / 4; at++)
+    for (long column = 0; column < 32; column++)
+      total += data[32L * listed[at] + column];
+}
+
 static void prepare(void) {
+  for (int at = 1; at < ROWS / 4; at++)
+    listed[at] = listed[at - 1] + 1 + __builtin_ctzl(random() | 4);
   memset(data, 0, sizeof data);
   for (int row = 0; row < ROWS; row++) {
     starts[row + 1] = starts[row] + 1 + (int)(random() % 15);
@@ -108,7 +121,8 @@ int main(int count, char **words) {
     const char *name;
     void (*run)(void);
   } kernels[] = {{"transpose", transpose}, {"sparse", sparse}, {"chase", chase},
-                 {"step", step},           {"repeat", repeat}, {"rows", rows}};
+                 {"step", step},           {"repeat", repeat}, {"rows", rows},
+                 {"worklist", worklist}};
   prepare();
   for (size_t at = 0; at < sizeof kernels / sizeof *kernels; at++)
     if (count > 1 && strcmp(words[1], kernels[at].name) == 0)

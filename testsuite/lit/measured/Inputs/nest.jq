@@ -3,4 +3,6 @@
   threads,
   iterations: [.loops[][2]],
   accesses: [.accesses[] | {
-    loop: .[1], stores: (.[3] >= 2), strides: .[6], working_set: .[7], extent: .[8][0], lines: .[8][1]}]}
+    loop: .[1], stores: (.[3] >= 2), strides: .[6], working_set: .[7],
+    extent: (.[8] | arrays[0] // null), lines: (.[8] | arrays[1] // null),
+    erratic_starts: (.[8] | numbers // 0)}]}

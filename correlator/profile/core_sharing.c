@@ -1,0 +1,37 @@
+// A core that dispatches 8 instructions in a cycle reads 13 cycles for 100 when it is alone, and
+// from 18 to 25 with another thread. Say 60 samples came with a reading of 13, and 40 with one
+// of 20. The core was then shared for 40% of the time, and that stretched dispatch by 1.6.
+#include "profile/core_sharing.h"
+
+#include <math.h>
+
+// Alone, a reading is within a few percent of its least. No thread takes this little while awake.
+static const double min_stretch = 1.25;
+
+const struct lc_core_sharing lc_unknown_sharing = {NAN, NAN};
+
+struct lc_core_sharing lc_core_sharing_in_nest(const struct lc_profile_module *module,
+                                               uint64_t header, unsigned dispatch_width) {
+  double all = 0, shared = 0, stretched = 0;
+  LC_EACH (reading, module->dispatch) {
+    if (reading->address != header)
+      continue;
+    double stretch = (double)reading->cycles * dispatch_width / 100;
+    all += (double)reading->samples;
+    if (stretch >= min_stretch) {
+      shared += (double)reading->samples;
+      stretched += (double)reading->samples * stretch;
+    }
+  }
+  return (struct lc_core_sharing){shared / all, stretched / shared};
+}
+
+double lc_mean_dispatch_cycles(const struct lc_profile *profile) {
+  double samples = 0, cycles = 0;
+  LC_EACH (module, profile->modules)
+    LC_EACH (reading, module->dispatch) {
+      samples += (double)reading->samples;
+      cycles += (double)reading->samples * (double)reading->cycles;
+    }
+  return cycles / samples;
+}

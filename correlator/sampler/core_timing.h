@@ -1,0 +1,15 @@
+// Short timings of the core that the program runs on, taken in its place.
+#pragma once
+
+#include <stdint.h>
+
+// Runs `read` on that CPU, or where the caller is if it may not run there.
+void lc_run_on_cpu(uint32_t cpu, void (*read)(void *context), void *context);
+
+// Of so many hundreds of additions in a chain, each of which takes one cycle.
+double lc_time_additions(int hundreds);
+
+// The cycles that the CPU takes to dispatch 100 instructions which wait for nothing. That is 100
+// over its dispatch width, and up to twice as many while another hardware thread shares its core.
+// 0 on AArch64, whose cores have one thread.
+unsigned lc_dispatch_cycles_on(uint32_t cpu);
