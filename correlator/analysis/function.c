@@ -13,7 +13,6 @@
 #include "base/indices.h"
 #include "base/text.h"
 #include "cpu/demangle.h"
-#include "profile/core_shares.h"
 
 #include <math.h>
 
@@ -95,12 +94,11 @@ static void describe_instance(struct job *job, uint32_t index) {
   }
 }
 
-// If not, the measured time says nothing of the model. A profile from perf may not name its CPU.
-static bool models_profiled_cpu(const struct lc_module *module) {
-  const char *name = module->profile->machine.cpu;
-  if (lc_run_mixes_cores(&module->profile->machine))
-    return false;
-  return !name || module->cpu_choice == LC_CPU_PROFILED || lc_text_equal(name, module->cpu->name);
+// What another hardware thread adds grows and shrinks with the loop's own work.
+static double cycles_on_own_core(const struct lc_source_loop_result *source_loop) {
+  const struct lc_account *account = &source_loop->account;
+  double measured = lc_cycles_to_account_for(&source_loop->profile, account);
+  return account->sharing > 0 ? measured * account->cycles / lc_account_in_run(account) : measured;
 }
 
 static void add_detail(const struct job *job, uint32_t index) {
@@ -123,8 +121,8 @@ static void add_detail(const struct job *job, uint32_t index) {
     input.trip_count = source_loop->trip_count;
     input.has_huge_pages = profile->is_present && context->module->profile->huge_page_share > 0.5;
     input.fallback_share = profile->fallback_seconds / profile->seconds;
-    if (profile->is_present && models_profiled_cpu(context->module))
-      input.measured_cycles = lc_cycles_to_account_for(profile, source_loop->account.cycles);
+    if (profile->is_present && context->cost->models_profiled_cpu)
+      input.measured_cycles = cycles_on_own_core(source_loop);
   }
   if (!isnan(loop->cost.cycles))
     loop->detail->findings = lc_advise(&input, context->results);

@@ -72,7 +72,8 @@ void lc_add_joint_times(const struct lc_match *match, struct lc_source_loop_resu
     outermost->loop_count++;
     // A loop that no sample fell on has no measured cycles.
     outermost->measured_cycles += fmax(profile->measured_cycles, 0) * profile->trips.iterations;
-    outermost->account_cycles += node->loop->account.cycles * profile->trips.iterations;
+    outermost->account_cycles +=
+        lc_account_in_run(&node->loop->account) * profile->trips.iterations;
   }
   for (struct node *node = nodes; node < nodes + count; node++) {
     if (!node->loop)

@@ -1,8 +1,10 @@
 #include "analysis/module.h"
 
 #include "base/parallel.h"
+#include "base/text.h"
 #include "image/debug.h"
 #include "image/listing.h"
+#include "profile/core_shares.h"
 
 #include <string.h>
 
@@ -88,12 +90,22 @@ const struct lc_unit *lc_module_unit_of(const struct lc_module *module, uint32_t
   return scope ? scope->unit : NULL;
 }
 
+// If not, the measured time says nothing of the model. A profile from perf may not name its CPU.
+static bool models_profiled_cpu(const struct lc_module *module) {
+  const char *name = module->profile->machine.cpu;
+  if (lc_run_mixes_cores(&module->profile->machine))
+    return false;
+  return !name || module->cpu_choice == LC_CPU_PROFILED || lc_text_equal(name, module->cpu->name);
+}
+
 struct lc_error *lc_module_init_cost_context(const struct lc_module *module,
                                              struct lc_cost_context *context) {
   *context = (struct lc_cost_context){.image = module->image,
                                       .loop_index = &module->loop_index,
                                       .catalog = module->catalog,
                                       .cpu = module->cpu,
+                                      .models_profiled_cpu =
+                                          module->profile && models_profiled_cpu(module),
                                       .profile = module->profiled};
   return lc_cost_context_init(context);
 }

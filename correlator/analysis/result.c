@@ -73,12 +73,14 @@ void lc_result_deinit(struct lc_result *result) {
   *result = (struct lc_result){0};
 }
 
-double lc_cycles_to_account_for(const struct lc_source_loop_profile *profile, double account) {
+double lc_cycles_to_account_for(const struct lc_source_loop_profile *profile,
+                                const struct lc_account *account) {
   enum { WIDEST_INTERVAL = 5 }; // its high end over its low one
   if (profile->samples < LC_MIN_MEASURED_SAMPLES ||
       profile->measured_interval.high > WIDEST_INTERVAL * profile->measured_interval.low)
     return NAN;
   const struct lc_joint_time *joint = &profile->joint;
-  return joint->loop_count ? account * joint->measured_cycles / joint->account_cycles
-                           : profile->measured_cycles;
+  return joint->loop_count
+             ? lc_account_in_run(account) * joint->measured_cycles / joint->account_cycles
+             : profile->measured_cycles;
 }

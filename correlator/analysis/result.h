@@ -127,7 +127,8 @@ struct lc_source_loop_profile {
 
 // The cycles per iteration to hold the loop's account against: the measured ones, or its part of a
 // joint time. NaN with too few samples, or too wide an interval.
-double lc_cycles_to_account_for(const struct lc_source_loop_profile *profile, double account);
+double lc_cycles_to_account_for(const struct lc_source_loop_profile *profile,
+                                const struct lc_account *account);
 
 struct lc_loop_result {
   uint32_t id, parent; // LC_NO_ID for an outermost loop

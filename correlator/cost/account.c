@@ -3,6 +3,10 @@
 // harmonic: half of the time at 2 cycles and half at 6 make 3 cycles per iteration.
 #include "cost/account.h"
 
+#include "cost/shared_core.h"
+#include "profile/core_sharing.h"
+#include "profile/observed_path.h"
+
 #include <math.h>
 
 // Transfers run beside the core's work, so any that add this share of it take longer than it does.
@@ -11,8 +15,12 @@ static const double min_memory_share = 0.3, min_branch_share = 0.5;
 // Beyond so many times the last cache, it serves next to nothing.
 static const double beyond_caches = 16;
 
-const struct lc_account lc_no_account = {
-    .cycles = NAN, .core = NAN, .memory = NAN, .branches = NAN, .working_set = NAN};
+const struct lc_account lc_no_account = {.cycles = NAN,
+                                         .core = NAN,
+                                         .memory = NAN,
+                                         .branches = NAN,
+                                         .shared_time = NAN,
+                                         .working_set = NAN};
 
 // Data that L1 holds may still lie in too many pages. That wait counts for the next level.
 static enum lc_account_limit limit_of(const struct lc_account *account) {
@@ -55,6 +63,7 @@ struct lc_account lc_account_of(const struct lc_cpu *cpu, const struct lc_demand
     return lc_no_account;
   struct lc_account account = {.core = demands->core_cycles,
                                .branches = lc_misprediction_cycles(&demands->mispredictions),
+                               .shared_time = NAN,
                                .basis = demands->basis,
                                .mispredictions = demands->mispredictions,
                                .left_out = demands->left_out};
@@ -81,6 +90,30 @@ struct lc_account lc_account_of(const struct lc_cpu *cpu, const struct lc_demand
   return isfinite(account.cycles) ? account : lc_no_account;
 }
 
+static struct lc_core_sharing sharing_in_run(const struct lc_cost_context *context,
+                                             const struct lc_cost_query *query) {
+  if (!context->models_profiled_cpu || !query->instance->loops.count)
+    return lc_unknown_sharing;
+  const struct lc_cfg *cfg = &query->function->cfg;
+  uint32_t nest = lc_outermost_loop(cfg, query->instance->loops.items[0]);
+  return lc_core_sharing_in_nest(context->profile, lc_header_address(cfg, nest),
+                                 context->cpu->machine.dispatch_width);
+}
+
+// The share is one of time, so the mean over iterations is harmonic here too.
+static double cycles_for_sharing(struct lc_cost_context *context, const struct lc_source_cost *cost,
+                                 const struct lc_demands *demands, double alone,
+                                 struct lc_core_sharing sharing) {
+  if (!(sharing.share > 0))
+    return 0;
+  LC_SCRATCH(scratch);
+  struct lc_cpu half = lc_half_core_of(context->cpu);
+  struct lc_demands shared =
+      lc_demands_on_half_core(context->model, &half, cost, demands, sharing.stretch, &scratch);
+  double together = lc_account_of(&half, &shared).cycles;
+  return fmax(0, 1 / (sharing.share / together + (1 - sharing.share) / alone) - alone);
+}
+
 struct lc_account lc_account_for(struct lc_cost_context *context, const struct lc_cost_query *query,
                                  const struct lc_source_cost *cost, double working_set) {
   LC_SCRATCH(scratch);
@@ -90,7 +123,13 @@ struct lc_account lc_account_for(struct lc_cost_context *context, const struct l
   if (nests.basis == LC_WORKING_SET_UNKNOWN)
     return lc_no_account;
   struct lc_demands demands = lc_demands_of(context, query, cost, &nests, &scratch);
-  return lc_account_of(context->cpu, &demands);
+  struct lc_account account = lc_account_of(context->cpu, &demands);
+  if (isnan(account.cycles) || nests.basis == LC_WORKING_SET_GIVEN)
+    return account;
+  struct lc_core_sharing sharing = sharing_in_run(context, query);
+  account.sharing = cycles_for_sharing(context, cost, &demands, account.cycles, sharing);
+  account.shared_time = sharing.share;
+  return account;
 }
 
 double lc_working_set_in(const struct lc_cpu *cpu, enum lc_level level) {

@@ -17,6 +17,9 @@ enum lc_account_limit {
 struct lc_account {
   double cycles;                 // the sum of the next three; NaN if the loop has no account
   double core, memory, branches; // with data in L1 and branches predicted, and what each adds
+  // What another hardware thread on the core added to `cycles` in the profiled run, and for what
+  // share of the loop's time it was there. The latter is NaN if the profile does not tell.
+  double sharing, shared_time;
   enum lc_account_limit limit;
   double working_set;
   enum lc_working_set_basis basis;
@@ -28,6 +31,11 @@ struct lc_account {
 };
 
 extern const struct lc_account lc_no_account;
+
+// To be set beside the measured cycles.
+static inline double lc_account_in_run(const struct lc_account *account) {
+  return account->cycles + account->sharing;
+}
 
 struct lc_account lc_account_of(const struct lc_cpu *cpu, const struct lc_demands *demands);
 // The usual way from a cost to its account. `working_set` is the user's, or 0.

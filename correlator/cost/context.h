@@ -11,7 +11,8 @@ struct lc_cost_context {
   struct lc_catalog *catalog;
   const struct lc_cpu *cpu;
   const struct lc_profile_module *profile; // or NULL
-  bool skips_insn_ports; // changes no figure, and saves time where only totals are read
+  bool skips_insn_ports;    // changes no figure, and saves time where only totals are read
+  bool models_profiled_cpu; // all of that profile ran on such a core
 
   // Set by lc_cost_context_init.
   struct lc_decoder *decoder;

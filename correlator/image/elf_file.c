@@ -30,7 +30,7 @@ static struct lc_error *map_descriptor(int descriptor, const char *path, struct 
   if (!S_ISREG(status.st_mode))
     return lc_error_format("%s is a pipe or device; save it to a regular file first", path);
   if (status.st_size == 0)
-    return lc_error_format("%s is empty; build it again", path);
+    return lc_error_format("%s is empty; make it again", path);
   void *data = mmap(NULL, status.st_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE,
                     descriptor, 0);
   if (data == MAP_FAILED)

@@ -8,23 +8,25 @@
 
 #include <math.h>
 
-const char *const lc_part_names[] = {"core", "memory", "branches", "unexplained"};
+const char *const lc_part_names[] = {"core", "memory", "branches", "sharing", "unexplained"};
 
 static void split_cycles(struct lc_hot_loop *hot) {
   if (hot->profile.samples < LC_MIN_MEASURED_SAMPLES) {
     hot->profile.measured_cycles = NAN;
     hot->profile.measured_interval = (struct lc_interval){NAN, NAN};
   }
-  double measured = lc_cycles_to_account_for(&hot->profile, hot->account.cycles);
-  double modelled = lc_has_account(hot) ? hot->account.cycles : hot->cycles[LC_PART_CORE];
+  double measured = lc_cycles_to_account_for(&hot->profile, &hot->account);
+  double modelled =
+      lc_has_account(hot) ? lc_account_in_run(&hot->account) : hot->cycles[LC_PART_CORE];
   hot->cycles[LC_PART_MEMORY] = hot->account.memory;
   hot->cycles[LC_PART_BRANCHES] = hot->account.branches;
+  hot->cycles[LC_PART_SHARING] = lc_has_account(hot) ? hot->account.sharing : NAN;
   hot->cycles[LC_PART_UNEXPLAINED] = measured < modelled ? 0 : measured - modelled;
   hot->explained_share = 1 - hot->cycles[LC_PART_UNEXPLAINED] / measured;
 }
 
 double lc_coverage_of_part(const struct lc_hot_loop *hot, enum lc_part part) {
-  double all = hot->account.cycles + fmax(hot->cycles[LC_PART_UNEXPLAINED], 0);
+  double all = lc_account_in_run(&hot->account) + fmax(hot->cycles[LC_PART_UNEXPLAINED], 0);
   return hot->cycles[part] > 0 ? hot->profile.coverage * hot->cycles[part] / all : 0;
 }
 
@@ -43,7 +45,7 @@ double lc_share_left_by(const struct lc_hot_loop *hot, double core_share, double
 }
 
 void lc_report_add_accounts(struct lc_report *report) {
-  double all = 0, accounted = 0, waiting = 0, explained = 0;
+  double all = 0, accounted = 0, waiting = 0, explained = 0, probed = 0, shared = 0;
   LC_EACH (hot, report->hot_loops) {
     double coverage = hot->profile.coverage;
     split_cycles(hot);
@@ -55,11 +57,16 @@ void lc_report_add_accounts(struct lc_report *report) {
     if (!lc_has_account(hot))
       continue;
     accounted += coverage;
+    if (!isnan(hot->account.shared_time)) {
+      probed += coverage;
+      shared += coverage * hot->account.shared_time;
+    }
     waiting += lc_wait_of(hot) != LC_PART_CORE ? coverage : 0;
     for (enum lc_part part = 0; part < LC_PART_COUNT; part++)
       report->parts[part] += lc_coverage_of_part(hot, part);
   }
   report->unaccounted_coverage = all - accounted;
   report->waiting_coverage = accounted > all / 2 ? waiting : NAN;
+  report->shared_time = shared / probed;
   report->explained_share = explained / report->measured_coverage;
 }

@@ -54,7 +54,14 @@ struct lc_report_function {
 };
 
 // What a loop's time goes to: the parts of its account, and what is measured beyond them.
-enum lc_part { LC_PART_CORE, LC_PART_MEMORY, LC_PART_BRANCHES, LC_PART_UNEXPLAINED, LC_PART_COUNT };
+enum lc_part {
+  LC_PART_CORE,
+  LC_PART_MEMORY,
+  LC_PART_BRANCHES,
+  LC_PART_SHARING,
+  LC_PART_UNEXPLAINED,
+  LC_PART_COUNT
+};
 
 extern const char *const lc_part_names[LC_PART_COUNT];
 
@@ -92,9 +99,8 @@ static inline enum lc_part lc_wait_of(const struct lc_hot_loop *hot) {
 
 // Its part of the time that was measured for its nest, which counts in place of its own; or NaN.
 static inline double lc_joint_cycles(const struct lc_hot_loop *hot) {
-  return hot->profile.joint.loop_count
-             ? lc_cycles_to_account_for(&hot->profile, hot->account.cycles)
-             : NAN;
+  return hot->profile.joint.loop_count ? lc_cycles_to_account_for(&hot->profile, &hot->account)
+                                       : NAN;
 }
 
 // Then what limits it is not known, whatever the model says.
@@ -244,8 +250,9 @@ struct lc_report {
   double measured_coverage;                // of the loops whose speed was measured
   double explained_share;                  // of their time
   double parts[LC_PART_COUNT];             // the coverage of each, in the loops with an account
-  double unaccounted_coverage;             // of the other loops
-  double waiting_coverage;                 // NaN if those have most of the loops' time
+  double shared_time; // the share of their time with another thread on the core; NaN if unknown
+  double unaccounted_coverage; // of the other loops
+  double waiting_coverage;     // NaN if those have most of the loops' time
   double flags_score, array_access_efficiency, vectorization_ratio; // percent
   struct lc_balance balance;
   struct lc_roofline roofline;

@@ -1,5 +1,6 @@
 // What else differs between the runs, or is missing from one, so that their times may mislead.
 #include "base/text.h"
+#include "profile/core_sharing.h"
 #include "runs/steps.h"
 
 #include <inttypes.h>
@@ -8,7 +9,7 @@
 // With fewer, a loop with a fifth of the run must change by half to be noticed.
 enum { MIN_SAMPLES = 500 };
 
-static const double max_work_factor = 1.25, max_clock_factor = 1.05;
+static const double max_work_factor = 1.25, max_clock_factor = 1.05, max_dispatch_factor = 1.1;
 static const double min_coverage = 1;           // percent
 static const double min_new_share = 0.05;       // of the run's time
 static const double max_unsampled_change = 0.1; // of the base's time
@@ -133,11 +134,32 @@ static double unsampled_seconds(const struct lc_run *run) {
   return run->seconds - run->busiest_seconds;
 }
 
+static double dispatch_cycles_of(const struct lc_run *run) {
+  double sum = lc_mean_dispatch_cycles(&run->profile);
+  LC_EACH (repeat, run->repeats)
+    sum += lc_mean_dispatch_cycles(&(*repeat)->profile);
+  return sum / (double)(run->repeats.count + 1);
+}
+
+static void check_sharing(struct lc_runs *runs, const struct lc_run *run,
+                          const struct lc_run *base) {
+  double ratio = dispatch_cycles_of(run) / dispatch_cycles_of(base);
+  if (differ(ratio, 1, max_dispatch_factor))
+    warn(runs, "shared_core",
+         "Another hardware thread took more of the core in %s than in %s. That alone makes busy "
+         "loops up to %.2f times as slow.",
+         (ratio > 1 ? run : base)->label, (ratio > 1 ? base : run)->label, fmax(ratio, 1 / ratio));
+}
+
 static void check_against_base(struct lc_runs *runs, const struct lc_run *run,
                                const struct lc_run *base) {
   const struct lc_profile_machine *own = &run->profile.machine, *other = &base->profile.machine;
   check_work(runs, run, base);
-  if (own->cpu_title && other->cpu_title && !lc_text_equal(own->cpu_title, other->cpu_title))
+  bool is_other_cpu =
+      own->cpu_title && other->cpu_title && !lc_text_equal(own->cpu_title, other->cpu_title);
+  if (!is_other_cpu)
+    check_sharing(runs, run, base);
+  if (is_other_cpu)
     warn(runs, "machine", "%s ran on %s, and %s on %s.", base->label, other->cpu_title, run->label,
          own->cpu_title);
   else if (differ(own->hertz, other->hertz,

@@ -90,23 +90,29 @@ static void print_parts(const struct lc_terminal *terminal,
                         const struct lc_source_loop_result *source_loop, struct lc_arena *arena) {
   const struct lc_account *account = &source_loop->account;
   const struct lc_source_loop_profile *profile = &source_loop->profile;
-  double measured = lc_cycles_to_account_for(profile, account->cycles);
+  double measured = lc_cycles_to_account_for(profile, account);
+  double modelled = lc_account_in_run(account);
   const char *place = lc_wording_position(source_loop->at, arena);
   if (isnan(measured) || profile->joint.loop_count)
     lc_terminal_heading(terminal, "By the model, %s takes %.2f cycles per iteration", place,
-                        account->cycles);
-  else if (measured >= account->cycles)
+                        modelled);
+  else if (measured >= modelled)
     lc_terminal_heading(terminal, "%s takes %.2f cycles per iteration, and %.2f are accounted for",
-                        place, measured, account->cycles);
+                        place, measured, modelled);
   else
     lc_terminal_heading(terminal, "%s takes %.2f cycles per iteration, where the model has %.2f",
-                        place, measured, account->cycles);
-  struct parts parts = {terminal, fmax(measured, account->cycles)};
+                        place, measured, modelled);
+  struct parts parts = {terminal, fmax(measured, modelled)};
   print_part(&parts, "core", account->core, "");
   print_part(&parts, "memory", account->memory, memory_reason(account, arena));
   print_part(&parts, "branches", account->branches, branch_reason(account, arena));
-  if (measured - account->cycles >= min_share * measured)
-    print_part(&parts, "unexplained", measured - account->cycles, "");
+  if (account->sharing > 0)
+    print_part(&parts, "sharing", account->sharing,
+               lc_arena_printf(arena,
+                               "another hardware thread ran on its core for %.0f%% of the time",
+                               fmax(1, 100 * account->shared_time)));
+  if (measured - modelled >= min_share * measured)
+    print_part(&parts, "unexplained", measured - modelled, "");
   if (profile->joint.loop_count && !isnan(measured))
     lc_terminal_paragraph(terminal, "  ", lc_wording_joint_time(&profile->joint, arena));
 }

@@ -60,7 +60,7 @@ static void print_trip_count(const struct lc_terminal *terminal,
   if (!source_loop->trip_count || isnan(source_loop->cycles_per_iteration))
     return;
   if (source_loop->has_measured_trip_count)
-    lc_terminal_print(terminal, LC_PLAIN, "By the model, each takes %.2f cycles",
+    lc_terminal_print(terminal, LC_PLAIN, "With its data in L1, each takes %.2f cycles",
                       source_loop->cycles_per_iteration);
   else
     lc_terminal_print(terminal, LC_PLAIN,

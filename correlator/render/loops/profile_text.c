@@ -157,7 +157,11 @@ static const char *cycles_of(const struct lc_source_loop_result *source_loop,
   const char *range = isnan(interval.low)
                           ? ""
                           : lc_arena_printf(arena, " (%.2f to %.2f)", interval.low, interval.high);
-  return lc_arena_printf(arena, "%.2f per iteration%s, against %s in the model",
+  if (!isnan(source_loop->account.cycles))
+    return lc_arena_printf(arena, "%.2f per iteration%s, against %.2f in the account",
+                           source_loop->profile.measured_cycles, range,
+                           lc_account_in_run(&source_loop->account));
+  return lc_arena_printf(arena, "%.2f per iteration%s, against %s with its data in L1",
                          source_loop->profile.measured_cycles, range,
                          lc_wording_cycles(source_loop->cycles_per_iteration, arena));
 }

@@ -20,7 +20,7 @@ LISTED_SHARE = 0.01
 def alone(loop: Loop) -> float | None:
     if not (loop["account"] and loop["measured_cycles"]):
         return None
-    return float(loop["account"]["cycles"] / loop["measured_cycles"])
+    return float((loop["account"]["cycles"] + loop["account"]["sharing"]) / loop["measured_cycles"])
 
 
 def joined(loop: Loop) -> float | None:
@@ -37,7 +37,7 @@ def core_alone(loop: Loop) -> float | None:
 
 def describe(loop: Loop, total: float) -> str:
     account = loop["account"] or {}
-    parts = " + ".join(f"{account.get(part, 0):.1f}" for part in ("core", "memory", "branches"))
+    parts = " + ".join(f"{account.get(part, 0):.1f}" for part in ("core", "memory", "branches", "sharing"))
     place = f"{Path(loop['source']['file']).name}:{loop['source']['line']}"
     return (f"{loop['seconds'] / total:6.1%} {place:32} {loop['trip_count'] or 0:8.0f} trips, "
             f"measured {loop['measured_cycles'] or 0:6.1f}, account {parts}, "

@@ -1,0 +1,12 @@
+// A loop on a core that another hardware thread runs on too.
+#pragma once
+
+#include "cost/demands.h"
+
+// The part of a core that one of its threads has. It shares all its tables with `cpu`.
+struct lc_cpu lc_half_core_of(const struct lc_cpu *cpu);
+// `stretch` is how many times as long dispatch takes there.
+struct lc_demands lc_demands_on_half_core(struct lc_model *model, const struct lc_cpu *half,
+                                          const struct lc_source_cost *cost,
+                                          const struct lc_demands *demands, double stretch,
+                                          struct lc_arena *arena);
