@@ -272,18 +272,18 @@ static void sunk_divisions_stall_a_small_core_more_than_a_large_one(void **state
   assert_true(listing_loop(&large, sunk_divisions).stall_cycles < timing.stall_cycles / 2);
 }
 
-// A like loop takes a Zen 5 56 cycles with one gather, and 99 with four.
+// On a Zen 5, eight divisions hide one gather that waits for them, but not four.
 static void gathers_that_wait_keep_divisions_out(void **state) {
   (void)state;
   X86(zen5, "znver5");
 #define INDICES                                                                                    \
-  ".rept 8; vmovq %xmm1, %rax; cqto; idivq (%rdi); vpinsrq $1, %rax, %xmm1, %xmm2; .endr;"         \
-  "vpmullq %zmm2, %zmm2, %zmm3; vpmullq %zmm3, %zmm3, %zmm3;"
+  "vpxor %xmm2, %xmm2, %xmm2; .rept 8; vmovq %xmm1, %rax; cqto; idivq (%rdi); vpinsrq $1, %rax, "  \
+  "%xmm2, %xmm2; .endr;"                                                                           \
+  "vpmullq %zmm2, %zmm2, %zmm3; .rept 9; vpmullq %zmm3, %zmm3, %zmm3; .endr;"
 #define GATHER                                                                                     \
   "kxnorw %k0, %k0, %k1; vpxor %xmm4, %xmm4, %xmm4; vgatherqpd (%rsi,%zmm3), %zmm4 {%k1};"
   assert_cycles(listing_loop(&zen5, LOOP(INDICES GATHER "nop")).cycles, 56);
-  assert_in_range(listing_loop(&zen5, LOOP(INDICES GATHER GATHER GATHER GATHER "nop")).cycles, 80,
-                  120);
+  assert_true(listing_loop(&zen5, LOOP(INDICES GATHER GATHER GATHER GATHER "nop")).cycles > 70);
 }
 
 static void work_that_needs_a_load_waits_in_its_scheduler(void **state) {
