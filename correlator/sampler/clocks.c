@@ -53,6 +53,21 @@ static struct perf_event_attr attributes_for(unsigned frequency, bool for_replay
       .clockid = CLOCK_MONOTONIC};
 }
 
+static const struct perf_event_attr fault_attributes = {
+    .size = sizeof(struct perf_event_attr),
+    .type = PERF_TYPE_SOFTWARE,
+    .config = PERF_COUNT_SW_PAGE_FAULTS,
+    .sample_period = LC_FAULTS_PER_RECORD,
+    .sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU,
+    .disabled = true,
+    .enable_on_exec = true,
+    .inherit = true,
+    .exclude_kernel = true,
+    .exclude_hv = true,
+    .sample_id_all = true,
+    .use_clockid = true,
+    .clockid = CLOCK_MONOTONIC};
+
 // Gives up the kernel's time, then call chains, if they are refused.
 static int open_as_allowed(struct perf_event_attr *attributes, int pid, int cpu) {
   for (;;) {
@@ -70,7 +85,7 @@ static struct lc_error *refusal(int reason) {
   long paranoia = lc_sysctl_number("perf_event_paranoid");
   if (reason == EMFILE)
     return lc_error_format(
-        "cannot sample: it takes two open files for each CPU; raise `ulimit -n`");
+        "cannot sample: it takes three open files for each CPU; raise `ulimit -n`");
   if (reason != EACCES && reason != EPERM)
     return lc_error_format("cannot sample: perf_event_open: %s; it needs a kernel with "
                            "CONFIG_PERF_EVENTS, and a sandbox that passes the call on",
@@ -83,7 +98,8 @@ static struct lc_error *refusal(int reason) {
                          "container, allow perf_event_open (docker run --cap-add PERFMON)");
 }
 
-static struct lc_error *open_cpu(struct lc_clocks *clocks, int pid, int cpu, unsigned frequency) {
+static struct lc_error *open_cpu(struct lc_clocks *clocks, int pid, int cpu, unsigned frequency,
+                                 bool for_replays) {
   int first = open_as_allowed(&clocks->attributes, pid, cpu);
   if (first < 0 && errno == ENODEV) // the CPU is offline
     return NULL;
@@ -99,14 +115,21 @@ static struct lc_error *open_cpu(struct lc_clocks *clocks, int pid, int cpu, uns
     close(first);
     return error;
   }
-  LC_PUSH(&clocks->arena, &clocks->cpus, {{.event = first}, second, .cpu = cpu});
-  return NULL;
+  LC_PUSH(&clocks->arena, &clocks->cpus, {{.event = first}, second, -1, .cpu = cpu});
+  if (!for_replays)
+    return NULL;
+  attributes = fault_attributes;
+  LC_LAST(clocks->cpus).ring.faults = &fault_attributes;
+  LC_LAST(clocks->cpus).fault_event = lc_event_open(&attributes, pid, cpu);
+  return LC_LAST(clocks->cpus).fault_event < 0 ? refusal(errno) : NULL;
 }
 
 static bool add_ring(struct lc_clocks *clocks, struct lc_cpu_clocks *cpu, size_t pages) {
   if (!lc_ring_map(&cpu->ring, pages))
     return false;
-  if (ioctl(cpu->second_event, PERF_EVENT_IOC_SET_OUTPUT, cpu->ring.event) != 0) {
+  if (ioctl(cpu->second_event, PERF_EVENT_IOC_SET_OUTPUT, cpu->ring.event) != 0 ||
+      (cpu->fault_event >= 0 &&
+       ioctl(cpu->fault_event, PERF_EVENT_IOC_SET_OUTPUT, cpu->ring.event) != 0)) {
     lc_ring_unmap(&cpu->ring);
     return false;
   }
@@ -183,9 +206,9 @@ struct lc_error *lc_clocks_init(struct lc_clocks *clocks, int pid, unsigned freq
   *clocks = (struct lc_clocks){.attributes = attributes_for(frequency, for_replays),
                                .seconds_per_sample = 1.0 / frequency};
   int cpus = (int)sysconf(_SC_NPROCESSORS_CONF);
-  allow_open_files(2 * (rlim_t)cpus);
+  allow_open_files(3 * (rlim_t)cpus);
   for (int cpu = 0; cpu < cpus; cpu++)
-    LC_TRY(open_cpu(clocks, pid, cpu, frequency));
+    LC_TRY(open_cpu(clocks, pid, cpu, frequency, for_replays));
   if (!clocks->cpus.count)
     return refusal(ENODEV);
   return map_rings(clocks, pid, for_replays ? LC_BREAKPOINT_PAGES : 0, recorders);
@@ -194,6 +217,8 @@ struct lc_error *lc_clocks_init(struct lc_clocks *clocks, int pid, unsigned freq
 void lc_clocks_deinit(struct lc_clocks *clocks) {
   LC_EACH (cpu, clocks->cpus) {
     close(cpu->second_event);
+    if (cpu->fault_event >= 0)
+      close(cpu->fault_event);
     lc_ring_deinit(&cpu->ring);
   }
   lc_arena_deinit(&clocks->arena);

@@ -4,6 +4,9 @@
 // come in close pairs, which show how fast loops run; and no period of the program can keep step
 // with both.
 //
+// For replays, a third event notes every few page faults. The time between two samples is not all
+// their loop's if the kernel served faults meanwhile.
+//
 // Where locked memory is short, only the CPUs that the command runs on have rings. The clocks of
 // the others still count, which shows when a ring is needed and how many samples were lost.
 #pragma once
@@ -14,6 +17,7 @@
 struct lc_cpu_clocks {
   struct lc_ring ring; // of the first clock
   int second_event;
+  int fault_event; // or -1
   int cpu;
   uint64_t counted;   // nanoseconds that its first clock had counted when last read
   uint64_t last_used; // when it last had an event

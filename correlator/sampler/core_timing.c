@@ -4,6 +4,8 @@
 
 #include <math.h>
 #include <sched.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 void lc_run_on_cpu(uint32_t cpu, void (*read)(void *context), void *context) {
   cpu_set_t usual, one;
@@ -71,4 +73,19 @@ unsigned lc_dispatch_cycles_on(uint32_t cpu) {
   (void)cpu;
 #endif
   return cycles;
+}
+
+double lc_page_fault_seconds(void) {
+  enum { PAGES = 32 };
+  size_t page = (size_t)sysconf(_SC_PAGESIZE);
+  volatile char *data =
+      mmap(NULL, PAGES * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (data == MAP_FAILED)
+    return NAN;
+  uint64_t began = lc_event_now();
+  for (size_t at = 0; at < PAGES; at++)
+    data[at * page] = 1;
+  double seconds = seconds_since(began) / PAGES;
+  munmap((void *)data, PAGES * page);
+  return seconds;
 }

@@ -1,4 +1,4 @@
-// Short timings of the core that the program runs on, taken in its place.
+// Short timings of the host, most of them on the core that the program runs on.
 #pragma once
 
 #include <stdint.h>
@@ -13,3 +13,6 @@ double lc_time_additions(int hundreds);
 // over its dispatch width, and up to twice as many while another hardware thread shares its core.
 // 0 on AArch64, whose cores have one thread.
 unsigned lc_dispatch_cycles_on(uint32_t cpu);
+
+// What the first store to a page of anonymous memory takes; NaN if none can be mapped.
+double lc_page_fault_seconds(void);

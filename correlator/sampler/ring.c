@@ -37,6 +37,17 @@ size_t lc_ring_filled(const struct lc_ring *ring) {
   return __atomic_load_n(&ring->header->data_head, __ATOMIC_ACQUIRE) - ring->header->data_tail;
 }
 
+static bool parse(const struct lc_ring *ring, const struct perf_event_attr *attributes,
+                  struct lc_cursor record, struct lc_perf_event *event) {
+  if (lc_perf_event_parse(attributes, record, event))
+    return true;
+  if (!ring->faults || event->type != PERF_RECORD_SAMPLE ||
+      !lc_perf_event_parse(ring->faults, record, event))
+    return false;
+  event->type = LC_RECORD_PAGE_FAULTS;
+  return true;
+}
+
 void lc_ring_drain(struct lc_ring *ring, const struct perf_event_attr *attributes, uint64_t until,
                    struct lc_perf_events *events, struct lc_arena *arena) {
   struct perf_event_mmap_page *header = ring->header;
@@ -51,7 +62,7 @@ void lc_ring_drain(struct lc_ring *ring, const struct perf_event_attr *attribute
   struct lc_cursor records = {bytes, size, false};
   for (struct lc_cursor rest = records; rest.left; records = rest) {
     struct lc_perf_event event;
-    if (!lc_perf_event_parse(attributes, lc_perf_record_take(&rest), &event))
+    if (!parse(ring, attributes, lc_perf_record_take(&rest), &event))
       continue;
     if (event.time > until)
       break;

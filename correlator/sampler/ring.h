@@ -7,6 +7,8 @@ struct lc_ring {
   int event;
   struct perf_event_mmap_page *header; // NULL if it is not mapped
   size_t mapped_size;
+  // Of an event for page faults that writes here too, with samples shorter than any other; or NULL.
+  const struct perf_event_attr *faults;
 };
 
 struct lc_perf_events {
@@ -28,3 +30,6 @@ size_t lc_ring_filled(const struct lc_ring *ring);
 // Moves the records that are no later than `until` into the arena.
 void lc_ring_drain(struct lc_ring *ring, const struct perf_event_attr *attributes, uint64_t until,
                    struct lc_perf_events *events, struct lc_arena *arena);
+
+// The type that a sample of a ring's `faults` is read with, and the faults that it stands for.
+enum { LC_RECORD_PAGE_FAULTS = UINT16_MAX, LC_FAULTS_PER_RECORD = 8 };

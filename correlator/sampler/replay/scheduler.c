@@ -383,7 +383,8 @@ void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
   scheduler->paid_seconds += total == LC_CREDIT_FOR_ALL ? seconds - scheduler->seconds : 0;
   scheduler->seconds = seconds;
   double paid = scheduler->paid_seconds;
-  lc_timer_begin(&scheduler->timer, budget->timer_allowance + budget->timer_share * paid, total);
+  lc_timer_begin(&scheduler->timer, events, budget->timer_allowance + budget->timer_share * paid,
+                 total);
   scheduler->is_over_share = false;
   lc_nest_observer_begin_batch(scheduler->nests, seconds, paid);
   LC_EACH (event, *events) {

@@ -14,6 +14,7 @@
 #include "sampler/replay/timer.h"
 
 #include "process/clock.h"
+#include "sampler/core_timing.h"
 #include "sampler/host.h"
 #include "sampler/replay/rates.h"
 
@@ -43,6 +44,8 @@ static const double match_seconds = 0.01, for_matches = 0.15;
 static const double cold_tick = 3;
 // The share of a sample's cost that is not known.
 static const double tick_doubt = 0.6;
+// Of a gap's own time. What a fault costs is only roughly known.
+static const double max_fault_share = 0.6, fault_doubt = 0.5;
 // The share of a thread's time that having had a clock of its own may add to its switches.
 static const double for_switches = 0.02;
 
@@ -125,45 +128,64 @@ static void add_pair(struct lc_stratum *stratum, struct lc_speed speed) {
   stratum->timing.trusted_pairs = count_trusted(&stratum->totals.pairs);
 }
 
-static double seconds_between(const struct lc_perf_event *earlier,
+// The time that a thread ran its own code between two samples, and the share that this may be off
+// by.
+struct gap {
+  double seconds, doubt;
+};
+
+// The kernel may take many times as long for page faults as the loop that first touches the pages.
+// The seconds are NaN where it has too much of the gap.
+static struct gap gap_between(struct lc_timer *timer, const struct lc_perf_event *earlier,
                               const struct lc_perf_event *later, double tick) {
-  return 1e-9 * (double)(later->time - earlier->time) - tick;
+  double faults = 0;
+  LC_EACH (event, *timer->batch)
+    if (event->type == LC_RECORD_PAGE_FAULTS && event->tid == later->tid &&
+        event->time > earlier->time && event->time < later->time)
+      faults += LC_FAULTS_PER_RECORD;
+  if (faults && !timer->fault_seconds)
+    timer->fault_seconds = lc_page_fault_seconds();
+  double in_kernel = faults * timer->fault_seconds;
+  double seconds = 1e-9 * (double)(later->time - earlier->time) - tick - in_kernel;
+  if (!(in_kernel < max_fault_share * seconds))
+    return (struct gap){NAN, NAN};
+  return (struct gap){seconds, (tick_doubt * tick + fault_doubt * in_kernel) / seconds};
 }
 
 static void try_pair(struct lc_timer *timer, struct lc_stratum *stratum,
                      const struct lc_perf_event *earlier, const struct lc_perf_event *later,
-                     bool has_stayed, double tick) {
+                     bool has_stayed, struct gap gap) {
   struct lc_stratum_timing *timing = &stratum->timing;
   timing->pairs_tried++;
   timing->samples_at_pair = timing->samples;
-  double seconds = seconds_between(earlier, later, tick), began = lc_thread_seconds();
+  double began = lc_thread_seconds();
   struct lc_speed speed;
   bool tells = lc_speed_of_pair(timer->replayer, stratum->function, &timing->loops, earlier,
-                                has_stayed ? later : NULL, seconds, &speed);
+                                has_stayed ? later : NULL, gap.seconds, &speed);
   spend_on_pairs(timer, stratum, lc_thread_seconds() - began);
   if (!tells)
     return;
-  speed.doubt += tick_doubt * tick / seconds;
+  speed.doubt += gap.doubt;
   add_pair(stratum, speed);
-  if (speed.limit < LC_MAX_INSN_RATE && speed.limit * seconds >= MIN_BURST_INSNS)
+  if (speed.limit < LC_MAX_INSN_RATE && speed.limit * gap.seconds >= MIN_BURST_INSNS)
     ask_for_bursts(timer, stratum);
 }
 
 // One match sees one place in the data, and cannot show how much the others differ. So the first
 // few are held back until there are enough of them.
 static void try_match(struct lc_timer *timer, struct lc_stratum *stratum,
-                      const struct lc_perf_event *earlier, const struct lc_perf_event *later) {
+                      const struct lc_perf_event *earlier, const struct lc_perf_event *later,
+                      struct gap gap) {
   struct lc_stratum_timing *timing = &stratum->timing;
-  double seconds = seconds_between(earlier, later, timer->tick_seconds);
   double began = lc_thread_seconds();
   struct lc_speed speed;
   bool tells = lc_speed_by_state_match(timer->replayer, stratum->function, &timing->loops, earlier,
-                                       later, seconds, &speed);
+                                       later, gap.seconds, &speed);
   spend_on_pairs(timer, stratum, lc_thread_seconds() - began);
   timing->failed_matches += !tells;
   if (!tells)
     return;
-  speed.doubt += tick_doubt * timer->tick_seconds / seconds;
+  speed.doubt += gap.doubt;
   LC_PUSH(timer->replayer->collector->arena, &timing->matches, speed);
   if (timing->matches.count > MIN_MATCHES)
     add_pair(stratum, speed);
@@ -283,14 +305,15 @@ static bool is_left_to_driver(const struct lc_stratum_timing *timing,
 
 static void see_pair(struct lc_timer *timer, const struct thread *thread,
                      const struct lc_driven_sample *later, bool has_stayed) {
-  double tick = cold_tick * tick_seconds(timer);
-  double seconds = 1e-9 * (double)(later->event->time - thread->time) - tick;
+  struct gap gap =
+      gap_between(timer, thread->sample.event, later->event, cold_tick * tick_seconds(timer));
+  if (isnan(gap.seconds))
+    return;
   if (!is_left_to_driver(&thread->stratum->timing, &thread->sample) &&
       wants_pair(timer, thread->stratum))
-    try_pair(timer, thread->stratum, thread->sample.event, later->event, has_stayed, tick);
+    try_pair(timer, thread->stratum, thread->sample.event, later->event, has_stayed, gap);
   if (needs_driver(timer, thread->stratum))
-    lc_drivers_see_pair(&timer->drivers, &thread->sample, later, seconds,
-                        tick_doubt * tick / seconds);
+    lc_drivers_see_pair(&timer->drivers, &thread->sample, later, gap.seconds, gap.doubt);
 }
 
 void lc_timer_see(struct lc_timer *timer, struct lc_stratum *stratum,
@@ -364,11 +387,13 @@ static void take_burst(struct lc_timer *timer, struct lc_stratum *stratum,
   const struct lc_perf_event *tick =
       &ticks->items[starts[lc_replayer_random(timer->replayer) % count]];
   stratum->timing.burst_pairs++;
+  struct gap gap = gap_between(timer, tick, tick + 1, timer->tick_seconds);
+  if (isnan(gap.seconds))
+    return;
   if (stratum->timing.matches_states)
-    try_match(timer, stratum, tick, tick + 1);
+    try_match(timer, stratum, tick, tick + 1, gap);
   else
-    try_pair(timer, stratum, tick, tick + 1, is_in_stratum(timer, tick + 1, stratum),
-             timer->tick_seconds);
+    try_pair(timer, stratum, tick, tick + 1, is_in_stratum(timer, tick + 1, stratum), gap);
 }
 
 static void end_burst(struct lc_timer *timer) {
@@ -385,7 +410,9 @@ static void end_burst(struct lc_timer *timer) {
       take_burst(timer, *stratum, &ticks, period);
 }
 
-void lc_timer_begin(struct lc_timer *timer, double earned, enum lc_credit credit) {
+void lc_timer_begin(struct lc_timer *timer, const struct lc_perf_events *batch, double earned,
+                    enum lc_credit credit) {
+  timer->batch = batch;
   timer->credit = credit;
   timer->earned = timer->drivers.earned = earned;
   if (timer->burst.period)

@@ -25,6 +25,8 @@ struct lc_timer {
   enum lc_credit credit;
   double tick_seconds; // what a sample costs its thread
   bool knows_tick;
+  double fault_seconds;               // what a page fault costs; 0 until that is needed
+  const struct lc_perf_events *batch; // while it lasts
   uint64_t idle_from; // until then the recorder, or a burst, may have slowed the program
   struct lc_map threads;
   struct lc_burst burst;
@@ -34,7 +36,8 @@ struct lc_timer {
 };
 
 // Call these three for each batch of samples. `earned` is the CPU time that it may have spent.
-void lc_timer_begin(struct lc_timer *timer, double earned, enum lc_credit credit);
+void lc_timer_begin(struct lc_timer *timer, const struct lc_perf_events *batch, double earned,
+                    enum lc_credit credit);
 // `stratum` is NULL in code that is not replayed. The sample must last until the batch ends.
 void lc_timer_see(struct lc_timer *timer, struct lc_stratum *stratum,
                   const struct lc_perf_event *sample);
