@@ -1,5 +1,6 @@
 # Builds loopcorr.so, and in loopcorr-modules/ one module for each clang that has its headers
 # installed. A module is named after the file that holds its clang's code; see loader.c.
+# Its AST pass is a second library beside it; see ast_module.h.
 
 set(LOOPCORR_CLANG "" CACHE STRING "Prefixes of further clang installations to build modules for")
 set(source ${PROJECT_SOURCE_DIR}/correlator/source)
@@ -47,15 +48,20 @@ function(add_clang_module prefix)
   endif()
 
   message(STATUS "Plugin module for ${compiler}: ${name}.so")
-  add_library(plugin-${name} MODULE hooks.cpp ast_process.c ir.c recorder.c ${ast_sources})
-  target_include_directories(plugin-${name} SYSTEM PRIVATE ${headers})
-  target_link_libraries(plugin-${name} PRIVATE plugin_common ${libclang} ${CMAKE_DL_LIBS})
-  # A symbol that this clang lacks must fail the load. libclang's own are bound when they are used.
+  add_library(plugin-${name} MODULE hooks.cpp ast_process.c ir.c recorder.c)
+  target_compile_definitions(plugin-${name} PRIVATE LOOPCORR_AST_MODULE="${name}-ast.so")
+  target_link_libraries(plugin-${name} PRIVATE plugin_common ${CMAKE_DL_LIBS})
+  # A symbol that this clang lacks must fail the load.
   target_link_options(plugin-${name} PRIVATE LINKER:-z,now)
-  set_target_properties(plugin-${name} PROPERTIES
-    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/loopcorr-modules)
-  add_dependencies(plugin plugin-${name})
-  install(TARGETS plugin-${name} DESTINATION lib/loopcorr-modules)
+  add_library(plugin-${name}-ast MODULE ast_module.c ${ast_sources})
+  target_link_libraries(plugin-${name}-ast PRIVATE plugin_common ${libclang})
+  foreach(module ${name} ${name}-ast)
+    target_include_directories(plugin-${module} SYSTEM PRIVATE ${headers})
+    set_target_properties(plugin-${module} PROPERTIES PREFIX "" OUTPUT_NAME ${module}
+      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/loopcorr-modules)
+    add_dependencies(plugin plugin-${module})
+    install(TARGETS plugin-${module} DESTINATION lib/loopcorr-modules)
+  endforeach()
 endfunction()
 
 # The adapter is a few calls under many headers: more than inlining would only slow the build.

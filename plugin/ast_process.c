@@ -5,9 +5,11 @@
 //   struct reply | a message | the unit's rows, or nothing if the message says why it failed
 #include "ast_process.h"
 
+#include "ast_module.h"
 #include "reduced_headers.h"
 #include "source/plugin_data_rows.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <llvm-c/ErrorHandling.h>
@@ -42,17 +44,26 @@ static _Noreturn void send_reply(const char *message, struct lc_buffer rows) {
   _exit(fclose(pipe) != 0); // exit() would run the compiler's own clean-up
 }
 
+static lc_ast_pass_fn *load_ast_pass(void) {
+  void *module = dlopen("$ORIGIN/" LOOPCORR_AST_MODULE, RTLD_LAZY);
+  lc_ast_pass_fn *const *entry = module ? dlsym(module, "lc_ast_module_entry") : NULL;
+  if (!entry)
+    send_reply(dlerror(), (struct lc_buffer){0});
+  return *entry;
+}
+
 // An error may be due to text that was taken out, so it counts only in the real headers.
 static void *run_ast_pass(void *argument) {
   const struct request *request = argument;
+  lc_ast_pass_fn *run_pass = load_ast_pass();
   struct lc_arena arena = {0};
   struct lc_ast_pass_input reduced = *request->input;
   struct lc_outline outline = request->outline.read(request->outline.context);
   reduced.headers = lc_reduced_headers(&outline, &arena);
   struct lc_ast_pass_result result;
-  struct lc_error *error = lc_ast_pass_run(&reduced, &arena, &result);
+  struct lc_error *error = run_pass(&reduced, &arena, &result);
   if (!error && result.has_errors && reduced.headers.count)
-    error = lc_ast_pass_run(request->input, &arena, &result);
+    error = run_pass(request->input, &arena, &result);
   if (error)
     send_reply(error->message, (struct lc_buffer){0});
   send_reply(result.first_error,
