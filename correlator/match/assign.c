@@ -9,6 +9,7 @@
 // only 2.
 #include "match/assign.h"
 
+#include "base/text.h"
 #include "image/listing.h"
 #include "match/lines.h"
 #include "match/listed.h"
@@ -174,6 +175,14 @@ static bool holds_unrolled(const struct query *query, const struct candidate *ou
   return false;
 }
 
+// The compiler makes such a loop of an atomic update that no one instruction can do.
+static bool retries_atomic(const struct lc_binary_loop *binary_loop) {
+  LC_EACH (traced, binary_loop->body.trace)
+    if (lc_text_matches(traced->insn->mnemonic, "cmpxchg* cas* stxr* stlxr*"))
+      return !binary_loop->body.counter.gap && !binary_loop->cfg_loop->children.count;
+  return false;
+}
+
 // Returns whether the statement's header was part of the evidence.
 static bool assign_loop(struct lc_match *match, uint32_t loop) {
   LC_SCRATCH(scratch);
@@ -183,7 +192,8 @@ static bool assign_loop(struct lc_match *match, uint32_t loop) {
   score_control(&query);
   const struct candidate *best = best_candidate(&query);
   if (!best || (best->counter_insns < 2 && 2 * best->insns < query.located_insns) ||
-      (!best->header_insns && !best->has_own_insn && !holds_unrolled(&query, best)))
+      (!best->header_insns && !best->has_own_insn && !holds_unrolled(&query, best)) ||
+      (!best->header_insns && retries_atomic(binary_loop)))
     return false;
 
   binary_loop->instance = interchanged_instance(&query, best);

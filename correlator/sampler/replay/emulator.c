@@ -409,6 +409,9 @@ void lc_emulator_execute(struct lc_emulator *emulator, struct lc_op *op) {
     emulator->registers[__builtin_ctz(rest)] = unknown(flags.stamp);
   if (insn->access.stores && !step.has_stored)
     store(&step, 0, insn->access.bytes, unknown(0));
+  // It fails only if another thread came between, which is rare.
+  if (insn->access.is_locked && lc_text_starts_with(insn->mnemonic, "cmpxchg"))
+    flags = (struct lc_flags){LC_FLAG_ZERO, .known = LC_FLAG_ZERO};
   set_flags(emulator, insn,
             op->semantics.is_conditional_compare ? compare_if(&step, flags) : flags);
 }
