@@ -42,7 +42,8 @@ static uint64_t hash_of(uint64_t key) {
 }
 
 static uint64_t stand_in(struct context context, uint64_t key) {
-  return context.role == SIZE && context.evaluator.size ? context.evaluator.size : hash_of(key);
+  return context.role == SIZE && context.evaluator.size ? context.evaluator.size
+                                                        : hash_of(key + context.evaluator.seed);
 }
 
 static bool is_invariant(struct context context, struct lc_value *value) {
@@ -199,10 +200,18 @@ uint64_t lc_evaluate_address(const struct lc_evaluator *evaluator, struct lc_val
   return evaluate((struct context){*evaluator, at, POINTER, &(unsigned){0}}, address);
 }
 
+// A count is in the code if no stand-in changes it. One that is masked to a few bits, as a tail's
+// is, may stay by chance for a few of them.
 struct lc_evaluated_count lc_evaluate_iterations(const struct lc_evaluator *evaluator,
                                                  uint32_t loop, const struct lc_iteration *around) {
+  enum { TRIALS = 8 };
   double count = count_iterations((struct context){*evaluator, around, SIZE, &(unsigned){0}}, loop);
-  struct context hashed = {*evaluator, around, SIZE, &(unsigned){0}};
-  hashed.evaluator.size = 0;
-  return (struct lc_evaluated_count){count, count > 0 && count == count_iterations(hashed, loop)};
+  bool is_exact = count > 0;
+  for (uint64_t trial = 0; is_exact && trial < TRIALS; trial++) {
+    struct context hashed = {*evaluator, around, SIZE, &(unsigned){0}};
+    hashed.evaluator.size = 0;
+    hashed.evaluator.seed = trial * UINT32_MAX;
+    is_exact = count == count_iterations(hashed, loop);
+  }
+  return (struct lc_evaluated_count){count, is_exact};
 }

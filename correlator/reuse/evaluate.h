@@ -14,6 +14,7 @@ struct lc_evaluator {
   struct lc_dataflow *flow;
   uint32_t outermost; // the loop within which values are followed
   uint64_t size;      // stands for each length and bound that the code does not show
+  uint64_t seed;      // of the hashes that stand for other values
 };
 
 // Addresses that the code does not relate to each other come out far apart.

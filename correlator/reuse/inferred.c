@@ -242,16 +242,17 @@ static struct lc_inferred_nest infer(const struct lc_match *match, uint32_t targ
                                      double trip_count, double size, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
   const struct lc_cfg *cfg = match->code->cfg;
-  struct builder builder = {match,
-                            cfg,
-                            target,
-                            trip_count,
-                            {match->flow, outermost_around(match->code, target), (uint64_t)size},
-                            find_path(cfg, target, &scratch),
-                            LC_NEW(&scratch, uint32_t, cfg->loops.count),
-                            LC_NEW(&scratch, bool, cfg->loops.count),
-                            .inferred.nest.weight = 1,
-                            .arena = arena};
+  struct builder builder = {
+      match,
+      cfg,
+      target,
+      trip_count,
+      {match->flow, outermost_around(match->code, target), .size = (uint64_t)size},
+      find_path(cfg, target, &scratch),
+      LC_NEW(&scratch, uint32_t, cfg->loops.count),
+      LC_NEW(&scratch, bool, cfg->loops.count),
+      .inferred.nest.weight = 1,
+      .arena = arena};
   add_loops(&builder, builder.evaluator.outermost, UINT32_MAX, NULL);
   add_accesses(&builder, 0);
   weigh_guesses(&builder);
