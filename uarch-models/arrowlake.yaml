@@ -10,6 +10,7 @@ base: meteorlake
 name: arrowlake
 title: Intel Arrow Lake P-core
 evidence: published
+threads_per_core: 1
 same_core:
   arrowlake-s: Intel Arrow Lake P-core
   arrowlake_s: Intel Arrow Lake P-core

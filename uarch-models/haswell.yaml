@@ -15,6 +15,7 @@ same_core: {core-avx2: Intel Haswell}
 
 extensions: aes # timed; a few models for laptops lack it
 peak_flop: 16 # timed: two 256-bit FMAs per cycle
+threads_per_core: 2
 l1: {bytes: 32768, ways: 8, line_bytes: 64} # timed
 l2: # likwid
   bytes: 262144

@@ -21,6 +21,7 @@ same_core:
   cooperlake: Intel Cooper Lake
 
 peak_flop: 32 # LLVM: two 512-bit FMAs per cycle
+threads_per_core: 2
 l1: {bytes: 32768, ways: 8, line_bytes: 64} # timed
 l2: # ECM
   bytes: 1048576

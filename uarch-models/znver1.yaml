@@ -14,6 +14,7 @@ checked: instructions and loops timed
 vector_bits: 256
 datapath_bits: 128 # measured: 256-bit instructions have half the throughput
 peak_flop: 8 # measured: two 128-bit FMAs per cycle
+threads_per_core: 2
 branch_miss_penalty: 17.5 # measured
 l1: {bytes: 32768, ways: 8, line_bytes: 64, misses_per_set: 1} # measured
 l2: # measured

@@ -15,6 +15,7 @@ evidence: timed
 vector_bits: 512
 datapath_bits: 256 # measured: 512-bit instructions have half the throughput
 peak_flop: 16 # measured: two 256-bit FMAs per cycle
+threads_per_core: 2
 l1: {bytes: 32768, ways: 8, line_bytes: 64, misses_per_set: 1} # measured
 l2: # assumed
   bytes: 1048576

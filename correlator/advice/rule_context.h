@@ -18,7 +18,7 @@ struct lc_advice_input {
   uint64_t trip_count;    // of the source loop; 0 if unknown
   double working_set;     // the user's, or 0
   double fallback_share;  // of the source loop's time in a profile; NaN without one
-  double measured_cycles; // per source iteration; NaN without enough samples
+  double measured_cycles; // per source iteration, less `sharing`; NaN without enough samples
   bool has_huge_pages;    // a profile found most of the program's memory in them
 };
 

@@ -92,7 +92,8 @@ struct lc_account lc_account_of(const struct lc_cpu *cpu, const struct lc_demand
 
 static struct lc_core_sharing sharing_in_run(const struct lc_cost_context *context,
                                              const struct lc_cost_query *query) {
-  if (!context->models_profiled_cpu || !query->instance->loops.count)
+  if (!context->models_profiled_cpu || context->cpu->threads_per_core < 2 ||
+      !query->instance->loops.count)
     return lc_unknown_sharing;
   const struct lc_cfg *cfg = &query->function->cfg;
   uint32_t nest = lc_outermost_loop(cfg, query->instance->loops.items[0]);

@@ -497,6 +497,7 @@ static const struct field model_fields[] = {
     {"vector_bits", BITS, AT(lc_cpu, vector_bits)},
     {"datapath_bits", BITS, AT(lc_cpu, machine.datapath_bits)},
     {"peak_flop", read_number, AT(lc_cpu, peak_flop), .max = MAX_ENTRIES},
+    {"threads_per_core", WIDTH, AT(lc_cpu, threads_per_core)},
     {"branch_miss_penalty", CYCLES, AT(lc_cpu, branch_miss_penalty)},
     {"l2", SECTION(level_fields), AT(lc_cpu, hierarchy.levels[LC_LEVEL_L2])},
     {"l1", SECTION(l1_fields)},

@@ -175,6 +175,7 @@ struct lc_cpu {
   double error_percent; // the mean error to expect on loops that the model was not fitted to
 
   double peak_flop;           // per cycle in double precision, an FMA counting twice; 0 if unknown
+  unsigned threads_per_core;  // that its design allows; 0 if unknown
   double branch_miss_penalty; // cycles
   struct lc_cache l1;         // for data
   struct lc_hierarchy hierarchy;

@@ -1,11 +1,11 @@
-// A core that dispatches 8 instructions in a cycle reads 13 cycles for 100 when it is alone, and
-// from 18 to 25 with another thread. Say 60 samples came with a reading of 13, and 40 with one
+// A core that dispatches 8 instructions in a cycle reads 14 cycles for 100 when it is alone, and
+// from 18 to 25 with another thread. Say 60 samples came with a reading of 14, and 40 with one
 // of 20. The core was then shared for 40% of the time, and that stretched dispatch by 1.6.
 #include "profile/core_sharing.h"
 
 #include <math.h>
 
-// Alone, a reading is within a few percent of its least. No thread takes this little while awake.
+// Alone, a reading is up to an eighth over what the width allows. A thread that is awake adds more.
 static const double min_stretch = 1.25;
 
 const struct lc_core_sharing lc_unknown_sharing = {NAN, NAN};

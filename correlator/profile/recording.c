@@ -225,9 +225,11 @@ static struct lc_trip_error read_trip_error(struct reader *reader, const json_t 
 }
 
 static struct lc_dispatch_reading read_dispatch(struct reader *reader, const json_t *row) {
-  return (struct lc_dispatch_reading){whole_at(reader, row, 0, INT64_MAX),
-                                      whole_at(reader, row, 1, LC_MAX_DISPATCH_CYCLES),
-                                      whole_at(reader, row, 2, max_count)};
+  struct lc_dispatch_reading reading = {whole_at(reader, row, 0, INT64_MAX),
+                                        whole_at(reader, row, 1, LC_MAX_DISPATCH_CYCLES),
+                                        whole_at(reader, row, 2, max_count)};
+  expect(reader, reading.cycles > 0);
+  return reading;
 }
 
 static struct lc_profile_module read_module(struct reader *reader, const json_t *object) {

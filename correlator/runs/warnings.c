@@ -1,5 +1,6 @@
 // What else differs between the runs, or is missing from one, so that their times may mislead.
 #include "base/text.h"
+#include "profile/core_shares.h"
 #include "profile/core_sharing.h"
 #include "runs/steps.h"
 
@@ -143,8 +144,11 @@ static double dispatch_cycles_of(const struct lc_run *run) {
 
 static void check_sharing(struct lc_runs *runs, const struct lc_run *run,
                           const struct lc_run *base) {
+  const struct lc_profile_machine *own = &run->profile.machine, *other = &base->profile.machine;
+  bool is_same_core =
+      lc_text_equal(own->cpu, other->cpu) && !lc_run_mixes_cores(own) && !lc_run_mixes_cores(other);
   double ratio = dispatch_cycles_of(run) / dispatch_cycles_of(base);
-  if (differ(ratio, 1, max_dispatch_factor))
+  if (is_same_core && differ(ratio, 1, max_dispatch_factor))
     warn(runs, "shared_core",
          "Another hardware thread took more of the core in %s than in %s. That alone makes busy "
          "loops up to %.2f times as slow.",
@@ -155,11 +159,8 @@ static void check_against_base(struct lc_runs *runs, const struct lc_run *run,
                                const struct lc_run *base) {
   const struct lc_profile_machine *own = &run->profile.machine, *other = &base->profile.machine;
   check_work(runs, run, base);
-  bool is_other_cpu =
-      own->cpu_title && other->cpu_title && !lc_text_equal(own->cpu_title, other->cpu_title);
-  if (!is_other_cpu)
-    check_sharing(runs, run, base);
-  if (is_other_cpu)
+  check_sharing(runs, run, base);
+  if (own->cpu_title && other->cpu_title && !lc_text_equal(own->cpu_title, other->cpu_title))
     warn(runs, "machine", "%s ran on %s, and %s on %s.", base->label, other->cpu_title, run->label,
          own->cpu_title);
   else if (differ(own->hertz, other->hertz,

@@ -85,7 +85,7 @@ static struct lc_error *refusal(int reason) {
   long paranoia = lc_sysctl_number("perf_event_paranoid");
   if (reason == EMFILE)
     return lc_error_format(
-        "cannot sample: it takes three open files for each CPU; raise `ulimit -n`");
+        "cannot sample: it takes two open files for each CPU; raise `ulimit -n`");
   if (reason != EACCES && reason != EPERM)
     return lc_error_format("cannot sample: perf_event_open: %s; it needs a kernel with "
                            "CONFIG_PERF_EVENTS, and a sandbox that passes the call on",
@@ -98,8 +98,7 @@ static struct lc_error *refusal(int reason) {
                          "container, allow perf_event_open (docker run --cap-add PERFMON)");
 }
 
-static struct lc_error *open_cpu(struct lc_clocks *clocks, int pid, int cpu, unsigned frequency,
-                                 bool for_replays) {
+static struct lc_error *open_cpu(struct lc_clocks *clocks, int pid, int cpu, unsigned frequency) {
   int first = open_as_allowed(&clocks->attributes, pid, cpu);
   if (first < 0 && errno == ENODEV) // the CPU is offline
     return NULL;
@@ -116,12 +115,7 @@ static struct lc_error *open_cpu(struct lc_clocks *clocks, int pid, int cpu, uns
     return error;
   }
   LC_PUSH(&clocks->arena, &clocks->cpus, {{.event = first}, second, -1, .cpu = cpu});
-  if (!for_replays)
-    return NULL;
-  attributes = fault_attributes;
-  LC_LAST(clocks->cpus).ring.faults = &fault_attributes;
-  LC_LAST(clocks->cpus).fault_event = lc_event_open(&attributes, pid, cpu);
-  return LC_LAST(clocks->cpus).fault_event < 0 ? refusal(errno) : NULL;
+  return NULL;
 }
 
 static bool add_ring(struct lc_clocks *clocks, struct lc_cpu_clocks *cpu, size_t pages) {
@@ -208,9 +202,16 @@ struct lc_error *lc_clocks_init(struct lc_clocks *clocks, int pid, unsigned freq
   int cpus = (int)sysconf(_SC_NPROCESSORS_CONF);
   allow_open_files(3 * (rlim_t)cpus);
   for (int cpu = 0; cpu < cpus; cpu++)
-    LC_TRY(open_cpu(clocks, pid, cpu, frequency, for_replays));
+    LC_TRY(open_cpu(clocks, pid, cpu, frequency));
   if (!clocks->cpus.count)
     return refusal(ENODEV);
+  // These come last, as a run can do without them.
+  LC_EACH (cpu, clocks->cpus)
+    if (for_replays) {
+      struct perf_event_attr attributes = fault_attributes;
+      cpu->fault_event = lc_event_open(&attributes, pid, cpu->cpu);
+      cpu->ring.faults = &fault_attributes;
+    }
   return map_rings(clocks, pid, for_replays ? LC_BREAKPOINT_PAGES : 0, recorders);
 }
 

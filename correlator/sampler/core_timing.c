@@ -52,27 +52,36 @@ static double time_dispatch(void) {
   return seconds_since(began);
 }
 
+struct dispatch_reading {
+  uint32_t cpu;
+  unsigned cycles;
+};
+
 // The first trial finds the caches cold. Of the others the median counts, as one may be
 // interrupted.
-static void read_dispatch_cycles(void *cycles) {
+static void read_dispatch_cycles(void *context) {
+  struct dispatch_reading *reading = context;
+  if (sched_getcpu() != (int)reading->cpu)
+    return;
   uint64_t trials[TRIALS];
   for (int at = 0; at < TRIALS; at++) {
     double cycle = lc_time_additions(ADDITION_HUNDREDS) / (100 * ADDITION_HUNDREDS);
     trials[at] = (uint64_t)llround(time_dispatch() / DISPATCH_HUNDREDS / cycle);
   }
   qsort(trials + 1, TRIALS - 1, sizeof *trials, lc_compare_uint64);
-  *(unsigned *)cycles = (unsigned)trials[TRIALS / 2];
+  reading->cycles = (unsigned)trials[TRIALS / 2];
 }
 #endif
 
 unsigned lc_dispatch_cycles_on(uint32_t cpu) {
-  unsigned cycles = 0;
 #ifdef __x86_64__
-  lc_run_on_cpu(cpu, read_dispatch_cycles, &cycles);
+  struct dispatch_reading reading = {cpu, 0};
+  lc_run_on_cpu(cpu, read_dispatch_cycles, &reading);
+  return reading.cycles;
 #else
   (void)cpu;
+  return 0;
 #endif
-  return cycles;
 }
 
 double lc_page_fault_seconds(void) {

@@ -11,7 +11,7 @@ double lc_time_additions(int hundreds);
 
 // The cycles that the CPU takes to dispatch 100 instructions which wait for nothing. That is 100
 // over its dispatch width, and up to twice as many while another hardware thread shares its core.
-// 0 on AArch64, whose cores have one thread.
+// 0 if the caller may not run there, and on AArch64, whose cores have one thread.
 unsigned lc_dispatch_cycles_on(uint32_t cpu);
 
 // What the first store to a page of anonymous memory takes; NaN if none can be mapped.

@@ -32,4 +32,4 @@ void lc_ring_drain(struct lc_ring *ring, const struct perf_event_attr *attribute
                    struct lc_perf_events *events, struct lc_arena *arena);
 
 // The type that a sample of a ring's `faults` is read with, and the faults that it stands for.
-enum { LC_RECORD_PAGE_FAULTS = UINT16_MAX, LC_FAULTS_PER_RECORD = 8 };
+enum { LC_RECORD_PAGE_FAULTS = UINT16_MAX, LC_FAULTS_PER_RECORD = 32 };

@@ -13,6 +13,7 @@
 #include "sampler/rank.h"
 #include "sampler/replay/scheduler.h"
 
+#include <math.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -139,6 +140,10 @@ static struct lc_recording recording_of(struct sampler *sampler, struct lc_rank 
   lc_machine_add_cores(&recording.machine, &sampler->core_kinds, &sampler->arena);
   lc_clock_rate_finish(&sampler->clock_rate, &recording.machine, &sampler->arena);
   lc_collector_finish(&sampler->collector, recording.seconds_per_sample, &recording);
+  // The kernel counts lost records of page faults too.
+  double most = child->exit_info.cpu_seconds / recording.seconds_per_sample;
+  recording.lost_samples = (uint64_t)fmin((double)recording.lost_samples,
+                                          fmax(most - (double)sampler->collector.sample_count, 0));
   recording.lost_samples +=
       (uint64_t)(sampler->clocks.unsampled_seconds / recording.seconds_per_sample);
   if (sampler->scheduler)

@@ -113,6 +113,10 @@ static void print_parts(const struct lc_terminal *terminal,
                                fmax(1, 100 * account->shared_time)));
   if (measured - modelled >= min_share * measured)
     print_part(&parts, "unexplained", measured - modelled, "");
+  if (measured < modelled && profile->callee_seconds > 0)
+    lc_terminal_paragraph(terminal, "  ",
+                          "Its work overlaps with that of the libraries that it calls, so their "
+                          "samples may hold some of its time.");
   if (profile->joint.loop_count && !isnan(measured))
     lc_terminal_paragraph(terminal, "  ", lc_wording_joint_time(&profile->joint, arena));
 }

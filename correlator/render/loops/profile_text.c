@@ -158,9 +158,10 @@ static const char *cycles_of(const struct lc_source_loop_result *source_loop,
                           ? ""
                           : lc_arena_printf(arena, " (%.2f to %.2f)", interval.low, interval.high);
   if (!isnan(source_loop->account.cycles))
-    return lc_arena_printf(arena, "%.2f per iteration%s, against %.2f in the account",
+    return lc_arena_printf(arena, "%.2f per iteration%s, against %.2f in the account%s",
                            source_loop->profile.measured_cycles, range,
-                           lc_account_in_run(&source_loop->account));
+                           lc_account_in_run(&source_loop->account),
+                           source_loop->account.sharing > 0 ? ", with sharing" : "");
   return lc_arena_printf(arena, "%.2f per iteration%s, against %s with its data in L1",
                          source_loop->profile.measured_cycles, range,
                          lc_wording_cycles(source_loop->cycles_per_iteration, arena));

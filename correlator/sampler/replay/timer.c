@@ -128,6 +128,24 @@ static void add_pair(struct lc_stratum *stratum, struct lc_speed speed) {
   stratum->timing.trusted_pairs = count_trusted(&stratum->totals.pairs);
 }
 
+static double faults_between(const struct lc_perf_events *batch,
+                             const struct lc_perf_event *earlier,
+                             const struct lc_perf_event *later) {
+  size_t low = 0;
+  for (size_t high = batch->count; low < high;) {
+    size_t middle = (low + high) / 2;
+    if (batch->items[middle].time > earlier->time)
+      high = middle;
+    else
+      low = middle + 1;
+  }
+  double faults = 0;
+  for (; low < batch->count && batch->items[low].time < later->time; low++)
+    if (batch->items[low].type == LC_RECORD_PAGE_FAULTS && batch->items[low].tid == later->tid)
+      faults += LC_FAULTS_PER_RECORD;
+  return faults;
+}
+
 // The time that a thread ran its own code between two samples, and the share that this may be off
 // by.
 struct gap {
@@ -138,11 +156,7 @@ struct gap {
 // The seconds are NaN where it has too much of the gap.
 static struct gap gap_between(struct lc_timer *timer, const struct lc_perf_event *earlier,
                               const struct lc_perf_event *later, double tick) {
-  double faults = 0;
-  LC_EACH (event, *timer->batch)
-    if (event->type == LC_RECORD_PAGE_FAULTS && event->tid == later->tid &&
-        event->time > earlier->time && event->time < later->time)
-      faults += LC_FAULTS_PER_RECORD;
+  double faults = faults_between(timer->batch, earlier, later);
   if (faults && !timer->fault_seconds)
     timer->fault_seconds = lc_page_fault_seconds();
   double in_kernel = faults * timer->fault_seconds;
