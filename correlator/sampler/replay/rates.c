@@ -9,6 +9,9 @@
 // up to 2, so by chance that happens once in 8 * 6 * 5 * 4 / 2 = 480 times. Those four are trusted.
 //
 // A loop's rate is then a ratio estimate: its iterations in the trusted speeds, over their seconds.
+// Speeds are taken ever more rarely, and a loop may change its pace as its data do. So each is
+// also weighed by the samples since the one before, and the last by all that follow too. That mean
+// rests on fewer speeds, and is taken only if it lies outside the other's interval.
 #include "sampler/replay/rates.h"
 
 #include "base/interval.h"
@@ -32,6 +35,8 @@ static const double prior_deviation = 0.4;
 static const double extrapolation_error = 0.4;
 // Likewise, of taking the rate of long entries for short ones.
 static const double short_entry_error = 0.1;
+// A change of pace widens the interval that it is held against, which must not hide a large one.
+static const double max_unnoticed_shift = 0.15;
 static const double z95 = 1.96;
 
 static int compare_limits(const void *left, const void *right) {
@@ -92,23 +97,40 @@ struct estimate {
   double chance, bias;  // relative errors; the former at 95%
 };
 
-static struct estimate estimate_of(const struct lc_speeds *speeds, uint32_t around, size_t timed) {
-  struct lc_ratio ratio = {0};
-  double lost = 0, doubt = 0;
+static struct estimate estimate_of(const struct lc_nest_timing *nest,
+                                   const struct lc_speeds *speeds, uint32_t around, size_t timed) {
+  LC_SCRATCH(scratch);
+  LC_ARRAY(const struct lc_speed *) counted = {0};
+  double seconds = 0, lost = 0;
   LC_EACH (speed, *speeds) {
     if (speed->loop != around)
       continue;
     if (isnan(speed->iterations[timed])) {
       lost += speed->seconds;
-      continue;
+    } else {
+      seconds += speed->seconds;
+      LC_PUSH(&scratch, &counted, speed);
     }
-    lc_ratio_add(&ratio, speed->iterations[timed], speed->seconds);
-    doubt += speed->seconds * speed->doubt;
   }
-  if (ratio.x <= lost || ratio.y <= 0)
+  struct lc_ratio plain = {0}, weighted = {0};
+  double doubt = 0, before = 0;
+  LC_EACH (at, counted) {
+    const struct lc_speed *speed = *at;
+    double until = at == &LC_LAST(counted) ? nest->sample_count : speed->taken_at;
+    // A short one is unsure, and must not count as if it were long.
+    double times = fmax(until - before, 1) / fmax(speed->seconds, seconds / (double)counted.count);
+    lc_ratio_add(&plain, speed->iterations[timed], speed->seconds);
+    lc_ratio_add(&weighted, times * speed->iterations[timed], times * speed->seconds);
+    doubt += speed->seconds * speed->doubt;
+    before = until;
+  }
+  if (seconds <= lost || plain.y <= 0)
     return (struct estimate){0};
-  return (struct estimate){ratio.y / ratio.x, ratio.x, lc_ratio_error(&ratio, prior_deviation),
-                           doubt / ratio.x + extrapolation_error * lost / (lost + ratio.x)};
+  double shift = fabs(log(weighted.y / weighted.x * plain.x / plain.y));
+  bool has_changed = shift > fmin(lc_ratio_error(&plain, prior_deviation), max_unnoticed_shift);
+  const struct lc_ratio *ratio = has_changed ? &weighted : &plain;
+  return (struct estimate){ratio->y / ratio->x, seconds, lc_ratio_error(ratio, prior_deviation),
+                           doubt / seconds + extrapolation_error * lost / (lost + seconds)};
 }
 
 // A visit to the nest gains or loses about one sample by chance. Within the nest, a loop's share of
@@ -124,7 +146,8 @@ static double sampling_error(const struct lc_nest_timing *nest, uint32_t loop) {
 // samples turn that into a rate.
 static struct lc_iteration_rate rate_by(const struct lc_nest_timing *nest, bool are_pairs,
                                         uint32_t around, size_t timed) {
-  struct estimate estimate = estimate_of(are_pairs ? &nest->pairs : &nest->spans, around, timed);
+  struct estimate estimate =
+      estimate_of(nest, are_pairs ? &nest->pairs : &nest->spans, around, timed);
   double seconds = lc_loop_seconds(nest->samples, nest->cfg, around);
   struct lc_iteration_rate rate = {.iterations = estimate.rate * seconds, .timed_seconds = seconds};
   if (!rate.iterations)

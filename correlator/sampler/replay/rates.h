@@ -12,7 +12,8 @@ struct lc_nest_timing {
   struct lc_speeds pairs, spans; // trusted
   const struct lc_samples *samples;
   double seconds_per_sample;
-  double visits; // how often a thread's sample was in the nest and its previous one was not
+  double visits;       // how often a thread's sample was in the nest and its previous one was not
+  double sample_count; // as the speeds' `taken_at` counts them
   double untrusted_pairs; // their share
 };
 

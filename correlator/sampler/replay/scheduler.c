@@ -295,15 +295,17 @@ static void watch_branches(struct lc_replay_scheduler *scheduler, const struct c
 }
 
 // A stratum that needs a watch gets one whenever its replays have doubled. Its armed share has
-// grown by then, so a later watch can wait longer for an entry.
+// grown by then, so a later watch can wait longer for an entry. Once it has seen entries, it keeps
+// to the same half of that share as the watches on branches, or those would never get a turn.
 static void watch_entries(struct lc_replay_scheduler *scheduler,
                           const struct candidate *candidate) {
   struct lc_stratum *stratum = candidate->stratum;
   struct lc_watch *watch = &scheduler->watches[0];
   size_t loop = (size_t)(stratum - stratum->function->strata);
+  double share = scheduler->budget->armed_share / (stratum->totals.entry_paths.count ? 2 : 1);
   if (loop == stratum->function->cfg.loops.count || stratum->totals.has_whole_call ||
       stratum->replays < UINT64_C(2) << stratum->watches || watch->breakpoint.armed_at ||
-      lc_armed_share_left(*candidate->armed, scheduler->budget->armed_share) < 0)
+      lc_armed_share_left(*candidate->armed, share) < 0)
     return;
   stratum->watches++;
   uint64_t address = lc_watch_address_before(stratum->function, (uint32_t)loop);

@@ -16,6 +16,7 @@ struct lc_speed {
   double seconds; // of that loop, children included
   double doubt;   // the share that `seconds` may be off by
   double iterations[LC_MAX_TIMED_LOOPS];
+  double taken_at; // by the count of its stratum's samples
 };
 
 struct lc_speeds {

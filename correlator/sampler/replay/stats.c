@@ -86,6 +86,7 @@ void lc_stats_add_replay(struct lc_stratum *stratum, struct lc_replay_result res
 void lc_stats_add_speed(struct lc_stratum *stratum, struct lc_speeds *speeds,
                         struct lc_speed speed) {
   stratum->updated_at = lc_event_now();
+  speed.taken_at = (double)stratum->timing.samples;
   LC_PUSH(stratum->function->owner->arena, speeds, speed);
 }
 
@@ -132,7 +133,8 @@ static void add_rates(const struct lc_stratum *stratum, const struct lc_samples 
                                 lc_speeds_trusted(&totals_of(stratum)->spans, &scratch),
                                 samples,
                                 seconds_per_sample,
-                                .visits = (double)stratum->timing.visits};
+                                .visits = (double)stratum->timing.visits,
+                                .sample_count = (double)stratum->timing.samples};
   nest.untrusted_pairs = 1 - (double)nest.pairs.count / (double)totals_of(stratum)->pairs.count;
   for (uint32_t loop = 0; loop < nest.cfg->loops.count; loop++) {
     if (lc_outermost_loop(nest.cfg, loop) != nest.timed->items[0])

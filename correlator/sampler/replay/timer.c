@@ -22,7 +22,7 @@
 
 // Between the two samples of a pair, in nanoseconds, and in times the cost of a sample.
 enum { MIN_PAIR_GAP = 30000, MAX_PAIR_GAP = 1000000, MIN_GAP_IN_TICKS = 6 };
-enum { NEEDED_PAIRS = 6, NEEDED_SPANS = 3 };
+enum { NEEDED_PAIRS = 6 };
 enum { ENOUGH_PAIRS = 16, ENOUGH_SPANS = 4, MAX_EARLY_PAIRS = 48, MIN_SAMPLES_PER_PAIR = 8 };
 // An entry with fewer instructions is too short even for a burst.
 enum { MIN_BURST_INSNS = 50000, MAX_BURST_PAIRS = 40 };
@@ -60,24 +60,30 @@ static double seconds_of(const struct lc_timer *timer, const struct lc_stratum_t
   return (double)timing->samples * timer->seconds_per_sample;
 }
 
-// `spent` is the stratum's own, on pairs or on spans.
-static bool can_spend(const struct lc_timer *timer, const struct lc_stratum_timing *timing,
-                      double spent) {
-  bool is_in_need = timing->trusted_pairs < NEEDED_PAIRS && timing->trusted_spans < NEEDED_SPANS;
-  return timer->credit >= (is_in_need ? LC_CREDIT_FOR_NEEDS : LC_CREDIT_FOR_ALL) &&
-         (timer->spent < timer->earned || spent < own_share * seconds_of(timer, timing));
-}
-
-static void spend_on_pairs(struct lc_timer *timer, struct lc_stratum *stratum, double seconds) {
-  timer->spent += seconds;
-  stratum->timing.spent_on_pairs += seconds;
-}
-
 // Spans that work are far more exact than pairs, for what they cost.
 static bool has_spans(const struct lc_stratum_timing *timing) {
   return timing->trusted_spans >= ENOUGH_SPANS ||
          (timing->span_start && LC_LAST(timing->span_start->progress).counters.count &&
           timing->spans_tried <= 2 * ENOUGH_SPANS);
+}
+
+static bool is_in_need(const struct lc_stratum_timing *timing) {
+  return timing->trusted_spans < ENOUGH_SPANS &&
+         (timing->trusted_pairs < NEEDED_PAIRS || timing->trusted_spans || has_spans(timing));
+}
+
+// `spent` is the stratum's own, on pairs or on spans.
+static bool can_spend(const struct lc_timer *timer, const struct lc_stratum_timing *timing,
+                      double spent) {
+  if (timer->spent < timer->earned)
+    return timer->credit != LC_NO_CREDIT;
+  return timer->credit >= (is_in_need(timing) ? LC_CREDIT_FOR_NEEDS : LC_CREDIT_FOR_ALL) &&
+         spent < own_share * seconds_of(timer, timing);
+}
+
+static void spend_on_pairs(struct lc_timer *timer, struct lc_stratum *stratum, double seconds) {
+  timer->spent += seconds;
+  stratum->timing.spent_on_pairs += seconds;
 }
 
 static double tick_seconds(struct lc_timer *timer) {
@@ -215,7 +221,7 @@ static bool wants_pair(const struct lc_timer *timer, const struct lc_stratum *st
   if (needs_pairs(stratum) && timing->pairs_tried < MAX_EARLY_PAIRS)
     wait = 0;
   if (has_spans(timing))
-    wait *= 8;
+    wait *= 4;
   return can_spend(timer, timing, timing->spent_on_pairs) &&
          timing->samples - timing->samples_at_pair >= wait;
 }
