@@ -15,6 +15,7 @@ from typing import Any
 Loop = dict[str, Any]
 TOLERANCE = 0.25
 LISTED_SHARE = 0.01
+PARTS = ("core", "memory", "branches", "sharing")
 
 
 def alone(loop: Loop) -> float | None:
@@ -37,7 +38,7 @@ def core_alone(loop: Loop) -> float | None:
 
 def describe(loop: Loop, total: float) -> str:
     account = loop["account"] or {}
-    parts = " + ".join(f"{account.get(part, 0):.1f}" for part in ("core", "memory", "branches", "sharing"))
+    parts = " + ".join(f"{account.get(part, 0):.1f}" for part in PARTS)
     place = f"{Path(loop['source']['file']).name}:{loop['source']['line']}"
     return (f"{loop['seconds'] / total:6.1%} {place:32} {loop['trip_count'] or 0:8.0f} trips, "
             f"measured {loop['measured_cycles'] or 0:6.1f}, account {parts}, "
