@@ -10,8 +10,8 @@
 //
 // A loop's rate is then a ratio estimate: its iterations in the trusted speeds, over their seconds.
 // Speeds are taken ever more rarely, and a loop may change its pace as its data do. So each is
-// also weighed by the samples since the one before, and the last by all that follow too. That mean
-// rests on fewer speeds, and is taken only if it lies outside the other's interval.
+// also weighed by the samples that are nearer to it in time than to any other. That mean rests on
+// fewer speeds, and is taken only if it lies outside the other's interval.
 #include "sampler/replay/rates.h"
 
 #include "base/interval.h"
@@ -116,7 +116,8 @@ static struct estimate estimate_of(const struct lc_nest_timing *nest,
   double doubt = 0, before = 0;
   LC_EACH (at, counted) {
     const struct lc_speed *speed = *at;
-    double until = at == &LC_LAST(counted) ? nest->sample_count : speed->taken_at;
+    double until =
+        at == &LC_LAST(counted) ? nest->sample_count : (speed->taken_at + at[1]->taken_at) / 2;
     // A short one is unsure, and must not count as if it were long.
     double times = fmax(until - before, 1) / fmax(speed->seconds, seconds / (double)counted.count);
     lc_ratio_add(&plain, speed->iterations[timed], speed->seconds);
@@ -169,16 +170,32 @@ double lc_rate_total_error(struct lc_iteration_rate rate) {
   return rate.iterations ? rate.count_error + rate.rate_error : INFINITY;
 }
 
+static struct lc_iteration_rate best_rate_by(const struct lc_nest_timing *nest, bool are_pairs,
+                                             size_t timed) {
+  struct lc_iteration_rate best = {0};
+  for (uint32_t around = nest->timed->items[timed]; around != LC_NO_INDEX;
+       around = nest->cfg->loops.items[around].parent) {
+    struct lc_iteration_rate rate = rate_by(nest, are_pairs, around, timed);
+    if (lc_rate_total_error(rate) < lc_rate_total_error(best))
+      best = rate;
+  }
+  return best;
+}
+
+// When a loop speeds up, its entries may come to end within a span. The spans that are left then
+// agree well on its old pace, and only the pairs show the new one.
+static bool has_outrun_spans(struct lc_iteration_rate by_pairs, struct lc_iteration_rate by_spans) {
+  return by_pairs.iterations >
+         by_spans.iterations * exp(by_pairs.count_error + by_spans.count_error);
+}
+
 struct lc_iteration_rate lc_nest_rate(const struct lc_nest_timing *nest, size_t timed) {
   uint32_t loop = nest->timed->items[timed];
-  struct lc_iteration_rate best = {0};
-  for (uint32_t around = loop; around != LC_NO_INDEX;
-       around = nest->cfg->loops.items[around].parent)
-    for (int are_pairs = 0; are_pairs < 2; are_pairs++) {
-      struct lc_iteration_rate rate = rate_by(nest, are_pairs, around, timed);
-      if (lc_rate_total_error(rate) < lc_rate_total_error(best))
-        best = rate;
-    }
+  struct lc_iteration_rate by_spans = best_rate_by(nest, false, timed);
+  struct lc_iteration_rate by_pairs = best_rate_by(nest, true, timed);
+  bool takes_pairs = lc_rate_total_error(by_pairs) < lc_rate_total_error(by_spans) ||
+                     has_outrun_spans(by_pairs, by_spans);
+  struct lc_iteration_rate best = takes_pairs ? by_pairs : by_spans;
   best.address = lc_header_address(nest->cfg, loop);
   best.seconds = lc_loop_seconds(nest->samples, nest->cfg, loop);
   return best;

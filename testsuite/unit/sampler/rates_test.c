@@ -85,6 +85,38 @@ static void counts_iterations_by_counters(void **state) {
   assert_true(isnan(lc_iterations_between(&earlier, &(struct lc_loop_progress){0})));
 }
 
+// Of a loop that runs for a second, and changes its pace halfway. Only its pairs go on after that.
+static double iterations_at(double first_rate, double second_rate) {
+  enum { SAMPLES = 2000, STEP = 100 };
+  LC_SCRATCH(scratch);
+  struct lc_cfg cfg = {0};
+  struct lc_loop loop = {.parent = LC_NO_INDEX};
+  struct lc_samples samples = {0};
+  LC_PUSH(&scratch, &loop.blocks, 0);
+  LC_PUSH(&scratch, &cfg.loops, loop);
+  LC_PUSH(&scratch, &cfg.blocks, {.range = {16, 32}});
+  LC_PUSH(&scratch, &samples, {16, SAMPLES, 1});
+  struct lc_timed_loops timed = {.count = 1};
+  struct lc_nest_timing nest = {&cfg, &timed, .samples = &samples,
+                                .seconds_per_sample = 1.0 / SAMPLES, .sample_count = SAMPLES};
+  for (int at = STEP / 2; at < SAMPLES; at += STEP) {
+    bool is_first = 2 * at < SAMPLES;
+    double rate = is_first ? first_rate : second_rate;
+    LC_PUSH(&scratch, &nest.pairs,
+            {.seconds = 1e-3, .doubt = 0.1, .iterations = {1.05e-3 * rate}, .taken_at = at});
+    if (is_first)
+      LC_PUSH(&scratch, &nest.spans,
+              {.seconds = 0.05, .iterations = {0.05 * rate}, .taken_at = at});
+  }
+  return lc_nest_rate(&nest, 0).iterations;
+}
+
+static void takes_pairs_once_a_loop_outruns_its_spans(void **state) {
+  (void)state;
+  assert_int_equal(lround(iterations_at(1e6, 1e6)), 1000000);
+  assert_int_equal(lround(iterations_at(1e6, 99e6)), 52500000); // the pairs are 5% too high
+}
+
 static void holds_the_truth_19_times_in_20(void **state) {
   (void)state;
   unsigned short seed[] = {4, 5, 6};
@@ -105,6 +137,7 @@ int main(void) {
                                      cmocka_unit_test(distrusts_pairs_across_entries),
                                      cmocka_unit_test(trusts_a_counter_that_keeps_rising),
                                      cmocka_unit_test(counts_iterations_by_counters),
+                                     cmocka_unit_test(takes_pairs_once_a_loop_outruns_its_spans),
                                      cmocka_unit_test(holds_the_truth_19_times_in_20)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
