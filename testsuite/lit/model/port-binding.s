@@ -1,23 +1,13 @@
 # Ice Lake binds a micro-op to its port at dispatch. Each loop is also modelled on the same core with
 # a free choice at issue.
 #
-# RUN: clang-19 -c %s -o %t.o
+# RUN: clang-19 -I %S/Inputs -c %s -o %t.o
 # RUN: echo '{format: 1, base: icelake-server, contention: {bound_ports: []}}' > %t.yaml
 # DEFINE: %{limits} = --json | jq -r '.loops[] | "\(.function) \(.cycles) \(.limited_by)"'
 # RUN: loopcorr loops %t.o --cpu icelake-server %{limits} | FileCheck %s --check-prefixes=CHECK,BOUND
 # RUN: loopcorr loops %t.o --cpu %t.yaml %{limits} | FileCheck %s --check-prefixes=CHECK,FREE
 
-  .macro function name
-  .p2align 6
-  .type \name, @function
-\name:
-  .endm
-
-  .macro repeat name
-  cmp %rcx, %rdx
-  jne \name
-  ret
-  .endm
+  .include "loop-macros.s"
 
 # Two chains of one cycle now and then meet on a port. This took 1.44 cycles on that core.
 # BOUND: two_chains 1.{{[3-5][0-9]*}} stalls: issue port full
