@@ -22,8 +22,10 @@ l1: {bytes: 49152, ways: 12} # measured
 l2:
   line_cycles: 1 # measured
   misses_in_flight: 12 # assumed
+l3: {held_line_cycles: 0.45} # measured
 main_memory:
   nearer_line_cycles: 2.4 # measured
+  held_line_cycles: 0.9 # measured
   # assumed
   shared_by: 128
   latency: 450
@@ -38,7 +40,7 @@ tlb: # assumed
 
 # guide
 ports: ALU0 ALU1 ALU2 ALU3 ALU4 ALU5 AGU0 AGU1 AGU2 AGU3 FP0 FP1 FP2 FP3 FP4 FP5 LS0 LS1 LS2 LS3
-  LD0 LD1 ST0 ST1 IDIV FDIV
+  LD0 LD1 ST0 ST1 ST IDIV FDIV
 
 groups:
   # guide
@@ -90,9 +92,11 @@ memory:
   forwarding: {general: 7, failed: 15}
   wide_load: {uses: {agu: 1, cache: 1, vector_load: 1}}
   wide_store: {uses: {agu: 1, cache: 1, vector_store: 2, ST0 ST1: 2}}
+  store_commit: ST
+  commit_lines: 8
+  split_ports: agu cache vector_load # the parts of split stores join their neighbours' in a line
   # assumed
   store_split_bytes: 64
-  store_commit: []
   # fitted
   bank_conflicts: {cache: 0.55}
   store_conflicts: {vector_load: 0.7} # from 0.6 to 1 were measured

@@ -164,6 +164,8 @@ static void add_level(struct lc_calibration *calibration, enum lc_level level,
   ADD(NULL, "random_update_cycles", random_update_cycles);
   if (level != LC_LEVEL_L2)
     ADD(NULL, "nearer_line_cycles", nearer_line_cycles);
+  if (level == LC_LEVEL_MEMORY)
+    ADD(NULL, "held_line_cycles", held_line_cycles);
   if (!isnan(found->shared_cycles))
     ADD(NULL, "shared_cycles", shared_cycles);
   ADD("one_stream", "load", one_stream.load);

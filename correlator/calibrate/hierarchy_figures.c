@@ -180,14 +180,22 @@ static void solve_streams(struct solver *solver, enum lc_level level) {
       at_least(0, transfer_cycles(solver, "triad", 3, level) - 2 * line - at_least(line, one));
 }
 
+// What each of so many streams adds by following one that comes from the level.
+static double trailing_cycles(struct solver *solver, const char *name, unsigned followers,
+                              enum lc_level level) {
+  const struct lc_level_figures *figures = &solver->hierarchy.levels[level];
+  double each = stream_cycles(solver, "four_streams", 4, LC_LEVEL_L1) / 4;
+  double accesses = figures->exposed.accesses * each * (1 + followers);
+  double all = stream_cycles(solver, name, 1, level);
+  return at_least(0, (all - accesses - figures->one_stream.load) / followers);
+}
+
 static void solve_trailing(struct solver *solver, enum lc_level level) {
-  enum { TRAILING_STREAMS = 3 };
   struct lc_level_figures *figures = &solver->hierarchy.levels[level];
-  double all = stream_cycles(solver, "trailing_streams", 1, level);
-  double accesses =
-      figures->exposed.accesses * stream_cycles(solver, "four_streams", 4, LC_LEVEL_L1);
-  figures->nearer_line_cycles =
-      at_least(0, (all - accesses - figures->one_stream.load) / TRAILING_STREAMS);
+  figures->nearer_line_cycles = trailing_cycles(solver, "trailing_streams", 3, level);
+  // A cache delivers faster than the core gets through so many loads.
+  if (level == LC_LEVEL_MEMORY)
+    figures->held_line_cycles = trailing_cycles(solver, "close_streams", 6, level);
 }
 
 static void solve_scattered(struct solver *solver, enum lc_level level) {

@@ -6,6 +6,7 @@
 #include "base/integer.h"
 #include "cost/carried.h"
 #include "cost/chase.h"
+#include "cost/streamed.h"
 #include "model/reach.h"
 
 #include <math.h>
@@ -185,6 +186,7 @@ static struct lc_nest_demand demand_in(const struct builder *builder, const stru
       LC_PUSH(builder->arena, &demand.memory.reuses, *reuse);
     }
   }
+  demand.memory.lines_loaded = lc_streamed_lines_loaded(builder->query, &nest) / iterations;
   demand.memory.chain_cycles = chain_cycles_in(builder, &nest, delays);
   if (all_misses > 0)
     demand.memory.scheduler_load = scheduler_load_in(builder, &nest, misses);

@@ -5,6 +5,7 @@
 #include "cost/loop_cost.h"
 
 #include "base/assert.h"
+#include "cost/alignment.h"
 #include "cost/error_paths.h"
 #include "image/listing.h"
 
@@ -112,6 +113,8 @@ struct lc_loop_cost lc_loop_cost_of(struct lc_model *model, const struct lc_matc
 
   loop_cost.paths =
       lc_body_paths(&binary_loop->body, match->flow, binary_loop->shape.factor != 1, odds, arena);
+  if (profile)
+    lc_paths_observe_alignment(&loop_cost.paths, profile, binary_loop->cfg_loop->address);
   loop_cost.is_error_path = find_error_paths(&loop_cost.paths, is_error_block, arena);
   if (has_run && odds)
     loop_cost.weights = lc_path_weights(odds, match, loop, &loop_cost.paths, arena);

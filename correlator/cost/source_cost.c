@@ -10,6 +10,7 @@
 #include "cost/source_cost.h"
 
 #include "base/assert.h"
+#include "cost/alignment.h"
 #include "cost/arguments.h"
 #include "cost/entry_cost.h"
 #include "image/listing.h"
@@ -48,7 +49,7 @@ static struct lc_trace without_inner_guards(const struct builder *builder, uint3
   LC_EACH (traced, trace)
     if (!lc_serves_inner_loop(builder->match, loop, traced))
       LC_PUSH(builder->arena, &own, *traced);
-  return own;
+  return own.count < trace.count ? own : trace;
 }
 
 static struct lc_caller as_caller(const struct lc_match *match, uint32_t loop) {
@@ -97,11 +98,13 @@ static struct lc_loop_cost time_loop(const struct builder *builder, uint32_t loo
   for (size_t at = 0; at < plain->paths.count; at++) {
     const struct lc_path *path = &plain->paths.items[at];
     struct lc_trace own = without_inner_guards(builder, loop, path->trace);
+    if (builder->options.ignores_placement)
+      own = lc_trace_without_alignment(own, builder->arena);
     struct lc_weighted_paths whole = with_callees(builder, caller, own, most);
     bool is_moved = builder->options.ignores_placement && plain->timings[at].alignment_cycles > 0;
     loop_cost.has_profile_weights &= !whole.is_guess || !plain->weights[at];
     LC_EACH (each, whole) {
-      bool is_same = each->trace.count == own.count && own.count == path->trace.count && !is_moved;
+      bool is_same = each->trace.items == path->trace.items && !is_moved;
       size_t added = loop_cost.paths.count++;
       loop_cost.paths.items[added] = (struct lc_path){path->blocks, each->trace};
       loop_cost.timings[added] =

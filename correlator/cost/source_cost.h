@@ -8,7 +8,7 @@
 // samples in the loop's own instructions would show.
 struct lc_cost_options {
   bool includes_callees;  // with the code of callees; else a call costs what an empty one does
-  bool ignores_placement; // of the code across cache lines
+  bool ignores_placement; // of the code and the data across cache lines
 };
 
 // For comparing two builds: one may have inlined a callee, and a loop moves whenever other code

@@ -362,6 +362,7 @@ static const struct field level_fields[] = {
     {"strided_cycles", MISS_CYCLES, AT(lc_level_figures, strided_cycles)},
     {"random_update_cycles", MISS_CYCLES, AT(lc_level_figures, random_update_cycles)},
     {"nearer_line_cycles", MISS_CYCLES, AT(lc_level_figures, nearer_line_cycles)},
+    {"held_line_cycles", MISS_CYCLES, AT(lc_level_figures, held_line_cycles)},
     {"shared_cycles", MISS_CYCLES, AT(lc_level_figures, shared_cycles)},
     {"one_stream", SECTION(one_stream_fields)},
     {"exposed", SECTION(exposed_fields)}};
@@ -448,6 +449,8 @@ static const struct field memory_fields[] = {
     {"split_load_conflicts", USES, AT(lc_machine, split_load_conflicts)},
     {"split_store_conflicts", USES, AT(lc_machine, split_store_conflicts)},
     {"store_commit", read_ports, AT(lc_machine, store_commit)},
+    {"commit_lines", read_count, AT(lc_machine, commit_lines), .min = 1,
+     .max = LC_MAX_COMMIT_LINES},
     {"commit_conflict_cycles", CYCLES, AT(lc_machine, commit_conflict_cycles)},
     {"unindexed_ports", read_ports, AT(lc_machine, unindexed_ports)},
     {"locked_cycles", CYCLES, AT(lc_machine, locked_cycles), .min = 1},

@@ -8,7 +8,7 @@
 
 #include <stdbool.h>
 
-enum { LC_MAX_PORTS = 64, LC_MAX_USES = 8, LC_MAX_SCHEDULERS = 8 };
+enum { LC_MAX_PORTS = 64, LC_MAX_USES = 8, LC_MAX_SCHEDULERS = 8, LC_MAX_COMMIT_LINES = 16 };
 
 // A bit for each of the CPU's ports.
 typedef uint64_t lc_ports;
@@ -136,6 +136,7 @@ struct lc_machine {
   struct lc_uses split_load_conflicts, split_store_conflicts;
   lc_ports store_commit;
   double commit_conflict_cycles; // added to a store's commit in a loop that loads as often
+  unsigned commit_lines;         // that stay open for later stores to join; 0 for 1
   lc_ports unindexed_ports;      // those that cannot add an index to a store's address
   struct lc_forwarding forwarding;
   double locked_cycles; // 0 if the file does not say

@@ -24,8 +24,10 @@ struct lc_address {
   uint32_t stream;
   int64_t offset, advance;
   enum lc_evolution evolution;
-  bool on_stack;      // a slot of the function's frame, at a fixed place
-  bool is_misaligned; // a what-if supposes so
+  bool on_stack; // a slot of the function's frame, at a fixed place
+  // Whether a profile or a what-if says how many of its runs are at no multiple of its size.
+  bool has_alignment;
+  uint8_t misaligned_percent;
 };
 
 // The bytes that a string operation works on. A `max` of 0 is no limit.

@@ -5,8 +5,8 @@
 // If that store holds only part of the load, it cannot be forwarded. The load is then blocked: it
 // waits until the store has left the core, and so for every blocked load before the store.
 //
-// Alignment is not known, so each array is taken to be aligned for most of its accesses. The others
-// cross a cache line in some iterations: a misaligned load of 32 bytes in half of them.
+// Where alignment is not known, each array is taken to be aligned for most of its accesses. The
+// others cross a cache line in some iterations: a misaligned load of 32 bytes in half of them.
 #include "model/memory.h"
 
 // Older stores have reached the cache. This also bounds the search.
@@ -169,33 +169,40 @@ static bool is_misaligned(const struct lc_trace *trace, size_t at) {
   return best > 0;
 }
 
-static void repeat_partly(const struct lc_machine *machine, struct lc_graph_op *op, double bytes) {
+static double misaligned_share(const struct lc_trace *trace, size_t at) {
+  const struct lc_address *address = &trace->items[at].address;
+  return address->has_alignment ? address->misaligned_percent / 100.0 : is_misaligned(trace, at);
+}
+
+static void repeat_partly(const struct lc_machine *machine, struct lc_graph_op *op, double bytes,
+                          double misaligned) {
   bool loads = op->kind == LC_OP_KIND_LOAD;
   unsigned split_bytes = loads ? machine->load_split_bytes : machine->store_split_bytes;
   double share = LC_MIN(bytes / (split_bytes ? split_bytes : LINE_BYTES), 1);
   LC_EACH (use, op->uses)
     if (!machine->split_ports || use->ports & machine->split_ports)
-      use->cycles *= 1 + share;
+      use->cycles *= 1 + misaligned * share;
   const struct lc_uses *conflicts =
       loads ? &machine->split_load_conflicts : &machine->split_store_conflicts;
   LC_EACH (use, *conflicts)
-    lc_uses_add(&op->uses, use->ports, share < 1 ? share * use->cycles : 0);
+    lc_uses_add(&op->uses, use->ports, share < 1 ? misaligned * share * use->cycles : 0);
 }
 
 static void split_misaligned(struct lc_graph *graph) {
   const struct lc_machine *machine = &graph->cpu->machine;
   for (size_t index = 0; index < graph->trace->count; index++) {
     struct lc_bundle *bundle = &graph->bundles[index];
-    if (!graph->trace->items[index].address.is_misaligned && !is_misaligned(graph->trace, index))
+    double misaligned = misaligned_share(graph->trace, index);
+    if (!misaligned)
       continue;
     graph->timings[index].is_misaligned = true;
     double bytes = graph->trace->items[index].insn->access.bytes;
     if (bundle->parts > 1)
       bytes = LC_MIN(bytes, machine->datapath_bits / 8.0);
     if (bundle->load != LC_NO_OP)
-      repeat_partly(machine, &graph->ops.items[bundle->load], bytes);
+      repeat_partly(machine, &graph->ops.items[bundle->load], bytes, misaligned);
     if (bundle->store != LC_NO_OP)
-      repeat_partly(machine, &graph->ops.items[bundle->store], bytes);
+      repeat_partly(machine, &graph->ops.items[bundle->store], bytes, misaligned);
   }
 }
 
@@ -219,15 +226,40 @@ static double commit_conflict_cycles(const struct lc_graph *graph, size_t store_
   return graph->cpu->machine.commit_conflict_cycles * LC_MIN(loads / LC_MAX(store_count, 1), 1);
 }
 
-// Two stores in a row reach the cache in one cycle only if they are to the same line.
+// Whether the store at `at` goes to one of the last `lines` lines that were stored to.
+static bool joins_recent_line(const struct lc_trace_insn *traced, const struct lc_indices *stores,
+                              size_t at, unsigned lines) {
+  const struct lc_trace_insn *store = &traced[stores->items[at]], *others[LC_MAX_COMMIT_LINES];
+  unsigned count = 0;
+  for (size_t back = 1; back <= LC_MIN(stores->count, STORES_IN_FLIGHT) && count < lines; back++) {
+    const struct lc_trace_insn *earlier =
+        &traced[stores->items[(at + stores->count - back) % stores->count]];
+    if (are_neighbours(earlier, store, back > at))
+      return true;
+    unsigned other = 0;
+    while (other < count && !are_neighbours(others[other], earlier, false))
+      other++;
+    if (other == count)
+      others[count++] = earlier;
+  }
+  return false;
+}
+
+// Two stores in a row reach the cache in one cycle only if they are to the same line. A core that
+// keeps several lines open merges any number of stores into them, and is taken to do so with those
+// whose stride is not known.
 static void add_commits(struct lc_graph *graph, const struct lc_indices *stores) {
+  const struct lc_machine *machine = &graph->cpu->machine;
   const struct lc_trace_insn *traced = graph->trace->items;
   double conflict = commit_conflict_cycles(graph, stores->count);
+  unsigned lines = LC_MAX(machine->commit_lines, 1);
+  double joined_cycles = lines > 1 ? 0 : 0.5;
   for (size_t at = 0; at < stores->count; at++) {
-    uint32_t index = stores->items[at], previous = stores->items[(at ? at : stores->count) - 1];
-    lc_uses_add(&graph->ops.items[graph->bundles[index].store].uses,
-                graph->cpu->machine.store_commit,
-                conflict + (are_neighbours(&traced[previous], &traced[index], at == 0) ? 0.5 : 1));
+    uint32_t index = stores->items[at];
+    bool joins = (lines > 1 && traced[index].address.evolution != LC_EVOLUTION_CONSTANT) ||
+                 joins_recent_line(traced, stores, at, lines);
+    lc_uses_add(&graph->ops.items[graph->bundles[index].store].uses, machine->store_commit,
+                conflict + (joins ? joined_cycles : 1));
   }
 }
 

@@ -19,7 +19,7 @@ struct lc_trace_insn_timing {
   bool on_critical_chain;
   bool is_unknown;    // the model has no figures for it, so they are a guess; or for its callee
   bool is_blocked;    // a load that a recent store cannot be forwarded to
-  bool is_misaligned; // it lies a fraction of its size from other accesses to its array
+  bool is_misaligned; // as its address says, or else the other accesses to its array
 };
 
 // What a recurrence passes through. One that passes through several has the last kind among them.

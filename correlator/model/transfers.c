@@ -196,15 +196,19 @@ static double set_conflict_cycles(const struct lc_cpu *cpu, const struct lc_memo
 
 // All lines pass through the same few buffers on their way to L1, so those from nearer levels hold
 // up the prefetches of a stream. The figure is timed with three for each line of it, and was seen
-// to hold up to seven.
+// to hold up to seven. Loads that follow a stream hold it up even if L1 still has their lines.
 static double cycles_beside_nearer(const struct lc_cpu *cpu, enum lc_level level,
+                                   const struct lc_memory_demand *demand,
                                    const struct lines lines[LC_LEVEL_COUNT]) {
-  enum { MAX_NEARER_LINES = 7 };
-  double nearer = reads_of(&lines[LC_LEVEL_L2]) - reads_of(&lines[level]);
+  enum { MAX_NEARER_LINES = 7, MAX_HELD_LINES = 14 };
+  const struct lc_level_figures *figures = &cpu->hierarchy.levels[level];
+  const struct lines *missed = &lines[LC_LEVEL_L2];
+  double held = fmax(0, demand->lines_loaded - (reads_of(missed) - missed->stored));
+  double nearer = reads_of(missed) - reads_of(&lines[level]);
   double streamed = lines[level].sequential + lines[level].strided;
   return transfer_cycles(cpu, level, &lines[level]) +
-         fmin(nearer, MAX_NEARER_LINES * streamed) *
-             cpu->hierarchy.levels[level].nearer_line_cycles;
+         fmin(nearer, MAX_NEARER_LINES * streamed) * figures->nearer_line_cycles +
+         fmin(held, MAX_HELD_LINES * streamed) * figures->held_line_cycles;
 }
 
 // The times of one iteration, before they overlap.
@@ -233,7 +237,7 @@ static struct times times_of(const struct lc_cpu *cpu, const struct lc_memory_de
       longest = cycles;
       times.scattered = unforeseen_cycles(figures, &lines[level]);
     }
-    mixed = fmax(mixed, cycles_beside_nearer(cpu, level, lines));
+    mixed = fmax(mixed, cycles_beside_nearer(cpu, level, demand, lines));
     // The weights favour the level that takes longest.
     double weight = cycles * cycles;
     weights += weight;

@@ -10,6 +10,7 @@ struct lc_memory_demand {
   struct lc_reuses reuses;
   double core_cycles;   // with data in L1
   double access_cycles; // of those, the time that loads and stores keep L1 busy
+  double lines_loaded;  // from the arrays that it streams through, by each load anew
   double chain_cycles;  // the longest recurrence, with each load at its lc_mean_delay
   double micro_ops;
   double scheduler_load; // the share of a scheduler that work which waits for misses takes

@@ -1,5 +1,6 @@
 // The loop's vector accesses cross cache lines, or may do so if its arrays come from malloc.
 #include "advice/rules/rule.h"
+#include "cost/alignment.h"
 
 enum { MALLOC_ALIGNMENT = 16, PAGE_BYTES = 4096 }; // no static array lies in the first page
 
@@ -37,24 +38,41 @@ static enum lc_tristate is_aligned(const struct lc_rule_context *context,
   return address % access->bytes ? LC_NO : LC_YES;
 }
 
+// The loop's cycles if its typical path had these addresses.
+static double cycles_with(const struct lc_rule_context *context, const struct lc_trace *trace) {
+  return context->loop_cost->cycles * lc_unplaced_cycles(context, trace) /
+         lc_unplaced_cycles(context, context->trace);
+}
+
 static double misaligned_cycles(const struct lc_rule_context *context, enum lc_tristate alignment,
                                 unsigned *count) {
   struct lc_trace trace = {0};
   LC_EACH (traced, *context->trace) {
     LC_PUSH(context->arena, &trace, *traced);
-    LC_LAST(trace).address.is_misaligned = is_aligned(context, traced) == alignment;
-    *count += LC_LAST(trace).address.is_misaligned;
+    if (traced->address.has_alignment || is_aligned(context, traced) != alignment)
+      continue;
+    LC_LAST(trace).address.has_alignment = true;
+    LC_LAST(trace).address.misaligned_percent = 100;
+    ++*count;
   }
-  if (!*count)
-    return context->loop_cost->cycles;
-  return context->loop_cost->cycles * lc_unplaced_cycles(context, &trace) /
-         lc_unplaced_cycles(context, context->trace);
+  return *count ? cycles_with(context, &trace) : context->loop_cost->cycles;
 }
 
-// The model takes arrays to be aligned, so the gain is what it would lose if they were not.
+// A stencil keeps some misaligned accesses, and the model finds those by itself.
+static double aligned_cycles(const struct lc_rule_context *context, unsigned *count) {
+  LC_EACH (traced, *context->trace)
+    *count += traced->address.has_alignment && traced->address.misaligned_percent;
+  struct lc_trace trace = lc_trace_without_alignment(*context->trace, context->arena);
+  return *count ? cycles_with(context, &trace) : context->loop_cost->cycles;
+}
+
+// Without a profile the model takes arrays to be aligned, so the gain is what it would lose if they
+// were not.
 static struct lc_finding advise(const struct lc_rule_context *context) {
   unsigned bytes = context->vector_bits / 8, known = 0, doubtful = 0;
-  double gain = 1 / lc_gain_by_cycles(context, misaligned_cycles(context, LC_NO, &known));
+  double gain = lc_gain_by_cycles(context, aligned_cycles(context, &known));
+  if (!known)
+    gain = 1 / lc_gain_by_cycles(context, misaligned_cycles(context, LC_NO, &known));
   if (known)
     return (struct lc_finding){
         .action = LC_SAY(context,

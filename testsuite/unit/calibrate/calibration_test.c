@@ -147,6 +147,8 @@ static double made_up_cycles(const struct lc_memory_sweep *sweep) {
     return fmax(transfer, strtod(products, NULL) / 2);
   if (lc_text_equal(name, "trailing_streams"))
     return transfer + 2 + 3 * 4;
+  if (lc_text_equal(name, "close_streams"))
+    return transfer + 3.5 + 6 * 1.5;
   if (lc_text_equal(name, "triad"))
     return transfer * 3.5 / 3 + 1;
   return transfer + (loads ? strtod(loads, NULL) / 2 : 0.5);
@@ -175,6 +177,7 @@ static void sweeps_become_the_hierarchy(void **state) {
   assert_about(memory->line_cycles, 10);
   assert_about(memory->write_back_cycles, 5);
   assert_about(memory->nearer_line_cycles, 4);
+  assert_about(memory->held_line_cycles, 1.5);
   assert_about(memory->shared_cycles, 3);
   assert_about(memory->exposed.accesses, 1);
   assert_about(memory->exposed.arithmetic, 0);

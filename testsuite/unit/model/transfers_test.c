@@ -157,6 +157,18 @@ static void lines_from_nearer_levels_hold_up_a_stream(void **state) {
   assert_near(total_of(rig), 2 * 2);
 }
 
+static void loads_that_follow_a_stream_in_l1_hold_it_up(void **state) {
+  struct rig *rig = *state;
+  rig->cpu->hierarchy.levels[LC_LEVEL_MEMORY].held_line_cycles = 1;
+  add(rig, LC_REUSE_LOAD, LC_ORDER_SEQUENTIAL, 100 * MIB, 0);
+  rig->demand.lines_loaded = 1;
+  assert_near(total_of(rig), 12);
+  rig->demand.lines_loaded = 5;
+  assert_near(total_of(rig), 12 + 4);
+  rig->demand.reuses.items->distance = MIB / 8.0;
+  assert_near(total_of(rig), 2);
+}
+
 static void a_stride_is_prefetched_only_within_a_page(void **state) {
   struct rig *rig = *state;
   add(rig, LC_REUSE_LOAD, LC_ORDER_STRIDED, 100 * MIB, 0);
@@ -235,6 +247,7 @@ int main(void) {
       TEST(random_misses_overlap_within_the_window),
       TEST(work_that_waits_shortens_the_window),
       TEST(lines_from_nearer_levels_hold_up_a_stream),
+      TEST(loads_that_follow_a_stream_in_l1_hold_it_up),
       TEST(a_stride_is_prefetched_only_within_a_page),
       TEST(a_chain_waits_for_each_line_and_page),
       TEST(page_walks_grow_with_the_pages_in_use),
