@@ -180,7 +180,7 @@ enum lc_effect_kind {
   LC_EFFECT_SELECT,  // a if the instruction's condition holds, else b
   LC_EFFECT_COMPARE, // sets the flags as a - b does; for ccmp, only if its condition holds
   LC_EFFECT_INSERT,  // a, with the `b.bits` bits from bit `b.shift` up replaced by b
-  LC_EFFECT_NAMED,   // of a and b, as the mnemonic says: bit fields, bit counts and rotations
+  LC_EFFECT_NAMED,   // of a and b, as the mnemonic says: bit fields, counts, rotations, carries
 };
 
 // One piece of scalar integer arithmetic: enough to follow counters and pointers. An instruction's

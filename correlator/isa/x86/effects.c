@@ -32,6 +32,7 @@ static const struct lc_x86_form {
     {"sar sarx", LC_EFFECT_SHIFT_RIGHT, LEFT, RIGHT, true},
     {"cdq cqo", LC_EFFECT_SHIFT_RIGHT, SECOND, SIGN_BIT, true},
     {"andn bextr bzhi rol ror rorx", LC_EFFECT_NAMED, LEFT, RIGHT, false},
+    {"adc sbb", LC_EFFECT_NAMED, FIRST, SECOND, false},
     {"blsi blsr bsf bsr lzcnt popcnt tzcnt", LC_EFFECT_NAMED, SECOND, SECOND, false},
     {"cmov*", LC_EFFECT_SELECT, SECOND, FIRST, false},
     {"set? set?? setn[bl]e", LC_EFFECT_SELECT, ONE, ZERO, false},

@@ -253,6 +253,17 @@ static struct lc_memory_cell manipulate_bits(const struct lc_insn *insn, uint64_
   return scans && !a ? unknown(flags->stamp) : known(result, flags->stamp);
 }
 
+// adc and sbb, which compilers use for max(n, 1) and for counts without a branch.
+static struct lc_memory_cell add_with_carry(const struct step *step, uint64_t a, uint64_t b,
+                                            struct lc_flags *flags) {
+  struct lc_flags before = step->emulator->flags;
+  *flags = (struct lc_flags){.stamp = LC_MAX(flags->stamp, before.stamp)};
+  b += before.bits & LC_FLAG_CARRY ? 1 : 0;
+  if (!(before.known & LC_FLAG_CARRY))
+    return unknown(flags->stamp);
+  return known(*step->insn->mnemonic == 'a' ? a + b : a - b, flags->stamp);
+}
+
 static struct lc_memory_cell evaluate(const struct step *step, const struct lc_effect *effect,
                                       struct lc_flags *flags) {
   struct lc_memory_cell a = read_operand(step, &effect->a);
@@ -279,6 +290,8 @@ static struct lc_memory_cell evaluate(const struct step *step, const struct lc_e
     *flags = (struct lc_flags){.stamp = flags->stamp};
     return unknown(flags->stamp);
   }
+  if (effect->kind == LC_EFFECT_NAMED && lc_regs_have(step->insn->reads, LC_REG_CARRY))
+    return add_with_carry(step, a.bits, b.bits, flags);
   if (effect->kind == LC_EFFECT_NAMED)
     return manipulate_bits(step->insn, a.bits, b.bits, flags);
   uint64_t result = calculate(step->op, effect, a.bits, b.bits, c.bits);
