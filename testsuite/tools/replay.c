@@ -4,6 +4,8 @@
 //   replay trips MODULE SVE_BITS FUNCTION...   the trip counts, from each function's entry
 //   replay indices MODULE 0 FUNCTION...        the elements of `table` that each accesses
 //   replay resumed MODULE 0 FUNCTION...        the same, if the vectors are lost at each back edge
+//   replay nest MODULE 0 FUNCTION...           for x86-64: the nest that a sample in its 100th
+//                                              iteration shows, with the accesses to `table`
 //   replay between MODULE 0 FUNCTION...        for AArch64: the innermost iterations between
 //                                              samples, as they ran and by a match of states
 //   replay qemu MODULE SVE_BITS < LOG          checks the emulator against `qemu-aarch64 -d cpu`,
@@ -14,6 +16,8 @@
 
 #include "base/assert.h"
 #include "base/text.h"
+#include "profile/observed_path.h"
+#include "sampler/nests/strides.h"
 #include "sampler/replay/recovery.h"
 #include "sampler/replay/state_match.h"
 
@@ -25,7 +29,7 @@
 #include <unistd.h>
 
 enum { MODULE_BYTES = 1 << 22, TABLE_BYTES = 1 << 23, INDICES = 1000 };
-enum { A64_STACK_POINTER = 31 };
+enum { A64_STACK_POINTER = 31, X86_STACK_POINTER = 7 }; // by perf's numbers
 
 static struct lc_arena arena;
 static struct lc_collector collector = {.arena = &arena, .now = 1e12};
@@ -95,7 +99,7 @@ static struct lc_perf_event sample_of(uint64_t address, const uint64_t *register
 static struct lc_perf_event call_of(const char *name) {
   uint64_t top = (uintptr_t)stack + LC_SAMPLED_STACK_BYTES;
   const uint64_t x86[LC_GENERAL_REGISTERS] = {
-      [2] = 37, 64, (uintptr_t)indices, (uintptr_t)table, [7] = top};
+      [2] = 37, 64, (uintptr_t)indices, (uintptr_t)table, [X86_STACK_POINTER] = top};
   const uint64_t a64[LC_GENERAL_REGISTERS] = {(uintptr_t)table, (uintptr_t)indices, 64, 37,
                                               [A64_STACK_POINTER] = top};
   const uint64_t *registers = lc_image_arch(image) == LC_ARCH_X86_64 ? x86 : a64;
@@ -180,22 +184,57 @@ static void print_trips(const char *name) {
   putchar('\n');
 }
 
-// The registers are an AArch64 core's, and the stack is the stepping emulator's.
+// The stack is the stepping emulator's.
 static struct lc_perf_event stepped_sample(uint64_t address, const uint64_t *registers,
                                            struct lc_arena *scratch) {
+  bool is_x86 = lc_image_arch(image) == LC_ARCH_X86_64;
+  uint64_t start = registers[is_x86 ? X86_STACK_POINTER : A64_STACK_POINTER];
   uint8_t *top = LC_NEW(scratch, uint8_t, LC_SAMPLED_STACK_BYTES);
-  for (unsigned at = 0; at < LC_SAMPLED_STACK_BYTES / 8; at++)
-    top[at] = (uint8_t)lc_memory_load(&stepped_memory, registers[A64_STACK_POINTER] + at, 1).bits;
+  for (unsigned at = 0; at < LC_SAMPLED_STACK_BYTES / 2; at++)
+    top[at] = (uint8_t)lc_memory_load(&stepped_memory, start + at, 1).bits;
   struct lc_perf_event sample = sample_of(address, registers);
   sample.stack = lc_cursor_at((struct lc_bytes){top, LC_SAMPLED_STACK_BYTES}, 0);
   return sample;
 }
 
 static struct lc_perf_event sample_from(const struct lc_emulator *emulator, uint64_t address) {
+  static const unsigned x86_places[] = {0, 2, 3, 1, 7, 6, 4, 5, 9, 10, 11, 12, 13, 14, 15, 16};
   uint64_t *registers = LC_NEW(&arena, uint64_t, LC_GENERAL_REGISTERS);
-  for (unsigned at = 0; at < LC_GENERAL_REGISTERS; at++)
-    registers[at] = emulator->registers[at].bits;
+  for (unsigned at = 0; at < emulator->register_count; at++)
+    registers[emulator->arch == LC_ARCH_X86_64 ? x86_places[at] : at] =
+        emulator->registers[at].bits;
   return stepped_sample(address, registers, &arena);
+}
+
+static bool begins_innermost_iteration(struct place place) {
+  const struct lc_cfg *cfg = &place.function->cfg;
+  return !place.index && lc_cfg_is_header(cfg, place.block) &&
+         !cfg->loops.items[cfg->blocks.items[place.block].loop].children.count;
+}
+
+static void print_nest(const char *name) {
+  enum { SAMPLED_ITERATION = 100 };
+  struct lc_perf_event call = call_of(name);
+  struct lc_emulator emulator = {0};
+  start_stepping(&emulator, call);
+  emulator.vectors.are_followed = true;
+  uint64_t address = call.ip;
+  for (unsigned iterations = 0;
+       !begins_innermost_iteration(place_of(address)) || ++iterations < SAMPLED_ITERATION;)
+    address = step(&emulator, place_of(address).op);
+  struct place place = place_of(address);
+  const struct lc_cfg *cfg = &place.function->cfg;
+  struct lc_perf_event sample = sample_from(&emulator, address);
+  struct lc_address_trace trace;
+  LC_ASSERT(lc_trace_nest(&replayer, &sample, place.function,
+                          lc_outermost_loop(cfg, cfg->blocks.items[place.block].loop), &arena,
+                          &trace));
+  struct lc_nest nest = lc_nest_of_trace(&trace, &arena);
+  printf("%s: %.0f iterations\n", name, nest.loops.items->iterations);
+  LC_EACH (access, nest.accesses)
+    if (access->first - (uintptr_t)table < sizeof table)
+      printf("%.0f at %" PRIu64 " by %" PRId64 " %" PRId64 "\n", access->runs,
+             access->first - (uintptr_t)table, access->strides[0], access->strides[1]);
 }
 
 static void print_iterations_between(const char *name) {
@@ -206,12 +245,9 @@ static void print_iterations_between(const char *name) {
   unsigned iterations = 0;
   for (uint64_t address = call.ip; address;) {
     struct place place = place_of(address);
-    const struct lc_cfg *cfg = &place.function->cfg;
-    uint32_t loop = cfg->blocks.items[place.block].loop;
-    if (!place.index && loop != LC_NO_INDEX && cfg->loops.items[loop].header == place.block &&
-        !cfg->loops.items[loop].children.count && ++iterations % ITERATIONS_APART == 0) {
+    if (begins_innermost_iteration(place) && ++iterations % ITERATIONS_APART == 0) {
       struct lc_perf_event later = sample_from(&emulator, address);
-      struct lc_timed_loops timed = {{loop}, 1};
+      struct lc_timed_loops timed = {{place.function->cfg.blocks.items[place.block].loop}, 1};
       struct lc_insn_counts ran = {0};
       if (earlier.ip)
         printf("ran %d matched %.0f\n", ITERATIONS_APART,
@@ -297,6 +333,8 @@ int main(int argc, char **argv) {
   for (int at = 4; at < argc; at++)
     if (lc_text_equal(argv[1], "trips"))
       print_trips(argv[at]);
+    else if (lc_text_equal(argv[1], "nest"))
+      print_nest(argv[at]);
     else if (lc_text_equal(argv[1], "between"))
       print_iterations_between(argv[at]);
     else

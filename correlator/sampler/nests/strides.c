@@ -25,6 +25,8 @@ enum { MAX_UNEVEN_STRIDE = 512 };
 enum { MIN_ERRATIC_STARTS = 3 };
 // So many rows at random from one page would have a repeat among them.
 enum { STEPS_TO_TELL_TABLE = 12 };
+// So many equal steps from one iteration to the next outweigh the mean over a skip.
+enum { MIN_STEPS_TO_TRUST = 3 };
 // Buffers that take turns are recognized up to this number.
 enum { MAX_CYCLE = 4 };
 // Accesses that start so many iterations apart may still be one stream.
@@ -145,6 +147,15 @@ static double stride_of_most(const struct steps *steps) {
   return copysign(bytes / near, counts[1] - counts[0]);
 }
 
+// A loop over tiles that divides its counter goes along a row of them, and then jumps to the next.
+// The mean over a skip would hide that neighbouring iterations share lines and prefetches.
+static bool has_rare_jumps(const struct steps *steps, double usual, size_t exceptions) {
+  double skips = (double)steps->strides.count - steps->near_count;
+  return steps->near_count >= MIN_STEPS_TO_TRUST &&
+         (double)exceptions <= skips + steps->near_count / STEPS_PER_REVERSAL &&
+         fabs(steps->bytes / steps->iterations) > fmax(2 * fabs(usual), LC_LINE_BYTES);
+}
+
 static struct motion motion_of(const struct lc_address_trace *trace,
                                const struct lc_traced_access *access, const int64_t *strides,
                                unsigned level) {
@@ -162,7 +173,8 @@ static struct motion motion_of(const struct lc_address_trace *trace,
                      (level || fabs(motion.stride) <= MAX_UNEVEN_STRIDE);
   bool is_cyclic = level && steps.returns > count / 3;
   bool may_wrap = level && !is_monotone && !is_cyclic;
-  if (exceptions <= count / (may_wrap ? STEPS_PER_WRAP : STEPS_PER_EXCEPTION)) {
+  if (exceptions <= count / (may_wrap ? STEPS_PER_WRAP : STEPS_PER_EXCEPTION) ||
+      (level && has_rare_jumps(&steps, usual, exceptions))) {
     motion.kind = MOTION_CONSTANT;
     motion.stride = usual;
   } else if (is_monotone) {

@@ -1,7 +1,8 @@
 // The replay fast-forwards to the root's next iteration, so that each loop inside is seen from its
 // start. There it opens a window, in which it skips nothing. After that each loop runs a few
 // iterations at its start and at its end, which are enough for strides. If the root ends early, the
-// replay goes on through the caller, which may well enter it again.
+// replay goes on through the caller, which may well enter it again. Where addresses come from
+// what a sample lacks, such as a vector of counters, it goes back to the root's entry instead.
 //
 // For a sparse matrix with 27 entries in a row, and 3 accesses for each, the window holds 12 rows.
 // The trace then has the ends of one more row, and those of the matrix's last three.
@@ -316,29 +317,43 @@ static size_t count_loops(const struct lc_address_trace *trace) {
   return count;
 }
 
+// Returns false if it saw too little of the root.
+static bool run_trace(struct tracer *tracer) {
+  struct lc_address_trace *trace = tracer->trace;
+  follow_frames(tracer);
+  while (should_go_on(tracer)) {
+    lc_walk_advance(&tracer->state);
+    if (tracer->state.is_over)
+      break;
+    follow_frames(tracer);
+    update_window(tracer);
+  }
+  order_accesses(trace);
+  if (trace->accesses.count > LC_MAX_NEST_ACCESSES || count_loops(trace) > LC_MAX_NEST_LOOPS)
+    trace->too_large = trace->root;
+  // A single iteration shows no stride.
+  double needed = tracer->depth ? ITERATIONS_TO_COUNT : 2;
+  return trace->too_large == LC_NO_INDEX && trace->loops[trace->root].run_iterations >= needed;
+}
+
 bool lc_trace_nest(struct lc_replayer *replayer, const struct lc_perf_event *sample,
                    const struct lc_replay_function *function, uint32_t root, struct lc_arena *arena,
                    struct lc_address_trace *out) {
+  struct lc_address_trace from_entry;
   struct tracer tracer = {
       {.replayer = replayer, .fast_forwards = true, .before_op = note_access, .arena = arena},
       .trace = out,
       .window_size = fmax(1, (double)replayer->step_budget / USUAL_STEP_BUDGET)};
-  struct lc_replay_state *state = &tracer.state;
+  struct tracer rewound = tracer;
   start_trace(&tracer, function, root);
-  if (!lc_walk_start(state, sample))
+  if (!lc_walk_start(&tracer.state, sample) || !run_trace(&tracer))
     return false;
-  follow_frames(&tracer);
-  while (should_go_on(&tracer)) {
-    lc_walk_advance(state);
-    if (state->is_over)
-      break;
-    follow_frames(&tracer);
-    update_window(&tracer);
-  }
-  order_accesses(out);
-  if (out->accesses.count > LC_MAX_NEST_ACCESSES || count_loops(out) > LC_MAX_NEST_LOOPS)
-    out->too_large = root;
-  // A single iteration shows no stride.
-  double needed = tracer.depth ? ITERATIONS_TO_COUNT : 2;
-  return out->too_large == LC_NO_INDEX && out->loops[root].run_iterations >= needed;
+  if (!tracer.has_gaps || root != tracer.state.nest || !lc_walk_start(&rewound.state, sample))
+    return true;
+  rewound.trace = &from_entry;
+  start_trace(&rewound, function, root);
+  lc_walk_rewind(&rewound.state);
+  if (run_trace(&rewound) && from_entry.accesses.count > out->accesses.count)
+    *out = from_entry;
+  return true;
 }

@@ -16,7 +16,7 @@ static const int64_t max_iterations = INT64_C(1) << 39;
 void lc_loop_steps_reset(struct lc_loop_steps *steps) {
   steps->arrivals = 0;
   steps->fresh_stamp = LC_STAMP_LOST;
-  steps->has_open_exit = false;
+  steps->has_open_exit = steps->vectors.has_arrived = false;
   steps->test_count = steps->value_count = 0;
 }
 
@@ -48,6 +48,7 @@ void lc_loop_steps_see_header(struct lc_loop_steps *steps, const struct lc_emula
     return;
   if (steps->arrivals == 2)
     steps->fresh_stamp = emulator->steps;
+  lc_vector_steps_see(&steps->vectors, &emulator->vectors, steps->fresh_stamp);
   for (size_t at = 0; at < emulator->register_count + emulator->slots->count; at++) {
     struct lc_progression *value = &steps->values[at];
     if (at == steps->value_count)
@@ -118,7 +119,7 @@ struct lc_counters lc_loop_steps_counters(const struct lc_loop_steps *steps,
 bool lc_loop_steps_skip(const struct lc_loop_steps *steps, struct lc_emulator *emulator,
                         uint64_t iterations) {
   bool is_in_time = true;
-  lc_vectors_lose_since(&emulator->vectors, steps->fresh_stamp);
+  lc_vector_steps_skip(&steps->vectors, &emulator->vectors, steps->fresh_stamp, iterations);
   for (size_t at = 0; at < steps->value_count; at++) {
     const struct lc_progression *value = &steps->values[at];
     struct lc_memory_cell cell = read_value(emulator, at);

@@ -26,6 +26,7 @@ struct lc_loop_steps {
     struct lc_progression gap;
   } tests[LC_MAX_EXIT_TESTS];
   struct lc_progression values[LC_GENERAL_REGISTERS + LC_MAX_SLOTS];
+  struct lc_vector_steps vectors;
 };
 
 enum { LC_MAX_COUNTERS = 4 };

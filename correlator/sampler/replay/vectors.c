@@ -237,7 +237,8 @@ static void gather(const struct lc_vector_step *step, uint64_t active, struct lc
 
 static struct lc_vector evaluate(const struct lc_vector_step *step) {
   const struct lc_vector_effect *effect = step->effect;
-  struct lc_vector result = {.known = UINT64_MAX, .written_at = step->number};
+  struct lc_vector result = {
+      .known = UINT64_MAX, .written_at = step->number, .lane_bytes = effect->lane_bytes};
   unsigned lanes = effect->to.bytes / effect->lane_bytes;
   if (effect->kind == LC_VECTOR_GATHER || effect->kind == LC_VECTOR_COMPARE)
     lanes = step->insn->lanes;
@@ -302,8 +303,47 @@ void lc_vectors_forget(struct lc_vectors *vectors, struct lc_regs regs) {
     forget(&vectors->registers[reg - LC_REG_VECTOR], 0);
 }
 
-void lc_vectors_lose_since(struct lc_vectors *vectors, uint32_t number) {
-  for (size_t at = 0; vectors->are_followed && at < LC_COUNT_OF(vectors->registers); at++)
-    if (vectors->registers[at].written_at > number)
-      forget(&vectors->registers[at], LC_STAMP_LOST);
+// Induction variables
+
+// a + times * b, by the lanes of a.
+static struct lc_vector add_times(struct lc_vector a, uint64_t times, const struct lc_vector *b) {
+  unsigned size = a.lane_bytes;
+  for (unsigned at = 0; at < LC_VECTOR_BYTES / size; at++) {
+    struct lane own = lane_of(&a, at, size, false), other = lane_of(b, at, size, false);
+    set_lane(&a, at, size,
+             (struct lane){own.bits + times * other.bits, own.is_known && other.is_known});
+  }
+  return a;
+}
+
+// A vector that rests on loaded data is no counter, however evenly it has moved.
+void lc_vector_steps_see(struct lc_vector_steps *steps, const struct lc_vectors *vectors,
+                         uint32_t since) {
+  for (size_t at = 0; vectors->are_followed && at < LC_COUNT_OF(vectors->registers); at++) {
+    const struct lc_vector *now = &vectors->registers[at];
+    struct lc_vector_progression *seen = &steps->registers[at];
+    bool is_equal = false;
+    if (steps->has_arrived && now->written_at > since && now->stamp <= since) {
+      struct lc_vector step = add_times(*now, UINT64_MAX, &seen->last);
+      is_equal = !~step.known &&
+                 (!seen->equal_steps || memcmp(step.bytes, seen->step.bytes, LC_VECTOR_BYTES) == 0);
+      seen->step = step;
+    }
+    seen->equal_steps = is_equal ? seen->equal_steps + 1 : 0;
+    seen->last = *now;
+  }
+  steps->has_arrived = vectors->are_followed;
+}
+
+void lc_vector_steps_skip(const struct lc_vector_steps *steps, struct lc_vectors *vectors,
+                          uint32_t since, uint64_t iterations) {
+  for (size_t at = 0; vectors->are_followed && at < LC_COUNT_OF(vectors->registers); at++) {
+    struct lc_vector *vector = &vectors->registers[at];
+    if (vector->written_at <= since)
+      continue;
+    if (iterations && steps->has_arrived && steps->registers[at].equal_steps >= 2)
+      *vector = add_times(*vector, iterations, &steps->registers[at].step);
+    else
+      forget(vector, LC_STAMP_LOST);
+  }
 }

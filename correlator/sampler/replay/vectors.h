@@ -9,6 +9,7 @@ struct lc_vector {
   uint64_t known; // a bit for each byte
   uint32_t stamp; // as that of a cell
   uint32_t written_at;
+  uint8_t lane_bytes; // of the instruction that wrote it
   // It rests on taking an unknown mask for all lanes. That may give addresses, but no values.
   bool is_guess;
 };
@@ -39,6 +40,19 @@ struct lc_memory_cell lc_vectors_apply(struct lc_vectors *vectors,
 size_t lc_vectors_addresses(const struct lc_vector_step *step, uint64_t *addresses);
 
 void lc_vectors_forget(struct lc_vectors *vectors, struct lc_regs regs);
-// Marks those that were written after the step of this number as lost, for a loop that skips
-// iterations.
-void lc_vectors_lose_since(struct lc_vectors *vectors, uint32_t number);
+
+// How the registers move from one arrival at a loop's header to the next.
+struct lc_vector_steps {
+  struct lc_vector_progression {
+    struct lc_vector last, step;
+    uint32_t equal_steps;
+  } registers[LC_REG_FLAGS - LC_REG_VECTOR];
+  bool has_arrived;
+};
+
+// Both concern only the registers that were written after the replay's step `since`.
+void lc_vector_steps_see(struct lc_vector_steps *steps, const struct lc_vectors *vectors,
+                         uint32_t since);
+// Moves vectors of counters on by so many iterations, and marks the others as lost.
+void lc_vector_steps_skip(const struct lc_vector_steps *steps, struct lc_vectors *vectors,
+                          uint32_t since, uint64_t iterations);

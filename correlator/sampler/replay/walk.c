@@ -7,6 +7,7 @@
 #include "sampler/replay/branch.h"
 #include "sampler/replay/frames.h"
 #include "sampler/replay/outcomes.h"
+#include "sampler/replay/prologue.h"
 #include "sampler/replay/recovery.h"
 #include "sampler/replay/repeated_call.h"
 
@@ -74,6 +75,12 @@ bool lc_walk_start(struct lc_replay_state *state, const struct lc_perf_event *sa
   return lc_emulator_start(&state->emulator, &state->replayer->functions, sample) &&
          join_call(state, start) &&
          lc_recover_registers(&state->emulator, state->sampled, block, state->call->op);
+}
+
+void lc_walk_rewind(struct lc_replay_state *state) {
+  lc_prologue_rewind(&state->emulator, state->sampled, state->nest);
+  state->top = state->call;
+  lc_frames_move(state, state->sampled->cfg.loops.items[state->nest].header);
 }
 
 static void return_from_call(struct lc_replay_state *state) {
