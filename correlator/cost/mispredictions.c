@@ -16,6 +16,9 @@
 #include <math.h>
 
 static const double latency_in_penalty = 1;
+// Of a loop's cycles. Branches that could add no more, as in the tail of a long loop, do not
+// matter.
+static const double negligible_share = 0.005;
 
 struct source_branch {
   struct lc_position at;
@@ -273,6 +276,9 @@ struct lc_mispredictions lc_mispredictions_in(const struct lc_cost_context *cont
       counter.result.worst_at = branch->at;
       counter.result.worst_rate = branch->cost.misses / branch->runs;
     }
+  if (counter.result.unobserved * context->cpu->branch_miss_penalty <
+      negligible_share * cost->cycles)
+    counter.result.unobserved = 0;
   counter.result.misses_per_entry = counter.result.exits.misses * trips->mean;
   return counter.result;
 }
