@@ -31,6 +31,7 @@ main_memory:
   latency: 450
   misses_in_flight: 40
   shared_cycles: 0.45
+gather_misses_per_page: 3 # measured on loops with one to six streams, which gave 2.5 to 3.8
 tlb: # assumed
   - {bytes: 294912, latency: 0, cycles: 0}
   - {bytes: 589824, latency: 7, cycles: 0}

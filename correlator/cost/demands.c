@@ -81,6 +81,14 @@ static bool is_prefetched(const struct lc_source_cost *cost, uint64_t insn) {
   return false;
 }
 
+static bool is_gather(const struct lc_source_cost *cost, uint64_t insn) {
+  LC_EACH (weighted, cost->traces)
+    LC_EACH (traced, *weighted->trace)
+      if (traced->insn->address == insn)
+        return traced->insn->access.is_gather;
+  return false;
+}
+
 static double delay_of(const struct builder *builder, const struct lc_nest_access *access,
                        struct lc_reuses reuses) {
   if (!lc_nest_access_is_irregular(access) || !(access->runs > 0))
@@ -177,12 +185,14 @@ static struct lc_nest_demand demand_in(const struct builder *builder, const stru
     // A small extent has been touched whole before its window ends, and so has no reuses.
     demand.working_set = fmax(demand.working_set, access->irregularity.extent);
     bool has_prefetch = is_prefetched(builder->cost, access->insn);
+    bool is_gathered = is_gather(builder->cost, access->insn);
     delays[at] = has_prefetch ? 0 : delay_of(builder, access, reuses[at]);
     misses[at] = has_prefetch ? 0 : random_misses_of(builder, access, reuses[at]);
     all_misses += misses[at];
     LC_EACH (reuse, reuses[at]) {
       reuse->count *= lc_nest_iterations(&nest, access->loop) / iterations;
       reuse->is_prefetched = has_prefetch;
+      reuse->is_gathered = is_gathered;
       LC_PUSH(builder->arena, &demand.memory.reuses, *reuse);
     }
   }

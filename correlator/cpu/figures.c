@@ -508,6 +508,8 @@ static const struct field model_fields[] = {
     {"main_memory", SECTION(level_fields), AT(lc_cpu, hierarchy.levels[LC_LEVEL_MEMORY])},
     {"page_bytes", read_power_of_two, AT(lc_cpu, hierarchy.page_bytes), .min = 4096,
      .max = 1 << 30},
+    {"gather_misses_per_page", read_number, AT(lc_cpu, hierarchy.gather_misses_per_page),
+     .max = 64},
     {"tlb", read_tlb, AT(lc_cpu, hierarchy.tlb), FIELDS(tlb_fields)},
     {"ports", read_port_names, AT(lc_cpu, port_names)},
     {.key = "groups", .read = check_groups},

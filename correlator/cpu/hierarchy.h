@@ -46,6 +46,9 @@ struct lc_hierarchy {
   struct lc_level_figures levels[LC_LEVEL_COUNT]; // L1's is unused, and L3 may be absent
   unsigned page_bytes;                            // of a large malloc, as the TLB holds them
   struct lc_tlb_costs tlb;
+  // Where gathers train no prefetcher of L1: the lines that a sequential stream of them waits for
+  // in each small page, until L2's has found it. 0 where they are prefetched as other loads are.
+  double gather_misses_per_page;
 };
 
 // The level's section in a model file.

@@ -68,10 +68,21 @@ static double unforeseen_share(const struct lc_reuse *reuse) {
   return fmin(1, (double)reuse->stride / LC_SMALL_PAGE_BYTES);
 }
 
+// Of the lines that a load reads, the share that it waits for.
+static double awaited_share(const struct lc_cpu *cpu, const struct lc_reuse *reuse) {
+  double per_page = cpu->hierarchy.gather_misses_per_page;
+  if (reuse->kind != LC_REUSE_LOAD || reuse->is_prefetched)
+    return 0;
+  if (!reuse->is_gathered || !per_page)
+    return unforeseen_share(reuse);
+  return reuse->order == LC_ORDER_SEQUENTIAL ? per_page * LC_LINE_BYTES / LC_SMALL_PAGE_BYTES : 1;
+}
+
 // The lines of an iteration that come from one level or from beyond it.
 struct lines {
   double sequential, strided, unforeseen; // that are read
-  double awaited;                         // the unforeseen ones that loads wait for
+  double awaited;                         // those of them that loads wait for
+  double bunched;                         // likewise, times their bunching
   double write_backs, unforeseen_write_backs;
   // Of the sequential ones: those that stores read and those that go back, and the most that any
   // one stream reads and writes back.
@@ -110,8 +121,9 @@ static struct lines lines_from(const struct lc_cpu *cpu, const struct lc_memory_
       double unforeseen = count * unforeseen_share(reuse);
       lines.strided += count - unforeseen;
       lines.unforeseen += unforeseen;
-      lines.awaited += reuse->kind == LC_REUSE_LOAD && !reuse->is_prefetched ? unforeseen : 0;
     }
+    lines.awaited += count * awaited_share(cpu, reuse);
+    lines.bunched += count * awaited_share(cpu, reuse) * fmax(1, reuse->bunching);
   }
   return lines;
 }
@@ -170,13 +182,24 @@ static double transfer_cycles(const struct lc_cpu *cpu, enum lc_level level,
          strided_write_backs * figures->write_back_cycles + unforeseen_cycles(figures, lines);
 }
 
-// The time that the core waits for so many independent misses in an iteration. A misprediction does
-// not end the window: the wrong path soon joins the right one, and fetches the same lines.
-static double stall_cycles(const struct lc_cpu *cpu, const struct lc_memory_demand *demand,
-                           double misses, double latency) {
+// The time that the core waits for misses, and what that adds to its own work.
+struct stalls {
+  double cycles, exposed;
+};
+
+// A full window drains while the core waits, so a stall overlaps in part with the work in its
+// window, and not at all with the work between two windows. A misprediction does not end a window:
+// the wrong path soon joins the right one, and fetches the same lines. `density` is the misses per
+// iteration where there are any.
+static void add_stalls(struct stalls *stalls, const struct lc_cpu *cpu,
+                       const struct lc_memory_demand *demand, double misses, double density,
+                       double latency) {
   double window = cpu->machine.windows[LC_WINDOW_REORDER_BUFFER];
   double iterations = fmin(window / fmax(1, demand->micro_ops), 1 / demand->scheduler_load);
-  return misses * latency / fmax(1, misses * iterations);
+  double windows = misses / fmax(1, density * iterations);
+  double cycles = windows * latency, work = windows * iterations * demand->core_cycles;
+  stalls->cycles += cycles;
+  stalls->exposed += hypot(cycles, work) - work;
 }
 
 // Where misses in one set of L1 wait for each other, a stride that reaches 4 sets takes a quarter
@@ -216,7 +239,7 @@ struct times {
   double transfers; // at what one core can draw
   double scattered; // the part of those that is for unforeseen lines
   double shared;    // at the share of the bandwidth that the other threads leave
-  double stalls;
+  struct stalls stalls;
   double delay; // the sum of the latencies that loads wait for
   double exposed_accesses, exposed_arithmetic;
 };
@@ -248,7 +271,8 @@ static struct times times_of(const struct lc_cpu *cpu, const struct lc_memory_de
     double moved = reads_of(&lines[level]) + lines[level].write_backs;
     if (sharers > 1)
       times.shared = fmax(times.shared, sharers * moved * figures->shared_cycles);
-    times.stalls += stall_cycles(cpu, demand, lines[level].awaited, added_latency(cpu, level));
+    add_stalls(&times.stalls, cpu, demand, lines[level].awaited, lines[level].bunched,
+               added_latency(cpu, level));
     times.delay += lines[level].awaited * added_latency(cpu, level);
   }
   times.transfers =
@@ -276,7 +300,7 @@ static struct times with_translation(const struct lc_cpu *cpu,
   }
   times.delay += delay;
   if (misses > 0)
-    times.stalls += stall_cycles(cpu, demand, misses, delay / misses);
+    add_stalls(&times.stalls, cpu, demand, misses, misses, delay / misses);
   return times;
 }
 
@@ -290,14 +314,15 @@ double lc_overlapped_cycles(double a, double b, double exposed) {
   return longer * pow(1 + pow(fmin(a, b) / longer, 1 / root), root);
 }
 
-// A full window drains while the core waits, so stalls and work overlap only in part. A chain's
-// time already holds the stalls and transfers of its misses.
+// Prefetches go on during a stall, so stalls overlap better with transfers than with the core's
+// work. A chain's time already holds the stalls and transfers of its misses.
 static double unshared_cycles(const struct lc_memory_demand *demand, const struct times *times,
                               double chain_cycles) {
   double busy =
       fmax(lc_overlapped_cycles(demand->core_cycles, times->transfers, times->exposed_arithmetic),
            times->transfers + times->exposed_accesses * demand->access_cycles);
-  return fmax(hypot(times->stalls, busy), chain_cycles);
+  double stalled = demand->core_cycles + times->stalls.exposed;
+  return fmax(fmax(hypot(times->stalls.cycles, busy), stalled), chain_cycles);
 }
 
 static double added_cycles(const struct lc_memory_demand *demand, const struct times *times,
@@ -316,7 +341,7 @@ static enum lc_memory_bound bound_of(const struct lc_memory_demand *demand,
   if (demand->chain_cycles > fmax(demand->core_cycles, times->transfers) &&
       demand->chain_cycles - demand->core_cycles > cost->cycles / 2)
     return LC_MEMORY_CHAIN;
-  if (fmax(times->stalls, times->scattered) > times->transfers - times->scattered)
+  if (fmax(times->stalls.cycles, times->scattered) > times->transfers - times->scattered)
     return LC_MEMORY_LATENCY;
   return LC_MEMORY_BANDWIDTH;
 }
@@ -379,7 +404,8 @@ struct lc_memory_cost lc_memory_cost_of(const struct lc_cpu *cpu,
   if (cost.bound == LC_MEMORY_TLB)
     cost.level = home_level(lines);
   else
-    cost.level = slowest_level(cpu, lines, fmax(times.stalls, chain_cycles) > times.transfers);
+    cost.level =
+        slowest_level(cpu, lines, fmax(times.stalls.cycles, chain_cycles) > times.transfers);
   const struct lc_level_figures *figures = &cpu->hierarchy.levels[cost.level];
   cost.peak_cycles = reads_of(&lines[cost.level]) * figures->line_cycles +
                      lines[cost.level].write_backs * figures->write_back_cycles;

@@ -188,11 +188,20 @@ static struct lc_reuse start_of(const struct analysis *analysis,
   return start;
 }
 
+// Where rows lie whole lines apart, a walk down their columns comes to new lines in all rows at
+// once.
+static double bunching_of(const struct lc_nest_access *access, const struct lc_last_use *use) {
+  bool is_aligned = access->strides[0] && access->strides[0] % LC_LINE_BYTES == 0;
+  uint64_t along = lc_magnitude(access->strides[1]);
+  return is_aligned && along ? fmin(1 / use->share, LC_LINE_BYTES / (double)along) : 1;
+}
+
 static void add_strided(const struct analysis *analysis, const struct lc_nest_access *access,
                         const struct lc_last_uses *uses, struct lc_reuse reuse,
                         struct lc_reuses *reuses, struct lc_arena *arena) {
   reuse.stride = LC_MAX(lc_widest_gap(analysis->nest, access), LC_LINE_BYTES);
-  reuse.order = reuse.stride > LC_LINE_BYTES ? LC_ORDER_STRIDED : LC_ORDER_SEQUENTIAL;
+  bool skips = reuse.stride > LC_LINE_BYTES && !lc_crosses_few_streams(analysis->nest, access);
+  reuse.order = skips ? LC_ORDER_STRIDED : LC_ORDER_SEQUENTIAL;
   reuse.stream = lc_stream_of(analysis->nest, access);
   struct lc_reuse start = start_of(analysis, access, reuse);
   double starts = start.count ? start.count * share_of_starts(analysis, access, uses) : 0;
@@ -200,6 +209,7 @@ static void add_strided(const struct analysis *analysis, const struct lc_nest_ac
     double count = use->share * touches_of(analysis, access);
     start.count = use->carrier == access->loop ? 0 : starts * count;
     reuse.count = count - start.count;
+    reuse.bunching = skips ? bunching_of(access, use) : 1;
     start.distance = reuse.distance = distance_of(analysis, access, use);
     LC_PUSH(arena, reuses, reuse);
     if (start.count > 0)

@@ -11,6 +11,8 @@
 
 // A stream that skips no more than these stays within what was prefetched, or belongs to a tail.
 enum { PREFETCHED_LINES = 8 };
+// Intel gives this for its prefetcher of L2, and Zen 5 kept up with 27 streams but not with 40.
+enum { TRACKED_STREAMS = 32 };
 
 struct lead {
   uint32_t loop;
@@ -93,6 +95,20 @@ uint64_t lc_widest_gap(const struct lc_nest *nest, const struct lc_nest_access *
   }
   // The lanes of a gather are spread over its stride.
   return (uint64_t)(gap / fmax(1, access->runs));
+}
+
+bool lc_crosses_few_streams(const struct lc_nest *nest, const struct lc_nest_access *access) {
+  struct lead lead = lead_of(nest, access);
+  const struct lc_nest_loop *loop = &nest->loops.items[lead.loop];
+  if (loop->parent == UINT32_MAX || lead.stride < LC_SMALL_PAGE_BYTES)
+    return false;
+  uint64_t along = lc_magnitude(access->strides[level_of(nest, access, loop->parent)]);
+  double rows = 0;
+  LC_EACH (other, nest->accesses)
+    if (other->loop == access->loop && lc_leading_stride(nest, other) == lead.stride &&
+        lc_stream_of(nest, other) == other->insn)
+      rows += loop->iterations;
+  return along && along <= LC_LINE_BYTES && rows <= TRACKED_STREAMS;
 }
 
 uint64_t lc_jump_between_entries(const struct lc_nest *nest, const struct lc_nest_access *access) {

@@ -9,5 +9,8 @@ uint64_t lc_leading_stride(const struct lc_nest *nest, const struct lc_nest_acce
 uint64_t lc_stream_of(const struct lc_nest *nest, const struct lc_nest_access *access);
 // The most bytes that its stream moves on by without an access.
 uint64_t lc_widest_gap(const struct lc_nest *nest, const struct lc_nest_access *access);
+// Whether its loop goes across a few rows that the next loop walks along, as over the components in
+// a structure of arrays. A prefetcher follows each row as a sequential stream.
+bool lc_crosses_few_streams(const struct lc_nest *nest, const struct lc_nest_access *access);
 // The bytes that it skips from the end of one entry to its loop to the start of the next; 0 if few.
 uint64_t lc_jump_between_entries(const struct lc_nest *nest, const struct lc_nest_access *access);

@@ -145,6 +145,41 @@ static void work_that_waits_shortens_the_window(void **state) {
   assert_near(total_of(rig), 400 / 2.0);
 }
 
+// One line in 100 misses. Its window has 2 iterations of 50 cycles, and the others hide nothing.
+static void rare_misses_add_to_the_work(void **state) {
+  struct rig *rig = *state;
+  add(rig, LC_REUSE_LOAD, LC_ORDER_RANDOM, 100 * MIB, 0);
+  rig->demand.reuses.items->count = 0.01;
+  rig->demand.micro_ops = 100;
+  rig->demand.core_cycles = 50;
+  assert_near(cost_of(rig).cycles,
+              0.01 * (hypot(350, 100) + hypot(40, 100) + hypot(10, 100) - 300));
+}
+
+static void bunched_misses_share_their_windows(void **state) {
+  struct rig *rig = *state;
+  add(rig, LC_REUSE_LOAD, LC_ORDER_RANDOM, 100 * MIB, 0);
+  rig->demand.reuses.items->count = 1 / 8.0;
+  rig->demand.micro_ops = 50;
+  rig->demand.core_cycles = 0;
+  assert_near(total_of(rig), 400 / 8.0);
+  rig->demand.reuses.items->bunching = 8;
+  assert_in_range(total_of(rig), 400 / 8 / 4, 400 / 8 / 4 + 1);
+}
+
+static void gathers_wait_where_they_train_no_prefetcher(void **state) {
+  struct rig *rig = *state;
+  add(rig, LC_REUSE_LOAD, LC_ORDER_SEQUENTIAL, 100 * MIB, 0);
+  rig->demand.reuses.items->is_gathered = true;
+  rig->demand.micro_ops = 1000;
+  rig->demand.core_cycles = 100;
+  assert_near(total_of(rig), 100);
+  rig->cpu->hierarchy.gather_misses_per_page = 4;
+  assert_in_range(cost_of(rig).cycles, 350 / 16, 400 / 16);
+  rig->demand.reuses.items->order = LC_ORDER_STRIDED;
+  assert_in_range(cost_of(rig).cycles, 350, 400);
+}
+
 static void lines_from_nearer_levels_hold_up_a_stream(void **state) {
   struct rig *rig = *state;
   add(rig, LC_REUSE_LOAD, LC_ORDER_SEQUENTIAL, 100 * MIB, 0);
@@ -246,6 +281,9 @@ int main(void) {
       TEST(times_overlap_or_add_up_as_the_model_says),
       TEST(random_misses_overlap_within_the_window),
       TEST(work_that_waits_shortens_the_window),
+      TEST(rare_misses_add_to_the_work),
+      TEST(bunched_misses_share_their_windows),
+      TEST(gathers_wait_where_they_train_no_prefetcher),
       TEST(lines_from_nearer_levels_hold_up_a_stream),
       TEST(loads_that_follow_a_stream_in_l1_hold_it_up),
       TEST(a_stride_is_prefetched_only_within_a_page),
