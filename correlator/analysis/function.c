@@ -94,11 +94,12 @@ static void describe_instance(struct job *job, uint32_t index) {
   }
 }
 
-// What another hardware thread adds grows and shrinks with the loop's own work.
+// What calls and another hardware thread add grows and shrinks with the loop's own work.
 static double cycles_on_own_core(const struct lc_source_loop_result *source_loop) {
   const struct lc_account *account = &source_loop->account;
   double measured = lc_cycles_to_account_for(&source_loop->profile, account);
-  return account->sharing > 0 ? measured * account->cycles / lc_account_in_run(account) : measured;
+  double in_run = lc_account_in_run(account);
+  return in_run > account->cycles ? measured * account->cycles / in_run : measured;
 }
 
 static void add_detail(const struct job *job, uint32_t index) {

@@ -4,7 +4,7 @@
 //
 // Take rows of 27 elements. Samples may give an element 2.7 cycles and the rest of a row 26, where
 // the accounts have 3.2 and 11. Each looks wrong, yet a row takes 99 cycles and 97 are accounted
-// for.
+// for. The same holds for a loop and a function of the math library that it calls.
 #include "analysis/joint_time.h"
 
 #include <math.h>
@@ -15,6 +15,7 @@ struct node {
   double insns; // over the whole run, with those of the loops inside it
   // Of the loops that it is the outermost of, over the whole run.
   unsigned loop_count;
+  bool has_calls;
   double measured_cycles, account_cycles;
 };
 
@@ -70,8 +71,10 @@ void lc_add_joint_times(const struct lc_match *match, struct lc_source_loop_resu
     const struct lc_source_loop_profile *profile = &node->loop->profile;
     struct node *outermost = outermost_of(node, cpu);
     outermost->loop_count++;
+    outermost->has_calls |= node->loop->account.calls > 0;
     // A loop that no sample fell on has no measured cycles.
-    outermost->measured_cycles += fmax(profile->measured_cycles, 0) * profile->trips.iterations;
+    outermost->measured_cycles +=
+        (fmax(profile->measured_cycles, 0) + profile->callee_cycles) * profile->trips.iterations;
     outermost->account_cycles +=
         lc_account_in_run(&node->loop->account) * profile->trips.iterations;
   }
@@ -79,11 +82,11 @@ void lc_add_joint_times(const struct lc_match *match, struct lc_source_loop_resu
     if (!node->loop)
       continue;
     const struct node *outermost = outermost_of(node, cpu);
-    if (outermost->loop_count < 2 || !outermost->measured_cycles)
+    if ((outermost->loop_count < 2 && !outermost->has_calls) || !(outermost->measured_cycles > 0))
       continue;
     double iterations = outermost->loop->profile.trips.iterations;
-    node->loop->profile.joint = (struct lc_joint_time){outermost->loop_count, outermost->loop->at,
-                                                       outermost->measured_cycles / iterations,
-                                                       outermost->account_cycles / iterations};
+    node->loop->profile.joint = (struct lc_joint_time){
+        outermost->loop_count, outermost->loop->at, outermost->measured_cycles / iterations,
+        outermost->account_cycles / iterations, outermost->has_calls};
   }
 }

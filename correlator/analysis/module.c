@@ -106,6 +106,7 @@ struct lc_error *lc_module_init_cost_context(const struct lc_module *module,
                                       .cpu = module->cpu,
                                       .models_profiled_cpu =
                                           module->profile && models_profiled_cpu(module),
-                                      .profile = module->profiled};
+                                      .profile = module->profiled,
+                                      .run = module->profile};
   return lc_cost_context_init(context);
 }

@@ -102,11 +102,13 @@ struct lc_loop_profile {
   struct lc_interval measured_interval;
 };
 
-// A loop and the short loops inside it, taken together, as samples cannot tell them apart.
+// A loop with the short loops inside it and the math functions that they call, taken together, as
+// samples cannot tell them apart.
 struct lc_joint_time {
   unsigned loop_count; // 0 if the loop stands alone
   struct lc_position outermost;
   double measured_cycles, account_cycles; // per iteration of the outermost
+  bool has_calls;
 };
 
 // What it says of a source loop, nested loops excluded.
@@ -118,6 +120,7 @@ struct lc_source_loop_profile {
   double main_seconds, peel_seconds, tail_seconds, fallback_seconds;
   double guard_seconds;  // in its guards and remainders, which count for the loop around it
   double callee_seconds; // in other modules, such as the memset that replaced it
+  double callee_cycles;  // those per iteration, if its account has the calls; else 0
   bool counts_trips;     // the profile was recorded with trip counts, unlike perf's
   struct lc_trips trips;
   double measured_cycles;               // per source iteration, guards included

@@ -1,6 +1,7 @@
 // Chooses the trip counts that a source loop is costed at, and puts its costs into its result.
 #include "analysis/source_cost.h"
 
+#include "cost/library_calls.h"
 #include "match/trip_count.h"
 
 #include <math.h>
@@ -67,6 +68,30 @@ static bool can_run(const struct lc_source_loop_result *result) {
   return true;
 }
 
+static double insns_in(const struct lc_source_cost *cost) {
+  double insns = 0;
+  LC_EACH (weighted, cost->traces)
+    insns += weighted->runs * (double)weighted->trace->count;
+  return insns;
+}
+
+// The loop's work overlaps with its callees', so their part is what the account gains with them.
+static void add_library_calls(const struct lc_function_context *context, struct lc_cost_query query,
+                              struct lc_source_loop_result *result) {
+  LC_SCRATCH(scratch);
+  struct lc_source_cost cost = lc_cost_with_library_calls(context->cost, query, &scratch);
+  struct lc_account whole =
+      lc_account_for(context->cost, &query, &cost, context->module->working_set);
+  if (!(whole.cycles > result->account.cycles))
+    return;
+  result->account.calls = whole.cycles - result->account.cycles;
+  result->account.sharing = whole.sharing;
+  result->insns_per_iteration = insns_in(&cost);
+  struct lc_source_loop_profile *profile = &result->profile;
+  profile->callee_cycles =
+      profile->callee_seconds * context->module->profile->machine.hertz / profile->trips.iterations;
+}
+
 void lc_add_source_cost(const struct lc_function_context *context,
                         struct lc_source_loop_result *result) {
   LC_SCRATCH(scratch);
@@ -78,9 +103,10 @@ void lc_add_source_cost(const struct lc_function_context *context,
   struct lc_cost_query query = lc_cost_query_of(result, context->function, &scratch);
   struct lc_source_cost cost = lc_cost_source_loop(context->cost, &query, &scratch);
   result->cycles_per_iteration = cost.cycles;
-  LC_EACH (weighted, cost.traces)
-    result->insns_per_iteration += weighted->runs * (double)weighted->trace->count;
+  result->insns_per_iteration = insns_in(&cost);
   result->account = lc_account_for(context->cost, &query, &cost, context->module->working_set);
+  if (result->profile.callee_seconds > 0 && !isnan(result->account.cycles))
+    add_library_calls(context, query, result);
 }
 
 void lc_add_accounts_by_level(const struct lc_function_context *context,

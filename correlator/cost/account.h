@@ -20,6 +20,7 @@ struct lc_account {
   // What another hardware thread on the core added to `cycles` in the profiled run, and for what
   // share of the loop's time it was there. The latter is NaN if the profile does not tell.
   double sharing, shared_time;
+  double calls; // what the math library's code added in that run; 0 also where that is not known
   enum lc_account_limit limit;
   double working_set;
   enum lc_working_set_basis basis;
@@ -34,7 +35,7 @@ extern const struct lc_account lc_no_account;
 
 // To be set beside the measured cycles.
 static inline double lc_account_in_run(const struct lc_account *account) {
-  return account->cycles + account->sharing;
+  return account->cycles + account->calls + account->sharing;
 }
 
 struct lc_account lc_account_of(const struct lc_cpu *cpu, const struct lc_demands *demands);

@@ -15,6 +15,8 @@
 // Little of a callee with loops is on its path, so a large one is not worth decoding.
 enum { MAX_CALLEE_BYTES = 32768, MAX_BYTES_WITH_LOOPS = 2048 };
 enum { MAX_CALL_DEPTH = 5, MAX_SPLICED_STEPS = 4000, MAX_HELD_STEPS = 1000000 };
+// Only the few loops that a profile saw in the math library take this long to time.
+enum { MAX_STEPS_WITH_LIBRARIES = 20000 };
 
 // A trace while it is spliced: a list of pieces from the last to the first, which traces with the
 // same start share. A piece is some of a function's own code, or a callee's whole draft. Only the
@@ -40,6 +42,7 @@ struct drafts {
 struct lc_callee {
   enum lc_callee_kind kind;
   struct lc_weighted_paths own; // none if it is unseen
+  struct lc_callees *home;      // of its module
   // With its own callees, for a call at each depth; none until they are first needed.
   struct drafts spliced[MAX_CALL_DEPTH];
 };
@@ -70,6 +73,8 @@ static const struct lc_function *function_named(struct lc_callees *callees, cons
 const struct lc_function *lc_function_called(struct lc_callees *callees,
                                              const struct lc_trace_insn *call) {
   const struct lc_insn_brief *brief = &call->insn->brief;
+  if (callees->library && lc_image_ifunc_resolver(callees->image, brief->target))
+    return lc_library_ifunc_choice(callees->library, brief->target, callees->decoder);
   if (brief->control == LC_CONTROL_CALL || brief->control == LC_CONTROL_JUMP) {
     const struct lc_function *function = lc_image_function_at(callees->image, brief->target);
     if (function)
@@ -89,13 +94,24 @@ static bool can_run(const struct lc_callees *callees, const struct lc_weighted_p
   return true;
 }
 
+static void mark_as_library_code(const struct lc_profile_module *profile, struct lc_trace *trace) {
+  LC_EACH (traced, *trace) {
+    traced->is_in_library = true;
+    if (!LC_FIND(profile->branches, traced->insn->address))
+      traced->miss_rate = 0;
+  }
+}
+
 static struct lc_callee decode(struct lc_callees *callees, uint32_t function) {
   LC_SCRATCH(scratch);
   struct lc_cfg cfg = lc_loop_index_cfg(callees->loop_index, function, callees->decoder, &scratch);
   struct lc_code code = lc_code_decode(callees->image, &cfg, callees->decoder, &scratch);
   struct lc_function_paths found = lc_function_paths_of(&code, callees->profile, &callees->arena);
-  LC_EACH (path, found.paths)
+  LC_EACH (path, found.paths) {
     callees->held_steps += path->trace.count;
+    if (callees->library)
+      mark_as_library_code(callees->profile, &path->trace);
+  }
   if (!found.paths.count || !can_run(callees, &found.paths))
     return (struct lc_callee){.kind = LC_CALLEE_UNSEEN};
   if (cfg.loops.count)
@@ -111,13 +127,9 @@ static bool holds_address(const struct lc_function *function, uint64_t address) 
   return false;
 }
 
-// NULL if it is unseen. A recursive call always is, as nothing tells how deep it goes.
-static struct lc_callee *callee_of(struct lc_callees *callees, const struct lc_trace_insn *call) {
-  if (!lc_trace_insn_calls(call) || call->insn->brief.control == LC_CONTROL_BRANCH)
-    return NULL;
-  const struct lc_function *function = lc_function_called(callees, call);
-  if (!function || holds_address(function, call->insn->address))
-    return NULL;
+// NULL if it is unseen.
+static struct lc_callee *callee_for(struct lc_callees *callees,
+                                    const struct lc_function *function) {
   uint32_t index = (uint32_t)(function - lc_image_functions(callees->image)->items);
   size_t limit =
       callees->loop_index->loop_ids[index].count ? MAX_BYTES_WITH_LOOPS : MAX_CALLEE_BYTES;
@@ -128,13 +140,51 @@ static struct lc_callee *callee_of(struct lc_callees *callees, const struct lc_t
     callee =
         lc_map_get(&callees->arena, &callees->by_function, &index, sizeof index, sizeof *callee);
     *callee = decode(callees, index);
+    callee->home = callees;
   }
   return callee->own.count ? callee : NULL;
 }
 
+static struct lc_callees *callees_in(struct lc_callees *callees, struct lc_library *library) {
+  LC_EACH (known, callees->in_libraries)
+    if ((*known)->library == library)
+      return *known;
+  struct lc_callees *added = LC_NEW(&callees->symbol_arena, struct lc_callees, 1);
+  *added = (struct lc_callees){library->image,   &library->loop_index, callees->cpu,
+                               library->profile, callees->decoder,     .library = library};
+  LC_PUSH(&callees->symbol_arena, &callees->in_libraries, added);
+  return added;
+}
+
+static struct lc_callee *library_callee(struct lc_callees *callees, const char *symbol) {
+  struct lc_library_function *found = lc_map_find(callees->by_symbol, symbol, strlen(symbol));
+  if (!found) {
+    found = lc_map_get(&callees->symbol_arena, &callees->by_symbol, symbol, strlen(symbol),
+                       sizeof *found);
+    *found = lc_libraries_find(callees->libraries, symbol, callees->decoder);
+  }
+  return found->function ? callee_for(callees_in(callees, found->library), found->function) : NULL;
+}
+
+// NULL if it is unseen. A recursive call always is, as nothing tells how deep it goes.
+static struct lc_callee *callee_of(struct lc_callees *callees, const struct lc_trace_insn *call) {
+  if (!lc_trace_insn_calls(call) || call->insn->brief.control == LC_CONTROL_BRANCH)
+    return NULL;
+  if (callees->libraries)
+    return call->callee ? library_callee(callees, call->callee) : NULL;
+  const struct lc_function *function = lc_function_called(callees, call);
+  if (!function || holds_address(function, call->insn->address))
+    return NULL;
+  return callee_for(callees, function);
+}
+
 enum lc_callee_kind lc_callee_kind_at(struct lc_callees *callees, const struct lc_trace *trace,
                                       size_t at) {
-  if (lc_trace_enters_callee(trace, at))
+  bool is_spliced = lc_trace_enters_callee(trace, at);
+  // The calls within a library are not this module's to look up.
+  if (callees->libraries && (!is_spliced || trace->items[at].depth))
+    return is_spliced ? LC_CALLEE_BRANCHES : LC_CALLEE_UNSEEN;
+  if (is_spliced)
     return callee_of(callees, &trace->items[at])->kind;
   // What its loops may cost must not depend on whether unrolling made it too large to splice.
   const struct lc_function *function = lc_function_called(callees, &trace->items[at]);
@@ -228,8 +278,7 @@ static struct drafts combine(const struct drafts *heads, const struct drafts *ta
   return all;
 }
 
-static const struct drafts *spliced_paths(struct lc_callees *callees, struct lc_callee *callee,
-                                          uint8_t depth);
+static const struct drafts *spliced_paths(struct lc_callee *callee, uint8_t depth);
 
 // `trace` is one function's own code.
 static struct drafts splice(struct lc_callees *callees, const struct lc_trace *trace, uint8_t depth,
@@ -237,6 +286,7 @@ static struct drafts splice(struct lc_callees *callees, const struct lc_trace *t
   struct drafts drafts = {0};
   LC_PUSH(arena, &drafts, {.weight = 1});
   struct piece own = {.items = trace->items};
+  size_t most_steps = callees->libraries ? MAX_STEPS_WITH_LIBRARIES : MAX_SPLICED_STEPS;
   LC_EACH (traced, *trace) {
     own.count++;
     if (!lc_trace_insn_calls(traced) && traced != &LC_LAST(*trace))
@@ -247,17 +297,17 @@ static struct drafts splice(struct lc_callees *callees, const struct lc_trace *t
       longest = LC_MAX(longest, draft->count);
     }
     own = (struct piece){.items = traced + 1};
-    bool has_room = depth < MAX_CALL_DEPTH && longest <= MAX_SPLICED_STEPS;
+    bool has_room = depth < MAX_CALL_DEPTH && longest <= most_steps;
     struct lc_callee *callee = has_room ? callee_of(callees, traced) : NULL;
     if (callee)
-      drafts = combine(&drafts, spliced_paths(callees, callee, depth), most, arena);
+      drafts = combine(&drafts, spliced_paths(callee, depth), most, arena);
   }
   return drafts;
 }
 
 // `depth` is that of the call.
-static const struct drafts *spliced_paths(struct lc_callees *callees, struct lc_callee *callee,
-                                          uint8_t depth) {
+static const struct drafts *spliced_paths(struct lc_callee *callee, uint8_t depth) {
+  struct lc_callees *callees = callee->home;
   if (callee->spliced[depth].count)
     return &callee->spliced[depth];
   LC_SCRATCH(scratch);
@@ -290,6 +340,8 @@ struct lc_weighted_paths lc_callees_splice(struct lc_callees *callees, const str
 }
 
 void lc_callees_deinit(struct lc_callees *callees) {
+  LC_EACH (in_library, callees->in_libraries)
+    lc_callees_deinit(*in_library);
   lc_arena_deinit(&callees->arena);
   lc_arena_deinit(&callees->symbol_arena);
 }

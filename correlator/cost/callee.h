@@ -4,8 +4,8 @@
 
 #include "base/map.h"
 #include "cost/function_paths.h"
+#include "cost/libraries.h"
 #include "cpu/cpu.h"
-#include "flow/loop_index.h"
 
 // How much of a callee the spliced traces show.
 enum lc_callee_kind {
@@ -23,10 +23,14 @@ struct lc_callees {
   const struct lc_cpu *cpu;
   const struct lc_profile_module *profile; // or NULL
   struct lc_decoder *decoder;
-  struct lc_map by_function; // each is decoded when it is first needed
-  size_t held_steps;         // in their paths
-  struct lc_arena arena;     // of those
-  struct lc_map by_symbol;   // the module's functions; filled when it is first needed
+  // If set, the callees are the math functions in these, and not the module's own functions.
+  struct lc_libraries *libraries;
+  LC_ARRAY(struct lc_callees *) in_libraries;
+  const struct lc_library *library; // of one of those
+  struct lc_map by_function;        // each is decoded when it is first needed
+  size_t held_steps;                // in their paths
+  struct lc_arena arena;            // of those
+  struct lc_map by_symbol;          // the module's functions, or the libraries'; filled when needed
   struct lc_arena symbol_arena;
 };
 

@@ -16,12 +16,17 @@ struct lc_error *lc_cost_context_init(struct lc_cost_context *context) {
   LC_TRY(lc_decoder_create(context->cpu->arch, context->cpu->vector_bits, &context->decoder));
   context->callees = (struct lc_callees){context->image, context->loop_index, context->cpu,
                                          context->profile, .decoder = context->decoder};
+  context->libraries = (struct lc_libraries){context->run, .caller = context->profile};
+  context->library_callees = context->callees;
+  context->library_callees.libraries = &context->libraries;
   context->model = lc_model_create(context->cpu);
   return NULL;
 }
 
 void lc_cost_context_deinit(struct lc_cost_context *context) {
   lc_callees_deinit(&context->callees);
+  lc_callees_deinit(&context->library_callees);
+  lc_libraries_deinit(&context->libraries);
   lc_model_destroy(context->model);
   if (context->decoder)
     lc_decoder_destroy(context->decoder);

@@ -11,13 +11,15 @@ struct lc_cost_context {
   struct lc_catalog *catalog;
   const struct lc_cpu *cpu;
   const struct lc_profile_module *profile; // or NULL
+  const struct lc_profile *run;            // that it is a part of
   bool skips_insn_ports;    // changes no figure, and saves time where only totals are read
   bool models_profiled_cpu; // all of that profile ran on such a core
 
   // Set by lc_cost_context_init.
   struct lc_decoder *decoder;
   struct lc_model *model;
-  struct lc_callees callees;
+  struct lc_callees callees, library_callees;
+  struct lc_libraries libraries;
   bool flushes_denormals; // the program starts by turning them off
 };
 

@@ -152,6 +152,10 @@ static void list_insns(struct walker *walker) {
   walker->all.items = LC_NEW(walker->arena, struct lc_trace_insn, code->insns.count);
   LC_EACH (insn, code->insns) {
     const char *callee = lc_code_callee(code, insn);
+    // A stripped file keeps no name for one, and a jump without a callee would be no tail call.
+    if (!callee && insn->brief.control == LC_CONTROL_JUMP &&
+        lc_image_ifunc_resolver(code->image, insn->brief.target))
+      callee = "an ifunc";
     if (callee && insn->brief.control == LC_CONTROL_BRANCH) {
       walker->leaves |= lc_operation_checked_by(callee) == LC_OP_OTHER;
       callee = NULL;

@@ -170,6 +170,13 @@ static void finish_previous_iteration(struct readiness registers[LC_REG_COUNT],
     advance(registers, weighted, at);
 }
 
+// A library's function has many branches on one argument. Once one is missed, the later ones no
+// longer wait for what it waited for.
+static void allow_for_miss(struct readiness registers[LC_REG_COUNT], double rate, double cycles) {
+  for (size_t reg = 0; reg < LC_REG_COUNT; reg++)
+    registers[reg].cycles -= rate * fmin(registers[reg].cycles, cycles);
+}
+
 // An exit has outcomes of its own only if a breakpoint watched it. Any other is missed by the
 // entry, and if there are several, the slowest is taken to be the one.
 static void add_trace(struct counter *counter, const struct lc_source_cost *cost,
@@ -190,6 +197,10 @@ static void add_trace(struct counter *counter, const struct lc_source_cost *cost
     if (lc_code_holds(weighted->match->code, traced->insn))
       position = lc_code_location(weighted->match->code, traced->insn).at;
     double rate = profile ? miss_rate(&profile->branches, traced->insn->address) : NAN;
+    if (traced->is_in_library) {
+      rate = traced->miss_rate;
+      allow_for_miss(registers, rate, cost_of(counter, 1, ready).cycles);
+    }
     if (!is_exit(weighted, traced)) {
       if (rate > 0)
         add_body_branch(counter, position, weighted->runs, rate, ready);

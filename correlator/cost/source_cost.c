@@ -65,7 +65,9 @@ static struct lc_caller as_caller(const struct lc_match *match, uint32_t loop) {
 
 static struct lc_weighted_paths with_callees(const struct builder *builder, struct lc_caller caller,
                                              struct lc_trace trace, size_t most) {
-  struct lc_callees *callees = &builder->context->callees;
+  struct lc_callees *callees = builder->options.callees_are_libraries
+                                   ? &builder->context->library_callees
+                                   : &builder->context->callees;
   struct lc_weighted_paths paths = {0};
   if (builder->options.includes_callees)
     paths = lc_callees_splice(callees, &trace, most, builder->arena);

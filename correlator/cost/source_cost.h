@@ -7,8 +7,10 @@
 // The deliberate differences between commands. All zeros gives the cycles that
 // samples in the loop's own instructions would show.
 struct lc_cost_options {
-  bool includes_callees;  // with the code of callees; else a call costs what an empty one does
-  bool ignores_placement; // of the code and the data across cache lines
+  bool includes_callees; // with the code of callees; else a call costs what an empty one does
+  bool
+      callees_are_libraries; // those are the math library's functions that the profile's run called
+  bool ignores_placement;    // of the code and the data across cache lines
 };
 
 // For comparing two builds: one may have inlined a callee, and a loop moves whenever other code

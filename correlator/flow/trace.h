@@ -49,6 +49,7 @@ struct lc_trace_insn {
   bool controls_loop; // a branch that can leave the loop, its compare, or a step of its counter
   uint8_t depth;      // the calls that lead to it, where callees were spliced in
   bool is_slp;        // a callee's instruction, which SLP vectorization packed
+  bool is_in_library; // its address is another module's, and `miss_rate` is never a guess
   float miss_rate;    // of a callee's branch that chooses between paths; 0.5 for a coin
   const char *callee; // of a call, if known
   struct lc_length length;

@@ -29,6 +29,9 @@ const struct lc_function *lc_image_function_at(const struct lc_image *image, uin
 // The symbol that a call reaches: `address` is a function, a veneer, a PLT stub, a GOT slot, or the
 // placeholder for an object's undefined symbol. NULL if unknown.
 const char *lc_image_callee(const struct lc_image *image, uint64_t address);
+// The resolver, if `address` is one of the module's own ifuncs, or a PLT stub or GOT slot for one;
+// else 0.
+uint64_t lc_image_ifunc_resolver(const struct lc_image *image, uint64_t address);
 // Where a call of `address` goes on after any veneers: jumps that a linker adds to extend its
 // range.
 uint64_t lc_image_skip_veneers(const struct lc_image *image, uint64_t address);

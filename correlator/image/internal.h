@@ -15,8 +15,9 @@ struct lc_region {
 // symbol.
 struct lc_pointer_slot {
   uint64_t address;
-  uint64_t value;   // 0 if it points into another module
-  const char *name; // of the symbol, or NULL
+  uint64_t value;    // 0 if it points into another module
+  const char *name;  // of the symbol, or NULL
+  uint64_t resolver; // of the module's own ifunc that fills it, or 0
 };
 
 // A symbol in code.

@@ -130,7 +130,8 @@ static uint64_t resolve(struct linker *linker, const struct lc_elf_symbol *symbo
     LC_ASSERT(lc_range_holds(linker->image->synthetic_got, linker->next_slot));
     *slot = linker->next_slot;
     linker->next_slot += SLOT_SIZE;
-    add_slot(linker, (struct lc_pointer_slot){*slot, address, *symbol->name ? symbol->name : NULL});
+    add_slot(linker,
+             (struct lc_pointer_slot){*slot, address, .name = *symbol->name ? symbol->name : NULL});
   }
   return needs_slot ? *slot : address;
 }

@@ -26,6 +26,7 @@ static void add_slot(struct lc_image *image, const struct lc_elf *file, const GE
   case R_X86_64_IRELATIVE:
   case R_AARCH64_IRELATIVE:
     slot.name = ifunc_resolved_by(image, entry->r_addend);
+    slot.resolver = entry->r_addend;
     break;
   case R_X86_64_64:
   case R_X86_64_GLOB_DAT:
@@ -38,6 +39,8 @@ static void add_slot(struct lc_image *image, const struct lc_elf *file, const GE
       slot.name = symbol->name;
       if (symbol->section && GELF_ST_TYPE(symbol->entry.st_info) != STT_GNU_IFUNC)
         slot.value = symbol->entry.st_value + entry->r_addend;
+      else if (symbol->section)
+        slot.resolver = symbol->entry.st_value;
     }
     break;
   default:

@@ -169,3 +169,15 @@ const char *lc_image_callee(const struct lc_image *image, uint64_t address) {
   }
   return NULL;
 }
+
+uint64_t lc_image_ifunc_resolver(const struct lc_image *image, uint64_t address) {
+  struct lc_labels labels = lc_labels_at(&image->labels, address);
+  LC_EACH (label, labels)
+    if (label->type == STT_GNU_IFUNC)
+      return address;
+  const struct lc_region *region = lc_address_map_find(&image->regions, address);
+  if (region && region->is_plt)
+    address = stub_slot(image, address);
+  const struct lc_pointer_slot *slot = LC_FIND(image->slots, address);
+  return slot ? slot->resolver : 0;
+}

@@ -8,7 +8,8 @@
 
 #include <math.h>
 
-const char *const lc_part_names[] = {"core", "memory", "branches", "sharing", "unexplained"};
+const char *const lc_part_names[] = {"core",  "memory",  "branches",
+                                     "calls", "sharing", "unexplained"};
 
 static void split_cycles(struct lc_hot_loop *hot) {
   if (hot->profile.samples < LC_MIN_MEASURED_SAMPLES) {
@@ -20,14 +21,19 @@ static void split_cycles(struct lc_hot_loop *hot) {
       lc_has_account(hot) ? lc_account_in_run(&hot->account) : hot->cycles[LC_PART_CORE];
   hot->cycles[LC_PART_MEMORY] = hot->account.memory;
   hot->cycles[LC_PART_BRANCHES] = hot->account.branches;
+  hot->cycles[LC_PART_CALLS] = lc_has_account(hot) ? hot->account.calls : NAN;
   hot->cycles[LC_PART_SHARING] = lc_has_account(hot) ? hot->account.sharing : NAN;
   hot->cycles[LC_PART_UNEXPLAINED] = measured < modelled ? 0 : measured - modelled;
   hot->explained_share = 1 - hot->cycles[LC_PART_UNEXPLAINED] / measured;
 }
 
+// A loop's coverage leaves its callees out.
 double lc_coverage_of_part(const struct lc_hot_loop *hot, enum lc_part part) {
-  double all = lc_account_in_run(&hot->account) + fmax(hot->cycles[LC_PART_UNEXPLAINED], 0);
-  return hot->cycles[part] > 0 ? hot->profile.coverage * hot->cycles[part] / all : 0;
+  if (part == LC_PART_CALLS || !(hot->cycles[part] > 0))
+    return 0;
+  double all = lc_account_in_run(&hot->account) - hot->account.calls +
+               fmax(hot->cycles[LC_PART_UNEXPLAINED], 0);
+  return hot->profile.coverage * hot->cycles[part] / all;
 }
 
 double lc_share_left_by(const struct lc_hot_loop *hot, double core_share, double fewer_cycles) {

@@ -27,6 +27,7 @@ json_t *lc_json_account(const struct lc_account *account) {
   lc_json_set(object, "core", lc_json_number(account->core));
   lc_json_set(object, "memory", lc_json_number(account->memory));
   lc_json_set(object, "branches", lc_json_number(account->branches));
+  lc_json_set(object, "calls", lc_json_number(account->calls));
   lc_json_set(object, "sharing", lc_json_number(account->sharing));
   lc_json_set(object, "limited_by", json_string(lc_account_limit_name(account->limit)));
   lc_json_set(object, "working_set_bytes", json_integer(llround(fmin(account->working_set, 1e18))));

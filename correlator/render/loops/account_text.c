@@ -93,7 +93,9 @@ static void print_parts(const struct lc_terminal *terminal,
   double measured = lc_cycles_to_account_for(profile, account);
   double modelled = lc_account_in_run(account);
   const char *place = lc_wording_position(source_loop->at, arena);
-  if (isnan(measured) || profile->joint.loop_count)
+  if (account->calls > 0)
+    place = lc_arena_printf(arena, "%s with its calls", place);
+  if (isnan(measured) || profile->joint.loop_count > 1)
     lc_terminal_heading(terminal, "By the model, %s takes %.2f cycles per iteration", place,
                         modelled);
   else if (measured >= modelled)
@@ -106,6 +108,9 @@ static void print_parts(const struct lc_terminal *terminal,
   print_part(&parts, "core", account->core, "");
   print_part(&parts, "memory", account->memory, memory_reason(account, arena));
   print_part(&parts, "branches", account->branches, branch_reason(account, arena));
+  if (account->calls > 0)
+    print_part(&parts, "calls", account->calls,
+               "the math library's code, beyond what overlaps with the loop's own");
   if (account->sharing > 0)
     print_part(&parts, "sharing", account->sharing,
                lc_arena_printf(arena,
@@ -113,11 +118,11 @@ static void print_parts(const struct lc_terminal *terminal,
                                fmax(1, 100 * account->shared_time)));
   if (measured - modelled >= min_share * measured)
     print_part(&parts, "unexplained", measured - modelled, "");
-  if (measured < modelled && profile->callee_seconds > 0)
+  if (measured < modelled && profile->callee_seconds > 0 && !account->calls)
     lc_terminal_paragraph(terminal, "  ",
                           "Its work overlaps with that of the libraries that it calls, so their "
                           "samples may hold some of its time.");
-  if (profile->joint.loop_count && !isnan(measured))
+  if (profile->joint.loop_count > 1 && !isnan(measured))
     lc_terminal_paragraph(terminal, "  ", lc_wording_joint_time(&profile->joint, arena));
 }
 

@@ -157,6 +157,10 @@ static const char *cycles_of(const struct lc_source_loop_result *source_loop,
   const char *range = isnan(interval.low)
                           ? ""
                           : lc_arena_printf(arena, " (%.2f to %.2f)", interval.low, interval.high);
+  if (source_loop->profile.callee_cycles > 0)
+    return lc_arena_printf(arena, "%.2f per iteration%s, and %.2f more in its calls",
+                           source_loop->profile.measured_cycles, range,
+                           source_loop->profile.callee_cycles);
   if (!isnan(source_loop->account.cycles))
     return lc_arena_printf(arena, "%.2f per iteration%s, against %.2f in the account%s",
                            source_loop->profile.measured_cycles, range,

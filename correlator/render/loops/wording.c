@@ -197,9 +197,12 @@ const char *lc_wording_bytes(double bytes, struct lc_arena *arena) {
 }
 
 const char *lc_wording_joint_time(const struct lc_joint_time *joint, struct lc_arena *arena) {
+  if (joint->loop_count == 1)
+    return "Its work overlaps with that of its calls, so their time is measured together.";
   return lc_arena_printf(arena,
                          "Samples cannot tell a short loop from the one around it. Together, %u "
-                         "loops take %.1f cycles per iteration of %s, and the model has %.1f.",
-                         joint->loop_count, joint->measured_cycles,
-                         lc_wording_position(joint->outermost, arena), joint->account_cycles);
+                         "loops%s take %.1f cycles per iteration of %s, and the model has %.1f.",
+                         joint->loop_count, joint->has_calls ? " and their calls" : "",
+                         joint->measured_cycles, lc_wording_position(joint->outermost, arena),
+                         joint->account_cycles);
 }

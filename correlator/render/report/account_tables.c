@@ -23,14 +23,24 @@ static const char *measured_text(const struct lc_hot_loop *hot, struct lc_arena 
 
 void lc_accounts_table(struct lc_data_table *table, const struct lc_report *report) {
   const char *sharing = report->parts[LC_PART_SHARING] > 0.5 ? "sharing" : NULL;
-  const struct lc_column columns[] = {
-      {"coverage", "coverage", LC_CELL_SHARE}, {"loop", "loop", LC_CELL_NAME},
-      {"anchor", NULL, LC_CELL_TEXT},          {"measured_cycles", "measured", LC_CELL_NUMBER},
-      {"measured_low", NULL, LC_CELL_NUMBER},  {"measured_high", NULL, LC_CELL_NUMBER},
-      {"cycles", NULL, LC_CELL_NUMBER},        {"core", "core", LC_CELL_NUMBER},
-      {"memory", "memory", LC_CELL_NUMBER},    {"branches", "branches", LC_CELL_NUMBER},
-      {"sharing", sharing, LC_CELL_NUMBER},    {"unexplained", "unexplained", LC_CELL_NUMBER},
-      {"limited_by", NULL, LC_CELL_TEXT},      {NULL, "limited by", LC_CELL_TEXT}};
+  const char *calls = NULL;
+  LC_EACH (hot, report->hot_loops)
+    calls = hot->account.calls > 0 ? "calls" : calls;
+  const struct lc_column columns[] = {{"coverage", "coverage", LC_CELL_SHARE},
+                                      {"loop", "loop", LC_CELL_NAME},
+                                      {"anchor", NULL, LC_CELL_TEXT},
+                                      {"measured_cycles", "measured", LC_CELL_NUMBER},
+                                      {"measured_low", NULL, LC_CELL_NUMBER},
+                                      {"measured_high", NULL, LC_CELL_NUMBER},
+                                      {"cycles", NULL, LC_CELL_NUMBER},
+                                      {"core", "core", LC_CELL_NUMBER},
+                                      {"memory", "memory", LC_CELL_NUMBER},
+                                      {"branches", "branches", LC_CELL_NUMBER},
+                                      {"calls", calls, LC_CELL_NUMBER},
+                                      {"sharing", sharing, LC_CELL_NUMBER},
+                                      {"unexplained", "unexplained", LC_CELL_NUMBER},
+                                      {"limited_by", NULL, LC_CELL_TEXT},
+                                      {NULL, "limited by", LC_CELL_TEXT}};
   LC_DATA_TABLE_ADD(table, columns);
   LC_EACH (hot, report->hot_loops) {
     const struct lc_source_loop_profile *profile = &hot->profile;

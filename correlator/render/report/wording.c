@@ -38,8 +38,8 @@ const char *lc_wording_limit(const struct lc_hot_loop *hot, struct lc_arena *are
   return lc_arena_printf(arena, "core: %s", lc_bottleneck_name(hottest->cost.bottleneck));
 }
 
-const char lc_joint_footnote[] =
-    "* Its part of its nest's time, as samples cannot tell a short loop from the one around it.";
+const char lc_joint_footnote[] = "* Its part of its nest's time, as samples cannot tell a loop "
+                                 "from its calls or short inner loops.";
 
 const char *lc_wording_check(const struct lc_quality_check *check, struct lc_arena *arena) {
   return lc_arena_printf(arena, "%s.%s", check->finding,

@@ -15,7 +15,7 @@ from typing import Any
 Loop = dict[str, Any]
 TOLERANCE = 0.25
 LISTED_SHARE = 0.01
-PARTS = ("core", "memory", "branches", "sharing")
+PARTS = ("core", "memory", "branches", "calls", "sharing")
 
 
 def alone(loop: Loop) -> float | None:
@@ -25,7 +25,7 @@ def alone(loop: Loop) -> float | None:
 
 
 def joined(loop: Loop) -> float | None:
-    """As `explain` compares them: a short loop together with the one around it."""
+    """As `explain` compares them: a loop together with its calls and its short inner loops."""
     joint = loop["joint_time"]
     return joint["account_cycles"] / joint["measured_cycles"] if joint else alone(loop)
 
