@@ -213,14 +213,19 @@ def growth(setup: Setup) -> None:
     show_growth("libLLVM against python3.11", python, llvm, code)
 
 
-def program_of_loops(count: int) -> str:
-    """Each loop has a function and a leaf of its own, and all the leaves call one more."""
+def loops_with_leaves(count: int, leaf: str, trips: int) -> tuple[str, str]:
+    """A function and a leaf for each loop, and their calls. A leaf returns `leaf` and a number."""
     functions = "".join(
-        f"long leaf{at}(long x) {{ return shared(x) STEP {at + 3}; }}\n"
+        f"long leaf{at}(long x) {{ return {leaf} {at + 3}; }}\n"
         f"void loop{at}(long *a, int n) {{\n"
         f"  for (int i = 0; i < n; i++)\n    a[i] = leaf{at}(a[i] + i);\n}}\n"
         for at in range(count))
-    calls = "".join(f"  loop{at}(a, 100000);\n" for at in range(count))
+    return functions, "".join(f"  loop{at}(a, {trips});\n" for at in range(count))
+
+
+def program_of_loops(count: int) -> str:
+    """All the leaves call one more."""
+    functions, calls = loops_with_leaves(count, "shared(x) STEP", 100000)
     return ("long a[100000];\nlong shared(long x) { return x & 0xFFFF; }\n"
             f"{functions}int main(void) {{\n{calls}}}\n")
 
@@ -257,12 +262,7 @@ def growth_of_commands(setup: Setup) -> None:
 
 def program_with_hot_loop(count: int) -> str:
     """The other loops run briefly, and are not optimized, so that a build takes little time."""
-    functions = "".join(
-        f"long leaf{at}(long x) {{ return x + {at}; }}\n"
-        f"void loop{at}(long *a, int n) {{\n"
-        f"  for (int i = 0; i < n; i++)\n    a[i] = leaf{at}(a[i] + i);\n}}\n"
-        for at in range(count))
-    calls = "".join(f"  loop{at}(a, 10);\n" for at in range(count))
+    functions, calls = loops_with_leaves(count, "x +", 10)
     return ("#include <stdio.h>\nlong a[10];\nint m[512][512], sums[512];\n"
             "__attribute__((noinline)) void hot(void) {\n"
             "  for (int j = 0; j < 64; j++)\n    for (int i = 0; i < 512; i++)\n"
