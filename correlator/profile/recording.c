@@ -167,6 +167,14 @@ static struct lc_nest_access read_nest_access(struct reader *reader, const json_
   return access;
 }
 
+static void read_dependence(struct reader *reader, const json_t *row, struct lc_nest *nest) {
+  size_t load = whole_at(reader, row, 0, LC_MAX_NEST_ACCESSES);
+  if (expect(reader, load < nest->accesses.count) && nest->accesses.items)
+    nest->accesses.items[load].dependence =
+        (struct lc_dependence){whole_at(reader, row, 1, INT64_MAX), figure_at(reader, row, 2, 1),
+                               figure_at(reader, row, 3, (double)max_count)};
+}
+
 static struct lc_nest read_nest(struct reader *reader, const json_t *object) {
   struct lc_nest nest = {.weight = figure_of(reader, object, "weight")};
   expect(reader, nest.weight > 0);
@@ -181,6 +189,9 @@ static struct lc_nest read_nest(struct reader *reader, const json_t *object) {
   for (size_t at = 0; at < json_array_size(rows) && !reader->damage; at++)
     LC_PUSH(reader->arena, &nest.accesses,
             read_nest_access(reader, json_array_get(rows, at), &nest));
+  rows = list_if_any(reader, object, "dependences");
+  for (size_t at = 0; at < json_array_size(rows) && !reader->damage; at++)
+    read_dependence(reader, json_array_get(rows, at), &nest);
   return nest;
 }
 
@@ -446,6 +457,20 @@ static double storable_iterations(const struct lc_nest_loop *loop) {
   return fmin(loop->iterations, 1e12);
 }
 
+// NULL if there are none.
+static json_t *json_dependences(const struct lc_nest *nest) {
+  json_t *rows = NULL;
+  for (size_t at = 0; at < nest->accesses.count; at++) {
+    const struct lc_dependence *dependence = &nest->accesses.items[at].dependence;
+    if (!(dependence->share > 0))
+      continue;
+    rows = rows ? rows : json_array();
+    json_array_append_new(rows, json_pack("[iIff]", (int)at, dependence->store, dependence->share,
+                                          dependence->iteration));
+  }
+  return rows;
+}
+
 static json_t *json_nests(const struct lc_nests *nests) {
   json_t *objects = json_array();
   LC_EACH (nest, *nests) {
@@ -455,8 +480,9 @@ static json_t *json_nests(const struct lc_nests *nests) {
                                              storable_iterations(loop), loop->entries));
     LC_EACH (access, nest->accesses)
       json_array_append_new(accesses, json_nest_access(nest, access));
-    json_array_append_new(objects, json_pack("{sf sf so so}", "weight", nest->weight, "threads",
-                                             nest->threads, "loops", loops, "accesses", accesses));
+    json_array_append_new(objects, json_pack("{sf sf so so so*}", "weight", nest->weight, "threads",
+                                             nest->threads, "loops", loops, "accesses", accesses,
+                                             "dependences", json_dependences(nest)));
   }
   return objects;
 }

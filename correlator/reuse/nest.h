@@ -29,6 +29,14 @@ struct lc_irregularity {
   bool is_chased; // each address comes from the last load; the port model tells, and no profile
 };
 
+// A load reads what a store of its own loop or of the one around it wrote, in that loop's previous
+// iteration. Only stores of outer loops count.
+struct lc_dependence {
+  uint64_t store;   // the instruction
+  double share;     // of the store's runs that this load is the first to read; 0 if there is none
+  double iteration; // the mean one of the load's loop in which it does so, from 0
+};
+
 struct lc_nest_access {
   uint64_t insn;  // its address in the module
   uint32_t loop;  // the innermost around it
@@ -47,6 +55,7 @@ struct lc_nest_access {
   // For the lines that the nest touches first through it: the bytes that the thread has touched
   // since it last used them. NaN if that is not known.
   double working_set;
+  struct lc_dependence dependence;
 };
 
 // Loops and accesses are in the order that they run within an iteration. Accesses to the function's

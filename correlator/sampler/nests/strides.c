@@ -11,6 +11,7 @@
 #include "base/integer.h"
 #include "profile/nests.h"
 #include "profile/observed_path.h"
+#include "sampler/nests/dependences.h"
 #include "sampler/nests/irregularity.h"
 
 #include <math.h>
@@ -359,5 +360,6 @@ struct lc_nest lc_nest_of_trace(const struct lc_address_trace *trace, struct lc_
     describe_irregular(trace, is_irregular, &nest);
   if (nest.loops.count > 1)
     lc_count_erratic_starts(trace, &nest);
+  lc_find_dependences(trace, &nest);
   return nest;
 }

@@ -29,6 +29,9 @@
 // A function is called for each row of a matrix of 4 MiB, and always with the same vector.
 // RUN: %{nest_of} rows %{has} '[.accesses[].working_set] | min < 1e5 and max > 1e6'
 //
+// The third element of each row is the result of the row before.
+// RUN: %{nest_of} sweep %{has} '.dependences | length == 1 and .[0].share > 0.9 and .[0].iteration == 2'
+//
 // A worklist has half of the rows, at random. After a gap, only a step like the last is foreseen.
 // RUN: %{nest_of} worklist %{has} '[.accesses[] | select(.loop == 1)][0] \
 // RUN:   | .strides[0] == 8 and .erratic_starts > 0.25 and .erratic_starts < 0.6'
@@ -43,6 +46,7 @@ enum { SIZE = 1 << 19, PART = 1 << 14, ROWS = 1 << 14, BAND = 1024, NODES = 1 <<
 
 double data[SIZE], vector[ROWS + BAND], total;
 int starts[ROWS + 1], columns[16 * ROWS], listed[ROWS / 4];
+int neighbours[] = {-3, -2, -1, 1, 2, 3}, neighbour_count = 6;
 struct node {
   struct node *next;
   char payload[56];
@@ -60,6 +64,15 @@ KERNEL sparse(void) {
     for (long at = starts[row]; at < starts[row + 1]; at++)
       sum += vector[columns[at]];
     data[row] = sum;
+  }
+}
+
+KERNEL sweep(void) {
+  for (long row = 3; row < ROWS; row++) {
+    double sum = 0;
+    for (long at = 0; at < neighbour_count; at++)
+      sum += vector[row + neighbours[at]];
+    vector[row] = sum;
   }
 }
 
@@ -122,7 +135,7 @@ int main(int count, char **words) {
     void (*run)(void);
   } kernels[] = {{"transpose", transpose}, {"sparse", sparse}, {"chase", chase},
                  {"step", step},           {"repeat", repeat}, {"rows", rows},
-                 {"worklist", worklist}};
+                 {"worklist", worklist},   {"sweep", sweep}};
   prepare();
   for (size_t at = 0; at < sizeof kernels / sizeof *kernels; at++)
     if (count > 1 && strcmp(words[1], kernels[at].name) == 0)

@@ -2,6 +2,7 @@
 [.modules[].nests[]] | max_by(.weight) | {
   threads,
   iterations: [.loops[][2]],
+  dependences: [.dependences[]? | {share: .[2], iteration: .[3]}],
   accesses: [.accesses[] | {
     loop: .[1], stores: (.[3] >= 2), strides: .[6], working_set: .[7],
     extent: (.[8] | arrays[0] // null), lines: (.[8] | arrays[1] // null),

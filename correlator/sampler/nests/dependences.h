@@ -1,0 +1,8 @@
+// Finds the loads that read what the previous iteration of an outer loop stored.
+#pragma once
+
+#include "reuse/nest.h"
+#include "sampler/nests/trace.h"
+
+// Sets the `dependence` of the nest's accesses, which are in the order of the trace's.
+void lc_find_dependences(const struct lc_address_trace *trace, struct lc_nest *nest);
