@@ -13,9 +13,13 @@
 #include "cost/alignment.h"
 #include "cost/arguments.h"
 #include "cost/entry_cost.h"
+#include "cost/outer_recurrence.h"
 #include "image/listing.h"
 
 #include <math.h>
+
+// Entries that a recurrence makes so many times longer are said to wait for each other.
+static const double min_wait = 1.1;
 
 struct builder {
   struct lc_cost_context *context;
@@ -188,7 +192,12 @@ static double add_entries(struct builder *builder, const struct lc_entry_plan *p
   }
   add_straight_code(builder, entry.guards, entries, entry.iterations, served);
   builder->cost.left_over += share * entry.scalar / entry.iterations;
-  return entries * entry.cycles;
+  double chained = builder->options.ignores_outer_recurrences
+                       ? 0
+                       : lc_outer_recurrence_cycles(builder->context, builder->query->function,
+                                                    &builder->match->binary_loops[main]);
+  builder->cost.entries_wait |= chained > min_wait * entry.cycles;
+  return entries * fmax(entry.cycles, chained);
 }
 
 // An outer loop's entries are long beside its guards, so only an innermost one is costed by entry.

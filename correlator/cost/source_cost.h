@@ -11,12 +11,14 @@ struct lc_cost_options {
   bool
       callees_are_libraries; // those are the math library's functions that the profile's run called
   bool ignores_placement;    // of the code and the data across cache lines
+  bool ignores_outer_recurrences;
 };
 
-// For comparing two builds: one may have inlined a callee, and a loop moves whenever other code
-// changes.
+// For comparing two builds: one may have inlined a callee, a loop moves whenever other code
+// changes, and only one build's profile may show a dependence.
 #define LC_COMPARED_COST                                                                           \
-  ((struct lc_cost_options){.includes_callees = true, .ignores_placement = true})
+  ((struct lc_cost_options){                                                                       \
+      .includes_callees = true, .ignores_placement = true, .ignores_outer_recurrences = true})
 
 struct lc_cost_query {
   struct lc_decoded_function *function;
@@ -48,6 +50,7 @@ struct lc_source_cost {
   double steady_cycles; // if every iteration ran in a main or fallback loop, with no guards
   LC_ARRAY(struct lc_weighted_trace) traces;
   double left_over, in_fallbacks; // the shares of the iterations that scalar tails and those take
+  bool entries_wait;              // for each other, by a recurrence through the loop around
 };
 
 struct lc_source_cost lc_cost_source_loop(struct lc_cost_context *context,
