@@ -178,12 +178,12 @@ static void move_inlined_samples(const struct namer *namer, struct lc_run_module
 void lc_runs_add_functions(struct lc_runs *runs) {
   LC_SCRATCH(scratch);
   struct namer namer = {runs, .scratch = &scratch};
-  LC_EACH (run, *runs)
+  LC_EACH (run, runs->recordings)
     find_homonyms(&namer, *run);
-  LC_EACH (run, *runs)
+  LC_EACH (run, runs->recordings)
     LC_EACH (module, (*run)->modules)
       place_samples(&namer, module);
-  LC_EACH (run, *runs)
+  LC_EACH (run, runs->recordings)
     LC_EACH (module, (*run)->modules)
       if (splits_inlined(module))
         move_inlined_samples(&namer, module);

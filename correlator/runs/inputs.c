@@ -148,16 +148,6 @@ static struct lc_error *read_run(struct lc_runs *runs, const struct lc_run_input
   return NULL;
 }
 
-static void append_repeats(struct lc_runs *runs) {
-  for (size_t at = 0, count = runs->count; at < count; at++) {
-    const struct lc_run *run = runs->items[at];
-    LC_EACH (repeat, run->repeats) {
-      (*repeat)->label = (*repeat)->profile.paths.items[0];
-      LC_PUSH(&runs->arena, runs, *repeat);
-    }
-  }
-}
-
 // All runs
 
 // "gcc" for runs/gcc.profile, and for gcc/loopcorr.profile if `by_folder`.
@@ -218,6 +208,22 @@ static struct lc_error *choose_base(struct lc_runs *runs, const char *base) {
                          lc_strings_join(&runs->arena, &names, ", "));
 }
 
+static void place_recording(struct lc_runs *runs, struct lc_run *recording) {
+  recording->index = runs->recordings.count;
+  LC_PUSH(&runs->arena, &runs->recordings, recording);
+}
+
+static void order_recordings(struct lc_runs *runs) {
+  runs->recordings.count = 0;
+  LC_EACH (run, *runs)
+    place_recording(runs, *run);
+  LC_EACH (run, *runs)
+    LC_EACH (repeat, (*run)->repeats) {
+      (*repeat)->label = (*repeat)->profile.paths.items[0];
+      place_recording(runs, *repeat);
+    }
+}
+
 struct lc_error *lc_runs_read(struct lc_runs *runs, const struct lc_runs_options *options,
                               struct lc_notes *notes) {
   LC_EACH (input, options->inputs)
@@ -233,6 +239,6 @@ struct lc_error *lc_runs_read(struct lc_runs *runs, const struct lc_runs_options
   LC_EACH (run, *runs)
     (*run)->build_changes = lc_producer_changes(&runs->items[0]->report.build.producer,
                                                 &(*run)->report.build.producer, &runs->arena);
-  append_repeats(runs);
+  order_recordings(runs);
   return NULL;
 }

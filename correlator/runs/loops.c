@@ -11,7 +11,7 @@ static struct lc_runs_row *add_row(struct lc_runs *runs, const struct lc_run_mod
       runs, &runs->loops,
       (struct lc_runs_row){LC_ROW_LOOP, .module = lc_path_name(module->reported->profiled->path),
                            .category = module->reported->category});
-  for (size_t run = 0; run < runs->count; run++) {
+  for (size_t run = 0; run < runs->recordings.count; run++) {
     const struct lc_run_module *other = module->group->in_run[run];
     if (!other || !other->reported->analysed ||
         !lc_text_equal(lc_build_key(other), lc_build_key(module)))
@@ -41,7 +41,7 @@ static void add_module(struct lc_runs *runs, size_t at, const struct lc_run_modu
   uint32_t *depths = LC_NEW(&scratch, uint32_t, module->reported->profiled->samples.count);
   struct lc_runs_row **by_id =
       LC_NEW(&scratch, struct lc_runs_row *, module->reported->analysed->loop_index.loops.count);
-  LC_EACH (hot, runs->items[at]->report.hot_loops) {
+  LC_EACH (hot, runs->recordings.items[at]->report.hot_loops) {
     if (hot->module != module->reported)
       continue;
     const char *key = lc_loop_key(module, &hot->loops, &scratch);
@@ -70,7 +70,7 @@ static void add_module(struct lc_runs *runs, size_t at, const struct lc_run_modu
 
 // As the first run's report has it.
 static void name_row(struct lc_runs *runs, struct lc_runs_row *row) {
-  for (size_t run = 0; run < runs->count; run++) {
+  for (size_t run = 0; run < runs->recordings.count; run++) {
     const struct lc_hot_loop *hot = row->times[run].hot;
     if (!hot)
       continue;
@@ -86,8 +86,8 @@ struct lc_error *lc_runs_add_loops(struct lc_runs *runs) {
   LC_EACH (group, runs->groups)
     if ((*group)->has_many_builds)
       LC_TRY(lc_runs_pair_loops(runs, *group, &paired));
-  for (size_t at = 0; at < runs->count; at++)
-    LC_EACH (module, runs->items[at]->modules)
+  for (size_t at = 0; at < runs->recordings.count; at++)
+    LC_EACH (module, runs->recordings.items[at]->modules)
       if (module->reported->analysed)
         add_module(runs, at, module, &paired, &own);
   LC_EACH (row, runs->loops)

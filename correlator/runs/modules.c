@@ -39,14 +39,14 @@ static bool is_users(const struct lc_run_module *module) {
 // The groups start with the base's modules, and each run's modules with the hottest.
 static void join_by_time(const struct lc_runs *runs, size_t run) {
   size_t next = 0;
-  LC_EACH (module, runs->items[run]->modules)
+  LC_EACH (module, runs->recordings.items[run]->modules)
     for (; is_users(module) && !module->group && next < runs->groups.count; next++)
       if (is_users(runs->groups.items[next]->in_run[0]))
         join(module, runs->groups.items[next], run);
 }
 
 static void add_run(struct lc_runs *runs, size_t at, struct lc_map *maps) {
-  struct lc_run *run = runs->items[at];
+  struct lc_run *run = runs->recordings.items[at];
   struct lc_arena *arena = &runs->arena;
   LC_EACH (reported, run->report.modules)
     LC_PUSH(arena, &run->modules,
@@ -59,7 +59,7 @@ static void add_run(struct lc_runs *runs, size_t at, struct lc_map *maps) {
   LC_EACH (module, run->modules) {
     if (!module->group) {
       LC_PUSH(arena, &runs->groups, LC_NEW(arena, struct lc_module_group, 1));
-      LC_LAST(runs->groups)->in_run = LC_NEW(arena, struct lc_run_module *, runs->count);
+      LC_LAST(runs->groups)->in_run = LC_NEW(arena, struct lc_run_module *, runs->recordings.count);
       join(module, LC_LAST(runs->groups), at);
     }
     for (enum round round = 0; round < ROUND_COUNT; round++)
@@ -79,7 +79,7 @@ static bool is_mostly_nameless(const struct lc_report_module *module) {
 static void describe_group(struct lc_runs *runs, struct lc_module_group *group) {
   const char *build = NULL;
   bool lacks_names = false;
-  for (size_t run = 0; run < runs->count; run++) {
+  for (size_t run = 0; run < runs->recordings.count; run++) {
     const struct lc_run_module *module = group->in_run[run];
     if (!module || !module->reported->profiled->sample_count)
       continue;
@@ -94,7 +94,7 @@ static void describe_group(struct lc_runs *runs, struct lc_module_group *group) 
 
 void lc_runs_group_modules(struct lc_runs *runs) {
   struct lc_map maps[ROUND_COUNT] = {0};
-  for (size_t at = 0; at < runs->count; at++)
+  for (size_t at = 0; at < runs->recordings.count; at++)
     add_run(runs, at, maps);
   LC_EACH (group, runs->groups)
     describe_group(runs, *group);

@@ -147,7 +147,7 @@ static struct lc_runs_row *add_row(const struct pairer *pairer, const struct nod
                            lc_arena_printf(&runs->arena, "%s:%u", lc_path_name(at.file), at.line),
                            node->loop->written_in, lc_path_name(module->profiled->path),
                            .category = module->category});
-  for (size_t run = 0; run < runs->count; run++)
+  for (size_t run = 0; run < runs->recordings.count; run++)
     row->times[run].cpu_seconds = pairer->is_paired[run] ? 0 : NAN;
   return row;
 }
@@ -198,7 +198,7 @@ static void add_rows(struct pairer *pairer, struct lc_map *rows) {
     add_node(pairer, *node, rows);
   for (size_t at = first; at < pairer->runs->loops.count; at++) {
     struct lc_row_time *times = pairer->runs->loops.items[at]->times;
-    for (size_t run = 1; run < pairer->runs->count; run++)
+    for (size_t run = 1; run < pairer->runs->recordings.count; run++)
       if (!times[run].pair && times[run].cpu_seconds == 0 && times[0].cpu_seconds > 0)
         times[run].doubt = "it pairs with no loop of this build";
   }
@@ -206,8 +206,8 @@ static void add_rows(struct pairer *pairer, struct lc_map *rows) {
 
 // Notes the functions, as they were written, that have samples in any run.
 static void find_sampled(struct pairer *pairer) {
-  for (size_t run = 0; run < pairer->runs->count; run++)
-    LC_EACH (function, pairer->runs->items[run]->report.functions) {
+  for (size_t run = 0; run < pairer->runs->recordings.count; run++)
+    LC_EACH (function, pairer->runs->recordings.items[run]->report.functions) {
       if (!(*function)->symbol)
         continue;
       const char *name = lc_source_function_name((*function)->symbol, pairer->scratch);
@@ -233,10 +233,11 @@ static struct lc_error *analyse(const struct pairer *pairer, struct lc_run_modul
 struct lc_error *lc_runs_pair_loops(struct lc_runs *runs, const struct lc_module_group *group,
                                     struct lc_map *rows) {
   LC_SCRATCH(scratch);
-  struct pairer pairer = {runs, group, LC_NEW(&scratch, bool, runs->count),
-                          LC_NEW(&runs->arena, struct lc_diff, runs->count), .scratch = &scratch};
+  struct pairer pairer = {runs, group, LC_NEW(&scratch, bool, runs->recordings.count),
+                          LC_NEW(&runs->arena, struct lc_diff, runs->recordings.count),
+                          .scratch = &scratch};
   find_sampled(&pairer);
-  for (size_t run = 0; run < runs->count && (!run || pairer.is_paired[0]); run++) {
+  for (size_t run = 0; run < runs->recordings.count && (!run || pairer.is_paired[0]); run++) {
     LC_TRY(analyse(&pairer, group->in_run[run]));
     pairer.is_paired[run] = group->in_run[run] && group->in_run[run]->whole.source_loops.count;
     if (run && pairer.is_paired[run])

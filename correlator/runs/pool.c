@@ -4,17 +4,18 @@
 #include "runs/rows.h"
 #include "runs/steps.h"
 
-// A run and its repeats, by their places among the runs.
-struct pool {
-  size_t places[LC_MAX_RECORDINGS], count;
-};
+// A run's own recording comes first.
+static const struct lc_run *recording_of(const struct lc_run *run, size_t at) {
+  return at ? run->repeats.items[at - 1] : run;
+}
 
 // A mean of unlike runs would be of neither, and their difference would pass for noise.
-static struct lc_error *check_alike(const struct lc_runs *runs, size_t at, size_t repeat_at) {
-  const struct lc_run *run = runs->items[at], *repeat = runs->items[repeat_at];
+static struct lc_error *check_alike(const struct lc_runs *runs, const struct lc_run *run,
+                                    const struct lc_run *repeat) {
   const char *paths[] = {run->profile.paths.items[0], repeat->profile.paths.items[0]};
   LC_EACH (group, runs->groups) {
-    const struct lc_run_module *own = (*group)->in_run[at], *other = (*group)->in_run[repeat_at];
+    const struct lc_run_module *own = (*group)->in_run[run->index],
+                               *other = (*group)->in_run[repeat->index];
     if (own && other && own->reported->category == LC_CATEGORY_USER &&
         !lc_text_equal(lc_build_key(own), lc_build_key(other)))
       return lc_error_format("%s and %s ran different builds of %s, so they cannot be pooled; put "
@@ -29,36 +30,36 @@ static struct lc_error *check_alike(const struct lc_runs *runs, size_t at, size_
 }
 
 static void spread_add(struct lc_spread *spread, double value, double mean,
-                       const struct pool *pool) {
+                       const struct lc_run *run) {
   if (!(mean > 0))
     return;
-  spread->freedom = (double)pool->count - 1;
+  spread->freedom = (double)lc_recording_count(run) - 1;
   spread->squares += pow(value / mean - 1, 2);
 }
 
-static void pool_row(struct lc_row_time *times, const struct pool *pool) {
-  double count = (double)pool->count, cpu_seconds = 0, seconds = 0, variance = 0;
+static void pool_row(struct lc_row_time *times, const struct lc_run *run) {
+  double count = (double)lc_recording_count(run), cpu_seconds = 0, seconds = 0, variance = 0;
   size_t uneven = 0, serial = 0;
-  for (size_t at = 0; at < pool->count; at++) {
-    const struct lc_row_time *time = &times[pool->places[at]];
+  for (size_t at = 0; at < lc_recording_count(run); at++) {
+    const struct lc_row_time *time = &times[recording_of(run, at)->index];
     cpu_seconds += time->cpu_seconds / count;
     seconds += time->seconds / count;
     variance += time->samples ? pow(time->seconds / count, 2) / time->samples : 0;
     uneven += time->is_uneven;
     serial += time->is_serial;
   }
-  struct lc_row_time *mean = &times[pool->places[0]];
-  for (size_t at = 0; at < pool->count; at++)
-    spread_add(&mean->spread, times[pool->places[at]].seconds, seconds, pool);
+  struct lc_row_time *mean = &times[run->index];
+  for (size_t at = 0; at < lc_recording_count(run); at++)
+    spread_add(&mean->spread, times[recording_of(run, at)->index].seconds, seconds, run);
   mean->cpu_seconds = cpu_seconds;
   mean->seconds = seconds;
   mean->samples = variance > 0 ? seconds * seconds / variance : 0;
-  mean->is_uneven = 2 * uneven >= pool->count;
-  mean->is_serial = 2 * serial >= pool->count;
+  mean->is_uneven = 2 * uneven >= lc_recording_count(run);
+  mean->is_serial = 2 * serial >= lc_recording_count(run);
 }
 
-static void pool_run(struct lc_run *run, const struct pool *pool) {
-  double count = (double)pool->count, own_seconds = run->seconds;
+static void pool_run(struct lc_run *run) {
+  double count = (double)lc_recording_count(run), own_seconds = run->seconds;
   LC_EACH (repeat, run->repeats) {
     run->samples += (*repeat)->samples;
     run->seconds += (*repeat)->seconds;
@@ -70,28 +71,22 @@ static void pool_run(struct lc_run *run, const struct pool *pool) {
   run->cpu_seconds /= count;
   run->busiest_seconds /= count;
   run->kernel_seconds /= count;
-  spread_add(&run->spread, own_seconds, run->seconds, pool);
+  spread_add(&run->spread, own_seconds, run->seconds, run);
   LC_EACH (repeat, run->repeats)
-    spread_add(&run->spread, (*repeat)->seconds, run->seconds, pool);
+    spread_add(&run->spread, (*repeat)->seconds, run->seconds, run);
 }
 
 struct lc_error *lc_runs_pool(struct lc_runs *runs) {
   const struct lc_runs_rows *const lists[] = {&runs->functions, &runs->regions, &runs->loops};
-  LC_EACH (recording, runs->recordings)
-    runs->count -= (*recording)->is_repeat;
-  size_t next_repeat = runs->count;
-  for (size_t at = 0; at < runs->count; at++) {
-    struct pool pool = {{at}, 1};
-    while (pool.count < lc_recording_count(runs->items[at])) {
-      LC_TRY(check_alike(runs, at, next_repeat));
-      pool.places[pool.count++] = next_repeat++;
-    }
-    if (pool.count == 1)
+  LC_EACH (run, *runs) {
+    if (!(*run)->repeats.count)
       continue;
-    pool_run(runs->items[at], &pool);
+    LC_EACH (repeat, (*run)->repeats)
+      LC_TRY(check_alike(runs, *run, *repeat));
+    pool_run(*run);
     for (size_t index = 0; index < LC_COUNT_OF(lists); index++)
       LC_EACH (row, *lists[index])
-        pool_row((*row)->times, &pool);
+        pool_row((*row)->times, *run);
   }
   return NULL;
 }

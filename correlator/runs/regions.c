@@ -169,10 +169,10 @@ struct lc_error *lc_runs_add_regions(struct lc_runs *runs) {
   LC_SCRATCH(scratch);
   struct finder finder = {runs, .scratch = &scratch};
   bool is_parallel = false;
-  LC_EACH (run, *runs)
+  LC_EACH (run, runs->recordings)
     is_parallel |= (*run)->workers > 1;
-  for (size_t at = 0; is_parallel && at < runs->count; at++)
-    LC_EACH (module, runs->items[at]->modules)
+  for (size_t at = 0; is_parallel && at < runs->recordings.count; at++)
+    LC_EACH (module, runs->recordings.items[at]->modules)
       LC_TRY(place_samples(&finder, module));
   return NULL;
 }

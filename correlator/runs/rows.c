@@ -10,7 +10,7 @@ static const double same_within = 10; // percent
 
 struct lc_runs_row *lc_rows_add(struct lc_runs *runs, struct lc_runs_rows *rows,
                                 struct lc_runs_row row) {
-  row.times = LC_NEW(&runs->arena, struct lc_row_time, runs->count);
+  row.times = LC_NEW(&runs->arena, struct lc_row_time, runs->recordings.count);
   LC_PUSH(&runs->arena, rows, lc_arena_copy(&runs->arena, &row, 1, sizeof row));
   return LC_LAST(*rows);
 }

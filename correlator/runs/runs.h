@@ -84,8 +84,9 @@ struct lc_runs_row {
   const char *function; // that holds a loop or a region, or NULL
   const char *module;   // its file name in the first run that has it; or NULL
   enum lc_category category;
-  uint32_t id;               // its place in its list, from 1
-  struct lc_row_time *times; // for each run
+  uint32_t id; // its place in its list, from 1
+  struct lc_row_time
+      *times; // for each recording; once they are pooled, a run has the mean of its own
 
   // Of a loop: the rows that have its time too, and that of the loop around it. Each may be NULL.
   struct lc_runs_row *holder, *region, *outer;
@@ -101,7 +102,7 @@ struct lc_runs_rows {
 
 // One program or library, as each run has it.
 struct lc_module_group {
-  struct lc_run_module **in_run; // NULL for a run with no samples in it
+  struct lc_run_module **in_run; // for each recording; NULL if it has no samples in it
   bool has_many_builds;
   bool is_opaque; // some run does not tell its functions, so only its total is compared
 };
@@ -127,6 +128,7 @@ struct lc_run {
   LC_ARRAY(struct lc_run_module) modules; // as in the profile
   LC_ARRAY(struct lc_run *) repeats;      // its other recordings
   bool is_repeat;                         // then its report has only the times
+  size_t index;                           // among the recordings
 
   uint32_t workers;       // the threads of all ranks that share the work
   uint32_t processes;     // that those are in
@@ -153,7 +155,7 @@ struct lc_runs_warning {
 
 struct lc_runs {
   LC_ARRAY_FIELDS(struct lc_run *);     // the base first; a scaling series by its workers
-  LC_ARRAY(struct lc_run *) recordings; // of all runs; it owns them
+  LC_ARRAY(struct lc_run *) recordings; // the runs in their order, then the repeats; it owns them
   double threshold;                     // percent
   enum lc_scaling scaling;
   bool is_scaling_assumed; // neither the user nor the loops' iterations told which it is

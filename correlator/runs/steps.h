@@ -4,8 +4,8 @@
 
 #include "runs/options.h"
 
-// inputs.c: each run with its report, in order. After the runs come their repeats, in the same
-// order, which count as runs of their own until they are pooled.
+// inputs.c: each run with its report, in order. Until they are pooled, the steps take each
+// recording for a run.
 LC_MUST_CHECK struct lc_error *
 lc_runs_read(struct lc_runs *runs, const struct lc_runs_options *options, struct lc_notes *notes);
 // modules.c

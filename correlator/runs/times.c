@@ -92,8 +92,8 @@ static void estimate(const struct lc_runs_row *row, struct lc_row_time *time,
 struct lc_error *lc_runs_add_times(struct lc_runs *runs) {
   LC_SCRATCH(scratch);
   const struct lc_runs_rows *const lists[] = {&runs->functions, &runs->regions, &runs->loops};
-  for (size_t at = 0; at < runs->count; at++) {
-    const struct lc_run *run = runs->items[at];
+  for (size_t at = 0; at < runs->recordings.count; at++) {
+    const struct lc_run *run = runs->recordings.items[at];
     struct reader reader = {run, at, .scratch = &scratch};
     LC_TRY(lc_profile_each_thread(&run->profile, read_thread, &reader));
     for (size_t index = 0; index < LC_COUNT_OF(lists); index++)
