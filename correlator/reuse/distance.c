@@ -162,17 +162,25 @@ static double distance_of(const struct analysis *analysis, const struct lc_nest_
               scale * conflict_distance(analysis, access, use->carrier, iterations));
 }
 
-// Of the lines that are new to an entry of the access's loop, the share that are its first.
+// A prefetcher runs further ahead the longer a stream has lasted. On Zen 5, loads waited for all
+// lines of a row of 4 that began at a random place, for 10 of 16, and for 20 of 64.
+static double lines_until_trained(double lines) {
+  return 2.5 * sqrt(lines);
+}
+
+// Of the lines that are new to an entry of the access's loop, the share that are at its start.
 static double share_of_starts(const struct analysis *analysis, const struct lc_nest_access *access,
-                              const struct lc_last_uses *uses) {
+                              const struct lc_last_uses *uses, enum lc_reuse_kind kind) {
   double lines = 0;
   LC_EACH (use, *uses)
     lines += use->carrier == access->loop ? 0 : use->share * touches_of(analysis, access);
-  return fmin(1, 1 / (lines * analysis->nest->loops.items[access->loop].iterations));
+  lines *= analysis->nest->loops.items[access->loop].iterations;
+  return fmin(1, (kind == LC_REUSE_LOAD ? fmax(1, lines_until_trained(lines)) : 1) / lines);
 }
 
-// The first line of an entry, where a prefetcher has to find the stream anew: after a jump, as from
-// one row of a tile to the next, or at an erratic start. Its count is the share of such entries.
+// The first lines of an entry, where a prefetcher has to find the stream anew: after a jump, as
+// from one row of a tile to the next, or at an erratic start. Its count is the share of such
+// entries.
 static struct lc_reuse start_of(const struct analysis *analysis,
                                 const struct lc_nest_access *access, struct lc_reuse stream) {
   struct lc_reuse start = {stream.insn, stream.kind, LC_ORDER_STRIDED, .stream = stream.stream};
@@ -204,7 +212,9 @@ static void add_strided(const struct analysis *analysis, const struct lc_nest_ac
   reuse.order = skips ? LC_ORDER_STRIDED : LC_ORDER_SEQUENTIAL;
   reuse.stream = lc_stream_of(analysis->nest, access);
   struct lc_reuse start = start_of(analysis, access, reuse);
-  double starts = start.count ? start.count * share_of_starts(analysis, access, uses) : 0;
+  double in_start = start.count ? share_of_starts(analysis, access, uses, reuse.kind) : 1;
+  double starts = start.count * in_start;
+  start.bunching = 1 / in_start;
   LC_EACH (use, *uses) {
     double count = use->share * touches_of(analysis, access);
     start.count = use->carrier == access->loop ? 0 : starts * count;

@@ -59,14 +59,14 @@ static void count_novelty(const struct lc_address_trace *trace, struct novelty *
                           struct novelty *late) {
   LC_SCRATCH(scratch);
   struct lc_map lines = {0}, pages = {0};
-  for (size_t at = 0; at < trace->window.count; at++) {
-    const struct lc_window_item *item = &trace->window.items[at];
+  for (size_t at = 0; at < trace->window; at++) {
+    const struct lc_traced_run *item = &trace->runs.items[at];
     uint64_t line = item->address / LC_LINE_BYTES;
     bool is_new = insert(&lines, line, &scratch);
     bool is_in_new_page = is_new && insert(&pages, item->address / LC_SMALL_PAGE_BYTES, &scratch);
     bool is_sequential = is_new && (contains(lines, line - 1) || contains(lines, line + 1));
     struct novelty *sums[] = {&whole[item->access->index], &late[item->access->index]};
-    for (size_t half = 0; half <= (2 * at >= trace->window.count); half++) {
+    for (size_t half = 0; half <= (2 * at >= trace->window); half++) {
       sums[half]->elements++;
       sums[half]->lines += is_new;
       sums[half]->pages += is_in_new_page;
@@ -158,7 +158,7 @@ void lc_count_new_lines(const struct lc_address_trace *trace, struct lc_nest *ne
   }
 }
 
-// How far a pass through the window has come in one access's addresses.
+// How far a pass through the trace has come in one access's addresses.
 struct cursor {
   size_t next;
   uint64_t start, step; // of the latest entry, and from the one before to that
@@ -180,15 +180,27 @@ static void see_start(struct cursor *cursor, uint64_t address, const struct lc_n
   cursor->step = step;
 }
 
+// The window may hold just one long row, so the entries after it count too.
+static bool follows_skip(const struct lc_address_trace *trace,
+                         const struct lc_traced_address *start) {
+  struct lc_traced_entry before = trace->entries.items[start[-1].entry];
+  struct lc_traced_entry own = trace->entries.items[start->entry];
+  return !start->is_in_window &&
+         (own.parent != before.parent || own.parent_iteration != before.parent_iteration + 1);
+}
+
 void lc_count_erratic_starts(const struct lc_address_trace *trace, struct lc_nest *nest) {
   LC_SCRATCH(scratch);
   struct lc_map lines = {0};
   struct cursor *cursors = LC_NEW(&scratch, struct cursor, nest->accesses.count);
-  LC_EACH (item, trace->window) {
+  LC_EACH (item, trace->runs) {
     struct cursor *cursor = &cursors[item->access->index];
     const struct lc_traced_address *seen = &item->access->addresses.items[cursor->next];
-    if (!cursor->next++ || seen[-1].entry != seen->entry)
+    if (!cursor->next++ || seen[-1].entry != seen->entry) {
+      if (cursor->start && follows_skip(trace, seen))
+        cursor->start = 0;
       see_start(cursor, item->address, &nest->accesses.items[item->access->index], lines);
+    }
     insert(&lines, item->address / LC_LINE_BYTES, &scratch);
   }
   for (size_t at = 0; at < nest->accesses.count; at++) {

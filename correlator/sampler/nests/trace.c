@@ -44,6 +44,8 @@ struct tracer {
   struct lc_replay_state state; // first, so that a callback finds the rest
   struct lc_address_trace *trace;
   struct lc_map accesses;
+  const struct lc_replay_frame *sampled;    // the innermost at the sample
+  struct lc_map known_at_sample;            // the ops that had addresses in its whole iterations
   struct open_loop open[LC_MAX_NEST_DEPTH]; // from the root inwards
   size_t depth;
   const struct lc_replay_frame *call; // of the sampled function, while the root is open
@@ -104,11 +106,15 @@ static bool has_changed_step(struct lc_traced_access *access) {
 
 static void note_access(struct lc_replay_state *state, const struct lc_op *op) {
   struct tracer *tracer = (struct tracer *)state;
-  if (!tracer->depth || !lc_insn_moves_data(&op->insn) ||
-      state->call->function->file != state->sampled->file)
+  if (!lc_insn_moves_data(&op->insn) || state->call->function->file != state->sampled->file)
     return;
   uint64_t addresses[LC_MAX_ADDRESSES];
   size_t count = lc_emulator_addresses(&state->emulator, op, addresses);
+  if (!tracer->depth) {
+    if (count && state->top == tracer->sampled && state->top->is_under_way && state->top->is_whole)
+      lc_map_get(state->arena, &tracer->known_at_sample, &op, sizeof op, 1);
+    return;
+  }
   struct lc_traced_access *access = access_of(tracer, op);
   const struct open_loop *open = &tracer->open[tracer->depth - 1];
   if (!open->has_skipped)
@@ -119,9 +125,10 @@ static void note_access(struct lc_replay_state *state, const struct lc_op *op) {
       continue;
     LC_PUSH(state->arena, &access->addresses,
             {addresses[at], open->iteration, open->entry, !tracer->has_window});
+    LC_PUSH(state->arena, &tracer->trace->runs, {addresses[at], access});
     if (tracer->has_window)
       continue;
-    LC_PUSH(state->arena, &tracer->trace->window, {addresses[at], access});
+    tracer->trace->window++;
     tracer->is_uneven |= has_changed_step(access);
   }
 }
@@ -273,7 +280,7 @@ static void update_window(struct tracer *tracer) {
                      ITERATIONS_TO_COUNT;
   double size = is_even ? even_window : tracer->window_size;
   if (tracer->depth && !tracer->has_window &&
-      ((double)tracer->trace->window.count >= size * WINDOW_ACCESSES ||
+      ((double)tracer->trace->window >= size * WINDOW_ACCESSES ||
        emulator->steps - tracer->window_start > size * WINDOW_STEPS ||
        emulator->memory->pages_used > WINDOW_PAGES)) {
     tracer->has_window = true;
@@ -317,9 +324,21 @@ static size_t count_loops(const struct lc_address_trace *trace) {
   return count;
 }
 
+// A time step that asks a library for its bounds, as under `omp for`, can be followed only to its
+// end.
+static bool has_lost_addresses(const struct tracer *tracer) {
+  LC_EACH (access, tracer->trace->accesses)
+    if (!(*access)->addresses.count && !(*access)->last_on_stack &&
+        lc_map_find(tracer->known_at_sample, &(*access)->op, sizeof(*access)->op))
+      return true;
+  return false;
+}
+
 // Returns false if it saw too little of the root.
 static bool run_trace(struct tracer *tracer) {
   struct lc_address_trace *trace = tracer->trace;
+  tracer->sampled = tracer->state.top;
+  bool is_nested = tracer->sampled->loop != trace->root;
   follow_frames(tracer);
   while (should_go_on(tracer)) {
     lc_walk_advance(&tracer->state);
@@ -328,6 +347,8 @@ static bool run_trace(struct tracer *tracer) {
     follow_frames(tracer);
     update_window(tracer);
   }
+  if (is_nested && trace->too_large == LC_NO_INDEX && has_lost_addresses(tracer))
+    trace->too_large = trace->root;
   order_accesses(trace);
   if (trace->accesses.count > LC_MAX_NEST_ACCESSES || count_loops(trace) > LC_MAX_NEST_LOOPS)
     trace->too_large = trace->root;

@@ -34,7 +34,7 @@ struct lc_traced_access {
   uint32_t index;         // among the trace's accesses
 };
 
-struct lc_window_item {
+struct lc_traced_run {
   uint64_t address;
   const struct lc_traced_access *access;
 };
@@ -44,12 +44,14 @@ enum { LC_TRACED_STATES = 3 };
 struct lc_address_trace {
   const struct lc_replay_function *function;
   uint32_t root; // the outermost loop that was traced
-  // A loop that is too deep or too slow to replay, or calls other loops; or LC_NO_INDEX.
+  // A loop that is too deep or too slow to replay, calls other loops, or loses addresses from one
+  // iteration to the next; or LC_NO_INDEX.
   uint32_t too_large;
   struct lc_traced_loop *loops; // for each of the function's
   LC_ARRAY(struct lc_traced_entry) entries;
   LC_ARRAY(struct lc_traced_access *) accesses; // in the order of their blocks
-  LC_ARRAY(struct lc_window_item) window;       // the first accesses, of which none was skipped
+  LC_ARRAY(struct lc_traced_run) runs;          // in the order that they ran
+  size_t window;                                // the first of those, among which none was skipped
   bool was_under_way;                           // the root's first entry
   double first_iterations;                      // of that, from the first that was traced
   // As the first of those began.

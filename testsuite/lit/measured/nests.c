@@ -32,6 +32,12 @@
 // The third element of each row is the result of the row before.
 // RUN: %{nest_of} sweep %{has} '.dependences | length == 1 and .[0].share > 0.9 and .[0].iteration == 2'
 //
+// Rows so long that a trace's window holds only one, in an order that nothing foresees.
+// RUN: %{nest_of} shuffled %{has} '[.accesses[] | select(.loop == 1)][0] | .erratic_starts > 0.7'
+//
+// A time step that gets its bounds from a library is left out of the nest, which else has no addresses.
+// RUN: %{nest_of} bounded %{has} '[.accesses[].strides] == [[8], [8]]'
+//
 // A worklist has half of the rows, at random. After a gap, only a step like the last is foreseen.
 // RUN: %{nest_of} worklist %{has} '[.accesses[] | select(.loop == 1)][0] \
 // RUN:   | .strides[0] == 8 and .erratic_starts > 0.25 and .erratic_starts < 0.6'
@@ -111,6 +117,18 @@ KERNEL worklist(void) {
       total += data[32L * listed[at] + column];
 }
 
+KERNEL shuffled(void) {
+  for (long at = 0; at < ROWS / 4; at++)
+    for (long column = 0; column < WIDTH; column++)
+      total += data[(SIZE / 4 + columns[at] * 977L) % (SIZE - WIDTH) + column];
+}
+
+KERNEL bounded(void) {
+  for (int time = 0; time < 100; time++)
+    for (long at = random() % 2, end = at + SIZE / 2; at < end; at++)
+      data[at] += 1;
+}
+
 static void prepare(void) {
   for (int at = 1; at < ROWS / 4; at++)
     listed[at] = listed[at - 1] + 1 + __builtin_ctzl(random() | 4);
@@ -135,7 +153,8 @@ int main(int count, char **words) {
     void (*run)(void);
   } kernels[] = {{"transpose", transpose}, {"sparse", sparse}, {"chase", chase},
                  {"step", step},           {"repeat", repeat}, {"rows", rows},
-                 {"worklist", worklist},   {"sweep", sweep}};
+                 {"worklist", worklist},   {"sweep", sweep},   {"shuffled", shuffled},
+                 {"bounded", bounded}};
   prepare();
   for (size_t at = 0; at < sizeof kernels / sizeof *kernels; at++)
     if (count > 1 && strcmp(words[1], kernels[at].name) == 0)
