@@ -126,7 +126,7 @@ instructions:
   # measured
   - {mnemonics: lea, address_terms: 3, uses: {alu: 2}}
   - {mnemonics: cmovl cmovge cmovle cmovg cmovbe cmova, flags_delay: 1, uses: {select: 2.4}}
-  - {opcodes: "PCMP*Z* PTEST*M* CMPP[SD]Z*", bits: 512, uses: {fp: 3.2}}
+  - {opcodes: "PCMP*Z* PTEST*M* CMPP[SD]Z*", bits: 512, latency: 5.7, uses: {fp: 3.2}}
   - {mnemonics: shld shrd, throughput: 2}
   - {mnemonics: pabs? pcmpgtq, uses: {FP0 FP3: 1}}
   - {mnemonics: rcp* rsqrt*, uses: {shuffle: 1}}

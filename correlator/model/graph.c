@@ -174,6 +174,13 @@ static void wait_for_inputs(struct builder *builder, uint32_t op, const struct l
     wait_for(builder, op, result, LC_RECURRENCE_FALSE_DEPENDENCY);
 }
 
+// A gather loads no element before it knows which of them are wanted.
+static void wait_for_mask(struct builder *builder, uint32_t op, const struct lc_insn *insn) {
+  for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->reads, reg));)
+    if (reg >= LC_REG_MASK && reg < LC_REG_FLAGS)
+      wait_for(builder, op, reg, LC_RECURRENCE_REGISTER);
+}
+
 static void connect(struct builder *builder, uint32_t at) {
   struct lc_graph *graph = builder->graph;
   struct lc_graph_op *op = &graph->ops.items[at];
@@ -187,6 +194,8 @@ static void connect(struct builder *builder, uint32_t at) {
     wait_for(builder, at, access->base, LC_RECURRENCE_REGISTER);
     wait_for(builder, at, access->index, LC_RECURRENCE_REGISTER);
   }
+  if (op->kind == LC_OP_KIND_LOAD && access->is_gather)
+    wait_for_mask(builder, at, insn);
   if (is_compute || (op->kind == LC_OP_KIND_STORE && is_first))
     wait_for_inputs(builder, at, insn, builder->costs[op->insn]);
 }
