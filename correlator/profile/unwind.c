@@ -9,6 +9,7 @@
 // have a frame pointer, as long as no frame below them has used that register for other things.
 #include "profile/unwind.h"
 
+#include "base/map.h"
 #include "profile/binary.h"
 
 #include <dwarf.h>
@@ -23,15 +24,21 @@ struct register_numbers {
 
 struct abi {
   struct register_numbers stack_pointer, frame_pointer, link_register;
+  uint32_t callee_saved; // by their numbers in the encoding, which but for rbp's are DWARF's too
 };
 
-static const struct abi x86_64 = {.stack_pointer = {7, 7}, .frame_pointer = {6, 6}};
-static const struct abi aarch64 = {{31, 31}, {29, 29}, {30, 30}};
+enum { X86_RBP = 5 };
+
+static const struct abi x86_64 = {
+    .stack_pointer = {7, 7}, .frame_pointer = {6, 6}, .callee_saved = 0xf028};
+static const struct abi aarch64 = {{31, 31}, {29, 29}, {30, 30}, 0x3ff80000};
 
 struct lc_cfi {
   Elf *elf;
   Dwarf_CFI *table; // or NULL
   const struct abi *abi;
+  struct lc_map rules; // by address; libdw takes microseconds for each
+  struct lc_arena *arena;
 };
 
 // Where a function keeps the value that a register has in its caller.
@@ -41,14 +48,17 @@ struct register_rule {
 };
 
 struct frame_rule {
+  bool is_tried, is_known;
   uint64_t cfa_register, cfa_offset;
   struct register_rule return_address, frame_pointer;
+  int32_t saved_at[LC_UNWOUND_REGISTERS]; // from the CFA; 0 if it is not saved
 };
 
 // The sections are copied, not mapped, since a script may overwrite the file while it is recorded.
 struct lc_cfi *lc_cfi_open(const struct lc_profile_module *module, struct lc_arena *arena) {
   struct lc_cfi *cfi = LC_NEW(arena, struct lc_cfi, 1);
   cfi->abi = &x86_64;
+  cfi->arena = arena;
   struct lc_error *error = lc_profile_check_module(module);
   int file = error ? -1 : open(module->path, O_RDONLY | O_CLOEXEC);
   lc_error_destroy(error);
@@ -85,21 +95,35 @@ static struct register_rule register_rule_of(Dwarf_Frame *row, int number) {
   return (struct register_rule){UNKNOWN, 0};
 }
 
-// False also where the CFA takes an expression, as in a signal's frame.
-static bool find_rule(const struct lc_cfi *cfi, uint64_t address, struct frame_rule *rule) {
-  Dwarf_Frame *row;
-  if (dwarf_cfi_addrframe(cfi->table, address, &row) != 0)
-    return false;
+// It stays unknown where the CFA takes an expression, as in a signal's frame.
+static void read_rule(const struct abi *abi, Dwarf_Frame *row, struct frame_rule *rule) {
   Dwarf_Op *cfa;
   size_t count;
-  bool is_simple =
-      dwarf_frame_cfa(row, &cfa, &count) == 0 && count == 1 && cfa->atom == DW_OP_bregx;
-  if (is_simple)
-    *rule = (struct frame_rule){cfa->number, cfa->number2,
-                                register_rule_of(row, dwarf_frame_info(row, NULL, NULL, NULL)),
-                                register_rule_of(row, (int)cfi->abi->frame_pointer.dwarf)};
-  free(row);
-  return is_simple;
+  if (dwarf_frame_cfa(row, &cfa, &count) != 0 || count != 1 || cfa->atom != DW_OP_bregx)
+    return;
+  rule->is_known = true;
+  rule->cfa_register = cfa->number;
+  rule->cfa_offset = cfa->number2;
+  rule->return_address = register_rule_of(row, dwarf_frame_info(row, NULL, NULL, NULL));
+  rule->frame_pointer = register_rule_of(row, (int)abi->frame_pointer.dwarf);
+  for (uint32_t rest = abi->callee_saved; rest; rest &= rest - 1) {
+    int number = __builtin_ctz(rest);
+    struct register_rule saved =
+        number == X86_RBP ? rule->frame_pointer : register_rule_of(row, number);
+    rule->saved_at[number] = (int32_t)saved.offset;
+  }
+}
+
+static const struct frame_rule *rule_at(struct lc_cfi *cfi, uint64_t address) {
+  struct frame_rule *rule =
+      lc_map_get(cfi->arena, &cfi->rules, &address, sizeof address, sizeof *rule);
+  Dwarf_Frame *row;
+  if (!rule->is_tried && dwarf_cfi_addrframe(cfi->table, address, &row) == 0) {
+    read_rule(cfi->abi, row, rule);
+    free(row);
+  }
+  rule->is_tried = true;
+  return rule;
 }
 
 // On AArch64, GCC keeps the CFA relative to the stack pointer even where there is a frame record.
@@ -150,22 +174,32 @@ struct lc_unwind_frame lc_unwind_start(const struct lc_cfi *cfi,
   return frame;
 }
 
-void lc_unwind_step(struct lc_unwind_frame *frame, const struct lc_cfi *cfi, uint64_t address) {
-  struct frame_rule rule;
+static void note_saved_registers(struct lc_unwind_frame *frame, const struct frame_rule *rule,
+                                 uint64_t cfa) {
+  for (size_t at = 0; at < LC_UNWOUND_REGISTERS; at++) {
+    uint64_t slot = cfa + (uint64_t)rule->saved_at[at];
+    if (rule->saved_at[at] && slot >= frame->stack_pointer)
+      frame->saved_at[at] = (uint16_t)LC_MIN(slot - frame->stack_start + 1, UINT16_MAX);
+  }
+}
+
+void lc_unwind_step(struct lc_unwind_frame *frame, struct lc_cfi *cfi, uint64_t address) {
+  const struct frame_rule *rule = rule_at(cfi, address);
   frame->address = 0;
-  if (!find_rule(cfi, address, &rule))
+  if (!rule->is_known)
     return;
-  uint64_t cfa = cfa_of(frame, cfi->abi, &rule);
-  uint64_t return_address = value_in_caller(frame, rule.return_address, cfa, frame->link_register);
-  uint64_t frame_pointer = value_in_caller(frame, rule.frame_pointer, cfa, frame->frame_pointer);
-  if (has_frame_record(cfi->abi, &rule)) {
+  uint64_t cfa = cfa_of(frame, cfi->abi, rule);
+  uint64_t return_address = value_in_caller(frame, rule->return_address, cfa, frame->link_register);
+  uint64_t frame_pointer = value_in_caller(frame, rule->frame_pointer, cfa, frame->frame_pointer);
+  if (has_frame_record(cfi->abi, rule)) {
     uint64_t chained = lc_cursor_fixed(&frame->chain, 8);
     if (!return_address)
       return_address = chained;
-  } else if (rule.frame_pointer.kind != UNCHANGED &&
+  } else if (rule->frame_pointer.kind != UNCHANGED &&
              (!frame_pointer || frame_pointer != frame->frame_pointer)) {
     lc_cursor_fail(&frame->chain);
   }
+  note_saved_registers(frame, rule, cfa);
   frame->stack_pointer = cfa;
   frame->frame_pointer = frame_pointer;
   frame->link_register = 0;

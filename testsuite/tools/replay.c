@@ -6,8 +6,8 @@
 //   replay resumed MODULE 0 FUNCTION...        the same, if the vectors are lost at each back edge
 //   replay nest MODULE 0 FUNCTION...           for x86-64: the nest that a sample in its 100th
 //                                              iteration shows, with the accesses to `table`
-//   replay between MODULE 0 FUNCTION...        for AArch64: the innermost iterations between
-//                                              samples, as they ran and by a match of states
+//   replay between MODULE 0 FUNCTION...        how often the positions at two samples give the
+//                                              iterations of its outermost loop between them
 //   replay qemu MODULE SVE_BITS < LOG          checks the emulator against `qemu-aarch64 -d cpu`,
 //                                              and gives the trip counts from each state logged
 //
@@ -18,8 +18,8 @@
 #include "base/text.h"
 #include "profile/observed_path.h"
 #include "sampler/nests/strides.h"
+#include "sampler/replay/loop_chain.h"
 #include "sampler/replay/recovery.h"
-#include "sampler/replay/state_match.h"
 
 #include <elf.h>
 #include <fcntl.h>
@@ -29,7 +29,7 @@
 #include <unistd.h>
 
 enum { MODULE_BYTES = 1 << 22, TABLE_BYTES = 1 << 23, INDICES = 1000 };
-enum { A64_STACK_POINTER = 31, X86_STACK_POINTER = 7 }; // by perf's numbers
+enum { A64_STACK_POINTER = 31, X86_FLAGS = 8, X86_STACK_POINTER = 7 }; // by perf's numbers
 
 static struct lc_arena arena;
 static struct lc_collector collector = {.arena = &arena, .now = 1e12};
@@ -203,7 +203,11 @@ static struct lc_perf_event sample_from(const struct lc_emulator *emulator, uint
   for (unsigned at = 0; at < emulator->register_count; at++)
     registers[emulator->arch == LC_ARCH_X86_64 ? x86_places[at] : at] =
         emulator->registers[at].bits;
-  return stepped_sample(address, registers, &arena);
+  if (emulator->arch == LC_ARCH_X86_64)
+    registers[X86_FLAGS] = emulator->flags.bits;
+  struct lc_perf_event sample = stepped_sample(address, registers, &arena);
+  sample.register_mask = lc_sampled_registers(emulator->arch);
+  return sample;
 }
 
 static bool begins_innermost_iteration(struct place place) {
@@ -237,26 +241,44 @@ static void print_nest(const char *name) {
              access->first - (uintptr_t)table, access->strides[0], access->strides[1]);
 }
 
+// Of the outermost loop of `function`, wherever below it the sample is.
+static bool find_position(const struct lc_emulator *emulator, uint64_t address,
+                          const struct lc_replay_function *function,
+                          struct lc_loop_position *position) {
+  struct lc_perf_event sample = sample_from(emulator, address);
+  struct lc_loop_chain chain;
+  lc_loop_chain_find(&replayer, &sample, true, &(struct lc_loop_chain){0}, &chain);
+  const struct lc_chain_link *link = chain.count ? &LC_LAST(chain) : NULL;
+  return link && link->loop->loop.function == function &&
+         lc_loop_position_at(&replayer, &sample, &link->call, link->loop->loop, position);
+}
+
 static void print_iterations_between(const char *name) {
-  enum { ITERATIONS_APART = 997 };
-  struct lc_perf_event earlier = {0}, call = call_of(name);
+  enum { STEPS_APART = 499 };
+  struct lc_perf_event call = call_of(name);
+  const struct lc_replay_function *function = place_of(call.ip).function;
   struct lc_emulator emulator = {0};
   start_stepping(&emulator, call);
-  unsigned iterations = 0;
+  struct lc_loop_position earlier = {0}, later = {0};
+  bool has_earlier = false;
+  unsigned ran = 0, steps = 0, pairs = 0, right = 0, wrong = 0;
   for (uint64_t address = call.ip; address;) {
     struct place place = place_of(address);
-    if (begins_innermost_iteration(place) && ++iterations % ITERATIONS_APART == 0) {
-      struct lc_perf_event later = sample_from(&emulator, address);
-      struct lc_timed_loops timed = {{place.function->cfg.blocks.items[place.block].loop}, 1};
-      struct lc_insn_counts ran = {0};
-      if (earlier.ip)
-        printf("ran %d matched %.0f\n", ITERATIONS_APART,
-               lc_replay_between(&replayer, &timed, &earlier, &later, 1e6, &ran) ? ran.iterations[0]
-                                                                                 : -1);
+    const struct lc_cfg *cfg = &place.function->cfg;
+    ran += place.function == function && !place.index && lc_cfg_is_header(cfg, place.block) &&
+           cfg->loops.items[cfg->blocks.items[place.block].loop].depth == 1;
+    if (++steps % STEPS_APART == 0) {
+      bool has_later = find_position(&emulator, address, function, &later);
+      if (has_earlier && has_later)
+        ++*(lc_iterations_between(&earlier, &later) == ran ? &right : &wrong);
+      pairs++;
       earlier = later;
+      has_earlier = has_later;
+      ran = 0;
     }
     address = step(&emulator, place.op);
   }
+  printf("%s %u pairs %u right %u wrong\n", name, pairs, right, wrong);
 }
 
 // Reads "PC=... X00=... SP=...".

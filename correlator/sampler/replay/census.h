@@ -3,15 +3,6 @@
 
 #include "sampler/replay/state.h"
 
-struct lc_loop_ref {
-  const struct lc_replay_function *function;
-  uint32_t loop;
-};
-
-static inline bool lc_loop_ref_equals(struct lc_loop_ref a, struct lc_loop_ref b) {
-  return a.function == b.function && a.loop == b.loop;
-}
-
 // All the loops that one iteration of a driver runs, in whatever function.
 struct lc_census {
   LC_ARRAY(struct lc_census_entry {

@@ -1,12 +1,8 @@
-// Both replays run out of the sampled call and its callers until they are in the driver, and skip
-// the calls on the way. To read its counter, three more iterations run with no calls at all, which
-// takes some hundred steps. A census instead enters every call of the next iteration.
+// The replay runs out of the sampled call and its callers until it is in the driver, and skips the
+// calls on the way. It then enters every call of the next iteration.
 #include "sampler/replay/driver_replay.h"
 
 #include "sampler/replay/walk.h"
-
-// The fourth arrival at a header shows a loop's steps.
-enum { ARRIVALS_TO_LEARN = 4, MAX_POSITION_STEPS = 12000 };
 
 // The entry to the driver that the sample fell in; NULL before and after it.
 static const struct lc_replay_frame *frame_of(const struct lc_replay_state *state,
@@ -35,30 +31,15 @@ static const struct lc_replay_frame *run_to_arrival(struct lc_replay_state *stat
   return NULL;
 }
 
-bool lc_replay_position(struct lc_replayer *replayer, const struct lc_perf_event *sample,
-                        struct lc_loop_ref driver, struct lc_loop_progress *position) {
-  LC_SCRATCH(scratch);
-  struct lc_replay_state state = {
-      .replayer = replayer, .fast_forwards = true, .skips_calls = true, .arena = &scratch};
-  if (!lc_walk_start(&state, sample))
-    return false;
-  const struct lc_replay_frame *frame =
-      run_to_arrival(&state, driver, ARRIVALS_TO_LEARN, MAX_POSITION_STEPS);
-  if (!frame)
-    return false;
-  uint64_t left = frame->steps.has_open_exit ? 0 : lc_loop_steps_iterations_left(&frame->steps);
-  *position =
-      (struct lc_loop_progress){driver.function, driver.loop, .iterations_left = left,
-                                .counters = lc_loop_steps_counters(&frame->steps, &state.emulator)};
-  return position->counters.count > 0;
-}
-
 bool lc_replay_census(struct lc_replayer *replayer, const struct lc_perf_event *sample,
-                      struct lc_loop_ref driver, uint32_t max_steps, struct lc_census *census,
-                      struct lc_arena *arena) {
+                      const struct lc_activation *start, struct lc_loop_ref driver,
+                      uint32_t max_steps, struct lc_census *census, struct lc_arena *arena) {
   LC_SCRATCH(scratch);
-  struct lc_replay_state state = {
-      .replayer = replayer, .fast_forwards = true, .skips_calls = true, .arena = &scratch};
+  struct lc_replay_state state = {.replayer = replayer,
+                                  .start = start,
+                                  .fast_forwards = true,
+                                  .skips_calls = true,
+                                  .arena = &scratch};
   if (!lc_walk_start(&state, sample) || !run_to_arrival(&state, driver, 1, max_steps))
     return false;
   struct lc_census each = {.guess = census->guess};

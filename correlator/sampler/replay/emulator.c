@@ -136,7 +136,9 @@ static uint32_t stamp_of_load(const struct step *step) {
 }
 
 static struct lc_memory_cell load(const struct step *step, int64_t offset, unsigned bits) {
-  if (step->address.known_bits < 64 || bits > 64)
+  bool is_ignored =
+      step->emulator->ignores_arrays && step->address_moved && step->insn->access.index;
+  if (step->address.known_bits < 64 || bits > 64 || is_ignored)
     return unknown(step->address.stamp);
   struct lc_memory_cell cell =
       lc_memory_load(step->emulator->memory, step->address.bits + (uint64_t)offset, bits / 8);
@@ -400,7 +402,8 @@ void lc_emulator_execute(struct lc_emulator *emulator, struct lc_op *op) {
   const struct lc_insn *insn = &op->insn;
   emulator->steps++;
   const struct lc_vector_effect *vector = op->semantics.vector;
-  if (vector && (emulator->vectors.are_followed || vector->may_give_addresses)) {
+  if (vector && !emulator->ignores_vectors &&
+      (emulator->vectors.are_followed || vector->may_give_addresses)) {
     emulator->vectors.are_followed = true;
     execute_on_vectors(emulator, op);
     return;
@@ -477,15 +480,19 @@ void lc_emulator_forget(struct lc_emulator *emulator, struct lc_regs regs) {
     emulator->flags = (struct lc_flags){0};
 }
 
-// A callee may write to the caller's variables whose addresses it is given. The link register is
-// kept, as the callee of a tail call returns through it.
-void lc_emulator_skip_call(struct lc_emulator *emulator) {
+void lc_emulator_forget_referenced(struct lc_emulator *emulator) {
   struct lc_regs clobbered = emulator->abi->call_clobbered;
-  lc_regs_remove(&clobbered, LC_REG_GENERAL + LINK_REGISTER);
   for (lc_reg reg = LC_REG_NONE; lc_reg_is_general(reg = lc_regs_next(clobbered, reg));) {
     struct lc_memory_cell cell = read_register(emulator, reg);
     if (cell.known_bits == 64 && cell.bits - stack_pointer(emulator)->bits < LARGEST_FRAME_BYTES)
       lc_memory_store(emulator->memory, cell.bits, sizeof(int), unknown(0));
   }
+}
+
+// The link register is kept, as the callee of a tail call returns through it.
+void lc_emulator_skip_call(struct lc_emulator *emulator) {
+  struct lc_regs clobbered = emulator->abi->call_clobbered;
+  lc_regs_remove(&clobbered, LC_REG_GENERAL + LINK_REGISTER);
+  lc_emulator_forget_referenced(emulator);
   lc_emulator_forget(emulator, clobbered);
 }

@@ -27,6 +27,8 @@ struct lc_emulator {
   struct lc_memory_cell registers[LC_GENERAL_REGISTERS];
   struct lc_flags flags;
   struct lc_vectors vectors;
+  bool ignores_vectors; // they give addresses, but hardly ever decide a branch
+  bool ignores_arrays;  // an indexed load from a new address gives nothing, which saves reading it
   struct lc_memory *memory;
   uint32_t steps;
   // Of the running function:
@@ -56,5 +58,7 @@ void lc_emulator_call(struct lc_emulator *emulator, uint64_t return_address);
 // Takes it from there; 0 if it is not known.
 uint64_t lc_emulator_return(struct lc_emulator *emulator);
 void lc_emulator_forget(struct lc_emulator *emulator, struct lc_regs regs);
+// Forgets the variables of the caller whose addresses a callee is given.
+void lc_emulator_forget_referenced(struct lc_emulator *emulator);
 // Forgets what a function that is not replayed may change.
 void lc_emulator_skip_call(struct lc_emulator *emulator);

@@ -11,10 +11,6 @@
 #include "profile/observed_path.h"
 #include "sampler/replay/census.h"
 #include "sampler/replay/outcomes.h"
-#include "sampler/replay/progress.h"
-
-#include <math.h>
-#include <string.h>
 
 // An owner around the sample may have no path that starts soon, so its next few count anyway.
 enum { MIN_PATHS = 2 };
@@ -23,6 +19,11 @@ enum { MIN_PATHS = 2 };
 enum { TO_LEARN = 4, TO_SEE_BRANCHES = 12, TO_COUNT_BRANCHES = 128, TO_SEARCH = 2048 };
 // Iterations that are left to run after a skip. In a nest, the first may lack lost values.
 enum { LEFT_INNERMOST = 1, LEFT_IN_NEST = 3, SKIP_SLACK = 2 };
+
+static struct lc_insn_counts counts_plus(struct lc_insn_counts a, double times,
+                                         struct lc_insn_counts b) {
+  return (struct lc_insn_counts){a.all + times * b.all, a.own + times * b.own};
+}
 
 static const struct lc_loop *loop_of(const struct lc_replay_frame *frame) {
   return &frame->function->cfg.loops.items[frame->loop];
@@ -48,7 +49,6 @@ static void begin_path(struct lc_replay_state *state, struct lc_replay_frame *fr
                        bool is_whole) {
   struct lc_owner *owner = owner_of(state, frame);
   frame->began = state->counts;
-  lc_progress_count(state, frame, 1);
   frame->blind_guesses_before = state->blind_guesses;
   frame->is_whole = is_whole;
   frame->is_counted =
@@ -161,7 +161,6 @@ static void enter_loop(struct lc_replay_state *state, uint32_t loop, bool is_und
   frame->deadline = frame->typical_count = 0;
   frame->skipped = 0;
   frame->typical = (struct lc_insn_counts){0};
-  memset(frame->spread, 0, sizeof frame->spread);
   lc_loop_steps_reset(&frame->steps);
   if (!is_under_way)
     lc_loop_steps_see_header(&frame->steps, &state->emulator);
@@ -203,8 +202,11 @@ static bool leaves_before_body(struct lc_replay_state *state, const struct lc_re
 static void note_entry(struct lc_replay_state *state, const struct lc_replay_frame *frame) {
   if (!owner_of(state, frame - 1) || frame->is_count_unknown)
     return;
-  if (frame[-1].is_counted)
-    state->owners[frame->loop + 1].entries[frame->bound_guess]++;
+  if (frame[-1].is_counted) {
+    struct lc_owner *owner = &state->owners[frame->loop + 1];
+    owner->entries[frame->bound_guess]++;
+    owner->guarded[frame[-1].guess > frame->bound_guess ? frame[-1].guess : LC_NO_GUESS]++;
+  }
   if (frame->is_under_way && !frame->is_too_late && !frame->is_bound)
     add_partial_path(state, frame, LC_OBSERVED_PATH_REST);
 }
@@ -217,10 +219,8 @@ static void leave_loop(struct lc_replay_state *state) {
   if (leaves_before_body(state, frame)) {
     runs--;
     frame->iterations--;
-    lc_progress_count(state, frame, -1);
   }
   frame->is_count_unknown |= frame->is_bound && !frame->deadline && !frame->steps.test_count;
-  lc_progress_leave_loop(state, frame);
   lc_census_leave_loop(state, frame, runs);
   if (!frame->is_under_way && !frame->is_bound && !frame->is_count_unknown)
     lc_note_trip_count(state, frame);
@@ -237,15 +237,14 @@ static uint32_t arrivals_before_skip(const struct lc_replay_state *state,
                                      const struct lc_replay_frame *frame) {
   bool is_sampled = frame->function == state->sampled, is_nest = holds_loops(frame);
   bool hides_paths = is_sampled ? is_nest : frame->typical.own > 0;
-  if ((hides_paths && !state->fast_forwards) || state->call->slots.has_overflowed ||
-      (state->skips_only_innermost && (hides_paths || is_nest)))
+  if ((hides_paths && !state->fast_forwards) || state->call->slots.has_overflowed)
     return UINT32_MAX;
   bool is_search = frame->steps.has_open_exit && !frame->is_bound;
   if (is_search && !state->fast_forwards)
     return UINT32_MAX;
   if (is_search)
     return is_nest ? TO_SEARCH / 64 : TO_SEARCH;
-  if (!frame->has_branches || is_nest || state->timed || state->census || state->skips_calls)
+  if (!frame->has_branches || is_nest || state->census || state->skips_calls)
     return TO_LEARN;
   return is_sampled && !state->fast_forwards ? TO_COUNT_BRANCHES : TO_SEE_BRANCHES;
 }
@@ -261,39 +260,31 @@ static void skip_iterations(struct lc_replay_state *state, struct lc_replay_fram
   frame->iterations += frame->skipped;
   state->skipped_outcomes += frame->has_branches ? frame->skipped : 0;
   frame->deadline = frame->steps.arrivals + kept + SKIP_SLACK;
-  state->counts = lc_counts_plus(state->counts, (double)frame->skipped, frame->typical);
+  state->counts = counts_plus(state->counts, (double)frame->skipped, frame->typical);
 }
 
 // The lengths of skipped iterations are interpolated between those before the skip and the one
 // after it, which is exact for a triangular nest.
 static void measure_iteration(struct lc_replay_state *state, struct lc_replay_frame *frame) {
-  // The blind guesses in a caller's loop may concern other callees than the sampled one.
-  bool is_caller_timed = state->progress && frame->function != state->sampled;
-  if (!frame->is_whole || (frame->blind_guesses_before != state->blind_guesses && !is_caller_timed))
+  if (!frame->is_whole || frame->blind_guesses_before != state->blind_guesses)
     return;
   struct lc_insn_counts excess =
-      lc_counts_plus(lc_counts_plus(state->counts, -1, frame->began), -1, frame->typical);
-  for (size_t at = 0; at < LC_MAX_TIMED_LOOPS && frame->typical_count && !frame->deadline; at++)
-    frame->spread[at] = LC_MAX(frame->spread[at], fabs(excess.iterations[at]));
+      counts_plus(counts_plus(state->counts, -1, frame->began), -1, frame->typical);
   if (frame->deadline)
-    state->counts = lc_counts_plus(state->counts, (double)frame->skipped / 2, excess);
+    state->counts = counts_plus(state->counts, (double)frame->skipped / 2, excess);
   else
-    frame->typical = lc_counts_plus(frame->typical, 1.0 / ++frame->typical_count, excess);
+    frame->typical = counts_plus(frame->typical, 1.0 / ++frame->typical_count, excess);
   frame->skipped = 0;
 }
 
 static void next_iteration(struct lc_replay_state *state, struct lc_replay_frame *frame) {
   end_path(state, frame);
   measure_iteration(state, frame);
-  if (!frame->steps.arrivals)
-    lc_progress_see_first_arrival(state, frame);
   frame->iterations++;
   if (frame->deadline) {
     state->is_over |= ++frame->steps.arrivals > frame->deadline;
   } else {
     lc_loop_steps_see_header(&frame->steps, &state->emulator);
-    if (frame->steps.arrivals == TO_LEARN)
-      lc_progress_see_steps(state, frame);
     if (!state->skips_nothing && frame->steps.arrivals >= arrivals_before_skip(state, frame))
       skip_iterations(state, frame);
   }

@@ -85,17 +85,24 @@ static struct lc_replay_function *decode_function(struct lc_replay_functions *fu
   return function;
 }
 
-static struct lc_replay_function *find_function(struct lc_replay_functions *functions,
-                                                struct lc_code_place place, unsigned min_samples) {
-  const struct lc_replay_module *module = open_module(functions, place.file);
+static struct known_function *known_function_at(const struct lc_replay_module *module,
+                                                struct lc_code_place place) {
   const struct lc_function *symbol =
       module->image ? lc_image_function_at(module->image, place.address) : NULL;
   if (!symbol || symbol->parts.items[0].end - symbol->parts.items[0].start > MAX_FUNCTION_BYTES)
     return NULL;
-  uint32_t index = (uint32_t)(symbol - lc_image_functions(module->image)->items);
-  struct known_function *known = &module->functions[index];
+  return &module->functions[symbol - lc_image_functions(module->image)->items];
+}
+
+static struct lc_replay_function *find_function(struct lc_replay_functions *functions,
+                                                struct lc_code_place place, unsigned min_samples) {
+  const struct lc_replay_module *module = open_module(functions, place.file);
+  struct known_function *known = known_function_at(module, place);
+  if (!known)
+    return NULL;
   if (!known->function && known->samples++ >= min_samples)
-    known->function = decode_function(functions, place.file, module, index);
+    known->function =
+        decode_function(functions, place.file, module, (uint32_t)(known - module->functions));
   return known->function;
 }
 
@@ -115,6 +122,12 @@ struct lc_replay_function *lc_replay_function_sampled(struct lc_replay_functions
   if (function)
     function->is_in_program = is_program;
   return function;
+}
+
+struct lc_replay_function *lc_replay_function_decoded(struct lc_replay_functions *functions,
+                                                      struct lc_code_place place) {
+  const struct known_function *known = known_function_at(module_of(functions, place.file), place);
+  return known ? known->function : NULL;
 }
 
 uint64_t lc_stub_slot(struct lc_replay_functions *functions, struct lc_code_place place) {

@@ -38,7 +38,18 @@ struct lc_replay_function {
   struct lc_stratum *strata;       // for stats.c: one for each loop, and then one for the rest
   struct lc_armed_share *armed;    // for scheduler.c: likewise
   struct lc_trip_tally *tallies;   // for trip_tally.c: one for each loop
+  struct lc_timed_loop *timed;     // for loop_chain.c: likewise
+  struct lc_loop_writes *writes;   // for position.c: likewise
 };
+
+struct lc_loop_ref {
+  struct lc_replay_function *function;
+  uint32_t loop;
+};
+
+static inline bool lc_loop_ref_equals(struct lc_loop_ref a, struct lc_loop_ref b) {
+  return a.function == b.function && a.loop == b.loop;
+}
 
 struct lc_replay_functions {
   struct lc_arena *arena;
@@ -62,6 +73,9 @@ struct lc_replay_function *lc_replay_function_at(struct lc_replay_functions *fun
 struct lc_replay_function *lc_replay_function_sampled(struct lc_replay_functions *functions,
                                                       struct lc_code_place place, bool is_program,
                                                       unsigned min_samples);
+// The same, but NULL unless the function has been decoded.
+struct lc_replay_function *lc_replay_function_decoded(struct lc_replay_functions *functions,
+                                                      struct lc_code_place place);
 // The address of the slot that the PLT stub at `place` jumps through, or 0.
 uint64_t lc_stub_slot(struct lc_replay_functions *functions, struct lc_code_place place);
 

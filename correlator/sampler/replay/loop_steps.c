@@ -101,21 +101,6 @@ uint64_t lc_loop_steps_iterations_left(const struct lc_loop_steps *steps) {
   return least < max_iterations ? (uint64_t)least : 0;
 }
 
-struct lc_counters lc_loop_steps_counters(const struct lc_loop_steps *steps,
-                                          const struct lc_emulator *emulator) {
-  struct lc_counters counters = {0};
-  for (size_t at = 0; at < steps->value_count && counters.count < LC_MAX_COUNTERS; at++) {
-    const struct lc_progression *value = &steps->values[at];
-    bool is_slot = at >= LC_GENERAL_REGISTERS;
-    uint64_t place = is_slot ? emulator->slots->items[at - LC_GENERAL_REGISTERS].address : at;
-    if (!value->is_irregular && value->step && value->seen >= VALUES_TO_TRUST &&
-        (!is_slot || lc_range_holds(emulator->memory->sampled, place)))
-      counters.items[counters.count++] =
-          (struct lc_induction_value){place, value->last, value->step};
-  }
-  return counters;
-}
-
 bool lc_loop_steps_skip(const struct lc_loop_steps *steps, struct lc_emulator *emulator,
                         uint64_t iterations) {
   bool is_in_time = true;

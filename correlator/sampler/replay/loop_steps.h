@@ -29,18 +29,6 @@ struct lc_loop_steps {
   struct lc_vector_steps vectors;
 };
 
-enum { LC_MAX_COUNTERS = 4 };
-
-// Some of a loop's induction variables, with their latest values.
-struct lc_counters {
-  struct lc_induction_value {
-    uint64_t place; // a register's number, or an address
-    uint64_t value;
-    int64_t step;
-  } items[LC_MAX_COUNTERS];
-  size_t count;
-};
-
 void lc_loop_steps_reset(struct lc_loop_steps *steps);
 void lc_loop_steps_see_header(struct lc_loop_steps *steps, const struct lc_emulator *emulator);
 void lc_loop_steps_see_exit(struct lc_loop_steps *steps, const struct lc_op *branch,
@@ -48,9 +36,6 @@ void lc_loop_steps_see_exit(struct lc_loop_steps *steps, const struct lc_op *bra
 
 // At the header: the iterations until the first counted exit, give or take one; 0 if unknown.
 uint64_t lc_loop_steps_iterations_left(const struct lc_loop_steps *steps);
-// At the header. It leaves out those in memory that was read after the sample.
-struct lc_counters lc_loop_steps_counters(const struct lc_loop_steps *steps,
-                                          const struct lc_emulator *emulator);
 // Moves what is regular on by so many iterations, and loses what is not. Returns false if it moved
 // a variable that was read too late to belong to the sample.
 bool lc_loop_steps_skip(const struct lc_loop_steps *steps, struct lc_emulator *emulator,

@@ -43,15 +43,38 @@ static bool read_program(struct lc_memory *memory, uint64_t address, void *bytes
   return false;
 }
 
+// A sample lacks what a leaf function keeps below the stack pointer. That can be had from the
+// program only while it is still in the same call.
+static bool is_in_same_call(struct lc_memory *memory) {
+  uint8_t now[COMPARED_STACK_BYTES];
+  return memory->stack.size >= sizeof now &&
+         read_program(memory, memory->sampled.start, now, sizeof now) &&
+         memcmp(now, memory->stack.data, sizeof now) == 0;
+}
+
+static void check_red_zone(struct lc_memory *memory, struct lc_memory_page *page) {
+  uint64_t start = LC_MAX(memory->sampled.start - RED_ZONE_BYTES, page->address);
+  uint64_t end = LC_MIN(memory->sampled.start, page->address + PAGE_BYTES);
+  if (start >= end || is_in_same_call(memory))
+    return;
+  for (size_t at = start - page->address; at < end - page->address; at++)
+    if (page->states[at] == UNREAD) {
+      page->states[at] = UNKNOWN;
+      page->stamps[at / STAMPED_BYTES] = LC_STAMP_LOST;
+    }
+}
+
 static void fetch(struct lc_memory *memory, struct lc_memory_page *page) {
   uint8_t bytes[PAGE_BYTES];
+  check_red_zone(memory, page);
   if (!read_program(memory, page->address, bytes, sizeof bytes))
     return;
-  for (size_t at = 0; at < PAGE_BYTES; at++)
-    if (page->states[at] == UNREAD) {
-      page->bytes[at] = bytes[at];
-      page->states[at] = KNOWN;
-    }
+  // It has no branch, so that it is vectorized.
+  for (size_t at = 0; at < PAGE_BYTES; at++) {
+    uint8_t is_unread = page->states[at] == UNREAD ? UINT8_MAX : 0;
+    page->bytes[at] = (bytes[at] & is_unread) | (page->bytes[at] & ~is_unread);
+    page->states[at] |= KNOWN & is_unread;
+  }
 }
 
 // `bytes` is NULL for unknown ones.
@@ -71,25 +94,15 @@ static void write_bytes(struct lc_memory *memory, uint64_t address, const uint8_
   }
 }
 
-// A sample lacks what a leaf function keeps below the stack pointer. That can be had from the
-// program only while it is still in the same call.
-static bool is_in_same_call(struct lc_memory *memory, uint64_t stack_pointer,
-                            struct lc_bytes stack) {
-  uint8_t now[COMPARED_STACK_BYTES];
-  return stack.size >= sizeof now && read_program(memory, stack_pointer, now, sizeof now) &&
-         memcmp(now, stack.data, sizeof now) == 0;
-}
-
 void lc_memory_reset(struct lc_memory *memory, uint32_t tid, uint64_t stack_pointer,
                      struct lc_bytes stack) {
   memset((void *)memory->table, 0, sizeof memory->table);
   memory->pages_used = 0;
   memory->error = 0;
   memory->tid = tid;
+  memory->stack = stack;
   memory->sampled = (struct lc_range){stack_pointer, stack_pointer + stack.size};
   write_bytes(memory, stack_pointer, stack.data, stack.size, 0);
-  if (!is_in_same_call(memory, stack_pointer, stack))
-    write_bytes(memory, stack_pointer - RED_ZONE_BYTES, NULL, RED_ZONE_BYTES, LC_STAMP_LOST);
 }
 
 struct lc_memory_cell lc_memory_load(struct lc_memory *memory, uint64_t address, unsigned size) {

@@ -24,13 +24,14 @@ struct lc_memory {
   struct lc_arena *arena;
   uint32_t tid;
   struct lc_range sampled; // the bytes that the sample has; all others are from a later time
+  struct lc_bytes stack;   // those bytes, as they were
   int error;               // 0, or why the replay cannot go on: an errno from reading, or ENOBUFS
   LC_ARRAY(struct lc_memory_page *) pool;
   size_t pages_used;
   struct lc_memory_page *table[2 * LC_MAX_MEMORY_PAGES]; // open addressing, for speed
 };
 
-// Forgets all, and starts from a thread's stack as it was at a sample.
+// Forgets all, and starts from a thread's stack as it was at a sample. That copy has to last.
 void lc_memory_reset(struct lc_memory *memory, uint32_t tid, uint64_t stack_pointer,
                      struct lc_bytes stack);
 

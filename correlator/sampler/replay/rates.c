@@ -1,202 +1,285 @@
-// Two samples in different entries to a loop show too little progress, as a wheel does under a
-// stroboscope. Each speed has a limit: the rate that would have ended the entry before the second
-// sample. Only speeds whose limit is well above the true rate count. The limit is known from the
-// first sample alone, so that choice favours neither fast nor slow ones.
+// A loop's iterations are known in up to three ways, and the one with the least error counts.
 //
-// The true rate is found by a significance test. If entries were shorter than the gaps, a speed
-// would be anywhere below its limit, or backwards. Say the highest limits are 8, 6, 5, 4 and 1
-// instructions per nanosecond, and the first four all show from 1 to 2. There are two such bands
-// up to 2, so by chance that happens once in 8 * 6 * 5 * 4 / 2 = 480 times. Those four are trusted.
+//   by its speeds   its rate, times the time under it
+//   by its parent   the iterations of the loop around it, times its own in each of those
+//   by its drivers  the iterations of each, times the mean of its censuses
 //
-// A loop's rate is then a ratio estimate: its iterations in the trusted speeds, over their seconds.
-// Speeds are taken ever more rarely, and a loop may change its pace as its data do. So each is
-// also weighed by the samples that are nearer to it in time than to any other. That mean rests on
-// fewer speeds, and is taken only if it lies outside the other's interval.
+// A rate is a ratio estimate, stratified by time. A span stands for the samples that it covers, and
+// each of the other samples goes to the nearest speed. Say spans cover the first 600 of 1000
+// samples and show 1 iteration a microsecond. After that the entries end within a span, and pairs
+// show 6. The rate is 0.6 * 1 + 0.4 * 6 = 3.
 #include "sampler/replay/rates.h"
 
 #include "base/interval.h"
 #include "profile/observed_path.h"
-#include "sampler/replay/ratio.h"
+#include "sampler/replay/trip_tally.h"
 
 #include <math.h>
 
-// A limit must be so many times the fastest speed.
-static const double margin = 1.25;
-// Natural logarithms of odds: what the test asks for, and what an entry that ended counts against.
-static const double min_evidence = 5, contradiction = 1.5;
-// Speeds are never taken to agree more closely than by this share of the fastest.
-static const double min_band = 0.25;
-// Without a limit, a counter must have risen so many times, and as many more for each fall. Two
-// rises will do if they agree.
-enum { MIN_RISES = 4 };
-// The relative deviation of one imagined speed, which keeps a few that agree from seeming exact.
-static const double prior_deviation = 0.4;
-// The error of taking the rate of the time that was counted for the time that was not.
-static const double extrapolation_error = 0.4;
-// Likewise, of taking the rate of long entries for short ones.
-static const double short_entry_error = 0.1;
-// A change of pace widens the interval that it is held against, which must not hide a large one.
-static const double max_unnoticed_shift = 0.15;
-static const double z95 = 1.96;
+enum { MIN_CENSUSES = 2 };
+// A count that follows a guess holds only if so many censuses agree on it, within this ratio.
+enum { MIN_GUESSING_CENSUSES = 3 };
+static const double max_guessed_ratio = 1.1;
+// The relative deviations of one imagined speed and one imagined census, which keep a few that
+// agree from seeming exact.
+static const double prior_of_speeds = 0.4, prior_of_censuses = 0.3;
+// The error of taking the rate of long entries, or of their start, for the rest.
+static const double short_entry_error = 0.12;
+static const double min_coverage = 0.5, max_error = 1, z95 = 1.96;
 
-static int compare_limits(const void *left, const void *right) {
-  const struct lc_speed *a = left, *b = right;
-  return LC_COMPARE(b->limit, a->limit);
-}
+// By speeds
 
-// Of the speeds that have advanced, with descending limits, until the limits come near them.
-static struct lc_interval range_of(const struct lc_speeds *speeds) {
-  struct lc_interval range = {INFINITY, 0};
-  LC_EACH (speed, *speeds)
-    if (speed->has_advanced && speed->limit >= margin * range.high)
-      range = (struct lc_interval){fmin(range.low, speed->insn_rate),
-                                   fmax(range.high, speed->insn_rate)};
-  return range;
-}
-
-// Of speeds with finite, descending limits: the lowest limit to trust.
-static double lowest_limit(const struct lc_speeds *speeds) {
-  struct lc_interval range = range_of(speeds);
-  double lowest = fmin(margin * range.high, LC_MAX_INSN_RATE);
-  double band = fmax(range.high - range.low, min_band * range.high);
-  double evidence = log(band / range.high);
-  LC_EACH (speed, *speeds)
-    if (speed->limit >= lowest)
-      evidence += speed->has_advanced ? log(speed->limit / band) : -contradiction;
-  return evidence >= min_evidence ? lowest : LC_MAX_INSN_RATE;
-}
-
-static bool have_risen(const struct lc_speeds *speeds) {
-  size_t falls = 0;
-  LC_EACH (speed, *speeds)
-    falls += !speed->has_advanced;
-  struct lc_interval range = range_of(speeds);
-  if (!falls && speeds->count >= 2 && range.high - range.low <= min_band * range.high)
-    return true;
-  return speeds->count - falls >= MIN_RISES * (1 + falls);
-}
-
-struct lc_speeds lc_speeds_trusted(const struct lc_speeds *speeds, struct lc_arena *arena) {
-  struct lc_speeds limited = {0}, unlimited = {0}, trusted = {0};
-  LC_EACH (speed, *speeds) {
-    struct lc_speeds *kind = isfinite(speed->limit) ? &limited : &unlimited;
-    LC_PUSH(arena, kind, *speed);
+// In the order of time, and without the pairs that lie within a span. Page faults do no harm to a
+// span, so pairs with those are taken only for want of any.
+static struct lc_speeds merge(const struct lc_speeds *pairs, const struct lc_speeds *spans,
+                              struct lc_arena *arena) {
+  struct lc_speeds merged = {0};
+  size_t next = 0;
+  LC_EACH (span, *spans) {
+    for (; next < pairs->count && pairs->items[next].from <= span->to; next++)
+      if (pairs->items[next].from < span->from && !pairs->items[next].has_faults)
+        LC_PUSH(arena, &merged, pairs->items[next]);
+    LC_PUSH(arena, &merged, *span);
   }
-  LC_SORT(limited, compare_limits);
-  double lowest = lowest_limit(&limited);
-  bool trusts_counters = have_risen(&unlimited);
-  LC_EACH (speed, *speeds)
-    if (speed->has_advanced && (isfinite(speed->limit) ? speed->limit >= lowest : trusts_counters))
-      LC_PUSH(arena, &trusted, *speed);
-  return trusted;
+  for (; next < pairs->count; next++)
+    if (!spans->count || !pairs->items[next].has_faults)
+      LC_PUSH(arena, &merged, pairs->items[next]);
+  return merged;
 }
 
-// Iterations of one loop per second of another, which is the same or lies around it.
-struct estimate {
-  double rate, seconds; // those that it rests on
-  double chance, bias;  // relative errors; the former at 95%
+// The trusted speeds of a loop within a stretch of its samples.
+struct stretch {
+  const struct lc_timed_loop *loop;
+  double from, to;
+  struct lc_speeds pairs, spans;
+  double pair_bias; // what the pairs may be off by in common
 };
 
-static struct estimate estimate_of(const struct lc_nest_timing *nest,
-                                   const struct lc_speeds *speeds, uint32_t around, size_t timed) {
+static struct lc_speeds speeds_within(const struct stretch *stretch, const struct lc_speeds *speeds,
+                                      struct lc_arena *arena) {
+  struct lc_speeds within = {0};
+  LC_EACH (speed, *speeds)
+    if (speed->from >= stretch->from && speed->to <= stretch->to)
+      LC_PUSH(arena, &within, *speed);
+  return within;
+}
+
+// Where a stack cannot be unwound, the loop's time lacks that sample. Spans lack it too, so there
+// it cancels.
+static struct stretch stretch_of(const struct lc_timed_loop *loop, double from, double to,
+                                 struct lc_arena *arena) {
+  struct stretch stretch = {loop, from, .to = to};
+  struct lc_speeds pairs = speeds_within(&stretch, &loop->pairs.speeds, arena);
+  struct lc_speeds spans = speeds_within(&stretch, &loop->spans.speeds, arena);
+  stretch.pairs = lc_speeds_trusted(&pairs, lc_timed_loop_max_rate(loop), arena);
+  stretch.spans = lc_speeds_trusted(&spans, lc_timed_loop_max_rate(loop), arena);
+  double untrusted = 1 - (double)stretch.pairs.count / fmax((double)pairs.count, 1);
+  stretch.pair_bias = short_entry_error * untrusted +
+                      (double)loop->pair_losses / fmax((double)loop->pair_starts, 1);
+  double iterations = 0;
+  LC_EACH (pair, stretch.pairs)
+    iterations += pair->iterations;
+  if (iterations < (double)stretch.pairs.count && stretch.spans.count)
+    stretch.pairs.count = 0; // they are too short for this loop
+  return stretch;
+}
+
+static struct lc_inexact rate_of(const struct stretch *stretch) {
   LC_SCRATCH(scratch);
-  LC_ARRAY(const struct lc_speed *) counted = {0};
-  double seconds = 0, lost = 0;
-  LC_EACH (speed, *speeds) {
-    if (speed->loop != around)
-      continue;
-    if (isnan(speed->iterations[timed])) {
-      lost += speed->seconds;
-    } else {
-      seconds += speed->seconds;
-      LC_PUSH(&scratch, &counted, speed);
-    }
-  }
-  struct lc_ratio plain = {0}, weighted = {0};
-  double doubt = 0, before = 0;
-  LC_EACH (at, counted) {
-    const struct lc_speed *speed = *at;
-    double until =
-        at == &LC_LAST(counted) ? nest->sample_count : (speed->taken_at + at[1]->taken_at) / 2;
-    // A short one is unsure, and must not count as if it were long.
-    double times = fmax(until - before, 1) / fmax(speed->seconds, seconds / (double)counted.count);
-    lc_ratio_add(&plain, speed->iterations[timed], speed->seconds);
-    lc_ratio_add(&weighted, times * speed->iterations[timed], times * speed->seconds);
-    doubt += speed->seconds * speed->doubt;
+  double pair_seconds = 0;
+  LC_EACH (pair, stretch->pairs)
+    pair_seconds += pair->seconds / (double)stretch->pairs.count;
+  struct lc_speeds speeds = merge(&stretch->pairs, &stretch->spans, &scratch);
+  struct lc_ratio ratio = {0};
+  double before = stretch->from, doubt = 0, iterations = 0;
+  LC_EACH (speed, speeds) {
+    double until = speed == &LC_LAST(speeds) ? stretch->to : (speed->to + speed[1].from) / 2;
+    bool is_pair = speed->from == speed->to;
+    // A short pair is unsure, and must not count as if it were long.
+    double times = fmax(until - before, 1) / fmax(speed->seconds, is_pair ? pair_seconds : 0);
+    lc_ratio_add(&ratio, times * speed->iterations, times * speed->seconds);
+    doubt += is_pair ? times * speed->seconds * (speed->doubt + stretch->pair_bias) : 0;
+    iterations += speed->iterations;
     before = until;
   }
-  if (seconds <= lost || plain.y <= 0)
-    return (struct estimate){0};
-  double shift = fabs(log(weighted.y / weighted.x * plain.x / plain.y));
-  bool has_changed = shift > fmin(lc_ratio_error(&plain, prior_deviation), max_unnoticed_shift);
-  const struct lc_ratio *ratio = has_changed ? &weighted : &plain;
-  return (struct estimate){ratio->y / ratio->x, seconds, lc_ratio_error(ratio, prior_deviation),
-                           doubt / seconds + extrapolation_error * lost / (lost + seconds)};
+  if (stretch->loop->is_recursive || !iterations)
+    return lc_no_value;
+  double chance = lc_ratio_error(&ratio, prior_of_speeds);
+  double error = hypot(hypot(chance, 1 / iterations), doubt / ratio.x);
+  return error < max_error ? (struct lc_inexact){ratio.y / ratio.x, error} : lc_no_value;
 }
 
-// A visit to the nest gains or loses about one sample by chance. Within the nest, a loop's share of
-// the samples is binomial.
-static double sampling_error(const struct lc_nest_timing *nest, uint32_t loop) {
-  double own = lc_loop_seconds(nest->samples, nest->cfg, loop) / nest->seconds_per_sample;
-  double all = lc_loop_seconds(nest->samples, nest->cfg, lc_outermost_loop(nest->cfg, loop)) /
-               nest->seconds_per_sample;
-  return z95 * sqrt(nest->visits / (all * all) + (1 - own / all) / own);
+struct lc_inexact lc_timed_loop_rate(const struct lc_timed_loop *loop) {
+  LC_SCRATCH(scratch);
+  struct stretch whole = stretch_of(loop, 0, (double)loop->samples, &scratch);
+  return rate_of(&whole);
 }
 
-// Pairs measure a rate, and the samples turn it into a count. Spans count what they cover, and the
-// samples turn that into a rate.
-static struct lc_iteration_rate rate_by(const struct lc_nest_timing *nest, bool are_pairs,
-                                        uint32_t around, size_t timed) {
-  struct estimate estimate =
-      estimate_of(nest, are_pairs ? &nest->pairs : &nest->spans, around, timed);
-  double seconds = lc_loop_seconds(nest->samples, nest->cfg, around);
-  struct lc_iteration_rate rate = {.iterations = estimate.rate * seconds, .timed_seconds = seconds};
-  if (!rate.iterations)
-    return rate;
-  double sampling = sampling_error(nest, around);
-  if (are_pairs) {
-    rate.rate_error =
-        hypot(estimate.chance, estimate.bias + short_entry_error * nest->untrusted_pairs);
-    rate.count_error = hypot(rate.rate_error, sampling);
-    return rate;
+// A visit to a loop gains or loses about one sample by chance.
+static struct lc_iteration_rate at_rate(const struct lc_timed_loop *loop, struct lc_inexact rate,
+                                        double seconds) {
+  double sampling = z95 * sqrt((double)loop->visits) / (double)loop->samples;
+  return (struct lc_iteration_rate){.iterations = rate.value * seconds,
+                                    .count_error = hypot(rate.error, sampling),
+                                    .rate_error = rate.error,
+                                    .timed_seconds = seconds};
+}
+
+// By drivers
+
+// What a driver's censuses have of one loop.
+struct counts {
+  struct lc_ratio plain, weighted; // the latter by the inverse of a census's length
+  struct lc_interval range;
+  bool follows_guess;
+};
+
+// Keeps the speeds that have a census, and turns them into speeds of the counted loop.
+static void count_by_censuses(struct lc_speeds *speeds, const struct lc_timed_loop *driver,
+                              struct lc_loop_ref loop, struct counts *counts) {
+  size_t kept = 0;
+  LC_EACH (speed, *speeds) {
+    if (!speed->census)
+      continue;
+    const struct lc_census *census = &driver->censuses.items[speed->census - 1];
+    struct lc_census_entry entry = lc_census_entry_of(census, loop);
+    counts->follows_guess |= entry.follows_guess;
+    counts->range = (struct lc_interval){fmin(counts->range.low, entry.iterations),
+                                         fmax(counts->range.high, entry.iterations)};
+    lc_ratio_add(&counts->plain, entry.iterations, 1);
+    lc_ratio_add(&counts->weighted, entry.iterations / census->length, 1 / census->length);
+    speed->iterations *= entry.iterations;
+    speeds->items[kept++] = *speed;
   }
-  double uncovered = fmax(0, 1 - estimate.seconds / seconds);
-  rate.count_error = hypot(sqrt(uncovered) * hypot(estimate.chance, sampling), estimate.bias);
-  rate.rate_error = hypot(rate.count_error, sampling);
-  return rate;
+  speeds->count = kept;
 }
 
-double lc_rate_total_error(struct lc_iteration_rate rate) {
-  return rate.iterations ? rate.count_error + rate.rate_error : INFINITY;
+// Samples favour long iterations. If their neighbours are long too, a census should count by the
+// inverse of its length, and else not. The difference between the two means is an error.
+static struct lc_inexact mean_of(const struct counts *counts) {
+  const struct lc_ratio *plain = &counts->plain, *weighted = &counts->weighted;
+  if (plain->count < MIN_CENSUSES || !(plain->y > 0))
+    return lc_no_value;
+  if (counts->follows_guess && (plain->count < MIN_GUESSING_CENSUSES ||
+                                counts->range.high > max_guessed_ratio * counts->range.low))
+    return lc_no_value;
+  double mean = plain->y / plain->x;
+  return (struct lc_inexact){mean, lc_ratio_error(plain, prior_of_censuses) +
+                                       fabs(log(weighted->y / weighted->x / mean))};
 }
 
-static struct lc_iteration_rate best_rate_by(const struct lc_nest_timing *nest, bool are_pairs,
-                                             size_t timed) {
+// Only the stretch counts in which the loop had its samples. Where the driver's iterations differ,
+// as a plane of a fine grid does from one of a coarse grid, its speeds differ as much. Each speed
+// times its own census is then far steadier than either.
+static struct lc_iteration_rate by_driver(const struct lc_driver_share *share,
+                                          struct lc_loop_ref loop, double seconds_per_sample) {
+  LC_SCRATCH(scratch);
+  const struct lc_timed_loop *driver = share->driver;
+  double margin = (double)(share->last - share->first) / fmax((double)share->samples - 1, 1);
+  struct stretch stretch =
+      stretch_of(driver, fmax((double)share->first - margin, 0),
+                 fmin((double)share->last + margin, (double)driver->samples), &scratch);
+  struct lc_inexact own = rate_of(&stretch);
+  struct counts counts = {.range = {INFINITY, 0}};
+  count_by_censuses(&stretch.pairs, driver, loop, &counts);
+  count_by_censuses(&stretch.spans, driver, loop, &counts);
+  struct lc_inexact each = mean_of(&counts), in_place = rate_of(&stretch);
+  struct lc_inexact rate = {own.value * each.value, hypot(own.error, each.error)};
+  if (each.value && in_place.error < rate.error)
+    rate = in_place;
+  return at_rate(driver, rate, (stretch.to - stretch.from) * seconds_per_sample);
+}
+
+// Say two drivers give 3 and 5 million iterations, and have 80% of the loop's samples under them.
+// The rest is taken to be as fast, which makes 10 million, and may be wrong by the 2 that were
+// added.
+static struct lc_iteration_rate by_drivers(const struct lc_timed_loop *loop,
+                                           double seconds_per_sample) {
+  struct lc_iteration_rate sum = {0};
+  double covered = 0;
+  LC_EACH (share, loop->drivers) {
+    if (!share->driver->censuses.count)
+      continue;
+    struct lc_iteration_rate rate = by_driver(share, loop->loop, seconds_per_sample);
+    if (!(rate.count_error < max_error))
+      continue;
+    sum.iterations += rate.iterations;
+    sum.count_error += rate.iterations * rate.count_error;
+    sum.rate_error += rate.iterations * rate.rate_error;
+    sum.timed_seconds += rate.timed_seconds;
+    covered += (double)share->samples;
+  }
+  // Drivers that lie in each other count the same samples, which makes this more than 1.
+  double coverage = covered / (double)loop->samples, missing = log(fmin(coverage, 1));
+  if (!(coverage >= min_coverage))
+    return (struct lc_iteration_rate){0};
+  return (struct lc_iteration_rate){.iterations = sum.iterations / coverage,
+                                    .count_error = hypot(sum.count_error / sum.iterations, missing),
+                                    .rate_error = hypot(sum.rate_error / sum.iterations, missing),
+                                    .timed_seconds = sum.timed_seconds / coverage};
+}
+
+// The choice
+
+static struct lc_iteration_rate by_parent(struct lc_loop_ref loop,
+                                          struct lc_iteration_rate parent) {
+  struct lc_inexact each = lc_trip_tally_per_parent(loop);
+  parent.iterations *= each.value;
+  parent.count_error = hypot(parent.count_error, each.error);
+  parent.rate_error = hypot(parent.rate_error, each.error);
+  return parent;
+}
+
+// Within the time that a rate is of, a loop's share of the samples is binomial.
+static double total_error(struct lc_iteration_rate rate, double samples,
+                          double seconds_per_sample) {
+  double share = fmin(samples * seconds_per_sample / rate.timed_seconds, 1);
+  double of_share = z95 * sqrt((1 - share) / fmax(samples, 1));
+  return rate.iterations > 0 ? rate.count_error + hypot(rate.rate_error, of_share) : INFINITY;
+}
+
+struct finishing {
+  const struct lc_replay_function *function;
+  const struct lc_samples *samples;
+  double seconds_per_sample;
+  struct lc_iteration_rates *out;
+};
+
+// The profile also has the samples from before the function was decoded, and lacks those that a
+// breakpoint disturbed. `scale` allows for that.
+static void add_rates(const struct finishing *to, uint32_t index, struct lc_iteration_rate parent,
+                      double scale) {
+  const struct lc_cfg *cfg = &to->function->cfg;
+  const struct lc_timed_loop *loop = &to->function->timed[index];
+  if (!loop->samples)
+    return;
+  struct lc_iteration_rate ways[] = {
+      at_rate(loop, lc_timed_loop_rate(loop), (double)loop->samples * to->seconds_per_sample),
+      by_parent(loop->loop, parent), by_drivers(loop, to->seconds_per_sample)};
   struct lc_iteration_rate best = {0};
-  for (uint32_t around = nest->timed->items[timed]; around != LC_NO_INDEX;
-       around = nest->cfg->loops.items[around].parent) {
-    struct lc_iteration_rate rate = rate_by(nest, are_pairs, around, timed);
-    if (lc_rate_total_error(rate) < lc_rate_total_error(best))
-      best = rate;
+  double samples = (double)loop->own_samples, least = INFINITY;
+  for (size_t at = 0; at < LC_COUNT_OF(ways); at++) {
+    double error = total_error(ways[at], samples, to->seconds_per_sample);
+    if (error < least) {
+      least = error;
+      best = ways[at];
+    }
   }
-  return best;
+  double seconds = lc_loop_seconds(to->samples, cfg, index);
+  if (cfg->loops.items[index].parent == LC_NO_INDEX)
+    scale = 1 + (seconds / to->seconds_per_sample - samples) / (double)loop->samples;
+  if (best.iterations && seconds)
+    LC_PUSH(to->function->owner->arena, to->out,
+            {lc_header_address(cfg, index), scale * best.iterations, seconds, best.count_error,
+             best.rate_error, fmax(scale * best.timed_seconds, seconds)});
+  LC_EACH (child, cfg->loops.items[index].children)
+    add_rates(to, *child, best, scale);
 }
 
-// When a loop speeds up, its entries may come to end within a span. The spans that are left then
-// agree well on its old pace, and only the pairs show the new one.
-static bool has_outrun_spans(struct lc_iteration_rate by_pairs, struct lc_iteration_rate by_spans) {
-  return by_pairs.iterations >
-         by_spans.iterations * exp(by_pairs.count_error + by_spans.count_error);
-}
-
-struct lc_iteration_rate lc_nest_rate(const struct lc_nest_timing *nest, size_t timed) {
-  uint32_t loop = nest->timed->items[timed];
-  struct lc_iteration_rate by_spans = best_rate_by(nest, false, timed);
-  struct lc_iteration_rate by_pairs = best_rate_by(nest, true, timed);
-  bool takes_pairs = lc_rate_total_error(by_pairs) < lc_rate_total_error(by_spans) ||
-                     has_outrun_spans(by_pairs, by_spans);
-  struct lc_iteration_rate best = takes_pairs ? by_pairs : by_spans;
-  best.address = lc_header_address(nest->cfg, loop);
-  best.seconds = lc_loop_seconds(nest->samples, nest->cfg, loop);
-  return best;
+void lc_rates_finish(const struct lc_replay_function *function, const struct lc_samples *samples,
+                     double seconds_per_sample, struct lc_iteration_rates *out) {
+  struct finishing to = {function, samples, seconds_per_sample, out};
+  for (uint32_t loop = 0; function->timed && loop < function->cfg.loops.count; loop++)
+    if (function->cfg.loops.items[loop].parent == LC_NO_INDEX)
+      add_rates(&to, loop, (struct lc_iteration_rate){0}, 1);
 }

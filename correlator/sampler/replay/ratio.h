@@ -1,6 +1,14 @@
 // The ratio estimator of survey sampling: the sum of y over the sum of x, with its error.
 #pragma once
 
+#include <math.h>
+
+struct lc_inexact {
+  double value, error; // the latter is relative, and infinite if there is no value
+};
+
+static const struct lc_inexact lc_no_value = {0, INFINITY};
+
 // All zeros is empty.
 struct lc_ratio {
   double count, x, y, xx, xy, yy;

@@ -55,7 +55,7 @@ bool lc_recover_registers(struct lc_emulator *emulator, struct lc_replay_functio
                           uint32_t block, uint32_t next) {
   const struct lc_cfg *cfg = &function->cfg;
   uint32_t loop = cfg->blocks.items[block].loop;
-  if (lc_loop_takes_addresses_from_vectors(function, loop))
+  if (!emulator->ignores_vectors && lc_loop_takes_addresses_from_vectors(function, loop))
     lc_prologue_recover_vectors(emulator, function, lc_outermost_loop(cfg, loop));
   const struct lc_ops *ops = lc_replay_function_ops(function, block);
   return emulator->flags.known || !are_flags_needed(ops, next) ||

@@ -1,5 +1,5 @@
 // Replays and breakpoints are paid from a token bucket. By default it starts with 12 ms and gains
-// 0.5% of the program's CPU time, so a run of 4 s may spend 32 ms. Speeds have a bucket of their
+// 0.5% of the program's CPU time, so a run of 4 s may spend 32 ms. Speeds have buckets of their
 // own; see timer.c.
 //
 // Each batch of samples gives one candidate for each stratum (see stats.c). A stratum's need is its
@@ -8,9 +8,9 @@
 // stratum with 1000 samples still has 10 replays, and one with 100 has 3.
 //
 // Such overdrafts add up where dozens of loops share the time, and each sample costs something too.
-// So the recorder has a limit for all its work, which is 0.2 s in a run of ten. The last third of
-// that is kept for strata that have no figures yet, as those of a later phase. Once the rest is
-// spent, no bucket gains anything, and only such strata may overdraw one.
+// So the recorder has a limit for all its work, which is 0.15 s in a run of ten. Beyond that the
+// buckets of speeds gain half as much and the others nothing, and a stratum gets only the few
+// replays that it needs.
 #include "sampler/replay/scheduler.h"
 
 #include "process/clock.h"
@@ -35,13 +35,11 @@ enum { BRANCH_TIMEOUT = 50000000, ENTRY_TIMEOUT = 1000000000 };
 enum { MAX_WAIT = 20 };
 // With fewer replays, a stratum is still in need.
 enum { NEEDED_REPLAYS = 4 };
-static const double share_for_needs = 1.0 / 3;
 // A function is decoded once it has had one in so many samples.
 enum { SAMPLES_PER_DECODING = 1000 };
 
 struct budget {
   double allowance, share;             // seconds at the start, and per second of the program's
-  double timer_allowance, timer_share; // likewise, for speeds
   double total_allowance, total_share; // likewise, of the limit for all work
   double for_switches; // the share of a thread's time that breakpoints may add to its switches
   double armed_share;  // of any loop's time
@@ -52,10 +50,10 @@ struct budget {
   uint64_t dispatch_period; // between readings, in nanoseconds
 };
 
-static const struct budget light = {0.012, 0.005, 0.02, 0.002, 0.06, 0.013, 0.02,
-                                    0.04,  4000,  2,    1,     48,   2,     45000000};
-static const struct budget thorough = {0.05, 0.2,   0.1, 0.05, INFINITY, 0, INFINITY,
-                                       0.1,  16000, 0,   4,    192,      3, 10000000};
+static const struct budget light = {0.012, 0.005, 0.05, 0.010, 0.02, 0.04,
+                                    4000,  2,     1,    48,    2,    45000000};
+static const struct budget thorough = {0.05,  0.2, INFINITY, 0,   INFINITY, 0.1,
+                                       16000, 0,   4,        192, 3,        10000000};
 
 struct lc_replay_scheduler {
   const struct budget *budget;
@@ -67,6 +65,7 @@ struct lc_replay_scheduler {
   bool is_over_share;              // a loop among the latest samples has used up its armed share
   double hit_seconds; // what a breakpoint costs; 0 until that is needed, and NaN if there are none
   struct lc_timer timer;
+  bool is_in_debt;
   unsigned dispatch_cycles; // the latest reading; 0 if there is none
   uint64_t dispatch_read_at;
   double began, spent;          // by the CPU time of the recorder
@@ -100,12 +99,10 @@ struct lc_replay_scheduler *lc_replay_scheduler_create(struct lc_collector *coll
   scheduler->replayer.collector = collector;
   scheduler->replayer.step_budget = scheduler->budget->step_budget;
   scheduler->nests = lc_nest_observer_create(&scheduler->replayer, is_thorough);
-  scheduler->timer = (struct lc_timer){
-      .replayer = &scheduler->replayer,
-      .intervals = &scheduler->intervals,
-      .seconds_per_sample = seconds_per_sample,
-      .is_thorough = is_thorough,
-      .drivers = {&scheduler->replayer, .seconds_per_sample = seconds_per_sample}};
+  scheduler->timer = (struct lc_timer){.replayer = &scheduler->replayer,
+                                       .intervals = &scheduler->intervals,
+                                       .seconds_per_sample = seconds_per_sample,
+                                       .is_thorough = is_thorough};
   return scheduler;
 }
 
@@ -136,7 +133,7 @@ static bool is_last_of_thread(const struct lc_perf_event *sample,
 static bool should_keep(struct lc_replay_scheduler *scheduler, struct candidate *candidate,
                         const struct lc_perf_event *sample, const struct lc_perf_events *events) {
   const struct lc_stratum *stratum = candidate->stratum;
-  bool prefers_last = stratum->timing.loops.count != 1 && stratum->replays % 2 == 0;
+  bool prefers_last = stratum->is_nest && stratum->replays % 2 == 0;
   return lc_replayer_random(&scheduler->replayer) % ++candidate->sample_count == 0 ||
          (prefers_last && is_last_of_thread(sample, events));
 }
@@ -208,7 +205,7 @@ void lc_replay_scheduler_poll(struct lc_replay_scheduler *scheduler, bool ends_a
 }
 
 bool lc_replay_scheduler_is_in_debt(const struct lc_replay_scheduler *scheduler) {
-  return scheduler->timer.credit == LC_NO_CREDIT && scheduler->seconds > 0;
+  return scheduler->is_in_debt;
 }
 
 bool lc_replay_scheduler_is_watching(const struct lc_replay_scheduler *scheduler) {
@@ -338,26 +335,17 @@ static int compare_needs(const void *left, const void *right) {
 }
 
 // A stratum's first replay needs only some credit. Later ones leave a reserve for first ones.
-static bool should_replay(const struct budget *budget, const struct candidate *candidate,
-                          double credit, enum lc_credit total) {
+static bool should_replay(const struct lc_replay_scheduler *scheduler,
+                          const struct candidate *candidate, double credit) {
+  const struct budget *budget = scheduler->budget;
   const struct lc_stratum *stratum = candidate->stratum;
-  bool may_overdraw =
-      total >= (stratum->replays < NEEDED_REPLAYS ? LC_CREDIT_FOR_NEEDS : LC_CREDIT_FOR_ALL);
-  if ((may_overdraw || !stratum->replays) && need_of(candidate) >= MAX_WAIT &&
-      stratum->waiting >= MAX_WAIT)
+  bool may_overdraw = !scheduler->is_in_debt || stratum->replays < NEEDED_REPLAYS;
+  if (may_overdraw && need_of(candidate) >= MAX_WAIT && stratum->waiting >= MAX_WAIT)
     return true;
   if (!stratum->replays)
     return credit > 0;
   return may_overdraw && credit > budget->allowance / 3 &&
          need_of(candidate) * budget->replays_per_sample > 1;
-}
-
-static enum lc_credit total_credit(const struct lc_replay_scheduler *scheduler, double seconds) {
-  double limit = scheduler->budget->total_allowance + scheduler->budget->total_share * seconds;
-  double used = lc_thread_seconds() - scheduler->began;
-  if (used >= limit)
-    return LC_NO_CREDIT;
-  return used < (1 - share_for_needs) * limit ? LC_CREDIT_FOR_ALL : LC_CREDIT_FOR_NEEDS;
 }
 
 // Another hardware thread comes and goes within a second, so each nest needs readings of its own. A
@@ -381,12 +369,12 @@ void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
   LC_SCRATCH(scratch);
   struct candidates candidates = {0};
   const struct budget *budget = scheduler->budget;
-  enum lc_credit total = total_credit(scheduler, seconds);
-  scheduler->paid_seconds += total == LC_CREDIT_FOR_ALL ? seconds - scheduler->seconds : 0;
+  scheduler->is_in_debt = lc_thread_seconds() - scheduler->began >=
+                          budget->total_allowance + budget->total_share * seconds;
+  scheduler->paid_seconds += scheduler->is_in_debt ? 0 : seconds - scheduler->seconds;
   scheduler->seconds = seconds;
   double paid = scheduler->paid_seconds;
-  lc_timer_begin(&scheduler->timer, events, budget->timer_allowance + budget->timer_share * paid,
-                 total);
+  lc_timer_begin(&scheduler->timer, events, (paid + seconds) / 2);
   scheduler->is_over_share = false;
   lc_nest_observer_begin_batch(scheduler->nests, seconds, paid);
   LC_EACH (event, *events) {
@@ -394,7 +382,7 @@ void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
       continue;
     const struct candidate *candidate =
         add_candidate(scheduler, event, events, &candidates, &scratch);
-    lc_timer_see(&scheduler->timer, candidate ? candidate->stratum : NULL, event);
+    lc_timer_see(&scheduler->timer, event, candidate != NULL);
     struct lc_armed_share *loop = candidate ? candidate->armed : &scheduler->elsewhere;
     loop->samples++;
     loop->armed += lc_replay_scheduler_has_disturbed(scheduler, event);
@@ -409,7 +397,7 @@ void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
   double earned = budget->allowance + budget->share * paid;
   LC_EACH (candidate, candidates) {
     double credit = earned - scheduler->spent - (lc_thread_seconds() - began);
-    if (should_replay(budget, candidate, credit, total))
+    if (should_replay(scheduler, candidate, credit))
       replay_candidate(scheduler, candidate);
   }
   scheduler->spent += lc_thread_seconds() - began;

@@ -1,176 +1,114 @@
-// A loop that was under way at two samples tells what ran between them. Say a time-step loop has
-// advanced by 40, and a replay finds 500 rows in each step. The first sample had 100 rows left in
-// its step, and the second 300. Then 100 + 40 * 500 - 300 rows ran.
+// Two samples in different entries to a loop show too little progress, as a wheel does under a
+// stroboscope. Speeds are trusted if they pass either of two significance tests.
 //
-// The time that these took comes in two ways. Between the close samples of a pair it is the gap,
-// less the share of the instructions that ran elsewhere. Over a span it is the samples that fell in
-// the nest, which holds however the program mixes the nest with other work.
+// The test of limits needs only a few. A speed's limit is the rate that would have ended the entry
+// before the second sample. If entries were shorter than the gaps, a speed would be anywhere below
+// its limit. Say the highest limits are 9, 8, 7, 6 and 1 iterations per nanosecond, and the first
+// four all show from 1 to 2. There are two such bands up to 2, so by chance that happens once in 9
+// * 8 * 7 * 6 / 2 = 1512 times. Those four are trusted. Two samples may well fall at nearly the
+// same place of different entries, which looks like a very slow loop with a very high limit. So no
+// speed counts for much, unless no core could have reached its limit.
+//
+// The sign test needs neither limits nor speeds that are alike. Samples in different entries go
+// backwards as often as forwards. So if hardly any go backwards, all the others are trusted.
 #include "sampler/replay/speed.h"
 
-#include "profile/observed_path.h"
-#include "sampler/replay/state_match.h"
-#include "sampler/replay/walk.h"
+#include "base/interval.h"
 
 #include <math.h>
 
-enum { MAX_PAIR_STEPS = 12000 };
+// A limit must be so many times the fastest speed.
+static const double margin = 1.25;
+// Natural logarithms of odds: what a test asks for, the most that a speed gives, and what an entry
+// that has ended too soon counts against.
+static const double min_evidence = 7, max_evidence = 3, contradiction = 1.5;
+// Speeds are never taken to agree more closely than by this share of the fastest.
+static const double min_band = 0.25;
+// So many must have gone forwards, and so many more for each that has not.
+enum { MIN_RISES = 8, RISES_PER_FALL = 5 };
+// Gaps that are all alike could keep step with the entries. They must differ by this factor, or by
+// so many seconds.
+static const double min_gap_ratio = 2.5, min_gap_spread = 2e-3;
 
-// In instructions per second. Below this the thread of a pair has slept.
-static const double min_insn_rate = 5e6;
-// The share of a count that may be missing at the two ends. On average they cancel, and what one
-// span lacks the next one gains.
-static const double max_missing = 0.7;
-// A skipped call takes unknown time; with fewer than this per instruction it is overlooked.
-static const double max_skipped_calls = 1e-3;
+static bool has_advanced(const struct lc_speed *speed) {
+  return speed->outcome == LC_HAS_ADVANCED;
+}
 
-// Stops after `last`, if that is not NULL.
-static void replay_until(struct lc_replayer *replayer, const struct lc_perf_event *sample,
-                         const struct lc_loop_progress *last, double enough, uint32_t max_steps,
-                         struct lc_progress *progress) {
-  LC_SCRATCH(scratch);
-  struct lc_replay_state state = {.replayer = replayer,
-                                  .fast_forwards = true,
-                                  .timed = &progress->timed,
-                                  .progress = progress,
-                                  .arena = &scratch};
-  if (!lc_walk_start(&state, sample))
-    return;
-  while (!state.is_over && state.emulator.steps < max_steps) {
-    lc_walk_advance(&state);
-    if (!progress->count)
+// A count between two samples may be off by one.
+static double limit_of(const struct lc_speed *speed) {
+  return (speed->left - 1) / speed->gap;
+}
+
+static int compare_limits(const void *left, const void *right) {
+  return LC_COMPARE(limit_of(right), limit_of(left));
+}
+
+// Of the speeds that have advanced, with descending limits, until the limits come near them.
+static struct lc_interval range_of(const struct lc_speeds *speeds) {
+  struct lc_interval range = {INFINITY, 0};
+  double iterations = 0, seconds = 0;
+  LC_EACH (speed, *speeds) {
+    if (!has_advanced(speed) || limit_of(speed) < margin * range.high)
       continue;
-    if (last ? lc_progress_find(progress, last) != NULL : LC_LAST(*progress).insns_left >= enough)
-      return;
+    iterations += speed->iterations;
+    seconds += speed->gap;
+    range.low = fmin(range.low, (speed->iterations + 1) / speed->gap);
+    range.high = fmax(range.high, fmax((speed->iterations - 1) / speed->gap, iterations / seconds));
   }
+  return range;
 }
 
-void lc_replay_progress(struct lc_replayer *replayer, const struct lc_perf_event *sample,
-                        double enough, uint32_t max_steps, struct lc_progress *progress) {
-  replay_until(replayer, sample, NULL, enough, max_steps, progress);
+static double evidence_of(const struct lc_speed *speed, double band, double max_rate) {
+  if (!has_advanced(speed))
+    return -contradiction;
+  if (limit_of(speed) >= max_rate)
+    return min_evidence + max_evidence;
+  return fmin(log(speed->left / (band * speed->gap + 2)), max_evidence);
 }
 
-static double limit_of(const struct lc_loop_progress *loop, double gap) {
-  return loop->counters.count ? INFINITY : loop->insns_left / gap;
-}
-
-static bool is_comparable(const struct lc_loop_progress *a, const struct lc_loop_progress *b) {
-  if (!b)
-    return false;
-  double iterations = lc_iterations_between(a, b);
-  return !isnan(iterations) && (iterations <= 0 || a->typical.all > 0);
-}
-
-// The innermost loop whose entry cannot have ended within the gap, or else the outermost; or NULL.
-static const struct lc_loop_progress *common_loop(const struct lc_progress *earlier,
-                                                  const struct lc_progress *later, double gap) {
-  const struct lc_loop_progress *common = NULL;
-  LC_EACH (loop, *earlier)
-    if (is_comparable(loop, lc_progress_find(later, loop))) {
-      common = loop;
-      if (loop->insns_left >= LC_MAX_INSN_RATE * gap)
-        break;
+// The lowest limit to trust; NaN if there is none.
+static double lowest_limit(const struct lc_speeds *speeds, double max_rate) {
+  LC_SCRATCH(scratch);
+  struct lc_speeds limited = {0};
+  LC_EACH (speed, *speeds)
+    if (!speed->is_open)
+      LC_PUSH(&scratch, &limited, *speed);
+  LC_SORT(limited, compare_limits);
+  struct lc_interval range = range_of(&limited);
+  if (!range.high)
+    return NAN;
+  double lowest = fmin(margin * range.high, max_rate);
+  double band = fmax(range.high - range.low, min_band * range.high);
+  double evidence = log(band / range.high), balance = 0;
+  LC_EACH (speed, limited)
+    if (limit_of(speed) >= lowest) {
+      evidence += evidence_of(speed, band, max_rate);
+      balance += has_advanced(speed) ? 1 : 1 - RISES_PER_FALL;
     }
-  return common;
+  return evidence >= min_evidence && balance >= 0 ? lowest : NAN;
 }
 
-// Where both samples are in the same iteration, the loop inside it is the finer measure.
-static const struct lc_loop_progress *finest_loop(const struct lc_progress *earlier,
-                                                  const struct lc_progress *later,
-                                                  const struct lc_loop_progress *loop) {
-  while (loop > earlier->items && loop[-1].function == loop->function &&
-         lc_iterations_between(loop, lc_progress_find(later, loop)) == 0 &&
-         is_comparable(loop - 1, lc_progress_find(later, loop - 1)))
-    loop--;
-  return loop;
-}
-
-// The lengths of the iterations are interpolated between those at the two ends.
-static struct lc_insn_counts between(const struct lc_loop_progress *a,
-                                     const struct lc_loop_progress *b) {
-  double half = lc_iterations_between(a, b) / 2;
-  struct lc_insn_counts ran = lc_counts_plus(a->first_arrival, -1, b->first_arrival);
-  if (!half)
-    return ran;
-  ran = lc_counts_plus(ran, half, a->typical);
-  return lc_counts_plus(ran, half, b->typical.all ? b->typical : a->typical);
-}
-
-// All but the speed's time.
-static bool compare(const struct lc_progress *earlier, const struct lc_progress *later,
-                    const struct lc_replay_function *function, double gap, struct lc_speed *speed,
-                    struct lc_insn_counts *ran) {
-  const struct lc_loop_progress *a = common_loop(earlier, later, gap);
-  if (!a)
-    return false;
-  *speed = (struct lc_speed){.limit = limit_of(a, gap)};
-  a = finest_loop(earlier, later, a);
-  const struct lc_loop_progress *b = lc_progress_find(later, a);
-  *ran = between(a, b);
-  speed->insn_rate = ran->all / gap;
-  speed->has_advanced =
-      lc_iterations_between(a, b) >= 0 && ran->in_nest > 0 && speed->insn_rate < LC_MAX_INSN_RATE;
-  speed->loop = a->loop;
-  if (a->function != function)
-    speed->loop = lc_outermost_loop(&function->cfg, earlier->timed.items[0]);
-  for (size_t at = 0; at < LC_MAX_TIMED_LOOPS; at++) {
-    bool is_known = at < earlier->timed.count &&
-                    a->missing[at] + b->missing[at] <= max_missing * ran->iterations[at];
-    speed->iterations[at] = is_known ? ran->iterations[at] : NAN;
+static bool passes_sign_test(const struct lc_speeds *speeds) {
+  size_t rises = 0, falls = 0;
+  struct lc_interval gaps = {INFINITY, 0};
+  LC_EACH (speed, *speeds) {
+    falls += speed->outcome == LC_HAS_RESTARTED;
+    if (has_advanced(speed) && speed->iterations) {
+      rises++;
+      gaps = (struct lc_interval){fmin(gaps.low, speed->gap), fmax(gaps.high, speed->gap)};
+    }
   }
-  return true;
+  return rises >= MIN_RISES + RISES_PER_FALL * falls &&
+         (gaps.high >= min_gap_ratio * gaps.low || gaps.high - gaps.low >= min_gap_spread);
 }
 
-bool lc_speed_of_span(const struct lc_progress *earlier, const struct lc_progress *later,
-                      const struct lc_replay_function *function, double gap, double seconds,
-                      struct lc_speed *speed) {
-  struct lc_insn_counts ran;
-  if (!compare(earlier, later, function, gap, speed, &ran))
-    return false;
-  speed->seconds = seconds;
-  return true;
-}
-
-// The nest's part of a pair's time is its part of the instructions. False if that is too unsure.
-static bool set_time(struct lc_speed *speed, struct lc_insn_counts ran, double seconds) {
-  double share = ran.in_nest / ran.all;
-  speed->seconds = share * seconds;
-  speed->doubt = 1 - share;
-  return share >= 0.5 && speed->insn_rate > min_insn_rate &&
-         ran.skipped_calls <= max_skipped_calls * ran.all;
-}
-
-bool lc_speed_of_pair(struct lc_replayer *replayer, const struct lc_replay_function *function,
-                      const struct lc_timed_loops *timed, const struct lc_perf_event *earlier,
-                      const struct lc_perf_event *later, double seconds, struct lc_speed *speed) {
-  struct lc_progress first = {.timed = *timed}, second = first;
-  replay_until(replayer, earlier, NULL, LC_MAX_INSN_RATE * seconds, MAX_PAIR_STEPS, &first);
-  if (!first.count)
-    return false;
-  const struct lc_loop_progress *last = &LC_LAST(first);
-  if (!later) {
-    // Only a loop that calls nothing must have ended for the thread to be elsewhere.
-    *speed = (struct lc_speed){.limit = limit_of(last, seconds)};
-    return last->function == function && last->typical.own == last->typical.all &&
-           !last->typical.skipped_calls;
-  }
-  replay_until(replayer, later, last, 0, 2 * MAX_PAIR_STEPS, &second);
-  struct lc_insn_counts ran;
-  if (!compare(&first, &second, function, seconds, speed, &ran))
-    return false;
-  return set_time(speed, ran, seconds) || !speed->has_advanced;
-}
-
-bool lc_speed_by_state_match(struct lc_replayer *replayer,
-                             const struct lc_replay_function *function,
-                             const struct lc_timed_loops *timed,
-                             const struct lc_perf_event *earlier, const struct lc_perf_event *later,
-                             double seconds, struct lc_speed *speed) {
-  struct lc_insn_counts ran;
-  if (!lc_replay_between(replayer, timed, earlier, later, LC_MAX_INSN_RATE * seconds, &ran))
-    return false;
-  *speed = (struct lc_speed){true, ran.all / seconds, LC_MAX_INSN_RATE,
-                             .loop = lc_outermost_loop(&function->cfg, timed->items[0])};
-  for (size_t at = 0; at < LC_MAX_TIMED_LOOPS; at++)
-    speed->iterations[at] = at < timed->count ? ran.iterations[at] : NAN;
-  return set_time(speed, ran, seconds);
+struct lc_speeds lc_speeds_trusted(const struct lc_speeds *speeds, double max_rate,
+                                   struct lc_arena *arena) {
+  struct lc_speeds trusted = {0};
+  bool trusts_all = passes_sign_test(speeds);
+  double lowest = trusts_all ? 0 : lowest_limit(speeds, max_rate);
+  LC_EACH (speed, *speeds)
+    if (has_advanced(speed) && (trusts_all || (!speed->is_open && limit_of(speed) >= lowest)))
+      LC_PUSH(arena, &trusted, *speed);
+  return trusted;
 }

@@ -1,47 +1,36 @@
-// What ran between two samples of a thread.
+// What a loop ran between two samples of a thread.
 #pragma once
 
-#include "sampler/replay/progress.h"
+#include "base/array.h"
+
+#include <stdbool.h>
 
 // Instructions per second that no core reaches.
 #define LC_MAX_INSN_RATE 25e9
 
-// It holds only if both samples are in one entry to a loop; rates.c decides whether they are.
+// It holds only if both samples are in one entry to the loop; speed.c decides whether they are.
 struct lc_speed {
-  bool has_advanced; // or else the entry has surely ended, and only `limit` is set
-  // In instructions per second: how fast the thread seems to have run, and how fast it must have
-  // run to finish the entry. That is infinite if the loop's end is not known.
-  double insn_rate, limit;
-  uint32_t loop;  // of the sampled function; all that ran of the nest is in it
-  double seconds; // of that loop, children included
-  double doubt;   // the share that `seconds` may be off by
-  double iterations[LC_MAX_TIMED_LOOPS];
-  double taken_at; // by the count of its stratum's samples
+  enum lc_speed_outcome {
+    LC_HAS_ADVANCED,
+    LC_HAS_RESTARTED, // the second sample is surely in another entry
+    LC_HAS_LEFT,      // or not in the loop
+  } outcome;
+  double iterations;
+  double gap;      // in seconds, as the clock went
+  double left;     // iterations, at the first sample; infinite if that is not known
+  bool is_open;    // the loop may end before those have run
+  double seconds;  // that the thread ran in the loop and in its callees
+  double doubt;    // the share that `seconds` may be off by
+  bool has_faults; // a guess at the time of page faults was taken off
+  double from, to; // by the count of the loop's samples
+  size_t census;   // 1 + the index of one that was taken with it, or 0
 };
 
 struct lc_speeds {
   LC_ARRAY_FIELDS(struct lc_speed);
 };
 
-// Fills in `progress` from the inside out, until a loop has `enough` instructions left or
-// `max_steps` are spent.
-void lc_replay_progress(struct lc_replayer *replayer, const struct lc_perf_event *sample,
-                        double enough, uint32_t max_steps, struct lc_progress *progress);
-
-// The two functions below return false if the samples tell nothing.
-
-// Of a pair: two samples with `seconds` of the thread's time between them. `later` is NULL if it is
-// in another nest.
-bool lc_speed_of_pair(struct lc_replayer *replayer, const struct lc_replay_function *function,
-                      const struct lc_timed_loops *timed, const struct lc_perf_event *earlier,
-                      const struct lc_perf_event *later, double seconds, struct lc_speed *speed);
-// The same, by a replay of all that lies between the two, which are in one nest.
-bool lc_speed_by_state_match(struct lc_replayer *replayer,
-                             const struct lc_replay_function *function,
-                             const struct lc_timed_loops *timed,
-                             const struct lc_perf_event *earlier, const struct lc_perf_event *later,
-                             double seconds, struct lc_speed *speed);
-// Of a span: two samples that are `gap` apart, of which the nest had `seconds`.
-bool lc_speed_of_span(const struct lc_progress *earlier, const struct lc_progress *later,
-                      const struct lc_replay_function *function, double gap, double seconds,
-                      struct lc_speed *speed);
+// Those whose two samples are taken to be in one entry, in their order. `max_rate` is the
+// iterations per second that no core reaches.
+struct lc_speeds lc_speeds_trusted(const struct lc_speeds *speeds, double max_rate,
+                                   struct lc_arena *arena);

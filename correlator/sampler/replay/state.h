@@ -1,10 +1,15 @@
 // The state of one replay, which walk.c, frames.c, branch.c and replay.c share.
 #pragma once
 
-#include "sampler/replay/counts.h"
+#include "sampler/replay/activation.h"
 #include "sampler/replay/loop_steps.h"
 
 enum { LC_MAX_FRAMES = 40, LC_MAX_NODES = 256 };
+
+// What a replay has run, skipped iterations included.
+struct lc_insn_counts {
+  double all, own; // in any function, and in the sampled one
+};
 
 // How an undecided branch was guessed, from the better to the worse.
 enum lc_guess { LC_NO_GUESS, LC_GUESS_BY_WATCH, LC_BLIND_GUESS, LC_GUESS_KINDS };
@@ -25,15 +30,14 @@ struct lc_replay_frame {
   struct lc_loop_steps steps;
   bool has_branches, has_guessed;
   bool is_count_unknown;
-  bool is_bound;             // it may have left earlier
-  bool is_too_late;          // its counter was read after the sample
-  bool holds_data_bound;     // a loop inside it ends by data that this one walks over
-  enum lc_guess bound_guess; // the worst that may have chosen its bound
-  uint32_t deadline;         // after a skip: the arrival by which it must have left
-  uint64_t skipped;          // iterations whose length is still to be corrected
-  struct lc_insn_counts first_arrival, typical; // the mean of `typical_count` iterations
+  bool is_bound;                 // it may have left earlier
+  bool is_too_late;              // its counter was read after the sample
+  bool holds_data_bound;         // a loop inside it ends by data that this one walks over
+  enum lc_guess bound_guess;     // the worst that may have chosen its bound
+  uint32_t deadline;             // after a skip: the arrival by which it must have left
+  uint64_t skipped;              // iterations whose length is still to be corrected
+  struct lc_insn_counts typical; // the mean of `typical_count` iterations
   uint32_t typical_count;
-  double spread[LC_MAX_TIMED_LOOPS]; // the most that one of those differed from the mean
   struct lc_insn_counts entered;
   struct lc_contexts contexts; // as it was entered
 
@@ -55,6 +59,7 @@ struct lc_owner {
   double first_end, last_end; // in instructions of the sampled function
   uint32_t counted, invalid;
   uint32_t entries[LC_GUESS_KINDS]; // to the loop, by what may have chosen their bounds
+  uint32_t guarded[LC_GUESS_KINDS]; // the same, by what decided that they run
 };
 
 struct lc_pending_path {
@@ -89,18 +94,9 @@ static inline uint32_t lc_replayer_random(struct lc_replayer *replayer) {
   return (uint32_t)(replayer->random >> 33);
 }
 
-// The latest calls of the sampled function, for repeated_call.c. All zeros has seen none.
-struct lc_repeated_call {
-  const struct lc_replay_frame *caller; // the innermost frame at the call that is running, or NULL
-  struct lc_seen_call {
-    struct lc_memory_cell before[LC_GENERAL_REGISTERS], after[LC_GENERAL_REGISTERS];
-    struct lc_insn_counts counts;
-    uint32_t steps;
-  } earlier, latest;
-};
-
 struct lc_replay_state {
   struct lc_replayer *replayer;
+  const struct lc_activation *start; // the caller to start in, or NULL
   const struct lc_sampled_process *process;
   struct lc_emulator emulator;
   struct lc_replay_frame *top, *call; // the innermost frame, and the innermost that is a call
@@ -108,11 +104,10 @@ struct lc_replay_state {
   uint32_t nest; // the outermost loop around the sample, or LC_NO_INDEX
   struct lc_insn_counts counts;
 
-  bool fast_forwards;        // it skips in outer loops too, and counts hardly any new paths
-  bool skips_only_innermost; // of the loops
-  bool skips_calls;          // it enters no function
-  bool is_over;              // it cannot go on
-  uint32_t blind_guesses;    // branches that it had no ground to decide
+  bool fast_forwards;     // it skips in outer loops too, and counts hardly any new paths
+  bool skips_calls;       // it enters no function
+  bool is_over;           // it cannot go on
+  uint32_t blind_guesses; // branches that it had no ground to decide
 
   // For a trace of addresses.
   bool skips_nothing;
@@ -123,10 +118,7 @@ struct lc_replay_state {
 
   struct lc_owner *owners; // the function's, then each loop's; NULL to count nothing
   LC_ARRAY(struct lc_pending_path) paths;
-  const struct lc_timed_loops *timed; // whose iterations `counts` has, or NULL
-  struct lc_progress *progress;       // to fill in, or NULL
-  struct lc_census *census;           // likewise
-  struct lc_repeated_call repeated_call;
+  struct lc_census *census; // to fill in, or NULL
   struct lc_replay_result result;
   struct lc_arena *arena;
 };

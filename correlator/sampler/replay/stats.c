@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 #include "profile/observed_path.h"
-#include "sampler/replay/driven_rates.h"
+#include "sampler/replay/loop_chain.h"
 #include "sampler/replay/outcomes.h"
 #include "sampler/replay/rates.h"
 #include "sampler/replay/trip_tally.h"
@@ -18,15 +18,6 @@
 static size_t stratum_of(const struct lc_replay_function *function, uint32_t block) {
   uint32_t nest = lc_outermost_loop(&function->cfg, function->cfg.blocks.items[block].loop);
   return LC_MIN(nest, function->cfg.loops.count);
-}
-
-// A loop comes after those around it, so the nest's outermost is the first.
-static void time_loop(struct lc_timed_loops *timed, const struct lc_cfg *cfg, uint32_t loop) {
-  if (loop == LC_NO_INDEX || lc_timed_loop_index(timed, loop) < timed->count)
-    return;
-  time_loop(timed, cfg, cfg->loops.items[loop].parent);
-  if (timed->count < LC_MAX_TIMED_LOOPS)
-    timed->items[timed->count++] = loop;
 }
 
 // As a runtime does at a barrier. A program's own loop may have a lock inlined, and is never one.
@@ -51,8 +42,7 @@ struct lc_stratum *lc_stats_add_sample(struct lc_replay_function *function, uint
     stratum->spins = is_spin_wait(function, stratum_of(function, block));
   stratum->function = function;
   stratum->waiting++;
-  stratum->latest_block = block;
-  time_loop(&stratum->timing.loops, &function->cfg, function->cfg.blocks.items[block].loop);
+  stratum->is_nest |= function->cfg.blocks.items[block].loop != stratum_of(function, block);
   if (time > stratum->updated_at)
     stratum->confirmed = stratum->totals;
   return stratum;
@@ -83,13 +73,6 @@ void lc_stats_add_replay(struct lc_stratum *stratum, struct lc_replay_result res
   lc_trip_tally_add(stratum->function, &result.paths, result.owners);
 }
 
-void lc_stats_add_speed(struct lc_stratum *stratum, struct lc_speeds *speeds,
-                        struct lc_speed speed) {
-  stratum->updated_at = lc_event_now();
-  speed.taken_at = (double)stratum->timing.samples;
-  LC_PUSH(stratum->function->owner->arena, speeds, speed);
-}
-
 void lc_stats_add_entry(struct lc_stratum *stratum, struct lc_watched_entry entry) {
   struct lc_replay_totals *totals = &stratum->totals;
   stratum->updated_at = lc_event_now();
@@ -105,52 +88,49 @@ static const struct lc_replay_totals *totals_of(const struct lc_stratum *stratum
   return stratum->confirmed.samples ? &stratum->confirmed : &stratum->totals;
 }
 
-// Watched entries stand in for the function's own paths where no replay saw a whole call.
-static void add_paths(const struct lc_replay_function *function,
-                      const struct lc_replay_totals *totals, double seconds,
+// Each position that the timer has read tells how many iterations were left, and they are many more
+// than the replays. Together they get the weight of the replays' own such paths.
+static void add_rests(const struct lc_replay_function *function, uint32_t loop, double work,
                       struct lc_observed_paths *out) {
+  struct lc_arena *arena = function->owner->arena;
+  const struct lc_timed_loop *timed = &function->timed[loop];
+  LC_EACH (left, timed->rests) {
+    LC_PUSH(arena, out,
+            {function->entry, LC_OBSERVED_PATH_REST,
+             .weight = work / (double)timed->rests.count / (double)*left, .seen = 1});
+    LC_PUSH(arena, &LC_LAST(*out).nodes, {lc_header_address(&function->cfg, loop), *left});
+  }
+}
+
+// Where no replay saw a whole call, watched entries stand in for the function's own paths, or else
+// the timer's positions.
+static void add_paths(const struct lc_replay_function *function, uint32_t stratum, double seconds,
+                      struct lc_observed_paths *out) {
+  const struct lc_replay_totals *totals = totals_of(&function->strata[stratum]);
   bool uses_entries = totals->entry_length > 0 && !totals->has_whole_call;
-  LC_EACH (path, totals->paths)
-    if (!uses_entries || path->owner != function->entry) {
+  bool uses_rests = !uses_entries && !totals->has_whole_call && function->timed &&
+                    stratum < function->cfg.loops.count &&
+                    function->timed[stratum].rests.count > function->strata[stratum].replays;
+  double rest_work = 0;
+  LC_EACH (path, totals->paths) {
+    double weight = path->weight * seconds / totals->samples;
+    bool is_own = path->owner == function->entry;
+    if (is_own && uses_rests && path->kind == LC_OBSERVED_PATH_REST &&
+        path->nodes.items[0].address == lc_header_address(&function->cfg, stratum)) {
+      rest_work += weight * (double)path->nodes.items[0].iterations;
+    } else if (!is_own || !uses_entries) {
       LC_PUSH(function->owner->arena, out, *path);
-      LC_LAST(*out).weight *= seconds / totals->samples;
+      LC_LAST(*out).weight = weight;
     }
+  }
+  if (uses_rests)
+    add_rests(function, stratum, rest_work ? rest_work : seconds / function->timed[stratum].length,
+              out);
   LC_EACH (path, totals->entry_paths)
     if (uses_entries) {
       LC_PUSH(function->owner->arena, out, *path);
       LC_LAST(*out).weight = seconds / totals->entry_length;
     }
-}
-
-static void add_rates(const struct lc_stratum *stratum, const struct lc_samples *samples,
-                      double seconds_per_sample, struct lc_iteration_rates *out) {
-  if (!stratum->timing.loops.count)
-    return;
-  LC_SCRATCH(scratch);
-  struct lc_nest_timing nest = {&stratum->function->cfg,
-                                &stratum->timing.loops,
-                                lc_speeds_trusted(&totals_of(stratum)->pairs, &scratch),
-                                lc_speeds_trusted(&totals_of(stratum)->spans, &scratch),
-                                samples,
-                                seconds_per_sample,
-                                .visits = (double)stratum->timing.visits,
-                                .sample_count = (double)stratum->timing.samples};
-  nest.untrusted_pairs = 1 - (double)nest.pairs.count / (double)totals_of(stratum)->pairs.count;
-  for (uint32_t loop = 0; loop < nest.cfg->loops.count; loop++) {
-    if (lc_outermost_loop(nest.cfg, loop) != nest.timed->items[0])
-      continue;
-    size_t timed = lc_timed_loop_index(nest.timed, loop);
-    struct lc_iteration_rate rate = {0};
-    if (timed < nest.timed->count)
-      rate = lc_nest_rate(&nest, timed);
-    struct lc_iteration_rate driven =
-        lc_driven_rate(&stratum->drivers, (struct lc_loop_ref){stratum->function, loop},
-                       lc_loop_seconds(samples, nest.cfg, loop), seconds_per_sample);
-    if (lc_rate_total_error(driven) < lc_rate_total_error(rate))
-      rate = driven;
-    if (rate.iterations > 0 && rate.seconds > 0)
-      LC_PUSH(stratum->function->owner->arena, out, rate);
-  }
 }
 
 static void add_dispatch(const struct lc_replay_function *function, uint32_t loop,
@@ -174,11 +154,10 @@ static void finish_function(const struct lc_replay_function *function,
         lc_samples_within(samples, range.start, range.end).seconds;
   }
   for (uint32_t at = 0; at <= cfg->loops.count; at++)
-    add_paths(function, totals_of(&function->strata[at]), seconds[at], &module->observed_paths);
-  for (uint32_t loop = 0; loop < cfg->loops.count; loop++) {
-    add_rates(&function->strata[loop], samples, seconds_per_sample, &module->rates);
+    add_paths(function, at, seconds[at], &module->observed_paths);
+  for (uint32_t loop = 0; loop < cfg->loops.count; loop++)
     add_dispatch(function, loop, &module->dispatch);
-  }
+  lc_rates_finish(function, samples, seconds_per_sample, &module->rates);
   lc_trip_tally_finish(function, &module->trip_errors);
 }
 

@@ -1,419 +1,369 @@
-// Each stratum gets speeds from three sources; speed.c and rates.c tell what becomes of them.
+// A loop's speed is the difference of its positions at two samples of one thread. There are three
+// sources of those; speed.c and rates.c tell what becomes of them.
 //
-//   spans    from one sample to a much later one of the same thread, and on from there
+//   spans    from one sample to a much later one in the same entry, and on from there
 //   pairs    the close samples that the two clocks give now and then
 //   bursts   closer pairs yet, for loops whose entries end within the usual ones
 //
-// A stratum that has too few of these also has its drivers measured, from a second bucket of the
-// same size; see drivers.c. If nothing gives it a speed, as in a deep nest, all that lies between
-// the two samples of a burst's pair is replayed; see state_match.c.
+// All loops of the nest around a sample are timed. If none of them has a speed that leads to the
+// sample's own loop, so are the loops of its callers. The first that has one is then the driver of
+// that loop, and gets censuses.
 //
-// Speeds are paid from a token bucket, and a stratum may overdraw it by a small share of its own
-// time. A span's replay may have to follow many calls, so the wait for the next grows with its
-// cost. If one takes 2 ms, they start 32 ms of samples apart, and end up 800 ms apart.
+// The wait for a loop's next speed is a fixed share of its samples so far. So the cost grows as
+// their logarithm, and no more than that share of them comes after the last speed.
 #include "sampler/replay/timer.h"
 
 #include "process/clock.h"
-#include "sampler/core_timing.h"
 #include "sampler/host.h"
-#include "sampler/replay/rates.h"
+#include "sampler/replay/driver_replay.h"
+#include "sampler/replay/loop_chain.h"
+#include "sampler/replay/trip_tally.h"
 
 #include <math.h>
 
-// Between the two samples of a pair, in nanoseconds, and in times the cost of a sample.
-enum { MIN_PAIR_GAP = 30000, MAX_PAIR_GAP = 1000000, MIN_GAP_IN_TICKS = 6 };
-enum { NEEDED_PAIRS = 6 };
-enum { ENOUGH_PAIRS = 16, ENOUGH_SPANS = 4, MAX_EARLY_PAIRS = 48, MIN_SAMPLES_PER_PAIR = 8 };
-// An entry with fewer instructions is too short even for a burst.
-enum { MIN_BURST_INSNS = 50000, MAX_BURST_PAIRS = 40 };
-// The steps of a span's replay grow with the stratum's samples.
-enum { MIN_SPAN_SAMPLES = 3, SPAN_STEPS_PER_SAMPLE = 3000, MAX_SPAN_STEPS = 300000 };
-enum { NEEDED_SPAN_STEPS = 24000 };
-enum { TRIES_BEFORE_DRIVER = 3, TRIES_UNDER_DRIVER = 3 };
-enum { TRIES_BEFORE_MATCHING = 4, MIN_MATCHES = 4, MAX_FAILED_MATCHES = 3 };
-// A span is futile if it starts with fewer instructions left.
-enum { MIN_SPAN_INSNS = 10000000 };
-// The wait for the next span, in times the cost of the last.
-static const double first_wait = 16, wait_growth = 1.4, longest_wait = 400, futile_wait_growth = 3;
-// A span's replay stops at a loop that has so many seconds left on any core.
-static const double longest_span = 2;
-static const double own_share = 0.008;
-// A match of states takes about so long, so only a stratum with much time may have a few.
-static const double match_seconds = 0.01, for_matches = 0.15;
-// A lone sample finds the caches cold, and costs about so many times as much as one in a burst.
-static const double cold_tick = 3;
-// The share of a sample's cost that is not known.
-static const double tick_doubt = 0.6;
-// Of a gap's own time. What a fault costs is only roughly known.
-static const double max_fault_share = 0.6, fault_doubt = 0.5;
+enum { MAX_PAIR_GAP = 1000000 }; // in nanoseconds
+// A span goes to another thread once its own has had no sample for so many nanoseconds.
+enum { MIN_SPAN_SAMPLES = 4, SPAN_TIMEOUT = 200000000 };
+// The wait is a loop's samples divided by one of the first three.
+enum { SPEEDS_PER_SAMPLES = 24, SPEEDS_IN_DEBT = 12, FUTILE_SPEEDS = 3, MIN_FUTILE_TRIES = 8 };
+// An entry that runs less code than this is over within any pair.
+enum { MIN_ENTRY_BYTES = 50000 };
+// A loop is decoded for its first position, so it has to earn that with samples.
+enum { BYTES_PER_SAMPLE = 400 };
+enum { MIN_BURST_LEFT = 12, SAMPLES_BEFORE_BURSTS = 24, ENOUGH_PAIRS = 12, MAX_BURST_PAIRS = 24 };
+enum { MAX_FUTILE_CENSUSES = 10, CENSUSES_PER_SAMPLES = 12 };
+enum { CENSUS_STEPS = 40000, CENSUS_STEPS_PER_SAMPLE = 200, MAX_CENSUS_STEPS = 150000 };
+// The wait for the next census, in times the cost of the last.
+static const double first_wait = 8, wait_growth = 1.4, longest_wait = 1000;
+// With a larger error in a loop's count from the one around it, censuses may do better.
+static const double max_parent_error = 0.2;
 // The share of a thread's time that having had a clock of its own may add to its switches.
 static const double for_switches = 0.02;
 
-// A thread's latest sample.
+// Token buckets: the seconds at the start, and per second of the program's.
+static const struct {
+  double allowance, share;
+} budgets[] = {
+    [LC_POSITIONS] = {0.015, 0.003}, [LC_BURSTS] = {0.006, 0.002}, [LC_CENSUSES] = {0.012, 0.0015}};
+enum { THOROUGH_TIMES = 10 };
+
+// A thread's latest sample in user code.
 struct thread {
-  struct lc_stratum *stratum;     // NULL if it has no loops
-  struct lc_driven_sample sample; // its event is valid only if `time` is after `idle_from`
-  uint64_t time;
+  const struct lc_perf_event *sample; // valid only if `time` is after `idle_from`
+  uint64_t time;                      // 0 if a sample in the kernel came after it
+  struct lc_loop_chain chain;
+  size_t timed_links; // so many of them were wanted
 };
 
-static double seconds_of(const struct lc_timer *timer, const struct lc_stratum_timing *timing) {
-  return (double)timing->samples * timer->seconds_per_sample;
+static bool can_spend(const struct lc_timer *timer, enum lc_timer_work work) {
+  double earned = budgets[work].allowance + budgets[work].share * timer->seconds;
+  return timer->spent[work] < (timer->is_thorough ? THOROUGH_TIMES : 1) * earned;
 }
 
-// Spans that work are far more exact than pairs, for what they cost.
-static bool has_spans(const struct lc_stratum_timing *timing) {
-  return timing->trusted_spans >= ENOUGH_SPANS ||
-         (timing->span_start && LC_LAST(timing->span_start->progress).counters.count &&
-          timing->spans_tried <= 2 * ENOUGH_SPANS);
+// Censuses
+
+static bool is_census_due(const struct lc_timer *timer, const struct lc_timed_loop *driver) {
+  return driver->driven > driver->next_census && can_spend(timer, LC_CENSUSES);
 }
 
-static bool is_in_need(const struct lc_stratum_timing *timing) {
-  return timing->trusted_spans < ENOUGH_SPANS &&
-         (timing->trusted_pairs < NEEDED_PAIRS || timing->trusted_spans || has_spans(timing));
+// A sample, with its loops.
+struct place {
+  const struct lc_perf_event *sample;
+  const struct lc_loop_chain *chain;
+};
+
+// Returns what a speed has in `census`.
+static size_t take_census(struct lc_timer *timer, struct place place,
+                          struct lc_timed_loop *driver) {
+  struct lc_arena *arena = timer->replayer->collector->arena;
+  uint64_t steps = CENSUS_STEPS + CENSUS_STEPS_PER_SAMPLE * driver->driven;
+  // Censuses guess in different ways, which shows the counts that depend on it.
+  static const enum lc_branch_direction guesses[] = {LC_TAKEN, LC_NOT_TAKEN, LC_UNDECIDED};
+  struct lc_census census = {.guess = guesses[driver->censuses_tried % 3]};
+  double began = lc_thread_seconds();
+  bool is_taken =
+      lc_replay_census(timer->replayer, place.sample, &place.chain->items[0].call, driver->loop,
+                       (uint32_t)LC_MIN(steps, MAX_CENSUS_STEPS), &census, arena);
+  double cost = lc_thread_seconds() - began;
+  double times = fmin(first_wait * pow(wait_growth, driver->censuses_tried++), longest_wait);
+  timer->spent[LC_CENSUSES] += cost;
+  driver->next_census =
+      driver->driven + LC_MAX((uint64_t)(times * cost / timer->seconds_per_sample),
+                              driver->driven / CENSUSES_PER_SAMPLES);
+  if (!is_taken)
+    return 0;
+  LC_PUSH(arena, &driver->censuses, census);
+  return driver->censuses.count;
 }
 
-// `spent` is the stratum's own, on pairs or on spans.
-static bool can_spend(const struct lc_timer *timer, const struct lc_stratum_timing *timing,
-                      double spent) {
-  if (timer->spent < timer->earned)
-    return timer->credit != LC_NO_CREDIT;
-  return timer->credit >= (is_in_need(timing) ? LC_CREDIT_FOR_NEEDS : LC_CREDIT_FOR_ALL) &&
-         spent < own_share * seconds_of(timer, timing);
+// Speeds
+
+// A counter may rise from one entry to the next, as a pointer into a matrix does. So where a loop's
+// end is not known, the entries that replays have followed must bound it, or else it must be the
+// outermost of its function. Returns the iterations left, or 0 if no speed can start here.
+static double iterations_left(const struct lc_timed_loop *loop,
+                              const struct lc_loop_position *position) {
+  double left = position->left;
+  if (position->is_open)
+    left = fmin(left, lc_trip_tally_mean(loop->loop));
+  bool is_inner = loop->loop.function->cfg.loops.items[loop->loop.loop].parent != LC_NO_INDEX;
+  return left < 2 || (isinf(left) && is_inner) ? 0 : left;
 }
 
-static void spend_on_pairs(struct lc_timer *timer, struct lc_stratum *stratum, double seconds) {
-  timer->spent += seconds;
-  stratum->timing.spent_on_pairs += seconds;
+static bool find_position(struct lc_timer *timer, const struct lc_perf_event *sample,
+                          const struct lc_chain_link *link, struct lc_loop_position *position) {
+  uint64_t began = lc_event_now();
+  struct lc_timed_loop *loop = link->loop;
+  bool is_found = lc_loop_position_at(timer->replayer, sample, &link->call, loop->loop, position);
+  timer->spent[LC_POSITIONS] += 1e-9 * (double)(lc_event_now() - began);
+  if (!is_found)
+    return false;
+  loop->most_left = fmax(loop->most_left, iterations_left(loop, position));
+  if (!loop->length)
+    loop->length = position->length;
+  return true;
 }
 
-static double tick_seconds(struct lc_timer *timer) {
-  if (!timer->knows_tick)
-    timer->tick_seconds = lc_tick_seconds();
-  timer->knows_tick = true;
-  return timer->tick_seconds;
-}
-
-static uint64_t shortest_gap(double tick) {
-  return (uint64_t)fmax(MIN_PAIR_GAP, MIN_GAP_IN_TICKS * 1e9 * tick);
-}
-
-static size_t count_trusted(const struct lc_speeds *speeds) {
+// `later` is NULL if the thread has left the loop. `place` is that of the later sample.
+static void add_speed(struct lc_timer *timer, struct lc_timed_loop *loop,
+                      struct lc_speed_series *series, const struct lc_loop_position *earlier,
+                      const struct lc_loop_position *later, struct place place,
+                      struct lc_speed speed) {
+  speed.is_open = earlier->is_open;
+  speed.left = iterations_left(loop, earlier);
+  speed.iterations = later ? lc_iterations_between(earlier, later) : NAN;
+  speed.outcome = later ? LC_HAS_RESTARTED : LC_HAS_LEFT;
+  if (speed.iterations <= fmin(speed.left, 1 + lc_timed_loop_max_rate(loop) * speed.gap))
+    speed.outcome = LC_HAS_ADVANCED;
+  if (speed.outcome == LC_HAS_ADVANCED && is_census_due(timer, loop))
+    speed.census = take_census(timer, place, loop);
+  speed.to = (double)loop->samples;
+  LC_PUSH(timer->replayer->collector->arena, &series->speeds, speed);
   LC_SCRATCH(scratch);
-  return lc_speeds_trusted(speeds, &scratch).count;
+  struct lc_speeds trusted =
+      lc_speeds_trusted(&series->speeds, lc_timed_loop_max_rate(loop), &scratch);
+  series->trusted = trusted.count;
+  if (trusted.count)
+    loop->latest_rate = LC_LAST(trusted).iterations / LC_LAST(trusted).gap;
 }
 
-static bool needs_pairs(const struct lc_stratum *stratum) {
-  const struct lc_stratum_timing *timing = &stratum->timing;
-  return timing->trusted_pairs < ENOUGH_PAIRS && !has_spans(timing);
+static bool is_working(const struct lc_speed_series *series) {
+  return series->trusted && 4 * series->trusted >= series->tries;
 }
 
-static bool needs_matches(const struct lc_timer *timer, const struct lc_stratum_timing *timing) {
-  return timer->credit == LC_CREDIT_FOR_ALL && timing->trusted_pairs < ENOUGH_PAIRS &&
-         timing->trusted_spans < ENOUGH_SPANS &&
-         timing->failed_matches < MAX_FAILED_MATCHES + timing->matches.count &&
-         timing->spent_on_pairs + match_seconds < for_matches * seconds_of(timer, timing);
+static bool has_speed(const struct lc_timed_loop *loop) {
+  return is_working(&loop->pairs) || is_working(&loop->spans);
 }
 
-static bool needs_bursts(const struct lc_timer *timer, const struct lc_stratum *stratum) {
-  const struct lc_stratum_timing *timing = &stratum->timing;
-  if (timing->matches_states)
-    return needs_matches(timer, timing);
-  uint32_t most = timing->trusted_pairs ? MAX_BURST_PAIRS : MAX_BURST_PAIRS / 2;
-  return timing->wants_bursts && needs_pairs(stratum) && timing->burst_pairs < most &&
-         2 * timing->trusted_pairs < stratum->totals.pairs.count;
+static bool is_futile(const struct lc_speed_series *series) {
+  return series->tries >= MIN_FUTILE_TRIES && 8 * series->trusted < series->tries;
 }
 
-static void ask_for_bursts(struct lc_timer *timer, struct lc_stratum *stratum) {
-  if (!stratum->timing.wants_bursts)
-    LC_PUSH(timer->replayer->collector->arena, &timer->burst_strata, stratum);
-  stratum->timing.wants_bursts = true;
+static void plan_next_try(const struct lc_timer *timer, const struct lc_timed_loop *loop,
+                          struct lc_speed_series *series, uint64_t least_wait) {
+  series->tries++;
+  uint64_t speeds = can_spend(timer, LC_POSITIONS) ? SPEEDS_PER_SAMPLES : SPEEDS_IN_DEBT;
+  uint64_t wait =
+      (loop->samples - loop->phase_start) / (is_futile(series) ? FUTILE_SPEEDS : speeds);
+  series->next_try = loop->samples + LC_MAX(wait, least_wait);
 }
 
-static void add_pair(struct lc_stratum *stratum, struct lc_speed speed) {
-  lc_stats_add_speed(stratum, &stratum->totals.pairs, speed);
-  stratum->timing.trusted_pairs = count_trusted(&stratum->totals.pairs);
+// One loop may drive several kernels in turn, as a benchmark's harness does. Each needs as many
+// speeds as the first had.
+static void see_phase(struct lc_timed_loop *loop) {
+  if (loop->phase_seen == loop->phase_start)
+    return;
+  loop->phase_seen = loop->phase_start;
+  loop->pairs.next_try = loop->spans.next_try = 0;
+  loop->driven = loop->next_census = loop->censuses_tried = 0;
 }
 
-static double faults_between(const struct lc_perf_events *batch,
-                             const struct lc_perf_event *earlier,
-                             const struct lc_perf_event *later) {
-  size_t low = 0;
-  for (size_t high = batch->count; low < high;) {
-    size_t middle = (low + high) / 2;
-    if (batch->items[middle].time > earlier->time)
-      high = middle;
-    else
-      low = middle + 1;
+static uint64_t bytes_of(struct lc_loop_ref loop) {
+  const struct lc_cfg *cfg = &loop.function->cfg;
+  uint64_t bytes = 0;
+  LC_EACH (block, cfg->loops.items[loop.loop].blocks)
+    bytes += cfg->blocks.items[*block].range.end - cfg->blocks.items[*block].range.start;
+  return bytes;
+}
+
+// By the speed of a loop around it, or by the entries that replays have followed.
+static bool is_too_short(const struct lc_timed_loop *loop) {
+  const struct lc_replay_function *function = loop->loop.function;
+  const struct lc_loop *loops = function->cfg.loops.items, *own = &loops[loop->loop.loop];
+  for (uint32_t outer = own->parent; outer != LC_NO_INDEX; outer = loops[outer].parent)
+    if (function->timed[outer].latest_rate * LC_MIN_PAIR_GAP > 1e9)
+      return true;
+  return !own->children.count && loop->samples == loop->own_samples &&
+         lc_trip_tally_mean(loop->loop) * (double)bytes_of(loop->loop) < MIN_ENTRY_BYTES;
+}
+
+static bool is_due(const struct lc_timer *timer, const struct lc_timed_loop *loop,
+                   const struct lc_speed_series *series) {
+  return loop->samples >= series->next_try && !loop->is_recursive && !is_too_short(loop) &&
+         (!is_futile(series) || can_spend(timer, LC_POSITIONS)) &&
+         (loop->length || loop->wanted * BYTES_PER_SAMPLE >= bytes_of(loop->loop));
+}
+
+// Spans
+
+static void see_span(struct lc_timer *timer, struct place place, const struct lc_chain_link *link,
+                     bool is_wanted) {
+  const struct lc_perf_event *sample = place.sample;
+  struct lc_timed_loop *loop = link->loop;
+  struct lc_open_span *span = &loop->span;
+  if (span->tid == sample->tid ? link->is_new : sample->time > span->seen_at + SPAN_TIMEOUT)
+    span->tid = 0;
+  if (span->tid == sample->tid) {
+    span->samples++;
+    span->seen_at = sample->time;
   }
-  double faults = 0;
-  for (; low < batch->count && batch->items[low].time < later->time; low++)
-    if (batch->items[low].type == LC_RECORD_PAGE_FAULTS && batch->items[low].tid == later->tid)
-      faults += LC_FAULTS_PER_RECORD;
-  return faults;
+  bool can_end = span->tid == sample->tid && span->samples >= MIN_SPAN_SAMPLES;
+  bool can_start = !span->tid && !link->is_new && loop->samples > MIN_SPAN_SAMPLES * loop->visits;
+  if (!is_wanted || !(can_start || can_end) || !is_due(timer, loop, &loop->spans))
+    return;
+  plan_next_try(timer, loop, &loop->spans, MIN_SPAN_SAMPLES);
+  struct lc_loop_position position;
+  span->tid = 0;
+  if (!find_position(timer, sample, link, &position))
+    return;
+  if (can_end)
+    add_speed(timer, loop, &loop->spans, &span->position, &position, place,
+              (struct lc_speed){.gap = 1e-9 * (double)(sample->time - span->began),
+                                .seconds = (double)span->samples * timer->seconds_per_sample,
+                                .from = (double)span->from});
+  if (iterations_left(loop, &position))
+    *span = (struct lc_open_span){sample->tid, position, sample->time, sample->time,
+                                  .from = loop->samples};
 }
 
-// The time that a thread ran its own code between two samples, and the share that this may be off
-// by.
-struct gap {
-  double seconds, doubt;
+// Pairs
+
+struct pair {
+  const struct lc_perf_event *earlier;
+  struct place later;
+  struct lc_pair_gap gap;
 };
 
-// The kernel may take many times as long for page faults as the loop that first touches the pages.
-// The seconds are NaN where it has too much of the gap.
-static struct gap gap_between(struct lc_timer *timer, const struct lc_perf_event *earlier,
-                              const struct lc_perf_event *later, double tick) {
-  double faults = faults_between(timer->batch, earlier, later);
-  if (faults && !timer->fault_seconds)
-    timer->fault_seconds = lc_page_fault_seconds();
-  double in_kernel = faults * timer->fault_seconds;
-  double seconds = 1e-9 * (double)(later->time - earlier->time) - tick - in_kernel;
-  if (!(in_kernel < max_fault_share * seconds))
-    return (struct gap){NAN, NAN};
-  return (struct gap){seconds, (tick_doubt * tick + fault_doubt * in_kernel) / seconds};
-}
-
-static void try_pair(struct lc_timer *timer, struct lc_stratum *stratum,
-                     const struct lc_perf_event *earlier, const struct lc_perf_event *later,
-                     bool has_stayed, struct gap gap) {
-  struct lc_stratum_timing *timing = &stratum->timing;
-  timing->pairs_tried++;
-  timing->samples_at_pair = timing->samples;
-  double began = lc_thread_seconds();
-  struct lc_speed speed;
-  bool tells = lc_speed_of_pair(timer->replayer, stratum->function, &timing->loops, earlier,
-                                has_stayed ? later : NULL, gap.seconds, &speed);
-  spend_on_pairs(timer, stratum, lc_thread_seconds() - began);
-  if (!tells)
+// `link` is of the earlier sample.
+static void try_pair(struct lc_timer *timer, const struct pair *pair,
+                     const struct lc_chain_link *link) {
+  struct lc_timed_loop *loop = link->loop;
+  const struct lc_chain_link *later_link = lc_loop_chain_same_link(pair->later.chain, link);
+  struct lc_loop_position earlier, later;
+  if (!find_position(timer, pair->earlier, link, &earlier))
     return;
-  speed.doubt += gap.doubt;
-  add_pair(stratum, speed);
-  if (speed.limit < LC_MAX_INSN_RATE && speed.limit * gap.seconds >= MIN_BURST_INSNS)
-    ask_for_bursts(timer, stratum);
-}
-
-// One match sees one place in the data, and cannot show how much the others differ. So the first
-// few are held back until there are enough of them.
-static void try_match(struct lc_timer *timer, struct lc_stratum *stratum,
-                      const struct lc_perf_event *earlier, const struct lc_perf_event *later,
-                      struct gap gap) {
-  struct lc_stratum_timing *timing = &stratum->timing;
-  double began = lc_thread_seconds();
-  struct lc_speed speed;
-  bool tells = lc_speed_by_state_match(timer->replayer, stratum->function, &timing->loops, earlier,
-                                       later, gap.seconds, &speed);
-  spend_on_pairs(timer, stratum, lc_thread_seconds() - began);
-  timing->failed_matches += !tells;
-  if (!tells)
+  if (!earlier.is_open && earlier.left >= 1)
+    LC_PUSH(loop->loop.function->owner->arena, &loop->rests, (uint64_t)earlier.left);
+  if (isnan(pair->gap.seconds) || !iterations_left(loop, &earlier) ||
+      (later_link &&
+       (later_link->is_presumed || !find_position(timer, pair->later.sample, later_link, &later))))
     return;
-  speed.doubt += gap.doubt;
-  LC_PUSH(timer->replayer->collector->arena, &timing->matches, speed);
-  if (timing->matches.count > MIN_MATCHES)
-    add_pair(stratum, speed);
-  else if (timing->matches.count == MIN_MATCHES)
-    LC_EACH (match, timing->matches)
-      add_pair(stratum, *match);
-}
-
-// Later on the wait grows with each try, so that the tries grow as the root of the samples.
-static bool wants_pair(const struct lc_timer *timer, const struct lc_stratum *stratum) {
-  const struct lc_stratum_timing *timing = &stratum->timing;
-  uint64_t wait = MIN_SAMPLES_PER_PAIR + 2 * (uint64_t)timing->pairs_tried;
-  if (needs_pairs(stratum) && timing->pairs_tried < MAX_EARLY_PAIRS)
-    wait = 0;
-  if (has_spans(timing))
-    wait *= 4;
-  return can_spend(timer, timing, timing->spent_on_pairs) &&
-         timing->samples - timing->samples_at_pair >= wait;
+  add_speed(timer, loop, &loop->pairs, &earlier, later_link ? &later : NULL, pair->later,
+            (struct lc_speed){.gap = pair->gap.seconds,
+                              .seconds = pair->gap.seconds,
+                              .doubt = pair->gap.doubt,
+                              .has_faults = pair->gap.has_faults,
+                              .from = (double)loop->samples});
 }
 
 static bool is_pair(struct lc_timer *timer, const struct thread *thread,
                     const struct lc_perf_event *sample) {
   uint64_t gap = sample->time - thread->time;
-  return thread->stratum && thread->time > timer->idle_from && gap <= MAX_PAIR_GAP &&
-         lc_perf_event_is_in_user_code(sample) &&
+  return thread->timed_links && thread->time > timer->idle_from && gap <= MAX_PAIR_GAP &&
          !lc_was_armed(timer->intervals, sample->pid, thread->time, sample->time) &&
-         gap >= shortest_gap(cold_tick * tick_seconds(timer));
-}
-
-static bool is_futile(const struct lc_progress *progress) {
-  return !progress->count ||
-         (!LC_LAST(*progress).counters.count && LC_LAST(*progress).insns_left < MIN_SPAN_INSNS);
-}
-
-static void plan_next_span(const struct lc_timer *timer, struct lc_stratum_timing *timing,
-                           double cost) {
-  double times = fmin(first_wait * pow(wait_growth, timing->spans_tried++), longest_wait);
-  double samples = fmax(times * cost / timer->seconds_per_sample, 1 + timing->spans_tried);
-  timing->span_wait = (uint64_t)(samples * pow(futile_wait_growth, timing->futile_spans));
-  timing->samples_at_span = timing->samples;
-}
-
-static void try_span(struct lc_timer *timer, struct lc_stratum *stratum,
-                     const struct lc_perf_event *sample) {
-  struct lc_stratum_timing *timing = &stratum->timing;
-  struct lc_progress progress = {.timed = timing->loops};
-  uint32_t most = timer->credit == LC_CREDIT_FOR_ALL ? MAX_SPAN_STEPS : NEEDED_SPAN_STEPS;
-  double began = lc_thread_seconds();
-  lc_replay_progress(timer->replayer, sample, LC_MAX_INSN_RATE * longest_span,
-                     (uint32_t)LC_MIN(SPAN_STEPS_PER_SAMPLE * timing->samples, most), &progress);
-  double cost = lc_thread_seconds() - began;
-  timer->spent += cost;
-  timing->spent_on_spans += cost;
-  timing->futile_spans = is_futile(&progress) ? timing->futile_spans + 1 : 0;
-  plan_next_span(timer, timing, cost);
-  if (timing->futile_spans)
-    return;
-  struct lc_span_start *start = timing->span_start;
-  struct lc_speed speed;
-  if (start && start->tid == sample->tid &&
-      lc_speed_of_span(&start->progress, &progress, stratum->function,
-                       1e-9 * (double)(sample->time - start->time),
-                       (double)start->samples * timer->seconds_per_sample, &speed)) {
-    lc_stats_add_speed(stratum, &stratum->totals.spans, speed);
-    timing->trusted_spans = count_trusted(&stratum->totals.spans);
-  }
-  if (!start)
-    timing->span_start = LC_NEW(timer->replayer->collector->arena, struct lc_span_start, 1);
-  *timing->span_start = (struct lc_span_start){progress, sample->tid, .time = sample->time};
-}
-
-// A span waits for a sample of its own thread, but not for ever.
-static bool wants_span(const struct lc_timer *timer, const struct lc_stratum_timing *timing,
-                       uint32_t tid) {
-  uint64_t wait = LC_MAX(timing->span_wait, MIN_SPAN_SAMPLES);
-  if (timing->span_start && timing->span_start->tid != tid)
-    wait *= 4;
-  bool is_left_to_matches = timing->matches.count > timing->trusted_spans;
-  return !is_left_to_matches && can_spend(timer, timing, timing->spent_on_spans) &&
-         timing->samples - timing->samples_at_span >= wait;
-}
-
-static size_t count_of_loop(const struct lc_speeds *speeds, size_t timed) {
-  size_t count = 0;
-  LC_EACH (speed, *speeds)
-    count += speed->has_advanced && speed->iterations[timed] > 0;
-  return count;
-}
-
-static bool has_tried_in_vain(const struct lc_stratum_timing *timing, uint32_t tries) {
-  return timing->spans_tried + timing->pairs_tried >= tries &&
-         !(timing->trusted_spans + timing->trusted_pairs);
-}
-
-// Whether the stratum's own speeds are too few for the loop of its latest sample. A driver costs as
-// much as the speeds of many strata, so by default it is the last resort.
-static bool needs_driver(const struct lc_timer *timer, const struct lc_stratum *stratum) {
-  const struct lc_stratum_timing *timing = &stratum->timing;
-  if (timer->credit != LC_CREDIT_FOR_ALL ||
-      (!timer->is_thorough && !has_tried_in_vain(timing, TRIES_BEFORE_DRIVER)))
-    return false;
-  size_t timed = lc_timed_loop_index(
-      &timing->loops, stratum->function->cfg.blocks.items[stratum->latest_block].loop);
-  if (timed == timing->loops.count)
-    return true;
-  return LC_MIN(timing->trusted_pairs, count_of_loop(&stratum->totals.pairs, timed)) <
-             ENOUGH_PAIRS &&
-         LC_MIN(timing->trusted_spans, count_of_loop(&stratum->totals.spans, timed)) < ENOUGH_SPANS;
-}
-
-// Under a driver, each stratum's replays would follow all the others again. So they stop unless the
-// first few succeed.
-static bool is_left_to_driver(const struct lc_stratum_timing *timing,
-                              const struct lc_driven_sample *sample) {
-  return has_tried_in_vain(timing, TRIES_UNDER_DRIVER) && lc_drivers_cover(sample);
+         gap >= lc_shortest_gap(lc_lone_tick_seconds(&timer->costs));
 }
 
 static void see_pair(struct lc_timer *timer, const struct thread *thread,
-                     const struct lc_driven_sample *later, bool has_stayed) {
-  struct gap gap =
-      gap_between(timer, thread->sample.event, later->event, cold_tick * tick_seconds(timer));
-  if (isnan(gap.seconds))
-    return;
-  if (!is_left_to_driver(&thread->stratum->timing, &thread->sample) &&
-      wants_pair(timer, thread->stratum))
-    try_pair(timer, thread->stratum, thread->sample.event, later->event, has_stayed, gap);
-  if (needs_driver(timer, thread->stratum))
-    lc_drivers_see_pair(&timer->drivers, &thread->sample, later, gap.seconds, gap.doubt);
+                     const struct lc_perf_event *sample, const struct lc_loop_chain *chain) {
+  struct pair pair = {thread->sample,
+                      {sample, chain},
+                      lc_gap_between(&timer->costs, timer->batch, thread->sample, sample,
+                                     lc_lone_tick_seconds(&timer->costs))};
+  for (size_t at = 0; at < thread->timed_links; at++) {
+    const struct lc_chain_link *link = &thread->chain.items[at];
+    const struct lc_chain_link *later = lc_loop_chain_same_link(chain, link);
+    struct lc_timed_loop *loop = link->loop;
+    loop->pair_starts++;
+    loop->pair_losses += later && later->is_presumed;
+    if (is_due(timer, loop, &loop->pairs)) {
+      plan_next_try(timer, loop, &loop->pairs, 0);
+      try_pair(timer, &pair, link);
+    }
+  }
 }
 
-void lc_timer_see(struct lc_timer *timer, struct lc_stratum *stratum,
-                  const struct lc_perf_event *sample) {
-  struct thread *thread = lc_map_get(timer->replayer->collector->arena, &timer->threads,
-                                     &sample->tid, sizeof sample->tid, sizeof *thread);
-  struct lc_driven_sample driven = {.event = sample};
-  if (stratum) {
-    driven.function = stratum->function;
-    driven.block = stratum->latest_block;
-    driven.shares = stratum->timing.loops.count ? &stratum->drivers : NULL;
-  }
-  lc_drivers_count(&timer->drivers, &driven, &thread->sample.chain,
-                   lc_was_armed(timer->intervals, sample->pid, sample->time, sample->time));
-  if (is_pair(timer, thread, sample))
-    see_pair(timer, thread, &driven, thread->stratum == stratum);
-  if (stratum && !stratum->timing.loops.count)
-    stratum = NULL;
-  bool is_new_visit = thread->stratum != stratum;
-  *thread = (struct thread){stratum, driven, sample->time};
-  if (!stratum)
-    return;
-  struct lc_stratum_timing *timing = &stratum->timing;
-  timing->samples++;
-  timing->visits += is_new_visit;
-  if (timing->span_start && timing->span_start->tid == sample->tid)
-    timing->span_start->samples++;
-  if (!stratum->replays) // trip counts come first
-    return;
-  if (has_tried_in_vain(timing, TRIES_BEFORE_MATCHING) && needs_matches(timer, timing) &&
-      (!timing->wants_bursts || timing->burst_pairs >= TRIES_BEFORE_MATCHING)) {
-    timing->matches_states = true;
-    ask_for_bursts(timer, stratum);
-  }
-  if (needs_bursts(timer, stratum) && !is_left_to_driver(timing, &driven) &&
-      can_spend(timer, timing, timing->spent_on_pairs)) {
-    timer->bursts_for = stratum;
-    timer->burst_tid = sample->tid;
-  }
-  if (!is_left_to_driver(timing, &driven) && wants_span(timer, timing, sample->tid))
-    try_span(timer, stratum, sample);
-  if (needs_driver(timer, stratum))
-    lc_drivers_see_sample(&timer->drivers, &driven);
+// Which loops to time
+
+static bool can_drive(const struct lc_timed_loop *loop) {
+  return has_speed(loop) && (loop->censuses.count || loop->censuses_tried < MAX_FUTILE_CENSUSES);
 }
 
-static bool is_in_stratum(const struct lc_timer *timer, const struct lc_perf_event *tick,
-                          const struct lc_stratum *stratum) {
-  struct lc_collector *collector = timer->replayer->collector;
-  struct lc_code_place place =
-      lc_collector_place(collector, lc_collector_process(collector, tick->pid), tick->ip);
-  const struct lc_replay_function *function = stratum->function;
-  uint32_t block = lc_replay_function_block_at(function, place.address);
-  return place.file == function->file && block != LC_NO_INDEX &&
-         lc_cfg_loop_holds(&function->cfg, (uint32_t)(stratum - function->strata), block);
+// The link whose speed gives that of the chain's first loop: its own, that of a loop around it by
+// the trip counts between them, or a driver's.
+struct source {
+  const struct lc_chain_link *link; // or NULL
+  struct lc_timed_loop *driver;     // its loop, if that is one
+};
+
+static struct source source_of(const struct lc_loop_chain *chain) {
+  bool needs_driver = false;
+  LC_EACH (link, *chain) {
+    if (link->is_presumed)
+      break;
+    if (needs_driver ? can_drive(link->loop) : has_speed(link->loop))
+      return (struct source){link, needs_driver ? link->loop : NULL};
+    needs_driver |= lc_trip_tally_per_parent(link->loop->loop).error > max_parent_error;
+  }
+  return (struct source){0};
 }
 
-// The ticks of a burst are evenly spaced, and could keep step with a loop's entries. So a stratum
-// takes just one of its pairs, by chance. The first tick is cold, and left out.
-static void take_burst(struct lc_timer *timer, struct lc_stratum *stratum,
-                       const struct lc_perf_events *ticks, uint64_t period) {
-  size_t starts[LC_BURST_TICKS], count = 0;
-  for (size_t at = 1; at + 1 < LC_MIN(ticks->count, LC_BURST_TICKS); at++) {
-    uint64_t gap = ticks->items[at + 1].time - ticks->items[at].time;
-    if (gap > period - period / 4 && gap < period + period / 4 &&
-        is_in_stratum(timer, &ticks->items[at], stratum) &&
-        (!stratum->timing.matches_states || is_in_stratum(timer, &ticks->items[at + 1], stratum)))
-      starts[count++] = at;
+// Up to the end of the nest that holds the source.
+static size_t count_wanted(const struct lc_loop_chain *chain, const struct lc_chain_link *source) {
+  size_t count = 0;
+  LC_EACH (link, *chain) {
+    if (link->is_presumed ||
+        (source && link > source && link->call.address != source->call.address))
+      break;
+    count++;
   }
-  if (!count)
-    return;
-  const struct lc_perf_event *tick =
-      &ticks->items[starts[lc_replayer_random(timer->replayer) % count]];
-  stratum->timing.burst_pairs++;
-  struct gap gap = gap_between(timer, tick, tick + 1, timer->tick_seconds);
-  if (isnan(gap.seconds))
-    return;
-  if (stratum->timing.matches_states)
-    try_match(timer, stratum, tick, tick + 1, gap);
-  else
-    try_pair(timer, stratum, tick, tick + 1, is_in_stratum(timer, tick + 1, stratum), gap);
+  return count;
+}
+
+// Bursts
+
+static bool needs_bursts(const struct lc_timed_loop *loop) {
+  return loop->most_left >= MIN_BURST_LEFT && loop->wanted >= SAMPLES_BEFORE_BURSTS &&
+         !is_too_short(loop) && !is_working(&loop->spans) && loop->pairs.trusted < ENOUGH_PAIRS &&
+         loop->burst_pairs < MAX_BURST_PAIRS + 2 * loop->pairs.trusted;
+}
+
+// The ticks of a burst are evenly spaced, and could keep step with a loop's entries. So a loop
+// takes just one of its pairs. The first tick is cold, and left out.
+static void take_burst(struct lc_timer *timer, const struct lc_perf_events *ticks,
+                       uint64_t period) {
+  struct lc_loop_chain chains[2] = {0};
+  timer->bursts++;
+  for (size_t at = 1; at < ticks->count; at++) {
+    const struct lc_perf_event *tick = &ticks->items[at];
+    struct lc_loop_chain *chain = &chains[at % 2], *previous = &chains[!(at % 2)];
+    lc_loop_chain_find(timer->replayer, tick, true, previous, chain);
+    uint64_t gap = tick->time - tick[-1].time;
+    if (gap <= period - period / 4 || gap >= period + period / 4)
+      continue;
+    struct pair pair = {
+        tick - 1,
+        {tick, chain},
+        lc_gap_between(&timer->costs, timer->batch, tick - 1, tick, timer->costs.tick_seconds)};
+    size_t wanted = count_wanted(previous, source_of(previous).link);
+    LC_EACH (link, *previous)
+      if (link < previous->items + wanted && needs_bursts(link->loop) &&
+          link->loop->last_burst != timer->bursts) {
+        link->loop->last_burst = timer->bursts;
+        link->loop->burst_pairs++;
+        try_pair(timer, &pair, link);
+      }
+  }
 }
 
 static void end_burst(struct lc_timer *timer) {
@@ -421,36 +371,60 @@ static void end_burst(struct lc_timer *timer) {
   uint64_t period = timer->burst.period;
   double began = lc_thread_seconds();
   struct lc_perf_events ticks = lc_burst_end(&timer->burst, &scratch);
-  spend_on_pairs(timer, timer->bursts_for,
-                 lc_thread_seconds() - began + (double)ticks.count * timer->tick_seconds);
+  timer->spent[LC_BURSTS] +=
+      lc_thread_seconds() - began + (double)ticks.count * timer->costs.tick_seconds;
   if (ticks.count)
     timer->idle_from = LC_MAX(timer->idle_from, LC_LAST(ticks).time);
-  LC_EACH (stratum, timer->burst_strata)
-    if (needs_bursts(timer, *stratum))
-      take_burst(timer, *stratum, &ticks, period);
-}
-
-void lc_timer_begin(struct lc_timer *timer, const struct lc_perf_events *batch, double earned,
-                    enum lc_credit credit) {
-  timer->batch = batch;
-  timer->credit = credit;
-  timer->earned = timer->drivers.earned = earned;
-  if (timer->burst.period)
-    end_burst(timer);
-  timer->bursts_for = NULL;
+  take_burst(timer, &ticks, period);
 }
 
 static void start_burst(struct lc_timer *timer) {
+  uint64_t shortest = lc_shortest_gap(lc_burst_tick_seconds(&timer->costs));
   double began = lc_thread_seconds();
-  uint64_t shortest = shortest_gap(timer->tick_seconds);
-  if (timer->tick_seconds * lc_thread_switch_rate(timer->burst_tid) < for_switches)
+  if (timer->costs.tick_seconds * lc_thread_switch_rate(timer->burst_tid) < for_switches)
     lc_burst_start(&timer->burst, timer->burst_tid,
                    shortest + lc_replayer_random(timer->replayer) % (shortest / 2));
-  spend_on_pairs(timer, timer->bursts_for, lc_thread_seconds() - began);
+  timer->spent[LC_BURSTS] += lc_thread_seconds() - began;
+}
+
+// Samples
+
+void lc_timer_begin(struct lc_timer *timer, const struct lc_perf_events *batch, double seconds) {
+  timer->batch = batch;
+  timer->seconds = seconds;
+  if (timer->burst.period)
+    end_burst(timer);
+  timer->burst_tid = 0;
+}
+
+void lc_timer_see(struct lc_timer *timer, const struct lc_perf_event *sample, bool is_replayed) {
+  struct thread *thread = lc_map_get(timer->replayer->collector->arena, &timer->threads,
+                                     &sample->tid, sizeof sample->tid, sizeof *thread);
+  if (!lc_perf_event_is_in_user_code(sample)) {
+    thread->time = 0;
+    return;
+  }
+  struct lc_loop_chain chain;
+  lc_loop_chain_find(timer->replayer, sample, is_replayed, &thread->chain, &chain);
+  lc_loop_chain_count(&chain);
+  if (is_pair(timer, thread, sample))
+    see_pair(timer, thread, sample, &chain);
+  struct source source = source_of(&chain);
+  *thread = (struct thread){sample, sample->time, chain, count_wanted(&chain, source.link)};
+  for (size_t at = 0; at < chain.count && !chain.items[at].is_presumed; at++) {
+    struct lc_timed_loop *loop = chain.items[at].loop;
+    see_phase(loop);
+    loop->wanted += at < thread->timed_links;
+    see_span(timer, (struct place){sample, &chain}, &chain.items[at], at < thread->timed_links);
+    if ((!source.link || source.link->loop == loop) && needs_bursts(loop))
+      timer->burst_tid = sample->tid;
+  }
+  if (source.driver)
+    source.driver->driven++;
 }
 
 void lc_timer_end(struct lc_timer *timer, bool may_start_burst) {
-  if (may_start_burst && timer->bursts_for)
+  if (may_start_burst && timer->burst_tid && can_spend(timer, LC_BURSTS))
     start_burst(timer);
   timer->idle_from = lc_event_now();
 }

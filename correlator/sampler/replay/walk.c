@@ -9,7 +9,6 @@
 #include "sampler/replay/outcomes.h"
 #include "sampler/replay/prologue.h"
 #include "sampler/replay/recovery.h"
-#include "sampler/replay/repeated_call.h"
 
 // Room for a callee's own loops.
 enum { FRAMES_PER_CALL = 8 };
@@ -63,7 +62,9 @@ bool lc_walk_start(struct lc_replay_state *state, const struct lc_perf_event *sa
   state->replayer->replays++;
   state->process = lc_collector_process(state->replayer->collector, sample->pid);
   state->emulator.memory = &state->replayer->memory;
-  struct destination start = find_destination(state, sample->ip);
+  const struct lc_activation *caller = state->start;
+  struct destination start =
+      find_destination(state, caller ? caller->address + caller->bias : sample->ip);
   state->sampled = start.function;
   uint32_t block = lc_replay_function_block_at(state->sampled, start.address);
   if (block == LC_NO_INDEX)
@@ -72,8 +73,11 @@ bool lc_walk_start(struct lc_replay_state *state, const struct lc_perf_event *sa
       lc_outermost_loop(&state->sampled->cfg, state->sampled->cfg.blocks.items[block].loop);
   if (!state->fast_forwards)
     state->owners = LC_NEW(state->arena, struct lc_owner, state->sampled->cfg.loops.count + 1);
-  return lc_emulator_start(&state->emulator, &state->replayer->functions, sample) &&
-         join_call(state, start) &&
+  if (!lc_emulator_start(&state->emulator, &state->replayer->functions, sample) ||
+      (caller && !lc_activation_restore(caller, &state->emulator)))
+    return false;
+  state->emulator.ignores_vectors = !state->before_op;
+  return join_call(state, start) &&
          lc_recover_registers(&state->emulator, state->sampled, block, state->call->op);
 }
 
@@ -86,7 +90,6 @@ void lc_walk_rewind(struct lc_replay_state *state) {
 static void return_from_call(struct lc_replay_state *state) {
   uint64_t address = lc_emulator_return(&state->emulator);
   lc_frames_leave_call(state);
-  lc_repeated_call_return(state);
   if (!state->call && !join_call(state, find_destination(state, address)))
     state->is_over = true;
 }
@@ -97,19 +100,12 @@ static bool can_enter(const struct lc_replay_state *state, struct destination ca
          state->top - state->replayer->frames < LC_MAX_FRAMES - FRAMES_PER_CALL;
 }
 
-static void skip_call(struct lc_replay_state *state) {
-  lc_emulator_skip_call(&state->emulator);
-  state->counts.skipped_calls++;
-}
-
 static void call(struct lc_replay_state *state, struct lc_op *op) {
   struct destination callee = find_callee(state, lc_emulator_target(&state->emulator, op));
   if (!can_enter(state, callee)) {
-    skip_call(state);
+    lc_emulator_skip_call(&state->emulator);
     return;
   }
-  if (callee.function == state->sampled && lc_repeated_call_skip(state))
-    return;
   lc_emulator_call(&state->emulator,
                    op->insn.address + op->insn.brief.length + state->emulator.bias);
   lc_frames_enter_call(state, callee.function, callee.bias, 0, false);
@@ -151,7 +147,7 @@ static void jump(struct lc_replay_state *state, struct lc_op *op) {
     lc_frames_leave_call(state);
     lc_frames_enter_call(state, callee.function, callee.bias, 0, false);
   } else {
-    skip_call(state);
+    lc_emulator_skip_call(&state->emulator);
     return_from_call(state);
   }
 }
@@ -211,11 +207,8 @@ void lc_walk_advance(struct lc_replay_state *state) {
       lc_emulator_execute(&state->emulator, op);
   } while (op->insn.brief.control == LC_CONTROL_NEXT && call->op < ops->count);
   state->counts.all += call->op - first;
-  if (call->function == state->sampled) {
+  if (call->function == state->sampled)
     state->counts.own += call->op - first;
-    state->counts.in_nest +=
-        state->top > call && call[1].loop == state->nest ? call->op - first : 0;
-  }
   state->is_over |= state->emulator.memory->error != 0;
   if (op->insn.brief.control != LC_CONTROL_NEXT && !state->is_over) {
     state->emulator.steps++;

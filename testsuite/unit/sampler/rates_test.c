@@ -6,20 +6,25 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { TRIALS = 200, PAIRS = 24 };
-static const double true_rate = 3e9;
+enum { TRIALS = 200 };
+static const double true_rate = 1e8, max_rate = 1e9;
 
-// Pairs that are 50 to 900 microseconds apart, in a loop that is entered again as soon as it ends.
-static struct lc_speeds pairs_in(double entry_seconds, unsigned short seed[3],
-                                 struct lc_arena *arena) {
+struct run {
+  double entry_seconds;
+  int pairs;
+  double shortest_gap, longest_gap;
+};
+
+// In a loop that is entered again as soon as it ends.
+static struct lc_speeds pairs_in(struct run run, unsigned short seed[3], struct lc_arena *arena) {
   struct lc_speeds speeds = {0};
-  for (int pair = 0; pair < PAIRS; pair++) {
-    double gap = 50e-6 + 850e-6 * erand48(seed), start = entry_seconds * erand48(seed);
-    double end = fmod(start + gap * (0.9 + 0.2 * erand48(seed)), entry_seconds);
+  for (int pair = 0; pair < run.pairs; pair++) {
+    double gap = run.shortest_gap + (run.longest_gap - run.shortest_gap) * erand48(seed);
+    double start = run.entry_seconds * erand48(seed);
+    double end = fmod(start + gap * (0.9 + 0.2 * erand48(seed)), run.entry_seconds);
     LC_PUSH(arena, &speeds,
-            {.has_advanced = end > start,
-             .insn_rate = true_rate * (end - start) / gap,
-             .limit = true_rate * (entry_seconds - start) / gap});
+            {end > start ? LC_HAS_ADVANCED : LC_HAS_RESTARTED, round(true_rate * (end - start)),
+             gap, .left = round(true_rate * (run.entry_seconds - start))});
   }
   return speeds;
 }
@@ -28,16 +33,16 @@ struct outcome {
   unsigned right, wrong;
 };
 
-static struct outcome trials_in(double entry_seconds) {
+static struct outcome trials_of(struct run run, int trials) {
   struct outcome outcome = {0};
   unsigned short seed[] = {1, 2, 3};
-  for (int trial = 0; trial < TRIALS; trial++) {
+  for (int trial = 0; trial < trials; trial++) {
     LC_SCRATCH(scratch);
-    struct lc_speeds speeds = pairs_in(entry_seconds, seed, &scratch);
-    struct lc_speeds trusted = lc_speeds_trusted(&speeds, &scratch);
+    struct lc_speeds speeds = pairs_in(run, seed, &scratch);
+    struct lc_speeds trusted = lc_speeds_trusted(&speeds, max_rate, &scratch);
     double mean = 0;
     LC_EACH (speed, trusted)
-      mean += speed->insn_rate / (double)trusted.count;
+      mean += speed->iterations / speed->gap / (double)trusted.count;
     outcome.right += fabs(mean / true_rate - 1) <= 0.1;
     outcome.wrong += fabs(mean / true_rate - 1) > 0.1 && trusted.count;
   }
@@ -46,75 +51,97 @@ static struct outcome trials_in(double entry_seconds) {
 
 static void trusts_pairs_within_an_entry(void **state) {
   (void)state;
-  assert_in_range(trials_in(1e-3).right, TRIALS * 9 / 10, TRIALS);
-  assert_int_equal(trials_in(0.1).right, TRIALS);
+  assert_in_range(trials_of((struct run){1e-3, 24, 50e-6, 900e-6}, TRIALS).right, TRIALS * 9 / 10,
+                  TRIALS);
+  assert_int_equal(trials_of((struct run){0.1, 2, 50e-6, 900e-6}, TRIALS).right, TRIALS);
 }
 
 static void distrusts_pairs_across_entries(void **state) {
   (void)state;
   static const double entry_seconds[] = {1e-6, 20e-6, 60e-6, 200e-6};
   for (size_t at = 0; at < LC_COUNT_OF(entry_seconds); at++)
-    assert_in_range(trials_in(entry_seconds[at]).wrong, 0, TRIALS / 20);
+    assert_in_range(trials_of((struct run){entry_seconds[at], 24, 50e-6, 900e-6}, TRIALS).wrong, 0,
+                    TRIALS / 50);
 }
 
-// A rate that is not positive stands for a counter that fell.
-static size_t trusted_of(const double *rates, size_t count) {
+// Now and then two samples fall at nearly the same place of different entries.
+static void distrusts_a_few_spans_across_entries(void **state) {
+  (void)state;
+  for (int spans = 1; spans <= 5; spans++)
+    assert_in_range(trials_of((struct run){3e-3, spans, 0.01, 0.2}, 10 * TRIALS).wrong, 0, 5);
   LC_SCRATCH(scratch);
   struct lc_speeds speeds = {0};
-  for (size_t at = 0; at < count; at++)
+  LC_PUSH(&scratch, &speeds, {LC_HAS_ADVANCED, 400, 0.05, .left = 400000});
+  assert_int_equal(lc_speeds_trusted(&speeds, max_rate, &scratch).count, 0);
+}
+
+// Of a loop whose end is not known, and whose rates differ widely.
+static size_t trusted_of(size_t rises, size_t falls, double gap_step) {
+  LC_SCRATCH(scratch);
+  struct lc_speeds speeds = {0};
+  for (size_t at = 0; at < rises + falls; at++)
     LC_PUSH(&scratch, &speeds,
-            {.has_advanced = rates[at] > 0, .insn_rate = rates[at], .limit = INFINITY});
-  return lc_speeds_trusted(&speeds, &scratch).count;
+            {at < rises ? LC_HAS_ADVANCED : LC_HAS_RESTARTED, 1 << at % 7,
+             1e-4 + gap_step * (double)at, INFINITY, .is_open = true});
+  return lc_speeds_trusted(&speeds, max_rate, &scratch).count;
 }
 
 static void trusts_a_counter_that_keeps_rising(void **state) {
   (void)state;
-  assert_int_equal(trusted_of((double[]){3}, 1), 0);
-  assert_int_equal(trusted_of((double[]){3, 3.2}, 2), 2);
-  assert_int_equal(trusted_of((double[]){3, 1}, 2), 0);
-  assert_int_equal(trusted_of((double[]){3, 1, 2, 4}, 4), 4);
-  assert_int_equal(trusted_of((double[]){3, 1, -2, 2, 4}, 5), 0);
+  assert_int_equal(trusted_of(4, 0, 1e-4), 0);
+  assert_int_equal(trusted_of(8, 0, 1e-4), 8);
+  assert_int_equal(trusted_of(8, 0, 0), 0);
+  assert_int_equal(trusted_of(12, 2, 1e-4), 0);
+  assert_int_equal(trusted_of(20, 2, 1e-4), 20);
 }
 
 static void counts_iterations_by_counters(void **state) {
   (void)state;
   // The second counter is an index into a ring, and has wrapped.
-  struct lc_loop_progress earlier = {.counters = {{{3, 4000, 800}, {5, 60, 1}}, 2}};
-  struct lc_loop_progress later = {.counters = {{{3, 36000, 800}, {5, 36, 1}}, 2}};
+  struct lc_loop_position earlier = {INFINITY, .counters = {{{3, 4000, 800}, {5, 60, 1}}, 2}};
+  struct lc_loop_position later = {INFINITY, .counters = {{{3, 36000, 800}, {5, 36, 1}}, 2}};
   assert_int_equal((int)lc_iterations_between(&earlier, &later), 40);
-  assert_true(isnan(lc_iterations_between(&earlier, &(struct lc_loop_progress){0})));
+  assert_true(isnan(lc_iterations_between(&earlier, &(struct lc_loop_position){.left = INFINITY})));
+  earlier.left = 100;
+  later.left = 60;
+  assert_int_equal((int)lc_iterations_between(&earlier, &later), 40);
+  later.left = 20; // its bound is another
+  assert_true(isnan(lc_iterations_between(&earlier, &later)));
 }
 
-// Of a loop that runs for a second, and changes its pace halfway. Only its pairs go on after that.
-static double iterations_at(double first_rate, double second_rate) {
-  enum { SAMPLES = 2000, STEP = 100 };
+enum { SAMPLES = 2000, STEP = 100 };
+
+// Of a loop that changes its pace halfway. Its spans end there, and its pairs at `last_pair`.
+static struct lc_inexact rate_at(double first_rate, double second_rate, int last_pair) {
   LC_SCRATCH(scratch);
-  struct lc_cfg cfg = {0};
-  struct lc_loop loop = {.parent = LC_NO_INDEX};
-  struct lc_samples samples = {0};
-  LC_PUSH(&scratch, &loop.blocks, 0);
-  LC_PUSH(&scratch, &cfg.loops, loop);
-  LC_PUSH(&scratch, &cfg.blocks, {.range = {16, 32}});
-  LC_PUSH(&scratch, &samples, {16, SAMPLES, 1});
-  struct lc_timed_loops timed = {.count = 1};
-  struct lc_nest_timing nest = {&cfg, &timed, .samples = &samples,
-                                .seconds_per_sample = 1.0 / SAMPLES, .sample_count = SAMPLES};
-  for (int at = STEP / 2; at < SAMPLES; at += STEP) {
+  struct lc_timed_loop loop = {.samples = SAMPLES, .length = 100};
+  for (int at = 0; at < SAMPLES; at += STEP) {
     bool is_first = 2 * at < SAMPLES;
-    double rate = is_first ? first_rate : second_rate;
-    LC_PUSH(&scratch, &nest.pairs,
-            {.seconds = 1e-3, .doubt = 0.1, .iterations = {1.05e-3 * rate}, .taken_at = at});
+    double rate = is_first ? first_rate : second_rate, middle = at + STEP / 2.0;
+    if (at < last_pair)
+      LC_PUSH(&scratch, &loop.pairs.speeds,
+              {LC_HAS_ADVANCED, 1.1e-3 * rate, 1e-3, 1e9, .seconds = 1e-3, .from = middle,
+               .to = middle});
     if (is_first)
-      LC_PUSH(&scratch, &nest.spans,
-              {.seconds = 0.05, .iterations = {0.05 * rate}, .taken_at = at});
+      LC_PUSH(
+          &scratch, &loop.spans.speeds,
+          {LC_HAS_ADVANCED, 0.05 * rate, 0.05, 1e9, .seconds = 0.05, .from = at, .to = at + STEP});
   }
-  return lc_nest_rate(&nest, 0).iterations;
+  return lc_timed_loop_rate(&loop);
 }
 
-static void takes_pairs_once_a_loop_outruns_its_spans(void **state) {
+// The pairs are 10% too high. The first after the spans stands for half of the way to those.
+static void takes_pairs_where_no_span_is(void **state) {
   (void)state;
-  assert_int_equal(lround(iterations_at(1e6, 1e6)), 1000000);
-  assert_int_equal(lround(iterations_at(1e6, 99e6)), 52500000); // the pairs are 5% too high
+  assert_int_equal(lround(rate_at(1e6, 1e6, SAMPLES / 2).value), 1000000);
+  assert_int_equal(lround(rate_at(1e6, 1e6, SAMPLES).value), 1048750);
+  assert_int_equal(lround(rate_at(1e6, 2e6, SAMPLES).value), 1585000);
+}
+
+static void doubts_the_time_after_the_last_speed(void **state) {
+  (void)state;
+  assert_true(rate_at(1e6, 1e6, SAMPLES).error < 0.05);
+  assert_true(rate_at(1e6, 1e6, SAMPLES / 2).error > 0.1);
 }
 
 static void holds_the_truth_19_times_in_20(void **state) {
@@ -137,7 +164,9 @@ int main(void) {
                                      cmocka_unit_test(distrusts_pairs_across_entries),
                                      cmocka_unit_test(trusts_a_counter_that_keeps_rising),
                                      cmocka_unit_test(counts_iterations_by_counters),
-                                     cmocka_unit_test(takes_pairs_once_a_loop_outruns_its_spans),
+                                     cmocka_unit_test(takes_pairs_where_no_span_is),
+                                     cmocka_unit_test(doubts_the_time_after_the_last_speed),
+                                     cmocka_unit_test(distrusts_a_few_spans_across_entries),
                                      cmocka_unit_test(holds_the_truth_19_times_in_20)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
