@@ -231,7 +231,7 @@ struct lc_source_loop_result {
   // steady state. With a profile: over its trip counts, of which `trip_count` is the rounded mean,
   // and for the versions that ran.
   double cycles_per_iteration, insns_per_iteration;
-  bool entries_wait; // for each other, and that is in its cycles
+  bool entries_wait, loads_wait; // as in its lc_source_cost
   uint64_t trip_count;
   bool has_constant_trip_count, has_measured_trip_count;
   struct lc_account account;      // of those cycles, and of what the caches and branches add

@@ -104,6 +104,7 @@ void lc_add_source_cost(const struct lc_function_context *context,
   struct lc_source_cost cost = lc_cost_source_loop(context->cost, &query, &scratch);
   result->cycles_per_iteration = cost.cycles;
   result->entries_wait = cost.entries_wait;
+  result->loads_wait = cost.loads_wait;
   result->insns_per_iteration = insns_in(&cost);
   result->account = lc_account_for(context->cost, &query, &cost, context->module->working_set);
   if (result->profile.callee_seconds > 0 && !isnan(result->account.cycles))

@@ -123,8 +123,10 @@ static double cycles_through(const struct finder *finder, const struct lc_trace 
                              const struct lc_nest_access *access) {
   struct lc_trace_insn *load = copy_of(trace, access->insn, access->dependence.iteration);
   struct lc_trace_insn *store = copy_of(trace, access->dependence.store, 0);
-  if (!load || !store || load > store)
+  if (!load || !store)
     return NAN;
+  if (load > store)
+    return 0;
   struct lc_address loaded = load->address, stored = store->address;
   load->address = store->address =
       (struct lc_address){.base = UINT32_MAX, .evolution = LC_EVOLUTION_CONSTANT};
@@ -134,13 +136,22 @@ static double cycles_through(const struct finder *finder, const struct lc_trace 
   return cycles;
 }
 
+static bool is_stored_outside(const struct finder *finder, const struct lc_nest_access *load) {
+  const struct lc_nest *nest = finder->nest;
+  uint64_t header = lc_header_address(&finder->function->cfg, finder->outer);
+  for (size_t at = 0; load->dependence.share > 0 && at < nest->accesses.count; at++)
+    if (nest->accesses.items[at].insn == load->dependence.store)
+      return nest->loops.items[nest->accesses.items[at].loop].header == header;
+  return false;
+}
+
 static double longest_recurrence(const struct finder *finder, const struct lc_trace *trace) {
   double in_registers = recurrence_cycles(finder, trace);
   double linked = 0, on_path = 0, cycles = 0;
   for (size_t at = 0; finder->nest && at < finder->nest->accesses.count; at++) {
     const struct lc_nest_access *access = &finder->nest->accesses.items[at];
     double share = access->dependence.share;
-    double through = share > 0 ? cycles_through(finder, trace, access) : 0;
+    double through = is_stored_outside(finder, access) ? cycles_through(finder, trace, access) : 0;
     if (through <= in_registers)
       continue;
     linked += share;

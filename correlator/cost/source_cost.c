@@ -13,12 +13,13 @@
 #include "cost/alignment.h"
 #include "cost/arguments.h"
 #include "cost/entry_cost.h"
+#include "cost/indexed_recurrence.h"
 #include "cost/outer_recurrence.h"
 #include "image/listing.h"
 
 #include <math.h>
 
-// Entries that a recurrence makes so many times longer are said to wait for each other.
+// A recurrence that only a profile shows is worth a word if it makes the loop so many times slower.
 static const double min_wait = 1.1;
 
 struct builder {
@@ -192,7 +193,7 @@ static double add_entries(struct builder *builder, const struct lc_entry_plan *p
   }
   add_straight_code(builder, entry.guards, entries, entry.iterations, served);
   builder->cost.left_over += share * entry.scalar / entry.iterations;
-  double chained = builder->options.ignores_outer_recurrences
+  double chained = builder->options.ignores_observed_recurrences
                        ? 0
                        : lc_outer_recurrence_cycles(builder->context, builder->query->function,
                                                     &builder->match->binary_loops[main]);
@@ -217,6 +218,12 @@ static void add_version(struct builder *builder, const struct lc_binary_loop *ve
       plan.entry_loops.count ? add_entries(builder, &plan, loop, share, jam) : steady_cycles;
   if (!plan.entry_loops.count || isnan(cycles))
     add_loop(builder, loop, runs, jam, NULL);
+  if (!builder->options.ignores_observed_recurrences && !version->cfg_loop->children.count) {
+    double chained =
+        runs * lc_indexed_recurrence_cycles(builder->context, version, &builder->loop_cost[loop]);
+    builder->cost.loads_wait |= chained > min_wait * cycles;
+    cycles = chained > cycles ? chained : cycles;
+  }
   builder->cost.cycles += cycles;
   builder->cost.steady_cycles += steady_cycles;
   builder->cost.in_fallbacks += version->roles & LC_ROLE_MAIN ? 0 : share;

@@ -11,14 +11,14 @@ struct lc_cost_options {
   bool
       callees_are_libraries; // those are the math library's functions that the profile's run called
   bool ignores_placement;    // of the code and the data across cache lines
-  bool ignores_outer_recurrences;
+  bool ignores_observed_recurrences;
 };
 
 // For comparing two builds: one may have inlined a callee, a loop moves whenever other code
 // changes, and only one build's profile may show a dependence.
 #define LC_COMPARED_COST                                                                           \
   ((struct lc_cost_options){                                                                       \
-      .includes_callees = true, .ignores_placement = true, .ignores_outer_recurrences = true})
+      .includes_callees = true, .ignores_placement = true, .ignores_observed_recurrences = true})
 
 struct lc_cost_query {
   struct lc_decoded_function *function;
@@ -51,6 +51,7 @@ struct lc_source_cost {
   LC_ARRAY(struct lc_weighted_trace) traces;
   double left_over, in_fallbacks; // the shares of the iterations that scalar tails and those take
   bool entries_wait;              // for each other, by a recurrence through the loop around
+  bool loads_wait;                // for its stores, where the code does not show that they meet
 };
 
 struct lc_source_cost lc_cost_source_loop(struct lc_cost_context *context,

@@ -29,12 +29,11 @@ struct lc_irregularity {
   bool is_chased; // each address comes from the last load; the port model tells, and no profile
 };
 
-// A load reads what a store of its own loop or of the one around it wrote, in that loop's previous
-// iteration. Only stores of outer loops count.
+// A load reads what a store of its own loop or of the one around it wrote in its latest run.
 struct lc_dependence {
   uint64_t store;   // the instruction
   double share;     // of the store's runs that this load is the first to read; 0 if there is none
-  double iteration; // the mean one of the load's loop in which it does so, from 0
+  double iteration; // if the store is outside the load's loop: the mean one that does so, from 0
 };
 
 struct lc_nest_access {

@@ -183,6 +183,9 @@ static void add_instance_facts(struct lc_strings *facts, const struct lc_module 
   LC_EACH (remainder, source_loop->remainders)
     lc_strings_printf(arena, facts, "Loop %u has %s.", remainder->loop_id,
                       lc_wording_remainder(remainder, arena));
+  if (source_loop->loads_wait)
+    LC_PUSH(arena, facts,
+            "In the run, its loads mostly read what it had just stored, and waited for that.");
   if (source_loop->entries_wait)
     LC_PUSH(arena, facts,
             "Each entry waits for a result of the one before, which the loop around it passes on.");

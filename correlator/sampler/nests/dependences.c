@@ -1,85 +1,98 @@
-// Each run of an outer loop's store is entered in a table, under its address and the iteration that
-// follows. The loads of that loop and of its children then look up their own address and iteration.
+// A table holds the store that last wrote each word. A load that finds one there meets it, if that
+// store has not run again since.
 //
 // In a Gauss-Seidel sweep, row i stores x[i], and row i + 1 meets it among its x[column[j]]. If the
-// loop over j is unrolled, that may be at another load in each row.
+// loop over j is unrolled, that may be at another load in each row. In `y[row[i]] += ...` each load
+// meets the store before it, but for the first of a row.
 #include "sampler/nests/dependences.h"
 
 #include "base/map.h"
 
-struct place {
-  uint64_t address, entry, iteration;
-};
+enum { WORD_BYTES = 4, MAX_BYTES = 16 };
 
-struct stored {
+struct word {
   const struct lc_traced_access *store; // NULL once a load has met it
+  size_t run;
 };
 
-// How a load has met the first store that it met.
-struct meetings {
+struct tally {
+  size_t runs;
+  // Of a load: the store that it met most, by Boyer and Moore's majority vote.
   const struct lc_traced_access *store;
-  double count, iterations;
+  double lead;
+  double meetings, iterations; // with any store
 };
 
-static bool is_outer(const struct lc_address_trace *trace, uint32_t loop) {
-  return trace->function->cfg.loops.items[loop].children.count;
+struct finder {
+  const struct lc_cfg *cfg;
+  struct lc_map words;
+  struct tally *tallies; // for each access
+  struct lc_arena *arena;
+};
+
+// The words of a wide access beyond the first few would cost more than they tell.
+static uint64_t last_word_of(const struct lc_traced_run *run) {
+  unsigned bytes = LC_MIN(LC_MAX(run->access->op->insn.access.bytes, 1), MAX_BYTES);
+  return (run->address + bytes - 1) / WORD_BYTES;
 }
 
-// Returns how many of its runs a load may meet.
-static double enter_store(struct lc_map *table, const struct lc_traced_access *store,
-                          struct lc_arena *arena) {
-  double runs = 0;
-  LC_EACH (seen, store->addresses)
-    if (seen->is_in_window) {
-      struct place place = {seen->address, seen->entry, seen->iteration + 1};
-      *(struct stored *)lc_map_get(arena, table, &place, sizeof place, sizeof(struct stored)) =
-          (struct stored){store};
-      runs++;
-    }
-  return runs;
-}
-
-static void meet(struct meetings *meetings, struct lc_map table, struct place place,
-                 uint64_t iteration) {
-  struct stored *stored = lc_map_find(table, &place, sizeof place);
-  if (!stored || !stored->store || (meetings->store && stored->store != meetings->store))
-    return;
-  meetings->store = stored->store;
-  meetings->count++;
-  meetings->iterations += (double)iteration;
-  stored->store = NULL;
-}
-
-static struct meetings meetings_of(const struct lc_address_trace *trace, struct lc_map table,
-                                   const struct lc_traced_access *load) {
-  struct meetings meetings = {0};
-  LC_EACH (seen, load->addresses) {
-    if (!seen->is_in_window)
-      break;
-    struct lc_traced_entry entry = trace->entries.items[seen->entry];
-    meet(&meetings, table, (struct place){seen->address, seen->entry, seen->iteration}, 0);
-    meet(&meetings, table, (struct place){seen->address, entry.parent, entry.parent_iteration},
-         seen->iteration);
+static void see_store(struct finder *finder, const struct lc_traced_run *run) {
+  for (uint64_t key = run->address / WORD_BYTES; key <= last_word_of(run); key++) {
+    struct word *word = lc_map_get(finder->arena, &finder->words, &key, sizeof key, sizeof *word);
+    *word = (struct word){run->access, finder->tallies[run->access->index].runs};
   }
-  return meetings;
+}
+
+static bool can_meet(const struct finder *finder, const struct lc_traced_access *load,
+                     const struct word *word) {
+  return word && word->store && word->run + 1 == finder->tallies[word->store->index].runs &&
+         (word->store->loop == load->loop ||
+          word->store->loop == finder->cfg->loops.items[load->loop].parent);
+}
+
+static void see_load(struct finder *finder, const struct lc_traced_run *run) {
+  const struct lc_traced_access *load = run->access, *store = NULL;
+  for (uint64_t key = run->address / WORD_BYTES; key <= last_word_of(run); key++) {
+    struct word *word = lc_map_find(finder->words, &key, sizeof key);
+    if (can_meet(finder, load, word)) {
+      store = word->store;
+      word->store = NULL;
+    }
+  }
+  if (!store)
+    return;
+  struct tally *tally = &finder->tallies[load->index];
+  tally->store = tally->lead ? tally->store : store;
+  tally->lead += tally->store == store ? 1 : -1;
+  tally->meetings++;
+  if (store->loop != load->loop)
+    tally->iterations += (double)load->addresses.items[tally->runs].iteration;
 }
 
 void lc_find_dependences(const struct lc_address_trace *trace, struct lc_nest *nest) {
   LC_SCRATCH(scratch);
-  struct lc_map table = {0};
-  double *runs = LC_NEW(&scratch, double, trace->accesses.count);
-  LC_EACH (traced, trace->accesses)
-    if ((*traced)->op->insn.access.stores && !(*traced)->is_in_callee &&
-        is_outer(trace, (*traced)->loop))
-      runs[(*traced)->index] = enter_store(&table, *traced, &scratch);
-  for (size_t at = 0; table.entries && at < trace->accesses.count; at++) {
-    const struct lc_traced_access *load = trace->accesses.items[at];
-    if (!load->op->insn.access.loads || load->is_in_callee)
+  struct finder finder = {&trace->function->cfg,
+                          .tallies = LC_NEW(&scratch, struct tally, trace->accesses.count),
+                          .arena = &scratch};
+  for (size_t at = 0; at < trace->window; at++) {
+    const struct lc_traced_run *run = &trace->runs.items[at];
+    const struct lc_access *access = &run->access->op->insn.access;
+    if (run->access->is_in_callee || access->is_gather)
       continue;
-    struct meetings met = meetings_of(trace, table, load);
-    if (met.store)
-      nest->accesses.items[at].dependence =
-          (struct lc_dependence){met.store->op->insn.address, met.count / runs[met.store->index],
-                                 met.iterations / met.count};
+    if (access->loads)
+      see_load(&finder, run);
+    if (access->stores)
+      see_store(&finder, run);
+    finder.tallies[run->access->index].runs++;
+  }
+  for (size_t at = 0; at < trace->accesses.count; at++) {
+    const struct tally *tally = &finder.tallies[at];
+    if (!tally->store)
+      continue;
+    // No load follows a store's last run in the window.
+    double chances = (double)LC_MAX(finder.tallies[tally->store->index].runs, 2) - 1;
+    nest->accesses.items[at].dependence =
+        (struct lc_dependence){tally->store->op->insn.address, LC_MIN(tally->meetings / chances, 1),
+                               tally->iterations / tally->meetings};
   }
 }

@@ -1,4 +1,4 @@
-// Finds the loads that read what the previous iteration of an outer loop stored.
+// Finds the loads that read what a store of their loop, or of the one around it, has just written.
 #pragma once
 
 #include "reuse/nest.h"

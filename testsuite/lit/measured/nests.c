@@ -38,6 +38,9 @@
 // A time step that gets its bounds from a library is left out of the nest, which else has no addresses.
 // RUN: %{nest_of} bounded %{has} '[.accesses[].strides] == [[8], [8]]'
 //
+// Of four updates in a row, three read what the one before stored.
+// RUN: %{nest_of} update %{has} '.dependences | length == 1 and .[0].share > 0.7 and .[0].share < 0.8'
+//
 // A worklist has half of the rows, at random. After a gap, only a step like the last is foreseen.
 // RUN: %{nest_of} worklist %{has} '[.accesses[] | select(.loop == 1)][0] \
 // RUN:   | .strides[0] == 8 and .erratic_starts > 0.25 and .erratic_starts < 0.6'
@@ -80,6 +83,11 @@ KERNEL sweep(void) {
       sum += vector[row + neighbours[at]];
     vector[row] = sum;
   }
+}
+
+KERNEL update(void) {
+  for (long at = 0; at < ROWS; at++)
+    vector[listed[at / 4]] += data[at];
 }
 
 KERNEL chase(void) {
@@ -151,10 +159,10 @@ int main(int count, char **words) {
   static const struct {
     const char *name;
     void (*run)(void);
-  } kernels[] = {{"transpose", transpose}, {"sparse", sparse}, {"chase", chase},
-                 {"step", step},           {"repeat", repeat}, {"rows", rows},
-                 {"worklist", worklist},   {"sweep", sweep},   {"shuffled", shuffled},
-                 {"bounded", bounded}};
+  } kernels[] = {{"transpose", transpose}, {"sparse", sparse},  {"chase", chase},
+                 {"step", step},           {"repeat", repeat},  {"rows", rows},
+                 {"worklist", worklist},   {"sweep", sweep},    {"update", update},
+                 {"shuffled", shuffled},   {"bounded", bounded}};
   prepare();
   for (size_t at = 0; at < sizeof kernels / sizeof *kernels; at++)
     if (count > 1 && strcmp(words[1], kernels[at].name) == 0)
