@@ -39,7 +39,7 @@ static void append(struct builder *builder, const struct lc_trace *trace, uint64
         copy.address.base += keeps_base || !repetition ? first_base : builder->bases;
         copy.address.stream = copy.address.base;
         copy.address.offset += (int64_t)((uint64_t)copy.address.advance * repetition);
-        if (copy.address.evolution != LC_EVOLUTION_INDIRECT)
+        if (copy.address.evolution == LC_EVOLUTION_CONSTANT)
           copy.address.evolution = LC_EVOLUTION_UNKNOWN;
         copy.address.advance = 0;
       }

@@ -247,7 +247,7 @@ static bool joins_recent_line(const struct lc_trace_insn *traced, const struct l
 
 // Two stores in a row reach the cache in one cycle only if they are to the same line. A core that
 // keeps several lines open merges any number of stores into them, and is taken to do so with those
-// whose stride is not known.
+// whose stride depends on data.
 static void add_commits(struct lc_graph *graph, const struct lc_indices *stores) {
   const struct lc_machine *machine = &graph->cpu->machine;
   const struct lc_trace_insn *traced = graph->trace->items;
@@ -256,8 +256,9 @@ static void add_commits(struct lc_graph *graph, const struct lc_indices *stores)
   double joined_cycles = lines > 1 ? 0 : 0.5;
   for (size_t at = 0; at < stores->count; at++) {
     uint32_t index = stores->items[at];
-    bool joins = (lines > 1 && traced[index].address.evolution != LC_EVOLUTION_CONSTANT) ||
-                 joins_recent_line(traced, stores, at, lines);
+    enum lc_evolution evolution = traced[index].address.evolution;
+    bool depends_on_data = evolution == LC_EVOLUTION_VARIABLE || evolution == LC_EVOLUTION_INDIRECT;
+    bool joins = (lines > 1 && depends_on_data) || joins_recent_line(traced, stores, at, lines);
     lc_uses_add(&graph->ops.items[graph->bundles[index].store].uses, machine->store_commit,
                 conflict + (joins ? joined_cycles : 1));
   }
