@@ -28,8 +28,10 @@ struct lc_backend {
   // Returns the length, or 0 if there is no such instruction.
   size_t (*encode)(struct lc_synthetic_insn synthetic, uint8_t bytes[LC_MAX_INSN_BYTES]);
   const char *(*reg_name)(lc_reg reg, unsigned bits);
-  struct lc_semantics (*semantics)(struct lc_decoder *decoder, struct lc_insn *insn,
-                                   struct lc_arena *arena);
+  struct lc_semantics (*semantics)(struct lc_decoder *decoder, struct lc_insn *insn);
+  // NULL where replays follow no vectors.
+  bool (*vector_effect)(struct lc_decoder *decoder, const struct lc_insn *insn,
+                        struct lc_vector_effect *effect);
 };
 
 extern const struct lc_backend lc_x86_backend, lc_aarch64_backend;

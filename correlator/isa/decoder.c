@@ -45,9 +45,18 @@ bool lc_decode(struct lc_decoder *decoder, const uint8_t *bytes, size_t size, ui
   return decoder->backend->decode(decoder, size, insn);
 }
 
-struct lc_semantics lc_insn_semantics(struct lc_decoder *decoder, struct lc_insn *insn,
-                                      struct lc_arena *arena) {
-  return decoder->backend->semantics(decoder, insn, arena);
+struct lc_semantics lc_insn_semantics(struct lc_decoder *decoder, struct lc_insn *insn) {
+  return decoder->backend->semantics(decoder, insn);
+}
+
+const struct lc_vector_effect *lc_insn_vector_effect(struct lc_decoder *decoder,
+                                                     const struct lc_insn *insn,
+                                                     struct lc_arena *arena) {
+  struct lc_vector_effect effect;
+  if (!insn->is_simd || !decoder->backend->vector_effect ||
+      !decoder->backend->vector_effect(decoder, insn, &effect))
+    return NULL;
+  return lc_arena_copy(arena, &effect, 1, sizeof effect);
 }
 
 // Appends the words with one space between them, where LLVM prints tabs.

@@ -30,8 +30,30 @@ enum lc_vector_kind {
   LC_VECTOR_SHIFT_RIGHT,
   LC_VECTOR_MIN,
   LC_VECTOR_MAX,
-  LC_VECTOR_COMPARE, // all ones if `truth_table` has bit 0 for a < b, 1 for a == b or 2 for a > b
+  LC_VECTOR_COMPARE,   // all ones if `truth_table` has bit 0 for a < b, 1 for a == b or 2 for a > b
+  LC_VECTOR_SIGN_BITS, // a bit for each lane of `b`, whose lanes have `source_bytes`
+  // Sets the zero flag if the logic in the low half of `truth_table` gives zeros, and the carry if
+  // that in the high half does. If it is signed, only the sign bits count.
+  LC_VECTOR_TEST,
+  // The rest are on floats.
+  LC_VECTOR_FLOAT_ADD,
+  LC_VECTOR_FLOAT_SUB,
+  LC_VECTOR_FLOAT_MUL,
+  LC_VECTOR_FLOAT_DIV,
+  LC_VECTOR_FLOAT_MUL_ADD, // a * b + c
+  LC_VECTOR_FLOAT_MIN,
+  LC_VECTOR_FLOAT_MAX,
+  LC_VECTOR_FLOAT_COMPARE, // as that of integers, with bit 3 for unordered operands
+  LC_VECTOR_FLOAT_ORDER,   // sets the flags, as a comparison of unsigned integers would
+  LC_VECTOR_FLOAT_SQRT,    // of `b`, as are the following
+  LC_VECTOR_FLOAT_ROUND,
+  LC_VECTOR_FLOAT_RESIZE, // these three from lanes of `source_bytes`
+  LC_VECTOR_FLOAT_FROM_INTEGER,
+  LC_VECTOR_FLOAT_TO_INTEGER,
 };
+
+// By the numbers that x86 gives them.
+enum lc_rounding { LC_ROUND_TO_EVEN, LC_ROUND_DOWN, LC_ROUND_UP, LC_ROUND_TO_ZERO };
 
 // Zeros follow its `bytes`, unless they repeat. An immediate fills every lane.
 struct lc_vector_operand {
@@ -45,17 +67,20 @@ struct lc_vector_operand {
 // In `sources`, the bytes of `b` follow those of `a`, and then comes a zero.
 enum { LC_ZERO_BYTE = 2 * LC_VECTOR_BYTES };
 
-// Integer arithmetic on vectors: enough to follow indices.
+// Arithmetic on vectors: enough to follow indices, and the conditions of branches.
 struct lc_vector_effect {
   enum lc_vector_kind kind;
   struct lc_vector_operand to, a, b, c;
   // If there is a mask, the active lanes are those that are negative in it, or that have their bit
   // in a mask register. The others come from `otherwise`.
   struct lc_vector_operand mask, otherwise;
+  struct lc_vector_operand
+      upper; // if there is one, only the first lane is computed, and it has the rest
   uint8_t lane_bytes, source_bytes;
   bool is_signed;
   uint8_t truth_table;
-  bool may_give_addresses; // it takes integers out of vectors: to an access, a register, the stack
+  bool negates_product, negates_addend;
+  enum lc_rounding rounding;
   uint8_t sources[LC_VECTOR_BYTES];
 };
 
@@ -78,9 +103,14 @@ struct lc_semantics {
   // Of SVE's whilelo and whilelt, which compare a, a + 1, ... with b in so many lanes.
   uint16_t while_lanes;
   struct lc_operand_change change;
-  const struct lc_vector_effect *vector;
+  // It takes a value out of the vectors: to the flags, a general register, an address, or as
+  // integers to the stack.
+  bool leaves_vectors;
 };
 
 // Also completes `insn`: it gains the effects that are right only together with the result.
-struct lc_semantics lc_insn_semantics(struct lc_decoder *decoder, struct lc_insn *insn,
-                                      struct lc_arena *arena);
+struct lc_semantics lc_insn_semantics(struct lc_decoder *decoder, struct lc_insn *insn);
+// NULL if it has none. This takes longer than all the rest of its decoding.
+const struct lc_vector_effect *lc_insn_vector_effect(struct lc_decoder *decoder,
+                                                     const struct lc_insn *insn,
+                                                     struct lc_arena *arena);

@@ -230,9 +230,7 @@ static const char *extension(struct lc_decoder *decoder, const struct lc_insn *i
   return lc_a64_extension(a64.opcode, a64.word);
 }
 
-static struct lc_semantics semantics(struct lc_decoder *decoder, struct lc_insn *insn,
-                                     struct lc_arena *arena) {
-  (void)arena;
+static struct lc_semantics semantics(struct lc_decoder *decoder, struct lc_insn *insn) {
   return lc_a64_semantics(decoder, word_at(insn->bytes), insn);
 }
 
@@ -256,5 +254,5 @@ static const char *reg_name(lc_reg reg, unsigned bits) {
   return reg == LC_REG_FLAGS ? "flags" : "none";
 }
 
-const struct lc_backend lc_aarch64_backend = {init,          decode_brief, decode,   extension,
-                                              lc_a64_encode, reg_name,     semantics};
+const struct lc_backend lc_aarch64_backend = {init,          decode_brief, decode,    extension,
+                                              lc_a64_encode, reg_name,     semantics, NULL};

@@ -1,4 +1,4 @@
-// The integer arithmetic of SSE, AVX2 and AVX-512, as vector effects. Any instruction that moves
+// The arithmetic of SSE, AVX2 and AVX-512, as vector effects. Any instruction that moves
 // lanes by a fixed rule becomes a list of where each byte comes from.
 //
 // `pshufd $0xee, %xmm1, %xmm0` takes the lanes 2, 3, 2 and 3 of its last operand, which is `b`. Its
@@ -30,6 +30,26 @@ static int broadcast(struct shape shape, unsigned lane) {
 
 static int duplicate_even(struct shape shape, unsigned lane) {
   return (int)(shape.b + lane / 2 * 2);
+}
+
+static int duplicate_odd(struct shape shape, unsigned lane) {
+  return duplicate_even(shape, lane) + 1;
+}
+
+// To or from memory.
+static int move_low(struct shape shape, unsigned lane) {
+  return (int)(lane ? lane : shape.b);
+}
+
+static int move_high(struct shape shape, unsigned lane) {
+  if (shape.lanes == 1)
+    return (int)shape.b + 1;
+  return (int)(lane ? shape.b : 0);
+}
+
+// From memory it clears the other lanes.
+static int move_scalar(struct shape shape, unsigned lane) {
+  return shape.b_lanes == 1 ? first_only(shape, lane) : move_low(shape, lane);
 }
 
 static int extract(struct shape shape, unsigned lane) {
@@ -122,7 +142,11 @@ static const struct form {
     {"pbroadcast? broadcasts?", .rule = broadcast},
     {"broadcast[if]128 broadcast[if]??x[48] broadcast[if]64x2", .rule = broadcast,
      .rule_bytes = OF_SOURCE},
-    {"movddup", .rule = duplicate_even},
+    {"movddup movsldup", .rule = duplicate_even},
+    {"movshdup", .rule = duplicate_odd},
+    {"movs[sd]", .rule = move_scalar},
+    {"movlp?", .rule = move_low, .rule_bytes = 8},
+    {"movhp?", .rule = move_high, .rule_bytes = 8},
     {"pextr? extractps", .rule = extract},
     {"extract[if]*", .rule = extract, .rule_bytes = OF_DESTINATION},
     {"pinsr?", .rule = insert},
@@ -167,6 +191,23 @@ static const struct form {
     {"pcmpgt?", LC_VECTOR_COMPARE, .truth_table = 4, .is_signed = true},
     {"pcmpu?", .kind = LC_VECTOR_COMPARE},
     {"pcmp?", LC_VECTOR_COMPARE, .is_signed = true},
+    {"movmskp? pmovmskb", .kind = LC_VECTOR_SIGN_BITS},
+    {"ptest testp? ktest? kortest?", .kind = LC_VECTOR_TEST},
+    {"add[sp][sd]", .kind = LC_VECTOR_FLOAT_ADD},
+    {"sub[sp][sd]", .kind = LC_VECTOR_FLOAT_SUB},
+    {"mul[sp][sd]", .kind = LC_VECTOR_FLOAT_MUL},
+    {"div[sp][sd]", .kind = LC_VECTOR_FLOAT_DIV},
+    {"fm???[12][13][123][sp][sd] fnm???[12][13][123][sp][sd]", .kind = LC_VECTOR_FLOAT_MUL_ADD},
+    {"min[sp][sd]", .kind = LC_VECTOR_FLOAT_MIN},
+    {"max[sp][sd]", .kind = LC_VECTOR_FLOAT_MAX},
+    {"cmp[sp][sd]", LC_VECTOR_FLOAT_COMPARE, .needs_immediate = true},
+    {"comis[sd] ucomis[sd]", .kind = LC_VECTOR_FLOAT_ORDER},
+    {"sqrt[sp][sd]", .kind = LC_VECTOR_FLOAT_SQRT},
+    {"round[sp][sd] rndscale[sp][sd]", .kind = LC_VECTOR_FLOAT_ROUND},
+    {"cvt[sp][sd]2[sp][sd]", .kind = LC_VECTOR_FLOAT_RESIZE},
+    {"cvtsi2s[sd] cvt[dq]q2p[sd]", LC_VECTOR_FLOAT_FROM_INTEGER, .is_signed = true},
+    {"cvtusi2s[sd] cvtu[dq]q2p[sd]", .kind = LC_VECTOR_FLOAT_FROM_INTEGER},
+    {"cvt*s[sd]2si cvt*p[sd]2[dq]q", .kind = LC_VECTOR_FLOAT_TO_INTEGER},
 };
 
 static struct lc_vector_operand constant(int value) {
@@ -209,10 +250,9 @@ static void describe_gather(const struct lc_x86_insn *x86, const struct lc_insn 
                             struct lc_vector_effect *effect) {
   effect->lane_bytes = (uint8_t)(insn->access.bytes / insn->lanes);
   effect->source_bytes = x86->info.opcode & 1 ? 8 : 4;
-  effect->may_give_addresses = true;
   if (!lc_x86_is_masked(x86))
     effect->mask = effect->b;
-  if (insn->is_float || insn->access.stores)
+  if (insn->access.stores)
     effect->to = (struct lc_vector_operand){0};
 }
 
@@ -226,12 +266,27 @@ static void describe_permutation(const char *name, struct lc_vector_effect *effe
   effect->a = lc_text_starts_with(name, "permt2") ? effect->to : effect->b;
 }
 
+// The flags tell of a & b and ~a & b, but kortest's of a | b and ~(a | b).
+static void describe_test(const char *name, struct lc_vector_effect *effect) {
+  effect->to.kind = LC_OPERAND_NONE;
+  effect->to.reg = LC_REG_NONE;
+  effect->is_signed = *name == 't';
+  effect->truth_table = name[1] == 'o' ? 0x1e : 0x28;
+}
+
 // `control` is the immediate, or negative.
 static void describe_kind(const char *name, int control, struct lc_vector_effect *effect) {
   // eq, lt, le, never, and their opposites
   static const uint8_t predicates[] = {2, 1, 3, 0, 5, 6, 4, 7};
   bool shifts = effect->kind == LC_VECTOR_SHIFT_LEFT || effect->kind == LC_VECTOR_SHIFT_RIGHT;
-  if (effect->kind == LC_VECTOR_PERMUTE) {
+  if (effect->kind >= LC_VECTOR_FLOAT_ADD) {
+    lc_x86_describe_floats(name, control, effect);
+  } else if (effect->kind == LC_VECTOR_TEST) {
+    describe_test(name, effect);
+  } else if (effect->kind == LC_VECTOR_SIGN_BITS) {
+    effect->source_bytes = effect->lane_bytes;
+    effect->lane_bytes = effect->to.bytes;
+  } else if (effect->kind == LC_VECTOR_PERMUTE) {
     describe_permutation(name, effect);
   } else if (effect->kind == LC_VECTOR_RESIZE) {
     effect->a = (struct lc_vector_operand){0};
@@ -311,11 +366,9 @@ bool lc_x86_vector_effect(const struct lc_x86_insn *x86, const struct lc_insn *i
     effect->to.bytes = effect->lane_bytes = letter_bytes(name[strlen(name) - 1]);
   if (lc_reg_is_general(effect->to.reg))
     effect->to.bytes = LC_MAX(effect->to.bytes, 4);
-  bool is_on_stack = insn->access.base == LC_X86_RSP || insn->access.base == LC_X86_RBP;
-  effect->may_give_addresses =
-      (lc_reg_is_general(effect->to.reg) && *name != 'k') ||
-      (insn->access.stores && is_on_stack && lc_text_starts_with(name, "movdq"));
   describe_mask(x86, name, effect);
+  if (form->rule == move_scalar && effect->mask.kind) // the mask is for the first lane alone
+    effect->upper = effect->b.kind == LC_OPERAND_MEMORY ? constant(0) : effect->a;
   describe_kind(name, control, effect);
   if (form->kind == LC_VECTOR_GATHER)
     describe_gather(x86, insn, effect);

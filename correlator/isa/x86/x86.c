@@ -125,26 +125,25 @@ static uint16_t tested_flag_of(const struct lc_insn *insn) {
   return flags[(uint8_t)insn->mnemonic[strlen(insn->mnemonic) - 1]];
 }
 
-// Arithmetic on floats is most of what replays decode, and is turned away at once.
-static bool may_have_vector_effect(const struct lc_insn *insn) {
-  if (!insn->is_float)
-    return insn->is_simd;
-  if (insn->operation == LC_OP_MOVE)
-    return insn->lanes > 1 || !lc_insn_moves_data(insn);
-  return insn->operation == LC_OP_SHUFFLE || insn->operation == LC_OP_LOGIC ||
-         insn->operation == LC_OP_SELECT;
+static bool leaves_vectors(const struct lc_insn *insn) {
+  if (!insn->is_simd)
+    return false;
+  bool is_on_stack = insn->access.base == LC_X86_RSP || insn->access.base == LC_X86_RBP;
+  return insn->access.is_gather || lc_regs_have(insn->writes, LC_REG_FLAGS) ||
+         lc_reg_is_general(lc_regs_next(insn->writes, LC_REG_NONE)) ||
+         (insn->access.stores && is_on_stack && strstr(insn->mnemonic, "movdq"));
 }
 
-static struct lc_semantics semantics(struct lc_decoder *decoder, struct lc_insn *insn,
-                                     struct lc_arena *arena) {
-  struct lc_semantics semantics = {.tested_flag = tested_flag_of(insn)};
+static struct lc_semantics semantics(struct lc_decoder *decoder, struct lc_insn *insn) {
+  (void)decoder;
+  return (struct lc_semantics){tested_flag_of(insn), .leaves_vectors = leaves_vectors(insn)};
+}
+
+static bool vector_effect(struct lc_decoder *decoder, const struct lc_insn *insn,
+                          struct lc_vector_effect *effect) {
   struct lc_x86_insn x86;
-  struct lc_vector_effect effect;
-  if (may_have_vector_effect(insn) &&
-      decode_operands(decoder->state, insn->bytes, insn->brief.length, &x86) &&
-      lc_x86_vector_effect(&x86, insn, &effect))
-    semantics.vector = lc_arena_copy(arena, &effect, 1, sizeof effect);
-  return semantics;
+  return decode_operands(decoder->state, insn->bytes, insn->brief.length, &x86) &&
+         lc_x86_vector_effect(&x86, insn, effect);
 }
 
 // Zydis's instruction sets, and LLVM's names for them. The first match counts.
@@ -228,5 +227,5 @@ static const char *reg_name(lc_reg reg, unsigned bits) {
   return ZydisRegisterGetString(ZYDIS_REGISTER_K0 + reg - LC_REG_MASK);
 }
 
-const struct lc_backend lc_x86_backend = {init,          decode_brief, decode,   extension,
-                                          lc_x86_encode, reg_name,     semantics};
+const struct lc_backend lc_x86_backend = {init,          decode_brief, decode,    extension,
+                                          lc_x86_encode, reg_name,     semantics, vector_effect};

@@ -70,3 +70,5 @@ void lc_x86_describe_effects(const struct lc_x86_insn *x86, struct lc_insn *insn
 // Returns false if it has none.
 bool lc_x86_vector_effect(const struct lc_x86_insn *x86, const struct lc_insn *insn,
                           struct lc_vector_effect *effect);
+// Completes one on floats. `name` lacks the "v" of AVX; `control` is the immediate, or negative.
+void lc_x86_describe_floats(const char *name, int control, struct lc_vector_effect *effect);

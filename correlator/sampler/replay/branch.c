@@ -1,7 +1,7 @@
-// Most branches follow from the flags. One that tests floating-point data or a skipped call's
-// result has to be guessed. If a breakpoint saw it taken 12 times in 48, the guess is "taken" a
-// quarter of the time; with no such watch, the side that has samples wins. Whatever a guess may
-// have falsified is marked, and never counted.
+// Most branches follow from the flags. One that tests a float which the sample lacks, or a skipped
+// call's result, has to be guessed. If a breakpoint saw it taken 12 times in 48, the guess is
+// "taken" a quarter of the time; with no such watch, the side that has samples wins. Whatever a
+// guess may have falsified is marked, and never counted.
 #include "sampler/replay/branch.h"
 
 #include "sampler/replay/census.h"
@@ -78,6 +78,9 @@ static bool should_leave(struct lc_replay_state *state, const struct choice *cho
 
 static bool decide_exit(struct lc_replay_state *state, const struct choice *choice,
                         enum lc_branch_direction outcome, bool exit_side) {
+  // An iteration in place has converged by the time that a replay reads its data.
+  if (choice->flags.is_from_vectors)
+    outcome = LC_UNDECIDED;
   for (struct lc_replay_frame *frame = state->top;
        frame != state->call && leaves(frame, choice->sides[exit_side]); frame--)
     if (!frame->deadline)
@@ -88,6 +91,8 @@ static bool decide_exit(struct lc_replay_state *state, const struct choice *choi
        outer < state->top; outer++)
     if (outer->loop != LC_NO_INDEX)
       outer->holds_data_bound |= state->emulator.flags.stamp > outer->steps.fresh_stamp;
+  if (!state->fast_forwards && choice->flags.stamp != LC_STAMP_LOST)
+    choice->branch->decided_exits += outcome == LC_UNDECIDED ? -1 : 1;
   if (outcome != LC_UNDECIDED)
     return outcome == LC_TAKEN;
   return should_leave(state, choice) == exit_side;
@@ -102,6 +107,7 @@ static bool decide_body_branch(struct lc_replay_state *state, const struct choic
     lc_note_direction(state, choice->branch, choice->flags, outcome);
   if (outcome != LC_UNDECIDED)
     return outcome == LC_TAKEN;
+  state->sampled->needs_vectors |= state->emulator.has_missed_vectors && !state->fast_forwards;
   frame->is_guessed = frame->has_guessed = true;
   frame->is_invalid |= is_lost;
   state->blind_guesses += is_lost;
@@ -142,5 +148,9 @@ bool lc_branch_is_taken(struct lc_replay_state *state, struct lc_op *branch) {
     for (int side = 0; side < 2; side++)
       if (leaves(state->top, choice.sides[side]))
         return decide_exit(state, &choice, outcome, side);
+  if (choice.flags.is_from_vectors && lc_is_misread(branch)) {
+    branch->replayed.directions[outcome == LC_TAKEN]++; // which may yet clear it
+    outcome = LC_UNDECIDED;
+  }
   return decide_body_branch(state, &choice, outcome);
 }

@@ -45,6 +45,7 @@ bool lc_emulator_start(struct lc_emulator *emulator, const struct lc_replay_func
   *emulator = (struct lc_emulator){.arch = functions->arch,
                                    .abi = lc_decoder_abi(functions->decoder),
                                    .register_count = is_x86 ? X86_REGISTERS : LC_GENERAL_REGISTERS,
+                                   .functions = functions,
                                    .memory = emulator->memory};
   struct lc_cursor registers = sample->registers;
   for (unsigned at = 0; at < emulator->register_count; at++) {
@@ -88,8 +89,8 @@ static struct lc_memory_cell address_of(const struct lc_emulator *emulator,
 
 static struct lc_vector_step vector_step(const struct lc_emulator *emulator, const struct lc_op *op,
                                          struct lc_memory_cell address) {
-  return (struct lc_vector_step){&op->insn,          op->semantics.vector, address,
-                                 &emulator->vectors, emulator->registers,  emulator->memory,
+  return (struct lc_vector_step){&op->insn,          op->vector,          address,
+                                 &emulator->vectors, emulator->registers, emulator->memory,
                                  emulator->steps};
 }
 
@@ -103,7 +104,7 @@ size_t lc_emulator_addresses(const struct lc_emulator *emulator, const struct lc
   addresses[0] = address.bits;
   if (!op->insn.access.is_gather)
     return 1;
-  if (!op->semantics.vector)
+  if (!op->vector)
     return 0;
   struct lc_vector_step step = vector_step(emulator, op, address);
   return lc_vectors_addresses(&step, addresses);
@@ -389,10 +390,14 @@ static struct lc_flags compare_if(const struct step *step, struct lc_flags compa
 }
 
 static void execute_on_vectors(struct lc_emulator *emulator, struct lc_op *op) {
-  const struct lc_vector_effect *effect = op->semantics.vector;
+  const struct lc_vector_effect *effect = op->vector;
   struct step step = begin_step(emulator, op);
   step.address.stamp = stamp_of_load(&step);
   struct lc_vector_step on_vectors = vector_step(emulator, op, step.address);
+  if (lc_regs_have(op->insn.writes, LC_REG_FLAGS)) {
+    emulator->flags = lc_vectors_flags(&on_vectors);
+    return;
+  }
   struct lc_memory_cell result = lc_vectors_apply(&emulator->vectors, &on_vectors);
   if (lc_reg_is_general(effect->to.reg))
     write_register(&step, effect->to.reg - LC_REG_GENERAL, 8 * effect->to.bytes, result);
@@ -401,10 +406,11 @@ static void execute_on_vectors(struct lc_emulator *emulator, struct lc_op *op) {
 void lc_emulator_execute(struct lc_emulator *emulator, struct lc_op *op) {
   const struct lc_insn *insn = &op->insn;
   emulator->steps++;
-  const struct lc_vector_effect *vector = op->semantics.vector;
-  if (vector && !emulator->ignores_vectors &&
-      (emulator->vectors.are_followed || vector->may_give_addresses)) {
-    emulator->vectors.are_followed = true;
+  if (op->semantics.leaves_vectors) {
+    emulator->vectors.are_followed = !emulator->ignores_vectors;
+    emulator->has_missed_vectors = emulator->ignores_vectors;
+  }
+  if (emulator->vectors.are_followed && lc_op_vector_effect(emulator->functions, op)) {
     execute_on_vectors(emulator, op);
     return;
   }

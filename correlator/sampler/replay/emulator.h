@@ -1,4 +1,4 @@
-// Runs the integer part of instructions. Whatever else they compute is unknown.
+// Runs the integer part of instructions, and on request the rest. What it leaves out is unknown.
 #pragma once
 
 #include "sampler/replay/flags.h"
@@ -27,8 +27,9 @@ struct lc_emulator {
   struct lc_memory_cell registers[LC_GENERAL_REGISTERS];
   struct lc_flags flags;
   struct lc_vectors vectors;
-  bool ignores_vectors; // they give addresses, but hardly ever decide a branch
-  bool ignores_arrays;  // an indexed load from a new address gives nothing, which saves reading it
+  bool ignores_vectors, has_missed_vectors; // the latter once a value was wanted from them
+  const struct lc_replay_functions *functions;
+  bool ignores_arrays; // an indexed load from a new address gives nothing, which saves reading it
   struct lc_memory *memory;
   uint32_t steps;
   // Of the running function:

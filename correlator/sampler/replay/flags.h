@@ -5,7 +5,7 @@
 
 struct lc_flags {
   uint32_t bits, known; // of LC_FLAG_CARRY and the rest
-  bool has_gap;
+  bool is_from_vectors, has_gap;
   int64_t gap; // between the two sides of the comparison
   uint32_t stamp;
 };

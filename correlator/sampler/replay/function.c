@@ -153,7 +153,7 @@ uint32_t lc_replay_function_block_at(const struct lc_replay_function *function, 
 static bool is_inert(const struct lc_op *op) {
   const struct lc_insn *insn = &op->insn;
   if (insn->brief.control != LC_CONTROL_NEXT || insn->effect_count || insn->access.stores ||
-      (op->semantics.vector && op->semantics.vector->may_give_addresses))
+      op->semantics.leaves_vectors)
     return false;
   for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->writes, reg));)
     if (reg < LC_REG_VECTOR || reg >= LC_REG_FLAGS)
@@ -174,8 +174,10 @@ const struct lc_ops *lc_replay_function_ops(struct lc_replay_function *function,
     struct lc_bytes bytes = lc_image_bytes(image, at);
     if (!lc_decode(functions->decoder, bytes.data, bytes.size, at, &insn))
       break;
-    struct lc_semantics semantics = lc_insn_semantics(functions->decoder, &insn, functions->arena);
+    struct lc_semantics semantics = lc_insn_semantics(functions->decoder, &insn);
     LC_PUSH(&scratch, ops, {.insn = insn, .semantics = semantics});
+    if (insn.access.is_gather) // its addresses are asked for before it runs
+      lc_op_vector_effect(functions, &LC_LAST(*ops));
   }
   // The last is always run, since it ends the block.
   for (size_t at = ops->count; at-- > 1;)
@@ -195,12 +197,19 @@ uint64_t lc_replay_function_last_call(struct lc_replay_function *function, uint3
   return after;
 }
 
-bool lc_loop_takes_addresses_from_vectors(struct lc_replay_function *function, uint32_t loop) {
-  if (loop == LC_NO_INDEX || function->cfg.loops.items[loop].children.count)
-    return false;
+const struct lc_vector_effect *lc_op_vector_effect(const struct lc_replay_functions *functions,
+                                                   struct lc_op *op) {
+  if (!op->is_described)
+    op->vector = lc_insn_vector_effect(functions->decoder, &op->insn, functions->arena);
+  op->is_described = true;
+  return op->vector;
+}
+
+bool lc_loop_leaves_vectors(struct lc_replay_function *function, uint32_t loop) {
   LC_EACH (block, function->cfg.loops.items[loop].blocks)
-    LC_EACH (op, *lc_replay_function_ops(function, *block))
-      if (op->semantics.vector && op->semantics.vector->may_give_addresses)
-        return true;
+    if (function->cfg.blocks.items[*block].loop == loop)
+      LC_EACH (op, *lc_replay_function_ops(function, *block))
+        if (op->semantics.leaves_vectors)
+          return true;
   return false;
 }

@@ -15,8 +15,12 @@ struct lc_op {
   uint32_t inert_count;
   struct lc_insn insn;
   struct lc_semantics semantics;
+  // See lc_op_vector_effect.
+  bool is_described;
+  const struct lc_vector_effect *vector;
   uint64_t last_address;                // that it accessed
   struct lc_outcomes replayed, watched; // what replays and breakpoints saw
+  int64_t decided_exits; // if it leaves a loop: how much more often replays decided it than not
   uint32_t watches;
   uint32_t listed_in; // the latest replay that asked for a watch on it
 };
@@ -30,6 +34,7 @@ struct lc_replay_function {
   struct lc_mapped_file *file;
   uint64_t entry;
   bool is_in_program; // and not in a library; set at its first sample
+  bool needs_vectors; // a replay from it could not decide a branch without them
   struct lc_cfg cfg;
   struct lc_address_map blocks;    // to struct lc_block
   struct lc_ops *ops;              // for each block; see lc_replay_function_ops
@@ -84,5 +89,8 @@ uint32_t lc_replay_function_block_at(const struct lc_replay_function *function, 
 // The address after the block's last call; 0 if it has none.
 uint64_t lc_replay_function_last_call(struct lc_replay_function *function, uint32_t block);
 const struct lc_ops *lc_replay_function_ops(struct lc_replay_function *function, uint32_t block);
-// Whether it is an innermost loop with a gather, or with another way from vectors to addresses.
-bool lc_loop_takes_addresses_from_vectors(struct lc_replay_function *function, uint32_t loop);
+// NULL if it has none.
+const struct lc_vector_effect *lc_op_vector_effect(const struct lc_replay_functions *functions,
+                                                   struct lc_op *op);
+// Whether an instruction in the loop's own blocks takes a value out of the vectors.
+bool lc_loop_leaves_vectors(struct lc_replay_function *function, uint32_t loop);

@@ -16,5 +16,7 @@ static inline uint64_t lc_direction_count(const struct lc_outcomes *outcomes) {
   return outcomes->directions[LC_TAKEN] + outcomes->directions[LC_NOT_TAKEN];
 }
 
+// Whether breakpoints contradict what replays saw of it.
+bool lc_is_misread(const struct lc_op *branch);
 // Those of replays or those of breakpoints.
 const struct lc_outcomes *lc_trusted_outcomes(const struct lc_op *branch);

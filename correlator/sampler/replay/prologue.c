@@ -48,7 +48,7 @@ static void add_block(struct prologue *prologue, struct lc_replay_function *func
     LC_PUSH(arena, &prologue->steps, {op, ran_once && !op->insn.brief.control});
 }
 
-// Those of the blocks that lead to the nest, and then its own.
+// Those of the blocks that lead to the nest within the loop around it, and then its own.
 static void find_steps(struct prologue *prologue, struct lc_replay_function *function,
                        const struct lc_loop *nest, struct lc_arena *arena) {
   const struct lc_cfg *cfg = &function->cfg;
@@ -62,9 +62,10 @@ static void find_steps(struct prologue *prologue, struct lc_replay_function *fun
   for (uint32_t block = first; block <= nest->header; block++) {
     uint32_t loop = cfg->blocks.items[block].loop;
     before = prologue->steps.count;
-    if (leads[block - first] && loop == LC_NO_INDEX)
+    if (leads[block - first] && loop == nest->parent)
       add_block(prologue, function, block, lc_cfg_dominates(cfg, block, nest->header), arena);
-    else if (leads[block - first] && lc_cfg_is_header(cfg, block))
+    else if (leads[block - first] && lc_cfg_is_header(cfg, block) &&
+             cfg->loops.items[loop].parent == nest->parent)
       LC_EACH (own, cfg->loops.items[loop].blocks)
         add_block(prologue, function, *own, false, arena);
   }
@@ -131,16 +132,13 @@ static void run_backwards(struct prologue *prologue, struct lc_emulator *emulato
     undo(prologue, &prologue->steps.items[at], emulator, arena);
 }
 
-// Returns false if it cannot run again. Reading the program's memory takes a system call, so only a
-// rewind does that for more than constants.
+// Returns false if it cannot run again.
 static bool run_again(const struct prologue *prologue, const struct step *step,
                       struct lc_emulator *emulator) {
   const struct lc_insn *insn = &step->op->insn;
   uint64_t addresses[LC_MAX_ADDRESSES];
   if (lc_insn_moves_data(insn)) {
-    if (!lc_emulator_addresses(emulator, step->op, addresses) ||
-        !(prologue->rewinds || !insn->access.base ||
-          lc_range_holds(emulator->memory->sampled, *addresses)))
+    if (!lc_emulator_addresses(emulator, step->op, addresses))
       return false;
     const struct step *last = last_store(prologue, step, *addresses);
     if (insn->access.loads && (last != step || insn->access.stores))
@@ -158,7 +156,7 @@ static void run_forwards(struct prologue *prologue, struct lc_emulator *emulator
       lc_memory_store(emulator->memory, store->bytes.start,
                       (unsigned)(store->bytes.end - store->bytes.start),
                       (struct lc_memory_cell){0});
-  emulator->vectors = (struct lc_vectors){.are_followed = true};
+  emulator->vectors.are_followed = true;
   for (const struct step *step = prologue->steps.items; step < prologue->nest; step++) {
     if (!step->ran_once || !run_again(prologue, step, emulator))
       lc_emulator_forget(emulator, changed_by(emulator, step->op));
@@ -179,13 +177,17 @@ static struct lc_regs run_prologue(struct lc_emulator *emulator,
   find_steps(&prologue, function, &function->cfg.loops.items[nest], &scratch);
   run_backwards(&prologue, emulator, &scratch);
   run_forwards(&prologue, emulator);
+  emulator->memory->error = 0; // what it read may have been freed since
   return prologue.written_in_nest;
 }
 
 void lc_prologue_recover_vectors(struct lc_emulator *emulator, struct lc_replay_function *function,
-                                 uint32_t nest) {
+                                 uint32_t loop) {
+  uint32_t parent = function->cfg.loops.items[loop].parent;
+  if (parent != LC_NO_INDEX)
+    lc_prologue_recover_vectors(emulator, function, parent);
   struct lc_emulator earlier = *emulator;
-  lc_emulator_forget(&earlier, run_prologue(&earlier, function, nest, false));
+  lc_emulator_forget(&earlier, run_prologue(&earlier, function, loop, false));
   emulator->vectors = earlier.vectors;
   for (size_t at = 0; at < LC_COUNT_OF(emulator->vectors.registers); at++)
     emulator->vectors.registers[at].stamp = emulator->vectors.registers[at].written_at = 0;
@@ -193,5 +195,6 @@ void lc_prologue_recover_vectors(struct lc_emulator *emulator, struct lc_replay_
 
 void lc_prologue_rewind(struct lc_emulator *emulator, struct lc_replay_function *function,
                         uint32_t nest) {
+  emulator->vectors = (struct lc_vectors){0};
   run_prologue(emulator, function, nest, true);
 }

@@ -3,7 +3,6 @@
 // again.
 #include "sampler/replay/recovery.h"
 
-#include "profile/observed_path.h"
 #include "sampler/replay/prologue.h"
 
 static bool writes_flags(const struct lc_op *op) {
@@ -53,10 +52,10 @@ static bool recover_flags(struct lc_emulator *emulator, const struct lc_ops *ops
 
 bool lc_recover_registers(struct lc_emulator *emulator, struct lc_replay_function *function,
                           uint32_t block, uint32_t next) {
-  const struct lc_cfg *cfg = &function->cfg;
-  uint32_t loop = cfg->blocks.items[block].loop;
-  if (!emulator->ignores_vectors && lc_loop_takes_addresses_from_vectors(function, loop))
-    lc_prologue_recover_vectors(emulator, function, lc_outermost_loop(cfg, loop));
+  uint32_t loop = function->cfg.blocks.items[block].loop;
+  if (!emulator->ignores_vectors && loop != LC_NO_INDEX &&
+      (function->needs_vectors || lc_loop_leaves_vectors(function, loop)))
+    lc_prologue_recover_vectors(emulator, function, loop);
   const struct lc_ops *ops = lc_replay_function_ops(function, block);
   return emulator->flags.known || !are_flags_needed(ops, next) ||
          recover_flags(emulator, ops, next);

@@ -58,7 +58,9 @@ struct lc_replay_result lc_replay(struct lc_replayer *replayer, const struct lc_
   window = state.counts.own;
   if (!state.is_over && state.blind_guesses < MAX_BLIND_GUESSES)
     state.result.reach = window * replayer->step_budget / state.emulator.steps;
-  state.fast_forwards = true;
+  // The rest gives no outcomes, and floats would take most of its time.
+  state.fast_forwards = state.emulator.ignores_vectors = true;
+  state.emulator.vectors.are_followed = false;
   while (can_go_on(&state) && awaits_path(&state))
     lc_walk_advance(&state);
   lc_frames_abandon(&state);

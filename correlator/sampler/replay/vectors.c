@@ -7,6 +7,7 @@
 
 #include "base/integer.h"
 #include "sampler/replay/bit_manipulation.h"
+#include "sampler/replay/floats.h"
 
 #include <string.h>
 
@@ -153,10 +154,33 @@ static uint64_t calculate(const struct lc_vector_effect *effect, uint64_t a, uin
   }
 }
 
+static struct lane compute_float(const struct lc_vector_effect *effect,
+                                 const struct lc_vector sources[3], unsigned lane) {
+  struct lane a = lane_of(&sources[0], lane, effect->source_bytes, false);
+  struct lane b = lane_of(&sources[1], lane, effect->source_bytes, false);
+  struct lane c = lane_of(&sources[2], lane, effect->source_bytes, false);
+  if (!a.is_known || !b.is_known || !c.is_known)
+    return (struct lane){0};
+  return (struct lane){lc_floats_calculate(effect, a.bits, b.bits, c.bits), true};
+}
+
+static struct lane sign_bits_of(const struct lc_vector *vector, unsigned size) {
+  struct lane bits = {0, true};
+  for (unsigned at = 0; at < LC_VECTOR_BYTES / size; at++) {
+    struct lane top = lane_of(vector, (at + 1) * size - 1, 1, false);
+    bits = (struct lane){bits.bits | top.bits >> 7 << at, bits.is_known && top.is_known};
+  }
+  return bits;
+}
+
 // `sources` are the operands a, b and c.
 static struct lane compute_lane(const struct lc_vector_effect *effect,
                                 const struct lc_vector sources[3], unsigned lane) {
   unsigned size = effect->lane_bytes, lanes = effect->to.bytes / size;
+  if (effect->kind >= LC_VECTOR_FLOAT_ADD)
+    return compute_float(effect, sources, lane);
+  if (effect->kind == LC_VECTOR_SIGN_BITS)
+    return sign_bits_of(&sources[1], effect->source_bytes);
   if (effect->kind == LC_VECTOR_RESIZE)
     return lane_of(&sources[1], lane, effect->source_bytes, effect->is_signed);
   struct lane c = lane_of(&sources[2], lane, size, false);
@@ -235,13 +259,24 @@ static void gather(const struct lc_vector_step *step, uint64_t active, struct lc
   }
 }
 
+static bool compares(const struct lc_vector_effect *effect) {
+  return effect->kind == LC_VECTOR_COMPARE || effect->kind == LC_VECTOR_FLOAT_COMPARE;
+}
+
+static void keep_upper_lanes(const struct lc_vector_step *step, struct lc_vector *result) {
+  unsigned size = step->effect->lane_bytes;
+  struct lc_vector upper = read_operand(step, step->effect->upper);
+  memcpy(result->bytes + size, upper.bytes + size, LC_VECTOR_BYTES - size);
+  result->known = (result->known & first_bytes(size)) | (upper.known & ~first_bytes(size));
+}
+
 static struct lc_vector evaluate(const struct lc_vector_step *step) {
   const struct lc_vector_effect *effect = step->effect;
   struct lc_vector result = {
       .known = UINT64_MAX, .written_at = step->number, .lane_bytes = effect->lane_bytes};
-  unsigned lanes = effect->to.bytes / effect->lane_bytes;
-  if (effect->kind == LC_VECTOR_GATHER || effect->kind == LC_VECTOR_COMPARE)
-    lanes = step->insn->lanes;
+  unsigned lanes = effect->upper.kind ? 1 : effect->to.bytes / effect->lane_bytes;
+  if (effect->kind == LC_VECTOR_GATHER || compares(effect))
+    lanes = LC_MAX(step->insn->lanes, 1);
   uint64_t active = active_lanes(step, lanes, &result);
   if (!result.known)
     return result;
@@ -270,9 +305,11 @@ static void pack_lanes(struct lc_vector *vector, unsigned size) {
   set_lane(vector, 0, 8, packed);
 }
 
+// A sum that was lost in a skip is just unknown outside of the vectors, so that a test of
+// convergence is still watched.
 static struct lc_memory_cell cell_of(const struct lc_vector *vector, unsigned at, unsigned size) {
   struct lane lane = lane_of(vector, at / size, size, false);
-  return (struct lc_memory_cell){lane.bits, vector->stamp,
+  return (struct lc_memory_cell){lane.bits, vector->stamp % LC_STAMP_LOST,
                                  lane.is_known && !vector->is_guess ? 64 : 0, 64};
 }
 
@@ -280,7 +317,9 @@ struct lc_memory_cell lc_vectors_apply(struct lc_vectors *vectors,
                                        const struct lc_vector_step *step) {
   const struct lc_vector_effect *effect = step->effect;
   struct lc_vector result = effect->to.kind ? evaluate(step) : (struct lc_vector){0};
-  if (effect->kind == LC_VECTOR_COMPARE && effect->to.reg >= LC_REG_MASK)
+  if (effect->upper.kind)
+    keep_upper_lanes(step, &result);
+  if (compares(effect) && effect->to.reg >= LC_REG_MASK)
     pack_lanes(&result, effect->lane_bytes);
   lc_vectors_forget(vectors, step->insn->writes);
   if (effect->to.reg >= LC_REG_VECTOR)
@@ -290,6 +329,37 @@ struct lc_memory_cell lc_vectors_apply(struct lc_vectors *vectors,
     for (unsigned at = 0; at < effect->to.bytes; at += size)
       lc_memory_store(step->memory, step->address.bits + at, size, cell_of(&result, at, size));
   return cell_of(&result, 0, 8);
+}
+
+// The flags of LC_VECTOR_TEST.
+static struct lane test_bits(const struct lc_vector_effect *effect,
+                             const struct lc_vector sources[3]) {
+  unsigned size = effect->lane_bytes;
+  uint64_t tested =
+      effect->is_signed ? UINT64_C(1) << (8 * size - 1) : lc_low_bits(UINT64_MAX, 8 * size);
+  struct lane flags = {LC_FLAG_ZERO | LC_FLAG_CARRY, true};
+  for (unsigned at = 0; at < effect->to.bytes / size; at++) {
+    struct lane a = lane_of(&sources[0], at, size, false),
+                b = lane_of(&sources[1], at, size, false);
+    if (look_up_bits(effect->truth_table & 0xf, a.bits, b.bits, 0) & tested)
+      flags.bits &= ~(uint64_t)LC_FLAG_ZERO;
+    if (look_up_bits(effect->truth_table >> 4, a.bits, b.bits, 0) & tested)
+      flags.bits &= ~(uint64_t)LC_FLAG_CARRY;
+    flags.is_known &= a.is_known && b.is_known;
+  }
+  return flags;
+}
+
+struct lc_flags lc_vectors_flags(const struct lc_vector_step *step) {
+  const struct lc_vector_effect *effect = step->effect;
+  struct lc_vector sources[] = {read_operand(step, effect->a), read_operand(step, effect->b),
+                                read_operand(step, effect->c)};
+  struct lane flags = effect->kind == LC_VECTOR_TEST ? test_bits(effect, sources)
+                                                     : compute_float(effect, sources, 0);
+  if (!flags.is_known || sources[0].is_guess || sources[1].is_guess)
+    return (struct lc_flags){0};
+  return (struct lc_flags){(uint32_t)flags.bits, UINT32_MAX, .is_from_vectors = true,
+                           .stamp = step->number};
 }
 
 static void forget(struct lc_vector *vector, uint32_t stamp) {

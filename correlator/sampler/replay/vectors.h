@@ -1,7 +1,8 @@
-// The vector and mask registers in a replay, as far as they hold integers.
+// The vector and mask registers in a replay.
 #pragma once
 
 #include "isa/semantics.h"
+#include "sampler/replay/flags.h"
 #include "sampler/replay/memory.h"
 
 struct lc_vector {
@@ -16,7 +17,7 @@ struct lc_vector {
 
 // All zeros is all unknown.
 struct lc_vectors {
-  // Most code takes no integers out of vectors, so they are ignored until some instruction does.
+  // Most code takes no values out of vectors, so they are ignored until some instruction does.
   bool are_followed;
   struct lc_vector registers[LC_REG_FLAGS - LC_REG_VECTOR];
 };
@@ -36,6 +37,8 @@ struct lc_vector_step {
 // Returns what it gives to a general register, if it does.
 struct lc_memory_cell lc_vectors_apply(struct lc_vectors *vectors,
                                        const struct lc_vector_step *step);
+// For an effect that sets nothing but flags.
+struct lc_flags lc_vectors_flags(const struct lc_vector_step *step);
 // Of the active lanes of a gather or scatter whose indices are known. Returns how many.
 size_t lc_vectors_addresses(const struct lc_vector_step *step, uint64_t *addresses);
 

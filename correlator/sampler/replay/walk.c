@@ -76,7 +76,9 @@ bool lc_walk_start(struct lc_replay_state *state, const struct lc_perf_event *sa
   if (!lc_emulator_start(&state->emulator, &state->replayer->functions, sample) ||
       (caller && !lc_activation_restore(caller, &state->emulator)))
     return false;
-  state->emulator.ignores_vectors = !state->before_op;
+  bool needs_vectors = state->sampled->needs_vectors && (state->before_op || !state->fast_forwards);
+  state->emulator.vectors.are_followed = needs_vectors;
+  state->emulator.ignores_vectors = !needs_vectors && !state->before_op;
   return join_call(state, start) &&
          lc_recover_registers(&state->emulator, state->sampled, block, state->call->op);
 }

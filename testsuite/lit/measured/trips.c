@@ -14,7 +14,7 @@
 // TEXT: In the run
 // TEXT: trip counts 3 in {{7[0-9]}}%, 39 in {{2[0-9]}}%
 //
-// A branch on floating-point data takes a breakpoint to see.
+// A branch on floating-point data is seen too.
 // RUN: %if breakpoints %{ loopcorr explain gcc:clamp --profile gcc.profile --cpu znver3 --json \
 // RUN:   | %assert-json '[.loops[0].paths[].weight] | max > 0.65 and max < 0.95' %}
 //

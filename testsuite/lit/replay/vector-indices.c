@@ -2,10 +2,16 @@
 // as a plain program, say which those are.
 //
 // RUN: rm -rf %t && mkdir %t && cd %t
-// RUN: gcc -DEXPECTED %s -o expected && ./expected | sort > all
+// RUN: gcc -DEXPECTED %s -o expected -lm && ./expected | sort > all
 // RUN: for cc in 'clang-19' 'clang-19 -march=znver3' 'clang-19 -march=skylake' 'clang-19 -march=x86-64-v4 -mprefer-vector-width=512' \
 // RUN:     'gcc' 'gcc -march=x86-64-v2' 'gcc -march=znver1' 'gcc -march=skylake' 'gcc -march=skylake-avx512 -mprefer-vector-width=512'; do \
 // RUN:   echo $cc && $cc -O3 -ffast-math -fopenmp-simd -shared -fpic -nostdlib %s -o kernels.so && \
+// RUN:   %tools/replay indices $PWD/kernels.so 0 $(cut -d' ' -f1 all | uniq) | sort | diff - all || exit; \
+// RUN: done
+//
+// So it does in scalar code, where floats decide branches.
+// RUN: for cc in 'clang-19' 'clang-19 -march=x86-64-v4' 'gcc' 'gcc -march=skylake'; do \
+// RUN:   echo $cc && $cc -O1 -ffast-math -shared -fpic -nostdlib %s -o kernels.so && \
 // RUN:   %tools/replay indices $PWD/kernels.so 0 $(cut -d' ' -f1 all | uniq) | sort | diff - all || exit; \
 // RUN: done
 //
@@ -63,4 +69,10 @@ KERNEL(by_memory, float, 1, 9000 / index[i])
 KERNEL(by_high_half, double, 1, index[i] * 0x123456789UL % 13)
 KERNEL(twice, double, 1, index[index[i]])
 KERNEL(sometimes, double, index[i] > 400, index[i])
+KERNEL(truncated, double, 1, (int)(index[i] * 0.375 + k))
+KERNEL(singles, float, 1, (int)(k * 64.0F - index[i] * 0.25F))
+KERNEL(widened, float, 1, (long)((double)(index[i] * 0.5F) * index[i + 1] - k * 0.0) / 4)
+KERNEL(rooted, double, 1, (int)(__builtin_sqrt(index[i] + 0.5) + 700.25 / (index[i] + k)))
+KERNEL(bounded, double, 1, (int)(index[i] * 0.5 < 99.5 ? index[i] * 0.5 : 99.5))
+KERNEL(near, double, __builtin_fabs(index[i] * 0.125 - k) < 30.01, index[i])
 SCATTER(scattered, double, index[i] + 3)

@@ -87,7 +87,7 @@ static void any_vector_instruction_is_safe(void **state) {
     struct lc_insn insn;
     if (!lc_decode(decoder, (const uint8_t *)words, sizeof words, 0x1000, &insn))
       continue;
-    const struct lc_vector_effect *effect = lc_insn_semantics(decoder, &insn, &scratch).vector;
+    const struct lc_vector_effect *effect = lc_insn_vector_effect(decoder, &insn, &scratch);
     described += effect != NULL;
     if (effect && !is_sane_on_vectors(&insn, effect))
       fail_msg("%s, in round %u", insn.mnemonic, round);
