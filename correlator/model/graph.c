@@ -174,11 +174,15 @@ static void wait_for_inputs(struct builder *builder, uint32_t op, const struct l
     wait_for(builder, op, result, LC_RECURRENCE_FALSE_DEPENDENCY);
 }
 
-// A gather loads no element before it knows which of them are wanted.
+// A gather loads no element before it knows which of them are wanted. Its figures for throughput
+// already hold the wait for a mask that is made from nothing.
 static void wait_for_mask(struct builder *builder, uint32_t op, const struct lc_insn *insn) {
-  for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->reads, reg));)
-    if (reg >= LC_REG_MASK && reg < LC_REG_FLAGS)
+  for (lc_reg reg = LC_REG_NONE; (reg = lc_regs_next(insn->reads, reg));) {
+    uint32_t writer = builder->writers[reg];
+    bool is_constant = writer < op && !builder->graph->ops.items[writer].edges.count;
+    if (reg >= LC_REG_MASK && reg < LC_REG_FLAGS && !is_constant)
       wait_for(builder, op, reg, LC_RECURRENCE_REGISTER);
+  }
 }
 
 static void connect(struct builder *builder, uint32_t at) {
