@@ -1,5 +1,5 @@
-// The replay runs out of the sampled call and its callers until it is in the driver, and skips the
-// calls on the way. It then enters every call of the next iteration.
+// The replay runs to the end of the sampled iteration, and skips the calls on the way. It then
+// enters every call of the next one. Each of the two parts has its own limit of steps.
 #include "sampler/replay/driver_replay.h"
 
 #include "sampler/replay/walk.h"
@@ -46,7 +46,7 @@ bool lc_replay_census(struct lc_replayer *replayer, const struct lc_perf_event *
   double began = state.counts.all;
   state.census = &each;
   state.skips_calls = false;
-  if (!run_to_arrival(&state, driver, 2, max_steps) ||
+  if (!run_to_arrival(&state, driver, 2, state.emulator.steps + max_steps) ||
       lc_census_entry_of(&each, driver).loop.function)
     return false;
   census->length = state.counts.all - began;

@@ -9,7 +9,7 @@
 #include <math.h>
 
 enum { MIN_GAP_IN_TICKS = 4 };
-enum { FAULT_MARGIN = 1000000 }; // in nanoseconds
+enum { FAULT_MARGIN = 1000000, SLOW_FAULT_MARGIN = 10000000 }; // in nanoseconds
 // A lone sample finds the caches cold, and costs up to so many times as much as one in a burst, or
 // so many seconds more.
 static const double cold_tick = 3, cold_seconds = 8e-6;
@@ -36,31 +36,34 @@ uint64_t lc_shortest_gap(double tick) {
 
 // The kernel notes only one in so many, so they are counted over a wider window than the gap.
 static double faults_between(const struct lc_perf_events *batch,
-                             const struct lc_perf_event *earlier,
-                             const struct lc_perf_event *later) {
+                             const struct lc_perf_event *earlier, const struct lc_perf_event *later,
+                             uint64_t margin) {
   size_t low = 0;
   for (size_t high = batch->count; low < high;) {
     size_t middle = (low + high) / 2;
-    if (batch->items[middle].time + FAULT_MARGIN > earlier->time)
+    if (batch->items[middle].time + margin > earlier->time)
       high = middle;
     else
       low = middle + 1;
   }
   double within = 0, around = 0, gap = (double)(later->time - earlier->time);
-  for (; low < batch->count && batch->items[low].time < later->time + FAULT_MARGIN; low++) {
+  for (; low < batch->count && batch->items[low].time < later->time + margin; low++) {
     const struct lc_perf_event *event = &batch->items[low];
     if (event->type == LC_RECORD_PAGE_FAULTS && event->tid == later->tid) {
       around += LC_FAULTS_PER_RECORD;
       within += LC_FAULTS_PER_RECORD * (event->time > earlier->time && event->time < later->time);
     }
   }
-  return fmax(within, around * gap / (gap + 2 * FAULT_MARGIN));
+  return fmax(within, around * gap / (gap + 2 * (double)margin));
 }
 
 struct lc_pair_gap lc_gap_between(struct lc_kernel_costs *costs, const struct lc_perf_events *batch,
                                   const struct lc_perf_event *earlier,
-                                  const struct lc_perf_event *later, double tick) {
-  double faults = faults_between(batch, earlier, later);
+                                  const struct lc_perf_event *later, double tick, bool is_held_up) {
+  // A hypervisor that has to find a page makes a fault take a hundred times as long.
+  if (is_held_up && faults_between(batch, earlier, later, SLOW_FAULT_MARGIN))
+    return (struct lc_pair_gap){NAN, NAN, true};
+  double faults = faults_between(batch, earlier, later, FAULT_MARGIN);
   if (faults && !costs->fault_seconds)
     costs->fault_seconds = lc_page_fault_seconds();
   double in_kernel = faults * costs->fault_seconds;

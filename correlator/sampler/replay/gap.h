@@ -23,7 +23,8 @@ struct lc_pair_gap {
   bool has_faults;
 };
 
-// `batch` has the page faults of that time.
+// `batch` has the page faults of that time. A thread `is_held_up` if it has lately had few samples
+// in its own code.
 struct lc_pair_gap lc_gap_between(struct lc_kernel_costs *costs, const struct lc_perf_events *batch,
                                   const struct lc_perf_event *earlier,
-                                  const struct lc_perf_event *later, double tick);
+                                  const struct lc_perf_event *later, double tick, bool is_held_up);

@@ -97,13 +97,20 @@ void lc_loop_chain_find(struct lc_replayer *replayer, const struct lc_perf_event
     }
 }
 
+struct lc_driver_share *lc_driver_share_of(const struct lc_timed_loop *loop,
+                                           const struct lc_timed_loop *driver) {
+  LC_EACH (share, loop->drivers)
+    if (share->driver == driver)
+      return share;
+  return NULL;
+}
+
 static void count_under(struct lc_timed_loop *loop, struct lc_timed_loop *driver) {
-  size_t at = 0;
-  while (at < loop->drivers.count && loop->drivers.items[at].driver != driver)
-    at++;
-  if (at == loop->drivers.count)
+  struct lc_driver_share *share = lc_driver_share_of(loop, driver);
+  if (!share) {
     LC_PUSH(loop->loop.function->owner->arena, &loop->drivers, {driver, .first = driver->samples});
-  struct lc_driver_share *share = &loop->drivers.items[at];
+    share = &LC_LAST(loop->drivers);
+  }
   share->last = driver->samples;
   if (++share->samples == SAMPLES_TO_START_PHASE &&
       share->last - share->first < PHASE_START_LENGTH &&

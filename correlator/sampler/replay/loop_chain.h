@@ -11,7 +11,7 @@ enum { LC_MAX_CHAIN_LINKS = 12 };
 // The pairs or the spans of a loop.
 struct lc_speed_series {
   struct lc_speeds speeds;
-  size_t tries, trusted;
+  size_t tries, rises, falls, trusted;
   uint64_t next_try; // by the count of the loop's samples
 };
 
@@ -32,11 +32,12 @@ struct lc_timed_loop {
   uint64_t phase_start; // its count when another loop last came to take much of its time
 
   // The rest is for timer.c.
-  uint64_t phase_seen; // the start that the schedule below goes by
-  uint64_t wanted;     // the samples that could have done with its speed
-  double length;       // as in its first position
-  double most_left;    // of all its positions
-  double latest_rate;  // in iterations per second
+  uint64_t phase_seen;                // the start that the schedule below goes by
+  uint64_t wanted;                    // the samples that could have done with its speed
+  double length;                      // as in its first position
+  uint32_t positions, last_positions; // all, and those in an entry's last iteration
+  double most_left;                   // of all its positions
+  double latest_rate;                 // in iterations per second
   struct lc_speed_series pairs, spans;
   uint64_t pair_starts, pair_losses; // close samples: the first is under it; the second may be
   uint32_t burst_pairs, last_burst;
@@ -50,6 +51,8 @@ struct lc_timed_loop {
 
   LC_ARRAY(struct lc_census) censuses;
   uint32_t censuses_tried;
+  double census_seconds, spent_on_censuses; // the last one's CPU time, and that of all
+  bool has_reference;                       // a loop under it has speeds
   uint64_t driven, next_census; // by the count of the samples that could have done with one
 };
 
@@ -71,6 +74,9 @@ void lc_loop_chain_find(struct lc_replayer *replayer, const struct lc_perf_event
                         struct lc_loop_chain *chain);
 // Counts its sample for each of its loops.
 void lc_loop_chain_count(const struct lc_loop_chain *chain);
+// NULL if the loop has had no sample under that one.
+struct lc_driver_share *lc_driver_share_of(const struct lc_timed_loop *loop,
+                                           const struct lc_timed_loop *driver);
 // The link of the same loop in the same call, or NULL.
 const struct lc_chain_link *lc_loop_chain_same_link(const struct lc_loop_chain *chain,
                                                     const struct lc_chain_link *link);

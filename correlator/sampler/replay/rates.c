@@ -105,7 +105,10 @@ static struct lc_inexact rate_of(const struct stretch *stretch) {
   if (stretch->loop->is_recursive || !iterations)
     return lc_no_value;
   double chance = lc_ratio_error(&ratio, prior_of_speeds);
-  double error = hypot(hypot(chance, 1 / iterations), doubt / ratio.x);
+  // No speed starts in an entry's last iteration, which may be far longer than the others.
+  const struct lc_timed_loop *loop = stretch->loop;
+  double of_last = log1p(-(double)loop->last_positions / fmax(loop->positions, 1));
+  double error = hypot(hypot(chance, 1 / iterations), hypot(doubt / ratio.x, of_last));
   return error < max_error ? (struct lc_inexact){ratio.y / ratio.x, error} : lc_no_value;
 }
 
@@ -134,6 +137,17 @@ struct counts {
   bool follows_guess;
 };
 
+static double add_count(struct counts *counts, const struct lc_census *census,
+                        struct lc_loop_ref loop) {
+  struct lc_census_entry entry = lc_census_entry_of(census, loop);
+  counts->follows_guess |= entry.follows_guess;
+  counts->range = (struct lc_interval){fmin(counts->range.low, entry.iterations),
+                                       fmax(counts->range.high, entry.iterations)};
+  lc_ratio_add(&counts->plain, entry.iterations, 1);
+  lc_ratio_add(&counts->weighted, entry.iterations / census->length, 1 / census->length);
+  return entry.iterations;
+}
+
 // Keeps the speeds that have a census, and turns them into speeds of the counted loop.
 static void count_by_censuses(struct lc_speeds *speeds, const struct lc_timed_loop *driver,
                               struct lc_loop_ref loop, struct counts *counts) {
@@ -141,14 +155,7 @@ static void count_by_censuses(struct lc_speeds *speeds, const struct lc_timed_lo
   LC_EACH (speed, *speeds) {
     if (!speed->census)
       continue;
-    const struct lc_census *census = &driver->censuses.items[speed->census - 1];
-    struct lc_census_entry entry = lc_census_entry_of(census, loop);
-    counts->follows_guess |= entry.follows_guess;
-    counts->range = (struct lc_interval){fmin(counts->range.low, entry.iterations),
-                                         fmax(counts->range.high, entry.iterations)};
-    lc_ratio_add(&counts->plain, entry.iterations, 1);
-    lc_ratio_add(&counts->weighted, entry.iterations / census->length, 1 / census->length);
-    speed->iterations *= entry.iterations;
+    speed->iterations *= add_count(counts, &driver->censuses.items[speed->census - 1], loop);
     speeds->items[kept++] = *speed;
   }
   speeds->count = kept;
@@ -168,6 +175,18 @@ static struct lc_inexact mean_of(const struct counts *counts) {
                                        fabs(log(weighted->y / weighted->x / mean))};
 }
 
+// Of the driver's samples, from a little before the loop's first to a little after its last.
+static struct lc_interval stretch_around(const struct lc_driver_share *share) {
+  double margin = (double)(share->last - share->first) / fmax((double)share->samples - 1, 1);
+  return (struct lc_interval){fmax((double)share->first - margin, 0),
+                              fmin((double)share->last + margin, (double)share->driver->samples)};
+}
+
+static double stretch_length(const struct lc_driver_share *share) {
+  struct lc_interval stretch = stretch_around(share);
+  return stretch.high - stretch.low;
+}
+
 // Only the stretch counts in which the loop had its samples. Where the driver's iterations differ,
 // as a plane of a fine grid does from one of a coarse grid, its speeds differ as much. Each speed
 // times its own census is then far steadier than either.
@@ -175,10 +194,8 @@ static struct lc_iteration_rate by_driver(const struct lc_driver_share *share,
                                           struct lc_loop_ref loop, double seconds_per_sample) {
   LC_SCRATCH(scratch);
   const struct lc_timed_loop *driver = share->driver;
-  double margin = (double)(share->last - share->first) / fmax((double)share->samples - 1, 1);
-  struct stretch stretch =
-      stretch_of(driver, fmax((double)share->first - margin, 0),
-                 fmin((double)share->last + margin, (double)driver->samples), &scratch);
+  struct lc_interval around = stretch_around(share);
+  struct stretch stretch = stretch_of(driver, around.low, around.high, &scratch);
   struct lc_inexact own = rate_of(&stretch);
   struct counts counts = {.range = {INFINITY, 0}};
   count_by_censuses(&stretch.pairs, driver, loop, &counts);
@@ -188,6 +205,50 @@ static struct lc_iteration_rate by_driver(const struct lc_driver_share *share,
   if (each.value && in_place.error < rate.error)
     rate = in_place;
   return at_rate(driver, rate, (stretch.to - stretch.from) * seconds_per_sample);
+}
+
+// The loop's iterations are to those of another under the same driver as they are in the censuses.
+// Both must run in each of those.
+static struct lc_iteration_rate by_reference(const struct lc_driver_share *share,
+                                             struct lc_loop_ref loop,
+                                             const struct lc_timed_loop *reference,
+                                             double seconds_per_sample) {
+  const struct lc_timed_loop *driver = share->driver;
+  const struct lc_driver_share *other = lc_driver_share_of(reference, driver);
+  if (!other || !(reference->pairs.trusted + reference->spans.trusted))
+    return (struct lc_iteration_rate){.count_error = INFINITY};
+  struct counts own = {.range = {INFINITY, 0}}, others = own;
+  LC_EACH (census, driver->censuses) {
+    add_count(&own, census, loop);
+    add_count(&others, census, reference->loop);
+  }
+  struct lc_inexact a = mean_of(&own), b = mean_of(&others), rate = lc_timed_loop_rate(reference);
+  if (!a.value || !b.value || !own.range.low || !others.range.low)
+    return (struct lc_iteration_rate){.count_error = INFINITY};
+  struct lc_iteration_rate sum = at_rate(reference, rate, 0);
+  // It may have run for just a part of the time that the reference did.
+  double part = stretch_length(share) / stretch_length(other);
+  sum.iterations =
+      rate.value * (double)other->samples * seconds_per_sample * part * a.value / b.value;
+  sum.count_error = sum.rate_error = hypot(sum.count_error, fmax(a.error, b.error));
+  sum.timed_seconds = stretch_length(share) * seconds_per_sample;
+  return sum;
+}
+
+static struct lc_iteration_rate by_best_reference(const struct lc_driver_share *share,
+                                                  struct lc_loop_ref loop,
+                                                  double seconds_per_sample) {
+  struct lc_iteration_rate best = {.count_error = INFINITY};
+  LC_EACH (entry, share->driver->censuses.items[0].entries) {
+    const struct lc_timed_loop *timed = entry->loop.function->timed;
+    if (!timed)
+      continue;
+    struct lc_iteration_rate rate =
+        by_reference(share, loop, &timed[entry->loop.loop], seconds_per_sample);
+    if (rate.count_error < best.count_error)
+      best = rate;
+  }
+  return best;
 }
 
 // Say two drivers give 3 and 5 million iterations, and have 80% of the loop's samples under them.
@@ -201,6 +262,8 @@ static struct lc_iteration_rate by_drivers(const struct lc_timed_loop *loop,
     if (!share->driver->censuses.count)
       continue;
     struct lc_iteration_rate rate = by_driver(share, loop->loop, seconds_per_sample);
+    if (!(rate.count_error < max_error))
+      rate = by_best_reference(share, loop->loop, seconds_per_sample);
     if (!(rate.count_error < max_error))
       continue;
     sum.iterations += rate.iterations;

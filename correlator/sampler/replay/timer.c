@@ -30,13 +30,21 @@ enum { SPEEDS_PER_SAMPLES = 24, SPEEDS_IN_DEBT = 12, FUTILE_SPEEDS = 3, MIN_FUTI
 enum { MIN_ENTRY_BYTES = 50000 };
 // A loop is decoded for its first position, so it has to earn that with samples.
 enum { BYTES_PER_SAMPLE = 400 };
-enum { MIN_BURST_LEFT = 12, SAMPLES_BEFORE_BURSTS = 24, ENOUGH_PAIRS = 12, MAX_BURST_PAIRS = 24 };
+enum { MIN_BURST_LEFT = 8, ENOUGH_PAIRS = 12, MAX_BURST_PAIRS = 24 };
+// Bursts and censuses of their own are worth it for so many samples, and one in so many of all.
+enum { MANY_SAMPLES = 16, SAMPLES_PER_MANY = 200 };
+// A loop with fewer may still get a speed of its own.
+enum { SAMPLES_TO_FIND_SPEED = 8 };
 enum { MAX_FUTILE_CENSUSES = 10, CENSUSES_PER_SAMPLES = 12 };
-enum { CENSUS_STEPS = 40000, CENSUS_STEPS_PER_SAMPLE = 200, MAX_CENSUS_STEPS = 150000 };
+enum { CENSUS_STEPS = 80000, CENSUS_STEPS_PER_SAMPLE = 2000, MAX_CENSUS_STEPS = 200000 };
+// A driver is given up once so many censuses have failed, or have taken so long.
+static const double max_futile_seconds = 0.007;
 // The wait for the next census, in times the cost of the last.
-static const double first_wait = 8, wait_growth = 1.4, longest_wait = 1000;
+static const double first_wait = 5, wait_growth = 1.5, longest_wait = 1000;
 // With a larger error in a loop's count from the one around it, censuses may do better.
 static const double max_parent_error = 0.2;
+// In times the mean. The slower clock's period is 1.7 times that.
+static const double max_sample_gap = 1.8;
 // The share of a thread's time that having had a clock of its own may add to its switches.
 static const double for_switches = 0.02;
 
@@ -44,26 +52,44 @@ static const double for_switches = 0.02;
 static const struct {
   double allowance, share;
 } budgets[] = {
-    [LC_POSITIONS] = {0.015, 0.003}, [LC_BURSTS] = {0.006, 0.002}, [LC_CENSUSES] = {0.012, 0.0015}};
+    [LC_POSITIONS] = {0.015, 0.003}, [LC_BURSTS] = {0.006, 0.002}, [LC_CENSUSES] = {0.02, 0.001}};
 enum { THOROUGH_TIMES = 10 };
 
 // A thread's latest sample in user code.
 struct thread {
-  const struct lc_perf_event *sample; // valid only if `time` is after `idle_from`
-  uint64_t time;                      // 0 if a sample in the kernel came after it
+  const struct lc_perf_event *sample; // NULL after one in the kernel; it lasts as long as its batch
+  uint64_t time;
+  double mean_gap; // between the last few, in seconds
   struct lc_loop_chain chain;
   size_t timed_links; // so many of them were wanted
 };
 
-static bool can_spend(const struct lc_timer *timer, enum lc_timer_work work) {
+static struct thread *thread_of(struct lc_timer *timer, const struct lc_perf_event *sample) {
+  return lc_map_get(timer->replayer->collector->arena, &timer->threads, &sample->tid,
+                    sizeof sample->tid, sizeof(struct thread));
+}
+
+static double seconds_since(const struct thread *thread, const struct lc_perf_event *sample) {
+  return thread->time ? 1e-9 * (double)(int64_t)(sample->time - thread->time) : 0;
+}
+
+static bool is_held_up(const struct lc_timer *timer, const struct thread *thread,
+                       const struct lc_perf_event *sample) {
+  return fmax(thread->mean_gap, seconds_since(thread, sample)) >
+         max_sample_gap * timer->seconds_per_sample;
+}
+
+static double credit(const struct lc_timer *timer, enum lc_timer_work work) {
   double earned = budgets[work].allowance + budgets[work].share * timer->seconds;
-  return timer->spent[work] < (timer->is_thorough ? THOROUGH_TIMES : 1) * earned;
+  return (timer->is_thorough ? THOROUGH_TIMES : 1) * earned - timer->spent[work];
 }
 
 // Censuses
 
+// Dear censuses leave some credit for cheap ones.
 static bool is_census_due(const struct lc_timer *timer, const struct lc_timed_loop *driver) {
-  return driver->driven > driver->next_census && can_spend(timer, LC_CENSUSES);
+  return driver->driven > driver->next_census &&
+         credit(timer, LC_CENSUSES) > driver->census_seconds;
 }
 
 // A sample, with its loops.
@@ -71,6 +97,16 @@ struct place {
   const struct lc_perf_event *sample;
   const struct lc_loop_chain *chain;
 };
+
+// A replay enters only the program and the module that it starts in.
+static const struct lc_activation *census_start(struct place place,
+                                                const struct lc_timed_loop *driver) {
+  const struct lc_chain_link *link = place.chain->items;
+  if (link->loop->loop.function->file == driver->loop.function->file)
+    while (link->loop != driver)
+      link++;
+  return &link->call;
+}
 
 // Returns what a speed has in `census`.
 static size_t take_census(struct lc_timer *timer, struct place place,
@@ -82,11 +118,12 @@ static size_t take_census(struct lc_timer *timer, struct place place,
   struct lc_census census = {.guess = guesses[driver->censuses_tried % 3]};
   double began = lc_thread_seconds();
   bool is_taken =
-      lc_replay_census(timer->replayer, place.sample, &place.chain->items[0].call, driver->loop,
+      lc_replay_census(timer->replayer, place.sample, census_start(place, driver), driver->loop,
                        (uint32_t)LC_MIN(steps, MAX_CENSUS_STEPS), &census, arena);
-  double cost = lc_thread_seconds() - began;
+  double cost = driver->census_seconds = lc_thread_seconds() - began;
   double times = fmin(first_wait * pow(wait_growth, driver->censuses_tried++), longest_wait);
   timer->spent[LC_CENSUSES] += cost;
+  driver->spent_on_censuses += cost;
   driver->next_census =
       driver->driven + LC_MAX((uint64_t)(times * cost / timer->seconds_per_sample),
                               driver->driven / CENSUSES_PER_SAMPLES);
@@ -118,6 +155,8 @@ static bool find_position(struct lc_timer *timer, const struct lc_perf_event *sa
   timer->spent[LC_POSITIONS] += 1e-9 * (double)(lc_event_now() - began);
   if (!is_found)
     return false;
+  loop->positions++;
+  loop->last_positions += position->left < 2;
   loop->most_left = fmax(loop->most_left, iterations_left(loop, position));
   if (!loop->length)
     loop->length = position->length;
@@ -137,6 +176,8 @@ static void add_speed(struct lc_timer *timer, struct lc_timed_loop *loop,
     speed.outcome = LC_HAS_ADVANCED;
   if (speed.outcome == LC_HAS_ADVANCED && is_census_due(timer, loop))
     speed.census = take_census(timer, place, loop);
+  series->rises += speed.outcome == LC_HAS_ADVANCED && speed.iterations;
+  series->falls += speed.outcome == LC_HAS_RESTARTED;
   speed.to = (double)loop->samples;
   LC_PUSH(timer->replayer->collector->arena, &series->speeds, speed);
   LC_SCRATCH(scratch);
@@ -155,14 +196,16 @@ static bool has_speed(const struct lc_timed_loop *loop) {
   return is_working(&loop->pairs) || is_working(&loop->spans);
 }
 
+// Speeds that mostly go forwards will pass the sign test once they are enough.
 static bool is_futile(const struct lc_speed_series *series) {
-  return series->tries >= MIN_FUTILE_TRIES && 8 * series->trusted < series->tries;
+  bool is_promising = series->rises > 3 * series->falls && 4 * series->rises >= series->tries;
+  return series->tries >= MIN_FUTILE_TRIES && 8 * series->trusted < series->tries && !is_promising;
 }
 
 static void plan_next_try(const struct lc_timer *timer, const struct lc_timed_loop *loop,
                           struct lc_speed_series *series, uint64_t least_wait) {
   series->tries++;
-  uint64_t speeds = can_spend(timer, LC_POSITIONS) ? SPEEDS_PER_SAMPLES : SPEEDS_IN_DEBT;
+  uint64_t speeds = credit(timer, LC_POSITIONS) > 0 ? SPEEDS_PER_SAMPLES : SPEEDS_IN_DEBT;
   uint64_t wait =
       (loop->samples - loop->phase_start) / (is_futile(series) ? FUTILE_SPEEDS : speeds);
   series->next_try = loop->samples + LC_MAX(wait, least_wait);
@@ -200,7 +243,7 @@ static bool is_too_short(const struct lc_timed_loop *loop) {
 static bool is_due(const struct lc_timer *timer, const struct lc_timed_loop *loop,
                    const struct lc_speed_series *series) {
   return loop->samples >= series->next_try && !loop->is_recursive && !is_too_short(loop) &&
-         (!is_futile(series) || can_spend(timer, LC_POSITIONS)) &&
+         (!is_futile(series) || credit(timer, LC_POSITIONS) > 0) &&
          (loop->length || loop->wanted * BYTES_PER_SAMPLE >= bytes_of(loop->loop));
 }
 
@@ -269,7 +312,8 @@ static void try_pair(struct lc_timer *timer, const struct pair *pair,
 static bool is_pair(struct lc_timer *timer, const struct thread *thread,
                     const struct lc_perf_event *sample) {
   uint64_t gap = sample->time - thread->time;
-  return thread->timed_links && thread->time > timer->idle_from && gap <= MAX_PAIR_GAP &&
+  return thread->sample && thread->timed_links && thread->time > timer->idle_from &&
+         gap <= MAX_PAIR_GAP &&
          !lc_was_armed(timer->intervals, sample->pid, thread->time, sample->time) &&
          gap >= lc_shortest_gap(lc_lone_tick_seconds(&timer->costs));
 }
@@ -279,7 +323,8 @@ static void see_pair(struct lc_timer *timer, const struct thread *thread,
   struct pair pair = {thread->sample,
                       {sample, chain},
                       lc_gap_between(&timer->costs, timer->batch, thread->sample, sample,
-                                     lc_lone_tick_seconds(&timer->costs))};
+                                     lc_lone_tick_seconds(&timer->costs),
+                                     is_held_up(timer, thread, sample))};
   for (size_t at = 0; at < thread->timed_links; at++) {
     const struct lc_chain_link *link = &thread->chain.items[at];
     const struct lc_chain_link *later = lc_loop_chain_same_link(chain, link);
@@ -295,8 +340,13 @@ static void see_pair(struct lc_timer *timer, const struct thread *thread,
 
 // Which loops to time
 
-static bool can_drive(const struct lc_timed_loop *loop) {
-  return has_speed(loop) && (loop->censuses.count || loop->censuses_tried < MAX_FUTILE_CENSUSES);
+static bool are_many(const struct lc_timer *timer, uint64_t samples) {
+  return samples >= MANY_SAMPLES + timer->replayer->collector->sample_count / SAMPLES_PER_MANY;
+}
+
+static bool can_count(const struct lc_timed_loop *loop) {
+  return loop->censuses.count || (loop->censuses_tried < MAX_FUTILE_CENSUSES &&
+                                  loop->spent_on_censuses < max_futile_seconds);
 }
 
 // The link whose speed gives that of the chain's first loop: its own, that of a loop around it by
@@ -311,7 +361,7 @@ static struct source source_of(const struct lc_loop_chain *chain) {
   LC_EACH (link, *chain) {
     if (link->is_presumed)
       break;
-    if (needs_driver ? can_drive(link->loop) : has_speed(link->loop))
+    if (needs_driver ? has_speed(link->loop) && can_count(link->loop) : has_speed(link->loop))
       return (struct source){link, needs_driver ? link->loop : NULL};
     needs_driver |= lc_trip_tally_per_parent(link->loop->loop).error > max_parent_error;
   }
@@ -330,10 +380,26 @@ static size_t count_wanted(const struct lc_loop_chain *chain, const struct lc_ch
   return count;
 }
 
+// A driver with no speeds, as one that ends on a floating-point time, can do with those of another
+// loop under it.
+static void offer_reference(const struct lc_loop_chain *chain, const struct lc_chain_link *source) {
+  LC_EACH (link, *chain)
+    link->loop->has_reference |= link > source && !link->is_presumed;
+}
+
+static void count_by_reference(struct lc_timer *timer, struct place place) {
+  LC_EACH (link, *place.chain)
+    if (!link->is_presumed && link->loop->has_reference && can_count(link->loop)) {
+      if (are_many(timer, ++link->loop->driven) && is_census_due(timer, link->loop))
+        take_census(timer, place, link->loop);
+      return;
+    }
+}
+
 // Bursts
 
-static bool needs_bursts(const struct lc_timed_loop *loop) {
-  return loop->most_left >= MIN_BURST_LEFT && loop->wanted >= SAMPLES_BEFORE_BURSTS &&
+static bool needs_bursts(const struct lc_timer *timer, const struct lc_timed_loop *loop) {
+  return loop->most_left >= MIN_BURST_LEFT && are_many(timer, loop->wanted) &&
          !is_too_short(loop) && !is_working(&loop->spans) && loop->pairs.trusted < ENOUGH_PAIRS &&
          loop->burst_pairs < MAX_BURST_PAIRS + 2 * loop->pairs.trusted;
 }
@@ -351,13 +417,14 @@ static void take_burst(struct lc_timer *timer, const struct lc_perf_events *tick
     uint64_t gap = tick->time - tick[-1].time;
     if (gap <= period - period / 4 || gap >= period + period / 4)
       continue;
-    struct pair pair = {
-        tick - 1,
-        {tick, chain},
-        lc_gap_between(&timer->costs, timer->batch, tick - 1, tick, timer->costs.tick_seconds)};
+    struct pair pair = {tick - 1,
+                        {tick, chain},
+                        lc_gap_between(&timer->costs, timer->batch, tick - 1, tick,
+                                       timer->costs.tick_seconds,
+                                       is_held_up(timer, thread_of(timer, tick), tick))};
     size_t wanted = count_wanted(previous, source_of(previous).link);
     LC_EACH (link, *previous)
-      if (link < previous->items + wanted && needs_bursts(link->loop) &&
+      if (link < previous->items + wanted && needs_bursts(timer, link->loop) &&
           link->loop->last_burst != timer->bursts) {
         link->loop->last_burst = timer->bursts;
         link->loop->burst_pairs++;
@@ -398,10 +465,9 @@ void lc_timer_begin(struct lc_timer *timer, const struct lc_perf_events *batch, 
 }
 
 void lc_timer_see(struct lc_timer *timer, const struct lc_perf_event *sample, bool is_replayed) {
-  struct thread *thread = lc_map_get(timer->replayer->collector->arena, &timer->threads,
-                                     &sample->tid, sizeof sample->tid, sizeof *thread);
+  struct thread *thread = thread_of(timer, sample);
   if (!lc_perf_event_is_in_user_code(sample)) {
-    thread->time = 0;
+    thread->sample = NULL;
     return;
   }
   struct lc_loop_chain chain;
@@ -410,21 +476,27 @@ void lc_timer_see(struct lc_timer *timer, const struct lc_perf_event *sample, bo
   if (is_pair(timer, thread, sample))
     see_pair(timer, thread, sample, &chain);
   struct source source = source_of(&chain);
-  *thread = (struct thread){sample, sample->time, chain, count_wanted(&chain, source.link)};
+  double mean_gap = (thread->mean_gap + seconds_since(thread, sample)) / 2;
+  *thread =
+      (struct thread){sample, sample->time, mean_gap, chain, count_wanted(&chain, source.link)};
   for (size_t at = 0; at < chain.count && !chain.items[at].is_presumed; at++) {
     struct lc_timed_loop *loop = chain.items[at].loop;
     see_phase(loop);
     loop->wanted += at < thread->timed_links;
     see_span(timer, (struct place){sample, &chain}, &chain.items[at], at < thread->timed_links);
-    if ((!source.link || source.link->loop == loop) && needs_bursts(loop))
+    if ((!source.link || source.link->loop == loop) && needs_bursts(timer, loop))
       timer->burst_tid = sample->tid;
   }
   if (source.driver)
     source.driver->driven++;
+  else if (source.link)
+    offer_reference(&chain, source.link);
+  else if (thread->timed_links && chain.items[0].loop->wanted > SAMPLES_TO_FIND_SPEED)
+    count_by_reference(timer, (struct place){sample, &chain});
 }
 
 void lc_timer_end(struct lc_timer *timer, bool may_start_burst) {
-  if (may_start_burst && timer->burst_tid && can_spend(timer, LC_BURSTS))
+  if (may_start_burst && timer->burst_tid && credit(timer, LC_BURSTS) > 0)
     start_burst(timer);
   timer->idle_from = lc_event_now();
 }

@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include "sampler/replay/gap.h"
 #include "sampler/replay/rates.h"
 #include "sampler/replay/ratio.h"
 
@@ -144,6 +145,39 @@ static void doubts_the_time_after_the_last_speed(void **state) {
   assert_true(rate_at(1e6, 1e6, SAMPLES / 2).error > 0.1);
 }
 
+// Of 11 iterations the last takes half of the time, so the speeds show nearly twice the true rate.
+static void doubts_a_long_last_iteration(void **state) {
+  (void)state;
+  LC_SCRATCH(scratch);
+  struct lc_timed_loop loop = {
+      .samples = SAMPLES, .length = 100, .positions = 40, .last_positions = 20};
+  for (int at = STEP / 2; at < SAMPLES; at += STEP) {
+    double gap = (1 + at % 3) * 2e-4;
+    LC_PUSH(&scratch, &loop.pairs.speeds,
+            {LC_HAS_ADVANCED, 1e4 * gap, gap, 10, .seconds = gap, .from = at, .to = at});
+  }
+  struct lc_inexact rate = lc_timed_loop_rate(&loop);
+  assert_int_equal(lround(rate.value), 10000);
+  assert_true(rate.value / exp(rate.error) < 11 / 2e-3);
+}
+
+// The microseconds of a gap of 500, with one record of 32 faults so long before its end.
+static double gap_with_faults(uint64_t before, bool is_held_up) {
+  struct lc_kernel_costs costs = {true, 1e-5, 1e-6};
+  struct lc_perf_event faults = {LC_RECORD_PAGE_FAULTS, .time = 100500000 - before};
+  struct lc_perf_event earlier = {.time = 100000000}, later = {.time = 100500000};
+  struct lc_perf_events batch = {&faults, 1, 1};
+  return 1e6 * lc_gap_between(&costs, &batch, &earlier, &later, 1e-5, is_held_up).seconds;
+}
+
+static void takes_page_faults_out_of_a_gap(void **state) {
+  (void)state;
+  assert_int_equal(lround(gap_with_faults(100000, false)), 500 - 10 - 32);
+  assert_int_equal(lround(gap_with_faults(4000000, false)), 500 - 10);
+  assert_true(isnan(gap_with_faults(4000000, true)));
+  assert_int_equal(lround(gap_with_faults(50000000, true)), 500 - 10);
+}
+
 static void holds_the_truth_19_times_in_20(void **state) {
   (void)state;
   unsigned short seed[] = {4, 5, 6};
@@ -167,6 +201,8 @@ int main(void) {
                                      cmocka_unit_test(takes_pairs_where_no_span_is),
                                      cmocka_unit_test(doubts_the_time_after_the_last_speed),
                                      cmocka_unit_test(distrusts_a_few_spans_across_entries),
+                                     cmocka_unit_test(doubts_a_long_last_iteration),
+                                     cmocka_unit_test(takes_page_faults_out_of_a_gap),
                                      cmocka_unit_test(holds_the_truth_19_times_in_20)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
