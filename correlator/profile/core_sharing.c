@@ -7,6 +7,9 @@
 
 // Alone, a reading is up to an eighth over what the width allows. A thread that is awake adds more.
 static const double min_stretch = 1.25;
+// It takes no more than every other cycle, so a reading beyond this was disturbed by something
+// else.
+static const double max_stretch = 2.25;
 
 const struct lc_core_sharing lc_unknown_sharing = {NAN, NAN};
 
@@ -14,9 +17,9 @@ struct lc_core_sharing lc_core_sharing_in_nest(const struct lc_profile_module *m
                                                uint64_t header, unsigned dispatch_width) {
   double all = 0, shared = 0, stretched = 0;
   LC_EACH (reading, module->dispatch) {
-    if (reading->address != header)
-      continue;
     double stretch = (double)reading->cycles * dispatch_width / 100;
+    if (reading->address != header || stretch > max_stretch)
+      continue;
     all += (double)reading->samples;
     if (stretch >= min_stretch) {
       shared += (double)reading->samples;
