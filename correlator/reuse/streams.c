@@ -68,7 +68,11 @@ static int compare_starts(const void *left, const void *right) {
 static struct covered covered_by(const struct lc_nest *nest, const struct lc_nest_access *access,
                                  struct lead lead, const struct lc_nest_access *other) {
   double period = (double)lead.stride, walked = 0;
-  if (other->loop != lead.loop && lc_leading_stride(nest, other) <= LC_LINE_BYTES)
+  struct lead own = lead_of(nest, other);
+  // The copies of an access in an unrolled loop walk without a gap between them.
+  if (other->loop != lead.loop &&
+      (own.stride <= LC_LINE_BYTES ||
+       (own.loop == other->loop && lc_widest_gap(nest, other) <= LC_LINE_BYTES)))
     walked = (double)other->strides[0] * (nest->loops.items[other->loop].iterations - 1);
   double start = (double)(int64_t)(other->first - access->first) + fmin(walked, 0);
   start -= period * floor(start / period);
