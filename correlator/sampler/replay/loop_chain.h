@@ -47,6 +47,7 @@ struct lc_timed_loop {
     struct lc_loop_position position;
     uint64_t began, seen_at; // the times of its first and its latest sample
     uint64_t from, samples;  // the loop's count at its start; its thread's since then
+    uint64_t armed;          // those of the latter while a breakpoint was
   } span;
 
   LC_ARRAY(struct lc_census) censuses;

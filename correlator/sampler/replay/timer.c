@@ -24,6 +24,8 @@
 enum { MAX_PAIR_GAP = 1000000 }; // in nanoseconds
 // A span goes to another thread once its own has had no sample for so many nanoseconds.
 enum { MIN_SPAN_SAMPLES = 4, SPAN_TIMEOUT = 200000000 };
+// A breakpoint may slow a thread many times over, so a span can bear only a few such samples.
+enum { MIN_SAMPLES_PER_ARMED = 12 };
 // The wait is a loop's samples divided by one of the first three.
 enum { SPEEDS_PER_SAMPLES = 24, SPEEDS_IN_DEBT = 12, FUTILE_SPEEDS = 3, MIN_FUTILE_TRIES = 8 };
 // An entry that runs less code than this is over within any pair.
@@ -258,6 +260,7 @@ static void see_span(struct lc_timer *timer, struct place place, const struct lc
     span->tid = 0;
   if (span->tid == sample->tid) {
     span->samples++;
+    span->armed += lc_was_armed(timer->intervals, sample->pid, sample->time, sample->time);
     span->seen_at = sample->time;
   }
   bool can_end = span->tid == sample->tid && span->samples >= MIN_SPAN_SAMPLES;
@@ -269,7 +272,7 @@ static void see_span(struct lc_timer *timer, struct place place, const struct lc
   span->tid = 0;
   if (!find_position(timer, sample, link, &position))
     return;
-  if (can_end)
+  if (can_end && span->armed * MIN_SAMPLES_PER_ARMED <= span->samples)
     add_speed(timer, loop, &loop->spans, &span->position, &position, place,
               (struct lc_speed){.gap = 1e-9 * (double)(sample->time - span->began),
                                 .seconds = (double)span->samples * timer->seconds_per_sample,
