@@ -230,16 +230,25 @@ static bool has_loop(const struct lc_nest_instance *instance, uint64_t header) {
   return false;
 }
 
+static void pool(double *figure, double other, double weight) {
+  *figure += (other - *figure) * weight;
+}
+
 // One replay sees only a few entries, in one part of the data.
-static void pool_erratic_starts(struct lc_nest_instance *instance,
-                                const struct lc_nest_instance *other) {
+static void pool_irregularity(struct lc_nest_instance *instance,
+                              const struct lc_nest_instance *other) {
   instance->observations += other->observations;
+  double weight = other->observations / instance->observations;
   LC_EACH (access, instance->nest.accesses)
-    LC_EACH (seen, other->nest.accesses)
-      if (seen->insn == access->insn && !lc_nest_access_is_irregular(seen) &&
-          !lc_nest_access_is_irregular(access))
-        access->erratic_starts += (seen->erratic_starts - access->erratic_starts) *
-                                  other->observations / instance->observations;
+    LC_EACH (seen, other->nest.accesses) {
+      if (seen->insn != access->insn ||
+          lc_nest_access_is_irregular(seen) != lc_nest_access_is_irregular(access))
+        continue;
+      pool(&access->erratic_starts, seen->erratic_starts, weight);
+      pool(&access->irregularity.lines, seen->irregularity.lines, weight);
+      pool(&access->irregularity.pages, seen->irregularity.pages, weight);
+      pool(&access->irregularity.sequential, seen->irregularity.sequential, weight);
+    }
 }
 
 // The one that was traced further has the better mean strides.
@@ -263,7 +272,7 @@ bool lc_nest_instance_merge(struct lc_nest_instance *instance,
     extend(instance,
            other.nest.loops.items[0].iterations - instance->nest.loops.items[0].iterations);
   instance->rests += other.rests;
-  pool_erratic_starts(instance, &other);
+  pool_irregularity(instance, &other);
   return true;
 }
 

@@ -37,7 +37,7 @@ struct budget {
   double allowance, share; // seconds at the start, and per second of the program's
 };
 
-static const struct budget light = {0.012, 0.003}, thorough = {0.05, 0.05};
+static const struct budget light = {0.012, 0.004}, thorough = {0.05, 0.05};
 
 // What all threads have shown of a loop.
 struct known_loop {
@@ -77,7 +77,7 @@ struct followed_thread {
 struct lc_nest_observer {
   struct lc_replayer *replayer;
   const struct budget *budget;
-  double seconds, paid_seconds, spent;
+  double seconds, spent;
   uint64_t batch_time;
   double busy_threads; // during the batch
   struct lc_map loops; // by function, for each of its loops
@@ -103,9 +103,7 @@ void lc_nest_observer_destroy(struct lc_nest_observer *observer) {
   lc_arena_deinit(&observer->nests_arena);
 }
 
-void lc_nest_observer_begin_batch(struct lc_nest_observer *observer, double seconds,
-                                  double paid_seconds) {
-  observer->paid_seconds = paid_seconds;
+void lc_nest_observer_begin_batch(struct lc_nest_observer *observer, double seconds) {
   uint64_t now = lc_event_now();
   observer->busy_threads =
       (seconds - observer->seconds) * 1e9 / (double)(now - observer->batch_time);
@@ -240,7 +238,7 @@ static struct lc_fit fit_best(struct followed_nest *nest, struct lc_loop_sample 
 static bool should_replay(const struct lc_nest_observer *observer,
                           const struct followed_nest *nest) {
   const struct budget *budget = observer->budget;
-  double debt = fmax(0, observer->spent - budget->share * observer->paid_seconds);
+  double debt = fmax(0, observer->spent - budget->share * observer->seconds);
   return nest->root->need / (nest->replays + 1) >= min_price * exp2(2 * debt / budget->allowance);
 }
 

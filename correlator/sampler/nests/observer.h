@@ -9,9 +9,7 @@ struct lc_nest_observer *lc_nest_observer_create(struct lc_replayer *replayer, b
 void lc_nest_observer_destroy(struct lc_nest_observer *observer);
 
 // Comes before each batch of samples. `seconds` is the CPU time sampled so far, with the batch.
-// Its budget grows with the `paid_seconds` among them.
-void lc_nest_observer_begin_batch(struct lc_nest_observer *observer, double seconds,
-                                  double paid_seconds);
+void lc_nest_observer_begin_batch(struct lc_nest_observer *observer, double seconds);
 // Takes a sample in a block of a function, and may replay it.
 void lc_nest_observer_take(struct lc_nest_observer *observer, const struct lc_perf_event *sample,
                            struct lc_replay_function *function, uint32_t block);

@@ -4,7 +4,7 @@
 // replay goes on through the caller, which may well enter it again. Where addresses come from
 // what a sample lacks, such as a vector of counters, it goes back to the root's entry instead.
 //
-// For a sparse matrix with 27 entries in a row, and 3 accesses for each, the window holds 12 rows.
+// For a sparse matrix with 27 entries in a row, and 3 accesses for each, the window holds 25 rows.
 // The trace then has the ends of one more row, and those of the matrix's last three.
 #include "sampler/nests/trace.h"
 
@@ -16,10 +16,10 @@
 #include <string.h>
 
 // A window ends at the first of these limits. While all is even, a part of the first two is enough.
-enum { WINDOW_ACCESSES = 1024, WINDOW_STEPS = 6000, WINDOW_PAGES = LC_MAX_MEMORY_PAGES / 4 };
-static const double even_window = 0.25;
+enum { WINDOW_ACCESSES = 2048, WINDOW_STEPS = 12000, WINDOW_PAGES = LC_MAX_MEMORY_PAGES / 4 };
+static const double even_window = 0.125;
 // The first two grow with a step budget above this.
-enum { USUAL_STEP_BUDGET = 4000 };
+enum { USUAL_STEP_BUDGET = 8000 };
 // Steps of the replay for one iteration of the root: the most, and the most for going on to its
 // end.
 enum { MAX_ITERATION_STEPS = 16000, CHEAP_ITERATION_STEPS = 600 };

@@ -376,7 +376,7 @@ void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
   double paid = scheduler->paid_seconds;
   lc_timer_begin(&scheduler->timer, events, (paid + seconds) / 2);
   scheduler->is_over_share = false;
-  lc_nest_observer_begin_batch(scheduler->nests, seconds, paid);
+  lc_nest_observer_begin_batch(scheduler->nests, seconds);
   LC_EACH (event, *events) {
     if (event->type != PERF_RECORD_SAMPLE)
       continue;
