@@ -90,29 +90,34 @@ struct lc_account lc_account_of(const struct lc_cpu *cpu, const struct lc_demand
   return isfinite(account.cycles) ? account : lc_no_account;
 }
 
-static struct lc_core_sharing sharing_in_run(const struct lc_cost_context *context,
-                                             const struct lc_cost_query *query) {
-  if (!context->models_profiled_cpu || context->cpu->threads_per_core < 2 ||
-      !query->instance->loops.count)
-    return lc_unknown_sharing;
-  const struct lc_cfg *cfg = &query->function->cfg;
-  uint32_t nest = lc_outermost_loop(cfg, query->instance->loops.items[0]);
-  return lc_core_sharing_in_nest(context->profile, lc_header_address(cfg, nest),
-                                 context->cpu->machine.dispatch_width);
-}
-
 // The share is one of time, so the mean over iterations is harmonic here too.
-static double cycles_for_sharing(struct lc_cost_context *context, const struct lc_source_cost *cost,
-                                 const struct lc_demands *demands, double alone,
-                                 struct lc_core_sharing sharing) {
+static double cycles_in_run(struct lc_cost_context *context, const struct lc_source_cost *cost,
+                            const struct lc_demands *demands, struct lc_core_sharing sharing,
+                            double memory_stretch) {
+  struct lc_cpu busy = lc_with_busy_memory(context->cpu, memory_stretch);
+  double alone = lc_account_of(&busy, demands).cycles;
   if (!(sharing.share > 0))
-    return 0;
+    return alone;
   LC_SCRATCH(scratch);
-  struct lc_cpu half = lc_half_core_of(context->cpu);
+  struct lc_cpu half = lc_half_core_of(&busy);
   struct lc_demands shared =
       lc_demands_on_half_core(context->model, &half, cost, demands, sharing.stretch, &scratch);
   double together = lc_account_of(&half, &shared).cycles;
-  return fmax(0, 1 / (sharing.share / together + (1 - sharing.share) / alone) - alone);
+  return 1 / (sharing.share / together + (1 - sharing.share) / alone);
+}
+
+static void add_sharing(struct lc_cost_context *context, const struct lc_cost_query *query,
+                        const struct lc_source_cost *cost, const struct lc_demands *demands,
+                        struct lc_account *account) {
+  const struct lc_cfg *cfg = &query->function->cfg;
+  uint64_t nest = lc_header_address(cfg, lc_outermost_loop(cfg, query->instance->loops.items[0]));
+  struct lc_core_sharing sharing = lc_unknown_sharing;
+  if (context->cpu->threads_per_core > 1)
+    sharing = lc_core_sharing_in_nest(context->profile, nest, context->cpu->machine.dispatch_width);
+  account->shared_time = sharing.share;
+  account->memory_stretch = lc_memory_stretch_in_nest(context->profile, nest);
+  account->sharing = fmax(
+      0, cycles_in_run(context, cost, demands, sharing, account->memory_stretch) - account->cycles);
 }
 
 struct lc_account lc_account_for(struct lc_cost_context *context, const struct lc_cost_query *query,
@@ -125,11 +130,9 @@ struct lc_account lc_account_for(struct lc_cost_context *context, const struct l
     return lc_no_account;
   struct lc_demands demands = lc_demands_of(context, query, cost, &nests, &scratch);
   struct lc_account account = lc_account_of(context->cpu, &demands);
-  if (isnan(account.cycles) || nests.basis == LC_WORKING_SET_GIVEN)
-    return account;
-  struct lc_core_sharing sharing = sharing_in_run(context, query);
-  account.sharing = cycles_for_sharing(context, cost, &demands, account.cycles, sharing);
-  account.shared_time = sharing.share;
+  if (!isnan(account.cycles) && nests.basis != LC_WORKING_SET_GIVEN &&
+      context->models_profiled_cpu && query->instance->loops.count)
+    add_sharing(context, query, cost, &demands, &account);
   return account;
 }
 

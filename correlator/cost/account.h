@@ -17,9 +17,9 @@ enum lc_account_limit {
 struct lc_account {
   double cycles;                 // the sum of the next three; NaN if the loop has no account
   double core, memory, branches; // with data in L1 and branches predicted, and what each adds
-  // What another hardware thread on the core added to `cycles` in the profiled run, and for what
-  // share of the loop's time it was there. The latter is NaN if the profile does not tell.
-  double sharing, shared_time;
+  double sharing;                // what others on the same core or memory added in the profiled run
+  double shared_time;    // the share of it with another thread on the core; NaN if not known
+  double memory_stretch; // how many times as long as at its best memory then took; or 0
   double calls; // what the math library's code added in that run; 0 also where that is not known
   enum lc_account_limit limit;
   double working_set;

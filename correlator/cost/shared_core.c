@@ -23,6 +23,18 @@ struct lc_cpu lc_half_core_of(const struct lc_cpu *cpu) {
   return half;
 }
 
+struct lc_cpu lc_with_busy_memory(const struct lc_cpu *cpu, double stretch) {
+  struct lc_cpu busy = *cpu;
+  struct lc_level_figures *memory = &busy.hierarchy.levels[LC_LEVEL_MEMORY];
+  double *const times[] = {
+      &memory->latency,          &memory->line_cycles,          &memory->write_back_cycles,
+      &memory->strided_cycles,   &memory->random_update_cycles, &memory->one_stream.load,
+      &memory->one_stream.store, &memory->one_stream.update};
+  for (size_t at = 0; at < LC_COUNT_OF(times); at++)
+    *times[at] *= stretch;
+  return busy;
+}
+
 static double throughput_bound(const struct lc_timing *timing) {
   const double *bounds = timing->bounds;
   return fmax(fmax(bounds[LC_BOTTLENECK_FRONT_END], bounds[LC_BOTTLENECK_PORTS]),

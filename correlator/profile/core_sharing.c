@@ -10,6 +10,8 @@ static const double min_stretch = 1.25;
 // It takes no more than every other cycle, so a reading beyond this was disturbed by something
 // else.
 static const double max_stretch = 2.25;
+// Readings of an idle memory vary by up to this.
+static const double min_memory_stretch = 1.1;
 
 const struct lc_core_sharing lc_unknown_sharing = {NAN, NAN};
 
@@ -17,7 +19,7 @@ struct lc_core_sharing lc_core_sharing_in_nest(const struct lc_profile_module *m
                                                uint64_t header, unsigned dispatch_width) {
   double all = 0, shared = 0, stretched = 0;
   LC_EACH (reading, module->dispatch) {
-    double stretch = (double)reading->cycles * dispatch_width / 100;
+    double stretch = (double)reading->figure * dispatch_width / 100;
     if (reading->address != header || stretch > max_stretch)
       continue;
     all += (double)reading->samples;
@@ -29,12 +31,23 @@ struct lc_core_sharing lc_core_sharing_in_nest(const struct lc_profile_module *m
   return (struct lc_core_sharing){shared / all, stretched / shared};
 }
 
+// Lines pass in inverse proportion to their time, so the mean over them is harmonic.
+double lc_memory_stretch_in_nest(const struct lc_profile_module *module, uint64_t header) {
+  double samples = 0, lines = 0;
+  LC_EACH (reading, module->memory)
+    if (reading->address == header) {
+      samples += (double)reading->samples;
+      lines += (double)reading->samples * 100 / (double)reading->figure;
+    }
+  return samples > min_memory_stretch * lines ? samples / lines : 1;
+}
+
 double lc_mean_dispatch_cycles(const struct lc_profile *profile) {
   double samples = 0, cycles = 0;
   LC_EACH (module, profile->modules)
     LC_EACH (reading, module->dispatch) {
       samples += (double)reading->samples;
-      cycles += (double)reading->samples * (double)reading->cycles;
+      cycles += (double)reading->samples * (double)reading->figure;
     }
   return cycles / samples;
 }

@@ -62,7 +62,7 @@ static size_t count_items(const struct lc_profile *profile) {
       count += lc_nest_rows(nest);
     count += module->samples.count + module->calls.count + module->rates.count +
              module->trip_errors.count + module->branches.count + module->exits.count +
-             module->dispatch.count + module->observed_paths.count;
+             module->dispatch.count + module->memory.count + module->observed_paths.count;
   }
   return count;
 }

@@ -235,12 +235,17 @@ static struct lc_trip_error read_trip_error(struct reader *reader, const json_t 
                                 error_at(reader, row, 3)};
 }
 
-static struct lc_dispatch_reading read_dispatch(struct reader *reader, const json_t *row) {
-  struct lc_dispatch_reading reading = {whole_at(reader, row, 0, INT64_MAX),
-                                        whole_at(reader, row, 1, LC_MAX_DISPATCH_CYCLES),
-                                        whole_at(reader, row, 2, max_count)};
-  expect(reader, reading.cycles > 0);
-  return reading;
+static struct lc_host_readings read_readings(struct reader *reader, const json_t *rows,
+                                             uint64_t most) {
+  struct lc_host_readings readings = {0};
+  for (size_t at = 0; at < json_array_size(rows); at++) {
+    const json_t *row = json_array_get(rows, at);
+    LC_PUSH(reader->arena, &readings,
+            {whole_at(reader, row, 0, INT64_MAX), whole_at(reader, row, 1, most),
+             whole_at(reader, row, 2, max_count)});
+    expect(reader, LC_LAST(readings).figure > 0);
+  }
+  return readings;
 }
 
 static struct lc_profile_module read_module(struct reader *reader, const json_t *object) {
@@ -259,9 +264,10 @@ static struct lc_profile_module read_module(struct reader *reader, const json_t 
     LC_PUSH(reader->arena, &module.trip_errors, read_trip_error(reader, json_array_get(rows, at)));
   module.branches = read_branches(reader, list_if_any(reader, object, "branches"));
   module.exits = read_branches(reader, list_if_any(reader, object, "exits"));
-  rows = list_if_any(reader, object, "dispatch");
-  for (size_t at = 0; at < json_array_size(rows); at++)
-    LC_PUSH(reader->arena, &module.dispatch, read_dispatch(reader, json_array_get(rows, at)));
+  module.dispatch =
+      read_readings(reader, list_if_any(reader, object, "dispatch"), LC_MAX_DISPATCH_CYCLES);
+  module.memory =
+      read_readings(reader, list_if_any(reader, object, "memory"), LC_MAX_MEMORY_PERCENT);
   rows = list_if_any(reader, object, "passages");
   for (size_t at = 0; at < json_array_size(rows); at++)
     LC_PUSH(reader->arena, &module.observed_paths, read_path(reader, json_array_get(rows, at)));
@@ -495,12 +501,17 @@ static json_t *json_branches(const struct lc_branches *branches) {
   return rows;
 }
 
+static json_t *json_readings(const struct lc_host_readings *readings) {
+  json_t *rows = json_array();
+  LC_EACH (reading, *readings)
+    json_array_append_new(rows,
+                          json_pack("[III]", reading->address, reading->figure, reading->samples));
+  return rows;
+}
+
 static json_t *json_module(const struct lc_profile_module *module) {
   json_t *paths = json_array(), *rates = json_array(), *calls = json_array(),
-         *errors = json_array(), *dispatch = json_array();
-  LC_EACH (reading, module->dispatch)
-    json_array_append_new(dispatch,
-                          json_pack("[III]", reading->address, reading->cycles, reading->samples));
+         *errors = json_array();
   LC_EACH (call, module->calls)
     json_array_append_new(calls, json_pack("[II]", call->address, call->count));
   LC_EACH (rate, module->rates)
@@ -512,11 +523,12 @@ static json_t *json_module(const struct lc_profile_module *module) {
         errors, json_pack("[IIff]", error->address, error->replays, error->chance, error->guesses));
   LC_EACH (path, module->observed_paths)
     json_array_append_new(paths, json_path(path));
-  return json_pack("{so so sb so so so so so so so so}", "path", json_text(module->path),
-                   "build_id", json_text(module->build_id), "unplaced", module->is_unplaced,
-                   "calls", calls, "paces", rates, "trip_errors", errors, "branches",
-                   json_branches(&module->branches), "exits", json_branches(&module->exits),
-                   "dispatch", dispatch, "passages", paths, "nests", json_nests(&module->nests));
+  return json_pack(
+      "{so so sb so so so so so so so so so}", "path", json_text(module->path), "build_id",
+      json_text(module->build_id), "unplaced", module->is_unplaced, "calls", calls, "paces", rates,
+      "trip_errors", errors, "branches", json_branches(&module->branches), "exits",
+      json_branches(&module->exits), "dispatch", json_readings(&module->dispatch), "memory",
+      json_readings(&module->memory), "passages", paths, "nests", json_nests(&module->nests));
 }
 
 static json_t *json_thread(const struct lc_recorded_thread *thread) {

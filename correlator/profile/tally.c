@@ -40,14 +40,13 @@ static void add_sample(void *sum, const void *item) {
 }
 
 static int compare_readings(const void *left, const void *right) {
-  const struct lc_dispatch_reading *a = left, *b = right;
+  const struct lc_host_reading *a = left, *b = right;
   return a->address != b->address ? LC_COMPARE(a->address, b->address)
-                                  : LC_COMPARE(a->cycles, b->cycles);
+                                  : LC_COMPARE(a->figure, b->figure);
 }
 
 static void add_reading(void *sum, const void *item) {
-  ((struct lc_dispatch_reading *)sum)->samples +=
-      ((const struct lc_dispatch_reading *)item)->samples;
+  ((struct lc_host_reading *)sum)->samples += ((const struct lc_host_reading *)item)->samples;
 }
 
 static void add_branch(void *sum, const void *item) {
@@ -201,6 +200,8 @@ void lc_profile_module_append(struct lc_profile_module *module,
     LC_PUSH(arena, &module->exits, *exit);
   LC_EACH (reading, from->dispatch)
     LC_PUSH(arena, &module->dispatch, *reading);
+  LC_EACH (reading, from->memory)
+    LC_PUSH(arena, &module->memory, *reading);
   LC_EACH (path, from->observed_paths)
     lc_observed_paths_add(&module->observed_paths, path, arena);
   LC_EACH (nest, from->nests)
@@ -215,6 +216,7 @@ void lc_profile_module_condense(struct lc_profile_module *module) {
   lc_branches_condense(&module->branches);
   lc_branches_condense(&module->exits);
   CONDENSE(module->dispatch, compare_readings, add_reading);
+  CONDENSE(module->memory, compare_readings, add_reading);
   lc_observed_paths_condense(&module->observed_paths);
   lc_nests_condense(&module->nests);
 }

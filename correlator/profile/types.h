@@ -111,17 +111,17 @@ struct lc_branches {
   LC_ARRAY_FIELDS(struct lc_branch);
 };
 
-// So many samples fell in a nest while their core took so many cycles to dispatch 100 instructions.
-struct lc_dispatch_reading {
+// So many samples fell in a nest while a timing of the host gave this figure.
+struct lc_host_reading {
   uint64_t address; // of the outermost loop's header
-  uint64_t cycles, samples;
+  uint64_t figure, samples;
 };
 
-enum { LC_MAX_DISPATCH_CYCLES = 80 };
+enum { LC_MAX_DISPATCH_CYCLES = 80, LC_MAX_MEMORY_PERCENT = 1000 };
 
-// By address, then by cycles.
-struct lc_dispatch_readings {
-  LC_ARRAY_FIELDS(struct lc_dispatch_reading);
+// By address, then by figure.
+struct lc_host_readings {
+  LC_ARRAY_FIELDS(struct lc_host_reading);
 };
 
 // A file of code. Those that are no file have a name in brackets: [kernel], [vdso], [unknown].
@@ -141,8 +141,9 @@ struct lc_profile_module {
   struct lc_branches branches;
   // By a loop's header: its entries count as taken, and as missed if their length was.
   struct lc_branches exits;
-  struct lc_dispatch_readings dispatch;
-  struct lc_nests nests; // the heaviest first
+  struct lc_host_readings dispatch; // the cycles that a core took for 100 instructions
+  struct lc_host_readings memory;   // the time of a line from there, in percent of the run's best
+  struct lc_nests nests;            // the heaviest first
 };
 
 struct lc_recorded_sample {

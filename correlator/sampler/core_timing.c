@@ -36,6 +36,8 @@ double lc_time_additions(int hundreds) {
 }
 
 #ifdef __x86_64__
+#include <emmintrin.h>
+
 // Each of the two timings takes about 2 microseconds.
 enum { ADDITION_HUNDREDS = 60, DISPATCH_HUNDREDS = 360, TRIALS = 4 };
 
@@ -52,35 +54,56 @@ static double time_dispatch(void) {
   return seconds_since(began);
 }
 
-struct dispatch_reading {
-  uint32_t cpu;
-  unsigned cycles;
-};
-
 // The first trial finds the caches cold. Of the others the median counts, as one may be
 // interrupted.
-static void read_dispatch_cycles(void *context) {
-  struct dispatch_reading *reading = context;
-  if (sched_getcpu() != (int)reading->cpu)
-    return;
+static unsigned dispatch_cycles(void) {
   uint64_t trials[TRIALS];
   for (int at = 0; at < TRIALS; at++) {
     double cycle = lc_time_additions(ADDITION_HUNDREDS) / (100 * ADDITION_HUNDREDS);
     trials[at] = (uint64_t)llround(time_dispatch() / DISPATCH_HUNDREDS / cycle);
   }
   qsort(trials + 1, TRIALS - 1, sizeof *trials, lc_compare_uint64);
-  reading->cycles = (unsigned)trials[TRIALS / 2];
+  return (unsigned)trials[TRIALS / 2];
+}
+
+// Stores that bypass the caches leave the lines in memory alone. The streams start at different
+// places in their pages, as a program's do.
+static double line_seconds(void) {
+  enum { STREAMS = 4, LINES = 1033, PER_LINE = 64 / sizeof(__m128i) };
+  static _Alignas(64) __m128i streams[STREAMS][LINES][PER_LINE];
+  for (int stream = 0; stream < STREAMS; stream++)
+    for (int line = 0; line < LINES; line++)
+      for (int at = 0; at < PER_LINE; at++)
+        _mm_stream_si128(&streams[stream][line][at], _mm_set1_epi32(line));
+  _mm_mfence();
+  uint64_t began = lc_event_now();
+  for (int line = 0; line < LINES; line++)
+    for (int stream = 0; stream < STREAMS; stream++)
+      (void)*(volatile __m128i *)streams[stream][line];
+  _mm_lfence();
+  return seconds_since(began) / (STREAMS * LINES);
+}
+
+struct visit {
+  uint32_t cpu;
+  struct lc_core_reading reading;
+};
+
+static void read_core(void *context) {
+  struct visit *visit = context;
+  if (sched_getcpu() == (int)visit->cpu)
+    visit->reading = (struct lc_core_reading){dispatch_cycles(), line_seconds()};
 }
 #endif
 
-unsigned lc_dispatch_cycles_on(uint32_t cpu) {
+struct lc_core_reading lc_core_reading_on(uint32_t cpu) {
 #ifdef __x86_64__
-  struct dispatch_reading reading = {cpu, 0};
-  lc_run_on_cpu(cpu, read_dispatch_cycles, &reading);
-  return reading.cycles;
+  struct visit visit = {.cpu = cpu};
+  lc_run_on_cpu(cpu, read_core, &visit);
+  return visit.reading;
 #else
   (void)cpu;
-  return 0;
+  return (struct lc_core_reading){0};
 #endif
 }
 

@@ -66,6 +66,18 @@ static const char *branch_reason(const struct lc_account *account, struct lc_are
   return lc_strings_join(arena, &reasons, "; ");
 }
 
+static const char *sharing_reason(const struct lc_account *account, struct lc_arena *arena) {
+  struct lc_strings reasons = {0};
+  if (account->shared_time > 0)
+    lc_strings_printf(arena, &reasons,
+                      "another hardware thread ran on its core for %.0f%% of the time",
+                      fmax(1, 100 * account->shared_time));
+  if (account->memory_stretch > 1 && account->transfers.bytes[LC_LEVEL_MEMORY] > 0)
+    lc_strings_printf(arena, &reasons, "memory was %.1f times as slow as at its best",
+                      account->memory_stretch);
+  return lc_strings_join(arena, &reasons, "; ");
+}
+
 struct parts {
   const struct lc_terminal *terminal;
   double total; // that a whole bar stands for
@@ -111,11 +123,8 @@ static void print_parts(const struct lc_terminal *terminal,
   if (account->calls > 0)
     print_part(&parts, "calls", account->calls,
                "the math library's code, beyond what overlaps with the loop's own");
-  if (account->sharing > 0)
-    print_part(&parts, "sharing", account->sharing,
-               lc_arena_printf(arena,
-                               "another hardware thread ran on its core for %.0f%% of the time",
-                               fmax(1, 100 * account->shared_time)));
+  if (account->sharing >= min_share * account->cycles)
+    print_part(&parts, "sharing", account->sharing, sharing_reason(account, arena));
   if (measured - modelled >= min_share * measured)
     print_part(&parts, "unexplained", measured - modelled, "");
   if (measured < modelled && profile->callee_seconds > 0 && !account->calls)

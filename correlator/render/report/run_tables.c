@@ -110,7 +110,7 @@ void lc_metrics_record(struct lc_data_table *table, const struct lc_report *repo
   add_percent(table, "core_coverage", "for the core, in loops", report->parts[LC_PART_CORE]);
   add_percent(table, "memory_coverage", "for memory", report->parts[LC_PART_MEMORY]);
   add_percent(table, "branch_coverage", "for mispredictions", report->parts[LC_PART_BRANCHES]);
-  add_percent(table, "sharing_coverage", "for sharing the core", report->parts[LC_PART_SHARING]);
+  add_percent(table, "sharing_coverage", "for sharing the host", report->parts[LC_PART_SHARING]);
   add_percent(table, "unexplained_coverage", "unexplained", report->parts[LC_PART_UNEXPLAINED]);
   add_percent(table, "unaccounted_coverage", "in loops with no account",
               report->unaccounted_coverage);

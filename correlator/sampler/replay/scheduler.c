@@ -14,10 +14,10 @@
 #include "sampler/replay/scheduler.h"
 
 #include "process/clock.h"
-#include "sampler/core_timing.h"
 #include "sampler/host.h"
 #include "sampler/nests/observer.h"
 #include "sampler/replay/armed_time.h"
+#include "sampler/replay/host_readings.h"
 #include "sampler/replay/outcomes.h"
 #include "sampler/replay/timer.h"
 #include "sampler/replay/watch.h"
@@ -47,7 +47,7 @@ struct budget {
   unsigned min_samples;        // before a function is decoded
   unsigned replays_per_sample; // a stratum waits for one more sample after every so many replays
   size_t hits, watches_per_replay;
-  uint64_t dispatch_period; // between readings, in nanoseconds
+  uint64_t reading_period; // between readings of the host, in nanoseconds
 };
 
 static const struct budget light = {0.012, 0.005, 0.05, 0.010, 0.02, 0.04,
@@ -66,8 +66,7 @@ struct lc_replay_scheduler {
   double hit_seconds; // what a breakpoint costs; 0 until that is needed, and NaN if there are none
   struct lc_timer timer;
   bool is_in_debt;
-  unsigned dispatch_cycles; // the latest reading; 0 if there is none
-  uint64_t dispatch_read_at;
+  struct lc_host_reader host;
   double began, spent;          // by the CPU time of the recorder
   double seconds, paid_seconds; // of the program: all, and those that the buckets gained for
   struct lc_notes *notes;
@@ -348,20 +347,15 @@ static bool should_replay(const struct lc_replay_scheduler *scheduler,
          need_of(candidate) * budget->replays_per_sample > 1;
 }
 
-// Another hardware thread comes and goes within a second, so each nest needs readings of its own. A
-// reading leaves the recorder on the program's CPU, and so comes after its other work.
-static void read_dispatch(struct lc_replay_scheduler *scheduler,
-                          const struct candidates *candidates) {
-  uint64_t now = lc_event_now();
-  if (candidates->count &&
-      now - scheduler->dispatch_read_at >= scheduler->budget->dispatch_period) {
-    size_t chosen = lc_replayer_random(&scheduler->replayer) % candidates->count;
-    unsigned cycles = lc_dispatch_cycles_on(candidates->items[chosen].sample->cpu - 1);
-    scheduler->dispatch_cycles = cycles <= LC_MAX_DISPATCH_CYCLES ? cycles : 0;
-    scheduler->dispatch_read_at = now;
-  }
+// A reading leaves the recorder on the program's CPU, and so comes after its other work.
+static void read_host(struct lc_replay_scheduler *scheduler, const struct candidates *candidates) {
+  if (!candidates->count)
+    return;
+  size_t chosen = lc_replayer_random(&scheduler->replayer) % candidates->count;
+  lc_host_reader_read(&scheduler->host, candidates->items[chosen].sample->cpu - 1,
+                      scheduler->budget->reading_period, scheduler->replayer.collector->arena);
   LC_EACH (candidate, *candidates)
-    candidate->stratum->by_dispatch_cycles[scheduler->dispatch_cycles] += candidate->sample_count;
+    lc_host_reader_count(&scheduler->host, candidate->stratum, candidate->sample_count);
 }
 
 void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
@@ -401,12 +395,13 @@ void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
       replay_candidate(scheduler, candidate);
   }
   scheduler->spent += lc_thread_seconds() - began;
-  read_dispatch(scheduler, &candidates);
+  read_host(scheduler, &candidates);
   lc_timer_end(&scheduler->timer, !lc_replay_scheduler_is_watching(scheduler));
 }
 
-void lc_replay_scheduler_finish(const struct lc_replay_scheduler *scheduler,
+void lc_replay_scheduler_finish(struct lc_replay_scheduler *scheduler,
                                 struct lc_recording *recording) {
+  lc_host_reader_finish(&scheduler->host, &scheduler->replayer.functions, recording);
   lc_stats_finish(&scheduler->replayer.functions, recording);
   lc_nest_observer_finish(scheduler->nests, recording);
   recording->has_trip_counts = true;

@@ -28,5 +28,5 @@ bool lc_replay_scheduler_is_watching(const struct lc_replay_scheduler *scheduler
 bool lc_replay_scheduler_is_in_debt(const struct lc_replay_scheduler *scheduler);
 
 // Call it after lc_collector_finish, and end all watches before that.
-void lc_replay_scheduler_finish(const struct lc_replay_scheduler *scheduler,
+void lc_replay_scheduler_finish(struct lc_replay_scheduler *scheduler,
                                 struct lc_recording *recording);

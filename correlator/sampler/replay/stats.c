@@ -133,15 +133,6 @@ static void add_paths(const struct lc_replay_function *function, uint32_t stratu
     }
 }
 
-static void add_dispatch(const struct lc_replay_function *function, uint32_t loop,
-                         struct lc_dispatch_readings *out) {
-  const uint32_t *samples = function->strata[loop].by_dispatch_cycles;
-  for (unsigned cycles = 1; cycles <= LC_MAX_DISPATCH_CYCLES; cycles++)
-    if (samples[cycles])
-      LC_PUSH(function->owner->arena, out,
-              {lc_header_address(&function->cfg, loop), cycles, samples[cycles]});
-}
-
 static void finish_function(const struct lc_replay_function *function,
                             const struct lc_samples *samples, double seconds_per_sample,
                             struct lc_profile_module *module) {
@@ -155,8 +146,6 @@ static void finish_function(const struct lc_replay_function *function,
   }
   for (uint32_t at = 0; at <= cfg->loops.count; at++)
     add_paths(function, at, seconds[at], &module->observed_paths);
-  for (uint32_t loop = 0; loop < cfg->loops.count; loop++)
-    add_dispatch(function, loop, &module->dispatch);
   lc_rates_finish(function, samples, seconds_per_sample, &module->rates);
   lc_trip_tally_finish(function, &module->trip_errors);
 }

@@ -17,10 +17,14 @@ struct lc_stratum {
   struct lc_replay_function *function;
   uint64_t waiting; // samples that no replay stands for yet
   uint32_t replays, watches;
-  bool spins;   // it waits for another thread, so its iterations tell nothing
-  bool is_nest; // it has had a sample in an inner loop
-  uint32_t by_dispatch_cycles[LC_MAX_DISPATCH_CYCLES + 1]; // its samples; at 0, with no reading
+  bool spins;                // it waits for another thread, so its iterations tell nothing
+  bool is_nest;              // it has had a sample in an inner loop
   double log_reach, reaches; // the sum over the replays that had one, and their count
+
+  // For host_readings.c:
+  uint32_t by_dispatch_cycles[LC_MAX_DISPATCH_CYCLES + 1]; // its samples; at 0, with no reading
+  uint64_t samples_with_line_rate;
+  double line_rates; // the lines that memory gave in a second, summed over those
 
   // A replay reads memory some time after its sample. If the program had left the stratum for good
   // by then, the data may be that of its next phase; so a later sample has to confirm it.

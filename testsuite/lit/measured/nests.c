@@ -44,7 +44,7 @@
 // A worklist has half of the rows, at random. After a gap, only a step like the last is foreseen.
 // RUN: %{nest_of} worklist %{has} '[.accesses[] | select(.loop == 1)][0] \
 // RUN:   | .strides[0] == 8 and .erratic_starts > 0.25 and .erratic_starts < 0.6'
-// RUN: %assert-json '.machine.architecture != "x86_64" or ([.modules[].dispatch[]?[2]] | add > 100)' loopcorr.profile
+// RUN: %assert-json '.machine.architecture != "x86_64" or all([.modules[].dispatch[]?[2]], [.modules[].memory[]?[2]]; add > 100)' loopcorr.profile
 #include "../record/Inputs/spin.h"
 
 #include <stdlib.h>
