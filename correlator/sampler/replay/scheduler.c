@@ -33,8 +33,8 @@ enum { BRANCH_TIMEOUT = 50000000, ENTRY_TIMEOUT = 1000000000 };
 
 // However little credit is left, a stratum is replayed once it has waited for this many samples.
 enum { MAX_WAIT = 20 };
-// With fewer replays, a stratum is still in need.
-enum { NEEDED_REPLAYS = 4 };
+// With fewer replays, a stratum is still in need. A lone loop has its trip count from the timer.
+enum { NEEDED_REPLAYS = 2, NEEDED_REPLAYS_OF_NEST = 4 };
 // A function is decoded once it has had one in so many samples.
 enum { SAMPLES_PER_DECODING = 1000 };
 
@@ -338,7 +338,9 @@ static bool should_replay(const struct lc_replay_scheduler *scheduler,
                           const struct candidate *candidate, double credit) {
   const struct budget *budget = scheduler->budget;
   const struct lc_stratum *stratum = candidate->stratum;
-  bool may_overdraw = !scheduler->is_in_debt || stratum->replays < NEEDED_REPLAYS;
+  bool may_overdraw =
+      !scheduler->is_in_debt ||
+      stratum->replays < (stratum->is_nest ? NEEDED_REPLAYS_OF_NEST : NEEDED_REPLAYS);
   if (may_overdraw && need_of(candidate) >= MAX_WAIT && stratum->waiting >= MAX_WAIT)
     return true;
   if (!stratum->replays)

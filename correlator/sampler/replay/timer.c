@@ -27,7 +27,8 @@ enum { MIN_SPAN_SAMPLES = 4, SPAN_TIMEOUT = 200000000 };
 // A breakpoint may slow a thread many times over, so a span can bear only a few such samples.
 enum { MIN_SAMPLES_PER_ARMED = 12 };
 // The wait is a loop's samples divided by one of the first three.
-enum { SPEEDS_PER_SAMPLES = 24, SPEEDS_IN_DEBT = 12, FUTILE_SPEEDS = 3, MIN_FUTILE_TRIES = 8 };
+enum { SPEEDS_PER_SAMPLES = 24, FEWER_SPEEDS = 10, FUTILE_SPEEDS = 3, MIN_FUTILE_TRIES = 8 };
+enum { ENOUGH_SPEEDS = 24 };
 // An entry that runs less code than this is over within any pair.
 enum { MIN_ENTRY_BYTES = 50000 };
 // A loop is decoded for its first position, so it has to earn that with samples.
@@ -54,7 +55,7 @@ static const double for_switches = 0.02;
 static const struct {
   double allowance, share;
 } budgets[] = {
-    [LC_POSITIONS] = {0.015, 0.003}, [LC_BURSTS] = {0.006, 0.002}, [LC_CENSUSES] = {0.02, 0.001}};
+    [LC_POSITIONS] = {0.015, 0.003}, [LC_BURSTS] = {0.006, 0.0015}, [LC_CENSUSES] = {0.02, 0.001}};
 enum { THOROUGH_TIMES = 10 };
 
 // A thread's latest sample in user code.
@@ -207,7 +208,9 @@ static bool is_futile(const struct lc_speed_series *series) {
 static void plan_next_try(const struct lc_timer *timer, const struct lc_timed_loop *loop,
                           struct lc_speed_series *series, uint64_t least_wait) {
   series->tries++;
-  uint64_t speeds = credit(timer, LC_POSITIONS) > 0 ? SPEEDS_PER_SAMPLES : SPEEDS_IN_DEBT;
+  bool is_in_need = series->trusted < ENOUGH_SPEEDS || timer->is_thorough;
+  uint64_t speeds =
+      is_in_need && credit(timer, LC_POSITIONS) > 0 ? SPEEDS_PER_SAMPLES : FEWER_SPEEDS;
   uint64_t wait =
       (loop->samples - loop->phase_start) / (is_futile(series) ? FUTILE_SPEEDS : speeds);
   series->next_try = loop->samples + LC_MAX(wait, least_wait);
