@@ -82,7 +82,7 @@ static double awaited_share(const struct lc_cpu *cpu, const struct lc_reuse *reu
 struct lines {
   double sequential, strided, unforeseen; // that are read
   double awaited;                         // those of them that loads wait for
-  double bunched;                         // likewise, times their bunching
+  struct lc_bunch bunches;                // summed over the awaited ones
   double write_backs, unforeseen_write_backs;
   // Of the sequential ones: those that stores read and those that go back, and the most that any
   // one stream reads and writes back.
@@ -122,8 +122,10 @@ static struct lines lines_from(const struct lc_cpu *cpu, const struct lc_memory_
       lines.strided += count - unforeseen;
       lines.unforeseen += unforeseen;
     }
-    lines.awaited += count * awaited_share(cpu, reuse);
-    lines.bunched += count * awaited_share(cpu, reuse) * fmax(1, reuse->bunching);
+    double awaited = count * awaited_share(cpu, reuse);
+    lines.awaited += awaited;
+    lines.bunches.lines += awaited * reuse->bunch.lines;
+    lines.bunches.density += awaited * reuse->bunch.density;
   }
   return lines;
 }
@@ -189,14 +191,15 @@ struct stalls {
 
 // A full window drains while the core waits, so a stall overlaps in part with the work in its
 // window, and not at all with the work between two windows. A misprediction does not end a window:
-// the wrong path soon joins the right one, and fetches the same lines. `density` is the misses per
-// iteration where there are any.
+// the wrong path soon joins the right one, and fetches the same lines. `bunches` is summed over the
+// misses.
 static void add_stalls(struct stalls *stalls, const struct lc_cpu *cpu,
-                       const struct lc_memory_demand *demand, double misses, double density,
-                       double latency) {
+                       const struct lc_memory_demand *demand, double misses,
+                       struct lc_bunch bunches, double latency) {
   double window = cpu->machine.windows[LC_WINDOW_REORDER_BUFFER];
   double iterations = fmin(window / fmax(1, demand->micro_ops), 1 / demand->scheduler_load);
-  double windows = misses / fmax(1, density * iterations);
+  double in_bunch = fmin(bunches.lines / misses, bunches.density * iterations);
+  double windows = misses / fmax(1, fmax(misses * iterations, in_bunch));
   double cycles = windows * latency, work = windows * iterations * demand->core_cycles;
   stalls->cycles += cycles;
   stalls->exposed += hypot(cycles, work) - work;
@@ -271,7 +274,7 @@ static struct times times_of(const struct lc_cpu *cpu, const struct lc_memory_de
     double moved = reads_of(&lines[level]) + lines[level].write_backs;
     if (sharers > 1)
       times.shared = fmax(times.shared, sharers * moved * figures->shared_cycles);
-    add_stalls(&times.stalls, cpu, demand, lines[level].awaited, lines[level].bunched,
+    add_stalls(&times.stalls, cpu, demand, lines[level].awaited, lines[level].bunches,
                added_latency(cpu, level));
     times.delay += lines[level].awaited * added_latency(cpu, level);
   }
@@ -300,7 +303,7 @@ static struct times with_translation(const struct lc_cpu *cpu,
   }
   times.delay += delay;
   if (misses > 0)
-    add_stalls(&times.stalls, cpu, demand, misses, misses, delay / misses);
+    add_stalls(&times.stalls, cpu, demand, misses, (struct lc_bunch){0}, delay / misses);
   return times;
 }
 

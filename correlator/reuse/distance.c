@@ -168,14 +168,13 @@ static double lines_until_trained(double lines) {
   return 2.5 * sqrt(lines);
 }
 
-// Of the lines that are new to an entry of the access's loop, the share that are at its start.
-static double share_of_starts(const struct analysis *analysis, const struct lc_nest_access *access,
-                              const struct lc_last_uses *uses, enum lc_reuse_kind kind) {
+static double new_lines_per_entry(const struct analysis *analysis,
+                                  const struct lc_nest_access *access,
+                                  const struct lc_last_uses *uses) {
   double lines = 0;
   LC_EACH (use, *uses)
     lines += use->carrier == access->loop ? 0 : use->share * touches_of(analysis, access);
-  lines *= analysis->nest->loops.items[access->loop].iterations;
-  return fmin(1, (kind == LC_REUSE_LOAD ? fmax(1, lines_until_trained(lines)) : 1) / lines);
+  return lines * analysis->nest->loops.items[access->loop].iterations;
 }
 
 // The first lines of an entry, where a prefetcher has to find the stream anew: after a jump, as
@@ -198,10 +197,13 @@ static struct lc_reuse start_of(const struct analysis *analysis,
 
 // Where rows lie whole lines apart, a walk down their columns comes to new lines in all rows at
 // once.
-static double bunching_of(const struct lc_nest_access *access, const struct lc_last_use *use) {
-  bool is_aligned = access->strides[0] && access->strides[0] % LC_LINE_BYTES == 0;
+static struct lc_bunch bunch_of(const struct lc_nest *nest, const struct lc_nest_access *access,
+                                const struct lc_last_use *use) {
   uint64_t along = lc_magnitude(access->strides[1]);
-  return is_aligned && along ? fmin(1 / use->share, LC_LINE_BYTES / (double)along) : 1;
+  if (!access->strides[0] || access->strides[0] % LC_LINE_BYTES || !along)
+    return (struct lc_bunch){0};
+  return (struct lc_bunch){nest->loops.items[access->loop].iterations,
+                           fmin(1 / use->share, LC_LINE_BYTES / (double)along)};
 }
 
 static void add_strided(const struct analysis *analysis, const struct lc_nest_access *access,
@@ -212,14 +214,19 @@ static void add_strided(const struct analysis *analysis, const struct lc_nest_ac
   reuse.order = skips ? LC_ORDER_STRIDED : LC_ORDER_SEQUENTIAL;
   reuse.stream = lc_stream_of(analysis->nest, access);
   struct lc_reuse start = start_of(analysis, access, reuse);
-  double in_start = start.count ? share_of_starts(analysis, access, uses, reuse.kind) : 1;
-  double starts = start.count * in_start;
-  start.bunching = 1 / in_start;
+  double lines = new_lines_per_entry(analysis, access, uses), starts = 0;
+  if (start.count > 0 && lines > 0) {
+    double first =
+        fmin(lines, reuse.kind == LC_REUSE_LOAD ? fmax(1, lines_until_trained(lines)) : 1);
+    starts = start.count * first / lines;
+    start.bunch = (struct lc_bunch){first, 1 / starts};
+  }
   LC_EACH (use, *uses) {
     double count = use->share * touches_of(analysis, access);
     start.count = use->carrier == access->loop ? 0 : starts * count;
     reuse.count = count - start.count;
-    reuse.bunching = skips ? bunching_of(access, use) : 1;
+    if (skips)
+      reuse.bunch = bunch_of(analysis->nest, access, use);
     start.distance = reuse.distance = distance_of(analysis, access, use);
     LC_PUSH(arena, reuses, reuse);
     if (start.count > 0)

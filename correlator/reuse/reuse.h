@@ -19,6 +19,12 @@ enum lc_access_order {
   LC_ORDER_RANDOM,
 };
 
+// Lines that come together, and then none for a while. Zeros if they are spread evenly.
+struct lc_bunch {
+  double lines;
+  double density; // within it, in times the mean
+};
+
 struct lc_reuse {
   uint64_t insn; // the address of the instruction that uses it again
   enum lc_reuse_kind kind;
@@ -26,9 +32,7 @@ struct lc_reuse {
   uint64_t stride; // the bytes from one such line to the next; 0 if the order is random
   double count;    // lines or pages, per run of that instruction or per iteration
   double distance; // in bytes
-  // How many times as densely as in the mean such lines come, in the iterations that have any; 0 or
-  // 1 if they are spread evenly.
-  double bunching;
+  struct lc_bunch bunch;
   uint64_t stream;    // tells sequential streams apart; the unrolled copies of an access share it
   bool is_prefetched; // by an instruction, so that it takes time but no load waits for it
   bool is_gathered;

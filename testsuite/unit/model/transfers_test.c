@@ -163,8 +163,10 @@ static void bunched_misses_share_their_windows(void **state) {
   rig->demand.micro_ops = 50;
   rig->demand.core_cycles = 0;
   assert_near(total_of(rig), 400 / 8.0);
-  rig->demand.reuses.items->bunching = 8;
+  rig->demand.reuses.items->bunch = (struct lc_bunch){100, 8};
   assert_in_range(total_of(rig), 400 / 8 / 4, 400 / 8 / 4 + 1);
+  rig->demand.reuses.items->bunch.lines = 2;
+  assert_in_range(total_of(rig), 400 / 8 / 2, 400 / 8 / 2 + 1);
 }
 
 static void gathers_wait_where_they_train_no_prefetcher(void **state) {
