@@ -158,12 +158,15 @@ static struct lc_nest_access read_nest_access(struct reader *reader, const json_
   if (json_is_number(irregularity))
     access.erratic_starts = figure_at(reader, row, 8, 1);
   else if (irregularity)
-    access.irregularity =
-        (struct lc_irregularity){.extent = figure_at(reader, irregularity, 0, max_figure),
-                                 .lines = figure_at(reader, irregularity, 1, 1),
-                                 .pages = figure_at(reader, irregularity, 2, 1),
-                                 .sequential = figure_at(reader, irregularity, 3, 1),
-                                 .window = figure_at(reader, irregularity, 4, (double)max_count)};
+    access.irregularity = (struct lc_irregularity){
+        .extent = figure_at(reader, irregularity, 0, max_figure),
+        .lines = figure_at(reader, irregularity, 1, 1),
+        .pages = figure_at(reader, irregularity, 2, 1),
+        .sequential = figure_at(reader, irregularity, 3, 1),
+        .window = figure_at(reader, irregularity, 4, (double)max_count),
+        .streams = json_array_size(irregularity) > 5
+                       ? figure_at(reader, irregularity, 5, (double)max_count)
+                       : 0};
   return access;
 }
 
@@ -450,8 +453,8 @@ static json_t *json_nest_access(const struct lc_nest *nest, const struct lc_nest
                           access->first, strides, json_figure(access->working_set));
   const struct lc_irregularity *seen = &access->irregularity;
   if (seen->extent)
-    json_array_append_new(row, json_pack("[fffff]", seen->extent, seen->lines, seen->pages,
-                                         seen->sequential, seen->window));
+    json_array_append_new(row, json_pack("[ffffff]", seen->extent, seen->lines, seen->pages,
+                                         seen->sequential, seen->window, seen->streams));
   else if (access->erratic_starts)
     json_array_append_new(row, json_real(access->erratic_starts));
   return row;

@@ -253,22 +253,36 @@ static double irregular_distance(const struct analysis *analysis,
   return irregularity->is_chased ? working_set : quantile * working_set;
 }
 
+static void add_in_order(struct lc_reuse reuse, double lines, double in_order,
+                         struct lc_reuses *reuses, struct lc_arena *arena) {
+  if (in_order > 0)
+    LC_PUSH(arena, reuses,
+            {reuse.insn, reuse.kind, LC_ORDER_SEQUENTIAL, LC_LINE_BYTES, lines * in_order,
+             reuse.distance, .stream = reuse.insn});
+  reuse.order = LC_ORDER_RANDOM;
+  reuse.count = lines * (1 - in_order);
+  if (reuse.count > 0)
+    LC_PUSH(arena, reuses, reuse);
+}
+
+// The neighbours of a mesh's cell make several streams in one array. The first of them brings a
+// line from afar, and the others find it within the extent.
 static void add_irregular(const struct analysis *analysis, const struct lc_nest_access *access,
                           struct lc_reuse reuse, struct lc_reuses *reuses, struct lc_arena *arena) {
-  double touches = touches_of(analysis, access);
+  const struct lc_irregularity *irregularity = &access->irregularity;
+  double touches = touches_of(analysis, access), sequential = irregularity->sequential;
   if (!(touches > 0))
     return;
-  double sequential = access->irregularity.sequential;
-  if (sequential > 0)
-    LC_PUSH(arena, reuses,
-            {reuse.insn, reuse.kind, LC_ORDER_SEQUENTIAL, LC_LINE_BYTES, touches * sequential,
-             working_set_of(analysis, access), .stream = reuse.insn});
-  reuse.order = LC_ORDER_RANDOM;
-  int count = access->irregularity.is_chased ? 1 : QUANTILES;
-  for (int at = 0; at < count && sequential < 1; at++) {
-    reuse.count = touches * (1 - sequential) / count;
+  double tracked = sequential > 0 ? 1 - lc_untracked_share(analysis->nest, access) : 0;
+  double leading = sequential / fmax(1, irregularity->streams);
+  reuse.distance = working_set_of(analysis, access);
+  if (leading > 0)
+    add_in_order(reuse, touches * leading, tracked, reuses, arena);
+  int count = irregularity->is_chased ? 1 : QUANTILES;
+  for (int at = 0; at < count && leading < 1; at++) {
     reuse.distance = irregular_distance(analysis, access, (at + 0.5) / count);
-    LC_PUSH(arena, reuses, reuse);
+    add_in_order(reuse, touches * (1 - leading) / count,
+                 tracked * (sequential - leading) / (1 - leading), reuses, arena);
   }
 }
 

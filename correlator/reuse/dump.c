@@ -11,9 +11,9 @@ static void dump_access(FILE *file, const struct lc_nest *nest, const struct lc_
     fprintf(file, " %" PRId64, access->strides[at]);
   const struct lc_irregularity *irregularity = &access->irregularity;
   if (lc_nest_access_is_irregular(access))
-    fprintf(file, ", within %.0f: %.3g new lines, %.3g sequential, %.3g pages",
+    fprintf(file, ", within %.0f: %.3g new lines, %.3g sequential in %.0f streams, %.3g pages",
             irregularity->extent, irregularity->lines, irregularity->sequential,
-            irregularity->pages);
+            irregularity->streams, irregularity->pages);
   LC_EACH (reuse, *reuses)
     if (reuse->kind == LC_REUSE_LOAD || reuse->kind == LC_REUSE_STORE)
       fprintf(file, "; %.3g after %.0f", reuse->count, reuse->distance);

@@ -25,6 +25,7 @@ struct lc_irregularity {
   double extent;       // the bytes among which the new lines fall; 0 if the access has a stride
   double lines, pages; // new ones per element accessed; the pages are small ones
   double sequential;   // the share of the new lines that lie next to one that is not new
+  double streams;      // the separate runs of lines in the extent; 0 if that is not known
   double window;       // the iterations of its loop that had been seen before, in the mean
   bool is_chased; // each address comes from the last load; the port model tells, and no profile
 };

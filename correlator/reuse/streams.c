@@ -115,6 +115,33 @@ bool lc_crosses_few_streams(const struct lc_nest *nest, const struct lc_nest_acc
   return along && along <= LC_LINE_BYTES && rows <= TRACKED_STREAMS;
 }
 
+static bool is_first_in_extent(const struct lc_nest *nest, const struct lc_nest_access *access) {
+  for (const struct lc_nest_access *other = nest->accesses.items; other < access; other++)
+    if (other->first == access->first && other->irregularity.sequential > 0)
+      return false;
+  return true;
+}
+
+// A short loop's streams take turns with those of its siblings and of the loop around it.
+double lc_untracked_share(const struct lc_nest *nest, const struct lc_nest_access *access) {
+  enum { LONG_ENTRY = 256 };
+  uint32_t loop = access->loop;
+  while (loop && lc_nest_iterations(nest, access->loop) / lc_nest_iterations(nest, loop) *
+                         nest->loops.items[loop].iterations <
+                     LONG_ENTRY)
+    loop = nest->loops.items[loop].parent;
+  double streams = 0;
+  LC_EACH (other, nest->accesses) {
+    if (!lc_nest_holds(nest, loop, other->loop))
+      continue;
+    if (!lc_nest_access_is_irregular(other))
+      streams += lc_leading_stride(nest, other) && lc_stream_of(nest, other) == other->insn;
+    else if (other->irregularity.sequential > 0 && is_first_in_extent(nest, other))
+      streams += other->irregularity.streams;
+  }
+  return fmax(0, 1 - TRACKED_STREAMS / streams);
+}
+
 uint64_t lc_jump_between_entries(const struct lc_nest *nest, const struct lc_nest_access *access) {
   const struct lc_nest_loop *loop = &nest->loops.items[access->loop];
   if (loop->parent == UINT32_MAX || lead_of(nest, access).loop != access->loop)

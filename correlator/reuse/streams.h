@@ -12,5 +12,8 @@ uint64_t lc_widest_gap(const struct lc_nest *nest, const struct lc_nest_access *
 // Whether its loop goes across a few rows that the next loop walks along, as over the components in
 // a structure of arrays. A prefetcher follows each row as a sequential stream.
 bool lc_crosses_few_streams(const struct lc_nest *nest, const struct lc_nest_access *access);
+// Of the lines that an irregular access takes in order, the share that no prefetcher foresees
+// because its nest has too many streams.
+double lc_untracked_share(const struct lc_nest *nest, const struct lc_nest_access *access);
 // The bytes that it skips from the end of one entry to its loop to the start of the next; 0 if few.
 uint64_t lc_jump_between_entries(const struct lc_nest *nest, const struct lc_nest_access *access);

@@ -247,6 +247,7 @@ static void pool_irregularity(struct lc_nest_instance *instance,
       pool(&access->erratic_starts, seen->erratic_starts, weight);
       pool(&access->irregularity.lines, seen->irregularity.lines, weight);
       pool(&access->irregularity.pages, seen->irregularity.pages, weight);
+      pool(&access->irregularity.streams, seen->irregularity.streams, weight);
       pool(&access->irregularity.sequential, seen->irregularity.sequential, weight);
     }
 }

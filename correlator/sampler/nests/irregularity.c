@@ -15,6 +15,7 @@
 enum { MIN_OUTLIER_BYTES = 1 << 20, OUTLIER_RATIO = 64, MIN_GAPS = 4 };
 // An access with fewer in the second half of the window is judged by all of it.
 enum { MIN_ELEMENTS = 4 };
+enum { MAX_SKIPPED_LINES = 3 };
 // Where most lines have a touched neighbour anyway, no order can be told.
 static const double max_chance = 0.75;
 
@@ -90,6 +91,14 @@ static struct span span_of(const struct lc_traced_access *access) {
   return (struct span){range, access->index};
 }
 
+// Of sorted addresses. A stream may skip a line or two.
+static double count_streams(const uint64_t *addresses, size_t count) {
+  double streams = 1;
+  for (size_t at = 1; at < count; at++)
+    streams += addresses[at] - addresses[at - 1] > (uint64_t)MAX_SKIPPED_LINES * LC_LINE_BYTES;
+  return streams;
+}
+
 static void set_common_extent(const struct lc_address_trace *trace, const struct span *first,
                               const struct span *end, struct lc_nest_access *accesses) {
   LC_SCRATCH(scratch);
@@ -99,7 +108,9 @@ static void set_common_extent(const struct lc_address_trace *trace, const struct
       if (seen->is_in_window)
         LC_PUSH(&scratch, &addresses, seen->address);
   double extent = lc_extent_of(addresses.items, addresses.count);
+  double streams = count_streams(addresses.items, addresses.count);
   for (const struct span *span = first; span < end; span++) {
+    accesses[span->access].irregularity.streams = streams;
     accesses[span->access].first = first->range.start;
     accesses[span->access].irregularity.extent = extent;
   }

@@ -20,7 +20,7 @@
 // RUN: clang-19 -O0 %s -o unoptimized && loopcorr record -q --thorough -- ./unoptimized sparse \
 // RUN:   %{has} '.iterations[0] > 12000 and .iterations[0] < 20000'
 //
-// RUN: %{nest_of} chase %{has} '.accesses[0] | .lines > 0.95 and .extent > 1.9e6 and .extent < 2.2e6'
+// RUN: %{nest_of} chase %{has} '.accesses[0] | .lines > 0.95 and .streams > 100 and .extent > 1.9e6 and .extent < 2.2e6'
 //
 // The same loop on 256 KiB: among 15 others in a step, and by itself.
 // RUN: %{nest_of} step %{has} 'all(.accesses[]; .working_set > 1.5e6 and .working_set < 5e6)'

@@ -6,4 +6,4 @@
   accesses: [.accesses[] | {
     loop: .[1], stores: (.[3] >= 2), strides: .[6], working_set: .[7],
     extent: (.[8] | arrays[0] // null), lines: (.[8] | arrays[1] // null),
-    erratic_starts: (.[8] | numbers // 0)}]}
+    streams: (.[8] | arrays[5] // null), erratic_starts: (.[8] | numbers // 0)}]}
