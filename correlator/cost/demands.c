@@ -6,6 +6,7 @@
 #include "base/integer.h"
 #include "cost/carried.h"
 #include "cost/chase.h"
+#include "cost/gathers.h"
 #include "cost/streamed.h"
 #include "model/reach.h"
 
@@ -78,14 +79,6 @@ static bool is_prefetched(const struct lc_source_cost *cost, uint64_t insn) {
                                               traced->address.stream == prefetch->address.stream))
           return true;
     }
-  return false;
-}
-
-static bool is_gather(const struct lc_source_cost *cost, uint64_t insn) {
-  LC_EACH (weighted, cost->traces)
-    LC_EACH (traced, *weighted->trace)
-      if (traced->insn->address == insn)
-        return traced->insn->access.is_gather;
   return false;
 }
 
@@ -173,7 +166,8 @@ static struct lc_nest_demand demand_in(const struct builder *builder, const stru
   LC_SCRATCH(scratch);
   struct lc_nest nest =
       lc_nest_with_chases(builder->context->model, builder->cost, plain, &scratch);
-  const struct lc_reuses *reuses = lc_nest_reuses(&nest, builder->nests->options, &scratch);
+  struct lc_reuses *reuses = lc_nest_reuses(&nest, builder->nests->options, &scratch);
+  lc_mark_gathers(builder->context->cpu, builder->cost, &nest, reuses);
   double iterations = source_iterations_in(builder->query, &nest);
   double *delays = LC_NEW(&scratch, double, nest.accesses.count);
   double *misses = LC_NEW(&scratch, double, nest.accesses.count), all_misses = 0;
@@ -185,14 +179,12 @@ static struct lc_nest_demand demand_in(const struct builder *builder, const stru
     // A small extent has been touched whole before its window ends, and so has no reuses.
     demand.working_set = fmax(demand.working_set, access->irregularity.extent);
     bool has_prefetch = is_prefetched(builder->cost, access->insn);
-    bool is_gathered = is_gather(builder->cost, access->insn);
     delays[at] = has_prefetch ? 0 : delay_of(builder, access, reuses[at]);
     misses[at] = has_prefetch ? 0 : random_misses_of(builder, access, reuses[at]);
     all_misses += misses[at];
     LC_EACH (reuse, reuses[at]) {
       reuse->count *= lc_nest_iterations(&nest, access->loop) / iterations;
       reuse->is_prefetched = has_prefetch;
-      reuse->is_gathered = is_gathered;
       LC_PUSH(builder->arena, &demand.memory.reuses, *reuse);
     }
   }

@@ -163,9 +163,11 @@ static double distance_of(const struct analysis *analysis, const struct lc_nest_
 }
 
 // A prefetcher runs further ahead the longer a stream has lasted. On Zen 5, loads waited for all
-// lines of a row of 4 that began at a random place, for 10 of 16, and for 20 of 64.
+// lines of a row of 4 that began at a random place, for 10 of 16, and for 32 of 128, the longest
+// timed.
 static double lines_until_trained(double lines) {
-  return 2.5 * sqrt(lines);
+  enum { MAX_LINES = 32 };
+  return fmin(2.5 * sqrt(lines), MAX_LINES);
 }
 
 static double new_lines_per_entry(const struct analysis *analysis,
