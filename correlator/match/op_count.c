@@ -155,6 +155,12 @@ static bool computes_data(const struct lc_match *match, const struct lc_binary_l
   return !result || !lc_loop_change(match->flow, binary_loop->body.loop, result).step;
 }
 
+// An iteration of a nest under OpenMP's `collapse` is one of its innermost statement.
+static bool is_collapsed_into_parent(const struct lc_instance *inner) {
+  return !inner->loops.count && inner->source->is_shared_out && inner->parent &&
+         inner->parent->scope == inner->scope && inner->parent->source->is_shared_out;
+}
+
 uint32_t lc_binary_loop_times_per_iteration(const struct lc_match *match,
                                             const struct lc_binary_loop *binary_loop,
                                             const struct lc_insn *insn) {
@@ -164,6 +170,8 @@ uint32_t lc_binary_loop_times_per_iteration(const struct lc_match *match,
   uint64_t times = 1;
   for (const struct lc_instance *inner = lc_match_instance_of(match, insn);
        inner != binary_loop->instance; inner = inner->parent) {
+    if (inner && is_collapsed_into_parent(inner))
+      continue;
     if (!inner || inner->loops.count || inner->source->has_early_exit ||
         !inner->source->trip_count.known ||
         (uint64_t)inner->source->trip_count.value > MAX_NESTED_TRIPS || times > MAX_NESTED_TRIPS)

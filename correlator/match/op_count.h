@@ -33,7 +33,7 @@ const struct lc_op_count *lc_op_counts_find(const struct lc_op_counts *ops,
                                             enum lc_operation operation);
 
 // How often one source iteration runs the instruction. 0 unless it is from the loop's statement, or
-// from loops within that whose trip counts are known.
+// from loops within that which are collapsed with it or whose trip counts are known.
 uint32_t lc_binary_loop_times_per_iteration(const struct lc_match *match,
                                             const struct lc_binary_loop *binary_loop,
                                             const struct lc_insn *insn);
