@@ -22,9 +22,10 @@ l1: {bytes: 49152, ways: 12} # measured
 l2:
   line_cycles: 1 # measured
   misses_in_flight: 12 # assumed
-l3: {held_line_cycles: 0.45} # measured
+l3: {nearer_random_cycles: 1.3, held_line_cycles: 0.45} # measured
 main_memory:
   nearer_line_cycles: 2.4 # measured
+  nearer_random_cycles: 3.4 # measured
   held_line_cycles: 0.9 # measured
   # assumed
   shared_by: 128

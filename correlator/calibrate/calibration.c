@@ -162,8 +162,10 @@ static void add_level(struct lc_calibration *calibration, enum lc_level level,
   ADD(NULL, "write_back_cycles", write_back_cycles);
   ADD(NULL, "strided_cycles", strided_cycles);
   ADD(NULL, "random_update_cycles", random_update_cycles);
-  if (level != LC_LEVEL_L2)
+  if (level != LC_LEVEL_L2) {
     ADD(NULL, "nearer_line_cycles", nearer_line_cycles);
+    ADD(NULL, "nearer_random_cycles", nearer_random_cycles);
+  }
   if (level == LC_LEVEL_MEMORY)
     ADD(NULL, "held_line_cycles", held_line_cycles);
   if (!isnan(found->shared_cycles))

@@ -39,6 +39,11 @@ static double at_least(double least, double figure) {
   return figure <= least ? least : figure;
 }
 
+// Page walks and transfers overlap, so that the squares of their times add up.
+static double without(double both, double other) {
+  return sqrt(at_least(0, both * both - other * other));
+}
+
 // Lines that the level holds with room to spare, and that are far too many for the one before.
 static size_t lines_for(const struct solver *solver, enum lc_level level) {
   const size_t *bytes = solver->host->bytes;
@@ -90,10 +95,11 @@ static void solve_tlb(struct solver *solver) {
     cost.bytes = (unsigned)pages * PAGE_BYTES;
     cost.latency += random_cycles(solver, "random_chase", pages, PAGE_SPACING) -
                     random_cycles(solver, "random_chase", pages, CLOSE_SPACING);
-    cost.cycles += random_cycles(solver, "random_loads", pages, PAGE_SPACING) -
-                   random_cycles(solver, "random_loads", pages, CLOSE_SPACING);
+    double lines =
+        without(random_cycles(solver, "random_loads", pages, CLOSE_SPACING), cost.cycles);
+    cost.cycles = without(random_cycles(solver, "random_loads", pages, PAGE_SPACING), lines);
     cost.latency = at_least(0, round(cost.latency));
-    cost.cycles = at_least(0, round(10 * cost.cycles) / 10);
+    cost.cycles = round(10 * cost.cycles) / 10;
     LC_PUSH(solver->arena, tlb, cost);
   }
   // More pages never cost less. Where they seem to, the lines just filled a cache, and unevenly.
@@ -180,7 +186,7 @@ static void solve_streams(struct solver *solver, enum lc_level level) {
       at_least(0, transfer_cycles(solver, "triad", 3, level) - 2 * line - at_least(line, one));
 }
 
-// What each of so many streams adds by following one that comes from the level.
+// What each of so many accesses adds to each line of a stream that comes from the level.
 static double trailing_cycles(struct solver *solver, const char *name, unsigned followers,
                               enum lc_level level) {
   const struct lc_level_figures *figures = &solver->hierarchy.levels[level];
@@ -193,6 +199,7 @@ static double trailing_cycles(struct solver *solver, const char *name, unsigned 
 static void solve_trailing(struct solver *solver, enum lc_level level) {
   struct lc_level_figures *figures = &solver->hierarchy.levels[level];
   figures->nearer_line_cycles = trailing_cycles(solver, "trailing_streams", 3, level);
+  figures->nearer_random_cycles = trailing_cycles(solver, "stream_among_misses", 8, level);
   // A cache delivers faster than the core gets through so many loads.
   if (level == LC_LEVEL_MEMORY)
     figures->held_line_cycles = trailing_cycles(solver, "close_streams", 6, level);
@@ -204,18 +211,20 @@ static void solve_scattered(struct solver *solver, enum lc_level level) {
   struct lc_tlb_cost tlb = mean_tlb_cost(solver, (double)lines * LINE_BYTES);
   figures->latency =
       at_least(1, round(random_cycles(solver, "random_chase", lines, LINE_BYTES) - tlb.latency));
-  double random = at_least(figures->line_cycles,
-                           random_cycles(solver, "random_loads", lines, LINE_BYTES) - tlb.cycles);
+  double random =
+      at_least(figures->line_cycles,
+               without(random_cycles(solver, "random_loads", lines, LINE_BYTES), tlb.cycles));
   figures->misses_in_flight = at_least(1, figures->latency / random);
-  figures->random_update_cycles =
-      at_least(random, random_cycles(solver, "random_updates", lines, LINE_BYTES) - tlb.cycles);
+  figures->random_update_cycles = at_least(
+      random, without(random_cycles(solver, "random_updates", lines, LINE_BYTES), tlb.cycles));
 
   size_t bytes = lines_for(solver, level) * LINE_BYTES;
   struct lc_memory_sweep strided = {lc_probe_named("strided_loads"), bytes / STRIDE, STRIDE,
                                     .streams = 1};
   double walks = lc_tlb_cost_at(&solver->hierarchy.tlb, (double)bytes).cycles * STRIDE /
                  solver->hierarchy.page_bytes;
-  figures->strided_cycles = at_least(figures->line_cycles, cycles_of(solver, strided) - walks);
+  figures->strided_cycles =
+      at_least(figures->line_cycles, without(cycles_of(solver, strided), walks));
 }
 
 // Other guests of a host use its L3 too. A program's part is where a stream is half way from the

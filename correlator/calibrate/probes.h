@@ -24,6 +24,9 @@ enum { LC_MAX_FILLERS = 768, LC_FILLER_STEP = 8, LC_WINDOW_CHAIN = 16 };
 
 // Every word of a sweep's data is this: the double 1.
 #define LC_SWEEP_WORD 0x3ff0000000000000
+// Parts of it that are swept side by side lie nine lines further apart than their size, so that
+// they do not meet in the sets of L1.
+#define LC_SWEEP_SKEW 576
 
 // An order that no prefetcher follows. The step is odd and grows by a multiple of 4, which makes
 // the index a permutation polynomial: it meets every line once before it meets any again.

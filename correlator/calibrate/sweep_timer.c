@@ -17,8 +17,6 @@
 
 enum { LINE_BYTES = 64, PAGE_BYTES = 4096, WARMING_PASSES = 3 };
 enum { STREAM_LINES = 1 << 19, RANDOM_LINES = 1 << 17 };
-// Streams start at different places in their pages, so that they do not meet in the sets of L1.
-enum { STREAM_SKEW = 9 * LINE_BYTES };
 static const double ALL_CPUS_SHARE = 0.08; // of the time
 
 // A sweep under way. It goes on where it stopped, so that it meets the lines that it met longest
@@ -58,7 +56,7 @@ static size_t iterations_per_pass(const struct lc_memory_sweep *sweep) {
 static size_t run_streams(struct cursor *cursor, size_t lines) {
   const struct lc_memory_sweep *sweep = cursor->sweep;
   size_t operations = sweep->probe->operations, step = step_bytes(sweep);
-  size_t argument = sweep->streams > 1 ? stream_bytes(sweep) + STREAM_SKEW : sweep->spacing;
+  size_t argument = sweep->streams > 1 ? stream_bytes(sweep) + LC_SWEEP_SKEW : sweep->spacing;
   size_t per_pass = iterations_per_pass(sweep);
   for (size_t left = lines / operations, count; left; left -= count) {
     count = LC_MIN(left, per_pass - cursor->iteration);
@@ -106,7 +104,7 @@ static double cycles_of(struct cursor *cursor, struct latest *latest,
   if (sweep->streams)
     run_streams(cursor, warming);
   else if (sweep->probe == lc_probe_named("random_chase")) // which would take too long
-    run_random(cursor, lc_probe_named("random_loads"), warming);
+    run_random(cursor, lc_probe_named("random_walk"), warming);
   else
     run_random(cursor, sweep->probe, warming);
   double start = lc_seconds_now();

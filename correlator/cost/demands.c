@@ -82,6 +82,15 @@ static bool is_prefetched(const struct lc_source_cost *cost, uint64_t insn) {
   return false;
 }
 
+static void add_advances(const struct lc_source_cost *cost, struct lc_nest *nest) {
+  LC_EACH (weighted, cost->traces)
+    LC_EACH (traced, *weighted->trace)
+      LC_EACH (access, nest->accesses)
+        if (access->insn == traced->insn->address &&
+            traced->address.evolution == LC_EVOLUTION_CONSTANT)
+          access->irregularity.advance = lc_magnitude(traced->address.advance);
+}
+
 static double delay_of(const struct builder *builder, const struct lc_nest_access *access,
                        struct lc_reuses reuses) {
   if (!lc_nest_access_is_irregular(access) || !(access->runs > 0))
@@ -144,8 +153,21 @@ static double chance_to_wait(const struct lc_trace_insn *traced, const struct lc
   return 0;
 }
 
-static double scheduler_load_in(const struct builder *builder, const struct lc_nest *nest,
-                                const double *misses) {
+// A load also waits for its line if an earlier one has asked for it.
+static double chance_with_neighbours(const struct lc_trace *trace, size_t load,
+                                     const double *chances) {
+  const struct lc_address *own = &trace->items[load].address;
+  double chance = chances[load];
+  for (size_t at = 0; at < load; at++) {
+    const struct lc_address *other = &trace->items[at].address;
+    if (own->base == other->base && lc_magnitude(own->offset - other->offset) < LC_LINE_BYTES)
+      chance = fmax(chance, chances[at]);
+  }
+  return chance;
+}
+
+static double window_load_in(const struct builder *builder, const struct lc_nest *nest,
+                             const double *misses) {
   double load = 0;
   LC_EACH (weighted, builder->cost->traces) {
     LC_SCRATCH(scratch);
@@ -155,9 +177,13 @@ static double scheduler_load_in(const struct builder *builder, const struct lc_n
         chances[at] = chance_to_wait(&weighted->trace->items[at], nest, misses);
       most = fmax(most, chances[at]);
     }
-    if (most > 0)
-      load += weighted->runs *
-              lc_model_scheduler_load(builder->context->model, weighted->trace, chances);
+    if (!(most > 0))
+      continue;
+    for (size_t at = weighted->trace->count; at--;)
+      if (weighted->trace->items[at].insn->access.loads)
+        chances[at] = chance_with_neighbours(weighted->trace, at, chances);
+    load +=
+        weighted->runs * lc_model_window_load(builder->context->model, weighted->trace, chances);
   }
   return load;
 }
@@ -166,6 +192,7 @@ static struct lc_nest_demand demand_in(const struct builder *builder, const stru
   LC_SCRATCH(scratch);
   struct lc_nest nest =
       lc_nest_with_chases(builder->context->model, builder->cost, plain, &scratch);
+  add_advances(builder->cost, &nest);
   struct lc_reuses *reuses = lc_nest_reuses(&nest, builder->nests->options, &scratch);
   lc_mark_gathers(builder->context->cpu, builder->cost, &nest, reuses);
   double iterations = source_iterations_in(builder->query, &nest);
@@ -191,7 +218,7 @@ static struct lc_nest_demand demand_in(const struct builder *builder, const stru
   demand.memory.lines_loaded = lc_streamed_lines_loaded(builder->query, &nest) / iterations;
   demand.memory.chain_cycles = chain_cycles_in(builder, &nest, delays);
   if (all_misses > 0)
-    demand.memory.scheduler_load = scheduler_load_in(builder, &nest, misses);
+    demand.memory.window_load = window_load_in(builder, &nest, misses);
   double data_lines = lc_nest_footprint(&nest) / LC_LINE_BYTES / iterations;
   demand.working_set = fmax(demand.working_set, working_set_of(demand.memory.reuses, data_lines));
   if (builder->nests->options.working_set > 0)

@@ -362,6 +362,7 @@ static const struct field level_fields[] = {
     {"strided_cycles", MISS_CYCLES, AT(lc_level_figures, strided_cycles)},
     {"random_update_cycles", MISS_CYCLES, AT(lc_level_figures, random_update_cycles)},
     {"nearer_line_cycles", MISS_CYCLES, AT(lc_level_figures, nearer_line_cycles)},
+    {"nearer_random_cycles", MISS_CYCLES, AT(lc_level_figures, nearer_random_cycles)},
     {"held_line_cycles", MISS_CYCLES, AT(lc_level_figures, held_line_cycles)},
     {"shared_cycles", MISS_CYCLES, AT(lc_level_figures, shared_cycles)},
     {"one_stream", SECTION(one_stream_fields)},

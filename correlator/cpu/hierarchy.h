@@ -19,6 +19,7 @@ struct lc_level_figures {
   double strided_cycles;       // to read a line, in a stream that skips lines
   double random_update_cycles; // to read a random line and write it back, among many
   double nearer_line_cycles;   // more for each line from a nearer level, beside such a stream
+  double nearer_random_cycles; // likewise for each line that no prefetcher foresees
   double held_line_cycles;     // likewise for each of a stream's lines that is read again from L1
   double shared_cycles;        // between lines, when all who share the level draw on it
   struct {

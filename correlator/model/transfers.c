@@ -7,7 +7,7 @@
 //
 // Misses that no prefetcher foresees follow interval analysis (Karkhanis and Smith). Those within
 // one reorder buffer's reach overlap, so the core waits for one latency in each such window. It is
-// shorter where the work that waits for the misses fills a scheduler first; see reach.c.
+// shorter where a register file, a queue or a scheduler fills first; see reach.c.
 //
 // A chain of dependent misses takes the sum of their latencies, which the caller has worked out.
 //
@@ -26,6 +26,9 @@
 // A cache goes from holding all reuses to holding none over so many doublings of their distance.
 // L1's sets follow the virtual address. Those of the others fill unevenly, by where the pages fall.
 static const double L1_EDGE_DOUBLINGS = 0.5, EDGE_DOUBLINGS = 2;
+// The misses of a window queue up, and it waits for the last. This share of their transfers adds to
+// a stall of the same length. It fits random loads on Zen 5 with 7 to 110 of them in a window.
+static const double EXPOSED_QUEUEING = 0.6;
 
 // Which level serves a reuse
 
@@ -87,6 +90,7 @@ struct lines {
   // Of the sequential ones: those that stores read and those that go back, and the most that any
   // one stream reads and writes back.
   double stored, written, max_read, max_written;
+  double max_loaded; // that any one stream of loads reads
 };
 
 static double lines_of_stream(const struct lc_cpu *cpu, const struct lc_memory_demand *demand,
@@ -117,6 +121,8 @@ static struct lines lines_from(const struct lc_cpu *cpu, const struct lc_memory_
       lines.sequential += count;
       lines.stored += reuse->kind == LC_REUSE_STORE ? count : 0;
       lines.max_read = fmax(lines.max_read, of_stream);
+      if (reuse->kind == LC_REUSE_LOAD)
+        lines.max_loaded = fmax(lines.max_loaded, of_stream);
     } else {
       double unforeseen = count * unforeseen_share(reuse);
       lines.strided += count - unforeseen;
@@ -164,10 +170,13 @@ static double stream_cycles(const struct lc_level_figures *figures, const struct
   return fmax(together, lines->max_written * alone);
 }
 
+static double random_line_cycles(const struct lc_level_figures *figures) {
+  return figures->misses_in_flight ? figures->latency / figures->misses_in_flight
+                                   : figures->line_cycles;
+}
+
 static double unforeseen_cycles(const struct lc_level_figures *figures, const struct lines *lines) {
-  double read = figures->line_cycles, write_back = figures->write_back_cycles;
-  if (figures->misses_in_flight)
-    read = figures->latency / figures->misses_in_flight;
+  double read = random_line_cycles(figures), write_back = figures->write_back_cycles;
   if (figures->random_update_cycles)
     write_back = fmax(0, figures->random_update_cycles - read);
   return lines->unforeseen * read + lines->unforeseen_write_backs * write_back;
@@ -197,7 +206,7 @@ static void add_stalls(struct stalls *stalls, const struct lc_cpu *cpu,
                        const struct lc_memory_demand *demand, double misses,
                        struct lc_bunch bunches, double latency) {
   double window = cpu->machine.windows[LC_WINDOW_REORDER_BUFFER];
-  double iterations = fmin(window / fmax(1, demand->micro_ops), 1 / demand->scheduler_load);
+  double iterations = fmin(window / fmax(1, demand->micro_ops), 1 / demand->window_load);
   double in_bunch = fmin(bunches.lines / misses, bunches.density * iterations);
   double windows = misses / fmax(1, fmax(misses * iterations, in_bunch));
   double cycles = windows * latency, work = windows * iterations * demand->core_cycles;
@@ -220,6 +229,31 @@ static double set_conflict_cycles(const struct lc_cpu *cpu, const struct lc_memo
   return all * latency_of(cpu, LC_LEVEL_L2) / cpu->l1.misses_per_set;
 }
 
+// What the lines that no prefetcher foresees take longer than if L2 had them all.
+static double cycles_beyond_l2(const struct lc_cpu *cpu, const struct lines lines[LC_LEVEL_COUNT]) {
+  const struct lc_level_figures *levels = cpu->hierarchy.levels;
+  double cycles = 0, in_l2 = random_line_cycles(&levels[LC_LEVEL_L2]);
+  for (enum lc_level level = LC_LEVEL_L3; level < LC_LEVEL_COUNT; level++)
+    cycles = fmax(cycles, lines[level].unforeseen * (random_line_cycles(&levels[level]) - in_l2));
+  return cycles;
+}
+
+// The first misses for each line of a stream of loads hold up its prefetches, and those of all
+// other streams with them. Further ones add only the time that they would take from L2.
+static double cycles_among_misses(const struct lc_cpu *cpu, enum lc_level level,
+                                  const struct lines lines[LC_LEVEL_COUNT]) {
+  enum { MAX_MISSES = 8 };
+  const struct lc_level_figures *figures = &cpu->hierarchy.levels[level];
+  double each =
+      figures->nearer_random_cycles ? figures->nearer_random_cycles : figures->nearer_line_cycles;
+  double misses = lines[LC_LEVEL_L2].unforeseen;
+  double first = fmin(misses, MAX_MISSES * lines[level].max_loaded);
+  if (!(each > 0 && misses > 0))
+    return 0;
+  return first * (each + cycles_beyond_l2(cpu, lines) / misses) +
+         (misses - first) * fmin(each, random_line_cycles(&cpu->hierarchy.levels[LC_LEVEL_L2]));
+}
+
 // All lines pass through the same few buffers on their way to L1, so those from nearer levels hold
 // up the prefetches of a stream. The figure is timed with three for each line of it, and was seen
 // to hold up to seven. Loads that follow a stream hold it up even if L1 still has their lines.
@@ -230,9 +264,10 @@ static double cycles_beside_nearer(const struct lc_cpu *cpu, enum lc_level level
   const struct lc_level_figures *figures = &cpu->hierarchy.levels[level];
   const struct lines *missed = &lines[LC_LEVEL_L2];
   double held = fmax(0, demand->lines_loaded - (reads_of(missed) - missed->stored));
-  double nearer = reads_of(missed) - reads_of(&lines[level]);
   double streamed = lines[level].sequential + lines[level].strided;
-  return transfer_cycles(cpu, level, &lines[level]) +
+  double nearer = missed->sequential + missed->strided - streamed;
+  return transfer_cycles(cpu, level, &lines[level]) - unforeseen_cycles(figures, &lines[level]) +
+         cycles_among_misses(cpu, level, lines) +
          fmin(nearer, MAX_NEARER_LINES * streamed) * figures->nearer_line_cycles +
          fmin(held, MAX_HELD_LINES * streamed) * figures->held_line_cycles;
 }
@@ -288,9 +323,10 @@ static struct times times_of(const struct lc_cpu *cpu, const struct lc_memory_de
   return times;
 }
 
+// Some accesses wait for their pages while others wait for their lines, so the two times overlap.
 static struct times with_translation(const struct lc_cpu *cpu,
                                      const struct lc_memory_demand *demand, struct times times) {
-  double misses = 0, delay = 0;
+  double misses = 0, delay = 0, walks = 0;
   LC_EACH (reuse, demand->reuses) {
     struct lc_tlb_cost cost = lc_tlb_cost_at(&cpu->hierarchy.tlb, reuse->distance);
     if (reuse->kind != LC_REUSE_PAGE)
@@ -298,9 +334,11 @@ static struct times with_translation(const struct lc_cpu *cpu,
     double count = reuse->count * unforeseen_share(reuse);
     misses += cost.latency > 0 ? count : 0;
     delay += count * cost.latency;
-    times.transfers += count * cost.cycles;
-    times.scattered += count * cost.cycles;
+    walks += count * cost.cycles;
   }
+  double exposed = hypot(times.transfers, walks) - times.transfers;
+  times.transfers += exposed;
+  times.scattered += exposed;
   times.delay += delay;
   if (misses > 0)
     add_stalls(&times.stalls, cpu, demand, misses, (struct lc_bunch){0}, delay / misses);
@@ -325,7 +363,8 @@ static double unshared_cycles(const struct lc_memory_demand *demand, const struc
       fmax(lc_overlapped_cycles(demand->core_cycles, times->transfers, times->exposed_arithmetic),
            times->transfers + times->exposed_accesses * demand->access_cycles);
   double stalled = demand->core_cycles + times->stalls.exposed;
-  return fmax(fmax(hypot(times->stalls.cycles, busy), stalled), chain_cycles);
+  double queued = lc_overlapped_cycles(times->stalls.cycles, times->scattered, EXPOSED_QUEUEING);
+  return fmax(fmax(hypot(times->stalls.cycles, busy), stalled), fmax(queued, chain_cycles));
 }
 
 static double added_cycles(const struct lc_memory_demand *demand, const struct times *times,

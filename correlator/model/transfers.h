@@ -13,8 +13,8 @@ struct lc_memory_demand {
   double lines_loaded;  // from the arrays that it streams through, by each load anew
   double chain_cycles;  // the longest recurrence, with each load at its lc_mean_delay
   double micro_ops;
-  double scheduler_load; // the share of a scheduler that work which waits for misses takes
-  double threads;        // that run such a loop at once on one host; at least 1
+  double window_load; // as from lc_model_window_load
+  double threads;     // that run such a loop at once on one host; at least 1
 };
 
 enum lc_memory_bound {

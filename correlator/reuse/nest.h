@@ -27,6 +27,7 @@ struct lc_irregularity {
   double sequential;   // the share of the new lines that lie next to one that is not new
   double streams;      // the separate runs of lines in the extent; 0 if that is not known
   double window;       // the iterations of its loop that had been seen before, in the mean
+  uint64_t advance;    // bytes per iteration, if only its starts are irregular; the code tells
   bool is_chased; // each address comes from the last load; the port model tells, and no profile
 };
 

@@ -140,13 +140,15 @@ static double made_up_cycles(const struct lc_memory_sweep *sweep) {
   if (lc_text_equal(name, "random_chase"))
     return latency + 50 * walks;
   if (lc_text_starts_with(name, "random_"))
-    return latency / 10 + 20 * walks;
+    return hypot(latency / 10, 20 * walks);
   const char *loads = lc_text_after(name, "line_loads_");
   const char *products = lc_text_after(name, "line_products_");
   if (products)
     return fmax(transfer, strtod(products, NULL) / 2);
   if (lc_text_equal(name, "trailing_streams"))
     return transfer + 2 + 3 * 4;
+  if (lc_text_equal(name, "stream_among_misses"))
+    return transfer + 4.5 + 8 * 5;
   if (lc_text_equal(name, "close_streams"))
     return transfer + 3.5 + 6 * 1.5;
   if (lc_text_equal(name, "triad"))
@@ -177,12 +179,14 @@ static void sweeps_become_the_hierarchy(void **state) {
   assert_about(memory->line_cycles, 10);
   assert_about(memory->write_back_cycles, 5);
   assert_about(memory->nearer_line_cycles, 4);
+  assert_about(memory->nearer_random_cycles, 5);
   assert_about(memory->held_line_cycles, 1.5);
   assert_about(memory->shared_cycles, 3);
   assert_about(memory->exposed.accesses, 1);
   assert_about(memory->exposed.arithmetic, 0);
   assert_about(lc_tlb_cost_at(&found->tlb, 4 << 20).latency, 0);
   assert_about(lc_tlb_cost_at(&found->tlb, 64 << 20).latency, 50);
+  assert_about(lc_tlb_cost_at(&found->tlb, 64 << 20).cycles, 20);
   assert_int_equal(memory->shared_by, 8);
   assert_int_equal(found->page_bytes, 4096); // by the TLB's reach, whatever the kernel says
 }

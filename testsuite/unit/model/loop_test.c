@@ -290,9 +290,22 @@ static void work_that_needs_a_load_waits_in_its_scheduler(void **state) {
   (void)state;
   X86(zen5, "znver5");
   struct lc_trace trace =
-      listing_trace(&zen5, LOOP("mov (%rdi), %rax; and %rsi, %rax; add %rax, %rbx; add $8, %rdi"));
-  double chances[8] = {0.5};
-  assert_cycles(88 * lc_model_scheduler_load(zen5.model, &trace, chances), 2 * 0.5);
+      listing_trace(&zen5, LOOP("mov (%rdi), %rax; and %rsi, %rax; not %rax; add %rax, %rbx"));
+  double chances[8] = {0.75};
+  assert_cycles(88 * lc_model_window_load(zen5.model, &trace, chances), 3 * 0.75);
+}
+
+static void all_work_behind_a_miss_keeps_its_registers_and_queue_entries(void **state) {
+  (void)state;
+  X86(zen5, "znver5");
+  double chances[8] = {1};
+  struct lc_trace trace =
+      listing_trace(&zen5, "1: mov (%rdi), %rax; lea 1(%rsi), %rbx; add $8, %rdi; jmp 1b");
+  assert_cycles(212 * lc_model_window_load(zen5.model, &trace, chances), 3);
+  trace = listing_trace(&zen5, "1: mov (%rdi), %rax; mov %rbx, (%rsi); mov %rbx, 8(%rsi); jmp 1b");
+  assert_cycles(104 * lc_model_window_load(zen5.model, &trace, chances), 2);
+  trace = listing_trace(&zen5, "1: incl (%rdi); jmp 1b");
+  assert_cycles(88 * lc_model_window_load(zen5.model, &trace, chances), 1);
 }
 
 static void calls_and_missing_instructions_are_unknown(void **state) {
@@ -377,6 +390,7 @@ int main(void) {
       cmocka_unit_test(calls_and_missing_instructions_are_unknown),
       cmocka_unit_test(gathers_that_wait_keep_divisions_out),
       cmocka_unit_test(work_that_needs_a_load_waits_in_its_scheduler),
+      cmocka_unit_test(all_work_behind_a_miss_keeps_its_registers_and_queue_entries),
       cmocka_unit_test(an_accumulator_may_arrive_late),
       cmocka_unit_test(straight_line_code_costs_its_throughput),
       cmocka_unit_test(free_iterations_keep_only_the_counters),

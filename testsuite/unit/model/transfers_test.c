@@ -121,9 +121,11 @@ static void times_overlap_or_add_up_as_the_model_says(void **state) {
 static void random_misses_overlap_within_the_window(void **state) {
   struct rig *rig = *state;
   add(rig, LC_REUSE_LOAD, LC_ORDER_RANDOM, 100 * MIB, 0);
-  assert_near(total_of(rig), 20);
+  assert_in_range(total_of(rig), 20, 20);
+  rig->demand.micro_ops = 10; // The stalls take as long as the transfers.
+  assert_near(total_of(rig), 1.6 * 20);
   rig->demand.micro_ops = 100;
-  assert_near(total_of(rig), 400 / 2.0);
+  assert_in_range(total_of(rig), 400 / 2, 400 / 2 + 5);
   assert_int_equal(cost_of(rig).bound, LC_MEMORY_LATENCY);
   rig->demand.micro_ops = 1000;
   assert_near(total_of(rig), 400);
@@ -139,10 +141,10 @@ static void work_that_waits_shortens_the_window(void **state) {
   struct rig *rig = *state;
   add(rig, LC_REUSE_LOAD, LC_ORDER_RANDOM, 100 * MIB, 0);
   rig->demand.micro_ops = 25;
-  rig->demand.scheduler_load = 0.1;
-  assert_in_range(total_of(rig), 400 / 8, 400 / 8 + 5);
-  rig->demand.scheduler_load = 0.5;
-  assert_near(total_of(rig), 400 / 2.0);
+  rig->demand.window_load = 0.1;
+  assert_in_range(total_of(rig), 400 / 8, 400 / 8 + 10);
+  rig->demand.window_load = 0.5;
+  assert_in_range(total_of(rig), 400 / 2, 400 / 2 + 5);
 }
 
 // One line in 100 misses. Its window has 2 iterations of 50 cycles, and the others hide nothing.
@@ -192,6 +194,37 @@ static void lines_from_nearer_levels_hold_up_a_stream(void **state) {
   assert_near(total_of(rig), 12 + 2 * 3);
   rig->demand.reuses.items->count = 0;
   assert_near(total_of(rig), 2 * 2);
+}
+
+static void random_misses_hold_up_a_stream_of_loads(void **state) {
+  struct rig *rig = *state;
+  add(rig, LC_REUSE_LOAD, LC_ORDER_SEQUENTIAL, 100 * MIB, 0);
+  add(rig, LC_REUSE_STORE, LC_ORDER_RANDOM, 128 * KIB, 1);
+  struct lc_reuse *stream = &rig->demand.reuses.items[0], *misses = &stream[1];
+  misses->count = 4;
+  assert_near(total_of(rig), 12);
+  rig->cpu->hierarchy.levels[LC_LEVEL_MEMORY].nearer_line_cycles = 3;
+  assert_near(total_of(rig), 12 + 4 * 3);
+  rig->cpu->hierarchy.levels[LC_LEVEL_MEMORY].nearer_random_cycles = 5;
+  assert_near(total_of(rig), 12 + 4 * 5);
+  misses->count = 20;
+  assert_near(total_of(rig), 12 + 8 * 5 + 12 * 2);
+  misses->distance = 4 * MIB;
+  assert_near(total_of(rig), 12 + 8 * (5 + 3 - 2) + 12 * 2);
+  stream->count = 1 / 16.0; // Misses that take longer hide the stream.
+  assert_near(total_of(rig), (20 + 1 / 16.0) * 3);
+  stream->count = 1;
+  stream->kind = LC_REUSE_STORE;
+  misses->count = 4;
+  assert_near(total_of(rig), 12 + 4 * 2);
+}
+
+static void page_walks_overlap_with_transfers(void **state) {
+  struct rig *rig = *state;
+  LC_LAST(rig->cpu->hierarchy.tlb) = (struct lc_tlb_cost){.bytes = 16 << 20, .cycles = 15};
+  add(rig, LC_REUSE_STORE, LC_ORDER_RANDOM, 100 * MIB, 0);
+  add(rig, LC_REUSE_PAGE, LC_ORDER_RANDOM, 100 * MIB, 0);
+  assert_near(total_of(rig), hypot(20, 15));
 }
 
 static void loads_that_follow_a_stream_in_l1_hold_it_up(void **state) {
@@ -287,6 +320,8 @@ int main(void) {
       TEST(bunched_misses_share_their_windows),
       TEST(gathers_wait_where_they_train_no_prefetcher),
       TEST(lines_from_nearer_levels_hold_up_a_stream),
+      TEST(random_misses_hold_up_a_stream_of_loads),
+      TEST(page_walks_overlap_with_transfers),
       TEST(loads_that_follow_a_stream_in_l1_hold_it_up),
       TEST(a_stride_is_prefetched_only_within_a_page),
       TEST(a_chain_waits_for_each_line_and_page),

@@ -27,6 +27,8 @@ static uint64_t *guarded_data(size_t pages) {
 
 // The stream that leads is so far ahead, with its own page.
 enum { TRAILED_PAGES = 32 };
+// Those of 4096 lines, and one for the skew.
+enum { MISSED_PAGES = 65 };
 
 static void run_streams(const struct lc_probe *probe) {
   unsigned streams = probe->operations / 4;
@@ -40,10 +42,14 @@ static void run_streams(const struct lc_probe *probe) {
     expect(words[line * WORDS_PER_LINE] == LC_SWEEP_WORD, probe, "misses a line");
 }
 
+// One that takes each step in several parts of its data needs a page more for their skew.
 static void run_walk(const struct lc_probe *probe) {
-  struct lc_random_walk walk = {(char *)guarded_data(1), STREAM_LINES - 1, LINE, 0, 1}, end = walk;
+  size_t parts = lc_text_matches(probe->name, "random_loads random_updates") ? 8 : 1;
+  struct lc_random_walk walk = {(char *)guarded_data(1 + (parts > 1)), STREAM_LINES - 1, LINE, 0,
+                                1};
+  struct lc_random_walk end = walk;
   probe->code(STREAM_LINES / probe->operations, (char *)&walk, 0);
-  for (size_t line = 0; line < STREAM_LINES; line++) {
+  for (size_t line = 0; line < STREAM_LINES; line += parts) {
     end.index += end.step;
     end.step += LC_WALK_GROWTH;
   }
@@ -84,6 +90,8 @@ int main(int argc, char **argv) {
       run_streams(probe);
     else if (lc_text_equal(probe->name, "trailing_streams"))
       probe->code(STREAM_LINES / 4, (char *)guarded_data(TRAILED_PAGES), PAGE);
+    else if (lc_text_equal(probe->name, "stream_among_misses"))
+      probe->code(512, (char *)guarded_data(MISSED_PAGES), LINE);
     else if (lc_text_starts_with(probe->name, "random_"))
       run_walk(probe);
     else if (lc_text_matches(probe->name, "reorder_buffer *_registers flags stores"))
