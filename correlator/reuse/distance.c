@@ -255,6 +255,21 @@ static double irregular_distance(const struct analysis *analysis,
   return irregularity->is_chased ? working_set : quantile * working_set;
 }
 
+// An irregular load may walk along a row in each entry. After a jump, the first lines of that are
+// misses although they follow each other. Of its unrolled copies, only one sees the jumps.
+static struct lc_bunch start_of_rows(const struct analysis *analysis,
+                                     const struct lc_nest_access *access) {
+  double iterations = analysis->nest->loops.items[access->loop].iterations, jumps = 0;
+  double lines = iterations * (double)access->irregularity.advance / LC_LINE_BYTES;
+  LC_EACH (copy, analysis->nest->accesses)
+    if (copy->loop == access->loop && copy->first == access->first)
+      jumps += copy->runs * copy->irregularity.lines * (1 - copy->irregularity.sequential);
+  if (!(lines > 1 && jumps > 0))
+    return (struct lc_bunch){0};
+  double first = fmin(lines, lines_until_trained(lines));
+  return (struct lc_bunch){first, lines / first / fmin(1, jumps * iterations)};
+}
+
 static void add_in_order(struct lc_reuse reuse, double lines, double in_order,
                          struct lc_reuses *reuses, struct lc_arena *arena) {
   if (in_order > 0)
@@ -275,6 +290,11 @@ static void add_irregular(const struct analysis *analysis, const struct lc_nest_
   double touches = touches_of(analysis, access), sequential = irregularity->sequential;
   if (!(touches > 0))
     return;
+  struct lc_bunch start = start_of_rows(analysis, access);
+  if (start.lines > 0 && (reuse.kind == LC_REUSE_LOAD || reuse.kind == LC_REUSE_PAGE)) {
+    sequential = fmin(sequential, 1 - 1 / start.density);
+    reuse.bunch = start;
+  }
   double tracked = sequential > 0 ? 1 - lc_untracked_share(analysis->nest, access) : 0;
   double leading = sequential / fmax(1, irregularity->streams);
   reuse.distance = working_set_of(analysis, access);
