@@ -5,19 +5,23 @@
 // Sweeps over more than the caches hold are timed on a part of their data. Each goes on where the
 // one before stopped. If all started alike, they would share a part that is little larger than L3.
 //
-// The data comes from malloc, and so has the pages that a program's arrays have.
+// The data comes from malloc, and so has the pages that a program's arrays have. A page lies in the
+// memory nearest to the thread that wrote it first. So the time is divided into a few periods, in
+// each of which first all CPUs and then one get new pages for their sweeps.
 #include "calibrate/sweep_timer.h"
 
 #include "base/parallel.h"
 #include "process/clock.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
 enum { LINE_BYTES = 64, PAGE_BYTES = 4096, WARMING_PASSES = 3 };
 enum { STREAM_LINES = 1 << 19, RANDOM_LINES = 1 << 17 };
-static const double ALL_CPUS_SHARE = 0.08; // of the time
+enum { PERIODS = 5 };
+static const double ALL_CPUS_SHARE = 0.06; // of the time
 
 // A sweep under way. It goes on where it stopped, so that it meets the lines that it met longest
 // ago.
@@ -118,15 +122,20 @@ struct team {
   struct lc_memory_sweep share; // of each worker
   char *data;
   double seconds;
+  atomic_uint unready;     // workers that have not written their data yet
   double *lines_per_cycle; // of each worker
 };
 
-// Each worker writes its data first, which places that in the memory nearest to it.
+// A worker is timed once all draw on the memory. It does not wait for ever, since the system may
+// have refused a thread.
 static void draw(void *context, size_t item, unsigned worker) {
   struct team *team = context;
   size_t bytes = team->share.lines * LINE_BYTES, lines = 0;
   struct cursor cursor = cursor_at(&team->share, team->data + item * bytes);
   fill(cursor.data, bytes);
+  team->unready--;
+  for (double end = lc_seconds_now() + team->seconds; team->unready && lc_seconds_now() < end;)
+    run_streams(&cursor, STREAM_LINES);
   double start = lc_seconds_now(), seconds;
   do
     lines += run_streams(&cursor, STREAM_LINES);
@@ -139,7 +148,7 @@ static double cycles_on_all_cpus(const struct lc_memory_sweep *sweep, char *data
   if (lc_parallel_workers() < cpus)
     return NAN;
   LC_SCRATCH(scratch);
-  struct team team = {*sweep, data, seconds, LC_NEW(&scratch, double, cpus)};
+  struct team team = {*sweep, data, seconds, cpus, LC_NEW(&scratch, double, cpus)};
   team.share.lines /= cpus;
   madvise(data, sweep->lines * LINE_BYTES, MADV_DONTNEED);
   lc_parallel_for(cpus, cpus, draw, &team);
@@ -157,12 +166,11 @@ void lc_sweeps_take(struct lc_sweeps *sweeps, const struct lc_host_caches *host,
                     lc_probe_timer_progress *progress, void *context) {
   if (!sweeps->count)
     return;
-  double start = lc_seconds_now(), rounds_seconds = (1 - ALL_CPUS_SHARE) * seconds;
+  double start = lc_seconds_now(), period = seconds / PERIODS;
   size_t bytes = host->bytes[LC_LEVEL_MEMORY] / 32 * 33;
   char *data = aligned_alloc(host->page_bytes, bytes);
   if (!data)
     return;
-  fill(data, bytes);
   sweeps->page_bytes = lc_host_page_bytes(bytes);
 
   LC_SCRATCH(scratch);
@@ -170,22 +178,29 @@ void lc_sweeps_take(struct lc_sweeps *sweeps, const struct lc_host_caches *host,
   LC_EACH (sweep, *sweeps)
     LC_PUSH(&scratch, &cursors, cursor_at(sweep, data));
   struct latest latest = {0};
+  double elapsed;
+  int periods = 0;
   do {
     LC_EACH (cursor, cursors)
-      if (!cursor->sweep->on_all_cpus)
-        LC_PUSH(&scratch, &cursor->cycles, cycles_of(cursor, &latest, host));
-    progress(fmin((lc_seconds_now() - start) / seconds, 1), context);
-  } while (lc_seconds_now() - start < rounds_seconds);
+      if (cursor->sweep->on_all_cpus)
+        LC_PUSH(&scratch, &cursor->cycles,
+                cycles_on_all_cpus(cursor->sweep, data, host->shared_by[LC_LEVEL_MEMORY],
+                                   ALL_CPUS_SHARE * period));
+    madvise(data, bytes, MADV_DONTNEED);
+    fill(data, bytes);
+    periods++;
+    do {
+      LC_EACH (cursor, cursors)
+        if (!cursor->sweep->on_all_cpus)
+          LC_PUSH(&scratch, &cursor->cycles, cycles_of(cursor, &latest, host));
+      elapsed = lc_seconds_now() - start;
+      progress(fmin(elapsed / seconds, 1), context);
+    } while (elapsed < periods * period);
+  } while (periods < PERIODS && elapsed < seconds);
 
   LC_EACH (cursor, cursors) {
-    struct lc_memory_sweep *sweep = cursor->sweep;
-    if (sweep->on_all_cpus) {
-      sweep->cycles = cycles_on_all_cpus(sweep, data, host->shared_by[LC_LEVEL_MEMORY],
-                                         seconds - rounds_seconds);
-      continue;
-    }
     LC_SORT(cursor->cycles, compare_cycles);
-    sweep->cycles = cursor->cycles.items[cursor->cycles.count / 2];
+    cursor->sweep->cycles = cursor->cycles.items[cursor->cycles.count / 2];
   }
   free(data);
 }
