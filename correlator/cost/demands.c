@@ -153,19 +153,6 @@ static double chance_to_wait(const struct lc_trace_insn *traced, const struct lc
   return 0;
 }
 
-// A load also waits for its line if an earlier one has asked for it.
-static double chance_with_neighbours(const struct lc_trace *trace, size_t load,
-                                     const double *chances) {
-  const struct lc_address *own = &trace->items[load].address;
-  double chance = chances[load];
-  for (size_t at = 0; at < load; at++) {
-    const struct lc_address *other = &trace->items[at].address;
-    if (own->base == other->base && lc_magnitude(own->offset - other->offset) < LC_LINE_BYTES)
-      chance = fmax(chance, chances[at]);
-  }
-  return chance;
-}
-
 static double window_load_in(const struct builder *builder, const struct lc_nest *nest,
                              const double *misses) {
   double load = 0;
@@ -177,13 +164,9 @@ static double window_load_in(const struct builder *builder, const struct lc_nest
         chances[at] = chance_to_wait(&weighted->trace->items[at], nest, misses);
       most = fmax(most, chances[at]);
     }
-    if (!(most > 0))
-      continue;
-    for (size_t at = weighted->trace->count; at--;)
-      if (weighted->trace->items[at].insn->access.loads)
-        chances[at] = chance_with_neighbours(weighted->trace, at, chances);
-    load +=
-        weighted->runs * lc_model_window_load(builder->context->model, weighted->trace, chances);
+    if (most > 0)
+      load +=
+          weighted->runs * lc_model_window_load(builder->context->model, weighted->trace, chances);
   }
   return load;
 }

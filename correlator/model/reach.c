@@ -7,10 +7,24 @@
 // iterations of a row that has missed, although its reorder buffer would hold 90.
 #include "model/reach.h"
 
+#include "base/integer.h"
 #include "model/graph.h"
 #include "model/simulation.h"
+#include "reuse/nest.h"
 
 #include <math.h>
+
+// A load also waits for its line if an earlier one has asked for it.
+static double *chances_to_miss(const struct lc_graph *graph, const double *chances) {
+  const struct lc_trace_insn *insns = graph->trace->items;
+  double *misses = LC_NEW(graph->arena, double, graph->trace->count);
+  for (size_t first = 0; first < graph->trace->count; first++)
+    for (size_t at = first; chances[first] > 0 && at < graph->trace->count; at++)
+      if (insns[at].address.base == insns[first].address.base &&
+          lc_magnitude(insns[at].address.offset - insns[first].address.offset) < LC_LINE_BYTES)
+        misses[at] = fmax(misses[at], chances[first]);
+  return misses;
+}
 
 // The second pass follows the edges from the iteration before.
 static double *chances_to_wait(const struct lc_graph *graph, const double *chances) {
@@ -28,7 +42,7 @@ static double *chances_to_wait(const struct lc_graph *graph, const double *chanc
 
 static double scheduler_load(const struct lc_graph *graph, const double *chances) {
   const struct lc_machine *machine = &graph->cpu->machine;
-  const double *waits = chances_to_wait(graph, chances);
+  const double *waits = chances_to_wait(graph, chances_to_miss(graph, chances));
   double entries[LC_MAX_SCHEDULERS] = {0}, load = 0;
   LC_EACH (op, graph->ops) {
     int at = lc_scheduler_of(machine, op);

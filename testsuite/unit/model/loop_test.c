@@ -293,6 +293,10 @@ static void work_that_needs_a_load_waits_in_its_scheduler(void **state) {
       listing_trace(&zen5, LOOP("mov (%rdi), %rax; and %rsi, %rax; not %rax; add %rax, %rbx"));
   double chances[8] = {0.75};
   assert_cycles(88 * lc_model_window_load(zen5.model, &trace, chances), 3 * 0.75);
+  // The first three loads read one line.
+  trace = listing_trace(&zen5, "1: add (%rdi), %rax; add 8(%rdi), %rbx; add 16(%rdi), %rcx;"
+                               "add 64(%rdi), %rdx; jmp 1b");
+  assert_cycles(88 * lc_model_window_load(zen5.model, &trace, chances), 3 * 0.75);
 }
 
 static void all_work_behind_a_miss_keeps_its_registers_and_queue_entries(void **state) {
