@@ -41,9 +41,10 @@ struct lc_loop_activity lc_loop_activity_of(const struct lc_profile_module *prof
                                       .misses = NAN};
   const struct lc_cfg *cfg = match->code->cfg;
   activity.trip_count = iterations_per_entry(profile, cfg, loop);
-  activity.iterations =
-      lc_weighed_iterations(profile, cfg, loop) * lc_weight_scale(profile, cfg, loop);
   activity.errors = lc_iteration_errors_of(profile, cfg, loop);
+  activity.iterations = lc_iterations_if_sure(lc_weighed_iterations(profile, cfg, loop) *
+                                                  lc_weight_scale(profile, cfg, loop),
+                                              activity.errors);
   activity.body_branches = lc_body_branches_of(profile, match->code, loop, arena);
   LC_SCRATCH(scratch);
   if (activity.samples || activity.body_branches.count)

@@ -97,3 +97,7 @@ struct lc_iteration_errors lc_iteration_errors_of(const struct lc_profile_module
   }
   return (struct lc_iteration_errors){NAN, NAN, NAN};
 }
+
+double lc_iterations_if_sure(double iterations, struct lc_iteration_errors errors) {
+  return errors.rate >= LC_MAX_RATE_ERROR ? NAN : iterations;
+}

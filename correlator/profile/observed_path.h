@@ -30,6 +30,9 @@ double lc_loop_seconds(const struct lc_samples *samples, const struct lc_cfg *cf
 double lc_weight_scale(const struct lc_profile_module *profile, const struct lc_cfg *cfg,
                        uint32_t loop);
 
+// With this error, which is a factor of 2.7, a rate counts as unknown.
+#define LC_MAX_RATE_ERROR 1.0
+
 // The errors of a loop's iterations over the whole run; see struct lc_iteration_rate.
 struct lc_iteration_errors {
   double count, rate, timed_seconds;
@@ -38,6 +41,8 @@ struct lc_iteration_errors {
 // All NaN if they are not known.
 struct lc_iteration_errors lc_iteration_errors_of(const struct lc_profile_module *profile,
                                                   const struct lc_cfg *cfg, uint32_t loop);
+// The iterations, or NaN if they may be off by so large a factor that they would only mislead.
+double lc_iterations_if_sure(double iterations, struct lc_iteration_errors errors);
 // Of its mean iterations per entry; all NaN if they are not known.
 struct lc_trip_error lc_trip_error_of(const struct lc_profile_module *profile,
                                       const struct lc_cfg *cfg, uint32_t loop);

@@ -196,9 +196,10 @@ struct lc_trips lc_trips_of(const struct lc_profile_module *profile, const struc
     as_tail += entry->path->weight * entry->as_tail;
     as_fallback += entry->path->weight * entry->as_fallback;
   }
-  trips.iterations = iterations_by_own_paths(profile, match, instance);
   trips.errors = lc_iteration_errors_of(profile, match->code->cfg,
                                         longest_loop(profile, match->code->cfg, instance));
+  trips.iterations =
+      lc_iterations_if_sure(iterations_by_own_paths(profile, match, instance), trips.errors);
   if (!(work > 0)) // also where a factor is not known
     return trips;
   LC_SORT(entries, compare_entries);
@@ -209,7 +210,7 @@ struct lc_trips lc_trips_of(const struct lc_profile_module *profile, const struc
   trips.as_fallback = as_fallback / (as_tail + as_fallback);
   if (isnan(trips.iterations) && iterations > 0 && timed_work > (1 - max_uncertain) * work &&
       trips.basis != LC_TRIPS_AT_MOST)
-    trips.iterations = iterations;
+    trips.iterations = lc_iterations_if_sure(iterations, trips.errors);
   trips.entries = trips.iterations / trips.mean;
   return trips;
 }

@@ -25,7 +25,7 @@ static const double max_guessed_ratio = 1.1;
 static const double prior_of_speeds = 0.4, prior_of_censuses = 0.3;
 // The error of taking the rate of long entries, or of their start, for the rest.
 static const double short_entry_error = 0.12;
-static const double min_coverage = 0.5, max_error = 1, z95 = 1.96;
+static const double min_coverage = 0.5, z95 = 1.96;
 
 // By speeds
 
@@ -109,7 +109,7 @@ static struct lc_inexact rate_of(const struct stretch *stretch) {
   const struct lc_timed_loop *loop = stretch->loop;
   double of_last = log1p(-(double)loop->last_positions / fmax(loop->positions, 1));
   double error = hypot(hypot(chance, 1 / iterations), hypot(doubt / ratio.x, of_last));
-  return error < max_error ? (struct lc_inexact){ratio.y / ratio.x, error} : lc_no_value;
+  return error < LC_MAX_RATE_ERROR ? (struct lc_inexact){ratio.y / ratio.x, error} : lc_no_value;
 }
 
 struct lc_inexact lc_timed_loop_rate(const struct lc_timed_loop *loop) {
@@ -259,12 +259,12 @@ static struct lc_iteration_rate by_drivers(const struct lc_timed_loop *loop,
   struct lc_iteration_rate sum = {0};
   double covered = 0;
   LC_EACH (share, loop->drivers) {
-    if (!share->driver->censuses.count)
+    if (!share->driver->confirmed_censuses)
       continue;
     struct lc_iteration_rate rate = by_driver(share, loop->loop, seconds_per_sample);
-    if (!(rate.count_error < max_error))
+    if (!(rate.count_error < LC_MAX_RATE_ERROR))
       rate = by_best_reference(share, loop->loop, seconds_per_sample);
-    if (!(rate.count_error < max_error))
+    if (!(rate.count_error < LC_MAX_RATE_ERROR))
       continue;
     sum.iterations += rate.iterations;
     sum.count_error += rate.iterations * rate.count_error;
