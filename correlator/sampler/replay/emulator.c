@@ -121,7 +121,9 @@ struct step {
   bool has_stored;
 };
 
-static struct step begin_step(struct lc_emulator *emulator, struct lc_op *op) {
+// A copy of the result would wait for the narrow stores that made it.
+__attribute__((always_inline)) static inline struct step begin_step(struct lc_emulator *emulator,
+                                                                    struct lc_op *op) {
   struct step step = {.emulator = emulator, .op = op, .insn = &op->insn};
   step.address = address_of(emulator, &op->insn);
   lc_reg base = op->insn.access.base;

@@ -26,7 +26,13 @@ static struct lane lane_of(const struct lc_vector *vector, unsigned lane, unsign
   if (at >= LC_VECTOR_BYTES)
     return (struct lane){0, true};
   uint64_t bits = 0;
-  memcpy(&bits, vector->bytes + at, size);
+  // Of a constant size, a copy is one load.
+  if (size == sizeof(uint64_t))
+    memcpy(&bits, vector->bytes + at, sizeof(uint64_t));
+  else if (size == sizeof(uint32_t))
+    memcpy(&bits, vector->bytes + at, sizeof(uint32_t));
+  else
+    memcpy(&bits, vector->bytes + at, size);
   return (struct lane){is_signed ? (uint64_t)lc_sign_extend(bits, 8 * size) : bits,
                        !(~vector->known >> at & first_bytes(size))};
 }
