@@ -11,7 +11,8 @@ struct lc_census {
     double ended_at;   // in instructions
     bool follows_guess;
   }) entries;
-  double length; // of the iteration, in instructions
+  uint64_t read_at; // when it had read the program's memory
+  double length;    // of the iteration, in instructions
   // Where an undecided branch goes; by a coin's toss if this is undecided too.
   enum lc_branch_direction guess;
 };

@@ -51,6 +51,7 @@ struct lc_timed_loop {
   } span;
 
   LC_ARRAY(struct lc_census) censuses;
+  size_t confirmed_censuses; // the first so many, after which it had a sample
   uint32_t censuses_tried;
   double census_seconds, spent_on_censuses; // the last one's CPU time, and that of all
   bool has_reference;                       // a loop under it has speeds

@@ -153,7 +153,7 @@ static void count_by_censuses(struct lc_speeds *speeds, const struct lc_timed_lo
                               struct lc_loop_ref loop, struct counts *counts) {
   size_t kept = 0;
   LC_EACH (speed, *speeds) {
-    if (!speed->census)
+    if (!speed->census || speed->census > driver->confirmed_censuses)
       continue;
     speed->iterations *= add_count(counts, &driver->censuses.items[speed->census - 1], loop);
     speeds->items[kept++] = *speed;
@@ -218,9 +218,9 @@ static struct lc_iteration_rate by_reference(const struct lc_driver_share *share
   if (!other || !(reference->pairs.trusted + reference->spans.trusted))
     return (struct lc_iteration_rate){.count_error = INFINITY};
   struct counts own = {.range = {INFINITY, 0}}, others = own;
-  LC_EACH (census, driver->censuses) {
-    add_count(&own, census, loop);
-    add_count(&others, census, reference->loop);
+  for (size_t at = 0; at < driver->confirmed_censuses; at++) {
+    add_count(&own, &driver->censuses.items[at], loop);
+    add_count(&others, &driver->censuses.items[at], reference->loop);
   }
   struct lc_inexact a = mean_of(&own), b = mean_of(&others), rate = lc_timed_loop_rate(reference);
   if (!a.value || !b.value || !own.range.low || !others.range.low)
@@ -286,7 +286,7 @@ static struct lc_iteration_rate by_drivers(const struct lc_timed_loop *loop,
 
 static struct lc_iteration_rate by_parent(struct lc_loop_ref loop,
                                           struct lc_iteration_rate parent) {
-  struct lc_inexact each = lc_trip_tally_per_parent(loop);
+  struct lc_inexact each = lc_trip_tally_confirmed_per_parent(loop);
   parent.iterations *= each.value;
   parent.count_error = hypot(parent.count_error, each.error);
   parent.rate_error = hypot(parent.rate_error, each.error);

@@ -43,8 +43,11 @@ struct lc_stratum *lc_stats_add_sample(struct lc_replay_function *function, uint
   stratum->function = function;
   stratum->waiting++;
   stratum->is_nest |= function->cfg.blocks.items[block].loop != stratum_of(function, block);
-  if (time > stratum->updated_at)
+  if (time > stratum->updated_at) {
     stratum->confirmed = stratum->totals;
+    if (stratum != &function->strata[function->cfg.loops.count])
+      lc_trip_tally_confirm((struct lc_loop_ref){function, (uint32_t)(stratum - function->strata)});
+  }
   return stratum;
 }
 

@@ -132,8 +132,17 @@ static size_t take_census(struct lc_timer *timer, struct place place,
                               driver->driven / CENSUSES_PER_SAMPLES);
   if (!is_taken)
     return 0;
+  census.read_at = lc_event_now();
   LC_PUSH(arena, &driver->censuses, census);
   return driver->censuses.count;
+}
+
+// A census reads memory some time after its sample. If the driver had ended by then, its data may
+// have been freed and used again.
+static void confirm_censuses(struct lc_timed_loop *driver, const struct lc_perf_event *sample) {
+  while (driver->confirmed_censuses < driver->censuses.count &&
+         driver->censuses.items[driver->confirmed_censuses].read_at < sample->time)
+    driver->confirmed_censuses++;
 }
 
 // Speeds
@@ -488,6 +497,7 @@ void lc_timer_see(struct lc_timer *timer, const struct lc_perf_event *sample, bo
   for (size_t at = 0; at < chain.count && !chain.items[at].is_presumed; at++) {
     struct lc_timed_loop *loop = chain.items[at].loop;
     see_phase(loop);
+    confirm_censuses(loop, sample);
     loop->wanted += at < thread->timed_links;
     see_span(timer, (struct place){sample, &chain}, &chain.items[at], at < thread->timed_links);
     if ((!source.link || source.link->loop == loop) && needs_bursts(timer, loop))

@@ -28,6 +28,7 @@ struct lc_trip_tally {
   double bound_iterations;    // those of them that may be mere upper bounds
   double by_time;             // the sum of the replays' ratios, each times its iterations
   struct lc_inexact each;     // what comes of the last three
+  struct lc_inexact confirmed_each;
 };
 
 static double mean_error(const double *entries, const double *errors) {
@@ -115,6 +116,23 @@ double lc_trip_tally_mean(struct lc_loop_ref loop) {
 struct lc_inexact lc_trip_tally_per_parent(struct lc_loop_ref loop) {
   const struct lc_trip_tally *tallies = loop.function->tallies;
   return tallies && tallies[loop.loop].each.value ? tallies[loop.loop].each : lc_no_value;
+}
+
+void lc_trip_tally_confirm(struct lc_loop_ref loop) {
+  struct lc_trip_tally *tallies = loop.function->tallies;
+  if (!tallies)
+    return;
+  tallies[loop.loop].confirmed_each = tallies[loop.loop].each;
+  LC_EACH (child, loop.function->cfg.loops.items[loop.loop].children)
+    lc_trip_tally_confirm((struct lc_loop_ref){loop.function, *child});
+}
+
+struct lc_inexact lc_trip_tally_confirmed_per_parent(struct lc_loop_ref loop) {
+  const struct lc_trip_tally *tallies = loop.function->tallies;
+  if (tallies && tallies[loop.loop].confirmed_each.value)
+    return tallies[loop.loop].confirmed_each;
+  struct lc_inexact each = lc_trip_tally_per_parent(loop);
+  return (struct lc_inexact){each.value, fmax(each.error, LC_MAX_RATE_ERROR)};
 }
 
 void lc_trip_tally_finish(const struct lc_replay_function *function, struct lc_trip_errors *out) {

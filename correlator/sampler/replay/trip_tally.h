@@ -11,4 +11,8 @@ void lc_trip_tally_add(struct lc_replay_function *function, const struct lc_obse
 double lc_trip_tally_mean(struct lc_loop_ref loop);
 // The iterations in one of the loop around it.
 struct lc_inexact lc_trip_tally_per_parent(struct lc_loop_ref loop);
+// Call it at a sample that confirms the replays of an outermost loop so far; see stats.h.
+void lc_trip_tally_confirm(struct lc_loop_ref loop);
+// By confirmed replays alone. With none of those, the error is too large for any use.
+struct lc_inexact lc_trip_tally_confirmed_per_parent(struct lc_loop_ref loop);
 void lc_trip_tally_finish(const struct lc_replay_function *function, struct lc_trip_errors *out);
