@@ -80,6 +80,7 @@ struct lc_nest_observer {
   double seconds, spent;
   uint64_t batch_time;
   double busy_threads; // during the batch
+  bool may_replay;     // likewise
   struct lc_map loops; // by function, for each of its loops
   struct followed_thread threads[MAX_FOLLOWED];
   LC_ARRAY(struct lc_nests) nests; // by the index of their file
@@ -103,8 +104,10 @@ void lc_nest_observer_destroy(struct lc_nest_observer *observer) {
   lc_arena_deinit(&observer->nests_arena);
 }
 
-void lc_nest_observer_begin_batch(struct lc_nest_observer *observer, double seconds) {
+void lc_nest_observer_begin_batch(struct lc_nest_observer *observer, double seconds,
+                                  bool may_replay) {
   uint64_t now = lc_event_now();
+  observer->may_replay = may_replay;
   observer->busy_threads =
       (seconds - observer->seconds) * 1e9 / (double)(now - observer->batch_time);
   observer->seconds = seconds;
@@ -295,7 +298,7 @@ static void add_sample(struct lc_nest_observer *observer, struct followed_thread
   struct followed_nest *nest = nest_of(thread, place, root);
   struct lc_fit fit = fit_best(nest, sample);
   nest->root->need += needs[fit.kind];
-  if (should_replay(observer, nest)) {
+  if (observer->may_replay && should_replay(observer, nest)) {
     double began = lc_thread_seconds();
     observe(observer, thread, place, root);
     observer->spent += lc_thread_seconds() - began;

@@ -8,9 +8,10 @@
 // stratum with 1000 samples still has 10 replays, and one with 100 has 3.
 //
 // Such overdrafts add up where dozens of loops share the time, and each sample costs something too.
-// So the recorder has a limit for all its work, which is 0.15 s in a run of ten. Beyond that the
+// So the recorder has a limit for all its work, which is 0.115 s in a run of ten. Beyond that the
 // buckets of speeds gain half as much and the others nothing, and a stratum gets only the few
-// replays that it needs.
+// replays that it needs. Beyond a ceiling of 0.145 s, a batch starts no replay of any kind, nor a
+// burst or a watch.
 #include "sampler/replay/scheduler.h"
 
 #include "process/clock.h"
@@ -39,8 +40,9 @@ enum { NEEDED_REPLAYS = 2, NEEDED_REPLAYS_OF_NEST = 4 };
 enum { SAMPLES_PER_DECODING = 1000 };
 
 struct budget {
-  double allowance, share;             // seconds at the start, and per second of the program's
-  double total_allowance, total_share; // likewise, of the limit for all work
+  double allowance, share;                 // seconds at the start, and per second of the program's
+  double total_allowance, total_share;     // likewise, of the limit for all work
+  double ceiling_allowance, ceiling_share; // and of the ceiling
   double for_switches; // the share of a thread's time that breakpoints may add to its switches
   double armed_share;  // of any loop's time
   uint32_t step_budget;
@@ -50,10 +52,10 @@ struct budget {
   uint64_t reading_period; // between readings of the host, in nanoseconds
 };
 
-static const struct budget light = {0.012, 0.005, 0.05, 0.010, 0.02, 0.04,
-                                    4000,  2,     1,    48,    2,    45000000};
-static const struct budget thorough = {0.05,  0.2, INFINITY, 0,   INFINITY, 0.1,
-                                       16000, 0,   4,        192, 3,        10000000};
+static const struct budget light = {0.012, 0.005, 0.045, 0.007, 0.065, 0.008, 0.02,
+                                    0.04,  4000,  2,     1,     48,    2,     45000000};
+static const struct budget thorough = {0.05, 0.2,   INFINITY, 0, INFINITY, 0, INFINITY,
+                                       0.1,  16000, 0,        4, 192,      3, 10000000};
 
 struct lc_replay_scheduler {
   const struct budget *budget;
@@ -365,14 +367,15 @@ void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
   LC_SCRATCH(scratch);
   struct candidates candidates = {0};
   const struct budget *budget = scheduler->budget;
-  scheduler->is_in_debt = lc_thread_seconds() - scheduler->began >=
-                          budget->total_allowance + budget->total_share * seconds;
+  double total = lc_thread_seconds() - scheduler->began;
+  bool may_replay = total < budget->ceiling_allowance + budget->ceiling_share * seconds;
+  scheduler->is_in_debt = total >= budget->total_allowance + budget->total_share * seconds;
   scheduler->paid_seconds += scheduler->is_in_debt ? 0 : seconds - scheduler->seconds;
   scheduler->seconds = seconds;
   double paid = scheduler->paid_seconds;
-  lc_timer_begin(&scheduler->timer, events, (paid + seconds) / 2);
+  lc_timer_begin(&scheduler->timer, events, (paid + seconds) / 2, may_replay);
   scheduler->is_over_share = false;
-  lc_nest_observer_begin_batch(scheduler->nests, seconds);
+  lc_nest_observer_begin_batch(scheduler->nests, seconds, may_replay);
   LC_EACH (event, *events) {
     if (event->type != PERF_RECORD_SAMPLE)
       continue;
@@ -393,12 +396,12 @@ void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
   double earned = budget->allowance + budget->share * paid;
   LC_EACH (candidate, candidates) {
     double credit = earned - scheduler->spent - (lc_thread_seconds() - began);
-    if (should_replay(scheduler, candidate, credit))
+    if (may_replay && should_replay(scheduler, candidate, credit))
       replay_candidate(scheduler, candidate);
   }
   scheduler->spent += lc_thread_seconds() - began;
   read_host(scheduler, &candidates);
-  lc_timer_end(&scheduler->timer, !lc_replay_scheduler_is_watching(scheduler));
+  lc_timer_end(&scheduler->timer, may_replay && !lc_replay_scheduler_is_watching(scheduler));
 }
 
 void lc_replay_scheduler_finish(struct lc_replay_scheduler *scheduler,

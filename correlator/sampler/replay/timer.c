@@ -91,7 +91,7 @@ static double credit(const struct lc_timer *timer, enum lc_timer_work work) {
 
 // Dear censuses leave some credit for cheap ones.
 static bool is_census_due(const struct lc_timer *timer, const struct lc_timed_loop *driver) {
-  return driver->driven > driver->next_census &&
+  return timer->may_replay && driver->driven > driver->next_census &&
          credit(timer, LC_CENSUSES) > driver->census_seconds;
 }
 
@@ -256,7 +256,9 @@ static bool is_too_short(const struct lc_timed_loop *loop) {
 
 static bool is_due(const struct lc_timer *timer, const struct lc_timed_loop *loop,
                    const struct lc_speed_series *series) {
-  return loop->samples >= series->next_try && !loop->is_recursive && !is_too_short(loop) &&
+  bool can_wait = has_speed(loop) || is_futile(series);
+  return loop->samples >= series->next_try && (timer->may_replay || !can_wait) &&
+         !loop->is_recursive && !is_too_short(loop) &&
          (!is_futile(series) || credit(timer, LC_POSITIONS) > 0) &&
          (loop->length || loop->wanted * BYTES_PER_SAMPLE >= bytes_of(loop->loop));
 }
@@ -471,8 +473,10 @@ static void start_burst(struct lc_timer *timer) {
 
 // Samples
 
-void lc_timer_begin(struct lc_timer *timer, const struct lc_perf_events *batch, double seconds) {
+void lc_timer_begin(struct lc_timer *timer, const struct lc_perf_events *batch, double seconds,
+                    bool may_replay) {
   timer->batch = batch;
+  timer->may_replay = may_replay;
   timer->seconds = seconds;
   if (timer->burst.period)
     end_burst(timer);

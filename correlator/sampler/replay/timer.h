@@ -13,13 +13,14 @@ enum lc_timer_work { LC_POSITIONS, LC_BURSTS, LC_CENSUSES, LC_TIMER_WORKS };
 struct lc_timer {
   struct lc_replayer *replayer;
   const struct lc_armed_intervals *intervals;
-  double seconds_per_sample;
+  struct lc_kernel_costs *costs;
+  double seconds_per_sample; // with what the sample itself takes
   bool is_thorough;
 
-  double seconds;               // the program's CPU time that it has earned by
-  double spent[LC_TIMER_WORKS]; // the recorder's
-  struct lc_kernel_costs costs;
+  double seconds;                     // the program's CPU time that it has earned by
+  double spent[LC_TIMER_WORKS];       // the recorder's
   const struct lc_perf_events *batch; // while it lasts
+  bool may_replay;    // during it; if not, only loops that lack a speed get positions
   uint64_t idle_from; // until then the recorder, or a burst, may have slowed the program
   struct lc_map threads;
   struct lc_burst burst;
@@ -28,7 +29,8 @@ struct lc_timer {
 };
 
 // Call these three for each batch of samples. `seconds` is as above.
-void lc_timer_begin(struct lc_timer *timer, const struct lc_perf_events *batch, double seconds);
+void lc_timer_begin(struct lc_timer *timer, const struct lc_perf_events *batch, double seconds,
+                    bool may_replay);
 // `is_replayed` if it is in code that replays may start in. It must last until the batch ends.
 void lc_timer_see(struct lc_timer *timer, const struct lc_perf_event *sample, bool is_replayed);
 void lc_timer_end(struct lc_timer *timer, bool may_start_burst);
