@@ -35,6 +35,7 @@ struct sampler {
   struct lc_child *child;
   struct lc_clocks clocks;
   struct lc_clock_rate clock_rate;
+  struct lc_kernel_costs costs;
   struct lc_collector collector;
   struct lc_core_kinds core_kinds;
   struct lc_replay_scheduler *scheduler; // or NULL
@@ -125,6 +126,7 @@ static void await_events(struct sampler *sampler) {
 
 static struct lc_recording recording_of(struct sampler *sampler, struct lc_rank rank) {
   const struct lc_child *child = sampler->child;
+  double period = sampler->clocks.seconds_per_sample;
   int status = child->exit_info.wait_status;
   struct lc_recording recording = {
       .machine = lc_host_describe(&sampler->arena),
@@ -136,16 +138,15 @@ static struct lc_recording recording_of(struct sampler *sampler, struct lc_rank 
       .wall_seconds = child->exit_info.wall_seconds,
       .user_seconds = child->exit_info.cpu_seconds - child->system_seconds,
       .system_seconds = child->system_seconds,
-      .seconds_per_sample = sampler->clocks.seconds_per_sample};
+      .seconds_per_sample = lc_seconds_less_tick(&sampler->costs, period)};
   lc_machine_add_cores(&recording.machine, &sampler->core_kinds, &sampler->arena);
   lc_clock_rate_finish(&sampler->clock_rate, &recording.machine, &sampler->arena);
   lc_collector_finish(&sampler->collector, recording.seconds_per_sample, &recording);
   // The kernel counts lost records of page faults too.
-  double most = child->exit_info.cpu_seconds / recording.seconds_per_sample;
+  double most = child->exit_info.cpu_seconds / period;
   recording.lost_samples = (uint64_t)fmin((double)recording.lost_samples,
                                           fmax(most - (double)sampler->collector.sample_count, 0));
-  recording.lost_samples +=
-      (uint64_t)(sampler->clocks.unsampled_seconds / recording.seconds_per_sample);
+  recording.lost_samples += (uint64_t)(sampler->clocks.unsampled_seconds / period);
   if (sampler->scheduler)
     lc_replay_scheduler_finish(sampler->scheduler, &recording);
   lc_recording_trim(&recording);
@@ -185,7 +186,7 @@ struct lc_error *lc_sample_command(const struct lc_sampler_options *options, str
   if (options->depth != LC_DEPTH_NONE)
     sampler.scheduler =
         lc_replay_scheduler_create(&sampler.collector, options->depth == LC_DEPTH_THOROUGH,
-                                   1.0 / frequency_of(options), notes);
+                                   1.0 / frequency_of(options), &sampler.costs, notes);
   LC_TRY(lc_clocks_init(&sampler.clocks, child.pid, frequency_of(options), sampler.scheduler,
                         rank.rank == LC_NO_RANK ? 1 : (size_t)rank.local_count));
 

@@ -15,6 +15,8 @@ enum { FAULT_MARGIN = 1000000, SLOW_FAULT_MARGIN = 10000000 }; // in nanoseconds
 static const double cold_tick = 3, cold_seconds = 8e-6;
 // The share of a sample's cost that is not known.
 static const double tick_doubt = 0.6;
+// Of the time between samples. Where they come that often, they find the caches warm.
+static const double max_tick_share = 0.5;
 // Of a gap's own time. What a fault costs is only roughly known.
 static const double max_fault_share = 0.6, fault_doubt = 0.5;
 
@@ -28,6 +30,10 @@ double lc_burst_tick_seconds(struct lc_kernel_costs *costs) {
 double lc_lone_tick_seconds(struct lc_kernel_costs *costs) {
   double warm = lc_burst_tick_seconds(costs);
   return fmin(cold_tick * warm, warm + cold_seconds);
+}
+
+double lc_seconds_less_tick(struct lc_kernel_costs *costs, double period) {
+  return period - fmin(lc_lone_tick_seconds(costs), max_tick_share * period);
 }
 
 uint64_t lc_shortest_gap(double tick) {

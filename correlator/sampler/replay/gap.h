@@ -14,6 +14,8 @@ struct lc_kernel_costs {
 // What a sample costs: one of a burst, and any other.
 double lc_burst_tick_seconds(struct lc_kernel_costs *costs);
 double lc_lone_tick_seconds(struct lc_kernel_costs *costs);
+// What is left for the program of the seconds from one sample to the next.
+double lc_seconds_less_tick(struct lc_kernel_costs *costs, double period);
 // In nanoseconds, between samples with that cost.
 uint64_t lc_shortest_gap(double tick);
 

@@ -64,6 +64,28 @@ static struct lc_speeds speeds_within(const struct stretch *stretch, const struc
   return within;
 }
 
+// Iterations per second, by the pairs within a span and the nearest one on each side.
+static double rate_of_pairs_around(const struct lc_speeds *pairs, const struct lc_speed *span) {
+  double iterations = 0, seconds = 0;
+  LC_EACH (pair, *pairs)
+    if ((pair == &LC_LAST(*pairs) || pair[1].from >= span->from) &&
+        (pair == pairs->items || pair[-1].from <= span->to)) {
+      iterations += pair->iterations - 1;
+      seconds += pair->seconds;
+    }
+  return iterations / seconds;
+}
+
+// The spans of a slow phase may vouch for those of a fast one, which reach across entries. The
+// pairs of that time then show that the entry was over.
+static void drop_outrun_spans(struct stretch *stretch) {
+  size_t kept = 0;
+  LC_EACH (span, stretch->spans)
+    if (!(rate_of_pairs_around(&stretch->pairs, span) * span->seconds > span->left))
+      stretch->spans.items[kept++] = *span;
+  stretch->spans.count = kept;
+}
+
 // Where a stack cannot be unwound, the loop's time lacks that sample. Spans lack it too, so there
 // it cancels.
 static struct stretch stretch_of(const struct lc_timed_loop *loop, double from, double to,
@@ -73,6 +95,7 @@ static struct stretch stretch_of(const struct lc_timed_loop *loop, double from, 
   struct lc_speeds spans = speeds_within(&stretch, &loop->spans.speeds, arena);
   stretch.pairs = lc_speeds_trusted(&pairs, lc_timed_loop_max_rate(loop), arena);
   stretch.spans = lc_speeds_trusted(&spans, lc_timed_loop_max_rate(loop), arena);
+  drop_outrun_spans(&stretch);
   double untrusted = 1 - (double)stretch.pairs.count / fmax((double)pairs.count, 1);
   stretch.pair_bias = short_entry_error * untrusted +
                       (double)loop->pair_losses / fmax((double)loop->pair_starts, 1);

@@ -88,6 +88,7 @@ struct candidates {
 
 struct lc_replay_scheduler *lc_replay_scheduler_create(struct lc_collector *collector,
                                                        bool is_thorough, double seconds_per_sample,
+                                                       struct lc_kernel_costs *costs,
                                                        struct lc_notes *notes) {
   struct lc_replay_scheduler *scheduler = LC_NEW(collector->arena, struct lc_replay_scheduler, 1);
   if (!lc_replay_functions_init(&scheduler->replayer.functions, LC_HOST_ARCH, lc_host_vector_bits(),
@@ -102,6 +103,7 @@ struct lc_replay_scheduler *lc_replay_scheduler_create(struct lc_collector *coll
   scheduler->nests = lc_nest_observer_create(&scheduler->replayer, is_thorough);
   scheduler->timer = (struct lc_timer){.replayer = &scheduler->replayer,
                                        .intervals = &scheduler->intervals,
+                                       .costs = costs,
                                        .seconds_per_sample = seconds_per_sample,
                                        .is_thorough = is_thorough};
   return scheduler;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "profile/collector.h"
+#include "sampler/replay/gap.h"
 #include "sampler/ring.h"
 
 struct lc_replay_scheduler;
@@ -10,6 +11,7 @@ struct lc_replay_scheduler;
 // NULL on a host whose code cannot be replayed.
 struct lc_replay_scheduler *lc_replay_scheduler_create(struct lc_collector *collector,
                                                        bool is_thorough, double seconds_per_sample,
+                                                       struct lc_kernel_costs *costs,
                                                        struct lc_notes *notes);
 void lc_replay_scheduler_destroy(struct lc_replay_scheduler *scheduler);
 

@@ -102,13 +102,33 @@ static bool passes_sign_test(const struct lc_speeds *speeds) {
          (gaps.high >= min_gap_ratio * gaps.low || gaps.high - gaps.low >= min_gap_spread);
 }
 
+static bool is_above(const struct lc_speed *speed, double lowest) {
+  return !speed->is_open && limit_of(speed) >= lowest;
+}
+
+// Whether the nearest speed on that side whose entry should have lasted has found it over. The loop
+// was then faster for a time than the test of limits takes it to be.
+static bool has_restart_beside(const struct lc_speeds *speeds, const struct lc_speed *speed,
+                               int side, double lowest) {
+  for (size_t at = (size_t)(speed - speeds->items + side); at < speeds->count; at += (size_t)side)
+    if (is_above(&speeds->items[at], lowest))
+      return speeds->items[at].outcome == LC_HAS_RESTARTED;
+  return false;
+}
+
+static bool is_within_limit(const struct lc_speeds *speeds, const struct lc_speed *speed,
+                            double lowest) {
+  return is_above(speed, lowest) && !has_restart_beside(speeds, speed, -1, lowest) &&
+         !has_restart_beside(speeds, speed, 1, lowest);
+}
+
 struct lc_speeds lc_speeds_trusted(const struct lc_speeds *speeds, double max_rate,
                                    struct lc_arena *arena) {
   struct lc_speeds trusted = {0};
   bool trusts_all = passes_sign_test(speeds);
   double lowest = trusts_all ? 0 : lowest_limit(speeds, max_rate);
   LC_EACH (speed, *speeds)
-    if (has_advanced(speed) && (trusts_all || (!speed->is_open && limit_of(speed) >= lowest)))
+    if (has_advanced(speed) && (trusts_all || is_within_limit(speeds, speed, lowest)))
       LC_PUSH(arena, &trusted, *speed);
   return trusted;
 }

@@ -287,10 +287,12 @@ static void see_span(struct lc_timer *timer, struct place place, const struct lc
   if (!find_position(timer, sample, link, &position))
     return;
   if (can_end && span->armed * MIN_SAMPLES_PER_ARMED <= span->samples)
-    add_speed(timer, loop, &loop->spans, &span->position, &position, place,
-              (struct lc_speed){.gap = 1e-9 * (double)(sample->time - span->began),
-                                .seconds = (double)span->samples * timer->seconds_per_sample,
-                                .from = (double)span->from});
+    add_speed(
+        timer, loop, &loop->spans, &span->position, &position, place,
+        (struct lc_speed){.gap = 1e-9 * (double)(sample->time - span->began),
+                          .seconds = (double)span->samples *
+                                     lc_seconds_less_tick(timer->costs, timer->seconds_per_sample),
+                          .from = (double)span->from});
   if (iterations_left(loop, &position))
     *span = (struct lc_open_span){sample->tid, position, sample->time, sample->time,
                                   .from = loop->samples};
@@ -332,15 +334,15 @@ static bool is_pair(struct lc_timer *timer, const struct thread *thread,
   return thread->sample && thread->timed_links && thread->time > timer->idle_from &&
          gap <= MAX_PAIR_GAP &&
          !lc_was_armed(timer->intervals, sample->pid, thread->time, sample->time) &&
-         gap >= lc_shortest_gap(lc_lone_tick_seconds(&timer->costs));
+         gap >= lc_shortest_gap(lc_lone_tick_seconds(timer->costs));
 }
 
 static void see_pair(struct lc_timer *timer, const struct thread *thread,
                      const struct lc_perf_event *sample, const struct lc_loop_chain *chain) {
   struct pair pair = {thread->sample,
                       {sample, chain},
-                      lc_gap_between(&timer->costs, timer->batch, thread->sample, sample,
-                                     lc_lone_tick_seconds(&timer->costs),
+                      lc_gap_between(timer->costs, timer->batch, thread->sample, sample,
+                                     lc_lone_tick_seconds(timer->costs),
                                      is_held_up(timer, thread, sample))};
   for (size_t at = 0; at < thread->timed_links; at++) {
     const struct lc_chain_link *link = &thread->chain.items[at];
@@ -436,8 +438,8 @@ static void take_burst(struct lc_timer *timer, const struct lc_perf_events *tick
       continue;
     struct pair pair = {tick - 1,
                         {tick, chain},
-                        lc_gap_between(&timer->costs, timer->batch, tick - 1, tick,
-                                       timer->costs.tick_seconds,
+                        lc_gap_between(timer->costs, timer->batch, tick - 1, tick,
+                                       timer->costs->tick_seconds,
                                        is_held_up(timer, thread_of(timer, tick), tick))};
     size_t wanted = count_wanted(previous, source_of(previous).link);
     LC_EACH (link, *previous)
@@ -456,16 +458,16 @@ static void end_burst(struct lc_timer *timer) {
   double began = lc_thread_seconds();
   struct lc_perf_events ticks = lc_burst_end(&timer->burst, &scratch);
   timer->spent[LC_BURSTS] +=
-      lc_thread_seconds() - began + (double)ticks.count * timer->costs.tick_seconds;
+      lc_thread_seconds() - began + (double)ticks.count * timer->costs->tick_seconds;
   if (ticks.count)
     timer->idle_from = LC_MAX(timer->idle_from, LC_LAST(ticks).time);
   take_burst(timer, &ticks, period);
 }
 
 static void start_burst(struct lc_timer *timer) {
-  uint64_t shortest = lc_shortest_gap(lc_burst_tick_seconds(&timer->costs));
+  uint64_t shortest = lc_shortest_gap(lc_burst_tick_seconds(timer->costs));
   double began = lc_thread_seconds();
-  if (timer->costs.tick_seconds * lc_thread_switch_rate(timer->burst_tid) < for_switches)
+  if (timer->costs->tick_seconds * lc_thread_switch_rate(timer->burst_tid) < for_switches)
     lc_burst_start(&timer->burst, timer->burst_tid,
                    shortest + lc_replayer_random(timer->replayer) % (shortest / 2));
   timer->spent[LC_BURSTS] += lc_thread_seconds() - began;

@@ -9,7 +9,7 @@
 
 enum lc_timer_work { LC_POSITIONS, LC_BURSTS, LC_CENSUSES, LC_TIMER_WORKS };
 
-// Starts as all zeros but for the first four members.
+// Starts as all zeros but for the first five members.
 struct lc_timer {
   struct lc_replayer *replayer;
   const struct lc_armed_intervals *intervals;

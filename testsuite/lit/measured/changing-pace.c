@@ -1,10 +1,11 @@
 // Speeds are taken most often at the start. A loop that is slower then must not seem slow throughout.
+// The count lacks the time with a breakpoint armed, which is about a tenth.
 //
 // RUN: rm -rf %t && mkdir %t && cd %t && clang-19 -O2 -g -fopenmp -fno-unroll-loops %s -o paced
 // RUN: loopcorr record -q --thorough -- ./paced > truth
 // RUN: loopcorr loops paced --profile loopcorr.profile --cpu znver3 --json | %assert-json \
 // RUN:   --argjson truth $(cat truth) '.source_loops | max_by(.samples) \
-// RUN:   | .iterations > 0.8 * $truth and .iterations < 1.25 * $truth'
+// RUN:   | .iterations > 0.7 * $truth and .iterations < 1.25 * $truth'
 #include "../record/Inputs/spin.h"
 
 #include <stdio.h>

@@ -139,6 +139,39 @@ static void takes_pairs_where_no_span_is(void **state) {
   assert_int_equal(lround(rate_at(1e6, 2e6, SAMPLES).value), 1585000);
 }
 
+// The loop becomes 40 times as fast, and an entry of a million iterations then ends within a span.
+static void drops_spans_that_pairs_outrun(void **state) {
+  (void)state;
+  LC_SCRATCH(scratch);
+  struct lc_timed_loop loop = {.samples = SAMPLES, .length = 100};
+  for (int at = 0; at < SAMPLES; at += STEP) {
+    double rate = 2 * at < SAMPLES ? 1e6 : 40e6, middle = at + STEP / 2.0;
+    LC_PUSH(
+        &scratch, &loop.pairs.speeds,
+        {LC_HAS_ADVANCED, 1e-3 * rate, 1e-3, 1e6, .seconds = 1e-3, .from = middle, .to = middle});
+    LC_PUSH(&scratch, &loop.spans.speeds,
+            {LC_HAS_ADVANCED, 5e4, 0.05, 1e6, .seconds = 0.05, .from = at, .to = at + STEP});
+  }
+  assert_in_range(lround(lc_timed_loop_rate(&loop).value), 20000000, 22000000);
+}
+
+static void distrusts_speeds_beside_a_restart(void **state) {
+  (void)state;
+  LC_SCRATCH(scratch);
+  struct lc_speeds speeds = {0};
+  for (int at = 0; at < 12; at++)
+    LC_PUSH(&scratch, &speeds,
+            {at == 9 ? LC_HAS_RESTARTED : LC_HAS_ADVANCED, 1e3, 1e-3, .left = 1e5});
+  assert_int_equal(lc_speeds_trusted(&speeds, max_rate, &scratch).count, 9);
+}
+
+static void takes_a_sample_out_of_its_period(void **state) {
+  (void)state;
+  struct lc_kernel_costs costs = {true, .tick_seconds = 22e-6};
+  assert_int_equal(lround(1e6 * lc_seconds_less_tick(&costs, 500e-6)), 470);
+  assert_int_equal(lround(1e6 * lc_seconds_less_tick(&costs, 20e-6)), 10);
+}
+
 static void doubts_the_time_after_the_last_speed(void **state) {
   (void)state;
   assert_true(rate_at(1e6, 1e6, SAMPLES).error < 0.05);
@@ -199,6 +232,9 @@ int main(void) {
                                      cmocka_unit_test(trusts_a_counter_that_keeps_rising),
                                      cmocka_unit_test(counts_iterations_by_counters),
                                      cmocka_unit_test(takes_pairs_where_no_span_is),
+                                     cmocka_unit_test(drops_spans_that_pairs_outrun),
+                                     cmocka_unit_test(distrusts_speeds_beside_a_restart),
+                                     cmocka_unit_test(takes_a_sample_out_of_its_period),
                                      cmocka_unit_test(doubts_the_time_after_the_last_speed),
                                      cmocka_unit_test(distrusts_a_few_spans_across_entries),
                                      cmocka_unit_test(doubts_a_long_last_iteration),
