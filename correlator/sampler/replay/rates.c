@@ -332,7 +332,8 @@ struct finishing {
 };
 
 // The profile also has the samples from before the function was decoded, and lacks those that a
-// breakpoint disturbed. `scale` allows for that.
+// breakpoint disturbed. `scale` allows for that. The loop ran on during the latter, at a pace that
+// is not known, so they add to the error of its count.
 static void add_rates(const struct finishing *to, uint32_t index, struct lc_iteration_rate parent,
                       double scale) {
   const struct lc_cfg *cfg = &to->function->cfg;
@@ -356,8 +357,9 @@ static void add_rates(const struct finishing *to, uint32_t index, struct lc_iter
     scale = 1 + (seconds / to->seconds_per_sample - samples) / (double)loop->samples;
   if (best.iterations && seconds)
     LC_PUSH(to->function->owner->arena, to->out,
-            {lc_header_address(cfg, index), scale * best.iterations, seconds, best.count_error,
-             best.rate_error, fmax(scale * best.timed_seconds, seconds)});
+            {lc_header_address(cfg, index), scale * best.iterations, seconds,
+             best.count_error - log(fmin(scale, 1)), best.rate_error,
+             fmax(scale * best.timed_seconds, seconds)});
   LC_EACH (child, cfg->loops.items[index].children)
     add_rates(to, *child, best, scale);
 }
