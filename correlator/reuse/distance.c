@@ -28,7 +28,13 @@ struct analysis {
   double total;   // the footprint of one run
   double limit;   // to all distances; infinite without a given working set
   struct lc_reuse_options options;
+  const struct lc_access_stream *streams; // for each access
 };
+
+static const struct lc_access_stream *stream_of(const struct analysis *analysis,
+                                                const struct lc_nest_access *access) {
+  return &analysis->streams[access - analysis->nest->accesses.items];
+}
 
 // Footprints
 
@@ -121,8 +127,8 @@ static double conflict_distance(const struct analysis *analysis,
   if (analysis->granule != LC_LINE_BYTES)
     return 0;
   const struct lc_nest *nest = analysis->nest;
-  uint64_t stride = lc_leading_stride(nest, access),
-           spacing = set_spacing(lc_widest_gap(nest, access));
+  uint64_t stride = stream_of(analysis, access)->leading_stride,
+           spacing = set_spacing(stream_of(analysis, access)->widest_gap);
   if (!stride || spacing <= LC_LINE_BYTES)
     return 0;
   // A loop that moves it by less takes it to other sets.
@@ -136,7 +142,7 @@ static double conflict_distance(const struct analysis *analysis,
   double lines = 0;
   LC_EACH (other, nest->accesses) {
     uint64_t apart = (other->first - access->first) % spacing;
-    if (other->loop == access->loop && lc_leading_stride(nest, other) == stride)
+    if (other->loop == access->loop && stream_of(analysis, other)->leading_stride == stride)
       lines += fmax(0, 1 - (double)LC_MIN(apart, spacing - apart) / LC_LINE_BYTES) *
                lines_within(analysis, (size_t)(other - nest->accesses.items), loop, iterations);
   }
@@ -191,7 +197,7 @@ static struct lc_reuse start_of(const struct analysis *analysis,
     start.order = LC_ORDER_RANDOM;
     start.count = access->erratic_starts;
   } else if (stream.stream == stream.insn) {
-    start.stride = lc_jump_between_entries(analysis->nest, access);
+    start.stride = stream_of(analysis, access)->jump;
     start.count = start.stride > 0;
   }
   return start;
@@ -211,10 +217,11 @@ static struct lc_bunch bunch_of(const struct lc_nest *nest, const struct lc_nest
 static void add_strided(const struct analysis *analysis, const struct lc_nest_access *access,
                         const struct lc_last_uses *uses, struct lc_reuse reuse,
                         struct lc_reuses *reuses, struct lc_arena *arena) {
-  reuse.stride = LC_MAX(lc_widest_gap(analysis->nest, access), LC_LINE_BYTES);
-  bool skips = reuse.stride > LC_LINE_BYTES && !lc_crosses_few_streams(analysis->nest, access);
+  const struct lc_access_stream *stream = stream_of(analysis, access);
+  reuse.stride = LC_MAX(stream->widest_gap, LC_LINE_BYTES);
+  bool skips = reuse.stride > LC_LINE_BYTES && !stream->crosses_few_rows;
   reuse.order = skips ? LC_ORDER_STRIDED : LC_ORDER_SEQUENTIAL;
-  reuse.stream = lc_stream_of(analysis->nest, access);
+  reuse.stream = stream->name;
   struct lc_reuse start = start_of(analysis, access, reuse);
   double lines = new_lines_per_entry(analysis, access, uses), starts = 0;
   if (start.count > 0 && lines > 0) {
@@ -295,7 +302,7 @@ static void add_irregular(const struct analysis *analysis, const struct lc_nest_
     sequential = fmin(sequential, 1 - 1 / start.density);
     reuse.bunch = start;
   }
-  double tracked = sequential > 0 ? 1 - lc_untracked_share(analysis->nest, access) : 0;
+  double tracked = 1 - stream_of(analysis, access)->untracked_share;
   double leading = sequential / fmax(1, irregularity->streams);
   reuse.distance = working_set_of(analysis, access);
   if (leading > 0)
@@ -336,6 +343,7 @@ struct lc_reuses *lc_nest_reuses(const struct lc_nest *nest, struct lc_reuse_opt
   struct analysis lines = analyse(nest, LC_LINE_BYTES, &scratch);
   struct analysis pages = analyse(nest, options.page_bytes, &scratch);
   lines.options = pages.options = options;
+  lines.streams = pages.streams = lc_streams_of(nest, &scratch);
   if (options.working_set > 0) {
     lines.limit = options.working_set;
     pages.limit = fmax(lines.limit, pages.total * fmin(1, lines.limit / lines.total));

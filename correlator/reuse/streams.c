@@ -30,10 +30,6 @@ static struct lead lead_of(const struct lc_nest *nest, const struct lc_nest_acce
   return (struct lead){loop, lc_magnitude(*stride)};
 }
 
-uint64_t lc_leading_stride(const struct lc_nest *nest, const struct lc_nest_access *access) {
-  return lead_of(nest, access).stride;
-}
-
 static unsigned level_of(const struct lc_nest *nest, const struct lc_nest_access *access,
                          uint32_t loop) {
   return lc_nest_depth(nest, access->loop) - lc_nest_depth(nest, loop);
@@ -47,7 +43,7 @@ static bool follows(const struct lc_nest *nest, const struct lc_nest_access *acc
          lc_magnitude(other->strides[level_of(nest, other, lead.loop)]) == lead.stride;
 }
 
-uint64_t lc_stream_of(const struct lc_nest *nest, const struct lc_nest_access *access) {
+static uint64_t name_of(const struct lc_nest *nest, const struct lc_nest_access *access) {
   struct lead lead = lead_of(nest, access);
   LC_EACH (other, nest->accesses)
     if (follows(nest, access, lead, other) || follows(nest, other, lead_of(nest, other), access))
@@ -65,21 +61,25 @@ static int compare_starts(const void *left, const void *right) {
   return LC_COMPARE(a->start, b->start);
 }
 
-static struct covered covered_by(const struct lc_nest *nest, const struct lc_nest_access *access,
-                                 struct lead lead, const struct lc_nest_access *other) {
+static struct covered covered_by(const struct lc_nest *nest, const struct lc_access_stream *streams,
+                                 const struct lc_nest_access *access, struct lead lead,
+                                 const struct lc_nest_access *other) {
   double period = (double)lead.stride, walked = 0;
   struct lead own = lead_of(nest, other);
   // The copies of an access in an unrolled loop walk without a gap between them.
   if (other->loop != lead.loop &&
       (own.stride <= LC_LINE_BYTES ||
-       (own.loop == other->loop && lc_widest_gap(nest, other) <= LC_LINE_BYTES)))
+       (own.loop == other->loop &&
+        streams[other - nest->accesses.items].widest_gap <= LC_LINE_BYTES)))
     walked = (double)other->strides[0] * (nest->loops.items[other->loop].iterations - 1);
   double start = (double)(int64_t)(other->first - access->first) + fmin(walked, 0);
   start -= period * floor(start / period);
   return (struct covered){start, start + fabs(walked)};
 }
 
-uint64_t lc_widest_gap(const struct lc_nest *nest, const struct lc_nest_access *access) {
+// It needs those of the streams that loops further in lead.
+static uint64_t widest_gap_of(const struct lc_nest *nest, const struct lc_access_stream *streams,
+                              const struct lc_nest_access *access) {
   struct lead lead = lead_of(nest, access);
   if (lead.stride <= LC_LINE_BYTES)
     return lead.stride;
@@ -88,7 +88,7 @@ uint64_t lc_widest_gap(const struct lc_nest *nest, const struct lc_nest_access *
   double reach = 0, gap = 0, period = (double)lead.stride;
   LC_EACH (other, nest->accesses)
     if (follows(nest, access, lead, other)) {
-      LC_PUSH(&scratch, &parts, covered_by(nest, access, lead, other));
+      LC_PUSH(&scratch, &parts, covered_by(nest, streams, access, lead, other));
       reach = fmax(reach, LC_LAST(parts).end - period);
     }
   LC_PUSH(&scratch, &parts, {period, period});
@@ -101,17 +101,17 @@ uint64_t lc_widest_gap(const struct lc_nest *nest, const struct lc_nest_access *
   return (uint64_t)(gap / fmax(1, access->runs));
 }
 
-bool lc_crosses_few_streams(const struct lc_nest *nest, const struct lc_nest_access *access) {
+static bool crosses_few_rows(const struct lc_nest *nest, const struct lc_access_stream *streams,
+                             const struct lc_nest_access *access) {
   struct lead lead = lead_of(nest, access);
   const struct lc_nest_loop *loop = &nest->loops.items[lead.loop];
   if (loop->parent == UINT32_MAX || lead.stride < LC_SMALL_PAGE_BYTES)
     return false;
   uint64_t along = lc_magnitude(access->strides[level_of(nest, access, loop->parent)]);
   double rows = 0;
-  LC_EACH (other, nest->accesses)
-    if (other->loop == access->loop && lc_leading_stride(nest, other) == lead.stride &&
-        lc_stream_of(nest, other) == other->insn)
-      rows += loop->iterations;
+  for (size_t at = 0; at < nest->accesses.count; at++)
+    if (nest->accesses.items[at].loop == access->loop && streams[at].leading_stride == lead.stride)
+      rows += streams[at].count * loop->iterations;
   return along && along <= LC_LINE_BYTES && rows <= TRACKED_STREAMS;
 }
 
@@ -122,31 +122,55 @@ static bool is_first_in_extent(const struct lc_nest *nest, const struct lc_nest_
   return true;
 }
 
+static double count_of(const struct lc_nest *nest, const struct lc_nest_access *access,
+                       const struct lc_access_stream *stream) {
+  if (!lc_nest_access_is_irregular(access))
+    return stream->leading_stride && stream->name == access->insn;
+  bool counts = access->irregularity.sequential > 0 && is_first_in_extent(nest, access);
+  return counts ? access->irregularity.streams : 0;
+}
+
 // A short loop's streams take turns with those of its siblings and of the loop around it.
-double lc_untracked_share(const struct lc_nest *nest, const struct lc_nest_access *access) {
+static double untracked_share_of(const struct lc_nest *nest, const struct lc_access_stream *streams,
+                                 const struct lc_nest_access *access) {
   enum { LONG_ENTRY = 256 };
   uint32_t loop = access->loop;
   while (loop && lc_nest_iterations(nest, access->loop) / lc_nest_iterations(nest, loop) *
                          nest->loops.items[loop].iterations <
                      LONG_ENTRY)
     loop = nest->loops.items[loop].parent;
-  double streams = 0;
-  LC_EACH (other, nest->accesses) {
-    if (!lc_nest_holds(nest, loop, other->loop))
-      continue;
-    if (!lc_nest_access_is_irregular(other))
-      streams += lc_leading_stride(nest, other) && lc_stream_of(nest, other) == other->insn;
-    else if (other->irregularity.sequential > 0 && is_first_in_extent(nest, other))
-      streams += other->irregularity.streams;
-  }
-  return fmax(0, 1 - TRACKED_STREAMS / streams);
+  double count = 0;
+  for (size_t at = 0; at < nest->accesses.count; at++)
+    count += lc_nest_holds(nest, loop, nest->accesses.items[at].loop) ? streams[at].count : 0;
+  return fmax(0, 1 - TRACKED_STREAMS / count);
 }
 
-uint64_t lc_jump_between_entries(const struct lc_nest *nest, const struct lc_nest_access *access) {
+static uint64_t jump_of(const struct lc_nest *nest, const struct lc_nest_access *access) {
   const struct lc_nest_loop *loop = &nest->loops.items[access->loop];
   if (loop->parent == UINT32_MAX || lead_of(nest, access).loop != access->loop)
     return 0;
   double walked = (double)lc_magnitude(access->strides[0]) * loop->iterations;
   double jump = (double)lc_magnitude(access->strides[1]) - walked;
   return jump > PREFETCHED_LINES * LC_LINE_BYTES ? (uint64_t)jump : 0;
+}
+
+const struct lc_access_stream *lc_streams_of(const struct lc_nest *nest, struct lc_arena *arena) {
+  const struct lc_nest_access *accesses = nest->accesses.items;
+  struct lc_access_stream *streams = LC_NEW(arena, struct lc_access_stream, nest->accesses.count);
+  for (size_t at = 0; at < nest->accesses.count; at++) {
+    streams[at] =
+        (struct lc_access_stream){name_of(nest, &accesses[at]), lead_of(nest, &accesses[at]).stride,
+                                  .jump = jump_of(nest, &accesses[at])};
+    streams[at].count = count_of(nest, &accesses[at], &streams[at]);
+  }
+  for (unsigned depth = LC_MAX_NEST_DEPTH; depth > 0; depth--)
+    for (size_t at = 0; at < nest->accesses.count; at++)
+      if (lc_nest_depth(nest, lead_of(nest, &accesses[at]).loop) == depth)
+        streams[at].widest_gap = widest_gap_of(nest, streams, &accesses[at]);
+  for (size_t at = 0; at < nest->accesses.count; at++)
+    if (accesses[at].irregularity.sequential > 0)
+      streams[at].untracked_share = untracked_share_of(nest, streams, &accesses[at]);
+    else
+      streams[at].crosses_few_rows = crosses_few_rows(nest, streams, &accesses[at]);
+  return streams;
 }
