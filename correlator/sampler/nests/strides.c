@@ -78,6 +78,7 @@ struct steps {
   double bytes, iterations; // over them all
   size_t in_window, returns;
   bool has_repeats;              // it came back to a recent place
+  uint64_t bits;                 // that any of them has, in bytes
   double near_bytes, near_count; // of those from one iteration to the next
 };
 
@@ -106,6 +107,7 @@ static struct steps steps_of(const struct lc_address_trace *trace,
     double bytes = (double)(int64_t)(now.origin - before.origin);
     double iterations = (double)(now.iteration - before.iteration);
     LC_PUSH(arena, &steps.strides, bytes / iterations);
+    steps.bits |= now.origin - before.origin;
     steps.bytes += bytes;
     steps.iterations += iterations;
     steps.near_bytes += iterations == 1 ? bytes : 0;
@@ -157,6 +159,15 @@ static bool has_rare_jumps(const struct steps *steps, double usual, size_t excep
          fabs(steps->bytes / steps->iterations) > fmax(2 * fabs(usual), LC_LINE_BYTES);
 }
 
+// Rows of any length may all be aligned for vectors, and their mean stride must not say otherwise.
+static double keep_alignment(double stride, const struct steps *steps) {
+  enum { MIN_VECTOR_BYTES = 16 };
+  uint64_t bits = steps->bits | LC_LINE_BYTES;
+  double grain = (double)(bits & -bits);
+  return grain >= MIN_VECTOR_BYTES && fabs(stride) >= grain ? grain * round(stride / grain)
+                                                            : stride;
+}
+
 static struct motion motion_of(const struct lc_address_trace *trace,
                                const struct lc_traced_access *access, const int64_t *strides,
                                unsigned level) {
@@ -186,6 +197,8 @@ static struct motion motion_of(const struct lc_address_trace *trace,
     motion.kind = MOTION_NEARLY_MONOTONE;
     motion.stride = stride_of_most(&steps);
   }
+  if (motion.kind != MOTION_CONSTANT)
+    motion.stride = keep_alignment(motion.stride, &steps);
   return motion;
 }
 

@@ -1,8 +1,8 @@
-// A loop that works out its indices by division still has strides.
+// A loop that works out its indices by division, or whose rows differ in length, still has strides.
 //
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: clang-19 -O3 -march=x86-64-v4 -mprefer-vector-width=512 -fopenmp-simd -mno-red-zone -shared -fpic -nostdlib %s -o kernels.so
-// RUN: %tools/replay nest $PWD/kernels.so 0 grid tiles | FileCheck %s --match-full-lines
+// RUN: %tools/replay nest $PWD/kernels.so 0 grid tiles ragged | FileCheck %s --match-full-lines
 
 // Its counters are in a vector, which a sample lacks, so the trace starts from the loop's entry.
 // That is at row 3 and column 10 of 37 rows of 640. Each gather has eight lanes, and the one that
@@ -29,4 +29,15 @@ void tiles(double *table, const int *index, int n, int k) {
 #pragma clang loop unroll(disable) vectorize(disable)
     for (long row = 0; row < 8; row++)
       table[(tile / n * 8 + row) * 8 * n + tile % n * 8] += 1;
+}
+
+// The rows are 448 or 512 bytes long. Their mean stride must keep each of them on a line.
+// CHECK:      ragged: {{[0-9]+}} iterations
+// CHECK-NEXT: 1 at {{[0-9]+}} by 8 {{448|512}}
+void ragged(double *table, const int *index, int n, int k) {
+#pragma clang loop unroll(disable)
+  for (int row = 0; row < n; row++)
+#pragma clang loop unroll(disable) vectorize(disable)
+    for (int left = 56 + (index[row] & 8); left > 0; left--)
+      *table++ += k;
 }
