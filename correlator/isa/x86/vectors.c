@@ -138,7 +138,7 @@ static const struct form {
   bool is_signed, needs_immediate;
 } forms[] = {
     {"movdq[au]* mov[au]p? lddqu pmaskmov? maskmovp? pblendm? pblendvb blendvp?", .rule = copy},
-    {"movd movq kmov?", .rule = first_only},
+    {"movd movq kmov[bwdq]", .rule = first_only},
     {"pbroadcast? broadcasts?", .rule = broadcast},
     {"broadcast[if]128 broadcast[if]??x[48] broadcast[if]64x2", .rule = broadcast,
      .rule_bytes = OF_SOURCE},
@@ -174,14 +174,14 @@ static const struct form {
     {"pmull?", .kind = LC_VECTOR_MUL},
     {"pmuludq", .kind = LC_VECTOR_MUL_LOW_HALVES},
     {"pmuldq", LC_VECTOR_MUL_LOW_HALVES, .is_signed = true},
-    {"pand pand[dq] andp? kand?", LC_VECTOR_LOGIC, .truth_table = 0x8},
-    {"pandn* andnp? kandn?", LC_VECTOR_LOGIC, .truth_table = 0x2},
-    {"por* orp? kor?", LC_VECTOR_LOGIC, .truth_table = 0xe},
-    {"pxor* xorp? kxor?", LC_VECTOR_LOGIC, .truth_table = 0x6},
-    {"kxnor?", LC_VECTOR_LOGIC, .truth_table = 0x9},
+    {"pand pand[dq] andp? kand[bwdq]", LC_VECTOR_LOGIC, .truth_table = 0x8},
+    {"pandn* andnp? kandn[bwdq]", LC_VECTOR_LOGIC, .truth_table = 0x2},
+    {"por* orp? kor[bwdq]", LC_VECTOR_LOGIC, .truth_table = 0xe},
+    {"pxor* xorp? kxor[bwdq]", LC_VECTOR_LOGIC, .truth_table = 0x6},
+    {"kxnor[bwdq]", LC_VECTOR_LOGIC, .truth_table = 0x9},
     {"pternlog?", .kind = LC_VECTOR_LOGIC},
-    {"psll? psllv? kshiftl?", .kind = LC_VECTOR_SHIFT_LEFT},
-    {"psrl? psrlv? kshiftr?", .kind = LC_VECTOR_SHIFT_RIGHT},
+    {"psll? psllv? kshiftl[bwdq]", .kind = LC_VECTOR_SHIFT_LEFT},
+    {"psrl? psrlv? kshiftr[bwdq]", .kind = LC_VECTOR_SHIFT_RIGHT},
     {"psra? psrav?", LC_VECTOR_SHIFT_RIGHT, .is_signed = true},
     {"pminu?", .kind = LC_VECTOR_MIN},
     {"pmins?", LC_VECTOR_MIN, .is_signed = true},
@@ -192,7 +192,7 @@ static const struct form {
     {"pcmpu?", .kind = LC_VECTOR_COMPARE},
     {"pcmp?", LC_VECTOR_COMPARE, .is_signed = true},
     {"movmskp? pmovmskb", .kind = LC_VECTOR_SIGN_BITS},
-    {"ptest testp? ktest? kortest?", .kind = LC_VECTOR_TEST},
+    {"ptest testp? ktest[bwdq] kortest[bwdq]", .kind = LC_VECTOR_TEST},
     {"add[sp][sd]", .kind = LC_VECTOR_FLOAT_ADD},
     {"sub[sp][sd]", .kind = LC_VECTOR_FLOAT_SUB},
     {"mul[sp][sd]", .kind = LC_VECTOR_FLOAT_MUL},
@@ -308,7 +308,9 @@ static void describe_kind(const char *name, int control, struct lc_vector_effect
 
 static void describe_mask(const struct lc_x86_insn *x86, const char *name,
                           struct lc_vector_effect *effect) {
-  bool zeroes = x86->info.avx.mask.mode == ZYDIS_MASK_MODE_ZEROING || effect->to.reg >= LC_REG_MASK;
+  ZydisMaskMode mode = x86->info.avx.mask.mode;
+  bool zeroes = mode == ZYDIS_MASK_MODE_ZEROING || mode == ZYDIS_MASK_MODE_CONTROL_ZEROING ||
+                effect->to.reg >= LC_REG_MASK;
   effect->otherwise = effect->to;
   if (lc_x86_is_masked(x86))
     effect->mask = whole(x86->info.avx.mask.reg);
@@ -333,6 +335,15 @@ static void fold_constant(struct lc_vector_effect *effect) {
       (is_logic && !effect->c.kind && effect->truth_table >> 3 == effect->truth_table % 2);
   if ((are_same && cancels) || (is_logic && effect->truth_table == UINT8_MAX))
     effect->a = effect->b = effect->c = constant(0);
+}
+
+// Forms that compilers hardly use, and that an effect cannot describe.
+static bool is_exotic(const struct lc_x86_insn *x86, int control,
+                      const struct lc_vector_effect *effect) {
+  bool narrows = (effect->kind == LC_VECTOR_RESIZE || effect->kind >= LC_VECTOR_FLOAT_RESIZE) &&
+                 effect->source_bytes > effect->lane_bytes && !effect->upper.kind;
+  return x86->info.avx.rounding.mode || (effect->kind == LC_VECTOR_FLOAT_ROUND && control >> 4) ||
+         (narrows && (effect->mask.kind || effect->b.repeats));
 }
 
 static const struct form *form_of(const char *name, bool has_immediate) {
@@ -375,5 +386,5 @@ bool lc_x86_vector_effect(const struct lc_x86_insn *x86, const struct lc_insn *i
   if (form->rule)
     list_sources(form, (unsigned)control, effect);
   fold_constant(effect);
-  return true;
+  return !is_exotic(x86, control, effect);
 }

@@ -72,16 +72,17 @@ static void any_vector_instruction_is_safe(void **state) {
   (void)state;
   static const struct {
     uint32_t mask, bits;
-  } starts[] = {{0xff, 0x0f},         {0xffff, 0x0f66},        {0xffff, 0x0ff3},
-                {0xffffff, 0x380f66}, {0xffffff, 0x3a0f66},    {0x781cff, 0x7800c4},
-                {0x1cff, 0xc4},       {0x087c0cff, 0x087c0062}};
+  } starts[] = {
+      {0xff, 0x0f},         {0xffff, 0x0f66},        {0xffff, 0x0ff3}, {0xffffff, 0x380f66},
+      {0xffffff, 0x3a0f66}, {0x781cff, 0x7800c4},    {0x1cff, 0xc4},   {0xff, 0xc5},
+      {0xffff, 0x0ff2},     {0x087c0cff, 0x087c0062}};
   LC_SCRATCH(scratch);
   struct lc_decoder *decoder;
   assert_null(lc_decoder_create(LC_ARCH_X86_64, 512, &decoder));
   uint64_t seed = 1;
   unsigned described = 0;
   for (unsigned round = 0; round < 200000; round++) {
-    size_t start = LC_MIN(round % 12, LC_COUNT_OF(starts) - 1);
+    size_t start = LC_MIN(round % 14, LC_COUNT_OF(starts) - 1);
     uint64_t words[2] = {next_random(&seed), next_random(&seed)};
     words[0] = (words[0] & ~(uint64_t)starts[start].mask) | starts[start].bits;
     struct lc_insn insn;
