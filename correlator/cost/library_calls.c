@@ -3,6 +3,7 @@
 #include "base/libfunc.h"
 #include "base/text.h"
 
+#include <limits.h>
 #include <math.h>
 
 // A library's rare paths may call what is not seen, such as the reduction of a huge angle.
@@ -13,10 +14,12 @@ static bool went_to_library(const struct lc_profile_module *profile, const struc
   return lc_samples_within(&profile->calls, end, end + 1).seconds > 0;
 }
 
-static bool sees_all(struct lc_cost_context *context, const struct lc_trace *trace) {
+// Of the calls that are made at most so deep in callees.
+static bool sees_all(struct lc_cost_context *context, const struct lc_trace *trace,
+                     unsigned depth) {
   for (size_t at = 0; at < trace->count; at++) {
     const struct lc_trace_insn *traced = &trace->items[at];
-    if (!lc_trace_insn_calls(traced) ||
+    if (!lc_trace_insn_calls(traced) || traced->depth > depth ||
         (!traced->depth && !went_to_library(context->profile, traced->insn)))
       continue;
     if (lc_callee_kind_at(&context->library_callees, trace, at) < LC_CALLEE_BRANCHES)
@@ -63,12 +66,15 @@ struct lc_source_cost lc_cost_with_library_calls(struct lc_cost_context *context
   struct lc_source_cost cost = lc_cost_source_loop(context, &query, arena);
   double calling = 0, unseen = 0;
   LC_EACH (weighted, cost.traces) {
+    // The time of the loop's callees is measured as one, however rarely each runs.
+    if (weighted->runs > 0 && !sees_all(context, weighted->trace, 0))
+      return unknown;
     forget_mixed_misses(weighted);
     bool has_call = false;
     LC_EACH (traced, *weighted->trace)
       has_call |= lc_trace_insn_calls(traced);
     calling += has_call ? weighted->runs : 0;
-    unseen += sees_all(context, weighted->trace) ? 0 : weighted->runs;
+    unseen += sees_all(context, weighted->trace, UINT_MAX) ? 0 : weighted->runs;
   }
   return unseen < max_unseen_share * calling ? cost : unknown;
 }

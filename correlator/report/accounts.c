@@ -27,13 +27,15 @@ static void split_cycles(struct lc_hot_loop *hot) {
   hot->explained_share = 1 - hot->cycles[LC_PART_UNEXPLAINED] / measured;
 }
 
-// A loop's coverage leaves its callees out.
+// A loop's coverage leaves its callees out, and so their share of what is shared or unexplained.
 double lc_coverage_of_part(const struct lc_hot_loop *hot, enum lc_part part) {
   if (part == LC_PART_CALLS || !(hot->cycles[part] > 0))
     return 0;
-  double all = lc_account_in_run(&hot->account) - hot->account.calls +
-               fmax(hot->cycles[LC_PART_UNEXPLAINED], 0);
-  return hot->profile.coverage * hot->cycles[part] / all;
+  const struct lc_account *account = &hot->account;
+  double all = lc_account_in_run(account) + fmax(hot->cycles[LC_PART_UNEXPLAINED], 0);
+  bool is_own = part != LC_PART_SHARING && part != LC_PART_UNEXPLAINED;
+  double scale = is_own ? 1 + account->calls / account->cycles : 1;
+  return hot->profile.coverage * scale * hot->cycles[part] / all;
 }
 
 double lc_share_left_by(const struct lc_hot_loop *hot, double core_share, double fewer_cycles) {

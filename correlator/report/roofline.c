@@ -84,7 +84,8 @@ static struct lc_roofline_dot dot_of(const struct lc_roofline *roofline,
     dot.threads = fmin(hot->holder->thread_count, roofline->threads);
   }
   dot.intensity = work->flop / bytes;
-  dot.rate = work->flop / hot->profile.measured_cycles * gigahertz * dot.threads;
+  dot.rate = work->flop / (hot->profile.measured_cycles + hot->profile.callee_cycles) * gigahertz *
+             dot.threads;
   dot.ceiling = fmin(roofline->peak * work->flop / work->flop_as_double,
                      roofline->bandwidths[dot.level] * dot.intensity);
   return dot;

@@ -26,21 +26,15 @@ void lc_accounts_table(struct lc_data_table *table, const struct lc_report *repo
   const char *calls = NULL;
   LC_EACH (hot, report->hot_loops)
     calls = hot->account.calls > 0 ? "calls" : calls;
-  const struct lc_column columns[] = {{"coverage", "coverage", LC_CELL_SHARE},
-                                      {"loop", "loop", LC_CELL_NAME},
-                                      {"anchor", NULL, LC_CELL_TEXT},
-                                      {"measured_cycles", "measured", LC_CELL_NUMBER},
-                                      {"measured_low", NULL, LC_CELL_NUMBER},
-                                      {"measured_high", NULL, LC_CELL_NUMBER},
-                                      {"cycles", NULL, LC_CELL_NUMBER},
-                                      {"core", "core", LC_CELL_NUMBER},
-                                      {"memory", "memory", LC_CELL_NUMBER},
-                                      {"branches", "branches", LC_CELL_NUMBER},
-                                      {"calls", calls, LC_CELL_NUMBER},
-                                      {"sharing", sharing, LC_CELL_NUMBER},
-                                      {"unexplained", "unexplained", LC_CELL_NUMBER},
-                                      {"limited_by", NULL, LC_CELL_TEXT},
-                                      {NULL, "limited by", LC_CELL_TEXT}};
+  const struct lc_column columns[] = {
+      {"coverage", "coverage", LC_CELL_SHARE},  {"loop", "loop", LC_CELL_NAME},
+      {"anchor", NULL, LC_CELL_TEXT},           {"measured_cycles", "measured", LC_CELL_NUMBER},
+      {"measured_low", NULL, LC_CELL_NUMBER},   {"measured_high", NULL, LC_CELL_NUMBER},
+      {"joint_cycles", NULL, LC_CELL_NUMBER},   {"cycles", NULL, LC_CELL_NUMBER},
+      {"core", "core", LC_CELL_NUMBER},         {"memory", "memory", LC_CELL_NUMBER},
+      {"branches", "branches", LC_CELL_NUMBER}, {"calls", calls, LC_CELL_NUMBER},
+      {"sharing", sharing, LC_CELL_NUMBER},     {"unexplained", "unexplained", LC_CELL_NUMBER},
+      {"limited_by", NULL, LC_CELL_TEXT},       {NULL, "limited by", LC_CELL_TEXT}};
   LC_DATA_TABLE_ADD(table, columns);
   LC_EACH (hot, report->hot_loops) {
     const struct lc_source_loop_profile *profile = &hot->profile;
@@ -50,6 +44,7 @@ void lc_accounts_table(struct lc_data_table *table, const struct lc_report *repo
     lc_data_table_figure(table, profile->measured_cycles, measured_text(hot, table->arena));
     lc_data_table_number(table, profile->measured_interval.low);
     lc_data_table_number(table, profile->measured_interval.high);
+    lc_data_table_number(table, lc_joint_cycles(hot));
     lc_data_table_number(table, hot->account.cycles);
     for (enum lc_part part = 0; part < LC_PART_COUNT; part++)
       lc_data_table_number(table, hot->cycles[part]);

@@ -27,6 +27,8 @@ const char *lc_wording_limit(const struct lc_hot_loop *hot, struct lc_arena *are
     return "unknown";
   if (!lc_has_account(hot))
     return NULL;
+  if (hot->account.calls > hot->account.cycles)
+    return "calls";
   if (hot->account.limit != LC_LIMITED_BY_CORE)
     return lc_account_limit_name(hot->account.limit);
   if (hot->source_loop && lc_share_left_by_overlap(hot->source_loop) < 0.5)
