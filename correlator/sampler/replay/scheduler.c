@@ -10,8 +10,8 @@
 // Such overdrafts add up where dozens of loops share the time, and each sample costs something too.
 // So the recorder has a limit for all its work, which is 0.115 s in a run of ten. Beyond that the
 // buckets of speeds gain half as much and the others nothing, and a stratum gets only the few
-// replays that it needs. Beyond a ceiling of 0.145 s, a batch starts no replay of any kind, nor a
-// burst or a watch.
+// replays that it needs, or a nest those that come by the root. Beyond a ceiling of 0.145 s, a
+// batch starts no replay of any kind, nor a burst or a watch.
 #include "sampler/replay/scheduler.h"
 
 #include "process/clock.h"
@@ -38,6 +38,8 @@ enum { MAX_WAIT = 20 };
 enum { NEEDED_REPLAYS = 2, NEEDED_REPLAYS_OF_NEST = 4 };
 // A function is decoded once it has had one in so many samples.
 enum { SAMPLES_PER_DECODING = 1000 };
+// Of the ceiling's rise during a batch that replays nothing.
+static const double max_idle_share = 0.5;
 
 struct budget {
   double allowance, share;                 // seconds at the start, and per second of the program's
@@ -67,7 +69,9 @@ struct lc_replay_scheduler {
   bool is_over_share;              // a loop among the latest samples has used up its armed share
   double hit_seconds; // what a breakpoint costs; 0 until that is needed, and NaN if there are none
   struct lc_timer timer;
-  bool is_in_debt;
+  bool is_in_debt, is_over_ceiling;
+  double total,
+      counted; // the recorder's CPU time at the last batch, and what the ceiling counts of it
   struct lc_host_reader host;
   double began, spent;          // by the CPU time of the recorder
   double seconds, paid_seconds; // of the program: all, and those that the buckets gained for
@@ -345,7 +349,8 @@ static bool should_replay(const struct lc_replay_scheduler *scheduler,
   bool may_overdraw =
       !scheduler->is_in_debt ||
       stratum->replays < (stratum->is_nest ? NEEDED_REPLAYS_OF_NEST : NEEDED_REPLAYS);
-  if (may_overdraw && need_of(candidate) >= MAX_WAIT && stratum->waiting >= MAX_WAIT)
+  if ((may_overdraw || stratum->is_nest) && need_of(candidate) >= MAX_WAIT &&
+      stratum->waiting >= MAX_WAIT)
     return true;
   if (!stratum->replays)
     return credit > 0;
@@ -364,13 +369,27 @@ static void read_host(struct lc_replay_scheduler *scheduler, const struct candid
     lc_host_reader_count(&scheduler->host, candidate->stratum, candidate->sample_count);
 }
 
+// The samples alone may cost more than the ceiling rises, as at a high frequency. Replays would
+// then never start again, so a batch without any counts for only a part of that rise.
+static bool is_under_ceiling(struct lc_replay_scheduler *scheduler, double total, double seconds) {
+  const struct budget *budget = scheduler->budget;
+  double cost = total - scheduler->total;
+  if (scheduler->is_over_ceiling)
+    cost = fmin(cost, max_idle_share * budget->ceiling_share * (seconds - scheduler->seconds));
+  scheduler->total = total;
+  scheduler->counted += cost;
+  scheduler->is_over_ceiling =
+      scheduler->counted >= budget->ceiling_allowance + budget->ceiling_share * seconds;
+  return !scheduler->is_over_ceiling;
+}
+
 void lc_replay_scheduler_take(struct lc_replay_scheduler *scheduler,
                               const struct lc_perf_events *events, double seconds) {
   LC_SCRATCH(scratch);
   struct candidates candidates = {0};
   const struct budget *budget = scheduler->budget;
   double total = lc_thread_seconds() - scheduler->began;
-  bool may_replay = total < budget->ceiling_allowance + budget->ceiling_share * seconds;
+  bool may_replay = is_under_ceiling(scheduler, total, seconds);
   scheduler->is_in_debt = total >= budget->total_allowance + budget->total_share * seconds;
   scheduler->paid_seconds += scheduler->is_in_debt ? 0 : seconds - scheduler->seconds;
   scheduler->seconds = seconds;

@@ -256,7 +256,7 @@ static bool is_too_short(const struct lc_timed_loop *loop) {
 
 static bool is_due(const struct lc_timer *timer, const struct lc_timed_loop *loop,
                    const struct lc_speed_series *series) {
-  bool can_wait = has_speed(loop) || is_futile(series);
+  bool can_wait = loop->pairs.trusted + loop->spans.trusted >= ENOUGH_PAIRS || is_futile(series);
   return loop->samples >= series->next_try && (timer->may_replay || !can_wait) &&
          !loop->is_recursive && !is_too_short(loop) &&
          (!is_futile(series) || credit(timer, LC_POSITIONS) > 0) &&

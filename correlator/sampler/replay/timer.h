@@ -20,7 +20,7 @@ struct lc_timer {
   double seconds;                     // the program's CPU time that it has earned by
   double spent[LC_TIMER_WORKS];       // the recorder's
   const struct lc_perf_events *batch; // while it lasts
-  bool may_replay;    // during it; if not, only loops that lack a speed get positions
+  bool may_replay;    // during it; if not, only loops that have few speeds get positions
   uint64_t idle_from; // until then the recorder, or a burst, may have slowed the program
   struct lc_map threads;
   struct lc_burst burst;
