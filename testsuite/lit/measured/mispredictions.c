@@ -102,8 +102,9 @@ int main(void) {
     cycle[at % ROWS] = 2 + at % 4;
   }
   int mark = 0;
-  FOR_MILLISECONDS(700) {
-    first_visits(coins, COUNT, ++mark);
+  FOR_MILLISECONDS(1200) {
+    for (int again = 0; again < 3; again++)
+      first_visits(coins, COUNT, ++mark);
     coin(coins, COUNT);
     twice(coins, COUNT);
     cases(dice, COUNT / 2);
