@@ -81,16 +81,17 @@ static bool decide_exit(struct lc_replay_state *state, const struct choice *choi
   // An iteration in place has converged by the time that a replay reads its data.
   if (choice->flags.is_from_vectors)
     outcome = LC_UNDECIDED;
-  for (struct lc_replay_frame *frame = state->top;
-       frame != state->call && leaves(frame, choice->sides[exit_side]); frame--)
+  struct lc_replay_frame *frame = state->top;
+  for (; frame != state->call && leaves(frame, choice->sides[exit_side]); frame--)
     if (!frame->deadline)
       lc_loop_steps_see_exit(&frame->steps, choice->branch, choice->flags);
+  uint32_t outermost_left = (uint32_t)(frame + 1 - state->replayer->frames);
   // A caller's loop may have passed the bound, as in `kernel(sizes[block])`.
   bool is_counted = state->call->function == state->sampled || state->census;
   for (struct lc_replay_frame *outer = is_counted ? state->replayer->frames : state->call;
        outer < state->top; outer++)
-    if (outer->loop != LC_NO_INDEX)
-      outer->holds_data_bound |= state->emulator.flags.stamp > outer->steps.fresh_stamp;
+    if (outer->loop != LC_NO_INDEX && state->emulator.flags.stamp > outer->steps.fresh_stamp)
+      outer->data_bound_depth = LC_MIN(outer->data_bound_depth, outermost_left);
   if (!state->fast_forwards && choice->flags.stamp != LC_STAMP_LOST)
     choice->branch->decided_exits += outcome == LC_UNDECIDED ? -1 : 1;
   if (outcome != LC_UNDECIDED)

@@ -1,7 +1,8 @@
 // A census notes each entry to a loop when it ends. If the replay skipped iterations of that loop,
 // the entries inside it are scaled up: say 7 of 70 rows were run, and each had 8 columns. Then each
 // of those 7 entries stands for 80 iterations. That holds only if they are alike, and else their
-// count is lost.
+// count is lost. So is that of a loop that ends by data, as a sparse row does, but not that of the
+// loop around it.
 #include "sampler/replay/census.h"
 
 #include <math.h>
@@ -43,8 +44,8 @@ void lc_census_leave_loop(struct lc_replay_state *state, const struct lc_replay_
     first--;
   bool is_counted = !frame->is_bound && !frame->is_count_unknown;
   for (size_t at = first; at < census->entries.count; at++)
-    if (!is_counted || (frame->deadline &&
-                        (frame->holds_data_bound || !recurs(census, first, &entries[at], runs))))
+    if (!is_counted || (frame->deadline && (entries[at].depth >= frame->data_bound_depth ||
+                                            !recurs(census, first, &entries[at], runs))))
       entries[at].iterations = NAN;
   for (size_t at = first; frame->deadline && at < census->entries.count; at++)
     entries[at].iterations *= (double)frame->iterations / runs;
@@ -52,7 +53,8 @@ void lc_census_leave_loop(struct lc_replay_state *state, const struct lc_replay_
           {{frame->function, frame->loop},
            is_counted ? (double)frame->iterations : NAN,
            state->counts.all,
-           follows_guess(state, frame)});
+           follows_guess(state, frame),
+           (uint32_t)(frame - state->replayer->frames)});
 }
 
 static struct lc_census_entry *find_entry(const struct lc_census *census, struct lc_loop_ref loop) {

@@ -10,6 +10,7 @@ struct lc_census {
     double iterations; // NaN if they are not known
     double ended_at;   // in instructions
     bool follows_guess;
+    uint32_t depth; // of its frame
   }) entries;
   uint64_t read_at; // when it had read the program's memory
   double length;    // of the iteration, in instructions

@@ -157,7 +157,8 @@ static void enter_loop(struct lc_replay_state *state, uint32_t loop, bool is_und
   frame->contexts = lc_contexts_of(&state->history);
   frame->iterations = 1;
   frame->has_branches = frame->has_guessed = frame->is_count_unknown = false;
-  frame->is_bound = frame->is_too_late = frame->holds_data_bound = false;
+  frame->is_bound = frame->is_too_late = false;
+  frame->data_bound_depth = UINT32_MAX;
   frame->deadline = frame->typical_count = 0;
   frame->skipped = 0;
   frame->typical = (struct lc_insn_counts){0};

@@ -32,7 +32,7 @@ struct lc_replay_frame {
   bool is_count_unknown;
   bool is_bound;                 // it may have left earlier
   bool is_too_late;              // its counter was read after the sample
-  bool holds_data_bound;         // a loop inside it ends by data that this one walks over
+  uint32_t data_bound_depth;     // of the outermost loop inside that ends by data it walks over
   enum lc_guess bound_guess;     // the worst that may have chosen its bound
   uint32_t deadline;             // after a skip: the arrival by which it must have left
   uint64_t skipped;              // iterations whose length is still to be corrected
