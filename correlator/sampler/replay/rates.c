@@ -25,6 +25,8 @@ static const double max_guessed_ratio = 1.1;
 static const double prior_of_speeds = 0.4, prior_of_censuses = 0.3;
 // The error of taking the rate of long entries, or of their start, for the rest.
 static const double short_entry_error = 0.12;
+// Censuses follow samples, which favour long iterations. The others may be so many times shorter.
+static const double census_margin = 10;
 static const double min_coverage = 0.5, z95 = 1.96;
 
 // By speeds
@@ -135,10 +137,20 @@ static struct lc_inexact rate_of(const struct stretch *stretch) {
   return error < LC_MAX_RATE_ERROR ? (struct lc_inexact){ratio.y / ratio.x, error} : lc_no_value;
 }
 
+// A position knows only a loop's own instructions, so a counter that it misreads can pass for a
+// speed. A census has those of the inner loops and calls too.
+static bool is_impossible(const struct lc_timed_loop *loop, struct lc_inexact rate) {
+  double shortest = INFINITY;
+  for (size_t at = 0; at < loop->confirmed_censuses; at++)
+    shortest = fmin(shortest, loop->censuses.items[at].length);
+  return isfinite(shortest) && rate.value * shortest > census_margin * LC_MAX_INSN_RATE;
+}
+
 struct lc_inexact lc_timed_loop_rate(const struct lc_timed_loop *loop) {
   LC_SCRATCH(scratch);
   struct stretch whole = stretch_of(loop, 0, (double)loop->samples, &scratch);
-  return rate_of(&whole);
+  struct lc_inexact rate = rate_of(&whole);
+  return is_impossible(loop, rate) ? lc_no_value : rate;
 }
 
 // A visit to a loop gains or loses about one sample by chance.
@@ -220,6 +232,8 @@ static struct lc_iteration_rate by_driver(const struct lc_driver_share *share,
   struct lc_interval around = stretch_around(share);
   struct stretch stretch = stretch_of(driver, around.low, around.high, &scratch);
   struct lc_inexact own = rate_of(&stretch);
+  if (is_impossible(driver, own))
+    return (struct lc_iteration_rate){.count_error = INFINITY};
   struct counts counts = {.range = {INFINITY, 0}};
   count_by_censuses(&stretch.pairs, driver, loop, &counts);
   count_by_censuses(&stretch.spans, driver, loop, &counts);

@@ -155,6 +155,23 @@ static void drops_spans_that_pairs_outrun(void **state) {
   assert_in_range(lround(lc_timed_loop_rate(&loop).value), 20000000, 22000000);
 }
 
+// At a million iterations a second, each of so many instructions.
+static double rate_with_census(double length) {
+  LC_SCRATCH(scratch);
+  struct lc_timed_loop loop = {.samples = SAMPLES, .length = 100, .confirmed_censuses = 1};
+  LC_PUSH(&scratch, &loop.censuses, {.length = length});
+  for (int at = 0; at < SAMPLES; at += STEP)
+    LC_PUSH(&scratch, &loop.spans.speeds,
+            {LC_HAS_ADVANCED, 5e4, 0.05, 1e9, .seconds = 0.05, .from = at, .to = at + STEP});
+  return lc_timed_loop_rate(&loop).value;
+}
+
+static void refuses_a_rate_that_no_core_reaches(void **state) {
+  (void)state;
+  assert_int_equal(lround(rate_with_census(2e4)), 1000000);
+  assert_int_equal(lround(rate_with_census(2e7)), 0);
+}
+
 static void distrusts_speeds_beside_a_restart(void **state) {
   (void)state;
   LC_SCRATCH(scratch);
@@ -233,6 +250,7 @@ int main(void) {
                                      cmocka_unit_test(counts_iterations_by_counters),
                                      cmocka_unit_test(takes_pairs_where_no_span_is),
                                      cmocka_unit_test(drops_spans_that_pairs_outrun),
+                                     cmocka_unit_test(refuses_a_rate_that_no_core_reaches),
                                      cmocka_unit_test(distrusts_speeds_beside_a_restart),
                                      cmocka_unit_test(takes_a_sample_out_of_its_period),
                                      cmocka_unit_test(doubts_the_time_after_the_last_speed),
