@@ -70,8 +70,8 @@ struct lc_replay_scheduler {
   double hit_seconds; // what a breakpoint costs; 0 until that is needed, and NaN if there are none
   struct lc_timer timer;
   bool is_in_debt, is_over_ceiling;
-  double total,
-      counted; // the recorder's CPU time at the last batch, and what the ceiling counts of it
+  double total;   // the recorder's CPU time at the last batch
+  double counted; // what the ceiling counts of that
   struct lc_host_reader host;
   double began, spent;          // by the CPU time of the recorder
   double seconds, paid_seconds; // of the program: all, and those that the buckets gained for
