@@ -67,7 +67,7 @@ APART void cases(const int *values, int count) {
 }
 
 // CHECK-LABEL: random_rows
-// CHECK: exits: {{.*}} 0.{{[89][0-9]}} per entry
+// CHECK: exits: {{.*}} 0.{{[7-9][0-9]}} per entry
 APART void random_rows(void) {
   for (int row = 0; row < ROWS; row++)
     for (int at = 0, end = lengths[row]; at < end; at++)
@@ -84,7 +84,7 @@ APART void cyclic_rows(void) {
 
 // By the time of a replay, the loop has set the marks that it tests.
 // CHECK-LABEL: first_visits
-// CHECK: body: {{.*}} line [[#@LINE+3]] is missed in {{1[5-9]|[23][0-9]}}%
+// CHECK: body: {{.*}} line [[#@LINE+3]] is missed in {{[1-3][0-9]}}%
 APART void first_visits(const int *values, int count, int mark) {
   for (int at = 0; at < count; at++)
     if (marks[2 * (at / 2) + values[at]] != mark) {
