@@ -87,7 +87,7 @@ static unsigned percent_of_exits_missed(uint64_t shorter, bool alternates) {
   struct lc_outcomes loop = {0}, in_body = {0};
   struct lc_history history = {0};
   memset(&predictor, 0, sizeof predictor);
-  for (int at = 0; at < 2000; at++) {
+  for (int at = 0; at < 20000; at++) {
     uint64_t trip_count = shorter + (alternates ? at % 2 : erand48(seed) < 0.5);
     struct lc_contexts at_entry = lc_contexts_of(&history);
     for (uint64_t iteration = 0; iteration < trip_count; iteration++)
