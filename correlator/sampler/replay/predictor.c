@@ -66,7 +66,8 @@ static void score(struct lc_outcomes *outcomes, bool is_missed) {
 void lc_predict(struct lc_predictor *predictor, struct lc_history *history,
                 const struct lc_contexts *contexts, struct lc_outcomes *outcomes, uint64_t outcome,
                 uint64_t branches) {
-  uint64_t site = mix((uintptr_t)outcomes), power = multiplier;
+  // By its offset, so that collisions do not depend on where the memory was mapped.
+  uint64_t site = mix((uintptr_t)outcomes - (uintptr_t)predictor), power = multiplier;
   uint16_t actual = (uint16_t)(mix(outcome) >> 48);
   uint16_t predicted = consult(predictor, site, actual).outcome;
   struct lc_history_sum now = sum_before(history, 0);

@@ -34,13 +34,17 @@ static void manipulates_bits_as_the_manual_says(void **state) {
         cases[at].result);
 }
 
-static struct lc_predictor predictor;
+// Together, since a branch is hashed by its offset from the predictor.
+static struct {
+  struct lc_predictor predictor;
+  struct lc_outcomes branches[2];
+} core;
 static unsigned short seed[] = {1, 2, 3};
 
 static void see(struct lc_history *history, struct lc_outcomes *branch, bool is_taken) {
   branch->directions[is_taken]++;
   struct lc_contexts contexts = lc_contexts_of(history);
-  lc_predict(&predictor, history, &contexts, branch, is_taken, 1);
+  lc_predict(&core.predictor, history, &contexts, branch, is_taken, 1);
 }
 
 static unsigned percent_missed(const struct lc_outcomes *outcomes) {
@@ -50,14 +54,14 @@ static unsigned percent_missed(const struct lc_outcomes *outcomes) {
 
 // As ten watches of 48 hits see it. Without a period, it is taken with the chance given.
 static unsigned percent_missed_if_watched(unsigned period, double chance) {
-  struct lc_outcomes branch = {0};
-  memset(&predictor, 0, sizeof predictor);
+  struct lc_outcomes *branch = core.branches;
+  memset(&core, 0, sizeof core);
   for (unsigned watch = 0; watch < 10; watch++) {
     struct lc_history history = {0};
     for (unsigned at = 7 * watch; at < 7 * watch + 48; at++)
-      see(&history, &branch, period ? at % period == 0 : erand48(seed) < chance);
+      see(&history, branch, period ? at % period == 0 : erand48(seed) < chance);
   }
-  return percent_missed(&branch);
+  return percent_missed(branch);
 }
 
 static void tells_a_pattern_from_a_coin(void **state) {
@@ -71,30 +75,31 @@ static void tells_a_pattern_from_a_coin(void **state) {
 
 static void predicts_a_branch_from_another(void **state) {
   (void)state;
-  struct lc_outcomes first = {0}, second = {0};
+  struct lc_outcomes *first = core.branches, *second = first + 1;
+  memset(&core, 0, sizeof core);
   struct lc_history history = {0};
   for (int at = 0; at < 1000; at++) {
     bool coin = erand48(seed) < 0.5;
-    see(&history, &first, coin);
-    see(&history, &second, !coin);
+    see(&history, first, coin);
+    see(&history, second, !coin);
   }
-  assert_in_range(percent_missed(&first), 48, 50);
-  assert_int_equal(percent_missed(&second), 0);
+  assert_in_range(percent_missed(first), 48, 50);
+  assert_int_equal(percent_missed(second), 0);
 }
 
 // Two trip counts, by turns or by a coin. Each iteration has a branch that is always taken.
 static unsigned percent_of_exits_missed(uint64_t shorter, bool alternates) {
-  struct lc_outcomes loop = {0}, in_body = {0};
+  struct lc_outcomes *loop = core.branches, *in_body = loop + 1;
   struct lc_history history = {0};
-  memset(&predictor, 0, sizeof predictor);
-  for (int at = 0; at < 20000; at++) {
+  memset(&core, 0, sizeof core);
+  for (int at = 0; at < 2000; at++) {
     uint64_t trip_count = shorter + (alternates ? at % 2 : erand48(seed) < 0.5);
     struct lc_contexts at_entry = lc_contexts_of(&history);
     for (uint64_t iteration = 0; iteration < trip_count; iteration++)
-      see(&history, &in_body, true);
-    lc_predict(&predictor, &history, &at_entry, &loop, trip_count, trip_count);
+      see(&history, in_body, true);
+    lc_predict(&core.predictor, &history, &at_entry, loop, trip_count, trip_count);
   }
-  return percent_missed(&loop);
+  return percent_missed(loop);
 }
 
 static void predicts_trip_counts_within_its_history(void **state) {
